@@ -1,0 +1,105 @@
+//! Chooses the roster and the rules where the user has not.
+
+use itertools::Itertools;
+
+use crate::error::{Error, Result};
+use crate::import::store_sample;
+use crate::model::definition::{Override, Source};
+use crate::model::words::same_name;
+use crate::model::{Fighter, Roster, RosterKind};
+use crate::roster::SAMPLES;
+use crate::rules::{Cast, Rules};
+use crate::store::Store;
+
+/// A roster with its fighters.
+#[derive(Clone)]
+pub struct Pool {
+    pub roster: Roster,
+    pub fighters: Vec<Fighter>,
+    /// False for a sample that the database does not hold yet. Its ids are provisional.
+    pub is_stored: bool,
+}
+
+impl Pool {
+    /// A stored roster, or else the sample, with this name.
+    pub fn called(store: &Store, name: &str) -> Result<Self> {
+        match (store.find_roster(name), SAMPLES.iter().find(|(sample, ..)| same_name(sample, name))) {
+            (Err(_), Some((sample, ..))) => Ok(Self { is_stored: false, ..Self::store(&Store::in_memory()?, sample)? }),
+            (found, _) => Self::of(store, found?),
+        }
+    }
+
+    /// The user's latest import that suits the rules, or without rules the usual kind; failing that, a sample.
+    pub fn by_default(store: &Store, rules: Option<&Rules>, usual: RosterKind) -> Result<Self> {
+        let imported = store.rosters()?.into_iter().filter(|roster| !roster.is_sample).collect_vec();
+        let suits = |roster: &Roster| rules.map_or(roster.kind == usual, |rules| rules.fit(&roster.attributes).is_ok());
+        if let Some(roster) =
+            imported.iter().find(|roster| suits(roster)).or(imported.first().filter(|_| rules.is_none()))
+        {
+            return Self::of(store, roster.clone());
+        }
+        let samples = SAMPLES.iter().sorted_by_key(|(_, kind, _)| *kind != usual);
+        let samples: Vec<Self> = samples.map(|(name, ..)| Self::called(store, name)).try_collect()?;
+        if let Some(sample) = samples.iter().find(|sample| suits(&sample.roster)) {
+            return Ok(sample.clone());
+        }
+        // Nothing suits. The roster that comes nearest gives the most useful message when the rules are applied.
+        let candidates = imported.iter().chain(samples.iter().map(|sample| &sample.roster));
+        let nearest = candidates.min_by_key(|roster| rules.map(|rules| rules.lacking_in(&roster.attributes)));
+        Self::called(store, nearest.map_or(SAMPLES[0].0, |roster| &roster.name))
+    }
+
+    /// Stores a sample, which gives its fighters their real ids.
+    pub fn store(store: &Store, sample: &str) -> Result<Self> {
+        Self::of(store, store_sample(store, sample)?)
+    }
+
+    fn of(store: &Store, roster: Roster) -> Result<Self> {
+        Ok(Self { fighters: store.fighters(roster.id)?, roster, is_stored: true })
+    }
+}
+
+/// All that the user has said about who fights and how.
+pub struct Casting<'a> {
+    pub roster: Option<&'a str>,
+    pub rules: Option<Source>,
+    pub settings: &'a [Override],
+    pub condition: Option<&'a str>,
+    pub usual: RosterKind,
+}
+
+impl<'a> Casting<'a> {
+    pub fn with(&self, settings: &'a [Override]) -> Self {
+        Self { settings, rules: self.rules.clone(), ..*self }
+    }
+
+    pub fn pool(&self, store: &Store) -> Result<Pool> {
+        match self.roster {
+            Some(name) => Pool::called(store, name),
+            None => {
+                let rules = self.rules.clone().map(|source| Rules::load(source, &[])).transpose()?;
+                Pool::by_default(store, rules.as_ref(), self.usual)
+            }
+        }
+    }
+
+    /// Everyone in the pool who may fight.
+    pub fn cast(&self, Pool { roster, fighters, .. }: Pool) -> Result<Cast> {
+        let source = match (&self.rules, roster.kind.default_rules()) {
+            (Some(source), _) => source.clone(),
+            (None, Some(name)) => Rules::built_in(name)?,
+            (None, None) => {
+                return Err(Error::usage(format!(
+                    "the roster `{}` holds custom fighters, who need rules of their own",
+                    roster.name
+                ))
+                .hint("start from `tourney show rules plain > my.toml`, then give --rules my.toml"));
+            }
+        };
+        let rules = Rules::load(source, self.settings)?;
+        rules
+            .fit(&roster.attributes)
+            .map_err(|error| error.hint(format!("the roster is `{}`; --roster chooses another", roster.name)))?;
+        Cast::new(rules, &roster.attributes, fighters, self.condition)
+    }
+}

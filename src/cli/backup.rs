@@ -1,0 +1,30 @@
+//! `tourney backup`.
+
+use std::path::PathBuf;
+
+use super::shared::database::Database;
+use super::shared::files::Target;
+use super::shared::{signals, terminal};
+use crate::error::{Error, Result};
+use crate::store::Access;
+
+/// Copy the database as it is at one moment, even while battles run
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tourney backup season-1.db")]
+pub struct Args {
+    /// The copy, which must not exist yet
+    file: PathBuf,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let mut store = database.open_existing(Access::Read)?;
+    if args.file.exists() {
+        return Err(Error::failed(format!("{} exists already", args.file.display()))
+            .hint("a backup replaces nothing; choose a new name"));
+    }
+    signals::catch();
+    let spinner = terminal::spinner("Copying");
+    Target::new(&args.file, database)?.make(|draft| store.copy_to(draft, || signals::caught().is_some()))?;
+    drop(spinner);
+    terminal::say(format!("Copied {} to {}.", database.path().display(), args.file.display()))
+}

@@ -1,0 +1,113 @@
+//! `tourney battle`.
+
+mod play;
+mod resume;
+mod start;
+
+use super::shared::cast::{FieldArgs, SelectionArgs};
+use super::shared::database::Database;
+use super::shared::{flags, terminal};
+use crate::error::Result;
+use crate::model::definition::Override;
+use crate::model::{BattleKind, Seed};
+use crate::store::BattleRef;
+
+/// Run a ring battle, a royale or a landscape, or resume one
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tourney battle
+  tourney battle royale --rules plain --name first-try
+  tourney battle landscape --set fiend.speed=2 --watch
+  tourney battle --resume")]
+pub struct Args {
+    /// The kind of battle [default: ring]
+    #[arg(value_parser = flags::named::<BattleKind>())]
+    kind: Option<BattleKind>,
+    /// Carry on a battle, by id or name [default: the unfinished one]
+    #[arg(long, value_name = "BATTLE")]
+    resume: Option<Option<BattleRef>>,
+    /// Fixes every random draw [default: a new one, which is printed]
+    #[arg(long, value_name = "N", value_parser = flags::seed(), allow_negative_numbers = true)]
+    seed: Option<Seed>,
+    /// A name to find the battle by
+    #[arg(long, value_name = "TEXT", value_parser = parse_name)]
+    name: Option<String>,
+    /// Change one value of the rules or the scenario
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    /// Pause after this many more rounds, combats or ticks
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// Ask between steps, even if the answers are piped in
+    #[arg(long, conflicts_with = "auto")]
+    ask: bool,
+    /// Ask nothing
+    #[arg(long)]
+    auto: bool,
+    /// Print only the battle and its result
+    #[arg(short, long, conflicts_with_all = ["odds", "watch"])]
+    quiet: bool,
+    /// Go ahead even if it will write more than 1 GB
+    #[arg(short, long)]
+    yes: bool,
+
+    #[command(flatten, next_help_heading = "Ring and royale")]
+    field: FieldArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    /// In a ring, show the odds after each round
+    #[arg(long)]
+    odds: bool,
+
+    /// The scenario [default: broccoli]
+    #[arg(long, value_name = "NAME|FILE", help_heading = "Landscape")]
+    scenario: Option<String>,
+    /// The last tick; with --resume, lengthen the run to it [default: 100]
+    #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscape")]
+    ticks: Option<u64>,
+    /// Store everyone's position only every N ticks [default: 1]
+    #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscape")]
+    frames_every: Option<u64>,
+    /// Show it as an animation
+    #[arg(long, help_heading = "Landscape")]
+    watch: bool,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let ready = match &args.resume {
+        Some(named) => resume::resume(args, named.as_ref(), database)?,
+        None => Some(start::start(args, database)?),
+    };
+    ready.map_or(Ok(()), |ready| play::play(args, ready, database))
+}
+
+impl Args {
+    /// Whether there is somebody to put questions to.
+    fn may_ask(&self) -> bool {
+        self.ask || terminal::is_attended() && !self.auto && !self.quiet
+    }
+
+    fn refuse_flags_foreign_to(&self, kind: BattleKind) -> Result<()> {
+        let for_fighters = [self.field.given(), self.selection.given()].concat();
+        let for_landscapes = [
+            ("--scenario", self.scenario.is_some()),
+            ("--ticks", self.ticks.is_some()),
+            ("--frames-every", self.frames_every.is_some()),
+            ("--watch", self.watch),
+        ];
+        let what = format!("a {kind} battle");
+        flags::refuse(&[("--odds", self.odds && kind != BattleKind::Ring)], &what)?;
+        flags::refuse(if kind == BattleKind::Landscape { &for_fighters } else { &for_landscapes }, &what)
+    }
+}
+
+fn parse_name(text: &str) -> Result<String, &'static str> {
+    const REPORTS: [&str; 6] = ["history", "fighter", "roster", "compare", "experiment", "help"];
+    match text.trim() {
+        name if name.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Err("a name cannot be blank or all digits, which would read as an id")
+        }
+        name if REPORTS.contains(&name) => Err("that word is taken by `tourney report`; choose another name"),
+        name => Ok(name.to_owned()),
+    }
+}

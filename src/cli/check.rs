@@ -1,0 +1,105 @@
+//! `tourney check`.
+
+use std::sync::Arc;
+
+use super::shared::cast::tell_who_sits_out;
+use super::shared::database::Database;
+use super::shared::printing::ReportArgs;
+use super::shared::{files, flags, terminal};
+use crate::casting::Casting;
+use crate::engine::Plan;
+use crate::engine::landscape::Schedule;
+use crate::error::Result;
+use crate::model::definition::{Override, Source};
+use crate::model::words::count;
+use crate::model::{RosterKind, Seat, Seed};
+use crate::report::{Report, definition};
+use crate::rules::{self, Cast, Referee, Rules};
+use crate::scenario::{self, Scenario};
+use crate::store::Access;
+
+/// Beyond this many pairs, each fighter is tried against only some of the others.
+const MOST_PAIRS: usize = 50_000_000;
+
+/// Check rules or a scenario, and show what is in it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tourney check my.toml --roster heroes")]
+pub struct Args {
+    /// Built-in rules or scenario, or a file of either
+    #[arg(value_name = "NAME|FILE")]
+    definition: String,
+    /// Also try every pair of this roster's fighters under the rules
+    #[arg(long, value_name = "NAME")]
+    roster: Option<String>,
+    /// Change one value first
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    #[command(flatten)]
+    output: ReportArgs,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let output = args.output.prepare(database)?;
+    let built_in = |name: &str| {
+        Source::built_in("rules and scenarios", name, &[&rules::BUILT_IN[..], &scenario::BUILT_IN].concat())
+    };
+    let source = files::read_source(&args.definition, built_in)?;
+    let keys: toml::Table = source.parse()?;
+    let is_scenario = !keys.contains_key("class")
+        && ["species", "width", "height", "obstacle"].iter().any(|key| keys.contains_key(*key));
+    output.report(if is_scenario { check_scenario(args, source)? } else { check_rules(args, source, database)? })
+}
+
+fn check_scenario(args: &Args, source: Source) -> Result<Report> {
+    flags::refuse(&[("--roster", args.roster.is_some())], "a scenario")?;
+    let scenario = Arc::new(Scenario::load(source, &args.set)?);
+    // Only placing the agents shows that there is room for them.
+    Plan::Landscape(scenario.clone(), Schedule { ticks: 1, frames_every: 1 }).start(Seed(0))?;
+    Ok(definition::scenario(&scenario))
+}
+
+fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Report> {
+    let rules = Rules::load(source.clone(), &args.set)?;
+    let casting = Casting {
+        roster: args.roster.as_deref(),
+        rules: Some(source),
+        settings: &args.set,
+        condition: None,
+        usual: RosterKind::Heroes,
+    };
+    let pool = casting.pool(&database.open(Access::Read)?)?;
+    let roster = pool.roster.name.clone();
+    let cast = match casting.cast(pool) {
+        Ok(cast) => Arc::new(cast),
+        Err(error) if args.roster.is_some() => return Err(error),
+        Err(error) => {
+            terminal::warn(format!("no roster suits these rules; with `{roster}`, {}", error.cause));
+            return Ok(definition::rules(&rules, None)
+                .leading(["Their attributes are checked only against a roster: give --roster.".into()]));
+        }
+    };
+    tell_who_sits_out(&cast);
+    let pairs = if args.roster.is_some() { try_pairs(&cast)? } else { "--roster also tries every pair.".to_owned() };
+    Ok(definition::rules(&rules, Some(&cast.census()))
+        .leading([format!("Members are counted in the roster {roster}."), pairs]))
+}
+
+fn try_pairs(cast: &Arc<Cast>) -> Result<String> {
+    let size = cast.size();
+    let foes_each = (MOST_PAIRS / size.max(1)).max(1);
+    let is_complete = size * size.saturating_sub(1) / 2 <= MOST_PAIRS;
+    let mut referee = Referee::new(cast.clone())?;
+    let (bar, mut pairs) = (terminal::progress("Trying pairs", size as u64), 0);
+    for a in Seat::all(size) {
+        for b in (a.index() + 1..size).map(Seat::from_index).take(if is_complete { size } else { foes_each }) {
+            referee.duel(a, b, |_| [0, 0])?;
+            pairs += 1u64;
+        }
+        bar.inc(1);
+    }
+    Ok(if is_complete {
+        format!("Every pair can fight: {} tried.", count(pairs, "pair"))
+    } else {
+        format!("The roster is too large to try whole. Each fighter can fight the next {foes_each}.")
+    })
+}

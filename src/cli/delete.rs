@@ -1,0 +1,73 @@
+//! `tourney delete`.
+
+use indicatif::DecimalBytes;
+
+use super::shared::database::Database;
+use super::shared::{prompt, terminal};
+use crate::error::{Error, Result};
+use crate::model::ExperimentId;
+use crate::model::words::count;
+use crate::store::{Access, BattleRef, Store, Writer};
+
+/// Delete a battle, a roster or an experiment, and give its space back
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tourney delete battle 3 --yes")]
+pub struct Args {
+    /// What kind of thing to delete
+    #[arg(value_enum)]
+    what: What,
+    /// Its id or name
+    which: String,
+    /// Do not ask first
+    #[arg(short, long)]
+    yes: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum What {
+    Battle,
+    Roster,
+    Experiment,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let store = database.open_existing(Access::Change)?;
+    match args.what {
+        What::Battle => {
+            let Ok(named) = args.which.parse::<BattleRef>();
+            let battle = store.battle(&named)?;
+            battle.check_stands_alone("delete experiment")?;
+            delete(args, &store, &format!("battle {battle} ({})", battle.ingredients()), |writer| {
+                writer.delete_battle(battle.id)
+            })
+        }
+        What::Roster => {
+            let roster = store.find_roster(&args.which)?;
+            store.check_roster_is_unused(&roster.name)?;
+            let what = format!("the roster {} ({})", roster.name, count(roster.version, "version"));
+            delete(args, &store, &what, |writer| writer.delete_roster(&roster.name))
+        }
+        What::Experiment => {
+            let not_an_id = |_| {
+                Error::usage(format!("`{}` is not an experiment's id", args.which))
+                    .hint("`tourney list experiments` shows the ids")
+            };
+            let id = ExperimentId(args.which.parse().map_err(not_an_id)?);
+            let what = format!("experiment {id} ({})", count(store.experiment(id)?.len(), "battle"));
+            delete(args, &store, &what, |writer| writer.delete_experiment(id))
+        }
+    }
+}
+
+fn delete(args: &Args, store: &Store, what: &str, remove: impl FnOnce(&Writer) -> Result<()>) -> Result<()> {
+    prompt::confirm(&format!("this will delete {what} for good"), args.yes)?;
+    let spinner = terminal::spinner("Deleting");
+    let before = store.bytes_in_use()?;
+    store.write(remove)?;
+    store.shrink()?;
+    drop(spinner);
+    terminal::say(format!(
+        "Deleted {what}, which freed {}.",
+        DecimalBytes(before.saturating_sub(store.bytes_in_use()?))
+    ))
+}

@@ -1,0 +1,235 @@
+//! `tourney import`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use itertools::Itertools;
+
+use super::shared::database::Database;
+use super::shared::terminal::{self, say, say_styled};
+use super::shared::{files, flags};
+use crate::error::{Error, Result};
+use crate::import::{Import, known_classes};
+use crate::model::definition::Override;
+use crate::model::words::{count, thousands};
+use crate::model::{Roster, RosterKind};
+use crate::output::{Format, Printer};
+use crate::report::listing;
+use crate::roster::{self, Decimal, MAX_FILE_BYTES, Options, Reading, RowFault, Succession};
+use crate::store::Access;
+
+/// Read rosters from text, workbook or JSON files into the database
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tourney import participants.txt heroes.csv
+  tourney import monsters.xlsx --map name=Monster --dry-run")]
+pub struct Args {
+    /// The files, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The roster's name [default: the file's, without its extension]
+    #[arg(long, value_name = "NAME", value_parser = parse_name)]
+    roster: Option<String>,
+    /// The kind of roster [default: by its columns]
+    #[arg(long = "as", value_name = "KIND", value_parser = flags::named::<RosterKind>())]
+    kind: Option<RosterKind>,
+    /// Take a field from this column, by title or number
+    #[arg(long, value_name = "FIELD=COLUMN")]
+    map: Vec<Override>,
+    /// The columns that identify a fighter from one version to the next
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    key: Vec<String>,
+    /// What separates the cells, such as ';' or tab [default: detected]
+    #[arg(long, value_name = "C", value_parser = parse_delimiter)]
+    delimiter: Option<u8>,
+    /// The encoding, such as windows-1252 [default: detected]
+    #[arg(long, value_name = "E", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
+    /// The mark that starts a fraction [default: detected]
+    #[arg(long, value_name = "MARK", value_parser = flags::named::<Decimal>())]
+    decimal: Option<Decimal>,
+    /// The sheet of a workbook, by name or number
+    #[arg(long, value_name = "S")]
+    sheet: Option<String>,
+    /// Pass over this many lines at the top
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    skip_rows: u32,
+    /// Store the good rows, and list the faulty ones
+    #[arg(long)]
+    skip_bad: bool,
+    /// Show what would be stored, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+struct File {
+    roster: String,
+    source: String,
+    reading: Reading,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    if args.roster.is_some() && args.files.len() > 1 {
+        return Err(
+            Error::usage("--roster names one roster, and there are several files").hint("import them one at a time")
+        );
+    }
+    let files: Vec<File> = args.files.iter().map(|path| read(args, path)).try_collect()?;
+    if let Some(name) = files.iter().map(|file| file.roster.to_lowercase()).duplicates().next() {
+        return Err(Error::usage(format!("two of the files would both be the roster `{name}`"))
+            .hint("import them one at a time, with --roster"));
+    }
+    let imports = files
+        .iter()
+        .map(|file| Import { name: &file.roster, source: &file.source, draft: &file.reading.draft, key: &args.key })
+        .collect_vec();
+    // A bad --key is found here, before a database is created.
+    let existing = database.open(Access::Read)?;
+    if args.dry_run || existing.path().is_none() {
+        for (file, import) in files.iter().zip(&imports) {
+            let (current, succession) = import.compare(&existing)?;
+            if args.dry_run {
+                preview(file, current.as_ref(), &succession)?;
+            }
+        }
+    }
+    if args.dry_run {
+        return say("This was a dry run: nothing was written.");
+    }
+    drop(existing);
+    // One transaction, so that several files too are imported all or not at all.
+    let stored: Vec<(Roster, Succession)> = database.open(Access::Create)?.write(|writer| {
+        let store = |import: &Import| {
+            let bar = terminal::progress(&format!("Storing {}", import.name), import.draft.entrants.len() as u64);
+            import.store(writer, &|stored| bar.set_position(stored as u64))
+        };
+        imports.iter().map(store).try_collect()
+    })?;
+    for (file, (roster, succession)) in files.iter().zip(&stored) {
+        summarise(file, roster.version, succession)?;
+        let name = terminal::shell_word(&roster.name);
+        let next = match roster.kind {
+            RosterKind::Participants => database.command(&format!("battle --roster {name}")),
+            RosterKind::Heroes => database.command(&format!("battle royale --roster {name}")),
+            RosterKind::Custom => {
+                detail("Custom fighters need rules of their own; `tourney show rules plain > my.toml` makes a start.")?;
+                database.command(&format!("battle royale --roster {name} --rules my.toml"))
+            }
+        };
+        terminal::say_command("  Next:", &next)?;
+    }
+    Ok(())
+}
+
+fn read(args: &Args, path: &Path) -> Result<File> {
+    let is_stdin = path == Path::new("-");
+    let source = if is_stdin { "stdin".to_owned() } else { path.display().to_string() };
+    let roster = args
+        .roster
+        .clone()
+        .unwrap_or_else(|| Path::new(&source).file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    let options = Options {
+        kind: args.kind,
+        maps: args.map.clone(),
+        delimiter: args.delimiter,
+        encoding: args.encoding,
+        decimal: args.decimal,
+        sheet: args.sheet.clone(),
+        skip_rows: args.skip_rows as usize,
+        known_classes: known_classes()?,
+    };
+    let bytes = files::read(path, MAX_FILE_BYTES)?;
+    let bar = terminal::progress(&format!("Reading {source}"), 100);
+    let reading = roster::read(bytes, &options, &|share| bar.set_position((share * 100.0) as u64))
+        .map_err(|error| error.at(&source))?;
+    drop(bar);
+
+    let faults = reading.faults.iter().map(|RowFault { line, problem }| format!("line {line}: {problem}"));
+    let (faulty, has_good_rows) = (count(reading.faults.len(), "faulty row"), !reading.draft.entrants.is_empty());
+    if !reading.faults.is_empty() && !(args.skip_bad && has_good_rows) {
+        let hint = if has_good_rows {
+            "mend them, or give --skip-bad to store the other rows"
+        } else {
+            "mend them, or check --delimiter and --skip-rows"
+        };
+        return Err(Error::failed(format!("{source} has {faulty}, so nothing was imported"))
+            .details(faults)
+            .hint(hint));
+    }
+    reading.notes.iter().for_each(|note| terminal::warn(format!("{source}: {note}")));
+    if !reading.faults.is_empty() {
+        terminal::warn(format!("{source}: skipped {faulty}"));
+        faults.for_each(|fault| terminal::detail(&fault));
+    }
+    Ok(File { roster, source, reading })
+}
+
+fn detail(text: &str) -> Result<()> {
+    say_styled(text, "  ", &console::Style::new())
+}
+
+fn summarise(File { roster, source, reading }: &File, version: u32, succession: &Succession) -> Result<()> {
+    const LISTED: usize = 5;
+    let Reading { draft, format, missing, .. } = reading;
+    let Succession { added, removed, changed, is_identical, .. } = *succession;
+    let what = format!("{source}: {}", draft.kind.count(draft.entrants.len()));
+    say(match version {
+        _ if is_identical => format!("{what}, unchanged from version {version} of the roster {roster}."),
+        1 => format!("{what}, as the roster {roster}."),
+        _ => format!(
+            "{what}, as version {version} of the roster {roster}: {added} added, {removed} removed, {changed} changed."
+        ),
+    })?;
+    detail(&format!("Format: {format}"))?;
+    if !missing.is_empty() {
+        detail(&format!(
+            "Missing values: {}",
+            missing.iter().map(|(name, lacking)| format!("{name} {}", thousands(*lacking))).join(", ")
+        ))?;
+    }
+    let repeated = draft.repeated_names();
+    if !repeated.is_empty() {
+        let names = repeated.iter().take(LISTED).map(|(name, bearers)| format!("{name} ({bearers})"));
+        let more = (repeated.len() > LISTED).then(|| format!("and {} more", thousands(repeated.len() - LISTED)));
+        detail(&format!("Repeated names: {}", names.chain(more).join(", ")))?;
+    }
+    Ok(())
+}
+
+fn preview(file: &File, current: Option<&Roster>, succession: &Succession) -> Result<()> {
+    summarise(file, current.map_or(1, |current| current.version + u32::from(!succession.is_identical)), succession)?;
+    let draft = &file.reading.draft;
+    let first_rows = listing::entrants_table(&draft.attributes, &draft.entrants[..draft.entrants.len().min(3)])?;
+    say("")?;
+    Printer {
+        out: &mut io::stdout(),
+        format: Format::Table,
+        width: terminal::width(),
+        is_raw: false,
+        is_terminal: true,
+    }
+    .section(&first_rows)?;
+    say("")
+}
+
+fn parse_name(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("a name cannot be blank")
+}
+
+fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
+    match (text, text.as_bytes()) {
+        ("tab" | "\\t", _) => Ok(b'\t'),
+        ("comma", _) => Ok(b','),
+        ("semicolon", _) => Ok(b';'),
+        ("pipe", _) => Ok(b'|'),
+        (_, [byte]) if !b"\"\n\r".contains(byte) => Ok(*byte),
+        _ => Err("give one ASCII character other than a quote, or the word tab"),
+    }
+}
+
+fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    let spellings = [label.to_owned(), label.replace(['-', '_'], ""), label.replace("-sig", "")];
+    let known = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    known.ok_or("that encoding is unknown; try utf-8, utf-16le, windows-1252, macintosh or shift_jis")
+}

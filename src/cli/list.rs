@@ -1,0 +1,60 @@
+//! `tourney list`.
+
+use itertools::Itertools;
+
+use super::shared::database::Database;
+use super::shared::flags;
+use super::shared::printing::OutputArgs;
+use crate::casting::Pool;
+use crate::error::Result;
+use crate::report::listing;
+use crate::roster::SAMPLES;
+use crate::store::{Access, Store};
+
+/// List battles, rosters, fighters, experiments, or what is built in
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  tourney list\n  tourney list fighters --roster sample-heroes -o heroes.csv")]
+pub struct Args {
+    /// What to list
+    #[arg(value_enum, default_value_t = What::Battles)]
+    what: What,
+    /// For fighters: only this roster, with all its attributes
+    #[arg(long, value_name = "NAME")]
+    roster: Option<String>,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum What {
+    Battles,
+    Rosters,
+    Fighters,
+    Experiments,
+    Rules,
+    Scenarios,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    flags::refuse(&[("--roster", args.roster.is_some() && args.what != What::Fighters)], "this list")?;
+    let output = args.output.prepare(database)?;
+    let store = || database.open(Access::Read);
+    output.list(&match (args.what, &args.roster) {
+        (What::Battles, _) => listing::battles(&store()?)?,
+        (What::Rosters, _) => listing::rosters(&store()?)?,
+        (What::Fighters, Some(name)) => listing::roster_fighters(&Pool::called(&store()?, name)?)?,
+        (What::Fighters, None) => listing::fighters(&current_pools(&store()?)?),
+        (What::Experiments, _) => listing::experiments(&store()?)?,
+        (What::Rules, _) => listing::rules()?,
+        (What::Scenarios, _) => listing::scenarios()?,
+    })
+}
+
+/// Every current roster, or the samples if there is none.
+fn current_pools(store: &Store) -> Result<Vec<Pool>> {
+    let mut names = store.rosters()?.into_iter().rev().map(|roster| roster.name).collect_vec();
+    if names.is_empty() {
+        names.extend(SAMPLES.map(|(name, ..)| name.to_owned()));
+    }
+    names.iter().map(|name| Pool::called(store, name)).collect()
+}

@@ -1,0 +1,107 @@
+//! `tourney odds`.
+
+use super::shared::cast::{FieldArgs, SelectionArgs, tell_who_sits_out, usual_challengers};
+use super::shared::database::{Database, choose_battle};
+use super::shared::printing::ReportArgs;
+use super::shared::{flags, terminal};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::model::definition::Override;
+use crate::model::words::count;
+use crate::model::{BattleKind, RosterKind, Seat, Seed};
+use crate::odds::{Question, Sampling};
+use crate::rules::Selection;
+use crate::store::{Access, BattleRef, Store};
+use crate::{recall, report};
+
+/// Work out each fighter's and each class's chance to win a ring battle
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tourney odds --challengers 8
+  tourney odds --rules heroes --pick Thor Loki Athena --set luck=20
+  tourney odds --battle 3")]
+pub struct Args {
+    /// From where this unfinished ring battle stands
+    #[arg(long)]
+    battle: Option<BattleRef>,
+    #[command(flatten)]
+    field: FieldArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    /// Change one value of the rules
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    /// How many battles to simulate, where the odds cannot be exact [default: up to 100000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    trials: Option<u64>,
+    /// The seed of those battles
+    #[arg(long, value_name = "N", value_parser = flags::seed(), default_value_t = Sampling::default().seed)]
+    seed: Seed,
+    /// Simulate even where the odds could be exact
+    #[arg(long)]
+    simulate: bool,
+    /// Keep only the N likeliest fighters
+    #[arg(long, value_name = "N", value_parser = flags::positive())]
+    top: Option<usize>,
+    #[command(flatten)]
+    output: ReportArgs,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let output = args.output.prepare(database)?;
+    let (title, question) = match &args.battle {
+        Some(named) => of_battle(args, named, &database.open_existing(Access::Read)?)?,
+        None => of_cast(args, &database.open(Access::Read)?)?,
+    };
+    let bar = terminal::progress("Simulating", 1);
+    let progress = |done, trials| {
+        bar.set_length(trials);
+        bar.inc(done);
+        Ok(())
+    };
+    let odds =
+        question.answer(Sampling { trials: args.trials, seed: args.seed, is_forced: args.simulate }, &progress)?;
+    drop(bar);
+    output.report(report::odds::report(title, &question.cast, &odds, args.top))
+}
+
+fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
+    let casting = args.field.casting(&args.set, RosterKind::Participants)?;
+    let pool = casting.pool(store)?;
+    let roster = pool.roster.name.clone();
+    let eligible = casting.cast(pool)?;
+    tell_who_sits_out(&eligible);
+    let (cast, drawn) = match args.selection.chosen().unwrap_or(Selection::Drawn(usual_challengers(&eligible))) {
+        Selection::Drawn(drawn) => eligible.check_size(drawn).map(|()| (eligible, Some(drawn)))?,
+        fixed => (eligible.select(&fixed, args.seed)?, None),
+    };
+    let who = match drawn {
+        Some(drawn) => format!("{drawn} drawn from {}", count(cast.size(), "fighter")),
+        None => count(cast.size(), "fighter"),
+    };
+    let title = format!("Odds for a ring of {who}: roster {roster}, rules {}", cast.rules.name());
+    Ok((
+        title,
+        Question {
+            candidates: Seat::all(cast.size()).collect(),
+            drawn: drawn.unwrap_or(cast.size()),
+            cast: cast.into(),
+        },
+    ))
+}
+
+fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, Question)> {
+    flags::refuse(
+        &[&args.field.given()[..], &args.selection.given(), &[("--set", !args.set.is_empty())]].concat(),
+        "--battle, which has its cast",
+    )?;
+    let _snapshot = store.snapshot()?;
+    let battle = choose_battle(store, Some(named), Some(BattleKind::Ring))?;
+    match recall::engine(store, &battle, &recall::plan(store, &battle)?)? {
+        Engine::Ring(ring) if !battle.is_finished() => {
+            Ok((format!("Odds in battle {battle}, after {}", battle.progress()), Question::of_ring(&ring)))
+        }
+        _ => Err(Error::failed(format!("battle {battle} is finished"))
+            .hint(format!("`tourney report {}` shows who won", battle.id))),
+    }
+}

@@ -1,0 +1,224 @@
+//! `tourney report`.
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, TimeDelta, Utc};
+
+use super::render::{self, Style};
+use super::shared::database::{Database, choose_battle};
+use super::shared::printing::{Output, ReportArgs};
+use super::shared::{files, flags, terminal};
+use crate::casting::{Casting, Pool};
+use crate::error::{Fault, Result};
+use crate::model::{Battle, BattleKind, ExperimentId, FighterRef};
+use crate::output::Format;
+use crate::report::balance::{Balance, Band};
+use crate::report::{self, Chart, Report};
+use crate::rules::Rules;
+use crate::store::{Access, BattleRef, HistoryFilter, Store};
+
+/// Report on a battle, the history, a fighter or a roster
+#[derive(clap::Args)]
+#[command(disable_help_subcommand = true, subcommand_value_name = "REPORT", subcommand_help_heading = "Other reports")]
+#[command(after_help = "Examples:
+  tourney report -o results.txt
+  tourney report --by alignment --fail-outside 35..65
+  tourney report history -o history.html")]
+pub struct Args {
+    /// The battle, by id or name [default: the latest]
+    #[arg(conflicts_with = "kind")]
+    battle: Option<BattleRef>,
+    /// Take the latest battle of this kind
+    #[arg(long, value_parser = flags::named::<BattleKind>())]
+    kind: Option<BattleKind>,
+    /// For a royale: group fighters by these attributes, not by class
+    #[arg(long, value_name = "ATTR[,ATTR]", value_delimiter = ',')]
+    by: Vec<String>,
+    /// For a royale: exit with 3 if a group's win rate is outside this band
+    #[arg(long, value_name = "LOW..HIGH")]
+    fail_outside: Option<Band>,
+    /// For a royale: pass over groups with fewer members
+    #[arg(long, value_name = "N")]
+    min_size: Option<usize>,
+    /// Keep only the N best places
+    #[arg(long, global = true, value_name = "N", value_parser = flags::positive(), display_order = 701)]
+    top: Option<usize>,
+    #[command(flatten)]
+    output: ReportArgs,
+    #[command(subcommand)]
+    other: Option<Other>,
+}
+
+#[derive(clap::Subcommand)]
+enum Other {
+    /// Past battles, and a hall of fame
+    #[command(after_help = "Example:\n  tourney report history --since 30d --kind ring")]
+    History {
+        /// From this time on: 2026-03-01, today, or a span such as 7d
+        #[arg(long, value_name = "DATE", value_parser = parse_since)]
+        since: Option<String>,
+        /// Only battles of this kind
+        #[arg(long, value_parser = flags::named::<BattleKind>())]
+        kind: Option<BattleKind>,
+        /// Only battles of this roster
+        #[arg(long, value_name = "NAME")]
+        roster: Option<String>,
+    },
+    /// A career across battles and roster versions
+    #[command(after_help = "Example:\n  tourney report fighter Thor --versus Loki")]
+    Fighter {
+        /// A name, or id:123
+        fighter: FighterRef,
+        /// Show every duel with this fighter
+        #[arg(long, value_name = "FIGHTER")]
+        versus: Option<FighterRef>,
+        /// Look for the names in this roster only
+        #[arg(long, value_name = "NAME")]
+        roster: Option<String>,
+    },
+    /// A roster's numbers, common values and classes
+    #[command(after_help = "Example:\n  tourney report roster sample-heroes --rules heroes")]
+    Roster {
+        /// The roster
+        name: String,
+        /// Count its classes under these rules [default: those of its kind]
+        #[arg(long, value_name = "NAME|FILE")]
+        rules: Option<String>,
+    },
+    /// What differs between two battles, and who rose and fell
+    #[command(after_help = "Example:\n  tourney report compare 1 2")]
+    Compare {
+        /// The battle before
+        a: BattleRef,
+        /// The battle after
+        b: BattleRef,
+    },
+    /// The results of a sweep
+    #[command(after_help = "Example:\n  tourney report experiment 1 -o sweep.html")]
+    Experiment {
+        /// Its id
+        id: i64,
+        /// For royales: group fighters by these attributes, not by class
+        #[arg(long, value_name = "ATTR[,ATTR]", value_delimiter = ',')]
+        by: Vec<String>,
+    },
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let output = args.output.prepare(database)?;
+    let needs_battles = !matches!(args.other, Some(Other::History { .. } | Other::Roster { .. }));
+    let store = if needs_battles { database.open_existing(Access::Read)? } else { database.open(Access::Read)? };
+    let Some(other) = &args.other else {
+        return report_battle(args, &store, output);
+    };
+    let for_one_battle = [("BATTLE", args.battle.is_some()), ("--kind before the report's name", args.kind.is_some())];
+    flags::refuse(&[&for_one_battle[..], &args.balance_flags()].concat(), "this report")?;
+    let report = store.snapshot().and_then(|_snapshot| other_report(other, &store, args.top))?;
+    output.report(report)
+}
+
+impl Args {
+    fn balance_flags(&self) -> [(&'static str, bool); 3] {
+        [
+            ("--by", !self.by.is_empty()),
+            ("--fail-outside", self.fail_outside.is_some()),
+            ("--min-size", self.min_size.is_some()),
+        ]
+    }
+}
+
+fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
+    let wants_balance = args.balance_flags().iter().any(|(_, is_given)| *is_given);
+    let needs_royale = wants_balance || args.kind.is_none() && output.asks_for("matchups");
+    let snapshot = store.snapshot()?;
+    let battle = choose_battle(store, args.battle.as_ref(), args.kind.or(needs_royale.then_some(BattleKind::Royale)))?;
+    if battle.kind() != BattleKind::Royale {
+        flags::refuse(&args.balance_flags(), &format!("a {} battle", battle.kind()))?;
+    }
+    let mut judgement = None;
+    let report = match battle.kind() {
+        BattleKind::Ring => report::ring::report(store, &battle, args.top)?,
+        BattleKind::Landscape => landscape_report(store, &battle, output.format)?,
+        BattleKind::Royale => {
+            let balance = Balance::measure(store, &battle, &args.by, args.min_size.unwrap_or(1))?;
+            judgement = args.fail_outside.map(|band| balance.judge(&battle, band));
+            report::royale::report(store, &battle, args.top, &balance, wants_balance)?
+        }
+    };
+    drop(snapshot);
+    // A failed check must give its exit code even if the reader of the table has gone.
+    output.report(report).or_else(|error| if error.fault == Fault::ClosedPipe { Ok(()) } else { Err(error) })?;
+    judgement.transpose().map(|passed| passed.into_iter().for_each(terminal::note))
+}
+
+fn landscape_report(store: &Store, battle: &Battle, format: Format) -> Result<Report> {
+    /// Keeps the page small enough to send.
+    const MOST_FRAMES: usize = 150;
+    let mut report = report::landscape::report(store, battle)?;
+    if let Some(section) = report.sections.iter_mut().find(|section| section.key == "species" && format == Format::Html)
+    {
+        let every = crate::recall::frame_ticks(battle).len().div_ceil(MOST_FRAMES);
+        let mut gif = Vec::new();
+        render::write_gif(&mut gif, store, battle, &Style { every, ..Style::default() })?;
+        section.charts.insert(0, Chart::Animation(gif));
+    }
+    Ok(report)
+}
+
+fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Report> {
+    let known = |roster: &Option<String>| {
+        roster.as_ref().map(|name| store.find_roster(name).map(|roster| roster.name)).transpose()
+    };
+    match other {
+        Other::History { since, kind, roster } => report::history::report(
+            store,
+            &HistoryFilter { since: since.clone(), kind: *kind, roster: known(roster)? },
+            top,
+        ),
+        Other::Fighter { fighter, versus, roster } => {
+            let career = store.career(fighter, known(roster)?.as_deref())?;
+            match versus {
+                // Only fighters of one roster can have met.
+                Some(foe) => report::career::head_to_head(store, &career, &store.career(foe, Some(&career.roster))?),
+                None => report::career::report(store, &career, top),
+            }
+        }
+        Other::Roster { name, rules } => {
+            let pool = Pool::called(store, name)?;
+            let source = rules.as_ref().map(|rules| files::read_source(rules, Rules::built_in)).transpose()?;
+            let cast = Casting { roster: None, rules: source, settings: &[], condition: None, usual: pool.roster.kind }
+                .cast(pool.clone());
+            // Rules that were not asked for need not suit.
+            let cast = if rules.is_some() { Some(cast?) } else { cast.ok() };
+            report::roster::report(&pool, cast.as_ref(), top)
+        }
+        Other::Compare { a, b } => report::compare::report(store, [&store.battle(a)?, &store.battle(b)?], top),
+        Other::Experiment { id, by } => report::experiment::report(store, ExperimentId(*id), by),
+    }
+}
+
+/// A moment as the record writes it. Dates are in UTC, as the history shows them.
+fn parse_since(text: &str) -> Result<String, &'static str> {
+    let midnight = |date: NaiveDate| date.and_hms_opt(0, 0, 0).map(|time| time.and_utc());
+    let days_ago = |days: i64| Utc::now().checked_sub_signed(TimeDelta::try_days(days)?);
+    let span = || {
+        let (number, days) =
+            [("d", 1), ("w", 7)].into_iter().find_map(|(unit, days)| Some((text.strip_suffix(unit)?, days)))?;
+        days_ago(i64::from(number.parse::<u16>().ok()?) * days)
+    };
+    let clock =
+        |layout: &str| NaiveDateTime::parse_from_str(&text.replace('T', " "), layout).ok().map(|time| time.and_utc());
+    let moment: Option<DateTime<Utc>> = match text {
+        "today" => midnight(Utc::now().date_naive()),
+        "yesterday" => days_ago(1).and_then(|then| midnight(then.date_naive())),
+        // Or 01-02-03 would be a day in the year 1.
+        _ if text.find('-') != Some(4) => span(),
+        _ => text
+            .parse()
+            .ok()
+            .and_then(midnight)
+            .or_else(|| text.parse().ok())
+            .or_else(|| clock("%F %T"))
+            .or_else(|| clock("%F %R")),
+    };
+    let understood = "these are understood: 2026-03-01, \"2026-03-01 18:30\" (both UTC), 2026-03-01T18:30:00+01:00, today, yesterday, 7d, 2w";
+    moment.map(|moment| moment.to_rfc3339_opts(SecondsFormat::Secs, true)).ok_or(understood)
+}

@@ -1,0 +1,77 @@
+//! The flags that say who fights, and under which rules.
+
+use itertools::Itertools;
+
+use super::{files, terminal};
+use crate::casting::Casting;
+use crate::error::Result;
+use crate::model::definition::Override;
+use crate::model::words::count;
+use crate::model::{FighterRef, RosterKind};
+use crate::rules::{Cast, Rules, Selection};
+
+/// The size of a ring when nobody has asked for one.
+const USUAL_CHALLENGERS: usize = 12;
+
+#[derive(clap::Args)]
+pub struct FieldArgs {
+    /// The roster [default: your latest import that suits, else a sample]
+    #[arg(long, value_name = "NAME")]
+    roster: Option<String>,
+    /// The rules [default: classic for participants, heroes for heroes]
+    #[arg(long, value_name = "NAME|FILE")]
+    rules: Option<String>,
+    /// Only fighters who meet this condition, such as "speed > 50"
+    #[arg(long = "where", value_name = "COND")]
+    condition: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct SelectionArgs {
+    /// Draw this many fighters at random
+    #[arg(long, value_name = "N")]
+    challengers: Option<usize>,
+    /// Take everyone, in file order
+    #[arg(long)]
+    all: bool,
+    /// Take these fighters, by name or as id:123
+    #[arg(long, num_args = 1.., value_name = "FIGHTER")]
+    pick: Vec<FighterRef>,
+}
+
+impl FieldArgs {
+    pub fn casting<'a>(&'a self, settings: &'a [Override], usual: RosterKind) -> Result<Casting<'a>> {
+        let rules = self.rules.as_ref().map(|rules| files::read_source(rules, Rules::built_in)).transpose()?;
+        Ok(Casting { roster: self.roster.as_deref(), rules, settings, condition: self.condition.as_deref(), usual })
+    }
+
+    pub fn given(&self) -> [(&'static str, bool); 3] {
+        [("--roster", self.roster.is_some()), ("--rules", self.rules.is_some()), ("--where", self.condition.is_some())]
+    }
+}
+
+impl SelectionArgs {
+    pub fn chosen(&self) -> Option<Selection> {
+        let picked = (!self.pick.is_empty()).then(|| Selection::Picked(self.pick.clone()));
+        self.challengers.map(Selection::Drawn).or(self.all.then_some(Selection::Everyone)).or(picked)
+    }
+
+    pub fn given(&self) -> [(&'static str, bool); 3] {
+        [("--challengers", self.challengers.is_some()), ("--all", self.all), ("--pick", !self.pick.is_empty())]
+    }
+}
+
+pub fn usual_challengers(cast: &Cast) -> usize {
+    USUAL_CHALLENGERS.min(cast.size())
+}
+
+pub fn tell_who_sits_out(cast: &Cast) {
+    let out = &cast.sitting_out;
+    if !out.is_empty() {
+        let names =
+            out.iter().map(|fighter| fighter.name.as_str()).take(3).chain((out.len() > 3).then_some("…")).join(", ");
+        let needs = cast.rules.needs().join(", ");
+        terminal::warn(format!("{} must sit out ({names}): the rules need {needs}", count(out.len(), "fighter")));
+    }
+}

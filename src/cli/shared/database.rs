@@ -1,0 +1,78 @@
+//! Which database a command uses, and how it waits for its turn.
+
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::time::Duration;
+
+use super::{signals, terminal};
+use crate::error::{Error, Result};
+use crate::model::{Battle, BattleKind};
+use crate::store::{Access, BattleRef, Store};
+
+const DEFAULT_PATH: &str = "tourney.db";
+
+pub struct Database(Option<PathBuf>);
+
+impl Database {
+    pub fn new(path: Option<PathBuf>) -> Self {
+        Self(path)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.as_deref().unwrap_or(Path::new(DEFAULT_PATH))
+    }
+
+    pub fn open(&self, access: Access) -> Result<Store> {
+        Store::open(self.path(), access, wait_for_turn)
+    }
+
+    /// For a command that is pointless on an empty stand-in.
+    pub fn open_existing(&self, access: Access) -> Result<Store> {
+        let store = self.open(access)?;
+        if store.path().is_none() {
+            return Err(Error::failed(format!(
+                "there is no database at {}, and so no battle yet",
+                self.path().display()
+            ))
+            .hint("start one with `tourney battle` or `tourney import FILE`, or give --db the right path"));
+        }
+        Ok(store)
+    }
+
+    /// A command line to suggest, which reaches this database.
+    pub fn command(&self, arguments: &str) -> String {
+        match &self.0 {
+            Some(path) => format!("tourney {arguments} --db {}", terminal::shell_word(&path.to_string_lossy())),
+            None => format!("tourney {arguments}"),
+        }
+    }
+}
+
+fn wait_for_turn(waited: Duration) -> Result<()> {
+    static TOLD: Once = Once::new();
+    if waited >= Duration::from_secs(2) {
+        TOLD.call_once(|| terminal::note("Waiting for another process to finish writing; Ctrl-C gives up."));
+    }
+    // After a signal, a short wait is still worth it for the batch in hand.
+    if waited >= Duration::from_millis(500) { signals::check() } else { Ok(()) }
+}
+
+/// The battle named, or else the latest that suits, of which the user is told.
+pub fn choose_battle(store: &Store, named: Option<&BattleRef>, kind: Option<BattleKind>) -> Result<Battle> {
+    let Some(named) = named else {
+        let battle = store.latest_battle(kind)?;
+        terminal::note(format!(
+            "Using battle {battle}, the latest{}.",
+            kind.map(|kind| format!(" {kind}")).unwrap_or_default()
+        ));
+        return Ok(battle);
+    };
+    let battle = store.battle(named)?;
+    match kind {
+        Some(kind) if kind != battle.kind() => {
+            Err(Error::usage(format!("battle {battle} is a {}, and this needs a {kind}", battle.kind()))
+                .hint("`tourney list battles` shows each one's kind"))
+        }
+        _ => Ok(battle),
+    }
+}

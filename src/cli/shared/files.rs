@@ -1,0 +1,105 @@
+//! Reading the user's files within a limit, and writing files whole or not at all.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use indicatif::HumanBytes;
+use tempfile::NamedTempFile;
+
+use super::database::Database;
+use crate::error::{Error, Result};
+use crate::model::definition::{MAX_BYTES, Source};
+
+/// `-` is standard input.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let too_large = || {
+        Error::failed(format!("{} is larger than {}", path.display(), HumanBytes(limit)))
+            .hint("that is the limit for such a file; make it smaller")
+    };
+    let unreadable = |cause| Error::file("read", path, &cause);
+    let mut bytes = Vec::new();
+    let reader: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path).map_err(unreadable)?;
+        let size = file.metadata().map_err(unreadable)?.len();
+        if size > limit {
+            return Err(too_large());
+        }
+        bytes.reserve(size as usize + 1);
+        Box::new(file)
+    };
+    reader.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Rules, a scenario or a query: UTF-8, or UTF-16 as PowerShell's `>` writes it.
+pub fn read_text(path: &Path) -> Result<String> {
+    match encoding_rs::UTF_8.decode(&read(path, MAX_BYTES)?) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(Error::failed(format!("{} is not UTF-8 text", path.display())).hint("save it as UTF-8")),
+    }
+}
+
+pub fn is_path(name_or_file: &str) -> bool {
+    name_or_file.contains(std::path::is_separator) || name_or_file.to_lowercase().ends_with(".toml")
+}
+
+pub fn read_source(name_or_file: &str, built_in: fn(&str) -> Result<Source>) -> Result<Source> {
+    if is_path(name_or_file) {
+        Ok(Source::new(name_or_file, read_text(Path::new(name_or_file))?))
+    } else {
+        built_in(name_or_file)
+    }
+}
+
+/// A file to be written. It is made before the long job, so that a bad path is found at once.
+pub struct Target {
+    path: PathBuf,
+    /// `None` for a device or a pipe, which cannot be replaced.
+    draft: Option<NamedTempFile>,
+}
+
+impl Target {
+    pub fn new(path: &Path, database: &Database) -> Result<Self> {
+        let unwritable = |cause: io::Error| Error::file("write", path, &cause.kind().into());
+        match path.metadata() {
+            Ok(found) if found.is_dir() => return Err(unwritable(io::ErrorKind::IsADirectory.into())),
+            Ok(found) if !found.is_file() => return Ok(Self { path: path.to_owned(), draft: None }),
+            _ => {}
+        }
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(unwritable)?;
+        let is_database = |own: PathBuf| {
+            ["", "-wal", "-shm"].iter().any(|suffix| path.to_string_lossy() == own.to_string_lossy() + *suffix)
+        };
+        if database.path().canonicalize().is_ok_and(is_database) {
+            return Err(
+                Error::usage(format!("{} is the database itself", path.display())).hint("write to another file")
+            );
+        }
+        // Made like any other file, because a temporary one is private to its owner.
+        let create = |draft: &Path| File::options().write(true).create_new(true).open(draft);
+        let draft = tempfile::Builder::new()
+            .prefix(".tourney-")
+            .make_in(path.parent().unwrap_or(&path), create)
+            .map_err(unwritable)?;
+        Ok(Self { path, draft: Some(draft) })
+    }
+
+    pub fn write(self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let path = self.path.clone();
+        self.make(|draft| {
+            let mut out = BufWriter::new(File::create(draft).map_err(|cause| Error::file("write", &path, &cause))?);
+            fill(&mut out)?;
+            Ok(out.flush()?)
+        })
+    }
+
+    /// Has `fill` write to another path, and then puts that file in place.
+    pub fn make(self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        let Some(draft) = self.draft else { return fill(&self.path) };
+        fill(draft.path())?;
+        draft.persist(&self.path).map(drop).map_err(|failure| Error::file("write", &self.path, &failure.error))
+    }
+}

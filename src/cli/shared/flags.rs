@@ -1,0 +1,33 @@
+//! Turns the text of flags into checked values.
+
+use clap::builder::{PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser, TypedValueParser};
+
+use crate::engine::landscape::MAX_TICKS;
+use crate::error::{Error, Result};
+use crate::model::{Named, Seed};
+
+pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(T::ALL.iter().map(|variant| variant.name()));
+    names.try_map(|name| T::from_name(&name.to_lowercase()).ok_or("unknown name"))
+}
+
+pub fn seed() -> impl TypedValueParser<Value = Seed> {
+    RangedI64ValueParser::<i64>::new().range(0..).map(Seed)
+}
+
+pub fn ticks() -> RangedU64ValueParser<u64> {
+    RangedU64ValueParser::new().range(1..=MAX_TICKS)
+}
+
+pub fn positive() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
+/// Refuses the first of these flags that is given, since none of them applies to `what`.
+pub fn refuse(flags: &[(&str, bool)], what: &str) -> Result<()> {
+    match flags.iter().find(|(_, is_given)| *is_given) {
+        Some((flag, _)) => Err(Error::usage(format!("{flag} does not apply to {what}"))
+            .hint("leave it out; --help says what each flag is for")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,109 @@
+//! The flags of every command that prints a table, and where that table goes.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+
+use super::database::Database;
+use super::files::Target;
+use super::{flags, terminal};
+use crate::error::{Error, Result};
+use crate::output::{Format, Printer};
+use crate::report::{Report, Section};
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    /// The format [default: by the extension of -o, else table]
+    #[arg(long, global = true, value_parser = flags::named::<Format>(), display_order = 800)]
+    format: Option<Format>,
+    /// Write to this file: .txt, .md, .csv, .json or .html
+    #[arg(short, long, global = true, value_name = "FILE", display_order = 801)]
+    output: Option<PathBuf>,
+    /// In CSV, leave text as it is, even where a spreadsheet would run it
+    #[arg(long, global = true, display_order = 802)]
+    raw: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ReportArgs {
+    /// Give only this section, in full
+    #[arg(long, global = true, value_name = "NAME", display_order = 700)]
+    section: Option<String>,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub struct Output {
+    pub format: Format,
+    file: Option<(PathBuf, Target)>,
+    is_raw: bool,
+    section: Option<String>,
+}
+
+impl OutputArgs {
+    pub fn prepare(&self, database: &Database) -> Result<Output> {
+        let path = self.output.as_ref().filter(|path| path.as_os_str() != "-");
+        let format = match (self.format, path.and_then(|path| path.extension())) {
+            (Some(format), _) => format,
+            (None, None) => Format::Table,
+            (None, Some(extension)) => {
+                let known = Format::EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
+                let unknown = || {
+                    Error::usage(format!("no format ends in .{}", extension.display()))
+                        .hint("use .txt, .md, .csv, .json or .html, or give --format")
+                };
+                known.ok_or_else(unknown)?.1
+            }
+        };
+        let file = path.map(|path| Target::new(path, database).map(|target| (path.clone(), target))).transpose()?;
+        Ok(Output { format, file, is_raw: self.raw, section: None })
+    }
+}
+
+impl ReportArgs {
+    pub fn prepare(&self, database: &Database) -> Result<Output> {
+        Ok(Output { section: self.section.clone(), ..self.output.prepare(database)? })
+    }
+}
+
+impl Output {
+    pub fn asks_for(&self, section: &str) -> bool {
+        self.section.as_deref() == Some(section)
+    }
+
+    pub fn print(self, print: impl FnOnce(&mut Printer) -> Result<()>) -> Result<()> {
+        let Self { format, file, is_raw, .. } = self;
+        let Some((path, target)) = file else {
+            let mut out = BufWriter::new(io::stdout().lock());
+            print(&mut Printer {
+                out: &mut out,
+                format,
+                width: terminal::width(),
+                is_raw,
+                is_terminal: io::stdout().is_terminal(),
+            })?;
+            return Ok(out.flush()?);
+        };
+        target.write(|out| print(&mut Printer { out, format, width: None, is_raw, is_terminal: false }))?;
+        terminal::note(format!("Wrote {}.", path.display()));
+        Ok(())
+    }
+
+    pub fn report(self, mut report: Report) -> Result<()> {
+        let is_narrowed = self.section.as_ref().map(|key| report.narrow_to(key)).transpose()?.is_some();
+        if let Some(caveat) = report.caveat.as_ref().filter(|_| !self.format.is_for_people()) {
+            terminal::warn(caveat);
+        }
+        self.print(|printer| match &report.sections[..] {
+            [only] if is_narrowed && printer.format == Format::Json => printer.section(only),
+            _ => printer.report(&report),
+        })
+    }
+
+    pub fn list(self, section: &Section) -> Result<()> {
+        if section.table.rows.is_empty() && self.format == Format::Table && self.file.is_none() {
+            terminal::note(&section.title);
+            return Ok(());
+        }
+        self.print(|printer| printer.section(section))
+    }
+}

@@ -1,0 +1,108 @@
+//! Everything that is said on stdout and stderr, apart from tables. Users' text is made harmless here.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use console::{Style, Term};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::error::{Error, Result};
+use crate::model::words::printable;
+
+/// The width that results have to fit: the terminal's, or else `COLUMNS`.
+pub fn width() -> Option<usize> {
+    width_of(&Term::stdout())
+}
+
+fn width_of(stream: &Term) -> Option<usize> {
+    let measured = stream.size_checked().map(|(_, columns)| usize::from(columns));
+    measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).map(|columns| columns.max(20))
+}
+
+/// Whether a person is there both to read and to answer.
+pub fn is_attended() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+fn wrap(text: &str, first: &str, rest: &str, width: Option<usize>) -> String {
+    // Flags and paths have to stay whole, so lines break only at spaces.
+    let options = textwrap::Options::new(width.unwrap_or(usize::MAX))
+        .initial_indent(first)
+        .subsequent_indent(rest)
+        .break_words(false)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+    textwrap::fill(&printable(text), options)
+}
+
+/// A line of the result.
+pub fn say(text: impl AsRef<str>) -> Result<()> {
+    say_styled(text.as_ref(), "", &Style::new())
+}
+
+pub fn say_styled(text: &str, indent: &str, style: &Style) -> Result<()> {
+    let hanging = format!("{indent}  ");
+    Ok(writeln!(io::stdout(), "{}", style.apply_to(wrap(text, indent, &hanging, width())))?)
+}
+
+/// A command to copy, which must stay on one line.
+pub fn say_command(label: &str, command: &str) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{label} {}", Style::new().cyan().apply_to(printable(command)))?)
+}
+
+/// A remark beside the result.
+pub fn note(text: impl AsRef<str>) {
+    remark("", Style::new(), text.as_ref());
+}
+
+pub fn warn(text: impl AsRef<str>) {
+    remark("warning: ", Style::new().yellow().bold(), text.as_ref());
+}
+
+pub fn show_error(error: &Error) {
+    remark("error: ", Style::new().red().bold(), &error.cause);
+    error.details.iter().for_each(|line| detail(line));
+    error.hints.iter().for_each(|hint| remark("hint: ", Style::new().cyan().bold(), hint));
+}
+
+pub fn detail(text: &str) {
+    remark("  ", Style::new(), text);
+}
+
+fn remark(label: &str, style: Style, text: &str) {
+    let wrapped = wrap(
+        text,
+        label,
+        &" ".repeat(label.len() + 2 * usize::from(label.trim().is_empty())),
+        width_of(&Term::stderr()),
+    );
+    // With stderr gone there is nobody left to tell.
+    _ = writeln!(
+        io::stderr(),
+        "{}{}",
+        style.for_stderr().apply_to(label),
+        wrapped.strip_prefix(label).unwrap_or(&wrapped)
+    );
+}
+
+/// A bar on stderr that shows only at a terminal, and clears itself.
+pub fn progress(label: &str, length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%  {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(length).with_style(style).with_message(printable(label).into_owned());
+    bar.with_finish(ProgressFinish::AndClear)
+}
+
+/// For a job that cannot tell how far it has got.
+pub fn spinner(label: &'static str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(label).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
+}
+
+/// A word as a shell needs it written.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

@@ -1,0 +1,33 @@
+//! `tourney show`.
+
+use std::io::{self, Write};
+
+use crate::error::Result;
+use crate::rules::Rules;
+use crate::scenario::Scenario;
+
+/// Print built-in rules or a scenario, as a start for your own
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tourney show rules heroes > my.toml")]
+pub struct Args {
+    /// Which kind of file
+    #[arg(value_enum)]
+    what: What,
+    /// Its name; `tourney list rules` and `tourney list scenarios` have them
+    name: String,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum What {
+    Rules,
+    #[value(alias = "scenarios")]
+    Scenario,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let source = match args.what {
+        What::Rules => Rules::built_in(&args.name)?,
+        What::Scenario => Scenario::built_in(&args.name)?,
+    };
+    Ok(io::stdout().write_all(source.text.as_bytes())?)
+}

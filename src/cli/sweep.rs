@@ -1,0 +1,191 @@
+//! `tourney sweep`.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::shared::cast::{FieldArgs, tell_who_sits_out};
+use super::shared::database::Database;
+use super::shared::printing::ReportArgs;
+use super::shared::{files, flags, prompt, signals, terminal};
+use crate::casting::Pool;
+use crate::engine::Plan;
+use crate::engine::landscape::Schedule;
+use crate::error::{Error, Fault, Result};
+use crate::model::definition::Override;
+use crate::model::words::{count, same_name};
+use crate::model::{ExperimentId, RosterKind, Seed, find_attribute};
+use crate::report;
+use crate::rules::Selection;
+use crate::scenario::Scenario;
+use crate::store::{Access, Store};
+use crate::sweep::{self, Seeds, Setting, Variation};
+
+/// Run a landscape or a royale for every combination of some values
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tourney sweep --scenario broccoli --vary fiend.speed=1,2,3 --seeds 1..20
+  tourney sweep --rules heroes --vary brawn=0.1,0.2
+  tourney sweep --resume")]
+pub struct Args {
+    /// Values to try for one key; several --vary are combined
+    #[arg(long, value_name = "KEY=A,B,C")]
+    vary: Vec<Variation>,
+    /// Change one value in every battle
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    /// The seeds of each setting [default: 1..10, or 1 for royales without luck]
+    #[arg(long, value_name = "A..B")]
+    seeds: Option<Seeds>,
+    /// Carry on an experiment, by id [default: the unfinished one]
+    #[arg(long, value_name = "EXPERIMENT")]
+    resume: Option<Option<i64>>,
+    /// Go ahead even if it will write more than 1 GB
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    output: ReportArgs,
+
+    #[command(flatten, next_help_heading = "Royales")]
+    field: FieldArgs,
+    /// Group fighters by these attributes, not by class
+    #[arg(long, value_name = "ATTR[,ATTR]", value_delimiter = ',')]
+    by: Vec<String>,
+
+    /// The scenario
+    #[arg(long, value_name = "NAME|FILE", help_heading = "Landscapes")]
+    scenario: Option<String>,
+    /// The last tick [default: 100]
+    #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscapes")]
+    ticks: Option<u64>,
+    /// Store positions every N ticks [default: only at the start and the end]
+    #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscapes")]
+    frames_every: Option<u64>,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let output = args.output.prepare(database)?;
+    let (store, id) = match args.resume {
+        Some(id) => resume(args, id.map(ExperimentId), database)?,
+        None => start(args, database)?,
+    };
+    let unfinished = store
+        .experiment(id)?
+        .into_iter()
+        .map(|(battle, _)| battle)
+        .filter(|battle| !battle.is_finished())
+        .collect_vec();
+    let steps = unfinished.iter().map(|battle| battle.setup.planned_steps.saturating_sub(battle.steps)).sum();
+    let bar = terminal::progress(&count(unfinished.len(), "battle"), steps);
+    signals::catch();
+    let played = sweep::play(&store, &unfinished, |steps| bar.inc(steps), || signals::caught().is_some());
+    drop(bar);
+    match played.and_then(|()| signals::check()) {
+        Err(error) if error.fault == Fault::Interrupted => terminal::say_command(
+            &format!("Experiment {id} is paused. Resume with:"),
+            &database.command(&format!("sweep --resume {id}")),
+        ),
+        played => played.and_then(|()| output.report(report::experiment::report(&store, id, &args.by)?)),
+    }
+}
+
+impl Args {
+    fn landscape_flags(&self) -> [(&'static str, bool); 3] {
+        [
+            ("--scenario", self.scenario.is_some()),
+            ("--ticks", self.ticks.is_some()),
+            ("--frames-every", self.frames_every.is_some()),
+        ]
+    }
+}
+
+fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
+    let settings = match &args.scenario {
+        Some(scenario) => landscapes(args, scenario)?,
+        None => royales(args, database)?,
+    };
+    let has_chance =
+        settings.iter().any(|setting| !matches!(&setting.plan, Plan::Royale(cast, _) if cast.rules.luck() == 0));
+    let seeds = args.seeds.clone().unwrap_or_else(|| Seeds((1..=if has_chance { 10 } else { 1 }).map(Seed).collect()));
+    let battles = settings.len() * seeds.0.len();
+    terminal::note(format!(
+        "{} on {}: {}.",
+        count(settings.len(), "setting"),
+        count(seeds.0.len(), "seed"),
+        count(battles, "battle")
+    ));
+    let bytes = settings.iter().fold(0u64, |bytes, setting| bytes.saturating_add(setting.plan.estimated_bytes(0)));
+    prompt::confirm_size(bytes.saturating_mul(seeds.0.len() as u64), args.yes)?;
+
+    let store = database.open(Access::Create)?;
+    let id = match sweep::find_unfinished(&store, &settings, &seeds)? {
+        Some(id) => {
+            terminal::note(format!("Carrying on experiment {id}, which has the same battles."));
+            id
+        }
+        None => sweep::create(&store, &settings, &seeds)?,
+    };
+    Ok((store, id))
+}
+
+fn landscapes(args: &Args, scenario: &str) -> Result<Vec<Setting>> {
+    flags::refuse(&[&args.field.given()[..], &[("--by", !args.by.is_empty())]].concat(), "a sweep of landscapes")?;
+    let source = files::read_source(scenario, Scenario::built_in)?;
+    let ticks = args.ticks.unwrap_or(Schedule::USUAL_TICKS);
+    sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), |values| {
+        let schedule = Schedule { ticks, frames_every: args.frames_every.unwrap_or(ticks) };
+        let plan = Plan::Landscape(Scenario::load(source.clone(), values)?.into(), schedule);
+        // Only placing the agents shows that there is room for them.
+        plan.start(Seed(0)).map(|_| plan)
+    })
+}
+
+fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
+    if args.field.given().iter().all(|(_, is_given)| !is_given) {
+        return Err(
+            Error::usage("there is nothing to sweep").hint("give --scenario for landscapes, or --rules for royales")
+        );
+    }
+    flags::refuse(&args.landscape_flags(), "a sweep of royales")?;
+    let casting = args.field.casting(&[], RosterKind::Heroes)?;
+    let pool = casting.pool(&database.open(Access::Change)?)?;
+    for attribute in args.by.iter().filter(|attribute| !same_name(attribute, "class")) {
+        find_attribute(&pool.roster.attributes, attribute).map_err(|error| error.at("--by"))?;
+    }
+    let settings_for = |pool: &Pool| {
+        sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), |settings| {
+            let cast = casting.with(settings).cast(pool.clone())?.select(&Selection::Everyone, Seed(0))?;
+            Ok(Plan::Royale(Arc::new(cast), pool.roster.id))
+        })
+    };
+    let mut settings = settings_for(&pool)?;
+    if !pool.is_stored {
+        settings = settings_for(&Pool::store(&database.open(Access::Create)?, &pool.roster.name)?)?;
+    }
+    if let Some(Setting { plan: Plan::Royale(cast, _), .. }) = settings.first() {
+        tell_who_sits_out(cast);
+    }
+    Ok(settings)
+}
+
+fn resume(args: &Args, id: Option<ExperimentId>, database: &Database) -> Result<(Store, ExperimentId)> {
+    let settled =
+        [("--vary", !args.vary.is_empty()), ("--set", !args.set.is_empty()), ("--seeds", args.seeds.is_some())];
+    flags::refuse(
+        &[settled, args.field.given(), args.landscape_flags()].concat(),
+        "a resumed sweep, which keeps its set-up",
+    )?;
+    let store = database.open_existing(Access::Change)?;
+    let id = match (id, &store.unfinished_experiments()?[..]) {
+        (Some(id), _) | (None, &[id]) => id,
+        (None, []) => {
+            return Err(Error::failed("no experiment is unfinished")
+                .hint("`tourney report experiment ID` shows a finished one"));
+        }
+        (None, several) => {
+            return Err(Error::usage(format!("experiments {} are unfinished", several.iter().join(", ")))
+                .hint("name one: tourney sweep --resume EXPERIMENT"));
+        }
+    };
+    Ok((store, id))
+}

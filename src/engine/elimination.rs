@@ -1,0 +1,123 @@
+//! The ring battle: two fighters are drawn, the loser leaves, until one is left.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::model::{Batch, DecidedBy, Round, Seat, Seed, Side, Standing};
+use crate::ring::{Node, Ranks, Ring};
+use crate::rng::{Dice, Purpose};
+use crate::rules::{Cast, Referee};
+
+/// Up to this many steps, walking the ring is as quick as asking its index.
+const SHORT_WALK: usize = 16;
+
+pub struct Elimination {
+    referee: Referee,
+    seed: Seed,
+    ring: Ring<Seat>,
+    /// By seat. Seats stay in order from the head, so a seat's rank is its distance from the head.
+    nodes: Vec<Node>,
+    ranks: Ranks,
+    standings: Vec<Standing>,
+    rounds: u64,
+}
+
+impl Elimination {
+    pub fn start(cast: Arc<Cast>, seed: Seed) -> Result<Self> {
+        let size = cast.size();
+        let mut ring = Ring::new();
+        let nodes = Seat::all(size).map(|seat| ring.push_back(seat)).collect();
+        let standings = Seat::all(size).map(Standing::fresh).collect();
+        Ok(Self { referee: Referee::new(cast)?, seed, ring, nodes, ranks: Ranks::full(size), standings, rounds: 0 })
+    }
+
+    /// The battle after these rounds, or `None` if they cannot have been played in it.
+    pub fn restore(mut self, rounds: &[Round]) -> Option<Self> {
+        for round in rounds {
+            let (winner, loser) = round.duel.winner_and_loser()?;
+            let is_in = |seat: Seat| self.standings.get(seat.index()).is_some_and(|standing| standing.place.is_none());
+            if winner == loser || !is_in(winner) || !is_in(loser) {
+                return None;
+            }
+            self.eliminate(winner, loser);
+        }
+        Some(self)
+    }
+
+    /// Those still in, from head to tail.
+    pub fn survivors(&self) -> Vec<Seat> {
+        self.ring.iter().collect()
+    }
+
+    pub fn cast(&self) -> &Arc<Cast> {
+        self.referee.cast()
+    }
+
+    pub fn advance(&mut self, max_steps: u64) -> Result<Batch> {
+        let mut batch = Batch::after(self.rounds);
+        while self.ring.len() > 1 && batch.has_room(max_steps) {
+            match self.play_round() {
+                Ok(round) => batch.rounds.push(round),
+                Err(error) if batch.steps() == 0 => return Err(error),
+                Err(_) => break,
+            }
+            batch.steps_after = self.rounds;
+        }
+        if self.ring.len() == 1 {
+            let champion = self.clockwise(0);
+            self.standings[champion.index()].place = Some(1);
+            batch.standings = self.standings.clone();
+            (batch.finished, batch.winner) = (true, Some(champion));
+        }
+        Ok(batch)
+    }
+
+    fn play_round(&mut self) -> Result<Round> {
+        let (round, size, seed) = (self.rounds + 1, self.ring.len(), self.seed);
+        let mut dice = Dice::new(seed, Purpose::Pairing, round);
+        let j = 1 + dice.index(size);
+        let k = loop {
+            let k = 1 + dice.index(size);
+            if !(j + k).is_multiple_of(size) {
+                break k;
+            }
+        };
+        let (a, b) = (self.clockwise(j), self.counter_clockwise(k));
+        let mut duel =
+            self.referee.duel(a, b, |most| Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most))?;
+        let toss = || if Dice::new(seed, Purpose::Coin, round).below(2) == 0 { Side::A } else { Side::B };
+        match duel.decision.get_or_insert_with(|| (toss(), DecidedBy::Coin)) {
+            (Side::A, _) => self.eliminate(a, b),
+            (Side::B, _) => self.eliminate(b, a),
+        }
+        Ok(Round { round, j: j as u32, k: k as u32, duel })
+    }
+
+    fn clockwise(&self, steps: usize) -> Seat {
+        self.walk(steps, Ring::clockwise).unwrap_or_else(|| self.look_up(steps))
+    }
+
+    fn counter_clockwise(&self, steps: usize) -> Seat {
+        self.walk(steps, Ring::counter_clockwise).unwrap_or_else(|| self.look_up(self.ring.len() - steps))
+    }
+
+    fn walk(&self, steps: usize, step: fn(&Ring<Seat>, Node) -> Node) -> Option<Seat> {
+        let head = self.ring.head().filter(|_| steps <= SHORT_WALK)?;
+        Some(self.ring[(0..steps).fold(head, |node, _| step(&self.ring, node))])
+    }
+
+    fn look_up(&self, steps_clockwise: usize) -> Seat {
+        Seat::from_index(self.ranks.nth(steps_clockwise % self.ring.len()))
+    }
+
+    fn eliminate(&mut self, winner: Seat, loser: Seat) {
+        self.rounds += 1;
+        self.standings[winner.index()].tally.wins += 1;
+        let out = &mut self.standings[loser.index()];
+        out.tally.losses = 1;
+        out.place = Some(self.ring.len() as u32);
+        out.eliminated_round = Some(self.rounds);
+        self.ring.remove(self.nodes[loser.index()]);
+        self.ranks.remove(loser.index());
+    }
+}

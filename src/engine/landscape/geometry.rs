@@ -1,0 +1,86 @@
+//! Points, steps and shapes in whole thousandths, so that every machine agrees.
+
+use std::ops::{Add, Sub};
+
+use crate::model::{Milli, Point, Shape};
+use crate::rng::Dice;
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl Point {
+    pub fn length_squared(self) -> i64 {
+        self.dot(self)
+    }
+
+    fn dot(self, other: Self) -> i64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    fn cross(self, other: Self) -> i64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// A step in this direction, no longer than `length`.
+    pub fn scaled_to(self, length: Milli) -> Self {
+        let own = self.length_squared().isqrt() + 1;
+        Self { x: self.x * length / own, y: self.y * length / own }
+    }
+
+    /// This direction, then an eighth of a turn to either side, a quarter, and back.
+    pub fn with_detours(self) -> [Self; 6] {
+        let Self { x, y } = self;
+        [(x, y), (x - y, x + y), (x + y, y - x), (-y, x), (y, -x), (-x, -y)].map(|(x, y)| Self { x, y })
+    }
+
+    /// Uniform within a disc around the origin.
+    pub fn random_within(radius: Milli, dice: &mut Dice) -> Self {
+        loop {
+            let point = Self { x: dice.between(-radius, radius), y: dice.between(-radius, radius) };
+            if point.length_squared() <= radius * radius {
+                return point;
+            }
+        }
+    }
+}
+
+impl Shape {
+    /// From the centre to the edge of the box around it.
+    pub fn half_size(self) -> Point {
+        match self {
+            Self::Circle { radius } => Point { x: radius, y: radius },
+            Self::Rect { width, height } => Point { x: (width + 1) / 2, y: (height + 1) / 2 },
+        }
+    }
+
+    /// Whether any point of the straight step touches this shape. Both ends are measured from its centre.
+    pub fn meets(self, from: Point, to: Point) -> bool {
+        let half = self.half_size();
+        let misses = |a: Milli, b: Milli, half: Milli| a.min(b) > half || a.max(b) < -half;
+        if misses(from.x, to.x, half.x) || misses(from.y, to.y, half.y) {
+            return false;
+        }
+        let step = to - from;
+        match self {
+            Self::Rect { .. } => step.cross(from).abs() <= half.x * step.y.abs() + half.y * step.x.abs(),
+            Self::Circle { radius } if step.dot(from) >= 0 => from.length_squared() <= radius * radius,
+            Self::Circle { radius } if step.dot(to) <= 0 => to.length_squared() <= radius * radius,
+            Self::Circle { radius } => {
+                i128::from(step.cross(from)).pow(2) <= i128::from(radius * radius) * i128::from(step.length_squared())
+            }
+        }
+    }
+}

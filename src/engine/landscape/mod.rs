@@ -1,0 +1,193 @@
+//! The landscape: producers, consumers and obstacles on a bounded plane.
+
+mod geometry;
+mod grid;
+mod population;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod tick;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use self::population::Population;
+use self::terrain::Terrain;
+use self::tick::Tick;
+use crate::error::Result;
+use crate::model::{
+    Agent, AgentId, Batch, Birth, Census, Frame, ObstacleEntry, ObstacleId, Opening, Placement, Point, Position, Seed,
+    Setup, SpeciesId,
+};
+use crate::rng::{Dice, Purpose};
+use crate::scenario::{Obstacle, Scenario};
+
+pub const MAX_TICKS: u64 = 1_000_000_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Schedule {
+    pub ticks: u64,
+    pub frames_every: u64,
+}
+
+impl Schedule {
+    pub const USUAL_TICKS: u64 = 100;
+
+    pub fn of(setup: &Setup) -> Self {
+        Self { ticks: setup.planned_steps, frames_every: setup.frames_every.unwrap_or(1).max(1) }
+    }
+
+    /// The frame from which a run that has got to `tick` resumes.
+    pub fn last_regular_frame(self, tick: u64) -> u64 {
+        tick - tick % self.frames_every
+    }
+}
+
+pub struct Landscape {
+    scenario: Arc<Scenario>,
+    seed: Seed,
+    schedule: Schedule,
+    tick: u64,
+    terrain: Terrain,
+    population: Population,
+}
+
+impl Landscape {
+    pub fn start(scenario: Arc<Scenario>, seed: Seed, schedule: Schedule) -> Result<(Self, Opening)> {
+        let mut landscape = Self::empty(scenario.clone(), seed, schedule, 0);
+        scenario.species_ids().try_for_each(|species| landscape.scatter(species))?;
+        let founder = |agent: Agent| Birth { tick: 0, agent: agent.id, species: agent.species, parent: None };
+        let mut rows = Batch { births: landscape.population.ring.iter().map(founder).collect(), ..Batch::default() };
+        landscape.record(landscape.blank_censuses(), &mut rows);
+        let entry = |obstacle: &Obstacle| ObstacleEntry {
+            name: obstacle.name.clone(),
+            shape: obstacle.shape,
+            blocks: scenario.blocked_by(obstacle),
+        };
+        let opening = Opening {
+            species: scenario.species.iter().map(|species| species.name.clone()).collect(),
+            obstacles: scenario.obstacles.iter().map(entry).collect(),
+            rows,
+            ..Opening::default()
+        };
+        Ok((landscape, opening))
+    }
+
+    /// The run at `tick`, recomputed from an earlier frame and the id that was next then.
+    /// `None` if the frame cannot be one of this scenario.
+    pub fn restore(
+        scenario: Arc<Scenario>,
+        seed: Seed,
+        schedule: Schedule,
+        frame: &Frame,
+        next_id: AgentId,
+        tick: u64,
+    ) -> Option<Self> {
+        let mut landscape = Self::empty(scenario, seed, schedule, frame.tick);
+        for agent in &frame.agents {
+            let species = landscape.scenario.species.get(agent.species.index())?;
+            let is_sound = (1..=species.max_energy).contains(&agent.energy) && agent.id < next_id;
+            if !is_sound || !landscape.terrain.is_passable(agent.species, agent.at, agent.at) {
+                return None;
+            }
+            landscape.population.add(*agent);
+        }
+        landscape.population.next_id = next_id;
+        while landscape.tick < tick {
+            landscape.play_tick(&mut Batch::default());
+        }
+        Some(landscape)
+    }
+
+    pub fn advance(&mut self, max_steps: u64) -> Batch {
+        let mut batch = Batch::after(self.tick);
+        while !self.is_over() && batch.has_room(max_steps) {
+            self.play_tick(&mut batch);
+            batch.steps_after = self.tick;
+        }
+        batch.finished = self.is_over();
+        batch
+    }
+
+    /// The present state, whether or not it is stored as a frame.
+    pub fn frame(&self) -> Frame {
+        Frame {
+            tick: self.tick,
+            agents: self.population.ring.iter().collect(),
+            obstacle_centres: self.terrain.centres.clone(),
+        }
+    }
+
+    fn empty(scenario: Arc<Scenario>, seed: Seed, schedule: Schedule, tick: u64) -> Self {
+        Self {
+            terrain: Terrain::at_tick(scenario.clone(), tick),
+            population: Population::new(&scenario),
+            scenario,
+            seed,
+            schedule,
+            tick,
+        }
+    }
+
+    fn scatter(&mut self, species: SpeciesId) -> Result<()> {
+        let Scenario { width, height, .. } = *self.scenario;
+        let kind = &self.scenario.species[species.index()];
+        let mut dice = Dice::for_subject(self.seed, Purpose::Scatter, 0, species.0.into());
+        // Enough tries for a world of which a hundredth is free.
+        let tries =
+            (0..100_000 + 200 * kind.count).map(|_| Point { x: dice.between(0, width), y: dice.between(0, height) });
+        let places = tries.filter(|at| self.terrain.is_passable(species, *at, *at)).take(kind.count).collect_vec();
+        if places.len() < kind.count {
+            return Err(self.scenario.no_room_for(species));
+        }
+        for at in places {
+            self.population.add(Agent { id: self.population.next_id, species, at, energy: kind.energy });
+        }
+        Ok(())
+    }
+
+    fn is_over(&self) -> bool {
+        self.tick >= self.schedule.ticks || self.population.ring.len() == 0 && self.scenario.starting_agents() > 0
+    }
+
+    fn play_tick(&mut self, batch: &mut Batch) {
+        self.tick += 1;
+        let mut censuses = self.blank_censuses();
+        let Self { scenario, terrain, population, .. } = self;
+        Tick { number: self.tick, seed: self.seed, scenario, terrain, population, censuses: &mut censuses, batch }
+            .play();
+        self.record(censuses, batch);
+    }
+
+    fn blank_censuses(&self) -> Vec<Census> {
+        let blank = |species| Census {
+            tick: self.tick,
+            species,
+            population: 0,
+            births: 0,
+            deaths: 0,
+            refused_births: 0,
+            energy: 0,
+        };
+        self.scenario.species_ids().map(blank).collect()
+    }
+
+    fn record(&self, mut censuses: Vec<Census>, batch: &mut Batch) {
+        let tick = self.tick;
+        let is_frame = tick.is_multiple_of(self.schedule.frames_every) || self.is_over();
+        for agent in self.population.ring.iter() {
+            let census = &mut censuses[agent.species.index()];
+            census.population += 1;
+            census.energy += agent.energy;
+            if is_frame {
+                batch.positions.push(Position { tick, agent });
+            }
+        }
+        batch.censuses.extend(censuses);
+        if is_frame {
+            let centres = self.terrain.centres.iter().zip(1..);
+            batch.placements.extend(centres.map(|(&centre, id)| Placement { tick, obstacle: ObstacleId(id), centre }));
+        }
+    }
+}

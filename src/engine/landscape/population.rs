@@ -1,0 +1,70 @@
+//! The living agents: in the ring by id, and in a grid for each species by place.
+
+use super::grid::{Grid, Spot};
+use crate::model::{Agent, AgentId, Milli, Point, SpeciesId};
+use crate::ring::{Node, Ring};
+use crate::scenario::Scenario;
+
+pub struct Population {
+    pub ring: Ring<Agent>,
+    grids: Vec<Grid<Node>>,
+    pub next_id: AgentId,
+}
+
+/// A scenario's limits keep every length within 32 bits.
+fn spot(point: Point) -> Spot {
+    [point.x as i32, point.y as i32]
+}
+
+impl Population {
+    pub fn new(scenario: &Scenario) -> Self {
+        let size = spot(Point { x: scenario.width, y: scenario.height });
+        Self {
+            ring: Ring::new(),
+            grids: scenario.species.iter().map(|_| Grid::new(size)).collect(),
+            next_id: AgentId(1),
+        }
+    }
+
+    /// Ids only rise, so adding at the tail keeps the ring sorted.
+    pub fn add(&mut self, agent: Agent) {
+        let node = self.ring.push_back(agent);
+        self.grids[agent.species.index()].insert(spot(agent.at), node);
+        self.next_id = AgentId(agent.id.0 + 1);
+    }
+
+    pub fn remove(&mut self, node: Node) -> Agent {
+        let agent = self.ring.remove(node);
+        self.grids[agent.species.index()].remove(spot(agent.at), node);
+        agent
+    }
+
+    pub fn relocate(&mut self, node: Node, to: Point) {
+        let agent = &mut self.ring[node];
+        let grid = &mut self.grids[agent.species.index()];
+        grid.remove(spot(agent.at), node);
+        grid.insert(spot(to), node);
+        agent.at = to;
+    }
+
+    pub fn has_within(&self, species: SpeciesId, centre: Point, radius: Milli, count: usize) -> bool {
+        self.grids[species.index()].has_within(spot(centre), radius as i32, count)
+    }
+
+    /// The nearest other agent of these species whose place `accept` takes. The older of two equally near wins.
+    pub fn nearest(
+        &self,
+        to: Node,
+        among: &[SpeciesId],
+        radius: Milli,
+        accept: impl Fn(Point) -> bool,
+    ) -> Option<Node> {
+        let rank = |[x, y]: Spot, node: Node| {
+            (node != to && accept(Point { x: x.into(), y: y.into() })).then(|| self.ring[node].id)
+        };
+        let found = among
+            .iter()
+            .filter_map(|species| self.grids[species.index()].nearest(spot(self.ring[to].at), radius as i32, rank));
+        found.min_by_key(|&(distance, id, _)| (distance, id)).map(|(.., node)| node)
+    }
+}

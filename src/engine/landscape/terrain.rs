@@ -1,0 +1,54 @@
+//! The edges of the world, and where its obstacles stand.
+
+use std::sync::Arc;
+
+use crate::model::{Milli, Point, SpeciesId};
+use crate::scenario::{Obstacle, Scenario};
+
+pub struct Terrain {
+    scenario: Arc<Scenario>,
+    pub centres: Vec<Point>,
+}
+
+impl Terrain {
+    pub fn at_tick(scenario: Arc<Scenario>, tick: u64) -> Self {
+        Self {
+            centres: scenario.obstacles.iter().map(|obstacle| centre_at(&scenario, obstacle, tick)).collect(),
+            scenario,
+        }
+    }
+
+    /// Whether an agent can go straight from one point to another, and stand there.
+    pub fn is_passable(&self, species: SpeciesId, from: Point, to: Point) -> bool {
+        self.is_passable_but_for(None, species, from, to)
+    }
+
+    pub fn is_passable_but_for(&self, ignored: Option<usize>, species: SpeciesId, from: Point, to: Point) -> bool {
+        let stops = |(index, (obstacle, centre)): (usize, (&Obstacle, &Point))| {
+            obstacle.shape.meets(from - *centre, to - *centre)
+                && obstacle.blocks[species.index()]
+                && ignored != Some(index)
+        };
+        (0..=self.scenario.width).contains(&to.x)
+            && (0..=self.scenario.height).contains(&to.y)
+            && !self.scenario.obstacles.iter().zip(&self.centres).enumerate().any(stops)
+    }
+}
+
+/// An obstacle's place is a function of the tick alone: it bounces between the edges.
+pub fn centre_at(scenario: &Scenario, obstacle: &Obstacle, tick: u64) -> Point {
+    let along = |start: Milli, speed: Milli, half: Milli, extent: Milli| {
+        let (low, high) = (half.min(start), (extent - half).max(start));
+        let span = high - low;
+        if span == 0 {
+            return start;
+        }
+        let travelled = (start - low + speed * tick as i64).rem_euclid(2 * span);
+        low + travelled.min(2 * span - travelled)
+    };
+    let (Obstacle { start, velocity, .. }, half) = (obstacle, obstacle.shape.half_size());
+    Point {
+        x: along(start.x, velocity.x, half.x, scenario.width),
+        y: along(start.y, velocity.y, half.y, scenario.height),
+    }
+}

@@ -1,0 +1,194 @@
+//! One tick: obstacles move, then each agent acts in the order of its id.
+
+use super::population::Population;
+use super::terrain::{Terrain, centre_at};
+use crate::model::{Agent, AgentId, Batch, Birth, Cause, Census, Death, Milli, Point, Seed, UNIT};
+use crate::ring::Node;
+use crate::rng::{Dice, Purpose};
+use crate::scenario::{Consumer, Living, Scenario};
+
+/// A wanderer keeps its heading for this many ticks, or it would only jitter on the spot.
+const TICKS_A_HEADING: u64 = 8;
+
+pub struct Tick<'a> {
+    pub number: u64,
+    pub seed: Seed,
+    pub scenario: &'a Scenario,
+    pub terrain: &'a mut Terrain,
+    pub population: &'a mut Population,
+    /// By species. Births and deaths are counted here as they happen.
+    pub censuses: &'a mut [Census],
+    pub batch: &'a mut Batch,
+}
+
+impl Tick<'_> {
+    pub fn play(mut self) {
+        let first_death = self.batch.deaths.len();
+        (0..self.scenario.obstacles.len()).for_each(|obstacle| self.move_obstacle(obstacle));
+        let mut dice = Dice::new(self.seed, Purpose::Behaviour, self.number);
+        self.each_agent(|tick, node| tick.act(node, &mut dice));
+        self.batch.deaths[first_death..].sort_unstable_by_key(|death| death.agent);
+    }
+
+    /// Visits those alive now, but not their newborn. A visit may remove others, and returns its own agent's fate.
+    fn each_agent(&mut self, mut visit: impl FnMut(&mut Self, Node) -> Option<Cause>) {
+        let first_newborn = self.population.next_id;
+        let mut next = self.population.ring.head();
+        while let Some(node) = next {
+            let fate = visit(self, node);
+            let ring = &self.population.ring;
+            next =
+                Some(ring.clockwise(node)).filter(|&next| ring.head() != Some(next) && ring[next].id < first_newborn);
+            if let Some(cause) = fate {
+                self.kill(node, cause, None);
+            }
+        }
+    }
+
+    /// Obstacles move one at a time, so that nobody is ever inside one.
+    fn move_obstacle(&mut self, index: usize) {
+        let obstacle = &self.scenario.obstacles[index];
+        let (from, to) = (self.terrain.centres[index], centre_at(self.scenario, obstacle, self.number));
+        if from == to {
+            return;
+        }
+        self.each_agent(|tick, node| {
+            let Agent { species, at, .. } = tick.population.ring[node];
+            // Seen from the obstacle, it is the agent that makes the step.
+            if !obstacle.blocks[species.index()] || !obstacle.shape.meets(at - from, at - to) {
+                return None;
+            }
+            let pushed = at + (to - from);
+            let is_rooted = tick.scenario.species[species.index()].is_producer();
+            if is_rooted || !tick.terrain.is_passable_but_for(Some(index), species, at, pushed) {
+                return Some(Cause::Crushed);
+            }
+            tick.population.relocate(node, pushed);
+            None
+        });
+        self.terrain.centres[index] = to;
+    }
+
+    fn act(&mut self, node: Node, dice: &mut Dice) -> Option<Cause> {
+        match &self.scenario.species[self.population.ring[node].species.index()].living {
+            Living::Producer { growth, seed_energy } => {
+                self.feed(node, *growth);
+                self.breed(node, *seed_energy, dice);
+            }
+            Living::Consumer(consumer) => {
+                self.population.ring[node].energy -= consumer.upkeep;
+                if self.population.ring[node].energy < consumer.hungry_below {
+                    self.forage(node, consumer);
+                } else if dice.chance(consumer.wander_chance) {
+                    self.wander(node, consumer.speed);
+                }
+                let energy = self.population.ring[node].energy;
+                if energy <= 0 {
+                    return Some(Cause::Starved);
+                }
+                self.breed(node, energy / 2, dice);
+            }
+        }
+        None
+    }
+
+    fn feed(&mut self, node: Node, gain: Milli) {
+        let agent = &mut self.population.ring[node];
+        agent.energy = (agent.energy + gain).min(self.scenario.species[agent.species.index()].max_energy);
+    }
+
+    /// Heads for the nearest food that it can get to in a straight line, and eats if it is then in reach.
+    fn forage(&mut self, node: Node, consumer: &Consumer) {
+        let Agent { species, at, .. } = self.population.ring[node];
+        let can_get_to = |food: Point| self.terrain.is_passable(species, at, food);
+        let Some(food) = self.population.nearest(node, &consumer.diet, consumer.sight, can_get_to) else {
+            return self.wander(node, consumer.speed);
+        };
+        let target = self.population.ring[food].at;
+        let is_in_reach = |from: Point| (target - from).length_squared() <= consumer.reach * consumer.reach;
+        if !is_in_reach(at) {
+            // It stops half its reach short, so that eater and food are not drawn on top of each other.
+            let gap = (target - at).length_squared().isqrt() - consumer.reach / 2;
+            if consumer.reach < 10 && gap < consumer.speed {
+                self.population.relocate(node, target);
+            } else {
+                self.step(node, target - at, consumer.speed.min(gap));
+            }
+        }
+        let now = self.population.ring[node].at;
+        if is_in_reach(now) && self.terrain.is_passable(species, now, target) {
+            self.eat(node, food, consumer);
+        }
+    }
+
+    fn eat(&mut self, eater: Node, food: Node, consumer: &Consumer) {
+        let eaten_by = Some(self.population.ring[eater].id);
+        let meal = &mut self.population.ring[food];
+        if self.scenario.species[meal.species.index()].is_producer() {
+            let bite = consumer.bite.min(meal.energy);
+            meal.energy -= bite;
+            if meal.energy == 0 {
+                self.kill(food, Cause::Overharvested, eaten_by);
+            }
+            self.feed(eater, bite * consumer.keeps / UNIT);
+        } else {
+            self.kill(food, Cause::Eaten, eaten_by);
+            self.feed(eater, consumer.kill_gain);
+        }
+    }
+
+    /// The heading follows from the id and the tick, so it is no part of the state.
+    fn wander(&mut self, node: Node, speed: Milli) {
+        let id = self.population.ring[node].id.0 as u64;
+        let mut dice = Dice::for_subject(self.seed, Purpose::Heading, (self.number + id) / TICKS_A_HEADING, id);
+        self.step(node, Point::random_within(1 << 20, &mut dice), speed);
+    }
+
+    fn step(&mut self, node: Node, direction: Point, length: Milli) {
+        let Agent { species, at, .. } = self.population.ring[node];
+        let mut targets = direction.with_detours().into_iter().map(|direction| at + direction.scaled_to(length));
+        if let Some(target) = targets.find(|target| self.terrain.is_passable(species, at, *target)) {
+            self.population.relocate(node, target);
+        }
+    }
+
+    /// Perhaps gives birth to a child, which takes `dowry` from its parent.
+    fn breed(&mut self, node: Node, dowry: Milli, dice: &mut Dice) {
+        let parent = self.population.ring[node];
+        let kind = &self.scenario.species[parent.species.index()];
+        let breeding = kind.breeding;
+        if parent.energy < breeding.from_energy || !(1..parent.energy).contains(&dowry) || !dice.chance(breeding.chance)
+        {
+            return;
+        }
+        let at = parent.at + Point::random_within(breeding.range, dice);
+        let has_near = |centre, count| self.population.has_within(parent.species, centre, breeding.crowd_radius, count);
+        // Around the parent, the parent itself is one more. A seed cannot walk out of a crowd, so its place counts too.
+        let is_crowded =
+            has_near(parent.at, breeding.crowd_limit + 1) || kind.is_producer() && has_near(at, breeding.crowd_limit);
+        if is_crowded || !self.terrain.is_passable(parent.species, parent.at, at) {
+            return;
+        }
+        let census = &mut self.censuses[parent.species.index()];
+        if self.population.ring.len() >= self.scenario.max_agents {
+            census.refused_births += 1;
+            return;
+        }
+        census.births += 1;
+        let child = Agent { id: self.population.next_id, species: parent.species, at, energy: dowry };
+        self.population.ring[node].energy -= dowry;
+        self.population.add(child);
+        self.batch.births.push(Birth {
+            tick: self.number,
+            agent: child.id,
+            species: child.species,
+            parent: Some(parent.id),
+        });
+    }
+
+    fn kill(&mut self, node: Node, cause: Cause, eaten_by: Option<AgentId>) {
+        let agent = self.population.remove(node);
+        self.censuses[agent.species.index()].deaths += 1;
+        self.batch.deaths.push(Death { tick: self.number, agent: agent.id, cause, eaten_by });
+    }
+}

@@ -1,0 +1,194 @@
+//! The royale: the head fights everyone clockwise and leaves, so each pair meets once.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::error::Result;
+use crate::model::{Batch, ClassId, Combat, Matchup, Seat, Seed, Standing, Tally};
+use crate::ring::{Node, Ring};
+use crate::rng::{Dice, Purpose};
+use crate::rules::{Cast, Referee};
+
+pub struct Royale {
+    referee: Referee,
+    seed: Seed,
+    ring: Ring<Seat>,
+    /// Whom the head fought last; `None` before its first combat.
+    last_foe: Option<Node>,
+    combats: u64,
+    standings: Ledger<Standing>,
+    /// By class, then by the foe's class.
+    matchups: Ledger<Matchup>,
+    classes: usize,
+}
+
+impl Royale {
+    pub fn start(cast: Arc<Cast>, seed: Seed) -> Result<Self> {
+        let mut ring = Ring::new();
+        Seat::all(cast.size()).rev().for_each(|seat| _ = ring.push_front(seat));
+        let classes = cast.rules.class_ids();
+        let pairs = classes.clone().cartesian_product(classes.clone());
+        Ok(Self {
+            seed,
+            ring,
+            last_foe: None,
+            combats: 0,
+            standings: Ledger::new(Seat::all(cast.size()).map(Standing::fresh).collect()),
+            matchups: Ledger::new(pairs.map(|(class, foe)| Matchup { class, foe, tally: Tally::default() }).collect()),
+            classes: classes.count(),
+            referee: Referee::new(cast)?,
+        })
+    }
+
+    /// The battle after this many combats, or `None` if the tallies do not belong to it.
+    pub fn restore(mut self, combats: u64, standings: Vec<Standing>, matchups: &[Matchup]) -> Option<Self> {
+        let duels: u64 = standings.iter().map(|standing| standing.tally.duels()).sum();
+        if duels != 2 * combats || !standings.iter().map(|standing| standing.seat).eq(self.ring.iter()) {
+            return None;
+        }
+        self.standings = Ledger::new(standings);
+        for matchup in matchups {
+            let index = self.pair(matchup.class, matchup.foe);
+            *self.matchups.rows.get_mut(index)? = *matchup;
+        }
+        self.combats = combats;
+        let mut to_skip = combats;
+        while to_skip >= (self.ring.len() as u64).checked_sub(1)? {
+            to_skip -= self.ring.len() as u64 - 1;
+            self.ring.remove(self.ring.head()?);
+        }
+        for _ in 0..to_skip {
+            self.last_foe = self.next_pair().map(|(_, foe)| foe);
+        }
+        Some(self)
+    }
+
+    pub fn standings(&self) -> &[Standing] {
+        &self.standings.rows
+    }
+
+    pub fn advance(&mut self, max_steps: u64) -> Result<Batch> {
+        let mut batch = Batch::after(self.combats);
+        while let Some((head, foe)) = self.next_pair().filter(|_| batch.has_room(max_steps)) {
+            match self.fight(head, foe) {
+                Ok(combat) => batch.combats.push(combat),
+                Err(error) if batch.steps() == 0 => return Err(error),
+                Err(_) => break,
+            }
+            batch.steps_after = self.combats;
+        }
+        if self.next_pair().is_none() {
+            let ranked = ranking(self.standings());
+            ranked.iter().for_each(|&(seat, place)| self.standings.edit(seat.index()).place = Some(place));
+            batch.winner = ranked.iter().filter(|(_, place)| *place == 1).map(|(seat, _)| *seat).exactly_one().ok();
+            batch.finished = true;
+        }
+        batch.standings = self.standings.take_edited();
+        batch.matchups = self.matchups.take_edited();
+        Ok(batch)
+    }
+
+    fn next_pair(&self) -> Option<(Node, Node)> {
+        let head = self.ring.head().filter(|_| self.ring.len() > 1)?;
+        Some((head, self.ring.clockwise(self.last_foe.unwrap_or(head))))
+    }
+
+    fn fight(&mut self, head: Node, foe: Node) -> Result<Combat> {
+        let (combat, seed) = (self.combats + 1, self.seed);
+        let (a, b) = (self.ring[head], self.ring[foe]);
+        let duel = self.referee.duel(a, b, |most| Referee::roll(&mut Dice::new(seed, Purpose::Luck, combat), most))?;
+        let (of_a, of_b) = duel.tallies();
+        for (me, other, tally) in [(a, b, of_a), (b, a, of_b)] {
+            let pair = self.pair(self.referee.cast().class(me), self.referee.cast().class(other));
+            self.standings.edit(me.index()).tally += tally;
+            self.matchups.edit(pair).tally += tally;
+        }
+        self.combats = combat;
+        self.last_foe = Some(foe);
+        if self.ring.tail() == Some(foe) {
+            self.ring.remove(head);
+            self.last_foe = None;
+        }
+        Ok(Combat { combat, duel })
+    }
+
+    fn pair(&self, class: ClassId, foe: ClassId) -> usize {
+        class.index() * self.classes + foe.index()
+    }
+}
+
+/// Seats with their places, in ascending order of win/loss ratio, then wins, then seat.
+pub fn ranking(standings: &[Standing]) -> Vec<(Seat, u32)> {
+    let mut sorted = standings.iter().collect_vec();
+    sorted.sort_by(|a, b| a.tally.cmp_ratio(b.tally).then((a.tally.wins, a.seat).cmp(&(b.tally.wins, b.seat))));
+    // "Nearly equal" is not transitive, so it forms groups after an exact sort and is never its comparator.
+    let mut group: Option<(Tally, u32)> = None;
+    let mut ranked = Vec::with_capacity(sorted.len());
+    for (standing, position) in sorted.iter().rev().zip(1..) {
+        let joined = group.filter(|(best, _)| is_nearly_equal(*best, standing.tally));
+        let (_, place) = *group.insert(joined.unwrap_or((standing.tally, position)));
+        ranked.push((standing.seat, place));
+    }
+    ranked.reverse();
+    ranked
+}
+
+/// Whether a ratio is within 0.0001 of a better one, in whole numbers so that the edge is exact.
+fn is_nearly_equal(best: Tally, other: Tally) -> bool {
+    if best.ratio().is_infinite() {
+        return other.ratio().is_infinite();
+    }
+    let [wins, losses, other_wins, other_losses] =
+        [best.wins, best.losses.max(1), other.wins, other.losses.max(1)].map(u128::from);
+    10_000 * (wins * other_losses - other_wins * losses) <= losses * other_losses
+}
+
+/// Running tallies that remember which of them the next batch has to carry.
+struct Ledger<T> {
+    rows: Vec<T>,
+    is_edited: Vec<bool>,
+}
+
+impl<T: Copy> Ledger<T> {
+    fn new(rows: Vec<T>) -> Self {
+        Self { is_edited: vec![false; rows.len()], rows }
+    }
+
+    fn edit(&mut self, index: usize) -> &mut T {
+        self.is_edited[index] = true;
+        &mut self.rows[index]
+    }
+
+    fn take_edited(&mut self) -> Vec<T> {
+        self.rows
+            .iter()
+            .zip(&mut self.is_edited)
+            .filter_map(|(row, is_edited)| std::mem::take(is_edited).then_some(*row))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Seats and places from the best down, for records of wins and losses.
+    fn ranked(records: &[(u64, u64)]) -> Vec<(u32, u32)> {
+        let standing =
+            |(&(wins, losses), seat)| Standing { tally: Tally { wins, losses, ties: 0 }, ..Standing::fresh(seat) };
+        let standings = records.iter().zip(Seat::all(records.len())).map(standing).collect_vec();
+        ranking(&standings).into_iter().rev().map(|(seat, place)| (seat.0, place)).collect()
+    }
+
+    #[test]
+    fn the_unbeaten_share_first_place_and_the_winless_last() {
+        assert_eq!(ranked(&[(0, 0), (9, 0), (2, 0), (8, 1), (0, 5)]), [(2, 1), (3, 1), (4, 3), (5, 4), (1, 4)]);
+    }
+
+    #[test]
+    fn a_place_is_shared_within_a_ten_thousandth_of_the_best_in_its_group() {
+        let records = [(100_020, 100_000), (100_010, 100_000), (100_009, 100_000), (100_000, 100_000)];
+        assert_eq!(ranked(&records), [(1, 1), (2, 1), (3, 3), (4, 3)]);
+    }
+}

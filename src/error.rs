@@ -1,0 +1,136 @@
+//! The one error type: what kind of fault, its cause, and how to fix it.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+use itertools::Itertools;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Decides the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Failed,
+    /// A failure of the database file, whose path the command line adds.
+    Database,
+    Usage,
+    CheckFailed,
+    Interrupted,
+    ClosedPipe,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub fault: Fault,
+    pub cause: String,
+    /// One line each, such as the faulty rows of a file.
+    pub details: Vec<String>,
+    pub hints: Vec<String>,
+}
+
+impl Error {
+    pub fn new(fault: Fault, cause: impl Display) -> Self {
+        Self { fault, cause: cause.to_string(), details: Vec::new(), hints: Vec::new() }
+    }
+
+    pub fn failed(cause: impl Display) -> Self {
+        Self::new(Fault::Failed, cause)
+    }
+
+    pub fn usage(cause: impl Display) -> Self {
+        Self::new(Fault::Usage, cause)
+    }
+
+    pub fn interrupted() -> Self {
+        Self::new(Fault::Interrupted, "interrupted")
+    }
+
+    /// A file that could not be read or written; `action` is the verb.
+    pub fn file(action: &str, path: &Path, cause: &io::Error) -> Self {
+        let hint = match cause.kind() {
+            io::ErrorKind::NotFound => "check the spelling of the path, and that its folder exists",
+            io::ErrorKind::IsADirectory => "this is a folder; name a file",
+            io::ErrorKind::StorageFull => "free some disk space and try again",
+            _ => "check the permissions of the file and its folder",
+        };
+        Self::failed(format!("cannot {action} {}: {cause}", path.display())).hint(hint)
+    }
+
+    pub fn hint(mut self, hint: impl Display) -> Self {
+        self.hints.push(hint.to_string());
+        self
+    }
+
+    pub fn details(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.details.extend(lines);
+        self
+    }
+
+    /// Puts the place of the fault in front of its cause.
+    pub fn at(mut self, place: impl Display) -> Self {
+        self.cause = format!("{place}: {}", self.cause);
+        self
+    }
+
+    /// Hints at the real names nearest to a misspelt one, or lists them when none is near.
+    pub fn suggest<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
+        const LISTED: usize = 30;
+        let known = known.into_iter().collect_vec();
+        let names = || known.iter().map(AsRef::as_ref);
+        let near = nearest(typed, names());
+        if !near.is_empty() {
+            return self.hint(format!("did you mean {}?", quoted(near, " or ")));
+        }
+        match names().unique().take(LISTED + 1).count() {
+            1..=LISTED => self.hint(format!("choose from {}", quoted(names().unique(), ", "))),
+            _ => self,
+        }
+    }
+}
+
+/// Up to three of the names that are nearest to `typed`, best first.
+fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let typed = typed.to_lowercase();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let part = if typed.len() >= 3 && name.contains(&typed) { 0.6 } else { 0.0 };
+        // Edit distance is quadratic, and a name may be a megabyte long.
+        if name.len().max(typed.len()) > 200 {
+            return part;
+        }
+        strsim::normalized_damerau_levenshtein(&typed, &name).max(part)
+    };
+    let scored = names.map(|name| (likeness(name), name)).filter(|(score, _)| *score >= 0.6);
+    let ranked = scored.sorted_by(|a, b| b.0.total_cmp(&a.0)).collect_vec();
+    let best = ranked.first().map_or(0.0, |(score, _)| *score);
+    let close = ranked.into_iter().filter(|(score, _)| *score >= best - 0.1);
+    close.map(|(_, name)| name).unique().take(3).collect()
+}
+
+fn quoted<'a>(names: impl IntoIterator<Item = &'a str>, separator: &str) -> String {
+    names.into_iter().map(|name| format!("`{name}`")).join(separator)
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.cause)?;
+        self.details.iter().try_for_each(|line| write!(f, "\n  {line}"))?;
+        self.hints.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// For writing results. Files that are read or created go through [`Error::file`].
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::new(Fault::ClosedPipe, cause),
+            io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge => {
+                Self::failed(format!("cannot write the output: {cause}")).hint("free some disk space and try again")
+            }
+            _ => Self::failed(format!("cannot write the output: {cause}")),
+        }
+    }
+}

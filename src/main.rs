@@ -1,0 +1,30 @@
+//! tourney: ring battles, all-pairs royales and ecosystems, recorded in SQLite.
+//! `docs/architecture.md` is the map of these modules.
+
+mod casting;
+mod cli;
+mod engine;
+mod error;
+mod import;
+mod model;
+mod narrate;
+mod odds;
+mod output;
+mod picture;
+mod recall;
+mod report;
+mod ring;
+mod rng;
+mod roster;
+mod rules;
+mod runner;
+mod scenario;
+mod store;
+mod sweep;
+#[cfg(test)]
+mod testing;
+mod verify;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,54 @@
+//! Plain data that every other module shares. Nothing here does I/O.
+
+mod battle;
+pub mod definition;
+mod fighter;
+mod ids;
+mod rows;
+mod table;
+pub mod words;
+
+pub use battle::*;
+pub use fighter::*;
+pub use ids::*;
+pub use rows::*;
+pub(crate) use table::row;
+pub use table::{Cell, Table};
+
+/// Declares an enum whose variants each have one public name, in SQL, JSON and on the command line.
+macro_rules! named_enum {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        pub enum $name {
+            $(#[serde(rename = $text)] $variant),+
+        }
+
+        impl $crate::model::Named for $name {
+            const ALL: &[Self] = &[$(Self::$variant),+];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text),+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str($crate::model::Named::name(*self))
+            }
+        }
+    };
+}
+pub(crate) use named_enum;
+
+pub trait Named: Copy + 'static {
+    const ALL: &[Self];
+
+    fn name(self) -> &'static str;
+
+    fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|variant| variant.name() == name)
+    }
+}

@@ -1,0 +1,69 @@
+//! Numbers and users' text as they appear in sentences.
+
+use std::borrow::Cow;
+
+/// `220780` as `220,780`.
+pub fn thousands(number: impl TryInto<u64>) -> String {
+    let mut digits = number.try_into().unwrap_or(0).to_string();
+    for position in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
+        digits.insert(position, ',');
+    }
+    digits
+}
+
+/// A number with its noun: `1 round`, `665 heroes`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(0);
+    let ending = match noun {
+        _ if number == 1 => "",
+        "species" => "",
+        "hero" | "class" | "loss" => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", thousands(number))
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+/// Text that cannot move a terminal's cursor, recolour it or reverse the line that it is in.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let shown = |c: char| match c {
+        '\t' | '\n' | '\r' => ' ',
+        _ if is_unprintable(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The start of a user's text, short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("`{}…`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// Whether two names are the same but for case.
+pub fn same_name(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        let grouped = [0, 999, 1000, 220_780, 4_498_500].map(thousands);
+        assert_eq!(grouped, ["0", "999", "1,000", "220,780", "4,498,500"]);
+    }
+}

@@ -1,0 +1,111 @@
+//! Exact odds, by following all the probability through every state that the ring can be in.
+//!
+//! Every pair is equally likely to meet, so a state is only how many of each group are left.
+//! With a group for each class, states are class counts; with one for each fighter, they are subsets.
+
+use itertools::Itertools;
+
+use crate::error::Result;
+use crate::model::Seat;
+use crate::rules::Referee;
+
+const MAX_STATES: usize = 5_300_000;
+
+pub fn is_feasible(groups: &[Vec<Seat>], drawn: usize) -> bool {
+    groups.iter().fold(1usize, |states, group| states.saturating_mul(group.len().min(drawn) + 1)) <= MAX_STATES
+}
+
+/// The chance of each seat of the cast, when `drawn` of the groups' members fight.
+pub fn solve(referee: &mut Referee, groups: &[Vec<Seat>], drawn: usize) -> Result<Vec<f64>> {
+    let losing = chances_to_lose(referee, groups)?;
+    let most = groups.iter().map(|group| group.len().min(drawn)).collect_vec();
+    // A state's number has the counts as its digits, so an elimination always leads to a lower one.
+    let strides =
+        most.iter().scan(1, |stride, most| Some(std::mem::replace(stride, *stride * (most + 1)))).collect_vec();
+    let states = most.iter().map(|most| most + 1).product();
+    let draws = Draws::new(groups, drawn);
+
+    let mut mass = vec![0.0; states];
+    let mut counts = most.clone();
+    let mut present = Vec::new();
+    for state in (1..states).rev() {
+        let size: usize = counts.iter().sum();
+        if size == drawn {
+            mass[state] = draws.chance_of(&counts);
+        }
+        if size > 1 && mass[state] > 0.0 {
+            present.clear();
+            present.extend(
+                counts.iter().enumerate().filter(|(_, count)| **count > 0).map(|(group, count)| (group, *count as f64)),
+            );
+            let for_each_pair = mass[state] / (size * (size - 1) / 2) as f64;
+            for &(group, count) in &present {
+                // The sum counts a fighter as its own foe, at even chances.
+                let threat = present.iter().map(|&(foe, foes)| foes * losing[group][foe]).sum::<f64>() - 0.5;
+                mass[state - strides[group]] += for_each_pair * count * threat;
+            }
+        }
+        count_down(&mut counts, &most);
+    }
+
+    let mut chances = vec![0.0; referee.cast().size()];
+    for (group, stride) in groups.iter().zip(strides) {
+        group.iter().for_each(|seat| chances[seat.index()] = mass[stride] / group.len() as f64);
+    }
+    Ok(chances)
+}
+
+/// By group, then by the foe's group.
+fn chances_to_lose(referee: &mut Referee, groups: &[Vec<Seat>]) -> Result<Vec<Vec<f64>>> {
+    let mut losing = vec![vec![0.5; groups.len()]; groups.len()];
+    for a in 0..groups.len() {
+        for b in 0..a {
+            let chance_of_a = referee.chance(groups[a][0], groups[b][0])?;
+            (losing[a][b], losing[b][a]) = (1.0 - chance_of_a, chance_of_a);
+        }
+    }
+    Ok(losing)
+}
+
+fn count_down(counts: &mut [usize], most: &[usize]) {
+    for (count, most) in counts.iter_mut().zip(most) {
+        if *count > 0 {
+            *count -= 1;
+            return;
+        }
+        *count = *most;
+    }
+}
+
+/// How likely a draw is to give certain counts. In logarithms, since the numbers of ways overflow.
+struct Draws {
+    /// By group, then by how many are taken from it.
+    ways: Vec<Vec<f64>>,
+    all_ways: f64,
+    takes_everyone: bool,
+}
+
+impl Draws {
+    fn new(groups: &[Vec<Seat>], drawn: usize) -> Self {
+        let log_ways = |size: usize| {
+            let factors = (0..size.min(drawn)).map(move |taken| ((size - taken) as f64 / (taken + 1) as f64).ln());
+            std::iter::once(0.0)
+                .chain(factors)
+                .scan(0.0, |sum, factor| Some(*sum + factor).inspect(|next| *sum = *next))
+                .collect_vec()
+        };
+        let candidates = groups.iter().map(Vec::len).sum();
+        Self {
+            ways: groups.iter().map(|group| log_ways(group.len())).collect(),
+            all_ways: log_ways(candidates)[drawn],
+            takes_everyone: drawn == candidates,
+        }
+    }
+
+    fn chance_of(&self, counts: &[usize]) -> f64 {
+        if self.takes_everyone {
+            return 1.0;
+        }
+        (self.ways.iter().zip(counts).map(|(ways, count)| ways[*count]).sum::<f64>() - self.all_ways).exp()
+    }
+}

@@ -1,0 +1,109 @@
+//! Each fighter's chance to win a ring battle.
+
+mod exact;
+mod monte_carlo;
+pub mod statistics;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use self::statistics::Estimate;
+use crate::engine::Elimination;
+use crate::error::Result;
+use crate::model::{ClassId, Seat, Seed, named_enum};
+use crate::rules::{Cast, Referee, Ruling};
+
+/// The subsets of a cast double with each fighter.
+const MOST_FOR_SUBSETS: usize = 20;
+
+named_enum! {
+    Method { Exact = "exact", MonteCarlo = "monte_carlo" }
+}
+
+/// `drawn` of the candidates fight, each as likely to be drawn as the next.
+pub struct Question {
+    pub cast: Arc<Cast>,
+    pub candidates: Vec<Seat>,
+    pub drawn: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Sampling {
+    /// `None` picks a number that takes a few seconds at most.
+    pub trials: Option<u64>,
+    pub seed: Seed,
+    /// Samples even where the odds could be exact.
+    pub is_forced: bool,
+}
+
+pub struct Odds {
+    pub method: Method,
+    /// How many battles were sampled, if any.
+    pub trials: u64,
+    /// In the order of the candidates.
+    pub fighters: Vec<(Seat, Estimate)>,
+    /// With the number of its members.
+    pub classes: Vec<(ClassId, usize, Estimate)>,
+}
+
+impl Default for Sampling {
+    fn default() -> Self {
+        Self { trials: None, seed: Seed(1), is_forced: false }
+    }
+}
+
+impl Question {
+    /// Who will win from where this battle stands.
+    pub fn of_ring(ring: &Elimination) -> Self {
+        let candidates = ring.survivors();
+        Self { cast: ring.cast().clone(), drawn: candidates.len(), candidates }
+    }
+
+    /// `progress` is told of trials as they are done, and of how many there are. Its error stops them.
+    pub fn answer(&self, sampling: Sampling, progress: &(dyn Fn(u64, u64) -> Result<()> + Sync)) -> Result<Odds> {
+        let mut referee = Referee::new(self.cast.clone())?;
+        if let Some(groups) = self.exact_groups(&referee).filter(|_| !sampling.is_forced) {
+            let chances = exact::solve(&mut referee, &groups, self.drawn)?;
+            return Ok(self.summarise(Method::Exact, 0, &chances, Estimate::exact));
+        }
+        let trials = sampling.trials.unwrap_or((20_000_000 / self.drawn as u64).clamp(100, 100_000));
+        let titles = monte_carlo::sample(self, trials, sampling.seed, progress)?;
+        let titles = titles.into_iter().map(|titles| titles as f64).collect_vec();
+        Ok(self.summarise(Method::MonteCarlo, trials, &titles, |titles| Estimate::wilson(titles, trials)))
+    }
+
+    /// Groups of fighters who are alike in every duel, if there are few enough states to go through.
+    fn exact_groups(&self, referee: &Referee) -> Option<Vec<Vec<Seat>>> {
+        let classes = self.by_class();
+        let mut pairs =
+            classes.iter().cartesian_product(&classes).filter(|((a, members), (b, _))| a != b || members.len() > 1);
+        let only_classes_decide = pairs.all(|((a, _), (b, _))| referee.ruling(*a, *b) != Ruling::Formulas);
+        let groups = classes.into_iter().map(|(_, members)| members).collect_vec();
+        if only_classes_decide && exact::is_feasible(&groups, self.drawn) {
+            return Some(groups);
+        }
+        (self.candidates.len() <= MOST_FOR_SUBSETS).then(|| self.candidates.iter().map(|seat| vec![*seat]).collect())
+    }
+
+    fn by_class(&self) -> Vec<(ClassId, Vec<Seat>)> {
+        self.candidates.iter().copied().into_group_map_by(|seat| self.cast.class(*seat)).into_iter().sorted().collect()
+    }
+
+    /// `weights` are by seat, and add up within a class.
+    fn summarise(&self, method: Method, trials: u64, weights: &[f64], estimate: impl Fn(f64) -> Estimate) -> Odds {
+        let total = |seats: &[Seat]| seats.iter().map(|seat| weights[seat.index()]).sum();
+        Odds {
+            method,
+            trials,
+            fighters: self.candidates.iter().map(|seat| (*seat, estimate(weights[seat.index()]))).collect(),
+            classes: self
+                .by_class()
+                .into_iter()
+                .map(|(class, members)| (class, members.len(), estimate(total(&members))))
+                .collect(),
+        }
+    }
+}

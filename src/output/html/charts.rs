@@ -1,0 +1,104 @@
+//! Charts for the page. Labels are HTML beside the drawing, so that they stay readable on a phone.
+
+use base64::Engine;
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::ring;
+use crate::model::words::{percent, printable};
+use crate::odds::statistics::Estimate;
+use crate::output::text_charts::short;
+use crate::report::{Chart, Curve};
+
+pub fn draw(chart: &Chart) -> Markup {
+    match chart {
+        Chart::Curves(curves) => html! { figure { @for one in curves { (curve(one)) } } },
+        Chart::Boxes(boxes) => box_plots(boxes),
+        Chart::Bars(bars) => bar_chart(bars),
+        Chart::Heat { labels, rates } => heat_map(labels, rates),
+        Chart::Ring { classes, seats } => ring::draw(classes, seats),
+        Chart::Animation(gif) => {
+            let source = format!("data:image/gif;base64,{}", base64::engine::general_purpose::STANDARD.encode(gif));
+            html! { figure { img src=(source) alt="The landscape, tick by tick"; } }
+        }
+    }
+}
+
+/// The style of something that spans two shares of its track.
+fn span(from: f64, to: f64) -> String {
+    format!("left:{:.2}%;width:{:.2}%", from * 100.0, (to - from) * 100.0)
+}
+
+fn curve(curve: &Curve) -> Markup {
+    let values = curve.thinned(600);
+    let (peak, last) = (curve.peak().max(1) as f64, (values.len() - 1).max(1) as f64);
+    let points = values
+        .iter()
+        .enumerate()
+        .map(|(at, value)| format!("{:.1},{:.1}", 600.0 * at as f64 / last, 100.0 - 98.0 * value / peak))
+        .join(" ");
+    html! {
+        div.curve {
+            b { (printable(&curve.name)) }
+            div.axis { span { (curve.peak()) } span { "0" } }
+            svg viewBox="0 0 600 100" preserveAspectRatio="none" role="img" aria-label="Population by tick" {
+                polygon points={ "0,100 " (points) " 600,100" } fill=(curve.color) {}
+                polyline points=(points) stroke=(curve.color) {}
+            }
+            div.ticks { span { "tick 0" } span { (curve.values.len() - 1) } }
+        }
+    }
+}
+
+fn box_plots(boxes: &[(String, [f64; 5])]) -> Markup {
+    html! { @if !boxes.is_empty() {
+        figure {
+            div.boxes { @for (name, [min, q1, median, q3, max]) in boxes {
+                @let share = |value: &f64| if max > min { (value - min) / (max - min) } else { 0.5 };
+                span.label { (printable(name)) }
+                span.end.n { (short(*min)) }
+                span.track { i.whisker style=(span(share(min), share(max))) {} i.box style=(span(share(q1), share(q3))) {} i.median style=(span(share(median), share(median))) {} }
+                span.end { (short(*max)) }
+            } }
+            figcaption { "Each plot runs from its least value to its greatest. The box is the middle half, and the bar the median." }
+        }
+    } }
+}
+
+fn bar_chart(bars: &[(String, Estimate)]) -> Markup {
+    let longest = bars.iter().map(|(_, bar)| bar.high).fold(f64::MIN_POSITIVE, f64::max);
+    // Rates are drawn against the whole; long odds against the best of them, or they could not be seen.
+    let full = if longest > 0.4 { 1.0 } else { longest };
+    html! { @if bars.len() > 1 {
+        figure { div.bars { @for (name, Estimate { value, low, high }) in bars {
+            span.label { (printable(name)) }
+            span.track {
+                i.bar style=(span(0.0, value / full)) {}
+                @if low < high { i.whisker style=(span(low / full, high / full)) {} }
+            }
+            span.end.n { (percent(*value)) }
+        } } }
+    } }
+}
+
+fn heat_map(labels: &[String], rates: &[Vec<Option<f64>>]) -> Markup {
+    let tint = |rate: f64| {
+        format!("background:rgb(var(--{})/{:.2})", if rate < 0.5 { "cold" } else { "hot" }, (rate - 0.5).abs() * 1.5)
+    };
+    html! {
+        figure {
+            div.pan { div.heat style={ "--columns:" (labels.len()) } {
+                span {}
+                @for label in labels { span.over { (printable(label)) } }
+                @for (label, row) in labels.iter().zip(rates) {
+                    span.label { (printable(label)) }
+                    @for (foe, rate) in labels.iter().zip(row) { @match rate {
+                        Some(rate) => span.rate style=(tint(*rate)) title={ (printable(label)) " against " (printable(foe)) } { (format!("{:.0}", rate * 100.0)) },
+                        None => span.rate {},
+                    } }
+                }
+            } }
+            figcaption { "The win rate, in percent, of each row against each column." }
+        }
+    }
+}

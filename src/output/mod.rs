@@ -1,0 +1,136 @@
+//! One file a format. Each takes its rows from an iterator, so that a query's result streams.
+
+mod csv;
+mod html;
+mod json;
+mod markdown;
+mod text;
+mod text_charts;
+
+use std::io::Write;
+
+use crate::error::Result;
+use crate::model::words::{percent, printable};
+use crate::model::{Cell, named_enum};
+use crate::report::{Audience, Report, Section};
+
+named_enum! {
+    Format { Table = "table", Markdown = "markdown", Csv = "csv", Json = "json", Html = "html" }
+}
+
+impl Format {
+    pub const EXTENSIONS: [(&str, Self); 7] = [
+        ("txt", Self::Table),
+        ("md", Self::Markdown),
+        ("markdown", Self::Markdown),
+        ("csv", Self::Csv),
+        ("json", Self::Json),
+        ("html", Self::Html),
+        ("htm", Self::Html),
+    ];
+
+    pub fn is_for_people(self) -> bool {
+        !matches!(self, Self::Csv | Self::Json)
+    }
+}
+
+pub type Rows<'a> = &'a mut dyn Iterator<Item = Result<Vec<Cell>>>;
+
+pub struct Printer<'a> {
+    pub out: &'a mut dyn Write,
+    pub format: Format,
+    /// The columns that text has to fit in, if it has to.
+    pub width: Option<usize>,
+    /// Leaves text in CSV exactly as it is.
+    pub is_raw: bool,
+    pub is_terminal: bool,
+}
+
+impl Printer<'_> {
+    /// A bare table.
+    pub fn rows(&mut self, columns: &[String], rows: Rows) -> Result<()> {
+        match self.format {
+            Format::Table => text::table(self.out, columns, rows, self.width),
+            Format::Markdown => markdown::table(self.out, columns, rows),
+            Format::Csv => csv::table(self.out, columns, rows, self.is_raw, self.is_terminal),
+            Format::Json => json::table(self.out, columns, rows, "").and_then(|()| Ok(writeln!(self.out)?)),
+            Format::Html => html::table_page(self.out, columns, rows),
+        }
+    }
+
+    /// The table of a section, without its title.
+    pub fn section(&mut self, section: &Section) -> Result<()> {
+        let (columns, mut rows) = contents(section, self.format.is_for_people());
+        self.rows(&columns, &mut rows)
+    }
+
+    pub fn report(&mut self, report: &Report) -> Result<()> {
+        match self.format {
+            Format::Table => text::report(self.out, report, self.width),
+            Format::Markdown => markdown::report(self.out, report),
+            Format::Csv => report
+                .sections
+                .iter()
+                .filter(|section| section.key == report.main)
+                .try_for_each(|section| self.section(section)),
+            Format::Json => json::report(self.out, report),
+            Format::Html => html::report(self.out, report),
+        }
+    }
+}
+
+fn contents(section: &Section, for_people: bool) -> (Vec<String>, impl Iterator<Item = Result<Vec<Cell>>>) {
+    let kept = if for_people { section.visible_columns() } else { (0..section.table.columns.len()).collect() };
+    let columns = kept.iter().map(|&at| section.table.columns[at].clone()).collect();
+    (columns, section.table.rows.iter().map(move |row| Ok(kept.iter().map(|&at| row[at].clone()).collect())))
+}
+
+/// The sections that people are shown. One without rows is left out, unless it is all there is.
+fn shown(report: &Report, audience: Audience) -> impl Iterator<Item = &Section> {
+    let is_telling = |section: &Section| {
+        !section.table.rows.is_empty() || report.sections.len() == 1 || section.key == "definitions"
+    };
+    report.sections.iter().filter(move |section| section.audience >= audience && is_telling(section))
+}
+
+/// How many of a section's rows a text shows, and the sentences that go below them.
+fn preview(section: &Section) -> (usize, Vec<String>) {
+    let all = section.table.rows.len();
+    let kept = section.preview.unwrap_or(all).min(all);
+    let more = (kept < all).then(|| format!("… and {} more; --section {} shows them all.", all - kept, section.key));
+    (kept, more.into_iter().chain(section.notes.iter().cloned()).collect())
+}
+
+impl Cell {
+    /// As people read it, and safe for a terminal.
+    fn display(&self) -> String {
+        match self {
+            Self::Null => String::new(),
+            Self::Flag(flag) => if *flag { "yes" } else { "no" }.to_owned(),
+            Self::Integer(number) => number.to_string(),
+            Self::Real(number) => format!("{number:?}"),
+            Self::Rounded(number, decimals) => format!("{number:.decimals$}"),
+            // A long shot is not the same as no chance.
+            Self::Share(share) if *share > 0.0 && *share < 0.0005 => "<0.1%".to_owned(),
+            Self::Share(share) => percent(*share),
+            Self::Ranged(cells) => {
+                let [value, low, high] = cells.each_ref().map(Self::display);
+                format!("{value} ({}–{})", low.trim_end_matches('%'), high.trim_end_matches('%'))
+            }
+            Self::Text(text) => printable(text).into_owned(),
+        }
+    }
+
+    /// The figure that programs are given, if it is not a whole number.
+    fn real(&self) -> Option<f64> {
+        match self {
+            Self::Real(number) | Self::Rounded(number, _) | Self::Share(number) => Some(*number),
+            Self::Ranged(cells) => cells[0].real(),
+            _ => None,
+        }
+    }
+
+    fn is_number(&self) -> bool {
+        matches!(self, Self::Integer(_)) || self.real().is_some()
+    }
+}

@@ -1,0 +1,49 @@
+//! A frame as coloured characters.
+
+use itertools::Itertools;
+
+use crate::model::{Frame, Point};
+use crate::scenario::{Color, Scenario, Texture};
+
+pub type Mark = Option<(char, Color)>;
+
+pub fn glyph(texture: Texture) -> char {
+    match texture {
+        Texture::Fence => '#',
+        Texture::Water => '~',
+        Texture::Rock => '▓',
+        Texture::Hedge => '░',
+    }
+}
+
+/// The world in rows of marks, within `columns` by `rows`. A character is twice as tall as it is wide.
+pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<Vec<Mark>> {
+    let Scenario { width, height, .. } = *scenario;
+    let (columns, rows) =
+        ((2 * rows * width / height).clamp(1, columns), (columns * height / width / 2).clamp(1, rows));
+    let cell = |at: Point| {
+        ((at.y * rows / height).clamp(0, rows - 1) as usize, (at.x * columns / width).clamp(0, columns - 1) as usize)
+    };
+    let mut marks = vec![vec![None; columns as usize]; rows as usize];
+    for (obstacle, &centre) in scenario.obstacles.iter().zip(&frame.obstacle_centres) {
+        let half = obstacle.shape.half_size();
+        let ((top, left), (bottom, right)) = (cell(centre - half), cell(centre + half));
+        for (row, column) in (top..=bottom).cartesian_product(left..=right) {
+            // Crossing the cell both ways catches a fence that is thinner than it.
+            let at = |x: usize, y: usize| {
+                Point { x: x as i64 * width / (2 * columns), y: y as i64 * height / (2 * rows) } - centre
+            };
+            let (x, y) = (2 * column + 1, 2 * row + 1);
+            if obstacle.shape.meets(at(x - 1, y), at(x + 1, y)) || obstacle.shape.meets(at(x, y - 1), at(x, y + 1)) {
+                marks[row][column] = Some((glyph(obstacle.texture), obstacle.color));
+            }
+        }
+    }
+    let species = |agent: &crate::model::Agent| &scenario.species[agent.species.index()];
+    for agent in frame.agents.iter().sorted_by_key(|agent| (!species(agent).is_producer(), agent.species)) {
+        let ((row, column), kind) = (cell(agent.at), species(agent));
+        let is_seedling = kind.is_producer() && 2 * agent.energy < kind.max_energy;
+        marks[row][column] = Some((if is_seedling { '.' } else { kind.sprite.glyph }, kind.color));
+    }
+    marks
+}

@@ -1,0 +1,222 @@
+//! How the groups of a royale did against each other, and whether that is fair.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Chart, Section};
+use crate::error::{Error, Fault, Result};
+use crate::model::words::{count, percent, same_name};
+use crate::model::{Battle, Cell, Table, Tally, Value, find_attribute, row};
+use crate::odds::statistics::Estimate;
+use crate::store::Store;
+
+const MAX_GROUPS: usize = 500;
+/// More rows than this make a chart unreadable.
+const MOST_CHARTED: usize = 40;
+
+pub struct Balance {
+    /// `class`, or the attributes.
+    grouped_by: String,
+    pub groups: Vec<Group>,
+    /// By group, then by the foe's group.
+    pairs: Vec<Vec<Tally>>,
+    min_size: usize,
+}
+
+pub struct Group {
+    pub name: String,
+    pub members: usize,
+    /// Against everyone outside the group, each combat once.
+    pub tally: Tally,
+}
+
+/// The win rates, in percent, that count as fair.
+#[derive(Clone, Copy, Debug)]
+pub struct Band {
+    low: f64,
+    high: f64,
+}
+
+impl FromStr for Band {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let end = |text: &str| text.trim().trim_end_matches('%').parse::<f64>().ok();
+        match text.split_once("..").and_then(|(low, high)| end(low).zip(end(high))) {
+            Some((low, high)) if 0.0 <= low && low <= high && 1.0 < high && high <= 100.0 => Ok(Self { low, high }),
+            _ => Err("a band is two percentages from 0 to 100, the lower first, as in 35..65".into()),
+        }
+    }
+}
+
+impl Balance {
+    /// By class from the stored tallies, or by attributes from the combats. Groups under `min_size` are not shown or judged.
+    pub fn measure(store: &Store, battle: &Battle, by: &[String], min_size: usize) -> Result<Self> {
+        let lineup = store.lineup(battle)?;
+        let classes = lineup.contenders.iter().map(|contender| contender.class.index());
+        if by.iter().all(|attribute| same_name(attribute, "class")) {
+            let memberships = classes.map(|class| vec![class]).collect_vec();
+            let mut balance =
+                Self::empty("class".into(), lineup.classes.into_iter().map(|class| class.name), &memberships, min_size);
+            for matchup in store.matchups(battle.id)? {
+                balance.add(&[matchup.class.index()], &[matchup.foe.index()], matchup.tally);
+            }
+            return Ok(balance);
+        }
+        let (names, memberships) = group_by_attributes(store, battle, by)?;
+        let mut balance = Self::empty(by.join(", "), names, &memberships, min_size);
+        store.each_combat(battle.id, |combat| {
+            let (of_a, of_b) = combat.duel.tallies();
+            let (a, b) = (&memberships[combat.duel.a.index()], &memberships[combat.duel.b.index()]);
+            balance.add(a, b, of_a);
+            balance.add(b, a, of_b);
+        })?;
+        Ok(balance)
+    }
+
+    fn empty(
+        grouped_by: String,
+        names: impl IntoIterator<Item = String>,
+        memberships: &[Vec<usize>],
+        min_size: usize,
+    ) -> Self {
+        let mut groups =
+            names.into_iter().map(|name| Group { name, members: 0, tally: Tally::default() }).collect_vec();
+        memberships.iter().flatten().for_each(|&group| groups[group].members += 1);
+        Self {
+            grouped_by,
+            pairs: vec![vec![Tally::default(); groups.len()]; groups.len()],
+            groups,
+            min_size: min_size.max(1),
+        }
+    }
+
+    fn add(&mut self, mine: &[usize], foes: &[usize], tally: Tally) {
+        for &group in mine {
+            if !foes.contains(&group) {
+                self.groups[group].tally += tally;
+            }
+            foes.iter().filter(|&&foe| foe != group).for_each(|&foe| self.pairs[group][foe] += tally);
+        }
+    }
+
+    /// The groups that are large enough, the strongest first.
+    fn ranked(&self) -> Vec<usize> {
+        let large = (0..self.groups.len()).filter(|&group| self.groups[group].members >= self.min_size);
+        large.sorted_by_key(|&group| Reverse(self.groups[group].tally.win_rate().map(f64::to_bits))).collect()
+    }
+
+    /// `groups` and `matchups`.
+    pub fn sections(&self) -> [Section; 2] {
+        let ranked = self.ranked();
+        let record = |tally: Tally| row![tally.wins, tally.losses, tally.ties, tally.win_rate().map(Cell::Share)];
+        let groups = || ranked.iter().map(|&group| &self.groups[group]);
+        let rows = groups().map(|group| [row![&group.name, group.members], record(group.tally)].concat());
+        let mut overall = Section::new(
+            "groups",
+            format!("Win rates by {}", self.grouped_by),
+            Table::new("group members wins losses ties win_rate", rows),
+        );
+
+        let pairs = ranked.iter().cartesian_product(&ranked).filter(|(group, foe)| group != foe);
+        let rows = pairs.map(|(&group, &foe)| {
+            [row![&self.groups[group].name, &self.groups[foe].name], record(self.pairs[group][foe])].concat()
+        });
+        let mut matchups = Section::new(
+            "matchups",
+            format!("Matchups by {}", self.grouped_by),
+            Table::new("group foe wins losses ties win_rate", rows),
+        );
+
+        if (2..=MOST_CHARTED).contains(&ranked.len()) {
+            let bars =
+                groups().filter_map(|group| Some((group.name.clone(), Estimate::exact(group.tally.win_rate()?))));
+            let rates =
+                ranked.iter().map(|&group| ranked.iter().map(|&foe| self.pairs[group][foe].win_rate()).collect());
+            overall = overall.charting(Chart::Bars(bars.collect()));
+            matchups = matchups.charting(Chart::Heat {
+                labels: groups().map(|group| group.name.clone()).collect(),
+                rates: rates.collect(),
+            });
+        }
+        [overall, matchups].map(|section| section.noting("A tie is half a win. Combats within a group are left out."))
+    }
+
+    /// Fails unless the battle is finished and every group that is large enough is within the band.
+    pub fn judge(&self, battle: &Battle, Band { low, high }: Band) -> Result<String> {
+        let failed = |cause: String| Error::new(Fault::CheckFailed, cause);
+        if !battle.is_finished() {
+            return Err(failed(format!("battle {battle} is unfinished, so it cannot pass"))
+                .hint(format!("finish it with `tourney battle --resume {}`", battle.id)));
+        }
+        let judged = self
+            .ranked()
+            .into_iter()
+            .map(|group| &self.groups[group])
+            .filter(|group| group.tally.duels() > 0)
+            .collect_vec();
+        if judged.is_empty() {
+            return Err(failed("no group has fought another, so there is nothing to judge".into())
+                .hint("group with --by, or lower --min-size"));
+        }
+        // Without a division, so that a rate exactly on the edge is inside.
+        let is_inside = |Group { tally, .. }: &Group| {
+            let (points, duels) = (50.0 * (2 * tally.wins + tally.ties) as f64, tally.duels() as f64);
+            (low * duels..=high * duels).contains(&points)
+        };
+        let describe = |group: &&Group| {
+            format!(
+                "{}: {} ({})",
+                group.name,
+                percent(group.tally.win_rate().unwrap_or(0.0)),
+                count(group.members, "member")
+            )
+        };
+        let outside = judged.iter().filter(|group| !is_inside(group)).map(describe).collect_vec();
+        match outside.len() {
+            0 => Ok(format!("Balanced: {} within {low}..{high}%.", count(judged.len(), "group"))),
+            lopsided => Err(failed(format!(
+                "win rate outside {low}..{high}% for {lopsided} of {}",
+                count(judged.len(), "group")
+            ))
+            .details(outside)),
+        }
+    }
+}
+
+/// The groups' names, and for each seat the groups that it is in.
+fn group_by_attributes(store: &Store, battle: &Battle, by: &[String]) -> Result<(Vec<String>, Vec<Vec<usize>>)> {
+    let roster = store.roster(battle.setup.roster.ok_or_else(|| Store::damaged(battle.id))?)?;
+    let position = |name: &String| find_attribute(&roster.attributes, name).map_err(|error| error.at("--by"));
+    let positions: Vec<usize> = by.iter().map(position).try_collect()?;
+    let mut spellings = BTreeMap::new();
+    let mut keys_by_seat = Vec::new();
+    for fighter in store.seated_fighters(battle.id)? {
+        let values = fighter.values.unpack()?;
+        let present = positions
+            .iter()
+            .filter_map(|&at| values.get(at))
+            .filter(|value| **value != Value::Null)
+            .map(Value::to_string);
+        let keys = present.map(|text| (text.to_lowercase(), text)).map(|(key, text)| {
+            spellings.entry(key.clone()).or_insert(text);
+            key
+        });
+        keys_by_seat.push(keys.unique().collect_vec());
+    }
+    if spellings.len() > MAX_GROUPS {
+        return Err(Error::usage(format!(
+            "--by {} makes {}, and the limit is {MAX_GROUPS}",
+            by.join(","),
+            count(spellings.len(), "group")
+        ))
+        .hint("group by an attribute that many fighters share"));
+    }
+    let index: FxHashMap<&String, usize> = spellings.keys().zip(0..).collect();
+    let memberships = keys_by_seat.iter().map(|keys| keys.iter().map(|key| index[key]).collect()).collect();
+    Ok((spellings.into_values().collect(), memberships))
+}

@@ -1,0 +1,157 @@
+//! One fighter across battles and roster versions, and against one foe.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::{Audience, Chart, Report, Section};
+use crate::error::{Error, Result};
+use crate::model::words::count;
+use crate::model::{BattleKind, Blows, Cell, Table, Tally, row};
+use crate::odds::statistics::Estimate;
+use crate::store::{Career, Meeting, Store};
+
+pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Report> {
+    let appearances = store.appearances(career.id)?;
+    let meetings = store.meetings(&appearances)?;
+    let tally: Tally = appearances.iter().map(|part| part.tally).sum();
+    let in_rings: Tally = appearances.iter().filter(|part| part.kind == BattleKind::Ring).map(|part| part.tally).sum();
+    let titles = appearances.iter().filter(|part| part.is_title).count();
+
+    // Each foe under its latest name, the most troublesome first.
+    let foes = meetings.iter().into_group_map_by(|meeting| meeting.foe).into_values();
+    let foes = foes.filter_map(|duels| Some((*duels.last()?, duels.iter().map(|duel| duel.tally).sum::<Tally>())));
+    let foes = foes.sorted_by_key(|(foe, tally)| (Reverse(tally.losses), tally.wins, foe.foe)).collect_vec();
+    let nemesis = foes.first().filter(|(_, tally)| tally.losses > 0);
+
+    let mut lead =
+        vec![format!("{} in {}: {}.", count(titles, "title"), count(appearances.len(), "battle"), record(tally))];
+    if in_rings.duels() > 0 {
+        lead.push(format!(
+            "In the ring it has eliminated {}, and been eliminated {}.",
+            count(in_rings.wins, "foe"),
+            count(in_rings.losses, "time")
+        ));
+    }
+    lead.extend(nemesis.map(|(foe, tally)| {
+        format!(
+            "Nemesis: {} (id:{}), who has won {} of their {}.",
+            foe.foe_name,
+            foe.foe_id,
+            tally.losses,
+            count(tally.duels(), "duel")
+        )
+    }));
+
+    let summary = [
+        row![
+            &career.name,
+            career.fighter,
+            career.id,
+            &career.roster,
+            appearances.len(),
+            titles,
+            tally.wins,
+            tally.losses,
+            tally.ties
+        ],
+        row![in_rings.wins, in_rings.losses, nemesis.map(|(foe, _)| &foe.foe_name), nemesis.map(|(foe, _)| foe.foe)],
+    ];
+    let columns = "name fighter_id career_id roster battles titles wins losses ties eliminations eliminated nemesis nemesis_career_id";
+    let battles = appearances.iter().rev().map(|part| {
+        let (date, Tally { wins, losses, ties }) = (part.started_at.split('T').next(), part.tally);
+        row![
+            part.battle,
+            date,
+            part.kind.to_string(),
+            part.roster_version,
+            &part.class,
+            part.place,
+            wins,
+            losses,
+            ties,
+            part.is_title
+        ]
+    });
+    let rates = appearances
+        .iter()
+        .rev()
+        .take(20)
+        .filter_map(|part| Some((format!("battle {}", part.battle), Estimate::exact(part.tally.win_rate()?))));
+    let foes = foes
+        .iter()
+        .take(top.unwrap_or(usize::MAX))
+        .map(|(foe, tally)| row![&foe.foe_name, foe.foe_id, foe.foe, tally.wins, tally.losses, tally.ties]);
+    let sections = vec![
+        Section::new("career", "Career", Table::new(columns, [summary.concat()])).only_for(Audience::Programs),
+        Section::new(
+            "battles",
+            "Battles and win rates, the latest first",
+            Table::new("battle_id date kind roster_version class place wins losses ties is_title", battles),
+        )
+        .hiding("roster_version is_title")
+        .previewing(20)
+        .charting(Chart::Bars(rates.collect())),
+        Section::new(
+            "foes",
+            "Record against each foe, the toughest first",
+            Table::new("foe_name foe_id foe_career_id wins losses ties", foes),
+        )
+        .hiding("foe_career_id")
+        .previewing(top.unwrap_or(10)),
+    ];
+    Ok(Report::new(format!("{} (id:{}, roster {})", career.name, career.fighter, career.roster), "battles", sections)
+        .leading(lead))
+}
+
+pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Report> {
+    if career.id == foe.id {
+        return Err(
+            Error::usage(format!("{} has never fought itself", career.name)).hint("give --versus another fighter")
+        );
+    }
+    let mut meetings = store.meetings(&store.appearances(career.id)?)?;
+    meetings.retain(|meeting| meeting.foe == foe.id);
+    let tally: Tally = meetings.iter().map(|meeting| meeting.tally).sum();
+    let lead = match meetings.len() {
+        0 => "They have never met.".to_owned(),
+        duels => format!("In {}, {} has {}.", count(duels, "duel"), career.name, record(tally)),
+    };
+    let summary = row![&career.name, career.id, &foe.name, foe.id, tally.wins, tally.losses, tally.ties];
+    let duels = Table::new(
+        "battle_id kind step result decided_by attack guard foe_attack foe_guard",
+        meetings.iter().map(duel),
+    );
+    let sections = vec![
+        Section::new(
+            "versus",
+            "Head to head",
+            Table::new("name career_id foe_name foe_career_id wins losses ties", [summary]),
+        )
+        .only_for(Audience::Programs),
+        Section::new("duels", format!("Duels, as {} saw them", career.name), duels)
+            .hiding("kind")
+            .hiding_if_empty("attack guard foe_attack foe_guard"),
+    ];
+    Ok(Report::new(
+        format!("{} (id:{}) versus {} (id:{})", career.name, career.fighter, foe.name, foe.fighter),
+        "duels",
+        sections,
+    )
+    .leading([lead]))
+}
+
+fn duel(Meeting { battle, kind, step, tally, decided_by, blows, .. }: &Meeting) -> Vec<Cell> {
+    let result = match tally {
+        Tally { wins: 1, .. } => "win",
+        Tally { losses: 1, .. } => "loss",
+        _ => "tie",
+    };
+    let mut cells = row![*battle, kind.to_string(), *step, result, decided_by.map(|by| by.to_string())];
+    cells.extend(Blows::spread(*blows).map(Cell::from));
+    cells
+}
+
+fn record(tally: Tally) -> String {
+    format!("{}, {} and {}", count(tally.wins, "win"), count(tally.losses, "loss"), count(tally.ties, "tie"))
+}

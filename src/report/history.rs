@@ -1,0 +1,36 @@
+//! Past battles, and the hall of fame.
+
+use super::{Report, Section};
+use crate::error::Result;
+use crate::model::words::count;
+use crate::store::{HistoryFilter, Store};
+
+pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Result<Report> {
+    let battles = store.past_battles(filter)?;
+    let limits = [
+        filter.kind.map(|kind| format!(" of kind {kind}")),
+        filter.roster.as_ref().map(|roster| format!(" with the roster {roster}")),
+        filter.since.as_ref().map(|since| format!(" since {since}")),
+    ];
+    let limits: String = limits.into_iter().flatten().collect();
+    let (found, is_empty) = (format!("{}{limits}.", count(battles.rows.len(), "battle")), battles.rows.is_empty());
+    let sections = vec![
+        Section::new("battles", "Battles, the latest first", battles)
+            .hiding("roster rules scenario steps seed started_at finished_at")
+            .hiding_if_empty("name")
+            .previewing(20),
+        Section::new(
+            "hall_of_fame",
+            "Hall of fame, by titles and then wins",
+            store.hall_of_fame(filter, top.unwrap_or(usize::MAX))?,
+        )
+        .hiding("career_id roster")
+        .previewing(top.unwrap_or(10)),
+    ];
+    let report = Report::new("History", "battles", sections);
+    Ok(if is_empty {
+        Report { caveat: Some(format!("{found} Run one with `tourney battle`.")), ..report }
+    } else {
+        report.leading([found])
+    })
+}

@@ -1,0 +1,97 @@
+//! Plain lists of what there is. Each is one section, whose title says what to do if it is empty.
+
+use itertools::Itertools;
+
+use super::Section;
+use crate::casting::Pool;
+use crate::error::Result;
+use crate::model::definition::Source;
+use crate::model::{Attribute, Cell, Entrant, Table, row};
+use crate::rules::{self, Rules};
+use crate::scenario::{self, Scenario};
+use crate::store::{self, Store};
+
+pub fn battles(store: &Store) -> Result<Section> {
+    let section =
+        Section::new("battles", "There are no battles yet. Run one with `tourney battle`.", store.list_battles()?);
+    Ok(section.hiding("seed roster rules scenario experiment_id started_at finished_at").hiding_if_empty("name"))
+}
+
+pub fn rosters(store: &Store) -> Result<Section> {
+    let section =
+        Section::new("rosters", "There are no rosters yet. Add one with `tourney import FILE`.", store.list_rosters()?);
+    Ok(section.hiding("source imported_at"))
+}
+
+pub fn experiments(store: &Store) -> Result<Section> {
+    Ok(Section::new(
+        "experiments",
+        "There are no experiments yet. Run one with `tourney sweep`.",
+        store.list_experiments()?,
+    ))
+}
+
+/// The fighters of several rosters, with a few values to know them by.
+pub fn fighters(pools: &[Pool]) -> Section {
+    let rows = pools.iter().flat_map(|Pool { roster, fighters, .. }| {
+        fighters.iter().map(|fighter| row![fighter.id, fighter.career, &roster.name, &fighter.name, fighter.sketch()])
+    });
+    Section::new("fighters", "There are no fighters.", Table::new("fighter_id career_id roster name sketch", rows))
+        .hiding("career_id")
+}
+
+/// The fighters of one roster, with all their attributes.
+pub fn roster_fighters(Pool { roster, fighters, .. }: &Pool) -> Result<Section> {
+    let entrants =
+        fighters.iter().map(|fighter| Entrant { name: fighter.name.clone(), values: fighter.values.clone() });
+    let mut section = entrants_table(&roster.attributes, &entrants.collect_vec())?;
+    section.table.columns.splice(0..0, ["fighter_id", "career_id"].map(String::from));
+    section
+        .table
+        .rows
+        .iter_mut()
+        .zip(fighters)
+        .for_each(|(cells, fighter)| _ = cells.splice(0..0, row![fighter.id, fighter.career]));
+    Ok(section.hiding("career_id"))
+}
+
+pub fn entrants_table(attributes: &[Attribute], entrants: &[Entrant]) -> Result<Section> {
+    let cells = |Entrant { name, values }: &Entrant| {
+        Ok(std::iter::once(name.into()).chain(values.unpack()?.into_iter().map(Cell::from)).collect())
+    };
+    let columns =
+        std::iter::once("name".to_owned()).chain(attributes.iter().map(|attribute| attribute.name.clone())).collect();
+    Ok(Section::new(
+        "fighters",
+        "There are no fighters.",
+        Table { columns, rows: entrants.iter().map(cells).collect::<Result<_>>()? },
+    ))
+}
+
+pub fn rules() -> Result<Section> {
+    built_in("rules", &rules::BUILT_IN, |source| Ok(Rules::load(source, &[])?.description().to_owned()))
+}
+
+pub fn scenarios() -> Result<Section> {
+    built_in("scenarios", &scenario::BUILT_IN, |source| Ok(Scenario::load(source, &[])?.description))
+}
+
+fn built_in(key: &'static str, all: &[(&str, &str)], describe: impl Fn(Source) -> Result<String>) -> Result<Section> {
+    let rows: Result<Vec<_>> =
+        all.iter().map(|(name, text)| Ok(row![*name, describe(Source::new(name, *text))?])).collect();
+    Ok(Section::new(key, "There are none.", Table::new("name description", rows?)))
+}
+
+/// A section for each view, for people; or for programs, one table of all columns.
+pub fn schema(for_people: bool) -> Result<Vec<Section>> {
+    let views = store::views()?;
+    if for_people {
+        let describe = |view: &store::View| {
+            let rows = view.columns.iter().map(|(name, meaning)| row![name, meaning]);
+            Section::new("view", format!("{}: {}", view.name, view.description), Table::new("column description", rows))
+        };
+        return Ok(views.iter().map(describe).collect());
+    }
+    let rows = views.iter().flat_map(|view| view.columns.iter().map(|(name, meaning)| row![&view.name, name, meaning]));
+    Ok(vec![Section::new("view", "There are no views.", Table::new("view column description", rows))])
+}

@@ -1,0 +1,203 @@
+//! From rows to titled tables and charts. Reports only read, and know no output format.
+
+pub mod balance;
+pub mod career;
+pub mod compare;
+pub mod definition;
+pub mod experiment;
+pub mod history;
+pub mod landscape;
+pub mod listing;
+pub mod odds;
+pub mod ring;
+pub mod roster;
+pub mod royale;
+
+use crate::error::{Error, Result};
+use crate::model::{Battle, Cell, Table, row};
+use crate::odds::statistics::Estimate;
+use crate::scenario::Color;
+
+pub struct Report {
+    pub title: String,
+    /// Sentences that stand below the title.
+    pub lead: Vec<String>,
+    pub sections: Vec<Section>,
+    /// The key of the section that CSV gives.
+    pub main: &'static str,
+    /// What a reader must know even in a format that has no room for sentences.
+    pub caveat: Option<String>,
+}
+
+pub struct Section {
+    pub key: &'static str,
+    pub title: String,
+    pub table: Table,
+    pub audience: Audience,
+    /// Columns that only programs are given, so that the rest fit a terminal.
+    pub hidden: Vec<&'static str>,
+    /// How many rows a text shows unless the section is asked for.
+    pub preview: Option<usize>,
+    pub charts: Vec<Chart>,
+    /// Sentences that stand below the table.
+    pub notes: Vec<String>,
+}
+
+/// Who gets a section without asking for it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    Programs,
+    /// And programs.
+    Pages,
+    Everyone,
+}
+
+pub enum Chart {
+    /// Populations by tick.
+    Curves(Vec<Curve>),
+    /// Each with its least value, quartiles and greatest.
+    Boxes(Vec<(String, [f64; 5])>),
+    /// Shares with their intervals.
+    Bars(Vec<(String, Estimate)>),
+    /// The win rate of each row against each column.
+    Heat {
+        labels: Vec<String>,
+        rates: Vec<Vec<Option<f64>>>,
+    },
+    Ring {
+        classes: Vec<String>,
+        seats: Vec<RingSeat>,
+    },
+    /// A GIF.
+    Animation(Vec<u8>),
+}
+
+pub struct Curve {
+    pub name: String,
+    pub color: Color,
+    pub values: Vec<u64>,
+}
+
+pub struct RingSeat {
+    pub label: String,
+    pub class: usize,
+    /// The round, and the index of the seat that won it.
+    pub eliminated: Option<(u64, usize)>,
+}
+
+impl Report {
+    pub fn new(title: impl Into<String>, main: &'static str, sections: Vec<Section>) -> Self {
+        Self { title: title.into(), lead: Vec::new(), sections, main, caveat: None }
+    }
+
+    /// A report that starts with the facts of one battle.
+    fn of_battle(battle: &Battle, main: &'static str, mut sections: Vec<Section>) -> Self {
+        let facts = row![
+            battle.id,
+            battle.name.as_ref(),
+            battle.kind().to_string(),
+            battle.status(),
+            battle.setup.seed,
+            battle.roster_name.as_ref(),
+            battle.roster_name.is_some().then_some(&battle.setup.title),
+            battle.roster_name.is_none().then_some(&battle.setup.title),
+            battle.steps,
+            battle.setup.planned_steps,
+            battle.winner,
+            battle.winner_name.as_ref(),
+        ];
+        let columns =
+            "battle_id name kind status seed roster rules scenario steps planned_steps winner_seat winner_name";
+        sections.insert(0, Section::new("battle", "Battle", Table::new(columns, [facts])).only_for(Audience::Programs));
+        Self {
+            caveat: unfinished(battle),
+            ..Self::new(format!("Battle {battle}: {}", battle.ingredients()), main, sections)
+        }
+    }
+
+    pub fn leading(mut self, sentences: impl IntoIterator<Item = String>) -> Self {
+        self.lead.extend(sentences);
+        self
+    }
+
+    /// Keeps one section, in full.
+    pub fn narrow_to(&mut self, key: &str) -> Result<()> {
+        let Some(position) = self.sections.iter().position(|section| section.key.eq_ignore_ascii_case(key)) else {
+            return Err(Error::usage(format!("this report has no section `{key}`"))
+                .suggest(key, self.sections.iter().map(|section| section.key)));
+        };
+        let section = Section { audience: Audience::Everyone, preview: None, ..self.sections.swap_remove(position) };
+        (self.main, self.sections) = (section.key, vec![section]);
+        Ok(())
+    }
+}
+
+fn unfinished(battle: &Battle) -> Option<String> {
+    (!battle.is_finished())
+        .then(|| format!("Battle {} is unfinished: this is its state after {}.", battle.id, battle.progress()))
+}
+
+impl Section {
+    pub fn new(key: &'static str, title: impl Into<String>, table: Table) -> Self {
+        let (hidden, charts, notes) = Default::default();
+        Self { key, title: title.into(), table, audience: Audience::Everyone, hidden, preview: None, charts, notes }
+    }
+
+    fn only_for(self, audience: Audience) -> Self {
+        Self { audience, ..self }
+    }
+
+    /// `columns` are names with spaces between them.
+    fn hiding(mut self, columns: &'static str) -> Self {
+        self.hidden.extend(columns.split_whitespace());
+        self
+    }
+
+    /// Hides those of these columns that no row has a value in.
+    fn hiding_if_empty(mut self, columns: &'static str) -> Self {
+        let Table { columns: all, rows } = &self.table;
+        let is_empty = |name: &&str| {
+            all.iter().position(|own| own == name).is_some_and(|at| rows.iter().all(|row| row[at] == Cell::Null))
+        };
+        self.hidden.extend(columns.split_whitespace().filter(is_empty));
+        self
+    }
+
+    fn previewing(self, rows: usize) -> Self {
+        Self { preview: Some(rows), ..self }
+    }
+
+    fn charting(mut self, chart: Chart) -> Self {
+        self.charts.push(chart);
+        self
+    }
+
+    fn noting(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// The positions of the columns that people are shown.
+    pub fn visible_columns(&self) -> Vec<usize> {
+        (0..self.table.columns.len()).filter(|&at| !self.hidden.contains(&self.table.columns[at].as_str())).collect()
+    }
+}
+
+impl Curve {
+    /// At most `points` values, each the mean of an equal stretch of ticks.
+    pub fn thinned(&self, points: usize) -> Vec<f64> {
+        let (len, points) = (self.values.len(), points.min(self.values.len()));
+        let stretch = |point: usize| &self.values[point * len / points..(point + 1) * len / points];
+        (0..points).map(stretch).map(|values| values.iter().sum::<u64>() as f64 / values.len() as f64).collect()
+    }
+
+    pub fn peak(&self) -> u64 {
+        self.values.iter().copied().max().unwrap_or(0)
+    }
+}
+
+/// A figure with its interval for people, then the two ends for programs.
+fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell> {
+    let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(cell);
+    vec![Cell::Ranged(Box::new([value, low.clone(), high.clone()])), low, high]
+}

@@ -1,0 +1,84 @@
+//! The report of a ring battle: its champion, its rounds and the finishing order.
+
+use itertools::Itertools;
+
+use super::{Chart, Report, RingSeat, Section};
+use crate::error::Result;
+use crate::model::words::count;
+use crate::model::{Battle, Blows, Cell, Lineup, Round, Standing, Table, row};
+use crate::store::Store;
+
+/// More seats than this cannot be told apart on a drawn ring.
+const MOST_DRAWN: usize = 64;
+
+pub fn report(store: &Store, battle: &Battle, top: Option<usize>) -> Result<Report> {
+    let (lineup, rounds, standings) = (store.lineup(battle)?, store.rounds(battle.id)?, store.standings(battle.id)?);
+    let left = standings.iter().filter(|standing| standing.eliminated_round.is_none()).count();
+    let lead = match battle.winner {
+        Some(seat) => format!(
+            "Champion: {} ({}), with {} in {}.",
+            lineup.at(seat).name,
+            lineup.class_name(seat),
+            count(standings[seat.index()].tally.wins, "win"),
+            battle.kind().count_steps(battle.steps)
+        ),
+        None => format!("{left} of {} are still in the ring.", count(standings.len(), "challenger")),
+    };
+    let mut rounds_section = rounds_section(&lineup, &rounds, top);
+    if standings.len() <= MOST_DRAWN {
+        rounds_section = rounds_section.charting(chart(&lineup, &rounds));
+    }
+    Ok(Report::of_battle(battle, "standings", vec![rounds_section, finishing_order(&lineup, &standings, top)])
+        .leading([lead]))
+}
+
+/// With `top`, only the last rounds, in which those places were settled.
+fn rounds_section(lineup: &Lineup, rounds: &[Round], top: Option<usize>) -> Section {
+    let rows = rounds.iter().filter_map(|Round { round, j, k, duel }| {
+        let ring_size = lineup.contenders.len() + 1 - *round as usize;
+        let (winner, loser) = duel.winner_and_loser().filter(|_| top.is_none_or(|top| ring_size <= top))?;
+        let mut cells = row![*round, ring_size, *j, *k];
+        cells.extend([duel.a, duel.b, winner, loser].into_iter().flat_map(|seat| row![seat, &lineup.at(seat).name]));
+        cells.push(duel.decision.map(|(_, by)| by.to_string()).into());
+        cells.extend(Blows::spread(duel.blows).map(Cell::from));
+        Some(cells)
+    });
+    let columns = "round ring_size j k a_seat a_name b_seat b_name winner_seat winner_name loser_seat loser_name \
+                   decided_by a_attack a_guard b_attack b_guard";
+    Section::new("rounds", "Rounds", Table::new(columns, rows))
+        .hiding("ring_size a_seat a_name b_seat b_name winner_seat loser_seat a_attack a_guard b_attack b_guard")
+}
+
+fn finishing_order(lineup: &Lineup, standings: &[Standing], top: Option<usize>) -> Section {
+    let ordered = standings.iter().sorted_by_key(|standing| (standing.place, std::cmp::Reverse(standing.tally.wins)));
+    let rows = ordered.take(top.unwrap_or(usize::MAX)).map(|&Standing { seat, tally, place, eliminated_round }| {
+        let contender = lineup.at(seat);
+        row![
+            place,
+            seat,
+            contender.fighter,
+            contender.career,
+            &contender.name,
+            lineup.class_name(seat),
+            tally.wins,
+            tally.losses,
+            tally.ties,
+            eliminated_round
+        ]
+    });
+    let columns = "place seat fighter_id career_id name class wins losses ties eliminated_round";
+    Section::new("standings", "Finishing order", Table::new(columns, rows)).hiding("fighter_id career_id losses ties")
+}
+
+fn chart(lineup: &Lineup, rounds: &[Round]) -> Chart {
+    let labelled = lineup.labels().into_iter().zip(&lineup.contenders);
+    let mut seats = labelled
+        .map(|(label, contender)| RingSeat { label, class: contender.class.index(), eliminated: None })
+        .collect_vec();
+    for round in rounds {
+        if let Some((winner, loser)) = round.duel.winner_and_loser() {
+            seats[loser.index()].eliminated = Some((round.round, winner.index()));
+        }
+    }
+    Chart::Ring { classes: lineup.classes.iter().map(|class| class.name.clone()).collect(), seats }
+}

@@ -1,0 +1,91 @@
+//! The report of a royale. It reads the running tallies, and never the combats.
+
+use itertools::Itertools;
+
+use super::balance::Balance;
+use super::{Audience, Report, Section};
+use crate::engine::ranking;
+use crate::error::Result;
+use crate::model::words::{count, thousands};
+use crate::model::{Battle, Cell, Lineup, Standing, Table, Tally, row};
+use crate::store::Store;
+
+/// `balance` says how groups did against each other; unless it was asked for, it stays out of a text.
+pub fn report(
+    store: &Store,
+    battle: &Battle,
+    top: Option<usize>,
+    balance: &Balance,
+    wants_balance: bool,
+) -> Result<Report> {
+    let (lineup, standings) = (store.lineup(battle)?, store.standings(battle.id)?);
+    let ties: u64 = standings.iter().map(|standing| standing.tally.ties).sum();
+    let lead = format!(
+        "{}, {}, {}.",
+        count(standings.len(), "fighter"),
+        count(battle.steps, "combat"),
+        count(ties / 2, "tie")
+    );
+    let results = [classes(&lineup, &standings), standings_section(&lineup, &standings, top, battle.is_finished())];
+    let [groups, matchups] = balance.sections();
+    let (main, sections) = if wants_balance {
+        let results = results.map(|section| section.only_for(Audience::Programs));
+        ("groups", [groups, matchups.only_for(Audience::Pages)].into_iter().chain(results).collect())
+    } else {
+        let [classes, standings] = results;
+        ("standings", vec![classes, groups.only_for(Audience::Programs), matchups.only_for(Audience::Pages), standings])
+    };
+    Ok(Report::of_battle(battle, main, sections).leading([lead]))
+}
+
+/// By class: its members, and their combined record.
+pub fn class_tallies(lineup: &Lineup, standings: &[Standing]) -> Vec<(usize, Tally)> {
+    let mut classes = vec![(0, Tally::default()); lineup.classes.len()];
+    for standing in standings {
+        let (members, tally) = &mut classes[lineup.at(standing.seat).class.index()];
+        *members += 1;
+        *tally += standing.tally;
+    }
+    classes
+}
+
+fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
+    let classes = lineup.classes.iter().zip(class_tallies(lineup, standings)).collect_vec();
+    let children = classes.iter().filter(|(class, (members, _))| class.parent.is_some() && *members > 0);
+    let leaders = children.max_set_by_key(|(_, (_, tally))| tally.wins);
+    let rows = classes.iter().map(|entry @ (class, (members, tally))| {
+        let parent = class.parent.map(|parent| &lineup.classes[parent.index()].name);
+        row![&class.name, parent, *members, tally.wins, tally.losses, tally.ties, leaders.contains(&entry)]
+    });
+    let names = leaders.iter().map(|(class, _)| &class.name).join(", ");
+    let note = match leaders[..] {
+        [] => "No child class took part.".to_owned(),
+        [(_, (_, tally))] => format!("Child class with the most wins: {names} ({}).", thousands(tally.wins)),
+        [(_, (_, tally)), ..] => format!("Child classes with the most wins: {names} ({} each).", thousands(tally.wins)),
+    };
+    let table = Table::new("class extends members wins losses ties is_top_child", rows);
+    Section::new("classes", "Classes", table).hiding("is_top_child").hiding_if_empty("extends").noting(note)
+}
+
+fn standings_section(lineup: &Lineup, standings: &[Standing], top: Option<usize>, is_final: bool) -> Section {
+    let kept = ranking(standings).into_iter().filter(|(_, place)| top.is_none_or(|top| *place as usize <= top));
+    let rows = kept.map(|(seat, place)| {
+        let (contender, tally) = (lineup.at(seat), standings[seat.index()].tally);
+        let ratio = Cell::Rounded(tally.ratio(), 4);
+        row![
+            place,
+            seat,
+            contender.fighter,
+            contender.career,
+            &contender.name,
+            lineup.class_name(seat),
+            tally.wins,
+            tally.losses,
+            tally.ties,
+            ratio
+        ]
+    });
+    let title = format!("Standings{}, in ascending order of win/loss ratio", if is_final { "" } else { " so far" });
+    let table = Table::new("place seat fighter_id career_id name class wins losses ties ratio", rows);
+    Section::new("standings", title, table).hiding("fighter_id career_id")
+}

@@ -1,0 +1,163 @@
+//! The circular doubly linked list that every battle runs on.
+
+mod ranks;
+
+use std::ops::{Index, IndexMut};
+
+pub use ranks::Ranks;
+
+/// Names a node for as long as it is in the ring. Its slot is reused afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node(u32);
+
+struct Slot<T> {
+    value: T,
+    next: Node,
+    previous: Node,
+}
+
+/// Nodes live in an arena and link by index. The tail is the node before the head.
+pub struct Ring<T> {
+    slots: Vec<Slot<T>>,
+    free: Vec<Node>,
+    head: Option<Node>,
+}
+
+impl<T: Copy> Ring<T> {
+    pub fn new() -> Self {
+        Self { slots: Vec::new(), free: Vec::new(), head: None }
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub fn head(&self) -> Option<Node> {
+        self.head
+    }
+
+    pub fn tail(&self) -> Option<Node> {
+        self.head.map(|head| self.counter_clockwise(head))
+    }
+
+    pub fn clockwise(&self, node: Node) -> Node {
+        self.slot(node).next
+    }
+
+    pub fn counter_clockwise(&self, node: Node) -> Node {
+        self.slot(node).previous
+    }
+
+    pub fn push_back(&mut self, value: T) -> Node {
+        let node = self.free.pop().unwrap_or(Node(self.slots.len() as u32));
+        let (previous, next) = self.tail().zip(self.head).unwrap_or((node, node));
+        let slot = Slot { value, next, previous };
+        match self.slots.get_mut(node.0 as usize) {
+            Some(reused) => *reused = slot,
+            None => self.slots.push(slot),
+        }
+        self.slot_mut(previous).next = node;
+        self.slot_mut(next).previous = node;
+        self.head.get_or_insert(node);
+        node
+    }
+
+    pub fn push_front(&mut self, value: T) -> Node {
+        // On a circle, the place after the tail is the place before the head.
+        let node = self.push_back(value);
+        self.head = Some(node);
+        node
+    }
+
+    /// Unlinks a node in O(1). If it was the head, its clockwise neighbour takes over.
+    pub fn remove(&mut self, node: Node) -> T {
+        let Slot { value, next, previous } = *self.slot(node);
+        debug_assert_eq!(self.clockwise(previous), node, "the node has left the ring");
+        self.slot_mut(previous).next = next;
+        self.slot_mut(next).previous = previous;
+        if self.head == Some(node) {
+            self.head = (next != node).then_some(next);
+        }
+        self.free.push(node);
+        value
+    }
+
+    /// From head to tail.
+    pub fn iter(&self) -> impl Iterator<Item = T> {
+        let nodes = std::iter::successors(self.head, |&node| Some(self.clockwise(node)));
+        nodes.take(self.len()).map(|node| self[node])
+    }
+
+    fn slot(&self, node: Node) -> &Slot<T> {
+        &self.slots[node.0 as usize]
+    }
+
+    fn slot_mut(&mut self, node: Node) -> &mut Slot<T> {
+        &mut self.slots[node.0 as usize]
+    }
+}
+
+impl<T: Copy> Index<Node> for Ring<T> {
+    type Output = T;
+
+    fn index(&self, node: Node) -> &T {
+        &self.slot(node).value
+    }
+}
+
+impl<T: Copy> IndexMut<Node> for Ring<T> {
+    fn index_mut(&mut self, node: Node) -> &mut T {
+        &mut self.slot_mut(node).value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn behaves_like_a_deque(edits in prop::collection::vec((0..4u8, any::<Index>()), 0..80)) {
+            let mut ring = Ring::new();
+            let mut deque = VecDeque::new();
+            for (value, (edit, position)) in edits.into_iter().enumerate() {
+                match edit {
+                    0 => deque.push_back((ring.push_back(value), value)),
+                    1 => deque.push_front((ring.push_front(value), value)),
+                    _ if deque.is_empty() => {}
+                    _ => {
+                        let (node, value) = deque.remove(position.index(deque.len())).unwrap();
+                        prop_assert_eq!(ring.remove(node), value);
+                    }
+                }
+                prop_assert_eq!(ring.len(), deque.len());
+                prop_assert!(ring.iter().eq(deque.iter().map(|(_, value)| *value)));
+                prop_assert_eq!(ring.head(), deque.front().map(|(node, _)| *node));
+                prop_assert_eq!(ring.tail(), deque.back().map(|(node, _)| *node));
+                for (at, (node, _)) in deque.iter().enumerate() {
+                    let (next, _) = deque[(at + 1) % deque.len()];
+                    prop_assert_eq!(ring.clockwise(*node), next);
+                    prop_assert_eq!(ring.counter_clockwise(next), *node);
+                }
+            }
+        }
+
+        #[test]
+        fn ranks_find_what_a_vector_holds(size in 1..200usize, removals in prop::collection::vec(any::<Index>(), 0..200)) {
+            let mut ranks = Ranks::full(size);
+            let mut left: Vec<usize> = (0..size).collect();
+            for removal in removals.into_iter().take(size) {
+                ranks.remove(left.remove(removal.index(left.len())));
+                prop_assert!((0..left.len()).map(|rank| ranks.nth(rank)).eq(left.iter().copied()));
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Randomness that is a pure function of seed, purpose and step.
+//!
+//! Only `next_u64` comes from `rand`, whose ranges and shuffles change between releases.
+
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
+use rustc_hash::FxHashMap;
+
+use crate::model::Seed;
+
+/// Each purpose has a stream of its own, so a changed rule shifts no other draw.
+/// The numbers are part of every stored battle.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Cast = 1,
+    Pairing = 2,
+    Luck = 3,
+    Coin = 4,
+    Scatter = 5,
+    Behaviour = 6,
+    Heading = 7,
+    Trial = 8,
+}
+
+pub struct Dice(ChaCha8Rng);
+
+impl Dice {
+    pub fn new(seed: Seed, purpose: Purpose, step: u64) -> Self {
+        Self::for_subject(seed, purpose, step, 0)
+    }
+
+    /// A stream for one of several agents or species within a step.
+    pub fn for_subject(seed: Seed, purpose: Purpose, step: u64, subject: u64) -> Self {
+        let mut key = [0; 32];
+        for (bytes, word) in key.chunks_exact_mut(8).zip([seed.0 as u64, purpose as u64, step, subject]) {
+            bytes.copy_from_slice(&word.to_le_bytes());
+        }
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    /// Uniform in `0..bound`, where `bound` is positive.
+    pub fn below(&mut self, bound: u64) -> u64 {
+        // The high half of the product is the draw. Rejecting a few low halves removes its bias.
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(bound);
+            let low = product as u64;
+            if low >= bound || low >= bound.wrapping_neg() % bound {
+                return (product >> 64) as u64;
+            }
+        }
+    }
+
+    pub fn index(&mut self, len: usize) -> usize {
+        self.below(len as u64) as usize
+    }
+
+    /// Uniform in `low..=high`.
+    pub fn between(&mut self, low: i64, high: i64) -> i64 {
+        low + self.below((high - low) as u64 + 1) as i64
+    }
+
+    pub fn chance(&mut self, probability: f64) -> bool {
+        ((self.0.next_u64() >> 11) as f64) < probability * (1u64 << 53) as f64
+    }
+
+    /// `count` different numbers from `0..len`, in the order drawn.
+    pub fn sample(&mut self, len: usize, count: usize) -> Vec<usize> {
+        // A shuffle that notes only what it has moved, so that a small draw from a large roster is cheap.
+        let mut moved = FxHashMap::default();
+        let draw = |drawn: usize| {
+            let chosen = drawn + self.index(len - drawn);
+            let displaced = moved.remove(&drawn).unwrap_or(drawn);
+            if chosen == drawn { displaced } else { moved.insert(chosen, displaced).unwrap_or(chosen) }
+        };
+        (0..count).map(draw).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn every_ordered_sample_is_about_equally_likely() {
+        let draw = |step| Dice::new(Seed(1), Purpose::Cast, step).sample(4, 3);
+        let counts = (0..24_000).map(draw).counts();
+        assert_eq!(counts.len(), 24);
+        assert!(counts.values().all(|count| (880..1120).contains(count)), "{counts:?}");
+    }
+}

@@ -1,0 +1,69 @@
+//! What a single cell says: nothing, a number, a flag or a measure.
+
+use crate::model::named_enum;
+
+const MISSING: [&str; 14] = ["", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n"];
+
+named_enum! {
+    /// The mark before the fraction of a number. The other one groups thousands.
+    Decimal { Point = "point", Comma = "comma" }
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    cell.len() <= 4
+        && !cell.starts_with(|c: char| c.is_ascii_digit())
+        && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+pub fn flag(cell: &str) -> Option<bool> {
+    [("true", true), ("false", false)].iter().find(|(word, _)| cell.eq_ignore_ascii_case(word)).map(|(_, value)| *value)
+}
+
+/// Digits with no leading zero, which need no rewriting to be a JSON number.
+pub fn is_plain_integer(cell: &str) -> bool {
+    (1..16).contains(&cell.len())
+        && cell.bytes().all(|byte| byte.is_ascii_digit())
+        && (cell == "0" || !cell.starts_with('0'))
+}
+
+pub fn number(cell: &str, decimal: Decimal) -> Option<f64> {
+    let (mark, grouping) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    let (sign, unsigned) = match cell.strip_prefix(['-', '−']) {
+        Some(rest) => ("-", rest),
+        None => ("", cell.strip_prefix('+').unwrap_or(cell)),
+    };
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == mark) {
+        return None;
+    }
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, ""));
+    let groups: Vec<&str> = whole.split([grouping, ' ', '\u{a0}', '\u{202f}', '\'']).collect();
+    let is_well_grouped = match groups[..] {
+        [first, _, ..] => {
+            (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && groups[1..].iter().all(|group| group.len() == 3)
+        }
+        _ => true,
+    };
+    let whole = groups.concat();
+    let is_digits = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+    // A longer whole number is an id, and would lose digits.
+    if !is_well_grouped || !is_digits || whole.len() > 15 {
+        return None;
+    }
+    format!("{sign}{whole}.{fraction}e{exponent}").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+pub const CENTIMETRES: [(&str, f64); 4] = [("cm", 1.0), ("m", 100.0), ("meters", 100.0), ("metres", 100.0)];
+pub const KILOGRAMS: [(&str, f64); 3] = [("kg", 1.0), ("tons", 1000.0), ("tonnes", 1000.0)];
+
+/// The metric figure in a cell such as `6'2 // 188 cm`. Sources write `0 cm` for "unknown".
+pub fn measure(cell: &str, units: &[(&str, f64)]) -> Option<f64> {
+    let cell = cell.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let before_unit = cell.trim_end_matches(char::is_alphabetic);
+    let (_, scale) = units.iter().find(|(unit, _)| cell[before_unit.len()..].eq_ignore_ascii_case(unit))?;
+    let figure = before_unit.trim_end().rsplit(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').next()?;
+    let amount = number(figure, Decimal::Point).or_else(|| number(figure, Decimal::Comma))?;
+    (amount > 0.0).then(|| (amount * scale * 1000.0).round() / 1000.0)
+}

@@ -1,0 +1,300 @@
+//! Which column is the name, which are the stats, and what the others are called.
+
+use heck::ToSnakeCase;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::Options;
+use super::cells::{self, CENTIMETRES, Decimal, KILOGRAMS};
+use super::grid::Grid;
+use super::layout::Layout;
+use crate::error::{Error, Result};
+use crate::model::words::excerpt;
+use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
+
+pub const NAME: &str = "name";
+const CLASS: &str = "class";
+
+/// Other titles for a field, best first.
+const SYNONYMS: [(&str, &str); 6] = [
+    (
+        NAME,
+        "heroname superheroname charactername fightername playername participantname pokemonname monstername \
+            names hero superhero character fighter player participant challenger pokemon monster creature \
+            nom nombre nome naam fullname",
+    ),
+    (CLASS, "characterclass classname klasse classe clase"),
+    ("full_name", "realname"),
+    ("gender", "sex"),
+    ("height_cm", "height"),
+    ("weight_kg", "weight"),
+];
+
+/// Words that SQL or a formula would not take for a column.
+const RESERVED: &str = "add all alter and as autoincrement between case cast check collate commit constraint create \
+    default deferrable delete distinct drop else end escape except exists false foreign from group having in index \
+    incoming insert intersect into is isnull join like limit not nothing notnull null on or order primary references \
+    returning select set super table then to transaction true union unique update using values when where with";
+
+pub struct Fields {
+    pub kind: RosterKind,
+    pub name_column: usize,
+    pub attributes: Vec<Field>,
+}
+
+pub struct Field {
+    pub name: String,
+    /// `None` for an optional field that the file lacks.
+    pub column: Option<usize>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Must be a number.
+    Stat,
+    /// A height or a weight in these units.
+    Measure(&'static [(&'static str, f64)]),
+    Class,
+    /// Typed by what it holds.
+    Other,
+}
+
+fn squash(title: &str) -> String {
+    let letters: String = title.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    letters.replace("colour", "color")
+}
+
+pub fn is_called(title: &str, wanted: &str) -> bool {
+    title == wanted || !squash(wanted).is_empty() && squash(title) == squash(wanted)
+}
+
+/// How well a column's title names a field. Lower is better.
+pub fn likeness(title: &str, field: &str) -> Option<usize> {
+    let synonyms = SYNONYMS.iter().filter(|(of, _)| *of == field).flat_map(|(_, words)| words.split_whitespace());
+    let own = squash(field);
+    let words = std::iter::once(own.as_str()).chain(synonyms).collect_vec();
+    let rank = |title: &str| words.iter().position(|word| *word == squash(title));
+    let nested = || {
+        let lower = title.to_lowercase();
+        let after_group = ["powerstats", "stats"].iter().find_map(|group| lower.strip_prefix(group));
+        rank(after_group.or_else(|| lower.rsplit(['.', '/']).next())?)
+    };
+    rank(title).or_else(|| Some(words.len() + nested()?))
+}
+
+pub fn assign(grid: &Grid, layout: &Layout, options: &Options, notes: &mut Vec<String>) -> Result<Fields> {
+    let mut columns = Columns::new(grid, layout, options)?;
+    let name_column = columns.find(NAME)?.ok_or_else(|| columns.no_name())?;
+    columns.claim(name_column, NAME, notes);
+    let stats: Vec<Option<usize>> = HERO_STATS.iter().map(|stat| columns.find(stat)).try_collect()?;
+    let class = columns.find(CLASS)?;
+    let kind = match (options.kind, stats.iter().flatten().count()) {
+        (Some(RosterKind::Heroes), ..6) | (None, 4..6) => return Err(columns.too_few_stats(&stats)),
+        (Some(RosterKind::Participants), _) if class.is_none() => {
+            return Err(Error::failed("participants need a class, and no column is called that")
+                .hint("name it with --map class=COLUMN"));
+        }
+        (Some(kind), _) => kind,
+        (None, 6) => RosterKind::Heroes,
+        (None, _) if class.is_some() => RosterKind::Participants,
+        (None, _) => RosterKind::Custom,
+    };
+    let fixed = match kind {
+        RosterKind::Heroes => HERO_STATS.iter().chain(&HERO_FIELDS).copied().collect(),
+        RosterKind::Participants => vec![CLASS],
+        RosterKind::Custom => Vec::new(),
+    };
+    let mut attributes: Vec<Field> = fixed.into_iter().map(|field| columns.fixed_field(field, notes)).try_collect()?;
+    let mut taken: FxHashSet<String> =
+        attributes.iter().map(|field| field.name.clone()).chain([NAME.to_owned()]).collect();
+    for column in (0..layout.header.len()).filter(|&column| !columns.claimed[column]) {
+        if columns.is_filler(column, notes) {
+            continue;
+        }
+        let mapped = columns.maps.iter().find(|(_, mapped)| *mapped == column);
+        let wanted = mapped.map_or_else(|| attribute_name(&layout.header[column], column), |(field, _)| field.clone());
+        let mut name = wanted.clone();
+        for repeat in 2.. {
+            if taken.insert(name.clone()) {
+                break;
+            }
+            name = format!("{}_{repeat}", wanted.trim_end_matches('_'));
+        }
+        if name != wanted {
+            notes.push(format!("the title `{wanted}` is taken, so column {} is kept as `{name}`", column + 1));
+        }
+        attributes.push(Field { name, column: Some(column), role: Role::Other });
+    }
+    Ok(Fields { kind, name_column, attributes })
+}
+
+/// A name in snake_case that is safe in SQL and in formulas.
+fn attribute_name(title: &str, column: usize) -> String {
+    match title.to_snake_case() {
+        name if name.is_empty() => format!("column_{}", column + 1),
+        name if name.starts_with(char::is_numeric) => format!("_{name}"),
+        name if RESERVED.split_whitespace().contains(name.as_str()) => format!("{name}_"),
+        name => name,
+    }
+}
+
+struct Columns<'a> {
+    grid: &'a Grid,
+    layout: &'a Layout,
+    /// Each `--map`, as an attribute name and a column.
+    maps: Vec<(String, usize)>,
+    claimed: Vec<bool>,
+}
+
+impl<'a> Columns<'a> {
+    fn new(grid: &'a Grid, layout: &'a Layout, options: &Options) -> Result<Self> {
+        let header = &layout.header;
+        let locate = |wanted: &str| {
+            let titled = header
+                .iter()
+                .position(|title| title == wanted)
+                .or_else(|| header.iter().position(|title| is_called(title, wanted)));
+            let numbered = || {
+                wanted
+                    .trim_start_matches("column_")
+                    .parse::<usize>()
+                    .ok()?
+                    .checked_sub(1)
+                    .filter(|column| *column < header.len())
+            };
+            titled
+                .or_else(numbered)
+                .ok_or_else(|| Error::usage(format!("--map: there is no column `{wanted}`")).suggest(wanted, header))
+        };
+        let mut maps: Vec<(String, usize)> = Vec::new();
+        for map in &options.maps {
+            let column = locate(&map.value)?;
+            let field = attribute_name(&map.key, column);
+            if maps.iter().any(|(other, taken)| *other == field || *taken == column) {
+                return Err(
+                    Error::usage(format!("--map {map} repeats a field or a column")).hint("map each of them once")
+                );
+            }
+            maps.push((field, column));
+        }
+        Ok(Self { grid, layout, maps, claimed: vec![false; header.len()] })
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.grid.rows_from(self.layout.first_row).map(move |row| row.cell(column))
+    }
+
+    fn is_mapped(&self, column: usize) -> bool {
+        self.maps.iter().any(|(_, mapped)| *mapped == column)
+    }
+
+    fn find(&self, field: &str) -> Result<Option<usize>> {
+        if let Some((_, column)) = self.maps.iter().find(|(mapped, _)| mapped == field) {
+            return Ok(Some(*column));
+        }
+        let titles = self
+            .layout
+            .header
+            .iter()
+            .enumerate()
+            .filter(|(column, _)| !self.claimed[*column] && !self.is_mapped(*column));
+        let best = titles
+            .filter_map(|(column, title)| Some((likeness(title, field)?, column)))
+            .min_set_by_key(|(rank, _)| *rank);
+        match best[..] {
+            [(_, first), (_, second), ..]
+                if !HERO_FIELDS.contains(&field) && !self.cells(first).eq(self.cells(second)) =>
+            {
+                Err(Error::failed(format!("columns {} and {} could both be the {field}", first + 1, second + 1))
+                    .hint(format!("choose one by its number, as in --map {field}={}", first + 1)))
+            }
+            _ => Ok(best.first().map(|(_, column)| *column)),
+        }
+    }
+
+    fn claim(&mut self, column: usize, field: &str, notes: &mut Vec<String>) {
+        self.claimed[column] = true;
+        let title = &self.layout.header[column];
+        let is_evident = squash(title).ends_with(&squash(field)) && field != NAME || is_called(title, field);
+        if !is_evident && !self.is_mapped(column) {
+            notes.push(format!("read the column {} as `{field}`; --map chooses another", excerpt(title)));
+        }
+    }
+
+    fn fixed_field(&mut self, field: &str, notes: &mut Vec<String>) -> Result<Field> {
+        let role = match field {
+            CLASS => Role::Class,
+            "height_cm" => Role::Measure(&CENTIMETRES),
+            "weight_kg" => Role::Measure(&KILOGRAMS),
+            _ if HERO_STATS.contains(&field) => Role::Stat,
+            _ => Role::Other,
+        };
+        let column = self.find(field)?;
+        if let Some(column) = column {
+            self.claim(column, field, notes);
+            let is_bare = |cell| {
+                cells::is_plain_integer(cell)
+                    || cells::is_missing(cell)
+                    || cells::number(cell, Decimal::Point).or(cells::number(cell, Decimal::Comma)).is_some()
+            };
+            if matches!(role, Role::Measure(_)) && !self.cells(column).all(is_bare) {
+                notes.push(format!(
+                    "`{field}` is the metric figure in each cell, where there is one; the text is kept too"
+                ));
+                self.claimed[column] = false;
+            }
+        }
+        Ok(Field { name: field.to_owned(), column, role })
+    }
+
+    /// Whether an untitled column is empty, or only numbers the rows.
+    fn is_filler(&self, column: usize, notes: &mut Vec<String>) -> bool {
+        let title = squash(&self.layout.header[column]);
+        let is_untitled = self.layout.header[column].is_empty() || title.starts_with("unnamed") || title == "index";
+        if !is_untitled || self.is_mapped(column) {
+            return false;
+        }
+        if self.cells(column).all(str::is_empty) {
+            return true;
+        }
+        let is_index = column < 2 && self.cells(column).all(cells::is_plain_integer) && self.cells(column).all_unique();
+        if is_index {
+            notes.push(format!("column {0} only numbers the rows and is left out; --map row={0} keeps it", column + 1));
+        }
+        is_index
+    }
+
+    fn no_name(&self) -> Error {
+        let titles = self.layout.header.iter().take(12).map(|title| excerpt(title)).join(", ");
+        Error::failed(format!("no column is called `name`; the header holds {titles}"))
+            .hint("say which it is with --map name=COLUMN, by title or number")
+            .hint("if that is not the header, add one, or pass over the lines above it with --skip-rows")
+    }
+
+    fn too_few_stats(&self, stats: &[Option<usize>]) -> Error {
+        let spare = (0..self.claimed.len()).filter(|column| !self.claimed[*column] && !stats.contains(&Some(*column)));
+        let holds_numbers =
+            |column: &usize| self.cells(*column).take(20).any(|cell| cells::number(cell, Decimal::Point).is_some());
+        let mut spare = spare
+            .filter(holds_numbers)
+            .map(|column| &self.layout.header[column])
+            .filter(|title| !title.is_empty())
+            .collect_vec();
+        let lacking =
+            HERO_STATS.iter().zip(stats).filter(|(_, column)| column.is_none()).map(|(stat, _)| *stat).collect_vec();
+        let mut map = |stat: &&str| {
+            let score = |title: &String| strsim::jaro_winkler(&squash(title), stat);
+            let likeliest = spare.iter().position_max_by(|a, b| score(a).total_cmp(&score(b)));
+            let title = likeliest.map_or("COLUMN", |at| spare.remove(at));
+            if title.chars().all(char::is_alphanumeric) {
+                format!("--map {stat}={title}")
+            } else {
+                format!("--map '{stat}={title}'")
+            }
+        };
+        Error::failed(format!("heroes have six stats, and there is no column for {}", lacking.join(", ")))
+            .hint(format!("name the right column, as in {}", lacking.iter().map(&mut map).join(" ")))
+            .hint("or import the file as it is with --as custom")
+    }
+}

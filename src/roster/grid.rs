@@ -1,0 +1,139 @@
+//! A table of text, whatever format it came from, and the limits on its size.
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::error::{Error, Result};
+use crate::model::words::thousands;
+
+const MAX_ROWS: usize = 10_000_000;
+pub const MAX_COLUMNS: usize = 2_000;
+const MAX_CELL_BYTES: usize = 4 << 20;
+const MAX_CELLS: usize = 250_000_000;
+
+/// Cells are trimmed and in NFC, and share one buffer. Blank rows are not kept.
+#[derive(Default)]
+pub struct Grid {
+    text: String,
+    cell_ends: Vec<u32>,
+    rows: Vec<Extent>,
+    /// The field separator of a text file. Other formats leave out a row's empty last cells.
+    pub delimiter: Option<u8>,
+    /// The header, when it is not a row: JSON names its columns in every record.
+    pub keys: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy)]
+struct Extent {
+    line: u32,
+    first_cell: u32,
+    width: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    grid: &'a Grid,
+    extent: Extent,
+}
+
+impl Grid {
+    pub fn push<S: AsRef<str>>(&mut self, line: usize, cells: impl IntoIterator<Item = S>) -> Result<()> {
+        let (first_cell, first_byte) = (self.cell_ends.len(), self.text.len());
+        for (column, cell) in cells.into_iter().enumerate() {
+            let cell = trim(cell.as_ref());
+            if cell.len() > MAX_CELL_BYTES {
+                return Err(beyond(line, "a cell is larger than 4 MB"));
+            }
+            if column >= MAX_COLUMNS {
+                if cell.is_empty() {
+                    continue;
+                }
+                return Err(too_wide(line));
+            }
+            if cell.is_ascii() || is_nfc(cell) {
+                self.text.push_str(cell)
+            } else {
+                self.text.extend(cell.nfc())
+            }
+            let end = u32::try_from(self.text.len()).map_err(|_| beyond(line, "the cells hold more than 4 GB"))?;
+            self.cell_ends.push(end);
+        }
+        if self.text.len() == first_byte {
+            self.cell_ends.truncate(first_cell);
+            return Ok(());
+        }
+        if self.rows.len() > MAX_ROWS || self.cell_ends.len() > MAX_CELLS {
+            return Err(beyond(
+                line,
+                &format!("there are more than {} rows or {} cells", thousands(MAX_ROWS), thousands(MAX_CELLS)),
+            ));
+        }
+        let width = (self.cell_ends.len() - first_cell) as u32;
+        self.rows.push(Extent { line: line as u32, first_cell: first_cell as u32, width });
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn text_bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn row(&self, index: usize) -> Row<'_> {
+        Row { grid: self, extent: self.rows[index] }
+    }
+
+    pub fn rows_from(&self, first: usize) -> impl Iterator<Item = Row<'_>> + Clone {
+        (first..self.len()).map(|index| self.row(index))
+    }
+}
+
+impl<'a> Row<'a> {
+    pub fn line(self) -> u32 {
+        self.extent.line
+    }
+
+    pub fn width(self) -> usize {
+        self.extent.width as usize
+    }
+
+    /// The width without empty cells at the end.
+    pub fn used_width(self) -> usize {
+        (0..self.width()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |last| last + 1)
+    }
+
+    pub fn filled(self) -> usize {
+        self.cells().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// Empty beyond the end of the row.
+    pub fn cell(self, column: usize) -> &'a str {
+        if column >= self.width() {
+            return "";
+        }
+        let at = self.extent.first_cell as usize + column;
+        let start = at.checked_sub(1).map_or(0, |before| self.grid.cell_ends[before]);
+        &self.grid.text[start as usize..self.grid.cell_ends[at] as usize]
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = &'a str> {
+        (0..self.width()).map(move |column| self.cell(column))
+    }
+}
+
+fn trim(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => cell,
+        _ => cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')),
+    }
+}
+
+pub fn too_wide(line: usize) -> Error {
+    beyond(line, &format!("there are more than {} columns", thousands(MAX_COLUMNS)))
+}
+
+fn beyond(line: usize, limit: &str) -> Error {
+    Error::failed(format!("line {line}: {limit}"))
+        .hint("that is the limit for a roster; keep what the rules need, or split the file")
+}

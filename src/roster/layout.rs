@@ -1,0 +1,164 @@
+//! Where the header is, where the fighters start, and which rows have the wrong shape.
+
+use itertools::Itertools;
+
+use super::Options;
+use super::cells::{self, Decimal};
+use super::fields::{self, NAME};
+use super::grid::{Grid, Row};
+use crate::error::{Error, Result};
+use crate::model::words::{count, excerpt, same_name};
+use crate::model::{HERO_STATS, RosterKind};
+
+/// How far down a header is looked for, and how many rows show the usual width.
+const FIRST_ROWS: usize = 100;
+
+pub struct Layout {
+    pub header: Vec<String>,
+    pub first_row: usize,
+    /// The width of most rows, trailing separators included.
+    usual_width: usize,
+    /// If so, a row with a stray separator can look like one with a trailing separator.
+    last_cell_may_be_empty: bool,
+    is_delimited: bool,
+}
+
+pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<Layout> {
+    if grid.len() == 0 {
+        return Err(Error::failed("there are no rows to read").hint("a roster has a row for each fighter"));
+    }
+    let top = grid.rows_from(0).take(FIRST_ROWS).collect_vec();
+    let (header, first_row, title_rows) = match (&grid.keys, find_header(&top, options)) {
+        (Some(keys), _) => (keys.clone(), 0, 0),
+        (None, Some(at)) => {
+            // Columns to the right of the last title count if every row has them.
+            let width = grid.rows_from(at + 1).take(FIRST_ROWS).map(Row::used_width).max().unwrap_or(0);
+            let width = if grid.delimiter.is_some() { width.min(top[at].width()) } else { width };
+            ((0..width.max(top[at].used_width())).map(|column| top[at].cell(column).to_owned()).collect(), at + 1, at)
+        }
+        (None, None) => {
+            let first = top.iter().position(|row| row.filled() > 1 && !is_comment(*row)).unwrap_or(0);
+            // With no header, only a comment or a blank line tells a title from a fighter that lacks its class.
+            let is_set_apart = |at: &usize| is_comment(top[at - 1]) || top[*at].line() > top[at - 1].line() + 1;
+            let first = (1..=first).rfind(is_set_apart).unwrap_or(0);
+            check_participants(&top[first..], options)?;
+            notes.push("there is no header, so the two columns are read as name and class".into());
+            (vec![NAME.to_owned(), "class".to_owned()], first, first)
+        }
+    };
+    if title_rows > 0 {
+        notes.push(format!(
+            "skipped {} above line {}",
+            count(title_rows, "title or comment row"),
+            top[title_rows].line()
+        ));
+    }
+    if first_row == grid.len() {
+        return Err(Error::failed(format!("line {} is a header, and no fighters follow it", top[title_rows].line()))
+            .hint("add a row for each fighter below it"));
+    }
+    let rows = grid.rows_from(first_row);
+    let last = header.len().saturating_sub(1);
+    Ok(Layout {
+        usual_width: commonest(rows.clone().take(FIRST_ROWS).map(Row::width)),
+        last_cell_may_be_empty: rows.into_iter().any(|row| row.width() == header.len() && row.cell(last).is_empty()),
+        is_delimited: grid.delimiter.is_some(),
+        header,
+        first_row,
+    })
+}
+
+impl Layout {
+    pub fn misshapen(&self, row: Row) -> Option<String> {
+        let expected = self.header.len();
+        let is_suspect =
+            self.is_delimited && self.last_cell_may_be_empty && row.width() > self.usual_width.max(expected);
+        if row.used_width() > expected || is_suspect {
+            let found = row.used_width().max(if is_suspect { row.width() } else { 0 });
+            Some(format!(
+                "{found} cells where {expected} are expected; put quotes around a cell that holds the separator"
+            ))
+        } else if self.is_delimited && row.width() < expected {
+            Some(format!("{} where {expected} are expected; add what is missing", count(row.width(), "cell")))
+        } else if self.header.iter().zip(row.cells()).all(|(title, cell)| title == cell) && expected > 1 {
+            Some("the header is repeated here; delete this row".into())
+        } else {
+            None
+        }
+    }
+}
+
+fn commonest(widths: impl Iterator<Item = usize>) -> usize {
+    widths.counts().into_iter().max_by_key(|&(width, rows)| (rows, width)).map_or(0, |(width, _)| width)
+}
+
+fn is_comment(row: Row) -> bool {
+    row.cell(0).starts_with('#') || row.cell(0).starts_with("//")
+}
+
+fn is_known_class(cell: &str, options: &Options) -> bool {
+    options.known_classes.iter().any(|class| same_name(class, cell))
+}
+
+fn find_header(top: &[Row], options: &Options) -> Option<usize> {
+    let width = commonest(top.iter().map(|row| row.used_width()));
+    let mapped_name = options.maps.iter().find(|map| same_name(&map.key, NAME));
+    let names_field = |row: Row, field: &str| row.cells().any(|cell| fields::likeness(cell, field).is_some());
+    let is_header = |&at: &usize| {
+        let row = top[at];
+        let names_more = HERO_STATS.iter().chain(&["class"]).any(|field| names_field(row, field));
+        let has_name = match mapped_name {
+            Some(map) => row.cells().any(|cell| fields::is_called(cell, &map.value)),
+            None => names_field(row, NAME),
+        };
+        // A participant may be called Hero, so one word is not enough to make a header of a row.
+        let is_below_titles = || top[..at].iter().all(|above| is_comment(*above) || above.filled() < row.filled());
+        let is_participant = || row.used_width() == 2 && is_known_class(row.cell(1), options);
+        has_name && (row.filled() > 1 || width == 1) && (names_more || is_below_titles() && !is_participant())
+    };
+    let candidates = (0..top.len()).filter(is_header).collect_vec();
+    let best = candidates.iter().find(|&&at| top[at].used_width() >= width).or(candidates.first()).copied();
+    // With no name to go by, the first full row is the header, unless the rows can be bare participants.
+    let may_be_bare =
+        width <= 2 && mapped_name.is_none() && options.kind.is_none_or(|kind| kind == RosterKind::Participants);
+    best.or_else(|| top.iter().position(|row| !may_be_bare && row.used_width() >= width))
+}
+
+/// Refuses a file without a header unless it plainly holds names and classes.
+fn check_participants(rows: &[Row], options: &Options) -> Result<()> {
+    let classes = rows.iter().map(|row| row.cell(1)).filter(|cell| !cells::is_missing(cell)).collect_vec();
+    let is_number = |cell: &&&str| cells::number(cell, Decimal::Point).is_some();
+    let add_header = "add a first line that names the columns, such as: name,power";
+    if classes.is_empty() {
+        return Err(Error::failed("there is one column and no header")
+            .hint("write participants as in Merlin,Mage; --delimiter names an unusual separator"));
+    }
+    if classes.iter().filter(is_number).count() * 2 > classes.len() {
+        return Err(Error::failed("column 2 holds numbers, not classes, and there is no header").hint(add_header));
+    }
+    if options.kind.is_some() {
+        return Ok(());
+    }
+    if rows.iter().filter(|row| is_known_class(row.cell(0), options)).count() * 2 > rows.len() {
+        return Err(
+            Error::failed("column 1 holds the classes, and there is no header").hint("add a first line: class,name")
+        );
+    }
+    let first = rows[0];
+    let is_a_class =
+        |cell| is_known_class(cell, options) || classes.iter().filter(|class| same_name(class, cell)).count() > 1;
+    if first.filled() == 2
+        && !is_a_class(first.cell(1))
+        && !classes[1..].is_empty()
+        && classes[1..].iter().all(|class| is_a_class(class))
+    {
+        let (name, class) = (first.cell(0), first.cell(1));
+        return Err(Error::failed(format!(
+            "line {}: {} may be a header or a fighter",
+            first.line(),
+            excerpt(&format!("{name},{class}"))
+        ))
+        .hint("give --skip-rows to pass over it, or --as participants to keep it"));
+    }
+    Ok(())
+}

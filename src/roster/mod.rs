@@ -1,0 +1,100 @@
+//! From the bytes of a file to fighters.
+//!
+//! Each format is read into a [`Grid`] of text. The layout finds the header in it, the fields give
+//! each column a meaning, and the last pass types and packs the cells. Every guess leaves a note.
+
+mod careers;
+mod cells;
+mod decode;
+mod delimited;
+mod entrants;
+mod fields;
+mod grid;
+mod json;
+mod layout;
+#[cfg(test)]
+mod tests;
+mod workbook;
+
+pub use self::careers::{Succession, succession};
+pub use self::cells::Decimal;
+use self::grid::Grid;
+use crate::error::{Error, Result};
+use crate::model::definition::Override;
+use crate::model::{Draft, RosterKind};
+
+pub const MAX_FILE_BYTES: u64 = 2 << 30;
+
+/// The embedded rosters: name, kind and text.
+pub const SAMPLES: [(&str, RosterKind, &str); 2] = [
+    ("sample-participants", RosterKind::Participants, include_str!("../../data/samples/participants.txt")),
+    ("sample-heroes", RosterKind::Heroes, include_str!("../../data/samples/heroes.csv")),
+];
+
+/// What the user has settled, so that it need not be guessed.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub kind: Option<RosterKind>,
+    /// `FIELD=COLUMN`.
+    pub maps: Vec<Override>,
+    pub delimiter: Option<u8>,
+    pub encoding: Option<&'static encoding_rs::Encoding>,
+    pub decimal: Option<Decimal>,
+    pub sheet: Option<String>,
+    pub skip_rows: usize,
+    /// The classes of the default rules, in the spelling that participants are given.
+    pub known_classes: Vec<String>,
+}
+
+/// The good rows of a file, and what is wrong with the others.
+#[derive(Debug)]
+pub struct Reading {
+    pub draft: Draft,
+    pub faults: Vec<RowFault>,
+    /// `comma-separated text, UTF-8`.
+    pub format: String,
+    pub notes: Vec<String>,
+    /// How many fighters lack each of the file's attributes, where any do.
+    pub missing: Vec<(String, usize)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RowFault {
+    pub line: u32,
+    pub problem: String,
+}
+
+/// `progress` is told what share of a text file has been split into cells.
+pub fn read(bytes: Vec<u8>, options: &Options, progress: &dyn Fn(f64)) -> Result<Reading> {
+    let mut notes = Vec::new();
+    let (grid, format) = read_grid(bytes, options, &mut notes, progress)?;
+    let layout = layout::find(&grid, options, &mut notes)?;
+    let fields = fields::assign(&grid, &layout, options, &mut notes)?;
+    entrants::read(&grid, &layout, &fields, options, format, notes)
+}
+
+fn read_grid(
+    bytes: Vec<u8>,
+    options: &Options,
+    notes: &mut Vec<String>,
+    progress: &dyn Fn(f64),
+) -> Result<(Grid, String)> {
+    if workbook::is_workbook(&bytes) {
+        return workbook::read(&bytes, options, notes);
+    }
+    if options.sheet.is_some() {
+        return Err(Error::usage("only a workbook has sheets").hint("leave out --sheet"));
+    }
+    let (text, encoding) = decode::decode(bytes, options.encoding, notes)?;
+    if text.trim().is_empty() {
+        return Err(
+            Error::failed("the file is empty").hint("a roster has a line for each fighter, such as: Merlin,Mage")
+        );
+    }
+    let (grid, format) = if options.delimiter.is_none() && json::is_json(&text) {
+        json::read(&text)?
+    } else {
+        delimited::read(&text, options, progress)?
+    };
+    Ok((grid, format!("{format}, {}", encoding.name())))
+}

@@ -1,0 +1,69 @@
+//! The only loop: advance an engine, and hand each batch to a sink.
+
+use std::ops::ControlFlow;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::model::{Batch, Battle};
+use crate::store::Store;
+
+/// Bounds both the work that a kill can lose and the wait after Ctrl-C.
+const BATCH_TIME: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// One step a batch, for a person who is watching.
+    Stepwise,
+    Flat,
+}
+
+pub const GO_ON: ControlFlow<()> = ControlFlow::Continue(());
+pub const STOP: ControlFlow<()> = ControlFlow::Break(());
+
+/// Runs until the battle ends, `max_steps` are played, or the sink says to stop.
+pub fn run(
+    engine: &mut Engine,
+    max_steps: u64,
+    pace: Pace,
+    mut sink: impl FnMut(Batch, &Engine) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let (mut steps_left, mut stride) = (max_steps, 1);
+    while steps_left > 0 {
+        let started = Instant::now();
+        let batch = engine.advance(stride.min(steps_left))?;
+        if pace == Pace::Flat {
+            let fitting = batch.steps() as f64 * BATCH_TIME.as_secs_f64() / started.elapsed().as_secs_f64();
+            stride = (fitting as u64).clamp(1, 16 * stride.min(1 << 32));
+        }
+        steps_left -= batch.steps();
+        let is_finished = batch.finished;
+        if sink(batch, engine)?.is_break() || is_finished {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Runs flat out, while a second thread commits the batches. `progress` is told the steps played.
+pub fn record(
+    engine: &mut Engine,
+    max_steps: u64,
+    store: &mut Store,
+    battle: &Battle,
+    progress: impl Fn(u64) -> ControlFlow<()>,
+) -> Result<()> {
+    let (sender, batches) = mpsc::sync_channel::<Batch>(1);
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(move || {
+            batches.into_iter().try_for_each(|batch| store.write(|writer| writer.append(battle, &batch)))
+        });
+        let played = run(engine, max_steps, Pace::Flat, move |batch, _| {
+            let steps = batch.steps_after;
+            // The writer hangs up only when it fails, and then its error is the one to report.
+            Ok(if sender.send(batch).is_ok() { progress(steps) } else { STOP })
+        });
+        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(played)
+    })
+}

@@ -1,0 +1,142 @@
+//! Scenarios: the world, species and obstacles of a landscape, checked and in whole thousandths.
+
+mod check;
+mod file;
+mod look;
+
+pub use self::look::{Color, Sprite, Texture};
+use crate::error::{Error, Result};
+use crate::model::definition::{Override, Source, to_toml};
+use crate::model::{Milli, Point, Shape, SpeciesId};
+
+pub const BUILT_IN: [(&str, &str); 2] = [
+    ("broccoli", include_str!("../../data/scenarios/broccoli.toml")),
+    ("hawks", include_str!("../../data/scenarios/hawks.toml")),
+];
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub name: String,
+    pub description: String,
+    /// The text to store with a battle.
+    pub definition: String,
+    pub width: Milli,
+    pub height: Milli,
+    pub max_agents: usize,
+    pub species: Vec<Species>,
+    pub obstacles: Vec<Obstacle>,
+    source: Source,
+}
+
+#[derive(Clone, Debug)]
+pub struct Species {
+    pub name: String,
+    pub count: usize,
+    pub color: Color,
+    pub sprite: Sprite,
+    pub energy: Milli,
+    pub max_energy: Milli,
+    pub breeding: Breeding,
+    pub living: Living,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Breeding {
+    pub from_energy: Milli,
+    pub chance: f64,
+    pub range: Milli,
+    pub crowd_radius: Milli,
+    /// This many others of its species within the radius make a crowd.
+    pub crowd_limit: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Living {
+    Producer { growth: Milli, seed_energy: Milli },
+    Consumer(Consumer),
+}
+
+#[derive(Clone, Debug)]
+pub struct Consumer {
+    pub diet: Vec<SpeciesId>,
+    pub upkeep: Milli,
+    pub hungry_below: Milli,
+    pub speed: Milli,
+    pub sight: Milli,
+    pub reach: Milli,
+    pub bite: Milli,
+    /// Thousandths of a bite that become the eater's energy.
+    pub keeps: Milli,
+    pub kill_gain: Milli,
+    pub wander_chance: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub name: String,
+    pub shape: Shape,
+    pub start: Point,
+    pub velocity: Point,
+    /// By species.
+    pub blocks: Vec<bool>,
+    pub color: Color,
+    pub texture: Texture,
+}
+
+impl Scenario {
+    pub fn built_in(name: &str) -> Result<Source> {
+        Source::built_in("scenarios", name, &BUILT_IN)
+    }
+
+    pub fn load(source: Source, settings: &[Override]) -> Result<Self> {
+        let mut file: file::ScenarioFile = source.parse()?;
+        settings.iter().try_for_each(|setting| file.set(setting))?;
+        let mut scenario = check::check(&mut file, source, settings)?;
+        scenario.definition = to_toml(&file)?;
+        Ok(scenario)
+    }
+
+    pub fn species_ids(&self) -> impl Iterator<Item = SpeciesId> + use<> {
+        (0..self.species.len() as u16).map(SpeciesId)
+    }
+
+    pub fn starting_agents(&self) -> usize {
+        self.species.iter().map(|species| species.count).sum()
+    }
+
+    /// A rough guess at the population of a run. Given time, producers spread until they are crowded.
+    pub fn likely_agents(&self, ticks: u64) -> usize {
+        let likely = |species: &Species| {
+            let Breeding { chance, crowd_radius, crowd_limit, .. } = species.breeding;
+            let patches =
+                (self.width * self.height) as f64 / (std::f64::consts::PI * crowd_radius.max(1).pow(2) as f64);
+            let generations = if species.is_producer() { (chance * ticks as f64).min(40.0) } else { 0.0 };
+            let unchecked = (species.count as u64).saturating_mul(1 << generations as u32);
+            (unchecked as usize).min((patches * crowd_limit as f64) as usize).max(species.count)
+        };
+        self.species.iter().map(likely).fold(0, usize::saturating_add).min(self.max_agents)
+    }
+
+    /// The names of the species that an obstacle stops.
+    pub fn blocked_by(&self, obstacle: &Obstacle) -> Vec<String> {
+        self.species
+            .iter()
+            .zip(&obstacle.blocks)
+            .filter(|(_, blocked)| **blocked)
+            .map(|(species, _)| species.name.clone())
+            .collect()
+    }
+
+    pub fn no_room_for(&self, species: SpeciesId) -> Error {
+        let name = &self.species[species.index()].name;
+        Error::failed(format!("`{name}.count`: obstacles leave no free room for this species"))
+            .at(self.source.place(&format!("species.{species}.count")))
+            .hint("shrink the obstacles that block it, or enlarge the world")
+    }
+}
+
+impl Species {
+    pub fn is_producer(&self) -> bool {
+        matches!(self.living, Living::Producer { .. })
+    }
+}

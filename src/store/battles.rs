@@ -1,0 +1,274 @@
+//! Finding battles and experiments, starting them, and committing their batches.
+
+use std::convert::Infallible;
+use std::str::FromStr;
+
+use itertools::Itertools;
+use rusqlite::{Params, Row, params};
+
+use super::records::Seating;
+use super::{Store, Writer, now};
+use crate::error::{Error, Result};
+use crate::model::definition::Override;
+use crate::model::{
+    Batch, Battle, BattleId, BattleKind, ExperimentId, ObstacleEntry, Opening, Seat, Setup, Shape, Table,
+};
+
+/// A battle as a user names one.
+#[derive(Clone, Debug)]
+pub enum BattleRef {
+    Id(BattleId),
+    Name(String),
+}
+
+impl FromStr for BattleRef {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let id = text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()));
+        Ok(id.map_or_else(|| Self::Name(text.to_owned()), |id| Self::Id(BattleId(id))))
+    }
+}
+
+pub struct NewBattle<'a> {
+    pub name: Option<&'a str>,
+    pub setup: &'a Setup,
+    pub opening: &'a Opening,
+    /// Its experiment, and the values that this battle has of those varied.
+    pub experiment: Option<(ExperimentId, &'a [Override])>,
+}
+
+fn read_battle(row: &Row) -> rusqlite::Result<Battle> {
+    Ok(Battle {
+        id: row.get("battle_id")?,
+        name: row.get("name")?,
+        setup: Setup {
+            kind: row.get("kind")?,
+            engine_version: row.get("engine_version")?,
+            seed: row.get("seed")?,
+            title: row.get("title")?,
+            definition: row.get("definition")?,
+            roster: row.get("roster_id")?,
+            cast_checksum: row.get("cast_checksum")?,
+            planned_steps: row.get("planned_steps")?,
+            frames_every: row.get("frames_every")?,
+        },
+        roster_name: row.get("roster")?,
+        steps: row.get("steps")?,
+        winner: row.get("winner_seat")?,
+        winner_name: row.get("winner_name")?,
+        experiment: row.get("experiment_id")?,
+        finished_at: row.get("finished_at")?,
+    })
+}
+
+pub(super) fn obstacle_size(obstacle: &ObstacleEntry) -> [Option<i64>; 3] {
+    match obstacle.shape {
+        Shape::Circle { radius } => [Some(radius), None, None],
+        Shape::Rect { width, height } => [None, Some(width), Some(height)],
+    }
+}
+
+pub(super) fn blocks_json(obstacle: &ObstacleEntry) -> String {
+    serde_json::Value::from(obstacle.blocks.clone()).to_string()
+}
+
+impl Store {
+    pub fn battle(&self, wanted: &BattleRef) -> Result<Battle> {
+        let (found, error) = match wanted {
+            BattleRef::Id(id) => {
+                (self.battles("b.battle_id = ?", [id])?, Error::failed(format!("there is no battle {id}")))
+            }
+            BattleRef::Name(name) => {
+                let names: Vec<String> =
+                    self.all("SELECT name FROM _battles WHERE name NOTNULL", [], |row| row.get(0))?;
+                (
+                    self.battles("b.name = ?", [name])?,
+                    Error::failed(format!("there is no battle `{name}`")).suggest(name, names),
+                )
+            }
+        };
+        found.into_iter().next().ok_or_else(|| error.hint("`tourney list battles` shows those that there are"))
+    }
+
+    /// The latest battle, of this kind if one is given, that is no part of a sweep.
+    pub fn latest_battle(&self, kind: Option<BattleKind>) -> Result<Battle> {
+        let latest = "b.experiment_id ISNULL AND (?1 ISNULL OR b.kind = ?1) ORDER BY b.battle_id DESC LIMIT 1";
+        self.battles(latest, [kind])?.pop().ok_or_else(|| match kind {
+            Some(kind) => Error::failed(format!("there is no {kind} battle yet"))
+                .hint(format!("run one with `tourney battle {kind}`")),
+            None => Error::failed("there is no battle yet").hint("run one with `tourney battle`"),
+        })
+    }
+
+    pub fn unfinished_battles(&self) -> Result<Vec<Battle>> {
+        self.battles("b.finished_at ISNULL AND b.experiment_id ISNULL ORDER BY b.battle_id", [])
+    }
+
+    pub fn battle_ids(&self) -> Result<Vec<BattleId>> {
+        self.all("SELECT battle_id FROM _battles ORDER BY 1", [], |row| row.get(0))
+    }
+
+    pub fn check_name_is_free(&self, name: &str) -> Result<()> {
+        match self.battles("b.name = ?", [name])?.first() {
+            Some(battle) => {
+                Err(Error::failed(format!("battle {} is already called `{name}`", battle.id))
+                    .hint("give --name another"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn list_battles(&self) -> Result<Table> {
+        let sql =
+            "SELECT battle_id, name, kind, status, seed, roster, rules, scenario, steps, winner_name, experiment_id,
+                          started_at, finished_at FROM battles ORDER BY battle_id";
+        self.table(sql, [])
+    }
+
+    pub fn list_experiments(&self) -> Result<Table> {
+        self.table("SELECT * FROM experiments ORDER BY experiment_id", [])
+    }
+
+    pub fn unfinished_experiments(&self) -> Result<Vec<ExperimentId>> {
+        self.all("SELECT experiment_id FROM experiments WHERE finished < battles ORDER BY 1", [], |row| row.get(0))
+    }
+
+    /// The battles of an experiment in order, each with its varied values.
+    pub fn experiment(&self, id: ExperimentId) -> Result<Vec<(Battle, Vec<Override>)>> {
+        let battles = self.battles("b.experiment_id = ? ORDER BY b.battle_id", [id])?;
+        if battles.is_empty() {
+            return Err(Error::failed(format!("there is no experiment {id}"))
+                .hint("`tourney list experiments` shows those that there are"));
+        }
+        let sql = "SELECT key, value FROM _settings WHERE battle_id = ? ORDER BY position";
+        let varied = |id| self.all(sql, [id], |row| Ok(Override { key: row.get(0)?, value: row.get(1)? }));
+        battles.into_iter().map(|battle| varied(battle.id).map(|values| (battle, values))).collect()
+    }
+
+    fn battles(&self, condition: &str, params: impl Params) -> Result<Vec<Battle>> {
+        let sql = format!(
+            "SELECT b.*, ifnull(v.definition, '') AS definition, v.roster, v.winner_name
+             FROM _battles b CROSS JOIN battles v USING (battle_id) WHERE {condition}"
+        );
+        self.all(&sql, params, read_battle)
+    }
+}
+
+impl Writer<'_> {
+    pub fn add_experiment(&self) -> Result<ExperimentId> {
+        self.connection.execute("INSERT INTO _experiments (started_at) VALUES (?)", [now()])?;
+        Ok(ExperimentId(self.connection.last_insert_rowid()))
+    }
+
+    pub fn add_battle(&self, NewBattle { name, setup, opening, experiment }: NewBattle) -> Result<Battle> {
+        name.map(|name| self.check_name_is_free(name)).transpose()?;
+        if !self.value("SELECT ?1 ISNULL OR ?1 IN (SELECT roster_id FROM _rosters)", [setup.roster])? {
+            return Err(Error::failed("the roster was deleted a moment ago").hint("import it again"));
+        }
+        let execute = |sql: &str, values: &[&dyn rusqlite::ToSql]| self.connection.prepare_cached(sql)?.execute(values);
+        let Setup { kind, engine_version, seed, title, definition, roster, cast_checksum, planned_steps, frames_every } =
+            setup;
+        let (experiment, varied) = experiment.unzip();
+        execute(
+            "INSERT INTO _battles (name, kind, engine_version, seed, title, roster_id, cast_checksum, planned_steps,
+                                   frames_every, steps, experiment_id, started_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+            params![
+                name,
+                kind,
+                engine_version,
+                seed,
+                title,
+                roster,
+                cast_checksum,
+                planned_steps,
+                frames_every,
+                experiment,
+                now()
+            ],
+        )?;
+        let id = BattleId(self.connection.last_insert_rowid());
+        execute("INSERT INTO _definitions VALUES (?, ?)", params![id, definition])?;
+        for (position, setting) in varied.unwrap_or_default().iter().enumerate() {
+            execute("INSERT INTO _settings VALUES (?, ?, ?, ?)", params![id, position, setting.key, setting.value])?;
+        }
+        for (class, entry) in opening.classes.iter().enumerate() {
+            execute("INSERT INTO _classes VALUES (?, ?, ?, ?)", params![id, class, entry.name, entry.parent])?;
+        }
+        for (species, name) in opening.species.iter().enumerate() {
+            execute("INSERT INTO _species VALUES (?, ?, ?)", params![id, species, name])?;
+        }
+        for (entry, obstacle) in opening.obstacles.iter().zip(1..) {
+            let ([radius, width, height], blocks) = (obstacle_size(entry), blocks_json(entry));
+            execute(
+                "INSERT INTO _obstacles VALUES (?, ?, ?, ?, ?, ?, ?)",
+                params![id, obstacle, entry.name, radius, width, height, blocks],
+            )?;
+        }
+        self.insert(id, &Seating::all(opening))?;
+        self.insert_rows(id, &opening.rows)?;
+        self.battle(&BattleRef::Id(id))
+    }
+
+    /// Adds a batch to a battle, unless that has changed since the batch began.
+    pub fn append(&self, battle: &Battle, batch: &Batch) -> Result<()> {
+        let sql = "UPDATE _battles SET steps = ?, winner_seat = ?, finished_at = ?
+                   WHERE battle_id = ? AND steps = ? AND planned_steps = ? AND finished_at ISNULL";
+        let finished_at = batch.finished.then(now);
+        let values = params![
+            batch.steps_after,
+            batch.winner,
+            finished_at,
+            battle.id,
+            batch.steps_before,
+            battle.setup.planned_steps
+        ];
+        if self.connection.prepare_cached(sql)?.execute(values)? == 0 {
+            return Err(Error::failed(format!(
+                "another process has advanced or changed battle {}, so this one stops",
+                battle.id
+            ))
+            .hint(format!("nothing is lost; `tourney report {}` shows where it stands", battle.id)));
+        }
+        self.insert_rows(battle.id, batch)
+    }
+
+    /// Gives a landscape a new last tick, beyond the one that it has reached.
+    pub fn lengthen(&self, battle: BattleId, ticks: u64) -> Result<()> {
+        // A frame that was written only because the run ended there would not be in an unbroken run.
+        for table in ["_positions", "_placements"] {
+            let sql = format!(
+                "DELETE FROM {table} WHERE battle_id = ?1
+                 AND tick = (SELECT steps FROM _battles WHERE battle_id = ?1 AND steps % frames_every)"
+            );
+            self.connection.execute(&sql, [battle])?;
+        }
+        self.connection.execute(
+            "UPDATE _battles SET planned_steps = ?, finished_at = NULL WHERE battle_id = ?",
+            params![ticks, battle],
+        )?;
+        Ok(())
+    }
+
+    fn insert_rows(&self, battle: BattleId, batch: &Batch) -> Result<()> {
+        self.insert(battle, &batch.rounds)?;
+        self.insert(battle, &batch.combats)?;
+        self.insert(battle, &batch.standings)?;
+        self.insert(battle, &batch.matchups)?;
+        self.insert(battle, &batch.censuses)?;
+        self.insert(battle, &batch.births)?;
+        self.insert(battle, &batch.deaths)?;
+        self.insert(battle, &batch.positions)?;
+        self.insert(battle, &batch.placements)
+    }
+}
+
+impl Seating {
+    pub fn all(opening: &Opening) -> Vec<Self> {
+        Seat::all(opening.seats.len())
+            .zip(&opening.seats)
+            .map(|(seat, &(fighter, class))| Self(seat, fighter, class))
+            .collect_vec()
+    }
+}

@@ -1,0 +1,65 @@
+//! All SQL that runs on the user's database.
+
+mod audit;
+mod battles;
+mod careers;
+mod faults;
+mod history;
+mod open;
+mod query;
+mod records;
+mod rosters;
+mod upkeep;
+mod values;
+mod writer;
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, Params, Row, Transaction};
+
+pub use self::audit::Discrepancy;
+pub use self::battles::{BattleRef, NewBattle};
+pub use self::careers::{Career, HistoryFilter, Meeting};
+pub use self::history::Fates;
+pub use self::open::Access;
+pub use self::query::{View, views};
+pub use self::writer::{Patience, Writer};
+use crate::error::Result;
+use crate::model::Table;
+
+pub struct Store {
+    connection: Connection,
+    /// `None` for the empty stand-in of a database that does not exist.
+    path: Option<PathBuf>,
+    patience: Patience,
+}
+
+impl Store {
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Until the guard is dropped, every read sees the same moment, whatever other processes commit.
+    /// Never hold one across a prompt or a delay: the write-ahead log cannot shrink meanwhile.
+    pub fn snapshot(&self) -> Result<Transaction<'_>> {
+        Ok(self.connection.unchecked_transaction()?)
+    }
+
+    fn all<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+
+    fn value<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+    }
+
+    /// A result whose columns are shown as they are named in the query.
+    fn table(&self, sql: &str, params: impl Params) -> Result<Table> {
+        let columns = self.connection.prepare_cached(sql)?.column_names().into_iter().map(str::to_owned).collect();
+        Ok(Table { columns, rows: self.all(sql, params, values::cells)? })
+    }
+}
+
+fn now() -> String {
+    chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
+}

@@ -1,0 +1,138 @@
+//! Opening, recognising, creating and migrating a database.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use itertools::Itertools;
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
+
+use super::faults::{not_a_database, read_only};
+use super::{Patience, Store};
+use crate::error::{Error, Fault, Result};
+
+/// "TRNY".
+const APPLICATION_ID: i32 = 0x5452_4e59;
+/// A database's format is the number of these that it has had. Never edit a released one; add the next.
+const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001_record.sql")];
+/// For the rare moments in which a reader has to wait. Writers queue instead.
+pub const READER_TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// A database that does not exist reads as an empty one.
+    Read,
+    /// Likewise, but an existing one must be writable.
+    Change,
+    Create,
+}
+
+impl Store {
+    pub fn open(path: &Path, access: Access, patience: Patience) -> Result<Self> {
+        // An absolute path cannot be taken for `:memory:` or a URI, and every link to a file shares its lock.
+        let path = path
+            .canonicalize()
+            .or_else(|_| std::path::absolute(path))
+            .map_err(|cause| Error::new(Fault::Database, cause))?;
+        match path.metadata() {
+            Ok(found) if found.is_dir() => {
+                return Err(Error::new(Fault::Database, "this is a folder").hint("give --db the path of a file"));
+            }
+            // SQLite would take a file shorter than its header for an empty database, and overwrite it.
+            Ok(found) if !found.is_file() || (1..100).contains(&found.len()) => return Err(not_a_database()),
+            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound && access != Access::Create => {
+                return Self::in_memory();
+            }
+            _ => {}
+        }
+        let store = Self { connection: connect(&path, access)?, path: Some(path), patience };
+        let format = store.format()?;
+        if format == 0 && access != Access::Create {
+            return Self::in_memory();
+        }
+        if access != Access::Read && store.connection.is_readonly(MAIN_DB)? {
+            return Err(read_only());
+        }
+        if format < MIGRATIONS.len() {
+            store.migrate()?;
+        }
+        store.connection.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
+        )?;
+        store.connection.pragma_update(None, "query_only", access == Access::Read)?;
+        store.connection.set_prepared_statement_cache_capacity(64);
+        Ok(store)
+    }
+
+    pub fn in_memory() -> Result<Self> {
+        let store = Self { connection: Connection::open_in_memory()?, path: None, patience: |_| Ok(()) };
+        store.migrate()?;
+        Ok(store)
+    }
+
+    /// A second connection to the same file, for another thread.
+    pub fn reopener(&self) -> impl Fn() -> Result<Self> + Sync + use<> {
+        let (path, patience) = (self.path.clone().unwrap_or_default(), self.patience);
+        move || Self::open(&path, Access::Change, patience)
+    }
+
+    /// 0 for a database that nobody has put anything in.
+    fn format(&self) -> Result<usize> {
+        let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                   FROM pragma_application_id, pragma_user_version";
+        let marks: (i32, i64, i64) = self.connection.query_row(sql, [], |row| row.try_into())?;
+        match marks {
+            (0, 0, 0) => Ok(0),
+            (APPLICATION_ID, format, _) if (1..=MIGRATIONS.len() as i64).contains(&format) => Ok(format as usize),
+            (APPLICATION_ID, format, _) => {
+                let cause = format!(
+                    "a newer tourney wrote this database: it has format {format}, and this one reads {}",
+                    MIGRATIONS.len()
+                );
+                Err(Error::new(Fault::Database, cause).hint("upgrade tourney, or give --db another path"))
+            }
+            _ => {
+                Err(Error::new(Fault::Database, "this database belongs to another program")
+                    .hint("give --db another path"))
+            }
+        }
+    }
+
+    fn migrate(&self) -> Result<()> {
+        // In this order: auto-vacuum cannot be turned on later. The switch ignores the busy timeout, so it queues.
+        self.in_turn(|| self.connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"))?;
+        self.write(|_| {
+            // Another process may have got here first.
+            for (done, migration) in MIGRATIONS.iter().enumerate().skip(self.format()?) {
+                self.connection.execute_batch(migration)?;
+                self.connection.pragma_update(None, "user_version", done + 1)?;
+            }
+            Ok(self.connection.pragma_update(None, "application_id", APPLICATION_ID)?)
+        })
+    }
+}
+
+fn connect(path: &Path, access: Access) -> Result<Connection> {
+    // Readers ask for write access too, since only such a connection clears the log files away when it closes.
+    let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    flags.set(OpenFlags::SQLITE_OPEN_CREATE, access == Access::Create);
+    let connection = Connection::open_with_flags(path, flags)?;
+    connection.busy_timeout(READER_TIMEOUT)?;
+    let cannot_make_log = || {
+        let failure = connection.query_row("PRAGMA user_version", [], |_| Ok(())).err();
+        matches!(failure.and_then(|cause| cause.sqlite_error_code()), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
+    };
+    // With no log beside it, nobody has the file open and it is complete by itself.
+    if beside(path, "-wal").exists() || !(connection.is_readonly(MAIN_DB)? || cannot_make_log()) {
+        return Ok(connection);
+    }
+    let escaped = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).join("");
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Ok(Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?)
+}
+
+pub fn beside(database: &Path, suffix: &str) -> PathBuf {
+    let mut name = OsString::from(database);
+    name.push(suffix);
+    name.into()
+}

@@ -1,0 +1,120 @@
+//! Rosters, their versions and their fighters.
+
+use itertools::Itertools;
+use rusqlite::{Row, params};
+
+use super::records::ROWS_A_STATEMENT;
+use super::{Store, Writer, now};
+use crate::error::{Error, Result};
+use crate::model::words::same_name;
+use crate::model::{Attribute, BattleId, CareerId, Draft, Fighter, Packed, Roster, RosterId, Table};
+
+pub(super) fn read_fighter(row: &Row) -> rusqlite::Result<Fighter> {
+    Ok(Fighter { id: row.get(0)?, career: row.get(1)?, name: row.get(2)?, values: Packed(row.get(3)?) })
+}
+
+impl Store {
+    /// The current version of each roster, the latest import first.
+    pub fn rosters(&self) -> Result<Vec<Roster>> {
+        let ids =
+            self.all("SELECT roster_id FROM _rosters WHERE is_current ORDER BY roster_id DESC", [], |row| row.get(0))?;
+        ids.into_iter().map(|id| self.roster(id)).collect()
+    }
+
+    pub fn roster_called(&self, name: &str) -> Result<Option<Roster>> {
+        Ok(self.rosters()?.into_iter().find(|roster| same_name(&roster.name, name)))
+    }
+
+    /// Like [`Self::roster_called`], where the roster has to exist.
+    pub fn find_roster(&self, name: &str) -> Result<Roster> {
+        let known = self.rosters()?.into_iter().map(|roster| roster.name);
+        self.roster_called(name)?.ok_or_else(|| {
+            Error::failed(format!("there is no roster `{name}`"))
+                .suggest(name, known)
+                .hint("`tourney import FILE` adds one")
+        })
+    }
+
+    pub fn roster(&self, id: RosterId) -> Result<Roster> {
+        let sql = "SELECT name, type FROM _attributes WHERE roster_id = ? ORDER BY position";
+        let attributes = self.all(sql, [id], |row| Ok(Attribute { name: row.get(0)?, holds: row.get(1)? }))?;
+        let sql = "SELECT name, kind, version, size, is_sample FROM _rosters WHERE roster_id = ?";
+        let (name, kind, version, size, is_sample) = self.connection.query_row(sql, [id], |row| row.try_into())?;
+        Ok(Roster { id, name, kind, version, size, is_sample, attributes })
+    }
+
+    /// In file order.
+    pub fn fighters(&self, roster: RosterId) -> Result<Vec<Fighter>> {
+        let sql =
+            "SELECT fighter_id, career_id, name, cells FROM _roster_fighters WHERE roster_id = ? ORDER BY fighter_id";
+        self.all(sql, [roster], read_fighter)
+    }
+
+    /// In seat order.
+    pub fn seated_fighters(&self, battle: BattleId) -> Result<Vec<Fighter>> {
+        let sql = "SELECT fighter_id, career_id, name, cells FROM _seats CROSS JOIN _fighters USING (fighter_id)
+                   WHERE battle_id = ? ORDER BY seat";
+        self.all(sql, [battle], read_fighter)
+    }
+
+    pub fn list_rosters(&self) -> Result<Table> {
+        self.table("SELECT * FROM rosters ORDER BY roster_id", [])
+    }
+}
+
+impl Writer<'_> {
+    /// Stores a draft as the next version of the roster with this name.
+    /// `careers` are those that its entrants carry on; `progress` is told how many are stored.
+    pub fn add_roster(
+        &self,
+        name: &str,
+        source: &str,
+        draft: &Draft,
+        careers: &[Option<CareerId>],
+        progress: &dyn Fn(usize),
+    ) -> Result<RosterId> {
+        let connection = &self.connection;
+        let (name, version) =
+            self.roster_called(name)?.map_or((name.to_owned(), 1), |current| (current.name, current.version + 1));
+        let first_id: i64 =
+            self.value("SELECT ifnull(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = '_fighters'", [])?;
+        connection.execute("UPDATE _rosters SET is_current = 0 WHERE name = ?", [&name])?;
+        connection.execute(
+            "INSERT INTO _rosters (name, version, kind, is_current, is_sample, first_fighter_id, size, source, imported_at)
+             VALUES (?, ?, ?, 1, 0, ?, ?, ?, ?)",
+            params![name, version, draft.kind, first_id, draft.entrants.len(), source, now()],
+        )?;
+        let roster = RosterId(connection.last_insert_rowid());
+        for (position, attribute) in draft.attributes.iter().enumerate() {
+            let sql = "INSERT INTO _attributes VALUES (?, ?, ?, ?)";
+            connection.prepare_cached(sql)?.execute(params![roster, position, attribute.name, attribute.holds])?;
+        }
+        let insert = |rows: usize| {
+            format!("INSERT OR FAIL INTO _fighters VALUES {}", std::iter::repeat_n("(?, ?, ?, ?, ?)", rows).join(", "))
+        };
+        let mut statement = connection.prepare(&insert(ROWS_A_STATEMENT))?;
+        let mut stored = 0;
+        for chunk in draft.entrants.chunks(ROWS_A_STATEMENT) {
+            if chunk.len() < ROWS_A_STATEMENT {
+                statement = connection.prepare(&insert(chunk.len()))?;
+            }
+            for (row, entrant) in chunk.iter().enumerate() {
+                let id = first_id + stored as i64;
+                let career = careers[stored].unwrap_or(CareerId(id));
+                for (column, value) in params![id, roster, career, entrant.name, entrant.values.0].iter().enumerate() {
+                    statement.raw_bind_parameter(5 * row + column + 1, value)?;
+                }
+                stored += 1;
+            }
+            statement.raw_execute()?;
+            progress(stored);
+        }
+        Ok(roster)
+    }
+
+    /// A sample is never preferred to a roster that the user imported.
+    pub fn mark_as_sample(&self, roster: RosterId) -> Result<()> {
+        self.connection.execute("UPDATE _rosters SET is_sample = 1 WHERE roster_id = ?", [roster])?;
+        Ok(())
+    }
+}

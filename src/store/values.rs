@@ -1,0 +1,70 @@
+//! How the model's types are bound to SQL and read from it.
+
+use itertools::Itertools;
+use rusqlite::Row;
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
+
+use crate::model::*;
+
+macro_rules! ids {
+    ($($id:ident),+) => {$(
+        impl ToSql for $id {
+            fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {
+                self.0.to_sql(parameter)
+            }
+        }
+
+        impl FromSql for $id {
+            fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+                FromSql::column_result(value).map(Self)
+            }
+        }
+    )+};
+}
+ids!(RosterId, FighterId, CareerId, BattleId, ExperimentId, AgentId, Seed, Seat, ClassId, SpeciesId, ObstacleId);
+
+macro_rules! names {
+    ($($named:ident),+) => {$(
+        impl ToSql for $named {
+            fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {
+                self.name().to_sql(parameter)
+            }
+        }
+
+        impl FromSql for $named {
+            fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+                Self::from_name(value.as_str()?).ok_or(FromSqlError::InvalidType)
+            }
+        }
+    )+};
+}
+names!(RosterKind, AttributeType, BattleKind, DecidedBy);
+
+pub fn cells(row: &Row) -> rusqlite::Result<Vec<Cell>> {
+    let cell = |value| match value {
+        ValueRef::Null => Cell::Null,
+        ValueRef::Integer(number) => Cell::Integer(number),
+        ValueRef::Real(number) => Cell::Real(number),
+        ValueRef::Text(bytes) => Cell::Text(String::from_utf8_lossy(bytes).into_owned()),
+        ValueRef::Blob(bytes) => Cell::Text(bytes.iter().map(|byte| format!("{byte:02X}")).join("")),
+    };
+    (0..row.as_ref().column_count()).map(|column| row.get_ref(column).map(cell)).collect()
+}
+
+/// Wins, losses and ties, from three columns that start at `first`.
+pub fn tally(row: &Row, first: usize) -> rusqlite::Result<Tally> {
+    Ok(Tally { wins: row.get(first)?, losses: row.get(first + 1)?, ties: row.get(first + 2)? })
+}
+
+/// Two attacks and two guards, from four columns that start at `first`.
+pub fn blows(row: &Row, first: usize) -> rusqlite::Result<Option<Blows>> {
+    let read = |a_attack| {
+        Ok(Blows {
+            a_attack,
+            a_guard: row.get(first + 1)?,
+            b_attack: row.get(first + 2)?,
+            b_guard: row.get(first + 3)?,
+        })
+    };
+    row.get::<_, Option<i64>>(first)?.map(read).transpose()
+}

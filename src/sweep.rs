@@ -1,0 +1,168 @@
+//! Experiments: every combination of some values, each on the same seeds.
+
+use std::str::FromStr;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::engine::Plan;
+use crate::error::{Error, Result};
+use crate::model::definition::Override;
+use crate::model::words::thousands;
+use crate::model::{Battle, ExperimentId, Seed};
+use crate::recall;
+use crate::runner::{self, GO_ON, Pace, STOP};
+use crate::store::{BattleRef, NewBattle, Store};
+
+const MAX_BATTLES: usize = 100_000;
+
+/// One `--vary KEY=A,B,C`.
+#[derive(Clone, Debug)]
+pub struct Variation(Vec<Override>);
+
+impl FromStr for Variation {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let Override { key, value: list } = text.parse()?;
+        // A comma inside brackets belongs to a value, as in velocity=[1,0],[2,0].
+        let mut depth = 0;
+        let values = list.split(|c| {
+            depth += i32::from(c == '[') - i32::from(c == ']');
+            c == ',' && depth == 0
+        });
+        let values = values.map(str::trim).map(|value| match parse_range(value) {
+            Ok(range) if value.contains("..") => range.iter().map(i64::to_string).collect(),
+            _ => vec![value.to_owned()],
+        });
+        let values = values.flatten().collect_vec();
+        if values.iter().any(String::is_empty) || !values.iter().all_unique() {
+            return Err("list each value once, as in fiend.speed=1,2,3".into());
+        }
+        Ok(Self(values.into_iter().map(|value| Override { key: key.clone(), value }).collect()))
+    }
+}
+
+/// `5`, or `1..20` with both ends.
+fn parse_range(text: &str) -> Result<Vec<i64>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    match (first.trim().parse::<i64>(), last.trim().parse::<i64>()) {
+        (Ok(first), Ok(last)) if (0..=last).contains(&first) && last - first < MAX_BATTLES as i64 => {
+            Ok((first..=last).collect())
+        }
+        _ => Err(format!(
+            "write a rising range of up to {} whole numbers from 0 on, as in 1..20",
+            thousands(MAX_BATTLES)
+        )),
+    }
+}
+
+/// `1..20`, or a list such as `3,7,10..12`.
+#[derive(Clone, Debug)]
+pub struct Seeds(pub Vec<Seed>);
+
+impl FromStr for Seeds {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let seeds: Vec<i64> = text.split(',').map(parse_range).flatten_ok().try_collect()?;
+        Ok(Self(seeds.into_iter().unique().map(Seed).collect()))
+    }
+}
+
+/// One combination of the varied values, and the battle that it makes.
+pub struct Setting {
+    pub varied: Vec<Override>,
+    pub plan: Plan,
+}
+
+/// Checks every combination. `plan` is given the fixed values followed by the varied ones.
+pub fn settings(
+    fixed: &[Override],
+    variations: &[Variation],
+    seeds: Option<&Seeds>,
+    plan: impl Fn(&[Override]) -> Result<Plan>,
+) -> Result<Vec<Setting>> {
+    let keys = variations
+        .iter()
+        .filter_map(|variation| variation.0.first())
+        .chain(fixed.iter().unique_by(|setting| &setting.key));
+    if let Some(key) = keys.map(|setting| setting.key.to_lowercase()).duplicates().next() {
+        return Err(Error::usage(format!("`{key}` is given twice")).hint("list all its values in one --vary"));
+    }
+    let battles = variations
+        .iter()
+        .fold(seeds.map_or(1, |seeds| seeds.0.len()), |battles, variation| battles.saturating_mul(variation.0.len()));
+    if battles > MAX_BATTLES {
+        return Err(Error::usage(format!(
+            "that would be {} battles, and the limit is {}",
+            thousands(battles),
+            thousands(MAX_BATTLES)
+        ))
+        .hint("give fewer values or seeds"));
+    }
+    let combinations = variations.iter().map(|variation| variation.0.iter().cloned()).multi_cartesian_product();
+    combinations.map(|varied| Ok(Setting { plan: plan(&[fixed, &varied].concat())?, varied })).collect()
+}
+
+/// An unfinished experiment with exactly these battles, which a repeated command carries on.
+pub fn find_unfinished(store: &Store, settings: &[Setting], seeds: &Seeds) -> Result<Option<ExperimentId>> {
+    for id in store.unfinished_experiments()? {
+        let stored = store.experiment(id)?;
+        let is_same = |((setting, seed), (battle, varied)): ((&Setting, &Seed), &(Battle, Vec<Override>))| {
+            setting.varied == *varied && setting.plan.setup(*seed).is_ok_and(|setup| setup == battle.setup)
+        };
+        if stored.len() == settings.len() * seeds.0.len()
+            && settings.iter().cartesian_product(&seeds.0).zip(&stored).all(is_same)
+        {
+            return Ok(Some(id));
+        }
+    }
+    Ok(None)
+}
+
+/// Stores all the battles at once, unplayed, so that their ids do not depend on threads or pauses.
+pub fn create(store: &Store, settings: &[Setting], seeds: &Seeds) -> Result<ExperimentId> {
+    store.write(|writer| {
+        let id = writer.add_experiment()?;
+        for (Setting { varied, plan }, &seed) in settings.iter().cartesian_product(&seeds.0) {
+            let (setup, (_, opening)) = (plan.setup(seed)?, plan.start(seed)?);
+            writer.add_battle(NewBattle {
+                name: None,
+                setup: &setup,
+                opening: &opening,
+                experiment: Some((id, varied)),
+            })?;
+        }
+        Ok(id)
+    })
+}
+
+/// Plays these battles on all cores. `progress` is told of each batch's steps; `should_stop` pauses them all.
+pub fn play(
+    store: &Store,
+    battles: &[Battle],
+    progress: impl Fn(u64) + Sync,
+    should_stop: impl Fn() -> bool + Sync,
+) -> Result<()> {
+    let reopen = store.reopener();
+    battles.par_iter().try_for_each_init(reopen, |store, battle| {
+        if should_stop() {
+            return Ok(());
+        }
+        let store = store.as_ref().map_err(Error::clone)?;
+        let snapshot = store.snapshot()?;
+        let battle = store.battle(&BattleRef::Id(battle.id))?;
+        if battle.is_finished() {
+            return Ok(());
+        }
+        let mut engine = recall::engine(store, &battle, &recall::plan(store, &battle)?)?;
+        drop(snapshot);
+        runner::run(&mut engine, u64::MAX, Pace::Flat, |batch, _| {
+            store.write(|writer| writer.append(&battle, &batch))?;
+            // A landscape that dies out early has no more steps to wait for.
+            progress(if batch.finished { battle.setup.planned_steps - batch.steps_before } else { batch.steps() });
+            Ok(if should_stop() { STOP } else { GO_ON })
+        })
+    })
+}

@@ -1,0 +1,48 @@
+//! Proves a record: plays its battle again from the start, and compares every row.
+
+use crate::error::Result;
+use crate::model::{Battle, BattleId};
+use crate::recall;
+use crate::runner::{self, GO_ON, Pace, STOP};
+use crate::store::{BattleRef, Discrepancy, Store};
+
+/// The battle, and the first thing that is wrong with it. `progress` is told the steps compared, and of how many.
+pub fn verify(store: &Store, id: BattleId, progress: impl Fn(u64, u64)) -> Result<(Battle, Option<Discrepancy>)> {
+    let _snapshot = store.snapshot()?;
+    let battle = store.battle(&BattleRef::Id(id))?;
+    recall::check_version(&battle)?;
+    // A record that cannot even be played again has failed the check.
+    let found =
+        compare(store, &battle, progress).unwrap_or_else(|error| whole(error.details.first().unwrap_or(&error.cause)));
+    Ok((battle, found))
+}
+
+fn whole(what: &str) -> Option<Discrepancy> {
+    Some(Discrepancy { step: None, what: what.to_owned() })
+}
+
+fn compare(store: &Store, battle: &Battle, progress: impl Fn(u64, u64)) -> Result<Option<Discrepancy>> {
+    let plan = recall::plan(store, battle)?;
+    let (mut engine, opening) = plan.start(battle.setup.seed)?;
+    let setup = plan.setup(battle.setup.seed)?;
+    store.audit(battle.id, |audit| {
+        let mut found = audit.opening(&opening)?;
+        let mut end = (0, false, None);
+        if found.is_none() {
+            runner::run(&mut engine, battle.steps, Pace::Flat, |batch, _| {
+                found = audit.batch(&batch)?;
+                end = (batch.steps_after, batch.finished, batch.winner);
+                progress(batch.steps_after, battle.steps);
+                Ok(if found.is_some() { STOP } else { GO_ON })
+            })?;
+        }
+        if found.is_none() {
+            found = audit.close()?;
+        }
+        let stored = &battle.setup;
+        let agrees = end == (battle.steps, battle.is_finished(), battle.winner)
+            && (setup.kind, setup.planned_steps, &setup.title) == (stored.kind, stored.planned_steps, &stored.title);
+        Ok(found
+            .or_else(|| whole("its row of `battles` has the wrong title, steps, status or winner").filter(|_| !agrees)))
+    })
+}

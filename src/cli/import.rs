@@ -157,9 +157,10 @@ fn read(args: &Args, path: &Path) -> Result<File> {
             .details(faults)
             .hint(hint));
     }
-    reading.notes.iter().for_each(|note| terminal::warn(format!("{source}: {note}")));
+    let short_name = Path::new(&source).file_name().unwrap_or_default().display().to_string();
+    reading.notes.iter().for_each(|note| terminal::warn(format!("{short_name}: {note}")));
     if !reading.faults.is_empty() {
-        terminal::warn(format!("{source}: skipped {faulty}"));
+        terminal::warn(format!("{short_name}: skipped {faulty}"));
         faults.for_each(|fault| terminal::detail(&fault));
     }
     Ok(File { roster, source, reading })

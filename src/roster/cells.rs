@@ -37,7 +37,7 @@ pub fn number(cell: &str, decimal: Decimal) -> Option<f64> {
     }
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
     let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, ""));
-    let groups: Vec<&str> = whole.split([grouping, ' ', '\u{a0}', '\u{202f}', '\'']).collect();
+    let groups: Vec<&str> = whole.split([grouping, ' ', '\u{202f}', '\'']).collect();
     let is_well_grouped = match groups[..] {
         [first, _, ..] => {
             (1..=3).contains(&first.len())
@@ -57,6 +57,14 @@ pub fn number(cell: &str, decimal: Decimal) -> Option<f64> {
 
 pub const CENTIMETRES: [(&str, f64); 4] = [("cm", 1.0), ("m", 100.0), ("meters", 100.0), ("metres", 100.0)];
 pub const KILOGRAMS: [(&str, f64); 3] = [("kg", 1.0), ("tons", 1000.0), ("tonnes", 1000.0)];
+
+/// Whether a cell holds no more than its measure: a number, perhaps with one of these units.
+pub fn is_only_measure(cell: &str, units: &[(&str, f64)]) -> bool {
+    let figure = cell.trim_end_matches(char::is_alphabetic).trim_end();
+    let is_number =
+        is_plain_integer(figure) || number(figure, Decimal::Point).or(number(figure, Decimal::Comma)).is_some();
+    is_missing(cell) || is_number && (figure == cell || measure(cell, units).is_some())
+}
 
 /// The metric figure in a cell such as `6'2 // 188 cm`. Sources write `0 cm` for "unknown".
 pub fn measure(cell: &str, units: &[(&str, f64)]) -> Option<f64> {

@@ -27,7 +27,11 @@ pub fn read(
     let (rows, faults): (Vec<Row>, Vec<RowFault>) =
         (layout.first_row..grid.len()).into_par_iter().partition_map(|index| {
             let row = grid.row(index);
-            match layout.misshapen(row).or_else(|| bad_cell(row, fields, options)) {
+            match layout
+                .misshapen(row)
+                .or_else(|| bad_cell(row, fields, options))
+                .or_else(|| total(row, fields).filter(|_| index + 1 == grid.len()))
+            {
                 Some(problem) => Either::Right(RowFault { line: row.line(), problem }),
                 None => Either::Left(row),
             }
@@ -40,6 +44,17 @@ pub fn read(
         .zip(&surveys)
         .map(|(field, survey)| typist.column(field, survey, &mut notes))
         .try_collect()?;
+    if let Some(classless) = fields
+        .attributes
+        .iter()
+        .find(|field| field.role == Role::Class)
+        .and_then(|class| rows.iter().find(|row| class.cell(**row).is_none()))
+    {
+        notes.push(format!(
+            "the class is missing, first on line {}; the default rules need one for everybody",
+            classless.line()
+        ));
+    }
     let spellings = class_spellings(&rows, fields, options, &mut notes);
     let entrant =
         |row: &Row| Entrant { name: row.cell(fields.name_column).to_owned(), values: pack(*row, &columns, &spellings) };
@@ -89,6 +104,16 @@ fn bad_cell(row: Row, fields: &Fields, options: &Options) -> Option<String> {
         let cell = field.cell(row).filter(|cell| !is_number(cell))?;
         Some(format!("{} is {}, not a number; correct it or leave it blank", field.name, excerpt(cell)))
     })
+}
+
+/// The row of sums that a spreadsheet may end with.
+fn total(row: Row, fields: &Fields) -> Option<String> {
+    let name = row.cell(fields.name_column);
+    let is_total = ["total", "totals", "grand total", "sum", "average"]
+        .iter()
+        .any(|word| name.trim_end_matches(':').eq_ignore_ascii_case(word));
+    is_total
+        .then(|| format!("`{name}` in the last row looks like a sum; delete the row, or move it up if it is a fighter"))
 }
 
 /// A cell and its line.

@@ -233,12 +233,9 @@ impl<'a> Columns<'a> {
         let column = self.find(field)?;
         if let Some(column) = column {
             self.claim(column, field, notes);
-            let is_bare = |cell| {
-                cells::is_plain_integer(cell)
-                    || cells::is_missing(cell)
-                    || cells::number(cell, Decimal::Point).or(cells::number(cell, Decimal::Comma)).is_some()
-            };
-            if matches!(role, Role::Measure(_)) && !self.cells(column).all(is_bare) {
+            if let Role::Measure(units) = role
+                && !self.cells(column).all(|cell| cells::is_only_measure(cell, units))
+            {
                 notes.push(format!(
                     "`{field}` is the metric figure in each cell, where there is one; the text is kept too"
                 ));

@@ -1,6 +1,6 @@
 //! A table of text, whatever format it came from, and the limits on its size.
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 use crate::model::words::thousands;
@@ -49,10 +49,11 @@ impl Grid {
                 }
                 return Err(too_wide(line));
             }
-            if cell.is_ascii() || is_nfc(cell) {
-                self.text.push_str(cell)
+            if cell.is_ascii() {
+                self.text.push_str(cell);
             } else {
-                self.text.extend(cell.nfc())
+                // Text copied from the web has no-break spaces, which nobody types in a name.
+                self.text.extend(cell.nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }));
             }
             let end = u32::try_from(self.text.len()).map_err(|_| beyond(line, "the cells hold more than 4 GB"))?;
             self.cell_ends.push(end);

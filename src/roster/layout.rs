@@ -15,6 +15,8 @@ const FIRST_ROWS: usize = 100;
 
 pub struct Layout {
     pub header: Vec<String>,
+    /// False where the columns were taken for name and class.
+    pub has_header: bool,
     pub first_row: usize,
     /// The width of most rows, trailing separators included.
     usual_width: usize,
@@ -41,9 +43,7 @@ pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<L
             // With no header, only a comment or a blank line tells a title from a fighter that lacks its class.
             let is_set_apart = |at: &usize| is_comment(top[at - 1]) || top[*at].line() > top[at - 1].line() + 1;
             let first = (1..=first).rfind(is_set_apart).unwrap_or(0);
-            check_participants(&top[first..], options)?;
-            notes.push("there is no header, so the two columns are read as name and class".into());
-            (vec![NAME.to_owned(), "class".to_owned()], first, first)
+            (bare_header(&top[first..], options)?, first, first)
         }
     };
     if title_rows > 0 {
@@ -63,6 +63,7 @@ pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<L
         usual_width: commonest(rows.clone().take(FIRST_ROWS).map(Row::width)),
         last_cell_may_be_empty: rows.into_iter().any(|row| row.width() == header.len() && row.cell(last).is_empty()),
         is_delimited: grid.delimiter.is_some(),
+        has_header: grid.keys.is_some() || first_row > title_rows,
         header,
         first_row,
     })
@@ -113,15 +114,37 @@ fn find_header(top: &[Row], options: &Options) -> Option<usize> {
         };
         // A participant may be called Hero, so one word is not enough to make a header of a row.
         let is_below_titles = || top[..at].iter().all(|above| is_comment(*above) || above.filled() < row.filled());
-        let is_participant = || row.used_width() == 2 && is_known_class(row.cell(1), options);
+        let is_participant = || class_column(&[row], options).is_some();
         has_name && (row.filled() > 1 || width == 1) && (names_more || is_below_titles() && !is_participant())
     };
     let candidates = (0..top.len()).filter(is_header).collect_vec();
     let best = candidates.iter().find(|&&at| top[at].used_width() >= width).or(candidates.first()).copied();
     // With no name to go by, the first full row is the header, unless the rows can be bare participants.
-    let may_be_bare =
-        width <= 2 && mapped_name.is_none() && options.kind.is_none_or(|kind| kind == RosterKind::Participants);
+    let starts_with_participant =
+        top.iter().find(|row| row.used_width() >= width).is_some_and(|row| class_column(&[*row], options).is_some());
+    let may_be_bare = (width <= 2 || starts_with_participant)
+        && mapped_name.is_none()
+        && options.kind.is_none_or(|kind| kind == RosterKind::Participants);
     best.or_else(|| top.iter().position(|row| !may_be_bare && row.used_width() >= width))
+}
+
+/// The column, if it is one of the first two, in which most of these rows have a known class.
+fn class_column(rows: &[Row], options: &Options) -> Option<usize> {
+    [1, 0]
+        .into_iter()
+        .find(|&column| rows.iter().filter(|row| is_known_class(row.cell(column), options)).count() * 2 > rows.len())
+}
+
+/// The header of a file that has none. Columns after the first two stay untitled.
+fn bare_header(rows: &[Row], options: &Options) -> Result<Vec<String>> {
+    let mut header = vec![NAME.to_owned(), "class".to_owned()];
+    if class_column(rows, options) == Some(0) {
+        header.reverse();
+    } else {
+        check_participants(rows, options)?;
+    }
+    header.resize(commonest(rows.iter().map(|row| row.used_width())).max(2), String::new());
+    Ok(header)
 }
 
 /// Refuses a file without a header unless it plainly holds names and classes.
@@ -139,11 +162,7 @@ fn check_participants(rows: &[Row], options: &Options) -> Result<()> {
     if options.kind.is_some() {
         return Ok(());
     }
-    if rows.iter().filter(|row| is_known_class(row.cell(0), options)).count() * 2 > rows.len() {
-        return Err(
-            Error::failed("column 1 holds the classes, and there is no header").hint("add a first line: class,name")
-        );
-    }
+
     let first = rows[0];
     let is_a_class =
         |cell| is_known_class(cell, options) || classes.iter().filter(|class| same_name(class, cell)).count() > 1;

@@ -67,8 +67,11 @@ pub struct RowFault {
 /// `progress` is told what share of a text file has been split into cells.
 pub fn read(bytes: Vec<u8>, options: &Options, progress: &dyn Fn(f64)) -> Result<Reading> {
     let mut notes = Vec::new();
-    let (grid, format) = read_grid(bytes, options, &mut notes, progress)?;
+    let (grid, mut format) = read_grid(bytes, options, &mut notes, progress)?;
     let layout = layout::find(&grid, options, &mut notes)?;
+    if !layout.has_header {
+        format += &format!("; no header, so read as {}", layout.header[..2].join(" and "));
+    }
     let fields = fields::assign(&grid, &layout, options, &mut notes)?;
     entrants::read(&grid, &layout, &fields, options, format, notes)
 }

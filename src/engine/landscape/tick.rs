@@ -155,17 +155,15 @@ impl Tick<'_> {
     /// Perhaps gives birth to a child, which takes `dowry` from its parent.
     fn breed(&mut self, node: Node, dowry: Milli, dice: &mut Dice) {
         let parent = self.population.ring[node];
-        let kind = &self.scenario.species[parent.species.index()];
-        let breeding = kind.breeding;
+        let breeding = self.scenario.species[parent.species.index()].breeding;
         if parent.energy < breeding.from_energy || !(1..parent.energy).contains(&dowry) || !dice.chance(breeding.chance)
         {
             return;
         }
         let at = parent.at + Point::random_within(breeding.range, dice);
-        let has_near = |centre, count| self.population.has_within(parent.species, centre, breeding.crowd_radius, count);
-        // Around the parent, the parent itself is one more. A seed cannot walk out of a crowd, so its place counts too.
+        // The parent itself is one more within the radius.
         let is_crowded =
-            has_near(parent.at, breeding.crowd_limit + 1) || kind.is_producer() && has_near(at, breeding.crowd_limit);
+            self.population.has_within(parent.species, parent.at, breeding.crowd_radius, breeding.crowd_limit + 1);
         if is_crowded || !self.terrain.is_passable(parent.species, parent.at, at) {
             return;
         }

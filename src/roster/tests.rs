@@ -1,1 +1,313 @@
+use encoding_rs::WINDOWS_1252;
+use itertools::Itertools;
+use proptest::prelude::*;
+use rust_xlsxwriter::Workbook;
 
+use super::*;
+use crate::model::{AttributeType, Value};
+use crate::testing::{real_data, seeded, settings};
+
+const HEADER: &str = "name,intelligence,strength,speed,durability,power,combat,eye_color,weight_kg";
+const ROWS: [&str; 3] =
+    ["Zoë la Féroce,80,10,20,30,40,105,blue,80.5", "Señor Muñoz,1,2,3,4,5,6,,1200", "Héloïse d'Été,7,8,9,10,11,,grey,"];
+const PARTICIPANTS: &str = "Harry Potter,Mage\nConan,Warrior\nBilbo,Rogue";
+
+fn clean() -> String {
+    format!("{HEADER}\n{}\n", ROWS.join("\n"))
+}
+
+fn usual() -> Options {
+    Options { known_classes: ["Warrior", "Mage", "Rogue"].map(String::from).into(), ..Options::default() }
+}
+
+fn try_read(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Reading> {
+    read(bytes.into(), options, &|_| ())
+}
+
+#[track_caller]
+fn draft(bytes: impl Into<Vec<u8>>, options: &Options) -> Draft {
+    let reading = try_read(bytes, options).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(reading.faults, []);
+    reading.draft
+}
+
+#[track_caller]
+fn assert_clean<B: Into<Vec<u8>>>(forms: impl IntoIterator<Item = (&'static str, B)>) {
+    for (form, bytes) in forms {
+        let reading = try_read(bytes, &usual()).unwrap_or_else(|error| panic!("{form}: {error}"));
+        assert_eq!((reading.draft, reading.faults), (draft(clean(), &usual()), vec![]), "{form}");
+    }
+}
+
+fn each_line(change: impl Fn(usize, &str) -> String) -> String {
+    clean().lines().enumerate().map(|(index, line)| change(index, line)).join("\n")
+}
+
+fn workbook(title_rows: u32, first_sheet: Option<&str>) -> Vec<u8> {
+    let mut book = Workbook::new();
+    if let Some(text) = first_sheet {
+        book.add_worksheet().write(0, 0, text).unwrap();
+    }
+    let sheet = book.add_worksheet().set_name("Heroes").unwrap();
+    sheet.write(0, 0, "Our heroes").unwrap();
+    for (line, row) in clean().lines().zip(title_rows..) {
+        for (cell, column) in line.split(',').zip(0..).filter(|(cell, _)| !cell.is_empty()) {
+            match cell.parse::<f64>() {
+                Ok(number) => sheet.write(row, column, number).unwrap(),
+                Err(_) => sheet.write(row, column, cell).unwrap(),
+            };
+        }
+    }
+    book.save_to_buffer().unwrap()
+}
+
+fn json_lines() -> [&'static str; 3] {
+    [
+        r#"{"name": "Zoë la Féroce", "eyeColor": "blue", "weight_kg": 80.5, "stats":
+            {"intelligence": 80, "strength": 10, "speed": 20, "durability": 30, "power": 40, "combat": 105}}"#,
+        r#"{"name": "Se\u00f1or Muñoz", "eyeColor": null, "weight_kg": 1200, "stats":
+            {"intelligence": "1", "strength": 2, "speed": 3, "durability": 4, "power": 5, "combat": 6.0}}"#,
+        r#"{"eyeColor": "grey", "name": "Héloïse d'Été", "stats":
+            {"intelligence": 7, "strength": 8, "speed": 9, "durability": 10, "power": 11}}"#,
+    ]
+}
+
+#[test]
+fn the_clean_file_is_read_as_written() {
+    let Draft { kind, entrants, .. } = draft(clean(), &usual());
+    assert_eq!((kind, entrants.len(), &*entrants[0].name), (RosterKind::Heroes, 3, "Zoë la Féroce"));
+    assert_eq!(entrants[0].values.0, r#"[80,10,20,30,40,105,null,null,null,null,null,80.5,"blue",null,null]"#);
+}
+
+#[test]
+fn every_format_gives_the_same_fighters() {
+    assert_clean([
+        ("semicolons", clean().replace(',', ";")),
+        ("tabs", clean().replace(',', "\t")),
+        ("pipes", clean().replace(',', "|")),
+        ("a sep line", format!("sep=;\r\n{}", clean().replace(',', ";"))),
+        ("a JSON array", format!("[{}]", json_lines().join(","))),
+        ("JSON Lines", json_lines().map(|object| object.replace('\n', "")).join("\n")),
+    ]);
+    assert_clean([("a workbook", workbook(0, None)), ("a workbook with a title", workbook(2, None))]);
+    let second_sheet = Options { sheet: Some("heroes".into()), ..usual() };
+    assert_eq!(draft(workbook(0, Some("Read me")), &second_sheet), draft(clean(), &usual()));
+}
+
+#[test]
+fn every_encoding_gives_the_same_fighters() {
+    let utf16 =
+        |mark: &str, bytes: fn(u16) -> [u8; 2]| (mark.to_owned() + &clean()).encode_utf16().flat_map(bytes).collect();
+    assert_clean::<Vec<u8>>([
+        ("UTF-8 with a mark", format!("\u{feff}{}", clean()).into()),
+        ("UTF-16LE with a mark", utf16("\u{feff}", u16::to_le_bytes)),
+        ("UTF-16BE with a mark", utf16("\u{feff}", u16::to_be_bytes)),
+        ("UTF-16LE", utf16("", u16::to_le_bytes)),
+        ("UTF-16BE", utf16("", u16::to_be_bytes)),
+        ("Windows-1252", WINDOWS_1252.encode(&clean()).0.into()),
+        ("decomposed accents", clean().replace('ë', "e\u{308}").into()),
+    ]);
+    let mac = Options { encoding: Some(encoding_rs::MACINTOSH), ..usual() };
+    assert_eq!(draft(encoding_rs::MACINTOSH.encode(&clean()).0, &mac), draft(clean(), &usual()));
+}
+
+#[test]
+fn every_layout_gives_the_same_fighters() {
+    assert_clean([
+        ("CRLF", clean().replace('\n', "\r\n")),
+        ("CR", clean().replace('\n', "\r")),
+        ("a title and a comment", format!("Our heroes,,,,,,,,\n# saved in May, by me\n\n{}", clean())),
+        ("blank rows", clean().replace('\n', "\n\n,,,,,,,,\n")),
+        ("trailing separators", clean().replace('\n', ",,\n")),
+        ("a space before a quote", clean().replace(",blue", ", \"blue\"")),
+        ("an index column", each_line(|n, line| if n == 0 { format!(",{line}") } else { format!("{},{line}", n - 1) })),
+        ("columns in reverse", each_line(|_, line| line.rsplit(',').join(","))),
+    ]);
+}
+
+#[test]
+fn every_spelling_gives_the_same_fighters() {
+    assert_clean([
+        ("capitals", clean().replace(HEADER, &HEADER.to_uppercase())),
+        ("Eye color", clean().replace("eye_color", "Eye color")),
+        ("eye-colour", clean().replace("eye_color", "eye-colour")),
+        ("EyeColor", clean().replace("eye_color", "EyeColor")),
+        ("stats.combat", clean().replace("combat", "stats.combat")),
+        ("Hero", clean().replace("name", "Hero")),
+        ("Character", clean().replace("name", "Character")),
+        ("padding", clean().replace(',', " ,  ")),
+        ("80.0", clean().replace(",80,", ",80.0,")),
+        ("80,5", clean().replace(',', ";").replace("80.5", "80,5")),
+        ("1,200", clean().replace("1200", "\"1,200\"")),
+    ]);
+    assert_clean(
+        ["-", "null", "NA", "N/A", "NaN", "None"].map(|word| (word, clean().replace(",,", &format!(",{word},")))),
+    );
+}
+
+#[test]
+fn participants_come_with_or_without_a_header_and_in_any_case() {
+    let expected = draft(PARTICIPANTS, &usual());
+    assert_eq!((expected.kind, expected.entrants.len()), (RosterKind::Participants, 3));
+    for text in [
+        format!("Name,Class\n{PARTICIPANTS}"),
+        PARTICIPANTS.replace("Mage", " MAGE ").replace("Rogue", "rogue"),
+        "class;name\nMage;Harry Potter\nWarrior;Conan\nRogue;Bilbo".into(),
+    ] {
+        assert_eq!(draft(&*text, &usual()), expected, "{text}");
+    }
+    let with_a_bard = try_read(format!("{PARTICIPANTS}\nLute,Bard"), &usual()).unwrap();
+    assert_eq!(with_a_bard.draft.entrants[3].values.0, r#"["Bard"]"#);
+}
+
+#[test]
+fn a_name_is_never_a_missing_value_or_a_number() {
+    let names = draft("name,class\nNone,Mage\nNan,Mage\n007,Rogue", &usual()).entrants.into_iter().map(|it| it.name);
+    assert_eq!(names.collect_vec(), ["None", "Nan", "007"]);
+}
+
+#[test]
+fn further_columns_get_safe_names_and_one_type_each() {
+    let Draft { kind, attributes, entrants } =
+        draft("#,Name,Sp. Atk,Group,Legendary,,Note,Note\n4,Imp,65,a,TRUE,x,1,b\n9,Elf,-,7,false,y,c,d", &usual());
+    let [number, flag, text] = [AttributeType::Number, AttributeType::Flag, AttributeType::Text];
+    assert_eq!(kind, RosterKind::Custom);
+    assert_eq!(
+        attributes.iter().map(|attribute| (attribute.name.as_str(), attribute.holds)).collect_vec(),
+        [
+            ("column_1", number),
+            ("sp_atk", number),
+            ("group_", text),
+            ("legendary", flag),
+            ("column_6", text),
+            ("note", text),
+            ("note_2", text)
+        ]
+    );
+    assert_eq!(entrants[1].values.unpack().unwrap()[1..4], [Value::Null, Value::Text("7".into()), Value::Number(0.0)]);
+}
+
+#[test]
+fn five_stats_are_refused_with_the_map_that_fixes_them() {
+    let text = clean().replace("combat", "kombat");
+    let message = try_read(&*text, &usual()).unwrap_err().to_string();
+    assert!(message.contains("--map combat=kombat") && message.contains("--as custom"), "{message}");
+    assert_eq!(draft(&*text, &Options { maps: settings(&["combat=kombat"]), ..usual() }), draft(clean(), &usual()));
+    assert_eq!(draft(&*text, &Options { kind: Some(RosterKind::Custom), ..usual() }).kind, RosterKind::Custom);
+}
+
+#[test]
+fn faults_have_their_true_line_after_blank_lines_and_cells_of_several_lines() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = format!("{HEADER}\n\nA,1,2,3,4,5,6,\"two\nlines\",1\n\nB,abc,2,3,4,5,6,,\nC,1,2\n{}", ROWS[0]);
+        let reading = try_read(text.replace('\n', end), &usual()).unwrap();
+        assert_eq!(reading.faults.iter().map(|fault| fault.line).collect_vec(), [6, 7], "{end:?}");
+        assert_eq!(reading.draft.entrants.len(), 2);
+    }
+}
+
+#[test]
+fn a_thousand_columns_and_a_megabyte_cell_fit_and_far_more_is_refused() {
+    let wide = |columns: usize| {
+        format!("name,{}\nA{}", (1..columns).map(|n| format!("c{n}")).join(","), ",1".repeat(columns - 1))
+    };
+    let long = |bytes: usize| format!("name,story\nA,{}", "x".repeat(bytes));
+    assert_eq!(draft(wide(1000), &usual()).attributes.len(), 999);
+    assert!(draft(long(1 << 20), &usual()).entrants[0].values.0.len() > 1 << 20);
+    assert!(try_read(wide(3000), &usual()).unwrap_err().to_string().contains("2,000 columns"));
+    assert!(try_read(long(5 << 20), &usual()).unwrap_err().to_string().contains("4 MB"));
+}
+
+/// The clean workbook, with the text of its sheet changed.
+fn repacked(change: impl Fn(String) -> Vec<u8>) -> Vec<u8> {
+    let mut original = zip::ZipArchive::new(std::io::Cursor::new(workbook(0, None))).unwrap();
+    let mut copy = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for name in original.file_names().map(|name| name.unwrap().to_string()).collect_vec() {
+        let text = std::io::read_to_string(original.by_name(&name).unwrap()).unwrap();
+        copy.start_file(&name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut copy, &if name.contains("sheet1") { change(text) } else { text.into() })
+            .unwrap();
+    }
+    copy.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_workbook_that_unpacks_to_far_more_than_its_size_is_refused() {
+    let padded = repacked(|sheet| (sheet + &" ".repeat(60 << 20)).into());
+    assert!(try_read(padded, &usual()).unwrap_err().to_string().contains("unpacks"));
+    let far_corner = repacked(|sheet| sheet.replace("\"I3\"", "\"XFD1048576\"").into());
+    assert!(try_read(far_corner, &usual()).unwrap_err().to_string().contains("columns"));
+}
+
+#[test]
+#[ignore = "needs TOURNEY_REAL_DATA"]
+fn the_reader_matches_csv_spectrum() {
+    let paths = std::fs::read_dir(real_data("csv-spectrum")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.extension().is_some_and(|it| it == "csv")).collect_vec();
+    assert!(paths.len() >= 10);
+    for path in paths {
+        let (grid, _) = read_grid(std::fs::read(&path).unwrap(), &usual(), &mut Vec::new(), &|_| ()).unwrap();
+        let object = |row: grid::Row| serde_json::Value::from_iter(grid.row(0).cells().zip(row.cells()));
+        let expected: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(path.with_extension("json")).unwrap()).unwrap();
+        assert_eq!(serde_json::Value::from_iter(grid.rows_from(1).map(object)), expected, "{path:?}");
+    }
+}
+
+/// Where to cut, how much, and what to put there.
+type Edit = (prop::sample::Index, usize, Vec<u8>);
+
+fn edits() -> impl Strategy<Value = Vec<Edit>> {
+    let insert =
+        prop_oneof![prop::collection::vec(any::<u8>(), 0..3), "[\",;\t\r\n#{}:0-9A-Ze.é -]{0,9}".prop_map(Vec::from)];
+    prop::collection::vec((any::<prop::sample::Index>(), 0..9usize, insert), 1..6)
+}
+
+fn edited(mut bytes: Vec<u8>, edits: &[Edit]) -> Vec<u8> {
+    for (at, cut, insert) in edits {
+        let at = at.index(bytes.len() + 1);
+        bytes.splice(at..bytes.len().min(at + cut), insert.iter().copied());
+    }
+    bytes
+}
+
+fn is_refused_with_a_hint_or_read_whole(bytes: Vec<u8>) -> Result<(), TestCaseError> {
+    match try_read(bytes, &usual()) {
+        Err(error) => prop_assert!(!error.hints.is_empty(), "{error}"),
+        Ok(Reading { draft, .. }) => {
+            for entrant in draft.entrants {
+                prop_assert!(!entrant.name.is_empty());
+                prop_assert_eq!(entrant.values.unpack().unwrap().len(), draft.attributes.len());
+            }
+        }
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn arbitrary_bytes_never_panic(bytes in prop::collection::vec(any::<u8>(), 0..200)) {
+        is_refused_with_a_hint_or_read_whole(bytes)?;
+    }
+
+    #[test]
+    fn mutated_rosters_never_panic(
+        original in prop::sample::select(vec![
+            clean().into(), PARTICIPANTS.into(), format!("[{}]", json_lines().join(",")).into(), workbook(0, None),
+        ]),
+        edits in edits(),
+    ) {
+        is_refused_with_a_hint_or_read_whole(edited(original, &edits))?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn mutated_sheets_never_panic(edits in edits()) {
+        is_refused_with_a_hint_or_read_whole(repacked(|sheet| edited(sheet.into(), &edits)))?;
+    }
+}

@@ -1,1 +1,231 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::model::{Blows, DecidedBy, Duel, Seat, Side};
+use crate::roster::SAMPLES;
+use crate::testing::{cast, rules, seeded};
+
+const PAIR: &str = "name,might,side,luckless\nAda,85,Good,\nBo,40,BAD,3\n";
+
+fn duel(text: &str, assignments: &[&str], csv: &str) -> Result<Duel> {
+    Referee::new(cast(rules(text, assignments)?, csv, None)?.into())?.duel(Seat(1), Seat(2), |most| [most, 0])
+}
+
+fn one_class(attack: &str) -> String {
+    format!(
+        "[params]\nbrawn = 0.5\n[table.grudge]\ndefault = 1\nrows.good = {{ Bad = 7 }}\n\
+         [[class]]\nname = 'Any'\nattack = '''{attack} '''\ndefend = '0'"
+    )
+}
+
+fn class_names(cast: &Cast) -> Vec<&str> {
+    cast.classes.iter().map(|class| cast.rules.class(*class).name.as_str()).collect()
+}
+
+#[track_caller]
+fn assert_says<T>(result: Result<T>, phrases: &[&str]) {
+    let message = result.err().unwrap_or_else(|| panic!("no error with {phrases:?}")).to_string();
+    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "expected {phrases:?} in: {message}");
+}
+
+#[test]
+fn formulas_give_the_documented_numbers() {
+    for (attack, expected) in [
+        ("me.might / 10 * 2", 17),
+        ("1 / 2 * 10", 5),
+        ("me.might / 10", 9),
+        ("2.4999", 2),
+        ("foe.might - me.might", 0),
+        ("me.might * brawn * 2", 85),
+        ("IIF(Me.Side = 'GOOD' AND foe.side LIKE 'b%', 3, 4)", 3),
+        ("grudge(me.side, foe.side)", 7),
+        ("grudge(foe.side, me.side)", 1),
+        ("grudge(me.luckless, 'bad')", 1),
+        ("coalesce(me.luckless, foe.luckless)", 3),
+        ("sqrt(49) + ceil(0.1) + floor(1.9)", 9),
+        ("length(me.name) + (me.class = 'ANY')", 4),
+        ("CASE WHEN me.might BETWEEN 80 AND 90 THEN 6 ELSE 0 END", 6),
+        ("length('it''s; -- (')", 10),
+    ] {
+        assert_eq!(duel(&one_class(attack), &[], PAIR).unwrap().blows.unwrap().a_attack, expected, "{attack}");
+    }
+}
+
+#[test]
+fn a_formula_cannot_leave_its_expression() {
+    for (attack, cause) in [
+        ("(SELECT 1)", "subquery"),
+        ("1) UNION SELECT (2", "brackets"),
+        ("1), (2", "brackets"),
+        ("1; DROP TABLE x", "character ;"),
+        ("1 -- more", "comment"),
+        ("1 /* more */", "comment"),
+        ("\"strenght\" > 50", "single quotes"),
+        ("1 IN sqlite_schema", "not a parameter"),
+        ("random()", "no function or table `random`"),
+        ("load_extension('x')", "no function or table"),
+        ("max(me.might)", "two or more"),
+        ("?1", "character ?"),
+    ] {
+        assert_says(rules(&one_class(attack), &[]), &["my.toml", "`attack` of class Any", cause]);
+    }
+}
+
+#[test]
+fn a_result_that_is_no_usable_number_names_the_pair_and_the_fix() {
+    for (attack, cause, fix) in [
+        ("me.luckless", "NULL", "coalesce"),
+        ("1 / 0", "NULL", "needs"),
+        ("me.side", "text", "iif"),
+        ("1e10", "2^31", "min("),
+    ] {
+        assert_says(duel(&one_class(attack), &[], PAIR), &["`attack` of class Any", "Ada", "Bo", cause, fix]);
+    }
+}
+
+#[test]
+fn a_misspelling_suggests_the_real_word() {
+    for (text, suggestion) in [
+        (one_class("me.mihgt"), "might"),
+        (one_class("brwan"), "brawn"),
+        (one_class("gruge(1, 2)"), "grudge"),
+        (one_class("is_a(foe.class, 'Anny')"), "Any"),
+        ("[[class]]\nname = 'Mage'\nbeats = ['Mgae']".into(), "Mage"),
+        ("[[class]]\nname = 'Mage'\natack = '1'".into(), "attack"),
+        ("needs = ['mihgt']\n[[class]]\nname = 'Mage'".into(), "might"),
+    ] {
+        assert_says(duel(&text, &[], PAIR), &["my.toml", &format!("did you mean `{suggestion}`")]);
+    }
+    assert_says(rules(&one_class("1"), &["brwan=2"]), &["did you mean `brawn`"]);
+}
+
+#[test]
+fn unsound_files_are_refused() {
+    let line_of = |length: usize| {
+        (1..length).map(|n| format!("[[class]]\nname = 'C{n}'\nextends = 'C{}'\n", n - 1)).join("")
+            + "[[class]]\nname = 'C0'"
+    };
+    assert!(rules(&line_of(32), &[]).is_ok());
+    for (text, cause) in [
+        (line_of(33), "32 deep"),
+        (line_of(257), "257 classes"),
+        (one_class("super + 1"), "no parent's formula"),
+        (one_class("incoming"), "use it in `defend`"),
+        (one_class(&"1+".repeat(6000)), "10,000 characters"),
+        ("[[class]]\nname = 'A'\nextends = 'A'".into(), "circle"),
+        ("[[class]]\nname = 'A'\n[[class]]\nname = 'a'".into(), "taken"),
+        ("[[class]]\nname = 'A'\nattack = '1'".into(), "both `attack` and `defend`"),
+        ("[[class]]\nname = 'A'\nwhen = 'foe.might > 1'".into(), "no `foe`"),
+        ("luck = -1\n[[class]]\nname = 'A'".into(), "`luck` is -1"),
+        ("[params]\nx = nan\n[[class]]\nname = 'A'".into(), "finite"),
+    ] {
+        assert_says(rules(&text, &[]), &["my.toml", cause]);
+    }
+}
+
+#[test]
+fn a_fighter_gets_the_deepest_class_and_of_equals_the_first() {
+    let text = "class = [
+        { name = 'Any' },
+        { name = 'Strong', extends = 'Any', when = 'might > 50' },
+        { name = 'Kind', extends = 'Any', when = \"me.side = 'good'\" },
+        { name = 'Saint', extends = 'Kind', when = 'might > 90' },
+    ]";
+    let csv = "name,might,side\nA,60,good\nB,95,good\nC,95,bad\nD,,good\nE,,\n";
+    let cast = cast(rules(text, &[]).unwrap(), csv, None).unwrap();
+    assert_eq!(class_names(&cast), ["Strong", "Saint", "Strong", "Kind", "Any"]);
+}
+
+#[test]
+fn needs_and_where_narrow_the_cast_and_nobody_is_left_without_a_class() {
+    let picky = || rules("needs = ['luckless']\n[[class]]\nname = 'Bad'\nwhen = \"side = 'bad'\"", &[]).unwrap();
+    let narrowed = cast(picky(), PAIR, None).unwrap();
+    assert_eq!((&*narrowed.fighters[0].name, &*narrowed.sitting_out[0].name), ("Bo", "Ada"));
+    assert_eq!(cast(picky(), PAIR, Some("might > 50")).unwrap().size(), 0);
+    assert_says(cast(picky(), &format!("{PAIR}Cy,1,good,1"), None), &["no class for 1 fighter", "Cy"]);
+}
+
+#[test]
+fn beats_is_inherited_reaches_descendants_and_cancels_out() {
+    let text = "class = [
+        { name = 'Cat', when = \"kind IN ('cat', 'lion')\", beats = ['Mouse'], attack = '1', defend = '0' },
+        { name = 'Lion', extends = 'Cat', when = \"kind = 'lion'\" },
+        { name = 'Mouse', when = \"kind IN ('mouse', 'rat', 'jerry')\", attack = '9', defend = '0' },
+        { name = 'Rat', extends = 'Mouse', when = \"kind = 'rat'\" },
+        { name = 'Jerry', extends = 'Mouse', when = \"kind = 'jerry'\", beats = ['Cat'] },
+        { name = 'Stone' },
+    ]";
+    let decision = |a, b| duel(text, &[], &format!("name,kind\nA,{a}\nB,{b}")).unwrap().decision;
+    assert_eq!(decision("lion", "rat"), Some((Side::A, DecidedBy::Beats)));
+    assert_eq!(decision("mouse", "cat"), Some((Side::B, DecidedBy::Beats)));
+    assert_eq!(decision("cat", "jerry"), Some((Side::B, DecidedBy::Formula)));
+    assert_eq!(decision("rat", "stone"), None);
+}
+
+#[test]
+fn super_is_unrounded_and_incoming_is_before_luck() {
+    let text = "luck = 5\nclass = [
+        { name = 'Base', attack = 'me.might / 100', defend = 'incoming' },
+        { name = 'Middle', extends = 'Base' },
+        { name = 'Top', extends = 'Middle', attack = 'super * 100', defend = \"super + is_a(foe.class, 'Middle')\" },
+    ]";
+    assert_eq!(
+        duel(text, &[], PAIR).unwrap().blows,
+        Some(Blows { a_attack: 90, a_guard: 41, b_attack: 40, b_guard: 86 })
+    );
+}
+
+#[test]
+fn when_no_damage_gets_through_only_the_margin_finds_a_winner() {
+    let text = "[[class]]\nname = 'Any'\nattack = '1'\ndefend = 'me.might'";
+    assert_eq!(duel(text, &[], PAIR).unwrap().decision, Some((Side::A, DecidedBy::Formula)));
+    assert_eq!(duel(text, &["verdict=damage"], PAIR).unwrap().decision, None);
+}
+
+#[test]
+fn a_stored_definition_loads_as_the_same_rules() {
+    for (name, _) in BUILT_IN {
+        let definition = rules(name, &["luck=3"]).unwrap().definition().unwrap();
+        let again = Rules::load(Source::new("stored", &definition), &[]).unwrap();
+        assert_eq!((again.luck(), again.definition().unwrap()), (3, definition));
+    }
+}
+
+#[test]
+fn remembered_results_equal_fresh_ones() {
+    let heroes = std::sync::Arc::new(cast(rules("heroes", &[]).unwrap(), SAMPLES[1].2, None).unwrap());
+    let pairs = (1..=heroes.size() as u32).map(Seat).array_combinations::<2>().collect_vec();
+    // Met in the opposite order, the two referees remember different things at each pair.
+    let [mut first, mut second] = [(); 2].map(|()| Referee::new(heroes.clone()).unwrap());
+    let forward = pairs.iter().map(|[a, b]| first.duel(*a, *b, |_| [0; 2]).unwrap()).collect_vec();
+    let backward = pairs.iter().rev().map(|[a, b]| second.duel(*a, *b, |_| [0; 2]).unwrap()).collect_vec();
+    assert!(forward.iter().eq(backward.iter().rev()));
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn the_chance_to_win_counts_every_roll_of_luck(numbers in [0..12i64, 0..12, 0..12, 0..12], luck in 0..8i64) {
+        let [a_attack, a_guard, b_attack, b_guard] = numbers;
+        let blows = Blows { a_attack, a_guard, b_attack, b_guard };
+        for verdict in [Verdict::Margin, Verdict::Damage] {
+            let worth = |(a, b)| {
+                let winner = verdict.winner(Blows { a_attack: a_attack + a, b_attack: b_attack + b, ..blows });
+                winner.map_or(0.5, |side| f64::from(side == Side::A))
+            };
+            let counted = (0..=luck).cartesian_product(0..=luck).map(worth).sum::<f64>() / (luck + 1).pow(2) as f64;
+            prop_assert!((verdict.chance_of_a(blows, luck) - counted).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn a_jumble_of_tokens_is_refused_or_decides_between_the_pair(
+        attack in r"( ?(me\.|foe\.|might|side|super|max|is_a|grudge|cast|as|in|'a'|'|é|1e|[0-9(),.+*/<=-])){1,9}"
+    ) {
+        match duel(&one_class(&attack), &[], PAIR) {
+            Ok(duel) => prop_assert!(duel.blows.unwrap().a_attack >= 0),
+            Err(error) => prop_assert!(error.to_string().contains("my.toml"), "{error}"),
+        }
+    }
+}

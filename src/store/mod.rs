@@ -60,6 +60,19 @@ impl Store {
     }
 }
 
+#[cfg(test)]
+impl Store {
+    /// All that is stored, but for the times.
+    pub fn rows_of_every_table(&self) -> Vec<String> {
+        let columns =
+            "SELECT t.name, group_concat('\"' || c.name || '\"') FROM sqlite_schema t, pragma_table_info(t.name) c
+                       WHERE t.type = 'table' AND c.name NOT GLOB '*_at' GROUP BY t.name";
+        let tables: Vec<(String, String)> = self.all(columns, [], |row| row.try_into()).unwrap();
+        let query = |(table, columns)| format!("SELECT '{table}' || json_array({columns}) FROM {table}");
+        tables.into_iter().flat_map(|table| self.all(&query(table), [], |row| row.get(0)).unwrap()).collect()
+    }
+}
+
 fn now() -> String {
     chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
 }

@@ -1,0 +1,46 @@
+//! Made-up rosters and worlds of any size.
+
+use std::fmt::Write;
+
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
+
+pub fn dice() -> impl FnMut(u64) -> u64 {
+    let mut generator = ChaCha8Rng::seed_from_u64(1);
+    move |bound| generator.next_u64() % bound
+}
+
+pub fn participants(size: usize) -> String {
+    let mut below = dice();
+    (0..size).map(|number| format!("Fighter {number},{}\n", ["Warrior", "Mage", "Rogue"][below(3) as usize])).collect()
+}
+
+/// In the course's 18 columns. Stats take every value from 1 to 100, which repeats less than real ones do.
+pub fn heroes(size: usize) -> String {
+    let mut below = dice();
+    let mut text = "Name,Intelligence,Strength,Speed,Durability,Power,Combat,Total,Cluster,Full name,Alignment,Gender,\
+                    Race,Height (cm),Weight (kg),Eye color,Hair color,Occupation\r\n"
+        .to_owned();
+    for number in 0..size {
+        let stats = [(); 6].map(|()| 1 + below(100));
+        let (total, cluster, height, weight) = (stats.iter().sum::<u64>(), below(10), 150 + below(60), 50 + below(90));
+        let mut one_of = |words: &'static str| words.split(',').nth(below(3) as usize).unwrap();
+        let [alignment, gender, race] = ["good,bad,neutral", "Male,Female,-", "Human,Mutant,-"].map(&mut one_of);
+        let [eyes, hair, work] =
+            ["Blue,Brown,-", "Black,Blond,No Hair", "Adventurer,Private investigator,-"].map(one_of);
+        let stats = stats.map(|stat| stat.to_string()).join(",");
+        write!(text, "Hero {number},{stats},{total},{cluster},Person Number {number},{alignment},{gender},{race},")
+            .unwrap();
+        write!(text, "{height},{weight},{eyes},{hair},{work}\r\n").unwrap();
+    }
+    text
+}
+
+/// Flags that size the broccoli scenario for this many agents, at about the density at which it settles.
+pub fn landscape_of(agents: u32) -> String {
+    let side = (f64::from(agents) * 9.0).sqrt().round();
+    let (fiends, plants) = (agents / 16, agents - agents / 16);
+    format!(
+        "--set width={side} --set height={side} --set broccoli.count={plants} --set fiend.count={fiends} --set max_agents=1000000"
+    )
+}

@@ -1,0 +1,80 @@
+//! From a stored battle back to its plan, and to its engine as it stood.
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use crate::engine::landscape::{Landscape, MAX_TICKS, Schedule};
+use crate::engine::{self, Elimination, Engine, Plan, Royale};
+use crate::error::{Error, Result};
+use crate::model::definition::Source;
+use crate::model::{Battle, BattleKind};
+use crate::rules::{Cast, Rules};
+use crate::scenario::Scenario;
+use crate::store::Store;
+
+fn source(battle: &Battle) -> Source {
+    Source::new(format!("the definition of battle {}", battle.id), &battle.setup.definition)
+}
+
+pub fn scenario(battle: &Battle) -> Result<Scenario> {
+    Scenario::load(source(battle), &[])
+}
+
+pub fn check_version(battle: &Battle) -> Result<()> {
+    if battle.setup.engine_version > engine::version(battle.kind()) {
+        return Err(Error::failed(format!("battle {battle} was played by a newer tourney"))
+            .hint("upgrade tourney to resume or verify it"));
+    }
+    Ok(())
+}
+
+pub fn plan(store: &Store, battle: &Battle) -> Result<Plan> {
+    check_version(battle)?;
+    let damaged = || Store::damaged(battle.id);
+    let Some(roster) = battle.setup.roster else {
+        let schedule =
+            Some(Schedule::of(&battle.setup)).filter(|schedule| (battle.steps..=MAX_TICKS).contains(&schedule.ticks));
+        return Ok(Plan::Landscape(scenario(battle)?.into(), schedule.ok_or_else(damaged)?));
+    };
+    let rules = Rules::load(source(battle), &[])?;
+    let cast = Cast::new(rules, &store.roster(roster)?.attributes, store.seated_fighters(battle.id)?, None)?;
+    if cast.size() < 2 || Some(cast.checksum()) != battle.setup.cast_checksum {
+        return Err(damaged().details(["its fighters are not those that it started with".into()]));
+    }
+    Ok(if battle.kind() == BattleKind::Ring {
+        Plan::Ring(cast.into(), roster)
+    } else {
+        Plan::Royale(cast.into(), roster)
+    })
+}
+
+/// The engine of an unfinished battle. Call this within the snapshot in which `battle` was read.
+pub fn engine(store: &Store, battle: &Battle, plan: &Plan) -> Result<Engine> {
+    let (id, seed) = (battle.id, battle.setup.seed);
+    let restored = match plan {
+        Plan::Ring(cast, _) => {
+            let rounds = store.rounds(id)?;
+            let ring = Elimination::start(Arc::clone(cast), seed)?.restore(&rounds);
+            ring.filter(|_| rounds.len() as u64 == battle.steps).map(Engine::Ring)
+        }
+        Plan::Royale(cast, _) => Royale::start(Arc::clone(cast), seed)?
+            .restore(battle.steps, store.standings(id)?, &store.matchups(id)?)
+            .map(Engine::Royale),
+        Plan::Landscape(scenario, schedule) => {
+            let tick = schedule.last_regular_frame(battle.steps);
+            let (frame, next_id) = (store.frame(id, tick)?, store.next_agent_id(id, tick)?);
+            let landscape = Landscape::restore(Arc::clone(scenario), seed, *schedule, &frame, next_id, battle.steps);
+            landscape.map(Box::new).map(Engine::Landscape)
+        }
+    };
+    restored.ok_or_else(|| Store::damaged(id))
+}
+
+/// The ticks of a landscape that have a frame.
+pub fn frame_ticks(battle: &Battle) -> Vec<u64> {
+    let every = Schedule::of(&battle.setup).frames_every;
+    let last = (battle.is_finished() && !battle.steps.is_multiple_of(every)).then_some(battle.steps);
+    (0..=battle.steps).step_by(every as usize).chain(last).collect()
+}

@@ -155,7 +155,7 @@ fn unsound_scenarios_are_refused_by_key() {
         ("fiend.speed=-1", "speed"),
         ("fiend.sight=nan", "sight"),
         ("width=inf", "width"),
-        ("width=1e9", "100,000"),
+        ("width=1e9", "from 1 to 100000"),
         ("fiend.breed_chance=2", "breed_chance"),
         ("fiend.count=-1", "count"),
         ("fiend.count=30000", "max_agents"),

@@ -1,0 +1,95 @@
+//! SIGKILL at seeded moments. `TOURNEY_KILLS` sets the number of kills in each of the five tests.
+
+use std::os::unix::process::ExitStatusExt;
+use std::time::{Duration, Instant};
+
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+use crate::sandbox::{Sandbox, heroes, participants};
+
+/// Runs `command` on copies of `start` and kills it, then kills its recovery, and so on until one gets through.
+/// `recovery` sees what a kill has left, and gives the command that carries on.
+fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) -> Option<&'static str>) {
+    let wanted: u32 = std::env::var("TOURNEY_KILLS").map_or(8, |kills| kills.parse().unwrap());
+    let unbroken = start.fork();
+    let started = Instant::now();
+    unbroken.ok(command);
+    let (mut duration, expected) = (started.elapsed(), unbroken.digest("table"));
+
+    let mut moments = ChaCha8Rng::seed_from_u64(2026);
+    let (mut kills, mut runs) = (0, 0);
+    while kills < wanted {
+        let sandbox = start.fork();
+        let mut next = Some(command);
+        while let Some(command) = next {
+            let mut child = sandbox.spawn(command);
+            if kills < wanted {
+                std::thread::sleep(duration.mul_f64(moments.random()));
+                child.kill().unwrap();
+            }
+            let output = child.wait_with_output().unwrap();
+            if output.status.signal() == Some(9) {
+                kills += 1;
+                next = recovery(&sandbox).map(|resume| if resume.is_empty() { command } else { resume });
+            } else {
+                assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+                // The kill came too late, as it would every time if the first run was slowed by other tests.
+                duration = duration.mul_f64(0.99).max(Duration::from_millis(10));
+                next = None;
+            }
+        }
+        runs += 1;
+        assert_eq!(sandbox.digest("table"), expected, "after {kills} kills");
+        assert_eq!(sandbox.query("PRAGMA integrity_check"), ["ok"]);
+    }
+    println!("{command}: {kills} kills in {runs} runs, each with the rows of an unbroken one");
+}
+
+/// The command that was killed, once more.
+const AGAIN: Option<&str> = Some("");
+
+fn resuming(sandbox: &Sandbox, resume: &'static str) -> Option<&'static str> {
+    let (battles, experiments) = (sandbox.json("list battles"), sandbox.json("list experiments"));
+    if battles.get(0).or(experiments.get(0)).is_some() { Some(resume) } else { AGAIN }
+}
+
+#[test]
+fn a_ring_survives() {
+    let start = Sandbox::new();
+    start.import("crowd.txt", participants(60_000));
+    survives_kills(&start, "battle --all --seed 1", |left| resuming(left, "battle --resume 1"));
+}
+
+#[test]
+fn a_royale_survives() {
+    let start = Sandbox::new();
+    start.import("team.csv", heroes(500));
+    survives_kills(&start, "battle royale --set luck=9 --seed 1", |left| resuming(left, "battle --resume 1"));
+}
+
+#[test]
+fn a_landscape_survives() {
+    let command = "battle landscape --scenario hawks --ticks 400 --frames-every 7 --seed 1";
+    survives_kills(&Sandbox::new(), command, |left| resuming(left, "battle --resume 1"));
+}
+
+#[test]
+fn a_sweep_survives() {
+    let command = "sweep --scenario broccoli --vary fiend.speed=1,2 --seeds 1..3 --ticks 300";
+    survives_kills(&Sandbox::new(), command, |left| resuming(left, "sweep --resume 1"));
+}
+
+#[test]
+fn an_import_is_whole_or_absent() {
+    let start = Sandbox::new();
+    start.write("army.csv", heroes(50_000));
+    start.write("crowd.txt", participants(10_000));
+    survives_kills(&start, "import army.csv crowd.txt", |left| {
+        let rosters = left.json("list rosters").as_array().unwrap().len();
+        if rosters > 0 {
+            assert_eq!((rosters, left.number("SELECT count(*) FROM fighters")), (2, 60_000));
+        }
+        AGAIN
+    });
+}

@@ -1,0 +1,101 @@
+//! The questions, through a real pseudo-terminal.
+
+use rexpect::process::WaitStatus;
+use rexpect::session::{PtySession, spawn_command};
+
+use crate::sandbox::{Sandbox, assert_says};
+
+const HOW_MANY: &str = "How many challengers, 4 to 19? [12]";
+const GO_ON: &str = "Next round? [Y]es, [a]ll, [n]o:";
+
+struct Terminal(PtySession);
+
+impl Terminal {
+    fn open(sandbox: &Sandbox, arguments: &str) -> Self {
+        Self(spawn_command(sandbox.command(arguments), Some(120_000)).unwrap())
+    }
+
+    /// What was printed before the question.
+    fn answer(&mut self, question: &str, answer: &str) -> String {
+        let before = self.0.exp_string(question).unwrap();
+        self.0.send_line(answer).unwrap();
+        before
+    }
+
+    fn press_control(&mut self, question: &str, key: char) {
+        self.0.exp_string(question).unwrap();
+        self.0.send_control(key).unwrap();
+    }
+
+    #[track_caller]
+    fn ends(mut self, code: i32, phrase: &str) {
+        assert_says(&self.0.exp_eof().unwrap(), &[phrase]);
+        assert!(matches!(self.0.process().wait().unwrap(), WaitStatus::Exited(_, found) if found == code));
+    }
+}
+
+#[test]
+fn a_person_gives_bad_counts_stops_and_resumes() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, "battle --seed 7");
+    terminal.answer(HOW_MANY, "3");
+    for answer in ["20", "many", "4.5", "6"] {
+        assert_says(&terminal.answer(HOW_MANY, answer), &["Give a whole number from 4 to 19."]);
+    }
+    assert_says(&terminal.answer(GO_ON, ""), &["Ring of 6", "Round 1", "Ring of 5"]);
+    assert_eq!(terminal.answer(GO_ON, "perhaps").matches("Round").count(), 1);
+    assert_says(&terminal.answer(GO_ON, "n"), &["Answer y"]);
+    terminal.ends(0, "Paused after 2 of 5 rounds. Resume with: tourney battle --resume 1");
+
+    let mut terminal = Terminal::open(&sandbox, "battle --resume");
+    assert_says(&terminal.answer(GO_ON, "a"), &["Ring of 4, from head to tail", "Round 3"]);
+    terminal.ends(0, "Champion");
+    assert_eq!(sandbox.digest("table"), Sandbox::after(&["battle --seed 7 --challengers 6"]).digest("table"));
+}
+
+#[test]
+fn the_end_of_input_and_ctrl_c_pause() {
+    for (key, code) in [('d', 0), ('c', 130)] {
+        let sandbox = Sandbox::new();
+        let mut terminal = Terminal::open(&sandbox, "battle");
+        terminal.answer(HOW_MANY, "");
+        terminal.press_control(GO_ON, key);
+        terminal.ends(code, "Paused after 1 of 11 rounds. Resume with: tourney battle --resume 1");
+        assert_eq!(sandbox.steps(), 1);
+    }
+}
+
+#[test]
+fn the_end_of_input_at_the_first_question_starts_nothing() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, "battle");
+    terminal.press_control(HOW_MANY, 'd');
+    terminal.ends(2, "--challengers");
+    assert_eq!(sandbox.files(), [""; 0]);
+}
+
+#[test]
+fn among_several_unfinished_battles_it_asks_which() {
+    let sandbox = Sandbox::after(&["battle --steps 1", "battle royale --steps 1"]);
+    let mut terminal = Terminal::open(&sandbox, "battle --resume");
+    terminal.answer("Resume which?", "9");
+    terminal.answer("Resume which?", "2");
+    terminal.ends(0, "tourney report 2");
+}
+
+#[test]
+fn a_deletion_needs_a_yes() {
+    let sandbox = Sandbox::after(&["battle"]);
+    for (answer, code, phrase, left) in [("", 1, "cancelled", 1), ("y", 0, "Deleted", 0)] {
+        let mut terminal = Terminal::open(&sandbox, "delete battle 1");
+        terminal.answer("Go ahead? [y/N]", answer);
+        terminal.ends(code, phrase);
+        assert_eq!(sandbox.number("SELECT count(*) FROM battles"), left);
+    }
+}
+
+#[test]
+fn ask_reads_piped_answers() {
+    let sandbox = Sandbox::new();
+    assert_says(&sandbox.run_with_input("battle --ask", "5\ny\n\n").exits(0).stdout, &["Paused after 3 of 4 rounds"]);
+}

@@ -1,0 +1,105 @@
+//! `tourney sql`, and the views as other clients see them.
+
+use serde_json::json;
+
+use crate::sandbox::{Outcome, Sandbox, assert_says, piped, read_until};
+
+pub const ENDLESS: &str = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
+
+fn one_of_everything() -> Sandbox {
+    Sandbox::after(&[
+        "battle",
+        "battle royale --challengers 9",
+        "battle landscape --ticks 3",
+        "sweep --rules heroes --vary brawn=1,2 --where 'speed > 90'",
+    ])
+}
+
+#[test]
+fn the_sqlite3_shell_reads_every_view() {
+    let sandbox = one_of_everything();
+    let views = sandbox.query("SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'");
+    assert_eq!(views.len(), 15);
+    for view in views {
+        let sql = format!("SELECT * FROM {view}");
+        let shown = Outcome::of(piped(sandbox.program("sqlite3").args(["-json", "tourney.db", &sql]))).exits(0).stdout;
+        let rows: Vec<serde_json::Value> = serde_json::from_str(&shown).expect(&view);
+        assert_eq!(rows.len(), sandbox.query(&sql).len(), "{view}");
+    }
+}
+
+#[test]
+fn the_schema_describes_every_column() {
+    let columns = Sandbox::new().json("sql --schema");
+    assert!(columns.as_array().unwrap().len() > 150);
+    for column in columns.as_array().unwrap() {
+        assert!(column.as_object().unwrap().values().all(|text| text != ""), "{column}");
+    }
+}
+
+#[test]
+fn a_battle_id_reaches_the_key_of_every_history_table() {
+    let sandbox = one_of_everything();
+    for view in ["standings", "matchups", "rounds", "combats", "duels", "ticks", "agents", "positions", "obstacles"] {
+        let plan = sandbox.query(&format!("EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE battle_id = 2"));
+        // What is left to scan is a subquery that has been narrowed to the battle.
+        let scans = |step: &&String| step.contains("|SCAN") && !["subquery", "SCAN t", "SCAN d"].iter().any(|own| step.contains(own));
+        assert_eq!(plan.iter().find(scans), None, "{view}");
+        assert!(plan.iter().any(|step| step.contains("PRIMARY KEY (battle_id=?)")), "{view}: {plan:#?}");
+    }
+}
+
+#[test]
+fn parameters_are_bound_as_values() {
+    let sandbox = Sandbox::after(&["battle"]);
+    let rows = sandbox.json("sql 'SELECT :n + 1 AS n, :code AS code, :t AS t' --param n=1 --param code=007 --param \"t=';--\"");
+    assert_eq!(rows, json!([{"n": 2, "code": "007", "t": "';--"}]));
+    sandbox.fails("sql 'SELECT :n'", 2, &["--param n="]);
+    sandbox.fails("sql 'SELECT * FROM round'", 1, &["did you mean `rounds`"]);
+    sandbox.fails("sql 'SELECT \"winer_name\" FROM rounds'", 1, &["winer_name"]);
+    let piped_in = sandbox.run_with_input("sql - --format csv", "SELECT sum(value) AS n FROM json_each('[1, 2]');\n");
+    assert_eq!(piped_in.exits(0).stdout, "n\n3\n");
+}
+
+#[test]
+fn it_cannot_write_attach_or_create_a_file() {
+    let sandbox = Sandbox::after(&["battle"]);
+    let before = (sandbox.files(), sandbox.bytes("tourney.db"));
+    for statement in [
+        "DELETE FROM _rounds",
+        "DELETE FROM _rounds RETURNING *",
+        "UPDATE battles SET seed = 1",
+        "CREATE TEMP TABLE t AS SELECT 1",
+        "DROP VIEW duels",
+        "ATTACH 'other.db' AS other",
+        "VACUUM",
+        "VACUUM INTO 'copy.db'",
+        "PRAGMA user_version = 9",
+        "PRAGMA journal_mode = DELETE",
+        "ANALYZE",
+    ] {
+        sandbox.fails(&format!("sql \"{statement}\""), 1, &["only reads"]);
+    }
+    sandbox.fails("sql 'SELECT 1; DELETE FROM _rounds'", 1, &["only reads"]);
+    sandbox.fails("sql 'SELECT 1; SELECT 2'", 2, &["one at a time"]);
+    assert_eq!((sandbox.files(), sandbox.bytes("tourney.db")), before);
+}
+
+#[test]
+fn rows_stream_and_a_closed_pipe_ends_quietly() {
+    let sandbox = Sandbox::after(&["battle"]);
+    for format in ["csv", "json"] {
+        let mut child = sandbox.spawn(&format!("sql '{ENDLESS} SELECT i FROM n' --format {format}"));
+        read_until(&mut child.stdout.take().unwrap(), "5000");
+        assert_eq!(Outcome::of(child).exits(0).stderr, "");
+    }
+}
+
+#[test]
+fn a_timeout_stops_a_query_and_leaves_no_half_written_file() {
+    let sandbox = Sandbox::after(&["battle"]);
+    let before = sandbox.files();
+    let outcome = sandbox.run(&format!("sql '{ENDLESS} SELECT i FROM n' --timeout 0.05 -o rows.csv"));
+    assert_says(&outcome.exits(1).stderr, &["timeout"]);
+    assert_eq!(sandbox.files(), before);
+}

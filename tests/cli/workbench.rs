@@ -1,0 +1,100 @@
+//! Odds, balance checks, comparisons and sweeps.
+
+use crate::sandbox::{Sandbox, assert_says, participants};
+
+fn numbers(cells: Vec<String>) -> Vec<f64> {
+    cells.iter().map(|cell| cell.parse().unwrap()).collect()
+}
+
+#[test]
+fn odds_are_exact_for_a_cast_and_for_where_a_battle_stands() {
+    let sandbox = Sandbox::new();
+    sandbox.import("six.txt", "A,Warrior\nB,Warrior\nC,Warrior\nD,Mage\nE,Mage\nF,Rogue\n");
+    assert_eq!(sandbox.section("odds --all", "classes", "class method"), ["Warrior|exact", "Rogue|exact", "Mage|exact"]);
+    for (found, known) in numbers(sandbox.section("odds --all", "classes", "probability")).iter().zip([0.48, 0.4, 0.12]) {
+        assert!((found - known).abs() < 1e-12, "{found} is not {known}");
+    }
+    assert_says(&sandbox.ok("battle --pick A D F --seed 1 --steps 1 --odds"), &["33.3%", "100.0%"]);
+    let favourite = sandbox.section("odds --battle 1 --top 1", "fighters", "name probability");
+    sandbox.ok("battle --resume");
+    assert_eq!(favourite, sandbox.query("SELECT winner_name, 1.0 FROM battles"));
+    sandbox.fails("odds --battle 1", 1, &["finished"]);
+}
+
+#[test]
+fn beyond_exact_odds_there_are_intervals() {
+    let rows = Sandbox::new().json("odds --rules heroes --challengers 30 --trials 2000 --section classes");
+    assert_eq!(rows.as_array().unwrap().len(), 7);
+    for row in rows.as_array().unwrap() {
+        let [low, chance, high] = ["low", "probability", "high"].map(|field| row[field].as_f64().unwrap());
+        assert!(row["method"] == "monte_carlo" && low <= chance && chance < high, "{row}");
+    }
+}
+
+#[test]
+fn the_balance_check_names_lopsided_groups_and_never_passes_an_unfinished_battle() {
+    let sandbox = Sandbox::new();
+    sandbox.import("fair.txt", participants(9));
+    sandbox.ok("battle royale --steps 35");
+    sandbox.fails("report --fail-outside 0..100", 3, &["unfinished"]);
+    sandbox.ok("battle --resume");
+    sandbox.ok("report --fail-outside 50..50");
+
+    sandbox.import("unfair.txt", participants(9) + "Extra,Mage\n");
+    sandbox.ok("battle royale");
+    sandbox.fails("report --fail-outside 45..55", 3, &["2 of 3", "Warrior: 57.1%", "Rogue: 42.9%"]);
+    sandbox.ok("report --fail-outside 45..55 --min-size 4");
+    sandbox.fails("report --fail-outside 65..35", 2, &["the lower first"]);
+    sandbox.fails("report --by clas", 1, &["did you mean `class`"]);
+}
+
+#[test]
+fn a_fighter_counts_under_each_of_its_values() {
+    let sandbox = Sandbox::new();
+    sandbox.import("pets.csv", "name,combat,durability,one,two\nA,0,3,fire,ice\nB,0,2,Fire,\nC,0,1,rock,ice\n");
+    sandbox.ok("battle royale --rules plain");
+    assert_eq!(
+        sandbox.section("report --by one,two", "groups", "group members wins losses win_rate"),
+        ["fire|2|2|0|1.0", "ice|2|1|1|0.5", "rock|1|0|2|0.0"]
+    );
+}
+
+#[test]
+fn a_comparison_shows_the_changed_value_and_its_effect() {
+    let sandbox = Sandbox::after(&[
+        "battle royale",
+        "battle royale --set haste=2",
+        "battle landscape --seed 1",
+        "battle landscape --seed 1 --set fiend.count=0",
+    ]);
+    assert_eq!(sandbox.section("report compare 1 2", "definitions", "key a b"), ["haste|0.4|2"]);
+    assert_eq!(sandbox.section("report compare 1 2", "classes", "class")[0], "Speedster");
+    assert_eq!(sandbox.section("report compare 3 4", "definitions", "key a b"), ["fiend.count|30|0"]);
+    sandbox.fails("report compare 1 3", 2, &["landscape"]);
+}
+
+#[test]
+fn a_sweep_stores_each_combination_as_the_battle_it_would_be_alone() {
+    let sandbox = Sandbox::new();
+    let sweep = "sweep --scenario broccoli --vary fiend.speed=1,2.5 --vary fiend.count=0,30 --seeds 3..5 --ticks 20";
+    assert_says(&sandbox.run(sweep).exits(0).stderr, &["4 settings on 3 seeds: 12 battles"]);
+    assert_eq!(
+        sandbox.query("SELECT key, value, count(*) FROM settings GROUP BY 1, 2"),
+        ["fiend.count|0|6", "fiend.count|30|6", "fiend.speed|1|6", "fiend.speed|2.5|6"]
+    );
+    sandbox.ok("battle landscape --set fiend.speed=2.5 --seed 5 --ticks 20");
+    let ticks = |battle| sandbox.query(&format!("SELECT population, energy FROM ticks WHERE battle_id = {battle}"));
+    assert_eq!(ticks(12), ticks(13));
+    assert_eq!(sandbox.query("SELECT DISTINCT tick FROM positions WHERE battle_id = 12"), ["0", "20"]);
+    assert_eq!(sandbox.section("report experiment 1", "settings", "survival"), ["0.0", "1.0", "0.0", "1.0"]);
+    assert_eq!(sandbox.section("report history", "battles", "battle_id"), ["13"]);
+}
+
+#[test]
+fn a_sweep_checks_every_setting_before_it_starts() {
+    let sandbox = Sandbox::new();
+    sandbox.fails("sweep --scenario broccoli --vary fiend.speed=1,2,-3", 1, &["fiend.speed", "-3"]);
+    sandbox.fails("sweep --rules heroes --vary brwn=1,2", 1, &["did you mean `brawn`"]);
+    sandbox.fails("sweep --scenario broccoli --seeds 9..1", 2, &["--seeds"]);
+    assert_eq!(sandbox.files(), [""; 0]);
+}

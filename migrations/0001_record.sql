@@ -239,24 +239,23 @@ UNION ALL
 SELECT battle_id, 'royale', combat, b_seat, a_seat, outcome % 2 = 1, b_attack, b_guard, a_attack, a_guard, outcome FROM _combats;
 
 -- Stored standings, and those of unfinished ring battles worked out from their rounds.
+-- Seat n gives a row for itself, and one each for the winner and the loser of round n. Grouping a UNION
+-- of the three would be plainer, but SQLite would then work out every unfinished battle to answer for one.
 CREATE VIEW _all_standings AS
 SELECT battle_id, seat, wins, losses, ties, place, eliminated_round FROM _standings
 UNION ALL
-SELECT battle_id, seat, sum(won), count(lost_in), 0, max(place), max(lost_in)
-FROM (
-    SELECT b.battle_id, s.seat, 0 AS won, NULL AS lost_in, NULL AS place
-    FROM _battles b CROSS JOIN _seats s ON s.battle_id = b.battle_id
-    WHERE b.kind = 'ring' AND b.finished_at IS NULL
-    UNION ALL
-    SELECT b.battle_id, iif(r.outcome % 2, r.b_seat, r.a_seat), 1, NULL, NULL
-    FROM _battles b CROSS JOIN _rounds r ON r.battle_id = b.battle_id
-    WHERE b.kind = 'ring' AND b.finished_at IS NULL
-    UNION ALL
-    SELECT b.battle_id, iif(r.outcome % 2, r.a_seat, r.b_seat), 0, r.round, b.planned_steps + 2 - r.round
-    FROM _battles b CROSS JOIN _rounds r ON r.battle_id = b.battle_id
-    WHERE b.kind = 'ring' AND b.finished_at IS NULL
-)
-GROUP BY battle_id, seat;
+SELECT b.battle_id,
+    CASE role WHEN 'seat' THEN s.seat
+              WHEN 'winner' THEN iif(r.outcome % 2, r.b_seat, r.a_seat)
+              ELSE iif(r.outcome % 2, r.a_seat, r.b_seat) END,
+    sum(role = 'winner'), sum(role = 'loser'), 0,
+    max(iif(role = 'loser', b.planned_steps + 2 - r.round, NULL)), max(iif(role = 'loser', r.round, NULL))
+FROM _battles b
+CROSS JOIN _seats s ON s.battle_id = b.battle_id
+LEFT JOIN _rounds r ON r.battle_id = b.battle_id AND r.round = s.seat
+CROSS JOIN (SELECT column1 AS role FROM (VALUES ('seat'), ('winner'), ('loser')))
+WHERE b.kind = 'ring' AND b.finished_at IS NULL AND (role = 'seat' OR r.round NOTNULL)
+GROUP BY 1, 2;
 
 -- The public views. Any SQLite from 3.37 reads them, with no custom functions.
 

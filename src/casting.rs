@@ -23,9 +23,11 @@ pub struct Pool {
 impl Pool {
     /// A stored roster, or else the sample, with this name.
     pub fn called(store: &Store, name: &str) -> Result<Self> {
-        match (store.find_roster(name), SAMPLES.iter().find(|(sample, ..)| same_name(sample, name))) {
-            (Err(_), Some((sample, ..))) => Ok(Self { is_stored: false, ..Self::store(&Store::in_memory()?, sample)? }),
-            (found, _) => Self::of(store, found?),
+        let samples = SAMPLES.map(|(sample, ..)| sample);
+        match (store.roster_called(name)?, samples.iter().find(|sample| same_name(sample, name))) {
+            (Some(roster), _) => Self::of(store, roster),
+            (None, Some(sample)) => Ok(Self { is_stored: false, ..Self::store(&Store::in_memory()?, sample)? }),
+            (None, None) => Err(store.no_roster(name, &samples)),
         }
     }
 

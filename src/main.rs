@@ -3,6 +3,7 @@
 
 mod casting;
 mod cli;
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 mod engine;
 mod error;
 mod import;

@@ -35,8 +35,10 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let bar = terminal::progress("", 1);
     for &id in &ids {
         bar.set_message(format!("Battle {id}"));
-        let (battle, found) =
-            verify(&store, id, |steps, of| bar.update(|bar| (bar.set_len(of), bar.set_pos(steps)).1))?;
+        let (battle, found) = verify(&store, id, |steps, of| {
+            bar.set_length(of);
+            bar.set_position(steps);
+        })?;
         match found {
             None => verified.push(format!("Battle {battle} is verified: {}.", battle.kind().count_steps(battle.steps))),
             Some(Discrepancy { step: Some(step), what }) => {

@@ -30,7 +30,7 @@ pub struct Career {
     pub roster: String,
 }
 
-/// A career's part in one battle.
+/// A career's part in one battle, which counts from its first duel.
 pub struct Appearance {
     pub battle: BattleId,
     pub kind: BattleKind,
@@ -74,7 +74,8 @@ impl Store {
                  SELECT s.career_id, max(s.fighter_id) AS fighter_id, s.name, b.roster,
                         sum(s.seat IS b.winner_seat) AS titles, count(*) AS battles,
                         sum(s.wins) AS wins, sum(s.losses) AS losses, sum(s.ties) AS ties
-                 FROM standings s CROSS JOIN battles b USING (battle_id) WHERE {FILTERED} GROUP BY s.career_id
+                 FROM standings s CROSS JOIN battles b USING (battle_id)
+                 WHERE {FILTERED} AND s.wins + s.losses + s.ties > 0 GROUP BY s.career_id
              ), ranked AS (
                  SELECT rank() OVER (ORDER BY titles DESC, wins DESC) AS place, * FROM totals WHERE wins + titles > 0
              )
@@ -108,7 +109,7 @@ impl Store {
         let seats: Vec<(BattleId, Seat)> = self.all(sql, [career], |row| row.try_into())?;
         let sql = "SELECT s.wins, s.losses, s.ties, b.kind, b.started_at, r.version, s.class, s.place, s.seat IS b.winner_seat
                    FROM standings s CROSS JOIN _battles b USING (battle_id) CROSS JOIN _rosters r USING (roster_id)
-                   WHERE s.battle_id = ? AND s.seat = ?";
+                   WHERE s.battle_id = ? AND s.seat = ? AND s.wins + s.losses + s.ties > 0";
         let appearance = |(battle, seat)| {
             self.all(sql, params![battle, seat], |row| {
                 Ok(Appearance {

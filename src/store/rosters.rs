@@ -27,12 +27,15 @@ impl Store {
 
     /// Like [`Self::roster_called`], where the roster has to exist.
     pub fn find_roster(&self, name: &str) -> Result<Roster> {
-        let known = self.rosters()?.into_iter().map(|roster| roster.name);
-        self.roster_called(name)?.ok_or_else(|| {
-            Error::failed(format!("there is no roster `{name}`"))
-                .suggest(name, known)
-                .hint("`tourney import FILE` adds one")
-        })
+        self.roster_called(name)?.ok_or_else(|| self.no_roster(name, &[]))
+    }
+
+    /// Suggests the nearest of the stored names and the `others`.
+    pub fn no_roster(&self, name: &str, others: &[&str]) -> Error {
+        let stored = self.rosters().unwrap_or_default();
+        Error::failed(format!("there is no roster `{name}`"))
+            .suggest(name, stored.iter().map(|roster| roster.name.as_str()).chain(others.iter().copied()))
+            .hint("`tourney import FILE` adds one")
     }
 
     pub fn roster(&self, id: RosterId) -> Result<Roster> {

@@ -31,7 +31,7 @@ fn a_dry_run_and_a_refused_import_create_no_database() {
     let sandbox = Sandbox::new();
     sandbox.write("team.csv", heroes(5));
     assert_says(&sandbox.ok("import team.csv --dry-run"), &["5 heroes", "Hero 3", "nothing was written"]);
-    sandbox.fails("import team.csv --key powr", 1, &["did you mean `power`"]);
+    sandbox.fails("import team.csv --key powr", 2, &["did you mean `power`"]);
     assert_eq!(sandbox.files(), ["team.csv"]);
 }
 

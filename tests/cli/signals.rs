@@ -30,7 +30,7 @@ fn a_signal_pauses_a_battle_at_a_step_and_says_how_to_resume() {
 #[test]
 fn a_signal_pauses_a_sweep() {
     let sandbox = Sandbox::new();
-    let child = sandbox.spawn("sweep --scenario broccoli --seeds 1..4 --ticks 900000");
+    let child = sandbox.spawn("sweep --scenario broccoli --seeds 1..4 --ticks 900000 --yes");
     wait_until(|| sandbox.steps() > 0);
     send(&child, Signal::SIGTERM);
     assert_says(&Outcome::of(child).exits(143).stdout, &["tourney sweep --resume 1"]);
@@ -62,10 +62,11 @@ fn a_second_ctrl_c_ends_a_process_that_cannot_finish_its_step() {
 
 #[test]
 fn an_interrupted_job_leaves_no_file_behind() {
-    let sandbox = Sandbox::new();
-    let mut child = sandbox.spawn("odds --rules heroes --all --trials 1000000000 -o odds.csv");
-    wait_until(|| child.try_wait().unwrap().is_some() || !sandbox.files().is_empty());
+    let sandbox = Sandbox::after(&["battle"]);
+    let before = sandbox.files();
+    let child = sandbox.spawn(&format!("sql '{ENDLESS} SELECT max(i) FROM n' -o rows.csv"));
+    wait_until(|| [".tourney-", "tourney.db-wal"].iter().all(|start| sandbox.files().iter().any(|it| it.starts_with(start))));
     send(&child, Signal::SIGINT);
-    child.wait().unwrap();
-    assert_eq!(sandbox.files(), [""; 0]);
+    Outcome::of(child).exits(130);
+    assert_eq!(sandbox.files(), before);
 }

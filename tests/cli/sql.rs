@@ -19,7 +19,7 @@ fn one_of_everything() -> Sandbox {
 fn the_sqlite3_shell_reads_every_view() {
     let sandbox = one_of_everything();
     let views = sandbox.query("SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'");
-    assert_eq!(views.len(), 15);
+    assert_eq!(views.len(), 16);
     for view in views {
         let sql = format!("SELECT * FROM {view}");
         let shown = Outcome::of(piped(sandbox.program("sqlite3").args(["-json", "tourney.db", &sql]))).exits(0).stdout;
@@ -42,8 +42,8 @@ fn a_battle_id_reaches_the_key_of_every_history_table() {
     let sandbox = one_of_everything();
     for view in ["standings", "matchups", "rounds", "combats", "duels", "ticks", "agents", "positions", "obstacles"] {
         let plan = sandbox.query(&format!("EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE battle_id = 2"));
-        // What is left to scan is a subquery that has been narrowed to the battle.
-        let scans = |step: &&String| step.contains("|SCAN") && !["subquery", "SCAN t", "SCAN d"].iter().any(|own| step.contains(own));
+        // What is left to scan is a constant, or a subquery that has been narrowed to the battle.
+        let scans = |step: &&String| step.contains("|SCAN") && !["subquery", "CONSTANT", "VALUES", "SCAN t", "SCAN d"].iter().any(|own| step.contains(own));
         assert_eq!(plan.iter().find(scans), None, "{view}");
         assert!(plan.iter().any(|step| step.contains("PRIMARY KEY (battle_id=?)")), "{view}: {plan:#?}");
     }

@@ -62,8 +62,8 @@ fn a_fighter_counts_under_each_of_its_values() {
 #[test]
 fn a_comparison_shows_the_changed_value_and_its_effect() {
     let sandbox = Sandbox::after(&[
-        "battle royale",
-        "battle royale --set haste=2",
+        "battle royale --seed 1",
+        "battle royale --seed 1 --set haste=2",
         "battle landscape --seed 1",
         "battle landscape --seed 1 --set fiend.count=0",
     ]);
@@ -86,8 +86,15 @@ fn a_sweep_stores_each_combination_as_the_battle_it_would_be_alone() {
     let ticks = |battle| sandbox.query(&format!("SELECT population, energy FROM ticks WHERE battle_id = {battle}"));
     assert_eq!(ticks(12), ticks(13));
     assert_eq!(sandbox.query("SELECT DISTINCT tick FROM positions WHERE battle_id = 12"), ["0", "20"]);
-    assert_eq!(sandbox.section("report experiment 1", "settings", "survival"), ["0.0", "1.0", "0.0", "1.0"]);
     assert_eq!(sandbox.section("report history", "battles", "battle_id"), ["13"]);
+}
+
+#[test]
+fn a_sweep_reports_survival_with_its_interval() {
+    let sweep = "sweep --scenario broccoli --vary fiend.bite=0.1,3 --seeds 1..4";
+    assert_eq!(Sandbox::new().section(sweep, "settings", "survival"), ["0.0", "1.0"]);
+    // Wilson's bound for none of four.
+    assert!((numbers(Sandbox::new().section(sweep, "settings", "survival_high"))[0] - 0.4899).abs() < 1e-4);
 }
 
 #[test]

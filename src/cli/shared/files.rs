@@ -8,6 +8,7 @@ use indicatif::HumanBytes;
 use tempfile::NamedTempFile;
 
 use super::database::Database;
+use super::signals;
 use crate::error::{Error, Result};
 use crate::model::definition::{MAX_BYTES, Source};
 
@@ -54,11 +55,11 @@ pub fn read_source(name_or_file: &str, built_in: fn(&str) -> Result<Source>) -> 
     }
 }
 
-/// A file to be written. It is made before the long job, so that a bad path is found at once.
+/// A file to be written. It is tried before the long job, so that a bad path is found at once.
 pub struct Target {
     path: PathBuf,
-    /// `None` for a device or a pipe, which cannot be replaced.
-    draft: Option<NamedTempFile>,
+    /// A device or a pipe cannot be replaced, only written to.
+    is_stream: bool,
 }
 
 impl Target {
@@ -66,7 +67,7 @@ impl Target {
         let unwritable = |cause: io::Error| Error::file("write", path, &cause.kind().into());
         match path.metadata() {
             Ok(found) if found.is_dir() => return Err(unwritable(io::ErrorKind::IsADirectory.into())),
-            Ok(found) if !found.is_file() => return Ok(Self { path: path.to_owned(), draft: None }),
+            Ok(found) if !found.is_file() => return Ok(Self { path: path.to_owned(), is_stream: true }),
             _ => {}
         }
         let path = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(unwritable)?;
@@ -78,13 +79,8 @@ impl Target {
                 Error::usage(format!("{} is the database itself", path.display())).hint("write to another file")
             );
         }
-        // Made like any other file, because a temporary one is private to its owner.
-        let create = |draft: &Path| File::options().write(true).create_new(true).open(draft);
-        let draft = tempfile::Builder::new()
-            .prefix(".tourney-")
-            .make_in(path.parent().unwrap_or(&path), create)
-            .map_err(unwritable)?;
-        Ok(Self { path, draft: Some(draft) })
+        draft_of(&path).map_err(unwritable)?;
+        Ok(Self { path, is_stream: false })
     }
 
     pub fn write(self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -98,8 +94,19 @@ impl Target {
 
     /// Has `fill` write to another path, and then puts that file in place.
     pub fn make(self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-        let Some(draft) = self.draft else { return fill(&self.path) };
+        if self.is_stream {
+            return fill(&self.path);
+        }
+        // A signal that ended the process now would leave the draft behind.
+        signals::catch();
+        let draft = draft_of(&self.path).map_err(|cause| Error::file("write", &self.path, &cause))?;
         fill(draft.path())?;
         draft.persist(&self.path).map(drop).map_err(|failure| Error::file("write", &self.path, &failure.error))
     }
+}
+
+fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
+    // Made like any other file, because a temporary one is private to its owner.
+    let create = |draft: &Path| File::options().write(true).create_new(true).open(draft);
+    tempfile::Builder::new().prefix(".tourney-").make_in(path.parent().unwrap_or(path), create)
 }

@@ -22,11 +22,13 @@ pub fn compare() {
         let centres: Vec<Spot> = (0..QUERIES).map(|_| spot()).collect();
         let mut grid = Grid::new([side, side]);
         spots.iter().enumerate().for_each(|(agent, at)| grid.insert(*at, agent));
+        // Every method is used, as it is in the engine.
         grid.remove(spots[0], 0);
+        grid.rekey(|agent| agent);
 
         let indexed = |centre| {
             (
-                grid.nearest(centre, SIGHT, |_, agent| Some(agent)).map(|(.., agent)| agent),
+                grid.nearest(centre, SIGHT, |_, _| true, |agent| agent).map(|(_, agent)| agent),
                 grid.has_within(centre, SIGHT, CROWD),
             )
         };

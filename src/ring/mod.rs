@@ -84,8 +84,20 @@ impl<T: Copy> Ring<T> {
 
     /// From head to tail.
     pub fn iter(&self) -> impl Iterator<Item = T> {
-        let nodes = std::iter::successors(self.head, |&node| Some(self.clockwise(node)));
-        nodes.take(self.len()).map(|node| self[node])
+        self.nodes().map(|node| self[node])
+    }
+
+    /// Lays the slots out from head to tail, and returns the way from each node's old name to its new one.
+    pub fn compact(&mut self) -> impl Fn(Node) -> Node + use<T> {
+        let mut moved = vec![Node(0); self.slots.len()];
+        let mut compacted = Self { slots: Vec::with_capacity(self.slots.capacity()), ..Self::new() };
+        self.nodes().for_each(|node| moved[node.0 as usize] = compacted.push_back(self[node]));
+        *self = compacted;
+        move |node| moved[node.0 as usize]
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = Node> {
+        std::iter::successors(self.head, |&node| Some(self.clockwise(node))).take(self.len())
     }
 
     fn slot(&self, node: Node) -> &Slot<T> {
@@ -125,13 +137,17 @@ mod tests {
         #![proptest_config(seeded(256))]
 
         #[test]
-        fn behaves_like_a_deque(edits in prop::collection::vec((0..4u8, any::<Index>()), 0..80)) {
+        fn behaves_like_a_deque(edits in prop::collection::vec((0..5u8, any::<Index>()), 0..80)) {
             let mut ring = Ring::new();
             let mut deque = VecDeque::new();
             for (value, (edit, position)) in edits.into_iter().enumerate() {
                 match edit {
                     0 => deque.push_back((ring.push_back(value), value)),
                     1 => deque.push_front((ring.push_front(value), value)),
+                    2 => {
+                        let moved = ring.compact();
+                        deque.iter_mut().for_each(|(node, _)| *node = moved(*node));
+                    }
                     _ if deque.is_empty() => {}
                     _ => {
                         let (node, value) = deque.remove(position.index(deque.len())).unwrap();

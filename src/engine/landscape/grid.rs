@@ -5,18 +5,23 @@
 
 use std::ops::ControlFlow;
 
+use smallvec::SmallVec;
+
 /// On average. Above this, the cells are halved.
 const MOST_IN_A_CELL: usize = 3;
 
 /// `x` and `y`, from 0 to the size of the grid.
 pub type Spot = [i32; 2];
 
+/// Most cells hold their entries in place, which saves a trip to memory for each.
+type Cell<K> = SmallVec<[(Spot, K); 4]>;
+
 pub struct Grid<K> {
     size: Spot,
     /// A cell's side is 2 to this power.
     shift: u32,
     columns: usize,
-    cells: Vec<Vec<(Spot, K)>>,
+    cells: Vec<Cell<K>>,
     len: usize,
 }
 
@@ -27,7 +32,7 @@ impl<K: Copy + PartialEq> Grid<K> {
 
     fn with_cells(size: Spot, shift: u32) -> Self {
         let [columns, rows] = size.map(|extent| (extent >> shift) as usize + 1);
-        Self { size, shift, columns, cells: vec![Vec::new(); columns * rows], len: 0 }
+        Self { size, shift, columns, cells: vec![Cell::new(); columns * rows], len: 0 }
     }
 
     pub fn insert(&mut self, at: Spot, key: K) {
@@ -47,6 +52,10 @@ impl<K: Copy + PartialEq> Grid<K> {
         }
     }
 
+    pub fn rekey(&mut self, new_key: impl Fn(K) -> K) {
+        self.cells.iter_mut().flatten().for_each(|(_, key)| *key = new_key(*key));
+    }
+
     /// Whether at least `count` entries, which is one or more, lie within the radius.
     pub fn has_within(&self, centre: Spot, radius: i32, count: usize) -> bool {
         let mut found = 0;
@@ -57,24 +66,23 @@ impl<K: Copy + PartialEq> Grid<K> {
         self.visit(centre, radius, tally).is_break()
     }
 
-    /// The nearest entry within the radius that `rank` accepts, with its squared distance.
+    /// The nearest entry within the radius that `accept` takes, with its squared distance.
     /// Of equally near ones, it is the one with the lowest rank.
-    pub fn nearest<R: Ord + Copy>(
+    pub fn nearest<R: Ord>(
         &self,
         centre: Spot,
         radius: i32,
-        rank: impl Fn(Spot, K) -> Option<R>,
-    ) -> Option<(i64, R, K)> {
-        let mut best: Option<(i64, R, K)> = None;
+        accept: impl Fn(Spot, K) -> bool,
+        rank: impl Fn(K) -> R,
+    ) -> Option<(i64, K)> {
+        let mut best: Option<(i64, K)> = None;
         // Widening in steps keeps far sight cheap where there is plenty nearby.
         let mut searched = radius.min(1 << self.shift);
         loop {
             let _ = self.visit(centre, searched, |distance, at, key| {
-                if best.is_none_or(|(nearest, ..)| distance <= nearest)
-                    && let Some(rank) = rank(at, key)
-                    && best.is_none_or(|(nearest, lowest, _)| (distance, rank) < (nearest, lowest))
-                {
-                    best = Some((distance, rank, key));
+                let beats = |(nearest, rival)| distance < nearest || distance == nearest && rank(key) < rank(rival);
+                if best.is_none_or(beats) && accept(at, key) {
+                    best = Some((distance, key));
                 }
                 ControlFlow::Continue(())
             });
@@ -108,7 +116,7 @@ impl<K: Copy + PartialEq> Grid<K> {
         ControlFlow::Continue(())
     }
 
-    fn cell_mut(&mut self, [x, y]: Spot) -> &mut Vec<(Spot, K)> {
+    fn cell_mut(&mut self, [x, y]: Spot) -> &mut Cell<K> {
         &mut self.cells[(y >> self.shift) as usize * self.columns + (x >> self.shift) as usize]
     }
 }

@@ -153,6 +153,7 @@ impl Landscape {
 
     fn play_tick(&mut self, batch: &mut Batch) {
         self.tick += 1;
+        self.population.tidy();
         let mut censuses = self.blank_censuses();
         let Self { scenario, terrain, population, .. } = self;
         Tick { number: self.tick, seed: self.seed, scenario, terrain, population, censuses: &mut censuses, batch }

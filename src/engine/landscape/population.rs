@@ -9,6 +9,7 @@ pub struct Population {
     pub ring: Ring<Agent>,
     grids: Vec<Grid<Node>>,
     pub next_id: AgentId,
+    added_since_tidying: usize,
 }
 
 /// A scenario's limits keep every length within 32 bits.
@@ -23,6 +24,7 @@ impl Population {
             ring: Ring::new(),
             grids: scenario.species.iter().map(|_| Grid::new(size)).collect(),
             next_id: AgentId(1),
+            added_since_tidying: 0,
         }
     }
 
@@ -31,6 +33,7 @@ impl Population {
         let node = self.ring.push_back(agent);
         self.grids[agent.species.index()].insert(spot(agent.at), node);
         self.next_id = AgentId(agent.id.0 + 1);
+        self.added_since_tidying += 1;
     }
 
     pub fn remove(&mut self, node: Node) -> Agent {
@@ -59,12 +62,19 @@ impl Population {
         radius: Milli,
         accept: impl Fn(Point) -> bool,
     ) -> Option<Node> {
-        let rank = |[x, y]: Spot, node: Node| {
-            (node != to && accept(Point { x: x.into(), y: y.into() })).then(|| self.ring[node].id)
-        };
-        let found = among
-            .iter()
-            .filter_map(|species| self.grids[species.index()].nearest(spot(self.ring[to].at), radius as i32, rank));
-        found.min_by_key(|&(distance, id, _)| (distance, id)).map(|(.., node)| node)
+        let accept = |[x, y]: Spot, node: Node| node != to && accept(Point { x: x.into(), y: y.into() });
+        let (centre, id) = (spot(self.ring[to].at), |node: Node| self.ring[node].id);
+        let found = among.iter().filter_map(|kind| self.grids[kind.index()].nearest(centre, radius as i32, accept, id));
+        found.min_by_key(|&(distance, node)| (distance, id(node))).map(|(_, node)| node)
+    }
+
+    /// Newborns fill the slots of the dead, until a walk round a large ring jumps all over memory.
+    /// This puts that right from time to time. It changes every [`Node`], and no result.
+    pub fn tidy(&mut self) {
+        if self.added_since_tidying > self.ring.len() / 32 + 1000 {
+            let moved = self.ring.compact();
+            self.grids.iter_mut().for_each(|grid| grid.rekey(&moved));
+            self.added_since_tidying = 0;
+        }
     }
 }

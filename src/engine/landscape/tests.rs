@@ -109,8 +109,8 @@ proptest! {
             let kept = spots.iter().enumerate().filter(|(key, _)| key % 3 != 0);
             let near = kept.map(|(key, at)| (distance(*at), key)).filter(|(far, _)| *far <= i64::from(radius * radius));
             prop_assert_eq!(grid.has_within(centre, radius, count), near.clone().count() >= count);
-            let found = grid.nearest(centre, radius, |_, key| (key % 2 == 0).then_some(key));
-            prop_assert_eq!(found.map(|(far, _, key)| (far, key)), near.filter(|(_, key)| key % 2 == 0).min());
+            let found = grid.nearest(centre, radius, |_, key| key % 2 == 0, |key| key);
+            prop_assert_eq!(found, near.filter(|(_, key)| key % 2 == 0).min());
         }
     }
 }

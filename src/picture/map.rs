@@ -10,6 +10,7 @@ use crate::scenario::{Color, Obstacle, Scenario, Species, Texture};
 
 const GROUND: Color = Color::hex(0xe9_e7c4);
 const TUFT: Color = Color::hex(0xd6_d8a8);
+const USUAL_SPRITE_SIDE: u32 = 13;
 
 pub struct Map<'a> {
     pub scenario: &'a Scenario,
@@ -52,7 +53,9 @@ impl Map<'_> {
     fn side(&self, species: &Species) -> u32 {
         let own = species.sprite.side() as u32;
         let wanted = (self.elbow_room.sqrt() * if species.is_producer() { 0.9 } else { 1.3 }).clamp(3.0, 40.0) as u32;
-        if 4 * wanted >= 3 * own { own * (wanted / own).max(1) } else { wanted }
+        // Sprites of about one size get one multiple, or a hawk could come out smaller than its prey.
+        let nominal = if own <= 16 { own.min(USUAL_SPRITE_SIDE) } else { own };
+        if 4 * wanted >= 3 * nominal { own * (wanted / nominal).max(1) } else { wanted }
     }
 }
 
@@ -104,7 +107,7 @@ pub fn draw_obstacle(canvas: &mut Canvas, obstacle: &Obstacle, centre: Point, ha
             }
             Texture::Rock if scatter(Point::new(x / 3, y / 2)).is_multiple_of(17) => color.darker(),
             Texture::Rock if depth < 4 => {
-                if offset.x + offset.y < 0 {
+                if i64::from(offset.x) * i64::from(half.y) < -i64::from(offset.y) * i64::from(half.x) {
                     color.lighter()
                 } else {
                     color.darker()

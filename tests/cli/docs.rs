@@ -1,6 +1,6 @@
 //! Runs the examples of the README and the manual, each page in a folder of its own.
 //!
-//! - A `console` block is run. `...` in its output stands for any lines, and `[..]` for any part of one.
+//! - A `console` block is run. `...` in its output stands for any lines.
 //!   A command must succeed, unless `echo $?` follows it.
 //! - A block whose fence names a file, as in `toml file=my.toml`, is saved under that name.
 //! - An `sql` block must return rows.
@@ -37,7 +37,8 @@ fn run_transcript(sandbox: &Sandbox, transcript: &str) -> usize {
     let transcript = format!("\n{}", transcript.replace("\\\n", ""));
     let steps = transcript.split("\n$ ").skip(1).map(|step| step.split_once('\n').unwrap_or((step, ""))).collect_vec();
     for (at, (command, shown)) in steps.iter().enumerate().filter(|(_, (command, _))| *command != "echo $?") {
-        let code = steps.get(at + 1).filter(|(next, _)| *next == "echo $?").map_or(0, |(_, it)| it.trim().parse().unwrap());
+        let code =
+            steps.get(at + 1).filter(|(next, _)| *next == "echo $?").map_or(0, |(_, it)| it.trim().parse().unwrap());
         let output = sandbox.shell(&format!("export COLUMNS=80; exec 2>&1; {command}")).exits(code).stdout;
         if !shown.is_empty() {
             let tidy = |text: &str| text.trim_end().lines().map(|line| format!("{}\n", line.trim_end())).join("");

@@ -11,7 +11,8 @@ fn two_seasons() -> Sandbox {
     let changed = roster.replace("Hero 1,", "Novice,").replace("Hero 2,14,22", "Hero 2,99,99");
     for (season, roster) in [roster, changed].iter().enumerate() {
         sandbox.import("league.csv", roster);
-        for cast in ["ring --all", "ring --challengers 5 --set luck=60", "royale --set luck=9", "ring --all --steps 4"] {
+        for cast in ["ring --all", "ring --challengers 5 --set luck=60", "royale --set luck=9", "ring --all --steps 4"]
+        {
             sandbox.ok(&format!("battle {cast} --roster league --seed {season}"));
         }
     }

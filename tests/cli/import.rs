@@ -8,7 +8,8 @@ fn each_bad_file_gets_its_own_message_and_leaves_the_database_as_it_was() {
     sandbox.import("good.txt", participants(3));
     sandbox.write("other.txt", participants(4));
     let before = sandbox.bytes("tourney.db");
-    let third = |row: &str| format!("{}\r\n{row}\r\nLast,1,2,3,4,5,6\r\n", heroes(2).replace('\n', "\r\n")).into_bytes();
+    let third =
+        |row: &str| format!("{}\r\n{row}\r\nLast,1,2,3,4,5,6\r\n", heroes(2).replace('\n', "\r\n")).into_bytes();
     for (content, phrases) in [
         (third("\"Open,1,2,3,4,5,6"), ["line 5", "quote"]),
         (third("Short,1,2"), ["line 5", "3 cells"]),

@@ -8,7 +8,8 @@ fn importing(file: &str) -> String {
 }
 
 fn course() -> Sandbox {
-    let [participants, heroes] = ["participants.txt", "SuperheroDataset.csv"].map(|it| real_data(&format!("course/{it}")));
+    let [participants, heroes] =
+        ["participants.txt", "SuperheroDataset.csv"].map(|it| real_data(&format!("course/{it}")));
     Sandbox::after(&[&format!("import '{}' '{}'", participants.display(), heroes.display())])
 }
 
@@ -16,7 +17,10 @@ fn course() -> Sandbox {
 #[ignore = "needs TOURNEY_REAL_DATA"]
 fn the_course_files_import_once_and_an_edit_leaves_battles_their_fighters() {
     let sandbox = course();
-    assert_eq!(sandbox.query("SELECT class, count(*) FROM participants GROUP BY 1"), ["Mage|10", "Rogue|10", "Warrior|10"]);
+    assert_eq!(
+        sandbox.query("SELECT class, count(*) FROM participants GROUP BY 1"),
+        ["Mage|10", "Rogue|10", "Warrior|10"]
+    );
     let heroes = "SELECT count(*), count(DISTINCT name), sum(race ISNULL), max(combat) FROM heroes";
     assert_eq!(sandbox.query(heroes), ["665|648|226|105"]);
     for size in 4..=19 {

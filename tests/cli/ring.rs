@@ -25,7 +25,10 @@ pub fn replay_on_a_vector(sandbox: &Sandbox) {
             assert!(if by_coin == 1 { won == lost } else { beats(won, lost) }, "{round}");
             ring.retain(|seat| *seat != loser);
         }
-        assert_eq!(ring, [sandbox.number(&format!("SELECT winner_seat FROM battles WHERE battle_id = {battle}")) as usize]);
+        assert_eq!(
+            ring,
+            [sandbox.number(&format!("SELECT winner_seat FROM battles WHERE battle_id = {battle}")) as usize]
+        );
     }
 }
 
@@ -76,7 +79,10 @@ fn the_cast_is_picked_or_narrowed_and_namesakes_stay_apart() {
     sandbox.fails("battle --pick Ann Bob", 2, &["id:1", "id:3"]);
     sandbox.ok("battle --pick cy id:3 Bob");
     sandbox.ok("battle --all --where \"class <> 'rogue'\"");
-    assert_eq!(sandbox.query("SELECT fighter_id FROM standings ORDER BY battle_id, seat"), ["4", "3", "2", "1", "3", "4"]);
+    assert_eq!(
+        sandbox.query("SELECT fighter_id FROM standings ORDER BY battle_id, seat"),
+        ["4", "3", "2", "1", "3", "4"]
+    );
 }
 
 #[test]

@@ -65,7 +65,9 @@ fn an_interrupted_job_leaves_no_file_behind() {
     let sandbox = Sandbox::after(&["battle"]);
     let before = sandbox.files();
     let child = sandbox.spawn(&format!("sql '{ENDLESS} SELECT max(i) FROM n' -o rows.csv"));
-    wait_until(|| [".tourney-", "tourney.db-wal"].iter().all(|start| sandbox.files().iter().any(|it| it.starts_with(start))));
+    wait_until(|| {
+        [".tourney-", "tourney.db-wal"].iter().all(|start| sandbox.files().iter().any(|it| it.starts_with(start)))
+    });
     send(&child, Signal::SIGINT);
     Outcome::of(child).exits(130);
     assert_eq!(sandbox.files(), before);

@@ -43,7 +43,10 @@ fn a_battle_id_reaches_the_key_of_every_history_table() {
     for view in ["standings", "matchups", "rounds", "combats", "duels", "ticks", "agents", "positions", "obstacles"] {
         let plan = sandbox.query(&format!("EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE battle_id = 2"));
         // What is left to scan is a constant, or a subquery that has been narrowed to the battle.
-        let scans = |step: &&String| step.contains("|SCAN") && !["subquery", "CONSTANT", "VALUES", "SCAN t", "SCAN d"].iter().any(|own| step.contains(own));
+        let scans = |step: &&String| {
+            step.contains("|SCAN")
+                && !["subquery", "CONSTANT", "VALUES", "SCAN t", "SCAN d"].iter().any(|own| step.contains(own))
+        };
         assert_eq!(plan.iter().find(scans), None, "{view}");
         assert!(plan.iter().any(|step| step.contains("PRIMARY KEY (battle_id=?)")), "{view}: {plan:#?}");
     }
@@ -52,7 +55,8 @@ fn a_battle_id_reaches_the_key_of_every_history_table() {
 #[test]
 fn parameters_are_bound_as_values() {
     let sandbox = Sandbox::after(&["battle"]);
-    let rows = sandbox.json("sql 'SELECT :n + 1 AS n, :code AS code, :t AS t' --param n=1 --param code=007 --param \"t=';--\"");
+    let rows = sandbox
+        .json("sql 'SELECT :n + 1 AS n, :code AS code, :t AS t' --param n=1 --param code=007 --param \"t=';--\"");
     assert_eq!(rows, json!([{"n": 2, "code": "007", "t": "';--"}]));
     sandbox.fails("sql 'SELECT :n'", 2, &["--param n="]);
     sandbox.fails("sql 'SELECT * FROM round'", 1, &["did you mean `rounds`"]);

@@ -14,9 +14,9 @@ fn with_awkward_names() -> Sandbox {
 fn control_characters_never_reach_the_terminal() {
     let sandbox = with_awkward_names();
     let printing = ["report 1", "report 2 --by motto", "report history", "report roster odd", "odds", "list fighters"];
-    let in_every_format = printing.iter().flat_map(|command| {
-        ["table", "markdown", "csv", "json"].map(|format| format!("{command} --format {format}"))
-    });
+    let in_every_format = printing
+        .iter()
+        .flat_map(|command| ["table", "markdown", "csv", "json"].map(|format| format!("{command} --format {format}")));
     let others = [
         "battle --all --odds --name 'x\x1b[2J'",
         "battle royale",
@@ -49,10 +49,14 @@ fn csv_starts_no_formula_and_markdown_no_markup() {
 fn every_report_fits_eighty_columns_with_wide_names() {
     let sandbox = Sandbox::new();
     let names = ["孫悟空", "スーパーサイヤ人ゴッドスーパーサイヤ人・ベジータ王子殿下", "🐉 Dragon", "홍길동"];
-    sandbox.import("east.csv", crate::sandbox::heroes(4).replace("Hero ", "").lines().enumerate().fold(
-        String::new(),
-        |all, (at, line)| all + if at == 0 { "" } else { names[at - 1] } + line + "\n",
-    ));
+    sandbox.import(
+        "east.csv",
+        crate::sandbox::heroes(4)
+            .replace("Hero ", "")
+            .lines()
+            .enumerate()
+            .fold(String::new(), |all, (at, line)| all + if at == 0 { "" } else { names[at - 1] } + line + "\n"),
+    );
     for command in [
         "battle --all --odds",
         "battle royale",

@@ -25,7 +25,9 @@ fn deleting_gives_the_space_back_and_never_reuses_an_id() {
 #[test]
 fn commands_that_only_read_create_no_database() {
     let sandbox = Sandbox::new();
-    for command in ["list", "list fighters", "odds", "check heroes", "report history", "sql --schema", "show rules plain"] {
+    for command in
+        ["list", "list fighters", "odds", "check heroes", "report history", "sql --schema", "show rules plain"]
+    {
         sandbox.ok(command);
     }
     for command in ["report", "replay", "verify", "battle --resume", "sql 'SELECT 1'", "backup copy.db"] {

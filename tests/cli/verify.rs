@@ -31,7 +31,8 @@ fn an_altered_a_deleted_and_an_added_row_are_caught_in_each_table() {
         ("_placements", 3, "tick", "y"),
     ] {
         let columns = original.query(&format!("SELECT name FROM pragma_table_info('{table}') WHERE pk")).join(",");
-        let one_row = format!("({columns}) = (SELECT {columns} FROM {table} WHERE battle_id = {battle} LIMIT 1 OFFSET 2)");
+        let one_row =
+            format!("({columns}) = (SELECT {columns} FROM {table} WHERE battle_id = {battle} LIMIT 1 OFFSET 2)");
         for change in [
             format!("UPDATE {table} SET {changed} = ifnull({changed}, 0) + 1 WHERE {one_row}"),
             format!("DELETE FROM {table} WHERE {one_row}"),

@@ -10,8 +10,12 @@ fn numbers(cells: Vec<String>) -> Vec<f64> {
 fn odds_are_exact_for_a_cast_and_for_where_a_battle_stands() {
     let sandbox = Sandbox::new();
     sandbox.import("six.txt", "A,Warrior\nB,Warrior\nC,Warrior\nD,Mage\nE,Mage\nF,Rogue\n");
-    assert_eq!(sandbox.section("odds --all", "classes", "class method"), ["Warrior|exact", "Rogue|exact", "Mage|exact"]);
-    for (found, known) in numbers(sandbox.section("odds --all", "classes", "probability")).iter().zip([0.48, 0.4, 0.12]) {
+    assert_eq!(
+        sandbox.section("odds --all", "classes", "class method"),
+        ["Warrior|exact", "Rogue|exact", "Mage|exact"]
+    );
+    for (found, known) in numbers(sandbox.section("odds --all", "classes", "probability")).iter().zip([0.48, 0.4, 0.12])
+    {
         assert!((found - known).abs() < 1e-12, "{found} is not {known}");
     }
     assert_says(&sandbox.ok("battle --pick A D F --seed 1 --steps 1 --odds"), &["33.3%", "100.0%"]);
@@ -68,7 +72,9 @@ fn a_comparison_shows_the_changed_value_and_its_effect() {
         "battle landscape --seed 1 --set fiend.count=0",
     ]);
     assert_eq!(sandbox.section("report compare 1 2", "definitions", "key a b"), ["haste|0.4|2"]);
-    assert_eq!(sandbox.section("report compare 1 2", "classes", "class")[0], "Speedster");
+    let changes = sandbox.section("report compare 1 2", "classes", "change class");
+    let risen: Vec<_> = changes.iter().filter(|row| !row.starts_with('-')).collect();
+    assert!(risen.len() == 1 && risen[0].ends_with("|Speedster"), "{changes:?}");
     assert_eq!(sandbox.section("report compare 3 4", "definitions", "key a b"), ["fiend.count|30|0"]);
     sandbox.fails("report compare 1 3", 2, &["landscape"]);
 }

@@ -12,7 +12,9 @@ use std::path::Path;
 
 use measure::{Cost, Lab, in_turns, verdict};
 
-const PARTS: [(&str, fn(&Lab)); 6] = [
+type Part = fn(&Lab);
+
+const PARTS: [(&str, Part); 6] = [
     ("royale", royale),
     ("ring", ring),
     ("landscape", landscape),

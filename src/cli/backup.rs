@@ -22,9 +22,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         return Err(Error::failed(format!("{} exists already", args.file.display()))
             .hint("a backup replaces nothing; choose a new name"));
     }
-    signals::catch();
-    let spinner = terminal::spinner("Copying");
-    Target::new(&args.file, database)?.make(|draft| store.copy_to(draft, || signals::caught().is_some()))?;
-    drop(spinner);
+    let target = Target::new(&args.file, database)?;
+    terminal::spinning("Copying", || target.make(|draft| store.copy_to(draft, || signals::caught().is_some())))?;
     terminal::say(format!("Copied {} to {}.", database.path().display(), args.file.display()))
 }

@@ -61,11 +61,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 
 fn delete(args: &Args, store: &Store, what: &str, remove: impl FnOnce(&Writer) -> Result<()>) -> Result<()> {
     prompt::confirm(&format!("this will delete {what} for good"), args.yes)?;
-    let spinner = terminal::spinner("Deleting");
     let before = store.bytes_in_use()?;
-    store.write(remove)?;
-    store.shrink()?;
-    drop(spinner);
+    terminal::spinning("Deleting", || store.write(remove).and_then(|()| store.shrink()))?;
     terminal::say(format!(
         "Deleted {what}, which freed {}.",
         DecimalBytes(before.saturating_sub(store.bytes_in_use()?))

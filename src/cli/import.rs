@@ -147,7 +147,8 @@ fn read(args: &Args, path: &Path) -> Result<File> {
 
     let faults = reading.faults.iter().map(|RowFault { line, problem }| format!("line {line}: {problem}"));
     let (faulty, has_good_rows) = (count(reading.faults.len(), "faulty row"), !reading.draft.entrants.is_empty());
-    if !reading.faults.is_empty() && !(args.skip_bad && has_good_rows) {
+    let can_go_on = reading.faults.is_empty() || args.skip_bad && has_good_rows;
+    if !can_go_on {
         let hint = if has_good_rows {
             "mend them, or give --skip-bad to store the other rows"
         } else {

@@ -53,7 +53,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Some(named) => of_battle(args, named, &database.open_existing(Access::Read)?)?,
         None => of_cast(args, &database.open(Access::Read)?)?,
     };
-    let bar = terminal::progress("Simulating", 1);
+    let bar = terminal::progress("Working out the odds", 1);
+    bar.tick();
     let progress = |done, trials| {
         bar.set_length(trials);
         bar.inc(done);

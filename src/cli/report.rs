@@ -15,6 +15,8 @@ use crate::report::{self, Chart, Report};
 use crate::rules::Rules;
 use crate::store::{Access, BattleRef, HistoryFilter, Store};
 
+const READING: &str = "Reading the record";
+
 /// Report on a battle, the history, a fighter or a roster
 #[derive(clap::Args)]
 #[command(disable_help_subcommand = true, subcommand_value_name = "REPORT", subcommand_help_heading = "Other reports")]
@@ -111,7 +113,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     };
     let for_one_battle = [("BATTLE", args.battle.is_some()), ("--kind before the report's name", args.kind.is_some())];
     flags::refuse(&[&for_one_battle[..], &args.balance_flags()].concat(), "this report")?;
-    let report = store.snapshot().and_then(|_snapshot| other_report(other, &store, args.top))?;
+    let report =
+        terminal::spinning(READING, || store.snapshot().and_then(|_snapshot| other_report(other, &store, args.top)))?;
     output.report(report)
 }
 
@@ -135,10 +138,11 @@ fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
     }
     let mut judgement = None;
     let report = match battle.kind() {
-        BattleKind::Ring => report::ring::report(store, &battle, args.top)?,
+        BattleKind::Ring => terminal::spinning(READING, || report::ring::report(store, &battle, args.top))?,
         BattleKind::Landscape => landscape_report(store, &battle, output.format)?,
         BattleKind::Royale => {
-            let balance = Balance::measure(store, &battle, &args.by, args.min_size.unwrap_or(1))?;
+            let min_size = args.min_size.unwrap_or(1);
+            let balance = terminal::spinning(READING, || Balance::measure(store, &battle, &args.by, min_size))?;
             judgement = args.fail_outside.map(|band| balance.judge(&battle, band));
             report::royale::report(store, &battle, args.top, &balance, wants_balance)?
         }

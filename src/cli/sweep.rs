@@ -85,7 +85,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             &format!("Experiment {id} is paused. Resume with:"),
             &database.command(&format!("sweep --resume {id}")),
         ),
-        played => played.and_then(|()| output.report(report::experiment::report(&store, id, &args.by)?)),
+        played => played
+            .and_then(|()| terminal::spinning("Summing up", || report::experiment::report(&store, id, &args.by)))
+            .and_then(|report| output.report(report)),
     }
 }
 

@@ -24,9 +24,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Error::new(Fault::CheckFailed, cause)
             .hint("the file was changed from outside, or is damaged; a backup can replace it")
     };
-    let spinner = terminal::spinner("Checking the file");
-    let problems = store.integrity_problems()?;
-    drop(spinner);
+    let problems = terminal::spinning("Checking the file", || store.integrity_problems())?;
     if !problems.is_empty() {
         return Err(failed(format!("{} fails its integrity check", database.path().display())).details(problems));
     }

@@ -1,5 +1,7 @@
 //! Rows of values on their way to the user.
 
+use super::{BattleId, CareerId, ExperimentId, FighterId, Seat, Seed, Value};
+
 /// `From` covers what reports hold, so that rows can be written with [`row!`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
@@ -45,14 +47,13 @@ macro_rules! cell_from {
     )+};
 }
 
-use super::{BattleId, CareerId, ExperimentId, FighterId, Seat, Seed, Value};
-
 cell_from!(bool => |value| Self::Flag(value));
-cell_from!(i64, u32 => |value| Self::Integer(value.into()));
-cell_from!(u64, usize => |value| Self::Integer(value as i64));
+cell_from!(i64 => |value| Self::Integer(value));
+cell_from!(u32, u64, usize => |value| Self::Integer(value as i64));
 cell_from!(f64 => |value| Self::Real(value));
-cell_from!(&str, &String, String => |value| Self::Text(value.into()));
-cell_from!(BattleId, CareerId, ExperimentId, FighterId, Seat, Seed => |id| Self::Integer(id.0.into()));
+cell_from!(String => |value| Self::Text(value));
+cell_from!(&str, &String => |value| Self::Text(value.into()));
+cell_from!(BattleId, CareerId, ExperimentId, FighterId, Seat, Seed => |id| Self::from(id.0));
 cell_from!(Value => |value| match value {
     Value::Null => Self::Null,
     Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => Self::Integer(number as i64),

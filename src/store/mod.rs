@@ -55,7 +55,7 @@ impl Store {
 
     /// A result whose columns are shown as they are named in the query.
     fn table(&self, sql: &str, params: impl Params) -> Result<Table> {
-        let columns = self.connection.prepare_cached(sql)?.column_names().into_iter().map(str::to_owned).collect();
+        let columns = self.connection.prepare_cached(sql)?.column_names().map(str::to_owned).collect();
         Ok(Table { columns, rows: self.all(sql, params, values::cells)? })
     }
 }

@@ -64,7 +64,7 @@ impl Store {
             return Err(only_reads());
         }
         bind(&mut statement, params)?;
-        let columns = statement.column_names().into_iter().map(str::to_owned).collect_vec();
+        let columns = statement.column_names().map(str::to_owned).collect_vec();
         show(&columns, &mut statement.raw_query().mapped(values::cells).map(|row| row.map_err(explain)))
     }
 

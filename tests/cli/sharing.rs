@@ -15,7 +15,8 @@ fn eight_writers_and_two_readers_share_one_file() {
     let writers = ["battle --all", "battle royale --set luck=5", "battle landscape", "battle royale --rules plain"];
     let readers = ["report history", "sql 'SELECT count(*) FROM combats'"];
     let end = Instant::now() + Duration::from_secs(20);
-    let repeat = |command: &str| (1..).take_while(|_| Instant::now() < end).map(|_| sandbox.ok(command)).count();
+    let repeat =
+        |command: &str| (1..).take_while(|_| Instant::now() < end).inspect(|_| _ = sandbox.ok(command)).count();
     let runs = std::thread::scope(|scope| {
         let threads = [&writers[..], &writers, &readers].concat().into_iter().map(|it| scope.spawn(|| repeat(it)));
         threads.collect_vec().into_iter().map(|thread| thread.join().unwrap()).collect_vec()

@@ -95,10 +95,10 @@ pub fn progress(label: &str, length: u64) -> ProgressBar {
 }
 
 /// For a job that cannot tell how far it has got.
-pub fn spinner(label: &'static str) -> ProgressBar {
+pub fn spinning<T>(label: &'static str, job: impl FnOnce() -> T) -> T {
     let spinner = ProgressBar::new_spinner().with_message(label).with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(100));
-    spinner
+    job()
 }
 
 /// A word as a shell needs it written.

@@ -31,7 +31,7 @@ fn populations(rows: &Batch, species: u16) -> Vec<u64> {
 /// Worked out apart from the engine's own geometry.
 fn is_inside(shape: Shape, Point { x, y }: Point) -> bool {
     match shape {
-        Shape::Circle { radius } => (x as f64).hypot(y as f64) < radius as f64,
+        Shape::Circle { radius } => x * x + y * y < radius * radius,
         Shape::Rect { width, height } => 2 * x.abs() < width && 2 * y.abs() < height,
     }
 }

@@ -35,6 +35,8 @@ CREATE TABLE _fighters (
 
 CREATE TABLE _experiments (
     experiment_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- The attributes by which its report groups fighters, with commas between them.
+    grouped_by    TEXT NOT NULL,
     started_at    TEXT NOT NULL
 ) STRICT;
 

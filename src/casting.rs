@@ -102,6 +102,7 @@ impl<'a> Casting<'a> {
         rules
             .fit(&roster.attributes)
             .map_err(|error| error.hint(format!("the roster is `{}`; --roster chooses another", roster.name)))?;
+        rules.check_pitfalls(&roster.attributes, &fighters, self.condition)?;
         Cast::new(rules, &roster.attributes, fighters, self.condition)
     }
 }

@@ -36,6 +36,9 @@ impl FromStr for Variation {
             _ => vec![value.to_owned()],
         });
         let values = values.flatten().collect_vec();
+        if values.iter().any(|value| value.contains("..") && value.starts_with(|c: char| c.is_ascii_digit())) {
+            return Err("a range is of whole numbers, as in 1..5; list others, as in 0.5,1,2".into());
+        }
         if values.iter().any(String::is_empty) || !values.iter().all_unique() {
             return Err("list each value once, as in fiend.speed=1,2,3".into());
         }
@@ -87,7 +90,10 @@ pub fn settings(
         .iter()
         .filter_map(|variation| variation.0.first())
         .chain(fixed.iter().unique_by(|setting| &setting.key));
-    if let Some(key) = keys.map(|setting| setting.key.to_lowercase()).duplicates().next() {
+    let plain_key = |setting: &Override| {
+        setting.key.to_lowercase().split('.').filter(|part| !["params", "table", "rows"].contains(part)).join(".")
+    };
+    if let Some(key) = keys.map(plain_key).duplicates().next() {
         return Err(Error::usage(format!("`{key}` is given twice")).hint("list all its values in one --vary"));
     }
     let battles = variations
@@ -122,9 +128,9 @@ pub fn find_unfinished(store: &Store, settings: &[Setting], seeds: &Seeds) -> Re
 }
 
 /// Stores all the battles at once, unplayed, so that their ids do not depend on threads or pauses.
-pub fn create(store: &Store, settings: &[Setting], seeds: &Seeds) -> Result<ExperimentId> {
+pub fn create(store: &Store, settings: &[Setting], seeds: &Seeds, grouping: &[String]) -> Result<ExperimentId> {
     store.write(|writer| {
-        let id = writer.add_experiment()?;
+        let id = writer.add_experiment(grouping)?;
         for (Setting { varied, plan }, &seed) in settings.iter().cartesian_product(&seeds.0) {
             let (setup, (_, opening)) = (plan.setup(seed)?, plan.start(seed)?);
             writer.add_battle(NewBattle {

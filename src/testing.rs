@@ -37,7 +37,9 @@ pub fn cast(rules: Rules, csv: &str, condition: Option<&str>) -> Result<Cast> {
         name: entrant.name,
         values: entrant.values,
     });
-    Cast::new(rules, &draft.attributes, fighters.collect(), condition)
+    let fighters = fighters.collect_vec();
+    rules.check_pitfalls(&draft.attributes, &fighters, condition)?;
+    Cast::new(rules, &draft.attributes, fighters, condition)
 }
 
 /// `scenario` is a built-in name, or a file's text.

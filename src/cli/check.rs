@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::shared::cast::tell_who_sits_out;
+use itertools::Itertools;
+
+use super::shared::cast::{tell_who_sits_out, try_pairs};
 use super::shared::database::Database;
 use super::shared::printing::ReportArgs;
 use super::shared::{files, flags, terminal};
@@ -12,14 +14,11 @@ use crate::engine::landscape::Schedule;
 use crate::error::Result;
 use crate::model::definition::{Override, Source};
 use crate::model::words::count;
-use crate::model::{RosterKind, Seat, Seed};
+use crate::model::{ClassId, RosterKind, Seed};
 use crate::report::{Report, definition};
-use crate::rules::{self, Cast, Referee, Rules};
+use crate::rules::{self, Cast, Rules};
 use crate::scenario::{self, Scenario};
 use crate::store::Access;
-
-/// Beyond this many pairs, each fighter is tried against only some of the others.
-const MOST_PAIRS: usize = 50_000_000;
 
 /// Check rules or a scenario, and show what is in it
 #[derive(clap::Args)]
@@ -73,33 +72,35 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
         Ok(cast) => Arc::new(cast),
         Err(error) if args.roster.is_some() => return Err(error),
         Err(error) => {
+            rules.check_pitfalls(&[], &[], None)?;
             terminal::warn(format!("no roster suits these rules; with `{roster}`, {}", error.cause));
             return Ok(definition::rules(&rules, None)
                 .leading(["Their attributes are checked only against a roster: give --roster.".into()]));
         }
     };
     tell_who_sits_out(&cast);
-    let pairs = if args.roster.is_some() { try_pairs(&cast)? } else { "--roster also tries every pair.".to_owned() };
+    warn_of_likely_misspellings(&cast);
+    let pairs =
+        if args.roster.is_some() { describe_trial(&cast)? } else { "--roster also tries every pair.".to_owned() };
     Ok(definition::rules(&rules, Some(&cast.census()))
         .leading([format!("Members are counted in the roster {roster}."), pairs]))
 }
 
-fn try_pairs(cast: &Arc<Cast>) -> Result<String> {
-    let size = cast.size();
-    let foes_each = (MOST_PAIRS / size.max(1)).max(1);
-    let is_complete = size * size.saturating_sub(1) / 2 <= MOST_PAIRS;
-    let mut referee = Referee::new(cast.clone())?;
-    let (bar, mut pairs) = (terminal::progress("Trying pairs", size as u64), 0);
-    for a in Seat::all(size) {
-        for b in (a.index() + 1..size).map(Seat::from_index).take(if is_complete { size } else { foes_each }) {
-            referee.duel(a, b, |_| [0, 0])?;
-            pairs += 1u64;
-        }
-        bar.inc(1);
-    }
-    Ok(if is_complete {
-        format!("Every pair can fight: {} tried.", count(pairs, "pair"))
-    } else {
-        format!("The roster is too large to try whole. Each fighter can fight the next {foes_each}.")
+fn describe_trial(cast: &Arc<Cast>) -> Result<String> {
+    let pairs = cast.size() * cast.size().saturating_sub(1) / 2;
+    Ok(match try_pairs(cast)? {
+        None => format!("Every pair can fight: {} tried.", count(pairs, "pair")),
+        Some(foes) => format!("The roster is too large to try whole. Each fighter can fight the next {foes}."),
     })
+}
+
+fn warn_of_likely_misspellings(cast: &Cast) {
+    let is_empty = |class: &ClassId| !cast.classes.iter().any(|own| cast.rules.lineage(*own).contains(class));
+    for class in cast.rules.class_ids().filter(is_empty) {
+        terminal::warn(format!("nobody is in the class {}; check its `when`", cast.rules.class(class).name));
+    }
+    let unused = cast.unused_table_keys();
+    if !unused.is_empty() {
+        terminal::warn(format!("these keys of a table match no fighter: {}", unused.iter().take(20).join(", ")));
+    }
 }

@@ -110,12 +110,13 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         summarise(file, roster.version, succession)?;
         let name = terminal::shell_word(&roster.name);
         let next = match roster.kind {
-            RosterKind::Participants => database.command(&format!("battle --roster {name}")),
-            RosterKind::Heroes => database.command(&format!("battle royale --roster {name}")),
-            RosterKind::Custom => {
-                detail("Custom fighters need rules of their own; `tourney show rules plain > my.toml` makes a start.")?;
+            _ if !file.reading.suits_default_rules => {
+                detail("These fighters need rules of their own, written for their columns.")?;
+                terminal::say_command("  Start from:", "tourney show rules plain > my.toml")?;
                 database.command(&format!("battle royale --roster {name} --rules my.toml"))
             }
+            RosterKind::Participants => database.command(&format!("battle --roster {name}")),
+            RosterKind::Heroes | RosterKind::Custom => database.command(&format!("battle royale --roster {name}")),
         };
         terminal::say_command("  Next:", &next)?;
     }
@@ -174,15 +175,26 @@ fn detail(text: &str) -> Result<()> {
 fn summarise(File { roster, source, reading }: &File, version: u32, succession: &Succession) -> Result<()> {
     const LISTED: usize = 5;
     let Reading { draft, format, missing, .. } = reading;
-    let Succession { added, removed, changed, is_identical, .. } = *succession;
+    let Succession { added, removed, changed, is_identical, .. } = succession;
     let what = format!("{source}: {}", draft.kind.count(draft.entrants.len()));
     say(match version {
-        _ if is_identical => format!("{what}, unchanged from version {version} of the roster {roster}."),
+        _ if *is_identical => format!("{what}, unchanged from version {version} of the roster {roster}."),
         1 => format!("{what}, as the roster {roster}."),
         _ => format!(
-            "{what}, as version {version} of the roster {roster}: {added} added, {removed} removed, {changed} changed."
+            "{what}, as version {version} of the roster {roster}: {added} added, {} removed, {changed} changed.",
+            removed.len()
         ),
     })?;
+    if !removed.is_empty() {
+        let names =
+            removed.iter().take(LISTED).map(String::as_str).chain((removed.len() > LISTED).then_some("…")).join(", ");
+        let advice = if *added > 0 {
+            ". A renamed fighter starts a new career, unless --key names a column that stays."
+        } else {
+            ""
+        };
+        detail(&format!("Removed: {names}{advice}"))?;
+    }
     detail(&format!("Format: {format}"))?;
     if !missing.is_empty() {
         detail(&format!(
@@ -231,7 +243,13 @@ fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
 }
 
 fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    let spellings = [label.to_owned(), label.replace(['-', '_'], ""), label.replace("-sig", "")];
+    let spellings = [
+        label.to_owned(),
+        label.replace(['-', '_'], ""),
+        label.replace("-sig", ""),
+        format!("x-{label}"),
+        label.replace("cp", "ms"),
+    ];
     let known = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
     known.ok_or("that encoding is unknown; try utf-8, utf-16le, windows-1252, macintosh or shift_jis")
 }

@@ -31,8 +31,8 @@ use crate::error::{Fault, Result};
 #[command(name = "tourney", bin_name = "tourney", version, max_term_width = 100)]
 #[command(after_help = "Example:\n  tourney battle    # needs no set-up: it has a sample roster")]
 struct Cli {
-    /// The database [default: tourney.db]
-    #[arg(long, global = true, env = "TOURNEY_DB", hide_env_values = true, value_name = "FILE", display_order = 900)]
+    /// The database [default: $TOURNEY_DB, else tourney.db]
+    #[arg(long, global = true, value_name = "FILE", display_order = 900)]
     db: Option<PathBuf>,
 
     #[command(subcommand)]
@@ -61,7 +61,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let Cli { db, command } = Cli::parse();
     signals::survive_size_limit();
-    let database = Database::new(db);
+    let database =
+        Database::new(db.or_else(|| std::env::var_os("TOURNEY_DB").filter(|path| !path.is_empty()).map(PathBuf::from)));
     let fault = run(command, &database).err().map(|mut error| {
         if error.fault == Fault::Database {
             error = error.at(database.path().display());

@@ -72,7 +72,7 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
     let roster = pool.roster.name.clone();
     let eligible = casting.cast(pool)?;
     tell_who_sits_out(&eligible);
-    let (cast, drawn) = match args.selection.chosen().unwrap_or(Selection::Drawn(usual_challengers(&eligible))) {
+    let (cast, drawn) = match args.selection.chosen(store)?.unwrap_or(Selection::Drawn(usual_challengers(&eligible))) {
         Selection::Drawn(drawn) => eligible.check_size(drawn).map(|()| (eligible, Some(drawn)))?,
         fixed => (eligible.select(&fixed, args.seed)?, None),
     };

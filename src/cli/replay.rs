@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use super::shared::database::{Database, choose_battle};
-use super::shared::stage::{self, Screen};
-use super::shared::{signals, terminal};
+use super::shared::screen::Screen;
+use super::shared::{signals, stage, terminal};
 use crate::error::{Error, Result};
 use crate::model::BattleKind;
 use crate::narrate::Narrator;

@@ -2,8 +2,8 @@
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, TimeDelta, Utc};
 
-use super::render::{self, Style};
 use super::shared::database::{Database, choose_battle};
+use super::shared::drawing::{self, Style};
 use super::shared::printing::{Output, ReportArgs};
 use super::shared::{files, flags, terminal};
 use crate::casting::{Casting, Pool};
@@ -130,9 +130,18 @@ impl Args {
 
 fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
     let wants_balance = args.balance_flags().iter().any(|(_, is_given)| *is_given);
-    let needs_royale = wants_balance || args.kind.is_none() && output.asks_for("matchups");
     let snapshot = store.snapshot()?;
-    let battle = choose_battle(store, args.battle.as_ref(), args.kind.or(needs_royale.then_some(BattleKind::Royale)))?;
+    let suited = match args.battle {
+        _ if wants_balance => Some(BattleKind::Royale),
+        Some(_) => None,
+        None => output.section().and_then(|section| latest_kind_with(section, store)),
+    };
+    let battle =
+        choose_battle(store, args.battle.as_ref(), args.kind.or(suited)).map_err(|error| match &args.battle {
+            Some(BattleRef::Name(name)) if name.contains('.') => error.hint(format!("-o {name} writes to that file")),
+            _ => error,
+        })?;
+    flags::refuse(&[("--top", args.top.is_some() && battle.kind() == BattleKind::Landscape)], "a landscape")?;
     if battle.kind() != BattleKind::Royale {
         flags::refuse(&args.balance_flags(), &format!("a {} battle", battle.kind()))?;
     }
@@ -144,13 +153,29 @@ fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
             let min_size = args.min_size.unwrap_or(1);
             let balance = terminal::spinning(READING, || Balance::measure(store, &battle, &args.by, min_size))?;
             judgement = args.fail_outside.map(|band| balance.judge(&battle, band));
-            report::royale::report(store, &battle, args.top, &balance, wants_balance)?
+            let report = report::royale::report(store, &battle, args.top, &balance, wants_balance)?;
+            // A text ends with the best fighters, but on a page they are scrolled out of sight.
+            let is_told = output.format == Format::Html && battle.is_finished();
+            report.leading(is_told.then(|| report::royale::outcome(store, &battle)).transpose()?)
         }
     };
     drop(snapshot);
     // A failed check must give its exit code even if the reader of the table has gone.
     output.report(report).or_else(|error| if error.fault == Fault::ClosedPipe { Ok(()) } else { Err(error) })?;
     judgement.transpose().map(|passed| passed.into_iter().for_each(terminal::note))
+}
+
+fn latest_kind_with(section: &str, store: &Store) -> Option<BattleKind> {
+    match section.to_lowercase().as_str() {
+        "rounds" => Some(BattleKind::Ring),
+        "classes" | "groups" | "matchups" => Some(BattleKind::Royale),
+        "species" | "deaths" | "ticks" => Some(BattleKind::Landscape),
+        "standings" => {
+            let latest = [BattleKind::Ring, BattleKind::Royale].map(|kind| store.latest_battle(Some(kind)));
+            latest.iter().flatten().max_by_key(|battle| battle.id).map(Battle::kind)
+        }
+        _ => None,
+    }
 }
 
 fn landscape_report(store: &Store, battle: &Battle, format: Format) -> Result<Report> {
@@ -161,7 +186,7 @@ fn landscape_report(store: &Store, battle: &Battle, format: Format) -> Result<Re
     {
         let every = crate::recall::frame_ticks(battle).len().div_ceil(MOST_FRAMES);
         let mut gif = Vec::new();
-        render::write_gif(&mut gif, store, battle, &Style { every, ..Style::default() })?;
+        drawing::write_gif(&mut gif, store, battle, &Style { every, ..Style::default() })?;
         section.charts.insert(0, Chart::Animation(gif));
     }
     Ok(report)

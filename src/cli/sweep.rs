@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::shared::cast::{FieldArgs, tell_who_sits_out};
+use super::shared::cast::{FieldArgs, tell_who_sits_out, try_pairs};
 use super::shared::database::Database;
 use super::shared::printing::ReportArgs;
 use super::shared::{files, flags, prompt, signals, terminal};
@@ -116,6 +116,9 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
         count(seeds.0.len(), "seed"),
         count(battles, "battle")
     ));
+    if let [Seed(only @ 2..)] = seeds.0[..] {
+        terminal::note(format!("That is the seed {only} alone; --seeds 1..{only} gives {only} of them."));
+    }
     let bytes = settings.iter().fold(0u64, |bytes, setting| bytes.saturating_add(setting.plan.estimated_bytes(0)));
     prompt::confirm_size(bytes.saturating_mul(seeds.0.len() as u64), args.yes)?;
 
@@ -125,7 +128,7 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
             terminal::note(format!("Carrying on experiment {id}, which has the same battles."));
             id
         }
-        None => sweep::create(&store, &settings, &seeds)?,
+        None => sweep::create(&store, &settings, &seeds, &args.by)?,
     };
     Ok((store, id))
 }
@@ -161,6 +164,11 @@ fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
         })
     };
     let mut settings = settings_for(&pool)?;
+    for setting in &settings {
+        if let Plan::Royale(cast, _) = &setting.plan {
+            try_pairs(cast)?;
+        }
+    }
     if !pool.is_stored {
         settings = settings_for(&Pool::store(&database.open(Access::Create)?, &pool.roster.name)?)?;
     }

@@ -35,13 +35,14 @@ impl Source {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        const EXAMPLES: &str = "`tourney show rules heroes` and `tourney show scenario broccoli` print examples";
         toml::from_str(&self.text).map_err(|fault| {
             let Some(span) = fault.span() else {
-                return explain(fault.message()).at(&self.origin);
+                return explain(fault.message(), EXAMPLES).at(&self.origin);
             };
             let line = self.line_at(span.start);
             let quoted = self.text.lines().nth(line - 1).map(|text| text.trim().chars().take(120).collect());
-            explain(fault.message()).at(format!("{}, line {line}", self.origin)).details(quoted)
+            explain(fault.message(), EXAMPLES).at(format!("{}, line {line}", self.origin)).details(quoted)
         })
     }
 
@@ -66,7 +67,7 @@ impl Source {
 }
 
 /// Rewords serde's messages, which quote the unknown word first and the known ones after it.
-fn explain(message: &str) -> Error {
+fn explain(message: &str, general_hint: &str) -> Error {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next() {
         Some(word) if message.starts_with("unknown field") => {
@@ -81,8 +82,7 @@ fn explain(message: &str) -> Error {
         _ => {
             let plain = [("f64", "a number"), ("i64", "a whole number"), ("a sequence", "a list in [ ]")];
             let message = plain.iter().fold(message.trim().to_owned(), |text, (term, words)| text.replace(term, words));
-            Error::failed(message)
-                .hint("`tourney show rules heroes` and `tourney show scenario broccoli` print examples")
+            Error::failed(message).hint(general_hint)
         }
     }
 }
@@ -104,7 +104,9 @@ impl Override {
         let mut table = toml::Table::try_from(target).map_err(Error::failed)?;
         let value = self.value.parse().or_else(|_| self.value.parse().map(toml::Value::Float));
         table.insert(field.to_owned(), value.unwrap_or_else(|_| toml::Value::String(self.value.clone())));
-        table.try_into().map_err(|fault: toml::de::Error| explain(fault.message()).at(self))
+        table
+            .try_into()
+            .map_err(|fault: toml::de::Error| explain(fault.message(), "give a value of that kind").at(self))
     }
 }
 

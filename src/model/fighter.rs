@@ -103,6 +103,8 @@ pub struct Draft {
     pub kind: RosterKind,
     pub attributes: Vec<Attribute>,
     pub entrants: Vec<Entrant>,
+    /// For each entrant, if the file is a list of fighters that tourney wrote. Otherwise empty.
+    pub exported_careers: Vec<Option<CareerId>>,
 }
 
 impl Draft {

@@ -5,6 +5,7 @@ pub mod definition;
 mod fighter;
 mod ids;
 mod rows;
+pub mod statistics;
 mod table;
 pub mod words;
 

@@ -24,7 +24,8 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 }
 
 pub fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
+    // A long shot is not the same as no chance.
+    if share > 0.0 && share < 0.0005 { "<0.1%".to_owned() } else { format!("{:.1}%", share * 100.0) }
 }
 
 /// Text that cannot move a terminal's cursor, recolour it or reverse the line that it is in.

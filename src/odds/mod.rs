@@ -2,7 +2,6 @@
 
 mod exact;
 mod monte_carlo;
-pub mod statistics;
 #[cfg(test)]
 mod tests;
 
@@ -10,9 +9,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use self::statistics::Estimate;
 use crate::engine::Elimination;
 use crate::error::Result;
+use crate::model::statistics::Estimate;
 use crate::model::{ClassId, Seat, Seed, named_enum};
 use crate::rules::{Cast, Referee, Ruling};
 

@@ -110,8 +110,6 @@ impl Cell {
             Self::Integer(number) => number.to_string(),
             Self::Real(number) => format!("{number:?}"),
             Self::Rounded(number, decimals) => format!("{number:.decimals$}"),
-            // A long shot is not the same as no chance.
-            Self::Share(share) if *share > 0.0 && *share < 0.0005 => "<0.1%".to_owned(),
             Self::Share(share) => percent(*share),
             Self::Ranged(cells) => {
                 let [value, low, high] = cells.each_ref().map(Self::display);

@@ -17,8 +17,6 @@ use crate::scenario::{Color, Scenario};
 
 const PAPER: Color = Color::hex(0xfb_faf5);
 const MARGIN: u32 = 14;
-/// What the panel needs, however flat the world is.
-const LEAST_HEIGHT: u32 = 320;
 
 pub struct Painter<'a> {
     map: Map<'a>,
@@ -35,7 +33,7 @@ impl<'a> Painter<'a> {
         let room = i64::from(width - panel_width - 3 * MARGIN);
         let fit = |length: i64| (length * room / scenario.width.max(scenario.height)).max(1) as u32;
         let map_size = Size::new(fit(scenario.width), fit(scenario.height));
-        let height = map_size.height.max(LEAST_HEIGHT);
+        let height = map_size.height.max(Panel::least_height(scenario));
         let corner = Point::new(MARGIN as i32, MARGIN as i32);
         let crowd: u64 = populations.iter().filter_map(|ticks| ticks.iter().max()).sum();
         let map = Map {

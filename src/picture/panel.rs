@@ -24,6 +24,12 @@ pub struct Panel<'a> {
 }
 
 impl Panel<'_> {
+    /// Room for the legend and the curves of a scenario of the usual size, however flat its world is.
+    pub fn least_height(scenario: &Scenario) -> u32 {
+        let legend = 46 + ROW as u32 * (scenario.species.len() + scenario.obstacles.len()).min(10) as u32;
+        (legend + 50 + 50 * scenario.species.len().min(5) as u32).max(legend * 10 / 6 + 2).max(320)
+    }
+
     pub fn draw(&self, canvas: &mut Canvas, tick: u64) {
         let last_tick = self.populations.first().map_or(0, |ticks| ticks.len() - 1);
         self.write(canvas, &self.scenario.name, (0, 0), &FONT_9X18_BOLD, INK);

@@ -7,6 +7,20 @@ use crate::scenario::{Color, Scenario, Texture};
 
 pub type Mark = Option<(char, Color)>;
 
+/// A producer with less than half of its energy.
+pub const SEEDLING: char = '.';
+
+/// One for each species: its sprite's, or if that is taken, a letter of its name.
+pub fn species_glyphs(scenario: &Scenario) -> Vec<char> {
+    let mut glyphs = Vec::new();
+    for species in &scenario.species {
+        let letters = species.name.chars().filter(char::is_ascii_alphanumeric).chain('A'..='Z');
+        let free = std::iter::once(species.sprite.glyph).chain(letters).find(|glyph| !glyphs.contains(glyph));
+        glyphs.push(free.unwrap_or('?'));
+    }
+    glyphs
+}
+
 pub fn glyph(texture: Texture) -> char {
     match texture {
         Texture::Fence => '#',
@@ -39,11 +53,12 @@ pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<
             }
         }
     }
+    let glyphs = species_glyphs(scenario);
     let species = |agent: &crate::model::Agent| &scenario.species[agent.species.index()];
     for agent in frame.agents.iter().sorted_by_key(|agent| (!species(agent).is_producer(), agent.species)) {
         let ((row, column), kind) = (cell(agent.at), species(agent));
         let is_seedling = kind.is_producer() && 2 * agent.energy < kind.max_energy;
-        marks[row][column] = Some((if is_seedling { '.' } else { kind.sprite.glyph }, kind.color));
+        marks[row][column] = Some((if is_seedling { SEEDLING } else { glyphs[agent.species.index()] }, kind.color));
     }
     marks
 }

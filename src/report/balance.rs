@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::{Chart, Section};
 use crate::error::{Error, Fault, Result};
+use crate::model::statistics::Estimate;
 use crate::model::words::{count, percent, same_name};
-use crate::model::{Battle, Cell, Table, Tally, Value, find_attribute, row};
-use crate::odds::statistics::Estimate;
+use crate::model::{Battle, Cell, Fighter, Roster, Table, Tally, Value, find_attribute, row};
 use crate::store::Store;
 
+pub const ONE_GROUP: &str = "With only one group there is no win rate; --by groups fighters by an attribute.";
 const MAX_GROUPS: usize = 500;
 /// More rows than this make a chart unreadable.
 const MOST_CHARTED: usize = 40;
@@ -48,6 +49,9 @@ impl FromStr for Band {
         let end = |text: &str| text.trim().trim_end_matches('%').parse::<f64>().ok();
         match text.split_once("..").and_then(|(low, high)| end(low).zip(end(high))) {
             Some((low, high)) if 0.0 <= low && low <= high && 1.0 < high && high <= 100.0 => Ok(Self { low, high }),
+            Some((_, high)) if (0.0..=1.0).contains(&high) => {
+                Err("a band is in percent: write 40..60, not 0.4..0.6".into())
+            }
             _ => Err("a band is two percentages from 0 to 100, the lower first, as in 35..65".into()),
         }
     }
@@ -58,7 +62,9 @@ impl Balance {
     pub fn measure(store: &Store, battle: &Battle, by: &[String], min_size: usize) -> Result<Self> {
         let lineup = store.lineup(battle)?;
         let classes = lineup.contenders.iter().map(|contender| contender.class.index());
-        if by.iter().all(|attribute| same_name(attribute, "class")) {
+        let roster = store.roster(battle.setup.roster.ok_or_else(|| Store::damaged(battle.id))?)?;
+        // A roster's own `class` column goes before the classes that the rules gave.
+        if by.iter().all(|name| same_name(name, "class") && find_attribute(&roster.attributes, name).is_err()) {
             let memberships = classes.map(|class| vec![class]).collect_vec();
             let mut balance =
                 Self::empty("class".into(), lineup.classes.into_iter().map(|class| class.name), &memberships, min_size);
@@ -67,7 +73,7 @@ impl Balance {
             }
             return Ok(balance);
         }
-        let (names, memberships) = group_by_attributes(store, battle, by)?;
+        let (names, memberships) = group_by_attributes(store.seated_fighters(battle.id)?, &roster, by)?;
         let mut balance = Self::empty(by.join(", "), names, &memberships, min_size);
         store.each_combat(battle.id, |combat| {
             let (of_a, of_b) = combat.duel.tallies();
@@ -143,7 +149,9 @@ impl Balance {
                 rates: rates.collect(),
             });
         }
-        [overall, matchups].map(|section| section.noting("A tie is half a win. Combats within a group are left out."))
+        let is_blank = self.groups.iter().all(|group| group.tally.duels() == 0) && ranked.len() == 1;
+        let note = if is_blank { ONE_GROUP } else { "A tie is half a win. Combats within a group are left out." };
+        [overall, matchups].map(|section| section.noting(note))
     }
 
     /// Fails unless the battle is finished and every group that is large enough is within the band.
@@ -160,8 +168,11 @@ impl Balance {
             .filter(|group| group.tally.duels() > 0)
             .collect_vec();
         if judged.is_empty() {
-            return Err(failed("no group has fought another, so there is nothing to judge".into())
-                .hint("group with --by, or lower --min-size"));
+            return Err(failed(format!(
+                "no group of {} or more has fought another, so there is nothing to judge",
+                self.min_size
+            ))
+            .hint("group with --by, or lower --min-size"));
         }
         // Without a division, so that a rate exactly on the edge is inside.
         let is_inside = |Group { tally, .. }: &Group| {
@@ -189,13 +200,16 @@ impl Balance {
 }
 
 /// The groups' names, and for each seat the groups that it is in.
-fn group_by_attributes(store: &Store, battle: &Battle, by: &[String]) -> Result<(Vec<String>, Vec<Vec<usize>>)> {
-    let roster = store.roster(battle.setup.roster.ok_or_else(|| Store::damaged(battle.id))?)?;
+fn group_by_attributes(
+    fighters: Vec<Fighter>,
+    roster: &Roster,
+    by: &[String],
+) -> Result<(Vec<String>, Vec<Vec<usize>>)> {
     let position = |name: &String| find_attribute(&roster.attributes, name).map_err(|error| error.at("--by"));
     let positions: Vec<usize> = by.iter().map(position).try_collect()?;
     let mut spellings = BTreeMap::new();
     let mut keys_by_seat = Vec::new();
-    for fighter in store.seated_fighters(battle.id)? {
+    for fighter in fighters {
         let values = fighter.values.unpack()?;
         let present = positions
             .iter()

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Audience, Chart, Report, Section};
+use super::{Audience, Chart, Report, Section, record};
 use crate::error::{Error, Result};
+use crate::model::statistics::Estimate;
 use crate::model::words::count;
 use crate::model::{BattleKind, Blows, Cell, Table, Tally, row};
-use crate::odds::statistics::Estimate;
 use crate::store::{Career, Meeting, Store};
 
 pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Report> {
@@ -150,8 +150,4 @@ fn duel(Meeting { battle, kind, step, tally, decided_by, blows, .. }: &Meeting) 
     let mut cells = row![*battle, kind.to_string(), *step, result, decided_by.map(|by| by.to_string())];
     cells.extend(Blows::spread(*blows).map(Cell::from));
     cells
-}
-
-fn record(tally: Tally) -> String {
-    format!("{}, {} and {}", count(tally.wins, "win"), count(tally.losses, "loss"), count(tally.ties, "tie"))
 }

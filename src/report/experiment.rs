@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::balance::Balance;
+use super::balance::{Balance, ONE_GROUP};
 use super::landscape::Lifeline;
 use super::{Chart, Report, Section, with_interval};
 use crate::error::{Error, Result};
+use crate::model::statistics::{Estimate, mean};
 use crate::model::words::count;
 use crate::model::{Battle, BattleKind, Cell, ExperimentId, Table, Tally, row};
-use crate::odds::statistics::{Estimate, mean};
 use crate::store::Store;
 
 /// The finished battles of one setting.
@@ -17,7 +17,7 @@ struct Runs<'a> {
     battles: Vec<&'a Battle>,
 }
 
-/// `by` groups a royale's fighters by attributes instead of by class.
+/// `by` groups a royale's fighters otherwise than the sweep asked for.
 pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> {
     let all = store.experiment(id)?;
     let settings = all.chunk_by(|(_, a), (_, b)| a == b).map(|battles| Runs {
@@ -42,7 +42,7 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
         }
         _ => (
             "groups",
-            vec![royales(store, &settings, by)?],
+            vec![royales(store, &settings, &if by.is_empty() { store.grouping(id)? } else { by.to_vec() })?],
             format!("{seeds}, with the roster {}.", first.roster_name.as_deref().unwrap_or_default()),
         ),
     };
@@ -141,11 +141,13 @@ fn royales(store: &Store, settings: &[Runs], by: &[String]) -> Result<Section> {
         [row![name, *label, *members, tally.wins, tally.losses, tally.ties], rate].concat()
     });
     let bars = results.iter().filter_map(|(_, name, label, .., rate)| Some((format!("{name}, {label}"), (*rate)?)));
-    Ok(Section::new(
+    let is_blank = results.iter().all(|(.., rate)| rate.is_none());
+    let section = Section::new(
         "groups",
         "Win rates against other groups",
         Table::new("group setting members wins losses ties win_rate low high", rows),
     )
     .hiding("wins losses ties low high")
-    .charting(Chart::Bars(bars.collect())))
+    .charting(Chart::Bars(bars.collect()));
+    Ok(if is_blank { section.noting(ONE_GROUP) } else { section })
 }

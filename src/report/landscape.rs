@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::{Audience, Chart, Curve, Report, Section};
 use crate::error::Result;
+use crate::model::statistics::mean;
 use crate::model::words::count;
 use crate::model::{Battle, Cell, Census, Table, in_units, row};
-use crate::odds::statistics::mean;
 use crate::recall;
 use crate::scenario::Species;
 use crate::store::{Fates, Store};

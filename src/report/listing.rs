@@ -14,7 +14,7 @@ use crate::store::{self, Store};
 pub fn battles(store: &Store) -> Result<Section> {
     let section =
         Section::new("battles", "There are no battles yet. Run one with `tourney battle`.", store.list_battles()?);
-    Ok(section.hiding("seed roster rules scenario experiment_id started_at finished_at").hiding_if_empty("name"))
+    Ok(section.hiding("seed roster rules scenario started_at finished_at").hiding_if_empty("name experiment_id"))
 }
 
 pub fn rosters(store: &Store) -> Result<Section> {

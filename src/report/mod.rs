@@ -14,8 +14,9 @@ pub mod roster;
 pub mod royale;
 
 use crate::error::{Error, Result};
-use crate::model::{Battle, Cell, Table, row};
-use crate::odds::statistics::Estimate;
+use crate::model::statistics::Estimate;
+use crate::model::words::count;
+use crate::model::{Battle, Cell, Table, Tally, row};
 use crate::scenario::Color;
 
 pub struct Report {
@@ -200,4 +201,8 @@ impl Curve {
 fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell> {
     let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(cell);
     vec![Cell::Ranged(Box::new([value, low.clone(), high.clone()])), low, high]
+}
+
+fn record(tally: Tally) -> String {
+    format!("{}, {} and {}", count(tally.wins, "win"), count(tally.losses, "loss"), count(tally.ties, "tie"))
 }

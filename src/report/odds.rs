@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Chart, Report, Section};
+use crate::model::statistics::Estimate;
 use crate::model::words::{count, percent};
 use crate::model::{Cell, Table, row};
-use crate::odds::statistics::Estimate;
 use crate::odds::{Method, Odds};
 use crate::rules::Cast;
 

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::{Chart, Report, Section};
 use crate::casting::Pool;
 use crate::error::Result;
+use crate::model::statistics::{five_numbers, mean};
 use crate::model::words::count;
 use crate::model::{AttributeType, Cell, Table, Value, row};
-use crate::odds::statistics::{five_numbers, mean};
 use crate::rules::Cast;
 
 /// `cast` is the roster under some rules. `top` is how many values of each text attribute are listed.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::balance::Balance;
-use super::{Audience, Report, Section};
+use super::{Audience, Report, Section, record};
 use crate::engine::ranking;
 use crate::error::Result;
 use crate::model::words::{count, thousands};
@@ -21,10 +21,10 @@ pub fn report(
     let (lineup, standings) = (store.lineup(battle)?, store.standings(battle.id)?);
     let ties: u64 = standings.iter().map(|standing| standing.tally.ties).sum();
     let lead = format!(
-        "{}, {}, {}.",
+        "{}, {}, {} of them tied.",
         count(standings.len(), "fighter"),
         count(battle.steps, "combat"),
-        count(ties / 2, "tie")
+        thousands(ties / 2)
     );
     let results = [classes(&lineup, &standings), standings_section(&lineup, &standings, top, battle.is_finished())];
     let [groups, matchups] = balance.sections();
@@ -36,6 +36,20 @@ pub fn report(
         ("standings", vec![classes, groups.only_for(Audience::Programs), matchups.only_for(Audience::Pages), standings])
     };
     Ok(Report::of_battle(battle, main, sections).leading([lead]))
+}
+
+/// Who came first in a finished royale.
+pub fn outcome(store: &Store, battle: &Battle) -> Result<String> {
+    const NAMED: usize = 5;
+    let (standings, labels) = (store.standings(battle.id)?, store.lineup(battle)?.labels());
+    let best_first = ranking(&standings).into_iter().rev();
+    let first = best_first.take_while(|(_, place)| *place == 1).map(|(seat, _)| seat.index()).collect_vec();
+    let names = first.iter().take(NAMED).map(|&seat| labels[seat].as_str());
+    let names = names.chain((first.len() > NAMED).then_some("…")).join(", ");
+    Ok(match first[..] {
+        [seat] => format!("Champion: {names}, with {}.", record(standings[seat].tally)),
+        _ => format!("{} share first place: {names}", first.len()),
+    })
 }
 
 /// By class: its members, and their combined record.

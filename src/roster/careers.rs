@@ -16,7 +16,8 @@ pub struct Succession {
     /// For each entrant, the career that it carries on.
     pub careers: Vec<Option<CareerId>>,
     pub added: usize,
-    pub removed: usize,
+    /// Their names.
+    pub removed: Vec<String>,
     pub changed: usize,
     /// The same fighters in the same order.
     pub is_identical: bool,
@@ -36,20 +37,26 @@ pub fn succession(current: Option<&(Roster, Vec<Fighter>)>, draft: &Draft, key: 
     let new_keys = (!key.is_empty()).then(|| new.unique_keys(key)).transpose()?;
     let size = new.fighters.len();
     let Some((roster, fighters)) = current else {
-        return Ok(Succession { careers: vec![None; size], added: size, removed: 0, changed: 0, is_identical: false });
+        return Ok(Succession {
+            careers: vec![None; size],
+            added: size,
+            removed: Vec::new(),
+            changed: 0,
+            is_identical: false,
+        });
     };
     let old = Version {
         attributes: &roster.attributes,
         fighters: fighters.iter().map(|fighter| (&*fighter.name, &fighter.values)).collect(),
     };
     let shared = new.names().filter(|name| old.names().contains(name)).collect_vec();
-    let (old_values, new_values) = if old.names().eq(new.names()) {
+    let (old_values, new_values) = if old.attributes == new.attributes {
         (old.packed(), new.packed())
     } else {
         (old.project(&shared)?, new.project(&shared)?)
     };
 
-    let predecessors = match new_keys {
+    let mut predecessors = match new_keys {
         Some(new_keys) => pair_up(old.keys(key).map_err(|error| error.at("the stored version"))?, new_keys),
         None => {
             let bearers = old
@@ -66,6 +73,16 @@ pub fn succession(current: Option<&(Roster, Vec<Fighter>)>, draft: &Draft, key: 
             )
         }
     };
+    let unpaired = |predecessors: &[Option<usize>]| {
+        let mut is_paired = vec![false; fighters.len()];
+        predecessors.iter().flatten().for_each(|&before| is_paired[before] = true);
+        is_paired.into_iter().positions(|is_paired| !is_paired)
+    };
+    // Only as a last resort, since the ids may come from another database.
+    let mut left: FxHashMap<CareerId, usize> = unpaired(&predecessors).map(|at| (fighters[at].career, at)).collect();
+    for (before, career) in predecessors.iter_mut().zip(&draft.exported_careers) {
+        *before = before.or_else(|| left.remove(career.as_ref()?));
+    }
     let same_attributes = shared.len() == old.attributes.len() && shared.len() == new.attributes.len();
     let pairs = predecessors.iter().enumerate().filter_map(|(at, before)| Some((at, (*before)?))).collect_vec();
     let is_same = |at: usize, before: usize| {
@@ -74,7 +91,7 @@ pub fn succession(current: Option<&(Roster, Vec<Fighter>)>, draft: &Draft, key: 
     Ok(Succession {
         careers: predecessors.iter().map(|before| before.map(|before| fighters[before].career)).collect(),
         added: size - pairs.len(),
-        removed: fighters.len() - pairs.len(),
+        removed: unpaired(&predecessors).map(|at| fighters[at].name.clone()).collect(),
         changed: pairs.iter().filter(|(at, before)| !is_same(*at, *before)).count(),
         is_identical: roster.kind == draft.kind && size == fighters.len() && (0..size).all(|at| is_same(at, at)),
     })

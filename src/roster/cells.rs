@@ -55,7 +55,8 @@ pub fn number(cell: &str, decimal: Decimal) -> Option<f64> {
     format!("{sign}{whole}.{fraction}e{exponent}").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-pub const CENTIMETRES: [(&str, f64); 4] = [("cm", 1.0), ("m", 100.0), ("meters", 100.0), ("metres", 100.0)];
+const METRE: f64 = 100.0;
+pub const CENTIMETRES: [(&str, f64); 4] = [("cm", 1.0), ("m", METRE), ("meters", METRE), ("metres", METRE)];
 pub const KILOGRAMS: [(&str, f64); 3] = [("kg", 1.0), ("tons", 1000.0), ("tonnes", 1000.0)];
 
 /// Whether a cell holds no more than its measure: a number, perhaps with one of these units.
@@ -71,7 +72,19 @@ pub fn measure(cell: &str, units: &[(&str, f64)]) -> Option<f64> {
     let cell = cell.trim_end_matches(|c: char| !c.is_alphanumeric());
     let before_unit = cell.trim_end_matches(char::is_alphabetic);
     let (_, scale) = units.iter().find(|(unit, _)| cell[before_unit.len()..].eq_ignore_ascii_case(unit))?;
-    let figure = before_unit.trim_end().rsplit(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').next()?;
-    let amount = number(figure, Decimal::Point).or_else(|| number(figure, Decimal::Comma))?;
+    let read = |figure: &str| {
+        let mut readings = [Decimal::Point, Decimal::Comma].into_iter().filter_map(|mark| number(figure, mark));
+        // Nobody is 1,880 metres tall.
+        if *scale == METRE { readings.reduce(f64::min) } else { readings.next() }
+    };
+    let figures = before_unit.trim_end();
+    let rest = figures.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
+    let metres = rest.trim_end().strip_suffix('m').and_then(|metres| number(metres.trim_end(), Decimal::Point));
+    let amount = read(figures).or_else(|| Some(read(&figures[rest.len()..])? + METRE * metres.unwrap_or(0.0)))?;
     (amount > 0.0).then(|| (amount * scale * 1000.0).round() / 1000.0)
+}
+
+/// Reads a number in the given style, or else in the only style that fits it.
+pub fn any_number(cell: &str, preferred: Decimal) -> Option<f64> {
+    [preferred, Decimal::Point, Decimal::Comma].into_iter().find_map(|decimal| number(cell, decimal))
 }

@@ -6,14 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::Options;
 use super::cells::{self, CENTIMETRES, Decimal, KILOGRAMS};
-use super::grid::Grid;
+use super::grid::{Grid, Row};
 use super::layout::Layout;
 use crate::error::{Error, Result};
 use crate::model::words::excerpt;
 use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
 
 pub const NAME: &str = "name";
-const CLASS: &str = "class";
+pub const CLASS: &str = "class";
 
 /// Other titles for a field, best first.
 const SYNONYMS: [(&str, &str); 6] = [
@@ -39,6 +39,8 @@ const RESERVED: &str = "add all alter and as autoincrement between case cast che
 pub struct Fields {
     pub kind: RosterKind,
     pub name_column: usize,
+    /// In a list of fighters that tourney wrote itself.
+    pub career_column: Option<usize>,
     pub attributes: Vec<Field>,
 }
 
@@ -47,6 +49,17 @@ pub struct Field {
     /// `None` for an optional field that the file lacks.
     pub column: Option<usize>,
     pub role: Role,
+}
+
+impl Field {
+    /// `None` where the value is missing.
+    pub fn cell<'a>(&self, row: Row<'a>) -> Option<&'a str> {
+        self.column.map(|column| row.cell(column)).filter(|cell| !cells::is_missing(cell))
+    }
+
+    pub fn is_fraction(&self, row: Row) -> bool {
+        self.column.is_some_and(|column| row.is_fraction(column))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -106,6 +119,7 @@ pub fn assign(grid: &Grid, layout: &Layout, options: &Options, notes: &mut Vec<S
         RosterKind::Custom => Vec::new(),
     };
     let mut attributes: Vec<Field> = fixed.into_iter().map(|field| columns.fixed_field(field, notes)).try_collect()?;
+    let career_column = columns.claim_exported_ids(notes);
     let mut taken: FxHashSet<String> =
         attributes.iter().map(|field| field.name.clone()).chain([NAME.to_owned()]).collect();
     for column in (0..layout.header.len()).filter(|&column| !columns.claimed[column]) {
@@ -126,7 +140,7 @@ pub fn assign(grid: &Grid, layout: &Layout, options: &Options, notes: &mut Vec<S
         }
         attributes.push(Field { name, column: Some(column), role: Role::Other });
     }
-    Ok(Fields { kind, name_column, attributes })
+    Ok(Fields { kind, name_column, career_column, attributes })
 }
 
 /// A name in snake_case that is safe in SQL and in formulas.
@@ -222,6 +236,16 @@ impl<'a> Columns<'a> {
         }
     }
 
+    /// `tourney list fighters` starts its rows with two ids, which are no attributes. Gives the career's column.
+    fn claim_exported_ids(&mut self, notes: &mut Vec<String>) -> Option<usize> {
+        let is_export = self.layout.header.iter().take(3).eq(["fighter_id", "career_id", NAME]);
+        (is_export && !self.is_mapped(0) && !self.is_mapped(1)).then(|| {
+            notes.push("fighter_id and career_id are tourney's own, and serve only to follow a renamed fighter".into());
+            self.claimed[..2].fill(true);
+            1
+        })
+    }
+
     fn fixed_field(&mut self, field: &str, notes: &mut Vec<String>) -> Result<Field> {
         let role = match field {
             CLASS => Role::Class,
@@ -255,7 +279,13 @@ impl<'a> Columns<'a> {
         if self.cells(column).all(str::is_empty) {
             return true;
         }
-        let is_index = column < 2 && self.cells(column).all(cells::is_plain_integer) && self.cells(column).all_unique();
+        // A column that is called `index` may hold a fighter's own number.
+        let counts_up = |first: usize| self.cells(column).zip(first..).all(|(cell, row)| cell.parse() == Ok(row));
+        let numbers_rows = match title.as_str() {
+            "index" => counts_up(0) || counts_up(1),
+            _ => self.cells(column).all(cells::is_plain_integer) && self.cells(column).all_unique(),
+        };
+        let is_index = column < 2 && self.layout.has_header && numbers_rows;
         if is_index {
             notes.push(format!("column {0} only numbers the rows and is left out; --map row={0} keeps it", column + 1));
         }

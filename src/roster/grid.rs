@@ -1,7 +1,9 @@
 //! A table of text, whatever format it came from, and the limits on its size.
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
+use super::RowFault;
 use crate::error::{Error, Result};
 use crate::model::words::thousands;
 
@@ -16,6 +18,10 @@ pub struct Grid {
     text: String,
     cell_ends: Vec<u32>,
     rows: Vec<Extent>,
+    /// The cells, in order, that the file itself holds as numbers with a fraction.
+    fractions: Vec<u32>,
+    /// Records that could not be split into cells.
+    pub faults: Vec<RowFault>,
     /// The field separator of a text file. Other formats leave out a row's empty last cells.
     pub delimiter: Option<u8>,
     /// The header, when it is not a row: JSON names its columns in every record.
@@ -35,7 +41,21 @@ pub struct Row<'a> {
     extent: Extent,
 }
 
+/// A cell of a format that tells numbers from text.
+#[derive(Clone, Default)]
+pub struct TypedCell {
+    pub text: String,
+    /// If so, `1.125` is no matter for guessing.
+    pub is_fraction: bool,
+}
+
 impl Grid {
+    pub fn push_typed(&mut self, line: usize, cells: &[TypedCell]) -> Result<()> {
+        let first_cell = self.cell_ends.len();
+        self.fractions.extend(cells.iter().positions(|cell| cell.is_fraction).map(|at| (first_cell + at) as u32));
+        self.push(line, cells.iter().map(|cell| &cell.text))
+    }
+
     pub fn push<S: AsRef<str>>(&mut self, line: usize, cells: impl IntoIterator<Item = S>) -> Result<()> {
         let (first_cell, first_byte) = (self.cell_ends.len(), self.text.len());
         for (column, cell) in cells.into_iter().enumerate() {
@@ -116,6 +136,10 @@ impl<'a> Row<'a> {
         let at = self.extent.first_cell as usize + column;
         let start = at.checked_sub(1).map_or(0, |before| self.grid.cell_ends[before]);
         &self.grid.text[start as usize..self.grid.cell_ends[at] as usize]
+    }
+
+    pub fn is_fraction(self, column: usize) -> bool {
+        column < self.width() && self.grid.fractions.binary_search(&(self.extent.first_cell + column as u32)).is_ok()
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {

@@ -1,13 +1,17 @@
 //! JSON arrays and JSON Lines. Nested objects become columns such as `stats.combat`.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use serde::de::{Deserializer as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
 
-use super::grid::{Grid, MAX_COLUMNS, too_wide};
+use super::RowFault;
+use super::fields::NAME;
+use super::grid::{Grid, MAX_COLUMNS, TypedCell, too_wide};
 use crate::error::{Error, Result};
 
 /// A name may start with a bracket too, so the second mark has to fit as well.
@@ -16,38 +20,65 @@ pub fn is_json(text: &str) -> bool {
     matches!((marks.next(), marks.next()), (Some('['), Some('{' | '[' | ']' | '"')) | (Some('{'), Some('"' | '}')))
 }
 
-pub fn read(text: &str) -> Result<(Grid, String)> {
-    let values: Vec<&RawValue> = Deserializer::from_str(text).into_iter().try_collect().map_err(invalid)?;
-    let (records, format) = match values[..] {
-        [only] if only.get().starts_with('[') => {
-            (serde_json::from_str(only.get()).map_err(invalid)?, "JSON".to_owned())
-        }
-        [only] => match wrapped_list(only) {
-            Some((key, records)) => (records, format!("JSON, the list under `{key}`")),
-            None => (values, "JSON".to_owned()),
-        },
-        _ => (values, "JSON Lines".to_owned()),
-    };
-    let mut grid = Grid::default();
-    let mut columns = FxHashMap::default();
-    let (mut line, mut counted) = (1, 0);
-    for record in records {
-        let offset = record.get().as_ptr().addr() - text.as_ptr().addr();
+/// One fighter's text, and the key that it stands under, if any.
+type Record<'a> = (&'a str, Option<String>);
+
+pub fn read(text: &str, first_line: usize, notes: &mut Vec<String>) -> Result<(Grid, String)> {
+    let (records, format) = records(text)?;
+    let (mut grid, mut flattener) = (Grid::default(), Flattener::default());
+    let (mut line, mut counted) = (first_line, 0);
+    for (record, key) in records {
+        let offset = record.as_ptr().addr() - text.as_ptr().addr();
         line += text[counted..offset].matches('\n').count();
         counted = offset;
-        let object = serde_json::from_str(record.get()).map_err(|_| {
-            Error::failed(format!("line {line}: this is not an object that describes a fighter"))
-                .hint(r#"write each fighter as in {"name": "Merlin", "class": "Mage"}"#)
-        })?;
+        let Ok(mut object) = serde_json::from_str::<Map<String, Value>>(record) else {
+            let problem = r#"this is not a whole JSON object; write it as in {"name": "Merlin", "class": "Mage"}"#;
+            grid.faults.push(RowFault { line: line as u32, problem: problem.into() });
+            continue;
+        };
+        if let Some(key) = key {
+            let is_named = object.keys().any(|own| own.eq_ignore_ascii_case(NAME));
+            object.entry(if is_named { "key" } else { NAME }).or_insert(key.into());
+        }
         let mut cells = Vec::new();
-        flatten("", object, &mut columns, &mut cells);
-        if columns.len() > MAX_COLUMNS {
+        flattener.add("", object, &mut cells);
+        if flattener.columns.len() > MAX_COLUMNS {
             return Err(too_wide(line));
         }
-        grid.push(line, cells)?;
+        grid.push_typed(line, &cells)?;
     }
-    grid.keys = Some(columns.into_iter().sorted_by_key(|(_, column)| *column).map(|(key, _)| key).collect());
+    if let Some(RowFault { line, problem }) = grid.faults.first().filter(|_| grid.len() == 0) {
+        return Err(Error::failed(format!("line {line}: {problem}")).hint("a roster has an object for each fighter"));
+    }
+    notes.extend(flattener.first_list.map(|key| format!("a list, as in `{key}`, is kept as one text with commas")));
+    grid.keys = Some(flattener.columns.into_iter().sorted_by_key(|(_, column)| *column).map(|(key, _)| key).collect());
     Ok((grid, format))
+}
+
+fn records(text: &str) -> Result<(Vec<Record<'_>>, String)> {
+    fn unkeyed(values: Vec<&RawValue>) -> Vec<Record<'_>> {
+        values.into_iter().map(|value| (value.get(), None)).collect()
+    }
+    let lines = || text.lines().filter(|line| !line.trim().is_empty());
+    let is_object = |line: &&str| serde_json::from_str::<Map<String, Value>>(line).is_ok();
+    let values: Vec<&RawValue> = match Deserializer::from_str(text).into_iter().try_collect() {
+        Ok(values) => values,
+        // One broken line spoils only itself.
+        Err(_) if text.trim_start().starts_with('{') && 2 * lines().filter(is_object).count() >= lines().count() => {
+            return Ok((lines().map(|line| (line, None)).collect(), "JSON Lines".into()));
+        }
+        Err(cause) => return Err(invalid(cause)),
+    };
+    let [only] = values[..] else { return Ok((unkeyed(values), "JSON Lines".into())) };
+    Ok(if only.get().starts_with('[') {
+        (unkeyed(serde_json::from_str(only.get()).map_err(invalid)?), "JSON".into())
+    } else if let Some((key, records)) = wrapped_list(only) {
+        (unkeyed(records), format!("JSON, the list under `{key}`"))
+    } else if let Some(records) = keyed_objects(only) {
+        (records, "JSON, an object for each key".into())
+    } else {
+        (unkeyed(values), "JSON".into())
+    })
 }
 
 fn invalid(cause: serde_json::Error) -> Error {
@@ -64,25 +95,55 @@ fn wrapped_list(object: &RawValue) -> Option<(String, Vec<&RawValue>)> {
     lists.filter(|(_, items)| items.first().is_some_and(|item| item.get().starts_with('{'))).exactly_one().ok()
 }
 
-fn flatten(prefix: &str, object: Map<String, Value>, columns: &mut FxHashMap<String, usize>, cells: &mut Vec<String>) {
-    for (key, value) in object {
-        let key = format!("{prefix}{key}");
-        if let Value::Object(inner) = value {
-            flatten(&format!("{key}."), inner, columns, cells);
-            continue;
+/// The fighters of `{"Slime": {...}, "Bat": {...}}`, in file order. Namesakes are all kept.
+fn keyed_objects(object: &RawValue) -> Option<Vec<Record<'_>>> {
+    struct Members;
+    impl<'a> Visitor<'a> for Members {
+        type Value = Vec<(String, &'a RawValue)>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("an object")
         }
-        let next = columns.len();
-        let column = *columns.entry(key).or_insert(next);
-        cells.resize(cells.len().max(column + 1), String::new());
-        cells[column] = cell(value);
+
+        fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| members.next_entry().transpose()).collect()
+        }
+    }
+    let members = Deserializer::from_str(object.get()).deserialize_map(Members).ok()?;
+    let is_roster = members.len() > 1 && members.iter().all(|(_, value)| value.get().starts_with('{'));
+    is_roster.then(|| members.into_iter().map(|(key, value)| (value.get(), Some(key))).collect())
+}
+
+#[derive(Default)]
+struct Flattener {
+    columns: FxHashMap<String, usize>,
+    first_list: Option<String>,
+}
+
+impl Flattener {
+    fn add(&mut self, prefix: &str, object: Map<String, Value>, cells: &mut Vec<TypedCell>) {
+        for (key, value) in object {
+            let key = format!("{prefix}{key}");
+            if let Value::Object(inner) = value {
+                self.add(&format!("{key}."), inner, cells);
+                continue;
+            }
+            if self.first_list.is_none() && value.as_array().is_some_and(|items| items.len() > 1) {
+                self.first_list = Some(key.clone());
+            }
+            let next = self.columns.len();
+            let column = *self.columns.entry(key).or_insert(next);
+            cells.resize(cells.len().max(column + 1), TypedCell::default());
+            cells[column] = TypedCell { is_fraction: value.is_f64(), text: text_of(value) };
+        }
     }
 }
 
-fn cell(value: Value) -> String {
+fn text_of(value: Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text,
-        Value::Array(items) => items.into_iter().map(cell).join(", "),
+        Value::Array(items) => items.into_iter().map(text_of).join(", "),
         other => other.to_string(),
     }
 }

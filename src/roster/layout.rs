@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Options;
 use super::cells::{self, Decimal};
-use super::fields::{self, NAME};
+use super::fields::{self, CLASS, NAME};
 use super::grid::{Grid, Row};
 use crate::error::{Error, Result};
 use crate::model::words::{count, excerpt, same_name};
@@ -15,7 +15,7 @@ const FIRST_ROWS: usize = 100;
 
 pub struct Layout {
     pub header: Vec<String>,
-    /// False where the columns were taken for name and class.
+    /// False where the file starts with a fighter.
     pub has_header: bool,
     pub first_row: usize,
     /// The width of most rows, trailing separators included.
@@ -30,15 +30,19 @@ pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<L
         return Err(Error::failed("there are no rows to read").hint("a roster has a row for each fighter"));
     }
     let top = grid.rows_from(0).take(FIRST_ROWS).collect_vec();
-    let (header, first_row, title_rows) = match (&grid.keys, find_header(&top, options)) {
-        (Some(keys), _) => (keys.clone(), 0, 0),
-        (None, Some(at)) => {
+    let start = grid.keys.clone().map_or_else(|| find_start(&top, options, notes), Start::Keys);
+    let (header, first_row, title_rows) = match start {
+        Start::Keys(keys) => (keys, 0, 0),
+        Start::Numbered(first) => {
+            (vec![String::new(); commonest(top[first..].iter().map(|row| row.used_width()))], first, first)
+        }
+        Start::Header(at) => {
             // Columns to the right of the last title count if every row has them.
             let width = grid.rows_from(at + 1).take(FIRST_ROWS).map(Row::used_width).max().unwrap_or(0);
             let width = if grid.delimiter.is_some() { width.min(top[at].width()) } else { width };
             ((0..width.max(top[at].used_width())).map(|column| top[at].cell(column).to_owned()).collect(), at + 1, at)
         }
-        (None, None) => {
+        Start::Participants => {
             let first = top.iter().position(|row| row.filled() > 1 && !is_comment(*row)).unwrap_or(0);
             // With no header, only a comment or a blank line tells a title from a fighter that lacks its class.
             let is_set_apart = |at: &usize| is_comment(top[at - 1]) || top[*at].line() > top[at - 1].line() + 1;
@@ -81,7 +85,9 @@ impl Layout {
             ))
         } else if self.is_delimited && row.width() < expected {
             Some(format!("{} where {expected} are expected; add what is missing", count(row.width(), "cell")))
-        } else if self.header.iter().zip(row.cells()).all(|(title, cell)| title == cell) && expected > 1 {
+        } else if self.header.iter().zip(row.cells()).all(|(title, cell)| title.eq_ignore_ascii_case(cell))
+            && expected > 1
+        {
             Some("the header is repeated here; delete this row".into())
         } else {
             None
@@ -94,38 +100,76 @@ fn commonest(widths: impl Iterator<Item = usize>) -> usize {
 }
 
 fn is_comment(row: Row) -> bool {
-    row.cell(0).starts_with('#') || row.cell(0).starts_with("//")
+    // A fighter may be called #1 Fan.
+    let is_number = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+    row.cell(0).strip_prefix('#').is_some_and(|rest| !is_number(rest)) || row.cell(0).starts_with("//")
 }
 
 fn is_known_class(cell: &str, options: &Options) -> bool {
     options.known_classes.iter().any(|class| same_name(class, cell))
 }
 
-fn find_header(top: &[Row], options: &Options) -> Option<usize> {
+/// The row that names the name column.
+fn titled_row(top: &[Row], options: &Options) -> Option<usize> {
     let width = commonest(top.iter().map(|row| row.used_width()));
-    let mapped_name = options.maps.iter().find(|map| same_name(&map.key, NAME));
-    let names_field = |row: Row, field: &str| row.cells().any(|cell| fields::likeness(cell, field).is_some());
+    let mapped_title = mapped(options, NAME).filter(|column| column.parse::<usize>().is_err());
+    let names = |row: Row, field: &str| row.cells().any(|cell| fields::likeness(cell, field).is_some());
+    let is_participant = |row: Row| !is_comment(row) && class_column(&[row], options).is_some();
     let is_header = |&at: &usize| {
-        let row = top[at];
-        let names_more = HERO_STATS.iter().chain(&["class"]).any(|field| names_field(row, field));
-        let has_name = match mapped_name {
-            Some(map) => row.cells().any(|cell| fields::is_called(cell, &map.value)),
-            None => names_field(row, NAME),
+        let (row, above) = (top[at], &top[..at]);
+        let has_name = match mapped_title {
+            Some(title) => row.cells().any(|cell| fields::is_called(cell, title)),
+            None => names(row, NAME),
         };
-        // A participant may be called Hero, so one word is not enough to make a header of a row.
-        let is_below_titles = || top[..at].iter().all(|above| is_comment(*above) || above.filled() < row.filled());
-        let is_participant = || class_column(&[row], options).is_some();
-        has_name && (row.filled() > 1 || width == 1) && (names_more || is_below_titles() && !is_participant())
+        // A fighter may be a Hero whose best stat is Speed, so below full rows a header has to be beyond doubt.
+        let is_below_titles = above.iter().all(|above| is_comment(*above) || above.filled() < row.filled());
+        let is_evident = names(row, CLASS) || HERO_STATS.iter().filter(|stat| names(row, stat)).count() >= 4;
+        let is_a_fighter = is_participant(row) && !is_evident;
+        has_name
+            && (row.filled() > 1 || width == 1)
+            && (is_below_titles && !is_a_fighter || is_evident && !above.iter().copied().any(is_participant))
     };
     let candidates = (0..top.len()).filter(is_header).collect_vec();
-    let best = candidates.iter().find(|&&at| top[at].used_width() >= width).or(candidates.first()).copied();
-    // With no name to go by, the first full row is the header, unless the rows can be bare participants.
-    let starts_with_participant =
-        top.iter().find(|row| row.used_width() >= width).is_some_and(|row| class_column(&[*row], options).is_some());
-    let may_be_bare = (width <= 2 || starts_with_participant)
-        && mapped_name.is_none()
-        && options.kind.is_none_or(|kind| kind == RosterKind::Participants);
-    best.or_else(|| top.iter().position(|row| !may_be_bare && row.used_width() >= width))
+    candidates.iter().find(|&&at| top[at].used_width() >= width).or(candidates.first()).copied()
+}
+
+fn mapped<'a>(options: &'a Options, field: &str) -> Option<&'a str> {
+    options.maps.iter().find(|map| same_name(&map.key, field)).map(|map| map.value.as_str())
+}
+
+enum Start {
+    /// JSON names its columns in every record.
+    Keys(Vec<String>),
+    Header(usize),
+    /// No header: names and classes.
+    Participants,
+    /// No header: fighters from this row on, whose columns `--map` gives by number.
+    Numbered(usize),
+}
+
+fn find_start(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Start {
+    if let Some(at) = titled_row(top, options) {
+        return Start::Header(at);
+    }
+    let width = commonest(top.iter().map(|row| row.used_width()));
+    let first = top.iter().position(|row| row.used_width() >= width).unwrap_or(0);
+    let name = mapped(options, NAME);
+    let is_numbered = name.is_some_and(|column| column.parse::<usize>().is_ok());
+    let is_pair = width <= 2 && (name.is_none() || mapped(options, CLASS).is_some() || options.kind.is_some());
+    if (name.is_none() || is_numbered)
+        && (is_pair || class_column(&top[first..=first], options).is_some())
+        && options.kind.is_none_or(|kind| kind == RosterKind::Participants)
+    {
+        return Start::Participants;
+    }
+    if is_numbered && top[first].cells().any(|cell| cells::number(cell, Decimal::Point).is_some()) {
+        return Start::Numbered(first);
+    }
+    if is_numbered {
+        notes
+            .push(format!("took line {} for the header; if it is a fighter, add a header above it", top[first].line()));
+    }
+    Start::Header(first)
 }
 
 /// The column, if it is one of the first two, in which most of these rows have a known class.
@@ -137,7 +181,7 @@ fn class_column(rows: &[Row], options: &Options) -> Option<usize> {
 
 /// The header of a file that has none. Columns after the first two stay untitled.
 fn bare_header(rows: &[Row], options: &Options) -> Result<Vec<String>> {
-    let mut header = vec![NAME.to_owned(), "class".to_owned()];
+    let mut header = vec![NAME.to_owned(), CLASS.to_owned()];
     if class_column(rows, options) == Some(0) {
         header.reverse();
     } else {

@@ -14,6 +14,7 @@ mod json;
 mod layout;
 #[cfg(test)]
 mod tests;
+mod typing;
 mod workbook;
 
 pub use self::careers::{Succession, succession};
@@ -54,6 +55,8 @@ pub struct Reading {
     /// `comma-separated text, UTF-8`.
     pub format: String,
     pub notes: Vec<String>,
+    /// Whether the default rules of its kind can play it.
+    pub suits_default_rules: bool,
     /// How many fighters lack each of the file's attributes, where any do.
     pub missing: Vec<(String, usize)>,
 }
@@ -70,7 +73,10 @@ pub fn read(bytes: Vec<u8>, options: &Options, progress: &dyn Fn(f64)) -> Result
     let (grid, mut format) = read_grid(bytes, options, &mut notes, progress)?;
     let layout = layout::find(&grid, options, &mut notes)?;
     if !layout.has_header {
-        format += &format!("; no header, so read as {}", layout.header[..2].join(" and "));
+        format += &match &layout.header[..] {
+            [first, second, ..] if !first.is_empty() => format!("; no header, so read as {first} and {second}"),
+            _ => "; no header".to_owned(),
+        };
     }
     let fields = fields::assign(&grid, &layout, options, &mut notes)?;
     entrants::read(&grid, &layout, &fields, options, format, notes)
@@ -94,8 +100,9 @@ fn read_grid(
             Error::failed("the file is empty").hint("a roster has a line for each fighter, such as: Merlin,Mage")
         );
     }
-    let (grid, format) = if options.delimiter.is_none() && json::is_json(&text) {
-        json::read(&text)?
+    let rest = &text[text.split_inclusive('\n').take(options.skip_rows).map(str::len).sum()..];
+    let (grid, format) = if options.delimiter.is_none() && json::is_json(rest) {
+        json::read(rest, options.skip_rows + 1, notes)?
     } else {
         delimited::read(&text, options, progress)?
     };

@@ -168,7 +168,7 @@ fn a_name_is_never_a_missing_value_or_a_number() {
 
 #[test]
 fn further_columns_get_safe_names_and_one_type_each() {
-    let Draft { kind, attributes, entrants } =
+    let Draft { kind, attributes, entrants, .. } =
         draft("#,Name,Sp. Atk,Group,Legendary,,Note,Note\n4,Imp,65,a,TRUE,x,1,b\n9,Elf,-,7,false,y,c,d", &usual());
     let [number, flag, text] = [AttributeType::Number, AttributeType::Flag, AttributeType::Text];
     assert_eq!(kind, RosterKind::Custom);
@@ -204,6 +204,81 @@ fn faults_have_their_true_line_after_blank_lines_and_cells_of_several_lines() {
         assert_eq!(reading.faults.iter().map(|fault| fault.line).collect_vec(), [6, 7], "{end:?}");
         assert_eq!(reading.draft.entrants.len(), 2);
     }
+}
+
+/// Each fighter as its name and its values.
+#[track_caller]
+fn fighters(bytes: impl Into<Vec<u8>>, options: &Options) -> String {
+    draft(bytes, options).entrants.iter().map(|entrant| format!("{}{}", entrant.name, entrant.values.0)).join(" ")
+}
+
+fn faulty_lines(text: &str) -> Vec<u32> {
+    try_read(text, &usual()).unwrap().faults.iter().map(|fault| fault.line).collect()
+}
+
+#[test]
+fn a_column_given_by_number_loses_no_fighter() {
+    for (text, maps, expected) in [
+        ("Conan,Warrior\nBob,Rogue", &["name=1", "class=2"][..], r#"Conan["Warrior"] Bob["Rogue"]"#),
+        ("A,5,2\nB,7,4", &["name=1"], "A[5,2] B[7,4]"),
+        ("A,5\nB,7", &["name=1", "might=2"], "A[5] B[7]"),
+        (",title,hp\n0,A,2\n1,B,3", &["name=2"], "A[2] B[3]"),
+        ("who,level\nA,3\nB,1\nC,5", &["name=1"], "A[3] B[1] C[5]"),
+    ] {
+        assert_eq!(fighters(text, &Options { maps: settings(maps), ..usual() }), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_fighter_is_not_taken_for_a_header_or_a_title() {
+    let untitled = try_read("Title,Type,Best\nConan,Human,Luck\nFlash,Hero,Speed\nBob,Human,Luck", &usual());
+    assert!(untitled.unwrap_err().to_string().contains("--map name="));
+    assert_eq!(faulty_lines("Merlin,Mage\nConan,Warrior\nname,class\nBob,Rogue"), [3]);
+    assert_eq!(faulty_lines("name,class\nA,Mage\nName,Class\nC,Mage"), [3]);
+    assert_eq!(fighters("#1 Fan,Mage\nConan,Warrior", &usual()), r#"#1 Fan["Mage"] Conan["Warrior"]"#);
+    assert_eq!(fighters("index,name\n25,Pika\n6,Char", &usual()), "Pika[25] Char[6]");
+    assert_eq!(faulty_lines("name,class\n\"Bob,Mage\nAl,Rogue\nDan 6\",Warrior\nEd,Rogue"), [2]);
+}
+
+#[test]
+fn a_number_that_the_file_holds_as_one_is_never_guessed_at() {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet().write_row(0, 0, ["name", "hp"]).unwrap();
+    sheet.write_column(1, 0, ["A", "B"]).unwrap().write(1, 1, 1.125).unwrap().write(2, 1, "2,5").unwrap();
+    book.add_worksheet();
+    let with_commas = Options { decimal: Some(Decimal::Comma), ..usual() };
+    assert_eq!(fighters(book.save_to_buffer().unwrap(), &with_commas), "A[1.125] B[2.5]");
+    assert_eq!(
+        fighters(r#"[{"name": "A", "hp": 1.125}, {"name": "B", "hp": "2,5"}]"#, &with_commas),
+        "A[1.125] B[2.5]"
+    );
+    assert_eq!(fighters("name,hp\nA,1.200\nB,2.35", &with_commas), r#"A["1.200"] B["2.35"]"#);
+    assert_eq!(fighters("name\thp\tw\nA\t1.200\t2,5", &usual()), "A[1200,2.5]");
+}
+
+#[test]
+fn a_measure_is_its_metric_figure() {
+    for (cell, centimetres) in [
+        ("6'2 // 188 cm", 188.0),
+        ("6'2 188 cm", 188.0),
+        ("1,880 m", 188.0),
+        ("1 m 88 cm", 188.0),
+        ("1 000 cm", 1000.0),
+    ] {
+        assert_eq!(cells::measure(cell, &cells::CENTIMETRES), Some(centimetres), "{cell}");
+    }
+    assert_eq!(cells::measure("9,000 tons", &cells::KILOGRAMS), Some(9e6));
+}
+
+#[test]
+fn json_has_faulty_rows_skipped_lines_and_keys_for_names() {
+    assert_eq!(faulty_lines("[{\"name\": \"A\"},\nnull,\n{\"name\": \"C\"}]"), [2]);
+    assert_eq!(faulty_lines("{\"name\": \"A\"}\n{\"name\": \n{\"name\": \"C\"}"), [2]);
+    assert_eq!(fighters("# export\n{\"name\": \"A\", \"hp\": 1}", &Options { skip_rows: 1, ..usual() }), "A[1]");
+    assert_eq!(
+        fighters(r#"{"Slime": {"hp": 3}, "Bat": {"hp": 1}, "Bat": {"hp": 2}}"#, &usual()),
+        "Slime[3] Bat[1] Bat[2]"
+    );
 }
 
 #[test]

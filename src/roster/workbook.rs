@@ -6,7 +6,7 @@ use std::io::{self, Cursor, Read};
 use calamine::{Data, DataType, Reader, Sheets};
 use itertools::Itertools;
 
-use super::grid::{Grid, MAX_COLUMNS, too_wide};
+use super::grid::{Grid, MAX_COLUMNS, TypedCell, too_wide};
 use super::{Options, layout};
 use crate::error::{Error, Result};
 use crate::model::words::same_name;
@@ -39,8 +39,11 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Vec<String>) -> Result<
         (None, [only]) => (only, read(only)?),
         (None, _) => {
             let sheets = names.iter().filter_map(|name| Some((name, read(name).ok()?)));
-            let rosters = sheets.filter(|(_, grid)| layout::find(grid, options, &mut Vec::new()).is_ok());
-            let (name, grid) = rosters.exactly_one().map_err(|_| {
+            let mut rosters = sheets.filter(|(_, grid)| grid.len() > 0).collect_vec();
+            if rosters.len() > 1 {
+                rosters.retain(|(_, grid)| layout::find(grid, options, &mut Vec::new()).is_ok());
+            }
+            let (name, grid) = rosters.into_iter().exactly_one().map_err(|_| {
                 Error::failed(format!("the roster could be on any of the sheets {}", names.iter().join(", ")))
                     .hint("choose one with --sheet NAME")
             })?;
@@ -102,7 +105,7 @@ fn read_sheet(workbook: &mut Workbook, name: &str, skip_rows: usize, allowance: 
 struct RowBuilder {
     grid: Grid,
     row: usize,
-    cells: Vec<String>,
+    cells: Vec<TypedCell>,
     skip_rows: usize,
     allowance: u64,
 }
@@ -120,16 +123,22 @@ impl RowBuilder {
         if column >= MAX_COLUMNS {
             return Err(too_wide(row + 1));
         }
-        self.cells.resize(self.cells.len().max(column + 1), String::new());
-        self.cells[column] = match (value, value.as_datetime()) {
+        self.cells.resize(self.cells.len().max(column + 1), TypedCell::default());
+        let text = match (value, value.as_datetime()) {
+            (Data::DateTime(days), _) if days.is_duration() || (0.0..1.0).contains(&days.as_f64()) => {
+                let seconds = (days.as_f64() * 86_400.0).round() as u64;
+                format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+            }
             (Data::DateTime(_), Some(time)) => time.to_string().trim_end_matches(" 00:00:00").to_owned(),
             _ => value.to_string(),
         };
+        self.cells[column] = TypedCell { is_fraction: value.is_float() && text.contains('.'), text };
         Ok(())
     }
 
     fn end_row(&mut self) -> Result<()> {
-        self.grid.push(self.row + 1, self.cells.drain(..))?;
+        self.grid.push_typed(self.row + 1, &self.cells)?;
+        self.cells.clear();
         // One shared string can fill any number of cells.
         if self.grid.text_bytes() as u64 > self.allowance { Err(too_large()) } else { Ok(()) }
     }

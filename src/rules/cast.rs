@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rusqlite::types::Value as SqlValue;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rules;
 use super::calculator::Calculator;
 use super::columns::{self, Column};
+use super::file::Table;
 use super::formula::{Formula, Input, Purpose};
 use crate::error::{Error, Result};
 use crate::model::words::count;
@@ -88,6 +89,18 @@ impl Cast {
         members
     }
 
+    /// The rows and columns of tables that no fighter and no class goes by.
+    pub fn unused_table_keys(&self) -> Vec<&str> {
+        let texts = self.columns.iter().flat_map(|column| &column.distinct).filter_map(|value| match value {
+            SqlValue::Text(text) => Some(text.clone()),
+            _ => None,
+        });
+        let classes = self.rules.file.class.iter().map(|class| class.name.to_lowercase());
+        let used: FxHashSet<String> = texts.chain(classes).collect();
+        let keys = self.rules.file.table.values().flat_map(Table::keys).map(String::as_str);
+        keys.filter(|key| key.parse::<f64>().is_err() && !used.contains(&key.to_lowercase())).unique().collect()
+    }
+
     /// Fails unless a cast of `size` can be drawn from this one and fight.
     pub fn check_size(&self, size: usize) -> Result<()> {
         let available = count(self.size(), "fighter");
@@ -155,7 +168,8 @@ impl Cast {
                 (Some(name), _) => Error::failed(format!("{name} lacks a value that the rules need"))
                     .hint(format!("fill in {} and import the roster again", self.rules.needs().join(", "))),
                 (_, Some(name)) => Error::failed(format!("{name} does not meet --where")).hint("drop one of the two"),
-                _ => error,
+                _ if matches!(pick, FighterRef::Id(_)) => error,
+                _ => error.hint("--pick takes names with spaces between them, as in --pick Thor 'Wonder Woman'"),
             }
         })
     }
@@ -227,7 +241,8 @@ impl Cast {
             count(classless.len(), "fighter")
         ))
         .details(classless.iter().take(10).map(|fighter| format!("{} ({})", fighter.name, fighter.sketch())))
+        .details((classless.len() > 10).then(|| "…".to_owned()))
         .hint(format!("the classes are {}", rules.file.class.iter().map(|class| &class.name).join(", ")))
-        .hint("correct the roster, leave them out with --where, or add a class that takes them"))
+        .hint("correct the roster, leave them out with --where, or give --rules with a class that takes them"))
     }
 }

@@ -5,9 +5,11 @@
 
 use std::collections::BTreeMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::file::RulesFile;
+use super::tokens::{Token, tokenize};
 use crate::error::{Error, Result};
-use crate::model::words::excerpt;
 
 const MAX_CHARS: usize = 10_000;
 pub const FUNCTIONS: [&str; 15] = [
@@ -50,15 +52,25 @@ pub struct Formula {
     pub sql: String,
     /// Input `i` is bound to `?i+1`.
     pub inputs: Vec<Input>,
+    pub terms: Vec<Term>,
+    /// Parameters in a condition, where the same bare word could be meant as an attribute.
+    pub ambiguous_params: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Token<'a> {
-    Word(&'a str),
-    Number(&'a str),
-    /// With its quotes.
-    Text(&'a str),
-    Symbol(&'a str),
+/// One piece of a formula, with its names resolved.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Input(Input),
+    Number,
+    Text,
+    /// A keyword, a function or a symbol.
+    Word(String),
+}
+
+impl Term {
+    pub fn word(&self) -> &str {
+        if let Self::Word(word) = self { word } else { "" }
+    }
 }
 
 impl Formula {
@@ -68,26 +80,43 @@ impl Formula {
                 Error::failed("a formula may have at most 10,000 characters").hint("move a chart into a [table]")
             );
         }
-        let text = text.to_lowercase();
+        let text: String = text.to_lowercase().nfc().collect();
         let tokens = tokenize(&text)?;
         check_calls(&tokens, rules)?;
         let params = rules.params.iter().map(|(name, value)| (name.to_lowercase(), *value)).collect();
-        let mut formula = Self { sql: "SELECT (".to_owned(), inputs: Vec::new() };
+        let (inputs, terms, ambiguous_params) = Default::default();
+        let mut formula = Self { sql: "SELECT (".to_owned(), inputs, terms, ambiguous_params };
         let mut rest = &tokens[..];
         while let Some(&token) = rest.first() {
-            let (sql, length) = match (token, &rest[1..]) {
+            let mut length = 1;
+            match (token, &rest[1..]) {
                 (Token::Word(owner), [Token::Symbol("."), Token::Word(name), ..]) => {
-                    (formula.parameter(attribute(owner, name, purpose)?), 3)
+                    formula.push_input(attribute(owner, name, purpose)?);
+                    length = 3;
                 }
-                (Token::Word("as"), [Token::Word(to), ..]) if CAST_TYPES.contains(to) => (format!("as {to}"), 2),
-                (Token::Word(word), _) if KEYWORDS.contains(&word) => (word.to_owned(), 1),
-                (Token::Word(name), [Token::Symbol("("), ..]) => (function(name, rules)?, 1),
-                (Token::Word(word), _) => (formula.parameter(bare_word(word, purpose, &params)?), 1),
-                // Whole numbers are made REAL, or 1 / 2 would be 0.
-                (Token::Number(digits), _) if !digits.contains(['.', 'e']) => (format!("{digits}.0"), 1),
-                (Token::Number(text) | Token::Text(text) | Token::Symbol(text), _) => (text.to_owned(), 1),
-            };
-            formula.sql.extend([sql.as_str(), " "]);
+                (Token::Word("as"), [Token::Word(to), ..]) if CAST_TYPES.contains(to) => {
+                    formula.push(Term::Word("as".into()), &format!("as {to}"));
+                    length = 2;
+                }
+                (Token::Word(word), _) if KEYWORDS.contains(&word) => formula.push(Term::Word(word.into()), word),
+                (Token::Word(name), [Token::Symbol("("), ..]) => {
+                    formula.push(Term::Word(name.into()), &function(name, rules)?)
+                }
+                (Token::Word(word), _) => {
+                    formula.push_input(bare_word(word, purpose, &params)?);
+                    if purpose == Purpose::Condition && params.contains_key(word) {
+                        formula.ambiguous_params.push(word.to_owned());
+                    }
+                }
+                // Everything is made REAL, or 1 / 2 would be 0.
+                (Token::Number(digits), _) if !digits.contains(['.', 'e']) => {
+                    formula.push(Term::Number, &format!("{digits}.0"))
+                }
+                (Token::Symbol("/"), _) => formula.push(Term::Word("/".into()), "* 1.0 /"),
+                (Token::Number(digits), _) => formula.push(Term::Number, digits),
+                (Token::Text(text), _) => formula.push(Term::Text, text),
+                (Token::Symbol(symbol), _) => formula.push(Term::Word(symbol.into()), symbol),
+            }
             rest = &rest[length..];
         }
         formula.sql.push(')');
@@ -105,12 +134,17 @@ impl Formula {
         })
     }
 
-    fn parameter(&mut self, input: Input) -> String {
+    fn push(&mut self, term: Term, sql: &str) {
+        self.terms.push(term);
+        self.sql.extend([sql, " "]);
+    }
+
+    fn push_input(&mut self, input: Input) {
         let index = self.inputs.iter().position(|known| *known == input).unwrap_or_else(|| {
-            self.inputs.push(input);
+            self.inputs.push(input.clone());
             self.inputs.len() - 1
         });
-        format!("?{}", index + 1)
+        self.push(Term::Input(input), &format!("?{}", index + 1));
     }
 }
 
@@ -135,6 +169,7 @@ fn attribute(owner: &str, name: &str, purpose: Purpose) -> Result<Input> {
         "me" => Whose::Me,
         "foe" if purpose != Purpose::Condition => Whose::Foe,
         "foe" => return Err(Error::failed("a condition is about one fighter, so it has no `foe`").hint("use `me`")),
+        "super" => return Err(Error::failed("`super` is a number, the parent's result").hint("write it alone")),
         _ => return Err(Error::failed(format!("`{owner}.{name}` belongs to nobody")).suggest(owner, ["me", "foe"])),
     };
     Ok(match name {
@@ -191,71 +226,4 @@ fn check_calls(tokens: &[Token], rules: &RulesFile) -> Result<()> {
         }
     }
     if open_calls.is_empty() { Ok(()) } else { Err(unbalanced()) }
-}
-
-fn tokenize(text: &str) -> Result<Vec<Token<'_>>> {
-    const SYMBOLS: [&str; 18] =
-        ["<=", ">=", "<>", "!=", "==", "||", "<", ">", "=", "+", "-", "*", "/", "%", "(", ")", ",", "."];
-    let mut tokens = Vec::new();
-    let mut rest = text.trim_start();
-    while let Some(first) = rest.chars().next() {
-        let starts_number = rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit());
-        let (token, length): (fn(_) -> _, _) = if starts_number {
-            (Token::Number, number_length(rest))
-        } else if is_word_char(first) {
-            (Token::Word, rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()))
-        } else if first == '\'' {
-            (Token::Text, text_length(rest)?)
-        } else if rest.starts_with("--") || rest.starts_with("/*") {
-            return Err(Error::failed("a formula cannot hold a comment").hint("put it after a # outside the quotes"));
-        } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
-            (Token::Symbol, symbol.len())
-        } else {
-            return Err(stray(first));
-        };
-        tokens.push(token(&rest[..length]));
-        rest = rest[length..].trim_start();
-    }
-    if tokens.is_empty() {
-        return Err(Error::failed("the formula is empty").hint("write an expression, or leave the key out"));
-    }
-    Ok(tokens)
-}
-
-pub fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-fn number_length(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let continues = |at: usize| match bytes[at] {
-        b'+' | b'-' => at > 0 && bytes[at - 1] == b'e',
-        byte => {
-            byte.is_ascii_digit() || byte == b'.' || byte == b'e' && !text[at + 1..].starts_with(char::is_alphabetic)
-        }
-    };
-    (0..bytes.len()).take_while(|&at| continues(at)).count()
-}
-
-fn text_length(text: &str) -> Result<usize> {
-    let mut end = 0;
-    // A doubled quote stands for one, and reads as a second text that touches the first.
-    while text[end..].starts_with('\'') {
-        end += 2 + text[end + 1..].find('\'').ok_or_else(|| {
-            Error::failed(format!("the text {} has no closing quote", excerpt(text))).hint("end it with '")
-        })?;
-    }
-    Ok(end)
-}
-
-fn stray(character: char) -> Error {
-    let hint = match character {
-        '"' | '`' | '[' | '‘' | '’' | '“' | '”' => {
-            "write text in 'single quotes', and attributes without quotes"
-        }
-        '&' | '|' | '!' => "write AND, OR and NOT",
-        '?' | ':' => "write a choice as iif(condition, then, otherwise)",
-        _ => "a formula is one SQLite expression, such as max(0, me.combat - foe.combat)",
-    };
-    Error::failed(format!("a formula cannot hold the character {character}")).hint(hint)
 }

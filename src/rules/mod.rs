@@ -5,9 +5,11 @@ mod cast;
 mod columns;
 mod file;
 mod formula;
+mod pitfalls;
 mod referee;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod verdict;
 
 use itertools::Itertools;
@@ -198,7 +200,7 @@ impl Rules {
         let mut taken = ["me", "foe", "super", "incoming", "luck", "verdict"].map(String::from).to_vec();
         taken.extend(formula::KEYWORDS.into_iter().chain(formula::FUNCTIONS).map(String::from));
         for (section, name) in names {
-            let is_word = name.chars().all(formula::is_word_char) && name.starts_with(char::is_alphabetic);
+            let is_word = name.chars().all(tokens::is_word_char) && name.starts_with(char::is_alphabetic);
             if !is_word || taken.contains(&name.to_lowercase()) {
                 let hint = "use letters, digits and _, and a word that formulas do not have already";
                 return refuse(&format!("{section}.{name}"), format!("`{name}` cannot be a name here"), hint);
@@ -254,7 +256,11 @@ impl Rules {
         for (purpose, chain) in &chains {
             if let Some((root, _)) = chain.first().filter(|(_, formula)| formula.uses_super()) {
                 let error = Error::failed("there is no parent's formula for `super` to stand for");
-                return Err(self.blame(error.hint("write the formula out, or add `extends`"), *root, purpose.key()));
+                return Err(self.blame(
+                    error.hint("write the formula out, or extend a class that has one"),
+                    *root,
+                    purpose.key(),
+                ));
             }
         }
         match chains.iter().filter(|(_, chain)| chain.is_empty()).exactly_one() {

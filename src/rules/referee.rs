@@ -100,6 +100,21 @@ impl Referee {
         Ok(Duel { a, b, decision, blows })
     }
 
+    /// Fails with the first pair for which a formula has no result. `progress` is told of each fighter.
+    /// Returns how many foes each was tried against, if there are too many pairs to try all.
+    pub fn try_pairs(&mut self, progress: impl Fn()) -> Result<Option<usize>> {
+        const MOST_PAIRS: usize = 50_000_000;
+        let size = self.cast.size();
+        let foes_each = (size * size.saturating_sub(1) / 2 > MOST_PAIRS).then(|| (MOST_PAIRS / size).max(1));
+        for a in Seat::all(size) {
+            for b in (a.index() + 1..size).map(Seat::from_index).take(foes_each.unwrap_or(size)) {
+                self.duel(a, b, |_| [0, 0])?;
+            }
+            progress();
+        }
+        Ok(foes_each)
+    }
+
     /// The luck of both fighters, each from 0 to `most`.
     pub fn roll(dice: &mut Dice, most: i64) -> [i64; 2] {
         [dice.between(0, most), dice.between(0, most)]

@@ -35,6 +35,7 @@ fn formulas_give_the_documented_numbers() {
         ("1 / 2 * 10", 5),
         ("me.might / 10", 9),
         ("2.4999", 2),
+        ("(me.might > 1) / ((me.might > 2) + (me.might > 3)) * 10", 5),
         ("foe.might - me.might", 0),
         ("me.might * brawn * 2", 85),
         ("IIF(Me.Side = 'GOOD' AND foe.side LIKE 'b%', 3, 4)", 3),
@@ -81,6 +82,52 @@ fn a_result_that_is_no_usable_number_names_the_pair_and_the_fix() {
     ] {
         assert_says(duel(&one_class(attack), &[], PAIR), &["`attack` of class Any", "Ada", "Bo", cause, fix]);
     }
+}
+
+#[test]
+fn what_sqlite_would_get_wrong_in_silence_is_refused() {
+    const ROSTER: &str = "name,might,side,hp,brawn\nAda,85,Good,7,1\nBo,40,BAD,TBD,1\nCy,1,bad,9,1\n";
+    let narrowed = |condition| cast(rules(&one_class("1"), &[])?, ROSTER, Some(condition));
+    for (condition, phrase) in [
+        ("hp > 20", "Bo has `TBD`"),
+        ("coalesce(hp, 0) < 20", "Bo has `TBD`"),
+        ("might + side > 1", "Ada has `Good`"),
+        ("max(side, 0)", "Ada has `Good`"),
+        ("might > '80'", "without quotes"),
+        ("80 < might < 90", "AND"),
+        ("might > 80 || might < 9", "write OR"),
+        ("(might > 80) || (might < 9)", "write OR"),
+        ("brawn > 0", "write me.brawn"),
+    ] {
+        assert_says(narrowed(condition), &["--where", phrase]);
+    }
+    assert_says(duel(&one_class("me.hp > foe.hp"), &[], ROSTER), &["`attack` of class Any", "Bo has `TBD`"]);
+    for (condition, meeting) in [
+        ("CAST(hp AS REAL) > 8", 1),
+        ("hp <> 'tbd' AND hp IS NOT NULL AND length(hp) * 2 = 2", 2),
+        ("side || name = 'badbo' OR name || '!' = 'ada!'", 2),
+        ("side < 'c' AND might BETWEEN 1 AND 50 AND me.brawn > 0", 2),
+        ("iif(might > 50, side, name) IN ('good', 'cy')", 2),
+        ("grudge(side, 'bad') > 1 AND (might > 1) = (might < 99)", 1),
+        ("CASE side WHEN 'bad' THEN 1 END", 2),
+        ("1 + CASE WHEN side = 'bad' THEN 1 ELSE 0 END > 1", 2),
+    ] {
+        assert_eq!(
+            narrowed(condition).unwrap_or_else(|error| panic!("{condition}: {error}")).size(),
+            meeting,
+            "{condition}"
+        );
+    }
+}
+
+#[test]
+fn a_cell_of_a_table_can_be_set() {
+    let attack = |setting| duel(&one_class("grudge(me.side, foe.side) + grudge(foe.side, me.side)"), &[setting], PAIR);
+    for (setting, expected) in [("grudge.good.bad=3", 4), ("table.grudge.rows.bad.good=2", 9), ("grudge.default=0", 7)]
+    {
+        assert_eq!(attack(setting).unwrap().blows.unwrap().a_attack, expected, "{setting}");
+    }
+    assert_says(attack("grudge.god.bad=3"), &["did you mean `good`"]);
 }
 
 #[test]

@@ -81,12 +81,20 @@ fn check_species(keys: &Keys, file: &mut SpeciesFile, index: usize, names: &[Str
     let most = *file.max_energy.get_or_insert(by_role(20.0, 40.0));
     let max_energy = keys.amount("max_energy", most, SOME_ENERGY)?;
     let share_of_most = |share: f64| (most * share).max(0.002).min(most);
+    if let Some(energy) = file.energy.as_mut().filter(|energy| **energy > most && energy.is_finite()) {
+        // Lowering only the ceiling, as a sweep may, takes the start down with it.
+        if keys.setting("max_energy").is_none() || keys.setting("energy").is_some() {
+            let error = Error::failed(format!("{energy} is above its `max_energy` of {most}"));
+            return Err(keys.blame("energy", error.hint("lower it, or raise that")));
+        }
+        *energy = most;
+    }
     Ok(Species {
         name: file.name.clone(),
         count: keys.whole("count", file.count, 0..=MAX_AGENTS)?,
         color,
         sprite,
-        energy: keys.optional("energy", &mut file.energy, share_of_most(0.5), SOME_ENERGY)?.min(max_energy),
+        energy: keys.optional("energy", &mut file.energy, share_of_most(0.5), SOME_ENERGY)?,
         max_energy,
         breeding: Breeding {
             from_energy: keys.optional("breed_at", &mut file.breed_at, share_of_most(0.75), SOME_ENERGY)?,
@@ -191,9 +199,14 @@ impl Keys<'_> {
         if name.trim().is_empty() { Err(keys.missing("name")) } else { Ok(keys) }
     }
 
+    /// The `--set` that gave this key its value.
+    fn setting(&self, key: &str) -> Option<&Override> {
+        self.settings.iter().rfind(|setting| same_name(&setting.key, &format!("{}{key}", self.owner)))
+    }
+
     fn blame(&self, key: &str, error: Error) -> Error {
         let full_key = format!("{}{key}", self.owner);
-        match self.settings.iter().rfind(|setting| same_name(&setting.key, &full_key)) {
+        match self.setting(key) {
             Some(setting) => error.at(setting),
             None => error.at(format!("{}: `{full_key}`", self.source.place(&format!("{}{key}", self.table)))),
         }

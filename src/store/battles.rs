@@ -134,6 +134,12 @@ impl Store {
         self.all("SELECT experiment_id FROM experiments WHERE finished < battles ORDER BY 1", [], |row| row.get(0))
     }
 
+    /// The `--by` that an experiment was started with.
+    pub fn grouping(&self, id: ExperimentId) -> Result<Vec<String>> {
+        let names: String = self.value("SELECT grouped_by FROM _experiments WHERE experiment_id = ?", [id])?;
+        Ok(names.split_terminator(',').map(str::to_owned).collect())
+    }
+
     /// The battles of an experiment in order, each with its varied values.
     pub fn experiment(&self, id: ExperimentId) -> Result<Vec<(Battle, Vec<Override>)>> {
         let battles = self.battles("b.experiment_id = ? ORDER BY b.battle_id", [id])?;
@@ -156,8 +162,9 @@ impl Store {
 }
 
 impl Writer<'_> {
-    pub fn add_experiment(&self) -> Result<ExperimentId> {
-        self.connection.execute("INSERT INTO _experiments (started_at) VALUES (?)", [now()])?;
+    pub fn add_experiment(&self, grouping: &[String]) -> Result<ExperimentId> {
+        let sql = "INSERT INTO _experiments (grouped_by, started_at) VALUES (?, ?)";
+        self.connection.execute(sql, [grouping.join(","), now()])?;
         Ok(ExperimentId(self.connection.last_insert_rowid()))
     }
 

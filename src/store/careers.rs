@@ -103,6 +103,13 @@ impl Store {
         Ok(Career { id, fighter, name, roster })
     }
 
+    /// The same fighter in the latest version that has it. An unknown id stays as it is.
+    pub fn latest_in_career(&self, fighter: FighterId) -> Result<FighterId> {
+        let sql = "SELECT ifnull(max(fighter_id), ?1) FROM _fighters
+                   WHERE fighter_id >= ?1 AND career_id = (SELECT career_id FROM _fighters WHERE fighter_id = ?1)";
+        self.value(sql, [fighter])
+    }
+
     pub fn appearances(&self, career: CareerId) -> Result<Vec<Appearance>> {
         let sql = "SELECT s.battle_id, s.seat FROM _seats s CROSS JOIN _battles b USING (battle_id)
                    WHERE s.fighter_id IN (SELECT fighter_id FROM _fighters WHERE career_id = ?) AND b.experiment_id ISNULL ORDER BY 1";

@@ -109,9 +109,9 @@ fn bind(statement: &mut Statement, params: &[Override]) -> Result<()> {
         .map(|index| statement.parameter_name(index).map_or(index.to_string(), bare))
         .collect_vec();
     if let Some(unused) = params.iter().find(|param| !wanted.contains(&bare(&param.key))) {
-        return Err(
-            Error::usage(format!("the query has no parameter :{}", bare(&unused.key))).suggest(&unused.key, &wanted)
-        );
+        return Err(Error::usage(format!("the query has no parameter :{}", bare(&unused.key)))
+            .suggest(&unused.key, &wanted)
+            .hint("use it in the query, or leave it out"));
     }
     for (name, index) in wanted.iter().zip(1..) {
         let given = params.iter().rfind(|param| bare(&param.key) == *name);

@@ -72,3 +72,25 @@ fn a_key_follows_a_fighter_through_a_change_of_name() {
     sandbox.ok("import club.csv --key badge");
     assert_eq!(sandbox.query("SELECT name, career_id FROM fighters WHERE is_current"), ["Bob|3", "Anna|1"]);
 }
+
+#[test]
+fn an_exported_roster_comes_back_unchanged_and_a_renamed_fighter_keeps_its_career() {
+    let sandbox = Sandbox::new();
+    sandbox.import("team.csv", heroes(3));
+    sandbox.ok("list fighters --roster team -o team.csv");
+    assert_says(&sandbox.ok("import team.csv"), &["unchanged"]);
+    assert_says(
+        &sandbox.import("team.csv", sandbox.text("team.csv").replace("Hero 2", "Ace")),
+        &["0 removed, 1 changed"],
+    );
+    sandbox.ok("battle --pick id:2 id:4");
+    assert_eq!(sandbox.query("SELECT name, fighter_id, career_id FROM standings"), ["Ace|5|2", "Hero 1|4|1"]);
+}
+
+#[test]
+fn namesakes_keep_their_careers_when_a_column_changes_its_type() {
+    let sandbox = Sandbox::new();
+    let roster = "name,class,level\nA,Rogue,2\nB,Warrior,3\nA,Mage,1\n";
+    sandbox.import("club.csv", roster);
+    assert_says(&sandbox.import("club.csv", roster.replace('3', "x")), &["0 added, 0 removed, 1 changed"]);
+}

@@ -34,7 +34,7 @@ fn a_paused_and_lengthened_run_has_the_rows_of_an_unbroken_one() {
     let pieced =
         Sandbox::after(&[&format!("{start} --ticks 35 --steps 13"), "battle --resume", "battle --resume --ticks 60"]);
     assert_eq!(pieced.digest("table"), unbroken.digest("table"));
-    pieced.fails("battle --resume 1 --ticks 50", 2, &["never shortened"]);
+    pieced.fails("battle --resume 1 --ticks 50", 2, &["tick 60 already"]);
 }
 
 #[test]

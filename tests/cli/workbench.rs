@@ -109,5 +109,34 @@ fn a_sweep_checks_every_setting_before_it_starts() {
     sandbox.fails("sweep --scenario broccoli --vary fiend.speed=1,2,-3", 1, &["fiend.speed", "-3"]);
     sandbox.fails("sweep --rules heroes --vary brwn=1,2", 1, &["did you mean `brawn`"]);
     sandbox.fails("sweep --scenario broccoli --seeds 9..1", 2, &["--seeds"]);
-    assert_eq!(sandbox.files(), [""; 0]);
+    sandbox.fails("sweep --rules heroes --vary brawn=1,2 --vary params.brawn=3", 2, &["twice"]);
+    sandbox.write("x.toml", "name = 'x'\nparams.k = 1\n[[class]]\nname = 'A'\nattack = 'me.speed / k'\ndefend = '1'");
+    sandbox.fails("sweep --rules x.toml --vary k=1,0", 1, &["x.toml, line 5", "NULL"]);
+    assert_eq!(sandbox.files(), ["x.toml"]);
+}
+
+#[test]
+fn an_experiment_remembers_how_it_groups() {
+    let sandbox = Sandbox::new();
+    let printed = sandbox.ok("sweep --rules plain --vary verdict=margin,damage --by alignment");
+    assert_says(&printed, &["neutral"]);
+    assert_eq!(sandbox.ok("report experiment 1"), printed);
+    assert_says(&sandbox.ok("report experiment 1 --by class"), &["only one group"]);
+}
+
+#[test]
+fn a_section_takes_the_latest_battle_that_has_it() {
+    let sandbox = Sandbox::after(&["battle royale", "battle", "battle --scenario hawks --ticks 1"]);
+    for (section, battle) in [("classes", 1), ("rounds", 2), ("standings", 2), ("species", 3)] {
+        assert_says(&sandbox.ok(&format!("report --section {section}")), &[&format!("Battle {battle}:")]);
+    }
+}
+
+#[test]
+fn check_warns_of_an_empty_class_and_a_key_that_matches_nobody() {
+    let sandbox = Sandbox::new();
+    let rules = sandbox.ok("show rules heroes").replace("= 'bad'", "= 'bda'").replace("neutral =", "nuetral =");
+    sandbox.write("my.toml", rules);
+    assert_says(&sandbox.run("check my.toml").exits(0).stderr, &["nobody is in the class Villain", ": nuetral\n"]);
+    assert_eq!(sandbox.run("check heroes").exits(0).stderr, "");
 }

@@ -20,7 +20,7 @@ use crate::store::BattleRef;
   tourney battle landscape --set fiend.speed=2 --watch
   tourney battle --resume")]
 pub struct Args {
-    /// The kind of battle [default: ring]
+    /// The kind of battle [default: ring, or landscape with --scenario]
     #[arg(value_parser = flags::named::<BattleKind>())]
     kind: Option<BattleKind>,
     /// Carry on a battle, by id or name [default: the unfinished one]

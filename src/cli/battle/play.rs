@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::Args;
 use crate::cli::shared::database::Database;
-use crate::cli::shared::stage::{self, Screen};
-use crate::cli::shared::{prompt, signals, terminal};
+use crate::cli::shared::screen::Screen;
+use crate::cli::shared::{prompt, signals, stage, terminal};
 use crate::engine::{Engine, Plan};
 use crate::error::{Fault, Result};
 use crate::model::{Batch, Battle, BattleKind};
@@ -84,6 +84,9 @@ fn play_stepwise(
     };
     if let (View::Narration(narrator), BattleKind::Ring) = (&view, battle.kind()) {
         stage::narrate(narrator.opening())?;
+    }
+    if args.watch && !is_asking && terminal::is_attended() {
+        terminal::note("Ctrl-C pauses.");
     }
     view.show(&Batch::default(), engine, args.odds)?;
     runner::run(engine, max_steps, Pace::Stepwise, |batch, engine| {

@@ -83,7 +83,8 @@ fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
                     || battle.name.as_ref().is_some_and(|name| name.to_lowercase() == answer)
             };
             let understand = |answer: &str| several.iter().find(|battle| is_meant(battle, answer)).cloned();
-            prompt::choose("Resume which?", "Give one of the ids above.", understand)?.ok_or_else(unnamed)
+            prompt::choose("Resume which?", "Give one of the ids above; Ctrl-C gives up.", understand)?
+                .ok_or_else(unnamed)
         }
     }
 }
@@ -92,11 +93,8 @@ fn lengthen(store: &Store, battle: &Battle, ticks: u64) -> Result<()> {
     store.write(|writer| {
         let battle = writer.battle(&BattleRef::Id(battle.id))?;
         if ticks <= battle.steps {
-            return Err(Error::usage(format!(
-                "battle {battle} has reached tick {}, and a run is never shortened",
-                battle.steps
-            ))
-            .hint("--ticks is the new last tick, so give a larger number"));
+            return Err(Error::usage(format!("battle {battle} has reached tick {} already", battle.steps))
+                .hint("--ticks is the new last tick, so give a larger number"));
         }
         if Lifeline::have_all_died(&Lifeline::all(writer, &battle)?) {
             return Err(Error::failed(format!(

@@ -19,7 +19,7 @@ const FEWEST_OFFERED: usize = 4;
 const MOST_OFFERED: usize = 19;
 
 pub fn start(args: &Args, database: &Database) -> Result<Ready> {
-    let kind = args.kind.unwrap_or(BattleKind::Ring);
+    let kind = args.kind.unwrap_or(if args.scenario.is_some() { BattleKind::Landscape } else { BattleKind::Ring });
     args.refuse_flags_foreign_to(kind)?;
     let seed = args.seed.unwrap_or_else(|| Seed(rand::random::<u32>().into()));
     let plan =
@@ -51,7 +51,7 @@ fn plan_duels(args: &Args, kind: BattleKind, seed: Seed, database: &Database) ->
     let (mut roster, is_stored) = (pool.roster.clone(), pool.is_stored);
     let eligible = casting.cast(pool)?;
     tell_who_sits_out(&eligible);
-    let selection = match args.selection.chosen() {
+    let selection = match args.selection.chosen(&store)? {
         Some(selection) => selection,
         None if is_ring && args.may_ask() => Selection::Drawn(ask_for_size(&eligible)?),
         None if is_ring => Selection::Drawn(usual_challengers(&eligible)),

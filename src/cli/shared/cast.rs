@@ -1,5 +1,7 @@
 //! The flags that say who fights, and under which rules.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::{files, terminal};
@@ -8,7 +10,8 @@ use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::words::count;
 use crate::model::{FighterRef, RosterKind};
-use crate::rules::{Cast, Rules, Selection};
+use crate::rules::{Cast, Referee, Rules, Selection};
+use crate::store::Store;
 
 /// The size of a ring when nobody has asked for one.
 const USUAL_CHALLENGERS: usize = 12;
@@ -52,9 +55,15 @@ impl FieldArgs {
 }
 
 impl SelectionArgs {
-    pub fn chosen(&self) -> Option<Selection> {
-        let picked = (!self.pick.is_empty()).then(|| Selection::Picked(self.pick.clone()));
-        self.challengers.map(Selection::Drawn).or(self.all.then_some(Selection::Everyone)).or(picked)
+    /// An id from an earlier version of a roster stands for the same fighter today.
+    pub fn chosen(&self, store: &Store) -> Result<Option<Selection>> {
+        let current = |pick: &FighterRef| match pick {
+            FighterRef::Id(id) => store.latest_in_career(*id).map(FighterRef::Id),
+            name => Ok(name.clone()),
+        };
+        let picks: Vec<FighterRef> = self.pick.iter().map(current).try_collect()?;
+        let picked = (!picks.is_empty()).then_some(Selection::Picked(picks));
+        Ok(self.challengers.map(Selection::Drawn).or(self.all.then_some(Selection::Everyone)).or(picked))
     }
 
     pub fn given(&self) -> [(&'static str, bool); 3] {
@@ -74,4 +83,10 @@ pub fn tell_who_sits_out(cast: &Cast) {
         let needs = cast.rules.needs().join(", ");
         terminal::warn(format!("{} must sit out ({names}): the rules need {needs}", count(out.len(), "fighter")));
     }
+}
+
+/// See [`Referee::try_pairs`].
+pub fn try_pairs(cast: &Arc<Cast>) -> Result<Option<usize>> {
+    let bar = terminal::progress("Trying pairs", cast.size() as u64);
+    Referee::new(cast.clone())?.try_pairs(|| bar.inc(1))
 }

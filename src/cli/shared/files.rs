@@ -51,7 +51,10 @@ pub fn read_source(name_or_file: &str, built_in: fn(&str) -> Result<Source>) -> 
     if is_path(name_or_file) {
         Ok(Source::new(name_or_file, read_text(Path::new(name_or_file))?))
     } else {
+        let file = format!("{name_or_file}.toml");
+        let is_meant = Path::new(&file).exists();
         built_in(name_or_file)
+            .map_err(|error| if is_meant { error.hint(format!("did you mean {file}?")) } else { error })
     }
 }
 
@@ -64,7 +67,13 @@ pub struct Target {
 
 impl Target {
     pub fn new(path: &Path, database: &Database) -> Result<Self> {
-        let unwritable = |cause: io::Error| Error::file("write", path, &cause.kind().into());
+        let unwritable = |cause: io::Error| match cause.kind() {
+            io::ErrorKind::NotFound => {
+                Error::failed(format!("the folder of {} does not exist", path.display())).hint("create it first")
+            }
+            // Only the kind, since the cause names the draft.
+            kind => Error::file("write", path, &kind.into()),
+        };
         match path.metadata() {
             Ok(found) if found.is_dir() => return Err(unwritable(io::ErrorKind::IsADirectory.into())),
             Ok(found) if !found.is_file() => return Ok(Self { path: path.to_owned(), is_stream: true }),
@@ -72,7 +81,7 @@ impl Target {
         }
         let path = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(unwritable)?;
         let is_database = |own: PathBuf| {
-            ["", "-wal", "-shm"].iter().any(|suffix| path.to_string_lossy() == own.to_string_lossy() + *suffix)
+            ["", "-wal", "-shm", ".lock"].iter().any(|suffix| path.to_string_lossy() == own.to_string_lossy() + *suffix)
         };
         if database.path().canonicalize().is_ok_and(is_database) {
             return Err(

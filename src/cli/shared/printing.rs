@@ -66,8 +66,8 @@ impl ReportArgs {
 }
 
 impl Output {
-    pub fn asks_for(&self, section: &str) -> bool {
-        self.section.as_deref() == Some(section)
+    pub fn section(&self) -> Option<&str> {
+        self.section.as_deref()
     }
 
     pub fn print(self, print: impl FnOnce(&mut Printer) -> Result<()>) -> Result<()> {

@@ -154,6 +154,7 @@ fn unsound_scenarios_are_refused_by_key() {
         ("fiend.diet=['brocoli']", "did you mean `broccoli`"),
         ("fiend.speed=-1", "speed"),
         ("fiend.sight=nan", "sight"),
+        ("fiend.energy=100", "max_energy"),
         ("width=inf", "width"),
         ("width=1e9", "from 1 to 100000"),
         ("fiend.breed_chance=2", "breed_chance"),

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::ring;
+use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
-use crate::odds::statistics::Estimate;
 use crate::output::text_charts::short;
 use crate::report::{Chart, Curve};
 

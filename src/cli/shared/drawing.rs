@@ -1,0 +1,67 @@
+//! Draws a landscape's stored frames, behind a progress bar.
+
+use std::io::Write;
+
+use indicatif::ProgressIterator;
+use itertools::Itertools;
+
+use super::{flags, signals, terminal};
+use crate::error::Result;
+use crate::model::{Battle, Frame};
+use crate::picture::Painter;
+use crate::picture::encode::Gif;
+use crate::recall;
+use crate::scenario::Scenario;
+use crate::store::Store;
+
+#[derive(clap::Args)]
+pub struct Style {
+    /// The picture's width in pixels
+    #[arg(long, value_name = "PIXELS", default_value_t = Style::default().size, value_parser = clap::value_parser!(u32).range(200..=4000))]
+    pub size: u32,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value_t = Style::default().fps, value_parser = clap::value_parser!(u16).range(1..=50))]
+    pub fps: u16,
+    /// Draw only every Nth stored frame, and the last
+    #[arg(long, value_name = "N", default_value_t = Style::default().every, value_parser = flags::positive())]
+    pub every: usize,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { size: 800, fps: 10, every: 1 }
+    }
+}
+
+pub fn write_gif(out: &mut dyn Write, store: &Store, battle: &Battle, style: &Style) -> Result<()> {
+    let scenario = recall::scenario(battle)?;
+    let mut painter = painter(store, battle, &scenario, style)?;
+    let mut gif = Gif::new(out, painter.canvas(), style.fps)?;
+    each_frame(store, battle, style, |frame| gif.add(painter.paint(&frame)))?;
+    gif.finish()
+}
+
+pub fn ticks_to_draw(battle: &Battle, style: &Style) -> Vec<u64> {
+    let stored = recall::frame_ticks(battle);
+    stored.iter().step_by(style.every).chain(stored.last()).copied().dedup().collect()
+}
+
+pub fn painter<'a>(store: &Store, battle: &Battle, scenario: &'a Scenario, style: &Style) -> Result<Painter<'a>> {
+    let censuses = store.censuses(battle, scenario.species.len())?;
+    let populations = censuses.iter().map(|ticks| ticks.iter().map(|census| census.population).collect()).collect();
+    Ok(Painter::new(scenario, populations, style.size))
+}
+
+pub fn each_frame(
+    store: &Store,
+    battle: &Battle,
+    style: &Style,
+    mut each: impl FnMut(Frame) -> Result<()>,
+) -> Result<()> {
+    let ticks = ticks_to_draw(battle, style);
+    let bar = terminal::progress("Drawing", ticks.len() as u64);
+    ticks
+        .into_iter()
+        .progress_with(bar)
+        .try_for_each(|tick| signals::check().and_then(|()| each(store.frame(battle.id, tick)?)))
+}

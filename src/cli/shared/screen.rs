@@ -1,0 +1,71 @@
+//! A landscape as an animation in the terminal.
+
+use std::io::{self, IsTerminal, Write};
+
+use console::{Style, Term, truncate_str};
+use itertools::Itertools;
+
+use crate::error::Result;
+use crate::model::Frame;
+use crate::model::words::printable;
+use crate::picture::terminal::{SEEDLING, draw, glyph, species_glyphs};
+use crate::scenario::{Color, Scenario};
+
+/// Draws each frame over the one before at a terminal, and elsewhere below it.
+pub struct Screen<'a> {
+    scenario: &'a Scenario,
+    lines_drawn: usize,
+}
+
+impl<'a> Screen<'a> {
+    pub fn new(scenario: &'a Scenario) -> Self {
+        Self { scenario, lines_drawn: 0 }
+    }
+
+    /// For when something else has been printed below the last frame.
+    pub fn start_afresh(&mut self) {
+        self.lines_drawn = 0;
+    }
+
+    pub fn show(&mut self, frame: &Frame) -> Result<()> {
+        let (rows, columns) = Term::stdout().size_checked().unwrap_or((30, 80));
+        let marks = draw(self.scenario, frame, i64::from(columns.max(12) - 2), i64::from(rows.max(10) - 7));
+        let rule = "─".repeat(marks[0].len());
+        let [census, key] = self.legend(frame).map(|line| truncate_str(&line, columns.into(), "…").into_owned());
+        let mut lines = vec![census, format!("┌{rule}┐")];
+        lines.extend(marks.iter().map(|row| {
+            format!(
+                "│{}│",
+                row.iter().map(|mark| mark.map_or(" ".to_owned(), |(glyph, color)| paint(glyph, color))).join("")
+            )
+        }));
+        lines.extend([format!("└{rule}┘"), key]);
+        let mut text = lines.join("\n");
+        if io::stdout().is_terminal() && self.lines_drawn > 0 {
+            // Up to the first line of the last frame; then each line erases what is left of the old one.
+            text = format!("\x1b[{}F{}", self.lines_drawn, lines.join("\x1b[K\n"));
+        }
+        self.lines_drawn = lines.len();
+        Ok(writeln!(io::stdout(), "{text}")?)
+    }
+
+    /// The line above the map, and the one below it.
+    fn legend(&self, frame: &Frame) -> [String; 2] {
+        let Scenario { species, obstacles, .. } = self.scenario;
+        let entry = |glyph, color, label: &str| format!("{} {}", paint(glyph, color), printable(label));
+        let populations = frame.agents.iter().counts_by(|agent| agent.species.index());
+        let mut counted = species.iter().zip(species_glyphs(self.scenario)).enumerate().map(|(at, (kind, glyph))| {
+            entry(glyph, kind.color, &format!("{} {}", kind.name, populations.get(&at).unwrap_or(&0)))
+        });
+        let seedling =
+            species.iter().find(|kind| kind.is_producer()).map(|kind| entry(SEEDLING, kind.color, "small plant"));
+        let obstacles = obstacles.iter().map(|obstacle| entry(glyph(obstacle.texture), obstacle.color, &obstacle.name));
+        [format!("Tick {}   {}", frame.tick, counted.join("   ")), seedling.into_iter().chain(obstacles).join("   ")]
+    }
+}
+
+/// In the nearest of the 216 colours that nearly every terminal has.
+fn paint(glyph: char, Color(rgb): Color) -> String {
+    let [red, green, blue] = rgb.map(|level| level.saturating_sub(35) / 40);
+    Style::new().color256(16 + 36 * red + 6 * green + blue).apply_to(glyph).to_string()
+}

@@ -1,0 +1,80 @@
+//! Splits a formula into words, numbers, texts and symbols.
+
+use crate::error::{Error, Result};
+use crate::model::words::excerpt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token<'a> {
+    Word(&'a str),
+    Number(&'a str),
+    /// With its quotes.
+    Text(&'a str),
+    Symbol(&'a str),
+}
+
+pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>> {
+    const SYMBOLS: [&str; 18] =
+        ["<=", ">=", "<>", "!=", "==", "||", "<", ">", "=", "+", "-", "*", "/", "%", "(", ")", ",", "."];
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let starts_number = rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit());
+        let (token, length): (fn(_) -> _, _) = if starts_number {
+            (Token::Number, number_length(rest))
+        } else if is_word_char(first) {
+            (Token::Word, rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()))
+        } else if first == '\'' {
+            (Token::Text, text_length(rest)?)
+        } else if rest.starts_with("--") || rest.starts_with("/*") {
+            return Err(Error::failed("a formula cannot hold a comment").hint("put it after a # outside the quotes"));
+        } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+            (Token::Symbol, symbol.len())
+        } else {
+            return Err(stray(first));
+        };
+        tokens.push(token(&rest[..length]));
+        rest = rest[length..].trim_start();
+    }
+    if tokens.is_empty() {
+        return Err(Error::failed("the formula is empty").hint("write an expression, or leave the key out"));
+    }
+    Ok(tokens)
+}
+
+pub fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn number_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let continues = |at: usize| match bytes[at] {
+        b'+' | b'-' => at > 0 && bytes[at - 1] == b'e',
+        byte => {
+            byte.is_ascii_digit() || byte == b'.' || byte == b'e' && !text[at + 1..].starts_with(char::is_alphabetic)
+        }
+    };
+    (0..bytes.len()).take_while(|&at| continues(at)).count()
+}
+
+fn text_length(text: &str) -> Result<usize> {
+    let mut end = 0;
+    // A doubled quote stands for one, and reads as a second text that touches the first.
+    while text[end..].starts_with('\'') {
+        end += 2 + text[end + 1..].find('\'').ok_or_else(|| {
+            Error::failed(format!("the text {} has no closing quote", excerpt(text))).hint("end it with '")
+        })?;
+    }
+    Ok(end)
+}
+
+fn stray(character: char) -> Error {
+    let hint = match character {
+        '"' | '`' | '[' | '‘' | '’' | '“' | '”' => {
+            "write text in 'single quotes', and attributes without quotes"
+        }
+        '&' | '|' | '!' => "write AND, OR and NOT",
+        '?' | ':' => "write a choice as iif(condition, then, otherwise)",
+        _ => "a formula is one SQLite expression, such as max(0, me.combat - foe.combat)",
+    };
+    Error::failed(format!("a formula cannot hold the character {character}")).hint(hint)
+}

@@ -16,7 +16,7 @@ pub mod royale;
 use crate::error::{Error, Result};
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
-use crate::model::{Battle, Cell, Table, Tally, row};
+use crate::model::{Battle, Cell, Lineup, Standing, Table, Tally, row};
 use crate::scenario::Color;
 
 pub struct Report {
@@ -201,6 +201,28 @@ impl Curve {
 fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell> {
     let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(cell);
     vec![Cell::Ranged(Box::new([value, low.clone(), high.clone()])), low, high]
+}
+
+/// `place seat fighter_id career_id name class wins losses ties`, and one more.
+fn standing_row(
+    place: Option<u32>,
+    &Standing { seat, tally, .. }: &Standing,
+    lineup: &Lineup,
+    last: Cell,
+) -> Vec<Cell> {
+    let (contender, Tally { wins, losses, ties }) = (lineup.at(seat), tally);
+    row![
+        place,
+        seat,
+        contender.fighter,
+        contender.career,
+        &contender.name,
+        lineup.class_name(seat),
+        wins,
+        losses,
+        ties,
+        last
+    ]
 }
 
 fn record(tally: Tally) -> String {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Chart, Report, RingSeat, Section};
+use super::{Chart, Report, RingSeat, Section, standing_row};
 use crate::error::Result;
 use crate::model::words::count;
 use crate::model::{Battle, Blows, Cell, Lineup, Round, Standing, Table, row};
@@ -51,21 +51,8 @@ fn rounds_section(lineup: &Lineup, rounds: &[Round], top: Option<usize>) -> Sect
 
 fn finishing_order(lineup: &Lineup, standings: &[Standing], top: Option<usize>) -> Section {
     let ordered = standings.iter().sorted_by_key(|standing| (standing.place, std::cmp::Reverse(standing.tally.wins)));
-    let rows = ordered.take(top.unwrap_or(usize::MAX)).map(|&Standing { seat, tally, place, eliminated_round }| {
-        let contender = lineup.at(seat);
-        row![
-            place,
-            seat,
-            contender.fighter,
-            contender.career,
-            &contender.name,
-            lineup.class_name(seat),
-            tally.wins,
-            tally.losses,
-            tally.ties,
-            eliminated_round
-        ]
-    });
+    let rows = ordered.take(top.unwrap_or(usize::MAX));
+    let rows = rows.map(|standing| standing_row(standing.place, standing, lineup, standing.eliminated_round.into()));
     let columns = "place seat fighter_id career_id name class wins losses ties eliminated_round";
     Section::new("standings", "Finishing order", Table::new(columns, rows)).hiding("fighter_id career_id losses ties")
 }

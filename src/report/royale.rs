@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::balance::Balance;
-use super::{Audience, Report, Section, record};
+use super::{Audience, Report, Section, record, standing_row};
 use crate::engine::ranking;
 use crate::error::Result;
 use crate::model::words::{count, thousands};
@@ -84,20 +84,8 @@ fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
 fn standings_section(lineup: &Lineup, standings: &[Standing], top: Option<usize>, is_final: bool) -> Section {
     let kept = ranking(standings).into_iter().filter(|(_, place)| top.is_none_or(|top| *place as usize <= top));
     let rows = kept.map(|(seat, place)| {
-        let (contender, tally) = (lineup.at(seat), standings[seat.index()].tally);
-        let ratio = Cell::Rounded(tally.ratio(), 4);
-        row![
-            place,
-            seat,
-            contender.fighter,
-            contender.career,
-            &contender.name,
-            lineup.class_name(seat),
-            tally.wins,
-            tally.losses,
-            tally.ties,
-            ratio
-        ]
+        let standing = &standings[seat.index()];
+        standing_row(Some(place), standing, lineup, Cell::Rounded(standing.tally.ratio(), 4))
     });
     let title = format!("Standings{}, in ascending order of win/loss ratio", if is_final { "" } else { " so far" });
     let table = Table::new("place seat fighter_id career_id name class wins losses ties ratio", rows);

@@ -18,6 +18,8 @@ use crate::report::{Audience, Report, Section};
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 /// A shorter table needs no search box.
 const SEARCHABLE_FROM: usize = 4;
+/// On a phone, longer text may wrap. A date does not.
+const UNBROKEN_UP_TO: usize = 10;
 
 pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
     let sections: Vec<Markup> = shown(report, Audience::Pages).map(section).try_collect()?;
@@ -82,7 +84,9 @@ fn table(columns: &[String], rows: &[Vec<Cell>]) -> Markup {
                     th class=[is_numeric.then_some("n")] scope="col" { button type="button" { (printable(name).replace('_', " ")) } }
                 } } }
                 tbody { @for row in rows { tr { @for (cell, is_numeric) in row.iter().zip(&is_numeric) {
-                    td class=[is_numeric.then_some("n")] data-sort=[sort_key(cell)] { (cell.display()) }
+                    @let text = cell.display();
+                    @let is_whole = *is_numeric || text.len() <= UNBROKEN_UP_TO;
+                    td.n[*is_numeric].whole[is_whole] data-sort=[sort_key(cell)] { (text) }
                 } } } }
             }
         }

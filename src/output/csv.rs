@@ -7,7 +7,7 @@ use std::io::Write;
 use super::Rows;
 use crate::error::{Error, Result};
 use crate::model::Cell;
-use crate::model::words::is_unprintable;
+use crate::model::words::{is_spreadsheet_formula, is_unprintable};
 
 pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows, is_raw: bool, is_terminal: bool) -> Result<()> {
     let mut writer = csv::Writer::from_writer(out);
@@ -37,7 +37,7 @@ fn text(content: &str, is_raw: bool, is_terminal: bool) -> Cow<'_, str> {
     if (is_terminal || !is_raw) && content.contains(is_harmful) {
         text = content.replace(is_harmful, "\u{fffd}").into();
     }
-    if !is_raw && (text.starts_with('\t') || text.trim_start().starts_with(['=', '+', '-', '@'])) {
+    if !is_raw && is_spreadsheet_formula(&text) {
         text = format!("'{text}").into();
     }
     text

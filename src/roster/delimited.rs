@@ -6,8 +6,10 @@ use itertools::Itertools;
 use memchr::{memchr, memchr_iter};
 
 use super::Options;
+use super::fields::EXPORT_TITLES;
 use super::grid::Grid;
 use crate::error::{Error, Result};
+use crate::model::words::is_spreadsheet_formula;
 
 const DELIMITERS: [(u8, &str); 4] = [(b',', "comma"), (b';', "semicolon"), (b'|', "pipe"), (b'\t', "tab")];
 
@@ -22,6 +24,7 @@ pub fn read(text: &str, options: &Options, progress: &dyn Fn(f64)) -> Result<(Gr
     let delimiter = options.delimiter.or(declared).map_or_else(|| sniff(text), Ok)?;
     let text = mend_quotes(text, delimiter, skipped + 1)?;
 
+    let is_export = text.starts_with(&EXPORT_TITLES.join(&char::from(delimiter).to_string()));
     let mut grid = Grid::default();
     grid.delimiter = Some(delimiter);
     let mut reader = reader(text.as_bytes(), delimiter);
@@ -33,12 +36,17 @@ pub fn read(text: &str, options: &Options, progress: &dyn Fn(f64)) -> Result<(Gr
         let offset = text.len() - text[offset..].trim_start_matches('\n').len();
         line += memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count();
         counted = offset;
-        grid.push(line, &record)?;
+        grid.push(line, record.iter().map(|cell| if is_export { unguarded(cell) } else { cell }))?;
         if grid.len().is_multiple_of(10_000) {
             progress(offset as f64 / text.len() as f64);
         }
     }
     Ok((grid, format!("{}-separated text", name_of(delimiter))))
+}
+
+/// Without the `'` that our CSV puts before what a spreadsheet would run.
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_spreadsheet_formula(rest)).unwrap_or(cell)
 }
 
 fn reader(text: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {

@@ -17,6 +17,9 @@ use crate::error::Result;
 use crate::model::words::{count, excerpt};
 use crate::model::{Attribute, AttributeType, CareerId, Draft, Entrant, Packed, RosterKind};
 
+/// How many rows of sums and averages a spreadsheet may end with.
+const SUMMARY_ROWS: usize = 3;
+
 pub fn read(
     grid: &Grid,
     layout: &Layout,
@@ -32,7 +35,7 @@ pub fn read(
                 .misshapen(row)
                 .or_else(|| runaway_quote(row.cell(fields.name_column), grid.delimiter))
                 .or_else(|| bad_cell(row, fields, options))
-                .or_else(|| total(row, fields).filter(|_| index + 1 == grid.len()))
+                .or_else(|| total(row, fields).filter(|_| index + SUMMARY_ROWS >= grid.len()))
             {
                 Some(problem) => Either::Right(RowFault { line: row.line(), problem }),
                 None => Either::Left(row),
@@ -40,6 +43,10 @@ pub fn read(
         });
     faults.extend(grid.faults.iter().cloned());
     faults.sort_by_key(|fault| fault.line);
+    if let Some(row) = rows.iter().find(|row| grid.delimiter.is_none() && layout.header.len() > 1 && row.filled() == 1)
+    {
+        notes.push(format!("line {} has nothing but a name; if it is a remark, delete it", row.line()));
+    }
     let surveys = survey(&rows, fields);
     let typist = Typist { options, delimiter: grid.delimiter, surveys: &surveys };
     let columns: Vec<Column> = fields
@@ -110,14 +117,14 @@ fn bad_cell(row: Row, fields: &Fields, options: &Options) -> Option<String> {
     })
 }
 
-/// The row of sums that a spreadsheet may end with.
 fn total(row: Row, fields: &Fields) -> Option<String> {
     let name = row.cell(fields.name_column);
     let is_total = ["total", "totals", "grand total", "sum", "average"]
         .iter()
         .any(|word| name.trim_end_matches(':').eq_ignore_ascii_case(word));
-    is_total
-        .then(|| format!("`{name}` in the last row looks like a sum; delete the row, or move it up if it is a fighter"))
+    is_total.then(|| {
+        format!("`{name}` near the last row looks like a sum; delete the row, or move it up if it is a fighter")
+    })
 }
 
 /// One spelling for each class, whatever its case in the file.

@@ -14,6 +14,8 @@ use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
 
 pub const NAME: &str = "name";
 pub const CLASS: &str = "class";
+/// How the header from `tourney list fighters` starts.
+pub const EXPORT_TITLES: [&str; 3] = ["fighter_id", "career_id", NAME];
 
 /// Other titles for a field, best first.
 const SYNONYMS: [(&str, &str); 6] = [
@@ -236,9 +238,9 @@ impl<'a> Columns<'a> {
         }
     }
 
-    /// `tourney list fighters` starts its rows with two ids, which are no attributes. Gives the career's column.
+    /// The two ids of an export are no attributes. Gives the career's column.
     fn claim_exported_ids(&mut self, notes: &mut Vec<String>) -> Option<usize> {
-        let is_export = self.layout.header.iter().take(3).eq(["fighter_id", "career_id", NAME]);
+        let is_export = self.layout.header.iter().take(3).eq(EXPORT_TITLES);
         (is_export && !self.is_mapped(0) && !self.is_mapped(1)).then(|| {
             notes.push("fighter_id and career_id are tourney's own, and serve only to follow a renamed fighter".into());
             self.claimed[..2].fill(true);

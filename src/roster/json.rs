@@ -5,12 +5,12 @@ use std::fmt;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use serde::de::{Deserializer as _, MapAccess, Visitor};
+use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
 
 use super::RowFault;
-use super::fields::NAME;
+use super::fields::{NAME, likeness};
 use super::grid::{Grid, MAX_COLUMNS, TypedCell, too_wide};
 use crate::error::{Error, Result};
 
@@ -37,7 +37,7 @@ pub fn read(text: &str, first_line: usize, notes: &mut Vec<String>) -> Result<(G
             continue;
         };
         if let Some(key) = key {
-            let is_named = object.keys().any(|own| own.eq_ignore_ascii_case(NAME));
+            let is_named = object.keys().any(|own| is_name(own));
             object.entry(if is_named { "key" } else { NAME }).or_insert(key.into());
         }
         let mut cells = Vec::new();
@@ -72,13 +72,27 @@ fn records(text: &str) -> Result<(Vec<Record<'_>>, String)> {
     let [only] = values[..] else { return Ok((unkeyed(values), "JSON Lines".into())) };
     Ok(if only.get().starts_with('[') {
         (unkeyed(serde_json::from_str(only.get()).map_err(invalid)?), "JSON".into())
-    } else if let Some((key, records)) = wrapped_list(only) {
-        (unkeyed(records), format!("JSON, the list under `{key}`"))
     } else if let Some(records) = keyed_objects(only) {
         (records, "JSON, an object for each key".into())
-    } else {
+    } else if let Ok((key, records)) = lists_within(only, 3).into_iter().exactly_one() {
+        (unkeyed(records), format!("JSON, the list under `{key}`"))
+    } else if is_one_fighter(only) {
         (unkeyed(values), "JSON".into())
+    } else {
+        return Err(Error::failed("the JSON holds no one list of fighters")
+            .hint(r#"save it as in [{"name": "Merlin", "class": "Mage"}, ...]; in pandas, that is orient="records""#));
     })
+}
+
+fn is_name(key: &str) -> bool {
+    likeness(key, NAME).is_some()
+}
+
+fn is_one_fighter(object: &RawValue) -> bool {
+    let members: Map<String, Value> = serde_json::from_str(object.get()).unwrap_or_default();
+    let holds_fighters = |value: &Value| value.as_object().is_some_and(|inner| inner.values().all(Value::is_object));
+    let is_column = |(key, value): (&String, &Value)| is_name(key) && (value.is_array() || value.is_object());
+    !members.values().any(holds_fighters) && !members.iter().any(is_column)
 }
 
 fn invalid(cause: serde_json::Error) -> Error {
@@ -86,13 +100,16 @@ fn invalid(cause: serde_json::Error) -> Error {
         .hint("mend it there; if this is not JSON, give --delimiter")
 }
 
-/// The one list of objects in an answer such as `{"count": 2, "results": [...]}`.
-fn wrapped_list(object: &RawValue) -> Option<(String, Vec<&RawValue>)> {
-    let members: BTreeMap<String, &RawValue> = serde_json::from_str(object.get()).ok()?;
-    let lists = members
-        .into_iter()
-        .filter_map(|(key, value)| Some((key, serde_json::from_str::<Vec<&RawValue>>(value.get()).ok()?)));
-    lists.filter(|(_, items)| items.first().is_some_and(|item| item.get().starts_with('{'))).exactly_one().ok()
+/// The lists of objects in an answer such as `{"count": 2, "data": {"results": [...]}}`, with their keys.
+fn lists_within(object: &RawValue, depth: usize) -> Vec<(String, Vec<&RawValue>)> {
+    let members: BTreeMap<String, &RawValue> = serde_json::from_str(object.get()).unwrap_or_default();
+    let lists =
+        members.into_iter().flat_map(|(key, value)| match serde_json::from_str::<Vec<&RawValue>>(value.get()) {
+            Ok(items) if items.first().is_some_and(|item| item.get().starts_with('{')) => vec![(key, items)],
+            Err(_) if depth > 1 => lists_within(value, depth - 1),
+            _ => Vec::new(),
+        });
+    lists.collect()
 }
 
 /// The fighters of `{"Slime": {...}, "Bat": {...}}`, in file order. Namesakes are all kept.
@@ -110,7 +127,13 @@ fn keyed_objects(object: &RawValue) -> Option<Vec<Record<'_>>> {
         }
     }
     let members = Deserializer::from_str(object.get()).deserialize_map(Members).ok()?;
-    let is_roster = members.len() > 1 && members.iter().all(|(_, value)| value.get().starts_with('{'));
+    let keys = |value: &RawValue| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(value.get()).unwrap_or_default();
+    let first = keys(members.first()?.1);
+    // Fighters have attributes in common. So do columns, but one of those is the name.
+    let is_alike = |(key, value): &(String, &RawValue)| {
+        !key.eq_ignore_ascii_case(NAME) && keys(value).keys().any(|own| first.contains_key(own))
+    };
+    let is_roster = members.len() > 1 && members.iter().all(is_alike);
     is_roster.then(|| members.into_iter().map(|(key, value)| (value.get(), Some(key))).collect())
 }
 

@@ -10,6 +10,7 @@ mod delimited;
 mod entrants;
 mod fields;
 mod grid;
+mod header;
 mod json;
 mod layout;
 #[cfg(test)]

@@ -223,6 +223,9 @@ fn a_column_given_by_number_loses_no_fighter() {
         ("A,5,2\nB,7,4", &["name=1"], "A[5,2] B[7,4]"),
         ("A,5\nB,7", &["name=1", "might=2"], "A[5] B[7]"),
         (",title,hp\n0,A,2\n1,B,3", &["name=2"], "A[2] B[3]"),
+        ("A,1,\nB,3,4\nC,5,6", &["name=1"], "A[1,null] B[3,4] C[5,6]"),
+        ("A,x,Mage\nB,y,Rogue", &["name=1", "class=3"], r#"A["Mage","x"] B["Rogue","y"]"#),
+        ("A,Fighter\nB,Wizard", &["name=1", "class=2"], r#"A["Fighter"] B["Wizard"]"#),
         ("who,level\nA,3\nB,1\nC,5", &["name=1"], "A[3] B[1] C[5]"),
     ] {
         assert_eq!(fighters(text, &Options { maps: settings(maps), ..usual() }), expected, "{text}");
@@ -235,6 +238,12 @@ fn a_fighter_is_not_taken_for_a_header_or_a_title() {
     assert!(untitled.unwrap_err().to_string().contains("--map name="));
     assert_eq!(faulty_lines("Merlin,Mage\nConan,Warrior\nname,class\nBob,Rogue"), [3]);
     assert_eq!(faulty_lines("name,class\nA,Mage\nName,Class\nC,Mage"), [3]);
+    assert_eq!(faulty_lines("name,hp\nA,1\n# B,2\nTotal,3\nAverage,1.5"), [3, 4, 5]);
+    let party = "Ada,Fighter\nBob,Wizard";
+    assert!(try_read(party, &usual()).unwrap_err().to_string().contains("--as participants"));
+    assert_eq!(draft(party, &Options { kind: Some(RosterKind::Participants), ..usual() }).entrants.len(), 2);
+    assert_eq!(fighters("Monsters, 2024\nname,hp\nA,1\nB,2", &usual()), "A[1] B[2]");
+    assert_eq!(fighters("Name,Spring Cup\nDate,May\n\nname,class\nA,Mage", &usual()), r#"A["Mage"]"#);
     assert_eq!(fighters("#1 Fan,Mage\nConan,Warrior", &usual()), r#"#1 Fan["Mage"] Conan["Warrior"]"#);
     assert_eq!(fighters("index,name\n25,Pika\n6,Char", &usual()), "Pika[25] Char[6]");
     assert_eq!(faulty_lines("name,class\n\"Bob,Mage\nAl,Rogue\nDan 6\",Warrior\nEd,Rogue"), [2]);
@@ -279,6 +288,20 @@ fn json_has_faulty_rows_skipped_lines_and_keys_for_names() {
         fighters(r#"{"Slime": {"hp": 3}, "Bat": {"hp": 1}, "Bat": {"hp": 2}}"#, &usual()),
         "Slime[3] Bat[1] Bat[2]"
     );
+}
+
+#[test]
+fn json_that_is_no_list_of_fighters_is_refused() {
+    let nested = r#"{"meta": {"n": 2}, "data": {"results": [{"name": "A", "hp": 1}, {"name": "B", "hp": 2}]}}"#;
+    assert_eq!(fighters(nested, &usual()), "A[1] B[2]");
+    for text in [
+        r#"{"name": {"0": "A", "1": "B"}, "hp": {"0": 1, "1": 2}}"#,
+        r#"{"name": ["A", "B"], "hp": [1, 2]}"#,
+        r#"{"name": "Guild", "fighters": {"A": {"hp": 1}, "B": {"hp": 2}}}"#,
+        r#"{"meta": {"n": 2}, "fighters": {"A": {"hp": 1}, "B": {"hp": 2}}}"#,
+    ] {
+        assert!(try_read(text, &usual()).unwrap_err().to_string().contains("no one list"), "{text}");
+    }
 }
 
 #[test]

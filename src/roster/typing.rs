@@ -157,8 +157,10 @@ impl Typist<'_> {
             .hint("say which mark starts a fraction, with --decimal point or --decimal comma"));
         }
         let decimal = evident.unwrap_or(Decimal::Point);
-        let guessed =
-            survey.ambiguous.filter(|(_, cell)| cell.contains(',') || decimal == Decimal::Comma).or(survey.with_comma);
+        let is_blind =
+            matches!(self.delimiter, Some(b'\t' | b'|')) && survey.evident_decimal().or_else(in_file).is_none();
+        let is_doubtful = |(_, cell): &(u32, &str)| is_blind || cell.contains(',') || decimal == Decimal::Comma;
+        let guessed = survey.ambiguous.filter(is_doubtful).or(survey.with_comma);
         if let Some((cell, number)) = guessed.and_then(|(_, cell)| Some((cell, any_number(cell, decimal)?))) {
             notes.push(format!(
                 "read `{cell}` in `{}` as {number}; --decimal names the mark that starts a fraction",

@@ -6,8 +6,8 @@ use std::io::{self, Cursor, Read};
 use calamine::{Data, DataType, Reader, Sheets};
 use itertools::Itertools;
 
+use super::Options;
 use super::grid::{Grid, MAX_COLUMNS, TypedCell, too_wide};
-use super::{Options, layout};
 use crate::error::{Error, Result};
 use crate::model::words::same_name;
 
@@ -41,13 +41,13 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Vec<String>) -> Result<
             let sheets = names.iter().filter_map(|name| Some((name, read(name).ok()?)));
             let mut rosters = sheets.filter(|(_, grid)| grid.len() > 0).collect_vec();
             if rosters.len() > 1 {
-                rosters.retain(|(_, grid)| layout::find(grid, options, &mut Vec::new()).is_ok());
+                rosters.retain(|(_, grid)| grid.rows_from(0).filter(|row| row.filled() > 1).nth(1).is_some());
             }
             let (name, grid) = rosters.into_iter().exactly_one().map_err(|_| {
                 Error::failed(format!("the roster could be on any of the sheets {}", names.iter().join(", ")))
                     .hint("choose one with --sheet NAME")
             })?;
-            notes.push(format!("only the sheet `{name}` looks like a roster; --sheet chooses another"));
+            notes.push(format!("only the sheet `{name}` holds a table; --sheet chooses another"));
             (name, grid)
         }
     };

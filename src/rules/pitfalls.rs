@@ -5,15 +5,17 @@
 use itertools::Itertools;
 
 use super::Rules;
-use super::formula::{Formula, Input, Purpose, Term};
+use super::formula::{Formula, Input, KEYWORDS, Purpose, Term};
 use crate::error::{Error, Result};
 use crate::model::words::{excerpt, same_name};
-use crate::model::{Attribute, AttributeType, Fighter, Value};
+use crate::model::{Attribute, AttributeType, Fighter, Value, find_attribute};
 
 const ARITHMETIC: [&str; 5] = ["+", "-", "*", "/", "%"];
 const ORDERINGS: [&str; 5] = ["<", ">", "<=", ">=", "between"];
-const EQUALITIES: [&str; 6] = ["=", "==", "!=", "<>", "is", "like"];
-const NUMERIC_FUNCTIONS: [&str; 7] = ["abs", "ceil", "floor", "max", "min", "round", "sqrt"];
+const EQUALITIES: [&str; 6] = ["=", "==", "!=", "<>", "is", "in"];
+const NUMERIC_FUNCTIONS: [&str; 5] = ["abs", "ceil", "floor", "round", "sqrt"];
+/// These give back one of their arguments. The blank stands for plain brackets.
+const CHOOSERS: [&str; 7] = ["coalesce", "ifnull", "iif", "max", "min", "nullif", ""];
 const CLAUSE_ENDS: [&str; 7] = ["and", "or", ",", "case", "when", "then", "else"];
 
 impl Rules {
@@ -24,8 +26,15 @@ impl Rules {
         fighters: &[Fighter],
         condition: Option<&str>,
     ) -> Result<()> {
-        let check =
-            |formula: &Formula| check_clauses(&formula.terms).and_then(|()| check_names(formula, attributes, fighters));
+        let check = |formula: &Formula| {
+            let reader = Reader { terms: &formula.terms, attributes };
+            reader.check_clauses().and_then(|()| reader.check_uses(fighters))?;
+            match formula.ambiguous_params.iter().find(|name| find_attribute(attributes, name).is_ok()) {
+                Some(name) => Err(Error::failed(format!("`{name}` is both a parameter and an attribute"))
+                    .hint(format!("write me.{name} for the attribute, or rename the parameter"))),
+                None => Ok(()),
+            }
+        };
         for (class, purpose, formula) in self.formulas() {
             check(formula).map_err(|error| self.blame(error, class, purpose.key()))?;
         }
@@ -34,56 +43,171 @@ impl Rules {
     }
 }
 
-/// `80 < speed < 90` always holds, and `||` joins text.
-fn check_clauses(terms: &[Term]) -> Result<()> {
-    let not_or = || Error::failed("`||` joins two texts, and does not mean or").hint("write OR");
-    // For each open bracket, the operators of the clause so far.
-    let mut clauses: Vec<Vec<&str>> = vec![Vec::new()];
-    for (at, term) in terms.iter().enumerate() {
-        match (term.word(), clauses.last_mut()) {
-            ("(", _) => clauses.push(Vec::new()),
-            (")", _) => _ = clauses.pop(),
-            (word, Some(clause)) if CLAUSE_ENDS.contains(&word) => clause.clear(),
-            ("||", Some(clause)) => match (word_at(terms, at, -1), word_at(terms, at, 1)) {
-                (")", "(" | "is_a") => return Err(not_or()),
-                _ => clause.push("||"),
-            },
-            (word, Some(clause)) if ORDERINGS.contains(&word) || EQUALITIES.contains(&word) => match clause[..] {
-                [first, .., "||"] if first != "||" => return Err(not_or()),
-                [.., last] if ORDERINGS.contains(&last) && ORDERINGS.contains(&word) => {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Use {
+    AsNumber,
+    AgainstText,
+    /// Sound for text and numbers alike.
+    Either,
+    Unclear,
+}
+
+/// Judges the terms of a formula by their neighbours. What it cannot tell, it lets pass.
+struct Reader<'a> {
+    terms: &'a [Term],
+    attributes: &'a [Attribute],
+}
+
+impl Reader<'_> {
+    /// `80 < speed < 90` always holds, and `||` joins text.
+    fn check_clauses(&self) -> Result<()> {
+        /// Stands in a clause for brackets that give true or false.
+        const TRUTH: &str = "()";
+        // For each open bracket, the comparisons of the clause so far.
+        let mut clauses: Vec<Vec<&str>> = vec![Vec::new()];
+        for at in 0..self.terms.len() as isize {
+            let (word, mut clause) = (self.word(at), clauses.pop().unwrap_or_default());
+            match word {
+                "(" => clauses.push(std::mem::take(&mut clause)),
+                ")" => {
+                    let function = self.brackets_around(at, at - 1).map_or("", |(function, ..)| function);
+                    let is_truth = function == "is_a" || function.is_empty() && !clause.is_empty();
+                    clause = clauses.pop().unwrap_or_default();
+                    clause.extend(is_truth.then_some(TRUTH));
+                }
+                "||" if !clause.is_empty() || [at - 1, at + 1].into_iter().any(|side| self.is_never_text(side)) => {
+                    return Err(Error::failed("`||` joins two texts, and does not mean or")
+                        .hint("write OR; or, to compare with joined text, put it in brackets"));
+                }
+                _ if CLAUSE_ENDS.contains(&word) => clause.clear(),
+                _ if is_comparison(word) && clause.iter().any(|earlier| *earlier != TRUTH) => {
                     return Err(Error::failed("comparisons cannot be chained")
                         .hint("join them with AND, as in 80 < me.speed AND me.speed < 90"));
                 }
-                _ => clause.push(word),
-            },
-            _ => {}
+                _ if is_comparison(word) || word == "like" => clause.push(word),
+                _ => {}
+            }
+            clauses.push(clause);
+        }
+        Ok(())
+    }
+
+    /// To SQLite, text is 0 in a sum and greater than any number in a comparison.
+    fn check_uses(&self, fighters: &[Fighter]) -> Result<()> {
+        let places = (0..self.terms.len() as isize).filter_map(|at| Some((self.column(at)?, at))).collect_vec();
+        let is_told_apart =
+            |column| places.iter().any(|&(own, at)| own == column && self.use_of(at, at) == Some(Use::AgainstText));
+        let uses = places.iter().map(|&(column, at)| match self.use_of(at, at) {
+            Some(used) => (column, used),
+            // As in iif(me.rank = 'boss', 10, me.rank), where the formula deals with the text itself.
+            None if is_told_apart(column) => (column, Use::Either),
+            None => (column, self.use_of_chooser(at, at)),
+        });
+        for (column, used) in uses.unique() {
+            let Attribute { name, holds } = &self.attributes[column];
+            match (holds, used) {
+                (AttributeType::Text, Use::AsNumber | Use::Unclear) => check_text(name, column, used, fighters)?,
+                (AttributeType::Number | AttributeType::Flag, Use::AgainstText) => {
+                    return Err(Error::failed(format!("`{name}` holds numbers, and is compared with text"))
+                        .hint("write a number, TRUE or FALSE without quotes"));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// How the value from `first` to `last` is used, unless it is only handed on.
+    fn use_of(&self, first: isize, last: isize) -> Option<Use> {
+        let sides = [self.word(first - 1), self.word(last + 1)];
+        let is_beside = |words: &[&str]| sides.iter().any(|side| words.contains(side));
+        let rival = self.rival(first, -1).or_else(|| self.rival(last, 1));
+        let argument_of =
+            self.brackets_around(first, last).filter(|_| sides.iter().all(|side| ["(", ",", ")"].contains(side)));
+        let is_truth = is_beside(&["and", "or"])
+            || sides[0] == "not"
+            || matches!(argument_of, Some(("iif", open, _)) if open == first - 1);
+        Some(match (rival, argument_of) {
+            _ if is_beside(&["||"]) => Use::Either,
+            _ if is_beside(&ARITHMETIC) => Use::AsNumber,
+            (Some(rival), _) if self.is_number(rival) => Use::AsNumber,
+            (Some(rival), _) if self.term(rival) == Some(&Term::Text) => Use::AgainstText,
+            (Some(_), _) if is_beside(&ORDERINGS) => Use::Unclear,
+            (Some(_), _) => Use::Either,
+            _ if is_beside(&["like", "as", "isnull", "notnull", "case"]) || sides[1] == "not" => Use::Either,
+            _ if is_truth && self.word(first - 3) != "between" => Use::AsNumber,
+            (_, Some((function, ..))) if NUMERIC_FUNCTIONS.contains(&function) => Use::AsNumber,
+            (_, Some((function, ..))) if !CHOOSERS.contains(&function) => Use::Either,
+            _ => return None,
+        })
+    }
+
+    /// How the result of the `coalesce`, `iif` or brackets around a value is used.
+    fn use_of_chooser(&self, first: isize, last: isize) -> Use {
+        let is_argument = [first - 1, last + 1].iter().all(|&side| ["(", ",", ")"].contains(&self.word(side)));
+        let Some((function, open, close)) = self.brackets_around(first, last).filter(|_| is_argument) else {
+            return Use::Unclear;
+        };
+        let start = open - isize::from(!function.is_empty());
+        match self.use_of(start, close) {
+            Some(Use::AgainstText) => Use::Either,
+            used => used.unwrap_or_else(|| self.use_of_chooser(start, close)),
         }
     }
-    Ok(())
+
+    /// The first term of what a value is compared with, on the side that `step` goes to.
+    fn rival(&self, from: isize, step: isize) -> Option<isize> {
+        let mut onward = (1..).map(|steps| from + steps * step).filter(|&at| self.word(at) != "not");
+        onward.next().filter(|&at| is_comparison(self.word(at)))?;
+        onward.find(|&at| !["(", "-"].contains(&self.word(at)))
+    }
+
+    /// The function, if any, and the places of the nearest pair of brackets.
+    fn brackets_around(&self, first: isize, last: isize) -> Option<(&str, isize, isize)> {
+        let is_unmatched = |deeper: &'static str, out: &'static str| {
+            let mut depth = 0;
+            move |at: &isize| {
+                depth += i32::from(self.word(*at) == deeper) - i32::from(self.word(*at) == out);
+                depth < 0
+            }
+        };
+        let open = (0..first).rfind(is_unmatched(")", "("))?;
+        let close = (last + 1..self.terms.len() as isize).find(is_unmatched("(", ")"))?;
+        let is_function = |word: &&str| {
+            word.starts_with(char::is_alphabetic) && (!KEYWORDS.contains(word) || ["in", "cast"].contains(word))
+        };
+        Some((Some(self.word(open - 1)).filter(is_function).unwrap_or(""), open, close))
+    }
+
+    fn is_number(&self, at: isize) -> bool {
+        matches!(self.term(at), Some(Term::Number | Term::Input(Input::Param(_) | Input::Super | Input::Incoming)))
+            || ["true", "false"].contains(&self.word(at))
+            || self.column(at).is_some_and(|column| self.attributes[column].holds != AttributeType::Text)
+    }
+
+    /// A number attribute can be part of a joined key, and these cannot.
+    fn is_never_text(&self, at: isize) -> bool {
+        self.term(at) == Some(&Term::Number)
+            || self.word(at) == "is_a"
+            || self.column(at).is_some_and(|column| self.attributes[column].holds == AttributeType::Flag)
+    }
+
+    fn column(&self, at: isize) -> Option<usize> {
+        let Term::Input(Input::Attribute(_, name)) = self.term(at)? else { return None };
+        self.attributes.iter().position(|attribute| same_name(&attribute.name, name))
+    }
+
+    fn term(&self, at: isize) -> Option<&Term> {
+        self.terms.get(usize::try_from(at).ok()?)
+    }
+
+    fn word(&self, at: isize) -> &str {
+        self.term(at).map_or("", Term::word)
+    }
 }
 
-/// To SQLite, text is 0 in a sum and greater than any number in a comparison.
-fn check_names(formula: &Formula, attributes: &[Attribute], fighters: &[Fighter]) -> Result<()> {
-    let position = |name: &str| attributes.iter().position(|attribute| same_name(&attribute.name, name));
-    if let Some(name) = formula.ambiguous_params.iter().find(|name| position(name).is_some()) {
-        return Err(Error::failed(format!("`{name}` is both a parameter and an attribute"))
-            .hint(format!("write me.{name} for the attribute, or rename the parameter")));
-    }
-    let uses = formula.terms.iter().enumerate().filter_map(|(at, term)| match term {
-        Term::Input(Input::Attribute(_, name)) => Some((name, position(name)?, use_at(&formula.terms, at))),
-        _ => None,
-    });
-    for (name, column, used) in uses.unique() {
-        match (attributes[column].holds, used) {
-            (AttributeType::Text, Use::AsNumber | Use::Unclear) => check_text(name, column, used, fighters)?,
-            (AttributeType::Number | AttributeType::Flag, Use::AgainstText) => {
-                return Err(Error::failed(format!("`{name}` holds numbers, and is compared with text"))
-                    .hint("write a number, TRUE or FALSE without quotes"));
-            }
-            _ => {}
-        }
-    }
-    Ok(())
+fn is_comparison(word: &str) -> bool {
+    ORDERINGS.contains(&word) || EQUALITIES.contains(&word)
 }
 
 /// Where the use is unclear, only a column that is mostly numbers is suspect.
@@ -109,55 +233,4 @@ fn check_text(name: &str, column: usize, used: Use, fighters: &[Fighter]) -> Res
         .hint("make each of its cells a number or blank, and import the roster again")
         .hint(format!("or turn it into a number with a table, iif(...) or CAST(me.{name} AS REAL)"))),
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Use {
-    AsNumber,
-    AgainstText,
-    /// Sound for text and numbers alike.
-    Either,
-    Unclear,
-}
-
-/// How the attribute at this place is used, going by its neighbours.
-fn use_at(terms: &[Term], at: usize) -> Use {
-    let beside =
-        |words: &[&str]| [-1, 1].into_iter().filter(|side| words.contains(&word_at(terms, at, *side))).collect_vec();
-    let compared = [beside(&ORDERINGS), beside(&EQUALITIES[..5])].concat();
-    let rivals = compared.iter().filter_map(|side| terms.get(at.checked_add_signed(2 * side)?)).collect_vec();
-    let is_argument = beside(&["(", ",", ")"]).len() == 2;
-    let function = enclosing_function(terms, at).filter(|_| is_argument);
-    let is_number =
-        |term: &&Term| matches!(term, Term::Number | Term::Input(Input::Param(_) | Input::Super | Input::Incoming));
-    if !beside(&["||"]).is_empty() {
-        Use::Either
-    } else if !beside(&ARITHMETIC).is_empty()
-        || rivals.iter().any(is_number)
-        || function.is_some_and(|name| NUMERIC_FUNCTIONS.contains(&name))
-    {
-        Use::AsNumber
-    } else if rivals.contains(&&Term::Text) {
-        Use::AgainstText
-    } else if !beside(&EQUALITIES).is_empty()
-        || !beside(&["as", "in", "not", "isnull", "notnull", "case"]).is_empty()
-        || function.is_some_and(|name| !["coalesce", "ifnull", "iif", "nullif"].contains(&name))
-    {
-        Use::Either
-    } else {
-        Use::Unclear
-    }
-}
-
-fn word_at(terms: &[Term], at: usize, offset: isize) -> &str {
-    at.checked_add_signed(offset).and_then(|at| terms.get(at)).map_or("", Term::word)
-}
-
-fn enclosing_function(terms: &[Term], at: usize) -> Option<&str> {
-    let mut depth = 0;
-    let open = terms[..at].iter().rposition(|term| {
-        depth += i32::from(term.word() == ")") - i32::from(term.word() == "(");
-        depth < 0
-    })?;
-    Some(word_at(terms, open, -1)).filter(|word| word.starts_with(char::is_alphabetic))
 }

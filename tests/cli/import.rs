@@ -76,7 +76,7 @@ fn a_key_follows_a_fighter_through_a_change_of_name() {
 #[test]
 fn an_exported_roster_comes_back_unchanged_and_a_renamed_fighter_keeps_its_career() {
     let sandbox = Sandbox::new();
-    sandbox.import("team.csv", heroes(3));
+    sandbox.import("team.csv", heroes(3).replace("Hero 3", "@Bob"));
     sandbox.ok("list fighters --roster team -o team.csv");
     assert_says(&sandbox.ok("import team.csv"), &["unchanged"]);
     assert_says(

@@ -22,6 +22,9 @@ fn whole(what: &str) -> Option<Discrepancy> {
 }
 
 fn compare(store: &Store, battle: &Battle, progress: impl Fn(u64, u64)) -> Result<Option<Discrepancy>> {
+    if !has_true_settings(store, battle)? {
+        return Ok(whole("its rows of `settings` are not those of its definition and its sweep"));
+    }
     let plan = recall::plan(store, battle)?;
     let (mut engine, opening) = plan.start(battle.setup.seed)?;
     let setup = plan.setup(battle.setup.seed)?;
@@ -45,4 +48,20 @@ fn compare(store: &Store, battle: &Battle, progress: impl Fn(u64, u64)) -> Resul
         Ok(found
             .or_else(|| whole("its row of `battles` has the wrong title, steps, status or winner").filter(|_| !agrees)))
     })
+}
+
+/// The battles of a sweep have consecutive ids and vary the same keys, so a lost row shows beside a neighbour's.
+fn has_true_settings(store: &Store, battle: &Battle) -> Result<bool> {
+    let varied = store.varied(battle.id)?;
+    if battle.experiment.is_none() {
+        return Ok(varied.is_empty());
+    }
+    for neighbour in [battle.id.0 - 1, battle.id.0 + 1].map(BattleId) {
+        let is_sibling =
+            store.battle(&BattleRef::Id(neighbour)).is_ok_and(|other| other.experiment == battle.experiment);
+        if is_sibling && store.varied(neighbour)?.len() > varied.len() {
+            return Ok(false);
+        }
+    }
+    Ok(recall::definition_with(battle, &varied)? == recall::definition_with(battle, &[])?)
 }

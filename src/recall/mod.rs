@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::engine::landscape::{Landscape, MAX_TICKS, Schedule};
 use crate::engine::{self, Elimination, Engine, Plan, Royale};
 use crate::error::{Error, Result};
-use crate::model::definition::Source;
+use crate::model::definition::{Override, Source};
 use crate::model::{Battle, BattleKind};
 use crate::rules::{Cast, Rules};
 use crate::scenario::Scenario;
@@ -20,6 +20,14 @@ fn source(battle: &Battle) -> Source {
 
 pub fn scenario(battle: &Battle) -> Result<Scenario> {
     Scenario::load(source(battle), &[])
+}
+
+/// The definition with these values set again. For those of its sweep, that changes nothing.
+pub fn definition_with(battle: &Battle, values: &[Override]) -> Result<String> {
+    match battle.kind() {
+        BattleKind::Landscape => Ok(Scenario::load(source(battle), values)?.definition),
+        BattleKind::Ring | BattleKind::Royale => Rules::load(source(battle), values)?.definition(),
+    }
 }
 
 pub fn check_version(battle: &Battle) -> Result<()> {

@@ -134,6 +134,12 @@ impl Store {
         self.all("SELECT experiment_id FROM experiments WHERE finished < battles ORDER BY 1", [], |row| row.get(0))
     }
 
+    /// The values that a sweep gave this battle.
+    pub fn varied(&self, battle: BattleId) -> Result<Vec<Override>> {
+        let sql = "SELECT key, value FROM _settings WHERE battle_id = ? ORDER BY position";
+        self.all(sql, [battle], |row| Ok(Override { key: row.get(0)?, value: row.get(1)? }))
+    }
+
     /// The `--by` that an experiment was started with.
     pub fn grouping(&self, id: ExperimentId) -> Result<Vec<String>> {
         let names: String = self.value("SELECT grouped_by FROM _experiments WHERE experiment_id = ?", [id])?;
@@ -147,9 +153,7 @@ impl Store {
             return Err(Error::failed(format!("there is no experiment {id}"))
                 .hint("`tourney list experiments` shows those that there are"));
         }
-        let sql = "SELECT key, value FROM _settings WHERE battle_id = ? ORDER BY position";
-        let varied = |id| self.all(sql, [id], |row| Ok(Override { key: row.get(0)?, value: row.get(1)? }));
-        battles.into_iter().map(|battle| varied(battle.id).map(|values| (battle, values))).collect()
+        battles.into_iter().map(|battle| self.varied(battle.id).map(|values| (battle, values))).collect()
     }
 
     fn battles(&self, condition: &str, params: impl Params) -> Result<Vec<Battle>> {

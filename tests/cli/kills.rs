@@ -8,9 +8,15 @@ use rand::{RngExt, SeedableRng};
 
 use crate::sandbox::{Sandbox, heroes, participants};
 
+enum Recovery {
+    StartAgain,
+    Resume(&'static str),
+    Needless,
+}
+
 /// Runs `command` on copies of `start` and kills it, then kills its recovery, and so on until one gets through.
-/// `recovery` sees what a kill has left, and gives the command that carries on.
-fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) -> Option<&'static str>) {
+/// `recovery` sees what a kill has left.
+fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) -> Recovery) {
     let wanted: u32 = std::env::var("TOURNEY_KILLS").map_or(8, |kills| kills.parse().unwrap());
     let unbroken = start.fork();
     let started = Instant::now();
@@ -22,8 +28,8 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
     while kills < wanted {
         let sandbox = start.fork();
         let mut next = Some(command);
-        while let Some(command) = next {
-            let mut child = sandbox.spawn(command);
+        while let Some(arguments) = next {
+            let mut child = sandbox.spawn(arguments);
             if kills < wanted {
                 std::thread::sleep(duration.mul_f64(moments.random()));
                 child.kill().unwrap();
@@ -31,7 +37,11 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
             let output = child.wait_with_output().unwrap();
             if output.status.signal() == Some(9) {
                 kills += 1;
-                next = recovery(&sandbox).map(|resume| if resume.is_empty() { command } else { resume });
+                next = match recovery(&sandbox) {
+                    Recovery::StartAgain => Some(command),
+                    Recovery::Resume(resume) => Some(resume),
+                    Recovery::Needless => None,
+                };
             } else {
                 assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
                 // The kill came too late, as it would every time if the first run was slowed by other tests.
@@ -46,12 +56,9 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
     println!("{command}: {kills} kills in {runs} runs, each with the rows of an unbroken one");
 }
 
-/// The command that was killed, once more.
-const AGAIN: Option<&str> = Some("");
-
-fn resuming(sandbox: &Sandbox, resume: &'static str) -> Option<&'static str> {
+fn resuming(sandbox: &Sandbox, resume: &'static str) -> Recovery {
     let (battles, experiments) = (sandbox.json("list battles"), sandbox.json("list experiments"));
-    if battles.get(0).or(experiments.get(0)).is_some() { Some(resume) } else { AGAIN }
+    if battles.get(0).or(experiments.get(0)).is_some() { Recovery::Resume(resume) } else { Recovery::StartAgain }
 }
 
 #[test]
@@ -87,9 +94,10 @@ fn an_import_is_whole_or_absent() {
     start.write("crowd.txt", participants(10_000));
     survives_kills(&start, "import army.csv crowd.txt", |left| {
         let rosters = left.json("list rosters").as_array().unwrap().len();
-        if rosters > 0 {
-            assert_eq!((rosters, left.number("SELECT count(*) FROM fighters")), (2, 60_000));
+        if rosters == 0 {
+            return Recovery::StartAgain;
         }
-        AGAIN
+        assert_eq!((rosters, left.number("SELECT count(*) FROM fighters")), (2, 60_000));
+        Recovery::Needless
     });
 }

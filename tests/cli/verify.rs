@@ -86,3 +86,18 @@ fn battles_paused_before_their_first_step_verify() {
     let sandbox = Sandbox::after(&["battle --steps 0", "battle royale --steps 0", "battle landscape --steps 0"]);
     assert_says(&sandbox.ok("verify --all"), &["3 battles"]);
 }
+
+#[test]
+fn the_varied_values_of_a_sweep_are_verified_too() {
+    let original = Sandbox::after(&["sweep --scenario broccoli --vary fiend.speed=1,2 --seeds 1 --ticks 2"]);
+    original.ok("verify --all");
+    for change in [
+        "UPDATE _settings SET value = '3' WHERE battle_id = 2",
+        "DELETE FROM _settings WHERE battle_id = 2",
+        "INSERT INTO _settings VALUES (2, 1, 'width', '7')",
+    ] {
+        let sandbox = original.fork();
+        sandbox.database().execute_batch(change).unwrap();
+        sandbox.fails("verify 2", 3, &["`settings`"]);
+    }
+}

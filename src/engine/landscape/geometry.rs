@@ -34,7 +34,7 @@ impl Point {
         self.x * other.y - self.y * other.x
     }
 
-    /// A step in this direction, no longer than `length`.
+    /// A step in this direction, of at most `length`.
     pub fn scaled_to(self, length: Milli) -> Self {
         let own = self.length_squared().isqrt() + 1;
         Self { x: self.x * length / own, y: self.y * length / own }

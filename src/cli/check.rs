@@ -87,9 +87,8 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
 }
 
 fn describe_trial(cast: &Arc<Cast>) -> Result<String> {
-    let pairs = cast.size() * cast.size().saturating_sub(1) / 2;
     Ok(match try_pairs(cast)? {
-        None => format!("Every pair can fight: {} tried.", count(pairs, "pair")),
+        None => format!("Every pair can fight: {} tried.", count(cast.pairs(), "pair")),
         Some(foes) => format!("The roster is too large to try whole. Each fighter can fight the next {foes}."),
     })
 }

@@ -12,7 +12,7 @@ use super::shared::{files, flags};
 use crate::error::{Error, Result};
 use crate::import::{Import, known_classes};
 use crate::model::definition::Override;
-use crate::model::words::{count, thousands};
+use crate::model::words::{count, first_few, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
 use crate::report::listing;
@@ -186,8 +186,7 @@ fn summarise(File { roster, source, reading }: &File, version: u32, succession: 
         ),
     })?;
     if !removed.is_empty() {
-        let names =
-            removed.iter().take(LISTED).map(String::as_str).chain((removed.len() > LISTED).then_some("…")).join(", ");
+        let names = first_few(removed, LISTED);
         let advice = if *added > 0 {
             ". A renamed fighter starts a new career, unless --key names a column that stays."
         } else {

@@ -153,10 +153,9 @@ fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
             let min_size = args.min_size.unwrap_or(1);
             let balance = terminal::spinning(READING, || Balance::measure(store, &battle, &args.by, min_size))?;
             judgement = args.fail_outside.map(|band| balance.judge(&battle, band));
-            let report = report::royale::report(store, &battle, args.top, &balance, wants_balance)?;
             // A text ends with the best fighters, but on a page they are scrolled out of sight.
-            let is_told = output.format == Format::Html && battle.is_finished();
-            report.leading(is_told.then(|| report::royale::outcome(store, &battle)).transpose()?)
+            let names_champion = output.format == Format::Html;
+            report::royale::report(store, &battle, args.top, &balance, wants_balance, names_champion)?
         }
     };
     drop(snapshot);

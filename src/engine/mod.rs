@@ -54,7 +54,7 @@ impl Plan {
     fn steps(&self) -> u64 {
         match self {
             Self::Ring(cast, _) => cast.size() as u64 - 1,
-            Self::Royale(cast, _) => cast.size() as u64 * (cast.size() as u64 - 1) / 2,
+            Self::Royale(cast, _) => cast.pairs(),
             Self::Landscape(_, schedule) => schedule.ticks,
         }
     }

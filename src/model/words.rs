@@ -1,6 +1,9 @@
 //! Numbers and users' text as they appear in sentences.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+
+use itertools::Itertools;
 
 /// `220780` as `220,780`.
 pub fn thousands(number: impl TryInto<u64>) -> String {
@@ -21,6 +24,13 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
         _ => "s",
     };
     format!("{} {noun}{ending}", thousands(number))
+}
+
+/// At most `most` of these with commas between them, and `…` if there are more.
+pub fn first_few(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let listed = items.by_ref().take(most).join(", ");
+    if items.next().is_some() { listed + ", …" } else { listed }
 }
 
 pub fn percent(share: f64) -> String {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Chart, Report, Section};
 use crate::model::statistics::Estimate;
-use crate::model::words::{count, percent};
+use crate::model::words::{count, first_few, percent};
 use crate::model::{Cell, Table, row};
 use crate::odds::{Method, Odds};
 use crate::rules::Cast;
@@ -60,9 +60,8 @@ pub fn summary(cast: &Cast, odds: &Odds, labels: &[String]) -> [String; 2] {
         let best = chances
             .iter()
             .sorted_by(|a, b| b.1.total_cmp(&a.1))
-            .take(4)
             .map(|(name, chance)| format!("{name} {}", percent(*chance)));
-        best.chain((chances.len() > 4).then(|| "…".to_owned())).join(", ")
+        first_few(best, 4)
     };
     let about = if odds.method == Method::Exact { "" } else { " (estimated)" };
     [

@@ -6,7 +6,7 @@ use super::balance::Balance;
 use super::{Audience, Report, Section, record, standing_row};
 use crate::engine::ranking;
 use crate::error::Result;
-use crate::model::words::{count, thousands};
+use crate::model::words::{count, first_few, thousands};
 use crate::model::{Battle, Cell, Lineup, Standing, Table, Tally, row};
 use crate::store::Store;
 
@@ -17,6 +17,7 @@ pub fn report(
     top: Option<usize>,
     balance: &Balance,
     wants_balance: bool,
+    names_champion: bool,
 ) -> Result<Report> {
     let (lineup, standings) = (store.lineup(battle)?, store.standings(battle.id)?);
     let ties: u64 = standings.iter().map(|standing| standing.tally.ties).sum();
@@ -35,21 +36,20 @@ pub fn report(
         let [classes, standings] = results;
         ("standings", vec![classes, groups.only_for(Audience::Programs), matchups.only_for(Audience::Pages), standings])
     };
-    Ok(Report::of_battle(battle, main, sections).leading([lead]))
+    let champion = (names_champion && battle.is_finished()).then(|| outcome(&lineup, &standings));
+    Ok(Report::of_battle(battle, main, sections).leading([lead]).leading(champion))
 }
 
 /// Who came first in a finished royale.
-pub fn outcome(store: &Store, battle: &Battle) -> Result<String> {
-    const NAMED: usize = 5;
-    let (standings, labels) = (store.standings(battle.id)?, store.lineup(battle)?.labels());
-    let best_first = ranking(&standings).into_iter().rev();
+pub fn outcome(lineup: &Lineup, standings: &[Standing]) -> String {
+    let best_first = ranking(standings).into_iter().rev();
     let first = best_first.take_while(|(_, place)| *place == 1).map(|(seat, _)| seat.index()).collect_vec();
-    let names = first.iter().take(NAMED).map(|&seat| labels[seat].as_str());
-    let names = names.chain((first.len() > NAMED).then_some("…")).join(", ");
-    Ok(match first[..] {
+    let labels = lineup.labels();
+    let names = first_few(first.iter().map(|&seat| &labels[seat]), 5);
+    match first[..] {
         [seat] => format!("Champion: {names}, with {}.", record(standings[seat].tally)),
         _ => format!("{} share first place: {names}", first.len()),
-    })
+    }
 }
 
 /// By class: its members, and their combined record.

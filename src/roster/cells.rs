@@ -62,8 +62,7 @@ pub const KILOGRAMS: [(&str, f64); 3] = [("kg", 1.0), ("tons", 1000.0), ("tonnes
 /// Whether a cell holds no more than its measure: a number, perhaps with one of these units.
 pub fn is_only_measure(cell: &str, units: &[(&str, f64)]) -> bool {
     let figure = cell.trim_end_matches(char::is_alphabetic).trim_end();
-    let is_number =
-        is_plain_integer(figure) || number(figure, Decimal::Point).or(number(figure, Decimal::Comma)).is_some();
+    let is_number = is_plain_integer(figure) || any_number(figure, Decimal::Point).is_some();
     is_missing(cell) || is_number && (figure == cell || measure(cell, units).is_some())
 }
 

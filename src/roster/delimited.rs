@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter};
 
-use super::Options;
 use super::fields::EXPORT_TITLES;
 use super::grid::Grid;
+use super::{Options, after_lines};
 use crate::error::{Error, Result};
 use crate::model::words::is_spreadsheet_formula;
 
@@ -19,8 +19,7 @@ pub fn read(text: &str, options: &Options, progress: &dyn Fn(f64)) -> Result<(Gr
         _ => None,
     };
     let skipped = options.skip_rows.max(declared.is_some().into());
-    let start: usize = text.split_inclusive('\n').take(skipped).map(str::len).sum();
-    let text = &text[start..];
+    let text = after_lines(text, skipped);
     let delimiter = options.delimiter.or(declared).map_or_else(|| sniff(text), Ok)?;
     let text = mend_quotes(text, delimiter, skipped + 1)?;
 

@@ -101,11 +101,15 @@ fn read_grid(
             Error::failed("the file is empty").hint("a roster has a line for each fighter, such as: Merlin,Mage")
         );
     }
-    let rest = &text[text.split_inclusive('\n').take(options.skip_rows).map(str::len).sum()..];
+    let rest = after_lines(&text, options.skip_rows);
     let (grid, format) = if options.delimiter.is_none() && json::is_json(rest) {
         json::read(rest, options.skip_rows + 1, notes)?
     } else {
         delimited::read(&text, options, progress)?
     };
     Ok((grid, format!("{format}, {}", encoding.name())))
+}
+
+fn after_lines(text: &str, lines: usize) -> &str {
+    &text[text.split_inclusive('\n').take(lines).map(str::len).sum()..]
 }

@@ -103,11 +103,7 @@ pub struct Typist<'a> {
 
 impl Typist<'_> {
     pub fn column<'f>(&self, field: &'f Field, survey: &Survey, notes: &mut Vec<String>) -> Result<Column<'f>> {
-        // Where commas separate cells, "1,2" is more likely a list than a fraction.
-        let takes_commas = self
-            .options
-            .decimal
-            .map_or(self.delimiter.is_some_and(|delimiter| delimiter != b','), |decimal| decimal == Decimal::Comma);
+        let takes_commas = self.options.decimal.map_or(self.commas_are_free(), |decimal| decimal == Decimal::Comma);
         let not_number = survey
             .text
             .or(survey.with_comma.filter(|_| !takes_commas))
@@ -132,6 +128,11 @@ impl Typist<'_> {
         Ok(Column { field, holds, decimal })
     }
 
+    /// Where commas separate cells, "1,2" is more likely a list than a fraction.
+    fn commas_are_free(&self) -> bool {
+        self.delimiter.is_some_and(|delimiter| delimiter != b',')
+    }
+
     fn decimal(&self, field: &Field, survey: &Survey, notes: &mut Vec<String>) -> Result<Decimal> {
         if let Some(chosen) = self.options.decimal {
             return Ok(chosen);
@@ -144,12 +145,8 @@ impl Typist<'_> {
                 .all_equal_value()
                 .ok()
         };
-        let evident = match self.delimiter {
-            Some(b';') => survey.evident_decimal().or_else(in_file),
-            Some(b',') | None => survey.evident_decimal().or(Some(Decimal::Point)),
-            Some(_) => survey.evident_decimal().or_else(in_file).or(Some(Decimal::Point)),
-        };
-        if let (None, Some((line, cell))) = (evident, survey.ambiguous) {
+        let evident = survey.evident_decimal().or_else(|| self.commas_are_free().then(in_file).flatten());
+        if let (Some(b';'), None, Some((line, cell))) = (self.delimiter, evident, survey.ambiguous) {
             return Err(Error::failed(format!(
                 "line {line}: {} is `{cell}`, which may be thousands or a fraction",
                 field.name
@@ -157,8 +154,7 @@ impl Typist<'_> {
             .hint("say which mark starts a fraction, with --decimal point or --decimal comma"));
         }
         let decimal = evident.unwrap_or(Decimal::Point);
-        let is_blind =
-            matches!(self.delimiter, Some(b'\t' | b'|')) && survey.evident_decimal().or_else(in_file).is_none();
+        let is_blind = matches!(self.delimiter, Some(b'\t' | b'|')) && evident.is_none();
         let is_doubtful = |(_, cell): &(u32, &str)| is_blind || cell.contains(',') || decimal == Decimal::Comma;
         let guessed = survey.ambiguous.filter(is_doubtful).or(survey.with_comma);
         if let Some((cell, number)) = guessed.and_then(|(_, cell)| Some((cell, any_number(cell, decimal)?))) {

@@ -74,6 +74,10 @@ impl Cast {
         self.fighters.len()
     }
 
+    pub fn pairs(&self) -> u64 {
+        self.size() as u64 * self.size().saturating_sub(1) as u64 / 2
+    }
+
     pub fn fighter(&self, seat: Seat) -> &Fighter {
         &self.fighters[seat.index()]
     }

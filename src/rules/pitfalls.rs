@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Rules;
 use super::formula::{Formula, Input, KEYWORDS, Purpose, Term};
 use crate::error::{Error, Result};
-use crate::model::words::{excerpt, same_name};
+use crate::model::words::excerpt;
 use crate::model::{Attribute, AttributeType, Fighter, Value, find_attribute};
 
 const ARITHMETIC: [&str; 5] = ["+", "-", "*", "/", "%"];
@@ -122,8 +122,7 @@ impl Reader<'_> {
         let sides = [self.word(first - 1), self.word(last + 1)];
         let is_beside = |words: &[&str]| sides.iter().any(|side| words.contains(side));
         let rival = self.rival(first, -1).or_else(|| self.rival(last, 1));
-        let argument_of =
-            self.brackets_around(first, last).filter(|_| sides.iter().all(|side| ["(", ",", ")"].contains(side)));
+        let argument_of = self.call_of(first, last);
         let is_truth = is_beside(&["and", "or"])
             || sides[0] == "not"
             || matches!(argument_of, Some(("iif", open, _)) if open == first - 1);
@@ -144,8 +143,7 @@ impl Reader<'_> {
 
     /// How the result of the `coalesce`, `iif` or brackets around a value is used.
     fn use_of_chooser(&self, first: isize, last: isize) -> Use {
-        let is_argument = [first - 1, last + 1].iter().all(|&side| ["(", ",", ")"].contains(&self.word(side)));
-        let Some((function, open, close)) = self.brackets_around(first, last).filter(|_| is_argument) else {
+        let Some((function, open, close)) = self.call_of(first, last) else {
             return Use::Unclear;
         };
         let start = open - isize::from(!function.is_empty());
@@ -160,6 +158,12 @@ impl Reader<'_> {
         let mut onward = (1..).map(|steps| from + steps * step).filter(|&at| self.word(at) != "not");
         onward.next().filter(|&at| is_comparison(self.word(at)))?;
         onward.find(|&at| !["(", "-"].contains(&self.word(at)))
+    }
+
+    /// The brackets of which this value is a whole argument.
+    fn call_of(&self, first: isize, last: isize) -> Option<(&str, isize, isize)> {
+        let is_argument = [first - 1, last + 1].iter().all(|&side| ["(", ",", ")"].contains(&self.word(side)));
+        is_argument.then(|| self.brackets_around(first, last)).flatten()
     }
 
     /// The function, if any, and the places of the nearest pair of brackets.
@@ -194,7 +198,7 @@ impl Reader<'_> {
 
     fn column(&self, at: isize) -> Option<usize> {
         let Term::Input(Input::Attribute(_, name)) = self.term(at)? else { return None };
-        self.attributes.iter().position(|attribute| same_name(&attribute.name, name))
+        find_attribute(self.attributes, name).ok()
     }
 
     fn term(&self, at: isize) -> Option<&Term> {

@@ -105,7 +105,7 @@ impl Referee {
     pub fn try_pairs(&mut self, progress: impl Fn()) -> Result<Option<usize>> {
         const MOST_PAIRS: usize = 50_000_000;
         let size = self.cast.size();
-        let foes_each = (size * size.saturating_sub(1) / 2 > MOST_PAIRS).then(|| (MOST_PAIRS / size).max(1));
+        let foes_each = (self.cast.pairs() > MOST_PAIRS as u64).then(|| (MOST_PAIRS / size).max(1));
         for a in Seat::all(size) {
             for b in (a.index() + 1..size).map(Seat::from_index).take(foes_each.unwrap_or(size)) {
                 self.duel(a, b, |_| [0, 0])?;

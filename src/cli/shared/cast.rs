@@ -8,7 +8,7 @@ use super::{files, terminal};
 use crate::casting::Casting;
 use crate::error::Result;
 use crate::model::definition::Override;
-use crate::model::words::count;
+use crate::model::words::{count, first_few};
 use crate::model::{FighterRef, RosterKind};
 use crate::rules::{Cast, Referee, Rules, Selection};
 use crate::store::Store;
@@ -78,8 +78,7 @@ pub fn usual_challengers(cast: &Cast) -> usize {
 pub fn tell_who_sits_out(cast: &Cast) {
     let out = &cast.sitting_out;
     if !out.is_empty() {
-        let names =
-            out.iter().map(|fighter| fighter.name.as_str()).take(3).chain((out.len() > 3).then_some("…")).join(", ");
+        let names = first_few(out.iter().map(|fighter| &fighter.name), 3);
         let needs = cast.rules.needs().join(", ");
         terminal::warn(format!("{} must sit out ({names}): the rules need {needs}", count(out.len(), "fighter")));
     }

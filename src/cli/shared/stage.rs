@@ -50,8 +50,9 @@ pub fn conclude(store: &Store, battle: &Battle) -> Result<()> {
             vec![format!("Champion after {}: {name} ({class})", count(battle.steps, "round"))]
         }
         _ => {
-            let fighters = count(store.standings(battle.id)?.len(), "fighter");
-            vec![format!("{fighters} fought {}.", count(battle.steps, "combat")), royale::outcome(store, battle)?]
+            let standings = store.standings(battle.id)?;
+            let fought = format!("{} fought {}.", count(standings.len(), "fighter"), count(battle.steps, "combat"));
+            vec![fought, royale::outcome(&store.lineup(battle)?, &standings)]
         }
     };
     sentences.iter().try_for_each(|sentence| say_styled(sentence, "", &Style::new().bold()))

@@ -24,30 +24,51 @@ impl Pool {
     /// A stored roster, or else the sample, with this name.
     pub fn called(store: &Store, name: &str) -> Result<Self> {
         let samples = SAMPLES.map(|(sample, ..)| sample);
-        match (store.roster_called(name)?, samples.iter().find(|sample| same_name(sample, name))) {
+        match (
+            store.roster_called(name)?,
+            samples.iter().find(|sample| same_name(sample, name)),
+        ) {
             (Some(roster), _) => Self::of(store, roster),
-            (None, Some(sample)) => Ok(Self { is_stored: false, ..Self::store(&Store::in_memory()?, sample)? }),
+            (None, Some(sample)) => Ok(Self {
+                is_stored: false,
+                ..Self::store(&Store::in_memory()?, sample)?
+            }),
             (None, None) => Err(store.no_roster(name, &samples)),
         }
     }
 
     /// The user's latest import that suits the rules, or without rules the usual kind; failing that, a sample.
     pub fn by_default(store: &Store, rules: Option<&Rules>, usual: RosterKind) -> Result<Self> {
-        let imported = store.rosters()?.into_iter().filter(|roster| !roster.is_sample).collect_vec();
-        let suits = |roster: &Roster| rules.map_or(roster.kind == usual, |rules| rules.fit(&roster.attributes).is_ok());
-        if let Some(roster) =
-            imported.iter().find(|roster| suits(roster)).or(imported.first().filter(|_| rules.is_none()))
+        let imported = store
+            .rosters()?
+            .into_iter()
+            .filter(|roster| !roster.is_sample)
+            .collect_vec();
+        let suits = |roster: &Roster| {
+            rules.map_or(roster.kind == usual, |rules| {
+                rules.fit(&roster.attributes).is_ok()
+            })
+        };
+        if let Some(roster) = imported
+            .iter()
+            .find(|roster| suits(roster))
+            .or(imported.first().filter(|_| rules.is_none()))
         {
             return Self::of(store, roster.clone());
         }
         let samples = SAMPLES.iter().sorted_by_key(|(_, kind, _)| *kind != usual);
-        let samples: Vec<Self> = samples.map(|(name, ..)| Self::called(store, name)).try_collect()?;
+        let samples: Vec<Self> = samples
+            .map(|(name, ..)| Self::called(store, name))
+            .try_collect()?;
         if let Some(sample) = samples.iter().find(|sample| suits(&sample.roster)) {
             return Ok(sample.clone());
         }
         // Nothing suits. The roster that comes nearest gives the most useful message when the rules are applied.
-        let candidates = imported.iter().chain(samples.iter().map(|sample| &sample.roster));
-        let nearest = candidates.min_by_key(|roster| rules.map(|rules| rules.lacking_in(&roster.attributes)));
+        let candidates = imported
+            .iter()
+            .chain(samples.iter().map(|sample| &sample.roster));
+        let nearest =
+            candidates.min_by_key(|roster| rules.map(|rules| rules.lacking_in(&roster.attributes)));
         Self::called(store, nearest.map_or(SAMPLES[0].0, |roster| &roster.name))
     }
 
@@ -57,7 +78,11 @@ impl Pool {
     }
 
     fn of(store: &Store, roster: Roster) -> Result<Self> {
-        Ok(Self { fighters: store.fighters(roster.id)?, roster, is_stored: true })
+        Ok(Self {
+            fighters: store.fighters(roster.id)?,
+            roster,
+            is_stored: true,
+        })
     }
 }
 
@@ -72,21 +97,34 @@ pub struct Casting<'a> {
 
 impl<'a> Casting<'a> {
     pub fn with(&self, settings: &'a [Override]) -> Self {
-        Self { settings, rules: self.rules.clone(), ..*self }
+        Self {
+            settings,
+            rules: self.rules.clone(),
+            ..*self
+        }
     }
 
     pub fn pool(&self, store: &Store) -> Result<Pool> {
         match self.roster {
             Some(name) => Pool::called(store, name),
             None => {
-                let rules = self.rules.clone().map(|source| Rules::load(source, &[])).transpose()?;
+                let rules = self
+                    .rules
+                    .clone()
+                    .map(|source| Rules::load(source, &[]))
+                    .transpose()?;
                 Pool::by_default(store, rules.as_ref(), self.usual)
             }
         }
     }
 
     /// Everyone in the pool who may fight.
-    pub fn cast(&self, Pool { roster, fighters, .. }: Pool) -> Result<Cast> {
+    pub fn cast(
+        &self,
+        Pool {
+            roster, fighters, ..
+        }: Pool,
+    ) -> Result<Cast> {
         let source = match (&self.rules, roster.kind.default_rules()) {
             (Some(source), _) => source.clone(),
             (None, Some(name)) => Rules::built_in(name)?,
@@ -95,13 +133,18 @@ impl<'a> Casting<'a> {
                     "the roster `{}` holds custom fighters, who need rules of their own",
                     roster.name
                 ))
-                .hint("start from `tourney show rules plain > my.toml`, then give --rules my.toml"));
+                .hint(
+                    "start from `tourney show rules plain > my.toml`, then give --rules my.toml",
+                ));
             }
         };
         let rules = Rules::load(source, self.settings)?;
-        rules
-            .fit(&roster.attributes)
-            .map_err(|error| error.hint(format!("the roster is `{}`; --roster chooses another", roster.name)))?;
+        rules.fit(&roster.attributes).map_err(|error| {
+            error.hint(format!(
+                "the roster is `{}`; --roster chooses another",
+                roster.name
+            ))
+        })?;
         rules.check_pitfalls(&roster.attributes, &fighters, self.condition)?;
         Cast::new(rules, &roster.attributes, fighters, self.condition)
     }

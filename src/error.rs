@@ -31,7 +31,12 @@ pub struct Error {
 
 impl Error {
     pub fn new(fault: Fault, cause: impl Display) -> Self {
-        Self { fault, cause: cause.to_string(), details: Vec::new(), hints: Vec::new() }
+        Self {
+            fault,
+            cause: cause.to_string(),
+            details: Vec::new(),
+            hints: Vec::new(),
+        }
     }
 
     pub fn failed(cause: impl Display) -> Self {
@@ -94,14 +99,20 @@ fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Vec<&'a str
     let typed = typed.to_lowercase();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
-        let part = if typed.len() >= 3 && name.contains(&typed) { 0.6 } else { 0.0 };
+        let part = if typed.len() >= 3 && name.contains(&typed) {
+            0.6
+        } else {
+            0.0
+        };
         // Edit distance is quadratic, and a name may be a megabyte long.
         if name.len().max(typed.len()) > 200 {
             return part;
         }
         strsim::normalized_damerau_levenshtein(&typed, &name).max(part)
     };
-    let scored = names.map(|name| (likeness(name), name)).filter(|(score, _)| *score >= 0.6);
+    let scored = names
+        .map(|name| (likeness(name), name))
+        .filter(|(score, _)| *score >= 0.6);
     let ranked = scored.sorted_by(|a, b| b.0.total_cmp(&a.0)).collect_vec();
     let best = ranked.first().map_or(0.0, |(score, _)| *score);
     let close = ranked.into_iter().filter(|(score, _)| *score >= best - 0.1);
@@ -109,14 +120,21 @@ fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Vec<&'a str
 }
 
 fn quoted<'a>(names: impl IntoIterator<Item = &'a str>, separator: &str) -> String {
-    names.into_iter().map(|name| format!("`{name}`")).join(separator)
+    names
+        .into_iter()
+        .map(|name| format!("`{name}`"))
+        .join(separator)
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.cause)?;
-        self.details.iter().try_for_each(|line| write!(f, "\n  {line}"))?;
-        self.hints.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
+        self.details
+            .iter()
+            .try_for_each(|line| write!(f, "\n  {line}"))?;
+        self.hints
+            .iter()
+            .try_for_each(|hint| write!(f, "\nhint: {hint}"))
     }
 }
 
@@ -128,7 +146,8 @@ impl From<io::Error> for Error {
         match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::new(Fault::ClosedPipe, cause),
             io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge => {
-                Self::failed(format!("cannot write the output: {cause}")).hint("free some disk space and try again")
+                Self::failed(format!("cannot write the output: {cause}"))
+                    .hint("free some disk space and try again")
             }
             _ => Self::failed(format!("cannot write the output: {cause}")),
         }

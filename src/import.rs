@@ -17,8 +17,12 @@ pub struct Import<'a> {
 impl Import<'_> {
     /// The current version, if there is one, and how the draft differs from it.
     pub fn compare(&self, store: &Store) -> Result<(Option<Roster>, Succession)> {
-        let with_fighters = |roster: Roster| store.fighters(roster.id).map(|fighters| (roster, fighters));
-        let current = store.roster_called(self.name)?.map(with_fighters).transpose()?;
+        let with_fighters =
+            |roster: Roster| store.fighters(roster.id).map(|fighters| (roster, fighters));
+        let current = store
+            .roster_called(self.name)?
+            .map(with_fighters)
+            .transpose()?;
         let succession = roster::succession(current.as_ref(), self.draft, self.key)?;
         Ok((current.map(|(roster, _)| roster), succession))
     }
@@ -28,7 +32,13 @@ impl Import<'_> {
         match self.compare(writer)? {
             (Some(current), succession) if succession.is_identical => Ok((current, succession)),
             (_, succession) => {
-                let id = writer.add_roster(self.name, self.source, self.draft, &succession.careers, progress)?;
+                let id = writer.add_roster(
+                    self.name,
+                    self.source,
+                    self.draft,
+                    &succession.careers,
+                    progress,
+                )?;
                 Ok((writer.roster(id)?, succession))
             }
         }
@@ -37,9 +47,15 @@ impl Import<'_> {
 
 /// The classes that participants are expected to have.
 pub fn known_classes() -> Result<Vec<String>> {
-    let rules =
-        RosterKind::Participants.default_rules().map(|name| Rules::load(Rules::built_in(name)?, &[])).transpose()?;
-    Ok(rules.iter().flat_map(Rules::class_entries).map(|class| class.name).collect())
+    let rules = RosterKind::Participants
+        .default_rules()
+        .map(|name| Rules::load(Rules::built_in(name)?, &[]))
+        .transpose()?;
+    Ok(rules
+        .iter()
+        .flat_map(Rules::class_entries)
+        .map(|class| class.name)
+        .collect())
 }
 
 /// Stores the embedded roster with this name, unless a roster has that name already.
@@ -47,9 +63,18 @@ pub fn store_sample(store: &Store, name: &str) -> Result<Roster> {
     store.write(|writer| {
         let sample = roster::SAMPLES.iter().find(|(sample, ..)| *sample == name);
         if let (Some((_, kind, text)), None) = (sample, writer.roster_called(name)?) {
-            let options = Options { kind: Some(*kind), ..Options::default() };
+            let options = Options {
+                kind: Some(*kind),
+                ..Options::default()
+            };
             let draft = roster::read(text.as_bytes().to_vec(), &options, &|_| ())?.draft;
-            let (roster, _) = Import { name, source: "built in", draft: &draft, key: &[] }.store(writer, &|_| ())?;
+            let (roster, _) = Import {
+                name,
+                source: "built in",
+                draft: &draft,
+                key: &[],
+            }
+            .store(writer, &|_| ())?;
             writer.mark_as_sample(roster.id)?;
         }
         writer.find_roster(name)

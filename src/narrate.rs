@@ -27,8 +27,14 @@ impl Narrator {
     pub fn new(lineup: Lineup, rounds: &[Round]) -> Self {
         let size = lineup.contenders.len();
         let ring = Seat::all(size).filter(|_| size <= MOST_NARRATED).collect();
-        let mut narrator = Self { labels: lineup.labels(), lineup, ring };
-        rounds.iter().for_each(|round| narrator.eliminate(&round.duel));
+        let mut narrator = Self {
+            labels: lineup.labels(),
+            lineup,
+            ring,
+        };
+        rounds
+            .iter()
+            .for_each(|round| narrator.eliminate(&round.duel));
         narrator
     }
 
@@ -38,39 +44,71 @@ impl Narrator {
 
     /// The ring as it stands, with everyone's class.
     pub fn opening(&self) -> Vec<Line> {
-        let names = self.ring.iter().map(|seat| self.with_class(*seat)).collect_vec();
+        let names = self
+            .ring
+            .iter()
+            .map(|seat| self.with_class(*seat))
+            .collect_vec();
         (!names.is_empty())
-            .then(|| Line::Ring(format!("Ring of {}, from head to tail:", names.len()), names))
+            .then(|| {
+                Line::Ring(
+                    format!("Ring of {}, from head to tail:", names.len()),
+                    names,
+                )
+            })
             .into_iter()
             .collect()
     }
 
     pub fn round(&mut self, Round { round, j, k, duel }: &Round) -> Vec<Line> {
         self.eliminate(duel);
-        let mut lines = vec![Line::Heading(format!("Round {round}: j = {j} clockwise, k = {k} counter-clockwise"))];
+        let mut lines = vec![Line::Heading(format!(
+            "Round {round}: j = {j} clockwise, k = {k} counter-clockwise"
+        ))];
         lines.extend(self.duel(duel));
         if let Some((_, loser)) = duel.winner_and_loser() {
-            lines.push(Line::Detail(format!("{} is eliminated.", self.label(loser))));
+            lines.push(Line::Detail(format!(
+                "{} is eliminated.",
+                self.label(loser)
+            )));
         }
         if !self.ring.is_empty() {
             lines.push(Line::Ring(
                 format!("Ring of {}:", self.ring.len()),
-                self.ring.iter().map(|seat| self.label(*seat).to_owned()).collect(),
+                self.ring
+                    .iter()
+                    .map(|seat| self.label(*seat).to_owned())
+                    .collect(),
             ));
         }
         lines
     }
 
     pub fn combat(&self, Combat { combat, duel }: &Combat) -> Vec<Line> {
-        std::iter::once(Line::Heading(format!("Combat {combat}"))).chain(self.duel(duel)).collect()
+        std::iter::once(Line::Heading(format!("Combat {combat}")))
+            .chain(self.duel(duel))
+            .collect()
     }
 
     fn duel(&self, duel: &Duel) -> Vec<Line> {
-        let mut lines = vec![Line::Detail(format!("{} meets {}.", self.with_class(duel.a), self.with_class(duel.b)))];
-        if let Some(Blows { a_attack, a_guard, b_attack, b_guard }) = duel.blows {
-            for (seat, attack, guard) in [(duel.a, a_attack, a_guard), (duel.b, b_attack, b_guard)] {
-                lines
-                    .push(Line::Detail(format!("{} attacks with {attack} and guards with {guard}.", self.label(seat))));
+        let mut lines = vec![Line::Detail(format!(
+            "{} meets {}.",
+            self.with_class(duel.a),
+            self.with_class(duel.b)
+        ))];
+        if let Some(Blows {
+            a_attack,
+            a_guard,
+            b_attack,
+            b_guard,
+        }) = duel.blows
+        {
+            for (seat, attack, guard) in [(duel.a, a_attack, a_guard), (duel.b, b_attack, b_guard)]
+            {
+                lines.push(Line::Detail(format!(
+                    "{} attacks with {attack} and guards with {guard}.",
+                    self.label(seat)
+                )));
             }
         }
         lines.push(Line::Result(self.outcome(duel)));
@@ -78,15 +116,19 @@ impl Narrator {
     }
 
     fn outcome(&self, duel: &Duel) -> String {
-        let (Some((winner, loser)), Some((_, decided_by))) = (duel.winner_and_loser(), duel.decision) else {
+        let (Some((winner, loser)), Some((_, decided_by))) =
+            (duel.winner_and_loser(), duel.decision)
+        else {
             return "It is a tie.".to_owned();
         };
         let name = self.label(winner);
         match (decided_by, duel.blows) {
             (DecidedBy::Coin, _) => format!("It is a tie, and {name} wins the toss of a coin."),
             (DecidedBy::Formula, Some(blows)) => {
-                let margins =
-                    [blows.a_guard.saturating_sub(blows.b_attack), blows.b_guard.saturating_sub(blows.a_attack)];
+                let margins = [
+                    blows.a_guard.saturating_sub(blows.b_attack),
+                    blows.b_guard.saturating_sub(blows.a_attack),
+                ];
                 let (low, high) = (margins[0].min(margins[1]), margins[0].max(margins[1]));
                 if low < 0 {
                     format!(
@@ -98,12 +140,19 @@ impl Narrator {
                     format!("{name} wins, with {high} guard left to {low}.")
                 }
             }
-            _ => format!("{name} wins: {} beats {}.", self.lineup.class_name(winner), self.lineup.class_name(loser)),
+            _ => format!(
+                "{name} wins: {} beats {}.",
+                self.lineup.class_name(winner),
+                self.lineup.class_name(loser)
+            ),
         }
     }
 
     fn eliminate(&mut self, duel: &Duel) {
-        self.ring.retain(|seat| duel.winner_and_loser().is_none_or(|(_, loser)| loser != *seat));
+        self.ring.retain(|seat| {
+            duel.winner_and_loser()
+                .is_none_or(|(_, loser)| loser != *seat)
+        });
     }
 
     fn label(&self, seat: Seat) -> &str {

@@ -32,7 +32,10 @@ impl Dice {
     /// A stream for one of several agents or species within a step.
     pub fn for_subject(seed: Seed, purpose: Purpose, step: u64, subject: u64) -> Self {
         let mut key = [0; 32];
-        for (bytes, word) in key.chunks_exact_mut(8).zip([seed.0 as u64, purpose as u64, step, subject]) {
+        for (bytes, word) in
+            key.chunks_exact_mut(8)
+                .zip([seed.0 as u64, purpose as u64, step, subject])
+        {
             bytes.copy_from_slice(&word.to_le_bytes());
         }
         Self(ChaCha8Rng::from_seed(key))
@@ -70,7 +73,11 @@ impl Dice {
         let draw = |drawn: usize| {
             let chosen = drawn + self.index(len - drawn);
             let displaced = moved.remove(&drawn).unwrap_or(drawn);
-            if chosen == drawn { displaced } else { moved.insert(chosen, displaced).unwrap_or(chosen) }
+            if chosen == drawn {
+                displaced
+            } else {
+                moved.insert(chosen, displaced).unwrap_or(chosen)
+            }
         };
         (0..count).map(draw).collect()
     }
@@ -87,6 +94,9 @@ mod tests {
         let draw = |step| Dice::new(Seed(1), Purpose::Cast, step).sample(4, 3);
         let counts = (0..24_000).map(draw).counts();
         assert_eq!(counts.len(), 24);
-        assert!(counts.values().all(|count| (880..1120).contains(count)), "{counts:?}");
+        assert!(
+            counts.values().all(|count| (880..1120).contains(count)),
+            "{counts:?}"
+        );
     }
 }

@@ -34,7 +34,8 @@ pub fn run(
         let started = Instant::now();
         let batch = engine.advance(stride.min(steps_left))?;
         if pace == Pace::Flat {
-            let fitting = batch.steps() as f64 * BATCH_TIME.as_secs_f64() / started.elapsed().as_secs_f64();
+            let fitting =
+                batch.steps() as f64 * BATCH_TIME.as_secs_f64() / started.elapsed().as_secs_f64();
             stride = (fitting as u64).clamp(1, 16 * stride.min(1 << 32));
         }
         steps_left -= batch.steps();
@@ -57,13 +58,22 @@ pub fn record(
     let (sender, batches) = mpsc::sync_channel::<Batch>(1);
     std::thread::scope(|scope| {
         let writer = scope.spawn(move || {
-            batches.into_iter().try_for_each(|batch| store.write(|writer| writer.append(battle, &batch)))
+            batches
+                .into_iter()
+                .try_for_each(|batch| store.write(|writer| writer.append(battle, &batch)))
         });
         let played = run(engine, max_steps, Pace::Flat, move |batch, _| {
             let steps = batch.steps_after;
             // The writer hangs up only when it fails, and then its error is the one to report.
-            Ok(if sender.send(batch).is_ok() { progress(steps) } else { STOP })
+            Ok(if sender.send(batch).is_ok() {
+                progress(steps)
+            } else {
+                STOP
+            })
         });
-        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(played)
+        writer
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            .and(played)
     })
 }

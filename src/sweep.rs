@@ -36,13 +36,26 @@ impl FromStr for Variation {
             _ => vec![value.to_owned()],
         });
         let values = values.flatten().collect_vec();
-        if values.iter().any(|value| value.contains("..") && value.starts_with(|c: char| c.is_ascii_digit())) {
-            return Err("a range is of whole numbers, as in 1..5; list others, as in 0.5,1,2".into());
+        if values
+            .iter()
+            .any(|value| value.contains("..") && value.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            return Err(
+                "a range is of whole numbers, as in 1..5; list others, as in 0.5,1,2".into(),
+            );
         }
         if values.iter().any(String::is_empty) || !values.iter().all_unique() {
             return Err("list each value once, as in fiend.speed=1,2,3".into());
         }
-        Ok(Self(values.into_iter().map(|value| Override { key: key.clone(), value }).collect()))
+        Ok(Self(
+            values
+                .into_iter()
+                .map(|value| Override {
+                    key: key.clone(),
+                    value,
+                })
+                .collect(),
+        ))
     }
 }
 
@@ -50,7 +63,9 @@ impl FromStr for Variation {
 fn parse_range(text: &str) -> Result<Vec<i64>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     match (first.trim().parse::<i64>(), last.trim().parse::<i64>()) {
-        (Ok(first), Ok(last)) if (0..=last).contains(&first) && last - first < MAX_BATTLES as i64 => {
+        (Ok(first), Ok(last))
+            if (0..=last).contains(&first) && last - first < MAX_BATTLES as i64 =>
+        {
             Ok((first..=last).collect())
         }
         _ => Err(format!(
@@ -68,7 +83,11 @@ impl FromStr for Seeds {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let seeds: Vec<i64> = text.split(',').map(parse_range).flatten_ok().try_collect()?;
+        let seeds: Vec<i64> = text
+            .split(',')
+            .map(parse_range)
+            .flatten_ok()
+            .try_collect()?;
         Ok(Self(seeds.into_iter().unique().map(Seed).collect()))
     }
 }
@@ -91,14 +110,21 @@ pub fn settings(
         .filter_map(|variation| variation.0.first())
         .chain(fixed.iter().unique_by(|setting| &setting.key));
     let plain_key = |setting: &Override| {
-        setting.key.to_lowercase().split('.').filter(|part| !["params", "table", "rows"].contains(part)).join(".")
+        setting
+            .key
+            .to_lowercase()
+            .split('.')
+            .filter(|part| !["params", "table", "rows"].contains(part))
+            .join(".")
     };
     if let Some(key) = keys.map(plain_key).duplicates().next() {
-        return Err(Error::usage(format!("`{key}` is given twice")).hint("list all its values in one --vary"));
+        return Err(Error::usage(format!("`{key}` is given twice"))
+            .hint("list all its values in one --vary"));
     }
-    let battles = variations
-        .iter()
-        .fold(seeds.map_or(1, |seeds| seeds.0.len()), |battles, variation| battles.saturating_mul(variation.0.len()));
+    let battles = variations.iter().fold(
+        seeds.map_or(1, |seeds| seeds.0.len()),
+        |battles, variation| battles.saturating_mul(variation.0.len()),
+    );
     if battles > MAX_BATTLES {
         return Err(Error::usage(format!(
             "that would be {} battles, and the limit is {}",
@@ -107,19 +133,42 @@ pub fn settings(
         ))
         .hint("give fewer values or seeds"));
     }
-    let combinations = variations.iter().map(|variation| variation.0.iter().cloned()).multi_cartesian_product();
-    combinations.map(|varied| Ok(Setting { plan: plan(&[fixed, &varied].concat())?, varied })).collect()
+    let combinations = variations
+        .iter()
+        .map(|variation| variation.0.iter().cloned())
+        .multi_cartesian_product();
+    combinations
+        .map(|varied| {
+            Ok(Setting {
+                plan: plan(&[fixed, &varied].concat())?,
+                varied,
+            })
+        })
+        .collect()
 }
 
 /// An unfinished experiment with exactly these battles, which a repeated command carries on.
-pub fn find_unfinished(store: &Store, settings: &[Setting], seeds: &Seeds) -> Result<Option<ExperimentId>> {
+pub fn find_unfinished(
+    store: &Store,
+    settings: &[Setting],
+    seeds: &Seeds,
+) -> Result<Option<ExperimentId>> {
     for id in store.unfinished_experiments()? {
         let stored = store.experiment(id)?;
-        let is_same = |((setting, seed), (battle, varied)): ((&Setting, &Seed), &(Battle, Vec<Override>))| {
-            setting.varied == *varied && setting.plan.setup(*seed).is_ok_and(|setup| setup == battle.setup)
-        };
+        let is_same =
+            |((setting, seed), (battle, varied)): ((&Setting, &Seed), &(Battle, Vec<Override>))| {
+                setting.varied == *varied
+                    && setting
+                        .plan
+                        .setup(*seed)
+                        .is_ok_and(|setup| setup == battle.setup)
+            };
         if stored.len() == settings.len() * seeds.0.len()
-            && settings.iter().cartesian_product(&seeds.0).zip(&stored).all(is_same)
+            && settings
+                .iter()
+                .cartesian_product(&seeds.0)
+                .zip(&stored)
+                .all(is_same)
         {
             return Ok(Some(id));
         }
@@ -128,7 +177,12 @@ pub fn find_unfinished(store: &Store, settings: &[Setting], seeds: &Seeds) -> Re
 }
 
 /// Stores all the battles at once, unplayed, so that their ids do not depend on threads or pauses.
-pub fn create(store: &Store, settings: &[Setting], seeds: &Seeds, grouping: &[String]) -> Result<ExperimentId> {
+pub fn create(
+    store: &Store,
+    settings: &[Setting],
+    seeds: &Seeds,
+    grouping: &[String],
+) -> Result<ExperimentId> {
     store.write(|writer| {
         let id = writer.add_experiment(grouping)?;
         for (Setting { varied, plan }, &seed) in settings.iter().cartesian_product(&seeds.0) {
@@ -152,23 +206,29 @@ pub fn play(
     should_stop: impl Fn() -> bool + Sync,
 ) -> Result<()> {
     let reopen = store.reopener();
-    battles.par_iter().try_for_each_init(reopen, |store, battle| {
-        if should_stop() {
-            return Ok(());
-        }
-        let store = store.as_ref().map_err(Error::clone)?;
-        let snapshot = store.snapshot()?;
-        let battle = store.battle(&BattleRef::Id(battle.id))?;
-        if battle.is_finished() {
-            return Ok(());
-        }
-        let mut engine = recall::engine(store, &battle, &recall::plan(store, &battle)?)?;
-        drop(snapshot);
-        runner::run(&mut engine, u64::MAX, Pace::Flat, |batch, _| {
-            store.write(|writer| writer.append(&battle, &batch))?;
-            // A landscape that dies out early has no more steps to wait for.
-            progress(if batch.finished { battle.setup.planned_steps - batch.steps_before } else { batch.steps() });
-            Ok(if should_stop() { STOP } else { GO_ON })
+    battles
+        .par_iter()
+        .try_for_each_init(reopen, |store, battle| {
+            if should_stop() {
+                return Ok(());
+            }
+            let store = store.as_ref().map_err(Error::clone)?;
+            let snapshot = store.snapshot()?;
+            let battle = store.battle(&BattleRef::Id(battle.id))?;
+            if battle.is_finished() {
+                return Ok(());
+            }
+            let mut engine = recall::engine(store, &battle, &recall::plan(store, &battle)?)?;
+            drop(snapshot);
+            runner::run(&mut engine, u64::MAX, Pace::Flat, |batch, _| {
+                store.write(|writer| writer.append(&battle, &batch))?;
+                // A landscape that dies out early has no more steps to wait for.
+                progress(if batch.finished {
+                    battle.setup.planned_steps - batch.steps_before
+                } else {
+                    batch.steps()
+                });
+                Ok(if should_stop() { STOP } else { GO_ON })
+            })
         })
-    })
 }

@@ -16,27 +16,40 @@ use crate::scenario::Scenario;
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub fn settings(assignments: &[&str]) -> Vec<Override> {
-    assignments.iter().map(|assignment| assignment.parse().unwrap()).collect()
+    assignments
+        .iter()
+        .map(|assignment| assignment.parse().unwrap())
+        .collect()
 }
 
 /// `rules` is a built-in name, or a file's text less its `name`.
 pub fn rules(rules: &str, assignments: &[&str]) -> Result<Rules> {
-    let source = Rules::built_in(rules).unwrap_or_else(|_| Source::new("my.toml", format!("name = 'my'\n{rules}")));
+    let source = Rules::built_in(rules)
+        .unwrap_or_else(|_| Source::new("my.toml", format!("name = 'my'\n{rules}")));
     Rules::load(source, &settings(assignments))
 }
 
 pub fn cast(rules: Rules, csv: &str, condition: Option<&str>) -> Result<Cast> {
     let draft = roster::read(csv.into(), &Options::default(), &|_| ())?.draft;
-    let fighters = draft.entrants.into_iter().zip(1..).map(|(entrant, id)| Fighter {
-        id: FighterId(id),
-        career: CareerId(id),
-        name: entrant.name,
-        values: entrant.values,
-    });
+    let fighters = draft
+        .entrants
+        .into_iter()
+        .zip(1..)
+        .map(|(entrant, id)| Fighter {
+            id: FighterId(id),
+            career: CareerId(id),
+            name: entrant.name,
+            values: entrant.values,
+        });
     let fighters = fighters.collect_vec();
     rules.check_pitfalls(&draft.attributes, &fighters, condition)?;
     Cast::new(rules, &draft.attributes, fighters, condition)
@@ -52,19 +65,31 @@ pub fn scenario(scenario: &str, assignments: &[&str]) -> Result<Scenario> {
 pub fn scenarios() -> impl Strategy<Value = Arc<Scenario>> {
     let shape = prop_oneof![
         (0.1..6.0).prop_map(|radius: f64| format!("shape = 'circle'\nradius = {radius}")),
-        [0.01..15.0, 0.01..15.0].prop_map(|[w, h]: [f64; 2]| format!("shape = 'rect'\nwidth = {w}\nheight = {h}")),
+        [0.01..15.0, 0.01..15.0]
+            .prop_map(|[w, h]: [f64; 2]| format!("shape = 'rect'\nwidth = {w}\nheight = {h}")),
     ];
     let velocity = prop_oneof![Just([0.0; 2]), [-4.0..4.0, -4.0..4.0]];
     let blocks = prop::sample::select(&["", "blocks = ['hare']", "blocks = ['moss', 'fox']"]);
-    let obstacle = (shape, [0.0..20.0, 0.0..20.0], velocity, blocks).prop_map(|(shape, [x, y], velocity, blocks)| {
-        format!("{shape}\nx = {x}\ny = {y}\nvelocity = {velocity:?}\n{blocks}")
-    });
+    let obstacle = (shape, [0.0..20.0, 0.0..20.0], velocity, blocks).prop_map(
+        |(shape, [x, y], velocity, blocks)| {
+            format!("{shape}\nx = {x}\ny = {y}\nvelocity = {velocity:?}\n{blocks}")
+        },
+    );
     let consumer = (0..15, 0.0..9.0, 0.0..20.0, 0.0..0.4).prop_map(|(count, speed, sight, chance)| {
         format!("role = 'consumer'\ncount = {count}\nspeed = {speed}\nsight = {sight}\nbreed_chance = {chance}")
     });
-    let parts = ([20..50, 20..50], 0..60, consumer.clone(), consumer, prop::collection::vec(obstacle, 0..4));
+    let parts = (
+        [20..50, 20..50],
+        0..60,
+        consumer.clone(),
+        consumer,
+        prop::collection::vec(obstacle, 0..4),
+    );
     parts.prop_map(|([width, height], plants, hare, fox, obstacles)| {
-        let obstacles = obstacles.iter().enumerate().map(|(n, keys)| format!("[[obstacle]]\nname = 'o{n}'\n{keys}\n"));
+        let obstacles = obstacles
+            .iter()
+            .enumerate()
+            .map(|(n, keys)| format!("[[obstacle]]\nname = 'o{n}'\n{keys}\n"));
         let text = format!(
             "width = {width}\nheight = {height}\nmax_agents = 150
              [[species]]\nname = 'moss'\nrole = 'producer'\ncount = {plants}
@@ -77,5 +102,8 @@ pub fn scenarios() -> impl Strategy<Value = Arc<Scenario>> {
 }
 
 pub fn real_data(path: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("TOURNEY_REAL_DATA").expect("TOURNEY_REAL_DATA names the real files")).join(path)
+    PathBuf::from(
+        std::env::var_os("TOURNEY_REAL_DATA").expect("TOURNEY_REAL_DATA names the real files"),
+    )
+    .join(path)
 }

@@ -7,23 +7,36 @@ use crate::runner::{self, GO_ON, Pace, STOP};
 use crate::store::{BattleRef, Discrepancy, Store};
 
 /// The battle, and the first thing that is wrong with it. `progress` is told the steps compared, and of how many.
-pub fn verify(store: &Store, id: BattleId, progress: impl Fn(u64, u64)) -> Result<(Battle, Option<Discrepancy>)> {
+pub fn verify(
+    store: &Store,
+    id: BattleId,
+    progress: impl Fn(u64, u64),
+) -> Result<(Battle, Option<Discrepancy>)> {
     let _snapshot = store.snapshot()?;
     let battle = store.battle(&BattleRef::Id(id))?;
     recall::check_version(&battle)?;
     // A record that cannot even be played again has failed the check.
-    let found =
-        compare(store, &battle, progress).unwrap_or_else(|error| whole(error.details.first().unwrap_or(&error.cause)));
+    let found = compare(store, &battle, progress)
+        .unwrap_or_else(|error| whole(error.details.first().unwrap_or(&error.cause)));
     Ok((battle, found))
 }
 
 fn whole(what: &str) -> Option<Discrepancy> {
-    Some(Discrepancy { step: None, what: what.to_owned() })
+    Some(Discrepancy {
+        step: None,
+        what: what.to_owned(),
+    })
 }
 
-fn compare(store: &Store, battle: &Battle, progress: impl Fn(u64, u64)) -> Result<Option<Discrepancy>> {
+fn compare(
+    store: &Store,
+    battle: &Battle,
+    progress: impl Fn(u64, u64),
+) -> Result<Option<Discrepancy>> {
     if !has_true_settings(store, battle)? {
-        return Ok(whole("its rows of `settings` are not those of its definition and its sweep"));
+        return Ok(whole(
+            "its rows of `settings` are not those of its definition and its sweep",
+        ));
     }
     let plan = recall::plan(store, battle)?;
     let (mut engine, opening) = plan.start(battle.setup.seed)?;
@@ -44,9 +57,12 @@ fn compare(store: &Store, battle: &Battle, progress: impl Fn(u64, u64)) -> Resul
         }
         let stored = &battle.setup;
         let agrees = end == (battle.steps, battle.is_finished(), battle.winner)
-            && (setup.kind, setup.planned_steps, &setup.title) == (stored.kind, stored.planned_steps, &stored.title);
-        Ok(found
-            .or_else(|| whole("its row of `battles` has the wrong title, steps, status or winner").filter(|_| !agrees)))
+            && (setup.kind, setup.planned_steps, &setup.title)
+                == (stored.kind, stored.planned_steps, &stored.title);
+        Ok(found.or_else(|| {
+            whole("its row of `battles` has the wrong title, steps, status or winner")
+                .filter(|_| !agrees)
+        }))
     })
 }
 
@@ -57,8 +73,9 @@ fn has_true_settings(store: &Store, battle: &Battle) -> Result<bool> {
         return Ok(varied.is_empty());
     }
     for neighbour in [battle.id.0 - 1, battle.id.0 + 1].map(BattleId) {
-        let is_sibling =
-            store.battle(&BattleRef::Id(neighbour)).is_ok_and(|other| other.experiment == battle.experiment);
+        let is_sibling = store
+            .battle(&BattleRef::Id(neighbour))
+            .is_ok_and(|other| other.experiment == battle.experiment);
         if is_sibling && store.varied(neighbour)?.len() > varied.len() {
             return Ok(false);
         }

@@ -12,7 +12,10 @@ const STATEMENTS_A_COMMIT: usize = 50_000 / ROWS_A_STATEMENT;
 /// Loads these tables of `run.db` into memory, and then times writing them to a new file.
 pub fn rewrite(lab: &Lab, tables: &[&str]) -> Cost {
     let source = Connection::open(lab.path("run.db")).unwrap();
-    let loaded: Vec<_> = tables.iter().map(|table| (table, load(&source, table))).collect();
+    let loaded: Vec<_> = tables
+        .iter()
+        .map(|table| (table, load(&source, table)))
+        .collect();
     lab.remove("floor.db");
     let target = Connection::open(lab.path("floor.db")).unwrap();
     target
@@ -21,31 +24,43 @@ pub fn rewrite(lab: &Lab, tables: &[&str]) -> Cost {
              PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
         )
         .unwrap();
-    target.execute_batch(include_str!("../../migrations/0001_record.sql")).unwrap();
+    target
+        .execute_batch(include_str!("../../migrations/0001_record.sql"))
+        .unwrap();
 
     let started = Instant::now();
     for (table, (width, cells)) in loaded {
         for commit in cells.chunks(width * ROWS_A_STATEMENT * STATEMENTS_A_COMMIT) {
             target.execute_batch("BEGIN IMMEDIATE").unwrap();
-            let mut statement = target.prepare_cached(&insert(table, width, ROWS_A_STATEMENT)).unwrap();
+            let mut statement = target
+                .prepare_cached(&insert(table, width, ROWS_A_STATEMENT))
+                .unwrap();
             for rows in commit.chunks(width * ROWS_A_STATEMENT) {
                 if rows.len() < width * ROWS_A_STATEMENT {
-                    statement = target.prepare_cached(&insert(table, width, rows.len() / width)).unwrap();
+                    statement = target
+                        .prepare_cached(&insert(table, width, rows.len() / width))
+                        .unwrap();
                 }
-                rows.iter()
-                    .zip(1..)
-                    .for_each(|(cell, parameter)| statement.raw_bind_parameter(parameter, cell).unwrap());
+                rows.iter().zip(1..).for_each(|(cell, parameter)| {
+                    statement.raw_bind_parameter(parameter, cell).unwrap()
+                });
                 statement.raw_execute().unwrap();
             }
             target.execute_batch("COMMIT").unwrap();
         }
     }
     target.close().unwrap();
-    Cost { seconds: started.elapsed().as_secs_f64(), megabytes: 0.0 }
+    Cost {
+        seconds: started.elapsed().as_secs_f64(),
+        megabytes: 0.0,
+    }
 }
 
 fn insert(table: &str, width: usize, rows: usize) -> String {
-    format!("INSERT OR FAIL INTO {table} VALUES {}", vec![format!("(1{})", ", ?".repeat(width)); rows].join(", "))
+    format!(
+        "INSERT OR FAIL INTO {table} VALUES {}",
+        vec![format!("(1{})", ", ?".repeat(width)); rows].join(", ")
+    )
 }
 
 /// The number of columns after `battle_id`, and all their cells.

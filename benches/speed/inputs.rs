@@ -12,7 +12,14 @@ pub fn dice() -> impl FnMut(u64) -> u64 {
 
 pub fn participants(size: usize) -> String {
     let mut below = dice();
-    (0..size).map(|number| format!("Fighter {number},{}\n", ["Warrior", "Mage", "Rogue"][below(3) as usize])).collect()
+    (0..size)
+        .map(|number| {
+            format!(
+                "Fighter {number},{}\n",
+                ["Warrior", "Mage", "Rogue"][below(3) as usize]
+            )
+        })
+        .collect()
 }
 
 /// In the course's 18 columns. Stats take every value from 1 to 100, which repeats less than real ones do.
@@ -23,11 +30,21 @@ pub fn heroes(size: usize) -> String {
         .to_owned();
     for number in 0..size {
         let stats = [(); 6].map(|()| 1 + below(100));
-        let (total, cluster, height, weight) = (stats.iter().sum::<u64>(), below(10), 150 + below(60), 50 + below(90));
+        let (total, cluster, height, weight) = (
+            stats.iter().sum::<u64>(),
+            below(10),
+            150 + below(60),
+            50 + below(90),
+        );
         let mut one_of = |words: &'static str| words.split(',').nth(below(3) as usize).unwrap();
-        let [alignment, gender, race] = ["good,bad,neutral", "Male,Female,-", "Human,Mutant,-"].map(&mut one_of);
-        let [eyes, hair, work] =
-            ["Blue,Brown,-", "Black,Blond,No Hair", "Adventurer,Private investigator,-"].map(one_of);
+        let [alignment, gender, race] =
+            ["good,bad,neutral", "Male,Female,-", "Human,Mutant,-"].map(&mut one_of);
+        let [eyes, hair, work] = [
+            "Blue,Brown,-",
+            "Black,Blond,No Hair",
+            "Adventurer,Private investigator,-",
+        ]
+        .map(one_of);
         let stats = stats.map(|stat| stat.to_string()).join(",");
         write!(text, "Hero {number},{stats},{total},{cluster},Person Number {number},{alignment},{gender},{race},")
             .unwrap();

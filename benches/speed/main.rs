@@ -25,14 +25,20 @@ const PARTS: [(&str, Part); 6] = [
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    if let Some(("--measure", command)) = args.split_first().map(|(first, rest)| (first.as_str(), rest)) {
+    if let Some(("--measure", command)) = args
+        .split_first()
+        .map(|(first, rest)| (first.as_str(), rest))
+    {
         return measure::as_parent_of(command);
     }
     // `cargo test --all-targets` builds this too, without optimisation and without the flag.
     if !args.iter().any(|arg| arg == "--bench") {
         return;
     }
-    for (name, part) in PARTS.iter().filter(|(name, _)| args.len() == 1 || args.iter().any(|arg| arg == name)) {
+    for (name, part) in PARTS
+        .iter()
+        .filter(|(name, _)| args.len() == 1 || args.iter().any(|arg| arg == name))
+    {
         println!("\n{name}");
         part(&Lab::new());
     }
@@ -48,27 +54,57 @@ fn royale(lab: &Lab) {
     for (rules, target) in [("heroes", 1.75), ("plain", 1.25)] {
         let play = || lab.tourney_on_copy("large.db", &format!("battle royale --rules {rules} -q"));
         let [ours, floor] = in_turns([&play, &|| floor::rewrite(lab, &["_combats"])]);
-        verdict(&format!("royale of 3,000, {rules} / floor"), ours, floor, target);
+        verdict(
+            &format!("royale of 3,000, {rules} / floor"),
+            ours,
+            floor,
+            target,
+        );
         println!("  peak memory {:.0} MB (at most 100)", ours.megabytes);
-        println!("  {:.1} bytes a combat (at most 32)", lab.bytes_of("_combats") / COMBATS as f64);
+        println!(
+            "  {:.1} bytes a combat (at most 32)",
+            lab.bytes_of("_combats") / COMBATS as f64
+        );
         if rules == "plain" {
-            let [ours, python] =
-                in_turns([&play, &|| lab.run(&["python3", &script.to_string_lossy(), "large.csv", "python.db"])]);
+            let [ours, python] = in_turns([&play, &|| {
+                lab.run(&[
+                    "python3",
+                    &script.to_string_lossy(),
+                    "large.csv",
+                    "python.db",
+                ])
+            }]);
             verdict("royale of 3,000, plain / Python", ours, python, 1.0 / 3.0);
-            assert_eq!(lab.combat_digest("python.db"), lab.combat_digest("run.db"), "the script stores other rows");
+            assert_eq!(
+                lab.combat_digest("python.db"),
+                lab.combat_digest("run.db"),
+                "the script stores other rows"
+            );
         }
     }
     let export = lab.tourney("sql --db run.db --format csv -o /dev/null 'SELECT * FROM combats'");
-    println!("  exporting its combats as CSV: {:.2} s, {:.0} MB (at most 100)", export.seconds, export.megabytes);
+    println!(
+        "  exporting its combats as CSV: {:.2} s, {:.0} MB (at most 100)",
+        export.seconds, export.megabytes
+    );
 
     for (name, combats) in [("small", 665 * 664 / 2), ("large", COMBATS)] {
         lab.tourney(&format!("battle royale --rules plain -q --db {name}.db"));
-        lab.tourney(&format!("battle royale --rules plain -q --db {name}.db --steps {}", combats - 100));
+        lab.tourney(&format!(
+            "battle royale --rules plain -q --db {name}.db --steps {}",
+            combats - 100
+        ));
     }
     for command in ["report 1", "battle --resume --steps 1"] {
-        let [large, small] = ["large", "small"].map(|name| move || lab.tourney(&format!("{command} --db {name}.db")));
+        let [large, small] = ["large", "small"]
+            .map(|name| move || lab.tourney(&format!("{command} --db {name}.db")));
         let [large, small] = in_turns([&large, &small]);
-        verdict(&format!("`{command}`, 3,000 / 665 heroes"), large, small, 3.0 + 0.1 / small.seconds);
+        verdict(
+            &format!("`{command}`, 3,000 / 665 heroes"),
+            large,
+            small,
+            3.0 + 0.1 / small.seconds,
+        );
     }
 }
 
@@ -78,20 +114,26 @@ fn ring(lab: &Lab) {
         lab.tourney(&format!("import {name}.txt --db {name}.db"));
     }
     let play = |database| lab.tourney_on_copy(database, "battle --all --seed 1 -q");
-    let [small, large, floor] =
-        in_turns([&|| play("small.db"), &|| play("large.db"), &|| floor::rewrite(lab, &["_seats", "_rounds"])]);
+    let [small, large, floor] = in_turns([&|| play("small.db"), &|| play("large.db"), &|| {
+        floor::rewrite(lab, &["_seats", "_rounds"])
+    }]);
     verdict("ring of 1,000,000 / floor", large, floor, 4.0);
     verdict("ring of 1,000,000 / ring of 100,000", large, small, 15.0);
 }
 
 fn run_landscape(lab: &Lab, agents: u32, schedule: &str) -> Cost {
     lab.remove("run.db");
-    lab.tourney(&format!("battle landscape --db run.db --seed 1 -q --yes {} {schedule}", inputs::landscape_of(agents)))
+    lab.tourney(&format!(
+        "battle landscape --db run.db --seed 1 -q --yes {} {schedule}",
+        inputs::landscape_of(agents)
+    ))
 }
 
 fn landscape(lab: &Lab) {
     let tables = ["_positions", "_births", "_deaths", "_ticks", "_placements"];
-    let [ours, floor] = in_turns([&|| run_landscape(lab, 10_000, "--ticks 300"), &|| floor::rewrite(lab, &tables)]);
+    let [ours, floor] = in_turns([&|| run_landscape(lab, 10_000, "--ticks 300"), &|| {
+        floor::rewrite(lab, &tables)
+    }]);
     verdict("landscape of 10,000, every frame / floor", ours, floor, 1.5);
     let positions = lab.number("SELECT count(*) FROM positions");
     println!(
@@ -100,17 +142,30 @@ fn landscape(lab: &Lab) {
         lab.bytes_of("_positions") / positions
     );
     let longer = run_landscape(lab, 10_000, "--ticks 3000");
-    println!("  peak memory {:.0} MB, and {:.0} MB over ten times the ticks", ours.megabytes, longer.megabytes);
+    println!(
+        "  peak memory {:.0} MB, and {:.0} MB over ten times the ticks",
+        ours.megabytes, longer.megabytes
+    );
 }
 
 fn scaling(lab: &Lab) {
     let a_million_agent_ticks = |agents: u32, ticks: u32| {
         let cost = run_landscape(lab, agents, &format!("--ticks {ticks} --frames-every 1000"));
-        Cost { seconds: cost.seconds * 1e6 / lab.number("SELECT sum(population) FROM ticks"), ..cost }
+        Cost {
+            seconds: cost.seconds * 1e6 / lab.number("SELECT sum(population) FROM ticks"),
+            ..cost
+        }
     };
     // The small world runs longer, so that starting the process does not weigh on it.
-    let [large, small] = in_turns([&|| a_million_agent_ticks(100_000, 300), &|| a_million_agent_ticks(1000, 10_000)]);
-    verdict("a million agent-ticks among 100,000 / among 1,000", large, small, 2.0);
+    let [large, small] = in_turns([&|| a_million_agent_ticks(100_000, 300), &|| {
+        a_million_agent_ticks(1000, 10_000)
+    }]);
+    verdict(
+        "a million agent-ticks among 100,000 / among 1,000",
+        large,
+        small,
+        2.0,
+    );
 }
 
 fn import(lab: &Lab) {

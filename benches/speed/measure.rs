@@ -19,7 +19,8 @@ pub struct Cost {
 /// The median cost of each job. They take turns, so that a busy moment of the machine hits all alike.
 pub fn in_turns<const N: usize>(jobs: [&dyn Fn() -> Cost; N]) -> [Cost; N] {
     let turns: [[Cost; N]; TURNS] = std::array::from_fn(|_| jobs.map(|job| job()));
-    let median = |mut values: [f64; TURNS]| *values.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1;
+    let median =
+        |mut values: [f64; TURNS]| *values.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1;
     std::array::from_fn(|job| Cost {
         seconds: median(turns.map(|turn| turn[job].seconds)),
         megabytes: median(turns.map(|turn| turn[job].megabytes)),
@@ -29,18 +30,35 @@ pub fn in_turns<const N: usize>(jobs: [&dyn Fn() -> Cost; N]) -> [Cost; N] {
 pub fn verdict(what: &str, ours: Cost, baseline: Cost, at_most: f64) {
     let ratio = ours.seconds / baseline.seconds;
     let word = if ratio <= at_most { "met" } else { "MISSED" };
-    println!("  {what}: {:.3} s / {:.3} s = {ratio:.2} (at most {at_most:.2}: {word})", ours.seconds, baseline.seconds);
+    println!(
+        "  {what}: {:.3} s / {:.3} s = {ratio:.2} (at most {at_most:.2}: {word})",
+        ours.seconds, baseline.seconds
+    );
 }
 
 /// The system reports peak memory only over all children, so each run gets a parent of its own.
 pub fn as_parent_of(command: &[String]) {
     let started = Instant::now();
-    let output =
-        Command::new(&command[0]).args(&command[1..]).stdout(Stdio::null()).output().expect("the program is installed");
+    let output = Command::new(&command[0])
+        .args(&command[1..])
+        .stdout(Stdio::null())
+        .output()
+        .expect("the program is installed");
     let seconds = started.elapsed().as_secs_f64();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
-    println!("{seconds} {}", getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss() as f64 * unit / 1e6);
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let unit = if cfg!(target_os = "macos") {
+        1.0
+    } else {
+        1024.0
+    };
+    println!(
+        "{seconds} {}",
+        getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss() as f64 * unit / 1e6
+    );
 }
 
 pub struct Lab(TempDir);
@@ -67,39 +85,61 @@ impl Lab {
 
     pub fn run(&self, command: &[&str]) -> Cost {
         let mut parent = Command::new(std::env::current_exe().unwrap());
-        let output =
-            parent.arg("--measure").args(command).current_dir(self.0.path()).stderr(Stdio::inherit()).output().unwrap();
+        let output = parent
+            .arg("--measure")
+            .args(command)
+            .current_dir(self.0.path())
+            .stderr(Stdio::inherit())
+            .output()
+            .unwrap();
         let figures = String::from_utf8(output.stdout).unwrap();
         let (seconds, megabytes) = figures.trim().split_once(' ').expect("the run succeeds");
-        Cost { seconds: seconds.parse().unwrap(), megabytes: megabytes.parse().unwrap() }
+        Cost {
+            seconds: seconds.parse().unwrap(),
+            megabytes: megabytes.parse().unwrap(),
+        }
     }
 
     pub fn tourney(&self, arguments: &str) -> Cost {
         let words = shlex::split(arguments).unwrap();
         self.run(
-            &[env!("CARGO_BIN_EXE_tourney")].into_iter().chain(words.iter().map(String::as_str)).collect::<Vec<_>>(),
+            &[env!("CARGO_BIN_EXE_tourney")]
+                .into_iter()
+                .chain(words.iter().map(String::as_str))
+                .collect::<Vec<_>>(),
         )
     }
 
     /// Runs on `run.db`, a fresh copy of a database.
     pub fn tourney_on_copy(&self, database: &str, arguments: &str) -> Cost {
         std::fs::copy(self.path(database), self.path("run.db")).unwrap();
-        std::fs::File::open(self.path("run.db")).unwrap().sync_all().unwrap();
+        std::fs::File::open(self.path("run.db"))
+            .unwrap()
+            .sync_all()
+            .unwrap();
         self.tourney(&format!("{arguments} --db run.db"))
     }
 
     /// Asks `run.db`.
     pub fn number(&self, sql: &str) -> f64 {
-        Connection::open(self.path("run.db")).unwrap().query_row(sql, [], |row| row.get(0)).unwrap()
+        Connection::open(self.path("run.db"))
+            .unwrap()
+            .query_row(sql, [], |row| row.get(0))
+            .unwrap()
     }
 
     pub fn bytes_of(&self, table: &str) -> f64 {
-        self.number(&format!("SELECT sum(pgsize) FROM dbstat WHERE name = '{table}'"))
+        self.number(&format!(
+            "SELECT sum(pgsize) FROM dbstat WHERE name = '{table}'"
+        ))
     }
 
     pub fn combat_digest(&self, database: &str) -> i64 {
         let sql = "SELECT sum(combat % 97 * (a_seat + 2 * b_seat + 3 * ifnull(outcome, 2) + 5 * a_attack + 7 * a_guard
                                              + 11 * b_attack + 13 * b_guard)) FROM _combats";
-        Connection::open(self.path(database)).unwrap().query_row(sql, [], |row| row.get(0)).unwrap()
+        Connection::open(self.path(database))
+            .unwrap()
+            .query_row(sql, [], |row| row.get(0))
+            .unwrap()
     }
 }

@@ -19,10 +19,18 @@ pub struct Args {
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let mut store = database.open_existing(Access::Read)?;
     if args.file.exists() {
-        return Err(Error::failed(format!("{} exists already", args.file.display()))
-            .hint("a backup replaces nothing; choose a new name"));
+        return Err(
+            Error::failed(format!("{} exists already", args.file.display()))
+                .hint("a backup replaces nothing; choose a new name"),
+        );
     }
     let target = Target::new(&args.file, database)?;
-    terminal::spinning("Copying", || target.make(|draft| store.copy_to(draft, || signals::caught().is_some())))?;
-    terminal::say(format!("Copied {} to {}.", database.path().display(), args.file.display()))
+    terminal::spinning("Copying", || {
+        target.make(|draft| store.copy_to(draft, || signals::caught().is_some()))
+    })?;
+    terminal::say(format!(
+        "Copied {} to {}.",
+        database.path().display(),
+        args.file.display()
+    ))
 }

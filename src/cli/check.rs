@@ -40,20 +40,37 @@ pub struct Args {
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     let built_in = |name: &str| {
-        Source::built_in("rules and scenarios", name, &[&rules::BUILT_IN[..], &scenario::BUILT_IN].concat())
+        Source::built_in(
+            "rules and scenarios",
+            name,
+            &[&rules::BUILT_IN[..], &scenario::BUILT_IN].concat(),
+        )
     };
     let source = files::read_source(&args.definition, built_in)?;
     let keys: toml::Table = source.parse()?;
     let is_scenario = !keys.contains_key("class")
-        && ["species", "width", "height", "obstacle"].iter().any(|key| keys.contains_key(*key));
-    output.report(if is_scenario { check_scenario(args, source)? } else { check_rules(args, source, database)? })
+        && ["species", "width", "height", "obstacle"]
+            .iter()
+            .any(|key| keys.contains_key(*key));
+    output.report(if is_scenario {
+        check_scenario(args, source)?
+    } else {
+        check_rules(args, source, database)?
+    })
 }
 
 fn check_scenario(args: &Args, source: Source) -> Result<Report> {
     flags::refuse(&[("--roster", args.roster.is_some())], "a scenario")?;
     let scenario = Arc::new(Scenario::load(source, &args.set)?);
     // Only placing the agents shows that there is room for them.
-    Plan::Landscape(scenario.clone(), Schedule { ticks: 1, frames_every: 1 }).start(Seed(0))?;
+    Plan::Landscape(
+        scenario.clone(),
+        Schedule {
+            ticks: 1,
+            frames_every: 1,
+        },
+    )
+    .start(Seed(0))?;
     Ok(definition::scenario(&scenario))
 }
 
@@ -73,33 +90,58 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
         Err(error) if args.roster.is_some() => return Err(error),
         Err(error) => {
             rules.check_pitfalls(&[], &[], None)?;
-            terminal::warn(format!("no roster suits these rules; with `{roster}`, {}", error.cause));
-            return Ok(definition::rules(&rules, None)
-                .leading(["Their attributes are checked only against a roster: give --roster.".into()]));
+            terminal::warn(format!(
+                "no roster suits these rules; with `{roster}`, {}",
+                error.cause
+            ));
+            return Ok(definition::rules(&rules, None).leading([
+                "Their attributes are checked only against a roster: give --roster.".into(),
+            ]));
         }
     };
     tell_who_sits_out(&cast);
     warn_of_likely_misspellings(&cast);
-    let pairs =
-        if args.roster.is_some() { describe_trial(&cast)? } else { "--roster also tries every pair.".to_owned() };
-    Ok(definition::rules(&rules, Some(&cast.census()))
-        .leading([format!("Members are counted in the roster {roster}."), pairs]))
+    let pairs = if args.roster.is_some() {
+        describe_trial(&cast)?
+    } else {
+        "--roster also tries every pair.".to_owned()
+    };
+    Ok(definition::rules(&rules, Some(&cast.census())).leading([
+        format!("Members are counted in the roster {roster}."),
+        pairs,
+    ]))
 }
 
 fn describe_trial(cast: &Arc<Cast>) -> Result<String> {
     Ok(match try_pairs(cast)? {
-        None => format!("Every pair can fight: {} tried.", count(cast.pairs(), "pair")),
-        Some(foes) => format!("The roster is too large to try whole. Each fighter can fight the next {foes}."),
+        None => format!(
+            "Every pair can fight: {} tried.",
+            count(cast.pairs(), "pair")
+        ),
+        Some(foes) => {
+            format!("The roster is too large to try whole. Each fighter can fight the next {foes}.")
+        }
     })
 }
 
 fn warn_of_likely_misspellings(cast: &Cast) {
-    let is_empty = |class: &ClassId| !cast.classes.iter().any(|own| cast.rules.lineage(*own).contains(class));
+    let is_empty = |class: &ClassId| {
+        !cast
+            .classes
+            .iter()
+            .any(|own| cast.rules.lineage(*own).contains(class))
+    };
     for class in cast.rules.class_ids().filter(is_empty) {
-        terminal::warn(format!("nobody is in the class {}; check its `when`", cast.rules.class(class).name));
+        terminal::warn(format!(
+            "nobody is in the class {}; check its `when`",
+            cast.rules.class(class).name
+        ));
     }
     let unused = cast.unused_table_keys();
     if !unused.is_empty() {
-        terminal::warn(format!("these keys of a table match no fighter: {}", unused.iter().take(20).join(", ")));
+        terminal::warn(format!(
+            "these keys of a table match no fighter: {}",
+            unused.iter().take(20).join(", ")
+        ));
     }
 }

@@ -17,6 +17,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     // clap_complete panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "tourney", &mut script);
+    clap_complete::generate(
+        args.shell,
+        &mut super::Cli::command(),
+        "tourney",
+        &mut script,
+    );
     Ok(io::stdout().write_all(&script)?)
 }

@@ -37,15 +37,24 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             let Ok(named) = args.which.parse::<BattleRef>();
             let battle = store.battle(&named)?;
             battle.check_stands_alone("delete experiment")?;
-            delete(args, &store, &format!("battle {battle} ({})", battle.ingredients()), |writer| {
-                writer.delete_battle(battle.id)
-            })
+            delete(
+                args,
+                &store,
+                &format!("battle {battle} ({})", battle.ingredients()),
+                |writer| writer.delete_battle(battle.id),
+            )
         }
         What::Roster => {
             let roster = store.find_roster(&args.which)?;
             store.check_roster_is_unused(&roster.name)?;
-            let what = format!("the roster {} ({})", roster.name, count(roster.version, "version"));
-            delete(args, &store, &what, |writer| writer.delete_roster(&roster.name))
+            let what = format!(
+                "the roster {} ({})",
+                roster.name,
+                count(roster.version, "version")
+            );
+            delete(args, &store, &what, |writer| {
+                writer.delete_roster(&roster.name)
+            })
         }
         What::Experiment => {
             let not_an_id = |_| {
@@ -53,16 +62,26 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                     .hint("`tourney list experiments` shows the ids")
             };
             let id = ExperimentId(args.which.parse().map_err(not_an_id)?);
-            let what = format!("experiment {id} ({})", count(store.experiment(id)?.len(), "battle"));
+            let what = format!(
+                "experiment {id} ({})",
+                count(store.experiment(id)?.len(), "battle")
+            );
             delete(args, &store, &what, |writer| writer.delete_experiment(id))
         }
     }
 }
 
-fn delete(args: &Args, store: &Store, what: &str, remove: impl FnOnce(&Writer) -> Result<()>) -> Result<()> {
+fn delete(
+    args: &Args,
+    store: &Store,
+    what: &str,
+    remove: impl FnOnce(&Writer) -> Result<()>,
+) -> Result<()> {
     prompt::confirm(&format!("this will delete {what} for good"), args.yes)?;
     let before = store.bytes_in_use()?;
-    terminal::spinning("Deleting", || store.write(remove).and_then(|()| store.shrink()))?;
+    terminal::spinning("Deleting", || {
+        store.write(remove).and_then(|()| store.shrink())
+    })?;
     terminal::say(format!(
         "Deleted {what}, which freed {}.",
         DecimalBytes(before.saturating_sub(store.bytes_in_use()?))

@@ -72,17 +72,34 @@ struct File {
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     if args.roster.is_some() && args.files.len() > 1 {
         return Err(
-            Error::usage("--roster names one roster, and there are several files").hint("import them one at a time")
+            Error::usage("--roster names one roster, and there are several files")
+                .hint("import them one at a time"),
         );
     }
-    let files: Vec<File> = args.files.iter().map(|path| read(args, path)).try_collect()?;
-    if let Some(name) = files.iter().map(|file| file.roster.to_lowercase()).duplicates().next() {
-        return Err(Error::usage(format!("two of the files would both be the roster `{name}`"))
-            .hint("import them one at a time, with --roster"));
+    let files: Vec<File> = args
+        .files
+        .iter()
+        .map(|path| read(args, path))
+        .try_collect()?;
+    if let Some(name) = files
+        .iter()
+        .map(|file| file.roster.to_lowercase())
+        .duplicates()
+        .next()
+    {
+        return Err(Error::usage(format!(
+            "two of the files would both be the roster `{name}`"
+        ))
+        .hint("import them one at a time, with --roster"));
     }
     let imports = files
         .iter()
-        .map(|file| Import { name: &file.roster, source: &file.source, draft: &file.reading.draft, key: &args.key })
+        .map(|file| Import {
+            name: &file.roster,
+            source: &file.source,
+            draft: &file.reading.draft,
+            key: &args.key,
+        })
         .collect_vec();
     // A bad --key is found here, before a database is created.
     let existing = database.open(Access::Read)?;
@@ -101,7 +118,10 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     // One transaction, so that several files too are imported all or not at all.
     let stored: Vec<(Roster, Succession)> = database.open(Access::Create)?.write(|writer| {
         let store = |import: &Import| {
-            let bar = terminal::progress(&format!("Storing {}", import.name), import.draft.entrants.len() as u64);
+            let bar = terminal::progress(
+                &format!("Storing {}", import.name),
+                import.draft.entrants.len() as u64,
+            );
             import.store(writer, &|stored| bar.set_position(stored as u64))
         };
         imports.iter().map(store).try_collect()
@@ -116,7 +136,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 database.command(&format!("battle royale --roster {name} --rules my.toml"))
             }
             RosterKind::Participants => database.command(&format!("battle --roster {name}")),
-            RosterKind::Heroes | RosterKind::Custom => database.command(&format!("battle royale --roster {name}")),
+            RosterKind::Heroes | RosterKind::Custom => {
+                database.command(&format!("battle royale --roster {name}"))
+            }
         };
         terminal::say_command("  Next:", &next)?;
     }
@@ -125,11 +147,18 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 
 fn read(args: &Args, path: &Path) -> Result<File> {
     let is_stdin = path == Path::new("-");
-    let source = if is_stdin { "stdin".to_owned() } else { path.display().to_string() };
-    let roster = args
-        .roster
-        .clone()
-        .unwrap_or_else(|| Path::new(&source).file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    let source = if is_stdin {
+        "stdin".to_owned()
+    } else {
+        path.display().to_string()
+    };
+    let roster = args.roster.clone().unwrap_or_else(|| {
+        Path::new(&source)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    });
     let options = Options {
         kind: args.kind,
         maps: args.map.clone(),
@@ -142,12 +171,20 @@ fn read(args: &Args, path: &Path) -> Result<File> {
     };
     let bytes = files::read(path, MAX_FILE_BYTES)?;
     let bar = terminal::progress(&format!("Reading {source}"), 100);
-    let reading = roster::read(bytes, &options, &|share| bar.set_position((share * 100.0) as u64))
-        .map_err(|error| error.at(&source))?;
+    let reading = roster::read(bytes, &options, &|share| {
+        bar.set_position((share * 100.0) as u64)
+    })
+    .map_err(|error| error.at(&source))?;
     drop(bar);
 
-    let faults = reading.faults.iter().map(|RowFault { line, problem }| format!("line {line}: {problem}"));
-    let (faulty, has_good_rows) = (count(reading.faults.len(), "faulty row"), !reading.draft.entrants.is_empty());
+    let faults = reading
+        .faults
+        .iter()
+        .map(|RowFault { line, problem }| format!("line {line}: {problem}"));
+    let (faulty, has_good_rows) = (
+        count(reading.faults.len(), "faulty row"),
+        !reading.draft.entrants.is_empty(),
+    );
     let can_go_on = reading.faults.is_empty() || args.skip_bad && has_good_rows;
     if !can_go_on {
         let hint = if has_good_rows {
@@ -155,30 +192,64 @@ fn read(args: &Args, path: &Path) -> Result<File> {
         } else {
             "mend them, or check --delimiter and --skip-rows"
         };
-        return Err(Error::failed(format!("{source} has {faulty}, so nothing was imported"))
-            .details(faults)
-            .hint(hint));
+        return Err(
+            Error::failed(format!("{source} has {faulty}, so nothing was imported"))
+                .details(faults)
+                .hint(hint),
+        );
     }
-    let short_name = Path::new(&source).file_name().unwrap_or_default().display().to_string();
-    reading.notes.iter().for_each(|note| terminal::warn(format!("{short_name}: {note}")));
+    let short_name = Path::new(&source)
+        .file_name()
+        .unwrap_or_default()
+        .display()
+        .to_string();
+    reading
+        .notes
+        .iter()
+        .for_each(|note| terminal::warn(format!("{short_name}: {note}")));
     if !reading.faults.is_empty() {
         terminal::warn(format!("{short_name}: skipped {faulty}"));
         faults.for_each(|fault| terminal::detail(&fault));
     }
-    Ok(File { roster, source, reading })
+    Ok(File {
+        roster,
+        source,
+        reading,
+    })
 }
 
 fn detail(text: &str) -> Result<()> {
     say_styled(text, "  ", &console::Style::new())
 }
 
-fn summarise(File { roster, source, reading }: &File, version: u32, succession: &Succession) -> Result<()> {
+fn summarise(
+    File {
+        roster,
+        source,
+        reading,
+    }: &File,
+    version: u32,
+    succession: &Succession,
+) -> Result<()> {
     const LISTED: usize = 5;
-    let Reading { draft, format, missing, .. } = reading;
-    let Succession { added, removed, changed, is_identical, .. } = succession;
+    let Reading {
+        draft,
+        format,
+        missing,
+        ..
+    } = reading;
+    let Succession {
+        added,
+        removed,
+        changed,
+        is_identical,
+        ..
+    } = succession;
     let what = format!("{source}: {}", draft.kind.count(draft.entrants.len()));
     say(match version {
-        _ if *is_identical => format!("{what}, unchanged from version {version} of the roster {roster}."),
+        _ if *is_identical => {
+            format!("{what}, unchanged from version {version} of the roster {roster}.")
+        }
         1 => format!("{what}, as the roster {roster}."),
         _ => format!(
             "{what}, as version {version} of the roster {roster}: {added} added, {} removed, {changed} changed.",
@@ -198,22 +269,38 @@ fn summarise(File { roster, source, reading }: &File, version: u32, succession: 
     if !missing.is_empty() {
         detail(&format!(
             "Missing values: {}",
-            missing.iter().map(|(name, lacking)| format!("{name} {}", thousands(*lacking))).join(", ")
+            missing
+                .iter()
+                .map(|(name, lacking)| format!("{name} {}", thousands(*lacking)))
+                .join(", ")
         ))?;
     }
     let repeated = draft.repeated_names();
     if !repeated.is_empty() {
-        let names = repeated.iter().take(LISTED).map(|(name, bearers)| format!("{name} ({bearers})"));
-        let more = (repeated.len() > LISTED).then(|| format!("and {} more", thousands(repeated.len() - LISTED)));
+        let names = repeated
+            .iter()
+            .take(LISTED)
+            .map(|(name, bearers)| format!("{name} ({bearers})"));
+        let more = (repeated.len() > LISTED)
+            .then(|| format!("and {} more", thousands(repeated.len() - LISTED)));
         detail(&format!("Repeated names: {}", names.chain(more).join(", ")))?;
     }
     Ok(())
 }
 
 fn preview(file: &File, current: Option<&Roster>, succession: &Succession) -> Result<()> {
-    summarise(file, current.map_or(1, |current| current.version + u32::from(!succession.is_identical)), succession)?;
+    summarise(
+        file,
+        current.map_or(1, |current| {
+            current.version + u32::from(!succession.is_identical)
+        }),
+        succession,
+    )?;
     let draft = &file.reading.draft;
-    let first_rows = listing::entrants_table(&draft.attributes, &draft.entrants[..draft.entrants.len().min(3)])?;
+    let first_rows = listing::entrants_table(
+        &draft.attributes,
+        &draft.entrants[..draft.entrants.len().min(3)],
+    )?;
     say("")?;
     Printer {
         out: &mut io::stdout(),
@@ -227,7 +314,9 @@ fn preview(file: &File, current: Option<&Roster>, succession: &Succession) -> Re
 }
 
 fn parse_name(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("a name cannot be blank")
+    Some(text.trim().to_owned())
+        .filter(|name| !name.is_empty())
+        .ok_or("a name cannot be blank")
 }
 
 fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
@@ -249,6 +338,10 @@ fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
         format!("x-{label}"),
         label.replace("cp", "ms"),
     ];
-    let known = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    known.ok_or("that encoding is unknown; try utf-8, utf-16le, windows-1252, macintosh or shift_jis")
+    let known = spellings
+        .iter()
+        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    known.ok_or(
+        "that encoding is unknown; try utf-8, utf-16le, windows-1252, macintosh or shift_jis",
+    )
 }

@@ -13,7 +13,9 @@ use crate::store::{Access, Store};
 
 /// List battles, rosters, fighters, experiments, or what is built in
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  tourney list\n  tourney list fighters --roster sample-heroes -o heroes.csv")]
+#[command(
+    after_help = "Examples:\n  tourney list\n  tourney list fighters --roster sample-heroes -o heroes.csv"
+)]
 pub struct Args {
     /// What to list
     #[arg(value_enum, default_value_t = What::Battles)]
@@ -36,7 +38,13 @@ enum What {
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
-    flags::refuse(&[("--roster", args.roster.is_some() && args.what != What::Fighters)], "this list")?;
+    flags::refuse(
+        &[(
+            "--roster",
+            args.roster.is_some() && args.what != What::Fighters,
+        )],
+        "this list",
+    )?;
     let output = args.output.prepare(database)?;
     let store = || database.open(Access::Read);
     output.list(&match (args.what, &args.roster) {
@@ -52,7 +60,12 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 
 /// Every current roster, or the samples if there is none.
 fn current_pools(store: &Store) -> Result<Vec<Pool>> {
-    let mut names = store.rosters()?.into_iter().rev().map(|roster| roster.name).collect_vec();
+    let mut names = store
+        .rosters()?
+        .into_iter()
+        .rev()
+        .map(|roster| roster.name)
+        .collect_vec();
     if names.is_empty() {
         names.extend(SAMPLES.map(|(name, ..)| name.to_owned()));
     }

@@ -61,8 +61,11 @@ enum Command {
 pub fn main() -> ExitCode {
     let Cli { db, command } = Cli::parse();
     signals::survive_size_limit();
-    let database =
-        Database::new(db.or_else(|| std::env::var_os("TOURNEY_DB").filter(|path| !path.is_empty()).map(PathBuf::from)));
+    let database = Database::new(db.or_else(|| {
+        std::env::var_os("TOURNEY_DB")
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from)
+    }));
     let fault = run(command, &database).err().map(|mut error| {
         if error.fault == Fault::Database {
             error = error.at(database.path().display());

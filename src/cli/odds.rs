@@ -60,8 +60,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         bar.inc(done);
         Ok(())
     };
-    let odds =
-        question.answer(Sampling { trials: args.trials, seed: args.seed, is_forced: args.simulate }, &progress)?;
+    let odds = question.answer(
+        Sampling {
+            trials: args.trials,
+            seed: args.seed,
+            is_forced: args.simulate,
+        },
+        &progress,
+    )?;
     drop(bar);
     output.report(report::odds::report(title, &question.cast, &odds, args.top))
 }
@@ -72,15 +78,24 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
     let roster = pool.roster.name.clone();
     let eligible = casting.cast(pool)?;
     tell_who_sits_out(&eligible);
-    let (cast, drawn) = match args.selection.chosen(store)?.unwrap_or(Selection::Drawn(usual_challengers(&eligible))) {
-        Selection::Drawn(drawn) => eligible.check_size(drawn).map(|()| (eligible, Some(drawn)))?,
+    let (cast, drawn) = match args
+        .selection
+        .chosen(store)?
+        .unwrap_or(Selection::Drawn(usual_challengers(&eligible)))
+    {
+        Selection::Drawn(drawn) => eligible
+            .check_size(drawn)
+            .map(|()| (eligible, Some(drawn)))?,
         fixed => (eligible.select(&fixed, args.seed)?, None),
     };
     let who = match drawn {
         Some(drawn) => format!("{drawn} drawn from {}", count(cast.size(), "fighter")),
         None => count(cast.size(), "fighter"),
     };
-    let title = format!("Odds for a ring of {who}: roster {roster}, rules {}", cast.rules.name());
+    let title = format!(
+        "Odds for a ring of {who}: roster {roster}, rules {}",
+        cast.rules.name()
+    );
     Ok((
         title,
         Question {
@@ -93,15 +108,21 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
 
 fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, Question)> {
     flags::refuse(
-        &[&args.field.given()[..], &args.selection.given(), &[("--set", !args.set.is_empty())]].concat(),
+        &[
+            &args.field.given()[..],
+            &args.selection.given(),
+            &[("--set", !args.set.is_empty())],
+        ]
+        .concat(),
         "--battle, which has its cast",
     )?;
     let _snapshot = store.snapshot()?;
     let battle = choose_battle(store, Some(named), Some(BattleKind::Ring))?;
     match recall::engine(store, &battle, &recall::plan(store, &battle)?)? {
-        Engine::Ring(ring) if !battle.is_finished() => {
-            Ok((format!("Odds in battle {battle}, after {}", battle.progress()), Question::of_ring(&ring)))
-        }
+        Engine::Ring(ring) if !battle.is_finished() => Ok((
+            format!("Odds in battle {battle}, after {}", battle.progress()),
+            Question::of_ring(&ring),
+        )),
         _ => Err(Error::failed(format!("battle {battle} is finished"))
             .hint(format!("`tourney report {}` shows who won", battle.id))),
     }

@@ -40,9 +40,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let frames = count(drawn, "frame");
     signals::catch();
     if let Some(path) = &args.output {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif")) {
-            return Err(Error::usage(format!("{} does not end in .gif", path.display()))
-                .hint("-o writes a GIF; --frames DIR writes PNG files"));
+        if !path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("gif"))
+        {
+            return Err(
+                Error::usage(format!("{} does not end in .gif", path.display()))
+                    .hint("-o writes a GIF; --frames DIR writes PNG files"),
+            );
         }
         Target::new(path, database)?.write(|out| write_gif(out, &store, &battle, &args.style))?;
         terminal::say(format!("Wrote {frames} to {}.", path.display()))?;
@@ -58,9 +63,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         })?;
         terminal::say(format!("Wrote {frames} into {}.", folder.display()))?;
         let files = folder.read_dir().into_iter().flatten().flatten();
-        let present = files.filter(|file| file.file_name().to_string_lossy().starts_with("tick-")).count();
+        let present = files
+            .filter(|file| file.file_name().to_string_lossy().starts_with("tick-"))
+            .count();
         if present > drawn {
-            terminal::warn(format!("that folder also holds {} from before", count(present - drawn, "frame")));
+            terminal::warn(format!(
+                "that folder also holds {} from before",
+                count(present - drawn, "frame")
+            ));
         }
     }
     Ok(())

@@ -22,7 +22,12 @@ pub struct Args {
     /// The battle, by id or name [default: the latest]
     battle: Option<BattleRef>,
     /// Start at this round, combat or tick
-    #[arg(long, value_name = "STEP", default_value_t = 0, hide_default_value = true)]
+    #[arg(
+        long,
+        value_name = "STEP",
+        default_value_t = 0,
+        hide_default_value = true
+    )]
     from: u64,
     /// Milliseconds between steps [default: an easy pace at a terminal, else 0]
     #[arg(long, value_name = "MS")]
@@ -33,26 +38,34 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Read)?;
     let battle = choose_battle(&store, args.battle.as_ref(), None)?;
     if args.from > battle.steps {
-        return Err(Error::usage(format!("battle {battle} has only {}", battle.kind().count_steps(battle.steps)))
-            .hint("give --from a smaller step"));
+        return Err(Error::usage(format!(
+            "battle {battle} has only {}",
+            battle.kind().count_steps(battle.steps)
+        ))
+        .hint("give --from a smaller step"));
     }
     let easy_pace = match battle.kind() {
         BattleKind::Ring => 1200,
         BattleKind::Royale => 400,
         BattleKind::Landscape => 80,
     };
-    let delay = Duration::from_millis(args.delay.unwrap_or(if io::stdout().is_terminal() { easy_pace } else { 0 }));
+    let delay = Duration::from_millis(args.delay.unwrap_or(if io::stdout().is_terminal() {
+        easy_pace
+    } else {
+        0
+    }));
     signals::catch();
     stage::announce(&battle)?;
     match battle.kind() {
         BattleKind::Ring => {
             let rounds = store.rounds(battle.id)?;
-            let (before, shown) = rounds.split_at(rounds.partition_point(|round| round.round < args.from));
+            let (before, shown) =
+                rounds.split_at(rounds.partition_point(|round| round.round < args.from));
             let mut narrator = Narrator::new(store.lineup(&battle)?, before);
             stage::narrate(narrator.opening())?;
-            shown
-                .iter()
-                .try_for_each(|round| signals::sleep(delay).and_then(|()| stage::narrate(narrator.round(round))))?;
+            shown.iter().try_for_each(|round| {
+                signals::sleep(delay).and_then(|()| stage::narrate(narrator.round(round)))
+            })?;
         }
         BattleKind::Royale => {
             let narrator = Narrator::new(store.lineup(&battle)?, &[]);
@@ -66,7 +79,10 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         BattleKind::Landscape => {
             let scenario = recall::scenario(&battle)?;
             let mut screen = Screen::new(&scenario);
-            for tick in recall::frame_ticks(&battle).into_iter().filter(|tick| *tick >= args.from) {
+            for tick in recall::frame_ticks(&battle)
+                .into_iter()
+                .filter(|tick| *tick >= args.from)
+            {
                 signals::sleep(delay)?;
                 screen.show(&store.frame(battle.id, tick)?)?;
             }
@@ -76,6 +92,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     if battle.is_finished() {
         stage::conclude(&store, &battle)
     } else {
-        terminal::say(format!("The battle is unfinished, after {}.", battle.progress()))
+        terminal::say(format!(
+            "The battle is unfinished, after {}.",
+            battle.progress()
+        ))
     }
 }

@@ -19,7 +19,11 @@ const READING: &str = "Reading the record";
 
 /// Report on a battle, the history, a fighter or a roster
 #[derive(clap::Args)]
-#[command(disable_help_subcommand = true, subcommand_value_name = "REPORT", subcommand_help_heading = "Other reports")]
+#[command(
+    disable_help_subcommand = true,
+    subcommand_value_name = "REPORT",
+    subcommand_help_heading = "Other reports"
+)]
 #[command(after_help = "Examples:
   tourney report -o results.txt
   tourney report --by alignment --fail-outside 35..65
@@ -106,15 +110,31 @@ enum Other {
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
-    let needs_battles = !matches!(args.other, Some(Other::History { .. } | Other::Roster { .. }));
-    let store = if needs_battles { database.open_existing(Access::Read)? } else { database.open(Access::Read)? };
+    let needs_battles = !matches!(
+        args.other,
+        Some(Other::History { .. } | Other::Roster { .. })
+    );
+    let store = if needs_battles {
+        database.open_existing(Access::Read)?
+    } else {
+        database.open(Access::Read)?
+    };
     let Some(other) = &args.other else {
         return report_battle(args, &store, output);
     };
-    let for_one_battle = [("BATTLE", args.battle.is_some()), ("--kind before the report's name", args.kind.is_some())];
-    flags::refuse(&[&for_one_battle[..], &args.balance_flags()].concat(), "this report")?;
-    let report =
-        terminal::spinning(READING, || store.snapshot().and_then(|_snapshot| other_report(other, &store, args.top)))?;
+    let for_one_battle = [
+        ("BATTLE", args.battle.is_some()),
+        ("--kind before the report's name", args.kind.is_some()),
+    ];
+    flags::refuse(
+        &[&for_one_battle[..], &args.balance_flags()].concat(),
+        "this report",
+    )?;
+    let report = terminal::spinning(READING, || {
+        store
+            .snapshot()
+            .and_then(|_snapshot| other_report(other, &store, args.top))
+    })?;
     output.report(report)
 }
 
@@ -134,34 +154,68 @@ fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
     let suited = match args.battle {
         _ if wants_balance => Some(BattleKind::Royale),
         Some(_) => None,
-        None => output.section().and_then(|section| latest_kind_with(section, store)),
+        None => output
+            .section()
+            .and_then(|section| latest_kind_with(section, store)),
     };
     let battle =
-        choose_battle(store, args.battle.as_ref(), args.kind.or(suited)).map_err(|error| match &args.battle {
-            Some(BattleRef::Name(name)) if name.contains('.') => error.hint(format!("-o {name} writes to that file")),
-            _ => error,
+        choose_battle(store, args.battle.as_ref(), args.kind.or(suited)).map_err(|error| {
+            match &args.battle {
+                Some(BattleRef::Name(name)) if name.contains('.') => {
+                    error.hint(format!("-o {name} writes to that file"))
+                }
+                _ => error,
+            }
         })?;
-    flags::refuse(&[("--top", args.top.is_some() && battle.kind() == BattleKind::Landscape)], "a landscape")?;
+    flags::refuse(
+        &[(
+            "--top",
+            args.top.is_some() && battle.kind() == BattleKind::Landscape,
+        )],
+        "a landscape",
+    )?;
     if battle.kind() != BattleKind::Royale {
-        flags::refuse(&args.balance_flags(), &format!("a {} battle", battle.kind()))?;
+        flags::refuse(
+            &args.balance_flags(),
+            &format!("a {} battle", battle.kind()),
+        )?;
     }
     let mut judgement = None;
     let report = match battle.kind() {
-        BattleKind::Ring => terminal::spinning(READING, || report::ring::report(store, &battle, args.top))?,
+        BattleKind::Ring => {
+            terminal::spinning(READING, || report::ring::report(store, &battle, args.top))?
+        }
         BattleKind::Landscape => landscape_report(store, &battle, output.format)?,
         BattleKind::Royale => {
             let min_size = args.min_size.unwrap_or(1);
-            let balance = terminal::spinning(READING, || Balance::measure(store, &battle, &args.by, min_size))?;
+            let balance = terminal::spinning(READING, || {
+                Balance::measure(store, &battle, &args.by, min_size)
+            })?;
             judgement = args.fail_outside.map(|band| balance.judge(&battle, band));
             // A text ends with the best fighters, but on a page they are scrolled out of sight.
             let names_champion = output.format == Format::Html;
-            report::royale::report(store, &battle, args.top, &balance, wants_balance, names_champion)?
+            report::royale::report(
+                store,
+                &battle,
+                args.top,
+                &balance,
+                wants_balance,
+                names_champion,
+            )?
         }
     };
     drop(snapshot);
     // A failed check must give its exit code even if the reader of the table has gone.
-    output.report(report).or_else(|error| if error.fault == Fault::ClosedPipe { Ok(()) } else { Err(error) })?;
-    judgement.transpose().map(|passed| passed.into_iter().for_each(terminal::note))
+    output.report(report).or_else(|error| {
+        if error.fault == Fault::ClosedPipe {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })?;
+    judgement
+        .transpose()
+        .map(|passed| passed.into_iter().for_each(terminal::note))
 }
 
 fn latest_kind_with(section: &str, store: &Store) -> Option<BattleKind> {
@@ -170,8 +224,13 @@ fn latest_kind_with(section: &str, store: &Store) -> Option<BattleKind> {
         "classes" | "groups" | "matchups" => Some(BattleKind::Royale),
         "species" | "deaths" | "ticks" => Some(BattleKind::Landscape),
         "standings" => {
-            let latest = [BattleKind::Ring, BattleKind::Royale].map(|kind| store.latest_battle(Some(kind)));
-            latest.iter().flatten().max_by_key(|battle| battle.id).map(Battle::kind)
+            let latest =
+                [BattleKind::Ring, BattleKind::Royale].map(|kind| store.latest_battle(Some(kind)));
+            latest
+                .iter()
+                .flatten()
+                .max_by_key(|battle| battle.id)
+                .map(Battle::kind)
         }
         _ => None,
     }
@@ -181,11 +240,24 @@ fn landscape_report(store: &Store, battle: &Battle, format: Format) -> Result<Re
     /// Keeps the page small enough to send.
     const MOST_FRAMES: usize = 150;
     let mut report = report::landscape::report(store, battle)?;
-    if let Some(section) = report.sections.iter_mut().find(|section| section.key == "species" && format == Format::Html)
+    if let Some(section) = report
+        .sections
+        .iter_mut()
+        .find(|section| section.key == "species" && format == Format::Html)
     {
-        let every = crate::recall::frame_ticks(battle).len().div_ceil(MOST_FRAMES);
+        let every = crate::recall::frame_ticks(battle)
+            .len()
+            .div_ceil(MOST_FRAMES);
         let mut gif = Vec::new();
-        drawing::write_gif(&mut gif, store, battle, &Style { every, ..Style::default() })?;
+        drawing::write_gif(
+            &mut gif,
+            store,
+            battle,
+            &Style {
+                every,
+                ..Style::default()
+            },
+        )?;
         section.charts.insert(0, Chart::Animation(gif));
     }
     Ok(report)
@@ -193,32 +265,66 @@ fn landscape_report(store: &Store, battle: &Battle, format: Format) -> Result<Re
 
 fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Report> {
     let known = |roster: &Option<String>| {
-        roster.as_ref().map(|name| store.find_roster(name).map(|roster| roster.name)).transpose()
+        roster
+            .as_ref()
+            .map(|name| store.find_roster(name).map(|roster| roster.name))
+            .transpose()
     };
     match other {
-        Other::History { since, kind, roster } => report::history::report(
+        Other::History {
+            since,
+            kind,
+            roster,
+        } => report::history::report(
             store,
-            &HistoryFilter { since: since.clone(), kind: *kind, roster: known(roster)? },
+            &HistoryFilter {
+                since: since.clone(),
+                kind: *kind,
+                roster: known(roster)?,
+            },
             top,
         ),
-        Other::Fighter { fighter, versus, roster } => {
+        Other::Fighter {
+            fighter,
+            versus,
+            roster,
+        } => {
             let career = store.career(fighter, known(roster)?.as_deref())?;
             match versus {
                 // Only fighters of one roster can have met.
-                Some(foe) => report::career::head_to_head(store, &career, &store.career(foe, Some(&career.roster))?),
+                Some(foe) => report::career::head_to_head(
+                    store,
+                    &career,
+                    &store.career(foe, Some(&career.roster))?,
+                ),
                 None => report::career::report(store, &career, top),
             }
         }
         Other::Roster { name, rules } => {
             let pool = Pool::called(store, name)?;
-            let source = rules.as_ref().map(|rules| files::read_source(rules, Rules::built_in)).transpose()?;
-            let cast = Casting { roster: None, rules: source, settings: &[], condition: None, usual: pool.roster.kind }
-                .cast(pool.clone());
+            let source = rules
+                .as_ref()
+                .map(|rules| files::read_source(rules, Rules::built_in))
+                .transpose()?;
+            let cast = Casting {
+                roster: None,
+                rules: source,
+                settings: &[],
+                condition: None,
+                usual: pool.roster.kind,
+            }
+            .cast(pool.clone());
             // Rules that were not asked for need not suit.
-            let cast = if rules.is_some() { Some(cast?) } else { cast.ok() };
+            let cast = if rules.is_some() {
+                Some(cast?)
+            } else {
+                cast.ok()
+            };
             report::roster::report(&pool, cast.as_ref(), top)
         }
-        Other::Compare { a, b } => report::compare::report(store, [&store.battle(a)?, &store.battle(b)?], top),
+        Other::Compare { a, b } => {
+            report::compare::report(store, [&store.battle(a)?, &store.battle(b)?], top)
+        }
         Other::Experiment { id, by } => report::experiment::report(store, ExperimentId(*id), by),
     }
 }
@@ -228,12 +334,16 @@ fn parse_since(text: &str) -> Result<String, &'static str> {
     let midnight = |date: NaiveDate| date.and_hms_opt(0, 0, 0).map(|time| time.and_utc());
     let days_ago = |days: i64| Utc::now().checked_sub_signed(TimeDelta::try_days(days)?);
     let span = || {
-        let (number, days) =
-            [("d", 1), ("w", 7)].into_iter().find_map(|(unit, days)| Some((text.strip_suffix(unit)?, days)))?;
+        let (number, days) = [("d", 1), ("w", 7)]
+            .into_iter()
+            .find_map(|(unit, days)| Some((text.strip_suffix(unit)?, days)))?;
         days_ago(i64::from(number.parse::<u16>().ok()?) * days)
     };
-    let clock =
-        |layout: &str| NaiveDateTime::parse_from_str(&text.replace('T', " "), layout).ok().map(|time| time.and_utc());
+    let clock = |layout: &str| {
+        NaiveDateTime::parse_from_str(&text.replace('T', " "), layout)
+            .ok()
+            .map(|time| time.and_utc())
+    };
     let moment: Option<DateTime<Utc>> = match text {
         "today" => midnight(Utc::now().date_naive()),
         "yesterday" => days_ago(1).and_then(|then| midnight(then.date_naive())),
@@ -248,5 +358,7 @@ fn parse_since(text: &str) -> Result<String, &'static str> {
             .or_else(|| clock("%F %R")),
     };
     let understood = "these are understood: 2026-03-01, \"2026-03-01 18:30\" (both UTC), 2026-03-01T18:30:00+01:00, today, yesterday, 7d, 2w";
-    moment.map(|moment| moment.to_rfc3339_opts(SecondsFormat::Secs, true)).ok_or(understood)
+    moment
+        .map(|moment| moment.to_rfc3339_opts(SecondsFormat::Secs, true))
+        .ok_or(understood)
 }

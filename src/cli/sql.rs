@@ -58,19 +58,26 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     signals::catch();
     let (started, timeout) = (Instant::now(), args.timeout.unwrap_or(Duration::MAX));
     let should_stop = move || signals::caught().is_some() || started.elapsed() > timeout;
-    let result = store
-        .query(&sql, &args.param, should_stop, |columns, rows| output.print(|printer| printer.rows(columns, rows)));
+    let result = store.query(&sql, &args.param, should_stop, |columns, rows| {
+        output.print(|printer| printer.rows(columns, rows))
+    });
     result.map_err(|error| match error.fault {
-        Fault::Interrupted if signals::caught().is_none() => {
-            Error::failed(format!("the query ran into its timeout of {} s", timeout.as_secs_f64()))
-                .hint("narrow it, as with WHERE battle_id = 1, or raise --timeout")
-        }
+        Fault::Interrupted if signals::caught().is_none() => Error::failed(format!(
+            "the query ran into its timeout of {} s",
+            timeout.as_secs_f64()
+        ))
+        .hint("narrow it, as with WHERE battle_id = 1, or raise --timeout"),
         _ => error,
     })
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration =
-        text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("give a number of seconds above 0")
+    let duration = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("give a number of seconds above 0")
 }

@@ -75,10 +75,18 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         .map(|(battle, _)| battle)
         .filter(|battle| !battle.is_finished())
         .collect_vec();
-    let steps = unfinished.iter().map(|battle| battle.setup.planned_steps.saturating_sub(battle.steps)).sum();
+    let steps = unfinished
+        .iter()
+        .map(|battle| battle.setup.planned_steps.saturating_sub(battle.steps))
+        .sum();
     let bar = terminal::progress(&count(unfinished.len(), "battle"), steps);
     signals::catch();
-    let played = sweep::play(&store, &unfinished, |steps| bar.inc(steps), || signals::caught().is_some());
+    let played = sweep::play(
+        &store,
+        &unfinished,
+        |steps| bar.inc(steps),
+        || signals::caught().is_some(),
+    );
     drop(bar);
     match played.and_then(|()| signals::check()) {
         Err(error) if error.fault == Fault::Interrupted => terminal::say_command(
@@ -86,7 +94,11 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             &database.command(&format!("sweep --resume {id}")),
         ),
         played => played
-            .and_then(|()| terminal::spinning("Summing up", || report::experiment::report(&store, id, &args.by)))
+            .and_then(|()| {
+                terminal::spinning("Summing up", || {
+                    report::experiment::report(&store, id, &args.by)
+                })
+            })
             .and_then(|report| output.report(report)),
     }
 }
@@ -106,9 +118,13 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
         Some(scenario) => landscapes(args, scenario)?,
         None => royales(args, database)?,
     };
-    let has_chance =
-        settings.iter().any(|setting| !matches!(&setting.plan, Plan::Royale(cast, _) if cast.rules.luck() == 0));
-    let seeds = args.seeds.clone().unwrap_or_else(|| Seeds((1..=if has_chance { 10 } else { 1 }).map(Seed).collect()));
+    let has_chance = settings
+        .iter()
+        .any(|setting| !matches!(&setting.plan, Plan::Royale(cast, _) if cast.rules.luck() == 0));
+    let seeds = args
+        .seeds
+        .clone()
+        .unwrap_or_else(|| Seeds((1..=if has_chance { 10 } else { 1 }).map(Seed).collect()));
     let battles = settings.len() * seeds.0.len();
     terminal::note(format!(
         "{} on {}: {}.",
@@ -117,15 +133,21 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
         count(battles, "battle")
     ));
     if let [Seed(only @ 2..)] = seeds.0[..] {
-        terminal::note(format!("That is the seed {only} alone; --seeds 1..{only} gives {only} of them."));
+        terminal::note(format!(
+            "That is the seed {only} alone; --seeds 1..{only} gives {only} of them."
+        ));
     }
-    let bytes = settings.iter().fold(0u64, |bytes, setting| bytes.saturating_add(setting.plan.estimated_bytes(0)));
+    let bytes = settings.iter().fold(0u64, |bytes, setting| {
+        bytes.saturating_add(setting.plan.estimated_bytes(0))
+    });
     prompt::confirm_size(bytes.saturating_mul(seeds.0.len() as u64), args.yes)?;
 
     let store = database.open(Access::Create)?;
     let id = match sweep::find_unfinished(&store, &settings, &seeds)? {
         Some(id) => {
-            terminal::note(format!("Carrying on experiment {id}, which has the same battles."));
+            terminal::note(format!(
+                "Carrying on experiment {id}, which has the same battles."
+            ));
             id
         }
         None => sweep::create(&store, &settings, &seeds, &args.by)?,
@@ -134,11 +156,17 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
 }
 
 fn landscapes(args: &Args, scenario: &str) -> Result<Vec<Setting>> {
-    flags::refuse(&[&args.field.given()[..], &[("--by", !args.by.is_empty())]].concat(), "a sweep of landscapes")?;
+    flags::refuse(
+        &[&args.field.given()[..], &[("--by", !args.by.is_empty())]].concat(),
+        "a sweep of landscapes",
+    )?;
     let source = files::read_source(scenario, Scenario::built_in)?;
     let ticks = args.ticks.unwrap_or(Schedule::USUAL_TICKS);
     sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), |values| {
-        let schedule = Schedule { ticks, frames_every: args.frames_every.unwrap_or(ticks) };
+        let schedule = Schedule {
+            ticks,
+            frames_every: args.frames_every.unwrap_or(ticks),
+        };
         let plan = Plan::Landscape(Scenario::load(source.clone(), values)?.into(), schedule);
         // Only placing the agents shows that there is room for them.
         plan.start(Seed(0)).map(|_| plan)
@@ -147,19 +175,25 @@ fn landscapes(args: &Args, scenario: &str) -> Result<Vec<Setting>> {
 
 fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
     if args.field.given().iter().all(|(_, is_given)| !is_given) {
-        return Err(
-            Error::usage("there is nothing to sweep").hint("give --scenario for landscapes, or --rules for royales")
-        );
+        return Err(Error::usage("there is nothing to sweep")
+            .hint("give --scenario for landscapes, or --rules for royales"));
     }
     flags::refuse(&args.landscape_flags(), "a sweep of royales")?;
     let casting = args.field.casting(&[], RosterKind::Heroes)?;
     let pool = casting.pool(&database.open(Access::Change)?)?;
-    for attribute in args.by.iter().filter(|attribute| !same_name(attribute, "class")) {
+    for attribute in args
+        .by
+        .iter()
+        .filter(|attribute| !same_name(attribute, "class"))
+    {
         find_attribute(&pool.roster.attributes, attribute).map_err(|error| error.at("--by"))?;
     }
     let settings_for = |pool: &Pool| {
         sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), |settings| {
-            let cast = casting.with(settings).cast(pool.clone())?.select(&Selection::Everyone, Seed(0))?;
+            let cast = casting
+                .with(settings)
+                .cast(pool.clone())?
+                .select(&Selection::Everyone, Seed(0))?;
             Ok(Plan::Royale(Arc::new(cast), pool.roster.id))
         })
     };
@@ -170,17 +204,31 @@ fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
         }
     }
     if !pool.is_stored {
-        settings = settings_for(&Pool::store(&database.open(Access::Create)?, &pool.roster.name)?)?;
+        settings = settings_for(&Pool::store(
+            &database.open(Access::Create)?,
+            &pool.roster.name,
+        )?)?;
     }
-    if let Some(Setting { plan: Plan::Royale(cast, _), .. }) = settings.first() {
+    if let Some(Setting {
+        plan: Plan::Royale(cast, _),
+        ..
+    }) = settings.first()
+    {
         tell_who_sits_out(cast);
     }
     Ok(settings)
 }
 
-fn resume(args: &Args, id: Option<ExperimentId>, database: &Database) -> Result<(Store, ExperimentId)> {
-    let settled =
-        [("--vary", !args.vary.is_empty()), ("--set", !args.set.is_empty()), ("--seeds", args.seeds.is_some())];
+fn resume(
+    args: &Args,
+    id: Option<ExperimentId>,
+    database: &Database,
+) -> Result<(Store, ExperimentId)> {
+    let settled = [
+        ("--vary", !args.vary.is_empty()),
+        ("--set", !args.set.is_empty()),
+        ("--seeds", args.seeds.is_some()),
+    ];
     flags::refuse(
         &[settled, args.field.given(), args.landscape_flags()].concat(),
         "a resumed sweep, which keeps its set-up",
@@ -193,8 +241,11 @@ fn resume(args: &Args, id: Option<ExperimentId>, database: &Database) -> Result<
                 .hint("`tourney report experiment ID` shows a finished one"));
         }
         (None, several) => {
-            return Err(Error::usage(format!("experiments {} are unfinished", several.iter().join(", ")))
-                .hint("name one: tourney sweep --resume EXPERIMENT"));
+            return Err(Error::usage(format!(
+                "experiments {} are unfinished",
+                several.iter().join(", ")
+            ))
+            .hint("name one: tourney sweep --resume EXPERIMENT"));
         }
     };
     Ok((store, id))

@@ -26,9 +26,17 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     };
     let problems = terminal::spinning("Checking the file", || store.integrity_problems())?;
     if !problems.is_empty() {
-        return Err(failed(format!("{} fails its integrity check", database.path().display())).details(problems));
+        return Err(failed(format!(
+            "{} fails its integrity check",
+            database.path().display()
+        ))
+        .details(problems));
     }
-    let ids = if args.all { store.battle_ids()? } else { vec![choose_battle(&store, args.battle.as_ref(), None)?.id] };
+    let ids = if args.all {
+        store.battle_ids()?
+    } else {
+        vec![choose_battle(&store, args.battle.as_ref(), None)?.id]
+    };
     let (mut verified, mut differing) = (Vec::new(), Vec::new());
     let bar = terminal::progress("", 1);
     for &id in &ids {
@@ -38,19 +46,32 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             bar.set_position(steps);
         })?;
         match found {
-            None => verified.push(format!("Battle {battle} is verified: {}.", battle.kind().count_steps(battle.steps))),
-            Some(Discrepancy { step: Some(step), what }) => {
-                differing.push(format!("battle {battle} first differs at {} {step}: {what}", battle.kind().step_noun()))
+            None => verified.push(format!(
+                "Battle {battle} is verified: {}.",
+                battle.kind().count_steps(battle.steps)
+            )),
+            Some(Discrepancy {
+                step: Some(step),
+                what,
+            }) => differing.push(format!(
+                "battle {battle} first differs at {} {step}: {what}",
+                battle.kind().step_noun()
+            )),
+            Some(Discrepancy { step: None, what }) => {
+                differing.push(format!("battle {battle} differs: {what}"))
             }
-            Some(Discrepancy { step: None, what }) => differing.push(format!("battle {battle} differs: {what}")),
         }
     }
     drop(bar);
     // The verdict counts for more than whether anyone still reads the list.
     let listed = verified.iter().try_for_each(say);
     if !differing.is_empty() {
-        return Err(failed(format!("{} of {} failed verification", differing.len(), count(ids.len(), "battle")))
-            .details(differing));
+        return Err(failed(format!(
+            "{} of {} failed verification",
+            differing.len(),
+            count(ids.len(), "battle")
+        ))
+        .details(differing));
     }
     listed.and_then(|()| {
         say(format!(

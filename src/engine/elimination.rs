@@ -28,14 +28,26 @@ impl Elimination {
         let mut ring = Ring::new();
         let nodes = Seat::all(size).map(|seat| ring.push_back(seat)).collect();
         let standings = Seat::all(size).map(Standing::fresh).collect();
-        Ok(Self { referee: Referee::new(cast)?, seed, ring, nodes, ranks: Ranks::full(size), standings, rounds: 0 })
+        Ok(Self {
+            referee: Referee::new(cast)?,
+            seed,
+            ring,
+            nodes,
+            ranks: Ranks::full(size),
+            standings,
+            rounds: 0,
+        })
     }
 
     /// The battle after these rounds, or `None` if they cannot have been played in it.
     pub fn restore(mut self, rounds: &[Round]) -> Option<Self> {
         for round in rounds {
             let (winner, loser) = round.duel.winner_and_loser()?;
-            let is_in = |seat: Seat| self.standings.get(seat.index()).is_some_and(|standing| standing.place.is_none());
+            let is_in = |seat: Seat| {
+                self.standings
+                    .get(seat.index())
+                    .is_some_and(|standing| standing.place.is_none())
+            };
             if winner == loser || !is_in(winner) || !is_in(loser) {
                 return None;
             }
@@ -83,22 +95,39 @@ impl Elimination {
             }
         };
         let (a, b) = (self.clockwise(j), self.counter_clockwise(k));
-        let mut duel =
-            self.referee.duel(a, b, |most| Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most))?;
-        let toss = || if Dice::new(seed, Purpose::Coin, round).below(2) == 0 { Side::A } else { Side::B };
-        match duel.decision.get_or_insert_with(|| (toss(), DecidedBy::Coin)) {
+        let mut duel = self.referee.duel(a, b, |most| {
+            Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most)
+        })?;
+        let toss = || {
+            if Dice::new(seed, Purpose::Coin, round).below(2) == 0 {
+                Side::A
+            } else {
+                Side::B
+            }
+        };
+        match duel
+            .decision
+            .get_or_insert_with(|| (toss(), DecidedBy::Coin))
+        {
             (Side::A, _) => self.eliminate(a, b),
             (Side::B, _) => self.eliminate(b, a),
         }
-        Ok(Round { round, j: j as u32, k: k as u32, duel })
+        Ok(Round {
+            round,
+            j: j as u32,
+            k: k as u32,
+            duel,
+        })
     }
 
     fn clockwise(&self, steps: usize) -> Seat {
-        self.walk(steps, Ring::clockwise).unwrap_or_else(|| self.look_up(steps))
+        self.walk(steps, Ring::clockwise)
+            .unwrap_or_else(|| self.look_up(steps))
     }
 
     fn counter_clockwise(&self, steps: usize) -> Seat {
-        self.walk(steps, Ring::counter_clockwise).unwrap_or_else(|| self.look_up(self.ring.len() - steps))
+        self.walk(steps, Ring::counter_clockwise)
+            .unwrap_or_else(|| self.look_up(self.ring.len() - steps))
     }
 
     fn walk(&self, steps: usize, step: fn(&Ring<Seat>, Node) -> Node) -> Option<Seat> {

@@ -39,16 +39,41 @@ pub enum Plan {
 impl Plan {
     pub fn setup(&self, seed: Seed) -> Result<Setup> {
         let (kind, title, definition) = match self {
-            Self::Ring(cast, _) => (BattleKind::Ring, cast.rules.name(), cast.rules.definition()?),
-            Self::Royale(cast, _) => (BattleKind::Royale, cast.rules.name(), cast.rules.definition()?),
-            Self::Landscape(scenario, _) => (BattleKind::Landscape, &*scenario.name, scenario.definition.clone()),
+            Self::Ring(cast, _) => (
+                BattleKind::Ring,
+                cast.rules.name(),
+                cast.rules.definition()?,
+            ),
+            Self::Royale(cast, _) => (
+                BattleKind::Royale,
+                cast.rules.name(),
+                cast.rules.definition()?,
+            ),
+            Self::Landscape(scenario, _) => (
+                BattleKind::Landscape,
+                &*scenario.name,
+                scenario.definition.clone(),
+            ),
         };
         let (roster, cast_checksum, frames_every) = match self {
-            Self::Ring(cast, roster) | Self::Royale(cast, roster) => (Some(*roster), Some(cast.checksum()), None),
+            Self::Ring(cast, roster) | Self::Royale(cast, roster) => {
+                (Some(*roster), Some(cast.checksum()), None)
+            }
             Self::Landscape(_, schedule) => (None, None, Some(schedule.frames_every)),
         };
-        let (engine_version, title, planned_steps) = (version(kind), title.to_owned(), self.steps());
-        Ok(Setup { kind, engine_version, seed, title, definition, roster, cast_checksum, planned_steps, frames_every })
+        let (engine_version, title, planned_steps) =
+            (version(kind), title.to_owned(), self.steps());
+        Ok(Setup {
+            kind,
+            engine_version,
+            seed,
+            title,
+            definition,
+            roster,
+            cast_checksum,
+            planned_steps,
+            frames_every,
+        })
     }
 
     fn steps(&self) -> u64 {
@@ -67,7 +92,8 @@ impl Plan {
             Self::Ring(..) => 3 * steps,
             Self::Royale(..) => steps,
             Self::Landscape(scenario, schedule) => {
-                let frame = (scenario.likely_agents(schedule.ticks) + scenario.obstacles.len()) as u64;
+                let frame =
+                    (scenario.likely_agents(schedule.ticks) + scenario.obstacles.len()) as u64;
                 let births_and_deaths = frame / 25;
                 (steps / schedule.frames_every + 1) * frame
                     + steps * (scenario.species.len() as u64 + births_and_deaths)
@@ -79,15 +105,32 @@ impl Plan {
     pub fn start(&self, seed: Seed) -> Result<(Engine, Opening)> {
         let seated = |cast: &Cast| Opening {
             classes: cast.rules.class_entries(),
-            seats: cast.fighters.iter().map(|fighter| fighter.id).zip(cast.classes.iter().copied()).collect(),
+            seats: cast
+                .fighters
+                .iter()
+                .map(|fighter| fighter.id)
+                .zip(cast.classes.iter().copied())
+                .collect(),
             ..Opening::default()
         };
         Ok(match self {
-            Self::Ring(cast, _) => (Engine::Ring(Elimination::start(cast.clone(), seed)?), seated(cast)),
+            Self::Ring(cast, _) => (
+                Engine::Ring(Elimination::start(cast.clone(), seed)?),
+                seated(cast),
+            ),
             Self::Royale(cast, _) => {
                 let royale = Royale::start(cast.clone(), seed)?;
-                let rows = Batch { standings: royale.standings().to_vec(), ..Batch::default() };
-                (Engine::Royale(royale), Opening { rows, ..seated(cast) })
+                let rows = Batch {
+                    standings: royale.standings().to_vec(),
+                    ..Batch::default()
+                };
+                (
+                    Engine::Royale(royale),
+                    Opening {
+                        rows,
+                        ..seated(cast)
+                    },
+                )
             }
             Self::Landscape(scenario, schedule) => {
                 let (landscape, opening) = Landscape::start(scenario.clone(), seed, *schedule)?;

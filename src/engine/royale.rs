@@ -26,7 +26,9 @@ pub struct Royale {
 impl Royale {
     pub fn start(cast: Arc<Cast>, seed: Seed) -> Result<Self> {
         let mut ring = Ring::new();
-        Seat::all(cast.size()).rev().for_each(|seat| _ = ring.push_front(seat));
+        Seat::all(cast.size())
+            .rev()
+            .for_each(|seat| _ = ring.push_front(seat));
         let classes = cast.rules.class_ids();
         let pairs = classes.clone().cartesian_product(classes.clone());
         Ok(Self {
@@ -35,16 +37,37 @@ impl Royale {
             last_foe: None,
             combats: 0,
             standings: Ledger::new(Seat::all(cast.size()).map(Standing::fresh).collect()),
-            matchups: Ledger::new(pairs.map(|(class, foe)| Matchup { class, foe, tally: Tally::default() }).collect()),
+            matchups: Ledger::new(
+                pairs
+                    .map(|(class, foe)| Matchup {
+                        class,
+                        foe,
+                        tally: Tally::default(),
+                    })
+                    .collect(),
+            ),
             classes: classes.count(),
             referee: Referee::new(cast)?,
         })
     }
 
     /// The battle after this many combats, or `None` if the tallies do not belong to it.
-    pub fn restore(mut self, combats: u64, standings: Vec<Standing>, matchups: &[Matchup]) -> Option<Self> {
-        let duels: u64 = standings.iter().map(|standing| standing.tally.duels()).sum();
-        if duels != 2 * combats || !standings.iter().map(|standing| standing.seat).eq(self.ring.iter()) {
+    pub fn restore(
+        mut self,
+        combats: u64,
+        standings: Vec<Standing>,
+        matchups: &[Matchup],
+    ) -> Option<Self> {
+        let duels: u64 = standings
+            .iter()
+            .map(|standing| standing.tally.duels())
+            .sum();
+        if duels != 2 * combats
+            || !standings
+                .iter()
+                .map(|standing| standing.seat)
+                .eq(self.ring.iter())
+        {
             return None;
         }
         self.standings = Ledger::new(standings);
@@ -80,8 +103,15 @@ impl Royale {
         }
         if self.next_pair().is_none() {
             let ranked = ranking(self.standings());
-            ranked.iter().for_each(|&(seat, place)| self.standings.edit(seat.index()).place = Some(place));
-            batch.winner = ranked.iter().filter(|(_, place)| *place == 1).map(|(seat, _)| *seat).exactly_one().ok();
+            ranked
+                .iter()
+                .for_each(|&(seat, place)| self.standings.edit(seat.index()).place = Some(place));
+            batch.winner = ranked
+                .iter()
+                .filter(|(_, place)| *place == 1)
+                .map(|(seat, _)| *seat)
+                .exactly_one()
+                .ok();
             batch.finished = true;
         }
         batch.standings = self.standings.take_edited();
@@ -97,10 +127,15 @@ impl Royale {
     fn fight(&mut self, head: Node, foe: Node) -> Result<Combat> {
         let (combat, seed) = (self.combats + 1, self.seed);
         let (a, b) = (self.ring[head], self.ring[foe]);
-        let duel = self.referee.duel(a, b, |most| Referee::roll(&mut Dice::new(seed, Purpose::Luck, combat), most))?;
+        let duel = self.referee.duel(a, b, |most| {
+            Referee::roll(&mut Dice::new(seed, Purpose::Luck, combat), most)
+        })?;
         let (of_a, of_b) = duel.tallies();
         for (me, other, tally) in [(a, b, of_a), (b, a, of_b)] {
-            let pair = self.pair(self.referee.cast().class(me), self.referee.cast().class(other));
+            let pair = self.pair(
+                self.referee.cast().class(me),
+                self.referee.cast().class(other),
+            );
             self.standings.edit(me.index()).tally += tally;
             self.matchups.edit(pair).tally += tally;
         }
@@ -121,7 +156,11 @@ impl Royale {
 /// Seats with their places, in ascending order of win/loss ratio, then wins, then seat.
 pub fn ranking(standings: &[Standing]) -> Vec<(Seat, u32)> {
     let mut sorted = standings.iter().collect_vec();
-    sorted.sort_by(|a, b| a.tally.cmp_ratio(b.tally).then((a.tally.wins, a.seat).cmp(&(b.tally.wins, b.seat))));
+    sorted.sort_by(|a, b| {
+        a.tally
+            .cmp_ratio(b.tally)
+            .then((a.tally.wins, a.seat).cmp(&(b.tally.wins, b.seat)))
+    });
     // "Nearly equal" is not transitive, so it forms groups after an exact sort and is never its comparator.
     let mut group: Option<(Tally, u32)> = None;
     let mut ranked = Vec::with_capacity(sorted.len());
@@ -139,8 +178,13 @@ fn is_nearly_equal(best: Tally, other: Tally) -> bool {
     if best.ratio().is_infinite() {
         return other.ratio().is_infinite();
     }
-    let [wins, losses, other_wins, other_losses] =
-        [best.wins, best.losses.max(1), other.wins, other.losses.max(1)].map(u128::from);
+    let [wins, losses, other_wins, other_losses] = [
+        best.wins,
+        best.losses.max(1),
+        other.wins,
+        other.losses.max(1),
+    ]
+    .map(u128::from);
     10_000 * (wins * other_losses - other_wins * losses) <= losses * other_losses
 }
 
@@ -152,7 +196,10 @@ struct Ledger<T> {
 
 impl<T: Copy> Ledger<T> {
     fn new(rows: Vec<T>) -> Self {
-        Self { is_edited: vec![false; rows.len()], rows }
+        Self {
+            is_edited: vec![false; rows.len()],
+            rows,
+        }
     }
 
     fn edit(&mut self, index: usize) -> &mut T {
@@ -175,20 +222,42 @@ mod tests {
 
     /// Seats and places from the best down, for records of wins and losses.
     fn ranked(records: &[(u64, u64)]) -> Vec<(u32, u32)> {
-        let standing =
-            |(&(wins, losses), seat)| Standing { tally: Tally { wins, losses, ties: 0 }, ..Standing::fresh(seat) };
-        let standings = records.iter().zip(Seat::all(records.len())).map(standing).collect_vec();
-        ranking(&standings).into_iter().rev().map(|(seat, place)| (seat.0, place)).collect()
+        let standing = |(&(wins, losses), seat)| Standing {
+            tally: Tally {
+                wins,
+                losses,
+                ties: 0,
+            },
+            ..Standing::fresh(seat)
+        };
+        let standings = records
+            .iter()
+            .zip(Seat::all(records.len()))
+            .map(standing)
+            .collect_vec();
+        ranking(&standings)
+            .into_iter()
+            .rev()
+            .map(|(seat, place)| (seat.0, place))
+            .collect()
     }
 
     #[test]
     fn the_unbeaten_share_first_place_and_the_winless_last() {
-        assert_eq!(ranked(&[(0, 0), (9, 0), (2, 0), (8, 1), (0, 5)]), [(2, 1), (3, 1), (4, 3), (5, 4), (1, 4)]);
+        assert_eq!(
+            ranked(&[(0, 0), (9, 0), (2, 0), (8, 1), (0, 5)]),
+            [(2, 1), (3, 1), (4, 3), (5, 4), (1, 4)]
+        );
     }
 
     #[test]
     fn a_place_is_shared_within_a_ten_thousandth_of_the_best_in_its_group() {
-        let records = [(100_020, 100_000), (100_010, 100_000), (100_009, 100_000), (100_000, 100_000)];
+        let records = [
+            (100_020, 100_000),
+            (100_010, 100_000),
+            (100_009, 100_000),
+            (100_000, 100_000),
+        ];
         assert_eq!(ranked(&records), [(1, 1), (2, 1), (3, 3), (4, 3)]);
     }
 }

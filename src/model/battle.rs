@@ -64,12 +64,18 @@ impl Battle {
     }
 
     pub fn status(&self) -> &'static str {
-        if self.is_finished() { "finished" } else { "unfinished" }
+        if self.is_finished() {
+            "finished"
+        } else {
+            "unfinished"
+        }
     }
 
     /// `ring, roster participants, rules classic, seed 7`.
     pub fn ingredients(&self) -> String {
-        let Setup { kind, title, seed, .. } = &self.setup;
+        let Setup {
+            kind, title, seed, ..
+        } = &self.setup;
         match &self.roster_name {
             Some(roster) => format!("{kind}, roster {roster}, rules {title}, seed {seed}"),
             None => format!("{kind}, scenario {title}, seed {seed}"),
@@ -78,7 +84,11 @@ impl Battle {
 
     /// `3 of 11 rounds`.
     pub fn progress(&self) -> String {
-        format!("{} of {}", super::words::thousands(self.steps), self.kind().count_steps(self.setup.planned_steps))
+        format!(
+            "{} of {}",
+            super::words::thousands(self.steps),
+            self.kind().count_steps(self.setup.planned_steps)
+        )
     }
 }
 
@@ -151,8 +161,13 @@ impl Lineup {
     /// Names by seat, with the seat added where two fighters share one: `Ares #4`.
     pub fn labels(&self) -> Vec<String> {
         use itertools::Itertools;
-        let bearers = self.contenders.iter().map(|contender| contender.name.as_str()).counts();
-        let label = |(index, contender): (usize, &Contender)| match bearers[contender.name.as_str()] {
+        let bearers = self
+            .contenders
+            .iter()
+            .map(|contender| contender.name.as_str())
+            .counts();
+        let label = |(index, contender): (usize, &Contender)| match bearers[contender.name.as_str()]
+        {
             1 => contender.name.clone(),
             _ => format!("{} #{}", contender.name, super::Seat::from_index(index)),
         };

@@ -21,28 +21,43 @@ pub struct Source {
 
 impl Source {
     pub fn new(origin: impl Display, text: impl Into<String>) -> Self {
-        Self { origin: origin.to_string(), text: text.into() }
+        Self {
+            origin: origin.to_string(),
+            text: text.into(),
+        }
     }
 
     /// The built-in with this name, from a list of names and texts.
     pub fn built_in(what: &str, name: &str, all: &[(&str, &str)]) -> Result<Self> {
-        match all.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        match all
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        {
             Some((known, text)) => Ok(Self::new(known, *text)),
-            None => Err(Error::failed(format!("`{name}` is not among the built-in {what}"))
-                .suggest(name, all.iter().map(|(known, _)| known))
-                .hint("a file's name must end in .toml or hold a /")),
+            None => Err(
+                Error::failed(format!("`{name}` is not among the built-in {what}"))
+                    .suggest(name, all.iter().map(|(known, _)| known))
+                    .hint("a file's name must end in .toml or hold a /"),
+            ),
         }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        const EXAMPLES: &str = "`tourney show rules heroes` and `tourney show scenario broccoli` print examples";
+        const EXAMPLES: &str =
+            "`tourney show rules heroes` and `tourney show scenario broccoli` print examples";
         toml::from_str(&self.text).map_err(|fault| {
             let Some(span) = fault.span() else {
                 return explain(fault.message(), EXAMPLES).at(&self.origin);
             };
             let line = self.line_at(span.start);
-            let quoted = self.text.lines().nth(line - 1).map(|text| text.trim().chars().take(120).collect());
-            explain(fault.message(), EXAMPLES).at(format!("{}, line {line}", self.origin)).details(quoted)
+            let quoted = self
+                .text
+                .lines()
+                .nth(line - 1)
+                .map(|text| text.trim().chars().take(120).collect());
+            explain(fault.message(), EXAMPLES)
+                .at(format!("{}, line {line}", self.origin))
+                .details(quoted)
         })
     }
 
@@ -54,15 +69,25 @@ impl Source {
         let root = DeValue::Table(root.into_inner());
         let (mut value, mut start) = (&root, None);
         for part in key.split('.') {
-            let inner = part.parse::<usize>().map_or_else(|_| value.get(part), |index| value.get(index));
+            let inner = part
+                .parse::<usize>()
+                .map_or_else(|_| value.get(part), |index| value.get(index));
             let Some(inner) = inner else { break };
             (value, start) = (inner.get_ref(), Some(inner.span().start));
         }
-        start.map_or_else(|| self.origin.clone(), |start| format!("{}, line {}", self.origin, self.line_at(start)))
+        start.map_or_else(
+            || self.origin.clone(),
+            |start| format!("{}, line {}", self.origin, self.line_at(start)),
+        )
     }
 
     fn line_at(&self, offset: usize) -> usize {
-        self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+        self.text
+            .bytes()
+            .take(offset)
+            .filter(|byte| *byte == b'\n')
+            .count()
+            + 1
     }
 }
 
@@ -77,11 +102,20 @@ fn explain(message: &str, general_hint: &str) -> Error {
             Error::failed(format!("unknown value `{word}`")).suggest(word, quoted)
         }
         Some(word) if message.starts_with("missing field") => {
-            Error::failed(format!("the key `{word}` is missing")).hint(format!("add a line `{word} = ...`"))
+            Error::failed(format!("the key `{word}` is missing"))
+                .hint(format!("add a line `{word} = ...`"))
         }
         _ => {
-            let plain = [("f64", "a number"), ("i64", "a whole number"), ("a sequence", "a list in [ ]")];
-            let message = plain.iter().fold(message.trim().to_owned(), |text, (term, words)| text.replace(term, words));
+            let plain = [
+                ("f64", "a number"),
+                ("i64", "a whole number"),
+                ("a sequence", "a list in [ ]"),
+            ];
+            let message = plain
+                .iter()
+                .fold(message.trim().to_owned(), |text, (term, words)| {
+                    text.replace(term, words)
+                });
             Error::failed(message).hint(general_hint)
         }
     }
@@ -102,11 +136,17 @@ impl Override {
     /// `target` with `field` set to this value, which is read as TOML or else as plain text.
     pub fn apply<T: Serialize + DeserializeOwned>(&self, target: &T, field: &str) -> Result<T> {
         let mut table = toml::Table::try_from(target).map_err(Error::failed)?;
-        let value = self.value.parse().or_else(|_| self.value.parse().map(toml::Value::Float));
-        table.insert(field.to_owned(), value.unwrap_or_else(|_| toml::Value::String(self.value.clone())));
-        table
-            .try_into()
-            .map_err(|fault: toml::de::Error| explain(fault.message(), "give a value of that kind").at(self))
+        let value = self
+            .value
+            .parse()
+            .or_else(|_| self.value.parse().map(toml::Value::Float));
+        table.insert(
+            field.to_owned(),
+            value.unwrap_or_else(|_| toml::Value::String(self.value.clone())),
+        );
+        table.try_into().map_err(|fault: toml::de::Error| {
+            explain(fault.message(), "give a value of that kind").at(self)
+        })
     }
 }
 
@@ -115,9 +155,10 @@ impl FromStr for Override {
 
     fn from_str(text: &str) -> Result<Self, String> {
         match text.split_once('=') {
-            Some((key, value)) if !key.trim().is_empty() => {
-                Ok(Self { key: key.trim().to_owned(), value: value.trim().to_owned() })
-            }
+            Some((key, value)) if !key.trim().is_empty() => Ok(Self {
+                key: key.trim().to_owned(),
+                value: value.trim().to_owned(),
+            }),
             _ => Err("write a name, then `=`, then a value".into()),
         }
     }

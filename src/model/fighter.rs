@@ -12,10 +12,26 @@ use super::{CareerId, FighterId, RosterId, named_enum};
 use crate::error::{Error, Result};
 
 /// The first attributes of every heroes roster. The `heroes` view finds them by position.
-pub const HERO_STATS: [&str; 6] = ["intelligence", "strength", "speed", "durability", "power", "combat"];
+pub const HERO_STATS: [&str; 6] = [
+    "intelligence",
+    "strength",
+    "speed",
+    "durability",
+    "power",
+    "combat",
+];
 /// The attributes that follow the stats, NULL where a file lacks them.
-pub const HERO_FIELDS: [&str; 9] =
-    ["full_name", "alignment", "gender", "race", "height_cm", "weight_kg", "eye_color", "hair_color", "occupation"];
+pub const HERO_FIELDS: [&str; 9] = [
+    "full_name",
+    "alignment",
+    "gender",
+    "race",
+    "height_cm",
+    "weight_kg",
+    "eye_color",
+    "hair_color",
+    "occupation",
+];
 
 named_enum! {
     RosterKind { Participants = "participants", Heroes = "heroes", Custom = "custom" }
@@ -86,7 +102,8 @@ pub struct Packed(pub String);
 
 impl Packed {
     pub fn unpack(&self) -> Result<Vec<Value>> {
-        serde_json::from_str(&self.0).map_err(|cause| Error::failed(format!("a stored fighter is damaged: {cause}")))
+        serde_json::from_str(&self.0)
+            .map_err(|cause| Error::failed(format!("a stored fighter is damaged: {cause}")))
     }
 }
 
@@ -111,7 +128,9 @@ impl Draft {
     /// Each name that several fighters share, with how many, the commonest first.
     pub fn repeated_names(&self) -> Vec<(&str, usize)> {
         let mut bearers = FxHashMap::with_capacity_and_hasher(self.entrants.len(), FxBuildHasher);
-        self.entrants.iter().for_each(|entrant| *bearers.entry(entrant.name.as_str()).or_insert(0) += 1);
+        self.entrants
+            .iter()
+            .for_each(|entrant| *bearers.entry(entrant.name.as_str()).or_insert(0) += 1);
         bearers
             .into_iter()
             .filter(|(_, count)| *count > 1)
@@ -142,10 +161,13 @@ pub struct Roster {
 
 /// The position of the attribute with this name.
 pub fn find_attribute(attributes: &[Attribute], name: &str) -> Result<usize> {
-    attributes.iter().position(|attribute| same_name(&attribute.name, name)).ok_or_else(|| {
-        Error::failed(format!("the roster has no attribute `{name}`"))
-            .suggest(name, attributes.iter().map(|attribute| &attribute.name))
-    })
+    attributes
+        .iter()
+        .position(|attribute| same_name(&attribute.name, name))
+        .ok_or_else(|| {
+            Error::failed(format!("the roster has no attribute `{name}`"))
+                .suggest(name, attributes.iter().map(|attribute| &attribute.name))
+        })
 }
 
 /// A fighter as a user names one: `Batman` or `id:123`.
@@ -172,28 +194,52 @@ impl FromStr for FighterRef {
 
 impl FighterRef {
     /// The position of the one fighter meant. `describe` tells namesakes apart.
-    pub fn find(&self, fighters: &[Fighter], describe: impl Fn(&Fighter) -> String) -> Result<usize> {
+    pub fn find(
+        &self,
+        fighters: &[Fighter],
+        describe: impl Fn(&Fighter) -> String,
+    ) -> Result<usize> {
         let name = match self {
             Self::Name(name) => name,
             Self::Id(id) => {
-                return fighters.iter().position(|fighter| fighter.id == *id).ok_or_else(|| {
-                    Error::failed(format!("there is no fighter id:{id} to choose here"))
-                        .hint("`tourney list fighters` shows the ids")
-                });
+                return fighters
+                    .iter()
+                    .position(|fighter| fighter.id == *id)
+                    .ok_or_else(|| {
+                        Error::failed(format!("there is no fighter id:{id} to choose here"))
+                            .hint("`tourney list fighters` shows the ids")
+                    });
             }
         };
-        let mut found = fighters.iter().positions(|fighter| fighter.name == *name).collect_vec();
+        let mut found = fighters
+            .iter()
+            .positions(|fighter| fighter.name == *name)
+            .collect_vec();
         if found.is_empty() {
-            found = fighters.iter().positions(|fighter| same_name(&fighter.name, name)).collect();
+            found = fighters
+                .iter()
+                .positions(|fighter| same_name(&fighter.name, name))
+                .collect();
         }
         match found[..] {
             [only] => Ok(only),
-            [] => Err(Error::failed(format!("there is no fighter called `{name}`"))
-                .suggest(name, fighters.iter().map(|fighter| &fighter.name))
-                .hint("`tourney list fighters` shows who there is")),
-            [first, ..] => Err(Error::usage(format!("{} fighters are called `{name}`", found.len()))
-                .details(found.iter().map(|&at| format!("id:{}  {}", fighters[at].id, describe(&fighters[at]))))
-                .hint(format!("name one by its id, as in id:{}", fighters[first].id))),
+            [] => Err(
+                Error::failed(format!("there is no fighter called `{name}`"))
+                    .suggest(name, fighters.iter().map(|fighter| &fighter.name))
+                    .hint("`tourney list fighters` shows who there is"),
+            ),
+            [first, ..] => {
+                Err(
+                    Error::usage(format!("{} fighters are called `{name}`", found.len()))
+                        .details(found.iter().map(|&at| {
+                            format!("id:{}  {}", fighters[at].id, describe(&fighters[at]))
+                        }))
+                        .hint(format!(
+                            "name one by its id, as in id:{}",
+                            fighters[first].id
+                        )),
+                )
+            }
         }
     }
 }
@@ -202,6 +248,10 @@ impl Fighter {
     /// Its first few values, to tell it from a namesake.
     pub fn sketch(&self) -> String {
         let values = self.values.unpack().unwrap_or_default();
-        values.iter().filter(|value| **value != Value::Null).take(7).join(", ")
+        values
+            .iter()
+            .filter(|value| **value != Value::Null)
+            .take(7)
+            .join(", ")
     }
 }

@@ -50,6 +50,9 @@ pub trait Named: Copy + 'static {
     fn name(self) -> &'static str;
 
     fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|variant| variant.name() == name)
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|variant| variant.name() == name)
     }
 }

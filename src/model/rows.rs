@@ -35,7 +35,9 @@ pub struct Blows {
 impl Blows {
     /// As four columns, which are NULL for a duel without formulas.
     pub fn spread(blows: Option<Self>) -> [Option<i64>; 4] {
-        blows.map_or([None; 4], |blows| [blows.a_attack, blows.a_guard, blows.b_attack, blows.b_guard].map(Some))
+        blows.map_or([None; 4], |blows| {
+            [blows.a_attack, blows.a_guard, blows.b_attack, blows.b_guard].map(Some)
+        })
     }
 }
 
@@ -50,17 +52,42 @@ pub struct Duel {
 
 impl Duel {
     pub fn winner_and_loser(&self) -> Option<(Seat, Seat)> {
-        self.decision.map(|(side, _)| if side == Side::A { (self.a, self.b) } else { (self.b, self.a) })
+        self.decision.map(|(side, _)| {
+            if side == Side::A {
+                (self.a, self.b)
+            } else {
+                (self.b, self.a)
+            }
+        })
     }
 
     /// What the duel adds to the records of `a` and of `b`.
     pub fn tallies(&self) -> (Tally, Tally) {
         let of_a = match self.decision {
-            Some((Side::A, _)) => Tally { wins: 1, losses: 0, ties: 0 },
-            Some((Side::B, _)) => Tally { wins: 0, losses: 1, ties: 0 },
-            None => Tally { wins: 0, losses: 0, ties: 1 },
+            Some((Side::A, _)) => Tally {
+                wins: 1,
+                losses: 0,
+                ties: 0,
+            },
+            Some((Side::B, _)) => Tally {
+                wins: 0,
+                losses: 1,
+                ties: 0,
+            },
+            None => Tally {
+                wins: 0,
+                losses: 0,
+                ties: 1,
+            },
         };
-        (of_a, Tally { wins: of_a.losses, losses: of_a.wins, ties: of_a.ties })
+        (
+            of_a,
+            Tally {
+                wins: of_a.losses,
+                losses: of_a.wins,
+                ties: of_a.ties,
+            },
+        )
     }
 }
 
@@ -92,19 +119,31 @@ impl Tally {
 
     /// Wins over losses: 0 with no wins, and otherwise infinite with no losses.
     pub fn ratio(self) -> f64 {
-        if self.wins == 0 { 0.0 } else { self.wins as f64 / self.losses as f64 }
+        if self.wins == 0 {
+            0.0
+        } else {
+            self.wins as f64 / self.losses as f64
+        }
     }
 
     /// Compares ratios exactly, without dividing.
     pub fn cmp_ratio(self, other: Self) -> Ordering {
-        let fraction = |tally: Self| if tally.wins == 0 { (0, 1) } else { (tally.wins, tally.losses) };
+        let fraction = |tally: Self| {
+            if tally.wins == 0 {
+                (0, 1)
+            } else {
+                (tally.wins, tally.losses)
+            }
+        };
         let ((wins, losses), (other_wins, other_losses)) = (fraction(self), fraction(other));
-        (u128::from(wins) * u128::from(other_losses)).cmp(&(u128::from(other_wins) * u128::from(losses)))
+        (u128::from(wins) * u128::from(other_losses))
+            .cmp(&(u128::from(other_wins) * u128::from(losses)))
     }
 
     /// A tie counts as half a win.
     pub fn win_rate(self) -> Option<f64> {
-        (self.duels() > 0).then(|| (self.wins as f64 + self.ties as f64 / 2.0) / self.duels() as f64)
+        (self.duels() > 0)
+            .then(|| (self.wins as f64 + self.ties as f64 / 2.0) / self.duels() as f64)
     }
 }
 
@@ -134,7 +173,12 @@ pub struct Standing {
 
 impl Standing {
     pub fn fresh(seat: Seat) -> Self {
-        Self { seat, tally: Tally::default(), place: None, eliminated_round: None }
+        Self {
+            seat,
+            tally: Tally::default(),
+            place: None,
+            eliminated_round: None,
+        }
     }
 }
 
@@ -241,7 +285,11 @@ impl Batch {
     const FULL_AT_ROWS: usize = 50_000;
 
     pub fn after(steps: u64) -> Self {
-        Self { steps_before: steps, steps_after: steps, ..Self::default() }
+        Self {
+            steps_before: steps,
+            steps_after: steps,
+            ..Self::default()
+        }
     }
 
     pub fn steps(&self) -> u64 {
@@ -249,8 +297,12 @@ impl Batch {
     }
 
     pub fn has_room(&self, max_steps: u64) -> bool {
-        let landscape_rows =
-            self.censuses.len() + self.births.len() + self.deaths.len() + self.positions.len() + self.placements.len();
-        self.steps() < max_steps && self.rounds.len() + self.combats.len() + landscape_rows < Self::FULL_AT_ROWS
+        let landscape_rows = self.censuses.len()
+            + self.births.len()
+            + self.deaths.len()
+            + self.positions.len()
+            + self.placements.len();
+        self.steps() < max_steps
+            && self.rounds.len() + self.combats.len() + landscape_rows < Self::FULL_AT_ROWS
     }
 }

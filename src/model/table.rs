@@ -28,7 +28,10 @@ pub struct Table {
 impl Table {
     /// `columns` are names with spaces between them.
     pub fn new(columns: &str, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
-        Self { columns: columns.split_whitespace().map(str::to_owned).collect(), rows: rows.into_iter().collect() }
+        Self {
+            columns: columns.split_whitespace().map(str::to_owned).collect(),
+            rows: rows.into_iter().collect(),
+        }
     }
 }
 

@@ -30,12 +30,20 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 pub fn first_few(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
     let mut items = items.into_iter();
     let listed = items.by_ref().take(most).join(", ");
-    if items.next().is_some() { listed + ", …" } else { listed }
+    if items.next().is_some() {
+        listed + ", …"
+    } else {
+        listed
+    }
 }
 
 pub fn percent(share: f64) -> String {
     // A long shot is not the same as no chance.
-    if share > 0.0 && share < 0.0005 { "<0.1%".to_owned() } else { format!("{:.1}%", share * 100.0) }
+    if share > 0.0 && share < 0.0005 {
+        "<0.1%".to_owned()
+    } else {
+        format!("{:.1}%", share * 100.0)
+    }
 }
 
 pub fn is_spreadsheet_formula(cell: &str) -> bool {
@@ -69,7 +77,9 @@ pub fn excerpt(text: &str) -> String {
 
 /// Whether two names are the same but for case.
 pub fn same_name(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+    a.chars()
+        .flat_map(char::to_lowercase)
+        .eq(b.chars().flat_map(char::to_lowercase))
 }
 
 #[cfg(test)]

@@ -12,16 +12,25 @@ use crate::rules::Referee;
 const MAX_STATES: usize = 5_300_000;
 
 pub fn is_feasible(groups: &[Vec<Seat>], drawn: usize) -> bool {
-    groups.iter().fold(1usize, |states, group| states.saturating_mul(group.len().min(drawn) + 1)) <= MAX_STATES
+    groups.iter().fold(1usize, |states, group| {
+        states.saturating_mul(group.len().min(drawn) + 1)
+    }) <= MAX_STATES
 }
 
 /// The chance of each seat of the cast, when `drawn` of the groups' members fight.
 pub fn solve(referee: &mut Referee, groups: &[Vec<Seat>], drawn: usize) -> Result<Vec<f64>> {
     let losing = chances_to_lose(referee, groups)?;
-    let most = groups.iter().map(|group| group.len().min(drawn)).collect_vec();
+    let most = groups
+        .iter()
+        .map(|group| group.len().min(drawn))
+        .collect_vec();
     // A state's number has the counts as its digits, so an elimination always leads to a lower one.
-    let strides =
-        most.iter().scan(1, |stride, most| Some(std::mem::replace(stride, *stride * (most + 1)))).collect_vec();
+    let strides = most
+        .iter()
+        .scan(1, |stride, most| {
+            Some(std::mem::replace(stride, *stride * (most + 1)))
+        })
+        .collect_vec();
     let states = most.iter().map(|most| most + 1).product();
     let draws = Draws::new(groups, drawn);
 
@@ -36,12 +45,20 @@ pub fn solve(referee: &mut Referee, groups: &[Vec<Seat>], drawn: usize) -> Resul
         if size > 1 && mass[state] > 0.0 {
             present.clear();
             present.extend(
-                counts.iter().enumerate().filter(|(_, count)| **count > 0).map(|(group, count)| (group, *count as f64)),
+                counts
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, count)| **count > 0)
+                    .map(|(group, count)| (group, *count as f64)),
             );
             let for_each_pair = mass[state] / (size * (size - 1) / 2) as f64;
             for &(group, count) in &present {
                 // The sum counts a fighter as its own foe, at even chances.
-                let threat = present.iter().map(|&(foe, foes)| foes * losing[group][foe]).sum::<f64>() - 0.5;
+                let threat = present
+                    .iter()
+                    .map(|&(foe, foes)| foes * losing[group][foe])
+                    .sum::<f64>()
+                    - 0.5;
                 mass[state - strides[group]] += for_each_pair * count * threat;
             }
         }
@@ -50,7 +67,9 @@ pub fn solve(referee: &mut Referee, groups: &[Vec<Seat>], drawn: usize) -> Resul
 
     let mut chances = vec![0.0; referee.cast().size()];
     for (group, stride) in groups.iter().zip(strides) {
-        group.iter().for_each(|seat| chances[seat.index()] = mass[stride] / group.len() as f64);
+        group
+            .iter()
+            .for_each(|seat| chances[seat.index()] = mass[stride] / group.len() as f64);
     }
     Ok(chances)
 }
@@ -88,10 +107,13 @@ struct Draws {
 impl Draws {
     fn new(groups: &[Vec<Seat>], drawn: usize) -> Self {
         let log_ways = |size: usize| {
-            let factors = (0..size.min(drawn)).map(move |taken| ((size - taken) as f64 / (taken + 1) as f64).ln());
+            let factors = (0..size.min(drawn))
+                .map(move |taken| ((size - taken) as f64 / (taken + 1) as f64).ln());
             std::iter::once(0.0)
                 .chain(factors)
-                .scan(0.0, |sum, factor| Some(*sum + factor).inspect(|next| *sum = *next))
+                .scan(0.0, |sum, factor| {
+                    Some(*sum + factor).inspect(|next| *sum = *next)
+                })
                 .collect_vec()
         };
         let candidates = groups.iter().map(Vec::len).sum();
@@ -106,6 +128,13 @@ impl Draws {
         if self.takes_everyone {
             return 1.0;
         }
-        (self.ways.iter().zip(counts).map(|(ways, count)| ways[*count]).sum::<f64>() - self.all_ways).exp()
+        (self
+            .ways
+            .iter()
+            .zip(counts)
+            .map(|(ways, count)| ways[*count])
+            .sum::<f64>()
+            - self.all_ways)
+            .exp()
     }
 }

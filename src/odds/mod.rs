@@ -50,7 +50,11 @@ pub struct Odds {
 
 impl Default for Sampling {
     fn default() -> Self {
-        Self { trials: None, seed: Seed(1), is_forced: false }
+        Self {
+            trials: None,
+            seed: Seed(1),
+            is_forced: false,
+        }
     }
 }
 
@@ -58,46 +62,83 @@ impl Question {
     /// Who will win from where this battle stands.
     pub fn of_ring(ring: &Elimination) -> Self {
         let candidates = ring.survivors();
-        Self { cast: ring.cast().clone(), drawn: candidates.len(), candidates }
+        Self {
+            cast: ring.cast().clone(),
+            drawn: candidates.len(),
+            candidates,
+        }
     }
 
     /// `progress` is told of trials as they are done, and of how many there are. Its error stops them.
-    pub fn answer(&self, sampling: Sampling, progress: &(dyn Fn(u64, u64) -> Result<()> + Sync)) -> Result<Odds> {
+    pub fn answer(
+        &self,
+        sampling: Sampling,
+        progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
+    ) -> Result<Odds> {
         let mut referee = Referee::new(self.cast.clone())?;
         if let Some(groups) = self.exact_groups(&referee).filter(|_| !sampling.is_forced) {
             let chances = exact::solve(&mut referee, &groups, self.drawn)?;
             return Ok(self.summarise(Method::Exact, 0, &chances, Estimate::exact));
         }
-        let trials = sampling.trials.unwrap_or((20_000_000 / self.drawn as u64).clamp(100, 100_000));
+        let trials = sampling
+            .trials
+            .unwrap_or((20_000_000 / self.drawn as u64).clamp(100, 100_000));
         let titles = monte_carlo::sample(self, trials, sampling.seed, progress)?;
         let titles = titles.into_iter().map(|titles| titles as f64).collect_vec();
-        Ok(self.summarise(Method::MonteCarlo, trials, &titles, |titles| Estimate::wilson(titles, trials)))
+        Ok(
+            self.summarise(Method::MonteCarlo, trials, &titles, |titles| {
+                Estimate::wilson(titles, trials)
+            }),
+        )
     }
 
     /// Groups of fighters who are alike in every duel, if there are few enough states to go through.
     fn exact_groups(&self, referee: &Referee) -> Option<Vec<Vec<Seat>>> {
         let classes = self.by_class();
-        let mut pairs =
-            classes.iter().cartesian_product(&classes).filter(|((a, members), (b, _))| a != b || members.len() > 1);
-        let only_classes_decide = pairs.all(|((a, _), (b, _))| referee.ruling(*a, *b) != Ruling::Formulas);
-        let groups = classes.into_iter().map(|(_, members)| members).collect_vec();
+        let mut pairs = classes
+            .iter()
+            .cartesian_product(&classes)
+            .filter(|((a, members), (b, _))| a != b || members.len() > 1);
+        let only_classes_decide =
+            pairs.all(|((a, _), (b, _))| referee.ruling(*a, *b) != Ruling::Formulas);
+        let groups = classes
+            .into_iter()
+            .map(|(_, members)| members)
+            .collect_vec();
         if only_classes_decide && exact::is_feasible(&groups, self.drawn) {
             return Some(groups);
         }
-        (self.candidates.len() <= MOST_FOR_SUBSETS).then(|| self.candidates.iter().map(|seat| vec![*seat]).collect())
+        (self.candidates.len() <= MOST_FOR_SUBSETS)
+            .then(|| self.candidates.iter().map(|seat| vec![*seat]).collect())
     }
 
     fn by_class(&self) -> Vec<(ClassId, Vec<Seat>)> {
-        self.candidates.iter().copied().into_group_map_by(|seat| self.cast.class(*seat)).into_iter().sorted().collect()
+        self.candidates
+            .iter()
+            .copied()
+            .into_group_map_by(|seat| self.cast.class(*seat))
+            .into_iter()
+            .sorted()
+            .collect()
     }
 
     /// `weights` are by seat, and add up within a class.
-    fn summarise(&self, method: Method, trials: u64, weights: &[f64], estimate: impl Fn(f64) -> Estimate) -> Odds {
+    fn summarise(
+        &self,
+        method: Method,
+        trials: u64,
+        weights: &[f64],
+        estimate: impl Fn(f64) -> Estimate,
+    ) -> Odds {
         let total = |seats: &[Seat]| seats.iter().map(|seat| weights[seat.index()]).sum();
         Odds {
             method,
             trials,
-            fighters: self.candidates.iter().map(|seat| (*seat, estimate(weights[seat.index()]))).collect(),
+            fighters: self
+                .candidates
+                .iter()
+                .map(|seat| (*seat, estimate(weights[seat.index()])))
+                .collect(),
             classes: self
                 .by_class()
                 .into_iter()

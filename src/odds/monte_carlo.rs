@@ -18,24 +18,32 @@ pub fn sample(
     progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
 ) -> Result<Vec<u64>> {
     const BLOCK: u64 = 64;
-    let titles: Vec<AtomicU64> = (0..question.cast.size()).map(|_| AtomicU64::new(0)).collect();
+    let titles: Vec<AtomicU64> = (0..question.cast.size())
+        .map(|_| AtomicU64::new(0))
+        .collect();
     let next_block = AtomicU64::new(0);
     // One task for each thread, so that each keeps one referee and what it has worked out.
-    (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
-        let mut referee = Referee::new(question.cast.clone())?;
-        loop {
-            let first = next_block.fetch_add(BLOCK, Ordering::Relaxed);
-            if first >= trials {
-                return Ok::<(), Error>(());
+    (0..rayon::current_num_threads())
+        .into_par_iter()
+        .try_for_each(|_| {
+            let mut referee = Referee::new(question.cast.clone())?;
+            loop {
+                let first = next_block.fetch_add(BLOCK, Ordering::Relaxed);
+                if first >= trials {
+                    return Ok::<(), Error>(());
+                }
+                let end = trials.min(first + BLOCK);
+                for trial in first..end {
+                    let champion = play(
+                        question,
+                        &mut referee,
+                        &mut Dice::new(seed, Purpose::Trial, trial),
+                    )?;
+                    titles[champion.index()].fetch_add(1, Ordering::Relaxed);
+                }
+                progress(end - first, trials)?;
             }
-            let end = trials.min(first + BLOCK);
-            for trial in first..end {
-                let champion = play(question, &mut referee, &mut Dice::new(seed, Purpose::Trial, trial))?;
-                titles[champion.index()].fetch_add(1, Ordering::Relaxed);
-            }
-            progress(end - first, trials)?;
-        }
-    })?;
+        })?;
     Ok(titles.into_iter().map(AtomicU64::into_inner).collect())
 }
 
@@ -45,9 +53,14 @@ fn play(question: &Question, referee: &mut Referee, dice: &mut Dice) -> Result<S
     while left.len() > 1 {
         let a = dice.index(left.len());
         let b = (a + 1 + dice.index(left.len() - 1)) % left.len();
-        let duel = referee
-            .duel(question.candidates[left[a]], question.candidates[left[b]], |most| Referee::roll(dice, most))?;
-        let a_wins = duel.decision.map_or_else(|| dice.below(2) == 0, |(side, _)| side == Side::A);
+        let duel = referee.duel(
+            question.candidates[left[a]],
+            question.candidates[left[b]],
+            |most| Referee::roll(dice, most),
+        )?;
+        let a_wins = duel
+            .decision
+            .map_or_else(|| dice.below(2) == 0, |(side, _)| side == Side::A);
         left.swap_remove(if a_wins { b } else { a });
     }
     Ok(question.candidates[left[0]])

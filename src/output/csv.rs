@@ -9,9 +9,21 @@ use crate::error::{Error, Result};
 use crate::model::Cell;
 use crate::model::words::{is_spreadsheet_formula, is_unprintable};
 
-pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows, is_raw: bool, is_terminal: bool) -> Result<()> {
+pub fn table(
+    out: &mut dyn Write,
+    columns: &[String],
+    rows: Rows,
+    is_raw: bool,
+    is_terminal: bool,
+) -> Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(columns.iter().map(|name| text(name, is_raw, is_terminal).into_owned())).map_err(failure)?;
+    writer
+        .write_record(
+            columns
+                .iter()
+                .map(|name| text(name, is_raw, is_terminal).into_owned()),
+        )
+        .map_err(failure)?;
     let mut figure = String::new();
     for row in rows {
         for cell in &row? {

@@ -13,7 +13,12 @@ use crate::report::Report;
 
 pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
     for (index, section) in report.sections.iter().enumerate() {
-        write!(out, "{}\n  {}: ", if index == 0 { '{' } else { ',' }, string(section.key))?;
+        write!(
+            out,
+            "{}\n  {}: ",
+            if index == 0 { '{' } else { ',' },
+            string(section.key)
+        )?;
         let (columns, mut rows) = contents(section, false);
         table(out, &columns, &mut rows, "  ")?;
     }
@@ -22,7 +27,11 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
 
 pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows, indent: &str) -> Result<()> {
     // A join may give two columns one name, and an object keeps only one value for a key.
-    let key = |(at, name): (usize, &String)| match columns[..at].iter().filter(|earlier| *earlier == name).count() {
+    let key = |(at, name): (usize, &String)| match columns[..at]
+        .iter()
+        .filter(|earlier| *earlier == name)
+        .count()
+    {
         0 => string(name),
         earlier => string(&format!("{name}:{earlier}")),
     };
@@ -33,11 +42,21 @@ pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows, indent: &str) 
         let members = keys
             .iter()
             .zip(&row)
-            .format_with(", ", |(key, cell), write| write(&format_args!("{key}: {}", value(cell))));
-        write!(out, "{}\n{indent}  {{{members}}}", if is_empty { '[' } else { ',' })?;
+            .format_with(", ", |(key, cell), write| {
+                write(&format_args!("{key}: {}", value(cell)))
+            });
+        write!(
+            out,
+            "{}\n{indent}  {{{members}}}",
+            if is_empty { '[' } else { ',' }
+        )?;
         is_empty = false;
     }
-    Ok(if is_empty { write!(out, "[]") } else { write!(out, "\n{indent}]") }?)
+    Ok(if is_empty {
+        write!(out, "[]")
+    } else {
+        write!(out, "\n{indent}]")
+    }?)
 }
 
 fn value(cell: &Cell) -> String {
@@ -56,5 +75,14 @@ fn string(text: &str) -> String {
     if !quoted.contains(is_unprintable) {
         return quoted;
     }
-    quoted.chars().map(|c| if is_unprintable(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }).collect()
+    quoted
+        .chars()
+        .map(|c| {
+            if is_unprintable(c) {
+                format!("\\u{:04x}", c as u32)
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }

@@ -11,15 +11,33 @@ use crate::report::{Audience, Report};
 
 pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
     writeln!(out, "# {}", escape(&report.title))?;
-    report.caveat.iter().chain(&report.lead).try_for_each(|text| writeln!(out, "\n{}", escape(text)))?;
+    report
+        .caveat
+        .iter()
+        .chain(&report.lead)
+        .try_for_each(|text| writeln!(out, "\n{}", escape(text)))?;
     for section in shown(report, Audience::Everyone) {
         writeln!(out, "\n## {}\n", escape(&section.title))?;
         let ((columns, rows), (kept, notes)) = (contents(section, true), preview(section));
         table(out, &columns, &mut rows.take(kept))?;
-        for lines in section.charts.iter().map(|chart| text_charts::draw(chart, 80)).filter(|lines| !lines.is_empty()) {
-            writeln!(out, "\n```text\n{}\n```", lines.iter().map(|line| printable(line).replace('`', "'")).join("\n"))?;
+        for lines in section
+            .charts
+            .iter()
+            .map(|chart| text_charts::draw(chart, 80))
+            .filter(|lines| !lines.is_empty())
+        {
+            writeln!(
+                out,
+                "\n```text\n{}\n```",
+                lines
+                    .iter()
+                    .map(|line| printable(line).replace('`', "'"))
+                    .join("\n")
+            )?;
         }
-        notes.iter().try_for_each(|note| writeln!(out, "\n{}", escape(note)))?;
+        notes
+            .iter()
+            .try_for_each(|note| writeln!(out, "\n{}", escape(note)))?;
     }
     Ok(())
 }
@@ -27,18 +45,35 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
 pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
     let mut rows = rows.peekable();
     let first = rows.peek().and_then(|row| row.as_ref().ok());
-    let rule = |at: usize| if first.is_some_and(|row| row[at].is_number()) { "--:" } else { "---" };
-    writeln!(out, "| {} |", columns.iter().map(|name| escape(name)).join(" | "))?;
+    let rule = |at: usize| {
+        if first.is_some_and(|row| row[at].is_number()) {
+            "--:"
+        } else {
+            "---"
+        }
+    };
+    writeln!(
+        out,
+        "| {} |",
+        columns.iter().map(|name| escape(name)).join(" | ")
+    )?;
     writeln!(out, "|{}|", (0..columns.len()).map(rule).join("|"))?;
-    rows.try_for_each(|row| Ok(writeln!(out, "| {} |", row?.iter().map(|cell| escape(&cell.display())).join(" | "))?))
+    rows.try_for_each(|row| {
+        Ok(writeln!(
+            out,
+            "| {} |",
+            row?.iter().map(|cell| escape(&cell.display())).join(" | ")
+        )?)
+    })
 }
 
 fn escape(text: &str) -> String {
     let chars = printable(text).chars().collect_vec();
     let mut escaped = String::with_capacity(text.len());
     for (at, &c) in chars.iter().enumerate() {
-        let is_inside_word =
-            at > 0 && chars[at - 1].is_alphanumeric() && chars.get(at + 1).is_some_and(|next| next.is_alphanumeric());
+        let is_inside_word = at > 0
+            && chars[at - 1].is_alphanumeric()
+            && chars.get(at + 1).is_some_and(|next| next.is_alphanumeric());
         match c {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),

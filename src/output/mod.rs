@@ -53,7 +53,9 @@ impl Printer<'_> {
             Format::Table => text::table(self.out, columns, rows, self.width),
             Format::Markdown => markdown::table(self.out, columns, rows),
             Format::Csv => csv::table(self.out, columns, rows, self.is_raw, self.is_terminal),
-            Format::Json => json::table(self.out, columns, rows, "").and_then(|()| Ok(writeln!(self.out)?)),
+            Format::Json => {
+                json::table(self.out, columns, rows, "").and_then(|()| Ok(writeln!(self.out)?))
+            }
             Format::Html => html::table_page(self.out, columns, rows),
         }
     }
@@ -79,10 +81,27 @@ impl Printer<'_> {
     }
 }
 
-fn contents(section: &Section, for_people: bool) -> (Vec<String>, impl Iterator<Item = Result<Vec<Cell>>>) {
-    let kept = if for_people { section.visible_columns() } else { (0..section.table.columns.len()).collect() };
-    let columns = kept.iter().map(|&at| section.table.columns[at].clone()).collect();
-    (columns, section.table.rows.iter().map(move |row| Ok(kept.iter().map(|&at| row[at].clone()).collect())))
+fn contents(
+    section: &Section,
+    for_people: bool,
+) -> (Vec<String>, impl Iterator<Item = Result<Vec<Cell>>>) {
+    let kept = if for_people {
+        section.visible_columns()
+    } else {
+        (0..section.table.columns.len()).collect()
+    };
+    let columns = kept
+        .iter()
+        .map(|&at| section.table.columns[at].clone())
+        .collect();
+    (
+        columns,
+        section
+            .table
+            .rows
+            .iter()
+            .map(move |row| Ok(kept.iter().map(|&at| row[at].clone()).collect())),
+    )
 }
 
 /// The sections that people are shown. One without rows is left out, unless it is all there is.
@@ -90,15 +109,29 @@ fn shown(report: &Report, audience: Audience) -> impl Iterator<Item = &Section> 
     let is_telling = |section: &Section| {
         !section.table.rows.is_empty() || report.sections.len() == 1 || section.key == "definitions"
     };
-    report.sections.iter().filter(move |section| section.audience >= audience && is_telling(section))
+    report
+        .sections
+        .iter()
+        .filter(move |section| section.audience >= audience && is_telling(section))
 }
 
 /// How many of a section's rows a text shows, and the sentences that go below them.
 fn preview(section: &Section) -> (usize, Vec<String>) {
     let all = section.table.rows.len();
     let kept = section.preview.unwrap_or(all).min(all);
-    let more = (kept < all).then(|| format!("… and {} more; --section {} shows them all.", all - kept, section.key));
-    (kept, more.into_iter().chain(section.notes.iter().cloned()).collect())
+    let more = (kept < all).then(|| {
+        format!(
+            "… and {} more; --section {} shows them all.",
+            all - kept,
+            section.key
+        )
+    });
+    (
+        kept,
+        more.into_iter()
+            .chain(section.notes.iter().cloned())
+            .collect(),
+    )
 }
 
 impl Cell {
@@ -113,7 +146,11 @@ impl Cell {
             Self::Share(share) => percent(*share),
             Self::Ranged(cells) => {
                 let [value, low, high] = cells.each_ref().map(Self::display);
-                format!("{value} ({}–{})", low.trim_end_matches('%'), high.trim_end_matches('%'))
+                format!(
+                    "{value} ({}–{})",
+                    low.trim_end_matches('%'),
+                    high.trim_end_matches('%')
+                )
             }
             Self::Text(text) => printable(text).into_owned(),
         }

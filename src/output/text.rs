@@ -20,7 +20,11 @@ const NARROW: usize = 12;
 
 pub fn report(out: &mut dyn Write, report: &Report, width: Option<usize>) -> Result<()> {
     let paragraph = |out: &mut dyn Write, text: &String| {
-        writeln!(out, "{}", textwrap::fill(&printable(text), width.unwrap_or(usize::MAX)))
+        writeln!(
+            out,
+            "{}",
+            textwrap::fill(&printable(text), width.unwrap_or(usize::MAX))
+        )
     };
     std::iter::once(&report.title)
         .chain(&report.caveat)
@@ -49,7 +53,12 @@ pub fn report(out: &mut dyn Write, report: &Report, width: Option<usize>) -> Res
     Ok(())
 }
 
-pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows, width: Option<usize>) -> Result<()> {
+pub fn table(
+    out: &mut dyn Write,
+    columns: &[String],
+    rows: Rows,
+    width: Option<usize>,
+) -> Result<()> {
     let mut rows = rows.peekable();
     loop {
         let page: Vec<Vec<Cell>> = rows.by_ref().take(ROWS_A_TABLE).try_collect()?;
@@ -62,28 +71,57 @@ pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows, width: Option<
 }
 
 fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> String {
-    let header = columns.iter().map(|name| printable(name).into_owned()).collect_vec();
-    let texts = rows.iter().map(|row| row.iter().map(Cell::display).collect_vec()).collect_vec();
+    let header = columns
+        .iter()
+        .map(|name| printable(name).into_owned())
+        .collect_vec();
+    let texts = rows
+        .iter()
+        .map(|row| row.iter().map(Cell::display).collect_vec())
+        .collect_vec();
     let is_numeric = |at: usize| rows.iter().any(|row| row[at].is_number());
-    let widest = |at: usize| texts.iter().chain([&header]).map(|row| measure_text_width(&row[at])).max().unwrap_or(0);
+    let widest = |at: usize| {
+        texts
+            .iter()
+            .chain([&header])
+            .map(|row| measure_text_width(&row[at]))
+            .max()
+            .unwrap_or(0)
+    };
     let widths = (0..header.len()).map(widest).collect_vec();
     let least = |at: usize| {
-        if is_numeric(at) { widths[at] } else { widths[at].min(NARROW.max(measure_text_width(&header[at]))) }
+        if is_numeric(at) {
+            widths[at]
+        } else {
+            widths[at].min(NARROW.max(measure_text_width(&header[at])))
+        }
     };
-    if width.is_some_and(|width| (0..header.len()).map(|at| least(at) + GAP).sum::<usize>() > width + GAP)
-        && !rows.is_empty()
+    if width.is_some_and(|width| {
+        (0..header.len()).map(|at| least(at) + GAP).sum::<usize>() > width + GAP
+    }) && !rows.is_empty()
     {
         return records(&header, &texts);
     }
 
     let mut table = comfy_table::Table::new();
-    table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─'))).set_header(&header);
+    table
+        .load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')))
+        .set_header(&header);
     if let Some(width) = width.filter(|_| !rows.is_empty()) {
-        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width.try_into().unwrap_or(u16::MAX));
+        table
+            .set_content_arrangement(ContentArrangement::Dynamic)
+            .set_width(width.try_into().unwrap_or(u16::MAX));
     }
     table.add_rows(&texts);
     for (at, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, if at + 1 == header.len() { 0 } else { GAP as u16 }));
+        column.set_padding((
+            0,
+            if at + 1 == header.len() {
+                0
+            } else {
+                GAP as u16
+            },
+        ));
         if is_numeric(at) {
             column.set_cell_alignment(CellAlignment::Right);
         }
@@ -96,7 +134,15 @@ fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> Stri
 
 /// Too many columns for the terminal: each row becomes a list of its values.
 fn records(header: &[String], rows: &[Vec<String>]) -> String {
-    let indent = header.iter().map(|name| measure_text_width(name)).max().unwrap_or(0);
-    let line = |(name, value): (&String, &String)| format!("{name:>indent$}  {value}").trim_end().to_owned();
-    rows.iter().map(|row| header.iter().zip(row).map(line).join("\n")).join("\n\n")
+    let indent = header
+        .iter()
+        .map(|name| measure_text_width(name))
+        .max()
+        .unwrap_or(0);
+    let line = |(name, value): (&String, &String)| {
+        format!("{name:>indent$}  {value}").trim_end().to_owned()
+    };
+    rows.iter()
+        .map(|row| header.iter().zip(row).map(line).join("\n"))
+        .join("\n\n")
 }

@@ -7,10 +7,15 @@ use crate::report::{Chart, Curve};
 
 pub fn draw(chart: &Chart, width: usize) -> Vec<String> {
     match chart {
-        Chart::Curves(curves) => {
-            curves.iter().map(|curve| population(curve, width)).collect::<Vec<_>>().join(&String::new())
-        }
-        Chart::Boxes(boxes) => boxes.iter().map(|(name, summary)| box_plot(name, *summary, width)).collect(),
+        Chart::Curves(curves) => curves
+            .iter()
+            .map(|curve| population(curve, width))
+            .collect::<Vec<_>>()
+            .join(&String::new()),
+        Chart::Boxes(boxes) => boxes
+            .iter()
+            .map(|(name, summary)| box_plot(name, *summary, width))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -21,23 +26,39 @@ fn population(curve: &Curve, width: usize) -> Vec<String> {
     let (peak, columns) = (curve.peak(), width - 10);
     let values = curve.thinned(columns);
     let height = |column: usize| {
-        (values[column * values.len() / columns] / peak.max(1) as f64 * (8 * ROWS) as f64).ceil() as usize
+        (values[column * values.len() / columns] / peak.max(1) as f64 * (8 * ROWS) as f64).ceil()
+            as usize
     };
     let mut lines = vec![curve.name.clone()];
     for row in (0..ROWS).rev() {
-        let label = if row + 1 == ROWS { peak.to_string() } else { String::new() };
-        let bars: String = (0..columns).map(|column| EIGHTHS[height(column).saturating_sub(8 * row).min(8)]).collect();
+        let label = if row + 1 == ROWS {
+            peak.to_string()
+        } else {
+            String::new()
+        };
+        let bars: String = (0..columns)
+            .map(|column| EIGHTHS[height(column).saturating_sub(8 * row).min(8)])
+            .collect();
         lines.push(format!("{label:>7} │{bars}").trim_end().to_owned());
     }
-    lines.push(format!("{:>7} └{:─>columns$}", 0, format!(" tick {}", curve.values.len() - 1)));
+    lines.push(format!(
+        "{:>7} └{:─>columns$}",
+        0,
+        format!(" tick {}", curve.values.len() - 1)
+    ));
     lines
 }
 
 /// Each plot runs from its own least value to its own greatest.
 fn box_plot(name: &str, [min, q1, median, q3, max]: [f64; 5], width: usize) -> String {
     let columns = width - 34;
-    let column =
-        |value: f64| if max > min { ((value - min) / (max - min) * (columns - 1) as f64).round() as usize } else { 0 };
+    let column = |value: f64| {
+        if max > min {
+            ((value - min) / (max - min) * (columns - 1) as f64).round() as usize
+        } else {
+            0
+        }
+    };
     let mark = |at: usize| match at {
         _ if at == column(median) => '█',
         _ if (column(q1)..=column(q3)).contains(&at) => '▒',
@@ -47,11 +68,20 @@ fn box_plot(name: &str, [min, q1, median, q3, max]: [f64; 5], width: usize) -> S
         _ => ' ',
     };
     let name = pad_str(&printable(name), 14, Alignment::Left, Some("…")).into_owned();
-    format!("{name} {:>8} {} {}", short(min), (0..columns).map(mark).collect::<String>(), short(max))
+    format!(
+        "{name} {:>8} {} {}",
+        short(min),
+        (0..columns).map(mark).collect::<String>(),
+        short(max)
+    )
 }
 
 /// A number in at most eight characters.
 pub fn short(number: f64) -> String {
     let plain = ((number * 100.0).round() / 100.0).to_string();
-    if plain.len() <= 8 { plain } else { format!("{number:.1e}") }
+    if plain.len() <= 8 {
+        plain
+    } else {
+        format!("{number:.1e}")
+    }
 }

@@ -50,25 +50,42 @@ impl Canvas {
     }
 
     pub fn line(&mut self, from: Point, to: Point, width: u32, color: Color) {
-        let Ok(()) = Line::new(from, to).into_styled(PrimitiveStyle::with_stroke(rgb(color), width)).draw(self);
+        let Ok(()) = Line::new(from, to)
+            .into_styled(PrimitiveStyle::with_stroke(rgb(color), width))
+            .draw(self);
     }
 
     /// Cut short at `room` pixels.
     pub fn text(&mut self, text: &str, top_left: Point, room: u32, font: &MonoFont, color: Color) {
-        let fitting: String =
-            text.chars().filter(|c| !c.is_control()).take((room / font.character_size.width) as usize).collect();
-        let Ok(_) =
-            Text::with_baseline(&fitting, top_left, MonoTextStyle::new(font, rgb(color)), Baseline::Top).draw(self);
+        let fitting: String = text
+            .chars()
+            .filter(|c| !c.is_control())
+            .take((room / font.character_size.width) as usize)
+            .collect();
+        let Ok(_) = Text::with_baseline(
+            &fitting,
+            top_left,
+            MonoTextStyle::new(font, rgb(color)),
+            Baseline::Top,
+        )
+        .draw(self);
     }
 
     /// Draws a sprite so that its longer side is `side` pixels, within `clip`.
     pub fn sprite(&mut self, sprite: &Sprite, centre: Point, side: u32, clip: Rectangle) {
         let scaled = |length: usize| (length as u32 * side).div_ceil(sprite.side() as u32);
-        let area = Rectangle::with_center(centre, Size::new(scaled(sprite.width()), scaled(sprite.pixels.len())));
+        let area = Rectangle::with_center(
+            centre,
+            Size::new(scaled(sprite.width()), scaled(sprite.pixels.len())),
+        );
         let source = |offset: i32| (2 * offset as usize + 1) * sprite.side() / (2 * side as usize);
         for at in area.intersection(&clip).points() {
             let offset = at - area.top_left;
-            if let Some(Some(color)) = sprite.pixels.get(source(offset.y)).and_then(|row| row.get(source(offset.x))) {
+            if let Some(Some(color)) = sprite
+                .pixels
+                .get(source(offset.y))
+                .and_then(|row| row.get(source(offset.x)))
+            {
                 self.set(at, *color);
             }
         }
@@ -81,9 +98,16 @@ impl Canvas {
             if palette.len() < 256 {
                 palette.push(color);
             }
-            let distance =
-                |other: Color| (0..3).map(|i| u32::from(color.0[i].abs_diff(other.0[i])).pow(2)).sum::<u32>();
-            palette[1..].iter().copied().position_min_by_key(distance).map_or(1, |position| position as u8 + 1)
+            let distance = |other: Color| {
+                (0..3)
+                    .map(|i| u32::from(color.0[i].abs_diff(other.0[i])).pow(2))
+                    .sum::<u32>()
+            };
+            palette[1..]
+                .iter()
+                .copied()
+                .position_min_by_key(distance)
+                .map_or(1, |position| position as u8 + 1)
         })
     }
 }
@@ -102,8 +126,13 @@ impl DrawTarget for Canvas {
     type Color = Rgb888;
     type Error = Infallible;
 
-    fn draw_iter<I: IntoIterator<Item = Pixel<Rgb888>>>(&mut self, pixels: I) -> Result<(), Infallible> {
-        pixels.into_iter().for_each(|Pixel(at, color)| self.set(at, Color([color.r(), color.g(), color.b()])));
+    fn draw_iter<I: IntoIterator<Item = Pixel<Rgb888>>>(
+        &mut self,
+        pixels: I,
+    ) -> Result<(), Infallible> {
+        pixels
+            .into_iter()
+            .for_each(|Pixel(at, color)| self.set(at, Color([color.r(), color.g(), color.b()])));
         Ok(())
     }
 }

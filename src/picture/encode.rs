@@ -14,10 +14,16 @@ pub struct Gif<W: Write> {
 impl<W: Write> Gif<W> {
     /// For frames of the size of this canvas.
     pub fn new(out: W, canvas: &Canvas, fps: u16) -> Result<Self> {
-        let mut encoder =
-            gif::Encoder::new(out, canvas.width as u16, canvas.height as u16, &[]).map_err(gif_failure)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_failure)?;
-        Ok(Self { encoder, hundredths_a_frame: (100 + fps / 2) / fps, shown: vec![SEE_THROUGH; canvas.pixels.len()] })
+        let mut encoder = gif::Encoder::new(out, canvas.width as u16, canvas.height as u16, &[])
+            .map_err(gif_failure)?;
+        encoder
+            .set_repeat(gif::Repeat::Infinite)
+            .map_err(gif_failure)?;
+        Ok(Self {
+            encoder,
+            hundredths_a_frame: (100 + fps / 2) / fps,
+            shown: vec![SEE_THROUGH; canvas.pixels.len()],
+        })
     }
 
     /// Stores only the pixels that change, which is what keeps the file small.
@@ -56,8 +62,10 @@ pub fn png(out: impl Write, canvas: &Canvas) -> Result<()> {
     let mut encoder = png::Encoder::new(out, canvas.width, canvas.height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(canvas.palette_bytes());
-    let written = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(&canvas.pixels).and_then(|()| writer.finish()));
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer
+            .write_image_data(&canvas.pixels)
+            .and_then(|()| writer.finish())
+    });
     Ok(written.map_err(std::io::Error::from)?)
 }

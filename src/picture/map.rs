@@ -22,71 +22,144 @@ pub struct Map<'a> {
 impl Map<'_> {
     pub fn draw_ground(&self, canvas: &mut Canvas) {
         canvas.fill(self.area, GROUND);
-        for at in self.area.offset(-3).points().filter(|at| scatter(*at).is_multiple_of(700)) {
-            [(-2, -2), (-1, -1), (0, 0), (0, -1), (0, -3), (0, -2), (1, -1), (2, -2)]
-                .into_iter()
-                .for_each(|(x, y)| canvas.set(at + Point::new(x, y), TUFT));
+        for at in self
+            .area
+            .offset(-3)
+            .points()
+            .filter(|at| scatter(*at).is_multiple_of(700))
+        {
+            [
+                (-2, -2),
+                (-1, -1),
+                (0, 0),
+                (0, -1),
+                (0, -3),
+                (0, -2),
+                (1, -1),
+                (2, -2),
+            ]
+            .into_iter()
+            .for_each(|(x, y)| canvas.set(at + Point::new(x, y), TUFT));
         }
     }
 
     pub fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         for (obstacle, centre) in self.scenario.obstacles.iter().zip(&frame.obstacle_centres) {
             let half = self.pixels(obstacle.shape.half_size());
-            draw_obstacle(canvas, obstacle, self.area.top_left + self.pixels(*centre), half, self.area);
+            draw_obstacle(
+                canvas,
+                obstacle,
+                self.area.top_left + self.pixels(*centre),
+                half,
+                self.area,
+            );
         }
         // Plants first, then eaters in the scenario's order; within each, the nearer overlap the farther.
         let species = |agent: &Agent| &self.scenario.species[agent.species.index()];
         let layer = |agent: &Agent| (!species(agent).is_producer()).then_some(agent.species);
-        for agent in frame.agents.iter().sorted_by_key(|agent| (layer(agent), agent.at.y)) {
+        for agent in frame
+            .agents
+            .iter()
+            .sorted_by_key(|agent| (layer(agent), agent.at.y))
+        {
             let kind = species(agent);
             let fullness = agent.energy as f64 / kind.max_energy as f64;
-            draw_agent(canvas, kind, self.area.top_left + self.pixels(agent.at), self.side(kind), fullness, self.area);
+            draw_agent(
+                canvas,
+                kind,
+                self.area.top_left + self.pixels(agent.at),
+                self.side(kind),
+                fullness,
+                self.area,
+            );
         }
     }
 
     fn pixels(&self, point: model::Point) -> Point {
-        let scale = |length: i64| (length * i64::from(self.area.size.width) / self.scenario.width).min(1 << 24) as i32;
+        let scale = |length: i64| {
+            (length * i64::from(self.area.size.width) / self.scenario.width).min(1 << 24) as i32
+        };
         Point::new(scale(point.x), scale(point.y))
     }
 
     /// Pixel art looks best at a whole multiple of its size, so it shrinks only in a crowd.
     fn side(&self, species: &Species) -> u32 {
         let own = species.sprite.side() as u32;
-        let wanted = (self.elbow_room.sqrt() * if species.is_producer() { 0.9 } else { 1.3 }).clamp(3.0, 40.0) as u32;
+        let wanted = (self.elbow_room.sqrt() * if species.is_producer() { 0.9 } else { 1.3 })
+            .clamp(3.0, 40.0) as u32;
         // Sprites of about one size get one multiple, or a hawk could come out smaller than its prey.
-        let nominal = if own <= 16 { own.min(USUAL_SPRITE_SIDE) } else { own };
-        if 4 * wanted >= 3 * nominal { own * (wanted / nominal).max(1) } else { wanted }
+        let nominal = if own <= 16 {
+            own.min(USUAL_SPRITE_SIDE)
+        } else {
+            own
+        };
+        if 4 * wanted >= 3 * nominal {
+            own * (wanted / nominal).max(1)
+        } else {
+            wanted
+        }
     }
 }
 
 /// A plant grows with its energy, and an eater carries a health bar.
-pub fn draw_agent(canvas: &mut Canvas, species: &Species, centre: Point, side: u32, fullness: f64, clip: Rectangle) {
+pub fn draw_agent(
+    canvas: &mut Canvas,
+    species: &Species,
+    centre: Point,
+    side: u32,
+    fullness: f64,
+    clip: Rectangle,
+) {
     if species.is_producer() {
         let tenths = [5, 7, 10][((fullness * 3.0) as usize).min(2)];
         return canvas.sprite(&species.sprite, centre, (side * tenths).div_ceil(10), clip);
     }
     canvas.sprite(&species.sprite, centre, side, clip);
     if side >= 8 {
-        let bar = Rectangle::with_center(centre + Point::new(0, side as i32 / 2 + 3), Size::new(side, 4));
+        let bar = Rectangle::with_center(
+            centre + Point::new(0, side as i32 / 2 + 3),
+            Size::new(side, 4),
+        );
         let health = bar.offset(-1);
-        let filled = Size::new((f64::from(health.size.width) * fullness.min(1.0)).ceil() as u32, health.size.height);
+        let filled = Size::new(
+            (f64::from(health.size.width) * fullness.min(1.0)).ceil() as u32,
+            health.size.height,
+        );
         let color = [0xff_6b57, 0xff_d23f, 0x7b_e070][((fullness * 3.0) as usize).min(2)];
         canvas.fill(bar.intersection(&clip), Color::hex(0x3a_3640));
-        canvas.fill(Rectangle::new(health.top_left, filled).intersection(&clip), Color::hex(color));
+        canvas.fill(
+            Rectangle::new(health.top_left, filled).intersection(&clip),
+            Color::hex(color),
+        );
     }
 }
 
-pub fn draw_obstacle(canvas: &mut Canvas, obstacle: &Obstacle, centre: Point, half: Point, clip: Rectangle) {
+pub fn draw_obstacle(
+    canvas: &mut Canvas,
+    obstacle: &Obstacle,
+    centre: Point,
+    half: Point,
+    clip: Rectangle,
+) {
     let half = half.component_max(Point::new(2, 2));
     let (color, is_upright) = (obstacle.color, half.y > half.x);
-    for at in Rectangle::with_corners(centre - half, centre + half).intersection(&clip).points() {
+    for at in Rectangle::with_corners(centre - half, centre + half)
+        .intersection(&clip)
+        .points()
+    {
         let offset = at - centre;
         let depth = match obstacle.shape {
-            Shape::Circle { .. } => half.x - f64::from(offset.x).hypot(offset.y.into()).round() as i32,
+            Shape::Circle { .. } => {
+                half.x - f64::from(offset.x).hypot(offset.y.into()).round() as i32
+            }
             Shape::Rect { .. } => (half.x - offset.x.abs()).min(half.y - offset.y.abs()),
         };
         let (x, y) = (offset.x + half.x, offset.y + half.y);
-        let (along, across) = if is_upright { (y, offset.x) } else { (x, offset.y) };
+        let (along, across) = if is_upright {
+            (y, offset.x)
+        } else {
+            (x, offset.y)
+        };
         let pixel = match obstacle.texture {
             _ if depth < 0 => continue,
             Texture::Fence if along % 14 < 5 => {
@@ -101,21 +174,23 @@ pub fn draw_obstacle(canvas: &mut Canvas, obstacle: &Obstacle, centre: Point, ha
             _ if depth == 0 => color.darker(),
             Texture::Water
                 if depth < 4
-                    || (y + [0, 1, 1, 0][x as usize / 2 % 4]) % 11 == 0 && (x + 13 * ((y + 1) / 11)) % 26 < 10 =>
+                    || (y + [0, 1, 1, 0][x as usize / 2 % 4]) % 11 == 0
+                        && (x + 13 * ((y + 1) / 11)) % 26 < 10 =>
             {
                 color.lighter()
             }
             Texture::Rock if scatter(Point::new(x / 3, y / 2)).is_multiple_of(17) => color.darker(),
             Texture::Rock if depth < 4 => {
-                if i64::from(offset.x) * i64::from(half.y) < -i64::from(offset.y) * i64::from(half.x) {
+                if i64::from(offset.x) * i64::from(half.y)
+                    < -i64::from(offset.y) * i64::from(half.x)
+                {
                     color.lighter()
                 } else {
                     color.darker()
                 }
             }
-            Texture::Hedge => {
-                [color, color, color.darker(), color.lighter()][scatter(Point::new(x / 2, y / 2)) as usize % 4]
-            }
+            Texture::Hedge => [color, color, color.darker(), color.lighter()]
+                [scatter(Point::new(x / 2, y / 2)) as usize % 4],
             _ => color,
         };
         canvas.set(at, pixel);

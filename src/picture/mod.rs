@@ -35,19 +35,37 @@ impl<'a> Painter<'a> {
         let map_size = Size::new(fit(scenario.width), fit(scenario.height));
         let height = map_size.height.max(Panel::least_height(scenario));
         let corner = Point::new(MARGIN as i32, MARGIN as i32);
-        let crowd: u64 = populations.iter().filter_map(|ticks| ticks.iter().max()).sum();
+        let crowd: u64 = populations
+            .iter()
+            .filter_map(|ticks| ticks.iter().max())
+            .sum();
         let map = Map {
             scenario,
-            area: Rectangle::new(corner + (Size::new(room as u32, height) - map_size) / 2, map_size),
+            area: Rectangle::new(
+                corner + (Size::new(room as u32, height) - map_size) / 2,
+                map_size,
+            ),
             elbow_room: f64::from(map_size.width * map_size.height) / crowd.max(1) as f64,
         };
-        let area = Rectangle::new(corner + Size::new(room as u32 + MARGIN, 0), Size::new(panel_width, height));
+        let area = Rectangle::new(
+            corner + Size::new(room as u32 + MARGIN, 0),
+            Size::new(panel_width, height),
+        );
 
         let mut canvas = Canvas::new(width, height + 2 * MARGIN);
         canvas.fill(canvas.bounding_box(), PAPER);
         canvas.fill(map.area.offset(1), Color::hex(0xb9_b690));
         map.draw_ground(&mut canvas);
-        Self { map, panel: Panel { scenario, populations, area }, backdrop: canvas.pixels.clone(), canvas }
+        Self {
+            map,
+            panel: Panel {
+                scenario,
+                populations,
+                area,
+            },
+            backdrop: canvas.pixels.clone(),
+            canvas,
+        }
     }
 
     pub fn canvas(&self) -> &Canvas {

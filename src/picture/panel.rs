@@ -26,14 +26,23 @@ pub struct Panel<'a> {
 impl Panel<'_> {
     /// Room for the legend and the curves of a scenario of the usual size, however flat its world is.
     pub fn least_height(scenario: &Scenario) -> u32 {
-        let legend = 46 + ROW as u32 * (scenario.species.len() + scenario.obstacles.len()).min(10) as u32;
-        (legend + 50 + 50 * scenario.species.len().min(5) as u32).max(legend * 10 / 6 + 2).max(320)
+        let legend =
+            46 + ROW as u32 * (scenario.species.len() + scenario.obstacles.len()).min(10) as u32;
+        (legend + 50 + 50 * scenario.species.len().min(5) as u32)
+            .max(legend * 10 / 6 + 2)
+            .max(320)
     }
 
     pub fn draw(&self, canvas: &mut Canvas, tick: u64) {
         let last_tick = self.populations.first().map_or(0, |ticks| ticks.len() - 1);
         self.write(canvas, &self.scenario.name, (0, 0), &FONT_9X18_BOLD, INK);
-        self.write(canvas, &format!("tick {tick} of {last_tick}"), (0, 21), &FONT_7X13, SOFT);
+        self.write(
+            canvas,
+            &format!("tick {tick} of {last_tick}"),
+            (0, 21),
+            &FONT_7X13,
+            SOFT,
+        );
         let legend_end = self.legend(canvas, 46, tick as usize);
         let room = self.area.size.height as i32 - legend_end - 10;
         let curves = self.populations.len().min((room / 44).max(1) as usize);
@@ -46,16 +55,27 @@ impl Panel<'_> {
 
     /// Returns where it ends. It takes at most six tenths of the height.
     fn legend(&self, canvas: &mut Canvas, top: i32, tick: usize) -> i32 {
-        let Scenario { species, obstacles, .. } = self.scenario;
+        let Scenario {
+            species, obstacles, ..
+        } = self.scenario;
         let fitting = ((self.area.size.height as i32 * 6 / 10 - top) / ROW).max(2) as usize;
         let entries = species.len() + obstacles.len();
-        let listed = if entries > fitting { fitting - 1 } else { entries };
+        let listed = if entries > fitting {
+            fitting - 1
+        } else {
+            entries
+        };
         let mut y = top;
         for entry in 0..listed {
             let centre = self.area.top_left + Point::new(9, y + 7);
             let (name, count) = match species.get(entry) {
                 Some(kind) => {
-                    canvas.sprite(&kind.sprite, centre, (kind.sprite.side() as u32).clamp(12, 18), self.area);
+                    canvas.sprite(
+                        &kind.sprite,
+                        centre,
+                        (kind.sprite.side() as u32).clamp(12, 18),
+                        self.area,
+                    );
                     (&kind.name, self.populations[entry][tick].to_string())
                 }
                 None => {
@@ -81,7 +101,13 @@ impl Panel<'_> {
             y += ROW;
         }
         if listed < entries {
-            self.write(canvas, &format!("and {} more", entries - listed), (27, y), &FONT_7X13, SOFT);
+            self.write(
+                canvas,
+                &format!("and {} more", entries - listed),
+                (27, y),
+                &FONT_7X13,
+                SOFT,
+            );
             y += ROW;
         }
         self.energy_key(canvas, y + 4)
@@ -89,9 +115,15 @@ impl Panel<'_> {
 
     fn energy_key(&self, canvas: &mut Canvas, top: i32) -> i32 {
         self.write(canvas, "energy, low to high", (0, top), &FONT_6X10, SOFT);
-        let examples = self.scenario.species.iter().unique_by(|species| species.is_producer());
-        for (slot, (species, fullness)) in examples.cartesian_product([0.2, 0.55, 1.0]).enumerate() {
-            let centre = self.area.top_left + Point::new(9 + 18 * slot as i32 + 8 * (slot as i32 / 3), top + 22);
+        let examples = self
+            .scenario
+            .species
+            .iter()
+            .unique_by(|species| species.is_producer());
+        for (slot, (species, fullness)) in examples.cartesian_product([0.2, 0.55, 1.0]).enumerate()
+        {
+            let centre = self.area.top_left
+                + Point::new(9 + 18 * slot as i32 + 8 * (slot as i32 / 3), top + 22);
             draw_agent(canvas, species, centre, 13, fullness, self.area);
         }
         top + 34
@@ -101,22 +133,52 @@ impl Panel<'_> {
     fn curve(&self, canvas: &mut Canvas, species: usize, top: i32, height: i32, tick: usize) {
         let (kind, values) = (&self.scenario.species[species], &self.populations[species]);
         let peak = values.iter().copied().max().unwrap_or(0);
-        self.write(canvas, &format!("{}, peak {peak}", kind.name), (0, top + 6), &FONT_6X10, SOFT);
-        let (width, rise, last) = (self.area.size.width as usize - 1, height - 22, (values.len() - 1).max(1));
+        self.write(
+            canvas,
+            &format!("{}, peak {peak}", kind.name),
+            (0, top + 6),
+            &FONT_6X10,
+            SOFT,
+        );
+        let (width, rise, last) = (
+            self.area.size.width as usize - 1,
+            height - 22,
+            (values.len() - 1).max(1),
+        );
         let origin = self.area.top_left + Point::new(0, top + height - 1);
         let point = |column: usize| {
-            let (at, part) = (column * last / width, (column * last % width) as f64 / width as f64);
-            let value = values[at] as f64 * (1.0 - part) + values.get(at + 1).map_or(0.0, |next| *next as f64 * part);
-            origin + Point::new(column as i32, -(value / peak.max(1) as f64 * f64::from(rise)).round() as i32)
+            let (at, part) = (
+                column * last / width,
+                (column * last % width) as f64 / width as f64,
+            );
+            let value = values[at] as f64 * (1.0 - part)
+                + values.get(at + 1).map_or(0.0, |next| *next as f64 * part);
+            origin
+                + Point::new(
+                    column as i32,
+                    -(value / peak.max(1) as f64 * f64::from(rise)).round() as i32,
+                )
         };
         let points = (0..=tick * width / last).map(point).collect_vec();
         let wash = kind.color.towards(super::PAPER, 78);
-        points.iter().for_each(|point| canvas.line(*point, Point::new(point.x, origin.y), 1, wash));
+        points
+            .iter()
+            .for_each(|point| canvas.line(*point, Point::new(point.x, origin.y), 1, wash));
         canvas.line(origin, origin + Point::new(width as i32, 0), 1, RULE);
-        points.iter().tuple_windows().for_each(|(from, to)| canvas.line(*from, *to, 2, kind.color));
+        points
+            .iter()
+            .tuple_windows()
+            .for_each(|(from, to)| canvas.line(*from, *to, 2, kind.color));
     }
 
-    fn write(&self, canvas: &mut Canvas, text: &str, (x, y): (i32, i32), font: &MonoFont, color: Color) {
+    fn write(
+        &self,
+        canvas: &mut Canvas,
+        text: &str,
+        (x, y): (i32, i32),
+        font: &MonoFont,
+        color: Color,
+    ) {
         canvas.text(
             text,
             self.area.top_left + Point::new(x, y),

@@ -14,8 +14,14 @@ pub const SEEDLING: char = '.';
 pub fn species_glyphs(scenario: &Scenario) -> Vec<char> {
     let mut glyphs = Vec::new();
     for species in &scenario.species {
-        let letters = species.name.chars().filter(char::is_ascii_alphanumeric).chain('A'..='Z');
-        let free = std::iter::once(species.sprite.glyph).chain(letters).find(|glyph| !glyphs.contains(glyph));
+        let letters = species
+            .name
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .chain('A'..='Z');
+        let free = std::iter::once(species.sprite.glyph)
+            .chain(letters)
+            .find(|glyph| !glyphs.contains(glyph));
         glyphs.push(free.unwrap_or('?'));
     }
     glyphs
@@ -33,10 +39,15 @@ pub fn glyph(texture: Texture) -> char {
 /// The world in rows of marks, within `columns` by `rows`. A character is twice as tall as it is wide.
 pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<Vec<Mark>> {
     let Scenario { width, height, .. } = *scenario;
-    let (columns, rows) =
-        ((2 * rows * width / height).clamp(1, columns), (columns * height / width / 2).clamp(1, rows));
+    let (columns, rows) = (
+        (2 * rows * width / height).clamp(1, columns),
+        (columns * height / width / 2).clamp(1, rows),
+    );
     let cell = |at: Point| {
-        ((at.y * rows / height).clamp(0, rows - 1) as usize, (at.x * columns / width).clamp(0, columns - 1) as usize)
+        (
+            (at.y * rows / height).clamp(0, rows - 1) as usize,
+            (at.x * columns / width).clamp(0, columns - 1) as usize,
+        )
     };
     let mut marks = vec![vec![None; columns as usize]; rows as usize];
     for (obstacle, &centre) in scenario.obstacles.iter().zip(&frame.obstacle_centres) {
@@ -45,20 +56,36 @@ pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<
         for (row, column) in (top..=bottom).cartesian_product(left..=right) {
             // Crossing the cell both ways catches a fence that is thinner than it.
             let at = |x: usize, y: usize| {
-                Point { x: x as i64 * width / (2 * columns), y: y as i64 * height / (2 * rows) } - centre
+                Point {
+                    x: x as i64 * width / (2 * columns),
+                    y: y as i64 * height / (2 * rows),
+                } - centre
             };
             let (x, y) = (2 * column + 1, 2 * row + 1);
-            if obstacle.shape.meets(at(x - 1, y), at(x + 1, y)) || obstacle.shape.meets(at(x, y - 1), at(x, y + 1)) {
+            if obstacle.shape.meets(at(x - 1, y), at(x + 1, y))
+                || obstacle.shape.meets(at(x, y - 1), at(x, y + 1))
+            {
                 marks[row][column] = Some((glyph(obstacle.texture), obstacle.color));
             }
         }
     }
     let glyphs = species_glyphs(scenario);
     let species = |agent: &crate::model::Agent| &scenario.species[agent.species.index()];
-    for agent in frame.agents.iter().sorted_by_key(|agent| (!species(agent).is_producer(), agent.species)) {
+    for agent in frame
+        .agents
+        .iter()
+        .sorted_by_key(|agent| (!species(agent).is_producer(), agent.species))
+    {
         let ((row, column), kind) = (cell(agent.at), species(agent));
         let is_seedling = kind.is_producer() && 2 * agent.energy < kind.max_energy;
-        marks[row][column] = Some((if is_seedling { SEEDLING } else { glyphs[agent.species.index()] }, kind.color));
+        marks[row][column] = Some((
+            if is_seedling {
+                SEEDLING
+            } else {
+                glyphs[agent.species.index()]
+            },
+            kind.color,
+        ));
     }
     marks
 }

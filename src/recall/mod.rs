@@ -15,7 +15,10 @@ use crate::scenario::Scenario;
 use crate::store::Store;
 
 fn source(battle: &Battle) -> Source {
-    Source::new(format!("the definition of battle {}", battle.id), &battle.setup.definition)
+    Source::new(
+        format!("the definition of battle {}", battle.id),
+        &battle.setup.definition,
+    )
 }
 
 pub fn scenario(battle: &Battle) -> Result<Scenario> {
@@ -32,8 +35,10 @@ pub fn definition_with(battle: &Battle, values: &[Override]) -> Result<String> {
 
 pub fn check_version(battle: &Battle) -> Result<()> {
     if battle.setup.engine_version > engine::version(battle.kind()) {
-        return Err(Error::failed(format!("battle {battle} was played by a newer tourney"))
-            .hint("upgrade tourney to resume or verify it"));
+        return Err(
+            Error::failed(format!("battle {battle} was played by a newer tourney"))
+                .hint("upgrade tourney to resume or verify it"),
+        );
     }
     Ok(())
 }
@@ -42,12 +47,20 @@ pub fn plan(store: &Store, battle: &Battle) -> Result<Plan> {
     check_version(battle)?;
     let damaged = || Store::damaged(battle.id);
     let Some(roster) = battle.setup.roster else {
-        let schedule =
-            Some(Schedule::of(&battle.setup)).filter(|schedule| (battle.steps..=MAX_TICKS).contains(&schedule.ticks));
-        return Ok(Plan::Landscape(scenario(battle)?.into(), schedule.ok_or_else(damaged)?));
+        let schedule = Some(Schedule::of(&battle.setup))
+            .filter(|schedule| (battle.steps..=MAX_TICKS).contains(&schedule.ticks));
+        return Ok(Plan::Landscape(
+            scenario(battle)?.into(),
+            schedule.ok_or_else(damaged)?,
+        ));
     };
     let rules = Rules::load(source(battle), &[])?;
-    let cast = Cast::new(rules, &store.roster(roster)?.attributes, store.seated_fighters(battle.id)?, None)?;
+    let cast = Cast::new(
+        rules,
+        &store.roster(roster)?.attributes,
+        store.seated_fighters(battle.id)?,
+        None,
+    )?;
     if cast.size() < 2 || Some(cast.checksum()) != battle.setup.cast_checksum {
         return Err(damaged().details(["its fighters are not those that it started with".into()]));
     }
@@ -65,7 +78,8 @@ pub fn engine(store: &Store, battle: &Battle, plan: &Plan) -> Result<Engine> {
         Plan::Ring(cast, _) => {
             let rounds = store.rounds(id)?;
             let ring = Elimination::start(Arc::clone(cast), seed)?.restore(&rounds);
-            ring.filter(|_| rounds.len() as u64 == battle.steps).map(Engine::Ring)
+            ring.filter(|_| rounds.len() as u64 == battle.steps)
+                .map(Engine::Ring)
         }
         Plan::Royale(cast, _) => Royale::start(Arc::clone(cast), seed)?
             .restore(battle.steps, store.standings(id)?, &store.matchups(id)?)
@@ -73,7 +87,14 @@ pub fn engine(store: &Store, battle: &Battle, plan: &Plan) -> Result<Engine> {
         Plan::Landscape(scenario, schedule) => {
             let tick = schedule.last_regular_frame(battle.steps);
             let (frame, next_id) = (store.frame(id, tick)?, store.next_agent_id(id, tick)?);
-            let landscape = Landscape::restore(Arc::clone(scenario), seed, *schedule, &frame, next_id, battle.steps);
+            let landscape = Landscape::restore(
+                Arc::clone(scenario),
+                seed,
+                *schedule,
+                &frame,
+                next_id,
+                battle.steps,
+            );
             landscape.map(Box::new).map(Engine::Landscape)
         }
     };
@@ -83,6 +104,10 @@ pub fn engine(store: &Store, battle: &Battle, plan: &Plan) -> Result<Engine> {
 /// The ticks of a landscape that have a frame.
 pub fn frame_ticks(battle: &Battle) -> Vec<u64> {
     let every = Schedule::of(&battle.setup).frames_every;
-    let last = (battle.is_finished() && !battle.steps.is_multiple_of(every)).then_some(battle.steps);
-    (0..=battle.steps).step_by(every as usize).chain(last).collect()
+    let last =
+        (battle.is_finished() && !battle.steps.is_multiple_of(every)).then_some(battle.steps);
+    (0..=battle.steps)
+        .step_by(every as usize)
+        .chain(last)
+        .collect()
 }

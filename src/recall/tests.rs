@@ -10,25 +10,42 @@ use crate::testing::{rules, scenarios, seeded};
 
 fn begin(store: &Store, plan: &Plan, seed: Seed) -> Result<(BattleId, Engine)> {
     let (engine, opening) = plan.start(seed)?;
-    let new = NewBattle { name: None, setup: &plan.setup(seed)?, opening: &opening, experiment: None };
+    let new = NewBattle {
+        name: None,
+        setup: &plan.setup(seed)?,
+        opening: &opening,
+        experiment: None,
+    };
     Ok((store.write(|writer| writer.add_battle(new))?.id, engine))
 }
 
 fn play(store: &Store, id: BattleId, engine: &mut Engine, steps: u64) {
     let battle = store.battle(&BattleRef::Id(id)).unwrap();
-    store.write(|writer| writer.append(&battle, &engine.advance(steps)?)).unwrap();
+    store
+        .write(|writer| writer.append(&battle, &engine.advance(steps)?))
+        .unwrap();
 }
 
 /// Plays on with nothing but what the store holds.
 fn resume(store: &Store, id: BattleId, steps: u64) {
     let battle = store.battle(&BattleRef::Id(id)).unwrap();
     if !battle.is_finished() {
-        play(store, id, &mut engine(store, &battle, &plan(store, &battle).unwrap()).unwrap(), steps);
+        play(
+            store,
+            id,
+            &mut engine(store, &battle, &plan(store, &battle).unwrap()).unwrap(),
+            steps,
+        );
     }
 }
 
 fn rows(store: Store) -> Vec<String> {
-    assert!(store.battle(&BattleRef::Id(BattleId(1))).unwrap().is_finished());
+    assert!(
+        store
+            .battle(&BattleRef::Id(BattleId(1)))
+            .unwrap()
+            .is_finished()
+    );
     store.rows_of_every_table()
 }
 

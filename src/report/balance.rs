@@ -14,7 +14,8 @@ use crate::model::words::{count, percent, same_name};
 use crate::model::{Battle, Cell, Fighter, Roster, Table, Tally, Value, find_attribute, row};
 use crate::store::Store;
 
-pub const ONE_GROUP: &str = "With only one group there is no win rate; --by groups fighters by an attribute.";
+pub const ONE_GROUP: &str =
+    "With only one group there is no win rate; --by groups fighters by an attribute.";
 const MAX_GROUPS: usize = 500;
 /// More rows than this make a chart unreadable.
 const MOST_CHARTED: usize = 40;
@@ -47,12 +48,19 @@ impl FromStr for Band {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let end = |text: &str| text.trim().trim_end_matches('%').parse::<f64>().ok();
-        match text.split_once("..").and_then(|(low, high)| end(low).zip(end(high))) {
-            Some((low, high)) if 0.0 <= low && low <= high && 1.0 < high && high <= 100.0 => Ok(Self { low, high }),
+        match text
+            .split_once("..")
+            .and_then(|(low, high)| end(low).zip(end(high)))
+        {
+            Some((low, high)) if 0.0 <= low && low <= high && 1.0 < high && high <= 100.0 => {
+                Ok(Self { low, high })
+            }
             Some((_, high)) if (0.0..=1.0).contains(&high) => {
                 Err("a band is in percent: write 40..60, not 0.4..0.6".into())
             }
-            _ => Err("a band is two percentages from 0 to 100, the lower first, as in 35..65".into()),
+            _ => {
+                Err("a band is two percentages from 0 to 100, the lower first, as in 35..65".into())
+            }
         }
     }
 }
@@ -61,23 +69,45 @@ impl Balance {
     /// By class from the stored tallies, or by attributes from the combats. Groups under `min_size` are not shown or judged.
     pub fn measure(store: &Store, battle: &Battle, by: &[String], min_size: usize) -> Result<Self> {
         let lineup = store.lineup(battle)?;
-        let classes = lineup.contenders.iter().map(|contender| contender.class.index());
-        let roster = store.roster(battle.setup.roster.ok_or_else(|| Store::damaged(battle.id))?)?;
+        let classes = lineup
+            .contenders
+            .iter()
+            .map(|contender| contender.class.index());
+        let roster = store.roster(
+            battle
+                .setup
+                .roster
+                .ok_or_else(|| Store::damaged(battle.id))?,
+        )?;
         // A roster's own `class` column goes before the classes that the rules gave.
-        if by.iter().all(|name| same_name(name, "class") && find_attribute(&roster.attributes, name).is_err()) {
+        if by.iter().all(|name| {
+            same_name(name, "class") && find_attribute(&roster.attributes, name).is_err()
+        }) {
             let memberships = classes.map(|class| vec![class]).collect_vec();
-            let mut balance =
-                Self::empty("class".into(), lineup.classes.into_iter().map(|class| class.name), &memberships, min_size);
+            let mut balance = Self::empty(
+                "class".into(),
+                lineup.classes.into_iter().map(|class| class.name),
+                &memberships,
+                min_size,
+            );
             for matchup in store.matchups(battle.id)? {
-                balance.add(&[matchup.class.index()], &[matchup.foe.index()], matchup.tally);
+                balance.add(
+                    &[matchup.class.index()],
+                    &[matchup.foe.index()],
+                    matchup.tally,
+                );
             }
             return Ok(balance);
         }
-        let (names, memberships) = group_by_attributes(store.seated_fighters(battle.id)?, &roster, by)?;
+        let (names, memberships) =
+            group_by_attributes(store.seated_fighters(battle.id)?, &roster, by)?;
         let mut balance = Self::empty(by.join(", "), names, &memberships, min_size);
         store.each_combat(battle.id, |combat| {
             let (of_a, of_b) = combat.duel.tallies();
-            let (a, b) = (&memberships[combat.duel.a.index()], &memberships[combat.duel.b.index()]);
+            let (a, b) = (
+                &memberships[combat.duel.a.index()],
+                &memberships[combat.duel.b.index()],
+            );
             balance.add(a, b, of_a);
             balance.add(b, a, of_b);
         })?;
@@ -90,9 +120,18 @@ impl Balance {
         memberships: &[Vec<usize>],
         min_size: usize,
     ) -> Self {
-        let mut groups =
-            names.into_iter().map(|name| Group { name, members: 0, tally: Tally::default() }).collect_vec();
-        memberships.iter().flatten().for_each(|&group| groups[group].members += 1);
+        let mut groups = names
+            .into_iter()
+            .map(|name| Group {
+                name,
+                members: 0,
+                tally: Tally::default(),
+            })
+            .collect_vec();
+        memberships
+            .iter()
+            .flatten()
+            .for_each(|&group| groups[group].members += 1);
         Self {
             grouped_by,
             pairs: vec![vec![Tally::default(); groups.len()]; groups.len()],
@@ -106,31 +145,51 @@ impl Balance {
             if !foes.contains(&group) {
                 self.groups[group].tally += tally;
             }
-            foes.iter().filter(|&&foe| foe != group).for_each(|&foe| self.pairs[group][foe] += tally);
+            foes.iter()
+                .filter(|&&foe| foe != group)
+                .for_each(|&foe| self.pairs[group][foe] += tally);
         }
     }
 
     /// The groups that are large enough, the strongest first.
     fn ranked(&self) -> Vec<usize> {
-        let large = (0..self.groups.len()).filter(|&group| self.groups[group].members >= self.min_size);
-        large.sorted_by_key(|&group| Reverse(self.groups[group].tally.win_rate().map(f64::to_bits))).collect()
+        let large =
+            (0..self.groups.len()).filter(|&group| self.groups[group].members >= self.min_size);
+        large
+            .sorted_by_key(|&group| Reverse(self.groups[group].tally.win_rate().map(f64::to_bits)))
+            .collect()
     }
 
     /// `groups` and `matchups`.
     pub fn sections(&self) -> [Section; 2] {
         let ranked = self.ranked();
-        let record = |tally: Tally| row![tally.wins, tally.losses, tally.ties, tally.win_rate().map(Cell::Share)];
+        let record = |tally: Tally| {
+            row![
+                tally.wins,
+                tally.losses,
+                tally.ties,
+                tally.win_rate().map(Cell::Share)
+            ]
+        };
         let groups = || ranked.iter().map(|&group| &self.groups[group]);
-        let rows = groups().map(|group| [row![&group.name, group.members], record(group.tally)].concat());
+        let rows =
+            groups().map(|group| [row![&group.name, group.members], record(group.tally)].concat());
         let mut overall = Section::new(
             "groups",
             format!("Win rates by {}", self.grouped_by),
             Table::new("group members wins losses ties win_rate", rows),
         );
 
-        let pairs = ranked.iter().cartesian_product(&ranked).filter(|(group, foe)| group != foe);
+        let pairs = ranked
+            .iter()
+            .cartesian_product(&ranked)
+            .filter(|(group, foe)| group != foe);
         let rows = pairs.map(|(&group, &foe)| {
-            [row![&self.groups[group].name, &self.groups[foe].name], record(self.pairs[group][foe])].concat()
+            [
+                row![&self.groups[group].name, &self.groups[foe].name],
+                record(self.pairs[group][foe]),
+            ]
+            .concat()
         });
         let mut matchups = Section::new(
             "matchups",
@@ -139,18 +198,28 @@ impl Balance {
         );
 
         if (2..=MOST_CHARTED).contains(&ranked.len()) {
-            let bars =
-                groups().filter_map(|group| Some((group.name.clone(), Estimate::exact(group.tally.win_rate()?))));
-            let rates =
-                ranked.iter().map(|&group| ranked.iter().map(|&foe| self.pairs[group][foe].win_rate()).collect());
+            let bars = groups().filter_map(|group| {
+                Some((group.name.clone(), Estimate::exact(group.tally.win_rate()?)))
+            });
+            let rates = ranked.iter().map(|&group| {
+                ranked
+                    .iter()
+                    .map(|&foe| self.pairs[group][foe].win_rate())
+                    .collect()
+            });
             overall = overall.charting(Chart::Bars(bars.collect()));
             matchups = matchups.charting(Chart::Heat {
                 labels: groups().map(|group| group.name.clone()).collect(),
                 rates: rates.collect(),
             });
         }
-        let is_blank = self.groups.iter().all(|group| group.tally.duels() == 0) && ranked.len() == 1;
-        let note = if is_blank { ONE_GROUP } else { "A tie is half a win. Combats within a group are left out." };
+        let is_blank =
+            self.groups.iter().all(|group| group.tally.duels() == 0) && ranked.len() == 1;
+        let note = if is_blank {
+            ONE_GROUP
+        } else {
+            "A tie is half a win. Combats within a group are left out."
+        };
         [overall, matchups].map(|section| section.noting(note))
     }
 
@@ -158,8 +227,12 @@ impl Balance {
     pub fn judge(&self, battle: &Battle, Band { low, high }: Band) -> Result<String> {
         let failed = |cause: String| Error::new(Fault::CheckFailed, cause);
         if !battle.is_finished() {
-            return Err(failed(format!("battle {battle} is unfinished, so it cannot pass"))
-                .hint(format!("finish it with `tourney battle --resume {}`", battle.id)));
+            return Err(
+                failed(format!("battle {battle} is unfinished, so it cannot pass")).hint(format!(
+                    "finish it with `tourney battle --resume {}`",
+                    battle.id
+                )),
+            );
         }
         let judged = self
             .ranked()
@@ -176,7 +249,10 @@ impl Balance {
         }
         // Without a division, so that a rate exactly on the edge is inside.
         let is_inside = |Group { tally, .. }: &Group| {
-            let (points, duels) = (50.0 * (2 * tally.wins + tally.ties) as f64, tally.duels() as f64);
+            let (points, duels) = (
+                50.0 * (2 * tally.wins + tally.ties) as f64,
+                tally.duels() as f64,
+            );
             (low * duels..=high * duels).contains(&points)
         };
         let describe = |group: &&Group| {
@@ -187,9 +263,16 @@ impl Balance {
                 count(group.members, "member")
             )
         };
-        let outside = judged.iter().filter(|group| !is_inside(group)).map(describe).collect_vec();
+        let outside = judged
+            .iter()
+            .filter(|group| !is_inside(group))
+            .map(describe)
+            .collect_vec();
         match outside.len() {
-            0 => Ok(format!("Balanced: {} within {low}..{high}%.", count(judged.len(), "group"))),
+            0 => Ok(format!(
+                "Balanced: {} within {low}..{high}%.",
+                count(judged.len(), "group")
+            )),
             lopsided => Err(failed(format!(
                 "win rate outside {low}..{high}% for {lopsided} of {}",
                 count(judged.len(), "group")
@@ -205,7 +288,8 @@ fn group_by_attributes(
     roster: &Roster,
     by: &[String],
 ) -> Result<(Vec<String>, Vec<Vec<usize>>)> {
-    let position = |name: &String| find_attribute(&roster.attributes, name).map_err(|error| error.at("--by"));
+    let position =
+        |name: &String| find_attribute(&roster.attributes, name).map_err(|error| error.at("--by"));
     let positions: Vec<usize> = by.iter().map(position).try_collect()?;
     let mut spellings = BTreeMap::new();
     let mut keys_by_seat = Vec::new();
@@ -216,10 +300,12 @@ fn group_by_attributes(
             .filter_map(|&at| values.get(at))
             .filter(|value| **value != Value::Null)
             .map(Value::to_string);
-        let keys = present.map(|text| (text.to_lowercase(), text)).map(|(key, text)| {
-            spellings.entry(key.clone()).or_insert(text);
-            key
-        });
+        let keys = present
+            .map(|text| (text.to_lowercase(), text))
+            .map(|(key, text)| {
+                spellings.entry(key.clone()).or_insert(text);
+                key
+            });
         keys_by_seat.push(keys.unique().collect_vec());
     }
     if spellings.len() > MAX_GROUPS {
@@ -231,6 +317,9 @@ fn group_by_attributes(
         .hint("group by an attribute that many fighters share"));
     }
     let index: FxHashMap<&String, usize> = spellings.keys().zip(0..).collect();
-    let memberships = keys_by_seat.iter().map(|keys| keys.iter().map(|key| index[key]).collect()).collect();
+    let memberships = keys_by_seat
+        .iter()
+        .map(|keys| keys.iter().map(|key| index[key]).collect())
+        .collect();
     Ok((spellings.into_values().collect(), memberships))
 }

@@ -15,17 +15,35 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
     let appearances = store.appearances(career.id)?;
     let meetings = store.meetings(&appearances)?;
     let tally: Tally = appearances.iter().map(|part| part.tally).sum();
-    let in_rings: Tally = appearances.iter().filter(|part| part.kind == BattleKind::Ring).map(|part| part.tally).sum();
+    let in_rings: Tally = appearances
+        .iter()
+        .filter(|part| part.kind == BattleKind::Ring)
+        .map(|part| part.tally)
+        .sum();
     let titles = appearances.iter().filter(|part| part.is_title).count();
 
     // Each foe under its latest name, the most troublesome first.
-    let foes = meetings.iter().into_group_map_by(|meeting| meeting.foe).into_values();
-    let foes = foes.filter_map(|duels| Some((*duels.last()?, duels.iter().map(|duel| duel.tally).sum::<Tally>())));
-    let foes = foes.sorted_by_key(|(foe, tally)| (Reverse(tally.losses), tally.wins, foe.foe)).collect_vec();
+    let foes = meetings
+        .iter()
+        .into_group_map_by(|meeting| meeting.foe)
+        .into_values();
+    let foes = foes.filter_map(|duels| {
+        Some((
+            *duels.last()?,
+            duels.iter().map(|duel| duel.tally).sum::<Tally>(),
+        ))
+    });
+    let foes = foes
+        .sorted_by_key(|(foe, tally)| (Reverse(tally.losses), tally.wins, foe.foe))
+        .collect_vec();
     let nemesis = foes.first().filter(|(_, tally)| tally.losses > 0);
 
-    let mut lead =
-        vec![format!("{} in {}: {}.", count(titles, "title"), count(appearances.len(), "battle"), record(tally))];
+    let mut lead = vec![format!(
+        "{} in {}: {}.",
+        count(titles, "title"),
+        count(appearances.len(), "battle"),
+        record(tally)
+    )];
     if in_rings.duels() > 0 {
         lead.push(format!(
             "In the ring it has eliminated {}, and been eliminated {}.",
@@ -55,7 +73,12 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
             tally.losses,
             tally.ties
         ],
-        row![in_rings.wins, in_rings.losses, nemesis.map(|(foe, _)| &foe.foe_name), nemesis.map(|(foe, _)| foe.foe)],
+        row![
+            in_rings.wins,
+            in_rings.losses,
+            nemesis.map(|(foe, _)| &foe.foe_name),
+            nemesis.map(|(foe, _)| foe.foe)
+        ],
     ];
     let columns = "name fighter_id career_id roster battles titles wins losses ties eliminations eliminated nemesis nemesis_career_id";
     let battles = appearances.iter().rev().map(|part| {
@@ -73,21 +96,35 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
             part.is_title
         ]
     });
-    let rates = appearances
-        .iter()
-        .rev()
-        .take(20)
-        .filter_map(|part| Some((format!("battle {}", part.battle), Estimate::exact(part.tally.win_rate()?))));
+    let rates = appearances.iter().rev().take(20).filter_map(|part| {
+        Some((
+            format!("battle {}", part.battle),
+            Estimate::exact(part.tally.win_rate()?),
+        ))
+    });
     let foes = foes
         .iter()
         .take(top.unwrap_or(usize::MAX))
-        .map(|(foe, tally)| row![&foe.foe_name, foe.foe_id, foe.foe, tally.wins, tally.losses, tally.ties]);
+        .map(|(foe, tally)| {
+            row![
+                &foe.foe_name,
+                foe.foe_id,
+                foe.foe,
+                tally.wins,
+                tally.losses,
+                tally.ties
+            ]
+        });
     let sections = vec![
-        Section::new("career", "Career", Table::new(columns, [summary.concat()])).only_for(Audience::Programs),
+        Section::new("career", "Career", Table::new(columns, [summary.concat()]))
+            .only_for(Audience::Programs),
         Section::new(
             "battles",
             "Battles and win rates, the latest first",
-            Table::new("battle_id date kind roster_version class place wins losses ties is_title", battles),
+            Table::new(
+                "battle_id date kind roster_version class place wins losses ties is_title",
+                battles,
+            ),
         )
         .hiding("roster_version is_title")
         .previewing(20)
@@ -100,14 +137,22 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
         .hiding("foe_career_id")
         .previewing(top.unwrap_or(10)),
     ];
-    Ok(Report::new(format!("{} (id:{}, roster {})", career.name, career.fighter, career.roster), "battles", sections)
-        .leading(lead))
+    Ok(Report::new(
+        format!(
+            "{} (id:{}, roster {})",
+            career.name, career.fighter, career.roster
+        ),
+        "battles",
+        sections,
+    )
+    .leading(lead))
 }
 
 pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Report> {
     if career.id == foe.id {
         return Err(
-            Error::usage(format!("{} has never fought itself", career.name)).hint("give --versus another fighter")
+            Error::usage(format!("{} has never fought itself", career.name))
+                .hint("give --versus another fighter"),
         );
     }
     let mut meetings = store.meetings(&store.appearances(career.id)?)?;
@@ -115,9 +160,22 @@ pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Repo
     let tally: Tally = meetings.iter().map(|meeting| meeting.tally).sum();
     let lead = match meetings.len() {
         0 => "They have never met.".to_owned(),
-        duels => format!("In {}, {} has {}.", count(duels, "duel"), career.name, record(tally)),
+        duels => format!(
+            "In {}, {} has {}.",
+            count(duels, "duel"),
+            career.name,
+            record(tally)
+        ),
     };
-    let summary = row![&career.name, career.id, &foe.name, foe.id, tally.wins, tally.losses, tally.ties];
+    let summary = row![
+        &career.name,
+        career.id,
+        &foe.name,
+        foe.id,
+        tally.wins,
+        tally.losses,
+        tally.ties
+    ];
     let duels = Table::new(
         "battle_id kind step result decided_by attack guard foe_attack foe_guard",
         meetings.iter().map(duel),
@@ -126,28 +184,54 @@ pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Repo
         Section::new(
             "versus",
             "Head to head",
-            Table::new("name career_id foe_name foe_career_id wins losses ties", [summary]),
+            Table::new(
+                "name career_id foe_name foe_career_id wins losses ties",
+                [summary],
+            ),
         )
         .only_for(Audience::Programs),
-        Section::new("duels", format!("Duels, as {} saw them", career.name), duels)
-            .hiding("kind")
-            .hiding_if_empty("attack guard foe_attack foe_guard"),
+        Section::new(
+            "duels",
+            format!("Duels, as {} saw them", career.name),
+            duels,
+        )
+        .hiding("kind")
+        .hiding_if_empty("attack guard foe_attack foe_guard"),
     ];
     Ok(Report::new(
-        format!("{} (id:{}) versus {} (id:{})", career.name, career.fighter, foe.name, foe.fighter),
+        format!(
+            "{} (id:{}) versus {} (id:{})",
+            career.name, career.fighter, foe.name, foe.fighter
+        ),
         "duels",
         sections,
     )
     .leading([lead]))
 }
 
-fn duel(Meeting { battle, kind, step, tally, decided_by, blows, .. }: &Meeting) -> Vec<Cell> {
+fn duel(
+    Meeting {
+        battle,
+        kind,
+        step,
+        tally,
+        decided_by,
+        blows,
+        ..
+    }: &Meeting,
+) -> Vec<Cell> {
     let result = match tally {
         Tally { wins: 1, .. } => "win",
         Tally { losses: 1, .. } => "loss",
         _ => "tie",
     };
-    let mut cells = row![*battle, kind.to_string(), *step, result, decided_by.map(|by| by.to_string())];
+    let mut cells = row![
+        *battle,
+        kind.to_string(),
+        *step,
+        result,
+        decided_by.map(|by| by.to_string())
+    ];
     cells.extend(Blows::spread(*blows).map(Cell::from));
     cells
 }

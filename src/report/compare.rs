@@ -20,25 +20,50 @@ pub fn report(store: &Store, battles: [&Battle; 2], top: Option<usize>) -> Resul
         [true, true] => ("species", vec![species(store, battles)?]),
         [false, false] => ("fighters", classes_and_fighters(store, battles, top)?),
         _ => {
-            return Err(Error::usage(format!("battle {a} is a {}, and battle {b} a {}", a.kind(), b.kind()))
-                .hint("compare a landscape with another landscape"));
+            return Err(Error::usage(format!(
+                "battle {a} is a {}, and battle {b} a {}",
+                a.kind(),
+                b.kind()
+            ))
+            .hint("compare a landscape with another landscape"));
         }
     };
-    let sections = std::iter::once(definitions(store, battles)?).chain(changes).collect();
-    let lead =
-        [("a", a), ("b", b)].map(|(label, battle)| format!("{label} is battle {battle}: {}.", battle.ingredients()));
-    let caveat = battles.into_iter().filter_map(unfinished).reduce(|first, second| format!("{first} {second}"));
+    let sections = std::iter::once(definitions(store, battles)?)
+        .chain(changes)
+        .collect();
+    let lead = [("a", a), ("b", b)]
+        .map(|(label, battle)| format!("{label} is battle {battle}: {}.", battle.ingredients()));
+    let caveat = battles
+        .into_iter()
+        .filter_map(unfinished)
+        .reduce(|first, second| format!("{first} {second}"));
     Ok(Report {
         caveat,
-        ..Report::new(format!("Battle {} and battle {} compared", a.id, b.id), main, sections).leading(lead)
+        ..Report::new(
+            format!("Battle {} and battle {} compared", a.id, b.id),
+            main,
+            sections,
+        )
+        .leading(lead)
     })
 }
 
 fn definitions(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
     let (a, b) = (settings(store, a)?, settings(store, b)?);
-    let differing = a.keys().merge(b.keys()).dedup().filter(|key| a.get(*key) != b.get(*key));
-    let table = Table::new("key a b", differing.map(|key| row![key, a.get(key), b.get(key)]));
-    let title = if table.rows.is_empty() { "Nothing differs in how they were set up" } else { "What differs" };
+    let differing = a
+        .keys()
+        .merge(b.keys())
+        .dedup()
+        .filter(|key| a.get(*key) != b.get(*key));
+    let table = Table::new(
+        "key a b",
+        differing.map(|key| row![key, a.get(key), b.get(key)]),
+    );
+    let title = if table.rows.is_empty() {
+        "Nothing differs in how they were set up"
+    } else {
+        "What differs"
+    };
     Ok(Section::new("definitions", title, table).previewing(30))
 }
 
@@ -51,12 +76,22 @@ fn settings(store: &Store, battle: &Battle) -> Result<BTreeMap<String, String>> 
     match battle.setup.roster {
         Some(id) => {
             let roster = store.roster(id)?;
-            settings.insert("roster".into(), format!("{} version {}", roster.name, roster.version));
-            settings.insert("fighters".into(), store.standings(battle.id)?.len().to_string());
+            settings.insert(
+                "roster".into(),
+                format!("{} version {}", roster.name, roster.version),
+            );
+            settings.insert(
+                "fighters".into(),
+                store.standings(battle.id)?.len().to_string(),
+            );
         }
         None => _ = settings.insert("ticks".into(), battle.setup.planned_steps.to_string()),
     }
-    flatten("", Source::new(battle, &battle.setup.definition).parse()?, &mut settings);
+    flatten(
+        "",
+        Source::new(battle, &battle.setup.definition).parse()?,
+        &mut settings,
+    );
     Ok(settings)
 }
 
@@ -68,13 +103,22 @@ fn flatten(prefix: &str, table: toml::Table, settings: &mut BTreeMap<String, Str
             Value::Table(inner) => flatten(&format!("{prefix}{key}."), inner, settings),
             // Classes, species and obstacles go by their names.
             Value::Array(entries) if entries.first().is_some_and(Value::is_table) => {
-                for mut entry in entries.into_iter().filter_map(|entry| entry.as_table().cloned()) {
+                for mut entry in entries
+                    .into_iter()
+                    .filter_map(|entry| entry.as_table().cloned())
+                {
                     let name = entry.remove("name");
-                    flatten(&format!("{}.", name.as_ref().and_then(Value::as_str).unwrap_or(&key)), entry, settings);
+                    flatten(
+                        &format!("{}.", name.as_ref().and_then(Value::as_str).unwrap_or(&key)),
+                        entry,
+                        settings,
+                    );
                 }
             }
             Value::String(text) => _ = settings.insert(format!("{prefix}{key}"), text),
-            Value::Float(number) => _ = settings.insert(format!("{prefix}{key}"), number.to_string()),
+            Value::Float(number) => {
+                _ = settings.insert(format!("{prefix}{key}"), number.to_string())
+            }
             other => _ = settings.insert(format!("{prefix}{key}"), other.to_string()),
         }
     }
@@ -85,67 +129,138 @@ fn change(a: Option<f64>, b: Option<f64>) -> Option<f64> {
 }
 
 fn rates_and_change(a: Option<f64>, b: Option<f64>) -> Vec<Cell> {
-    [a, b, change(a, b)].map(|share| share.map(Cell::Share).into()).to_vec()
+    [a, b, change(a, b)]
+        .map(|share| share.map(Cell::Share).into())
+        .to_vec()
 }
 
-fn classes_and_fighters(store: &Store, [a, b]: [&Battle; 2], top: Option<usize>) -> Result<Vec<Section>> {
-    let read = |battle: &Battle| Ok::<_, Error>((store.lineup(battle)?, store.standings(battle.id)?));
+fn classes_and_fighters(
+    store: &Store,
+    [a, b]: [&Battle; 2],
+    top: Option<usize>,
+) -> Result<Vec<Section>> {
+    let read =
+        |battle: &Battle| Ok::<_, Error>((store.lineup(battle)?, store.standings(battle.id)?));
     let sides = [read(a)?, read(b)?];
     let [in_a, in_b] = sides.each_ref().map(|(lineup, standings)| {
         let classes = lineup.classes.iter().zip(class_tallies(lineup, standings));
-        classes.map(|(class, (_, tally))| (&class.name, tally.win_rate())).collect_vec()
+        classes
+            .map(|(class, (_, tally))| (&class.name, tally.win_rate()))
+            .collect_vec()
     });
     let rate = |rates: &[(&String, Option<f64>)], name| {
-        rates.iter().find(|(class, _)| *class == name).and_then(|(_, rate)| *rate)
+        rates
+            .iter()
+            .find(|(class, _)| *class == name)
+            .and_then(|(_, rate)| *rate)
     };
     let names = in_a.iter().chain(&in_b).map(|(name, _)| *name).unique();
-    let rows = names.map(|name| [row![name], rates_and_change(rate(&in_a, name), rate(&in_b, name))].concat());
-    let classes = Section::new("classes", "Classes", Table::new("class a_win_rate b_win_rate change", rows));
+    let rows = names.map(|name| {
+        [
+            row![name],
+            rates_and_change(rate(&in_a, name), rate(&in_b, name)),
+        ]
+        .concat()
+    });
+    let classes = Section::new(
+        "classes",
+        "Classes",
+        Table::new("class a_win_rate b_win_rate change", rows),
+    );
     Ok(vec![
         classes.noting("A win rate here covers all of a class's duels; a tie is half a win."),
         fighters(&sides, top),
     ])
 }
 
-fn fighters([(a_lineup, a), (b_lineup, b)]: &[(Lineup, Vec<Standing>); 2], top: Option<usize>) -> Section {
-    let in_a: FxHashMap<CareerId, &Standing> =
-        a.iter().map(|standing| (a_lineup.at(standing.seat).career, standing)).collect();
-    let mut pairs =
-        b.iter().filter_map(|after| Some((*in_a.get(&b_lineup.at(after.seat).career)?, after))).collect_vec();
+fn fighters(
+    [(a_lineup, a), (b_lineup, b)]: &[(Lineup, Vec<Standing>); 2],
+    top: Option<usize>,
+) -> Section {
+    let in_a: FxHashMap<CareerId, &Standing> = a
+        .iter()
+        .map(|standing| (a_lineup.at(standing.seat).career, standing))
+        .collect();
+    let mut pairs = b
+        .iter()
+        .filter_map(|after| Some((*in_a.get(&b_lineup.at(after.seat).career)?, after)))
+        .collect_vec();
     let in_both = pairs.len();
     pairs.sort_by_key(|(before, after)| {
-        Reverse(change(before.tally.win_rate(), after.tally.win_rate()).map(|change| change.abs().to_bits()))
+        Reverse(
+            change(before.tally.win_rate(), after.tally.win_rate())
+                .map(|change| change.abs().to_bits()),
+        )
     });
-    let rows = pairs.into_iter().take(top.unwrap_or(usize::MAX)).map(|(before, after)| {
-        let contender = b_lineup.at(after.seat);
-        let facts = row![&contender.name, contender.career, b_lineup.class_name(after.seat), before.place, after.place];
-        [facts, rates_and_change(before.tally.win_rate(), after.tally.win_rate())].concat()
-    });
-    let table = Table::new("name career_id class a_place b_place a_win_rate b_win_rate change", rows);
+    let rows = pairs
+        .into_iter()
+        .take(top.unwrap_or(usize::MAX))
+        .map(|(before, after)| {
+            let contender = b_lineup.at(after.seat);
+            let facts = row![
+                &contender.name,
+                contender.career,
+                b_lineup.class_name(after.seat),
+                before.place,
+                after.place
+            ];
+            [
+                facts,
+                rates_and_change(before.tally.win_rate(), after.tally.win_rate()),
+            ]
+            .concat()
+        });
+    let table = Table::new(
+        "name career_id class a_place b_place a_win_rate b_win_rate change",
+        rows,
+    );
     let section = Section::new("fighters", "Fighters, by how far they rose or fell", table)
         .hiding("career_id class")
         .previewing(20);
     match (a.len() - in_both, b.len() - in_both) {
         (0, 0) => section,
-        (only_a, only_b) => section.noting(format!("Left out: {only_a} who fought only in a, and {only_b} only in b.")),
+        (only_a, only_b) => section.noting(format!(
+            "Left out: {only_a} who fought only in a, and {only_b} only in b."
+        )),
     }
 }
 
 fn species(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
     let (in_a, in_b) = (Lifeline::all(store, a)?, Lifeline::all(store, b)?);
     let figures = |lifelines: &[Lifeline], battle, name: &String| {
-        lifelines.iter().find(|life| life.species.name == *name).map(|life| (life.last(), life.mean(battle))).unzip()
+        lifelines
+            .iter()
+            .find(|life| life.species.name == *name)
+            .map(|life| (life.last(), life.mean(battle)))
+            .unzip()
     };
-    let rows = in_a.iter().chain(&in_b).map(|life| &life.species.name).unique().map(|name| {
-        let ((a_last, a_mean), (b_last, b_mean)) = (figures(&in_a, a, name), figures(&in_b, b, name));
-        let [a_mean, b_mean, change] =
-            [a_mean, b_mean, change(a_mean, b_mean)].map(|mean| mean.map(|mean| Cell::Rounded(mean, 1)));
-        row![name, a_last, b_last, a_mean, b_mean, change]
-    });
-    let curves = [("a", &in_a), ("b", &in_b)].into_iter().flat_map(|(label, lifelines)| {
-        lifelines.iter().map(move |life| Curve { name: format!("{} in {label}", life.species.name), ..life.curve() })
-    });
-    let curves = curves.sorted_by(|first, second| first.name.cmp(&second.name)).collect();
-    Ok(Section::new("species", "Populations", Table::new("species a_last b_last a_mean b_mean change", rows))
-        .charting(Chart::Curves(curves)))
+    let rows = in_a
+        .iter()
+        .chain(&in_b)
+        .map(|life| &life.species.name)
+        .unique()
+        .map(|name| {
+            let ((a_last, a_mean), (b_last, b_mean)) =
+                (figures(&in_a, a, name), figures(&in_b, b, name));
+            let [a_mean, b_mean, change] = [a_mean, b_mean, change(a_mean, b_mean)]
+                .map(|mean| mean.map(|mean| Cell::Rounded(mean, 1)));
+            row![name, a_last, b_last, a_mean, b_mean, change]
+        });
+    let curves = [("a", &in_a), ("b", &in_b)]
+        .into_iter()
+        .flat_map(|(label, lifelines)| {
+            lifelines.iter().map(move |life| Curve {
+                name: format!("{} in {label}", life.species.name),
+                ..life.curve()
+            })
+        });
+    let curves = curves
+        .sorted_by(|first, second| first.name.cmp(&second.name))
+        .collect();
+    Ok(Section::new(
+        "species",
+        "Populations",
+        Table::new("species a_last b_last a_mean b_mean change", rows),
+    )
+    .charting(Chart::Curves(curves)))
 }

@@ -24,26 +24,53 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
         label: Some(battles[0].1.iter().join(" "))
             .filter(|label| !label.is_empty())
             .unwrap_or_else(|| "as written".into()),
-        battles: battles.iter().map(|(battle, _)| battle).filter(|battle| battle.is_finished()).collect(),
+        battles: battles
+            .iter()
+            .map(|(battle, _)| battle)
+            .filter(|battle| battle.is_finished())
+            .collect(),
     });
     let settings = settings.collect_vec();
     let finished: usize = settings.iter().map(|runs| runs.battles.len()).sum();
     let first = &all[0].0;
-    let seeds = format!("{} on {}", count(settings.len(), "setting"), count(all.len() / settings.len(), "seed"));
-    let settings = settings.into_iter().filter(|runs| !runs.battles.is_empty()).collect_vec();
+    let seeds = format!(
+        "{} on {}",
+        count(settings.len(), "setting"),
+        count(all.len() / settings.len(), "seed")
+    );
+    let settings = settings
+        .into_iter()
+        .filter(|runs| !runs.battles.is_empty())
+        .collect_vec();
     let (main, sections, lead) = match first.kind() {
         BattleKind::Landscape if by.is_empty() => (
             "species",
             landscapes(store, &settings)?,
-            format!("{seeds}, for {} each.", count(first.setup.planned_steps, "tick")),
+            format!(
+                "{seeds}, for {} each.",
+                count(first.setup.planned_steps, "tick")
+            ),
         ),
         BattleKind::Landscape => {
-            return Err(Error::usage("--by groups fighters, and a landscape has none").hint("leave it out"));
+            return Err(
+                Error::usage("--by groups fighters, and a landscape has none").hint("leave it out"),
+            );
         }
         _ => (
             "groups",
-            vec![royales(store, &settings, &if by.is_empty() { store.grouping(id)? } else { by.to_vec() })?],
-            format!("{seeds}, with the roster {}.", first.roster_name.as_deref().unwrap_or_default()),
+            vec![royales(
+                store,
+                &settings,
+                &if by.is_empty() {
+                    store.grouping(id)?
+                } else {
+                    by.to_vec()
+                },
+            )?],
+            format!(
+                "{seeds}, with the roster {}.",
+                first.roster_name.as_deref().unwrap_or_default()
+            ),
         ),
     };
     let caveat = (finished < all.len()).then(|| {
@@ -52,8 +79,15 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
             count(all.len(), "battle")
         )
     });
-    let report = Report::new(format!("Experiment {id}: {}", first.setup.title), main, sections);
-    Ok(Report { caveat, ..report.leading([lead, "Figures in brackets are 95% intervals.".into()]) })
+    let report = Report::new(
+        format!("Experiment {id}: {}", first.setup.title),
+        main,
+        sections,
+    );
+    Ok(Report {
+        caveat,
+        ..report.leading([lead, "Figures in brackets are 95% intervals.".into()])
+    })
 }
 
 /// What a sweep keeps of one species in one run.
@@ -80,16 +114,27 @@ fn landscapes(store: &Store, settings: &[Runs]) -> Result<Vec<Section>> {
         let runs: Vec<Vec<Fate>> = battles.iter().map(fates).try_collect()?;
         let survival = |survived: usize| Estimate::wilson(survived as f64, runs.len() as u64);
 
-        let intact = runs.iter().filter(|fates| fates.iter().all(|fate| fate.survived != Some(false))).count();
+        let intact = runs
+            .iter()
+            .filter(|fates| fates.iter().all(|fate| fate.survived != Some(false)))
+            .count();
         let refused: u64 = runs.iter().flatten().map(|fate| fate.refused_births).sum();
         overall.push(
-            [row![label, runs.len(), intact], with_interval(survival(intact), Cell::Share), row![refused]].concat(),
+            [
+                row![label, runs.len(), intact],
+                with_interval(survival(intact), Cell::Share),
+                row![refused],
+            ]
+            .concat(),
         );
         bars.push((label.clone(), survival(intact)));
 
         for (index, Fate { species, .. }) in runs[0].iter().enumerate() {
             let fates = runs.iter().filter_map(|fates| fates.get(index));
-            let survived = fates.clone().filter(|fate| fate.survived == Some(true)).count();
+            let survived = fates
+                .clone()
+                .filter(|fate| fate.survived == Some(true))
+                .count();
             let means = fates.map(|fate| fate.mean).collect_vec();
             let population = match Estimate::of_mean(&means) {
                 Some(estimate) => with_interval(estimate, |mean| Cell::Rounded(mean.max(0.0), 1)),
@@ -106,8 +151,10 @@ fn landscapes(store: &Store, settings: &[Runs]) -> Result<Vec<Section>> {
         }
     }
     let survival = "battles survived survival survival_low survival_high";
-    let by_species =
-        Table::new(&format!("setting species {survival} mean_population population_low population_high"), by_species);
+    let by_species = Table::new(
+        &format!("setting species {survival} mean_population population_low population_high"),
+        by_species,
+    );
     Ok(vec![
         Section::new(
             "settings",
@@ -124,30 +171,58 @@ fn landscapes(store: &Store, settings: &[Runs]) -> Result<Vec<Section>> {
 fn royales(store: &Store, settings: &[Runs], by: &[String]) -> Result<Section> {
     let mut results = Vec::new();
     for Runs { label, battles } in settings {
-        let balances: Vec<Balance> =
-            battles.iter().map(|battle| Balance::measure(store, battle, by, 1)).try_collect()?;
+        let balances: Vec<Balance> = battles
+            .iter()
+            .map(|battle| Balance::measure(store, battle, by, 1))
+            .try_collect()?;
         for (index, group) in balances[0].groups.iter().enumerate() {
-            let tally: Tally =
-                balances.iter().filter_map(|balance| balance.groups.get(index)).map(|group| group.tally).sum();
+            let tally: Tally = balances
+                .iter()
+                .filter_map(|balance| balance.groups.get(index))
+                .map(|group| group.tally)
+                .sum();
             // More seeds replay the same pairs, so the sample stays the combats of one royale.
             let combats = group.tally.duels();
-            let rate = tally.win_rate().map(|rate| Estimate::wilson(rate * combats as f64, combats));
-            results.extend((group.members > 0).then(|| (index, group.name.clone(), label, group.members, tally, rate)));
+            let rate = tally
+                .win_rate()
+                .map(|rate| Estimate::wilson(rate * combats as f64, combats));
+            results.extend(
+                (group.members > 0)
+                    .then(|| (index, group.name.clone(), label, group.members, tally, rate)),
+            );
         }
     }
     results.sort_by_key(|(index, ..)| *index);
-    let rows = results.iter().map(|(_, name, label, members, tally, rate)| {
-        let rate = rate.map_or_else(|| vec![Cell::Null; 3], |rate| with_interval(rate, Cell::Share));
-        [row![name, *label, *members, tally.wins, tally.losses, tally.ties], rate].concat()
-    });
-    let bars = results.iter().filter_map(|(_, name, label, .., rate)| Some((format!("{name}, {label}"), (*rate)?)));
+    let rows = results
+        .iter()
+        .map(|(_, name, label, members, tally, rate)| {
+            let rate = rate.map_or_else(
+                || vec![Cell::Null; 3],
+                |rate| with_interval(rate, Cell::Share),
+            );
+            [
+                row![name, *label, *members, tally.wins, tally.losses, tally.ties],
+                rate,
+            ]
+            .concat()
+        });
+    let bars = results
+        .iter()
+        .filter_map(|(_, name, label, .., rate)| Some((format!("{name}, {label}"), (*rate)?)));
     let is_blank = results.iter().all(|(.., rate)| rate.is_none());
     let section = Section::new(
         "groups",
         "Win rates against other groups",
-        Table::new("group setting members wins losses ties win_rate low high", rows),
+        Table::new(
+            "group setting members wins losses ties win_rate low high",
+            rows,
+        ),
     )
     .hiding("wins losses ties low high")
     .charting(Chart::Bars(bars.collect()));
-    Ok(if is_blank { section.noting(ONE_GROUP) } else { section })
+    Ok(if is_blank {
+        section.noting(ONE_GROUP)
+    } else {
+        section
+    })
 }

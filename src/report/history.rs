@@ -9,11 +9,17 @@ pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Resu
     let battles = store.past_battles(filter)?;
     let limits = [
         filter.kind.map(|kind| format!(" of kind {kind}")),
-        filter.roster.as_ref().map(|roster| format!(" with the roster {roster}")),
+        filter
+            .roster
+            .as_ref()
+            .map(|roster| format!(" with the roster {roster}")),
         filter.since.as_ref().map(|since| format!(" since {since}")),
     ];
     let limits: String = limits.into_iter().flatten().collect();
-    let (found, is_empty) = (format!("{}{limits}.", count(battles.rows.len(), "battle")), battles.rows.is_empty());
+    let (found, is_empty) = (
+        format!("{}{limits}.", count(battles.rows.len(), "battle")),
+        battles.rows.is_empty(),
+    );
     let sections = vec![
         Section::new("battles", "Battles, the latest first", battles)
             .hiding("roster rules scenario steps seed started_at finished_at")
@@ -29,7 +35,10 @@ pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Resu
     ];
     let report = Report::new("History", "battles", sections);
     Ok(if is_empty {
-        Report { caveat: Some(format!("{found} Run one with `tourney battle`.")), ..report }
+        Report {
+            caveat: Some(format!("{found} Run one with `tourney battle`.")),
+            ..report
+        }
     } else {
         report.leading([found])
     })

@@ -22,11 +22,16 @@ impl Lifeline {
     pub fn all(store: &Store, battle: &Battle) -> Result<Vec<Self>> {
         let species = recall::scenario(battle)?.species;
         let censuses = store.censuses(battle, species.len())?;
-        Ok(species.into_iter().zip(censuses).map(|(species, censuses)| Self { species, censuses }).collect())
+        Ok(species
+            .into_iter()
+            .zip(censuses)
+            .map(|(species, censuses)| Self { species, censuses })
+            .collect())
     }
 
     pub fn have_all_died(lifelines: &[Self]) -> bool {
-        lifelines.iter().all(|life| life.last() == 0) && lifelines.iter().any(|life| life.died_out().is_some())
+        lifelines.iter().all(|life| life.last() == 0)
+            && lifelines.iter().any(|life| life.died_out().is_some())
     }
 
     pub fn populations(&self) -> impl DoubleEndedIterator<Item = u64> {
@@ -39,92 +44,162 @@ impl Lifeline {
 
     /// Over the ticks that were planned: a run that died out early counts as empty from then on.
     pub fn mean(&self, battle: &Battle) -> f64 {
-        let ticks = if battle.is_finished() { battle.setup.planned_steps } else { battle.steps };
-        mean(&self.populations().map(|population| population as f64).collect_vec()) * (battle.steps + 1) as f64
+        let ticks = if battle.is_finished() {
+            battle.setup.planned_steps
+        } else {
+            battle.steps
+        };
+        mean(
+            &self
+                .populations()
+                .map(|population| population as f64)
+                .collect_vec(),
+        ) * (battle.steps + 1) as f64
             / (ticks + 1) as f64
     }
 
     pub fn refused_births(&self) -> u64 {
-        self.censuses.iter().map(|census| census.refused_births).sum()
+        self.censuses
+            .iter()
+            .map(|census| census.refused_births)
+            .sum()
     }
 
     pub fn curve(&self) -> Curve {
-        Curve { name: self.species.name.clone(), color: self.species.color, values: self.populations().collect() }
+        Curve {
+            name: self.species.name.clone(),
+            color: self.species.color,
+            values: self.populations().collect(),
+        }
     }
 
     fn died_out(&self) -> Option<u64> {
-        self.censuses.iter().find(|census| census.population == 0 && census.deaths > 0).map(|census| census.tick)
+        self.censuses
+            .iter()
+            .find(|census| census.population == 0 && census.deaths > 0)
+            .map(|census| census.tick)
     }
 }
 
 /// How the run stands or ended, and what befell whole species.
 pub fn outcome(battle: &Battle, lifelines: &[Lifeline]) -> Vec<String> {
-    let alive = lifelines.iter().map(|life| format!("{} {}", life.species.name, life.last())).join(", ");
+    let alive = lifelines
+        .iter()
+        .map(|life| format!("{} {}", life.species.name, life.last()))
+        .join(", ");
     let ending = match battle.steps {
         tick if Lifeline::have_all_died(lifelines) => {
             format!("The run ended at tick {tick}, when its last agent died.")
         }
-        tick if battle.is_finished() => format!("The run ended at its last tick, {tick}. Alive: {alive}."),
+        tick if battle.is_finished() => {
+            format!("The run ended at its last tick, {tick}. Alive: {alive}.")
+        }
         tick => format!("Alive at tick {tick}: {alive}."),
     };
-    let extinctions = lifelines
-        .iter()
-        .filter_map(|life| Some(format!("{} died out at tick {}.", life.species.name, life.died_out()?)));
+    let extinctions = lifelines.iter().filter_map(|life| {
+        Some(format!(
+            "{} died out at tick {}.",
+            life.species.name,
+            life.died_out()?
+        ))
+    });
     let refused: u64 = lifelines.iter().map(Lifeline::refused_births).sum();
-    let refusals = (refused > 0).then(|| format!("max_agents refused {}.", count(refused, "birth")));
-    std::iter::once(ending).chain(extinctions).chain(refusals).collect()
+    let refusals =
+        (refused > 0).then(|| format!("max_agents refused {}.", count(refused, "birth")));
+    std::iter::once(ending)
+        .chain(extinctions)
+        .chain(refusals)
+        .collect()
 }
 
 pub fn report(store: &Store, battle: &Battle) -> Result<Report> {
     let lifelines = Lifeline::all(store, battle)?;
     let fates = store.fates(battle.id, lifelines.len())?;
-    let of_deaths = |Fates { by_cause, ticks_lived }: &Fates| {
+    let of_deaths = |Fates {
+                         by_cause,
+                         ticks_lived,
+                     }: &Fates| {
         let deaths: u64 = by_cause.iter().sum();
         let lifespan = (deaths > 0).then(|| Cell::Rounded(*ticks_lived as f64 / deaths as f64, 1));
-        row![deaths, by_cause[0], by_cause[1], by_cause[2], by_cause[3], lifespan]
+        row![
+            deaths,
+            by_cause[0],
+            by_cause[1],
+            by_cause[2],
+            by_cause[3],
+            lifespan
+        ]
     };
     let species = lifelines.iter().zip(&fates).map(|(life, fates)| {
-        let (first, peak, lowest) = (life.populations().next(), life.populations().max(), life.populations().min());
+        let (first, peak, lowest) = (
+            life.populations().next(),
+            life.populations().max(),
+            life.populations().min(),
+        );
         let births: u64 = life.censuses.iter().map(|census| census.births).sum();
         [
-            row![&life.species.name, first, life.last(), peak, lowest, births, life.refused_births(), life.died_out()],
+            row![
+                &life.species.name,
+                first,
+                life.last(),
+                peak,
+                lowest,
+                births,
+                life.refused_births(),
+                life.died_out()
+            ],
             of_deaths(fates),
         ]
         .concat()
     });
-    let deaths =
-        lifelines.iter().zip(&fates).map(|(life, fates)| [row![&life.species.name], of_deaths(fates)].concat());
-    let ticks = (0..=battle.steps as usize).cartesian_product(&lifelines).map(|(tick, life)| {
-        let census = life.censuses[tick];
-        row![
-            tick,
-            &life.species.name,
-            census.population,
-            census.births,
-            census.deaths,
-            census.refused_births,
-            in_units(census.energy)
-        ]
-    });
+    let deaths = lifelines
+        .iter()
+        .zip(&fates)
+        .map(|(life, fates)| [row![&life.species.name], of_deaths(fates)].concat());
+    let ticks = (0..=battle.steps as usize)
+        .cartesian_product(&lifelines)
+        .map(|(tick, life)| {
+            let census = life.censuses[tick];
+            row![
+                tick,
+                &life.species.name,
+                census.population,
+                census.births,
+                census.deaths,
+                census.refused_births,
+                in_units(census.energy)
+            ]
+        });
     let causes = "deaths starved overharvested eaten crushed mean_lifespan";
     let sections = vec![
         Section::new(
             "species",
             "Populations",
             Table::new(
-                &format!("species first last peak lowest births refused_births died_out_tick {causes}"),
+                &format!(
+                    "species first last peak lowest births refused_births died_out_tick {causes}"
+                ),
                 species,
             ),
         )
         .hiding("refused_births starved overharvested eaten crushed mean_lifespan")
         .hiding_if_empty("died_out_tick")
-        .charting(Chart::Curves(lifelines.iter().map(Lifeline::curve).collect())),
-        Section::new("deaths", "Deaths", Table::new(&format!("species {causes}"), deaths))
-            .noting("The mean lifespan is in ticks, of those that have died."),
+        .charting(Chart::Curves(
+            lifelines.iter().map(Lifeline::curve).collect(),
+        )),
+        Section::new(
+            "deaths",
+            "Deaths",
+            Table::new(&format!("species {causes}"), deaths),
+        )
+        .noting("The mean lifespan is in ticks, of those that have died."),
         Section::new(
             "ticks",
             "Ticks",
-            Table::new("tick species population births deaths refused_births energy", ticks),
+            Table::new(
+                "tick species population births deaths refused_births energy",
+                ticks,
+            ),
         )
         .only_for(Audience::Programs),
     ];

@@ -12,14 +12,22 @@ use crate::scenario::{self, Scenario};
 use crate::store::{self, Store};
 
 pub fn battles(store: &Store) -> Result<Section> {
-    let section =
-        Section::new("battles", "There are no battles yet. Run one with `tourney battle`.", store.list_battles()?);
-    Ok(section.hiding("seed roster rules scenario started_at finished_at").hiding_if_empty("name experiment_id"))
+    let section = Section::new(
+        "battles",
+        "There are no battles yet. Run one with `tourney battle`.",
+        store.list_battles()?,
+    );
+    Ok(section
+        .hiding("seed roster rules scenario started_at finished_at")
+        .hiding_if_empty("name experiment_id"))
 }
 
 pub fn rosters(store: &Store) -> Result<Section> {
-    let section =
-        Section::new("rosters", "There are no rosters yet. Add one with `tourney import FILE`.", store.list_rosters()?);
+    let section = Section::new(
+        "rosters",
+        "There are no rosters yet. Add one with `tourney import FILE`.",
+        store.list_rosters()?,
+    );
     Ok(section.hiding("source imported_at"))
 }
 
@@ -33,19 +41,44 @@ pub fn experiments(store: &Store) -> Result<Section> {
 
 /// The fighters of several rosters, with a few values to know them by.
 pub fn fighters(pools: &[Pool]) -> Section {
-    let rows = pools.iter().flat_map(|Pool { roster, fighters, .. }| {
-        fighters.iter().map(|fighter| row![fighter.id, fighter.career, &roster.name, &fighter.name, fighter.sketch()])
-    });
-    Section::new("fighters", "There are no fighters.", Table::new("fighter_id career_id roster name sketch", rows))
-        .hiding("career_id")
+    let rows = pools.iter().flat_map(
+        |Pool {
+             roster, fighters, ..
+         }| {
+            fighters.iter().map(|fighter| {
+                row![
+                    fighter.id,
+                    fighter.career,
+                    &roster.name,
+                    &fighter.name,
+                    fighter.sketch()
+                ]
+            })
+        },
+    );
+    Section::new(
+        "fighters",
+        "There are no fighters.",
+        Table::new("fighter_id career_id roster name sketch", rows),
+    )
+    .hiding("career_id")
 }
 
 /// The fighters of one roster, with all their attributes.
-pub fn roster_fighters(Pool { roster, fighters, .. }: &Pool) -> Result<Section> {
-    let entrants =
-        fighters.iter().map(|fighter| Entrant { name: fighter.name.clone(), values: fighter.values.clone() });
+pub fn roster_fighters(
+    Pool {
+        roster, fighters, ..
+    }: &Pool,
+) -> Result<Section> {
+    let entrants = fighters.iter().map(|fighter| Entrant {
+        name: fighter.name.clone(),
+        values: fighter.values.clone(),
+    });
     let mut section = entrants_table(&roster.attributes, &entrants.collect_vec())?;
-    section.table.columns.splice(0..0, ["fighter_id", "career_id"].map(String::from));
+    section
+        .table
+        .columns
+        .splice(0..0, ["fighter_id", "career_id"].map(String::from));
     section
         .table
         .rows
@@ -57,29 +90,49 @@ pub fn roster_fighters(Pool { roster, fighters, .. }: &Pool) -> Result<Section> 
 
 pub fn entrants_table(attributes: &[Attribute], entrants: &[Entrant]) -> Result<Section> {
     let cells = |Entrant { name, values }: &Entrant| {
-        Ok(std::iter::once(name.into()).chain(values.unpack()?.into_iter().map(Cell::from)).collect())
+        Ok(std::iter::once(name.into())
+            .chain(values.unpack()?.into_iter().map(Cell::from))
+            .collect())
     };
-    let columns =
-        std::iter::once("name".to_owned()).chain(attributes.iter().map(|attribute| attribute.name.clone())).collect();
+    let columns = std::iter::once("name".to_owned())
+        .chain(attributes.iter().map(|attribute| attribute.name.clone()))
+        .collect();
     Ok(Section::new(
         "fighters",
         "There are no fighters.",
-        Table { columns, rows: entrants.iter().map(cells).collect::<Result<_>>()? },
+        Table {
+            columns,
+            rows: entrants.iter().map(cells).collect::<Result<_>>()?,
+        },
     ))
 }
 
 pub fn rules() -> Result<Section> {
-    built_in("rules", &rules::BUILT_IN, |source| Ok(Rules::load(source, &[])?.description().to_owned()))
+    built_in("rules", &rules::BUILT_IN, |source| {
+        Ok(Rules::load(source, &[])?.description().to_owned())
+    })
 }
 
 pub fn scenarios() -> Result<Section> {
-    built_in("scenarios", &scenario::BUILT_IN, |source| Ok(Scenario::load(source, &[])?.description))
+    built_in("scenarios", &scenario::BUILT_IN, |source| {
+        Ok(Scenario::load(source, &[])?.description)
+    })
 }
 
-fn built_in(key: &'static str, all: &[(&str, &str)], describe: impl Fn(Source) -> Result<String>) -> Result<Section> {
-    let rows: Result<Vec<_>> =
-        all.iter().map(|(name, text)| Ok(row![*name, describe(Source::new(name, *text))?])).collect();
-    Ok(Section::new(key, "There are none.", Table::new("name description", rows?)))
+fn built_in(
+    key: &'static str,
+    all: &[(&str, &str)],
+    describe: impl Fn(Source) -> Result<String>,
+) -> Result<Section> {
+    let rows: Result<Vec<_>> = all
+        .iter()
+        .map(|(name, text)| Ok(row![*name, describe(Source::new(name, *text))?]))
+        .collect();
+    Ok(Section::new(
+        key,
+        "There are none.",
+        Table::new("name description", rows?),
+    ))
 }
 
 /// A section for each view, for people; or for programs, one table of all columns.
@@ -87,11 +140,26 @@ pub fn schema(for_people: bool) -> Result<Vec<Section>> {
     let views = store::views()?;
     if for_people {
         let describe = |view: &store::View| {
-            let rows = view.columns.iter().map(|(name, meaning)| row![name, meaning]);
-            Section::new("view", format!("{}: {}", view.name, view.description), Table::new("column description", rows))
+            let rows = view
+                .columns
+                .iter()
+                .map(|(name, meaning)| row![name, meaning]);
+            Section::new(
+                "view",
+                format!("{}: {}", view.name, view.description),
+                Table::new("column description", rows),
+            )
         };
         return Ok(views.iter().map(describe).collect());
     }
-    let rows = views.iter().flat_map(|view| view.columns.iter().map(|(name, meaning)| row![&view.name, name, meaning]));
-    Ok(vec![Section::new("view", "There are no views.", Table::new("view column description", rows))])
+    let rows = views.iter().flat_map(|view| {
+        view.columns
+            .iter()
+            .map(|(name, meaning)| row![&view.name, name, meaning])
+    });
+    Ok(vec![Section::new(
+        "view",
+        "There are no views.",
+        Table::new("view column description", rows),
+    )])
 }

@@ -88,7 +88,13 @@ pub struct RingSeat {
 
 impl Report {
     pub fn new(title: impl Into<String>, main: &'static str, sections: Vec<Section>) -> Self {
-        Self { title: title.into(), lead: Vec::new(), sections, main, caveat: None }
+        Self {
+            title: title.into(),
+            lead: Vec::new(),
+            sections,
+            main,
+            caveat: None,
+        }
     }
 
     /// A report that starts with the facts of one battle.
@@ -107,12 +113,19 @@ impl Report {
             battle.winner,
             battle.winner_name.as_ref(),
         ];
-        let columns =
-            "battle_id name kind status seed roster rules scenario steps planned_steps winner_seat winner_name";
-        sections.insert(0, Section::new("battle", "Battle", Table::new(columns, [facts])).only_for(Audience::Programs));
+        let columns = "battle_id name kind status seed roster rules scenario steps planned_steps winner_seat winner_name";
+        sections.insert(
+            0,
+            Section::new("battle", "Battle", Table::new(columns, [facts]))
+                .only_for(Audience::Programs),
+        );
         Self {
             caveat: unfinished(battle),
-            ..Self::new(format!("Battle {battle}: {}", battle.ingredients()), main, sections)
+            ..Self::new(
+                format!("Battle {battle}: {}", battle.ingredients()),
+                main,
+                sections,
+            )
         }
     }
 
@@ -123,25 +136,47 @@ impl Report {
 
     /// Keeps one section, in full.
     pub fn narrow_to(&mut self, key: &str) -> Result<()> {
-        let Some(position) = self.sections.iter().position(|section| section.key.eq_ignore_ascii_case(key)) else {
+        let Some(position) = self
+            .sections
+            .iter()
+            .position(|section| section.key.eq_ignore_ascii_case(key))
+        else {
             return Err(Error::usage(format!("this report has no section `{key}`"))
                 .suggest(key, self.sections.iter().map(|section| section.key)));
         };
-        let section = Section { audience: Audience::Everyone, preview: None, ..self.sections.swap_remove(position) };
+        let section = Section {
+            audience: Audience::Everyone,
+            preview: None,
+            ..self.sections.swap_remove(position)
+        };
         (self.main, self.sections) = (section.key, vec![section]);
         Ok(())
     }
 }
 
 fn unfinished(battle: &Battle) -> Option<String> {
-    (!battle.is_finished())
-        .then(|| format!("Battle {} is unfinished: this is its state after {}.", battle.id, battle.progress()))
+    (!battle.is_finished()).then(|| {
+        format!(
+            "Battle {} is unfinished: this is its state after {}.",
+            battle.id,
+            battle.progress()
+        )
+    })
 }
 
 impl Section {
     pub fn new(key: &'static str, title: impl Into<String>, table: Table) -> Self {
         let (hidden, charts, notes) = Default::default();
-        Self { key, title: title.into(), table, audience: Audience::Everyone, hidden, preview: None, charts, notes }
+        Self {
+            key,
+            title: title.into(),
+            table,
+            audience: Audience::Everyone,
+            hidden,
+            preview: None,
+            charts,
+            notes,
+        }
     }
 
     fn only_for(self, audience: Audience) -> Self {
@@ -158,14 +193,20 @@ impl Section {
     fn hiding_if_empty(mut self, columns: &'static str) -> Self {
         let Table { columns: all, rows } = &self.table;
         let is_empty = |name: &&str| {
-            all.iter().position(|own| own == name).is_some_and(|at| rows.iter().all(|row| row[at] == Cell::Null))
+            all.iter()
+                .position(|own| own == name)
+                .is_some_and(|at| rows.iter().all(|row| row[at] == Cell::Null))
         };
-        self.hidden.extend(columns.split_whitespace().filter(is_empty));
+        self.hidden
+            .extend(columns.split_whitespace().filter(is_empty));
         self
     }
 
     fn previewing(self, rows: usize) -> Self {
-        Self { preview: Some(rows), ..self }
+        Self {
+            preview: Some(rows),
+            ..self
+        }
     }
 
     fn charting(mut self, chart: Chart) -> Self {
@@ -180,7 +221,9 @@ impl Section {
 
     /// The positions of the columns that people are shown.
     pub fn visible_columns(&self) -> Vec<usize> {
-        (0..self.table.columns.len()).filter(|&at| !self.hidden.contains(&self.table.columns[at].as_str())).collect()
+        (0..self.table.columns.len())
+            .filter(|&at| !self.hidden.contains(&self.table.columns[at].as_str()))
+            .collect()
     }
 }
 
@@ -189,7 +232,10 @@ impl Curve {
     pub fn thinned(&self, points: usize) -> Vec<f64> {
         let (len, points) = (self.values.len(), points.min(self.values.len()));
         let stretch = |point: usize| &self.values[point * len / points..(point + 1) * len / points];
-        (0..points).map(stretch).map(|values| values.iter().sum::<u64>() as f64 / values.len() as f64).collect()
+        (0..points)
+            .map(stretch)
+            .map(|values| values.iter().sum::<u64>() as f64 / values.len() as f64)
+            .collect()
     }
 
     pub fn peak(&self) -> u64 {
@@ -200,7 +246,11 @@ impl Curve {
 /// A figure with its interval for people, then the two ends for programs.
 fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell> {
     let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(cell);
-    vec![Cell::Ranged(Box::new([value, low.clone(), high.clone()])), low, high]
+    vec![
+        Cell::Ranged(Box::new([value, low.clone(), high.clone()])),
+        low,
+        high,
+    ]
 }
 
 /// `place seat fighter_id career_id name class wins losses ties`, and one more.
@@ -226,5 +276,10 @@ fn standing_row(
 }
 
 fn record(tally: Tally) -> String {
-    format!("{}, {} and {}", count(tally.wins, "win"), count(tally.losses, "loss"), count(tally.ties, "tie"))
+    format!(
+        "{}, {} and {}",
+        count(tally.wins, "win"),
+        count(tally.losses, "loss"),
+        count(tally.ties, "tie")
+    )
 }

@@ -12,8 +12,15 @@ use crate::store::Store;
 const MOST_DRAWN: usize = 64;
 
 pub fn report(store: &Store, battle: &Battle, top: Option<usize>) -> Result<Report> {
-    let (lineup, rounds, standings) = (store.lineup(battle)?, store.rounds(battle.id)?, store.standings(battle.id)?);
-    let left = standings.iter().filter(|standing| standing.eliminated_round.is_none()).count();
+    let (lineup, rounds, standings) = (
+        store.lineup(battle)?,
+        store.rounds(battle.id)?,
+        store.standings(battle.id)?,
+    );
+    let left = standings
+        .iter()
+        .filter(|standing| standing.eliminated_round.is_none())
+        .count();
     let lead = match battle.winner {
         Some(seat) => format!(
             "Champion: {} ({}), with {} in {}.",
@@ -22,23 +29,36 @@ pub fn report(store: &Store, battle: &Battle, top: Option<usize>) -> Result<Repo
             count(standings[seat.index()].tally.wins, "win"),
             battle.kind().count_steps(battle.steps)
         ),
-        None => format!("{left} of {} are still in the ring.", count(standings.len(), "challenger")),
+        None => format!(
+            "{left} of {} are still in the ring.",
+            count(standings.len(), "challenger")
+        ),
     };
     let mut rounds_section = rounds_section(&lineup, &rounds, top);
     if standings.len() <= MOST_DRAWN {
         rounds_section = rounds_section.charting(chart(&lineup, &rounds));
     }
-    Ok(Report::of_battle(battle, "standings", vec![rounds_section, finishing_order(&lineup, &standings, top)])
-        .leading([lead]))
+    Ok(Report::of_battle(
+        battle,
+        "standings",
+        vec![rounds_section, finishing_order(&lineup, &standings, top)],
+    )
+    .leading([lead]))
 }
 
 /// With `top`, only the last rounds, in which those places were settled.
 fn rounds_section(lineup: &Lineup, rounds: &[Round], top: Option<usize>) -> Section {
     let rows = rounds.iter().filter_map(|Round { round, j, k, duel }| {
         let ring_size = lineup.contenders.len() + 1 - *round as usize;
-        let (winner, loser) = duel.winner_and_loser().filter(|_| top.is_none_or(|top| ring_size <= top))?;
+        let (winner, loser) = duel
+            .winner_and_loser()
+            .filter(|_| top.is_none_or(|top| ring_size <= top))?;
         let mut cells = row![*round, ring_size, *j, *k];
-        cells.extend([duel.a, duel.b, winner, loser].into_iter().flat_map(|seat| row![seat, &lineup.at(seat).name]));
+        cells.extend(
+            [duel.a, duel.b, winner, loser]
+                .into_iter()
+                .flat_map(|seat| row![seat, &lineup.at(seat).name]),
+        );
         cells.push(duel.decision.map(|(_, by)| by.to_string()).into());
         cells.extend(Blows::spread(duel.blows).map(Cell::from));
         Some(cells)
@@ -50,22 +70,43 @@ fn rounds_section(lineup: &Lineup, rounds: &[Round], top: Option<usize>) -> Sect
 }
 
 fn finishing_order(lineup: &Lineup, standings: &[Standing], top: Option<usize>) -> Section {
-    let ordered = standings.iter().sorted_by_key(|standing| (standing.place, std::cmp::Reverse(standing.tally.wins)));
+    let ordered = standings
+        .iter()
+        .sorted_by_key(|standing| (standing.place, std::cmp::Reverse(standing.tally.wins)));
     let rows = ordered.take(top.unwrap_or(usize::MAX));
-    let rows = rows.map(|standing| standing_row(standing.place, standing, lineup, standing.eliminated_round.into()));
+    let rows = rows.map(|standing| {
+        standing_row(
+            standing.place,
+            standing,
+            lineup,
+            standing.eliminated_round.into(),
+        )
+    });
     let columns = "place seat fighter_id career_id name class wins losses ties eliminated_round";
-    Section::new("standings", "Finishing order", Table::new(columns, rows)).hiding("fighter_id career_id losses ties")
+    Section::new("standings", "Finishing order", Table::new(columns, rows))
+        .hiding("fighter_id career_id losses ties")
 }
 
 fn chart(lineup: &Lineup, rounds: &[Round]) -> Chart {
     let labelled = lineup.labels().into_iter().zip(&lineup.contenders);
     let mut seats = labelled
-        .map(|(label, contender)| RingSeat { label, class: contender.class.index(), eliminated: None })
+        .map(|(label, contender)| RingSeat {
+            label,
+            class: contender.class.index(),
+            eliminated: None,
+        })
         .collect_vec();
     for round in rounds {
         if let Some((winner, loser)) = round.duel.winner_and_loser() {
             seats[loser.index()].eliminated = Some((round.round, winner.index()));
         }
     }
-    Chart::Ring { classes: lineup.classes.iter().map(|class| class.name.clone()).collect(), seats }
+    Chart::Ring {
+        classes: lineup
+            .classes
+            .iter()
+            .map(|class| class.name.clone())
+            .collect(),
+        seats,
+    }
 }

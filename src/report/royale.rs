@@ -27,23 +27,45 @@ pub fn report(
         count(battle.steps, "combat"),
         thousands(ties / 2)
     );
-    let results = [classes(&lineup, &standings), standings_section(&lineup, &standings, top, battle.is_finished())];
+    let results = [
+        classes(&lineup, &standings),
+        standings_section(&lineup, &standings, top, battle.is_finished()),
+    ];
     let [groups, matchups] = balance.sections();
     let (main, sections) = if wants_balance {
         let results = results.map(|section| section.only_for(Audience::Programs));
-        ("groups", [groups, matchups.only_for(Audience::Pages)].into_iter().chain(results).collect())
+        (
+            "groups",
+            [groups, matchups.only_for(Audience::Pages)]
+                .into_iter()
+                .chain(results)
+                .collect(),
+        )
     } else {
         let [classes, standings] = results;
-        ("standings", vec![classes, groups.only_for(Audience::Programs), matchups.only_for(Audience::Pages), standings])
+        (
+            "standings",
+            vec![
+                classes,
+                groups.only_for(Audience::Programs),
+                matchups.only_for(Audience::Pages),
+                standings,
+            ],
+        )
     };
     let champion = (names_champion && battle.is_finished()).then(|| outcome(&lineup, &standings));
-    Ok(Report::of_battle(battle, main, sections).leading([lead]).leading(champion))
+    Ok(Report::of_battle(battle, main, sections)
+        .leading([lead])
+        .leading(champion))
 }
 
 /// Who came first in a finished royale.
 pub fn outcome(lineup: &Lineup, standings: &[Standing]) -> String {
     let best_first = ranking(standings).into_iter().rev();
-    let first = best_first.take_while(|(_, place)| *place == 1).map(|(seat, _)| seat.index()).collect_vec();
+    let first = best_first
+        .take_while(|(_, place)| *place == 1)
+        .map(|(seat, _)| seat.index())
+        .collect_vec();
     let labels = lineup.labels();
     let names = first_few(first.iter().map(|&seat| &labels[seat]), 5);
     match first[..] {
@@ -64,30 +86,73 @@ pub fn class_tallies(lineup: &Lineup, standings: &[Standing]) -> Vec<(usize, Tal
 }
 
 fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
-    let classes = lineup.classes.iter().zip(class_tallies(lineup, standings)).collect_vec();
-    let children = classes.iter().filter(|(class, (members, _))| class.parent.is_some() && *members > 0);
+    let classes = lineup
+        .classes
+        .iter()
+        .zip(class_tallies(lineup, standings))
+        .collect_vec();
+    let children = classes
+        .iter()
+        .filter(|(class, (members, _))| class.parent.is_some() && *members > 0);
     let leaders = children.max_set_by_key(|(_, (_, tally))| tally.wins);
     let rows = classes.iter().map(|entry @ (class, (members, tally))| {
-        let parent = class.parent.map(|parent| &lineup.classes[parent.index()].name);
-        row![&class.name, parent, *members, tally.wins, tally.losses, tally.ties, leaders.contains(&entry)]
+        let parent = class
+            .parent
+            .map(|parent| &lineup.classes[parent.index()].name);
+        row![
+            &class.name,
+            parent,
+            *members,
+            tally.wins,
+            tally.losses,
+            tally.ties,
+            leaders.contains(&entry)
+        ]
     });
     let names = leaders.iter().map(|(class, _)| &class.name).join(", ");
     let note = match leaders[..] {
         [] => "No child class took part.".to_owned(),
-        [(_, (_, tally))] => format!("Child class with the most wins: {names} ({}).", thousands(tally.wins)),
-        [(_, (_, tally)), ..] => format!("Child classes with the most wins: {names} ({} each).", thousands(tally.wins)),
+        [(_, (_, tally))] => format!(
+            "Child class with the most wins: {names} ({}).",
+            thousands(tally.wins)
+        ),
+        [(_, (_, tally)), ..] => format!(
+            "Child classes with the most wins: {names} ({} each).",
+            thousands(tally.wins)
+        ),
     };
     let table = Table::new("class extends members wins losses ties is_top_child", rows);
-    Section::new("classes", "Classes", table).hiding("is_top_child").hiding_if_empty("extends").noting(note)
+    Section::new("classes", "Classes", table)
+        .hiding("is_top_child")
+        .hiding_if_empty("extends")
+        .noting(note)
 }
 
-fn standings_section(lineup: &Lineup, standings: &[Standing], top: Option<usize>, is_final: bool) -> Section {
-    let kept = ranking(standings).into_iter().filter(|(_, place)| top.is_none_or(|top| *place as usize <= top));
+fn standings_section(
+    lineup: &Lineup,
+    standings: &[Standing],
+    top: Option<usize>,
+    is_final: bool,
+) -> Section {
+    let kept = ranking(standings)
+        .into_iter()
+        .filter(|(_, place)| top.is_none_or(|top| *place as usize <= top));
     let rows = kept.map(|(seat, place)| {
         let standing = &standings[seat.index()];
-        standing_row(Some(place), standing, lineup, Cell::Rounded(standing.tally.ratio(), 4))
+        standing_row(
+            Some(place),
+            standing,
+            lineup,
+            Cell::Rounded(standing.tally.ratio(), 4),
+        )
     });
-    let title = format!("Standings{}, in ascending order of win/loss ratio", if is_final { "" } else { " so far" });
-    let table = Table::new("place seat fighter_id career_id name class wins losses ties ratio", rows);
+    let title = format!(
+        "Standings{}, in ascending order of win/loss ratio",
+        if is_final { "" } else { " so far" }
+    );
+    let table = Table::new(
+        "place seat fighter_id career_id name class wins losses ties ratio",
+        rows,
+    );
     Section::new("standings", title, table).hiding("fighter_id career_id")
 }

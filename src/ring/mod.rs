@@ -25,7 +25,11 @@ pub struct Ring<T> {
 
 impl<T: Copy> Ring<T> {
     pub fn new() -> Self {
-        Self { slots: Vec::new(), free: Vec::new(), head: None }
+        Self {
+            slots: Vec::new(),
+            free: Vec::new(),
+            head: None,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -51,7 +55,11 @@ impl<T: Copy> Ring<T> {
     pub fn push_back(&mut self, value: T) -> Node {
         let node = self.free.pop().unwrap_or(Node(self.slots.len() as u32));
         let (previous, next) = self.tail().zip(self.head).unwrap_or((node, node));
-        let slot = Slot { value, next, previous };
+        let slot = Slot {
+            value,
+            next,
+            previous,
+        };
         match self.slots.get_mut(node.0 as usize) {
             Some(reused) => *reused = slot,
             None => self.slots.push(slot),
@@ -71,7 +79,11 @@ impl<T: Copy> Ring<T> {
 
     /// Unlinks a node in O(1). If it was the head, its clockwise neighbour takes over.
     pub fn remove(&mut self, node: Node) -> T {
-        let Slot { value, next, previous } = *self.slot(node);
+        let Slot {
+            value,
+            next,
+            previous,
+        } = *self.slot(node);
         debug_assert_eq!(self.clockwise(previous), node, "the node has left the ring");
         self.slot_mut(previous).next = next;
         self.slot_mut(next).previous = previous;
@@ -90,8 +102,12 @@ impl<T: Copy> Ring<T> {
     /// Lays the slots out from head to tail, and returns the way from each node's old name to its new one.
     pub fn compact(&mut self) -> impl Fn(Node) -> Node + use<T> {
         let mut moved = vec![Node(0); self.slots.len()];
-        let mut compacted = Self { slots: Vec::with_capacity(self.slots.capacity()), ..Self::new() };
-        self.nodes().for_each(|node| moved[node.0 as usize] = compacted.push_back(self[node]));
+        let mut compacted = Self {
+            slots: Vec::with_capacity(self.slots.capacity()),
+            ..Self::new()
+        };
+        self.nodes()
+            .for_each(|node| moved[node.0 as usize] = compacted.push_back(self[node]));
         *self = compacted;
         move |node| moved[node.0 as usize]
     }

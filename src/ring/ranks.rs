@@ -8,7 +8,9 @@ pub struct Ranks {
 
 impl Ranks {
     pub fn full(size: usize) -> Self {
-        Self { counts: (0..=size).map(|entry| lowest_bit(entry) as u32).collect() }
+        Self {
+            counts: (0..=size).map(|entry| lowest_bit(entry) as u32).collect(),
+        }
     }
 
     pub fn remove(&mut self, member: usize) {

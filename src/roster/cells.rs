@@ -2,7 +2,9 @@
 
 use crate::model::named_enum;
 
-const MISSING: [&str; 14] = ["", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n"];
+const MISSING: [&str; 14] = [
+    "", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n",
+];
 
 named_enum! {
     /// The mark before the fraction of a number. The other one groups thousands.
@@ -16,7 +18,10 @@ pub fn is_missing(cell: &str) -> bool {
 }
 
 pub fn flag(cell: &str) -> Option<bool> {
-    [("true", true), ("false", false)].iter().find(|(word, _)| cell.eq_ignore_ascii_case(word)).map(|(_, value)| *value)
+    [("true", true), ("false", false)]
+        .iter()
+        .find(|(word, _)| cell.eq_ignore_ascii_case(word))
+        .map(|(_, value)| *value)
 }
 
 /// Digits with no leading zero, which need no rewriting to be a JSON number.
@@ -27,7 +32,11 @@ pub fn is_plain_integer(cell: &str) -> bool {
 }
 
 pub fn number(cell: &str, decimal: Decimal) -> Option<f64> {
-    let (mark, grouping) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    let (mark, grouping) = if decimal == Decimal::Point {
+        ('.', ',')
+    } else {
+        (',', '.')
+    };
     let (sign, unsigned) = match cell.strip_prefix(['-', '−']) {
         Some(rest) => ("-", rest),
         None => ("", cell.strip_prefix('+').unwrap_or(cell)),
@@ -47,16 +56,27 @@ pub fn number(cell: &str, decimal: Decimal) -> Option<f64> {
         _ => true,
     };
     let whole = groups.concat();
-    let is_digits = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+    let is_digits = whole
+        .bytes()
+        .chain(fraction.bytes())
+        .all(|byte| byte.is_ascii_digit());
     // A longer whole number is an id, and would lose digits.
     if !is_well_grouped || !is_digits || whole.len() > 15 {
         return None;
     }
-    format!("{sign}{whole}.{fraction}e{exponent}").parse().ok().filter(|number: &f64| number.is_finite())
+    format!("{sign}{whole}.{fraction}e{exponent}")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
 }
 
 const METRE: f64 = 100.0;
-pub const CENTIMETRES: [(&str, f64); 4] = [("cm", 1.0), ("m", METRE), ("meters", METRE), ("metres", METRE)];
+pub const CENTIMETRES: [(&str, f64); 4] = [
+    ("cm", 1.0),
+    ("m", METRE),
+    ("meters", METRE),
+    ("metres", METRE),
+];
 pub const KILOGRAMS: [(&str, f64); 3] = [("kg", 1.0), ("tons", 1000.0), ("tonnes", 1000.0)];
 
 /// Whether a cell holds no more than its measure: a number, perhaps with one of these units.
@@ -70,20 +90,34 @@ pub fn is_only_measure(cell: &str, units: &[(&str, f64)]) -> bool {
 pub fn measure(cell: &str, units: &[(&str, f64)]) -> Option<f64> {
     let cell = cell.trim_end_matches(|c: char| !c.is_alphanumeric());
     let before_unit = cell.trim_end_matches(char::is_alphabetic);
-    let (_, scale) = units.iter().find(|(unit, _)| cell[before_unit.len()..].eq_ignore_ascii_case(unit))?;
+    let (_, scale) = units
+        .iter()
+        .find(|(unit, _)| cell[before_unit.len()..].eq_ignore_ascii_case(unit))?;
     let read = |figure: &str| {
-        let mut readings = [Decimal::Point, Decimal::Comma].into_iter().filter_map(|mark| number(figure, mark));
+        let mut readings = [Decimal::Point, Decimal::Comma]
+            .into_iter()
+            .filter_map(|mark| number(figure, mark));
         // Nobody is 1,880 metres tall.
-        if *scale == METRE { readings.reduce(f64::min) } else { readings.next() }
+        if *scale == METRE {
+            readings.reduce(f64::min)
+        } else {
+            readings.next()
+        }
     };
     let figures = before_unit.trim_end();
     let rest = figures.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
-    let metres = rest.trim_end().strip_suffix('m').and_then(|metres| number(metres.trim_end(), Decimal::Point));
-    let amount = read(figures).or_else(|| Some(read(&figures[rest.len()..])? + METRE * metres.unwrap_or(0.0)))?;
+    let metres = rest
+        .trim_end()
+        .strip_suffix('m')
+        .and_then(|metres| number(metres.trim_end(), Decimal::Point));
+    let amount = read(figures)
+        .or_else(|| Some(read(&figures[rest.len()..])? + METRE * metres.unwrap_or(0.0)))?;
     (amount > 0.0).then(|| (amount * scale * 1000.0).round() / 1000.0)
 }
 
 /// Reads a number in the given style, or else in the only style that fits it.
 pub fn any_number(cell: &str, preferred: Decimal) -> Option<f64> {
-    [preferred, Decimal::Point, Decimal::Comma].into_iter().find_map(|decimal| number(cell, decimal))
+    [preferred, Decimal::Point, Decimal::Comma]
+        .into_iter()
+        .find_map(|decimal| number(cell, decimal))
 }

@@ -21,7 +21,10 @@ pub fn decode(
     chosen: Option<&'static Encoding>,
     notes: &mut Vec<String>,
 ) -> Result<(String, &'static Encoding)> {
-    if let Some((_, what)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+    if let Some((_, what)) = SIGNATURES
+        .iter()
+        .find(|(signature, _)| bytes.starts_with(signature))
+    {
         return Err(not_a_roster(what));
     }
     let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
@@ -34,7 +37,10 @@ pub fn decode(
         return Err(not_a_roster("binary data"));
     }
     if malformed {
-        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        let before = text
+            .split(char::REPLACEMENT_CHARACTER)
+            .next()
+            .unwrap_or_default();
         return Err(Error::failed(format!(
             "line {} is not valid {}",
             before.matches('\n').count() + 1,
@@ -43,7 +49,10 @@ pub fn decode(
         .hint("mend that line, or name the file's encoding, as in --encoding windows-1252"));
     }
     if known.is_none() {
-        let word = text.split([',', ';', '\t', '|', '\n']).find(|word| !word.is_ascii()).unwrap_or_default();
+        let word = text
+            .split([',', ';', '\t', '|', '\n'])
+            .find(|word| !word.is_ascii())
+            .unwrap_or_default();
         notes.push(format!(
             "guessed the encoding {}; if {} is misspelt, give --encoding",
             encoding.name(),
@@ -54,13 +63,23 @@ pub fn decode(
 }
 
 fn not_a_roster(what: &str) -> Error {
-    Error::failed(format!("this is {what}, not a roster that tourney can read"))
-        .hint("give a text table such as CSV in UTF-8, a workbook, or JSON")
+    Error::failed(format!(
+        "this is {what}, not a roster that tourney can read"
+    ))
+    .hint("give a text table such as CSV in UTF-8, a workbook, or JSON")
 }
 
 fn unicode_form(bytes: &[u8]) -> Option<&'static Encoding> {
     // Separators and line ends are ASCII, which in UTF-16 puts zeros on one side of each pair.
-    let zeros = |side: usize| bytes.iter().take(4096).skip(side).step_by(2).filter(|byte| **byte == 0).count();
+    let zeros = |side: usize| {
+        bytes
+            .iter()
+            .take(4096)
+            .skip(side)
+            .step_by(2)
+            .filter(|byte| **byte == 0)
+            .count()
+    };
     let (even, odd) = (zeros(0), zeros(1));
     if even.max(odd) > 4 * even.min(odd) && even.max(odd) * 20 > bytes.len().min(4096) {
         return Some(if odd > even { UTF_16LE } else { UTF_16BE });
@@ -79,7 +98,11 @@ fn unicode_form(bytes: &[u8]) -> Option<&'static Encoding> {
 
 fn guess_legacy(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for line in bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.is_ascii()).take(2000) {
+    for line in bytes
+        .split_inclusive(|byte| *byte == b'\n')
+        .filter(|line| !line.is_ascii())
+        .take(2000)
+    {
         detector.feed(&line[..line.len().min(4096)], false);
     }
     detector.guess(None, Utf8Detection::Deny)

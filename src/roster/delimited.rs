@@ -11,16 +11,28 @@ use super::{Options, after_lines};
 use crate::error::{Error, Result};
 use crate::model::words::is_spreadsheet_formula;
 
-const DELIMITERS: [(u8, &str); 4] = [(b',', "comma"), (b';', "semicolon"), (b'|', "pipe"), (b'\t', "tab")];
+const DELIMITERS: [(u8, &str); 4] = [
+    (b',', "comma"),
+    (b';', "semicolon"),
+    (b'|', "pipe"),
+    (b'\t', "tab"),
+];
 
 pub fn read(text: &str, options: &Options, progress: &dyn Fn(f64)) -> Result<(Grid, String)> {
-    let declared = match text.lines().next().map(|line| line.trim_matches('"').as_bytes()) {
+    let declared = match text
+        .lines()
+        .next()
+        .map(|line| line.trim_matches('"').as_bytes())
+    {
         Some([name @ .., b'=', delimiter]) if name.eq_ignore_ascii_case(b"sep") => Some(*delimiter),
         _ => None,
     };
     let skipped = options.skip_rows.max(declared.is_some().into());
     let text = after_lines(text, skipped);
-    let delimiter = options.delimiter.or(declared).map_or_else(|| sniff(text), Ok)?;
+    let delimiter = options
+        .delimiter
+        .or(declared)
+        .map_or_else(|| sniff(text), Ok)?;
     let text = mend_quotes(text, delimiter, skipped + 1)?;
 
     let is_export = text.starts_with(&EXPORT_TITLES.join(&char::from(delimiter).to_string()));
@@ -31,11 +43,18 @@ pub fn read(text: &str, options: &Options, progress: &dyn Fn(f64)) -> Result<(Gr
     // The csv crate's own line numbers are off after blank lines, so they are counted from its offsets.
     let (mut line, mut counted) = (skipped.saturating_add(1), 0);
     while reader.read_record(&mut record).map_err(Error::failed)? {
-        let offset = record.position().map_or(counted, |position| position.byte() as usize);
+        let offset = record
+            .position()
+            .map_or(counted, |position| position.byte() as usize);
         let offset = text.len() - text[offset..].trim_start_matches('\n').len();
         line += memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count();
         counted = offset;
-        grid.push(line, record.iter().map(|cell| if is_export { unguarded(cell) } else { cell }))?;
+        grid.push(
+            line,
+            record
+                .iter()
+                .map(|cell| if is_export { unguarded(cell) } else { cell }),
+        )?;
         if grid.len().is_multiple_of(10_000) {
             progress(offset as f64 / text.len() as f64);
         }
@@ -45,27 +64,44 @@ pub fn read(text: &str, options: &Options, progress: &dyn Fn(f64)) -> Result<(Gr
 
 /// Without the `'` that our CSV puts before what a spreadsheet would run.
 fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| is_spreadsheet_formula(rest)).unwrap_or(cell)
+    cell.strip_prefix('\'')
+        .filter(|rest| is_spreadsheet_formula(rest))
+        .unwrap_or(cell)
 }
 
 fn reader(text: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text)
+    csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text)
 }
 
 fn name_of(delimiter: u8) -> String {
     let known = DELIMITERS.iter().find(|(known, _)| *known == delimiter);
-    known.map_or_else(|| format!("`{}`", char::from(delimiter)), |(_, name)| (*name).to_owned())
+    known.map_or_else(
+        || format!("`{}`", char::from(delimiter)),
+        |(_, name)| (*name).to_owned(),
+    )
 }
 
 /// The delimiter that splits the most of the first rows into equally many cells.
 fn sniff(text: &str) -> Result<u8> {
     let sample = &text.as_bytes()[..text.len().min(1 << 20)];
     let score = |delimiter: u8| {
-        let records = reader(sample, delimiter).into_byte_records().flatten().take(200);
-        let widths = records.map(|record| record.len()).filter(|width| *width > 1).counts();
+        let records = reader(sample, delimiter)
+            .into_byte_records()
+            .flatten()
+            .take(200);
+        let widths = records
+            .map(|record| record.len())
+            .filter(|width| *width > 1)
+            .counts();
         widths.into_iter().map(|(width, rows)| (rows, width)).max()
     };
-    let scored = DELIMITERS.iter().filter_map(|(delimiter, _)| Some((score(*delimiter)?, *delimiter)));
+    let scored = DELIMITERS
+        .iter()
+        .filter_map(|(delimiter, _)| Some((score(*delimiter)?, *delimiter)));
     match scored.max_set_by_key(|(score, _)| *score)[..] {
         [] => Ok(b','),
         // Nobody types a tab inside a name.
@@ -75,7 +111,10 @@ fn sniff(text: &str) -> Result<u8> {
             name_of(first),
             name_of(second)
         ))
-        .hint(format!("say which separates the cells, as in --delimiter '{}'", char::from(second)))),
+        .hint(format!(
+            "say which separates the cells, as in --delimiter '{}'",
+            char::from(second)
+        ))),
     }
 }
 
@@ -94,8 +133,11 @@ fn mend_quotes(text: &str, delimiter: u8, first_line: usize) -> Result<Cow<'_, s
         }
         let line_of = |offset: usize| first_line + memchr_iter(b'\n', &bytes[..offset]).count();
         let unclosed = || {
-            Error::failed(format!("line {}: a quote opens here and is never closed", line_of(open)))
-                .hint("add the closing quote; inside a quoted cell, write a quote twice")
+            Error::failed(format!(
+                "line {}: a quote opens here and is never closed",
+                line_of(open)
+            ))
+            .hint("add the closing quote; inside a quoted cell, write a quote twice")
         };
         let close = closing_quote(bytes, open).ok_or_else(unclosed)?;
         let after = close + 1 + bytes[close + 1..].iter().take_while(is_padding).count();
@@ -108,12 +150,24 @@ fn mend_quotes(text: &str, delimiter: u8, first_line: usize) -> Result<Cow<'_, s
         } else if bytes[open..close].iter().any(is_boundary) {
             return Err(unclosed());
         } else {
-            scanned = bytes[close..].iter().position(is_boundary).map_or(bytes.len(), |ahead| close + ahead);
-            mended.extend([&text[copied..start], "\"", &text[open..scanned].replace('"', "\"\""), "\""]);
+            scanned = bytes[close..]
+                .iter()
+                .position(is_boundary)
+                .map_or(bytes.len(), |ahead| close + ahead);
+            mended.extend([
+                &text[copied..start],
+                "\"",
+                &text[open..scanned].replace('"', "\"\""),
+                "\"",
+            ]);
             copied = scanned;
         }
     }
-    Ok(if copied == 0 { text.into() } else { (mended + &text[copied..]).into() })
+    Ok(if copied == 0 {
+        text.into()
+    } else {
+        (mended + &text[copied..]).into()
+    })
 }
 
 fn closing_quote(bytes: &[u8], open: usize) -> Option<usize> {

@@ -28,8 +28,9 @@ pub fn read(
     format: String,
     mut notes: Vec<String>,
 ) -> Result<Reading> {
-    let (rows, mut faults): (Vec<Row>, Vec<RowFault>) =
-        (layout.first_row..grid.len()).into_par_iter().partition_map(|index| {
+    let (rows, mut faults): (Vec<Row>, Vec<RowFault>) = (layout.first_row..grid.len())
+        .into_par_iter()
+        .partition_map(|index| {
             let row = grid.row(index);
             match layout
                 .misshapen(row)
@@ -37,18 +38,30 @@ pub fn read(
                 .or_else(|| bad_cell(row, fields, options))
                 .or_else(|| total(row, fields).filter(|_| index + SUMMARY_ROWS >= grid.len()))
             {
-                Some(problem) => Either::Right(RowFault { line: row.line(), problem }),
+                Some(problem) => Either::Right(RowFault {
+                    line: row.line(),
+                    problem,
+                }),
                 None => Either::Left(row),
             }
         });
     faults.extend(grid.faults.iter().cloned());
     faults.sort_by_key(|fault| fault.line);
-    if let Some(row) = rows.iter().find(|row| grid.delimiter.is_none() && layout.header.len() > 1 && row.filled() == 1)
+    if let Some(row) = rows
+        .iter()
+        .find(|row| grid.delimiter.is_none() && layout.header.len() > 1 && row.filled() == 1)
     {
-        notes.push(format!("line {} has nothing but a name; if it is a remark, delete it", row.line()));
+        notes.push(format!(
+            "line {} has nothing but a name; if it is a remark, delete it",
+            row.line()
+        ));
     }
     let surveys = survey(&rows, fields);
-    let typist = Typist { options, delimiter: grid.delimiter, surveys: &surveys };
+    let typist = Typist {
+        options,
+        delimiter: grid.delimiter,
+        surveys: &surveys,
+    };
     let columns: Vec<Column> = fields
         .attributes
         .iter()
@@ -70,21 +83,32 @@ pub fn read(
     let spellings = class_spellings(&rows, fields, options, &mut class_notes);
     let suits_default_rules = fields.kind != RosterKind::Custom && class_notes.is_empty();
     notes.extend(class_notes);
-    let careers = |column| rows.iter().map(|row| row.cell(column).parse().ok().map(CareerId)).collect();
-    let entrant =
-        |row: &Row| Entrant { name: row.cell(fields.name_column).to_owned(), values: pack(*row, &columns, &spellings) };
+    let careers = |column| {
+        rows.iter()
+            .map(|row| row.cell(column).parse().ok().map(CareerId))
+            .collect()
+    };
+    let entrant = |row: &Row| Entrant {
+        name: row.cell(fields.name_column).to_owned(),
+        values: pack(*row, &columns, &spellings),
+    };
     let missing = fields
         .attributes
         .iter()
         .zip(&surveys)
         .filter(|(field, survey)| field.column.is_some() && survey.present < rows.len());
     Ok(Reading {
-        missing: missing.map(|(field, survey)| (field.name.clone(), rows.len() - survey.present)).collect(),
+        missing: missing
+            .map(|(field, survey)| (field.name.clone(), rows.len() - survey.present))
+            .collect(),
         draft: Draft {
             kind: fields.kind,
             attributes: columns
                 .iter()
-                .map(|column| Attribute { name: column.field.name.clone(), holds: column.holds })
+                .map(|column| Attribute {
+                    name: column.field.name.clone(),
+                    holds: column.holds,
+                })
                 .collect(),
             entrants: rows.par_iter().map(entrant).collect(),
             exported_careers: fields.career_column.map(careers).unwrap_or_default(),
@@ -111,10 +135,20 @@ fn bad_cell(row: Row, fields: &Fields, options: &Options) -> Option<String> {
         Some(decimal) => cells::number(cell, decimal).is_some(),
         None => any_number(cell, Decimal::Point).is_some(),
     };
-    fields.attributes.iter().filter(|field| field.role == Role::Stat).find_map(|field| {
-        let cell = field.cell(row).filter(|cell| !is_number(cell) && !field.is_fraction(row))?;
-        Some(format!("{} is {}, not a number; correct it or leave it blank", field.name, excerpt(cell)))
-    })
+    fields
+        .attributes
+        .iter()
+        .filter(|field| field.role == Role::Stat)
+        .find_map(|field| {
+            let cell = field
+                .cell(row)
+                .filter(|cell| !is_number(cell) && !field.is_fraction(row))?;
+            Some(format!(
+                "{} is {}, not a number; correct it or leave it blank",
+                field.name,
+                excerpt(cell)
+            ))
+        })
 }
 
 fn total(row: Row, fields: &Fields) -> Option<String> {
@@ -134,10 +168,17 @@ fn class_spellings<'a>(
     options: &'a Options,
     notes: &mut Vec<String>,
 ) -> FxHashMap<&'a str, &'a str> {
-    let mut by_lower_case: FxHashMap<String, &str> =
-        options.known_classes.iter().map(|class| (class.to_lowercase(), class.as_str())).collect();
+    let mut by_lower_case: FxHashMap<String, &str> = options
+        .known_classes
+        .iter()
+        .map(|class| (class.to_lowercase(), class.as_str()))
+        .collect();
     let (mut spellings, mut unknown) = (FxHashMap::default(), Vec::new());
-    for field in fields.attributes.iter().filter(|field| field.role == Role::Class) {
+    for field in fields
+        .attributes
+        .iter()
+        .filter(|field| field.role == Role::Class)
+    {
         for (row, cell) in rows.iter().filter_map(|row| Some((row, field.cell(*row)?))) {
             spellings.entry(cell).or_insert_with(|| {
                 *by_lower_case.entry(cell.to_lowercase()).or_insert_with(|| {
@@ -148,7 +189,11 @@ fn class_spellings<'a>(
         }
     }
     if !unknown.is_empty() && !options.known_classes.is_empty() {
-        let listed = unknown.iter().take(8).map(|(line, class)| format!("{} (line {line})", excerpt(class))).join(", ");
+        let listed = unknown
+            .iter()
+            .take(8)
+            .map(|(line, class)| format!("{} (line {line})", excerpt(class)))
+            .join(", ");
         let known = options.known_classes.join(", ");
         notes.push(format!(
             "{} unknown to the default rules, which have {known}: {listed}",
@@ -161,24 +206,49 @@ fn class_spellings<'a>(
 fn pack(row: Row, columns: &[Column], spellings: &FxHashMap<&str, &str>) -> Packed {
     let mut json = String::with_capacity(8 * columns.len() + 8);
     json.push('[');
-    for (position, Column { field, holds, decimal }) in columns.iter().enumerate() {
+    for (
+        position,
+        Column {
+            field,
+            holds,
+            decimal,
+        },
+    ) in columns.iter().enumerate()
+    {
         if position > 0 {
             json.push(',');
         }
         match (field.cell(row), holds) {
             (None, _) => json.push_str("null"),
-            (Some(cell), AttributeType::Flag) => json.push(if cells::flag(cell) == Some(true) { '1' } else { '0' }),
-            (Some(cell), AttributeType::Number) if cells::is_plain_integer(cell) => json.push_str(cell),
+            (Some(cell), AttributeType::Flag) => json.push(if cells::flag(cell) == Some(true) {
+                '1'
+            } else {
+                '0'
+            }),
+            (Some(cell), AttributeType::Number) if cells::is_plain_integer(cell) => {
+                json.push_str(cell)
+            }
             (Some(cell), AttributeType::Number) => {
-                let measure = || if let Role::Measure(units) = field.role { cells::measure(cell, units) } else { None };
+                let measure = || {
+                    if let Role::Measure(units) = field.role {
+                        cells::measure(cell, units)
+                    } else {
+                        None
+                    }
+                };
                 let typed = field.is_fraction(row).then(|| cell.parse().ok()).flatten();
-                match typed.or_else(|| any_number(cell, *decimal)).or_else(measure) {
+                match typed
+                    .or_else(|| any_number(cell, *decimal))
+                    .or_else(measure)
+                {
                     // Adding zero turns -0 into 0, and writing to a string cannot fail.
                     Some(number) => _ = write!(json, "{}", number + 0.0),
                     None => json.push_str("null"),
                 }
             }
-            (Some(cell), AttributeType::Text) if field.role == Role::Class => push_text(&mut json, spellings[cell]),
+            (Some(cell), AttributeType::Text) if field.role == Role::Class => {
+                push_text(&mut json, spellings[cell])
+            }
             (Some(cell), AttributeType::Text) => push_text(&mut json, cell),
         }
     }
@@ -187,7 +257,10 @@ fn pack(row: Row, columns: &[Column], spellings: &FxHashMap<&str, &str>) -> Pack
 }
 
 fn push_text(json: &mut String, text: &str) {
-    if text.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+    if text
+        .bytes()
+        .any(|byte| byte < b' ' || byte == b'"' || byte == b'\\')
+    {
         json.push_str(&serde_json::Value::from(text).to_string());
     } else {
         json.extend(["\"", text, "\""]);

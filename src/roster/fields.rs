@@ -56,7 +56,9 @@ pub struct Field {
 impl Field {
     /// `None` where the value is missing.
     pub fn cell<'a>(&self, row: Row<'a>) -> Option<&'a str> {
-        self.column.map(|column| row.cell(column)).filter(|cell| !cells::is_missing(cell))
+        self.column
+            .map(|column| row.cell(column))
+            .filter(|cell| !cells::is_missing(cell))
     }
 
     pub fn is_fraction(&self, row: Row) -> bool {
@@ -76,7 +78,11 @@ pub enum Role {
 }
 
 fn squash(title: &str) -> String {
-    let letters: String = title.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let letters: String = title
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect();
     letters.replace("colour", "color")
 }
 
@@ -86,29 +92,44 @@ pub fn is_called(title: &str, wanted: &str) -> bool {
 
 /// How well a column's title names a field. Lower is better.
 pub fn likeness(title: &str, field: &str) -> Option<usize> {
-    let synonyms = SYNONYMS.iter().filter(|(of, _)| *of == field).flat_map(|(_, words)| words.split_whitespace());
+    let synonyms = SYNONYMS
+        .iter()
+        .filter(|(of, _)| *of == field)
+        .flat_map(|(_, words)| words.split_whitespace());
     let own = squash(field);
     let words = std::iter::once(own.as_str()).chain(synonyms).collect_vec();
     let rank = |title: &str| words.iter().position(|word| *word == squash(title));
     let nested = || {
         let lower = title.to_lowercase();
-        let after_group = ["powerstats", "stats"].iter().find_map(|group| lower.strip_prefix(group));
+        let after_group = ["powerstats", "stats"]
+            .iter()
+            .find_map(|group| lower.strip_prefix(group));
         rank(after_group.or_else(|| lower.rsplit(['.', '/']).next())?)
     };
     rank(title).or_else(|| Some(words.len() + nested()?))
 }
 
-pub fn assign(grid: &Grid, layout: &Layout, options: &Options, notes: &mut Vec<String>) -> Result<Fields> {
+pub fn assign(
+    grid: &Grid,
+    layout: &Layout,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Fields> {
     let mut columns = Columns::new(grid, layout, options)?;
     let name_column = columns.find(NAME)?.ok_or_else(|| columns.no_name())?;
     columns.claim(name_column, NAME, notes);
-    let stats: Vec<Option<usize>> = HERO_STATS.iter().map(|stat| columns.find(stat)).try_collect()?;
+    let stats: Vec<Option<usize>> = HERO_STATS
+        .iter()
+        .map(|stat| columns.find(stat))
+        .try_collect()?;
     let class = columns.find(CLASS)?;
     let kind = match (options.kind, stats.iter().flatten().count()) {
         (Some(RosterKind::Heroes), ..6) | (None, 4..6) => return Err(columns.too_few_stats(&stats)),
         (Some(RosterKind::Participants), _) if class.is_none() => {
-            return Err(Error::failed("participants need a class, and no column is called that")
-                .hint("name it with --map class=COLUMN"));
+            return Err(
+                Error::failed("participants need a class, and no column is called that")
+                    .hint("name it with --map class=COLUMN"),
+            );
         }
         (Some(kind), _) => kind,
         (None, 6) => RosterKind::Heroes,
@@ -120,16 +141,25 @@ pub fn assign(grid: &Grid, layout: &Layout, options: &Options, notes: &mut Vec<S
         RosterKind::Participants => vec![CLASS],
         RosterKind::Custom => Vec::new(),
     };
-    let mut attributes: Vec<Field> = fixed.into_iter().map(|field| columns.fixed_field(field, notes)).try_collect()?;
+    let mut attributes: Vec<Field> = fixed
+        .into_iter()
+        .map(|field| columns.fixed_field(field, notes))
+        .try_collect()?;
     let career_column = columns.claim_exported_ids(notes);
-    let mut taken: FxHashSet<String> =
-        attributes.iter().map(|field| field.name.clone()).chain([NAME.to_owned()]).collect();
+    let mut taken: FxHashSet<String> = attributes
+        .iter()
+        .map(|field| field.name.clone())
+        .chain([NAME.to_owned()])
+        .collect();
     for column in (0..layout.header.len()).filter(|&column| !columns.claimed[column]) {
         if columns.is_filler(column, notes) {
             continue;
         }
         let mapped = columns.maps.iter().find(|(_, mapped)| *mapped == column);
-        let wanted = mapped.map_or_else(|| attribute_name(&layout.header[column], column), |(field, _)| field.clone());
+        let wanted = mapped.map_or_else(
+            || attribute_name(&layout.header[column], column),
+            |(field, _)| field.clone(),
+        );
         let mut name = wanted.clone();
         for repeat in 2.. {
             if taken.insert(name.clone()) {
@@ -138,11 +168,23 @@ pub fn assign(grid: &Grid, layout: &Layout, options: &Options, notes: &mut Vec<S
             name = format!("{}_{repeat}", wanted.trim_end_matches('_'));
         }
         if name != wanted {
-            notes.push(format!("the title `{wanted}` is taken, so column {} is kept as `{name}`", column + 1));
+            notes.push(format!(
+                "the title `{wanted}` is taken, so column {} is kept as `{name}`",
+                column + 1
+            ));
         }
-        attributes.push(Field { name, column: Some(column), role: Role::Other });
+        attributes.push(Field {
+            name,
+            column: Some(column),
+            role: Role::Other,
+        });
     }
-    Ok(Fields { kind, name_column, career_column, attributes })
+    Ok(Fields {
+        kind,
+        name_column,
+        career_column,
+        attributes,
+    })
 }
 
 /// A name in snake_case that is safe in SQL and in formulas.
@@ -179,26 +221,38 @@ impl<'a> Columns<'a> {
                     .checked_sub(1)
                     .filter(|column| *column < header.len())
             };
-            titled
-                .or_else(numbered)
-                .ok_or_else(|| Error::usage(format!("--map: there is no column `{wanted}`")).suggest(wanted, header))
+            titled.or_else(numbered).ok_or_else(|| {
+                Error::usage(format!("--map: there is no column `{wanted}`"))
+                    .suggest(wanted, header)
+            })
         };
         let mut maps: Vec<(String, usize)> = Vec::new();
         for map in &options.maps {
             let column = locate(&map.value)?;
             let field = attribute_name(&map.key, column);
-            if maps.iter().any(|(other, taken)| *other == field || *taken == column) {
+            if maps
+                .iter()
+                .any(|(other, taken)| *other == field || *taken == column)
+            {
                 return Err(
-                    Error::usage(format!("--map {map} repeats a field or a column")).hint("map each of them once")
+                    Error::usage(format!("--map {map} repeats a field or a column"))
+                        .hint("map each of them once"),
                 );
             }
             maps.push((field, column));
         }
-        Ok(Self { grid, layout, maps, claimed: vec![false; header.len()] })
+        Ok(Self {
+            grid,
+            layout,
+            maps,
+            claimed: vec![false; header.len()],
+        })
     }
 
     fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.grid.rows_from(self.layout.first_row).map(move |row| row.cell(column))
+        self.grid
+            .rows_from(self.layout.first_row)
+            .map(move |row| row.cell(column))
     }
 
     fn is_mapped(&self, column: usize) -> bool {
@@ -222,8 +276,15 @@ impl<'a> Columns<'a> {
             [(_, first), (_, second), ..]
                 if !HERO_FIELDS.contains(&field) && !self.cells(first).eq(self.cells(second)) =>
             {
-                Err(Error::failed(format!("columns {} and {} could both be the {field}", first + 1, second + 1))
-                    .hint(format!("choose one by its number, as in --map {field}={}", first + 1)))
+                Err(Error::failed(format!(
+                    "columns {} and {} could both be the {field}",
+                    first + 1,
+                    second + 1
+                ))
+                .hint(format!(
+                    "choose one by its number, as in --map {field}={}",
+                    first + 1
+                )))
             }
             _ => Ok(best.first().map(|(_, column)| *column)),
         }
@@ -232,9 +293,13 @@ impl<'a> Columns<'a> {
     fn claim(&mut self, column: usize, field: &str, notes: &mut Vec<String>) {
         self.claimed[column] = true;
         let title = &self.layout.header[column];
-        let is_evident = squash(title).ends_with(&squash(field)) && field != NAME || is_called(title, field);
+        let is_evident =
+            squash(title).ends_with(&squash(field)) && field != NAME || is_called(title, field);
         if !is_evident && !self.is_mapped(column) {
-            notes.push(format!("read the column {} as `{field}`; --map chooses another", excerpt(title)));
+            notes.push(format!(
+                "read the column {} as `{field}`; --map chooses another",
+                excerpt(title)
+            ));
         }
     }
 
@@ -260,7 +325,9 @@ impl<'a> Columns<'a> {
         if let Some(column) = column {
             self.claim(column, field, notes);
             if let Role::Measure(units) = role
-                && !self.cells(column).all(|cell| cells::is_only_measure(cell, units))
+                && !self
+                    .cells(column)
+                    .all(|cell| cells::is_only_measure(cell, units))
             {
                 notes.push(format!(
                     "`{field}` is the metric figure in each cell, where there is one; the text is kept too"
@@ -268,13 +335,19 @@ impl<'a> Columns<'a> {
                 self.claimed[column] = false;
             }
         }
-        Ok(Field { name: field.to_owned(), column, role })
+        Ok(Field {
+            name: field.to_owned(),
+            column,
+            role,
+        })
     }
 
     /// Whether an untitled column is empty, or only numbers the rows.
     fn is_filler(&self, column: usize, notes: &mut Vec<String>) -> bool {
         let title = squash(&self.layout.header[column]);
-        let is_untitled = self.layout.header[column].is_empty() || title.starts_with("unnamed") || title == "index";
+        let is_untitled = self.layout.header[column].is_empty()
+            || title.starts_with("unnamed")
+            || title == "index";
         if !is_untitled || self.is_mapped(column) {
             return false;
         }
@@ -282,39 +355,66 @@ impl<'a> Columns<'a> {
             return true;
         }
         // A column that is called `index` may hold a fighter's own number.
-        let counts_up = |first: usize| self.cells(column).zip(first..).all(|(cell, row)| cell.parse() == Ok(row));
+        let counts_up = |first: usize| {
+            self.cells(column)
+                .zip(first..)
+                .all(|(cell, row)| cell.parse() == Ok(row))
+        };
         let numbers_rows = match title.as_str() {
             "index" => counts_up(0) || counts_up(1),
             _ => self.cells(column).all(cells::is_plain_integer) && self.cells(column).all_unique(),
         };
         let is_index = column < 2 && self.layout.has_header && numbers_rows;
         if is_index {
-            notes.push(format!("column {0} only numbers the rows and is left out; --map row={0} keeps it", column + 1));
+            notes.push(format!(
+                "column {0} only numbers the rows and is left out; --map row={0} keeps it",
+                column + 1
+            ));
         }
         is_index
     }
 
     fn no_name(&self) -> Error {
-        let titles = self.layout.header.iter().take(12).map(|title| excerpt(title)).join(", ");
-        Error::failed(format!("no column is called `name`; the header holds {titles}"))
-            .hint("say which it is with --map name=COLUMN, by title or number")
-            .hint("if that is not the header, add one, or pass over the lines above it with --skip-rows")
+        let titles = self
+            .layout
+            .header
+            .iter()
+            .take(12)
+            .map(|title| excerpt(title))
+            .join(", ");
+        Error::failed(format!(
+            "no column is called `name`; the header holds {titles}"
+        ))
+        .hint("say which it is with --map name=COLUMN, by title or number")
+        .hint(
+            "if that is not the header, add one, or pass over the lines above it with --skip-rows",
+        )
     }
 
     fn too_few_stats(&self, stats: &[Option<usize>]) -> Error {
-        let spare = (0..self.claimed.len()).filter(|column| !self.claimed[*column] && !stats.contains(&Some(*column)));
-        let holds_numbers =
-            |column: &usize| self.cells(*column).take(20).any(|cell| cells::number(cell, Decimal::Point).is_some());
+        let spare = (0..self.claimed.len())
+            .filter(|column| !self.claimed[*column] && !stats.contains(&Some(*column)));
+        let holds_numbers = |column: &usize| {
+            self.cells(*column)
+                .take(20)
+                .any(|cell| cells::number(cell, Decimal::Point).is_some())
+        };
         let mut spare = spare
             .filter(holds_numbers)
             .map(|column| &self.layout.header[column])
             .filter(|title| !title.is_empty())
             .collect_vec();
-        let lacking =
-            HERO_STATS.iter().zip(stats).filter(|(_, column)| column.is_none()).map(|(stat, _)| *stat).collect_vec();
+        let lacking = HERO_STATS
+            .iter()
+            .zip(stats)
+            .filter(|(_, column)| column.is_none())
+            .map(|(stat, _)| *stat)
+            .collect_vec();
         let mut map = |stat: &&str| {
             let score = |title: &String| strsim::jaro_winkler(&squash(title), stat);
-            let likeliest = spare.iter().position_max_by(|a, b| score(a).total_cmp(&score(b)));
+            let likeliest = spare
+                .iter()
+                .position_max_by(|a, b| score(a).total_cmp(&score(b)));
             let title = likeliest.map_or("COLUMN", |at| spare.remove(at));
             if title.chars().all(char::is_alphanumeric) {
                 format!("--map {stat}={title}")
@@ -322,8 +422,14 @@ impl<'a> Columns<'a> {
                 format!("--map '{stat}={title}'")
             }
         };
-        Error::failed(format!("heroes have six stats, and there is no column for {}", lacking.join(", ")))
-            .hint(format!("name the right column, as in {}", lacking.iter().map(&mut map).join(" ")))
-            .hint("or import the file as it is with --as custom")
+        Error::failed(format!(
+            "heroes have six stats, and there is no column for {}",
+            lacking.join(", ")
+        ))
+        .hint(format!(
+            "name the right column, as in {}",
+            lacking.iter().map(&mut map).join(" ")
+        ))
+        .hint("or import the file as it is with --as custom")
     }
 }

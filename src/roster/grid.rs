@@ -52,11 +52,20 @@ pub struct TypedCell {
 impl Grid {
     pub fn push_typed(&mut self, line: usize, cells: &[TypedCell]) -> Result<()> {
         let first_cell = self.cell_ends.len();
-        self.fractions.extend(cells.iter().positions(|cell| cell.is_fraction).map(|at| (first_cell + at) as u32));
+        self.fractions.extend(
+            cells
+                .iter()
+                .positions(|cell| cell.is_fraction)
+                .map(|at| (first_cell + at) as u32),
+        );
         self.push(line, cells.iter().map(|cell| &cell.text))
     }
 
-    pub fn push<S: AsRef<str>>(&mut self, line: usize, cells: impl IntoIterator<Item = S>) -> Result<()> {
+    pub fn push<S: AsRef<str>>(
+        &mut self,
+        line: usize,
+        cells: impl IntoIterator<Item = S>,
+    ) -> Result<()> {
         let (first_cell, first_byte) = (self.cell_ends.len(), self.text.len());
         for (column, cell) in cells.into_iter().enumerate() {
             let cell = trim(cell.as_ref());
@@ -73,9 +82,11 @@ impl Grid {
                 self.text.push_str(cell);
             } else {
                 // Text copied from the web has no-break spaces, which nobody types in a name.
-                self.text.extend(cell.nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }));
+                self.text
+                    .extend(cell.nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }));
             }
-            let end = u32::try_from(self.text.len()).map_err(|_| beyond(line, "the cells hold more than 4 GB"))?;
+            let end = u32::try_from(self.text.len())
+                .map_err(|_| beyond(line, "the cells hold more than 4 GB"))?;
             self.cell_ends.push(end);
         }
         if self.text.len() == first_byte {
@@ -85,11 +96,19 @@ impl Grid {
         if self.rows.len() > MAX_ROWS || self.cell_ends.len() > MAX_CELLS {
             return Err(beyond(
                 line,
-                &format!("there are more than {} rows or {} cells", thousands(MAX_ROWS), thousands(MAX_CELLS)),
+                &format!(
+                    "there are more than {} rows or {} cells",
+                    thousands(MAX_ROWS),
+                    thousands(MAX_CELLS)
+                ),
             ));
         }
         let width = (self.cell_ends.len() - first_cell) as u32;
-        self.rows.push(Extent { line: line as u32, first_cell: first_cell as u32, width });
+        self.rows.push(Extent {
+            line: line as u32,
+            first_cell: first_cell as u32,
+            width,
+        });
         Ok(())
     }
 
@@ -102,7 +121,10 @@ impl Grid {
     }
 
     pub fn row(&self, index: usize) -> Row<'_> {
-        Row { grid: self, extent: self.rows[index] }
+        Row {
+            grid: self,
+            extent: self.rows[index],
+        }
     }
 
     pub fn rows_from(&self, first: usize) -> impl Iterator<Item = Row<'_>> + Clone {
@@ -121,7 +143,9 @@ impl<'a> Row<'a> {
 
     /// The width without empty cells at the end.
     pub fn used_width(self) -> usize {
-        (0..self.width()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |last| last + 1)
+        (0..self.width())
+            .rfind(|&column| !self.cell(column).is_empty())
+            .map_or(0, |last| last + 1)
     }
 
     pub fn filled(self) -> usize {
@@ -134,12 +158,19 @@ impl<'a> Row<'a> {
             return "";
         }
         let at = self.extent.first_cell as usize + column;
-        let start = at.checked_sub(1).map_or(0, |before| self.grid.cell_ends[before]);
+        let start = at
+            .checked_sub(1)
+            .map_or(0, |before| self.grid.cell_ends[before]);
         &self.grid.text[start as usize..self.grid.cell_ends[at] as usize]
     }
 
     pub fn is_fraction(self, column: usize) -> bool {
-        column < self.width() && self.grid.fractions.binary_search(&(self.extent.first_cell + column as u32)).is_ok()
+        column < self.width()
+            && self
+                .grid
+                .fractions
+                .binary_search(&(self.extent.first_cell + column as u32))
+                .is_ok()
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {
@@ -155,7 +186,10 @@ fn trim(cell: &str) -> &str {
 }
 
 pub fn too_wide(line: usize) -> Error {
-    beyond(line, &format!("there are more than {} columns", thousands(MAX_COLUMNS)))
+    beyond(
+        line,
+        &format!("there are more than {} columns", thousands(MAX_COLUMNS)),
+    )
 }
 
 fn beyond(line: usize, limit: &str) -> Error {

@@ -11,21 +11,32 @@ use crate::model::words::{excerpt, same_name};
 use crate::model::{HERO_STATS, RosterKind};
 
 pub fn commonest(widths: impl Iterator<Item = usize>) -> usize {
-    widths.counts().into_iter().max_by_key(|&(width, rows)| (rows, width)).map_or(0, |(width, _)| width)
+    widths
+        .counts()
+        .into_iter()
+        .max_by_key(|&(width, rows)| (rows, width))
+        .map_or(0, |(width, _)| width)
 }
 
 pub fn is_comment(row: Row) -> bool {
     // A fighter may be called #1 Fan.
     let is_number = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
-    row.cell(0).strip_prefix('#').is_some_and(|rest| !is_number(rest)) || row.cell(0).starts_with("//")
+    row.cell(0)
+        .strip_prefix('#')
+        .is_some_and(|rest| !is_number(rest))
+        || row.cell(0).starts_with("//")
 }
 
 fn is_known_class(cell: &str, options: &Options) -> bool {
-    options.known_classes.iter().any(|class| same_name(class, cell))
+    options
+        .known_classes
+        .iter()
+        .any(|class| same_name(class, cell))
 }
 
 fn names(row: Row, field: &str) -> bool {
-    row.cells().any(|cell| fields::likeness(cell, field).is_some())
+    row.cells()
+        .any(|cell| fields::likeness(cell, field).is_some())
 }
 
 fn names_class_or_stats(row: Row) -> bool {
@@ -38,19 +49,31 @@ fn titled_row(top: &[Row], width: usize, options: &Options) -> Option<usize> {
     let is_participant = |row: Row| !is_comment(row) && class_column(&[row], options).is_some();
     let is_header = |&at: &usize| {
         let (row, above) = (top[at], &top[..at]);
-        let has_title = row.cells().any(|cell| fields::is_called(cell, mapped_title.unwrap_or(NAME)));
+        let has_title = row
+            .cells()
+            .any(|cell| fields::is_called(cell, mapped_title.unwrap_or(NAME)));
         let has_name = has_title || mapped_title.is_none() && names(row, NAME);
         // A fighter may be a Hero whose best stat is Speed, so below full rows a header has to be beyond doubt.
-        let is_below_titles = above.iter().all(|above| is_comment(*above) || above.filled() < row.filled());
-        let is_evident = (has_title || names_class_or_stats(row)) && !above.iter().copied().any(is_participant);
-        has_name && (row.filled() > 1 || width == 1) && !is_participant(row) && (is_below_titles || is_evident)
+        let is_below_titles = above
+            .iter()
+            .all(|above| is_comment(*above) || above.filled() < row.filled());
+        let is_evident =
+            (has_title || names_class_or_stats(row)) && !above.iter().copied().any(is_participant);
+        has_name
+            && (row.filled() > 1 || width == 1)
+            && !is_participant(row)
+            && (is_below_titles || is_evident)
     };
     let candidates = (0..top.len()).filter(is_header);
     candidates.min_by_key(|&at| (top[at].used_width() < width, !names_class_or_stats(top[at])))
 }
 
 fn mapped<'a>(options: &'a Options, field: &str) -> Option<&'a str> {
-    options.maps.iter().find(|map| same_name(&map.key, field)).map(|map| map.value.as_str())
+    options
+        .maps
+        .iter()
+        .find(|map| same_name(&map.key, field))
+        .map(|map| map.value.as_str())
 }
 
 pub enum Start {
@@ -67,12 +90,18 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
     let width = commonest(top.iter().map(|row| row.used_width()));
     let name = mapped(options, NAME);
     let is_numbered = name.is_some_and(|column| column.parse::<usize>().is_ok());
-    let wants_participants =
-        options.kind == Some(RosterKind::Participants) || is_numbered && mapped(options, CLASS).is_some();
+    let wants_participants = options.kind == Some(RosterKind::Participants)
+        || is_numbered && mapped(options, CLASS).is_some();
     match titled_row(top, width, options) {
-        Some(0) if may_be_of_class_hero(top, width) && wants_participants && (name.is_none() || is_numbered) => {}
+        Some(0)
+            if may_be_of_class_hero(top, width)
+                && wants_participants
+                && (name.is_none() || is_numbered) => {}
         Some(0) if may_be_of_class_hero(top, width) && name.is_none() => {
-            let hint = format!("give --map name={} for a header, or --as participants for a fighter", top[0].cell(1));
+            let hint = format!(
+                "give --map name={} for a header, or --as participants for a fighter",
+                top[0].cell(1)
+            );
             return Err(header_or_fighter(top[0]).hint(hint));
         }
         Some(at) => return Ok(Start::Header(at)),
@@ -89,20 +118,28 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
     let is_pair = width <= 2 && (name.is_none() || wants_participants);
     if (name.is_none() || is_numbered)
         && (is_pair || name.is_none() && class_column(&top[first..=first], options).is_some())
-        && options.kind.is_none_or(|kind| kind == RosterKind::Participants)
+        && options
+            .kind
+            .is_none_or(|kind| kind == RosterKind::Participants)
     {
         return Ok(Start::Participants);
     }
-    let (line, is_value) = (top[first].line(), |cell| is_number(cell) || is_known_class(cell, options));
+    let (line, is_value) = (top[first].line(), |cell| {
+        is_number(cell) || is_known_class(cell, options)
+    });
     Ok(if !is_numbered {
         Start::Header(first)
     } else if class_column(&top[first..=first], options).is_some() {
         Start::Participants
     } else if top[first].cells().any(is_value) {
-        notes.push(format!("took line {line} for a fighter; if it is a header, give --map its titles"));
+        notes.push(format!(
+            "took line {line} for a fighter; if it is a header, give --map its titles"
+        ));
         Start::Numbered(first)
     } else {
-        notes.push(format!("took line {line} for the header; if it is a fighter, add a header above it"));
+        notes.push(format!(
+            "took line {line} for the header; if it is a fighter, add a header above it"
+        ));
         Start::Header(first)
     })
 }
@@ -124,18 +161,29 @@ fn is_number(cell: &str) -> bool {
 
 fn header_or_fighter(row: Row) -> Error {
     let text = excerpt(&row.cells().take(2).join(","));
-    Error::failed(format!("line {}: {text} may be a header or a fighter", row.line()))
+    Error::failed(format!(
+        "line {}: {text} may be a header or a fighter",
+        row.line()
+    ))
 }
 
 /// The column, if it is one of the first two, in which most of these rows have a known class.
 fn class_column(rows: &[Row], options: &Options) -> Option<usize> {
-    [1, 0]
-        .into_iter()
-        .find(|&column| rows.iter().filter(|row| is_known_class(row.cell(column), options)).count() * 2 > rows.len())
+    [1, 0].into_iter().find(|&column| {
+        rows.iter()
+            .filter(|row| is_known_class(row.cell(column), options))
+            .count()
+            * 2
+            > rows.len()
+    })
 }
 
 /// The header of a file that has none. Columns after the first two stay untitled.
-pub fn of_participants(rows: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<Vec<String>> {
+pub fn of_participants(
+    rows: &[Row],
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Vec<String>> {
     let mut header = vec![NAME.to_owned(), CLASS.to_owned()];
     if class_column(rows, options) == Some(0) {
         header.reverse();
@@ -148,34 +196,51 @@ pub fn of_participants(rows: &[Row], options: &Options, notes: &mut Vec<String>)
             ));
         }
     }
-    header.resize(commonest(rows.iter().map(|row| row.used_width())).max(2), String::new());
+    header.resize(
+        commonest(rows.iter().map(|row| row.used_width())).max(2),
+        String::new(),
+    );
     Ok(header)
 }
 
 /// Refuses a file without a header unless it plainly holds names and classes.
 fn check_participants(rows: &[Row], options: &Options) -> Result<()> {
-    let classes = rows.iter().map(|row| row.cell(1)).filter(|cell| !cells::is_missing(cell)).collect_vec();
+    let classes = rows
+        .iter()
+        .map(|row| row.cell(1))
+        .filter(|cell| !cells::is_missing(cell))
+        .collect_vec();
     let add_header = "add a first line that names the columns, such as: name,power";
     if classes.is_empty() {
         return Err(Error::failed("there is one column and no header")
             .hint("write participants as in Merlin,Mage; --delimiter names an unusual separator"));
     }
     if classes.iter().filter(|cell| is_number(cell)).count() * 2 > classes.len() {
-        return Err(Error::failed("column 2 holds numbers, not classes, and there is no header").hint(add_header));
+        return Err(
+            Error::failed("column 2 holds numbers, not classes, and there is no header")
+                .hint(add_header),
+        );
     }
     if options.kind.is_some() {
         return Ok(());
     }
 
     let first = rows[0];
-    let is_a_class =
-        |cell| is_known_class(cell, options) || classes.iter().filter(|class| same_name(class, cell)).count() > 1;
+    let is_a_class = |cell| {
+        is_known_class(cell, options)
+            || classes
+                .iter()
+                .filter(|class| same_name(class, cell))
+                .count()
+                > 1
+    };
     if first.filled() == 2
         && !is_a_class(first.cell(1))
         && !classes[1..].is_empty()
         && classes[1..].iter().all(|class| is_a_class(class))
     {
-        return Err(header_or_fighter(first).hint("give --skip-rows to pass over it, or --as participants to keep it"));
+        return Err(header_or_fighter(first)
+            .hint("give --skip-rows to pass over it, or --as participants to keep it"));
     }
     Ok(())
 }

@@ -17,7 +17,10 @@ use crate::error::{Error, Result};
 /// A name may start with a bracket too, so the second mark has to fit as well.
 pub fn is_json(text: &str) -> bool {
     let mut marks = text.chars().filter(|c| !c.is_whitespace());
-    matches!((marks.next(), marks.next()), (Some('['), Some('{' | '[' | ']' | '"')) | (Some('{'), Some('"' | '}')))
+    matches!(
+        (marks.next(), marks.next()),
+        (Some('['), Some('{' | '[' | ']' | '"')) | (Some('{'), Some('"' | '}'))
+    )
 }
 
 /// One fighter's text, and the key that it stands under, if any.
@@ -33,12 +36,17 @@ pub fn read(text: &str, first_line: usize, notes: &mut Vec<String>) -> Result<(G
         counted = offset;
         let Ok(mut object) = serde_json::from_str::<Map<String, Value>>(record) else {
             let problem = r#"this is not a whole JSON object; write it as in {"name": "Merlin", "class": "Mage"}"#;
-            grid.faults.push(RowFault { line: line as u32, problem: problem.into() });
+            grid.faults.push(RowFault {
+                line: line as u32,
+                problem: problem.into(),
+            });
             continue;
         };
         if let Some(key) = key {
             let is_named = object.keys().any(|own| is_name(own));
-            object.entry(if is_named { "key" } else { NAME }).or_insert(key.into());
+            object
+                .entry(if is_named { "key" } else { NAME })
+                .or_insert(key.into());
         }
         let mut cells = Vec::new();
         flattener.add("", object, &mut cells);
@@ -48,30 +56,56 @@ pub fn read(text: &str, first_line: usize, notes: &mut Vec<String>) -> Result<(G
         grid.push_typed(line, &cells)?;
     }
     if let Some(RowFault { line, problem }) = grid.faults.first().filter(|_| grid.len() == 0) {
-        return Err(Error::failed(format!("line {line}: {problem}")).hint("a roster has an object for each fighter"));
+        return Err(Error::failed(format!("line {line}: {problem}"))
+            .hint("a roster has an object for each fighter"));
     }
-    notes.extend(flattener.first_list.map(|key| format!("a list, as in `{key}`, is kept as one text with commas")));
-    grid.keys = Some(flattener.columns.into_iter().sorted_by_key(|(_, column)| *column).map(|(key, _)| key).collect());
+    notes.extend(
+        flattener
+            .first_list
+            .map(|key| format!("a list, as in `{key}`, is kept as one text with commas")),
+    );
+    grid.keys = Some(
+        flattener
+            .columns
+            .into_iter()
+            .sorted_by_key(|(_, column)| *column)
+            .map(|(key, _)| key)
+            .collect(),
+    );
     Ok((grid, format))
 }
 
 fn records(text: &str) -> Result<(Vec<Record<'_>>, String)> {
     fn unkeyed(values: Vec<&RawValue>) -> Vec<Record<'_>> {
-        values.into_iter().map(|value| (value.get(), None)).collect()
+        values
+            .into_iter()
+            .map(|value| (value.get(), None))
+            .collect()
     }
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
     let is_object = |line: &&str| serde_json::from_str::<Map<String, Value>>(line).is_ok();
     let values: Vec<&RawValue> = match Deserializer::from_str(text).into_iter().try_collect() {
         Ok(values) => values,
         // One broken line spoils only itself.
-        Err(_) if text.trim_start().starts_with('{') && 2 * lines().filter(is_object).count() >= lines().count() => {
-            return Ok((lines().map(|line| (line, None)).collect(), "JSON Lines".into()));
+        Err(_)
+            if text.trim_start().starts_with('{')
+                && 2 * lines().filter(is_object).count() >= lines().count() =>
+        {
+            return Ok((
+                lines().map(|line| (line, None)).collect(),
+                "JSON Lines".into(),
+            ));
         }
         Err(cause) => return Err(invalid(cause)),
     };
-    let [only] = values[..] else { return Ok((unkeyed(values), "JSON Lines".into())) };
+    let [only] = values[..] else {
+        return Ok((unkeyed(values), "JSON Lines".into()));
+    };
     Ok(if only.get().starts_with('[') {
-        (unkeyed(serde_json::from_str(only.get()).map_err(invalid)?), "JSON".into())
+        (
+            unkeyed(serde_json::from_str(only.get()).map_err(invalid)?),
+            "JSON".into(),
+        )
     } else if let Some(records) = keyed_objects(only) {
         (records, "JSON, an object for each key".into())
     } else if let Ok((key, records)) = lists_within(only, 3).into_iter().exactly_one() {
@@ -90,8 +124,13 @@ fn is_name(key: &str) -> bool {
 
 fn is_one_fighter(object: &RawValue) -> bool {
     let members: Map<String, Value> = serde_json::from_str(object.get()).unwrap_or_default();
-    let holds_fighters = |value: &Value| value.as_object().is_some_and(|inner| inner.values().all(Value::is_object));
-    let is_column = |(key, value): (&String, &Value)| is_name(key) && (value.is_array() || value.is_object());
+    let holds_fighters = |value: &Value| {
+        value
+            .as_object()
+            .is_some_and(|inner| inner.values().all(Value::is_object))
+    };
+    let is_column =
+        |(key, value): (&String, &Value)| is_name(key) && (value.is_array() || value.is_object());
     !members.values().any(holds_fighters) && !members.iter().any(is_column)
 }
 
@@ -102,13 +141,21 @@ fn invalid(cause: serde_json::Error) -> Error {
 
 /// The lists of objects in an answer such as `{"count": 2, "data": {"results": [...]}}`, with their keys.
 fn lists_within(object: &RawValue, depth: usize) -> Vec<(String, Vec<&RawValue>)> {
-    let members: BTreeMap<String, &RawValue> = serde_json::from_str(object.get()).unwrap_or_default();
-    let lists =
-        members.into_iter().flat_map(|(key, value)| match serde_json::from_str::<Vec<&RawValue>>(value.get()) {
-            Ok(items) if items.first().is_some_and(|item| item.get().starts_with('{')) => vec![(key, items)],
+    let members: BTreeMap<String, &RawValue> =
+        serde_json::from_str(object.get()).unwrap_or_default();
+    let lists = members.into_iter().flat_map(|(key, value)| {
+        match serde_json::from_str::<Vec<&RawValue>>(value.get()) {
+            Ok(items)
+                if items
+                    .first()
+                    .is_some_and(|item| item.get().starts_with('{')) =>
+            {
+                vec![(key, items)]
+            }
             Err(_) if depth > 1 => lists_within(value, depth - 1),
             _ => Vec::new(),
-        });
+        }
+    });
     lists.collect()
 }
 
@@ -126,15 +173,24 @@ fn keyed_objects(object: &RawValue) -> Option<Vec<Record<'_>>> {
             std::iter::from_fn(|| members.next_entry().transpose()).collect()
         }
     }
-    let members = Deserializer::from_str(object.get()).deserialize_map(Members).ok()?;
-    let keys = |value: &RawValue| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(value.get()).unwrap_or_default();
+    let members = Deserializer::from_str(object.get())
+        .deserialize_map(Members)
+        .ok()?;
+    let keys = |value: &RawValue| {
+        serde_json::from_str::<BTreeMap<String, IgnoredAny>>(value.get()).unwrap_or_default()
+    };
     let first = keys(members.first()?.1);
     // Fighters have attributes in common. So do columns, but one of those is the name.
     let is_alike = |(key, value): &(String, &RawValue)| {
         !key.eq_ignore_ascii_case(NAME) && keys(value).keys().any(|own| first.contains_key(own))
     };
     let is_roster = members.len() > 1 && members.iter().all(is_alike);
-    is_roster.then(|| members.into_iter().map(|(key, value)| (value.get(), Some(key))).collect())
+    is_roster.then(|| {
+        members
+            .into_iter()
+            .map(|(key, value)| (value.get(), Some(key)))
+            .collect()
+    })
 }
 
 #[derive(Default)]
@@ -157,7 +213,10 @@ impl Flattener {
             let next = self.columns.len();
             let column = *self.columns.entry(key).or_insert(next);
             cells.resize(cells.len().max(column + 1), TypedCell::default());
-            cells[column] = TypedCell { is_fraction: value.is_f64(), text: text_of(value) };
+            cells[column] = TypedCell {
+                is_fraction: value.is_f64(),
+                text: text_of(value),
+            };
         }
     }
 }

@@ -25,27 +25,57 @@ pub struct Layout {
 
 pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<Layout> {
     if grid.len() == 0 {
-        return Err(Error::failed("there are no rows to read").hint("a roster has a row for each fighter"));
+        return Err(
+            Error::failed("there are no rows to read").hint("a roster has a row for each fighter")
+        );
     }
     let top = grid.rows_from(0).take(FIRST_ROWS).collect_vec();
-    let start = grid.keys.clone().map_or_else(|| header::find(&top, options, notes), |keys| Ok(Start::Keys(keys)))?;
+    let start = grid.keys.clone().map_or_else(
+        || header::find(&top, options, notes),
+        |keys| Ok(Start::Keys(keys)),
+    )?;
     let (header, first_row, title_rows) = match start {
         Start::Keys(keys) => (keys, 0, 0),
-        Start::Numbered(first) => {
-            (vec![String::new(); commonest(top[first..].iter().map(|row| row.used_width()))], first, first)
-        }
+        Start::Numbered(first) => (
+            vec![String::new(); commonest(top[first..].iter().map(|row| row.used_width()))],
+            first,
+            first,
+        ),
         Start::Header(at) => {
             // Columns to the right of the last title count if every row has them.
-            let width = grid.rows_from(at + 1).take(FIRST_ROWS).map(Row::used_width).max().unwrap_or(0);
-            let width = if grid.delimiter.is_some() { width.min(top[at].width()) } else { width };
-            ((0..width.max(top[at].used_width())).map(|column| top[at].cell(column).to_owned()).collect(), at + 1, at)
+            let width = grid
+                .rows_from(at + 1)
+                .take(FIRST_ROWS)
+                .map(Row::used_width)
+                .max()
+                .unwrap_or(0);
+            let width = if grid.delimiter.is_some() {
+                width.min(top[at].width())
+            } else {
+                width
+            };
+            (
+                (0..width.max(top[at].used_width()))
+                    .map(|column| top[at].cell(column).to_owned())
+                    .collect(),
+                at + 1,
+                at,
+            )
         }
         Start::Participants => {
-            let first = top.iter().position(|row| row.filled() > 1 && !is_comment(*row)).unwrap_or(0);
+            let first = top
+                .iter()
+                .position(|row| row.filled() > 1 && !is_comment(*row))
+                .unwrap_or(0);
             // With no header, only a comment or a blank line tells a title from a fighter that lacks its class.
-            let is_set_apart = |at: &usize| is_comment(top[at - 1]) || top[*at].line() > top[at - 1].line() + 1;
+            let is_set_apart =
+                |at: &usize| is_comment(top[at - 1]) || top[*at].line() > top[at - 1].line() + 1;
             let first = (1..=first).rfind(is_set_apart).unwrap_or(0);
-            (header::of_participants(&top[first..], options, notes)?, first, first)
+            (
+                header::of_participants(&top[first..], options, notes)?,
+                first,
+                first,
+            )
         }
     };
     if title_rows > 0 {
@@ -56,14 +86,19 @@ pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<L
         ));
     }
     if first_row == grid.len() {
-        return Err(Error::failed(format!("line {} is a header, and no fighters follow it", top[title_rows].line()))
-            .hint("add a row for each fighter below it"));
+        return Err(Error::failed(format!(
+            "line {} is a header, and no fighters follow it",
+            top[title_rows].line()
+        ))
+        .hint("add a row for each fighter below it"));
     }
     let rows = grid.rows_from(first_row);
     let last = header.len().saturating_sub(1);
     Ok(Layout {
         usual_width: commonest(rows.clone().take(FIRST_ROWS).map(Row::width)),
-        last_cell_may_be_empty: rows.into_iter().any(|row| row.width() == header.len() && row.cell(last).is_empty()),
+        last_cell_may_be_empty: rows
+            .into_iter()
+            .any(|row| row.width() == header.len() && row.cell(last).is_empty()),
         is_delimited: grid.delimiter.is_some(),
         has_header: grid.keys.is_some() || first_row > title_rows,
         header,
@@ -74,18 +109,32 @@ pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<L
 impl Layout {
     pub fn misshapen(&self, row: Row) -> Option<String> {
         let expected = self.header.len();
-        let is_suspect =
-            self.is_delimited && self.last_cell_may_be_empty && row.width() > self.usual_width.max(expected);
+        let is_suspect = self.is_delimited
+            && self.last_cell_may_be_empty
+            && row.width() > self.usual_width.max(expected);
         if row.used_width() > expected || is_suspect {
-            let found = row.used_width().max(if is_suspect { row.width() } else { 0 });
+            let found = row
+                .used_width()
+                .max(if is_suspect { row.width() } else { 0 });
             Some(format!(
                 "{found} cells where {expected} are expected; put quotes around a cell that holds the separator"
             ))
         } else if self.is_delimited && row.width() < expected {
-            Some(format!("{} where {expected} are expected; add what is missing", count(row.width(), "cell")))
-        } else if self.is_delimited && ["# ", "//"].iter().any(|mark| row.cell(0).starts_with(mark)) {
+            Some(format!(
+                "{} where {expected} are expected; add what is missing",
+                count(row.width(), "cell")
+            ))
+        } else if self.is_delimited
+            && ["# ", "//"]
+                .iter()
+                .any(|mark| row.cell(0).starts_with(mark))
+        {
             Some("this looks like a comment; delete it, or move it above the header".into())
-        } else if self.header.iter().zip(row.cells()).all(|(title, cell)| title.eq_ignore_ascii_case(cell))
+        } else if self
+            .header
+            .iter()
+            .zip(row.cells())
+            .all(|(title, cell)| title.eq_ignore_ascii_case(cell))
             && expected > 1
         {
             Some("the header is repeated here; delete this row".into())

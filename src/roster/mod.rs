@@ -29,8 +29,16 @@ pub const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// The embedded rosters: name, kind and text.
 pub const SAMPLES: [(&str, RosterKind, &str); 2] = [
-    ("sample-participants", RosterKind::Participants, include_str!("../../data/samples/participants.txt")),
-    ("sample-heroes", RosterKind::Heroes, include_str!("../../data/samples/heroes.csv")),
+    (
+        "sample-participants",
+        RosterKind::Participants,
+        include_str!("../../data/samples/participants.txt"),
+    ),
+    (
+        "sample-heroes",
+        RosterKind::Heroes,
+        include_str!("../../data/samples/heroes.csv"),
+    ),
 ];
 
 /// What the user has settled, so that it need not be guessed.
@@ -75,7 +83,9 @@ pub fn read(bytes: Vec<u8>, options: &Options, progress: &dyn Fn(f64)) -> Result
     let layout = layout::find(&grid, options, &mut notes)?;
     if !layout.has_header {
         format += &match &layout.header[..] {
-            [first, second, ..] if !first.is_empty() => format!("; no header, so read as {first} and {second}"),
+            [first, second, ..] if !first.is_empty() => {
+                format!("; no header, so read as {first} and {second}")
+            }
             _ => "; no header".to_owned(),
         };
     }
@@ -97,9 +107,8 @@ fn read_grid(
     }
     let (text, encoding) = decode::decode(bytes, options.encoding, notes)?;
     if text.trim().is_empty() {
-        return Err(
-            Error::failed("the file is empty").hint("a roster has a line for each fighter, such as: Merlin,Mage")
-        );
+        return Err(Error::failed("the file is empty")
+            .hint("a roster has a line for each fighter, such as: Merlin,Mage"));
     }
     let rest = after_lines(&text, options.skip_rows);
     let (grid, format) = if options.delimiter.is_none() && json::is_json(rest) {

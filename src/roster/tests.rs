@@ -8,8 +8,11 @@ use crate::model::{AttributeType, Value};
 use crate::testing::{real_data, seeded, settings};
 
 const HEADER: &str = "name,intelligence,strength,speed,durability,power,combat,eye_color,weight_kg";
-const ROWS: [&str; 3] =
-    ["Zoë la Féroce,80,10,20,30,40,105,blue,80.5", "Señor Muñoz,1,2,3,4,5,6,,1200", "Héloïse d'Été,7,8,9,10,11,,grey,"];
+const ROWS: [&str; 3] = [
+    "Zoë la Féroce,80,10,20,30,40,105,blue,80.5",
+    "Señor Muñoz,1,2,3,4,5,6,,1200",
+    "Héloïse d'Été,7,8,9,10,11,,grey,",
+];
 const PARTICIPANTS: &str = "Harry Potter,Mage\nConan,Warrior\nBilbo,Rogue";
 
 fn clean() -> String {
@@ -17,7 +20,10 @@ fn clean() -> String {
 }
 
 fn usual() -> Options {
-    Options { known_classes: ["Warrior", "Mage", "Rogue"].map(String::from).into(), ..Options::default() }
+    Options {
+        known_classes: ["Warrior", "Mage", "Rogue"].map(String::from).into(),
+        ..Options::default()
+    }
 }
 
 fn try_read(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Reading> {
@@ -35,12 +41,20 @@ fn draft(bytes: impl Into<Vec<u8>>, options: &Options) -> Draft {
 fn assert_clean<B: Into<Vec<u8>>>(forms: impl IntoIterator<Item = (&'static str, B)>) {
     for (form, bytes) in forms {
         let reading = try_read(bytes, &usual()).unwrap_or_else(|error| panic!("{form}: {error}"));
-        assert_eq!((reading.draft, reading.faults), (draft(clean(), &usual()), vec![]), "{form}");
+        assert_eq!(
+            (reading.draft, reading.faults),
+            (draft(clean(), &usual()), vec![]),
+            "{form}"
+        );
     }
 }
 
 fn each_line(change: impl Fn(usize, &str) -> String) -> String {
-    clean().lines().enumerate().map(|(index, line)| change(index, line)).join("\n")
+    clean()
+        .lines()
+        .enumerate()
+        .map(|(index, line)| change(index, line))
+        .join("\n")
 }
 
 fn workbook(title_rows: u32, first_sheet: Option<&str>) -> Vec<u8> {
@@ -51,7 +65,11 @@ fn workbook(title_rows: u32, first_sheet: Option<&str>) -> Vec<u8> {
     let sheet = book.add_worksheet().set_name("Heroes").unwrap();
     sheet.write(0, 0, "Our heroes").unwrap();
     for (line, row) in clean().lines().zip(title_rows..) {
-        for (cell, column) in line.split(',').zip(0..).filter(|(cell, _)| !cell.is_empty()) {
+        for (cell, column) in line
+            .split(',')
+            .zip(0..)
+            .filter(|(cell, _)| !cell.is_empty())
+        {
             match cell.parse::<f64>() {
                 Ok(number) => sheet.write(row, column, number).unwrap(),
                 Err(_) => sheet.write(row, column, cell).unwrap(),
@@ -75,8 +93,14 @@ fn json_lines() -> [&'static str; 3] {
 #[test]
 fn the_clean_file_is_read_as_written() {
     let Draft { kind, entrants, .. } = draft(clean(), &usual());
-    assert_eq!((kind, entrants.len(), &*entrants[0].name), (RosterKind::Heroes, 3, "Zoë la Féroce"));
-    assert_eq!(entrants[0].values.0, r#"[80,10,20,30,40,105,null,null,null,null,null,80.5,"blue",null,null]"#);
+    assert_eq!(
+        (kind, entrants.len(), &*entrants[0].name),
+        (RosterKind::Heroes, 3, "Zoë la Féroce")
+    );
+    assert_eq!(
+        entrants[0].values.0,
+        r#"[80,10,20,30,40,105,null,null,null,null,null,80.5,"blue",null,null]"#
+    );
 }
 
 #[test]
@@ -85,19 +109,40 @@ fn every_format_gives_the_same_fighters() {
         ("semicolons", clean().replace(',', ";")),
         ("tabs", clean().replace(',', "\t")),
         ("pipes", clean().replace(',', "|")),
-        ("a sep line", format!("sep=;\r\n{}", clean().replace(',', ";"))),
+        (
+            "a sep line",
+            format!("sep=;\r\n{}", clean().replace(',', ";")),
+        ),
         ("a JSON array", format!("[{}]", json_lines().join(","))),
-        ("JSON Lines", json_lines().map(|object| object.replace('\n', "")).join("\n")),
+        (
+            "JSON Lines",
+            json_lines()
+                .map(|object| object.replace('\n', ""))
+                .join("\n"),
+        ),
     ]);
-    assert_clean([("a workbook", workbook(0, None)), ("a workbook with a title", workbook(2, None))]);
-    let second_sheet = Options { sheet: Some("heroes".into()), ..usual() };
-    assert_eq!(draft(workbook(0, Some("Read me")), &second_sheet), draft(clean(), &usual()));
+    assert_clean([
+        ("a workbook", workbook(0, None)),
+        ("a workbook with a title", workbook(2, None)),
+    ]);
+    let second_sheet = Options {
+        sheet: Some("heroes".into()),
+        ..usual()
+    };
+    assert_eq!(
+        draft(workbook(0, Some("Read me")), &second_sheet),
+        draft(clean(), &usual())
+    );
 }
 
 #[test]
 fn every_encoding_gives_the_same_fighters() {
-    let utf16 =
-        |mark: &str, bytes: fn(u16) -> [u8; 2]| (mark.to_owned() + &clean()).encode_utf16().flat_map(bytes).collect();
+    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
+        (mark.to_owned() + &clean())
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
     assert_clean::<Vec<u8>>([
         ("UTF-8 with a mark", format!("\u{feff}{}", clean()).into()),
         ("UTF-16LE with a mark", utf16("\u{feff}", u16::to_le_bytes)),
@@ -105,10 +150,19 @@ fn every_encoding_gives_the_same_fighters() {
         ("UTF-16LE", utf16("", u16::to_le_bytes)),
         ("UTF-16BE", utf16("", u16::to_be_bytes)),
         ("Windows-1252", WINDOWS_1252.encode(&clean()).0.into()),
-        ("decomposed accents", clean().replace('ë', "e\u{308}").into()),
+        (
+            "decomposed accents",
+            clean().replace('ë', "e\u{308}").into(),
+        ),
     ]);
-    let mac = Options { encoding: Some(encoding_rs::MACINTOSH), ..usual() };
-    assert_eq!(draft(encoding_rs::MACINTOSH.encode(&clean()).0, &mac), draft(clean(), &usual()));
+    let mac = Options {
+        encoding: Some(encoding_rs::MACINTOSH),
+        ..usual()
+    };
+    assert_eq!(
+        draft(encoding_rs::MACINTOSH.encode(&clean()).0, &mac),
+        draft(clean(), &usual())
+    );
 }
 
 #[test]
@@ -116,12 +170,30 @@ fn every_layout_gives_the_same_fighters() {
     assert_clean([
         ("CRLF", clean().replace('\n', "\r\n")),
         ("CR", clean().replace('\n', "\r")),
-        ("a title and a comment", format!("Our heroes,,,,,,,,\n# saved in May, by me\n\n{}", clean())),
+        (
+            "a title and a comment",
+            format!("Our heroes,,,,,,,,\n# saved in May, by me\n\n{}", clean()),
+        ),
         ("blank rows", clean().replace('\n', "\n\n,,,,,,,,\n")),
         ("trailing separators", clean().replace('\n', ",,\n")),
-        ("a space before a quote", clean().replace(",blue", ", \"blue\"")),
-        ("an index column", each_line(|n, line| if n == 0 { format!(",{line}") } else { format!("{},{line}", n - 1) })),
-        ("columns in reverse", each_line(|_, line| line.rsplit(',').join(","))),
+        (
+            "a space before a quote",
+            clean().replace(",blue", ", \"blue\""),
+        ),
+        (
+            "an index column",
+            each_line(|n, line| {
+                if n == 0 {
+                    format!(",{line}")
+                } else {
+                    format!("{},{line}", n - 1)
+                }
+            }),
+        ),
+        (
+            "columns in reverse",
+            each_line(|_, line| line.rsplit(',').join(",")),
+        ),
     ]);
 }
 
@@ -141,17 +213,23 @@ fn every_spelling_gives_the_same_fighters() {
         ("1,200", clean().replace("1200", "\"1,200\"")),
     ]);
     assert_clean(
-        ["-", "null", "NA", "N/A", "NaN", "None"].map(|word| (word, clean().replace(",,", &format!(",{word},")))),
+        ["-", "null", "NA", "N/A", "NaN", "None"]
+            .map(|word| (word, clean().replace(",,", &format!(",{word},")))),
     );
 }
 
 #[test]
 fn participants_come_with_or_without_a_header_and_in_any_case() {
     let expected = draft(PARTICIPANTS, &usual());
-    assert_eq!((expected.kind, expected.entrants.len()), (RosterKind::Participants, 3));
+    assert_eq!(
+        (expected.kind, expected.entrants.len()),
+        (RosterKind::Participants, 3)
+    );
     for text in [
         format!("Name,Class\n{PARTICIPANTS}"),
-        PARTICIPANTS.replace("Mage", " MAGE ").replace("Rogue", "rogue"),
+        PARTICIPANTS
+            .replace("Mage", " MAGE ")
+            .replace("Rogue", "rogue"),
         "class;name\nMage;Harry Potter\nWarrior;Conan\nRogue;Bilbo".into(),
     ] {
         assert_eq!(draft(&*text, &usual()), expected, "{text}");
@@ -162,18 +240,35 @@ fn participants_come_with_or_without_a_header_and_in_any_case() {
 
 #[test]
 fn a_name_is_never_a_missing_value_or_a_number() {
-    let names = draft("name,class\nNone,Mage\nNan,Mage\n007,Rogue", &usual()).entrants.into_iter().map(|it| it.name);
+    let names = draft("name,class\nNone,Mage\nNan,Mage\n007,Rogue", &usual())
+        .entrants
+        .into_iter()
+        .map(|it| it.name);
     assert_eq!(names.collect_vec(), ["None", "Nan", "007"]);
 }
 
 #[test]
 fn further_columns_get_safe_names_and_one_type_each() {
-    let Draft { kind, attributes, entrants, .. } =
-        draft("#,Name,Sp. Atk,Group,Legendary,,Note,Note\n4,Imp,65,a,TRUE,x,1,b\n9,Elf,-,7,false,y,c,d", &usual());
-    let [number, flag, text] = [AttributeType::Number, AttributeType::Flag, AttributeType::Text];
+    let Draft {
+        kind,
+        attributes,
+        entrants,
+        ..
+    } = draft(
+        "#,Name,Sp. Atk,Group,Legendary,,Note,Note\n4,Imp,65,a,TRUE,x,1,b\n9,Elf,-,7,false,y,c,d",
+        &usual(),
+    );
+    let [number, flag, text] = [
+        AttributeType::Number,
+        AttributeType::Flag,
+        AttributeType::Text,
+    ];
     assert_eq!(kind, RosterKind::Custom);
     assert_eq!(
-        attributes.iter().map(|attribute| (attribute.name.as_str(), attribute.holds)).collect_vec(),
+        attributes
+            .iter()
+            .map(|attribute| (attribute.name.as_str(), attribute.holds))
+            .collect_vec(),
         [
             ("column_1", number),
             ("sp_atk", number),
@@ -184,24 +279,56 @@ fn further_columns_get_safe_names_and_one_type_each() {
             ("note_2", text)
         ]
     );
-    assert_eq!(entrants[1].values.unpack().unwrap()[1..4], [Value::Null, Value::Text("7".into()), Value::Number(0.0)]);
+    assert_eq!(
+        entrants[1].values.unpack().unwrap()[1..4],
+        [Value::Null, Value::Text("7".into()), Value::Number(0.0)]
+    );
 }
 
 #[test]
 fn five_stats_are_refused_with_the_map_that_fixes_them() {
     let text = clean().replace("combat", "kombat");
     let message = try_read(&*text, &usual()).unwrap_err().to_string();
-    assert!(message.contains("--map combat=kombat") && message.contains("--as custom"), "{message}");
-    assert_eq!(draft(&*text, &Options { maps: settings(&["combat=kombat"]), ..usual() }), draft(clean(), &usual()));
-    assert_eq!(draft(&*text, &Options { kind: Some(RosterKind::Custom), ..usual() }).kind, RosterKind::Custom);
+    assert!(
+        message.contains("--map combat=kombat") && message.contains("--as custom"),
+        "{message}"
+    );
+    assert_eq!(
+        draft(
+            &*text,
+            &Options {
+                maps: settings(&["combat=kombat"]),
+                ..usual()
+            }
+        ),
+        draft(clean(), &usual())
+    );
+    assert_eq!(
+        draft(
+            &*text,
+            &Options {
+                kind: Some(RosterKind::Custom),
+                ..usual()
+            }
+        )
+        .kind,
+        RosterKind::Custom
+    );
 }
 
 #[test]
 fn faults_have_their_true_line_after_blank_lines_and_cells_of_several_lines() {
     for end in ["\n", "\r\n", "\r"] {
-        let text = format!("{HEADER}\n\nA,1,2,3,4,5,6,\"two\nlines\",1\n\nB,abc,2,3,4,5,6,,\nC,1,2\n{}", ROWS[0]);
+        let text = format!(
+            "{HEADER}\n\nA,1,2,3,4,5,6,\"two\nlines\",1\n\nB,abc,2,3,4,5,6,,\nC,1,2\n{}",
+            ROWS[0]
+        );
         let reading = try_read(text.replace('\n', end), &usual()).unwrap();
-        assert_eq!(reading.faults.iter().map(|fault| fault.line).collect_vec(), [6, 7], "{end:?}");
+        assert_eq!(
+            reading.faults.iter().map(|fault| fault.line).collect_vec(),
+            [6, 7],
+            "{end:?}"
+        );
         assert_eq!(reading.draft.entrants.len(), 2);
     }
 }
@@ -209,60 +336,155 @@ fn faults_have_their_true_line_after_blank_lines_and_cells_of_several_lines() {
 /// Each fighter as its name and its values.
 #[track_caller]
 fn fighters(bytes: impl Into<Vec<u8>>, options: &Options) -> String {
-    draft(bytes, options).entrants.iter().map(|entrant| format!("{}{}", entrant.name, entrant.values.0)).join(" ")
+    draft(bytes, options)
+        .entrants
+        .iter()
+        .map(|entrant| format!("{}{}", entrant.name, entrant.values.0))
+        .join(" ")
 }
 
 fn faulty_lines(text: &str) -> Vec<u32> {
-    try_read(text, &usual()).unwrap().faults.iter().map(|fault| fault.line).collect()
+    try_read(text, &usual())
+        .unwrap()
+        .faults
+        .iter()
+        .map(|fault| fault.line)
+        .collect()
 }
 
 #[test]
 fn a_column_given_by_number_loses_no_fighter() {
     for (text, maps, expected) in [
-        ("Conan,Warrior\nBob,Rogue", &["name=1", "class=2"][..], r#"Conan["Warrior"] Bob["Rogue"]"#),
+        (
+            "Conan,Warrior\nBob,Rogue",
+            &["name=1", "class=2"][..],
+            r#"Conan["Warrior"] Bob["Rogue"]"#,
+        ),
         ("A,5,2\nB,7,4", &["name=1"], "A[5,2] B[7,4]"),
         ("A,5\nB,7", &["name=1", "might=2"], "A[5] B[7]"),
         (",title,hp\n0,A,2\n1,B,3", &["name=2"], "A[2] B[3]"),
         ("A,1,\nB,3,4\nC,5,6", &["name=1"], "A[1,null] B[3,4] C[5,6]"),
-        ("A,x,Mage\nB,y,Rogue", &["name=1", "class=3"], r#"A["Mage","x"] B["Rogue","y"]"#),
-        ("A,Fighter\nB,Wizard", &["name=1", "class=2"], r#"A["Fighter"] B["Wizard"]"#),
+        (
+            "A,x,Mage\nB,y,Rogue",
+            &["name=1", "class=3"],
+            r#"A["Mage","x"] B["Rogue","y"]"#,
+        ),
+        (
+            "A,Fighter\nB,Wizard",
+            &["name=1", "class=2"],
+            r#"A["Fighter"] B["Wizard"]"#,
+        ),
         ("who,level\nA,3\nB,1\nC,5", &["name=1"], "A[3] B[1] C[5]"),
     ] {
-        assert_eq!(fighters(text, &Options { maps: settings(maps), ..usual() }), expected, "{text}");
+        assert_eq!(
+            fighters(
+                text,
+                &Options {
+                    maps: settings(maps),
+                    ..usual()
+                }
+            ),
+            expected,
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_fighter_is_not_taken_for_a_header_or_a_title() {
-    let untitled = try_read("Title,Type,Best\nConan,Human,Luck\nFlash,Hero,Speed\nBob,Human,Luck", &usual());
+    let untitled = try_read(
+        "Title,Type,Best\nConan,Human,Luck\nFlash,Hero,Speed\nBob,Human,Luck",
+        &usual(),
+    );
     assert!(untitled.unwrap_err().to_string().contains("--map name="));
-    assert_eq!(faulty_lines("Merlin,Mage\nConan,Warrior\nname,class\nBob,Rogue"), [3]);
+    assert_eq!(
+        faulty_lines("Merlin,Mage\nConan,Warrior\nname,class\nBob,Rogue"),
+        [3]
+    );
     assert_eq!(faulty_lines("name,class\nA,Mage\nName,Class\nC,Mage"), [3]);
-    assert_eq!(faulty_lines("name,hp\nA,1\n# B,2\nTotal,3\nAverage,1.5"), [3, 4, 5]);
+    assert_eq!(
+        faulty_lines("name,hp\nA,1\n# B,2\nTotal,3\nAverage,1.5"),
+        [3, 4, 5]
+    );
     let party = "Ada,Fighter\nBob,Wizard";
-    assert!(try_read(party, &usual()).unwrap_err().to_string().contains("--as participants"));
-    assert_eq!(draft(party, &Options { kind: Some(RosterKind::Participants), ..usual() }).entrants.len(), 2);
-    assert_eq!(fighters("Monsters, 2024\nname,hp\nA,1\nB,2", &usual()), "A[1] B[2]");
-    assert_eq!(fighters("Name,Spring Cup\nDate,May\n\nname,class\nA,Mage", &usual()), r#"A["Mage"]"#);
-    assert_eq!(fighters("#1 Fan,Mage\nConan,Warrior", &usual()), r#"#1 Fan["Mage"] Conan["Warrior"]"#);
-    assert_eq!(fighters("index,name\n25,Pika\n6,Char", &usual()), "Pika[25] Char[6]");
-    assert_eq!(faulty_lines("name,class\n\"Bob,Mage\nAl,Rogue\nDan 6\",Warrior\nEd,Rogue"), [2]);
+    assert!(
+        try_read(party, &usual())
+            .unwrap_err()
+            .to_string()
+            .contains("--as participants")
+    );
+    assert_eq!(
+        draft(
+            party,
+            &Options {
+                kind: Some(RosterKind::Participants),
+                ..usual()
+            }
+        )
+        .entrants
+        .len(),
+        2
+    );
+    assert_eq!(
+        fighters("Monsters, 2024\nname,hp\nA,1\nB,2", &usual()),
+        "A[1] B[2]"
+    );
+    assert_eq!(
+        fighters("Name,Spring Cup\nDate,May\n\nname,class\nA,Mage", &usual()),
+        r#"A["Mage"]"#
+    );
+    assert_eq!(
+        fighters("#1 Fan,Mage\nConan,Warrior", &usual()),
+        r#"#1 Fan["Mage"] Conan["Warrior"]"#
+    );
+    assert_eq!(
+        fighters("index,name\n25,Pika\n6,Char", &usual()),
+        "Pika[25] Char[6]"
+    );
+    assert_eq!(
+        faulty_lines("name,class\n\"Bob,Mage\nAl,Rogue\nDan 6\",Warrior\nEd,Rogue"),
+        [2]
+    );
 }
 
 #[test]
 fn a_number_that_the_file_holds_as_one_is_never_guessed_at() {
     let mut book = Workbook::new();
-    let sheet = book.add_worksheet().write_row(0, 0, ["name", "hp"]).unwrap();
-    sheet.write_column(1, 0, ["A", "B"]).unwrap().write(1, 1, 1.125).unwrap().write(2, 1, "2,5").unwrap();
+    let sheet = book
+        .add_worksheet()
+        .write_row(0, 0, ["name", "hp"])
+        .unwrap();
+    sheet
+        .write_column(1, 0, ["A", "B"])
+        .unwrap()
+        .write(1, 1, 1.125)
+        .unwrap()
+        .write(2, 1, "2,5")
+        .unwrap();
     book.add_worksheet();
-    let with_commas = Options { decimal: Some(Decimal::Comma), ..usual() };
-    assert_eq!(fighters(book.save_to_buffer().unwrap(), &with_commas), "A[1.125] B[2.5]");
+    let with_commas = Options {
+        decimal: Some(Decimal::Comma),
+        ..usual()
+    };
     assert_eq!(
-        fighters(r#"[{"name": "A", "hp": 1.125}, {"name": "B", "hp": "2,5"}]"#, &with_commas),
+        fighters(book.save_to_buffer().unwrap(), &with_commas),
         "A[1.125] B[2.5]"
     );
-    assert_eq!(fighters("name,hp\nA,1.200\nB,2.35", &with_commas), r#"A["1.200"] B["2.35"]"#);
-    assert_eq!(fighters("name\thp\tw\nA\t1.200\t2,5", &usual()), "A[1200,2.5]");
+    assert_eq!(
+        fighters(
+            r#"[{"name": "A", "hp": 1.125}, {"name": "B", "hp": "2,5"}]"#,
+            &with_commas
+        ),
+        "A[1.125] B[2.5]"
+    );
+    assert_eq!(
+        fighters("name,hp\nA,1.200\nB,2.35", &with_commas),
+        r#"A["1.200"] B["2.35"]"#
+    );
+    assert_eq!(
+        fighters("name\thp\tw\nA\t1.200\t2,5", &usual()),
+        "A[1200,2.5]"
+    );
 }
 
 #[test]
@@ -274,18 +496,40 @@ fn a_measure_is_its_metric_figure() {
         ("1 m 88 cm", 188.0),
         ("1 000 cm", 1000.0),
     ] {
-        assert_eq!(cells::measure(cell, &cells::CENTIMETRES), Some(centimetres), "{cell}");
+        assert_eq!(
+            cells::measure(cell, &cells::CENTIMETRES),
+            Some(centimetres),
+            "{cell}"
+        );
     }
     assert_eq!(cells::measure("9,000 tons", &cells::KILOGRAMS), Some(9e6));
 }
 
 #[test]
 fn json_has_faulty_rows_skipped_lines_and_keys_for_names() {
-    assert_eq!(faulty_lines("[{\"name\": \"A\"},\nnull,\n{\"name\": \"C\"}]"), [2]);
-    assert_eq!(faulty_lines("{\"name\": \"A\"}\n{\"name\": \n{\"name\": \"C\"}"), [2]);
-    assert_eq!(fighters("# export\n{\"name\": \"A\", \"hp\": 1}", &Options { skip_rows: 1, ..usual() }), "A[1]");
     assert_eq!(
-        fighters(r#"{"Slime": {"hp": 3}, "Bat": {"hp": 1}, "Bat": {"hp": 2}}"#, &usual()),
+        faulty_lines("[{\"name\": \"A\"},\nnull,\n{\"name\": \"C\"}]"),
+        [2]
+    );
+    assert_eq!(
+        faulty_lines("{\"name\": \"A\"}\n{\"name\": \n{\"name\": \"C\"}"),
+        [2]
+    );
+    assert_eq!(
+        fighters(
+            "# export\n{\"name\": \"A\", \"hp\": 1}",
+            &Options {
+                skip_rows: 1,
+                ..usual()
+            }
+        ),
+        "A[1]"
+    );
+    assert_eq!(
+        fighters(
+            r#"{"Slime": {"hp": 3}, "Bat": {"hp": 1}, "Bat": {"hp": 2}}"#,
+            &usual()
+        ),
         "Slime[3] Bat[1] Bat[2]"
     );
 }
@@ -300,31 +544,63 @@ fn json_that_is_no_list_of_fighters_is_refused() {
         r#"{"name": "Guild", "fighters": {"A": {"hp": 1}, "B": {"hp": 2}}}"#,
         r#"{"meta": {"n": 2}, "fighters": {"A": {"hp": 1}, "B": {"hp": 2}}}"#,
     ] {
-        assert!(try_read(text, &usual()).unwrap_err().to_string().contains("no one list"), "{text}");
+        assert!(
+            try_read(text, &usual())
+                .unwrap_err()
+                .to_string()
+                .contains("no one list"),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_thousand_columns_and_a_megabyte_cell_fit_and_far_more_is_refused() {
     let wide = |columns: usize| {
-        format!("name,{}\nA{}", (1..columns).map(|n| format!("c{n}")).join(","), ",1".repeat(columns - 1))
+        format!(
+            "name,{}\nA{}",
+            (1..columns).map(|n| format!("c{n}")).join(","),
+            ",1".repeat(columns - 1)
+        )
     };
     let long = |bytes: usize| format!("name,story\nA,{}", "x".repeat(bytes));
     assert_eq!(draft(wide(1000), &usual()).attributes.len(), 999);
     assert!(draft(long(1 << 20), &usual()).entrants[0].values.0.len() > 1 << 20);
-    assert!(try_read(wide(3000), &usual()).unwrap_err().to_string().contains("2,000 columns"));
-    assert!(try_read(long(5 << 20), &usual()).unwrap_err().to_string().contains("4 MB"));
+    assert!(
+        try_read(wide(3000), &usual())
+            .unwrap_err()
+            .to_string()
+            .contains("2,000 columns")
+    );
+    assert!(
+        try_read(long(5 << 20), &usual())
+            .unwrap_err()
+            .to_string()
+            .contains("4 MB")
+    );
 }
 
 /// The clean workbook, with the text of its sheet changed.
 fn repacked(change: impl Fn(String) -> Vec<u8>) -> Vec<u8> {
     let mut original = zip::ZipArchive::new(std::io::Cursor::new(workbook(0, None))).unwrap();
     let mut copy = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for name in original.file_names().map(|name| name.unwrap().to_string()).collect_vec() {
+    for name in original
+        .file_names()
+        .map(|name| name.unwrap().to_string())
+        .collect_vec()
+    {
         let text = std::io::read_to_string(original.by_name(&name).unwrap()).unwrap();
-        copy.start_file(&name, zip::write::SimpleFileOptions::default()).unwrap();
-        std::io::Write::write_all(&mut copy, &if name.contains("sheet1") { change(text) } else { text.into() })
+        copy.start_file(&name, zip::write::SimpleFileOptions::default())
             .unwrap();
+        std::io::Write::write_all(
+            &mut copy,
+            &if name.contains("sheet1") {
+                change(text)
+            } else {
+                text.into()
+            },
+        )
+        .unwrap();
     }
     copy.finish().unwrap().into_inner()
 }
@@ -332,23 +608,48 @@ fn repacked(change: impl Fn(String) -> Vec<u8>) -> Vec<u8> {
 #[test]
 fn a_workbook_that_unpacks_to_far_more_than_its_size_is_refused() {
     let padded = repacked(|sheet| (sheet + &" ".repeat(60 << 20)).into());
-    assert!(try_read(padded, &usual()).unwrap_err().to_string().contains("unpacks"));
+    assert!(
+        try_read(padded, &usual())
+            .unwrap_err()
+            .to_string()
+            .contains("unpacks")
+    );
     let far_corner = repacked(|sheet| sheet.replace("\"I3\"", "\"XFD1048576\"").into());
-    assert!(try_read(far_corner, &usual()).unwrap_err().to_string().contains("columns"));
+    assert!(
+        try_read(far_corner, &usual())
+            .unwrap_err()
+            .to_string()
+            .contains("columns")
+    );
 }
 
 #[test]
 #[ignore = "needs TOURNEY_REAL_DATA"]
 fn the_reader_matches_csv_spectrum() {
-    let paths = std::fs::read_dir(real_data("csv-spectrum")).unwrap().map(|entry| entry.unwrap().path());
-    let paths = paths.filter(|path| path.extension().is_some_and(|it| it == "csv")).collect_vec();
+    let paths = std::fs::read_dir(real_data("csv-spectrum"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let paths = paths
+        .filter(|path| path.extension().is_some_and(|it| it == "csv"))
+        .collect_vec();
     assert!(paths.len() >= 10);
     for path in paths {
-        let (grid, _) = read_grid(std::fs::read(&path).unwrap(), &usual(), &mut Vec::new(), &|_| ()).unwrap();
-        let object = |row: grid::Row| serde_json::Value::from_iter(grid.row(0).cells().zip(row.cells()));
+        let (grid, _) = read_grid(
+            std::fs::read(&path).unwrap(),
+            &usual(),
+            &mut Vec::new(),
+            &|_| (),
+        )
+        .unwrap();
+        let object =
+            |row: grid::Row| serde_json::Value::from_iter(grid.row(0).cells().zip(row.cells()));
         let expected: serde_json::Value =
             serde_json::from_slice(&std::fs::read(path.with_extension("json")).unwrap()).unwrap();
-        assert_eq!(serde_json::Value::from_iter(grid.rows_from(1).map(object)), expected, "{path:?}");
+        assert_eq!(
+            serde_json::Value::from_iter(grid.rows_from(1).map(object)),
+            expected,
+            "{path:?}"
+        );
     }
 }
 
@@ -356,8 +657,10 @@ fn the_reader_matches_csv_spectrum() {
 type Edit = (prop::sample::Index, usize, Vec<u8>);
 
 fn edits() -> impl Strategy<Value = Vec<Edit>> {
-    let insert =
-        prop_oneof![prop::collection::vec(any::<u8>(), 0..3), "[\",;\t\r\n#{}:0-9A-Ze.é -]{0,9}".prop_map(Vec::from)];
+    let insert = prop_oneof![
+        prop::collection::vec(any::<u8>(), 0..3),
+        "[\",;\t\r\n#{}:0-9A-Ze.é -]{0,9}".prop_map(Vec::from)
+    ];
     prop::collection::vec((any::<prop::sample::Index>(), 0..9usize, insert), 1..6)
 }
 
@@ -375,7 +678,10 @@ fn is_refused_with_a_hint_or_read_whole(bytes: Vec<u8>) -> Result<(), TestCaseEr
         Ok(Reading { draft, .. }) => {
             for entrant in draft.entrants {
                 prop_assert!(!entrant.name.is_empty());
-                prop_assert_eq!(entrant.values.unpack().unwrap().len(), draft.attributes.len());
+                prop_assert_eq!(
+                    entrant.values.unpack().unwrap().len(),
+                    draft.attributes.len()
+                );
             }
         }
     }

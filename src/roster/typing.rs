@@ -38,7 +38,10 @@ impl<'a> Survey<'a> {
             self.numbers += 1;
             return;
         }
-        let example = match (cells::number(cell, Decimal::Point), cells::number(cell, Decimal::Comma)) {
+        let example = match (
+            cells::number(cell, Decimal::Point),
+            cells::number(cell, Decimal::Comma),
+        ) {
             (None, None) => {
                 self.flags += usize::from(cells::flag(cell).is_some());
                 self.text.get_or_insert((line, cell));
@@ -80,13 +83,19 @@ pub fn survey<'a>(rows: &[Row<'a>], fields: &Fields) -> Vec<Survey<'a>> {
     let survey_chunk = |chunk: &[Row<'a>]| {
         let mut surveys = blank();
         for row in chunk {
-            fields.attributes.iter().zip(&mut surveys).for_each(|(field, survey)| survey.add(field, *row));
+            fields
+                .attributes
+                .iter()
+                .zip(&mut surveys)
+                .for_each(|(field, survey)| survey.add(field, *row));
         }
         surveys
     };
     rows.par_chunks(10_000)
         .map(survey_chunk)
-        .reduce(blank, |a, b| a.into_iter().zip(b).map(|(a, b)| a.merge(b)).collect())
+        .reduce(blank, |a, b| {
+            a.into_iter().zip(b).map(|(a, b)| a.merge(b)).collect()
+        })
 }
 
 pub struct Column<'a> {
@@ -102,12 +111,22 @@ pub struct Typist<'a> {
 }
 
 impl Typist<'_> {
-    pub fn column<'f>(&self, field: &'f Field, survey: &Survey, notes: &mut Vec<String>) -> Result<Column<'f>> {
-        let takes_commas = self.options.decimal.map_or(self.commas_are_free(), |decimal| decimal == Decimal::Comma);
+    pub fn column<'f>(
+        &self,
+        field: &'f Field,
+        survey: &Survey,
+        notes: &mut Vec<String>,
+    ) -> Result<Column<'f>> {
+        let takes_commas = self
+            .options
+            .decimal
+            .map_or(self.commas_are_free(), |decimal| decimal == Decimal::Comma);
         let not_number = survey
             .text
             .or(survey.with_comma.filter(|_| !takes_commas))
-            .or(survey.with_point.filter(|_| self.options.decimal == Some(Decimal::Comma)));
+            .or(survey
+                .with_point
+                .filter(|_| self.options.decimal == Some(Decimal::Comma)));
         let holds = match (field.role, not_number) {
             (Role::Stat | Role::Measure(_), _) => AttributeType::Number,
             _ if field.role == Role::Class || survey.present == 0 => AttributeType::Text,
@@ -124,8 +143,16 @@ impl Typist<'_> {
                 AttributeType::Text
             }
         };
-        let decimal = if holds == AttributeType::Number { self.decimal(field, survey, notes)? } else { Decimal::Point };
-        Ok(Column { field, holds, decimal })
+        let decimal = if holds == AttributeType::Number {
+            self.decimal(field, survey, notes)?
+        } else {
+            Decimal::Point
+        };
+        Ok(Column {
+            field,
+            holds,
+            decimal,
+        })
     }
 
     /// Where commas separate cells, "1,2" is more likely a list than a fraction.
@@ -145,8 +172,11 @@ impl Typist<'_> {
                 .all_equal_value()
                 .ok()
         };
-        let evident = survey.evident_decimal().or_else(|| self.commas_are_free().then(in_file).flatten());
-        if let (Some(b';'), None, Some((line, cell))) = (self.delimiter, evident, survey.ambiguous) {
+        let evident = survey
+            .evident_decimal()
+            .or_else(|| self.commas_are_free().then(in_file).flatten());
+        if let (Some(b';'), None, Some((line, cell))) = (self.delimiter, evident, survey.ambiguous)
+        {
             return Err(Error::failed(format!(
                 "line {line}: {} is `{cell}`, which may be thousands or a fraction",
                 field.name
@@ -155,9 +185,12 @@ impl Typist<'_> {
         }
         let decimal = evident.unwrap_or(Decimal::Point);
         let is_blind = matches!(self.delimiter, Some(b'\t' | b'|')) && evident.is_none();
-        let is_doubtful = |(_, cell): &(u32, &str)| is_blind || cell.contains(',') || decimal == Decimal::Comma;
+        let is_doubtful =
+            |(_, cell): &(u32, &str)| is_blind || cell.contains(',') || decimal == Decimal::Comma;
         let guessed = survey.ambiguous.filter(is_doubtful).or(survey.with_comma);
-        if let Some((cell, number)) = guessed.and_then(|(_, cell)| Some((cell, any_number(cell, decimal)?))) {
+        if let Some((cell, number)) =
+            guessed.and_then(|(_, cell)| Some((cell, any_number(cell, decimal)?)))
+        {
             notes.push(format!(
                 "read `{cell}` in `{}` as {number}; --decimal names the mark that starts a fraction",
                 field.name

@@ -48,23 +48,54 @@ impl Cast {
         rules.fit(attributes)?;
         let calculator = Calculator::new(&rules)?;
         let in_where = |error: Error| error.at("--where");
-        let condition =
-            condition.map(|text| Formula::new(text, Purpose::Condition, &rules.file)).transpose().map_err(in_where)?;
-        let in_condition = condition.iter().flat_map(Formula::attributes).map(str::to_owned);
-        let column_names = rules.attributes().chain(in_condition).unique().collect_vec();
+        let condition = condition
+            .map(|text| Formula::new(text, Purpose::Condition, &rules.file))
+            .transpose()
+            .map_err(in_where)?;
+        let in_condition = condition
+            .iter()
+            .flat_map(Formula::attributes)
+            .map(str::to_owned);
+        let column_names = rules
+            .attributes()
+            .chain(in_condition)
+            .unique()
+            .collect_vec();
         // The rules fit, so an unknown attribute can only be the condition's.
         let columns = columns::read(&column_names, attributes, &fighters).map_err(|error| {
-            if condition.is_some() { in_where(error).hint("write text in 'single quotes'") } else { error }
+            if condition.is_some() {
+                in_where(error).hint("write text in 'single quotes'")
+            } else {
+                error
+            }
         })?;
         let (classes, sitting_out, filtered_out) = Default::default();
-        let mut cast = Self { rules, fighters, classes, sitting_out, filtered_out, column_names, columns };
+        let mut cast = Self {
+            rules,
+            fighters,
+            classes,
+            sitting_out,
+            filtered_out,
+            column_names,
+            columns,
+        };
 
         if let Some(condition) = condition {
             let holds = cast.test(&condition, &calculator).map_err(in_where)?;
-            cast.filtered_out = cast.keep(&holds.into_iter().positions(|holds| holds).collect_vec());
+            cast.filtered_out =
+                cast.keep(&holds.into_iter().positions(|holds| holds).collect_vec());
         }
-        let needed = cast.rules.needs().iter().map(|need| &cast.columns[cast.column(need)]).collect_vec();
-        let is_complete = |&fighter: &usize| needed.iter().all(|column| *column.value(fighter) != SqlValue::Null);
+        let needed = cast
+            .rules
+            .needs()
+            .iter()
+            .map(|need| &cast.columns[cast.column(need)])
+            .collect_vec();
+        let is_complete = |&fighter: &usize| {
+            needed
+                .iter()
+                .all(|column| *column.value(fighter) != SqlValue::Null)
+        };
         cast.sitting_out = cast.keep(&(0..cast.size()).filter(is_complete).collect_vec());
         cast.classes = cast.classify(&calculator)?;
         Ok(cast)
@@ -89,20 +120,39 @@ impl Cast {
     /// How many fighters each class has as its own.
     pub fn census(&self) -> Vec<usize> {
         let mut members = vec![0; self.rules.classes.len()];
-        self.classes.iter().for_each(|class| members[class.index()] += 1);
+        self.classes
+            .iter()
+            .for_each(|class| members[class.index()] += 1);
         members
     }
 
     /// The rows and columns of tables that no fighter and no class goes by.
     pub fn unused_table_keys(&self) -> Vec<&str> {
-        let texts = self.columns.iter().flat_map(|column| &column.distinct).filter_map(|value| match value {
-            SqlValue::Text(text) => Some(text.clone()),
-            _ => None,
-        });
-        let classes = self.rules.file.class.iter().map(|class| class.name.to_lowercase());
+        let texts = self
+            .columns
+            .iter()
+            .flat_map(|column| &column.distinct)
+            .filter_map(|value| match value {
+                SqlValue::Text(text) => Some(text.clone()),
+                _ => None,
+            });
+        let classes = self
+            .rules
+            .file
+            .class
+            .iter()
+            .map(|class| class.name.to_lowercase());
         let used: FxHashSet<String> = texts.chain(classes).collect();
-        let keys = self.rules.file.table.values().flat_map(Table::keys).map(String::as_str);
-        keys.filter(|key| key.parse::<f64>().is_err() && !used.contains(&key.to_lowercase())).unique().collect()
+        let keys = self
+            .rules
+            .file
+            .table
+            .values()
+            .flat_map(Table::keys)
+            .map(String::as_str);
+        keys.filter(|key| key.parse::<f64>().is_err() && !used.contains(&key.to_lowercase()))
+            .unique()
+            .collect()
     }
 
     /// Fails unless a cast of `size` can be drawn from this one and fight.
@@ -114,15 +164,23 @@ impl Cast {
                 (self.sitting_out.len(), "lacking what the rules need"),
             ];
             let reasons = reasons.into_iter().filter(|(left_out, _)| *left_out > 0);
-            return Err(Error::failed(format!("a battle needs two fighters, and this one has {available}"))
-                .details(
-                    reasons.map(|(left_out, reason)| format!("{} left out for {reason}", count(left_out, "fighter"))),
-                )
-                .hint("widen the cast; `tourney list fighters` shows the roster"));
+            return Err(Error::failed(format!(
+                "a battle needs two fighters, and this one has {available}"
+            ))
+            .details(reasons.map(|(left_out, reason)| {
+                format!("{} left out for {reason}", count(left_out, "fighter"))
+            }))
+            .hint("widen the cast; `tourney list fighters` shows the roster"));
         }
         if !(2..=self.size()).contains(&size) {
-            return Err(Error::usage(format!("cannot draw {} from {available}", count(size, "challenger")))
-                .hint(format!("give --challengers a number from 2 to {}", self.size())));
+            return Err(Error::usage(format!(
+                "cannot draw {} from {available}",
+                count(size, "challenger")
+            ))
+            .hint(format!(
+                "give --challengers a number from 2 to {}",
+                self.size()
+            )));
         }
         Ok(())
     }
@@ -137,8 +195,11 @@ impl Cast {
             Selection::Picked(picks) => {
                 let order: Vec<usize> = picks.iter().map(|pick| self.find(pick)).try_collect()?;
                 if let Some(&twice) = order.iter().duplicates().next() {
-                    return Err(Error::usage(format!("{} is picked twice", self.fighters[twice].name))
-                        .hint("pick each fighter once"));
+                    return Err(Error::usage(format!(
+                        "{} is picked twice",
+                        self.fighters[twice].name
+                    ))
+                    .hint("pick each fighter once"));
                 }
                 self.keep(&order);
             }
@@ -161,19 +222,34 @@ impl Cast {
     /// The position in `columns` of an attribute that the rules use.
     pub(super) fn column(&self, name: &str) -> usize {
         let name = name.to_lowercase();
-        self.column_names.iter().position(|known| *known == name).expect("every attribute in use has a column")
+        self.column_names
+            .iter()
+            .position(|known| *known == name)
+            .expect("every attribute in use has a column")
     }
 
     fn find(&self, pick: &FighterRef) -> Result<usize> {
         pick.find(&self.fighters, Fighter::sketch).map_err(|error| {
-            let among = |others: &[Fighter]| pick.find(others, Fighter::sketch).ok().map(|at| others[at].name.clone());
+            let among = |others: &[Fighter]| {
+                pick.find(others, Fighter::sketch)
+                    .ok()
+                    .map(|at| others[at].name.clone())
+            };
             match (among(&self.sitting_out), among(&self.filtered_out)) {
                 _ if !error.details.is_empty() => error,
-                (Some(name), _) => Error::failed(format!("{name} lacks a value that the rules need"))
-                    .hint(format!("fill in {} and import the roster again", self.rules.needs().join(", "))),
-                (_, Some(name)) => Error::failed(format!("{name} does not meet --where")).hint("drop one of the two"),
+                (Some(name), _) => Error::failed(format!(
+                    "{name} lacks a value that the rules need"
+                ))
+                .hint(format!(
+                    "fill in {} and import the roster again",
+                    self.rules.needs().join(", ")
+                )),
+                (_, Some(name)) => Error::failed(format!("{name} does not meet --where"))
+                    .hint("drop one of the two"),
                 _ if matches!(pick, FighterRef::Id(_)) => error,
-                _ => error.hint("--pick takes names with spaces between them, as in --pick Thor 'Wonder Woman'"),
+                _ => error.hint(
+                    "--pick takes names with spaces between them, as in --pick Thor 'Wonder Woman'",
+                ),
             }
         })
     }
@@ -184,16 +260,29 @@ impl Cast {
             return Vec::new();
         }
         let mut all = self.fighters.drain(..).map(Some).collect_vec();
-        self.fighters = kept.iter().filter_map(|&fighter| all[fighter].take()).collect();
-        self.classes = kept.iter().filter_map(|&fighter| self.classes.get(fighter).copied()).collect();
-        self.columns = self.columns.iter().map(|column| column.select(kept)).collect();
+        self.fighters = kept
+            .iter()
+            .filter_map(|&fighter| all[fighter].take())
+            .collect();
+        self.classes = kept
+            .iter()
+            .filter_map(|&fighter| self.classes.get(fighter).copied())
+            .collect();
+        self.columns = self
+            .columns
+            .iter()
+            .map(|column| column.select(kept))
+            .collect();
         all.into_iter().flatten().collect()
     }
 
     /// Whether a condition holds for each fighter. Fighters that look alike to it share one evaluation.
     fn test(&self, condition: &Formula, calculator: &Calculator) -> Result<Vec<bool>> {
         calculator.check(&condition.sql)?;
-        let columns = condition.attributes().map(|name| &self.columns[self.column(name)]).collect_vec();
+        let columns = condition
+            .attributes()
+            .map(|name| &self.columns[self.column(name)])
+            .collect_vec();
         let mut known: FxHashMap<Vec<u32>, bool> = FxHashMap::default();
         let mut codes = Vec::new();
         let test = |fighter: usize| {
@@ -225,17 +314,33 @@ impl Cast {
     fn classify(&self, calculator: &Calculator) -> Result<Vec<ClassId>> {
         let rules = &self.rules;
         let test = |id: ClassId| {
-            let holds = rules.classes[id.index()].when.as_ref().map(|when| self.test(when, calculator));
-            holds.transpose().map_err(|error| rules.blame(error, id, "when"))
+            let holds = rules.classes[id.index()]
+                .when
+                .as_ref()
+                .map(|when| self.test(when, calculator));
+            holds
+                .transpose()
+                .map_err(|error| rules.blame(error, id, "when"))
         };
         let holds: Vec<Option<Vec<bool>>> = rules.class_ids().map(test).try_collect()?;
-        let deepest_first =
-            rules.class_ids().sorted_by_key(|&class| Reverse(rules.lineage(class).count())).collect_vec();
+        let deepest_first = rules
+            .class_ids()
+            .sorted_by_key(|&class| Reverse(rules.lineage(class).count()))
+            .collect_vec();
         let class_of = |fighter: usize| {
-            let admits = |class: ClassId| holds[class.index()].as_ref().is_none_or(|holds| holds[fighter]);
-            deepest_first.iter().copied().find(|&class| rules.lineage(class).all(admits)).ok_or(&self.fighters[fighter])
+            let admits = |class: ClassId| {
+                holds[class.index()]
+                    .as_ref()
+                    .is_none_or(|holds| holds[fighter])
+            };
+            deepest_first
+                .iter()
+                .copied()
+                .find(|&class| rules.lineage(class).all(admits))
+                .ok_or(&self.fighters[fighter])
         };
-        let (classes, classless): (Vec<_>, Vec<_>) = (0..self.size()).map(class_of).partition_result();
+        let (classes, classless): (Vec<_>, Vec<_>) =
+            (0..self.size()).map(class_of).partition_result();
         if classless.is_empty() {
             return Ok(classes);
         }

@@ -22,7 +22,13 @@ impl Column {
 
     /// The same attribute of only these fighters, in their order.
     pub fn select(&self, fighters: &[usize]) -> Self {
-        Self { codes: fighters.iter().map(|&fighter| self.codes[fighter]).collect(), distinct: self.distinct.clone() }
+        Self {
+            codes: fighters
+                .iter()
+                .map(|&fighter| self.codes[fighter])
+                .collect(),
+            distinct: self.distinct.clone(),
+        }
     }
 }
 
@@ -34,10 +40,21 @@ enum Identity {
 }
 
 /// One column for each name, which is an attribute or `name` itself.
-pub fn read(names: &[String], attributes: &[Attribute], fighters: &[Fighter]) -> Result<Vec<Column>> {
-    let position = |name: &String| (name != "name").then(|| find_attribute(attributes, name)).transpose();
+pub fn read(
+    names: &[String],
+    attributes: &[Attribute],
+    fighters: &[Fighter],
+) -> Result<Vec<Column>> {
+    let position = |name: &String| {
+        (name != "name")
+            .then(|| find_attribute(attributes, name))
+            .transpose()
+    };
     let positions: Vec<Option<usize>> = names.iter().map(position).try_collect()?;
-    let mut columns = names.iter().map(|_| (Column::default(), FxHashMap::default())).collect_vec();
+    let mut columns = names
+        .iter()
+        .map(|_| (Column::default(), FxHashMap::default()))
+        .collect_vec();
     for fighter in fighters {
         let values = fighter.values.unpack()?;
         for (position, (column, codes)) in positions.iter().zip(&mut columns) {

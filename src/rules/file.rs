@@ -63,16 +63,26 @@ impl RulesFile {
             *self = setting.apply(self, key)?;
             return Ok(());
         }
-        let path = setting.key.trim_start_matches("table.").split('.').filter(|part| *part != "rows").collect_vec();
-        if let Some((_, table)) =
-            self.table.iter_mut().find(|(name, _)| path.first().is_some_and(|first| same_name(name, first)))
+        let path = setting
+            .key
+            .trim_start_matches("table.")
+            .split('.')
+            .filter(|part| *part != "rows")
+            .collect_vec();
+        if let Some((_, table)) = self
+            .table
+            .iter_mut()
+            .find(|(name, _)| path.first().is_some_and(|first| same_name(name, first)))
         {
             return table.set(&path[1..], setting);
         }
         let key = setting.key.strip_prefix("params.").unwrap_or(&setting.key);
         let Some(param) = self.params.keys().find(|param| same_name(param, key)) else {
-            return Err(Error::failed(format!("the rules `{}` have no parameter `{key}`", self.name))
-                .suggest(key, self.params.keys().map(String::as_str).chain(SETTINGS)));
+            return Err(Error::failed(format!(
+                "the rules `{}` have no parameter `{key}`",
+                self.name
+            ))
+            .suggest(key, self.params.keys().map(String::as_str).chain(SETTINGS)));
         };
         self.params = setting.apply(&self.params, param)?;
         Ok(())
@@ -82,26 +92,44 @@ impl RulesFile {
 impl Table {
     /// The names of its rows and columns.
     pub fn keys(&self) -> impl Iterator<Item = &String> {
-        self.rows.iter().flat_map(|(row, cells)| std::iter::once(row).chain(cells.keys())).unique()
+        self.rows
+            .iter()
+            .flat_map(|(row, cells)| std::iter::once(row).chain(cells.keys()))
+            .unique()
     }
 
     /// A new cell must be in a known row and column, so that a misspelt one is noticed.
     fn set(&mut self, path: &[&str], setting: &Override) -> Result<()> {
         let known = |typed: &str| {
-            let unknown =
-                || Error::failed(format!("the table has no `{typed}`")).at(setting).suggest(typed, self.keys());
-            self.keys().find(|key| same_name(key, typed)).cloned().ok_or_else(unknown)
+            let unknown = || {
+                Error::failed(format!("the table has no `{typed}`"))
+                    .at(setting)
+                    .suggest(typed, self.keys())
+            };
+            self.keys()
+                .find(|key| same_name(key, typed))
+                .cloned()
+                .ok_or_else(unknown)
         };
         match path {
             ["default"] => *self = setting.apply(self, "default")?,
             [row, column] => {
                 let (row, column) = (known(row)?, known(column)?);
-                let row = self.rows.keys().find(|own| same_name(own, &row)).cloned().unwrap_or(row);
+                let row = self
+                    .rows
+                    .keys()
+                    .find(|own| same_name(own, &row))
+                    .cloned()
+                    .unwrap_or(row);
                 let cells = self.rows.entry(row).or_default();
                 cells.retain(|own, _| !same_name(own, &column));
                 *cells = setting.apply(cells, &column)?;
             }
-            _ => return Err(Error::failed("that is a whole table").at(setting).hint("name a cell: TABLE.ROW.COLUMN")),
+            _ => {
+                return Err(Error::failed("that is a whole table")
+                    .at(setting)
+                    .hint("name a cell: TABLE.ROW.COLUMN"));
+            }
         }
         Ok(())
     }

@@ -13,12 +13,12 @@ use crate::error::{Error, Result};
 
 const MAX_CHARS: usize = 10_000;
 pub const FUNCTIONS: [&str; 15] = [
-    "abs", "ceil", "coalesce", "floor", "ifnull", "iif", "instr", "is_a", "length", "like", "max", "min", "nullif",
-    "round", "sqrt",
+    "abs", "ceil", "coalesce", "floor", "ifnull", "iif", "instr", "is_a", "length", "like", "max",
+    "min", "nullif", "round", "sqrt",
 ];
 pub const KEYWORDS: [&str; 22] = [
-    "and", "or", "not", "in", "is", "null", "isnull", "notnull", "between", "like", "escape", "case", "when", "then",
-    "else", "end", "true", "false", "cast", "as", "distinct", "from",
+    "and", "or", "not", "in", "is", "null", "isnull", "notnull", "between", "like", "escape",
+    "case", "when", "then", "else", "end", "true", "false", "cast", "as", "distinct", "from",
 ];
 const CAST_TYPES: [&str; 4] = ["integer", "int", "real", "text"];
 
@@ -69,7 +69,11 @@ pub enum Term {
 
 impl Term {
     pub fn word(&self) -> &str {
-        if let Self::Word(word) = self { word } else { "" }
+        if let Self::Word(word) = self {
+            word
+        } else {
+            ""
+        }
     }
 }
 
@@ -77,15 +81,25 @@ impl Formula {
     pub fn new(text: &str, purpose: Purpose, rules: &RulesFile) -> Result<Self> {
         if text.chars().count() > MAX_CHARS {
             return Err(
-                Error::failed("a formula may have at most 10,000 characters").hint("move a chart into a [table]")
+                Error::failed("a formula may have at most 10,000 characters")
+                    .hint("move a chart into a [table]"),
             );
         }
         let text: String = text.to_lowercase().nfc().collect();
         let tokens = tokenize(&text)?;
         check_calls(&tokens, rules)?;
-        let params = rules.params.iter().map(|(name, value)| (name.to_lowercase(), *value)).collect();
+        let params = rules
+            .params
+            .iter()
+            .map(|(name, value)| (name.to_lowercase(), *value))
+            .collect();
         let (inputs, terms, ambiguous_params) = Default::default();
-        let mut formula = Self { sql: "SELECT (".to_owned(), inputs, terms, ambiguous_params };
+        let mut formula = Self {
+            sql: "SELECT (".to_owned(),
+            inputs,
+            terms,
+            ambiguous_params,
+        };
         let mut rest = &tokens[..];
         while let Some(&token) = rest.first() {
             let mut length = 1;
@@ -98,7 +112,9 @@ impl Formula {
                     formula.push(Term::Word("as".into()), &format!("as {to}"));
                     length = 2;
                 }
-                (Token::Word(word), _) if KEYWORDS.contains(&word) => formula.push(Term::Word(word.into()), word),
+                (Token::Word(word), _) if KEYWORDS.contains(&word) => {
+                    formula.push(Term::Word(word.into()), word)
+                }
                 (Token::Word(name), [Token::Symbol("("), ..]) => {
                     formula.push(Term::Word(name.into()), &function(name, rules)?)
                 }
@@ -140,10 +156,14 @@ impl Formula {
     }
 
     fn push_input(&mut self, input: Input) {
-        let index = self.inputs.iter().position(|known| *known == input).unwrap_or_else(|| {
-            self.inputs.push(input.clone());
-            self.inputs.len() - 1
-        });
+        let index = self
+            .inputs
+            .iter()
+            .position(|known| *known == input)
+            .unwrap_or_else(|| {
+                self.inputs.push(input.clone());
+                self.inputs.len() - 1
+            });
         self.push(Term::Input(input), &format!("?{}", index + 1));
     }
 }
@@ -159,8 +179,14 @@ fn function(name: &str, rules: &RulesFile) -> Result<String> {
     } else if FUNCTIONS.contains(&name) {
         Ok(name.to_owned())
     } else {
-        Err(Error::failed(format!("formulas have no function or table `{name}`"))
-            .suggest(name, FUNCTIONS.into_iter().chain(rules.table.keys().map(String::as_str))))
+        Err(
+            Error::failed(format!("formulas have no function or table `{name}`")).suggest(
+                name,
+                FUNCTIONS
+                    .into_iter()
+                    .chain(rules.table.keys().map(String::as_str)),
+            ),
+        )
     }
 }
 
@@ -168,9 +194,21 @@ fn attribute(owner: &str, name: &str, purpose: Purpose) -> Result<Input> {
     let whose = match owner {
         "me" => Whose::Me,
         "foe" if purpose != Purpose::Condition => Whose::Foe,
-        "foe" => return Err(Error::failed("a condition is about one fighter, so it has no `foe`").hint("use `me`")),
-        "super" => return Err(Error::failed("`super` is a number, the parent's result").hint("write it alone")),
-        _ => return Err(Error::failed(format!("`{owner}.{name}` belongs to nobody")).suggest(owner, ["me", "foe"])),
+        "foe" => {
+            return Err(
+                Error::failed("a condition is about one fighter, so it has no `foe`")
+                    .hint("use `me`"),
+            );
+        }
+        "super" => {
+            return Err(
+                Error::failed("`super` is a number, the parent's result").hint("write it alone")
+            );
+        }
+        _ => {
+            return Err(Error::failed(format!("`{owner}.{name}` belongs to nobody"))
+                .suggest(owner, ["me", "foe"]));
+        }
     };
     Ok(match name {
         "class" if purpose != Purpose::Condition => Input::Class(whose),
@@ -180,11 +218,12 @@ fn attribute(owner: &str, name: &str, purpose: Purpose) -> Result<Input> {
 
 fn bare_word(word: &str, purpose: Purpose, params: &BTreeMap<String, f64>) -> Result<Input> {
     match (word, purpose) {
-        ("select" | "values" | "with", _) => {
-            Err(Error::failed("a formula cannot hold a subquery").hint("use attributes, parameters and tables"))
+        ("select" | "values" | "with", _) => Err(Error::failed("a formula cannot hold a subquery")
+            .hint("use attributes, parameters and tables")),
+        ("super", Purpose::Condition) => {
+            Err(Error::failed("`super` has no meaning in a condition")
+                .hint("leave it out: the `when` of every ancestor holds already"))
         }
-        ("super", Purpose::Condition) => Err(Error::failed("`super` has no meaning in a condition")
-            .hint("leave it out: the `when` of every ancestor holds already")),
         ("super", _) => Ok(Input::Super),
         ("incoming", Purpose::Defend) => Ok(Input::Incoming),
         ("incoming", Purpose::Attack) => {
@@ -192,10 +231,20 @@ fn bare_word(word: &str, purpose: Purpose, params: &BTreeMap<String, f64>) -> Re
         }
         _ => match params.get(word) {
             Some(value) => Ok(Input::Param(*value)),
-            None if purpose == Purpose::Condition => Ok(Input::Attribute(Whose::Me, word.to_owned())),
+            None if purpose == Purpose::Condition => {
+                Ok(Input::Attribute(Whose::Me, word.to_owned()))
+            }
             None => Err(Error::failed(format!("`{word}` is not a parameter"))
-                .suggest(word, params.keys().map(String::as_str).chain(["super", "incoming"]))
-                .hint(format!("an attribute is written `me.{word}` or `foe.{word}`, and text '{word}'"))),
+                .suggest(
+                    word,
+                    params
+                        .keys()
+                        .map(String::as_str)
+                        .chain(["super", "incoming"]),
+                )
+                .hint(format!(
+                    "an attribute is written `me.{word}` or `foe.{word}`, and text '{word}'"
+                ))),
         },
     }
 }
@@ -210,20 +259,32 @@ fn check_calls(tokens: &[Token], rules: &RulesFile) -> Result<()> {
             Token::Symbol("(") => open_calls.push((before, 1)),
             Token::Symbol(",") => match open_calls.last_mut() {
                 Some((_, arguments)) => *arguments += 1,
-                None => return Err(Error::failed("a comma stands outside any brackets").hint("write decimals as 1.5")),
+                None => {
+                    return Err(Error::failed("a comma stands outside any brackets")
+                        .hint("write decimals as 1.5"));
+                }
             },
             Token::Symbol(")") => match (open_calls.pop().ok_or_else(unbalanced)?, before) {
                 ((Some(Token::Word(name @ ("max" | "min"))), 1), _) => {
                     return Err(Error::failed(format!("`{name}` needs two or more values"))
                         .hint(format!("write it as in {name}(0, me.speed)")));
                 }
-                ((Some(Token::Word("is_a")), 2), Some(Token::Text(quoted))) if tokens[at - 2] == Token::Symbol(",") => {
-                    super::find_class(&rules.class, &quoted[1..quoted.len() - 1].replace("''", "'"))?;
+                ((Some(Token::Word("is_a")), 2), Some(Token::Text(quoted)))
+                    if tokens[at - 2] == Token::Symbol(",") =>
+                {
+                    super::find_class(
+                        &rules.class,
+                        &quoted[1..quoted.len() - 1].replace("''", "'"),
+                    )?;
                 }
                 _ => {}
             },
             _ => {}
         }
     }
-    if open_calls.is_empty() { Ok(()) } else { Err(unbalanced()) }
+    if open_calls.is_empty() {
+        Ok(())
+    } else {
+        Err(unbalanced())
+    }
 }

@@ -81,13 +81,24 @@ impl Rules {
     pub fn load(source: Source, settings: &[Override]) -> Result<Self> {
         let mut file: RulesFile = source.parse()?;
         settings.iter().try_for_each(|setting| file.set(setting))?;
-        let mut rules = Self { source, file, classes: Vec::new() };
+        let mut rules = Self {
+            source,
+            file,
+            classes: Vec::new(),
+        };
         rules.check_settings()?;
-        rules.classes = rules.class_ids().map(|class| rules.compile_class(class)).try_collect()?;
-        rules.class_ids().try_for_each(|class| rules.check_inheritance(class))?;
+        rules.classes = rules
+            .class_ids()
+            .map(|class| rules.compile_class(class))
+            .try_collect()?;
+        rules
+            .class_ids()
+            .try_for_each(|class| rules.check_inheritance(class))?;
         let calculator = Calculator::new(&rules)?;
         for (class, purpose, formula) in rules.formulas() {
-            calculator.check(&formula.sql).map_err(|error| rules.blame(error, class, purpose.key()))?;
+            calculator
+                .check(&formula.sql)
+                .map_err(|error| rules.blame(error, class, purpose.key()))?;
         }
         Ok(rules)
     }
@@ -135,12 +146,23 @@ impl Rules {
     }
 
     pub fn class_entries(&self) -> Vec<ClassEntry> {
-        self.class_ids().map(|id| ClassEntry { name: self.class(id).name.clone(), parent: self.parent(id) }).collect()
+        self.class_ids()
+            .map(|id| ClassEntry {
+                name: self.class(id).name.clone(),
+                parent: self.parent(id),
+            })
+            .collect()
     }
 
     /// Fails with the first attribute that the rules use and a roster lacks.
     pub fn fit(&self, attributes: &[Attribute]) -> Result<()> {
-        let find = |name: &str| if name == "name" { Ok(0) } else { find_attribute(attributes, name) };
+        let find = |name: &str| {
+            if name == "name" {
+                Ok(0)
+            } else {
+                find_attribute(attributes, name)
+            }
+        };
         for need in self.needs() {
             find(need).map_err(|error| error.at(self.source.place("needs")))?;
         }
@@ -154,61 +176,122 @@ impl Rules {
 
     /// How many of the attributes that the rules use a roster lacks.
     pub fn lacking_in(&self, attributes: &[Attribute]) -> usize {
-        self.attributes().filter(|name| !attributes.iter().any(|attribute| same_name(&attribute.name, name))).count()
+        self.attributes()
+            .filter(|name| {
+                !attributes
+                    .iter()
+                    .any(|attribute| same_name(&attribute.name, name))
+            })
+            .count()
     }
 
     /// Each attribute that the rules use, once, in lower case.
     fn attributes(&self) -> impl Iterator<Item = String> {
-        let in_formulas = self.formulas().flat_map(|(.., formula)| formula.attributes());
-        in_formulas.chain(self.needs().iter().map(String::as_str)).map(str::to_lowercase).unique()
+        let in_formulas = self
+            .formulas()
+            .flat_map(|(.., formula)| formula.attributes());
+        in_formulas
+            .chain(self.needs().iter().map(String::as_str))
+            .map(str::to_lowercase)
+            .unique()
     }
 
     fn formulas(&self) -> impl Iterator<Item = (ClassId, Purpose, &Formula)> {
         let places = self.class_ids().cartesian_product(Purpose::ALL);
-        places.filter_map(|(class, purpose)| Some((class, purpose, self.classes[class.index()].formula(purpose)?)))
+        places.filter_map(|(class, purpose)| {
+            Some((
+                class,
+                purpose,
+                self.classes[class.index()].formula(purpose)?,
+            ))
+        })
     }
 
     /// The formulas that give a class's attack or guard, each the `super` of the next.
     fn chain(&self, class: ClassId, purpose: Purpose) -> Vec<(ClassId, &Formula)> {
-        let written = self.lineage(class).filter_map(|id| Some((id, self.classes[id.index()].formula(purpose)?)));
-        let mut chain = written.take_while_inclusive(|(_, formula)| formula.uses_super()).collect_vec();
+        let written = self
+            .lineage(class)
+            .filter_map(|id| Some((id, self.classes[id.index()].formula(purpose)?)));
+        let mut chain = written
+            .take_while_inclusive(|(_, formula)| formula.uses_super())
+            .collect_vec();
         chain.reverse();
         chain
     }
 
     fn beats(&self, class: ClassId, foe: ClassId) -> bool {
-        let mut beaten = self.lineage(class).flat_map(|ancestor| &self.classes[ancestor.index()].beats);
+        let mut beaten = self
+            .lineage(class)
+            .flat_map(|ancestor| &self.classes[ancestor.index()].beats);
         beaten.any(|beaten| self.lineage(foe).contains(beaten))
     }
 
     fn blame(&self, error: Error, class: ClassId, key: &str) -> Error {
         let place = self.source.place(&format!("class.{class}.{key}"));
-        error.at(format!("{place}: `{key}` of class {}", self.class(class).name))
+        error.at(format!(
+            "{place}: `{key}` of class {}",
+            self.class(class).name
+        ))
     }
 
     fn check_settings(&self) -> Result<()> {
-        let RulesFile { luck, params, table, class, .. } = &self.file;
-        let refuse =
-            |key: &str, cause: String, hint: &str| Err(Error::failed(cause).at(self.source.place(key)).hint(hint));
+        let RulesFile {
+            luck,
+            params,
+            table,
+            class,
+            ..
+        } = &self.file;
+        let refuse = |key: &str, cause: String, hint: &str| {
+            Err(Error::failed(cause).at(self.source.place(key)).hint(hint))
+        };
         if !(1..=MAX_CLASSES).contains(&class.len()) {
-            return refuse("class", format!("there are {} classes", class.len()), "rules have 1 to 256 classes");
+            return refuse(
+                "class",
+                format!("there are {} classes", class.len()),
+                "rules have 1 to 256 classes",
+            );
         }
         if !(0..=MAX_LUCK).contains(luck) {
-            return refuse("luck", format!("`luck` is {luck}"), "give a whole number from 0 to 1,000,000");
+            return refuse(
+                "luck",
+                format!("`luck` is {luck}"),
+                "give a whole number from 0 to 1,000,000",
+            );
         }
-        let names = params.keys().map(|name| ("params", name)).chain(table.keys().map(|name| ("table", name)));
-        let mut taken = ["me", "foe", "super", "incoming", "luck", "verdict"].map(String::from).to_vec();
-        taken.extend(formula::KEYWORDS.into_iter().chain(formula::FUNCTIONS).map(String::from));
+        let names = params
+            .keys()
+            .map(|name| ("params", name))
+            .chain(table.keys().map(|name| ("table", name)));
+        let mut taken = ["me", "foe", "super", "incoming", "luck", "verdict"]
+            .map(String::from)
+            .to_vec();
+        taken.extend(
+            formula::KEYWORDS
+                .into_iter()
+                .chain(formula::FUNCTIONS)
+                .map(String::from),
+        );
         for (section, name) in names {
-            let is_word = name.chars().all(tokens::is_word_char) && name.starts_with(char::is_alphabetic);
+            let is_word =
+                name.chars().all(tokens::is_word_char) && name.starts_with(char::is_alphabetic);
             if !is_word || taken.contains(&name.to_lowercase()) {
-                let hint = "use letters, digits and _, and a word that formulas do not have already";
-                return refuse(&format!("{section}.{name}"), format!("`{name}` cannot be a name here"), hint);
+                let hint =
+                    "use letters, digits and _, and a word that formulas do not have already";
+                return refuse(
+                    &format!("{section}.{name}"),
+                    format!("`{name}` cannot be a name here"),
+                    hint,
+                );
             }
             taken.push(name.to_lowercase());
         }
         let cells = table.iter().flat_map(|(name, table)| {
-            let values = table.rows.values().flat_map(|row| row.values()).chain([&table.default]);
+            let values = table
+                .rows
+                .values()
+                .flat_map(|row| row.values())
+                .chain([&table.default]);
             values.map(move |value| ("table", name, value))
         });
         match params
@@ -217,16 +300,20 @@ impl Rules {
             .chain(cells)
             .find(|(.., value)| !value.is_finite())
         {
-            Some((section, name, value)) => {
-                refuse(&format!("{section}.{name}"), format!("`{name}` holds {value}"), "give a finite number")
-            }
+            Some((section, name, value)) => refuse(
+                &format!("{section}.{name}"),
+                format!("`{name}` holds {value}"),
+                "give a finite number",
+            ),
             None => Ok(()),
         }
     }
 
     fn compile_class(&self, id: ClassId) -> Result<Class> {
         let written = self.class(id);
-        let find = |name: &String, key| find_class(&self.file.class, name).map_err(|error| self.blame(error, id, key));
+        let find = |name: &String, key| {
+            find_class(&self.file.class, name).map_err(|error| self.blame(error, id, key))
+        };
         if written.name.trim().is_empty() || find(&written.name, "name")? != id {
             return Err(self.blame(
                 Error::failed("the name is blank or taken").hint("give each class its own"),
@@ -235,12 +322,24 @@ impl Rules {
             ));
         }
         let formula = |text: &Option<String>, purpose: Purpose| {
-            let compiled = text.as_ref().map(|text| Formula::new(text, purpose, &self.file));
-            compiled.transpose().map_err(|error| self.blame(error, id, purpose.key()))
+            let compiled = text
+                .as_ref()
+                .map(|text| Formula::new(text, purpose, &self.file));
+            compiled
+                .transpose()
+                .map_err(|error| self.blame(error, id, purpose.key()))
         };
         Ok(Class {
-            parent: written.extends.as_ref().map(|name| find(name, "extends")).transpose()?,
-            beats: written.beats.iter().map(|name| find(name, "beats")).try_collect()?,
+            parent: written
+                .extends
+                .as_ref()
+                .map(|name| find(name, "extends"))
+                .transpose()?,
+            beats: written
+                .beats
+                .iter()
+                .map(|name| find(name, "beats"))
+                .try_collect()?,
             when: formula(&written.when, Purpose::Condition)?,
             attack: formula(&written.attack, Purpose::Attack)?,
             defend: formula(&written.defend, Purpose::Defend)?,
@@ -250,9 +349,14 @@ impl Rules {
     fn check_inheritance(&self, class: ClassId) -> Result<()> {
         if self.lineage(class).nth(MAX_DEPTH).is_some() {
             let error = Error::failed("its ancestors form a circle, or are more than 32 deep");
-            return Err(self.blame(error.hint("end the line at a class with no `extends`"), class, "extends"));
+            return Err(self.blame(
+                error.hint("end the line at a class with no `extends`"),
+                class,
+                "extends",
+            ));
         }
-        let chains = [Purpose::Attack, Purpose::Defend].map(|purpose| (purpose, self.chain(class, purpose)));
+        let chains =
+            [Purpose::Attack, Purpose::Defend].map(|purpose| (purpose, self.chain(class, purpose)));
         for (purpose, chain) in &chains {
             if let Some((root, _)) = chain.first().filter(|(_, formula)| formula.uses_super()) {
                 let error = Error::failed("there is no parent's formula for `super` to stand for");
@@ -263,10 +367,18 @@ impl Rules {
                 ));
             }
         }
-        match chains.iter().filter(|(_, chain)| chain.is_empty()).exactly_one() {
+        match chains
+            .iter()
+            .filter(|(_, chain)| chain.is_empty())
+            .exactly_one()
+        {
             Ok((missing, _)) => {
                 let error = Error::failed("it is missing, and no ancestor has one");
-                Err(self.blame(error.hint("a class has both `attack` and `defend`, or neither"), class, missing.key()))
+                Err(self.blame(
+                    error.hint("a class has both `attack` and `defend`, or neither"),
+                    class,
+                    missing.key(),
+                ))
             }
             Err(_) => Ok(()),
         }
@@ -274,11 +386,12 @@ impl Rules {
 }
 
 fn find_class(classes: &[ClassFile], name: &str) -> Result<ClassId> {
-    match classes.iter().position(|class| same_name(&class.name, name)) {
+    match classes
+        .iter()
+        .position(|class| same_name(&class.name, name))
+    {
         Some(index) => Ok(ClassId(index as u16)),
-        None => {
-            Err(Error::failed(format!("there is no class `{name}`"))
-                .suggest(name, classes.iter().map(|class| &class.name)))
-        }
+        None => Err(Error::failed(format!("there is no class `{name}`"))
+            .suggest(name, classes.iter().map(|class| &class.name))),
     }
 }

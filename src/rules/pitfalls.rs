@@ -27,11 +27,24 @@ impl Rules {
         condition: Option<&str>,
     ) -> Result<()> {
         let check = |formula: &Formula| {
-            let reader = Reader { terms: &formula.terms, attributes };
-            reader.check_clauses().and_then(|()| reader.check_uses(fighters))?;
-            match formula.ambiguous_params.iter().find(|name| find_attribute(attributes, name).is_ok()) {
-                Some(name) => Err(Error::failed(format!("`{name}` is both a parameter and an attribute"))
-                    .hint(format!("write me.{name} for the attribute, or rename the parameter"))),
+            let reader = Reader {
+                terms: &formula.terms,
+                attributes,
+            };
+            reader
+                .check_clauses()
+                .and_then(|()| reader.check_uses(fighters))?;
+            match formula
+                .ambiguous_params
+                .iter()
+                .find(|name| find_attribute(attributes, name).is_ok())
+            {
+                Some(name) => Err(Error::failed(format!(
+                    "`{name}` is both a parameter and an attribute"
+                ))
+                .hint(format!(
+                    "write me.{name} for the attribute, or rename the parameter"
+                ))),
                 None => Ok(()),
             }
         };
@@ -39,7 +52,9 @@ impl Rules {
             check(formula).map_err(|error| self.blame(error, class, purpose.key()))?;
         }
         let check_condition = |text| check(&Formula::new(text, Purpose::Condition, &self.file)?);
-        condition.map_or(Ok(()), check_condition).map_err(|error| error.at("--where"))
+        condition
+            .map_or(Ok(()), check_condition)
+            .map_err(|error| error.at("--where"))
     }
 }
 
@@ -70,12 +85,18 @@ impl Reader<'_> {
             match word {
                 "(" => clauses.push(std::mem::take(&mut clause)),
                 ")" => {
-                    let function = self.brackets_around(at, at - 1).map_or("", |(function, ..)| function);
+                    let function = self
+                        .brackets_around(at, at - 1)
+                        .map_or("", |(function, ..)| function);
                     let is_truth = function == "is_a" || function.is_empty() && !clause.is_empty();
                     clause = clauses.pop().unwrap_or_default();
                     clause.extend(is_truth.then_some(TRUTH));
                 }
-                "||" if !clause.is_empty() || [at - 1, at + 1].into_iter().any(|side| self.is_never_text(side)) => {
+                "||" if !clause.is_empty()
+                    || [at - 1, at + 1]
+                        .into_iter()
+                        .any(|side| self.is_never_text(side)) =>
+                {
                     return Err(Error::failed("`||` joins two texts, and does not mean or")
                         .hint("write OR; or, to compare with joined text, put it in brackets"));
                 }
@@ -94,22 +115,33 @@ impl Reader<'_> {
 
     /// To SQLite, text is 0 in a sum and greater than any number in a comparison.
     fn check_uses(&self, fighters: &[Fighter]) -> Result<()> {
-        let places = (0..self.terms.len() as isize).filter_map(|at| Some((self.column(at)?, at))).collect_vec();
-        let is_told_apart =
-            |column| places.iter().any(|&(own, at)| own == column && self.use_of(at, at) == Some(Use::AgainstText));
-        let uses = places.iter().map(|&(column, at)| match self.use_of(at, at) {
-            Some(used) => (column, used),
-            // As in iif(me.rank = 'boss', 10, me.rank), where the formula deals with the text itself.
-            None if is_told_apart(column) => (column, Use::Either),
-            None => (column, self.use_of_chooser(at, at)),
-        });
+        let places = (0..self.terms.len() as isize)
+            .filter_map(|at| Some((self.column(at)?, at)))
+            .collect_vec();
+        let is_told_apart = |column| {
+            places
+                .iter()
+                .any(|&(own, at)| own == column && self.use_of(at, at) == Some(Use::AgainstText))
+        };
+        let uses = places
+            .iter()
+            .map(|&(column, at)| match self.use_of(at, at) {
+                Some(used) => (column, used),
+                // As in iif(me.rank = 'boss', 10, me.rank), where the formula deals with the text itself.
+                None if is_told_apart(column) => (column, Use::Either),
+                None => (column, self.use_of_chooser(at, at)),
+            });
         for (column, used) in uses.unique() {
             let Attribute { name, holds } = &self.attributes[column];
             match (holds, used) {
-                (AttributeType::Text, Use::AsNumber | Use::Unclear) => check_text(name, column, used, fighters)?,
+                (AttributeType::Text, Use::AsNumber | Use::Unclear) => {
+                    check_text(name, column, used, fighters)?
+                }
                 (AttributeType::Number | AttributeType::Flag, Use::AgainstText) => {
-                    return Err(Error::failed(format!("`{name}` holds numbers, and is compared with text"))
-                        .hint("write a number, TRUE or FALSE without quotes"));
+                    return Err(Error::failed(format!(
+                        "`{name}` holds numbers, and is compared with text"
+                    ))
+                    .hint("write a number, TRUE or FALSE without quotes"));
                 }
                 _ => {}
             }
@@ -133,7 +165,9 @@ impl Reader<'_> {
             (Some(rival), _) if self.term(rival) == Some(&Term::Text) => Use::AgainstText,
             (Some(_), _) if is_beside(&ORDERINGS) => Use::Unclear,
             (Some(_), _) => Use::Either,
-            _ if is_beside(&["like", "as", "isnull", "notnull", "case"]) || sides[1] == "not" => Use::Either,
+            _ if is_beside(&["like", "as", "isnull", "notnull", "case"]) || sides[1] == "not" => {
+                Use::Either
+            }
             _ if is_truth && self.word(first - 3) != "between" => Use::AsNumber,
             (_, Some((function, ..))) if NUMERIC_FUNCTIONS.contains(&function) => Use::AsNumber,
             (_, Some((function, ..))) if !CHOOSERS.contains(&function) => Use::Either,
@@ -155,15 +189,21 @@ impl Reader<'_> {
 
     /// The first term of what a value is compared with, on the side that `step` goes to.
     fn rival(&self, from: isize, step: isize) -> Option<isize> {
-        let mut onward = (1..).map(|steps| from + steps * step).filter(|&at| self.word(at) != "not");
+        let mut onward = (1..)
+            .map(|steps| from + steps * step)
+            .filter(|&at| self.word(at) != "not");
         onward.next().filter(|&at| is_comparison(self.word(at)))?;
         onward.find(|&at| !["(", "-"].contains(&self.word(at)))
     }
 
     /// The brackets of which this value is a whole argument.
     fn call_of(&self, first: isize, last: isize) -> Option<(&str, isize, isize)> {
-        let is_argument = [first - 1, last + 1].iter().all(|&side| ["(", ",", ")"].contains(&self.word(side)));
-        is_argument.then(|| self.brackets_around(first, last)).flatten()
+        let is_argument = [first - 1, last + 1]
+            .iter()
+            .all(|&side| ["(", ",", ")"].contains(&self.word(side)));
+        is_argument
+            .then(|| self.brackets_around(first, last))
+            .flatten()
     }
 
     /// The function, if any, and the places of the nearest pair of brackets.
@@ -178,26 +218,39 @@ impl Reader<'_> {
         let open = (0..first).rfind(is_unmatched(")", "("))?;
         let close = (last + 1..self.terms.len() as isize).find(is_unmatched("(", ")"))?;
         let is_function = |word: &&str| {
-            word.starts_with(char::is_alphabetic) && (!KEYWORDS.contains(word) || ["in", "cast"].contains(word))
+            word.starts_with(char::is_alphabetic)
+                && (!KEYWORDS.contains(word) || ["in", "cast"].contains(word))
         };
-        Some((Some(self.word(open - 1)).filter(is_function).unwrap_or(""), open, close))
+        Some((
+            Some(self.word(open - 1)).filter(is_function).unwrap_or(""),
+            open,
+            close,
+        ))
     }
 
     fn is_number(&self, at: isize) -> bool {
-        matches!(self.term(at), Some(Term::Number | Term::Input(Input::Param(_) | Input::Super | Input::Incoming)))
-            || ["true", "false"].contains(&self.word(at))
-            || self.column(at).is_some_and(|column| self.attributes[column].holds != AttributeType::Text)
+        matches!(
+            self.term(at),
+            Some(Term::Number | Term::Input(Input::Param(_) | Input::Super | Input::Incoming))
+        ) || ["true", "false"].contains(&self.word(at))
+            || self
+                .column(at)
+                .is_some_and(|column| self.attributes[column].holds != AttributeType::Text)
     }
 
     /// A number attribute can be part of a joined key, and these cannot.
     fn is_never_text(&self, at: isize) -> bool {
         self.term(at) == Some(&Term::Number)
             || self.word(at) == "is_a"
-            || self.column(at).is_some_and(|column| self.attributes[column].holds == AttributeType::Flag)
+            || self
+                .column(at)
+                .is_some_and(|column| self.attributes[column].holds == AttributeType::Flag)
     }
 
     fn column(&self, at: isize) -> Option<usize> {
-        let Term::Input(Input::Attribute(_, name)) = self.term(at)? else { return None };
+        let Term::Input(Input::Attribute(_, name)) = self.term(at)? else {
+            return None;
+        };
         find_attribute(self.attributes, name).ok()
     }
 
@@ -235,6 +288,8 @@ fn check_text(name: &str, column: usize, used: Use, fighters: &[Fighter]) -> Res
             excerpt(&text)
         ))
         .hint("make each of its cells a number or blank, and import the roster again")
-        .hint(format!("or turn it into a number with a table, iif(...) or CAST(me.{name} AS REAL)"))),
+        .hint(format!(
+            "or turn it into a number with a table, iif(...) or CAST(me.{name} AS REAL)"
+        ))),
     }
 }

@@ -55,7 +55,9 @@ impl Referee {
         let rules = &cast.rules;
         let recipes = rules
             .class_ids()
-            .map(|class| [Purpose::Attack, Purpose::Defend].map(|purpose| Recipe::new(&cast, class, purpose)))
+            .map(|class| {
+                [Purpose::Attack, Purpose::Defend].map(|purpose| Recipe::new(&cast, class, purpose))
+            })
             .collect_vec();
         let has_formulas = |class: ClassId| !recipes[class.index()][0].steps.is_empty();
         let ruling = |a, b| match (rules.beats(a, b), rules.beats(b, a)) {
@@ -66,8 +68,14 @@ impl Referee {
         };
         Ok(Self {
             calculator: Calculator::new(rules)?,
-            rulings: rules.class_ids().map(|a| rules.class_ids().map(|b| ruling(a, b)).collect()).collect(),
-            class_names: rules.class_ids().map(|class| rules.class(class).name.to_lowercase()).collect(),
+            rulings: rules
+                .class_ids()
+                .map(|a| rules.class_ids().map(|b| ruling(a, b)).collect())
+                .collect(),
+            class_names: rules
+                .class_ids()
+                .map(|class| rules.class(class).name.to_lowercase())
+                .collect(),
             recipes,
             cast,
         })
@@ -82,7 +90,12 @@ impl Referee {
     }
 
     /// Decides one duel. `roll_luck` is called only if luck plays a part, with the most that it may add.
-    pub fn duel(&mut self, a: Seat, b: Seat, roll_luck: impl FnOnce(i64) -> [i64; 2]) -> Result<Duel> {
+    pub fn duel(
+        &mut self,
+        a: Seat,
+        b: Seat,
+        roll_luck: impl FnOnce(i64) -> [i64; 2],
+    ) -> Result<Duel> {
         let (decision, blows) = match self.ruling(self.cast.class(a), self.cast.class(b)) {
             Ruling::Beats(side) => (Some((side, DecidedBy::Beats)), None),
             Ruling::Tie => (None, None),
@@ -94,10 +107,21 @@ impl Referee {
                     blows.a_attack += for_a;
                     blows.b_attack += for_b;
                 }
-                (rules.verdict().winner(blows).map(|side| (side, DecidedBy::Formula)), Some(blows))
+                (
+                    rules
+                        .verdict()
+                        .winner(blows)
+                        .map(|side| (side, DecidedBy::Formula)),
+                    Some(blows),
+                )
             }
         };
-        Ok(Duel { a, b, decision, blows })
+        Ok(Duel {
+            a,
+            b,
+            decision,
+            blows,
+        })
     }
 
     /// Fails with the first pair for which a formula has no result. `progress` is told of each fighter.
@@ -107,7 +131,10 @@ impl Referee {
         let size = self.cast.size();
         let foes_each = (self.cast.pairs() > MOST_PAIRS as u64).then(|| (MOST_PAIRS / size).max(1));
         for a in Seat::all(size) {
-            for b in (a.index() + 1..size).map(Seat::from_index).take(foes_each.unwrap_or(size)) {
+            for b in (a.index() + 1..size)
+                .map(Seat::from_index)
+                .take(foes_each.unwrap_or(size))
+            {
                 self.duel(a, b, |_| [0, 0])?;
             }
             progress();
@@ -128,17 +155,48 @@ impl Referee {
             Ruling::Tie => 0.5,
             Ruling::Formulas => {
                 let blows = self.blows(a, b)?;
-                self.cast.rules.verdict().chance_of_a(blows, self.cast.rules.luck())
+                self.cast
+                    .rules
+                    .verdict()
+                    .chance_of_a(blows, self.cast.rules.luck())
             }
         })
     }
 
     /// The four numbers before luck.
     fn blows(&mut self, a: Seat, b: Seat) -> Result<Blows> {
-        let a_attack = self.number(Purpose::Attack, Bout { me: a, foe: b, incoming: 0 })?;
-        let b_attack = self.number(Purpose::Attack, Bout { me: b, foe: a, incoming: 0 })?;
-        let a_guard = self.number(Purpose::Defend, Bout { me: a, foe: b, incoming: b_attack })?;
-        let b_guard = self.number(Purpose::Defend, Bout { me: b, foe: a, incoming: a_attack })?;
+        let a_attack = self.number(
+            Purpose::Attack,
+            Bout {
+                me: a,
+                foe: b,
+                incoming: 0,
+            },
+        )?;
+        let b_attack = self.number(
+            Purpose::Attack,
+            Bout {
+                me: b,
+                foe: a,
+                incoming: 0,
+            },
+        )?;
+        let a_guard = self.number(
+            Purpose::Defend,
+            Bout {
+                me: a,
+                foe: b,
+                incoming: b_attack,
+            },
+        )?;
+        let b_guard = self.number(
+            Purpose::Defend,
+            Bout {
+                me: b,
+                foe: a,
+                incoming: a_attack,
+            },
+        )?;
         Ok(Blows {
             a_attack: a_attack.into(),
             a_guard: a_guard.into(),
@@ -149,8 +207,11 @@ impl Referee {
 
     /// A formula is pure, so it is asked only about inputs that it has not seen lately.
     fn number(&mut self, purpose: Purpose, bout: Bout) -> Result<u32> {
-        let recipe = &mut self.recipes[self.cast.class(bout.me).index()][usize::from(purpose == Purpose::Defend)];
-        let evaluate = |recipe: &Recipe| recipe.evaluate(bout, &self.cast, &self.calculator, &self.class_names);
+        let recipe = &mut self.recipes[self.cast.class(bout.me).index()]
+            [usize::from(purpose == Purpose::Defend)];
+        let evaluate = |recipe: &Recipe| {
+            recipe.evaluate(bout, &self.cast, &self.calculator, &self.class_names)
+        };
         if recipe.memo_slots == 0 {
             return evaluate(recipe);
         }
@@ -158,7 +219,8 @@ impl Referee {
             recipe.memo = vec![(0, 0); recipe.memo_slots];
         }
         let key = recipe.key(bout, &self.cast);
-        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (recipe.memo_slots - 1);
+        let slot =
+            (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & (recipe.memo_slots - 1);
         if recipe.memo[slot].0 != key {
             recipe.memo[slot] = (key, evaluate(recipe)?);
         }
@@ -176,7 +238,11 @@ struct Bout {
 
 impl Bout {
     fn seat(self, whose: Whose) -> Seat {
-        if whose == Whose::Me { self.me } else { self.foe }
+        if whose == Whose::Me {
+            self.me
+        } else {
+            self.foe
+        }
     }
 }
 
@@ -214,17 +280,31 @@ impl Recipe {
             }
         }
         // Twice the keys must fit, for the leading 1 that tells a key from an empty slot.
-        let keys = varying.iter().try_fold(2u64, |keys, (_, values)| keys.checked_mul(*values));
-        let most = (Self::MEMO_SLOTS / (2 * classes)).min(cast.size().saturating_mul(cast.size()).max(1)).min(1 << 17);
-        let memo_slots = keys.map_or(0, |keys| 1 << keys.saturating_mul(4).clamp(1, most as u64).ilog2());
-        Self { purpose, steps, varying, memo: Vec::new(), memo_slots }
+        let keys = varying
+            .iter()
+            .try_fold(2u64, |keys, (_, values)| keys.checked_mul(*values));
+        let most = (Self::MEMO_SLOTS / (2 * classes))
+            .min(cast.size().saturating_mul(cast.size()).max(1))
+            .min(1 << 17);
+        let memo_slots = keys.map_or(0, |keys| {
+            1 << keys.saturating_mul(4).clamp(1, most as u64).ilog2()
+        });
+        Self {
+            purpose,
+            steps,
+            varying,
+            memo: Vec::new(),
+            memo_slots,
+        }
     }
 
     /// Equal for two bouts exactly when every input is.
     fn key(&self, bout: Bout, cast: &Cast) -> u64 {
         self.varying.iter().fold(1, |key, (input, values)| {
             let code = match input {
-                Input::Attribute(whose, column) => cast.columns[*column].codes[bout.seat(*whose).index()],
+                Input::Attribute(whose, column) => {
+                    cast.columns[*column].codes[bout.seat(*whose).index()]
+                }
                 Input::Class(whose) => cast.class(bout.seat(*whose)).0.into(),
                 Input::Incoming => bout.incoming,
                 Input::Param(_) | Input::Super => 0,
@@ -233,10 +313,19 @@ impl Recipe {
         })
     }
 
-    fn evaluate(&self, bout: Bout, cast: &Cast, calculator: &Calculator, class_names: &[String]) -> Result<u32> {
+    fn evaluate(
+        &self,
+        bout: Bout,
+        cast: &Cast,
+        calculator: &Calculator,
+        class_names: &[String],
+    ) -> Result<u32> {
         let blame = |error: Error, class: ClassId| {
             let (me, foe) = (cast.fighter(bout.me), cast.fighter(bout.foe));
-            let pair = format!("for {} (id:{}) against {} (id:{})", me.name, me.id, foe.name, foe.id);
+            let pair = format!(
+                "for {} (id:{}) against {} (id:{})",
+                me.name, me.id, foe.name, foe.id
+            );
             cast.rules.blame(error.at(pair), class, self.purpose.key())
         };
         let mut value = SqlValue::Null;
@@ -244,8 +333,12 @@ impl Recipe {
         let mut culprit = None;
         for step in &self.steps {
             let inputs = step.inputs.iter().map(|input| match input {
-                Input::Attribute(whose, column) => cast.columns[*column].value(bout.seat(*whose).index()).into(),
-                Input::Class(whose) => class_names[cast.class(bout.seat(*whose)).index()].as_str().into(),
+                Input::Attribute(whose, column) => cast.columns[*column]
+                    .value(bout.seat(*whose).index())
+                    .into(),
+                Input::Class(whose) => class_names[cast.class(bout.seat(*whose)).index()]
+                    .as_str()
+                    .into(),
                 Input::Param(number) => ValueRef::Real(*number),
                 Input::Incoming => ValueRef::Real(bout.incoming.into()),
                 Input::Super => (&value).into(),
@@ -267,11 +360,19 @@ impl Recipe {
 fn whole_number(result: SqlValue) -> Result<u32> {
     match result {
         SqlValue::Real(number) if number.abs() <= MAX_RESULT => Ok(number.round().max(0.0) as u32),
-        SqlValue::Real(number) => Err(Error::failed(format!("the result {number:e} is beyond 2^31"))
-            .hint("scale it down, or cap it with min(...)")),
-        SqlValue::Text(text) => Err(Error::failed(format!("the result is the text {}, not a number", excerpt(&text)))
-            .hint("turn text into a number with iif(...) or a table")),
-        _ => Err(Error::failed("the result is NULL, from a missing value or a division by zero")
-            .hint("give it a stand-in with coalesce(..., 0), or list the attribute under `needs`")),
+        SqlValue::Real(number) => Err(Error::failed(format!(
+            "the result {number:e} is beyond 2^31"
+        ))
+        .hint("scale it down, or cap it with min(...)")),
+        SqlValue::Text(text) => Err(Error::failed(format!(
+            "the result is the text {}, not a number",
+            excerpt(&text)
+        ))
+        .hint("turn text into a number with iif(...) or a table")),
+        _ => Err(
+            Error::failed("the result is NULL, from a missing value or a division by zero").hint(
+                "give it a stand-in with coalesce(..., 0), or list the attribute under `needs`",
+            ),
+        ),
     }
 }

@@ -8,7 +8,11 @@ use crate::testing::{cast, rules, seeded};
 const PAIR: &str = "name,might,side,luckless\nAda,85,Good,\nBo,40,BAD,3\n";
 
 fn duel(text: &str, assignments: &[&str], csv: &str) -> Result<Duel> {
-    Referee::new(cast(rules(text, assignments)?, csv, None)?.into())?.duel(Seat(1), Seat(2), |most| [most, 0])
+    Referee::new(cast(rules(text, assignments)?, csv, None)?.into())?.duel(
+        Seat(1),
+        Seat(2),
+        |most| [most, 0],
+    )
 }
 
 fn one_class(attack: &str) -> String {
@@ -19,13 +23,22 @@ fn one_class(attack: &str) -> String {
 }
 
 fn class_names(cast: &Cast) -> Vec<&str> {
-    cast.classes.iter().map(|class| cast.rules.class(*class).name.as_str()).collect()
+    cast.classes
+        .iter()
+        .map(|class| cast.rules.class(*class).name.as_str())
+        .collect()
 }
 
 #[track_caller]
 fn assert_says<T>(result: Result<T>, phrases: &[&str]) {
-    let message = result.err().unwrap_or_else(|| panic!("no error with {phrases:?}")).to_string();
-    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "expected {phrases:?} in: {message}");
+    let message = result
+        .err()
+        .unwrap_or_else(|| panic!("no error with {phrases:?}"))
+        .to_string();
+    assert!(
+        phrases.iter().all(|phrase| message.contains(phrase)),
+        "expected {phrases:?} in: {message}"
+    );
 }
 
 #[test]
@@ -48,7 +61,15 @@ fn formulas_give_the_documented_numbers() {
         ("CASE WHEN me.might BETWEEN 80 AND 90 THEN 6 ELSE 0 END", 6),
         ("length('it''s; -- (')", 10),
     ] {
-        assert_eq!(duel(&one_class(attack), &[], PAIR).unwrap().blows.unwrap().a_attack, expected, "{attack}");
+        assert_eq!(
+            duel(&one_class(attack), &[], PAIR)
+                .unwrap()
+                .blows
+                .unwrap()
+                .a_attack,
+            expected,
+            "{attack}"
+        );
     }
 }
 
@@ -68,7 +89,10 @@ fn a_formula_cannot_leave_its_expression() {
         ("max(me.might)", "two or more"),
         ("?1", "character ?"),
     ] {
-        assert_says(rules(&one_class(attack), &[]), &["my.toml", "`attack` of class Any", cause]);
+        assert_says(
+            rules(&one_class(attack), &[]),
+            &["my.toml", "`attack` of class Any", cause],
+        );
     }
 }
 
@@ -80,13 +104,17 @@ fn a_result_that_is_no_usable_number_names_the_pair_and_the_fix() {
         ("me.side", "text", "iif"),
         ("1e10", "2^31", "min("),
     ] {
-        assert_says(duel(&one_class(attack), &[], PAIR), &["`attack` of class Any", "Ada", "Bo", cause, fix]);
+        assert_says(
+            duel(&one_class(attack), &[], PAIR),
+            &["`attack` of class Any", "Ada", "Bo", cause, fix],
+        );
     }
 }
 
 #[test]
 fn what_sqlite_would_get_wrong_in_silence_is_refused() {
-    const ROSTER: &str = "name,might,side,hp,brawn\nAda,85,Good,7,1\nBo,40,BAD,TBD,1\nCy,1,bad,9,1\n";
+    const ROSTER: &str =
+        "name,might,side,hp,brawn\nAda,85,Good,7,1\nBo,40,BAD,TBD,1\nCy,1,bad,9,1\n";
     let narrowed = |condition| cast(rules(&one_class("1"), &[])?, ROSTER, Some(condition));
     for (condition, phrase) in [
         ("hp > 20", "Bo has `TBD`"),
@@ -112,7 +140,10 @@ fn what_sqlite_would_get_wrong_in_silence_is_refused() {
     ] {
         assert_says(narrowed(condition), &["--where", phrase]);
     }
-    assert_says(duel(&one_class("me.hp > foe.hp"), &[], ROSTER), &["`attack` of class Any", "Bo has `TBD`"]);
+    assert_says(
+        duel(&one_class("me.hp > foe.hp"), &[], ROSTER),
+        &["`attack` of class Any", "Bo has `TBD`"],
+    );
     for (condition, meeting) in [
         ("CAST(hp AS REAL) > 8", 1),
         ("hp <> 'tbd' AND hp IS NOT NULL AND length(hp) * 2 = 2", 2),
@@ -123,13 +154,18 @@ fn what_sqlite_would_get_wrong_in_silence_is_refused() {
         ("iif(hp = 'tbd', 10, hp) + 0 > 8", 2),
         ("coalesce(hp, 'x') = '7' OR max(side, 'c') = 'c'", 3),
         ("name = ('b' || 'o') OR side || might = 'good85.0'", 2),
-        ("side BETWEEN 'a' AND name AND side NOT LIKE 'g%' AND side IS NOT NULL", 2),
+        (
+            "side BETWEEN 'a' AND name AND side NOT LIKE 'g%' AND side IS NOT NULL",
+            2,
+        ),
         ("'bad' IN (side, name) AND NOT side = 'x'", 2),
         ("CASE side WHEN 'bad' THEN 1 END", 2),
         ("1 + CASE WHEN side = 'bad' THEN 1 ELSE 0 END > 1", 2),
     ] {
         assert_eq!(
-            narrowed(condition).unwrap_or_else(|error| panic!("{condition}: {error}")).size(),
+            narrowed(condition)
+                .unwrap_or_else(|error| panic!("{condition}: {error}"))
+                .size(),
             meeting,
             "{condition}"
         );
@@ -138,10 +174,23 @@ fn what_sqlite_would_get_wrong_in_silence_is_refused() {
 
 #[test]
 fn a_cell_of_a_table_can_be_set() {
-    let attack = |setting| duel(&one_class("grudge(me.side, foe.side) + grudge(foe.side, me.side)"), &[setting], PAIR);
-    for (setting, expected) in [("grudge.good.bad=3", 4), ("table.grudge.rows.bad.good=2", 9), ("grudge.default=0", 7)]
-    {
-        assert_eq!(attack(setting).unwrap().blows.unwrap().a_attack, expected, "{setting}");
+    let attack = |setting| {
+        duel(
+            &one_class("grudge(me.side, foe.side) + grudge(foe.side, me.side)"),
+            &[setting],
+            PAIR,
+        )
+    };
+    for (setting, expected) in [
+        ("grudge.good.bad=3", 4),
+        ("table.grudge.rows.bad.good=2", 9),
+        ("grudge.default=0", 7),
+    ] {
+        assert_eq!(
+            attack(setting).unwrap().blows.unwrap().a_attack,
+            expected,
+            "{setting}"
+        );
     }
     assert_says(attack("grudge.god.bad=3"), &["did you mean `good`"]);
 }
@@ -155,17 +204,28 @@ fn a_misspelling_suggests_the_real_word() {
         (one_class("is_a(foe.class, 'Anny')"), "Any"),
         ("[[class]]\nname = 'Mage'\nbeats = ['Mgae']".into(), "Mage"),
         ("[[class]]\nname = 'Mage'\natack = '1'".into(), "attack"),
-        ("needs = ['mihgt']\n[[class]]\nname = 'Mage'".into(), "might"),
+        (
+            "needs = ['mihgt']\n[[class]]\nname = 'Mage'".into(),
+            "might",
+        ),
     ] {
-        assert_says(duel(&text, &[], PAIR), &["my.toml", &format!("did you mean `{suggestion}`")]);
+        assert_says(
+            duel(&text, &[], PAIR),
+            &["my.toml", &format!("did you mean `{suggestion}`")],
+        );
     }
-    assert_says(rules(&one_class("1"), &["brwan=2"]), &["did you mean `brawn`"]);
+    assert_says(
+        rules(&one_class("1"), &["brwan=2"]),
+        &["did you mean `brawn`"],
+    );
 }
 
 #[test]
 fn unsound_files_are_refused() {
     let line_of = |length: usize| {
-        (1..length).map(|n| format!("[[class]]\nname = 'C{n}'\nextends = 'C{}'\n", n - 1)).join("")
+        (1..length)
+            .map(|n| format!("[[class]]\nname = 'C{n}'\nextends = 'C{}'\n", n - 1))
+            .join("")
             + "[[class]]\nname = 'C0'"
     };
     assert!(rules(&line_of(32), &[]).is_ok());
@@ -176,9 +236,18 @@ fn unsound_files_are_refused() {
         (one_class("incoming"), "use it in `defend`"),
         (one_class(&"1+".repeat(6000)), "10,000 characters"),
         ("[[class]]\nname = 'A'\nextends = 'A'".into(), "circle"),
-        ("[[class]]\nname = 'A'\n[[class]]\nname = 'a'".into(), "taken"),
-        ("[[class]]\nname = 'A'\nattack = '1'".into(), "both `attack` and `defend`"),
-        ("[[class]]\nname = 'A'\nwhen = 'foe.might > 1'".into(), "no `foe`"),
+        (
+            "[[class]]\nname = 'A'\n[[class]]\nname = 'a'".into(),
+            "taken",
+        ),
+        (
+            "[[class]]\nname = 'A'\nattack = '1'".into(),
+            "both `attack` and `defend`",
+        ),
+        (
+            "[[class]]\nname = 'A'\nwhen = 'foe.might > 1'".into(),
+            "no `foe`",
+        ),
         ("luck = -1\n[[class]]\nname = 'A'".into(), "`luck` is -1"),
         ("[params]\nx = nan\n[[class]]\nname = 'A'".into(), "finite"),
     ] {
@@ -196,16 +265,31 @@ fn a_fighter_gets_the_deepest_class_and_of_equals_the_first() {
     ]";
     let csv = "name,might,side\nA,60,good\nB,95,good\nC,95,bad\nD,,good\nE,,\n";
     let cast = cast(rules(text, &[]).unwrap(), csv, None).unwrap();
-    assert_eq!(class_names(&cast), ["Strong", "Saint", "Strong", "Kind", "Any"]);
+    assert_eq!(
+        class_names(&cast),
+        ["Strong", "Saint", "Strong", "Kind", "Any"]
+    );
 }
 
 #[test]
 fn needs_and_where_narrow_the_cast_and_nobody_is_left_without_a_class() {
-    let picky = || rules("needs = ['luckless']\n[[class]]\nname = 'Bad'\nwhen = \"side = 'bad'\"", &[]).unwrap();
+    let picky = || {
+        rules(
+            "needs = ['luckless']\n[[class]]\nname = 'Bad'\nwhen = \"side = 'bad'\"",
+            &[],
+        )
+        .unwrap()
+    };
     let narrowed = cast(picky(), PAIR, None).unwrap();
-    assert_eq!((&*narrowed.fighters[0].name, &*narrowed.sitting_out[0].name), ("Bo", "Ada"));
+    assert_eq!(
+        (&*narrowed.fighters[0].name, &*narrowed.sitting_out[0].name),
+        ("Bo", "Ada")
+    );
     assert_eq!(cast(picky(), PAIR, Some("might > 50")).unwrap().size(), 0);
-    assert_says(cast(picky(), &format!("{PAIR}Cy,1,good,1"), None), &["no class for 1 fighter", "Cy"]);
+    assert_says(
+        cast(picky(), &format!("{PAIR}Cy,1,good,1"), None),
+        &["no class for 1 fighter", "Cy"],
+    );
 }
 
 #[test]
@@ -218,10 +302,17 @@ fn beats_is_inherited_reaches_descendants_and_cancels_out() {
         { name = 'Jerry', extends = 'Mouse', when = \"kind = 'jerry'\", beats = ['Cat'] },
         { name = 'Stone' },
     ]";
-    let decision = |a, b| duel(text, &[], &format!("name,kind\nA,{a}\nB,{b}")).unwrap().decision;
+    let decision = |a, b| {
+        duel(text, &[], &format!("name,kind\nA,{a}\nB,{b}"))
+            .unwrap()
+            .decision
+    };
     assert_eq!(decision("lion", "rat"), Some((Side::A, DecidedBy::Beats)));
     assert_eq!(decision("mouse", "cat"), Some((Side::B, DecidedBy::Beats)));
-    assert_eq!(decision("cat", "jerry"), Some((Side::B, DecidedBy::Formula)));
+    assert_eq!(
+        decision("cat", "jerry"),
+        Some((Side::B, DecidedBy::Formula))
+    );
     assert_eq!(decision("rat", "stone"), None);
 }
 
@@ -234,15 +325,26 @@ fn super_is_unrounded_and_incoming_is_before_luck() {
     ]";
     assert_eq!(
         duel(text, &[], PAIR).unwrap().blows,
-        Some(Blows { a_attack: 90, a_guard: 41, b_attack: 40, b_guard: 86 })
+        Some(Blows {
+            a_attack: 90,
+            a_guard: 41,
+            b_attack: 40,
+            b_guard: 86
+        })
     );
 }
 
 #[test]
 fn when_no_damage_gets_through_only_the_margin_finds_a_winner() {
     let text = "[[class]]\nname = 'Any'\nattack = '1'\ndefend = 'me.might'";
-    assert_eq!(duel(text, &[], PAIR).unwrap().decision, Some((Side::A, DecidedBy::Formula)));
-    assert_eq!(duel(text, &["verdict=damage"], PAIR).unwrap().decision, None);
+    assert_eq!(
+        duel(text, &[], PAIR).unwrap().decision,
+        Some((Side::A, DecidedBy::Formula))
+    );
+    assert_eq!(
+        duel(text, &["verdict=damage"], PAIR).unwrap().decision,
+        None
+    );
 }
 
 #[test]
@@ -256,12 +358,23 @@ fn a_stored_definition_loads_as_the_same_rules() {
 
 #[test]
 fn remembered_results_equal_fresh_ones() {
-    let heroes = std::sync::Arc::new(cast(rules("heroes", &[]).unwrap(), SAMPLES[1].2, None).unwrap());
-    let pairs = (1..=heroes.size() as u32).map(Seat).array_combinations::<2>().collect_vec();
+    let heroes =
+        std::sync::Arc::new(cast(rules("heroes", &[]).unwrap(), SAMPLES[1].2, None).unwrap());
+    let pairs = (1..=heroes.size() as u32)
+        .map(Seat)
+        .array_combinations::<2>()
+        .collect_vec();
     // Met in the opposite order, the two referees remember different things at each pair.
     let [mut first, mut second] = [(); 2].map(|()| Referee::new(heroes.clone()).unwrap());
-    let forward = pairs.iter().map(|[a, b]| first.duel(*a, *b, |_| [0; 2]).unwrap()).collect_vec();
-    let backward = pairs.iter().rev().map(|[a, b]| second.duel(*a, *b, |_| [0; 2]).unwrap()).collect_vec();
+    let forward = pairs
+        .iter()
+        .map(|[a, b]| first.duel(*a, *b, |_| [0; 2]).unwrap())
+        .collect_vec();
+    let backward = pairs
+        .iter()
+        .rev()
+        .map(|[a, b]| second.duel(*a, *b, |_| [0; 2]).unwrap())
+        .collect_vec();
     assert!(forward.iter().eq(backward.iter().rev()));
 }
 

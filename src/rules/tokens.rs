@@ -13,20 +13,29 @@ pub enum Token<'a> {
 }
 
 pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>> {
-    const SYMBOLS: [&str; 18] =
-        ["<=", ">=", "<>", "!=", "==", "||", "<", ">", "=", "+", "-", "*", "/", "%", "(", ")", ",", "."];
+    const SYMBOLS: [&str; 18] = [
+        "<=", ">=", "<>", "!=", "==", "||", "<", ">", "=", "+", "-", "*", "/", "%", "(", ")", ",",
+        ".",
+    ];
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
-        let starts_number = rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit());
+        let starts_number = rest
+            .strip_prefix('.')
+            .unwrap_or(rest)
+            .starts_with(|c: char| c.is_ascii_digit());
         let (token, length): (fn(_) -> _, _) = if starts_number {
             (Token::Number, number_length(rest))
         } else if is_word_char(first) {
-            (Token::Word, rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()))
+            (
+                Token::Word,
+                rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()),
+            )
         } else if first == '\'' {
             (Token::Text, text_length(rest)?)
         } else if rest.starts_with("--") || rest.starts_with("/*") {
-            return Err(Error::failed("a formula cannot hold a comment").hint("put it after a # outside the quotes"));
+            return Err(Error::failed("a formula cannot hold a comment")
+                .hint("put it after a # outside the quotes"));
         } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
             (Token::Symbol, symbol.len())
         } else {
@@ -36,7 +45,9 @@ pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>> {
         rest = rest[length..].trim_start();
     }
     if tokens.is_empty() {
-        return Err(Error::failed("the formula is empty").hint("write an expression, or leave the key out"));
+        return Err(
+            Error::failed("the formula is empty").hint("write an expression, or leave the key out")
+        );
     }
     Ok(tokens)
 }
@@ -50,7 +61,9 @@ fn number_length(text: &str) -> usize {
     let continues = |at: usize| match bytes[at] {
         b'+' | b'-' => at > 0 && bytes[at - 1] == b'e',
         byte => {
-            byte.is_ascii_digit() || byte == b'.' || byte == b'e' && !text[at + 1..].starts_with(char::is_alphabetic)
+            byte.is_ascii_digit()
+                || byte == b'.'
+                || byte == b'e' && !text[at + 1..].starts_with(char::is_alphabetic)
         }
     };
     (0..bytes.len()).take_while(|&at| continues(at)).count()
@@ -61,7 +74,8 @@ fn text_length(text: &str) -> Result<usize> {
     // A doubled quote stands for one, and reads as a second text that touches the first.
     while text[end..].starts_with('\'') {
         end += 2 + text[end + 1..].find('\'').ok_or_else(|| {
-            Error::failed(format!("the text {} has no closing quote", excerpt(text))).hint("end it with '")
+            Error::failed(format!("the text {} has no closing quote", excerpt(text)))
+                .hint("end it with '")
         })?;
     }
     Ok(end)

@@ -10,7 +10,10 @@ named_enum! {
 
 impl Verdict {
     pub fn winner(self, blows: Blows) -> Option<Side> {
-        match self.score(blows.a_attack - blows.b_guard).cmp(&self.score(blows.b_attack - blows.a_guard)) {
+        match self
+            .score(blows.a_attack - blows.b_guard)
+            .cmp(&self.score(blows.b_attack - blows.a_guard))
+        {
             Ordering::Greater => Some(Side::A),
             Ordering::Less => Some(Side::B),
             Ordering::Equal => None,

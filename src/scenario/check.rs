@@ -24,64 +24,138 @@ const SOME_ENERGY: RangeInclusive<f64> = 0.001..=1e6;
 const SHARE: RangeInclusive<f64> = 0.0..=1.0;
 
 pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> Result<Scenario> {
-    let world = Keys { source: &source, settings, table: String::new(), owner: String::new() };
+    let world = Keys {
+        source: &source,
+        settings,
+        table: String::new(),
+        owner: String::new(),
+    };
     let width = world.amount("width", file.width, 1.0..=MAX_LENGTH)?;
     let height = world.amount("height", file.height, 1.0..=MAX_LENGTH)?;
-    let max_agents = world.whole("max_agents", *file.max_agents.get_or_insert(100_000), 1..=MAX_AGENTS)?;
-    for (key, entries, most) in
-        [("species", file.species.len(), MAX_SPECIES), ("obstacle", file.obstacle.len(), MAX_OBSTACLES)]
-    {
+    let max_agents = world.whole(
+        "max_agents",
+        *file.max_agents.get_or_insert(100_000),
+        1..=MAX_AGENTS,
+    )?;
+    for (key, entries, most) in [
+        ("species", file.species.len(), MAX_SPECIES),
+        ("obstacle", file.obstacle.len(), MAX_OBSTACLES),
+    ] {
         if entries > most {
-            return Err(
-                world.blame(key, Error::failed(format!("there are {entries}")).hint(format!("the limit is {most}")))
-            );
+            return Err(world.blame(
+                key,
+                Error::failed(format!("there are {entries}")).hint(format!("the limit is {most}")),
+            ));
         }
     }
     if file.species.is_empty() {
-        return Err(
-            world.blame("species", Error::failed("there are none").hint("add a [[species]] with name, role and count"))
-        );
+        return Err(world.blame(
+            "species",
+            Error::failed("there are none").hint("add a [[species]] with name, role and count"),
+        ));
     }
-    if let Some(name) = file.names().map(|name| name.to_lowercase()).duplicates().next() {
+    if let Some(name) = file
+        .names()
+        .map(|name| name.to_lowercase())
+        .duplicates()
+        .next()
+    {
         return Err(Error::failed(format!("the name `{name}` is used twice"))
             .at(&source.origin)
             .hint("give each species and obstacle its own"));
     }
-    let names = file.species.iter().map(|species| species.name.clone()).collect_vec();
-    let species =
-        file.species.iter_mut().enumerate().map(|(index, species)| {
-            check_species(&world.within("species", index, &species.name)?, species, index, &names)
-        });
-    let species: Vec<Species> = species.try_collect()?;
-    let obstacles = file.obstacle.iter_mut().enumerate().map(|(index, obstacle)| {
-        check_obstacle(&world.within("obstacle", index, &obstacle.name)?, obstacle, (file.width, file.height), &names)
+    let names = file
+        .species
+        .iter()
+        .map(|species| species.name.clone())
+        .collect_vec();
+    let species = file.species.iter_mut().enumerate().map(|(index, species)| {
+        check_species(
+            &world.within("species", index, &species.name)?,
+            species,
+            index,
+            &names,
+        )
     });
+    let species: Vec<Species> = species.try_collect()?;
+    let obstacles = file
+        .obstacle
+        .iter_mut()
+        .enumerate()
+        .map(|(index, obstacle)| {
+            check_obstacle(
+                &world.within("obstacle", index, &obstacle.name)?,
+                obstacle,
+                (file.width, file.height),
+                &names,
+            )
+        });
     let obstacles = obstacles.try_collect()?;
     let agents: usize = species.iter().map(|species| species.count).sum();
     if agents > max_agents {
-        let error = Error::failed(format!("it is {}, and {} start", thousands(max_agents), count(agents, "agent")));
-        return Err(world.blame("max_agents", error.hint("raise it, or lower a species' count")));
+        let error = Error::failed(format!(
+            "it is {}, and {} start",
+            thousands(max_agents),
+            count(agents, "agent")
+        ));
+        return Err(world.blame(
+            "max_agents",
+            error.hint("raise it, or lower a species' count"),
+        ));
     }
-    let stem = || Path::new(&source.origin).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let stem = || {
+        Path::new(&source.origin)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
     let name = file.name.get_or_insert_with(stem).clone();
     let description = file.description.clone();
-    Ok(Scenario { name, description, definition: String::new(), width, height, max_agents, species, obstacles, source })
+    Ok(Scenario {
+        name,
+        description,
+        definition: String::new(),
+        width,
+        height,
+        max_agents,
+        species,
+        obstacles,
+        source,
+    })
 }
 
-fn check_species(keys: &Keys, file: &mut SpeciesFile, index: usize, names: &[String]) -> Result<Species> {
+fn check_species(
+    keys: &Keys,
+    file: &mut SpeciesFile,
+    index: usize,
+    names: &[String],
+) -> Result<Species> {
     let is_producer = file.role == Role::Producer;
     let by_role = |producer: f64, consumer: f64| if is_producer { producer } else { consumer };
     let (colors, looks) = match file.role {
-        Role::Producer => (["green", "teal", "yellow", "pink"], ["sprout", "tree", "flower", "mushroom"]),
-        Role::Consumer => (["red", "purple", "orange", "blue"], ["rabbit", "fiend", "person", "fox"]),
+        Role::Producer => (
+            ["green", "teal", "yellow", "pink"],
+            ["sprout", "tree", "flower", "mushroom"],
+        ),
+        Role::Consumer => (
+            ["red", "purple", "orange", "blue"],
+            ["rabbit", "fiend", "person", "fox"],
+        ),
     };
     let color = keys.color(file.color.get_or_insert_with(|| colors[index % 4].into()))?;
-    let look = file.look.get_or_insert_with(|| LookFile::Text(looks[index % 4].into()));
+    let look = file
+        .look
+        .get_or_insert_with(|| LookFile::Text(looks[index % 4].into()));
     let sprite = Sprite::new(look, color, &file.name).map_err(|error| keys.blame("look", error))?;
     let most = *file.max_energy.get_or_insert(by_role(20.0, 40.0));
     let max_energy = keys.amount("max_energy", most, SOME_ENERGY)?;
     let share_of_most = |share: f64| (most * share).max(0.002).min(most);
-    if let Some(energy) = file.energy.as_mut().filter(|energy| **energy > most && energy.is_finite()) {
+    if let Some(energy) = file
+        .energy
+        .as_mut()
+        .filter(|energy| **energy > most && energy.is_finite())
+    {
         // Lowering only the ceiling, as a sweep may, takes the start down with it.
         if keys.setting("max_energy").is_none() || keys.setting("energy").is_some() {
             let error = Error::failed(format!("{energy} is above its `max_energy` of {most}"));
@@ -97,13 +171,40 @@ fn check_species(keys: &Keys, file: &mut SpeciesFile, index: usize, names: &[Str
         energy: keys.optional("energy", &mut file.energy, share_of_most(0.5), SOME_ENERGY)?,
         max_energy,
         breeding: Breeding {
-            from_energy: keys.optional("breed_at", &mut file.breed_at, share_of_most(0.75), SOME_ENERGY)?,
-            chance: keys.within_range("breed_chance", *file.breed_chance.get_or_insert(by_role(0.1, 0.05)), SHARE)?,
-            range: keys.optional("birth_range", &mut file.birth_range, by_role(10.0, 2.0), LENGTH)?,
-            crowd_radius: keys.optional("crowd_radius", &mut file.crowd_radius, by_role(4.0, 6.0), LENGTH)?,
-            crowd_limit: keys.whole("crowd_limit", *file.crowd_limit.get_or_insert(3), 1..=MAX_AGENTS)?,
+            from_energy: keys.optional(
+                "breed_at",
+                &mut file.breed_at,
+                share_of_most(0.75),
+                SOME_ENERGY,
+            )?,
+            chance: keys.within_range(
+                "breed_chance",
+                *file.breed_chance.get_or_insert(by_role(0.1, 0.05)),
+                SHARE,
+            )?,
+            range: keys.optional(
+                "birth_range",
+                &mut file.birth_range,
+                by_role(10.0, 2.0),
+                LENGTH,
+            )?,
+            crowd_radius: keys.optional(
+                "crowd_radius",
+                &mut file.crowd_radius,
+                by_role(4.0, 6.0),
+                LENGTH,
+            )?,
+            crowd_limit: keys.whole(
+                "crowd_limit",
+                *file.crowd_limit.get_or_insert(3),
+                1..=MAX_AGENTS,
+            )?,
         },
-        living: if is_producer { check_producer(keys, file, most)? } else { check_consumer(keys, file, most, names)? },
+        living: if is_producer {
+            check_producer(keys, file, most)?
+        } else {
+            check_consumer(keys, file, most, names)?
+        },
     })
 }
 
@@ -132,20 +233,37 @@ fn check_producer(keys: &Keys, file: &mut SpeciesFile, max_energy: f64) -> Resul
     })
 }
 
-fn check_consumer(keys: &Keys, file: &mut SpeciesFile, max_energy: f64, names: &[String]) -> Result<Living> {
-    keys.forbid(&[("growth", file.growth), ("seed_energy", file.seed_energy)], "a consumer")?;
+fn check_consumer(
+    keys: &Keys,
+    file: &mut SpeciesFile,
+    max_energy: f64,
+    names: &[String],
+) -> Result<Living> {
+    keys.forbid(
+        &[("growth", file.growth), ("seed_energy", file.seed_energy)],
+        "a consumer",
+    )?;
     let diet = file.diet.as_ref().ok_or_else(|| keys.missing("diet"))?;
     Ok(Living::Consumer(Consumer {
         diet: keys.species("diet", diet, names)?,
         upkeep: keys.optional("upkeep", &mut file.upkeep, 1.0, ENERGY)?,
-        hungry_below: keys.optional("hungry_below", &mut file.hungry_below, max_energy * 0.9, ENERGY)?,
+        hungry_below: keys.optional(
+            "hungry_below",
+            &mut file.hungry_below,
+            max_energy * 0.9,
+            ENERGY,
+        )?,
         speed: keys.optional("speed", &mut file.speed, 1.5, LENGTH)?,
         sight: keys.optional("sight", &mut file.sight, 4.0, LENGTH)?,
         reach: keys.optional("reach", &mut file.reach, 1.0, LENGTH)?,
         bite: keys.optional("bite", &mut file.bite, 3.0, ENERGY)?,
         keeps: keys.optional("keeps", &mut file.keeps, 0.7, SHARE)?,
         kill_gain: keys.optional("kill_gain", &mut file.kill_gain, 15.0, ENERGY)?,
-        wander_chance: keys.within_range("wander_chance", *file.wander_chance.get_or_insert(0.2), SHARE)?,
+        wander_chance: keys.within_range(
+            "wander_chance",
+            *file.wander_chance.get_or_insert(0.2),
+            SHARE,
+        )?,
     }))
 }
 
@@ -155,30 +273,64 @@ fn check_obstacle(
     (width, height): (f64, f64),
     names: &[String],
 ) -> Result<Obstacle> {
-    let size = |key, value: Option<f64>| keys.amount(key, value.ok_or_else(|| keys.missing(key))?, SIZE);
+    let size =
+        |key, value: Option<f64>| keys.amount(key, value.ok_or_else(|| keys.missing(key))?, SIZE);
     let (shape, usual_texture) = match file.shape {
         ShapeName::Circle => {
-            keys.forbid(&[("width", file.width), ("height", file.height)], "a circle")?;
-            (Shape::Circle { radius: size("radius", file.radius)? }, Texture::Rock)
+            keys.forbid(
+                &[("width", file.width), ("height", file.height)],
+                "a circle",
+            )?;
+            (
+                Shape::Circle {
+                    radius: size("radius", file.radius)?,
+                },
+                Texture::Rock,
+            )
         }
         ShapeName::Rect => {
             keys.forbid(&[("radius", file.radius)], "a rect")?;
-            (Shape::Rect { width: size("width", file.width)?, height: size("height", file.height)? }, Texture::Fence)
+            (
+                Shape::Rect {
+                    width: size("width", file.width)?,
+                    height: size("height", file.height)?,
+                },
+                Texture::Fence,
+            )
         }
     };
-    let blocked = keys.species("blocks", file.blocks.get_or_insert_with(|| names.to_vec()), names)?;
+    let blocked = keys.species(
+        "blocks",
+        file.blocks.get_or_insert_with(|| names.to_vec()),
+        names,
+    )?;
     let speed = |along: f64| keys.amount("velocity", along, -MAX_LENGTH..=MAX_LENGTH);
-    let velocity = Point { x: speed(file.velocity[0])?, y: speed(file.velocity[1])? };
+    let velocity = Point {
+        x: speed(file.velocity[0])?,
+        y: speed(file.velocity[1])?,
+    };
     // A still obstacle may lie outside the world, so that --set can shrink the world around it.
-    let (width, height) = if velocity == Point::default() { (MAX_LENGTH, MAX_LENGTH) } else { (width, height) };
+    let (width, height) = if velocity == Point::default() {
+        (MAX_LENGTH, MAX_LENGTH)
+    } else {
+        (width, height)
+    };
     let texture = *file.look.get_or_insert(usual_texture);
     Ok(Obstacle {
         name: file.name.clone(),
         shape,
-        start: Point { x: keys.amount("x", file.x, 0.0..=width)?, y: keys.amount("y", file.y, 0.0..=height)? },
+        start: Point {
+            x: keys.amount("x", file.x, 0.0..=width)?,
+            y: keys.amount("y", file.y, 0.0..=height)?,
+        },
         velocity,
-        blocks: (0..names.len() as u16).map(|species| blocked.contains(&SpeciesId(species))).collect(),
-        color: keys.color(file.color.get_or_insert_with(|| texture.default_color().into()))?,
+        blocks: (0..names.len() as u16)
+            .map(|species| blocked.contains(&SpeciesId(species)))
+            .collect(),
+        color: keys.color(
+            file.color
+                .get_or_insert_with(|| texture.default_color().into()),
+        )?,
         texture,
     })
 }
@@ -195,30 +347,49 @@ struct Keys<'a> {
 
 impl Keys<'_> {
     fn within(&self, section: &str, index: usize, name: &str) -> Result<Self> {
-        let keys = Self { table: format!("{section}.{index}."), owner: format!("{name}."), ..*self };
-        if name.trim().is_empty() { Err(keys.missing("name")) } else { Ok(keys) }
+        let keys = Self {
+            table: format!("{section}.{index}."),
+            owner: format!("{name}."),
+            ..*self
+        };
+        if name.trim().is_empty() {
+            Err(keys.missing("name"))
+        } else {
+            Ok(keys)
+        }
     }
 
     /// The `--set` that gave this key its value.
     fn setting(&self, key: &str) -> Option<&Override> {
-        self.settings.iter().rfind(|setting| same_name(&setting.key, &format!("{}{key}", self.owner)))
+        self.settings
+            .iter()
+            .rfind(|setting| same_name(&setting.key, &format!("{}{key}", self.owner)))
     }
 
     fn blame(&self, key: &str, error: Error) -> Error {
         let full_key = format!("{}{key}", self.owner);
         match self.setting(key) {
             Some(setting) => error.at(setting),
-            None => error.at(format!("{}: `{full_key}`", self.source.place(&format!("{}{key}", self.table)))),
+            None => error.at(format!(
+                "{}: `{full_key}`",
+                self.source.place(&format!("{}{key}", self.table))
+            )),
         }
     }
 
     fn missing(&self, key: &str) -> Error {
-        self.blame(key, Error::failed("it is missing").hint(format!("add a line `{key} = ...`")))
+        self.blame(
+            key,
+            Error::failed("it is missing").hint(format!("add a line `{key} = ...`")),
+        )
     }
 
     fn forbid(&self, keys: &[(&str, Option<f64>)], what: &str) -> Result<()> {
         match keys.iter().find(|(_, value)| value.is_some()) {
-            Some((key, _)) => Err(self.blame(key, Error::failed(format!("{what} has no such key")).hint("remove it"))),
+            Some((key, _)) => Err(self.blame(
+                key,
+                Error::failed(format!("{what} has no such key")).hint("remove it"),
+            )),
             None => Ok(()),
         }
     }
@@ -228,19 +399,32 @@ impl Keys<'_> {
             return Ok(value);
         }
         let hint = format!("give a number from {} to {}", range.start(), range.end());
-        Err(self.blame(key, Error::failed(format!("{value} is out of range")).hint(hint)))
+        Err(self.blame(
+            key,
+            Error::failed(format!("{value} is out of range")).hint(hint),
+        ))
     }
 
     fn amount(&self, key: &str, value: f64, range: RangeInclusive<f64>) -> Result<Milli> {
         Ok((self.within_range(key, value, range)? * UNIT as f64).round() as Milli)
     }
 
-    fn optional(&self, key: &str, value: &mut Option<f64>, default: f64, range: RangeInclusive<f64>) -> Result<Milli> {
+    fn optional(
+        &self,
+        key: &str,
+        value: &mut Option<f64>,
+        default: f64,
+        range: RangeInclusive<f64>,
+    ) -> Result<Milli> {
         self.amount(key, *value.get_or_insert(default), range)
     }
 
     fn whole(&self, key: &str, value: i64, range: RangeInclusive<i64>) -> Result<usize> {
-        Ok(self.within_range(key, value as f64, *range.start() as f64..=*range.end() as f64)? as usize)
+        Ok(self.within_range(
+            key,
+            value as f64,
+            *range.start() as f64..=*range.end() as f64,
+        )? as usize)
     }
 
     fn color(&self, text: &str) -> Result<Color> {
@@ -250,7 +434,10 @@ impl Keys<'_> {
     fn species(&self, key: &str, listed: &[String], names: &[String]) -> Result<Vec<SpeciesId>> {
         let find = |name: &String| match names.iter().position(|known| same_name(known, name)) {
             Some(index) => Ok(SpeciesId(index as u16)),
-            None => Err(self.blame(key, Error::failed(format!("there is no species `{name}`")).suggest(name, names))),
+            None => Err(self.blame(
+                key,
+                Error::failed(format!("there is no species `{name}`")).suggest(name, names),
+            )),
         };
         listed.iter().map(find).collect()
     }

@@ -92,19 +92,32 @@ impl ScenarioFile {
                 .map_err(|error| error.hint("a species' key is written as in fiend.speed"))?;
             return Ok(());
         };
-        if let Some(species) = self.species.iter_mut().find(|species| same_name(&species.name, owner)) {
+        if let Some(species) = self
+            .species
+            .iter_mut()
+            .find(|species| same_name(&species.name, owner))
+        {
             *species = setting.apply(species, field)?;
-        } else if let Some(obstacle) = self.obstacle.iter_mut().find(|obstacle| same_name(&obstacle.name, owner)) {
+        } else if let Some(obstacle) = self
+            .obstacle
+            .iter_mut()
+            .find(|obstacle| same_name(&obstacle.name, owner))
+        {
             *obstacle = setting.apply(obstacle, field)?;
         } else {
-            return Err(Error::failed(format!("there is no species or obstacle `{owner}`"))
-                .at(setting)
-                .suggest(owner, self.names()));
+            return Err(
+                Error::failed(format!("there is no species or obstacle `{owner}`"))
+                    .at(setting)
+                    .suggest(owner, self.names()),
+            );
         }
         Ok(())
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.species.iter().map(|species| &species.name).chain(self.obstacle.iter().map(|obstacle| &obstacle.name))
+        self.species
+            .iter()
+            .map(|species| &species.name)
+            .chain(self.obstacle.iter().map(|obstacle| &obstacle.name))
     }
 }

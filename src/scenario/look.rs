@@ -36,11 +36,15 @@ impl Color {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let named = NAMED_COLORS.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text.replace("gray", "grey")));
-        let digits = text
-            .strip_prefix('#')
-            .filter(|digits| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        let rgb = named.map(|(_, rgb)| *rgb).or_else(|| u32::from_str_radix(digits?, 16).ok());
+        let named = NAMED_COLORS
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(&text.replace("gray", "grey")));
+        let digits = text.strip_prefix('#').filter(|digits| {
+            digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+        });
+        let rgb = named
+            .map(|(_, rgb)| *rgb)
+            .or_else(|| u32::from_str_radix(digits?, 16).ok());
         rgb.map(Self::hex).ok_or_else(|| {
             Error::failed(format!("`{text}` is not a colour"))
                 .suggest(text, NAMED_COLORS.map(|(name, _)| name))
@@ -50,9 +54,9 @@ impl Color {
 
     /// This colour moved `percent` of the way to another.
     pub fn towards(self, other: Self, percent: u32) -> Self {
-        Self(
-            [0, 1, 2].map(|i| ((u32::from(self.0[i]) * (100 - percent) + u32::from(other.0[i]) * percent) / 100) as u8),
-        )
+        Self([0, 1, 2].map(|i| {
+            ((u32::from(self.0[i]) * (100 - percent) + u32::from(other.0[i]) * percent) / 100) as u8
+        }))
     }
 
     pub fn darker(self) -> Self {
@@ -101,7 +105,10 @@ struct BuiltIn {
 
 impl Sprite {
     pub(super) fn new(look: &LookFile, color: Color, species: &str) -> Result<Self> {
-        let initial = species.chars().find(char::is_ascii_alphanumeric).unwrap_or('?');
+        let initial = species
+            .chars()
+            .find(char::is_ascii_alphanumeric)
+            .unwrap_or('?');
         let name = match look {
             LookFile::Rows(rows) => return Self::paint(initial, &rows.join("\n"), color),
             LookFile::Text(art) if art.contains('\n') => return Self::paint(initial, art, color),
@@ -118,7 +125,8 @@ impl Sprite {
     }
 
     fn paint(glyph: char, art: &str, color: Color) -> Result<Self> {
-        let pixel = |mark: char| match mark {
+        let pixel = |mark: char| {
+            match mark {
             '.' | ' ' => Ok(None),
             '#' | 'x' | 'X' | '*' => Ok(Some(color)),
             '+' => Ok(Some(color.lighter())),
@@ -129,11 +137,16 @@ impl Sprite {
             'y' => Ok(Some(Color::hex(0xf2_c230))),
             _ => Err(Error::failed(format!("pixel art cannot hold `{mark}`"))
                 .hint("use . for nothing, # for the colour, + lighter, - darker, o white, @ black, | brown, y yellow")),
+        }
         };
-        let pixels: Vec<Vec<_>> = art.lines().map(|row| row.chars().map(pixel).try_collect()).try_collect()?;
+        let pixels: Vec<Vec<_>> = art
+            .lines()
+            .map(|row| row.chars().map(pixel).try_collect())
+            .try_collect()?;
         let sprite = Self { glyph, pixels };
         if sprite.side() > MAX_SIDE || sprite.pixels.iter().flatten().all(Option::is_none) {
-            return Err(Error::failed("the pixel art is blank or too large").hint("draw it within 32 by 32 pixels"));
+            return Err(Error::failed("the pixel art is blank or too large")
+                .hint("draw it within 32 by 32 pixels"));
         }
         Ok(sprite)
     }

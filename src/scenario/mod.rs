@@ -10,7 +10,10 @@ use crate::model::definition::{Override, Source, to_toml};
 use crate::model::{Milli, Point, Shape, SpeciesId};
 
 pub const BUILT_IN: [(&str, &str); 2] = [
-    ("broccoli", include_str!("../../data/scenarios/broccoli.toml")),
+    (
+        "broccoli",
+        include_str!("../../data/scenarios/broccoli.toml"),
+    ),
     ("hawks", include_str!("../../data/scenarios/hawks.toml")),
 ];
 
@@ -107,14 +110,29 @@ impl Scenario {
     /// A rough guess at the population of a run. Given time, producers spread until they are crowded.
     pub fn likely_agents(&self, ticks: u64) -> usize {
         let likely = |species: &Species| {
-            let Breeding { chance, crowd_radius, crowd_limit, .. } = species.breeding;
-            let patches =
-                (self.width * self.height) as f64 / (std::f64::consts::PI * crowd_radius.max(1).pow(2) as f64);
-            let generations = if species.is_producer() { (chance * ticks as f64).min(40.0) } else { 0.0 };
+            let Breeding {
+                chance,
+                crowd_radius,
+                crowd_limit,
+                ..
+            } = species.breeding;
+            let patches = (self.width * self.height) as f64
+                / (std::f64::consts::PI * crowd_radius.max(1).pow(2) as f64);
+            let generations = if species.is_producer() {
+                (chance * ticks as f64).min(40.0)
+            } else {
+                0.0
+            };
             let unchecked = (species.count as u64).saturating_mul(1 << generations as u32);
-            (unchecked as usize).min((patches * crowd_limit as f64) as usize).max(species.count)
+            (unchecked as usize)
+                .min((patches * crowd_limit as f64) as usize)
+                .max(species.count)
         };
-        self.species.iter().map(likely).fold(0, usize::saturating_add).min(self.max_agents)
+        self.species
+            .iter()
+            .map(likely)
+            .fold(0, usize::saturating_add)
+            .min(self.max_agents)
     }
 
     /// The names of the species that an obstacle stops.
@@ -129,9 +147,11 @@ impl Scenario {
 
     pub fn no_room_for(&self, species: SpeciesId) -> Error {
         let name = &self.species[species.index()].name;
-        Error::failed(format!("`{name}.count`: obstacles leave no free room for this species"))
-            .at(self.source.place(&format!("species.{species}.count")))
-            .hint("shrink the obstacles that block it, or enlarge the world")
+        Error::failed(format!(
+            "`{name}.count`: obstacles leave no free room for this species"
+        ))
+        .at(self.source.place(&format!("species.{species}.count")))
+        .hint("shrink the obstacles that block it, or enlarge the world")
     }
 }
 

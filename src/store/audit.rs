@@ -19,8 +19,15 @@ pub struct Discrepancy {
     pub what: String,
 }
 
-const STEP_TABLES: [Layout; 7] =
-    [Round::LAYOUT, Combat::LAYOUT, Census::LAYOUT, Birth::LAYOUT, Death::LAYOUT, Position::LAYOUT, Placement::LAYOUT];
+const STEP_TABLES: [Layout; 7] = [
+    Round::LAYOUT,
+    Combat::LAYOUT,
+    Census::LAYOUT,
+    Birth::LAYOUT,
+    Death::LAYOUT,
+    Position::LAYOUT,
+    Placement::LAYOUT,
+];
 
 type Cells = Vec<Option<i64>>;
 
@@ -36,10 +43,19 @@ pub struct Audit<'a> {
 
 impl Store {
     /// Call this within a snapshot.
-    pub fn audit<T>(&self, battle: BattleId, compare: impl FnOnce(&mut Audit) -> Result<T>) -> Result<T> {
-        let mut statements: Vec<Statement> = STEP_TABLES.iter().map(|layout| self.select_all(layout)).try_collect()?;
-        let cursors =
-            statements.iter_mut().zip(&STEP_TABLES).map(|(statement, layout)| Cursor::new(statement, layout, battle));
+    pub fn audit<T>(
+        &self,
+        battle: BattleId,
+        compare: impl FnOnce(&mut Audit) -> Result<T>,
+    ) -> Result<T> {
+        let mut statements: Vec<Statement> = STEP_TABLES
+            .iter()
+            .map(|layout| self.select_all(layout))
+            .try_collect()?;
+        let cursors = statements
+            .iter_mut()
+            .zip(&STEP_TABLES)
+            .map(|(statement, layout)| Cursor::new(statement, layout, battle));
         compare(&mut Audit {
             store: self,
             battle,
@@ -49,8 +65,18 @@ impl Store {
         })
     }
 
-    fn select_all(&self, Layout { table, columns, order, .. }: &Layout) -> Result<Statement<'_>> {
-        Ok(self.connection.prepare(&format!("SELECT {columns} FROM {table} WHERE battle_id = ? ORDER BY {order}"))?)
+    fn select_all(
+        &self,
+        Layout {
+            table,
+            columns,
+            order,
+            ..
+        }: &Layout,
+    ) -> Result<Statement<'_>> {
+        Ok(self.connection.prepare(&format!(
+            "SELECT {columns} FROM {table} WHERE battle_id = ? ORDER BY {order}"
+        ))?)
     }
 }
 
@@ -61,16 +87,35 @@ impl Audit<'_> {
             .iter()
             .enumerate()
             .map(|(id, class)| row![id, &class.name, class.parent.map(ClassId::index)]);
-        let species = opening.species.iter().enumerate().map(|(id, name)| row![id, name]);
-        let obstacles = opening.obstacles.iter().enumerate().map(|(index, obstacle)| {
-            let [radius, width, height] = obstacle_size(obstacle);
-            row![index + 1, &obstacle.name, radius, width, height, blocks_json(obstacle)]
-        });
-        for (table, expected) in
-            [("classes", classes.collect_vec()), ("species", species.collect()), ("obstacles", obstacles.collect())]
-        {
-            let stored =
-                self.store.table(&format!("SELECT * FROM _{table} WHERE battle_id = ? ORDER BY 2"), [self.battle])?;
+        let species = opening
+            .species
+            .iter()
+            .enumerate()
+            .map(|(id, name)| row![id, name]);
+        let obstacles = opening
+            .obstacles
+            .iter()
+            .enumerate()
+            .map(|(index, obstacle)| {
+                let [radius, width, height] = obstacle_size(obstacle);
+                row![
+                    index + 1,
+                    &obstacle.name,
+                    radius,
+                    width,
+                    height,
+                    blocks_json(obstacle)
+                ]
+            });
+        for (table, expected) in [
+            ("classes", classes.collect_vec()),
+            ("species", species.collect()),
+            ("obstacles", obstacles.collect()),
+        ] {
+            let stored = self.store.table(
+                &format!("SELECT * FROM _{table} WHERE battle_id = ? ORDER BY 2"),
+                [self.battle],
+            )?;
             if !stored.rows.iter().map(|row| &row[1..]).eq(&expected) {
                 return Ok(Some(Discrepancy {
                     step: None,
@@ -85,8 +130,18 @@ impl Audit<'_> {
     }
 
     pub fn batch(&mut self, batch: &Batch) -> Result<Option<Discrepancy>> {
-        self.standings.extend(batch.standings.iter().map(|standing| (standing.seat, *standing)));
-        self.matchups.extend(batch.matchups.iter().map(|matchup| ((matchup.class, matchup.foe), *matchup)));
+        self.standings.extend(
+            batch
+                .standings
+                .iter()
+                .map(|standing| (standing.seat, *standing)),
+        );
+        self.matchups.extend(
+            batch
+                .matchups
+                .iter()
+                .map(|matchup| ((matchup.class, matchup.foe), *matchup)),
+        );
         let last = batch.steps_after.try_into().unwrap_or(i64::MAX);
         let found = [
             self.cursors[0].compare(&batch.rounds, last)?,
@@ -97,7 +152,10 @@ impl Audit<'_> {
             self.cursors[5].compare(&batch.positions, last)?,
             self.cursors[6].compare(&batch.placements, last)?,
         ];
-        Ok(found.into_iter().flatten().min_by_key(|discrepancy| discrepancy.step))
+        Ok(found
+            .into_iter()
+            .flatten()
+            .min_by_key(|discrepancy| discrepancy.step))
     }
 
     /// After the last batch: no row may be left over, and the tallies must agree.
@@ -111,8 +169,12 @@ impl Audit<'_> {
     fn whole_table<R: Record>(&self, expected: &[R]) -> Result<Option<Discrepancy>> {
         let layout = R::LAYOUT;
         let mut statement = self.store.select_all(&layout)?;
-        let found = Cursor::new(&mut statement, &layout, self.battle)?.compare(expected, i64::MAX)?;
-        Ok(found.map(|discrepancy| Discrepancy { step: None, ..discrepancy }))
+        let found =
+            Cursor::new(&mut statement, &layout, self.battle)?.compare(expected, i64::MAX)?;
+        Ok(found.map(|discrepancy| Discrepancy {
+            step: None,
+            ..discrepancy
+        }))
     }
 }
 
@@ -125,7 +187,11 @@ struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     fn new(statement: &'a mut Statement, layout: &'a Layout, battle: BattleId) -> Result<Self> {
-        let mut cursor = Self { layout, rows: statement.query([battle])?, stored: Vec::new() };
+        let mut cursor = Self {
+            layout,
+            rows: statement.query([battle])?,
+            stored: Vec::new(),
+        };
         cursor.step()?;
         Ok(cursor)
     }
@@ -141,7 +207,11 @@ impl<'a> Cursor<'a> {
     }
 
     /// Expects exactly these rows up to the end of `last_step`.
-    fn compare<R: Record>(&mut self, expected: &[R], last_step: i64) -> Result<Option<Discrepancy>> {
+    fn compare<R: Record>(
+        &mut self,
+        expected: &[R],
+        last_step: i64,
+    ) -> Result<Option<Discrepancy>> {
         for record in expected {
             let cells = record.cells();
             if self.stored != cells.as_ref() {
@@ -149,14 +219,28 @@ impl<'a> Cursor<'a> {
             }
             self.step()?;
         }
-        Ok(self.stored.first().is_some_and(|step| *step <= Some(last_step)).then(|| self.describe(&[])))
+        Ok(self
+            .stored
+            .first()
+            .is_some_and(|step| *step <= Some(last_step))
+            .then(|| self.describe(&[])))
     }
 
     fn describe(&self, expected: &[Option<i64>]) -> Discrepancy {
-        let Layout { view, columns, order, .. } = self.layout;
+        let Layout {
+            view,
+            columns,
+            order,
+            ..
+        } = self.layout;
         let names = columns.split(", ").collect_vec();
         let is_key = |column: &usize| *column == 0 || order.split(", ").contains(&names[*column]);
-        let key = |cells: &[Option<i64>]| (0..cells.len()).filter(is_key).map(|column| cells[column]).collect_vec();
+        let key = |cells: &[Option<i64>]| {
+            (0..cells.len())
+                .filter(is_key)
+                .map(|column| cells[column])
+                .collect_vec()
+        };
         let show = |cell: Option<i64>| cell.map_or("NULL".to_owned(), |number| number.to_string());
         let locate = |cells: &[Option<i64>]| {
             (0..cells.len())
@@ -167,14 +251,36 @@ impl<'a> Cursor<'a> {
         let stored = &self.stored[..];
         let (row, what) = if key(stored) == key(expected) {
             let changed = (0..names.len()).filter(|&column| stored[column] != expected[column]);
-            let mut changes = changed
-                .map(|column| format!("{} is {}, not {}", names[column], show(stored[column]), show(expected[column])));
-            (stored, format!("a row of `{view}` is altered ({}): {}", locate(stored), changes.join("; ")))
+            let mut changes = changed.map(|column| {
+                format!(
+                    "{} is {}, not {}",
+                    names[column],
+                    show(stored[column]),
+                    show(expected[column])
+                )
+            });
+            (
+                stored,
+                format!(
+                    "a row of `{view}` is altered ({}): {}",
+                    locate(stored),
+                    changes.join("; ")
+                ),
+            )
         } else if expected.is_empty() || !stored.is_empty() && key(stored) < key(expected) {
-            (stored, format!("`{view}` has a row too many ({})", locate(stored)))
+            (
+                stored,
+                format!("`{view}` has a row too many ({})", locate(stored)),
+            )
         } else {
-            (expected, format!("a row of `{view}` is missing ({})", locate(expected)))
+            (
+                expected,
+                format!("a row of `{view}` is missing ({})", locate(expected)),
+            )
         };
-        Discrepancy { step: row[0].and_then(|step| step.try_into().ok()), what }
+        Discrepancy {
+            step: row[0].and_then(|step| step.try_into().ok()),
+            what,
+        }
     }
 }

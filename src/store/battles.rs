@@ -11,7 +11,8 @@ use super::{Store, Writer, now};
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::{
-    Batch, Battle, BattleId, BattleKind, ExperimentId, ObstacleEntry, Opening, Seat, Setup, Shape, Table,
+    Batch, Battle, BattleId, BattleKind, ExperimentId, ObstacleEntry, Opening, Seat, Setup, Shape,
+    Table,
 };
 
 /// A battle as a user names one.
@@ -25,7 +26,10 @@ impl FromStr for BattleRef {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        let id = text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()));
+        let id = text
+            .parse()
+            .ok()
+            .filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()));
         Ok(id.map_or_else(|| Self::Name(text.to_owned()), |id| Self::Id(BattleId(id))))
     }
 }
@@ -76,45 +80,61 @@ pub(super) fn blocks_json(obstacle: &ObstacleEntry) -> String {
 impl Store {
     pub fn battle(&self, wanted: &BattleRef) -> Result<Battle> {
         let (found, error) = match wanted {
-            BattleRef::Id(id) => {
-                (self.battles("b.battle_id = ?", [id])?, Error::failed(format!("there is no battle {id}")))
-            }
+            BattleRef::Id(id) => (
+                self.battles("b.battle_id = ?", [id])?,
+                Error::failed(format!("there is no battle {id}")),
+            ),
             BattleRef::Name(name) => {
                 let names: Vec<String> =
-                    self.all("SELECT name FROM _battles WHERE name NOTNULL", [], |row| row.get(0))?;
+                    self.all("SELECT name FROM _battles WHERE name NOTNULL", [], |row| {
+                        row.get(0)
+                    })?;
                 (
                     self.battles("b.name = ?", [name])?,
                     Error::failed(format!("there is no battle `{name}`")).suggest(name, names),
                 )
             }
         };
-        found.into_iter().next().ok_or_else(|| error.hint("`tourney list battles` shows those that there are"))
+        found
+            .into_iter()
+            .next()
+            .ok_or_else(|| error.hint("`tourney list battles` shows those that there are"))
     }
 
     /// The latest battle, of this kind if one is given, that is no part of a sweep.
     pub fn latest_battle(&self, kind: Option<BattleKind>) -> Result<Battle> {
         let latest = "b.experiment_id ISNULL AND (?1 ISNULL OR b.kind = ?1) ORDER BY b.battle_id DESC LIMIT 1";
-        self.battles(latest, [kind])?.pop().ok_or_else(|| match kind {
-            Some(kind) => Error::failed(format!("there is no {kind} battle yet"))
-                .hint(format!("run one with `tourney battle {kind}`")),
-            None => Error::failed("there is no battle yet").hint("run one with `tourney battle`"),
-        })
+        self.battles(latest, [kind])?
+            .pop()
+            .ok_or_else(|| match kind {
+                Some(kind) => Error::failed(format!("there is no {kind} battle yet"))
+                    .hint(format!("run one with `tourney battle {kind}`")),
+                None => {
+                    Error::failed("there is no battle yet").hint("run one with `tourney battle`")
+                }
+            })
     }
 
     pub fn unfinished_battles(&self) -> Result<Vec<Battle>> {
-        self.battles("b.finished_at ISNULL AND b.experiment_id ISNULL ORDER BY b.battle_id", [])
+        self.battles(
+            "b.finished_at ISNULL AND b.experiment_id ISNULL ORDER BY b.battle_id",
+            [],
+        )
     }
 
     pub fn battle_ids(&self) -> Result<Vec<BattleId>> {
-        self.all("SELECT battle_id FROM _battles ORDER BY 1", [], |row| row.get(0))
+        self.all("SELECT battle_id FROM _battles ORDER BY 1", [], |row| {
+            row.get(0)
+        })
     }
 
     pub fn check_name_is_free(&self, name: &str) -> Result<()> {
         match self.battles("b.name = ?", [name])?.first() {
-            Some(battle) => {
-                Err(Error::failed(format!("battle {} is already called `{name}`", battle.id))
-                    .hint("give --name another"))
-            }
+            Some(battle) => Err(Error::failed(format!(
+                "battle {} is already called `{name}`",
+                battle.id
+            ))
+            .hint("give --name another")),
             None => Ok(()),
         }
     }
@@ -131,18 +151,30 @@ impl Store {
     }
 
     pub fn unfinished_experiments(&self) -> Result<Vec<ExperimentId>> {
-        self.all("SELECT experiment_id FROM experiments WHERE finished < battles ORDER BY 1", [], |row| row.get(0))
+        self.all(
+            "SELECT experiment_id FROM experiments WHERE finished < battles ORDER BY 1",
+            [],
+            |row| row.get(0),
+        )
     }
 
     /// The values that a sweep gave this battle.
     pub fn varied(&self, battle: BattleId) -> Result<Vec<Override>> {
         let sql = "SELECT key, value FROM _settings WHERE battle_id = ? ORDER BY position";
-        self.all(sql, [battle], |row| Ok(Override { key: row.get(0)?, value: row.get(1)? }))
+        self.all(sql, [battle], |row| {
+            Ok(Override {
+                key: row.get(0)?,
+                value: row.get(1)?,
+            })
+        })
     }
 
     /// The `--by` that an experiment was started with.
     pub fn grouping(&self, id: ExperimentId) -> Result<Vec<String>> {
-        let names: String = self.value("SELECT grouped_by FROM _experiments WHERE experiment_id = ?", [id])?;
+        let names: String = self.value(
+            "SELECT grouped_by FROM _experiments WHERE experiment_id = ?",
+            [id],
+        )?;
         Ok(names.split_terminator(',').map(str::to_owned).collect())
     }
 
@@ -153,7 +185,10 @@ impl Store {
             return Err(Error::failed(format!("there is no experiment {id}"))
                 .hint("`tourney list experiments` shows those that there are"));
         }
-        battles.into_iter().map(|battle| self.varied(battle.id).map(|values| (battle, values))).collect()
+        battles
+            .into_iter()
+            .map(|battle| self.varied(battle.id).map(|values| (battle, values)))
+            .collect()
     }
 
     fn battles(&self, condition: &str, params: impl Params) -> Result<Vec<Battle>> {
@@ -172,14 +207,38 @@ impl Writer<'_> {
         Ok(ExperimentId(self.connection.last_insert_rowid()))
     }
 
-    pub fn add_battle(&self, NewBattle { name, setup, opening, experiment }: NewBattle) -> Result<Battle> {
+    pub fn add_battle(
+        &self,
+        NewBattle {
+            name,
+            setup,
+            opening,
+            experiment,
+        }: NewBattle,
+    ) -> Result<Battle> {
         name.map(|name| self.check_name_is_free(name)).transpose()?;
-        if !self.value("SELECT ?1 ISNULL OR ?1 IN (SELECT roster_id FROM _rosters)", [setup.roster])? {
-            return Err(Error::failed("the roster was deleted a moment ago").hint("import it again"));
+        if !self.value(
+            "SELECT ?1 ISNULL OR ?1 IN (SELECT roster_id FROM _rosters)",
+            [setup.roster],
+        )? {
+            return Err(
+                Error::failed("the roster was deleted a moment ago").hint("import it again")
+            );
         }
-        let execute = |sql: &str, values: &[&dyn rusqlite::ToSql]| self.connection.prepare_cached(sql)?.execute(values);
-        let Setup { kind, engine_version, seed, title, definition, roster, cast_checksum, planned_steps, frames_every } =
-            setup;
+        let execute = |sql: &str, values: &[&dyn rusqlite::ToSql]| {
+            self.connection.prepare_cached(sql)?.execute(values)
+        };
+        let Setup {
+            kind,
+            engine_version,
+            seed,
+            title,
+            definition,
+            roster,
+            cast_checksum,
+            planned_steps,
+            frames_every,
+        } = setup;
         let (experiment, varied) = experiment.unzip();
         execute(
             "INSERT INTO _battles (name, kind, engine_version, seed, title, roster_id, cast_checksum, planned_steps,
@@ -200,15 +259,27 @@ impl Writer<'_> {
             ],
         )?;
         let id = BattleId(self.connection.last_insert_rowid());
-        execute("INSERT INTO _definitions VALUES (?, ?)", params![id, definition])?;
+        execute(
+            "INSERT INTO _definitions VALUES (?, ?)",
+            params![id, definition],
+        )?;
         for (position, setting) in varied.unwrap_or_default().iter().enumerate() {
-            execute("INSERT INTO _settings VALUES (?, ?, ?, ?)", params![id, position, setting.key, setting.value])?;
+            execute(
+                "INSERT INTO _settings VALUES (?, ?, ?, ?)",
+                params![id, position, setting.key, setting.value],
+            )?;
         }
         for (class, entry) in opening.classes.iter().enumerate() {
-            execute("INSERT INTO _classes VALUES (?, ?, ?, ?)", params![id, class, entry.name, entry.parent])?;
+            execute(
+                "INSERT INTO _classes VALUES (?, ?, ?, ?)",
+                params![id, class, entry.name, entry.parent],
+            )?;
         }
         for (species, name) in opening.species.iter().enumerate() {
-            execute("INSERT INTO _species VALUES (?, ?, ?)", params![id, species, name])?;
+            execute(
+                "INSERT INTO _species VALUES (?, ?, ?)",
+                params![id, species, name],
+            )?;
         }
         for (entry, obstacle) in opening.obstacles.iter().zip(1..) {
             let ([radius, width, height], blocks) = (obstacle_size(entry), blocks_json(entry));
@@ -240,7 +311,10 @@ impl Writer<'_> {
                 "another process has advanced or changed battle {}, so this one stops",
                 battle.id
             ))
-            .hint(format!("nothing is lost; `tourney report {}` shows where it stands", battle.id)));
+            .hint(format!(
+                "nothing is lost; `tourney report {}` shows where it stands",
+                battle.id
+            )));
         }
         self.insert_rows(battle.id, batch)
     }

@@ -7,7 +7,8 @@ use super::rosters::read_fighter;
 use super::{Store, values};
 use crate::error::Result;
 use crate::model::{
-    BattleId, BattleKind, Blows, CareerId, DecidedBy, Fighter, FighterId, FighterRef, Seat, Table, Tally,
+    BattleId, BattleKind, Blows, CareerId, DecidedBy, Fighter, FighterId, FighterRef, Seat, Table,
+    Tally,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -18,7 +19,8 @@ pub struct HistoryFilter {
     pub roster: Option<String>,
 }
 
-const FILTERED: &str = "b.experiment_id ISNULL AND (?1 ISNULL OR b.started_at >= ?1) AND (?2 ISNULL OR b.kind = ?2)
+const FILTERED: &str =
+    "b.experiment_id ISNULL AND (?1 ISNULL OR b.started_at >= ?1) AND (?2 ISNULL OR b.kind = ?2)
                         AND (?3 ISNULL OR b.roster = ?3)";
 
 /// A fighter through all versions of its roster, under its latest id and name.
@@ -82,25 +84,45 @@ impl Store {
              SELECT place, name, fighter_id, career_id, roster, titles, battles, wins, losses, ties
              FROM ranked WHERE place <= ?4 ORDER BY place, career_id"
         );
-        self.table(&sql, params![filter.since, filter.kind, filter.roster, last_place.min(i64::MAX as usize)])
+        self.table(
+            &sql,
+            params![
+                filter.since,
+                filter.kind,
+                filter.roster,
+                last_place.min(i64::MAX as usize)
+            ],
+        )
     }
 
     /// The one career that a name or an id means, within a roster if one is given.
     pub fn career(&self, wanted: &FighterRef, roster: Option<&str>) -> Result<Career> {
-        let id = if let FighterRef::Id(id) = wanted { Some(*id) } else { None };
+        let id = if let FighterRef::Id(id) = wanted {
+            Some(*id)
+        } else {
+            None
+        };
         let sql = "SELECT max(fighter_id), career_id, name, cells FROM _roster_fighters
                    WHERE (?1 ISNULL OR fighter_id = ?1) AND (?2 ISNULL OR roster = ?2) GROUP BY career_id, name";
         let candidates = self.all(sql, params![id, roster], read_fighter)?;
         let describe = |fighter: &Fighter| {
             let roster: String = self
-                .value("SELECT roster FROM _roster_fighters WHERE fighter_id = ?", [fighter.id])
+                .value(
+                    "SELECT roster FROM _roster_fighters WHERE fighter_id = ?",
+                    [fighter.id],
+                )
                 .unwrap_or_default();
             format!("in {roster}: {}", fighter.sketch())
         };
         let id = candidates[wanted.find(&candidates, describe)?].career;
         let sql = "SELECT max(fighter_id), name, roster FROM _roster_fighters WHERE career_id = ?";
         let (fighter, name, roster) = self.connection.query_row(sql, [id], |row| row.try_into())?;
-        Ok(Career { id, fighter, name, roster })
+        Ok(Career {
+            id,
+            fighter,
+            name,
+            roster,
+        })
     }
 
     /// The same fighter in the latest version that has it. An unknown id stays as it is.
@@ -153,6 +175,10 @@ impl Store {
                 decided_by: row.get("decided_by")?,
             })
         };
-        appearances.iter().map(|part| self.all(sql, params![part.battle, part.seat], read)).flatten_ok().collect()
+        appearances
+            .iter()
+            .map(|part| self.all(sql, params![part.battle, part.seat], read))
+            .flatten_ok()
+            .collect()
     }
 }

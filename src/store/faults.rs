@@ -11,9 +11,10 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::NotADatabase) => return not_a_database(),
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => return read_only(),
             Some(ErrorCode::OperationInterrupted) => return Error::interrupted(),
-            Some(ErrorCode::DiskFull) => {
-                ("the disk is full".into(), "free some space and go on; all that was committed is safe")
-            }
+            Some(ErrorCode::DiskFull) => (
+                "the disk is full".into(),
+                "free some space and go on; all that was committed is safe",
+            ),
             Some(ErrorCode::SystemIoFailure) => (
                 "the disk refused a read or a write".into(),
                 "it may be full, or at a quota or size limit; all that was committed is safe",
@@ -22,9 +23,10 @@ impl From<rusqlite::Error> for Error {
                 "the file cannot be opened".into(),
                 "check that its folder exists, and that you may read and write there",
             ),
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-                ("another program holds the whole file".into(), "close that program and try again")
-            }
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => (
+                "another program holds the whole file".into(),
+                "close that program and try again",
+            ),
             _ => (
                 format!("the record is damaged ({cause})"),
                 "`tourney verify --all` shows where; a backup can replace the file",
@@ -47,7 +49,10 @@ pub fn read_only() -> Error {
 impl super::Store {
     /// For rows that cannot have come from their battle.
     pub fn damaged(battle: BattleId) -> Error {
-        Error::new(Fault::Database, format!("the record of battle {battle} is damaged"))
-            .hint(format!("`tourney verify {battle}` shows where"))
+        Error::new(
+            Fault::Database,
+            format!("the record of battle {battle} is damaged"),
+        )
+        .hint(format!("`tourney verify {battle}` shows where"))
     }
 }

@@ -45,18 +45,38 @@ impl Store {
         Ok(self.connection.unchecked_transaction()?)
     }
 
-    fn all<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
-        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_map(params, read)?
+            .collect::<Result<_, _>>()?)
     }
 
     fn value<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
-        Ok(self.connection.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_row(params, |row| row.get(0))?)
     }
 
     /// A result whose columns are shown as they are named in the query.
     fn table(&self, sql: &str, params: impl Params) -> Result<Table> {
-        let columns = self.connection.prepare_cached(sql)?.column_names().map(str::to_owned).collect();
-        Ok(Table { columns, rows: self.all(sql, params, values::cells)? })
+        let columns = self
+            .connection
+            .prepare_cached(sql)?
+            .column_names()
+            .map(str::to_owned)
+            .collect();
+        Ok(Table {
+            columns,
+            rows: self.all(sql, params, values::cells)?,
+        })
     }
 }
 
@@ -68,8 +88,12 @@ impl Store {
             "SELECT t.name, group_concat('\"' || c.name || '\"') FROM sqlite_schema t, pragma_table_info(t.name) c
                        WHERE t.type = 'table' AND c.name NOT GLOB '*_at' GROUP BY t.name";
         let tables: Vec<(String, String)> = self.all(columns, [], |row| row.try_into()).unwrap();
-        let query = |(table, columns)| format!("SELECT '{table}' || json_array({columns}) FROM {table}");
-        tables.into_iter().flat_map(|table| self.all(&query(table), [], |row| row.get(0)).unwrap()).collect()
+        let query =
+            |(table, columns)| format!("SELECT '{table}' || json_array({columns}) FROM {table}");
+        tables
+            .into_iter()
+            .flat_map(|table| self.all(&query(table), [], |row| row.get(0)).unwrap())
+            .collect()
     }
 }
 

@@ -36,16 +36,25 @@ impl Store {
             .map_err(|cause| Error::new(Fault::Database, cause))?;
         match path.metadata() {
             Ok(found) if found.is_dir() => {
-                return Err(Error::new(Fault::Database, "this is a folder").hint("give --db the path of a file"));
+                return Err(Error::new(Fault::Database, "this is a folder")
+                    .hint("give --db the path of a file"));
             }
             // SQLite would take a file shorter than its header for an empty database, and overwrite it.
-            Ok(found) if !found.is_file() || (1..100).contains(&found.len()) => return Err(not_a_database()),
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound && access != Access::Create => {
+            Ok(found) if !found.is_file() || (1..100).contains(&found.len()) => {
+                return Err(not_a_database());
+            }
+            Err(cause)
+                if cause.kind() == std::io::ErrorKind::NotFound && access != Access::Create =>
+            {
                 return Self::in_memory();
             }
             _ => {}
         }
-        let store = Self { connection: connect(&path, access)?, path: Some(path), patience };
+        let store = Self {
+            connection: connect(&path, access)?,
+            path: Some(path),
+            patience,
+        };
         let format = store.format()?;
         if format == 0 && access != Access::Create {
             return Self::in_memory();
@@ -59,13 +68,19 @@ impl Store {
         store.connection.execute_batch(
             "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
         )?;
-        store.connection.pragma_update(None, "query_only", access == Access::Read)?;
+        store
+            .connection
+            .pragma_update(None, "query_only", access == Access::Read)?;
         store.connection.set_prepared_statement_cache_capacity(64);
         Ok(store)
     }
 
     pub fn in_memory() -> Result<Self> {
-        let store = Self { connection: Connection::open_in_memory()?, path: None, patience: |_| Ok(()) };
+        let store = Self {
+            connection: Connection::open_in_memory()?,
+            path: None,
+            patience: |_| Ok(()),
+        };
         store.migrate()?;
         Ok(store)
     }
@@ -83,31 +98,40 @@ impl Store {
         let marks: (i32, i64, i64) = self.connection.query_row(sql, [], |row| row.try_into())?;
         match marks {
             (0, 0, 0) => Ok(0),
-            (APPLICATION_ID, format, _) if (1..=MIGRATIONS.len() as i64).contains(&format) => Ok(format as usize),
+            (APPLICATION_ID, format, _) if (1..=MIGRATIONS.len() as i64).contains(&format) => {
+                Ok(format as usize)
+            }
             (APPLICATION_ID, format, _) => {
                 let cause = format!(
                     "a newer tourney wrote this database: it has format {format}, and this one reads {}",
                     MIGRATIONS.len()
                 );
-                Err(Error::new(Fault::Database, cause).hint("upgrade tourney, or give --db another path"))
+                Err(Error::new(Fault::Database, cause)
+                    .hint("upgrade tourney, or give --db another path"))
             }
-            _ => {
-                Err(Error::new(Fault::Database, "this database belongs to another program")
-                    .hint("give --db another path"))
-            }
+            _ => Err(
+                Error::new(Fault::Database, "this database belongs to another program")
+                    .hint("give --db another path"),
+            ),
         }
     }
 
     fn migrate(&self) -> Result<()> {
         // In this order: auto-vacuum cannot be turned on later. The switch ignores the busy timeout, so it queues.
-        self.in_turn(|| self.connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"))?;
+        self.in_turn(|| {
+            self.connection
+                .execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
+        })?;
         self.write(|_| {
             // Another process may have got here first.
             for (done, migration) in MIGRATIONS.iter().enumerate().skip(self.format()?) {
                 self.connection.execute_batch(migration)?;
-                self.connection.pragma_update(None, "user_version", done + 1)?;
+                self.connection
+                    .pragma_update(None, "user_version", done + 1)?;
             }
-            Ok(self.connection.pragma_update(None, "application_id", APPLICATION_ID)?)
+            Ok(self
+                .connection
+                .pragma_update(None, "application_id", APPLICATION_ID)?)
         })
     }
 }
@@ -119,16 +143,29 @@ fn connect(path: &Path, access: Access) -> Result<Connection> {
     let connection = Connection::open_with_flags(path, flags)?;
     connection.busy_timeout(READER_TIMEOUT)?;
     let cannot_make_log = || {
-        let failure = connection.query_row("PRAGMA user_version", [], |_| Ok(())).err();
-        matches!(failure.and_then(|cause| cause.sqlite_error_code()), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
+        let failure = connection
+            .query_row("PRAGMA user_version", [], |_| Ok(()))
+            .err();
+        matches!(
+            failure.and_then(|cause| cause.sqlite_error_code()),
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen)
+        )
     };
     // With no log beside it, nobody has the file open and it is complete by itself.
     if beside(path, "-wal").exists() || !(connection.is_readonly(MAIN_DB)? || cannot_make_log()) {
         return Ok(connection);
     }
-    let escaped = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).join("");
+    let escaped = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .iter()
+        .map(|byte| format!("%{byte:02x}"))
+        .join("");
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-    Ok(Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?)
+    Ok(Connection::open_with_flags(
+        format!("file:{escaped}?immutable=1"),
+        flags,
+    )?)
 }
 
 pub fn beside(database: &Path, suffix: &str) -> PathBuf {

@@ -48,8 +48,13 @@ pub trait Readable: Record {
 macro_rules! record {
     ($type:ty, $table:literal as $view:literal, $columns:literal by $order:literal, tally: $tally:literal, |$row:ident| $cells:expr) => {
         impl Record for $type {
-            const LAYOUT: Layout =
-                Layout { table: $table, view: $view, columns: $columns, order: $order, is_tally: $tally };
+            const LAYOUT: Layout = Layout {
+                table: $table,
+                view: $view,
+                columns: $columns,
+                order: $order,
+                is_tally: $tally,
+            };
 
             fn cells(&self) -> impl AsRef<[Option<i64>]> {
                 let $row = self;
@@ -128,9 +133,20 @@ const OUTCOMES: [(Side, DecidedBy); 6] = [
 ];
 
 fn duel_cells(duel: &Duel) -> [Option<i64>; 7] {
-    let outcome = OUTCOMES.iter().position(|outcome| Some(*outcome) == duel.decision).map(|code| code as i64);
+    let outcome = OUTCOMES
+        .iter()
+        .position(|outcome| Some(*outcome) == duel.decision)
+        .map(|code| code as i64);
     let [a_attack, a_guard, b_attack, b_guard] = Blows::spread(duel.blows);
-    [Some(duel.a.0.into()), Some(duel.b.0.into()), outcome, a_attack, a_guard, b_attack, b_guard]
+    [
+        Some(duel.a.0.into()),
+        Some(duel.b.0.into()),
+        outcome,
+        a_attack,
+        a_guard,
+        b_attack,
+        b_guard,
+    ]
 }
 
 fn tally_cells(tally: Tally) -> [Option<i64>; 3] {
@@ -139,10 +155,24 @@ fn tally_cells(tally: Tally) -> [Option<i64>; 3] {
 
 fn read_duel(row: &Row, first: usize) -> rusqlite::Result<Duel> {
     let outcome = |code: usize| {
-        OUTCOMES.get(code).copied().ok_or(rusqlite::Error::IntegralValueOutOfRange(first + 2, code as i64))
+        OUTCOMES
+            .get(code)
+            .copied()
+            .ok_or(rusqlite::Error::IntegralValueOutOfRange(
+                first + 2,
+                code as i64,
+            ))
     };
-    let decision = row.get::<_, Option<usize>>(first + 2)?.map(outcome).transpose()?;
-    Ok(Duel { a: row.get(first)?, b: row.get(first + 1)?, decision, blows: values::blows(row, first + 3)? })
+    let decision = row
+        .get::<_, Option<usize>>(first + 2)?
+        .map(outcome)
+        .transpose()?;
+    Ok(Duel {
+        a: row.get(first)?,
+        b: row.get(first + 1)?,
+        decision,
+        blows: values::blows(row, first + 3)?,
+    })
 }
 
 impl Bounds {
@@ -157,7 +187,12 @@ impl Bounds {
 
 impl Readable for Round {
     fn read(row: &Row) -> rusqlite::Result<Self> {
-        Ok(Self { round: row.get(0)?, j: row.get(1)?, k: row.get(2)?, duel: read_duel(row, 3)? })
+        Ok(Self {
+            round: row.get(0)?,
+            j: row.get(1)?,
+            k: row.get(2)?,
+            duel: read_duel(row, 3)?,
+        })
     }
 
     fn fits(&self, bounds: &Bounds) -> bool {
@@ -167,7 +202,10 @@ impl Readable for Round {
 
 impl Readable for Combat {
     fn read(row: &Row) -> rusqlite::Result<Self> {
-        Ok(Self { combat: row.get(0)?, duel: read_duel(row, 1)? })
+        Ok(Self {
+            combat: row.get(0)?,
+            duel: read_duel(row, 1)?,
+        })
     }
 
     fn fits(&self, bounds: &Bounds) -> bool {
@@ -177,7 +215,12 @@ impl Readable for Combat {
 
 impl Readable for Standing {
     fn read(row: &Row) -> rusqlite::Result<Self> {
-        Ok(Self { seat: row.get(0)?, tally: values::tally(row, 1)?, place: row.get(4)?, eliminated_round: row.get(5)? })
+        Ok(Self {
+            seat: row.get(0)?,
+            tally: values::tally(row, 1)?,
+            place: row.get(4)?,
+            eliminated_round: row.get(5)?,
+        })
     }
 
     fn fits(&self, bounds: &Bounds) -> bool {
@@ -187,7 +230,11 @@ impl Readable for Standing {
 
 impl Readable for Matchup {
     fn read(row: &Row) -> rusqlite::Result<Self> {
-        Ok(Self { class: row.get(0)?, foe: row.get(1)?, tally: values::tally(row, 2)? })
+        Ok(Self {
+            class: row.get(0)?,
+            foe: row.get(1)?,
+            tally: values::tally(row, 2)?,
+        })
     }
 
     fn fits(&self, bounds: &Bounds) -> bool {
@@ -198,7 +245,15 @@ impl Readable for Matchup {
 impl Readable for Census {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let (tick, species, population, births, deaths, refused_births, energy) = row.try_into()?;
-        Ok(Self { tick, species, population, births, deaths, refused_births, energy })
+        Ok(Self {
+            tick,
+            species,
+            population,
+            births,
+            deaths,
+            refused_births,
+            energy,
+        })
     }
 
     fn fits(&self, bounds: &Bounds) -> bool {
@@ -209,7 +264,18 @@ impl Readable for Census {
 impl Readable for Position {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let (tick, id, species, x, y, energy): (_, _, _, u32, u32, u32) = row.try_into()?;
-        Ok(Self { tick, agent: Agent { id, species, at: Point { x: x.into(), y: y.into() }, energy: energy.into() } })
+        Ok(Self {
+            tick,
+            agent: Agent {
+                id,
+                species,
+                at: Point {
+                    x: x.into(),
+                    y: y.into(),
+                },
+                energy: energy.into(),
+            },
+        })
     }
 
     fn fits(&self, bounds: &Bounds) -> bool {
@@ -220,7 +286,14 @@ impl Readable for Position {
 impl Readable for Placement {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let (tick, obstacle, x, y): (_, _, u32, u32) = row.try_into()?;
-        Ok(Self { tick, obstacle, centre: Point { x: x.into(), y: y.into() } })
+        Ok(Self {
+            tick,
+            obstacle,
+            centre: Point {
+                x: x.into(),
+                y: y.into(),
+            },
+        })
     }
 
     fn fits(&self, _: &Bounds) -> bool {
@@ -236,20 +309,39 @@ impl Store {
         range: RangeInclusive<u64>,
         mut each: impl FnMut(R),
     ) -> Result<()> {
-        let Layout { table, columns, order, .. } = R::LAYOUT;
+        let Layout {
+            table,
+            columns,
+            order,
+            ..
+        } = R::LAYOUT;
         let first = columns.split(',').next().unwrap_or(columns);
         let bounds = self.bounds(battle)?;
-        let sql =
-            format!("SELECT {columns} FROM {table} WHERE battle_id = ? AND {first} BETWEEN ? AND ? ORDER BY {order}");
+        let sql = format!(
+            "SELECT {columns} FROM {table} WHERE battle_id = ? AND {first} BETWEEN ? AND ? ORDER BY {order}"
+        );
         let mut statement = self.connection.prepare_cached(&sql)?;
-        let mut rows = statement.query(params![battle, range.start(), range.end().min(&(i64::MAX as u64))])?;
+        let mut rows = statement.query(params![
+            battle,
+            range.start(),
+            range.end().min(&(i64::MAX as u64))
+        ])?;
         while let Some(row) = rows.next()? {
-            each(R::read(row).ok().filter(|record| record.fits(&bounds)).ok_or_else(|| Self::damaged(battle))?);
+            each(
+                R::read(row)
+                    .ok()
+                    .filter(|record| record.fits(&bounds))
+                    .ok_or_else(|| Self::damaged(battle))?,
+            );
         }
         Ok(())
     }
 
-    pub(super) fn collect<R: Readable>(&self, battle: BattleId, range: RangeInclusive<u64>) -> Result<Vec<R>> {
+    pub(super) fn collect<R: Readable>(
+        &self,
+        battle: BattleId,
+        range: RangeInclusive<u64>,
+    ) -> Result<Vec<R>> {
         let mut records = Vec::new();
         self.scan(battle, range, |record| records.push(record))?;
         Ok(records)
@@ -259,24 +351,38 @@ impl Store {
         let sql = "SELECT (SELECT ifnull(max(seat), 0) FROM _seats WHERE battle_id = ?1),
                           (SELECT count(*) FROM _classes WHERE battle_id = ?1),
                           (SELECT count(*) FROM _species WHERE battle_id = ?1)";
-        let (seats, classes, species) =
-            self.connection.prepare_cached(sql)?.query_row([battle], |row| row.try_into())?;
-        Ok(Bounds { seats, classes, species })
+        let (seats, classes, species) = self
+            .connection
+            .prepare_cached(sql)?
+            .query_row([battle], |row| row.try_into())?;
+        Ok(Bounds {
+            seats,
+            classes,
+            species,
+        })
     }
 }
 
 impl Writer<'_> {
     pub(super) fn insert<R: Record>(&self, battle: BattleId, records: &[R]) -> Result<()> {
-        let Layout { table, columns, is_tally, .. } = R::LAYOUT;
+        let Layout {
+            table,
+            columns,
+            is_tally,
+            ..
+        } = R::LAYOUT;
         // The whole transaction is undone on an error. FAIL spares SQLite a journal for undoing one statement.
         let on_conflict = if is_tally { "REPLACE" } else { "FAIL" };
         let row = format!("(?1{})", ", ?".repeat(columns.split(',').count()));
         let (many, rest) = records.split_at(records.len() - records.len() % ROWS_A_STATEMENT);
-        for (records, at_once) in
-            [(many, ROWS_A_STATEMENT), (rest, 1)].into_iter().filter(|(records, _)| !records.is_empty())
+        for (records, at_once) in [(many, ROWS_A_STATEMENT), (rest, 1)]
+            .into_iter()
+            .filter(|(records, _)| !records.is_empty())
         {
             let values = std::iter::repeat_n(&row, at_once).join(", ");
-            let sql = format!("INSERT OR {on_conflict} INTO {table} (battle_id, {columns}) VALUES {values}");
+            let sql = format!(
+                "INSERT OR {on_conflict} INTO {table} (battle_id, {columns}) VALUES {values}"
+            );
             let mut statement = self.connection.prepare_cached(&sql)?;
             statement.raw_bind_parameter(1, battle)?;
             for chunk in records.chunks(at_once) {

@@ -7,49 +7,82 @@ use super::records::ROWS_A_STATEMENT;
 use super::{Store, Writer, now};
 use crate::error::{Error, Result};
 use crate::model::words::same_name;
-use crate::model::{Attribute, BattleId, CareerId, Draft, Fighter, Packed, Roster, RosterId, Table};
+use crate::model::{
+    Attribute, BattleId, CareerId, Draft, Fighter, Packed, Roster, RosterId, Table,
+};
 
 pub(super) fn read_fighter(row: &Row) -> rusqlite::Result<Fighter> {
-    Ok(Fighter { id: row.get(0)?, career: row.get(1)?, name: row.get(2)?, values: Packed(row.get(3)?) })
+    Ok(Fighter {
+        id: row.get(0)?,
+        career: row.get(1)?,
+        name: row.get(2)?,
+        values: Packed(row.get(3)?),
+    })
 }
 
 impl Store {
     /// The current version of each roster, the latest import first.
     pub fn rosters(&self) -> Result<Vec<Roster>> {
-        let ids =
-            self.all("SELECT roster_id FROM _rosters WHERE is_current ORDER BY roster_id DESC", [], |row| row.get(0))?;
+        let ids = self.all(
+            "SELECT roster_id FROM _rosters WHERE is_current ORDER BY roster_id DESC",
+            [],
+            |row| row.get(0),
+        )?;
         ids.into_iter().map(|id| self.roster(id)).collect()
     }
 
     pub fn roster_called(&self, name: &str) -> Result<Option<Roster>> {
-        Ok(self.rosters()?.into_iter().find(|roster| same_name(&roster.name, name)))
+        Ok(self
+            .rosters()?
+            .into_iter()
+            .find(|roster| same_name(&roster.name, name)))
     }
 
     /// Like [`Self::roster_called`], where the roster has to exist.
     pub fn find_roster(&self, name: &str) -> Result<Roster> {
-        self.roster_called(name)?.ok_or_else(|| self.no_roster(name, &[]))
+        self.roster_called(name)?
+            .ok_or_else(|| self.no_roster(name, &[]))
     }
 
     /// Suggests the nearest of the stored names and the `others`.
     pub fn no_roster(&self, name: &str, others: &[&str]) -> Error {
         let stored = self.rosters().unwrap_or_default();
         Error::failed(format!("there is no roster `{name}`"))
-            .suggest(name, stored.iter().map(|roster| roster.name.as_str()).chain(others.iter().copied()))
+            .suggest(
+                name,
+                stored
+                    .iter()
+                    .map(|roster| roster.name.as_str())
+                    .chain(others.iter().copied()),
+            )
             .hint("`tourney import FILE` adds one")
     }
 
     pub fn roster(&self, id: RosterId) -> Result<Roster> {
         let sql = "SELECT name, type FROM _attributes WHERE roster_id = ? ORDER BY position";
-        let attributes = self.all(sql, [id], |row| Ok(Attribute { name: row.get(0)?, holds: row.get(1)? }))?;
+        let attributes = self.all(sql, [id], |row| {
+            Ok(Attribute {
+                name: row.get(0)?,
+                holds: row.get(1)?,
+            })
+        })?;
         let sql = "SELECT name, kind, version, size, is_sample FROM _rosters WHERE roster_id = ?";
-        let (name, kind, version, size, is_sample) = self.connection.query_row(sql, [id], |row| row.try_into())?;
-        Ok(Roster { id, name, kind, version, size, is_sample, attributes })
+        let (name, kind, version, size, is_sample) =
+            self.connection.query_row(sql, [id], |row| row.try_into())?;
+        Ok(Roster {
+            id,
+            name,
+            kind,
+            version,
+            size,
+            is_sample,
+            attributes,
+        })
     }
 
     /// In file order.
     pub fn fighters(&self, roster: RosterId) -> Result<Vec<Fighter>> {
-        let sql =
-            "SELECT fighter_id, career_id, name, cells FROM _roster_fighters WHERE roster_id = ? ORDER BY fighter_id";
+        let sql = "SELECT fighter_id, career_id, name, cells FROM _roster_fighters WHERE roster_id = ? ORDER BY fighter_id";
         self.all(sql, [roster], read_fighter)
     }
 
@@ -77,10 +110,15 @@ impl Writer<'_> {
         progress: &dyn Fn(usize),
     ) -> Result<RosterId> {
         let connection = &self.connection;
-        let (name, version) =
-            self.roster_called(name)?.map_or((name.to_owned(), 1), |current| (current.name, current.version + 1));
-        let first_id: i64 =
-            self.value("SELECT ifnull(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = '_fighters'", [])?;
+        let (name, version) = self
+            .roster_called(name)?
+            .map_or((name.to_owned(), 1), |current| {
+                (current.name, current.version + 1)
+            });
+        let first_id: i64 = self.value(
+            "SELECT ifnull(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = '_fighters'",
+            [],
+        )?;
         connection.execute("UPDATE _rosters SET is_current = 0 WHERE name = ?", [&name])?;
         connection.execute(
             "INSERT INTO _rosters (name, version, kind, is_current, is_sample, first_fighter_id, size, source, imported_at)
@@ -90,10 +128,18 @@ impl Writer<'_> {
         let roster = RosterId(connection.last_insert_rowid());
         for (position, attribute) in draft.attributes.iter().enumerate() {
             let sql = "INSERT INTO _attributes VALUES (?, ?, ?, ?)";
-            connection.prepare_cached(sql)?.execute(params![roster, position, attribute.name, attribute.holds])?;
+            connection.prepare_cached(sql)?.execute(params![
+                roster,
+                position,
+                attribute.name,
+                attribute.holds
+            ])?;
         }
         let insert = |rows: usize| {
-            format!("INSERT OR FAIL INTO _fighters VALUES {}", std::iter::repeat_n("(?, ?, ?, ?, ?)", rows).join(", "))
+            format!(
+                "INSERT OR FAIL INTO _fighters VALUES {}",
+                std::iter::repeat_n("(?, ?, ?, ?, ?)", rows).join(", ")
+            )
         };
         let mut statement = connection.prepare(&insert(ROWS_A_STATEMENT))?;
         let mut stored = 0;
@@ -104,7 +150,10 @@ impl Writer<'_> {
             for (row, entrant) in chunk.iter().enumerate() {
                 let id = first_id + stored as i64;
                 let career = careers[stored].unwrap_or(CareerId(id));
-                for (column, value) in params![id, roster, career, entrant.name, entrant.values.0].iter().enumerate() {
+                for (column, value) in params![id, roster, career, entrant.name, entrant.values.0]
+                    .iter()
+                    .enumerate()
+                {
                     statement.raw_bind_parameter(5 * row + column + 1, value)?;
                 }
                 stored += 1;
@@ -117,7 +166,10 @@ impl Writer<'_> {
 
     /// A sample is never preferred to a roster that the user imported.
     pub fn mark_as_sample(&self, roster: RosterId) -> Result<()> {
-        self.connection.execute("UPDATE _rosters SET is_sample = 1 WHERE roster_id = ?", [roster])?;
+        self.connection.execute(
+            "UPDATE _rosters SET is_sample = 1 WHERE roster_id = ?",
+            [roster],
+        )?;
         Ok(())
     }
 }

@@ -13,12 +13,17 @@ use crate::model::{Battle, BattleId, ExperimentId};
 impl Store {
     /// What SQLite finds wrong with the file, and rows that belong to no battle.
     pub fn integrity_problems(&self) -> Result<Vec<String>> {
-        let mut problems: Vec<String> = match self.all("PRAGMA integrity_check(20)", [], |row| row.get(0)) {
-            Ok(lines) => lines,
-            Err(error) => return Ok(vec![error.cause]),
-        };
+        let mut problems: Vec<String> =
+            match self.all("PRAGMA integrity_check(20)", [], |row| row.get(0)) {
+                Ok(lines) => lines,
+                Err(error) => return Ok(vec![error.cause]),
+            };
         problems.retain(|line| line != "ok");
-        for table in BATTLE_TABLES.iter().take_while(|_| problems.is_empty()).collect_vec() {
+        for table in BATTLE_TABLES
+            .iter()
+            .take_while(|_| problems.is_empty())
+            .collect_vec()
+        {
             // Hops from one battle to the next along the key, so that it reads no history.
             let sql = format!(
                 "WITH RECURSIVE used(id) AS (
@@ -27,19 +32,28 @@ impl Store {
                  ) SELECT id FROM used WHERE id NOTNULL AND id NOT IN (SELECT battle_id FROM _battles)"
             );
             let orphans: Vec<BattleId> = self.all(&sql, [], |row| row.get(0))?;
-            problems.extend(orphans.iter().map(|id| format!("{table} has rows of battle {id}, which does not exist")));
+            problems.extend(
+                orphans
+                    .iter()
+                    .map(|id| format!("{table} has rows of battle {id}, which does not exist")),
+            );
         }
         Ok(problems)
     }
 
     /// Writes one moment of the database to an empty file, while others go on writing.
-    pub fn copy_to(&mut self, target: &Path, should_stop: impl FnMut() -> bool + Send + 'static) -> Result<()> {
-        let target = target
-            .to_str()
-            .ok_or_else(|| Error::usage("the path is not valid Unicode").hint("choose a plainer name"))?;
+    pub fn copy_to(
+        &mut self,
+        target: &Path,
+        should_stop: impl FnMut() -> bool + Send + 'static,
+    ) -> Result<()> {
+        let target = target.to_str().ok_or_else(|| {
+            Error::usage("the path is not valid Unicode").hint("choose a plainer name")
+        })?;
         // SQLite counts the copy as a write, though this database is only read.
         self.connection.pragma_update(None, "query_only", false)?;
-        self.connection.progress_handler(10_000, Some(should_stop))?;
+        self.connection
+            .progress_handler(10_000, Some(should_stop))?;
         self.connection.execute("VACUUM INTO ?", [target])?;
         // The copy would otherwise have a rollback journal, under which readers and writers block each other.
         Ok(rusqlite::Connection::open(target)?.execute_batch("PRAGMA journal_mode = WAL")?)
@@ -48,16 +62,23 @@ impl Store {
     /// Returns the space of deleted rows to the file system.
     pub fn shrink(&self) -> Result<()> {
         self.write(|_| self.all("PRAGMA incremental_vacuum", [], |_| Ok(())))?;
-        self.all("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(())).map(drop)
+        self.all("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))
+            .map(drop)
     }
 
     pub fn bytes_in_use(&self) -> Result<u64> {
-        self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", [])
+        self.value(
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+            [],
+        )
     }
 
     pub fn check_roster_is_unused(&self, name: &str) -> Result<()> {
-        let users: Vec<BattleId> =
-            self.all("SELECT battle_id FROM battles WHERE roster = ?", [name], |row| row.get(0))?;
+        let users: Vec<BattleId> = self.all(
+            "SELECT battle_id FROM battles WHERE roster = ?",
+            [name],
+            |row| row.get(0),
+        )?;
         match users.first() {
             None => Ok(()),
             Some(first) => Err(Error::failed(format!(
@@ -65,7 +86,9 @@ impl Store {
                 count(users.len(), "battle"),
                 users.iter().take(20).join(", ")
             ))
-            .hint(format!("delete those first, as in `tourney delete battle {first}`"))),
+            .hint(format!(
+                "delete those first, as in `tourney delete battle {first}`"
+            ))),
         }
     }
 }
@@ -74,8 +97,10 @@ impl Battle {
     /// An experiment's figures rest on all of its battles, so none of them is changed alone.
     pub fn check_stands_alone(&self, instead: &str) -> Result<()> {
         match self.experiment {
-            Some(experiment) => Err(Error::failed(format!("battle {self} is part of experiment {experiment}"))
-                .hint(format!("use `tourney {instead} {experiment}`"))),
+            Some(experiment) => Err(Error::failed(format!(
+                "battle {self} is part of experiment {experiment}"
+            ))
+            .hint(format!("use `tourney {instead} {experiment}`"))),
             None => Ok(()),
         }
     }
@@ -84,14 +109,21 @@ impl Battle {
 impl Writer<'_> {
     pub fn delete_battle(&self, battle: BattleId) -> Result<()> {
         for table in BATTLE_TABLES.iter().chain(&["_battles"]) {
-            self.connection.prepare_cached(&format!("DELETE FROM {table} WHERE battle_id = ?"))?.execute([battle])?;
+            self.connection
+                .prepare_cached(&format!("DELETE FROM {table} WHERE battle_id = ?"))?
+                .execute([battle])?;
         }
         Ok(())
     }
 
     pub fn delete_experiment(&self, experiment: ExperimentId) -> Result<()> {
-        self.experiment(experiment)?.iter().try_for_each(|(battle, _)| self.delete_battle(battle.id))?;
-        self.connection.execute("DELETE FROM _experiments WHERE experiment_id = ?", [experiment])?;
+        self.experiment(experiment)?
+            .iter()
+            .try_for_each(|(battle, _)| self.delete_battle(battle.id))?;
+        self.connection.execute(
+            "DELETE FROM _experiments WHERE experiment_id = ?",
+            [experiment],
+        )?;
         Ok(())
     }
 
@@ -99,7 +131,9 @@ impl Writer<'_> {
     pub fn delete_roster(&self, name: &str) -> Result<()> {
         self.check_roster_is_unused(name)?;
         for table in ["_fighters", "_attributes", "_rosters"] {
-            let sql = format!("DELETE FROM {table} WHERE roster_id IN (SELECT roster_id FROM _rosters WHERE name = ?)");
+            let sql = format!(
+                "DELETE FROM {table} WHERE roster_id IN (SELECT roster_id FROM _rosters WHERE name = ?)"
+            );
             self.connection.execute(&sql, [name])?;
         }
         Ok(())

@@ -21,7 +21,19 @@ macro_rules! ids {
         }
     )+};
 }
-ids!(RosterId, FighterId, CareerId, BattleId, ExperimentId, AgentId, Seed, Seat, ClassId, SpeciesId, ObstacleId);
+ids!(
+    RosterId,
+    FighterId,
+    CareerId,
+    BattleId,
+    ExperimentId,
+    AgentId,
+    Seed,
+    Seat,
+    ClassId,
+    SpeciesId,
+    ObstacleId
+);
 
 macro_rules! names {
     ($($named:ident),+) => {$(
@@ -46,14 +58,22 @@ pub fn cells(row: &Row) -> rusqlite::Result<Vec<Cell>> {
         ValueRef::Integer(number) => Cell::Integer(number),
         ValueRef::Real(number) => Cell::Real(number),
         ValueRef::Text(bytes) => Cell::Text(String::from_utf8_lossy(bytes).into_owned()),
-        ValueRef::Blob(bytes) => Cell::Text(bytes.iter().map(|byte| format!("{byte:02X}")).join("")),
+        ValueRef::Blob(bytes) => {
+            Cell::Text(bytes.iter().map(|byte| format!("{byte:02X}")).join(""))
+        }
     };
-    (0..row.as_ref().column_count()).map(|column| row.get_ref(column).map(cell)).collect()
+    (0..row.as_ref().column_count())
+        .map(|column| row.get_ref(column).map(cell))
+        .collect()
 }
 
 /// Wins, losses and ties, from three columns that start at `first`.
 pub fn tally(row: &Row, first: usize) -> rusqlite::Result<Tally> {
-    Ok(Tally { wins: row.get(first)?, losses: row.get(first + 1)?, ties: row.get(first + 2)? })
+    Ok(Tally {
+        wins: row.get(first)?,
+        losses: row.get(first + 1)?,
+        ties: row.get(first + 2)?,
+    })
 }
 
 /// Two attacks and two guards, from four columns that start at `first`.

@@ -27,8 +27,9 @@ impl Deref for Writer<'_> {
 impl Store {
     /// Commits all that `change` does, or nothing.
     pub fn write<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
-        let transaction =
-            self.in_turn(|| Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate))?;
+        let transaction = self.in_turn(|| {
+            Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)
+        })?;
         let result = change(&Writer(self))?;
         transaction.commit()?;
         Ok(result)
@@ -45,10 +46,13 @@ impl Store {
             (self.patience)(started.elapsed())
         };
         // The lock only makes waiting fair, so where there can be none, writing goes on without it.
-        let turnstile = self
-            .path
-            .as_ref()
-            .and_then(|path| File::options().create(true).append(true).open(beside(path, ".lock")).ok());
+        let turnstile = self.path.as_ref().and_then(|path| {
+            File::options()
+                .create(true)
+                .append(true)
+                .open(beside(path, ".lock"))
+                .ok()
+        });
         while let Some(Err(TryLockError::WouldBlock)) = turnstile.as_ref().map(File::try_lock) {
             wait()?;
         }

@@ -5,8 +5,13 @@ use crate::sandbox::Sandbox;
 
 fn rows(command: &str, queries: &[&str]) -> String {
     let sandbox = Sandbox::after(&[&format!("{command} --seed 2026")]);
-    let samples = queries.iter().map(|sql| format!("{sql}\n{}\n", sandbox.query(sql).join("\n")));
-    let digests = sandbox.digest("view").into_iter().filter(|line| !line.contains(": 0 rows"));
+    let samples = queries
+        .iter()
+        .map(|sql| format!("{sql}\n{}\n", sandbox.query(sql).join("\n")));
+    let digests = sandbox
+        .digest("view")
+        .into_iter()
+        .filter(|line| !line.contains(": 0 rows"));
     samples.chain(digests).collect::<Vec<_>>().join("\n")
 }
 
@@ -17,17 +22,29 @@ fn ring() {
 
 #[test]
 fn ring_with_luck() {
-    insta::assert_snapshot!(rows("battle --rules heroes --challengers 8 --set luck=25", &["SELECT * FROM rounds"]));
+    insta::assert_snapshot!(rows(
+        "battle --rules heroes --challengers 8 --set luck=25",
+        &["SELECT * FROM rounds"]
+    ));
 }
 
 #[test]
 fn royale() {
-    let queries = ["SELECT * FROM combats WHERE combat % 1000 = 1", "SELECT * FROM standings WHERE place <= 3"];
+    let queries = [
+        "SELECT * FROM combats WHERE combat % 1000 = 1",
+        "SELECT * FROM standings WHERE place <= 3",
+    ];
     insta::assert_snapshot!(rows("battle royale --set luck=10", &queries));
 }
 
 #[test]
 fn landscape() {
-    let queries = ["SELECT * FROM ticks WHERE tick % 50 = 0", "SELECT * FROM obstacles WHERE tick = 200"];
-    insta::assert_snapshot!(rows("battle landscape --scenario hawks --ticks 200 --frames-every 10", &queries));
+    let queries = [
+        "SELECT * FROM ticks WHERE tick % 50 = 0",
+        "SELECT * FROM obstacles WHERE tick = 200",
+    ];
+    insta::assert_snapshot!(rows(
+        "battle landscape --scenario hawks --ticks 200 --frames-every 10",
+        &queries
+    ));
 }

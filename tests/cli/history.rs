@@ -8,11 +8,17 @@ const RECORD: &str = "sum(result = 'win'), sum(result = 'loss'), sum(result = 't
 fn two_seasons() -> Sandbox {
     let sandbox = Sandbox::new();
     let roster = heroes(7) + "Twin,90,90,90,90,90,90\nTwin,50,50,50,50,50,50\n";
-    let changed = roster.replace("Hero 1,", "Novice,").replace("Hero 2,14,22", "Hero 2,99,99");
+    let changed = roster
+        .replace("Hero 1,", "Novice,")
+        .replace("Hero 2,14,22", "Hero 2,99,99");
     for (season, roster) in [roster, changed].iter().enumerate() {
         sandbox.import("league.csv", roster);
-        for cast in ["ring --all", "ring --challengers 5 --set luck=60", "royale --set luck=9", "ring --all --steps 4"]
-        {
+        for cast in [
+            "ring --all",
+            "ring --challengers 5 --set luck=60",
+            "royale --set luck=9",
+            "ring --all --steps 4",
+        ] {
             sandbox.ok(&format!("battle {cast} --roster league --seed {season}"));
         }
     }
@@ -40,7 +46,13 @@ fn the_history_has_the_figures_of_the_duels() {
              FROM duels LEFT JOIN champions USING (battle_id) GROUP BY 1 ORDER BY 1 DESC"
         ))
     );
-    for (filter, condition) in [("", "true"), ("--kind ring --roster league --since 2020-01-01", "kind = 'ring'")] {
+    for (filter, condition) in [
+        ("", "true"),
+        (
+            "--kind ring --roster league --since 2020-01-01",
+            "kind = 'ring'",
+        ),
+    ] {
         assert_eq!(
             sandbox.section(
                 &format!("report history {filter}"),
@@ -54,7 +66,10 @@ fn the_history_has_the_figures_of_the_duels() {
             ))
         );
     }
-    assert_eq!(sandbox.section("report history --since 2999-01-01", "battles", "battle_id"), [""; 0]);
+    assert_eq!(
+        sandbox.section("report history --since 2999-01-01", "battles", "battle_id"),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -63,12 +78,20 @@ fn each_career_has_the_figures_of_its_duels() {
     let careers = sandbox.query("SELECT career_id, min(fighter_id) FROM fighters GROUP BY 1");
     assert_eq!(careers.len(), 10);
     for (career, fighter) in careers.iter().filter_map(|row| row.split_once('|')) {
-        let (report, own) = (format!("report fighter id:{fighter}"), format!("FROM duels WHERE career_id = {career}"));
+        let (report, own) = (
+            format!("report fighter id:{fighter}"),
+            format!("FROM duels WHERE career_id = {career}"),
+        );
         let foes = format!("SELECT foe_career_id, {RECORD} {own} GROUP BY 1 ORDER BY 3 DESC, 2, 1");
-        assert_eq!(sandbox.section(&report, "foes", "foe_career_id wins losses ties"), sandbox.query(&foes));
+        assert_eq!(
+            sandbox.section(&report, "foes", "foe_career_id wins losses ties"),
+            sandbox.query(&foes)
+        );
         assert_eq!(
             sandbox.section(&report, "battles", "battle_id class wins losses ties"),
-            sandbox.query(&format!("SELECT battle_id, class, {RECORD} {own} GROUP BY 1 ORDER BY 1 DESC"))
+            sandbox.query(&format!(
+                "SELECT battle_id, class, {RECORD} {own} GROUP BY 1 ORDER BY 1 DESC"
+            ))
         );
         assert_eq!(
             sandbox.section(&report, "career", "battles wins losses ties eliminations eliminated titles nemesis_career_id"),
@@ -91,7 +114,9 @@ fn a_head_to_head_lists_each_duel_with_its_numbers() {
     assert!(duels.len() >= 2);
     assert_eq!(
         duels,
-        sandbox.query(&format!("SELECT {columns} FROM duels WHERE career_id = 2 AND foe_career_id = 8 ORDER BY 1, 2"))
+        sandbox.query(&format!(
+            "SELECT {columns} FROM duels WHERE career_id = 2 AND foe_career_id = 8 ORDER BY 1, 2"
+        ))
     );
 }
 
@@ -101,5 +126,9 @@ fn mistakes_are_answered() {
     let sandbox = two_seasons();
     sandbox.fails("report fighter Novise", 1, &["did you mean `Novice`"]);
     sandbox.fails("report fighter Twin", 2, &["id:17", "id:18"]);
-    sandbox.fails("report history --since 03/01/26", 2, &["2026-03-01", "yesterday"]);
+    sandbox.fails(
+        "report history --since 03/01/26",
+        2,
+        &["2026-03-01", "yesterday"],
+    );
 }

@@ -43,7 +43,11 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
                     Recovery::Needless => None,
                 };
             } else {
-                assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+                assert!(
+                    output.status.success(),
+                    "{}",
+                    String::from_utf8_lossy(&output.stderr)
+                );
                 // The kill came too late, as it would every time if the first run was slowed by other tests.
                 duration = duration.mul_f64(0.99).max(Duration::from_millis(10));
                 next = None;
@@ -57,34 +61,49 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
 }
 
 fn resuming(sandbox: &Sandbox, resume: &'static str) -> Recovery {
-    let (battles, experiments) = (sandbox.json("list battles"), sandbox.json("list experiments"));
-    if battles.get(0).or(experiments.get(0)).is_some() { Recovery::Resume(resume) } else { Recovery::StartAgain }
+    let (battles, experiments) = (
+        sandbox.json("list battles"),
+        sandbox.json("list experiments"),
+    );
+    if battles.get(0).or(experiments.get(0)).is_some() {
+        Recovery::Resume(resume)
+    } else {
+        Recovery::StartAgain
+    }
 }
 
 #[test]
 fn a_ring_survives() {
     let start = Sandbox::new();
     start.import("crowd.txt", participants(60_000));
-    survives_kills(&start, "battle --all --seed 1", |left| resuming(left, "battle --resume 1"));
+    survives_kills(&start, "battle --all --seed 1", |left| {
+        resuming(left, "battle --resume 1")
+    });
 }
 
 #[test]
 fn a_royale_survives() {
     let start = Sandbox::new();
     start.import("team.csv", heroes(500));
-    survives_kills(&start, "battle royale --set luck=9 --seed 1", |left| resuming(left, "battle --resume 1"));
+    survives_kills(&start, "battle royale --set luck=9 --seed 1", |left| {
+        resuming(left, "battle --resume 1")
+    });
 }
 
 #[test]
 fn a_landscape_survives() {
     let command = "battle landscape --scenario hawks --ticks 400 --frames-every 7 --seed 1";
-    survives_kills(&Sandbox::new(), command, |left| resuming(left, "battle --resume 1"));
+    survives_kills(&Sandbox::new(), command, |left| {
+        resuming(left, "battle --resume 1")
+    });
 }
 
 #[test]
 fn a_sweep_survives() {
     let command = "sweep --scenario broccoli --vary fiend.speed=1,2 --seeds 1..3 --ticks 300";
-    survives_kills(&Sandbox::new(), command, |left| resuming(left, "sweep --resume 1"));
+    survives_kills(&Sandbox::new(), command, |left| {
+        resuming(left, "sweep --resume 1")
+    });
 }
 
 #[test]
@@ -97,7 +116,10 @@ fn an_import_is_whole_or_absent() {
         if rosters == 0 {
             return Recovery::StartAgain;
         }
-        assert_eq!((rosters, left.number("SELECT count(*) FROM fighters")), (2, 60_000));
+        assert_eq!(
+            (rosters, left.number("SELECT count(*) FROM fighters")),
+            (2, 60_000)
+        );
         Recovery::Needless
     });
 }

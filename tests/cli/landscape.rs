@@ -13,17 +13,35 @@ fn the_default_gif_is_small_and_has_every_frame() {
     assert!(bytes.len() < 3_000_000, "{} bytes", bytes.len());
     let decoder = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();
     assert_eq!(decoder.width(), 800);
-    let frames = decoder.into_iter().map(|frame| frame.unwrap().buffer).collect_vec();
+    let frames = decoder
+        .into_iter()
+        .map(|frame| frame.unwrap().buffer)
+        .collect_vec();
     assert_eq!((frames.len(), frames.iter().all_unique()), (101, true));
 }
 
 #[test]
 fn frames_are_thinned_and_sized() {
-    let sandbox = Sandbox::after(&["battle landscape --scenario hawks --ticks 25 --frames-every 5"]);
+    let sandbox =
+        Sandbox::after(&["battle landscape --scenario hawks --ticks 25 --frames-every 5"]);
     sandbox.ok("render --frames . --every 2 --size 320");
-    let pictures = sandbox.files().into_iter().filter(|name| name.ends_with(".png")).collect_vec();
-    assert_eq!(pictures, ["tick-0000.png", "tick-0010.png", "tick-0020.png", "tick-0025.png"]);
-    let picture = png::Decoder::new(Cursor::new(sandbox.bytes(&pictures[3]))).read_info().unwrap();
+    let pictures = sandbox
+        .files()
+        .into_iter()
+        .filter(|name| name.ends_with(".png"))
+        .collect_vec();
+    assert_eq!(
+        pictures,
+        [
+            "tick-0000.png",
+            "tick-0010.png",
+            "tick-0020.png",
+            "tick-0025.png"
+        ]
+    );
+    let picture = png::Decoder::new(Cursor::new(sandbox.bytes(&pictures[3])))
+        .read_info()
+        .unwrap();
     assert_eq!(picture.info().width, 320);
 }
 
@@ -31,8 +49,11 @@ fn frames_are_thinned_and_sized() {
 fn a_paused_and_lengthened_run_has_the_rows_of_an_unbroken_one() {
     let start = "battle landscape --scenario hawks --seed 4 --frames-every 10";
     let unbroken = Sandbox::after(&[&format!("{start} --ticks 60")]);
-    let pieced =
-        Sandbox::after(&[&format!("{start} --ticks 35 --steps 13"), "battle --resume", "battle --resume --ticks 60"]);
+    let pieced = Sandbox::after(&[
+        &format!("{start} --ticks 35 --steps 13"),
+        "battle --resume",
+        "battle --resume --ticks 60",
+    ]);
     assert_eq!(pieced.digest("table"), unbroken.digest("table"));
     pieced.fails("battle --resume 1 --ticks 50", 2, &["tick 60 already"]);
 }
@@ -60,7 +81,10 @@ fn the_report_has_the_figures_of_the_rows() {
 fn the_report_says_when_a_species_died_out() {
     let sandbox = Sandbox::after(&["battle landscape --set broccoli.count=0"]);
     let tick = sandbox.number("SELECT max(died_tick) FROM agents");
-    assert_says(&sandbox.ok("report"), &["last agent died", &format!("died out at tick {tick}")]);
+    assert_says(
+        &sandbox.ok("report"),
+        &["last agent died", &format!("died out at tick {tick}")],
+    );
     sandbox.fails("battle --resume 1 --ticks 200", 1, &["last agent died"]);
 }
 

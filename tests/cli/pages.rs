@@ -6,9 +6,15 @@ const SCRIPT_NAME: &str = "<script>alert(1)</script>";
 
 /// Runs a page with `probe.js` after it, and gives what the probe found and what reached the console.
 fn browse(sandbox: &Sandbox, page: &str) -> (String, Vec<String>) {
-    let probed = page.replace("</body>", &format!("<script>{}</script></body>", include_str!("probe.js")));
+    let probed = page.replace(
+        "</body>",
+        &format!("<script>{}</script></body>", include_str!("probe.js")),
+    );
     // An alert would otherwise stop a browser that has nobody to close it.
-    sandbox.write("probed.html", probed.replacen("<body>", "<body><script>alert = console.error</script>", 1));
+    sandbox.write(
+        "probed.html",
+        probed.replacen("<body>", "<body><script>alert = console.error</script>", 1),
+    );
     let mut browser = sandbox.program("chromium");
     browser.env("HOME", sandbox.path("")).args([
         "--headless",
@@ -26,17 +32,36 @@ fn browse(sandbox: &Sandbox, page: &str) -> (String, Vec<String>) {
     // Chromium's own sandbox refuses to start as root.
     browser.args(nix::unistd::geteuid().is_root().then_some("--no-sandbox"));
     let outcome = Outcome::of(piped(browser.arg(sandbox.path("probed.html")))).exits(0);
-    let found = outcome.stdout.split_once("data-probe=\"").and_then(|(_, rest)| rest.split('"').next());
-    let console = outcome.stderr.lines().filter(|line| line.contains(":CONSOLE")).map(str::to_owned).collect();
-    (found.unwrap_or("the probe did not finish").to_owned(), console)
+    let found = outcome
+        .stdout
+        .split_once("data-probe=\"")
+        .and_then(|(_, rest)| rest.split('"').next());
+    let console = outcome
+        .stderr
+        .lines()
+        .filter(|line| line.contains(":CONSOLE"))
+        .map(str::to_owned)
+        .collect();
+    (
+        found.unwrap_or("the probe did not finish").to_owned(),
+        console,
+    )
 }
 
 #[test]
 #[ignore = "needs chromium on PATH"]
 fn every_page_sorts_searches_and_shows_a_script_as_text() {
     let sandbox = Sandbox::new();
-    sandbox.import("team.csv", format!("{}{SCRIPT_NAME},99,99,99,99,99,99\n", heroes(11)));
-    for battle in ["ring --all", "royale", "royale --set haste=3", "landscape --ticks 5"] {
+    sandbox.import(
+        "team.csv",
+        format!("{}{SCRIPT_NAME},99,99,99,99,99,99\n", heroes(11)),
+    );
+    for battle in [
+        "ring --all",
+        "royale",
+        "royale --set haste=3",
+        "landscape --ticks 5",
+    ] {
         sandbox.ok(&format!("battle {battle} --seed 1"));
     }
     for (command, phrases) in [
@@ -49,11 +74,20 @@ fn every_page_sorts_searches_and_shows_a_script_as_text() {
         ("report roster team", &["sorted", "searched"]),
         ("report compare 2 3", &["sorted", "searched", "named"]),
         ("odds --all", &["sorted", "searched", "named"]),
-        ("sweep --rules heroes --vary haste=1,2", &["sorted", "searched"]),
-        ("sweep --scenario broccoli --vary fiend.speed=1,2 --ticks 5", &["sorted", "searched"]),
+        (
+            "sweep --rules heroes --vary haste=1,2",
+            &["sorted", "searched"],
+        ),
+        (
+            "sweep --scenario broccoli --vary fiend.speed=1,2 --ticks 5",
+            &["sorted", "searched"],
+        ),
     ] {
         let page = sandbox.ok(&format!("{command} --format html"));
-        assert!(!page.contains("src=\"http") && !page.contains("href=\"http"), "{command}");
+        assert!(
+            !page.contains("src=\"http") && !page.contains("href=\"http"),
+            "{command}"
+        );
         let (found, console) = browse(&sandbox, &page);
         assert_eq!(console, [""; 0], "{command}");
         assert_says(&format!("{command}: {found}"), phrases);

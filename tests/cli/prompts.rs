@@ -30,7 +30,9 @@ impl Terminal {
     #[track_caller]
     fn ends(mut self, code: i32, phrase: &str) {
         assert_says(&self.0.exp_eof().unwrap(), &[phrase]);
-        assert!(matches!(self.0.process().wait().unwrap(), WaitStatus::Exited(_, found) if found == code));
+        assert!(
+            matches!(self.0.process().wait().unwrap(), WaitStatus::Exited(_, found) if found == code)
+        );
     }
 }
 
@@ -40,17 +42,35 @@ fn a_person_gives_bad_counts_stops_and_resumes() {
     let mut terminal = Terminal::open(&sandbox, "battle --seed 7");
     terminal.answer(HOW_MANY, "3");
     for answer in ["20", "many", "4.5", "6"] {
-        assert_says(&terminal.answer(HOW_MANY, answer), &["Give a whole number from 4 to 19."]);
+        assert_says(
+            &terminal.answer(HOW_MANY, answer),
+            &["Give a whole number from 4 to 19."],
+        );
     }
-    assert_says(&terminal.answer(GO_ON, ""), &["Ring of 6", "Round 1", "Ring of 5"]);
-    assert_eq!(terminal.answer(GO_ON, "perhaps").matches("Round").count(), 1);
+    assert_says(
+        &terminal.answer(GO_ON, ""),
+        &["Ring of 6", "Round 1", "Ring of 5"],
+    );
+    assert_eq!(
+        terminal.answer(GO_ON, "perhaps").matches("Round").count(),
+        1
+    );
     assert_says(&terminal.answer(GO_ON, "n"), &["Answer y"]);
-    terminal.ends(0, "Paused after 2 of 5 rounds. Resume with: tourney battle --resume 1");
+    terminal.ends(
+        0,
+        "Paused after 2 of 5 rounds. Resume with: tourney battle --resume 1",
+    );
 
     let mut terminal = Terminal::open(&sandbox, "battle --resume");
-    assert_says(&terminal.answer(GO_ON, "a"), &["Ring of 4, from head to tail", "Round 3"]);
+    assert_says(
+        &terminal.answer(GO_ON, "a"),
+        &["Ring of 4, from head to tail", "Round 3"],
+    );
     terminal.ends(0, "Champion");
-    assert_eq!(sandbox.digest("table"), Sandbox::after(&["battle --seed 7 --challengers 6"]).digest("table"));
+    assert_eq!(
+        sandbox.digest("table"),
+        Sandbox::after(&["battle --seed 7 --challengers 6"]).digest("table")
+    );
 }
 
 #[test]
@@ -60,7 +80,10 @@ fn the_end_of_input_and_ctrl_c_pause() {
         let mut terminal = Terminal::open(&sandbox, "battle");
         terminal.answer(HOW_MANY, "");
         terminal.press_control(GO_ON, key);
-        terminal.ends(code, "Paused after 1 of 11 rounds. Resume with: tourney battle --resume 1");
+        terminal.ends(
+            code,
+            "Paused after 1 of 11 rounds. Resume with: tourney battle --resume 1",
+        );
         assert_eq!(sandbox.steps(), 1);
     }
 }
@@ -97,5 +120,11 @@ fn a_deletion_needs_a_yes() {
 #[test]
 fn ask_reads_piped_answers() {
     let sandbox = Sandbox::new();
-    assert_says(&sandbox.run_with_input("battle --ask", "5\ny\n\n").exits(0).stdout, &["Paused after 3 of 4 rounds"]);
+    assert_says(
+        &sandbox
+            .run_with_input("battle --ask", "5\ny\n\n")
+            .exits(0)
+            .stdout,
+        &["Paused after 3 of 4 rounds"],
+    );
 }

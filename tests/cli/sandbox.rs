@@ -17,24 +17,36 @@ pub fn project(path: &str) -> PathBuf {
 }
 
 pub fn real_data(path: &str) -> PathBuf {
-    let folder = std::env::var_os("TOURNEY_REAL_DATA").expect("TOURNEY_REAL_DATA names the real files");
+    let folder =
+        std::env::var_os("TOURNEY_REAL_DATA").expect("TOURNEY_REAL_DATA names the real files");
     Path::new(&folder).join(path).canonicalize().expect(path)
 }
 
 /// A roster of made-up heroes, as CSV.
 pub fn heroes(count: u32) -> String {
-    let stats = |hero: u32| [7, 11, 13, 17, 19, 23].map(|stride| hero * stride % 101).iter().join(",");
-    let rows = (1..=count).map(|hero| format!("Hero {hero},{}\n", stats(hero))).join("");
+    let stats = |hero: u32| {
+        [7, 11, 13, 17, 19, 23]
+            .map(|stride| hero * stride % 101)
+            .iter()
+            .join(",")
+    };
+    let rows = (1..=count)
+        .map(|hero| format!("Hero {hero},{}\n", stats(hero)))
+        .join("");
     format!("name,intelligence,strength,speed,durability,power,combat\n{rows}")
 }
 
 pub fn participants(count: usize) -> String {
-    (1..=count).map(|n| format!("Player {n},{}\n", ["Warrior", "Mage", "Rogue"][n % 3])).join("")
+    (1..=count)
+        .map(|n| format!("Player {n},{}\n", ["Warrior", "Mage", "Rogue"][n % 3]))
+        .join("")
 }
 
 #[track_caller]
 pub fn assert_says(text: &str, phrases: &[&str]) {
-    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "`{phrase}` is not in:\n{text}"));
+    phrases
+        .iter()
+        .for_each(|phrase| assert!(text.contains(phrase), "`{phrase}` is not in:\n{text}"));
 }
 
 /// The limit only turns a hang into a failure.
@@ -42,7 +54,10 @@ pub fn assert_says(text: &str, phrases: &[&str]) {
 pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
     let started = Instant::now();
     while !has_happened() {
-        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(
+            started.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(2));
     }
 }
@@ -52,7 +67,11 @@ pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
 pub fn read_until(stream: &mut impl Read, phrase: &str) {
     let (mut seen, mut byte) = (Vec::new(), [0]);
     while !seen.ends_with(phrase.as_bytes()) {
-        assert!(stream.read_exact(&mut byte).is_ok(), "`{phrase}` is not in:\n{}", String::from_utf8_lossy(&seen));
+        assert!(
+            stream.read_exact(&mut byte).is_ok(),
+            "`{phrase}` is not in:\n{}",
+            String::from_utf8_lossy(&seen)
+        );
         seen.push(byte[0]);
     }
 }
@@ -67,8 +86,13 @@ pub struct Outcome {
 impl Outcome {
     pub fn of(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            code: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 
     #[track_caller]
@@ -110,13 +134,21 @@ impl Sandbox {
     }
 
     pub fn files(&self) -> Vec<String> {
-        self.0.path().read_dir().unwrap().map(|file| file.unwrap().file_name().display().to_string()).sorted().collect()
+        self.0
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|file| file.unwrap().file_name().display().to_string())
+            .sorted()
+            .collect()
     }
 
     /// Another sandbox, with a copy of each file.
     pub fn fork(&self) -> Self {
         let fork = Self::new();
-        self.files().iter().for_each(|name| fork.write(name, self.bytes(name)));
+        self.files()
+            .iter()
+            .for_each(|name| fork.write(name, self.bytes(name)));
         fork
     }
 
@@ -128,9 +160,17 @@ impl Sandbox {
 
     /// Any program, with only `PATH` left of the environment, and the binary first on it.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut command = Command::new(program.as_ref());
-        command.current_dir(self.0.path()).env_clear().env("PATH", path).env("NO_COLOR", "1");
+        command
+            .current_dir(self.0.path())
+            .env_clear()
+            .env("PATH", path)
+            .env("NO_COLOR", "1");
         command
     }
 
@@ -150,7 +190,12 @@ impl Sandbox {
 
     pub fn run_with_input(&self, arguments: &str, input: &str) -> Outcome {
         let mut child = self.spawn(arguments);
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         Outcome::of(child)
     }
 
@@ -183,7 +228,11 @@ impl Sandbox {
             other => other.to_string(),
         };
         let rows = self.json(&format!("{arguments} --section {section}"));
-        rows.as_array().unwrap().iter().map(|row| fields.split(' ').map(|field| cell(row, field)).join("|")).collect()
+        rows.as_array()
+            .unwrap()
+            .iter()
+            .map(|row| fields.split(' ').map(|field| cell(row, field)).join("|"))
+            .collect()
     }
 
     pub fn database(&self) -> Connection {
@@ -202,19 +251,31 @@ impl Sandbox {
         let database = self.database();
         let mut statement = database.prepare(sql).unwrap();
         let width = statement.column_count();
-        let rows = statement.query_map([], |row| Ok((0..width).map(|at| cell(row.get_unwrap(at))).join("|")));
+        let rows = statement.query_map([], |row| {
+            Ok((0..width).map(|at| cell(row.get_unwrap(at))).join("|"))
+        });
         rows.unwrap().try_collect().unwrap()
     }
 
     #[track_caller]
     pub fn number(&self, sql: &str) -> i64 {
-        self.database().query_row(sql, [], |row| row.get(0)).unwrap()
+        self.database()
+            .query_row(sql, [], |row| row.get(0))
+            .unwrap()
     }
 
     /// The steps committed so far, in all battles, even while a process is creating the file.
     pub fn steps(&self) -> i64 {
-        let ask = || self.database().query_row("SELECT sum(steps) FROM battles", [], |row| row.get(0)).ok();
-        self.path("tourney.db").exists().then(ask).flatten().unwrap_or(0)
+        let ask = || {
+            self.database()
+                .query_row("SELECT sum(steps) FROM battles", [], |row| row.get(0))
+                .ok()
+        };
+        self.path("tourney.db")
+            .exists()
+            .then(ask)
+            .flatten()
+            .unwrap_or(0)
     }
 
     /// A line for each table or view: its size, and a checksum of all in it but the times.
@@ -225,13 +286,30 @@ impl Sandbox {
              GROUP BY t.name"
         ));
         let digest = |(table, columns): (&str, &str)| {
-            let rows = self.query(&format!("SELECT {columns} FROM {table}")).into_iter().sorted().collect_vec();
-            format!("{table}: {} rows, {:08x}", rows.len(), crc32fast::hash(rows.join("\n").as_bytes()))
+            let rows = self
+                .query(&format!("SELECT {columns} FROM {table}"))
+                .into_iter()
+                .sorted()
+                .collect_vec();
+            format!(
+                "{table}: {} rows, {:08x}",
+                rows.len(),
+                crc32fast::hash(rows.join("\n").as_bytes())
+            )
         };
-        tables.iter().filter_map(|table| table.split_once('|')).map(digest).collect()
+        tables
+            .iter()
+            .filter_map(|table| table.split_once('|'))
+            .map(digest)
+            .collect()
     }
 }
 
 pub fn piped(command: &mut Command) -> Child {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }

@@ -12,18 +12,40 @@ use crate::signals::{LONG_BATTLE, send};
 #[ignore = "takes over 20 seconds"]
 fn eight_writers_and_two_readers_share_one_file() {
     let sandbox = Sandbox::after(&["battle"]);
-    let writers = ["battle --all", "battle royale --set luck=5", "battle landscape", "battle royale --rules plain"];
+    let writers = [
+        "battle --all",
+        "battle royale --set luck=5",
+        "battle landscape",
+        "battle royale --rules plain",
+    ];
     let readers = ["report history", "sql 'SELECT count(*) FROM combats'"];
     let end = Instant::now() + Duration::from_secs(20);
-    let repeat =
-        |command: &str| (1..).take_while(|_| Instant::now() < end).inspect(|_| _ = sandbox.ok(command)).count();
+    let repeat = |command: &str| {
+        (1..)
+            .take_while(|_| Instant::now() < end)
+            .inspect(|_| _ = sandbox.ok(command))
+            .count()
+    };
     let runs = std::thread::scope(|scope| {
-        let threads = [&writers[..], &writers, &readers].concat().into_iter().map(|it| scope.spawn(|| repeat(it)));
-        threads.collect_vec().into_iter().map(|thread| thread.join().unwrap()).collect_vec()
+        let threads = [&writers[..], &writers, &readers]
+            .concat()
+            .into_iter()
+            .map(|it| scope.spawn(|| repeat(it)));
+        threads
+            .collect_vec()
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .collect_vec()
     });
     let battles = 1 + runs[..8].iter().sum::<usize>();
-    assert_eq!(sandbox.number("SELECT count(*) FROM battles WHERE status = 'finished'"), battles as i64);
-    assert_says(&sandbox.ok("verify --all"), &[&format!("{battles} battles")]);
+    assert_eq!(
+        sandbox.number("SELECT count(*) FROM battles WHERE status = 'finished'"),
+        battles as i64
+    );
+    assert_says(
+        &sandbox.ok("verify --all"),
+        &[&format!("{battles} battles")],
+    );
     println!("runs of each writer, then of each reader: {runs:?}");
 }
 
@@ -34,7 +56,10 @@ fn several_first_runs_create_the_database_at_once() {
         for child in [(); 4].map(|()| sandbox.spawn("battle -q")) {
             Outcome::of(child).exits(0);
         }
-        assert_eq!(sandbox.query("SELECT count(*), (SELECT count(*) FROM rosters) FROM battles"), ["4|1"]);
+        assert_eq!(
+            sandbox.query("SELECT count(*), (SELECT count(*) FROM rosters) FROM battles"),
+            ["4|1"]
+        );
     }
 }
 
@@ -46,7 +71,10 @@ fn of_two_resumes_one_stops() {
     sandbox.ok("battle --resume");
     std::io::Write::write_all(slow.stdin.as_mut().unwrap(), b"y\n").unwrap();
     assert_says(&Outcome::of(slow).exits(1).stderr, &["another process"]);
-    assert_eq!(sandbox.digest("table"), Sandbox::after(&["battle --seed 1"]).digest("table"));
+    assert_eq!(
+        sandbox.digest("table"),
+        Sandbox::after(&["battle --seed 1"]).digest("table")
+    );
 }
 
 #[test]
@@ -56,7 +84,10 @@ fn a_writer_that_waits_says_so_and_goes_on_or_obeys_ctrl_c() {
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
     let [mut impatient, mut patient] = [(); 2].map(|()| sandbox.spawn("battle -q"));
     for child in [&mut impatient, &mut patient] {
-        read_until(child.stderr.as_mut().unwrap(), "Waiting for another process");
+        read_until(
+            child.stderr.as_mut().unwrap(),
+            "Waiting for another process",
+        );
     }
     sandbox.ok("report");
     send(&impatient, Signal::SIGINT);

@@ -21,7 +21,10 @@ fn a_signal_pauses_a_battle_at_a_step_and_says_how_to_resume() {
         let child = sandbox.spawn(LONG_BATTLE);
         wait_until(|| sandbox.steps() > 0);
         send(&child, signal);
-        assert_says(&Outcome::of(child).exits(128 + signal as i32).stdout, &["tourney battle --resume 1"]);
+        assert_says(
+            &Outcome::of(child).exits(128 + signal as i32).stdout,
+            &["tourney battle --resume 1"],
+        );
         sandbox.ok("battle --resume --steps 3");
         sandbox.ok("verify");
     }
@@ -33,14 +36,19 @@ fn a_signal_pauses_a_sweep() {
     let child = sandbox.spawn("sweep --scenario broccoli --seeds 1..4 --ticks 900000 --yes");
     wait_until(|| sandbox.steps() > 0);
     send(&child, Signal::SIGTERM);
-    assert_says(&Outcome::of(child).exits(143).stdout, &["tourney sweep --resume 1"]);
+    assert_says(
+        &Outcome::of(child).exits(143).stdout,
+        &["tourney sweep --resume 1"],
+    );
     sandbox.ok("verify --all");
 }
 
 #[test]
 fn ctrl_c_stops_a_query() {
     let sandbox = Sandbox::after(&["battle"]);
-    let mut child = sandbox.spawn(&format!("sql '{ENDLESS} SELECT i FROM n WHERE i < 9000' --format csv"));
+    let mut child = sandbox.spawn(&format!(
+        "sql '{ENDLESS} SELECT i FROM n WHERE i < 9000' --format csv"
+    ));
     read_until(child.stdout.as_mut().unwrap(), "100\n");
     send(&child, Signal::SIGINT);
     Outcome::of(child).exits(130);
@@ -66,7 +74,9 @@ fn an_interrupted_job_leaves_no_file_behind() {
     let before = sandbox.files();
     let child = sandbox.spawn(&format!("sql '{ENDLESS} SELECT max(i) FROM n' -o rows.csv"));
     wait_until(|| {
-        [".tourney-", "tourney.db-wal"].iter().all(|start| sandbox.files().iter().any(|it| it.starts_with(start)))
+        [".tourney-", "tourney.db-wal"]
+            .iter()
+            .all(|start| sandbox.files().iter().any(|it| it.starts_with(start)))
     });
     send(&child, Signal::SIGINT);
     Outcome::of(child).exits(130);

@@ -18,11 +18,18 @@ fn one_of_everything() -> Sandbox {
 #[test]
 fn the_sqlite3_shell_reads_every_view() {
     let sandbox = one_of_everything();
-    let views = sandbox.query("SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'");
+    let views =
+        sandbox.query("SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'");
     assert_eq!(views.len(), 16);
     for view in views {
         let sql = format!("SELECT * FROM {view}");
-        let shown = Outcome::of(piped(sandbox.program("sqlite3").args(["-json", "tourney.db", &sql]))).exits(0).stdout;
+        let shown = Outcome::of(piped(sandbox.program("sqlite3").args([
+            "-json",
+            "tourney.db",
+            &sql,
+        ])))
+        .exits(0)
+        .stdout;
         let rows: Vec<serde_json::Value> = serde_json::from_str(&shown).expect(&view);
         assert_eq!(rows.len(), sandbox.query(&sql).len(), "{view}");
     }
@@ -33,22 +40,43 @@ fn the_schema_describes_every_column() {
     let columns = Sandbox::new().json("sql --schema");
     assert!(columns.as_array().unwrap().len() > 150);
     for column in columns.as_array().unwrap() {
-        assert!(column.as_object().unwrap().values().all(|text| text != ""), "{column}");
+        assert!(
+            column.as_object().unwrap().values().all(|text| text != ""),
+            "{column}"
+        );
     }
 }
 
 #[test]
 fn a_battle_id_reaches_the_key_of_every_history_table() {
     let sandbox = one_of_everything();
-    for view in ["standings", "matchups", "rounds", "combats", "duels", "ticks", "agents", "positions", "obstacles"] {
-        let plan = sandbox.query(&format!("EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE battle_id = 2"));
+    for view in [
+        "standings",
+        "matchups",
+        "rounds",
+        "combats",
+        "duels",
+        "ticks",
+        "agents",
+        "positions",
+        "obstacles",
+    ] {
+        let plan = sandbox.query(&format!(
+            "EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE battle_id = 2"
+        ));
         // What is left to scan is a constant, or a subquery that has been narrowed to the battle.
         let scans = |step: &&String| {
             step.contains("|SCAN")
-                && !["subquery", "CONSTANT", "VALUES", "SCAN t", "SCAN d"].iter().any(|own| step.contains(own))
+                && !["subquery", "CONSTANT", "VALUES", "SCAN t", "SCAN d"]
+                    .iter()
+                    .any(|own| step.contains(own))
         };
         assert_eq!(plan.iter().find(scans), None, "{view}");
-        assert!(plan.iter().any(|step| step.contains("PRIMARY KEY (battle_id=?)")), "{view}: {plan:#?}");
+        assert!(
+            plan.iter()
+                .any(|step| step.contains("PRIMARY KEY (battle_id=?)")),
+            "{view}: {plan:#?}"
+        );
     }
 }
 
@@ -60,8 +88,15 @@ fn parameters_are_bound_as_values() {
     assert_eq!(rows, json!([{"n": 2, "code": "007", "t": "';--"}]));
     sandbox.fails("sql 'SELECT :n'", 2, &["--param n="]);
     sandbox.fails("sql 'SELECT * FROM round'", 1, &["did you mean `rounds`"]);
-    sandbox.fails("sql 'SELECT \"winer_name\" FROM rounds'", 1, &["winer_name"]);
-    let piped_in = sandbox.run_with_input("sql - --format csv", "SELECT sum(value) AS n FROM json_each('[1, 2]');\n");
+    sandbox.fails(
+        "sql 'SELECT \"winer_name\" FROM rounds'",
+        1,
+        &["winer_name"],
+    );
+    let piped_in = sandbox.run_with_input(
+        "sql - --format csv",
+        "SELECT sum(value) AS n FROM json_each('[1, 2]');\n",
+    );
     assert_eq!(piped_in.exits(0).stdout, "n\n3\n");
 }
 
@@ -93,7 +128,9 @@ fn it_cannot_write_attach_or_create_a_file() {
 fn rows_stream_and_a_closed_pipe_ends_quietly() {
     let sandbox = Sandbox::after(&["battle"]);
     for format in ["csv", "json"] {
-        let mut child = sandbox.spawn(&format!("sql '{ENDLESS} SELECT i FROM n' --format {format}"));
+        let mut child = sandbox.spawn(&format!(
+            "sql '{ENDLESS} SELECT i FROM n' --format {format}"
+        ));
         read_until(&mut child.stdout.take().unwrap(), "5000");
         assert_eq!(Outcome::of(child).exits(0).stderr, "");
     }
@@ -103,7 +140,9 @@ fn rows_stream_and_a_closed_pipe_ends_quietly() {
 fn a_timeout_stops_a_query_and_leaves_no_half_written_file() {
     let sandbox = Sandbox::after(&["battle"]);
     let before = sandbox.files();
-    let outcome = sandbox.run(&format!("sql '{ENDLESS} SELECT i FROM n' --timeout 0.05 -o rows.csv"));
+    let outcome = sandbox.run(&format!(
+        "sql '{ENDLESS} SELECT i FROM n' --timeout 0.05 -o rows.csv"
+    ));
     assert_says(&outcome.exits(1).stderr, &["timeout"]);
     assert_eq!(sandbox.files(), before);
 }

@@ -4,8 +4,15 @@ use crate::sandbox::{Sandbox, assert_says};
 
 fn with_awkward_names() -> Sandbox {
     let sandbox = Sandbox::new();
-    let names = ["Red\\u001b[31m\\u0007\\u009b\\u202e", "=SUM(A1)", "a|*b*<i>[c](d)", "Bobby'); DROP TABLE _rounds;--"];
-    let rows = names.map(|name| format!("{{\"name\": \"{name}\", \"class\": \"Mage\", \"motto\": \"{name}\"}}\n"));
+    let names = [
+        "Red\\u001b[31m\\u0007\\u009b\\u202e",
+        "=SUM(A1)",
+        "a|*b*<i>[c](d)",
+        "Bobby'); DROP TABLE _rounds;--",
+    ];
+    let rows = names.map(|name| {
+        format!("{{\"name\": \"{name}\", \"class\": \"Mage\", \"motto\": \"{name}\"}}\n")
+    });
     sandbox.import("odd.jsonl", rows.concat());
     sandbox
 }
@@ -13,10 +20,17 @@ fn with_awkward_names() -> Sandbox {
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let sandbox = with_awkward_names();
-    let printing = ["report 1", "report 2 --by motto", "report history", "report roster odd", "odds", "list fighters"];
-    let in_every_format = printing
-        .iter()
-        .flat_map(|command| ["table", "markdown", "csv", "json"].map(|format| format!("{command} --format {format}")));
+    let printing = [
+        "report 1",
+        "report 2 --by motto",
+        "report history",
+        "report roster odd",
+        "odds",
+        "list fighters",
+    ];
+    let in_every_format = printing.iter().flat_map(|command| {
+        ["table", "markdown", "csv", "json"].map(|format| format!("{command} --format {format}"))
+    });
     let others = [
         "battle --all --odds --name 'x\x1b[2J'",
         "battle royale",
@@ -31,7 +45,10 @@ fn control_characters_never_reach_the_terminal() {
     for command in others.map(str::to_owned).into_iter().chain(in_every_format) {
         let outcome = sandbox.run(&command);
         all += &(outcome.stdout + &outcome.stderr);
-        assert!(!all.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{command:?}");
+        assert!(
+            !all.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']),
+            "{command:?}"
+        );
     }
     assert!(all.matches("[31m").count() > 20);
 }
@@ -40,22 +57,38 @@ fn control_characters_never_reach_the_terminal() {
 fn csv_starts_no_formula_and_markdown_no_markup() {
     let sandbox = with_awkward_names();
     let query = "sql 'SELECT name, -1 AS n FROM fighters WHERE fighter_id > 1'";
-    assert_says(&sandbox.ok(&format!("{query} --format csv")), &["\n'=SUM(A1),-1\n", "Bobby'); DROP"]);
-    assert_says(&sandbox.ok(&format!("{query} --format csv --raw")), &["\n=SUM(A1),-1\n"]);
-    assert_says(&sandbox.ok(&format!("{query} --format markdown")), &[r"| a\|\*b\*&lt;i&gt;\[c\](d) |"]);
+    assert_says(
+        &sandbox.ok(&format!("{query} --format csv")),
+        &["\n'=SUM(A1),-1\n", "Bobby'); DROP"],
+    );
+    assert_says(
+        &sandbox.ok(&format!("{query} --format csv --raw")),
+        &["\n=SUM(A1),-1\n"],
+    );
+    assert_says(
+        &sandbox.ok(&format!("{query} --format markdown")),
+        &[r"| a\|\*b\*&lt;i&gt;\[c\](d) |"],
+    );
 }
 
 #[test]
 fn every_report_fits_eighty_columns_with_wide_names() {
     let sandbox = Sandbox::new();
-    let names = ["孫悟空", "スーパーサイヤ人ゴッドスーパーサイヤ人・ベジータ王子殿下", "🐉 Dragon", "홍길동"];
+    let names = [
+        "孫悟空",
+        "スーパーサイヤ人ゴッドスーパーサイヤ人・ベジータ王子殿下",
+        "🐉 Dragon",
+        "홍길동",
+    ];
     sandbox.import(
         "east.csv",
         crate::sandbox::heroes(4)
             .replace("Hero ", "")
             .lines()
             .enumerate()
-            .fold(String::new(), |all, (at, line)| all + if at == 0 { "" } else { names[at - 1] } + line + "\n"),
+            .fold(String::new(), |all, (at, line)| {
+                all + if at == 0 { "" } else { names[at - 1] } + line + "\n"
+            }),
     );
     for command in [
         "battle --all --odds",
@@ -78,7 +111,15 @@ fn every_report_fits_eighty_columns_with_wide_names() {
         "list",
         "sql --schema",
     ] {
-        let shown = sandbox.shell(&format!("COLUMNS=80 tourney {command}")).exits(0).stdout;
-        assert!(shown.lines().all(|line| console::measure_text_width(line) <= 80), "{command}:\n{shown}");
+        let shown = sandbox
+            .shell(&format!("COLUMNS=80 tourney {command}"))
+            .exits(0)
+            .stdout;
+        assert!(
+            shown
+                .lines()
+                .all(|line| console::measure_text_width(line) <= 80),
+            "{command}:\n{shown}"
+        );
     }
 }

@@ -11,14 +11,29 @@ fn a_foreign_file_gets_its_own_message_and_is_left_unharmed() {
     let [text, short, foreign] = [(); 3].map(|()| Sandbox::new());
     text.write("tourney.db", heroes(20));
     short.write("tourney.db", "notes\n");
-    foreign.database().execute_batch("CREATE TABLE recipes (name)").unwrap();
+    foreign
+        .database()
+        .execute_batch("CREATE TABLE recipes (name)")
+        .unwrap();
     let newer = Sandbox::after(&["battle"]);
-    newer.database().execute_batch("PRAGMA user_version = 99").unwrap();
-    for (sandbox, phrase) in
-        [(text, "not a database"), (short, "not a database"), (foreign, "another program"), (newer, "newer tourney")]
-    {
+    newer
+        .database()
+        .execute_batch("PRAGMA user_version = 99")
+        .unwrap();
+    for (sandbox, phrase) in [
+        (text, "not a database"),
+        (short, "not a database"),
+        (foreign, "another program"),
+        (newer, "newer tourney"),
+    ] {
         let before = (sandbox.files(), sandbox.bytes("tourney.db"));
-        for command in ["battle", "battle landscape", "report", "list", "sql 'SELECT 1'"] {
+        for command in [
+            "battle",
+            "battle landscape",
+            "report",
+            "list",
+            "sql 'SELECT 1'",
+        ] {
             sandbox.fails(command, 1, &["tourney.db", phrase, "hint:"]);
         }
         assert_eq!((sandbox.files(), sandbox.bytes("tourney.db")), before);
@@ -31,11 +46,15 @@ fn a_read_only_file_or_folder_can_be_read_and_says_why_it_cannot_be_written() {
     // Permissions do not bind root, so root runs a copy that another user can reach.
     let shelf = Sandbox::new();
     let binary = shelf.path("tourney");
-    shelf.shell(&format!("cp '{BINARY}' . && chmod 755 . tourney")).exits(0);
+    shelf
+        .shell(&format!("cp '{BINARY}' . && chmod 755 . tourney"))
+        .exits(0);
     for (file_mode, folder_mode) in [(0o444, 0o777), (0o666, 0o555), (0o444, 0o555)] {
         let sandbox = Sandbox::after(&["battle --steps 2"]);
         let before = (sandbox.files(), sandbox.bytes("tourney.db"));
-        let allow = |name, mode| std::fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap();
+        let allow = |name, mode| {
+            std::fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap()
+        };
         allow("tourney.db", file_mode);
         allow("", folder_mode);
         let run = |arguments: &str| {
@@ -63,8 +82,13 @@ fn a_disk_that_takes_no_more_leaves_a_battle_that_resumes() {
     let unbroken = sandbox.fork();
     unbroken.ok("battle royale --seed 1");
     // A limit on the size of files stands in for a full disk, which only root could arrange.
-    let stopped = sandbox.shell("ulimit -f 2000; tourney battle royale --seed 1").exits(1);
-    assert_says(&stopped.stderr, &["disk", "full", "tourney battle --resume 1"]);
+    let stopped = sandbox
+        .shell("ulimit -f 2000; tourney battle royale --seed 1")
+        .exits(1);
+    assert_says(
+        &stopped.stderr,
+        &["disk", "full", "tourney battle --resume 1"],
+    );
     assert!(sandbox.steps() > 0);
     sandbox.ok("battle --resume");
     assert_eq!(sandbox.digest("table"), unbroken.digest("table"));

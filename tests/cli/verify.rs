@@ -30,9 +30,14 @@ fn an_altered_a_deleted_and_an_added_row_are_caught_in_each_table() {
         ("_positions", 3, "tick", "x"),
         ("_placements", 3, "tick", "y"),
     ] {
-        let columns = original.query(&format!("SELECT name FROM pragma_table_info('{table}') WHERE pk")).join(",");
-        let one_row =
-            format!("({columns}) = (SELECT {columns} FROM {table} WHERE battle_id = {battle} LIMIT 1 OFFSET 2)");
+        let columns = original
+            .query(&format!(
+                "SELECT name FROM pragma_table_info('{table}') WHERE pk"
+            ))
+            .join(",");
+        let one_row = format!(
+            "({columns}) = (SELECT {columns} FROM {table} WHERE battle_id = {battle} LIMIT 1 OFFSET 2)"
+        );
         for change in [
             format!("UPDATE {table} SET {changed} = ifnull({changed}, 0) + 1 WHERE {one_row}"),
             format!("DELETE FROM {table} WHERE {one_row}"),
@@ -56,14 +61,35 @@ fn an_altered_a_deleted_and_an_added_row_are_caught_in_each_table() {
 fn the_first_step_that_differs_is_named() {
     let original = recorded();
     for (change, phrase) in [
-        ("UPDATE _rounds SET outcome = 5 - outcome WHERE round IN (4, 9)", "battle 1 first differs at round 4"),
-        ("DELETE FROM _combats WHERE combat > 99", "battle 2 first differs at combat 100"),
-        ("UPDATE _ticks SET births = 999 WHERE tick = 20; DELETE FROM _positions WHERE tick = 12", "at tick 12"),
-        ("UPDATE _battles SET seed = 2 WHERE battle_id = 3", "battle 3 first differs at tick 0"),
-        ("UPDATE _battles SET winner_seat = 1 + winner_seat % 12 WHERE battle_id = 1", "winner"),
-        ("UPDATE _definitions SET definition = replace(definition, 'luck = 0', 'luck = 50')", "battle 2"),
+        (
+            "UPDATE _rounds SET outcome = 5 - outcome WHERE round IN (4, 9)",
+            "battle 1 first differs at round 4",
+        ),
+        (
+            "DELETE FROM _combats WHERE combat > 99",
+            "battle 2 first differs at combat 100",
+        ),
+        (
+            "UPDATE _ticks SET births = 999 WHERE tick = 20; DELETE FROM _positions WHERE tick = 12",
+            "at tick 12",
+        ),
+        (
+            "UPDATE _battles SET seed = 2 WHERE battle_id = 3",
+            "battle 3 first differs at tick 0",
+        ),
+        (
+            "UPDATE _battles SET winner_seat = 1 + winner_seat % 12 WHERE battle_id = 1",
+            "winner",
+        ),
+        (
+            "UPDATE _definitions SET definition = replace(definition, 'luck = 0', 'luck = 50')",
+            "battle 2",
+        ),
         ("UPDATE _fighters SET name = name || '!'", "fighters"),
-        ("DELETE FROM _battles WHERE battle_id = 2", "battle 2, which does not exist"),
+        (
+            "DELETE FROM _battles WHERE battle_id = 2",
+            "battle 2, which does not exist",
+        ),
     ] {
         let sandbox = original.fork();
         sandbox.database().execute_batch(change).unwrap();
@@ -74,7 +100,8 @@ fn the_first_step_that_differs_is_named() {
 #[test]
 fn a_damaged_page_fails_the_integrity_check() {
     let sandbox = recorded();
-    let page = sandbox.number("SELECT rootpage FROM sqlite_schema WHERE name = '_positions'") as usize;
+    let page =
+        sandbox.number("SELECT rootpage FROM sqlite_schema WHERE name = '_positions'") as usize;
     let mut bytes = sandbox.bytes("tourney.db");
     bytes[(page - 1) * 4096..][..100].fill(0xff);
     sandbox.write("tourney.db", bytes);
@@ -83,13 +110,18 @@ fn a_damaged_page_fails_the_integrity_check() {
 
 #[test]
 fn battles_paused_before_their_first_step_verify() {
-    let sandbox = Sandbox::after(&["battle --steps 0", "battle royale --steps 0", "battle landscape --steps 0"]);
+    let sandbox = Sandbox::after(&[
+        "battle --steps 0",
+        "battle royale --steps 0",
+        "battle landscape --steps 0",
+    ]);
     assert_says(&sandbox.ok("verify --all"), &["3 battles"]);
 }
 
 #[test]
 fn the_varied_values_of_a_sweep_are_verified_too() {
-    let original = Sandbox::after(&["sweep --scenario broccoli --vary fiend.speed=1,2 --seeds 1 --ticks 2"]);
+    let original =
+        Sandbox::after(&["sweep --scenario broccoli --vary fiend.speed=1,2 --seeds 1 --ticks 2"]);
     original.ok("verify --all");
     for change in [
         "UPDATE _settings SET value = '3' WHERE battle_id = 2",

@@ -9,29 +9,45 @@ fn numbers(cells: Vec<String>) -> Vec<f64> {
 #[test]
 fn odds_are_exact_for_a_cast_and_for_where_a_battle_stands() {
     let sandbox = Sandbox::new();
-    sandbox.import("six.txt", "A,Warrior\nB,Warrior\nC,Warrior\nD,Mage\nE,Mage\nF,Rogue\n");
+    sandbox.import(
+        "six.txt",
+        "A,Warrior\nB,Warrior\nC,Warrior\nD,Mage\nE,Mage\nF,Rogue\n",
+    );
     assert_eq!(
         sandbox.section("odds --all", "classes", "class method"),
         ["Warrior|exact", "Rogue|exact", "Mage|exact"]
     );
-    for (found, known) in numbers(sandbox.section("odds --all", "classes", "probability")).iter().zip([0.48, 0.4, 0.12])
+    for (found, known) in numbers(sandbox.section("odds --all", "classes", "probability"))
+        .iter()
+        .zip([0.48, 0.4, 0.12])
     {
         assert!((found - known).abs() < 1e-12, "{found} is not {known}");
     }
-    assert_says(&sandbox.ok("battle --pick A D F --seed 1 --steps 1 --odds"), &["33.3%", "100.0%"]);
+    assert_says(
+        &sandbox.ok("battle --pick A D F --seed 1 --steps 1 --odds"),
+        &["33.3%", "100.0%"],
+    );
     let favourite = sandbox.section("odds --battle 1 --top 1", "fighters", "name probability");
     sandbox.ok("battle --resume");
-    assert_eq!(favourite, sandbox.query("SELECT winner_name, 1.0 FROM battles"));
+    assert_eq!(
+        favourite,
+        sandbox.query("SELECT winner_name, 1.0 FROM battles")
+    );
     sandbox.fails("odds --battle 1", 1, &["finished"]);
 }
 
 #[test]
 fn beyond_exact_odds_there_are_intervals() {
-    let rows = Sandbox::new().json("odds --rules heroes --challengers 30 --trials 2000 --section classes");
+    let rows =
+        Sandbox::new().json("odds --rules heroes --challengers 30 --trials 2000 --section classes");
     assert_eq!(rows.as_array().unwrap().len(), 7);
     for row in rows.as_array().unwrap() {
-        let [low, chance, high] = ["low", "probability", "high"].map(|field| row[field].as_f64().unwrap());
-        assert!(row["method"] == "monte_carlo" && low <= chance && chance < high, "{row}");
+        let [low, chance, high] =
+            ["low", "probability", "high"].map(|field| row[field].as_f64().unwrap());
+        assert!(
+            row["method"] == "monte_carlo" && low <= chance && chance < high,
+            "{row}"
+        );
     }
 }
 
@@ -46,7 +62,11 @@ fn the_balance_check_names_lopsided_groups_and_never_passes_an_unfinished_battle
 
     sandbox.import("unfair.txt", participants(9) + "Extra,Mage\n");
     sandbox.ok("battle royale");
-    sandbox.fails("report --fail-outside 45..55", 3, &["2 of 3", "Warrior: 57.1%", "Rogue: 42.9%"]);
+    sandbox.fails(
+        "report --fail-outside 45..55",
+        3,
+        &["2 of 3", "Warrior: 57.1%", "Rogue: 42.9%"],
+    );
     sandbox.ok("report --fail-outside 45..55 --min-size 4");
     sandbox.fails("report --fail-outside 65..35", 2, &["the lower first"]);
     sandbox.fails("report --by clas", 1, &["did you mean `class`"]);
@@ -55,10 +75,17 @@ fn the_balance_check_names_lopsided_groups_and_never_passes_an_unfinished_battle
 #[test]
 fn a_fighter_counts_under_each_of_its_values() {
     let sandbox = Sandbox::new();
-    sandbox.import("pets.csv", "name,combat,durability,one,two\nA,0,3,fire,ice\nB,0,2,Fire,\nC,0,1,rock,ice\n");
+    sandbox.import(
+        "pets.csv",
+        "name,combat,durability,one,two\nA,0,3,fire,ice\nB,0,2,Fire,\nC,0,1,rock,ice\n",
+    );
     sandbox.ok("battle royale --rules plain");
     assert_eq!(
-        sandbox.section("report --by one,two", "groups", "group members wins losses win_rate"),
+        sandbox.section(
+            "report --by one,two",
+            "groups",
+            "group members wins losses win_rate"
+        ),
         ["fire|2|2|0|1.0", "ice|2|1|1|0.5", "rock|1|0|2|0.0"]
     );
 }
@@ -71,11 +98,20 @@ fn a_comparison_shows_the_changed_value_and_its_effect() {
         "battle landscape --seed 1",
         "battle landscape --seed 1 --set fiend.count=0",
     ]);
-    assert_eq!(sandbox.section("report compare 1 2", "definitions", "key a b"), ["haste|0.4|2"]);
+    assert_eq!(
+        sandbox.section("report compare 1 2", "definitions", "key a b"),
+        ["haste|0.4|2"]
+    );
     let changes = sandbox.section("report compare 1 2", "classes", "change class");
     let risen: Vec<_> = changes.iter().filter(|row| !row.starts_with('-')).collect();
-    assert!(risen.len() == 1 && risen[0].ends_with("|Speedster"), "{changes:?}");
-    assert_eq!(sandbox.section("report compare 3 4", "definitions", "key a b"), ["fiend.count|30|0"]);
+    assert!(
+        risen.len() == 1 && risen[0].ends_with("|Speedster"),
+        "{changes:?}"
+    );
+    assert_eq!(
+        sandbox.section("report compare 3 4", "definitions", "key a b"),
+        ["fiend.count|30|0"]
+    );
     sandbox.fails("report compare 1 3", 2, &["landscape"]);
 }
 
@@ -83,35 +119,78 @@ fn a_comparison_shows_the_changed_value_and_its_effect() {
 fn a_sweep_stores_each_combination_as_the_battle_it_would_be_alone() {
     let sandbox = Sandbox::new();
     let sweep = "sweep --scenario broccoli --vary fiend.speed=1,2.5 --vary fiend.count=0,30 --seeds 3..5 --ticks 20";
-    assert_says(&sandbox.run(sweep).exits(0).stderr, &["4 settings on 3 seeds: 12 battles"]);
+    assert_says(
+        &sandbox.run(sweep).exits(0).stderr,
+        &["4 settings on 3 seeds: 12 battles"],
+    );
     assert_eq!(
         sandbox.query("SELECT key, value, count(*) FROM settings GROUP BY 1, 2"),
-        ["fiend.count|0|6", "fiend.count|30|6", "fiend.speed|1|6", "fiend.speed|2.5|6"]
+        [
+            "fiend.count|0|6",
+            "fiend.count|30|6",
+            "fiend.speed|1|6",
+            "fiend.speed|2.5|6"
+        ]
     );
     sandbox.ok("battle landscape --set fiend.speed=2.5 --seed 5 --ticks 20");
-    let ticks = |battle| sandbox.query(&format!("SELECT population, energy FROM ticks WHERE battle_id = {battle}"));
+    let ticks = |battle| {
+        sandbox.query(&format!(
+            "SELECT population, energy FROM ticks WHERE battle_id = {battle}"
+        ))
+    };
     assert_eq!(ticks(12), ticks(13));
-    assert_eq!(sandbox.query("SELECT DISTINCT tick FROM positions WHERE battle_id = 12"), ["0", "20"]);
-    assert_eq!(sandbox.section("report history", "battles", "battle_id"), ["13"]);
+    assert_eq!(
+        sandbox.query("SELECT DISTINCT tick FROM positions WHERE battle_id = 12"),
+        ["0", "20"]
+    );
+    assert_eq!(
+        sandbox.section("report history", "battles", "battle_id"),
+        ["13"]
+    );
 }
 
 #[test]
 fn a_sweep_reports_survival_with_its_interval() {
     let sweep = "sweep --scenario broccoli --vary fiend.bite=0.1,3 --seeds 1..4";
-    assert_eq!(Sandbox::new().section(sweep, "settings", "survival"), ["0.0", "1.0"]);
+    assert_eq!(
+        Sandbox::new().section(sweep, "settings", "survival"),
+        ["0.0", "1.0"]
+    );
     // Wilson's bound for none of four.
-    assert!((numbers(Sandbox::new().section(sweep, "settings", "survival_high"))[0] - 0.4899).abs() < 1e-4);
+    assert!(
+        (numbers(Sandbox::new().section(sweep, "settings", "survival_high"))[0] - 0.4899).abs()
+            < 1e-4
+    );
 }
 
 #[test]
 fn a_sweep_checks_every_setting_before_it_starts() {
     let sandbox = Sandbox::new();
-    sandbox.fails("sweep --scenario broccoli --vary fiend.speed=1,2,-3", 1, &["fiend.speed", "-3"]);
-    sandbox.fails("sweep --rules heroes --vary brwn=1,2", 1, &["did you mean `brawn`"]);
+    sandbox.fails(
+        "sweep --scenario broccoli --vary fiend.speed=1,2,-3",
+        1,
+        &["fiend.speed", "-3"],
+    );
+    sandbox.fails(
+        "sweep --rules heroes --vary brwn=1,2",
+        1,
+        &["did you mean `brawn`"],
+    );
     sandbox.fails("sweep --scenario broccoli --seeds 9..1", 2, &["--seeds"]);
-    sandbox.fails("sweep --rules heroes --vary brawn=1,2 --vary params.brawn=3", 2, &["twice"]);
-    sandbox.write("x.toml", "name = 'x'\nparams.k = 1\n[[class]]\nname = 'A'\nattack = 'me.speed / k'\ndefend = '1'");
-    sandbox.fails("sweep --rules x.toml --vary k=1,0", 1, &["x.toml, line 5", "NULL"]);
+    sandbox.fails(
+        "sweep --rules heroes --vary brawn=1,2 --vary params.brawn=3",
+        2,
+        &["twice"],
+    );
+    sandbox.write(
+        "x.toml",
+        "name = 'x'\nparams.k = 1\n[[class]]\nname = 'A'\nattack = 'me.speed / k'\ndefend = '1'",
+    );
+    sandbox.fails(
+        "sweep --rules x.toml --vary k=1,0",
+        1,
+        &["x.toml, line 5", "NULL"],
+    );
     assert_eq!(sandbox.files(), ["x.toml"]);
 }
 
@@ -121,22 +200,43 @@ fn an_experiment_remembers_how_it_groups() {
     let printed = sandbox.ok("sweep --rules plain --vary verdict=margin,damage --by alignment");
     assert_says(&printed, &["neutral"]);
     assert_eq!(sandbox.ok("report experiment 1"), printed);
-    assert_says(&sandbox.ok("report experiment 1 --by class"), &["only one group"]);
+    assert_says(
+        &sandbox.ok("report experiment 1 --by class"),
+        &["only one group"],
+    );
 }
 
 #[test]
 fn a_section_takes_the_latest_battle_that_has_it() {
-    let sandbox = Sandbox::after(&["battle royale", "battle", "battle --scenario hawks --ticks 1"]);
-    for (section, battle) in [("classes", 1), ("rounds", 2), ("standings", 2), ("species", 3)] {
-        assert_says(&sandbox.ok(&format!("report --section {section}")), &[&format!("Battle {battle}:")]);
+    let sandbox = Sandbox::after(&[
+        "battle royale",
+        "battle",
+        "battle --scenario hawks --ticks 1",
+    ]);
+    for (section, battle) in [
+        ("classes", 1),
+        ("rounds", 2),
+        ("standings", 2),
+        ("species", 3),
+    ] {
+        assert_says(
+            &sandbox.ok(&format!("report --section {section}")),
+            &[&format!("Battle {battle}:")],
+        );
     }
 }
 
 #[test]
 fn check_warns_of_an_empty_class_and_a_key_that_matches_nobody() {
     let sandbox = Sandbox::new();
-    let rules = sandbox.ok("show rules heroes").replace("= 'bad'", "= 'bda'").replace("neutral =", "nuetral =");
+    let rules = sandbox
+        .ok("show rules heroes")
+        .replace("= 'bad'", "= 'bda'")
+        .replace("neutral =", "nuetral =");
     sandbox.write("my.toml", rules);
-    assert_says(&sandbox.run("check my.toml").exits(0).stderr, &["nobody is in the class Villain", ": nuetral\n"]);
+    assert_says(
+        &sandbox.run("check my.toml").exits(0).stderr,
+        &["nobody is in the class Villain", ": nuetral\n"],
+    );
     assert_eq!(sandbox.run("check heroes").exits(0).stderr, "");
 }

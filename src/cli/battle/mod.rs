@@ -97,17 +97,33 @@ impl Args {
         ];
         let what = format!("a {kind} battle");
         flags::refuse(&[("--odds", self.odds && kind != BattleKind::Ring)], &what)?;
-        flags::refuse(if kind == BattleKind::Landscape { &for_fighters } else { &for_landscapes }, &what)
+        flags::refuse(
+            if kind == BattleKind::Landscape {
+                &for_fighters
+            } else {
+                &for_landscapes
+            },
+            &what,
+        )
     }
 }
 
 fn parse_name(text: &str) -> Result<String, &'static str> {
-    const REPORTS: [&str; 6] = ["history", "fighter", "roster", "compare", "experiment", "help"];
+    const REPORTS: [&str; 6] = [
+        "history",
+        "fighter",
+        "roster",
+        "compare",
+        "experiment",
+        "help",
+    ];
     match text.trim() {
         name if name.bytes().all(|byte| byte.is_ascii_digit()) => {
             Err("a name cannot be blank or all digits, which would read as an id")
         }
-        name if REPORTS.contains(&name) => Err("that word is taken by `tourney report`; choose another name"),
+        name if REPORTS.contains(&name) => {
+            Err("that word is taken by `tourney report`; choose another name")
+        }
         name => Ok(name.to_owned()),
     }
 }

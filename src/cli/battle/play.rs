@@ -26,7 +26,8 @@ pub struct Ready {
 }
 
 pub fn play(args: &Args, mut ready: Ready, database: &Database) -> Result<()> {
-    let is_narrated = !args.quiet && matches!(&ready.plan, Plan::Ring(cast, _) if cast.size() <= MOST_NARRATED);
+    let is_narrated =
+        !args.quiet && matches!(&ready.plan, Plan::Ring(cast, _) if cast.size() <= MOST_NARRATED);
     let is_shown = is_narrated || args.ask || args.watch || args.odds;
     let max_steps = args.steps.unwrap_or(u64::MAX);
     stage::announce(&ready.battle)?;
@@ -34,7 +35,12 @@ pub fn play(args: &Args, mut ready: Ready, database: &Database) -> Result<()> {
         terminal::say(format!("Resuming after {}.", ready.battle.progress()))?;
     }
     let played = if is_shown {
-        play_stepwise(args, &mut ready, max_steps, args.ask || is_narrated && args.may_ask())
+        play_stepwise(
+            args,
+            &mut ready,
+            max_steps,
+            args.ask || is_narrated && args.may_ask(),
+        )
     } else {
         play_flat_out(args, &mut ready, max_steps)
     };
@@ -42,7 +48,9 @@ pub fn play(args: &Args, mut ready: Ready, database: &Database) -> Result<()> {
     let battle = ready.store.battle(&BattleRef::Id(ready.battle.id))?;
     let resume = database.command(&format!("battle --resume {}", battle.id));
     match played {
-        Err(error) if error.fault == Fault::Database => return Err(error.hint(format!("then resume with: {resume}"))),
+        Err(error) if error.fault == Fault::Database => {
+            return Err(error.hint(format!("then resume with: {resume}")));
+        }
         Err(error) if error.fault != Fault::Interrupted => {
             return Err(error.details([format!("battle {battle} stands at {}", battle.progress())]));
         }
@@ -50,37 +58,63 @@ pub fn play(args: &Args, mut ready: Ready, database: &Database) -> Result<()> {
         _ => {}
     }
     if !battle.is_finished() {
-        return terminal::say_command(&format!("Paused after {}. Resume with:", battle.progress()), &resume);
+        return terminal::say_command(
+            &format!("Paused after {}. Resume with:", battle.progress()),
+            &resume,
+        );
     }
     stage::conclude(&ready.store, &battle)?;
     if !args.quiet {
-        terminal::say_command("See more with:", &database.command(&format!("report {}", battle.id)))?;
+        terminal::say_command(
+            "See more with:",
+            &database.command(&format!("report {}", battle.id)),
+        )?;
     }
     Ok(())
 }
 
-fn play_flat_out(args: &Args, Ready { store, battle, engine, .. }: &mut Ready, max_steps: u64) -> Result<()> {
+fn play_flat_out(
+    args: &Args,
+    Ready {
+        store,
+        battle,
+        engine,
+        ..
+    }: &mut Ready,
+    max_steps: u64,
+) -> Result<()> {
     let length = max_steps.min(battle.setup.planned_steps - battle.steps);
     let bar = (!args.quiet).then(|| terminal::progress(&battle.kind().count_steps(length), length));
     runner::record(engine, max_steps, store, battle, |steps| {
-        bar.iter().for_each(|bar| bar.set_position(steps - battle.steps));
-        if signals::caught().is_some() { STOP } else { GO_ON }
+        bar.iter()
+            .for_each(|bar| bar.set_position(steps - battle.steps));
+        if signals::caught().is_some() {
+            STOP
+        } else {
+            GO_ON
+        }
     })
 }
 
 /// Each step is committed before it is shown.
 fn play_stepwise(
     args: &Args,
-    Ready { store, battle, plan, engine }: &mut Ready,
+    Ready {
+        store,
+        battle,
+        plan,
+        engine,
+    }: &mut Ready,
     max_steps: u64,
     mut is_asking: bool,
 ) -> Result<()> {
     let mut view = match plan {
         _ if args.quiet => View::Nothing,
         Plan::Landscape(scenario, _) => View::Screen(Screen::new(scenario)),
-        Plan::Ring(..) | Plan::Royale(..) => {
-            View::Narration(Narrator::new(store.lineup(battle)?, &store.rounds(battle.id)?))
-        }
+        Plan::Ring(..) | Plan::Royale(..) => View::Narration(Narrator::new(
+            store.lineup(battle)?,
+            &store.rounds(battle.id)?,
+        )),
     };
     if let (View::Narration(narrator), BattleKind::Ring) = (&view, battle.kind()) {
         stage::narrate(narrator.opening())?;
@@ -119,19 +153,29 @@ impl View<'_> {
         match (self, engine) {
             (Self::Screen(screen), Engine::Landscape(landscape)) => screen.show(&landscape.frame()),
             (Self::Narration(narrator), Engine::Ring(ring)) => {
-                batch.rounds.iter().try_for_each(|round| stage::narrate(narrator.round(round)))?;
+                batch
+                    .rounds
+                    .iter()
+                    .try_for_each(|round| stage::narrate(narrator.round(round)))?;
                 if with_odds && !batch.finished {
-                    let sampling = Sampling { trials: Some(10_000), ..Sampling::default() };
-                    let odds = Question::of_ring(ring).answer(sampling, &|_, _| signals::check())?;
+                    let sampling = Sampling {
+                        trials: Some(10_000),
+                        ..Sampling::default()
+                    };
+                    let odds =
+                        Question::of_ring(ring).answer(sampling, &|_, _| signals::check())?;
                     stage::narrate(
-                        report::odds::summary(ring.cast(), &odds, narrator.labels()).map(Line::Detail).into(),
+                        report::odds::summary(ring.cast(), &odds, narrator.labels())
+                            .map(Line::Detail)
+                            .into(),
                     )?;
                 }
                 Ok(())
             }
-            (Self::Narration(narrator), _) => {
-                batch.combats.iter().try_for_each(|combat| stage::narrate(narrator.combat(combat)))
-            }
+            (Self::Narration(narrator), _) => batch
+                .combats
+                .iter()
+                .try_for_each(|combat| stage::narrate(narrator.combat(combat))),
             _ => Ok(()),
         }
     }
@@ -151,6 +195,10 @@ fn ask_to_go_on(kind: BattleKind) -> Result<Answer> {
         _ => None,
     };
     let question = format!("Next {}? [Y]es, [a]ll, [n]o:", kind.step_noun());
-    Ok(prompt::choose(&question, "Answer y or Enter for the next, a for all, or n to stop.", understand)?
-        .unwrap_or(Answer::Stop))
+    Ok(prompt::choose(
+        &question,
+        "Answer y or Enter for the next, a for all, or n to stop.",
+        understand,
+    )?
+    .unwrap_or(Answer::Stop))
 }

@@ -15,7 +15,11 @@ use crate::report::landscape::Lifeline;
 use crate::store::{Access, BattleRef, Store};
 
 /// `None` if the battle is finished and there is nothing to do.
-pub fn resume(args: &Args, named: Option<&BattleRef>, database: &Database) -> Result<Option<Ready>> {
+pub fn resume(
+    args: &Args,
+    named: Option<&BattleRef>,
+    database: &Database,
+) -> Result<Option<Ready>> {
     let settled = [
         ("--seed", args.seed.is_some()),
         ("--name", args.name.is_some()),
@@ -28,15 +32,20 @@ pub fn resume(args: &Args, named: Option<&BattleRef>, database: &Database) -> Re
         "a resumed battle, which keeps its set-up",
     )?;
     let store = database.open_existing(Access::Change)?;
-    let battle =
-        if named.is_some() { choose_battle(&store, named, args.kind)? } else { choose_unfinished(args, &store)? };
+    let battle = if named.is_some() {
+        choose_battle(&store, named, args.kind)?
+    } else {
+        choose_unfinished(args, &store)?
+    };
     args.refuse_flags_foreign_to(battle.kind())?;
     battle.check_stands_alone("sweep --resume")?;
     let mut plan = recall::plan(&store, &battle)?;
     signals::catch();
-    if let (Plan::Landscape(_, schedule), Some(ticks)) =
-        (&mut plan, args.ticks.filter(|ticks| *ticks != battle.setup.planned_steps))
-    {
+    if let (Plan::Landscape(_, schedule), Some(ticks)) = (
+        &mut plan,
+        args.ticks
+            .filter(|ticks| *ticks != battle.setup.planned_steps),
+    ) {
         *schedule = Schedule { ticks, ..*schedule };
         prompt::confirm_size(plan.estimated_bytes(battle.steps), args.yes)?;
         lengthen(&store, &battle, ticks)?;
@@ -45,7 +54,11 @@ pub fn resume(args: &Args, named: Option<&BattleRef>, database: &Database) -> Re
     let snapshot = store.snapshot()?;
     let battle = store.battle(&BattleRef::Id(battle.id))?;
     if battle.is_finished() {
-        let longer = if battle.kind() == BattleKind::Landscape { "; --ticks N lengthens it" } else { "" };
+        let longer = if battle.kind() == BattleKind::Landscape {
+            "; --ticks N lengthens it"
+        } else {
+            ""
+        };
         terminal::say(format!("Battle {battle} is finished already{longer}."))?;
         return Ok(None);
     }
@@ -54,7 +67,12 @@ pub fn resume(args: &Args, named: Option<&BattleRef>, database: &Database) -> Re
     }
     let engine = recall::engine(&store, &battle, &plan)?;
     drop(snapshot);
-    Ok(Some(Ready { store, battle, plan, engine }))
+    Ok(Some(Ready {
+        store,
+        battle,
+        plan,
+        engine,
+    }))
 }
 
 fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
@@ -80,11 +98,23 @@ fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
             listing.iter().for_each(|line| terminal::detail(line));
             let is_meant = |battle: &Battle, answer: &str| {
                 battle.id.to_string() == answer
-                    || battle.name.as_ref().is_some_and(|name| name.to_lowercase() == answer)
+                    || battle
+                        .name
+                        .as_ref()
+                        .is_some_and(|name| name.to_lowercase() == answer)
             };
-            let understand = |answer: &str| several.iter().find(|battle| is_meant(battle, answer)).cloned();
-            prompt::choose("Resume which?", "Give one of the ids above; Ctrl-C gives up.", understand)?
-                .ok_or_else(unnamed)
+            let understand = |answer: &str| {
+                several
+                    .iter()
+                    .find(|battle| is_meant(battle, answer))
+                    .cloned()
+            };
+            prompt::choose(
+                "Resume which?",
+                "Give one of the ids above; Ctrl-C gives up.",
+                understand,
+            )?
+            .ok_or_else(unnamed)
         }
     }
 }
@@ -93,8 +123,11 @@ fn lengthen(store: &Store, battle: &Battle, ticks: u64) -> Result<()> {
     store.write(|writer| {
         let battle = writer.battle(&BattleRef::Id(battle.id))?;
         if ticks <= battle.steps {
-            return Err(Error::usage(format!("battle {battle} has reached tick {} already", battle.steps))
-                .hint("--ticks is the new last tick, so give a larger number"));
+            return Err(Error::usage(format!(
+                "battle {battle} has reached tick {} already",
+                battle.steps
+            ))
+            .hint("--ticks is the new last tick, so give a larger number"));
         }
         if Lifeline::have_all_died(&Lifeline::all(writer, &battle)?) {
             return Err(Error::failed(format!(

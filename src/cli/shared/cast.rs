@@ -44,13 +44,31 @@ pub struct SelectionArgs {
 }
 
 impl FieldArgs {
-    pub fn casting<'a>(&'a self, settings: &'a [Override], usual: RosterKind) -> Result<Casting<'a>> {
-        let rules = self.rules.as_ref().map(|rules| files::read_source(rules, Rules::built_in)).transpose()?;
-        Ok(Casting { roster: self.roster.as_deref(), rules, settings, condition: self.condition.as_deref(), usual })
+    pub fn casting<'a>(
+        &'a self,
+        settings: &'a [Override],
+        usual: RosterKind,
+    ) -> Result<Casting<'a>> {
+        let rules = self
+            .rules
+            .as_ref()
+            .map(|rules| files::read_source(rules, Rules::built_in))
+            .transpose()?;
+        Ok(Casting {
+            roster: self.roster.as_deref(),
+            rules,
+            settings,
+            condition: self.condition.as_deref(),
+            usual,
+        })
     }
 
     pub fn given(&self) -> [(&'static str, bool); 3] {
-        [("--roster", self.roster.is_some()), ("--rules", self.rules.is_some()), ("--where", self.condition.is_some())]
+        [
+            ("--roster", self.roster.is_some()),
+            ("--rules", self.rules.is_some()),
+            ("--where", self.condition.is_some()),
+        ]
     }
 }
 
@@ -63,11 +81,19 @@ impl SelectionArgs {
         };
         let picks: Vec<FighterRef> = self.pick.iter().map(current).try_collect()?;
         let picked = (!picks.is_empty()).then_some(Selection::Picked(picks));
-        Ok(self.challengers.map(Selection::Drawn).or(self.all.then_some(Selection::Everyone)).or(picked))
+        Ok(self
+            .challengers
+            .map(Selection::Drawn)
+            .or(self.all.then_some(Selection::Everyone))
+            .or(picked))
     }
 
     pub fn given(&self) -> [(&'static str, bool); 3] {
-        [("--challengers", self.challengers.is_some()), ("--all", self.all), ("--pick", !self.pick.is_empty())]
+        [
+            ("--challengers", self.challengers.is_some()),
+            ("--all", self.all),
+            ("--pick", !self.pick.is_empty()),
+        ]
     }
 }
 
@@ -80,7 +106,10 @@ pub fn tell_who_sits_out(cast: &Cast) {
     if !out.is_empty() {
         let names = first_few(out.iter().map(|fighter| &fighter.name), 3);
         let needs = cast.rules.needs().join(", ");
-        terminal::warn(format!("{} must sit out ({names}): the rules need {needs}", count(out.len(), "fighter")));
+        terminal::warn(format!(
+            "{} must sit out ({names}): the rules need {needs}",
+            count(out.len(), "fighter")
+        ));
     }
 }
 

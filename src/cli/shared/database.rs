@@ -42,7 +42,10 @@ impl Database {
     /// A command line to suggest, which reaches this database.
     pub fn command(&self, arguments: &str) -> String {
         match &self.0 {
-            Some(path) => format!("tourney {arguments} --db {}", terminal::shell_word(&path.to_string_lossy())),
+            Some(path) => format!(
+                "tourney {arguments} --db {}",
+                terminal::shell_word(&path.to_string_lossy())
+            ),
             None => format!("tourney {arguments}"),
         }
     }
@@ -51,14 +54,24 @@ impl Database {
 fn wait_for_turn(waited: Duration) -> Result<()> {
     static TOLD: Once = Once::new();
     if waited >= Duration::from_secs(2) {
-        TOLD.call_once(|| terminal::note("Waiting for another process to finish writing; Ctrl-C gives up."));
+        TOLD.call_once(|| {
+            terminal::note("Waiting for another process to finish writing; Ctrl-C gives up.")
+        });
     }
     // After a signal, a short wait is still worth it for the batch in hand.
-    if waited >= Duration::from_millis(500) { signals::check() } else { Ok(()) }
+    if waited >= Duration::from_millis(500) {
+        signals::check()
+    } else {
+        Ok(())
+    }
 }
 
 /// The battle named, or else the latest that suits, of which the user is told.
-pub fn choose_battle(store: &Store, named: Option<&BattleRef>, kind: Option<BattleKind>) -> Result<Battle> {
+pub fn choose_battle(
+    store: &Store,
+    named: Option<&BattleRef>,
+    kind: Option<BattleKind>,
+) -> Result<Battle> {
     let Some(named) = named else {
         let battle = store.latest_battle(kind)?;
         terminal::note(format!(
@@ -69,10 +82,11 @@ pub fn choose_battle(store: &Store, named: Option<&BattleRef>, kind: Option<Batt
     };
     let battle = store.battle(named)?;
     match kind {
-        Some(kind) if kind != battle.kind() => {
-            Err(Error::usage(format!("battle {battle} is a {}, and this needs a {kind}", battle.kind()))
-                .hint("`tourney list battles` shows each one's kind"))
-        }
+        Some(kind) if kind != battle.kind() => Err(Error::usage(format!(
+            "battle {battle} is a {}, and this needs a {kind}",
+            battle.kind()
+        ))
+        .hint("`tourney list battles` shows each one's kind")),
         _ => Ok(battle),
     }
 }

@@ -29,7 +29,11 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self { size: 800, fps: 10, every: 1 }
+        Self {
+            size: 800,
+            fps: 10,
+            every: 1,
+        }
     }
 }
 
@@ -43,12 +47,26 @@ pub fn write_gif(out: &mut dyn Write, store: &Store, battle: &Battle, style: &St
 
 pub fn ticks_to_draw(battle: &Battle, style: &Style) -> Vec<u64> {
     let stored = recall::frame_ticks(battle);
-    stored.iter().step_by(style.every).chain(stored.last()).copied().dedup().collect()
+    stored
+        .iter()
+        .step_by(style.every)
+        .chain(stored.last())
+        .copied()
+        .dedup()
+        .collect()
 }
 
-pub fn painter<'a>(store: &Store, battle: &Battle, scenario: &'a Scenario, style: &Style) -> Result<Painter<'a>> {
+pub fn painter<'a>(
+    store: &Store,
+    battle: &Battle,
+    scenario: &'a Scenario,
+    style: &Style,
+) -> Result<Painter<'a>> {
     let censuses = store.censuses(battle, scenario.species.len())?;
-    let populations = censuses.iter().map(|ticks| ticks.iter().map(|census| census.population).collect()).collect();
+    let populations = censuses
+        .iter()
+        .map(|ticks| ticks.iter().map(|census| census.population).collect())
+        .collect();
     Ok(Painter::new(scenario, populations, style.size))
 }
 

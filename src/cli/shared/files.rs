@@ -15,8 +15,12 @@ use crate::model::definition::{MAX_BYTES, Source};
 /// `-` is standard input.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let too_large = || {
-        Error::failed(format!("{} is larger than {}", path.display(), HumanBytes(limit)))
-            .hint("that is the limit for such a file; make it smaller")
+        Error::failed(format!(
+            "{} is larger than {}",
+            path.display(),
+            HumanBytes(limit)
+        ))
+        .hint("that is the limit for such a file; make it smaller")
     };
     let unreadable = |cause| Error::file("read", path, &cause);
     let mut bytes = Vec::new();
@@ -31,15 +35,24 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
         bytes.reserve(size as usize + 1);
         Box::new(file)
     };
-    reader.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    reader
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > limit {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Rules, a scenario or a query: UTF-8, or UTF-16 as PowerShell's `>` writes it.
 pub fn read_text(path: &Path) -> Result<String> {
     match encoding_rs::UTF_8.decode(&read(path, MAX_BYTES)?) {
         (text, _, false) => Ok(text.into_owned()),
-        _ => Err(Error::failed(format!("{} is not UTF-8 text", path.display())).hint("save it as UTF-8")),
+        _ => Err(
+            Error::failed(format!("{} is not UTF-8 text", path.display())).hint("save it as UTF-8"),
+        ),
     }
 }
 
@@ -49,12 +62,20 @@ pub fn is_path(name_or_file: &str) -> bool {
 
 pub fn read_source(name_or_file: &str, built_in: fn(&str) -> Result<Source>) -> Result<Source> {
     if is_path(name_or_file) {
-        Ok(Source::new(name_or_file, read_text(Path::new(name_or_file))?))
+        Ok(Source::new(
+            name_or_file,
+            read_text(Path::new(name_or_file))?,
+        ))
     } else {
         let file = format!("{name_or_file}.toml");
         let is_meant = Path::new(&file).exists();
-        built_in(name_or_file)
-            .map_err(|error| if is_meant { error.hint(format!("did you mean {file}?")) } else { error })
+        built_in(name_or_file).map_err(|error| {
+            if is_meant {
+                error.hint(format!("did you mean {file}?"))
+            } else {
+                error
+            }
+        })
     }
 }
 
@@ -69,33 +90,52 @@ impl Target {
     pub fn new(path: &Path, database: &Database) -> Result<Self> {
         let unwritable = |cause: io::Error| match cause.kind() {
             io::ErrorKind::NotFound => {
-                Error::failed(format!("the folder of {} does not exist", path.display())).hint("create it first")
+                Error::failed(format!("the folder of {} does not exist", path.display()))
+                    .hint("create it first")
             }
             // Only the kind, since the cause names the draft.
             kind => Error::file("write", path, &kind.into()),
         };
         match path.metadata() {
-            Ok(found) if found.is_dir() => return Err(unwritable(io::ErrorKind::IsADirectory.into())),
-            Ok(found) if !found.is_file() => return Ok(Self { path: path.to_owned(), is_stream: true }),
+            Ok(found) if found.is_dir() => {
+                return Err(unwritable(io::ErrorKind::IsADirectory.into()));
+            }
+            Ok(found) if !found.is_file() => {
+                return Ok(Self {
+                    path: path.to_owned(),
+                    is_stream: true,
+                });
+            }
             _ => {}
         }
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(unwritable)?;
+        let path = path
+            .canonicalize()
+            .or_else(|_| std::path::absolute(path))
+            .map_err(unwritable)?;
         let is_database = |own: PathBuf| {
-            ["", "-wal", "-shm", ".lock"].iter().any(|suffix| path.to_string_lossy() == own.to_string_lossy() + *suffix)
+            ["", "-wal", "-shm", ".lock"]
+                .iter()
+                .any(|suffix| path.to_string_lossy() == own.to_string_lossy() + *suffix)
         };
         if database.path().canonicalize().is_ok_and(is_database) {
             return Err(
-                Error::usage(format!("{} is the database itself", path.display())).hint("write to another file")
+                Error::usage(format!("{} is the database itself", path.display()))
+                    .hint("write to another file"),
             );
         }
         draft_of(&path).map_err(unwritable)?;
-        Ok(Self { path, is_stream: false })
+        Ok(Self {
+            path,
+            is_stream: false,
+        })
     }
 
     pub fn write(self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let path = self.path.clone();
         self.make(|draft| {
-            let mut out = BufWriter::new(File::create(draft).map_err(|cause| Error::file("write", &path, &cause))?);
+            let mut out = BufWriter::new(
+                File::create(draft).map_err(|cause| Error::file("write", &path, &cause))?,
+            );
             fill(&mut out)?;
             Ok(out.flush()?)
         })
@@ -108,14 +148,20 @@ impl Target {
         }
         // A signal that ended the process now would leave the draft behind.
         signals::catch();
-        let draft = draft_of(&self.path).map_err(|cause| Error::file("write", &self.path, &cause))?;
+        let draft =
+            draft_of(&self.path).map_err(|cause| Error::file("write", &self.path, &cause))?;
         fill(draft.path())?;
-        draft.persist(&self.path).map(drop).map_err(|failure| Error::file("write", &self.path, &failure.error))
+        draft
+            .persist(&self.path)
+            .map(drop)
+            .map_err(|failure| Error::file("write", &self.path, &failure.error))
     }
 }
 
 fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
     // Made like any other file, because a temporary one is private to its owner.
     let create = |draft: &Path| File::options().write(true).create_new(true).open(draft);
-    tempfile::Builder::new().prefix(".tourney-").make_in(path.parent().unwrap_or(path), create)
+    tempfile::Builder::new()
+        .prefix(".tourney-")
+        .make_in(path.parent().unwrap_or(path), create)
 }

@@ -1,6 +1,8 @@
 //! Turns the text of flags into checked values.
 
-use clap::builder::{PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser, TypedValueParser};
+use clap::builder::{
+    PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser, TypedValueParser,
+};
 
 use crate::engine::landscape::MAX_TICKS;
 use crate::error::{Error, Result};

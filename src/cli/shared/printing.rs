@@ -46,7 +46,9 @@ impl OutputArgs {
             (Some(format), _) => format,
             (None, None) => Format::Table,
             (None, Some(extension)) => {
-                let known = Format::EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
+                let known = Format::EXTENSIONS
+                    .iter()
+                    .find(|(known, _)| extension.eq_ignore_ascii_case(known));
                 let unknown = || {
                     Error::usage(format!("no format ends in .{}", extension.display()))
                         .hint("use .txt, .md, .csv, .json or .html, or give --format")
@@ -54,14 +56,24 @@ impl OutputArgs {
                 known.ok_or_else(unknown)?.1
             }
         };
-        let file = path.map(|path| Target::new(path, database).map(|target| (path.clone(), target))).transpose()?;
-        Ok(Output { format, file, is_raw: self.raw, section: None })
+        let file = path
+            .map(|path| Target::new(path, database).map(|target| (path.clone(), target)))
+            .transpose()?;
+        Ok(Output {
+            format,
+            file,
+            is_raw: self.raw,
+            section: None,
+        })
     }
 }
 
 impl ReportArgs {
     pub fn prepare(&self, database: &Database) -> Result<Output> {
-        Ok(Output { section: self.section.clone(), ..self.output.prepare(database)? })
+        Ok(Output {
+            section: self.section.clone(),
+            ..self.output.prepare(database)?
+        })
     }
 }
 
@@ -71,7 +83,12 @@ impl Output {
     }
 
     pub fn print(self, print: impl FnOnce(&mut Printer) -> Result<()>) -> Result<()> {
-        let Self { format, file, is_raw, .. } = self;
+        let Self {
+            format,
+            file,
+            is_raw,
+            ..
+        } = self;
         let Some((path, target)) = file else {
             let mut out = BufWriter::new(io::stdout().lock());
             print(&mut Printer {
@@ -83,14 +100,31 @@ impl Output {
             })?;
             return Ok(out.flush()?);
         };
-        target.write(|out| print(&mut Printer { out, format, width: None, is_raw, is_terminal: false }))?;
+        target.write(|out| {
+            print(&mut Printer {
+                out,
+                format,
+                width: None,
+                is_raw,
+                is_terminal: false,
+            })
+        })?;
         terminal::note(format!("Wrote {}.", path.display()));
         Ok(())
     }
 
     pub fn report(self, mut report: Report) -> Result<()> {
-        let is_narrowed = self.section.as_ref().map(|key| report.narrow_to(key)).transpose()?.is_some();
-        if let Some(caveat) = report.caveat.as_ref().filter(|_| !self.format.is_for_people()) {
+        let is_narrowed = self
+            .section
+            .as_ref()
+            .map(|key| report.narrow_to(key))
+            .transpose()?
+            .is_some();
+        if let Some(caveat) = report
+            .caveat
+            .as_ref()
+            .filter(|_| !self.format.is_for_people())
+        {
             terminal::warn(caveat);
         }
         self.print(|printer| match &report.sections[..] {

@@ -35,7 +35,11 @@ fn ask(question: &str) -> Result<Option<String>> {
 }
 
 /// Asks until `understand` takes an answer, saying `help` after each that it does not.
-pub fn choose<T>(question: &str, help: &str, understand: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
+pub fn choose<T>(
+    question: &str,
+    help: &str,
+    understand: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>> {
     while let Some(answer) = ask(question)? {
         match understand(&answer) {
             Some(choice) => return Ok(Some(choice)),
@@ -66,5 +70,11 @@ pub fn confirm(what: &str, has_yes: bool) -> Result<()> {
 }
 
 pub fn confirm_size(bytes: u64, has_yes: bool) -> Result<()> {
-    confirm(&format!("this will write about {} to the database", DecimalBytes(bytes)), has_yes || bytes <= LARGE_BYTES)
+    confirm(
+        &format!(
+            "this will write about {} to the database",
+            DecimalBytes(bytes)
+        ),
+        has_yes || bytes <= LARGE_BYTES,
+    )
 }

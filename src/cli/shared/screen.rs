@@ -19,7 +19,10 @@ pub struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        Self { scenario, lines_drawn: 0 }
+        Self {
+            scenario,
+            lines_drawn: 0,
+        }
     }
 
     /// For when something else has been printed below the last frame.
@@ -29,14 +32,23 @@ impl<'a> Screen<'a> {
 
     pub fn show(&mut self, frame: &Frame) -> Result<()> {
         let (rows, columns) = Term::stdout().size_checked().unwrap_or((30, 80));
-        let marks = draw(self.scenario, frame, i64::from(columns.max(12) - 2), i64::from(rows.max(10) - 7));
+        let marks = draw(
+            self.scenario,
+            frame,
+            i64::from(columns.max(12) - 2),
+            i64::from(rows.max(10) - 7),
+        );
         let rule = "─".repeat(marks[0].len());
-        let [census, key] = self.legend(frame).map(|line| truncate_str(&line, columns.into(), "…").into_owned());
+        let [census, key] = self
+            .legend(frame)
+            .map(|line| truncate_str(&line, columns.into(), "…").into_owned());
         let mut lines = vec![census, format!("┌{rule}┐")];
         lines.extend(marks.iter().map(|row| {
             format!(
                 "│{}│",
-                row.iter().map(|mark| mark.map_or(" ".to_owned(), |(glyph, color)| paint(glyph, color))).join("")
+                row.iter()
+                    .map(|mark| mark.map_or(" ".to_owned(), |(glyph, color)| paint(glyph, color)))
+                    .join("")
             )
         }));
         lines.extend([format!("└{rule}┘"), key]);
@@ -51,21 +63,42 @@ impl<'a> Screen<'a> {
 
     /// The line above the map, and the one below it.
     fn legend(&self, frame: &Frame) -> [String; 2] {
-        let Scenario { species, obstacles, .. } = self.scenario;
-        let entry = |glyph, color, label: &str| format!("{} {}", paint(glyph, color), printable(label));
+        let Scenario {
+            species, obstacles, ..
+        } = self.scenario;
+        let entry =
+            |glyph, color, label: &str| format!("{} {}", paint(glyph, color), printable(label));
         let populations = frame.agents.iter().counts_by(|agent| agent.species.index());
-        let mut counted = species.iter().zip(species_glyphs(self.scenario)).enumerate().map(|(at, (kind, glyph))| {
-            entry(glyph, kind.color, &format!("{} {}", kind.name, populations.get(&at).unwrap_or(&0)))
-        });
-        let seedling =
-            species.iter().find(|kind| kind.is_producer()).map(|kind| entry(SEEDLING, kind.color, "small plant"));
-        let obstacles = obstacles.iter().map(|obstacle| entry(glyph(obstacle.texture), obstacle.color, &obstacle.name));
-        [format!("Tick {}   {}", frame.tick, counted.join("   ")), seedling.into_iter().chain(obstacles).join("   ")]
+        let mut counted = species
+            .iter()
+            .zip(species_glyphs(self.scenario))
+            .enumerate()
+            .map(|(at, (kind, glyph))| {
+                entry(
+                    glyph,
+                    kind.color,
+                    &format!("{} {}", kind.name, populations.get(&at).unwrap_or(&0)),
+                )
+            });
+        let seedling = species
+            .iter()
+            .find(|kind| kind.is_producer())
+            .map(|kind| entry(SEEDLING, kind.color, "small plant"));
+        let obstacles = obstacles
+            .iter()
+            .map(|obstacle| entry(glyph(obstacle.texture), obstacle.color, &obstacle.name));
+        [
+            format!("Tick {}   {}", frame.tick, counted.join("   ")),
+            seedling.into_iter().chain(obstacles).join("   "),
+        ]
     }
 }
 
 /// In the nearest of the 216 colours that nearly every terminal has.
 fn paint(glyph: char, Color(rgb): Color) -> String {
     let [red, green, blue] = rgb.map(|level| level.saturating_sub(35) / 40);
-    Style::new().color256(16 + 36 * red + 6 * green + blue).apply_to(glyph).to_string()
+    Style::new()
+        .color256(16 + 36 * red + 6 * green + blue)
+        .apply_to(glyph)
+        .to_string()
 }

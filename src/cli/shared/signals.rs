@@ -19,7 +19,11 @@ pub fn catch() {
     ONCE.call_once(|| {
         // If a handler cannot be set, the signal keeps its default effect, which the record survives.
         let pressed = Arc::new(AtomicBool::new(false));
-        _ = signal_hook::flag::register_conditional_shutdown(signal::SIGINT, 128 + signal::SIGINT, pressed.clone());
+        _ = signal_hook::flag::register_conditional_shutdown(
+            signal::SIGINT,
+            128 + signal::SIGINT,
+            pressed.clone(),
+        );
         _ = signal_hook::flag::register(signal::SIGINT, pressed);
         #[cfg(unix)]
         let signals = [signal::SIGINT, signal::SIGTERM, signal::SIGHUP];
@@ -38,7 +42,9 @@ pub fn survive_size_limit() {
 }
 
 pub fn caught() -> Option<u8> {
-    u8::try_from(CAUGHT.load(Ordering::Relaxed)).ok().filter(|signal| *signal != 0)
+    u8::try_from(CAUGHT.load(Ordering::Relaxed))
+        .ok()
+        .filter(|signal| *signal != 0)
 }
 
 pub fn check() -> Result<()> {

@@ -14,7 +14,11 @@ use crate::report::royale;
 use crate::store::Store;
 
 pub fn announce(battle: &Battle) -> Result<()> {
-    say_styled(&format!("Battle {battle}: {}", battle.ingredients()), "", &Style::new().bold())
+    say_styled(
+        &format!("Battle {battle}: {}", battle.ingredients()),
+        "",
+        &Style::new().bold(),
+    )
 }
 
 pub fn narrate(lines: Vec<Line>) -> Result<()> {
@@ -26,17 +30,31 @@ pub fn narrate(lines: Vec<Line>) -> Result<()> {
             let width = terminal::width().unwrap_or(usize::MAX);
             let mut line = format!("  {label}");
             for (position, name) in names.iter().enumerate() {
-                let link = format!(" {}{}", printable(name), if position + 1 < names.len() { " →" } else { "" });
+                let link = format!(
+                    " {}{}",
+                    printable(name),
+                    if position + 1 < names.len() {
+                        " →"
+                    } else {
+                        ""
+                    }
+                );
                 if measure_text_width(&line) + measure_text_width(&link) > width {
                     writeln!(
                         io::stdout(),
                         "{}",
-                        Style::new().dim().apply_to(std::mem::replace(&mut line, "   ".into()))
+                        Style::new()
+                            .dim()
+                            .apply_to(std::mem::replace(&mut line, "   ".into()))
                     )?;
                 }
                 line += &link;
             }
-            Ok(writeln!(io::stdout(), "{}", Style::new().dim().apply_to(line))?)
+            Ok(writeln!(
+                io::stdout(),
+                "{}",
+                Style::new().dim().apply_to(line)
+            )?)
         }
     })
 }
@@ -47,13 +65,22 @@ pub fn conclude(store: &Store, battle: &Battle) -> Result<()> {
         (BattleKind::Landscape, _) => outcome(battle, &Lifeline::all(store, battle)?),
         (BattleKind::Ring, Some(seat)) => {
             let (name, class) = store.name_and_class(battle.id, seat)?;
-            vec![format!("Champion after {}: {name} ({class})", count(battle.steps, "round"))]
+            vec![format!(
+                "Champion after {}: {name} ({class})",
+                count(battle.steps, "round")
+            )]
         }
         _ => {
             let standings = store.standings(battle.id)?;
-            let fought = format!("{} fought {}.", count(standings.len(), "fighter"), count(battle.steps, "combat"));
+            let fought = format!(
+                "{} fought {}.",
+                count(standings.len(), "fighter"),
+                count(battle.steps, "combat")
+            );
             vec![fought, royale::outcome(&store.lineup(battle)?, &standings)]
         }
     };
-    sentences.iter().try_for_each(|sentence| say_styled(sentence, "", &Style::new().bold()))
+    sentences
+        .iter()
+        .try_for_each(|sentence| say_styled(sentence, "", &Style::new().bold()))
 }

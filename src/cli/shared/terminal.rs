@@ -15,8 +15,12 @@ pub fn width() -> Option<usize> {
 }
 
 fn width_of(stream: &Term) -> Option<usize> {
-    let measured = stream.size_checked().map(|(_, columns)| usize::from(columns));
-    measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).map(|columns| columns.max(20))
+    let measured = stream
+        .size_checked()
+        .map(|(_, columns)| usize::from(columns));
+    measured
+        .or_else(|| std::env::var("COLUMNS").ok()?.parse().ok())
+        .map(|columns| columns.max(20))
 }
 
 /// Whether a person is there both to read and to answer.
@@ -43,12 +47,20 @@ pub fn say(text: impl AsRef<str>) -> Result<()> {
 
 pub fn say_styled(text: &str, indent: &str, style: &Style) -> Result<()> {
     let hanging = format!("{indent}  ");
-    Ok(writeln!(io::stdout(), "{}", style.apply_to(wrap(text, indent, &hanging, width())))?)
+    Ok(writeln!(
+        io::stdout(),
+        "{}",
+        style.apply_to(wrap(text, indent, &hanging, width()))
+    )?)
 }
 
 /// A command to copy, which must stay on one line.
 pub fn say_command(label: &str, command: &str) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{label} {}", Style::new().cyan().apply_to(printable(command)))?)
+    Ok(writeln!(
+        io::stdout(),
+        "{label} {}",
+        Style::new().cyan().apply_to(printable(command))
+    )?)
 }
 
 /// A remark beside the result.
@@ -63,7 +75,10 @@ pub fn warn(text: impl AsRef<str>) {
 pub fn show_error(error: &Error) {
     remark("error: ", Style::new().red().bold(), &error.cause);
     error.details.iter().for_each(|line| detail(line));
-    error.hints.iter().for_each(|hint| remark("hint: ", Style::new().cyan().bold(), hint));
+    error
+        .hints
+        .iter()
+        .for_each(|hint| remark("hint: ", Style::new().cyan().bold(), hint));
 }
 
 pub fn detail(text: &str) {
@@ -90,19 +105,29 @@ fn remark(label: &str, style: Style, text: &str) {
 pub fn progress(label: &str, length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%  {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(length).with_style(style).with_message(printable(label).into_owned());
+    let bar = ProgressBar::new(length)
+        .with_style(style)
+        .with_message(printable(label).into_owned());
     bar.with_finish(ProgressFinish::AndClear)
 }
 
 /// For a job that cannot tell how far it has got.
 pub fn spinning<T>(label: &'static str, job: impl FnOnce() -> T) -> T {
-    let spinner = ProgressBar::new_spinner().with_message(label).with_finish(ProgressFinish::AndClear);
+    let spinner = ProgressBar::new_spinner()
+        .with_message(label)
+        .with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(100));
     job()
 }
 
 /// A word as a shell needs it written.
 pub fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    let is_plain = word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_-./:".contains(c));
+    if is_plain {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }

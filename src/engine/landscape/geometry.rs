@@ -9,7 +9,10 @@ impl Add for Point {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y }
+        Self {
+            x: self.x + other.x,
+            y: self.y + other.y,
+        }
     }
 }
 
@@ -17,7 +20,10 @@ impl Sub for Point {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y }
+        Self {
+            x: self.x - other.x,
+            y: self.y - other.y,
+        }
     }
 }
 
@@ -37,19 +43,33 @@ impl Point {
     /// A step in this direction, of at most `length`.
     pub fn scaled_to(self, length: Milli) -> Self {
         let own = self.length_squared().isqrt() + 1;
-        Self { x: self.x * length / own, y: self.y * length / own }
+        Self {
+            x: self.x * length / own,
+            y: self.y * length / own,
+        }
     }
 
     /// This direction, then an eighth of a turn to either side, a quarter, and back.
     pub fn with_detours(self) -> [Self; 6] {
         let Self { x, y } = self;
-        [(x, y), (x - y, x + y), (x + y, y - x), (-y, x), (y, -x), (-x, -y)].map(|(x, y)| Self { x, y })
+        [
+            (x, y),
+            (x - y, x + y),
+            (x + y, y - x),
+            (-y, x),
+            (y, -x),
+            (-x, -y),
+        ]
+        .map(|(x, y)| Self { x, y })
     }
 
     /// Uniform within a disc around the origin.
     pub fn random_within(radius: Milli, dice: &mut Dice) -> Self {
         loop {
-            let point = Self { x: dice.between(-radius, radius), y: dice.between(-radius, radius) };
+            let point = Self {
+                x: dice.between(-radius, radius),
+                y: dice.between(-radius, radius),
+            };
             if point.length_squared() <= radius * radius {
                 return point;
             }
@@ -61,8 +81,14 @@ impl Shape {
     /// From the centre to the edge of the box around it.
     pub fn half_size(self) -> Point {
         match self {
-            Self::Circle { radius } => Point { x: radius, y: radius },
-            Self::Rect { width, height } => Point { x: (width + 1) / 2, y: (height + 1) / 2 },
+            Self::Circle { radius } => Point {
+                x: radius,
+                y: radius,
+            },
+            Self::Rect { width, height } => Point {
+                x: (width + 1) / 2,
+                y: (height + 1) / 2,
+            },
         }
     }
 
@@ -75,11 +101,16 @@ impl Shape {
         }
         let step = to - from;
         match self {
-            Self::Rect { .. } => step.cross(from).abs() <= half.x * step.y.abs() + half.y * step.x.abs(),
-            Self::Circle { radius } if step.dot(from) >= 0 => from.length_squared() <= radius * radius,
+            Self::Rect { .. } => {
+                step.cross(from).abs() <= half.x * step.y.abs() + half.y * step.x.abs()
+            }
+            Self::Circle { radius } if step.dot(from) >= 0 => {
+                from.length_squared() <= radius * radius
+            }
             Self::Circle { radius } if step.dot(to) <= 0 => to.length_squared() <= radius * radius,
             Self::Circle { radius } => {
-                i128::from(step.cross(from)).pow(2) <= i128::from(radius * radius) * i128::from(step.length_squared())
+                i128::from(step.cross(from)).pow(2)
+                    <= i128::from(radius * radius) * i128::from(step.length_squared())
             }
         }
     }

@@ -32,13 +32,23 @@ impl<K: Copy + PartialEq> Grid<K> {
 
     fn with_cells(size: Spot, shift: u32) -> Self {
         let [columns, rows] = size.map(|extent| (extent >> shift) as usize + 1);
-        Self { size, shift, columns, cells: vec![Cell::new(); columns * rows], len: 0 }
+        Self {
+            size,
+            shift,
+            columns,
+            cells: vec![Cell::new(); columns * rows],
+            len: 0,
+        }
     }
 
     pub fn insert(&mut self, at: Spot, key: K) {
         if self.len >= MOST_IN_A_CELL * self.cells.len() && self.shift > 0 {
             let crowded = std::mem::replace(self, Self::with_cells(self.size, self.shift - 1));
-            crowded.cells.into_iter().flatten().for_each(|(at, key)| self.insert(at, key));
+            crowded
+                .cells
+                .into_iter()
+                .flatten()
+                .for_each(|(at, key)| self.insert(at, key));
         }
         self.cell_mut(at).push((at, key));
         self.len += 1;
@@ -53,7 +63,10 @@ impl<K: Copy + PartialEq> Grid<K> {
     }
 
     pub fn rekey(&mut self, new_key: impl Fn(K) -> K) {
-        self.cells.iter_mut().flatten().for_each(|(_, key)| *key = new_key(*key));
+        self.cells
+            .iter_mut()
+            .flatten()
+            .for_each(|(_, key)| *key = new_key(*key));
     }
 
     /// Whether at least `count` entries, which is one or more, lie within the radius.
@@ -61,7 +74,11 @@ impl<K: Copy + PartialEq> Grid<K> {
         let mut found = 0;
         let tally = |_, _, _| {
             found += 1;
-            if found >= count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if found >= count {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         self.visit(centre, radius, tally).is_break()
     }
@@ -80,7 +97,9 @@ impl<K: Copy + PartialEq> Grid<K> {
         let mut searched = radius.min(1 << self.shift);
         loop {
             let _ = self.visit(centre, searched, |distance, at, key| {
-                let beats = |(nearest, rival)| distance < nearest || distance == nearest && rank(key) < rank(rival);
+                let beats = |(nearest, rival)| {
+                    distance < nearest || distance == nearest && rank(key) < rank(rival)
+                };
                 if best.is_none_or(beats) && accept(at, key) {
                     best = Some((distance, key));
                 }
@@ -100,13 +119,15 @@ impl<K: Copy + PartialEq> Grid<K> {
         radius: i32,
         mut each: impl FnMut(i64, Spot, K) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let cell =
-            |axis: usize, offset: i32| ((centre[axis] + offset).clamp(0, self.size[axis]) >> self.shift) as usize;
+        let cell = |axis: usize, offset: i32| {
+            ((centre[axis] + offset).clamp(0, self.size[axis]) >> self.shift) as usize
+        };
         let (left, right) = (cell(0, -radius), cell(0, radius));
         for row in cell(1, -radius)..=cell(1, radius) {
             for cell in &self.cells[row * self.columns..][left..=right] {
                 for &(at, key) in cell {
-                    let distance = i64::from(at[0] - centre[0]).pow(2) + i64::from(at[1] - centre[1]).pow(2);
+                    let distance =
+                        i64::from(at[0] - centre[0]).pow(2) + i64::from(at[1] - centre[1]).pow(2);
                     if distance <= i64::from(radius).pow(2) {
                         each(distance, at, key)?;
                     }

@@ -17,8 +17,8 @@ use self::terrain::Terrain;
 use self::tick::Tick;
 use crate::error::Result;
 use crate::model::{
-    Agent, AgentId, Batch, Birth, Census, Frame, ObstacleEntry, ObstacleId, Opening, Placement, Point, Position, Seed,
-    Setup, SpeciesId,
+    Agent, AgentId, Batch, Birth, Census, Frame, ObstacleEntry, ObstacleId, Opening, Placement,
+    Point, Position, Seed, Setup, SpeciesId,
 };
 use crate::rng::{Dice, Purpose};
 use crate::scenario::{Obstacle, Scenario};
@@ -35,7 +35,10 @@ impl Schedule {
     pub const USUAL_TICKS: u64 = 100;
 
     pub fn of(setup: &Setup) -> Self {
-        Self { ticks: setup.planned_steps, frames_every: setup.frames_every.unwrap_or(1).max(1) }
+        Self {
+            ticks: setup.planned_steps,
+            frames_every: setup.frames_every.unwrap_or(1).max(1),
+        }
     }
 
     /// The frame from which a run that has got to `tick` resumes.
@@ -54,11 +57,25 @@ pub struct Landscape {
 }
 
 impl Landscape {
-    pub fn start(scenario: Arc<Scenario>, seed: Seed, schedule: Schedule) -> Result<(Self, Opening)> {
+    pub fn start(
+        scenario: Arc<Scenario>,
+        seed: Seed,
+        schedule: Schedule,
+    ) -> Result<(Self, Opening)> {
         let mut landscape = Self::empty(scenario.clone(), seed, schedule, 0);
-        scenario.species_ids().try_for_each(|species| landscape.scatter(species))?;
-        let founder = |agent: Agent| Birth { tick: 0, agent: agent.id, species: agent.species, parent: None };
-        let mut rows = Batch { births: landscape.population.ring.iter().map(founder).collect(), ..Batch::default() };
+        scenario
+            .species_ids()
+            .try_for_each(|species| landscape.scatter(species))?;
+        let founder = |agent: Agent| Birth {
+            tick: 0,
+            agent: agent.id,
+            species: agent.species,
+            parent: None,
+        };
+        let mut rows = Batch {
+            births: landscape.population.ring.iter().map(founder).collect(),
+            ..Batch::default()
+        };
         landscape.record(landscape.blank_censuses(), &mut rows);
         let entry = |obstacle: &Obstacle| ObstacleEntry {
             name: obstacle.name.clone(),
@@ -66,7 +83,11 @@ impl Landscape {
             blocks: scenario.blocked_by(obstacle),
         };
         let opening = Opening {
-            species: scenario.species.iter().map(|species| species.name.clone()).collect(),
+            species: scenario
+                .species
+                .iter()
+                .map(|species| species.name.clone())
+                .collect(),
             obstacles: scenario.obstacles.iter().map(entry).collect(),
             rows,
             ..Opening::default()
@@ -88,7 +109,11 @@ impl Landscape {
         for agent in &frame.agents {
             let species = landscape.scenario.species.get(agent.species.index())?;
             let is_sound = (1..=species.max_energy).contains(&agent.energy) && agent.id < next_id;
-            if !is_sound || !landscape.terrain.is_passable(agent.species, agent.at, agent.at) {
+            if !is_sound
+                || !landscape
+                    .terrain
+                    .is_passable(agent.species, agent.at, agent.at)
+            {
                 return None;
             }
             landscape.population.add(*agent);
@@ -135,29 +160,53 @@ impl Landscape {
         let kind = &self.scenario.species[species.index()];
         let mut dice = Dice::for_subject(self.seed, Purpose::Scatter, 0, species.0.into());
         // Enough tries for a world of which a hundredth is free.
-        let tries =
-            (0..100_000 + 200 * kind.count).map(|_| Point { x: dice.between(0, width), y: dice.between(0, height) });
-        let places = tries.filter(|at| self.terrain.is_passable(species, *at, *at)).take(kind.count).collect_vec();
+        let tries = (0..100_000 + 200 * kind.count).map(|_| Point {
+            x: dice.between(0, width),
+            y: dice.between(0, height),
+        });
+        let places = tries
+            .filter(|at| self.terrain.is_passable(species, *at, *at))
+            .take(kind.count)
+            .collect_vec();
         if places.len() < kind.count {
             return Err(self.scenario.no_room_for(species));
         }
         for at in places {
-            self.population.add(Agent { id: self.population.next_id, species, at, energy: kind.energy });
+            self.population.add(Agent {
+                id: self.population.next_id,
+                species,
+                at,
+                energy: kind.energy,
+            });
         }
         Ok(())
     }
 
     fn is_over(&self) -> bool {
-        self.tick >= self.schedule.ticks || self.population.ring.len() == 0 && self.scenario.starting_agents() > 0
+        self.tick >= self.schedule.ticks
+            || self.population.ring.len() == 0 && self.scenario.starting_agents() > 0
     }
 
     fn play_tick(&mut self, batch: &mut Batch) {
         self.tick += 1;
         self.population.tidy();
         let mut censuses = self.blank_censuses();
-        let Self { scenario, terrain, population, .. } = self;
-        Tick { number: self.tick, seed: self.seed, scenario, terrain, population, censuses: &mut censuses, batch }
-            .play();
+        let Self {
+            scenario,
+            terrain,
+            population,
+            ..
+        } = self;
+        Tick {
+            number: self.tick,
+            seed: self.seed,
+            scenario,
+            terrain,
+            population,
+            censuses: &mut censuses,
+            batch,
+        }
+        .play();
         self.record(censuses, batch);
     }
 
@@ -188,7 +237,13 @@ impl Landscape {
         batch.censuses.extend(censuses);
         if is_frame {
             let centres = self.terrain.centres.iter().zip(1..);
-            batch.placements.extend(centres.map(|(&centre, id)| Placement { tick, obstacle: ObstacleId(id), centre }));
+            batch
+                .placements
+                .extend(centres.map(|(&centre, id)| Placement {
+                    tick,
+                    obstacle: ObstacleId(id),
+                    centre,
+                }));
         }
     }
 }

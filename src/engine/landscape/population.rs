@@ -19,7 +19,10 @@ fn spot(point: Point) -> Spot {
 
 impl Population {
     pub fn new(scenario: &Scenario) -> Self {
-        let size = spot(Point { x: scenario.width, y: scenario.height });
+        let size = spot(Point {
+            x: scenario.width,
+            y: scenario.height,
+        });
         Self {
             ring: Ring::new(),
             grids: scenario.species.iter().map(|_| Grid::new(size)).collect(),
@@ -50,7 +53,13 @@ impl Population {
         agent.at = to;
     }
 
-    pub fn has_within(&self, species: SpeciesId, centre: Point, radius: Milli, count: usize) -> bool {
+    pub fn has_within(
+        &self,
+        species: SpeciesId,
+        centre: Point,
+        radius: Milli,
+        count: usize,
+    ) -> bool {
         self.grids[species.index()].has_within(spot(centre), radius as i32, count)
     }
 
@@ -62,10 +71,20 @@ impl Population {
         radius: Milli,
         accept: impl Fn(Point) -> bool,
     ) -> Option<Node> {
-        let accept = |[x, y]: Spot, node: Node| node != to && accept(Point { x: x.into(), y: y.into() });
+        let accept = |[x, y]: Spot, node: Node| {
+            node != to
+                && accept(Point {
+                    x: x.into(),
+                    y: y.into(),
+                })
+        };
         let (centre, id) = (spot(self.ring[to].at), |node: Node| self.ring[node].id);
-        let found = among.iter().filter_map(|kind| self.grids[kind.index()].nearest(centre, radius as i32, accept, id));
-        found.min_by_key(|&(distance, node)| (distance, id(node))).map(|(_, node)| node)
+        let found = among
+            .iter()
+            .filter_map(|kind| self.grids[kind.index()].nearest(centre, radius as i32, accept, id));
+        found
+            .min_by_key(|&(distance, node)| (distance, id(node)))
+            .map(|(_, node)| node)
     }
 
     /// Newborns fill the slots of the dead, until a walk round a large ring jumps all over memory.

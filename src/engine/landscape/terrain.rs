@@ -13,7 +13,11 @@ pub struct Terrain {
 impl Terrain {
     pub fn at_tick(scenario: Arc<Scenario>, tick: u64) -> Self {
         Self {
-            centres: scenario.obstacles.iter().map(|obstacle| centre_at(&scenario, obstacle, tick)).collect(),
+            centres: scenario
+                .obstacles
+                .iter()
+                .map(|obstacle| centre_at(&scenario, obstacle, tick))
+                .collect(),
             scenario,
         }
     }
@@ -23,7 +27,13 @@ impl Terrain {
         self.is_passable_but_for(None, species, from, to)
     }
 
-    pub fn is_passable_but_for(&self, ignored: Option<usize>, species: SpeciesId, from: Point, to: Point) -> bool {
+    pub fn is_passable_but_for(
+        &self,
+        ignored: Option<usize>,
+        species: SpeciesId,
+        from: Point,
+        to: Point,
+    ) -> bool {
         let stops = |(index, (obstacle, centre)): (usize, (&Obstacle, &Point))| {
             obstacle.shape.meets(from - *centre, to - *centre)
                 && obstacle.blocks[species.index()]
@@ -31,7 +41,13 @@ impl Terrain {
         };
         (0..=self.scenario.width).contains(&to.x)
             && (0..=self.scenario.height).contains(&to.y)
-            && !self.scenario.obstacles.iter().zip(&self.centres).enumerate().any(stops)
+            && !self
+                .scenario
+                .obstacles
+                .iter()
+                .zip(&self.centres)
+                .enumerate()
+                .any(stops)
     }
 }
 
@@ -46,7 +62,12 @@ pub fn centre_at(scenario: &Scenario, obstacle: &Obstacle, tick: u64) -> Point {
         let travelled = (start - low + speed * tick as i64).rem_euclid(2 * span);
         low + travelled.min(2 * span - travelled)
     };
-    let (Obstacle { start, velocity, .. }, half) = (obstacle, obstacle.shape.half_size());
+    let (
+        Obstacle {
+            start, velocity, ..
+        },
+        half,
+    ) = (obstacle, obstacle.shape.half_size());
     Point {
         x: along(start.x, velocity.x, half.x, scenario.width),
         y: along(start.y, velocity.y, half.y, scenario.height),

@@ -9,8 +9,15 @@ use crate::testing::{scenario, scenarios, seeded};
 
 /// Every row of a run, the opening's among them.
 fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Batch> {
-    let (mut landscape, opening) =
-        Landscape::start(scenario.clone(), Seed(seed as _), Schedule { ticks, frames_every: 1 }).ok()?;
+    let (mut landscape, opening) = Landscape::start(
+        scenario.clone(),
+        Seed(seed as _),
+        Schedule {
+            ticks,
+            frames_every: 1,
+        },
+    )
+    .ok()?;
     let mut rows = opening.rows;
     while !rows.finished {
         let batch = landscape.advance(u64::MAX);
@@ -25,7 +32,11 @@ fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Batch> {
 }
 
 fn populations(rows: &Batch, species: u16) -> Vec<u64> {
-    rows.censuses.iter().filter(|census| census.species.0 == species).map(|census| census.population).collect()
+    rows.censuses
+        .iter()
+        .filter(|census| census.species.0 == species)
+        .map(|census| census.population)
+        .collect()
 }
 
 /// Worked out apart from the engine's own geometry.
@@ -118,30 +129,78 @@ proptest! {
 #[test]
 fn the_default_run_has_births_starvation_and_overharvesting() {
     for seed in 1..=10 {
-        let rows = run(&scenario("broccoli", &[]).unwrap().into(), seed, Schedule::USUAL_TICKS).unwrap();
-        let causes: BTreeSet<_> = rows.deaths.iter().map(|death| death.cause.to_string()).collect();
-        assert!(causes.contains("starved") && causes.contains("overharvested"), "seed {seed}: {causes:?}");
-        assert_eq!(rows.births.iter().filter(|birth| birth.tick > 0).unique_by(|birth| birth.species).count(), 2);
+        let rows = run(
+            &scenario("broccoli", &[]).unwrap().into(),
+            seed,
+            Schedule::USUAL_TICKS,
+        )
+        .unwrap();
+        let causes: BTreeSet<_> = rows
+            .deaths
+            .iter()
+            .map(|death| death.cause.to_string())
+            .collect();
+        assert!(
+            causes.contains("starved") && causes.contains("overharvested"),
+            "seed {seed}: {causes:?}"
+        );
+        assert_eq!(
+            rows.births
+                .iter()
+                .filter(|birth| birth.tick > 0)
+                .unique_by(|birth| birth.species)
+                .count(),
+            2
+        );
     }
 }
 
 #[test]
 fn without_broccoli_the_fiends_starve_and_the_run_ends() {
-    let rows = run(&scenario("broccoli", &["broccoli.count=0"]).unwrap().into(), 1, 100).unwrap();
-    assert!(rows.deaths.iter().all(|death| death.cause == Cause::Starved));
+    let rows = run(
+        &scenario("broccoli", &["broccoli.count=0"]).unwrap().into(),
+        1,
+        100,
+    )
+    .unwrap();
+    assert!(
+        rows.deaths
+            .iter()
+            .all(|death| death.cause == Cause::Starved)
+    );
     let fiends = populations(&rows, 1);
     assert!(fiends.len() < 100 && fiends.last() == Some(&0));
 }
 
 #[test]
 fn without_fiends_the_broccoli_spreads_and_levels_off() {
-    let plants = populations(&run(&scenario("broccoli", &["fiend.count=0"]).unwrap().into(), 1, 1000).unwrap(), 0);
-    assert!(plants[500] > 3 * plants[0] && plants[1000] * 100 < plants[500] * 105, "{} {}", plants[500], plants[1000]);
+    let plants = populations(
+        &run(
+            &scenario("broccoli", &["fiend.count=0"]).unwrap().into(),
+            1,
+            1000,
+        )
+        .unwrap(),
+        0,
+    );
+    assert!(
+        plants[500] > 3 * plants[0] && plants[1000] * 100 < plants[500] * 105,
+        "{} {}",
+        plants[500],
+        plants[1000]
+    );
 }
 
 #[test]
 fn births_beyond_max_agents_are_refused_and_counted() {
-    let rows = run(&scenario("broccoli", &["fiend.count=0", "max_agents=210"]).unwrap().into(), 1, 50).unwrap();
+    let rows = run(
+        &scenario("broccoli", &["fiend.count=0", "max_agents=210"])
+            .unwrap()
+            .into(),
+        1,
+        50,
+    )
+    .unwrap();
     assert_eq!(populations(&rows, 0).into_iter().max(), Some(210));
     assert!(rows.censuses.iter().any(|census| census.refused_births > 0));
 }
@@ -162,8 +221,12 @@ fn unsound_scenarios_are_refused_by_key() {
         ("fiend.count=30000", "max_agents"),
         ("pond.radius=500", "room"),
     ] {
-        let schedule = Schedule { ticks: 1, frames_every: 1 };
-        let started = scenario("broccoli", &[assignment]).and_then(|it| Landscape::start(it.into(), Seed(1), schedule));
+        let schedule = Schedule {
+            ticks: 1,
+            frames_every: 1,
+        };
+        let started = scenario("broccoli", &[assignment])
+            .and_then(|it| Landscape::start(it.into(), Seed(1), schedule));
         let message = started.err().expect(assignment).to_string();
         assert!(message.contains(phrase), "{assignment}: {message}");
     }

@@ -37,8 +37,8 @@ impl Tick<'_> {
         while let Some(node) = next {
             let fate = visit(self, node);
             let ring = &self.population.ring;
-            next =
-                Some(ring.clockwise(node)).filter(|&next| ring.head() != Some(next) && ring[next].id < first_newborn);
+            next = Some(ring.clockwise(node))
+                .filter(|&next| ring.head() != Some(next) && ring[next].id < first_newborn);
             if let Some(cause) = fate {
                 self.kill(node, cause, None);
             }
@@ -48,7 +48,10 @@ impl Tick<'_> {
     /// Obstacles move one at a time, so that nobody is ever inside one.
     fn move_obstacle(&mut self, index: usize) {
         let obstacle = &self.scenario.obstacles[index];
-        let (from, to) = (self.terrain.centres[index], centre_at(self.scenario, obstacle, self.number));
+        let (from, to) = (
+            self.terrain.centres[index],
+            centre_at(self.scenario, obstacle, self.number),
+        );
         if from == to {
             return;
         }
@@ -60,7 +63,11 @@ impl Tick<'_> {
             }
             let pushed = at + (to - from);
             let is_rooted = tick.scenario.species[species.index()].is_producer();
-            if is_rooted || !tick.terrain.is_passable_but_for(Some(index), species, at, pushed) {
+            if is_rooted
+                || !tick
+                    .terrain
+                    .is_passable_but_for(Some(index), species, at, pushed)
+            {
                 return Some(Cause::Crushed);
             }
             tick.population.relocate(node, pushed);
@@ -71,7 +78,10 @@ impl Tick<'_> {
 
     fn act(&mut self, node: Node, dice: &mut Dice) -> Option<Cause> {
         match &self.scenario.species[self.population.ring[node].species.index()].living {
-            Living::Producer { growth, seed_energy } => {
+            Living::Producer {
+                growth,
+                seed_energy,
+            } => {
                 self.feed(node, *growth);
                 self.breed(node, *seed_energy, dice);
             }
@@ -94,18 +104,23 @@ impl Tick<'_> {
 
     fn feed(&mut self, node: Node, gain: Milli) {
         let agent = &mut self.population.ring[node];
-        agent.energy = (agent.energy + gain).min(self.scenario.species[agent.species.index()].max_energy);
+        agent.energy =
+            (agent.energy + gain).min(self.scenario.species[agent.species.index()].max_energy);
     }
 
     /// Heads for the nearest food that it can get to in a straight line, and eats if it is then in reach.
     fn forage(&mut self, node: Node, consumer: &Consumer) {
         let Agent { species, at, .. } = self.population.ring[node];
         let can_get_to = |food: Point| self.terrain.is_passable(species, at, food);
-        let Some(food) = self.population.nearest(node, &consumer.diet, consumer.sight, can_get_to) else {
+        let Some(food) = self
+            .population
+            .nearest(node, &consumer.diet, consumer.sight, can_get_to)
+        else {
             return self.wander(node, consumer.speed);
         };
         let target = self.population.ring[food].at;
-        let is_in_reach = |from: Point| (target - from).length_squared() <= consumer.reach * consumer.reach;
+        let is_in_reach =
+            |from: Point| (target - from).length_squared() <= consumer.reach * consumer.reach;
         if !is_in_reach(at) {
             // It stops half its reach short, so that eater and food are not drawn on top of each other.
             let gap = (target - at).length_squared().isqrt() - consumer.reach / 2;
@@ -140,14 +155,23 @@ impl Tick<'_> {
     /// The heading follows from the id and the tick, so it is no part of the state.
     fn wander(&mut self, node: Node, speed: Milli) {
         let id = self.population.ring[node].id.0 as u64;
-        let mut dice = Dice::for_subject(self.seed, Purpose::Heading, (self.number + id) / TICKS_A_HEADING, id);
+        let mut dice = Dice::for_subject(
+            self.seed,
+            Purpose::Heading,
+            (self.number + id) / TICKS_A_HEADING,
+            id,
+        );
         self.step(node, Point::random_within(1 << 20, &mut dice), speed);
     }
 
     fn step(&mut self, node: Node, direction: Point, length: Milli) {
         let Agent { species, at, .. } = self.population.ring[node];
-        let mut targets = direction.with_detours().into_iter().map(|direction| at + direction.scaled_to(length));
-        if let Some(target) = targets.find(|target| self.terrain.is_passable(species, at, *target)) {
+        let mut targets = direction
+            .with_detours()
+            .into_iter()
+            .map(|direction| at + direction.scaled_to(length));
+        if let Some(target) = targets.find(|target| self.terrain.is_passable(species, at, *target))
+        {
             self.population.relocate(node, target);
         }
     }
@@ -156,14 +180,20 @@ impl Tick<'_> {
     fn breed(&mut self, node: Node, dowry: Milli, dice: &mut Dice) {
         let parent = self.population.ring[node];
         let breeding = self.scenario.species[parent.species.index()].breeding;
-        if parent.energy < breeding.from_energy || !(1..parent.energy).contains(&dowry) || !dice.chance(breeding.chance)
+        if parent.energy < breeding.from_energy
+            || !(1..parent.energy).contains(&dowry)
+            || !dice.chance(breeding.chance)
         {
             return;
         }
         let at = parent.at + Point::random_within(breeding.range, dice);
         // The parent itself is one more within the radius.
-        let is_crowded =
-            self.population.has_within(parent.species, parent.at, breeding.crowd_radius, breeding.crowd_limit + 1);
+        let is_crowded = self.population.has_within(
+            parent.species,
+            parent.at,
+            breeding.crowd_radius,
+            breeding.crowd_limit + 1,
+        );
         if is_crowded || !self.terrain.is_passable(parent.species, parent.at, at) {
             return;
         }
@@ -173,7 +203,12 @@ impl Tick<'_> {
             return;
         }
         census.births += 1;
-        let child = Agent { id: self.population.next_id, species: parent.species, at, energy: dowry };
+        let child = Agent {
+            id: self.population.next_id,
+            species: parent.species,
+            at,
+            energy: dowry,
+        };
         self.population.ring[node].energy -= dowry;
         self.population.add(child);
         self.batch.births.push(Birth {
@@ -187,6 +222,11 @@ impl Tick<'_> {
     fn kill(&mut self, node: Node, cause: Cause, eaten_by: Option<AgentId>) {
         let agent = self.population.remove(node);
         self.censuses[agent.species.index()].deaths += 1;
-        self.batch.deaths.push(Death { tick: self.number, agent: agent.id, cause, eaten_by });
+        self.batch.deaths.push(Death {
+            tick: self.number,
+            agent: agent.id,
+            cause,
+            eaten_by,
+        });
     }
 }

@@ -18,7 +18,10 @@ pub fn draw(chart: &Chart) -> Markup {
         Chart::Heat { labels, rates } => heat_map(labels, rates),
         Chart::Ring { classes, seats } => ring::draw(classes, seats),
         Chart::Animation(gif) => {
-            let source = format!("data:image/gif;base64,{}", base64::engine::general_purpose::STANDARD.encode(gif));
+            let source = format!(
+                "data:image/gif;base64,{}",
+                base64::engine::general_purpose::STANDARD.encode(gif)
+            );
             html! { figure { img src=(source) alt="The landscape, tick by tick"; } }
         }
     }
@@ -26,7 +29,11 @@ pub fn draw(chart: &Chart) -> Markup {
 
 /// The style of something that spans two shares of its track.
 fn span(from: f64, to: f64) -> String {
-    format!("left:{:.2}%;width:{:.2}%", from * 100.0, (to - from) * 100.0)
+    format!(
+        "left:{:.2}%;width:{:.2}%",
+        from * 100.0,
+        (to - from) * 100.0
+    )
 }
 
 fn curve(curve: &Curve) -> Markup {
@@ -35,7 +42,13 @@ fn curve(curve: &Curve) -> Markup {
     let points = values
         .iter()
         .enumerate()
-        .map(|(at, value)| format!("{:.1},{:.1}", 600.0 * at as f64 / last, 100.0 - 98.0 * value / peak))
+        .map(|(at, value)| {
+            format!(
+                "{:.1},{:.1}",
+                600.0 * at as f64 / last,
+                100.0 - 98.0 * value / peak
+            )
+        })
         .join(" ");
     html! {
         div.curve {
@@ -66,7 +79,10 @@ fn box_plots(boxes: &[(String, [f64; 5])]) -> Markup {
 }
 
 fn bar_chart(bars: &[(String, Estimate)]) -> Markup {
-    let longest = bars.iter().map(|(_, bar)| bar.high).fold(f64::MIN_POSITIVE, f64::max);
+    let longest = bars
+        .iter()
+        .map(|(_, bar)| bar.high)
+        .fold(f64::MIN_POSITIVE, f64::max);
     // Rates are drawn against the whole; long odds against the best of them, or they could not be seen.
     let full = if longest > 0.4 { 1.0 } else { longest };
     html! { @if bars.len() > 1 {
@@ -83,7 +99,11 @@ fn bar_chart(bars: &[(String, Estimate)]) -> Markup {
 
 fn heat_map(labels: &[String], rates: &[Vec<Option<f64>>]) -> Markup {
     let tint = |rate: f64| {
-        format!("background:rgb(var(--{})/{:.2})", if rate < 0.5 { "cold" } else { "hot" }, (rate - 0.5).abs() * 1.5)
+        format!(
+            "background:rgb(var(--{})/{:.2})",
+            if rate < 0.5 { "cold" } else { "hot" },
+            (rate - 0.5).abs() * 1.5
+        )
     };
     html! {
         figure {

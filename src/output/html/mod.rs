@@ -15,7 +15,8 @@ use crate::model::words::printable;
 use crate::report::{Audience, Report, Section};
 
 /// The page can load nothing, whatever is in it.
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+const POLICY: &str =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 /// A shorter table needs no search box.
 const SEARCHABLE_FROM: usize = 4;
 /// On a phone, longer text may wrap. A date does not.
@@ -35,7 +36,11 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
 }
 
 pub fn table_page(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
-    page(out, "tourney", &html! { section { (table(columns, &rows.collect::<Result<Vec<_>>>()?)) } })
+    page(
+        out,
+        "tourney",
+        &html! { section { (table(columns, &rows.collect::<Result<Vec<_>>>()?)) } },
+    )
 }
 
 fn page(out: &mut dyn Write, title: &str, body: &Markup) -> Result<()> {
@@ -73,9 +78,14 @@ fn section(section: &Section) -> Result<Markup> {
 }
 
 fn table(columns: &[String], rows: &[Vec<Cell>]) -> Markup {
-    let is_numeric = (0..columns.len()).map(|at| rows.iter().any(|row| row[at].is_number())).collect_vec();
-    let sort_key =
-        |cell: &Cell| cell.real().map(|number| number.clamp(f64::MIN, f64::MAX)).map(|number| format!("{number:?}"));
+    let is_numeric = (0..columns.len())
+        .map(|at| rows.iter().any(|row| row[at].is_number()))
+        .collect_vec();
+    let sort_key = |cell: &Cell| {
+        cell.real()
+            .map(|number| number.clamp(f64::MIN, f64::MAX))
+            .map(|number| format!("{number:?}"))
+    };
     html! {
         @if rows.len() >= SEARCHABLE_FROM { input type="search" placeholder="Search" aria-label="Search this table"; }
         div.scroll {

@@ -9,21 +9,35 @@ use crate::model::words::printable;
 use crate::report::RingSeat;
 
 const RADIUS: f64 = 150.0;
-const COLORS: [&str; 8] = ["#3d7fd6", "#e0782c", "#2f9e6b", "#c8508f", "#8b63d1", "#a8901a", "#2499ad", "#d14b45"];
+const COLORS: [&str; 8] = [
+    "#3d7fd6", "#e0782c", "#2f9e6b", "#c8508f", "#8b63d1", "#a8901a", "#2499ad", "#d14b45",
+];
 
 pub fn draw(classes: &[String], seats: &[RingSeat]) -> Markup {
     let turn = |seat: usize| seat as f64 / seats.len() as f64;
-    let point = |seat: usize, radius: f64| (radius * (turn(seat) * TAU).sin(), -radius * (turn(seat) * TAU).cos());
+    let point = |seat: usize, radius: f64| {
+        (
+            radius * (turn(seat) * TAU).sin(),
+            -radius * (turn(seat) * TAU).cos(),
+        )
+    };
     let dot = (RADIUS * TAU / seats.len() as f64 * 0.42).min(13.0);
     let color = |class: usize| COLORS[class % COLORS.len()];
     let arrow = |from: usize, to: usize| {
         let ((x1, y1), (x2, y2)) = (point(from, RADIUS - dot), point(to, RADIUS - dot - 3.0));
-        format!("M{x1:.1} {y1:.1}Q{:.1} {:.1} {x2:.1} {y2:.1}", (x1 + x2) * 0.22, (y1 + y2) * 0.22)
+        format!(
+            "M{x1:.1} {y1:.1}Q{:.1} {:.1} {x2:.1} {y2:.1}",
+            (x1 + x2) * 0.22,
+            (y1 + y2) * 0.22
+        )
     };
     // Names point away from the centre, and on the left they are turned so as not to stand on their heads.
     let label_at = |seat: usize| {
         let (degrees, distance) = (turn(seat) * 360.0 - 90.0, RADIUS + dot + 5.0);
-        format!("rotate({degrees:.1}) translate({distance:.1}){}", if turn(seat) > 0.5 { " rotate(180)" } else { "" })
+        format!(
+            "rotate({degrees:.1}) translate({distance:.1}){}",
+            if turn(seat) > 0.5 { " rotate(180)" } else { "" }
+        )
     };
     html! {
         figure {

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::fields::{NAME, is_called};
+use super::titles::{NAME, is_called};
 use crate::error::{Error, Result};
 use crate::model::{Attribute, CareerId, Draft, Fighter, Packed, Roster, Value};
 

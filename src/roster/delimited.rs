@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter};
 
-use super::fields::EXPORT_TITLES;
 use super::grid::Grid;
+use super::titles::EXPORT_TITLES;
 use super::{Options, after_lines};
 use crate::error::{Error, Result};
 use crate::model::words::is_spreadsheet_formula;

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::Options;
 use super::cells::{self, Decimal};
-use super::fields::{self, CLASS, NAME};
 use super::grid::Row;
+use super::titles::{self, CLASS, NAME};
 use crate::error::{Error, Result};
 use crate::model::words::{excerpt, same_name};
 use crate::model::{HERO_STATS, RosterKind};
@@ -36,7 +36,7 @@ fn is_known_class(cell: &str, options: &Options) -> bool {
 
 fn names(row: Row, field: &str) -> bool {
     row.cells()
-        .any(|cell| fields::likeness(cell, field).is_some())
+        .any(|cell| titles::likeness(cell, field).is_some())
 }
 
 fn names_class_or_stats(row: Row) -> bool {
@@ -51,7 +51,7 @@ fn titled_row(top: &[Row], width: usize, options: &Options) -> Option<usize> {
         let (row, above) = (top[at], &top[..at]);
         let has_title = row
             .cells()
-            .any(|cell| fields::is_called(cell, mapped_title.unwrap_or(NAME)));
+            .any(|cell| titles::is_called(cell, mapped_title.unwrap_or(NAME)));
         let has_name = has_title || mapped_title.is_none() && names(row, NAME);
         // A fighter may be a Hero whose best stat is Speed, so below full rows a header has to be beyond doubt.
         let is_below_titles = above
@@ -148,7 +148,7 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
 fn may_be_of_class_hero(top: &[Row], width: usize) -> bool {
     let title = top[0].cell(1).to_lowercase();
     width == 2
-        && fields::likeness(&title, NAME).is_some()
+        && titles::likeness(&title, NAME).is_some()
         && !title.contains("nam")
         && !title.contains("nom")
         && !names_class_or_stats(top[0])

@@ -10,8 +10,8 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
 
 use super::RowFault;
-use super::fields::{NAME, likeness};
 use super::grid::{Grid, MAX_COLUMNS, TypedCell, too_wide};
+use super::titles::{NAME, likeness};
 use crate::error::{Error, Result};
 
 /// A name may start with a bracket too, so the second mark has to fit as well.

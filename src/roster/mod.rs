@@ -15,6 +15,7 @@ mod json;
 mod layout;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod typing;
 mod workbook;
 

@@ -1,0 +1,74 @@
+//! What the title of a column may mean.
+
+use heck::ToSnakeCase;
+use itertools::Itertools;
+
+pub const NAME: &str = "name";
+
+pub const CLASS: &str = "class";
+
+/// How the header from `tourney list fighters` starts.
+pub const EXPORT_TITLES: [&str; 3] = ["fighter_id", "career_id", NAME];
+
+/// Other titles for a field, best first.
+const SYNONYMS: [(&str, &str); 6] = [
+    (
+        NAME,
+        "heroname superheroname charactername fightername playername participantname pokemonname monstername \
+            names hero superhero character fighter player participant challenger pokemon monster creature \
+            nom nombre nome naam fullname",
+    ),
+    (CLASS, "characterclass classname klasse classe clase"),
+    ("full_name", "realname"),
+    ("gender", "sex"),
+    ("height_cm", "height"),
+    ("weight_kg", "weight"),
+];
+
+/// Words that SQL or a formula would not take for a column.
+const RESERVED: &str = "add all alter and as autoincrement between case cast check collate commit constraint create \
+    default deferrable delete distinct drop else end escape except exists false foreign from group having in index \
+    incoming insert intersect into is isnull join like limit not nothing notnull null on or order primary references \
+    returning select set super table then to transaction true union unique update using values when where with";
+
+pub fn squash(title: &str) -> String {
+    let letters: String = title
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect();
+    letters.replace("colour", "color")
+}
+
+pub fn is_called(title: &str, wanted: &str) -> bool {
+    title == wanted || !squash(wanted).is_empty() && squash(title) == squash(wanted)
+}
+
+/// How well a column's title names a field. Lower is better.
+pub fn likeness(title: &str, field: &str) -> Option<usize> {
+    let synonyms = SYNONYMS
+        .iter()
+        .filter(|(of, _)| *of == field)
+        .flat_map(|(_, words)| words.split_whitespace());
+    let own = squash(field);
+    let words = std::iter::once(own.as_str()).chain(synonyms).collect_vec();
+    let rank = |title: &str| words.iter().position(|word| *word == squash(title));
+    let nested = || {
+        let lower = title.to_lowercase();
+        let after_group = ["powerstats", "stats"]
+            .iter()
+            .find_map(|group| lower.strip_prefix(group));
+        rank(after_group.or_else(|| lower.rsplit(['.', '/']).next())?)
+    };
+    rank(title).or_else(|| Some(words.len() + nested()?))
+}
+
+/// A name in snake_case that is safe in SQL and in formulas.
+pub fn attribute_name(title: &str, column: usize) -> String {
+    match title.to_snake_case() {
+        name if name.is_empty() => format!("column_{}", column + 1),
+        name if name.starts_with(char::is_numeric) => format!("_{name}"),
+        name if RESERVED.split_whitespace().contains(name.as_str()) => format!("{name}_"),
+        name => name,
+    }
+}

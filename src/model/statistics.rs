@@ -1,5 +1,7 @@
 //! Figures with 95% intervals, and quantiles.
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 const Z: f64 = 1.959_963_984_540_054;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,25 +36,11 @@ impl Estimate {
 
     /// A mean with Student's interval. `None` for fewer than two samples.
     pub fn of_mean(samples: &[f64]) -> Option<Self> {
-        const T: [f64; 10] = [
-            12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228,
-        ];
-        let freedom = samples.len().checked_sub(2)? + 1;
-        // Beyond the table, the series for Student's t is right to three places.
-        let series = |v: f64| {
-            Z + (Z.powi(3) + Z) / (4.0 * v)
-                + (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / (96.0 * v * v)
-        };
-        let t = T
-            .get(freedom - 1)
-            .copied()
-            .unwrap_or_else(|| series(freedom as f64));
+        let freedom = samples.len().checked_sub(1)? as f64;
+        let t = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975);
         let value = mean(samples);
-        let variance = samples
-            .iter()
-            .map(|sample| (sample - value).powi(2))
-            .sum::<f64>()
-            / freedom as f64;
+        let squares = samples.iter().map(|sample| (sample - value).powi(2));
+        let variance = squares.sum::<f64>() / freedom;
         let spread = t * (variance / samples.len() as f64).sqrt();
         Some(Self {
             value,
@@ -97,6 +85,25 @@ mod tests {
             "-0.484 4.484"
         );
         assert_eq!(Estimate::of_mean(&[5.0]), None);
+    }
+
+    #[test]
+    fn a_mean_has_the_t_of_the_printed_tables() {
+        for (freedom, printed) in [
+            (1, "12.7062"),
+            (11, "2.2010"),
+            (19, "2.0930"),
+            (999, "1.9623"),
+        ] {
+            // The standard error of these samples is 1.
+            let samples: Vec<f64> = (0..=freedom)
+                .map(|at| if at % 2 == 0 { 1.0 } else { -1.0 } * f64::from(freedom).sqrt())
+                .collect();
+            assert_eq!(
+                format!("{:.4}", Estimate::of_mean(&samples).unwrap().high),
+                printed
+            );
+        }
     }
 
     #[test]

@@ -3,15 +3,12 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use indicatif::HumanCount;
 use itertools::Itertools;
 
 /// `220780` as `220,780`.
 pub fn thousands(number: impl TryInto<u64>) -> String {
-    let mut digits = number.try_into().unwrap_or(0).to_string();
-    for position in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
-        digits.insert(position, ',');
-    }
-    digits
+    HumanCount(number.try_into().unwrap_or(0)).to_string()
 }
 
 /// A number with its noun: `1 round`, `665 heroes`.

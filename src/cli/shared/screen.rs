@@ -1,7 +1,5 @@
 //! A landscape as an animation in the terminal.
 
-use std::io::{self, IsTerminal, Write};
-
 use console::{Style, Term, truncate_str};
 use itertools::Itertools;
 
@@ -52,13 +50,20 @@ impl<'a> Screen<'a> {
             )
         }));
         lines.extend([format!("└{rule}┘"), key]);
-        let mut text = lines.join("\n");
-        if io::stdout().is_terminal() && self.lines_drawn > 0 {
-            // Up to the first line of the last frame; then each line erases what is left of the old one.
-            text = format!("\x1b[{}F{}", self.lines_drawn, lines.join("\x1b[K\n"));
+        // Buffered, so that the terminal gets a frame in one piece and does not flicker.
+        let screen = Term::buffered_stdout();
+        let is_redrawn = screen.is_term() && self.lines_drawn > 0;
+        if is_redrawn {
+            screen.move_cursor_up(self.lines_drawn)?;
+        }
+        for line in &lines {
+            if is_redrawn {
+                screen.clear_line()?;
+            }
+            screen.write_line(line)?;
         }
         self.lines_drawn = lines.len();
-        Ok(writeln!(io::stdout(), "{text}")?)
+        Ok(screen.flush()?)
     }
 
     /// The line above the map, and the one below it.

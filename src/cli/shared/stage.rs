@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 
-use console::{Style, measure_text_width};
+use console::Style;
+use itertools::Itertools;
+use textwrap::core::Word;
+use textwrap::wrap_algorithms::wrap_first_fit;
 
 use super::terminal::{self, say, say_styled};
 use crate::error::Result;
@@ -26,37 +29,28 @@ pub fn narrate(lines: Vec<Line>) -> Result<()> {
         Line::Heading(text) => say("").and_then(|()| say_styled(&text, "", &Style::new().bold())),
         Line::Detail(text) => say_styled(&text, "  ", &Style::new()),
         Line::Result(text) => say_styled(&text, "  ", &Style::new().green()),
-        Line::Ring(label, names) => {
-            let width = terminal::width().unwrap_or(usize::MAX);
-            let mut line = format!("  {label}");
-            for (position, name) in names.iter().enumerate() {
-                let link = format!(
-                    " {}{}",
-                    printable(name),
-                    if position + 1 < names.len() {
-                        " →"
-                    } else {
-                        ""
-                    }
-                );
-                if measure_text_width(&line) + measure_text_width(&link) > width {
-                    writeln!(
-                        io::stdout(),
-                        "{}",
-                        Style::new()
-                            .dim()
-                            .apply_to(std::mem::replace(&mut line, "   ".into()))
-                    )?;
-                }
-                line += &link;
-            }
-            Ok(writeln!(
-                io::stdout(),
-                "{}",
-                Style::new().dim().apply_to(line)
-            )?)
-        }
+        Line::Ring(label, names) => show_ring(&label, &names),
     })
+}
+
+/// Lines break between names, and never within one.
+fn show_ring(label: &str, names: &[String]) -> Result<()> {
+    let mut pieces = vec![format!("{label} ")];
+    pieces.extend(names.iter().enumerate().map(|(at, name)| {
+        let arrow = if at + 1 < names.len() { " → " } else { "" };
+        format!("{}{arrow}", printable(name))
+    }));
+    let words = pieces.iter().map(|piece| Word::from(piece)).collect_vec();
+    let width = terminal::width().map_or(f64::MAX, |width| width as f64);
+    for (at, words) in wrap_first_fit(&words, &[width - 2.0, width - 4.0])
+        .iter()
+        .enumerate()
+    {
+        let indent = if at == 0 { "  " } else { "    " };
+        let line = format!("{indent}{}", words.iter().map(|word| word.word).join(" "));
+        writeln!(io::stdout(), "{}", Style::new().dim().apply_to(line))?;
+    }
+    Ok(())
 }
 
 /// How a finished battle came out.

@@ -122,12 +122,6 @@ pub fn spinning<T>(label: &'static str, job: impl FnOnce() -> T) -> T {
 
 /// A word as a shell needs it written.
 pub fn shell_word(word: &str) -> String {
-    let is_plain = word
-        .chars()
-        .all(|c| c.is_alphanumeric() || "_-./:".contains(c));
-    if is_plain {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+    let quoted = shlex::Quoter::new().allow_nul(true).quote(word);
+    quoted.map_or_else(|_| word.to_owned(), String::from)
 }

@@ -75,8 +75,9 @@ fn run_transcript(sandbox: &Sandbox, transcript: &str) -> usize {
 }
 
 macro_rules! pages {
-    ($($test:ident: $path:literal,)+) => {
+    ($($(#[$mark:meta])* $test:ident: $path:literal,)+) => {
         $(#[test]
+        $(#[$mark])*
         fn $test() {
             follow($path, &Sandbox::new());
         })+
@@ -91,6 +92,7 @@ pages! {
     scenarios: "docs/scenarios.md",
     reports: "docs/reports.md",
     sql: "docs/sql.md",
+    #[ignore = "needs the sqlite3 shell on PATH"]
     reliability: "docs/reliability.md",
 }
 

@@ -71,9 +71,9 @@ fn an_edit_makes_a_version_and_earlier_battles_keep_their_fighters() {
     let first = "Ann,Mage\nBob,Rogue\nCy,Warrior\n";
     sandbox.import("club.txt", first);
     sandbox.ok("battle --all");
-    let before = sandbox.digest("table");
+    let before = sandbox.digest();
     assert_says(&sandbox.import("club.txt", first), &["unchanged"]);
-    assert_eq!(sandbox.digest("table"), before);
+    assert_eq!(sandbox.digest(), before);
 
     let summary = sandbox.import("club.txt", "Di,Mage\nBob,Warrior\nAnn,Mage\n");
     assert_says(&summary, &["version 2", "1 added, 1 removed, 1 changed"]);

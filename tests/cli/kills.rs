@@ -21,16 +21,24 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
     let unbroken = start.fork();
     let started = Instant::now();
     unbroken.ok(command);
-    let (mut duration, expected) = (started.elapsed(), unbroken.digest("table"));
+    let (mut duration, expected) = (started.elapsed(), unbroken.digest());
 
     let mut moments = ChaCha8Rng::seed_from_u64(2026);
-    let (mut kills, mut runs) = (0, 0);
-    while kills < wanted {
+    let all_steps = unbroken.steps();
+    let (mut kills, mut midway, mut runs) = (0, 0, 0);
+    // A kill before the first commit or after the last proves little, so those are not enough.
+    let is_enough =
+        |kills, midway| kills >= wanted && (all_steps == 0 || midway >= wanted.div_ceil(4));
+    while !is_enough(kills, midway) {
+        assert!(
+            runs < 50 * wanted,
+            "only {midway} of {kills} kills landed in mid-battle"
+        );
         let sandbox = start.fork();
         let mut next = Some(command);
         while let Some(arguments) = next {
             let mut child = sandbox.spawn(arguments);
-            if kills < wanted {
+            if !is_enough(kills, midway) {
                 std::thread::sleep(duration.mul_f64(moments.random()));
                 child.kill().unwrap();
             }
@@ -42,6 +50,7 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
                     Recovery::Resume(resume) => Some(resume),
                     Recovery::Needless => None,
                 };
+                midway += u32::from((1..all_steps).contains(&sandbox.steps()));
             } else {
                 assert!(
                     output.status.success(),
@@ -54,10 +63,12 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
             }
         }
         runs += 1;
-        assert_eq!(sandbox.digest("table"), expected, "after {kills} kills");
+        assert_eq!(sandbox.digest(), expected, "after {kills} kills");
         assert_eq!(sandbox.query("PRAGMA integrity_check"), ["ok"]);
     }
-    println!("{command}: {kills} kills in {runs} runs, each with the rows of an unbroken one");
+    println!(
+        "{command}: {kills} kills ({midway} in mid-battle) in {runs} runs, each with the rows of an unbroken one"
+    );
 }
 
 fn resuming(sandbox: &Sandbox, resume: &'static str) -> Recovery {

@@ -54,7 +54,7 @@ fn a_paused_and_lengthened_run_has_the_rows_of_an_unbroken_one() {
         "battle --resume",
         "battle --resume --ticks 60",
     ]);
-    assert_eq!(pieced.digest("table"), unbroken.digest("table"));
+    assert_eq!(pieced.digest(), unbroken.digest());
     pieced.fails("battle --resume 1 --ticks 50", 2, &["tick 60 already"]);
 }
 

@@ -68,8 +68,8 @@ fn a_person_gives_bad_counts_stops_and_resumes() {
     );
     terminal.ends(0, "Champion");
     assert_eq!(
-        sandbox.digest("table"),
-        Sandbox::after(&["battle --seed 7 --challengers 6"]).digest("table")
+        sandbox.digest(),
+        Sandbox::after(&["battle --seed 7 --challengers 6"]).digest()
     );
 }
 

@@ -30,13 +30,10 @@ fn the_course_files_import_once_and_an_edit_leaves_battles_their_fighters() {
     for size in 4..=19 {
         sandbox.ok(&format!("battle --challengers {size} --seed {size}"));
     }
-    let (before, standings) = (
-        sandbox.digest("table"),
-        sandbox.query("SELECT * FROM standings"),
-    );
+    let (before, standings) = (sandbox.digest(), sandbox.query("SELECT * FROM standings"));
     sandbox.ok(&importing("course/participants.txt"));
     sandbox.ok(&importing("course/SuperheroDataset.csv"));
-    assert_eq!(sandbox.digest("table"), before);
+    assert_eq!(sandbox.digest(), before);
 
     let edited = std::fs::read_to_string(real_data("course/participants.txt"))
         .unwrap()

@@ -278,30 +278,25 @@ impl Sandbox {
             .unwrap_or(0)
     }
 
-    /// A line for each table or view: its size, and a checksum of all in it but the times.
-    pub fn digest(&self, kind: &str) -> Vec<String> {
-        let tables = self.query(&format!(
-            "SELECT t.name, group_concat('[' || c.name || ']') FROM sqlite_schema t, pragma_table_info(t.name) c
-             WHERE t.type = '{kind}' AND (t.type = 'table' OR t.name NOT GLOB '_*') AND c.name NOT GLOB '*_at'
-             GROUP BY t.name"
-        ));
-        let digest = |(table, columns): (&str, &str)| {
-            let rows = self
-                .query(&format!("SELECT {columns} FROM {table}"))
-                .into_iter()
-                .sorted()
-                .collect_vec();
-            format!(
-                "{table}: {} rows, {:08x}",
-                rows.len(),
-                crc32fast::hash(rows.join("\n").as_bytes())
-            )
-        };
+    /// A line for each table, of all in it but the times.
+    pub fn digest(&self) -> Vec<String> {
+        let tables = self.query(
+            "SELECT t.name, group_concat('[' || c.name || ']')
+             FROM sqlite_schema t, pragma_table_info(t.name) c
+             WHERE t.type = 'table' AND c.name NOT GLOB '*_at' GROUP BY t.name",
+        );
+        let tables = tables.iter().filter_map(|table| table.split_once('|'));
         tables
-            .iter()
-            .filter_map(|table| table.split_once('|'))
-            .map(digest)
+            .map(|(table, columns)| self.digest_of(table, columns))
             .collect()
+    }
+
+    /// The size of a table or a view, and a checksum of these columns.
+    pub fn digest_of(&self, table: &str, columns: &str) -> String {
+        let mut rows = self.query(&format!("SELECT {columns} FROM {table}"));
+        rows.sort();
+        let checksum = crc32fast::hash(rows.join("\n").as_bytes());
+        format!("{table}: {} rows, {checksum:08x}", rows.len())
     }
 }
 

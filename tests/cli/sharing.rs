@@ -72,8 +72,8 @@ fn of_two_resumes_one_stops() {
     std::io::Write::write_all(slow.stdin.as_mut().unwrap(), b"y\n").unwrap();
     assert_says(&Outcome::of(slow).exits(1).stderr, &["another process"]);
     assert_eq!(
-        sandbox.digest("table"),
-        Sandbox::after(&["battle --seed 1"]).digest("table")
+        sandbox.digest(),
+        Sandbox::after(&["battle --seed 1"]).digest()
     );
 }
 

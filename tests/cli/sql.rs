@@ -1,5 +1,6 @@
 //! `tourney sql`, and the views as other clients see them.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use crate::sandbox::{Outcome, Sandbox, assert_says, piped, read_until};
@@ -16,6 +17,7 @@ fn one_of_everything() -> Sandbox {
 }
 
 #[test]
+#[ignore = "needs the sqlite3 shell on PATH"]
 fn the_sqlite3_shell_reads_every_view() {
     let sandbox = one_of_everything();
     let views =
@@ -47,36 +49,40 @@ fn the_schema_describes_every_column() {
     }
 }
 
+/// The stored tables that a query reads from one end. Its plan would name them only by their aliases.
+fn scanned_tables(sandbox: &Sandbox, query: &str) -> Vec<String> {
+    let database = sandbox.database();
+    let mut program = database.prepare(&format!("EXPLAIN {query}")).unwrap();
+    let steps = program.query_map([], |row| Ok((row.get(1)?, row.get(2)?, row.get(3)?)));
+    let steps: Vec<(String, i64, i64)> = steps.unwrap().try_collect().unwrap();
+    let is_scanned = |cursor| {
+        steps
+            .iter()
+            .any(|(code, own, _)| *own == cursor && ["Rewind", "Last"].contains(&&**code))
+    };
+    let opened = steps
+        .iter()
+        .filter(|(code, cursor, _)| code == "OpenRead" && is_scanned(*cursor));
+    let table_at = |page| {
+        sandbox.query(&format!(
+            "SELECT tbl_name FROM sqlite_schema WHERE rootpage = {page}"
+        ))
+    };
+    opened.flat_map(|(.., page)| table_at(page)).collect()
+}
+
 #[test]
 fn a_battle_id_reaches_the_key_of_every_history_table() {
     let sandbox = one_of_everything();
-    for view in [
-        "standings",
-        "matchups",
-        "rounds",
-        "combats",
-        "duels",
-        "ticks",
-        "agents",
-        "positions",
-        "obstacles",
-    ] {
-        let plan = sandbox.query(&format!(
-            "EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE battle_id = 2"
-        ));
-        // What is left to scan is a constant, or a subquery that has been narrowed to the battle.
-        let scans = |step: &&String| {
-            step.contains("|SCAN")
-                && !["subquery", "CONSTANT", "VALUES", "SCAN t", "SCAN d"]
-                    .iter()
-                    .any(|own| step.contains(own))
-        };
-        assert_eq!(plan.iter().find(scans), None, "{view}");
-        assert!(
-            plan.iter()
-                .any(|step| step.contains("PRIMARY KEY (battle_id=?)")),
-            "{view}: {plan:#?}"
-        );
+    assert_eq!(
+        scanned_tables(&sandbox, "SELECT * FROM ticks WHERE births = 2"),
+        ["_ticks"]
+    );
+    for view in
+        "standings matchups rounds combats duels ticks agents positions obstacles".split(' ')
+    {
+        let query = format!("SELECT * FROM {view} WHERE battle_id = 2");
+        assert_eq!(scanned_tables(&sandbox, &query), [""; 0], "{view}");
     }
 }
 

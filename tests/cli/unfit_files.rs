@@ -91,5 +91,5 @@ fn a_disk_that_takes_no_more_leaves_a_battle_that_resumes() {
     );
     assert!(sandbox.steps() > 0);
     sandbox.ok("battle --resume");
-    assert_eq!(sandbox.digest("table"), unbroken.digest("table"));
+    assert_eq!(sandbox.digest(), unbroken.digest());
 }

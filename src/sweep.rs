@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::engine::Plan;
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
+use crate::model::words::fold;
 use crate::model::words::thousands;
 use crate::model::{Battle, ExperimentId, Seed};
 use crate::recall;
@@ -110,9 +111,7 @@ pub fn settings(
         .filter_map(|variation| variation.0.first())
         .chain(fixed.iter().unique_by(|setting| &setting.key));
     let plain_key = |setting: &Override| {
-        setting
-            .key
-            .to_lowercase()
+        fold(&setting.key)
             .split('.')
             .filter(|part| !["params", "table", "rows"].contains(part))
             .join(".")

@@ -12,6 +12,7 @@ use super::shared::{files, flags};
 use crate::error::{Error, Result};
 use crate::import::{Import, known_classes};
 use crate::model::definition::Override;
+use crate::model::words::fold;
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
@@ -83,8 +84,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         .try_collect()?;
     if let Some(name) = files
         .iter()
-        .map(|file| file.roster.to_lowercase())
-        .duplicates()
+        .map(|file| &file.roster)
+        .duplicates_by(|name| fold(name))
         .next()
     {
         return Err(Error::usage(format!(

@@ -72,11 +72,20 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// A name with case taken out, which is how names are told apart everywhere.
+pub fn fold(name: &str) -> String {
+    folded(name).collect()
+}
+
 /// Whether two names are the same but for case.
 pub fn same_name(a: &str, b: &str) -> bool {
-    a.chars()
-        .flat_map(char::to_lowercase)
-        .eq(b.chars().flat_map(char::to_lowercase))
+    folded(a).eq(folded(b))
+}
+
+/// Σ has two small forms, of which `ς` ends a word.
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    let lower_case = name.chars().flat_map(char::to_lowercase);
+    lower_case.map(|c| if c == 'ς' { 'σ' } else { c })
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Chart, Section};
 use crate::error::{Error, Fault, Result};
 use crate::model::statistics::Estimate;
+use crate::model::words::fold;
 use crate::model::words::{count, percent, same_name};
 use crate::model::{Battle, Cell, Fighter, Roster, Table, Tally, Value, find_attribute, row};
 use crate::store::Store;
@@ -300,12 +301,10 @@ fn group_by_attributes(
             .filter_map(|&at| values.get(at))
             .filter(|value| **value != Value::Null)
             .map(Value::to_string);
-        let keys = present
-            .map(|text| (text.to_lowercase(), text))
-            .map(|(key, text)| {
-                spellings.entry(key.clone()).or_insert(text);
-                key
-            });
+        let keys = present.map(|text| (fold(&text), text)).map(|(key, text)| {
+            spellings.entry(key.clone()).or_insert(text);
+            key
+        });
         keys_by_seat.push(keys.unique().collect_vec());
     }
     if spellings.len() > MAX_GROUPS {

@@ -14,6 +14,7 @@ use super::layout::Layout;
 use super::typing::{Column, Typist, survey};
 use super::{Options, Reading, RowFault};
 use crate::error::Result;
+use crate::model::words::fold;
 use crate::model::words::{count, excerpt};
 use crate::model::{Attribute, AttributeType, CareerId, Draft, Entrant, Packed, RosterKind};
 
@@ -168,10 +169,10 @@ fn class_spellings<'a>(
     options: &'a Options,
     notes: &mut Vec<String>,
 ) -> FxHashMap<&'a str, &'a str> {
-    let mut by_lower_case: FxHashMap<String, &str> = options
+    let mut by_folded: FxHashMap<String, &str> = options
         .known_classes
         .iter()
-        .map(|class| (class.to_lowercase(), class.as_str()))
+        .map(|class| (fold(class), class.as_str()))
         .collect();
     let (mut spellings, mut unknown) = (FxHashMap::default(), Vec::new());
     for field in fields
@@ -181,7 +182,7 @@ fn class_spellings<'a>(
     {
         for (row, cell) in rows.iter().filter_map(|row| Some((row, field.cell(*row)?))) {
             spellings.entry(cell).or_insert_with(|| {
-                *by_lower_case.entry(cell.to_lowercase()).or_insert_with(|| {
+                *by_folded.entry(fold(cell)).or_insert_with(|| {
                     unknown.push((row.line(), cell));
                     cell
                 })

@@ -3,6 +3,8 @@
 use heck::ToSnakeCase;
 use itertools::Itertools;
 
+use crate::model::words::fold;
+
 pub const NAME: &str = "name";
 
 pub const CLASS: &str = "class";
@@ -32,12 +34,8 @@ const RESERVED: &str = "add all alter and as autoincrement between case cast che
     returning select set super table then to transaction true union unique update using values when where with";
 
 pub fn squash(title: &str) -> String {
-    let letters: String = title
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect();
-    letters.replace("colour", "color")
+    let letters: String = title.chars().filter(|c| c.is_alphanumeric()).collect();
+    fold(&letters).replace("colour", "color")
 }
 
 pub fn is_called(title: &str, wanted: &str) -> bool {

@@ -9,6 +9,7 @@ use super::file::{LookFile, ObstacleFile, Role, ScenarioFile, ShapeName, Species
 use super::{Breeding, Color, Consumer, Living, Obstacle, Scenario, Species, Sprite, Texture};
 use crate::error::{Error, Result};
 use crate::model::definition::{Override, Source};
+use crate::model::words::fold;
 use crate::model::words::{count, same_name, thousands};
 use crate::model::{Milli, Point, Shape, SpeciesId, UNIT};
 
@@ -54,12 +55,7 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
             Error::failed("there are none").hint("add a [[species]] with name, role and count"),
         ));
     }
-    if let Some(name) = file
-        .names()
-        .map(|name| name.to_lowercase())
-        .duplicates()
-        .next()
-    {
+    if let Some(name) = file.names().duplicates_by(|name| fold(name)).next() {
         return Err(Error::failed(format!("the name `{name}` is used twice"))
             .at(&source.origin)
             .hint("give each species and obstacle its own"));

@@ -10,6 +10,7 @@ use super::records::Seating;
 use super::{Store, Writer, now};
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
+use crate::model::words::same_name;
 use crate::model::{
     Batch, Battle, BattleId, BattleKind, ExperimentId, ObstacleEntry, Opening, Seat, Setup, Shape,
     Table,
@@ -79,26 +80,36 @@ pub(super) fn blocks_json(obstacle: &ObstacleEntry) -> String {
 
 impl Store {
     pub fn battle(&self, wanted: &BattleRef) -> Result<Battle> {
-        let (found, error) = match wanted {
-            BattleRef::Id(id) => (
-                self.battles("b.battle_id = ?", [id])?,
-                Error::failed(format!("there is no battle {id}")),
-            ),
-            BattleRef::Name(name) => {
-                let names: Vec<String> =
-                    self.all("SELECT name FROM _battles WHERE name NOTNULL", [], |row| {
-                        row.get(0)
-                    })?;
-                (
-                    self.battles("b.name = ?", [name])?,
-                    Error::failed(format!("there is no battle `{name}`")).suggest(name, names),
-                )
-            }
+        let unlisted =
+            |error: Error| error.hint("`tourney list battles` shows those that there are");
+        let id = match wanted {
+            BattleRef::Id(id) => *id,
+            BattleRef::Name(name) => match self.battle_called(name)? {
+                Some(id) => id,
+                None => {
+                    let names = self.battle_names()?.into_iter().map(|(_, name)| name);
+                    let error = Error::failed(format!("there is no battle `{name}`"));
+                    return Err(unlisted(error.suggest(name, names)));
+                }
+            },
         };
-        found
+        let found = self.battles("b.battle_id = ?", [id])?.pop();
+        found.ok_or_else(|| unlisted(Error::failed(format!("there is no battle {id}"))))
+    }
+
+    fn battle_names(&self) -> Result<Vec<(BattleId, String)>> {
+        let sql = "SELECT battle_id, name FROM _battles WHERE name NOTNULL";
+        self.all(sql, [], |row| row.try_into())
+    }
+
+    /// SQLite folds only A to Z, so a file may hold both `Été` and `été`. Each then finds its own.
+    fn battle_called(&self, name: &str) -> Result<Option<BattleId>> {
+        let namesakes = self
+            .battle_names()?
             .into_iter()
-            .next()
-            .ok_or_else(|| error.hint("`tourney list battles` shows those that there are"))
+            .filter(|(_, own)| same_name(own, name));
+        let nearest = namesakes.min_by_key(|(_, own)| !own.eq_ignore_ascii_case(name));
+        Ok(nearest.map(|(id, _)| id))
     }
 
     /// The latest battle, of this kind if one is given, that is no part of a sweep.
@@ -129,12 +140,11 @@ impl Store {
     }
 
     pub fn check_name_is_free(&self, name: &str) -> Result<()> {
-        match self.battles("b.name = ?", [name])?.first() {
-            Some(battle) => Err(Error::failed(format!(
-                "battle {} is already called `{name}`",
-                battle.id
-            ))
-            .hint("give --name another")),
+        match self.battle_called(name)? {
+            Some(id) => Err(
+                Error::failed(format!("battle {id} is already called `{name}`"))
+                    .hint("give --name another"),
+            ),
             None => Ok(()),
         }
     }

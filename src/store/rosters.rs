@@ -32,10 +32,11 @@ impl Store {
     }
 
     pub fn roster_called(&self, name: &str) -> Result<Option<Roster>> {
-        Ok(self
+        let namesakes = self
             .rosters()?
             .into_iter()
-            .find(|roster| same_name(&roster.name, name)))
+            .filter(|roster| same_name(&roster.name, name));
+        Ok(namesakes.min_by_key(|roster| roster.name != name))
     }
 
     /// Like [`Self::roster_called`], where the roster has to exist.

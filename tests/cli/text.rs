@@ -123,3 +123,15 @@ fn every_report_fits_eighty_columns_with_wide_names() {
         );
     }
 }
+
+#[test]
+fn names_are_found_in_any_case_in_any_script() {
+    let sandbox = Sandbox::after(&["battle --name Été"]);
+    assert_eq!(sandbox.ok("report été"), sandbox.ok("report 1"));
+    sandbox.fails("battle --name ÉTÉ", 1, &["battle 1 is already called"]);
+    sandbox.import("ΘΕΟΣ.csv", "name,class\nΔΙΑΣ,Mage\nΑΡΗΣ,Rogue\n");
+    assert_says(
+        &sandbox.ok("battle --roster θεος --pick διας αρης"),
+        &["ΔΙΑΣ", "ΑΡΗΣ"],
+    );
+}

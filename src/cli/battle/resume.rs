@@ -9,6 +9,7 @@ use crate::cli::shared::{flags, prompt, signals, terminal};
 use crate::engine::Plan;
 use crate::engine::landscape::Schedule;
 use crate::error::{Error, Result};
+use crate::model::words::same_name;
 use crate::model::{Battle, BattleKind};
 use crate::recall;
 use crate::report::landscape::Lifeline;
@@ -101,7 +102,7 @@ fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
                     || battle
                         .name
                         .as_ref()
-                        .is_some_and(|name| name.to_lowercase() == answer)
+                        .is_some_and(|name| same_name(name, answer))
             };
             let understand = |answer: &str| {
                 several

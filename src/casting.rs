@@ -145,7 +145,6 @@ impl<'a> Casting<'a> {
                 roster.name
             ))
         })?;
-        rules.check_pitfalls(&roster.attributes, &fighters, self.condition)?;
-        Cast::new(rules, &roster.attributes, fighters, self.condition)
+        Cast::inspected(rules, &roster.attributes, fighters, self.condition)
     }
 }

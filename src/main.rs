@@ -6,6 +6,7 @@ mod cli;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 mod engine;
 mod error;
+mod formula;
 mod import;
 mod model;
 mod narrate;

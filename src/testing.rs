@@ -51,8 +51,7 @@ pub fn cast(rules: Rules, csv: &str, condition: Option<&str>) -> Result<Cast> {
             values: entrant.values,
         });
     let fighters = fighters.collect_vec();
-    rules.check_pitfalls(&draft.attributes, &fighters, condition)?;
-    Cast::new(rules, &draft.attributes, fighters, condition)
+    Cast::inspected(rules, &draft.attributes, fighters, condition)
 }
 
 /// `scenario` is a built-in name, or a file's text.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::shared::cast::{tell_who_sits_out, try_pairs};
+use super::shared::cast::{try_pairs, warn_about};
 use super::shared::database::Database;
 use super::shared::printing::ReportArgs;
 use super::shared::{files, flags, terminal};
@@ -89,7 +89,10 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
         Ok(cast) => Arc::new(cast),
         Err(error) if args.roster.is_some() => return Err(error),
         Err(error) => {
-            rules.check_pitfalls(&[], &[], None)?;
+            rules
+                .inspect(&[], &[], None)?
+                .iter()
+                .for_each(terminal::show_warning);
             terminal::warn(format!(
                 "no roster suits these rules; with `{roster}`, {}",
                 error.cause
@@ -99,7 +102,7 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
             ]));
         }
     };
-    tell_who_sits_out(&cast);
+    warn_about(&cast);
     warn_of_likely_misspellings(&cast);
     let pairs = if args.roster.is_some() {
         describe_trial(&cast)?

@@ -1,6 +1,6 @@
 //! `tourney odds`.
 
-use super::shared::cast::{FieldArgs, SelectionArgs, tell_who_sits_out, usual_challengers};
+use super::shared::cast::{FieldArgs, SelectionArgs, usual_challengers, warn_about};
 use super::shared::database::{Database, choose_battle};
 use super::shared::printing::ReportArgs;
 use super::shared::{flags, terminal};
@@ -77,7 +77,7 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
     let pool = casting.pool(store)?;
     let roster = pool.roster.name.clone();
     let eligible = casting.cast(pool)?;
-    tell_who_sits_out(&eligible);
+    warn_about(&eligible);
     let (cast, drawn) = match args
         .selection
         .chosen(store)?

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::shared::cast::{FieldArgs, tell_who_sits_out, try_pairs};
+use super::shared::cast::{FieldArgs, try_pairs, warn_about};
 use super::shared::database::Database;
 use super::shared::printing::ReportArgs;
 use super::shared::{files, flags, prompt, signals, terminal};
@@ -214,7 +214,7 @@ fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
         ..
     }) = settings.first()
     {
-        tell_who_sits_out(cast);
+        warn_about(cast);
     }
     Ok(settings)
 }

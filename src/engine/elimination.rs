@@ -29,7 +29,7 @@ impl Elimination {
         let nodes = Seat::all(size).map(|seat| ring.push_back(seat)).collect();
         let standings = Seat::all(size).map(Standing::fresh).collect();
         Ok(Self {
-            referee: Referee::new(cast)?,
+            referee: Referee::new(cast, size as u64),
             seed,
             ring,
             nodes,

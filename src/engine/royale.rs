@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::error::Result;
-use crate::model::{Batch, ClassId, Combat, Matchup, Seat, Seed, Standing, Tally};
+use crate::model::{Batch, ClassId, Combat, Duel, Matchup, Seat, Seed, Standing, Tally};
 use crate::ring::{Node, Ring};
 use crate::rng::{Dice, Purpose};
 use crate::rules::{Cast, Referee};
@@ -47,7 +47,7 @@ impl Royale {
                     .collect(),
             ),
             classes: classes.count(),
-            referee: Referee::new(cast)?,
+            referee: Referee::new(cast.clone(), cast.pairs()),
         })
     }
 
@@ -93,13 +93,14 @@ impl Royale {
 
     pub fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let mut batch = Batch::after(self.combats);
-        while let Some((head, foe)) = self.next_pair().filter(|_| batch.has_room(max_steps)) {
-            match self.fight(head, foe) {
-                Ok(combat) => batch.combats.push(combat),
+        while self.next_pair().is_some() && batch.has_room(max_steps) {
+            let fought = self.fight(max_steps - batch.steps(), &mut batch.combats);
+            batch.steps_after = self.combats;
+            match fought {
+                Ok(()) => {}
                 Err(error) if batch.steps() == 0 => return Err(error),
                 Err(_) => break,
             }
-            batch.steps_after = self.combats;
         }
         if self.next_pair().is_none() {
             let ranked = ranking(self.standings());
@@ -124,28 +125,58 @@ impl Royale {
         Some((head, self.ring.clockwise(self.last_foe.unwrap_or(head))))
     }
 
-    fn fight(&mut self, head: Node, foe: Node) -> Result<Combat> {
-        let (combat, seed) = (self.combats + 1, self.seed);
-        let (a, b) = (self.ring[head], self.ring[foe]);
-        let duel = self.referee.duel(a, b, |most| {
-            Referee::roll(&mut Dice::new(seed, Purpose::Luck, combat), most)
-        })?;
+    /// The next pairs, in their order, if all go as they should.
+    fn upcoming(&self) -> impl Iterator<Item = [Seat; 2]> {
+        let following = |&(head, foe): &(Node, Node)| {
+            let is_last = |node| self.ring.tail() == Some(node);
+            let next_head = self.ring.clockwise(head);
+            match is_last(foe) {
+                false => Some((head, self.ring.clockwise(foe))),
+                true if is_last(next_head) => None,
+                true => Some((next_head, self.ring.clockwise(next_head))),
+            }
+        };
+        std::iter::successors(self.next_pair(), following)
+            .map(|(head, foe)| [self.ring[head], self.ring[foe]])
+    }
+
+    /// Fights one block of combats, of at most `most`, or as many as come before a faulty one.
+    fn fight(&mut self, most: u64, combats: &mut Vec<Combat>) -> Result<()> {
+        let mut pairs = Vec::with_capacity(Referee::BLOCK);
+        pairs.extend(
+            self.upcoming()
+                .take(most.min(Referee::BLOCK as u64) as usize),
+        );
+        let (first, seed, start) = (self.combats + 1, self.seed, combats.len());
+        let roll_luck = |at: usize, most| {
+            Referee::roll(&mut Dice::new(seed, Purpose::Luck, first + at as u64), most)
+        };
+        let mut numbers = first..;
+        let outcome = self.referee.duels(&pairs, roll_luck, |duel| {
+            combats.extend(numbers.next().map(|combat| Combat { combat, duel }));
+        });
+        combats[start..]
+            .iter()
+            .for_each(|combat| self.count(&combat.duel));
+        outcome
+    }
+
+    /// Enters the next combat in the tallies, and moves on along the ring.
+    fn count(&mut self, duel: &Duel) {
         let (of_a, of_b) = duel.tallies();
-        for (me, other, tally) in [(a, b, of_a), (b, a, of_b)] {
-            let pair = self.pair(
-                self.referee.cast().class(me),
-                self.referee.cast().class(other),
-            );
+        for (me, other, tally) in [(duel.a, duel.b, of_a), (duel.b, duel.a, of_b)] {
+            let cast = self.referee.cast();
+            let pair = self.pair(cast.class(me), cast.class(other));
             self.standings.edit(me.index()).tally += tally;
             self.matchups.edit(pair).tally += tally;
         }
-        self.combats = combat;
-        self.last_foe = Some(foe);
-        if self.ring.tail() == Some(foe) {
-            self.ring.remove(head);
-            self.last_foe = None;
+        self.combats += 1;
+        if let Some((head, foe)) = self.next_pair() {
+            self.last_foe = Some(foe).filter(|_| self.ring.tail() != Some(foe));
+            if self.last_foe.is_none() {
+                self.ring.remove(head);
+            }
         }
-        Ok(Combat { combat, duel })
     }
 
     fn pair(&self, class: ClassId, foe: ClassId) -> usize {

@@ -75,7 +75,7 @@ impl Question {
         sampling: Sampling,
         progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
     ) -> Result<Odds> {
-        let mut referee = Referee::new(self.cast.clone())?;
+        let mut referee = Referee::new(self.cast.clone(), 0);
         if let Some(groups) = self.exact_groups(&referee).filter(|_| !sampling.is_forced) {
             let chances = exact::solve(&mut referee, &groups, self.drawn)?;
             return Ok(self.summarise(Method::Exact, 0, &chances, Estimate::exact));

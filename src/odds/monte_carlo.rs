@@ -22,11 +22,13 @@ pub fn sample(
         .map(|_| AtomicU64::new(0))
         .collect();
     let next_block = AtomicU64::new(0);
-    // One task for each thread, so that each keeps one referee and what it has worked out.
+    let duels = trials.saturating_mul(question.drawn as u64);
+    let referee = Referee::new(question.cast.clone(), duels);
+    // One task for each thread, so that the referee is copied no more than it must be.
     (0..rayon::current_num_threads())
         .into_par_iter()
         .try_for_each(|_| {
-            let mut referee = Referee::new(question.cast.clone())?;
+            let mut referee = referee.clone();
             loop {
                 let first = next_block.fetch_add(BLOCK, Ordering::Relaxed);
                 if first >= trials {

@@ -103,12 +103,8 @@ fn class_counts_and_subsets_agree() {
             .iter()
             .map(|seat| vec![*seat])
             .collect_vec();
-        let by_subsets = exact::solve(
-            &mut Referee::new(question.cast.clone()).unwrap(),
-            &singly,
-            drawn,
-        )
-        .unwrap();
+        let by_subsets =
+            exact::solve(&mut Referee::new(question.cast.clone(), 0), &singly, drawn).unwrap();
         assert_close(&by_subsets, &chances(&exact(&question)), 1e-10);
     }
 }

@@ -3,15 +3,12 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use rusqlite::types::Value as SqlValue;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Rules;
-use super::calculator::Calculator;
-use super::columns::{self, Column};
 use super::file::Table;
-use super::formula::{Formula, Input, Purpose};
+use super::{Rules, in_where};
 use crate::error::{Error, Result};
+use crate::formula::{Formula, Sheet, Value};
 use crate::model::words::count;
 use crate::model::{Attribute, ClassId, Fighter, FighterRef, Seat, Seed};
 use crate::rng::{self, Dice};
@@ -33,8 +30,9 @@ pub struct Cast {
     pub sitting_out: Vec<Fighter>,
     /// Those whom the condition left out.
     filtered_out: Vec<Fighter>,
-    column_names: Vec<String>,
-    pub(super) columns: Vec<Column>,
+    /// Of what in the formulas is hardly what was meant.
+    pub warnings: Vec<Error>,
+    pub(super) sheet: Sheet,
 }
 
 impl Cast {
@@ -46,12 +44,7 @@ impl Cast {
         condition: Option<&str>,
     ) -> Result<Self> {
         rules.fit(attributes)?;
-        let calculator = Calculator::new(&rules)?;
-        let in_where = |error: Error| error.at("--where");
-        let condition = condition
-            .map(|text| Formula::new(text, Purpose::Condition, &rules.file))
-            .transpose()
-            .map_err(in_where)?;
+        let condition = rules.condition(condition)?;
         let in_condition = condition
             .iter()
             .flat_map(Formula::attributes)
@@ -62,26 +55,28 @@ impl Cast {
             .unique()
             .collect_vec();
         // The rules fit, so an unknown attribute can only be the condition's.
-        let columns = columns::read(&column_names, attributes, &fighters).map_err(|error| {
+        let sheet = Sheet::read(column_names, attributes, &fighters).map_err(|error| {
             if condition.is_some() {
                 in_where(error).hint("write text in 'single quotes'")
             } else {
                 error
             }
         })?;
-        let (classes, sitting_out, filtered_out) = Default::default();
+
         let mut cast = Self {
             rules,
             fighters,
-            classes,
-            sitting_out,
-            filtered_out,
-            column_names,
-            columns,
+            classes: Vec::new(),
+            sitting_out: Vec::new(),
+            filtered_out: Vec::new(),
+            warnings: Vec::new(),
+            sheet,
         };
 
         if let Some(condition) = condition {
-            let holds = cast.test(&condition, &calculator).map_err(in_where)?;
+            let holds = condition
+                .test(&cast.rules.vocabulary, &cast.sheet)
+                .map_err(in_where)?;
             cast.filtered_out =
                 cast.keep(&holds.into_iter().positions(|holds| holds).collect_vec());
         }
@@ -89,16 +84,38 @@ impl Cast {
             .rules
             .needs()
             .iter()
-            .map(|need| &cast.columns[cast.column(need)])
+            .map(|need| cast.sheet.attribute(need))
             .collect_vec();
         let is_complete = |&fighter: &usize| {
             needed
                 .iter()
-                .all(|column| *column.value(fighter) != SqlValue::Null)
+                .all(|column| *column.value(fighter) != Value::Null)
         };
         cast.sitting_out = cast.keep(&(0..cast.size()).filter(is_complete).collect_vec());
-        cast.classes = cast.classify(&calculator)?;
+        cast.classes = cast.classify()?;
+        let names = cast
+            .rules
+            .file
+            .class
+            .iter()
+            .map(|class| class.name.as_str());
+        let classes = cast.classes.iter().map(|class| class.0.into());
+        cast.sheet.set_classes(names, classes.collect());
         Ok(cast)
+    }
+
+    /// Like [`Self::new`], for a new battle, whose formulas are held to more than having a value.
+    pub fn inspected(
+        rules: Rules,
+        attributes: &[Attribute],
+        fighters: Vec<Fighter>,
+        condition: Option<&str>,
+    ) -> Result<Self> {
+        let warnings = rules.inspect(attributes, &fighters, condition)?;
+        Ok(Self {
+            warnings,
+            ..Self::new(rules, attributes, fighters, condition)?
+        })
     }
 
     pub fn size(&self) -> usize {
@@ -128,21 +145,7 @@ impl Cast {
 
     /// The rows and columns of tables that no fighter and no class goes by.
     pub fn unused_table_keys(&self) -> Vec<&str> {
-        let texts = self
-            .columns
-            .iter()
-            .flat_map(|column| &column.distinct)
-            .filter_map(|value| match value {
-                SqlValue::Text(text) => Some(text.clone()),
-                _ => None,
-            });
-        let classes = self
-            .rules
-            .file
-            .class
-            .iter()
-            .map(|class| class.name.to_lowercase());
-        let used: FxHashSet<String> = texts.chain(classes).collect();
+        let used: FxHashSet<&str> = self.sheet.texts().collect();
         let keys = self
             .rules
             .file
@@ -150,7 +153,7 @@ impl Cast {
             .values()
             .flat_map(Table::keys)
             .map(String::as_str);
-        keys.filter(|key| key.parse::<f64>().is_err() && !used.contains(&key.to_lowercase()))
+        keys.filter(|key| key.parse::<f64>().is_err() && !used.contains(&*key.to_lowercase()))
             .unique()
             .collect()
     }
@@ -219,15 +222,6 @@ impl Cast {
         checksum.finalize()
     }
 
-    /// The position in `columns` of an attribute that the rules use.
-    pub(super) fn column(&self, name: &str) -> usize {
-        let name = name.to_lowercase();
-        self.column_names
-            .iter()
-            .position(|known| *known == name)
-            .expect("every attribute in use has a column")
-    }
-
     fn find(&self, pick: &FighterRef) -> Result<usize> {
         pick.find(&self.fighters, Fighter::sketch).map_err(|error| {
             let among = |others: &[Fighter]| {
@@ -268,56 +262,17 @@ impl Cast {
             .iter()
             .filter_map(|&fighter| self.classes.get(fighter).copied())
             .collect();
-        self.columns = self
-            .columns
-            .iter()
-            .map(|column| column.select(kept))
-            .collect();
+        self.sheet = self.sheet.select(kept);
         all.into_iter().flatten().collect()
     }
 
-    /// Whether a condition holds for each fighter. Fighters that look alike to it share one evaluation.
-    fn test(&self, condition: &Formula, calculator: &Calculator) -> Result<Vec<bool>> {
-        calculator.check(&condition.sql)?;
-        let columns = condition
-            .attributes()
-            .map(|name| &self.columns[self.column(name)])
-            .collect_vec();
-        let mut known: FxHashMap<Vec<u32>, bool> = FxHashMap::default();
-        let mut codes = Vec::new();
-        let test = |fighter: usize| {
-            codes.clear();
-            codes.extend(columns.iter().map(|column| column.codes[fighter]));
-            if let Some(holds) = known.get(&codes) {
-                return Ok(*holds);
-            }
-            let inputs = condition.inputs.iter().map(|input| match input {
-                Input::Attribute(_, name) => self.columns[self.column(name)].value(fighter).clone(),
-                Input::Param(value) => SqlValue::Real(*value),
-                Input::Class(_) | Input::Super | Input::Incoming => SqlValue::Null,
-            });
-            let holds = match calculator.evaluate(&condition.sql, inputs)? {
-                SqlValue::Null => false,
-                SqlValue::Integer(number) => number != 0,
-                SqlValue::Real(number) => number != 0.0,
-                SqlValue::Text(_) | SqlValue::Blob(_) => {
-                    return Err(Error::failed("the condition gives text, not true or false")
-                        .hint("compare it with something, as in alignment = 'good'"));
-                }
-            };
-            known.insert(codes.clone(), holds);
-            Ok(holds)
-        };
-        (0..self.size()).map(test).collect()
-    }
-
-    fn classify(&self, calculator: &Calculator) -> Result<Vec<ClassId>> {
+    fn classify(&self) -> Result<Vec<ClassId>> {
         let rules = &self.rules;
         let test = |id: ClassId| {
             let holds = rules.classes[id.index()]
                 .when
                 .as_ref()
-                .map(|when| self.test(when, calculator));
+                .map(|when| when.test(&rules.vocabulary, &self.sheet));
             holds
                 .transpose()
                 .map_err(|error| rules.blame(error, id, "when"))

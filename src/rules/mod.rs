@@ -1,29 +1,28 @@
 //! Rules decide one duel. They are read from TOML, sort fighters into classes, and referee.
 
-mod calculator;
+mod blows;
 mod cast;
-mod columns;
 mod file;
-mod formula;
-mod pitfalls;
+mod recipe;
 mod referee;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod verdict;
+
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use self::calculator::Calculator;
 pub use self::cast::{Cast, Selection};
 use self::file::{ClassFile, RulesFile};
-use self::formula::{Formula, Purpose};
+use crate::formula::{self, Formula, Inspector, Purpose, Vocabulary};
+
 pub use self::referee::{Referee, Ruling};
 pub use self::verdict::Verdict;
 use crate::error::{Error, Result};
 use crate::model::definition::{Override, Source, to_toml};
-use crate::model::words::same_name;
-use crate::model::{Attribute, ClassEntry, ClassId, find_attribute};
+use crate::model::words::{fold, same_name};
+use crate::model::{Attribute, ClassEntry, ClassId, Fighter, find_attribute};
 
 pub const BUILT_IN: [(&str, &str); 3] = [
     ("classic", include_str!("../../data/rules/classic.toml")),
@@ -39,6 +38,7 @@ const MAX_LUCK: i64 = 1_000_000;
 pub struct Rules {
     source: Source,
     file: RulesFile,
+    vocabulary: Arc<Vocabulary>,
     classes: Vec<Class>,
 }
 
@@ -61,18 +61,6 @@ impl Class {
     }
 }
 
-impl Purpose {
-    const ALL: [Self; 3] = [Self::Condition, Self::Attack, Self::Defend];
-
-    fn key(self) -> &'static str {
-        match self {
-            Self::Condition => "when",
-            Self::Attack => "attack",
-            Self::Defend => "defend",
-        }
-    }
-}
-
 impl Rules {
     pub fn built_in(name: &str) -> Result<Source> {
         Source::built_in("rules", name, &BUILT_IN)
@@ -83,10 +71,12 @@ impl Rules {
         settings.iter().try_for_each(|setting| file.set(setting))?;
         let mut rules = Self {
             source,
+            vocabulary: Arc::default(),
             file,
             classes: Vec::new(),
         };
         rules.check_settings()?;
+        rules.vocabulary = rules.vocabulary().into();
         rules.classes = rules
             .class_ids()
             .map(|class| rules.compile_class(class))
@@ -94,12 +84,6 @@ impl Rules {
         rules
             .class_ids()
             .try_for_each(|class| rules.check_inheritance(class))?;
-        let calculator = Calculator::new(&rules)?;
-        for (class, purpose, formula) in rules.formulas() {
-            calculator
-                .check(&formula.sql)
-                .map_err(|error| rules.blame(error, class, purpose.key()))?;
-        }
         Ok(rules)
     }
 
@@ -174,6 +158,35 @@ impl Rules {
         Ok(())
     }
 
+    /// Checks every formula, and a `--where`, for what cannot be meant. Returns warnings.
+    pub fn inspect(
+        &self,
+        attributes: &[Attribute],
+        fighters: &[Fighter],
+        condition: Option<&str>,
+    ) -> Result<Vec<Error>> {
+        let mut warnings = Vec::new();
+        let mut inspect = |formula: &Formula, place: &dyn Fn(Error) -> Error| {
+            let inspector = Inspector {
+                formula,
+                vocabulary: &self.vocabulary,
+                attributes,
+                fighters,
+            };
+            inspector
+                .inspect()
+                .map(|found| warnings.extend(found.into_iter().map(place)))
+                .map_err(place)
+        };
+        for (class, purpose, formula) in self.formulas() {
+            inspect(formula, &|error| self.blame(error, class, purpose.key()))?;
+        }
+        if let Some(condition) = self.condition(condition)? {
+            inspect(&condition, &in_where)?;
+        }
+        Ok(warnings)
+    }
+
     /// How many of the attributes that the rules use a roster lacks.
     pub fn lacking_in(&self, attributes: &[Attribute]) -> usize {
         self.attributes()
@@ -194,6 +207,39 @@ impl Rules {
             .chain(self.needs().iter().map(String::as_str))
             .map(str::to_lowercase)
             .unique()
+    }
+
+    /// The `--where`, if there is one.
+    fn condition(&self, text: Option<&str>) -> Result<Option<Formula>> {
+        let parse = |text| Formula::new(text, Purpose::Condition, &self.vocabulary);
+        text.map(parse).transpose().map_err(in_where)
+    }
+
+    /// Is made before the classes are checked, so it passes over what is wrong with them.
+    fn vocabulary(&self) -> Vocabulary {
+        let mut vocabulary = Vocabulary::default();
+        for (name, value) in &self.file.params {
+            vocabulary.add_param(name, *value);
+        }
+        for (name, written) in &self.file.table {
+            let mut table = formula::Table::new(name, written.default);
+            for (row, cells) in &written.rows {
+                cells
+                    .iter()
+                    .for_each(|(column, value)| table.set(row, column, *value));
+            }
+            vocabulary.add_table(table);
+        }
+        let classes = &self.file.class;
+        let parent = |class: &&ClassFile| {
+            let name = class.extends.as_ref()?;
+            classes.iter().find(|other| same_name(&other.name, name))
+        };
+        for class in classes {
+            let lineage = std::iter::successors(Some(class), parent).take(MAX_DEPTH);
+            vocabulary.add_class(&class.name, lineage.map(|class| class.name.as_str()));
+        }
+        vocabulary
     }
 
     fn formulas(&self) -> impl Iterator<Item = (ClassId, Purpose, &Formula)> {
@@ -263,19 +309,9 @@ impl Rules {
             .keys()
             .map(|name| ("params", name))
             .chain(table.keys().map(|name| ("table", name)));
-        let mut taken = ["me", "foe", "super", "incoming", "luck", "verdict"]
-            .map(String::from)
-            .to_vec();
-        taken.extend(
-            formula::KEYWORDS
-                .into_iter()
-                .chain(formula::FUNCTIONS)
-                .map(String::from),
-        );
+        let mut taken = ["luck", "verdict"].map(String::from).to_vec();
         for (section, name) in names {
-            let is_word =
-                name.chars().all(tokens::is_word_char) && name.starts_with(char::is_alphabetic);
-            if !is_word || taken.contains(&name.to_lowercase()) {
+            if !formula::can_be_a_name(name) || taken.contains(&fold(name)) {
                 let hint =
                     "use letters, digits and _, and a word that formulas do not have already";
                 return refuse(
@@ -284,7 +320,7 @@ impl Rules {
                     hint,
                 );
             }
-            taken.push(name.to_lowercase());
+            taken.push(fold(name));
         }
         let cells = table.iter().flat_map(|(name, table)| {
             let values = table
@@ -324,7 +360,7 @@ impl Rules {
         let formula = |text: &Option<String>, purpose: Purpose| {
             let compiled = text
                 .as_ref()
-                .map(|text| Formula::new(text, purpose, &self.file));
+                .map(|text| Formula::new(text, purpose, &self.vocabulary));
             compiled
                 .transpose()
                 .map_err(|error| self.blame(error, id, purpose.key()))
@@ -383,6 +419,10 @@ impl Rules {
             Err(_) => Ok(()),
         }
     }
+}
+
+fn in_where(error: Error) -> Error {
+    error.at("--where")
 }
 
 fn find_class(classes: &[ClassFile], name: &str) -> Result<ClassId> {

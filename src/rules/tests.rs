@@ -8,7 +8,7 @@ use crate::testing::{cast, rules, seeded};
 const PAIR: &str = "name,might,side,luckless\nAda,85,Good,\nBo,40,BAD,3\n";
 
 fn duel(text: &str, assignments: &[&str], csv: &str) -> Result<Duel> {
-    Referee::new(cast(rules(text, assignments)?, csv, None)?.into())?.duel(
+    Referee::new(cast(rules(text, assignments)?, csv, None)?.into(), 1).duel(
         Seat(1),
         Seat(2),
         |most| [most, 0],
@@ -357,25 +357,88 @@ fn a_stored_definition_loads_as_the_same_rules() {
 }
 
 #[test]
-fn remembered_results_equal_fresh_ones() {
-    let heroes =
-        std::sync::Arc::new(cast(rules("heroes", &[]).unwrap(), SAMPLES[1].2, None).unwrap());
-    let pairs = (1..=heroes.size() as u32)
-        .map(Seat)
-        .array_combinations::<2>()
+fn duels_in_blocks_and_one_by_one_have_the_blows_of_a_plain_walk() {
+    let heroes = Arc::new(cast(rules("heroes", &[]).unwrap(), SAMPLES[1].2, None).unwrap());
+    let pairs = Seat::all(heroes.size())
+        .collect_vec()
+        .into_iter()
+        .array_combinations()
         .collect_vec();
-    // Met in the opposite order, the two referees remember different things at each pair.
-    let [mut first, mut second] = [(); 2].map(|()| Referee::new(heroes.clone()).unwrap());
-    let forward = pairs
-        .iter()
-        .map(|[a, b]| first.duel(*a, *b, |_| [0; 2]).unwrap())
-        .collect_vec();
-    let backward = pairs
-        .iter()
-        .rev()
-        .map(|[a, b]| second.duel(*a, *b, |_| [0; 2]).unwrap())
-        .collect_vec();
-    assert!(forward.iter().eq(backward.iter().rev()));
+    let walker = blows::Calculator::new(heroes.clone(), 0);
+    for expected_duels in [0, 1_000_000] {
+        let mut referee = Referee::new(heroes.clone(), expected_duels);
+        let mut in_a_block = Vec::new();
+        referee
+            .duels(&pairs, |_, _| [0; 2], |duel| in_a_block.push(duel))
+            .unwrap();
+        assert_eq!(in_a_block.len(), pairs.len());
+        for (&[a, b], duel) in pairs.iter().zip(in_a_block) {
+            assert_eq!(duel.blows, Some(walker.walk(a, b).unwrap()));
+            assert_eq!(duel, referee.duel(a, b, |_| [0; 2]).unwrap());
+        }
+    }
+}
+
+#[test]
+fn text_used_as_a_number_is_refused_wherever_it_comes_from() {
+    for (attack, phrase) in [
+        ("me.name + 1", "`name` is used as a number"),
+        (
+            "iif(me.might > 1, foe.name, 2) * 2",
+            "`name` is used as a number",
+        ),
+        ("foe.class > 3", "`class` is used as a number"),
+        ("me.might * 'ten'", "`ten`, in quotes, is used"),
+        ("(me.side || 'x') + 1", "what `||` gives is used"),
+        ("max(me.side, 0)", "Ada has `Good`"),
+        ("me.might + 1 > '80'", "compared with the text `80`"),
+    ] {
+        assert_says(
+            duel(&one_class(attack), &[], PAIR),
+            &["`attack` of class Any", phrase],
+        );
+    }
+}
+
+#[test]
+fn a_class_that_nobody_has_and_a_joined_real_are_warned_of() {
+    let warnings = |attack| {
+        let cast = cast(rules(&one_class(attack), &[]).unwrap(), PAIR, None).unwrap();
+        cast.warnings.iter().join("\n")
+    };
+    for (attack, phrase) in [
+        ("foe.class = 'Anny'", "did you mean `Any`"),
+        (
+            "me.class NOT IN ('any', 'Anny')",
+            "there is no class `anny`",
+        ),
+        (
+            "CASE foe.class WHEN 'Anny' THEN 1 ELSE 0 END",
+            "there is no class",
+        ),
+        (
+            "grudge('tier' || me.might, 'bad')",
+            "CAST(me.might AS INTEGER)",
+        ),
+    ] {
+        assert!(
+            warnings(attack).contains(phrase),
+            "{attack}: {}",
+            warnings(attack)
+        );
+    }
+    for attack in [
+        "foe.class = 'ANY'",
+        "grudge('tier' || CAST(me.might AS INTEGER), me.side || 'x')",
+    ] {
+        assert_eq!(warnings(attack), "");
+    }
+}
+
+#[test]
+fn is_a_finds_a_class_that_ends_in_a_sigma() {
+    let text = "[[class]]\nname = 'ΘΕΟΣ'\nattack = \"is_a(foe.class, 'ΘΕΟΣ') + is_a(me.class, 'θεοσ')\"\ndefend = '0'";
+    assert_eq!(duel(text, &[], PAIR).unwrap().blows.unwrap().a_attack, 2);
 }
 
 proptest! {
@@ -396,12 +459,12 @@ proptest! {
     }
 
     #[test]
-    fn a_jumble_of_tokens_is_refused_or_decides_between_the_pair(
+    fn a_jumble_of_tokens_that_is_refused_is_blamed_on_its_formula(
         attack in r"( ?(me\.|foe\.|might|side|super|max|is_a|grudge|cast|as|in|'a'|'|é|1e|[0-9(),.+*/<=-])){1,9}"
     ) {
-        match duel(&one_class(&attack), &[], PAIR) {
-            Ok(duel) => prop_assert!(duel.blows.unwrap().a_attack >= 0),
-            Err(error) => prop_assert!(error.to_string().contains("my.toml"), "{error}"),
+        if let Err(error) = duel(&one_class(&attack), &[], PAIR) {
+            prop_assert!(error.cause.contains("my.toml"), "{error}");
+            prop_assert!(!error.cause.contains("?1") && !error.cause.contains("table_"), "{error}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Args;
 use super::play::Ready;
 use crate::casting::Pool;
-use crate::cli::shared::cast::{tell_who_sits_out, usual_challengers};
+use crate::cli::shared::cast::{usual_challengers, warn_about};
 use crate::cli::shared::database::Database;
 use crate::cli::shared::{files, prompt, signals};
 use crate::engine::Plan;
@@ -87,7 +87,7 @@ fn plan_duels(args: &Args, kind: BattleKind, seed: Seed, database: &Database) ->
     let pool = casting.pool(&store)?;
     let (mut roster, is_stored) = (pool.roster.clone(), pool.is_stored);
     let eligible = casting.cast(pool)?;
-    tell_who_sits_out(&eligible);
+    warn_about(&eligible);
     let selection = match args.selection.chosen(&store)? {
         Some(selection) => selection,
         None if is_ring && args.may_ask() => Selection::Drawn(ask_for_size(&eligible)?),

@@ -101,7 +101,8 @@ pub fn usual_challengers(cast: &Cast) -> usize {
     USUAL_CHALLENGERS.min(cast.size())
 }
 
-pub fn tell_who_sits_out(cast: &Cast) {
+pub fn warn_about(cast: &Cast) {
+    cast.warnings.iter().for_each(terminal::show_warning);
     let out = &cast.sitting_out;
     if !out.is_empty() {
         let names = first_few(out.iter().map(|fighter| &fighter.name), 3);
@@ -116,5 +117,5 @@ pub fn tell_who_sits_out(cast: &Cast) {
 /// See [`Referee::try_pairs`].
 pub fn try_pairs(cast: &Arc<Cast>) -> Result<Option<usize>> {
     let bar = terminal::progress("Trying pairs", cast.size() as u64);
-    Referee::new(cast.clone())?.try_pairs(|| bar.inc(1))
+    Referee::try_pairs(cast, || bar.inc(1))
 }

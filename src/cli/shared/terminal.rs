@@ -74,6 +74,15 @@ pub fn warn(text: impl AsRef<str>) {
 
 pub fn show_error(error: &Error) {
     remark("error: ", Style::new().red().bold(), &error.cause);
+    explain(error);
+}
+
+pub fn show_warning(warning: &Error) {
+    warn(&warning.cause);
+    explain(warning);
+}
+
+fn explain(error: &Error) {
     error.details.iter().for_each(|line| detail(line));
     error
         .hints

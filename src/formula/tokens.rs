@@ -52,6 +52,11 @@ pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>> {
     Ok(tokens)
 }
 
+/// The text that a [`Token::Text`] stands for.
+pub fn unquote(quoted: &str) -> String {
+    quoted[1..quoted.len() - 1].replace("''", "'")
+}
+
 pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }

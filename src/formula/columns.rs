@@ -1,0 +1,166 @@
+//! What formulas read of many fighters, a column at a time.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Value;
+use super::tree::Field;
+use crate::error::Result;
+use crate::model::{self, Attribute, Fighter, find_attribute};
+
+/// One attribute of many fighters. Fighters with equal codes look the same to a formula.
+#[derive(Default)]
+pub struct Column {
+    pub(super) codes: Vec<u32>,
+    /// By code. Text is in lower case.
+    pub(super) distinct: Arc<[Value]>,
+    /// By code, with NaN for NULL. `None` if any value is text.
+    pub(super) numbers: Option<Arc<[f64]>>,
+}
+
+impl Column {
+    fn new(codes: Vec<u32>, distinct: Vec<Value>) -> Self {
+        let number = |value: &Value| match value {
+            Value::Null => Some(f64::NAN),
+            _ => value.number(),
+        };
+        Self {
+            codes,
+            numbers: distinct.iter().map(number).collect(),
+            distinct: distinct.into(),
+        }
+    }
+
+    pub fn value(&self, fighter: usize) -> &Value {
+        &self.distinct[self.codes[fighter] as usize]
+    }
+
+    fn select(&self, fighters: &[usize]) -> Self {
+        Self {
+            codes: fighters.iter().map(|&at| self.codes[at]).collect(),
+            distinct: self.distinct.clone(),
+            numbers: self.numbers.clone(),
+        }
+    }
+}
+
+/// The columns of some fighters.
+#[derive(Clone)]
+pub struct Sheet {
+    size: usize,
+    /// By their names in lower case.
+    attributes: FxHashMap<String, Arc<Column>>,
+    classes: Option<Arc<Column>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Null,
+    Number(u64),
+    Text(String),
+}
+
+impl Sheet {
+    /// One column for each name, which is an attribute or `name` itself.
+    pub fn read(
+        names: Vec<String>,
+        attributes: &[Attribute],
+        fighters: &[Fighter],
+    ) -> Result<Self> {
+        let position = |name: &String| {
+            (name != "name")
+                .then(|| find_attribute(attributes, name))
+                .transpose()
+        };
+        let positions: Vec<Option<usize>> = names.iter().map(position).try_collect()?;
+        let mut coders = names.iter().map(|_| Coder::default()).collect_vec();
+        for fighter in fighters {
+            let values = fighter.values.unpack()?;
+            for (position, coder) in positions.iter().zip(&mut coders) {
+                coder.push(match position.map(|position| values.get(position)) {
+                    None => Identity::Text(fighter.name.to_lowercase()),
+                    Some(Some(model::Value::Text(text))) => Identity::Text(text.to_lowercase()),
+                    Some(Some(model::Value::Number(number))) => Identity::Number(number.to_bits()),
+                    Some(Some(model::Value::Null) | None) => Identity::Null,
+                });
+            }
+        }
+        let columns = coders
+            .into_iter()
+            .map(|coder| Arc::new(Column::new(coder.codes, coder.distinct)));
+        Ok(Self {
+            size: fighters.len(),
+            attributes: names.into_iter().zip(columns).collect(),
+            classes: None,
+        })
+    }
+
+    /// Gives `me.class` and `foe.class` their values: for each fighter, a position among `names`.
+    pub fn set_classes<'a>(&mut self, names: impl Iterator<Item = &'a str>, classes: Vec<u32>) {
+        let names = names.map(|name| Value::Text(name.to_lowercase().into()));
+        self.classes = Some(Arc::new(Column::new(classes, names.collect())));
+    }
+
+    /// The sheet of only these fighters, in their order.
+    pub fn select(&self, fighters: &[usize]) -> Self {
+        let select = |column: &Arc<Column>| Arc::new(column.select(fighters));
+        let attributes = self.attributes.iter();
+        Self {
+            size: fighters.len(),
+            attributes: attributes
+                .map(|(name, column)| (name.clone(), select(column)))
+                .collect(),
+            classes: self.classes.as_ref().map(select),
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// An attribute that was read.
+    pub fn attribute(&self, name: &str) -> &Arc<Column> {
+        &self.attributes[&name.to_lowercase()]
+    }
+
+    /// Every text in every column, in no order.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let columns = self.attributes.values().chain(&self.classes);
+        let values = columns.flat_map(|column| column.distinct.iter());
+        values.filter_map(|value| match value {
+            Value::Text(text) => Some(&**text),
+            _ => None,
+        })
+    }
+
+    pub(super) fn column(&self, field: &Field) -> Arc<Column> {
+        match field {
+            Field::Attribute(name) => self.attribute(name).clone(),
+            Field::Class => self.classes.clone().unwrap_or_default(),
+        }
+    }
+}
+
+/// Numbers the distinct values of a column in the order in which they come.
+#[derive(Default)]
+struct Coder {
+    known: FxHashMap<Identity, u32>,
+    codes: Vec<u32>,
+    distinct: Vec<Value>,
+}
+
+impl Coder {
+    fn push(&mut self, identity: Identity) {
+        let code = self.known.entry(identity).or_insert_with_key(|identity| {
+            self.distinct.push(match identity {
+                Identity::Null => Value::Null,
+                Identity::Number(bits) => Value::Real(f64::from_bits(*bits)),
+                Identity::Text(text) => Value::Text(text.as_str().into()),
+            });
+            self.distinct.len() as u32 - 1
+        });
+        self.codes.push(*code);
+    }
+}

@@ -1,0 +1,34 @@
+//! Tests many fighters against a condition.
+
+use std::array;
+use std::sync::Arc;
+
+use super::{Bout, Bouts, Budget, Formula, Program, Registers, Sheet, Value, Vocabulary, WIDE};
+use crate::error::{Error, Result};
+
+impl Formula {
+    /// Whether this condition holds for each fighter of the sheet. NULL does not.
+    pub fn test(&self, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Result<Vec<bool>> {
+        let size = sheet.size();
+        let program = Program::new(self, vocabulary, sheet, &mut Budget::for_uses(size as u64));
+        let walk = |fighter| match program.walk(&Bout::between(fighter, fighter))? {
+            Value::Text(_) => Err(Error::failed("the condition gives text, not true or false")
+                .hint("compare it with something, as in alignment = 'good'")),
+            value => Ok(value.as_truth() == Some(true)),
+        };
+        let mut registers = Registers::default();
+        let mut holds = Vec::with_capacity(size);
+        for first in (0..size).step_by(WIDE) {
+            let fighters = array::from_fn(|lane| (first + lane).min(size - 1) as u32);
+            let mut bouts = Bouts::<WIDE>::new(fighters, fighters, [0.0; WIDE]);
+            program.run(&mut bouts, &mut registers);
+            for (lane, fighter) in (first..size).take(WIDE).enumerate() {
+                holds.push(match bouts.is_doubtful(lane) {
+                    true => walk(fighter)?,
+                    false => bouts.values[lane].abs() > 0.0,
+                });
+            }
+        }
+        Ok(holds)
+    }
+}

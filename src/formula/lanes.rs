@@ -1,0 +1,299 @@
+//! Runs a program for many bouts at once, each in a lane of its own.
+//!
+//! A lane holds a real, with NaN for NULL. Every branch is computed and none can fail: where a
+//! part gives text or an error, the lane is marked as doubtful, and its bout has to be walked.
+
+use std::array;
+use std::sync::Arc;
+
+use super::program::MAX_LANE_INTEGER;
+use super::tree::{Arithmetic, Comparison, Node, Whose};
+use super::{Bout, Column, Program, Value, numerals};
+use crate::error::Result;
+
+/// The most lanes of one run.
+pub const WIDE: usize = 64;
+
+pub enum Step {
+    Constant(f64),
+    /// A column of numbers.
+    Read(Whose, Arc<Column>),
+    Grid(Grid),
+    Super,
+    Incoming,
+    Unary(Unary, usize),
+    Binary(Binary, usize, usize),
+    Choose {
+        when: usize,
+        then: usize,
+        otherwise: usize,
+    },
+    Walk {
+        node: Node,
+        reads_super: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Unary {
+    Not,
+    Is(bool),
+    Abs,
+    Ceil,
+    Floor,
+    Sqrt,
+}
+
+#[derive(Clone, Copy)]
+pub enum Binary {
+    Arithmetic(Arithmetic),
+    Compare(Comparison),
+    And,
+    Or,
+    Coalesce,
+    Max,
+    Min,
+    Round,
+}
+
+/// Every value of a part of a formula, with a row for each `me` and a column for each `foe`.
+pub struct Grid {
+    pub me: Axis,
+    pub foe: Axis,
+    pub columns: usize,
+    pub cells: Vec<f64>,
+}
+
+/// What a part of a formula depends on, on one side.
+pub enum Axis {
+    Nothing,
+    Code(Arc<Column>),
+    Fighter,
+}
+
+impl Axis {
+    pub fn length(&self, fighters: usize) -> usize {
+        match self {
+            Self::Nothing => 1,
+            Self::Code(column) => column.distinct.len(),
+            Self::Fighter => fighters,
+        }
+    }
+
+    /// A fighter for each position, where there is one.
+    pub fn examples(&self, fighters: usize) -> Vec<Option<usize>> {
+        if matches!(self, Self::Nothing) {
+            return vec![Some(0)];
+        }
+        let mut examples = vec![None; self.length(fighters)];
+        for fighter in 0..fighters {
+            let [position] = self.positions(&[fighter as u32]);
+            examples[position as usize] = Some(fighter);
+        }
+        examples
+    }
+
+    #[inline(always)]
+    fn positions<const N: usize>(&self, fighters: &[u32; N]) -> [u32; N] {
+        match self {
+            Self::Nothing => [0; N],
+            Self::Code(column) => array::from_fn(|lane| column.codes[fighters[lane] as usize]),
+            Self::Fighter => *fighters,
+        }
+    }
+}
+
+/// Bouts side by side. Fighters are known by their positions in the columns.
+pub struct Bouts<const N: usize> {
+    pub me: [u32; N],
+    pub foe: [u32; N],
+    pub incoming: [f64; N],
+    /// The results of the last program that ran, which are the next one's `super`.
+    pub values: [f64; N],
+    /// A bit for each lane whose value cannot be trusted.
+    doubts: u64,
+}
+
+impl<const N: usize> Bouts<N> {
+    pub fn new(me: [u32; N], foe: [u32; N], incoming: [f64; N]) -> Self {
+        const { assert!(N <= WIDE) };
+        Self {
+            me,
+            foe,
+            incoming,
+            values: [f64::NAN; N],
+            doubts: 0,
+        }
+    }
+
+    pub fn is_doubtful(&self, lane: usize) -> bool {
+        self.doubts >> lane & 1 == 1
+    }
+
+    fn bout(&self, lane: usize) -> Bout {
+        Bout {
+            me: self.me[lane] as usize,
+            foe: self.foe[lane] as usize,
+            incoming: self.incoming[lane],
+            inherited: self.values[lane].into(),
+        }
+    }
+}
+
+/// Room for the results of steps, which is kept from run to run.
+#[derive(Clone, Default)]
+pub struct Registers(Vec<f64>);
+
+/// What a lane holds for a value, if it can hold it.
+pub fn as_lane(value: Result<Value>) -> Option<f64> {
+    match value.ok()? {
+        Value::Null => Some(f64::NAN),
+        Value::Integer(number) if number.unsigned_abs() > MAX_LANE_INTEGER as u64 => None,
+        other => other.number(),
+    }
+}
+
+impl Program {
+    pub fn run<const N: usize>(&self, bouts: &mut Bouts<N>, registers: &mut Registers) {
+        if registers.0.len() < N * self.steps.len() {
+            registers.0.resize(N * self.steps.len(), 0.0);
+        }
+        let (registers, _) = registers.0.as_chunks_mut::<N>();
+        for (number, step) in self.steps.iter().enumerate() {
+            let (earlier, later) = registers.split_at_mut(number);
+            let out = &mut later[0];
+            match *step {
+                Step::Constant(number) => out.fill(number),
+                Step::Read(Whose::Me, ref column) => read(column, &bouts.me, out),
+                Step::Read(Whose::Foe, ref column) => read(column, &bouts.foe, out),
+                Step::Grid(ref grid) => {
+                    let rows = grid.me.positions(&bouts.me);
+                    let columns = grid.foe.positions(&bouts.foe);
+                    fill(out, |lane| {
+                        grid.cells[rows[lane] as usize * grid.columns + columns[lane] as usize]
+                    });
+                }
+                Step::Super => *out = bouts.values,
+                Step::Incoming => *out = bouts.incoming,
+                Step::Unary(operation, only) => operation.apply(&earlier[only], out),
+                Step::Binary(operation, left, right) => {
+                    operation.apply(&earlier[left], &earlier[right], out);
+                }
+                Step::Choose {
+                    when,
+                    then,
+                    otherwise,
+                } => {
+                    let [when, then, otherwise] = [when, then, otherwise].map(|at| &earlier[at]);
+                    fill(out, |lane| {
+                        pick(is_true(when[lane]), then[lane], otherwise[lane])
+                    });
+                }
+                Step::Walk {
+                    ref node,
+                    reads_super,
+                } => self.walk_lanes(node, reads_super, bouts, out),
+            }
+        }
+        bouts.values = registers[self.result];
+    }
+
+    #[inline(never)]
+    fn walk_lanes<const N: usize>(
+        &self,
+        node: &Node,
+        reads_super: bool,
+        bouts: &mut Bouts<N>,
+        out: &mut [f64; N],
+    ) {
+        for (lane, out) in out.iter_mut().enumerate() {
+            // Lanes are careless of the sign of a zero, which shows when it is made a text.
+            let is_exact = !(reads_super && bouts.values[lane] == 0.0);
+            let value = as_lane(self.scope.walk(node, &bouts.bout(lane))).filter(|_| is_exact);
+            bouts.doubts |= u64::from(value.is_none()) << lane;
+            *out = value.unwrap_or(f64::NAN);
+        }
+    }
+}
+
+#[inline(always)]
+fn fill<const N: usize>(out: &mut [f64; N], value: impl Fn(usize) -> f64) {
+    for (lane, out) in out.iter_mut().enumerate() {
+        *out = value(lane);
+    }
+}
+
+#[inline(always)]
+fn read<const N: usize>(column: &Column, fighters: &[u32; N], out: &mut [f64; N]) {
+    let numbers = column.numbers.as_deref().unwrap_or_default();
+    fill(out, |lane| {
+        numbers[column.codes[fighters[lane] as usize] as usize]
+    });
+}
+
+/// Both values are at hand, so the compiler needs no jump.
+#[inline(always)]
+fn pick(condition: bool, then: f64, otherwise: f64) -> f64 {
+    if condition { then } else { otherwise }
+}
+
+#[inline(always)]
+fn is_true(lane: f64) -> bool {
+    lane.abs() > 0.0
+}
+
+/// `value`, unless either operand is NULL.
+#[inline(always)]
+fn if_known(left: f64, right: f64, value: impl Into<f64>) -> f64 {
+    pick(left.is_nan() | right.is_nan(), f64::NAN, value.into())
+}
+
+impl Unary {
+    #[inline(always)]
+    fn apply<const N: usize>(self, only: &[f64; N], out: &mut [f64; N]) {
+        match self {
+            Self::Not => fill(out, |at| if_known(only[at], 0.0, only[at] == 0.0)),
+            Self::Is(true) => fill(out, |at| is_true(only[at]).into()),
+            Self::Is(false) => fill(out, |at| (only[at] == 0.0).into()),
+            Self::Abs => fill(out, |at| only[at].abs()),
+            Self::Ceil => fill(out, |at| only[at].ceil()),
+            Self::Floor => fill(out, |at| only[at].floor()),
+            Self::Sqrt => fill(out, |at| only[at].sqrt()),
+        }
+    }
+}
+
+impl Binary {
+    /// The operation is chosen once, outside the loop over the lanes.
+    #[inline(always)]
+    fn apply<const N: usize>(self, left: &[f64; N], right: &[f64; N], out: &mut [f64; N]) {
+        use {Arithmetic::*, Comparison::*};
+        macro_rules! each {
+            (|$a:ident, $b:ident| $value:expr) => {
+                fill(out, |lane| {
+                    let ($a, $b) = (left[lane], right[lane]);
+                    $value
+                })
+            };
+        }
+        match self {
+            Self::Arithmetic(Add) => each!(|a, b| Add.on_reals(a, b)),
+            Self::Arithmetic(Subtract) => each!(|a, b| Subtract.on_reals(a, b)),
+            Self::Arithmetic(Multiply) => each!(|a, b| Multiply.on_reals(a, b)),
+            Self::Arithmetic(Divide) => each!(|a, b| Divide.on_reals(a, b)),
+            Self::Arithmetic(Remainder) => each!(|a, b| Remainder.on_reals(a, b)),
+            Self::Compare(Less) => each!(|a, b| if_known(a, b, a < b)),
+            Self::Compare(AtMost) => each!(|a, b| if_known(a, b, a <= b)),
+            Self::Compare(Equal) => each!(|a, b| if_known(a, b, a == b)),
+            Self::Compare(AtLeast) => each!(|a, b| if_known(a, b, a >= b)),
+            Self::Compare(Greater) => each!(|a, b| if_known(a, b, a > b)),
+            Self::Compare(Same) => each!(|a, b| ((a == b) | a.is_nan() & b.is_nan()).into()),
+            Self::And => each!(|a, b| pick((a == 0.0) | (b == 0.0), 0.0, if_known(a, b, 1.0))),
+            Self::Or => each!(|a, b| pick(is_true(a) | is_true(b), 1.0, if_known(a, b, 0.0))),
+            Self::Coalesce => each!(|a, b| pick(a.is_nan(), b, a)),
+            Self::Max => each!(|a, b| if_known(a, b, pick(b > a, b, a))),
+            Self::Min => each!(|a, b| if_known(a, b, pick(b < a, b, a))),
+            Self::Round => each!(|a, b| if_known(a, b, numerals::round(a, b as i64))),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! `LIKE`: `%` stands for any text, and `_` for any one character.
+
+#[derive(Clone, Copy, PartialEq)]
+enum Piece {
+    AnyText,
+    AnyCharacter,
+    Character(char),
+}
+
+pub fn matches(pattern: &str, text: &str, escape: Option<char>) -> bool {
+    let Some(pieces) = pieces(pattern, escape) else {
+        return false;
+    };
+    let text: Vec<char> = text.chars().collect();
+    let fits = |part: &[Piece], text: &[char]| {
+        part.iter().zip(text).all(|(piece, c)| match piece {
+            Piece::Character(wanted) => wanted.eq_ignore_ascii_case(c),
+            Piece::AnyCharacter | Piece::AnyText => true,
+        })
+    };
+    let mut parts = pieces.split(|piece| *piece == Piece::AnyText);
+    let first = parts.next().unwrap_or_default();
+    let Some(last) = parts.next_back() else {
+        return text.len() == first.len() && fits(first, &text);
+    };
+    if text.len() < first.len() + last.len() {
+        return false;
+    }
+    let (mut middle, end) = text[first.len()..].split_at(text.len() - first.len() - last.len());
+    // The earliest place for each part leaves the most room for the next.
+    let mut find = |part: &[Piece]| {
+        let found = middle.windows(part.len()).position(|here| fits(part, here));
+        found
+            .map(|at| middle = &middle[at + part.len()..])
+            .is_some()
+    };
+    fits(first, &text) && fits(last, end) && parts.all(|part| part.is_empty() || find(part))
+}
+
+/// `None` for a pattern that ends in the middle of an escape.
+fn pieces(pattern: &str, escape: Option<char>) -> Option<Vec<Piece>> {
+    let mut characters = pattern.chars();
+    let mut pieces = Vec::new();
+    while let Some(c) = characters.next() {
+        pieces.push(match c {
+            _ if Some(c) == escape => Piece::Character(characters.next()?),
+            '%' => Piece::AnyText,
+            '_' => Piece::AnyCharacter,
+            _ => Piece::Character(c),
+        });
+    }
+    Some(pieces)
+}

@@ -1,0 +1,349 @@
+//! Formulas that have a value, and that cannot be what was meant.
+//!
+//! These checks guard new battles only, so a stricter one never stops a stored battle from resuming.
+
+use itertools::Itertools;
+
+use super::tree::{Affinity, Comparison, Field, Function, Input, Node, Op};
+use super::{Formula, Purpose, Value, Vocabulary, numerals};
+use crate::error::{Error, Result};
+use crate::model::words::excerpt;
+use crate::model::{self, Attribute, AttributeType, Fighter, find_attribute};
+
+/// Judges a formula by the types of its parts. It passes over attributes that the roster lacks.
+pub struct Inspector<'a> {
+    pub formula: &'a Formula,
+    pub vocabulary: &'a Vocabulary,
+    pub attributes: &'a [Attribute],
+    pub fighters: &'a [Fighter],
+}
+
+/// Where a value comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Source<'a> {
+    /// By its position in the roster.
+    Attribute(usize, AttributeType),
+    Name,
+    Class,
+    Quoted(&'a str),
+    Joined,
+    Real,
+    /// A truth, or the result of a `CAST` to an integer.
+    Integer,
+    /// NULL, or what cannot be known.
+    Any,
+}
+
+impl Source<'_> {
+    fn is_number(self) -> bool {
+        use AttributeType::{Flag, Number};
+        matches!(
+            self,
+            Self::Real | Self::Integer | Self::Attribute(_, Number | Flag)
+        )
+    }
+}
+
+/// What is done with a value, where that is wrong for text.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Use {
+    /// Text counts as the number that it starts with, so digits do no harm.
+    Counted,
+    /// Text is greater than any number, whatever its digits.
+    Measured,
+    /// Sound for words, but not for numbers that a stray word has made text.
+    Sorted,
+}
+
+impl<'a> Inspector<'a> {
+    /// Fails with what cannot be meant, and returns warnings of what hardly is.
+    pub fn inspect(&self) -> Result<Vec<Error>> {
+        self.nodes().try_for_each(|node| self.check_join(node))?;
+        self.nodes().try_for_each(check_chain)?;
+        self.check_uses()?;
+        self.check_params()?;
+        let warnings = itertools::chain(self.unknown_classes(), self.joined_real());
+        Ok(warnings
+            .unique_by(|warning| warning.cause.clone())
+            .collect())
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = &'a Node> + use<'a> {
+        self.formula.tree.descendants()
+    }
+
+    fn sources(&self, node: &'a Node) -> Vec<Source<'a>> {
+        let source = |node: &'a Node| match &node.op {
+            Op::Constant(Value::Null) => Source::Any,
+            Op::Constant(Value::Text(text)) => Source::Quoted(text),
+            Op::Input(Input::Field(_, field)) => match &self.formula.fields[*field] {
+                Field::Class => Source::Class,
+                Field::Attribute(name) if name == "name" => Source::Name,
+                Field::Attribute(name) => find_attribute(self.attributes, name)
+                    .map_or(Source::Any, |at| {
+                        Source::Attribute(at, self.attributes[at].holds)
+                    }),
+            },
+            Op::Join => Source::Joined,
+            Op::Cast(Affinity::Text | Affinity::Numeric) => Source::Any,
+            Op::Cast(Affinity::Integer) => Source::Integer,
+            _ if is_truth(node) => Source::Integer,
+            _ => Source::Real,
+        };
+        node.sources().into_iter().map(source).collect()
+    }
+
+    /// `||` binds tighter than any comparison, so where it was meant as OR, it takes their parts.
+    fn check_join(&self, node: &'a Node) -> Result<()> {
+        let is_never_text = |side: &'a Node| {
+            is_truth(side)
+                || matches!(side.op, Op::Constant(Value::Real(_)))
+                || matches!(
+                    self.sources(side)[..],
+                    [Source::Attribute(_, AttributeType::Flag)]
+                )
+        };
+        let is_bare_join = |side: &Node| side.op == Op::Join && !side.is_bracketed;
+        let is_meant_as_or = match node.op {
+            Op::Join => node.args.iter().any(is_never_text),
+            Op::Compare(_) | Op::Between => node.args[1..].iter().any(is_bare_join),
+            Op::Call(Function::Like) => is_bare_join(&node.args[0]),
+            _ => false,
+        };
+        if is_meant_as_or {
+            return Err(Error::failed("`||` joins two texts, and does not mean or")
+                .hint("write OR; or, to compare with joined text, put it in brackets"));
+        }
+        Ok(())
+    }
+
+    /// Each pair of values that some part of the formula compares.
+    fn rivals(&self) -> impl Iterator<Item = (&'a Node, &'a Node, &'a Node)> + use<'a> {
+        self.nodes().flat_map(|node| {
+            let is_choice = matches!(
+                node.op,
+                Op::Call(Function::Max | Function::Min | Function::NullIf)
+            );
+            let compared = (1..node.args.len()).filter(move |&at| is_choice || node.compares(at));
+            let pairs =
+                compared.flat_map(|at| node.args[0].members().iter().zip(node.args[at].members()));
+            pairs.flat_map(move |(left, right)| [(node, left, right), (node, right, left)])
+        })
+    }
+
+    fn check_uses(&self) -> Result<()> {
+        let mut uses = Vec::new();
+        // As in iif(me.rank = 'boss', 10, me.rank), where the formula deals with the text itself.
+        let mut told_apart = Vec::new();
+        for (comparison, own, rival) in self.rivals() {
+            let (sources, rivals) = (self.sources(own), self.sources(rival));
+            let has_cast = [own, rival]
+                .iter()
+                .any(|side| matches!(side.op, Op::Cast(_)));
+            if has_cast && comparison.compares(0) {
+                continue;
+            }
+            if let [Source::Quoted(text)] = rivals[..] {
+                self.check_against_text(&sources, text)?;
+                told_apart.extend(sources);
+            } else if rivals.iter().all(|rival| rival.is_number()) {
+                uses.extend(sources.into_iter().map(|source| (source, Use::Measured)));
+            } else if is_ordering(comparison) {
+                uses.extend(sources.into_iter().map(|source| (source, Use::Sorted)));
+            }
+        }
+        for node in self.nodes() {
+            for (arg, used) in numeric_arguments(node) {
+                let is_choice = !arg.args.is_empty();
+                let is_dealt_with = |source: &Source| {
+                    is_choice && used == Use::Counted && told_apart.contains(source)
+                };
+                let sources = self
+                    .sources(arg)
+                    .into_iter()
+                    .filter(|source| !is_dealt_with(source));
+                uses.extend(sources.map(|source| (source, used)));
+            }
+        }
+        let results = self.sources(&self.formula.tree).into_iter();
+        let results = results.filter(|source| !told_apart.contains(source));
+        uses.extend(results.map(|source| (source, Use::Sorted)));
+        // A column is read through once for each use, however often it is named.
+        let mut read = Vec::new();
+        uses.into_iter()
+            .try_for_each(|(source, used)| match source {
+                Source::Attribute(at, AttributeType::Text) if !read.contains(&(at, used)) => {
+                    read.push((at, used));
+                    self.check_column(at, used)
+                }
+                _ => check_other_text(source, used),
+            })
+    }
+
+    fn check_against_text(&self, sources: &[Source], text: &str) -> Result<()> {
+        let cause = match sources {
+            _ if !sources.iter().all(|source| source.is_number()) => return Ok(()),
+            [Source::Attribute(at, _), ..] => {
+                let name = &self.attributes[*at].name;
+                format!("`{name}` holds numbers, and is compared with text")
+            }
+            _ => format!("a number is compared with the text {}", excerpt(text)),
+        };
+        Err(Error::failed(cause).hint("write a number, TRUE or FALSE without quotes"))
+    }
+
+    fn check_column(&self, column: usize, used: Use) -> Result<()> {
+        let (mut numerals, mut words) = (Vec::new(), Vec::new());
+        for fighter in self.fighters {
+            if let Some(model::Value::Text(text)) = fighter.values.unpack()?.into_iter().nth(column)
+            {
+                match numerals::whole_text_as_number(&text) {
+                    Some(_) => numerals.push((fighter, text)),
+                    None => words.push((fighter, text)),
+                }
+            }
+        }
+        let witness = match used {
+            Use::Counted => words.first(),
+            Use::Measured => words.first().or(numerals.first()),
+            Use::Sorted => words.first().filter(|_| numerals.len() > words.len()),
+        };
+        let Some((fighter, text)) = witness else {
+            return Ok(());
+        };
+        let name = &self.attributes[column].name;
+        let error = Error::failed(format!(
+            "`{name}` is used as a number, but it is text: {} has {}",
+            fighter.name,
+            excerpt(text)
+        ));
+        Err(error
+            .hint("make each of its cells a number or blank, and import the roster again")
+            .hint(format!(
+                "or turn it into a number with a table, iif(...) or CAST(me.{name} AS REAL)"
+            )))
+    }
+
+    /// In a condition, a bare word may be a parameter or an attribute.
+    fn check_params(&self) -> Result<()> {
+        let is_condition = self.formula.purpose == Purpose::Condition;
+        let mut params = self.formula.tree.inputs().filter_map(|input| match input {
+            Input::Param(slot) if is_condition => Some(&self.vocabulary.params[slot].0),
+            _ => None,
+        });
+        match params.find(|name| find_attribute(self.attributes, name).is_ok()) {
+            Some(name) => Err(Error::failed(format!(
+                "`{name}` is both a parameter and an attribute"
+            ))
+            .hint(format!(
+                "write me.{name} for the attribute, or rename the parameter"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn unknown_classes(&self) -> impl Iterator<Item = Error> {
+        self.rivals().filter_map(|(comparison, own, rival)| {
+            match (&self.sources(own)[..], &self.sources(rival)[..]) {
+                ([Source::Class], [Source::Quoted(name)]) if !is_ordering(comparison) => {
+                    self.vocabulary.check_class(name).err()
+                }
+                _ => None,
+            }
+        })
+    }
+
+    fn joined_real(&self) -> Option<Error> {
+        let joins = self.nodes().filter(|node| node.op == Op::Join);
+        let mut parts = joins
+            .flat_map(|join| &join.args)
+            .flat_map(|side| self.sources(side));
+        let number = parts.find_map(|source| match source {
+            Source::Attribute(at, AttributeType::Number) => {
+                Some(format!("me.{}", self.attributes[at].name))
+            }
+            Source::Real => Some("...".to_owned()),
+            _ => None,
+        })?;
+        Some(
+            Error::failed("`||` writes a number with its decimals, so 'tier' || 3 is `tier3.0`")
+                .hint(format!("for `tier3`, join CAST({number} AS INTEGER)")),
+        )
+    }
+}
+
+fn is_truth(node: &Node) -> bool {
+    is_comparison(node)
+        || matches!(
+            node.op,
+            Op::And | Op::Or | Op::Not | Op::Is(_) | Op::Call(Function::IsA)
+        )
+        || matches!(node.op, Op::Constant(Value::Integer(_)))
+}
+
+fn is_comparison(node: &Node) -> bool {
+    match node.op {
+        Op::Compare(_) | Op::Between | Op::In | Op::Call(Function::Like) => true,
+        Op::Not => !node.args[0].is_bracketed && is_comparison(&node.args[0]),
+        _ => false,
+    }
+}
+
+fn is_ordering(node: &Node) -> bool {
+    match node.op {
+        Op::Compare(comparison) => !matches!(comparison, Comparison::Equal | Comparison::Same),
+        Op::Between | Op::Call(Function::Max | Function::Min) => true,
+        _ => false,
+    }
+}
+
+/// `80 < speed < 90` always holds.
+fn check_chain(node: &Node) -> Result<()> {
+    let sides = match node.op {
+        Op::Compare(_) if node.args[1].op == Op::Constant(Value::Null) => &[],
+        Op::Compare(_) | Op::Between => &node.args[..],
+        Op::In => &node.args[..1],
+        _ => &[],
+    };
+    if sides
+        .iter()
+        .any(|side| !side.is_bracketed && is_comparison(side))
+    {
+        return Err(Error::failed("comparisons cannot be chained")
+            .hint("join them with AND, as in 80 < me.speed AND me.speed < 90"));
+    }
+    Ok(())
+}
+
+/// The arguments that a node takes for numbers or truths.
+fn numeric_arguments(node: &Node) -> impl Iterator<Item = (&Node, Use)> {
+    node.args.iter().enumerate().filter_map(|(at, arg)| {
+        let used = match node.op {
+            Op::Arithmetic(_) | Op::And | Op::Or | Op::Not | Op::Is(_) => Use::Counted,
+            Op::Case if !node.hands_on(at) => Use::Counted,
+            Op::Call(Function::Abs | Function::Round) => Use::Counted,
+            Op::Call(Function::Ceil | Function::Floor | Function::Sqrt) => Use::Measured,
+            _ => return None,
+        };
+        Some((arg, used))
+    })
+}
+
+/// Text that is not a column of the roster's.
+fn check_other_text(source: Source, used: Use) -> Result<()> {
+    let what = match (source, used) {
+        (_, Use::Sorted) => return Ok(()),
+        (Source::Quoted(text), Use::Counted) if numerals::whole_text_as_number(text).is_some() => {
+            return Ok(());
+        }
+        (Source::Quoted(text), _) => format!("{}, in quotes,", excerpt(text)),
+        (Source::Name, _) => "`name`".to_owned(),
+        (Source::Class, _) => "`class`".to_owned(),
+        (Source::Joined, _) => "what `||` gives".to_owned(),
+        _ => return Ok(()),
+    };
+    Err(
+        Error::failed(format!("{what} is used as a number, but it is text"))
+            .hint("turn it into a number with a table, iif(...) or CAST(... AS REAL)"),
+    )
+}

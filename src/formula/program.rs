@@ -1,0 +1,321 @@
+//! Compiles a formula, for one sheet of fighters, into steps on plain numbers.
+//!
+//! A part that can take few enough values is worked out beforehand for each of them. That is how
+//! text gets in: `chart(me.type, foe.type)` becomes a grid of numbers. A part that is neither plain
+//! numbers nor worth a grid is left to `walk`.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::lanes::{Axis, Binary, Grid, Step, Unary, as_lane};
+use super::tree::{Affinity, Arithmetic, Comparison, Function, Input, Node, Op, Whose};
+use super::walk::Scope;
+use super::{Bout, Formula, Sheet, Value, Vocabulary};
+use crate::error::Result;
+
+/// The largest integer that a grid or a walk may put in a lane.
+pub const MAX_LANE_INTEGER: i64 = 1 << 24;
+/// Up to here, reals add and multiply as integers do.
+const MAX_EXACT_INTEGER: f64 = (1u64 << 52) as f64;
+
+/// What all the programs of one job may spend on grids.
+pub struct Budget {
+    uses: u64,
+    cells_left: u64,
+}
+
+impl Budget {
+    /// 32 MB.
+    const MAX_CELLS: u64 = 1 << 22;
+    /// How many times as long a step takes in a walk as in a lane.
+    const WALK_COST: u64 = 16;
+
+    /// For formulas that will be asked for about this many values.
+    pub fn for_uses(uses: u64) -> Self {
+        Self {
+            uses,
+            cells_left: uses.saturating_mul(8).min(Self::MAX_CELLS),
+        }
+    }
+
+    /// Whether a grid saves more than it costs, and there is room for it.
+    fn spend(&mut self, cells: u64, has_own_steps: bool) -> bool {
+        let cost = cells.saturating_mul(if has_own_steps { Self::WALK_COST } else { 1 });
+        let is_worth_it = cost <= self.uses && cells <= self.cells_left;
+        self.cells_left -= if is_worth_it { cells } else { 0 };
+        is_worth_it
+    }
+}
+
+pub struct Program {
+    tree: Node,
+    pub(super) scope: Scope,
+    /// Each step puts its result in the register of its own number.
+    pub(super) steps: Vec<Step>,
+    pub(super) result: usize,
+}
+
+impl Program {
+    pub fn new(
+        formula: &Formula,
+        vocabulary: &Arc<Vocabulary>,
+        sheet: &Sheet,
+        budget: &mut Budget,
+    ) -> Self {
+        let columns = formula.fields.iter().map(|field| sheet.column(field));
+        let scope = Scope {
+            vocabulary: vocabulary.clone(),
+            columns: columns.collect(),
+        };
+        let mut compiler = Compiler {
+            scope: &scope,
+            fighters: sheet.size(),
+            budget,
+            steps: Vec::new(),
+        };
+        let result = compiler.compile(&formula.tree).register;
+        Self {
+            tree: formula.tree.clone(),
+            steps: compiler.steps,
+            scope,
+            result,
+        }
+    }
+
+    /// The value for one bout, or why there is none.
+    pub fn walk(&self, bout: &Bout) -> Result<Value> {
+        self.scope.walk(&self.tree, bout)
+    }
+}
+
+/// Where a part's value is.
+#[derive(Clone, Copy)]
+struct Operand {
+    register: usize,
+    /// If the value may be an integer, the largest size that it can have.
+    integer_up_to: Option<f64>,
+}
+
+struct Compiler<'a> {
+    scope: &'a Scope,
+    fighters: usize,
+    budget: &'a mut Budget,
+    steps: Vec<Step>,
+}
+
+impl Compiler<'_> {
+    fn compile(&mut self, node: &Node) -> Operand {
+        let has_own_steps = self.has_own_steps(node);
+        let is_simplest = has_own_steps && node.args.is_empty();
+        if !is_simplest && let Some(operand) = self.work_out(node, has_own_steps) {
+            return operand;
+        }
+        if has_own_steps {
+            let start = self.steps.len();
+            let args = node.args.iter().map(|arg| self.compile(arg)).collect_vec();
+            let integer_up_to = integer_bound(node, &args);
+            if integer_up_to.is_none_or(|bound| bound <= MAX_EXACT_INTEGER) {
+                let registers = args.iter().map(|arg| arg.register).collect_vec();
+                return Operand {
+                    register: self.emit(node, &registers),
+                    integer_up_to,
+                };
+            }
+            self.steps.truncate(start);
+        }
+        self.opaque(Step::Walk {
+            reads_super: node.inputs().contains(&Input::Super),
+            node: node.clone(),
+        })
+    }
+
+    fn push(&mut self, step: Step) -> usize {
+        self.steps.push(step);
+        self.steps.len() - 1
+    }
+
+    fn opaque(&mut self, step: Step) -> Operand {
+        Operand {
+            register: self.push(step),
+            integer_up_to: Some(MAX_LANE_INTEGER as f64),
+        }
+    }
+
+    fn has_own_steps(&self, node: &Node) -> bool {
+        let is_on_numbers = match node.op {
+            Op::Call(Function::Instr | Function::IsA | Function::Length | Function::Like) => false,
+            Op::Join | Op::Row | Op::Cast(_) | Op::Table(_) => false,
+            Op::Constant(_) | Op::Input(_) => self.is_number(node),
+            _ => true,
+        };
+        is_on_numbers && node.args.iter().all(|arg| self.is_number(arg))
+    }
+
+    /// Whether a part is always one number, or NULL.
+    fn is_number(&self, node: &Node) -> bool {
+        node.sources().into_iter().all(|source| match source.op {
+            Op::Constant(Value::Text(_)) | Op::Cast(Affinity::Text) | Op::Join | Op::Row => false,
+            Op::Input(Input::Field(_, field)) => self.scope.columns[field].numbers.is_some(),
+            _ => true,
+        })
+    }
+
+    /// A constant or a grid with every value of this part, if that pays and all are numbers.
+    #[inline(never)]
+    fn work_out(&mut self, node: &Node, has_own_steps: bool) -> Option<Operand> {
+        let inputs = node.inputs().unique().collect_vec();
+        if inputs.contains(&Input::Super) || inputs.contains(&Input::Incoming) {
+            return None;
+        }
+        let [me, foe] = [Whose::Me, Whose::Foe].map(|whose| self.axis(whose, &inputs));
+        let [rows, columns] = [&me, &foe].map(|axis| axis.length(self.fighters));
+        let size = rows as u64 * columns as u64;
+        if self.fighters == 0 || size != 1 && !self.budget.spend(size, has_own_steps) {
+            return None;
+        }
+        let [mes, foes] = [&me, &foe].map(|axis| axis.examples(self.fighters));
+        let cell = |pair: (&Option<usize>, &Option<usize>)| match pair {
+            (&Some(me), &Some(foe)) => as_lane(self.scope.walk(node, &Bout::between(me, foe))),
+            _ => Some(f64::NAN),
+        };
+        let cells = mes.iter().cartesian_product(&foes).map(cell);
+        let cells: Vec<f64> = cells.collect::<Option<_>>()?;
+        let largest = cells.iter().fold(0.0, |most, cell| cell.abs().max(most));
+        let step = match cells[..] {
+            [only] => Step::Constant(only),
+            _ => Step::Grid(Grid {
+                me,
+                foe,
+                columns,
+                cells,
+            }),
+        };
+        Some(Operand {
+            register: self.push(step),
+            integer_up_to: Some(largest.min(MAX_LANE_INTEGER as f64)),
+        })
+    }
+
+    /// The fewest kinds of fighter that these inputs can tell apart on one side.
+    fn axis(&self, side: Whose, inputs: &[Input]) -> Axis {
+        let columns = inputs.iter().filter_map(|input| match *input {
+            Input::Field(whose, field) if whose == side => Some(&self.scope.columns[field]),
+            _ => None,
+        });
+        match columns.at_most_one() {
+            Ok(None) => Axis::Nothing,
+            Ok(Some(only)) if only.distinct.len() < self.fighters => Axis::Code(only.clone()),
+            _ => Axis::Fighter,
+        }
+    }
+
+    /// The steps of one node, whose arguments are in these registers.
+    #[inline(never)]
+    fn emit(&mut self, node: &Node, args: &[usize]) -> usize {
+        let equal = Binary::Compare(Comparison::Equal);
+        match node.op {
+            Op::Constant(ref value) => self.constant(value.number().unwrap_or(f64::NAN)),
+            Op::Input(Input::Param(slot)) => self.constant(self.scope.vocabulary.params[slot].1),
+            Op::Input(Input::Super) => self.push(Step::Super),
+            Op::Input(Input::Incoming) => self.push(Step::Incoming),
+            Op::Input(Input::Field(whose, field)) => {
+                self.push(Step::Read(whose, self.scope.columns[field].clone()))
+            }
+            // Every division is spelt with one of these.
+            Op::Arithmetic(Arithmetic::Multiply)
+                if node.args[1].op == Op::Constant(Value::Real(1.0)) =>
+            {
+                self.steps.pop();
+                args[0]
+            }
+            Op::Arithmetic(operation) => self.fold(Binary::Arithmetic(operation), args),
+            Op::Compare(comparison) => self.fold(Binary::Compare(comparison), args),
+            Op::And => self.fold(Binary::And, args),
+            Op::Or => self.fold(Binary::Or, args),
+            Op::Not => self.push(Step::Unary(Unary::Not, args[0])),
+            Op::Is(truth) => self.push(Step::Unary(Unary::Is(truth), args[0])),
+            Op::Between => {
+                let above = self.fold(Binary::Compare(Comparison::AtLeast), &args[..2]);
+                let below = self.fold(Binary::Compare(Comparison::AtMost), &[args[0], args[2]]);
+                self.fold(Binary::And, &[above, below])
+            }
+
+            Op::In => {
+                let matches = args[1..].iter().map(|&at| self.fold(equal, &[args[0], at]));
+                let matches = matches.collect_vec();
+                self.fold(Binary::Or, &matches)
+            }
+            Op::Case => self.choose(args),
+            Op::Switch => {
+                let mut args = args.to_vec();
+                let subject = args.remove(0);
+                for pair in args.chunks_exact_mut(2) {
+                    pair[0] = self.fold(equal, &[subject, pair[0]]);
+                }
+                self.choose(&args)
+            }
+            Op::Call(Function::NullIf) => {
+                let choice = [self.fold(equal, args), self.constant(f64::NAN), args[0]];
+                self.choose(&choice)
+            }
+            Op::Call(Function::Round) => {
+                let places = args.get(1).copied().unwrap_or_else(|| self.constant(0.0));
+                self.fold(Binary::Round, &[args[0], places])
+            }
+            Op::Call(Function::Coalesce) => self.fold(Binary::Coalesce, args),
+            Op::Call(Function::Max) => self.fold(Binary::Max, args),
+            Op::Call(Function::Min) => self.fold(Binary::Min, args),
+            Op::Call(Function::Abs) => self.push(Step::Unary(Unary::Abs, args[0])),
+            Op::Call(Function::Ceil) => self.push(Step::Unary(Unary::Ceil, args[0])),
+            Op::Call(Function::Floor) => self.push(Step::Unary(Unary::Floor, args[0])),
+            Op::Call(Function::Sqrt) => self.push(Step::Unary(Unary::Sqrt, args[0])),
+            Op::Plus => args[0],
+            Op::Call(Function::Instr | Function::IsA | Function::Length | Function::Like)
+            | Op::Join
+            | Op::Row
+            | Op::Cast(_)
+            | Op::Table(_) => unreachable!("it has no steps of its own"),
+        }
+    }
+
+    fn constant(&mut self, number: f64) -> usize {
+        self.push(Step::Constant(number))
+    }
+
+    /// Combines the registers from left to right.
+    fn fold(&mut self, operation: Binary, registers: &[usize]) -> usize {
+        registers[1..].iter().fold(registers[0], |left, &right| {
+            self.push(Step::Binary(operation, left, right))
+        })
+    }
+
+    /// Pairs of a condition and its result, then the result otherwise.
+    fn choose(&mut self, args: &[usize]) -> usize {
+        let (pairs, last) = args.as_chunks();
+        pairs.iter().rfold(last[0], |otherwise, &[when, then]| {
+            self.push(Step::Choose {
+                when,
+                then,
+                otherwise,
+            })
+        })
+    }
+}
+
+/// How large a node's value can be when it is an integer. `None` if it never is one.
+fn integer_bound(node: &Node, args: &[Operand]) -> Option<f64> {
+    let both = || args[0].integer_up_to.zip(args[1].integer_up_to);
+    match node.op {
+        Op::Constant(Value::Integer(_)) => Some(1.0),
+        Op::Constant(_) | Op::Input(_) | Op::Arithmetic(Arithmetic::Divide) => None,
+        Op::Call(Function::Ceil | Function::Floor | Function::Round | Function::Sqrt) => None,
+        Op::Arithmetic(Arithmetic::Multiply) => both().map(|(left, right)| left * right),
+        Op::Arithmetic(_) => both().map(|(left, right)| left + right),
+        Op::Compare(_) | Op::And | Op::Or | Op::Not | Op::Is(_) | Op::Between | Op::In => Some(1.0),
+        _ => args
+            .iter()
+            .filter_map(|arg| arg.integer_up_to)
+            .reduce(f64::max),
+    }
+}

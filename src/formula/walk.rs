@@ -1,0 +1,277 @@
+//! The value of a formula for one bout, step by step. This is what the language means.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::tree::{Affinity, Comparison, Function, Input, Node, Op, Whose};
+use super::{Column, Value, Vocabulary, like, numerals};
+use crate::error::{Error, Result};
+
+const MAX_PATTERN_BYTES: usize = 50_000;
+const MAX_TEXT_BYTES: usize = 100_000_000;
+
+/// One side's view of a duel. Fighters are known by their positions in the columns.
+#[derive(Clone)]
+pub struct Bout {
+    pub me: usize,
+    pub foe: usize,
+    pub incoming: f64,
+    /// What `super` stands for.
+    pub inherited: Value,
+}
+
+impl Bout {
+    pub fn between(me: usize, foe: usize) -> Self {
+        Self {
+            me,
+            foe,
+            incoming: 0.0,
+            inherited: Value::Null,
+        }
+    }
+}
+
+/// What the names of one formula stand for.
+pub struct Scope {
+    pub vocabulary: Arc<Vocabulary>,
+    /// One for each of the formula's fields.
+    pub columns: Vec<Arc<Column>>,
+}
+
+/// One side of a comparison: a value, or a row of them, each with the `CAST` that made it.
+type Compared = SmallVec<[(Value, Option<Affinity>); 1]>;
+
+impl Scope {
+    pub fn walk(&self, node: &Node, bout: &Bout) -> Result<Value> {
+        let value = |position: usize| self.walk(&node.args[position], bout);
+        match node.op {
+            Op::Constant(ref constant) => Ok(constant.clone()),
+            Op::Input(input) => Ok(self.input(input, bout)),
+            Op::Arithmetic(operation) => Ok(value(0)?.calculate(operation, &value(1)?)),
+            Op::And => self.connect(false, &node.args, bout),
+            Op::Or => self.connect(true, &node.args, bout),
+            Op::Not => Ok(value(0)?.as_truth().map(|truth| !truth).into()),
+            Op::Is(truth) => Ok((value(0)?.as_truth() == Some(truth)).into()),
+            Op::Plus | Op::Row => value(0),
+            Op::Join => join(&value(0)?, &value(1)?),
+            Op::Compare(_) | Op::Between | Op::In => self.test(node, bout).map(Value::from),
+            Op::Case | Op::Switch => value(self.choose(node, bout)?),
+            Op::Cast(to) => Ok(value(0)?.cast(to)),
+            Op::Call(Function::Coalesce) => (0..node.args.len())
+                .map(value)
+                .find(|value| !matches!(value, Ok(Value::Null)))
+                .unwrap_or(Ok(Value::Null)),
+            Op::Call(function) => self.call(function, &self.values(&node.args, bout)?),
+            Op::Table(table) => Ok(self.look_up(table, &value(0)?, &value(1)?)),
+        }
+    }
+
+    fn values(&self, nodes: &[Node], bout: &Bout) -> Result<SmallVec<[Value; 3]>> {
+        nodes.iter().map(|node| self.walk(node, bout)).collect()
+    }
+
+    fn input(&self, input: Input, bout: &Bout) -> Value {
+        match input {
+            Input::Field(Whose::Me, field) => self.columns[field].value(bout.me).clone(),
+            Input::Field(Whose::Foe, field) => self.columns[field].value(bout.foe).clone(),
+            Input::Param(slot) => Value::Real(self.vocabulary.params[slot].1),
+            Input::Super => bout.inherited.clone(),
+            Input::Incoming => Value::Real(bout.incoming),
+        }
+    }
+
+    /// `AND` or `OR`: the first side that is `decisive` settles it.
+    fn connect(&self, decisive: bool, sides: &[Node], bout: &Bout) -> Result<Value> {
+        let truths = sides
+            .iter()
+            .map(|side| self.walk(side, bout).map(|value| value.as_truth()));
+        truths.process_results(|truths| settle(decisive, truths).into())
+    }
+
+    fn compared(&self, node: &Node, bout: &Bout) -> Result<Compared> {
+        let with_affinity = |member| Ok((self.walk(member, bout)?, cast_of(member)));
+        node.members().iter().map(with_affinity).collect()
+    }
+
+    /// A comparison, `BETWEEN` or `IN`.
+    fn test(&self, node: &Node, bout: &Bout) -> Result<Option<bool>> {
+        let left = self.compared(&node.args[0], bout)?;
+        let against = |comparison, position: usize| {
+            let mut right = self.compared(&node.args[position], bout)?;
+            // Of the `CAST`s in a list, only those in the last of several rows count.
+            if let (Op::In, Some(last)) = (&node.op, node.args.last()) {
+                for ((_, affinity), member) in right.iter_mut().zip(last.members()) {
+                    *affinity = cast_of(member).filter(|_| last.op == Op::Row);
+                }
+            }
+            Ok(compare(comparison, &left, &right))
+        };
+        match node.op {
+            Op::Compare(comparison) => against(comparison, 1),
+            Op::Between => [(Comparison::AtLeast, 1), (Comparison::AtMost, 2)]
+                .into_iter()
+                .map(|(comparison, position)| against(comparison, position))
+                .process_results(|truths| settle(false, truths)),
+            _ => (1..node.args.len())
+                .map(|position| against(Comparison::Equal, position))
+                .process_results(|truths| settle(true, truths)),
+        }
+    }
+
+    /// The position of the result that a `CASE` gives.
+    fn choose(&self, node: &Node, bout: &Bout) -> Result<usize> {
+        let subject = (node.op == Op::Switch)
+            .then(|| self.compared(&node.args[0], bout))
+            .transpose()?;
+        let otherwise = node.args.len() - 1;
+        for when in (usize::from(subject.is_some())..otherwise).step_by(2) {
+            let holds = match &subject {
+                Some(subject) => {
+                    let candidate = self.compared(&node.args[when], bout)?;
+                    compare(Comparison::Equal, subject, &candidate)
+                }
+                None => self.walk(&node.args[when], bout)?.as_truth(),
+            };
+            if holds == Some(true) {
+                return Ok(when + 1);
+            }
+        }
+        Ok(otherwise)
+    }
+
+    fn look_up(&self, table: usize, row: &Value, column: &Value) -> Value {
+        let table = &self.vocabulary.tables[table];
+        let keys = row.as_key().zip(column.as_key());
+        let cell = keys.and_then(|(row, column)| table.cell(&row, &column));
+        Value::Real(cell.unwrap_or(table.default))
+    }
+
+    fn call(&self, function: Function, values: &[Value]) -> Result<Value> {
+        let first = &values[0];
+        let keys = || first.as_key().zip(values[1].as_key());
+        Ok(match function {
+            Function::Abs => match first {
+                Value::Integer(number) => {
+                    let overflow = || Error::failed("integer overflow").hint("cast it to REAL");
+                    Value::Integer(number.checked_abs().ok_or_else(overflow)?)
+                }
+                _ => first.as_real().map(f64::abs).into(),
+            },
+            Function::Ceil => first.number().map(f64::ceil).into(),
+            Function::Floor => first.number().map(f64::floor).into(),
+            Function::Sqrt => first.number().map(f64::sqrt).into(),
+            Function::Round => {
+                let places = values.get(1).map_or(Some(0), Value::as_integer);
+                let both = first.as_real().zip(places);
+                (both.map(|(number, places)| numerals::round(number, places))).into()
+            }
+            Function::Length => (first.as_key().map(|text| text.chars().count() as f64)).into(),
+            Function::Instr => keys().map(|(text, part)| position(&text, &part)).into(),
+            Function::IsA => keys()
+                .is_some_and(|(class, ancestor)| self.vocabulary.is_a(&class, &ancestor))
+                .into(),
+            Function::Like => is_like(values)?.into(),
+            Function::NullIf if first.order(&values[1]).is_eq() => Value::Null,
+            Function::NullIf | Function::Coalesce => first.clone(),
+            Function::Max | Function::Min if values.contains(&Value::Null) => Value::Null,
+            // Of equals, `max` gives the first and `min` the last.
+            Function::Max => (values.iter().rev().max_by(|a, b| a.order(b)).cloned()).into(),
+            Function::Min => (values.iter().rev().min_by(|a, b| a.order(b)).cloned()).into(),
+        })
+    }
+}
+
+fn cast_of(node: &Node) -> Option<Affinity> {
+    match node.op {
+        Op::Cast(to) => Some(to),
+        _ => None,
+    }
+}
+
+/// Logic of three values: `decisive` if any is, or else unknown if any is.
+fn settle(decisive: bool, truths: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let mut result = Some(!decisive);
+    for truth in truths {
+        match truth {
+            Some(truth) if truth == decisive => return Some(decisive),
+            Some(_) => {}
+            None => result = None,
+        }
+    }
+    result
+}
+
+fn compare(comparison: Comparison, left: &Compared, right: &Compared) -> Option<bool> {
+    let mut orders = left.iter().zip(right).map(|(left, right)| {
+        let has_null = left.0 == Value::Null || right.0 == Value::Null;
+        (!has_null || comparison == Comparison::Same).then(|| order(left, right))
+    });
+    let holds = match comparison {
+        Comparison::Equal | Comparison::Same => {
+            return settle(false, orders.map(|order| order.map(Ordering::is_eq)));
+        }
+        Comparison::Less => Ordering::is_lt,
+        Comparison::AtMost => Ordering::is_le,
+        Comparison::AtLeast => Ordering::is_ge,
+        Comparison::Greater => Ordering::is_gt,
+    };
+    let first_difference = orders.find(|order| *order != Some(Ordering::Equal));
+    first_difference.unwrap_or(Some(Ordering::Equal)).map(holds)
+}
+
+/// A `CAST` on one side draws the other side to its own type.
+fn order(
+    (left, left_cast): &(Value, Option<Affinity>),
+    (right, right_cast): &(Value, Option<Affinity>),
+) -> Ordering {
+    let as_number = |value: &Value| match value {
+        Value::Text(text) => numerals::whole_text_as_number(text).unwrap_or_else(|| value.clone()),
+        _ => value.clone(),
+    };
+    let as_text = |value: &Value| value.clone().cast(Affinity::Text);
+    match (left_cast, right_cast) {
+        (None, None) => left.order(right),
+        (None | Some(Affinity::Text), None | Some(Affinity::Text)) => {
+            as_text(left).order(&as_text(right))
+        }
+        _ => as_number(left).order(&as_number(right)),
+    }
+}
+
+fn join(left: &Value, right: &Value) -> Result<Value> {
+    let Some((left, right)) = left.as_text().zip(right.as_text()) else {
+        return Ok(Value::Null);
+    };
+    if left.len() + right.len() > MAX_TEXT_BYTES {
+        return Err(Error::failed("a joined text is over 100 MB").hint("join shorter texts"));
+    }
+    Ok(Value::Text([left, right].concat().into()))
+}
+
+/// Counts characters from 1, and gives 0 for a part that is not there.
+fn position(text: &str, part: &str) -> f64 {
+    text.find(part)
+        .map_or(0, |at| text[..at].chars().count() + 1) as f64
+}
+
+fn is_like(values: &[Value]) -> Result<Option<bool>> {
+    let Some(texts) = values
+        .iter()
+        .map(Value::as_text)
+        .collect::<Option<Vec<_>>>()
+    else {
+        return Ok(None);
+    };
+    if texts[0].len() > MAX_PATTERN_BYTES {
+        return Err(Error::failed("the pattern of a LIKE is over 50,000 bytes")
+            .hint("put the text first, as in me.name LIKE 'a%'"));
+    }
+    let escape = texts.get(2).map(|escape| escape.chars().exactly_one());
+    let escape = escape.transpose().map_err(|_| {
+        Error::failed("an ESCAPE must be a single character").hint("write it as in ESCAPE '!'")
+    })?;
+    Ok(Some(like::matches(&texts[0], &texts[1], escape)))
+}

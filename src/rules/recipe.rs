@@ -1,0 +1,93 @@
+//! A class's attack or guard: its own formula after those that it inherits.
+
+use std::array;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::formula::{Bout, Bouts, Program, Registers, Value};
+use crate::model::ClassId;
+use crate::model::words::excerpt;
+
+const MAX_RESULT: f64 = (1u64 << 31) as f64;
+
+/// A result in a lane: a whole number, unless the bout has to be walked to learn more.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Quick(u32);
+
+impl Quick {
+    const UNKNOWN: Self = Self(u32::MAX);
+
+    pub fn known(self) -> Option<i64> {
+        (self != Self::UNKNOWN).then_some(self.0.into())
+    }
+
+    /// As the `incoming` of a guard, whose result is not used if this one is unknown.
+    pub fn as_incoming(self) -> f64 {
+        self.0.into()
+    }
+}
+
+/// Each formula is the `super` of the next, and comes with the class that wrote it.
+#[derive(Clone, Default)]
+pub struct Recipe(pub Vec<(ClassId, Arc<Program>)>);
+
+impl Recipe {
+    pub fn run<const N: usize>(
+        &self,
+        mut bouts: Bouts<N>,
+        registers: &mut Registers,
+    ) -> [Quick; N] {
+        for (_, program) in &self.0 {
+            program.run(&mut bouts, registers);
+        }
+        array::from_fn(|lane| {
+            let number = bouts.values[lane];
+            match number.abs() <= MAX_RESULT && !bouts.is_doubtful(lane) {
+                true => Quick(rounded(number)),
+                false => Quick::UNKNOWN,
+            }
+        })
+    }
+
+    /// The result for one bout, or why there is none and which class's formula is to blame.
+    pub fn walk(&self, mut bout: Bout, own: ClassId) -> Result<i64, (Error, ClassId)> {
+        // The class whose formula first gave a NULL that lasted, or else the last one.
+        let mut culprit = None;
+        for (written_in, program) in &self.0 {
+            let result = program.walk(&bout).map_err(|error| (error, *written_in))?;
+            if culprit.is_none() || result != Value::Null || bout.inherited != Value::Null {
+                culprit = Some(*written_in);
+            }
+            bout.inherited = match result {
+                Value::Integer(number) => Value::Real(number as f64),
+                other => other,
+            };
+        }
+        whole_number(bout.inherited).map_err(|error| (error, culprit.unwrap_or(own)))
+    }
+}
+
+/// Half away from zero, and no less than 0. `f64::round` is a call, and costs more than a formula.
+fn rounded(number: f64) -> u32 {
+    let whole = number as u32;
+    whole + u32::from(number - f64::from(whole) >= 0.5)
+}
+
+fn whole_number(result: Value) -> Result<i64> {
+    let (cause, hint) = match result {
+        Value::Real(number) if number.abs() <= MAX_RESULT => return Ok(rounded(number).into()),
+        Value::Real(number) => (
+            format!("the result {number:e} is beyond 2^31"),
+            "scale it down, or cap it with min(...)",
+        ),
+        Value::Text(text) => (
+            format!("the result is the text {}, not a number", excerpt(&text)),
+            "turn text into a number with iif(...) or a table",
+        ),
+        Value::Null | Value::Integer(_) => (
+            "the result is NULL, from a missing value or a division by zero".to_owned(),
+            "give it a stand-in with coalesce(..., 0), or list the attribute under `needs`",
+        ),
+    };
+    Err(Error::failed(cause).hint(hint))
+}

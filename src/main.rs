@@ -2,6 +2,7 @@
 //! `docs/architecture.md` is the map of these modules.
 
 mod casting;
+mod circle;
 mod cli;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 mod engine;
@@ -15,7 +16,6 @@ mod output;
 mod picture;
 mod recall;
 mod report;
-mod ring;
 mod rng;
 mod roster;
 mod rules;

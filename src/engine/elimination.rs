@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::circle::{Circle, Node, Ranks};
 use crate::error::Result;
 use crate::model::{Batch, DecidedBy, Round, Seat, Seed, Side, Standing};
-use crate::ring::{Node, Ranks, Ring};
 use crate::rng::{Dice, Purpose};
 use crate::rules::{Cast, Referee};
 
@@ -14,7 +14,7 @@ const SHORT_WALK: usize = 16;
 pub struct Elimination {
     referee: Referee,
     seed: Seed,
-    ring: Ring<Seat>,
+    ring: Circle<Seat>,
     /// By seat. Seats stay in order from the head, so a seat's rank is its distance from the head.
     nodes: Vec<Node>,
     ranks: Ranks,
@@ -25,7 +25,7 @@ pub struct Elimination {
 impl Elimination {
     pub fn start(cast: Arc<Cast>, seed: Seed) -> Result<Self> {
         let size = cast.size();
-        let mut ring = Ring::new();
+        let mut ring = Circle::new();
         let nodes = Seat::all(size).map(|seat| ring.push_back(seat)).collect();
         let standings = Seat::all(size).map(Standing::fresh).collect();
         Ok(Self {
@@ -121,16 +121,16 @@ impl Elimination {
     }
 
     fn clockwise(&self, steps: usize) -> Seat {
-        self.walk(steps, Ring::clockwise)
+        self.walk(steps, Circle::clockwise)
             .unwrap_or_else(|| self.look_up(steps))
     }
 
     fn counter_clockwise(&self, steps: usize) -> Seat {
-        self.walk(steps, Ring::counter_clockwise)
+        self.walk(steps, Circle::counter_clockwise)
             .unwrap_or_else(|| self.look_up(self.ring.len() - steps))
     }
 
-    fn walk(&self, steps: usize, step: fn(&Ring<Seat>, Node) -> Node) -> Option<Seat> {
+    fn walk(&self, steps: usize, step: fn(&Circle<Seat>, Node) -> Node) -> Option<Seat> {
         let head = self.ring.head().filter(|_| steps <= SHORT_WALK)?;
         Some(self.ring[(0..steps).fold(head, |node, _| step(&self.ring, node))])
     }

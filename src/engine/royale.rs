@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use crate::circle::{Circle, Node};
 use crate::error::Result;
 use crate::model::{Batch, ClassId, Combat, Duel, Matchup, Seat, Seed, Standing, Tally};
-use crate::ring::{Node, Ring};
 use crate::rng::{Dice, Purpose};
 use crate::rules::{Cast, Referee};
 
 pub struct Royale {
     referee: Referee,
     seed: Seed,
-    ring: Ring<Seat>,
+    circle: Circle<Seat>,
     /// Whom the head fought last; `None` before its first combat.
     last_foe: Option<Node>,
     combats: u64,
@@ -25,15 +25,15 @@ pub struct Royale {
 
 impl Royale {
     pub fn start(cast: Arc<Cast>, seed: Seed) -> Result<Self> {
-        let mut ring = Ring::new();
+        let mut circle = Circle::new();
         Seat::all(cast.size())
             .rev()
-            .for_each(|seat| _ = ring.push_front(seat));
+            .for_each(|seat| _ = circle.push_front(seat));
         let classes = cast.rules.class_ids();
         let pairs = classes.clone().cartesian_product(classes.clone());
         Ok(Self {
             seed,
-            ring,
+            circle,
             last_foe: None,
             combats: 0,
             standings: Ledger::new(Seat::all(cast.size()).map(Standing::fresh).collect()),
@@ -66,7 +66,7 @@ impl Royale {
             || !standings
                 .iter()
                 .map(|standing| standing.seat)
-                .eq(self.ring.iter())
+                .eq(self.circle.iter())
         {
             return None;
         }
@@ -77,9 +77,9 @@ impl Royale {
         }
         self.combats = combats;
         let mut to_skip = combats;
-        while to_skip >= (self.ring.len() as u64).checked_sub(1)? {
-            to_skip -= self.ring.len() as u64 - 1;
-            self.ring.remove(self.ring.head()?);
+        while to_skip >= (self.circle.len() as u64).checked_sub(1)? {
+            to_skip -= self.circle.len() as u64 - 1;
+            self.circle.remove(self.circle.head()?);
         }
         for _ in 0..to_skip {
             self.last_foe = self.next_pair().map(|(_, foe)| foe);
@@ -121,23 +121,23 @@ impl Royale {
     }
 
     fn next_pair(&self) -> Option<(Node, Node)> {
-        let head = self.ring.head().filter(|_| self.ring.len() > 1)?;
-        Some((head, self.ring.clockwise(self.last_foe.unwrap_or(head))))
+        let head = self.circle.head().filter(|_| self.circle.len() > 1)?;
+        Some((head, self.circle.clockwise(self.last_foe.unwrap_or(head))))
     }
 
     /// The next pairs, in their order, if all go as they should.
     fn upcoming(&self) -> impl Iterator<Item = [Seat; 2]> {
         let following = |&(head, foe): &(Node, Node)| {
-            let is_last = |node| self.ring.tail() == Some(node);
-            let next_head = self.ring.clockwise(head);
+            let is_last = |node| self.circle.tail() == Some(node);
+            let next_head = self.circle.clockwise(head);
             match is_last(foe) {
-                false => Some((head, self.ring.clockwise(foe))),
+                false => Some((head, self.circle.clockwise(foe))),
                 true if is_last(next_head) => None,
-                true => Some((next_head, self.ring.clockwise(next_head))),
+                true => Some((next_head, self.circle.clockwise(next_head))),
             }
         };
         std::iter::successors(self.next_pair(), following)
-            .map(|(head, foe)| [self.ring[head], self.ring[foe]])
+            .map(|(head, foe)| [self.circle[head], self.circle[foe]])
     }
 
     /// Fights one block of combats, of at most `most`, or as many as come before a faulty one.
@@ -161,7 +161,7 @@ impl Royale {
         outcome
     }
 
-    /// Enters the next combat in the tallies, and moves on along the ring.
+    /// Enters the next combat in the tallies, and moves on along the circle.
     fn count(&mut self, duel: &Duel) {
         let (of_a, of_b) = duel.tallies();
         for (me, other, tally) in [(duel.a, duel.b, of_a), (duel.b, duel.a, of_b)] {
@@ -172,9 +172,9 @@ impl Royale {
         }
         self.combats += 1;
         if let Some((head, foe)) = self.next_pair() {
-            self.last_foe = Some(foe).filter(|_| self.ring.tail() != Some(foe));
+            self.last_foe = Some(foe).filter(|_| self.circle.tail() != Some(foe));
             if self.last_foe.is_none() {
-                self.ring.remove(head);
+                self.circle.remove(head);
             }
         }
     }

@@ -73,7 +73,7 @@ impl Landscape {
             parent: None,
         };
         let mut rows = Batch {
-            births: landscape.population.ring.iter().map(founder).collect(),
+            births: landscape.population.circle.iter().map(founder).collect(),
             ..Batch::default()
         };
         landscape.record(landscape.blank_censuses(), &mut rows);
@@ -139,7 +139,7 @@ impl Landscape {
     pub fn frame(&self) -> Frame {
         Frame {
             tick: self.tick,
-            agents: self.population.ring.iter().collect(),
+            agents: self.population.circle.iter().collect(),
             obstacle_centres: self.terrain.centres.clone(),
         }
     }
@@ -184,7 +184,7 @@ impl Landscape {
 
     fn is_over(&self) -> bool {
         self.tick >= self.schedule.ticks
-            || self.population.ring.len() == 0 && self.scenario.starting_agents() > 0
+            || self.population.circle.len() == 0 && self.scenario.starting_agents() > 0
     }
 
     fn play_tick(&mut self, batch: &mut Batch) {
@@ -226,7 +226,7 @@ impl Landscape {
     fn record(&self, mut censuses: Vec<Census>, batch: &mut Batch) {
         let tick = self.tick;
         let is_frame = tick.is_multiple_of(self.schedule.frames_every) || self.is_over();
-        for agent in self.population.ring.iter() {
+        for agent in self.population.circle.iter() {
             let census = &mut censuses[agent.species.index()];
             census.population += 1;
             census.energy += agent.energy;

@@ -1,12 +1,12 @@
-//! The living agents: in the ring by id, and in a grid for each species by place.
+//! The living agents: in the circle by id, and in a grid for each species by place.
 
 use super::grid::{Grid, Spot};
+use crate::circle::{Circle, Node};
 use crate::model::{Agent, AgentId, Milli, Point, SpeciesId};
-use crate::ring::{Node, Ring};
 use crate::scenario::Scenario;
 
 pub struct Population {
-    pub ring: Ring<Agent>,
+    pub circle: Circle<Agent>,
     grids: Vec<Grid<Node>>,
     pub next_id: AgentId,
     added_since_tidying: usize,
@@ -24,29 +24,29 @@ impl Population {
             y: scenario.height,
         });
         Self {
-            ring: Ring::new(),
+            circle: Circle::new(),
             grids: scenario.species.iter().map(|_| Grid::new(size)).collect(),
             next_id: AgentId(1),
             added_since_tidying: 0,
         }
     }
 
-    /// Ids only rise, so adding at the tail keeps the ring sorted.
+    /// Ids only rise, so adding at the tail keeps the circle sorted.
     pub fn add(&mut self, agent: Agent) {
-        let node = self.ring.push_back(agent);
+        let node = self.circle.push_back(agent);
         self.grids[agent.species.index()].insert(spot(agent.at), node);
         self.next_id = AgentId(agent.id.0 + 1);
         self.added_since_tidying += 1;
     }
 
     pub fn remove(&mut self, node: Node) -> Agent {
-        let agent = self.ring.remove(node);
+        let agent = self.circle.remove(node);
         self.grids[agent.species.index()].remove(spot(agent.at), node);
         agent
     }
 
     pub fn relocate(&mut self, node: Node, to: Point) {
-        let agent = &mut self.ring[node];
+        let agent = &mut self.circle[node];
         let grid = &mut self.grids[agent.species.index()];
         grid.remove(spot(agent.at), node);
         grid.insert(spot(to), node);
@@ -78,7 +78,7 @@ impl Population {
                     y: y.into(),
                 })
         };
-        let (centre, id) = (spot(self.ring[to].at), |node: Node| self.ring[node].id);
+        let (centre, id) = (spot(self.circle[to].at), |node: Node| self.circle[node].id);
         let found = among
             .iter()
             .filter_map(|kind| self.grids[kind.index()].nearest(centre, radius as i32, accept, id));
@@ -87,11 +87,11 @@ impl Population {
             .map(|(_, node)| node)
     }
 
-    /// Newborns fill the slots of the dead, until a walk round a large ring jumps all over memory.
+    /// Newborns fill the slots of the dead, until a walk round a large circle jumps all over memory.
     /// This puts that right from time to time. It changes every [`Node`], and no result.
     pub fn tidy(&mut self) {
-        if self.added_since_tidying > self.ring.len() / 32 + 1000 {
-            let moved = self.ring.compact();
+        if self.added_since_tidying > self.circle.len() / 32 + 1000 {
+            let moved = self.circle.compact();
             self.grids.iter_mut().for_each(|grid| grid.rekey(&moved));
             self.added_since_tidying = 0;
         }

@@ -2,8 +2,8 @@
 
 use super::population::Population;
 use super::terrain::{Terrain, centre_at};
+use crate::circle::Node;
 use crate::model::{Agent, AgentId, Batch, Birth, Cause, Census, Death, Milli, Point, Seed, UNIT};
-use crate::ring::Node;
 use crate::rng::{Dice, Purpose};
 use crate::scenario::{Consumer, Living, Scenario};
 
@@ -33,12 +33,12 @@ impl Tick<'_> {
     /// Visits those alive now, but not their newborn. A visit may remove others, and returns its own agent's fate.
     fn each_agent(&mut self, mut visit: impl FnMut(&mut Self, Node) -> Option<Cause>) {
         let first_newborn = self.population.next_id;
-        let mut next = self.population.ring.head();
+        let mut next = self.population.circle.head();
         while let Some(node) = next {
             let fate = visit(self, node);
-            let ring = &self.population.ring;
-            next = Some(ring.clockwise(node))
-                .filter(|&next| ring.head() != Some(next) && ring[next].id < first_newborn);
+            let circle = &self.population.circle;
+            next = Some(circle.clockwise(node))
+                .filter(|&next| circle.head() != Some(next) && circle[next].id < first_newborn);
             if let Some(cause) = fate {
                 self.kill(node, cause, None);
             }
@@ -56,7 +56,7 @@ impl Tick<'_> {
             return;
         }
         self.each_agent(|tick, node| {
-            let Agent { species, at, .. } = tick.population.ring[node];
+            let Agent { species, at, .. } = tick.population.circle[node];
             // Seen from the obstacle, it is the agent that makes the step.
             if !obstacle.blocks[species.index()] || !obstacle.shape.meets(at - from, at - to) {
                 return None;
@@ -77,7 +77,7 @@ impl Tick<'_> {
     }
 
     fn act(&mut self, node: Node, dice: &mut Dice) -> Option<Cause> {
-        match &self.scenario.species[self.population.ring[node].species.index()].living {
+        match &self.scenario.species[self.population.circle[node].species.index()].living {
             Living::Producer {
                 growth,
                 seed_energy,
@@ -86,13 +86,13 @@ impl Tick<'_> {
                 self.breed(node, *seed_energy, dice);
             }
             Living::Consumer(consumer) => {
-                self.population.ring[node].energy -= consumer.upkeep;
-                if self.population.ring[node].energy < consumer.hungry_below {
+                self.population.circle[node].energy -= consumer.upkeep;
+                if self.population.circle[node].energy < consumer.hungry_below {
                     self.forage(node, consumer);
                 } else if dice.chance(consumer.wander_chance) {
                     self.wander(node, consumer.speed);
                 }
-                let energy = self.population.ring[node].energy;
+                let energy = self.population.circle[node].energy;
                 if energy <= 0 {
                     return Some(Cause::Starved);
                 }
@@ -103,14 +103,14 @@ impl Tick<'_> {
     }
 
     fn feed(&mut self, node: Node, gain: Milli) {
-        let agent = &mut self.population.ring[node];
+        let agent = &mut self.population.circle[node];
         agent.energy =
             (agent.energy + gain).min(self.scenario.species[agent.species.index()].max_energy);
     }
 
     /// Heads for the nearest food that it can get to in a straight line, and eats if it is then in reach.
     fn forage(&mut self, node: Node, consumer: &Consumer) {
-        let Agent { species, at, .. } = self.population.ring[node];
+        let Agent { species, at, .. } = self.population.circle[node];
         let can_get_to = |food: Point| self.terrain.is_passable(species, at, food);
         let Some(food) = self
             .population
@@ -118,7 +118,7 @@ impl Tick<'_> {
         else {
             return self.wander(node, consumer.speed);
         };
-        let target = self.population.ring[food].at;
+        let target = self.population.circle[food].at;
         let is_in_reach =
             |from: Point| (target - from).length_squared() <= consumer.reach * consumer.reach;
         if !is_in_reach(at) {
@@ -130,15 +130,15 @@ impl Tick<'_> {
                 self.step(node, target - at, consumer.speed.min(gap));
             }
         }
-        let now = self.population.ring[node].at;
+        let now = self.population.circle[node].at;
         if is_in_reach(now) && self.terrain.is_passable(species, now, target) {
             self.eat(node, food, consumer);
         }
     }
 
     fn eat(&mut self, eater: Node, food: Node, consumer: &Consumer) {
-        let eaten_by = Some(self.population.ring[eater].id);
-        let meal = &mut self.population.ring[food];
+        let eaten_by = Some(self.population.circle[eater].id);
+        let meal = &mut self.population.circle[food];
         if self.scenario.species[meal.species.index()].is_producer() {
             let bite = consumer.bite.min(meal.energy);
             meal.energy -= bite;
@@ -154,7 +154,7 @@ impl Tick<'_> {
 
     /// The heading follows from the id and the tick, so it is no part of the state.
     fn wander(&mut self, node: Node, speed: Milli) {
-        let id = self.population.ring[node].id.0 as u64;
+        let id = self.population.circle[node].id.0 as u64;
         let mut dice = Dice::for_subject(
             self.seed,
             Purpose::Heading,
@@ -165,7 +165,7 @@ impl Tick<'_> {
     }
 
     fn step(&mut self, node: Node, direction: Point, length: Milli) {
-        let Agent { species, at, .. } = self.population.ring[node];
+        let Agent { species, at, .. } = self.population.circle[node];
         let mut targets = direction
             .with_detours()
             .into_iter()
@@ -178,7 +178,7 @@ impl Tick<'_> {
 
     /// Perhaps gives birth to a child, which takes `dowry` from its parent.
     fn breed(&mut self, node: Node, dowry: Milli, dice: &mut Dice) {
-        let parent = self.population.ring[node];
+        let parent = self.population.circle[node];
         let breeding = self.scenario.species[parent.species.index()].breeding;
         if parent.energy < breeding.from_energy
             || !(1..parent.energy).contains(&dowry)
@@ -198,7 +198,7 @@ impl Tick<'_> {
             return;
         }
         let census = &mut self.censuses[parent.species.index()];
-        if self.population.ring.len() >= self.scenario.max_agents {
+        if self.population.circle.len() >= self.scenario.max_agents {
             census.refused_births += 1;
             return;
         }
@@ -209,7 +209,7 @@ impl Tick<'_> {
             at,
             energy: dowry,
         };
-        self.population.ring[node].energy -= dowry;
+        self.population.circle[node].energy -= dowry;
         self.population.add(child);
         self.batch.births.push(Birth {
             tick: self.number,

@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 
 pub use ranks::Ranks;
 
-/// Names a node for as long as it is in the ring. Its slot is reused afterwards.
+/// Names a node for as long as it is in the circle. Its slot is reused afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node(u32);
 
@@ -17,13 +17,13 @@ struct Slot<T> {
 }
 
 /// Nodes live in an arena and link by index. The tail is the node before the head.
-pub struct Ring<T> {
+pub struct Circle<T> {
     slots: Vec<Slot<T>>,
     free: Vec<Node>,
     head: Option<Node>,
 }
 
-impl<T: Copy> Ring<T> {
+impl<T: Copy> Circle<T> {
     pub fn new() -> Self {
         Self {
             slots: Vec::new(),
@@ -84,7 +84,11 @@ impl<T: Copy> Ring<T> {
             next,
             previous,
         } = *self.slot(node);
-        debug_assert_eq!(self.clockwise(previous), node, "the node has left the ring");
+        debug_assert_eq!(
+            self.clockwise(previous),
+            node,
+            "the node has left the circle"
+        );
         self.slot_mut(previous).next = next;
         self.slot_mut(next).previous = previous;
         if self.head == Some(node) {
@@ -125,7 +129,7 @@ impl<T: Copy> Ring<T> {
     }
 }
 
-impl<T: Copy> Index<Node> for Ring<T> {
+impl<T: Copy> Index<Node> for Circle<T> {
     type Output = T;
 
     fn index(&self, node: Node) -> &T {
@@ -133,7 +137,7 @@ impl<T: Copy> Index<Node> for Ring<T> {
     }
 }
 
-impl<T: Copy> IndexMut<Node> for Ring<T> {
+impl<T: Copy> IndexMut<Node> for Circle<T> {
     fn index_mut(&mut self, node: Node) -> &mut T {
         &mut self.slot_mut(node).value
     }
@@ -154,30 +158,30 @@ mod tests {
 
         #[test]
         fn behaves_like_a_deque(edits in prop::collection::vec((0..5u8, any::<Index>()), 0..80)) {
-            let mut ring = Ring::new();
+            let mut circle = Circle::new();
             let mut deque = VecDeque::new();
             for (value, (edit, position)) in edits.into_iter().enumerate() {
                 match edit {
-                    0 => deque.push_back((ring.push_back(value), value)),
-                    1 => deque.push_front((ring.push_front(value), value)),
+                    0 => deque.push_back((circle.push_back(value), value)),
+                    1 => deque.push_front((circle.push_front(value), value)),
                     2 => {
-                        let moved = ring.compact();
+                        let moved = circle.compact();
                         deque.iter_mut().for_each(|(node, _)| *node = moved(*node));
                     }
                     _ if deque.is_empty() => {}
                     _ => {
                         let (node, value) = deque.remove(position.index(deque.len())).unwrap();
-                        prop_assert_eq!(ring.remove(node), value);
+                        prop_assert_eq!(circle.remove(node), value);
                     }
                 }
-                prop_assert_eq!(ring.len(), deque.len());
-                prop_assert!(ring.iter().eq(deque.iter().map(|(_, value)| *value)));
-                prop_assert_eq!(ring.head(), deque.front().map(|(node, _)| *node));
-                prop_assert_eq!(ring.tail(), deque.back().map(|(node, _)| *node));
+                prop_assert_eq!(circle.len(), deque.len());
+                prop_assert!(circle.iter().eq(deque.iter().map(|(_, value)| *value)));
+                prop_assert_eq!(circle.head(), deque.front().map(|(node, _)| *node));
+                prop_assert_eq!(circle.tail(), deque.back().map(|(node, _)| *node));
                 for (at, (node, _)) in deque.iter().enumerate() {
                     let (next, _) = deque[(at + 1) % deque.len()];
-                    prop_assert_eq!(ring.clockwise(*node), next);
-                    prop_assert_eq!(ring.counter_clockwise(next), *node);
+                    prop_assert_eq!(circle.clockwise(*node), next);
+                    prop_assert_eq!(circle.counter_clockwise(next), *node);
                 }
             }
         }

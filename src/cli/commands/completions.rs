@@ -19,7 +19,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(
         args.shell,
-        &mut super::Cli::command(),
+        &mut crate::cli::Cli::command(),
         "tourney",
         &mut script,
     );

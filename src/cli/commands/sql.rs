@@ -4,9 +4,10 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::shared::database::Database;
-use super::shared::printing::OutputArgs;
-use super::shared::{files, signals};
+use crate::cli::args::database::Database;
+use crate::cli::args::files;
+use crate::cli::args::printing::OutputArgs;
+use crate::cli::ui::signals;
 use crate::error::{Error, Fault, Result};
 use crate::model::definition::Override;
 use crate::report::{Report, listing};

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::Args;
 use super::play::Ready;
-use crate::cli::shared::database::{Database, choose_battle};
-use crate::cli::shared::{flags, prompt, signals, terminal};
+use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::args::flags;
+use crate::cli::ui::{prompt, signals, terminal};
 use crate::engine::Plan;
 use crate::engine::landscape::Schedule;
 use crate::error::{Error, Result};

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::shared::database::Database;
-use super::shared::files::Target;
-use super::shared::{signals, terminal};
+use crate::cli::args::database::Database;
+use crate::cli::args::files::Target;
+use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Result};
 use crate::store::Access;
 

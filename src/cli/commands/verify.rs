@@ -1,7 +1,7 @@
 //! `tourney verify`.
 
-use super::shared::database::{Database, choose_battle};
-use super::shared::terminal::{self, say};
+use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::ui::terminal::{self, say};
 use crate::error::{Error, Fault, Result};
 use crate::model::words::count;
 use crate::store::{Access, BattleRef, Discrepancy};

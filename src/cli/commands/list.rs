@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::shared::database::Database;
-use super::shared::flags;
-use super::shared::printing::OutputArgs;
 use crate::casting::Pool;
+use crate::cli::args::database::Database;
+use crate::cli::args::flags;
+use crate::cli::args::printing::OutputArgs;
 use crate::error::Result;
 use crate::report::listing;
 use crate::roster::SAMPLES;

@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use itertools::Itertools;
 
-use super::shared::database::Database;
-use super::shared::terminal::{self, say, say_styled};
-use super::shared::{files, flags};
+use crate::cli::args::database::Database;
+use crate::cli::args::{files, flags};
+use crate::cli::ui::terminal::{self, say, say_styled};
 use crate::error::{Error, Result};
 use crate::import::{Import, known_classes};
 use crate::model::definition::Override;
-use crate::model::words::fold;
-use crate::model::words::{count, first_few, thousands};
+use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
 use crate::report::listing;

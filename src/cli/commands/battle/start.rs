@@ -3,9 +3,10 @@
 use super::Args;
 use super::play::Ready;
 use crate::casting::Pool;
-use crate::cli::shared::cast::{usual_challengers, warn_about};
-use crate::cli::shared::database::Database;
-use crate::cli::shared::{files, prompt, signals};
+use crate::cli::args::cast::{usual_challengers, warn_about};
+use crate::cli::args::database::Database;
+use crate::cli::args::files;
+use crate::cli::ui::{prompt, signals};
 use crate::engine::Plan;
 use crate::engine::landscape::Schedule;
 use crate::error::{Error, Result};

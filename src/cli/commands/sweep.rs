@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::shared::cast::{FieldArgs, try_pairs, warn_about};
-use super::shared::database::Database;
-use super::shared::printing::ReportArgs;
-use super::shared::{files, flags, prompt, signals, terminal};
 use crate::casting::Pool;
+use crate::cli::args::cast::{FieldArgs, try_pairs, warn_about};
+use crate::cli::args::database::Database;
+use crate::cli::args::printing::ReportArgs;
+use crate::cli::args::{files, flags};
+use crate::cli::ui::{prompt, signals, terminal};
 use crate::engine::Plan;
 use crate::engine::landscape::Schedule;
 use crate::error::{Error, Fault, Result};

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::database::Database;
 use super::files::Target;
-use super::{flags, terminal};
+use super::flags;
+use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
 use crate::output::{Format, Printer};
 use crate::report::{Report, Section};

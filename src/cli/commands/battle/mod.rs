@@ -4,9 +4,10 @@ mod play;
 mod resume;
 mod start;
 
-use super::shared::cast::{FieldArgs, SelectionArgs};
-use super::shared::database::Database;
-use super::shared::{flags, terminal};
+use crate::cli::args::cast::{FieldArgs, SelectionArgs};
+use crate::cli::args::database::Database;
+use crate::cli::args::flags;
+use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::{BattleKind, Seed};

@@ -5,7 +5,8 @@ use std::io::Write;
 use indicatif::ProgressIterator;
 use itertools::Itertools;
 
-use super::{flags, signals, terminal};
+use super::{signals, terminal};
+use crate::cli::args::flags;
 use crate::error::Result;
 use crate::model::{Battle, Frame};
 use crate::picture::Painter;

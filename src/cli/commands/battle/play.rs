@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use super::Args;
-use crate::cli::shared::database::Database;
-use crate::cli::shared::screen::Screen;
-use crate::cli::shared::{prompt, signals, stage, terminal};
+use crate::cli::args::database::Database;
+use crate::cli::ui::screen::Screen;
+use crate::cli::ui::{prompt, signals, stage, terminal};
 use crate::engine::{Engine, Plan};
 use crate::error::{Fault, Result};
 use crate::model::{Batch, Battle, BattleKind};

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::shared::cast::{try_pairs, warn_about};
-use super::shared::database::Database;
-use super::shared::printing::ReportArgs;
-use super::shared::{files, flags, terminal};
 use crate::casting::Casting;
+use crate::cli::args::cast::{try_pairs, warn_about};
+use crate::cli::args::database::Database;
+use crate::cli::args::printing::ReportArgs;
+use crate::cli::args::{files, flags};
+use crate::cli::ui::terminal;
 use crate::engine::Plan;
 use crate::engine::landscape::Schedule;
 use crate::error::Result;

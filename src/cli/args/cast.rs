@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{files, terminal};
+use super::files;
 use crate::casting::Casting;
+use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::words::{count, first_few};

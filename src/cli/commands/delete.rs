@@ -2,8 +2,8 @@
 
 use indicatif::DecimalBytes;
 
-use super::shared::database::Database;
-use super::shared::{prompt, terminal};
+use crate::cli::args::database::Database;
+use crate::cli::ui::{prompt, terminal};
 use crate::error::{Error, Result};
 use crate::model::ExperimentId;
 use crate::model::words::count;

@@ -8,7 +8,7 @@ use indicatif::HumanBytes;
 use tempfile::NamedTempFile;
 
 use super::database::Database;
-use super::signals;
+use crate::cli::ui::signals;
 use crate::error::{Error, Result};
 use crate::model::definition::{MAX_BYTES, Source};
 

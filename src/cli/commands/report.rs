@@ -2,11 +2,12 @@
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, TimeDelta, Utc};
 
-use super::shared::database::{Database, choose_battle};
-use super::shared::drawing::{self, Style};
-use super::shared::printing::{Output, ReportArgs};
-use super::shared::{files, flags, terminal};
 use crate::casting::{Casting, Pool};
+use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::args::printing::{Output, ReportArgs};
+use crate::cli::args::{files, flags};
+use crate::cli::ui::drawing::{self, Style};
+use crate::cli::ui::terminal;
 use crate::error::{Fault, Result};
 use crate::model::{Battle, BattleKind, ExperimentId, FighterRef};
 use crate::output::Format;

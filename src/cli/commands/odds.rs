@@ -1,9 +1,10 @@
 //! `tourney odds`.
 
-use super::shared::cast::{FieldArgs, SelectionArgs, usual_challengers, warn_about};
-use super::shared::database::{Database, choose_battle};
-use super::shared::printing::ReportArgs;
-use super::shared::{flags, terminal};
+use crate::cli::args::cast::{FieldArgs, SelectionArgs, usual_challengers, warn_about};
+use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::args::flags;
+use crate::cli::args::printing::ReportArgs;
+use crate::cli::ui::terminal;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::model::definition::Override;

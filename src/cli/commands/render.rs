@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::shared::database::{Database, choose_battle};
-use super::shared::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
-use super::shared::files::Target;
-use super::shared::{signals, terminal};
+use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::args::files::Target;
+use crate::cli::ui::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
+use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Result};
 use crate::model::BattleKind;
 use crate::model::words::count;

@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use super::shared::database::{Database, choose_battle};
-use super::shared::screen::Screen;
-use super::shared::{signals, stage, terminal};
+use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::ui::screen::Screen;
+use crate::cli::ui::{signals, stage, terminal};
 use crate::error::{Error, Result};
 use crate::model::BattleKind;
 use crate::narrate::Narrator;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
-use super::{signals, terminal};
+use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Result};
 use crate::model::{Battle, BattleKind};
 use crate::store::{Access, BattleRef, Store};

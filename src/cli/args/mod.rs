@@ -1,0 +1,7 @@
+//! The flags that several commands share, and what they name: casts, files, the database.
+
+pub mod cast;
+pub mod database;
+pub mod files;
+pub mod flags;
+pub mod printing;

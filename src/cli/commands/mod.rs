@@ -1,0 +1,61 @@
+//! One file a command: its flags, whose comments are the help, and one function.
+
+mod backup;
+mod battle;
+mod check;
+mod completions;
+mod delete;
+mod import;
+mod list;
+mod odds;
+mod render;
+mod replay;
+mod report;
+mod show;
+mod sql;
+mod sweep;
+mod verify;
+
+use super::args::database::Database;
+use crate::error::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Import(import::Args),
+    Battle(battle::Args),
+    Report(report::Args),
+    Sql(sql::Args),
+    List(list::Args),
+    Show(show::Args),
+    Check(check::Args),
+    Replay(replay::Args),
+    Render(render::Args),
+    Odds(odds::Args),
+    Sweep(sweep::Args),
+    Verify(verify::Args),
+    Delete(delete::Args),
+    Backup(backup::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, database: &Database) -> Result<()> {
+        match self {
+            Self::Import(args) => import::run(&args, database),
+            Self::Battle(args) => battle::run(&args, database),
+            Self::Report(args) => report::run(&args, database),
+            Self::Sql(args) => sql::run(&args, database),
+            Self::List(args) => list::run(&args, database),
+            Self::Show(args) => show::run(&args),
+            Self::Check(args) => check::run(&args, database),
+            Self::Replay(args) => replay::run(&args, database),
+            Self::Render(args) => render::run(&args, database),
+            Self::Odds(args) => odds::run(&args, database),
+            Self::Sweep(args) => sweep::run(&args, database),
+            Self::Verify(args) => verify::run(&args, database),
+            Self::Delete(args) => delete::run(&args, database),
+            Self::Backup(args) => backup::run(&args, database),
+            Self::Completions(args) => completions::run(&args),
+        }
+    }
+}

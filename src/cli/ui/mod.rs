@@ -1,0 +1,8 @@
+//! What a person sees and answers: lines, bars, questions, animations and Ctrl-C.
+
+pub mod drawing;
+pub mod prompt;
+pub mod screen;
+pub mod signals;
+pub mod stage;
+pub mod terminal;

@@ -1,6 +1,6 @@
 //! What the landscape's spatial index gains over looking at every agent.
 
-#[path = "../../src/engine/landscape/grid.rs"]
+#[path = "../../src/kinds/landscape/engine/grid.rs"]
 mod grid;
 
 use std::hint::black_box;

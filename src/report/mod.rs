@@ -1,18 +1,5 @@
 //! From rows to titled tables and charts. Reports only read, and know no output format.
 
-pub mod balance;
-pub mod career;
-pub mod compare;
-pub mod definition;
-pub mod experiment;
-pub mod history;
-pub mod landscape;
-pub mod listing;
-pub mod odds;
-pub mod ring;
-pub mod roster;
-pub mod royale;
-
 use crate::error::{Error, Result};
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
@@ -98,7 +85,7 @@ impl Report {
     }
 
     /// A report that starts with the facts of one battle.
-    fn of_battle(battle: &Battle, main: &'static str, mut sections: Vec<Section>) -> Self {
+    pub fn of_battle(battle: &Battle, main: &'static str, mut sections: Vec<Section>) -> Self {
         let facts = row![
             battle.id,
             battle.name.as_ref(),
@@ -154,7 +141,7 @@ impl Report {
     }
 }
 
-fn unfinished(battle: &Battle) -> Option<String> {
+pub fn unfinished(battle: &Battle) -> Option<String> {
     (!battle.is_finished()).then(|| {
         format!(
             "Battle {} is unfinished: this is its state after {}.",
@@ -179,18 +166,18 @@ impl Section {
         }
     }
 
-    fn only_for(self, audience: Audience) -> Self {
+    pub fn only_for(self, audience: Audience) -> Self {
         Self { audience, ..self }
     }
 
     /// `columns` are names with spaces between them.
-    fn hiding(mut self, columns: &'static str) -> Self {
+    pub fn hiding(mut self, columns: &'static str) -> Self {
         self.hidden.extend(columns.split_whitespace());
         self
     }
 
     /// Hides those of these columns that no row has a value in.
-    fn hiding_if_empty(mut self, columns: &'static str) -> Self {
+    pub fn hiding_if_empty(mut self, columns: &'static str) -> Self {
         let Table { columns: all, rows } = &self.table;
         let is_empty = |name: &&str| {
             all.iter()
@@ -202,19 +189,19 @@ impl Section {
         self
     }
 
-    fn previewing(self, rows: usize) -> Self {
+    pub fn previewing(self, rows: usize) -> Self {
         Self {
             preview: Some(rows),
             ..self
         }
     }
 
-    fn charting(mut self, chart: Chart) -> Self {
+    pub fn charting(mut self, chart: Chart) -> Self {
         self.charts.push(chart);
         self
     }
 
-    fn noting(mut self, note: impl Into<String>) -> Self {
+    pub fn noting(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
     }
@@ -244,7 +231,7 @@ impl Curve {
 }
 
 /// A figure with its interval for people, then the two ends for programs.
-fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell> {
+pub fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell> {
     let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(cell);
     vec![
         Cell::Ranged(Box::new([value, low.clone(), high.clone()])),
@@ -254,7 +241,7 @@ fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell> {
 }
 
 /// `place seat fighter_id career_id name class wins losses ties`, and one more.
-fn standing_row(
+pub fn standing_row(
     place: Option<u32>,
     &Standing { seat, tally, .. }: &Standing,
     lineup: &Lineup,
@@ -275,7 +262,7 @@ fn standing_row(
     ]
 }
 
-fn record(tally: Tally) -> String {
+pub fn record(tally: Tally) -> String {
     format!(
         "{}, {} and {}",
         count(tally.wins, "win"),

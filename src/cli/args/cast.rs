@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::files;
-use crate::casting::Casting;
+use crate::battle::cast::Casting;
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::model::definition::Override;

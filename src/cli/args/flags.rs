@@ -4,8 +4,8 @@ use clap::builder::{
     PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser, TypedValueParser,
 };
 
-use crate::engine::landscape::MAX_TICKS;
 use crate::error::{Error, Result};
+use crate::kinds::landscape::engine::MAX_TICKS;
 use crate::model::{Named, Seed};
 
 pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {

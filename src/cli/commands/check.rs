@@ -4,19 +4,20 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::casting::Casting;
+use crate::analysis::definition;
+use crate::battle::cast::Casting;
 use crate::cli::args::cast::{try_pairs, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal;
-use crate::engine::Plan;
-use crate::engine::landscape::Schedule;
 use crate::error::Result;
+use crate::kinds::Plan;
+use crate::kinds::landscape::engine::Schedule;
 use crate::model::definition::{Override, Source};
 use crate::model::words::count;
 use crate::model::{ClassId, RosterKind, Seed};
-use crate::report::{Report, definition};
+use crate::report::Report;
 use crate::rules::{self, Cast, Rules};
 use crate::scenario::{self, Scenario};
 use crate::store::Access;

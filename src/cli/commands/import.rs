@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use itertools::Itertools;
 
+use crate::analysis::listing;
 use crate::cli::args::database::Database;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal::{self, say, say_styled};
@@ -15,7 +16,6 @@ use crate::model::definition::Override;
 use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
-use crate::report::listing;
 use crate::roster::{self, Decimal, MAX_FILE_BYTES, Options, Reading, RowFault, Succession};
 use crate::store::Access;
 

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::casting::Pool;
+use crate::analysis::listing;
+use crate::battle::cast::Pool;
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::OutputArgs;
 use crate::error::Result;
-use crate::report::listing;
 use crate::roster::SAMPLES;
 use crate::store::{Access, Store};
 

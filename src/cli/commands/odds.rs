@@ -1,19 +1,19 @@
 //! `tourney odds`.
 
+use crate::analysis::odds::{self, Question, Sampling};
+use crate::battle::recall;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs, usual_challengers, warn_about};
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::ui::terminal;
-use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::kinds::Engine;
 use crate::model::definition::Override;
 use crate::model::words::count;
 use crate::model::{BattleKind, RosterKind, Seat, Seed};
-use crate::odds::{Question, Sampling};
 use crate::rules::Selection;
 use crate::store::{Access, BattleRef, Store};
-use crate::{recall, report};
 
 /// Work out each fighter's and each class's chance to win a ring battle
 #[derive(clap::Args)]
@@ -70,7 +70,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         &progress,
     )?;
     drop(bar);
-    output.report(report::odds::report(title, &question.cast, &odds, args.top))
+    output.report(odds::report::report(title, &question.cast, &odds, args.top))
 }
 
 fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {

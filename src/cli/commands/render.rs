@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::battle::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::files::Target;
 use crate::cli::ui::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
@@ -10,7 +11,6 @@ use crate::error::{Error, Result};
 use crate::model::BattleKind;
 use crate::model::words::count;
 use crate::picture::encode;
-use crate::recall;
 use crate::store::{Access, BattleRef};
 
 /// Draw a landscape as a GIF, or as a PNG for each frame

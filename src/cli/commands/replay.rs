@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
+use crate::battle::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{signals, stage, terminal};
 use crate::error::{Error, Result};
+use crate::kinds::narration::Narrator;
 use crate::model::BattleKind;
-use crate::narrate::Narrator;
-use crate::recall;
 use crate::store::{Access, BattleRef};
 
 /// Combats are read in pages, so that no read stays open through a delay.

@@ -2,17 +2,20 @@
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, TimeDelta, Utc};
 
-use crate::casting::{Casting, Pool};
+use crate::analysis::{career, compare, history, roster, sweep};
+use crate::battle::cast::{Casting, Pool};
+use crate::battle::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, ReportArgs};
 use crate::cli::args::{files, flags};
 use crate::cli::ui::drawing::{self, Style};
 use crate::cli::ui::terminal;
 use crate::error::{Fault, Result};
+use crate::kinds::royale::balance::{Balance, Band};
+use crate::kinds::{landscape, ring, royale};
 use crate::model::{Battle, BattleKind, ExperimentId, FighterRef};
 use crate::output::Format;
-use crate::report::balance::{Balance, Band};
-use crate::report::{self, Chart, Report};
+use crate::report::{Chart, Report};
 use crate::rules::Rules;
 use crate::store::{Access, BattleRef, HistoryFilter, Store};
 
@@ -184,7 +187,7 @@ fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
     let mut judgement = None;
     let report = match battle.kind() {
         BattleKind::Ring => {
-            terminal::spinning(READING, || report::ring::report(store, &battle, args.top))?
+            terminal::spinning(READING, || ring::report::report(store, &battle, args.top))?
         }
         BattleKind::Landscape => landscape_report(store, &battle, output.format)?,
         BattleKind::Royale => {
@@ -195,7 +198,7 @@ fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
             judgement = args.fail_outside.map(|band| balance.judge(&battle, band));
             // A text ends with the best fighters, but on a page they are scrolled out of sight.
             let names_champion = output.format == Format::Html;
-            report::royale::report(
+            royale::report::report(
                 store,
                 &battle,
                 args.top,
@@ -240,15 +243,13 @@ fn latest_kind_with(section: &str, store: &Store) -> Option<BattleKind> {
 fn landscape_report(store: &Store, battle: &Battle, format: Format) -> Result<Report> {
     /// Keeps the page small enough to send.
     const MOST_FRAMES: usize = 150;
-    let mut report = report::landscape::report(store, battle)?;
+    let mut report = landscape::report::report(store, battle)?;
     if let Some(section) = report
         .sections
         .iter_mut()
         .find(|section| section.key == "species" && format == Format::Html)
     {
-        let every = crate::recall::frame_ticks(battle)
-            .len()
-            .div_ceil(MOST_FRAMES);
+        let every = recall::frame_ticks(battle).len().div_ceil(MOST_FRAMES);
         let mut gif = Vec::new();
         drawing::write_gif(
             &mut gif,
@@ -276,7 +277,7 @@ fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Repo
             since,
             kind,
             roster,
-        } => report::history::report(
+        } => history::report(
             store,
             &HistoryFilter {
                 since: since.clone(),
@@ -293,12 +294,10 @@ fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Repo
             let career = store.career(fighter, known(roster)?.as_deref())?;
             match versus {
                 // Only fighters of one roster can have met.
-                Some(foe) => report::career::head_to_head(
-                    store,
-                    &career,
-                    &store.career(foe, Some(&career.roster))?,
-                ),
-                None => report::career::report(store, &career, top),
+                Some(foe) => {
+                    career::head_to_head(store, &career, &store.career(foe, Some(&career.roster))?)
+                }
+                None => career::report(store, &career, top),
             }
         }
         Other::Roster { name, rules } => {
@@ -321,12 +320,12 @@ fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Repo
             } else {
                 cast.ok()
             };
-            report::roster::report(&pool, cast.as_ref(), top)
+            roster::report(&pool, cast.as_ref(), top)
         }
         Other::Compare { a, b } => {
-            report::compare::report(store, [&store.battle(a)?, &store.battle(b)?], top)
+            compare::report(store, [&store.battle(a)?, &store.battle(b)?], top)
         }
-        Other::Experiment { id, by } => report::experiment::report(store, ExperimentId(*id), by),
+        Other::Experiment { id, by } => sweep::report::report(store, ExperimentId(*id), by),
     }
 }
 

@@ -4,13 +4,14 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::analysis::listing;
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::args::printing::OutputArgs;
 use crate::cli::ui::signals;
 use crate::error::{Error, Fault, Result};
 use crate::model::definition::Override;
-use crate::report::{Report, listing};
+use crate::report::Report;
 use crate::store::Access;
 
 /// Query the database; it cannot be changed from here

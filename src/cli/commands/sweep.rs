@@ -4,23 +4,22 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::casting::Pool;
+use crate::analysis::sweep::{self, Seeds, Setting, Variation};
+use crate::battle::cast::Pool;
 use crate::cli::args::cast::{FieldArgs, try_pairs, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::{prompt, signals, terminal};
-use crate::engine::Plan;
-use crate::engine::landscape::Schedule;
 use crate::error::{Error, Fault, Result};
+use crate::kinds::Plan;
+use crate::kinds::landscape::engine::Schedule;
 use crate::model::definition::Override;
 use crate::model::words::{count, same_name};
 use crate::model::{ExperimentId, RosterKind, Seed, find_attribute};
-use crate::report;
 use crate::rules::Selection;
 use crate::scenario::Scenario;
 use crate::store::{Access, Store};
-use crate::sweep::{self, Seeds, Setting, Variation};
 
 /// Run a landscape or a royale for every combination of some values
 #[derive(clap::Args)]
@@ -96,9 +95,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         ),
         played => played
             .and_then(|()| {
-                terminal::spinning("Summing up", || {
-                    report::experiment::report(&store, id, &args.by)
-                })
+                terminal::spinning("Summing up", || sweep::report::report(&store, id, &args.by))
             })
             .and_then(|report| output.report(report)),
     }

@@ -1,11 +1,11 @@
 //! `tourney verify`.
 
+use crate::battle::verify::verify;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::terminal::{self, say};
 use crate::error::{Error, Fault, Result};
 use crate::model::words::count;
 use crate::store::{Access, BattleRef, Discrepancy};
-use crate::verify::verify;
 
 /// Recompute battles, and compare every stored row
 #[derive(clap::Args)]

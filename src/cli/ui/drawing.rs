@@ -6,12 +6,12 @@ use indicatif::ProgressIterator;
 use itertools::Itertools;
 
 use super::{signals, terminal};
+use crate::battle::recall;
 use crate::cli::args::flags;
 use crate::error::Result;
 use crate::model::{Battle, Frame};
 use crate::picture::Painter;
 use crate::picture::encode::Gif;
-use crate::recall;
 use crate::scenario::Scenario;
 use crate::store::Store;
 

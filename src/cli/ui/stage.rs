@@ -9,11 +9,11 @@ use textwrap::wrap_algorithms::wrap_first_fit;
 
 use super::terminal::{self, say, say_styled};
 use crate::error::Result;
+use crate::kinds::landscape::report::{Lifeline, outcome};
+use crate::kinds::narration::Line;
+use crate::kinds::royale;
 use crate::model::words::{count, printable};
 use crate::model::{Battle, BattleKind};
-use crate::narrate::Line;
-use crate::report::landscape::{Lifeline, outcome};
-use crate::report::royale;
 use crate::store::Store;
 
 pub fn announce(battle: &Battle) -> Result<()> {
@@ -71,7 +71,10 @@ pub fn conclude(store: &Store, battle: &Battle) -> Result<()> {
                 count(standings.len(), "fighter"),
                 count(battle.steps, "combat")
             );
-            vec![fought, royale::outcome(&store.lineup(battle)?, &standings)]
+            vec![
+                fought,
+                royale::report::outcome(&store.lineup(battle)?, &standings),
+            ]
         }
     };
     sentences

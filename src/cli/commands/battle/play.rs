@@ -4,16 +4,15 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use super::Args;
+use crate::analysis::odds::{self, Question, Sampling};
+use crate::battle::run::{self, GO_ON, Pace, STOP};
 use crate::cli::args::database::Database;
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{prompt, signals, stage, terminal};
-use crate::engine::{Engine, Plan};
 use crate::error::{Fault, Result};
+use crate::kinds::narration::{Line, MOST_NARRATED, Narrator};
+use crate::kinds::{Engine, Plan};
 use crate::model::{Batch, Battle, BattleKind};
-use crate::narrate::{Line, MOST_NARRATED, Narrator};
-use crate::odds::{Question, Sampling};
-use crate::report;
-use crate::runner::{self, GO_ON, Pace, STOP};
 use crate::store::{BattleRef, Store};
 
 const TICK_ON_SCREEN: Duration = Duration::from_millis(80);
@@ -85,7 +84,7 @@ fn play_flat_out(
 ) -> Result<()> {
     let length = max_steps.min(battle.setup.planned_steps - battle.steps);
     let bar = (!args.quiet).then(|| terminal::progress(&battle.kind().count_steps(length), length));
-    runner::record(engine, max_steps, store, battle, |steps| {
+    run::record(engine, max_steps, store, battle, |steps| {
         bar.iter()
             .for_each(|bar| bar.set_position(steps - battle.steps));
         if signals::caught().is_some() {
@@ -123,7 +122,7 @@ fn play_stepwise(
         terminal::note("Ctrl-C pauses.");
     }
     view.show(&Batch::default(), engine, args.odds)?;
-    runner::run(engine, max_steps, Pace::Stepwise, |batch, engine| {
+    run::run(engine, max_steps, Pace::Stepwise, |batch, engine| {
         store.write(|writer| writer.append(battle, &batch))?;
         view.show(&batch, engine, args.odds)?;
         if is_asking && !batch.finished && batch.steps_after - battle.steps < max_steps {
@@ -165,7 +164,7 @@ impl View<'_> {
                     let odds =
                         Question::of_ring(ring).answer(sampling, &|_, _| signals::check())?;
                     stage::narrate(
-                        report::odds::summary(ring.cast(), &odds, narrator.labels())
+                        odds::report::summary(ring.cast(), &odds, narrator.labels())
                             .map(Line::Detail)
                             .into(),
                     )?;

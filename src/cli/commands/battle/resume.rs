@@ -4,16 +4,16 @@ use itertools::Itertools;
 
 use super::Args;
 use super::play::Ready;
+use crate::battle::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::ui::{prompt, signals, terminal};
-use crate::engine::Plan;
-use crate::engine::landscape::Schedule;
 use crate::error::{Error, Result};
+use crate::kinds::Plan;
+use crate::kinds::landscape::engine::Schedule;
+use crate::kinds::landscape::report::Lifeline;
 use crate::model::words::same_name;
 use crate::model::{Battle, BattleKind};
-use crate::recall;
-use crate::report::landscape::Lifeline;
 use crate::store::{Access, BattleRef, Store};
 
 /// `None` if the battle is finished and there is nothing to do.

@@ -2,14 +2,14 @@
 
 use super::Args;
 use super::play::Ready;
-use crate::casting::Pool;
+use crate::battle::cast::Pool;
 use crate::cli::args::cast::{usual_challengers, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::ui::{prompt, signals};
-use crate::engine::Plan;
-use crate::engine::landscape::Schedule;
 use crate::error::{Error, Result};
+use crate::kinds::Plan;
+use crate::kinds::landscape::engine::Schedule;
 use crate::model::{BattleKind, RosterKind, Seed};
 use crate::rules::{Cast, Selection};
 use crate::scenario::Scenario;

@@ -1,9 +1,9 @@
 //! Proves a record: plays its battle again from the start, and compares every row.
 
+use super::recall;
+use super::run::{self, GO_ON, Pace, STOP};
 use crate::error::Result;
 use crate::model::{Battle, BattleId};
-use crate::recall;
-use crate::runner::{self, GO_ON, Pace, STOP};
 use crate::store::{BattleRef, Discrepancy, Store};
 
 /// The battle, and the first thing that is wrong with it. `progress` is told the steps compared, and of how many.
@@ -45,7 +45,7 @@ fn compare(
         let mut found = audit.opening(&opening)?;
         let mut end = (0, false, None);
         if found.is_none() {
-            runner::run(&mut engine, battle.steps, Pace::Flat, |batch, _| {
+            run::run(&mut engine, battle.steps, Pace::Flat, |batch, _| {
                 found = audit.batch(&batch)?;
                 end = (batch.steps_after, batch.finished, batch.winner);
                 progress(batch.steps_after, battle.steps);

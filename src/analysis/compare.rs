@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::landscape::Lifeline;
-use super::royale::class_tallies;
-use super::{Chart, Curve, Report, Section, unfinished};
 use crate::error::{Error, Result};
+use crate::kinds::landscape::report::Lifeline;
+use crate::kinds::royale::report::class_tallies;
 use crate::model::definition::Source;
 use crate::model::{Battle, BattleKind, CareerId, Cell, Lineup, Standing, Table, row};
+use crate::report::{Chart, Curve, Report, Section, unfinished};
 use crate::store::Store;
 
 pub fn report(store: &Store, battles: [&Battle; 2], top: Option<usize>) -> Result<Report> {

@@ -1,8 +1,8 @@
 //! Past battles, and the hall of fame.
 
-use super::{Report, Section};
 use crate::error::Result;
 use crate::model::words::count;
+use crate::report::{Report, Section};
 use crate::store::{HistoryFilter, Store};
 
 pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Result<Report> {

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::balance::Balance;
-use super::{Audience, Report, Section, record, standing_row};
-use crate::engine::ranking;
 use crate::error::Result;
+use crate::kinds::ranking;
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Battle, Cell, Lineup, Standing, Table, Tally, row};
+use crate::report::{Audience, Report, Section, record, standing_row};
 use crate::store::Store;
 
 /// `balance` says how groups did against each other; unless it was asked for, it stays out of a text.

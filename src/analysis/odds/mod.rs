@@ -2,6 +2,7 @@
 
 mod exact;
 mod monte_carlo;
+pub mod report;
 #[cfg(test)]
 mod tests;
 
@@ -9,8 +10,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::engine::Elimination;
 use crate::error::Result;
+use crate::kinds::Elimination;
 use crate::model::statistics::Estimate;
 use crate::model::{ClassId, Seat, Seed, named_enum};
 use crate::rules::{Cast, Referee, Ruling};

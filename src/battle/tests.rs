@@ -1,11 +1,14 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::*;
-use crate::casting::Pool;
+use super::cast::Pool;
+use super::recall::{engine, plan};
+use crate::error::Result;
+use crate::kinds::landscape::engine::Schedule;
+use crate::kinds::{Engine, Plan};
 use crate::model::{BattleId, Seed};
-use crate::rules::Selection;
-use crate::store::{BattleRef, NewBattle};
+use crate::rules::{Cast, Selection};
+use crate::store::{BattleRef, NewBattle, Store};
 use crate::testing::{rules, scenarios, seeded};
 
 fn begin(store: &Store, plan: &Plan, seed: Seed) -> Result<(BattleId, Engine)> {

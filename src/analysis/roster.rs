@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Chart, Report, Section};
-use crate::casting::Pool;
+use crate::battle::cast::Pool;
 use crate::error::Result;
 use crate::model::statistics::{five_numbers, mean};
 use crate::model::words::count;
 use crate::model::{AttributeType, Cell, Table, Value, row};
+use crate::report::{Chart, Report, Section};
 use crate::rules::Cast;
 
 /// `cast` is the roster under some rules. `top` is how many values of each text attribute are listed.

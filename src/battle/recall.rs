@@ -1,13 +1,10 @@
 //! From a stored battle back to its plan, and to its engine as it stood.
 
-#[cfg(test)]
-mod tests;
-
 use std::sync::Arc;
 
-use crate::engine::landscape::{Landscape, MAX_TICKS, Schedule};
-use crate::engine::{self, Elimination, Engine, Plan, Royale};
 use crate::error::{Error, Result};
+use crate::kinds::landscape::engine::{Landscape, MAX_TICKS, Schedule};
+use crate::kinds::{self, Elimination, Engine, Plan, Royale};
 use crate::model::definition::{Override, Source};
 use crate::model::{Battle, BattleKind};
 use crate::rules::{Cast, Rules};
@@ -34,7 +31,7 @@ pub fn definition_with(battle: &Battle, values: &[Override]) -> Result<String> {
 }
 
 pub fn check_version(battle: &Battle) -> Result<()> {
-    if battle.setup.engine_version > engine::version(battle.kind()) {
+    if battle.setup.engine_version > kinds::version(battle.kind()) {
         return Err(
             Error::failed(format!("battle {battle} was played by a newer tourney"))
                 .hint("upgrade tourney to resume or verify it"),

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::balance::{Balance, ONE_GROUP};
-use super::landscape::Lifeline;
-use super::{Chart, Report, Section, with_interval};
 use crate::error::{Error, Result};
+use crate::kinds::landscape::report::Lifeline;
+use crate::kinds::royale::balance::{Balance, ONE_GROUP};
 use crate::model::statistics::{Estimate, mean};
 use crate::model::words::count;
 use crate::model::{Battle, BattleKind, Cell, ExperimentId, Table, Tally, row};
+use crate::report::{Chart, Report, Section, with_interval};
 use crate::store::Store;
 
 /// The finished battles of one setting.

@@ -2,15 +2,16 @@
 //!
 //! Where a batch ends never changes a row.
 
-mod elimination;
 pub mod landscape;
-mod royale;
+pub mod narration;
+pub mod ring;
+pub mod royale;
 
 use std::sync::Arc;
 
-pub use self::elimination::Elimination;
-use self::landscape::Landscape;
-pub use self::royale::{Royale, ranking};
+use self::landscape::engine::{Landscape, Schedule};
+pub use self::ring::engine::Elimination;
+pub use self::royale::engine::{Royale, ranking};
 use crate::error::Result;
 use crate::model::{Batch, BattleKind, Opening, RosterId, Seed, Setup};
 use crate::rules::Cast;
@@ -33,7 +34,7 @@ pub fn version(kind: BattleKind) -> u32 {
 pub enum Plan {
     Ring(Arc<Cast>, RosterId),
     Royale(Arc<Cast>, RosterId),
-    Landscape(Arc<Scenario>, landscape::Schedule),
+    Landscape(Arc<Scenario>, Schedule),
 }
 
 impl Plan {

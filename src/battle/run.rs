@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use crate::engine::Engine;
 use crate::error::Result;
+use crate::kinds::Engine;
 use crate::model::{Batch, Battle};
 use crate::store::Store;
 

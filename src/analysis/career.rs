@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Audience, Chart, Report, Section, record};
 use crate::error::{Error, Result};
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
 use crate::model::{BattleKind, Blows, Cell, Table, Tally, row};
+use crate::report::{Audience, Chart, Report, Section, record};
 use crate::store::{Career, Meeting, Store};
 
 pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Report> {

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::Section;
-use crate::casting::Pool;
+use crate::battle::cast::Pool;
 use crate::error::Result;
 use crate::model::definition::Source;
 use crate::model::{Attribute, Cell, Entrant, Table, row};
-use crate::rules::{self, Rules};
+use crate::report::Section;
+use crate::rules;
+use crate::rules::Rules;
 use crate::scenario::{self, Scenario};
 use crate::store::{self, Store};
 

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Chart, Report, Section};
+use super::{Method, Odds};
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, first_few, percent};
 use crate::model::{Cell, Table, row};
-use crate::odds::{Method, Odds};
+use crate::report::{Chart, Report, Section};
 use crate::rules::Cast;
 
 const FAVOURITES: usize = 20;

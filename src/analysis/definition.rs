@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Report, Section};
 use crate::model::words::count;
 use crate::model::{ClassId, Point, Shape, Table, in_units, row};
+use crate::report::{Report, Section};
 use crate::rules::Rules;
 use crate::scenario::{Living, Scenario};
 

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{Audience, Chart, Curve, Report, Section};
+use crate::battle::recall;
 use crate::error::Result;
 use crate::model::statistics::mean;
 use crate::model::words::count;
 use crate::model::{Battle, Cell, Census, Table, in_units, row};
-use crate::recall;
+use crate::report::{Audience, Chart, Curve, Report, Section};
 use crate::scenario::Species;
 use crate::store::{Fates, Store};
 

@@ -1,18 +1,19 @@
 //! Experiments: every combination of some values, each on the same seeds.
 
+pub mod report;
+
 use std::str::FromStr;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::engine::Plan;
+use crate::battle::recall;
+use crate::battle::run::{self, GO_ON, Pace, STOP};
 use crate::error::{Error, Result};
+use crate::kinds::Plan;
 use crate::model::definition::Override;
-use crate::model::words::fold;
-use crate::model::words::thousands;
+use crate::model::words::{fold, thousands};
 use crate::model::{Battle, ExperimentId, Seed};
-use crate::recall;
-use crate::runner::{self, GO_ON, Pace, STOP};
 use crate::store::{BattleRef, NewBattle, Store};
 
 const MAX_BATTLES: usize = 100_000;
@@ -219,7 +220,7 @@ pub fn play(
             }
             let mut engine = recall::engine(store, &battle, &recall::plan(store, &battle)?)?;
             drop(snapshot);
-            runner::run(&mut engine, u64::MAX, Pace::Flat, |batch, _| {
+            run::run(&mut engine, u64::MAX, Pace::Flat, |batch, _| {
                 store.write(|writer| writer.append(&battle, &batch))?;
                 // A landscape that dies out early has no more steps to wait for.
                 progress(if batch.finished {

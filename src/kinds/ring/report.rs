@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Chart, Report, RingSeat, Section, standing_row};
 use crate::error::Result;
 use crate::model::words::count;
 use crate::model::{Battle, Blows, Cell, Lineup, Round, Standing, Table, row};
+use crate::report::{Chart, Report, RingSeat, Section, standing_row};
 use crate::store::Store;
 
 /// More seats than this cannot be told apart on a drawn ring.

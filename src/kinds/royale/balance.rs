@@ -7,12 +7,11 @@ use std::str::FromStr;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Chart, Section};
 use crate::error::{Error, Fault, Result};
 use crate::model::statistics::Estimate;
-use crate::model::words::fold;
-use crate::model::words::{count, percent, same_name};
+use crate::model::words::{count, fold, percent, same_name};
 use crate::model::{Battle, Cell, Fighter, Roster, Table, Tally, Value, find_attribute, row};
+use crate::report::{Chart, Section};
 use crate::store::Store;
 
 pub const ONE_GROUP: &str =

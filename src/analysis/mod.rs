@@ -1,0 +1,10 @@
+//! What is worked out across battles, or without one.
+
+pub mod career;
+pub mod compare;
+pub mod definition;
+pub mod history;
+pub mod listing;
+pub mod odds;
+pub mod roster;
+pub mod sweep;

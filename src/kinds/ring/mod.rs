@@ -1,0 +1,5 @@
+//! The ring battle.
+
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
+pub mod engine;
+pub mod report;

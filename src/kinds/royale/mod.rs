@@ -1,0 +1,6 @@
+//! The royale.
+
+pub mod balance;
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
+pub mod engine;
+pub mod report;

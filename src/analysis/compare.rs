@@ -7,10 +7,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
+use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::landscape::report::Lifeline;
 use crate::kinds::royale::report::class_tallies;
 use crate::model::definition::Source;
-use crate::model::{Battle, BattleKind, CareerId, Cell, Lineup, Standing, Table, row};
+use crate::model::{Battle, BattleKind, CareerId, Cell, Table, row};
 use crate::report::{Chart, Curve, Report, Section, unfinished};
 use crate::store::Store;
 
@@ -82,7 +83,7 @@ fn settings(store: &Store, battle: &Battle) -> Result<BTreeMap<String, String>> 
             );
             settings.insert(
                 "fighters".into(),
-                store.standings(battle.id)?.len().to_string(),
+                Standing::all(store, battle.id)?.len().to_string(),
             );
         }
         None => _ = settings.insert("ticks".into(), battle.setup.planned_steps.to_string()),
@@ -139,8 +140,12 @@ fn classes_and_fighters(
     [a, b]: [&Battle; 2],
     top: Option<usize>,
 ) -> Result<Vec<Section>> {
-    let read =
-        |battle: &Battle| Ok::<_, Error>((store.lineup(battle)?, store.standings(battle.id)?));
+    let read = |battle: &Battle| {
+        Ok::<_, Error>((
+            Lineup::read(store, battle)?,
+            Standing::all(store, battle.id)?,
+        ))
+    };
     let sides = [read(a)?, read(b)?];
     let [in_a, in_b] = sides.each_ref().map(|(lineup, standings)| {
         let classes = lineup.classes.iter().zip(class_tallies(lineup, standings));

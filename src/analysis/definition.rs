@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use crate::model::words::count;
-use crate::model::{ClassId, Point, Shape, Table, in_units, row};
+use crate::model::{ClassId, Table, row};
 use crate::report::{Report, Section};
 use crate::rules::Rules;
-use crate::scenario::{Living, Scenario};
+use crate::scenario::{Living, Point, Scenario, Shape, in_units};
 
 /// `census` is the number of each class's own members, if a roster suits the rules.
 pub fn rules(rules: &Rules, census: Option<&[usize]>) -> Report {

@@ -3,13 +3,17 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::kinds::landscape::engine::{Landscape, MAX_TICKS, Schedule};
+use crate::kinds::duels::Standing;
+use crate::kinds::landscape::engine::Landscape;
+use crate::kinds::landscape::past;
+use crate::kinds::ring::rows::Round;
+use crate::kinds::royale::rows::Matchup;
 use crate::kinds::{self, Elimination, Engine, Plan, Royale};
 use crate::model::definition::{Override, Source};
 use crate::model::{Battle, BattleKind};
 use crate::rules::{Cast, Rules};
-use crate::scenario::Scenario;
-use crate::store::Store;
+use crate::scenario::{MAX_TICKS, Scenario, Schedule};
+use crate::store::{EVERY, Store};
 
 fn source(battle: &Battle) -> Source {
     Source::new(
@@ -73,17 +77,24 @@ pub fn engine(store: &Store, battle: &Battle, plan: &Plan) -> Result<Engine> {
     let (id, seed) = (battle.id, battle.setup.seed);
     let restored = match plan {
         Plan::Ring(cast, _) => {
-            let rounds = store.rounds(id)?;
+            let rounds = Round::all(store, id, EVERY)?;
             let ring = Elimination::start(Arc::clone(cast), seed)?.restore(&rounds);
             ring.filter(|_| rounds.len() as u64 == battle.steps)
                 .map(Engine::Ring)
         }
         Plan::Royale(cast, _) => Royale::start(Arc::clone(cast), seed)?
-            .restore(battle.steps, store.standings(id)?, &store.matchups(id)?)
+            .restore(
+                battle.steps,
+                Standing::all(store, id)?,
+                &Matchup::all(store, id)?,
+            )
             .map(Engine::Royale),
         Plan::Landscape(scenario, schedule) => {
             let tick = schedule.last_regular_frame(battle.steps);
-            let (frame, next_id) = (store.frame(id, tick)?, store.next_agent_id(id, tick)?);
+            let (frame, next_id) = (
+                past::frame(store, id, tick)?,
+                past::next_agent_id(store, id, tick)?,
+            );
             let landscape = Landscape::restore(
                 Arc::clone(scenario),
                 seed,
@@ -96,15 +107,4 @@ pub fn engine(store: &Store, battle: &Battle, plan: &Plan) -> Result<Engine> {
         }
     };
     restored.ok_or_else(|| Store::damaged(id))
-}
-
-/// The ticks of a landscape that have a frame.
-pub fn frame_ticks(battle: &Battle) -> Vec<u64> {
-    let every = Schedule::of(&battle.setup).frames_every;
-    let last =
-        (battle.is_finished() && !battle.steps.is_multiple_of(every)).then_some(battle.steps);
-    (0..=battle.steps)
-        .step_by(every as usize)
-        .chain(last)
-        .collect()
 }

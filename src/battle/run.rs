@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use crate::kinds::Engine;
-use crate::model::{Batch, Battle};
-use crate::store::Store;
+use crate::model::Battle;
+use crate::store::{Batch, Store};
 
 /// Bounds both the work that a kill can lose and the wait after Ctrl-C.
 const BATCH_TIME: Duration = Duration::from_millis(200);
@@ -34,12 +34,12 @@ pub fn run(
         let started = Instant::now();
         let batch = engine.advance(stride.min(steps_left))?;
         if pace == Pace::Flat {
-            let fitting =
-                batch.steps() as f64 * BATCH_TIME.as_secs_f64() / started.elapsed().as_secs_f64();
+            let fitting = batch.steps_played() as f64 * BATCH_TIME.as_secs_f64()
+                / started.elapsed().as_secs_f64();
             stride = (fitting as u64).clamp(1, 16 * stride.min(1 << 32));
         }
-        steps_left -= batch.steps();
-        let is_finished = batch.finished;
+        steps_left -= batch.steps_played();
+        let is_finished = batch.is_last();
         if sink(batch, engine)?.is_break() || is_finished {
             break;
         }
@@ -63,7 +63,7 @@ pub fn record(
                 .try_for_each(|batch| store.write(|writer| writer.append(battle, &batch)))
         });
         let played = run(engine, max_steps, Pace::Flat, move |batch, _| {
-            let steps = batch.steps_after;
+            let steps = batch.steps.end;
             // The writer hangs up only when it fails, and then its error is the one to report.
             Ok(if sender.send(batch).is_ok() {
                 progress(steps)

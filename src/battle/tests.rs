@@ -4,10 +4,10 @@ use proptest::prelude::*;
 use super::cast::Pool;
 use super::recall::{engine, plan};
 use crate::error::Result;
-use crate::kinds::landscape::engine::Schedule;
-use crate::kinds::{Engine, Plan};
+use crate::kinds::{self, Engine, Plan};
 use crate::model::{BattleId, Seed};
 use crate::rules::{Cast, Selection};
+use crate::scenario::Schedule;
 use crate::store::{BattleRef, NewBattle, Store};
 use crate::testing::{rules, scenarios, seeded};
 
@@ -100,7 +100,7 @@ proptest! {
         begin(&paused, &plan(lengths.first()), seed).unwrap();
         for (stage, ticks) in lengths.iter().enumerate() {
             if stage > 0 {
-                paused.write(|writer| writer.lengthen(id, *ticks)).unwrap();
+                paused.write(|writer| kinds::landscape::lengthen(writer, &writer.battle(&BattleRef::Id(id))?, *ticks)).unwrap();
             }
             pauses.iter().chain(&[u64::MAX]).for_each(|steps| resume(&paused, id, *steps));
         }

@@ -3,6 +3,7 @@
 use super::recall;
 use super::run::{self, GO_ON, Pace, STOP};
 use crate::error::Result;
+use crate::kinds;
 use crate::model::{Battle, BattleId};
 use crate::store::{BattleRef, Discrepancy, Store};
 
@@ -41,14 +42,14 @@ fn compare(
     let plan = recall::plan(store, battle)?;
     let (mut engine, opening) = plan.start(battle.setup.seed)?;
     let setup = plan.setup(battle.setup.seed)?;
-    store.audit(battle.id, |audit| {
-        let mut found = audit.opening(&opening)?;
+    store.audit(battle.id, &kinds::all_tables(), |audit| {
+        let mut found = audit.batch(opening)?;
         let mut end = (0, false, None);
         if found.is_none() {
             run::run(&mut engine, battle.steps, Pace::Flat, |batch, _| {
-                found = audit.batch(&batch)?;
-                end = (batch.steps_after, batch.finished, batch.winner);
-                progress(batch.steps_after, battle.steps);
+                end = (batch.steps.end, batch.is_last(), batch.progress.champion());
+                progress(batch.steps.end, battle.steps);
+                found = audit.batch(batch)?;
                 Ok(if found.is_some() { STOP } else { GO_ON })
             })?;
         }

@@ -2,6 +2,7 @@
 //!
 //! Where a batch ends never changes a row.
 
+pub mod duels;
 pub mod landscape;
 pub mod narration;
 pub mod ring;
@@ -9,13 +10,16 @@ pub mod royale;
 
 use std::sync::Arc;
 
-use self::landscape::engine::{Landscape, Schedule};
+use itertools::Itertools;
+
+use self::landscape::engine::Landscape;
 pub use self::ring::engine::Elimination;
 pub use self::royale::engine::{Royale, ranking};
 use crate::error::Result;
-use crate::model::{Batch, BattleKind, Opening, RosterId, Seed, Setup};
+use crate::model::{BattleKind, RosterId, Seed, Setup};
 use crate::rules::Cast;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Schedule};
+use crate::store::{Batch, Layout};
 
 pub enum Engine {
     Ring(Elimination),
@@ -103,35 +107,16 @@ impl Plan {
         rows.saturating_mul(BYTES_A_ROW)
     }
 
-    pub fn start(&self, seed: Seed) -> Result<(Engine, Opening)> {
-        let seated = |cast: &Cast| Opening {
-            classes: cast.rules.class_entries(),
-            seats: cast
-                .fighters
-                .iter()
-                .map(|fighter| fighter.id)
-                .zip(cast.classes.iter().copied())
-                .collect(),
-            ..Opening::default()
-        };
+    pub fn start(&self, seed: Seed) -> Result<(Engine, Batch)> {
         Ok(match self {
             Self::Ring(cast, _) => (
                 Engine::Ring(Elimination::start(cast.clone(), seed)?),
-                seated(cast),
+                duels::rows::opening(cast),
             ),
             Self::Royale(cast, _) => {
                 let royale = Royale::start(cast.clone(), seed)?;
-                let rows = Batch {
-                    standings: royale.standings().to_vec(),
-                    ..Batch::default()
-                };
-                (
-                    Engine::Royale(royale),
-                    Opening {
-                        rows,
-                        ..seated(cast)
-                    },
-                )
+                let opening = duels::rows::opening(cast).with(royale.standings().to_vec());
+                (Engine::Royale(royale), opening)
             }
             Self::Landscape(scenario, schedule) => {
                 let (landscape, opening) = Landscape::start(scenario.clone(), seed, *schedule)?;
@@ -152,4 +137,18 @@ impl Engine {
             Self::Landscape(landscape) => Ok(landscape.advance(max_steps)),
         }
     }
+}
+
+/// The tables of all kinds, each once.
+pub fn all_tables() -> Vec<&'static Layout> {
+    let tables = [
+        ring::rows::TABLES,
+        royale::rows::TABLES,
+        landscape::rows::TABLES,
+    ]
+    .concat();
+    tables
+        .into_iter()
+        .unique_by(|layout| layout.table)
+        .collect()
 }

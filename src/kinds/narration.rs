@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::model::{Blows, Combat, DecidedBy, Duel, Lineup, Round, Seat};
+use super::duels::Lineup;
+use super::ring::rows::Round;
+use super::royale::rows::Combat;
+use crate::model::{Blows, DecidedBy, Duel, Seat};
 
 /// Above this many fighters, a ring is too long to print.
 pub const MOST_NARRATED: usize = 64;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::words::count;
-use super::{Batch, BattleId, ClassId, ExperimentId, FighterId, Milli, RosterId, Seed, named_enum};
+use super::{BattleId, ClassId, ExperimentId, RosterId, Seed, named_enum};
 
 named_enum! {
     BattleKind { Ring = "ring", Royale = "royale", Landscape = "landscape" }
@@ -101,76 +101,8 @@ impl Display for Battle {
     }
 }
 
-/// The rows that a battle has before its first step.
-#[derive(Debug, Default)]
-pub struct Opening {
-    pub classes: Vec<ClassEntry>,
-    /// In seat order.
-    pub seats: Vec<(FighterId, ClassId)>,
-    pub species: Vec<String>,
-    pub obstacles: Vec<ObstacleEntry>,
-    pub rows: Batch,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClassEntry {
     pub name: String,
     pub parent: Option<ClassId>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ObstacleEntry {
-    pub name: String,
-    pub shape: Shape,
-    /// The names of the species that it stops.
-    pub blocks: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Circle { radius: Milli },
-    Rect { width: Milli, height: Milli },
-}
-
-/// A seated fighter, as reports and narration name it.
-#[derive(Clone, Debug)]
-pub struct Contender {
-    pub fighter: FighterId,
-    pub career: super::CareerId,
-    pub name: String,
-    pub class: ClassId,
-}
-
-/// Who is in a ring battle or a royale.
-#[derive(Clone, Debug)]
-pub struct Lineup {
-    pub classes: Vec<ClassEntry>,
-    /// In seat order.
-    pub contenders: Vec<Contender>,
-}
-
-impl Lineup {
-    pub fn at(&self, seat: super::Seat) -> &Contender {
-        &self.contenders[seat.index()]
-    }
-
-    pub fn class_name(&self, seat: super::Seat) -> &str {
-        &self.classes[self.at(seat).class.index()].name
-    }
-
-    /// Names by seat, with the seat added where two fighters share one: `Ares #4`.
-    pub fn labels(&self) -> Vec<String> {
-        use itertools::Itertools;
-        let bearers = self
-            .contenders
-            .iter()
-            .map(|contender| contender.name.as_str())
-            .counts();
-        let label = |(index, contender): (usize, &Contender)| match bearers[contender.name.as_str()]
-        {
-            1 => contender.name.clone(),
-            _ => format!("{} #{}", contender.name, super::Seat::from_index(index)),
-        };
-        self.contenders.iter().enumerate().map(label).collect()
-    }
 }

@@ -2,17 +2,17 @@
 
 mod battle;
 pub mod definition;
+mod duel;
 mod fighter;
 mod ids;
-mod rows;
 pub mod statistics;
 mod table;
 pub mod words;
 
 pub use battle::*;
+pub use duel::*;
 pub use fighter::*;
 pub use ids::*;
-pub use rows::*;
 pub(crate) use table::row;
 pub use table::{Cell, Table};
 

@@ -5,8 +5,7 @@ use embedded_graphics::primitives::Rectangle;
 use itertools::Itertools;
 
 use super::canvas::Canvas;
-use crate::model::{self, Agent, Frame, Shape};
-use crate::scenario::{Color, Obstacle, Scenario, Species, Texture};
+use crate::scenario::{self, Agent, Color, Frame, Obstacle, Scenario, Shape, Species, Texture};
 
 const GROUND: Color = Color::hex(0xe9_e7c4);
 const TUFT: Color = Color::hex(0xd6_d8a8);
@@ -75,7 +74,7 @@ impl Map<'_> {
         }
     }
 
-    fn pixels(&self, point: model::Point) -> Point {
+    fn pixels(&self, point: scenario::Point) -> Point {
         let scale = |length: i64| {
             (length * i64::from(self.area.size.width) / self.scenario.width).min(1 << 24) as i32
         };

@@ -12,8 +12,7 @@ use embedded_graphics::primitives::Rectangle;
 pub use self::canvas::Canvas;
 use self::map::Map;
 use self::panel::Panel;
-use crate::model::Frame;
-use crate::scenario::{Color, Scenario};
+use crate::scenario::{Color, Frame, Scenario};
 
 const PAPER: Color = Color::hex(0xfb_faf5);
 const MARGIN: u32 = 14;

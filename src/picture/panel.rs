@@ -8,8 +8,7 @@ use itertools::Itertools;
 
 use super::canvas::Canvas;
 use super::map::{draw_agent, draw_obstacle};
-use crate::model::Shape;
-use crate::scenario::{Color, Scenario};
+use crate::scenario::{Color, Scenario, Shape};
 
 const INK: Color = Color::hex(0x2a_2830);
 const SOFT: Color = Color::hex(0x77_7480);

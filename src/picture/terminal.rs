@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::model::{Frame, Point};
-use crate::scenario::{Color, Scenario, Texture};
+use crate::scenario::Agent;
+use crate::scenario::{Color, Frame, Point, Scenario, Texture};
 
 pub type Mark = Option<(char, Color)>;
 
@@ -70,7 +70,7 @@ pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<
         }
     }
     let glyphs = species_glyphs(scenario);
-    let species = |agent: &crate::model::Agent| &scenario.species[agent.species.index()];
+    let species = |agent: &Agent| &scenario.species[agent.species.index()];
     for agent in frame
         .agents
         .iter()

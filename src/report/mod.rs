@@ -1,9 +1,10 @@
 //! From rows to titled tables and charts. Reports only read, and know no output format.
 
 use crate::error::{Error, Result};
+use crate::kinds::duels::{Lineup, Standing};
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
-use crate::model::{Battle, Cell, Lineup, Standing, Table, Tally, row};
+use crate::model::{Battle, Cell, Table, Tally, row};
 use crate::scenario::Color;
 
 pub struct Report {

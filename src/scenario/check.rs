@@ -6,12 +6,14 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::file::{LookFile, ObstacleFile, Role, ScenarioFile, ShapeName, SpeciesFile};
-use super::{Breeding, Color, Consumer, Living, Obstacle, Scenario, Species, Sprite, Texture};
+use super::{
+    Breeding, Color, Consumer, Living, Milli, Obstacle, Point, Scenario, Shape, Species, Sprite,
+    Texture, UNIT,
+};
 use crate::error::{Error, Result};
+use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source};
-use crate::model::words::fold;
-use crate::model::words::{count, same_name, thousands};
-use crate::model::{Milli, Point, Shape, SpeciesId, UNIT};
+use crate::model::words::{count, fold, same_name, thousands};
 
 const MAX_SPECIES: usize = 256;
 const MAX_OBSTACLES: usize = 1000;

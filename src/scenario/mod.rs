@@ -2,12 +2,16 @@
 
 mod check;
 mod file;
+mod frame;
 mod look;
+mod space;
 
+pub use self::frame::{Agent, Frame, MAX_TICKS, Schedule};
 pub use self::look::{Color, Sprite, Texture};
+pub use self::space::{Milli, Point, Shape, UNIT, in_units};
 use crate::error::{Error, Result};
+use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source, to_toml};
-use crate::model::{Milli, Point, Shape, SpeciesId};
 
 pub const BUILT_IN: [(&str, &str); 2] = [
     (

@@ -3,18 +3,13 @@
 use std::convert::Infallible;
 use std::str::FromStr;
 
-use itertools::Itertools;
 use rusqlite::{Params, Row, params};
 
-use super::records::Seating;
-use super::{Store, Writer, now};
+use super::{Batch, Store, Writer, now};
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::words::same_name;
-use crate::model::{
-    Batch, Battle, BattleId, BattleKind, ExperimentId, ObstacleEntry, Opening, Seat, Setup, Shape,
-    Table,
-};
+use crate::model::{Battle, BattleId, BattleKind, ExperimentId, Setup, Table};
 
 /// A battle as a user names one.
 #[derive(Clone, Debug)]
@@ -38,7 +33,7 @@ impl FromStr for BattleRef {
 pub struct NewBattle<'a> {
     pub name: Option<&'a str>,
     pub setup: &'a Setup,
-    pub opening: &'a Opening,
+    pub opening: &'a Batch,
     /// Its experiment, and the values that this battle has of those varied.
     pub experiment: Option<(ExperimentId, &'a [Override])>,
 }
@@ -65,17 +60,6 @@ fn read_battle(row: &Row) -> rusqlite::Result<Battle> {
         experiment: row.get("experiment_id")?,
         finished_at: row.get("finished_at")?,
     })
-}
-
-pub(super) fn obstacle_size(obstacle: &ObstacleEntry) -> [Option<i64>; 3] {
-    match obstacle.shape {
-        Shape::Circle { radius } => [Some(radius), None, None],
-        Shape::Rect { width, height } => [None, Some(width), Some(height)],
-    }
-}
-
-pub(super) fn blocks_json(obstacle: &ObstacleEntry) -> String {
-    serde_json::Value::from(obstacle.blocks.clone()).to_string()
 }
 
 impl Store {
@@ -279,27 +263,7 @@ impl Writer<'_> {
                 params![id, position, setting.key, setting.value],
             )?;
         }
-        for (class, entry) in opening.classes.iter().enumerate() {
-            execute(
-                "INSERT INTO _classes VALUES (?, ?, ?, ?)",
-                params![id, class, entry.name, entry.parent],
-            )?;
-        }
-        for (species, name) in opening.species.iter().enumerate() {
-            execute(
-                "INSERT INTO _species VALUES (?, ?, ?)",
-                params![id, species, name],
-            )?;
-        }
-        for (entry, obstacle) in opening.obstacles.iter().zip(1..) {
-            let ([radius, width, height], blocks) = (obstacle_size(entry), blocks_json(entry));
-            execute(
-                "INSERT INTO _obstacles VALUES (?, ?, ?, ?, ?, ?, ?)",
-                params![id, obstacle, entry.name, radius, width, height, blocks],
-            )?;
-        }
-        self.insert(id, &Seating::all(opening))?;
-        self.insert_rows(id, &opening.rows)?;
+        self.insert_rows(id, opening)?;
         self.battle(&BattleRef::Id(id))
     }
 
@@ -307,13 +271,13 @@ impl Writer<'_> {
     pub fn append(&self, battle: &Battle, batch: &Batch) -> Result<()> {
         let sql = "UPDATE _battles SET steps = ?, winner_seat = ?, finished_at = ?
                    WHERE battle_id = ? AND steps = ? AND planned_steps = ? AND finished_at ISNULL";
-        let finished_at = batch.finished.then(now);
+        let finished_at = batch.is_last().then(now);
         let values = params![
-            batch.steps_after,
-            batch.winner,
+            batch.steps.end,
+            batch.progress.champion(),
             finished_at,
             battle.id,
-            batch.steps_before,
+            batch.steps.start,
             battle.setup.planned_steps
         ];
         if self.connection.prepare_cached(sql)?.execute(values)? == 0 {
@@ -329,41 +293,17 @@ impl Writer<'_> {
         self.insert_rows(battle.id, batch)
     }
 
-    /// Gives a landscape a new last tick, beyond the one that it has reached.
-    pub fn lengthen(&self, battle: BattleId, ticks: u64) -> Result<()> {
-        // A frame that was written only because the run ended there would not be in an unbroken run.
-        for table in ["_positions", "_placements"] {
-            let sql = format!(
-                "DELETE FROM {table} WHERE battle_id = ?1
-                 AND tick = (SELECT steps FROM _battles WHERE battle_id = ?1 AND steps % frames_every)"
-            );
-            self.connection.execute(&sql, [battle])?;
-        }
-        self.connection.execute(
-            "UPDATE _battles SET planned_steps = ?, finished_at = NULL WHERE battle_id = ?",
-            params![ticks, battle],
-        )?;
+    /// Gives a battle a new last step, beyond the one that it has reached.
+    pub fn replan(&self, battle: BattleId, steps: u64) -> Result<()> {
+        let sql = "UPDATE _battles SET planned_steps = ?, finished_at = NULL WHERE battle_id = ?";
+        self.connection.execute(sql, params![steps, battle])?;
         Ok(())
     }
 
     fn insert_rows(&self, battle: BattleId, batch: &Batch) -> Result<()> {
-        self.insert(battle, &batch.rounds)?;
-        self.insert(battle, &batch.combats)?;
-        self.insert(battle, &batch.standings)?;
-        self.insert(battle, &batch.matchups)?;
-        self.insert(battle, &batch.censuses)?;
-        self.insert(battle, &batch.births)?;
-        self.insert(battle, &batch.deaths)?;
-        self.insert(battle, &batch.positions)?;
-        self.insert(battle, &batch.placements)
-    }
-}
-
-impl Seating {
-    pub fn all(opening: &Opening) -> Vec<Self> {
-        Seat::all(opening.seats.len())
-            .zip(&opening.seats)
-            .map(|(seat, &(fighter, class))| Self(seat, fighter, class))
-            .collect_vec()
+        batch
+            .tables
+            .iter()
+            .try_for_each(|rows| self.insert(battle, &**rows))
     }
 }

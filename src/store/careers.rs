@@ -144,7 +144,7 @@ impl Store {
                 Ok(Appearance {
                     battle,
                     seat,
-                    tally: values::tally(row, 0)?,
+                    tally: values::read_tally(row, 0)?,
                     kind: row.get(3)?,
                     started_at: row.get(4)?,
                     roster_version: row.get(5)?,
@@ -164,8 +164,8 @@ impl Store {
                    FROM duels WHERE battle_id = ? AND seat = ? ORDER BY step";
         let read = |row: &Row| {
             Ok(Meeting {
-                tally: values::tally(row, 0)?,
-                blows: values::blows(row, 3)?,
+                tally: values::read_tally(row, 0)?,
+                blows: values::read_blows(row, 3)?,
                 battle: row.get("battle_id")?,
                 kind: row.get("kind")?,
                 step: row.get("step")?,

@@ -1,10 +1,11 @@
-//! All SQL that runs on the user's database.
+//! The user's database. It knows no kind of battle: each describes its own tables with a [`Layout`].
 
 mod audit;
+mod batch;
 mod battles;
 mod careers;
 mod faults;
-mod history;
+mod layout;
 mod open;
 mod query;
 mod records;
@@ -18,11 +19,15 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, Params, Row, Transaction};
 
 pub use self::audit::Discrepancy;
+pub use self::batch::{Batch, Progress};
 pub use self::battles::{BattleRef, NewBattle};
 pub use self::careers::{Career, HistoryFilter, Meeting};
-pub use self::history::Fates;
+pub(crate) use self::layout::fields;
+pub use self::layout::{Field, Layout, Record, Role};
 pub use self::open::Access;
 pub use self::query::{View, views};
+pub use self::records::{EVERY, Readable};
+pub use self::values::{read_blows, read_tally};
 pub use self::writer::{Patience, Writer};
 use crate::error::Result;
 use crate::model::Table;
@@ -45,7 +50,8 @@ impl Store {
         Ok(self.connection.unchecked_transaction()?)
     }
 
-    fn all<T>(
+    /// The rows of a query.
+    pub fn all<T>(
         &self,
         sql: &str,
         params: impl Params,
@@ -58,7 +64,8 @@ impl Store {
             .collect::<Result<_, _>>()?)
     }
 
-    fn value<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
+    /// The one value that a query gives.
+    pub fn value<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
         Ok(self
             .connection
             .prepare_cached(sql)?

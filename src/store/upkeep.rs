@@ -4,26 +4,34 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::records::BATTLE_TABLES;
-use super::{Store, Writer};
+use super::{Layout, Store, Writer};
 use crate::error::{Error, Result};
 use crate::model::words::count;
 use crate::model::{Battle, BattleId, ExperimentId};
 
+/// The tables that have rows of every battle, whatever its kind.
+const COMMON_TABLES: [&str; 3] = ["_definitions", "_settings", "_battles"];
+
+fn with_common_tables(tables: &[&Layout]) -> impl Iterator<Item = &'static str> {
+    tables
+        .iter()
+        .map(|layout| layout.table)
+        .chain(COMMON_TABLES)
+}
+
 impl Store {
     /// What SQLite finds wrong with the file, and rows that belong to no battle.
-    pub fn integrity_problems(&self) -> Result<Vec<String>> {
+    pub fn integrity_problems(&self, tables: &[&Layout]) -> Result<Vec<String>> {
         let mut problems: Vec<String> =
             match self.all("PRAGMA integrity_check(20)", [], |row| row.get(0)) {
                 Ok(lines) => lines,
                 Err(error) => return Ok(vec![error.cause]),
             };
         problems.retain(|line| line != "ok");
-        for table in BATTLE_TABLES
-            .iter()
-            .take_while(|_| problems.is_empty())
-            .collect_vec()
-        {
+        if !problems.is_empty() {
+            return Ok(problems);
+        }
+        for table in with_common_tables(tables) {
             // Hops from one battle to the next along the key, so that it reads no history.
             let sql = format!(
                 "WITH RECURSIVE used(id) AS (
@@ -107,8 +115,8 @@ impl Battle {
 }
 
 impl Writer<'_> {
-    pub fn delete_battle(&self, battle: BattleId) -> Result<()> {
-        for table in BATTLE_TABLES.iter().chain(&["_battles"]) {
+    pub fn delete_battle(&self, battle: BattleId, tables: &[&Layout]) -> Result<()> {
+        for table in with_common_tables(tables) {
             self.connection
                 .prepare_cached(&format!("DELETE FROM {table} WHERE battle_id = ?"))?
                 .execute([battle])?;
@@ -116,10 +124,10 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub fn delete_experiment(&self, experiment: ExperimentId) -> Result<()> {
+    pub fn delete_experiment(&self, experiment: ExperimentId, tables: &[&Layout]) -> Result<()> {
         self.experiment(experiment)?
             .iter()
-            .try_for_each(|(battle, _)| self.delete_battle(battle.id))?;
+            .try_for_each(|(battle, _)| self.delete_battle(battle.id, tables))?;
         self.connection.execute(
             "DELETE FROM _experiments WHERE experiment_id = ?",
             [experiment],

@@ -4,7 +4,9 @@ use itertools::Itertools;
 use rusqlite::Row;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 
+use super::Field;
 use crate::model::*;
+use rusqlite::types::Null;
 
 macro_rules! ids {
     ($($id:ident),+) => {$(
@@ -52,8 +54,18 @@ macro_rules! names {
 }
 names!(RosterKind, AttributeType, BattleKind, DecidedBy);
 
-pub fn cells(row: &Row) -> rusqlite::Result<Vec<Cell>> {
-    let cell = |value| match value {
+impl ToSql for Field<'_> {
+    fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {
+        match self {
+            Self::Null => Null.to_sql(parameter),
+            Self::Integer(number) => number.to_sql(parameter),
+            Self::Text(text) => text.to_sql(parameter),
+        }
+    }
+}
+
+pub fn cell(value: ValueRef) -> Cell {
+    match value {
         ValueRef::Null => Cell::Null,
         ValueRef::Integer(number) => Cell::Integer(number),
         ValueRef::Real(number) => Cell::Real(number),
@@ -61,14 +73,17 @@ pub fn cells(row: &Row) -> rusqlite::Result<Vec<Cell>> {
         ValueRef::Blob(bytes) => {
             Cell::Text(bytes.iter().map(|byte| format!("{byte:02X}")).join(""))
         }
-    };
+    }
+}
+
+pub fn cells(row: &Row) -> rusqlite::Result<Vec<Cell>> {
     (0..row.as_ref().column_count())
         .map(|column| row.get_ref(column).map(cell))
         .collect()
 }
 
 /// Wins, losses and ties, from three columns that start at `first`.
-pub fn tally(row: &Row, first: usize) -> rusqlite::Result<Tally> {
+pub fn read_tally(row: &Row, first: usize) -> rusqlite::Result<Tally> {
     Ok(Tally {
         wins: row.get(first)?,
         losses: row.get(first + 1)?,
@@ -77,7 +92,7 @@ pub fn tally(row: &Row, first: usize) -> rusqlite::Result<Tally> {
 }
 
 /// Two attacks and two guards, from four columns that start at `first`.
-pub fn blows(row: &Row, first: usize) -> rusqlite::Result<Option<Blows>> {
+pub fn read_blows(row: &Row, first: usize) -> rusqlite::Result<Option<Blows>> {
     let read = |a_attack| {
         Ok(Blows {
             a_attack,

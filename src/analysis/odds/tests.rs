@@ -125,7 +125,13 @@ fn exact_odds_match_the_champions_of_the_real_engine() {
         let mut shares = vec![0.0; size];
         for seed in 0..BATTLES {
             let mut ring = Elimination::start(question.cast.clone(), Seed(seed as _)).unwrap();
-            shares[ring.advance(u64::MAX).unwrap().winner.unwrap().index()] += 1.0 / BATTLES as f64;
+            shares[ring
+                .advance(u64::MAX)
+                .unwrap()
+                .progress
+                .champion()
+                .unwrap()
+                .index()] += 1.0 / BATTLES as f64;
         }
         assert_close(&shares, &chances(&exact(&question)), TOLERANCE);
     }

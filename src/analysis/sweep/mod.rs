@@ -223,10 +223,10 @@ pub fn play(
             run::run(&mut engine, u64::MAX, Pace::Flat, |batch, _| {
                 store.write(|writer| writer.append(&battle, &batch))?;
                 // A landscape that dies out early has no more steps to wait for.
-                progress(if batch.finished {
-                    battle.setup.planned_steps - batch.steps_before
+                progress(if batch.is_last() {
+                    battle.setup.planned_steps - batch.steps.start
                 } else {
-                    batch.steps()
+                    batch.steps_played()
                 });
                 Ok(if should_stop() { STOP } else { GO_ON })
             })

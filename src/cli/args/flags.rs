@@ -5,8 +5,8 @@ use clap::builder::{
 };
 
 use crate::error::{Error, Result};
-use crate::kinds::landscape::engine::MAX_TICKS;
 use crate::model::{Named, Seed};
+use crate::scenario::MAX_TICKS;
 
 pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     let names = PossibleValuesParser::new(T::ALL.iter().map(|variant| variant.name()));

@@ -13,13 +13,12 @@ use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::kinds::Plan;
-use crate::kinds::landscape::engine::Schedule;
 use crate::model::definition::{Override, Source};
 use crate::model::words::count;
 use crate::model::{ClassId, RosterKind, Seed};
 use crate::report::Report;
 use crate::rules::{self, Cast, Rules};
-use crate::scenario::{self, Scenario};
+use crate::scenario::{self, Scenario, Schedule};
 use crate::store::Access;
 
 /// Check rules or a scenario, and show what is in it

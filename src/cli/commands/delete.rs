@@ -5,6 +5,7 @@ use indicatif::DecimalBytes;
 use crate::cli::args::database::Database;
 use crate::cli::ui::{prompt, terminal};
 use crate::error::{Error, Result};
+use crate::kinds;
 use crate::model::ExperimentId;
 use crate::model::words::count;
 use crate::store::{Access, BattleRef, Store, Writer};
@@ -41,7 +42,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 args,
                 &store,
                 &format!("battle {battle} ({})", battle.ingredients()),
-                |writer| writer.delete_battle(battle.id),
+                |writer| writer.delete_battle(battle.id, &kinds::all_tables()),
             )
         }
         What::Roster => {
@@ -66,7 +67,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 "experiment {id} ({})",
                 count(store.experiment(id)?.len(), "battle")
             );
-            delete(args, &store, &what, |writer| writer.delete_experiment(id))
+            delete(args, &store, &what, |writer| {
+                writer.delete_experiment(id, &kinds::all_tables())
+            })
         }
     }
 }

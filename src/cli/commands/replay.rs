@@ -8,9 +8,13 @@ use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{signals, stage, terminal};
 use crate::error::{Error, Result};
+use crate::kinds::duels::Lineup;
+use crate::kinds::landscape::past;
 use crate::kinds::narration::Narrator;
+use crate::kinds::ring::rows::Round;
+use crate::kinds::royale::rows::Combat;
 use crate::model::BattleKind;
-use crate::store::{Access, BattleRef};
+use crate::store::{Access, BattleRef, EVERY};
 
 /// Combats are read in pages, so that no read stays open through a delay.
 const PAGE: u64 = 1000;
@@ -58,19 +62,25 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     stage::announce(&battle)?;
     match battle.kind() {
         BattleKind::Ring => {
-            let rounds = store.rounds(battle.id)?;
+            let rounds = Round::all(&store, battle.id, EVERY)?;
             let (before, shown) =
                 rounds.split_at(rounds.partition_point(|round| round.round < args.from));
-            let mut narrator = Narrator::new(store.lineup(&battle)?, before);
+            let mut narrator = Narrator::new(Lineup::read(&store, &battle)?, before);
             stage::narrate(narrator.opening())?;
             shown.iter().try_for_each(|round| {
                 signals::sleep(delay).and_then(|()| stage::narrate(narrator.round(round)))
             })?;
         }
         BattleKind::Royale => {
-            let narrator = Narrator::new(store.lineup(&battle)?, &[]);
+            let narrator = Narrator::new(Lineup::read(&store, &battle)?, &[]);
             for first in (args.from..=battle.steps).step_by(PAGE as usize) {
-                let page = store.combats(battle.id, first..=battle.steps.min(first + PAGE - 1))?;
+                let mut page = Vec::new();
+                Combat::scan(
+                    &store,
+                    battle.id,
+                    first..=battle.steps.min(first + PAGE - 1),
+                    |combat| page.push(combat),
+                )?;
                 page.iter().try_for_each(|combat| {
                     signals::sleep(delay).and_then(|()| stage::narrate(narrator.combat(combat)))
                 })?;
@@ -79,12 +89,12 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         BattleKind::Landscape => {
             let scenario = recall::scenario(&battle)?;
             let mut screen = Screen::new(&scenario);
-            for tick in recall::frame_ticks(&battle)
+            for tick in past::frame_ticks(&battle)
                 .into_iter()
                 .filter(|tick| *tick >= args.from)
             {
                 signals::sleep(delay)?;
-                screen.show(&store.frame(battle.id, tick)?)?;
+                screen.show(&past::frame(&store, battle.id, tick)?)?;
             }
         }
     }

@@ -4,15 +4,15 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, TimeDelta, Utc};
 
 use crate::analysis::{career, compare, history, roster, sweep};
 use crate::battle::cast::{Casting, Pool};
-use crate::battle::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, ReportArgs};
 use crate::cli::args::{files, flags};
 use crate::cli::ui::drawing::{self, Style};
 use crate::cli::ui::terminal;
 use crate::error::{Fault, Result};
+use crate::kinds::landscape::{self, past};
 use crate::kinds::royale::balance::{Balance, Band};
-use crate::kinds::{landscape, ring, royale};
+use crate::kinds::{ring, royale};
 use crate::model::{Battle, BattleKind, ExperimentId, FighterRef};
 use crate::output::Format;
 use crate::report::{Chart, Report};
@@ -249,7 +249,7 @@ fn landscape_report(store: &Store, battle: &Battle, format: Format) -> Result<Re
         .iter_mut()
         .find(|section| section.key == "species" && format == Format::Html)
     {
-        let every = recall::frame_ticks(battle).len().div_ceil(MOST_FRAMES);
+        let every = past::frame_ticks(battle).len().div_ceil(MOST_FRAMES);
         let mut gif = Vec::new();
         drawing::write_gif(
             &mut gif,

@@ -13,12 +13,11 @@ use crate::cli::args::{files, flags};
 use crate::cli::ui::{prompt, signals, terminal};
 use crate::error::{Error, Fault, Result};
 use crate::kinds::Plan;
-use crate::kinds::landscape::engine::Schedule;
 use crate::model::definition::Override;
 use crate::model::words::{count, same_name};
 use crate::model::{ExperimentId, RosterKind, Seed, find_attribute};
 use crate::rules::Selection;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Schedule};
 use crate::store::{Access, Store};
 
 /// Run a landscape or a royale for every combination of some values

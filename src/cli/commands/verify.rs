@@ -4,6 +4,7 @@ use crate::battle::verify::verify;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::terminal::{self, say};
 use crate::error::{Error, Fault, Result};
+use crate::kinds;
 use crate::model::words::count;
 use crate::store::{Access, BattleRef, Discrepancy};
 
@@ -24,7 +25,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Error::new(Fault::CheckFailed, cause)
             .hint("the file was changed from outside, or is damaged; a backup can replace it")
     };
-    let problems = terminal::spinning("Checking the file", || store.integrity_problems())?;
+    let problems = terminal::spinning("Checking the file", || {
+        store.integrity_problems(&kinds::all_tables())
+    })?;
     if !problems.is_empty() {
         return Err(failed(format!(
             "{} fails its integrity check",

@@ -9,10 +9,11 @@ use super::{signals, terminal};
 use crate::battle::recall;
 use crate::cli::args::flags;
 use crate::error::Result;
-use crate::model::{Battle, Frame};
+use crate::kinds::landscape::past;
+use crate::model::Battle;
 use crate::picture::Painter;
 use crate::picture::encode::Gif;
-use crate::scenario::Scenario;
+use crate::scenario::{Frame, Scenario};
 use crate::store::Store;
 
 #[derive(clap::Args)]
@@ -47,7 +48,7 @@ pub fn write_gif(out: &mut dyn Write, store: &Store, battle: &Battle, style: &St
 }
 
 pub fn ticks_to_draw(battle: &Battle, style: &Style) -> Vec<u64> {
-    let stored = recall::frame_ticks(battle);
+    let stored = past::frame_ticks(battle);
     stored
         .iter()
         .step_by(style.every)
@@ -63,7 +64,7 @@ pub fn painter<'a>(
     scenario: &'a Scenario,
     style: &Style,
 ) -> Result<Painter<'a>> {
-    let censuses = store.censuses(battle, scenario.species.len())?;
+    let censuses = past::censuses(store, battle, scenario.species.len())?;
     let populations = censuses
         .iter()
         .map(|ticks| ticks.iter().map(|census| census.population).collect())
@@ -79,8 +80,7 @@ pub fn each_frame(
 ) -> Result<()> {
     let ticks = ticks_to_draw(battle, style);
     let bar = terminal::progress("Drawing", ticks.len() as u64);
-    ticks
-        .into_iter()
-        .progress_with(bar)
-        .try_for_each(|tick| signals::check().and_then(|()| each(store.frame(battle.id, tick)?)))
+    ticks.into_iter().progress_with(bar).try_for_each(|tick| {
+        signals::check().and_then(|()| each(past::frame(store, battle.id, tick)?))
+    })
 }

@@ -4,10 +4,9 @@ use console::{Style, Term, truncate_str};
 use itertools::Itertools;
 
 use crate::error::Result;
-use crate::model::Frame;
 use crate::model::words::printable;
 use crate::picture::terminal::{SEEDLING, draw, glyph, species_glyphs};
-use crate::scenario::{Color, Scenario};
+use crate::scenario::{Color, Frame, Scenario};
 
 /// Draws each frame over the one before at a terminal, and elsewhere below it.
 pub struct Screen<'a> {

@@ -9,6 +9,7 @@ use textwrap::wrap_algorithms::wrap_first_fit;
 
 use super::terminal::{self, say, say_styled};
 use crate::error::Result;
+use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::landscape::report::{Lifeline, outcome};
 use crate::kinds::narration::Line;
 use crate::kinds::royale;
@@ -58,14 +59,20 @@ pub fn conclude(store: &Store, battle: &Battle) -> Result<()> {
     let sentences = match (battle.kind(), battle.winner) {
         (BattleKind::Landscape, _) => outcome(battle, &Lifeline::all(store, battle)?),
         (BattleKind::Ring, Some(seat)) => {
-            let (name, class) = store.name_and_class(battle.id, seat)?;
+            let (name, class) = {
+                let lineup = Lineup::read(store, battle)?;
+                (
+                    lineup.at(seat).name.clone(),
+                    lineup.class_name(seat).to_owned(),
+                )
+            };
             vec![format!(
                 "Champion after {}: {name} ({class})",
                 count(battle.steps, "round")
             )]
         }
         _ => {
-            let standings = store.standings(battle.id)?;
+            let standings = Standing::all(store, battle.id)?;
             let fought = format!(
                 "{} fought {}.",
                 count(standings.len(), "fighter"),
@@ -73,7 +80,7 @@ pub fn conclude(store: &Store, battle: &Battle) -> Result<()> {
             );
             vec![
                 fought,
-                royale::report::outcome(&store.lineup(battle)?, &standings),
+                royale::report::outcome(&Lineup::read(store, battle)?, &standings),
             ]
         }
     };

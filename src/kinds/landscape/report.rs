@@ -2,14 +2,16 @@
 
 use itertools::Itertools;
 
+use super::past::{self, Fates};
+use super::rows::Census;
 use crate::battle::recall;
 use crate::error::Result;
 use crate::model::statistics::mean;
 use crate::model::words::count;
-use crate::model::{Battle, Cell, Census, Table, in_units, row};
+use crate::model::{Battle, Cell, Table, row};
 use crate::report::{Audience, Chart, Curve, Report, Section};
-use crate::scenario::Species;
-use crate::store::{Fates, Store};
+use crate::scenario::{Species, in_units};
+use crate::store::Store;
 
 /// One species through a whole run.
 pub struct Lifeline {
@@ -21,7 +23,7 @@ pub struct Lifeline {
 impl Lifeline {
     pub fn all(store: &Store, battle: &Battle) -> Result<Vec<Self>> {
         let species = recall::scenario(battle)?.species;
-        let censuses = store.censuses(battle, species.len())?;
+        let censuses = past::censuses(store, battle, species.len())?;
         Ok(species
             .into_iter()
             .zip(censuses)
@@ -114,7 +116,7 @@ pub fn outcome(battle: &Battle, lifelines: &[Lifeline]) -> Vec<String> {
 
 pub fn report(store: &Store, battle: &Battle) -> Result<Report> {
     let lifelines = Lifeline::all(store, battle)?;
-    let fates = store.fates(battle.id, lifelines.len())?;
+    let fates = past::fates(store, battle.id, lifelines.len())?;
     let of_deaths = |Fates {
                          by_cause,
                          ticks_lived,

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use super::rows::Round;
 use crate::circle::{Circle, Node, Ranks};
 use crate::error::Result;
-use crate::model::{Batch, DecidedBy, Round, Seat, Seed, Side, Standing};
+use crate::kinds::duels::Standing;
+use crate::model::{DecidedBy, Seat, Seed, Side};
 use crate::rng::{Dice, Purpose};
 use crate::rules::{Cast, Referee};
+use crate::store::{Batch, Progress};
 
 /// Up to this many steps, walking the ring is as quick as asking its index.
 const SHORT_WALK: usize = 16;
@@ -66,22 +69,23 @@ impl Elimination {
     }
 
     pub fn advance(&mut self, max_steps: u64) -> Result<Batch> {
-        let mut batch = Batch::after(self.rounds);
-        while self.ring.len() > 1 && batch.has_room(max_steps) {
+        let (before, mut rounds) = (self.rounds, Vec::new());
+        let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
+        while self.ring.len() > 1 && rounds.len() < most {
             match self.play_round() {
-                Ok(round) => batch.rounds.push(round),
-                Err(error) if batch.steps() == 0 => return Err(error),
+                Ok(round) => rounds.push(round),
+                Err(error) if rounds.is_empty() => return Err(error),
                 Err(_) => break,
             }
-            batch.steps_after = self.rounds;
         }
-        if self.ring.len() == 1 {
-            let champion = self.clockwise(0);
-            self.standings[champion.index()].place = Some(1);
-            batch.standings = self.standings.clone();
-            (batch.finished, batch.winner) = (true, Some(champion));
+        let steps = before..self.rounds;
+        if self.ring.len() > 1 {
+            return Ok(Batch::new(steps, Progress::Playing).with(rounds));
         }
-        Ok(batch)
+        let champion = self.clockwise(0);
+        self.standings[champion.index()].place = Some(1);
+        let batch = Batch::new(steps, Progress::Finished(Some(champion)));
+        Ok(batch.with(rounds).with(self.standings.clone()))
     }
 
     fn play_round(&mut self) -> Result<Round> {

@@ -2,20 +2,22 @@
 
 use itertools::Itertools;
 
+use super::rows::Round;
 use crate::error::Result;
+use crate::kinds::duels::{Lineup, Standing};
 use crate::model::words::count;
-use crate::model::{Battle, Blows, Cell, Lineup, Round, Standing, Table, row};
+use crate::model::{Battle, Blows, Cell, Table, row};
 use crate::report::{Chart, Report, RingSeat, Section, standing_row};
-use crate::store::Store;
+use crate::store::{EVERY, Store};
 
 /// More seats than this cannot be told apart on a drawn ring.
 const MOST_DRAWN: usize = 64;
 
 pub fn report(store: &Store, battle: &Battle, top: Option<usize>) -> Result<Report> {
     let (lineup, rounds, standings) = (
-        store.lineup(battle)?,
-        store.rounds(battle.id)?,
-        store.standings(battle.id)?,
+        Lineup::read(store, battle)?,
+        Round::all(store, battle.id, EVERY)?,
+        Standing::all(store, battle.id)?,
     );
     let left = standings
         .iter()

@@ -7,12 +7,14 @@ use std::str::FromStr;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::rows::{Combat, Matchup};
 use crate::error::{Error, Fault, Result};
+use crate::kinds::duels::Lineup;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, fold, percent, same_name};
 use crate::model::{Battle, Cell, Fighter, Roster, Table, Tally, Value, find_attribute, row};
 use crate::report::{Chart, Section};
-use crate::store::Store;
+use crate::store::{EVERY, Store};
 
 pub const ONE_GROUP: &str =
     "With only one group there is no win rate; --by groups fighters by an attribute.";
@@ -68,7 +70,7 @@ impl FromStr for Band {
 impl Balance {
     /// By class from the stored tallies, or by attributes from the combats. Groups under `min_size` are not shown or judged.
     pub fn measure(store: &Store, battle: &Battle, by: &[String], min_size: usize) -> Result<Self> {
-        let lineup = store.lineup(battle)?;
+        let lineup = Lineup::read(store, battle)?;
         let classes = lineup
             .contenders
             .iter()
@@ -90,7 +92,7 @@ impl Balance {
                 &memberships,
                 min_size,
             );
-            for matchup in store.matchups(battle.id)? {
+            for matchup in Matchup::all(store, battle.id)? {
                 balance.add(
                     &[matchup.class.index()],
                     &[matchup.foe.index()],
@@ -102,7 +104,7 @@ impl Balance {
         let (names, memberships) =
             group_by_attributes(store.seated_fighters(battle.id)?, &roster, by)?;
         let mut balance = Self::empty(by.join(", "), names, &memberships, min_size);
-        store.each_combat(battle.id, |combat| {
+        Combat::scan(store, battle.id, EVERY, |combat| {
             let (of_a, of_b) = combat.duel.tallies();
             let (a, b) = (
                 &memberships[combat.duel.a.index()],

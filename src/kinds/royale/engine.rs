@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::rows::{Combat, Matchup};
 use crate::circle::{Circle, Node};
 use crate::error::Result;
-use crate::model::{Batch, ClassId, Combat, Duel, Matchup, Seat, Seed, Standing, Tally};
+use crate::kinds::duels::Standing;
+use crate::model::{ClassId, Duel, Seat, Seed, Tally};
 use crate::rng::{Dice, Purpose};
 use crate::rules::{Cast, Referee};
+use crate::store::{Batch, Progress};
 
 pub struct Royale {
     referee: Referee,
@@ -92,32 +95,33 @@ impl Royale {
     }
 
     pub fn advance(&mut self, max_steps: u64) -> Result<Batch> {
-        let mut batch = Batch::after(self.combats);
-        while self.next_pair().is_some() && batch.has_room(max_steps) {
-            let fought = self.fight(max_steps - batch.steps(), &mut batch.combats);
-            batch.steps_after = self.combats;
-            match fought {
+        let (before, mut combats) = (self.combats, Vec::new());
+        let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
+        while self.next_pair().is_some() && combats.len() < most {
+            match self.fight(most - combats.len(), &mut combats) {
                 Ok(()) => {}
-                Err(error) if batch.steps() == 0 => return Err(error),
+                Err(error) if combats.is_empty() => return Err(error),
                 Err(_) => break,
             }
         }
-        if self.next_pair().is_none() {
-            let ranked = ranking(self.standings());
-            ranked
-                .iter()
-                .for_each(|&(seat, place)| self.standings.edit(seat.index()).place = Some(place));
-            batch.winner = ranked
-                .iter()
-                .filter(|(_, place)| *place == 1)
-                .map(|(seat, _)| *seat)
-                .exactly_one()
-                .ok();
-            batch.finished = true;
+        let progress = match self.next_pair() {
+            Some(_) => Progress::Playing,
+            None => Progress::Finished(self.award_places()),
+        };
+        Ok(Batch::new(before..self.combats, progress)
+            .with(combats)
+            .with(self.standings.take_edited())
+            .with(self.matchups.take_edited()))
+    }
+
+    /// Returns the champion, unless first place is shared.
+    fn award_places(&mut self) -> Option<Seat> {
+        let ranked = ranking(self.standings());
+        for &(seat, place) in &ranked {
+            self.standings.edit(seat.index()).place = Some(place);
         }
-        batch.standings = self.standings.take_edited();
-        batch.matchups = self.matchups.take_edited();
-        Ok(batch)
+        let first = ranked.into_iter().filter(|(_, place)| *place == 1);
+        first.map(|(seat, _)| seat).exactly_one().ok()
     }
 
     fn next_pair(&self) -> Option<(Node, Node)> {
@@ -141,12 +145,9 @@ impl Royale {
     }
 
     /// Fights one block of combats, of at most `most`, or as many as come before a faulty one.
-    fn fight(&mut self, most: u64, combats: &mut Vec<Combat>) -> Result<()> {
+    fn fight(&mut self, most: usize, combats: &mut Vec<Combat>) -> Result<()> {
         let mut pairs = Vec::with_capacity(Referee::BLOCK);
-        pairs.extend(
-            self.upcoming()
-                .take(most.min(Referee::BLOCK as u64) as usize),
-        );
+        pairs.extend(self.upcoming().take(most.min(Referee::BLOCK)));
         let (first, seed, start) = (self.combats + 1, self.seed, combats.len());
         let roll_luck = |at: usize, most| {
             Referee::roll(&mut Dice::new(seed, Purpose::Luck, first + at as u64), most)

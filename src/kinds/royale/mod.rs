@@ -4,3 +4,4 @@ pub mod balance;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod engine;
 pub mod report;
+pub mod rows;

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::balance::Balance;
 use crate::error::Result;
+use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::ranking;
 use crate::model::words::{count, first_few, thousands};
-use crate::model::{Battle, Cell, Lineup, Standing, Table, Tally, row};
+use crate::model::{Battle, Cell, Table, Tally, row};
 use crate::report::{Audience, Report, Section, record, standing_row};
 use crate::store::Store;
 
@@ -19,7 +20,10 @@ pub fn report(
     wants_balance: bool,
     names_champion: bool,
 ) -> Result<Report> {
-    let (lineup, standings) = (store.lineup(battle)?, store.standings(battle.id)?);
+    let (lineup, standings) = (
+        Lineup::read(store, battle)?,
+        Standing::all(store, battle.id)?,
+    );
     let ties: u64 = standings.iter().map(|standing| standing.tally.ties).sum();
     let lead = format!(
         "{}, {}, {} of them tied.",

@@ -10,10 +10,13 @@ use crate::cli::args::database::Database;
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{prompt, signals, stage, terminal};
 use crate::error::{Fault, Result};
+use crate::kinds::duels::Lineup;
 use crate::kinds::narration::{Line, MOST_NARRATED, Narrator};
+use crate::kinds::ring::rows::Round;
+use crate::kinds::royale::rows::Combat;
 use crate::kinds::{Engine, Plan};
-use crate::model::{Batch, Battle, BattleKind};
-use crate::store::{BattleRef, Store};
+use crate::model::{Battle, BattleKind};
+use crate::store::{Batch, BattleRef, EVERY, Store};
 
 const TICK_ON_SCREEN: Duration = Duration::from_millis(80);
 
@@ -111,8 +114,8 @@ fn play_stepwise(
         _ if args.quiet => View::Nothing,
         Plan::Landscape(scenario, _) => View::Screen(Screen::new(scenario)),
         Plan::Ring(..) | Plan::Royale(..) => View::Narration(Narrator::new(
-            store.lineup(battle)?,
-            &store.rounds(battle.id)?,
+            Lineup::read(store, battle)?,
+            &Round::all(store, battle.id, EVERY)?,
         )),
     };
     if let (View::Narration(narrator), BattleKind::Ring) = (&view, battle.kind()) {
@@ -121,11 +124,11 @@ fn play_stepwise(
     if args.watch && !is_asking && terminal::is_attended() {
         terminal::note("Ctrl-C pauses.");
     }
-    view.show(&Batch::default(), engine, args.odds)?;
+    view.show(&Batch::opening(), engine, args.odds)?;
     run::run(engine, max_steps, Pace::Stepwise, |batch, engine| {
         store.write(|writer| writer.append(battle, &batch))?;
         view.show(&batch, engine, args.odds)?;
-        if is_asking && !batch.finished && batch.steps_after - battle.steps < max_steps {
+        if is_asking && !batch.is_last() && batch.steps.end - battle.steps < max_steps {
             match ask_to_go_on(battle.kind())? {
                 Answer::Next => {}
                 Answer::All => is_asking = false,
@@ -153,10 +156,10 @@ impl View<'_> {
             (Self::Screen(screen), Engine::Landscape(landscape)) => screen.show(&landscape.frame()),
             (Self::Narration(narrator), Engine::Ring(ring)) => {
                 batch
-                    .rounds
+                    .rows::<Round>()
                     .iter()
                     .try_for_each(|round| stage::narrate(narrator.round(round)))?;
-                if with_odds && !batch.finished {
+                if with_odds && !batch.is_last() {
                     let sampling = Sampling {
                         trials: Some(10_000),
                         ..Sampling::default()
@@ -172,7 +175,7 @@ impl View<'_> {
                 Ok(())
             }
             (Self::Narration(narrator), _) => batch
-                .combats
+                .rows::<Combat>()
                 .iter()
                 .try_for_each(|combat| stage::narrate(narrator.combat(combat))),
             _ => Ok(()),

@@ -9,11 +9,11 @@ use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::ui::{prompt, signals, terminal};
 use crate::error::{Error, Result};
-use crate::kinds::Plan;
-use crate::kinds::landscape::engine::Schedule;
 use crate::kinds::landscape::report::Lifeline;
+use crate::kinds::{self, Plan};
 use crate::model::words::same_name;
 use crate::model::{Battle, BattleKind};
+use crate::scenario::Schedule;
 use crate::store::{Access, BattleRef, Store};
 
 /// `None` if the battle is finished and there is nothing to do.
@@ -138,6 +138,6 @@ fn lengthen(store: &Store, battle: &Battle, ticks: u64) -> Result<()> {
             ))
             .hint("start another with `tourney battle landscape`"));
         }
-        writer.lengthen(battle.id, ticks)
+        kinds::landscape::lengthen(writer, &battle, ticks)
     })
 }

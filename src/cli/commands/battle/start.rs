@@ -9,10 +9,9 @@ use crate::cli::args::files;
 use crate::cli::ui::{prompt, signals};
 use crate::error::{Error, Result};
 use crate::kinds::Plan;
-use crate::kinds::landscape::engine::Schedule;
 use crate::model::{BattleKind, RosterKind, Seed};
 use crate::rules::{Cast, Selection};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Schedule};
 use crate::store::{Access, NewBattle};
 
 /// The sizes of ring that a person is offered.

@@ -2,8 +2,8 @@
 
 use std::ops::{Add, Sub};
 
-use crate::model::{Milli, Point, Shape};
 use crate::rng::Dice;
+use crate::scenario::{Milli, Point, Shape};
 
 impl Add for Point {
     type Output = Self;

@@ -15,37 +15,12 @@ use itertools::Itertools;
 use self::population::Population;
 use self::terrain::Terrain;
 use self::tick::Tick;
+use super::rows::{self, Birth, Census, Chronicle, Placement, Position};
 use crate::error::Result;
-use crate::model::{
-    Agent, AgentId, Batch, Birth, Census, Frame, ObstacleEntry, ObstacleId, Opening, Placement,
-    Point, Position, Seed, Setup, SpeciesId,
-};
+use crate::model::{AgentId, ObstacleId, Seed, SpeciesId};
 use crate::rng::{Dice, Purpose};
-use crate::scenario::{Obstacle, Scenario};
-
-pub const MAX_TICKS: u64 = 1_000_000_000;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Schedule {
-    pub ticks: u64,
-    pub frames_every: u64,
-}
-
-impl Schedule {
-    pub const USUAL_TICKS: u64 = 100;
-
-    pub fn of(setup: &Setup) -> Self {
-        Self {
-            ticks: setup.planned_steps,
-            frames_every: setup.frames_every.unwrap_or(1).max(1),
-        }
-    }
-
-    /// The frame from which a run that has got to `tick` resumes.
-    pub fn last_regular_frame(self, tick: u64) -> u64 {
-        tick - tick % self.frames_every
-    }
-}
+use crate::scenario::{Agent, Frame, Point, Scenario, Schedule};
+use crate::store::{Batch, Progress};
 
 pub struct Landscape {
     scenario: Arc<Scenario>,
@@ -57,11 +32,7 @@ pub struct Landscape {
 }
 
 impl Landscape {
-    pub fn start(
-        scenario: Arc<Scenario>,
-        seed: Seed,
-        schedule: Schedule,
-    ) -> Result<(Self, Opening)> {
+    pub fn start(scenario: Arc<Scenario>, seed: Seed, schedule: Schedule) -> Result<(Self, Batch)> {
         let mut landscape = Self::empty(scenario.clone(), seed, schedule, 0);
         scenario
             .species_ids()
@@ -72,26 +43,12 @@ impl Landscape {
             species: agent.species,
             parent: None,
         };
-        let mut rows = Batch {
+        let mut founding = Chronicle {
             births: landscape.population.circle.iter().map(founder).collect(),
-            ..Batch::default()
+            ..Chronicle::default()
         };
-        landscape.record(landscape.blank_censuses(), &mut rows);
-        let entry = |obstacle: &Obstacle| ObstacleEntry {
-            name: obstacle.name.clone(),
-            shape: obstacle.shape,
-            blocks: scenario.blocked_by(obstacle),
-        };
-        let opening = Opening {
-            species: scenario
-                .species
-                .iter()
-                .map(|species| species.name.clone())
-                .collect(),
-            obstacles: scenario.obstacles.iter().map(entry).collect(),
-            rows,
-            ..Opening::default()
-        };
+        landscape.record(landscape.blank_censuses(), &mut founding);
+        let opening = founding.add_to(rows::opening(&scenario));
         Ok((landscape, opening))
     }
 
@@ -120,19 +77,22 @@ impl Landscape {
         }
         landscape.population.next_id = next_id;
         while landscape.tick < tick {
-            landscape.play_tick(&mut Batch::default());
+            landscape.play_tick(&mut Chronicle::default());
         }
         Some(landscape)
     }
 
     pub fn advance(&mut self, max_steps: u64) -> Batch {
-        let mut batch = Batch::after(self.tick);
-        while !self.is_over() && batch.has_room(max_steps) {
-            self.play_tick(&mut batch);
-            batch.steps_after = self.tick;
+        let (before, mut chronicle) = (self.tick, Chronicle::default());
+        while !self.is_over() && self.tick - before < max_steps && !chronicle.is_full() {
+            self.play_tick(&mut chronicle);
         }
-        batch.finished = self.is_over();
-        batch
+        let progress = if self.is_over() {
+            Progress::Finished(None)
+        } else {
+            Progress::Playing
+        };
+        chronicle.add_to(Batch::new(before..self.tick, progress))
     }
 
     /// The present state, whether or not it is stored as a frame.
@@ -187,7 +147,7 @@ impl Landscape {
             || self.population.circle.len() == 0 && self.scenario.starting_agents() > 0
     }
 
-    fn play_tick(&mut self, batch: &mut Batch) {
+    fn play_tick(&mut self, chronicle: &mut Chronicle) {
         self.tick += 1;
         self.population.tidy();
         let mut censuses = self.blank_censuses();
@@ -204,10 +164,10 @@ impl Landscape {
             terrain,
             population,
             censuses: &mut censuses,
-            batch,
+            chronicle,
         }
         .play();
-        self.record(censuses, batch);
+        self.record(censuses, chronicle);
     }
 
     fn blank_censuses(&self) -> Vec<Census> {
@@ -223,7 +183,7 @@ impl Landscape {
         self.scenario.species_ids().map(blank).collect()
     }
 
-    fn record(&self, mut censuses: Vec<Census>, batch: &mut Batch) {
+    fn record(&self, mut censuses: Vec<Census>, chronicle: &mut Chronicle) {
         let tick = self.tick;
         let is_frame = tick.is_multiple_of(self.schedule.frames_every) || self.is_over();
         for agent in self.population.circle.iter() {
@@ -231,13 +191,13 @@ impl Landscape {
             census.population += 1;
             census.energy += agent.energy;
             if is_frame {
-                batch.positions.push(Position { tick, agent });
+                chronicle.positions.push(Position { tick, agent });
             }
         }
-        batch.censuses.extend(censuses);
+        chronicle.censuses.extend(censuses);
         if is_frame {
             let centres = self.terrain.centres.iter().zip(1..);
-            batch
+            chronicle
                 .placements
                 .extend(centres.map(|(&centre, id)| Placement {
                     tick,

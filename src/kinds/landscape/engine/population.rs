@@ -2,8 +2,8 @@
 
 use super::grid::{Grid, Spot};
 use crate::circle::{Circle, Node};
-use crate::model::{Agent, AgentId, Milli, Point, SpeciesId};
-use crate::scenario::Scenario;
+use crate::model::{AgentId, SpeciesId};
+use crate::scenario::{Agent, Milli, Point, Scenario};
 
 pub struct Population {
     pub circle: Circle<Agent>,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::model::{Milli, Point, SpeciesId};
-use crate::scenario::{Obstacle, Scenario};
+use crate::model::SpeciesId;
+use crate::scenario::{Milli, Obstacle, Point, Scenario};
 
 pub struct Terrain {
     scenario: Arc<Scenario>,

@@ -4,11 +4,12 @@ use proptest::prelude::*;
 
 use super::grid::{Grid, Spot};
 use super::*;
-use crate::model::{Cause, Shape};
+use crate::kinds::landscape::rows::{Cause, Death};
+use crate::scenario::{Schedule, Shape};
 use crate::testing::{scenario, scenarios, seeded};
 
 /// Every row of a run, the opening's among them.
-fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Batch> {
+fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Chronicle> {
     let (mut landscape, opening) = Landscape::start(
         scenario.clone(),
         Seed(seed as _),
@@ -18,20 +19,19 @@ fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Batch> {
         },
     )
     .ok()?;
-    let mut rows = opening.rows;
-    while !rows.finished {
-        let batch = landscape.advance(u64::MAX);
-        rows.finished = batch.finished;
-        rows.censuses.extend(batch.censuses);
-        rows.births.extend(batch.births);
-        rows.deaths.extend(batch.deaths);
-        rows.positions.extend(batch.positions);
-        rows.placements.extend(batch.placements);
+    let (mut rows, mut next) = (Chronicle::default(), Some(opening));
+    while let Some(batch) = next {
+        rows.censuses.extend(batch.rows::<Census>());
+        rows.births.extend(batch.rows::<Birth>());
+        rows.deaths.extend(batch.rows::<Death>());
+        rows.positions.extend(batch.rows::<Position>());
+        rows.placements.extend(batch.rows::<Placement>());
+        next = (!batch.is_last()).then(|| landscape.advance(u64::MAX));
     }
     Some(rows)
 }
 
-fn populations(rows: &Batch, species: u16) -> Vec<u64> {
+fn populations(rows: &Chronicle, species: u16) -> Vec<u64> {
     rows.censuses
         .iter()
         .filter(|census| census.species.0 == species)

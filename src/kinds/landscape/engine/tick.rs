@@ -3,9 +3,10 @@
 use super::population::Population;
 use super::terrain::{Terrain, centre_at};
 use crate::circle::Node;
-use crate::model::{Agent, AgentId, Batch, Birth, Cause, Census, Death, Milli, Point, Seed, UNIT};
+use crate::kinds::landscape::rows::{Birth, Cause, Census, Chronicle, Death};
+use crate::model::{AgentId, Seed};
 use crate::rng::{Dice, Purpose};
-use crate::scenario::{Consumer, Living, Scenario};
+use crate::scenario::{Agent, Consumer, Living, Milli, Point, Scenario, UNIT};
 
 /// A wanderer keeps its heading for this many ticks, or it would only jitter on the spot.
 const TICKS_A_HEADING: u64 = 8;
@@ -18,16 +19,16 @@ pub struct Tick<'a> {
     pub population: &'a mut Population,
     /// By species. Births and deaths are counted here as they happen.
     pub censuses: &'a mut [Census],
-    pub batch: &'a mut Batch,
+    pub chronicle: &'a mut Chronicle,
 }
 
 impl Tick<'_> {
     pub fn play(mut self) {
-        let first_death = self.batch.deaths.len();
+        let first_death = self.chronicle.deaths.len();
         (0..self.scenario.obstacles.len()).for_each(|obstacle| self.move_obstacle(obstacle));
         let mut dice = Dice::new(self.seed, Purpose::Behaviour, self.number);
         self.each_agent(|tick, node| tick.act(node, &mut dice));
-        self.batch.deaths[first_death..].sort_unstable_by_key(|death| death.agent);
+        self.chronicle.deaths[first_death..].sort_unstable_by_key(|death| death.agent);
     }
 
     /// Visits those alive now, but not their newborn. A visit may remove others, and returns its own agent's fate.
@@ -211,7 +212,7 @@ impl Tick<'_> {
         };
         self.population.circle[node].energy -= dowry;
         self.population.add(child);
-        self.batch.births.push(Birth {
+        self.chronicle.births.push(Birth {
             tick: self.number,
             agent: child.id,
             species: child.species,
@@ -222,7 +223,7 @@ impl Tick<'_> {
     fn kill(&mut self, node: Node, cause: Cause, eaten_by: Option<AgentId>) {
         let agent = self.population.remove(node);
         self.censuses[agent.species.index()].deaths += 1;
-        self.batch.deaths.push(Death {
+        self.chronicle.deaths.push(Death {
             tick: self.number,
             agent: agent.id,
             cause,

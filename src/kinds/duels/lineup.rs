@@ -1,0 +1,85 @@
+//! Who sits where in a stored battle.
+
+use itertools::Itertools;
+
+use super::rows::Seats;
+use crate::error::Result;
+use crate::model::{Battle, CareerId, ClassEntry, ClassId, FighterId, Seat};
+use crate::store::Store;
+
+/// A seated fighter, as reports and narration name it.
+#[derive(Clone, Debug)]
+pub struct Contender {
+    pub fighter: FighterId,
+    pub career: CareerId,
+    pub name: String,
+    pub class: ClassId,
+}
+
+/// Who is in a ring battle or a royale.
+#[derive(Clone, Debug)]
+pub struct Lineup {
+    pub classes: Vec<ClassEntry>,
+    /// In seat order.
+    pub contenders: Vec<Contender>,
+}
+
+impl Lineup {
+    pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
+        let sql = "SELECT name, parent_id FROM _classes WHERE battle_id = ? ORDER BY class_id";
+        let classes = store.all(sql, [battle.id], |row| {
+            let (name, parent) = row.try_into()?;
+            Ok(ClassEntry { name, parent })
+        })?;
+        let sql = "SELECT fighter_id, career_id, name, class_id
+                   FROM _seats CROSS JOIN _fighters USING (fighter_id) WHERE battle_id = ? ORDER BY seat";
+        let contenders = store.all(sql, [battle.id], |row| {
+            let (fighter, career, name, class) = row.try_into()?;
+            Ok(Contender {
+                fighter,
+                career,
+                name,
+                class,
+            })
+        })?;
+
+        let seats = Seats::read(store, battle.id)?;
+        let seated = contenders.iter().map(|contender| contender.class);
+        let parents = classes.iter().filter_map(|class| class.parent);
+        let is_whole = seats.count() == contenders.len()
+            && seated
+                .chain(parents)
+                .all(|class| class.index() < classes.len())
+            && battle.winner.is_none_or(|seat| seats.has(seat));
+        if !is_whole {
+            return Err(Store::damaged(battle.id));
+        }
+        Ok(Self {
+            classes,
+            contenders,
+        })
+    }
+
+    pub fn at(&self, seat: Seat) -> &Contender {
+        &self.contenders[seat.index()]
+    }
+
+    pub fn class_name(&self, seat: Seat) -> &str {
+        &self.classes[self.at(seat).class.index()].name
+    }
+
+    /// Names by seat, with the seat added where two fighters share one: `Ares #4`.
+    pub fn labels(&self) -> Vec<String> {
+        let bearers = self
+            .contenders
+            .iter()
+            .map(|contender| contender.name.as_str())
+            .counts();
+        let label = |(index, contender): (usize, &Contender)| match bearers[contender.name.as_str()]
+        {
+            1 => contender.name.clone(),
+            _ => format!("{} #{}", contender.name, Seat::from_index(index)),
+        };
+        self.contenders.iter().enumerate().map(label).collect()
+    }
+}

@@ -1,0 +1,187 @@
+//! The tables and the columns that every kind with fighters has.
+
+use rusqlite::Row;
+
+use crate::error::Result;
+use crate::model::{
+    BattleId, Blows, ClassEntry, ClassId, DecidedBy, Duel, FighterId, Seat, Side, Tally,
+};
+use crate::rules::Cast;
+use crate::store::{
+    Batch, Field, Layout, Readable, Record, Role, Store, fields, read_blows, read_tally,
+};
+
+#[derive(Clone)]
+pub struct Class(ClassId, ClassEntry);
+
+impl Record for Class {
+    const LAYOUT: &Layout = &Layout {
+        table: "_classes",
+        view: "standings",
+        columns: &["class_id", "name", "parent_id"],
+        order: &["class_id"],
+        role: Role::Opening,
+    };
+
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+        let Self(id, class) = self;
+        fields![*id, &class.name, class.parent]
+    }
+}
+
+#[derive(Clone)]
+pub struct Seating(Seat, FighterId, ClassId);
+
+impl Record for Seating {
+    const LAYOUT: &Layout = &Layout {
+        table: "_seats",
+        view: "standings",
+        columns: &["seat", "fighter_id", "class_id"],
+        order: &["seat"],
+        role: Role::Opening,
+    };
+
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+        let Self(seat, fighter, class) = *self;
+        fields![seat, fighter, class]
+    }
+}
+
+/// The classes and the seats of a cast.
+pub fn opening(cast: &Cast) -> Batch {
+    let classes = cast.rules.class_ids().zip(cast.rules.class_entries());
+    let seating = |seat| Seating(seat, cast.fighter(seat).id, cast.class(seat));
+    Batch::opening()
+        .with(classes.map(|(id, class)| Class(id, class)).collect())
+        .with(Seat::all(cast.size()).map(seating).collect())
+}
+
+/// The seats of a stored battle.
+#[derive(Clone, Copy)]
+pub struct Seats(u32);
+
+impl Seats {
+    pub fn read(store: &Store, battle: BattleId) -> Result<Self> {
+        let sql = "SELECT ifnull(max(seat), 0) FROM _seats WHERE battle_id = ?";
+        store.value(sql, [battle]).map(Self)
+    }
+
+    pub fn count(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn has(self, seat: Seat) -> bool {
+        (1..=self.0).contains(&seat.0)
+    }
+
+    pub fn has_both(self, duel: &Duel) -> bool {
+        self.has(duel.a) && self.has(duel.b)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Standing {
+    pub seat: Seat,
+    pub tally: Tally,
+    pub place: Option<u32>,
+    pub eliminated_round: Option<u64>,
+}
+
+impl Standing {
+    /// In seat order, one for each seat.
+    pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
+        let columns = Self::LAYOUT.columns.join(", ");
+        let sql = format!("SELECT {columns} FROM _all_standings WHERE battle_id = ? ORDER BY seat");
+        let standings = store.all(&sql, [battle], Self::read)?;
+        let seats = Seat::all(Seats::read(store, battle)?.count());
+        if !standings.iter().map(|standing| standing.seat).eq(seats) {
+            return Err(Store::damaged(battle));
+        }
+        Ok(standings)
+    }
+
+    pub fn fresh(seat: Seat) -> Self {
+        Self {
+            seat,
+            tally: Tally::default(),
+            place: None,
+            eliminated_round: None,
+        }
+    }
+}
+
+impl Record for Standing {
+    const LAYOUT: &Layout = &Layout {
+        table: "_standings",
+        view: "standings",
+        columns: &[
+            "seat",
+            "wins",
+            "losses",
+            "ties",
+            "place",
+            "eliminated_round",
+        ],
+        order: &["seat"],
+        role: Role::Tally,
+    };
+
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+        let Tally { wins, losses, ties } = self.tally;
+        fields![
+            self.seat,
+            wins,
+            losses,
+            ties,
+            self.place,
+            self.eliminated_round
+        ]
+    }
+}
+
+impl Readable for Standing {
+    fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self {
+            seat: row.get(0)?,
+            tally: read_tally(row, 1)?,
+            place: row.get(4)?,
+            eliminated_round: row.get(5)?,
+        })
+    }
+}
+
+/// By outcome code, as the migration defines it.
+const OUTCOMES: [(Side, DecidedBy); 6] = [
+    (Side::A, DecidedBy::Formula),
+    (Side::B, DecidedBy::Formula),
+    (Side::A, DecidedBy::Beats),
+    (Side::B, DecidedBy::Beats),
+    (Side::A, DecidedBy::Coin),
+    (Side::B, DecidedBy::Coin),
+];
+
+/// The two seats, the outcome and the four blows.
+pub fn duel_fields(duel: &Duel) -> [Field<'_>; 7] {
+    let outcome = OUTCOMES
+        .iter()
+        .position(|outcome| Some(*outcome) == duel.decision);
+    let [a_attack, a_guard, b_attack, b_guard] = Blows::spread(duel.blows);
+    fields![
+        duel.a, duel.b, outcome, a_attack, a_guard, b_attack, b_guard
+    ]
+}
+
+/// From the columns of [`duel_fields`], which start at `first`.
+pub fn read_duel(row: &Row, first: usize) -> rusqlite::Result<Duel> {
+    let decision = |code: usize| {
+        let unknown = || rusqlite::Error::IntegralValueOutOfRange(first + 2, code as i64);
+        OUTCOMES.get(code).copied().ok_or_else(unknown)
+    };
+    let outcome: Option<usize> = row.get(first + 2)?;
+    Ok(Duel {
+        a: row.get(first)?,
+        b: row.get(first + 1)?,
+        decision: outcome.map(decision).transpose()?,
+        blows: read_blows(row, first + 3)?,
+    })
+}

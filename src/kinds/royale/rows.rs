@@ -1,0 +1,110 @@
+//! What a royale stores.
+
+use std::ops::RangeInclusive;
+
+use itertools::chain;
+use rusqlite::Row;
+
+use crate::error::Result;
+use crate::kinds::duels::Standing;
+use crate::kinds::duels::rows::{Class, Seating, Seats, duel_fields, read_duel};
+use crate::model::{BattleId, ClassId, Duel, Tally};
+use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields, read_tally};
+
+pub const TABLES: &[&Layout] = &[
+    Class::LAYOUT,
+    Seating::LAYOUT,
+    Combat::LAYOUT,
+    Standing::LAYOUT,
+    Matchup::LAYOUT,
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Combat {
+    pub combat: u64,
+    pub duel: Duel,
+}
+
+impl Combat {
+    /// Shows `each` the combats with these numbers.
+    pub fn scan(
+        store: &Store,
+        battle: BattleId,
+        numbers: RangeInclusive<u64>,
+        each: impl FnMut(Self),
+    ) -> Result<()> {
+        let seats = Seats::read(store, battle)?;
+        store.scan(
+            battle,
+            numbers,
+            |combat: &Self| seats.has_both(&combat.duel),
+            each,
+        )
+    }
+}
+
+impl Record for Combat {
+    const LAYOUT: &Layout = &Layout {
+        table: "_combats",
+        view: "combats",
+        columns: &[
+            "combat", "a_seat", "b_seat", "outcome", "a_attack", "a_guard", "b_attack", "b_guard",
+        ],
+        order: &["combat"],
+        role: Role::Steps,
+    };
+
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+        chain(fields![self.combat], duel_fields(&self.duel))
+    }
+}
+
+impl Readable for Combat {
+    fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self {
+            combat: row.get(0)?,
+            duel: read_duel(row, 1)?,
+        })
+    }
+}
+
+/// How one class has done against another in a royale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Matchup {
+    pub class: ClassId,
+    pub foe: ClassId,
+    pub tally: Tally,
+}
+
+impl Matchup {
+    pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
+        let classes = store.count_rows(battle, Class::LAYOUT)?;
+        let fits = |matchup: &Self| matchup.class.max(matchup.foe).index() < classes;
+        store.collect(battle, EVERY, fits)
+    }
+}
+
+impl Record for Matchup {
+    const LAYOUT: &Layout = &Layout {
+        table: "_matchups",
+        view: "matchups",
+        columns: &["class_id", "foe_class_id", "wins", "losses", "ties"],
+        order: &["class_id", "foe_class_id"],
+        role: Role::Tally,
+    };
+
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+        let Tally { wins, losses, ties } = self.tally;
+        fields![self.class, self.foe, wins, losses, ties]
+    }
+}
+
+impl Readable for Matchup {
+    fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self {
+            class: row.get(0)?,
+            foe: row.get(1)?,
+            tally: read_tally(row, 2)?,
+        })
+    }
+}

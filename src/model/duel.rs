@@ -1,0 +1,142 @@
+//! A duel between two seats, and the tally of many.
+
+use std::cmp::Ordering;
+use std::ops::AddAssign;
+
+use super::{Seat, named_enum};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    A,
+    B,
+}
+
+named_enum! {
+    DecidedBy { Beats = "beats", Formula = "formula", Coin = "coin" }
+}
+
+/// The numbers of a duel that formulas decided, luck included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blows {
+    pub a_attack: i64,
+    pub a_guard: i64,
+    pub b_attack: i64,
+    pub b_guard: i64,
+}
+
+impl Blows {
+    /// As four columns, which are NULL for a duel without formulas.
+    pub fn spread(blows: Option<Self>) -> [Option<i64>; 4] {
+        blows.map_or([None; 4], |blows| {
+            [blows.a_attack, blows.a_guard, blows.b_attack, blows.b_guard].map(Some)
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Duel {
+    pub a: Seat,
+    pub b: Seat,
+    /// `None` is a tie.
+    pub decision: Option<(Side, DecidedBy)>,
+    pub blows: Option<Blows>,
+}
+
+impl Duel {
+    pub fn winner_and_loser(&self) -> Option<(Seat, Seat)> {
+        self.decision.map(|(side, _)| {
+            if side == Side::A {
+                (self.a, self.b)
+            } else {
+                (self.b, self.a)
+            }
+        })
+    }
+
+    /// What the duel adds to the records of `a` and of `b`.
+    pub fn tallies(&self) -> (Tally, Tally) {
+        let of_a = match self.decision {
+            Some((Side::A, _)) => Tally {
+                wins: 1,
+                losses: 0,
+                ties: 0,
+            },
+            Some((Side::B, _)) => Tally {
+                wins: 0,
+                losses: 1,
+                ties: 0,
+            },
+            None => Tally {
+                wins: 0,
+                losses: 0,
+                ties: 1,
+            },
+        };
+        (
+            of_a,
+            Tally {
+                wins: of_a.losses,
+                losses: of_a.wins,
+                ties: of_a.ties,
+            },
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub wins: u64,
+    pub losses: u64,
+    pub ties: u64,
+}
+
+impl Tally {
+    pub fn duels(self) -> u64 {
+        self.wins + self.losses + self.ties
+    }
+
+    /// Wins over losses: 0 with no wins, and otherwise infinite with no losses.
+    pub fn ratio(self) -> f64 {
+        if self.wins == 0 {
+            0.0
+        } else {
+            self.wins as f64 / self.losses as f64
+        }
+    }
+
+    /// Compares ratios exactly, without dividing.
+    pub fn cmp_ratio(self, other: Self) -> Ordering {
+        let fraction = |tally: Self| {
+            if tally.wins == 0 {
+                (0, 1)
+            } else {
+                (tally.wins, tally.losses)
+            }
+        };
+        let ((wins, losses), (other_wins, other_losses)) = (fraction(self), fraction(other));
+        (u128::from(wins) * u128::from(other_losses))
+            .cmp(&(u128::from(other_wins) * u128::from(losses)))
+    }
+
+    /// A tie counts as half a win.
+    pub fn win_rate(self) -> Option<f64> {
+        (self.duels() > 0)
+            .then(|| (self.wins as f64 + self.ties as f64 / 2.0) / self.duels() as f64)
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.wins += other.wins;
+        self.losses += other.losses;
+        self.ties += other.ties;
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        let mut total = Self::default();
+        tallies.for_each(|tally| total += tally);
+        total
+    }
+}

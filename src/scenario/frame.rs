@@ -1,0 +1,45 @@
+//! What a world looks like at one tick, and at which ticks that is kept.
+
+use super::space::{Milli, Point};
+use crate::model::{AgentId, Setup, SpeciesId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Agent {
+    pub id: AgentId,
+    pub species: SpeciesId,
+    pub at: Point,
+    pub energy: Milli,
+}
+
+/// All that a landscape shows at one tick.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub tick: u64,
+    pub agents: Vec<Agent>,
+    /// In the scenario's order.
+    pub obstacle_centres: Vec<Point>,
+}
+
+pub const MAX_TICKS: u64 = 1_000_000_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Schedule {
+    pub ticks: u64,
+    pub frames_every: u64,
+}
+
+impl Schedule {
+    pub const USUAL_TICKS: u64 = 100;
+
+    pub fn of(setup: &Setup) -> Self {
+        Self {
+            ticks: setup.planned_steps,
+            frames_every: setup.frames_every.unwrap_or(1).max(1),
+        }
+    }
+
+    /// The frame from which a run that has got to `tick` resumes.
+    pub fn last_regular_frame(self, tick: u64) -> u64 {
+        tick - tick % self.frames_every
+    }
+}

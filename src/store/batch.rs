@@ -1,0 +1,70 @@
+//! What some steps of a battle add to its record.
+
+use std::any::Any;
+use std::ops::Range;
+
+use super::layout::{Record, Rows};
+use crate::model::Seat;
+
+/// A batch is committed whole or not at all.
+pub struct Batch {
+    /// From the number of steps played before it to the number after it.
+    pub steps: Range<u64>,
+    pub progress: Progress,
+    pub(super) tables: Vec<Box<dyn Rows>>,
+}
+
+/// Where a battle stands after a batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Playing,
+    /// With the champion, if there is just one.
+    Finished(Option<Seat>),
+}
+
+impl Batch {
+    /// Keeps each transaction short, and memory flat however long the battle.
+    pub const FULL_AT_ROWS: usize = 50_000;
+
+    pub fn new(steps: Range<u64>, progress: Progress) -> Self {
+        Self {
+            steps,
+            progress,
+            tables: Vec::new(),
+        }
+    }
+
+    /// For the rows that a battle has before its first step.
+    pub fn opening() -> Self {
+        Self::new(0..0, Progress::Playing)
+    }
+
+    /// Adds the rows of one table, in the order that its layout gives.
+    pub fn with<R: Record>(mut self, records: Vec<R>) -> Self {
+        self.tables.push(Box::new(records));
+        self
+    }
+
+    pub fn rows<R: Record>(&self) -> &[R] {
+        let mut tables = self.tables.iter().map(|rows| &**rows as &dyn Any);
+        let found = tables.find_map(<dyn Any>::downcast_ref::<Vec<R>>);
+        found.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn steps_played(&self) -> u64 {
+        self.steps.end - self.steps.start
+    }
+
+    pub fn is_last(&self) -> bool {
+        self.progress != Progress::Playing
+    }
+}
+
+impl Progress {
+    pub fn champion(self) -> Option<Seat> {
+        match self {
+            Self::Playing => None,
+            Self::Finished(champion) => champion,
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! How a kind of battle describes its tables, so that the store can write, compare and delete any of them.
+
+use std::any::Any;
+
+use itertools::{EitherOrBoth, Itertools};
+
+use crate::model::{AgentId, Cell, ClassId, FighterId, ObstacleId, Seat, SpeciesId};
+
+pub struct Layout {
+    pub table: &'static str,
+    /// The public view in which its rows are seen.
+    pub view: &'static str,
+    /// All but `battle_id`.
+    pub columns: &'static [&'static str],
+    /// The columns by which the engine's rows are in order.
+    pub order: &'static [&'static str],
+    pub role: Role,
+}
+
+/// When a table's rows are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Once, before the first step.
+    Opening,
+    /// Each by a step, whose number is its first column.
+    Steps,
+    /// Again and again, each replacing the row with its key. The key is its first columns.
+    Tally,
+}
+
+/// One value of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Field<'a> {
+    Null,
+    Integer(i64),
+    Text(&'a str),
+}
+
+/// An array of values as [`Field`]s.
+macro_rules! fields {
+    ($($value:expr),* $(,)?) => { [$($crate::store::Field::from($value)),*] };
+}
+pub(crate) use fields;
+
+/// A row of one of a battle's tables.
+pub trait Record: Clone + Send + 'static {
+    const LAYOUT: &'static Layout;
+
+    /// In the order of the layout's columns.
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>>;
+}
+
+/// Some rows of one table, whatever their type.
+pub trait Rows: Any + Send {
+    fn layout(&self) -> &'static Layout;
+
+    fn count(&self) -> usize;
+
+    /// Adds the fields of one row to `fields`.
+    fn push_fields<'a>(&'a self, index: usize, fields: &mut Vec<Field<'a>>);
+
+    /// Takes in later rows of the same table, which replace those with their keys.
+    fn absorb(&mut self, later: Box<dyn Rows>);
+}
+
+impl<R: Record> Rows for Vec<R> {
+    fn layout(&self) -> &'static Layout {
+        R::LAYOUT
+    }
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn push_fields<'a>(&'a self, index: usize, fields: &mut Vec<Field<'a>>) {
+        fields.extend(self[index].fields());
+    }
+
+    fn absorb(&mut self, later: Box<dyn Rows>) {
+        fn key<R: Record>(record: &R) -> impl Iterator<Item = Field<'_>> {
+            record.fields().into_iter().take(R::LAYOUT.order.len())
+        }
+        let Ok(later) = (later as Box<dyn Any>).downcast::<Self>() else {
+            return;
+        };
+        let earlier = std::mem::take(self).into_iter();
+        *self = earlier
+            .merge_join_by(*later, |a, b| key(a).cmp(key(b)))
+            .map(EitherOrBoth::into_right)
+            .collect();
+    }
+}
+
+macro_rules! field_from {
+    ($($type:ty),+ => |$value:ident| $field:expr) => {$(
+        impl From<$type> for Field<'_> {
+            fn from($value: $type) -> Self {
+                $field
+            }
+        }
+    )+};
+}
+
+field_from!(i64 => |number| Self::Integer(number));
+field_from!(u16, u32, u64, usize => |number| Self::Integer(number as i64));
+field_from!(AgentId, ClassId, FighterId, ObstacleId, Seat, SpeciesId => |id| Self::from(id.0));
+
+impl<'a> From<&'a String> for Field<'a> {
+    fn from(text: &'a String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl<'a, T: Into<Field<'a>>> From<Option<T>> for Field<'a> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+impl<'a> From<&'a Cell> for Field<'a> {
+    fn from(cell: &'a Cell) -> Self {
+        match cell {
+            Cell::Integer(number) => Self::Integer(*number),
+            Cell::Text(text) => Self::Text(text),
+            // A battle's tables are strict, and hold nothing else.
+            _ => Self::Null,
+        }
+    }
+}

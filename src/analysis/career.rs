@@ -5,10 +5,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
+use crate::kinds::duels::report::record;
+use crate::kinds::ring;
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
-use crate::model::{BattleKind, Blows, Cell, Table, Tally, row};
-use crate::report::{Audience, Chart, Report, Section, record};
+use crate::model::{Blows, Cell, Table, Tally, row};
+use crate::report::{Audience, Chart, Report, Section};
 use crate::store::{Career, Meeting, Store};
 
 pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Report> {
@@ -17,7 +19,7 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
     let tally: Tally = appearances.iter().map(|part| part.tally).sum();
     let in_rings: Tally = appearances
         .iter()
-        .filter(|part| part.kind == BattleKind::Ring)
+        .filter(|part| part.kind == ring::KIND.name)
         .map(|part| part.tally)
         .sum();
     let titles = appearances.iter().filter(|part| part.is_title).count();

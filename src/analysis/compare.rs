@@ -7,24 +7,26 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::kinds::duels::{Lineup, Standing};
+use crate::kinds::duels::{self, Lineup, Standing};
 use crate::kinds::landscape::report::Lifeline;
 use crate::kinds::royale::report::class_tallies;
-use crate::model::definition::Source;
-use crate::model::{Battle, BattleKind, CareerId, Cell, Table, row};
-use crate::report::{Chart, Curve, Report, Section, unfinished};
+use crate::kinds::{Battle, Recipe};
+use crate::model::{CareerId, Cell, Table, row};
+use crate::report::{Chart, Curve, Report, Section};
 use crate::store::Store;
 
 pub fn report(store: &Store, battles: [&Battle; 2], top: Option<usize>) -> Result<Report> {
     let [a, b] = battles;
-    let (main, changes) = match battles.map(|battle| battle.kind() == BattleKind::Landscape) {
-        [true, true] => ("species", vec![species(store, battles)?]),
-        [false, false] => ("fighters", classes_and_fighters(store, battles, top)?),
-        _ => {
+    let (main, changes) = match battles.map(|battle| &battle.kind.recipe) {
+        [Recipe::World { .. }, Recipe::World { .. }] => ("species", vec![species(store, battles)?]),
+        [Recipe::Duels { .. }, Recipe::Duels { .. }] => {
+            ("fighters", classes_and_fighters(store, battles, top)?)
+        }
+        [Recipe::Duels { .. }, Recipe::World { .. }]
+        | [Recipe::World { .. }, Recipe::Duels { .. }] => {
             return Err(Error::usage(format!(
                 "battle {a} is a {}, and battle {b} a {}",
-                a.kind(),
-                b.kind()
+                a.kind, b.kind
             ))
             .hint("compare a landscape with another landscape"));
         }
@@ -36,7 +38,7 @@ pub fn report(store: &Store, battles: [&Battle; 2], top: Option<usize>) -> Resul
         .map(|(label, battle)| format!("{label} is battle {battle}: {}.", battle.ingredients()));
     let caveat = battles
         .into_iter()
-        .filter_map(unfinished)
+        .filter_map(Battle::caveat)
         .reduce(|first, second| format!("{first} {second}"));
     Ok(Report {
         caveat,
@@ -71,12 +73,12 @@ fn definitions(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
 /// All that went into a battle, under keys such as `fiend.speed`.
 fn settings(store: &Store, battle: &Battle) -> Result<BTreeMap<String, String>> {
     let mut settings = BTreeMap::from([
-        ("kind".to_owned(), battle.kind().to_string()),
+        ("kind".to_owned(), battle.kind.to_string()),
         ("seed".to_owned(), battle.setup.seed.to_string()),
     ]);
-    match battle.setup.roster {
-        Some(id) => {
-            let roster = store.roster(id)?;
+    match battle.kind.recipe {
+        Recipe::Duels { .. } => {
+            let roster = duels::roster(store, battle)?;
             settings.insert(
                 "roster".into(),
                 format!("{} version {}", roster.name, roster.version),
@@ -86,13 +88,11 @@ fn settings(store: &Store, battle: &Battle) -> Result<BTreeMap<String, String>> 
                 Standing::all(store, battle.id)?.len().to_string(),
             );
         }
-        None => _ = settings.insert("ticks".into(), battle.setup.planned_steps.to_string()),
+        Recipe::World { .. } => {
+            _ = settings.insert("ticks".into(), battle.setup.planned_steps.to_string())
+        }
     }
-    flatten(
-        "",
-        Source::new(battle, &battle.setup.definition).parse()?,
-        &mut settings,
-    );
+    flatten("", battle.definition().parse()?, &mut settings);
     Ok(settings)
 }
 

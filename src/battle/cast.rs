@@ -1,14 +1,15 @@
-//! Chooses the roster and the rules where the user has not.
+//! Who fights, and under which rules. Where the user has not chosen, this does.
 
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::import::store_sample;
+use crate::kinds::duels::Contestants;
 use crate::model::definition::{Override, Source};
 use crate::model::words::same_name;
-use crate::model::{Fighter, Roster, RosterKind};
+use crate::model::{Fighter, Roster, RosterKind, Seed};
 use crate::roster::SAMPLES;
-use crate::rules::{Cast, Rules};
+use crate::rules::{Cast, Rules, Selection};
 use crate::store::Store;
 
 /// A roster with its fighters.
@@ -17,7 +18,7 @@ pub struct Pool {
     pub roster: Roster,
     pub fighters: Vec<Fighter>,
     /// False for a sample that the database does not hold yet. Its ids are provisional.
-    pub is_stored: bool,
+    is_stored: bool,
 }
 
 impl Pool {
@@ -72,6 +73,22 @@ impl Pool {
         Self::called(store, nearest.map_or(SAMPLES[0].0, |roster| &roster.name))
     }
 
+    /// What `plan` makes of this pool once it is in the database, which `create` opens.
+    ///
+    /// A sample is stored only after `plan` has passed on it. That gives its fighters their real ids, so it is planned again.
+    pub fn once_stored<T>(
+        self,
+        create: impl FnOnce() -> Result<Store>,
+        mut plan: impl FnMut(Self) -> Result<T>,
+    ) -> Result<T> {
+        if self.is_stored {
+            return plan(self);
+        }
+        let sample = self.roster.name.clone();
+        plan(self)?;
+        plan(Self::store(&create()?, &sample)?)
+    }
+
     /// Stores a sample, which gives its fighters their real ids.
     pub fn store(store: &Store, sample: &str) -> Result<Self> {
         Self::of(store, store_sample(store, sample)?)
@@ -116,6 +133,24 @@ impl<'a> Casting<'a> {
                 Pool::by_default(store, rules.as_ref(), self.usual)
             }
         }
+    }
+
+    /// Those of the pool whom `choose`, which is asked once, selects from all who may fight.
+    pub fn contestants(
+        &self,
+        pool: Pool,
+        seed: Seed,
+        create: impl FnOnce() -> Result<Store>,
+        choose: impl Fn(&Cast) -> Result<Selection>,
+    ) -> Result<Contestants> {
+        let mut chosen = None;
+        pool.once_stored(create, |pool| {
+            let roster = pool.roster.id;
+            let eligible = self.cast(pool)?;
+            let selection = chosen.take().map_or_else(|| choose(&eligible), Ok)?;
+            let cast = eligible.select(chosen.insert(selection), seed)?.into();
+            Ok(Contestants { cast, roster })
+        })
     }
 
     /// Everyone in the pool who may fight.

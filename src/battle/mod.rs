@@ -1,8 +1,10 @@
 //! What is done to any battle, whatever its kind.
 
 pub mod cast;
+pub mod find;
 pub mod recall;
 pub mod run;
+pub mod start;
 #[cfg(test)]
 mod tests;
 pub mod verify;

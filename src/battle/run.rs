@@ -4,9 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use crate::error::Result;
-use crate::kinds::Engine;
-use crate::model::Battle;
+use crate::error::{Error, Result};
+use crate::kinds::{Battle, Engine};
 use crate::store::{Batch, Store};
 
 /// Bounds both the work that a kill can lose and the wait after Ctrl-C.
@@ -24,10 +23,10 @@ pub const STOP: ControlFlow<()> = ControlFlow::Break(());
 
 /// Runs until the battle ends, `max_steps` are played, or the sink says to stop.
 pub fn run(
-    engine: &mut Engine,
+    engine: &mut dyn Engine,
     max_steps: u64,
     pace: Pace,
-    mut sink: impl FnMut(Batch, &Engine) -> Result<ControlFlow<()>>,
+    mut sink: impl FnMut(Batch, &dyn Engine) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let (mut steps_left, mut stride) = (max_steps, 1);
     while steps_left > 0 {
@@ -39,17 +38,30 @@ pub fn run(
             stride = (fitting as u64).clamp(1, 16 * stride.min(1 << 32));
         }
         steps_left -= batch.steps_played();
-        let is_finished = batch.is_last();
-        if sink(batch, engine)?.is_break() || is_finished {
+        // An engine that plays nothing is waiting for something that this loop cannot give it.
+        let is_done = batch.is_last() || batch.steps_played() == 0;
+        if sink(batch, engine)?.is_break() || is_done {
             break;
         }
     }
     Ok(())
 }
 
+/// Adds a batch to the record, unless another process has got there first.
+pub fn commit(store: &Store, battle: &Battle, batch: &Batch) -> Result<()> {
+    if store.write(|writer| writer.append(battle, batch))? {
+        return Ok(());
+    }
+    let id = battle.id;
+    let cause = format!("another process has advanced or changed battle {id}, so this one stops");
+    Err(Error::failed(cause).hint(format!(
+        "nothing is lost; `tourney report {id}` shows where it stands"
+    )))
+}
+
 /// Runs flat out, while a second thread commits the batches. `progress` is told the steps played.
 pub fn record(
-    engine: &mut Engine,
+    engine: &mut dyn Engine,
     max_steps: u64,
     store: &mut Store,
     battle: &Battle,
@@ -60,7 +72,7 @@ pub fn record(
         let writer = scope.spawn(move || {
             batches
                 .into_iter()
-                .try_for_each(|batch| store.write(|writer| writer.append(battle, &batch)))
+                .try_for_each(|batch| commit(store, battle, &batch))
         });
         let played = run(engine, max_steps, Pace::Flat, move |batch, _| {
             let steps = batch.steps.end;

@@ -2,53 +2,38 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::cast::Pool;
-use super::recall::{engine, plan};
+use super::start::{self, Ready};
+use super::{find, recall, run};
 use crate::error::Result;
-use crate::kinds::{self, Engine, Plan};
+use crate::kinds::duels::Contestants;
+use crate::kinds::{Battle, Plan, landscape, ring, royale};
 use crate::model::{BattleId, Seed};
 use crate::rules::{Cast, Selection};
 use crate::scenario::Schedule;
-use crate::store::{BattleRef, NewBattle, Store};
+use crate::store::Store;
 use crate::testing::{rules, scenarios, seeded};
 
-fn begin(store: &Store, plan: &Plan, seed: Seed) -> Result<(BattleId, Engine)> {
-    let (engine, opening) = plan.start(seed)?;
-    let new = NewBattle {
-        name: None,
-        setup: &plan.setup(seed)?,
-        opening: &opening,
-        experiment: None,
-    };
-    Ok((store.write(|writer| writer.add_battle(new))?.id, engine))
+fn begin(store: Store, plan: Box<dyn Plan>, seed: Seed) -> Result<(Store, Ready)> {
+    start::start(plan, seed, None, || Ok(store))
 }
 
-fn play(store: &Store, id: BattleId, engine: &mut Engine, steps: u64) {
-    let battle = store.battle(&BattleRef::Id(id)).unwrap();
-    store
-        .write(|writer| writer.append(&battle, &engine.advance(steps)?))
-        .unwrap();
+fn play(store: &Store, mut ready: Ready, steps: u64) {
+    run::commit(store, &ready.battle, &ready.engine.advance(steps).unwrap()).unwrap();
 }
 
 /// Plays on with nothing but what the store holds.
-fn resume(store: &Store, id: BattleId, steps: u64) {
-    let battle = store.battle(&BattleRef::Id(id)).unwrap();
-    if !battle.is_finished() {
-        play(
-            store,
-            id,
-            &mut engine(store, &battle, &plan(store, &battle).unwrap()).unwrap(),
-            steps,
-        );
+fn resume(store: &Store, steps: u64) {
+    if let Some(ready) = recall::resume(store, BattleId(1)).unwrap() {
+        play(store, ready, steps);
     }
 }
 
+fn stored(store: &Store) -> Battle {
+    find::by_id(store, BattleId(1)).unwrap()
+}
+
 fn rows(store: Store) -> Vec<String> {
-    assert!(
-        store
-            .battle(&BattleRef::Id(BattleId(1)))
-            .unwrap()
-            .is_finished()
-    );
+    assert!(stored(&store).is_finished());
     store.rows_of_every_table()
 }
 
@@ -71,13 +56,12 @@ proptest! {
             let Pool { roster, fighters, .. } = Pool::store(&store, sample).unwrap();
             let everyone = Cast::new(rules(rules_name, &[luck]).unwrap(), &roster.attributes, fighters, None).unwrap();
             let cast = everyone.select(&Selection::Drawn(size), seed).unwrap().into();
-            let plan = if is_ring { Plan::Ring(cast, roster.id) } else { Plan::Royale(cast, roster.id) };
-            let (id, engine) = begin(&store, &plan, seed).unwrap();
-            (store, id, engine)
+            let plan = if is_ring { ring::plan } else { royale::plan };
+            begin(store, plan(Contestants { cast, roster: roster.id }), seed).unwrap()
         };
-        let ((unbroken, id, mut engine), (paused, ..)) = (start(), start());
-        play(&unbroken, id, &mut engine, u64::MAX);
-        pauses.into_iter().chain([u64::MAX]).for_each(|steps| resume(&paused, id, steps));
+        let ((unbroken, ready), (paused, _)) = (start(), start());
+        play(&unbroken, ready, u64::MAX);
+        pauses.into_iter().chain([u64::MAX]).for_each(|steps| resume(&paused, steps));
         prop_assert_eq!(rows(paused), rows(unbroken));
     }
 
@@ -89,20 +73,19 @@ proptest! {
         seed in (0..1000u32).prop_map(|seed| Seed(seed.into())),
         pauses in vec(1..9u64, 0..4),
     ) {
-        let plan = |ticks: Option<&u64>| Plan::Landscape(scenario.clone(), Schedule { ticks: *ticks.unwrap(), frames_every });
-        let [unbroken, paused] = [(); 2].map(|()| Store::in_memory().unwrap());
-        let (id, mut engine) = begin(&unbroken, &plan(lengths.last()), seed).map_err(|_| TestCaseError::reject("no room"))?;
-        play(&unbroken, id, &mut engine, u64::MAX);
-        let end = unbroken.battle(&BattleRef::Id(id)).unwrap().steps;
+        let start = |ticks: Option<&u64>| {
+            let schedule = Schedule { ticks: *ticks.unwrap(), frames_every };
+            begin(Store::in_memory()?, landscape::plan(scenario.clone(), schedule), seed)
+        };
+        let (unbroken, ready) = start(lengths.last()).map_err(|_| TestCaseError::reject("no room"))?;
+        play(&unbroken, ready, u64::MAX);
         // A world that has died out cannot be lengthened.
-        prop_assume!(lengths.len() == 1 || Some(&end) == lengths.last());
+        prop_assume!(lengths.len() == 1 || Some(&stored(&unbroken).steps) == lengths.last());
 
-        begin(&paused, &plan(lengths.first()), seed).unwrap();
-        for (stage, ticks) in lengths.iter().enumerate() {
-            if stage > 0 {
-                paused.write(|writer| kinds::landscape::lengthen(writer, &writer.battle(&BattleRef::Id(id))?, *ticks)).unwrap();
-            }
-            pauses.iter().chain(&[u64::MAX]).for_each(|steps| resume(&paused, id, *steps));
+        let (paused, _) = start(lengths.first()).unwrap();
+        for ticks in &lengths {
+            recall::lengthen(&paused, &stored(&paused), *ticks, |_| Ok(())).unwrap();
+            pauses.iter().chain(&[u64::MAX]).for_each(|steps| resume(&paused, *steps));
         }
         prop_assert_eq!(rows(paused), rows(unbroken));
     }

@@ -1,11 +1,11 @@
 //! Proves a record: plays its battle again from the start, and compares every row.
 
-use super::recall;
 use super::run::{self, GO_ON, Pace, STOP};
+use super::{find, recall};
 use crate::error::Result;
-use crate::kinds;
-use crate::model::{Battle, BattleId};
-use crate::store::{BattleRef, Discrepancy, Store};
+use crate::kinds::{self, Battle};
+use crate::model::BattleId;
+use crate::store::{Discrepancy, Store};
 
 /// The battle, and the first thing that is wrong with it. `progress` is told the steps compared, and of how many.
 pub fn verify(
@@ -14,7 +14,7 @@ pub fn verify(
     progress: impl Fn(u64, u64),
 ) -> Result<(Battle, Option<Discrepancy>)> {
     let _snapshot = store.snapshot()?;
-    let battle = store.battle(&BattleRef::Id(id))?;
+    let battle = find::by_id(store, id)?;
     recall::check_version(&battle)?;
     // A record that cannot even be played again has failed the check.
     let found = compare(store, &battle, progress)
@@ -46,7 +46,7 @@ fn compare(
         let mut found = audit.batch(opening)?;
         let mut end = (0, false, None);
         if found.is_none() {
-            run::run(&mut engine, battle.steps, Pace::Flat, |batch, _| {
+            run::run(&mut *engine, battle.steps, Pace::Flat, |batch, _| {
                 end = (batch.steps.end, batch.is_last(), batch.progress.champion());
                 progress(batch.steps.end, battle.steps);
                 found = audit.batch(batch)?;
@@ -58,8 +58,7 @@ fn compare(
         }
         let stored = &battle.setup;
         let agrees = end == (battle.steps, battle.is_finished(), battle.winner)
-            && (setup.kind, setup.planned_steps, &setup.title)
-                == (stored.kind, stored.planned_steps, &stored.title);
+            && (setup.planned_steps, &setup.title) == (stored.planned_steps, &stored.title);
         Ok(found.or_else(|| {
             whole("its row of `battles` has the wrong title, steps, status or winner")
                 .filter(|_| !agrees)
@@ -75,8 +74,8 @@ fn has_true_settings(store: &Store, battle: &Battle) -> Result<bool> {
     }
     for neighbour in [battle.id.0 - 1, battle.id.0 + 1].map(BattleId) {
         let is_sibling = store
-            .battle(&BattleRef::Id(neighbour))
-            .is_ok_and(|other| other.experiment == battle.experiment);
+            .battle(neighbour)?
+            .is_some_and(|other| other.experiment == battle.experiment);
         if is_sibling && store.varied(neighbour)?.len() > varied.len() {
             return Ok(false);
         }

@@ -1,5 +1,6 @@
 //! Plain data that every other module shares. Nothing here does I/O.
 
+mod band;
 mod battle;
 pub mod definition;
 mod duel;
@@ -9,6 +10,7 @@ pub mod statistics;
 mod table;
 pub mod words;
 
+pub use band::Band;
 pub use battle::*;
 pub use duel::*;
 pub use fighter::*;

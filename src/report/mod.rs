@@ -1,10 +1,8 @@
 //! From rows to titled tables and charts. Reports only read, and know no output format.
 
 use crate::error::{Error, Result};
-use crate::kinds::duels::{Lineup, Standing};
 use crate::model::statistics::Estimate;
-use crate::model::words::count;
-use crate::model::{Battle, Cell, Table, Tally, row};
+use crate::model::{Cell, Table};
 use crate::scenario::Color;
 
 pub struct Report {
@@ -16,6 +14,8 @@ pub struct Report {
     pub main: &'static str,
     /// What a reader must know even in a format that has no room for sentences.
     pub caveat: Option<String>,
+    /// How a check that was asked for came out. It is told after the report.
+    pub check: Option<Result<String>>,
 }
 
 pub struct Section {
@@ -57,7 +57,7 @@ pub enum Chart {
         classes: Vec<String>,
         seats: Vec<RingSeat>,
     },
-    /// A GIF.
+    /// A GIF of the battle. A report leaves it empty, for the caller to draw.
     Animation(Vec<u8>),
 }
 
@@ -82,38 +82,7 @@ impl Report {
             sections,
             main,
             caveat: None,
-        }
-    }
-
-    /// A report that starts with the facts of one battle.
-    pub fn of_battle(battle: &Battle, main: &'static str, mut sections: Vec<Section>) -> Self {
-        let facts = row![
-            battle.id,
-            battle.name.as_ref(),
-            battle.kind().to_string(),
-            battle.status(),
-            battle.setup.seed,
-            battle.roster_name.as_ref(),
-            battle.roster_name.is_some().then_some(&battle.setup.title),
-            battle.roster_name.is_none().then_some(&battle.setup.title),
-            battle.steps,
-            battle.setup.planned_steps,
-            battle.winner,
-            battle.winner_name.as_ref(),
-        ];
-        let columns = "battle_id name kind status seed roster rules scenario steps planned_steps winner_seat winner_name";
-        sections.insert(
-            0,
-            Section::new("battle", "Battle", Table::new(columns, [facts]))
-                .only_for(Audience::Programs),
-        );
-        Self {
-            caveat: unfinished(battle),
-            ..Self::new(
-                format!("Battle {battle}: {}", battle.ingredients()),
-                main,
-                sections,
-            )
+            check: None,
         }
     }
 
@@ -140,16 +109,6 @@ impl Report {
         (self.main, self.sections) = (section.key, vec![section]);
         Ok(())
     }
-}
-
-pub fn unfinished(battle: &Battle) -> Option<String> {
-    (!battle.is_finished()).then(|| {
-        format!(
-            "Battle {} is unfinished: this is its state after {}.",
-            battle.id,
-            battle.progress()
-        )
-    })
 }
 
 impl Section {
@@ -239,35 +198,4 @@ pub fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell
         low,
         high,
     ]
-}
-
-/// `place seat fighter_id career_id name class wins losses ties`, and one more.
-pub fn standing_row(
-    place: Option<u32>,
-    &Standing { seat, tally, .. }: &Standing,
-    lineup: &Lineup,
-    last: Cell,
-) -> Vec<Cell> {
-    let (contender, Tally { wins, losses, ties }) = (lineup.at(seat), tally);
-    row![
-        place,
-        seat,
-        contender.fighter,
-        contender.career,
-        &contender.name,
-        lineup.class_name(seat),
-        wins,
-        losses,
-        ties,
-        last
-    ]
-}
-
-pub fn record(tally: Tally) -> String {
-    format!(
-        "{}, {} and {}",
-        count(tally.wins, "win"),
-        count(tally.losses, "loss"),
-        count(tally.ties, "tie")
-    )
 }

@@ -1,34 +1,12 @@
 //! Finding battles and experiments, starting them, and committing their batches.
 
-use std::convert::Infallible;
-use std::str::FromStr;
-
 use rusqlite::{Params, Row, params};
 
 use super::{Batch, Store, Writer, now};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::words::same_name;
-use crate::model::{Battle, BattleId, BattleKind, ExperimentId, Setup, Table};
-
-/// A battle as a user names one.
-#[derive(Clone, Debug)]
-pub enum BattleRef {
-    Id(BattleId),
-    Name(String),
-}
-
-impl FromStr for BattleRef {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Infallible> {
-        let id = text
-            .parse()
-            .ok()
-            .filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()));
-        Ok(id.map_or_else(|| Self::Name(text.to_owned()), |id| Self::Id(BattleId(id))))
-    }
-}
+use crate::model::{BattleId, BattleRow, ExperimentId, Setup, Table};
 
 pub struct NewBattle<'a> {
     pub name: Option<&'a str>,
@@ -38,8 +16,8 @@ pub struct NewBattle<'a> {
     pub experiment: Option<(ExperimentId, &'a [Override])>,
 }
 
-fn read_battle(row: &Row) -> rusqlite::Result<Battle> {
-    Ok(Battle {
+fn read_battle(row: &Row) -> rusqlite::Result<BattleRow> {
+    Ok(BattleRow {
         id: row.get("battle_id")?,
         name: row.get("name")?,
         setup: Setup {
@@ -63,31 +41,17 @@ fn read_battle(row: &Row) -> rusqlite::Result<Battle> {
 }
 
 impl Store {
-    pub fn battle(&self, wanted: &BattleRef) -> Result<Battle> {
-        let unlisted =
-            |error: Error| error.hint("`tourney list battles` shows those that there are");
-        let id = match wanted {
-            BattleRef::Id(id) => *id,
-            BattleRef::Name(name) => match self.battle_called(name)? {
-                Some(id) => id,
-                None => {
-                    let names = self.battle_names()?.into_iter().map(|(_, name)| name);
-                    let error = Error::failed(format!("there is no battle `{name}`"));
-                    return Err(unlisted(error.suggest(name, names)));
-                }
-            },
-        };
-        let found = self.battles("b.battle_id = ?", [id])?.pop();
-        found.ok_or_else(|| unlisted(Error::failed(format!("there is no battle {id}"))))
+    pub fn battle(&self, id: BattleId) -> Result<Option<BattleRow>> {
+        Ok(self.battles("b.battle_id = ?", [id])?.pop())
     }
 
-    fn battle_names(&self) -> Result<Vec<(BattleId, String)>> {
+    pub fn battle_names(&self) -> Result<Vec<(BattleId, String)>> {
         let sql = "SELECT battle_id, name FROM _battles WHERE name NOTNULL";
         self.all(sql, [], |row| row.try_into())
     }
 
     /// SQLite folds only A to Z, so a file may hold both `Été` and `été`. Each then finds its own.
-    fn battle_called(&self, name: &str) -> Result<Option<BattleId>> {
+    pub fn battle_called(&self, name: &str) -> Result<Option<BattleId>> {
         let namesakes = self
             .battle_names()?
             .into_iter()
@@ -97,20 +61,12 @@ impl Store {
     }
 
     /// The latest battle, of this kind if one is given, that is no part of a sweep.
-    pub fn latest_battle(&self, kind: Option<BattleKind>) -> Result<Battle> {
+    pub fn latest_battle(&self, kind: Option<&str>) -> Result<Option<BattleRow>> {
         let latest = "b.experiment_id ISNULL AND (?1 ISNULL OR b.kind = ?1) ORDER BY b.battle_id DESC LIMIT 1";
-        self.battles(latest, [kind])?
-            .pop()
-            .ok_or_else(|| match kind {
-                Some(kind) => Error::failed(format!("there is no {kind} battle yet"))
-                    .hint(format!("run one with `tourney battle {kind}`")),
-                None => {
-                    Error::failed("there is no battle yet").hint("run one with `tourney battle`")
-                }
-            })
+        Ok(self.battles(latest, [kind])?.pop())
     }
 
-    pub fn unfinished_battles(&self) -> Result<Vec<Battle>> {
+    pub fn unfinished_battles(&self) -> Result<Vec<BattleRow>> {
         self.battles(
             "b.finished_at ISNULL AND b.experiment_id ISNULL ORDER BY b.battle_id",
             [],
@@ -121,16 +77,6 @@ impl Store {
         self.all("SELECT battle_id FROM _battles ORDER BY 1", [], |row| {
             row.get(0)
         })
-    }
-
-    pub fn check_name_is_free(&self, name: &str) -> Result<()> {
-        match self.battle_called(name)? {
-            Some(id) => Err(
-                Error::failed(format!("battle {id} is already called `{name}`"))
-                    .hint("give --name another"),
-            ),
-            None => Ok(()),
-        }
     }
 
     pub fn list_battles(&self) -> Result<Table> {
@@ -172,20 +118,12 @@ impl Store {
         Ok(names.split_terminator(',').map(str::to_owned).collect())
     }
 
-    /// The battles of an experiment in order, each with its varied values.
-    pub fn experiment(&self, id: ExperimentId) -> Result<Vec<(Battle, Vec<Override>)>> {
-        let battles = self.battles("b.experiment_id = ? ORDER BY b.battle_id", [id])?;
-        if battles.is_empty() {
-            return Err(Error::failed(format!("there is no experiment {id}"))
-                .hint("`tourney list experiments` shows those that there are"));
-        }
-        battles
-            .into_iter()
-            .map(|battle| self.varied(battle.id).map(|values| (battle, values)))
-            .collect()
+    /// The battles of an experiment in order, or none if there is no such experiment.
+    pub fn experiment(&self, id: ExperimentId) -> Result<Vec<BattleRow>> {
+        self.battles("b.experiment_id = ? ORDER BY b.battle_id", [id])
     }
 
-    fn battles(&self, condition: &str, params: impl Params) -> Result<Vec<Battle>> {
+    fn battles(&self, condition: &str, params: impl Params) -> Result<Vec<BattleRow>> {
         let sql = format!(
             "SELECT b.*, ifnull(v.definition, '') AS definition, v.roster, v.winner_name
              FROM _battles b CROSS JOIN battles v USING (battle_id) WHERE {condition}"
@@ -209,16 +147,7 @@ impl Writer<'_> {
             opening,
             experiment,
         }: NewBattle,
-    ) -> Result<Battle> {
-        name.map(|name| self.check_name_is_free(name)).transpose()?;
-        if !self.value(
-            "SELECT ?1 ISNULL OR ?1 IN (SELECT roster_id FROM _rosters)",
-            [setup.roster],
-        )? {
-            return Err(
-                Error::failed("the roster was deleted a moment ago").hint("import it again")
-            );
-        }
+    ) -> Result<BattleId> {
         let execute = |sql: &str, values: &[&dyn rusqlite::ToSql]| {
             self.connection.prepare_cached(sql)?.execute(values)
         };
@@ -264,11 +193,11 @@ impl Writer<'_> {
             )?;
         }
         self.insert_rows(id, opening)?;
-        self.battle(&BattleRef::Id(id))
+        Ok(id)
     }
 
-    /// Adds a batch to a battle, unless that has changed since the batch began.
-    pub fn append(&self, battle: &Battle, batch: &Batch) -> Result<()> {
+    /// Adds a batch to a battle, unless that has changed since the batch began. Returns whether it did.
+    pub fn append(&self, battle: &BattleRow, batch: &Batch) -> Result<bool> {
         let sql = "UPDATE _battles SET steps = ?, winner_seat = ?, finished_at = ?
                    WHERE battle_id = ? AND steps = ? AND planned_steps = ? AND finished_at ISNULL";
         let finished_at = batch.is_last().then(now);
@@ -281,16 +210,9 @@ impl Writer<'_> {
             battle.setup.planned_steps
         ];
         if self.connection.prepare_cached(sql)?.execute(values)? == 0 {
-            return Err(Error::failed(format!(
-                "another process has advanced or changed battle {}, so this one stops",
-                battle.id
-            ))
-            .hint(format!(
-                "nothing is lost; `tourney report {}` shows where it stands",
-                battle.id
-            )));
+            return Ok(false);
         }
-        self.insert_rows(battle.id, batch)
+        self.insert_rows(battle.id, batch).map(|()| true)
     }
 
     /// Gives a battle a new last step, beyond the one that it has reached.

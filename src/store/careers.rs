@@ -7,15 +7,14 @@ use super::rosters::read_fighter;
 use super::{Store, values};
 use crate::error::Result;
 use crate::model::{
-    BattleId, BattleKind, Blows, CareerId, DecidedBy, Fighter, FighterId, FighterRef, Seat, Table,
-    Tally,
+    BattleId, Blows, CareerId, DecidedBy, Fighter, FighterId, FighterRef, Seat, Table, Tally,
 };
 
 #[derive(Clone, Debug, Default)]
 pub struct HistoryFilter {
     /// RFC 3339, in UTC.
     pub since: Option<String>,
-    pub kind: Option<BattleKind>,
+    pub kind: Option<&'static str>,
     pub roster: Option<String>,
 }
 
@@ -35,7 +34,7 @@ pub struct Career {
 /// A career's part in one battle, which counts from its first duel.
 pub struct Appearance {
     pub battle: BattleId,
-    pub kind: BattleKind,
+    pub kind: String,
     pub started_at: String,
     pub roster_version: u32,
     pub seat: Seat,
@@ -48,7 +47,7 @@ pub struct Appearance {
 /// One duel, from one fighter's side, which is `a` in the blows.
 pub struct Meeting {
     pub battle: BattleId,
-    pub kind: BattleKind,
+    pub kind: String,
     pub step: u64,
     pub foe: CareerId,
     pub foe_id: FighterId,

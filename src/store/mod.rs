@@ -20,7 +20,7 @@ use rusqlite::{Connection, Params, Row, Transaction};
 
 pub use self::audit::Discrepancy;
 pub use self::batch::{Batch, Progress};
-pub use self::battles::{BattleRef, NewBattle};
+pub use self::battles::NewBattle;
 pub use self::careers::{Career, HistoryFilter, Meeting};
 pub(crate) use self::layout::fields;
 pub use self::layout::{Field, Layout, Record, Role};

@@ -59,6 +59,10 @@ impl Store {
             .hint("`tourney import FILE` adds one")
     }
 
+    pub fn has_roster(&self, id: RosterId) -> Result<bool> {
+        self.value("SELECT ? IN (SELECT roster_id FROM _rosters)", [id])
+    }
+
     pub fn roster(&self, id: RosterId) -> Result<Roster> {
         let sql = "SELECT name, type FROM _attributes WHERE roster_id = ? ORDER BY position";
         let attributes = self.all(sql, [id], |row| {

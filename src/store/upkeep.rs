@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Layout, Store, Writer};
 use crate::error::{Error, Result};
 use crate::model::words::count;
-use crate::model::{Battle, BattleId, ExperimentId};
+use crate::model::{BattleId, ExperimentId};
 
 /// The tables that have rows of every battle, whatever its kind.
 const COMMON_TABLES: [&str; 3] = ["_definitions", "_settings", "_battles"];
@@ -101,19 +101,6 @@ impl Store {
     }
 }
 
-impl Battle {
-    /// An experiment's figures rest on all of its battles, so none of them is changed alone.
-    pub fn check_stands_alone(&self, instead: &str) -> Result<()> {
-        match self.experiment {
-            Some(experiment) => Err(Error::failed(format!(
-                "battle {self} is part of experiment {experiment}"
-            ))
-            .hint(format!("use `tourney {instead} {experiment}`"))),
-            None => Ok(()),
-        }
-    }
-}
-
 impl Writer<'_> {
     pub fn delete_battle(&self, battle: BattleId, tables: &[&Layout]) -> Result<()> {
         for table in with_common_tables(tables) {
@@ -127,7 +114,7 @@ impl Writer<'_> {
     pub fn delete_experiment(&self, experiment: ExperimentId, tables: &[&Layout]) -> Result<()> {
         self.experiment(experiment)?
             .iter()
-            .try_for_each(|(battle, _)| self.delete_battle(battle.id, tables))?;
+            .try_for_each(|battle| self.delete_battle(battle.id, tables))?;
         self.connection.execute(
             "DELETE FROM _experiments WHERE experiment_id = ?",
             [experiment],

@@ -52,7 +52,7 @@ macro_rules! names {
         }
     )+};
 }
-names!(RosterKind, AttributeType, BattleKind, DecidedBy);
+names!(RosterKind, AttributeType, DecidedBy);
 
 impl ToSql for Field<'_> {
     fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {

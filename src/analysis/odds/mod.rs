@@ -11,7 +11,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::error::Result;
-use crate::kinds::Elimination;
+use crate::kinds::Engine;
+use crate::kinds::ring::engine::Elimination;
 use crate::model::statistics::Estimate;
 use crate::model::{ClassId, Seat, Seed, named_enum};
 use crate::rules::{Cast, Referee, Ruling};
@@ -60,14 +61,15 @@ impl Default for Sampling {
 }
 
 impl Question {
-    /// Who will win from where this battle stands.
-    pub fn of_ring(ring: &Elimination) -> Self {
+    /// Who will win from where a battle stands, if it is of a kind that has odds.
+    pub fn of(engine: &dyn Engine) -> Option<Self> {
+        let ring: &Elimination = engine.as_a()?;
         let candidates = ring.survivors();
-        Self {
+        Some(Self {
             cast: ring.cast().clone(),
             drawn: candidates.len(),
             candidates,
-        }
+        })
     }
 
     /// `progress` is told of trials as they are done, and of how many there are. Its error stops them.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{Method, Odds};
+use crate::kinds::duels;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, first_few, percent};
 use crate::model::{Cell, Table, row};
@@ -91,8 +92,9 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
     Report::new(title, "fighters", sections).leading([lead])
 }
 
-/// The favourites and the classes in a sentence each. `labels` are by seat.
-pub fn summary(cast: &Cast, odds: &Odds, labels: &[String]) -> [String; 2] {
+/// The favourites and the classes in a sentence each.
+pub fn summary(cast: &Cast, odds: &Odds) -> [String; 2] {
+    let labels = duels::labels(cast.fighters.iter().map(|fighter| &*fighter.name));
     let list = |chances: Vec<(&String, f64)>| {
         let best = chances
             .iter()

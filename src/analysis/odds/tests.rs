@@ -1,4 +1,5 @@
 use super::*;
+use crate::kinds::ring::engine::Elimination;
 use crate::roster::SAMPLES;
 use crate::rules::Selection;
 use crate::testing::{cast, rules};
@@ -124,7 +125,7 @@ fn exact_odds_match_the_champions_of_the_real_engine() {
         let question = question(cast, size);
         let mut shares = vec![0.0; size];
         for seed in 0..BATTLES {
-            let mut ring = Elimination::start(question.cast.clone(), Seed(seed as _)).unwrap();
+            let mut ring = Elimination::start(question.cast.clone(), Seed(seed as _));
             shares[ring
                 .advance(u64::MAX)
                 .unwrap()

@@ -7,14 +7,15 @@ use std::str::FromStr;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::battle::recall;
 use crate::battle::run::{self, GO_ON, Pace, STOP};
+use crate::battle::start::{self, Ready};
+use crate::battle::{find, recall};
 use crate::error::{Error, Result};
-use crate::kinds::Plan;
+use crate::kinds::{Battle, Plan};
 use crate::model::definition::Override;
 use crate::model::words::{fold, thousands};
-use crate::model::{Battle, ExperimentId, Seed};
-use crate::store::{BattleRef, NewBattle, Store};
+use crate::model::{ExperimentId, Seed};
+use crate::store::{NewBattle, Store};
 
 const MAX_BATTLES: usize = 100_000;
 
@@ -97,7 +98,7 @@ impl FromStr for Seeds {
 /// One combination of the varied values, and the battle that it makes.
 pub struct Setting {
     pub varied: Vec<Override>,
-    pub plan: Plan,
+    pub plan: Box<dyn Plan>,
 }
 
 /// Checks every combination. `plan` is given the fixed values followed by the varied ones.
@@ -105,7 +106,7 @@ pub fn settings(
     fixed: &[Override],
     variations: &[Variation],
     seeds: Option<&Seeds>,
-    plan: impl Fn(&[Override]) -> Result<Plan>,
+    mut plan: impl FnMut(&[Override]) -> Result<Box<dyn Plan>>,
 ) -> Result<Vec<Setting>> {
     let keys = variations
         .iter()
@@ -147,6 +148,16 @@ pub fn settings(
         .collect()
 }
 
+/// Roughly what all the battles add to the database.
+pub fn estimated_bytes(settings: &[Setting], seeds: &Seeds) -> Result<u64> {
+    let of_setting = |setting: &Setting| start::estimated_bytes(&*setting.plan);
+    let of_a_seed = settings
+        .iter()
+        .map(of_setting)
+        .fold_ok(0, u64::saturating_add)?;
+    Ok(of_a_seed.saturating_mul(seeds.0.len() as u64))
+}
+
 /// An unfinished experiment with exactly these battles, which a repeated command carries on.
 pub fn find_unfinished(
     store: &Store,
@@ -154,7 +165,7 @@ pub fn find_unfinished(
     seeds: &Seeds,
 ) -> Result<Option<ExperimentId>> {
     for id in store.unfinished_experiments()? {
-        let stored = store.experiment(id)?;
+        let stored = find::experiment(store, id)?;
         let is_same =
             |((setting, seed), (battle, varied)): ((&Setting, &Seed), &(Battle, Vec<Override>))| {
                 setting.varied == *varied
@@ -187,12 +198,15 @@ pub fn create(
         let id = writer.add_experiment(grouping)?;
         for (Setting { varied, plan }, &seed) in settings.iter().cartesian_product(&seeds.0) {
             let (setup, (_, opening)) = (plan.setup(seed)?, plan.start(seed)?);
-            writer.add_battle(NewBattle {
-                name: None,
-                setup: &setup,
-                opening: &opening,
-                experiment: Some((id, varied)),
-            })?;
+            start::add(
+                writer,
+                NewBattle {
+                    name: None,
+                    setup: &setup,
+                    opening: &opening,
+                    experiment: Some((id, varied)),
+                },
+            )?;
         }
         Ok(id)
     })
@@ -213,15 +227,14 @@ pub fn play(
                 return Ok(());
             }
             let store = store.as_ref().map_err(Error::clone)?;
-            let snapshot = store.snapshot()?;
-            let battle = store.battle(&BattleRef::Id(battle.id))?;
-            if battle.is_finished() {
+            let Some(Ready {
+                battle, mut engine, ..
+            }) = recall::resume(store, battle.id)?
+            else {
                 return Ok(());
-            }
-            let mut engine = recall::engine(store, &battle, &recall::plan(store, &battle)?)?;
-            drop(snapshot);
-            run::run(&mut engine, u64::MAX, Pace::Flat, |batch, _| {
-                store.write(|writer| writer.append(&battle, &batch))?;
+            };
+            run::run(&mut *engine, u64::MAX, Pace::Flat, |batch, _| {
+                run::commit(store, &battle, &batch)?;
                 // A landscape that dies out early has no more steps to wait for.
                 progress(if batch.is_last() {
                     battle.setup.planned_steps - batch.steps.start

@@ -2,12 +2,14 @@
 
 use itertools::Itertools;
 
+use crate::battle::find;
 use crate::error::{Error, Result};
 use crate::kinds::landscape::report::Lifeline;
 use crate::kinds::royale::balance::{Balance, ONE_GROUP};
+use crate::kinds::{Battle, Recipe};
 use crate::model::statistics::{Estimate, mean};
 use crate::model::words::count;
-use crate::model::{Battle, BattleKind, Cell, ExperimentId, Table, Tally, row};
+use crate::model::{Cell, ExperimentId, Table, Tally, row};
 use crate::report::{Chart, Report, Section, with_interval};
 use crate::store::Store;
 
@@ -19,7 +21,7 @@ struct Runs<'a> {
 
 /// `by` groups a royale's fighters otherwise than the sweep asked for.
 pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> {
-    let all = store.experiment(id)?;
+    let all = find::experiment(store, id)?;
     let settings = all.chunk_by(|(_, a), (_, b)| a == b).map(|battles| Runs {
         label: Some(battles[0].1.iter().join(" "))
             .filter(|label| !label.is_empty())
@@ -42,36 +44,32 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
         .into_iter()
         .filter(|runs| !runs.battles.is_empty())
         .collect_vec();
-    let (main, sections, lead) = match first.kind() {
-        BattleKind::Landscape if by.is_empty() => (
-            "species",
-            landscapes(store, &settings)?,
-            format!(
-                "{seeds}, for {} each.",
-                count(first.setup.planned_steps, "tick")
-            ),
-        ),
-        BattleKind::Landscape => {
+    let (main, sections, lead) = match first.kind.recipe {
+        Recipe::World { .. } if by.is_empty() => {
+            let ticks = first.kind.count_steps(first.setup.planned_steps);
+            (
+                "species",
+                landscapes(store, &settings)?,
+                format!("{seeds}, for {ticks} each."),
+            )
+        }
+        Recipe::World { .. } => {
             return Err(
                 Error::usage("--by groups fighters, and a landscape has none").hint("leave it out"),
             );
         }
-        _ => (
-            "groups",
-            vec![royales(
-                store,
-                &settings,
-                &if by.is_empty() {
-                    store.grouping(id)?
-                } else {
-                    by.to_vec()
-                },
-            )?],
-            format!(
-                "{seeds}, with the roster {}.",
-                first.roster_name.as_deref().unwrap_or_default()
-            ),
-        ),
+        Recipe::Duels { .. } => {
+            let grouping = match by {
+                [] => &store.grouping(id)?,
+                asked => asked,
+            };
+            let roster = first.roster_name.as_deref().unwrap_or_default();
+            (
+                "groups",
+                vec![royales(store, &settings, grouping)?],
+                format!("{seeds}, with the roster {roster}."),
+            )
+        }
     };
     let caveat = (finished < all.len()).then(|| {
         format!(

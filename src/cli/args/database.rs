@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
+use crate::battle::find::{self, BattleRef};
 use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Result};
-use crate::model::{Battle, BattleKind};
-use crate::store::{Access, BattleRef, Store};
+use crate::kinds::{Battle, Kind};
+use crate::store::{Access, Store};
 
 const DEFAULT_PATH: &str = "tourney.db";
 
@@ -70,21 +71,21 @@ fn wait_for_turn(waited: Duration) -> Result<()> {
 pub fn choose_battle(
     store: &Store,
     named: Option<&BattleRef>,
-    kind: Option<BattleKind>,
+    kind: Option<&'static Kind>,
 ) -> Result<Battle> {
     let Some(named) = named else {
-        let battle = store.latest_battle(kind)?;
+        let battle = find::latest(store, kind)?;
         terminal::note(format!(
             "Using battle {battle}, the latest{}.",
             kind.map(|kind| format!(" {kind}")).unwrap_or_default()
         ));
         return Ok(battle);
     };
-    let battle = store.battle(named)?;
+    let battle = find::battle(store, named)?;
     match kind {
-        Some(kind) if kind != battle.kind() => Err(Error::usage(format!(
+        Some(kind) if kind != battle.kind => Err(Error::usage(format!(
             "battle {battle} is a {}, and this needs a {kind}",
-            battle.kind()
+            battle.kind
         ))
         .hint("`tourney list battles` shows each one's kind")),
         _ => Ok(battle),

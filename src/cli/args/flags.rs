@@ -3,14 +3,21 @@
 use clap::builder::{
     PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser, TypedValueParser,
 };
+use itertools::Itertools;
 
 use crate::error::{Error, Result};
+use crate::kinds::{self, Kind};
 use crate::model::{Named, Seed};
 use crate::scenario::MAX_TICKS;
 
 pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     let names = PossibleValuesParser::new(T::ALL.iter().map(|variant| variant.name()));
     names.try_map(|name| T::from_name(&name.to_lowercase()).ok_or("unknown name"))
+}
+
+pub fn kind() -> impl TypedValueParser<Value = &'static Kind> {
+    let names = PossibleValuesParser::new(kinds::ALL.map(|kind| kind.name));
+    names.try_map(|name| kinds::called(&name).ok_or("unknown kind"))
 }
 
 pub fn seed() -> impl TypedValueParser<Value = Seed> {
@@ -32,4 +39,10 @@ pub fn refuse(flags: &[(&str, bool)], what: &str) -> Result<()> {
             .hint("leave it out; --help says what each flag is for")),
         None => Ok(()),
     }
+}
+
+/// Refuses the first of these flags that is given, and that this kind does not take.
+pub fn refuse_foreign(flags: &[(&str, bool)], kind: &Kind) -> Result<()> {
+    let foreign = flags.iter().filter(|(flag, _)| !kind.takes(flag));
+    refuse(&foreign.copied().collect_vec(), &format!("a {kind} battle"))
 }

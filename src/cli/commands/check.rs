@@ -12,7 +12,7 @@ use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal;
 use crate::error::Result;
-use crate::kinds::Plan;
+use crate::kinds::landscape;
 use crate::model::definition::{Override, Source};
 use crate::model::words::count;
 use crate::model::{ClassId, RosterKind, Seed};
@@ -64,14 +64,11 @@ fn check_scenario(args: &Args, source: Source) -> Result<Report> {
     flags::refuse(&[("--roster", args.roster.is_some())], "a scenario")?;
     let scenario = Arc::new(Scenario::load(source, &args.set)?);
     // Only placing the agents shows that there is room for them.
-    Plan::Landscape(
-        scenario.clone(),
-        Schedule {
-            ticks: 1,
-            frames_every: 1,
-        },
-    )
-    .start(Seed(0))?;
+    let schedule = Schedule {
+        ticks: 1,
+        frames_every: 1,
+    };
+    landscape::plan(scenario.clone(), schedule).start(Seed(0))?;
     Ok(definition::scenario(&scenario))
 }
 

@@ -2,13 +2,14 @@
 
 use indicatif::DecimalBytes;
 
+use crate::battle::find::{self, BattleRef};
 use crate::cli::args::database::Database;
 use crate::cli::ui::{prompt, terminal};
 use crate::error::{Error, Result};
 use crate::kinds;
 use crate::model::ExperimentId;
 use crate::model::words::count;
-use crate::store::{Access, BattleRef, Store, Writer};
+use crate::store::{Access, Store, Writer};
 
 /// Delete a battle, a roster or an experiment, and give its space back
 #[derive(clap::Args)]
@@ -36,8 +37,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     match args.what {
         What::Battle => {
             let Ok(named) = args.which.parse::<BattleRef>();
-            let battle = store.battle(&named)?;
-            battle.check_stands_alone("delete experiment")?;
+            let battle = find::battle(&store, &named)?;
+            find::check_stands_alone(&battle, "delete experiment")?;
             delete(
                 args,
                 &store,
@@ -65,7 +66,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             let id = ExperimentId(args.which.parse().map_err(not_an_id)?);
             let what = format!(
                 "experiment {id} ({})",
-                count(store.experiment(id)?.len(), "battle")
+                count(find::experiment(&store, id)?.len(), "battle")
             );
             delete(args, &store, &what, |writer| {
                 writer.delete_experiment(id, &kinds::all_tables())

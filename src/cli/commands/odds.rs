@@ -1,6 +1,7 @@
 //! `tourney odds`.
 
 use crate::analysis::odds::{self, Question, Sampling};
+use crate::battle::find::{self, BattleRef};
 use crate::battle::recall;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs, usual_challengers, warn_about};
 use crate::cli::args::database::{Database, choose_battle};
@@ -8,12 +9,12 @@ use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
-use crate::kinds::Engine;
+use crate::kinds::ring;
 use crate::model::definition::Override;
 use crate::model::words::count;
-use crate::model::{BattleKind, RosterKind, Seat, Seed};
+use crate::model::{RosterKind, Seat, Seed};
 use crate::rules::Selection;
-use crate::store::{Access, BattleRef, Store};
+use crate::store::{Access, Store};
 
 /// Work out each fighter's and each class's chance to win a ring battle
 #[derive(clap::Args)]
@@ -117,14 +118,17 @@ fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, Q
         .concat(),
         "--battle, which has its cast",
     )?;
-    let _snapshot = store.snapshot()?;
-    let battle = choose_battle(store, Some(named), Some(BattleKind::Ring))?;
-    match recall::engine(store, &battle, &recall::plan(store, &battle)?)? {
-        Engine::Ring(ring) if !battle.is_finished() => Ok((
-            format!("Odds in battle {battle}, after {}", battle.progress()),
-            Question::of_ring(&ring),
-        )),
-        _ => Err(Error::failed(format!("battle {battle} is finished"))
-            .hint(format!("`tourney report {}` shows who won", battle.id))),
-    }
+    let id = choose_battle(store, Some(named), Some(&ring::KIND))?.id;
+    let ready = recall::resume(store, id)?;
+    let asked = ready.and_then(|ready| Some((Question::of(&*ready.engine)?, ready.battle)));
+    let Some((question, battle)) = asked else {
+        return Err(
+            Error::failed(format!("battle {} is finished", find::by_id(store, id)?))
+                .hint(format!("`tourney report {id}` shows who won")),
+        );
+    };
+    Ok((
+        format!("Odds in battle {battle}, after {}", battle.progress()),
+        question,
+    ))
 }

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use crate::battle::recall;
+use crate::battle::find::BattleRef;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::files::Target;
 use crate::cli::ui::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
 use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Result};
-use crate::model::BattleKind;
+use crate::kinds::landscape::{self, past};
 use crate::model::words::count;
 use crate::picture::encode;
-use crate::store::{Access, BattleRef};
+use crate::store::Access;
 
 /// Draw a landscape as a GIF, or as a PNG for each frame
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Read)?;
-    let battle = choose_battle(&store, args.battle.as_ref(), Some(BattleKind::Landscape))?;
+    let battle = choose_battle(&store, args.battle.as_ref(), Some(&landscape::KIND))?;
     let drawn = ticks_to_draw(&battle, &args.style).len();
     let frames = count(drawn, "frame");
     signals::catch();
@@ -55,7 +55,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     if let Some(folder) = &args.frames {
         std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
         let digits = battle.steps.to_string().len().max(4);
-        let scenario = recall::scenario(&battle)?;
+        let scenario = past::scenario(&battle)?;
         let mut painter = painter(&store, &battle, &scenario, &args.style)?;
         each_frame(&store, &battle, &args.style, |frame| {
             let path = folder.join(format!("tick-{:0digits$}.png", frame.tick));

@@ -4,20 +4,18 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, TimeDelta, Utc};
 
 use crate::analysis::{career, compare, history, roster, sweep};
 use crate::battle::cast::{Casting, Pool};
+use crate::battle::find::{self, BattleRef};
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, ReportArgs};
 use crate::cli::args::{files, flags};
-use crate::cli::ui::drawing::{self, Style};
-use crate::cli::ui::terminal;
-use crate::error::{Fault, Result};
-use crate::kinds::landscape::{self, past};
-use crate::kinds::royale::balance::{Balance, Band};
-use crate::kinds::{ring, royale};
-use crate::model::{Battle, BattleKind, ExperimentId, FighterRef};
+use crate::cli::ui::{drawing, terminal};
+use crate::error::{Error, Fault, Result};
+use crate::kinds::{Fairness, Kind, Medium, Request, royale};
+use crate::model::{Band, ExperimentId, FighterRef};
 use crate::output::Format;
-use crate::report::{Chart, Report};
+use crate::report::Report;
 use crate::rules::Rules;
-use crate::store::{Access, BattleRef, HistoryFilter, Store};
+use crate::store::{Access, HistoryFilter, Store};
 
 const READING: &str = "Reading the record";
 
@@ -37,8 +35,8 @@ pub struct Args {
     #[arg(conflicts_with = "kind")]
     battle: Option<BattleRef>,
     /// Take the latest battle of this kind
-    #[arg(long, value_parser = flags::named::<BattleKind>())]
-    kind: Option<BattleKind>,
+    #[arg(long, value_parser = flags::kind())]
+    kind: Option<&'static Kind>,
     /// For a royale: group fighters by these attributes, not by class
     #[arg(long, value_name = "ATTR[,ATTR]", value_delimiter = ',')]
     by: Vec<String>,
@@ -66,8 +64,8 @@ enum Other {
         #[arg(long, value_name = "DATE", value_parser = parse_since)]
         since: Option<String>,
         /// Only battles of this kind
-        #[arg(long, value_parser = flags::named::<BattleKind>())]
-        kind: Option<BattleKind>,
+        #[arg(long, value_parser = flags::kind())]
+        kind: Option<&'static Kind>,
         /// Only battles of this roster
         #[arg(long, value_name = "NAME")]
         roster: Option<String>,
@@ -155,114 +153,46 @@ impl Args {
 fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
     let wants_balance = args.balance_flags().iter().any(|(_, is_given)| *is_given);
     let snapshot = store.snapshot()?;
-    let suited = match args.battle {
-        _ if wants_balance => Some(BattleKind::Royale),
-        Some(_) => None,
-        None => output
-            .section()
-            .and_then(|section| latest_kind_with(section, store)),
+    let suited = match (&args.battle, output.section()) {
+        _ if wants_balance => Some(&royale::KIND),
+        (None, Some(section)) => find::kind_with_section(store, section)?,
+        _ => None,
+    };
+    let perhaps_a_file = |error: Error| match &args.battle {
+        Some(BattleRef::Name(name)) if name.contains('.') => {
+            error.hint(format!("-o {name} writes to that file"))
+        }
+        _ => error,
     };
     let battle =
-        choose_battle(store, args.battle.as_ref(), args.kind.or(suited)).map_err(|error| {
-            match &args.battle {
-                Some(BattleRef::Name(name)) if name.contains('.') => {
-                    error.hint(format!("-o {name} writes to that file"))
-                }
-                _ => error,
-            }
-        })?;
-    flags::refuse(
-        &[(
-            "--top",
-            args.top.is_some() && battle.kind() == BattleKind::Landscape,
-        )],
-        "a landscape",
-    )?;
-    if battle.kind() != BattleKind::Royale {
-        flags::refuse(
-            &args.balance_flags(),
-            &format!("a {} battle", battle.kind()),
-        )?;
-    }
-    let mut judgement = None;
-    let report = match battle.kind() {
-        BattleKind::Ring => {
-            terminal::spinning(READING, || ring::report::report(store, &battle, args.top))?
-        }
-        BattleKind::Landscape => landscape_report(store, &battle, output.format)?,
-        BattleKind::Royale => {
-            let min_size = args.min_size.unwrap_or(1);
-            let balance = terminal::spinning(READING, || {
-                Balance::measure(store, &battle, &args.by, min_size)
-            })?;
-            judgement = args.fail_outside.map(|band| balance.judge(&battle, band));
-            // A text ends with the best fighters, but on a page they are scrolled out of sight.
-            let names_champion = output.format == Format::Html;
-            royale::report::report(
-                store,
-                &battle,
-                args.top,
-                &balance,
-                wants_balance,
-                names_champion,
-            )?
-        }
-    };
-    drop(snapshot);
-    // A failed check must give its exit code even if the reader of the table has gone.
-    output.report(report).or_else(|error| {
-        if error.fault == Fault::ClosedPipe {
-            Ok(())
+        choose_battle(store, args.battle.as_ref(), args.kind.or(suited)).map_err(perhaps_a_file)?;
+    let of_some_kinds = [&args.balance_flags()[..], &[("--top", args.top.is_some())]];
+    flags::refuse_foreign(&of_some_kinds.concat(), battle.kind)?;
+
+    let request = Request {
+        top: args.top,
+        fairness: wants_balance.then(|| Fairness {
+            by: &args.by,
+            min_size: args.min_size.unwrap_or(1),
+            band: args.fail_outside,
+        }),
+        medium: if output.format == Format::Html {
+            Medium::Page
         } else {
-            Err(error)
-        }
-    })?;
-    judgement
-        .transpose()
-        .map(|passed| passed.into_iter().for_each(terminal::note))
-}
+            Medium::Text
+        },
+    };
+    let mut report =
+        terminal::spinning(READING, || (battle.kind.report)(store, &battle, &request))?;
+    drawing::animate(&mut report, store, &battle)?;
+    drop(snapshot);
 
-fn latest_kind_with(section: &str, store: &Store) -> Option<BattleKind> {
-    match section.to_lowercase().as_str() {
-        "rounds" => Some(BattleKind::Ring),
-        "classes" | "groups" | "matchups" => Some(BattleKind::Royale),
-        "species" | "deaths" | "ticks" => Some(BattleKind::Landscape),
-        "standings" => {
-            let latest =
-                [BattleKind::Ring, BattleKind::Royale].map(|kind| store.latest_battle(Some(kind)));
-            latest
-                .iter()
-                .flatten()
-                .max_by_key(|battle| battle.id)
-                .map(Battle::kind)
-        }
-        _ => None,
+    let check = report.check.take();
+    match output.report(report) {
+        // A failed check must give its exit code even if the reader of the table has gone.
+        Err(error) if error.fault != Fault::ClosedPipe => Err(error),
+        _ => check.map_or(Ok(()), |check| check.map(terminal::note)),
     }
-}
-
-fn landscape_report(store: &Store, battle: &Battle, format: Format) -> Result<Report> {
-    /// Keeps the page small enough to send.
-    const MOST_FRAMES: usize = 150;
-    let mut report = landscape::report::report(store, battle)?;
-    if let Some(section) = report
-        .sections
-        .iter_mut()
-        .find(|section| section.key == "species" && format == Format::Html)
-    {
-        let every = past::frame_ticks(battle).len().div_ceil(MOST_FRAMES);
-        let mut gif = Vec::new();
-        drawing::write_gif(
-            &mut gif,
-            store,
-            battle,
-            &Style {
-                every,
-                ..Style::default()
-            },
-        )?;
-        section.charts.insert(0, Chart::Animation(gif));
-    }
-    Ok(report)
 }
 
 fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Report> {
@@ -281,7 +211,7 @@ fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Repo
             store,
             &HistoryFilter {
                 since: since.clone(),
-                kind: *kind,
+                kind: kind.map(|kind| kind.name),
                 roster: known(roster)?,
             },
             top,
@@ -322,9 +252,11 @@ fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Repo
             };
             roster::report(&pool, cast.as_ref(), top)
         }
-        Other::Compare { a, b } => {
-            compare::report(store, [&store.battle(a)?, &store.battle(b)?], top)
-        }
+        Other::Compare { a, b } => compare::report(
+            store,
+            [&find::battle(store, a)?, &find::battle(store, b)?],
+            top,
+        ),
         Other::Experiment { id, by } => sweep::report::report(store, ExperimentId(*id), by),
     }
 }

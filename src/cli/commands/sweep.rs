@@ -6,13 +6,15 @@ use itertools::Itertools;
 
 use crate::analysis::sweep::{self, Seeds, Setting, Variation};
 use crate::battle::cast::Pool;
+use crate::battle::find;
 use crate::cli::args::cast::{FieldArgs, try_pairs, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::{prompt, signals, terminal};
 use crate::error::{Error, Fault, Result};
-use crate::kinds::Plan;
+use crate::kinds::duels::Contestants;
+use crate::kinds::{landscape, royale};
 use crate::model::definition::Override;
 use crate::model::words::{count, same_name};
 use crate::model::{ExperimentId, RosterKind, Seed, find_attribute};
@@ -68,8 +70,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Some(id) => resume(args, id.map(ExperimentId), database)?,
         None => start(args, database)?,
     };
-    let unfinished = store
-        .experiment(id)?
+    let unfinished = find::experiment(&store, id)?
         .into_iter()
         .map(|(battle, _)| battle)
         .filter(|battle| !battle.is_finished())
@@ -115,9 +116,7 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
         Some(scenario) => landscapes(args, scenario)?,
         None => royales(args, database)?,
     };
-    let has_chance = settings
-        .iter()
-        .any(|setting| !matches!(&setting.plan, Plan::Royale(cast, _) if cast.rules.luck() == 0));
+    let has_chance = settings.iter().any(|setting| setting.plan.has_chance());
     let seeds = args
         .seeds
         .clone()
@@ -134,11 +133,7 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
             "That is the seed {only} alone; --seeds 1..{only} gives {only} of them."
         ));
     }
-    let bytes = settings.iter().fold(0u64, |bytes, setting| {
-        bytes.saturating_add(setting.plan.estimated_bytes(0))
-    });
-    prompt::confirm_size(bytes.saturating_mul(seeds.0.len() as u64), args.yes)?;
-
+    prompt::confirm_size(sweep::estimated_bytes(&settings, &seeds)?, args.yes)?;
     let store = database.open(Access::Create)?;
     let id = match sweep::find_unfinished(&store, &settings, &seeds)? {
         Some(id) => {
@@ -164,7 +159,7 @@ fn landscapes(args: &Args, scenario: &str) -> Result<Vec<Setting>> {
             ticks,
             frames_every: args.frames_every.unwrap_or(ticks),
         };
-        let plan = Plan::Landscape(Scenario::load(source.clone(), values)?.into(), schedule);
+        let plan = landscape::plan(Scenario::load(source.clone(), values)?.into(), schedule);
         // Only placing the agents shows that there is room for them.
         plan.start(Seed(0)).map(|_| plan)
     })
@@ -185,34 +180,21 @@ fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
     {
         find_attribute(&pool.roster.attributes, attribute).map_err(|error| error.at("--by"))?;
     }
-    let settings_for = |pool: &Pool| {
-        sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), |settings| {
-            let cast = casting
-                .with(settings)
-                .cast(pool.clone())?
-                .select(&Selection::Everyone, Seed(0))?;
-            Ok(Plan::Royale(Arc::new(cast), pool.roster.id))
+    let mut first_cast = None;
+    let settings_for = |pool: Pool| {
+        sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), |values| {
+            let eligible = casting.with(values).cast(pool.clone())?;
+            let cast = Arc::new(eligible.select(&Selection::Everyone, Seed(0))?);
+            try_pairs(&cast)?;
+            first_cast.get_or_insert_with(|| cast.clone());
+            Ok(royale::plan(Contestants {
+                cast,
+                roster: pool.roster.id,
+            }))
         })
     };
-    let mut settings = settings_for(&pool)?;
-    for setting in &settings {
-        if let Plan::Royale(cast, _) = &setting.plan {
-            try_pairs(cast)?;
-        }
-    }
-    if !pool.is_stored {
-        settings = settings_for(&Pool::store(
-            &database.open(Access::Create)?,
-            &pool.roster.name,
-        )?)?;
-    }
-    if let Some(Setting {
-        plan: Plan::Royale(cast, _),
-        ..
-    }) = settings.first()
-    {
-        warn_about(cast);
-    }
+    let settings = pool.once_stored(|| database.open(Access::Create), settings_for)?;
+    first_cast.iter().for_each(|cast| warn_about(cast));
     Ok(settings)
 }
 

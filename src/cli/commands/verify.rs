@@ -1,12 +1,13 @@
 //! `tourney verify`.
 
+use crate::battle::find::BattleRef;
 use crate::battle::verify::verify;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::terminal::{self, say};
 use crate::error::{Error, Fault, Result};
 use crate::kinds;
 use crate::model::words::count;
-use crate::store::{Access, BattleRef, Discrepancy};
+use crate::store::{Access, Discrepancy};
 
 /// Recompute battles, and compare every stored row
 #[derive(clap::Args)]
@@ -51,14 +52,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         match found {
             None => verified.push(format!(
                 "Battle {battle} is verified: {}.",
-                battle.kind().count_steps(battle.steps)
+                battle.kind.count_steps(battle.steps)
             )),
             Some(Discrepancy {
                 step: Some(step),
                 what,
             }) => differing.push(format!(
                 "battle {battle} first differs at {} {step}: {what}",
-                battle.kind().step_noun()
+                battle.kind.step_noun
             )),
             Some(Discrepancy { step: None, what }) => {
                 differing.push(format!("battle {battle} differs: {what}"))

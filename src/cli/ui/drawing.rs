@@ -6,13 +6,13 @@ use indicatif::ProgressIterator;
 use itertools::Itertools;
 
 use super::{signals, terminal};
-use crate::battle::recall;
 use crate::cli::args::flags;
 use crate::error::Result;
+use crate::kinds::Battle;
 use crate::kinds::landscape::past;
-use crate::model::Battle;
 use crate::picture::Painter;
 use crate::picture::encode::Gif;
+use crate::report::{Chart, Report};
 use crate::scenario::{Frame, Scenario};
 use crate::store::Store;
 
@@ -40,11 +40,36 @@ impl Default for Style {
 }
 
 pub fn write_gif(out: &mut dyn Write, store: &Store, battle: &Battle, style: &Style) -> Result<()> {
-    let scenario = recall::scenario(battle)?;
+    let scenario = past::scenario(battle)?;
     let mut painter = painter(store, battle, &scenario, style)?;
     let mut gif = Gif::new(out, painter.canvas(), style.fps)?;
     each_frame(store, battle, style, |frame| gif.add(painter.paint(&frame)))?;
     gif.finish()
+}
+
+/// Draws the animation that a report has left room for, if it has.
+pub fn animate(report: &mut Report, store: &Store, battle: &Battle) -> Result<()> {
+    /// Keeps a page small enough to send.
+    const MOST_FRAMES: usize = 150;
+    for chart in report
+        .sections
+        .iter_mut()
+        .flat_map(|section| &mut section.charts)
+    {
+        if let Chart::Animation(gif) = chart {
+            let every = past::frame_ticks(battle).len().div_ceil(MOST_FRAMES);
+            write_gif(
+                gif,
+                store,
+                battle,
+                &Style {
+                    every,
+                    ..Style::default()
+                },
+            )?;
+        }
+    }
+    Ok(())
 }
 
 pub fn ticks_to_draw(battle: &Battle, style: &Style) -> Vec<u64> {

@@ -9,35 +9,27 @@ use crate::picture::terminal::{SEEDLING, draw, glyph, species_glyphs};
 use crate::scenario::{Color, Frame, Scenario};
 
 /// Draws each frame over the one before at a terminal, and elsewhere below it.
-pub struct Screen<'a> {
-    scenario: &'a Scenario,
+#[derive(Default)]
+pub struct Screen {
     lines_drawn: usize,
 }
 
-impl<'a> Screen<'a> {
-    pub fn new(scenario: &'a Scenario) -> Self {
-        Self {
-            scenario,
-            lines_drawn: 0,
-        }
-    }
-
+impl Screen {
     /// For when something else has been printed below the last frame.
     pub fn start_afresh(&mut self) {
         self.lines_drawn = 0;
     }
 
-    pub fn show(&mut self, frame: &Frame) -> Result<()> {
+    pub fn show(&mut self, scenario: &Scenario, frame: &Frame) -> Result<()> {
         let (rows, columns) = Term::stdout().size_checked().unwrap_or((30, 80));
         let marks = draw(
-            self.scenario,
+            scenario,
             frame,
             i64::from(columns.max(12) - 2),
             i64::from(rows.max(10) - 7),
         );
         let rule = "─".repeat(marks[0].len());
-        let [census, key] = self
-            .legend(frame)
+        let [census, key] = legend(scenario, frame)
             .map(|line| truncate_str(&line, columns.into(), "…").into_owned());
         let mut lines = vec![census, format!("┌{rule}┐")];
         lines.extend(marks.iter().map(|row| {
@@ -64,38 +56,37 @@ impl<'a> Screen<'a> {
         self.lines_drawn = lines.len();
         Ok(screen.flush()?)
     }
+}
 
-    /// The line above the map, and the one below it.
-    fn legend(&self, frame: &Frame) -> [String; 2] {
-        let Scenario {
-            species, obstacles, ..
-        } = self.scenario;
-        let entry =
-            |glyph, color, label: &str| format!("{} {}", paint(glyph, color), printable(label));
-        let populations = frame.agents.iter().counts_by(|agent| agent.species.index());
-        let mut counted = species
-            .iter()
-            .zip(species_glyphs(self.scenario))
-            .enumerate()
-            .map(|(at, (kind, glyph))| {
-                entry(
-                    glyph,
-                    kind.color,
-                    &format!("{} {}", kind.name, populations.get(&at).unwrap_or(&0)),
-                )
-            });
-        let seedling = species
-            .iter()
-            .find(|kind| kind.is_producer())
-            .map(|kind| entry(SEEDLING, kind.color, "small plant"));
-        let obstacles = obstacles
-            .iter()
-            .map(|obstacle| entry(glyph(obstacle.texture), obstacle.color, &obstacle.name));
-        [
-            format!("Tick {}   {}", frame.tick, counted.join("   ")),
-            seedling.into_iter().chain(obstacles).join("   "),
-        ]
-    }
+/// The line above the map, and the one below it.
+fn legend(scenario: &Scenario, frame: &Frame) -> [String; 2] {
+    let Scenario {
+        species, obstacles, ..
+    } = scenario;
+    let entry = |glyph, color, label: &str| format!("{} {}", paint(glyph, color), printable(label));
+    let populations = frame.agents.iter().counts_by(|agent| agent.species.index());
+    let mut counted = species
+        .iter()
+        .zip(species_glyphs(scenario))
+        .enumerate()
+        .map(|(at, (kind, glyph))| {
+            entry(
+                glyph,
+                kind.color,
+                &format!("{} {}", kind.name, populations.get(&at).unwrap_or(&0)),
+            )
+        });
+    let seedling = species
+        .iter()
+        .find(|kind| kind.is_producer())
+        .map(|kind| entry(SEEDLING, kind.color, "small plant"));
+    let obstacles = obstacles
+        .iter()
+        .map(|obstacle| entry(glyph(obstacle.texture), obstacle.color, &obstacle.name));
+    [
+        format!("Tick {}   {}", frame.tick, counted.join("   ")),
+        seedling.into_iter().chain(obstacles).join("   "),
+    ]
 }
 
 /// In the nearest of the 216 colours that nearly every terminal has.

@@ -7,14 +7,11 @@ use itertools::Itertools;
 use textwrap::core::Word;
 use textwrap::wrap_algorithms::wrap_first_fit;
 
+use super::screen::Screen;
 use super::terminal::{self, say, say_styled};
 use crate::error::Result;
-use crate::kinds::duels::{Lineup, Standing};
-use crate::kinds::landscape::report::{Lifeline, outcome};
-use crate::kinds::narration::Line;
-use crate::kinds::royale;
-use crate::model::words::{count, printable};
-use crate::model::{Battle, BattleKind};
+use crate::kinds::{Battle, Line, Scene};
+use crate::model::words::printable;
 use crate::store::Store;
 
 pub fn announce(battle: &Battle) -> Result<()> {
@@ -23,6 +20,13 @@ pub fn announce(battle: &Battle) -> Result<()> {
         "",
         &Style::new().bold(),
     )
+}
+
+pub fn show(scene: Scene, screen: &mut Screen) -> Result<()> {
+    match scene {
+        Scene::Lines(lines) => narrate(lines),
+        Scene::Frame(scenario, frame) => screen.show(scenario, &frame),
+    }
 }
 
 pub fn narrate(lines: Vec<Line>) -> Result<()> {
@@ -56,34 +60,7 @@ fn show_ring(label: &str, names: &[String]) -> Result<()> {
 
 /// How a finished battle came out.
 pub fn conclude(store: &Store, battle: &Battle) -> Result<()> {
-    let sentences = match (battle.kind(), battle.winner) {
-        (BattleKind::Landscape, _) => outcome(battle, &Lifeline::all(store, battle)?),
-        (BattleKind::Ring, Some(seat)) => {
-            let (name, class) = {
-                let lineup = Lineup::read(store, battle)?;
-                (
-                    lineup.at(seat).name.clone(),
-                    lineup.class_name(seat).to_owned(),
-                )
-            };
-            vec![format!(
-                "Champion after {}: {name} ({class})",
-                count(battle.steps, "round")
-            )]
-        }
-        _ => {
-            let standings = Standing::all(store, battle.id)?;
-            let fought = format!(
-                "{} fought {}.",
-                count(standings.len(), "fighter"),
-                count(battle.steps, "combat")
-            );
-            vec![
-                fought,
-                royale::report::outcome(&Lineup::read(store, battle)?, &standings),
-            ]
-        }
-    };
+    let sentences = (battle.kind.outcome)(store, battle)?;
     sentences
         .iter()
         .try_for_each(|sentence| say_styled(sentence, "", &Style::new().bold()))

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::rows::Seats;
 use crate::error::Result;
-use crate::model::{Battle, CareerId, ClassEntry, ClassId, FighterId, Seat};
+use crate::kinds::Battle;
+use crate::model::{CareerId, ClassEntry, ClassId, FighterId, Seat};
 use crate::store::Store;
 
 /// A seated fighter, as reports and narration name it.
@@ -68,18 +69,17 @@ impl Lineup {
         &self.classes[self.at(seat).class.index()].name
     }
 
-    /// Names by seat, with the seat added where two fighters share one: `Ares #4`.
     pub fn labels(&self) -> Vec<String> {
-        let bearers = self
-            .contenders
-            .iter()
-            .map(|contender| contender.name.as_str())
-            .counts();
-        let label = |(index, contender): (usize, &Contender)| match bearers[contender.name.as_str()]
-        {
-            1 => contender.name.clone(),
-            _ => format!("{} #{}", contender.name, Seat::from_index(index)),
-        };
-        self.contenders.iter().enumerate().map(label).collect()
+        labels(self.contenders.iter().map(|contender| &*contender.name))
     }
+}
+
+/// Names by seat, with the seat added where two fighters share one: `Ares #4`.
+pub fn labels<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+    let bearers = names.clone().counts();
+    let label = |(name, seat): (&str, u32)| match bearers[name] {
+        1 => name.to_owned(),
+        _ => format!("{name} #{seat}"),
+    };
+    names.zip(1..).map(label).collect()
 }

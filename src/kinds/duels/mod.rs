@@ -1,7 +1,12 @@
 //! What the kinds with fighters share: seats, classes, standings, and how a duel is stored and told.
 
+mod commentary;
+mod contestants;
 mod lineup;
+pub mod report;
 pub mod rows;
 
-pub use self::lineup::Lineup;
+pub use self::commentary::Commentary;
+pub use self::contestants::{Contestants, roster};
+pub use self::lineup::{Lineup, labels};
 pub use self::rows::Standing;

@@ -1,24 +1,125 @@
-//! The landscape.
+//! The landscape: producers, consumers and obstacles on a bounded plane.
 
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
-pub mod engine;
+mod engine;
+mod narration;
 pub mod past;
 pub mod report;
-pub mod rows;
+mod rows;
 
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::engine::Landscape;
+use self::narration::LandscapeNarrator;
+use self::report::Lifeline;
 use self::rows::{Placement, Position};
-use crate::error::Result;
-use crate::model::Battle;
-use crate::scenario::Schedule;
-use crate::store::Record;
-use crate::store::Writer;
+use super::{Battle, Engine, Kind, Plan, Recipe};
+use crate::error::{Error, Result};
+use crate::model::{Seed, Setup};
+use crate::scenario::{MAX_TICKS, Scenario, Schedule};
+use crate::store::{Batch, Record, Store, Writer};
 
-/// Gives a landscape a new last tick, beyond the one that it has reached.
-pub fn lengthen(writer: &Writer, battle: &Battle, ticks: u64) -> Result<()> {
+pub static KIND: Kind = Kind {
+    name: "landscape",
+    step_noun: "tick",
+    engine_version: 1,
+    tables: rows::TABLES,
+    flags: &[],
+    sections: &["species", "deaths", "ticks"],
+    easy_pace: Duration::from_millis(80),
+    recipe: Recipe::World { plan },
+    recall,
+    lengthen: Some(lengthen),
+    report: report::report,
+    outcome: |store, battle| Ok(report::outcome(battle, &Lifeline::all(store, battle)?)),
+    narrator: LandscapeNarrator::after,
+};
+
+struct LandscapePlan {
+    scenario: Arc<Scenario>,
+    schedule: Schedule,
+}
+
+pub fn plan(scenario: Arc<Scenario>, schedule: Schedule) -> Box<dyn Plan> {
+    Box::new(LandscapePlan { scenario, schedule })
+}
+
+fn recall(_: &Store, battle: &Battle) -> Result<Box<dyn Plan>> {
+    let schedule = Schedule::of(&battle.setup);
+    if !(battle.steps..=MAX_TICKS).contains(&schedule.ticks) {
+        return Err(Store::damaged(battle.id));
+    }
+    Ok(plan(past::scenario(battle)?.into(), schedule))
+}
+
+fn lengthen(writer: &Writer, battle: &Battle, ticks: u64) -> Result<()> {
+    let reached = battle.steps;
+    if ticks <= reached {
+        return Err(Error::usage(format!(
+            "battle {battle} has reached tick {reached} already"
+        ))
+        .hint("--ticks is the new last tick, so give a larger number"));
+    }
+    if Lifeline::have_all_died(&Lifeline::all(writer, battle)?) {
+        let cause = format!("battle {battle} ended at tick {reached}, when its last agent died");
+        return Err(Error::failed(cause).hint("start another with `tourney battle landscape`"));
+    }
     // A frame that was written only because the run ended there would not be in an unbroken run.
-    if Schedule::of(&battle.setup).last_regular_frame(battle.steps) != battle.steps {
-        writer.delete_step(battle.id, Position::LAYOUT, battle.steps)?;
-        writer.delete_step(battle.id, Placement::LAYOUT, battle.steps)?;
+    if Schedule::of(&battle.setup).last_regular_frame(reached) != reached {
+        writer.delete_step(battle.id, Position::LAYOUT, reached)?;
+        writer.delete_step(battle.id, Placement::LAYOUT, reached)?;
     }
     writer.replan(battle.id, ticks)
+}
+
+impl Plan for LandscapePlan {
+    fn setup(&self, seed: Seed) -> Result<Setup> {
+        Ok(Setup {
+            kind: KIND.name.to_owned(),
+            engine_version: KIND.engine_version,
+            seed,
+            title: self.scenario.name.clone(),
+            definition: self.scenario.definition.clone(),
+            roster: None,
+            cast_checksum: None,
+            planned_steps: self.schedule.ticks,
+            frames_every: Some(self.schedule.frames_every),
+        })
+    }
+
+    fn estimated_rows(&self, ticks: Range<u64>) -> u64 {
+        let Scenario {
+            species, obstacles, ..
+        } = &*self.scenario;
+        let in_a_frame = (self.scenario.likely_agents(ticks.end) + obstacles.len()) as u64;
+        let births_and_deaths = in_a_frame / 25;
+        let played = ticks.end - ticks.start;
+        let frames = played / self.schedule.frames_every + 1;
+        frames * in_a_frame + played * (species.len() as u64 + births_and_deaths)
+    }
+
+    fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
+        let (engine, opening) = Landscape::start(self.scenario.clone(), seed, self.schedule)?;
+        Ok((Box::new(engine), opening))
+    }
+
+    fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
+        let tick = self.schedule.last_regular_frame(battle.steps);
+        let frame = past::frame(store, battle.id, tick)?;
+        let next_id = past::next_agent_id(store, battle.id, tick)?;
+        let (scenario, seed) = (self.scenario.clone(), battle.setup.seed);
+        let engine =
+            Landscape::restore(scenario, seed, self.schedule, &frame, next_id, battle.steps);
+        Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))
+    }
+
+    fn has_chance(&self) -> bool {
+        true
+    }
+
+    fn is_narrated(&self) -> bool {
+        false
+    }
 }

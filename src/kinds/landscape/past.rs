@@ -2,10 +2,10 @@
 
 use super::rows::{Census, Placement, Position, SpeciesName};
 use crate::error::Result;
-use crate::model::{AgentId, Battle, BattleId};
-use crate::scenario::{Frame, Schedule};
-use crate::store::Record;
-use crate::store::Store;
+use crate::kinds::Battle;
+use crate::model::{AgentId, BattleId};
+use crate::scenario::{Frame, Scenario, Schedule};
+use crate::store::{Record, Store};
 
 /// How the dead of one species died.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +13,10 @@ pub struct Fates {
     /// In the order of [`super::rows::Cause`].
     pub by_cause: [u64; 4],
     pub ticks_lived: u64,
+}
+
+pub fn scenario(battle: &Battle) -> Result<Scenario> {
+    Scenario::load(battle.definition(), &[])
 }
 
 /// For each species, its census at each tick from 0 to the battle's last.

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::past::{self, Fates};
 use super::rows::Census;
-use crate::battle::recall;
 use crate::error::Result;
+use crate::kinds::{Battle, Medium, Request};
 use crate::model::statistics::mean;
 use crate::model::words::count;
-use crate::model::{Battle, Cell, Table, row};
+use crate::model::{Cell, Table, row};
 use crate::report::{Audience, Chart, Curve, Report, Section};
 use crate::scenario::{Species, in_units};
 use crate::store::Store;
@@ -22,7 +22,7 @@ pub struct Lifeline {
 
 impl Lifeline {
     pub fn all(store: &Store, battle: &Battle) -> Result<Vec<Self>> {
-        let species = recall::scenario(battle)?.species;
+        let species = past::scenario(battle)?.species;
         let censuses = past::censuses(store, battle, species.len())?;
         Ok(species
             .into_iter()
@@ -114,7 +114,7 @@ pub fn outcome(battle: &Battle, lifelines: &[Lifeline]) -> Vec<String> {
         .collect()
 }
 
-pub fn report(store: &Store, battle: &Battle) -> Result<Report> {
+pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
     let lifelines = Lifeline::all(store, battle)?;
     let fates = past::fates(store, battle.id, lifelines.len())?;
     let of_deaths = |Fates {
@@ -173,7 +173,7 @@ pub fn report(store: &Store, battle: &Battle) -> Result<Report> {
             ]
         });
     let causes = "deaths starved overharvested eaten crushed mean_lifespan";
-    let sections = vec![
+    let mut sections = vec![
         Section::new(
             "species",
             "Populations",
@@ -205,5 +205,10 @@ pub fn report(store: &Store, battle: &Battle) -> Result<Report> {
         )
         .only_for(Audience::Programs),
     ];
-    Ok(Report::of_battle(battle, "species", sections).leading(outcome(battle, &lifelines)))
+    if request.medium == Medium::Page {
+        sections[0].charts.insert(0, Chart::Animation(Vec::new()));
+    }
+    Ok(battle
+        .report("species", sections)
+        .leading(outcome(battle, &lifelines)))
 }

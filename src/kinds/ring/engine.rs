@@ -1,10 +1,11 @@
-//! The ring battle: two fighters are drawn, the loser leaves, until one is left.
+//! Plays the rounds of a ring battle.
 
 use std::sync::Arc;
 
 use super::rows::Round;
 use crate::circle::{Circle, Node, Ranks};
 use crate::error::Result;
+use crate::kinds::Engine;
 use crate::kinds::duels::Standing;
 use crate::model::{DecidedBy, Seat, Seed, Side};
 use crate::rng::{Dice, Purpose};
@@ -25,13 +26,35 @@ pub struct Elimination {
     rounds: u64,
 }
 
+impl Engine for Elimination {
+    fn advance(&mut self, max_steps: u64) -> Result<Batch> {
+        let (before, mut rounds) = (self.rounds, Vec::new());
+        let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
+        while self.ring.len() > 1 && rounds.len() < most {
+            match self.play_round() {
+                Ok(round) => rounds.push(round),
+                Err(error) if rounds.is_empty() => return Err(error),
+                Err(_) => break,
+            }
+        }
+        let steps = before..self.rounds;
+        if self.ring.len() > 1 {
+            return Ok(Batch::new(steps, Progress::Playing).with(rounds));
+        }
+        let champion = self.clockwise(0);
+        self.standings[champion.index()].place = Some(1);
+        let batch = Batch::new(steps, Progress::Finished(Some(champion)));
+        Ok(batch.with(rounds).with(self.standings.clone()))
+    }
+}
+
 impl Elimination {
-    pub fn start(cast: Arc<Cast>, seed: Seed) -> Result<Self> {
+    pub fn start(cast: Arc<Cast>, seed: Seed) -> Self {
         let size = cast.size();
         let mut ring = Circle::new();
         let nodes = Seat::all(size).map(|seat| ring.push_back(seat)).collect();
         let standings = Seat::all(size).map(Standing::fresh).collect();
-        Ok(Self {
+        Self {
             referee: Referee::new(cast, size as u64),
             seed,
             ring,
@@ -39,7 +62,7 @@ impl Elimination {
             ranks: Ranks::full(size),
             standings,
             rounds: 0,
-        })
+        }
     }
 
     /// The battle after these rounds, or `None` if they cannot have been played in it.
@@ -66,26 +89,6 @@ impl Elimination {
 
     pub fn cast(&self) -> &Arc<Cast> {
         self.referee.cast()
-    }
-
-    pub fn advance(&mut self, max_steps: u64) -> Result<Batch> {
-        let (before, mut rounds) = (self.rounds, Vec::new());
-        let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
-        while self.ring.len() > 1 && rounds.len() < most {
-            match self.play_round() {
-                Ok(round) => rounds.push(round),
-                Err(error) if rounds.is_empty() => return Err(error),
-                Err(_) => break,
-            }
-        }
-        let steps = before..self.rounds;
-        if self.ring.len() > 1 {
-            return Ok(Batch::new(steps, Progress::Playing).with(rounds));
-        }
-        let champion = self.clockwise(0);
-        self.standings[champion.index()].place = Some(1);
-        let batch = Batch::new(steps, Progress::Finished(Some(champion)));
-        Ok(batch.with(rounds).with(self.standings.clone()))
     }
 
     fn play_round(&mut self) -> Result<Round> {

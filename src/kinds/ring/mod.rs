@@ -1,6 +1,77 @@
-//! The ring battle.
+//! The ring battle: two fighters are drawn, the loser leaves, until one is left.
 
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod engine;
-pub mod report;
-pub mod rows;
+mod narration;
+mod report;
+mod rows;
+
+use std::ops::Range;
+use std::time::Duration;
+
+use self::engine::Elimination;
+use self::narration::{MOST_NARRATED, RingNarrator};
+use self::rows::Round;
+use super::duels::{self, Contestants};
+use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
+use crate::error::Result;
+use crate::model::{RosterKind, Seed, Setup};
+use crate::store::{Batch, EVERY, Store};
+
+pub static KIND: Kind = Kind {
+    name: "ring",
+    step_noun: "round",
+    engine_version: 1,
+    tables: rows::TABLES,
+    flags: &["--odds"],
+    sections: &["rounds", "standings"],
+    easy_pace: Duration::from_millis(1200),
+    recipe: Recipe::Duels {
+        usual_roster: RosterKind::Participants,
+        turnout: Turnout::SomeDrawn,
+        plan,
+    },
+    recall: |store, battle| Contestants::recall(store, battle).map(plan),
+    lengthen: None,
+    report: report::report,
+    outcome: report::outcome,
+    narrator: RingNarrator::after,
+};
+
+struct RingPlan(Contestants);
+
+pub fn plan(contestants: Contestants) -> Box<dyn Plan> {
+    Box::new(RingPlan(contestants))
+}
+
+impl Plan for RingPlan {
+    fn setup(&self, seed: Seed) -> Result<Setup> {
+        self.0.setup(&KIND, seed, self.0.cast.size() as u64 - 1)
+    }
+
+    fn estimated_rows(&self, rounds: Range<u64>) -> u64 {
+        // With its seat and its standing.
+        3 * (rounds.end - rounds.start)
+    }
+
+    fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
+        let engine = Elimination::start(self.0.cast.clone(), seed);
+        Ok((Box::new(engine), duels::rows::opening(&self.0.cast)))
+    }
+
+    fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
+        let rounds = Round::all(store, battle.id, EVERY)?;
+        let engine = Elimination::start(self.0.cast.clone(), battle.setup.seed)
+            .restore(&rounds)
+            .filter(|_| rounds.len() as u64 == battle.steps);
+        Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))
+    }
+
+    fn has_chance(&self) -> bool {
+        true
+    }
+
+    fn is_narrated(&self) -> bool {
+        self.0.cast.size() <= MOST_NARRATED
+    }
+}

@@ -4,16 +4,19 @@ use itertools::Itertools;
 
 use super::rows::Round;
 use crate::error::Result;
+use crate::kinds::duels::report::standing_row;
 use crate::kinds::duels::{Lineup, Standing};
+use crate::kinds::{Battle, Request};
 use crate::model::words::count;
-use crate::model::{Battle, Blows, Cell, Table, row};
-use crate::report::{Chart, Report, RingSeat, Section, standing_row};
+use crate::model::{Blows, Cell, Table, row};
+use crate::report::{Chart, Report, RingSeat, Section};
 use crate::store::{EVERY, Store};
 
 /// More seats than this cannot be told apart on a drawn ring.
 const MOST_DRAWN: usize = 64;
 
-pub fn report(store: &Store, battle: &Battle, top: Option<usize>) -> Result<Report> {
+pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
+    let top = request.top;
     let (lineup, rounds, standings) = (
         Lineup::read(store, battle)?,
         Round::all(store, battle.id, EVERY)?,
@@ -29,7 +32,7 @@ pub fn report(store: &Store, battle: &Battle, top: Option<usize>) -> Result<Repo
             lineup.at(seat).name,
             lineup.class_name(seat),
             count(standings[seat.index()].tally.wins, "win"),
-            battle.kind().count_steps(battle.steps)
+            battle.kind.count_steps(battle.steps)
         ),
         None => format!(
             "{left} of {} are still in the ring.",
@@ -40,12 +43,22 @@ pub fn report(store: &Store, battle: &Battle, top: Option<usize>) -> Result<Repo
     if standings.len() <= MOST_DRAWN {
         rounds_section = rounds_section.charting(chart(&lineup, &rounds));
     }
-    Ok(Report::of_battle(
-        battle,
-        "standings",
-        vec![rounds_section, finishing_order(&lineup, &standings, top)],
-    )
-    .leading([lead]))
+    Ok(battle
+        .report(
+            "standings",
+            vec![rounds_section, finishing_order(&lineup, &standings, top)],
+        )
+        .leading([lead]))
+}
+
+pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
+    // Without reading the whole lineup, which may be a million strong.
+    let sql = "SELECT name, class FROM _cast WHERE battle_id = ? AND seat = ?";
+    let found = store.all(sql, (battle.id, battle.winner), |row| row.try_into())?;
+    let champion: Option<(String, String)> = found.into_iter().next();
+    let (name, class) = champion.ok_or_else(|| Store::damaged(battle.id))?;
+    let rounds = count(battle.steps, "round");
+    Ok(vec![format!("Champion after {rounds}: {name} ({class})")])
 }
 
 /// With `top`, only the last rounds, in which those places were settled.

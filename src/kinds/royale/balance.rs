@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::rows::{Combat, Matchup};
 use crate::error::{Error, Fault, Result};
-use crate::kinds::duels::Lineup;
+use crate::kinds::Battle;
+use crate::kinds::duels::{self, Lineup};
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, fold, percent, same_name};
-use crate::model::{Battle, Cell, Fighter, Roster, Table, Tally, Value, find_attribute, row};
+use crate::model::{Band, Cell, Fighter, Roster, Table, Tally, Value, find_attribute, row};
 use crate::report::{Chart, Section};
 use crate::store::{EVERY, Store};
 
@@ -38,35 +38,6 @@ pub struct Group {
     pub tally: Tally,
 }
 
-/// The win rates, in percent, that count as fair.
-#[derive(Clone, Copy, Debug)]
-pub struct Band {
-    low: f64,
-    high: f64,
-}
-
-impl FromStr for Band {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let end = |text: &str| text.trim().trim_end_matches('%').parse::<f64>().ok();
-        match text
-            .split_once("..")
-            .and_then(|(low, high)| end(low).zip(end(high)))
-        {
-            Some((low, high)) if 0.0 <= low && low <= high && 1.0 < high && high <= 100.0 => {
-                Ok(Self { low, high })
-            }
-            Some((_, high)) if (0.0..=1.0).contains(&high) => {
-                Err("a band is in percent: write 40..60, not 0.4..0.6".into())
-            }
-            _ => {
-                Err("a band is two percentages from 0 to 100, the lower first, as in 35..65".into())
-            }
-        }
-    }
-}
-
 impl Balance {
     /// By class from the stored tallies, or by attributes from the combats. Groups under `min_size` are not shown or judged.
     pub fn measure(store: &Store, battle: &Battle, by: &[String], min_size: usize) -> Result<Self> {
@@ -75,12 +46,7 @@ impl Balance {
             .contenders
             .iter()
             .map(|contender| contender.class.index());
-        let roster = store.roster(
-            battle
-                .setup
-                .roster
-                .ok_or_else(|| Store::damaged(battle.id))?,
-        )?;
+        let roster = duels::roster(store, battle)?;
         // A roster's own `class` column goes before the classes that the rules gave.
         if by.iter().all(|name| {
             same_name(name, "class") && find_attribute(&roster.attributes, name).is_err()

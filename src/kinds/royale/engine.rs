@@ -1,4 +1,4 @@
-//! The royale: the head fights everyone clockwise and leaves, so each pair meets once.
+//! Plays the combats of a royale, and keeps its tallies.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::rows::{Combat, Matchup};
 use crate::circle::{Circle, Node};
 use crate::error::Result;
+use crate::kinds::Engine;
 use crate::kinds::duels::Standing;
 use crate::model::{ClassId, Duel, Seat, Seed, Tally};
 use crate::rng::{Dice, Purpose};
@@ -26,15 +27,37 @@ pub struct Royale {
     classes: usize,
 }
 
+impl Engine for Royale {
+    fn advance(&mut self, max_steps: u64) -> Result<Batch> {
+        let (before, mut combats) = (self.combats, Vec::new());
+        let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
+        while self.next_pair().is_some() && combats.len() < most {
+            match self.fight(most - combats.len(), &mut combats) {
+                Ok(()) => {}
+                Err(error) if combats.is_empty() => return Err(error),
+                Err(_) => break,
+            }
+        }
+        let progress = match self.next_pair() {
+            Some(_) => Progress::Playing,
+            None => Progress::Finished(self.award_places()),
+        };
+        Ok(Batch::new(before..self.combats, progress)
+            .with(combats)
+            .with(self.standings.take_edited())
+            .with(self.matchups.take_edited()))
+    }
+}
+
 impl Royale {
-    pub fn start(cast: Arc<Cast>, seed: Seed) -> Result<Self> {
+    pub fn start(cast: Arc<Cast>, seed: Seed) -> Self {
         let mut circle = Circle::new();
         Seat::all(cast.size())
             .rev()
             .for_each(|seat| _ = circle.push_front(seat));
         let classes = cast.rules.class_ids();
         let pairs = classes.clone().cartesian_product(classes.clone());
-        Ok(Self {
+        Self {
             seed,
             circle,
             last_foe: None,
@@ -51,7 +74,7 @@ impl Royale {
             ),
             classes: classes.count(),
             referee: Referee::new(cast.clone(), cast.pairs()),
-        })
+        }
     }
 
     /// The battle after this many combats, or `None` if the tallies do not belong to it.
@@ -92,26 +115,6 @@ impl Royale {
 
     pub fn standings(&self) -> &[Standing] {
         &self.standings.rows
-    }
-
-    pub fn advance(&mut self, max_steps: u64) -> Result<Batch> {
-        let (before, mut combats) = (self.combats, Vec::new());
-        let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
-        while self.next_pair().is_some() && combats.len() < most {
-            match self.fight(most - combats.len(), &mut combats) {
-                Ok(()) => {}
-                Err(error) if combats.is_empty() => return Err(error),
-                Err(_) => break,
-            }
-        }
-        let progress = match self.next_pair() {
-            Some(_) => Progress::Playing,
-            None => Progress::Finished(self.award_places()),
-        };
-        Ok(Batch::new(before..self.combats, progress)
-            .with(combats)
-            .with(self.standings.take_edited())
-            .with(self.matchups.take_edited()))
     }
 
     /// Returns the champion, unless first place is shared.

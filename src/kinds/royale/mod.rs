@@ -1,7 +1,78 @@
-//! The royale.
+//! The royale: the head fights everyone clockwise and leaves, so each pair meets once.
 
 pub mod balance;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
-pub mod engine;
+mod engine;
+mod narration;
 pub mod report;
-pub mod rows;
+mod rows;
+
+use std::ops::Range;
+use std::time::Duration;
+
+use self::engine::Royale;
+use self::narration::RoyaleNarrator;
+use self::rows::Matchup;
+use super::duels::{self, Contestants, Standing};
+use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
+use crate::error::Result;
+use crate::model::{RosterKind, Seed, Setup};
+use crate::store::{Batch, Store};
+
+pub static KIND: Kind = Kind {
+    name: "royale",
+    step_noun: "combat",
+    engine_version: 1,
+    tables: rows::TABLES,
+    flags: &["--by", "--fail-outside", "--min-size"],
+    sections: &["classes", "groups", "matchups", "standings"],
+    easy_pace: Duration::from_millis(400),
+    recipe: Recipe::Duels {
+        usual_roster: RosterKind::Heroes,
+        turnout: Turnout::Everyone,
+        plan,
+    },
+    recall: |store, battle| Contestants::recall(store, battle).map(plan),
+    lengthen: None,
+    report: report::report,
+    outcome: report::outcome,
+    narrator: RoyaleNarrator::after,
+};
+
+struct RoyalePlan(Contestants);
+
+pub fn plan(contestants: Contestants) -> Box<dyn Plan> {
+    Box::new(RoyalePlan(contestants))
+}
+
+impl Plan for RoyalePlan {
+    fn setup(&self, seed: Seed) -> Result<Setup> {
+        self.0.setup(&KIND, seed, self.0.cast.pairs())
+    }
+
+    fn estimated_rows(&self, combats: Range<u64>) -> u64 {
+        combats.end - combats.start
+    }
+
+    fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
+        let engine = Royale::start(self.0.cast.clone(), seed);
+        let opening = duels::rows::opening(&self.0.cast).with(engine.standings().to_vec());
+        Ok((Box::new(engine), opening))
+    }
+
+    fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
+        let standings = Standing::all(store, battle.id)?;
+        let matchups = Matchup::all(store, battle.id)?;
+        let fresh = Royale::start(self.0.cast.clone(), battle.setup.seed);
+        let engine = fresh.restore(battle.steps, standings, &matchups);
+        Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))
+    }
+
+    fn has_chance(&self) -> bool {
+        self.0.cast.rules.luck() > 0
+    }
+
+    fn is_narrated(&self) -> bool {
+        false
+    }
+}

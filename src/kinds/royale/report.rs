@@ -3,23 +3,20 @@
 use itertools::Itertools;
 
 use super::balance::Balance;
+use super::engine::ranking;
 use crate::error::Result;
+use crate::kinds::duels::report::{record, standing_row};
 use crate::kinds::duels::{Lineup, Standing};
-use crate::kinds::ranking;
+use crate::kinds::{Battle, Fairness, Medium, Request};
 use crate::model::words::{count, first_few, thousands};
-use crate::model::{Battle, Cell, Table, Tally, row};
-use crate::report::{Audience, Report, Section, record, standing_row};
+use crate::model::{Cell, Table, Tally, row};
+use crate::report::{Audience, Report, Section};
 use crate::store::Store;
 
-/// `balance` says how groups did against each other; unless it was asked for, it stays out of a text.
-pub fn report(
-    store: &Store,
-    battle: &Battle,
-    top: Option<usize>,
-    balance: &Balance,
-    wants_balance: bool,
-    names_champion: bool,
-) -> Result<Report> {
+pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
+    let by_class = Fairness::default();
+    let Fairness { by, min_size, band } = *request.fairness.as_ref().unwrap_or(&by_class);
+    let balance = Balance::measure(store, battle, by, min_size)?;
     let (lineup, standings) = (
         Lineup::read(store, battle)?,
         Standing::all(store, battle.id)?,
@@ -33,10 +30,11 @@ pub fn report(
     );
     let results = [
         classes(&lineup, &standings),
-        standings_section(&lineup, &standings, top, battle.is_finished()),
+        standings_section(&lineup, &standings, request.top, battle.is_finished()),
     ];
     let [groups, matchups] = balance.sections();
-    let (main, sections) = if wants_balance {
+    // Unless they are asked for, the groups stay out of a text.
+    let (main, sections) = if request.fairness.is_some() {
         let results = results.map(|section| section.only_for(Audience::Programs));
         (
             "groups",
@@ -57,14 +55,29 @@ pub fn report(
             ],
         )
     };
-    let champion = (names_champion && battle.is_finished()).then(|| outcome(&lineup, &standings));
-    Ok(Report::of_battle(battle, main, sections)
-        .leading([lead])
-        .leading(champion))
+    // A text ends with the best fighters, but on a page they are scrolled out of sight.
+    let names_champion = request.medium == Medium::Page && battle.is_finished();
+    let champion = names_champion.then(|| first_place(&lineup, &standings));
+    let report = battle.report(main, sections).leading([lead]);
+    Ok(Report {
+        check: band.map(|band| balance.judge(battle, band)),
+        ..report.leading(champion)
+    })
 }
 
-/// Who came first in a finished royale.
-pub fn outcome(lineup: &Lineup, standings: &[Standing]) -> String {
+pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
+    let standings = Standing::all(store, battle.id)?;
+    let (fighters, combats) = (
+        count(standings.len(), "fighter"),
+        count(battle.steps, "combat"),
+    );
+    Ok(vec![
+        format!("{fighters} fought {combats}."),
+        first_place(&Lineup::read(store, battle)?, &standings),
+    ])
+}
+
+fn first_place(lineup: &Lineup, standings: &[Standing]) -> String {
     let best_first = ranking(standings).into_iter().rev();
     let first = best_first
         .take_while(|(_, place)| *place == 1)

@@ -4,14 +4,15 @@ mod play;
 mod resume;
 mod start;
 
+use crate::battle::find::BattleRef;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::ui::terminal;
 use crate::error::Result;
+use crate::kinds::Kind;
+use crate::model::Seed;
 use crate::model::definition::Override;
-use crate::model::{BattleKind, Seed};
-use crate::store::BattleRef;
 
 /// Run a ring battle, a royale or a landscape, or resume one
 #[derive(clap::Args)]
@@ -22,8 +23,8 @@ use crate::store::BattleRef;
   tourney battle --resume")]
 pub struct Args {
     /// The kind of battle [default: ring, or landscape with --scenario]
-    #[arg(value_parser = flags::named::<BattleKind>())]
-    kind: Option<BattleKind>,
+    #[arg(value_parser = flags::kind())]
+    kind: Option<&'static Kind>,
     /// Carry on a battle, by id or name [default: the unfinished one]
     #[arg(long, value_name = "BATTLE")]
     resume: Option<Option<BattleRef>>,
@@ -79,7 +80,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Some(named) => resume::resume(args, named.as_ref(), database)?,
         None => Some(start::start(args, database)?),
     };
-    ready.map_or(Ok(()), |ready| play::play(args, ready, database))
+    ready.map_or(Ok(()), |(store, ready)| {
+        play::play(args, store, ready, database)
+    })
 }
 
 impl Args {
@@ -88,24 +91,16 @@ impl Args {
         self.ask || terminal::is_attended() && !self.auto && !self.quiet
     }
 
-    fn refuse_flags_foreign_to(&self, kind: BattleKind) -> Result<()> {
-        let for_fighters = [self.field.given(), self.selection.given()].concat();
-        let for_landscapes = [
+    fn refuse_flags_foreign_to(&self, kind: &Kind) -> Result<()> {
+        let others = [
+            ("--odds", self.odds),
             ("--scenario", self.scenario.is_some()),
             ("--ticks", self.ticks.is_some()),
             ("--frames-every", self.frames_every.is_some()),
             ("--watch", self.watch),
         ];
-        let what = format!("a {kind} battle");
-        flags::refuse(&[("--odds", self.odds && kind != BattleKind::Ring)], &what)?;
-        flags::refuse(
-            if kind == BattleKind::Landscape {
-                &for_fighters
-            } else {
-                &for_landscapes
-            },
-            &what,
-        )
+        let of_some_kinds = [&others[..], &self.field.given(), &self.selection.given()];
+        flags::refuse_foreign(&of_some_kinds.concat(), kind)
     }
 }
 

@@ -1,35 +1,21 @@
 //! Plays a stored battle: step by step for a person, or flat out behind a progress bar.
 
 use std::io::{self, IsTerminal};
-use std::time::Duration;
 
 use super::Args;
 use crate::analysis::odds::{self, Question, Sampling};
+use crate::battle::find;
 use crate::battle::run::{self, GO_ON, Pace, STOP};
+use crate::battle::start::Ready;
 use crate::cli::args::database::Database;
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{prompt, signals, stage, terminal};
 use crate::error::{Fault, Result};
-use crate::kinds::duels::Lineup;
-use crate::kinds::narration::{Line, MOST_NARRATED, Narrator};
-use crate::kinds::ring::rows::Round;
-use crate::kinds::royale::rows::Combat;
-use crate::kinds::{Engine, Plan};
-use crate::model::{Battle, BattleKind};
-use crate::store::{Batch, BattleRef, EVERY, Store};
+use crate::kinds::{Engine, Kind, Line, Narrator};
+use crate::store::{Batch, Store};
 
-const TICK_ON_SCREEN: Duration = Duration::from_millis(80);
-
-pub struct Ready {
-    pub store: Store,
-    pub battle: Battle,
-    pub plan: Plan,
-    pub engine: Engine,
-}
-
-pub fn play(args: &Args, mut ready: Ready, database: &Database) -> Result<()> {
-    let is_narrated =
-        !args.quiet && matches!(&ready.plan, Plan::Ring(cast, _) if cast.size() <= MOST_NARRATED);
+pub fn play(args: &Args, mut store: Store, mut ready: Ready, database: &Database) -> Result<()> {
+    let is_narrated = !args.quiet && ready.plan.is_narrated();
     let is_shown = is_narrated || args.ask || args.watch || args.odds;
     let max_steps = args.steps.unwrap_or(u64::MAX);
     stage::announce(&ready.battle)?;
@@ -37,17 +23,13 @@ pub fn play(args: &Args, mut ready: Ready, database: &Database) -> Result<()> {
         terminal::say(format!("Resuming after {}.", ready.battle.progress()))?;
     }
     let played = if is_shown {
-        play_stepwise(
-            args,
-            &mut ready,
-            max_steps,
-            args.ask || is_narrated && args.may_ask(),
-        )
+        let is_asking = args.ask || is_narrated && args.may_ask();
+        play_stepwise(args, &store, &mut ready, max_steps, is_asking)
     } else {
-        play_flat_out(args, &mut ready, max_steps)
+        play_flat_out(args, &mut store, &mut ready, max_steps)
     };
 
-    let battle = ready.store.battle(&BattleRef::Id(ready.battle.id))?;
+    let battle = find::by_id(&store, ready.battle.id)?;
     let resume = database.command(&format!("battle --resume {}", battle.id));
     match played {
         Err(error) if error.fault == Fault::Database => {
@@ -65,7 +47,7 @@ pub fn play(args: &Args, mut ready: Ready, database: &Database) -> Result<()> {
             &resume,
         );
     }
-    stage::conclude(&ready.store, &battle)?;
+    stage::conclude(&store, &battle)?;
     if !args.quiet {
         terminal::say_command(
             "See more with:",
@@ -77,17 +59,13 @@ pub fn play(args: &Args, mut ready: Ready, database: &Database) -> Result<()> {
 
 fn play_flat_out(
     args: &Args,
-    Ready {
-        store,
-        battle,
-        engine,
-        ..
-    }: &mut Ready,
+    store: &mut Store,
+    Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
 ) -> Result<()> {
     let length = max_steps.min(battle.setup.planned_steps - battle.steps);
-    let bar = (!args.quiet).then(|| terminal::progress(&battle.kind().count_steps(length), length));
-    run::record(engine, max_steps, store, battle, |steps| {
+    let bar = (!args.quiet).then(|| terminal::progress(&battle.kind.count_steps(length), length));
+    run::record(&mut **engine, max_steps, store, battle, |steps| {
         bar.iter()
             .for_each(|bar| bar.set_position(steps - battle.steps));
         if signals::caught().is_some() {
@@ -101,85 +79,69 @@ fn play_flat_out(
 /// Each step is committed before it is shown.
 fn play_stepwise(
     args: &Args,
-    Ready {
-        store,
-        battle,
-        plan,
-        engine,
-    }: &mut Ready,
+    store: &Store,
+    Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
     mut is_asking: bool,
 ) -> Result<()> {
-    let mut view = match plan {
-        _ if args.quiet => View::Nothing,
-        Plan::Landscape(scenario, _) => View::Screen(Screen::new(scenario)),
-        Plan::Ring(..) | Plan::Royale(..) => View::Narration(Narrator::new(
-            Lineup::read(store, battle)?,
-            &Round::all(store, battle.id, EVERY)?,
-        )),
+    let narrator = (!args.quiet).then(|| (battle.kind.narrator)(store, battle, battle.steps));
+    let mut view = View {
+        narrator: narrator.transpose()?,
+        screen: Screen::default(),
+        has_odds: args.odds,
     };
-    if let (View::Narration(narrator), BattleKind::Ring) = (&view, battle.kind()) {
+    if let Some(narrator) = &view.narrator {
         stage::narrate(narrator.opening())?;
     }
     if args.watch && !is_asking && terminal::is_attended() {
         terminal::note("Ctrl-C pauses.");
     }
-    view.show(&Batch::opening(), engine, args.odds)?;
-    run::run(engine, max_steps, Pace::Stepwise, |batch, engine| {
-        store.write(|writer| writer.append(battle, &batch))?;
-        view.show(&batch, engine, args.odds)?;
-        if is_asking && !batch.is_last() && batch.steps.end - battle.steps < max_steps {
-            match ask_to_go_on(battle.kind())? {
+    view.show(&Batch::opening(), &**engine)?;
+    run::run(&mut **engine, max_steps, Pace::Stepwise, |batch, engine| {
+        run::commit(store, battle, &batch)?;
+        view.show(&batch, engine)?;
+        let has_more = !batch.is_last() && batch.steps.end - battle.steps < max_steps;
+        if is_asking && has_more {
+            match ask_to_go_on(battle.kind)? {
                 Answer::Next => {}
                 Answer::All => is_asking = false,
                 Answer::Stop => return Ok(STOP),
             }
-            if let View::Screen(screen) = &mut view {
-                screen.start_afresh();
-            }
+            view.screen.start_afresh();
         } else if args.watch && io::stdout().is_terminal() {
-            signals::sleep(TICK_ON_SCREEN)?;
+            signals::sleep(battle.kind.easy_pace)?;
         }
         signals::check().map(|()| GO_ON)
     })
 }
 
-enum View<'a> {
-    Nothing,
-    Narration(Narrator),
-    Screen(Screen<'a>),
+struct View {
+    /// `None` if nothing is shown.
+    narrator: Option<Box<dyn Narrator>>,
+    screen: Screen,
+    has_odds: bool,
 }
 
-impl View<'_> {
-    fn show(&mut self, batch: &Batch, engine: &Engine, with_odds: bool) -> Result<()> {
-        match (self, engine) {
-            (Self::Screen(screen), Engine::Landscape(landscape)) => screen.show(&landscape.frame()),
-            (Self::Narration(narrator), Engine::Ring(ring)) => {
-                batch
-                    .rows::<Round>()
-                    .iter()
-                    .try_for_each(|round| stage::narrate(narrator.round(round)))?;
-                if with_odds && !batch.is_last() {
-                    let sampling = Sampling {
-                        trials: Some(10_000),
-                        ..Sampling::default()
-                    };
-                    let odds =
-                        Question::of_ring(ring).answer(sampling, &|_, _| signals::check())?;
-                    stage::narrate(
-                        odds::report::summary(ring.cast(), &odds, narrator.labels())
-                            .map(Line::Detail)
-                            .into(),
-                    )?;
-                }
-                Ok(())
-            }
-            (Self::Narration(narrator), _) => batch
-                .rows::<Combat>()
-                .iter()
-                .try_for_each(|combat| stage::narrate(narrator.combat(combat))),
-            _ => Ok(()),
+impl View {
+    fn show(&mut self, batch: &Batch, engine: &dyn Engine) -> Result<()> {
+        if let Some(narrator) = &mut self.narrator {
+            narrator.follow(batch, engine, &mut |scene| {
+                stage::show(scene, &mut self.screen)
+            })?;
         }
+        if self.has_odds
+            && !batch.is_last()
+            && let Some(question) = Question::of(engine)
+        {
+            let sampling = Sampling {
+                trials: Some(10_000),
+                ..Sampling::default()
+            };
+            let odds = question.answer(sampling, &|_, _| signals::check())?;
+            let summary = odds::report::summary(&question.cast, &odds);
+            stage::narrate(summary.map(Line::Detail).into())?;
+        }
+        Ok(())
     }
 }
 
@@ -189,14 +151,14 @@ enum Answer {
     Stop,
 }
 
-fn ask_to_go_on(kind: BattleKind) -> Result<Answer> {
+fn ask_to_go_on(kind: &Kind) -> Result<Answer> {
     let understand = |answer: &str| match answer {
         "" | "y" | "yes" => Some(Answer::Next),
         "a" | "all" => Some(Answer::All),
         "n" | "no" | "q" => Some(Answer::Stop),
         _ => None,
     };
-    let question = format!("Next {}? [Y]es, [a]ll, [n]o:", kind.step_noun());
+    let question = format!("Next {}? [Y]es, [a]ll, [n]o:", kind.step_noun);
     Ok(prompt::choose(
         &question,
         "Answer y or Enter for the next, a for all, or n to stop.",

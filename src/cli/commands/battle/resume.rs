@@ -3,25 +3,23 @@
 use itertools::Itertools;
 
 use super::Args;
-use super::play::Ready;
+use crate::battle::find::{self, BattleRef};
 use crate::battle::recall;
+use crate::battle::start::Ready;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::ui::{prompt, signals, terminal};
 use crate::error::{Error, Result};
-use crate::kinds::landscape::report::Lifeline;
-use crate::kinds::{self, Plan};
+use crate::kinds::{Battle, landscape};
 use crate::model::words::same_name;
-use crate::model::{Battle, BattleKind};
-use crate::scenario::Schedule;
-use crate::store::{Access, BattleRef, Store};
+use crate::store::{Access, Store};
 
 /// `None` if the battle is finished and there is nothing to do.
 pub fn resume(
     args: &Args,
     named: Option<&BattleRef>,
     database: &Database,
-) -> Result<Option<Ready>> {
+) -> Result<Option<(Store, Ready)>> {
     let settled = [
         ("--seed", args.seed.is_some()),
         ("--name", args.name.is_some()),
@@ -39,48 +37,28 @@ pub fn resume(
     } else {
         choose_unfinished(args, &store)?
     };
-    args.refuse_flags_foreign_to(battle.kind())?;
-    battle.check_stands_alone("sweep --resume")?;
-    let mut plan = recall::plan(&store, &battle)?;
+    args.refuse_flags_foreign_to(battle.kind)?;
+    find::check_stands_alone(&battle, "sweep --resume")?;
     signals::catch();
-    if let (Plan::Landscape(_, schedule), Some(ticks)) = (
-        &mut plan,
-        args.ticks
-            .filter(|ticks| *ticks != battle.setup.planned_steps),
-    ) {
-        *schedule = Schedule { ticks, ..*schedule };
-        prompt::confirm_size(plan.estimated_bytes(battle.steps), args.yes)?;
-        lengthen(&store, &battle, ticks)?;
+    if let Some(ticks) = args.ticks {
+        recall::lengthen(&store, &battle, ticks, |bytes| {
+            prompt::confirm_size(bytes, args.yes)
+        })?;
     }
-
-    let snapshot = store.snapshot()?;
-    let battle = store.battle(&BattleRef::Id(battle.id))?;
-    if battle.is_finished() {
-        let longer = if battle.kind() == BattleKind::Landscape {
-            "; --ticks N lengthens it"
-        } else {
-            ""
-        };
+    let Some(ready) = recall::resume(&store, battle.id)? else {
+        let longer = battle
+            .kind
+            .lengthen
+            .map_or("", |_| "; --ticks N lengthens it");
         terminal::say(format!("Battle {battle} is finished already{longer}."))?;
         return Ok(None);
-    }
-    if let Plan::Landscape(_, schedule) = &mut plan {
-        *schedule = Schedule::of(&battle.setup);
-    }
-    let engine = recall::engine(&store, &battle, &plan)?;
-    drop(snapshot);
-    Ok(Some(Ready {
-        store,
-        battle,
-        plan,
-        engine,
-    }))
+    };
+    Ok(Some((store, ready)))
 }
 
 fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
-    let kind = args.kind.or(args.ticks.map(|_| BattleKind::Landscape));
-    let mut unfinished = store.unfinished_battles()?;
-    unfinished.retain(|battle| kind.is_none_or(|kind| kind == battle.kind()));
+    let kind = args.kind.or(args.ticks.map(|_| &landscape::KIND));
+    let unfinished = find::unfinished(store, kind)?;
     let listing = unfinished
         .iter()
         .map(|battle| format!("{battle}: {}; {}", battle.ingredients(), battle.progress()))
@@ -119,25 +97,4 @@ fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
             .ok_or_else(unnamed)
         }
     }
-}
-
-fn lengthen(store: &Store, battle: &Battle, ticks: u64) -> Result<()> {
-    store.write(|writer| {
-        let battle = writer.battle(&BattleRef::Id(battle.id))?;
-        if ticks <= battle.steps {
-            return Err(Error::usage(format!(
-                "battle {battle} has reached tick {} already",
-                battle.steps
-            ))
-            .hint("--ticks is the new last tick, so give a larger number"));
-        }
-        if Lifeline::have_all_died(&Lifeline::all(writer, &battle)?) {
-            return Err(Error::failed(format!(
-                "battle {battle} ended at tick {}, when its last agent died",
-                battle.steps
-            ))
-            .hint("start another with `tourney battle landscape`"));
-        }
-        kinds::landscape::lengthen(writer, &battle, ticks)
-    })
 }

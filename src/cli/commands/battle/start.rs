@@ -1,111 +1,86 @@
 //! Sets up a new battle. Nothing is written until all of it has been checked.
 
 use super::Args;
-use super::play::Ready;
-use crate::battle::cast::Pool;
+use crate::battle::start::{self, Ready, estimated_bytes};
 use crate::cli::args::cast::{usual_challengers, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::ui::{prompt, signals};
 use crate::error::{Error, Result};
-use crate::kinds::Plan;
-use crate::model::{BattleKind, RosterKind, Seed};
+use crate::kinds::duels::Contestants;
+use crate::kinds::{Recipe, Turnout, landscape, ring};
+use crate::model::{RosterKind, Seed};
 use crate::rules::{Cast, Selection};
 use crate::scenario::{Scenario, Schedule};
-use crate::store::{Access, NewBattle};
+use crate::store::{Access, Store};
 
 /// The sizes of ring that a person is offered.
 const FEWEST_OFFERED: usize = 4;
 const MOST_OFFERED: usize = 19;
 
-pub fn start(args: &Args, database: &Database) -> Result<Ready> {
-    let kind = args.kind.unwrap_or(if args.scenario.is_some() {
-        BattleKind::Landscape
-    } else {
-        BattleKind::Ring
+pub fn start(args: &Args, database: &Database) -> Result<(Store, Ready)> {
+    let kind = args.kind.unwrap_or(match args.scenario {
+        Some(_) => &landscape::KIND,
+        None => &ring::KIND,
     });
     args.refuse_flags_foreign_to(kind)?;
     let seed = args
         .seed
         .unwrap_or_else(|| Seed(rand::random::<u32>().into()));
-    let plan = if kind == BattleKind::Landscape {
-        plan_landscape(args)?
-    } else {
-        plan_duels(args, kind, seed, database)?
+    let plan = match kind.recipe {
+        Recipe::Duels {
+            usual_roster,
+            turnout,
+            plan,
+        } => plan(contestants(args, usual_roster, turnout, seed, database)?),
+        Recipe::World { plan } => plan(scenario(args)?.into(), schedule(args)),
     };
-    prompt::confirm_size(plan.estimated_bytes(0), args.yes)?;
-    let (setup, (engine, opening)) = (plan.setup(seed)?, plan.start(seed)?);
-
-    let store = database.open(Access::Create)?;
-    signals::catch();
-    let battle = store.write(|writer| {
-        writer.add_battle(NewBattle {
-            name: args.name.as_deref(),
-            setup: &setup,
-            opening: &opening,
-            experiment: None,
-        })
-    })?;
-    Ok(Ready {
-        store,
-        battle,
-        plan,
-        engine,
+    prompt::confirm_size(estimated_bytes(&*plan)?, args.yes)?;
+    start::start(plan, seed, args.name.as_deref(), || {
+        database.open(Access::Create).inspect(|_| signals::catch())
     })
 }
 
-fn plan_landscape(args: &Args) -> Result<Plan> {
-    let source = files::read_source(
-        args.scenario.as_deref().unwrap_or("broccoli"),
-        Scenario::built_in,
-    )?;
-    let schedule = Schedule {
+fn scenario(args: &Args) -> Result<Scenario> {
+    let name_or_file = args.scenario.as_deref().unwrap_or("broccoli");
+    Scenario::load(
+        files::read_source(name_or_file, Scenario::built_in)?,
+        &args.set,
+    )
+}
+
+fn schedule(args: &Args) -> Schedule {
+    Schedule {
         ticks: args.ticks.unwrap_or(Schedule::USUAL_TICKS),
         frames_every: args.frames_every.unwrap_or(1),
-    };
-    Ok(Plan::Landscape(
-        Scenario::load(source, &args.set)?.into(),
-        schedule,
-    ))
+    }
 }
 
-fn plan_duels(args: &Args, kind: BattleKind, seed: Seed, database: &Database) -> Result<Plan> {
+fn contestants(
+    args: &Args,
+    usual_roster: RosterKind,
+    turnout: Turnout,
+    seed: Seed,
+    database: &Database,
+) -> Result<Contestants> {
     let store = database.open(Access::Change)?;
-    args.name
-        .as_ref()
-        .map(|name| store.check_name_is_free(name))
-        .transpose()?;
-    let is_ring = kind == BattleKind::Ring;
-    let casting = args.field.casting(
-        &args.set,
-        if is_ring {
-            RosterKind::Participants
-        } else {
-            RosterKind::Heroes
-        },
-    )?;
-    let pool = casting.pool(&store)?;
-    let (mut roster, is_stored) = (pool.roster.clone(), pool.is_stored);
-    let eligible = casting.cast(pool)?;
-    warn_about(&eligible);
-    let selection = match args.selection.chosen(&store)? {
-        Some(selection) => selection,
-        None if is_ring && args.may_ask() => Selection::Drawn(ask_for_size(&eligible)?),
-        None if is_ring => Selection::Drawn(usual_challengers(&eligible)),
-        None => Selection::Everyone,
-    };
-    let mut cast = eligible.select(&selection, seed)?;
-    if !is_stored {
-        // Only now, after every check, is a sample stored.
-        let pool = Pool::store(&database.open(Access::Create)?, &roster.name)?;
-        roster = pool.roster.clone();
-        cast = casting.cast(pool)?.select(&selection, seed)?;
+    if let Some(name) = &args.name {
+        start::check_name_is_free(&store, name)?;
     }
-    Ok(if is_ring {
-        Plan::Ring(cast.into(), roster.id)
-    } else {
-        Plan::Royale(cast.into(), roster.id)
-    })
+    let choose = |eligible: &Cast| {
+        warn_about(eligible);
+        Ok(match (args.selection.chosen(&store)?, turnout) {
+            (Some(selection), _) => selection,
+            (None, Turnout::SomeDrawn) if args.may_ask() => {
+                Selection::Drawn(ask_for_size(eligible)?)
+            }
+            (None, Turnout::SomeDrawn) => Selection::Drawn(usual_challengers(eligible)),
+            (None, Turnout::Everyone) => Selection::Everyone,
+        })
+    };
+    let casting = args.field.casting(&args.set, usual_roster)?;
+    let create = || database.open(Access::Create);
+    casting.contestants(casting.pool(&store)?, seed, create, choose)
 }
 
 fn ask_for_size(eligible: &Cast) -> Result<usize> {

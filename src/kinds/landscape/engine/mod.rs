@@ -1,4 +1,4 @@
-//! The landscape: producers, consumers and obstacles on a bounded plane.
+//! Plays the ticks of a landscape.
 
 mod geometry;
 mod grid;
@@ -17,6 +17,7 @@ use self::terrain::Terrain;
 use self::tick::Tick;
 use super::rows::{self, Birth, Census, Chronicle, Placement, Position};
 use crate::error::Result;
+use crate::kinds::Engine;
 use crate::model::{AgentId, ObstacleId, Seed, SpeciesId};
 use crate::rng::{Dice, Purpose};
 use crate::scenario::{Agent, Frame, Point, Scenario, Schedule};
@@ -29,6 +30,21 @@ pub struct Landscape {
     tick: u64,
     terrain: Terrain,
     population: Population,
+}
+
+impl Engine for Landscape {
+    fn advance(&mut self, max_steps: u64) -> Result<Batch> {
+        let (before, mut chronicle) = (self.tick, Chronicle::default());
+        while !self.is_over() && self.tick - before < max_steps && !chronicle.is_full() {
+            self.play_tick(&mut chronicle);
+        }
+        let progress = if self.is_over() {
+            Progress::Finished(None)
+        } else {
+            Progress::Playing
+        };
+        Ok(chronicle.add_to(Batch::new(before..self.tick, progress)))
+    }
 }
 
 impl Landscape {
@@ -80,19 +96,6 @@ impl Landscape {
             landscape.play_tick(&mut Chronicle::default());
         }
         Some(landscape)
-    }
-
-    pub fn advance(&mut self, max_steps: u64) -> Batch {
-        let (before, mut chronicle) = (self.tick, Chronicle::default());
-        while !self.is_over() && self.tick - before < max_steps && !chronicle.is_full() {
-            self.play_tick(&mut chronicle);
-        }
-        let progress = if self.is_over() {
-            Progress::Finished(None)
-        } else {
-            Progress::Playing
-        };
-        chronicle.add_to(Batch::new(before..self.tick, progress))
     }
 
     /// The present state, whether or not it is stored as a frame.

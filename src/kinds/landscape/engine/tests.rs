@@ -26,7 +26,7 @@ fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Chronicle> {
         rows.deaths.extend(batch.rows::<Death>());
         rows.positions.extend(batch.rows::<Position>());
         rows.placements.extend(batch.rows::<Placement>());
-        next = (!batch.is_last()).then(|| landscape.advance(u64::MAX));
+        next = (!batch.is_last()).then(|| landscape.advance(u64::MAX).unwrap());
     }
     Some(rows)
 }

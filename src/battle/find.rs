@@ -1,0 +1,111 @@
+//! Finds what a user has named, or says how to.
+
+use itertools::Itertools;
+use std::convert::Infallible;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::kinds::{self, Battle, Kind};
+use crate::model::definition::Override;
+use crate::model::{BattleId, BattleRow, ExperimentId};
+use crate::store::Store;
+
+/// A battle as a user names one.
+#[derive(Clone, Debug)]
+pub enum BattleRef {
+    Id(BattleId),
+    Name(String),
+}
+
+impl FromStr for BattleRef {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let id = text
+            .parse()
+            .ok()
+            .filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()));
+        Ok(id.map_or_else(|| Self::Name(text.to_owned()), |id| Self::Id(BattleId(id))))
+    }
+}
+
+const LISTED: &str = "`tourney list battles` shows those that there are";
+
+pub fn battle(store: &Store, wanted: &BattleRef) -> Result<Battle> {
+    let name = match wanted {
+        BattleRef::Id(id) => return by_id(store, *id),
+        BattleRef::Name(name) => name,
+    };
+    let Some(id) = store.battle_called(name)? else {
+        let names = store.battle_names()?.into_iter().map(|(_, name)| name);
+        let error = Error::failed(format!("there is no battle `{name}`"));
+        return Err(error.suggest(name, names).hint(LISTED));
+    };
+    by_id(store, id)
+}
+
+pub fn by_id(store: &Store, id: BattleId) -> Result<Battle> {
+    let missing = || Error::failed(format!("there is no battle {id}")).hint(LISTED);
+    store.battle(id)?.ok_or_else(missing)?.try_into()
+}
+
+/// The latest battle, of this kind if one is given, that is no part of a sweep.
+pub fn latest(store: &Store, kind: Option<&Kind>) -> Result<Battle> {
+    let none = || match kind {
+        Some(kind) => Error::failed(format!("there is no {kind} battle yet"))
+            .hint(format!("run one with `tourney battle {kind}`")),
+        None => Error::failed("there is no battle yet").hint("run one with `tourney battle`"),
+    };
+    let latest = store.latest_battle(kind.map(|kind| kind.name))?;
+    latest.ok_or_else(none)?.try_into()
+}
+
+/// Of the kinds whose reports have this section, the one with the latest battle.
+pub fn kind_with_section(store: &Store, section: &str) -> Result<Option<&'static Kind>> {
+    let has_it = |kind: &&Kind| {
+        kind.sections
+            .iter()
+            .any(|key| key.eq_ignore_ascii_case(section))
+    };
+    let mut candidates = Vec::new();
+    for kind in kinds::ALL.into_iter().filter(has_it) {
+        let latest = store.latest_battle(Some(kind.name))?;
+        candidates.push((latest.map(|battle| battle.id), kind));
+    }
+    let latest = candidates.into_iter().max_set_by_key(|(id, _)| *id);
+    Ok(latest.into_iter().exactly_one().ok().map(|(_, kind)| kind))
+}
+
+/// Those that are no part of a sweep, of this kind if one is given.
+pub fn unfinished(store: &Store, kind: Option<&Kind>) -> Result<Vec<Battle>> {
+    let rows = store.unfinished_battles()?.into_iter();
+    rows.filter(|row| kind.is_none_or(|kind| kind.name == row.setup.kind))
+        .map(Battle::try_from)
+        .collect()
+}
+
+/// The battles of an experiment in order, each with its varied values. There is at least one.
+pub fn experiment(store: &Store, id: ExperimentId) -> Result<Vec<(Battle, Vec<Override>)>> {
+    let rows = store.experiment(id)?;
+    if rows.is_empty() {
+        return Err(Error::failed(format!("there is no experiment {id}"))
+            .hint("`tourney list experiments` shows those that there are"));
+    }
+    let with_values = |row: BattleRow| {
+        let varied = store.varied(row.id)?;
+        Ok((row.try_into()?, varied))
+    };
+    rows.into_iter().map(with_values).collect()
+}
+
+/// An experiment's figures rest on all of its battles, so none of them is changed alone.
+/// `instead` is the command that takes the whole.
+pub fn check_stands_alone(battle: &Battle, instead: &str) -> Result<()> {
+    match battle.experiment {
+        Some(id) => Err(
+            Error::failed(format!("battle {battle} is part of experiment {id}"))
+                .hint(format!("use `tourney {instead} {id}`")),
+        ),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,105 @@
+//! A stored battle together with its kind.
+
+use std::fmt::{self, Display};
+use std::ops::Deref;
+
+use super::{Kind, Recipe};
+use crate::error::{Error, Result};
+use crate::model::definition::Source;
+use crate::model::words::thousands;
+use crate::model::{BattleRow, Setup, Table, row};
+use crate::report::{Audience, Report, Section};
+
+#[derive(Clone)]
+pub struct Battle {
+    row: BattleRow,
+    pub kind: &'static Kind,
+}
+
+impl TryFrom<BattleRow> for Battle {
+    type Error = Error;
+
+    fn try_from(row: BattleRow) -> Result<Self> {
+        let Some(kind) = super::called(&row.setup.kind) else {
+            let cause = format!("battle {row} is of the unknown kind `{}`", row.setup.kind);
+            return Err(Error::failed(cause).hint("upgrade tourney"));
+        };
+        Ok(Self { row, kind })
+    }
+}
+
+impl Battle {
+    pub fn definition(&self) -> Source {
+        let origin = format!("the definition of battle {}", self.id);
+        Source::new(origin, &self.setup.definition)
+    }
+
+    /// `ring, roster participants, rules classic, seed 7`.
+    pub fn ingredients(&self) -> String {
+        let Setup {
+            kind, title, seed, ..
+        } = &self.setup;
+        let roster = self.roster_name.as_deref().unwrap_or_default();
+        match self.kind.recipe {
+            Recipe::Duels { .. } => format!("{kind}, roster {roster}, rules {title}, seed {seed}"),
+            Recipe::World { .. } => format!("{kind}, scenario {title}, seed {seed}"),
+        }
+    }
+
+    /// `3 of 11 rounds`.
+    pub fn progress(&self) -> String {
+        let planned = self.kind.count_steps(self.setup.planned_steps);
+        format!("{} of {planned}", thousands(self.steps))
+    }
+
+    /// What the reader of an unfinished battle's figures must know.
+    pub fn caveat(&self) -> Option<String> {
+        let (id, progress) = (self.id, self.progress());
+        (!self.is_finished())
+            .then(|| format!("Battle {id} is unfinished: this is its state after {progress}."))
+    }
+
+    /// A report that starts with the facts of this battle.
+    pub fn report(&self, main: &'static str, mut sections: Vec<Section>) -> Report {
+        let (rules, scenario) = match self.kind.recipe {
+            Recipe::Duels { .. } => (Some(&self.setup.title), None),
+            Recipe::World { .. } => (None, Some(&self.setup.title)),
+        };
+        let facts = row![
+            self.id,
+            self.name.as_ref(),
+            self.kind.name,
+            self.status(),
+            self.setup.seed,
+            self.roster_name.as_ref(),
+            rules,
+            scenario,
+            self.steps,
+            self.setup.planned_steps,
+            self.winner,
+            self.winner_name.as_ref()
+        ];
+        let columns = "battle_id name kind status seed roster rules scenario steps planned_steps winner_seat winner_name";
+        let facts = Section::new("battle", "Battle", Table::new(columns, [facts]));
+        sections.insert(0, facts.only_for(Audience::Programs));
+        let title = format!("Battle {self}: {}", self.ingredients());
+        Report {
+            caveat: self.caveat(),
+            ..Report::new(title, main, sections)
+        }
+    }
+}
+
+impl Deref for Battle {
+    type Target = BattleRow;
+
+    fn deref(&self) -> &BattleRow {
+        &self.row
+    }
+}
+
+impl Display for Battle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.row.fmt(f)
+    }
+}

@@ -1,0 +1,161 @@
+//! What a kind of battle has to give.
+
+use std::any::Any;
+use std::fmt::{self, Display};
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::duels::Contestants;
+use super::{Battle, Narrator};
+use crate::error::Result;
+use crate::model::words::count;
+use crate::model::{Band, RosterKind, Seed, Setup};
+use crate::report::Report;
+use crate::scenario::{Scenario, Schedule};
+use crate::store::{Batch, Layout, Store, Writer};
+
+pub struct Kind {
+    /// On the command line, and in SQL.
+    pub name: &'static str,
+    pub step_noun: &'static str,
+    /// Raise it with any change that alters the rows, and keep the old behaviour for stored battles.
+    pub engine_version: u32,
+    /// Every table that its battles write to.
+    pub tables: &'static [&'static Layout],
+    /// Which it takes of the flags that not every kind does, besides those of its recipe.
+    pub flags: &'static [&'static str],
+    /// The sections of its report, after `battle`.
+    pub sections: &'static [&'static str],
+    /// The time between two steps for a person who watches.
+    pub easy_pace: Duration,
+    pub recipe: Recipe,
+    /// The plan that a stored battle was started from.
+    pub recall: fn(&Store, &Battle) -> Result<Box<dyn Plan>>,
+    /// Gives a battle a later last step, if this kind can have one.
+    pub lengthen: Option<Lengthen>,
+    pub report: fn(&Store, &Battle, &Request) -> Result<Report>,
+    /// How a finished battle came out, in a few sentences.
+    pub outcome: fn(&Store, &Battle) -> Result<Vec<String>>,
+    pub narrator: NewNarrator,
+}
+
+type Lengthen = fn(&Writer, &Battle, u64) -> Result<()>;
+
+/// Makes a narrator that has followed a battle for this many steps.
+type NewNarrator = fn(&Store, &Battle, u64) -> Result<Box<dyn Narrator>>;
+
+/// What a kind's battles are made from.
+pub enum Recipe {
+    /// Fighters, under rules.
+    Duels {
+        usual_roster: RosterKind,
+        turnout: Turnout,
+        plan: fn(Contestants) -> Box<dyn Plan>,
+    },
+    /// A scenario, for some ticks.
+    World {
+        plan: fn(Arc<Scenario>, Schedule) -> Box<dyn Plan>,
+    },
+}
+
+/// Who of a roster fights, unless the user has said.
+#[derive(Clone, Copy)]
+pub enum Turnout {
+    SomeDrawn,
+    Everyone,
+}
+
+/// A battle that has passed its checks, and lacks only a seed.
+pub trait Plan: Send + Sync {
+    fn setup(&self, seed: Seed) -> Result<Setup>;
+
+    /// Roughly how many rows these steps add.
+    fn estimated_rows(&self, steps: Range<u64>) -> u64;
+
+    /// The engine, and the rows that come before the first step.
+    fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)>;
+
+    /// The engine of an unfinished battle. Call this within the snapshot in which `battle` was read.
+    fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>>;
+
+    /// Whether another seed may give other rows.
+    fn has_chance(&self) -> bool;
+
+    /// Whether each step is told, even if nobody has asked to see it.
+    fn is_narrated(&self) -> bool;
+}
+
+/// Turns steps into rows, with no I/O and no clock. Where a batch ends never changes a row.
+pub trait Engine: Any + Send {
+    /// Plays up to `max_steps`, and fewer if the batch fills up or the battle ends.
+    ///
+    /// A step that fails ends the batch before it, and is reported when it is the first.
+    fn advance(&mut self, max_steps: u64) -> Result<Batch>;
+}
+
+/// What is wanted of a battle's report.
+pub struct Request<'a> {
+    /// Keep only so many of the best places.
+    pub top: Option<usize>,
+    pub fairness: Option<Fairness<'a>>,
+    pub medium: Medium,
+}
+
+/// The question how groups of fighters did against each other.
+#[derive(Default)]
+pub struct Fairness<'a> {
+    /// The attributes that make the groups. With none, the classes do.
+    pub by: &'a [String],
+    /// Smaller groups are neither shown nor judged.
+    pub min_size: usize,
+    pub band: Option<Band>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Medium {
+    Text,
+    Page,
+}
+
+impl Kind {
+    /// `11 rounds`, `100 ticks`.
+    pub fn count_steps(&self, steps: u64) -> String {
+        count(steps, self.step_noun)
+    }
+
+    pub fn takes(&self, flag: &str) -> bool {
+        let of_recipe: &[&str] = match self.recipe {
+            Recipe::Duels { .. } => &[
+                "--roster",
+                "--rules",
+                "--where",
+                "--challengers",
+                "--all",
+                "--pick",
+                "--top",
+            ],
+            Recipe::World { .. } => &["--scenario", "--ticks", "--frames-every", "--watch"],
+        };
+        of_recipe.contains(&flag) || self.flags.contains(&flag)
+    }
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl dyn Engine {
+    /// For what only one kind's engine can tell.
+    pub fn as_a<E: Engine>(&self) -> Option<&E> {
+        (self as &dyn Any).downcast_ref()
+    }
+}

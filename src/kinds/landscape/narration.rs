@@ -1,0 +1,33 @@
+//! A landscape, frame by frame.
+
+use super::engine::Landscape;
+use super::past;
+use crate::error::Result;
+use crate::kinds::{Battle, Engine, Narrator, Scene, Show};
+use crate::scenario::Scenario;
+use crate::store::{Batch, Store};
+
+pub struct LandscapeNarrator(Scenario);
+
+impl LandscapeNarrator {
+    pub fn after(_: &Store, battle: &Battle, _ticks: u64) -> Result<Box<dyn Narrator>> {
+        Ok(Box::new(Self(past::scenario(battle)?)))
+    }
+}
+
+impl Narrator for LandscapeNarrator {
+    /// From the engine, since not every tick is stored as a frame.
+    fn follow(&mut self, _: &Batch, engine: &dyn Engine, show: Show) -> Result<()> {
+        let frame = engine.as_a().map(Landscape::frame);
+        frame.map_or(Ok(()), |frame| show(Scene::Frame(&self.0, frame)))
+    }
+
+    fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()> {
+        for tick in past::frame_ticks(battle) {
+            if tick >= from {
+                show(Scene::Frame(&self.0, past::frame(store, battle.id, tick)?))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,78 @@
+//! A ring battle, round by round.
+
+use super::rows::Round;
+use crate::error::Result;
+use crate::kinds::duels::{Commentary, Lineup};
+use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
+use crate::model::{Duel, Seat};
+use crate::store::{Batch, Store};
+
+/// Above this many fighters, a ring is too long to print.
+pub const MOST_NARRATED: usize = 64;
+
+pub struct RingNarrator {
+    commentary: Commentary,
+    /// From head to tail. Empty if the ring is too long to print.
+    ring: Vec<Seat>,
+}
+
+impl RingNarrator {
+    pub fn after(store: &Store, battle: &Battle, rounds: u64) -> Result<Box<dyn Narrator>> {
+        let lineup = Lineup::read(store, battle)?;
+        let size = lineup.contenders.len();
+        let mut narrator = Self {
+            commentary: Commentary::new(lineup),
+            ring: Seat::all(size).filter(|_| size <= MOST_NARRATED).collect(),
+        };
+        for round in Round::all(store, battle.id, 0..=rounds)? {
+            narrator.eliminate(&round.duel);
+        }
+        Ok(Box::new(narrator))
+    }
+
+    fn tell(&mut self, rounds: &[Round], show: Show) -> Result<()> {
+        rounds
+            .iter()
+            .try_for_each(|round| show(Scene::Lines(self.round(round))))
+    }
+
+    fn round(&mut self, Round { round, j, k, duel }: &Round) -> Vec<Line> {
+        let heading = format!("Round {round}: j = {j} clockwise, k = {k} counter-clockwise");
+        let mut lines = vec![Line::Heading(heading)];
+        lines.extend(self.commentary.duel(duel));
+        if let Some(loser) = self.eliminate(duel) {
+            let name = self.commentary.label(loser);
+            lines.push(Line::Detail(format!("{name} is eliminated.")));
+        }
+        lines.extend(self.ring("", |seat| self.commentary.label(seat).to_owned()));
+        lines
+    }
+
+    fn ring(&self, remark: &str, name: impl Fn(Seat) -> String) -> Option<Line> {
+        let label = format!("Ring of {}{remark}:", self.ring.len());
+        let names = self.ring.iter().copied().map(name).collect();
+        (!self.ring.is_empty()).then_some(Line::Ring(label, names))
+    }
+
+    /// Returns the loser.
+    fn eliminate(&mut self, duel: &Duel) -> Option<Seat> {
+        let (_, loser) = duel.winner_and_loser()?;
+        self.ring.retain(|seat| *seat != loser);
+        Some(loser)
+    }
+}
+
+impl Narrator for RingNarrator {
+    fn opening(&self) -> Vec<Line> {
+        let with_class = |seat| self.commentary.with_class(seat);
+        Vec::from_iter(self.ring(", from head to tail", with_class))
+    }
+
+    fn follow(&mut self, batch: &Batch, _: &dyn Engine, show: Show) -> Result<()> {
+        self.tell(batch.rows(), show)
+    }
+
+    fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()> {
+        self.tell(&Round::all(store, battle.id, from..=battle.steps)?, show)
+    }
+}

@@ -1,0 +1,43 @@
+//! A royale, combat by combat.
+
+use super::rows::Combat;
+use crate::error::Result;
+use crate::kinds::duels::{Commentary, Lineup};
+use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
+use crate::store::{Batch, Store};
+
+/// Combats are read in pages, so that memory stays flat.
+const PAGE: u64 = 1000;
+
+pub struct RoyaleNarrator(Commentary);
+
+impl RoyaleNarrator {
+    pub fn after(store: &Store, battle: &Battle, _combats: u64) -> Result<Box<dyn Narrator>> {
+        Ok(Box::new(Self(Commentary::new(Lineup::read(
+            store, battle,
+        )?))))
+    }
+
+    fn tell(&self, combats: &[Combat], show: Show) -> Result<()> {
+        combats.iter().try_for_each(|Combat { combat, duel }| {
+            let mut lines = vec![Line::Heading(format!("Combat {combat}"))];
+            lines.extend(self.0.duel(duel));
+            show(Scene::Lines(lines))
+        })
+    }
+}
+
+impl Narrator for RoyaleNarrator {
+    fn follow(&mut self, batch: &Batch, _: &dyn Engine, show: Show) -> Result<()> {
+        self.tell(batch.rows(), show)
+    }
+
+    fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()> {
+        for first in (from.max(1)..=battle.steps).step_by(PAGE as usize) {
+            let (last, mut page) = (battle.steps.min(first + PAGE - 1), Vec::new());
+            Combat::scan(store, battle.id, first..=last, |combat| page.push(combat))?;
+            self.tell(&page, show)?;
+        }
+        Ok(())
+    }
+}

@@ -12,12 +12,29 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     Failed,
-    /// A failure of the database file, whose path the command line adds.
-    Database,
+    /// A failure of the database file. The command line adds its path, and what to do.
+    Database(Trouble),
     Usage,
     CheckFailed,
     Interrupted,
     ClosedPipe,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    Folder,
+    NotADatabase,
+    /// Another program's.
+    Foreign,
+    /// Of a later format.
+    Newer,
+    CannotOpen,
+    ReadOnly,
+    Locked,
+    DiskFull,
+    Io,
+    /// In the rows of the battle with this id, or else somewhere.
+    Damaged(Option<i64>),
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +62,10 @@ impl Error {
 
     pub fn usage(cause: impl Display) -> Self {
         Self::new(Fault::Usage, cause)
+    }
+
+    pub fn database(trouble: Trouble, cause: impl Display) -> Self {
+        Self::new(Fault::Database(trouble), cause)
     }
 
     pub fn interrupted() -> Self {

@@ -1,6 +1,6 @@
 //! Stores a draft as a new version of a roster, unless nothing has changed.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Draft, Roster, RosterKind};
 use crate::roster::{self, Options, Succession};
 use crate::rules::Rules;
@@ -61,22 +61,25 @@ pub fn known_classes() -> Result<Vec<String>> {
 /// Stores the embedded roster with this name, unless a roster has that name already.
 pub fn store_sample(store: &Store, name: &str) -> Result<Roster> {
     store.write(|writer| {
-        let sample = roster::SAMPLES.iter().find(|(sample, ..)| *sample == name);
-        if let (Some((_, kind, text)), None) = (sample, writer.roster_called(name)?) {
-            let options = Options {
-                kind: Some(*kind),
-                ..Options::default()
-            };
-            let draft = roster::read(text.as_bytes().to_vec(), &options, &|_| ())?.draft;
-            let (roster, _) = Import {
-                name,
-                source: "built in",
-                draft: &draft,
-                key: &[],
-            }
-            .store(writer, &|_| ())?;
-            writer.mark_as_sample(roster.id)?;
+        if let Some(namesake) = writer.roster_called(name)? {
+            return Ok(namesake);
         }
-        writer.find_roster(name)
+        let sample = roster::SAMPLES.iter().find(|(sample, ..)| *sample == name);
+        let (_, kind, text) =
+            sample.ok_or_else(|| Error::failed(format!("there is no sample `{name}`")))?;
+        let options = Options {
+            kind: Some(*kind),
+            ..Options::default()
+        };
+        let draft = roster::read(text.as_bytes().to_vec(), &options, &|_| ())?.draft;
+        let import = Import {
+            name,
+            source: "built in",
+            draft: &draft,
+            key: &[],
+        };
+        let (roster, _) = import.store(writer, &|_| ())?;
+        writer.mark_as_sample(roster.id)?;
+        writer.roster(roster.id)
     })
 }

@@ -6,5 +6,6 @@ pub mod definition;
 pub mod history;
 pub mod listing;
 pub mod odds;
+pub mod query;
 pub mod roster;
 pub mod sweep;

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::find;
 use crate::error::{Error, Result};
 use crate::import::store_sample;
 use crate::kinds::duels::Contestants;
@@ -34,7 +35,7 @@ impl Pool {
                 is_stored: false,
                 ..Self::store(&Store::in_memory()?, sample)?
             }),
-            (None, None) => Err(store.no_roster(name, &samples)),
+            (None, None) => Err(find::no_roster(store, name, &samples)),
         }
     }
 

@@ -1,13 +1,14 @@
 //! Finds what a user has named, or says how to.
 
-use itertools::Itertools;
 use std::convert::Infallible;
 use std::str::FromStr;
+
+use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::kinds::{self, Battle, Kind};
 use crate::model::definition::Override;
-use crate::model::{BattleId, BattleRow, ExperimentId};
+use crate::model::{BattleId, BattleRow, ExperimentId, Roster};
 use crate::store::Store;
 
 /// A battle as a user names one.
@@ -96,6 +97,21 @@ pub fn experiment(store: &Store, id: ExperimentId) -> Result<Vec<(Battle, Vec<Ov
         Ok((row.try_into()?, varied))
     };
     rows.into_iter().map(with_values).collect()
+}
+
+pub fn roster(store: &Store, name: &str) -> Result<Roster> {
+    store
+        .roster_called(name)?
+        .ok_or_else(|| no_roster(store, name, &[]))
+}
+
+/// Suggests the nearest of the stored names and the `others`.
+pub fn no_roster(store: &Store, name: &str, others: &[&str]) -> Error {
+    let stored = store.rosters().unwrap_or_default();
+    let names = stored.iter().map(|roster| roster.name.as_str());
+    Error::failed(format!("there is no roster `{name}`"))
+        .suggest(name, names.chain(others.iter().copied()))
+        .hint("`tourney import FILE` adds one")
 }
 
 /// An experiment's figures rest on all of its battles, so none of them is changed alone.

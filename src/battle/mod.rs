@@ -1,6 +1,7 @@
 //! What is done to any battle, whatever its kind.
 
 pub mod cast;
+pub mod delete;
 pub mod find;
 pub mod recall;
 pub mod run;

@@ -35,10 +35,8 @@ pub fn main() -> ExitCode {
             .filter(|path| !path.is_empty())
             .map(PathBuf::from)
     }));
-    let fault = command.run(&database).err().map(|mut error| {
-        if error.fault == Fault::Database {
-            error = error.at(database.path().display());
-        }
+    let fault = command.run(&database).err().map(|error| {
+        let error = database.explain(error);
         if !matches!(error.fault, Fault::ClosedPipe | Fault::Interrupted) {
             terminal::show_error(&error);
         }
@@ -49,6 +47,6 @@ pub fn main() -> ExitCode {
         (None, None | Some(Fault::ClosedPipe)) => 0,
         (None, Some(Fault::Usage)) => 2,
         (None, Some(Fault::CheckFailed)) => 3,
-        (None, Some(Fault::Failed | Fault::Database | Fault::Interrupted)) => 1,
+        (None, Some(Fault::Failed | Fault::Database(_) | Fault::Interrupted)) => 1,
     })
 }

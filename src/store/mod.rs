@@ -27,7 +27,7 @@ pub use self::layout::{Field, Layout, Record, Role};
 pub use self::open::Access;
 pub use self::query::{View, views};
 pub use self::records::{EVERY, Readable};
-pub use self::values::{read_blows, read_tally};
+pub use self::values::{read_blows, read_cells, read_tally};
 pub use self::writer::{Patience, Writer};
 use crate::error::Result;
 use crate::model::Table;
@@ -82,7 +82,7 @@ impl Store {
             .collect();
         Ok(Table {
             columns,
-            rows: self.all(sql, params, values::cells)?,
+            rows: self.all(sql, params, values::read_cells)?,
         })
     }
 }

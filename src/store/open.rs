@@ -9,7 +9,7 @@ use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
 use super::faults::{not_a_database, read_only};
 use super::{Patience, Store};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result, Trouble};
 
 /// "TRNY".
 const APPLICATION_ID: i32 = 0x5452_4e59;
@@ -33,11 +33,10 @@ impl Store {
         let path = path
             .canonicalize()
             .or_else(|_| std::path::absolute(path))
-            .map_err(|cause| Error::new(Fault::Database, cause))?;
+            .map_err(|cause| Error::database(Trouble::CannotOpen, cause))?;
         match path.metadata() {
             Ok(found) if found.is_dir() => {
-                return Err(Error::new(Fault::Database, "this is a folder")
-                    .hint("give --db the path of a file"));
+                return Err(Error::database(Trouble::Folder, "this is a folder"));
             }
             // SQLite would take a file shorter than its header for an empty database, and overwrite it.
             Ok(found) if !found.is_file() || (1..100).contains(&found.len()) => {
@@ -106,13 +105,12 @@ impl Store {
                     "a newer tourney wrote this database: it has format {format}, and this one reads {}",
                     MIGRATIONS.len()
                 );
-                Err(Error::new(Fault::Database, cause)
-                    .hint("upgrade tourney, or give --db another path"))
+                Err(Error::database(Trouble::Newer, cause))
             }
-            _ => Err(
-                Error::new(Fault::Database, "this database belongs to another program")
-                    .hint("give --db another path"),
-            ),
+            _ => Err(Error::database(
+                Trouble::Foreign,
+                "this database belongs to another program",
+            )),
         }
     }
 

@@ -5,7 +5,7 @@ use rusqlite::{Row, params};
 
 use super::records::ROWS_A_STATEMENT;
 use super::{Store, Writer, now};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::words::same_name;
 use crate::model::{
     Attribute, BattleId, CareerId, Draft, Fighter, Packed, Roster, RosterId, Table,
@@ -37,26 +37,6 @@ impl Store {
             .into_iter()
             .filter(|roster| same_name(&roster.name, name));
         Ok(namesakes.min_by_key(|roster| roster.name != name))
-    }
-
-    /// Like [`Self::roster_called`], where the roster has to exist.
-    pub fn find_roster(&self, name: &str) -> Result<Roster> {
-        self.roster_called(name)?
-            .ok_or_else(|| self.no_roster(name, &[]))
-    }
-
-    /// Suggests the nearest of the stored names and the `others`.
-    pub fn no_roster(&self, name: &str, others: &[&str]) -> Error {
-        let stored = self.rosters().unwrap_or_default();
-        Error::failed(format!("there is no roster `{name}`"))
-            .suggest(
-                name,
-                stored
-                    .iter()
-                    .map(|roster| roster.name.as_str())
-                    .chain(others.iter().copied()),
-            )
-            .hint("`tourney import FILE` adds one")
     }
 
     pub fn has_roster(&self, id: RosterId) -> Result<bool> {

@@ -2,11 +2,8 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
-
 use super::{Layout, Store, Writer};
 use crate::error::{Error, Result};
-use crate::model::words::count;
 use crate::model::{BattleId, ExperimentId};
 
 /// The tables that have rows of every battle, whatever its kind.
@@ -81,23 +78,13 @@ impl Store {
         )
     }
 
-    pub fn check_roster_is_unused(&self, name: &str) -> Result<()> {
-        let users: Vec<BattleId> = self.all(
+    /// The battles of any version of a roster.
+    pub fn battles_of_roster(&self, name: &str) -> Result<Vec<BattleId>> {
+        self.all(
             "SELECT battle_id FROM battles WHERE roster = ?",
             [name],
             |row| row.get(0),
-        )?;
-        match users.first() {
-            None => Ok(()),
-            Some(first) => Err(Error::failed(format!(
-                "the roster `{name}` is used by {}: {}",
-                count(users.len(), "battle"),
-                users.iter().take(20).join(", ")
-            ))
-            .hint(format!(
-                "delete those first, as in `tourney delete battle {first}`"
-            ))),
-        }
+        )
     }
 }
 
@@ -124,7 +111,6 @@ impl Writer<'_> {
 
     /// Deletes every version.
     pub fn delete_roster(&self, name: &str) -> Result<()> {
-        self.check_roster_is_unused(name)?;
         for table in ["_fighters", "_attributes", "_rosters"] {
             let sql = format!(
                 "DELETE FROM {table} WHERE roster_id IN (SELECT roster_id FROM _rosters WHERE name = ?)"

@@ -76,7 +76,7 @@ pub fn cell(value: ValueRef) -> Cell {
     }
 }
 
-pub fn cells(row: &Row) -> rusqlite::Result<Vec<Cell>> {
+pub fn read_cells(row: &Row) -> rusqlite::Result<Vec<Cell>> {
     (0..row.as_ref().column_count())
         .map(|column| row.get_ref(column).map(cell))
         .collect()

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::battle::find::{self, BattleRef};
 use crate::cli::ui::{signals, terminal};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result, Trouble};
 use crate::kinds::{Battle, Kind};
 use crate::store::{Access, Store};
 
@@ -40,6 +40,15 @@ impl Database {
         Ok(store)
     }
 
+    /// Adds to a failure of the file its path, and what to do about it.
+    pub fn explain(&self, mut error: Error) -> Error {
+        let Fault::Database(trouble) = error.fault else {
+            return error;
+        };
+        error.hints.insert(0, remedy(trouble));
+        error.at(self.path().display())
+    }
+
     /// A command line to suggest, which reaches this database.
     pub fn command(&self, arguments: &str) -> String {
         match &self.0 {
@@ -50,6 +59,29 @@ impl Database {
             None => format!("tourney {arguments}"),
         }
     }
+}
+
+fn remedy(trouble: Trouble) -> String {
+    let advice = match trouble {
+        Trouble::Folder => "give --db the path of a file",
+        Trouble::NotADatabase => "give --db another path; a roster is read with `tourney import`",
+        Trouble::Foreign => "give --db another path",
+        Trouble::Newer => "upgrade tourney, or give --db another path",
+        Trouble::CannotOpen => {
+            "check that its folder exists, and that you may read and write there"
+        }
+        Trouble::ReadOnly => "make both writable, or work on a copy; reading works as it is",
+        Trouble::Locked => "close that program and try again",
+        Trouble::DiskFull => "free some space and go on; all that was committed is safe",
+        Trouble::Io => {
+            "it may be full, or at a quota or size limit; all that was committed is safe"
+        }
+        Trouble::Damaged(None) => {
+            "`tourney verify --all` shows where; a backup can replace the file"
+        }
+        Trouble::Damaged(Some(battle)) => &format!("`tourney verify {battle}` shows where"),
+    };
+    advice.to_owned()
 }
 
 fn wait_for_turn(waited: Duration) -> Result<()> {

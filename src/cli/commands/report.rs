@@ -199,7 +199,7 @@ fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Repo
     let known = |roster: &Option<String>| {
         roster
             .as_ref()
-            .map(|name| store.find_roster(name).map(|roster| roster.name))
+            .map(|name| find::roster(store, name).map(|roster| roster.name))
             .transpose()
     };
     match other {

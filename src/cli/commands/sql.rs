@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::analysis::listing;
+use crate::analysis::query;
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::args::printing::OutputArgs;
@@ -56,13 +57,17 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         (Some("-") | None, None) => files::read_text(Path::new("-"))?,
         (Some(query), None) => query.to_owned(),
     };
-    let store = database.open_existing(Access::Read)?;
+    let mut store = database.open_existing(Access::Read)?;
     signals::catch();
     let (started, timeout) = (Instant::now(), args.timeout.unwrap_or(Duration::MAX));
     let should_stop = move || signals::caught().is_some() || started.elapsed() > timeout;
-    let result = store.query(&sql, &args.param, should_stop, |columns, rows| {
-        output.print(|printer| printer.rows(columns, rows))
-    });
+    let result = query::run(
+        &mut store,
+        &sql,
+        &args.param,
+        should_stop,
+        |columns, rows| output.print(|printer| printer.rows(columns, rows)),
+    );
     result.map_err(|error| match error.fault {
         Fault::Interrupted if signals::caught().is_none() => Error::failed(format!(
             "the query ran into its timeout of {} s",

@@ -32,7 +32,7 @@ pub fn play(args: &Args, mut store: Store, mut ready: Ready, database: &Database
     let battle = find::by_id(&store, ready.battle.id)?;
     let resume = database.command(&format!("battle --resume {}", battle.id));
     match played {
-        Err(error) if error.fault == Fault::Database => {
+        Err(error) if matches!(error.fault, Fault::Database(_)) => {
             return Err(error.hint(format!("then resume with: {resume}")));
         }
         Err(error) if error.fault != Fault::Interrupted => {

@@ -1,0 +1,81 @@
+//! Deletes a battle, an experiment or a roster, but never what another rests on.
+
+use std::fmt::{self, Display};
+
+use itertools::Itertools;
+
+use super::find::{self, BattleRef};
+use crate::error::{Error, Result};
+use crate::kinds::{self, Battle};
+use crate::model::words::count;
+use crate::model::{ExperimentId, Roster};
+use crate::store::Store;
+
+pub enum Deletion {
+    Battle(Box<Battle>),
+    /// With the number of its battles.
+    Experiment(ExperimentId, usize),
+    /// Every version of it.
+    Roster(Roster),
+}
+
+impl Deletion {
+    pub fn of_battle(store: &Store, named: &BattleRef) -> Result<Self> {
+        let battle = find::battle(store, named)?;
+        find::check_stands_alone(&battle, "delete experiment")?;
+        Ok(Self::Battle(battle.into()))
+    }
+
+    pub fn of_experiment(store: &Store, id: ExperimentId) -> Result<Self> {
+        Ok(Self::Experiment(id, find::experiment(store, id)?.len()))
+    }
+
+    pub fn of_roster(store: &Store, name: &str) -> Result<Self> {
+        let roster = find::roster(store, name)?;
+        check_is_unused(store, &roster)?;
+        Ok(Self::Roster(roster))
+    }
+
+    pub fn carry_out(&self, store: &Store) -> Result<()> {
+        let tables = kinds::all_tables();
+        store.write(|writer| match self {
+            Self::Battle(battle) => writer.delete_battle(battle.id, &tables),
+            Self::Experiment(id, _) => writer.delete_experiment(*id, &tables),
+            Self::Roster(roster) => {
+                // A battle may have begun while the user was asked.
+                check_is_unused(writer, roster)?;
+                writer.delete_roster(&roster.name)
+            }
+        })
+    }
+}
+
+impl Display for Deletion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Battle(battle) => write!(f, "battle {battle} ({})", battle.ingredients()),
+            Self::Experiment(id, battles) => {
+                write!(f, "experiment {id} ({})", count(*battles, "battle"))
+            }
+            Self::Roster(Roster { name, version, .. }) => {
+                write!(f, "the roster {name} ({})", count(*version, "version"))
+            }
+        }
+    }
+}
+
+fn check_is_unused(store: &Store, Roster { name, .. }: &Roster) -> Result<()> {
+    let users = store.battles_of_roster(name)?;
+    let Some(first) = users.first() else {
+        return Ok(());
+    };
+    let (battles, ids) = (
+        count(users.len(), "battle"),
+        users.iter().take(20).join(", "),
+    );
+    Err(
+        Error::failed(format!("the roster `{name}` is used by {battles}: {ids}")).hint(format!(
+            "delete those first, as in `tourney delete battle {first}`"
+        )),
+    )
+}

@@ -4,8 +4,8 @@ use super::run::{self, GO_ON, Pace, STOP};
 use super::{find, recall};
 use crate::error::Result;
 use crate::kinds::{self, Battle};
-use crate::model::BattleId;
-use crate::store::{Discrepancy, Store};
+use crate::model::{BattleId, Setup};
+use crate::store::{Discrepancy, Progress, Store};
 
 /// The battle, and the first thing that is wrong with it. `progress` is told the steps compared, and of how many.
 pub fn verify(
@@ -41,29 +41,35 @@ fn compare(
     }
     let plan = recall::plan(store, battle)?;
     let (mut engine, opening) = plan.start(battle.setup.seed)?;
-    let setup = plan.setup(battle.setup.seed)?;
-    store.audit(battle.id, &kinds::all_tables(), |audit| {
+    let mut end = (0, Progress::Playing);
+    let in_rows = store.audit(battle.id, &kinds::all_tables(), |audit| {
         let mut found = audit.batch(opening)?;
-        let mut end = (0, false, None);
-        if found.is_none() {
-            run::run(&mut *engine, battle.steps, Pace::Flat, |batch, _| {
-                end = (batch.steps.end, batch.is_last(), batch.progress.champion());
-                progress(batch.steps.end, battle.steps);
-                found = audit.batch(batch)?;
-                Ok(if found.is_some() { STOP } else { GO_ON })
-            })?;
+        let steps = if found.is_some() { 0 } else { battle.steps };
+        run::run(&mut *engine, steps, Pace::Flat, |batch, _| {
+            end = (batch.steps.end, batch.progress);
+            progress(batch.steps.end, battle.steps);
+            found = audit.batch(batch)?;
+            Ok(if found.is_some() { STOP } else { GO_ON })
+        })?;
+        match found {
+            None => audit.close(),
+            found => Ok(found),
         }
-        if found.is_none() {
-            found = audit.close()?;
-        }
-        let stored = &battle.setup;
-        let agrees = end == (battle.steps, battle.is_finished(), battle.winner)
-            && (setup.planned_steps, &setup.title) == (stored.planned_steps, &stored.title);
-        Ok(found.or_else(|| {
-            whole("its row of `battles` has the wrong title, steps, status or winner")
-                .filter(|_| !agrees)
-        }))
-    })
+    })?;
+    if in_rows.is_some() || agrees(battle, &plan.setup(battle.setup.seed)?, end) {
+        return Ok(in_rows);
+    }
+    Ok(whole(
+        "its row of `battles` has the wrong title, steps, status or winner",
+    ))
+}
+
+/// Whether the battle's own row says what was recomputed.
+fn agrees(battle: &Battle, setup: &Setup, (steps, progress): (u64, Progress)) -> bool {
+    let has_its_setup =
+        battle.setup.title == setup.title && battle.setup.planned_steps == setup.planned_steps;
+    let has_its_status = battle.is_finished() == (progress != Progress::Playing);
+    has_its_setup && has_its_status && battle.steps == steps && battle.winner == progress.champion()
 }
 
 /// The battles of a sweep have consecutive ids and vary the same keys, so a lost row shows beside a neighbour's.

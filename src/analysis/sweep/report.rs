@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::battle::find;
 use crate::error::{Error, Result};
 use crate::kinds::landscape::report::Lifeline;
-use crate::kinds::royale::balance::{Balance, ONE_GROUP};
+use crate::kinds::royale::balance::{Balance, Group, ONE_GROUP};
 use crate::kinds::{Battle, Recipe};
 use crate::model::statistics::{Estimate, mean};
 use crate::model::words::count;
@@ -166,61 +166,73 @@ fn landscapes(store: &Store, settings: &[Runs]) -> Result<Vec<Section>> {
     ])
 }
 
-fn royales(store: &Store, settings: &[Runs], by: &[String]) -> Result<Section> {
-    let mut results = Vec::new();
-    for Runs { label, battles } in settings {
-        let balances: Vec<Balance> = battles
+/// How one group did under one setting, over all seeds.
+struct GroupResult<'a> {
+    /// Among the groups.
+    position: usize,
+    name: String,
+    setting: &'a str,
+    members: usize,
+    tally: Tally,
+    rate: Option<Estimate>,
+}
+
+fn group_results<'a>(store: &Store, runs: &'a Runs, by: &[String]) -> Result<Vec<GroupResult<'a>>> {
+    let measure = |battle: &&Battle| Balance::measure(store, battle, by, 1);
+    let balances: Vec<Balance> = runs.battles.iter().map(measure).try_collect()?;
+    let result = |(position, group): (usize, &Group)| {
+        let by_seed = balances
             .iter()
-            .map(|battle| Balance::measure(store, battle, by, 1))
-            .try_collect()?;
-        for (index, group) in balances[0].groups.iter().enumerate() {
-            let tally: Tally = balances
-                .iter()
-                .filter_map(|balance| balance.groups.get(index))
-                .map(|group| group.tally)
-                .sum();
-            // More seeds replay the same pairs, so the sample stays the combats of one royale.
-            let combats = group.tally.duels();
-            let rate = tally
+            .filter_map(|balance| balance.groups.get(position));
+        let tally: Tally = by_seed.map(|group| group.tally).sum();
+        // More seeds replay the same pairs, so the sample stays the combats of one royale.
+        let combats = group.tally.duels();
+        GroupResult {
+            position,
+            name: group.name.clone(),
+            setting: &runs.label,
+            members: group.members,
+            tally,
+            rate: tally
                 .win_rate()
-                .map(|rate| Estimate::wilson(rate * combats as f64, combats));
-            results.extend(
-                (group.members > 0)
-                    .then(|| (index, group.name.clone(), label, group.members, tally, rate)),
-            );
+                .map(|rate| Estimate::wilson(rate * combats as f64, combats)),
         }
-    }
-    results.sort_by_key(|(index, ..)| *index);
-    let rows = results
-        .iter()
-        .map(|(_, name, label, members, tally, rate)| {
-            let rate = rate.map_or_else(
-                || vec![Cell::Null; 3],
-                |rate| with_interval(rate, Cell::Share),
-            );
-            [
-                row![name, *label, *members, tally.wins, tally.losses, tally.ties],
-                rate,
-            ]
-            .concat()
-        });
-    let bars = results
-        .iter()
-        .filter_map(|(_, name, label, .., rate)| Some((format!("{name}, {label}"), (*rate)?)));
-    let is_blank = results.iter().all(|(.., rate)| rate.is_none());
-    let section = Section::new(
-        "groups",
-        "Win rates against other groups",
-        Table::new(
-            "group setting members wins losses ties win_rate low high",
-            rows,
-        ),
-    )
-    .hiding("wins losses ties low high")
-    .charting(Chart::Bars(bars.collect()));
-    Ok(if is_blank {
-        section.noting(ONE_GROUP)
-    } else {
-        section
+    };
+    let results = balances[0].groups.iter().enumerate().map(result);
+    Ok(results.filter(|result| result.members > 0).collect())
+}
+
+fn royales(store: &Store, settings: &[Runs], by: &[String]) -> Result<Section> {
+    let by_setting = settings.iter().map(|runs| group_results(store, runs, by));
+    let mut results: Vec<GroupResult> = by_setting.flatten_ok().try_collect()?;
+    results.sort_by_key(|result| result.position);
+
+    let rows = results.iter().map(|result| {
+        let Tally { wins, losses, ties } = result.tally;
+        let facts = row![
+            &result.name,
+            result.setting,
+            result.members,
+            wins,
+            losses,
+            ties
+        ];
+        let rate = result.rate.map(|rate| with_interval(rate, Cell::Share));
+        [facts, rate.unwrap_or(vec![Cell::Null; 3])].concat()
+    });
+    let bar =
+        |result: &GroupResult| Some((format!("{}, {}", result.name, result.setting), result.rate?));
+    let bars = results.iter().filter_map(bar).collect_vec();
+    let note = bars.is_empty().then(|| ONE_GROUP.to_owned());
+    let table = Table::new(
+        "group setting members wins losses ties win_rate low high",
+        rows,
+    );
+    let section = Section::new("groups", "Win rates against other groups", table)
+        .hiding("wins losses ties low high")
+        .charting(Chart::Bars(bars));
+    Ok(Section {
+        notes: Vec::from_iter(note),
+        ..section
     })
 }

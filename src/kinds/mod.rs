@@ -7,6 +7,8 @@ pub mod landscape;
 mod narration;
 pub mod ring;
 pub mod royale;
+#[cfg(test)]
+mod tests;
 
 use itertools::Itertools;
 

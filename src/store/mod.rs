@@ -27,6 +27,8 @@ pub use self::layout::{Field, Layout, Record, Role};
 pub use self::open::Access;
 pub use self::query::{View, views};
 pub use self::records::{EVERY, Readable};
+#[cfg(test)]
+pub use self::upkeep::COMMON_TABLES;
 pub use self::values::{read_blows, read_cells, read_tally};
 pub use self::writer::{Patience, Writer};
 use crate::error::Result;

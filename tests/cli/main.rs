@@ -7,6 +7,7 @@ mod history;
 mod import;
 mod kills;
 mod landscape;
+mod layers;
 mod pages;
 mod prompts;
 mod real_data;

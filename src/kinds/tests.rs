@@ -1,0 +1,124 @@
+//! Holds what each kind declares against the schema, and against what its battles really do.
+
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::battle::cast::{Casting, Pool};
+use crate::battle::run::{self, GO_ON, Pace};
+use crate::battle::{find, start};
+use crate::model::{RosterKind, Seed};
+use crate::rules::Selection;
+use crate::scenario::Schedule;
+use crate::store::{COMMON_TABLES, Store};
+use crate::testing::scenario;
+
+/// A store with one finished battle of this kind.
+fn played(kind: &Kind) -> (Store, Battle) {
+    let (store, seed) = (Store::in_memory().unwrap(), Seed(1));
+    let plan = match kind.recipe {
+        Recipe::Duels { plan, .. } => {
+            let casting = Casting {
+                roster: None,
+                rules: None,
+                settings: &[],
+                condition: None,
+                usual: RosterKind::Heroes,
+            };
+            let pool = Pool::store(&store, "sample-heroes").unwrap();
+            let choose = |_: &_| Ok(Selection::Drawn(8));
+            plan(
+                casting
+                    .contestants(pool, seed, Store::in_memory, choose)
+                    .unwrap(),
+            )
+        }
+        Recipe::World { plan } => {
+            let schedule = Schedule {
+                ticks: 40,
+                frames_every: 1,
+            };
+            plan(scenario("hawks", &[]).unwrap().into(), schedule)
+        }
+    };
+    let (store, mut ready) = start::start(plan, seed, None, || Ok(store)).unwrap();
+    let commit = |batch, _: &dyn Engine| run::commit(&store, &ready.battle, &batch).map(|()| GO_ON);
+    run::run(&mut *ready.engine, u64::MAX, Pace::Flat, commit).unwrap();
+    let battle = find::by_id(&store, ready.battle.id).unwrap();
+    (store, battle)
+}
+
+fn names(store: &Store, sql: &str) -> BTreeSet<String> {
+    store
+        .all(sql, [], |row| row.get(0))
+        .unwrap()
+        .into_iter()
+        .collect()
+}
+
+fn set_of<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeSet<String> {
+    names.into_iter().map(str::to_owned).collect()
+}
+
+/// Those with a `battle_id`, but for the ones that every battle has.
+fn tables_of_kinds(store: &Store) -> BTreeSet<String> {
+    let sql = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'battle_id'";
+    &names(store, sql) - &set_of(COMMON_TABLES)
+}
+
+#[test]
+fn the_layouts_have_every_table_and_column_of_a_battle() {
+    let store = Store::in_memory().unwrap();
+    let tables = all_tables();
+    assert_eq!(
+        set_of(tables.iter().map(|layout| layout.table)),
+        tables_of_kinds(&store)
+    );
+
+    let views = names(&store, "SELECT name FROM sqlite_schema WHERE type = 'view'");
+    for Layout {
+        table,
+        view,
+        columns,
+        ..
+    } in tables
+    {
+        let sql =
+            format!("SELECT name FROM pragma_table_info('{table}') WHERE name != 'battle_id'");
+        assert_eq!(set_of(columns.iter().copied()), names(&store, &sql));
+        assert!(views.contains(*view), "{view}");
+    }
+}
+
+#[test]
+fn a_kind_writes_to_the_tables_that_it_lists_and_to_no_other() {
+    for kind in ALL {
+        let (store, _) = played(kind);
+        let mut written = tables_of_kinds(&store);
+        let has_rows = |table: &String| {
+            store
+                .value(&format!("SELECT count(*) > 0 FROM {table}"), [])
+                .unwrap()
+        };
+        written.retain(has_rows);
+        assert_eq!(
+            written,
+            set_of(kind.tables.iter().map(|layout| layout.table)),
+            "{kind}"
+        );
+    }
+}
+
+#[test]
+fn a_kind_reports_the_sections_that_it_lists() {
+    for kind in ALL {
+        let (store, battle) = played(kind);
+        let request = Request {
+            top: None,
+            fairness: None,
+            medium: Medium::Text,
+        };
+        let sections = (kind.report)(&store, &battle, &request).unwrap().sections;
+        let keys = sections.iter().map(|section| section.key).collect_vec();
+        assert_eq!(keys, [&["battle"], kind.sections].concat());
+    }
+}

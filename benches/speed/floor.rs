@@ -52,7 +52,7 @@ pub fn rewrite(lab: &Lab, tables: &[&str]) -> Cost {
     target.close().unwrap();
     Cost {
         seconds: started.elapsed().as_secs_f64(),
-        megabytes: 0.0,
+        ..Cost::default()
     }
 }
 

@@ -61,3 +61,27 @@ pub fn landscape_of(agents: u32) -> String {
         "--set width={side} --set height={side} --set broccoli.count={plants} --set fiend.count={fiends} --set max_agents=1000000"
     )
 }
+
+/// The rules of the manual's worked example, which read nearly everything of both fighters.
+pub fn pokemon_rules() -> &'static str {
+    let manual = include_str!("../../docs/balancing.md");
+    let (_, from_the_rules) = manual.split_once("file=pokemon.toml\n").unwrap();
+    from_the_rules.split_once("```").unwrap().0
+}
+
+/// Fighters for those rules, of whom about half have a second type.
+pub fn pokemon(size: usize) -> String {
+    let types = pokemon_rules()
+        .lines()
+        .filter_map(|line| Some(line.strip_prefix("rows.")?.split_once(' ')?.0));
+    let types: Vec<&str> = types.collect();
+    let mut below = dice();
+    let mut text = "name,type_1,type_2,hp,attack,defense,sp_atk,sp_def\n".to_owned();
+    for number in 0..size {
+        let first = types[below(18) as usize];
+        let second = types.get(below(36) as usize).unwrap_or(&"");
+        let stats = [(); 5].map(|()| (20 + below(130)).to_string()).join(",");
+        writeln!(text, "Monster {number},{first},{second},{stats}").unwrap();
+    }
+    text
+}

@@ -4,8 +4,10 @@
 //! `docs/performance.md` has the method and the current figures.
 
 mod floor;
+mod formulas;
 mod inputs;
 mod measure;
+mod release;
 mod search;
 
 use std::path::Path;
@@ -14,13 +16,15 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 8] = [
     ("royale", royale),
+    ("formulas", formulas::compare),
     ("ring", ring),
     ("landscape", landscape),
     ("scaling", scaling),
     ("search", |_| search::compare()),
     ("import", import),
+    ("release", release::compare),
 ];
 
 fn main() {
@@ -51,14 +55,14 @@ fn royale(lab: &Lab) {
         lab.tourney(&format!("import {name}.csv --db {name}.db"));
     }
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/speed/royale.py");
-    for (rules, target) in [("heroes", 1.75), ("plain", 1.25)] {
+    for rules in ["heroes", "plain"] {
         let play = || lab.tourney_on_copy("large.db", &format!("battle royale --rules {rules} -q"));
         let [ours, floor] = in_turns([&play, &|| floor::rewrite(lab, &["_combats"])]);
         verdict(
             &format!("royale of 3,000, {rules} / floor"),
             ours,
             floor,
-            target,
+            1.25,
         );
         println!("  peak memory {:.0} MB (at most 100)", ours.megabytes);
         println!(

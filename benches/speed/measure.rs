@@ -4,16 +4,30 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use itertools::Itertools;
 use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use rusqlite::Connection;
 use tempfile::TempDir;
 
 const TURNS: usize = 5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Cost {
     pub seconds: f64,
+    /// On all cores together.
+    pub cpu_seconds: f64,
     pub megabytes: f64,
+}
+
+impl Cost {
+    /// For a verdict on CPU time.
+    pub fn of_cpu(self) -> Self {
+        Self {
+            seconds: self.cpu_seconds,
+            ..self
+        }
+    }
 }
 
 /// The median cost of each job. They take turns, so that a busy moment of the machine hits all alike.
@@ -23,6 +37,7 @@ pub fn in_turns<const N: usize>(jobs: [&dyn Fn() -> Cost; N]) -> [Cost; N] {
         |mut values: [f64; TURNS]| *values.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1;
     std::array::from_fn(|job| Cost {
         seconds: median(turns.map(|turn| turn[job].seconds)),
+        cpu_seconds: median(turns.map(|turn| turn[job].cpu_seconds)),
         megabytes: median(turns.map(|turn| turn[job].megabytes)),
     })
 }
@@ -31,7 +46,7 @@ pub fn verdict(what: &str, ours: Cost, baseline: Cost, at_most: f64) {
     let ratio = ours.seconds / baseline.seconds;
     let word = if ratio <= at_most { "met" } else { "MISSED" };
     println!(
-        "  {what}: {:.3} s / {:.3} s = {ratio:.2} (at most {at_most:.2}: {word})",
+        "  {what}: {:.3} s / {:.3} s = {ratio:.3} (at most {at_most:.3}: {word})",
         ours.seconds, baseline.seconds
     );
 }
@@ -55,22 +70,34 @@ pub fn as_parent_of(command: &[String]) {
     } else {
         1024.0
     };
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
+    let cpu_seconds = (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6;
     println!(
-        "{seconds} {}",
-        getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss() as f64 * unit / 1e6
+        "{seconds} {cpu_seconds} {}",
+        usage.max_rss() as f64 * unit / 1e6
     );
 }
 
-pub struct Lab(TempDir);
+pub struct Lab {
+    folder: TempDir,
+    binary: String,
+}
 
 impl Lab {
     pub fn new() -> Self {
-        // Beside the build, because the system's temporary folder may be in memory.
-        Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap())
+        Self::of(env!("CARGO_BIN_EXE_tourney"))
+    }
+
+    pub fn of(binary: &str) -> Self {
+        Self {
+            // Beside the build, because the system's temporary folder may be in memory.
+            folder: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
+            binary: binary.to_owned(),
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {
@@ -88,22 +115,26 @@ impl Lab {
         let output = parent
             .arg("--measure")
             .args(command)
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
             .stderr(Stdio::inherit())
             .output()
             .unwrap();
         let figures = String::from_utf8(output.stdout).unwrap();
-        let (seconds, megabytes) = figures.trim().split_once(' ').expect("the run succeeds");
+        let figures = figures
+            .split_whitespace()
+            .map(|figure| figure.parse().unwrap());
+        let [seconds, cpu_seconds, megabytes] = figures.collect_array().expect("the run succeeds");
         Cost {
-            seconds: seconds.parse().unwrap(),
-            megabytes: megabytes.parse().unwrap(),
+            seconds,
+            cpu_seconds,
+            megabytes,
         }
     }
 
     pub fn tourney(&self, arguments: &str) -> Cost {
         let words = shlex::split(arguments).unwrap();
         self.run(
-            &[env!("CARGO_BIN_EXE_tourney")]
+            &[&*self.binary]
                 .into_iter()
                 .chain(words.iter().map(String::as_str))
                 .collect::<Vec<_>>(),
@@ -134,6 +165,7 @@ impl Lab {
         ))
     }
 
+    /// A number that changes with any value of any combat.
     pub fn combat_digest(&self, database: &str) -> i64 {
         let sql = "SELECT sum(combat % 97 * (a_seat + 2 * b_seat + 3 * ifnull(outcome, 2) + 5 * a_attack + 7 * a_guard
                                              + 11 * b_attack + 13 * b_guard)) FROM _combats";

@@ -63,7 +63,7 @@ pub fn compare() {
                 .for_each(|centre| _ = black_box(search(*centre)));
             Cost {
                 seconds: started.elapsed().as_secs_f64() / QUERIES as f64,
-                megabytes: 0.0,
+                ..Cost::default()
             }
         };
         let [fast, slow] =

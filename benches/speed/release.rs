@@ -1,0 +1,63 @@
+//! This build against the binary of an earlier release, which `TOURNEY_BASELINE` names.
+
+use crate::measure::{Lab, in_turns, verdict};
+use crate::{formulas, inputs};
+
+/// Each runs on a fresh copy of its database.
+const JOBS: [(&str, &str); 11] = [
+    ("heroes.db", "battle royale --rules plain -q"),
+    ("heroes.db", "battle royale --rules heroes -q"),
+    ("heroes.db", "battle --all --rules heroes --seed 1 -q"),
+    (
+        "heroes.db",
+        "odds --rules heroes --set luck=20 --challengers 40",
+    ),
+    ("ring.db", "battle --all --seed 1 -q"),
+    ("ring.db", "import heroes.csv"),
+    ("heroes.db", "battle landscape --seed 1 -q --ticks 3000"),
+    (
+        "heroes.db",
+        "sweep --scenario hawks --seeds 1..8 --ticks 300",
+    ),
+    ("played.db", "verify --all"),
+    ("played.db", "report 1 --by alignment"),
+    ("played.db", "replay 2"),
+];
+
+pub fn compare(lab: &Lab) {
+    let Ok(binary) = std::env::var("TOURNEY_BASELINE") else {
+        return println!("  passed over, since TOURNEY_BASELINE names no binary");
+    };
+    let earlier = &Lab::of(&binary);
+    [lab, earlier].into_iter().for_each(prepare);
+
+    let all_pairs = |lab: &Lab| lab.tourney(formulas::ALL_PAIRS).of_cpu();
+    let [ours, theirs] = in_turns([&|| all_pairs(lab), &|| all_pairs(earlier)]);
+    verdict(
+        "all pairs of 800 Pokémon, in CPU time",
+        ours,
+        theirs,
+        1.0 / 30.0,
+    );
+    for (database, command) in JOBS {
+        let run = |lab: &Lab| lab.tourney_on_copy(database, command);
+        let [ours, theirs] = in_turns([&|| run(lab), &|| run(earlier)]);
+        verdict(&format!("`{command}`"), ours, theirs, 1.1);
+    }
+}
+
+fn prepare(lab: &Lab) {
+    formulas::import_pokemon(lab, "pokemon", 800);
+    lab.write("few.csv", &inputs::heroes(1500));
+    lab.write("heroes.csv", &inputs::heroes(200_000));
+    lab.write("ring.txt", &inputs::participants(300_000));
+    for command in [
+        "import few.csv --db heroes.db",
+        "import ring.txt --db ring.db",
+        "import few.csv --db played.db",
+        "battle royale -q --db played.db",
+        "battle landscape --seed 1 --ticks 1000 -q --db played.db",
+    ] {
+        lab.tourney(command);
+    }
+}

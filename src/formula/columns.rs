@@ -13,7 +13,7 @@ use crate::model::{self, Attribute, Fighter, find_attribute};
 /// One attribute of many fighters. Fighters with equal codes look the same to a formula.
 #[derive(Default)]
 pub struct Column {
-    pub(super) codes: Vec<u32>,
+    pub(super) codes: Arc<[u32]>,
     /// By code. Text is in lower case.
     pub(super) distinct: Arc<[Value]>,
     /// By code, with NaN for NULL. `None` if any value is text.
@@ -27,7 +27,7 @@ impl Column {
             _ => value.number(),
         };
         Self {
-            codes,
+            codes: codes.into(),
             numbers: distinct.iter().map(number).collect(),
             distinct: distinct.into(),
         }

@@ -3,6 +3,8 @@
 //! A lane holds a real, with NaN for NULL. Every branch is computed and none can fail: where a
 //! part gives text or an error, the lane is marked as doubtful, and its bout has to be walked.
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use std::array;
 use std::sync::Arc;
 
@@ -64,31 +66,64 @@ pub struct Grid {
     pub cells: Vec<f64>,
 }
 
-/// What a part of a formula depends on, on one side.
+impl Grid {
+    #[inline(always)]
+    fn read<const N: usize>(&self, me: &[u32; N], foe: &[u32; N], out: &mut [f64; N]) {
+        let cells = &self.cells[..];
+        match (&self.me, &self.foe) {
+            (Axis::Fighter, Axis::Nothing) => fill(out, |lane| cells[me[lane] as usize]),
+            (Axis::Nothing, Axis::Fighter) => fill(out, |lane| cells[foe[lane] as usize]),
+            (Axis::Code(rows, _), Axis::Code(columns, _)) => fill(out, |lane| {
+                let (row, column) = (rows[me[lane] as usize], columns[foe[lane] as usize]);
+                cells[row as usize * self.columns + column as usize]
+            }),
+            (rows, columns) => {
+                let (rows, columns) = (rows.positions(me), columns.positions(foe));
+                fill(out, |lane| {
+                    cells[rows[lane] as usize * self.columns + columns[lane] as usize]
+                });
+            }
+        }
+    }
+}
+
+/// The kinds of fighter that a part of a formula can tell apart, on one side.
 pub enum Axis {
     Nothing,
-    Code(Arc<Column>),
+    /// The kind of each fighter, and how many there are.
+    Code(Arc<[u32]>, usize),
     Fighter,
 }
 
 impl Axis {
+    /// Fighters are of one kind if they agree in all these columns.
+    pub fn of_combinations(columns: &[&Arc<Column>], fighters: usize) -> Self {
+        let mut codes = vec![0; fighters];
+        let mut kinds = FxHashMap::default();
+        for column in columns {
+            kinds.clear();
+            for (code, own) in codes.iter_mut().zip(&*column.codes) {
+                let next = kinds.len() as u32;
+                *code = *kinds.entry((*code, *own)).or_insert(next);
+            }
+        }
+        Self::Code(codes.into(), kinds.len())
+    }
+
     pub fn length(&self, fighters: usize) -> usize {
         match self {
             Self::Nothing => 1,
-            Self::Code(column) => column.distinct.len(),
+            Self::Code(_, kinds) => *kinds,
             Self::Fighter => fighters,
         }
     }
 
-    /// A fighter for each position, where there is one.
-    pub fn examples(&self, fighters: usize) -> Vec<Option<usize>> {
-        if matches!(self, Self::Nothing) {
-            return vec![Some(0)];
-        }
-        let mut examples = vec![None; self.length(fighters)];
-        for fighter in 0..fighters {
-            let [position] = self.positions(&[fighter as u32]);
-            examples[position as usize] = Some(fighter);
+    /// A fighter for each position. One that nobody has gets the first, and is never looked up.
+    pub fn examples(&self, fighters: usize) -> Vec<u32> {
+        let mut examples = vec![0; self.length(fighters)];
+        for fighter in 0..fighters as u32 {
+            let [position] = self.positions(&[fighter]);
+            examples[position as usize] = fighter;
         }
         examples
     }
@@ -97,7 +132,7 @@ impl Axis {
     fn positions<const N: usize>(&self, fighters: &[u32; N]) -> [u32; N] {
         match self {
             Self::Nothing => [0; N],
-            Self::Code(column) => array::from_fn(|lane| column.codes[fighters[lane] as usize]),
+            Self::Code(codes, _) => array::from_fn(|lane| codes[fighters[lane] as usize]),
             Self::Fighter => *fighters,
         }
     }
@@ -128,6 +163,10 @@ impl<const N: usize> Bouts<N> {
 
     pub fn is_doubtful(&self, lane: usize) -> bool {
         self.doubts >> lane & 1 == 1
+    }
+
+    pub fn has_doubts(&self) -> bool {
+        self.doubts != 0
     }
 
     fn bout(&self, lane: usize) -> Bout {
@@ -166,13 +205,7 @@ impl Program {
                 Step::Constant(number) => out.fill(number),
                 Step::Read(Whose::Me, ref column) => read(column, &bouts.me, out),
                 Step::Read(Whose::Foe, ref column) => read(column, &bouts.foe, out),
-                Step::Grid(ref grid) => {
-                    let rows = grid.me.positions(&bouts.me);
-                    let columns = grid.foe.positions(&bouts.foe);
-                    fill(out, |lane| {
-                        grid.cells[rows[lane] as usize * grid.columns + columns[lane] as usize]
-                    });
-                }
+                Step::Grid(ref grid) => grid.read(&bouts.me, &bouts.foe, out),
                 Step::Super => *out = bouts.values,
                 Step::Incoming => *out = bouts.incoming,
                 Step::Unary(operation, only) => operation.apply(&earlier[only], out),
@@ -196,6 +229,26 @@ impl Program {
             }
         }
         bouts.values = registers[self.result];
+    }
+
+    /// The value for each of these `me` against each `foe`, unless one is doubtful.
+    pub(super) fn run_for_all(&self, mes: &[u32], foes: &[u32]) -> Option<Vec<f64>> {
+        let (size, mut registers) = (mes.len() * foes.len(), Registers::default());
+        let mut pairs = mes.iter().cartesian_product(foes).cycle();
+        let mut values = Vec::with_capacity(size + WIDE);
+        while values.len() < size {
+            let mut bouts = Bouts::new([0; WIDE], [0; WIDE], [0.0; WIDE]);
+            for (lane, (me, foe)) in (0..WIDE).zip(&mut pairs) {
+                (bouts.me[lane], bouts.foe[lane]) = (*me, *foe);
+            }
+            self.run(&mut bouts, &mut registers);
+            if bouts.has_doubts() {
+                return None;
+            }
+            values.extend(bouts.values);
+        }
+        values.truncate(size);
+        Some(values)
     }
 
     #[inline(never)]

@@ -28,8 +28,10 @@ pub struct Budget {
 impl Budget {
     /// 32 MB.
     const MAX_CELLS: u64 = 1 << 22;
-    /// How many times as long a step takes in a walk as in a lane.
-    const WALK_COST: u64 = 16;
+    /// A cell that lanes could work out instead must be used this often to pay.
+    const USES_A_CELL: u64 = 8;
+    /// Sorting a fighter into its kind costs about as much as this many uses.
+    const USES_A_SORTING: u64 = 64;
 
     /// For formulas that will be asked for about this many values.
     pub fn for_uses(uses: u64) -> Self {
@@ -41,7 +43,7 @@ impl Budget {
 
     /// Whether a grid saves more than it costs, and there is room for it.
     fn spend(&mut self, cells: u64, has_own_steps: bool) -> bool {
-        let cost = cells.saturating_mul(if has_own_steps { Self::WALK_COST } else { 1 });
+        let cost = cells.saturating_mul(if has_own_steps { Self::USES_A_CELL } else { 1 });
         let is_worth_it = cost <= self.uses && cells <= self.cells_left;
         self.cells_left -= if is_worth_it { cells } else { 0 };
         is_worth_it
@@ -111,22 +113,28 @@ impl Compiler<'_> {
         if !is_simplest && let Some(operand) = self.work_out(node, has_own_steps) {
             return operand;
         }
-        if has_own_steps {
-            let start = self.steps.len();
-            let args = node.args.iter().map(|arg| self.compile(arg)).collect_vec();
-            let integer_up_to = integer_bound(node, &args);
-            if integer_up_to.is_none_or(|bound| bound <= MAX_EXACT_INTEGER) {
-                let registers = args.iter().map(|arg| arg.register).collect_vec();
-                return Operand {
-                    register: self.emit(node, &registers),
-                    integer_up_to,
-                };
-            }
-            self.steps.truncate(start);
+        if has_own_steps && let Some(operand) = self.own_steps(node) {
+            return operand;
         }
         self.opaque(Step::Walk {
             reads_super: node.inputs().contains(&Input::Super),
             node: node.clone(),
+        })
+    }
+
+    /// `None` if an integer in it may grow too large for a lane.
+    fn own_steps(&mut self, node: &Node) -> Option<Operand> {
+        let start = self.steps.len();
+        let args = node.args.iter().map(|arg| self.compile(arg)).collect_vec();
+        let integer_up_to = integer_bound(node, &args);
+        if integer_up_to.is_some_and(|bound| bound > MAX_EXACT_INTEGER) {
+            self.steps.truncate(start);
+            return None;
+        }
+        let registers = args.iter().map(|arg| arg.register).collect_vec();
+        Some(Operand {
+            register: self.emit(node, &registers),
+            integer_up_to,
         })
     }
 
@@ -175,13 +183,10 @@ impl Compiler<'_> {
             return None;
         }
         let [mes, foes] = [&me, &foe].map(|axis| axis.examples(self.fighters));
-        let cell = |pair: (&Option<usize>, &Option<usize>)| match pair {
-            (&Some(me), &Some(foe)) => as_lane(self.scope.walk(node, &Bout::between(me, foe))),
-            _ => Some(f64::NAN),
+        let (cells, integer_up_to) = match has_own_steps && size > 1 {
+            true => self.run_for_all(node, &mes, &foes)?,
+            false => self.walk_for_all(node, &mes, &foes)?,
         };
-        let cells = mes.iter().cartesian_product(&foes).map(cell);
-        let cells: Vec<f64> = cells.collect::<Option<_>>()?;
-        let largest = cells.iter().fold(0.0, |most, cell| cell.abs().max(most));
         let step = match cells[..] {
             [only] => Step::Constant(only),
             _ => Step::Grid(Grid {
@@ -193,8 +198,52 @@ impl Compiler<'_> {
         };
         Some(Operand {
             register: self.push(step),
-            integer_up_to: Some(largest.min(MAX_LANE_INTEGER as f64)),
+            integer_up_to,
         })
+    }
+
+    /// A grid's cells, and the bound of its integers, from a program of its own.
+    fn run_for_all(
+        &self,
+        node: &Node,
+        mes: &[u32],
+        foes: &[u32],
+    ) -> Option<(Vec<f64>, Option<f64>)> {
+        let mut part = Compiler {
+            budget: &mut Budget::for_uses((mes.len() * foes.len()) as u64),
+            steps: Vec::new(),
+            ..*self
+        };
+        let result = part.own_steps(node)?;
+        let program = Program {
+            tree: node.clone(),
+            scope: self.scope.clone(),
+            steps: part.steps,
+            result: result.register,
+        };
+        Some((program.run_for_all(mes, foes)?, result.integer_up_to))
+    }
+
+    /// Likewise, from walks.
+    fn walk_for_all(
+        &self,
+        node: &Node,
+        mes: &[u32],
+        foes: &[u32],
+    ) -> Option<(Vec<f64>, Option<f64>)> {
+        let cell = |(&me, &foe)| {
+            as_lane(
+                self.scope
+                    .walk(node, &Bout::between(me as usize, foe as usize)),
+            )
+        };
+        let cells: Vec<f64> = mes
+            .iter()
+            .cartesian_product(foes)
+            .map(cell)
+            .collect::<Option<_>>()?;
+        let largest = cells.iter().fold(0.0, |most, cell| cell.abs().max(most));
+        Some((cells, Some(largest.min(MAX_LANE_INTEGER as f64))))
     }
 
     /// The fewest kinds of fighter that these inputs can tell apart on one side.
@@ -203,9 +252,17 @@ impl Compiler<'_> {
             Input::Field(whose, field) if whose == side => Some(&self.scope.columns[field]),
             _ => None,
         });
-        match columns.at_most_one() {
-            Ok(None) => Axis::Nothing,
-            Ok(Some(only)) if only.distinct.len() < self.fighters => Axis::Code(only.clone()),
+        let has_two_sides = inputs
+            .iter()
+            .any(|input| matches!(input, Input::Field(whose, _) if *whose != side));
+        let is_worth_sorting =
+            has_two_sides && self.fighters as u64 * Budget::USES_A_SORTING <= self.budget.uses;
+        match columns.collect_vec()[..] {
+            [] => Axis::Nothing,
+            [only] if only.distinct.len() < self.fighters => {
+                Axis::Code(only.codes.clone(), only.distinct.len())
+            }
+            ref several if is_worth_sorting => Axis::of_combinations(several, self.fighters),
             _ => Axis::Fighter,
         }
     }

@@ -35,6 +35,7 @@ impl Bout {
 }
 
 /// What the names of one formula stand for.
+#[derive(Clone)]
 pub struct Scope {
     pub vocabulary: Arc<Vocabulary>,
     /// One for each of the formula's fields.

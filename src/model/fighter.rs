@@ -68,8 +68,7 @@ pub struct Attribute {
     pub holds: AttributeType,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Null,
     Number(f64),
@@ -102,8 +101,17 @@ pub struct Packed(pub String);
 
 impl Packed {
     pub fn unpack(&self) -> Result<Vec<Value>> {
-        serde_json::from_str(&self.0)
-            .map_err(|cause| Error::failed(format!("a stored fighter is damaged: {cause}")))
+        use serde_json::Value as Json;
+        let damaged =
+            |cause: &dyn Display| Error::failed(format!("a stored fighter is damaged: {cause}"));
+        let value = |cell| match cell {
+            Json::Null => Ok(Value::Null),
+            Json::Number(number) => Ok(number.as_f64().map_or(Value::Null, Value::Number)),
+            Json::String(text) => Ok(Value::Text(text)),
+            other => Err(damaged(&other)),
+        };
+        let cells: Vec<Json> = serde_json::from_str(&self.0).map_err(|cause| damaged(&cause))?;
+        cells.into_iter().map(value).collect()
     }
 }
 

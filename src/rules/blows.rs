@@ -1,6 +1,5 @@
 //! The two attacks and the two guards of duels, before luck.
 
-use std::array;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -155,14 +154,13 @@ struct Lanes<'a> {
 
 impl Lanes<'_> {
     fn run<const N: usize>(&mut self, recipe: &Recipe, chunk: &[usize]) {
-        // Spare lanes repeat the first bout.
-        let mut bouts = [chunk[0]; N];
-        bouts[..chunk.len()].copy_from_slice(chunk);
-        let lanes = Bouts::<N>::new(
-            array::from_fn(|lane| position(self.seats[bouts[lane]])),
-            array::from_fn(|lane| position(self.seats[bouts[lane] ^ 1])),
-            array::from_fn(|lane| self.attacks[bouts[lane] ^ 1].as_incoming()),
-        );
+        // Spare lanes have the first fighter against itself.
+        let mut lanes = Bouts::new([0; N], [0; N], [0.0; N]);
+        for (lane, &bout) in (0..N).zip(chunk) {
+            lanes.me[lane] = position(self.seats[bout]);
+            lanes.foe[lane] = position(self.seats[bout ^ 1]);
+            lanes.incoming[lane] = self.attacks[bout ^ 1].as_incoming();
+        }
         for (bout, result) in chunk.iter().zip(recipe.run(lanes, self.registers)) {
             self.results[*bout] = result;
         }

@@ -1,6 +1,5 @@
 //! A class's attack or guard: its own formula after those that it inherits.
 
-use std::array;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
@@ -40,13 +39,15 @@ impl Recipe {
         for (_, program) in &self.0 {
             program.run(&mut bouts, registers);
         }
-        array::from_fn(|lane| {
-            let number = bouts.values[lane];
-            match number.abs() <= MAX_RESULT && !bouts.is_doubtful(lane) {
-                true => Quick(rounded(number)),
-                false => Quick::UNKNOWN,
-            }
-        })
+        let mut results = bouts.values.map(|number| match number.abs() <= MAX_RESULT {
+            true => Quick(rounded(number)),
+            false => Quick::UNKNOWN,
+        });
+        if bouts.has_doubts() {
+            let doubtful = (0..N).filter(|&lane| bouts.is_doubtful(lane));
+            doubtful.for_each(|lane| results[lane] = Quick::UNKNOWN);
+        }
+        results
     }
 
     /// The result for one bout, or why there is none and which class's formula is to blame.
@@ -69,8 +70,12 @@ impl Recipe {
 
 /// Half away from zero, and no less than 0. `f64::round` is a call, and costs more than a formula.
 fn rounded(number: f64) -> u32 {
-    let whole = number as u32;
-    whole + u32::from(number - f64::from(whole) >= 0.5)
+    // A real this large has no fraction, so adding it rounds, halves to even, into the low bits.
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    let number = if number > 0.0 { number } else { 0.0 };
+    let shifted = number + WHOLE;
+    let was_half_down = number - (shifted - WHOLE) == 0.5;
+    (shifted.to_bits() as u32).wrapping_add(was_half_down.into())
 }
 
 fn whole_number(result: Value) -> Result<i64> {
@@ -90,4 +95,29 @@ fn whole_number(result: Value) -> Result<i64> {
         ),
     };
     Err(Error::failed(cause).hint(hint))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_are_rounded_as_the_library_rounds() {
+        let edges = [
+            -7.5,
+            0.0,
+            0.5,
+            1.5,
+            2.5,
+            1e6 + 0.5,
+            MAX_RESULT - 0.5,
+            MAX_RESULT,
+        ];
+        for number in edges
+            .into_iter()
+            .flat_map(|edge: f64| [edge.next_down(), edge, edge.next_up()])
+        {
+            assert_eq!(rounded(number), number.round() as u32, "{number}");
+        }
+    }
 }

@@ -59,7 +59,7 @@ pub fn commit(store: &Store, battle: &Battle, batch: &Batch) -> Result<()> {
     )))
 }
 
-/// Runs flat out, while a second thread commits the batches. `progress` is told the steps played.
+/// Runs flat out, while a second thread commits the batches. `progress` is told of each batch's steps.
 pub fn record(
     engine: &mut dyn Engine,
     max_steps: u64,
@@ -75,7 +75,7 @@ pub fn record(
                 .try_for_each(|batch| commit(store, battle, &batch))
         });
         let played = run(engine, max_steps, Pace::Flat, move |batch, _| {
-            let steps = batch.steps.end;
+            let steps = batch.steps_played();
             // The writer hangs up only when it fails, and then its error is the one to report.
             Ok(if sender.send(batch).is_ok() {
                 progress(steps)

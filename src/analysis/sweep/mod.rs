@@ -8,14 +8,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::battle::run::{self, GO_ON, Pace, STOP};
-use crate::battle::start::{self, Ready};
-use crate::battle::{find, recall};
+use crate::battle::{find, recall, start};
 use crate::error::{Error, Result};
-use crate::kinds::{Battle, Plan};
+use crate::kinds::{Battle, Plan, Recipe};
 use crate::model::definition::Override;
 use crate::model::words::{fold, thousands};
 use crate::model::{ExperimentId, Seed};
-use crate::store::{NewBattle, Store};
+use crate::store::{Batch, NewBattle, Store};
 
 const MAX_BATTLES: usize = 100_000;
 
@@ -212,36 +211,54 @@ pub fn create(
     })
 }
 
-/// Plays these battles on all cores. `progress` is told of each batch's steps; `should_stop` pauses them all.
+/// Plays these battles. `progress` is told of each batch's steps; `should_stop` pauses them all.
 pub fn play(
-    store: &Store,
+    store: &mut Store,
     battles: &[Battle],
     progress: impl Fn(u64) + Sync,
     should_stop: impl Fn() -> bool + Sync,
 ) -> Result<()> {
-    let reopen = store.reopener();
+    let resume = |store: &Store, battle: &Battle| match should_stop() {
+        true => Ok(None),
+        false => recall::resume(store, battle.id),
+    };
+    let go_on = |steps| {
+        progress(steps);
+        if should_stop() { STOP } else { GO_ON }
+    };
+    if battles.iter().any(is_bound_by_writing) {
+        for battle in battles {
+            if let Some(mut ready) = resume(store, battle)? {
+                run::record(&mut *ready.engine, u64::MAX, store, &ready.battle, go_on)?;
+            }
+        }
+        return Ok(());
+    }
     battles
         .par_iter()
-        .try_for_each_init(reopen, |store, battle| {
-            if should_stop() {
-                return Ok(());
-            }
+        .try_for_each_init(store.reopener(), |store, battle| {
             let store = store.as_ref().map_err(Error::clone)?;
-            let Some(Ready {
-                battle, mut engine, ..
-            }) = recall::resume(store, battle.id)?
-            else {
+            let Some(mut ready) = resume(store, battle)? else {
                 return Ok(());
             };
-            run::run(&mut *engine, u64::MAX, Pace::Flat, |batch, _| {
-                run::commit(store, &battle, &batch)?;
+            run::run(&mut *ready.engine, u64::MAX, Pace::Flat, |batch, _| {
+                run::commit(store, &ready.battle, &batch)?;
                 // A landscape that dies out early has no more steps to wait for.
-                progress(if batch.is_last() {
-                    battle.setup.planned_steps - batch.steps.start
+                let end = if batch.is_last() {
+                    battle.setup.planned_steps
                 } else {
-                    batch.steps_played()
-                });
-                Ok(if should_stop() { STOP } else { GO_ON })
+                    batch.steps.end
+                };
+                Ok(go_on(end - batch.steps.start))
             })
         })
+}
+
+/// Such battles gain nothing from more cores, and are best played in turn:
+/// rows that go to the end of a table are written half again as fast as those that go into its middle.
+fn is_bound_by_writing(battle: &Battle) -> bool {
+    match battle.kind.recipe {
+        Recipe::Duels { .. } => battle.setup.planned_steps > Batch::FULL_AT_ROWS as u64,
+        Recipe::World { .. } => false,
+    }
 }

@@ -66,7 +66,7 @@ pub struct Args {
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
-    let (store, id) = match args.resume {
+    let (mut store, id) = match args.resume {
         Some(id) => resume(args, id.map(ExperimentId), database)?,
         None => start(args, database)?,
     };
@@ -82,7 +82,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let bar = terminal::progress(&count(unfinished.len(), "battle"), steps);
     signals::catch();
     let played = sweep::play(
-        &store,
+        &mut store,
         &unfinished,
         |steps| bar.inc(steps),
         || signals::caught().is_some(),

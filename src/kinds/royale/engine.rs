@@ -30,7 +30,9 @@ pub struct Royale {
 impl Engine for Royale {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let (before, mut combats) = (self.combats, Vec::new());
-        let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
+        // A batch rewrites nearly every standing, so a large field needs longer ones for that to pay.
+        let room = (50 * self.circle.len()).clamp(Batch::FULL_AT_ROWS, 3 * Batch::FULL_AT_ROWS);
+        let most = max_steps.min(room as u64) as usize;
         while self.next_pair().is_some() && combats.len() < most {
             match self.fight(most - combats.len(), &mut combats) {
                 Ok(()) => {}

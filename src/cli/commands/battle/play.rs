@@ -66,8 +66,7 @@ fn play_flat_out(
     let length = max_steps.min(battle.setup.planned_steps - battle.steps);
     let bar = (!args.quiet).then(|| terminal::progress(&battle.kind.count_steps(length), length));
     run::record(&mut **engine, max_steps, store, battle, |steps| {
-        bar.iter()
-            .for_each(|bar| bar.set_position(steps - battle.steps));
+        bar.iter().for_each(|bar| bar.inc(steps));
         if signals::caught().is_some() {
             STOP
         } else {

@@ -77,10 +77,7 @@ impl Calculator {
     pub fn many_blows(&mut self, pairs: &[[Seat; 2]]) -> impl Iterator<Item = Result<Blows>> {
         // Bouts 2n and 2n + 1 are the two sides of pair n, so `bout ^ 1` is the foe's.
         let seats = pairs.as_flattened();
-        let mut by_class = vec![Vec::new(); self.attacks.len()];
-        for (bout, seat) in seats.iter().enumerate() {
-            by_class[self.cast.class(*seat).index()].push(bout);
-        }
+        let by_class = self.by_class(seats);
         let mut run = |recipes: &[Recipe], attacks: &[Quick]| {
             let mut lanes = Lanes {
                 seats,
@@ -104,6 +101,18 @@ impl Calculator {
         itertools::izip!(pairs, sides(attacks), sides(guards)).map(|(&[a, b], attacks, guards)| {
             known(attacks, guards).map_or_else(|| self.walk(a, b), Ok)
         })
+    }
+
+    /// For each class, the positions of its members among these seats.
+    fn by_class(&self, seats: &[Seat]) -> Vec<Vec<usize>> {
+        if self.attacks.len() == 1 {
+            return vec![(0..seats.len()).collect()];
+        }
+        let mut by_class = vec![Vec::new(); self.attacks.len()];
+        for (position, seat) in seats.iter().enumerate() {
+            by_class[self.cast.class(*seat).index()].push(position);
+        }
+        by_class
     }
 
     /// The slow way, which can deal with text and say what is wrong.

@@ -24,6 +24,8 @@ pub struct Referee {
     calculator: Calculator,
     /// By the class of `a`, then the class of `b`.
     rulings: Vec<Vec<Ruling>>,
+    /// As most rules have it. Then no ruling has to be looked up.
+    is_all_formulas: bool,
 }
 
 impl Referee {
@@ -44,8 +46,13 @@ impl Referee {
             _ => Ruling::Tie,
         };
         let against_all = |a| rules.class_ids().map(|b| ruling(a, b)).collect();
+        let rulings: Vec<Vec<Ruling>> = rules.class_ids().map(against_all).collect();
         Self {
-            rulings: rules.class_ids().map(against_all).collect(),
+            is_all_formulas: rulings
+                .iter()
+                .flatten()
+                .all(|ruling| *ruling == Ruling::Formulas),
+            rulings,
             calculator: Calculator::new(cast, duels),
         }
     }
@@ -88,6 +95,19 @@ impl Referee {
         roll_luck: impl Fn(usize, i64) -> [i64; 2],
         mut decided: impl FnMut(Duel),
     ) -> Result<()> {
+        let cast = self.cast().clone();
+        let mut settle = |at: usize, ruling, blows| {
+            decided(decide(&cast.rules, pairs[at], ruling, blows, |most| {
+                roll_luck(at, most)
+            }))
+        };
+        if self.is_all_formulas {
+            for (at, blows) in self.calculator.many_blows(pairs).enumerate() {
+                settle(at, Ruling::Formulas, Some(blows?));
+            }
+            return Ok(());
+        }
+
         let rulings = pairs
             .iter()
             .map(|&[a, b]| self.ruling_between(a, b))
@@ -98,16 +118,13 @@ impl Referee {
             .zip(&rulings)
             .filter(|(_, ruling)| **ruling == Ruling::Formulas);
         by_formulas.extend(has_blows.map(|(pair, _)| *pair));
-        let cast = self.cast().clone();
         let mut all_blows = self.calculator.many_blows(&by_formulas);
-        for (at, (&pair, ruling)) in pairs.iter().zip(rulings).enumerate() {
+        for (at, ruling) in rulings.into_iter().enumerate() {
             let blows = match ruling {
                 Ruling::Formulas => all_blows.next().transpose()?,
                 Ruling::Beats(_) | Ruling::Tie => None,
             };
-            decided(decide(&cast.rules, pair, ruling, blows, |most| {
-                roll_luck(at, most)
-            }));
+            settle(at, ruling, blows);
         }
         Ok(())
     }

@@ -73,10 +73,9 @@ fn check_scenario(args: &Args, source: Source) -> Result<Report> {
 }
 
 fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Report> {
-    let rules = Rules::load(source.clone(), &args.set)?;
     let casting = Casting {
         roster: args.roster.as_deref(),
-        rules: Some(source),
+        rules: Some(source.clone()),
         settings: &args.set,
         condition: None,
         usual: RosterKind::Heroes,
@@ -87,6 +86,7 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
         Ok(cast) => Arc::new(cast),
         Err(error) if args.roster.is_some() => return Err(error),
         Err(error) => {
+            let rules = Rules::load(source, &args.set)?;
             rules
                 .inspect(&[], &[], None)?
                 .iter()
@@ -107,10 +107,12 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
     } else {
         "--roster also tries every pair.".to_owned()
     };
-    Ok(definition::rules(&rules, Some(&cast.census())).leading([
-        format!("Members are counted in the roster {roster}."),
-        pairs,
-    ]))
+    Ok(
+        definition::rules(&cast.rules, Some(&cast.census())).leading([
+            format!("Members are counted in the roster {roster}."),
+            pairs,
+        ]),
+    )
 }
 
 fn describe_trial(cast: &Arc<Cast>) -> Result<String> {

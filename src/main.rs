@@ -5,6 +5,7 @@ mod analysis;
 mod battle;
 mod circle;
 mod cli;
+mod command;
 mod error;
 mod formula;
 mod import;

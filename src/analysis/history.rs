@@ -1,5 +1,6 @@
 //! Past battles, and the hall of fame.
 
+use crate::command::command;
 use crate::error::Result;
 use crate::model::words::count;
 use crate::report::{Report, Section};
@@ -36,7 +37,7 @@ pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Resu
     let report = Report::new("History", "battles", sections);
     Ok(if is_empty {
         Report {
-            caveat: Some(format!("{found} Run one with `tourney battle`.")),
+            caveat: Some(format!("{found} Run one with `{}`.", command("battle"))),
             ..report
         }
     } else {

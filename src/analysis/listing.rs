@@ -3,19 +3,22 @@
 use itertools::Itertools;
 
 use crate::battle::cast::Pool;
+use crate::command::command;
 use crate::error::Result;
 use crate::model::definition::Source;
 use crate::model::{Attribute, Cell, Entrant, Table, row};
 use crate::report::Section;
-use crate::rules;
-use crate::rules::Rules;
+use crate::rules::{self, Rules};
 use crate::scenario::{self, Scenario};
 use crate::store::{self, Store};
 
 pub fn battles(store: &Store) -> Result<Section> {
     let section = Section::new(
         "battles",
-        "There are no battles yet. Run one with `tourney battle`.",
+        format!(
+            "There are no battles yet. Run one with `{}`.",
+            command("battle")
+        ),
         store.list_battles()?,
     );
     Ok(section
@@ -26,7 +29,10 @@ pub fn battles(store: &Store) -> Result<Section> {
 pub fn rosters(store: &Store) -> Result<Section> {
     let section = Section::new(
         "rosters",
-        "There are no rosters yet. Add one with `tourney import FILE`.",
+        format!(
+            "There are no rosters yet. Add one with `{}`.",
+            command("import FILE")
+        ),
         store.list_rosters()?,
     );
     Ok(section.hiding("source imported_at"))
@@ -35,7 +41,10 @@ pub fn rosters(store: &Store) -> Result<Section> {
 pub fn experiments(store: &Store) -> Result<Section> {
     Ok(Section::new(
         "experiments",
-        "There are no experiments yet. Run one with `tourney sweep`.",
+        format!(
+            "There are no experiments yet. Run one with `{}`.",
+            command("sweep")
+        ),
         store.list_experiments()?,
     ))
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rusqlite::types::Value as SqlValue;
 use rusqlite::{ErrorCode, Statement};
 
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::Cell;
 use crate::model::definition::Override;
@@ -22,9 +23,8 @@ pub fn run<T>(
         .prepare(sql)
         .map_err(explain)?;
     if statement.expanded_sql().is_none() && statement.column_count() == 0 {
-        return Err(
-            Error::usage("the query is empty").hint("try: tourney sql 'SELECT * FROM battles'")
-        );
+        return Err(Error::usage("the query is empty")
+            .hint(format!("try `{}`", command("sql 'SELECT * FROM battles'"))));
     }
     if !statement.readonly() || statement.column_count() == 0 {
         return Err(only_reads());
@@ -79,8 +79,10 @@ fn bind(statement: &mut Statement, params: &[Override]) -> Result<()> {
 }
 
 fn only_reads() -> Error {
-    Error::failed("`tourney sql` only reads: it cannot write, attach or change a setting")
-        .hint("write a SELECT; `tourney delete` removes things, and -o FILE saves a result")
+    Error::failed("a query only reads: it cannot write, attach or change a setting").hint(format!(
+        "write a SELECT; `{}` removes things, and -o FILE saves a result",
+        command("delete WHAT WHICH")
+    ))
 }
 
 fn explain(cause: rusqlite::Error) -> Error {
@@ -112,5 +114,8 @@ fn explain(cause: rusqlite::Error) -> Error {
         }
         _ => error,
     };
-    error.hint("`tourney sql --schema` describes each view and column")
+    error.hint(format!(
+        "`{}` describes each view and column",
+        command("sql --schema")
+    ))
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::find;
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::import::store_sample;
 use crate::kinds::duels::Contestants;
@@ -169,9 +170,10 @@ impl<'a> Casting<'a> {
                     "the roster `{}` holds custom fighters, who need rules of their own",
                     roster.name
                 ))
-                .hint(
-                    "start from `tourney show rules plain > my.toml`, then give --rules my.toml",
-                ));
+                .hint(format!(
+                    "start from `{} > my.toml`, then give --rules my.toml",
+                    command("show rules plain").without_database()
+                )));
             }
         };
         let rules = Rules::load(source, self.settings)?;

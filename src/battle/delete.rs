@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use itertools::Itertools;
 
 use super::find::{self, BattleRef};
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{self, Battle};
 use crate::model::words::count;
@@ -75,7 +76,8 @@ fn check_is_unused(store: &Store, Roster { name, .. }: &Roster) -> Result<()> {
     );
     Err(
         Error::failed(format!("the roster `{name}` is used by {battles}: {ids}")).hint(format!(
-            "delete those first, as in `tourney delete battle {first}`"
+            "delete those first, as in `{}`",
+            command("delete battle").operand(first)
         )),
     )
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{self, Battle, Kind};
 use crate::model::definition::Override;
@@ -30,7 +31,9 @@ impl FromStr for BattleRef {
     }
 }
 
-const LISTED: &str = "`tourney list battles` shows those that there are";
+fn see(list: &'static str) -> String {
+    format!("`{}` shows those that there are", command(list))
+}
 
 pub fn battle(store: &Store, wanted: &BattleRef) -> Result<Battle> {
     let name = match wanted {
@@ -40,22 +43,25 @@ pub fn battle(store: &Store, wanted: &BattleRef) -> Result<Battle> {
     let Some(id) = store.battle_called(name)? else {
         let names = store.battle_names()?.into_iter().map(|(_, name)| name);
         let error = Error::failed(format!("there is no battle `{name}`"));
-        return Err(error.suggest(name, names).hint(LISTED));
+        return Err(error.suggest(name, names).hint(see("list battles")));
     };
     by_id(store, id)
 }
 
 pub fn by_id(store: &Store, id: BattleId) -> Result<Battle> {
-    let missing = || Error::failed(format!("there is no battle {id}")).hint(LISTED);
+    let missing = || Error::failed(format!("there is no battle {id}")).hint(see("list battles"));
     store.battle(id)?.ok_or_else(missing)?.try_into()
 }
 
 /// The latest battle, of this kind if one is given, that is no part of a sweep.
 pub fn latest(store: &Store, kind: Option<&Kind>) -> Result<Battle> {
     let none = || match kind {
-        Some(kind) => Error::failed(format!("there is no {kind} battle yet"))
-            .hint(format!("run one with `tourney battle {kind}`")),
-        None => Error::failed("there is no battle yet").hint("run one with `tourney battle`"),
+        Some(kind) => Error::failed(format!("there is no {kind} battle yet")).hint(format!(
+            "run one with `{}`",
+            command("battle").operand(kind)
+        )),
+        None => Error::failed("there is no battle yet")
+            .hint(format!("run one with `{}`", command("battle"))),
     };
     let latest = store.latest_battle(kind.map(|kind| kind.name))?;
     latest.ok_or_else(none)?.try_into()
@@ -89,8 +95,9 @@ pub fn unfinished(store: &Store, kind: Option<&Kind>) -> Result<Vec<Battle>> {
 pub fn experiment(store: &Store, id: ExperimentId) -> Result<Vec<(Battle, Vec<Override>)>> {
     let rows = store.experiment(id)?;
     if rows.is_empty() {
-        return Err(Error::failed(format!("there is no experiment {id}"))
-            .hint("`tourney list experiments` shows those that there are"));
+        return Err(
+            Error::failed(format!("there is no experiment {id}")).hint(see("list experiments"))
+        );
     }
     let with_values = |row: BattleRow| {
         let varied = store.varied(row.id)?;
@@ -111,16 +118,16 @@ pub fn no_roster(store: &Store, name: &str, others: &[&str]) -> Error {
     let names = stored.iter().map(|roster| roster.name.as_str());
     Error::failed(format!("there is no roster `{name}`"))
         .suggest(name, names.chain(others.iter().copied()))
-        .hint("`tourney import FILE` adds one")
+        .hint(format!("`{}` adds one", command("import FILE")))
 }
 
 /// An experiment's figures rest on all of its battles, so none of them is changed alone.
 /// `instead` is the command that takes the whole.
-pub fn check_stands_alone(battle: &Battle, instead: &str) -> Result<()> {
+pub fn check_stands_alone(battle: &Battle, instead: &'static str) -> Result<()> {
     match battle.experiment {
         Some(id) => Err(
             Error::failed(format!("battle {battle} is part of experiment {id}"))
-                .hint(format!("use `tourney {instead} {id}`")),
+                .hint(format!("use `{}`", command(instead).operand(id))),
         ),
         None => Ok(()),
     }

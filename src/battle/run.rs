@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Engine};
 use crate::store::{Batch, Store};
@@ -55,7 +56,8 @@ pub fn commit(store: &Store, battle: &Battle, batch: &Batch) -> Result<()> {
     let id = battle.id;
     let cause = format!("another process has advanced or changed battle {id}, so this one stops");
     Err(Error::failed(cause).hint(format!(
-        "nothing is lost; `tourney report {id}` shows where it stands"
+        "nothing is lost; `{}` shows where it stands",
+        command("report").operand(id)
     )))
 }
 

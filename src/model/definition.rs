@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
+use crate::command::command;
 use crate::error::{Error, Result};
 
 pub const MAX_BYTES: u64 = 1 << 20;
@@ -43,11 +44,12 @@ impl Source {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        const EXAMPLES: &str =
-            "`tourney show rules heroes` and `tourney show scenario broccoli` print examples";
         toml::from_str(&self.text).map_err(|fault| {
+            let [rules, scenario] = ["show rules heroes", "show scenario broccoli"]
+                .map(|words| command(words).without_database());
+            let examples = format!("`{rules}` and `{scenario}` print examples");
             let Some(span) = fault.span() else {
-                return explain(fault.message(), EXAMPLES).at(&self.origin);
+                return explain(fault.message(), &examples).at(&self.origin);
             };
             let line = self.line_at(span.start);
             let quoted = self
@@ -55,7 +57,7 @@ impl Source {
                 .lines()
                 .nth(line - 1)
                 .map(|text| text.trim().chars().take(120).collect());
-            explain(fault.message(), EXAMPLES)
+            explain(fault.message(), &examples)
                 .at(format!("{}, line {line}", self.origin))
                 .details(quoted)
         })

@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::words::{count, same_name};
 use super::{CareerId, FighterId, RosterId, named_enum};
+use crate::command::command;
 use crate::error::{Error, Result};
 
 /// The first attributes of every heroes roster. The `heroes` view finds them by position.
@@ -215,7 +216,7 @@ impl FighterRef {
                     .position(|fighter| fighter.id == *id)
                     .ok_or_else(|| {
                         Error::failed(format!("there is no fighter id:{id} to choose here"))
-                            .hint("`tourney list fighters` shows the ids")
+                            .hint(format!("`{}` shows the ids", command("list fighters")))
                     });
             }
         };
@@ -234,7 +235,7 @@ impl FighterRef {
             [] => Err(
                 Error::failed(format!("there is no fighter called `{name}`"))
                     .suggest(name, fighters.iter().map(|fighter| &fighter.name))
-                    .hint("`tourney list fighters` shows who there is"),
+                    .hint(format!("`{}` shows who there is", command("list fighters"))),
             ),
             [first, ..] => {
                 Err(

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::file::Table;
 use super::{Rules, in_where};
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Sheet, Value};
 use crate::model::words::count;
@@ -173,7 +174,10 @@ impl Cast {
             .details(reasons.map(|(left_out, reason)| {
                 format!("{} left out for {reason}", count(left_out, "fighter"))
             }))
-            .hint("widen the cast; `tourney list fighters` shows the roster"));
+            .hint(format!(
+                "widen the cast; `{}` shows the roster",
+                command("list fighters")
+            )));
         }
         if !(2..=self.size()).contains(&size) {
             return Err(Error::usage(format!(

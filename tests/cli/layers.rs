@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::sandbox::project;
+use crate::sandbox::{Sandbox, project};
 
 /// The modules in the first column of the map, in their order.
 fn mapped_modules() -> Vec<String> {
@@ -67,5 +67,25 @@ fn what_is_done_to_any_battle_names_no_kind() {
     assert!(words.contains(&"kinds"));
     for kind in ["ring", "royale", "landscape"] {
         assert!(!words.contains(&kind), "{kind}");
+    }
+}
+
+#[test]
+fn advised_commands_are_built_in_one_place() {
+    let help = Sandbox::new().ok("--help");
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands = listed
+        .map_while(|line| line.split_whitespace().next())
+        .collect_vec();
+    assert!(commands.contains(&"delete"));
+
+    let code = code_of(&project("src"));
+    let is_help = |line: &str| line.contains("after_help") || line.starts_with("  tourney");
+    for line in code
+        .lines()
+        .filter(|line| !is_help(line) && !line.trim().starts_with("//"))
+    {
+        let is_in_line = |command: &&str| line.contains(&format!("tourney {command}"));
+        assert!(!commands.iter().any(is_in_line), "{line}");
     }
 }

@@ -3,6 +3,7 @@
 mod docs;
 mod formats;
 mod golden;
+mod hints;
 mod history;
 mod import;
 mod kills;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::battle::find::{self, BattleRef};
 use crate::cli::ui::{signals, terminal};
+use crate::command::{command, name_the_database};
 use crate::error::{Error, Fault, Result, Trouble};
 use crate::kinds::{Battle, Kind};
 use crate::store::{Access, Store};
@@ -16,6 +17,9 @@ pub struct Database(Option<PathBuf>);
 
 impl Database {
     pub fn new(path: Option<PathBuf>) -> Self {
+        if let Some(path) = &path {
+            name_the_database(path);
+        }
         Self(path)
     }
 
@@ -35,7 +39,11 @@ impl Database {
                 "there is no database at {}, and so no battle yet",
                 self.path().display()
             ))
-            .hint("start one with `tourney battle` or `tourney import FILE`, or give --db the right path"));
+            .hint(format!(
+                "start one with `{}` or `{}`, or give --db the right path",
+                command("battle"),
+                command("import FILE")
+            )));
         }
         Ok(store)
     }
@@ -48,23 +56,15 @@ impl Database {
         error.hints.insert(0, remedy(trouble));
         error.at(self.path().display())
     }
-
-    /// A command line to suggest, which reaches this database.
-    pub fn command(&self, arguments: &str) -> String {
-        match &self.0 {
-            Some(path) => format!(
-                "tourney {arguments} --db {}",
-                terminal::shell_word(&path.to_string_lossy())
-            ),
-            None => format!("tourney {arguments}"),
-        }
-    }
 }
 
 fn remedy(trouble: Trouble) -> String {
     let advice = match trouble {
         Trouble::Folder => "give --db the path of a file",
-        Trouble::NotADatabase => "give --db another path; a roster is read with `tourney import`",
+        Trouble::NotADatabase => &format!(
+            "give --db another path; a roster is read with `{}`",
+            command("import FILE").without_database()
+        ),
         Trouble::Foreign => "give --db another path",
         Trouble::Newer => "upgrade tourney, or give --db another path",
         Trouble::CannotOpen => {
@@ -76,10 +76,13 @@ fn remedy(trouble: Trouble) -> String {
         Trouble::Io => {
             "it may be full, or at a quota or size limit; all that was committed is safe"
         }
-        Trouble::Damaged(None) => {
-            "`tourney verify --all` shows where; a backup can replace the file"
+        Trouble::Damaged(None) => &format!(
+            "`{}` shows where; a backup can replace the file",
+            command("verify --all")
+        ),
+        Trouble::Damaged(Some(battle)) => {
+            &format!("`{}` shows where", command("verify").operand(battle))
         }
-        Trouble::Damaged(Some(battle)) => &format!("`tourney verify {battle}` shows where"),
     };
     advice.to_owned()
 }
@@ -119,7 +122,10 @@ pub fn choose_battle(
             "battle {battle} is a {}, and this needs a {kind}",
             battle.kind
         ))
-        .hint("`tourney list battles` shows each one's kind")),
+        .hint(format!(
+            "`{}` shows each one's kind",
+            command("list battles")
+        ))),
         _ => Ok(battle),
     }
 }

@@ -5,6 +5,7 @@ use indicatif::DecimalBytes;
 use crate::battle::delete::Deletion;
 use crate::cli::args::database::Database;
 use crate::cli::ui::{prompt, terminal};
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::ExperimentId;
 use crate::store::Access;
@@ -52,6 +53,6 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 fn experiment_id(text: &str) -> Result<ExperimentId> {
     text.parse().map(ExperimentId).map_err(|_| {
         Error::usage(format!("`{text}` is not an experiment's id"))
-            .hint("`tourney list experiments` shows the ids")
+            .hint(format!("`{}` shows the ids", command("list experiments")))
     })
 }

@@ -10,6 +10,7 @@ use crate::analysis::listing;
 use crate::cli::args::database::Database;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal::{self, say, say_styled};
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::import::{Import, known_classes};
 use crate::model::definition::Override;
@@ -128,17 +129,16 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     })?;
     for (file, (roster, succession)) in files.iter().zip(&stored) {
         summarise(file, roster.version, succession)?;
-        let name = terminal::shell_word(&roster.name);
+        let with_roster = |words| command(words).flag("--roster", &roster.name);
         let next = match roster.kind {
             _ if !file.reading.suits_default_rules => {
                 detail("These fighters need rules of their own, written for their columns.")?;
-                terminal::say_command("  Start from:", "tourney show rules plain > my.toml")?;
-                database.command(&format!("battle royale --roster {name} --rules my.toml"))
+                let show = command("show rules plain").without_database();
+                terminal::say_command("  Start from:", format!("{show} > my.toml"))?;
+                with_roster("battle royale").flag("--rules", "my.toml")
             }
-            RosterKind::Participants => database.command(&format!("battle --roster {name}")),
-            RosterKind::Heroes | RosterKind::Custom => {
-                database.command(&format!("battle royale --roster {name}"))
-            }
+            RosterKind::Participants => with_roster("battle"),
+            RosterKind::Heroes | RosterKind::Custom => with_roster("battle royale"),
         };
         terminal::say_command("  Next:", &next)?;
     }

@@ -8,6 +8,7 @@ use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::ui::terminal;
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::ring;
 use crate::model::definition::Override;
@@ -124,7 +125,7 @@ fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, Q
     let Some((question, battle)) = asked else {
         return Err(
             Error::failed(format!("battle {} is finished", find::by_id(store, id)?))
-                .hint(format!("`tourney report {id}` shows who won")),
+                .hint(format!("`{}` shows who won", command("report").operand(id))),
         );
     };
     Ok((

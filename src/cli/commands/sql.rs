@@ -4,12 +4,12 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::analysis::listing;
-use crate::analysis::query;
+use crate::analysis::{listing, query};
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::args::printing::OutputArgs;
 use crate::cli::ui::signals;
+use crate::command::command;
 use crate::error::{Error, Fault, Result};
 use crate::model::definition::Override;
 use crate::report::Report;
@@ -51,8 +51,11 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let sql = match (args.query.as_deref(), &args.file) {
         (_, Some(path)) => files::read_text(path)?,
         (None, None) if io::stdin().is_terminal() => {
-            return Err(Error::usage("there is no query")
-                .hint("try: tourney sql 'SELECT * FROM battles', or tourney sql --schema"));
+            return Err(Error::usage("there is no query").hint(format!(
+                "try `{}`, or `{}`",
+                command("sql 'SELECT * FROM battles'"),
+                command("sql --schema")
+            )));
         }
         (Some("-") | None, None) => files::read_text(Path::new("-"))?,
         (Some(query), None) => query.to_owned(),

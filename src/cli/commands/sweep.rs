@@ -12,6 +12,7 @@ use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::{prompt, signals, terminal};
+use crate::command::command;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::duels::Contestants;
 use crate::kinds::{landscape, royale};
@@ -91,7 +92,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     match played.and_then(|()| signals::check()) {
         Err(error) if error.fault == Fault::Interrupted => terminal::say_command(
             &format!("Experiment {id} is paused. Resume with:"),
-            &database.command(&format!("sweep --resume {id}")),
+            command("sweep --resume").operand(id),
         ),
         played => played
             .and_then(|()| {
@@ -216,15 +217,20 @@ fn resume(
     let id = match (id, &store.unfinished_experiments()?[..]) {
         (Some(id), _) | (None, &[id]) => id,
         (None, []) => {
-            return Err(Error::failed("no experiment is unfinished")
-                .hint("`tourney report experiment ID` shows a finished one"));
+            return Err(Error::failed("no experiment is unfinished").hint(format!(
+                "`{}` shows a finished one",
+                command("report experiment ID")
+            )));
         }
         (None, several) => {
             return Err(Error::usage(format!(
                 "experiments {} are unfinished",
                 several.iter().join(", ")
             ))
-            .hint("name one: tourney sweep --resume EXPERIMENT"));
+            .hint(format!(
+                "name one: `{}`",
+                command("sweep --resume EXPERIMENT")
+            )));
         }
     };
     Ok((store, id))

@@ -1,7 +1,9 @@
 //! Everything that is said on stdout and stderr, apart from tables. Users' text is made harmless here.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
+use textwrap::core::Word;
 
 use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -34,10 +36,25 @@ fn wrap(text: &str, first: &str, rest: &str, width: Option<usize>) -> String {
         .initial_indent(first)
         .subsequent_indent(rest)
         .break_words(false)
-        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_separator(textwrap::WordSeparator::Custom(words_and_commands))
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
     textwrap::fill(&printable(text), options)
+}
+
+/// Half of a command may be another command, so one in backticks counts as a word.
+fn words_and_commands(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let mut rest = line;
+    Box::new(std::iter::from_fn(move || {
+        let closing = rest
+            .strip_prefix("`tourney")
+            .and_then(|command| command.find('`'));
+        let unbroken = closing.map_or(0, |at| at + "`tourney".len());
+        let spaces = rest[unbroken..].trim_start_matches(|c| c != ' ');
+        let (word, after) = rest.split_at(rest.len() - spaces.trim_start_matches(' ').len());
+        rest = after;
+        (!word.is_empty()).then(|| Word::from(word))
+    }))
 }
 
 /// A line of the result.
@@ -55,11 +72,13 @@ pub fn say_styled(text: &str, indent: &str, style: &Style) -> Result<()> {
 }
 
 /// A command to copy, which must stay on one line.
-pub fn say_command(label: &str, command: &str) -> Result<()> {
+pub fn say_command(label: &str, command: impl Display) -> Result<()> {
     Ok(writeln!(
         io::stdout(),
         "{label} {}",
-        Style::new().cyan().apply_to(printable(command))
+        Style::new()
+            .cyan()
+            .apply_to(printable(&command.to_string()))
     )?)
 }
 
@@ -127,10 +146,4 @@ pub fn spinning<T>(label: &'static str, job: impl FnOnce() -> T) -> T {
         .with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(100));
     job()
-}
-
-/// A word as a shell needs it written.
-pub fn shell_word(word: &str) -> String {
-    let quoted = shlex::Quoter::new().allow_nul(true).quote(word);
-    quoted.map_or_else(|_| word.to_owned(), String::from)
 }

@@ -16,6 +16,7 @@ use self::narration::LandscapeNarrator;
 use self::report::Lifeline;
 use self::rows::{Placement, Position};
 use super::{Battle, Engine, Kind, Plan, Recipe};
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::{Seed, Setup};
 use crate::scenario::{MAX_TICKS, Scenario, Schedule};
@@ -64,7 +65,10 @@ fn lengthen(writer: &Writer, battle: &Battle, ticks: u64) -> Result<()> {
     }
     if Lifeline::have_all_died(&Lifeline::all(writer, battle)?) {
         let cause = format!("battle {battle} ended at tick {reached}, when its last agent died");
-        return Err(Error::failed(cause).hint("start another with `tourney battle landscape`"));
+        return Err(Error::failed(cause).hint(format!(
+            "start another with `{}`",
+            command("battle landscape")
+        )));
     }
     // A frame that was written only because the run ended there would not be in an unbroken run.
     if Schedule::of(&battle.setup).last_regular_frame(reached) != reached {

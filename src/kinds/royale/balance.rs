@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::rows::{Combat, Matchup};
+use crate::command::command;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::Battle;
 use crate::kinds::duels::{self, Lineup};
@@ -197,8 +198,8 @@ impl Balance {
         if !battle.is_finished() {
             return Err(
                 failed(format!("battle {battle} is unfinished, so it cannot pass")).hint(format!(
-                    "finish it with `tourney battle --resume {}`",
-                    battle.id
+                    "finish it with `{}`",
+                    command("battle --resume").operand(battle.id)
                 )),
             );
         }

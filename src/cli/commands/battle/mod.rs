@@ -80,9 +80,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Some(named) => resume::resume(args, named.as_ref(), database)?,
         None => Some(start::start(args, database)?),
     };
-    ready.map_or(Ok(()), |(store, ready)| {
-        play::play(args, store, ready, database)
-    })
+    ready.map_or(Ok(()), |(store, ready)| play::play(args, store, ready))
 }
 
 impl Args {
@@ -118,7 +116,7 @@ fn parse_name(text: &str) -> Result<String, &'static str> {
             Err("a name cannot be blank or all digits, which would read as an id")
         }
         name if REPORTS.contains(&name) => {
-            Err("that word is taken by `tourney report`; choose another name")
+            Err("that word is taken by a report; choose another name")
         }
         name => Ok(name.to_owned()),
     }

@@ -7,14 +7,14 @@ use crate::analysis::odds::{self, Question, Sampling};
 use crate::battle::find;
 use crate::battle::run::{self, GO_ON, Pace, STOP};
 use crate::battle::start::Ready;
-use crate::cli::args::database::Database;
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{prompt, signals, stage, terminal};
+use crate::command::command;
 use crate::error::{Fault, Result};
 use crate::kinds::{Engine, Kind, Line, Narrator};
 use crate::store::{Batch, Store};
 
-pub fn play(args: &Args, mut store: Store, mut ready: Ready, database: &Database) -> Result<()> {
+pub fn play(args: &Args, mut store: Store, mut ready: Ready) -> Result<()> {
     let is_narrated = !args.quiet && ready.plan.is_narrated();
     let is_shown = is_narrated || args.ask || args.watch || args.odds;
     let max_steps = args.steps.unwrap_or(u64::MAX);
@@ -30,10 +30,10 @@ pub fn play(args: &Args, mut store: Store, mut ready: Ready, database: &Database
     };
 
     let battle = find::by_id(&store, ready.battle.id)?;
-    let resume = database.command(&format!("battle --resume {}", battle.id));
+    let resume = command("battle --resume").operand(battle.id);
     match played {
         Err(error) if matches!(error.fault, Fault::Database(_)) => {
-            return Err(error.hint(format!("then resume with: {resume}")));
+            return Err(error.hint(format!("then resume with `{resume}`")));
         }
         Err(error) if error.fault != Fault::Interrupted => {
             return Err(error.details([format!("battle {battle} stands at {}", battle.progress())]));
@@ -49,10 +49,7 @@ pub fn play(args: &Args, mut store: Store, mut ready: Ready, database: &Database
     }
     stage::conclude(&store, &battle)?;
     if !args.quiet {
-        terminal::say_command(
-            "See more with:",
-            &database.command(&format!("report {}", battle.id)),
-        )?;
+        terminal::say_command("See more with:", command("report").operand(battle.id))?;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use crate::battle::start::Ready;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::ui::{prompt, signals, terminal};
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, landscape};
 use crate::model::words::same_name;
@@ -66,11 +67,12 @@ fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
     let unnamed = || {
         Error::usage("several battles are unfinished")
             .details(listing.clone())
-            .hint("name one: tourney battle --resume BATTLE")
+            .hint(format!("name one: `{}`", command("battle --resume BATTLE")))
     };
     match &unfinished[..] {
         [] if args.ticks.is_some() => choose_battle(store, None, kind),
-        [] => Err(Error::failed("no battle is unfinished").hint("start one with `tourney battle`")),
+        [] => Err(Error::failed("no battle is unfinished")
+            .hint(format!("start one with `{}`", command("battle")))),
         [only] => Ok(only.clone()),
         _ if !args.may_ask() => Err(unnamed()),
         several => {

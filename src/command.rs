@@ -1,0 +1,99 @@
+//! Every command line that is advised to the user is built here, so that it can be run as it is printed.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+use std::sync::OnceLock;
+
+static DATABASE: OnceLock<String> = OnceLock::new();
+
+/// From now on, advised commands name this database. Without it they would reach another.
+pub fn name_the_database(path: &Path) {
+    _ = DATABASE.set(path.to_string_lossy().into_owned());
+}
+
+/// `words` follow the program's name as they are, so they hold nothing that a user has written.
+pub fn command(words: &'static str) -> Command {
+    Command {
+        words,
+        operands: Vec::new(),
+        flags: Vec::new(),
+        database: DATABASE.get(),
+    }
+}
+
+pub struct Command {
+    words: &'static str,
+    operands: Vec<String>,
+    flags: Vec<(&'static str, String)>,
+    database: Option<&'static String>,
+}
+
+impl Command {
+    pub fn operand(mut self, value: impl Display) -> Self {
+        self.operands.push(value.to_string());
+        self
+    }
+
+    pub fn flag(mut self, flag: &'static str, value: impl Display) -> Self {
+        self.flags.push((flag, value.to_string()));
+        self
+    }
+
+    /// For a command that opens none, or is meant for another.
+    pub fn without_database(self) -> Self {
+        Self {
+            database: None,
+            ..self
+        }
+    }
+}
+
+impl Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A value that starts with a dash would be taken for a flag.
+        let is_dashed = |value: &String| value.starts_with('-');
+        let operands = self
+            .operands
+            .iter()
+            .map(|value| format!(" {}", shell_word(value)));
+        let operands: String = operands.collect();
+        let flags = self.flags.iter().map(|(flag, value)| (*flag, value));
+        let flags = flags
+            .chain(self.database.map(|path| ("--db", path)))
+            .map(|(flag, value)| {
+                let joint = if is_dashed(value) { '=' } else { ' ' };
+                format!(" {flag}{joint}{}", shell_word(value))
+            });
+        let (words, flags): (_, String) = (self.words, flags.collect());
+        match self.operands.iter().any(is_dashed) {
+            true => write!(f, "tourney {words}{flags} --{operands}"),
+            false => write!(f, "tourney {words}{operands}{flags}"),
+        }
+    }
+}
+
+fn shell_word(word: &str) -> String {
+    let quoted = shlex::Quoter::new().allow_nul(true).quote(word);
+    quoted.map_or_else(|_| word.to_owned(), String::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_quoted_and_never_read_as_flags() {
+        let plain = command("restore")
+            .operand("my copy.db")
+            .flag("--roster", "-x");
+        assert_eq!(
+            plain.to_string(),
+            "tourney restore 'my copy.db' --roster=-x"
+        );
+        let dashed = command("restore").operand("-1.db").flag("--roster", "a;b");
+        assert_eq!(
+            dashed.to_string(),
+            "tourney restore --roster 'a;b' -- -1.db"
+        );
+    }
+}

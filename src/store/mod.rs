@@ -9,6 +9,7 @@ mod layout;
 mod open;
 mod query;
 mod records;
+mod restore;
 mod rosters;
 mod upkeep;
 mod values;
@@ -24,7 +25,7 @@ pub use self::battles::NewBattle;
 pub use self::careers::{Career, HistoryFilter, Meeting};
 pub(crate) use self::layout::fields;
 pub use self::layout::{Field, Layout, Record, Role};
-pub use self::open::Access;
+pub use self::open::{Access, beside};
 pub use self::query::{View, views};
 pub use self::records::{EVERY, Readable};
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Drives the binary as a user does. Each test has a folder of its own.
 
+mod backups;
 mod docs;
 mod formats;
 mod golden;

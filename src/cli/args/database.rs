@@ -62,8 +62,9 @@ fn remedy(trouble: Trouble) -> String {
     let advice = match trouble {
         Trouble::Folder => "give --db the path of a file",
         Trouble::NotADatabase => &format!(
-            "give --db another path; a roster is read with `{}`",
-            command("import FILE").without_database()
+            "give --db another path; a roster is read with `{}`, and a ruined database replaced with `{}`",
+            command("import FILE").without_database(),
+            command("restore FILE")
         ),
         Trouble::Foreign => "give --db another path",
         Trouble::Newer => "upgrade tourney, or give --db another path",
@@ -77,8 +78,9 @@ fn remedy(trouble: Trouble) -> String {
             "it may be full, or at a quota or size limit; all that was committed is safe"
         }
         Trouble::Damaged(None) => &format!(
-            "`{}` shows where; a backup can replace the file",
-            command("verify --all")
+            "`{}` shows where; `{}` puts a backup in its place",
+            command("verify --all"),
+            command("restore FILE")
         ),
         Trouble::Damaged(Some(battle)) => {
             &format!("`{}` shows where", command("verify").operand(battle))

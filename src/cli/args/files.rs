@@ -1,14 +1,11 @@
-//! Reading the user's files within a limit, and writing files whole or not at all.
+//! Reading the user's files, within a limit.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::Path;
 
 use indicatif::HumanBytes;
-use tempfile::NamedTempFile;
 
-use super::database::Database;
-use crate::cli::ui::signals;
 use crate::error::{Error, Result};
 use crate::model::definition::{MAX_BYTES, Source};
 
@@ -77,91 +74,4 @@ pub fn read_source(name_or_file: &str, built_in: fn(&str) -> Result<Source>) -> 
             }
         })
     }
-}
-
-/// A file to be written. It is tried before the long job, so that a bad path is found at once.
-pub struct Target {
-    path: PathBuf,
-    /// A device or a pipe cannot be replaced, only written to.
-    is_stream: bool,
-}
-
-impl Target {
-    pub fn new(path: &Path, database: &Database) -> Result<Self> {
-        let unwritable = |cause: io::Error| match cause.kind() {
-            io::ErrorKind::NotFound => {
-                Error::failed(format!("the folder of {} does not exist", path.display()))
-                    .hint("create it first")
-            }
-            // Only the kind, since the cause names the draft.
-            kind => Error::file("write", path, &kind.into()),
-        };
-        match path.metadata() {
-            Ok(found) if found.is_dir() => {
-                return Err(unwritable(io::ErrorKind::IsADirectory.into()));
-            }
-            Ok(found) if !found.is_file() => {
-                return Ok(Self {
-                    path: path.to_owned(),
-                    is_stream: true,
-                });
-            }
-            _ => {}
-        }
-        let path = path
-            .canonicalize()
-            .or_else(|_| std::path::absolute(path))
-            .map_err(unwritable)?;
-        let is_database = |own: PathBuf| {
-            ["", "-wal", "-shm", ".lock"]
-                .iter()
-                .any(|suffix| path.to_string_lossy() == own.to_string_lossy() + *suffix)
-        };
-        if database.path().canonicalize().is_ok_and(is_database) {
-            return Err(
-                Error::usage(format!("{} is the database itself", path.display()))
-                    .hint("write to another file"),
-            );
-        }
-        draft_of(&path).map_err(unwritable)?;
-        Ok(Self {
-            path,
-            is_stream: false,
-        })
-    }
-
-    pub fn write(self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let path = self.path.clone();
-        self.make(|draft| {
-            let mut out = BufWriter::new(
-                File::create(draft).map_err(|cause| Error::file("write", &path, &cause))?,
-            );
-            fill(&mut out)?;
-            Ok(out.flush()?)
-        })
-    }
-
-    /// Has `fill` write to another path, and then puts that file in place.
-    pub fn make(self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-        if self.is_stream {
-            return fill(&self.path);
-        }
-        // A signal that ended the process now would leave the draft behind.
-        signals::catch();
-        let draft =
-            draft_of(&self.path).map_err(|cause| Error::file("write", &self.path, &cause))?;
-        fill(draft.path())?;
-        draft
-            .persist(&self.path)
-            .map(drop)
-            .map_err(|failure| Error::file("write", &self.path, &failure.error))
-    }
-}
-
-fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
-    // Made like any other file, because a temporary one is private to its owner.
-    let create = |draft: &Path| File::options().write(true).create_new(true).open(draft);
-    tempfile::Builder::new()
-        .prefix(".tourney-")
-        .make_in(path.parent().unwrap_or(path), create)
 }

@@ -5,3 +5,4 @@ pub mod database;
 pub mod files;
 pub mod flags;
 pub mod printing;
+pub mod target;

@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::database::Database;
-use super::files::Target;
 use super::flags;
+use super::target::Target;
 use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
 use crate::output::{Format, Printer};

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use crate::cli::args::database::Database;
-use crate::cli::args::files::Target;
+use crate::cli::args::target::Target;
 use crate::cli::ui::{signals, terminal};
+use crate::command::command;
 use crate::error::{Error, Result};
-use crate::store::Access;
+use crate::store::{Access, beside};
 
 /// Copy the database as it is at one moment, even while battles run
 #[derive(clap::Args)]
@@ -24,9 +25,26 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 .hint("a backup replaces nothing; choose a new name"),
         );
     }
+    for log in ["-wal", "-journal"].map(|suffix| beside(&args.file, suffix)) {
+        if log.exists() {
+            let cause = format!(
+                "{} is the log of another database, and SQLite would play it onto the copy",
+                log.display()
+            );
+            let restore = command("restore")
+                .operand(database.path().display())
+                .without_database()
+                .flag("--db", args.file.display());
+            return Err(Error::failed(cause).hint(format!(
+                "choose a new name, or replace that database with `{restore}`"
+            )));
+        }
+    }
     let target = Target::new(&args.file, database)?;
     terminal::spinning("Copying", || {
-        target.make(|draft| store.copy_to(draft, || signals::caught().is_some()))
+        target.make(database.path(), |draft| {
+            store.copy_to(draft.path(), || signals::caught().is_some())
+        })
     })?;
     terminal::say(format!(
         "Copied {} to {}.",

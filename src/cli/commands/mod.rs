@@ -11,6 +11,7 @@ mod odds;
 mod render;
 mod replay;
 mod report;
+mod restore;
 mod show;
 mod sql;
 mod sweep;
@@ -35,6 +36,7 @@ pub enum Command {
     Verify(verify::Args),
     Delete(delete::Args),
     Backup(backup::Args),
+    Restore(restore::Args),
     Completions(completions::Args),
 }
 
@@ -55,6 +57,7 @@ impl Command {
             Self::Verify(args) => verify::run(&args, database),
             Self::Delete(args) => delete::run(&args, database),
             Self::Backup(args) => backup::run(&args, database),
+            Self::Restore(args) => restore::run(&args, database),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::battle::find::BattleRef;
 use crate::cli::args::database::{Database, choose_battle};
-use crate::cli::args::files::Target;
+use crate::cli::args::target::Target;
 use crate::cli::ui::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
 use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Result};

@@ -4,6 +4,7 @@ use crate::battle::find::BattleRef;
 use crate::battle::verify::verify;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::terminal::{self, say};
+use crate::command::command;
 use crate::error::{Error, Fault, Result};
 use crate::kinds;
 use crate::model::words::count;
@@ -23,8 +24,10 @@ pub struct Args {
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Read)?;
     let failed = |cause: String| {
-        Error::new(Fault::CheckFailed, cause)
-            .hint("the file was changed from outside, or is damaged; a backup can replace it")
+        Error::new(Fault::CheckFailed, cause).hint(format!(
+            "the file was changed from outside, or is damaged; `{}` puts a backup in its place",
+            command("restore FILE")
+        ))
     };
     let problems = terminal::spinning("Checking the file", || {
         store.integrity_problems(&kinds::all_tables())

@@ -1,0 +1,148 @@
+//! Writing a file whole or not at all.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::database::Database;
+use crate::cli::ui::signals;
+use crate::error::{Error, Result};
+use crate::store::beside;
+
+/// A file to be written. It is tried before the long job, so that a bad path is found at once.
+pub struct Target {
+    path: PathBuf,
+    way: Way,
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    Stdout,
+    Stderr,
+    /// A device, a pipe or an open descriptor cannot be replaced, only added to.
+    Stream,
+    Replace,
+}
+
+impl Target {
+    pub fn new(path: &Path, database: &Database) -> Result<Self> {
+        let unwritable = |cause: io::Error| match cause.kind() {
+            io::ErrorKind::NotFound => {
+                Error::failed(format!("the folder of {} does not exist", path.display()))
+                    .hint("create it first")
+            }
+            // Only the kind, since the cause names the draft.
+            kind => Error::file("write", path, &kind.into()),
+        };
+        let way = match (descriptor(path), path.metadata()) {
+            (_, Ok(found)) if found.is_dir() => {
+                return Err(unwritable(io::ErrorKind::IsADirectory.into()));
+            }
+            (Some(1), _) => Way::Stdout,
+            (Some(2), _) => Way::Stderr,
+            (Some(_), _) => Way::Stream,
+            (None, Ok(found)) if !found.is_file() => Way::Stream,
+            (None, _) => Way::Replace,
+        };
+        let real_path = path.canonicalize().or_else(|_| std::path::absolute(path));
+        let real_path = real_path.map_err(unwritable)?;
+        let is_database = |own: PathBuf| {
+            ["", "-wal", "-shm", "-journal", ".lock"]
+                .iter()
+                .any(|suffix| real_path == beside(&own, suffix))
+        };
+        if database.path().canonicalize().is_ok_and(is_database) {
+            let cause = format!("{} is the database itself", real_path.display());
+            return Err(Error::usage(cause).hint("write to another file"));
+        }
+        let path = match way {
+            Way::Replace => draft_of(&real_path, None)
+                .map(|_| real_path)
+                .map_err(unwritable)?,
+            Way::Stdout | Way::Stderr | Way::Stream => path.to_owned(),
+        };
+        Ok(Self { path, way })
+    }
+
+    /// A file that is replaced keeps its permissions.
+    pub fn write(self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let write_to = |out: &mut dyn Write| {
+            let mut out = BufWriter::new(out);
+            fill(&mut out)?;
+            Ok(out.flush()?)
+        };
+        match self.way {
+            Way::Stdout => write_to(&mut io::stdout().lock()),
+            Way::Stderr => write_to(&mut io::stderr()),
+            Way::Stream => {
+                let stream = File::options().append(true).open(&self.path);
+                write_to(&mut stream.map_err(|cause| self.failure(&cause))?)
+            }
+            Way::Replace => self.make(&self.path, |draft| write_to(&mut draft.as_file())),
+        }
+    }
+
+    /// Has `fill` write a draft, and then puts that in place, with the permissions of `model` if that exists.
+    pub fn make(
+        &self,
+        model: &Path,
+        fill: impl FnOnce(&NamedTempFile) -> Result<()>,
+    ) -> Result<()> {
+        // A signal that ended the process now would leave the draft behind.
+        signals::catch();
+        let model = model.metadata().ok();
+        let draft = draft_of(&self.path, model.as_ref()).map_err(|cause| self.failure(&cause))?;
+        fill(&draft)?;
+        put_in_place(draft, model, &self.path).map_err(|cause| self.failure(&cause))
+    }
+
+    fn failure(&self, cause: &io::Error) -> Error {
+        Error::file("write", &self.path, cause)
+    }
+}
+
+/// The open descriptor that a path stands for, as `/dev/stdout` does for 1.
+fn descriptor(path: &Path) -> Option<u32> {
+    const MOST_LINKS: usize = 40;
+    let descriptors = Path::new("/dev/fd").canonicalize().ok()?;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let mut links = std::iter::successors(std::path::absolute(path).ok(), follow).take(MOST_LINKS);
+    let entry = links.find(|link| {
+        link.parent()
+            .and_then(|folder| folder.canonicalize().ok())
+            .as_ref()
+            == Some(&descriptors)
+    })?;
+    entry.file_name()?.to_str()?.parse().ok()
+}
+
+fn draft_of(path: &Path, model: Option<&Metadata>) -> io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    let (builder, folder) = (builder.prefix(".tourney-"), path.parent().unwrap_or(path));
+    match model {
+        // Private to its owner, until it gets the model's permissions.
+        Some(_) => builder.tempfile_in(folder),
+        None => builder.make_in(folder, |draft| File::create_new(draft)),
+    }
+}
+
+fn put_in_place(draft: NamedTempFile, model: Option<Metadata>, path: &Path) -> io::Result<()> {
+    if let Some(model) = model {
+        // Not everyone may give a file away, and not every file system has owners or modes.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            _ = fchown(draft.as_file(), None, Some(model.gid()));
+            _ = fchown(draft.as_file(), Some(model.uid()), None);
+        }
+        _ = draft.as_file().set_permissions(model.permissions());
+    }
+    // Otherwise a power cut could leave an empty file where the old one was.
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    // Windows cannot open a folder, and there the new name needs no flush.
+    _ = path.parent().map(|folder| File::open(folder)?.sync_all());
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! `tourney restore`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use crate::cli::args::database::Database;
+use crate::cli::ui::{prompt, terminal};
+use crate::error::{Error, Fault, Result, Trouble};
+use crate::kinds;
+use crate::model::words::count;
+use crate::store::{Access, Store};
+
+/// Replace the database with a backup; safe even after a crash
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tourney restore season-1.db")]
+pub struct Args {
+    /// The backup, which is left as it is
+    file: PathBuf,
+    /// Do not ask first
+    #[arg(short, long)]
+    yes: bool,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let (path, from) = (database.path(), args.file.display());
+    let backup = open_backup(&args.file).map_err(|error| match error.fault {
+        Fault::Database(_) => Error {
+            fault: Fault::Failed,
+            ..error.at(&from)
+        }
+        .hint("name a sound backup; nothing was changed"),
+        _ => error,
+    })?;
+    if backup.path() == path.canonicalize().ok().as_deref() {
+        return Err(
+            Error::usage(format!("{from} is the database itself")).hint("name a backup of it")
+        );
+    }
+    let restored = contents(&backup)?;
+    let confirm = |present: &str| {
+        let what = format!(
+            "this will replace {} ({present}) with {from} ({restored})",
+            path.display()
+        );
+        prompt::confirm(&what, args.yes)
+    };
+
+    let present = database
+        .open(Access::Change)
+        .and_then(|store| store.path().map(|_| contents(&store)).transpose());
+    match present {
+        Ok(None) => {}
+        Ok(Some(present)) => confirm(&present)?,
+        Err(Error {
+            fault: Fault::Database(Trouble::NotADatabase | Trouble::Damaged(_)),
+            ..
+        }) => {
+            confirm("which cannot be read")?;
+            let aside = Store::set_aside(path)?;
+            terminal::note(format!("The old file is kept as {}.", aside.display()));
+        }
+        Err(error) => return Err(error),
+    }
+    create_like(path, &args.file);
+    terminal::spinning("Restoring", || backup.restore_to(path))?;
+    terminal::say(format!(
+        "Restored {} from {from}: {restored}.",
+        path.display()
+    ))
+}
+
+fn open_backup(file: &Path) -> Result<Store> {
+    file.metadata()
+        .map_err(|cause| Error::file("read", file, &cause))?;
+    let backup = Store::open(file, Access::Read, |_| Ok(()))?;
+    if backup.path().is_none() {
+        return Err(Error::database(Trouble::NotADatabase, "this file is empty"));
+    }
+    let problems = terminal::spinning("Checking the backup", || {
+        backup.integrity_problems(&kinds::all_tables())
+    })?;
+    if !problems.is_empty() {
+        return Err(
+            Error::database(Trouble::Damaged(None), "it fails its integrity check")
+                .details(problems),
+        );
+    }
+    Ok(backup)
+}
+
+fn contents(store: &Store) -> Result<String> {
+    let battles = count(store.battle_ids()?.len(), "battle");
+    Ok(format!(
+        "{battles}, {}",
+        count(store.rosters()?.len(), "roster")
+    ))
+}
+
+/// A new database is as private as its backup, and writable even if that is not.
+fn create_like(path: &Path, backup: &Path) {
+    let mut options = File::options();
+    #[cfg(unix)]
+    if let Ok(model) = backup.metadata() {
+        use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+        options.mode(model.mode() | 0o600);
+    }
+    // Either it exists, or opening it will say what is wrong.
+    _ = options.write(true).create_new(true).open(path);
+}

@@ -1,0 +1,51 @@
+//! Puts a copy back in the place of a database.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::backup::{Backup, StepResult};
+use rusqlite::{Connection, ErrorCode};
+
+use super::Store;
+use super::open::beside;
+use crate::error::{Error, Result, Trouble};
+
+impl Store {
+    /// Makes the database at `path` a copy of this one, whole or not at all.
+    ///
+    /// It goes through SQLite and not by a rename, so that a log which a kill has left is not played onto the copy.
+    pub fn restore_to(&self, path: &Path) -> Result<()> {
+        let mut target = Connection::open(std::path::absolute(path)?)?;
+        target.busy_timeout(Duration::from_secs(1))?;
+        // A battle that is running would go on in a record that is no longer its own.
+        let locked =
+            target.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK");
+        let in_use = || Error::database(Trouble::Locked, "another program has the file open");
+        locked.map_err(|cause| match cause.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy) => in_use(),
+            _ => cause.into(),
+        })?;
+        if Backup::new(&self.connection, &mut target)?.step(-1)? != StepResult::Done {
+            return Err(in_use());
+        }
+        Ok(target.execute_batch("PRAGMA journal_mode = WAL")?)
+    }
+
+    /// Renames a file that SQLite cannot open, and its logs with it. Returns the new name.
+    pub fn set_aside(path: &Path) -> Result<PathBuf> {
+        let mut aside = beside(path, ".damaged");
+        while aside.exists() {
+            aside = beside(&aside, "~");
+        }
+        // The logs go first, since a file without them is safe to replace.
+        for suffix in ["-wal", "-journal", "-shm", ""] {
+            let file = beside(path, suffix);
+            if file.exists() {
+                let renamed = fs::rename(&file, beside(&aside, suffix));
+                renamed.map_err(|cause| Error::file("rename", &file, &cause))?;
+            }
+        }
+        Ok(aside)
+    }
+}

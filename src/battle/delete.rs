@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::kinds::{self, Battle};
 use crate::model::words::count;
 use crate::model::{ExperimentId, Roster};
-use crate::store::Store;
+use crate::store::{Batch, Store};
 
 pub enum Deletion {
     Battle(Box<Battle>),
@@ -37,6 +37,29 @@ impl Deletion {
         Ok(Self::Roster(roster))
     }
 
+    /// About how much free disk it takes, since SQLite first writes every page that changes to its log.
+    pub fn room_needed(&self, store: &Store) -> Result<u64> {
+        const FOR_THE_REST: u64 = 1_000_000;
+        let battles = match self {
+            Self::Battle(battle) => vec![battle.id],
+            Self::Experiment(id, _) => store
+                .experiment(*id)?
+                .iter()
+                .map(|battle| battle.id)
+                .collect(),
+            Self::Roster(roster) => return Ok(store.bytes_of_roster(&roster.name)? + FOR_THE_REST),
+        };
+        let mut bytes = FOR_THE_REST;
+        for battle in battles {
+            bytes += find::by_id(store, battle)?.setup.definition.len() as u64;
+            for table in kinds::all_tables() {
+                bytes += store.count_rows(battle, table)? as u64 * Batch::BYTES_A_ROW;
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// Whole or not at all. The space stays in the file, for [`give_space_back`].
     pub fn carry_out(&self, store: &Store) -> Result<()> {
         let tables = kinds::all_tables();
         store.write(|writer| match self {
@@ -63,6 +86,21 @@ impl Display for Deletion {
             }
         }
     }
+}
+
+/// Shrinks the file in small steps, so that it needs next to no room. An error from `go_on` stops it between two.
+pub fn give_space_back(store: &Store, go_on: impl Fn() -> Result<()>) -> Result<()> {
+    let mut left = store.free_bytes()?;
+    while left > 0 {
+        go_on()?;
+        store.shrink_a_little()?;
+        // A file that another program has turned auto-vacuum off in never shrinks.
+        let before = std::mem::replace(&mut left, store.free_bytes()?);
+        if left == before {
+            break;
+        }
+    }
+    Ok(())
 }
 
 fn check_is_unused(store: &Store, Roster { name, .. }: &Roster) -> Result<()> {

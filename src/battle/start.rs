@@ -6,7 +6,7 @@ use super::find;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Engine, Plan};
 use crate::model::{BattleId, Seed};
-use crate::store::{NewBattle, Store, Writer};
+use crate::store::{Batch, NewBattle, Store, Writer};
 
 /// A battle with its engine as it stands.
 pub struct Ready {
@@ -21,8 +21,8 @@ pub fn estimated_bytes(plan: &dyn Plan) -> Result<u64> {
 }
 
 pub fn bytes_of_steps(plan: &dyn Plan, steps: Range<u64>) -> u64 {
-    const BYTES_A_ROW: u64 = 28;
-    plan.estimated_rows(steps).saturating_mul(BYTES_A_ROW)
+    plan.estimated_rows(steps)
+        .saturating_mul(Batch::BYTES_A_ROW)
 }
 
 pub fn check_name_is_free(store: &Store, name: &str) -> Result<()> {

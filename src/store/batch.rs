@@ -26,6 +26,9 @@ impl Batch {
     /// Keeps each transaction short, and memory flat however long the battle.
     pub const FULL_AT_ROWS: usize = 50_000;
 
+    /// About what a row of numbers takes on the disk.
+    pub const BYTES_A_ROW: u64 = 28;
+
     pub fn new(steps: Range<u64>, progress: Progress) -> Self {
         Self {
             steps,

@@ -64,18 +64,31 @@ impl Store {
         Ok(rusqlite::Connection::open(target)?.execute_batch("PRAGMA journal_mode = WAL")?)
     }
 
-    /// Returns the space of deleted rows to the file system.
-    pub fn shrink(&self) -> Result<()> {
-        self.write(|_| self.all("PRAGMA incremental_vacuum", [], |_| Ok(())))?;
+    /// Returns a little of the space of deleted rows to the file system. That takes only as much room again.
+    pub fn shrink_a_little(&self) -> Result<()> {
+        // First, so that the log starts again from its beginning and does not grow.
+        self.checkpoint()?;
+        self.write(|_| self.all("PRAGMA incremental_vacuum(512)", [], |_| Ok(())))?;
+        self.checkpoint()
+    }
+
+    fn checkpoint(&self) -> Result<()> {
         self.all("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))
             .map(drop)
     }
 
-    pub fn bytes_in_use(&self) -> Result<u64> {
+    /// The space that deleted rows have left in the file.
+    pub fn free_bytes(&self) -> Result<u64> {
         self.value(
-            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+            "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size",
             [],
         )
+    }
+
+    /// About how much the fighters of all versions of a roster take.
+    pub fn bytes_of_roster(&self, name: &str) -> Result<u64> {
+        let sql = "SELECT ifnull(sum(octet_length(name) + octet_length(cells) + 20), 0) FROM _roster_fighters WHERE roster = ?";
+        self.value(sql, [name])
     }
 
     /// The battles of any version of a roster.

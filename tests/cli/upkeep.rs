@@ -1,6 +1,6 @@
 //! Deleting, and which database a command uses.
 
-use crate::sandbox::{Sandbox, assert_says};
+use crate::sandbox::{Sandbox, assert_says, heroes};
 
 #[test]
 fn deleting_gives_the_space_back_and_never_reuses_an_id() {
@@ -78,4 +78,46 @@ fn the_flag_wins_over_the_variable_and_the_resume_command_names_the_file() {
         sandbox.files(),
         ["env.db", "env.db.lock", "my own.db", "my own.db.lock"]
     );
+}
+
+#[test]
+fn deleting_without_room_deletes_nothing_and_says_how_much_it_needs() {
+    let sandbox = Sandbox::new();
+    sandbox.import("team.csv", heroes(500));
+    sandbox.ok("battle royale");
+    let rows = sandbox.digest();
+    // A limit on the size of files, in blocks of 512 bytes, stands in for a full disk.
+    let delete = |megabytes: f64| {
+        let blocks = (megabytes * 1e6 / 512.0) as u64;
+        sandbox.shell(&format!(
+            "ulimit -f {blocks}; tourney delete battle 1 --yes"
+        ))
+    };
+    assert_says(
+        &delete(1.0).exits(1).stderr,
+        &["was not deleted", "needs about 4.5"],
+    );
+    assert_eq!(sandbox.digest(), rows);
+
+    assert_says(&delete(4.6).exits(0).stdout, &["freed 3."]);
+    assert!(sandbox.bytes("tourney.db").len() < 400_000);
+}
+
+#[test]
+fn the_next_deletion_finishes_a_clean_up_that_was_cut_short() {
+    let sandbox = Sandbox::after(&["battle landscape"]);
+    let whole = sandbox.bytes("tourney.db").len();
+    let tables = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'battle_id'";
+    for table in sandbox.query(tables) {
+        sandbox
+            .database()
+            .execute_batch(&format!("DELETE FROM {table}"))
+            .unwrap();
+    }
+    assert_eq!(sandbox.bytes("tourney.db").len(), whole);
+
+    let again = sandbox.run("delete battle 1 --yes").exits(1);
+    assert_says(&again.stdout, &["Finished an earlier clean-up"]);
+    assert_says(&again.stderr, &["there is no battle 1"]);
+    assert!(sandbox.bytes("tourney.db").len() < whole / 4);
 }

@@ -2,13 +2,16 @@
 
 use indicatif::DecimalBytes;
 
-use crate::battle::delete::Deletion;
+use crate::battle::delete::{Deletion, give_space_back};
 use crate::cli::args::database::Database;
-use crate::cli::ui::{prompt, terminal};
+use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result, Trouble};
 use crate::model::ExperimentId;
-use crate::store::Access;
+use crate::store::{Access, Store};
+
+/// Less free space than this comes of ordinary writing.
+const LEFT_BY_A_DELETION: u64 = 200_000;
 
 /// Delete a battle, a roster or an experiment, and give its space back
 #[derive(clap::Args)]
@@ -33,6 +36,12 @@ enum What {
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Change)?;
+    if store.free_bytes()? > LEFT_BY_A_DELETION {
+        let freed = clean_up(args, &store)?;
+        terminal::say(format!(
+            "Finished an earlier clean-up, which freed {freed}."
+        ))?;
+    }
     let deletion = match args.what {
         What::Battle => {
             let Ok(named) = args.which.parse();
@@ -42,12 +51,62 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         What::Experiment => Deletion::of_experiment(&store, experiment_id(&args.which)?)?,
     };
     prompt::confirm(&format!("this will delete {deletion} for good"), args.yes)?;
-    let before = store.bytes_in_use()?;
-    terminal::spinning("Deleting", || {
-        deletion.carry_out(&store).and_then(|()| store.shrink())
+    terminal::spinning("Deleting", || deletion.carry_out(&store)).map_err(|error| {
+        let Fault::Database(Trouble::DiskFull | Trouble::Io) = error.fault else {
+            return error;
+        };
+        let room = deletion.room_needed(&store).map(|bytes| {
+            format!(
+                "deleting it needs about {} free for a moment",
+                DecimalBytes(bytes)
+            )
+        });
+        error
+            .details([format!("{deletion} was not deleted")])
+            .details(room)
     })?;
-    let freed = DecimalBytes(before.saturating_sub(store.bytes_in_use()?));
+    let freed = clean_up(args, &store)
+        .map_err(|error| error.details([format!("{deletion} is deleted")]))?;
     terminal::say(format!("Deleted {deletion}, which freed {freed}."))
+}
+
+/// Returns how much the file has shrunk.
+fn clean_up(args: &Args, store: &Store) -> Result<DecimalBytes> {
+    let before = store.free_bytes()?;
+    signals::catch();
+    let outcome = terminal::spinning("Giving the space back", || {
+        give_space_back(store, signals::check)
+    });
+    let left = store.free_bytes().unwrap_or(before);
+    let Err(error) = outcome else {
+        return Ok(DecimalBytes(before.saturating_sub(left)));
+    };
+    // A signal's own error is not shown.
+    let fault = if error.fault == Fault::Interrupted {
+        Fault::Failed
+    } else {
+        error.fault
+    };
+    let again = command("delete")
+        .operand(args.what.name())
+        .operand(&args.which);
+    let rest = format!(
+        "{} is still to be given back, which needs about 5 MB free",
+        DecimalBytes(left)
+    );
+    Err(Error { fault, ..error }
+        .details([rest])
+        .hint(format!("`{again}`, or any other deletion, finishes that")))
+}
+
+impl What {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Battle => "battle",
+            Self::Roster => "roster",
+            Self::Experiment => "experiment",
+        }
+    }
 }
 
 fn experiment_id(text: &str) -> Result<ExperimentId> {

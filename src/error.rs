@@ -31,6 +31,8 @@ pub enum Trouble {
     CannotOpen,
     ReadOnly,
     Locked,
+    /// Under a reader that could take no lock.
+    Changed,
     DiskFull,
     Io,
     /// In the rows of the battle with this id, or else somewhere.

@@ -18,10 +18,8 @@ pub fn run<T>(
     should_stop: impl FnMut() -> bool + Send + 'static,
     show: impl FnOnce(&[String], &mut dyn Iterator<Item = Result<Vec<Cell>>>) -> Result<T>,
 ) -> Result<T> {
-    let mut statement = store
-        .for_queries(should_stop)?
-        .prepare(sql)
-        .map_err(explain)?;
+    store.confine_to_reading(should_stop)?;
+    let mut statement = store.prepare(sql).map_err(explain)?;
     if statement.expanded_sql().is_none() && statement.column_count() == 0 {
         return Err(Error::usage("the query is empty")
             .hint(format!("try `{}`", command("sql 'SELECT * FROM battles'"))));
@@ -31,13 +29,17 @@ pub fn run<T>(
     }
     bind(&mut statement, params)?;
     let columns = statement.column_names().map(str::to_owned).collect_vec();
-    show(
-        &columns,
-        &mut statement
-            .raw_query()
-            .mapped(read_cells)
-            .map(|row| row.map_err(explain)),
-    )
+    let rows = statement.raw_query().mapped(read_cells).map(|row| {
+        row.map_err(|cause| {
+            store
+                .check_is_unchanged()
+                .err()
+                .unwrap_or_else(|| explain(cause))
+        })
+    });
+    // Whether the rows were of one moment is known only after the last.
+    let last_word = std::iter::once_with(|| store.check_is_unchanged().err().map(Err));
+    show(&columns, &mut rows.chain(last_word.flatten()))
 }
 
 fn bind(statement: &mut Statement, params: &[Override]) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::find;
 use super::start::{Ready, bytes_of_steps};
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Plan, Recipe};
 use crate::model::BattleId;
@@ -27,18 +28,34 @@ pub fn plan(store: &Store, battle: &Battle) -> Result<Box<dyn Plan>> {
 
 /// The battle as it stands now, or `None` if it is finished.
 pub fn resume(store: &Store, id: BattleId) -> Result<Option<Ready>> {
-    let _snapshot = store.snapshot()?;
-    let battle = find::by_id(store, id)?;
-    if battle.is_finished() {
-        return Ok(None);
-    }
-    let plan = plan(store, &battle)?;
-    let engine = plan.restore(store, &battle)?;
-    Ok(Some(Ready {
-        battle,
-        plan,
-        engine,
-    }))
+    store.in_snapshot(|| {
+        let battle = find::by_id(store, id)?;
+        if battle.is_finished() {
+            return Ok(None);
+        }
+        let plan = plan(store, &battle)?;
+        let engine = plan.restore(store, &battle)?;
+        Ok(Some(Ready {
+            battle,
+            plan,
+            engine,
+        }))
+    })
+}
+
+/// For a reader that holds no snapshot. Steps that are added meanwhile change none that it has read.
+pub fn check_is_unchanged(store: &Store, battle: &Battle) -> Result<()> {
+    let what = match store.battle(battle.id)? {
+        None => "deleted",
+        Some(now) if now.setup != battle.setup => "lengthened",
+        Some(_) => return Ok(()),
+    };
+    Err(
+        Error::failed(format!("battle {battle} was {what} while it was read")).hint(format!(
+            "`{}` shows the battles as they are now",
+            command("list battles")
+        )),
+    )
 }
 
 /// Gives a battle a new last step. `confirm` is first told about how many bytes that adds.

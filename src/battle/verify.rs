@@ -2,23 +2,28 @@
 
 use super::run::{self, GO_ON, Pace, STOP};
 use super::{find, recall};
-use crate::error::Result;
+use crate::error::{Fault, Result, Trouble};
 use crate::kinds::{self, Battle};
 use crate::model::{BattleId, Setup};
 use crate::store::{Discrepancy, Progress, Store};
 
-/// The battle, and the first thing that is wrong with it. `progress` is told the steps compared, and of how many.
+/// The battle, and the first thing that is wrong with it. Call this within a snapshot.
+/// `progress` is told the steps compared, and of how many.
 pub fn verify(
     store: &Store,
     id: BattleId,
     progress: impl Fn(u64, u64),
 ) -> Result<(Battle, Option<Discrepancy>)> {
-    let _snapshot = store.snapshot()?;
     let battle = find::by_id(store, id)?;
     recall::check_version(&battle)?;
-    // A record that cannot even be played again has failed the check.
-    let found = compare(store, &battle, progress)
-        .unwrap_or_else(|error| whole(error.details.first().unwrap_or(&error.cause)));
+    let found = compare(store, &battle, progress).or_else(|error| match error.fault {
+        // A record that cannot even be played again has failed the check.
+        Fault::Failed | Fault::Usage | Fault::Database(Trouble::Damaged(_)) => {
+            Ok(whole(error.details.first().unwrap_or(&error.cause)))
+        }
+        // That the disk fails says nothing of the record.
+        _ => Err(error),
+    })?;
     Ok((battle, found))
 }
 

@@ -17,7 +17,7 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, Params, Row, Transaction};
+use rusqlite::{Connection, Params, Row};
 
 pub use self::audit::Discrepancy;
 pub use self::batch::{Batch, Progress};
@@ -28,18 +28,21 @@ pub use self::layout::{Field, Layout, Record, Role};
 pub use self::open::{Access, beside};
 pub use self::query::{View, views};
 pub use self::records::{EVERY, Readable};
-#[cfg(test)]
-pub use self::upkeep::COMMON_TABLES;
 pub use self::values::{read_blows, read_cells, read_tally};
 pub use self::writer::{Patience, Writer};
 use crate::error::Result;
 use crate::model::Table;
+
+#[cfg(test)]
+pub use self::upkeep::COMMON_TABLES;
 
 pub struct Store {
     connection: Connection,
     /// `None` for the empty stand-in of a database that does not exist.
     path: Option<PathBuf>,
     patience: Patience,
+    /// How the file was when it was opened, if SQLite was told that it cannot change.
+    frozen_as: Option<open::Stamp>,
 }
 
 impl Store {
@@ -47,10 +50,17 @@ impl Store {
         self.path.as_deref()
     }
 
-    /// Until the guard is dropped, every read sees the same moment, whatever other processes commit.
-    /// Never hold one across a prompt or a delay: the write-ahead log cannot shrink meanwhile.
-    pub fn snapshot(&self) -> Result<Transaction<'_>> {
-        Ok(self.connection.unchecked_transaction()?)
+    /// All that `read` reads is of one moment, whatever other processes commit. Or else this fails.
+    ///
+    /// Never wait in it for an answer or a delay: the write-ahead log cannot shrink meanwhile.
+    pub fn in_snapshot<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let is_outermost = self.connection.is_autocommit();
+        let _transaction = is_outermost
+            .then(|| self.connection.unchecked_transaction())
+            .transpose()?;
+        let result = read();
+        // Before the result, which may be the nonsense of a file that changed.
+        self.check_is_unchanged().and(result)
     }
 
     /// The rows of a query.

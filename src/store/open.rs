@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::time::SystemTime;
 
 use itertools::Itertools;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
@@ -49,8 +50,10 @@ impl Store {
             }
             _ => {}
         }
+        let (connection, frozen_as) = connect(&path, access)?;
         let store = Self {
-            connection: connect(&path, access)?,
+            connection,
+            frozen_as,
             path: Some(path),
             patience,
         };
@@ -78,10 +81,22 @@ impl Store {
         let store = Self {
             connection: Connection::open_in_memory()?,
             path: None,
+            frozen_as: None,
             patience: |_| Ok(()),
         };
         store.migrate()?;
         Ok(store)
+    }
+
+    /// A reader that may not write takes no locks, so nothing keeps the file's owner from changing it.
+    pub fn check_is_unchanged(&self) -> Result<()> {
+        match (&self.path, self.frozen_as) {
+            (Some(path), Some(then)) if Stamp::of(path) != then => Err(Error::database(
+                Trouble::Changed,
+                "the data changed while it was read, so the answer cannot be trusted",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// A second connection to the same file, for another thread.
@@ -134,7 +149,22 @@ impl Store {
     }
 }
 
-fn connect(path: &Path, access: Access) -> Result<Connection> {
+/// A file's size, and when it was last written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stamp(Option<(u64, SystemTime)>);
+
+impl Stamp {
+    fn of(path: &Path) -> Self {
+        let found = path
+            .metadata()
+            .and_then(|file| Ok((file.len(), file.modified()?)));
+        Self(found.ok())
+    }
+}
+
+/// With a stamp if the connection takes the file for one that cannot change.
+fn connect(path: &Path, access: Access) -> Result<(Connection, Option<Stamp>)> {
+    let stamp = Stamp::of(path);
     // Readers ask for write access too, since only such a connection clears the log files away when it closes.
     let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     flags.set(OpenFlags::SQLITE_OPEN_CREATE, access == Access::Create);
@@ -151,7 +181,7 @@ fn connect(path: &Path, access: Access) -> Result<Connection> {
     };
     // With no log beside it, nobody has the file open and it is complete by itself.
     if beside(path, "-wal").exists() || !(connection.is_readonly(MAIN_DB)? || cannot_make_log()) {
-        return Ok(connection);
+        return Ok((connection, None));
     }
     let escaped = path
         .as_os_str()
@@ -160,10 +190,8 @@ fn connect(path: &Path, access: Access) -> Result<Connection> {
         .map(|byte| format!("%{byte:02x}"))
         .join("");
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-    Ok(Connection::open_with_flags(
-        format!("file:{escaped}?immutable=1"),
-        flags,
-    )?)
+    let frozen = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?;
+    Ok((frozen, Some(stamp)))
 }
 
 pub fn beside(database: &Path, suffix: &str) -> PathBuf {

@@ -1,6 +1,6 @@
 //! A connection for the user's own SQL, and the description of the views.
 
-use rusqlite::Connection;
+use rusqlite::Statement;
 use rusqlite::config::DbConfig;
 use rusqlite::functions::FunctionFlags;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
@@ -53,10 +53,10 @@ pub fn views() -> Result<Vec<View>> {
 
 impl Store {
     /// Makes this a connection for the user's own SQL, which can only read. `should_stop` is asked often.
-    pub fn for_queries(
+    pub fn confine_to_reading(
         &mut self,
         should_stop: impl FnMut() -> bool + Send + 'static,
-    ) -> Result<&Connection> {
+    ) -> Result<()> {
         self.add_mathematics()?;
         self.connection.pragma_update(None, "query_only", true)?;
         // VACUUM INTO writes even from a read-only connection, but it has to attach its target.
@@ -68,7 +68,11 @@ impl Store {
         self.connection
             .progress_handler(10_000, Some(should_stop))?;
 
-        Ok(&self.connection)
+        Ok(())
+    }
+
+    pub fn prepare(&self, sql: &str) -> rusqlite::Result<Statement<'_>> {
+        self.connection.prepare(sql)
     }
 
     /// The `sqlite3` shell has these, and bundled SQLite does not.

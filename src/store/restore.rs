@@ -26,9 +26,15 @@ impl Store {
             Some(ErrorCode::DatabaseBusy) => in_use(),
             _ => cause.into(),
         })?;
-        if Backup::new(&self.connection, &mut target)?.step(-1)? != StepResult::Done {
+        let copy = Backup::new(&self.connection, &mut target)?;
+        // The last page commits, and has to wait for a look at whether all before it are of one moment.
+        copy.step(0)?;
+        copy.step(copy.progress().remaining - 1)?;
+        self.check_is_unchanged()?;
+        if copy.step(-1)? != StepResult::Done {
             return Err(in_use());
         }
+        drop(copy);
         Ok(target.execute_batch("PRAGMA journal_mode = WAL")?)
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Layout, Store, Writer};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result, Trouble};
 use crate::model::{BattleId, ExperimentId};
 
 /// The tables that have rows of every battle, whatever its kind.
@@ -22,7 +22,10 @@ impl Store {
         let mut problems: Vec<String> =
             match self.all("PRAGMA integrity_check(20)", [], |row| row.get(0)) {
                 Ok(lines) => lines,
-                Err(error) => return Ok(vec![error.cause]),
+                Err(error) if error.fault == Fault::Database(Trouble::Damaged(None)) => {
+                    vec![error.cause]
+                }
+                Err(error) => return Err(error),
             };
         problems.retain(|line| line != "ok");
         if !problems.is_empty() {

@@ -10,6 +10,7 @@ mod import;
 mod kills;
 mod landscape;
 mod layers;
+mod meanwhile;
 mod pages;
 mod prompts;
 mod real_data;

@@ -133,3 +133,56 @@ fn the_varied_values_of_a_sweep_are_verified_too() {
         sandbox.fails("verify 2", 3, &["`settings`"]);
     }
 }
+
+#[test]
+fn quick_leaves_out_the_rest_of_the_file() {
+    let sandbox = recorded();
+    sandbox
+        .database()
+        .execute_batch("DELETE FROM _battles WHERE battle_id = 3")
+        .unwrap();
+    sandbox.fails("verify 1", 3, &["integrity check"]);
+    assert_says(
+        &sandbox.ok("verify 1 --quick"),
+        &["Battle 1 is verified", "not checked"],
+    );
+    sandbox
+        .database()
+        .execute_batch("UPDATE _rounds SET j = 99")
+        .unwrap();
+    sandbox.fails("verify 1 --quick", 3, &["round 1"]);
+}
+
+#[test]
+fn a_disk_that_fails_is_not_taken_for_a_changed_record() {
+    let sandbox = Sandbox::after(&["battle landscape --ticks 1"]);
+    // Sorting so many takes a temporary file, which the limit then refuses.
+    let many_deaths = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 500000) INSERT INTO _deaths SELECT 1, 100000 + i, 1, 0, NULL FROM n";
+    sandbox.database().execute_batch(many_deaths).unwrap();
+    let outcome = sandbox.shell("ulimit -f 100; tourney verify").exits(1);
+    assert_says(&outcome.stderr, &["the disk refused"]);
+}
+
+#[test]
+fn a_damaged_number_of_steps_is_an_error_and_sizes_nothing() {
+    let sandbox = Sandbox::after(&[
+        "battle --steps 3",
+        "battle royale --steps 3",
+        "battle landscape --steps 3",
+    ]);
+    let damage = "UPDATE _battles SET steps = 999999999, planned_steps = 1000000000, frames_every = frames_every * 1000000000";
+    for damage in [
+        damage,
+        "UPDATE _battles SET steps = 1 << 60, frames_every = frames_every / frames_every",
+    ] {
+        sandbox.database().execute_batch(damage).unwrap();
+        for battle in 1..=3 {
+            for command in ["replay", "battle --resume"] {
+                sandbox.fails(&format!("{command} {battle}"), 1, &["is damaged"]);
+            }
+        }
+        sandbox.fails("verify --all", 3, &["3 of 3"]);
+        sandbox.fails("render -o run.gif", 1, &["is damaged"]);
+        sandbox.fails("report -o run.html", 1, &["is damaged"]);
+    }
+}

@@ -31,6 +31,18 @@ impl Database {
         Store::open(self.path(), access, wait_for_turn)
     }
 
+    /// What `read` makes of one moment of the database.
+    pub fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        let store = self.open(Access::Read)?;
+        store.in_snapshot(|| read(&store))
+    }
+
+    /// Like [`Self::read`], where there has to be a database.
+    pub fn read_existing<T>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        let store = self.open_existing(Access::Read)?;
+        store.in_snapshot(|| read(&store))
+    }
+
     /// For a command that is pointless on an empty stand-in.
     pub fn open_existing(&self, access: Access) -> Result<Store> {
         let store = self.open(access)?;
@@ -73,6 +85,9 @@ fn remedy(trouble: Trouble) -> String {
         }
         Trouble::ReadOnly => "make both writable, or work on a copy; reading works as it is",
         Trouble::Locked => "close that program and try again",
+        Trouble::Changed => {
+            "try again; with leave to write to the file and its folder, this cannot happen"
+        }
         Trouble::DiskFull => "free some space and go on; all that was committed is safe",
         Trouble::Io => {
             "it may be full, or at a quota or size limit; all that was committed is safe"

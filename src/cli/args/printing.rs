@@ -7,7 +7,7 @@ use super::database::Database;
 use super::flags;
 use super::target::Target;
 use crate::cli::ui::terminal;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::output::{Format, Printer};
 use crate::report::{Report, Section};
 
@@ -128,10 +128,16 @@ impl Output {
         {
             terminal::warn(caveat);
         }
-        self.print(|printer| match &report.sections[..] {
+        let check = report.check.take();
+        let printed = self.print(|printer| match &report.sections[..] {
             [only] if is_narrowed && printer.format == Format::Json => printer.section(only),
             _ => printer.report(&report),
-        })
+        });
+        match printed {
+            // A failed check must give its exit code even if the reader of the table has gone.
+            Err(error) if error.fault != Fault::ClosedPipe => Err(error),
+            _ => check.map_or(Ok(()), |check| check.map(terminal::note)),
+        }
     }
 
     pub fn list(self, section: &Section) -> Result<()> {

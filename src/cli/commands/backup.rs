@@ -43,7 +43,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let target = Target::new(&args.file, database)?;
     terminal::spinning("Copying", || {
         target.make(database.path(), |draft| {
-            store.copy_to(draft.path(), || signals::caught().is_some())
+            let copied = store.copy_to(draft.path(), || signals::caught().is_some());
+            store.check_is_unchanged().and(copied)
         })
     })?;
     terminal::say(format!(

@@ -19,7 +19,6 @@ use crate::model::{ClassId, RosterKind, Seed};
 use crate::report::Report;
 use crate::rules::{self, Cast, Rules};
 use crate::scenario::{self, Scenario, Schedule};
-use crate::store::Access;
 
 /// Check rules or a scenario, and show what is in it
 #[derive(clap::Args)]
@@ -80,7 +79,7 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
         condition: None,
         usual: RosterKind::Heroes,
     };
-    let pool = casting.pool(&database.open(Access::Read)?)?;
+    let pool = database.read(|store| casting.pool(store))?;
     let roster = pool.roster.name.clone();
     let cast = match casting.cast(pool) {
         Ok(cast) => Arc::new(cast),

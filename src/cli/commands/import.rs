@@ -106,7 +106,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let existing = database.open(Access::Read)?;
     if args.dry_run || existing.path().is_none() {
         for (file, import) in files.iter().zip(&imports) {
-            let (current, succession) = import.compare(&existing)?;
+            let (current, succession) = existing.in_snapshot(|| import.compare(&existing))?;
             if args.dry_run {
                 preview(file, current.as_ref(), &succession)?;
             }

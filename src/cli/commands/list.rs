@@ -9,7 +9,7 @@ use crate::cli::args::flags;
 use crate::cli::args::printing::OutputArgs;
 use crate::error::Result;
 use crate::roster::SAMPLES;
-use crate::store::{Access, Store};
+use crate::store::Store;
 
 /// List battles, rosters, fighters, experiments, or what is built in
 #[derive(clap::Args)]
@@ -46,13 +46,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         "this list",
     )?;
     let output = args.output.prepare(database)?;
-    let store = || database.open(Access::Read);
     output.list(&match (args.what, &args.roster) {
-        (What::Battles, _) => listing::battles(&store()?)?,
-        (What::Rosters, _) => listing::rosters(&store()?)?,
-        (What::Fighters, Some(name)) => listing::roster_fighters(&Pool::called(&store()?, name)?)?,
-        (What::Fighters, None) => listing::fighters(&current_pools(&store()?)?),
-        (What::Experiments, _) => listing::experiments(&store()?)?,
+        (What::Battles, _) => database.read(listing::battles)?,
+        (What::Rosters, _) => database.read(listing::rosters)?,
+        (What::Fighters, Some(name)) => {
+            listing::roster_fighters(&database.read(|store| Pool::called(store, name))?)?
+        }
+        (What::Fighters, None) => listing::fighters(&database.read(current_pools)?),
+        (What::Experiments, _) => database.read(listing::experiments)?,
         (What::Rules, _) => listing::rules()?,
         (What::Scenarios, _) => listing::scenarios()?,
     })

@@ -15,7 +15,7 @@ use crate::model::definition::Override;
 use crate::model::words::count;
 use crate::model::{RosterKind, Seat, Seed};
 use crate::rules::Selection;
-use crate::store::{Access, Store};
+use crate::store::Store;
 
 /// Work out each fighter's and each class's chance to win a ring battle
 #[derive(clap::Args)]
@@ -53,8 +53,8 @@ pub struct Args {
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     let (title, question) = match &args.battle {
-        Some(named) => of_battle(args, named, &database.open_existing(Access::Read)?)?,
-        None => of_cast(args, &database.open(Access::Read)?)?,
+        Some(named) => database.read_existing(|store| of_battle(args, named, store))?,
+        None => database.read(|store| of_cast(args, store))?,
     };
     let bar = terminal::progress("Working out the odds", 1);
     bar.tick();

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::kinds::landscape::{self, past};
 use crate::model::words::count;
 use crate::picture::encode;
-use crate::store::Access;
+use crate::store::Store;
 
 /// Draw a landscape as a GIF, or as a PNG for each frame
 #[derive(clap::Args)]
@@ -34,9 +34,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
-    let store = database.open_existing(Access::Read)?;
-    let battle = choose_battle(&store, args.battle.as_ref(), Some(&landscape::KIND))?;
-    let drawn = ticks_to_draw(&battle, &args.style).len();
+    database.read_existing(|store| render(args, store, database))
+}
+
+fn render(args: &Args, store: &Store, database: &Database) -> Result<()> {
+    let battle = choose_battle(store, args.battle.as_ref(), Some(&landscape::KIND))?;
+    let drawn = ticks_to_draw(store, &battle, &args.style)?.len();
     let frames = count(drawn, "frame");
     signals::catch();
     if let Some(path) = &args.output {
@@ -49,15 +52,15 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                     .hint("-o writes a GIF; --frames DIR writes PNG files"),
             );
         }
-        Target::new(path, database)?.write(|out| write_gif(out, &store, &battle, &args.style))?;
+        Target::new(path, database)?.write(|out| write_gif(out, store, &battle, &args.style))?;
         terminal::say(format!("Wrote {frames} to {}.", path.display()))?;
     }
     if let Some(folder) = &args.frames {
         std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
         let digits = battle.steps.to_string().len().max(4);
         let scenario = past::scenario(&battle)?;
-        let mut painter = painter(&store, &battle, &scenario, &args.style)?;
-        each_frame(&store, &battle, &args.style, |frame| {
+        let mut painter = painter(store, &battle, &scenario, &args.style)?;
+        each_frame(store, &battle, &args.style, |frame| {
             let path = folder.join(format!("tick-{:0digits$}.png", frame.tick));
             Target::new(&path, database)?.write(|out| encode::png(out, painter.paint(&frame)))
         })?;

@@ -4,11 +4,13 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use crate::battle::find::BattleRef;
+use crate::battle::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{signals, stage, terminal};
 use crate::error::{Error, Result};
-use crate::store::Access;
+use crate::kinds::Battle;
+use crate::store::{Access, Store};
 
 /// Play a stored battle again in the terminal
 #[derive(clap::Args)]
@@ -31,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Read)?;
-    let battle = choose_battle(&store, args.battle.as_ref(), None)?;
+    let battle = store.in_snapshot(|| choose_battle(&store, args.battle.as_ref(), None))?;
     if args.from > battle.steps {
         return Err(Error::usage(format!(
             "battle {battle} has only {}",
@@ -46,20 +48,28 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     };
     signals::catch();
     stage::announce(&battle)?;
-    let mut narrator = (battle.kind.narrator)(&store, &battle, args.from.saturating_sub(1))?;
+    let told = narrate(&store, &battle, args.from, delay);
+    store.in_snapshot(|| {
+        // Before the narration's own error, which would blame the record.
+        recall::check_is_unchanged(&store, &battle).and(told)?;
+        terminal::say("")?;
+        match battle.is_finished() {
+            true => stage::conclude(&store, &battle),
+            false => terminal::say(format!(
+                "The battle is unfinished, after {}.",
+                battle.progress()
+            )),
+        }
+    })
+}
+
+fn narrate(store: &Store, battle: &Battle, from: u64, delay: Duration) -> Result<()> {
+    let mut narrator =
+        store.in_snapshot(|| (battle.kind.narrator)(store, battle, from.saturating_sub(1)))?;
     stage::narrate(narrator.opening())?;
     let mut screen = Screen::default();
-    narrator.replay(&store, &battle, args.from, &mut |scene| {
+    narrator.replay(store, battle, from, &mut |scene| {
         signals::sleep(delay)?;
         stage::show(scene, &mut screen)
-    })?;
-    terminal::say("")?;
-    if battle.is_finished() {
-        stage::conclude(&store, &battle)
-    } else {
-        terminal::say(format!(
-            "The battle is unfinished, after {}.",
-            battle.progress()
-        ))
-    }
+    })
 }

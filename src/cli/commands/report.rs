@@ -9,13 +9,13 @@ use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, ReportArgs};
 use crate::cli::args::{files, flags};
 use crate::cli::ui::{drawing, terminal};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::kinds::{Fairness, Kind, Medium, Request, royale};
 use crate::model::{Band, ExperimentId, FighterRef};
 use crate::output::Format;
 use crate::report::Report;
 use crate::rules::Rules;
-use crate::store::{Access, HistoryFilter, Store};
+use crate::store::{HistoryFilter, Store};
 
 const READING: &str = "Reading the record";
 
@@ -112,17 +112,9 @@ enum Other {
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
-    let needs_battles = !matches!(
-        args.other,
-        Some(Other::History { .. } | Other::Roster { .. })
-    );
-    let store = if needs_battles {
-        database.open_existing(Access::Read)?
-    } else {
-        database.open(Access::Read)?
-    };
     let Some(other) = &args.other else {
-        return report_battle(args, &store, output);
+        let report = database.read_existing(|store| report_battle(args, store, &output))?;
+        return output.report(report);
     };
     let for_one_battle = [
         ("BATTLE", args.battle.is_some()),
@@ -132,12 +124,13 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         &[&for_one_battle[..], &args.balance_flags()].concat(),
         "this report",
     )?;
-    let report = terminal::spinning(READING, || {
-        store
-            .snapshot()
-            .and_then(|_snapshot| other_report(other, &store, args.top))
-    })?;
-    output.report(report)
+    let read = |store: &Store| terminal::spinning(READING, || other_report(other, store, args.top));
+    output.report(match other {
+        Other::History { .. } | Other::Roster { .. } => database.read(read)?,
+        Other::Fighter { .. } | Other::Compare { .. } | Other::Experiment { .. } => {
+            database.read_existing(read)?
+        }
+    })
 }
 
 impl Args {
@@ -150,9 +143,9 @@ impl Args {
     }
 }
 
-fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
+fn report_battle(args: &Args, store: &Store, output: &Output) -> Result<Report> {
     let wants_balance = args.balance_flags().iter().any(|(_, is_given)| *is_given);
-    let snapshot = store.snapshot()?;
+
     let suited = match (&args.battle, output.section()) {
         _ if wants_balance => Some(&royale::KIND),
         (None, Some(section)) => find::kind_with_section(store, section)?,
@@ -185,14 +178,7 @@ fn report_battle(args: &Args, store: &Store, output: Output) -> Result<()> {
     let mut report =
         terminal::spinning(READING, || (battle.kind.report)(store, &battle, &request))?;
     drawing::animate(&mut report, store, &battle)?;
-    drop(snapshot);
-
-    let check = report.check.take();
-    match output.report(report) {
-        // A failed check must give its exit code even if the reader of the table has gone.
-        Err(error) if error.fault != Fault::ClosedPipe => Err(error),
-        _ => check.map_or(Ok(()), |check| check.map(terminal::note)),
-    }
+    Ok(report)
 }
 
 fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Report> {

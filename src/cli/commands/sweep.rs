@@ -96,7 +96,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         ),
         played => played
             .and_then(|()| {
-                terminal::spinning("Summing up", || sweep::report::report(&store, id, &args.by))
+                let sum_up = || sweep::report::report(&store, id, &args.by);
+                terminal::spinning("Summing up", || store.in_snapshot(sum_up))
             })
             .and_then(|report| output.report(report)),
     }
@@ -173,7 +174,8 @@ fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
     }
     flags::refuse(&args.landscape_flags(), "a sweep of royales")?;
     let casting = args.field.casting(&[], RosterKind::Heroes)?;
-    let pool = casting.pool(&database.open(Access::Change)?)?;
+    let store = database.open(Access::Change)?;
+    let pool = store.in_snapshot(|| casting.pool(&store))?;
     for attribute in args
         .by
         .iter()

@@ -1,14 +1,19 @@
 //! `tourney verify`.
 
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
 use crate::battle::find::BattleRef;
 use crate::battle::verify::verify;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::terminal::{self, say};
 use crate::command::command;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Fault, Result, Trouble};
 use crate::kinds;
+use crate::model::BattleId;
 use crate::model::words::count;
-use crate::store::{Access, Discrepancy};
+use crate::store::{Discrepancy, Store};
 
 /// Recompute battles, and compare every stored row
 #[derive(clap::Args)]
@@ -19,71 +24,120 @@ pub struct Args {
     /// Every battle, those of sweeps too
     #[arg(long, conflicts_with = "battle")]
     all: bool,
+    /// Leave out the integrity check, which reads the whole file
+    #[arg(long)]
+    quick: bool,
+}
+
+/// A sentence for each battle.
+#[derive(Default)]
+struct Findings {
+    verified: Vec<String>,
+    differing: Vec<String>,
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
-    let store = database.open_existing(Access::Read)?;
-    let failed = |cause: String| {
-        Error::new(Fault::CheckFailed, cause).hint(format!(
-            "the file was changed from outside, or is damaged; `{}` puts a backup in its place",
-            command("restore FILE")
-        ))
-    };
+    let checked = database.read_existing(|store| {
+        if !args.quick {
+            check_integrity(store, database)?;
+        }
+        let ids = match args.all {
+            true => store.battle_ids()?,
+            false => vec![choose_battle(store, args.battle.as_ref(), None)?.id],
+        };
+        check_battles(store, &ids)
+    });
+    checked
+        .and_then(|findings| tell(args, findings))
+        .map_err(|error| match error.fault {
+            Fault::CheckFailed => unreadable(database.path()).unwrap_or(error),
+            _ => error,
+        })
+}
+
+fn failed(cause: String) -> Error {
+    let restore = command("restore FILE");
+    Error::new(Fault::CheckFailed, cause).hint(format!(
+        "the file was changed from outside, or is damaged; `{restore}` puts a backup in its place"
+    ))
+}
+
+/// SQLite takes a page that the disk will not give for a damaged one, so this asks the disk itself.
+/// Call it with no connection open, since closing a file drops all of a process's locks on it.
+fn unreadable(path: &Path) -> Option<Error> {
+    let cause = File::open(path)
+        .and_then(|mut file| io::copy(&mut file, &mut io::sink()))
+        .err()?;
+    Some(Error::database(
+        Trouble::Io,
+        format!("the disk refused a read ({cause})"),
+    ))
+}
+
+fn check_integrity(store: &Store, database: &Database) -> Result<()> {
     let problems = terminal::spinning("Checking the file", || {
         store.integrity_problems(&kinds::all_tables())
     })?;
-    if !problems.is_empty() {
-        return Err(failed(format!(
-            "{} fails its integrity check",
-            database.path().display()
-        ))
-        .details(problems));
+    if problems.is_empty() {
+        return Ok(());
     }
-    let ids = if args.all {
-        store.battle_ids()?
-    } else {
-        vec![choose_battle(&store, args.battle.as_ref(), None)?.id]
-    };
-    let (mut verified, mut differing) = (Vec::new(), Vec::new());
-    let bar = terminal::progress("", 1);
-    for &id in &ids {
+    Err(failed(format!(
+        "{} fails its integrity check",
+        database.path().display()
+    ))
+    .details(problems))
+}
+
+fn check_battles(store: &Store, ids: &[BattleId]) -> Result<Findings> {
+    let (mut findings, bar) = (Findings::default(), terminal::progress("", 1));
+    for &id in ids {
         bar.set_message(format!("Battle {id}"));
-        let (battle, found) = verify(&store, id, |steps, of| {
+        let (battle, found) = verify(store, id, |steps, of| {
             bar.set_length(of);
             bar.set_position(steps);
         })?;
-        match found {
-            None => verified.push(format!(
-                "Battle {battle} is verified: {}.",
-                battle.kind.count_steps(battle.steps)
-            )),
-            Some(Discrepancy {
-                step: Some(step),
-                what,
-            }) => differing.push(format!(
+        let Some(Discrepancy { step, what }) = found else {
+            let steps = battle.kind.count_steps(battle.steps);
+            findings
+                .verified
+                .push(format!("Battle {battle} is verified: {steps}."));
+            continue;
+        };
+        findings.differing.push(match step {
+            Some(step) => format!(
                 "battle {battle} first differs at {} {step}: {what}",
                 battle.kind.step_noun
-            )),
-            Some(Discrepancy { step: None, what }) => {
-                differing.push(format!("battle {battle} differs: {what}"))
-            }
-        }
+            ),
+            None => format!("battle {battle} differs: {what}"),
+        });
     }
-    drop(bar);
+    Ok(findings)
+}
+
+fn tell(
+    args: &Args,
+    Findings {
+        verified,
+        differing,
+    }: Findings,
+) -> Result<()> {
+    let battles = count(verified.len() + differing.len(), "battle");
     // The verdict counts for more than whether anyone still reads the list.
     let listed = verified.iter().try_for_each(say);
     if !differing.is_empty() {
         return Err(failed(format!(
-            "{} of {} failed verification",
-            differing.len(),
-            count(ids.len(), "battle")
+            "{} of {battles} failed verification",
+            differing.len()
         ))
         .details(differing));
     }
-    listed.and_then(|()| {
-        say(format!(
-            "The file passes SQLite's integrity check, and every row of {} is as recomputed.",
-            count(ids.len(), "battle")
-        ))
+    listed?;
+    say(match args.quick {
+        true => format!(
+            "Every row of {battles} is as recomputed. The rest of the file was not checked."
+        ),
+        false => format!(
+            "The file passes SQLite's integrity check, and every row of {battles} is as recomputed."
+        ),
     })
 }

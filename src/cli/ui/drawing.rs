@@ -57,7 +57,9 @@ pub fn animate(report: &mut Report, store: &Store, battle: &Battle) -> Result<()
         .flat_map(|section| &mut section.charts)
     {
         if let Chart::Animation(gif) = chart {
-            let every = past::frame_ticks(battle).len().div_ceil(MOST_FRAMES);
+            let every = past::frame_ticks(store, battle)?
+                .len()
+                .div_ceil(MOST_FRAMES);
             write_gif(
                 gif,
                 store,
@@ -72,15 +74,10 @@ pub fn animate(report: &mut Report, store: &Store, battle: &Battle) -> Result<()
     Ok(())
 }
 
-pub fn ticks_to_draw(battle: &Battle, style: &Style) -> Vec<u64> {
-    let stored = past::frame_ticks(battle);
-    stored
-        .iter()
-        .step_by(style.every)
-        .chain(stored.last())
-        .copied()
-        .dedup()
-        .collect()
+pub fn ticks_to_draw(store: &Store, battle: &Battle, style: &Style) -> Result<Vec<u64>> {
+    let stored = past::frame_ticks(store, battle)?;
+    let drawn = stored.iter().step_by(style.every).chain(stored.last());
+    Ok(drawn.copied().dedup().collect())
 }
 
 pub fn painter<'a>(
@@ -103,9 +100,11 @@ pub fn each_frame(
     style: &Style,
     mut each: impl FnMut(Frame) -> Result<()>,
 ) -> Result<()> {
-    let ticks = ticks_to_draw(battle, style);
+    let ticks = ticks_to_draw(store, battle, style)?;
     let bar = terminal::progress("Drawing", ticks.len() as u64);
-    ticks.into_iter().progress_with(bar).try_for_each(|tick| {
-        signals::check().and_then(|()| each(past::frame(store, battle.id, tick)?))
-    })
+    for tick in ticks.into_iter().progress_with(bar) {
+        signals::check()?;
+        each(store.in_snapshot(|| past::frame(store, battle.id, tick))?)?;
+    }
+    Ok(())
 }

@@ -110,6 +110,7 @@ impl Plan for LandscapePlan {
     }
 
     fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
+        past::check_length(store, battle)?;
         let tick = self.schedule.last_regular_frame(battle.steps);
         let frame = past::frame(store, battle.id, tick)?;
         let next_id = past::next_agent_id(store, battle.id, tick)?;

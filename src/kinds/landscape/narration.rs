@@ -23,9 +23,10 @@ impl Narrator for LandscapeNarrator {
     }
 
     fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()> {
-        for tick in past::frame_ticks(battle) {
+        for tick in past::frame_ticks(store, battle)? {
             if tick >= from {
-                show(Scene::Frame(&self.0, past::frame(store, battle.id, tick)?))?;
+                let frame = store.in_snapshot(|| past::frame(store, battle.id, tick))?;
+                show(Scene::Frame(&self.0, frame))?;
             }
         }
         Ok(())

@@ -73,13 +73,20 @@ pub fn next_agent_id(store: &Store, battle: BattleId, tick: u64) -> Result<Agent
     store.value(sql, (battle, tick))
 }
 
-/// The ticks of a landscape that have a frame.
-pub fn frame_ticks(battle: &Battle) -> Vec<u64> {
+/// Fails unless the ticks that the battle claims are there, so that a damaged number sizes no list and no loop.
+pub fn check_length(store: &Store, battle: &Battle) -> Result<()> {
+    let sql = "SELECT count(*) FROM _ticks WHERE battle_id = ? AND tick = ?";
+    match store.value(sql, (battle.id, battle.steps))? {
+        0 => Err(Store::damaged(battle.id)),
+        _ => Ok(()),
+    }
+}
+
+/// The ticks that have a frame.
+pub fn frame_ticks(store: &Store, battle: &Battle) -> Result<Vec<u64>> {
+    check_length(store, battle)?;
     let every = Schedule::of(&battle.setup).frames_every;
-    let last =
-        (battle.is_finished() && !battle.steps.is_multiple_of(every)).then_some(battle.steps);
-    (0..=battle.steps)
-        .step_by(every as usize)
-        .chain(last)
-        .collect()
+    let has_extra = battle.is_finished() && !battle.steps.is_multiple_of(every);
+    let regular = (0..=battle.steps).step_by(every as usize);
+    Ok(regular.chain(has_extra.then_some(battle.steps)).collect())
 }

@@ -73,6 +73,11 @@ impl Narrator for RingNarrator {
     }
 
     fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()> {
-        self.tell(&Round::all(store, battle.id, from..=battle.steps)?, show)
+        let numbers = from.max(1)..=battle.steps;
+        let rounds = store.in_snapshot(|| Round::all(store, battle.id, numbers.clone()))?;
+        if !rounds.iter().map(|round| round.round).eq(numbers) {
+            return Err(Store::damaged(battle.id));
+        }
+        self.tell(&rounds, show)
     }
 }

@@ -35,7 +35,12 @@ impl Narrator for RoyaleNarrator {
     fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()> {
         for first in (from.max(1)..=battle.steps).step_by(PAGE as usize) {
             let (last, mut page) = (battle.steps.min(first + PAGE - 1), Vec::new());
-            Combat::scan(store, battle.id, first..=last, |combat| page.push(combat))?;
+            store.in_snapshot(|| {
+                Combat::scan(store, battle.id, first..=last, |combat| page.push(combat))
+            })?;
+            if page.len() as u64 != last + 1 - first {
+                return Err(Store::damaged(battle.id));
+            }
             self.tell(&page, show)?;
         }
         Ok(())

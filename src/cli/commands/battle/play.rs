@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 
 use super::Args;
 use crate::analysis::odds::{self, Question, Sampling};
-use crate::battle::find;
 use crate::battle::run::{self, GO_ON, Pace, STOP};
 use crate::battle::start::Ready;
+use crate::battle::{find, recall};
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{prompt, signals, stage, terminal};
 use crate::command::command;
@@ -47,7 +47,10 @@ pub fn play(args: &Args, mut store: Store, mut ready: Ready) -> Result<()> {
             &resume,
         );
     }
-    stage::conclude(&store, &battle)?;
+    store.in_snapshot(|| {
+        recall::check_is_unchanged(&store, &battle)?;
+        stage::conclude(&store, &battle)
+    })?;
     if !args.quiet {
         terminal::say_command("See more with:", command("report").operand(battle.id))?;
     }
@@ -60,7 +63,7 @@ fn play_flat_out(
     Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
 ) -> Result<()> {
-    let length = max_steps.min(battle.setup.planned_steps - battle.steps);
+    let length = max_steps.min(battle.setup.planned_steps.saturating_sub(battle.steps));
     let bar = (!args.quiet).then(|| terminal::progress(&battle.kind.count_steps(length), length));
     run::record(&mut **engine, max_steps, store, battle, |steps| {
         bar.iter().for_each(|bar| bar.inc(steps));

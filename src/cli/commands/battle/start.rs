@@ -80,7 +80,12 @@ fn contestants(
     };
     let casting = args.field.casting(&args.set, usual_roster)?;
     let create = || database.open(Access::Create);
-    casting.contestants(casting.pool(&store)?, seed, create, choose)
+    casting.contestants(
+        store.in_snapshot(|| casting.pool(&store))?,
+        seed,
+        create,
+        choose,
+    )
 }
 
 fn ask_for_size(eligible: &Cast) -> Result<usize> {

@@ -240,3 +240,56 @@ fn check_warns_of_an_empty_class_and_a_key_that_matches_nobody() {
     );
     assert_eq!(sandbox.run("check heroes").exits(0).stderr, "");
 }
+
+#[test]
+fn a_comparison_names_the_fighters_and_the_values_that_differ() {
+    let sandbox = Sandbox::new();
+    let differences = |a: &str, b: &str| {
+        [a, b]
+            .iter()
+            .for_each(|flags| _ = sandbox.ok(&format!("battle --seed 1 {flags}")));
+        let last = sandbox.number("SELECT max(battle_id) FROM battles");
+        sandbox.section(
+            &format!("report compare {} {last}", last - 1),
+            "definitions",
+            "key a b",
+        )
+    };
+    let pick = |names: &str| format!("--rules heroes --pick {names}");
+    assert_eq!(
+        differences(&pick("Thor Loki"), &pick("Athena Loki")),
+        ["Thor|seat 1|", "Athena||seat 1"]
+    );
+    assert_eq!(
+        differences(&pick("Thor Loki"), &pick("Loki Thor")),
+        ["seats|Thor, Loki|Loki, Thor"]
+    );
+    assert_eq!(differences(&pick("Thor Loki"), &pick("Thor Loki")), [""; 0]);
+
+    sandbox.write(
+        "my.toml",
+        "name = 'my'\nparams.seed = 5\n[[class]]\nname = 'A'\nattack = 'seed'\ndefend = 'me.hp'",
+    );
+    sandbox.import("duo.csv", "name,hp\nAnn,1\nBob,2\n");
+    sandbox.ok("battle --roster duo --rules my.toml --all --seed 1 --name before");
+    sandbox.import("duo.csv", "name,hp\nAnn,1\nBob,3\n");
+    sandbox.ok("battle --roster duo --rules my.toml --all --seed 2 --set seed=6 --name after");
+    assert_eq!(
+        sandbox.section("report compare before after", "definitions", "key a b"),
+        [
+            "params.seed|5|6",
+            "roster|duo version 1|duo version 2",
+            "seed|1|2",
+            "Bob.hp|2|3"
+        ]
+    );
+}
+
+#[test]
+fn a_comparison_of_landscapes_says_what_its_change_is_of() {
+    let sandbox = Sandbox::after(&["battle landscape --ticks 5"; 2]);
+    assert_says(
+        &sandbox.ok("report compare 1 2"),
+        &["The change is of the means"],
+    );
+}

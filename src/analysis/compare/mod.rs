@@ -1,13 +1,14 @@
 //! Two battles side by side: what was different, and who rose and fell.
 
+mod setups;
+
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::kinds::duels::{self, Lineup, Standing};
+use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::landscape::report::Lifeline;
 use crate::kinds::royale::report::class_tallies;
 use crate::kinds::{Battle, Recipe};
@@ -31,7 +32,7 @@ pub fn report(store: &Store, battles: [&Battle; 2], top: Option<usize>) -> Resul
             .hint("compare a landscape with another landscape"));
         }
     };
-    let sections = std::iter::once(definitions(store, battles)?)
+    let sections = std::iter::once(setups::differences(store, battles)?)
         .chain(changes)
         .collect();
     let lead = [("a", a), ("b", b)]
@@ -49,80 +50,6 @@ pub fn report(store: &Store, battles: [&Battle; 2], top: Option<usize>) -> Resul
         )
         .leading(lead)
     })
-}
-
-fn definitions(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
-    let (a, b) = (settings(store, a)?, settings(store, b)?);
-    let differing = a
-        .keys()
-        .merge(b.keys())
-        .dedup()
-        .filter(|key| a.get(*key) != b.get(*key));
-    let table = Table::new(
-        "key a b",
-        differing.map(|key| row![key, a.get(key), b.get(key)]),
-    );
-    let title = if table.rows.is_empty() {
-        "Nothing differs in how they were set up"
-    } else {
-        "What differs"
-    };
-    Ok(Section::new("definitions", title, table).previewing(30))
-}
-
-/// All that went into a battle, under keys such as `fiend.speed`.
-fn settings(store: &Store, battle: &Battle) -> Result<BTreeMap<String, String>> {
-    let mut settings = BTreeMap::from([
-        ("kind".to_owned(), battle.kind.to_string()),
-        ("seed".to_owned(), battle.setup.seed.to_string()),
-    ]);
-    match battle.kind.recipe {
-        Recipe::Duels { .. } => {
-            let roster = duels::roster(store, battle)?;
-            settings.insert(
-                "roster".into(),
-                format!("{} version {}", roster.name, roster.version),
-            );
-            settings.insert(
-                "fighters".into(),
-                Standing::all(store, battle.id)?.len().to_string(),
-            );
-        }
-        Recipe::World { .. } => {
-            _ = settings.insert("ticks".into(), battle.setup.planned_steps.to_string())
-        }
-    }
-    flatten("", battle.definition().parse()?, &mut settings);
-    Ok(settings)
-}
-
-fn flatten(prefix: &str, table: toml::Table, settings: &mut BTreeMap<String, String>) {
-    use toml::Value;
-    for (key, value) in table {
-        match value {
-            Value::Table(inner) if key == "params" => flatten(prefix, inner, settings),
-            Value::Table(inner) => flatten(&format!("{prefix}{key}."), inner, settings),
-            // Classes, species and obstacles go by their names.
-            Value::Array(entries) if entries.first().is_some_and(Value::is_table) => {
-                for mut entry in entries
-                    .into_iter()
-                    .filter_map(|entry| entry.as_table().cloned())
-                {
-                    let name = entry.remove("name");
-                    flatten(
-                        &format!("{}.", name.as_ref().and_then(Value::as_str).unwrap_or(&key)),
-                        entry,
-                        settings,
-                    );
-                }
-            }
-            Value::String(text) => _ = settings.insert(format!("{prefix}{key}"), text),
-            Value::Float(number) => {
-                _ = settings.insert(format!("{prefix}{key}"), number.to_string())
-            }
-            other => _ = settings.insert(format!("{prefix}{key}"), other.to_string()),
-        }
-    }
 }
 
 fn change(a: Option<f64>, b: Option<f64>) -> Option<f64> {
@@ -267,5 +194,6 @@ fn species(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
         "Populations",
         Table::new("species a_last b_last a_mean b_mean change", rows),
     )
+    .noting("The change is of the means: b_mean less a_mean.")
     .charting(Chart::Curves(curves)))
 }

@@ -1,0 +1,192 @@
+//! What differs in all that went into two battles.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::error::Result;
+use crate::kinds::{Battle, Recipe, duels};
+use crate::model::words::first_few;
+use crate::model::{Attribute, CareerId, Cell, Fighter, Seat, Table, Value, row};
+use crate::report::Section;
+use crate::scenario::Schedule;
+use crate::store::Store;
+
+/// What the keys of a setup are called, so a parameter with such a name has to go by `params.seed`.
+const TAKEN: [&str; 10] = [
+    "kind",
+    "seed",
+    "roster",
+    "fighters",
+    "seats",
+    "name",
+    "description",
+    "needs",
+    "verdict",
+    "luck",
+];
+
+#[derive(Default)]
+struct Setup {
+    /// Under keys such as `fiend.speed`.
+    values: BTreeMap<String, String>,
+    /// The names of its classes, its species and its obstacles, whose order counts too.
+    orders: BTreeMap<String, Vec<String>>,
+    attributes: Vec<Attribute>,
+    /// In seat order.
+    fighters: Vec<Fighter>,
+}
+
+pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
+    let (a, b) = (Setup::of(store, a)?, Setup::of(store, b)?);
+    let mut rows = differing(&a.values, &b.values);
+    for (key, in_a) in &a.orders {
+        let in_b = b.orders.get(key).map_or(&[][..], Vec::as_slice);
+        if !are_in_one_order(in_a, in_b) {
+            rows.push(row![
+                format!("order of [[{key}]]"),
+                in_a.join(", "),
+                in_b.join(", ")
+            ]);
+        }
+    }
+    rows.extend(fighters(&a, &b)?);
+    let title = match rows.is_empty() {
+        true => "Nothing differs in how they were set up",
+        false => "What differs",
+    };
+    Ok(Section::new("definitions", title, Table::new("key a b", rows)).previewing(30))
+}
+
+fn differing(a: &BTreeMap<String, String>, b: &BTreeMap<String, String>) -> Vec<Vec<Cell>> {
+    let keys = a.keys().merge(b.keys()).dedup();
+    keys.filter(|key| a.get(*key) != b.get(*key))
+        .map(|key| row![key, a.get(key), b.get(key)])
+        .collect()
+}
+
+/// Of those that are in both.
+fn are_in_one_order<T: Eq + std::hash::Hash>(a: &[T], b: &[T]) -> bool {
+    let [in_a, in_b]: [FxHashSet<&T>; 2] = [a, b].map(|items| items.iter().collect());
+    itertools::equal(
+        a.iter().filter(|item| in_b.contains(item)),
+        b.iter().filter(|item| in_a.contains(item)),
+    )
+}
+
+/// Whether the seats are in another order, whose values differ, and who fought in only one.
+fn fighters(a: &Setup, b: &Setup) -> Result<Vec<Vec<Cell>>> {
+    let careers = |setup: &Setup| {
+        setup
+            .fighters
+            .iter()
+            .map(|fighter| fighter.career)
+            .collect_vec()
+    };
+    let names = |setup: &Setup| first_few(setup.fighters.iter().map(|fighter| &fighter.name), 12);
+    let mut rows = Vec::new();
+    if !are_in_one_order(&careers(a), &careers(b)) {
+        rows.push(row!["seats", names(a), names(b)]);
+    }
+
+    let mut seats_in_b: FxHashMap<CareerId, usize> = careers(b).into_iter().zip(0..).collect();
+    let mut in_only_one = Vec::new();
+    let seat = |index| format!("seat {}", Seat::from_index(index));
+    for (index, before) in a.fighters.iter().enumerate() {
+        match seats_in_b
+            .remove(&before.career)
+            .map(|index| &b.fighters[index])
+        {
+            Some(after) if after.id == before.id => {}
+            Some(after) => rows.extend(differing(
+                &a.sheet_of(before, after)?,
+                &b.sheet_of(after, after)?,
+            )),
+            None => in_only_one.push(row![&before.name, seat(index), Cell::Null]),
+        }
+    }
+    let only_in_b = seats_in_b.into_values().sorted();
+    in_only_one
+        .extend(only_in_b.map(|index| row![&b.fighters[index].name, Cell::Null, seat(index)]));
+    rows.extend(in_only_one);
+    Ok(rows)
+}
+
+impl Setup {
+    fn of(store: &Store, battle: &Battle) -> Result<Self> {
+        let mut setup = Self::default();
+        setup.set("kind", battle.kind);
+        setup.set("seed", battle.setup.seed);
+        match battle.kind.recipe {
+            Recipe::Duels { .. } => {
+                let roster = duels::roster(store, battle)?;
+                setup.set(
+                    "roster",
+                    format!("{} version {}", roster.name, roster.version),
+                );
+                setup.attributes = roster.attributes;
+                setup.fighters = store.seated_fighters(battle.id)?;
+                setup.set("fighters", setup.fighters.len());
+            }
+            Recipe::World { .. } => {
+                let schedule = Schedule::of(&battle.setup);
+                setup.set("ticks", schedule.ticks);
+                setup.set("frames_every", schedule.frames_every);
+            }
+        }
+        setup.add("", battle.definition().parse()?);
+        Ok(setup)
+    }
+
+    fn set(&mut self, key: &str, value: impl ToString) {
+        self.values.insert(key.to_owned(), value.to_string());
+    }
+
+    fn add(&mut self, prefix: &str, table: toml::Table) {
+        use toml::Value as Toml;
+        for (key, value) in table {
+            let full_key = format!("{prefix}{key}");
+            match value {
+                Toml::Table(params) if full_key == "params" => {
+                    let (shadowing, plain) = params
+                        .into_iter()
+                        .partition(|(name, _)| TAKEN.contains(&name.as_str()));
+                    self.add("params.", shadowing);
+                    self.add("", plain);
+                }
+                Toml::Table(inner) => self.add(&format!("{full_key}."), inner),
+                // Classes, species and obstacles go by their names.
+                Toml::Array(entries) if entries.first().is_some_and(Toml::is_table) => {
+                    for mut entry in entries.iter().filter_map(Toml::as_table).cloned() {
+                        let name = entry.remove("name");
+                        let name = name.as_ref().and_then(Toml::as_str).unwrap_or(&key);
+                        self.orders
+                            .entry(key.clone())
+                            .or_default()
+                            .push(name.to_owned());
+                        self.add(&format!("{name}."), entry);
+                    }
+                }
+                Toml::String(text) => self.set(&full_key, text),
+                Toml::Float(number) => self.set(&full_key, number),
+                other => self.set(&full_key, other),
+            }
+        }
+    }
+
+    /// A fighter's values under keys such as `Thor.strength`, which have the name of `known_as`.
+    fn sheet_of(&self, fighter: &Fighter, known_as: &Fighter) -> Result<BTreeMap<String, String>> {
+        let attributes = self
+            .attributes
+            .iter()
+            .map(|attribute| attribute.name.as_str());
+        let values = attributes
+            .zip(fighter.values.unpack()?)
+            .chain([("name", Value::Text(fighter.name.clone()))]);
+        let present = values.filter(|(_, value)| *value != Value::Null);
+        Ok(present
+            .map(|(key, value)| (format!("{}.{key}", known_as.name), value.to_string()))
+            .collect())
+    }
+}

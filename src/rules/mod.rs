@@ -99,6 +99,11 @@ impl Rules {
         self.file.verdict
     }
 
+    /// Whether the same duel can come out differently.
+    pub fn has_chance(&self) -> bool {
+        self.luck() > 0
+    }
+
     pub fn luck(&self) -> i64 {
         self.file.luck
     }

@@ -293,3 +293,42 @@ fn a_comparison_of_landscapes_says_what_its_change_is_of() {
         &["The change is of the means"],
     );
 }
+
+#[test]
+fn a_sweeps_win_rate_has_the_spread_of_its_seeds() {
+    let sandbox = Sandbox::new();
+    let first_group = |flags: &str| {
+        let sweep = format!("sweep --rules heroes --where 'speed > 60' {flags} --section groups");
+        let rows = sandbox.json(&sweep);
+        (
+            rows[0]["group"].clone(),
+            ["low", "win_rate", "high"].map(|field| rows[0][field].as_f64()),
+        )
+    };
+    let (group, [low, rate, high]) = first_group("--set luck=50 --seeds 1..3");
+    let of_battle = |battle| {
+        let groups = sandbox.json(&format!("report {battle} --section groups"));
+        let own = groups
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|row| row["group"] == group);
+        own.unwrap()["win_rate"].as_f64().unwrap()
+    };
+    let rates = [1, 2, 3].map(of_battle);
+    let mean = rates.iter().sum::<f64>() / 3.0;
+    let variance = rates.iter().map(|rate| (rate - mean).powi(2)).sum::<f64>() / 2.0;
+    let spread = 4.302_653 * (variance / 3.0).sqrt();
+    assert!(spread > 0.001);
+    for (found, expected) in [(low, mean - spread), (rate, mean), (high, mean + spread)] {
+        assert!(
+            (found.unwrap() - expected).abs() < 1e-6,
+            "{found:?} is not {expected}"
+        );
+    }
+
+    let (_, [low, rate, high]) = first_group("--seeds 1..3");
+    assert!(rate.is_some() && low == rate && high == rate);
+    let (_, [low, rate, high]) = first_group("--set luck=50 --seeds 1");
+    assert!(rate.is_some() && low.is_none() && high.is_none());
+}

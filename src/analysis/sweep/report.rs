@@ -11,6 +11,7 @@ use crate::model::statistics::{Estimate, mean};
 use crate::model::words::count;
 use crate::model::{Cell, ExperimentId, Table, Tally, row};
 use crate::report::{Chart, Report, Section, with_interval};
+use crate::rules::Rules;
 use crate::store::Store;
 
 /// The finished battles of one setting.
@@ -77,6 +78,9 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
             count(all.len(), "battle")
         )
     });
+    let rows = sections.iter().flat_map(|section| &section.table.rows);
+    let has_intervals = rows.flatten().any(|cell| matches!(cell, Cell::Ranged(_)));
+    let key = has_intervals.then(|| "Figures in brackets are 95% intervals.".to_owned());
     let report = Report::new(
         format!("Experiment {id}: {}", first.setup.title),
         main,
@@ -84,7 +88,7 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
     );
     Ok(Report {
         caveat,
-        ..report.leading([lead, "Figures in brackets are 95% intervals.".into()])
+        ..report.leading([lead]).leading(key)
     })
 }
 
@@ -174,28 +178,64 @@ struct GroupResult<'a> {
     setting: &'a str,
     members: usize,
     tally: Tally,
-    rate: Option<Estimate>,
+    rate: Option<Rate>,
+}
+
+/// Every seed plays the same pairs, so only luck makes a win rate uncertain.
+#[derive(Clone, Copy)]
+enum Rate {
+    Exact(f64),
+    /// With luck, but no second seed to measure it by.
+    OfOneSeed(f64),
+    OverSeeds(Estimate),
+}
+
+impl Rate {
+    /// The rate, and the two ends of its interval.
+    fn cells(self) -> Vec<Cell> {
+        match self {
+            Self::Exact(rate) => vec![Cell::Share(rate); 3],
+            Self::OfOneSeed(rate) => vec![Cell::Share(rate), Cell::Null, Cell::Null],
+            Self::OverSeeds(estimate) => with_interval(estimate, Cell::Share),
+        }
+    }
+
+    fn bar(self) -> Estimate {
+        match self {
+            Self::Exact(rate) | Self::OfOneSeed(rate) => Estimate::exact(rate),
+            Self::OverSeeds(estimate) => estimate,
+        }
+    }
 }
 
 fn group_results<'a>(store: &Store, runs: &'a Runs, by: &[String]) -> Result<Vec<GroupResult<'a>>> {
     let measure = |battle: &&Battle| Balance::measure(store, battle, by, 1);
     let balances: Vec<Balance> = runs.battles.iter().map(measure).try_collect()?;
+    let has_chance = Rules::load(runs.battles[0].definition(), &[])?.has_chance();
     let result = |(position, group): (usize, &Group)| {
         let by_seed = balances
             .iter()
             .filter_map(|balance| balance.groups.get(position));
-        let tally: Tally = by_seed.map(|group| group.tally).sum();
-        // More seeds replay the same pairs, so the sample stays the combats of one royale.
-        let combats = group.tally.duels();
+        let tally: Tally = by_seed.clone().map(|group| group.tally).sum();
+        let rates = by_seed
+            .filter_map(|group| group.tally.win_rate())
+            .collect_vec();
+        let rate = |value| match (has_chance, Estimate::of_mean(&rates)) {
+            (false, _) => Rate::Exact(value),
+            (true, None) => Rate::OfOneSeed(value),
+            (true, Some(Estimate { low, high, .. })) => Rate::OverSeeds(Estimate {
+                value,
+                low: low.clamp(0.0, value),
+                high: high.clamp(value, 1.0),
+            }),
+        };
         GroupResult {
             position,
             name: group.name.clone(),
             setting: &runs.label,
             members: group.members,
             tally,
-            rate: tally
-                .win_rate()
-                .map(|rate| Estimate::wilson(rate * combats as f64, combats)),
+            rate: tally.win_rate().map(rate),
         }
     };
     let results = balances[0].groups.iter().enumerate().map(result);
@@ -217,11 +257,15 @@ fn royales(store: &Store, settings: &[Runs], by: &[String]) -> Result<Section> {
             losses,
             ties
         ];
-        let rate = result.rate.map(|rate| with_interval(rate, Cell::Share));
+        let rate = result.rate.map(Rate::cells);
         [facts, rate.unwrap_or(vec![Cell::Null; 3])].concat()
     });
-    let bar =
-        |result: &GroupResult| Some((format!("{}, {}", result.name, result.setting), result.rate?));
+    let bar = |result: &GroupResult| {
+        Some((
+            format!("{}, {}", result.name, result.setting),
+            result.rate?.bar(),
+        ))
+    };
     let bars = results.iter().filter_map(bar).collect_vec();
     let note = bars.is_empty().then(|| ONE_GROUP.to_owned());
     let table = Table::new(

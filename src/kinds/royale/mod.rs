@@ -69,7 +69,7 @@ impl Plan for RoyalePlan {
     }
 
     fn has_chance(&self) -> bool {
-        self.0.cast.rules.luck() > 0
+        self.0.cast.rules.has_chance()
     }
 
     fn is_narrated(&self) -> bool {

@@ -14,6 +14,8 @@ pub struct Report {
     pub main: &'static str,
     /// What a reader must know even in a format that has no room for sentences.
     pub caveat: Option<String>,
+    /// Of what was asked for, but hardly meant. They are no part of the report itself.
+    pub warnings: Vec<Error>,
     /// How a check that was asked for came out. It is told after the report.
     pub check: Option<Result<String>>,
 }
@@ -82,6 +84,7 @@ impl Report {
             sections,
             main,
             caveat: None,
+            warnings: Vec::new(),
             check: None,
         }
     }

@@ -332,3 +332,25 @@ fn a_sweeps_win_rate_has_the_spread_of_its_seeds() {
     let (_, [low, rate, high]) = first_group("--set luck=50 --seeds 1");
     assert!(rate.is_some() && low.is_none() && high.is_none());
 }
+
+#[test]
+fn grouping_by_attributes_that_share_no_set_of_values_is_warned_of() {
+    let sandbox = Sandbox::new();
+    sandbox.import("zoo.csv", "name,combat,durability,main,other,diet\nA,1,2,fire,ice,meat\nB,2,1,ice,,hay\nC,2,2,ice,fire,hay\n");
+    sandbox.ok("battle royale --roster zoo --rules plain");
+    for command in ["report 1", "sweep --roster zoo --rules plain"] {
+        for (by, is_warned) in [
+            ("combat,durability", true),
+            ("main,diet", true),
+            ("main,other", false),
+            ("combat", false),
+        ] {
+            let said = sandbox.run(&format!("{command} --by {by}")).exits(0).stderr;
+            assert_eq!(
+                said.contains("warning: --by pools"),
+                is_warned,
+                "{by}: {said}"
+            );
+        }
+    }
+}

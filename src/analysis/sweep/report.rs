@@ -45,6 +45,7 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
         .into_iter()
         .filter(|runs| !runs.battles.is_empty())
         .collect_vec();
+    let mut warnings = Vec::new();
     let (main, sections, lead) = match first.kind.recipe {
         Recipe::World { .. } if by.is_empty() => {
             let ticks = first.kind.count_steps(first.setup.planned_steps);
@@ -64,6 +65,7 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
                 [] => &store.grouping(id)?,
                 asked => asked,
             };
+            warnings.extend(Balance::doubt_about(store, first, grouping)?);
             let roster = first.roster_name.as_deref().unwrap_or_default();
             (
                 "groups",
@@ -88,6 +90,7 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
     );
     Ok(Report {
         caveat,
+        warnings,
         ..report.leading([lead]).leading(key)
     })
 }

@@ -128,6 +128,7 @@ impl Output {
         {
             terminal::warn(caveat);
         }
+        report.warnings.iter().for_each(terminal::show_warning);
         let check = report.check.take();
         let printed = self.print(|printer| match &report.sections[..] {
             [only] if is_narrowed && printer.format == Format::Json => printer.section(only),

@@ -1,25 +1,23 @@
 //! How the groups of a royale did against each other, and whether that is fair.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
+use super::grouping::Grouping;
 use super::rows::{Combat, Matchup};
 use crate::command::command;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::Battle;
 use crate::kinds::duels::{self, Lineup};
 use crate::model::statistics::Estimate;
-use crate::model::words::{count, fold, percent, same_name};
-use crate::model::{Band, Cell, Fighter, Roster, Table, Tally, Value, find_attribute, row};
+use crate::model::words::{count, percent, same_name};
+use crate::model::{Band, Cell, Table, Tally, find_attribute, row};
 use crate::report::{Chart, Section};
 use crate::store::{EVERY, Store};
 
 pub const ONE_GROUP: &str =
     "With only one group there is no win rate; --by groups fighters by an attribute.";
-const MAX_GROUPS: usize = 500;
 /// More rows than this make a chart unreadable.
 const MOST_CHARTED: usize = 40;
 
@@ -30,6 +28,7 @@ pub struct Balance {
     /// By group, then by the foe's group.
     pairs: Vec<Vec<Tally>>,
     min_size: usize,
+    pub warning: Option<Error>,
 }
 
 pub struct Group {
@@ -68,9 +67,13 @@ impl Balance {
             }
             return Ok(balance);
         }
-        let (names, memberships) =
-            group_by_attributes(store.seated_fighters(battle.id)?, &roster, by)?;
+        let Grouping {
+            names,
+            memberships,
+            warning,
+        } = Grouping::new(&store.seated_fighters(battle.id)?, &roster, by)?;
         let mut balance = Self::empty(by.join(", "), names, &memberships, min_size);
+        balance.warning = warning;
         Combat::scan(store, battle.id, EVERY, |combat| {
             let (of_a, of_b) = combat.duel.tallies();
             let (a, b) = (
@@ -81,6 +84,15 @@ impl Balance {
             balance.add(b, a, of_b);
         })?;
         Ok(balance)
+    }
+
+    /// The warning that [`Self::measure`] would give, without reading the combats.
+    pub fn doubt_about(store: &Store, battle: &Battle, by: &[String]) -> Result<Option<Error>> {
+        if by.iter().all(|name| same_name(name, "class")) {
+            return Ok(None);
+        }
+        let fighters = store.seated_fighters(battle.id)?;
+        Ok(Grouping::new(&fighters, &duels::roster(store, battle)?, by)?.warning)
     }
 
     fn empty(
@@ -106,6 +118,7 @@ impl Balance {
             pairs: vec![vec![Tally::default(); groups.len()]; groups.len()],
             groups,
             min_size: min_size.max(1),
+            warning: None,
         }
     }
 
@@ -249,44 +262,4 @@ impl Balance {
             .details(outside)),
         }
     }
-}
-
-/// The groups' names, and for each seat the groups that it is in.
-fn group_by_attributes(
-    fighters: Vec<Fighter>,
-    roster: &Roster,
-    by: &[String],
-) -> Result<(Vec<String>, Vec<Vec<usize>>)> {
-    let position =
-        |name: &String| find_attribute(&roster.attributes, name).map_err(|error| error.at("--by"));
-    let positions: Vec<usize> = by.iter().map(position).try_collect()?;
-    let mut spellings = BTreeMap::new();
-    let mut keys_by_seat = Vec::new();
-    for fighter in fighters {
-        let values = fighter.values.unpack()?;
-        let present = positions
-            .iter()
-            .filter_map(|&at| values.get(at))
-            .filter(|value| **value != Value::Null)
-            .map(Value::to_string);
-        let keys = present.map(|text| (fold(&text), text)).map(|(key, text)| {
-            spellings.entry(key.clone()).or_insert(text);
-            key
-        });
-        keys_by_seat.push(keys.unique().collect_vec());
-    }
-    if spellings.len() > MAX_GROUPS {
-        return Err(Error::usage(format!(
-            "--by {} makes {}, and the limit is {MAX_GROUPS}",
-            by.join(","),
-            count(spellings.len(), "group")
-        ))
-        .hint("group by an attribute that many fighters share"));
-    }
-    let index: FxHashMap<&String, usize> = spellings.keys().zip(0..).collect();
-    let memberships = keys_by_seat
-        .iter()
-        .map(|keys| keys.iter().map(|key| index[key]).collect())
-        .collect();
-    Ok((spellings.into_values().collect(), memberships))
 }

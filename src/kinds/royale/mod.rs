@@ -3,6 +3,7 @@
 pub mod balance;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 mod engine;
+mod grouping;
 mod narration;
 pub mod report;
 mod rows;

@@ -61,6 +61,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let report = battle.report(main, sections).leading([lead]);
     Ok(Report {
         check: band.map(|band| balance.judge(battle, band)),
+        warnings: Vec::from_iter(balance.warning),
         ..report.leading(champion)
     })
 }

@@ -38,7 +38,12 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
     let foes = foes
         .sorted_by_key(|(foe, tally)| (Reverse(tally.losses), tally.wins, foe.foe))
         .collect_vec();
-    let nemesis = foes.first().filter(|(_, tally)| tally.losses > 0);
+    let worst = foes.first().filter(|(_, tally)| tally.losses > 0);
+    let is_as_bad = |(_, tally): &&(_, Tally)| {
+        worst.is_some_and(|(_, worst)| (worst.losses, worst.wins) == (tally.losses, tally.wins))
+    };
+    let equals = foes.iter().take_while(is_as_bad).count();
+    let nemesis = worst.filter(|_| equals == 1);
 
     let mut lead = vec![format!(
         "{} in {}: {}.",
@@ -51,6 +56,12 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
             "In the ring it has eliminated {}, and been eliminated {}.",
             count(in_rings.wins, "foe"),
             count(in_rings.losses, "time")
+        ));
+    }
+    if let Some((_, tally)) = worst.filter(|_| equals > 1) {
+        let (foes, times) = (count(equals, "foe"), count(tally.losses, "time"));
+        lead.push(format!(
+            "It has no one nemesis: {foes} have each beaten it {times}."
         ));
     }
     lead.extend(nemesis.map(|(foe, tally)| {

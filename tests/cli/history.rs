@@ -96,10 +96,11 @@ fn each_career_has_the_figures_of_its_duels() {
         assert_eq!(
             sandbox.section(&report, "career", "battles wins losses ties eliminations eliminated titles nemesis_career_id"),
             sandbox.query(&format!(
-                "WITH {CHAMPIONS}, foes(id, wins, losses, ties) AS ({foes} LIMIT 1)
+                "WITH {CHAMPIONS}, foes(id, wins, losses, ties) AS ({foes})
                  SELECT count(DISTINCT battle_id), {RECORD},
                         sum(kind = 'ring' AND result = 'win'), sum(kind = 'ring' AND result = 'loss'),
-                        (SELECT count(*) FROM champions WHERE career_id = {career}), (SELECT id FROM foes WHERE losses) {own}"
+                        (SELECT count(*) FROM champions WHERE career_id = {career}), 
+                        (SELECT iif(count(*) = 1, id, NULL) FROM foes WHERE losses GROUP BY losses, wins ORDER BY losses DESC, wins) {own}"
             ))
         );
     }
@@ -130,5 +131,29 @@ fn mistakes_are_answered() {
         "report history --since 03/01/26",
         2,
         &["2026-03-01", "yesterday"],
+    );
+}
+
+#[test]
+fn no_nemesis_is_picked_from_equals() {
+    let sandbox = Sandbox::new();
+    sandbox.import(
+        "trio.txt",
+        "Ann,Warrior\nBob,Mage\nCy,Mage\nDee,Rogue\nEd,Rogue\n",
+    );
+    sandbox.ok("battle royale --roster trio");
+    assert_says(
+        &sandbox.ok("report fighter Ann"),
+        &["no one nemesis: 2 foes have each beaten it 1 time"],
+    );
+    assert_eq!(
+        sandbox.section("report fighter Ann", "career", "nemesis"),
+        [""]
+    );
+
+    sandbox.ok("battle royale --roster trio --pick Ann Bob Dee");
+    assert_says(
+        &sandbox.ok("report fighter Ann"),
+        &["Nemesis: ", "2 of their 2 duels"],
     );
 }

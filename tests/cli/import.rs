@@ -130,3 +130,19 @@ fn namesakes_keep_their_careers_when_a_column_changes_its_type() {
         &["0 added, 0 removed, 1 changed"],
     );
 }
+
+#[test]
+fn a_failed_import_of_several_files_says_that_none_was_stored() {
+    let sandbox = Sandbox::after(&["battle"]);
+    sandbox.write("good.csv", "name,hp\nAnn,1\n");
+    sandbox.write("other.csv", "name,mp\nBob,1\n");
+    for faulty in ["missing.csv", "other.csv --key hp"] {
+        let outcome = sandbox.run(&format!("import good.csv {faulty}"));
+        assert_ne!(outcome.code, Some(0));
+        assert_says(&outcome.stderr, &["none of the 2 files was stored"]);
+        assert_eq!(
+            sandbox.query("SELECT name FROM rosters"),
+            ["sample-participants"]
+        );
+    }
+}

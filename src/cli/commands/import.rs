@@ -77,11 +77,12 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 .hint("import them one at a time"),
         );
     }
-    let files: Vec<File> = args
-        .files
-        .iter()
-        .map(|path| read(args, path))
-        .try_collect()?;
+    let none_stored = |error: Error| match args.files.len() {
+        1 => error,
+        several => error.details([format!("none of the {several} files was stored")]),
+    };
+    let files = args.files.iter().map(|path| read(args, path));
+    let files: Vec<File> = files.try_collect().map_err(none_stored)?;
     if let Some(name) = files
         .iter()
         .map(|file| &file.roster)
@@ -106,7 +107,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let existing = database.open(Access::Read)?;
     if args.dry_run || existing.path().is_none() {
         for (file, import) in files.iter().zip(&imports) {
-            let (current, succession) = existing.in_snapshot(|| import.compare(&existing))?;
+            let (current, succession) = existing
+                .in_snapshot(|| import.compare(&existing))
+                .map_err(none_stored)?;
             if args.dry_run {
                 preview(file, current.as_ref(), &succession)?;
             }
@@ -117,16 +120,19 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     }
     drop(existing);
     // One transaction, so that several files too are imported all or not at all.
-    let stored: Vec<(Roster, Succession)> = database.open(Access::Create)?.write(|writer| {
-        let store = |import: &Import| {
-            let bar = terminal::progress(
-                &format!("Storing {}", import.name),
-                import.draft.entrants.len() as u64,
-            );
-            import.store(writer, &|stored| bar.set_position(stored as u64))
-        };
-        imports.iter().map(store).try_collect()
-    })?;
+    let stored: Vec<(Roster, Succession)> = database
+        .open(Access::Create)?
+        .write(|writer| {
+            let store = |import: &Import| {
+                let bar = terminal::progress(
+                    &format!("Storing {}", import.name),
+                    import.draft.entrants.len() as u64,
+                );
+                import.store(writer, &|stored| bar.set_position(stored as u64))
+            };
+            imports.iter().map(store).try_collect()
+        })
+        .map_err(none_stored)?;
     for (file, (roster, succession)) in files.iter().zip(&stored) {
         summarise(file, roster.version, succession)?;
         let with_roster = |words| command(words).flag("--roster", &roster.name);

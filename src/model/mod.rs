@@ -6,6 +6,7 @@ pub mod definition;
 mod duel;
 mod fighter;
 mod ids;
+pub mod spreadsheet;
 pub mod statistics;
 mod table;
 pub mod words;

@@ -43,10 +43,6 @@ pub fn percent(share: f64) -> String {
     }
 }
 
-pub fn is_spreadsheet_formula(cell: &str) -> bool {
-    cell.starts_with('\t') || cell.trim_start().starts_with(['=', '+', '-', '@'])
-}
-
 /// Text that cannot move a terminal's cursor, recolour it or reverse the line that it is in.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unprintable) {

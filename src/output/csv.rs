@@ -7,7 +7,8 @@ use std::io::Write;
 use super::Rows;
 use crate::error::{Error, Result};
 use crate::model::Cell;
-use crate::model::words::{is_spreadsheet_formula, is_unprintable};
+use crate::model::spreadsheet::guarded;
+use crate::model::words::is_unprintable;
 
 pub fn table(
     out: &mut dyn Write,
@@ -49,8 +50,8 @@ fn text(content: &str, is_raw: bool, is_terminal: bool) -> Cow<'_, str> {
     if (is_terminal || !is_raw) && content.contains(is_harmful) {
         text = content.replace(is_harmful, "\u{fffd}").into();
     }
-    if !is_raw && is_spreadsheet_formula(&text) {
-        text = format!("'{text}").into();
+    if !is_raw && let Cow::Owned(safe) = guarded(&text) {
+        text = safe.into();
     }
     text
 }

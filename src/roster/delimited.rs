@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::titles::EXPORT_TITLES;
 use super::{Options, after_lines};
 use crate::error::{Error, Result};
-use crate::model::words::is_spreadsheet_formula;
+use crate::model::spreadsheet::unguarded;
 
 const DELIMITERS: [(u8, &str); 4] = [
     (b',', "comma"),
@@ -51,22 +51,19 @@ pub fn read(text: &str, options: &Options, progress: &dyn Fn(f64)) -> Result<(Gr
         counted = offset;
         grid.push(
             line,
-            record
-                .iter()
-                .map(|cell| if is_export { unguarded(cell) } else { cell }),
+            record.iter().map(|cell| {
+                if is_export {
+                    unguarded(cell)
+                } else {
+                    cell.into()
+                }
+            }),
         )?;
         if grid.len().is_multiple_of(10_000) {
             progress(offset as f64 / text.len() as f64);
         }
     }
     Ok((grid, format!("{}-separated text", name_of(delimiter))))
-}
-
-/// Without the `'` that our CSV puts before what a spreadsheet would run.
-fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|rest| is_spreadsheet_formula(rest))
-        .unwrap_or(cell)
 }
 
 fn reader(text: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {

@@ -135,3 +135,22 @@ fn names_are_found_in_any_case_in_any_script() {
         &["ΔΙΑΣ", "ΑΡΗΣ"],
     );
 }
+
+#[test]
+fn no_formula_starts_where_a_spreadsheet_may_split_a_cell() {
+    let sandbox = Sandbox::new();
+    sandbox.import(
+        "odd.json",
+        r#"[{"name": "x;=1+1", "hp": 1}, {"name": "y; \"@z;ok", "hp": 2}]"#,
+    );
+    sandbox.ok("list fighters --roster odd -o odd.csv");
+    assert_says(&sandbox.text("odd.csv"), &["x;'=1+1", "y;' \"\"@z;ok"]);
+    assert_says(&sandbox.ok("import odd.csv"), &["unchanged"]);
+
+    let query = "sql \"SELECT 'a' || char(9) || '=1' || char(10) || '+2' AS cell\" --format csv";
+    assert_eq!(sandbox.ok(query), "cell\n\"a\t'=1\n'+2\"\n");
+    assert_eq!(
+        sandbox.ok(&format!("{query} --raw")),
+        "cell\n\"a\t=1\n+2\"\n"
+    );
+}

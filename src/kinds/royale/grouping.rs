@@ -58,16 +58,23 @@ impl Grouping {
         let attributes = positions
             .iter()
             .map(|&position| &roster.attributes[position]);
-        let warning = attributes.zip(&keys_by_attribute).tuple_combinations().find(|&(a, b)| !are_alike(a, b)).map(|((a, _), (b, _))| {
-            Error::usage(format!("--by pools the values of `{}` and `{}`, which do not seem to be of one set as type_1 and type_2 are", a.name, b.name))
-                .hint("each value makes one group, whichever attribute has it; give --by one of them at a time")
-        });
+        let mut pairs = attributes.zip(&keys_by_attribute).array_combinations();
+        let unlike = pairs.find(|&[a, b]| !are_alike(a, b));
+        let warning = unlike.map(|[(a, _), (b, _)]| pooling(a, b));
         Ok(Self {
             memberships: keys_by_seat.iter().map(groups_of).collect(),
             names: spellings.into_values().collect(),
             warning,
         })
     }
+}
+
+fn pooling(a: &Attribute, b: &Attribute) -> Error {
+    let names = format!("`{}` and `{}`", a.name, b.name);
+    Error::usage(format!(
+        "--by pools the values of {names}, which are not of one set as type_1 and type_2 are"
+    ))
+    .hint("each value makes one group, whichever attribute has it; give --by one of them at a time")
 }
 
 /// Whether two attributes draw on one set of values. Any two stats share numbers, so there only the names can tell.

@@ -39,9 +39,7 @@ impl Estimate {
         let freedom = samples.len().checked_sub(1)? as f64;
         let t = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975);
         let value = mean(samples);
-        let squares = samples.iter().map(|sample| (sample - value).powi(2));
-        let variance = squares.sum::<f64>() / freedom;
-        let spread = t * (variance / samples.len() as f64).sqrt();
+        let spread = t * (variance(samples)? / samples.len() as f64).sqrt();
         Some(Self {
             value,
             low: value - spread,
@@ -52,6 +50,17 @@ impl Estimate {
 
 pub fn mean(samples: &[f64]) -> f64 {
     samples.iter().sum::<f64>() / samples.len() as f64
+}
+
+/// As estimated from samples. `None` for fewer than two.
+pub fn variance(samples: &[f64]) -> Option<f64> {
+    let freedom = samples
+        .len()
+        .checked_sub(1)
+        .filter(|freedom| *freedom > 0)?;
+    let centre = mean(samples);
+    let squares = samples.iter().map(|sample| (sample - centre).powi(2));
+    Some(squares.sum::<f64>() / freedom as f64)
 }
 
 /// The least, the quartiles and the greatest, interpolated as spreadsheets do. `None` for no values.

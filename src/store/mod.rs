@@ -6,6 +6,7 @@ mod battles;
 mod careers;
 mod faults;
 mod layout;
+mod mathematics;
 mod open;
 mod query;
 mod records;

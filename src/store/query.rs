@@ -2,11 +2,10 @@
 
 use rusqlite::Statement;
 use rusqlite::config::DbConfig;
-use rusqlite::functions::FunctionFlags;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 
-use super::Store;
+use super::{Store, mathematics};
 use crate::error::Result;
 use crate::model::definition::Source;
 
@@ -57,7 +56,7 @@ impl Store {
         &mut self,
         should_stop: impl FnMut() -> bool + Send + 'static,
     ) -> Result<()> {
-        self.add_mathematics()?;
+        mathematics::add_to(&self.connection)?;
         self.connection.pragma_update(None, "query_only", true)?;
         // VACUUM INTO writes even from a read-only connection, but it has to attach its target.
         self.connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
@@ -74,32 +73,6 @@ impl Store {
     pub fn prepare(&self, sql: &str) -> rusqlite::Result<Statement<'_>> {
         self.connection.prepare(sql)
     }
-
-    /// The `sqlite3` shell has these, and bundled SQLite does not.
-    fn add_mathematics(&self) -> rusqlite::Result<()> {
-        let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
-        let unary = [
-            ("sqrt", f64::sqrt as fn(f64) -> f64),
-            ("ceil", f64::ceil),
-            ("floor", f64::floor),
-            ("ln", f64::ln),
-            ("exp", f64::exp),
-        ];
-        for (name, function) in unary {
-            self.connection
-                .create_scalar_function(name, 1, flags, move |call| {
-                    Ok(call.get(0).ok().map(function))
-                })?;
-        }
-        self.connection
-            .create_scalar_function("pow", 2, flags, |call| {
-                Ok(call
-                    .get(0)
-                    .ok()
-                    .zip(call.get(1).ok())
-                    .map(|(base, power)| f64::powf(base, power)))
-            })
-    }
 }
 
 fn authorize(request: AuthContext) -> Authorization {
@@ -111,6 +84,12 @@ fn authorize(request: AuthContext) -> Authorization {
         "index_info",
         "function_list",
     ];
+    const TELLING: [&str; 4] = [
+        "user_version",
+        "page_count",
+        "page_size",
+        "checkpoint_fullfsync",
+    ];
     let is_allowed = match request.action {
         AuthAction::Select
         | AuthAction::Read { .. }
@@ -120,9 +99,8 @@ fn authorize(request: AuthContext) -> Authorization {
             pragma_name,
             pragma_value,
         } => {
-            DESCRIBING.contains(&pragma_name)
-                || pragma_value.is_none()
-                    && ["user_version", "page_count", "page_size"].contains(&pragma_name)
+            let name = &*pragma_name.to_lowercase();
+            DESCRIBING.contains(&name) || pragma_value.is_none() && TELLING.contains(&name)
         }
         // Asked when `json_each` and its like declare their columns. Nothing is written.
         AuthAction::Update { table_name, .. } => table_name == "sqlite_master",

@@ -152,3 +152,76 @@ fn a_timeout_stops_a_query_and_leaves_no_half_written_file() {
     assert_says(&outcome.exits(1).stderr, &["timeout"]);
     assert_eq!(sandbox.files(), before);
 }
+
+#[test]
+fn the_mathematical_functions_have_sqlites_values() {
+    let sandbox = Sandbox::after(&["battle"]);
+    let answer = |query: &str| {
+        sandbox
+            .run_with_input("sql - --format csv", query)
+            .exits(0)
+            .stdout
+    };
+    for (expression, value) in [
+        ("floor(7) / 2", "3"),
+        ("floor(7.5) / 2", "3.5"),
+        ("ceil('7')", "7"),
+        ("ln(0)", "\"\""),
+        ("sqrt('four')", "\"\""),
+        ("log(100)", "2.0"),
+        ("log(2, 8)", "3.0"),
+        ("mod(7.5, 2)", "1.5"),
+    ] {
+        assert_eq!(
+            answer(&format!("SELECT {expression} AS x")),
+            format!("x\n{value}\n"),
+            "{expression}"
+        );
+    }
+    let sample = "SELECT median(column1) AS m, stddev(column1) AS s FROM (VALUES (1), (NULL), (1), (1), (5))";
+    assert_eq!(answer(sample), "m,s\n1.0,2.0\n");
+    assert_eq!(
+        answer(&format!("{sample} WHERE column1 = 5")),
+        "m,s\n5.0,\n"
+    );
+    sandbox.fails(
+        "sql 'SELECT median(name) FROM fighters'",
+        1,
+        &["only numbers"],
+    );
+}
+
+#[test]
+#[ignore = "needs the sqlite3 shell on PATH"]
+fn the_mathematical_functions_agree_with_the_shell() {
+    let sandbox = Sandbox::after(&["battle"]);
+    let unary = "acos acosh asin asinh atan atanh ceil ceiling cos cosh degrees exp floor ln log log10 log2 radians sin sinh sqrt tan tanh trunc";
+    let calls = unary
+        .split(' ')
+        .map(|name| format!("{name}(x)"))
+        .chain(["atan2", "log", "mod", "pow", "power"].map(|name| format!("{name}(x, 2.5)")));
+    let shown = calls
+        .chain(["pi()".to_owned()])
+        .map(|call| format!("'{call} ' || typeof({call}) || printf(' %.9g', {call})"))
+        .join(" || ' ' || ");
+    let values =
+        "(0), (1), (7), (-7), (0.5), (-7.5), (NULL), ('3'), (' 2.5 '), ('3x'), ('inf'), (x'31')";
+    sandbox.write(
+        "query.sql",
+        format!("WITH t(x) AS (VALUES {values}) SELECT replace({shown}, ',', '') FROM t"),
+    );
+    let ours = sandbox.ok("sql --file query.sql --format csv --raw");
+    let shells = sandbox.shell("sqlite3 < query.sql").exits(0).stdout;
+    assert_eq!(shells.lines().count(), 12);
+    itertools::assert_equal(ours.lines().skip(1), shells.lines());
+}
+
+#[test]
+fn a_pragma_that_only_describes_is_taken_in_any_case() {
+    let sandbox = Sandbox::after(&["battle"]);
+    assert_says(
+        &sandbox.ok("sql 'PRAGMA TABLE_INFO(rounds)'"),
+        &["ring_size"],
+    );
+    sandbox.fails("sql 'PRAGMA USER_VERSION = 9'", 1, &["only reads"]);
+}

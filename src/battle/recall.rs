@@ -83,6 +83,9 @@ pub fn lengthen(
 pub fn definition_with(battle: &Battle, values: &[Override]) -> Result<String> {
     match battle.kind.recipe {
         Recipe::Duels { .. } => Rules::load(battle.definition(), values)?.definition(),
-        Recipe::World { .. } => Ok(Scenario::load(battle.definition(), values)?.definition),
+        Recipe::World { .. } => {
+            let values = Scenario::after_renaming(values);
+            Ok(Scenario::load(battle.definition(), &values)?.definition)
+        }
     }
 }

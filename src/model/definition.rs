@@ -135,6 +135,14 @@ pub struct Override {
 }
 
 impl Override {
+    /// The value as a text, with the quotes of TOML taken off.
+    pub fn text(&self) -> String {
+        match self.value.parse() {
+            Ok(toml::Value::String(text)) => text,
+            _ => self.value.clone(),
+        }
+    }
+
     /// `target` with `field` set to this value, which is read as TOML or else as plain text.
     pub fn apply<T: Serialize + DeserializeOwned>(&self, target: &T, field: &str) -> Result<T> {
         let mut table = toml::Table::try_from(target).map_err(Error::failed)?;

@@ -99,6 +99,15 @@ impl Rules {
         self.file.verdict
     }
 
+    /// The shortest of the ways to write a key for `--set`.
+    pub fn plain_key(key: &str) -> String {
+        let key = fold(key);
+        match key.strip_prefix("params.") {
+            Some(param) => param.to_owned(),
+            None => key.trim_start_matches("table.").replace(".rows.", "."),
+        }
+    }
+
     /// Whether the same duel can come out differently.
     pub fn has_chance(&self) -> bool {
         self.luck() > 0

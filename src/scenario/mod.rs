@@ -12,6 +12,7 @@ pub use self::space::{Milli, Point, Shape, UNIT, in_units};
 use crate::error::{Error, Result};
 use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source, to_toml};
+use crate::model::words::same_name;
 
 pub const BUILT_IN: [(&str, &str); 2] = [
     (
@@ -101,6 +102,28 @@ impl Scenario {
         let mut scenario = check::check(&mut file, source, settings)?;
         scenario.definition = to_toml(&file)?;
         Ok(scenario)
+    }
+
+    /// The same settings for the scenario that they have made, in which a `name` among them has taken effect.
+    pub fn after_renaming(settings: &[Override]) -> Vec<Override> {
+        let renamed = |(position, setting): (usize, &Override)| {
+            let Some((owner, field)) = setting.key.rsplit_once('.') else {
+                return setting.clone();
+            };
+            let owner = settings[position..]
+                .iter()
+                .fold(owner.to_owned(), |owner, later| {
+                    match same_name(&later.key, &format!("{owner}.name")) {
+                        true => later.text(),
+                        false => owner,
+                    }
+                });
+            Override {
+                key: format!("{owner}.{field}"),
+                value: setting.value.clone(),
+            }
+        };
+        settings.iter().enumerate().map(renamed).collect()
     }
 
     pub fn species_ids(&self) -> impl Iterator<Item = SpeciesId> + use<> {

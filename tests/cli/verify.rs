@@ -186,3 +186,19 @@ fn a_damaged_number_of_steps_is_an_error_and_sizes_nothing() {
         sandbox.fails("report -o run.html", 1, &["is damaged"]);
     }
 }
+
+#[test]
+fn a_sweep_that_varied_a_name_verifies() {
+    let sandbox = Sandbox::new();
+    let pond = "width = 9\nheight = 9\nspecies = [{ name = 'moss', role = 'producer', count = 1 }]\nobstacle = [{ name = 'pond', shape = 'circle', x = 1, y = 1, radius = 1 }]";
+    sandbox.write("pond.toml", pond);
+    sandbox.ok(
+        "sweep --scenario pond.toml --seeds 1 --vary pond.radius=1,2 --vary 'pond.name=a,\"b\"'",
+    );
+    assert_says(&sandbox.ok("verify --all"), &["4 battles"]);
+    sandbox
+        .database()
+        .execute_batch("UPDATE _settings SET value = 'c' WHERE value = 'a'")
+        .unwrap();
+    sandbox.fails("verify --all", 3, &["2 of 4"]);
+}

@@ -354,3 +354,25 @@ fn grouping_by_attributes_that_share_no_set_of_values_is_warned_of() {
         }
     }
 }
+
+#[test]
+fn a_sweep_refuses_a_key_only_if_it_is_really_given_twice() {
+    let sandbox = Sandbox::new();
+    let room = "width = 9\nheight = 9\nspecies = [{ name = 'moss', role = 'producer', count = 1 }]\nobstacle = [{ name = 'table', shape = 'rect', x = 1, y = 1, width = 1, height = 1 }]";
+    sandbox.write("room.toml", room);
+    sandbox.ok("sweep --scenario room.toml --seeds 1 --vary table.width=1,2 --vary width=10,11");
+    assert_eq!(
+        sandbox.number("SELECT count(DISTINCT definition) FROM battles"),
+        4
+    );
+    sandbox.fails(
+        "sweep --scenario room.toml --vary width=1,2 --set WIDTH=3",
+        2,
+        &["given twice"],
+    );
+    sandbox.fails(
+        "sweep --rules heroes --vary haste=1,2 --set params.haste=3",
+        2,
+        &["given twice"],
+    );
+}

@@ -12,7 +12,7 @@ use crate::battle::{find, recall, start};
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Plan, Recipe};
 use crate::model::definition::Override;
-use crate::model::words::{fold, thousands};
+use crate::model::words::thousands;
 use crate::model::{ExperimentId, Seed};
 use crate::store::{Batch, NewBattle, Store};
 
@@ -105,19 +105,18 @@ pub fn settings(
     fixed: &[Override],
     variations: &[Variation],
     seeds: Option<&Seeds>,
+    plain_key: fn(&str) -> String,
     mut plan: impl FnMut(&[Override]) -> Result<Box<dyn Plan>>,
 ) -> Result<Vec<Setting>> {
     let keys = variations
         .iter()
         .filter_map(|variation| variation.0.first())
         .chain(fixed.iter().unique_by(|setting| &setting.key));
-    let plain_key = |setting: &Override| {
-        fold(&setting.key)
-            .split('.')
-            .filter(|part| !["params", "table", "rows"].contains(part))
-            .join(".")
-    };
-    if let Some(key) = keys.map(plain_key).duplicates().next() {
+    if let Some(key) = keys
+        .map(|setting| plain_key(&setting.key))
+        .duplicates()
+        .next()
+    {
         return Err(Error::usage(format!("`{key}` is given twice"))
             .hint("list all its values in one --vary"));
     }

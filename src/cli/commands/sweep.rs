@@ -17,9 +17,10 @@ use crate::error::{Error, Fault, Result};
 use crate::kinds::duels::Contestants;
 use crate::kinds::{landscape, royale};
 use crate::model::definition::Override;
+use crate::model::words::fold;
 use crate::model::words::{count, same_name};
 use crate::model::{ExperimentId, RosterKind, Seed, find_attribute};
-use crate::rules::Selection;
+use crate::rules::{Rules, Selection};
 use crate::scenario::{Scenario, Schedule};
 use crate::store::{Access, Store};
 
@@ -156,7 +157,7 @@ fn landscapes(args: &Args, scenario: &str) -> Result<Vec<Setting>> {
     )?;
     let source = files::read_source(scenario, Scenario::built_in)?;
     let ticks = args.ticks.unwrap_or(Schedule::USUAL_TICKS);
-    sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), |values| {
+    sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), fold, |values| {
         let schedule = Schedule {
             ticks,
             frames_every: args.frames_every.unwrap_or(ticks),
@@ -185,16 +186,22 @@ fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
     }
     let mut first_cast = None;
     let settings_for = |pool: Pool| {
-        sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), |values| {
-            let eligible = casting.with(values).cast(pool.clone())?;
-            let cast = Arc::new(eligible.select(&Selection::Everyone, Seed(0))?);
-            try_pairs(&cast)?;
-            first_cast.get_or_insert_with(|| cast.clone());
-            Ok(royale::plan(Contestants {
-                cast,
-                roster: pool.roster.id,
-            }))
-        })
+        sweep::settings(
+            &args.set,
+            &args.vary,
+            args.seeds.as_ref(),
+            Rules::plain_key,
+            |values| {
+                let eligible = casting.with(values).cast(pool.clone())?;
+                let cast = Arc::new(eligible.select(&Selection::Everyone, Seed(0))?);
+                try_pairs(&cast)?;
+                first_cast.get_or_insert_with(|| cast.clone());
+                Ok(royale::plan(Contestants {
+                    cast,
+                    roster: pool.roster.id,
+                }))
+            },
+        )
     };
     let settings = pool.once_stored(|| database.open(Access::Create), settings_for)?;
     first_cast.iter().for_each(|cast| warn_about(cast));

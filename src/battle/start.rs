@@ -15,9 +15,14 @@ pub struct Ready {
     pub engine: Box<dyn Engine>,
 }
 
+/// Beyond this, a job needs a yes.
+pub const LARGE_BYTES: u64 = 1_000_000_000;
+
 /// Roughly what a new battle adds to the database by its end.
 pub fn estimated_bytes(plan: &dyn Plan) -> Result<u64> {
-    Ok(bytes_of_steps(plan, 0..plan.setup(Seed(0))?.planned_steps))
+    let setup = plan.setup(Seed(0))?;
+    let at_the_start = setup.definition.len() as u64 + plan.opening_bytes();
+    Ok(bytes_of_steps(plan, 0..setup.planned_steps).saturating_add(at_the_start))
 }
 
 pub fn bytes_of_steps(plan: &dyn Plan, steps: Range<u64>) -> u64 {

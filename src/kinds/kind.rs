@@ -70,8 +70,14 @@ pub enum Turnout {
 pub trait Plan: Send + Sync {
     fn setup(&self, seed: Seed) -> Result<Setup>;
 
+    /// Roughly what the rows before the first step take on the disk, and the tallies.
+    fn opening_bytes(&self) -> u64;
+
     /// Roughly how many rows these steps add.
     fn estimated_rows(&self, steps: Range<u64>) -> u64;
+
+    /// Looks for what would stop it that is slow to find. A battle may start without this, and then stops there.
+    fn try_out(&self) -> Result<()>;
 
     /// The engine, and the rows that come before the first step.
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)>;

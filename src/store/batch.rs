@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
+use super::Field;
 use super::layout::{Record, Rows};
 use crate::model::Seat;
 
@@ -52,6 +53,25 @@ impl Batch {
         let mut tables = self.tables.iter().map(|rows| &**rows as &dyn Any);
         let found = tables.find_map(<dyn Any>::downcast_ref::<Vec<R>>);
         found.map_or(&[], Vec::as_slice)
+    }
+
+    /// Roughly what its rows take on the disk.
+    pub fn estimated_bytes(&self) -> u64 {
+        const PAGE: u64 = 4096;
+        let mut fields = Vec::new();
+        for rows in &self.tables {
+            (0..rows.count()).for_each(|index| rows.push_fields(index, &mut fields));
+        }
+        let beyond_a_number = |field: &Field| match field {
+            // A row of more than a quarter of a page gets whole pages to itself.
+            Field::Text(text) if text.len() as u64 > PAGE / 4 - 100 => {
+                (text.len() as u64).next_multiple_of(PAGE) + PAGE / 8
+            }
+            Field::Text(text) => text.len() as u64 * 5 / 4,
+            Field::Null | Field::Integer(_) => 0,
+        };
+        let rows: usize = self.tables.iter().map(|rows| rows.count()).sum();
+        rows as u64 * Self::BYTES_A_ROW + fields.iter().map(beyond_a_number).sum::<u64>()
     }
 
     pub fn steps_played(&self) -> u64 {

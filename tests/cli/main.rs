@@ -10,6 +10,7 @@ mod import;
 mod kills;
 mod landscape;
 mod layers;
+mod limits;
 mod meanwhile;
 mod pages;
 mod prompts;

@@ -1,7 +1,5 @@
 //! The flags that say who fights, and under which rules.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
 use super::files;
@@ -11,7 +9,7 @@ use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::words::{count, first_few};
 use crate::model::{FighterRef, RosterKind};
-use crate::rules::{Cast, Referee, Rules, Selection};
+use crate::rules::{Cast, Rules, Selection};
 use crate::store::Store;
 
 /// The size of a ring when nobody has asked for one.
@@ -113,10 +111,4 @@ pub fn warn_about(cast: &Cast) {
             count(out.len(), "fighter")
         ));
     }
-}
-
-/// See [`Referee::try_pairs`].
-pub fn try_pairs(cast: &Arc<Cast>) -> Result<Option<usize>> {
-    let bar = terminal::progress("Trying pairs", cast.size() as u64);
-    Referee::try_pairs(cast, || bar.inc(1))
 }

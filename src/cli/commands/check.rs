@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::analysis::definition;
 use crate::battle::cast::Casting;
-use crate::cli::args::cast::{try_pairs, warn_about};
+use crate::cli::args::cast::warn_about;
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
@@ -15,9 +15,9 @@ use crate::error::Result;
 use crate::kinds::landscape;
 use crate::model::definition::{Override, Source};
 use crate::model::words::count;
-use crate::model::{ClassId, RosterKind, Seed};
+use crate::model::{ClassId, RosterKind};
 use crate::report::Report;
-use crate::rules::{self, Cast, Rules};
+use crate::rules::{self, Cast, Referee, Rules};
 use crate::scenario::{self, Scenario, Schedule};
 
 /// Check rules or a scenario, and show what is in it
@@ -62,12 +62,12 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 fn check_scenario(args: &Args, source: Source) -> Result<Report> {
     flags::refuse(&[("--roster", args.roster.is_some())], "a scenario")?;
     let scenario = Arc::new(Scenario::load(source, &args.set)?);
-    // Only placing the agents shows that there is room for them.
+
     let schedule = Schedule {
         ticks: 1,
         frames_every: 1,
     };
-    landscape::plan(scenario.clone(), schedule).start(Seed(0))?;
+    landscape::plan(scenario.clone(), schedule).try_out()?;
     Ok(definition::scenario(&scenario))
 }
 
@@ -115,7 +115,8 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
 }
 
 fn describe_trial(cast: &Arc<Cast>) -> Result<String> {
-    Ok(match try_pairs(cast)? {
+    let bar = terminal::progress("Trying pairs", cast.size() as u64);
+    Ok(match Referee::try_pairs(cast, || bar.inc(1))? {
         None => format!(
             "Every pair can fight: {} tried.",
             count(cast.pairs(), "pair")

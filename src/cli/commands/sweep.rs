@@ -1,13 +1,14 @@
 //! `tourney sweep`.
 
-use std::sync::Arc;
+use std::cell::Cell;
+use std::sync::Once;
 
 use itertools::Itertools;
 
-use crate::analysis::sweep::{self, Seeds, Setting, Variation};
+use crate::analysis::sweep::{self, Design, Seeds, Sweep, Variation};
 use crate::battle::cast::Pool;
 use crate::battle::find;
-use crate::cli::args::cast::{FieldArgs, try_pairs, warn_about};
+use crate::cli::args::cast::{FieldArgs, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
@@ -15,10 +16,9 @@ use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::duels::Contestants;
-use crate::kinds::{landscape, royale};
+use crate::kinds::{Plan, landscape, royale};
 use crate::model::definition::Override;
-use crate::model::words::fold;
-use crate::model::words::{count, same_name};
+use crate::model::words::{count, fold, same_name};
 use crate::model::{ExperimentId, RosterKind, Seed, find_attribute};
 use crate::rules::{Rules, Selection};
 use crate::scenario::{Scenario, Schedule};
@@ -105,6 +105,27 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 }
 
 impl Args {
+    /// `has_yes` is set by a yes, so that nobody is asked twice.
+    fn plan(
+        &self,
+        plain_key: fn(&str) -> String,
+        has_yes: &Cell<bool>,
+        plan: impl Fn(&[Override]) -> Result<Box<dyn Plan>>,
+    ) -> Result<Sweep> {
+        let design = Design {
+            fixed: &self.set,
+            variations: &self.vary,
+            seeds: self.seeds.as_ref(),
+            plain_key,
+        };
+        let planned = design.plan(plan, |bytes| {
+            prompt::confirm_size(bytes, has_yes.replace(true))
+        })?;
+        let bar = terminal::progress("Trying each setting", planned.settings.len() as u64);
+        planned.try_out(|| bar.inc(1))?;
+        Ok(planned)
+    }
+
     fn landscape_flags(&self) -> [(&'static str, bool); 3] {
         [
             ("--scenario", self.scenario.is_some()),
@@ -115,15 +136,11 @@ impl Args {
 }
 
 fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
-    let settings = match &args.scenario {
+    let planned = match &args.scenario {
         Some(scenario) => landscapes(args, scenario)?,
         None => royales(args, database)?,
     };
-    let has_chance = settings.iter().any(|setting| setting.plan.has_chance());
-    let seeds = args
-        .seeds
-        .clone()
-        .unwrap_or_else(|| Seeds((1..=if has_chance { 10 } else { 1 }).map(Seed).collect()));
+    let Sweep { settings, seeds } = &planned;
     let battles = settings.len() * seeds.0.len();
     terminal::note(format!(
         "{} on {}: {}.",
@@ -136,39 +153,39 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
             "That is the seed {only} alone; --seeds 1..{only} gives {only} of them."
         ));
     }
-    prompt::confirm_size(sweep::estimated_bytes(&settings, &seeds)?, args.yes)?;
     let store = database.open(Access::Create)?;
-    let id = match sweep::find_unfinished(&store, &settings, &seeds)? {
+    let id = match sweep::find_unfinished(&store, &planned)? {
         Some(id) => {
             terminal::note(format!(
                 "Carrying on experiment {id}, which has the same battles."
             ));
             id
         }
-        None => sweep::create(&store, &settings, &seeds, &args.by)?,
+        None => sweep::create(&store, &planned, &args.by)?,
     };
     Ok((store, id))
 }
 
-fn landscapes(args: &Args, scenario: &str) -> Result<Vec<Setting>> {
+fn landscapes(args: &Args, scenario: &str) -> Result<Sweep> {
     flags::refuse(
         &[&args.field.given()[..], &[("--by", !args.by.is_empty())]].concat(),
         "a sweep of landscapes",
     )?;
     let source = files::read_source(scenario, Scenario::built_in)?;
     let ticks = args.ticks.unwrap_or(Schedule::USUAL_TICKS);
-    sweep::settings(&args.set, &args.vary, args.seeds.as_ref(), fold, |values| {
-        let schedule = Schedule {
-            ticks,
-            frames_every: args.frames_every.unwrap_or(ticks),
-        };
-        let plan = landscape::plan(Scenario::load(source.clone(), values)?.into(), schedule);
-        // Only placing the agents shows that there is room for them.
-        plan.start(Seed(0)).map(|_| plan)
+    let schedule = Schedule {
+        ticks,
+        frames_every: args.frames_every.unwrap_or(ticks),
+    };
+    args.plan(fold, &Cell::new(args.yes), |values| {
+        Ok(landscape::plan(
+            Scenario::load(source.clone(), values)?.into(),
+            schedule,
+        ))
     })
 }
 
-fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
+fn royales(args: &Args, database: &Database) -> Result<Sweep> {
     if args.field.given().iter().all(|(_, is_given)| !is_given) {
         return Err(Error::usage("there is nothing to sweep")
             .hint("give --scenario for landscapes, or --rules for royales"));
@@ -184,28 +201,19 @@ fn royales(args: &Args, database: &Database) -> Result<Vec<Setting>> {
     {
         find_attribute(&pool.roster.attributes, attribute).map_err(|error| error.at("--by"))?;
     }
-    let mut first_cast = None;
-    let settings_for = |pool: Pool| {
-        sweep::settings(
-            &args.set,
-            &args.vary,
-            args.seeds.as_ref(),
-            Rules::plain_key,
-            |values| {
-                let eligible = casting.with(values).cast(pool.clone())?;
-                let cast = Arc::new(eligible.select(&Selection::Everyone, Seed(0))?);
-                try_pairs(&cast)?;
-                first_cast.get_or_insert_with(|| cast.clone());
-                Ok(royale::plan(Contestants {
-                    cast,
-                    roster: pool.roster.id,
-                }))
-            },
-        )
+    let (warned, has_yes) = (Once::new(), Cell::new(args.yes));
+    let plan_with = |pool: Pool| {
+        args.plan(Rules::plain_key, &has_yes, |values| {
+            let eligible = casting.with(values).cast(pool.clone())?;
+            warned.call_once(|| warn_about(&eligible));
+            let cast = eligible.select(&Selection::Everyone, Seed(0))?.into();
+            Ok(royale::plan(Contestants {
+                cast,
+                roster: pool.roster.id,
+            }))
+        })
     };
-    let settings = pool.once_stored(|| database.open(Access::Create), settings_for)?;
-    first_cast.iter().for_each(|cast| warn_about(cast));
-    Ok(settings)
+    pool.once_stored(|| database.open(Access::Create), plan_with)
 }
 
 fn resume(

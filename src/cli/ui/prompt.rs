@@ -6,11 +6,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use indicatif::DecimalBytes;
 
 use super::{signals, terminal};
+use crate::battle::start::LARGE_BYTES;
 use crate::error::{Error, Result};
 use crate::model::words::printable;
-
-/// Beyond this, a battle needs a yes.
-const LARGE_BYTES: u64 = 1_000_000_000;
 
 /// The answer in lower case, or `None` at the end of input.
 fn ask(question: &str) -> Result<Option<String>> {

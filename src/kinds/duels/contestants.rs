@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::kinds::{Battle, Kind};
 use crate::model::{Roster, RosterId, Seed, Setup};
-use crate::rules::{Cast, Rules};
-use crate::store::Store;
+use crate::rules::{Cast, Referee, Rules};
+use crate::store::{Batch, Store};
 
 pub struct Contestants {
     pub cast: Arc<Cast>,
@@ -27,6 +27,16 @@ impl Contestants {
             cast: cast.into(),
             roster: roster.id,
         })
+    }
+
+    /// Of the seats, and of each class against each.
+    pub fn opening_bytes(&self) -> u64 {
+        let classes = self.cast.rules.class_ids().count();
+        (self.cast.size() + classes * (classes + 1)) as u64 * Batch::BYTES_A_ROW
+    }
+
+    pub fn try_out(&self) -> Result<()> {
+        Referee::try_pairs(&self.cast, || ()).map(drop)
     }
 
     pub fn setup(&self, kind: &Kind, seed: Seed, planned_steps: u64) -> Result<Setup> {

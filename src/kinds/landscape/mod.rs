@@ -93,6 +93,17 @@ impl Plan for LandscapePlan {
         })
     }
 
+    fn opening_bytes(&self) -> u64 {
+        // Each founder has a birth and a position, and each obstacle a placement.
+        let founding = 2 * self.scenario.starting_agents() + self.scenario.obstacles.len();
+        rows::opening(&self.scenario).estimated_bytes() + founding as u64 * Batch::BYTES_A_ROW
+    }
+
+    /// Only placing the agents shows that there is room for them.
+    fn try_out(&self) -> Result<()> {
+        self.start(Seed(0)).map(drop)
+    }
+
     fn estimated_rows(&self, ticks: Range<u64>) -> u64 {
         let Scenario {
             species, obstacles, ..
@@ -100,7 +111,7 @@ impl Plan for LandscapePlan {
         let in_a_frame = (self.scenario.likely_agents(ticks.end) + obstacles.len()) as u64;
         let births_and_deaths = in_a_frame / 25;
         let played = ticks.end - ticks.start;
-        let frames = played / self.schedule.frames_every + 1;
+        let frames = played.div_ceil(self.schedule.frames_every);
         frames * in_a_frame + played * (species.len() as u64 + births_and_deaths)
     }
 

@@ -49,9 +49,17 @@ impl Plan for RingPlan {
         self.0.setup(&KIND, seed, self.0.cast.size() as u64 - 1)
     }
 
+    fn opening_bytes(&self) -> u64 {
+        self.0.opening_bytes()
+    }
+
+    fn try_out(&self) -> Result<()> {
+        self.0.try_out()
+    }
+
     fn estimated_rows(&self, rounds: Range<u64>) -> u64 {
-        // With its seat and its standing.
-        3 * (rounds.end - rounds.start)
+        // With the standing of its loser.
+        2 * (rounds.end - rounds.start)
     }
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {

@@ -51,6 +51,14 @@ impl Plan for RoyalePlan {
         self.0.setup(&KIND, seed, self.0.cast.pairs())
     }
 
+    fn opening_bytes(&self) -> u64 {
+        self.0.opening_bytes()
+    }
+
+    fn try_out(&self) -> Result<()> {
+        self.0.try_out()
+    }
+
     fn estimated_rows(&self, combats: Range<u64>) -> u64 {
         combats.end - combats.start
     }

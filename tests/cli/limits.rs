@@ -1,0 +1,58 @@
+//! Jobs and inputs that are large, though within the limits.
+
+use itertools::Itertools;
+
+use crate::sandbox::{Outcome, Sandbox, assert_says, heroes, piped};
+
+fn crowded_scenario(species: usize, obstacles: usize) -> String {
+    let species = (0..species)
+        .map(|n| format!("[[species]]\nname = 'plant{n}'\nrole = 'producer'\ncount = 1\n"));
+    let obstacles = (0..obstacles).map(|n| {
+        format!("[[obstacle]]\nname = 'rock{n}'\nshape = 'circle'\nx = 1\ny = 1\nradius = 1\n")
+    });
+    format!(
+        "width = 50\nheight = 50\n{}",
+        species.chain(obstacles).join("")
+    )
+}
+
+#[test]
+fn the_size_of_a_sweep_counts_what_each_battle_starts_with() {
+    for (species, obstacles) in [(20, 200), (120, 20)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("rocks.toml", crowded_scenario(species, obstacles));
+        let sweep = "sweep --scenario rocks.toml --ticks 1 --seeds 1..";
+        let refusal = sandbox.run(&format!("{sweep}75000")).exits(2).stderr;
+        assert_eq!(sandbox.files(), ["rocks.toml"]);
+        let gigabytes = refusal
+            .split(' ')
+            .tuple_windows()
+            .find(|(_, unit)| *unit == "GB");
+        let estimate = gigabytes.expect(&refusal).0.parse::<f64>().unwrap() * 1e9;
+
+        sandbox.ok(&format!("{sweep}75"));
+        let measured = sandbox.bytes("tourney.db").len() as f64 * 1000.0;
+        assert!(
+            (0.7..1.4).contains(&(estimate / measured)),
+            "{estimate} for {measured}"
+        );
+    }
+}
+
+#[test]
+fn a_large_sweep_asks_before_it_tries_the_pairs() {
+    let sandbox = Sandbox::new();
+    sandbox.import("team.csv", heroes(2000));
+    sandbox.write(
+        "my.toml",
+        "name = 'my'\nparams.p = 0\n[[class]]\nname = 'A'\nattack = '1 / p'\ndefend = '1'",
+    );
+    let sweep = "sweep --rules my.toml --vary p=0..99";
+    sandbox.fails(sweep, 2, &["about 5.6", "--yes"]);
+    sandbox.fails(&format!("{sweep} --yes"), 1, &["NULL"]);
+    sandbox.fails(
+        "sweep --scenario broccoli --vary width=100..20100 --yes",
+        2,
+        &["200,010 battles"],
+    );
+}

@@ -18,6 +18,9 @@ const GAP: usize = 2;
 /// Text that is no wider is never wrapped.
 const NARROW: usize = 12;
 
+/// Text that is wider would pad every other row as wide, and takes the square of its length to wrap.
+const ENDLESS: usize = 5000;
+
 pub fn report(out: &mut dyn Write, report: &Report, width: Option<usize>) -> Result<()> {
     let paragraph = |out: &mut dyn Write, text: &String| {
         writeln!(
@@ -96,10 +99,10 @@ fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> Stri
             widths[at].min(NARROW.max(measure_text_width(&header[at])))
         }
     };
-    if width.is_some_and(|width| {
-        (0..header.len()).map(|at| least(at) + GAP).sum::<usize>() > width + GAP
-    }) && !rows.is_empty()
-    {
+    let least_width = (0..header.len()).map(|at| least(at) + GAP).sum::<usize>();
+    let is_too_wide = width.is_some_and(|width| least_width > width + GAP)
+        || widths.iter().any(|width| *width > ENDLESS);
+    if is_too_wide && !rows.is_empty() {
         return records(&header, &texts);
     }
 
@@ -134,11 +137,13 @@ fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> Stri
 
 /// Too many columns for the terminal: each row becomes a list of its values.
 fn records(header: &[String], rows: &[Vec<String>]) -> String {
+    const MOST_INDENT: usize = 60;
     let indent = header
         .iter()
         .map(|name| measure_text_width(name))
         .max()
-        .unwrap_or(0);
+        .unwrap_or(0)
+        .min(MOST_INDENT);
     let line = |(name, value): (&String, &String)| {
         format!("{name:>indent$}  {value}").trim_end().to_owned()
     };

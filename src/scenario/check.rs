@@ -6,14 +6,13 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::file::{LookFile, ObstacleFile, Role, ScenarioFile, ShapeName, SpeciesFile};
+use super::keys::{Keys, Names};
 use super::{
-    Breeding, Color, Consumer, Living, Milli, Obstacle, Point, Scenario, Shape, Species, Sprite,
-    Texture, UNIT,
+    Breeding, Consumer, Living, Obstacle, Point, Scenario, Shape, Species, Sprite, Texture,
 };
 use crate::error::{Error, Result};
-use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source};
-use crate::model::words::{count, fold, same_name, thousands};
+use crate::model::words::{count, fold, thousands};
 
 const MAX_SPECIES: usize = 256;
 const MAX_OBSTACLES: usize = 1000;
@@ -67,6 +66,7 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
         .iter()
         .map(|species| species.name.clone())
         .collect_vec();
+    let names = Names::new(names);
     let species = file.species.iter_mut().enumerate().map(|(index, species)| {
         check_species(
             &world.within("species", index, &species.name)?,
@@ -127,7 +127,7 @@ fn check_species(
     keys: &Keys,
     file: &mut SpeciesFile,
     index: usize,
-    names: &[String],
+    names: &Names,
 ) -> Result<Species> {
     let is_producer = file.role == Role::Producer;
     let by_role = |producer: f64, consumer: f64| if is_producer { producer } else { consumer };
@@ -235,7 +235,7 @@ fn check_consumer(
     keys: &Keys,
     file: &mut SpeciesFile,
     max_energy: f64,
-    names: &[String],
+    names: &Names,
 ) -> Result<Living> {
     keys.forbid(
         &[("growth", file.growth), ("seed_energy", file.seed_energy)],
@@ -269,7 +269,7 @@ fn check_obstacle(
     keys: &Keys,
     file: &mut ObstacleFile,
     (width, height): (f64, f64),
-    names: &[String],
+    names: &Names,
 ) -> Result<Obstacle> {
     let size =
         |key, value: Option<f64>| keys.amount(key, value.ok_or_else(|| keys.missing(key))?, SIZE);
@@ -299,9 +299,13 @@ fn check_obstacle(
     };
     let blocked = keys.species(
         "blocks",
-        file.blocks.get_or_insert_with(|| names.to_vec()),
+        file.blocks.get_or_insert_with(|| names.listed.clone()),
         names,
     )?;
+    let mut blocks = vec![false; names.listed.len()];
+    blocked
+        .iter()
+        .for_each(|species| blocks[species.index()] = true);
     let speed = |along: f64| keys.amount("velocity", along, -MAX_LENGTH..=MAX_LENGTH);
     let velocity = Point {
         x: speed(file.velocity[0])?,
@@ -322,121 +326,11 @@ fn check_obstacle(
             y: keys.amount("y", file.y, 0.0..=height)?,
         },
         velocity,
-        blocks: (0..names.len() as u16)
-            .map(|species| blocked.contains(&SpeciesId(species)))
-            .collect(),
+        blocks,
         color: keys.color(
             file.color
                 .get_or_insert_with(|| texture.default_color().into()),
         )?,
         texture,
     })
-}
-
-/// The keys of one table, for messages that name the key and its line.
-struct Keys<'a> {
-    source: &'a Source,
-    settings: &'a [Override],
-    /// `species.0.`, or empty at the top of the file.
-    table: String,
-    /// `fiend.`, or empty at the top of the file.
-    owner: String,
-}
-
-impl Keys<'_> {
-    fn within(&self, section: &str, index: usize, name: &str) -> Result<Self> {
-        let keys = Self {
-            table: format!("{section}.{index}."),
-            owner: format!("{name}."),
-            ..*self
-        };
-        if name.trim().is_empty() {
-            Err(keys.missing("name"))
-        } else {
-            Ok(keys)
-        }
-    }
-
-    /// The `--set` that gave this key its value.
-    fn setting(&self, key: &str) -> Option<&Override> {
-        self.settings
-            .iter()
-            .rfind(|setting| same_name(&setting.key, &format!("{}{key}", self.owner)))
-    }
-
-    fn blame(&self, key: &str, error: Error) -> Error {
-        let full_key = format!("{}{key}", self.owner);
-        match self.setting(key) {
-            Some(setting) => error.at(setting),
-            None => error.at(format!(
-                "{}: `{full_key}`",
-                self.source.place(&format!("{}{key}", self.table))
-            )),
-        }
-    }
-
-    fn missing(&self, key: &str) -> Error {
-        self.blame(
-            key,
-            Error::failed("it is missing").hint(format!("add a line `{key} = ...`")),
-        )
-    }
-
-    fn forbid(&self, keys: &[(&str, Option<f64>)], what: &str) -> Result<()> {
-        match keys.iter().find(|(_, value)| value.is_some()) {
-            Some((key, _)) => Err(self.blame(
-                key,
-                Error::failed(format!("{what} has no such key")).hint("remove it"),
-            )),
-            None => Ok(()),
-        }
-    }
-
-    fn within_range(&self, key: &str, value: f64, range: RangeInclusive<f64>) -> Result<f64> {
-        if range.contains(&value) {
-            return Ok(value);
-        }
-        let hint = format!("give a number from {} to {}", range.start(), range.end());
-        Err(self.blame(
-            key,
-            Error::failed(format!("{value} is out of range")).hint(hint),
-        ))
-    }
-
-    fn amount(&self, key: &str, value: f64, range: RangeInclusive<f64>) -> Result<Milli> {
-        Ok((self.within_range(key, value, range)? * UNIT as f64).round() as Milli)
-    }
-
-    fn optional(
-        &self,
-        key: &str,
-        value: &mut Option<f64>,
-        default: f64,
-        range: RangeInclusive<f64>,
-    ) -> Result<Milli> {
-        self.amount(key, *value.get_or_insert(default), range)
-    }
-
-    fn whole(&self, key: &str, value: i64, range: RangeInclusive<i64>) -> Result<usize> {
-        Ok(self.within_range(
-            key,
-            value as f64,
-            *range.start() as f64..=*range.end() as f64,
-        )? as usize)
-    }
-
-    fn color(&self, text: &str) -> Result<Color> {
-        Color::parse(text).map_err(|error| self.blame("color", error))
-    }
-
-    fn species(&self, key: &str, listed: &[String], names: &[String]) -> Result<Vec<SpeciesId>> {
-        let find = |name: &String| match names.iter().position(|known| same_name(known, name)) {
-            Some(index) => Ok(SpeciesId(index as u16)),
-            None => Err(self.blame(
-                key,
-                Error::failed(format!("there is no species `{name}`")).suggest(name, names),
-            )),
-        };
-        listed.iter().map(find).collect()
-    }
 }

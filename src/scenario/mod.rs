@@ -3,6 +3,7 @@
 mod check;
 mod file;
 mod frame;
+mod keys;
 mod look;
 mod space;
 

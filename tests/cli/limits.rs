@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::sandbox::{Outcome, Sandbox, assert_says, heroes, piped};
+use crate::sandbox::{Outcome, Sandbox, heroes, piped};
 
 fn crowded_scenario(species: usize, obstacles: usize) -> String {
     let species = (0..species)
@@ -55,4 +55,33 @@ fn a_large_sweep_asks_before_it_tries_the_pairs() {
         2,
         &["200,010 battles"],
     );
+}
+
+#[test]
+fn the_largest_scenario_is_played_and_read_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rocks.toml", crowded_scenario(256, 1000));
+    sandbox.ok("battle --scenario rocks.toml --ticks 1");
+    assert_eq!(
+        sandbox.query("SELECT DISTINCT json_array_length(blocks) FROM obstacles"),
+        ["256"]
+    );
+    sandbox.ok("verify");
+}
+
+#[test]
+fn a_name_of_four_megabytes_is_shown_whole_and_widens_no_other_row() {
+    let sandbox = Sandbox::new();
+    for name in ["n".repeat(4 << 20), "na ".repeat(1 << 20) + "me"] {
+        sandbox.import("team.csv", format!("{}{name},1,1,1,1,1,1\n", heroes(20)));
+        sandbox.ok("battle royale");
+        for command in ["report", "list fighters"] {
+            let said = Outcome::of(piped(sandbox.command(command).env("COLUMNS", "80")))
+                .exits(0)
+                .stdout;
+            assert!(said.len() < 2 * name.len(), "{command}");
+            assert!(said.contains(&name), "{command}");
+        }
+        assert!(sandbox.ok("report").len() < 2 * name.len());
+    }
 }

@@ -1,0 +1,136 @@
+//! Checks one value at a time, and says where a wrong one was written.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::{Color, Milli, UNIT};
+use crate::error::{Error, Result};
+use crate::model::SpeciesId;
+use crate::model::definition::{Override, Source};
+use crate::model::words::{fold, same_name};
+
+/// The keys of one table, for messages that name the key and its line.
+pub struct Keys<'a> {
+    pub source: &'a Source,
+    pub settings: &'a [Override],
+    /// `species.0.`, or empty at the top of the file.
+    pub table: String,
+    /// `fiend.`, or empty at the top of the file.
+    pub owner: String,
+}
+
+impl Keys<'_> {
+    pub fn within(&self, section: &str, index: usize, name: &str) -> Result<Self> {
+        let keys = Self {
+            table: format!("{section}.{index}."),
+            owner: format!("{name}."),
+            ..*self
+        };
+        if name.trim().is_empty() {
+            Err(keys.missing("name"))
+        } else {
+            Ok(keys)
+        }
+    }
+
+    /// The `--set` that gave this key its value.
+    pub fn setting(&self, key: &str) -> Option<&Override> {
+        self.settings
+            .iter()
+            .rfind(|setting| same_name(&setting.key, &format!("{}{key}", self.owner)))
+    }
+
+    pub fn blame(&self, key: &str, error: Error) -> Error {
+        let full_key = format!("{}{key}", self.owner);
+        match self.setting(key) {
+            Some(setting) => error.at(setting),
+            None => error.at(format!(
+                "{}: `{full_key}`",
+                self.source.place(&format!("{}{key}", self.table))
+            )),
+        }
+    }
+
+    pub fn missing(&self, key: &str) -> Error {
+        self.blame(
+            key,
+            Error::failed("it is missing").hint(format!("add a line `{key} = ...`")),
+        )
+    }
+
+    pub fn forbid(&self, keys: &[(&str, Option<f64>)], what: &str) -> Result<()> {
+        match keys.iter().find(|(_, value)| value.is_some()) {
+            Some((key, _)) => Err(self.blame(
+                key,
+                Error::failed(format!("{what} has no such key")).hint("remove it"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub fn within_range(&self, key: &str, value: f64, range: RangeInclusive<f64>) -> Result<f64> {
+        if range.contains(&value) {
+            return Ok(value);
+        }
+        let hint = format!("give a number from {} to {}", range.start(), range.end());
+        Err(self.blame(
+            key,
+            Error::failed(format!("{value} is out of range")).hint(hint),
+        ))
+    }
+
+    pub fn amount(&self, key: &str, value: f64, range: RangeInclusive<f64>) -> Result<Milli> {
+        Ok((self.within_range(key, value, range)? * UNIT as f64).round() as Milli)
+    }
+
+    pub fn optional(
+        &self,
+        key: &str,
+        value: &mut Option<f64>,
+        default: f64,
+        range: RangeInclusive<f64>,
+    ) -> Result<Milli> {
+        self.amount(key, *value.get_or_insert(default), range)
+    }
+
+    pub fn whole(&self, key: &str, value: i64, range: RangeInclusive<i64>) -> Result<usize> {
+        Ok(self.within_range(
+            key,
+            value as f64,
+            *range.start() as f64..=*range.end() as f64,
+        )? as usize)
+    }
+
+    pub fn color(&self, text: &str) -> Result<Color> {
+        Color::parse(text).map_err(|error| self.blame("color", error))
+    }
+
+    pub fn species(&self, key: &str, listed: &[String], names: &Names) -> Result<Vec<SpeciesId>> {
+        let find = |name: &String| match names.ids.get(&fold(name)) {
+            Some(id) => Ok(*id),
+            None => Err(self.blame(
+                key,
+                Error::failed(format!("there is no species `{name}`")).suggest(name, &names.listed),
+            )),
+        };
+        listed.iter().map(find).collect()
+    }
+}
+
+/// The species of a scenario, which each of a thousand obstacles may list.
+pub struct Names {
+    pub listed: Vec<String>,
+    /// By folded name.
+    ids: FxHashMap<String, SpeciesId>,
+}
+
+impl Names {
+    pub fn new(listed: Vec<String>) -> Self {
+        let folded = listed.iter().map(|name| fold(name));
+        Self {
+            ids: folded.zip((0..).map(SpeciesId)).collect(),
+            listed,
+        }
+    }
+}

@@ -38,8 +38,12 @@ impl Schedule {
         }
     }
 
+    pub fn ticks_since_frame(self, tick: u64) -> u64 {
+        tick % self.frames_every
+    }
+
     /// The frame from which a run that has got to `tick` resumes.
     pub fn last_regular_frame(self, tick: u64) -> u64 {
-        tick - tick % self.frames_every
+        tick - self.ticks_since_frame(tick)
     }
 }

@@ -94,6 +94,8 @@ impl Target {
         signals::catch();
         let model = model.metadata().ok();
         let draft = draft_of(&self.path, model.as_ref()).map_err(|cause| self.failure(&cause))?;
+        let draft_path = draft.path().to_owned();
+        signals::if_cut_short(|| _ = fs::remove_file(draft_path));
         fill(&draft)?;
         put_in_place(draft, model, &self.path).map_err(|cause| self.failure(&cause))
     }

@@ -82,7 +82,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         .map(|battle| battle.setup.planned_steps.saturating_sub(battle.steps))
         .sum();
     let bar = terminal::progress(&count(unfinished.len(), "battle"), steps);
-    signals::catch();
+    signals::catch_to_pause(command("sweep --resume").operand(id));
     let played = sweep::play(
         &mut store,
         &unfinished,

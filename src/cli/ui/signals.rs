@@ -2,18 +2,30 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Once};
+use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::signal;
 
+use super::terminal;
+use crate::command::Command;
 use crate::error::{Error, Result};
 
 /// How often a wait looks for a signal.
 pub const GLANCE: Duration = Duration::from_millis(20);
 
+/// How long a command has to stop by itself after a signal.
+const GRACE: Duration = Duration::from_millis(700);
+
+/// What is left to do if a command does not stop in time.
+type LastDeed = Box<dyn FnOnce() + Send>;
+
+static LAST_DEED: Mutex<Option<LastDeed>> = Mutex::new(None);
+
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// From now on a signal only sets a flag, and a second Ctrl-C exits at once. Until then, one ends the process.
+/// From now on a signal sets a flag, and leaves the command a moment to stop. A second Ctrl-C exits at once.
+/// Until then, one ends the process.
 pub fn catch() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
@@ -32,7 +44,48 @@ pub fn catch() {
         for signal in signals {
             _ = signal_hook::flag::register_usize(signal, CAUGHT.clone(), signal as usize);
         }
+        std::thread::spawn(cut_short);
     });
+}
+
+/// One step may take minutes. Leaving in the middle of it is as safe as a kill, which the record survives.
+fn cut_short() {
+    let signal = loop {
+        match caught() {
+            Some(signal) => break signal,
+            None => std::thread::sleep(GLANCE),
+        }
+    };
+    std::thread::sleep(GRACE);
+    if let Some(deed) = LAST_DEED.lock().ok().and_then(|mut deed| deed.take()) {
+        // On a thread of its own, since it may be the output that is stuck.
+        let (sender, done) = mpsc::channel();
+        std::thread::spawn(move || {
+            deed();
+            sender.send(())
+        });
+        _ = done.recv_timeout(GRACE / 4);
+    }
+    std::process::exit(128 + i32::from(signal));
+}
+
+/// Has this done if the command is cut short. It takes the place of any earlier deed.
+pub fn if_cut_short(deed: impl FnOnce() + Send + 'static) {
+    if let Ok(mut last) = LAST_DEED.lock() {
+        *last = Some(Box::new(deed));
+    }
+}
+
+/// For a job that a signal pauses, and that this command carries on.
+pub fn catch_to_pause(resume: Command) {
+    if_cut_short(move || {
+        terminal::clear_progress();
+        _ = terminal::say_command(
+            "Paused after the last step that was stored. Resume with:",
+            resume,
+        );
+    });
+    catch();
 }
 
 /// Makes a file that outgrows its limit a failed write with a message, instead of the end of the process.

@@ -139,6 +139,13 @@ pub fn progress(label: &str, length: u64) -> ProgressBar {
     bar.with_finish(ProgressFinish::AndClear)
 }
 
+/// For a bar whose job will not return to clear it.
+pub fn clear_progress() {
+    if io::stderr().is_terminal() {
+        _ = Term::stderr().clear_line();
+    }
+}
+
 /// For a job that cannot tell how far it has got.
 pub fn spinning<T>(label: &'static str, job: impl FnOnce() -> T) -> T {
     let spinner = ProgressBar::new_spinner()

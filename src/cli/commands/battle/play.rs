@@ -14,7 +14,19 @@ use crate::error::{Fault, Result};
 use crate::kinds::{Engine, Kind, Line, Narrator};
 use crate::store::{Batch, Store};
 
-pub fn play(args: &Args, mut store: Store, mut ready: Ready) -> Result<()> {
+pub fn play(args: &Args, mut store: Store, ready: Ready) -> Result<()> {
+    let id = ready.battle.id;
+    let resume = || command("battle --resume").operand(id);
+    signals::catch_to_pause(resume());
+    play_and_tell(args, &mut store, ready).inspect_err(|error| {
+if error.fault == Fault::ClosedPipe && let Ok(battle) = find::by_id(&store, id) && !battle.is_finished() {
+let progress = battle.progress();
+terminal::note(format!("The output was closed, so battle {battle} is paused after {progress}. Resume with `{}`.", resume()));
+}
+})
+}
+
+fn play_and_tell(args: &Args, store: &mut Store, mut ready: Ready) -> Result<()> {
     let is_narrated = !args.quiet && ready.plan.is_narrated();
     let is_shown = is_narrated || args.ask || args.watch || args.odds;
     let max_steps = args.steps.unwrap_or(u64::MAX);
@@ -24,12 +36,12 @@ pub fn play(args: &Args, mut store: Store, mut ready: Ready) -> Result<()> {
     }
     let played = if is_shown {
         let is_asking = args.ask || is_narrated && args.may_ask();
-        play_stepwise(args, &store, &mut ready, max_steps, is_asking)
+        play_stepwise(args, store, &mut ready, max_steps, is_asking)
     } else {
-        play_flat_out(args, &mut store, &mut ready, max_steps)
+        play_flat_out(args, store, &mut ready, max_steps)
     };
 
-    let battle = find::by_id(&store, ready.battle.id)?;
+    let battle = find::by_id(store, ready.battle.id)?;
     let resume = command("battle --resume").operand(battle.id);
     match played {
         Err(error) if matches!(error.fault, Fault::Database(_)) => {
@@ -48,8 +60,8 @@ pub fn play(args: &Args, mut store: Store, mut ready: Ready) -> Result<()> {
         );
     }
     store.in_snapshot(|| {
-        recall::check_is_unchanged(&store, &battle)?;
-        stage::conclude(&store, &battle)
+        recall::check_is_unchanged(store, &battle)?;
+        stage::conclude(store, &battle)
     })?;
     if !args.quiet {
         terminal::say_command("See more with:", command("report").operand(battle.id))?;

@@ -13,7 +13,11 @@ use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, landscape};
 use crate::model::words::same_name;
+use crate::scenario::Schedule;
 use crate::store::{Access, Store};
+
+/// Fewer steps than this are recomputed in no time.
+const WORTH_TELLING: u64 = 1000;
 
 /// `None` if the battle is finished and there is nothing to do.
 pub fn resume(
@@ -40,11 +44,18 @@ pub fn resume(
     };
     args.refuse_flags_foreign_to(battle.kind)?;
     find::check_stands_alone(&battle, "sweep --resume")?;
-    signals::catch();
+    signals::catch_to_pause(command("battle --resume").operand(battle.id));
     if let Some(ticks) = args.ticks {
         recall::lengthen(&store, &battle, ticks, |bytes| {
             prompt::confirm_size(bytes, args.yes)
         })?;
+    }
+    let unstored = Schedule::of(&battle.setup).ticks_since_frame(battle.steps);
+    if unstored >= WORTH_TELLING && !battle.is_finished() && !args.quiet {
+        terminal::note(format!(
+            "Recomputing {} since the last stored frame.",
+            battle.kind.count_steps(unstored)
+        ));
     }
     let Some(ready) = recall::resume(&store, battle.id)? else {
         let longer = battle

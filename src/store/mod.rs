@@ -30,7 +30,7 @@ pub use self::open::{Access, beside};
 pub use self::query::{View, views};
 pub use self::records::{EVERY, Readable};
 pub use self::values::{read_blows, read_cells, read_tally};
-pub use self::writer::{Patience, Writer};
+pub use self::writer::{Hindrance, Patience, Writer};
 use crate::error::Result;
 use crate::model::Table;
 

@@ -67,8 +67,11 @@ impl Store {
         if format < MIGRATIONS.len() {
             store.migrate()?;
         }
-        store.connection.execute_batch(
-            "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
+        // On macOS only a full flush reaches the disk.
+        store
+            .connection
+            .execute_batch("PRAGMA checkpoint_fullfsync = ON")?;
+        store.connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
         )?;
         store
             .connection

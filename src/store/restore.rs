@@ -19,8 +19,9 @@ impl Store {
         let mut target = Connection::open(std::path::absolute(path)?)?;
         target.busy_timeout(Duration::from_secs(1))?;
         // A battle that is running would go on in a record that is no longer its own.
-        let locked =
-            target.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK");
+        let locked = target.execute_batch(
+            "PRAGMA fullfsync = ON; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK",
+        );
         let in_use = || Error::database(Trouble::Locked, "another program has the file open");
         locked.map_err(|cause| match cause.sqlite_error_code() {
             Some(ErrorCode::DatabaseBusy) => in_use(),

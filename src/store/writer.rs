@@ -1,7 +1,9 @@
 //! Write transactions, and the queue in which writers wait for one.
 
 use std::fs::{File, TryLockError};
+use std::io;
 use std::ops::Deref;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::{ErrorCode, Transaction, TransactionBehavior};
@@ -10,8 +12,15 @@ use super::Store;
 use super::open::{READER_TIMEOUT, beside};
 use crate::error::Result;
 
-/// Told again and again how long a writer has waited. An error ends the wait.
-pub type Patience = fn(Duration) -> Result<()>;
+/// Told what keeps a writer. An error ends the wait.
+pub type Patience = fn(Hindrance) -> Result<()>;
+
+pub enum Hindrance<'a> {
+    /// Again and again, with the time so far.
+    Waiting(Duration),
+    /// The lock file cannot be used. It only makes waiting fair, so writing goes on without it.
+    NoQueue(&'a Path, io::Error),
+}
 
 /// A store inside a write transaction. Whatever changes the database is a method of this.
 pub struct Writer<'a>(&'a Store);
@@ -35,6 +44,35 @@ impl Store {
         Ok(result)
     }
 
+    /// Waits for the lock file, which is held for as long as the result is.
+    fn queue_up(&self, wait: impl Fn() -> Result<()>) -> Result<Option<File>> {
+        let Some(path) = self.path.as_ref().map(|path| beside(path, ".lock")) else {
+            return Ok(None);
+        };
+        let do_without = |cause| (self.patience)(Hindrance::NoQueue(&path, cause)).map(|()| None);
+        // Windows locks no file that is open only for appending. Another user's may be open only for reading.
+        let opened = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(&path)
+            .or_else(|cause| match cause.kind() {
+                io::ErrorKind::PermissionDenied => File::open(&path),
+                _ => Err(cause),
+            });
+        let file = match opened {
+            Ok(file) => file,
+            Err(cause) => return do_without(cause),
+        };
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Some(file)),
+                Err(TryLockError::WouldBlock) => wait()?,
+                Err(TryLockError::Error(cause)) => return do_without(cause),
+            }
+        }
+    }
+
     /// Tries until the database is not busy.
     ///
     /// SQLite's own waiting lets a writer that has just committed cut in again, and starves the rest.
@@ -43,19 +81,9 @@ impl Store {
         let started = Instant::now();
         let wait = || {
             std::thread::sleep(Duration::from_millis(1));
-            (self.patience)(started.elapsed())
+            (self.patience)(Hindrance::Waiting(started.elapsed()))
         };
-        // The lock only makes waiting fair, so where there can be none, writing goes on without it.
-        let turnstile = self.path.as_ref().and_then(|path| {
-            File::options()
-                .create(true)
-                .append(true)
-                .open(beside(path, ".lock"))
-                .ok()
-        });
-        while let Some(Err(TryLockError::WouldBlock)) = turnstile.as_ref().map(File::try_lock) {
-            wait()?;
-        }
+        let _turnstile = self.queue_up(wait)?;
         loop {
             self.connection.busy_timeout(Duration::ZERO)?;
             let result = attempt();

@@ -93,3 +93,21 @@ fn a_disk_that_takes_no_more_leaves_a_battle_that_resumes() {
     sandbox.ok("battle --resume");
     assert_eq!(sandbox.digest(), unbroken.digest());
 }
+
+#[test]
+fn a_lock_file_that_cannot_be_used_is_warned_of_once() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("tourney.db.lock")).unwrap();
+    let outcome = sandbox.run("battle").exits(0);
+    assert_says(&outcome.stdout, &["Champion"]);
+    assert_eq!(outcome.stderr.matches("warning: cannot lock").count(), 1);
+}
+
+#[test]
+fn checkpoints_ask_for_a_full_flush() {
+    let sandbox = Sandbox::after(&["battle"]);
+    assert_eq!(
+        sandbox.json("sql 'PRAGMA checkpoint_fullfsync'")[0]["checkpoint_fullfsync"],
+        1
+    );
+}

@@ -9,6 +9,7 @@ use crate::cli::ui::{signals, terminal};
 use crate::command::{command, name_the_database};
 use crate::error::{Error, Fault, Result, Trouble};
 use crate::kinds::{Battle, Kind};
+use crate::store::Hindrance;
 use crate::store::{Access, Store};
 
 const DEFAULT_PATH: &str = "tourney.db";
@@ -28,7 +29,7 @@ impl Database {
     }
 
     pub fn open(&self, access: Access) -> Result<Store> {
-        Store::open(self.path(), access, wait_for_turn)
+        Store::open(self.path(), access, bear)
     }
 
     /// What `read` makes of one moment of the database.
@@ -102,6 +103,20 @@ fn remedy(trouble: Trouble) -> String {
         }
     };
     advice.to_owned()
+}
+
+fn bear(hindrance: Hindrance) -> Result<()> {
+    static WARNED: Once = Once::new();
+    match hindrance {
+        Hindrance::Waiting(waited) => return wait_for_turn(waited),
+        Hindrance::NoQueue(path, cause) => WARNED.call_once(|| {
+            let warning = Error::failed(format!("cannot lock {}: {cause}", path.display()));
+            terminal::show_warning(
+                &warning.hint("the data is safe, but writers do not take turns; remove that file"),
+            );
+        }),
+    }
+    Ok(())
 }
 
 fn wait_for_turn(waited: Duration) -> Result<()> {

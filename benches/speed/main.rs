@@ -6,6 +6,7 @@
 mod floor;
 mod formulas;
 mod inputs;
+mod limits;
 mod measure;
 mod release;
 mod search;
@@ -16,7 +17,7 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("royale", royale),
     ("formulas", formulas::compare),
     ("ring", ring),
@@ -24,6 +25,7 @@ const PARTS: [(&str, Part); 8] = [
     ("scaling", scaling),
     ("search", |_| search::compare()),
     ("import", import),
+    ("limits", limits::compare),
     ("release", release::compare),
 ];
 

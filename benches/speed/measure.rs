@@ -80,7 +80,7 @@ pub fn as_parent_of(command: &[String]) {
 
 pub struct Lab {
     folder: TempDir,
-    binary: String,
+    pub binary: String,
 }
 
 impl Lab {

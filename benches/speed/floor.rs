@@ -25,7 +25,10 @@ pub fn rewrite(lab: &Lab, tables: &[&str]) -> Cost {
         )
         .unwrap();
     target
-        .execute_batch(include_str!("../../migrations/0001_record.sql"))
+        .execute_batch(concat!(
+            include_str!("../../migrations/0001_record.sql"),
+            include_str!("../../migrations/0002_lookups.sql")
+        ))
         .unwrap();
 
     let started = Instant::now();

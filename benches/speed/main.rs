@@ -121,7 +121,7 @@ fn ring(lab: &Lab) {
     }
     let play = |database| lab.tourney_on_copy(database, "battle --all --seed 1 -q");
     let [small, large, floor] = in_turns([&|| play("small.db"), &|| play("large.db"), &|| {
-        floor::rewrite(lab, &["_seats", "_rounds"])
+        floor::rewrite(lab, &["_seats", "_foes", "_rounds"])
     }]);
     verdict("ring of 1,000,000 / floor", large, floor, 4.0);
     verdict("ring of 1,000,000 / ring of 100,000", large, small, 15.0);

@@ -54,7 +54,7 @@ impl Audit<'_> {
         self.earliest(last_step, |role| role == Role::Steps)
     }
 
-    /// After the last batch: no row may be left over, and the opening and the tallies must agree.
+    /// After the last batch: no row may be left over, and the tables that are not in the order of steps must agree.
     pub fn close(&mut self) -> Result<Option<Discrepancy>> {
         self.earliest(i64::MAX, |_| true)
     }

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::model::{AgentId, Cell, ClassId, FighterId, ObstacleId, Seat, SpeciesId};
+use crate::model::{AgentId, CareerId, Cell, ClassId, FighterId, ObstacleId, Seat, SpeciesId};
 
 pub struct Layout {
     pub table: &'static str,
@@ -24,6 +24,8 @@ pub enum Role {
     Opening,
     /// Each by a step, whose number is its first column.
     Steps,
+    /// By steps, but in the order of another key, by which they are looked up. The key is its first columns.
+    Lookup,
     /// Again and again, each replacing the row with its key. The key is its first columns.
     Tally,
 }
@@ -103,7 +105,7 @@ macro_rules! field_from {
 
 field_from!(i64 => |number| Self::Integer(number));
 field_from!(u16, u32, u64, usize => |number| Self::Integer(number as i64));
-field_from!(AgentId, ClassId, FighterId, ObstacleId, Seat, SpeciesId => |id| Self::from(id.0));
+field_from!(AgentId, CareerId, ClassId, FighterId, ObstacleId, Seat, SpeciesId => |id| Self::from(id.0));
 
 impl<'a> From<&'a String> for Field<'a> {
     fn from(text: &'a String) -> Self {

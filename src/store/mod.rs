@@ -5,6 +5,7 @@ mod batch;
 mod battles;
 mod careers;
 mod faults;
+mod formats;
 mod layout;
 mod mathematics;
 mod open;
@@ -30,7 +31,7 @@ pub use self::open::{Access, beside};
 pub use self::query::{View, views};
 pub use self::records::{EVERY, Readable};
 pub use self::values::{read_blows, read_cells, read_tally};
-pub use self::writer::{Hindrance, Patience, Writer};
+pub use self::writer::{Listener, Notice, Writer};
 use crate::error::Result;
 use crate::model::Table;
 
@@ -41,7 +42,7 @@ pub struct Store {
     connection: Connection,
     /// `None` for the empty stand-in of a database that does not exist.
     path: Option<PathBuf>,
-    patience: Patience,
+    listener: Listener,
     /// How the file was when it was opened, if SQLite was told that it cannot change.
     frozen_as: Option<open::Stamp>,
 }

@@ -8,20 +8,22 @@ use std::time::SystemTime;
 use itertools::Itertools;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
+use super::Notice;
 use super::faults::{not_a_database, read_only};
-use super::{Patience, Store};
+use super::formats::FORMAT;
+use super::{Listener, Store};
 use crate::error::{Error, Result, Trouble};
 
-/// "TRNY".
-const APPLICATION_ID: i32 = 0x5452_4e59;
-/// A database's format is the number of these that it has had. Never edit a released one; add the next.
-const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001_record.sql")];
 /// For the rare moments in which a reader has to wait. Writers queue instead.
 pub const READER_TIMEOUT: Duration = Duration::from_secs(30);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
-    /// A database that does not exist reads as an empty one.
+    /// In whatever format it has. A database that does not exist reads as an empty one.
+    AsItIs,
+    /// Likewise, but an older format is read through an upgraded copy.
+    Inspect,
+    /// Likewise, but an older format is upgraded in place, if the file can be written.
     Read,
     /// Likewise, but an existing one must be writable.
     Change,
@@ -29,7 +31,7 @@ pub enum Access {
 }
 
 impl Store {
-    pub fn open(path: &Path, access: Access, patience: Patience) -> Result<Self> {
+    pub fn open(path: &Path, access: Access, listener: Listener) -> Result<Self> {
         // An absolute path cannot be taken for `:memory:` or a URI, and every link to a file shares its lock.
         let path = path
             .canonicalize()
@@ -51,41 +53,51 @@ impl Store {
             _ => {}
         }
         let (connection, frozen_as) = connect(&path, access)?;
-        let store = Self {
+        let mut store = Self {
             connection,
             frozen_as,
             path: Some(path),
-            patience,
+            listener,
         };
         let format = store.format()?;
         if format == 0 && access != Access::Create {
             return Self::in_memory();
         }
-        if access != Access::Read && store.connection.is_readonly(MAIN_DB)? {
+        let may_write = access >= Access::Change;
+        let is_read_only = store.connection.is_readonly(MAIN_DB)?;
+        if may_write && is_read_only {
             return Err(read_only());
-        }
-        if format < MIGRATIONS.len() {
-            store.migrate()?;
         }
         // On macOS only a full flush reaches the disk.
         store
             .connection
             .execute_batch("PRAGMA checkpoint_fullfsync = ON")?;
-        store.connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
-        )?;
+        if format < FORMAT && access != Access::AsItIs {
+            if access == Access::Inspect || is_read_only {
+                store = store.upgraded_copy()?;
+            } else if let from @ 1..FORMAT = store.migrate()? {
+                listener(Notice::Upgraded { from, to: FORMAT })?;
+            }
+        }
+        store.connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864")?;
         store
             .connection
-            .pragma_update(None, "query_only", access == Access::Read)?;
+            .pragma_update(None, "query_only", !may_write)?;
         store.connection.set_prepared_statement_cache_capacity(64);
         Ok(store)
     }
 
     pub fn in_memory() -> Result<Self> {
+        Self::unnamed(Connection::open_in_memory()?)
+    }
+
+    /// A database that no other process knows of, brought to the present format.
+    pub(super) fn unnamed(connection: Connection) -> Result<Self> {
         let store = Self {
-            connection: Connection::open_in_memory()?,
+            connection,
             path: None,
             frozen_as: None,
-            patience: |_| Ok(()),
+            listener: |_| Ok(()),
         };
         store.migrate()?;
         Ok(store)
@@ -104,51 +116,8 @@ impl Store {
 
     /// A second connection to the same file, for another thread.
     pub fn reopener(&self) -> impl Fn() -> Result<Self> + Sync + use<> {
-        let (path, patience) = (self.path.clone().unwrap_or_default(), self.patience);
-        move || Self::open(&path, Access::Change, patience)
-    }
-
-    /// 0 for a database that nobody has put anything in.
-    fn format(&self) -> Result<usize> {
-        let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-                   FROM pragma_application_id, pragma_user_version";
-        let marks: (i32, i64, i64) = self.connection.query_row(sql, [], |row| row.try_into())?;
-        match marks {
-            (0, 0, 0) => Ok(0),
-            (APPLICATION_ID, format, _) if (1..=MIGRATIONS.len() as i64).contains(&format) => {
-                Ok(format as usize)
-            }
-            (APPLICATION_ID, format, _) => {
-                let cause = format!(
-                    "a newer tourney wrote this database: it has format {format}, and this one reads {}",
-                    MIGRATIONS.len()
-                );
-                Err(Error::database(Trouble::Newer, cause))
-            }
-            _ => Err(Error::database(
-                Trouble::Foreign,
-                "this database belongs to another program",
-            )),
-        }
-    }
-
-    fn migrate(&self) -> Result<()> {
-        // In this order: auto-vacuum cannot be turned on later. The switch ignores the busy timeout, so it queues.
-        self.in_turn(|| {
-            self.connection
-                .execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
-        })?;
-        self.write(|_| {
-            // Another process may have got here first.
-            for (done, migration) in MIGRATIONS.iter().enumerate().skip(self.format()?) {
-                self.connection.execute_batch(migration)?;
-                self.connection
-                    .pragma_update(None, "user_version", done + 1)?;
-            }
-            Ok(self
-                .connection
-                .pragma_update(None, "application_id", APPLICATION_ID)?)
-        })
+        let (path, listener) = (self.path.clone().unwrap_or_default(), self.listener);
+        move || Self::open(&path, Access::Change, listener)
     }
 }
 

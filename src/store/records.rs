@@ -33,7 +33,7 @@ impl Layout {
     fn insert(&self, rows: usize) -> String {
         // The whole transaction is undone on an error. FAIL spares SQLite a journal for undoing one statement.
         let on_conflict = match self.role {
-            Role::Opening | Role::Steps => "FAIL",
+            Role::Opening | Role::Steps | Role::Lookup => "FAIL",
             Role::Tally => "REPLACE",
         };
         let (table, columns) = (self.table, self.columns.join(", "));

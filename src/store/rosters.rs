@@ -73,7 +73,7 @@ impl Store {
 
     /// In seat order.
     pub fn seated_fighters(&self, battle: BattleId) -> Result<Vec<Fighter>> {
-        let sql = "SELECT fighter_id, career_id, name, cells FROM _seats CROSS JOIN _fighters USING (fighter_id)
+        let sql = "SELECT fighter_id, f.career_id, name, cells FROM _seats CROSS JOIN _fighters f USING (fighter_id)
                    WHERE battle_id = ? ORDER BY seat";
         self.all(sql, [battle], read_fighter)
     }

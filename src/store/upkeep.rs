@@ -31,7 +31,12 @@ impl Store {
         if !problems.is_empty() {
             return Ok(problems);
         }
-        for table in with_common_tables(tables) {
+        // A file of an older format has fewer.
+        let present: Vec<String> =
+            self.all("SELECT name FROM sqlite_schema", [], |row| row.get(0))?;
+        for table in
+            with_common_tables(tables).filter(|table| present.iter().any(|name| name == table))
+        {
             // Hops from one battle to the next along the key, so that it reads no history.
             let sql = format!(
                 "WITH RECURSIVE used(id) AS (

@@ -12,14 +12,18 @@ use super::Store;
 use super::open::{READER_TIMEOUT, beside};
 use crate::error::Result;
 
-/// Told what keeps a writer. An error ends the wait.
-pub type Patience = fn(Hindrance) -> Result<()>;
+/// Told what the user should know of. An error ends a wait.
+pub type Listener = fn(Notice) -> Result<()>;
 
-pub enum Hindrance<'a> {
+pub enum Notice<'a> {
     /// Again and again, with the time so far.
     Waiting(Duration),
     /// The lock file cannot be used. It only makes waiting fair, so writing goes on without it.
     NoQueue(&'a Path, io::Error),
+    Upgraded {
+        from: usize,
+        to: usize,
+    },
 }
 
 /// A store inside a write transaction. Whatever changes the database is a method of this.
@@ -49,7 +53,7 @@ impl Store {
         let Some(path) = self.path.as_ref().map(|path| beside(path, ".lock")) else {
             return Ok(None);
         };
-        let do_without = |cause| (self.patience)(Hindrance::NoQueue(&path, cause)).map(|()| None);
+        let do_without = |cause| (self.listener)(Notice::NoQueue(&path, cause)).map(|()| None);
         // Windows locks no file that is open only for appending. Another user's may be open only for reading.
         let opened = File::options()
             .read(true)
@@ -81,7 +85,7 @@ impl Store {
         let started = Instant::now();
         let wait = || {
             std::thread::sleep(Duration::from_millis(1));
-            (self.patience)(Hindrance::Waiting(started.elapsed()))
+            (self.listener)(Notice::Waiting(started.elapsed()))
         };
         let _turnstile = self.queue_up(wait)?;
         loop {

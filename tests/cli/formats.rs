@@ -2,17 +2,31 @@
 //!
 //! `tests/fixtures/format-N.db` was written by the first release of format N, with `make.sh`. Never remake one.
 
-use crate::sandbox::{Sandbox, assert_says, project};
+use std::os::unix::process::CommandExt;
+use std::time::Instant;
+
+use itertools::Itertools;
+
+use crate::golden::released_views;
+use crate::sandbox::{BINARY, Outcome, Sandbox, assert_says, piped, project};
+
+const LAST_RELEASED: i64 = 1;
+
+fn fixture(format: i64) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let file = project(&format!("tests/fixtures/format-{format}.db"));
+    sandbox.write("tourney.db", std::fs::read(file).unwrap());
+    sandbox
+}
+
+fn format_of(sandbox: &Sandbox) -> i64 {
+    sandbox.number("PRAGMA user_version")
+}
 
 #[test]
-fn every_format_has_a_fixture_that_opens_whole() {
-    let current = Sandbox::after(&["battle"]).number("PRAGMA user_version");
-    for format in 1..=current {
-        let sandbox = Sandbox::new();
-        sandbox.write(
-            "tourney.db",
-            std::fs::read(project(&format!("tests/fixtures/format-{format}.db"))).unwrap(),
-        );
+fn every_released_format_has_a_fixture_that_opens_whole() {
+    for format in 1..=LAST_RELEASED {
+        let sandbox = fixture(format);
         assert_eq!(sandbox.number("PRAGMA user_version"), format);
         assert_says(&sandbox.ok("verify --all"), &["8 battles"]);
         let mut shown =
@@ -46,5 +60,135 @@ fn every_format_has_a_fixture_that_opens_whole() {
             "name titles wins losses ties",
         ));
         insta::assert_snapshot!(format!("format-{format}"), shown.join("\n"));
+    }
+}
+
+#[test]
+fn every_view_has_the_same_rows_and_columns_after_the_upgrade() {
+    let sandbox = fixture(1);
+    let shown = || {
+        let of_view = |(view, _)| {
+            let columns = sandbox.query(&format!("SELECT name FROM pragma_table_info('{view}')"));
+            let quoted = columns
+                .iter()
+                .map(|column| format!("quote({column})"))
+                .join(", ");
+            let rows = sandbox.query(&format!("SELECT {quoted} FROM {view}"));
+            (view, columns, rows.into_iter().sorted().collect_vec())
+        };
+        released_views().map(of_view).collect_vec()
+    };
+    let before = shown();
+    assert_eq!(
+        before.iter().filter(|(.., rows)| !rows.is_empty()).count(),
+        15
+    );
+
+    assert_says(
+        &sandbox.run("list").exits(0).stderr,
+        &["Upgraded the database from format 1"],
+    );
+    assert_eq!(sandbox.run("list").exits(0).stderr, "");
+    assert!(format_of(&sandbox) > 1);
+    before
+        .into_iter()
+        .zip_eq(shown())
+        .for_each(|(before, after)| assert_eq!(before, after));
+}
+
+#[test]
+fn backup_verify_and_a_dry_run_leave_the_format_as_it_is() {
+    let sandbox = fixture(1);
+    let before = sandbox.bytes("tourney.db");
+    sandbox.write("club.csv", "name,hp\nAda,1\n");
+    for command in [
+        "backup copy.db",
+        "verify --all",
+        "import club.csv --dry-run",
+        "restore tourney.db --db other.db",
+    ] {
+        assert!(!sandbox.run(command).exits(0).stderr.contains("Upgraded"));
+        assert!(sandbox.bytes("tourney.db") == before, "{command}");
+    }
+    sandbox.ok("list");
+    sandbox.ok("restore copy.db --yes");
+    assert_eq!(format_of(&sandbox), 1);
+}
+
+#[test]
+fn a_read_only_file_of_an_older_format_still_reports() {
+    const NOBODY: u32 = 65534;
+    let (sandbox, upgraded) = (fixture(1), fixture(1));
+    sandbox
+        .shell(&format!(
+            "cp '{BINARY}' . && chmod 755 . tourney && chmod 444 tourney.db"
+        ))
+        .exits(0);
+    for arguments in [
+        "report ring-paused",
+        "report fighter Ada",
+        "report history",
+        "verify --all",
+        "sql 'SELECT * FROM duels'",
+    ] {
+        let mut command = sandbox.program(sandbox.path("tourney"));
+        if nix::unistd::geteuid().is_root() {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        let outcome = Outcome::of(piped(command.args(shlex::split(arguments).unwrap())));
+        assert_eq!(outcome.exits(0).stdout, upgraded.ok(arguments));
+    }
+    assert!(sandbox.bytes("tourney.db") == fixture(1).bytes("tourney.db"));
+}
+
+#[test]
+fn a_kill_during_the_upgrade_leaves_either_format_whole() {
+    let start = fixture(1);
+    // Copies of the first ring battle, so that the upgrade takes a while.
+    for table in [
+        "_battles",
+        "_definitions",
+        "_classes",
+        "_seats",
+        "_rounds",
+        "_standings",
+    ] {
+        let unnamed = if table == "_battles" {
+            ", name = NULL"
+        } else {
+            ""
+        };
+        let copy = format!(
+            "CREATE TEMP TABLE copies AS WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n LIMIT 10000)
+             SELECT {table}.* FROM n, {table} WHERE battle_id = 1 ORDER BY i;
+             UPDATE copies SET battle_id = 100 + (rowid - 1) / (SELECT count(*) / 10000 FROM copies){unnamed};
+             INSERT INTO {table} SELECT * FROM copies"
+        );
+        start.database().execute_batch(&copy).unwrap();
+    }
+    let unbroken = start.fork();
+    let started = Instant::now();
+    unbroken.ok("list rosters");
+    let (duration, either) = (started.elapsed(), [start.digest(), unbroken.digest()]);
+
+    let mut midway = 0;
+    for attempt in 0.. {
+        assert!(attempt < 200, "no kill landed within the upgrade");
+        let sandbox = start.fork();
+        let mut child = sandbox.spawn("list rosters");
+        std::thread::sleep(duration * (attempt * 3 % 8 + 1) / 8 / (1 + attempt / 8));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let has_written = sandbox
+            .path("tourney.db-wal")
+            .metadata()
+            .is_ok_and(|log| log.len() > 0);
+        let format = format_of(&sandbox);
+        assert_eq!(sandbox.digest(), either[usize::from(format > 1)]);
+        assert_eq!(sandbox.query("PRAGMA integrity_check"), ["ok"]);
+        midway += u32::from(has_written && format == 1);
+        if attempt >= 3 && midway > 0 {
+            break;
+        }
     }
 }

@@ -17,6 +17,8 @@ fn an_altered_a_deleted_and_an_added_row_are_caught_in_each_table() {
     for (table, battle, key, changed) in [
         ("_classes", 2, "class_id", "name"),
         ("_seats", 1, "seat", "fighter_id"),
+        ("_seats", 2, "seat", "career_id"),
+        ("_foes", 1, "seat", "last_foe"),
         ("_rounds", 1, "round", "j"),
         ("_standings", 1, "seat", "eliminated_round"),
         ("_combats", 2, "combat", "b_guard"),

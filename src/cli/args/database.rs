@@ -9,7 +9,7 @@ use crate::cli::ui::{signals, terminal};
 use crate::command::{command, name_the_database};
 use crate::error::{Error, Fault, Result, Trouble};
 use crate::kinds::{Battle, Kind};
-use crate::store::Hindrance;
+use crate::store::Notice;
 use crate::store::{Access, Store};
 
 const DEFAULT_PATH: &str = "tourney.db";
@@ -29,7 +29,7 @@ impl Database {
     }
 
     pub fn open(&self, access: Access) -> Result<Store> {
-        Store::open(self.path(), access, bear)
+        Store::open(self.path(), access, heed)
     }
 
     /// What `read` makes of one moment of the database.
@@ -105,11 +105,14 @@ fn remedy(trouble: Trouble) -> String {
     advice.to_owned()
 }
 
-fn bear(hindrance: Hindrance) -> Result<()> {
+fn heed(notice: Notice) -> Result<()> {
     static WARNED: Once = Once::new();
-    match hindrance {
-        Hindrance::Waiting(waited) => return wait_for_turn(waited),
-        Hindrance::NoQueue(path, cause) => WARNED.call_once(|| {
+    match notice {
+        Notice::Waiting(waited) => return wait_for_turn(waited),
+        Notice::Upgraded { from, to } => terminal::note(format!(
+            "Upgraded the database from format {from} to format {to}, which earlier releases cannot open."
+        )),
+        Notice::NoQueue(path, cause) => WARNED.call_once(|| {
             let warning = Error::failed(format!("cannot lock {}: {cause}", path.display()));
             terminal::show_warning(
                 &warning.hint("the data is safe, but writers do not take turns; remove that file"),

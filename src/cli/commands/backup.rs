@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
-    let mut store = database.open_existing(Access::Read)?;
+    let mut store = database.open_existing(Access::AsItIs)?;
     if args.file.exists() {
         return Err(
             Error::failed(format!("{} exists already", args.file.display()))

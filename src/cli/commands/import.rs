@@ -104,7 +104,11 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         })
         .collect_vec();
     // A bad --key is found here, before a database is created.
-    let existing = database.open(Access::Read)?;
+    let existing = database.open(if args.dry_run {
+        Access::Inspect
+    } else {
+        Access::Read
+    })?;
     if args.dry_run || existing.path().is_none() {
         for (file, import) in files.iter().zip(&imports) {
             let (current, succession) = existing

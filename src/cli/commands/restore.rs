@@ -46,7 +46,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     };
 
     let present = database
-        .open(Access::Change)
+        .open(Access::AsItIs)
         .and_then(|store| store.path().map(|_| contents(&store)).transpose());
     match present {
         Ok(None) => {}
@@ -72,7 +72,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 fn open_backup(file: &Path) -> Result<Store> {
     file.metadata()
         .map_err(|cause| Error::file("read", file, &cause))?;
-    let backup = Store::open(file, Access::Read, |_| Ok(()))?;
+    let backup = Store::open(file, Access::AsItIs, |_| Ok(()))?;
     if backup.path().is_none() {
         return Err(Error::database(Trouble::NotADatabase, "this file is empty"));
     }

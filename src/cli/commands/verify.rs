@@ -13,7 +13,7 @@ use crate::error::{Error, Fault, Result, Trouble};
 use crate::kinds;
 use crate::model::BattleId;
 use crate::model::words::count;
-use crate::store::{Discrepancy, Store};
+use crate::store::{Access, Discrepancy, Store};
 
 /// Recompute battles, and compare every stored row
 #[derive(clap::Args)]
@@ -37,22 +37,28 @@ struct Findings {
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
-    let checked = database.read_existing(|store| {
-        if !args.quick {
-            check_integrity(store, database)?;
-        }
-        let ids = match args.all {
-            true => store.battle_ids()?,
-            false => vec![choose_battle(store, args.battle.as_ref(), None)?.id],
-        };
-        check_battles(store, &ids)
-    });
+    let checked = check(args, database);
     checked
         .and_then(|findings| tell(args, findings))
         .map_err(|error| match error.fault {
             Fault::CheckFailed => unreadable(database.path()).unwrap_or(error),
             _ => error,
         })
+}
+
+fn check(args: &Args, database: &Database) -> Result<Findings> {
+    if !args.quick {
+        let store = database.open_existing(Access::AsItIs)?;
+        store.in_snapshot(|| check_integrity(&store, database))?;
+    }
+    let store = database.open_existing(Access::Inspect)?;
+    store.in_snapshot(|| {
+        let ids = match args.all {
+            true => store.battle_ids()?,
+            false => vec![choose_battle(&store, args.battle.as_ref(), None)?.id],
+        };
+        check_battles(&store, &ids)
+    })
 }
 
 fn failed(cause: String) -> Error {

@@ -32,7 +32,7 @@ impl Contestants {
     /// Of the seats, and of each class against each.
     pub fn opening_bytes(&self) -> u64 {
         let classes = self.cast.rules.class_ids().count();
-        (self.cast.size() + classes * (classes + 1)) as u64 * Batch::BYTES_A_ROW
+        (2 * self.cast.size() + classes * (classes + 1)) as u64 * Batch::BYTES_A_ROW
     }
 
     pub fn try_out(&self) -> Result<()> {

@@ -32,8 +32,8 @@ impl Lineup {
             let (name, parent) = row.try_into()?;
             Ok(ClassEntry { name, parent })
         })?;
-        let sql = "SELECT fighter_id, career_id, name, class_id
-                   FROM _seats CROSS JOIN _fighters USING (fighter_id) WHERE battle_id = ? ORDER BY seat";
+        let sql = "SELECT fighter_id, f.career_id, name, class_id
+                   FROM _seats CROSS JOIN _fighters f USING (fighter_id) WHERE battle_id = ? ORDER BY seat";
         let contenders = store.all(sql, [battle.id], |row| {
             let (fighter, career, name, class) = row.try_into()?;
             Ok(Contender {

@@ -1,10 +1,11 @@
 //! The tables and the columns that every kind with fighters has.
 
+use itertools::Itertools;
 use rusqlite::Row;
 
 use crate::error::Result;
 use crate::model::{
-    BattleId, Blows, ClassEntry, ClassId, DecidedBy, Duel, FighterId, Seat, Side, Tally,
+    BattleId, Blows, CareerId, ClassEntry, ClassId, DecidedBy, Duel, FighterId, Seat, Side, Tally,
 };
 use crate::rules::Cast;
 use crate::store::{
@@ -30,30 +31,105 @@ impl Record for Class {
 }
 
 #[derive(Clone)]
-pub struct Seating(Seat, FighterId, ClassId);
+pub struct Seating {
+    seat: Seat,
+    fighter: FighterId,
+    class: ClassId,
+    career: CareerId,
+    combat_offset: Option<i64>,
+}
 
 impl Record for Seating {
     const LAYOUT: &Layout = &Layout {
         table: "_seats",
         view: "standings",
-        columns: &["seat", "fighter_id", "class_id"],
+        columns: &[
+            "seat",
+            "fighter_id",
+            "class_id",
+            "career_id",
+            "combat_offset",
+        ],
         order: &["seat"],
         role: Role::Opening,
     };
 
     fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
-        let Self(seat, fighter, class) = *self;
-        fields![seat, fighter, class]
+        fields![
+            self.seat,
+            self.fighter,
+            self.class,
+            self.career,
+            self.combat_offset
+        ]
     }
 }
 
-/// The classes and the seats of a cast.
-pub fn opening(cast: &Cast) -> Batch {
+/// The classes and the seats of a cast. Where all pairs meet, a seat's offset plus a later seat is their step.
+pub fn opening(cast: &Cast, combat_offset: impl Fn(Seat) -> Option<i64>) -> Batch {
     let classes = cast.rules.class_ids().zip(cast.rules.class_entries());
-    let seating = |seat| Seating(seat, cast.fighter(seat).id, cast.class(seat));
+    let seating = |seat| Seating {
+        seat,
+        fighter: cast.fighter(seat).id,
+        class: cast.class(seat),
+        career: cast.fighter(seat).career,
+        combat_offset: combat_offset(seat),
+    };
     Batch::opening()
         .with(classes.map(|(id, class)| Class(id, class)).collect())
         .with(Seat::all(cast.size()).map(seating).collect())
+}
+
+/// Whom a seat meets, so that its duels are found without reading the others.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Foes {
+    seat: Seat,
+    /// 0 where the step follows from the two seats.
+    step: u64,
+    first: Seat,
+    last: Seat,
+}
+
+impl Foes {
+    /// Both sides of each of these duels, which come with their steps.
+    pub fn of_duels<'a>(duels: impl Iterator<Item = (u64, &'a Duel)>) -> Vec<Self> {
+        let sides = duels.flat_map(|(step, duel)| {
+            [(duel.a, duel.b), (duel.b, duel.a)].map(|(seat, foe)| Self {
+                seat,
+                step,
+                first: foe,
+                last: foe,
+            })
+        });
+        sides.sorted_unstable().collect()
+    }
+
+    /// Each of so many seats meets all the others.
+    pub fn of_all_pairs(size: usize) -> Vec<Self> {
+        let (first, last) = (Seat(1), Seat(size as u32));
+        Seat::all(size)
+            .map(|seat| Self {
+                seat,
+                step: 0,
+                first,
+                last,
+            })
+            .collect()
+    }
+}
+
+impl Record for Foes {
+    const LAYOUT: &Layout = &Layout {
+        table: "_foes",
+        view: "duels",
+        columns: &["seat", "step", "first_foe", "last_foe"],
+        order: &["seat", "step"],
+        role: Role::Lookup,
+    };
+
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+        fields![self.seat, self.step, self.first, self.last]
+    }
 }
 
 /// The seats of a stored battle.
@@ -91,7 +167,7 @@ impl Standing {
     /// In seat order, one for each seat.
     pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
         let columns = Self::LAYOUT.columns.join(", ");
-        let sql = format!("SELECT {columns} FROM _all_standings WHERE battle_id = ? ORDER BY seat");
+        let sql = format!("SELECT {columns} FROM standings WHERE battle_id = ? ORDER BY seat");
         let standings = store.all(&sql, [battle], Self::read)?;
         let seats = Seat::all(Seats::read(store, battle)?.count());
         if !standings.iter().map(|standing| standing.seat).eq(seats) {

@@ -7,6 +7,7 @@ use crate::circle::{Circle, Node, Ranks};
 use crate::error::Result;
 use crate::kinds::Engine;
 use crate::kinds::duels::Standing;
+use crate::kinds::duels::rows::Foes;
 use crate::model::{DecidedBy, Seat, Seed, Side};
 use crate::rng::{Dice, Purpose};
 use crate::rules::{Cast, Referee};
@@ -29,7 +30,8 @@ pub struct Elimination {
 impl Engine for Elimination {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let (before, mut rounds) = (self.rounds, Vec::new());
-        let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
+        // The rows of `Foes` go all over their table, so a batch rewrites most of it, and had better be long.
+        let most = max_steps.min(4 * Batch::FULL_AT_ROWS as u64) as usize;
         while self.ring.len() > 1 && rounds.len() < most {
             match self.play_round() {
                 Ok(round) => rounds.push(round),
@@ -38,13 +40,14 @@ impl Engine for Elimination {
             }
         }
         let steps = before..self.rounds;
+        let foes = Foes::of_duels(rounds.iter().map(|round| (round.round, &round.duel)));
         if self.ring.len() > 1 {
-            return Ok(Batch::new(steps, Progress::Playing).with(rounds));
+            return Ok(Batch::new(steps, Progress::Playing).with(rounds).with(foes));
         }
         let champion = self.clockwise(0);
         self.standings[champion.index()].place = Some(1);
         let batch = Batch::new(steps, Progress::Finished(Some(champion)));
-        Ok(batch.with(rounds).with(self.standings.clone()))
+        Ok(batch.with(rounds).with(foes).with(self.standings.clone()))
     }
 }
 

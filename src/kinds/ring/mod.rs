@@ -58,13 +58,16 @@ impl Plan for RingPlan {
     }
 
     fn estimated_rows(&self, rounds: Range<u64>) -> u64 {
-        // With the standing of its loser.
-        2 * (rounds.end - rounds.start)
+        // With its two sides, and the standing of its loser.
+        3 * (rounds.end - rounds.start)
     }
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
         let engine = Elimination::start(self.0.cast.clone(), seed);
-        Ok((Box::new(engine), duels::rows::opening(&self.0.cast)))
+        Ok((
+            Box::new(engine),
+            duels::rows::opening(&self.0.cast, |_| None),
+        ))
     }
 
     fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {

@@ -7,13 +7,14 @@ use rusqlite::Row;
 
 use crate::error::Result;
 use crate::kinds::duels::Standing;
-use crate::kinds::duels::rows::{Class, Seating, Seats, duel_fields, read_duel};
+use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields, read_duel};
 use crate::model::{BattleId, Duel};
 use crate::store::{Field, Layout, Readable, Record, Role, Store, fields};
 
 pub const TABLES: &[&Layout] = &[
     Class::LAYOUT,
     Seating::LAYOUT,
+    Foes::LAYOUT,
     Round::LAYOUT,
     Standing::LAYOUT,
 ];

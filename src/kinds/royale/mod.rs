@@ -14,6 +14,7 @@ use std::time::Duration;
 use self::engine::Royale;
 use self::narration::RoyaleNarrator;
 use self::rows::Matchup;
+use super::duels::rows::Foes;
 use super::duels::{self, Contestants, Standing};
 use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
 use crate::error::Result;
@@ -65,7 +66,11 @@ impl Plan for RoyalePlan {
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
         let engine = Royale::start(self.0.cast.clone(), seed);
-        let opening = duels::rows::opening(&self.0.cast).with(engine.standings().to_vec());
+        let size = self.0.cast.size();
+        let opening =
+            duels::rows::opening(&self.0.cast, |seat| Some(rows::combat_offset(seat, size)))
+                .with(Foes::of_all_pairs(size))
+                .with(engine.standings().to_vec());
         Ok((Box::new(engine), opening))
     }
 

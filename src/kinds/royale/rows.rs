@@ -7,13 +7,14 @@ use rusqlite::Row;
 
 use crate::error::Result;
 use crate::kinds::duels::Standing;
-use crate::kinds::duels::rows::{Class, Seating, Seats, duel_fields, read_duel};
-use crate::model::{BattleId, ClassId, Duel, Tally};
+use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields, read_duel};
+use crate::model::{BattleId, ClassId, Duel, Seat, Tally};
 use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields, read_tally};
 
 pub const TABLES: &[&Layout] = &[
     Class::LAYOUT,
     Seating::LAYOUT,
+    Foes::LAYOUT,
     Combat::LAYOUT,
     Standing::LAYOUT,
     Matchup::LAYOUT,
@@ -23,6 +24,13 @@ pub const TABLES: &[&Layout] = &[
 pub struct Combat {
     pub combat: u64,
     pub duel: Duel,
+}
+
+/// This plus a later seat is the combat in which the two meet, in a royale of `size`.
+pub fn combat_offset(seat: Seat, size: usize) -> i64 {
+    let (seat, size) = (i64::from(seat.0), size as i64);
+    let of_earlier_seats = (seat - 1) * (2 * size - seat) / 2;
+    of_earlier_seats - seat
 }
 
 impl Combat {

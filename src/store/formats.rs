@@ -1,0 +1,83 @@
+//! The formats of a database, and the way from each to the next.
+
+use rusqlite::Connection;
+use rusqlite::backup::{Backup, StepResult};
+
+use super::Store;
+use crate::error::{Error, Result, Trouble};
+
+/// "TRNY".
+const APPLICATION_ID: i32 = 0x5452_4e59;
+
+/// A database's format is the number of these that it has had. Never edit a released one; add the next.
+const MIGRATIONS: [&str; 2] = [
+    include_str!("../../migrations/0001_record.sql"),
+    include_str!("../../migrations/0002_lookups.sql"),
+];
+
+/// The format that this release writes.
+pub const FORMAT: usize = MIGRATIONS.len();
+
+impl Store {
+    /// 0 for a database that nobody has put anything in.
+    pub(super) fn format(&self) -> Result<usize> {
+        let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                   FROM pragma_application_id, pragma_user_version";
+        let marks: (i32, i64, i64) = self.connection.query_row(sql, [], |row| row.try_into())?;
+        match marks {
+            (0, 0, 0) => Ok(0),
+            (APPLICATION_ID, format, _) if (1..=FORMAT as i64).contains(&format) => {
+                Ok(format as usize)
+            }
+            (APPLICATION_ID, format, _) => {
+                let cause = format!(
+                    "a newer tourney wrote this database: it has format {format}, and this one reads {}",
+                    FORMAT
+                );
+                Err(Error::database(Trouble::Newer, cause))
+            }
+            _ => Err(Error::database(
+                Trouble::Foreign,
+                "this database belongs to another program",
+            )),
+        }
+    }
+
+    /// In one transaction. Returns the format that it had, which another process may have raised by then.
+    pub(super) fn migrate(&self) -> Result<usize> {
+        // In this order: auto-vacuum cannot be turned on later. The switch ignores the busy timeout, so it queues.
+        self.in_turn(|| {
+            self.connection
+                .execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
+        })?;
+        self.write(|_| {
+            let format = self.format()?;
+            for migration in &MIGRATIONS[format..] {
+                self.connection.execute_batch(migration)?;
+            }
+            self.connection
+                .pragma_update(None, "user_version", FORMAT)?;
+            self.connection
+                .pragma_update(None, "application_id", APPLICATION_ID)?;
+            Ok(format)
+        })
+    }
+
+    /// A stand-in of the present format, in a temporary file that goes with it.
+    pub(super) fn upgraded_copy(self) -> Result<Self> {
+        let mut copy = Connection::open("")?;
+        let copied = Backup::new(&self.connection, &mut copy)?.step(-1);
+        self.check_is_unchanged()?;
+        if copied? != StepResult::Done {
+            return Err(Error::database(
+                Trouble::Locked,
+                "another program holds the whole file",
+            ));
+        }
+        let copy = Self::unnamed(copy)?;
+        Ok(Self {
+            path: self.path,
+            ..copy
+        })
+    }
+}

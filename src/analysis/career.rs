@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
-
 use crate::error::{Error, Result};
 use crate::kinds::duels::report::record;
 use crate::kinds::ring;
@@ -11,11 +9,11 @@ use crate::model::statistics::Estimate;
 use crate::model::words::count;
 use crate::model::{Blows, Cell, Table, Tally, row};
 use crate::report::{Audience, Chart, Report, Section};
-use crate::store::{Career, Meeting, Store};
+use crate::store::{Career, Meeting, Rivalry, Store};
 
 pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Report> {
     let appearances = store.appearances(career.id)?;
-    let meetings = store.meetings(&appearances)?;
+
     let tally: Tally = appearances.iter().map(|part| part.tally).sum();
     let in_rings: Tally = appearances
         .iter()
@@ -24,25 +22,15 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
         .sum();
     let titles = appearances.iter().filter(|part| part.is_title).count();
 
-    // Each foe under its latest name, the most troublesome first.
-    let foes = meetings
+    // The most troublesome first.
+    let mut foes = store.rivalries(career.id)?;
+    let trouble = |rivalry: &Rivalry| (Reverse(rivalry.tally.losses), rivalry.tally.wins);
+    foes.sort_by_key(|rivalry| (trouble(rivalry), rivalry.foe));
+    let worst = foes.first().filter(|rivalry| rivalry.tally.losses > 0);
+    let equals = foes
         .iter()
-        .into_group_map_by(|meeting| meeting.foe)
-        .into_values();
-    let foes = foes.filter_map(|duels| {
-        Some((
-            *duels.last()?,
-            duels.iter().map(|duel| duel.tally).sum::<Tally>(),
-        ))
-    });
-    let foes = foes
-        .sorted_by_key(|(foe, tally)| (Reverse(tally.losses), tally.wins, foe.foe))
-        .collect_vec();
-    let worst = foes.first().filter(|(_, tally)| tally.losses > 0);
-    let is_as_bad = |(_, tally): &&(_, Tally)| {
-        worst.is_some_and(|(_, worst)| (worst.losses, worst.wins) == (tally.losses, tally.wins))
-    };
-    let equals = foes.iter().take_while(is_as_bad).count();
+        .take_while(|rivalry| worst.map(trouble) == Some(trouble(rivalry)))
+        .count();
     let nemesis = worst.filter(|_| equals == 1);
 
     let mut lead = vec![format!(
@@ -58,13 +46,13 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
             count(in_rings.losses, "time")
         ));
     }
-    if let Some((_, tally)) = worst.filter(|_| equals > 1) {
+    if let Some(Rivalry { tally, .. }) = worst.filter(|_| equals > 1) {
         let (foes, times) = (count(equals, "foe"), count(tally.losses, "time"));
         lead.push(format!(
             "It has no one nemesis: {foes} have each beaten it {times}."
         ));
     }
-    lead.extend(nemesis.map(|(foe, tally)| {
+    lead.extend(nemesis.map(|foe @ Rivalry { tally, .. }| {
         format!(
             "Nemesis: {} (id:{}), who has won {} of their {}.",
             foe.foe_name,
@@ -89,8 +77,8 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
         row![
             in_rings.wins,
             in_rings.losses,
-            nemesis.map(|(foe, _)| &foe.foe_name),
-            nemesis.map(|(foe, _)| foe.foe)
+            nemesis.map(|foe| &foe.foe_name),
+            nemesis.map(|foe| foe.foe)
         ],
     ];
     let columns = "name fighter_id career_id roster battles titles wins losses ties eliminations eliminated nemesis nemesis_career_id";
@@ -118,7 +106,7 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
     let foes = foes
         .iter()
         .take(top.unwrap_or(usize::MAX))
-        .map(|(foe, tally)| {
+        .map(|foe @ Rivalry { tally, .. }| {
             row![
                 &foe.foe_name,
                 foe.foe_id,
@@ -168,8 +156,7 @@ pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Repo
                 .hint("give --versus another fighter"),
         );
     }
-    let mut meetings = store.meetings(&store.appearances(career.id)?)?;
-    meetings.retain(|meeting| meeting.foe == foe.id);
+    let meetings = store.meetings(career.id, foe.id)?;
     let tally: Tally = meetings.iter().map(|meeting| meeting.tally).sum();
     let lead = match meetings.len() {
         0 => "They have never met.".to_owned(),
@@ -230,7 +217,6 @@ fn duel(
         tally,
         decided_by,
         blows,
-        ..
     }: &Meeting,
 ) -> Vec<Cell> {
     let result = match tally {

@@ -1,13 +1,12 @@
 //! Reading across battles. The battles of sweeps are experiments, and count in nobody's career.
 
-use itertools::Itertools;
-use rusqlite::{Row, params};
+use rusqlite::params;
 
 use super::rosters::read_fighter;
 use super::{Store, values};
 use crate::error::Result;
 use crate::model::{
-    BattleId, Blows, CareerId, DecidedBy, Fighter, FighterId, FighterRef, Seat, Table, Tally,
+    BattleId, Blows, CareerId, DecidedBy, Fighter, FighterId, FighterRef, Table, Tally,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -37,11 +36,18 @@ pub struct Appearance {
     pub kind: String,
     pub started_at: String,
     pub roster_version: u32,
-    pub seat: Seat,
+
     pub class: String,
     pub tally: Tally,
     pub place: Option<u32>,
     pub is_title: bool,
+}
+
+pub struct Rivalry {
+    pub foe: CareerId,
+    pub foe_id: FighterId,
+    pub foe_name: String,
+    pub tally: Tally,
 }
 
 /// One duel, from one fighter's side, which is `a` in the blows.
@@ -49,9 +55,7 @@ pub struct Meeting {
     pub battle: BattleId,
     pub kind: String,
     pub step: u64,
-    pub foe: CareerId,
-    pub foe_id: FighterId,
-    pub foe_name: String,
+
     pub tally: Tally,
     pub decided_by: Option<DecidedBy>,
     pub blows: Option<Blows>,
@@ -132,52 +136,59 @@ impl Store {
     }
 
     pub fn appearances(&self, career: CareerId) -> Result<Vec<Appearance>> {
-        let sql = "SELECT s.battle_id, s.seat FROM _seats s CROSS JOIN _battles b USING (battle_id)
-                   WHERE s.fighter_id IN (SELECT fighter_id FROM _fighters WHERE career_id = ?) AND b.experiment_id ISNULL ORDER BY 1";
-        let seats: Vec<(BattleId, Seat)> = self.all(sql, [career], |row| row.try_into())?;
-        let sql = "SELECT s.wins, s.losses, s.ties, b.kind, b.started_at, r.version, s.class, s.place, s.seat IS b.winner_seat
+        let sql = "SELECT s.wins, s.losses, s.ties, s.battle_id, b.kind, b.started_at, r.version, s.class, s.place, s.seat IS b.winner_seat
                    FROM standings s CROSS JOIN _battles b USING (battle_id) CROSS JOIN _rosters r USING (roster_id)
-                   WHERE s.battle_id = ? AND s.seat = ? AND s.wins + s.losses + s.ties > 0";
-        let appearance = |(battle, seat)| {
-            self.all(sql, params![battle, seat], |row| {
-                Ok(Appearance {
-                    battle,
-                    seat,
-                    tally: values::read_tally(row, 0)?,
-                    kind: row.get(3)?,
-                    started_at: row.get(4)?,
-                    roster_version: row.get(5)?,
-                    class: row.get(6)?,
-                    place: row.get(7)?,
-                    is_title: row.get(8)?,
-                })
+                   WHERE s.career_id = ? AND b.experiment_id ISNULL AND s.wins + s.losses + s.ties > 0 ORDER BY s.battle_id";
+        self.all(sql, [career], |row| {
+            Ok(Appearance {
+                tally: values::read_tally(row, 0)?,
+                battle: row.get(3)?,
+                kind: row.get(4)?,
+                started_at: row.get(5)?,
+                roster_version: row.get(6)?,
+                class: row.get(7)?,
+                place: row.get(8)?,
+                is_title: row.get(9)?,
             })
-        };
-        seats.into_iter().map(appearance).flatten_ok().collect()
+        })
+    }
+
+    /// A career's record against each foe, who goes by the name and the id of their last duel.
+    pub fn rivalries(&self, career: CareerId) -> Result<Vec<Rivalry>> {
+        let sql = "SELECT sum(result = 'win'), sum(result = 'loss'), sum(result = 'tie'), foe_career_id, max(foe_id), foe_name
+                   FROM duels JOIN _battles USING (battle_id) WHERE career_id = ? AND experiment_id ISNULL GROUP BY foe_career_id";
+        self.all(sql, [career], |row| {
+            Ok(Rivalry {
+                tally: values::read_tally(row, 0)?,
+                foe: row.get(3)?,
+                foe_id: row.get(4)?,
+                foe_name: row.get(5)?,
+            })
+        })
     }
 
     /// In the order fought.
-    pub fn meetings(&self, appearances: &[Appearance]) -> Result<Vec<Meeting>> {
-        let sql = "SELECT result = 'win', result = 'loss', result = 'tie', attack, guard, foe_attack, foe_guard,
-                          battle_id, kind, step, foe_career_id, foe_id, foe_name, decided_by
-                   FROM duels WHERE battle_id = ? AND seat = ? ORDER BY step";
-        let read = |row: &Row| {
+    pub fn meetings(&self, career: CareerId, foe: CareerId) -> Result<Vec<Meeting>> {
+        let sql = "SELECT result = 'win', result = 'loss', result = 'tie', attack, guard, foe_attack, foe_guard, battle_id, d.kind, step, decided_by
+                   FROM duels d JOIN _battles USING (battle_id)
+                   WHERE career_id = ? AND foe_career_id = ? AND experiment_id ISNULL ORDER BY battle_id, step";
+        self.all(sql, [career, foe], |row| {
             Ok(Meeting {
                 tally: values::read_tally(row, 0)?,
                 blows: values::read_blows(row, 3)?,
                 battle: row.get("battle_id")?,
                 kind: row.get("kind")?,
                 step: row.get("step")?,
-                foe: row.get("foe_career_id")?,
-                foe_id: row.get("foe_id")?,
-                foe_name: row.get("foe_name")?,
                 decided_by: row.get("decided_by")?,
             })
-        };
-        appearances
-            .iter()
-            .map(|part| self.all(sql, params![part.battle, part.seat], read))
-            .flatten_ok()
-            .collect()
+        })
+    }
+
+    /// The pairs who met in both battles with different results, from the side of the one seated first in `a`.
+    pub fn flipped(&self, a: BattleId, b: BattleId) -> Result<Table> {
+        let sql = "SELECT b.name, b.career_id, b.foe_name, b.foe_career_id, a.result AS a_result, b.result AS b_result, a.step AS a_step, b.step AS b_step
+                   FROM duels a JOIN duels b USING (career_id, foe_career_id)
+                   WHERE a.battle_id = ? AND b.battle_id = ? AND a.seat < a.foe_seat AND a.result != b.result ORDER BY a.step, b.step";
+        self.table(sql, [a, b])
     }
 }

@@ -24,7 +24,7 @@ use rusqlite::{Connection, Params, Row};
 pub use self::audit::Discrepancy;
 pub use self::batch::{Batch, Progress};
 pub use self::battles::NewBattle;
-pub use self::careers::{Career, HistoryFilter, Meeting};
+pub use self::careers::{Career, HistoryFilter, Meeting, Rivalry};
 pub(crate) use self::layout::fields;
 pub use self::layout::{Field, Layout, Record, Role};
 pub use self::open::{Access, beside};

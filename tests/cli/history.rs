@@ -157,3 +157,32 @@ fn no_nemesis_is_picked_from_equals() {
         &["Nemesis: ", "2 of their 2 duels"],
     );
 }
+
+#[test]
+fn flipped_lists_each_pair_whose_result_changed_once() {
+    let sandbox = Sandbox::new();
+    sandbox.import(
+        "trio.csv",
+        "name,combat,durability\nAnn,1,30\nBob,1,20\nCy,1,10\nDee,1,5\n",
+    );
+    sandbox.ok("battle royale --rules plain");
+    sandbox.import(
+        "trio.csv",
+        "name,combat,durability\nCy,1,30\nBob,1,20\nAnn,1,30\nDee,1,5\n",
+    );
+    sandbox.ok("battle royale --rules plain");
+    assert_eq!(
+        sandbox.section(
+            "report compare 1 2",
+            "flipped",
+            "name foe_name a_result b_result a_step b_step"
+        ),
+        ["Ann|Cy|win|tie|2|2", "Bob|Cy|win|loss|4|1"]
+    );
+    assert!(sandbox.json("report compare 1 2").get("flipped").is_none());
+    sandbox.fails(
+        "report compare 1 2 --section fliped",
+        2,
+        &["did you mean `flipped`"],
+    );
+}

@@ -12,16 +12,30 @@ use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::landscape::report::Lifeline;
 use crate::kinds::royale::report::class_tallies;
 use crate::kinds::{Battle, Recipe};
+use crate::model::words::count;
 use crate::model::{CareerId, Cell, Table, row};
 use crate::report::{Chart, Curve, Report, Section};
 use crate::store::Store;
 
-pub fn report(store: &Store, battles: [&Battle; 2], top: Option<usize>) -> Result<Report> {
+/// `section` is the one that was asked for, if any.
+pub fn report(
+    store: &Store,
+    battles: [&Battle; 2],
+    top: Option<usize>,
+    section: Option<&str>,
+) -> Result<Report> {
     let [a, b] = battles;
     let (main, changes) = match battles.map(|battle| &battle.kind.recipe) {
         [Recipe::World { .. }, Recipe::World { .. }] => ("species", vec![species(store, battles)?]),
         [Recipe::Duels { .. }, Recipe::Duels { .. }] => {
-            ("fighters", classes_and_fighters(store, battles, top)?)
+            let mut sections = classes_and_fighters(store, battles, top)?;
+            // It reads every duel of both, so it is made only if it may be the one that is meant.
+            let is_usual =
+                |key: &str| ["definitions", "classes", "fighters"].contains(&&*key.to_lowercase());
+            if section.is_some_and(|key| !is_usual(key)) {
+                sections.push(flipped(store, battles)?);
+            }
+            ("fighters", sections)
         }
         [Recipe::Duels { .. }, Recipe::World { .. }]
         | [Recipe::World { .. }, Recipe::Duels { .. }] => {
@@ -50,6 +64,17 @@ pub fn report(store: &Store, battles: [&Battle; 2], top: Option<usize>) -> Resul
         )
         .leading(lead)
     })
+}
+
+fn flipped(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
+    let table = store.flipped(a.id, b.id)?;
+    let note = format!(
+        "{} came out differently. A result is that of the fighter named first.",
+        count(table.rows.len(), "duel")
+    );
+    Ok(Section::new("flipped", "Duels whose result changed", table)
+        .hiding("career_id foe_career_id a_step b_step")
+        .noting(note))
 }
 
 fn change(a: Option<f64>, b: Option<f64>) -> Option<f64> {

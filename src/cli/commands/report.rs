@@ -92,7 +92,9 @@ enum Other {
         rules: Option<String>,
     },
     /// What differs between two battles, and who rose and fell
-    #[command(after_help = "Example:\n  tourney report compare 1 2")]
+    #[command(
+        after_help = "Examples:\n  tourney report compare 1 2\n  tourney report compare 1 2 --section flipped"
+    )]
     Compare {
         /// The battle before
         a: BattleRef,
@@ -124,13 +126,18 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         &[&for_one_battle[..], &args.balance_flags()].concat(),
         "this report",
     )?;
-    let read = |store: &Store| terminal::spinning(READING, || other_report(other, store, args.top));
-    output.report(match other {
+    let read = |store: &Store| {
+        terminal::spinning(READING, || {
+            other_report(other, store, args.top, output.section())
+        })
+    };
+    let report = match other {
         Other::History { .. } | Other::Roster { .. } => database.read(read)?,
         Other::Fighter { .. } | Other::Compare { .. } | Other::Experiment { .. } => {
             database.read_existing(read)?
         }
-    })
+    };
+    output.report(report)
 }
 
 impl Args {
@@ -181,7 +188,12 @@ fn report_battle(args: &Args, store: &Store, output: &Output) -> Result<Report> 
     Ok(report)
 }
 
-fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Report> {
+fn other_report(
+    other: &Other,
+    store: &Store,
+    top: Option<usize>,
+    section: Option<&str>,
+) -> Result<Report> {
     let known = |roster: &Option<String>| {
         roster
             .as_ref()
@@ -242,6 +254,7 @@ fn other_report(other: &Other, store: &Store, top: Option<usize>) -> Result<Repo
             store,
             [&find::battle(store, a)?, &find::battle(store, b)?],
             top,
+            section,
         ),
         Other::Experiment { id, by } => sweep::report::report(store, ExperimentId(*id), by),
     }

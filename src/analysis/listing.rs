@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use crate::battle::cast::Pool;
 use crate::command::command;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::definition::Source;
 use crate::model::{Attribute, Cell, Entrant, Table, row};
-use crate::report::Section;
+use crate::report::{Report, Section};
 use crate::rules::{self, Rules};
 use crate::scenario::{self, Scenario};
 use crate::store::{self, Store};
@@ -145,31 +145,52 @@ fn built_in(
     ))
 }
 
-/// A section for each view, for people; or for programs, one table of all columns.
-pub fn schema(for_people: bool) -> Result<Vec<Section>> {
+/// A section for each of these views, or for all if none is named.
+pub fn described_views(names: &[&str]) -> Result<Report> {
     let views = store::views()?;
-    if for_people {
-        let describe = |view: &store::View| {
-            let rows = view
-                .columns
-                .iter()
-                .map(|(name, meaning)| row![name, meaning]);
-            Section::new(
-                "view",
-                format!("{}: {}", view.name, view.description),
-                Table::new("column description", rows),
-            )
+    let find = |name: &&str| {
+        let unknown = || {
+            Error::usage(format!("there is no view `{name}`"))
+                .suggest(name, views.iter().map(|view| &view.name))
         };
-        return Ok(views.iter().map(describe).collect());
-    }
+        views
+            .iter()
+            .find(|view| view.name.eq_ignore_ascii_case(name))
+            .ok_or_else(unknown)
+    };
+    let chosen: Vec<_> = match names {
+        [] => views.iter().collect(),
+        _ => names.iter().map(find).try_collect()?,
+    };
+    let describe = |view: &store::View| {
+        let rows = view
+            .columns
+            .iter()
+            .map(|(name, meaning)| row![name, meaning]);
+        Section::new(
+            "view",
+            format!("{}: {}", view.name, view.description),
+            Table::new("column description", rows),
+        )
+    };
+    Ok(Report::new(
+        "Views",
+        "view",
+        chosen.into_iter().map(describe).collect(),
+    ))
+}
+
+/// The columns of all views in one table, for programs.
+pub fn columns() -> Result<Section> {
+    let views = store::views()?;
     let rows = views.iter().flat_map(|view| {
         view.columns
             .iter()
             .map(|(name, meaning)| row![&view.name, name, meaning])
     });
-    Ok(vec![Section::new(
+    Ok(Section::new(
         "view",
         "There are no views.",
         Table::new("view column description", rows),
-    )])
+    ))
 }

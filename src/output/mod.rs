@@ -9,7 +9,9 @@ mod text_charts;
 
 use std::io::Write;
 
-use crate::error::Result;
+use itertools::Itertools;
+
+use crate::error::{Error, Result};
 use crate::model::words::{percent, printable};
 use crate::model::{Cell, named_enum};
 use crate::report::{Audience, Report, Section};
@@ -57,6 +59,37 @@ impl Printer<'_> {
                 json::table(self.out, columns, rows, "").and_then(|()| Ok(writeln!(self.out)?))
             }
             Format::Html => html::table_page(self.out, columns, rows),
+        }
+    }
+
+    /// Prints the results of a user's statements, one after another.
+    pub fn results(&mut self) -> impl FnMut(&[String], Rows) -> Result<()> {
+        let mut is_first = true;
+        move |columns, rows| {
+            match (std::mem::take(&mut is_first), self.format) {
+                (true, _) | (false, Format::Json) => {}
+                (false, Format::Table | Format::Markdown | Format::Csv) => writeln!(self.out)?,
+                (false, Format::Html) => {
+                    return Err(
+                        Error::usage("a page holds one result, and this is a second")
+                            .hint("keep one SELECT, or choose another --format"),
+                    );
+                }
+            }
+            // A report leaves a missing value blank, but here it has to be told from an empty text.
+            let is_spelt_out = matches!(self.format, Format::Table | Format::Markdown);
+            let spell_out = |row: &mut Vec<Cell>| {
+                let missing = row
+                    .iter_mut()
+                    .filter(|cell| is_spelt_out && **cell == Cell::Null);
+                missing.for_each(|cell| *cell = "NULL".into());
+            };
+            self.rows(
+                columns,
+                &mut rows.update(|row| row.iter_mut().for_each(spell_out)),
+            )?;
+            // The next statement may take its time.
+            Ok(self.out.flush()?)
         }
     }
 

@@ -28,7 +28,7 @@ pub use self::careers::{Career, HistoryFilter, Meeting, Rivalry};
 pub(crate) use self::layout::fields;
 pub use self::layout::{Field, Layout, Record, Role};
 pub use self::open::{Access, beside};
-pub use self::query::{View, views};
+pub use self::query::{Moment, View, views};
 pub use self::records::{EVERY, Readable};
 pub use self::values::{read_blows, read_cells, read_tally};
 pub use self::writer::{Listener, Notice, Writer};

@@ -9,6 +9,15 @@ use super::{Store, mathematics};
 use crate::error::Result;
 use crate::model::definition::Source;
 
+/// What a series of statements sees.
+#[derive(Clone, Copy)]
+pub enum Moment {
+    /// The same for all.
+    One,
+    /// The latest for each, so that a person may take their time.
+    Latest,
+}
+
 pub struct View {
     pub name: String,
     pub description: String,
@@ -51,23 +60,30 @@ pub fn views() -> Result<Vec<View>> {
 }
 
 impl Store {
-    /// Makes this a connection for the user's own SQL, which can only read. `should_stop` is asked often.
-    pub fn confine_to_reading(
+    /// Makes this a connection for the user's own SQL, which can change nothing but its temporary tables and views.
+    /// `should_stop` is asked often.
+    pub fn confine(
         &mut self,
+        moment: Moment,
         should_stop: impl FnMut() -> bool + Send + 'static,
     ) -> Result<()> {
         mathematics::add_to(&self.connection)?;
-        self.connection.pragma_update(None, "query_only", true)?;
-        // VACUUM INTO writes even from a read-only connection, but it has to attach its target.
+        // It would refuse the temporary ones too. The authorizer takes over.
+        self.connection.pragma_update(None, "query_only", false)?;
+        // VACUUM is not put to the authorizer, but it has to attach its target.
         self.connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
         // Otherwise a misspelt "column" is silently a text.
         self.connection
             .set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
-        self.connection.authorizer(Some(authorize))?;
         self.connection
-            .progress_handler(10_000, Some(should_stop))?;
-
-        Ok(())
+            .set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DDL, false)?;
+        if let Moment::One = moment {
+            self.connection.execute_batch("BEGIN")?;
+        }
+        self.connection.authorizer(Some(authorize))?;
+        Ok(self
+            .connection
+            .progress_handler(10_000, Some(should_stop))?)
     }
 
     pub fn prepare(&self, sql: &str) -> rusqlite::Result<Statement<'_>> {
@@ -90,6 +106,7 @@ fn authorize(request: AuthContext) -> Authorization {
         "page_size",
         "checkpoint_fullfsync",
     ];
+    let is_temporary = request.database_name == Some("temp");
     let is_allowed = match request.action {
         AuthAction::Select
         | AuthAction::Read { .. }
@@ -102,8 +119,19 @@ fn authorize(request: AuthContext) -> Authorization {
             let name = &*pragma_name.to_lowercase();
             DESCRIBING.contains(&name) || pragma_value.is_none() && TELLING.contains(&name)
         }
+        AuthAction::CreateTempView { .. }
+        | AuthAction::CreateTempTable { .. }
+        | AuthAction::CreateTempIndex { .. }
+        | AuthAction::DropTempView { .. }
+        | AuthAction::DropTempTable { .. }
+        | AuthAction::DropTempIndex { .. }
+        | AuthAction::CreateView { .. }
+        | AuthAction::CreateTable { .. }
+        | AuthAction::Reindex { .. }
+        | AuthAction::Insert { .. }
+        | AuthAction::Delete { .. } => is_temporary,
         // Asked when `json_each` and its like declare their columns. Nothing is written.
-        AuthAction::Update { table_name, .. } => table_name == "sqlite_master",
+        AuthAction::Update { table_name, .. } => is_temporary || table_name == "sqlite_master",
         _ => false,
     };
     if is_allowed {

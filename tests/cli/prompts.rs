@@ -4,6 +4,7 @@ use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 
 use crate::sandbox::{Sandbox, assert_says};
+use crate::sql::ENDLESS;
 
 const HOW_MANY: &str = "How many challengers, 4 to 19? [12]";
 const GO_ON: &str = "Next round? [Y]es, [a]ll, [n]o:";
@@ -127,4 +128,50 @@ fn ask_reads_piped_answers() {
             .stdout,
         &["Paused after 3 of 4 rounds"],
     );
+}
+
+#[test]
+fn the_sql_prompt_completes_remembers_and_outlives_errors_and_ctrl_c() {
+    const PROMPT: &str = "sql> ";
+    let sandbox = Sandbox::after(&["battle"]);
+    let rows = sandbox.digest();
+    let open = || {
+        let mut command = sandbox.command("sql --format json");
+        command.env("HOME", sandbox.path("")).env("TERM", "xterm");
+        Terminal(spawn_command(command, Some(120_000)).unwrap())
+    };
+    // Each line waits for what the one before it printed, since the prompt is drawn more than once.
+    let say = |terminal: &mut Terminal, keys: &str, reply: &str| {
+        terminal.answer(PROMPT, keys);
+        terminal.0.exp_string(reply).unwrap();
+    };
+    let mut terminal = open();
+    say(&mut terminal, "DELETE FROM _rounds;", "only reads");
+    say(&mut terminal, "VACUUM;", "only reads");
+    say(
+        &mut terminal,
+        "CREATE TEMP VIEW v AS SELECT 6 * 7 AS n; SELECT *\rFROM v;",
+        "42",
+    );
+    say(&mut terminal, ".schema rounds", "ring_size");
+    say(
+        &mut terminal,
+        &format!("SELECT 8 * 8; {ENDLESS} SELECT max(i) FROM n;"),
+        "64",
+    );
+    terminal.0.send_control('c').unwrap();
+    terminal.0.exp_string("Interrupted.").unwrap();
+    say(
+        &mut terminal,
+        "SELECT 1000 + max(ring_s\t) FROM rou\t;",
+        "1012",
+    );
+    terminal.press_control(PROMPT, 'd');
+    terminal.ends(0, "");
+
+    let mut terminal = open();
+    say(&mut terminal, "\x1b[A", "1012");
+    terminal.answer(PROMPT, ".quit");
+    terminal.ends(0, "");
+    assert_eq!(sandbox.digest(), rows);
 }

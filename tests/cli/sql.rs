@@ -114,7 +114,15 @@ fn it_cannot_write_attach_or_create_a_file() {
         "DELETE FROM _rounds",
         "DELETE FROM _rounds RETURNING *",
         "UPDATE battles SET seed = 1",
-        "CREATE TEMP TABLE t AS SELECT 1",
+        "CREATE TABLE t AS SELECT 1",
+        "CREATE VIEW main.v AS SELECT 1",
+        "CREATE INDEX i ON _rounds (j)",
+        "CREATE TEMP TRIGGER t AFTER INSERT ON _rounds BEGIN SELECT 1; END",
+        "CREATE TEMP TABLE t (a); INSERT INTO _rounds SELECT * FROM _rounds",
+        "ALTER TABLE _rounds ADD x",
+        "UPDATE sqlite_master SET sql = ''",
+        "REINDEX",
+        "COMMIT",
         "DROP VIEW duels",
         "ATTACH 'other.db' AS other",
         "VACUUM",
@@ -126,7 +134,7 @@ fn it_cannot_write_attach_or_create_a_file() {
         sandbox.fails(&format!("sql \"{statement}\""), 1, &["only reads"]);
     }
     sandbox.fails("sql 'SELECT 1; DELETE FROM _rounds'", 1, &["only reads"]);
-    sandbox.fails("sql 'SELECT 1; SELECT 2'", 2, &["one at a time"]);
+
     assert_eq!((sandbox.files(), sandbox.bytes("tourney.db")), before);
 }
 
@@ -224,4 +232,30 @@ fn a_pragma_that_only_describes_is_taken_in_any_case() {
         &["ring_size"],
     );
     sandbox.fails("sql 'PRAGMA USER_VERSION = 9'", 1, &["only reads"]);
+}
+
+#[test]
+fn a_script_runs_in_order_with_its_temporary_views_and_tables() {
+    let sandbox = Sandbox::after(&["battle"]);
+    let before = sandbox.bytes("tourney.db");
+    let script = "DROP VIEW IF EXISTS best;
+        CREATE TEMP VIEW best AS SELECT seat FROM standings WHERE place <= 3; -- a podium; of three
+        CREATE TEMP TABLE notes (note TEXT); CREATE INDEX temp.by_note ON notes (note);
+        INSERT INTO notes VALUES (:note), ('b'); DELETE FROM notes WHERE note = 'b';
+        SELECT count(*) AS n FROM best; SELECT * FROM notes; DROP TABLE notes";
+    let outcome = sandbox.run_with_input("sql --format csv --param 'note=a;b'", script);
+    assert_eq!(outcome.exits(0).stdout, "n\n3\n\nnote\na;b\n");
+    assert!(sandbox.bytes("tourney.db") == before);
+
+    sandbox.fails("sql 'SELECT 1; SELECT nope'", 1, &["statement 2", "nope"]);
+    sandbox.fails("sql 'SELECT 1; SELECT 2' -o two.html", 2, &["one result"]);
+    assert!(!sandbox.path("two.html").exists());
+}
+
+#[test]
+fn a_table_tells_null_from_empty_text() {
+    let sandbox = Sandbox::after(&["battle"]);
+    let query = "sql \"SELECT NULL AS a, '' AS b, 1 AS c\"";
+    assert_eq!(sandbox.ok(query).lines().last(), Some("NULL     1"));
+    assert_eq!(sandbox.ok(&format!("{query} --format csv")), "a,b,c\n,,1\n");
 }

@@ -79,6 +79,10 @@ impl ReportArgs {
 }
 
 impl Output {
+    pub fn is_a_file(&self) -> bool {
+        self.file.is_some()
+    }
+
     pub fn section(&self) -> Option<&str> {
         self.section.as_deref()
     }

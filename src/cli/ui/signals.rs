@@ -88,6 +88,14 @@ pub fn catch_to_pause(resume: Command) {
     catch();
 }
 
+/// For a prompt, where Ctrl-C ends the job in hand and not the process. It sets the flag that is returned.
+pub fn catch_ctrl_c_only() -> Arc<AtomicBool> {
+    let pressed = Arc::default();
+    // Without the handler, Ctrl-C ends the process, which loses nothing.
+    _ = signal_hook::flag::register(signal::SIGINT, Arc::clone(&pressed));
+    pressed
+}
+
 /// Makes a file that outgrows its limit a failed write with a message, instead of the end of the process.
 pub fn survive_size_limit() {
     #[cfg(unix)]

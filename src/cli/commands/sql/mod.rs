@@ -1,19 +1,21 @@
 //! `tourney sql`.
 
+mod prompt;
+
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::analysis::{listing, query};
+use crate::analysis::listing;
+use crate::analysis::query::{self, Script};
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
-use crate::cli::args::printing::OutputArgs;
-use crate::cli::ui::signals;
+use crate::cli::args::printing::{Output, OutputArgs};
+use crate::cli::ui::{signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Fault, Result};
 use crate::model::definition::Override;
-use crate::report::Report;
-use crate::store::Access;
+use crate::store::{Access, Moment, Store};
 
 /// Query the database; it cannot be changed from here
 #[derive(clap::Args)]
@@ -21,13 +23,13 @@ use crate::store::Access;
   tourney sql --schema
   tourney sql 'SELECT * FROM rounds WHERE battle_id = :id' --param id=1")]
 pub struct Args {
-    /// One statement, or - to read it from standard input
+    /// The SQL, or - to read it from standard input [default: a prompt, at a terminal]
     #[arg(conflicts_with_all = ["file", "schema"])]
     query: Option<String>,
-    /// Read the statement from this file
+    /// Read the SQL from this file
     #[arg(long, value_name = "F", conflicts_with = "schema")]
     file: Option<PathBuf>,
-    /// The value of :NAME in the statement
+    /// The value of :NAME in the SQL
     #[arg(long, value_name = "NAME=VALUE")]
     param: Vec<Override>,
     /// Give up after this many seconds
@@ -43,13 +45,16 @@ pub struct Args {
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     if args.schema {
-        return match listing::schema(output.format.is_for_people())? {
-            sections if sections.len() == 1 => output.list(&sections[0]),
-            sections => output.report(Report::new("Views", "view", sections)),
+        return match output.format.is_for_people() {
+            true => output.report(listing::described_views(&[])?),
+            false => output.list(&listing::columns()?),
         };
     }
     let sql = match (args.query.as_deref(), &args.file) {
         (_, Some(path)) => files::read_text(path)?,
+        (None, None) if terminal::is_attended() && !output.is_a_file() => {
+            return prompt::converse(args, database);
+        }
         (None, None) if io::stdin().is_terminal() => {
             return Err(Error::usage("there is no query").hint(format!(
                 "try `{}`, or `{}`",
@@ -61,24 +66,29 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         (Some(query), None) => query.to_owned(),
     };
     let mut store = database.open_existing(Access::Read)?;
+    let script = Script::new(&sql);
+    query::check(&script, &args.param)?;
     signals::catch();
     let (started, timeout) = (Instant::now(), args.timeout.unwrap_or(Duration::MAX));
-    let should_stop = move || signals::caught().is_some() || started.elapsed() > timeout;
-    let result = query::run(
-        &mut store,
-        &sql,
-        &args.param,
-        should_stop,
-        |columns, rows| output.print(|printer| printer.rows(columns, rows)),
-    );
-    result.map_err(|error| match error.fault {
-        Fault::Interrupted if signals::caught().is_none() => Error::failed(format!(
-            "the query ran into its timeout of {} s",
-            timeout.as_secs_f64()
-        ))
-        .hint("narrow it, as with WHERE battle_id = 1, or raise --timeout"),
+    store.confine(Moment::One, move || {
+        signals::caught().is_some() || started.elapsed() > timeout
+    })?;
+    answer(args, &store, &script, output).map_err(|error| match error.fault {
+        Fault::Interrupted if signals::caught().is_none() => timed_out(timeout),
         _ => error,
     })
+}
+
+fn answer(args: &Args, store: &Store, script: &Script, output: Output) -> Result<()> {
+    output.print(|printer| query::run(store, script, &args.param, &mut printer.results()))
+}
+
+fn timed_out(timeout: Duration) -> Error {
+    Error::failed(format!(
+        "the query ran into its timeout of {} s",
+        timeout.as_secs_f64()
+    ))
+    .hint("narrow it, as with WHERE battle_id = 1, or raise --timeout")
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

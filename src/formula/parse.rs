@@ -54,7 +54,10 @@ fn explain(cause: sql::Error) -> Error {
     malformed(match cause {
         sql::Error::ParserError(ParserError::SyntaxError(near), _) => match &*near {
             ")" => "a value is missing after an operator".to_owned(),
-            _ if near.starts_with('?') => "a name stands where an operator should".to_owned(),
+            // A variable, less its `?`. Every number has been given a point or an exponent.
+            _ if near.bytes().all(|byte| byte.is_ascii_digit()) => {
+                "a name stands where an operator should".to_owned()
+            }
             _ => format!("near \"{}\": syntax error", near.replace(TABLE_PREFIX, "")),
         },
         sql::Error::ParserError(cause, _) => cause.to_string().replace(TABLE_PREFIX, ""),

@@ -121,3 +121,16 @@ fn a_battle_of_more_than_a_gigabyte_needs_a_yes() {
     assert_eq!(sandbox.number("SELECT count(*) FROM battles"), 0);
     sandbox.ok("battle royale --yes --steps 1");
 }
+
+#[test]
+fn a_syntax_error_quotes_nothing_that_the_user_did_not_write() {
+    let sandbox = Sandbox::new();
+    for (condition, phrase) in [
+        ("speed > 50 power", "a name stands where an operator should"),
+        ("speed >", "a value is missing"),
+        ("speed > > 1", "near \">\""),
+    ] {
+        let outcome = sandbox.run(&format!("battle royale --where '{condition}'"));
+        assert_says(&outcome.stderr, &[phrase]);
+    }
+}

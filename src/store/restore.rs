@@ -20,7 +20,7 @@ impl Store {
         target.busy_timeout(Duration::from_secs(1))?;
         // A battle that is running would go on in a record that is no longer its own.
         let locked = target.execute_batch(
-            "PRAGMA fullfsync = ON; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK",
+            "PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK",
         );
         let in_use = || Error::database(Trouble::Locked, "another program has the file open");
         locked.map_err(|cause| match cause.sqlite_error_code() {
@@ -35,8 +35,7 @@ impl Store {
         if copy.step(-1)? != StepResult::Done {
             return Err(in_use());
         }
-        drop(copy);
-        Ok(target.execute_batch("PRAGMA journal_mode = WAL")?)
+        Ok(())
     }
 
     /// Renames a file that SQLite cannot open, and its logs with it. Returns the new name.

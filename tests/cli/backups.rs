@@ -120,3 +120,18 @@ fn an_open_descriptor_is_written_to_and_not_replaced() {
         assert_eq!(sandbox.text("log"), "a\nn\n1\nz\n", "{script}");
     }
 }
+
+#[test]
+fn a_ruined_database_keeps_its_link_and_its_permissions_and_no_log_is_left() {
+    let sandbox = Sandbox::after(&["battle --db first.db", "backup safe.db --db first.db"]);
+    let script = "rm first.db*; echo ruined > real.db; chmod 600 real.db; ln -s real.db tourney.db";
+    sandbox.shell(script).exits(0);
+    sandbox.ok("restore safe.db --yes");
+    assert!(sandbox.path("tourney.db").is_symlink());
+    assert_eq!(mode(&sandbox, "real.db"), 0o600);
+    assert_eq!(
+        sandbox.files(),
+        ["real.db", "real.db.damaged", "safe.db", "tourney.db"]
+    );
+    sandbox.ok("verify 1 --db real.db");
+}

@@ -48,6 +48,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let present = database
         .open(Access::AsItIs)
         .and_then(|store| store.path().map(|_| contents(&store)).transpose());
+    // A link stays a link.
+    let file = path.canonicalize().unwrap_or(path.to_owned());
+    let mut model = args.file.clone();
     match present {
         Ok(None) => {}
         Ok(Some(present)) => confirm(&present)?,
@@ -56,13 +59,13 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             ..
         }) => {
             confirm("which cannot be read")?;
-            let aside = Store::set_aside(path)?;
-            terminal::note(format!("The old file is kept as {}.", aside.display()));
+            model = Store::set_aside(&file)?;
+            terminal::note(format!("The old file is kept as {}.", model.display()));
         }
         Err(error) => return Err(error),
     }
-    create_like(path, &args.file);
-    terminal::spinning("Restoring", || backup.restore_to(path))?;
+    create_like(&file, &model);
+    terminal::spinning("Restoring", || backup.restore_to(&file))?;
     terminal::say(format!(
         "Restored {} from {from}: {restored}.",
         path.display()
@@ -96,11 +99,11 @@ fn contents(store: &Store) -> Result<String> {
     ))
 }
 
-/// A new database is as private as its backup, and writable even if that is not.
-fn create_like(path: &Path, backup: &Path) {
+/// A new database is as private as its model, and writable even if that is not.
+fn create_like(path: &Path, model: &Path) {
     let mut options = File::options();
     #[cfg(unix)]
-    if let Ok(model) = backup.metadata() {
+    if let Ok(model) = model.metadata() {
         use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
         options.mode(model.mode() | 0o600);
     }

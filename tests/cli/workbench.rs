@@ -283,6 +283,13 @@ fn a_comparison_names_the_fighters_and_the_values_that_differ() {
             "Bob.hp|2|3"
         ]
     );
+
+    sandbox.import("other.csv", "name,hp\nAnn,9\nBob,3\n");
+    let of_roster = |name| format!("--roster {name} --rules my.toml --all");
+    assert_eq!(
+        differences(&of_roster("duo"), &of_roster("other")),
+        ["roster|duo version 2|other version 1", "Ann.hp|1|9"]
+    );
 }
 
 #[test]

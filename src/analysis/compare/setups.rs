@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
 use crate::kinds::{Battle, Recipe, duels};
-use crate::model::words::first_few;
+use crate::model::words::{first_few, fold};
 use crate::model::{Attribute, CareerId, Cell, Fighter, Seat, Table, Value, row};
 use crate::report::Section;
 use crate::scenario::Schedule;
@@ -38,7 +38,16 @@ struct Setup {
     fighters: Vec<Fighter>,
 }
 
+/// What makes a fighter of one battle the same as one of the other.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Career(CareerId),
+    /// Two rosters share no careers. With the number of namesakes seated before it.
+    Name(String, usize),
+}
+
 pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
+    let is_one_roster = a.roster_name == b.roster_name;
     let (a, b) = (Setup::of(store, a)?, Setup::of(store, b)?);
     let mut rows = differing(&a.values, &b.values);
     for (key, in_a) in &a.orders {
@@ -51,7 +60,7 @@ pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
             ]);
         }
     }
-    rows.extend(fighters(&a, &b)?);
+    rows.extend(fighters(&a, &b, is_one_roster)?);
     let title = match rows.is_empty() {
         true => "Nothing differs in how they were set up",
         false => "What differs",
@@ -76,26 +85,20 @@ fn are_in_one_order<T: Eq + std::hash::Hash>(a: &[T], b: &[T]) -> bool {
 }
 
 /// Whether the seats are in another order, whose values differ, and who fought in only one.
-fn fighters(a: &Setup, b: &Setup) -> Result<Vec<Vec<Cell>>> {
-    let careers = |setup: &Setup| {
-        setup
-            .fighters
-            .iter()
-            .map(|fighter| fighter.career)
-            .collect_vec()
-    };
+fn fighters(a: &Setup, b: &Setup, is_one_roster: bool) -> Result<Vec<Vec<Cell>>> {
+    let [in_a, in_b] = [a, b].map(|setup| setup.identities(is_one_roster));
     let names = |setup: &Setup| first_few(setup.fighters.iter().map(|fighter| &fighter.name), 12);
     let mut rows = Vec::new();
-    if !are_in_one_order(&careers(a), &careers(b)) {
+    if !are_in_one_order(&in_a, &in_b) {
         rows.push(row!["seats", names(a), names(b)]);
     }
 
-    let mut seats_in_b: FxHashMap<CareerId, usize> = careers(b).into_iter().zip(0..).collect();
+    let mut seats_in_b: FxHashMap<&Identity, usize> = in_b.iter().zip(0..).collect();
     let mut in_only_one = Vec::new();
     let seat = |index| format!("seat {}", Seat::from_index(index));
     for (index, before) in a.fighters.iter().enumerate() {
         match seats_in_b
-            .remove(&before.career)
+            .remove(&in_a[index])
             .map(|index| &b.fighters[index])
         {
             Some(after) if after.id == before.id => {}
@@ -137,6 +140,23 @@ impl Setup {
         }
         setup.add("", battle.definition().parse()?);
         Ok(setup)
+    }
+
+    /// In seat order.
+    fn identities(&self, by_career: bool) -> Vec<Identity> {
+        let mut namesakes = FxHashMap::default();
+        let identity = |fighter: &Fighter| {
+            if by_career {
+                return Identity::Career(fighter.career);
+            }
+            let name = fold(&fighter.name);
+            let earlier = namesakes
+                .entry(name.clone())
+                .and_modify(|seen| *seen += 1)
+                .or_insert(0);
+            Identity::Name(name, *earlier)
+        };
+        self.fighters.iter().map(identity).collect()
     }
 
     fn set(&mut self, key: &str, value: impl ToString) {

@@ -14,6 +14,8 @@ pub enum Fault {
     Failed,
     /// A failure of the database file. The command line adds its path, and what to do.
     Database(Trouble),
+    /// What was named is not there.
+    Missing,
     Usage,
     CheckFailed,
     Interrupted,
@@ -68,6 +70,10 @@ impl Error {
 
     pub fn database(trouble: Trouble, cause: impl Display) -> Self {
         Self::new(Fault::Database(trouble), cause)
+    }
+
+    pub fn missing(cause: impl Display) -> Self {
+        Self::new(Fault::Missing, cause)
     }
 
     pub fn interrupted() -> Self {

@@ -42,14 +42,14 @@ pub fn battle(store: &Store, wanted: &BattleRef) -> Result<Battle> {
     };
     let Some(id) = store.battle_called(name)? else {
         let names = store.battle_names()?.into_iter().map(|(_, name)| name);
-        let error = Error::failed(format!("there is no battle `{name}`"));
+        let error = Error::missing(format!("there is no battle `{name}`"));
         return Err(error.suggest(name, names).hint(see("list battles")));
     };
     by_id(store, id)
 }
 
 pub fn by_id(store: &Store, id: BattleId) -> Result<Battle> {
-    let missing = || Error::failed(format!("there is no battle {id}")).hint(see("list battles"));
+    let missing = || Error::missing(format!("there is no battle {id}")).hint(see("list battles"));
     store.battle(id)?.ok_or_else(missing)?.try_into()
 }
 
@@ -96,7 +96,7 @@ pub fn experiment(store: &Store, id: ExperimentId) -> Result<Vec<(Battle, Vec<Ov
     let rows = store.experiment(id)?;
     if rows.is_empty() {
         return Err(
-            Error::failed(format!("there is no experiment {id}")).hint(see("list experiments"))
+            Error::missing(format!("there is no experiment {id}")).hint(see("list experiments"))
         );
     }
     let with_values = |row: BattleRow| {
@@ -116,7 +116,7 @@ pub fn roster(store: &Store, name: &str) -> Result<Roster> {
 pub fn no_roster(store: &Store, name: &str, others: &[&str]) -> Error {
     let stored = store.rosters().unwrap_or_default();
     let names = stored.iter().map(|roster| roster.name.as_str());
-    Error::failed(format!("there is no roster `{name}`"))
+    Error::missing(format!("there is no roster `{name}`"))
         .suggest(name, names.chain(others.iter().copied()))
         .hint(format!("`{}` adds one", command("import FILE")))
 }

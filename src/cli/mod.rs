@@ -47,6 +47,6 @@ pub fn main() -> ExitCode {
         (None, None | Some(Fault::ClosedPipe)) => 0,
         (None, Some(Fault::Usage)) => 2,
         (None, Some(Fault::CheckFailed)) => 3,
-        (None, Some(Fault::Failed | Fault::Database(_) | Fault::Interrupted)) => 1,
+        (None, Some(Fault::Failed | Fault::Missing | Fault::Database(_) | Fault::Interrupted)) => 1,
     })
 }

@@ -116,8 +116,10 @@ fn the_next_deletion_finishes_a_clean_up_that_was_cut_short() {
     }
     assert_eq!(sandbox.bytes("tourney.db").len(), whole);
 
-    let again = sandbox.run("delete battle 1 --yes").exits(1);
-    assert_says(&again.stdout, &["Finished an earlier clean-up"]);
-    assert_says(&again.stderr, &["there is no battle 1"]);
+    assert_says(
+        &sandbox.ok("delete battle 1 --yes"),
+        &["Finished an earlier clean-up"],
+    );
+    sandbox.fails("delete battle 1 --yes", 1, &["there is no battle 1"]);
     assert!(sandbox.bytes("tourney.db").len() < whole / 4);
 }

@@ -36,19 +36,19 @@ enum What {
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Change)?;
-    if store.free_bytes()? > LEFT_BY_A_DELETION {
+    let was_cut_short = store.free_bytes()? > LEFT_BY_A_DELETION;
+    if was_cut_short {
         let freed = clean_up(args, &store)?;
         terminal::say(format!(
             "Finished an earlier clean-up, which freed {freed}."
         ))?;
     }
-    let deletion = match args.what {
-        What::Battle => {
-            let Ok(named) = args.which.parse();
-            Deletion::of_battle(&store, &named)?
+    let deletion = match find(args, &store) {
+        // It is the command that was cut short, given again.
+        Err(error) if was_cut_short && error.fault == Fault::Missing => {
+            return terminal::say(format!("Nothing more to do: {}.", error.cause));
         }
-        What::Roster => Deletion::of_roster(&store, &args.which)?,
-        What::Experiment => Deletion::of_experiment(&store, experiment_id(&args.which)?)?,
+        found => found?,
     };
     prompt::confirm(&format!("this will delete {deletion} for good"), args.yes)?;
     terminal::spinning("Deleting", || deletion.carry_out(&store)).map_err(|error| {
@@ -68,6 +68,17 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let freed = clean_up(args, &store)
         .map_err(|error| error.details([format!("{deletion} is deleted")]))?;
     terminal::say(format!("Deleted {deletion}, which freed {freed}."))
+}
+
+fn find(args: &Args, store: &Store) -> Result<Deletion> {
+    match args.what {
+        What::Battle => {
+            let Ok(named) = args.which.parse();
+            Deletion::of_battle(store, &named)
+        }
+        What::Roster => Deletion::of_roster(store, &args.which),
+        What::Experiment => Deletion::of_experiment(store, experiment_id(&args.which)?),
+    }
 }
 
 /// Returns how much the file has shrunk.

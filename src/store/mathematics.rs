@@ -23,11 +23,11 @@ const ROUNDING: [(&str, Unary); 4] = [
 
 const UNARY: [(&str, Unary); 20] = [
     ("acos", f64::acos),
-    ("acosh", f64::acosh),
+    ("acosh", libm::acosh),
     ("asin", f64::asin),
-    ("asinh", f64::asinh),
+    ("asinh", libm::asinh),
     ("atan", f64::atan),
-    ("atanh", f64::atanh),
+    ("atanh", libm::atanh),
     ("cos", f64::cos),
     ("cosh", f64::cosh),
     ("degrees", f64::to_degrees),

@@ -212,15 +212,14 @@ fn the_mathematical_functions_agree_with_the_shell() {
         .chain(["pi()".to_owned()])
         .map(|call| format!("'{call} ' || typeof({call}) || printf(' %.9g', {call})"))
         .join(" || ' ' || ");
-    let values =
-        "(0), (1), (7), (-7), (0.5), (-7.5), (NULL), ('3'), (' 2.5 '), ('3x'), ('inf'), (x'31')";
+    let values = "(0), (1), (7), (-7), (0.5), (-7.5), (1e308), (-0.999999999), (NULL), ('3'), (' 2.5 '), ('3x'), ('inf'), (x'31')";
     sandbox.write(
         "query.sql",
         format!("WITH t(x) AS (VALUES {values}) SELECT replace({shown}, ',', '') FROM t"),
     );
     let ours = sandbox.ok("sql --file query.sql --format csv --raw");
     let shells = sandbox.shell("sqlite3 < query.sql").exits(0).stdout;
-    assert_eq!(shells.lines().count(), 12);
+    assert_eq!(shells.lines().count(), 14);
     itertools::assert_equal(ours.lines().skip(1), shells.lines());
 }
 

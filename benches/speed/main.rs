@@ -5,6 +5,7 @@
 
 mod floor;
 mod formulas;
+mod history;
 mod inputs;
 mod limits;
 mod measure;
@@ -17,7 +18,7 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("royale", royale),
     ("formulas", formulas::compare),
     ("ring", ring),
@@ -25,6 +26,7 @@ const PARTS: [(&str, Part); 9] = [
     ("scaling", scaling),
     ("search", |_| search::compare()),
     ("import", import),
+    ("history", history::compare),
     ("limits", limits::compare),
     ("release", release::compare),
 ];

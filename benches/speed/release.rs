@@ -1,10 +1,10 @@
 //! This build against the binary of an earlier release, which `TOURNEY_BASELINE` names.
 
 use crate::measure::{Lab, in_turns, verdict};
-use crate::{formulas, inputs};
+use crate::{formulas, history, inputs};
 
 /// Each runs on a fresh copy of its database.
-const JOBS: [(&str, &str); 11] = [
+const JOBS: [(&str, &str); 9] = [
     ("heroes.db", "battle royale --rules plain -q"),
     ("heroes.db", "battle royale --rules heroes -q"),
     ("heroes.db", "battle --all --rules heroes --seed 1 -q"),
@@ -12,8 +12,6 @@ const JOBS: [(&str, &str); 11] = [
         "heroes.db",
         "odds --rules heroes --set luck=20 --challengers 40",
     ),
-    ("ring.db", "battle --all --seed 1 -q"),
-    ("ring.db", "import heroes.csv"),
     ("heroes.db", "battle landscape --seed 1 -q --ticks 3000"),
     (
         "heroes.db",
@@ -22,6 +20,12 @@ const JOBS: [(&str, &str); 11] = [
     ("played.db", "verify --all"),
     ("played.db", "report 1 --by alignment"),
     ("played.db", "replay 2"),
+];
+
+/// These also write what the views look things up by.
+const INDEXED_JOBS: [(&str, &str); 2] = [
+    ("ring.db", "battle --all --seed 1 -q"),
+    ("empty.db", "import heroes.csv"),
 ];
 
 pub fn compare(lab: &Lab) {
@@ -39,19 +43,30 @@ pub fn compare(lab: &Lab) {
         theirs,
         1.0 / 30.0,
     );
-    for (database, command) in JOBS {
+    let judge = |database, command: &str, at_most| {
         let run = |lab: &Lab| lab.tourney_on_copy(database, command);
         let [ours, theirs] = in_turns([&|| run(lab), &|| run(earlier)]);
-        verdict(&format!("`{command}`"), ours, theirs, 1.1);
-    }
+        verdict(&format!("`{command}`"), ours, theirs, at_most);
+    };
+    JOBS.into_iter()
+        .for_each(|(database, command)| judge(database, command, 1.1));
+    INDEXED_JOBS
+        .into_iter()
+        .for_each(|(database, command)| judge(database, command, 1.5));
+    history::questions("royale")
+        .for_each(|question| judge("royale.db", &history::asking(question), 2.5));
 }
 
 fn prepare(lab: &Lab) {
     formulas::import_pokemon(lab, "pokemon", 800);
     lab.write("few.csv", &inputs::heroes(1500));
-    lab.write("heroes.csv", &inputs::heroes(200_000));
-    lab.write("ring.txt", &inputs::participants(300_000));
+    lab.write("heroes.csv", &inputs::heroes(1_000_000));
+    lab.write("ring.txt", &inputs::participants(1_000_000));
+    lab.write("empty.db", "");
+    lab.write("fewer.csv", &inputs::heroes(665));
     for command in [
+        "import fewer.csv --db royale.db",
+        "battle royale -q --db royale.db",
         "import few.csv --db heroes.db",
         "import ring.txt --db ring.db",
         "import few.csv --db played.db",

@@ -9,12 +9,12 @@ use itertools::Itertools;
 
 use crate::sandbox::{Sandbox, project, real_data};
 
-fn page(name: &str) -> String {
+pub fn page(name: &str) -> String {
     std::fs::read_to_string(project(name)).unwrap()
 }
 
 /// Each block's fence, less its backticks, and its text.
-fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("\n```")
         .skip(1)
         .step_by(2)

@@ -13,6 +13,7 @@ mod layers;
 mod limits;
 mod meanwhile;
 mod pages;
+mod plans;
 mod prompts;
 mod real_data;
 mod ring;

@@ -7,7 +7,7 @@ use crate::sandbox::{Outcome, Sandbox, assert_says, piped, read_until};
 
 pub const ENDLESS: &str = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
 
-fn one_of_everything() -> Sandbox {
+pub fn one_of_everything() -> Sandbox {
     Sandbox::after(&[
         "battle",
         "battle royale --challengers 9",
@@ -46,43 +46,6 @@ fn the_schema_describes_every_column() {
             column.as_object().unwrap().values().all(|text| text != ""),
             "{column}"
         );
-    }
-}
-
-/// The stored tables that a query reads from one end. Its plan would name them only by their aliases.
-fn scanned_tables(sandbox: &Sandbox, query: &str) -> Vec<String> {
-    let database = sandbox.database();
-    let mut program = database.prepare(&format!("EXPLAIN {query}")).unwrap();
-    let steps = program.query_map([], |row| Ok((row.get(1)?, row.get(2)?, row.get(3)?)));
-    let steps: Vec<(String, i64, i64)> = steps.unwrap().try_collect().unwrap();
-    let is_scanned = |cursor| {
-        steps
-            .iter()
-            .any(|(code, own, _)| *own == cursor && ["Rewind", "Last"].contains(&&**code))
-    };
-    let opened = steps
-        .iter()
-        .filter(|(code, cursor, _)| code == "OpenRead" && is_scanned(*cursor));
-    let table_at = |page| {
-        sandbox.query(&format!(
-            "SELECT tbl_name FROM sqlite_schema WHERE rootpage = {page}"
-        ))
-    };
-    opened.flat_map(|(.., page)| table_at(page)).collect()
-}
-
-#[test]
-fn a_battle_id_reaches_the_key_of_every_history_table() {
-    let sandbox = one_of_everything();
-    assert_eq!(
-        scanned_tables(&sandbox, "SELECT * FROM ticks WHERE births = 2"),
-        ["_ticks"]
-    );
-    for view in
-        "standings matchups rounds combats duels ticks agents positions obstacles".split(' ')
-    {
-        let query = format!("SELECT * FROM {view} WHERE battle_id = 2");
-        assert_eq!(scanned_tables(&sandbox, &query), [""; 0], "{view}");
     }
 }
 

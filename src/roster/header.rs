@@ -82,6 +82,8 @@ pub enum Start {
     Header(usize),
     /// No header: names and classes.
     Participants,
+    /// No header: a name on each line, from this row on.
+    Names(usize),
     /// No header: fighters from this row on, whose columns `--map` gives by number.
     Numbered(usize),
 }
@@ -106,6 +108,17 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
         }
         Some(at) => return Ok(Start::Header(at)),
         None => {}
+    }
+    let may_be_names = name.is_none_or(|column| column == "1")
+        && options.kind.is_none_or(|kind| kind == RosterKind::Custom);
+    if width == 1 && may_be_names && !have_class_unsplit(top, options) {
+        let is_title = |row: Row| is_comment(row) || titles::is_of_a_list(row.cell(0));
+        let first = top.iter().position(|row| !is_title(*row)).unwrap_or(0);
+        notes.push(format!(
+            "took {} for the first name; if it is a title, --skip-rows passes over it",
+            excerpt(top[first].cell(0))
+        ));
+        return Ok(Start::Names(first));
     }
     let is_full = |row: &Row| {
         if is_numbered {
@@ -142,6 +155,15 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
         ));
         Start::Header(first)
     })
+}
+
+/// As in `Merlin:Mage`, which is a participant behind an unusual separator, and no name.
+fn have_class_unsplit(top: &[Row], options: &Options) -> bool {
+    let has_class = |row: &&Row| {
+        let mut words = row.cell(0).split(|c: char| !c.is_alphanumeric());
+        words.any(|word| is_known_class(word, options))
+    };
+    top.iter().filter(has_class).count() * 2 > top.len()
 }
 
 /// `Ada,Fighter` reads as well as a participant as `Team,Fighter` does as a header.

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Options;
 use super::grid::{Grid, Row};
 use super::header::{self, Start, commonest, is_comment};
+use super::titles::NAME;
 use crate::error::{Error, Result};
 use crate::model::words::count;
 
@@ -36,6 +37,7 @@ pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<L
     )?;
     let (header, first_row, title_rows) = match start {
         Start::Keys(keys) => (keys, 0, 0),
+        Start::Names(first) => (vec![NAME.to_owned()], first, first),
         Start::Numbered(first) => (
             vec![String::new(); commonest(top[first..].iter().map(|row| row.used_width()))],
             first,

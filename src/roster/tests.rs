@@ -715,3 +715,31 @@ proptest! {
         is_refused_with_a_hint_or_read_whole(repacked(|sheet| edited(sheet.into(), &edits)))?;
     }
 }
+
+#[test]
+fn a_list_of_names_needs_no_header() {
+    let names = |text: &str| {
+        super::read(
+            text.into(),
+            &Options {
+                known_classes: vec!["Mage".into()],
+                ..Options::default()
+            },
+            &|_| (),
+        )
+        .map(|reading| {
+            reading
+                .draft
+                .entrants
+                .into_iter()
+                .map(|entrant| entrant.name)
+                .collect::<Vec<_>>()
+        })
+    };
+    assert_eq!(
+        names("# Friday\nOrla Finch\n\nHero\n42\n").unwrap(),
+        ["Orla Finch", "Hero", "42"]
+    );
+    assert_eq!(names("Players:\nAnn\nBob").unwrap(), ["Ann", "Bob"]);
+    assert!(names("Merlin:Mage\nCirce:Mage").unwrap_err().hints[0].contains("--delimiter"));
+}

@@ -61,6 +61,14 @@ pub fn likeness(title: &str, field: &str) -> Option<usize> {
     rank(title).or_else(|| Some(words.len() + nested()?))
 }
 
+/// `Players` or `Teams:`, above a list of names.
+pub fn is_of_a_list(title: &str) -> bool {
+    let is_entrant = |word: &str| {
+        likeness(word, NAME).is_some() || ["team", "entrant", "member"].contains(&word)
+    };
+    squash(title).strip_suffix('s').is_some_and(is_entrant)
+}
+
 /// A name in snake_case that is safe in SQL and in formulas.
 pub fn attribute_name(title: &str, column: usize) -> String {
     match title.to_snake_case() {

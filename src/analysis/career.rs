@@ -229,7 +229,7 @@ fn duel(
         kind.to_string(),
         *step,
         result,
-        decided_by.map(|by| by.to_string())
+        decided_by.as_ref()
     ];
     cells.extend(Blows::spread(*blows).map(Cell::from));
     cells

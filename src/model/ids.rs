@@ -28,6 +28,8 @@ ids! {
     Seed(i64);
     /// A fighter's position in one battle, from 1.
     Seat(u32);
+    /// A match's number in its tournament, from 1.
+    MatchId(u32);
     /// A class's position in its rules, from 0.
     ClassId(u16);
     /// A species' position in its scenario, from 0.
@@ -48,6 +50,16 @@ impl Seat {
     /// The seats of a cast of this size, in order.
     pub fn all(size: usize) -> impl DoubleEndedIterator<Item = Self> {
         (0..size).map(Self::from_index)
+    }
+}
+
+impl MatchId {
+    pub fn from_index(index: usize) -> Self {
+        Self(index as u32 + 1)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize - 1
     }
 }
 

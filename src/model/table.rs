@@ -1,6 +1,6 @@
 //! Rows of values on their way to the user.
 
-use super::{BattleId, CareerId, ExperimentId, FighterId, Seat, Seed, Value};
+use super::{BattleId, CareerId, ExperimentId, FighterId, MatchId, Seat, Seed, Value};
 
 /// `From` covers what reports hold, so that rows can be written with [`row!`].
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +56,7 @@ cell_from!(u32, u64, usize => |value| Self::Integer(value as i64));
 cell_from!(f64 => |value| Self::Real(value));
 cell_from!(String => |value| Self::Text(value));
 cell_from!(&str, &String => |value| Self::Text(value.into()));
-cell_from!(BattleId, CareerId, ExperimentId, FighterId, Seat, Seed => |id| Self::from(id.0));
+cell_from!(BattleId, CareerId, ExperimentId, FighterId, MatchId, Seat, Seed => |id| Self::from(id.0));
 cell_from!(Value => |value| match value {
     Value::Null => Self::Null,
     Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => Self::Integer(number as i64),

@@ -41,6 +41,13 @@ impl Store {
 impl Audit<'_> {
     /// Compares the rows of a batch's steps, and keeps its other rows for the end.
     pub fn batch(&mut self, batch: Batch) -> Result<Option<Discrepancy>> {
+        for gone in batch.removed.iter().filter(|gone| gone.count() > 0) {
+            let expected = self
+                .0
+                .iter_mut()
+                .filter_map(|cursor| cursor.expected.as_mut());
+            expected.for_each(|rows| rows.discard(&**gone));
+        }
         for rows in batch.tables {
             let table = rows.layout().table;
             let unlisted = || Error::failed(format!("{table} is among the tables of no kind"));

@@ -13,6 +13,8 @@ pub struct Batch {
     pub steps: Range<u64>,
     pub progress: Progress,
     pub(super) tables: Vec<Box<dyn Rows>>,
+    /// Rows of earlier batches, which go before the new ones come.
+    pub(super) removed: Vec<Box<dyn Rows>>,
 }
 
 /// Where a battle stands after a batch.
@@ -35,6 +37,7 @@ impl Batch {
             steps,
             progress,
             tables: Vec::new(),
+            removed: Vec::new(),
         }
     }
 
@@ -46,6 +49,12 @@ impl Batch {
     /// Adds the rows of one table, in the order that its layout gives.
     pub fn with<R: Record>(mut self, records: Vec<R>) -> Self {
         self.tables.push(Box::new(records));
+        self
+    }
+
+    /// Takes away rows of a table that goes by a key, given in the order of that.
+    pub fn without<R: Record>(mut self, records: Vec<R>) -> Self {
+        self.removed.push(Box::new(records));
         self
     }
 

@@ -215,7 +215,7 @@ impl Writer<'_> {
         self.insert_rows(battle.id, batch).map(|()| true)
     }
 
-    /// Gives a battle a new last step, beyond the one that it has reached.
+    /// Opens a battle for more steps, with this as the last that is planned.
     pub fn replan(&self, battle: BattleId, steps: u64) -> Result<()> {
         let sql = "UPDATE _battles SET planned_steps = ?, finished_at = NULL WHERE battle_id = ?";
         self.connection.execute(sql, params![steps, battle])?;
@@ -223,6 +223,9 @@ impl Writer<'_> {
     }
 
     fn insert_rows(&self, battle: BattleId, batch: &Batch) -> Result<()> {
+        for rows in &batch.removed {
+            self.remove(battle, &**rows)?;
+        }
         batch
             .tables
             .iter()

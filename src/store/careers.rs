@@ -5,9 +5,7 @@ use rusqlite::params;
 use super::rosters::read_fighter;
 use super::{Store, values};
 use crate::error::Result;
-use crate::model::{
-    BattleId, Blows, CareerId, DecidedBy, Fighter, FighterId, FighterRef, Table, Tally,
-};
+use crate::model::{BattleId, Blows, CareerId, Fighter, FighterId, FighterRef, Table, Tally};
 
 #[derive(Clone, Debug, Default)]
 pub struct HistoryFilter {
@@ -30,7 +28,7 @@ pub struct Career {
     pub roster: String,
 }
 
-/// A career's part in one battle, which counts from its first duel.
+/// A career's part in one battle, which counts from its first duel, or with a title by forfeits.
 pub struct Appearance {
     pub battle: BattleId,
     pub kind: String,
@@ -57,7 +55,7 @@ pub struct Meeting {
     pub step: u64,
 
     pub tally: Tally,
-    pub decided_by: Option<DecidedBy>,
+    pub decided_by: Option<String>,
     pub blows: Option<Blows>,
 }
 
@@ -80,7 +78,7 @@ impl Store {
                         sum(s.seat IS b.winner_seat) AS titles, count(*) AS battles,
                         sum(s.wins) AS wins, sum(s.losses) AS losses, sum(s.ties) AS ties
                  FROM standings s CROSS JOIN battles b USING (battle_id)
-                 WHERE {FILTERED} AND s.wins + s.losses + s.ties > 0 GROUP BY s.career_id
+                 WHERE {FILTERED} AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) GROUP BY s.career_id
              ), ranked AS (
                  SELECT rank() OVER (ORDER BY titles DESC, wins DESC) AS place, * FROM totals WHERE wins + titles > 0
              )
@@ -138,7 +136,7 @@ impl Store {
     pub fn appearances(&self, career: CareerId) -> Result<Vec<Appearance>> {
         let sql = "SELECT s.wins, s.losses, s.ties, s.battle_id, b.kind, b.started_at, r.version, s.class, s.place, s.seat IS b.winner_seat
                    FROM standings s CROSS JOIN _battles b USING (battle_id) CROSS JOIN _rosters r USING (roster_id)
-                   WHERE s.career_id = ? AND b.experiment_id ISNULL AND s.wins + s.losses + s.ties > 0 ORDER BY s.battle_id";
+                   WHERE s.career_id = ? AND b.experiment_id ISNULL AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) ORDER BY s.battle_id";
         self.all(sql, [career], |row| {
             Ok(Appearance {
                 tally: values::read_tally(row, 0)?,

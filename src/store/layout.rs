@@ -4,7 +4,9 @@ use std::any::Any;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::model::{AgentId, CareerId, Cell, ClassId, FighterId, ObstacleId, Seat, SpeciesId};
+use crate::model::{
+    AgentId, CareerId, Cell, ClassId, FighterId, MatchId, ObstacleId, Seat, SpeciesId,
+};
 
 pub struct Layout {
     pub table: &'static str,
@@ -63,6 +65,9 @@ pub trait Rows: Any + Send {
 
     /// Takes in later rows of the same table, which replace those with their keys.
     fn absorb(&mut self, later: Box<dyn Rows>);
+
+    /// Drops the rows that have the keys of these, which are of the same table.
+    fn discard(&mut self, gone: &dyn Rows);
 }
 
 impl<R: Record> Rows for Vec<R> {
@@ -79,9 +84,6 @@ impl<R: Record> Rows for Vec<R> {
     }
 
     fn absorb(&mut self, later: Box<dyn Rows>) {
-        fn key<R: Record>(record: &R) -> impl Iterator<Item = Field<'_>> {
-            record.fields().into_iter().take(R::LAYOUT.order.len())
-        }
         let Ok(later) = (later as Box<dyn Any>).downcast::<Self>() else {
             return;
         };
@@ -91,6 +93,19 @@ impl<R: Record> Rows for Vec<R> {
             .map(EitherOrBoth::into_right)
             .collect();
     }
+
+    fn discard(&mut self, gone: &dyn Rows) {
+        if let Some(gone) = (gone as &dyn Any).downcast_ref::<Self>() {
+            self.retain(|own| {
+                gone.binary_search_by(|other| key(other).cmp(key(own)))
+                    .is_err()
+            });
+        }
+    }
+}
+
+fn key<R: Record>(record: &R) -> impl Iterator<Item = Field<'_>> {
+    record.fields().into_iter().take(R::LAYOUT.order.len())
 }
 
 macro_rules! field_from {
@@ -104,8 +119,14 @@ macro_rules! field_from {
 }
 
 field_from!(i64 => |number| Self::Integer(number));
-field_from!(u16, u32, u64, usize => |number| Self::Integer(number as i64));
-field_from!(AgentId, CareerId, ClassId, FighterId, ObstacleId, Seat, SpeciesId => |id| Self::from(id.0));
+field_from!(bool, u16, u32, u64, usize => |number| Self::Integer(number as i64));
+field_from!(AgentId, CareerId, ClassId, FighterId, MatchId, ObstacleId, Seat, SpeciesId => |id| Self::from(id.0));
+
+impl<'a> From<&'a str> for Field<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text)
+    }
+}
 
 impl<'a> From<&'a String> for Field<'a> {
     fn from(text: &'a String) -> Self {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use rusqlite::{Row, params};
+use rusqlite::{Row, params, params_from_iter};
 
 use super::layout::{Layout, Record, Role, Rows};
 use super::{Store, Writer};
@@ -108,6 +108,23 @@ impl Writer<'_> {
                 }
                 statement.raw_execute()?;
             }
+        }
+        Ok(())
+    }
+
+    pub(super) fn remove(&self, battle: BattleId, rows: &dyn Rows) -> Result<()> {
+        let Layout { table, order, .. } = rows.layout();
+        let key = order
+            .iter()
+            .map(|column| format!("AND {column} = ?"))
+            .join(" ");
+        let sql = format!("DELETE FROM {table} WHERE battle_id = ? {key}");
+        for index in 0..rows.count() {
+            let mut fields = vec![battle.0.into()];
+            rows.push_fields(index, &mut fields);
+            self.connection
+                .prepare_cached(&sql)?
+                .execute(params_from_iter(&fields[..=order.len()]))?;
         }
         Ok(())
     }

@@ -32,6 +32,7 @@ ids!(
     AgentId,
     Seed,
     Seat,
+    MatchId,
     ClassId,
     SpeciesId,
     ObstacleId
@@ -52,7 +53,7 @@ macro_rules! names {
         }
     )+};
 }
-names!(RosterKind, AttributeType, DecidedBy);
+names!(RosterKind, AttributeType);
 
 impl ToSql for Field<'_> {
     fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {

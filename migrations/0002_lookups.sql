@@ -1,4 +1,4 @@
--- Lets a question about one fighter or one battle be answered without reading the others.
+-- Adds tournaments, and lets a question about one fighter or one battle be answered without reading the others.
 
 ALTER TABLE _seats ADD COLUMN career_id INTEGER NOT NULL DEFAULT 0;
 -- In a royale, this plus a later seat is the combat in which the two meet. So its millions of combats need no index.
@@ -17,7 +17,7 @@ CREATE INDEX _fighters_by_career ON _fighters (career_id);
 CREATE INDEX _fighters_by_name ON _fighters (name);
 
 -- Whom each seat meets: all seats from first_foe to last_foe, but itself.
--- A kind that draws its pairs has a row for each side of each duel, with its step and one foe.
+-- A kind that draws its pairs has a row for each side of each duel, with its round or match and one foe.
 -- A royale has one row a seat, with step 0 and all seats.
 CREATE TABLE _foes (
     battle_id INTEGER NOT NULL,
@@ -37,6 +37,87 @@ SELECT battle_id, seat, 0, 1, (SELECT max(seat) FROM _seats WHERE battle_id = b.
 FROM _battles b JOIN _seats USING (battle_id) WHERE kind = 'royale'
 ORDER BY 1, 2, 3;
 
+-- The terms of a tournament. What its format does not have is NULL. Points are in hundredths.
+CREATE TABLE _tournaments (
+    battle_id INTEGER PRIMARY KEY,
+    best_of INTEGER NOT NULL,
+    is_manual INTEGER NOT NULL,
+    has_third_place INTEGER,
+    has_reset INTEGER,
+    rounds INTEGER,
+    legs INTEGER,
+    win_points INTEGER,
+    tie_points INTEGER,
+    loss_points INTEGER,
+    tiebreaks TEXT
+) STRICT;
+
+-- Each match as it stands now. Its step is the one that decided it.
+CREATE TABLE _matches (
+    battle_id INTEGER NOT NULL,
+    match INTEGER NOT NULL,
+    stage TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    a_seat INTEGER,
+    b_seat INTEGER,
+    a_score INTEGER,
+    b_score INTEGER,
+    winner_seat INTEGER,
+    status TEXT NOT NULL,
+    step INTEGER,
+    PRIMARY KEY (battle_id, match)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE _scores (
+    battle_id INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    match_points INTEGER,
+    has_withdrawn INTEGER NOT NULL,
+    PRIMARY KEY (battle_id, seat)
+) STRICT, WITHOUT ROWID;
+
+-- These three only grow. A game counts for as long as a match has its step.
+CREATE TABLE _games (
+    battle_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    game INTEGER NOT NULL,
+    a_seat INTEGER NOT NULL,
+    b_seat INTEGER NOT NULL,
+    outcome INTEGER,
+    a_attack INTEGER,
+    a_guard INTEGER,
+    b_attack INTEGER,
+    b_guard INTEGER,
+    PRIMARY KEY (battle_id, step, game)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE _entries (
+    battle_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    entry INTEGER NOT NULL,
+    action TEXT NOT NULL,
+    match INTEGER,
+    a_seat INTEGER,
+    b_seat INTEGER,
+    a_score INTEGER,
+    b_score INTEGER,
+    winner_seat INTEGER,
+    is_correction INTEGER NOT NULL,
+    undoes INTEGER,
+    entered_at TEXT NOT NULL,
+    PRIMARY KEY (battle_id, step)
+) STRICT, WITHOUT ROWID;
+
+-- The rounds of a Swiss as they were drawn. A bye has no b_seat.
+CREATE TABLE _pairings (
+    battle_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    a_seat INTEGER NOT NULL,
+    b_seat INTEGER,
+    PRIMARY KEY (battle_id, step, position)
+) STRICT, WITHOUT ROWID;
+
 -- The sizes of a typical history, so that every client plans well from the first battle on.
 ANALYZE sqlite_schema;
 DELETE FROM sqlite_stat1;
@@ -50,6 +131,8 @@ INSERT INTO sqlite_stat1 VALUES
     ('_foes', '_foes', '200000 200 1 1'),
     ('_standings', '_standings', '200000 200 1'),
     ('_rounds', '_rounds', '100000 50 1'),
+    ('_matches', '_matches', '100000 50 1'),
+    ('_games', '_games', '200000 100 2 1'),
     ('_combats', '_combats', '2000000 5000 1');
 ANALYZE sqlite_schema;
 
@@ -87,7 +170,8 @@ SELECT s.battle_id, s.seat, s.fighter_id, s.career_id, s.name, s.class,
     )) AS place,
     iif(t.seat NOTNULL, t.eliminated_round, (
         SELECT r.round FROM _ring_sides r WHERE r.battle_id = s.battle_id AND r.seat = s.seat AND NOT won
-    )) AS eliminated_round
+    )) AS eliminated_round,
+       (SELECT match_points / 100.0 FROM _scores p WHERE p.battle_id = s.battle_id AND p.seat = s.seat) AS match_points
 FROM _seated s
 LEFT JOIN _standings t ON t.battle_id = s.battle_id AND t.seat = s.seat;
 
@@ -110,8 +194,14 @@ SELECT me.battle_id, (SELECT kind FROM _battles b WHERE b.battle_id = me.battle_
     foe.seat AS foe_seat, foe.fighter_id AS foe_id, foe.career_id AS foe_career_id, foe.name AS foe_name,
     foe.class AS foe_class,
     CASE ifnull(c.outcome, r.outcome) % 2 = (me.seat != ifnull(c.a_seat, r.a_seat))
-        WHEN 1 THEN 'win' WHEN 0 THEN 'loss' ELSE 'tie' END AS result,
-    CASE ifnull(c.outcome, r.outcome) / 2 WHEN 0 THEN 'formula' WHEN 1 THEN 'beats' WHEN 2 THEN 'coin' END AS decided_by,
+        WHEN 1 THEN 'win' WHEN 0 THEN 'loss' ELSE ifnull((
+           SELECT iif(m.winner_seat = me.seat, 'win', 'loss') FROM _matches m
+           WHERE x.step AND m.battle_id = me.battle_id AND m.match = x.step AND m.winner_seat NOTNULL
+       ), 'tie') END AS result,
+    CASE ifnull(c.outcome, r.outcome) / 2 WHEN 0 THEN 'formula' WHEN 1 THEN 'beats' WHEN 2 THEN 'coin' ELSE (
+           SELECT iif(m.status = 'played', 'games', 'entry') FROM _matches m
+           WHERE x.step AND m.battle_id = me.battle_id AND m.match = x.step AND m.winner_seat NOTNULL
+       ) END AS decided_by,
     CASE me.seat WHEN c.a_seat THEN c.a_attack WHEN c.b_seat THEN c.b_attack WHEN r.a_seat THEN r.a_attack ELSE r.b_attack END AS attack,
     CASE me.seat WHEN c.a_seat THEN c.a_guard WHEN c.b_seat THEN c.b_guard WHEN r.a_seat THEN r.a_guard ELSE r.b_guard END AS guard,
     CASE foe.seat WHEN c.a_seat THEN c.a_attack WHEN c.b_seat THEN c.b_attack WHEN r.a_seat THEN r.a_attack ELSE r.b_attack END AS foe_attack,
@@ -122,4 +212,40 @@ JOIN _seated foe ON foe.battle_id = me.battle_id AND foe.seat BETWEEN x.first_fo
 LEFT JOIN _rounds r ON r.battle_id = me.battle_id AND r.round = nullif(x.step, 0)
 LEFT JOIN _combats c ON c.battle_id = me.battle_id
     AND c.combat = iif(me.seat < foe.seat, me.combat_offset + foe.seat, foe.combat_offset + me.seat)
-WHERE ifnull(c.combat, r.round) NOTNULL;
+WHERE x.step OR c.combat NOTNULL;
+
+CREATE VIEW tournaments AS
+SELECT battle_id, best_of, is_manual, has_third_place, has_reset, rounds, legs,
+       win_points / 100.0 AS win_points, tie_points / 100.0 AS tie_points, loss_points / 100.0 AS loss_points, tiebreaks
+FROM _tournaments;
+
+CREATE VIEW matches AS
+SELECT m.battle_id, m.match, m.stage, m.round, m.a_seat, a.name AS a_name, m.b_seat, b.name AS b_name,
+       m.a_score, m.b_score, m.winner_seat,
+       CASE m.winner_seat WHEN m.a_seat THEN a.name WHEN m.b_seat THEN b.name END AS winner_name, m.status,
+       (SELECT substr(e.entered_at, 1, 10) FROM _entries e
+        WHERE e.battle_id = m.battle_id AND e.step = m.step AND m.status != 'bye') AS played_on
+FROM _matches m
+LEFT JOIN _cast a ON a.battle_id = m.battle_id AND a.seat = m.a_seat
+LEFT JOIN _cast b ON b.battle_id = m.battle_id AND b.seat = m.b_seat;
+
+CREATE VIEW games AS
+SELECT m.battle_id, m.match, g.game, g.a_seat, a.name AS a_name, g.b_seat, b.name AS b_name,
+       CASE g.outcome % 2 WHEN 0 THEN g.a_seat WHEN 1 THEN g.b_seat END AS winner_seat,
+       CASE g.outcome % 2 WHEN 0 THEN a.name WHEN 1 THEN b.name END AS winner_name,
+       CASE g.outcome / 2 WHEN 0 THEN 'formula' WHEN 1 THEN 'beats' WHEN 2 THEN 'coin' END AS decided_by,
+       g.a_attack, g.a_guard, g.b_attack, g.b_guard
+FROM _matches m
+JOIN _games g ON g.battle_id = m.battle_id AND g.step = m.step
+LEFT JOIN _cast a ON a.battle_id = g.battle_id AND a.seat = g.a_seat
+LEFT JOIN _cast b ON b.battle_id = g.battle_id AND b.seat = g.b_seat
+WHERE m.status = 'played';
+
+CREATE VIEW entries AS
+SELECT e.battle_id, e.entry, e.step, e.match, e.action, e.a_seat, a.name AS a_name, e.b_seat, b.name AS b_name,
+       e.a_score, e.b_score, e.winner_seat,
+       CASE e.winner_seat WHEN e.a_seat THEN a.name WHEN e.b_seat THEN b.name END AS winner_name,
+       e.is_correction, e.undoes, e.entered_at
+FROM _entries e
+LEFT JOIN _cast a ON a.battle_id = e.battle_id AND a.seat = e.a_seat
+LEFT JOIN _cast b ON b.battle_id = e.battle_id AND b.seat = e.b_seat;

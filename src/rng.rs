@@ -20,6 +20,7 @@ pub enum Purpose {
     Behaviour = 6,
     Heading = 7,
     Trial = 8,
+    Seeding = 9,
 }
 
 pub struct Dice(ChaCha8Rng);

@@ -6,7 +6,7 @@ use super::find;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::import::store_sample;
-use crate::kinds::duels::Contestants;
+
 use crate::model::definition::{Override, Source};
 use crate::model::words::same_name;
 use crate::model::{Fighter, Roster, RosterKind, Seed};
@@ -137,21 +137,21 @@ impl<'a> Casting<'a> {
         }
     }
 
-    /// Those of the pool whom `choose`, which is asked once, selects from all who may fight.
-    pub fn contestants(
+    /// What `plan` makes of those of the pool whom `choose`, which is asked once, selects from all who may fight.
+    pub fn plan<T>(
         &self,
         pool: Pool,
         seed: Seed,
         create: impl FnOnce() -> Result<Store>,
         choose: impl Fn(&Cast) -> Result<Selection>,
-    ) -> Result<Contestants> {
+        plan: impl Fn(Cast, &Roster) -> Result<T>,
+    ) -> Result<T> {
         let mut chosen = None;
         pool.once_stored(create, |pool| {
-            let roster = pool.roster.id;
+            let roster = pool.roster.clone();
             let eligible = self.cast(pool)?;
             let selection = chosen.take().map_or_else(|| choose(&eligible), Ok)?;
-            let cast = eligible.select(chosen.insert(selection), seed)?.into();
-            Ok(Contestants { cast, roster })
+            plan(eligible.select(chosen.insert(selection), seed)?, &roster)
         })
     }
 
@@ -173,7 +173,8 @@ impl<'a> Casting<'a> {
                 .hint(format!(
                     "start from `{} > my.toml`, then give --rules my.toml",
                     command("show rules plain").without_database()
-                )));
+                ))
+                .hint("a tournament that people play needs no rules, but --manual"));
             }
         };
         let rules = Rules::load(source, self.settings)?;

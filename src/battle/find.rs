@@ -1,6 +1,7 @@
 //! Finds what a user has named, or says how to.
 
 use std::convert::Infallible;
+use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use itertools::Itertools;
@@ -31,6 +32,15 @@ impl FromStr for BattleRef {
     }
 }
 
+impl Display for BattleRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => id.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
+}
+
 fn see(list: &'static str) -> String {
     format!("`{}` shows those that there are", command(list))
 }
@@ -50,7 +60,7 @@ pub fn battle(store: &Store, wanted: &BattleRef) -> Result<Battle> {
 
 pub fn by_id(store: &Store, id: BattleId) -> Result<Battle> {
     let missing = || Error::missing(format!("there is no battle {id}")).hint(see("list battles"));
-    store.battle(id)?.ok_or_else(missing)?.try_into()
+    Battle::read(store, store.battle(id)?.ok_or_else(missing)?)
 }
 
 /// The latest battle, of this kind if one is given, that is no part of a sweep.
@@ -64,7 +74,7 @@ pub fn latest(store: &Store, kind: Option<&Kind>) -> Result<Battle> {
             .hint(format!("run one with `{}`", command("battle"))),
     };
     let latest = store.latest_battle(kind.map(|kind| kind.name))?;
-    latest.ok_or_else(none)?.try_into()
+    Battle::read(store, latest.ok_or_else(none)?)
 }
 
 /// Of the kinds whose reports have this section, the one with the latest battle.
@@ -87,7 +97,7 @@ pub fn kind_with_section(store: &Store, section: &str) -> Result<Option<&'static
 pub fn unfinished(store: &Store, kind: Option<&Kind>) -> Result<Vec<Battle>> {
     let rows = store.unfinished_battles()?.into_iter();
     rows.filter(|row| kind.is_none_or(|kind| kind.name == row.setup.kind))
-        .map(Battle::try_from)
+        .map(|row| Battle::read(store, row))
         .collect()
 }
 
@@ -101,7 +111,7 @@ pub fn experiment(store: &Store, id: ExperimentId) -> Result<Vec<(Battle, Vec<Ov
     }
     let with_values = |row: BattleRow| {
         let varied = store.varied(row.id)?;
-        Ok((row.try_into()?, varied))
+        Ok((Battle::read(store, row)?, varied))
     };
     rows.into_iter().map(with_values).collect()
 }

@@ -82,7 +82,9 @@ pub fn lengthen(
 /// The definition with these values set again. For those of its sweep, that changes nothing.
 pub fn definition_with(battle: &Battle, values: &[Override]) -> Result<String> {
     match battle.kind.recipe {
-        Recipe::Duels { .. } => Rules::load(battle.definition(), values)?.definition(),
+        Recipe::Duels { .. } | Recipe::Tournament(_) => {
+            Rules::load(battle.definition(), values)?.definition()
+        }
         Recipe::World { .. } => {
             let values = Scenario::after_renaming(values);
             Ok(Scenario::load(battle.definition(), &values)?.definition)

@@ -1,12 +1,31 @@
-//! Tests many fighters against a condition.
+//! Works out a formula over one fighter, for many fighters.
 
 use std::array;
 use std::sync::Arc;
 
 use super::{Bout, Bouts, Budget, Formula, Program, Registers, Sheet, Value, Vocabulary, WIDE};
 use crate::error::{Error, Result};
+use crate::model::words::excerpt;
 
 impl Formula {
+    /// Its value for each fighter of the sheet, which has to be a number or NULL.
+    pub fn numbers(&self, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Result<Vec<Option<f64>>> {
+        let program = Program::new(
+            self,
+            vocabulary,
+            sheet,
+            &mut Budget::for_uses(sheet.size() as u64),
+        );
+        let number = |fighter| match program.walk(&Bout::between(fighter, fighter))? {
+            Value::Text(text) => Err(Error::failed(format!(
+                "it gives the text {}, not a number",
+                excerpt(&text)
+            ))
+            .hint("name a column of numbers, or turn text into one with iif(...)")),
+            value => Ok(value.number()),
+        };
+        (0..sheet.size()).map(number).collect()
+    }
     /// Whether this condition holds for each fighter of the sheet. NULL does not.
     pub fn test(&self, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Result<Vec<bool>> {
         let size = sheet.size();

@@ -6,29 +6,43 @@ use std::ops::Deref;
 use super::{Kind, Recipe};
 use crate::error::{Error, Result};
 use crate::model::definition::Source;
-use crate::model::words::thousands;
+use crate::model::words::{count, thousands};
 use crate::model::{BattleRow, Setup, Table, row};
 use crate::report::{Audience, Report, Section};
+use crate::store::Store;
 
 #[derive(Clone)]
 pub struct Battle {
     row: BattleRow,
     pub kind: &'static Kind,
+    pub headway: Headway,
 }
 
-impl TryFrom<BattleRow> for Battle {
-    type Error = Error;
+/// How far a battle has got.
+#[derive(Clone, Copy)]
+pub struct Headway {
+    pub done: u64,
+    pub planned: u64,
+    pub noun: &'static str,
+}
 
-    fn try_from(row: BattleRow) -> Result<Self> {
+impl Battle {
+    pub fn read(store: &Store, row: BattleRow) -> Result<Self> {
         let Some(kind) = super::called(&row.setup.kind) else {
             let cause = format!("battle {row} is of the unknown kind `{}`", row.setup.kind);
             return Err(Error::failed(cause).hint("upgrade tourney"));
         };
-        Ok(Self { row, kind })
+        let headway = match kind.headway {
+            Some(count) => count(store, &row)?,
+            None => Headway {
+                done: row.steps,
+                planned: row.setup.planned_steps,
+                noun: kind.step_noun,
+            },
+        };
+        Ok(Self { row, kind, headway })
     }
-}
 
-impl Battle {
     pub fn definition(&self) -> Source {
         let origin = format!("the definition of battle {}", self.id);
         Source::new(origin, &self.setup.definition)
@@ -41,15 +55,21 @@ impl Battle {
         } = &self.setup;
         let roster = self.roster_name.as_deref().unwrap_or_default();
         match self.kind.recipe {
-            Recipe::Duels { .. } => format!("{kind}, roster {roster}, rules {title}, seed {seed}"),
+            Recipe::Duels { .. } | Recipe::Tournament(_) => {
+                format!("{kind}, roster {roster}, rules {title}, seed {seed}")
+            }
             Recipe::World { .. } => format!("{kind}, scenario {title}, seed {seed}"),
         }
     }
 
     /// `3 of 11 rounds`.
     pub fn progress(&self) -> String {
-        let planned = self.kind.count_steps(self.setup.planned_steps);
-        format!("{} of {planned}", thousands(self.steps))
+        let Headway {
+            done,
+            planned,
+            noun,
+        } = self.headway;
+        format!("{} of {}", thousands(done), count(planned, noun))
     }
 
     /// What the reader of an unfinished battle's figures must know.
@@ -62,7 +82,7 @@ impl Battle {
     /// A report that starts with the facts of this battle.
     pub fn report(&self, main: &'static str, mut sections: Vec<Section>) -> Report {
         let (rules, scenario) = match self.kind.recipe {
-            Recipe::Duels { .. } => (Some(&self.setup.title), None),
+            Recipe::Duels { .. } | Recipe::Tournament(_) => (Some(&self.setup.title), None),
             Recipe::World { .. } => (None, Some(&self.setup.title)),
         };
         let facts = row![

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::duels::Contestants;
-use super::{Battle, Narrator};
+use super::tournament::terms::Format;
+use super::{Battle, Headway, Narrator};
 use crate::error::Result;
 use crate::model::words::count;
-use crate::model::{Band, RosterKind, Seed, Setup};
+use crate::model::{Band, BattleRow, RosterKind, Seed, Setup};
 use crate::report::Report;
 use crate::scenario::{Scenario, Schedule};
 use crate::store::{Batch, Layout, Store, Writer};
@@ -18,6 +19,8 @@ use crate::store::{Batch, Layout, Store, Writer};
 pub struct Kind {
     /// On the command line, and in SQL.
     pub name: &'static str,
+    /// Other names that the command line understands.
+    pub aliases: &'static [&'static str],
     pub step_noun: &'static str,
     /// Raise it with any change that alters the rows, and keep the old behaviour for stored battles.
     pub engine_version: u32,
@@ -34,6 +37,8 @@ pub struct Kind {
     pub recall: fn(&Store, &Battle) -> Result<Box<dyn Plan>>,
     /// Gives a battle a later last step, if this kind can have one.
     pub lengthen: Option<Lengthen>,
+    /// How far a battle has got, if that is not told in steps.
+    pub headway: Option<CountHeadway>,
     pub report: fn(&Store, &Battle, &Request) -> Result<Report>,
     /// How a finished battle came out, in a few sentences.
     pub outcome: fn(&Store, &Battle) -> Result<Vec<String>>,
@@ -41,6 +46,8 @@ pub struct Kind {
 }
 
 type Lengthen = fn(&Writer, &Battle, u64) -> Result<()>;
+
+type CountHeadway = fn(&Store, &BattleRow) -> Result<Headway>;
 
 /// Makes a narrator that has followed a battle for this many steps.
 type NewNarrator = fn(&Store, &Battle, u64) -> Result<Box<dyn Narrator>>;
@@ -53,6 +60,8 @@ pub enum Recipe {
         turnout: Turnout,
         plan: fn(Contestants) -> Box<dyn Plan>,
     },
+    /// Fighters in the order of their seeds, under rules and terms.
+    Tournament(Format),
     /// A scenario, for some ticks.
     World {
         plan: fn(Arc<Scenario>, Schedule) -> Box<dyn Plan>,
@@ -131,19 +140,42 @@ impl Kind {
     }
 
     pub fn takes(&self, flag: &str) -> bool {
-        let of_recipe: &[&str] = match self.recipe {
-            Recipe::Duels { .. } => &[
-                "--roster",
-                "--rules",
-                "--where",
-                "--challengers",
-                "--all",
-                "--pick",
-                "--top",
-            ],
-            Recipe::World { .. } => &["--scenario", "--ticks", "--frames-every", "--watch"],
+        const CAST: &[&str] = &[
+            "--roster",
+            "--rules",
+            "--where",
+            "--challengers",
+            "--all",
+            "--pick",
+            "--pick-file",
+            "--top",
+        ];
+        const TOURNAMENT: &[&str] = &[
+            "--from-battle",
+            "--advance",
+            "--seed-by",
+            "--best-of",
+            "--manual",
+            "--next-round",
+        ];
+        let of_recipe: &[&[&str]] = match self.recipe {
+            Recipe::Duels { .. } => &[CAST],
+            Recipe::Tournament(_) => &[CAST, TOURNAMENT],
+            Recipe::World { .. } => &[&["--scenario", "--ticks", "--frames-every", "--watch"]],
         };
-        of_recipe.contains(&flag) || self.flags.contains(&flag)
+        of_recipe
+            .iter()
+            .chain([&self.flags])
+            .any(|flags| flags.contains(&flag))
+    }
+}
+
+impl Recipe {
+    pub fn has_fighters(&self) -> bool {
+        match self {
+            Self::Duels { .. } | Self::Tournament(_) => true,
+            Self::World { .. } => false,
+        }
     }
 }
 
@@ -163,5 +195,9 @@ impl dyn Engine {
     /// For what only one kind's engine can tell.
     pub fn as_a<E: Engine>(&self) -> Option<&E> {
         (self as &dyn Any).downcast_ref()
+    }
+
+    pub fn into_a<E: Engine>(self: Box<Self>) -> Option<Box<E>> {
+        (self as Box<dyn Any>).downcast().ok()
     }
 }

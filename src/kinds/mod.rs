@@ -9,15 +9,24 @@ pub mod ring;
 pub mod royale;
 #[cfg(test)]
 mod tests;
+pub mod tournament;
 
 use itertools::Itertools;
 
-pub use self::battle::Battle;
+pub use self::battle::{Battle, Headway};
 pub use self::kind::{Engine, Fairness, Kind, Medium, Plan, Recipe, Request, Turnout};
 pub use self::narration::{Line, Narrator, Scene, Show};
 use crate::store::Layout;
 
-pub const ALL: [&Kind; 3] = [&ring::KIND, &royale::KIND, &landscape::KIND];
+pub const ALL: [&Kind; 7] = [
+    &ring::KIND,
+    &royale::KIND,
+    &landscape::KIND,
+    &tournament::KNOCKOUT,
+    &tournament::DOUBLE,
+    &tournament::SWISS,
+    &tournament::LEAGUE,
+];
 
 pub fn called(name: &str) -> Option<&'static Kind> {
     ALL.into_iter().find(|kind| kind.name == name)

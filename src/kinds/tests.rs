@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::tournament::desk::{self, Errand, Leave};
+use super::tournament::terms::{Terms, Wishes};
 use super::*;
 use crate::battle::cast::{Casting, Pool};
 use crate::battle::run::{self, GO_ON, Pace};
 use crate::battle::{find, start};
-use crate::model::{RosterKind, Seed};
+use crate::model::{Claim, MatchId, RosterKind, Seed, Slip};
 use crate::rules::Selection;
 use crate::scenario::Schedule;
 use crate::store::{COMMON_TABLES, Store};
@@ -15,23 +17,27 @@ use crate::testing::scenario;
 /// A store with one finished battle of this kind.
 fn played(kind: &Kind) -> (Store, Battle) {
     let (store, seed) = (Store::in_memory().unwrap(), Seed(1));
+    let contestants = || {
+        let casting = Casting {
+            roster: None,
+            rules: None,
+            settings: &[],
+            condition: None,
+            usual: RosterKind::Heroes,
+        };
+        let pool = Pool::store(&store, "sample-heroes").unwrap();
+        let choose = |_: &_| Ok(Selection::Drawn(8));
+        let seat = |cast, roster: &_| Ok(duels::Contestants::new(cast, roster));
+        casting
+            .plan(pool, seed, Store::in_memory, choose, seat)
+            .unwrap()
+    };
     let plan = match kind.recipe {
-        Recipe::Duels { plan, .. } => {
-            let casting = Casting {
-                roster: None,
-                rules: None,
-                settings: &[],
-                condition: None,
-                usual: RosterKind::Heroes,
-            };
-            let pool = Pool::store(&store, "sample-heroes").unwrap();
-            let choose = |_: &_| Ok(Selection::Drawn(8));
-            plan(
-                casting
-                    .contestants(pool, seed, Store::in_memory, choose)
-                    .unwrap(),
-            )
-        }
+        Recipe::Duels { plan, .. } => plan(contestants()),
+        Recipe::Tournament(format) => tournament::plan(
+            contestants(),
+            Terms::new(format, &Wishes::default(), 8).unwrap(),
+        ),
         Recipe::World { plan } => {
             let schedule = Schedule {
                 ticks: 40,
@@ -43,6 +49,22 @@ fn played(kind: &Kind) -> (Store, Battle) {
     let (store, mut ready) = start::start(plan, seed, None, || Ok(store)).unwrap();
     let commit = |batch, _: &dyn Engine| run::commit(&store, &ready.battle, &batch).map(|()| GO_ON);
     run::run(&mut *ready.engine, u64::MAX, Pace::Flat, commit).unwrap();
+    if let Recipe::Tournament(_) = kind.recipe {
+        let claim = Claim::Sides {
+            score: Some([9, 0]),
+            winner: None,
+        };
+        let slip = Slip {
+            number: Some(MatchId(ready.battle.setup.planned_steps as u32)),
+            sides: None,
+            claim,
+        };
+        let leave = Leave {
+            may_replace: true,
+            may_reopen: &|_| true,
+        };
+        desk::attend(&store, ready.battle.id, &Errand::Slip(slip), &leave).unwrap();
+    }
     let battle = find::by_id(&store, ready.battle.id).unwrap();
     (store, battle)
 }

@@ -1,7 +1,7 @@
 //! A duel between two seats, and the tally of many.
 
 use std::cmp::Ordering;
-use std::ops::AddAssign;
+use std::ops::{AddAssign, SubAssign};
 
 use super::{Seat, named_enum};
 
@@ -130,6 +130,14 @@ impl AddAssign for Tally {
         self.wins += other.wins;
         self.losses += other.losses;
         self.ties += other.ties;
+    }
+}
+
+impl SubAssign for Tally {
+    fn sub_assign(&mut self, other: Self) {
+        self.wins -= other.wins;
+        self.losses -= other.losses;
+        self.ties -= other.ties;
     }
 }
 

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::words::{count, same_name};
+use super::words::{count, excerpt, fold, same_name};
 use super::{CareerId, FighterId, RosterId, named_enum};
 use crate::command::command;
 use crate::error::{Error, Result};
@@ -249,6 +249,54 @@ impl FighterRef {
                         )),
                 )
             }
+        }
+    }
+}
+
+impl Display for FighterRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => write!(f, "id:{id}"),
+            Self::Name(name) => f.write_str(&excerpt(name)),
+        }
+    }
+}
+
+/// For finding many fighters, each without going through all.
+pub struct FighterIndex<'a> {
+    fighters: &'a [Fighter],
+    by_id: FxHashMap<FighterId, usize>,
+    by_name: FxHashMap<String, Vec<usize>>,
+}
+
+impl<'a> FighterIndex<'a> {
+    pub fn new(fighters: &'a [Fighter]) -> Self {
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for (at, fighter) in fighters.iter().enumerate() {
+            by_name.entry(fold(&fighter.name)).or_default().push(at);
+        }
+        Self {
+            fighters,
+            by_id: fighters.iter().map(|fighter| fighter.id).zip(0..).collect(),
+            by_name,
+        }
+    }
+
+    /// The positions of all who may be meant. A name in its own case counts before one in another.
+    pub fn candidates(&self, wanted: &FighterRef) -> Vec<usize> {
+        let name = match wanted {
+            FighterRef::Id(id) => return Vec::from_iter(self.by_id.get(id).copied()),
+            FighterRef::Name(name) => name,
+        };
+        let namesakes = self.by_name.get(&fold(name)).into_iter().flatten().copied();
+        namesakes.max_set_by_key(|&at| self.fighters[at].name == *name)
+    }
+
+    /// As [`FighterRef::find`] does.
+    pub fn find(&self, wanted: &FighterRef) -> Result<usize> {
+        match self.candidates(wanted)[..] {
+            [only] => Ok(only),
+            _ => wanted.find(self.fighters, Fighter::sketch),
         }
     }
 }

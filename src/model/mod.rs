@@ -6,6 +6,7 @@ pub mod definition;
 mod duel;
 mod fighter;
 mod ids;
+mod slip;
 pub mod spreadsheet;
 pub mod statistics;
 mod table;
@@ -16,6 +17,7 @@ pub use battle::*;
 pub use duel::*;
 pub use fighter::*;
 pub use ids::*;
+pub use slip::*;
 pub(crate) use table::row;
 pub use table::{Cell, Table};
 

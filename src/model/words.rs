@@ -17,7 +17,7 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     let ending = match noun {
         _ if number == 1 => "",
         "species" => "",
-        "hero" | "class" | "loss" => "es",
+        "hero" | "class" | "loss" | "match" | "rematch" => "es",
         _ => "s",
     };
     format!("{} {noun}{ending}", thousands(number))
@@ -32,6 +32,16 @@ pub fn first_few(items: impl IntoIterator<Item = impl Display>, most: usize) -> 
     } else {
         listed
     }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 pub fn percent(share: f64) -> String {

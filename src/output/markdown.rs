@@ -17,13 +17,16 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
         .chain(&report.lead)
         .try_for_each(|text| writeln!(out, "\n{}", escape(text)))?;
     for section in shown(report, Audience::Everyone) {
-        writeln!(out, "\n## {}\n", escape(&section.title))?;
+        writeln!(out, "\n## {}", escape(&section.title))?;
         let ((columns, rows), (kept, notes)) = (contents(section, true), preview(section));
-        table(out, &columns, &mut rows.take(kept))?;
+        if !section.is_only_drawn {
+            writeln!(out)?;
+            table(out, &columns, &mut rows.take(kept))?;
+        }
         for lines in section
             .charts
             .iter()
-            .map(|chart| text_charts::draw(chart, 80))
+            .map(|chart| text_charts::draw(chart, Some(80)))
             .filter(|lines| !lines.is_empty())
         {
             writeln!(

@@ -6,6 +6,7 @@ mod json;
 mod markdown;
 mod text;
 mod text_charts;
+mod text_tournament;
 
 use std::io::Write;
 
@@ -123,10 +124,15 @@ fn contents(
     } else {
         (0..section.table.columns.len()).collect()
     };
-    let columns = kept
-        .iter()
-        .map(|&at| section.table.columns[at].clone())
-        .collect();
+    let title = |&at: &usize| {
+        let name = section.table.columns[at].as_str();
+        let short = section
+            .titles
+            .iter()
+            .find(|(own, _)| for_people && *own == name);
+        short.map_or(name, |(_, title)| title).to_owned()
+    };
+    let columns = kept.iter().map(title).collect();
     (
         columns,
         section
@@ -150,7 +156,11 @@ fn shown(report: &Report, audience: Audience) -> impl Iterator<Item = &Section> 
 
 /// How many of a section's rows a text shows, and the sentences that go below them.
 fn preview(section: &Section) -> (usize, Vec<String>) {
-    let all = section.table.rows.len();
+    let all = if section.is_only_drawn {
+        0
+    } else {
+        section.table.rows.len()
+    };
     let kept = section.preview.unwrap_or(all).min(all);
     let more = (kept < all).then(|| {
         format!(

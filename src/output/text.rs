@@ -22,12 +22,11 @@ const NARROW: usize = 12;
 const ENDLESS: usize = 5000;
 
 pub fn report(out: &mut dyn Write, report: &Report, width: Option<usize>) -> Result<()> {
+    // Names and flags have hyphens, and stay whole.
+    let wrapping = textwrap::Options::new(width.unwrap_or(usize::MAX))
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let paragraph = |out: &mut dyn Write, text: &String| {
-        writeln!(
-            out,
-            "{}",
-            textwrap::fill(&printable(text), width.unwrap_or(usize::MAX))
-        )
+        writeln!(out, "{}", textwrap::fill(&printable(text), &wrapping))
     };
     std::iter::once(&report.title)
         .chain(&report.caveat)
@@ -44,7 +43,7 @@ pub fn report(out: &mut dyn Write, report: &Report, width: Option<usize>) -> Res
         for lines in section
             .charts
             .iter()
-            .map(|chart| text_charts::draw(chart, width.unwrap_or(80).clamp(40, 100)))
+            .map(|chart| text_charts::draw(chart, width))
             .chain([notes])
         {
             if !lines.is_empty() {

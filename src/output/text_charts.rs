@@ -2,10 +2,13 @@
 
 use console::{Alignment, pad_str};
 
+use super::text_tournament;
 use crate::model::words::printable;
 use crate::report::{Chart, Curve};
 
-pub fn draw(chart: &Chart, width: usize) -> Vec<String> {
+/// `room` is the width that it has to fit, if there is one.
+pub fn draw(chart: &Chart, room: Option<usize>) -> Vec<String> {
+    let width = room.unwrap_or(80).clamp(40, 100);
     match chart {
         Chart::Curves(curves) => curves
             .iter()
@@ -16,7 +19,11 @@ pub fn draw(chart: &Chart, width: usize) -> Vec<String> {
             .iter()
             .map(|(name, summary)| box_plot(name, *summary, width))
             .collect(),
-        _ => Vec::new(),
+        Chart::Tree(tree) => text_tournament::tree(tree, room.unwrap_or(usize::MAX)),
+        Chart::Cross(table) => text_tournament::cross_table(table, room.unwrap_or(usize::MAX)),
+        Chart::Bars(_) | Chart::Heat { .. } | Chart::Ring { .. } | Chart::Animation(_) => {
+            Vec::new()
+        }
     }
 }
 

@@ -1,8 +1,11 @@
 //! From rows to titled tables and charts. Reports only read, and know no output format.
 
+mod tree;
+
+pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};
 use crate::model::statistics::Estimate;
-use crate::model::{Cell, Table};
+use crate::model::{Cell, Table, Tally};
 use crate::scenario::Color;
 
 pub struct Report {
@@ -27,6 +30,10 @@ pub struct Section {
     pub audience: Audience,
     /// Columns that only programs are given, so that the rest fit a terminal.
     pub hidden: Vec<&'static str>,
+    /// Columns, each with the shorter title that people see.
+    pub titles: &'static [(&'static str, &'static str)],
+    /// People get only its charts, and programs its table.
+    pub is_only_drawn: bool,
     /// How many rows a text shows unless the section is asked for.
     pub preview: Option<usize>,
     pub charts: Vec<Chart>,
@@ -59,6 +66,8 @@ pub enum Chart {
         classes: Vec<String>,
         seats: Vec<RingSeat>,
     },
+    Tree(Tree),
+    Cross(CrossTable),
     /// A GIF of the battle. A report leaves it empty, for the caller to draw.
     Animation(Vec<u8>),
 }
@@ -67,6 +76,22 @@ pub struct Curve {
     pub name: String,
     pub color: Color,
     pub values: Vec<u64>,
+}
+
+/// How each fighter did against each other, or in each round.
+pub struct CrossTable {
+    pub labels: Vec<String>,
+    pub headings: Vec<String>,
+    /// By label, then by heading.
+    pub marks: Vec<Vec<Mark>>,
+    /// Whether the columns are the fighters too.
+    pub has_diagonal: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Mark {
+    pub text: String,
+    pub tally: Tally,
 }
 
 pub struct RingSeat {
@@ -123,6 +148,8 @@ impl Section {
             table,
             audience: Audience::Everyone,
             hidden,
+            titles: &[],
+            is_only_drawn: false,
             preview: None,
             charts,
             notes,
@@ -150,6 +177,17 @@ impl Section {
         self.hidden
             .extend(columns.split_whitespace().filter(is_empty));
         self
+    }
+
+    pub fn titling(self, titles: &'static [(&'static str, &'static str)]) -> Self {
+        Self { titles, ..self }
+    }
+
+    pub fn only_drawn(self) -> Self {
+        Self {
+            is_only_drawn: true,
+            ..self
+        }
     }
 
     pub fn previewing(self, rows: usize) -> Self {

@@ -13,6 +13,7 @@ mod grid;
 mod header;
 mod json;
 mod layout;
+mod results;
 #[cfg(test)]
 mod tests;
 mod titles;
@@ -22,6 +23,7 @@ mod workbook;
 pub use self::careers::{Succession, succession};
 pub use self::cells::Decimal;
 use self::grid::Grid;
+pub use self::results::read_results;
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::{Draft, RosterKind};

@@ -9,9 +9,9 @@ use super::file::Table;
 use super::{Rules, in_where};
 use crate::command::command;
 use crate::error::{Error, Result};
-use crate::formula::{Formula, Sheet, Value};
+use crate::formula::{Formula, Purpose, Sheet, Value};
 use crate::model::words::count;
-use crate::model::{Attribute, ClassId, Fighter, FighterRef, Seat, Seed};
+use crate::model::{Attribute, ClassId, Fighter, FighterIndex, FighterRef, Seat, Seed};
 use crate::rng::{self, Dice};
 
 /// How the cast is chosen from those who may fight.
@@ -200,7 +200,7 @@ impl Cast {
                 self.keep(&Dice::new(seed, rng::Purpose::Cast, 0).sample(self.size(), *size));
             }
             Selection::Picked(picks) => {
-                let order: Vec<usize> = picks.iter().map(|pick| self.find(pick)).try_collect()?;
+                let order = self.find_all(picks)?;
                 if let Some(&twice) = order.iter().duplicates().next() {
                     return Err(Error::usage(format!(
                         "{} is picked twice",
@@ -224,6 +224,31 @@ impl Cast {
             checksum.update(fighter.values.0.as_bytes());
         }
         checksum.finalize()
+    }
+
+    /// Seats the same fighters in another order.
+    pub fn reseat(&mut self, order: &[usize]) {
+        self.keep(order);
+    }
+
+    /// What a formula over one fighter gives for each. `attributes` are the roster's.
+    pub fn numbers(&self, text: &str, attributes: &[Attribute]) -> Result<Vec<Option<f64>>> {
+        let vocabulary = &self.rules.vocabulary;
+        let formula = &Formula::new(text, Purpose::Condition, vocabulary)?;
+        let names = formula.attributes().map(str::to_owned).collect();
+        let sheet = Sheet::read(names, attributes, &self.fighters)?;
+        formula.numbers(vocabulary, &sheet)
+    }
+
+    fn find_all(&self, picks: &[FighterRef]) -> Result<Vec<usize>> {
+        // An index costs as much as going through the roster this often.
+        const WORTH_AN_INDEX: usize = 32;
+        let index = (picks.len() > WORTH_AN_INDEX).then(|| FighterIndex::new(&self.fighters));
+        let indexed = |pick| index.as_ref()?.find(pick).ok();
+        picks
+            .iter()
+            .map(|pick| indexed(pick).map_or_else(|| self.find(pick), Ok))
+            .collect()
     }
 
     fn find(&self, pick: &FighterRef) -> Result<usize> {

@@ -66,6 +66,11 @@ impl Rules {
         Source::built_in("rules", name, &BUILT_IN)
     }
 
+    /// For matches that people play: they take any fighter, and decide nothing.
+    pub fn names_only() -> Source {
+        Source::new("manual", "name = 'manual'\nclass = [{ name = 'Player' }]")
+    }
+
     pub fn load(source: Source, settings: &[Override]) -> Result<Self> {
         let mut file: RulesFile = source.parse()?;
         settings.iter().try_for_each(|setting| file.set(setting))?;

@@ -154,7 +154,12 @@ impl Referee {
         [dice.between(0, most), dice.between(0, most)]
     }
 
-    /// The chance that `a` eliminates `b` in a ring, where a tie goes to a coin.
+    /// In duels. Every roll of luck is gone through.
+    pub fn cost_of_a_chance(&self) -> u64 {
+        2 + self.cast().rules.luck() as u64 / 32
+    }
+
+    /// The chance that `a` beats `b` where a tie goes to a coin.
     pub fn chance(&mut self, a: Seat, b: Seat) -> Result<f64> {
         Ok(match self.ruling_between(a, b) {
             Ruling::Beats(Side::A) => 1.0,

@@ -119,6 +119,7 @@ impl Store {
     }
 }
 
-fn now() -> String {
+/// As the record writes a time.
+pub fn now() -> String {
     chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
 }

@@ -48,6 +48,12 @@ impl Store {
         Ok(result)
     }
 
+    /// Like [`Self::write`], for what nothing could compute again: it is on the disk when this returns.
+    pub fn write_durably<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        self.connection.pragma_update(None, "synchronous", "FULL")?;
+        self.write(change)
+    }
+
     /// Waits for the lock file, which is held for as long as the result is.
     fn queue_up(&self, wait: impl Fn() -> Result<()>) -> Result<Option<File>> {
         let Some(path) = self.path.as_ref().map(|path| beside(path, ".lock")) else {

@@ -90,6 +90,7 @@ pages! {
     importing: "docs/importing.md",
     rules: "docs/rules.md",
     scenarios: "docs/scenarios.md",
+    tournaments: "docs/tournaments.md",
     reports: "docs/reports.md",
     sql: "docs/sql.md",
     #[ignore = "needs the sqlite3 shell on PATH"]

@@ -66,9 +66,14 @@ fn every_released_format_has_a_fixture_that_opens_whole() {
 #[test]
 fn every_view_has_the_same_rows_and_columns_after_the_upgrade() {
     let sandbox = fixture(1);
+    let columns_of = |view| sandbox.query(&format!("SELECT name FROM pragma_table_info('{view}')"));
+    let widths: Vec<usize> = released_views()
+        .map(|(view, _)| columns_of(view).len())
+        .collect();
     let shown = || {
-        let of_view = |(view, _)| {
-            let columns = sandbox.query(&format!("SELECT name FROM pragma_table_info('{view}')"));
+        let of_view = |((view, _), &width)| {
+            // New columns come after the old.
+            let columns = columns_of(view)[..width].to_vec();
             let quoted = columns
                 .iter()
                 .map(|column| format!("quote({column})"))
@@ -76,7 +81,7 @@ fn every_view_has_the_same_rows_and_columns_after_the_upgrade() {
             let rows = sandbox.query(&format!("SELECT {quoted} FROM {view}"));
             (view, columns, rows.into_iter().sorted().collect_vec())
         };
-        released_views().map(of_view).collect_vec()
+        released_views().zip(&widths).map(of_view).collect_vec()
     };
     let before = shown();
     assert_eq!(

@@ -1,4 +1,4 @@
-//! SIGKILL at seeded moments. `TOURNEY_KILLS` sets the number of kills in each of the five tests.
+//! SIGKILL at seeded moments. `TOURNEY_KILLS` sets the number of kills in each test.
 
 use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
@@ -27,8 +27,9 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
     let all_steps = unbroken.steps();
     let (mut kills, mut midway, mut runs) = (0, 0, 0);
     // A kill before the first commit or after the last proves little, so those are not enough.
+    let is_one_commit = all_steps == 0 || command.starts_with("result");
     let is_enough =
-        |kills, midway| kills >= wanted && (all_steps == 0 || midway >= wanted.div_ceil(4));
+        |kills, midway| kills >= wanted && (is_one_commit || midway >= wanted.div_ceil(4));
     while !is_enough(kills, midway) {
         assert!(
             runs < 50 * wanted,
@@ -132,5 +133,38 @@ fn an_import_is_whole_or_absent() {
             (2, 60_000)
         );
         Recovery::Needless
+    });
+}
+
+#[test]
+fn a_double_knockout_survives() {
+    let start = Sandbox::new();
+    start.import("crowd.txt", participants(8000));
+    survives_kills(&start, "battle double --best-of 3 --seed 1", |left| {
+        resuming(left, "battle --resume 1")
+    });
+}
+
+#[test]
+fn a_swiss_survives() {
+    let start = Sandbox::new();
+    start.import("crowd.txt", participants(151));
+    survives_kills(&start, "battle swiss --rounds 25 --seed 1", |left| {
+        resuming(left, "battle --resume 1")
+    });
+}
+
+#[test]
+fn results_are_entered_whole_or_not_at_all() {
+    let start = Sandbox::after(&["battle league --manual --roster sample-heroes --seed 1"]);
+    let rows = (1..=5000).map(|number| format!("{number},{}-1\n", number % 3));
+    start.write(
+        "week.csv",
+        format!("match,score\n{}", rows.collect::<String>()),
+    );
+    survives_kills(&start, "result 1 --file week.csv", |left| {
+        let entered = left.number("SELECT count(*) FROM entries");
+        assert!([0, 5000].contains(&entered) && left.steps() == entered);
+        Recovery::StartAgain
     });
 }

@@ -61,6 +61,8 @@ fn every_page_sorts_searches_and_shows_a_script_as_text() {
         "royale",
         "royale --set haste=3",
         "landscape --ticks 5",
+        "double",
+        "league",
     ] {
         sandbox.ok(&format!("battle {battle} --seed 1"));
     }
@@ -68,6 +70,8 @@ fn every_page_sorts_searches_and_shows_a_script_as_text() {
         ("report 1", &["sorted", "searched", "named"][..]),
         ("report 2", &["sorted", "searched", "named"]),
         ("report 4", &["sorted", "pictured"]),
+        ("report 5", &["sorted", "searched", "named", "narrow"]),
+        ("report 6", &["sorted", "searched", "named", "narrow"]),
         ("report history", &["sorted", "searched", "named"]),
         ("report fighter id:12", &["sorted", "searched", "named"]),
         ("report fighter id:1 --versus id:12", &["sorted", "named"]),

@@ -175,3 +175,33 @@ fn the_sql_prompt_completes_remembers_and_outlives_errors_and_ctrl_c() {
     terminal.ends(0, "");
     assert_eq!(sandbox.digest(), rows);
 }
+
+#[test]
+fn a_simulated_tournament_asks_between_matches() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, "battle double --challengers 4");
+    assert_says(&terminal.answer("Next match?", "n"), &["Match 1, round 1"]);
+    terminal.ends(0, "Paused after 1 of 6 matches");
+}
+
+#[test]
+fn a_host_is_asked_for_results_and_before_a_correction_takes_some_back() {
+    let sandbox = Sandbox::new();
+    sandbox.import("club.txt", "Ann\nBob\nCy\nDee");
+    sandbox.ok("battle knockout --manual");
+    let mut terminal = Terminal::open(&sandbox, "battle --resume");
+    terminal.answer("Ann v Dee?", "tie");
+    assert_says(
+        &terminal.answer("Ann v Dee?", "dee 1-1"),
+        &["cannot be a tie"],
+    );
+    terminal.answer("Bob v Cy?", "2-0");
+    terminal.answer("Dee v Bob?", "Bob");
+    terminal.ends(0, "Champion: Bob");
+
+    for (answer, code, phrase) in [("n", 1, "cancelled"), ("y", 0, "Taken back")] {
+        let mut terminal = Terminal::open(&sandbox, "result 1 1 --winner Ann --replace");
+        assert_says(&terminal.answer("Go ahead?", answer), &["Bob beats Dee"]);
+        terminal.ends(code, phrase);
+    }
+}

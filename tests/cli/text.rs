@@ -23,6 +23,8 @@ fn control_characters_never_reach_the_terminal() {
     let printing = [
         "report 1",
         "report 2 --by motto",
+        "report 3",
+        "report 4",
         "report history",
         "report roster odd",
         "odds",
@@ -35,6 +37,10 @@ fn control_characters_never_reach_the_terminal() {
         "battle --all --odds --name 'x\x1b[2J'",
         "battle royale",
         "replay 2",
+        "battle double",
+        "battle league --manual",
+        "result 4 1 --tie",
+        "result 4 --winner id:1",
         "import odd.jsonl --dry-run",
         "report fighter Red",
         "sql 'SELECT char(27, 7), name FROM fighters'",
@@ -110,6 +116,12 @@ fn every_report_fits_eighty_columns_with_wide_names() {
         "check heroes --roster east",
         "list",
         "sql --schema",
+        "battle double --name d",
+        "report d",
+        "battle league --name l",
+        "report l",
+        "battle swiss --manual --name s",
+        "report s",
     ] {
         let shown = sandbox
             .shell(&format!("COLUMNS=80 tourney {command}"))

@@ -8,10 +8,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
+use crate::kinds::Battle;
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::landscape::report::Lifeline;
 use crate::kinds::royale::report::class_tallies;
-use crate::kinds::{Battle, Recipe};
 use crate::model::words::count;
 use crate::model::{CareerId, Cell, Table, row};
 use crate::report::{Chart, Curve, Report, Section};
@@ -25,9 +25,9 @@ pub fn report(
     section: Option<&str>,
 ) -> Result<Report> {
     let [a, b] = battles;
-    let (main, changes) = match battles.map(|battle| &battle.kind.recipe) {
-        [Recipe::World { .. }, Recipe::World { .. }] => ("species", vec![species(store, battles)?]),
-        [Recipe::Duels { .. }, Recipe::Duels { .. }] => {
+    let (main, changes) = match battles.map(|battle| battle.kind.recipe.has_fighters()) {
+        [false, false] => ("species", vec![species(store, battles)?]),
+        [true, true] => {
             let mut sections = classes_and_fighters(store, battles, top)?;
             // It reads every duel of both, so it is made only if it may be the one that is meant.
             let is_usual =
@@ -37,8 +37,7 @@ pub fn report(
             }
             ("fighters", sections)
         }
-        [Recipe::Duels { .. }, Recipe::World { .. }]
-        | [Recipe::World { .. }, Recipe::Duels { .. }] => {
+        [true, false] | [false, true] => {
             return Err(Error::usage(format!(
                 "battle {a} is a {}, and battle {b} a {}",
                 a.kind, b.kind

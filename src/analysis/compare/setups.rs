@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
+use crate::kinds::tournament::terms::Terms;
 use crate::kinds::{Battle, Recipe, duels};
 use crate::model::words::{first_few, fold};
 use crate::model::{Attribute, CareerId, Cell, Fighter, Seat, Table, Value, row};
@@ -122,7 +123,7 @@ impl Setup {
         setup.set("kind", battle.kind);
         setup.set("seed", battle.setup.seed);
         match battle.kind.recipe {
-            Recipe::Duels { .. } => {
+            Recipe::Duels { .. } | Recipe::Tournament(_) => {
                 let roster = duels::roster(store, battle)?;
                 setup.set(
                     "roster",
@@ -136,6 +137,11 @@ impl Setup {
                 let schedule = Schedule::of(&battle.setup);
                 setup.set("ticks", schedule.ticks);
                 setup.set("frames_every", schedule.frames_every);
+            }
+        }
+        if let Recipe::Tournament(_) = battle.kind.recipe {
+            for (flag, value) in Terms::read(store, battle)?.as_flags() {
+                setup.set(flag, value);
             }
         }
         setup.add("", battle.definition().parse()?);

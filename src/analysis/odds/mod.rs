@@ -1,10 +1,11 @@
-//! Each fighter's chance to win a ring battle.
+//! Each fighter's chance to win a ring battle, or a tournament.
 
 mod exact;
 mod monte_carlo;
 pub mod report;
 #[cfg(test)]
 mod tests;
+pub mod tournament;
 
 use std::sync::Arc;
 

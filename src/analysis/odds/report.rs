@@ -1,13 +1,14 @@
-//! The odds of a ring battle, as tables and as a line of narration.
+//! Odds as tables and as a line of narration.
 
 use itertools::Itertools;
 
+use super::tournament::Forecast;
 use super::{Method, Odds};
 use crate::kinds::duels;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, first_few, percent};
-use crate::model::{Cell, Table, row};
-use crate::report::{Chart, Report, Section};
+use crate::model::{Cell, Seat, Table, row};
+use crate::report::{Audience, Chart, Report, Section};
 use crate::rules::Cast;
 
 const FAVOURITES: usize = 20;
@@ -90,6 +91,92 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
         .charting(Chart::Bars(favourites.collect())),
     ];
     Report::new(title, "fighters", sections).leading([lead])
+}
+
+pub fn of_tournament(
+    title: String,
+    cast: &Cast,
+    Forecast { titles, rounds }: &Forecast,
+    top: Option<usize>,
+) -> Report {
+    let mut report = report(title, cast, titles, top);
+    let unclaimed = 1.0
+        - titles
+            .fighters
+            .iter()
+            .map(|(_, chance)| chance.value)
+            .sum::<f64>();
+    if unclaimed > 1e-9 {
+        report.lead.push(format!(
+            "With a chance of {}, nobody has first place alone.",
+            percent(unclaimed)
+        ));
+    }
+    if rounds.is_empty() {
+        return report;
+    }
+    let ranked = titles
+        .fighters
+        .iter()
+        .sorted_by(|a, b| b.1.value.total_cmp(&a.1.value));
+    let ranked = ranked.take(top.unwrap_or(usize::MAX)).collect_vec();
+    let names = || {
+        rounds
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .chain(["title"])
+    };
+    let chances = |&(seat, title): &(Seat, Estimate)| {
+        rounds
+            .iter()
+            .map(move |(_, by_seat)| by_seat[seat.index()])
+            .chain([title])
+    };
+
+    // No more fit a terminal.
+    let early = rounds.len().saturating_sub(4);
+    let wide = ranked.iter().map(|entry @ (seat, _)| {
+        let shares = chances(entry)
+            .skip(early)
+            .map(|chance| Cell::Share(chance.value));
+        row![*seat, &cast.fighter(*seat).name]
+            .into_iter()
+            .chain(shares)
+            .collect()
+    });
+    let columns = ["seat", "name"]
+        .into_iter()
+        .chain(names().skip(early))
+        .map(|name| name.replace([' ', '-'], "_"));
+    let wide = Table {
+        columns: columns.collect(),
+        rows: wide.collect(),
+    };
+    let long = ranked.iter().flat_map(|entry @ (seat, _)| {
+        let fighter = cast.fighter(*seat);
+        names()
+            .zip(chances(entry))
+            .map(move |(round, Estimate { value, low, high })| {
+                row![
+                    *seat,
+                    &fighter.name,
+                    fighter.id,
+                    round,
+                    Cell::Share(value),
+                    Cell::Share(low),
+                    Cell::Share(high)
+                ]
+            })
+    });
+    let long = Table::new("seat name fighter_id round probability low high", long);
+    report.sections.extend([
+        Section::new("reach", "The chance to reach each round", wide)
+            .previewing(top.unwrap_or(FAVOURITES)),
+        Section::new("rounds", "The chance to reach each round", long)
+            .hiding("fighter_id")
+            .only_for(Audience::Programs),
+    ]);
+    report
 }
 
 /// The favourites and the classes in a sentence each.

@@ -1,5 +1,8 @@
 use super::*;
 use crate::kinds::ring::engine::Elimination;
+use crate::kinds::tournament::engine::Director;
+use crate::kinds::tournament::engine::log::Action;
+use crate::kinds::tournament::terms::{Format, Terms, Wishes};
 use crate::roster::SAMPLES;
 use crate::rules::Selection;
 use crate::testing::{cast, rules};
@@ -164,4 +167,96 @@ fn sampling_gives_the_same_answer_on_any_number_of_threads() {
             .install(|| sampled(&question, 5000))
     };
     assert_eq!(on(1), on(7));
+}
+
+/// After two matches, and the withdrawal of a seed whose foe is not known yet.
+fn knockout_under_way(cast: &Arc<Cast>, best_of: u32) -> Director {
+    let wishes = Wishes {
+        best_of: Some(best_of),
+        has_third_place: true,
+        ..Wishes::default()
+    };
+    let terms = Terms::new(Format::Knockout, &wishes, cast.size()).unwrap();
+    let (mut director, _) = Director::start(terms, cast.clone(), Seed(1), None).unwrap();
+    director.advance(2).unwrap();
+    director
+        .enter(Action::Withdraw(Seat(3)), String::new())
+        .unwrap();
+    director
+}
+
+#[test]
+fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
+    const PLAYED: i64 = 20_000;
+    for (cast, best_of) in [
+        (lucky_heroes(11), 1),
+        (lucky_heroes(11), 3),
+        (participants([5, 4, 2]), 5),
+    ] {
+        let cast = Arc::new(cast);
+        let wishes = Wishes {
+            best_of: Some(best_of),
+            ..Wishes::default()
+        };
+        let terms = Terms::new(Format::Knockout, &wishes, cast.size()).unwrap();
+        let start = |seed| {
+            Director::start(terms.clone(), cast.clone(), Seed(seed), None)
+                .unwrap()
+                .0
+        };
+        let champions =
+            (0..PLAYED).map(|seed| start(seed).advance(u64::MAX).unwrap().progress.champion());
+        let titles = champions.flatten().counts();
+
+        let odds = tournament::forecast(&start(0), Sampling::default(), &|_, _| Ok(()))
+            .unwrap()
+            .titles;
+        assert!(odds.method == Method::Exact && titles.len() > 2);
+        for (seat, Estimate { value, .. }) in odds.fighters {
+            let share = titles
+                .get(&seat)
+                .map_or(0.0, |titles| *titles as f64 / PLAYED as f64);
+            let error = (value * (1.0 - value) / PLAYED as f64).sqrt();
+            assert!(
+                (share - value).abs() <= 4.0 * error + 1e-4,
+                "seat {seat}: {share}, not {value}"
+            );
+        }
+    }
+}
+
+#[test]
+fn simulated_and_exact_chances_to_reach_each_round_agree() {
+    let director = knockout_under_way(&lucky_heroes(11).into(), 3);
+    let [exact, simulated] = [false, true].map(|is_forced| {
+        let sampling = Sampling {
+            is_forced,
+            trials: Some(20_000),
+            ..Sampling::default()
+        };
+        tournament::forecast(&director, sampling, &|_, _| Ok(())).unwrap()
+    });
+    assert_eq!(
+        (exact.titles.method, simulated.titles.method),
+        (Method::Exact, Method::MonteCarlo)
+    );
+    assert_eq!(exact.titles.fighters[2].1.value, 0.0);
+    for (((name, exact), (_, simulated)), places) in exact
+        .rounds
+        .iter()
+        .zip(&simulated.rounds)
+        .zip_eq([8.0, 4.0, 2.0])
+    {
+        assert!(
+            (exact.iter().map(|chance| chance.value).sum::<f64>() - places).abs() < 1e-9,
+            "{name}"
+        );
+        assert!(
+            exact
+                .iter()
+                .zip(simulated)
+                .all(|(a, b)| (a.value - b.value).abs() < 0.015),
+            "{name}"
+        );
+    }
 }

@@ -1,11 +1,13 @@
 //! The flags that say who fights, and under which rules.
 
+use std::path::{Path, PathBuf};
+
 use itertools::Itertools;
 
 use super::files;
 use crate::battle::cast::Casting;
 use crate::cli::ui::terminal;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::words::{count, first_few};
 use crate::model::{FighterRef, RosterKind};
@@ -40,6 +42,10 @@ pub struct SelectionArgs {
     /// Take these fighters, by name or as id:123
     #[arg(long, num_args = 1.., value_name = "FIGHTER")]
     pick: Vec<FighterRef>,
+
+    /// Take the fighters that this file names, one on each line
+    #[arg(long, value_name = "FILE")]
+    pick_file: Option<PathBuf>,
 }
 
 impl FieldArgs {
@@ -78,7 +84,13 @@ impl SelectionArgs {
             FighterRef::Id(id) => store.latest_in_career(*id).map(FighterRef::Id),
             name => Ok(name.clone()),
         };
-        let picks: Vec<FighterRef> = self.pick.iter().map(current).try_collect()?;
+        let listed = self.pick_file.as_deref().map(read_picks).transpose()?;
+        let picks: Vec<FighterRef> = listed
+            .as_ref()
+            .unwrap_or(&self.pick)
+            .iter()
+            .map(current)
+            .try_collect()?;
         let picked = (!picks.is_empty()).then_some(Selection::Picked(picks));
         Ok(self
             .challengers
@@ -87,12 +99,31 @@ impl SelectionArgs {
             .or(picked))
     }
 
-    pub fn given(&self) -> [(&'static str, bool); 3] {
+    pub fn given(&self) -> [(&'static str, bool); 4] {
         [
             ("--challengers", self.challengers.is_some()),
             ("--all", self.all),
             ("--pick", !self.pick.is_empty()),
+            ("--pick-file", self.pick_file.is_some()),
         ]
+    }
+}
+
+fn read_picks(path: &Path) -> Result<Vec<FighterRef>> {
+    const MOST_BYTES: u64 = 64 << 20;
+    let text = files::read_text(path, MOST_BYTES)?;
+    let lines = text
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
+    let picks: Result<Vec<FighterRef>, String> = lines.map(str::parse).collect();
+    match picks.map_err(|cause| Error::failed(cause).at(path.display()))? {
+        none if none.is_empty() => Err(Error::failed(format!(
+            "{} names no fighter",
+            path.display()
+        ))
+        .hint("write one name on each line")),
+        picks => Ok(picks),
     }
 }
 

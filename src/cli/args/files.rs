@@ -43,9 +43,9 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     }
 }
 
-/// Rules, a scenario or a query: UTF-8, or UTF-16 as PowerShell's `>` writes it.
-pub fn read_text(path: &Path) -> Result<String> {
-    match encoding_rs::UTF_8.decode(&read(path, MAX_BYTES)?) {
+/// Rules, a scenario, a query or a list of names: UTF-8, or UTF-16 as PowerShell's `>` writes it.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    match encoding_rs::UTF_8.decode(&read(path, limit)?) {
         (text, _, false) => Ok(text.into_owned()),
         _ => Err(
             Error::failed(format!("{} is not UTF-8 text", path.display())).hint("save it as UTF-8"),
@@ -61,7 +61,7 @@ pub fn read_source(name_or_file: &str, built_in: fn(&str) -> Result<Source>) -> 
     if is_path(name_or_file) {
         Ok(Source::new(
             name_or_file,
-            read_text(Path::new(name_or_file))?,
+            read_text(Path::new(name_or_file), MAX_BYTES)?,
         ))
     } else {
         let file = format!("{name_or_file}.toml");

@@ -1,7 +1,8 @@
 //! Turns the text of flags into checked values.
 
 use clap::builder::{
-    PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser, TypedValueParser,
+    PossibleValue, PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser,
+    TypedValueParser,
 };
 use itertools::Itertools;
 
@@ -16,8 +17,13 @@ pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
 }
 
 pub fn kind() -> impl TypedValueParser<Value = &'static Kind> {
-    let names = PossibleValuesParser::new(kinds::ALL.map(|kind| kind.name));
-    names.try_map(|name| kinds::called(&name).ok_or("unknown kind"))
+    let names = PossibleValuesParser::new(
+        kinds::ALL.map(|kind| PossibleValue::new(kind.name).aliases(kind.aliases)),
+    );
+    names.try_map(|name| {
+        let is_meant = |kind: &&Kind| kind.name == name || kind.aliases.contains(&&*name);
+        kinds::ALL.into_iter().find(is_meant).ok_or("unknown kind")
+    })
 }
 
 pub fn seed() -> impl TypedValueParser<Value = Seed> {
@@ -43,6 +49,15 @@ pub fn refuse(flags: &[(&str, bool)], what: &str) -> Result<()> {
 
 /// Refuses the first of these flags that is given, and that this kind does not take.
 pub fn refuse_foreign(flags: &[(&str, bool)], kind: &Kind) -> Result<()> {
-    let foreign = flags.iter().filter(|(flag, _)| !kind.takes(flag));
-    refuse(&foreign.copied().collect_vec(), &format!("a {kind} battle"))
+    let Some(&(flag, _)) = flags
+        .iter()
+        .find(|(flag, is_given)| *is_given && !kind.takes(flag))
+    else {
+        return Ok(());
+    };
+    let takers = kinds::ALL.iter().filter(|kind| kind.takes(flag)).join(", ");
+    Err(
+        Error::usage(format!("{flag} does not apply to a {kind} battle"))
+            .hint(format!("leave it out; it is for: {takers}")),
+    )
 }

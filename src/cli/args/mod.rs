@@ -5,4 +5,6 @@ pub mod database;
 pub mod files;
 pub mod flags;
 pub mod printing;
+pub mod reading;
 pub mod target;
+pub mod tournament;

@@ -3,17 +3,17 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
 use itertools::Itertools;
 
 use crate::analysis::listing;
 use crate::cli::args::database::Database;
+use crate::cli::args::reading::ReadingArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal::{self, say, say_styled};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::import::{Import, known_classes};
-use crate::model::definition::Override;
+
 use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
@@ -35,27 +35,17 @@ pub struct Args {
     /// The kind of roster [default: by its columns]
     #[arg(long = "as", value_name = "KIND", value_parser = flags::named::<RosterKind>())]
     kind: Option<RosterKind>,
-    /// Take a field from this column, by title or number
-    #[arg(long, value_name = "FIELD=COLUMN")]
-    map: Vec<Override>,
+
     /// The columns that identify a fighter from one version to the next
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     key: Vec<String>,
-    /// What separates the cells, such as ';' or tab [default: detected]
-    #[arg(long, value_name = "C", value_parser = parse_delimiter)]
-    delimiter: Option<u8>,
-    /// The encoding, such as windows-1252 [default: detected]
-    #[arg(long, value_name = "E", value_parser = parse_encoding)]
-    encoding: Option<&'static Encoding>,
     /// The mark that starts a fraction [default: detected]
     #[arg(long, value_name = "MARK", value_parser = flags::named::<Decimal>())]
     decimal: Option<Decimal>,
-    /// The sheet of a workbook, by name or number
-    #[arg(long, value_name = "S")]
-    sheet: Option<String>,
-    /// Pass over this many lines at the top
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    skip_rows: u32,
+
+    #[command(flatten)]
+    reading: ReadingArgs,
+
     /// Store the good rows, and list the faulty ones
     #[arg(long)]
     skip_bad: bool,
@@ -141,6 +131,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         summarise(file, roster.version, succession)?;
         let with_roster = |words| command(words).flag("--roster", &roster.name);
         let next = match roster.kind {
+            _ if roster.attributes.is_empty() => with_roster("battle swiss --manual"),
             _ if !file.reading.suits_default_rules => {
                 detail("These fighters need rules of their own, written for their columns.")?;
                 let show = command("show rules plain").without_database();
@@ -171,13 +162,9 @@ fn read(args: &Args, path: &Path) -> Result<File> {
     });
     let options = Options {
         kind: args.kind,
-        maps: args.map.clone(),
-        delimiter: args.delimiter,
-        encoding: args.encoding,
         decimal: args.decimal,
-        sheet: args.sheet.clone(),
-        skip_rows: args.skip_rows as usize,
         known_classes: known_classes()?,
+        ..args.reading.options()
     };
     let bytes = files::read(path, MAX_FILE_BYTES)?;
     let bar = terminal::progress(&format!("Reading {source}"), 100);
@@ -327,31 +314,4 @@ fn parse_name(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned())
         .filter(|name| !name.is_empty())
         .ok_or("a name cannot be blank")
-}
-
-fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
-    match (text, text.as_bytes()) {
-        ("tab" | "\\t", _) => Ok(b'\t'),
-        ("comma", _) => Ok(b','),
-        ("semicolon", _) => Ok(b';'),
-        ("pipe", _) => Ok(b'|'),
-        (_, [byte]) if !b"\"\n\r".contains(byte) => Ok(*byte),
-        _ => Err("give one ASCII character other than a quote, or the word tab"),
-    }
-}
-
-fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    let spellings = [
-        label.to_owned(),
-        label.replace(['-', '_'], ""),
-        label.replace("-sig", ""),
-        format!("x-{label}"),
-        label.replace("cp", "ms"),
-    ];
-    let known = spellings
-        .iter()
-        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    known.ok_or(
-        "that encoding is unknown; try utf-8, utf-16le, windows-1252, macintosh or shift_jis",
-    )
 }

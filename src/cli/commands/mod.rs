@@ -12,6 +12,7 @@ mod render;
 mod replay;
 mod report;
 mod restore;
+mod result;
 mod show;
 mod sql;
 mod sweep;
@@ -24,6 +25,7 @@ use crate::error::Result;
 pub enum Command {
     Import(import::Args),
     Battle(battle::Args),
+    Result(result::Args),
     Report(report::Args),
     Sql(sql::Args),
     List(list::Args),
@@ -45,6 +47,7 @@ impl Command {
         match self {
             Self::Import(args) => import::run(&args, database),
             Self::Battle(args) => battle::run(&args, database),
+            Self::Result(args) => result::run(&args, database),
             Self::Report(args) => report::run(&args, database),
             Self::Sql(args) => sql::run(&args, database),
             Self::List(args) => list::run(&args, database),

@@ -4,27 +4,28 @@ use crate::analysis::odds::{self, Question, Sampling};
 use crate::battle::find::{self, BattleRef};
 use crate::battle::recall;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs, usual_challengers, warn_about};
-use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::ui::terminal;
 use crate::command::command;
 use crate::error::{Error, Result};
-use crate::kinds::ring;
+use crate::kinds::tournament::engine::Director;
+use crate::kinds::{Recipe, ring};
 use crate::model::definition::Override;
 use crate::model::words::count;
 use crate::model::{RosterKind, Seat, Seed};
 use crate::rules::Selection;
 use crate::store::Store;
 
-/// Work out each fighter's and each class's chance to win a ring battle
+/// Work out each fighter's and each class's chance to win a ring battle or a tournament
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tourney odds --challengers 8
   tourney odds --rules heroes --pick Thor Loki Athena --set luck=20
   tourney odds --battle 3")]
 pub struct Args {
-    /// From where this unfinished ring battle stands
+    /// From where this unfinished ring battle or tournament stands
     #[arg(long)]
     battle: Option<BattleRef>,
     #[command(flatten)]
@@ -50,11 +51,18 @@ pub struct Args {
     output: ReportArgs,
 }
 
+enum Subject {
+    Ring(Question),
+    Tournament(Box<Director>),
+}
+
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
-    let (title, question) = match &args.battle {
+    let (title, subject) = match &args.battle {
         Some(named) => database.read_existing(|store| of_battle(args, named, store))?,
-        None => database.read(|store| of_cast(args, store))?,
+        None => database
+            .read(|store| of_cast(args, store))
+            .map(|(title, question)| (title, Subject::Ring(question)))?,
     };
     let bar = terminal::progress("Working out the odds", 1);
     bar.tick();
@@ -63,16 +71,25 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         bar.inc(done);
         Ok(())
     };
-    let odds = question.answer(
-        Sampling {
-            trials: args.trials,
-            seed: args.seed,
-            is_forced: args.simulate,
-        },
-        &progress,
-    )?;
+    let sampling = Sampling {
+        trials: args.trials,
+        seed: args.seed,
+        is_forced: args.simulate,
+    };
+    let report = match subject {
+        Subject::Ring(question) => odds::report::report(
+            title,
+            &question.cast,
+            &question.answer(sampling, &progress)?,
+            args.top,
+        ),
+        Subject::Tournament(director) => {
+            let forecast = odds::tournament::forecast(&director, sampling, &progress)?;
+            odds::report::of_tournament(title, director.cast(), &forecast, args.top)
+        }
+    };
     drop(bar);
-    output.report(odds::report::report(title, &question.cast, &odds, args.top))
+    output.report(report)
 }
 
 fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
@@ -109,7 +126,7 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
     ))
 }
 
-fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, Question)> {
+fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, Subject)> {
     flags::refuse(
         &[
             &args.field.given()[..],
@@ -119,17 +136,35 @@ fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, Q
         .concat(),
         "--battle, which has its cast",
     )?;
-    let id = choose_battle(store, Some(named), Some(&ring::KIND))?.id;
-    let ready = recall::resume(store, id)?;
-    let asked = ready.and_then(|ready| Some((Question::of(&*ready.engine)?, ready.battle)));
-    let Some((question, battle)) = asked else {
+    let battle = find::battle(store, named)?;
+    if battle.kind != &ring::KIND && !matches!(battle.kind.recipe, Recipe::Tournament(_)) {
+        return Err(Error::usage(format!(
+            "battle {battle} is a {}, and this needs a ring or a tournament",
+            battle.kind
+        ))
+        .hint(format!(
+            "`{}` shows each one's kind",
+            command("list battles")
+        )));
+    }
+    let engine = recall::resume(store, battle.id)?.map(|ready| ready.engine);
+    let ring = engine.as_deref().and_then(Question::of).map(Subject::Ring);
+    let Some(subject) = ring.or_else(|| engine?.into_a().map(Subject::Tournament)) else {
         return Err(
-            Error::failed(format!("battle {} is finished", find::by_id(store, id)?))
-                .hint(format!("`{}` shows who won", command("report").operand(id))),
+            Error::failed(format!("battle {battle} is finished")).hint(format!(
+                "`{}` shows who won",
+                command("report").operand(battle.id)
+            )),
         );
     };
+    if matches!(&subject, Subject::Tournament(director) if director.tournament.terms.is_manual) {
+        return Err(Error::failed(format!(
+            "people play battle {battle}, so it has no rules to take odds from"
+        ))
+        .hint("a tournament that was started without --manual has odds"));
+    }
     Ok((
         format!("Odds in battle {battle}, after {}", battle.progress()),
-        question,
+        subject,
     ))
 }

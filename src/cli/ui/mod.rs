@@ -2,6 +2,7 @@
 
 pub mod drawing;
 pub mod prompt;
+pub mod results;
 pub mod screen;
 pub mod signals;
 pub mod stage;

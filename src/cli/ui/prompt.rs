@@ -50,17 +50,23 @@ pub fn choose<T>(
 /// Goes on only with a yes: given here, or beforehand as `--yes`.
 pub fn confirm(what: &str, has_yes: bool) -> Result<()> {
     if has_yes {
-        return Ok(());
+        Ok(())
+    } else {
+        confirm_that(Error::usage(what))
     }
+}
+
+/// Where nobody can be asked, the warning is the error.
+pub fn confirm_that(warning: Error) -> Result<()> {
     if !io::stdin().is_terminal() {
-        return Err(Error::usage(what).hint("give --yes to go ahead"));
+        return Err(warning.hint("give --yes to go ahead"));
     }
     let understand = |answer: &str| match answer {
         "y" | "yes" => Some(true),
         "n" | "no" | "" => Some(false),
         _ => None,
     };
-    terminal::warn(what);
+    terminal::show_warning(&warning);
     match choose("Go ahead? [y/N]", "Answer y or n.", understand)? {
         Some(true) => Ok(()),
         _ => Err(Error::failed("cancelled; nothing was changed")),

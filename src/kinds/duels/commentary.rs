@@ -42,7 +42,7 @@ impl Commentary {
         lines
     }
 
-    fn outcome(&self, duel: &Duel) -> String {
+    pub fn outcome(&self, duel: &Duel) -> String {
         let (Some((winner, loser)), Some((_, decided_by))) =
             (duel.winner_and_loser(), duel.decision)
         else {
@@ -73,6 +73,11 @@ impl Commentary {
                 self.lineup.class_name(loser)
             ),
         }
+    }
+
+    /// By seat.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
     }
 
     pub fn label(&self, seat: Seat) -> &str {

@@ -14,6 +14,12 @@ pub struct Contestants {
 }
 
 impl Contestants {
+    pub fn new(cast: Cast, roster: &Roster) -> Self {
+        Self {
+            cast: cast.into(),
+            roster: roster.id,
+        }
+    }
     pub fn recall(store: &Store, battle: &Battle) -> Result<Self> {
         let roster = roster(store, battle)?;
         let rules = Rules::load(battle.definition(), &[])?;

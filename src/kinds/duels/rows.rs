@@ -92,9 +92,9 @@ pub struct Foes {
 
 impl Foes {
     /// Both sides of each of these duels, which come with their steps.
-    pub fn of_duels<'a>(duels: impl Iterator<Item = (u64, &'a Duel)>) -> Vec<Self> {
-        let sides = duels.flat_map(|(step, duel)| {
-            [(duel.a, duel.b), (duel.b, duel.a)].map(|(seat, foe)| Self {
+    pub fn of_duels(duels: impl IntoIterator<Item = (u64, [Seat; 2])>) -> Vec<Self> {
+        let sides = duels.into_iter().flat_map(|(step, [a, b])| {
+            [(a, b), (b, a)].map(|(seat, foe)| Self {
                 seat,
                 step,
                 first: foe,

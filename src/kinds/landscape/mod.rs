@@ -24,6 +24,7 @@ use crate::store::{Batch, Record, Store, Writer};
 
 pub static KIND: Kind = Kind {
     name: "landscape",
+    aliases: &[],
     step_noun: "tick",
     engine_version: 1,
     tables: rows::TABLES,
@@ -33,6 +34,7 @@ pub static KIND: Kind = Kind {
     recipe: Recipe::World { plan },
     recall,
     lengthen: Some(lengthen),
+    headway: None,
     report: report::report,
     outcome: |store, battle| Ok(report::outcome(battle, &Lifeline::all(store, battle)?)),
     narrator: LandscapeNarrator::after,

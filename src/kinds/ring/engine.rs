@@ -40,7 +40,11 @@ impl Engine for Elimination {
             }
         }
         let steps = before..self.rounds;
-        let foes = Foes::of_duels(rounds.iter().map(|round| (round.round, &round.duel)));
+        let foes = Foes::of_duels(
+            rounds
+                .iter()
+                .map(|round| (round.round, [round.duel.a, round.duel.b])),
+        );
         if self.ring.len() > 1 {
             return Ok(Batch::new(steps, Progress::Playing).with(rounds).with(foes));
         }

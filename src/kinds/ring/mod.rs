@@ -20,6 +20,7 @@ use crate::store::{Batch, EVERY, Store};
 
 pub static KIND: Kind = Kind {
     name: "ring",
+    aliases: &[],
     step_noun: "round",
     engine_version: 1,
     tables: rows::TABLES,
@@ -33,6 +34,7 @@ pub static KIND: Kind = Kind {
     },
     recall: |store, battle| Contestants::recall(store, battle).map(plan),
     lengthen: None,
+    headway: None,
     report: report::report,
     outcome: report::outcome,
     narrator: RingNarrator::after,

@@ -23,6 +23,7 @@ use crate::store::{Batch, Store};
 
 pub static KIND: Kind = Kind {
     name: "royale",
+    aliases: &[],
     step_noun: "combat",
     engine_version: 1,
     tables: rows::TABLES,
@@ -36,6 +37,7 @@ pub static KIND: Kind = Kind {
     },
     recall: |store, battle| Contestants::recall(store, battle).map(plan),
     lengthen: None,
+    headway: None,
     report: report::report,
     outcome: report::outcome,
     narrator: RoyaleNarrator::after,

@@ -4,7 +4,7 @@ use base64::Engine;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::ring;
+use super::{ring, tournament};
 use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
 use crate::output::text_charts::short;
@@ -17,6 +17,8 @@ pub fn draw(chart: &Chart) -> Markup {
         Chart::Bars(bars) => bar_chart(bars),
         Chart::Heat { labels, rates } => heat_map(labels, rates),
         Chart::Ring { classes, seats } => ring::draw(classes, seats),
+        Chart::Tree(tree) => tournament::tree(tree),
+        Chart::Cross(table) => tournament::cross_table(table),
         Chart::Animation(gif) => {
             let source = format!(
                 "data:image/gif;base64,{}",

@@ -2,6 +2,7 @@
 
 mod charts;
 mod ring;
+mod tournament;
 
 use std::io::Write;
 
@@ -71,7 +72,7 @@ fn section(section: &Section) -> Result<Markup> {
         section id=(section.key) {
             h2 { (printable(&section.title)) }
             @for chart in &section.charts { (charts::draw(chart)) }
-            @if !rows.is_empty() { (table(&columns, &rows)) }
+            @if !rows.is_empty() && !section.is_only_drawn { (table(&columns, &rows)) }
             @for note in &section.notes { p.note { (printable(note)) } }
         }
     })

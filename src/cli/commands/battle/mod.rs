@@ -1,5 +1,6 @@
 //! `tourney battle`.
 
+mod manual;
 mod play;
 mod resume;
 mod start;
@@ -8,18 +9,21 @@ use crate::battle::find::BattleRef;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
+use crate::cli::args::tournament::TournamentArgs;
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::kinds::Kind;
 use crate::model::Seed;
 use crate::model::definition::Override;
 
-/// Run a ring battle, a royale or a landscape, or resume one
+/// Run a ring battle, a royale, a landscape or a tournament, or resume one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tourney battle
   tourney battle royale --rules plain --name first-try
   tourney battle landscape --set fiend.speed=2 --watch
+  tourney battle knockout --challengers 8 --third-place
+  tourney battle swiss --manual --roster club
   tourney battle --resume")]
 pub struct Args {
     /// The kind of battle [default: ring, or landscape with --scenario]
@@ -37,7 +41,7 @@ pub struct Args {
     /// Change one value of the rules or the scenario
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
-    /// Pause after this many more rounds, combats or ticks
+    /// Pause after this many more rounds, combats, matches or ticks
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
     /// Ask between steps, even if the answers are piped in
@@ -53,13 +57,20 @@ pub struct Args {
     #[arg(short, long)]
     yes: bool,
 
-    #[command(flatten, next_help_heading = "Ring and royale")]
+    #[command(flatten, next_help_heading = "Fighters")]
     field: FieldArgs,
     #[command(flatten)]
     selection: SelectionArgs,
     /// In a ring, show the odds after each round
     #[arg(long)]
     odds: bool,
+
+    /// Pause at the end of the round
+    #[arg(long, conflicts_with = "steps", help_heading = "Tournaments")]
+    next_round: bool,
+
+    #[command(flatten, next_help_heading = "Tournaments")]
+    tournament: TournamentArgs,
 
     /// The scenario [default: broccoli]
     #[arg(long, value_name = "NAME|FILE", help_heading = "Landscape")]
@@ -96,8 +107,14 @@ impl Args {
             ("--ticks", self.ticks.is_some()),
             ("--frames-every", self.frames_every.is_some()),
             ("--watch", self.watch),
+            ("--next-round", self.next_round),
         ];
-        let of_some_kinds = [&others[..], &self.field.given(), &self.selection.given()];
+        let of_some_kinds = [
+            &others[..],
+            &self.field.given(),
+            &self.selection.given(),
+            &self.tournament.given(),
+        ];
         flags::refuse_foreign(&of_some_kinds.concat(), kind)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use super::Args;
+use super::{Args, manual};
 use crate::analysis::odds::{self, Question, Sampling};
 use crate::battle::run::{self, GO_ON, Pace, STOP};
 use crate::battle::start::Ready;
@@ -11,7 +11,9 @@ use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{prompt, signals, stage, terminal};
 use crate::command::command;
 use crate::error::{Fault, Result};
-use crate::kinds::{Engine, Kind, Line, Narrator};
+use crate::kinds::tournament::engine::Director;
+use crate::kinds::{Engine, Headway, Line, Narrator};
+use crate::model::words::count;
 use crate::store::{Batch, Store};
 
 pub fn play(args: &Args, mut store: Store, ready: Ready) -> Result<()> {
@@ -29,10 +31,21 @@ terminal::note(format!("The output was closed, so battle {battle} is paused afte
 fn play_and_tell(args: &Args, store: &mut Store, mut ready: Ready) -> Result<()> {
     let is_narrated = !args.quiet && ready.plan.is_narrated();
     let is_shown = is_narrated || args.ask || args.watch || args.odds;
-    let max_steps = args.steps.unwrap_or(u64::MAX);
+    let tournament = ready
+        .engine
+        .as_a::<Director>()
+        .map(|director| &director.tournament);
+    let is_manual = tournament.is_some_and(|tournament| tournament.terms.is_manual);
+    let round = tournament
+        .filter(|_| args.next_round)
+        .map(|tournament| tournament.board.ready_in_round().count() as u64);
+    let max_steps = round.or(args.steps).unwrap_or(u64::MAX);
     stage::announce(&ready.battle)?;
     if ready.battle.steps > 0 && !args.quiet {
         terminal::say(format!("Resuming after {}.", ready.battle.progress()))?;
+    }
+    if is_manual {
+        return manual::attend(args, store, &ready.battle);
     }
     let played = if is_shown {
         let is_asking = args.ask || is_narrated && args.may_ask();
@@ -75,8 +88,13 @@ fn play_flat_out(
     Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
 ) -> Result<()> {
-    let length = max_steps.min(battle.setup.planned_steps.saturating_sub(battle.steps));
-    let bar = (!args.quiet).then(|| terminal::progress(&battle.kind.count_steps(length), length));
+    let Headway {
+        done,
+        planned,
+        noun,
+    } = battle.headway;
+    let length = max_steps.min(planned.saturating_sub(done));
+    let bar = (!args.quiet).then(|| terminal::progress(&count(length, noun), length));
     run::record(&mut **engine, max_steps, store, battle, |steps| {
         bar.iter().for_each(|bar| bar.inc(steps));
         if signals::caught().is_some() {
@@ -113,7 +131,7 @@ fn play_stepwise(
         view.show(&batch, engine)?;
         let has_more = !batch.is_last() && batch.steps.end - battle.steps < max_steps;
         if is_asking && has_more {
-            match ask_to_go_on(battle.kind)? {
+            match ask_to_go_on(battle.headway.noun)? {
                 Answer::Next => {}
                 Answer::All => is_asking = false,
                 Answer::Stop => return Ok(STOP),
@@ -162,14 +180,14 @@ enum Answer {
     Stop,
 }
 
-fn ask_to_go_on(kind: &Kind) -> Result<Answer> {
+fn ask_to_go_on(noun: &str) -> Result<Answer> {
     let understand = |answer: &str| match answer {
         "" | "y" | "yes" => Some(Answer::Next),
         "a" | "all" => Some(Answer::All),
         "n" | "no" | "q" => Some(Answer::Stop),
         _ => None,
     };
-    let question = format!("Next {}? [Y]es, [a]ll, [n]o:", kind.step_noun);
+    let question = format!("Next {noun}? [Y]es, [a]ll, [n]o:");
     Ok(prompt::choose(
         &question,
         "Answer y or Enter for the next, a for all, or n to stop.",

@@ -33,7 +33,13 @@ pub fn resume(
         ("--frames-every", args.frames_every.is_some()),
     ];
     flags::refuse(
-        &[&settled[..], &args.field.given(), &args.selection.given()].concat(),
+        &[
+            &settled[..],
+            &args.field.given(),
+            &args.selection.given(),
+            &args.tournament.given(),
+        ]
+        .concat(),
         "a resumed battle, which keeps its set-up",
     )?;
     let store = database.open_existing(Access::Change)?;

@@ -1,16 +1,21 @@
 //! Sets up a new battle. Nothing is written until all of it has been checked.
 
+use itertools::Itertools;
+
 use super::Args;
+use crate::battle::find;
 use crate::battle::start::{self, Ready, estimated_bytes};
 use crate::cli::args::cast::{usual_challengers, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
-use crate::cli::ui::{prompt, signals};
+use crate::cli::ui::{prompt, signals, terminal};
 use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
-use crate::kinds::{Recipe, Turnout, landscape, ring};
-use crate::model::{RosterKind, Seed};
-use crate::rules::{Cast, Selection};
+use crate::kinds::tournament::seeding::{self, Setup};
+use crate::kinds::tournament::terms::Format;
+use crate::kinds::{Battle, Plan, Recipe, Turnout, landscape, ring, tournament};
+use crate::model::{FighterRef, Roster, RosterKind, Seed};
+use crate::rules::{Cast, Rules, Selection};
 use crate::scenario::{Scenario, Schedule};
 use crate::store::{Access, Store};
 
@@ -33,6 +38,7 @@ pub fn start(args: &Args, database: &Database) -> Result<(Store, Ready)> {
             turnout,
             plan,
         } => plan(contestants(args, usual_roster, turnout, seed, database)?),
+        Recipe::Tournament(format) => tournament(args, format, seed, database)?,
         Recipe::World { plan } => plan(scenario(args)?.into(), schedule(args)),
     };
     prompt::confirm_size(estimated_bytes(&*plan)?, args.yes)?;
@@ -56,6 +62,15 @@ fn schedule(args: &Args) -> Schedule {
     }
 }
 
+/// For reading what a new battle is made from.
+fn open(args: &Args, database: &Database) -> Result<Store> {
+    let store = database.open(Access::Change)?;
+    if let Some(name) = &args.name {
+        start::check_name_is_free(&store, name)?;
+    }
+    Ok(store)
+}
+
 fn contestants(
     args: &Args,
     usual_roster: RosterKind,
@@ -63,10 +78,7 @@ fn contestants(
     seed: Seed,
     database: &Database,
 ) -> Result<Contestants> {
-    let store = database.open(Access::Change)?;
-    if let Some(name) = &args.name {
-        start::check_name_is_free(&store, name)?;
-    }
+    let store = open(args, database)?;
     let choose = |eligible: &Cast| {
         warn_about(eligible);
         Ok(match (args.selection.chosen(&store)?, turnout) {
@@ -79,13 +91,66 @@ fn contestants(
         })
     };
     let casting = args.field.casting(&args.set, usual_roster)?;
+    let pool = store.in_snapshot(|| casting.pool(&store))?;
     let create = || database.open(Access::Create);
-    casting.contestants(
-        store.in_snapshot(|| casting.pool(&store))?,
-        seed,
-        create,
-        choose,
-    )
+    casting.plan(pool, seed, create, choose, |cast, roster| {
+        Ok(Contestants::new(cast, roster))
+    })
+}
+
+fn tournament(
+    args: &Args,
+    format: Format,
+    seed: Seed,
+    database: &Database,
+) -> Result<Box<dyn Plan>> {
+    let (store, flags) = (open(args, database)?, &args.tournament);
+    let earlier = flags
+        .from_battle
+        .iter()
+        .map(|named| find::battle(&store, named));
+    let earlier: Vec<Battle> = earlier.try_collect()?;
+    let qualifiers = store.in_snapshot(|| seeding::qualifiers(&store, &earlier, flags.advance))?;
+
+    let mut casting = args.field.casting(&args.set, RosterKind::Participants)?;
+    casting.roster = casting.roster.or(earlier
+        .first()
+        .and_then(|first| first.roster_name.as_deref()));
+    if casting.rules.is_none() {
+        casting.rules = match flags.manual {
+            true => Some(Rules::names_only()),
+            false => seeding::shared_rules(&store, &earlier)?,
+        };
+    }
+    let choose = |eligible: &Cast| {
+        warn_about(eligible);
+        Ok(match &qualifiers[..] {
+            [] => args
+                .selection
+                .chosen(&store)?
+                .unwrap_or(Selection::Everyone),
+            some => Selection::Picked(some.iter().map(|one| FighterRef::Id(one.fighter)).collect()),
+        })
+    };
+    let setup = Setup {
+        format,
+        wishes: flags.wishes(),
+        seed_by: flags.seed_by.as_ref(),
+        qualifiers: &qualifiers,
+    };
+    let settle = |mut cast, roster: &Roster| {
+        let mut warnings = Vec::new();
+        let terms = setup.settle(&mut cast, &roster.attributes, seed, &mut warnings)?;
+        Ok((
+            tournament::plan(Contestants::new(cast, roster), terms),
+            warnings,
+        ))
+    };
+    let pool = store.in_snapshot(|| casting.pool(&store))?;
+    let (plan, warnings) =
+        casting.plan(pool, seed, || database.open(Access::Create), choose, settle)?;
+    warnings.iter().for_each(terminal::show_warning);
+    Ok(plan)
 }
 
 fn ask_for_size(eligible: &Cast) -> Result<usize> {

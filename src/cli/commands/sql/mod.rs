@@ -14,6 +14,7 @@ use crate::cli::args::printing::{Output, OutputArgs};
 use crate::cli::ui::{signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Fault, Result};
+use crate::model::definition::MAX_BYTES;
 use crate::model::definition::Override;
 use crate::store::{Access, Moment, Store};
 
@@ -51,7 +52,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         };
     }
     let sql = match (args.query.as_deref(), &args.file) {
-        (_, Some(path)) => files::read_text(path)?,
+        (_, Some(path)) => files::read_text(path, MAX_BYTES)?,
         (None, None) if terminal::is_attended() && !output.is_a_file() => {
             return prompt::converse(args, database);
         }
@@ -62,7 +63,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 command("sql --schema")
             )));
         }
-        (Some("-") | None, None) => files::read_text(Path::new("-"))?,
+        (Some("-") | None, None) => files::read_text(Path::new("-"), MAX_BYTES)?,
         (Some(query), None) => query.to_owned(),
     };
     let mut store = database.open_existing(Access::Read)?;

@@ -1,0 +1,79 @@
+//! The flags that say how a table is read from a file.
+
+use encoding_rs::Encoding;
+
+use crate::model::definition::Override;
+use crate::roster::Options;
+
+#[derive(clap::Args)]
+pub struct ReadingArgs {
+    /// Take a field from this column, by title or number
+    #[arg(long, value_name = "FIELD=COLUMN")]
+    map: Vec<Override>,
+
+    /// What separates the cells, such as ';' or tab [default: detected]
+    #[arg(long, value_name = "C", value_parser = parse_delimiter)]
+    delimiter: Option<u8>,
+
+    /// The encoding, such as windows-1252 [default: detected]
+    #[arg(long, value_name = "E", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
+
+    /// The sheet of a workbook, by name or number
+    #[arg(long, value_name = "S")]
+    sheet: Option<String>,
+
+    /// Pass over this many lines at the top
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    skip_rows: u32,
+}
+
+impl ReadingArgs {
+    pub fn options(&self) -> Options {
+        Options {
+            maps: self.map.clone(),
+            delimiter: self.delimiter,
+            encoding: self.encoding,
+            sheet: self.sheet.clone(),
+            skip_rows: self.skip_rows as usize,
+            ..Options::default()
+        }
+    }
+
+    pub fn given(&self) -> [(&'static str, bool); 5] {
+        [
+            ("--map", !self.map.is_empty()),
+            ("--delimiter", self.delimiter.is_some()),
+            ("--encoding", self.encoding.is_some()),
+            ("--sheet", self.sheet.is_some()),
+            ("--skip-rows", self.skip_rows > 0),
+        ]
+    }
+}
+
+fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
+    match (text, text.as_bytes()) {
+        ("tab" | "\\t", _) => Ok(b'\t'),
+        ("comma", _) => Ok(b','),
+        ("semicolon", _) => Ok(b';'),
+        ("pipe", _) => Ok(b'|'),
+        (_, [byte]) if !b"\"\n\r".contains(byte) => Ok(*byte),
+        _ => Err("give one ASCII character other than a quote, or the word tab"),
+    }
+}
+
+fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    let spellings = [
+        label.to_owned(),
+        label.replace(['-', '_'], ""),
+        label.replace("-sig", ""),
+        format!("x-{label}"),
+        label.replace("cp", "ms"),
+    ];
+    let known = spellings
+        .iter()
+        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    known.ok_or(
+        "that encoding is unknown; try utf-8, utf-16le, windows-1252, macintosh or shift_jis",
+    )
+}

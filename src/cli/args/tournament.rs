@@ -1,0 +1,84 @@
+//! The flags that set a tournament up.
+
+use super::flags;
+use crate::battle::find::BattleRef;
+use crate::kinds::tournament::seeding::SeedBy;
+use crate::kinds::tournament::terms::{Points, Tiebreak, Wishes};
+
+#[derive(clap::Args)]
+pub struct TournamentArgs {
+    /// People play the matches, and `tourney result` takes their results
+    #[arg(long)]
+    pub manual: bool,
+
+    /// Seed by a formula, the highest first, or by lot [default: in the order given]
+    #[arg(long, value_name = "FORMULA|random")]
+    pub seed_by: Option<SeedBy>,
+
+    /// Take the fighters of finished battles, in their finishing order
+    #[arg(long, value_name = "BATTLE", num_args = 1.., conflicts_with_all = ["challengers", "all", "pick", "pick_file", "roster"])]
+    pub from_battle: Vec<BattleRef>,
+
+    /// Take only the best N of each of those
+    #[arg(long, value_name = "N", requires = "from_battle", value_parser = flags::positive())]
+    pub advance: Option<usize>,
+
+    /// A match is up to this many games, an odd number [default: 1]
+    #[arg(long, value_name = "N")]
+    best_of: Option<u32>,
+
+    /// In a knockout, the beaten semi-finalists play for third place
+    #[arg(long)]
+    third_place: bool,
+
+    /// In a double, the grand final is never played again
+    #[arg(long)]
+    no_reset: bool,
+
+    /// The rounds of a Swiss [default: as many as a knockout would take]
+    #[arg(long, value_name = "N")]
+    rounds: Option<u32>,
+
+    /// How often each pair of a league meets [default: 1]
+    #[arg(long, value_name = "N")]
+    legs: Option<u32>,
+
+    /// What a result is worth [default: 1,0.5,0 in a Swiss, 3,1,0 in a league]
+    #[arg(long, value_name = "WIN,TIE,LOSS")]
+    points: Option<Points>,
+
+    /// What ranks those who are level on points, in order
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = flags::named::<Tiebreak>())]
+    tiebreak: Vec<Tiebreak>,
+}
+
+impl TournamentArgs {
+    pub fn wishes(&self) -> Wishes {
+        Wishes {
+            best_of: self.best_of,
+            is_manual: self.manual,
+            has_third_place: self.third_place,
+            has_no_reset: self.no_reset,
+            rounds: self.rounds,
+            legs: self.legs,
+            points: self.points,
+            tiebreaks: self.tiebreak.clone(),
+        }
+    }
+
+    pub fn given(&self) -> [(&'static str, bool); 11] {
+        [
+            ("--manual", self.manual),
+            ("--seed-by", self.seed_by.is_some()),
+            ("--from-battle", !self.from_battle.is_empty()),
+            ("--advance", self.advance.is_some()),
+            ("--best-of", self.best_of.is_some()),
+            ("--third-place", self.third_place),
+            ("--no-reset", self.no_reset),
+            ("--rounds", self.rounds.is_some()),
+            ("--legs", self.legs.is_some()),
+            ("--points", self.points.is_some()),
+            ("--tiebreak", !self.tiebreak.is_empty()),
+        ]
+    }
+}

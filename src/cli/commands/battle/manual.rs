@@ -1,0 +1,118 @@
+//! A tournament that people play: shows what is to be played, and asks how it went.
+
+use super::Args;
+use crate::battle::find;
+use crate::cli::ui::{prompt, results, stage, terminal};
+use crate::error::{Fault, Result};
+use crate::kinds::Battle;
+use crate::kinds::tournament::desk::Errand;
+use crate::kinds::tournament::{self, Fixture};
+use crate::model::words::same_name;
+use crate::model::{Claim, MatchId, Side, Slip, Winner, parse_score};
+use crate::store::Store;
+
+const HELP: &str = "Give a score such as 2-1, the winner's name, or tie. Enter passes over this match, and q stops.";
+
+enum Reply {
+    Result(Claim),
+    Pass,
+    Stop,
+}
+
+pub fn attend(args: &Args, store: &Store, battle: &Battle) -> Result<()> {
+    if args.quiet && !args.ask {
+        return Ok(());
+    }
+    if battle.steps == 0 {
+        let narrator = store.in_snapshot(|| (battle.kind.narrator)(store, battle, 0))?;
+        stage::narrate(narrator.opening())?;
+    }
+    if args.may_ask() {
+        results::show_fixtures(store, battle)?;
+        ask_for_results(args, store, battle)?;
+    }
+    results::show_state(store, battle.id, !args.may_ask())
+}
+
+fn ask_for_results(args: &Args, store: &Store, battle: &Battle) -> Result<()> {
+    terminal::note("");
+    terminal::note(HELP);
+    let due = || {
+        store.in_snapshot(|| Ok(tournament::fixtures(store, &find::by_id(store, battle.id)?)?.due))
+    };
+    let in_round = due()?
+        .iter()
+        .filter(|fixture| fixture.is_in_earliest_round)
+        .count() as u64;
+    let mut left = if args.next_round {
+        in_round
+    } else {
+        args.steps.unwrap_or(u64::MAX)
+    };
+    let mut passed: Vec<MatchId> = Vec::new();
+    // Others may be entering results too, so the matches are read anew for each question.
+    while left > 0
+        && let Some(fixture) = due()?
+            .into_iter()
+            .find(|fixture| !passed.contains(&fixture.id))
+    {
+        let question = format!("{}?", fixture.title);
+        match prompt::choose(&question, HELP, |answer| understand(answer, &fixture))? {
+            None | Some(Reply::Stop) => break,
+            Some(Reply::Pass) => passed.push(fixture.id),
+            Some(Reply::Result(claim)) => {
+                let slip = Slip {
+                    number: Some(fixture.id),
+                    sides: Some(fixture.sides),
+                    claim,
+                };
+                match results::enter(store, battle.id, &Errand::Slip(slip), false, false) {
+                    Ok(receipt) => stage::narrate(receipt.lines)?,
+                    Err(mut error) if error.fault == Fault::Failed => {
+                        error.details.clear();
+                        terminal::show_error(&error);
+                        continue;
+                    }
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        left -= 1;
+    }
+    Ok(())
+}
+
+/// A name counts before the words that it may look like. With a score after it, it is a shoot-out.
+fn understand(answer: &str, fixture: &Fixture) -> Option<Reply> {
+    let winner = |name: &str| {
+        fixture
+            .names
+            .iter()
+            .position(|own| same_name(own, name.trim()))
+    };
+    let won = |at: usize| Claim::Sides {
+        score: None,
+        winner: Some(Winner::Side([Side::A, Side::B][at])),
+    };
+    let with_score = || {
+        let (name, score) = answer.rsplit_once(' ')?;
+        Some(Claim::Win {
+            winner: fixture.sides[winner(name)?].clone(),
+            score: Some(parse_score(score).ok()?),
+        })
+    };
+    let score = parse_score(answer).ok().map(|score| Claim::Sides {
+        score: Some(score),
+        winner: None,
+    });
+    match (
+        winner(answer).map(won).or(score).or_else(with_score),
+        answer,
+    ) {
+        (Some(claim), _) => Some(Reply::Result(claim)),
+        (None, "tie" | "draw") => Some(Reply::Result(Claim::TIE)),
+        (None, "") => Some(Reply::Pass),
+        (None, "q" | "quit") => Some(Reply::Stop),
+        (None, _) => None,
+    }
+}

@@ -1,0 +1,185 @@
+//! `tourney result`.
+
+use std::path::{Path, PathBuf};
+
+use crate::battle::find::{self, BattleRef};
+use crate::battle::recall;
+use crate::cli::args::database::Database;
+use crate::cli::args::reading::ReadingArgs;
+use crate::cli::args::{files, flags};
+use crate::cli::ui::{results, stage, terminal};
+use crate::command::command;
+use crate::error::{Error, Result};
+use crate::kinds::tournament::desk::{Errand, Receipt};
+use crate::kinds::tournament::shortlist;
+use crate::kinds::{Line, Recipe};
+use crate::model::words::{count, thousands};
+use crate::model::{Claim, FighterRef, MatchId, Slip, parse_score};
+use crate::roster::{self, RowFault};
+use crate::store::Access;
+
+/// More than the largest league's fixtures take.
+const MOST_BYTES: u64 = 256 << 20;
+/// The results of a longer file are counted, and not told one by one.
+const MOST_TOLD: usize = 64;
+
+/// Enter the result of a tournament's match, correct one, or undo the last entry
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("what").required(true).multiple(true))]
+#[command(after_help = "Examples:
+  tourney result cup 3 --score 2-1
+  tourney result cup --winner Ann
+  tourney result cup 3 --score 1-2 --replace
+  tourney result cup --file week.csv")]
+pub struct Args {
+    /// The tournament, by id or name
+    battle: BattleRef,
+
+    /// The number of the match [default: the one that the fighter has to play]
+    #[arg(value_name = "MATCH", conflicts_with_all = ["withdraw", "file", "undo"])]
+    number: Option<u32>,
+
+    /// Who won, by name or as id:123
+    #[arg(long, value_name = "FIGHTER", group = "what")]
+    winner: Option<FighterRef>,
+
+    /// The score, side a first; with --winner, the winner has the higher
+    #[arg(long, value_name = "A-B", value_parser = parse_score, allow_hyphen_values = true, group = "what")]
+    score: Option<[u32; 2]>,
+
+    /// Nobody won, and there is no score
+    #[arg(long, group = "what", conflicts_with_all = ["winner", "score"])]
+    tie: bool,
+
+    /// Who did not play: one fighter, or both
+    #[arg(long, value_name = "FIGHTER", num_args = 1..=2, group = "what", conflicts_with_all = ["winner", "score", "tie"])]
+    forfeit: Vec<FighterRef>,
+
+    /// Who leaves the tournament, and forfeits all that is left
+    #[arg(long, value_name = "FIGHTER", group = "what", conflicts_with_all = ["winner", "score", "tie", "forfeit", "replace"])]
+    withdraw: Option<FighterRef>,
+
+    /// Go back to before the last entry that still stands
+    #[arg(long, group = "what", conflicts_with_all = ["winner", "score", "tie", "forfeit", "withdraw", "replace"])]
+    undo: bool,
+
+    /// Change the result of a match that is decided
+    #[arg(long)]
+    replace: bool,
+
+    /// Go ahead even if later matches lose their results
+    #[arg(short, long)]
+    yes: bool,
+
+    /// Enter the results in this table, all or none; - is standard input
+    #[arg(long, group = "what", conflicts_with_all = ["winner", "score", "tie", "forfeit", "withdraw", "undo"], help_heading = "From a file")]
+    file: Option<PathBuf>,
+
+    #[command(flatten, next_help_heading = "From a file")]
+    reading: ReadingArgs,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let store = database.open_existing(Access::Change)?;
+    let battle = store.in_snapshot(|| find::battle(&store, &args.battle))?;
+    let Recipe::Tournament(_) = battle.kind.recipe else {
+        return Err(Error::usage(format!(
+            "battle {battle} is a {}, and only a tournament takes results",
+            battle.kind
+        ))
+        .hint(format!(
+            "start one with `{}`",
+            command("battle knockout --manual")
+        )));
+    };
+    recall::check_version(&battle)?;
+
+    let (errand, unplayed) = match &args.file {
+        Some(path) => read_file(path, &args.reading)?,
+        None => (errand(args)?, 0),
+    };
+    let receipt = results::enter(&store, battle.id, &errand, args.replace, args.yes)?;
+    let is_paired = receipt
+        .lines
+        .iter()
+        .any(|line| matches!(line, Line::Heading(_)));
+    match args.file {
+        Some(_) => tell_of_file(receipt, unplayed)?,
+        None if receipt.entered == 0 => {
+            terminal::say("That result is there already, so nothing was entered.")?
+        }
+        None => stage::narrate(receipt.lines)?,
+    }
+    results::show_state(&store, battle.id, is_paired)
+}
+
+fn errand(args: &Args) -> Result<Errand> {
+    flags::refuse(&args.reading.given(), "a result that is not from --file")?;
+    if args.undo {
+        return Ok(Errand::Undo);
+    }
+    if let Some(fighter) = &args.withdraw {
+        return Ok(Errand::Withdraw(fighter.clone()));
+    }
+    if args.replace && args.number.is_none() {
+        let list = command("report --section matches").operand(&args.battle);
+        return Err(Error::usage("--replace needs the number of the match")
+            .hint(format!("`{list}` shows the numbers")));
+    }
+    let claim = match args.winner.clone() {
+        _ if !args.forfeit.is_empty() => Claim::Forfeit(args.forfeit.clone()),
+        Some(winner) => Claim::Win {
+            winner,
+            score: args.score,
+        },
+        None => Claim::Sides {
+            score: args.score,
+            winner: None,
+        },
+    };
+    Ok(Errand::Slip(Slip {
+        number: args.number.map(MatchId),
+        sides: None,
+        claim,
+    }))
+}
+
+/// With the number of its rows that have no result yet.
+fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
+    let bytes = files::read(path, MOST_BYTES)?;
+    let results = roster::read_results(bytes, &reading.options())
+        .map_err(|error| error.at(path.display()))?;
+    results.notes.iter().for_each(terminal::warn);
+    if !results.faults.is_empty() {
+        let faults = results
+            .faults
+            .iter()
+            .map(|RowFault { line, problem }| format!("line {line}: {problem}"));
+        let faulty = count(results.faults.len(), "faulty row");
+        return Err(Error::failed(format!(
+            "{} has {faulty}, so nothing was entered",
+            path.display()
+        ))
+        .details(shortlist(faults, results.faults.len()))
+        .hint("mend them; a row with no result yet is left blank"));
+    }
+    Ok((Errand::File(results.slips), results.unplayed))
+}
+
+fn tell_of_file(receipt: Receipt, unplayed: usize) -> Result<()> {
+    let mut summary = format!("Entered {}", count(receipt.entered, "result"));
+    for (rows, why) in [
+        (receipt.repeated, "there already"),
+        (unplayed, "not played yet"),
+    ] {
+        if rows > 0 {
+            summary += &format!("; {} {why}", thousands(rows));
+        }
+    }
+    terminal::say(summary + ".")?;
+    stage::narrate(if receipt.entered <= MOST_TOLD {
+        receipt.lines
+    } else {
+        Vec::new()
+    })
+}

@@ -1,0 +1,201 @@
+//! A tournament at a glance: its bracket, or its cross-table.
+
+use itertools::Itertools;
+
+use super::engine::board::{Match, Stage, Status};
+use super::engine::bracket::{Bracket, Feed};
+use super::engine::ranking::Line;
+use super::terms::Format;
+use super::wording::Wording;
+use crate::model::words::capitalised;
+use crate::model::{Cell, MatchId, Named, Seat, Table, Tally, row};
+use crate::report::{Branch, Chart, CrossTable, Mark, Section, Slot, Tree};
+
+/// A round with more matches is left out of a bracket, and so are those before it.
+const MOST_IN_A_ROUND: usize = 32;
+const MOST_IN_A_CROSS_TABLE: usize = 64;
+
+const TREES: [(&str, &[Stage]); 3] = [
+    ("", &[Stage::Main, Stage::GrandFinal]),
+    ("Losers' bracket", &[Stage::Losers]),
+    ("", &[Stage::ThirdPlace]),
+];
+
+/// Programs get where each match takes its fighters from.
+pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
+    let board = &wording.tournament.board;
+    let rows = board.numbered().map(|(id, one)| {
+        let [a, b] = bracket.fixture(id).feeds.map(Feed::describe);
+        row![id, one.round.stage.name(), one.round.number, a, b]
+    });
+    let mut section = Section::new(
+        "bracket",
+        "Bracket",
+        Table::new("match stage round a_from b_from", rows),
+    )
+    .only_drawn();
+    let mut is_whole = true;
+    for (title, stages) in TREES {
+        let own = board
+            .numbered()
+            .filter(|(_, one)| stages.contains(&one.round.stage))
+            .collect_vec();
+        let all_rounds = own
+            .chunk_by(|(_, a), (_, b)| a.round == b.round)
+            .collect_vec();
+        let left_out = all_rounds
+            .iter()
+            .rposition(|round| round.len() > MOST_IN_A_ROUND)
+            .map_or(0, |at| at + 1);
+        is_whole &= left_out == 0;
+        if !own.is_empty() {
+            section = section.charting(Chart::Tree(tree(
+                wording,
+                bracket,
+                title,
+                &all_rounds[left_out..],
+            )));
+        }
+    }
+    let section = section.noting("A number before a name is its seed, #1 is match 1, and ! marks an upset: a win of the worse seed.");
+    if is_whole {
+        section
+    } else {
+        section.noting("The early rounds are too large to draw; --section matches lists them.")
+    }
+}
+
+fn tree(wording: Wording, bracket: &Bracket, title: &str, rounds: &[&[(MatchId, &Match)]]) -> Tree {
+    let drawn = rounds
+        .iter()
+        .enumerate()
+        .flat_map(|(column, round)| round.iter().map(move |&(id, one)| (column, id, one)));
+    let branch = |(column, id, one): (usize, MatchId, &Match)| {
+        let slot = |side: usize| {
+            let seat = one.sides[side];
+            let from = match bracket.fixture(id).feeds[side] {
+                Feed::Winner(from) => drawn.clone().position(|(_, id, _)| id == from),
+                Feed::Seed(_) | Feed::Loser(_) => None,
+            };
+            let is_winner = seat.is_some() && seat == one.outcome.winner;
+            let score = match (one.outcome.score, one.status) {
+                (Some(score), _) => score[side].to_string(),
+                (None, Status::Forfeit) if seat.is_some() && !is_winner => "ff".to_owned(),
+                (None, _) => String::new(),
+            };
+            Slot {
+                seed: seat.map(|seat| seat.0),
+                label: wording.side(id, one, side),
+                score,
+                is_winner,
+                from,
+            }
+        };
+        Branch {
+            number: id.0,
+            column,
+            slots: [0, 1].map(slot),
+            is_upset: one.is_upset(),
+        }
+    };
+    let heading = |round: &&[(MatchId, &Match)]| {
+        capitalised(&wording.tournament.round_name(round[0].1.round))
+    };
+    Tree {
+        title: title.to_owned(),
+        rounds: rounds.iter().map(heading).collect(),
+        branches: drawn.clone().map(branch).collect(),
+    }
+}
+
+/// A row for each fighter, the best first. A league has a column for each of them, and a Swiss for each round.
+pub fn cross_table(wording: Wording, table: &[Line]) -> Section {
+    let tournament = wording.tournament;
+    let is_league = tournament.terms.format() == Format::League;
+    let section = |table| Section::new("cross_table", "Cross-table", table).only_drawn();
+    if is_league && table.len() > MOST_IN_A_CROSS_TABLE {
+        let too_many = format!("A league of more than {MOST_IN_A_CROSS_TABLE} has no cross-table.");
+        return section(Table::new("row seat name", [])).noting(too_many);
+    }
+    let mut rows_by_seat = vec![0; table.len()];
+    table
+        .iter()
+        .enumerate()
+        .for_each(|(row, line)| rows_by_seat[line.seat.index()] = row);
+    let row_of = |seat: Seat| rows_by_seat[seat.index()];
+
+    let columns = if is_league {
+        table.len()
+    } else {
+        tournament.rounds_paired() as usize
+    };
+    let mut marks = vec![vec![Mark::default(); columns]; table.len()];
+    for one in tournament.board.matches() {
+        for seat in one.seats() {
+            let foe = one.foe_of(seat).map(row_of);
+            let (column, text) = match (is_league, foe) {
+                (true, _) if !one.is_decided() => continue,
+                (true, foe) => (
+                    foe,
+                    one.score_for(seat)
+                        .map_or(letter(one, seat).to_owned(), |[own, foes]| {
+                            format!("{own}-{foes}")
+                        }),
+                ),
+                (false, foe) => {
+                    let text = foe.map_or("bye".to_owned(), |foe| {
+                        format!("{}{}", letter(one, seat), foe + 1)
+                    });
+                    ((one.round.number as usize).checked_sub(1), text)
+                }
+            };
+            if let Some(mark) = column.and_then(|column| marks[row_of(seat)].get_mut(column)) {
+                mark.text = format!("{} {text}", mark.text).trim_start().to_owned();
+                mark.tally += one.result_for(seat);
+            }
+        }
+    }
+
+    let headings = (1..=columns)
+        .map(|number| {
+            if is_league {
+                number.to_string()
+            } else {
+                format!("R{number}")
+            }
+        })
+        .collect_vec();
+    let labels = table
+        .iter()
+        .map(|line| wording.label(line.seat).to_owned())
+        .collect_vec();
+    let rows = table
+        .iter()
+        .zip(&marks)
+        .enumerate()
+        .map(|(row, (line, marks))| {
+            let cells = marks
+                .iter()
+                .map(|mark| Cell::from(Some(&mark.text).filter(|text| !text.is_empty())));
+            row![row + 1, line.seat, &labels[row]]
+                .into_iter()
+                .chain(cells)
+                .collect()
+        });
+    let for_programs = Table::new(&format!("row seat name {}", headings.join(" ")), rows);
+    section(for_programs).charting(Chart::Cross(CrossTable { labels, headings, marks, has_diagonal: is_league })).noting(match is_league {
+        true => "Each row has its own score first. W, L and T are a win, a loss and a tie without one; + and - a forfeit.",
+        false => "W3 is a win against row 3, L3 a loss and T3 a tie; +3 and -3 are forfeits, and v3 is to be played.",
+    })
+}
+
+fn letter(one: &Match, seat: Seat) -> &'static str {
+    match (one.status, one.result_for(seat)) {
+        (Status::Waiting | Status::Ready, _) => "v",
+        (Status::Forfeit | Status::Bye, Tally { wins: 1, .. }) => "+",
+        (Status::Forfeit | Status::Bye, _) => "-",
+        (_, Tally { wins: 1, .. }) => "W",
+        (_, Tally { losses: 1, .. }) => "L",
+        _ => "T",
+    }
+}

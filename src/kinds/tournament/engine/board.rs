@@ -1,0 +1,259 @@
+//! The matches of a tournament, and what they add up to for each fighter.
+
+use itertools::Itertools;
+
+use crate::kinds::tournament::terms::Points;
+use crate::model::{MatchId, Seat, Tally, named_enum};
+
+named_enum! {
+    Stage { Main = "main", Losers = "losers", GrandFinal = "grand_final", ThirdPlace = "third_place" }
+}
+
+named_enum! {
+    Status {
+        Waiting = "waiting",
+        Ready = "ready",
+        Played = "played",
+        Entered = "entered",
+        Forfeit = "forfeit",
+        Bye = "bye",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Round {
+    pub stage: Stage,
+    /// From 1, within its stage.
+    pub number: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Match {
+    pub round: Round,
+    /// `None` for a fighter who is not known yet, or who will never come.
+    pub sides: [Option<Seat>; 2],
+    pub status: Status,
+    pub outcome: Outcome,
+    /// The step that decided it.
+    pub step: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    pub score: Option<[u32; 2]>,
+    pub winner: Option<Seat>,
+}
+
+/// A match as it was before it was changed, or `None` if it was not there.
+pub type Before = (MatchId, Option<Match>);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Account {
+    pub tally: Tally,
+    /// In hundredths.
+    pub points: i64,
+    pub score_for: i64,
+    pub score_against: i64,
+    pub has_withdrawn: bool,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    matches: Vec<Match>,
+    /// By seat.
+    accounts: Vec<Account>,
+    points: Points,
+    /// How many matches are decided before the first that is not.
+    settled: usize,
+    changes: Vec<Before>,
+}
+
+impl Round {
+    pub fn main(number: u32) -> Self {
+        Self {
+            stage: Stage::Main,
+            number,
+        }
+    }
+}
+
+impl Match {
+    pub fn undecided(round: Round, sides: [Option<Seat>; 2], status: Status) -> Self {
+        Self {
+            round,
+            sides,
+            status,
+            outcome: Outcome::default(),
+            step: None,
+        }
+    }
+
+    pub fn is_decided(&self) -> bool {
+        self.step.is_some()
+    }
+
+    pub fn has_result(&self) -> bool {
+        self.is_decided() && self.status != Status::Bye
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
+        self.sides.into_iter().flatten()
+    }
+
+    pub fn pair(&self) -> Option<[Seat; 2]> {
+        self.seats().collect_array()
+    }
+
+    /// The two who fought it. A bye or a forfeit is no duel.
+    pub fn duellists(&self) -> Option<[Seat; 2]> {
+        self.pair()
+            .filter(|_| matches!(self.status, Status::Played | Status::Entered))
+    }
+
+    pub fn foe_of(&self, seat: Seat) -> Option<Seat> {
+        self.seats().find(|other| *other != seat)
+    }
+
+    pub fn loser(&self) -> Option<Seat> {
+        self.foe_of(self.outcome.winner?)
+    }
+
+    /// Whether the worse seed won the duel.
+    pub fn is_upset(&self) -> bool {
+        self.duellists().is_some() && self.outcome.winner > self.loser()
+    }
+
+    /// What one of its fighters has from it, as a duel would count. Nothing for one who forfeited.
+    pub fn result_for(&self, seat: Seat) -> Tally {
+        let is_duel = self.duellists().is_some();
+        let winner = self.outcome.winner;
+        Tally {
+            wins: u64::from(winner == Some(seat)),
+            losses: u64::from(is_duel && winner.is_some_and(|winner| winner != seat)),
+            ties: u64::from(is_duel && winner.is_none()),
+        }
+    }
+
+    pub fn points_for(&self, seat: Seat, points: Points) -> i64 {
+        let Tally { wins, losses, ties } = self.result_for(seat);
+        wins as i64 * points.win + ties as i64 * points.tie + losses as i64 * points.loss
+    }
+
+    /// With this fighter's own first.
+    pub fn score_for(&self, seat: Seat) -> Option<[u32; 2]> {
+        let [a, b] = self.outcome.score?;
+        Some(if self.sides[0] == Some(seat) {
+            [a, b]
+        } else {
+            [b, a]
+        })
+    }
+}
+
+impl Board {
+    pub fn new(size: usize, points: Points, matches: Vec<Match>) -> Self {
+        let mut board = Self {
+            matches: Vec::new(),
+            accounts: vec![Account::default(); size],
+            points,
+            settled: matches.iter().take_while(|one| one.is_decided()).count(),
+            changes: Vec::new(),
+        };
+        matches.iter().for_each(|one| board.book(one, 1));
+        Self { matches, ..board }
+    }
+
+    pub fn size(&self) -> usize {
+        self.accounts.len()
+    }
+
+    pub fn matches(&self) -> &[Match] {
+        &self.matches
+    }
+
+    pub fn numbered(&self) -> impl DoubleEndedIterator<Item = (MatchId, &Match)> + Clone {
+        let all = self.matches.iter().enumerate();
+        all.map(|(index, one)| (MatchId::from_index(index), one))
+    }
+
+    pub fn get(&self, id: MatchId) -> Option<&Match> {
+        self.matches.get((id.0 as usize).checked_sub(1)?)
+    }
+
+    pub fn account(&self, seat: Seat) -> &Account {
+        &self.accounts[seat.index()]
+    }
+
+    /// The first match that is undecided. All that it depends on come before it, so it is ready.
+    pub fn next(&self) -> Option<(MatchId, &Match)> {
+        Some((
+            MatchId::from_index(self.settled),
+            self.matches.get(self.settled)?,
+        ))
+    }
+
+    pub fn ready(&self) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
+        let unsettled = self.matches.iter().enumerate().skip(self.settled);
+        let ready = unsettled.filter(|(_, one)| one.status == Status::Ready);
+        ready.map(|(index, one)| (MatchId::from_index(index), one))
+    }
+
+    /// Those of the earliest round that has any.
+    pub fn ready_in_round(&self) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
+        let round = self.next().map(|(_, next)| next.round);
+        self.ready()
+            .take_while(move |(_, one)| Some(one.round) == round)
+    }
+
+    pub fn set_withdrawn(&mut self, seat: Seat, has_withdrawn: bool) {
+        self.accounts[seat.index()].has_withdrawn = has_withdrawn;
+    }
+
+    pub fn push(&mut self, new: Match) {
+        self.set(MatchId::from_index(self.matches.len()), Some(new));
+    }
+
+    pub fn pop(&mut self) {
+        self.set(MatchId(self.matches.len() as u32), None);
+    }
+
+    /// Changes a match, adds one after the last, or takes the last away.
+    pub fn set(&mut self, id: MatchId, new: Option<Match>) {
+        let old = self.get(id).copied();
+        match (old, new) {
+            (Some(_), Some(new)) => self.matches[id.index()] = new,
+            (None, Some(new)) => self.matches.push(new),
+            (_, None) => self.matches.truncate(id.index()),
+        }
+        old.iter().for_each(|old| self.book(old, -1));
+        new.iter().for_each(|new| self.book(new, 1));
+        self.changes.push((id, old));
+
+        if !new.is_some_and(|new| new.is_decided()) {
+            self.settled = self.settled.min(id.index());
+        }
+        let unsettled = self.matches[self.settled..].iter();
+        self.settled += unsettled.take_while(|one| one.is_decided()).count();
+    }
+
+    /// Every change since this was last asked, in order. Setting them in reverse takes them back.
+    pub fn take_changes(&mut self) -> Vec<Before> {
+        std::mem::take(&mut self.changes)
+    }
+
+    /// Adds a match to its fighters' accounts, or with a `sign` of -1 takes it out.
+    fn book(&mut self, one: &Match, sign: i64) {
+        for seat in one.seats() {
+            let account = &mut self.accounts[seat.index()];
+            let [own, foes] = one.score_for(seat).unwrap_or_default();
+            account.points += sign * one.points_for(seat, self.points);
+            account.score_for += sign * i64::from(own);
+            account.score_against += sign * i64::from(foes);
+            match (one.duellists(), sign) {
+                (None, _) => {}
+                (Some(_), 1) => account.tally += one.result_for(seat),
+                (Some(_), _) => account.tally -= one.result_for(seat),
+            }
+        }
+    }
+}

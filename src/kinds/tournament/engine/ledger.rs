@@ -1,0 +1,130 @@
+//! Turns steps into the rows that they add, change and take away.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::board::Match;
+use super::log::Entry;
+use super::swiss::Pair;
+use super::{Deed, Step, Tournament};
+use crate::kinds::duels::Standing;
+use crate::kinds::duels::rows::Foes;
+use crate::kinds::tournament::rows::{Game, Numbered, Pairing, Score};
+use crate::model::{MatchId, Seat};
+use crate::store::{Batch, Progress};
+
+#[derive(Default)]
+pub struct Ledger {
+    /// The steps whose rows are written.
+    steps: u64,
+    /// By seat, as they are written.
+    standings: Vec<(Standing, Score)>,
+    /// Each match that has changed since, as it is written.
+    matches: BTreeMap<MatchId, Option<Match>>,
+    games: Vec<Game>,
+    entries: Vec<Entry>,
+    pairings: Vec<Pairing>,
+}
+
+impl Ledger {
+    /// For a tournament whose rows are all written.
+    pub fn after(tournament: &Tournament) -> Self {
+        Self {
+            steps: tournament.step,
+            standings: standings(tournament),
+            ..Self::default()
+        }
+    }
+
+    pub fn open(&mut self, batch: Batch, tournament: &Tournament, pairs: &[Pair]) -> Batch {
+        *self = Self::after(tournament);
+        let matches = tournament
+            .board
+            .numbered()
+            .map(|(id, one)| Numbered(id, *one));
+        let (standings, scores): (Vec<_>, Vec<_>) = self.standings.iter().copied().unzip();
+        let batch = batch.with(matches.collect()).with(standings).with(scores);
+        batch.with(Pairing::all_of(0, pairs).collect())
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.games.len() + self.entries.len() >= Batch::FULL_AT_ROWS
+    }
+
+    pub fn note(&mut self, number: u64, step: &Step) {
+        for &(id, before) in &step.changes {
+            self.matches.entry(id).or_insert(before);
+        }
+        self.pairings.extend(Pairing::all_of(number, &step.pairs));
+        match &step.deed {
+            Deed::Entered(entry) => self.entries.push(entry.clone()),
+            Deed::Played(_, duels) => {
+                let games = duels.iter().zip(1..).map(|(&duel, game)| Game {
+                    step: number,
+                    game,
+                    duel,
+                });
+                self.games.extend(games);
+            }
+        }
+    }
+
+    pub fn close(&mut self, tournament: &Tournament, progress: Progress) -> Batch {
+        let past = std::mem::replace(self, Self::after(tournament));
+        let (mut written, mut gone) = (Vec::new(), Vec::new());
+        let (mut new_duels, mut old_duels) = (Vec::new(), Vec::new());
+        for (id, before) in past.matches {
+            let after = tournament.board.get(id).copied();
+            match (before, after) {
+                _ if before == after => {}
+                (_, Some(after)) => written.push(Numbered(id, after)),
+                (before, None) => gone.extend(before.map(|before| Numbered(id, before))),
+            }
+            let duel = |one: Option<Match>| Some((id.0.into(), one?.duellists()?));
+            if duel(before) != duel(after) {
+                old_duels.extend(duel(before));
+                new_duels.extend(duel(after));
+            }
+        }
+        let changed = self
+            .standings
+            .iter()
+            .zip(&past.standings)
+            .filter(|(now, then)| now != then);
+        let (standings, scores): (Vec<_>, Vec<_>) = changed.map(|(now, _)| *now).unzip();
+        Batch::new(past.steps..tournament.step, progress)
+            .without(gone)
+            .without(Foes::of_duels(old_duels))
+            .with(written)
+            .with(Foes::of_duels(new_duels))
+            .with(standings)
+            .with(scores)
+            .with(past.games)
+            .with(past.entries)
+            .with(past.pairings)
+    }
+}
+
+fn standings(tournament: &Tournament) -> Vec<(Standing, Score)> {
+    let finishes = Seat::all(tournament.board.size()).zip(tournament.finishes());
+    let rows = finishes.map(|(seat, finish)| {
+        let account = tournament.board.account(seat);
+        let standing = Standing {
+            seat,
+            tally: account.tally,
+            place: finish.place,
+            eliminated_round: tournament.eliminated_round(finish),
+        };
+        let points = tournament.bracket.is_none().then_some(account.points);
+        (
+            standing,
+            Score {
+                seat,
+                points,
+                has_withdrawn: account.has_withdrawn,
+            },
+        )
+    });
+    rows.collect_vec()
+}

@@ -1,0 +1,154 @@
+//! What people have entered, and the way back from each entry.
+
+use super::board::{Before, Match, Outcome, Status};
+use super::state::Tournament;
+use crate::model::{MatchId, Seat};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Decide(Decision),
+    Withdraw(Seat),
+    Undo,
+}
+
+/// The result of a match, with its fighters and its score in the order in which they were entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Decision {
+    pub id: MatchId,
+    pub sides: [Seat; 2],
+    pub outcome: Outcome,
+    pub is_forfeit: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub step: u64,
+    /// From 1.
+    pub number: u32,
+    pub action: Action,
+    /// Whether it took the place of a result.
+    pub is_correction: bool,
+    /// The entry that it took back.
+    pub undoes: Option<u32>,
+    pub entered_at: String,
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub entries: Vec<Entry>,
+    /// The entries that are not undone, each with the length of the journal before it.
+    standing: Vec<(usize, usize)>,
+    /// Every change to the board since the first of those.
+    journal: Vec<Before>,
+}
+
+impl Decision {
+    pub fn status(&self) -> Status {
+        if self.is_forfeit {
+            Status::Forfeit
+        } else {
+            Status::Entered
+        }
+    }
+
+    /// With the score in the order of the match's own sides.
+    pub fn outcome_in(&self, one: &Match) -> Outcome {
+        let is_turned = one.sides[0] != Some(self.sides[0]);
+        let score = self
+            .outcome
+            .score
+            .map(|[a, b]| if is_turned { [b, a] } else { [a, b] });
+        Outcome {
+            score,
+            ..self.outcome
+        }
+    }
+
+    /// Whether the match has this very result already.
+    pub fn repeats(&self, one: &Match) -> bool {
+        one.has_result()
+            && (one.status == Status::Forfeit) == self.is_forfeit
+            && one.outcome == self.outcome_in(one)
+    }
+
+    fn fits(&self, tournament: &Tournament) -> bool {
+        let [a, b] = self.sides;
+        let pair = tournament.board.get(self.id).and_then(Match::pair);
+        let is_decisive_enough = match (self.outcome.winner, self.outcome.score) {
+            (_, Some(_)) if self.is_forfeit => false,
+            (Some(winner), score) => {
+                let [of_a, of_b] = score.unwrap_or_default();
+                winner == a && of_a >= of_b || winner == b && of_b >= of_a
+            }
+            (None, Some([of_a, of_b])) if of_a != of_b => false,
+            (None, _) => self.is_forfeit || tournament.bracket.is_none(),
+        };
+        (pair == Some([a, b]) || pair == Some([b, a])) && is_decisive_enough
+    }
+}
+
+impl Log {
+    pub fn last_standing(&self) -> Option<&Entry> {
+        self.standing.last().map(|(index, _)| &self.entries[*index])
+    }
+
+    pub fn at_step(&self, step: u64) -> Option<&Entry> {
+        let found = self.entries.binary_search_by_key(&step, |entry| entry.step);
+        found.ok().map(|index| &self.entries[index])
+    }
+
+    /// Carries an action out as the tournament's step. Returns `None`, and changes nothing, if it cannot be.
+    pub fn apply(
+        &mut self,
+        tournament: &mut Tournament,
+        action: Action,
+        entered_at: String,
+    ) -> Option<Entry> {
+        let mut entry = Entry {
+            step: tournament.step,
+            number: self.entries.len() as u32 + 1,
+            action,
+            is_correction: false,
+            undoes: None,
+            entered_at,
+        };
+        match action {
+            Action::Decide(decision) => {
+                let one = tournament
+                    .board
+                    .get(decision.id)
+                    .filter(|_| decision.fits(tournament))?;
+                entry.is_correction = one.is_decided();
+                tournament.decide(decision.id, decision.status(), decision.outcome_in(one));
+            }
+            Action::Withdraw(seat) if tournament.board.account(seat).has_withdrawn => return None,
+            Action::Withdraw(seat) => tournament.withdraw(seat),
+            Action::Undo => entry.undoes = Some(self.undo(tournament)?),
+        }
+        if action != Action::Undo {
+            self.standing.push((self.entries.len(), self.journal.len()));
+        }
+        self.entries.push(entry.clone());
+        Some(entry)
+    }
+
+    /// To be told what each step but an undo has changed.
+    pub fn remember(&mut self, changes: &[Before]) {
+        if !self.standing.is_empty() {
+            self.journal.extend(changes);
+        }
+    }
+
+    /// Returns the number of the entry.
+    fn undo(&mut self, tournament: &mut Tournament) -> Option<u32> {
+        let (index, mark) = self.standing.pop()?;
+        for (id, before) in self.journal.drain(mark..).rev() {
+            tournament.board.set(id, before);
+        }
+        let undone = &self.entries[index];
+        if let Action::Withdraw(seat) = undone.action {
+            tournament.board.set_withdrawn(seat, false);
+        }
+        Some(undone.number)
+    }
+}

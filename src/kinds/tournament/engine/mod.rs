@@ -1,0 +1,246 @@
+//! Takes a tournament's steps: each plays the next match, or applies an entry.
+
+pub mod board;
+pub mod bracket;
+mod league;
+mod ledger;
+pub mod log;
+pub mod ranking;
+mod state;
+pub mod swiss;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use self::board::{Before, Status};
+use self::ledger::Ledger;
+use self::log::{Action, Entry, Log};
+pub use self::state::Tournament;
+use self::swiss::{Draw, Pair};
+use super::rows::Pairing;
+use super::terms::Terms;
+use crate::error::{Error, Fault, Result};
+use crate::kinds::Engine;
+use crate::model::{BattleId, Duel, MatchId, Seed};
+use crate::rules::{Cast, Referee};
+use crate::store::{Batch, Progress, Store};
+
+/// What a stored tournament holds that cannot be worked out again, in the order of its steps.
+#[derive(Clone)]
+pub struct Script {
+    pub battle: BattleId,
+    pub entries: VecDeque<Entry>,
+    pub pairings: VecDeque<Pairing>,
+    /// Whether each pairing is held against the best, which takes as long as finding one.
+    pub is_doubted: bool,
+}
+
+/// What one step did.
+pub struct Step {
+    pub deed: Deed,
+    pub changes: Vec<Before>,
+    /// The round of a Swiss that it led to.
+    pub pairs: Vec<Pair>,
+}
+
+pub enum Deed {
+    Played(MatchId, Vec<Duel>),
+    Entered(Entry),
+}
+
+pub struct Director {
+    pub tournament: Tournament,
+    pub log: Log,
+    /// The last step that [`Engine::advance`] took.
+    pub latest: Option<Step>,
+    referee: Referee,
+    seed: Seed,
+    script: Option<Script>,
+    ledger: Ledger,
+}
+
+impl Engine for Director {
+    fn advance(&mut self, max_steps: u64) -> Result<Batch> {
+        let first = self.tournament.step;
+        while self.tournament.step - first < max_steps && !self.ledger.is_full() {
+            match self.take_step() {
+                Ok(Some(step)) => {
+                    self.ledger.note(self.tournament.step, &step);
+                    self.latest = Some(step);
+                }
+                Ok(None) => break,
+                // Only a formula fails before it has changed anything, and so again the next time.
+                Err(error) if error.fault == Fault::Failed && self.tournament.step > first => break,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(self.batch())
+    }
+}
+
+impl Director {
+    /// Before the first step, with the pairs of a Swiss's first round.
+    pub fn start(
+        terms: Terms,
+        cast: Arc<Cast>,
+        seed: Seed,
+        script: Option<Script>,
+    ) -> Result<(Self, Vec<Pair>)> {
+        let duels = terms.planned_matches(cast.size());
+        let mut director = Self {
+            tournament: Tournament::new(terms, cast.size()),
+            log: Log::default(),
+            latest: None,
+            referee: Referee::new(cast, duels),
+            seed,
+            script,
+            ledger: Ledger::default(),
+        };
+        let pairs = director.pair_if_due()?;
+        director.tournament.board.take_changes();
+        Ok((director, pairs))
+    }
+
+    /// Adds the rows that the tournament has before its first step.
+    pub fn open(&mut self, batch: Batch, pairs: &[Pair]) -> Batch {
+        self.ledger.open(batch, &self.tournament, pairs)
+    }
+
+    /// Takes the steps up to this one, whose rows are stored. Returns whether there were so many.
+    pub fn catch_up(&mut self, step: u64) -> Result<bool> {
+        while self.tournament.step < step && self.take_step()?.is_some() {}
+        self.ledger = Ledger::after(&self.tournament);
+        Ok(self.tournament.step == step)
+    }
+
+    pub fn cast(&self) -> &Arc<Cast> {
+        self.referee.cast()
+    }
+
+    /// The next step, if one can be taken without a new entry. It adds no row.
+    pub fn take_step(&mut self) -> Result<Option<Step>> {
+        let number = self.tournament.step + 1;
+        if let Some(script) = &mut self.script
+            && script
+                .entries
+                .front()
+                .is_some_and(|entry| entry.step == number)
+            && let Some(Entry {
+                action, entered_at, ..
+            }) = script.entries.pop_front()
+        {
+            let impossible = damaged(
+                script.battle,
+                format!("the entry of step {number} cannot have been made"),
+            );
+            return self.apply(action, entered_at)?.ok_or(impossible).map(Some);
+        }
+        let next = self
+            .tournament
+            .next_to_play()
+            .filter(|_| !self.tournament.terms.is_manual);
+        let Some((id, pair)) = next else {
+            return Ok(None);
+        };
+        let (games, outcome) = self
+            .tournament
+            .fight(id, pair, &mut self.referee, self.seed)?;
+        self.tournament.step = number;
+        self.tournament.decide(id, Status::Played, outcome);
+        self.conclude(Deed::Played(id, games)).map(Some)
+    }
+
+    /// Takes a new entry as the next step, whose rows come with the next [`Self::batch`].
+    pub fn enter(&mut self, action: Action, entered_at: String) -> Result<Step> {
+        let step = self.apply(action, entered_at)?;
+        let step =
+            step.ok_or_else(|| Error::failed("that cannot be entered as the tournament stands"))?;
+        self.ledger.note(self.tournament.step, &step);
+        Ok(step)
+    }
+
+    /// The rows of the steps since the last one.
+    pub fn batch(&mut self) -> Batch {
+        // A tournament that was over may have been opened again by a later entry.
+        let has_more = self
+            .script
+            .as_ref()
+            .is_some_and(|script| !script.entries.is_empty());
+        let progress = match self.tournament.is_over() && !has_more {
+            true => Progress::Finished(self.tournament.champion()),
+            false => Progress::Playing,
+        };
+        self.ledger.close(&self.tournament, progress)
+    }
+
+    fn apply(&mut self, action: Action, entered_at: String) -> Result<Option<Step>> {
+        self.tournament.step += 1;
+        let Some(entry) = self.log.apply(&mut self.tournament, action, entered_at) else {
+            self.tournament.step -= 1;
+            return Ok(None);
+        };
+        self.conclude(Deed::Entered(entry)).map(Some)
+    }
+
+    fn conclude(&mut self, deed: Deed) -> Result<Step> {
+        let pairs = self.pair_if_due()?;
+        let changes = self.tournament.board.take_changes();
+        if !matches!(&deed, Deed::Entered(entry) if entry.action == Action::Undo) {
+            self.log.remember(&changes);
+        }
+        Ok(Step {
+            deed,
+            changes,
+            pairs,
+        })
+    }
+
+    fn pair_if_due(&mut self) -> Result<Vec<Pair>> {
+        let Some(draw) = self.tournament.due_draw() else {
+            return Ok(Vec::new());
+        };
+        let step = self.tournament.step;
+        let recorded = self.script.as_mut().map(|script| script.pairs(step, &draw));
+        let pairs = recorded
+            .transpose()?
+            .flatten()
+            .unwrap_or_else(|| draw.best());
+        self.tournament.add_round(draw.round, &pairs);
+        Ok(pairs)
+    }
+}
+
+impl Script {
+    /// The pairs that were drawn at this step, if it is a stored one.
+    fn pairs(&mut self, step: u64, draw: &Draw) -> Result<Option<Vec<Pair>>> {
+        let boards = self
+            .pairings
+            .iter()
+            .take_while(|pairing| pairing.step == step)
+            .count();
+        let pairs: Vec<Pair> = self
+            .pairings
+            .drain(..boards)
+            .map(|pairing| pairing.pair)
+            .collect();
+        if pairs.is_empty() {
+            return Ok(None);
+        }
+        let round = draw.round;
+        match draw.adopt(&pairs) {
+            None => Err(damaged(
+                self.battle,
+                format!("round {round} does not pair everyone once"),
+            )),
+            Some(pairs) if self.is_doubted && !draw.is_best(&pairs) => Err(damaged(
+                self.battle,
+                format!("round {round} is not paired as well as it could be"),
+            )),
+            pairs => Ok(pairs),
+        }
+    }
+}
+
+fn damaged(battle: BattleId, how: String) -> Error {
+    Store::damaged(battle).details([how])
+}

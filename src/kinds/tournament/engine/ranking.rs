@@ -1,0 +1,215 @@
+//! From matches to places.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::board::{Account, Match, Round, Stage, Status};
+use super::bracket::Bracket;
+use super::state::Tournament;
+use crate::circle::Circle;
+use crate::kinds::tournament::terms::{Format, Tiebreak};
+use crate::model::{MatchId, Seat, Tally};
+
+/// A tie-break counts in these, since half of a hundredth of a point has to be exact.
+pub const PARTS_OF_ONE: i64 = 200;
+
+/// A fighter's line in the table of a Swiss or a league.
+pub struct Line {
+    pub seat: Seat,
+    pub place: u32,
+    /// In the order of the terms, and in [`PARTS_OF_ONE`].
+    pub tiebreaks: Vec<i64>,
+}
+
+/// How far a fighter got in a bracket.
+#[derive(Clone, Copy, Default)]
+pub struct Finish {
+    /// Known once the round, and all before it, are decided.
+    pub place: Option<u32>,
+    /// The round of the match that put it out.
+    pub out_in: Option<Round>,
+}
+
+impl Tournament {
+    /// By seat. A Swiss or a league has no places before its end.
+    pub fn finishes(&self) -> Vec<Finish> {
+        let mut finishes = vec![Finish::default(); self.board.size()];
+        match &self.bracket {
+            Some(bracket) => self.eliminate(bracket, &mut finishes),
+            None if self.is_over() => {
+                for Line { seat, place, .. } in self.table() {
+                    finishes[seat.index()].place = Some(place);
+                }
+            }
+            None => {}
+        }
+        finishes
+    }
+
+    /// The one fighter who has first place, if it is over and one has.
+    pub fn champion(&self) -> Option<Seat> {
+        if self.bracket.is_some() {
+            return self
+                .board
+                .matches()
+                .last()?
+                .outcome
+                .winner
+                .filter(|_| self.is_over());
+        }
+        let firsts = self
+            .finishes()
+            .into_iter()
+            .positions(|finish| finish.place == Some(1));
+        firsts.exactly_one().ok().map(Seat::from_index)
+    }
+
+    /// The round of a knockout in which a fighter lost its chance of the title.
+    pub fn eliminated_round(&self, finish: Finish) -> Option<u64> {
+        let round = finish
+            .out_in
+            .filter(|_| self.terms.format() == Format::Knockout)?;
+        Some(
+            match round.stage {
+                Stage::ThirdPlace => self.board.size().next_power_of_two().ilog2() - 1,
+                Stage::Main | Stage::Losers | Stage::GrandFinal => round.number,
+            }
+            .into(),
+        )
+    }
+
+    /// Those whom a decided match of a bracket puts out.
+    pub fn put_out_by(&self, bracket: &Bracket, id: MatchId) -> impl Iterator<Item = Seat> {
+        let one = &self.board.matches()[id.index()];
+        let loser_goes_on = bracket
+            .fixture(id)
+            .loser_goes_to
+            .is_some_and(|next| self.board.get(next).is_some());
+        let stay = [one.outcome.winner, one.loser().filter(|_| loser_goes_on)];
+        one.seats()
+            .filter(move |seat| one.is_decided() && !stay.contains(&Some(*seat)))
+    }
+
+    /// Unlinks fighters round by round. Each has a place behind all who are still in.
+    fn eliminate(&self, bracket: &Bracket, finishes: &mut [Finish]) {
+        let mut field = Circle::new();
+        let mut nodes = Seat::all(finishes.len())
+            .map(|seat| Some(field.push_back(seat)))
+            .collect_vec();
+        let mut is_settled = true;
+        for (round, matches) in &self.board.numbered().chunk_by(|(_, one)| one.round) {
+            let (mut beaten, mut third) = (Vec::new(), None);
+            for (id, one) in matches {
+                is_settled &= one.is_decided();
+                beaten.extend(self.put_out_by(bracket, id));
+                third = one
+                    .outcome
+                    .winner
+                    .filter(|_| round.stage == Stage::ThirdPlace);
+            }
+            for leavers in [beaten, Vec::from_iter(third)] {
+                for node in leavers.iter().filter_map(|seat| nodes[seat.index()].take()) {
+                    field.remove(node);
+                }
+                let place = is_settled.then_some(field.len() as u32 + 1);
+                for seat in leavers {
+                    finishes[seat.index()] = Finish {
+                        place,
+                        out_in: Some(round),
+                    };
+                }
+            }
+        }
+        if let Some(champion) = self.champion() {
+            finishes[champion.index()].place = Some(1);
+        }
+    }
+
+    /// As it stands, the best first.
+    pub fn table(&self) -> Vec<Line> {
+        // By seat: the points, and each tie-break so far.
+        let mut keys = Seat::all(self.board.size())
+            .map(|seat| vec![self.board.account(seat).points])
+            .collect_vec();
+        for tiebreak in &self.terms.tiebreaks {
+            let values = self.values_of(*tiebreak, &keys);
+            keys.iter_mut()
+                .zip(values)
+                .for_each(|(key, value)| key.push(value));
+        }
+        let key = |seat: &Seat| &keys[seat.index()];
+        let order = Seat::all(keys.len())
+            .sorted_by_key(|seat| Reverse(key(seat)))
+            .collect_vec();
+        let mut lines = Vec::new();
+        for level in order.chunk_by(|a, b| key(a) == key(b)) {
+            let place = lines.len() as u32 + 1;
+            lines.extend(level.iter().map(|&seat| Line {
+                seat,
+                place,
+                tiebreaks: key(&seat)[1..].to_vec(),
+            }));
+        }
+        lines
+    }
+
+    /// By seat. Those with equal `keys` are level so far.
+    fn values_of(&self, tiebreak: Tiebreak, keys: &[Vec<i64>]) -> Vec<i64> {
+        let of_accounts = |value: fn(&Account) -> i64| {
+            Seat::all(keys.len())
+                .map(|seat| PARTS_OF_ONE * value(self.board.account(seat)))
+                .collect()
+        };
+        let of_foes = |halves: fn(Tally) -> u64| {
+            let strength = self.strength_of_foes();
+            self.sum_over_matches(|one, seat| {
+                halves(one.result_for(seat)) as i64 * strength(one, seat)
+            })
+        };
+        match tiebreak {
+            Tiebreak::Wins => of_accounts(|account| account.tally.wins as i64),
+            Tiebreak::ScoreFor => of_accounts(|account| account.score_for),
+            Tiebreak::ScoreDifference => {
+                of_accounts(|account| account.score_for - account.score_against)
+            }
+            Tiebreak::Buchholz => of_foes(|_| 2),
+            Tiebreak::SonnebornBerger => of_foes(|result| 2 * result.wins + result.ties),
+            Tiebreak::HeadToHead => self.sum_over_matches(|one, seat| {
+                let is_level = |foe: Seat| keys[foe.index()] == keys[seat.index()];
+                let points = one.points_for(seat, self.terms.points);
+                if one.foe_of(seat).is_some_and(is_level) {
+                    2 * points
+                } else {
+                    0
+                }
+            }),
+        }
+    }
+
+    /// The points of a fighter's foe in a match, with stand-ins for the rounds that were never played.
+    fn strength_of_foes(&self) -> impl Fn(&Match, Seat) -> i64 {
+        let (rounds, tie) = (i64::from(self.rounds_paired()), self.terms.points.tie);
+        let mut missed = vec![0; self.board.size()];
+        if self.terms.format() == Format::Swiss {
+            missed.fill(rounds);
+            let paired = self.board.matches().iter().flat_map(Match::seats);
+            paired.for_each(|seat| missed[seat.index()] -= 1);
+        }
+        move |one, seat| match one.foe_of(seat) {
+            Some(foe) => self.board.account(foe).points + tie * missed[foe.index()],
+            None if one.status == Status::Bye => self.board.account(seat).points.min(tie * rounds),
+            None => 0,
+        }
+    }
+
+    /// By seat, over its decided matches.
+    fn sum_over_matches(&self, value: impl Fn(&Match, Seat) -> i64) -> Vec<i64> {
+        let mut sums = vec![0; self.board.size()];
+        for one in self.board.matches().iter().filter(|one| one.is_decided()) {
+            one.seats()
+                .for_each(|seat| sums[seat.index()] += value(one, seat));
+        }
+        sums
+    }
+}

@@ -1,0 +1,244 @@
+//! A tournament as it stands, and what follows from each result.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::board::{Board, Match, Outcome, Round, Status};
+use super::bracket::Bracket;
+use super::league;
+use super::swiss::{Draw, Pair};
+use crate::error::Result;
+use crate::kinds::tournament::terms::{Shape, Terms};
+use crate::model::{DecidedBy, Duel, MatchId, Seat, Seed, Side};
+use crate::rng::{Dice, Purpose};
+use crate::rules::Referee;
+
+#[derive(Clone)]
+pub struct Tournament {
+    pub terms: Arc<Terms>,
+    /// `None` in a Swiss or a league.
+    pub bracket: Option<Arc<Bracket>>,
+    pub board: Board,
+    /// The step that is being taken, or was taken last.
+    pub step: u64,
+}
+
+impl Tournament {
+    /// Before the first step. A Swiss has yet to be paired.
+    pub fn new(terms: Terms, size: usize) -> Self {
+        let matches = match terms.shape {
+            Shape::League { legs } => league::fixtures(size, legs),
+            Shape::Knockout { .. } | Shape::Double { .. } | Shape::Swiss { .. } => Vec::new(),
+        };
+        let mut tournament = Self::of(terms, size, matches);
+        if let Some(bracket) = tournament.bracket.clone() {
+            tournament.fill(
+                &bracket,
+                (0..bracket.fixtures.len()).map(MatchId::from_index),
+            );
+        }
+        tournament
+    }
+
+    /// With these matches, as they are.
+    pub fn of(terms: Terms, size: usize, matches: Vec<Match>) -> Self {
+        let bracket = match terms.shape {
+            Shape::Knockout { has_third_place } => Some(Bracket::single(size, has_third_place)),
+            Shape::Double { has_reset } => Some(Bracket::double(size, has_reset)),
+            Shape::Swiss { .. } | Shape::League { .. } => None,
+        };
+        Self {
+            board: Board::new(size, terms.points, matches),
+            bracket: bracket.map(Arc::new),
+            terms: terms.into(),
+            step: 0,
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.board.next().is_none()
+    }
+
+    pub fn next_to_play(&self) -> Option<(MatchId, [Seat; 2])> {
+        let (id, next) = self.board.next()?;
+        Some((id, next.pair()?))
+    }
+
+    /// The games of a match, and what they come to. It changes nothing.
+    pub fn fight(
+        &self,
+        id: MatchId,
+        [a, b]: [Seat; 2],
+        referee: &mut Referee,
+        seed: Seed,
+    ) -> Result<(Vec<Duel>, Outcome)> {
+        let (mut games, mut score) = (Vec::new(), [0u32; 2]);
+        for game in 1..=self.terms.best_of {
+            let dice = |purpose| Dice::for_subject(seed, purpose, id.0.into(), game.into());
+            let mut duel =
+                referee.duel(a, b, |most| Referee::roll(&mut dice(Purpose::Luck), most))?;
+            if duel.decision.is_none() && self.bracket.is_some() {
+                let side = [Side::A, Side::B][dice(Purpose::Coin).index(2)];
+                duel.decision = Some((side, DecidedBy::Coin));
+            }
+            if let Some((side, _)) = duel.decision {
+                score[usize::from(side == Side::B)] += 1;
+            }
+            games.push(duel);
+            if score[0].abs_diff(score[1]) > self.terms.best_of - game {
+                break;
+            }
+        }
+        let winner = (score[0] != score[1]).then_some(if score[0] > score[1] { a } else { b });
+        Ok((
+            games,
+            Outcome {
+                score: Some(score),
+                winner,
+            },
+        ))
+    }
+
+    /// Gives a match its result, or another one, and puts right all that rests on it.
+    pub fn decide(&mut self, id: MatchId, status: Status, outcome: Outcome) {
+        let before = self.board.matches()[id.index()];
+        let after = Match {
+            status,
+            outcome,
+            step: Some(self.step),
+            ..before
+        };
+        self.board.set(id, Some(after));
+
+        if let Some(bracket) = self.bracket.clone() {
+            let fixture = bracket.fixture(id);
+            self.fill(
+                &bracket,
+                [fixture.winner_goes_to, fixture.loser_goes_to]
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        let changes_points = |seat| {
+            before.points_for(seat, self.terms.points) != after.points_for(seat, self.terms.points)
+        };
+        if matches!(self.terms.shape, Shape::Swiss { .. }) && before.seats().any(changes_points) {
+            self.unpair_after(before.round);
+        }
+    }
+
+    /// Forfeits the fighter's matches, now and as they come.
+    pub fn withdraw(&mut self, seat: Seat) {
+        self.board.set_withdrawn(seat, true);
+        let own = self
+            .board
+            .ready()
+            .filter(|(_, ready)| ready.seats().contains(&seat));
+        for (id, ready) in own.map(|(id, ready)| (id, *ready)).collect_vec() {
+            let Match {
+                status, outcome, ..
+            } = self.meeting(ready.round, ready.sides);
+            self.decide(id, status, outcome);
+        }
+    }
+
+    /// The round of a Swiss that has to be paired before anything else can happen.
+    pub fn due_draw(&self) -> Option<Draw> {
+        let is_due = self.is_over() && self.rounds_to_pair() > 0;
+        let draw = is_due.then(|| Draw::new(&self.board, self.rounds_paired() + 1));
+        draw.filter(|draw| draw.size() >= 2)
+    }
+
+    pub fn add_round(&mut self, number: u32, pairs: &[Pair]) {
+        for &(a, b) in pairs {
+            self.board
+                .push(self.meeting(Round::main(number), [Some(a), b]));
+        }
+    }
+
+    pub fn rounds_paired(&self) -> u32 {
+        self.board
+            .matches()
+            .last()
+            .map_or(0, |last| last.round.number)
+    }
+
+    pub fn rounds_to_pair(&self) -> u32 {
+        match self.terms.shape {
+            Shape::Swiss { rounds } => rounds.saturating_sub(self.rounds_paired()),
+            Shape::Knockout { .. } | Shape::Double { .. } | Shape::League { .. } => 0,
+        }
+    }
+
+    /// A match whose fighters are all there. Unless both can play, it is decided at once.
+    fn meeting(&self, round: Round, sides: [Option<Seat>; 2]) -> Match {
+        let ready = Match::undecided(round, sides, Status::Ready);
+        let is_staying = |seat: &Seat| !self.board.account(*seat).has_withdrawn;
+        let status = match (ready.seats().all(|seat| is_staying(&seat)), ready.pair()) {
+            (true, Some(_)) => return ready,
+            (true, None) => Status::Bye,
+            (false, _) => Status::Forfeit,
+        };
+        let outcome = Outcome {
+            score: None,
+            winner: ready.seats().find(is_staying),
+        };
+        Match {
+            status,
+            outcome,
+            step: Some(self.step),
+            ..ready
+        }
+    }
+
+    /// Seats these matches anew, and those that they feed. One whose fighters stay keeps its result.
+    fn fill(&mut self, bracket: &Bracket, matches: impl Iterator<Item = MatchId>) {
+        let mut pending: BTreeSet<MatchId> = matches.collect();
+        while let Some(id) = pending.pop_first() {
+            let fixture = bracket.fixture(id);
+            let sides = fixture.feeds.map(|feed| feed.seat(&self.board));
+            let is_waiting = fixture
+                .feeds
+                .iter()
+                .any(|feed| feed.awaited(&self.board).is_some());
+            let new = match is_waiting {
+                true => Match::undecided(fixture.round, sides, Status::Waiting),
+                false => self.meeting(fixture.round, sides),
+            };
+            let new = Some(new).filter(|_| !fixture.is_reset() || self.needs_reset(id));
+            let seating = |one: &Match| (one.sides, one.status == Status::Waiting);
+            if self.board.get(id).map(seating) != new.as_ref().map(seating) {
+                self.board.set(id, new);
+                pending.extend(
+                    [fixture.winner_goes_to, fixture.loser_goes_to]
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+        }
+    }
+
+    /// Whether the grand final was the first loss of the fighter who came through the main bracket.
+    fn needs_reset(&self, reset: MatchId) -> bool {
+        let grand_final = &self.board.matches()[reset.index() - 1];
+        grand_final
+            .loser()
+            .is_some_and(|loser| grand_final.sides[0] == Some(loser))
+    }
+
+    /// Takes back a later round of a Swiss that was paired on other points, unless it has a result.
+    fn unpair_after(&mut self, corrected: Round) {
+        let last = Round::main(self.rounds_paired());
+        let in_last = self
+            .board
+            .matches()
+            .iter()
+            .rev()
+            .take_while(|one| one.round == last);
+        if last != corrected && !in_last.clone().any(Match::has_result) {
+            (0..in_last.count()).for_each(|_| self.board.pop());
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Pairs a round of a Swiss, as an exact minimum.
+
+use std::cmp::Reverse;
+
+use integer_blossom::min_weight_perfect_matching;
+use itertools::Itertools;
+
+use super::board::Board;
+use crate::model::Seat;
+
+/// Side a, and side b unless it is the bye.
+pub type Pair = (Seat, Option<Seat>);
+
+/// In strict order: earlier meetings, the bye, the squared difference in points, and the squared
+/// distance from the ideal gap in rank.
+type Cost = [i64; 4];
+
+/// Those who are to be paired, and what is known of them.
+pub struct Draw {
+    pub round: u32,
+    /// By points, then seat.
+    ranked: Vec<Player>,
+    /// By seat.
+    ranks: Vec<Option<usize>>,
+    /// By rank, then the other's rank.
+    meetings: Vec<Vec<u8>>,
+}
+
+struct Player {
+    seat: Seat,
+    /// In the largest unit that measures everyone's, which keeps the costs small.
+    points: i64,
+    /// How many have these points.
+    group: usize,
+    byes: usize,
+    times_as_a: usize,
+}
+
+/// For each rank, that of its foe. The rank after the last stands for the bye.
+struct Pairing(Vec<usize>);
+
+impl Draw {
+    pub fn new(board: &Board, round: u32) -> Self {
+        let points = |seat: &Seat| board.account(*seat).points;
+        let staying = Seat::all(board.size()).filter(|seat| !board.account(*seat).has_withdrawn);
+        let seats = staying
+            .sorted_by_key(|seat| Reverse(points(seat)))
+            .collect_vec();
+        let unit = seats.iter().map(points).fold(0, common_divisor).max(1);
+
+        let mut draw = Self {
+            round,
+            ranked: Vec::new(),
+            ranks: vec![None; board.size()],
+            meetings: vec![vec![0; seats.len()]; seats.len()],
+        };
+        for group in seats.chunk_by(|a, b| points(a) == points(b)) {
+            for &seat in group {
+                draw.ranks[seat.index()] = Some(draw.ranked.len());
+                let (points, group) = (points(&seat) / unit, group.len());
+                draw.ranked.push(Player {
+                    seat,
+                    points,
+                    group,
+                    byes: 0,
+                    times_as_a: 0,
+                });
+            }
+        }
+        for earlier in board.matches() {
+            let [a, b] = earlier.sides.map(|side| draw.ranks[side?.index()]);
+            let Some(a) = a else { continue };
+            match earlier.pair() {
+                Some(_) => draw.ranked[a].times_as_a += 1,
+                None => draw.ranked[a].byes += 1,
+            }
+            if let Some(b) = b {
+                draw.meetings[a.min(b)][a.max(b)] += 1;
+            }
+        }
+        draw
+    }
+
+    pub fn size(&self) -> usize {
+        self.ranked.len()
+    }
+
+    /// From the top down, with the bye last.
+    pub fn best(&self) -> Vec<Pair> {
+        self.line_up(&self.solve())
+    }
+
+    /// These pairs as [`Self::best`] would give them, or `None` unless they hold everyone once.
+    pub fn adopt(&self, pairs: &[Pair]) -> Option<Vec<Pair>> {
+        self.pairing_of(pairs).map(|pairing| self.line_up(&pairing))
+    }
+
+    /// Several pairings may be best, and which is found is the solver's affair.
+    pub fn is_best(&self, pairs: &[Pair]) -> bool {
+        let cost = self.pairing_of(pairs).map(|pairing| self.total(&pairing));
+        cost == Some(self.total(&self.solve()))
+    }
+
+    fn places(&self) -> usize {
+        self.size().next_multiple_of(2)
+    }
+
+    fn cost(&self, upper: usize, lower: usize) -> Cost {
+        let a = &self.ranked[upper];
+        let Some(b) = self.ranked.get(lower) else {
+            let from_the_bottom = lower - 1 - upper;
+            return [0, (a.byes * self.size() + from_the_bottom) as i64, 0, 0];
+        };
+        let ideal_gap = if a.points == b.points { a.group / 2 } else { 0 };
+        let error = (lower - upper) as i64 - ideal_gap as i64;
+        [
+            self.meetings[upper][lower].into(),
+            0,
+            (a.points - b.points).pow(2),
+            error.pow(2),
+        ]
+    }
+
+    fn total(&self, pairing: &Pairing) -> Cost {
+        let costs = pairing
+            .pairs()
+            .map(|(upper, lower)| self.cost(upper, lower));
+        costs.fold([0; 4], |sum, cost| {
+            std::array::from_fn(|at| sum[at] + cost[at])
+        })
+    }
+
+    fn solve(&self) -> Pairing {
+        let places = self.places();
+        let pairs =
+            || (0..places).flat_map(|upper| (upper + 1..places).map(move |lower| (upper, lower)));
+        let mut worst = [0; 4];
+        for cost in pairs().map(|(upper, lower)| self.cost(upper, lower)) {
+            worst = std::array::from_fn(|at| cost[at].max(worst[at]));
+        }
+        // The parts are the digits of one number, each in a base that no sum of it reaches.
+        let most_terms = [places / 2, 1, places / 2, places / 2];
+        let weigh = |cost: Cost| {
+            let base = |at: usize| i128::from(worst[at]) * most_terms[at] as i128 + 1;
+            (0..4).fold(0, |weight, at| weight * base(at) + i128::from(cost[at]))
+        };
+        let mut weights = vec![0; places * places];
+        for (upper, lower) in pairs() {
+            weights[upper * places + lower] = weigh(self.cost(upper, lower));
+        }
+        // Narrow numbers are faster, but the solver needs room to add them up.
+        if weigh(worst) < i128::from(i64::MAX / 64) {
+            let narrow = weights
+                .into_iter()
+                .map(|weight| weight as i64)
+                .collect_vec();
+            return Pairing(min_weight_perfect_matching(&narrow, places));
+        }
+        Pairing(min_weight_perfect_matching(&weights, places))
+    }
+
+    fn pairing_of(&self, pairs: &[Pair]) -> Option<Pairing> {
+        let rank = |seat: Seat| *self.ranks.get(seat.index())?;
+        let mut foes = vec![None; self.places()];
+        for &(a, b) in pairs {
+            let (a, b) = (rank(a)?, b.map_or(Some(self.size()), rank)?);
+            for (own, foe) in [(a, b), (b, a)] {
+                if foes.get_mut(own)?.replace(foe).is_some() {
+                    return None;
+                }
+            }
+        }
+        foes.into_iter().collect::<Option<_>>().map(Pairing)
+    }
+
+    fn line_up(&self, pairing: &Pairing) -> Vec<Pair> {
+        let sides =
+            |(upper, lower): (usize, usize)| match (&self.ranked[upper], self.ranked.get(lower)) {
+                (upper, Some(lower)) if lower.times_as_a < upper.times_as_a => {
+                    (lower.seat, Some(upper.seat))
+                }
+                (upper, lower) => (upper.seat, lower.map(|lower| lower.seat)),
+            };
+        pairing
+            .pairs()
+            .map(sides)
+            .sorted_by_key(|(_, b)| b.is_none())
+            .collect()
+    }
+}
+
+impl Pairing {
+    /// The upper rank, then the lower.
+    fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.0
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(own, foe)| own < foe)
+    }
+}
+
+fn common_divisor(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
+}

@@ -1,0 +1,189 @@
+//! Tournaments: knockouts, double knockouts, Swiss and leagues. They are one engine with one set of
+//! tables, in which a format only pairs and ranks.
+
+pub mod desk;
+mod drawing;
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
+pub mod engine;
+mod narration;
+mod report;
+mod rows;
+pub mod seeding;
+pub mod terms;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use std::ops::Range;
+use std::time::Duration;
+
+use self::engine::{Director, Script};
+use self::narration::TournamentNarrator;
+pub use self::report::{Fixture, fixtures};
+use self::rows::{StoredTerms, TABLES};
+use self::terms::{Format, Terms};
+pub use self::wording::shortlist;
+use super::duels::{self, Contestants};
+use super::{Battle, Engine, Kind, Plan, Recipe};
+use crate::error::Result;
+use crate::model::{Seed, Setup};
+use crate::store::{Batch, Store};
+
+/// A larger tournament is told only to one who asks.
+const MOST_NARRATED_FIGHTERS: usize = 64;
+const MOST_NARRATED_MATCHES: u64 = 500;
+
+pub static KNOCKOUT: Kind = Kind {
+    name: "knockout",
+    aliases: &["bracket", "single-elimination"],
+    flags: &["--third-place"],
+    ..kind(Format::Knockout)
+};
+
+pub static DOUBLE: Kind = Kind {
+    name: "double",
+    aliases: &["double-elimination"],
+    flags: &["--no-reset"],
+    ..kind(Format::Double)
+};
+
+pub static SWISS: Kind = Kind {
+    name: "swiss",
+    tables: &TABLES,
+    flags: &["--rounds", "--points", "--tiebreak"],
+    sections: TABLE_SECTIONS,
+    ..kind(Format::Swiss)
+};
+
+pub static LEAGUE: Kind = Kind {
+    name: "league",
+    aliases: &["round-robin"],
+    flags: &["--legs", "--points", "--tiebreak"],
+    sections: TABLE_SECTIONS,
+    ..kind(Format::League)
+};
+
+const TABLE_SECTIONS: &[&str] = &["standings", "cross_table", "fixtures", "matches", "entries"];
+
+const fn kind(format: Format) -> Kind {
+    Kind {
+        name: "",
+        aliases: &[],
+        step_noun: "step",
+        engine_version: 1,
+        tables: TABLES.split_at(TABLES.len() - 1).0,
+        flags: &[],
+        sections: &["standings", "bracket", "fixtures", "matches", "entries"],
+        easy_pace: Duration::from_millis(1200),
+        recipe: Recipe::Tournament(format),
+        recall: |store, battle| Ok(Box::new(TournamentPlan::recall(store, battle)?)),
+        lengthen: None,
+        headway: Some(rows::headway),
+        report: report::report,
+        outcome: report::outcome,
+        narrator: TournamentNarrator::after,
+    }
+}
+
+impl Format {
+    pub fn kind(self) -> &'static Kind {
+        match self {
+            Self::Knockout => &KNOCKOUT,
+            Self::Double => &DOUBLE,
+            Self::Swiss => &SWISS,
+            Self::League => &LEAGUE,
+        }
+    }
+}
+
+struct TournamentPlan {
+    contestants: Contestants,
+    terms: Terms,
+    /// `None` for a new one.
+    script: Option<Script>,
+}
+
+pub fn plan(contestants: Contestants, terms: Terms) -> Box<dyn Plan> {
+    Box::new(TournamentPlan {
+        contestants,
+        terms,
+        script: None,
+    })
+}
+
+impl TournamentPlan {
+    fn recall(store: &Store, battle: &Battle) -> Result<Self> {
+        Ok(Self {
+            contestants: Contestants::recall(store, battle)?,
+            terms: Terms::read(store, battle)?,
+            script: Some(Script::read(store, battle.id)?),
+        })
+    }
+
+    fn matches(&self) -> u64 {
+        self.terms.planned_matches(self.contestants.cast.size())
+    }
+
+    /// Takes the first steps again, since only they lead to what an undo goes back to.
+    fn after(&self, battle: &Battle, steps: u64) -> Result<Director> {
+        let (terms, cast) = (self.terms.clone(), self.contestants.cast.clone());
+        let (mut director, _) =
+            Director::start(terms, cast, battle.setup.seed, self.script.clone())?;
+        match director.catch_up(steps)? {
+            true => Ok(director),
+            false => Err(Store::damaged(battle.id)),
+        }
+    }
+}
+
+impl Plan for TournamentPlan {
+    fn setup(&self, seed: Seed) -> Result<Setup> {
+        self.contestants
+            .setup(self.terms.format().kind(), seed, self.matches())
+    }
+
+    fn opening_bytes(&self) -> u64 {
+        self.contestants.opening_bytes() + 2 * self.matches() * Batch::BYTES_A_ROW
+    }
+
+    fn estimated_rows(&self, steps: Range<u64>) -> u64 {
+        let games = if self.terms.is_manual {
+            1
+        } else {
+            self.terms.best_of
+        };
+        (steps.end - steps.start) * (u64::from(games) + 2)
+    }
+
+    fn try_out(&self) -> Result<()> {
+        self.contestants.try_out()
+    }
+
+    fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
+        // A stored tournament is started again only to be verified.
+        let script = self.script.clone().map(|script| Script {
+            is_doubted: true,
+            ..script
+        });
+        let cast = &self.contestants.cast;
+        let (mut director, pairs) =
+            Director::start(self.terms.clone(), cast.clone(), seed, script)?;
+        let opening =
+            duels::rows::opening(cast, |_| None).with(vec![StoredTerms::new(self.terms.clone())]);
+        let opening = director.open(opening, &pairs);
+        Ok((Box::new(director), opening))
+    }
+
+    fn restore(&self, _: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(self.after(battle, battle.steps)?))
+    }
+
+    fn has_chance(&self) -> bool {
+        self.contestants.cast.rules.has_chance() || self.terms.format().is_bracket()
+    }
+
+    fn is_narrated(&self) -> bool {
+        self.contestants.cast.size() <= MOST_NARRATED_FIGHTERS
+            && self.matches() <= MOST_NARRATED_MATCHES
+    }
+}

@@ -1,0 +1,430 @@
+//! The report of a tournament: its standings, its matches, and what has been entered.
+
+use itertools::Itertools;
+
+use super::drawing;
+use super::engine::Tournament;
+use super::engine::board::{Account, Match, Status};
+use super::engine::log::Entry;
+use super::engine::ranking::{Line, PARTS_OF_ONE};
+use super::terms::{Tiebreak, in_points};
+use super::wording::Wording;
+use crate::error::Result;
+use crate::kinds::duels::report::{record, standing_row};
+use crate::kinds::duels::{Lineup, Standing};
+use crate::kinds::{Battle, Request};
+use crate::model::words::{count, first_few};
+use crate::model::{Cell, FighterRef, MatchId, Named, Seat, Table, row};
+use crate::report::{Audience, Report, Section};
+use crate::store::Store;
+
+const PREVIEWED_MATCHES: usize = 40;
+
+/// A stored tournament, with the names of its fighters.
+struct Reader {
+    tournament: Tournament,
+    lineup: Lineup,
+    labels: Vec<String>,
+}
+
+/// A match that can be played now.
+pub struct Fixture {
+    pub id: MatchId,
+    pub sides: [FighterRef; 2],
+    pub names: [String; 2],
+    /// `Match 3, semi-final: Ann v Bob`.
+    pub title: String,
+    pub is_in_earliest_round: bool,
+}
+
+/// What is to be played next.
+pub struct Fixtures {
+    pub is_manual: bool,
+    /// In a league, those of the earliest round that has any. Otherwise all that are ready.
+    pub due: Vec<Fixture>,
+}
+
+pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
+    let reader = Reader::new(store, battle)?;
+    let (wording, tournament) = (reader.wording(), &reader.tournament);
+    let due = match tournament.bracket {
+        Some(_) => tournament.board.ready().collect_vec(),
+        None => tournament.board.ready_in_round().collect(),
+    };
+    let fixture = |(id, one): (MatchId, &Match)| {
+        let pair = one.pair()?;
+        Some(Fixture {
+            id,
+            sides: pair.map(|seat| FighterRef::Id(reader.lineup.at(seat).fighter)),
+            names: pair.map(|seat| wording.label(seat).to_owned()),
+            title: wording.fixture(id, one),
+            is_in_earliest_round: tournament.board.next()?.1.round == one.round,
+        })
+    };
+    Ok(Fixtures {
+        is_manual: tournament.terms.is_manual,
+        due: due.into_iter().filter_map(fixture).collect(),
+    })
+}
+
+pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
+    let reader = Reader::new(store, battle)?;
+    let (wording, tournament) = (reader.wording(), &reader.tournament);
+    let top = request.top.unwrap_or(usize::MAX);
+    let (standings, drawing) = match &tournament.bracket {
+        Some(bracket) => (
+            reader.finishing_order(top),
+            drawing::bracket(wording, bracket),
+        ),
+        None => {
+            let table = tournament.table();
+            (
+                reader.table(&table[..top.min(table.len())]),
+                drawing::cross_table(wording, &table),
+            )
+        }
+    };
+    let entries = Entry::all(store, battle.id)?;
+    let sections = vec![
+        standings,
+        drawing,
+        reader.fixtures(),
+        reader.matches(&entries),
+        reader.entries(&entries),
+    ];
+    let terms = format!("{}.", tournament.terms.summary(tournament.board.size()));
+    let outcome = battle
+        .is_finished()
+        .then(|| reader.outcome())
+        .into_iter()
+        .flatten();
+    Ok(battle
+        .report("standings", sections)
+        .leading([terms])
+        .leading(outcome))
+}
+
+pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
+    Reader::new(store, battle).map(|reader| reader.outcome())
+}
+
+/// With as many decimals as any of them needs, so that they line up.
+fn column_of(numbers: impl Iterator<Item = f64>) -> Vec<Cell> {
+    let numbers = numbers.collect_vec();
+    let decimals = |number: &f64| {
+        number
+            .to_string()
+            .split_once('.')
+            .map_or(0, |(_, digits)| digits.len())
+    };
+    let most = numbers.iter().map(decimals).max().unwrap_or(0);
+    numbers
+        .into_iter()
+        .map(|number| Cell::Rounded(number, most))
+        .collect()
+}
+
+impl Reader {
+    fn new(store: &Store, battle: &Battle) -> Result<Self> {
+        let lineup = Lineup::read(store, battle)?;
+        Ok(Self {
+            tournament: Tournament::read(store, battle)?,
+            labels: lineup.labels(),
+            lineup,
+        })
+    }
+
+    fn wording(&self) -> Wording<'_> {
+        Wording {
+            tournament: &self.tournament,
+            labels: &self.labels,
+        }
+    }
+
+    fn account(&self, seat: Seat) -> &Account {
+        self.tournament.board.account(seat)
+    }
+
+    /// A seat and its name.
+    fn fighter(&self, seat: Option<Seat>) -> Vec<Cell> {
+        row![seat, seat.map(|seat| &self.lineup.at(seat).name)]
+    }
+
+    fn outcome(&self) -> Vec<String> {
+        let (tournament, wording) = (&self.tournament, self.wording());
+        let finishes = tournament.finishes();
+        let in_place = |place| {
+            let seats = finishes
+                .iter()
+                .positions(|finish| finish.place == Some(place));
+            seats.map(|index| &self.labels[index]).collect_vec()
+        };
+        let mut sentences = vec![match tournament.champion() {
+            Some(seat) => {
+                let account = self.account(seat);
+                let points =
+                    tournament
+                        .bracket
+                        .is_none()
+                        .then(|| match in_points(account.points) {
+                            1.0 => "1 point from ".to_owned(),
+                            points => format!("{points} points from "),
+                        });
+                format!(
+                    "Champion: {}, with {}{}.",
+                    wording.label(seat),
+                    points.unwrap_or_default(),
+                    record(account.tally)
+                )
+            }
+            None => format!(
+                "No champion: first place is shared by {}.",
+                first_few(in_place(1), 12)
+            ),
+        }];
+        let podium = [(2, "Second"), (3, "Third")].map(|(place, word)| (in_place(place), word));
+        let podium = podium.iter().filter(|(names, _)| !names.is_empty());
+        let podium = podium
+            .map(|(names, word)| format!("{word}: {}.", first_few(names, 12)))
+            .join(" ");
+        sentences.extend((!podium.is_empty()).then_some(podium));
+        let rematches = tournament.rematches();
+        if !rematches.is_empty() {
+            let (many, which) = (count(rematches.len(), "rematch"), first_few(&rematches, 12));
+            sentences.push(format!("{many} could not be avoided: match {which}."));
+        }
+        sentences
+    }
+
+    /// `place seat fighter_id career_id name class wins losses ties`, and one more.
+    fn standing(&self, seat: Seat, place: Option<u32>, last: Cell) -> Vec<Cell> {
+        let standing = Standing {
+            tally: self.account(seat).tally,
+            ..Standing::fresh(seat)
+        };
+        standing_row(place, &standing, &self.lineup, last)
+    }
+
+    fn standings(&self, title: &str, table: Table) -> Section {
+        let has_classes = !self
+            .lineup
+            .contenders
+            .iter()
+            .map(|contender| contender.class)
+            .all_equal();
+        let withdrawn =
+            Seat::all(self.labels.len()).filter(|seat| self.account(*seat).has_withdrawn);
+        let withdrawn = first_few(withdrawn.map(|seat| self.wording().label(seat)), 12);
+        let section = Section::new("standings", title, table)
+            .hiding("fighter_id career_id has_withdrawn")
+            .hiding(if has_classes { "" } else { "class" });
+        if withdrawn.is_empty() {
+            section
+        } else {
+            section.noting(format!("Withdrawn: {withdrawn}."))
+        }
+    }
+
+    /// Those who are still in come first.
+    fn finishing_order(&self, top: usize) -> Section {
+        let finishes = Seat::all(self.labels.len()).zip(self.tournament.finishes());
+        let ordered = finishes.sorted_by_key(|(_, finish)| (finish.place, finish.out_in.is_some()));
+        let rows = ordered.take(top).map(|(seat, finish)| {
+            let mut cells = self.standing(
+                seat,
+                finish.place,
+                self.tournament.eliminated_round(finish).into(),
+            );
+            let out_in = finish.out_in.map(|round| self.tournament.round_name(round));
+            cells.extend(row![out_in, self.account(seat).has_withdrawn]);
+            cells
+        });
+        let columns = "place seat fighter_id career_id name class wins losses ties eliminated_round last_match has_withdrawn";
+        self.standings("Finishing order", Table::new(columns, rows))
+            .hiding("ties eliminated_round")
+            .hiding_if_empty("place last_match")
+    }
+
+    fn table(&self, lines: &[Line]) -> Section {
+        let terms = &self.tournament.terms;
+        let points = column_of(
+            lines
+                .iter()
+                .map(|line| in_points(self.account(line.seat).points)),
+        );
+        let rows = lines.iter().zip(points).map(|(line, points)| {
+            let account = self.account(line.seat);
+            let mut cells = self.standing(line.seat, Some(line.place), points);
+            cells.extend(row![
+                account.score_for,
+                account.score_against,
+                account.has_withdrawn
+            ]);
+            cells
+        });
+        let columns = "place seat fighter_id career_id name class wins losses ties match_points score_for score_against has_withdrawn";
+        let mut table = Table::new(columns, rows);
+        for (at, tiebreak) in terms.tiebreaks.iter().enumerate() {
+            let name = tiebreak.name().replace('-', "_");
+            if !table.columns.contains(&name) {
+                let values = column_of(
+                    lines
+                        .iter()
+                        .map(|line| line.tiebreaks[at] as f64 / PARTS_OF_ONE as f64),
+                );
+                table
+                    .rows
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(row, value)| row.push(value));
+                table.columns.push(name);
+            }
+        }
+
+        let [win, tie, loss] =
+            [terms.points.win, terms.points.tie, terms.points.loss].map(in_points);
+        let tiebreaks = terms.tiebreaks.iter().join(", then ");
+        self.standings("Standings", table)
+            .hiding("seat class score_against")
+            .hiding(if terms.tiebreaks.contains(&Tiebreak::ScoreFor) { "" } else { "score_for" })
+            .titling(&[
+                ("wins", "won"),
+                ("losses", "lost"),
+                ("ties", "tied"),
+                ("match_points", "points"),
+                ("score_for", "for"),
+                ("score_difference", "difference"),
+                ("sonneborn_berger", "sonneborn"),
+                ("head_to_head", "h2h"),
+            ])
+            .noting(format!("A win is worth {win}, a tie {tie} and a loss {loss}. Those level on points go by {tiebreaks}."))
+    }
+
+    /// `match stage round a_seat a_name b_seat b_name`.
+    fn pairing(&self, id: MatchId, one: &Match) -> Vec<Cell> {
+        let [a, b] = one.sides.map(|side| self.fighter(side));
+        [row![id, one.round.stage.name(), one.round.number], a, b].concat()
+    }
+
+    fn stages(&self, section: Section) -> Section {
+        let stages = self
+            .tournament
+            .board
+            .matches()
+            .iter()
+            .map(|one| one.round.stage);
+        section.hiding(if stages.dedup().count() > 1 {
+            ""
+        } else {
+            "stage"
+        })
+    }
+
+    /// With its scores filled in, it is a results file.
+    fn fixtures(&self) -> Section {
+        let board = &self.tournament.board;
+        let rows = board
+            .ready()
+            .map(|(id, one)| [self.pairing(id, one), vec![Cell::Null; 2]].concat());
+        let table = Table::new(
+            "match stage round a_seat a_name b_seat b_name a_score b_score",
+            rows,
+        );
+        self.stages(Section::new("fixtures", "To be played", table))
+            .hiding("a_seat b_seat a_score b_score")
+            .previewing(
+                board
+                    .ready_in_round()
+                    .count()
+                    .clamp(PREVIEWED_MATCHES / 4, PREVIEWED_MATCHES),
+            )
+    }
+
+    fn matches(&self, entries: &[Entry]) -> Section {
+        let rematches = self.tournament.rematches();
+        let rows = self.tournament.board.numbered().map(|(id, one)| {
+            let entry = one
+                .step
+                .and_then(|step| entries.binary_search_by_key(&step, |entry| entry.step).ok());
+            let entry = entry
+                .map(|at| &entries[at])
+                .filter(|_| one.status != Status::Bye);
+            let [a_score, b_score] = one.outcome.score.map_or([None; 2], |score| score.map(Some));
+            let is_rematch = rematches.binary_search(&id).is_ok();
+            let remark = match one.status {
+                Status::Played | Status::Entered if one.is_upset() => Some("upset"),
+                Status::Played | Status::Entered if one.outcome.winner.is_none() => Some("tie"),
+                Status::Played | Status::Entered => None,
+                Status::Waiting | Status::Ready | Status::Forfeit | Status::Bye => {
+                    Some(one.status.name())
+                }
+            };
+            let remarks = remark
+                .into_iter()
+                .chain(is_rematch.then_some("rematch"))
+                .join(", ");
+            let played_on = entry.and_then(|entry| entry.entered_at.split('T').next());
+            [
+                self.pairing(id, one),
+                row![a_score, b_score],
+                self.fighter(one.outcome.winner),
+                row![
+                    one.status.name(),
+                    played_on,
+                    one.is_upset(),
+                    one.outcome.score.map(|[a, b]| format!("{a}-{b}")),
+                    Some(remarks).filter(|text| !text.is_empty())
+                ],
+            ]
+            .concat()
+        });
+        let columns = "match stage round a_seat a_name b_seat b_name a_score b_score winner_seat winner_name status played_on is_upset score remark";
+        let has_any = self
+            .tournament
+            .board
+            .matches()
+            .iter()
+            .any(Match::has_result);
+        self.stages(Section::new(
+            "matches",
+            "Matches",
+            Table::new(columns, rows),
+        ))
+        .hiding("a_seat b_seat a_score b_score winner_seat status played_on is_upset")
+        .hiding_if_empty("score remark")
+        .previewing(PREVIEWED_MATCHES)
+        // In a text, the drawing has said it all.
+        .only_for(if has_any {
+            Audience::Pages
+        } else {
+            Audience::Programs
+        })
+        .noting("In an upset, the worse seed has won.")
+    }
+
+    fn entries(&self, entries: &[Entry]) -> Section {
+        let rows = entries.iter().map(|entry| {
+            let (id, outcome) = entry
+                .action
+                .decision()
+                .map(|decision| (decision.id, decision.outcome))
+                .unzip();
+            let (outcome, [a, b]) = (outcome.unwrap_or_default(), entry.action.sides());
+            let [a_score, b_score] = outcome.score.map_or([None; 2], |score| score.map(Some));
+            [
+                row![entry.number, entry.step, id, entry.action.name()],
+                self.fighter(a),
+                self.fighter(b),
+                row![a_score, b_score],
+                self.fighter(outcome.winner),
+                row![entry.is_correction, entry.undoes, &entry.entered_at],
+            ]
+            .concat()
+        });
+        let columns = "entry step match action a_seat a_name b_seat b_name a_score b_score winner_seat winner_name is_correction undoes entered_at";
+        Section::new("entries", "What was entered", Table::new(columns, rows))
+            .hiding("step a_seat b_seat winner_seat is_correction entered_at")
+            .hiding_if_empty("undoes a_score b_score")
+            .only_for(Audience::Programs)
+    }
+}

@@ -1,0 +1,292 @@
+//! What a tournament is played under, besides its rules: the format, and what wins it.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use crate::error::{Error, Result};
+use crate::model::named_enum;
+use crate::model::words::{count, thousands};
+
+const MOST_GAMES: u32 = 999;
+const MOST_ROUNDS: u32 = 99;
+const MOST_LEGS: u32 = 100;
+const MOST_MATCHES: u64 = 2_500_000;
+const MOST_POINTS: f64 = 100.0;
+
+named_enum! { Format { Knockout = "knockout", Double = "double", Swiss = "swiss", League = "league" } }
+
+named_enum! {
+    Tiebreak {
+        Buchholz = "buchholz",
+        SonnebornBerger = "sonneborn-berger",
+        Wins = "wins",
+        ScoreDifference = "score-difference",
+        ScoreFor = "score-for",
+        HeadToHead = "head-to-head",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terms {
+    pub shape: Shape,
+    pub best_of: u32,
+    /// Nothing is simulated.
+    pub is_manual: bool,
+    /// A bracket has neither these nor tie-breaks.
+    pub points: Points,
+    pub tiebreaks: Vec<Tiebreak>,
+}
+
+/// A format, with what only it has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Knockout { has_third_place: bool },
+    Double { has_reset: bool },
+    Swiss { rounds: u32 },
+    League { legs: u32 },
+}
+
+/// In hundredths, so that sums compare exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Points {
+    pub win: i64,
+    pub tie: i64,
+    pub loss: i64,
+}
+
+/// What the user has said of the terms. What does not belong to the format is not looked at.
+#[derive(Clone, Debug, Default)]
+pub struct Wishes {
+    pub best_of: Option<u32>,
+    pub is_manual: bool,
+    pub has_third_place: bool,
+    pub has_no_reset: bool,
+    pub rounds: Option<u32>,
+    pub legs: Option<u32>,
+    pub points: Option<Points>,
+    pub tiebreaks: Vec<Tiebreak>,
+}
+
+impl Format {
+    /// Whether losing puts a fighter out, so that every match needs a winner.
+    pub fn is_bracket(self) -> bool {
+        match self {
+            Self::Knockout | Self::Double => true,
+            Self::Swiss | Self::League => false,
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Knockout => "knockout",
+            Self::Double => "double knockout",
+            Self::Swiss => "Swiss",
+            Self::League => "league",
+        }
+    }
+
+    pub fn check_size(self, size: usize) -> Result<()> {
+        let most = match self {
+            Self::Knockout | Self::Double => 65_536,
+            Self::Swiss => 2048,
+            Self::League => 1024,
+        };
+        if size <= most {
+            return Ok(());
+        }
+        let (title, most, size) = (self.title(), thousands(most), thousands(size));
+        Err(Error::usage(format!(
+            "a {title} has at most {most} fighters, and this one would have {size}"
+        ))
+        .hint("take fewer with --challengers, --where or --pick-file"))
+    }
+}
+
+impl Terms {
+    /// With the format's usual value for all that is not wished for.
+    pub fn new(format: Format, wishes: &Wishes, size: usize) -> Result<Self> {
+        use Tiebreak::*;
+        let worth = |win, tie| Points { win, tie, loss: 0 };
+        let (shape, points, tiebreaks): (_, _, &[_]) = match format {
+            Format::Knockout => {
+                let has_third_place = wishes.has_third_place && size >= 4;
+                (Shape::Knockout { has_third_place }, worth(0, 0), &[])
+            }
+            Format::Double => {
+                let has_reset = !wishes.has_no_reset;
+                (Shape::Double { has_reset }, worth(0, 0), &[])
+            }
+            Format::Swiss => {
+                let rounds = wishes.rounds.unwrap_or(size.next_power_of_two().ilog2());
+                (
+                    Shape::Swiss { rounds },
+                    worth(100, 50),
+                    &[Buchholz, SonnebornBerger, Wins],
+                )
+            }
+            Format::League => {
+                let legs = wishes.legs.unwrap_or(1);
+                (
+                    Shape::League { legs },
+                    worth(300, 100),
+                    &[ScoreDifference, ScoreFor, HeadToHead],
+                )
+            }
+        };
+        let terms = Self {
+            shape,
+            best_of: wishes.best_of.unwrap_or(1),
+            is_manual: wishes.is_manual,
+            points: wishes.points.unwrap_or(points),
+            tiebreaks: match &wishes.tiebreaks[..] {
+                [] => tiebreaks.to_vec(),
+                wished => wished.to_vec(),
+            },
+        };
+        terms.check(size).map(|()| terms)
+    }
+
+    pub fn format(&self) -> Format {
+        match self.shape {
+            Shape::Knockout { .. } => Format::Knockout,
+            Shape::Double { .. } => Format::Double,
+            Shape::Swiss { .. } => Format::Swiss,
+            Shape::League { .. } => Format::League,
+        }
+    }
+
+    /// If nobody withdraws, and no grand final is played twice.
+    pub fn planned_matches(&self, size: usize) -> u64 {
+        let size = size as u64;
+        match self.shape {
+            Shape::Knockout { has_third_place } => size - 1 + u64::from(has_third_place),
+            Shape::Double { .. } => 2 * size - 2,
+            Shape::Swiss { rounds } => u64::from(rounds) * (size / 2),
+            Shape::League { legs } => u64::from(legs) * size * (size - 1) / 2,
+        }
+    }
+
+    /// `Swiss of 12, in 4 rounds, best of 3`.
+    pub fn summary(&self, size: usize) -> String {
+        let shape = match self.shape {
+            Shape::Knockout { has_third_place } => {
+                has_third_place.then(|| "with a match for third place".into())
+            }
+            Shape::Double { has_reset } => (!has_reset).then(|| "with one grand final".into()),
+            Shape::Swiss { rounds } => Some(format!("in {}", count(rounds, "round"))),
+            Shape::League { legs } => (legs > 1).then(|| format!("in {legs} legs")),
+        };
+        let games = (self.best_of > 1).then(|| format!("best of {}", self.best_of));
+        let field = format!("A {} of {}", self.format().title(), thousands(size));
+        [Some(field), shape, games].into_iter().flatten().join(", ")
+    }
+
+    /// Each term, under the flag that sets it.
+    pub fn as_flags(&self) -> Vec<(&'static str, String)> {
+        let mut flags = vec![
+            ("--best-of", self.best_of.to_string()),
+            ("--manual", self.is_manual.to_string()),
+            match self.shape {
+                Shape::Knockout { has_third_place } => {
+                    ("--third-place", has_third_place.to_string())
+                }
+                Shape::Double { has_reset } => ("--no-reset", (!has_reset).to_string()),
+                Shape::Swiss { rounds } => ("--rounds", rounds.to_string()),
+                Shape::League { legs } => ("--legs", legs.to_string()),
+            },
+        ];
+        if !self.format().is_bracket() {
+            flags.extend([
+                ("--points", self.points.to_string()),
+                ("--tiebreak", self.tiebreaks.iter().join(",")),
+            ]);
+        }
+        flags
+    }
+
+    fn check(&self, size: usize) -> Result<()> {
+        self.format().check_size(size)?;
+        if self.best_of.is_multiple_of(2) || self.best_of > MOST_GAMES {
+            return Err(
+                Error::usage(format!("a match cannot be the best of {}", self.best_of)).hint(
+                    format!("give --best-of an odd number from 1 to {MOST_GAMES}"),
+                ),
+            );
+        }
+        if let Some(twice) = self
+            .tiebreaks
+            .iter()
+            .duplicates_by(|tiebreak| tiebreak.to_string())
+            .next()
+        {
+            return Err(
+                Error::usage(format!("--tiebreak names {twice} twice")).hint("name each once")
+            );
+        }
+        let (flag, noun, number, most) = match self.shape {
+            Shape::Knockout { .. } | Shape::Double { .. } => return Ok(()),
+            // By then everyone has met everyone.
+            Shape::Swiss { rounds } => (
+                "--rounds",
+                "round",
+                rounds,
+                MOST_ROUNDS.min((size as u32 - 1) | 1),
+            ),
+            Shape::League { legs } => {
+                let fitting = MOST_MATCHES / (size * (size - 1) / 2) as u64;
+                ("--legs", "leg", legs, MOST_LEGS.min(fitting as u32))
+            }
+        };
+        if (1..=most).contains(&number) {
+            return Ok(());
+        }
+        let (title, fighters) = (self.format().title(), count(size, "fighter"));
+        Err(Error::usage(format!(
+            "a {title} of {fighters} cannot have {}",
+            count(number, noun)
+        ))
+        .hint(format!("give {flag} a number from 1 to {most}")))
+    }
+}
+
+impl Points {
+    pub fn are_in_order(self) -> bool {
+        let most = MOST_POINTS as i64 * 100;
+        [0, self.loss, self.tie, self.win, most].is_sorted() && self.loss < self.win
+    }
+}
+
+/// Hundredths as the number that they stand for.
+pub fn in_points(hundredths: i64) -> f64 {
+    hundredths as f64 / 100.0
+}
+
+impl FromStr for Points {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let hundredths = |number: &str| {
+            let number: f64 = number.trim().parse().ok()?;
+            let hundredths = (number * 100.0).round() as i64;
+            (in_points(hundredths) == number).then_some(hundredths)
+        };
+        let numbers: Option<Vec<i64>> = text.split(',').map(hundredths).collect();
+        let Some(&[win, tie, loss]) = numbers.as_deref() else {
+            return Err(
+                "give the points for a win, a tie and a loss, with at most two decimals, as in 1,0.5,0",
+            );
+        };
+        Some(Self { win, tie, loss })
+            .filter(|points| points.are_in_order())
+            .ok_or("points run from 0 to 100; a win is worth more than a loss, and a tie lies between them")
+    }
+}
+
+impl Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [win, tie, loss] = [self.win, self.tie, self.loss].map(in_points);
+        write!(f, "{win},{tie},{loss}")
+    }
+}

@@ -1,0 +1,204 @@
+//! Whatever is done to a stored tournament, its record holds.
+
+use itertools::Itertools;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::*;
+use crate::battle::cast::Pool;
+use crate::battle::verify::verify;
+use crate::battle::{find, recall, run, start};
+use crate::kinds::duels::Contestants;
+use crate::kinds::tournament::desk::{self, Answer, Errand, Leave};
+use crate::kinds::tournament::plan;
+use crate::model::{BattleId, Claim, FighterRef, Named, Seed, Slip};
+use crate::rules::{Cast, Selection};
+use crate::store::Store;
+use crate::testing::{rules, seeded};
+
+const BATTLE: BattleId = BattleId(1);
+
+#[derive(Clone, Debug)]
+enum Move {
+    /// So many steps, with a pause before them.
+    Simulate(u64),
+    /// Of any match, so it may be a correction, or be refused.
+    Score(Index, [u32; 2]),
+    ScoreReady(Index, [u32; 2]),
+    Forfeit(Index, [bool; 2]),
+    Withdraw(Index),
+    Undo,
+}
+
+fn moves() -> impl Strategy<Value = Move> {
+    let (index, score) = (any::<Index>, || [0..3u32, 0..3u32]);
+    prop_oneof![
+        3 => (1..7u64).prop_map(Move::Simulate),
+        3 => (index(), score()).prop_map(|(at, score)| Move::Score(at, score)),
+        6 => (index(), score()).prop_map(|(at, score)| Move::ScoreReady(at, score)),
+        1 => (index(), prop::sample::select(&[[true, false], [false, true], [true, true]]))
+            .prop_map(|(at, absent)| Move::Forfeit(at, absent)),
+        1 => index().prop_map(Move::Withdraw),
+        3 => Just(Move::Undo),
+    ]
+}
+
+fn begin(format: Format, wishes: &Wishes, size: usize) -> Store {
+    let (store, seed) = (Store::in_memory().unwrap(), Seed(size as i64));
+    let Pool {
+        roster, fighters, ..
+    } = Pool::store(&store, "sample-heroes").unwrap();
+    let everyone = Cast::new(
+        rules("heroes", &["luck=80"]).unwrap(),
+        &roster.attributes,
+        fighters,
+        None,
+    );
+    let cast = everyone
+        .unwrap()
+        .select(&Selection::Drawn(size), seed)
+        .unwrap();
+    let plan = plan(
+        Contestants::new(cast, &roster),
+        Terms::new(format, wishes, size).unwrap(),
+    );
+    start::start(plan, seed, None, || Ok(store)).unwrap().0
+}
+
+fn simulate(store: &Store, steps: u64) {
+    if let Some(mut ready) = recall::resume(store, BATTLE).unwrap() {
+        run::commit(store, &ready.battle, &ready.engine.advance(steps).unwrap()).unwrap();
+    }
+}
+
+/// Whether it was entered.
+fn enter(store: &Store, action: Move) -> bool {
+    let board = Tournament::read(store, &find::by_id(store, BATTLE).unwrap())
+        .unwrap()
+        .board;
+    let fighters = store.seated_fighters(BATTLE).unwrap();
+    let named = |seat: Seat| FighterRef::Id(fighters[seat.index()].id);
+    let (all, ready) = (board.numbered().collect_vec(), board.ready().collect_vec());
+    let slip = |id, claim| {
+        Errand::Slip(Slip {
+            number: Some(id),
+            sides: None,
+            claim,
+        })
+    };
+    let scored = |score| Claim::Sides {
+        score: Some(score),
+        winner: None,
+    };
+    let errand = match action {
+        Move::ScoreReady(at, score) if !ready.is_empty() => slip(at.get(&ready).0, scored(score)),
+        Move::Score(at, score) | Move::ScoreReady(at, score) => slip(at.get(&all).0, scored(score)),
+        Move::Forfeit(at, is_absent) => {
+            let (id, one) = *at.get(&all);
+            let absent = one
+                .seats()
+                .zip(is_absent)
+                .filter(|(_, is_absent)| *is_absent);
+            slip(
+                id,
+                Claim::Forfeit(absent.map(|(seat, _)| named(seat)).collect()),
+            )
+        }
+        Move::Withdraw(at) => Errand::Withdraw(named(Seat::from_index(at.index(board.size())))),
+        Move::Undo | Move::Simulate(_) => Errand::Undo,
+    };
+    let leave = Leave {
+        may_replace: true,
+        may_reopen: &|_| true,
+    };
+    matches!(desk::attend(store, BATTLE, &errand, &leave), Ok(Answer::Done(receipt)) if receipt.entered > 0)
+}
+
+/// All that the views show of where the tournament stands.
+fn state(store: &Store) -> Vec<String> {
+    let views = [
+        (
+            "matches",
+            "match, stage, round, a_seat, b_seat, a_score, b_score, winner_seat, status",
+        ),
+        ("games", "match, game, winner_seat, a_attack"),
+        (
+            "standings",
+            "seat, wins, losses, ties, place, eliminated_round, match_points",
+        ),
+        ("duels", "step, seat, foe_seat, result, decided_by"),
+        ("battles", "status, winner_seat"),
+    ];
+    let rows = |(view, columns)| {
+        store.all(
+            &format!("SELECT '{view}' || json_array({columns}) FROM {view} ORDER BY 1"),
+            [],
+            |row| row.get(0),
+        )
+    };
+    views
+        .into_iter()
+        .flat_map(|view| rows(view).unwrap())
+        .collect()
+}
+
+fn wishes() -> impl Strategy<Value = Wishes> {
+    (any::<[bool; 3]>(), prop::sample::select(&[1, 3]), 1..=2u32).prop_map(
+        |([has_third_place, has_no_reset, is_manual], best_of, legs)| Wishes {
+            best_of: Some(best_of),
+            legs: Some(legs),
+            has_third_place,
+            has_no_reset,
+            is_manual,
+            ..Wishes::default()
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn it_always_verifies_and_an_undo_restores_it(
+        format in prop::sample::select(Format::ALL),
+        wishes in wishes(),
+        size in 2..10usize,
+        moves in vec(moves(), 1..30),
+    ) {
+        let store = begin(format, &wishes, size);
+        let mut before_entries = Vec::new();
+        for action in moves {
+            let before = state(&store);
+            match action {
+                Move::Simulate(steps) => simulate(&store, steps),
+                Move::Undo => {
+                    prop_assert_eq!(enter(&store, action), !before_entries.is_empty());
+                    prop_assert_eq!(state(&store), before_entries.pop().unwrap_or(before));
+                }
+                _ if enter(&store, action) => before_entries.push(before),
+                _ => prop_assert_eq!(state(&store), before),
+            }
+            let (_, discrepancy) = verify(&store, BATTLE, |_, _| ()).unwrap();
+            prop_assert!(discrepancy.is_none(), "{discrepancy:?}");
+            let disagreeing = "SELECT count(*) FROM standings s WHERE (wins, losses, ties) != (
+                SELECT total(result = 'win'), total(result = 'loss'), total(result = 'tie') FROM duels WHERE seat = s.seat)";
+            prop_assert_eq!(store.value::<u32>(disagreeing, []).unwrap(), 0);
+        }
+    }
+
+    #[test]
+    fn a_paused_one_has_the_rows_of_an_unbroken_one(
+        format in prop::sample::select(Format::ALL),
+        wishes in wishes(),
+        size in 2..14usize,
+        pauses in vec(1..9u64, 0..12),
+    ) {
+        let wishes = Wishes { is_manual: false, ..wishes };
+        let [unbroken, paused] = [(); 2].map(|()| begin(format, &wishes, size));
+        simulate(&unbroken, u64::MAX);
+        pauses.into_iter().chain([u64::MAX]).for_each(|steps| simulate(&paused, steps));
+        prop_assert!(find::by_id(&paused, BATTLE).unwrap().is_finished());
+        prop_assert_eq!(paused.rows_of_every_table(), unbroken.rows_of_every_table());
+    }
+}

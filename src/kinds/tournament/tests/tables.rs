@@ -1,0 +1,284 @@
+//! Swiss and leagues: their pairings, and their tie-breaks.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::*;
+use crate::kinds::tournament::engine::ranking::PARTS_OF_ONE;
+use crate::kinds::tournament::engine::swiss::Pair;
+use crate::kinds::tournament::terms::{Tiebreak, in_points};
+use crate::model::Seed;
+use crate::rng::{Dice, Purpose};
+
+/// Earlier meetings, the byes and the rank of who has the bye, points squared, and errors squared.
+fn cost(swiss: &Tournament, pairs: &[Pair]) -> [i64; 5] {
+    let points = |seat: Seat| swiss.board.account(seat).points;
+    let everyone = pairs.iter().flat_map(|&(a, b)| [Some(a), b]).flatten();
+    let ranked = everyone
+        .sorted_by_key(|&seat| (Reverse(points(seat)), seat))
+        .collect_vec();
+    let rank = |seat| ranked.iter().position(|other| *other == seat).unwrap() as i64;
+    let times = |a, b| {
+        let earlier = swiss.board.matches().iter();
+        earlier
+            .filter(|one| one.sides == [Some(a), b] || one.sides == [b, Some(a)])
+            .count() as i64
+    };
+    let mut cost = [0; 5];
+    for &(a, b) in pairs {
+        let Some(foe) = b else {
+            (cost[1], cost[2]) = (times(a, None), -rank(a));
+            continue;
+        };
+        let group = ranked
+            .iter()
+            .filter(|other| points(**other) == points(a))
+            .count() as i64;
+        let ideal = if points(a) == points(foe) {
+            group / 2
+        } else {
+            0
+        };
+        cost[0] += times(a, b);
+        cost[3] += (points(a) - points(foe)).pow(2);
+        cost[4] += ((rank(a) - rank(foe)).abs() - ideal).pow(2);
+    }
+    cost
+}
+
+/// Of an even number, of whom the last may be the bye.
+fn all_pairings(field: &[Option<Seat>]) -> Vec<Vec<Pair>> {
+    let Some((first, others)) = field.split_first() else {
+        return vec![Vec::new()];
+    };
+    let with_foe = |at: usize| {
+        let rest = all_pairings(&[&others[..at], &others[at + 1..]].concat());
+        rest.into_iter()
+            .update(move |pairs| pairs.push((first.unwrap(), others[at])))
+    };
+    (0..others.len()).flat_map(with_foe).collect()
+}
+
+#[test]
+fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
+    let (mut rounds, mut dead_ends) = (0, 0);
+    for (size, seed) in (2..=10).cartesian_product(0..12) {
+        let mut dice = Dice::new(Seed(seed), Purpose::Trial, size as u64);
+        let points = ["1,0.5,0", "3,1,0", "100,0.01,0"][seed as usize % 3]
+            .parse()
+            .ok();
+        let wishes = Wishes {
+            rounds: Some((size as u32 - 1) | 1),
+            points,
+            ..Wishes::default()
+        };
+        let mut swiss = tournament(Format::Swiss, &wishes, size);
+        while let Some(draw) = swiss.due_draw() {
+            let staying = Seat::all(size).filter(|seat| !swiss.board.account(*seat).has_withdrawn);
+            let mut field = staying.map(Some).collect_vec();
+            field.resize(field.len().next_multiple_of(2), None);
+            let costs = all_pairings(&field)
+                .into_iter()
+                .map(|pairs| (cost(&swiss, &pairs), pairs));
+            let ((least, _), (most, worst)) = costs.minmax().into_option().unwrap();
+
+            let pairs = draw.best();
+            assert_eq!(
+                cost(&swiss, &pairs),
+                least,
+                "round {} of {size}",
+                draw.round
+            );
+            assert!(draw.is_best(&pairs) && draw.is_best(&worst) == (most == least));
+            rounds += 1;
+            dead_ends += usize::from(least[0] > 0 && draw.size() == size);
+
+            swiss.add_round(draw.round, &pairs);
+            if seed % 4 == 0 && dice.below(4) == 0 {
+                swiss.withdraw(Seat::from_index(dice.index(size)));
+            }
+            while let Some((id, [a, b])) = swiss.next_to_play() {
+                win(&mut swiss, id, [Some(a), Some(b), None][dice.index(3)]);
+            }
+        }
+    }
+    assert!(
+        rounds > 400 && dead_ends > 3,
+        "{rounds} rounds, {dead_ends} dead ends"
+    );
+}
+
+#[test]
+fn side_a_goes_to_whoever_has_had_it_less() {
+    let mut swiss = tournament(Format::Swiss, &Wishes::default(), 4);
+    let first = swiss.due_draw().unwrap().best();
+    assert_eq!(first, [(Seat(1), Some(Seat(3))), (Seat(2), Some(Seat(4)))]);
+    swiss.add_round(1, &first);
+    win(&mut swiss, MatchId(1), Some(Seat(1)));
+    win(&mut swiss, MatchId(2), Some(Seat(4)));
+    assert_eq!(
+        swiss.due_draw().unwrap().best(),
+        [(Seat(4), Some(Seat(1))), (Seat(3), Some(Seat(2)))]
+    );
+}
+
+/// Each line as `place. seat: points tie-breaks`.
+fn table(tournament: &Tournament) -> Vec<String> {
+    let lines = tournament.table().into_iter().map(|line| {
+        let points = in_points(tournament.board.account(line.seat).points);
+        let mut tiebreaks = line
+            .tiebreaks
+            .iter()
+            .map(|parts| *parts as f64 / PARTS_OF_ONE as f64);
+        format!(
+            "{}. {}: {points} {}",
+            line.place,
+            line.seat,
+            tiebreaks.join(" ")
+        )
+    });
+    lines.collect()
+}
+
+#[test]
+fn a_swiss_is_ranked_with_a_bye_a_forfeit_and_a_withdrawal() {
+    let mut swiss = tournament(Format::Swiss, &Wishes::default(), 5);
+    let pairs = |pairs: &[(u32, u32)]| {
+        pairs
+            .iter()
+            .map(|&(a, b)| (Seat(a), (b > 0).then_some(Seat(b))))
+            .collect_vec()
+    };
+    swiss.add_round(1, &pairs(&[(1, 3), (2, 4), (5, 0)]));
+    win(&mut swiss, MatchId(1), Some(Seat(1)));
+    win(&mut swiss, MatchId(2), None);
+    swiss.add_round(2, &pairs(&[(5, 1), (4, 3), (2, 0)]));
+    win(&mut swiss, MatchId(4), Some(Seat(1)));
+    // It forfeits to 4, and is not paired in round 3.
+    swiss.withdraw(Seat(3));
+    swiss.add_round(3, &pairs(&[(1, 2), (4, 5)]));
+    win(&mut swiss, MatchId(7), None);
+    win(&mut swiss, MatchId(8), Some(Seat(5)));
+
+    // As a foe, 3 counts 0.5 for the round that it missed. A bye counts 1.5, three ties.
+    let expected = [
+        // Beat 3 and 5, tied 2: 0.5 + 2 + 2, and 0.5 + 2 + 1.
+        "1. 1: 2.5 4.5 3.5 2",
+        // Tied 4, had a bye, tied 1: 1.5 + 1.5 + 2.5, and 0.75 + 1.5 + 1.25.
+        "2. 2: 2 5.5 3.5 0",
+        // Had a bye, lost to 1, beat 4: 1.5 + 2.5 + 1.5, and 1.5 + 1.5.
+        "3. 5: 2 5.5 3 1",
+        // Tied 2, won by forfeit from 3, lost to 5: 2 + 0.5 + 2, and 1 + 0.5.
+        "4. 4: 1.5 4.5 1.5 0",
+        "5. 3: 0 4 0 0",
+    ];
+    assert_eq!(table(&swiss), expected);
+}
+
+#[test]
+fn a_league_is_ranked_by_scores_and_then_head_to_head() {
+    let ranked = |tiebreaks: &[Tiebreak]| {
+        let wishes = Wishes {
+            tiebreaks: tiebreaks.to_vec(),
+            ..Wishes::default()
+        };
+        let mut league = tournament(Format::League, &wishes, 4);
+        let scores = [
+            (1, 2, 0, 1),
+            (1, 3, 2, 1),
+            (2, 3, 1, 2),
+            (1, 4, 1, 0),
+            (2, 4, 1, 0),
+        ];
+        while let Some((id, [a, b])) = league.next_to_play() {
+            let turned = scores.map(|(a, b, of_a, of_b)| (b, a, of_b, of_a));
+            match scores
+                .iter()
+                .chain(&turned)
+                .find(|score| (score.0, score.1) == (a.0, b.0))
+            {
+                Some(&(.., of_a, of_b)) => {
+                    let winner = Some(if of_a > of_b { a } else { b });
+                    league.decide(
+                        id,
+                        Status::Entered,
+                        Outcome {
+                            score: Some([of_a, of_b]),
+                            winner,
+                        },
+                    );
+                }
+                None => league.decide(
+                    id,
+                    Status::Forfeit,
+                    Outcome {
+                        score: None,
+                        winner: Some(Seat(3)),
+                    },
+                ),
+            }
+        }
+        table(&league)
+    };
+    // 1 and 2 have scored 3 and let in 2, and 2 beat 1. A forfeit gave 3 points, but no score.
+    assert_eq!(
+        ranked(&[]),
+        [
+            "1. 2: 6 1 3 3",
+            "2. 1: 6 1 3 0",
+            "3. 3: 6 0 3 0",
+            "4. 4: 0 -2 0 0"
+        ]
+    );
+    // The three have beaten each other in a circle.
+    assert_eq!(
+        ranked(&[Tiebreak::HeadToHead]),
+        ["1. 1: 6 3", "1. 2: 6 3", "1. 3: 6 3", "4. 4: 0 0"]
+    );
+}
+
+#[test]
+fn in_a_league_all_meet_once_a_leg_and_take_turns_as_side_a() {
+    for size in 2..=21 {
+        let league = tournament(
+            Format::League,
+            &Wishes {
+                legs: Some(2),
+                ..Wishes::default()
+            },
+            size,
+        );
+        let all = league.board.matches();
+        let (first, second) = all.split_at(size * (size - 1) / 2);
+        assert!(
+            first
+                .iter()
+                .map(|one| one.seats().sorted().collect_vec())
+                .all_unique()
+        );
+        assert!(
+            first
+                .iter()
+                .map(|one| one.sides)
+                .eq(second.iter().map(|one| [one.sides[1], one.sides[0]]))
+        );
+
+        let rounds = all.chunk_by(|a, b| a.round == b.round).collect_vec();
+        assert_eq!(rounds.len(), 2 * ((size - 1) | 1));
+        assert!(
+            rounds
+                .iter()
+                .all(|round| round.iter().flat_map(|one| one.seats()).all_unique())
+        );
+        for seat in Seat::all(size) {
+            let [as_a, as_b] = [0, 1].map(|side| {
+                first
+                    .iter()
+                    .filter(|one| one.sides[side] == Some(seat))
+                    .count()
+            });
+            assert!(as_a.abs_diff(as_b) <= 1, "seat {seat} of {size}");
+        }
+    }
+}

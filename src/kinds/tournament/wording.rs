@@ -1,0 +1,287 @@
+//! Rounds, matches and entries in words.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::engine::board::{Match, Round, Stage, Status};
+use super::engine::bracket::Feed;
+use super::engine::log::{Action, Entry};
+use super::engine::{Deed, Step, Tournament};
+use super::terms::Format;
+use crate::kinds::Line;
+use crate::model::words::thousands;
+use crate::model::{MatchId, Seat};
+
+/// A longer list of matches is cut short.
+const MOST_LISTED: usize = 16;
+
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    pub tournament: &'a Tournament,
+    /// By seat.
+    pub labels: &'a [String],
+}
+
+impl Tournament {
+    /// As it stands within a sentence.
+    pub fn round_name(&self, Round { stage, number }: Round) -> String {
+        let main_rounds = self.board.size().next_power_of_two().ilog2();
+        let name = match (self.terms.format(), stage, main_rounds.wrapping_sub(number)) {
+            (Format::Knockout, Stage::Main, 0) => "final",
+            (Format::Knockout, Stage::Main, 1) => "semi-final",
+            (Format::Knockout, Stage::Main, 2) => "quarter-final",
+            (Format::Double, Stage::Main, 0) => "main final",
+            (_, Stage::Main, _) => return format!("round {number}"),
+            (_, Stage::Losers, _) if number + 2 == 2 * main_rounds => "losers' final",
+            (_, Stage::Losers, _) => return format!("losers' round {number}"),
+            (_, Stage::GrandFinal, _) if number == 1 => "grand final",
+            (_, Stage::GrandFinal, _) => "second grand final",
+            (_, Stage::ThirdPlace, _) => "third place",
+        };
+        name.to_owned()
+    }
+
+    /// The matches of a Swiss whose fighters have met before.
+    pub fn rematches(&self) -> Vec<MatchId> {
+        let mut met = BTreeSet::new();
+        let matches = self
+            .board
+            .numbered()
+            .take_while(|_| self.terms.format() == Format::Swiss);
+        let pairs = matches.filter_map(|(id, one)| Some((id, one.pair()?)));
+        pairs
+            .filter(|&(_, [a, b])| !met.insert((a.min(b), a.max(b))))
+            .map(|(id, _)| id)
+            .collect()
+    }
+}
+
+impl Feed {
+    pub fn describe(self) -> String {
+        match self {
+            Self::Seed(seat) => format!("seed {seat}"),
+            Self::Winner(id) => format!("winner of {id}"),
+            Self::Loser(id) => format!("loser of {id}"),
+        }
+    }
+}
+
+impl Step {
+    /// The matches, besides its own, that are not as they were: each before and after.
+    pub fn side_effects(
+        &self,
+        tournament: &Tournament,
+    ) -> Vec<(MatchId, Option<Match>, Option<Match>)> {
+        let own = match &self.deed {
+            Deed::Played(id, _) => Some(*id),
+            Deed::Entered(entry) => entry.action.decision().map(|decision| decision.id),
+        };
+        let earliest = self
+            .changes
+            .iter()
+            .sorted_by_key(|(id, _)| id)
+            .dedup_by(|a, b| a.0 == b.0);
+        let changes = earliest.map(|&(id, before)| (id, before, tournament.board.get(id).copied()));
+        changes
+            .filter(|(id, before, after)| Some(*id) != own && before != after)
+            .collect()
+    }
+}
+
+/// At most a screenful of these, and how many more there are.
+pub fn shortlist(lines: impl Iterator<Item = String>, all: usize) -> Vec<String> {
+    let more = (all > MOST_LISTED).then(|| format!("… and {} more", thousands(all - MOST_LISTED)));
+    lines.take(MOST_LISTED).chain(more).collect()
+}
+
+impl<'a> Wording<'a> {
+    pub fn label(self, seat: Seat) -> &'a str {
+        &self.labels[seat.index()]
+    }
+
+    /// Its fighter, or where one will come from.
+    pub fn side(self, id: MatchId, one: &Match, side: usize) -> String {
+        let feed = || Some(self.tournament.bracket.as_ref()?.fixture(id).feeds[side]);
+        match (one.sides[side], feed()) {
+            (Some(seat), _) => self.label(seat).to_owned(),
+            (None, Some(feed)) if feed.awaited(&self.tournament.board).is_some() => feed.describe(),
+            (None, _) => "nobody".to_owned(),
+        }
+    }
+
+    /// `Match 3, semi-final: Ann v Bob`.
+    pub fn fixture(self, id: MatchId, one: &Match) -> String {
+        let [a, b] = [0, 1].map(|side| self.side(id, one, side));
+        format!(
+            "Match {id}, {}: {a} v {b}",
+            self.tournament.round_name(one.round)
+        )
+    }
+
+    /// `Match 3, semi-final: Ann beats Bob 2-1`.
+    pub fn decided(self, id: MatchId, one: &Match) -> String {
+        format!(
+            "Match {id}, {}: {}",
+            self.tournament.round_name(one.round),
+            self.result(one)
+        )
+    }
+
+    /// Of a decided match.
+    pub fn result(self, one: &Match) -> String {
+        let everyone = one.seats().map(|seat| self.label(seat)).join(" and ");
+        let first = one.outcome.winner.or(one.sides[0]);
+        let score = first.and_then(|seat| one.score_for(seat));
+        let written = score
+            .map(|[own, foes]| format!(" {own}-{foes}"))
+            .unwrap_or_default();
+        let [winner, loser] =
+            [one.outcome.winner, one.loser()].map(|seat| seat.map(|seat| self.label(seat)));
+        match (one.status, winner, loser) {
+            (Status::Bye, Some(winner), _) => format!("{winner} has a bye"),
+            (Status::Bye, None, _) => "nobody is left to play it".to_owned(),
+            (Status::Forfeit, Some(winner), Some(loser)) => format!("{loser} forfeits to {winner}"),
+            (Status::Forfeit, ..) if one.pair().is_some() => format!("{everyone} both forfeit"),
+            (Status::Forfeit, ..) => format!("{everyone} forfeits"),
+            (_, Some(winner), Some(loser)) if score.is_some_and(|[own, foes]| own == foes) => {
+                format!("{winner} beats {loser} in a shoot-out, after{written}")
+            }
+            (_, Some(winner), Some(loser)) => format!("{winner} beats {loser}{written}"),
+            _ => format!("{everyone} tie{written}"),
+        }
+    }
+
+    /// The matches that can be played, for one who has named another.
+    pub fn playable(self) -> Vec<String> {
+        let ready = self.tournament.board.ready();
+        let lines = ready.clone().map(|(id, one)| self.fixture(id, one));
+        match ready.count() {
+            0 => vec!["No match is left to play.".to_owned()],
+            all => [
+                vec!["These can be played:".to_owned()],
+                shortlist(lines, all),
+            ]
+            .concat(),
+        }
+    }
+
+    /// What an entry did by itself.
+    pub fn entry(self, entry: &Entry) -> String {
+        match entry.action {
+            Action::Decide(decision) => {
+                let told = self.decided(
+                    decision.id,
+                    &self.tournament.board.matches()[decision.id.index()],
+                );
+                if entry.is_correction {
+                    format!("{told}, as corrected.")
+                } else {
+                    format!("{told}.")
+                }
+            }
+            Action::Withdraw(seat) => format!("{} withdraws.", self.label(seat)),
+            Action::Undo => format!("Entry {} is undone.", entry.undoes.unwrap_or_default()),
+        }
+    }
+
+    /// The results that a step has taken away.
+    pub fn reopened(self, step: &Step) -> Vec<String> {
+        let changes = step.side_effects(self.tournament).into_iter();
+        let lost =
+            changes.filter_map(|(id, before, _)| Some((id, before.filter(Match::has_result)?)));
+        lost.map(|(id, before)| self.decided(id, &before)).collect()
+    }
+
+    /// All that a step has led to, beyond its own match.
+    pub fn consequences(self, step: &Step) -> Vec<Line> {
+        let reopened = self.reopened(step);
+        let taken_back = reopened
+            .iter()
+            .map(|result| format!("Taken back: {result}."));
+        let mut told = shortlist(taken_back, reopened.len());
+
+        let changes = step.side_effects(self.tournament);
+        let is_drawn = |one: &Match| {
+            !step.pairs.is_empty() && one.round.number == self.tournament.rounds_paired()
+        };
+        let after = changes
+            .iter()
+            .filter_map(|(id, _, after)| Some((*id, after.as_ref()?)));
+        let settled = after.filter(|(_, one)| one.is_decided() && !is_drawn(one));
+        told.extend(shortlist(
+            settled.clone().map(|(id, one)| self.decided(id, one) + "."),
+            settled.count(),
+        ));
+
+        let is_reset =
+            |one: Match| one.round.stage == Stage::GrandFinal && one.status == Status::Ready;
+        if changes
+            .iter()
+            .any(|(_, before, after)| before.is_none() && after.is_some_and(is_reset))
+        {
+            told.push("Each has now lost once, so the grand final is played again.".to_owned());
+        }
+        let mut lines = told.into_iter().map(Line::Detail).collect_vec();
+        if !step.pairs.is_empty() {
+            lines.extend(
+                self.draw(
+                    changes
+                        .iter()
+                        .any(|(_, before, _)| before.is_some_and(|one| is_drawn(&one))),
+                ),
+            );
+        }
+        lines
+    }
+
+    /// The round of a Swiss that was paired last.
+    pub fn draw(self, is_redrawn: bool) -> Vec<Line> {
+        let round = self.tournament.rounds_paired();
+        let drawn = self
+            .tournament
+            .board
+            .numbered()
+            .filter(|(_, one)| one.round.number == round);
+        let rematches = self.tournament.rematches();
+        let news = drawn.filter_map(|(id, one)| match one.status {
+            Status::Bye => Some(format!("{}, which is worth a win.", self.result(one))),
+            _ if rematches.binary_search(&id).is_ok() => {
+                let both = one.seats().map(|seat| self.label(seat)).join(" and ");
+                Some(format!(
+                    "{both} meet again in match {id}, since there is no way round a rematch."
+                ))
+            }
+            _ => None,
+        });
+        let heading = format!(
+            "Round {round} is paired{}",
+            if is_redrawn { " anew" } else { "" }
+        );
+        std::iter::once(Line::Heading(heading))
+            .chain(news.map(Line::Detail))
+            .collect()
+    }
+
+    /// Where the loser of a match in a bracket goes.
+    pub fn fate(self, id: MatchId) -> Option<String> {
+        let (bracket, one) = (
+            self.tournament.bracket.as_ref()?,
+            self.tournament.board.get(id)?,
+        );
+        let loser = self.label(one.loser()?);
+        let next = bracket
+            .fixture(id)
+            .loser_goes_to
+            .and_then(|next| self.tournament.board.get(next));
+        let is_last =
+            bracket.fixture(id).winner_goes_to.is_none() || one.round.stage == Stage::GrandFinal;
+        match next.map(|next| next.round.stage) {
+            _ if is_last => None,
+            None => Some(format!("{loser} is out.")),
+            Some(Stage::ThirdPlace) => Some(format!("{loser} plays for third place.")),
+            Some(Stage::Losers) => Some(format!("{loser} drops to the losers' bracket.")),
+            Some(Stage::Main | Stage::GrandFinal) => Some(format!("{loser} has one more chance.")),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The result of a match as a person gives it, before it is held against a tournament.
+
+use itertools::Itertools;
+
+use super::{FighterRef, MatchId, Side};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slip {
+    pub number: Option<MatchId>,
+    /// Without them, the sides are those of the match.
+    pub sides: Option<[FighterRef; 2]>,
+    pub claim: Claim,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Claim {
+    /// The winner has the higher score, whichever way round it is written.
+    Win {
+        winner: FighterRef,
+        score: Option<[u32; 2]>,
+    },
+    /// Side a's score comes first. With no winner and no higher score, it is a tie.
+    Sides {
+        score: Option<[u32; 2]>,
+        winner: Option<Winner>,
+    },
+    Forfeit(Vec<FighterRef>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Winner {
+    Side(Side),
+    Named(FighterRef),
+}
+
+impl Claim {
+    pub const TIE: Self = Self::Sides {
+        score: None,
+        winner: None,
+    };
+
+    /// Those whom it names.
+    pub fn fighters(&self) -> &[FighterRef] {
+        match self {
+            Self::Win { winner, .. }
+            | Self::Sides {
+                winner: Some(Winner::Named(winner)),
+                ..
+            } => std::slice::from_ref(winner),
+            Self::Sides { .. } => &[],
+            Self::Forfeit(fighters) => fighters,
+        }
+    }
+}
+
+/// `2-1`, `2:1` or `2–1`.
+pub fn parse_score(text: &str) -> Result<[u32; 2], &'static str> {
+    let numbers = text
+        .split(['-', '–', ':'])
+        .map(|number| number.trim().parse().ok());
+    match numbers.collect_array() {
+        Some([Some(a), Some(b)]) => Ok([a, b]),
+        _ => Err("a score is two whole numbers from 0, as in 2-1"),
+    }
+}

@@ -1,0 +1,80 @@
+//! A bracket, and where each of its lines goes in a drawing.
+
+use std::ops::Range;
+
+/// Matches that lead, round by round, to the last of them.
+pub struct Tree {
+    pub title: String,
+    /// The heading of each column.
+    pub rounds: Vec<String>,
+    pub branches: Vec<Branch>,
+}
+
+pub struct Branch {
+    pub number: u32,
+    pub column: usize,
+    pub slots: [Slot; 2],
+    pub is_upset: bool,
+}
+
+pub struct Slot {
+    /// `None` while the fighter is not known.
+    pub seed: Option<u32>,
+    pub label: String,
+    pub score: String,
+    pub is_winner: bool,
+    /// The branch whose winner it is.
+    pub from: Option<usize>,
+}
+
+/// A branch with the rows of its two slots. Slots that nothing leads to are two rows apart.
+pub struct Placed<'a> {
+    pub branch: &'a Branch,
+    pub rows: [usize; 2],
+}
+
+impl Placed<'_> {
+    /// Where its winner comes out.
+    pub fn middle(&self) -> usize {
+        self.rows[0].midpoint(self.rows[1])
+    }
+}
+
+impl Tree {
+    /// The branches of these columns, as if there were no others.
+    pub fn lay_out(&self, columns: Range<usize>) -> Vec<Placed<'_>> {
+        let (mut placed, mut next_row) = (Vec::new(), 0);
+        for root in self
+            .branches
+            .iter()
+            .filter(|branch| branch.column + 1 == columns.end)
+        {
+            self.place(root, columns.start, &mut next_row, &mut placed);
+        }
+        placed
+    }
+
+    /// Returns its middle.
+    fn place<'a>(
+        &'a self,
+        branch: &'a Branch,
+        first_column: usize,
+        next_row: &mut usize,
+        placed: &mut Vec<Placed<'a>>,
+    ) -> usize {
+        let rows = branch.slots.each_ref().map(|slot| {
+            match slot
+                .from
+                .map(|from| &self.branches[from])
+                .filter(|from| from.column >= first_column)
+            {
+                Some(from) => self.place(from, first_column, next_row, placed),
+                None => std::mem::replace(next_row, *next_row + 2),
+            }
+        });
+        let one = Placed { branch, rows };
+        let middle = one.middle();
+        placed.push(one);
+        middle
+    }
+}

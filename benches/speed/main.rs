@@ -11,6 +11,7 @@ mod limits;
 mod measure;
 mod release;
 mod search;
+mod tournaments;
 
 use std::path::Path;
 
@@ -18,11 +19,12 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 11] = [
     ("royale", royale),
     ("formulas", formulas::compare),
     ("ring", ring),
     ("landscape", landscape),
+    ("tournaments", tournaments::compare),
     ("scaling", scaling),
     ("search", |_| search::compare()),
     ("import", import),

@@ -28,33 +28,21 @@ type Record<'a> = (&'a str, Option<String>);
 
 pub fn read(text: &str, first_line: usize, notes: &mut Vec<String>) -> Result<(Grid, String)> {
     let (records, format) = records(text)?;
-    let (mut grid, mut flattener) = (Grid::default(), Flattener::default());
-    let (mut line, mut counted) = (first_line, 0);
-    for (record, key) in records {
-        let offset = record.as_ptr().addr() - text.as_ptr().addr();
-        line += text[counted..offset].matches('\n').count();
-        counted = offset;
-        let Ok(mut object) = serde_json::from_str::<Map<String, Value>>(record) else {
-            let problem = r#"this is not a whole JSON object; write it as in {"name": "Merlin", "class": "Mage"}"#;
-            grid.faults.push(RowFault {
-                line: line as u32,
-                problem: problem.into(),
-            });
-            continue;
+    let (grid, flattener) = flatten(text, first_line, &records, Flattener::default())?;
+    // A second pass, so that what lists hold comes after all other columns.
+    let (mut grid, flattener) =
+        match flattener.has_lone_object && flattener.columns.len() < MAX_COLUMNS / 2 {
+            true => flatten(
+                text,
+                first_line,
+                &records,
+                Flattener {
+                    opens_lists: true,
+                    ..flattener
+                },
+            )?,
+            false => (grid, flattener),
         };
-        if let Some(key) = key {
-            let is_named = object.keys().any(|own| is_name(own));
-            object
-                .entry(if is_named { "key" } else { NAME })
-                .or_insert(key.into());
-        }
-        let mut cells = Vec::new();
-        flattener.add("", object, &mut cells);
-        if flattener.columns.len() > MAX_COLUMNS {
-            return Err(too_wide(line));
-        }
-        grid.push_typed(line, &cells)?;
-    }
     if let Some(RowFault { line, problem }) = grid.faults.first().filter(|_| grid.len() == 0) {
         return Err(Error::failed(format!("line {line}: {problem}"))
             .hint("a roster has an object for each fighter"));
@@ -73,6 +61,42 @@ pub fn read(text: &str, first_line: usize, notes: &mut Vec<String>) -> Result<(G
             .collect(),
     );
     Ok((grid, format))
+}
+
+fn flatten(
+    text: &str,
+    first_line: usize,
+    records: &[Record],
+    mut flattener: Flattener,
+) -> Result<(Grid, Flattener)> {
+    let mut grid = Grid::default();
+    let (mut line, mut counted) = (first_line, 0);
+    for (record, key) in records {
+        let offset = record.as_ptr().addr() - text.as_ptr().addr();
+        line += text[counted..offset].matches('\n').count();
+        counted = offset;
+        let Ok(mut object) = serde_json::from_str::<Map<String, Value>>(record) else {
+            let problem = r#"this is not a whole JSON object; write it as in {"name": "Merlin", "class": "Mage"}"#;
+            grid.faults.push(RowFault {
+                line: line as u32,
+                problem: problem.into(),
+            });
+            continue;
+        };
+        if let Some(key) = key {
+            let is_named = object.keys().any(|own| is_name(own));
+            object
+                .entry(if is_named { "key" } else { NAME })
+                .or_insert(key.as_str().into());
+        }
+        let mut cells = Vec::new();
+        flattener.add("", object, &mut cells);
+        if flattener.columns.len() > MAX_COLUMNS {
+            return Err(too_wide(line));
+        }
+        grid.push_typed(line, &cells)?;
+    }
+    Ok((grid, flattener))
 }
 
 fn records(text: &str) -> Result<(Vec<Record<'_>>, String)> {
@@ -197,6 +221,10 @@ fn keyed_objects(object: &RawValue) -> Option<Vec<Record<'_>>> {
 struct Flattener {
     columns: FxHashMap<String, usize>,
     first_list: Option<String>,
+    /// Whether a list has held just one object.
+    has_lone_object: bool,
+    /// Whether such an object also gives columns of its own.
+    opens_lists: bool,
 }
 
 impl Flattener {
@@ -209,6 +237,12 @@ impl Flattener {
             }
             if self.first_list.is_none() && value.as_array().is_some_and(|items| items.len() > 1) {
                 self.first_list = Some(key.clone());
+            }
+            if let Some([Value::Object(only)]) = value.as_array().map(Vec::as_slice) {
+                self.has_lone_object = true;
+                if self.opens_lists {
+                    self.add(&format!("{key}."), only.clone(), cells);
+                }
             }
             let next = self.columns.len();
             let column = *self.columns.entry(key).or_insert(next);

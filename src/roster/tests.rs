@@ -743,3 +743,19 @@ fn a_list_of_names_needs_no_header() {
     assert_eq!(names("Players:\nAnn\nBob").unwrap(), ["Ann", "Bob"]);
     assert!(names("Merlin:Mage\nCirce:Mage").unwrap_err().hints[0].contains("--delimiter"));
 }
+
+#[test]
+fn a_list_of_one_object_also_gives_its_members_after_the_other_columns() {
+    let json = r#"[{"name": "Mudling", "armor": [{"kind": "hide", "value": 11}], "hp": 5}, {"name": "Troll", "armor": [{"value": 1}, {"value": 2}], "hp": 30}]"#;
+    let draft = super::read(json.into(), &Options::default(), &|_| ())
+        .unwrap()
+        .draft;
+    let names: Vec<&str> = draft
+        .attributes
+        .iter()
+        .map(|attribute| &*attribute.name)
+        .collect();
+    assert_eq!(names, ["armor", "hp", "armor_kind", "armor_value"]);
+    assert!(draft.entrants[0].values.0.ends_with(r#",5,"hide",11]"#));
+    assert!(draft.entrants[1].values.0.ends_with(",30,null,null]"));
+}

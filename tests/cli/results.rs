@@ -247,3 +247,38 @@ fn people_who_enter_results_at_once_lose_none() {
     );
     sandbox.ok("verify");
 }
+
+#[test]
+fn a_row_that_may_be_a_rematch_is_pointed_out() {
+    let sandbox = club("league --legs 2", "Ann Bob");
+    sandbox.write("week.csv", "winner,loser\nAnn,Bob\n");
+    assert_eq!(sandbox.run("result 1 --file week.csv").exits(0).stderr, "");
+    assert_says(
+        &sandbox.run("result 1 --file week.csv").exits(0).stderr,
+        &["was not entered for match 2", "a column `match`"],
+    );
+}
+
+#[test]
+fn exported_matches_come_back_whole_and_the_withdrawn_do_not_advance() {
+    let sandbox = club("league", "Ann Bob id:1");
+    let twin = sandbox.fork();
+    for flags in ["1 --score 1-1", "2 --winner Ann", "--withdraw Ann"] {
+        sandbox.ok(&format!("result 1 {flags}"));
+    }
+    twin.write(
+        "all.csv",
+        sandbox.ok("report --section matches --format csv"),
+    );
+    twin.ok("result 1 --file all.csv");
+    assert_eq!(matches(&twin), matches(&sandbox));
+
+    sandbox.ok("battle knockout --from-battle 1 --advance 2");
+    assert_eq!(
+        matches(&sandbox)
+            .iter()
+            .filter(|one| *one == "Bob|id:1||||ready")
+            .count(),
+        1
+    );
+}

@@ -161,7 +161,7 @@ fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
             path.display()
         ))
         .details(shortlist(faults, results.faults.len()))
-        .hint("mend them; a row with no result yet is left blank"));
+        .hint("mend them; a result is 2-1, a name or tie, a forfeit +/- or -/+, and a match to come blank"));
     }
     Ok((Errand::File(results.slips), results.unplayed))
 }
@@ -177,6 +177,14 @@ fn tell_of_file(receipt: Receipt, unplayed: usize) -> Result<()> {
         }
     }
     terminal::say(summary + ".")?;
+    if !receipt.doubts.is_empty() {
+        let doubts = shortlist(receipt.doubts.iter().cloned(), receipt.doubts.len());
+        terminal::show_warning(
+            &Error::failed("a rematch may have been taken for an earlier result")
+                .details(doubts)
+                .hint("a column `match` with its number enters it"),
+        );
+    }
     stage::narrate(if receipt.entered <= MOST_TOLD {
         receipt.lines
     } else {

@@ -49,6 +49,8 @@ pub struct Receipt {
     pub entered: usize,
     /// Results that were there already.
     pub repeated: usize,
+    /// Those of them that may have been meant for a later match.
+    pub doubts: Vec<String>,
 }
 
 /// Reads the tournament and writes to it in one turn, so that people who enter results at once lose none.
@@ -77,6 +79,8 @@ struct Desk<'a> {
     by_pair: BTreeMap<[Seat; 2], BTreeSet<MatchId>>,
     /// The matches that a row of the file has been taken for.
     claimed: BTreeSet<MatchId>,
+    /// Each match whose result a row has repeated, with the next of the same pair.
+    rematches: Vec<[MatchId; 2]>,
     reopened: Vec<String>,
     receipt: Receipt,
 }
@@ -92,6 +96,7 @@ impl<'a> Desk<'a> {
             may_replace,
             by_pair: BTreeMap::new(),
             claimed: BTreeSet::new(),
+            rematches: Vec::new(),
             reopened: Vec::new(),
             receipt: Receipt::default(),
         }
@@ -112,6 +117,11 @@ impl<'a> Desk<'a> {
     }
 
     fn store(mut self, writer: &Writer, battle: &Battle) -> Result<Receipt> {
+        let open = self
+            .rematches
+            .iter()
+            .filter(|[_, next]| !self.claimed.contains(next));
+        self.receipt.doubts = open.map(|[id, next]| format!("a row has the result of match {id}, and was not entered for match {next} of the same pair")).collect();
         if self.receipt.entered > 0 {
             writer.replan(battle.id, battle.setup.planned_steps)?;
             if !writer.append(battle, &self.director.batch())? {
@@ -225,6 +235,9 @@ impl<'a> Desk<'a> {
         let (one, decision) = self.decision(id, slip)?;
         if decision.repeats(&one) {
             self.receipt.repeated += 1;
+            if slip.number.is_none() {
+                self.note_rematch(id, decision.sides);
+            }
         } else if self.claimed.contains(&id) {
             return Err(
                 Error::failed(format!("another row has given match {id} another result"))
@@ -243,6 +256,22 @@ impl<'a> Desk<'a> {
         Ok(())
     }
 
+    /// A row that repeats a result may have been meant for the pair's next match.
+    fn note_rematch(&mut self, id: MatchId, [a, b]: [Seat; 2]) {
+        let is_ready = |id: &&MatchId| {
+            self.matched(**id).is_some_and(|one| {
+                one.status == Status::Ready && one.foe_of(a) == Some(b) && one.foe_of(b) == Some(a)
+            })
+        };
+        let next = self
+            .by_pair
+            .get(&[a.min(b), a.max(b)])
+            .into_iter()
+            .flatten()
+            .find(is_ready);
+        self.rematches.extend(next.map(|next| [id, *next]));
+    }
+
     /// By a name, an id, or the label that tells namesakes apart.
     fn meant_by(&self, fighter: &FighterRef) -> Vec<Seat> {
         let found = match (self.index.candidates(fighter), fighter) {
@@ -251,6 +280,14 @@ impl<'a> Desk<'a> {
                 .iter()
                 .positions(|label| same_name(label, name))
                 .collect(),
+            // A fighter may be called what looks like an id.
+            (found, FighterRef::Id(_)) => match self
+                .index
+                .candidates(&FighterRef::Name(fighter.to_string()))
+            {
+                none if none.is_empty() => found,
+                named => named,
+            },
             (found, _) => found,
         };
         found.into_iter().map(Seat::from_index).collect()

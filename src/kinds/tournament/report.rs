@@ -150,6 +150,21 @@ impl Reader {
         row![seat, seat.map(|seat| &self.lineup.at(seat).name)]
     }
 
+    /// The columns of seats are hidden, unless they tell namesakes apart.
+    fn seats(&self, columns: &'static str) -> &'static str {
+        if self
+            .lineup
+            .contenders
+            .iter()
+            .map(|contender| &contender.name)
+            .all_unique()
+        {
+            columns
+        } else {
+            ""
+        }
+    }
+
     fn outcome(&self) -> Vec<String> {
         let (tournament, wording) = (&self.tournament, self.wording());
         let finishes = tournament.finishes();
@@ -285,7 +300,7 @@ impl Reader {
             [terms.points.win, terms.points.tie, terms.points.loss].map(in_points);
         let tiebreaks = terms.tiebreaks.iter().join(", then ");
         self.standings("Standings", table)
-            .hiding("seat class score_against")
+            .hiding("class score_against").hiding(self.seats("seat"))
             .hiding(if terms.tiebreaks.contains(&Tiebreak::ScoreFor) { "" } else { "score_for" })
             .titling(&[
                 ("wins", "won"),
@@ -331,7 +346,8 @@ impl Reader {
             rows,
         );
         self.stages(Section::new("fixtures", "To be played", table))
-            .hiding("a_seat b_seat a_score b_score")
+            .hiding("a_score b_score")
+            .hiding(self.seats("a_seat b_seat"))
             .previewing(
                 board
                     .ready_in_round()
@@ -390,7 +406,8 @@ impl Reader {
             "Matches",
             Table::new(columns, rows),
         ))
-        .hiding("a_seat b_seat a_score b_score winner_seat status played_on is_upset")
+        .hiding("a_score b_score status played_on is_upset")
+        .hiding(self.seats("a_seat b_seat winner_seat"))
         .hiding_if_empty("score remark")
         .previewing(PREVIEWED_MATCHES)
         // In a text, the drawing has said it all.

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::engine::bracket::seed_order;
+use super::rows::Score;
 use super::terms::{Format, Terms, Wishes};
 use crate::command::command;
 use crate::error::{Error, Result};
@@ -17,7 +18,7 @@ use crate::model::words::{count, first_few};
 use crate::model::{Attribute, FighterId, Seed};
 use crate::rng::{Dice, Purpose};
 use crate::rules::Cast;
-use crate::store::Store;
+use crate::store::{EVERY, Store};
 
 #[derive(Clone, Debug)]
 pub enum SeedBy {
@@ -231,25 +232,34 @@ pub fn qualifiers(
     Ok(all)
 }
 
-/// A stage goes on under the rules of those before it, if they were simulated, and under the same.
-pub fn shared_rules(store: &Store, battles: &[Battle]) -> Result<Option<Source>> {
-    for battle in battles {
-        if matches!(battle.kind.recipe, Recipe::Tournament(_))
-            && Terms::read(store, battle)?.is_manual
-        {
-            return Ok(None);
-        }
-        if battle.setup.definition != battles[0].setup.definition {
-            return Err(Error::usage(format!(
-                "battles {} and {battle} have different rules",
-                battles[0]
-            ))
-            .hint("choose those of this one with --rules"));
-        }
+/// A stage goes on under the rules of those before it, which have to be the same.
+pub fn shared_rules(battles: &[Battle]) -> Result<Option<Source>> {
+    match battles
+        .iter()
+        .find(|battle| battle.setup.definition != battles[0].setup.definition)
+    {
+        Some(other) => Err(Error::usage(format!(
+            "battles {} and {other} have different rules",
+            battles[0]
+        ))
+        .hint("choose those of this one with --rules, or give --manual")),
+        None => Ok(battles.first().map(Battle::definition)),
     }
-    Ok(battles.first().map(Battle::definition))
 }
 
+/// Whether people have played them all, and so will play the next stage.
+pub fn are_manual(store: &Store, battles: &[Battle]) -> Result<bool> {
+    let is_manual = |battle: &Battle| match battle.kind.recipe {
+        Recipe::Tournament(_) => Terms::read(store, battle).map(|terms| terms.is_manual),
+        Recipe::Duels { .. } | Recipe::World { .. } => Ok(false),
+    };
+    battles
+        .iter()
+        .map(is_manual)
+        .fold_ok(!battles.is_empty(), |all, one| all && one)
+}
+
+/// Without those who have withdrawn.
 fn finishing_order(
     store: &Store,
     battle: &Battle,
@@ -274,6 +284,12 @@ fn finishing_order(
     }
     let lineup = Lineup::read(store, battle)?;
     let mut standings = Standing::all(store, battle.id)?;
+    let scores = store.collect(battle.id, EVERY, |_: &Score| true)?;
+    standings.retain(|standing| {
+        !scores
+            .get(standing.seat.index())
+            .is_some_and(|score| score.has_withdrawn)
+    });
     standings.sort_by_key(|standing| standing.place);
     let cut = advance.unwrap_or(standings.len());
     if cut > standings.len() {
@@ -286,15 +302,13 @@ fn finishing_order(
     if let Some(place) = standings
         .get(cut)
         .and_then(|first_out| first_out.place)
-        .filter(|place| *place as usize <= cut)
+        .filter(|place| standings[cut - 1].place == Some(*place))
     {
         let sharing = standings
             .iter()
             .filter(|standing| standing.place == Some(place));
-        let names = sharing
-            .clone()
-            .map(|standing| &lineup.at(standing.seat).name);
-        let all = place as usize - 1 + sharing.count();
+        let names = sharing.map(|standing| &lineup.at(standing.seat).name);
+        let all = standings.partition_point(|standing| standing.place <= Some(place));
         return Err(Error::failed(format!(
             "place {place} of battle {battle} is shared by {}, and not all of them can advance",
             first_few(names, 12)

@@ -116,10 +116,12 @@ fn tournament(
     casting.roster = casting.roster.or(earlier
         .first()
         .and_then(|first| first.roster_name.as_deref()));
+    let mut wishes = flags.wishes();
     if casting.rules.is_none() {
-        casting.rules = match flags.manual {
+        wishes.is_manual |= seeding::are_manual(&store, &earlier)?;
+        casting.rules = match wishes.is_manual {
             true => Some(Rules::names_only()),
-            false => seeding::shared_rules(&store, &earlier)?,
+            false => seeding::shared_rules(&earlier)?,
         };
     }
     let choose = |eligible: &Cast| {
@@ -134,7 +136,7 @@ fn tournament(
     };
     let setup = Setup {
         format,
-        wishes: flags.wishes(),
+        wishes,
         seed_by: flags.seed_by.as_ref(),
         qualifiers: &qualifiers,
     };

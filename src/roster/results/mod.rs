@@ -1,0 +1,206 @@
+//! From the bytes of a file to the results of matches.
+
+mod columns;
+mod row;
+
+use itertools::Itertools;
+
+use self::row::Reader;
+use super::grid::Row;
+use super::{Options, RowFault, header, read_grid};
+use crate::error::{Error, Result};
+use crate::model::Slip;
+use crate::model::words::count;
+
+/// The header may have titles and notes above it, up to so many.
+const ROWS_SEARCHED: usize = 30;
+
+pub struct Results {
+    /// Each with its line.
+    pub slips: Vec<(u32, Slip)>,
+    /// How many rows have no result yet.
+    pub unplayed: usize,
+    pub faults: Vec<RowFault>,
+    pub notes: Vec<String>,
+}
+
+pub fn read_results(bytes: Vec<u8>, options: &Options) -> Result<Results> {
+    if bytes.trim_ascii().is_empty() {
+        return Err(Error::failed("the file is empty")
+            .hint("it needs a row of titles, such as home,away,result, and a row for each match"));
+    }
+    let mut notes = Vec::new();
+    let (grid, _) = read_grid(bytes, options, &mut notes, &|_| ())?;
+    let headers = match &grid.keys {
+        Some(keys) => vec![(keys.clone(), 0)],
+        None => {
+            let titles = |row: Row| row.cells().map(str::to_owned).collect_vec();
+            grid.rows_from(0)
+                .take(ROWS_SEARCHED)
+                .map(titles)
+                .zip(1..)
+                .collect()
+        }
+    };
+    let (columns, first_row) = columns::find(headers, &options.maps)?;
+
+    let mut results = Results {
+        slips: Vec::new(),
+        unplayed: 0,
+        faults: grid.faults.clone(),
+        notes,
+    };
+    let mut unread_scores = 0;
+    for row in grid.rows_from(first_row).filter(|row| !is_remark(*row)) {
+        let reader = Reader::new(&columns, row);
+        unread_scores += usize::from(reader.has_unread_score());
+        match reader.slip() {
+            Ok(Some(slip)) => results.slips.push((row.line(), slip)),
+            Ok(None) => results.unplayed += 1,
+            Err(problem) => results.faults.push(RowFault {
+                line: row.line(),
+                problem,
+            }),
+        }
+    }
+    if unread_scores > 0 {
+        results.notes.push(format!(
+            "{} without a score, since it is not two numbers as in 2-1",
+            count(unread_scores, "win")
+        ));
+    }
+    Ok(results)
+}
+
+fn is_remark(row: Row) -> bool {
+    header::is_comment(row) && row.filled() == 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Claim, Winner};
+
+    /// Each row as `match a b score winner`, or its fault.
+    fn read(text: &str, maps: &[&str]) -> Vec<String> {
+        let options = Options {
+            maps: crate::testing::settings(maps),
+            ..Options::default()
+        };
+        let results = read_results(text.into(), &options).unwrap();
+        let slips = results.slips.iter().map(
+            |(
+                _,
+                Slip {
+                    number,
+                    sides,
+                    claim,
+                },
+            )| {
+                let Claim::Sides { score, winner } = claim else {
+                    return format!("{} away", claim.fighters().iter().join(" ")).replace('`', "");
+                };
+                let winner = winner.as_ref().map(|winner| match winner {
+                    Winner::Side(side) => format!("{side:?}"),
+                    Winner::Named(name) => name.to_string(),
+                });
+                let parts = [
+                    number.map(|id| id.to_string()),
+                    sides.as_ref().map(|sides| sides.iter().join(" ")),
+                    score.map(|score| score.iter().join("-")),
+                    winner,
+                ];
+                parts.into_iter().flatten().join(" ").replace('`', "")
+            },
+        );
+        slips
+            .chain(
+                results
+                    .faults
+                    .iter()
+                    .map(|fault| format!("{}: {}", fault.line, fault.problem)),
+            )
+            .collect()
+    }
+
+    #[test]
+    fn each_shape_of_file_is_read() {
+        let cases: [(&str, &[&str]); 13] = [
+            (
+                "Home,Score,Score,Away\nAnn,1,3,Bob\nCy,0.5,½,Di",
+                &["Ann Bob 1-3", "Cy Di"],
+            ),
+            ("winner,loser,score\nAnn,Bob,2-9", &["Ann Bob 9-2 A"]),
+            (
+                "winner,loser,winner_score,loser_score\nAnn,Bob,3,1",
+                &["Ann Bob 3-1 A"],
+            ),
+            ("a,b,result,score\nAnn,Bob,1-0,3-2", &["Ann Bob 3-2 A"]),
+            (
+                "a,b,result\nAnn,Bob,+/-\nCy,Di,-/-",
+                &["Bob away", "Cy Di away"],
+            ),
+            (
+                "a_name,b_name,winner_name,status\nAnn,Bob,Bob,forfeit\nCy,,Cy,bye\nDi,Ed,,ready",
+                &["Ann away"],
+            ),
+            (
+                "home_team,away_team,home_score,away_score\nAnn,Bob,2,1\nCy,Di,,\nNan,'=Ed,0.0,3.0",
+                &["Ann Bob 2-1", "Nan =Ed 0-3"],
+            ),
+            (
+                "Club night\n\nWhite;Black;Result\nAnn;Bob;1-0\nCy;Di;½-½\nEd;Flo;*\nGus;Hal;0,5",
+                &["Ann Bob 1-0", "Cy Di", "Gus Hal"],
+            ),
+            (
+                "player1,player2,result\nAnn,Bob,0\nCy,Di,cy\nEd,Flo,Player2\nGus,Hal,Draw",
+                &["Ann Bob B", "Cy Di A", "Ed Flo B", "Gus Hal"],
+            ),
+            (
+                "winner_name,loser_name,score\nAnn,Bob,6-4 6-3",
+                &["Ann Bob A"],
+            ),
+            ("match,winner\n3,Ann\n4,", &["3 Ann"]),
+            (
+                "a,b,a_score,b_score,winner\nAnn,Bob,1,1,Bob",
+                &["Ann Bob 1-1 B"],
+            ),
+            (
+                r#"[{"match": 2, "a_score": 0, "b_score": 5}, {"match": 3, "a_score": null, "b_score": null}]"#,
+                &["2 0-5"],
+            ),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(read(text, &[]), expected, "{text}");
+        }
+        assert_eq!(
+            read("Red,Blue,End\nAnn,Bob,2:0", &["a=red", "b=2", "result=End"]),
+            ["Ann Bob 2-0"]
+        );
+    }
+
+    #[test]
+    fn a_row_that_means_nothing_is_a_fault() {
+        assert_eq!(
+            read("a,b,winner,loser\nAnn,Bob,Ann,Cy\nAnn,Bob,Ann,Ann", &[]),
+            [
+                "2: loser is `Cy`, who is not one of its fighters",
+                "3: its cells disagree about the result"
+            ]
+        );
+        let twins = read_results("a,b,result,Result\nAnn,Bob,1,0".into(), &Options::default());
+        assert!(twins.is_err_and(|error| error.cause == "columns 3 and 4 could both be `result`"));
+        let text = "a,b,a_score,b_score,result\nAnn,Bob,2,,\nAnn,Bob,-1,2,\nAnn,,2,1,\nAnn,Bob,2,1,tie\nAnn,Bob,,,Cy\nAnn,Bob,1,1,,9";
+        assert_eq!(
+            read(text, &[]),
+            [
+                "2: it has only one of its two scores",
+                "3: a_score is `-1`, and not a whole number from 0",
+                "4: it has a result, but not both of its fighters",
+                "5: its cells disagree about the result",
+                "6: result is `Cy`, which is no score, no tie and not one of its fighters",
+                "7: it has more cells than there are titles",
+            ]
+        );
+    }
+}

@@ -1,0 +1,257 @@
+//! What one row of a results file says.
+
+use itertools::Itertools;
+
+use super::columns::{Columns, Field};
+use crate::model::spreadsheet::unguarded;
+use crate::model::words::{excerpt, fold, same_name};
+use crate::model::{Claim, FighterRef, MatchId, Side, Slip, Winner, parse_score};
+use crate::roster::cells::{self, Decimal};
+use crate::roster::grid::Row;
+
+const A: Verdict = Verdict::Won(Winner::Side(Side::A));
+const B: Verdict = Verdict::Won(Winner::Side(Side::B));
+
+/// What a cell says of who won.
+#[derive(PartialEq)]
+enum Verdict {
+    Won(Winner),
+    /// Of a forfeit, this says that neither came.
+    Tie,
+}
+
+/// What the cells of a row have said so far. They all have to agree.
+#[derive(Default)]
+struct Evidence {
+    scores: Vec<[u32; 2]>,
+    verdicts: Vec<Verdict>,
+    is_forfeit: bool,
+}
+
+pub struct Reader<'a> {
+    columns: &'a Columns,
+    row: Row<'a>,
+    /// Whether the winner stands for side a, and the loser for side b.
+    is_by_winner: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(columns: &'a Columns, row: Row<'a>) -> Self {
+        let is_by_winner =
+            !columns.has(&[Field::A, Field::B]) && columns.has(&[Field::Winner, Field::Loser]);
+        Self {
+            columns,
+            row,
+            is_by_winner,
+        }
+    }
+
+    /// `None` for a match that has no result yet. An error says what is wrong with the row.
+    pub fn slip(&self) -> Result<Option<Slip>, String> {
+        if self.row.used_width() > self.columns.titles.len() {
+            return Err("it has more cells than there are titles".to_owned());
+        }
+        let (names, status) = (self.names(), self.text(Field::Status).map(fold));
+        let mut evidence = self.evidence()?;
+        evidence.is_forfeit |= status.as_deref() == Some("forfeit");
+        // Our own list of matches has these, which follow from the others.
+        let takes_none = status.as_deref() == Some("bye")
+            || evidence.is_forfeit && names.iter().flatten().count() == 1;
+        if takes_none
+            || evidence.scores.is_empty() && evidence.verdicts.is_empty() && !evidence.is_forfeit
+        {
+            return Ok(None);
+        }
+        let number = self.number(Field::Match)?.map(MatchId);
+        let sides = match (names, number) {
+            ([Some(a), Some(b)], _) => Some([fighter(a)?, fighter(b)?]),
+            ([None, None], Some(_)) => None,
+            _ => return Err("it has a result, but not both of its fighters".to_owned()),
+        };
+        Ok(Some(Slip {
+            number,
+            claim: evidence.claim(sides.as_ref())?,
+            sides,
+        }))
+    }
+
+    /// Beside a winner and a loser, a score such as `6-4 6-3` is passed over.
+    pub fn has_unread_score(&self) -> bool {
+        self.is_by_winner
+            && self
+                .said(Field::Score)
+                .is_some_and(|cell| parse_score(cell).is_err())
+    }
+
+    fn names(&self) -> [Option<&'a str>; 2] {
+        let fields = if self.is_by_winner {
+            [Field::Winner, Field::Loser]
+        } else {
+            [Field::A, Field::B]
+        };
+        fields.map(|field| self.text(field))
+    }
+
+    fn text(&self, field: Field) -> Option<&'a str> {
+        Some(self.row.cell(self.columns.position(field)?)).filter(|cell| !cell.is_empty())
+    }
+
+    /// Unless it is a mark for a missing value. A name may well be `Nan`.
+    fn said(&self, field: Field) -> Option<&'a str> {
+        let is_said = |cell: &&str| {
+            self.names().contains(&Some(cell)) || !cells::is_missing(cell) && *cell != "*"
+        };
+        self.text(field).filter(is_said)
+    }
+
+    fn number(&self, field: Field) -> Result<Option<u32>, String> {
+        let whole = |cell: &str| {
+            let number = cell.strip_suffix(".0").unwrap_or(cell).parse();
+            number.map_err(|_| {
+                format!(
+                    "{field} is {}, and not a whole number from 0",
+                    excerpt(cell)
+                )
+            })
+        };
+        self.said(field).map(whole).transpose()
+    }
+
+    fn score(&self, [a, b]: [Field; 2]) -> Result<Option<[u32; 2]>, String> {
+        match [self.number(a)?, self.number(b)?] {
+            [Some(a), Some(b)] => Ok(Some([a, b])),
+            [None, None] => Ok(None),
+            _ => Err("it has only one of its two scores".to_owned()),
+        }
+    }
+
+    fn evidence(&self) -> Result<Evidence, String> {
+        let mut evidence = Evidence::default();
+        let of_sides = [Field::AScore, Field::BScore];
+        match of_sides
+            .iter()
+            .all(|field| self.said(*field).is_some_and(is_half))
+        {
+            true => evidence.verdicts.push(Verdict::Tie),
+            false => evidence.scores.extend(self.score(of_sides)?),
+        }
+        for field in [Field::Winner, Field::Loser, Field::Score, Field::Result] {
+            if let Some(cell) = self
+                .said(field)
+                .filter(|_| field != Field::Score || !self.has_unread_score())
+            {
+                self.hear(field, cell, &mut evidence)?;
+            }
+        }
+        if let Some([high, low]) = self.score([Field::WinnerScore, Field::LoserScore])? {
+            evidence.scores.push(if evidence.verdicts.contains(&B) {
+                [low, high]
+            } else {
+                [high, low]
+            });
+        }
+        Ok(evidence)
+    }
+
+    fn hear(&self, field: Field, cell: &str, evidence: &mut Evidence) -> Result<(), String> {
+        let mut verdict = |verdict| evidence.verdicts.push(verdict);
+        let word = fold(cell).replace('–', "-").replace(' ', "");
+        match (field, self.side_called(cell), &*word, parse_score(cell)) {
+            (Field::Winner | Field::Loser, ..) if self.is_by_winner => verdict(A),
+            (Field::Loser, Some(side), ..) => verdict(if side == A { B } else { A }),
+            (_, Some(side), ..) => verdict(side),
+            (_, _, "tie" | "draw" | "½-½" | "1/2-1/2" | "0.5-0.5", _) => verdict(Verdict::Tie),
+            (Field::Winner, ..) if self.names() == [None, None] => {
+                verdict(Verdict::Won(Winner::Named(fighter(cell)?)))
+            }
+            (Field::Winner | Field::Loser, ..) => {
+                return Err(format!(
+                    "{field} is {}, who is not one of its fighters",
+                    excerpt(cell)
+                ));
+            }
+            (_, _, "+/-" | "-/+" | "-/-", _) => {
+                verdict(match &*word {
+                    "+/-" => A,
+                    "-/+" => B,
+                    _ => Verdict::Tie,
+                });
+                evidence.is_forfeit = true;
+            }
+            // Beside a score, 1-0 says only who won.
+            (.., Ok([1, 0])) if !evidence.scores.is_empty() => verdict(A),
+            (.., Ok([0, 1])) if !evidence.scores.is_empty() => verdict(B),
+            (.., Ok([x, y])) if self.is_by_winner => evidence.scores.push([x.max(y), x.min(y)]),
+            (.., Ok(score)) => evidence.scores.push(score),
+            _ => verdict(match cells::any_number(cell, Decimal::Point) {
+                _ if is_half(cell) => Verdict::Tie,
+                Some(1.0) => A,
+                Some(0.0) => B,
+                None if self.names() == [None, None] => Verdict::Won(Winner::Named(fighter(cell)?)),
+                _ => {
+                    return Err(format!(
+                        "{field} is {}, which is no score, no tie and not one of its fighters",
+                        excerpt(cell)
+                    ));
+                }
+            }),
+        }
+        Ok(())
+    }
+
+    /// A win of the side with this name, or else with this title.
+    fn side_called(&self, cell: &str) -> Option<Verdict> {
+        let title = |side| {
+            self.columns
+                .position(side)
+                .map(|column| &*self.columns.titles[column])
+        };
+        [self.names(), [Field::A, Field::B].map(title)]
+            .into_iter()
+            .find_map(|words| {
+                match words.map(|word| word.is_some_and(|word| same_name(word, cell))) {
+                    [true, false] => Some(A),
+                    [false, true] => Some(B),
+                    _ => None,
+                }
+            })
+    }
+}
+
+impl Evidence {
+    fn claim(mut self, sides: Option<&[FighterRef; 2]>) -> Result<Claim, String> {
+        let is_level = self.scores.iter().all(|[a, b]| a == b);
+        let is_at_odds = self.verdicts.contains(&Verdict::Tie) && !is_level
+            || self.is_forfeit && !self.scores.is_empty();
+        if is_at_odds || !self.scores.iter().all_equal() || !self.verdicts.iter().all_equal() {
+            return Err("its cells disagree about the result".to_owned());
+        }
+        let winner = match self.verdicts.pop() {
+            Some(Verdict::Won(winner)) => Some(winner),
+            Some(Verdict::Tie) | None => None,
+        };
+        match (self.is_forfeit, sides, winner) {
+            (false, _, winner) => Ok(Claim::Sides {
+                score: self.scores.pop(),
+                winner,
+            }),
+            (true, Some([_, b]), Some(Winner::Side(Side::A))) => {
+                Ok(Claim::Forfeit(vec![b.clone()]))
+            }
+            (true, Some([a, _]), Some(Winner::Side(Side::B))) => {
+                Ok(Claim::Forfeit(vec![a.clone()]))
+            }
+            (true, Some(both), None) => Ok(Claim::Forfeit(both.to_vec())),
+            (true, ..) => Err("a forfeit needs the names of both fighters".to_owned()),
+        }
+    }
+}
+
+fn is_half(cell: &str) -> bool {
+    cell == "½" || cells::any_number(cell, Decimal::Point) == Some(0.5)
+}
+
+/// Our own list of fixtures has kept a spreadsheet from running the name.
+fn fighter(cell: &str) -> Result<FighterRef, String> {
+    unguarded(cell).parse()
+}

@@ -1,4 +1,4 @@
--- Adds tournaments, and lets a question about one fighter or one battle be answered without reading the others.
+-- Adds tournaments and fights, and lets a question about one fighter or one battle be answered without reading the others.
 
 ALTER TABLE _seats ADD COLUMN career_id INTEGER NOT NULL DEFAULT 0;
 -- In a royale, this plus a later seat is the combat in which the two meet. So its millions of combats need no index.
@@ -118,6 +118,34 @@ CREATE TABLE _pairings (
     PRIMARY KEY (battle_id, step, position)
 ) STRICT, WITHOUT ROWID;
 
+ALTER TABLE _battles ADD COLUMN keeps_strikes INTEGER NOT NULL DEFAULT 0;
+
+-- Apart from the rounds, combats and games that they belong to, so that a duel of one exchange takes no more room.
+CREATE TABLE _fights (
+    battle_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    game INTEGER NOT NULL,
+    turns INTEGER NOT NULL,
+    a_full_health INTEGER NOT NULL,
+    b_full_health INTEGER NOT NULL,
+    a_health INTEGER NOT NULL,
+    b_health INTEGER NOT NULL,
+    PRIMARY KEY (battle_id, step, game)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE _strikes (
+    battle_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    game INTEGER NOT NULL,
+    strike INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    is_by_b INTEGER NOT NULL,
+    attack INTEGER NOT NULL,
+    guard INTEGER NOT NULL,
+    foe_health INTEGER NOT NULL,
+    PRIMARY KEY (battle_id, step, game, strike)
+) STRICT, WITHOUT ROWID;
+
 -- The sizes of a typical history, so that every client plans well from the first battle on.
 ANALYZE sqlite_schema;
 DELETE FROM sqlite_stat1;
@@ -133,14 +161,16 @@ INSERT INTO sqlite_stat1 VALUES
     ('_rounds', '_rounds', '100000 50 1'),
     ('_matches', '_matches', '100000 50 1'),
     ('_games', '_games', '200000 100 2 1'),
+    ('_strikes', '_strikes', '2000000 5000 20 15 1'),
     ('_combats', '_combats', '2000000 5000 1');
 ANALYZE sqlite_schema;
 
 -- Each view from here on is one plain SELECT, which SQLite merges into the query around it and may then enter
--- at any table. A UNION or a CROSS JOIN would have it work out the whole view first.
+-- at any table. A UNION or a CROSS JOIN would have it work out the whole view first. Only strikes has to be one.
 
 DROP VIEW duels;
 DROP VIEW standings;
+DROP VIEW rounds;
 DROP VIEW combats;
 DROP VIEW _sides;
 DROP VIEW _all_standings;
@@ -175,13 +205,31 @@ SELECT s.battle_id, s.seat, s.fighter_id, s.career_id, s.name, s.class,
 FROM _seated s
 LEFT JOIN _standings t ON t.battle_id = s.battle_id AND t.seat = s.seat;
 
+CREATE VIEW rounds AS
+SELECT r.battle_id, r.round, t.planned_steps + 2 - r.round AS ring_size, r.j, r.k,
+    r.a_seat, a.name AS a_name, r.b_seat, b.name AS b_name,
+    iif(r.outcome % 2, r.b_seat, r.a_seat) AS winner_seat, iif(r.outcome % 2, b.name, a.name) AS winner_name,
+    iif(r.outcome % 2, r.a_seat, r.b_seat) AS loser_seat, iif(r.outcome % 2, a.name, b.name) AS loser_name,
+    CASE r.outcome / 2 WHEN 0 THEN 'formula' WHEN 1 THEN 'beats' WHEN 2 THEN 'coin' END AS decided_by,
+    r.a_attack, r.a_guard, r.b_attack, r.b_guard,
+       (SELECT turns FROM _fights f WHERE f.battle_id = r.battle_id AND f.step = r.round AND f.game = 1) AS turns,
+       (SELECT a_health FROM _fights f WHERE f.battle_id = r.battle_id AND f.step = r.round AND f.game = 1) AS a_health,
+       (SELECT b_health FROM _fights f WHERE f.battle_id = r.battle_id AND f.step = r.round AND f.game = 1) AS b_health
+FROM _rounds r
+LEFT JOIN _battles t ON t.battle_id = r.battle_id
+LEFT JOIN _cast a ON a.battle_id = r.battle_id AND a.seat = r.a_seat
+LEFT JOIN _cast b ON b.battle_id = r.battle_id AND b.seat = r.b_seat;
+
 -- The WHERE holds for every combat. It is there so that one is found by its fighters as well as they are by it.
 CREATE VIEW combats AS
 SELECT c.battle_id, c.combat, c.a_seat, a.name AS a_name, c.b_seat, b.name AS b_name,
     CASE c.outcome % 2 WHEN 0 THEN c.a_seat WHEN 1 THEN c.b_seat END AS winner_seat,
     CASE c.outcome % 2 WHEN 0 THEN a.name WHEN 1 THEN b.name END AS winner_name,
     CASE c.outcome / 2 WHEN 0 THEN 'formula' WHEN 1 THEN 'beats' END AS decided_by,
-    c.a_attack, c.a_guard, c.b_attack, c.b_guard
+    c.a_attack, c.a_guard, c.b_attack, c.b_guard,
+       (SELECT turns FROM _fights f WHERE f.battle_id = c.battle_id AND f.step = c.combat AND f.game = 1) AS turns,
+       (SELECT a_health FROM _fights f WHERE f.battle_id = c.battle_id AND f.step = c.combat AND f.game = 1) AS a_health,
+       (SELECT b_health FROM _fights f WHERE f.battle_id = c.battle_id AND f.step = c.combat AND f.game = 1) AS b_health
 FROM _combats c
 JOIN _seated a ON a.battle_id = c.battle_id AND a.seat = c.a_seat
 JOIN _seated b ON b.battle_id = c.battle_id AND b.seat = c.b_seat
@@ -234,7 +282,10 @@ SELECT m.battle_id, m.match, g.game, g.a_seat, a.name AS a_name, g.b_seat, b.nam
        CASE g.outcome % 2 WHEN 0 THEN g.a_seat WHEN 1 THEN g.b_seat END AS winner_seat,
        CASE g.outcome % 2 WHEN 0 THEN a.name WHEN 1 THEN b.name END AS winner_name,
        CASE g.outcome / 2 WHEN 0 THEN 'formula' WHEN 1 THEN 'beats' WHEN 2 THEN 'coin' END AS decided_by,
-       g.a_attack, g.a_guard, g.b_attack, g.b_guard
+       g.a_attack, g.a_guard, g.b_attack, g.b_guard,
+       (SELECT turns FROM _fights f WHERE f.battle_id = g.battle_id AND f.step = g.step AND f.game = g.game) AS turns,
+       (SELECT a_health FROM _fights f WHERE f.battle_id = g.battle_id AND f.step = g.step AND f.game = g.game) AS a_health,
+       (SELECT b_health FROM _fights f WHERE f.battle_id = g.battle_id AND f.step = g.step AND f.game = g.game) AS b_health
 FROM _matches m
 JOIN _games g ON g.battle_id = m.battle_id AND g.step = m.step
 LEFT JOIN _cast a ON a.battle_id = g.battle_id AND a.seat = g.a_seat
@@ -249,3 +300,21 @@ SELECT e.battle_id, e.entry, e.step, e.match, e.action, e.a_seat, a.name AS a_na
 FROM _entries e
 LEFT JOIN _cast a ON a.battle_id = e.battle_id AND a.seat = e.a_seat
 LEFT JOIN _cast b ON b.battle_id = e.battle_id AND b.seat = e.b_seat;
+
+-- A strike goes by its round, its combat or its match, and each of those is found by its key.
+CREATE VIEW _struck AS
+SELECT s.*, r.round AS duel, iif(s.is_by_b, r.b_seat, r.a_seat) AS seat
+FROM _rounds r JOIN _strikes s ON s.battle_id = r.battle_id AND s.step = r.round
+UNION ALL
+SELECT s.*, c.combat, iif(s.is_by_b, c.b_seat, c.a_seat)
+FROM _strikes s JOIN _combats c ON c.battle_id = s.battle_id AND c.combat = s.step
+UNION ALL
+SELECT s.*, m.match, iif(s.is_by_b, m.b_seat, m.a_seat)
+FROM _matches m JOIN _strikes s ON s.battle_id = m.battle_id AND s.step = m.step
+WHERE m.status = 'played';
+
+CREATE VIEW strikes AS
+SELECT s.battle_id, s.duel AS step, s.game, s.turn, s.strike, s.seat,
+       (SELECT name FROM _cast c WHERE c.battle_id = s.battle_id AND c.seat = s.seat) AS name,
+       s.attack, s.guard, max(0, s.attack - s.guard) AS damage, s.foe_health
+FROM _struck s;

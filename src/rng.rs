@@ -21,6 +21,7 @@ pub enum Purpose {
     Heading = 7,
     Trial = 8,
     Seeding = 9,
+    Throw = 10,
 }
 
 pub struct Dice(ChaCha8Rng);
@@ -81,6 +82,52 @@ impl Dice {
             }
         };
         (0..count).map(draw).collect()
+    }
+}
+
+/// Randomness that is named instead of drawn in turn, for the many throws of a fight: what is thrown
+/// under one name depends on no other throw. Each part of a name is a step of SplitMix64.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Key(u64);
+
+impl Key {
+    /// `step` and `game` tell the duels of a battle apart.
+    pub fn of_duel(seed: Seed, step: u64, game: u64) -> Self {
+        Self(seed.0 as u64)
+            .with(Purpose::Throw as u64)
+            .with(step)
+            .with(game)
+    }
+
+    pub fn of_text(text: &str) -> Self {
+        text.bytes()
+            .fold(Self::default(), |key, byte| key.with(byte.into()))
+    }
+
+    #[inline(always)]
+    pub fn with(self, part: u64) -> Self {
+        let state = self
+            .0
+            .wrapping_add(part.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let state = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let state = (state ^ state >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        Self(state ^ state >> 31)
+    }
+
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        self.with(other.0)
+    }
+
+    /// In `0..bound`. No number is likelier than another by more than `bound` in 2^64.
+    #[inline(always)]
+    pub fn below(self, bound: u64) -> u64 {
+        ((u128::from(self.0) * u128::from(bound)) >> 64) as u64
+    }
+
+    #[inline(always)]
+    pub fn chance(self, probability: f64) -> bool {
+        ((self.0 >> 11) as f64) < probability * (1u64 << 53) as f64
     }
 }
 

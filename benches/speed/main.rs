@@ -3,6 +3,7 @@
 //! `cargo bench` runs everything; `cargo bench -- royale import` only the parts named.
 //! `docs/performance.md` has the method and the current figures.
 
+mod fights;
 mod floor;
 mod formulas;
 mod history;
@@ -19,9 +20,10 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 11] = [
+const PARTS: [(&str, Part); 12] = [
     ("royale", royale),
     ("formulas", formulas::compare),
+    ("fights", fights::compare),
     ("ring", ring),
     ("landscape", landscape),
     ("tournaments", tournaments::compare),

@@ -28,20 +28,26 @@ pub fn rules(rules: &Rules, census: Option<&[usize]>) -> Report {
             beats,
             class.attack.as_ref(),
             class.defend.as_ref(),
-            &class.description
+            &class.description,
+            class.health.as_ref(),
+            class.initiative.as_ref()
         ]
     });
     let table = Table::new(
-        "tree class extends members when beats attack defend description",
+        "tree class extends members when beats attack defend description health initiative",
         rows,
     );
     let classes = Section::new("classes", "Classes", table)
-        .hiding("class extends attack defend description")
+        .hiding("class extends attack defend description health initiative")
         .hiding_if_empty("members beats");
+    let turns = rules
+        .has_fights()
+        .then(|| format!(", in at most {}", count(rules.max_turns(), "turn")));
     let facts = format!(
-        "{}; verdict {}; luck {}.",
+        "{}; verdict {}{}; luck {}.",
         count(rules.class_ids().count(), "class"),
         rules.verdict(),
+        turns.unwrap_or_default(),
         rules.luck()
     );
     Report::new(

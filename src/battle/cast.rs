@@ -174,7 +174,7 @@ impl<'a> Casting<'a> {
                     "start from `{} > my.toml`, then give --rules my.toml",
                     command("show rules plain").without_database()
                 ))
-                .hint("a tournament that people play needs no rules, but --manual"));
+                .hint("for a tournament that people play, give --manual instead"));
             }
         };
         let rules = Rules::load(source, self.settings)?;

@@ -45,6 +45,7 @@ proptest! {
         is_ring: bool,
         (rules_name, sample) in prop::sample::select(&[
             ("classic", "sample-participants"), ("plain", "sample-heroes"), ("heroes", "sample-heroes"),
+            ("arena", "sample-heroes"),
         ]),
         luck in prop::sample::select(&["luck=0", "luck=40"]),
         size in 2..16usize,
@@ -55,9 +56,9 @@ proptest! {
             let store = Store::in_memory().unwrap();
             let Pool { roster, fighters, .. } = Pool::store(&store, sample).unwrap();
             let everyone = Cast::new(rules(rules_name, &[luck]).unwrap(), &roster.attributes, fighters, None).unwrap();
-            let cast = everyone.select(&Selection::Drawn(size), seed).unwrap().into();
+            let cast = everyone.select(&Selection::Drawn(size), seed).unwrap();
             let plan = if is_ring { ring::plan } else { royale::plan };
-            begin(store, plan(Contestants { cast, roster: roster.id }), seed).unwrap()
+            begin(store, plan(Contestants::new(cast, &roster).keeping_strikes()), seed).unwrap()
         };
         let ((unbroken, ready), (paused, _)) = (start(), start());
         play(&unbroken, ready, u64::MAX);

@@ -8,10 +8,12 @@ use rustc_hash::FxHashMap;
 use std::array;
 use std::sync::Arc;
 
+use super::dice::{Dice, Handful};
 use super::program::MAX_LANE_INTEGER;
 use super::tree::{Arithmetic, Comparison, Node, Whose};
-use super::{Bout, Column, Program, Value, numerals};
+use super::{Bout, Column, Moment, Program, Value, numerals};
 use crate::error::Result;
+use crate::rng::Key;
 
 /// The most lanes of one run.
 pub const WIDE: usize = 64;
@@ -23,6 +25,12 @@ pub enum Step {
     Grid(Grid),
     Super,
     Incoming,
+    Turn,
+    Health(Whose),
+    Throw {
+        site: Key,
+        thrown: Thrown,
+    },
     Unary(Unary, usize),
     Binary(Binary, usize, usize),
     Choose {
@@ -36,6 +44,19 @@ pub enum Step {
     },
 }
 
+pub enum Thrown {
+    Chance(usize),
+    Known(Dice),
+    /// By their registers.
+    Dice {
+        count: usize,
+        sides: usize,
+    },
+    Handful(Handful),
+    /// The code of each fighter, and what each code reads as.
+    OwnHandful(Whose, Arc<[u32]>, Vec<Option<Handful>>),
+}
+
 #[derive(Clone, Copy)]
 pub enum Unary {
     Not,
@@ -44,6 +65,8 @@ pub enum Unary {
     Ceil,
     Floor,
     Sqrt,
+    Exp,
+    Ln,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +79,7 @@ pub enum Binary {
     Max,
     Min,
     Round,
+    Pow,
 }
 
 /// Every value of a part of a formula, with a row for each `me` and a column for each `foe`.
@@ -143,6 +167,7 @@ pub struct Bouts<const N: usize> {
     pub me: [u32; N],
     pub foe: [u32; N],
     pub incoming: [f64; N],
+    pub moments: [Moment; N],
     /// The results of the last program that ran, which are the next one's `super`.
     pub values: [f64; N],
     /// A bit for each lane whose value cannot be trusted.
@@ -156,6 +181,7 @@ impl<const N: usize> Bouts<N> {
             me,
             foe,
             incoming,
+            moments: [Moment::default(); N],
             values: [f64::NAN; N],
             doubts: 0,
         }
@@ -175,7 +201,36 @@ impl<const N: usize> Bouts<N> {
             foe: self.foe[lane] as usize,
             incoming: self.incoming[lane],
             inherited: self.values[lane].into(),
+            moment: self.moments[lane],
         }
+    }
+
+    #[inline(never)]
+    fn throw(&mut self, site: Key, thrown: &Thrown, earlier: &[[f64; N]], out: &mut [f64; N]) {
+        let key = |lane: usize| self.moments[lane].key.and(site);
+        match *thrown {
+            Thrown::Chance(of) => {
+                let chances = &earlier[of];
+                return fill(out, |lane| {
+                    if_known(chances[lane], 0.0, key(lane).chance(chances[lane]))
+                });
+            }
+            Thrown::Known(dice) => return fill(out, |lane| dice.roll(key(lane)) as f64),
+            Thrown::Handful(ref handful) => return fill(out, |lane| handful.roll(key(lane))),
+            Thrown::Dice { count, sides } => fill(out, |lane| {
+                let dice = Dice::new(earlier[count][lane], earlier[sides][lane]);
+                dice.map_or(f64::NAN, |dice| dice.roll(key(lane)) as f64)
+            }),
+            Thrown::OwnHandful(whose, ref codes, ref handfuls) => fill(out, |lane| {
+                let fighter = [&self.me, &self.foe][whose as usize][lane];
+                let handful = handfuls[codes[fighter as usize] as usize].as_ref();
+                handful.map_or(f64::NAN, |handful| handful.roll(key(lane)))
+            }),
+        }
+        // Dice that cannot be thrown are left to a walk, which knows whether they have to be.
+        out.iter()
+            .positions(|value| value.is_nan())
+            .for_each(|lane| self.doubts |= 1 << lane);
     }
 }
 
@@ -208,6 +263,11 @@ impl Program {
                 Step::Grid(ref grid) => grid.read(&bouts.me, &bouts.foe, out),
                 Step::Super => *out = bouts.values,
                 Step::Incoming => *out = bouts.incoming,
+                Step::Turn => fill(out, |lane| bouts.moments[lane].turn.into()),
+                Step::Health(whose) => fill(out, |lane| {
+                    bouts.moments[lane].healths[whose as usize].into()
+                }),
+                Step::Throw { site, ref thrown } => bouts.throw(site, thrown, earlier, out),
                 Step::Unary(operation, only) => operation.apply(&earlier[only], out),
                 Step::Binary(operation, left, right) => {
                     operation.apply(&earlier[left], &earlier[right], out);
@@ -312,6 +372,8 @@ impl Unary {
             Self::Ceil => fill(out, |at| only[at].ceil()),
             Self::Floor => fill(out, |at| only[at].floor()),
             Self::Sqrt => fill(out, |at| only[at].sqrt()),
+            Self::Exp => fill(out, |at| libm::exp(only[at])),
+            Self::Ln => fill(out, |at| numerals::ln(only[at])),
         }
     }
 }
@@ -346,6 +408,7 @@ impl Binary {
             Self::Coalesce => each!(|a, b| pick(a.is_nan(), b, a)),
             Self::Max => each!(|a, b| if_known(a, b, pick(b > a, b, a))),
             Self::Min => each!(|a, b| if_known(a, b, pick(b < a, b, a))),
+            Self::Pow => each!(|a, b| numerals::pow(a, b)),
             Self::Round => each!(|a, b| if_known(a, b, numerals::round(a, b as i64))),
         }
     }

@@ -6,6 +6,8 @@
 
 mod columns;
 mod condition;
+mod dice;
+mod foresight;
 mod lanes;
 mod like;
 mod names;
@@ -21,32 +23,37 @@ mod value;
 mod vocabulary;
 mod walk;
 
-use unicode_normalization::UnicodeNormalization;
-
 pub use self::columns::{Column, Sheet};
 pub use self::lanes::{Bouts, Registers, WIDE};
-use self::names::Resolved;
 pub use self::names::can_be_a_name;
+use self::names::{Resolved, Writer};
 pub use self::pitfalls::Inspector;
 pub use self::program::{Budget, Program};
-use self::tree::{Field, Input, Node};
+use self::tree::{Field, Input, Node, Op};
 pub use self::value::Value;
 pub use self::vocabulary::{Table, Vocabulary};
-pub use self::walk::Bout;
-use crate::error::{Error, Result};
+pub use self::walk::{Bout, Moment};
+use crate::error::Result;
 
-const MAX_CHARS: usize = 10_000;
-
+/// Their numbers key the throws of stored battles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// A class's `when`, or `--where`.
     Condition,
     Attack,
     Defend,
+    Health,
+    Initiative,
 }
 
 impl Purpose {
-    pub const ALL: [Self; 3] = [Self::Condition, Self::Attack, Self::Defend];
+    pub const ALL: [Self; 5] = [
+        Self::Condition,
+        Self::Attack,
+        Self::Defend,
+        Self::Health,
+        Self::Initiative,
+    ];
 
     /// Its key in a class.
     pub fn key(self) -> &'static str {
@@ -54,6 +61,8 @@ impl Purpose {
             Self::Condition => "when",
             Self::Attack => "attack",
             Self::Defend => "defend",
+            Self::Health => "health",
+            Self::Initiative => "initiative",
         }
     }
 }
@@ -65,16 +74,52 @@ pub struct Formula {
     tree: Node,
     /// What it reads of fighters. The tree refers to these by position.
     fields: Vec<Field>,
+    /// The `let`s that it names, by their positions in the vocabulary.
+    lets: Vec<usize>,
 }
 
 impl Formula {
     pub fn new(text: &str, purpose: Purpose, vocabulary: &Vocabulary) -> Result<Self> {
-        let resolved = resolve(text, purpose, vocabulary)?;
+        Self::of_class("", text, purpose, vocabulary)
+    }
+
+    /// The name of the class keys its throws.
+    pub fn of_class(
+        class: &str,
+        text: &str,
+        purpose: Purpose,
+        vocabulary: &Vocabulary,
+    ) -> Result<Self> {
+        Self::from(
+            Resolved::new(Writer::Class(class), text, purpose, vocabulary)?,
+            purpose,
+            vocabulary,
+        )
+    }
+
+    /// A `let` by itself, with all the words that any formula may have.
+    pub fn of_let(position: usize, vocabulary: &Vocabulary) -> Result<Self> {
+        let (text, purpose) = (&vocabulary.lets[position].1, Purpose::Defend);
+        Self::from(
+            Resolved::new(Writer::Let(position), text, purpose, vocabulary)?,
+            purpose,
+            vocabulary,
+        )
+    }
+
+    fn from(resolved: Resolved, purpose: Purpose, vocabulary: &Vocabulary) -> Result<Self> {
         Ok(Self {
             purpose,
             tree: parse::tree(&resolved, vocabulary)?,
             fields: resolved.fields,
+            lets: resolved.lets,
         })
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.tree
+            .descendants()
+            .any(|node| matches!(node.op, Op::Throw(_)))
     }
 
     pub fn uses_super(&self) -> bool {
@@ -87,15 +132,4 @@ impl Formula {
             Field::Class => None,
         })
     }
-}
-
-fn resolve(text: &str, purpose: Purpose, vocabulary: &Vocabulary) -> Result<Resolved> {
-    if text.chars().count() > MAX_CHARS {
-        return Err(
-            Error::failed("a formula may have at most 10,000 characters")
-                .hint("move a chart into a [table]"),
-        );
-    }
-    let text: String = text.to_lowercase().nfc().collect();
-    Resolved::new(&tokens::tokenize(&text)?, purpose, vocabulary)
 }

@@ -3,15 +3,32 @@
 //! Each name becomes a numbered variable, so an attribute may be called `order` or `index`.
 //! Whatever is not on a short list is refused, so there is no way to reach a subquery.
 
-use super::tokens::{Token, is_word_char, unquote};
+use unicode_normalization::UnicodeNormalization;
+
+use super::tokens::{Token, is_word_char, tokenize, unquote};
 use super::tree::{Field, Input, Whose};
 use super::{Purpose, Vocabulary};
 use crate::error::{Error, Result};
+use crate::model::words::fold;
+use crate::rng::Key;
 
 const FUNCTIONS: [&str; 15] = [
     "abs", "ceil", "coalesce", "floor", "ifnull", "iif", "instr", "is_a", "length", "like", "max",
     "min", "nullif", "round", "sqrt",
 ];
+/// A parameter or a table may have one of these names, and then keeps it.
+const MATHEMATICS: [&str; 3] = ["exp", "ln", "pow"];
+const THROWS: [&str; 2] = ["chance", "roll"];
+const OF_A_FIGHT: [(&str, Input); 3] = [
+    ("turn", Input::Turn),
+    ("my_health", Input::Health(Whose::Me)),
+    ("foe_health", Input::Health(Whose::Foe)),
+];
+
+const MAX_CHARS: usize = 10_000;
+/// In bytes. Each `let` that names another twice doubles a formula.
+const MAX_SPELT_OUT: usize = 100_000;
+
 const KEYWORDS: [&str; 22] = [
     "and", "or", "not", "in", "is", "null", "isnull", "notnull", "between", "like", "escape",
     "case", "when", "then", "else", "end", "true", "false", "cast", "as", "distinct", "from",
@@ -20,7 +37,7 @@ const CAST_TYPES: [&str; 4] = ["integer", "int", "real", "text"];
 /// Keeps a table's name apart from the words of SQL.
 pub const TABLE_PREFIX: &str = "table_";
 
-/// Whether a parameter or a table can go by this word.
+/// Whether a parameter, a table or a `let` can go by this word.
 pub fn can_be_a_name(word: &str) -> bool {
     let mut taken = ["me", "foe", "super", "incoming"]
         .into_iter()
@@ -32,35 +49,98 @@ pub fn can_be_a_name(word: &str) -> bool {
         && !taken.any(|taken| taken == lower_case)
 }
 
+/// Who wrote a formula.
+#[derive(Clone, Copy)]
+pub enum Writer<'a> {
+    Class(&'a str),
+    /// By its position in the vocabulary.
+    Let(usize),
+}
+
 #[derive(Default)]
 pub struct Resolved {
     /// One `SELECT` of one expression, in which `?1` stands for the first input.
     pub sql: String,
     pub inputs: Vec<Input>,
     pub fields: Vec<Field>,
+    /// Of each throw. `roll_0` is a `roll` at the first.
+    pub sites: Vec<Key>,
+    pub lets: Vec<usize>,
+}
+
+/// What the words of one text may mean.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    writer: Writer<'a>,
+    purpose: Purpose,
+    vocabulary: &'a Vocabulary,
 }
 
 impl Resolved {
-    pub fn new(tokens: &[Token], purpose: Purpose, vocabulary: &Vocabulary) -> Result<Self> {
-        check_calls(tokens, vocabulary)?;
-        let mut resolved = Self::default();
-        let mut pieces = Vec::new();
-        let mut rest = tokens;
+    pub fn new(
+        writer: Writer,
+        text: &str,
+        purpose: Purpose,
+        vocabulary: &Vocabulary,
+    ) -> Result<Self> {
+        let mut resolved = Self {
+            sql: "SELECT ".to_owned(),
+            ..Self::default()
+        };
+        resolved.spell_out(
+            text,
+            Context {
+                writer,
+                purpose,
+                vocabulary,
+            },
+        )?;
+        Ok(resolved)
+    }
+
+    /// In brackets. A `let` is spelt out wherever it is named: its throws keep their keys, and so their values.
+    fn spell_out(&mut self, text: &str, context: Context) -> Result<()> {
+        if text.chars().count() > MAX_CHARS {
+            return Err(
+                Error::failed("a formula may have at most 10,000 characters")
+                    .hint("move a chart into a [table]"),
+            );
+        }
+        let Context {
+            purpose,
+            vocabulary,
+            ..
+        } = context;
+        let text: String = text.to_lowercase().nfc().collect();
+        let tokens = tokenize(&text)?;
+        check_calls(&tokens, vocabulary)?;
+        let (mut rest, mut throws) = (&tokens[..], 0..);
+        self.sql.push('(');
         while let [token, after @ ..] = rest {
             let (piece, length) = match (*token, after) {
                 (Token::Word(owner), [Token::Symbol("."), Token::Word(name), ..]) => {
-                    let input = resolved.owned_word(owner, name, purpose)?;
-                    (resolved.variable(input), 3)
+                    let input = self.owned_word(owner, name, purpose)?;
+                    (self.variable(input), 3)
                 }
                 (Token::Word("as"), [Token::Word(to), ..]) if CAST_TYPES.contains(to) => {
                     (format!("as {to}"), 2)
                 }
                 (Token::Word(word), _) if KEYWORDS.contains(&word) => (word.to_owned(), 1),
-                (Token::Word(name), [Token::Symbol("("), ..]) => (function(name, vocabulary)?, 1),
-                (Token::Word(word), _) => {
-                    let input = resolved.bare_word(word, purpose, vocabulary)?;
-                    (resolved.variable(input), 1)
+                (Token::Word(name), [Token::Symbol("("), ..])
+                    if THROWS.contains(&name) && vocabulary.table(name).is_none() =>
+                {
+                    (self.throw(name, throws.next().unwrap_or(0), context)?, 1)
                 }
+                (Token::Word(name), [Token::Symbol("("), ..]) => (function(name, vocabulary)?, 1),
+                (Token::Word(word), _) => match vocabulary.let_called(word) {
+                    Some(position) => self
+                        .spell_let(position, context)
+                        .map(|()| (String::new(), 1))?,
+                    None => {
+                        let input = self.bare_word(word, context)?;
+                        (self.variable(input), 1)
+                    }
+                },
                 // Everything is made real, or 1 / 2 would be 0.
                 (Token::Number(digits), _) if !digits.contains(['.', 'e']) => {
                     (format!("{digits}.0"), 1)
@@ -70,11 +150,63 @@ impl Resolved {
                     (text.to_owned(), 1)
                 }
             };
-            pieces.push(piece);
+            self.sql.extend([&piece, " "]);
             rest = &rest[length..];
         }
-        resolved.sql = format!("SELECT ({})", pieces.join(" "));
-        Ok(resolved)
+        self.sql.push(')');
+        Ok(())
+    }
+
+    fn spell_let(&mut self, position: usize, context: Context) -> Result<()> {
+        let (name, text) = &context.vocabulary.lets[position];
+        let refusal = match context.writer {
+            Writer::Let(own) if own == position => Some((
+                "it uses itself".to_owned(),
+                "a `let` may use only those above it",
+            )),
+            Writer::Let(own) if own < position => Some((
+                format!("it uses `{name}`, which comes later"),
+                "a `let` may use only those above it",
+            )),
+            _ if self.sql.len() > MAX_SPELT_OUT => Some((
+                "with its `let`s written out, the formula is too long".to_owned(),
+                "name each fewer times",
+            )),
+            Writer::Let(_) | Writer::Class(_) => None,
+        };
+        if let Some((cause, hint)) = refusal {
+            return Err(Error::failed(cause).hint(hint));
+        }
+        let spelt = self.spell_out(
+            text,
+            Context {
+                writer: Writer::Let(position),
+                ..context
+            },
+        );
+        match context.writer {
+            Writer::Let(_) => spelt,
+            Writer::Class(_) => {
+                position_in(&mut self.lets, position);
+                spelt.map_err(|error| error.at(format!("in `{name}`")))
+            }
+        }
+    }
+
+    /// `place` counts the throws that its writer has before it.
+    fn throw(&mut self, name: &str, place: u64, context: Context) -> Result<String> {
+        if context.purpose == Purpose::Condition {
+            return Err(Error::failed(format!(
+                "`{name}` throws dice, and a condition is settled before any duel"
+            ))
+            .hint("use dice in `attack`, `defend`, `health` or `initiative`"));
+        }
+        let writer = match context.writer {
+            Writer::Class(class) => format!("class {}", fold(class)),
+            Writer::Let(position) => format!("let {}", fold(&context.vocabulary.lets[position].0)),
+        };
+        self.sites.push(Key::of_text(&writer).with(place));
+        Ok(format!("{name}_{}", self.sites.len() - 1))
     }
 
     fn variable(&mut self, input: Input) -> String {
@@ -109,37 +241,62 @@ impl Resolved {
         Ok(self.field(whose, field))
     }
 
-    fn bare_word(
-        &mut self,
-        word: &str,
-        purpose: Purpose,
-        vocabulary: &Vocabulary,
-    ) -> Result<Input> {
+    fn bare_word(&mut self, word: &str, context: Context) -> Result<Input> {
+        let Context {
+            writer,
+            purpose,
+            vocabulary,
+        } = context;
+        let is_in_let = matches!(writer, Writer::Let(_));
+        let of_fight = OF_A_FIGHT
+            .iter()
+            .find(|(own, _)| *own == word)
+            .map(|(_, input)| *input);
         match (word, purpose) {
             ("select" | "values" | "with", _) => Err(no_subquery()),
+            ("super", _) if is_in_let => Err(Error::failed(
+                "a `let` has one value for a whole line of classes, so it has no `super`",
+            )
+            .hint("write `super` in the class's own formula")),
             ("super", Purpose::Condition) => {
                 Err(Error::failed("`super` has no meaning in a condition")
                     .hint("leave it out: the `when` of every ancestor holds already"))
             }
             ("super", _) => Ok(Input::Super),
             ("incoming", Purpose::Defend) => Ok(Input::Incoming),
-            ("incoming", Purpose::Attack) => {
+            ("incoming", _) if purpose != Purpose::Condition || is_in_let => {
                 Err(Error::failed("`incoming` is the foe's attack").hint("use it in `defend`"))
             }
-            _ => match vocabulary.param(word) {
-                Some(slot) => Ok(Input::Param(slot)),
-                None if purpose == Purpose::Condition => {
-                    Ok(self.field(Whose::Me, Field::Attribute(word.to_owned())))
+            _ => {
+                match (vocabulary.param(word), of_fight) {
+                    (Some(slot), _) => Ok(Input::Param(slot)),
+                    _ if purpose == Purpose::Condition && !is_in_let => {
+                        Ok(self.field(Whose::Me, Field::Attribute(word.to_owned())))
+                    }
+                    (None, Some(_)) if !vocabulary.has_turns => Err(Error::failed(format!(
+                        "only a fight of several turns has `{word}`"
+                    ))
+                    .hint("add the line verdict = \"attrition\"")),
+                    (None, Some(_)) if matches!(purpose, Purpose::Health | Purpose::Condition) => {
+                        Err(
+                            Error::failed(format!("`{word}` is not known before the fight starts"))
+                                .hint("use it in `attack`, `defend` or `initiative`"),
+                        )
+                    }
+                    (None, Some(input)) => Ok(input),
+                    (None, None) => {
+                        let params = vocabulary.params.iter().map(|(name, _)| name.as_str());
+                        let lets = vocabulary.lets.iter().map(|(name, _)| name.as_str());
+                        let of_fight = OF_A_FIGHT
+                            .iter()
+                            .filter(|_| vocabulary.has_turns)
+                            .map(|(word, _)| *word);
+                        Err(Error::failed(format!("`{word}` is not a parameter"))
+                        .suggest(word, params.chain(lets).chain(["super", "incoming"]).chain(of_fight))
+                        .hint(format!("an attribute is written `me.{word}` or `foe.{word}`, and text '{word}'")))
+                    }
                 }
-                None => {
-                    let params = vocabulary.params.iter().map(|(name, _)| name.as_str());
-                    Err(Error::failed(format!("`{word}` is not a parameter"))
-                        .suggest(word, params.chain(["super", "incoming"]))
-                        .hint(format!(
-                            "an attribute is written `me.{word}` or `foe.{word}`, and text '{word}'"
-                        )))
-                }
-            },
+            }
         }
     }
 }
@@ -162,13 +319,15 @@ fn function(name: &str, vocabulary: &Vocabulary) -> Result<String> {
     if vocabulary.table(name).is_some() {
         return Ok(format!("{TABLE_PREFIX}{name}"));
     }
-    if FUNCTIONS.contains(&name) {
+    if FUNCTIONS.contains(&name) || MATHEMATICS.contains(&name) {
         return Ok(name.to_owned());
     }
     let tables = vocabulary.tables.iter().map(|table| table.name.as_str());
     Err(
-        Error::failed(format!("formulas have no function or table `{name}`"))
-            .suggest(name, FUNCTIONS.into_iter().chain(tables)),
+        Error::failed(format!("formulas have no function or table `{name}`")).suggest(
+            name,
+            itertools::chain!(FUNCTIONS, MATHEMATICS, THROWS, tables),
+        ),
     )
 }
 

@@ -10,11 +10,13 @@ use sqlite3_parser::ast::{
 use sqlite3_parser::lexer::sql::{self, Parser, ParserError};
 use sqlite3_parser::{Bump, FallibleIterator};
 
+use super::dice::{Sort, Throw};
 use super::names::{Resolved, TABLE_PREFIX, no_subquery};
 use super::tokens::unquote;
 use super::tree::{Affinity, Arithmetic, Comparison, Function, Input, Node, Op};
 use super::{Value, Vocabulary};
 use crate::error::{Error, Result};
+use crate::rng::Key;
 
 /// Keeps every walk of the tree within a thread's stack.
 const MAX_DEPTH: usize = 1000;
@@ -35,7 +37,7 @@ pub fn tree(resolved: &Resolved, vocabulary: &Vocabulary) -> Result<Node> {
         return Err(no_subquery());
     };
     let builder = Builder {
-        inputs: &resolved.inputs,
+        resolved,
         vocabulary,
         depth: 0,
     };
@@ -58,6 +60,9 @@ fn explain(cause: sql::Error) -> Error {
             _ if near.bytes().all(|byte| byte.is_ascii_digit()) => {
                 "a name stands where an operator should".to_owned()
             }
+            _ if near.starts_with("roll_") || near.starts_with("chance_") => {
+                "dice stand where an operator should".to_owned()
+            }
             _ => format!("near \"{}\": syntax error", near.replace(TABLE_PREFIX, "")),
         },
         sql::Error::ParserError(cause, _) => cause.to_string().replace(TABLE_PREFIX, ""),
@@ -67,7 +72,7 @@ fn explain(cause: sql::Error) -> Error {
 
 #[derive(Clone, Copy)]
 struct Builder<'a> {
-    inputs: &'a [Input],
+    resolved: &'a Resolved,
     vocabulary: &'a Vocabulary,
     depth: usize,
 }
@@ -147,7 +152,7 @@ impl Builder<'_> {
 
     fn input(self, variable: &str) -> Result<Input> {
         let number = variable.trim_start_matches('?').parse::<usize>().ok();
-        let input = number.and_then(|number| self.inputs.get(number.checked_sub(1)?));
+        let input = number.and_then(|number| self.resolved.inputs.get(number.checked_sub(1)?));
         input.copied().ok_or_else(no_subquery)
     }
 
@@ -155,8 +160,19 @@ impl Builder<'_> {
         let table = name
             .strip_prefix(TABLE_PREFIX)
             .and_then(|name| self.vocabulary.table(name));
+        if let Some((name, site)) = name.rsplit_once('_').filter(|_| table.is_none())
+            && let Some(&site) = site
+                .parse()
+                .ok()
+                .and_then(|site: usize| self.resolved.sites.get(site))
+        {
+            return throw(name, site, args);
+        }
         let (op, takes) = match table {
-            Some(table) => (Op::Table(table), 2..=2),
+            Some(table) => {
+                let keys = self.vocabulary.tables[table].keys;
+                (Op::Table(table), keys..=keys)
+            }
             None => built_in(name).ok_or_else(|| malformed(format!("`{name}` is out of place")))?,
         };
         if !takes.contains(&args.len()) {
@@ -174,6 +190,44 @@ impl Builder<'_> {
             is_bracketed: true,
         })
     }
+}
+
+fn throw(name: &str, site: Key, mut args: Vec<Node>) -> Result<Node> {
+    let misused = |cause: &str| {
+        Error::failed(cause).hint("write roll(2, 6), roll('2d6 + 3') or chance(0.25)")
+    };
+    let sort = match (name, args.len()) {
+        ("roll", 1) => Sort::Written,
+        ("roll", 2) => Sort::Roll,
+        ("chance", 1) => Sort::Chance,
+        _ => {
+            return Err(misused(&format!(
+                "wrong number of arguments to function {name}()"
+            )));
+        }
+    };
+    let throw = Throw { sort, site };
+    // What is not written out may be anything, so it is tried as the least that will do.
+    let written = |arg: &Node| match &arg.op {
+        Op::Constant(value) => value.clone(),
+        _ if sort == Sort::Written => Value::Null,
+        _ => Value::Real(1.0),
+    };
+    let values = args.iter().map(written).collect_vec();
+    throw.value(Key::default(), &values)?;
+    if sort == Sort::Chance
+        && values[0]
+            .number()
+            .is_some_and(|chance| !(0.0..=1.0).contains(&chance))
+    {
+        return Err(misused("a chance runs from 0 to 1"));
+    }
+    args.iter_mut().for_each(|arg| arg.is_bracketed = true);
+    Ok(Node {
+        op: Op::Throw(throw),
+        args,
+        is_bracketed: true,
+    })
 }
 
 fn unbracketed<'a, 'b>(mut expression: &'a Expr<'b>) -> &'a Expr<'b> {
@@ -279,15 +333,18 @@ fn built_in(name: &str) -> Option<(Op, RangeInclusive<usize>)> {
         "abs" => (Function::Abs, 1..=1),
         "ceil" => (Function::Ceil, 1..=1),
         "coalesce" => (Function::Coalesce, MANY),
+        "exp" => (Function::Exp, 1..=1),
         "floor" => (Function::Floor, 1..=1),
         "ifnull" => (Function::Coalesce, 2..=2),
         "instr" => (Function::Instr, 2..=2),
         "is_a" => (Function::IsA, 2..=2),
         "length" => (Function::Length, 1..=1),
         "like" => (Function::Like, 2..=3),
+        "ln" => (Function::Ln, 1..=1),
         "max" => (Function::Max, MANY),
         "min" => (Function::Min, MANY),
         "nullif" => (Function::NullIf, 2..=2),
+        "pow" => (Function::Pow, 2..=2),
         "round" => (Function::Round, 1..=2),
         "sqrt" => (Function::Sqrt, 1..=1),
         _ => return None,

@@ -4,6 +4,7 @@
 
 use itertools::Itertools;
 
+use super::dice::Sort;
 use super::tree::{Affinity, Comparison, Field, Function, Input, Node, Op};
 use super::{Formula, Purpose, Value, Vocabulary, numerals};
 use crate::error::{Error, Result};
@@ -224,19 +225,26 @@ impl<'a> Inspector<'a> {
             )))
     }
 
-    /// In a condition, a bare word may be a parameter or an attribute.
+    /// In a condition, a bare word may be a parameter, a `let` or an attribute.
     fn check_params(&self) -> Result<()> {
         let is_condition = self.formula.purpose == Purpose::Condition;
-        let mut params = self.formula.tree.inputs().filter_map(|input| match input {
+        let params = self.formula.tree.inputs().filter_map(|input| match input {
             Input::Param(slot) if is_condition => Some(&self.vocabulary.params[slot].0),
             _ => None,
         });
-        match params.find(|name| find_attribute(self.attributes, name).is_ok()) {
-            Some(name) => Err(Error::failed(format!(
-                "`{name}` is both a parameter and an attribute"
+        let lets = self
+            .formula
+            .lets
+            .iter()
+            .filter(|_| is_condition)
+            .map(|at| (&self.vocabulary.lets[*at].0, "`let`"));
+        let mut words = params.map(|name| (name, "parameter")).chain(lets);
+        match words.find(|(name, _)| find_attribute(self.attributes, name).is_ok()) {
+            Some((name, what)) => Err(Error::failed(format!(
+                "`{name}` is both a {what} and an attribute"
             ))
             .hint(format!(
-                "write me.{name} for the attribute, or rename the parameter"
+                "write me.{name} for the attribute, or rename the {what}"
             ))),
             None => Ok(()),
         }
@@ -323,6 +331,8 @@ fn numeric_arguments(node: &Node) -> impl Iterator<Item = (&Node, Use)> {
             Op::Case if !node.hands_on(at) => Use::Counted,
             Op::Call(Function::Abs | Function::Round) => Use::Counted,
             Op::Call(Function::Ceil | Function::Floor | Function::Sqrt) => Use::Measured,
+            Op::Call(Function::Exp | Function::Ln | Function::Pow) => Use::Measured,
+            Op::Throw(throw) if throw.sort != Sort::Written => Use::Measured,
             _ => return None,
         };
         Some((arg, used))

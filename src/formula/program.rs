@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::lanes::{Axis, Binary, Grid, Step, Unary, as_lane};
+use super::dice::{Dice, Sort, Throw};
+use super::lanes::{Axis, Binary, Grid, Step, Thrown, Unary, as_lane};
 use super::tree::{Affinity, Arithmetic, Comparison, Function, Input, Node, Op, Whose};
 use super::walk::Scope;
 use super::{Bout, Formula, Sheet, Value, Vocabulary};
@@ -65,11 +66,7 @@ impl Program {
         sheet: &Sheet,
         budget: &mut Budget,
     ) -> Self {
-        let columns = formula.fields.iter().map(|field| sheet.column(field));
-        let scope = Scope {
-            vocabulary: vocabulary.clone(),
-            columns: columns.collect(),
-        };
+        let scope = Scope::new(formula, vocabulary, sheet);
         let mut compiler = Compiler {
             scope: &scope,
             fighters: sheet.size(),
@@ -108,6 +105,14 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn compile(&mut self, node: &Node) -> Operand {
+        if let Op::Throw(throw) = node.op
+            && let Some(register) = self.known_throw(throw, node)
+        {
+            return Operand {
+                register,
+                integer_up_to: None,
+            };
+        }
         let has_own_steps = self.has_own_steps(node);
         let is_simplest = has_own_steps && node.args.is_empty();
         if !is_simplest && let Some(operand) = self.work_out(node, has_own_steps) {
@@ -120,6 +125,37 @@ impl Compiler<'_> {
             reads_super: node.inputs().contains(&Input::Super),
             node: node.clone(),
         })
+    }
+
+    /// A throw that a `let` has made already, or one of dice whose every text can be read now.
+    fn known_throw(&mut self, throw: Throw, node: &Node) -> Option<usize> {
+        let earlier = self
+            .steps
+            .iter()
+            .position(|step| matches!(step, Step::Throw { site, .. } if *site == throw.site));
+        if earlier.is_some() || throw.sort != Sort::Written {
+            return earlier;
+        }
+        let read = |value: &Value| match value {
+            Value::Text(text) => text.parse().ok(),
+            _ => None,
+        };
+        let thrown = match node.args[0].op {
+            Op::Constant(ref text) => Thrown::Handful(read(text)?),
+            Op::Input(Input::Field(whose, field)) => {
+                let column = &self.scope.columns[field];
+                Thrown::OwnHandful(
+                    whose,
+                    column.codes.clone(),
+                    column.distinct.iter().map(read).collect(),
+                )
+            }
+            _ => return None,
+        };
+        Some(self.push(Step::Throw {
+            site: throw.site,
+            thrown,
+        }))
     }
 
     /// `None` if an integer in it may grow too large for a lane.
@@ -154,6 +190,7 @@ impl Compiler<'_> {
         let is_on_numbers = match node.op {
             Op::Call(Function::Instr | Function::IsA | Function::Length | Function::Like) => false,
             Op::Join | Op::Row | Op::Cast(_) | Op::Table(_) => false,
+            Op::Throw(throw) => throw.sort != Sort::Written,
             Op::Constant(_) | Op::Input(_) => self.is_number(node),
             _ => true,
         };
@@ -172,10 +209,10 @@ impl Compiler<'_> {
     /// A constant or a grid with every value of this part, if that pays and all are numbers.
     #[inline(never)]
     fn work_out(&mut self, node: &Node, has_own_steps: bool) -> Option<Operand> {
-        let inputs = node.inputs().unique().collect_vec();
-        if inputs.contains(&Input::Super) || inputs.contains(&Input::Incoming) {
+        if !node.is_fixed() {
             return None;
         }
+        let inputs = node.inputs().unique().collect_vec();
         let [me, foe] = [Whose::Me, Whose::Foe].map(|whose| self.axis(whose, &inputs));
         let [rows, columns] = [&me, &foe].map(|axis| axis.length(self.fighters));
         let size = rows as u64 * columns as u64;
@@ -276,6 +313,23 @@ impl Compiler<'_> {
             Op::Input(Input::Param(slot)) => self.constant(self.scope.vocabulary.params[slot].1),
             Op::Input(Input::Super) => self.push(Step::Super),
             Op::Input(Input::Incoming) => self.push(Step::Incoming),
+            Op::Input(Input::Turn) => self.push(Step::Turn),
+            Op::Input(Input::Health(whose)) => self.push(Step::Health(whose)),
+            Op::Throw(Throw { site, .. }) => {
+                let thrown = match *args {
+                    [count, sides] => {
+                        let known = match (&self.steps[count], &self.steps[sides]) {
+                            (&Step::Constant(count), &Step::Constant(sides)) => {
+                                Dice::new(count, sides)
+                            }
+                            _ => None,
+                        };
+                        known.map_or(Thrown::Dice { count, sides }, Thrown::Known)
+                    }
+                    _ => Thrown::Chance(args[0]),
+                };
+                self.push(Step::Throw { site, thrown })
+            }
             Op::Input(Input::Field(whose, field)) => {
                 self.push(Step::Read(whose, self.scope.columns[field].clone()))
             }
@@ -327,6 +381,9 @@ impl Compiler<'_> {
             Op::Call(Function::Ceil) => self.push(Step::Unary(Unary::Ceil, args[0])),
             Op::Call(Function::Floor) => self.push(Step::Unary(Unary::Floor, args[0])),
             Op::Call(Function::Sqrt) => self.push(Step::Unary(Unary::Sqrt, args[0])),
+            Op::Call(Function::Exp) => self.push(Step::Unary(Unary::Exp, args[0])),
+            Op::Call(Function::Ln) => self.push(Step::Unary(Unary::Ln, args[0])),
+            Op::Call(Function::Pow) => self.fold(Binary::Pow, args),
             Op::Plus => args[0],
             Op::Call(Function::Instr | Function::IsA | Function::Length | Function::Like)
             | Op::Join
@@ -367,6 +424,7 @@ fn integer_bound(node: &Node, args: &[Operand]) -> Option<f64> {
         Op::Constant(Value::Integer(_)) => Some(1.0),
         Op::Constant(_) | Op::Input(_) | Op::Arithmetic(Arithmetic::Divide) => None,
         Op::Call(Function::Ceil | Function::Floor | Function::Round | Function::Sqrt) => None,
+        Op::Call(Function::Exp | Function::Ln | Function::Pow) | Op::Throw(_) => None,
         Op::Arithmetic(Arithmetic::Multiply) => both().map(|(left, right)| left * right),
         Op::Arithmetic(_) => both().map(|(left, right)| left + right),
         Op::Compare(_) | Op::And | Op::Or | Op::Not | Op::Is(_) | Op::Between | Op::In => Some(1.0),

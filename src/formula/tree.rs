@@ -1,6 +1,7 @@
 //! A formula as a tree.
 
 use super::Value;
+use super::dice::Throw;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -38,6 +39,7 @@ pub enum Op {
     Call(Function),
     /// By its position in the vocabulary.
     Table(usize),
+    Throw(Throw),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +50,9 @@ pub enum Input {
     Param(usize),
     Super,
     Incoming,
+    Turn,
+    /// What is left of it.
+    Health(Whose),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,15 +102,18 @@ pub enum Function {
     Abs,
     Ceil,
     Coalesce,
+    Exp,
     Floor,
     Instr,
     IsA,
     Length,
     /// The pattern, the text and perhaps an escape.
     Like,
+    Ln,
     Max,
     Min,
     NullIf,
+    Pow,
     Round,
     Sqrt,
 }
@@ -137,6 +145,15 @@ impl Node {
         self.descendants().filter_map(|node| match node.op {
             Op::Input(input) => Some(input),
             _ => None,
+        })
+    }
+
+    /// Whether the two fighters settle its value, whatever happens in their duel.
+    pub fn is_fixed(&self) -> bool {
+        self.descendants().all(|node| match node.op {
+            Op::Input(input) => matches!(input, Input::Field(..) | Input::Param(_)),
+            Op::Throw(_) => false,
+            _ => true,
         })
     }
 

@@ -10,6 +10,10 @@ pub struct Vocabulary {
     /// Names in lower case, with their values.
     pub(super) params: Vec<(String, f64)>,
     pub(super) tables: Vec<Table>,
+    /// Names with their formulas, in order.
+    pub(super) lets: Vec<(String, String)>,
+    /// Whether duels are fights, which have a turn and healths.
+    pub has_turns: bool,
     /// As they are written in the file.
     classes: Vec<String>,
     /// For each class, itself and its ancestors. All are folded.
@@ -25,6 +29,10 @@ impl Vocabulary {
         self.tables.push(table);
     }
 
+    pub fn add_let(&mut self, name: &str, formula: &str) {
+        self.lets.push((name.to_owned(), formula.to_owned()));
+    }
+
     pub fn add_class<'a>(&mut self, name: &str, lineage: impl Iterator<Item = &'a str>) {
         self.classes.push(name.to_owned());
         self.lineages
@@ -33,6 +41,10 @@ impl Vocabulary {
 
     pub(super) fn param(&self, name: &str) -> Option<usize> {
         self.params.iter().position(|(own, _)| same_name(own, name))
+    }
+
+    pub(super) fn let_called(&self, name: &str) -> Option<usize> {
+        self.lets.iter().position(|(own, _)| same_name(own, name))
     }
 
     pub(super) fn table(&self, name: &str) -> Option<usize> {
@@ -54,11 +66,13 @@ impl Vocabulary {
     }
 }
 
-/// A chart that formulas call as `name(row, column)`.
+/// A chart that formulas call as `name(row, column)`, or `name(key)`.
 #[derive(Clone, Debug)]
 pub struct Table {
     pub(super) name: String,
     pub(super) default: f64,
+    /// With one, each row has a single column, whose name is empty.
+    pub(super) keys: usize,
     rows: FxHashMap<String, FxHashMap<String, f64>>,
 }
 
@@ -67,8 +81,22 @@ impl Table {
         Self {
             name: name.to_owned(),
             default,
+            keys: 2,
             rows: FxHashMap::default(),
         }
+    }
+
+    pub fn of_one_key<'a>(
+        name: &str,
+        default: f64,
+        values: impl Iterator<Item = (&'a String, &'a f64)>,
+    ) -> Self {
+        let mut table = Self {
+            keys: 1,
+            ..Self::new(name, default)
+        };
+        values.for_each(|(key, value)| table.set(key, "", *value));
+        table
     }
 
     pub fn set(&mut self, row: &str, column: &str, value: f64) {

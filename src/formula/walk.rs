@@ -7,8 +7,9 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::tree::{Affinity, Comparison, Function, Input, Node, Op, Whose};
-use super::{Column, Value, Vocabulary, like, numerals};
+use super::{Column, Formula, Sheet, Value, Vocabulary, like, numerals};
 use crate::error::{Error, Result};
+use crate::rng::Key;
 
 const MAX_PATTERN_BYTES: usize = 50_000;
 const MAX_TEXT_BYTES: usize = 100_000_000;
@@ -21,6 +22,17 @@ pub struct Bout {
     pub incoming: f64,
     /// What `super` stands for.
     pub inherited: Value,
+    pub moment: Moment,
+}
+
+/// Where a duel stands when a formula is worked out.
+#[derive(Clone, Copy, Default)]
+pub struct Moment {
+    /// Of the duel, the turn, the side and the formula.
+    pub key: Key,
+    pub turn: u32,
+    /// What is left to `me`, and to the foe.
+    pub healths: [u32; 2],
 }
 
 impl Bout {
@@ -30,6 +42,7 @@ impl Bout {
             foe,
             incoming: 0.0,
             inherited: Value::Null,
+            moment: Moment::default(),
         }
     }
 }
@@ -46,6 +59,16 @@ pub struct Scope {
 type Compared = SmallVec<[(Value, Option<Affinity>); 1]>;
 
 impl Scope {
+    pub fn new(formula: &Formula, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Self {
+        Self {
+            vocabulary: vocabulary.clone(),
+            columns: formula
+                .fields
+                .iter()
+                .map(|field| sheet.column(field))
+                .collect(),
+        }
+    }
     pub fn walk(&self, node: &Node, bout: &Bout) -> Result<Value> {
         let value = |position: usize| self.walk(&node.args[position], bout);
         match node.op {
@@ -66,7 +89,8 @@ impl Scope {
                 .find(|value| !matches!(value, Ok(Value::Null)))
                 .unwrap_or(Ok(Value::Null)),
             Op::Call(function) => self.call(function, &self.values(&node.args, bout)?),
-            Op::Table(table) => Ok(self.look_up(table, &value(0)?, &value(1)?)),
+            Op::Table(table) => Ok(self.look_up(table, &self.values(&node.args, bout)?)),
+            Op::Throw(throw) => throw.value(bout.moment.key, &self.values(&node.args, bout)?),
         }
     }
 
@@ -81,6 +105,8 @@ impl Scope {
             Input::Param(slot) => Value::Real(self.vocabulary.params[slot].1),
             Input::Super => bout.inherited.clone(),
             Input::Incoming => Value::Real(bout.incoming),
+            Input::Turn => Value::Real(bout.moment.turn.into()),
+            Input::Health(whose) => Value::Real(bout.moment.healths[whose as usize].into()),
         }
     }
 
@@ -143,9 +169,11 @@ impl Scope {
         Ok(otherwise)
     }
 
-    fn look_up(&self, table: usize, row: &Value, column: &Value) -> Value {
+    fn look_up(&self, table: usize, keys: &[Value]) -> Value {
         let table = &self.vocabulary.tables[table];
-        let keys = row.as_key().zip(column.as_key());
+        let keys = keys[0]
+            .as_key()
+            .zip(keys.get(1).map_or(Some("".into()), Value::as_key));
         let cell = keys.and_then(|(row, column)| table.cell(&row, &column));
         Value::Real(cell.unwrap_or(table.default))
     }
@@ -164,6 +192,11 @@ impl Scope {
             Function::Ceil => first.number().map(f64::ceil).into(),
             Function::Floor => first.number().map(f64::floor).into(),
             Function::Sqrt => first.number().map(f64::sqrt).into(),
+            Function::Exp => first.number().map(libm::exp).into(),
+            Function::Ln => first.number().map(numerals::ln).into(),
+            Function::Pow => (first.number().zip(values[1].number()))
+                .map(|(base, exponent)| numerals::pow(base, exponent))
+                .into(),
             Function::Round => {
                 let places = values.get(1).map_or(Some(0), Value::as_integer);
                 let both = first.as_real().zip(places);

@@ -9,7 +9,7 @@ use crate::battle::cast::{Casting, Pool};
 use crate::battle::run::{self, GO_ON, Pace};
 use crate::battle::{find, start};
 use crate::model::{Claim, MatchId, RosterKind, Seed, Slip};
-use crate::rules::Selection;
+use crate::rules::{Rules, Selection};
 use crate::scenario::Schedule;
 use crate::store::{COMMON_TABLES, Store};
 use crate::testing::scenario;
@@ -20,14 +20,14 @@ fn played(kind: &Kind) -> (Store, Battle) {
     let contestants = || {
         let casting = Casting {
             roster: None,
-            rules: None,
+            rules: Rules::built_in("arena").ok(),
             settings: &[],
             condition: None,
             usual: RosterKind::Heroes,
         };
         let pool = Pool::store(&store, "sample-heroes").unwrap();
         let choose = |_: &_| Ok(Selection::Drawn(8));
-        let seat = |cast, roster: &_| Ok(duels::Contestants::new(cast, roster));
+        let seat = |cast, roster: &_| Ok(duels::Contestants::new(cast, roster).keeping_strikes());
         casting
             .plan(pool, seed, Store::in_memory, choose, seat)
             .unwrap()

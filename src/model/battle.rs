@@ -19,6 +19,8 @@ pub struct Setup {
     pub cast_checksum: Option<u32>,
     pub planned_steps: u64,
     pub frames_every: Option<u64>,
+    /// Whether every strike of its fights is stored.
+    pub keeps_strikes: bool,
 }
 
 /// A battle as it is stored, whatever its kind.

@@ -42,6 +42,52 @@ pub struct Duel {
     pub blows: Option<Blows>,
 }
 
+/// How a duel of attrition went. Each pair of numbers is side a's, then side b's.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Fight {
+    pub turns: u32,
+    pub full_healths: [u32; 2],
+    /// What is left.
+    pub healths: [u32; 2],
+    /// Empty unless they are kept.
+    pub strikes: Vec<Strike>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Strike {
+    pub turn: u32,
+    pub side: Side,
+    /// Luck included. 0 is a miss.
+    pub attack: u32,
+    pub guard: u32,
+    /// After it.
+    pub foe_health: u32,
+}
+
+impl Fight {
+    /// If not, it ran out of turns.
+    pub fn has_knockout(&self) -> bool {
+        self.healths[0].min(self.healths[1]) == 0
+    }
+
+    /// Whoever has the larger share of its health left.
+    pub fn winner(&self) -> Option<Side> {
+        let share =
+            |side: usize| u64::from(self.healths[side]) * u64::from(self.full_healths[1 - side]);
+        match share(0).cmp(&share(1)) {
+            Ordering::Greater => Some(Side::A),
+            Ordering::Less => Some(Side::B),
+            Ordering::Equal => None,
+        }
+    }
+}
+
+impl Strike {
+    pub fn damage(&self) -> u32 {
+        self.attack.saturating_sub(self.guard)
+    }
+}
+
 impl Duel {
     pub fn winner_and_loser(&self) -> Option<(Seat, Seat)> {
         self.decision.map(|(side, _)| {

@@ -212,7 +212,44 @@ impl Cast {
             }
         }
         self.check_size(self.size())?;
+        self.try_dice()?;
         Ok(self)
+    }
+
+    /// For a new battle: fails if a fighter's own values spoil dice that it may have to throw, or face.
+    pub fn try_dice(&self) -> Result<()> {
+        let rules = &self.rules;
+        for (writer, purpose, formula) in rules
+            .formulas()
+            .filter(|(.., formula)| rules.has_dice && formula.has_dice())
+        {
+            let is_in_chain = |class| {
+                rules
+                    .chain(class, purpose)
+                    .iter()
+                    .any(|(own, _)| *own == writer)
+            };
+            let uses_it = rules.class_ids().map(is_in_chain).collect_vec();
+            let users = self
+                .classes
+                .iter()
+                .positions(|class| uses_it[class.index()])
+                .collect_vec();
+            if users.is_empty() {
+                continue;
+            }
+            formula
+                .try_dice(&rules.vocabulary, &self.sheet, &users)
+                .map_err(|(at, error)| {
+                    let Fighter { name, id, .. } = &self.fighters[at];
+                    rules.blame(
+                        error.at(format!("for {name} (id:{id})")),
+                        writer,
+                        purpose.key(),
+                    )
+                })?;
+        }
+        Ok(())
     }
 
     /// Changes if any seat holds another fighter, or a fighter another name or value.
@@ -299,8 +336,7 @@ impl Cast {
         let rules = &self.rules;
         let test = |id: ClassId| {
             let holds = rules.classes[id.index()]
-                .when
-                .as_ref()
+                .formula(Purpose::Condition)
                 .map(|when| when.test(&rules.vocabulary, &self.sheet));
             holds
                 .transpose()

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 use crate::error::{Error, Result};
+use crate::formula::Purpose;
 use crate::model::definition::Override;
 use crate::model::words::same_name;
 
@@ -22,10 +24,14 @@ pub struct RulesFile {
     pub verdict: Verdict,
     #[serde(default)]
     pub luck: i64,
+    /// Only a fight has it written, as with all that stored rules may lack.
+    pub max_turns: Option<i64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub params: BTreeMap<String, f64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub table: BTreeMap<String, Table>,
+    #[serde(rename = "let", default, skip_serializing_if = "IndexMap::is_empty")]
+    pub lets: IndexMap<String, String>,
     pub class: Vec<ClassFile>,
 }
 
@@ -33,13 +39,14 @@ fn margin() -> Verdict {
     Verdict::Margin
 }
 
-/// A chart that formulas call as `name(row, column)`.
+/// A chart that formulas call as `name(row, column)`, or with `values` as `name(key)`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
     pub default: f64,
     #[serde(default)]
     pub rows: BTreeMap<String, BTreeMap<String, f64>>,
+    pub values: Option<BTreeMap<String, f64>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,12 +61,34 @@ pub struct ClassFile {
     pub beats: Vec<String>,
     pub attack: Option<String>,
     pub defend: Option<String>,
+    pub health: Option<String>,
+    pub initiative: Option<String>,
+}
+
+impl ClassFile {
+    pub fn formula(&self, purpose: Purpose) -> Option<&str> {
+        match purpose {
+            Purpose::Condition => &self.when,
+            Purpose::Attack => &self.attack,
+            Purpose::Defend => &self.defend,
+            Purpose::Health => &self.health,
+            Purpose::Initiative => &self.initiative,
+        }
+        .as_deref()
+    }
 }
 
 impl RulesFile {
     pub fn set(&mut self, setting: &Override) -> Result<()> {
-        const SETTINGS: [&str; 2] = ["luck", "verdict"];
-        if let Some(key) = SETTINGS.iter().find(|key| same_name(key, &setting.key)) {
+        const SETTINGS: [&str; 3] = ["luck", "verdict", "max_turns"];
+        let is_a_param = self
+            .params
+            .keys()
+            .any(|param| same_name(param, &setting.key));
+        if let Some(key) = SETTINGS
+            .iter()
+            .find(|key| same_name(key, &setting.key) && !is_a_param)
+        {
             *self = setting.apply(self, key)?;
             return Ok(());
         }
@@ -95,6 +124,7 @@ impl Table {
         self.rows
             .iter()
             .flat_map(|(row, cells)| std::iter::once(row).chain(cells.keys()))
+            .chain(self.values.iter().flat_map(BTreeMap::keys))
             .unique()
     }
 
@@ -113,6 +143,14 @@ impl Table {
         };
         match path {
             ["default"] => *self = setting.apply(self, "default")?,
+            [key] | ["values", key] if self.values.is_some() => {
+                self.values = setting.apply(&self.values, &known(key)?)?
+            }
+            _ if self.values.is_some() => {
+                return Err(Error::failed("the table has one key")
+                    .at(setting)
+                    .hint("name a value: TABLE.KEY"));
+            }
             [row, column] => {
                 let (row, column) = (known(row)?, known(column)?);
                 let row = self

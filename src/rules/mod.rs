@@ -2,11 +2,15 @@
 
 mod blows;
 mod cast;
+mod check;
+mod fights;
 mod file;
+mod formulas;
 mod recipe;
 mod referee;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod verdict;
 
 use std::sync::Arc;
@@ -18,20 +22,23 @@ use self::file::{ClassFile, RulesFile};
 use crate::formula::{self, Formula, Inspector, Purpose, Vocabulary};
 
 pub use self::referee::{Referee, Ruling};
+pub use self::trial::Trial;
 pub use self::verdict::Verdict;
 use crate::error::{Error, Result};
 use crate::model::definition::{Override, Source, to_toml};
 use crate::model::words::{fold, same_name};
 use crate::model::{Attribute, ClassEntry, ClassId, Fighter, find_attribute};
 
-pub const BUILT_IN: [(&str, &str); 3] = [
+pub const BUILT_IN: [(&str, &str); 4] = [
     ("classic", include_str!("../../data/rules/classic.toml")),
     ("plain", include_str!("../../data/rules/plain.toml")),
     ("heroes", include_str!("../../data/rules/heroes.toml")),
+    ("arena", include_str!("../../data/rules/arena.toml")),
 ];
-const MAX_CLASSES: usize = 256;
+
 const MAX_DEPTH: usize = 32;
-const MAX_LUCK: i64 = 1_000_000;
+
+const USUAL_TURNS: i64 = 100;
 
 /// A rules file that has passed every check that needs no roster.
 #[derive(Clone, Debug)]
@@ -40,24 +47,20 @@ pub struct Rules {
     file: RulesFile,
     vocabulary: Arc<Vocabulary>,
     classes: Vec<Class>,
+    has_dice: bool,
 }
 
 #[derive(Clone, Debug)]
 struct Class {
     parent: Option<ClassId>,
     beats: Vec<ClassId>,
-    when: Option<Formula>,
-    attack: Option<Formula>,
-    defend: Option<Formula>,
+    /// By purpose.
+    formulas: Vec<Option<Formula>>,
 }
 
 impl Class {
     fn formula(&self, purpose: Purpose) -> Option<&Formula> {
-        match purpose {
-            Purpose::Condition => self.when.as_ref(),
-            Purpose::Attack => self.attack.as_ref(),
-            Purpose::Defend => self.defend.as_ref(),
-        }
+        self.formulas[purpose as usize].as_ref()
     }
 }
 
@@ -74,7 +77,11 @@ impl Rules {
     pub fn load(source: Source, settings: &[Override]) -> Result<Self> {
         let mut file: RulesFile = source.parse()?;
         settings.iter().try_for_each(|setting| file.set(setting))?;
+        if file.verdict == Verdict::Attrition {
+            file.max_turns.get_or_insert(USUAL_TURNS);
+        }
         let mut rules = Self {
+            has_dice: false,
             source,
             vocabulary: Arc::default(),
             file,
@@ -82,6 +89,7 @@ impl Rules {
         };
         rules.check_settings()?;
         rules.vocabulary = rules.vocabulary().into();
+        rules.check_lets()?;
         rules.classes = rules
             .class_ids()
             .map(|class| rules.compile_class(class))
@@ -89,7 +97,13 @@ impl Rules {
         rules
             .class_ids()
             .try_for_each(|class| rules.check_inheritance(class))?;
-        Ok(rules)
+        let is_used = |purpose| {
+            rules.has_fights() || !matches!(purpose, Purpose::Health | Purpose::Initiative)
+        };
+        let has_dice = rules
+            .formulas()
+            .any(|(_, purpose, formula)| is_used(purpose) && formula.has_dice());
+        Ok(Self { has_dice, ..rules })
     }
 
     pub fn name(&self) -> &str {
@@ -109,13 +123,30 @@ impl Rules {
         let key = fold(key);
         match key.strip_prefix("params.") {
             Some(param) => param.to_owned(),
-            None => key.trim_start_matches("table.").replace(".rows.", "."),
+            None => key
+                .trim_start_matches("table.")
+                .replace(".rows.", ".")
+                .replace(".values.", "."),
         }
     }
 
     /// Whether the same duel can come out differently.
     pub fn has_chance(&self) -> bool {
-        self.luck() > 0
+        self.luck() > 0 || self.has_dice
+    }
+
+    /// Whether the chance of each outcome of a duel can be worked out, and need not be simulated.
+    pub fn has_exact_chances(&self) -> bool {
+        !(self.has_dice || self.has_fights() && self.luck() > 0)
+    }
+
+    /// Whether duels go on for turns.
+    pub fn has_fights(&self) -> bool {
+        self.verdict() == Verdict::Attrition
+    }
+
+    pub fn max_turns(&self) -> u32 {
+        self.file.max_turns.unwrap_or(USUAL_TURNS) as u32
     }
 
     pub fn luck(&self) -> i64 {
@@ -203,6 +234,19 @@ impl Rules {
         if let Some(condition) = self.condition(condition)? {
             inspect(&condition, &in_where)?;
         }
+        let is_of_fights = |purpose| matches!(purpose, Purpose::Health | Purpose::Initiative);
+        if !self.has_fights()
+            && (self.file.max_turns.is_some()
+                || self.formulas().any(|(_, purpose, _)| is_of_fights(purpose)))
+        {
+            let unused = format!(
+                "the verdict is {}, so `health`, `initiative` and `max_turns` play no part",
+                self.verdict()
+            );
+            warnings.push(
+                Error::failed(unused).hint("for fights, add the line verdict = \"attrition\""),
+            );
+        }
         Ok(warnings)
     }
 
@@ -237,11 +281,18 @@ impl Rules {
     /// Is made before the classes are checked, so it passes over what is wrong with them.
     fn vocabulary(&self) -> Vocabulary {
         let mut vocabulary = Vocabulary::default();
+        vocabulary.has_turns = self.has_fights();
+        for (name, formula) in &self.file.lets {
+            vocabulary.add_let(name, formula);
+        }
         for (name, value) in &self.file.params {
             vocabulary.add_param(name, *value);
         }
         for (name, written) in &self.file.table {
-            let mut table = formula::Table::new(name, written.default);
+            let mut table = match &written.values {
+                Some(values) => formula::Table::of_one_key(name, written.default, values.iter()),
+                None => formula::Table::new(name, written.default),
+            };
             for (row, cells) in &written.rows {
                 cells
                     .iter()
@@ -272,7 +323,7 @@ impl Rules {
         })
     }
 
-    /// The formulas that give a class's attack or guard, each the `super` of the next.
+    /// The formulas that give a class one of its values, each the `super` of the next.
     fn chain(&self, class: ClassId, purpose: Purpose) -> Vec<(ClassId, &Formula)> {
         let written = self
             .lineage(class)
@@ -298,159 +349,8 @@ impl Rules {
             self.class(class).name
         ))
     }
-
-    fn check_settings(&self) -> Result<()> {
-        let RulesFile {
-            luck,
-            params,
-            table,
-            class,
-            ..
-        } = &self.file;
-        let refuse = |key: &str, cause: String, hint: &str| {
-            Err(Error::failed(cause).at(self.source.place(key)).hint(hint))
-        };
-        if !(1..=MAX_CLASSES).contains(&class.len()) {
-            return refuse(
-                "class",
-                format!("there are {} classes", class.len()),
-                "rules have 1 to 256 classes",
-            );
-        }
-        if !(0..=MAX_LUCK).contains(luck) {
-            return refuse(
-                "luck",
-                format!("`luck` is {luck}"),
-                "give a whole number from 0 to 1,000,000",
-            );
-        }
-        let names = params
-            .keys()
-            .map(|name| ("params", name))
-            .chain(table.keys().map(|name| ("table", name)));
-        let mut taken = ["luck", "verdict"].map(String::from).to_vec();
-        for (section, name) in names {
-            if !formula::can_be_a_name(name) || taken.contains(&fold(name)) {
-                let hint =
-                    "use letters, digits and _, and a word that formulas do not have already";
-                return refuse(
-                    &format!("{section}.{name}"),
-                    format!("`{name}` cannot be a name here"),
-                    hint,
-                );
-            }
-            taken.push(fold(name));
-        }
-        let cells = table.iter().flat_map(|(name, table)| {
-            let values = table
-                .rows
-                .values()
-                .flat_map(|row| row.values())
-                .chain([&table.default]);
-            values.map(move |value| ("table", name, value))
-        });
-        match params
-            .iter()
-            .map(|(name, value)| ("params", name, value))
-            .chain(cells)
-            .find(|(.., value)| !value.is_finite())
-        {
-            Some((section, name, value)) => refuse(
-                &format!("{section}.{name}"),
-                format!("`{name}` holds {value}"),
-                "give a finite number",
-            ),
-            None => Ok(()),
-        }
-    }
-
-    fn compile_class(&self, id: ClassId) -> Result<Class> {
-        let written = self.class(id);
-        let find = |name: &String, key| {
-            find_class(&self.file.class, name).map_err(|error| self.blame(error, id, key))
-        };
-        if written.name.trim().is_empty() || find(&written.name, "name")? != id {
-            return Err(self.blame(
-                Error::failed("the name is blank or taken").hint("give each class its own"),
-                id,
-                "name",
-            ));
-        }
-        let formula = |text: &Option<String>, purpose: Purpose| {
-            let compiled = text
-                .as_ref()
-                .map(|text| Formula::new(text, purpose, &self.vocabulary));
-            compiled
-                .transpose()
-                .map_err(|error| self.blame(error, id, purpose.key()))
-        };
-        Ok(Class {
-            parent: written
-                .extends
-                .as_ref()
-                .map(|name| find(name, "extends"))
-                .transpose()?,
-            beats: written
-                .beats
-                .iter()
-                .map(|name| find(name, "beats"))
-                .try_collect()?,
-            when: formula(&written.when, Purpose::Condition)?,
-            attack: formula(&written.attack, Purpose::Attack)?,
-            defend: formula(&written.defend, Purpose::Defend)?,
-        })
-    }
-
-    fn check_inheritance(&self, class: ClassId) -> Result<()> {
-        if self.lineage(class).nth(MAX_DEPTH).is_some() {
-            let error = Error::failed("its ancestors form a circle, or are more than 32 deep");
-            return Err(self.blame(
-                error.hint("end the line at a class with no `extends`"),
-                class,
-                "extends",
-            ));
-        }
-        let chains =
-            [Purpose::Attack, Purpose::Defend].map(|purpose| (purpose, self.chain(class, purpose)));
-        for (purpose, chain) in &chains {
-            if let Some((root, _)) = chain.first().filter(|(_, formula)| formula.uses_super()) {
-                let error = Error::failed("there is no parent's formula for `super` to stand for");
-                return Err(self.blame(
-                    error.hint("write the formula out, or extend a class that has one"),
-                    *root,
-                    purpose.key(),
-                ));
-            }
-        }
-        match chains
-            .iter()
-            .filter(|(_, chain)| chain.is_empty())
-            .exactly_one()
-        {
-            Ok((missing, _)) => {
-                let error = Error::failed("it is missing, and no ancestor has one");
-                Err(self.blame(
-                    error.hint("a class has both `attack` and `defend`, or neither"),
-                    class,
-                    missing.key(),
-                ))
-            }
-            Err(_) => Ok(()),
-        }
-    }
 }
 
 fn in_where(error: Error) -> Error {
     error.at("--where")
-}
-
-fn find_class(classes: &[ClassFile], name: &str) -> Result<ClassId> {
-    match classes
-        .iter()
-        .position(|class| same_name(&class.name, name))
-    {
-        Some(index) => Ok(ClassId(index as u16)),
-        None => Err(Error::failed(format!("there is no class `{name}`"))
-            .suggest(name, classes.iter().map(|class| &class.name))),
-    }
 }

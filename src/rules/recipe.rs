@@ -1,4 +1,4 @@
-//! A class's attack or guard: its own formula after those that it inherits.
+//! One value of a class, such as its attack: its own formula after those that it inherits.
 
 use std::sync::Arc;
 
@@ -9,54 +9,39 @@ use crate::model::words::excerpt;
 
 const MAX_RESULT: f64 = (1u64 << 31) as f64;
 
-/// A result in a lane: a whole number, unless the bout has to be walked to learn more.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Quick(u32);
-
-impl Quick {
-    const UNKNOWN: Self = Self(u32::MAX);
-
-    pub fn known(self) -> Option<i64> {
-        (self != Self::UNKNOWN).then_some(self.0.into())
-    }
-
-    /// As the `incoming` of a guard, whose result is not used if this one is unknown.
-    pub fn as_incoming(self) -> f64 {
-        self.0.into()
-    }
-}
-
 /// Each formula is the `super` of the next, and comes with the class that wrote it.
 #[derive(Clone, Default)]
 pub struct Recipe(pub Vec<(ClassId, Arc<Program>)>);
 
 impl Recipe {
-    pub fn run<const N: usize>(
-        &self,
-        mut bouts: Bouts<N>,
-        registers: &mut Registers,
-    ) -> [Quick; N] {
+    /// NaN for a bout that has to be walked to learn more.
+    pub fn run<const N: usize>(&self, bouts: &mut Bouts<N>, registers: &mut Registers) -> [f64; N] {
+        bouts.values = [0.0; N];
         for (_, program) in &self.0 {
-            program.run(&mut bouts, registers);
+            program.run(bouts, registers);
         }
-        let mut results = bouts.values.map(|number| match number.abs() <= MAX_RESULT {
-            true => Quick(rounded(number)),
-            false => Quick::UNKNOWN,
+        let mut results = bouts.values.map(|number| {
+            if number.abs() <= MAX_RESULT {
+                number
+            } else {
+                f64::NAN
+            }
         });
         if bouts.has_doubts() {
             let doubtful = (0..N).filter(|&lane| bouts.is_doubtful(lane));
-            doubtful.for_each(|lane| results[lane] = Quick::UNKNOWN);
+            doubtful.for_each(|lane| results[lane] = f64::NAN);
         }
         results
     }
 
     /// The result for one bout, or why there is none and which class's formula is to blame.
-    pub fn walk(&self, mut bout: Bout, own: ClassId) -> Result<i64, (Error, ClassId)> {
+    pub fn walk(&self, mut bout: Bout, own: ClassId) -> Result<f64, (Error, ClassId)> {
         // The class whose formula first gave a NULL that lasted, or else the last one.
         let mut culprit = None;
+        bout.inherited = Value::Real(0.0);
         for (written_in, program) in &self.0 {
             let result = program.walk(&bout).map_err(|error| (error, *written_in))?;
-            if culprit.is_none() || result != Value::Null || bout.inherited != Value::Null {
+            if result != Value::Null || bout.inherited != Value::Null {
                 culprit = Some(*written_in);
             }
             bout.inherited = match result {
@@ -64,12 +49,12 @@ impl Recipe {
                 other => other,
             };
         }
-        whole_number(bout.inherited).map_err(|error| (error, culprit.unwrap_or(own)))
+        number(bout.inherited).map_err(|error| (error, culprit.unwrap_or(own)))
     }
 }
 
 /// Half away from zero, and no less than 0. `f64::round` is a call, and costs more than a formula.
-fn rounded(number: f64) -> u32 {
+pub fn rounded(number: f64) -> u32 {
     // A real this large has no fraction, so adding it rounds, halves to even, into the low bits.
     const WHOLE: f64 = (1u64 << 52) as f64;
     let number = if number > 0.0 { number } else { 0.0 };
@@ -78,9 +63,9 @@ fn rounded(number: f64) -> u32 {
     (shifted.to_bits() as u32).wrapping_add(was_half_down.into())
 }
 
-fn whole_number(result: Value) -> Result<i64> {
+fn number(result: Value) -> Result<f64> {
     let (cause, hint) = match result {
-        Value::Real(number) if number.abs() <= MAX_RESULT => return Ok(rounded(number).into()),
+        Value::Real(number) if number.abs() <= MAX_RESULT => return Ok(number),
         Value::Real(number) => (
             format!("the result {number:e} is beyond 2^31"),
             "scale it down, or cap it with min(...)",

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::blows::Calculator;
+use super::formulas::Formulas;
 use super::{Cast, Rules};
 use crate::error::Result;
 use crate::formula::Purpose;
-use crate::model::{Blows, ClassId, DecidedBy, Duel, Seat, Side};
-use crate::rng::Dice;
+use crate::model::{Blows, ClassId, DecidedBy, Duel, Fight, Seat, Side, Tally};
+use crate::rng::{Dice, Key};
+
+/// A fight costs about as much as this many exchanges.
+const EXCHANGES_A_FIGHT: u64 = 16;
 
 /// How a duel between two classes is decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,17 +24,15 @@ pub enum Ruling {
 
 #[derive(Clone)]
 pub struct Referee {
-    calculator: Calculator,
+    formulas: Formulas,
     /// By the class of `a`, then the class of `b`.
     rulings: Vec<Vec<Ruling>>,
     /// As most rules have it. Then no ruling has to be looked up.
     is_all_formulas: bool,
+    keeps_strikes: bool,
 }
 
 impl Referee {
-    /// How many pairs are best handed to [`Self::duels`] at a time.
-    pub const BLOCK: usize = 512;
-
     /// `duels` is about how many it will decide. That changes its speed, and no result.
     pub fn new(cast: Arc<Cast>, duels: u64) -> Self {
         let rules = &cast.rules;
@@ -47,106 +48,125 @@ impl Referee {
         };
         let against_all = |a| rules.class_ids().map(|b| ruling(a, b)).collect();
         let rulings: Vec<Vec<Ruling>> = rules.class_ids().map(against_all).collect();
+        let uses = duels.saturating_mul(2 * rules.cost_of_a_duel());
         Self {
             is_all_formulas: rulings
                 .iter()
                 .flatten()
                 .all(|ruling| *ruling == Ruling::Formulas),
             rulings,
-            calculator: Calculator::new(cast, duels),
+            formulas: Formulas::new(cast, uses),
+            keeps_strikes: false,
+        }
+    }
+
+    pub fn keeping_strikes(self, keeps_strikes: bool) -> Self {
+        Self {
+            keeps_strikes,
+            ..self
         }
     }
 
     pub fn cast(&self) -> &Arc<Cast> {
-        self.calculator.cast()
+        &self.formulas.cast
+    }
+
+    /// How many pairs are best handed to [`Self::duels`] at a time.
+    pub fn block(&self) -> usize {
+        /// Of all fights of a block together, which bounds its time and its strikes' memory.
+        const MOST_TURNS: usize = 250_000;
+        match &self.cast().rules {
+            rules if rules.has_fights() => (MOST_TURNS / rules.max_turns() as usize).min(2048),
+            _ => 512,
+        }
     }
 
     pub fn ruling(&self, a: ClassId, b: ClassId) -> Ruling {
         self.rulings[a.index()][b.index()]
     }
 
-    fn ruling_between(&self, a: Seat, b: Seat) -> Ruling {
+    fn ruling_between(&self, [a, b]: [Seat; 2]) -> Ruling {
         self.ruling(self.cast().class(a), self.cast().class(b))
     }
 
-    /// Decides one duel. `roll_luck` is called only if luck plays a part, with the most that it may add.
+    /// Decides one duel, whose throws `key` fixes. `roll_luck` is called only if luck plays a part in
+    /// a single exchange, with the most that it may add.
     pub fn duel(
         &mut self,
-        a: Seat,
-        b: Seat,
+        pair: [Seat; 2],
+        key: Key,
         roll_luck: impl FnOnce(i64) -> [i64; 2],
-    ) -> Result<Duel> {
-        let ruling = self.ruling_between(a, b);
-        let blows = (ruling == Ruling::Formulas).then(|| self.calculator.blows(a, b));
-        Ok(decide(
-            &self.cast().rules,
-            [a, b],
-            ruling,
-            blows.transpose()?,
-            roll_luck,
+    ) -> Result<(Duel, Option<Fight>)> {
+        let ruling = self.ruling_between(pair);
+        if ruling == Ruling::Formulas && self.cast().rules.has_fights() {
+            let (mut fights, fault) = self.formulas.fights(&[pair], &[key], self.keeps_strikes);
+            let fight = fights.pop();
+            return fault.map_or(Ok((after_fight(pair, ruling, fight.as_ref()), fight)), Err);
+        }
+        let blows = (ruling == Ruling::Formulas).then(|| self.formulas.blows(pair, key));
+        Ok((
+            decide(
+                &self.cast().rules,
+                pair,
+                ruling,
+                blows.transpose()?,
+                roll_luck,
+            ),
+            None,
         ))
     }
 
-    /// Like [`Self::duel`] for each pair in turn, and several times as fast. `roll_luck` is also told
-    /// which pair it is. Those before a faulty one are handed to `decided` all the same.
+    /// Like [`Self::duel`] for each pair in turn, and several times as fast. `key` and `roll_luck` are
+    /// told which pair it is. Those before a faulty one are handed to `decided` all the same.
     pub fn duels(
         &mut self,
         pairs: &[[Seat; 2]],
+        key: impl Fn(usize) -> Key,
         roll_luck: impl Fn(usize, i64) -> [i64; 2],
-        mut decided: impl FnMut(Duel),
+        mut decided: impl FnMut(Duel, Option<Fight>),
     ) -> Result<()> {
         let cast = self.cast().clone();
-        let mut settle = |at: usize, ruling, blows| {
-            decided(decide(&cast.rules, pairs[at], ruling, blows, |most| {
-                roll_luck(at, most)
-            }))
+        let rules = &cast.rules;
+        let exchange = |at: usize, ruling, blows| {
+            decide(rules, pairs[at], ruling, blows, |most| roll_luck(at, most))
         };
-        if self.is_all_formulas {
-            for (at, blows) in self.calculator.many_blows(pairs).enumerate() {
-                settle(at, Ruling::Formulas, Some(blows?));
+        if self.is_all_formulas && !rules.has_dice && !rules.has_fights() {
+            for (at, blows) in self.formulas.many_blows(pairs, &[]).enumerate() {
+                decided(exchange(at, Ruling::Formulas, Some(blows?)), None);
             }
             return Ok(());
         }
 
         let rulings = pairs
             .iter()
-            .map(|&[a, b]| self.ruling_between(a, b))
+            .map(|pair| self.ruling_between(*pair))
             .collect_vec();
-        let mut by_formulas = Vec::with_capacity(pairs.len());
-        let has_blows = pairs
+        let contested = rulings
             .iter()
-            .zip(&rulings)
-            .filter(|(_, ruling)| **ruling == Ruling::Formulas);
-        by_formulas.extend(has_blows.map(|(pair, _)| *pair));
-        let mut all_blows = self.calculator.many_blows(&by_formulas);
+            .positions(|ruling| *ruling == Ruling::Formulas);
+        let (contested, keys): (Vec<_>, Vec<_>) = contested.map(|at| (pairs[at], key(at))).unzip();
+        if rules.has_fights() {
+            let (fights, fault) = self.formulas.fights(&contested, &keys, self.keeps_strikes);
+            let mut fights = fights.into_iter();
+            for (&pair, ruling) in pairs.iter().zip(rulings) {
+                match (ruling == Ruling::Formulas).then(|| fights.next()) {
+                    Some(None) => break,
+                    fight => {
+                        let fight = fight.flatten();
+                        decided(after_fight(pair, ruling, fight.as_ref()), fight);
+                    }
+                }
+            }
+            return fault.map_or(Ok(()), Err);
+        }
+        let mut all_blows = self.formulas.many_blows(&contested, &keys);
         for (at, ruling) in rulings.into_iter().enumerate() {
-            let blows = match ruling {
-                Ruling::Formulas => all_blows.next().transpose()?,
-                Ruling::Beats(_) | Ruling::Tie => None,
-            };
-            settle(at, ruling, blows);
+            let blows = (ruling == Ruling::Formulas)
+                .then(|| all_blows.next())
+                .flatten();
+            decided(exchange(at, ruling, blows.transpose()?), None);
         }
         Ok(())
-    }
-
-    /// Fails with the first pair for which a formula has no result. `progress` is told of each fighter.
-    /// Returns how many foes each was tried against, if there are too many pairs to try all.
-    pub fn try_pairs(cast: &Arc<Cast>, progress: impl Fn()) -> Result<Option<usize>> {
-        const MOST_PAIRS: u64 = 50_000_000;
-        let size = cast.size();
-        let foes_each = (cast.pairs() > MOST_PAIRS).then(|| (MOST_PAIRS as usize / size).max(1));
-        let mut referee = Self::new(cast.clone(), cast.pairs().min(MOST_PAIRS));
-        let mut block = Vec::new();
-        for a in Seat::all(size) {
-            let foes = (a.index() + 1..size).take(foes_each.unwrap_or(size));
-            block.extend(foes.map(|b| [a, Seat::from_index(b)]));
-            if block.len() >= Self::BLOCK || a.index() + 1 == size {
-                referee.duels(&block, |_, _| [0, 0], |_| ())?;
-                block.clear();
-            }
-            progress();
-        }
-        Ok(foes_each)
     }
 
     /// The luck of both fighters, each from 0 to `most`.
@@ -154,23 +174,52 @@ impl Referee {
         [dice.between(0, most), dice.between(0, most)]
     }
 
-    /// In duels. Every roll of luck is gone through.
-    pub fn cost_of_a_chance(&self) -> u64 {
-        2 + self.cast().rules.luck() as u64 / 32
+    /// What side a has from all the equally likely ways that a duel can go. The rules must have exact chances.
+    pub fn outcomes(&mut self, pair: [Seat; 2]) -> Result<Tally> {
+        let (duel, _) = self.duel(pair, Key::default(), |_| [0, 0])?;
+        let rules = &self.cast().rules;
+        Ok(duel.blows.map_or(duel.tallies().0, |blows| {
+            rules.verdict().outcomes(blows, rules.luck())
+        }))
     }
 
     /// The chance that `a` beats `b` where a tie goes to a coin.
     pub fn chance(&mut self, a: Seat, b: Seat) -> Result<f64> {
-        Ok(match self.ruling_between(a, b) {
-            Ruling::Beats(Side::A) => 1.0,
-            Ruling::Beats(Side::B) => 0.0,
-            Ruling::Tie => 0.5,
-            Ruling::Formulas => {
-                let blows = self.calculator.blows(a, b)?;
-                let rules = &self.cast().rules;
-                rules.verdict().chance_of_a(blows, rules.luck())
-            }
-        })
+        Ok(self.outcomes([a, b])?.win_rate().unwrap_or_default())
+    }
+}
+
+impl Rules {
+    /// Roughly, in exchanges.
+    pub fn cost_of_a_duel(&self) -> u64 {
+        if self.has_fights() {
+            EXCHANGES_A_FIGHT
+        } else {
+            1
+        }
+    }
+
+    /// Likewise. Every roll of luck is gone through.
+    pub fn cost_of_a_chance(&self) -> u64 {
+        2 * self.cost_of_a_duel() + self.luck() as u64 / 32
+    }
+}
+
+fn by_ruling(ruling: Ruling, by_formulas: Option<Side>) -> Option<(Side, DecidedBy)> {
+    match ruling {
+        Ruling::Beats(side) => Some((side, DecidedBy::Beats)),
+        Ruling::Tie => None,
+        Ruling::Formulas => by_formulas.map(|side| (side, DecidedBy::Formula)),
+    }
+}
+
+/// There is a `fight` when the formulas decide.
+fn after_fight([a, b]: [Seat; 2], ruling: Ruling, fight: Option<&Fight>) -> Duel {
+    Duel {
+        a,
+        b,
+        decision: by_ruling(ruling, fight.and_then(Fight::winner)),
+        blows: None,
     }
 }
 
@@ -188,17 +237,11 @@ fn decide(
         blows.a_attack += for_a;
         blows.b_attack += for_b;
     }
-    let decision = match ruling {
-        Ruling::Beats(side) => Some((side, DecidedBy::Beats)),
-        Ruling::Tie => None,
-        Ruling::Formulas => blows
-            .and_then(|blows| rules.verdict().winner(blows))
-            .map(|side| (side, DecidedBy::Formula)),
-    };
+    let winner = blows.and_then(|blows| rules.verdict().winner(blows));
     Duel {
         a,
         b,
-        decision,
+        decision: by_ruling(ruling, winner),
         blows,
     }
 }

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use crate::model::{Blows, Side, named_enum};
+use crate::model::{Blows, Side, Tally, named_enum};
 
 named_enum! {
-    Verdict { Margin = "margin", Damage = "damage" }
+    Verdict { Margin = "margin", Damage = "damage", Attrition = "attrition" }
 }
 
 impl Verdict {
@@ -20,27 +20,31 @@ impl Verdict {
         }
     }
 
-    /// The chance that `a` wins when each attack gains `0..=luck` and a tie goes to a fair coin.
-    pub fn chance_of_a(self, blows: Blows, luck: i64) -> f64 {
+    /// What `a` has from every way that one exchange can go, when each attack gains `0..=luck`.
+    pub fn outcomes(self, blows: Blows, luck: i64) -> Tally {
         let faces = luck + 1;
         let b_excess = blows.b_attack - blows.a_guard;
         let rolls_of_b_below = |score: i64| match self {
-            Self::Damage if score <= 0 => 0,
-            _ => (score - b_excess).clamp(0, faces),
+            Self::Damage | Self::Attrition if score <= 0 => 0,
+            _ => (score - b_excess).clamp(0, faces) as u64,
         };
-        // A roll of b that scores less is counted in both terms, and one that ties in one.
-        let half_wins: i64 = (0..faces)
-            .map(|roll| self.score(blows.a_attack + roll - blows.b_guard))
-            .map(|score| rolls_of_b_below(score) + rolls_of_b_below(score + 1))
-            .sum();
-        half_wins as f64 / (2 * faces * faces) as f64
+        let of_roll = |roll| {
+            let score = self.score(blows.a_attack + roll - blows.b_guard);
+            let (below, up_to) = (rolls_of_b_below(score), rolls_of_b_below(score + 1));
+            Tally {
+                wins: below,
+                ties: up_to - below,
+                losses: faces as u64 - up_to,
+            }
+        };
+        (0..faces).map(of_roll).sum()
     }
 
     /// What an attack that exceeds the foe's guard by `excess` is worth.
     fn score(self, excess: i64) -> i64 {
         match self {
             Self::Margin => excess,
-            Self::Damage => excess.max(0),
+            Self::Damage | Self::Attrition => excess.max(0),
         }
     }
 }

@@ -30,6 +30,7 @@ fn read_battle(row: &Row) -> rusqlite::Result<BattleRow> {
             cast_checksum: row.get("cast_checksum")?,
             planned_steps: row.get("planned_steps")?,
             frames_every: row.get("frames_every")?,
+            keeps_strikes: row.get("keeps_strikes")?,
         },
         roster_name: row.get("roster")?,
         steps: row.get("steps")?,
@@ -161,12 +162,13 @@ impl Writer<'_> {
             cast_checksum,
             planned_steps,
             frames_every,
+            keeps_strikes,
         } = setup;
         let (experiment, varied) = experiment.unzip();
         execute(
             "INSERT INTO _battles (name, kind, engine_version, seed, title, roster_id, cast_checksum, planned_steps,
-                                   frames_every, steps, experiment_id, started_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+                                   frames_every, keeps_strikes, steps, experiment_id, started_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
             params![
                 name,
                 kind,
@@ -176,9 +178,7 @@ impl Writer<'_> {
                 roster,
                 cast_checksum,
                 planned_steps,
-                frames_every,
-                experiment,
-                now()
+                frames_every, keeps_strikes, experiment, now()
             ],
         )?;
         let id = BattleId(self.connection.last_insert_rowid());

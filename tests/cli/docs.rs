@@ -110,6 +110,18 @@ fn balancing() {
 }
 
 #[test]
+#[ignore = "needs TOURNEY_REAL_DATA"]
+fn fights() {
+    let sandbox = Sandbox::new();
+    std::fs::copy(
+        real_data("rosters/dnd5e_monsters.json"),
+        sandbox.path("monsters.json"),
+    )
+    .unwrap();
+    follow("docs/fights.md", &sandbox);
+}
+
+#[test]
 fn the_sql_page_has_ten_queries_and_every_view() {
     let page = page("docs/sql.md");
     assert_eq!(

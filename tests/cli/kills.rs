@@ -168,3 +168,14 @@ fn results_are_entered_whole_or_not_at_all() {
         Recovery::StartAgain
     });
 }
+
+#[test]
+fn a_royale_of_fights_survives() {
+    let start = Sandbox::new();
+    start.import("team.csv", heroes(120));
+    survives_kills(
+        &start,
+        "battle royale --rules arena --strikes --seed 1",
+        |left| resuming(left, "battle --resume 1"),
+    );
+}

@@ -2,6 +2,7 @@
 
 mod backups;
 mod docs;
+mod fights;
 mod formats;
 mod golden;
 mod hints;

@@ -61,7 +61,7 @@ fn every_page_sorts_searches_and_shows_a_script_as_text() {
         "royale",
         "royale --set haste=3",
         "landscape --ticks 5",
-        "double",
+        "double --rules arena",
         "league",
     ] {
         sandbox.ok(&format!("battle {battle} --seed 1"));

@@ -15,7 +15,7 @@ use crate::scenario::Schedule;
 use crate::store::Store;
 
 /// What the keys of a setup are called, so a parameter with such a name has to go by `params.seed`.
-const TAKEN: [&str; 10] = [
+const TAKEN: [&str; 11] = [
     "kind",
     "seed",
     "roster",
@@ -26,6 +26,7 @@ const TAKEN: [&str; 10] = [
     "needs",
     "verdict",
     "luck",
+    "max_turns",
 ];
 
 #[derive(Default)]

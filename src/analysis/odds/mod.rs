@@ -1,5 +1,6 @@
 //! Each fighter's chance to win a ring battle, or a tournament.
 
+mod duel;
 mod exact;
 mod monte_carlo;
 pub mod report;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use self::duel::DuelOdds;
 use crate::error::Result;
 use crate::kinds::Engine;
 use crate::kinds::ring::engine::Elimination;
@@ -49,6 +51,8 @@ pub struct Odds {
     pub fighters: Vec<(Seat, Estimate)>,
     /// With the number of its members.
     pub classes: Vec<(ClassId, usize, Estimate)>,
+    /// If there are just two fighters.
+    pub duel: Option<DuelOdds>,
 }
 
 impl Default for Sampling {
@@ -59,6 +63,13 @@ impl Default for Sampling {
             is_forced: false,
         }
     }
+}
+
+/// Whether the chances of a duel can be worked out.
+fn is_exact(referee: &Referee, [a, b]: [Seat; 2]) -> bool {
+    let cast = referee.cast();
+    cast.rules.has_exact_chances()
+        || referee.ruling(cast.class(a), cast.class(b)) != Ruling::Formulas
 }
 
 impl Question {
@@ -79,14 +90,40 @@ impl Question {
         sampling: Sampling,
         progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
     ) -> Result<Odds> {
+        let [a, b] = self.candidates[..] else {
+            return self.titles(sampling, progress);
+        };
+        let duel = DuelOdds::of(&self.cast, [a, b], sampling, progress)?;
+        let titles = match (duel.method, duel.tally) {
+            (Method::MonteCarlo, tally) if !self.cast.rules.has_exact_chances() => {
+                let mut titles = vec![0.0; self.cast.size()];
+                titles[a.index()] = tally.wins as f64 + tally.ties as f64 / 2.0;
+                titles[b.index()] = tally.duels() as f64 - titles[a.index()];
+                self.summarise(duel.method, tally.duels(), &titles, |titles| {
+                    Estimate::wilson(titles, tally.duels())
+                })
+            }
+            _ => self.titles(sampling, progress)?,
+        };
+        Ok(Odds {
+            duel: Some(duel),
+            ..titles
+        })
+    }
+
+    fn titles(
+        &self,
+        sampling: Sampling,
+        progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
+    ) -> Result<Odds> {
         let mut referee = Referee::new(self.cast.clone(), 0);
         if let Some(groups) = self.exact_groups(&referee).filter(|_| !sampling.is_forced) {
             let chances = exact::solve(&mut referee, &groups, self.drawn)?;
             return Ok(self.summarise(Method::Exact, 0, &chances, Estimate::exact));
         }
-        let trials = sampling
-            .trials
-            .unwrap_or((20_000_000 / self.drawn as u64).clamp(100, 100_000));
+        let trials = sampling.trials.unwrap_or(
+            (20_000_000 / self.cast.rules.cost_of_a_duel() / self.drawn as u64).clamp(100, 100_000),
+        );
         let titles = monte_carlo::sample(self, trials, sampling.seed, progress)?;
         let titles = titles.into_iter().map(|titles| titles as f64).collect_vec();
         Ok(
@@ -112,8 +149,9 @@ impl Question {
         if only_classes_decide && exact::is_feasible(&groups, self.drawn) {
             return Some(groups);
         }
-        (self.candidates.len() <= MOST_FOR_SUBSETS)
-            .then(|| self.candidates.iter().map(|seat| vec![*seat]).collect())
+        (self.candidates.len() <= MOST_FOR_SUBSETS
+            && (only_classes_decide || self.cast.rules.has_exact_chances()))
+        .then(|| self.candidates.iter().map(|seat| vec![*seat]).collect())
     }
 
     fn by_class(&self) -> Vec<(ClassId, Vec<Seat>)> {
@@ -136,6 +174,7 @@ impl Question {
     ) -> Odds {
         let total = |seats: &[Seat]| seats.iter().map(|seat| weights[seat.index()]).sum();
         Odds {
+            duel: None,
             method,
             trials,
             fighters: self

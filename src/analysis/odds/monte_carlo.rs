@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Question;
 use crate::error::{Error, Result};
 use crate::model::{Seat, Seed, Side};
-use crate::rng::{Dice, Purpose};
+use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;
 
 /// How many of the trials each seat of the cast wins.
@@ -36,11 +36,7 @@ pub fn sample(
                 }
                 let end = trials.min(first + BLOCK);
                 for trial in first..end {
-                    let champion = play(
-                        question,
-                        &mut referee,
-                        &mut Dice::new(seed, Purpose::Trial, trial),
-                    )?;
+                    let champion = play(question, &mut referee, seed, trial)?;
                     titles[champion.index()].fetch_add(1, Ordering::Relaxed);
                 }
                 progress(end - first, trials)?;
@@ -50,14 +46,15 @@ pub fn sample(
 }
 
 /// In a ring every pair is equally likely to meet, so the order of the fighters need not be kept.
-fn play(question: &Question, referee: &mut Referee, dice: &mut Dice) -> Result<Seat> {
+fn play(question: &Question, referee: &mut Referee, seed: Seed, trial: u64) -> Result<Seat> {
+    let dice = &mut Dice::new(seed, Purpose::Trial, trial);
     let mut left = dice.sample(question.candidates.len(), question.drawn);
     while left.len() > 1 {
         let a = dice.index(left.len());
         let b = (a + 1 + dice.index(left.len() - 1)) % left.len();
-        let duel = referee.duel(
-            question.candidates[left[a]],
-            question.candidates[left[b]],
+        let (duel, _) = referee.duel(
+            [a, b].map(|at| question.candidates[left[at]]),
+            Key::of_duel(seed, trial, left.len() as u64),
             |most| Referee::roll(dice, most),
         )?;
         let a_wins = duel

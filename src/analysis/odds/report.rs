@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
+use super::duel::DuelOdds;
 use super::tournament::Forecast;
 use super::{Method, Odds};
 use crate::kinds::duels;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, first_few, percent};
 use crate::model::{Cell, Seat, Table, row};
-use crate::report::{Audience, Chart, Report, Section};
+use crate::report::{Audience, Chart, Report, Section, with_interval};
 use crate::rules::Cast;
 
 const FAVOURITES: usize = 20;
@@ -90,7 +91,39 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
         .previewing(top.unwrap_or(FAVOURITES))
         .charting(Chart::Bars(favourites.collect())),
     ];
-    Report::new(title, "fighters", sections).leading([lead])
+    let mut report = Report::new(title, "fighters", sections).leading([lead]);
+    if let Some(duel) = &odds.duel {
+        report.sections.push(of_duel(cast, duel));
+        report.lead.extend(duel.lengths.sentence());
+    }
+    report
+}
+
+fn of_duel(cast: &Cast, duel: &DuelOdds) -> Section {
+    let [win, tie, loss] = duel.chances();
+    let rows = duel
+        .pair
+        .into_iter()
+        .zip([[win, tie, loss], [loss, tie, win]])
+        .map(|(seat, chances)| {
+            let fighter = cast.fighter(seat);
+            let cells = chances.into_iter().flat_map(|chance| match duel.method {
+                Method::Exact => vec![Cell::Share(chance.value); 3],
+                Method::MonteCarlo => with_interval(chance, Cell::Share),
+            });
+            row![&fighter.name, fighter.id]
+                .into_iter()
+                .chain(cells)
+                .collect()
+        });
+    let columns =
+        "name fighter_id win win_low win_high tie tie_low tie_high loss loss_low loss_high";
+    Section::new(
+        "duel",
+        "One duel, before a coin settles a tie",
+        Table::new(columns, rows),
+    )
+    .hiding("fighter_id win_low win_high tie_low tie_high loss_low loss_high")
 }
 
 pub fn of_tournament(

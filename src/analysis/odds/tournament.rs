@@ -40,14 +40,18 @@ pub fn forecast(
     progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
 ) -> Result<Forecast> {
     let (tournament, cast) = (&director.tournament, director.cast());
-    let exact = match knockout_bracket(tournament).filter(|_| !sampling.is_forced) {
+    let exact = match knockout_bracket(tournament)
+        .filter(|_| !sampling.is_forced && cast.rules.has_exact_chances())
+    {
         Some(bracket) => solve(tournament, bracket, cast)?,
         None => None,
     };
     let (method, trials, mut reach) = match exact {
         Some(reach) => (Method::Exact, 0, reach),
         None => {
-            let trials = sampling.trials.unwrap_or_else(|| usual_trials(tournament));
+            let trials = sampling
+                .trials
+                .unwrap_or_else(|| usual_trials(tournament, cast));
             (
                 Method::MonteCarlo,
                 trials,
@@ -93,7 +97,7 @@ fn no_reach(tournament: &Tournament) -> Reach {
 /// Follows the chances through the bracket. `None` if that would take too long.
 fn solve(tournament: &Tournament, bracket: &Bracket, cast: &Arc<Cast>) -> Result<Option<Reach>> {
     let mut referee = Referee::new(cast.clone(), cast.pairs().min(PATIENCE));
-    let mut patience = PATIENCE / referee.cost_of_a_chance();
+    let mut patience = PATIENCE / cast.rules.cost_of_a_chance();
     let (mut winners, mut reach) = (Vec::<Chances>::new(), no_reach(tournament));
     for (one, fixture) in tournament.board.matches().iter().zip(&bracket.fixtures) {
         if one.round.stage == Stage::ThirdPlace {
@@ -164,12 +168,12 @@ fn to_win_most(chance: f64, games: u32) -> Result<f64> {
         .sf(u64::from(games / 2)))
 }
 
-fn usual_trials(tournament: &Tournament) -> u64 {
+fn usual_trials(tournament: &Tournament, cast: &Cast) -> u64 {
     let size = tournament.board.size() as u64;
     let games =
         tournament.terms.planned_matches(size as usize) * u64::from(tournament.terms.best_of);
     let pairing = u64::from(tournament.rounds_to_pair()) * (size * size + size.pow(3) / 100);
-    (PATIENCE / (4 * games + pairing)).clamp(20, 100_000)
+    (PATIENCE / ((3 + cast.rules.cost_of_a_duel()) * games + pairing)).clamp(20, 100_000)
 }
 
 /// How often each seat gets how far. Each trial has its own dice, so threads cannot change the answer.

@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use crate::battle::find;
 use crate::error::{Error, Result};
+use crate::kinds::duels::fights;
 use crate::kinds::landscape::report::Lifeline;
 use crate::kinds::royale::balance::{Balance, Group, ONE_GROUP};
 use crate::kinds::{Battle, Recipe};
 use crate::model::statistics::{Estimate, mean};
 use crate::model::words::count;
-use crate::model::{Cell, ExperimentId, Table, Tally, row};
+use crate::model::{Cell, ExperimentId, Lengths, Table, Tally, row};
 use crate::report::{Chart, Report, Section, with_interval};
 use crate::rules::Rules;
 use crate::store::Store;
@@ -69,7 +70,9 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
             let roster = first.roster_name.as_deref().unwrap_or_default();
             (
                 "groups",
-                vec![royales(store, &settings, grouping)?],
+                std::iter::once(royales(store, &settings, grouping)?)
+                    .chain(lengths_of_fights(store, &settings)?)
+                    .collect(),
                 format!("{seeds}, with the roster {roster}."),
             )
         }
@@ -243,6 +246,24 @@ fn group_results<'a>(store: &Store, runs: &'a Runs, by: &[String]) -> Result<Vec
     };
     let results = balances[0].groups.iter().enumerate().map(result);
     Ok(results.filter(|result| result.members > 0).collect())
+}
+
+/// `None` if there were no fights.
+fn lengths_of_fights(store: &Store, settings: &[Runs]) -> Result<Option<Section>> {
+    let mut rows = Vec::new();
+    for Runs { label, battles } in settings {
+        let mut lengths = Lengths::default();
+        battles
+            .iter()
+            .try_for_each(|battle| fights::measure(store, battle.id, &mut lengths))?;
+        rows.extend(
+            (lengths.fights() > 0).then(|| [row![label], fights::figures(&lengths)].concat()),
+        );
+    }
+    let table = Table::new(&format!("setting {}", fights::COLUMNS), rows);
+    Ok((!table.rows.is_empty()).then(|| {
+        Section::new("fights", "The length of fights", table).hiding("fights fewest_turns")
+    }))
 }
 
 fn royales(store: &Store, settings: &[Runs], by: &[String]) -> Result<Section> {

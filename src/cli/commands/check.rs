@@ -11,13 +11,13 @@ use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kinds::landscape;
 use crate::model::definition::{Override, Source};
-use crate::model::words::count;
+use crate::model::words::{count, first_few};
 use crate::model::{ClassId, RosterKind};
 use crate::report::Report;
-use crate::rules::{self, Cast, Referee, Rules};
+use crate::rules::{self, Cast, Rules, Trial};
 use crate::scenario::{self, Scenario, Schedule};
 
 /// Check rules or a scenario, and show what is in it
@@ -104,19 +104,33 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
     let pairs = if args.roster.is_some() {
         describe_trial(&cast)?
     } else {
-        "--roster also tries every pair.".to_owned()
+        vec!["--roster also tries every pair.".to_owned()]
     };
-    Ok(
-        definition::rules(&cast.rules, Some(&cast.census())).leading([
-            format!("Members are counted in the roster {roster}."),
-            pairs,
-        ]),
-    )
+    Ok(definition::rules(&cast.rules, Some(&cast.census()))
+        .leading([format!("Members are counted in the roster {roster}.")])
+        .leading(pairs))
 }
 
-fn describe_trial(cast: &Arc<Cast>) -> Result<String> {
+fn describe_trial(cast: &Arc<Cast>) -> Result<Vec<String>> {
+    cast.try_dice()?;
     let bar = terminal::progress("Trying pairs", cast.size() as u64);
-    Ok(match Referee::try_pairs(cast, || bar.inc(1))? {
+    let trial = Trial::of(cast, || bar.inc(1))?;
+    let (harmless, may_be_more) = trial.harmless(cast)?;
+    drop(bar);
+    if !harmless.is_empty() {
+        let names = harmless.iter().map(|pair| {
+            pair.iter()
+                .map(|seat| &cast.fighter(*seat).name)
+                .join(" and ")
+        });
+        let pairs = count(harmless.len(), "pair") + if may_be_more { " or more" } else { "" };
+        let warning = Error::failed(format!(
+            "{pairs} never hurt each other: {}",
+            first_few(names, 3)
+        ));
+        terminal::show_warning(&warning.hint("their fights run out of turns and tie; a guard such as min(me.armour, incoming - 1) lets a hit through"));
+    }
+    let pairs = match trial.foes_each {
         None => format!(
             "Every pair can fight: {} tried.",
             count(cast.pairs(), "pair")
@@ -124,7 +138,10 @@ fn describe_trial(cast: &Arc<Cast>) -> Result<String> {
         Some(foes) => {
             format!("The roster is too large to try whole. Each fighter can fight the next {foes}.")
         }
-    })
+    };
+    Ok(std::iter::once(pairs)
+        .chain(trial.lengths.sentence())
+        .collect())
 }
 
 fn warn_of_likely_misspellings(cast: &Cast) {

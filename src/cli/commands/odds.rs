@@ -105,6 +105,7 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
     {
         Selection::Drawn(drawn) => eligible
             .check_size(drawn)
+            .and_then(|()| eligible.try_dice())
             .map(|()| (eligible, Some(drawn)))?,
         fixed => (eligible.select(&fixed, args.seed)?, None),
     };

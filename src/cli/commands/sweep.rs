@@ -206,11 +206,8 @@ fn royales(args: &Args, database: &Database) -> Result<Sweep> {
         args.plan(Rules::plain_key, &has_yes, |values| {
             let eligible = casting.with(values).cast(pool.clone())?;
             warned.call_once(|| warn_about(&eligible));
-            let cast = eligible.select(&Selection::Everyone, Seed(0))?.into();
-            Ok(royale::plan(Contestants {
-                cast,
-                roster: pool.roster.id,
-            }))
+            let cast = eligible.select(&Selection::Everyone, Seed(0))?;
+            Ok(royale::plan(Contestants::new(cast, &pool.roster)))
         })
     };
     pool.once_stored(|| database.open(Access::Create), plan_with)

@@ -1,8 +1,13 @@
 //! A duel as sentences.
 
+use itertools::Itertools;
+
 use super::Lineup;
 use crate::kinds::Line;
-use crate::model::{Blows, DecidedBy, Duel, Seat};
+use crate::model::words::{count, percent, thousands};
+use crate::model::{Blows, DecidedBy, Duel, Fight, Seat, Side, Strike};
+
+const TURNS_AT_EACH_END: usize = 5;
 
 pub struct Commentary {
     lineup: Lineup,
@@ -17,12 +22,19 @@ impl Commentary {
         }
     }
 
-    pub fn duel(&self, duel: &Duel) -> Vec<Line> {
+    pub fn duel(&self, duel: &Duel, fight: Option<&Fight>) -> Vec<Line> {
+        let (a, b) = (self.with_class(duel.a), self.with_class(duel.b));
+        let healths = fight.map(
+            |Fight {
+                 full_healths: [a, b],
+                 ..
+             }| format!(", with {a} health to {b}"),
+        );
         let mut lines = vec![Line::Detail(format!(
-            "{} meets {}.",
-            self.with_class(duel.a),
-            self.with_class(duel.b)
+            "{a} meets {b}{}.",
+            healths.unwrap_or_default()
         ))];
+        lines.extend(self.turns(duel, fight));
         if let Some(Blows {
             a_attack,
             a_guard,
@@ -38,11 +50,90 @@ impl Commentary {
                 )));
             }
         }
-        lines.push(Line::Result(self.outcome(duel)));
+        lines.push(Line::Result(self.outcome(duel, fight)));
         lines
     }
 
-    pub fn outcome(&self, duel: &Duel) -> String {
+    /// A line for each turn. The middle of a long fight is left out.
+    pub fn turns(&self, duel: &Duel, fight: Option<&Fight>) -> Vec<Line> {
+        let strikes = fight.map_or(&[][..], |fight| &fight.strikes);
+        let turns = strikes.chunk_by(|a, b| a.turn == b.turn).collect_vec();
+        let tell = |strikes: &&[Strike]| {
+            format!(
+                "Turn {}: {}",
+                strikes[0].turn,
+                strikes
+                    .iter()
+                    .map(|strike| self.strike(duel, strike))
+                    .join(" ")
+            )
+        };
+        let told = match turns
+            .len()
+            .checked_sub(2 * TURNS_AT_EACH_END)
+            .filter(|left_out| *left_out > 2)
+        {
+            None => turns.iter().map(tell).collect_vec(),
+            Some(left_out) => {
+                let [first, last] = [0, TURNS_AT_EACH_END + left_out]
+                    .map(|start| turns[start..][..TURNS_AT_EACH_END].iter().map(tell));
+                itertools::chain!(
+                    first,
+                    [format!("… {} more turns …", thousands(left_out))],
+                    last
+                )
+                .collect()
+            }
+        };
+        told.into_iter().map(Line::Detail).collect()
+    }
+
+    fn strike(&self, duel: &Duel, strike: &Strike) -> String {
+        let seats = if strike.side == Side::A {
+            [duel.a, duel.b]
+        } else {
+            [duel.b, duel.a]
+        };
+        let [name, foe] = seats.map(|seat| self.label(seat));
+        match (strike.attack, strike.damage(), strike.foe_health) {
+            (0, ..) => format!("{name} misses."),
+            (_, 0, _) => format!("{name} is blocked."),
+            (_, damage, 0) => format!("{name} hits for {damage}, and {foe} is down."),
+            (_, damage, left) => format!("{name} hits for {damage}, leaving {left}."),
+        }
+    }
+
+    fn end_of_fight(&self, duel: &Duel, fight: &Fight) -> String {
+        let turns = count(fight.turns, "turn");
+        let level = match fight.has_knockout() {
+            true => format!("Both are down after {turns}"),
+            false => format!("After {turns} they are level"),
+        };
+        let Some((winner, _)) = duel.winner_and_loser() else {
+            return format!("{level}: it is a tie.");
+        };
+        let (name, own) = (self.label(winner), usize::from(winner == duel.b));
+        let share = |side: usize| {
+            percent(f64::from(fight.healths[side]) / f64::from(fight.full_healths[side]))
+        };
+        match fight.winner() {
+            None => format!("{level}, and {name} wins the toss of a coin."),
+            Some(_) if fight.has_knockout() => format!(
+                "{name} wins in {turns}, with {} health left.",
+                fight.healths[own]
+            ),
+            Some(_) => format!(
+                "Time is up after {turns}: {name} wins, with {} of its health to {}.",
+                share(own),
+                share(1 - own)
+            ),
+        }
+    }
+
+    pub fn outcome(&self, duel: &Duel, fight: Option<&Fight>) -> String {
+        if let Some(fight) = fight {
+            return self.end_of_fight(duel, fight);
+        }
         let (Some((winner, loser)), Some((_, decided_by))) =
             (duel.winner_and_loser(), duel.decision)
         else {

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::kinds::{Battle, Kind};
 use crate::model::{Roster, RosterId, Seed, Setup};
-use crate::rules::{Cast, Referee, Rules};
+use crate::rules::{Cast, Referee, Rules, Trial};
 use crate::store::{Batch, Store};
 
 pub struct Contestants {
     pub cast: Arc<Cast>,
     pub roster: RosterId,
+    /// Whether every strike of a fight is stored.
+    pub keeps_strikes: bool,
 }
 
 impl Contestants {
@@ -18,8 +20,31 @@ impl Contestants {
         Self {
             cast: cast.into(),
             roster: roster.id,
+            keeps_strikes: false,
         }
     }
+
+    pub fn keeping_strikes(self) -> Self {
+        Self {
+            keeps_strikes: self.cast.rules.has_fights(),
+            ..self
+        }
+    }
+
+    pub fn referee(&self, duels: u64) -> Referee {
+        Referee::new(self.cast.clone(), duels).keeping_strikes(self.keeps_strikes)
+    }
+
+    /// About how many rows the fights of these duels add.
+    pub fn rows_of_fights(&self, duels: u64) -> u64 {
+        let strikes = if self.keeps_strikes {
+            Trial::strikes_a_duel(&self.cast)
+        } else {
+            0
+        };
+        duels.saturating_mul(u64::from(self.cast.rules.has_fights()) + strikes)
+    }
+
     pub fn recall(store: &Store, battle: &Battle) -> Result<Self> {
         let roster = roster(store, battle)?;
         let rules = Rules::load(battle.definition(), &[])?;
@@ -30,8 +55,8 @@ impl Contestants {
                 .details(["its fighters are not those that it started with".into()]));
         }
         Ok(Self {
-            cast: cast.into(),
-            roster: roster.id,
+            keeps_strikes: battle.setup.keeps_strikes,
+            ..Self::new(cast, &roster)
         })
     }
 
@@ -42,7 +67,7 @@ impl Contestants {
     }
 
     pub fn try_out(&self) -> Result<()> {
-        Referee::try_pairs(&self.cast, || ()).map(drop)
+        Trial::of(&self.cast, || ()).map(drop)
     }
 
     pub fn setup(&self, kind: &Kind, seed: Seed, planned_steps: u64) -> Result<Setup> {
@@ -56,6 +81,7 @@ impl Contestants {
             cast_checksum: Some(self.cast.checksum()),
             planned_steps,
             frames_every: None,
+            keeps_strikes: self.keeps_strikes,
         })
     }
 }

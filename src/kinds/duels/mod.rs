@@ -2,6 +2,7 @@
 
 mod commentary;
 mod contestants;
+pub mod fights;
 mod lineup;
 pub mod report;
 pub mod rows;

@@ -83,6 +83,7 @@ fn lengthen(writer: &Writer, battle: &Battle, ticks: u64) -> Result<()> {
 impl Plan for LandscapePlan {
     fn setup(&self, seed: Seed) -> Result<Setup> {
         Ok(Setup {
+            keeps_strikes: false,
             kind: KIND.name.to_owned(),
             engine_version: KIND.engine_version,
             seed,

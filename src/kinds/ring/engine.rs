@@ -7,9 +7,10 @@ use crate::circle::{Circle, Node, Ranks};
 use crate::error::Result;
 use crate::kinds::Engine;
 use crate::kinds::duels::Standing;
+use crate::kinds::duels::fights::FightRows;
 use crate::kinds::duels::rows::Foes;
-use crate::model::{DecidedBy, Seat, Seed, Side};
-use crate::rng::{Dice, Purpose};
+use crate::model::{DecidedBy, Fight, Seat, Seed, Side};
+use crate::rng::{Dice, Key, Purpose};
 use crate::rules::{Cast, Referee};
 use crate::store::{Batch, Progress};
 
@@ -29,12 +30,16 @@ pub struct Elimination {
 
 impl Engine for Elimination {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
-        let (before, mut rounds) = (self.rounds, Vec::new());
+        let (before, mut rounds, mut fights) = (self.rounds, Vec::new(), FightRows::default());
         // The rows of `Foes` go all over their table, so a batch rewrites most of it, and had better be long.
         let most = max_steps.min(4 * Batch::FULL_AT_ROWS as u64) as usize;
-        while self.ring.len() > 1 && rounds.len() < most {
+        while self.ring.len() > 1 && rounds.len() < most && fights.count() < 4 * Batch::FULL_AT_ROWS
+        {
             match self.play_round() {
-                Ok(round) => rounds.push(round),
+                Ok((round, fight)) => {
+                    fights.add((round.round, 1), fight);
+                    rounds.push(round);
+                }
                 Err(error) if rounds.is_empty() => return Err(error),
                 Err(_) => break,
             }
@@ -46,11 +51,14 @@ impl Engine for Elimination {
                 .map(|round| (round.round, [round.duel.a, round.duel.b])),
         );
         if self.ring.len() > 1 {
-            return Ok(Batch::new(steps, Progress::Playing).with(rounds).with(foes));
+            return Ok(fights
+                .add_to(Batch::new(steps, Progress::Playing))
+                .with(rounds)
+                .with(foes));
         }
         let champion = self.clockwise(0);
         self.standings[champion.index()].place = Some(1);
-        let batch = Batch::new(steps, Progress::Finished(Some(champion)));
+        let batch = fights.add_to(Batch::new(steps, Progress::Finished(Some(champion))));
         Ok(batch.with(rounds).with(foes).with(self.standings.clone()))
     }
 }
@@ -62,7 +70,7 @@ impl Elimination {
         let nodes = Seat::all(size).map(|seat| ring.push_back(seat)).collect();
         let standings = Seat::all(size).map(Standing::fresh).collect();
         Self {
-            referee: Referee::new(cast, size as u64),
+            referee: Referee::new(cast, size as u64).keeping_strikes(true),
             seed,
             ring,
             nodes,
@@ -98,7 +106,7 @@ impl Elimination {
         self.referee.cast()
     }
 
-    fn play_round(&mut self) -> Result<Round> {
+    fn play_round(&mut self) -> Result<(Round, Option<Fight>)> {
         let (round, size, seed) = (self.rounds + 1, self.ring.len(), self.seed);
         let mut dice = Dice::new(seed, Purpose::Pairing, round);
         let j = 1 + dice.index(size);
@@ -109,9 +117,11 @@ impl Elimination {
             }
         };
         let (a, b) = (self.clockwise(j), self.counter_clockwise(k));
-        let mut duel = self.referee.duel(a, b, |most| {
-            Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most)
-        })?;
+        let (mut duel, fight) =
+            self.referee
+                .duel([a, b], Key::of_duel(seed, round, 1), |most| {
+                    Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most)
+                })?;
         let toss = || {
             if Dice::new(seed, Purpose::Coin, round).below(2) == 0 {
                 Side::A
@@ -126,12 +136,8 @@ impl Elimination {
             (Side::A, _) => self.eliminate(a, b),
             (Side::B, _) => self.eliminate(b, a),
         }
-        Ok(Round {
-            round,
-            j: j as u32,
-            k: k as u32,
-            duel,
-        })
+        let (j, k) = (j as u32, k as u32);
+        Ok((Round { round, j, k, duel }, fight))
     }
 
     fn clockwise(&self, steps: usize) -> Seat {

@@ -25,7 +25,7 @@ pub static KIND: Kind = Kind {
     engine_version: 1,
     tables: rows::TABLES,
     flags: &["--odds"],
-    sections: &["rounds", "standings"],
+    sections: &["rounds", "standings", "fights"],
     easy_pace: Duration::from_millis(1200),
     recipe: Recipe::Duels {
         usual_roster: RosterKind::Participants,
@@ -43,7 +43,7 @@ pub static KIND: Kind = Kind {
 struct RingPlan(Contestants);
 
 pub fn plan(contestants: Contestants) -> Box<dyn Plan> {
-    Box::new(RingPlan(contestants))
+    Box::new(RingPlan(contestants.keeping_strikes()))
 }
 
 impl Plan for RingPlan {
@@ -61,7 +61,8 @@ impl Plan for RingPlan {
 
     fn estimated_rows(&self, rounds: Range<u64>) -> u64 {
         // With its two sides, and the standing of its loser.
-        3 * (rounds.end - rounds.start)
+        let rounds = rounds.end - rounds.start;
+        3 * rounds + self.0.rows_of_fights(rounds)
     }
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {

@@ -1,10 +1,13 @@
 //! A ring battle, round by round.
 
+use std::collections::BTreeMap;
+
 use super::rows::Round;
 use crate::error::Result;
+use crate::kinds::duels::fights::{self, Occasion};
 use crate::kinds::duels::{Commentary, Lineup};
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
-use crate::model::{Duel, Seat};
+use crate::model::{Duel, Fight, Seat};
 use crate::store::{Batch, Store};
 
 /// Above this many fighters, a ring is too long to print.
@@ -30,16 +33,23 @@ impl RingNarrator {
         Ok(Box::new(narrator))
     }
 
-    fn tell(&mut self, rounds: &[Round], show: Show) -> Result<()> {
-        rounds
-            .iter()
-            .try_for_each(|round| show(Scene::Lines(self.round(round))))
+    fn tell(
+        &mut self,
+        rounds: &[Round],
+        fights: &BTreeMap<Occasion, Fight>,
+        show: Show,
+    ) -> Result<()> {
+        rounds.iter().try_for_each(|round| {
+            show(Scene::Lines(
+                self.round(round, fights.get(&(round.round, 1))),
+            ))
+        })
     }
 
-    fn round(&mut self, Round { round, j, k, duel }: &Round) -> Vec<Line> {
+    fn round(&mut self, Round { round, j, k, duel }: &Round, fight: Option<&Fight>) -> Vec<Line> {
         let heading = format!("Round {round}: j = {j} clockwise, k = {k} counter-clockwise");
         let mut lines = vec![Line::Heading(heading)];
-        lines.extend(self.commentary.duel(duel));
+        lines.extend(self.commentary.duel(duel, fight));
         if let Some(loser) = self.eliminate(duel) {
             let name = self.commentary.label(loser);
             lines.push(Line::Detail(format!("{name} is eliminated.")));
@@ -69,7 +79,7 @@ impl Narrator for RingNarrator {
     }
 
     fn follow(&mut self, batch: &Batch, _: &dyn Engine, show: Show) -> Result<()> {
-        self.tell(batch.rows(), show)
+        self.tell(batch.rows(), &fights::of_batch(batch), show)
     }
 
     fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()> {
@@ -78,6 +88,14 @@ impl Narrator for RingNarrator {
         if !rounds.iter().map(|round| round.round).eq(numbers) {
             return Err(Store::damaged(battle.id));
         }
-        self.tell(&rounds, show)
+        for page in rounds.chunks(fights::PAGE as usize) {
+            let steps = page[0].round..=page[page.len() - 1].round;
+            self.tell(
+                page,
+                &store.in_snapshot(|| fights::read(store, battle.id, steps))?,
+                show,
+            )?;
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,17 @@
 //! The report of a ring battle: its champion, its rounds and the finishing order.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::rows::Round;
 use crate::error::Result;
+use crate::kinds::duels::fights::{self, Occasion};
 use crate::kinds::duels::report::standing_row;
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
 use crate::model::words::count;
-use crate::model::{Blows, Cell, Table, row};
+use crate::model::{Blows, Cell, Fight, Table, row};
 use crate::report::{Chart, Report, RingSeat, Section};
 use crate::store::{EVERY, Store};
 
@@ -39,16 +42,21 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
             count(standings.len(), "challenger")
         ),
     };
-    let mut rounds_section = rounds_section(&lineup, &rounds, top);
+    let mut rounds_section = rounds_section(
+        &lineup,
+        &rounds,
+        &fights::outcomes(store, battle.id, EVERY)?,
+        top,
+    );
     if standings.len() <= MOST_DRAWN {
         rounds_section = rounds_section.charting(chart(&lineup, &rounds));
     }
-    Ok(battle
-        .report(
-            "standings",
-            vec![rounds_section, finishing_order(&lineup, &standings, top)],
-        )
-        .leading([lead]))
+    let sections = vec![rounds_section, finishing_order(&lineup, &standings, top)];
+    fights::add_to(
+        battle.report("standings", sections).leading([lead]),
+        store,
+        battle.id,
+    )
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
@@ -62,7 +70,12 @@ pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
 }
 
 /// With `top`, only the last rounds, in which those places were settled.
-fn rounds_section(lineup: &Lineup, rounds: &[Round], top: Option<usize>) -> Section {
+fn rounds_section(
+    lineup: &Lineup,
+    rounds: &[Round],
+    fights: &BTreeMap<Occasion, Fight>,
+    top: Option<usize>,
+) -> Section {
     let rows = rounds.iter().filter_map(|Round { round, j, k, duel }| {
         let ring_size = lineup.contenders.len() + 1 - *round as usize;
         let (winner, loser) = duel
@@ -76,11 +89,21 @@ fn rounds_section(lineup: &Lineup, rounds: &[Round], top: Option<usize>) -> Sect
         );
         cells.push(duel.decision.map(|(_, by)| by.to_string()).into());
         cells.extend(Blows::spread(duel.blows).map(Cell::from));
+        if let Some(fight) = fights.get(&(*round, 1)) {
+            cells.extend(row![fight.turns, fight.healths[0], fight.healths[1]]);
+        } else if !fights.is_empty() {
+            cells.extend(vec![Cell::Null; 3]);
+        }
         Some(cells)
     });
     let columns = "round ring_size j k a_seat a_name b_seat b_name winner_seat winner_name loser_seat loser_name \
                    decided_by a_attack a_guard b_attack b_guard";
-    Section::new("rounds", "Rounds", Table::new(columns, rows))
+    let of_fights = if fights.is_empty() {
+        ""
+    } else {
+        "turns a_health b_health"
+    };
+    Section::new("rounds", "Rounds", Table::new(&format!("{columns} {of_fights}"), rows)).hiding("a_health b_health")
         .hiding("ring_size a_seat a_name b_seat b_name winner_seat loser_seat a_attack a_guard b_attack b_guard")
 }
 

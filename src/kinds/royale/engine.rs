@@ -1,17 +1,16 @@
 //! Plays the combats of a royale, and keeps its tallies.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
 use super::rows::{Combat, Matchup};
 use crate::circle::{Circle, Node};
 use crate::error::Result;
 use crate::kinds::Engine;
-use crate::kinds::duels::Standing;
+use crate::kinds::duels::fights::FightRows;
+use crate::kinds::duels::{Contestants, Standing};
 use crate::model::{ClassId, Duel, Seat, Seed, Tally};
-use crate::rng::{Dice, Purpose};
-use crate::rules::{Cast, Referee};
+use crate::rng::{Dice, Key, Purpose};
+use crate::rules::Referee;
 use crate::store::{Batch, Progress};
 
 pub struct Royale {
@@ -29,12 +28,12 @@ pub struct Royale {
 
 impl Engine for Royale {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
-        let (before, mut combats) = (self.combats, Vec::new());
+        let (before, mut combats, mut fights) = (self.combats, Vec::new(), FightRows::default());
         // A batch rewrites nearly every standing, so a large field needs longer ones for that to pay.
         let room = (50 * self.circle.len()).clamp(Batch::FULL_AT_ROWS, 3 * Batch::FULL_AT_ROWS);
         let most = max_steps.min(room as u64) as usize;
-        while self.next_pair().is_some() && combats.len() < most {
-            match self.fight(most - combats.len(), &mut combats) {
+        while self.next_pair().is_some() && combats.len() < most && fights.count() < room {
+            match self.fight(most - combats.len(), &mut combats, &mut fights) {
                 Ok(()) => {}
                 Err(error) if combats.is_empty() => return Err(error),
                 Err(_) => break,
@@ -44,7 +43,8 @@ impl Engine for Royale {
             Some(_) => Progress::Playing,
             None => Progress::Finished(self.award_places()),
         };
-        Ok(Batch::new(before..self.combats, progress)
+        Ok(fights
+            .add_to(Batch::new(before..self.combats, progress))
             .with(combats)
             .with(self.standings.take_edited())
             .with(self.matchups.take_edited()))
@@ -52,7 +52,8 @@ impl Engine for Royale {
 }
 
 impl Royale {
-    pub fn start(cast: Arc<Cast>, seed: Seed) -> Self {
+    pub fn start(contestants: &Contestants, seed: Seed) -> Self {
+        let cast = &contestants.cast;
         let mut circle = Circle::new();
         Seat::all(cast.size())
             .rev()
@@ -75,7 +76,7 @@ impl Royale {
                     .collect(),
             ),
             classes: classes.count(),
-            referee: Referee::new(cast.clone(), cast.pairs()),
+            referee: contestants.referee(cast.pairs()),
         }
     }
 
@@ -150,16 +151,23 @@ impl Royale {
     }
 
     /// Fights one block of combats, of at most `most`, or as many as come before a faulty one.
-    fn fight(&mut self, most: usize, combats: &mut Vec<Combat>) -> Result<()> {
-        let mut pairs = Vec::with_capacity(Referee::BLOCK);
-        pairs.extend(self.upcoming().take(most.min(Referee::BLOCK)));
+    fn fight(
+        &mut self,
+        most: usize,
+        combats: &mut Vec<Combat>,
+        fights: &mut FightRows,
+    ) -> Result<()> {
+        let mut pairs = Vec::with_capacity(self.referee.block());
+        pairs.extend(self.upcoming().take(most.min(self.referee.block())));
         let (first, seed, start) = (self.combats + 1, self.seed, combats.len());
         let roll_luck = |at: usize, most| {
             Referee::roll(&mut Dice::new(seed, Purpose::Luck, first + at as u64), most)
         };
-        let mut numbers = first..;
-        let outcome = self.referee.duels(&pairs, roll_luck, |duel| {
-            combats.extend(numbers.next().map(|combat| Combat { combat, duel }));
+        let key = |at: usize| Key::of_duel(seed, first + at as u64, 1);
+        let outcome = self.referee.duels(&pairs, key, roll_luck, |duel, fight| {
+            let combat = first + (combats.len() - start) as u64;
+            combats.push(Combat { combat, duel });
+            fights.add((combat, 1), fight);
         });
         combats[start..]
             .iter()

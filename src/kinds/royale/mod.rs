@@ -27,8 +27,8 @@ pub static KIND: Kind = Kind {
     step_noun: "combat",
     engine_version: 1,
     tables: rows::TABLES,
-    flags: &["--by", "--fail-outside", "--min-size"],
-    sections: &["classes", "groups", "matchups", "standings"],
+    flags: &["--by", "--fail-outside", "--min-size", "--strikes"],
+    sections: &["classes", "groups", "matchups", "standings", "fights"],
     easy_pace: Duration::from_millis(400),
     recipe: Recipe::Duels {
         usual_roster: RosterKind::Heroes,
@@ -63,11 +63,12 @@ impl Plan for RoyalePlan {
     }
 
     fn estimated_rows(&self, combats: Range<u64>) -> u64 {
-        combats.end - combats.start
+        let combats = combats.end - combats.start;
+        combats.saturating_add(self.0.rows_of_fights(combats))
     }
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
-        let engine = Royale::start(self.0.cast.clone(), seed);
+        let engine = Royale::start(&self.0, seed);
         let size = self.0.cast.size();
         let opening =
             duels::rows::opening(&self.0.cast, |seat| Some(rows::combat_offset(seat, size)))
@@ -79,7 +80,7 @@ impl Plan for RoyalePlan {
     fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
         let standings = Standing::all(store, battle.id)?;
         let matchups = Matchup::all(store, battle.id)?;
-        let fresh = Royale::start(self.0.cast.clone(), battle.setup.seed);
+        let fresh = Royale::start(&self.0, battle.setup.seed);
         let engine = fresh.restore(battle.steps, standings, &matchups);
         Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))
     }

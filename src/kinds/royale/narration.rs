@@ -1,13 +1,14 @@
 //! A royale, combat by combat.
 
+use std::collections::BTreeMap;
+
 use super::rows::Combat;
 use crate::error::Result;
+use crate::kinds::duels::fights::{self, Occasion, PAGE};
 use crate::kinds::duels::{Commentary, Lineup};
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
+use crate::model::Fight;
 use crate::store::{Batch, Store};
-
-/// Combats are read in pages, so that memory stays flat.
-const PAGE: u64 = 1000;
 
 pub struct RoyaleNarrator(Commentary);
 
@@ -18,10 +19,15 @@ impl RoyaleNarrator {
         )?))))
     }
 
-    fn tell(&self, combats: &[Combat], show: Show) -> Result<()> {
+    fn tell(
+        &self,
+        combats: &[Combat],
+        fights: &BTreeMap<Occasion, Fight>,
+        show: Show,
+    ) -> Result<()> {
         combats.iter().try_for_each(|Combat { combat, duel }| {
             let mut lines = vec![Line::Heading(format!("Combat {combat}"))];
-            lines.extend(self.0.duel(duel));
+            lines.extend(self.0.duel(duel, fights.get(&(*combat, 1))));
             show(Scene::Lines(lines))
         })
     }
@@ -29,19 +35,20 @@ impl RoyaleNarrator {
 
 impl Narrator for RoyaleNarrator {
     fn follow(&mut self, batch: &Batch, _: &dyn Engine, show: Show) -> Result<()> {
-        self.tell(batch.rows(), show)
+        self.tell(batch.rows(), &fights::of_batch(batch), show)
     }
 
     fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()> {
         for first in (from.max(1)..=battle.steps).step_by(PAGE as usize) {
             let (last, mut page) = (battle.steps.min(first + PAGE - 1), Vec::new());
-            store.in_snapshot(|| {
-                Combat::scan(store, battle.id, first..=last, |combat| page.push(combat))
+            let fights = store.in_snapshot(|| {
+                Combat::scan(store, battle.id, first..=last, |combat| page.push(combat))?;
+                fights::read(store, battle.id, first..=last)
             })?;
             if page.len() as u64 != last + 1 - first {
                 return Err(Store::damaged(battle.id));
             }
-            self.tell(&page, show)?;
+            self.tell(&page, &fights, show)?;
         }
         Ok(())
     }

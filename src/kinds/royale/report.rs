@@ -6,7 +6,7 @@ use super::balance::Balance;
 use super::engine::ranking;
 use crate::error::Result;
 use crate::kinds::duels::report::{record, standing_row};
-use crate::kinds::duels::{Lineup, Standing};
+use crate::kinds::duels::{Lineup, Standing, fights};
 use crate::kinds::{Battle, Fairness, Medium, Request};
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Cell, Table, Tally, row};
@@ -58,7 +58,11 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     // A text ends with the best fighters, but on a page they are scrolled out of sight.
     let names_champion = request.medium == Medium::Page && battle.is_finished();
     let champion = names_champion.then(|| first_place(&lineup, &standings));
-    let report = battle.report(main, sections).leading([lead]);
+    let report = fights::add_to(
+        battle.report(main, sections).leading([lead]),
+        store,
+        battle.id,
+    )?;
     Ok(Report {
         check: band.map(|band| balance.judge(battle, band)),
         warnings: Vec::from_iter(balance.warning),

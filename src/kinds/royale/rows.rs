@@ -7,6 +7,7 @@ use rusqlite::Row;
 
 use crate::error::Result;
 use crate::kinds::duels::Standing;
+use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields, read_duel};
 use crate::model::{BattleId, ClassId, Duel, Seat, Tally};
 use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields, read_tally};
@@ -16,6 +17,8 @@ pub const TABLES: &[&Layout] = &[
     Seating::LAYOUT,
     Foes::LAYOUT,
     Combat::LAYOUT,
+    FightRow::LAYOUT,
+    StrikeRow::LAYOUT,
     Standing::LAYOUT,
     Matchup::LAYOUT,
 ];

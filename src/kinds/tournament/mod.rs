@@ -63,7 +63,14 @@ pub static LEAGUE: Kind = Kind {
     ..kind(Format::League)
 };
 
-const TABLE_SECTIONS: &[&str] = &["standings", "cross_table", "fixtures", "matches", "entries"];
+const TABLE_SECTIONS: &[&str] = &[
+    "standings",
+    "cross_table",
+    "fixtures",
+    "matches",
+    "entries",
+    "fights",
+];
 
 const fn kind(format: Format) -> Kind {
     Kind {
@@ -73,7 +80,14 @@ const fn kind(format: Format) -> Kind {
         engine_version: 1,
         tables: TABLES.split_at(TABLES.len() - 1).0,
         flags: &[],
-        sections: &["standings", "bracket", "fixtures", "matches", "entries"],
+        sections: &[
+            "standings",
+            "bracket",
+            "fixtures",
+            "matches",
+            "entries",
+            "fights",
+        ],
         easy_pace: Duration::from_millis(1200),
         recipe: Recipe::Tournament(format),
         recall: |store, battle| Ok(Box::new(TournamentPlan::recall(store, battle)?)),
@@ -105,7 +119,7 @@ struct TournamentPlan {
 
 pub fn plan(contestants: Contestants, terms: Terms) -> Box<dyn Plan> {
     Box::new(TournamentPlan {
-        contestants,
+        contestants: contestants.keeping_strikes(),
         terms,
         script: None,
     })
@@ -147,12 +161,12 @@ impl Plan for TournamentPlan {
     }
 
     fn estimated_rows(&self, steps: Range<u64>) -> u64 {
-        let games = if self.terms.is_manual {
-            1
-        } else {
-            self.terms.best_of
-        };
-        (steps.end - steps.start) * (u64::from(games) + 2)
+        let matches = steps.end - steps.start;
+        if self.terms.is_manual {
+            return 3 * matches;
+        }
+        let games = matches * u64::from(self.terms.best_of);
+        2 * matches + games + self.contestants.rows_of_fights(games)
     }
 
     fn try_out(&self) -> Result<()> {

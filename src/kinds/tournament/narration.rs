@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::engine::{Deed, Director, Step};
+use super::engine::{Deed, Director, Games, Step};
 use super::terms::Format;
 use super::wording::Wording;
 use super::{MOST_NARRATED_FIGHTERS, TournamentPlan};
 use crate::error::Result;
 use crate::kinds::duels::{Commentary, Lineup};
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
-use crate::model::{Duel, MatchId, Seat};
+use crate::model::{MatchId, Seat};
 use crate::store::{Batch, Store};
 
 pub struct TournamentNarrator {
@@ -46,14 +46,19 @@ impl TournamentNarrator {
         Scene::Lines(lines)
     }
 
-    fn played(&self, wording: Wording, id: MatchId, games: &[Duel]) -> Vec<Line> {
+    fn played(&self, wording: Wording, id: MatchId, games: &Games) -> Vec<Line> {
         let one = &wording.tournament.board.matches()[id.index()];
         let mut lines = vec![Line::Heading(wording.fixture(id, one))];
-        match games {
-            [only] => lines.extend(self.commentary.duel(only)),
+        match &games[..] {
+            [(only, fight)] => lines.extend(self.commentary.duel(only, fight.as_ref())),
             several => {
-                let game = |(duel, game)| format!("Game {game}: {}", self.commentary.outcome(duel));
-                lines.extend(several.iter().zip(1u32..).map(game).map(Line::Detail));
+                for ((duel, fight), game) in several.iter().zip(1u32..) {
+                    lines.extend(self.commentary.turns(duel, fight.as_ref()));
+                    lines.push(Line::Detail(format!(
+                        "Game {game}: {}",
+                        self.commentary.outcome(duel, fight.as_ref())
+                    )));
+                }
                 lines.push(Line::Result(format!("{}.", wording.result(one))));
             }
         }

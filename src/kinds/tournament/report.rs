@@ -11,7 +11,7 @@ use super::terms::{Tiebreak, in_points};
 use super::wording::Wording;
 use crate::error::Result;
 use crate::kinds::duels::report::{record, standing_row};
-use crate::kinds::duels::{Lineup, Standing};
+use crate::kinds::duels::{Lineup, Standing, fights};
 use crate::kinds::{Battle, Request};
 use crate::model::words::{count, first_few};
 use crate::model::{Cell, FighterRef, MatchId, Named, Seat, Table, row};
@@ -98,10 +98,14 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         .then(|| reader.outcome())
         .into_iter()
         .flatten();
-    Ok(battle
-        .report("standings", sections)
-        .leading([terms])
-        .leading(outcome))
+    fights::add_to(
+        battle
+            .report("standings", sections)
+            .leading([terms])
+            .leading(outcome),
+        store,
+        battle.id,
+    )
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {

@@ -10,13 +10,14 @@ use super::engine::{Script, Tournament};
 use super::terms::{Format, Points, Shape, Terms, Tiebreak, Wishes};
 use crate::error::Result;
 use crate::kinds::duels::Standing;
+use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields};
 use crate::kinds::{Battle, Headway};
 use crate::model::{BattleId, BattleRow, Duel, MatchId, Named, Seat};
 use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields};
 
 /// The last is only a Swiss's.
-pub const TABLES: [&Layout; 10] = [
+pub const TABLES: [&Layout; 12] = [
     Class::LAYOUT,
     Seating::LAYOUT,
     Foes::LAYOUT,
@@ -25,6 +26,8 @@ pub const TABLES: [&Layout; 10] = [
     Numbered::LAYOUT,
     Score::LAYOUT,
     Game::LAYOUT,
+    FightRow::LAYOUT,
+    StrikeRow::LAYOUT,
     Entry::LAYOUT,
     Pairing::LAYOUT,
 ];

@@ -65,6 +65,10 @@ pub struct Args {
     #[arg(long)]
     odds: bool,
 
+    /// In a royale of fights, store every strike too
+    #[arg(long)]
+    strikes: bool,
+
     /// Pause at the end of the round
     #[arg(long, conflicts_with = "steps", help_heading = "Tournaments")]
     next_round: bool,
@@ -107,6 +111,7 @@ impl Args {
             ("--ticks", self.ticks.is_some()),
             ("--frames-every", self.frames_every.is_some()),
             ("--watch", self.watch),
+            ("--strikes", self.strikes),
             ("--next-round", self.next_round),
         ];
         let of_some_kinds = [

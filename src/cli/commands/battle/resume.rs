@@ -27,6 +27,7 @@ pub fn resume(
 ) -> Result<Option<(Store, Ready)>> {
     let settled = [
         ("--seed", args.seed.is_some()),
+        ("--strikes", args.strikes),
         ("--name", args.name.is_some()),
         ("--set", !args.set.is_empty()),
         ("--scenario", args.scenario.is_some()),

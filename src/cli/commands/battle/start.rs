@@ -94,7 +94,15 @@ fn contestants(
     let pool = store.in_snapshot(|| casting.pool(&store))?;
     let create = || database.open(Access::Create);
     casting.plan(pool, seed, create, choose, |cast, roster| {
-        Ok(Contestants::new(cast, roster))
+        match args.strikes {
+            false => Ok(Contestants::new(cast, roster)),
+            true if cast.rules.has_fights() => Ok(Contestants::new(cast, roster).keeping_strikes()),
+            true => Err(Error::usage(format!(
+                "--strikes is for fights, and a duel under `{}` is one exchange",
+                cast.rules.name()
+            ))
+            .hint("leave it out, or give rules such as --rules arena")),
+        }
     })
 }
 

@@ -9,6 +9,7 @@ use super::log::Entry;
 use super::swiss::Pair;
 use super::{Deed, Step, Tournament};
 use crate::kinds::duels::Standing;
+use crate::kinds::duels::fights::FightRows;
 use crate::kinds::duels::rows::Foes;
 use crate::kinds::tournament::rows::{Game, Numbered, Pairing, Score};
 use crate::model::{MatchId, Seat};
@@ -23,6 +24,7 @@ pub struct Ledger {
     /// Each match that has changed since, as it is written.
     matches: BTreeMap<MatchId, Option<Match>>,
     games: Vec<Game>,
+    fights: FightRows,
     entries: Vec<Entry>,
     pairings: Vec<Pairing>,
 }
@@ -49,7 +51,7 @@ impl Ledger {
     }
 
     pub fn is_full(&self) -> bool {
-        self.games.len() + self.entries.len() >= Batch::FULL_AT_ROWS
+        self.games.len() + self.fights.count() + self.entries.len() >= Batch::FULL_AT_ROWS
     }
 
     pub fn note(&mut self, number: u64, step: &Step) {
@@ -60,12 +62,14 @@ impl Ledger {
         match &step.deed {
             Deed::Entered(entry) => self.entries.push(entry.clone()),
             Deed::Played(_, duels) => {
-                let games = duels.iter().zip(1..).map(|(&duel, game)| Game {
-                    step: number,
-                    game,
-                    duel,
-                });
-                self.games.extend(games);
+                for ((duel, fight), game) in duels.iter().cloned().zip(1..) {
+                    self.games.push(Game {
+                        step: number,
+                        game,
+                        duel,
+                    });
+                    self.fights.add((number, game), fight);
+                }
             }
         }
     }
@@ -93,7 +97,8 @@ impl Ledger {
             .zip(&past.standings)
             .filter(|(now, then)| now != then);
         let (standings, scores): (Vec<_>, Vec<_>) = changed.map(|(now, _)| *now).unzip();
-        Batch::new(past.steps..tournament.step, progress)
+        past.fights
+            .add_to(Batch::new(past.steps..tournament.step, progress))
             .without(gone)
             .without(Foes::of_duels(old_duels))
             .with(written)

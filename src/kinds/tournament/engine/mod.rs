@@ -15,13 +15,13 @@ use std::sync::Arc;
 use self::board::{Before, Status};
 use self::ledger::Ledger;
 use self::log::{Action, Entry, Log};
-pub use self::state::Tournament;
+pub use self::state::{Games, Tournament};
 use self::swiss::{Draw, Pair};
 use super::rows::Pairing;
 use super::terms::Terms;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::Engine;
-use crate::model::{BattleId, Duel, MatchId, Seed};
+use crate::model::{BattleId, MatchId, Seed};
 use crate::rules::{Cast, Referee};
 use crate::store::{Batch, Progress, Store};
 
@@ -44,7 +44,7 @@ pub struct Step {
 }
 
 pub enum Deed {
-    Played(MatchId, Vec<Duel>),
+    Played(MatchId, Games),
     Entered(Entry),
 }
 
@@ -91,7 +91,7 @@ impl Director {
             tournament: Tournament::new(terms, cast.size()),
             log: Log::default(),
             latest: None,
-            referee: Referee::new(cast, duels),
+            referee: Referee::new(cast, duels).keeping_strikes(true),
             seed,
             script,
             ledger: Ledger::default(),

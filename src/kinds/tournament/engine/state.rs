@@ -11,9 +11,11 @@ use super::league;
 use super::swiss::{Draw, Pair};
 use crate::error::Result;
 use crate::kinds::tournament::terms::{Shape, Terms};
-use crate::model::{DecidedBy, Duel, MatchId, Seat, Seed, Side};
-use crate::rng::{Dice, Purpose};
+use crate::model::{DecidedBy, Duel, Fight, MatchId, Seat, Seed, Side};
+use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;
+
+pub type Games = Vec<(Duel, Option<Fight>)>;
 
 #[derive(Clone)]
 pub struct Tournament {
@@ -73,12 +75,14 @@ impl Tournament {
         [a, b]: [Seat; 2],
         referee: &mut Referee,
         seed: Seed,
-    ) -> Result<(Vec<Duel>, Outcome)> {
+    ) -> Result<(Games, Outcome)> {
         let (mut games, mut score) = (Vec::new(), [0u32; 2]);
         for game in 1..=self.terms.best_of {
             let dice = |purpose| Dice::for_subject(seed, purpose, id.0.into(), game.into());
-            let mut duel =
-                referee.duel(a, b, |most| Referee::roll(&mut dice(Purpose::Luck), most))?;
+            let key = Key::of_duel(seed, id.0.into(), game.into());
+            let (mut duel, fight) = referee.duel([a, b], key, |most| {
+                Referee::roll(&mut dice(Purpose::Luck), most)
+            })?;
             if duel.decision.is_none() && self.bracket.is_some() {
                 let side = [Side::A, Side::B][dice(Purpose::Coin).index(2)];
                 duel.decision = Some((side, DecidedBy::Coin));
@@ -86,7 +90,7 @@ impl Tournament {
             if let Some((side, _)) = duel.decision {
                 score[usize::from(side == Side::B)] += 1;
             }
-            games.push(duel);
+            games.push((duel, fight));
             if score[0].abs_diff(score[1]) > self.terms.best_of - game {
                 break;
             }

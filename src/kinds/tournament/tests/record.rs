@@ -50,7 +50,7 @@ fn begin(format: Format, wishes: &Wishes, size: usize) -> Store {
         roster, fighters, ..
     } = Pool::store(&store, "sample-heroes").unwrap();
     let everyone = Cast::new(
-        rules("heroes", &["luck=80"]).unwrap(),
+        rules("arena", &["max_turns=6"]).unwrap(),
         &roster.attributes,
         fighters,
         None,
@@ -122,7 +122,8 @@ fn state(store: &Store) -> Vec<String> {
             "matches",
             "match, stage, round, a_seat, b_seat, a_score, b_score, winner_seat, status",
         ),
-        ("games", "match, game, winner_seat, a_attack"),
+        ("games", "match, game, winner_seat, turns"),
+        ("strikes", "step, game, strike, seat, foe_health"),
         (
             "standings",
             "seat, wins, losses, ties, place, eliminated_round, match_points",

@@ -1,18 +1,19 @@
+mod fights;
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::model::{Blows, DecidedBy, Duel, Seat, Side};
+use crate::rng::Key;
 use crate::roster::SAMPLES;
 use crate::testing::{cast, rules, seeded};
 
 const PAIR: &str = "name,might,side,luckless\nAda,85,Good,\nBo,40,BAD,3\n";
 
 fn duel(text: &str, assignments: &[&str], csv: &str) -> Result<Duel> {
-    Referee::new(cast(rules(text, assignments)?, csv, None)?.into(), 1).duel(
-        Seat(1),
-        Seat(2),
-        |most| [most, 0],
-    )
+    Referee::new(cast(rules(text, assignments)?, csv, None)?.into(), 1)
+        .duel([Seat(1), Seat(2)], Key::default(), |most| [most, 0])
+        .map(|(duel, _)| duel)
 }
 
 fn one_class(attack: &str) -> String {
@@ -364,17 +365,28 @@ fn duels_in_blocks_and_one_by_one_have_the_blows_of_a_plain_walk() {
         .into_iter()
         .array_combinations()
         .collect_vec();
-    let walker = blows::Calculator::new(heroes.clone(), 0);
+    let walker = formulas::Formulas::new(heroes.clone(), 0);
     for expected_duels in [0, 1_000_000] {
         let mut referee = Referee::new(heroes.clone(), expected_duels);
         let mut in_a_block = Vec::new();
         referee
-            .duels(&pairs, |_, _| [0; 2], |duel| in_a_block.push(duel))
+            .duels(
+                &pairs,
+                |_| Key::default(),
+                |_, _| [0; 2],
+                |duel, _| in_a_block.push(duel),
+            )
             .unwrap();
         assert_eq!(in_a_block.len(), pairs.len());
         for (&[a, b], duel) in pairs.iter().zip(in_a_block) {
-            assert_eq!(duel.blows, Some(walker.walk(a, b).unwrap()));
-            assert_eq!(duel, referee.duel(a, b, |_| [0; 2]).unwrap());
+            assert_eq!(
+                duel.blows,
+                Some(walker.walk_blows([a, b], Key::default()).unwrap())
+            );
+            assert_eq!(
+                duel,
+                referee.duel([a, b], Key::default(), |_| [0; 2]).unwrap().0
+            );
         }
     }
 }
@@ -454,7 +466,7 @@ proptest! {
                 winner.map_or(0.5, |side| f64::from(side == Side::A))
             };
             let counted = (0..=luck).cartesian_product(0..=luck).map(worth).sum::<f64>() / (luck + 1).pow(2) as f64;
-            prop_assert!((verdict.chance_of_a(blows, luck) - counted).abs() < 1e-12);
+            prop_assert!((verdict.outcomes(blows, luck).win_rate().unwrap() - counted).abs() < 1e-12);
         }
     }
 

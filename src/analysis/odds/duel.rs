@@ -1,0 +1,73 @@
+//! How one duel between two fighters may end.
+
+use std::sync::Arc;
+
+use super::{Method, Sampling};
+use crate::error::Result;
+use crate::model::statistics::Estimate;
+use crate::model::{Lengths, Seat, Tally};
+use crate::rng::{Dice, Key, Purpose};
+use crate::rules::{Cast, Referee};
+
+const USUAL_TRIALS: u64 = 100_000;
+
+pub struct DuelOdds {
+    pub pair: [Seat; 2],
+    pub method: Method,
+    /// What side a has from all the ways that it can go, or from the trials.
+    pub tally: Tally,
+    /// Of the trials.
+    pub lengths: Lengths,
+}
+
+impl DuelOdds {
+    pub fn of(
+        cast: &Arc<Cast>,
+        pair: [Seat; 2],
+        sampling: Sampling,
+        progress: &dyn Fn(u64, u64) -> Result<()>,
+    ) -> Result<Self> {
+        let trials = sampling.trials.unwrap_or(USUAL_TRIALS);
+        let mut referee = Referee::new(cast.clone(), trials);
+        let mut odds = Self {
+            pair,
+            method: Method::MonteCarlo,
+            tally: Tally::default(),
+            lengths: Lengths::default(),
+        };
+        if super::is_exact(&referee, pair) && !sampling.is_forced {
+            return Ok(Self {
+                method: Method::Exact,
+                tally: referee.outcomes(pair)?,
+                ..odds
+            });
+        }
+        for first in (0..trials).step_by(referee.block()) {
+            let pairs = vec![pair; referee.block().min((trials - first) as usize)];
+            let key = |at: usize| Key::of_duel(sampling.seed, first + at as u64, 0);
+            let roll_luck = |at: usize, most| {
+                Referee::roll(
+                    &mut Dice::new(sampling.seed, Purpose::Luck, first + at as u64),
+                    most,
+                )
+            };
+            referee.duels(&pairs, key, roll_luck, |duel, fight| {
+                odds.tally += duel.tallies().0;
+                fight
+                    .into_iter()
+                    .for_each(|fight| odds.lengths.count(&fight));
+            })?;
+            progress(pairs.len() as u64, trials)?;
+        }
+        Ok(odds)
+    }
+
+    /// Of a win for side a, a tie and a loss.
+    pub fn chances(&self) -> [Estimate; 3] {
+        let Tally { wins, losses, ties } = self.tally;
+        [wins, ties, losses].map(|count| match self.method {
+            Method::Exact => Estimate::exact(count as f64 / self.tally.duels() as f64),
+            Method::MonteCarlo => Estimate::wilson(count as f64, self.tally.duels()),
+        })
+    }
+}

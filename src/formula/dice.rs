@@ -1,0 +1,166 @@
+//! `roll` and `chance`.
+
+use std::str::FromStr;
+
+use super::Value;
+use crate::error::{Error, Result};
+use crate::model::words::{excerpt, thousands};
+use crate::rng::Key;
+
+const MOST_DICE: u32 = 1000;
+const MOST_SIDES: u32 = 1_000_000_000;
+
+/// One `roll` or `chance` in a formula.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Throw {
+    pub sort: Sort,
+    /// Of the class or the `let` that wrote it, and its place there.
+    pub site: Key,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sort {
+    /// The count, then the sides.
+    Roll,
+    /// Of a text such as `2d6 + 3`.
+    Written,
+    Chance,
+}
+
+/// Dice as they are written: `2d6 + 1d4 - 1`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Handful {
+    /// Each with its sign.
+    dice: Vec<(i64, Dice)>,
+    bonus: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dice {
+    count: u32,
+    sides: u32,
+}
+
+impl Throw {
+    /// `key` is that of the formula's evaluation. NULL gives NULL.
+    pub fn value(self, key: Key, args: &[Value]) -> Result<Value> {
+        let key = key.and(self.site);
+        let number = |at: usize| match &args[at] {
+            Value::Text(text) => Err(Error::failed(format!(
+                "the text {} stands where dice need a number",
+                excerpt(text)
+            ))
+            .hint("write roll(2, 6), roll('2d6 + 3') or chance(0.25)")),
+            other => Ok(other.number().unwrap_or(f64::NAN)),
+        };
+        Ok(match (self.sort, &args[0]) {
+            _ if args.contains(&Value::Null) => Value::Null,
+            (Sort::Chance, _) => Value::Real(key.chance(number(0)?).into()),
+            (Sort::Written, Value::Text(text)) => Value::Real(text.parse::<Handful>()?.roll(key)),
+            (Sort::Written, _) => {
+                return Err(Error::failed("roll is given one number, and no dice")
+                    .hint("write the count and the sides, as in roll(1, 20), or a text, as in roll('1d20')"));
+            }
+            (Sort::Roll, _) => {
+                let (count, sides) = (number(0)?, number(1)?);
+                let dice = Dice::new(count, sides)
+                    .ok_or_else(|| beyond(&format!("roll({count}, {sides})")))?;
+                Value::Real(dice.roll(key) as f64)
+            }
+        })
+    }
+}
+
+fn beyond(dice: &str) -> Error {
+    let (most_dice, most_sides) = (thousands(MOST_DICE), thousands(MOST_SIDES));
+    Error::failed(format!("{dice} cannot be thrown")).hint(format!(
+        "a roll has 0 to {most_dice} dice, each of 1 to {most_sides} sides"
+    ))
+}
+
+impl Dice {
+    /// Both are rounded, as results are.
+    #[inline(always)]
+    pub fn new(count: f64, sides: f64) -> Option<Self> {
+        let whole = |number: f64, least: u32, most: u32| {
+            let is_within =
+                number > -0.5 && number >= f64::from(least) - 0.5 && number < f64::from(most) + 0.5;
+            is_within.then(|| number as u32 + u32::from(number - f64::from(number as u32) >= 0.5))
+        };
+        Some(Self {
+            count: whole(count, 0, MOST_DICE)?,
+            sides: whole(sides, 1, MOST_SIDES)?,
+        })
+    }
+
+    /// One die more leaves the others as they fell.
+    #[inline(always)]
+    pub fn roll(self, key: Key) -> i64 {
+        let face = |die: u32| 1 + key.with(die.into()).below(self.sides.into()) as i64;
+        (0..self.count).map(face).sum()
+    }
+}
+
+impl Handful {
+    pub fn roll(&self, key: Key) -> f64 {
+        let terms = self
+            .dice
+            .iter()
+            .zip(0..)
+            .map(|(&(sign, dice), term)| sign * dice.roll(key.with(term)));
+        (terms.sum::<i64>() + self.bonus) as f64
+    }
+}
+
+impl FromStr for Handful {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let malformed = || {
+            Error::failed(format!("{} is not a throw of dice", excerpt(text)))
+                .hint("write it as in 2d6 + 3, d20 or 1d8 + 2d4 - 1")
+        };
+        let number = |digits: &str| {
+            let is_digits = digits.bytes().all(|byte| byte.is_ascii_digit());
+            digits
+                .parse::<f64>()
+                .ok()
+                .filter(|_| is_digits)
+                .ok_or_else(malformed)
+        };
+        let signed = text.replace(['-', '−', '–'], "+-");
+        let terms = signed
+            .trim()
+            .strip_prefix('+')
+            .unwrap_or(&signed)
+            .split('+');
+        let (mut handful, mut all_dice) = (
+            Self {
+                dice: Vec::new(),
+                bonus: 0,
+            },
+            0,
+        );
+        for term in terms.map(str::trim) {
+            let (sign, term) = term
+                .strip_prefix('-')
+                .map_or((1, term), |rest| (-1, rest.trim_start()));
+            let Some((count, sides)) = term.split_once('d') else {
+                // Anything larger is refused as a result.
+                handful.bonus += sign * number(term)?.min(u32::MAX.into()) as i64;
+                continue;
+            };
+            let count = if count.is_empty() {
+                1.0
+            } else {
+                number(count)?
+            };
+            let dice = Dice::new(count, number(sides)?)
+                .filter(|dice| all_dice + dice.count.max(1) <= MOST_DICE);
+            let dice = dice.ok_or_else(|| beyond(&excerpt(text)))?;
+            all_dice += dice.count.max(1);
+            handful.dice.push((sign, dice));
+        }
+        Ok(handful)
+    }
+}

@@ -1,0 +1,265 @@
+//! What duels of attrition add to the record of any kind, and to its report.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use itertools::{Itertools, chain};
+use rusqlite::Row;
+
+use crate::error::Result;
+use crate::model::statistics::Estimate;
+use crate::model::{BattleId, Cell, Fight, Lengths, Side, Strike, Table, row};
+use crate::report::{Audience, Chart, Report, Section};
+use crate::store::{Batch, Field, Layout, Readable, Record, Role, Store, fields};
+
+/// A replay reads so many steps at a time, so that memory stays flat.
+pub const PAGE: u64 = 200;
+
+/// A step, and a game within it. Only a tournament has more than game 1.
+pub type Occasion = (u64, u32);
+
+/// Without its strikes.
+#[derive(Clone)]
+pub struct FightRow(Occasion, Fight);
+
+/// With its number in its fight, from 1.
+#[derive(Clone)]
+pub struct StrikeRow(Occasion, u32, Strike);
+
+/// The rows of some fights, in the order of their steps.
+#[derive(Default)]
+pub struct FightRows {
+    fights: Vec<FightRow>,
+    strikes: Vec<StrikeRow>,
+}
+
+impl FightRows {
+    pub fn add(&mut self, occasion: Occasion, fight: Option<Fight>) {
+        if let Some(mut fight) = fight {
+            let strikes = std::mem::take(&mut fight.strikes).into_iter().zip(1..);
+            self.strikes
+                .extend(strikes.map(|(strike, number)| StrikeRow(occasion, number, strike)));
+            self.fights.push(FightRow(occasion, fight));
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.fights.len() + self.strikes.len()
+    }
+
+    pub fn add_to(self, batch: Batch) -> Batch {
+        batch.with(self.fights).with(self.strikes)
+    }
+}
+
+pub fn of_batch(batch: &Batch) -> BTreeMap<Occasion, Fight> {
+    let fights = batch
+        .rows()
+        .iter()
+        .cloned()
+        .map(|FightRow(occasion, fight)| (occasion, fight));
+    with_strikes(fights.collect(), batch.rows())
+}
+
+/// Without their strikes.
+pub fn outcomes(
+    store: &Store,
+    battle: BattleId,
+    steps: RangeInclusive<u64>,
+) -> Result<BTreeMap<Occasion, Fight>> {
+    let fights = store.collect(battle, steps, |FightRow(_, fight)| {
+        !fight.full_healths.contains(&0)
+    })?;
+    Ok(fights
+        .into_iter()
+        .map(|FightRow(occasion, fight)| (occasion, fight))
+        .collect())
+}
+
+pub fn read(
+    store: &Store,
+    battle: BattleId,
+    steps: RangeInclusive<u64>,
+) -> Result<BTreeMap<Occasion, Fight>> {
+    let strikes = store.collect(battle, steps.clone(), |_| true)?;
+    Ok(with_strikes(outcomes(store, battle, steps)?, &strikes))
+}
+
+fn with_strikes(
+    mut fights: BTreeMap<Occasion, Fight>,
+    strikes: &[StrikeRow],
+) -> BTreeMap<Occasion, Fight> {
+    for StrikeRow(occasion, _, strike) in strikes {
+        fights
+            .entry(*occasion)
+            .and_modify(|fight| fight.strikes.push(*strike));
+    }
+    fights
+}
+
+impl Record for FightRow {
+    const LAYOUT: &Layout = &Layout {
+        table: "_fights",
+        view: "strikes",
+        columns: &[
+            "step",
+            "game",
+            "turns",
+            "a_full_health",
+            "b_full_health",
+            "a_health",
+            "b_health",
+        ],
+        order: &["step", "game"],
+        role: Role::Steps,
+    };
+
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+        let Self((step, game), fight) = self;
+        chain(
+            fields![*step, *game, fight.turns],
+            chain(fight.full_healths, fight.healths).map(Field::from),
+        )
+    }
+}
+
+impl Readable for FightRow {
+    fn read(row: &Row) -> rusqlite::Result<Self> {
+        let (step, game, turns, a_full, b_full, a, b) = row.try_into()?;
+        Ok(Self(
+            (step, game),
+            Fight {
+                turns,
+                full_healths: [a_full, b_full],
+                healths: [a, b],
+                strikes: Vec::new(),
+            },
+        ))
+    }
+}
+
+impl Record for StrikeRow {
+    const LAYOUT: &Layout = &Layout {
+        table: "_strikes",
+        view: "strikes",
+        columns: &[
+            "step",
+            "game",
+            "strike",
+            "turn",
+            "is_by_b",
+            "attack",
+            "guard",
+            "foe_health",
+        ],
+        order: &["step", "game", "strike"],
+        role: Role::Steps,
+    };
+
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+        let Self(
+            (step, game),
+            number,
+            Strike {
+                turn,
+                side,
+                attack,
+                guard,
+                foe_health,
+            },
+        ) = *self;
+        fields![
+            step,
+            game,
+            number,
+            turn,
+            side == Side::B,
+            attack,
+            guard,
+            foe_health
+        ]
+    }
+}
+
+impl Readable for StrikeRow {
+    fn read(row: &Row) -> rusqlite::Result<Self> {
+        let (step, game, number, turn, is_by_b, attack, guard, foe_health) = row.try_into()?;
+        let side = if is_by_b { Side::B } else { Side::A };
+        Ok(Self(
+            (step, game),
+            number,
+            Strike {
+                turn,
+                side,
+                attack,
+                guard,
+                foe_health,
+            },
+        ))
+    }
+}
+
+/// Adds the fights of a battle, but for those of a match that was taken back.
+pub fn measure(store: &Store, battle: BattleId, lengths: &mut Lengths) -> Result<()> {
+    let sql = "SELECT turns, a_health, b_health FROM _fights WHERE battle_id = ?1 AND (
+                   ?1 NOT IN (SELECT battle_id FROM _tournaments) OR step IN (SELECT step FROM _matches WHERE battle_id = ?1))";
+    let count_in = |row: &Row| {
+        row.try_into().map(|(turns, a, b)| {
+            lengths.count(&Fight {
+                turns,
+                healths: [a, b],
+                ..Fight::default()
+            })
+        })
+    };
+    store.all(sql, [battle], count_in).map(drop)
+}
+
+pub const COLUMNS: &str = "fights mean_turns fewest_turns median_turns most_turns out_of_turns";
+
+/// For [`COLUMNS`].
+pub fn figures(lengths: &Lengths) -> Vec<Cell> {
+    let [fewest, median, most] = [0.0, 0.5, 1.0].map(|share| lengths.quantile(share));
+    row![
+        lengths.fights(),
+        Cell::Rounded(lengths.mean(), 1),
+        fewest,
+        median,
+        most,
+        Cell::Share(lengths.share_out_of_turns())
+    ]
+}
+
+/// Tells how long the battle's fights were, if it had any.
+pub fn add_to(mut report: Report, store: &Store, battle: BattleId) -> Result<Report> {
+    const MOST_BARS: u32 = 16;
+    let mut lengths = Lengths::default();
+    measure(store, battle, &mut lengths)?;
+    let (Some(sentence), Some(longest)) = (lengths.sentence(), lengths.quantile(1.0)) else {
+        return Ok(report);
+    };
+    let width = longest.div_ceil(MOST_BARS).max(1);
+    let bins = lengths
+        .by_turns
+        .iter()
+        .chunk_by(|(turns, _)| turns.div_ceil(width));
+    let bars = bins.into_iter().map(|(bin, counts)| {
+        let share = counts.map(|(_, fights)| *fights).sum::<u64>() as f64 / lengths.fights() as f64;
+        let turns = [(bin * width + 1).saturating_sub(width), bin * width]
+            .into_iter()
+            .dedup()
+            .join("–");
+        (turns, Estimate::exact(share))
+    });
+    let section = Section::new(
+        "fights",
+        "Fights, by their turns",
+        Table::new(COLUMNS, [figures(&lengths)]),
+    );
+    report.sections.push(
+        section
+            .charting(Chart::Bars(bars.collect()))
+            .only_for(Audience::Pages),
+    );
+    Ok(report.leading([sentence]))
+}

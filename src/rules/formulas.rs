@@ -1,0 +1,189 @@
+//! The formulas of some rules, compiled for a cast.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Cast;
+use super::recipe::Recipe;
+use crate::error::Result;
+use crate::formula::{Bout, Bouts, Budget, Moment, Program, Purpose, Registers, WIDE};
+use crate::model::{ClassId, Seat};
+use crate::rng::Key;
+
+/// Below this many bouts, filling lanes costs more than taking them one by one.
+const FEW: usize = 4;
+const NARROW: usize = 16;
+
+#[derive(Clone)]
+pub struct Formulas {
+    pub cast: Arc<Cast>,
+    /// By purpose, then by class. A class without members has empty ones.
+    recipes: [Vec<Recipe>; Purpose::ALL.len()],
+    registers: Registers,
+}
+
+/// What is asked of a formula, for one side of a duel.
+#[derive(Clone, Copy)]
+pub struct Ask {
+    pub me: Seat,
+    pub foe: Seat,
+    pub incoming: u32,
+    pub moment: Moment,
+}
+
+/// The key of one formula for one side of a duel. Turn 0 is before the first, or the one exchange.
+#[inline(always)]
+pub fn key_of(duel: Key, turn: u32, side: usize, purpose: Purpose) -> Key {
+    duel.with(u64::from(turn) << 8 | (side as u64) << 4 | purpose as u64)
+}
+
+impl Formulas {
+    /// `uses` is about how often each will be asked, which settles what is worth working out beforehand.
+    pub fn new(cast: Arc<Cast>, uses: u64) -> Self {
+        let (rules, census) = (&cast.rules, cast.census());
+        let mut budget = Budget::for_uses(uses);
+        let recipes = Purpose::ALL.map(|purpose| {
+            let mut programs = BTreeMap::new();
+            let recipe = |class: ClassId| {
+                let chain = rules.chain(class, purpose).into_iter();
+                let used =
+                    chain.filter(|_| census[class.index()] > 0 && purpose != Purpose::Condition);
+                let compiled = used.map(|(written_in, formula)| {
+                    let compile = || {
+                        Arc::new(Program::new(
+                            formula,
+                            &rules.vocabulary,
+                            &cast.sheet,
+                            &mut budget,
+                        ))
+                    };
+                    (
+                        written_in,
+                        programs.entry(written_in).or_insert_with(compile).clone(),
+                    )
+                });
+                Recipe(compiled.collect())
+            };
+            rules.class_ids().map(recipe).collect()
+        });
+        Self {
+            cast,
+            recipes,
+            registers: Registers::default(),
+        }
+    }
+
+    /// The numbers of these bouts, with those of a class together, as [`Self::run`] needs them.
+    pub fn by_class(&self, seats: &[Seat]) -> Vec<u32> {
+        let class = |bout: &u32| self.cast.class(seats[*bout as usize]).index();
+        let mut bouts = Vec::from_iter(0..seats.len() as u32);
+        let classes = self.recipes[0].len();
+        if classes > 1 && seats.len() > 2 {
+            let mut starts = vec![0; classes + 1];
+            bouts.iter().for_each(|bout| starts[class(bout) + 1] += 1);
+            (1..classes).for_each(|at| starts[at] += starts[at - 1]);
+            for bout in 0..seats.len() as u32 {
+                bouts[starts[class(&bout)]] = bout;
+                starts[class(&bout)] += 1;
+            }
+        }
+        bouts
+    }
+
+    /// Puts the value for each of these bouts in its place among `results`, or NaN where only a walk can tell.
+    pub fn run(
+        &mut self,
+        purpose: Purpose,
+        mut bouts: &[u32],
+        ask: impl Fn(usize) -> Ask,
+        results: &mut [f64],
+    ) {
+        let class_of = |bout: &u32| self.cast.class(ask(*bout as usize).me);
+        while let Some(class) = bouts.first().map(class_of) {
+            let of_class;
+            (of_class, bouts) =
+                bouts.split_at(bouts.partition_point(|bout| class_of(bout) == class));
+            let mut lanes = Lanes {
+                recipe: &self.recipes[purpose as usize][class.index()],
+                ask: &ask,
+                results,
+                registers: &mut self.registers,
+            };
+            for chunk in of_class.chunks(WIDE) {
+                match chunk.len() {
+                    ..FEW => chunk.chunks(1).for_each(|one| lanes.run::<1>(one)),
+                    length if length <= 2 * NARROW => chunk
+                        .chunks(NARROW)
+                        .for_each(|some| lanes.run::<NARROW>(some)),
+                    _ => lanes.run::<WIDE>(chunk),
+                }
+            }
+        }
+    }
+
+    /// The slow way, which can deal with text and say what is wrong.
+    #[cold]
+    pub fn walk(
+        &self,
+        purpose: Purpose,
+        Ask {
+            me,
+            foe,
+            incoming,
+            moment,
+        }: Ask,
+    ) -> Result<f64> {
+        let class = self.cast.class(me);
+        let bout = Bout {
+            incoming: incoming.into(),
+            moment,
+            ..Bout::between(me.index(), foe.index())
+        };
+        self.recipes[purpose as usize][class.index()]
+            .walk(bout, class)
+            .map_err(|(error, culprit)| {
+                let [me, foe] = [me, foe].map(|seat| self.cast.fighter(seat));
+                let mut place = format!(
+                    "for {} (id:{}) against {} (id:{})",
+                    me.name, me.id, foe.name, foe.id
+                );
+                if moment.turn > 0 {
+                    place += &format!(" in turn {}", moment.turn);
+                }
+                self.cast
+                    .rules
+                    .blame(error.at(place), culprit, purpose.key())
+            })
+    }
+}
+
+/// Gathers some of many bouts into lanes, and puts their results in their places.
+struct Lanes<'a, F> {
+    recipe: &'a Recipe,
+    ask: &'a F,
+    results: &'a mut [f64],
+    registers: &'a mut Registers,
+}
+
+impl<F: Fn(usize) -> Ask> Lanes<'_, F> {
+    fn run<const N: usize>(&mut self, chunk: &[u32]) {
+        // Spare lanes have the first fighter against itself.
+        let mut lanes = Bouts::new([0; N], [0; N], [0.0; N]);
+        for (lane, &bout) in (0..N).zip(chunk) {
+            let Ask {
+                me,
+                foe,
+                incoming,
+                moment,
+            } = (self.ask)(bout as usize);
+            (lanes.me[lane], lanes.foe[lane]) = (me.index() as u32, foe.index() as u32);
+            (lanes.incoming[lane], lanes.moments[lane]) = (incoming.into(), moment);
+        }
+        for (&bout, result) in chunk
+            .iter()
+            .zip(self.recipe.run(&mut lanes, self.registers))
+        {
+            self.results[bout as usize] = result;
+        }
+    }
+}

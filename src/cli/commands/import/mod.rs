@@ -1,0 +1,5 @@
+//! `tourney import`.
+
+mod rosters;
+
+pub use self::rosters::{Args, run};

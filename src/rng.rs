@@ -91,6 +91,8 @@ impl Dice {
 pub struct Key(u64);
 
 impl Key {
+    pub const NONE: Self = Self(0);
+
     /// `step` and `game` tell the duels of a battle apart.
     pub fn of_duel(seed: Seed, step: u64, game: u64) -> Self {
         Self(seed.0 as u64)

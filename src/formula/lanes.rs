@@ -163,25 +163,26 @@ impl Axis {
 }
 
 /// Bouts side by side. Fighters are known by their positions in the columns.
-pub struct Bouts<const N: usize> {
+pub struct Bouts<'a, const N: usize> {
     pub me: [u32; N],
     pub foe: [u32; N],
     pub incoming: [f64; N],
-    pub moments: [Moment; N],
+    pub moments: &'a [Moment; N],
     /// The results of the last program that ran, which are the next one's `super`.
     pub values: [f64; N],
     /// A bit for each lane whose value cannot be trusted.
     doubts: u64,
 }
 
-impl<const N: usize> Bouts<N> {
+impl<const N: usize> Bouts<'_, N> {
+    #[inline(always)]
     pub fn new(me: [u32; N], foe: [u32; N], incoming: [f64; N]) -> Self {
         const { assert!(N <= WIDE) };
         Self {
             me,
             foe,
             incoming,
-            moments: [Moment::default(); N],
+            moments: const { &[Moment::NONE; N] },
             values: [f64::NAN; N],
             doubts: 0,
         }

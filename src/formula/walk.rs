@@ -35,6 +35,15 @@ pub struct Moment {
     pub healths: [u32; 2],
 }
 
+impl Moment {
+    /// For rules without dice or turns.
+    pub const NONE: Self = Self {
+        key: Key::NONE,
+        turn: 0,
+        healths: [0; 2],
+    };
+}
+
 impl Bout {
     pub fn between(me: usize, foe: usize) -> Self {
         Self {

@@ -1,5 +1,7 @@
 //! Duels of one exchange: their two attacks and two guards, before luck.
 
+use itertools::izip;
+
 use super::formulas::{Ask, Formulas, key_of};
 use super::recipe::rounded;
 use crate::error::Result;
@@ -14,12 +16,14 @@ impl Formulas {
         known(&attacks, &guards).map_or_else(|| self.walk_blows(pair, key), Ok)
     }
 
-    /// Like [`Self::blows`] for each pair, and several times as fast. Rules without dice need no keys.
+    /// Like [`Self::blows`] for each pair until one fails, and several times as fast.
+    /// Rules without dice need no keys.
     pub fn many_blows(
         &mut self,
         pairs: &[[Seat; 2]],
         keys: &[Key],
-    ) -> impl Iterator<Item = Result<Blows>> {
+        mut each: impl FnMut(usize, Blows),
+    ) -> Result<()> {
         let seats = pairs.as_flattened();
         let (mut attacks, mut guards) = (vec![0.0; seats.len()], vec![0.0; seats.len()]);
         self.exchange(
@@ -29,10 +33,16 @@ impl Formulas {
             &mut attacks,
             &mut guards,
         );
-        pairs.iter().enumerate().map(move |(at, &pair)| {
-            let walk = || self.walk_blows(pair, keys.get(at).copied().unwrap_or_default());
-            known(&attacks[2 * at..], &guards[2 * at..]).map_or_else(walk, Ok)
-        })
+        for (at, (&pair, attacks, guards)) in
+            izip!(pairs, attacks.as_chunks().0, guards.as_chunks().0).enumerate()
+        {
+            let blows = match known(attacks, guards) {
+                Some(blows) => blows,
+                None => self.walk_blows(pair, keys.get(at).copied().unwrap_or_default())?,
+            };
+            each(at, blows);
+        }
+        Ok(())
     }
 
     fn exchange(
@@ -96,7 +106,7 @@ fn ask(seats: &[Seat], keys: &[Key], bout: usize, purpose: Purpose, incoming: u3
 }
 
 #[inline(always)]
-fn known(attacks: &[f64], guards: &[f64]) -> Option<Blows> {
+fn known(attacks: &[f64; 2], guards: &[f64; 2]) -> Option<Blows> {
     let numbers = [attacks[0], guards[0], attacks[1], guards[1]];
     let [a_attack, a_guard, b_attack, b_guard] = numbers.map(|number| rounded(number).into());
     (!numbers.iter().sum::<f64>().is_nan()).then_some(Blows {

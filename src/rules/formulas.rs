@@ -106,6 +106,7 @@ impl Formulas {
             let mut lanes = Lanes {
                 recipe: &self.recipes[purpose as usize][class.index()],
                 ask: &ask,
+                has_moments: self.cast.rules.has_dice || self.cast.rules.has_fights(),
                 results,
                 registers: &mut self.registers,
             };
@@ -161,6 +162,7 @@ impl Formulas {
 struct Lanes<'a, F> {
     recipe: &'a Recipe,
     ask: &'a F,
+    has_moments: bool,
     results: &'a mut [f64],
     registers: &'a mut Registers,
 }
@@ -171,19 +173,22 @@ impl<F: Fn(usize) -> Ask> Lanes<'_, F> {
         let mut lanes = Bouts::new([0; N], [0; N], [0.0; N]);
         for (lane, &bout) in (0..N).zip(chunk) {
             let Ask {
-                me,
-                foe,
-                incoming,
-                moment,
+                me, foe, incoming, ..
             } = (self.ask)(bout as usize);
             (lanes.me[lane], lanes.foe[lane]) = (me.index() as u32, foe.index() as u32);
-            (lanes.incoming[lane], lanes.moments[lane]) = (incoming.into(), moment);
+            lanes.incoming[lane] = incoming.into();
         }
-        for (&bout, result) in chunk
-            .iter()
-            .zip(self.recipe.run(&mut lanes, self.registers))
-        {
-            self.results[bout as usize] = result;
+        let mut moments;
+        if self.has_moments {
+            moments = [Moment::NONE; N];
+            for (moment, &bout) in moments.iter_mut().zip(chunk) {
+                *moment = (self.ask)(bout as usize).moment;
+            }
+            lanes.moments = &moments;
+        }
+        self.recipe.run(&mut lanes, self.registers);
+        for (&bout, result) in chunk.iter().zip(&lanes.values) {
+            self.results[bout as usize] = *result;
         }
     }
 }

@@ -14,24 +14,26 @@ const MAX_RESULT: f64 = (1u64 << 31) as f64;
 pub struct Recipe(pub Vec<(ClassId, Arc<Program>)>);
 
 impl Recipe {
-    /// NaN for a bout that has to be walked to learn more.
-    pub fn run<const N: usize>(&self, bouts: &mut Bouts<N>, registers: &mut Registers) -> [f64; N] {
+    /// Leaves the results as the `values` of the bouts, with NaN for one that has to be walked to learn more.
+    pub fn run<const N: usize>(&self, bouts: &mut Bouts<N>, registers: &mut Registers) {
         bouts.values = [0.0; N];
         for (_, program) in &self.0 {
             program.run(bouts, registers);
         }
-        let mut results = bouts.values.map(|number| {
-            if number.abs() <= MAX_RESULT {
-                number
+        for number in &mut bouts.values {
+            *number = if number.abs() <= MAX_RESULT {
+                *number
             } else {
                 f64::NAN
-            }
-        });
-        if bouts.has_doubts() {
-            let doubtful = (0..N).filter(|&lane| bouts.is_doubtful(lane));
-            doubtful.for_each(|lane| results[lane] = f64::NAN);
+            };
         }
-        results
+        if bouts.has_doubts() {
+            for lane in 0..N {
+                if bouts.is_doubtful(lane) {
+                    bouts.values[lane] = f64::NAN;
+                }
+            }
+        }
     }
 
     /// The result for one bout, or why there is none and which class's formula is to blame.

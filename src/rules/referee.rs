@@ -131,10 +131,9 @@ impl Referee {
             decide(rules, pairs[at], ruling, blows, |most| roll_luck(at, most))
         };
         if self.is_all_formulas && !rules.has_dice && !rules.has_fights() {
-            for (at, blows) in self.formulas.many_blows(pairs, &[]).enumerate() {
-                decided(exchange(at, Ruling::Formulas, Some(blows?)), None);
-            }
-            return Ok(());
+            return self.formulas.many_blows(pairs, &[], |at, blows| {
+                decided(exchange(at, Ruling::Formulas, Some(blows)), None);
+            });
         }
 
         let rulings = pairs
@@ -159,14 +158,18 @@ impl Referee {
             }
             return fault.map_or(Ok(()), Err);
         }
-        let mut all_blows = self.formulas.many_blows(&contested, &keys);
+        let mut all_blows = Vec::with_capacity(contested.len());
+        let fault = self
+            .formulas
+            .many_blows(&contested, &keys, |_, blows| all_blows.push(blows));
+        let mut all_blows = all_blows.into_iter();
         for (at, ruling) in rulings.into_iter().enumerate() {
-            let blows = (ruling == Ruling::Formulas)
-                .then(|| all_blows.next())
-                .flatten();
-            decided(exchange(at, ruling, blows.transpose()?), None);
+            match (ruling == Ruling::Formulas).then(|| all_blows.next()) {
+                Some(None) => break,
+                blows => decided(exchange(at, ruling, blows.flatten()), None),
+            }
         }
-        Ok(())
+        fault
     }
 
     /// The luck of both fighters, each from 0 to `most`.

@@ -105,6 +105,8 @@ CREATE TABLE _entries (
     is_correction INTEGER NOT NULL,
     undoes INTEGER,
     entered_at TEXT NOT NULL,
+    -- In days since 1970, if a day was given.
+    played_on INTEGER,
     PRIMARY KEY (battle_id, step)
 ) STRICT, WITHOUT ROWID;
 
@@ -271,7 +273,7 @@ CREATE VIEW matches AS
 SELECT m.battle_id, m.match, m.stage, m.round, m.a_seat, a.name AS a_name, m.b_seat, b.name AS b_name,
        m.a_score, m.b_score, m.winner_seat,
        CASE m.winner_seat WHEN m.a_seat THEN a.name WHEN m.b_seat THEN b.name END AS winner_name, m.status,
-       (SELECT substr(e.entered_at, 1, 10) FROM _entries e
+       (SELECT ifnull(date(86400 * e.played_on, 'unixepoch'), substr(e.entered_at, 1, 10)) FROM _entries e
         WHERE e.battle_id = m.battle_id AND e.step = m.step AND m.status != 'bye') AS played_on
 FROM _matches m
 LEFT JOIN _cast a ON a.battle_id = m.battle_id AND a.seat = m.a_seat

@@ -58,6 +58,7 @@ fn played(kind: &Kind) -> (Store, Battle) {
             number: Some(MatchId(ready.battle.setup.planned_steps as u32)),
             sides: None,
             claim,
+            played_on: None,
         };
         let leave = Leave {
             may_replace: true,

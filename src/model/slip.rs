@@ -1,5 +1,6 @@
 //! The result of a match as a person gives it, before it is held against a tournament.
 
+use chrono::NaiveDate;
 use itertools::Itertools;
 
 use super::{FighterRef, MatchId, Side};
@@ -10,6 +11,7 @@ pub struct Slip {
     /// Without them, the sides are those of the match.
     pub sides: Option<[FighterRef; 2]>,
     pub claim: Claim,
+    pub played_on: Option<NaiveDate>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

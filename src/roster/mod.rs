@@ -20,12 +20,16 @@ mod titles;
 mod typing;
 mod workbook;
 
+use indexmap::IndexMap;
+use itertools::Itertools;
+
 pub use self::careers::{Succession, succession};
 pub use self::cells::Decimal;
 use self::grid::Grid;
-pub use self::results::read_results;
+pub use self::results::{DateFormat, Destination, MAX_RESULTS_BYTES, Results, read_results};
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
+use crate::model::words::{first_few, thousands};
 use crate::model::{Draft, RosterKind};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -55,6 +59,7 @@ pub struct Options {
     pub decimal: Option<Decimal>,
     pub sheet: Option<String>,
     pub skip_rows: usize,
+    pub date_format: Option<DateFormat>,
     /// The classes of the default rules, in the spelling that participants are given.
     pub known_classes: Vec<String>,
 }
@@ -77,6 +82,27 @@ pub struct Reading {
 pub struct RowFault {
     pub line: u32,
     pub problem: String,
+}
+
+impl RowFault {
+    /// The first few problems, each once, with its lines.
+    pub fn summary(faults: &[Self]) -> Vec<String> {
+        const LISTED: usize = 30;
+        let mut lines = IndexMap::<&str, Vec<u32>>::new();
+        for Self { line, problem } in faults.iter().sorted_by_key(|fault| fault.line) {
+            lines.entry(problem).or_default().push(*line);
+        }
+        let listed = lines
+            .iter()
+            .take(LISTED)
+            .map(|(problem, lines)| match lines[..] {
+                [line] => format!("line {line}: {problem}"),
+                _ => format!("lines {}: {problem}", first_few(lines, 6)),
+            });
+        let unlisted: usize = lines.values().skip(LISTED).map(Vec::len).sum();
+        let rest = (unlisted > 0).then(|| format!("and {} more", thousands(unlisted)));
+        listed.chain(rest).collect()
+    }
 }
 
 /// `progress` is told what share of a text file has been split into cells.

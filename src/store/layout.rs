@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use chrono::NaiveDate;
 use itertools::{EitherOrBoth, Itertools};
 
 use crate::model::{
@@ -121,6 +122,13 @@ macro_rules! field_from {
 field_from!(i64 => |number| Self::Integer(number));
 field_from!(bool, u16, u32, u64, usize => |number| Self::Integer(number as i64));
 field_from!(AgentId, CareerId, ClassId, FighterId, MatchId, ObstacleId, Seat, SpeciesId => |id| Self::from(id.0));
+
+/// As the days since 1970.
+impl From<NaiveDate> for Field<'_> {
+    fn from(day: NaiveDate) -> Self {
+        Self::Integer(day.to_epoch_days().into())
+    }
+}
 
 impl<'a> From<&'a str> for Field<'a> {
     fn from(text: &'a str) -> Self {

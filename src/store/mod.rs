@@ -30,7 +30,7 @@ pub use self::layout::{Field, Layout, Record, Role};
 pub use self::open::{Access, beside};
 pub use self::query::{Moment, View, views};
 pub use self::records::{EVERY, Readable};
-pub use self::values::{read_blows, read_cells, read_tally};
+pub use self::values::{read_blows, read_cells, read_day, read_tally};
 pub use self::writer::{Listener, Notice, Writer};
 use crate::error::Result;
 use crate::model::Table;

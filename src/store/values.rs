@@ -1,5 +1,6 @@
 //! How the model's types are bound to SQL and read from it.
 
+use chrono::NaiveDate;
 use itertools::Itertools;
 use rusqlite::Row;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
@@ -103,4 +104,14 @@ pub fn read_blows(row: &Row, first: usize) -> rusqlite::Result<Option<Blows>> {
         })
     };
     row.get::<_, Option<i64>>(first)?.map(read).transpose()
+}
+
+pub fn read_day(row: &Row, column: usize) -> rusqlite::Result<Option<NaiveDate>> {
+    let day = |days: i32| {
+        NaiveDate::from_epoch_days(days).ok_or(rusqlite::Error::IntegralValueOutOfRange(
+            column,
+            days.into(),
+        ))
+    };
+    row.get::<_, Option<i32>>(column)?.map(day).transpose()
 }

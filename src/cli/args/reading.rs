@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 
 use crate::model::definition::Override;
-use crate::roster::Options;
+use crate::roster::{DateFormat, Options};
 
 #[derive(clap::Args)]
 pub struct ReadingArgs {
@@ -26,6 +26,9 @@ pub struct ReadingArgs {
     /// Pass over this many lines at the top
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     skip_rows: u32,
+    /// How the dates of results are written: dmy, mdy, ymd, %d/%m/%Y, or none to leave them out
+    #[arg(long, value_name = "FORMAT")]
+    pub date_format: Option<DateFormat>,
 }
 
 impl ReadingArgs {
@@ -36,17 +39,19 @@ impl ReadingArgs {
             encoding: self.encoding,
             sheet: self.sheet.clone(),
             skip_rows: self.skip_rows as usize,
+            date_format: self.date_format.clone(),
             ..Options::default()
         }
     }
 
-    pub fn given(&self) -> [(&'static str, bool); 5] {
+    pub fn given(&self) -> [(&'static str, bool); 6] {
         [
             ("--map", !self.map.is_empty()),
             ("--delimiter", self.delimiter.is_some()),
             ("--encoding", self.encoding.is_some()),
             ("--sheet", self.sheet.is_some()),
             ("--skip-rows", self.skip_rows > 0),
+            ("--date-format", self.date_format.is_some()),
         ]
     }
 }

@@ -15,11 +15,9 @@ use crate::kinds::tournament::shortlist;
 use crate::kinds::{Line, Recipe};
 use crate::model::words::{count, thousands};
 use crate::model::{Claim, FighterRef, MatchId, Slip, parse_score};
-use crate::roster::{self, RowFault};
+use crate::roster::{self, Destination, MAX_RESULTS_BYTES};
 use crate::store::Access;
 
-/// More than the largest league's fixtures take.
-const MOST_BYTES: u64 = 256 << 20;
 /// The results of a longer file are counted, and not told one by one.
 const MOST_TOLD: usize = 64;
 
@@ -141,27 +139,20 @@ fn errand(args: &Args) -> Result<Errand> {
         number: args.number.map(MatchId),
         sides: None,
         claim,
+        played_on: None,
     }))
 }
 
 /// With the number of its rows that have no result yet.
 fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
-    let bytes = files::read(path, MOST_BYTES)?;
-    let results = roster::read_results(bytes, &reading.options())
+    let bytes = files::read(path, MAX_RESULTS_BYTES)?;
+    let results = roster::read_results(bytes, &reading.options(), Destination::Tournament)
         .map_err(|error| error.at(path.display()))?;
     results.notes.iter().for_each(terminal::warn);
     if !results.faults.is_empty() {
-        let faults = results
-            .faults
-            .iter()
-            .map(|RowFault { line, problem }| format!("line {line}: {problem}"));
         let faulty = count(results.faults.len(), "faulty row");
-        return Err(Error::failed(format!(
-            "{} has {faulty}, so nothing was entered",
-            path.display()
-        ))
-        .details(shortlist(faults, results.faults.len()))
-        .hint("mend them; a result is 2-1, a name or tie, a forfeit +/- or -/+, and a match to come blank"));
+        let cause = format!("{} has {faulty}, so nothing was entered", path.display());
+        return Err(results.refusal(cause, &results.faults));
     }
     Ok((Errand::File(results.slips), results.unplayed))
 }

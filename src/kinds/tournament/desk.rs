@@ -121,7 +121,11 @@ impl<'a> Desk<'a> {
             .rematches
             .iter()
             .filter(|[_, next]| !self.claimed.contains(next));
-        self.receipt.doubts = open.map(|[id, next]| format!("a row has the result of match {id}, and was not entered for match {next} of the same pair")).collect();
+        let doubt = |[id, next]: &[MatchId; 2]| {
+            let repeat = format!("a row has the result of match {id}");
+            format!("{repeat}, and was not entered for match {next} of the same pair")
+        };
+        self.receipt.doubts = open.map(doubt).collect();
         if self.receipt.entered > 0 {
             writer.replan(battle.id, battle.setup.planned_steps)?;
             if !writer.append(battle, &self.director.batch())? {
@@ -464,6 +468,7 @@ impl<'a> Desk<'a> {
                 sides,
                 outcome,
                 is_forfeit,
+                played_on: slip.played_on,
             },
         ))
     }

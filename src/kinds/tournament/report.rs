@@ -383,7 +383,7 @@ impl Reader {
                 .into_iter()
                 .chain(is_rematch.then_some("rematch"))
                 .join(", ");
-            let played_on = entry.and_then(|entry| entry.entered_at.split('T').next());
+            let played_on = entry.map(Entry::day);
             [
                 self.pairing(id, one),
                 row![a_score, b_score],

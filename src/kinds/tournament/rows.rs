@@ -14,7 +14,7 @@ use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields};
 use crate::kinds::{Battle, Headway};
 use crate::model::{BattleId, BattleRow, Duel, MatchId, Named, Seat};
-use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields};
+use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields, read_day};
 
 /// The last is only a Swiss's.
 pub const TABLES: [&Layout; 12] = [
@@ -324,6 +324,7 @@ impl Record for Entry {
             "is_correction",
             "undoes",
             "entered_at",
+            "played_on",
         ],
         order: &["step"],
         role: Role::Steps,
@@ -337,7 +338,12 @@ impl Record for Entry {
         chain!(
             fields![self.step, self.number, self.action.name(), id, a, b],
             outcome_fields(outcome.unwrap_or_default()),
-            fields![self.is_correction, self.undoes, &self.entered_at]
+            fields![
+                self.is_correction,
+                self.undoes,
+                &self.entered_at,
+                decision.and_then(|decision| decision.played_on)
+            ]
         )
     }
 }
@@ -352,6 +358,7 @@ impl Readable for Entry {
                 sides: [row.get(4)?, row.get(5)?],
                 outcome: read_outcome(row, 6)?,
                 is_forfeit: name == "forfeit",
+                played_on: read_day(row, 12)?,
             }),
         };
         Ok(Self {
@@ -366,6 +373,18 @@ impl Readable for Entry {
 }
 
 impl Entry {
+    /// The day given with it, or else that on which it was entered.
+    pub fn day(&self) -> String {
+        let given = self
+            .action
+            .decision()
+            .and_then(|decision| decision.played_on);
+        given.map_or_else(
+            || self.entered_at.chars().take_while(|c| *c != 'T').collect(),
+            |day| day.to_string(),
+        )
+    }
+
     pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
         let seats = Seats::read(store, battle)?;
         store.collect(battle, EVERY, |entry: &Self| {

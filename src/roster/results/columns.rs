@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::Destination;
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
-use crate::model::words::{excerpt, fold, same_name};
+use crate::model::words::{excerpt, first_few, fold, same_name};
 use crate::model::{Named, named_enum};
 use crate::roster::titles::{is_called, squash};
 
@@ -22,6 +23,7 @@ named_enum! {
         WinnerScore = "winner_score",
         LoserScore = "loser_score",
         Status = "status",
+ Date = "date",
     }
 }
 
@@ -31,16 +33,18 @@ impl Field {
         match self {
             Self::Match => "match matchno matchnumber",
             Self::A => {
-                "a aname hometeam home player1 playera team1 teama fighter1 fightera p1 white"
+                "a aname hometeam home player1 playera team1 teama fighter1 fightera p1 white \
+                 modela player team"
             }
             Self::B => {
-                "b bname awayteam away visitor player2 playerb team2 teamb fighter2 fighterb p2 black"
+                "b bname awayteam away visitor player2 playerb team2 teamb fighter2 fighterb p2 \
+                 black modelb opponent"
             }
             Self::AScore => {
-                "ascore scorea homescore homegoals score1 player1score team1score p1score"
+                "ascore scorea homescore homegoals fthg score1 player1score team1score p1score"
             }
             Self::BScore => {
-                "bscore scoreb awayscore awaygoals score2 player2score team2score p2score"
+                "bscore scoreb awayscore awaygoals ftag score2 player2score team2score p2score"
             }
             Self::Score => "score",
             Self::Result => "result outcome",
@@ -49,6 +53,7 @@ impl Field {
             Self::WinnerScore => "winnerscore",
             Self::LoserScore => "loserscore",
             Self::Status => "status",
+            Self::Date => "date playedon playedat matchdate gamedate tourneydate utcdate datetime",
         }
     }
 }
@@ -60,7 +65,11 @@ pub struct Columns {
 }
 
 /// The first of these rows whose titles say who played and how it ended, with the row after it.
-pub fn find(headers: Vec<(Vec<String>, usize)>, maps: &[Override]) -> Result<(Columns, usize)> {
+pub fn find(
+    headers: Vec<(Vec<String>, usize)>,
+    maps: &[Override],
+    destination: Destination,
+) -> Result<(Columns, usize)> {
     let names = || Field::ALL.iter().map(|field| field.name());
     if let Some(map) = maps
         .iter()
@@ -73,63 +82,56 @@ pub fn find(headers: Vec<(Vec<String>, usize)>, maps: &[Override]) -> Result<(Co
     }
     let widest = headers.iter().rev().max_by_key(|(titles, _)| titles.len());
     let seen = widest.map(|(titles, _)| {
-        format!(
-            "its columns are {}",
-            titles
-                .iter()
-                .take(30)
-                .map(|title| excerpt(title))
-                .join(", ")
-        )
+        let titles = titles.iter().map(|title| excerpt(title));
+        format!("its columns are {}", first_few(titles, 30))
     });
-    let mut candidates = headers
-        .into_iter()
-        .filter_map(|(titles, next)| Some((Columns::new(titles, maps)?, next)));
-    let (columns, next) = candidates.find(|(columns, _)| columns.suffice()).ok_or_else(|| {
+    let untitled = || {
+        let who = match destination {
+            Destination::Tournament => "`a` and `b` or `match`",
+            Destination::History => "`a` and `b`",
+        };
+        let how = "`a_score` and `b_score` or `result`; or `winner` and `loser`";
         Error::failed("no row of titles says who played and how it ended")
             .details(seen)
-            .hint("a results file has `a` and `b` or `match`, with `a_score` and `b_score` or `result`; or `winner` and `loser`")
-            .hint("--map names a column for a field, as in --map a=Red") })?;
+            .hint(format!("a results file has {who}, with {how}"))
+            .hint("--map names a column for a field, as in --map a=Red")
+    };
+    let (columns, next) = headers
+        .into_iter()
+        .filter_map(|(titles, next)| Some((Columns::new(titles, maps, destination)?, next)))
+        .find(|(columns, _)| columns.suffice())
+        .ok_or_else(untitled)?;
     Ok((columns.check_titles(maps)?, next))
 }
 
 impl Columns {
     /// `None` unless every column that `maps` names is there.
-    fn new(titles: Vec<String>, maps: &[Override]) -> Option<Self> {
+    fn new(titles: Vec<String>, maps: &[Override], destination: Destination) -> Option<Self> {
         let mapped = |map: &Override| {
-            let by_number = map
-                .value
-                .parse::<usize>()
-                .ok()
-                .filter(|number| (1..=titles.len()).contains(number));
-            titles
-                .iter()
-                .position(|title| is_called(title, &map.value))
-                .or(by_number.map(|number| number - 1))
+            let numbered = || map.value.parse::<usize>().ok()?.checked_sub(1);
+            let titled = titles.iter().position(|title| is_called(title, &map.value));
+            titled
+                .or_else(numbered)
+                .filter(|column| *column < titles.len())
         };
         let taken: Vec<usize> = maps.iter().map(mapped).collect::<Option<_>>()?;
-        let scores = titles
-            .iter()
-            .positions(|title| squash(title) == "score")
-            .filter(|column| !taken.contains(column));
-        let scores: Option<[usize; 2]> = scores.collect_array();
+        let squashed = titles.iter().map(|title| squash(title)).collect_vec();
+        let called = |word: &'static str| {
+            let columns = squashed.iter().positions(move |title| title == word);
+            columns.filter(|column| !taken.contains(column))
+        };
+        let two_scores: Option<[usize; 2]> = called("score").collect_array();
         let position = |field: &Field| {
-            let called = |word| titles.iter().position(|title| squash(title) == word);
-            match (
-                maps.iter()
-                    .position(|map| same_name(&map.key, field.name())),
-                field,
-                scores,
-            ) {
+            let map = maps
+                .iter()
+                .position(|map| same_name(&map.key, field.name()));
+            match (map, field, two_scores) {
+                (_, Field::Match, _) if destination == Destination::History => None,
                 (Some(at), ..) => Some(taken[at]),
                 (None, Field::AScore, Some([first, _])) => Some(first),
                 (None, Field::BScore, Some([_, second])) => Some(second),
                 (None, Field::Score, Some(_)) => None,
-                _ => field
-                    .titles()
-                    .split(' ')
-                    .filter_map(called)
-                    .find(|column| !taken.contains(column)),
+                _ => field.titles().split(' ').flat_map(called).next(),
             }
         };
         Some(Self {

@@ -1,19 +1,32 @@
 //! From the bytes of a file to the results of matches.
 
 mod columns;
+mod dates;
 mod row;
 
 use itertools::Itertools;
 
+use self::dates::Calendar;
+pub use self::dates::DateFormat;
 use self::row::Reader;
-use super::grid::Row;
+use super::grid::{Grid, Row};
 use super::{Options, RowFault, header, read_grid};
 use crate::error::{Error, Result};
 use crate::model::Slip;
-use crate::model::words::count;
+use crate::model::words::{count, thousands};
 
+pub const MAX_RESULTS_BYTES: u64 = 256 << 20;
+/// As many as the largest league has.
+const MOST_ROWS: usize = 2_500_000;
 /// The header may have titles and notes above it, up to so many.
 const ROWS_SEARCHED: usize = 30;
+
+/// What results are read for. Only a tournament has numbers for its matches.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Destination {
+    Tournament,
+    History,
+}
 
 pub struct Results {
     /// Each with its line.
@@ -21,46 +34,55 @@ pub struct Results {
     /// How many rows have no result yet.
     pub unplayed: usize,
     pub faults: Vec<RowFault>,
+    /// Whether a date is among the faults.
+    pub has_faulty_date: bool,
     pub notes: Vec<String>,
+    /// `comma-separated text, UTF-8`.
+    pub format: String,
 }
 
-pub fn read_results(bytes: Vec<u8>, options: &Options) -> Result<Results> {
+pub fn read_results(
+    bytes: Vec<u8>,
+    options: &Options,
+    destination: Destination,
+) -> Result<Results> {
     if bytes.trim_ascii().is_empty() {
         return Err(Error::failed("the file is empty")
             .hint("it needs a row of titles, such as home,away,result, and a row for each match"));
     }
     let mut notes = Vec::new();
-    let (grid, _) = read_grid(bytes, options, &mut notes, &|_| ())?;
-    let headers = match &grid.keys {
-        Some(keys) => vec![(keys.clone(), 0)],
-        None => {
-            let titles = |row: Row| row.cells().map(str::to_owned).collect_vec();
-            grid.rows_from(0)
-                .take(ROWS_SEARCHED)
-                .map(titles)
-                .zip(1..)
-                .collect()
-        }
+    let (grid, format) = read_grid(bytes, options, &mut notes, &|_| ())?;
+    let (columns, first_row) = columns::find(headers(&grid), &options.maps, destination)?;
+    if grid.len() - first_row > MOST_ROWS {
+        let cause = format!("it has more than {} rows", thousands(MOST_ROWS));
+        return Err(Error::failed(cause).hint("split it into several files"));
+    }
+    let rows = || {
+        let rows = grid.rows_from(first_row).filter(|row| !is_remark(*row));
+        rows.map(|row| (row.line(), Reader::new(&columns, row)))
     };
-    let (columns, first_row) = columns::find(headers, &options.maps)?;
-
+    let dates = || rows().filter_map(|(_, reader)| reader.date());
+    let calendar = Calendar::new(options.date_format.as_ref(), dates(), &mut notes);
     let mut results = Results {
         slips: Vec::new(),
         unplayed: 0,
         faults: grid.faults.clone(),
+        has_faulty_date: false,
         notes,
+        format,
     };
     let mut unread_scores = 0;
-    for row in grid.rows_from(first_row).filter(|row| !is_remark(*row)) {
-        let reader = Reader::new(&columns, row);
+    for (line, reader) in rows() {
         unread_scores += usize::from(reader.has_unread_score());
-        match reader.slip() {
-            Ok(Some(slip)) => results.slips.push((row.line(), slip)),
+        match reader.slip(&calendar) {
+            Ok(Some(slip)) => results.slips.push((line, slip)),
             Ok(None) => results.unplayed += 1,
-            Err(problem) => results.faults.push(RowFault {
-                line: row.line(),
-                problem,
-            }),
+            Err(problem) => {
+                results.has_faulty_date |= reader
+                    .date()
+                    .is_some_and(|cell| calendar.read(cell).is_err());
+                results.faults.push(RowFault { line, problem });
+            }
         }
     }
     if unread_scores > 0 {
@@ -70,6 +92,37 @@ pub fn read_results(bytes: Vec<u8>, options: &Options) -> Result<Results> {
         ));
     }
     Ok(results)
+}
+
+/// Whether a table has the titles of results.
+pub fn looks_like_results(grid: &Grid) -> bool {
+    columns::find(headers(grid), &[], Destination::History).is_ok()
+}
+
+/// The rows that may be the header, each with the index of the row after it.
+fn headers(grid: &Grid) -> Vec<(Vec<String>, usize)> {
+    let titles = |row: Row| row.cells().map(str::to_owned).collect_vec();
+    match &grid.keys {
+        Some(keys) => vec![(keys.clone(), 0)],
+        None => grid
+            .rows_from(0)
+            .take(ROWS_SEARCHED)
+            .map(titles)
+            .zip(1..)
+            .collect(),
+    }
+}
+
+impl Results {
+    /// The refusal of a file that has faulty rows, after `cause`.
+    pub fn refusal(&self, cause: String, faults: &[RowFault]) -> Error {
+        let error = Error::failed(cause).details(RowFault::summary(faults));
+        match (self.has_faulty_date, self.faults.is_empty()) {
+            (true, _) => error.hint("say how dates are written, with --date-format dmy, mdy or ymd; none leaves them out"),
+            (false, false) => error.hint("a result is 2-1, a name or tie, a forfeit +/- or -/+, and a match to come blank"),
+            (false, true) => error,
+        }
+    }
 }
 
 fn is_remark(row: Row) -> bool {
@@ -87,7 +140,7 @@ mod tests {
             maps: crate::testing::settings(maps),
             ..Options::default()
         };
-        let results = read_results(text.into(), &options).unwrap();
+        let results = read_results(text.into(), &options, Destination::Tournament).unwrap();
         let slips = results.slips.iter().map(
             |(
                 _,
@@ -95,6 +148,7 @@ mod tests {
                     number,
                     sides,
                     claim,
+                    ..
                 },
             )| {
                 let Claim::Sides { score, winner } = claim else {
@@ -125,7 +179,11 @@ mod tests {
 
     #[test]
     fn each_shape_of_file_is_read() {
-        let cases: [(&str, &[&str]); 13] = [
+        let cases: [(&str, &[&str]); 14] = [
+            (
+                "player,opponent,result\nAnn,Bob,W\nAnn,Cy,loss\nAnn,Di,d",
+                &["Ann Bob A", "Ann Cy B", "Ann Di"],
+            ),
             (
                 "Home,Score,Score,Away\nAnn,1,3,Bob\nCy,0.5,½,Di",
                 &["Ann Bob 1-3", "Cy Di"],
@@ -188,7 +246,11 @@ mod tests {
                 "3: its cells disagree about the result"
             ]
         );
-        let twins = read_results("a,b,result,Result\nAnn,Bob,1,0".into(), &Options::default());
+        let twins = read_results(
+            "a,b,result,Result\nAnn,Bob,1,0".into(),
+            &Options::default(),
+            Destination::History,
+        );
         assert!(twins.is_err_and(|error| error.cause == "columns 3 and 4 could both be `result`"));
         let text = "a,b,a_score,b_score,result\nAnn,Bob,2,,\nAnn,Bob,-1,2,\nAnn,,2,1,\nAnn,Bob,2,1,tie\nAnn,Bob,,,Cy\nAnn,Bob,1,1,,9";
         assert_eq!(

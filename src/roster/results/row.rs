@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::columns::{Columns, Field};
+use super::dates::Calendar;
 use crate::model::spreadsheet::unguarded;
 use crate::model::words::{excerpt, fold, same_name};
 use crate::model::{Claim, FighterRef, MatchId, Side, Slip, Winner, parse_score};
@@ -47,7 +48,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` for a match that has no result yet. An error says what is wrong with the row.
-    pub fn slip(&self) -> Result<Option<Slip>, String> {
+    pub fn slip(&self, calendar: &Calendar) -> Result<Option<Slip>, String> {
         if self.row.used_width() > self.columns.titles.len() {
             return Err("it has more cells than there are titles".to_owned());
         }
@@ -72,7 +73,12 @@ impl<'a> Reader<'a> {
             number,
             claim: evidence.claim(sides.as_ref())?,
             sides,
+            played_on: self.date().map_or(Ok(None), |cell| calendar.read(cell))?,
         }))
+    }
+
+    pub fn date(&self) -> Option<&'a str> {
+        self.said(Field::Date)
     }
 
     /// Beside a winner and a loser, a score such as `6-4 6-3` is passed over.
@@ -170,6 +176,9 @@ impl<'a> Reader<'a> {
                     excerpt(cell)
                 ));
             }
+            (Field::Result, _, "win" | "won" | "w", _) => verdict(A),
+            (Field::Result, _, "loss" | "lost" | "l", _) => verdict(B),
+            (Field::Result, _, "d" | "t", _) => verdict(Verdict::Tie),
             (_, _, "+/-" | "-/+" | "-/-", _) => {
                 verdict(match &*word {
                     "+/-" => A,

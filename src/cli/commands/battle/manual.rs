@@ -65,6 +65,7 @@ fn ask_for_results(args: &Args, store: &Store, battle: &Battle) -> Result<()> {
                     number: Some(fixture.id),
                     sides: Some(fixture.sides),
                     claim,
+                    played_on: None,
                 };
                 match results::enter(store, battle.id, &Errand::Slip(slip), false, false) {
                     Ok(receipt) => stage::narrate(receipt.lines)?,

@@ -1,5 +1,7 @@
 //! What people have entered, and the way back from each entry.
 
+use chrono::NaiveDate;
+
 use super::board::{Before, Match, Outcome, Status};
 use super::state::Tournament;
 use crate::model::{MatchId, Seat};
@@ -18,6 +20,8 @@ pub struct Decision {
     pub sides: [Seat; 2],
     pub outcome: Outcome,
     pub is_forfeit: bool,
+    /// If a day was given with it.
+    pub played_on: Option<NaiveDate>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

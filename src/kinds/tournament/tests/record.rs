@@ -85,6 +85,7 @@ fn enter(store: &Store, action: Move) -> bool {
             number: Some(id),
             sides: None,
             claim,
+            played_on: None,
         })
     };
     let scored = |score| Claim::Sides {

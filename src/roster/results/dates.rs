@@ -1,0 +1,248 @@
+//! The days on which matches were played. A date that could be two is never guessed.
+
+use std::str::FromStr;
+
+use chrono::format::StrftimeItems;
+use chrono::{Datelike, Month, NaiveDate, Weekday};
+use itertools::Itertools;
+
+use crate::model::words::excerpt;
+use crate::model::{Named, named_enum};
+
+named_enum! {
+    Order { Dmy = "dmy", Mdy = "mdy", Ymd = "ymd" }
+}
+
+/// How the user says that dates are written.
+#[derive(Clone, Debug)]
+pub enum DateFormat {
+    Order(Order),
+    /// As for `strftime`.
+    Pattern(String),
+    /// They are not to be read.
+    None,
+}
+
+/// Reads the dates of one column.
+pub enum Calendar<'a> {
+    /// Those in which its dates may be written.
+    Orders(Vec<Order>),
+    Pattern(&'a str),
+    None,
+}
+
+/// A day, a month and a year, in an order that is yet to be known.
+struct Parts<'a>([&'a str; 3]);
+
+impl FromStr for DateFormat {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let word = text.to_lowercase();
+        // So `DD/MM/YYYY` is `dmy`.
+        let letters: String = word.matches(char::is_alphabetic).dedup().collect();
+        match (text.contains('%'), Order::from_name(&letters)) {
+            (true, _) if StrftimeItems::new(text).parse().is_ok() => {
+                Ok(Self::Pattern(text.to_owned()))
+            }
+            (false, Some(order)) => Ok(Self::Order(order)),
+            _ if word == "none" => Ok(Self::None),
+            _ => Err("give dmy, mdy, ymd, a pattern such as %d/%m/%Y, or none"),
+        }
+    }
+}
+
+impl<'a> Calendar<'a> {
+    /// Without a format, the dates that can be read in only one order settle it for the others.
+    pub fn new<'c>(
+        format: Option<&'a DateFormat>,
+        cells: impl Iterator<Item = &'c str>,
+        notes: &mut Vec<String>,
+    ) -> Self {
+        match format {
+            Some(DateFormat::Order(order)) => return Self::Orders(vec![*order]),
+            Some(DateFormat::Pattern(pattern)) => return Self::Pattern(pattern),
+            Some(DateFormat::None) => return Self::None,
+            None => {}
+        }
+        let (mut orders, mut witness, mut has_doubts) = (Order::ALL.to_vec(), "", false);
+        for (cell, parts) in cells.filter_map(|cell| Some((cell, Parts::of(cell)?))) {
+            let readings = parts.readings(Order::ALL).len();
+            if readings > 0 && !parts.speak_for_themselves() {
+                has_doubts |= readings > 1;
+                let before = orders.len();
+                orders.retain(|order| parts.read(*order).is_some());
+                witness = if orders.len() < before { cell } else { witness };
+            }
+        }
+        match orders[..] {
+            [] => orders = Order::ALL.to_vec(),
+            [order] if has_doubts => notes.push(format!(
+                "dates are read as {order}, because of {}; --date-format chooses otherwise",
+                excerpt(witness)
+            )),
+            _ => {}
+        }
+        Self::Orders(orders)
+    }
+
+    /// An error says what is wrong with the cell.
+    pub fn read(&self, cell: &str) -> Result<Option<NaiveDate>, String> {
+        let readings = match (self, Parts::of(cell)) {
+            (Self::None, _) => return Ok(None),
+            (Self::Orders(_), Some(parts)) if parts.speak_for_themselves() => {
+                parts.readings(Order::ALL)
+            }
+            (Self::Orders(orders), Some(parts)) => parts.readings(orders),
+            (Self::Orders(_), None) => Vec::new(),
+            (Self::Pattern(pattern), _) => {
+                let date = NaiveDate::parse_from_str(cell, pattern).ok();
+                Vec::from_iter(date.filter(|date| YEARS.contains(&date.year())))
+            }
+        };
+        match readings[..] {
+            [only] => Ok(Some(only)),
+            [] => Err(format!("{} cannot be read as a date", excerpt(cell))),
+            _ => {
+                let mut spelt = readings.iter().map(|date| date.format("%-d %B %Y"));
+                Err(format!(
+                    "the date {} could be {}",
+                    excerpt(cell),
+                    spelt.join(" or ")
+                ))
+            }
+        }
+    }
+}
+
+/// Those of four digits, so that dates sort as text.
+const YEARS: std::ops::RangeInclusive<i32> = 1000..=9999;
+
+impl<'a> Parts<'a> {
+    /// Less a weekday before them, and a time after them.
+    fn of(cell: &'a str) -> Option<Self> {
+        let date = match cell.split_once(':') {
+            Some((to_the_hour, _)) => to_the_hour.rsplit_once([' ', 'T'])?.0,
+            None => cell,
+        };
+        if date.len() == 8 && date.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Some(Self([&date[..4], &date[4..6], &date[6..]]));
+        }
+        let words = date.split(|c: char| !c.is_alphanumeric());
+        let parts = words.filter(|word| !word.is_empty() && word.parse::<Weekday>().is_err());
+        parts.collect_array().map(Self)
+    }
+
+    /// As `2026-03-01` and `1 March 2026` do, which say nothing of how `01/03/2026` is meant.
+    fn speak_for_themselves(&self) -> bool {
+        let is_full_year = |part: &str| part.len() == 4 && part.parse::<u16>().is_ok();
+        let names_its_month = self.0.iter().any(|part| part.parse::<Month>().is_ok());
+        is_full_year(self.0[0]) || names_its_month && is_full_year(self.0[2])
+    }
+
+    fn readings(&self, orders: &[Order]) -> Vec<NaiveDate> {
+        let dates = orders.iter().filter_map(|order| self.read(*order));
+        dates.sorted().dedup().collect()
+    }
+
+    fn read(&self, order: Order) -> Option<NaiveDate> {
+        let [first, second, third] = self.0;
+        let (year, month, day) = match order {
+            Order::Dmy => (third, second, first),
+            Order::Mdy => (third, first, second),
+            Order::Ymd => (first, second, third),
+        };
+        let year = match (year.len(), year.parse().ok()?) {
+            // As POSIX has it.
+            (2, short @ 69..) => 1900 + short,
+            (2, short) => 2000 + short,
+            (_, year) => Some(year).filter(|year| YEARS.contains(year))?,
+        };
+        let named = month
+            .parse::<Month>()
+            .map(|month| month.number_from_month());
+        let endings = ["st", "nd", "rd", "th"];
+        let day = endings
+            .iter()
+            .find_map(|ending| day.strip_suffix(ending))
+            .unwrap_or(day);
+        NaiveDate::from_ymd_opt(year, named.or(month.parse()).ok()?, day.parse().ok()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(cells: &[&str], format: Option<&str>) -> Vec<String> {
+        let format = format.map(|text| text.parse().unwrap());
+        let calendar = Calendar::new(format.as_ref(), cells.iter().copied(), &mut Vec::new());
+        let shown = |cell: &&str| calendar.read(cell).map(|date| date.iter().join(""));
+        cells
+            .iter()
+            .map(|cell| shown(cell).unwrap_or_else(|fault| fault))
+            .collect()
+    }
+
+    #[test]
+    fn a_plain_date_needs_no_format() {
+        for cell in [
+            "2024-03-04",
+            "2024/3/4",
+            "2024.03.04",
+            "20240304",
+            "2024-03-04T23:30:00+01:00",
+            "2024-03-04 9:30",
+            "4 March 2024",
+            "Mar 4, 2024",
+            "Mon 4th Mar 2024 7:30 PM",
+            "04-MAR-2024",
+        ] {
+            assert_eq!(read(&[cell], None), ["2024-03-04"], "{cell}");
+            assert_eq!(read(&[cell], Some("mdy")), ["2024-03-04"], "{cell}");
+        }
+    }
+
+    #[test]
+    fn a_doubt_is_settled_by_the_other_dates_or_by_the_user() {
+        let doubt = "the date `03/04/2024` could be 4 March 2024 or 3 April 2024";
+        assert_eq!(
+            read(&["03/04/2024", "5/5/2024", "2024-01-13"], None),
+            [doubt, "2024-05-05", "2024-01-13"]
+        );
+        assert_eq!(read(&["03/04/2024", "13.04.2024"], None)[0], "2024-04-03");
+        assert_eq!(read(&["03/04/2024", "4/13/2024"], None)[0], "2024-03-04");
+        assert_eq!(
+            read(&["03/04/2024", "4/13/2024", "13/4/2024"], None)[0],
+            doubt
+        );
+        assert!(read(&["17/08/19"], None)[0].contains("19 August 2017 or 17 August 2019"));
+        for (format, expected) in [
+            ("DD/MM/YYYY", "1999-04-03"),
+            ("mdy", "1999-03-04"),
+            ("%d/%m/%y", "1999-04-03"),
+            ("none", ""),
+        ] {
+            assert_eq!(read(&["03/04/99"], Some(format)), [expected]);
+        }
+    }
+
+    #[test]
+    fn what_is_no_date_is_a_fault() {
+        for (cell, format) in [
+            ("2023-02-29", None),
+            ("2024", None),
+            ("Jan 5 10:00", None),
+            ("45000", None),
+            ("éé:é", None),
+            ("13/04/2024", Some("mdy")),
+            ("03/04/24", Some("%d/%m/%Y")),
+        ] {
+            assert_eq!(
+                read(&[cell], format),
+                [format!("`{cell}` cannot be read as a date")]
+            );
+        }
+        assert!("%Q".parse::<DateFormat>().is_err() && "day".parse::<DateFormat>().is_err());
+    }
+}

@@ -1,4 +1,4 @@
--- Adds tournaments and fights, and lets a question about one fighter or one battle be answered without reading the others.
+-- Adds tournaments, imported results and fights, and lets a question about one fighter or one battle be answered without reading the others.
 
 ALTER TABLE _seats ADD COLUMN career_id INTEGER NOT NULL DEFAULT 0;
 -- In a royale, this plus a later seat is the combat in which the two meet. So its millions of combats need no index.
@@ -52,7 +52,7 @@ CREATE TABLE _tournaments (
     tiebreaks TEXT
 ) STRICT;
 
--- Each match as it stands now. Its step is the one that decided it.
+-- Each match as it stands now. Its step is the one that decided it. An imported one has round 0.
 CREATE TABLE _matches (
     battle_id INTEGER NOT NULL,
     match INTEGER NOT NULL,
@@ -270,10 +270,11 @@ SELECT battle_id, best_of, is_manual, has_third_place, has_reset, rounds, legs,
 FROM _tournaments;
 
 CREATE VIEW matches AS
-SELECT m.battle_id, m.match, m.stage, m.round, m.a_seat, a.name AS a_name, m.b_seat, b.name AS b_name,
+SELECT m.battle_id, m.match, m.stage, nullif(m.round, 0) AS round, m.a_seat, a.name AS a_name, m.b_seat, b.name AS b_name,
        m.a_score, m.b_score, m.winner_seat,
        CASE m.winner_seat WHEN m.a_seat THEN a.name WHEN m.b_seat THEN b.name END AS winner_name, m.status,
-       (SELECT ifnull(date(86400 * e.played_on, 'unixepoch'), substr(e.entered_at, 1, 10)) FROM _entries e
+       (SELECT ifnull(date(86400 * e.played_on, 'unixepoch'), iif(m.round, substr(e.entered_at, 1, 10), NULL))
+        FROM _entries e
         WHERE e.battle_id = m.battle_id AND e.step = m.step AND m.status != 'bye') AS played_on
 FROM _matches m
 LEFT JOIN _cast a ON a.battle_id = m.battle_id AND a.seat = m.a_seat

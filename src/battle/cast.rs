@@ -41,11 +41,16 @@ impl Pool {
     }
 
     /// The user's latest import that suits the rules, or without rules the usual kind; failing that, a sample.
+    ///
+    /// The names that results have brought are taken only where they are `usual`, and after all others.
     pub fn by_default(store: &Store, rules: Option<&Rules>, usual: RosterKind) -> Result<Self> {
         let imported = store
             .rosters()?
             .into_iter()
-            .filter(|roster| !roster.is_sample)
+            .filter(|roster| {
+                !roster.is_sample && (roster.kind != RosterKind::Results || roster.kind == usual)
+            })
+            .sorted_by_key(|roster| roster.kind == RosterKind::Results)
             .collect_vec();
         let suits = |roster: &Roster| {
             rules.map_or(roster.kind == usual, |rules| {
@@ -165,6 +170,15 @@ impl<'a> Casting<'a> {
         let source = match (&self.rules, roster.kind.default_rules()) {
             (Some(source), _) => source.clone(),
             (None, Some(name)) => Rules::built_in(name)?,
+            (None, None) if roster.kind == RosterKind::Results => {
+                let cause = format!(
+                    "the roster `{}` has only the names from imported results",
+                    roster.name
+                );
+                return Err(
+                    Error::usage(cause).hint("for a tournament that people play, give --manual")
+                );
+            }
             (None, None) => {
                 return Err(Error::usage(format!(
                     "the roster `{}` holds custom fighters, who need rules of their own",

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::command::command;
 use crate::error::{Error, Result};
-use crate::kinds::{self, Battle, Kind};
+use crate::kinds::{self, Battle, Kind, Recipe};
 use crate::model::definition::Override;
 use crate::model::{BattleId, BattleRow, ExperimentId, Roster};
 use crate::store::Store;
@@ -66,6 +66,11 @@ pub fn by_id(store: &Store, id: BattleId) -> Result<Battle> {
 /// The latest battle, of this kind if one is given, that is no part of a sweep.
 pub fn latest(store: &Store, kind: Option<&Kind>) -> Result<Battle> {
     let none = || match kind {
+        Some(Kind {
+            recipe: Recipe::Imported,
+            ..
+        }) => Error::failed("no results are imported yet")
+            .hint(format!("use `{}`", command("import FILE --as results"))),
         Some(kind) => Error::failed(format!("there is no {kind} battle yet")).hint(format!(
             "run one with `{}`",
             command("battle").operand(kind)

@@ -82,7 +82,7 @@ pub fn lengthen(
 /// The definition with these values set again. For those of its sweep, that changes nothing.
 pub fn definition_with(battle: &Battle, values: &[Override]) -> Result<String> {
     match battle.kind.recipe {
-        Recipe::Duels { .. } | Recipe::Tournament(_) => {
+        Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
             Rules::load(battle.definition(), values)?.definition()
         }
         Recipe::World { .. } => {

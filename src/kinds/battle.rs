@@ -58,6 +58,7 @@ impl Battle {
             Recipe::Duels { .. } | Recipe::Tournament(_) => {
                 format!("{kind}, roster {roster}, rules {title}, seed {seed}")
             }
+            Recipe::Imported => format!("{kind}, roster {roster}"),
             Recipe::World { .. } => format!("{kind}, scenario {title}, seed {seed}"),
         }
     }
@@ -82,7 +83,9 @@ impl Battle {
     /// A report that starts with the facts of this battle.
     pub fn report(&self, main: &'static str, mut sections: Vec<Section>) -> Report {
         let (rules, scenario) = match self.kind.recipe {
-            Recipe::Duels { .. } | Recipe::Tournament(_) => (Some(&self.setup.title), None),
+            Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
+                (Some(&self.setup.title), None)
+            }
             Recipe::World { .. } => (None, Some(&self.setup.title)),
         };
         let facts = row![

@@ -62,6 +62,8 @@ pub enum Recipe {
     },
     /// Fighters in the order of their seeds, under rules and terms.
     Tournament(Format),
+    /// Results from a file. Nothing is played.
+    Imported,
     /// A scenario, for some ticks.
     World {
         plan: fn(Arc<Scenario>, Schedule) -> Box<dyn Plan>,
@@ -161,6 +163,7 @@ impl Kind {
         let of_recipe: &[&[&str]] = match self.recipe {
             Recipe::Duels { .. } => &[CAST],
             Recipe::Tournament(_) => &[CAST, TOURNAMENT],
+            Recipe::Imported => &[],
             Recipe::World { .. } => &[&["--scenario", "--ticks", "--frames-every", "--watch"]],
         };
         of_recipe
@@ -173,7 +176,7 @@ impl Kind {
 impl Recipe {
     pub fn has_fighters(&self) -> bool {
         match self {
-            Self::Duels { .. } | Self::Tournament(_) => true,
+            Self::Duels { .. } | Self::Tournament(_) | Self::Imported => true,
             Self::World { .. } => false,
         }
     }

@@ -5,6 +5,7 @@ pub mod duels;
 mod kind;
 pub mod landscape;
 mod narration;
+pub mod results;
 pub mod ring;
 pub mod royale;
 #[cfg(test)]
@@ -18,7 +19,7 @@ pub use self::kind::{Engine, Fairness, Kind, Medium, Plan, Recipe, Request, Turn
 pub use self::narration::{Line, Narrator, Scene, Show};
 use crate::store::Layout;
 
-pub const ALL: [&Kind; 7] = [
+pub const ALL: [&Kind; 8] = [
     &ring::KIND,
     &royale::KIND,
     &landscape::KIND,
@@ -26,6 +27,7 @@ pub const ALL: [&Kind; 7] = [
     &tournament::DOUBLE,
     &tournament::SWISS,
     &tournament::LEAGUE,
+    &results::KIND,
 ];
 
 pub fn called(name: &str) -> Option<&'static Kind> {

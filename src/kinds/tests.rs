@@ -9,6 +9,7 @@ use crate::battle::cast::{Casting, Pool};
 use crate::battle::run::{self, GO_ON, Pace};
 use crate::battle::{find, start};
 use crate::model::{Claim, MatchId, RosterKind, Seed, Slip};
+use crate::roster::{Destination, Options, read_results};
 use crate::rules::{Rules, Selection};
 use crate::scenario::Schedule;
 use crate::store::{COMMON_TABLES, Store};
@@ -33,6 +34,7 @@ fn played(kind: &Kind) -> (Store, Battle) {
             .unwrap()
     };
     let plan = match kind.recipe {
+        Recipe::Imported => return imported(store),
         Recipe::Duels { plan, .. } => plan(contestants()),
         Recipe::Tournament(format) => tournament::plan(
             contestants(),
@@ -67,6 +69,22 @@ fn played(kind: &Kind) -> (Store, Battle) {
         desk::attend(&store, ready.battle.id, &Errand::Slip(slip), &leave).unwrap();
     }
     let battle = find::by_id(&store, ready.battle.id).unwrap();
+    (store, battle)
+}
+
+fn imported(store: Store) -> (Store, Battle) {
+    let file = "winner,loser\nAnn,Bob".into();
+    let import = results::import::Import {
+        name: "past",
+        roster: None,
+        usual_roster: "club",
+        source: "past.csv",
+        results: &read_results(file, &Options::default(), Destination::History).unwrap(),
+        may_replace: false,
+        skips_bad: false,
+    };
+    let (_, id) = store.write(|writer| import.store(writer)).unwrap();
+    let battle = find::by_id(&store, id).unwrap();
     (store, battle)
 }
 

@@ -35,7 +35,8 @@ pub const HERO_FIELDS: [&str; 9] = [
 ];
 
 named_enum! {
-    RosterKind { Participants = "participants", Heroes = "heroes", Custom = "custom" }
+    /// A roster of the kind `results` has only the names that files of results have brought.
+    RosterKind { Participants = "participants", Heroes = "heroes", Custom = "custom", Results = "results" }
 }
 
 impl RosterKind {
@@ -43,7 +44,7 @@ impl RosterKind {
         match self {
             Self::Participants => Some("classic"),
             Self::Heroes => Some("heroes"),
-            Self::Custom => None,
+            Self::Custom | Self::Results => None,
         }
     }
 
@@ -53,6 +54,7 @@ impl RosterKind {
             Self::Participants => "participant",
             Self::Heroes => "hero",
             Self::Custom => "custom fighter",
+            Self::Results => "fighter",
         };
         count(size, noun)
     }

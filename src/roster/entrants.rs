@@ -118,6 +118,7 @@ pub fn read(
         format,
         notes,
         suits_default_rules,
+        looks_like_results: false,
     })
 }
 

@@ -81,7 +81,7 @@ pub fn assign(
     let fixed = match kind {
         RosterKind::Heroes => HERO_STATS.iter().chain(&HERO_FIELDS).copied().collect(),
         RosterKind::Participants => vec![CLASS],
-        RosterKind::Custom => Vec::new(),
+        RosterKind::Custom | RosterKind::Results => Vec::new(),
     };
     let mut attributes: Vec<Field> = fixed
         .into_iter()

@@ -33,6 +33,7 @@ use crate::model::words::{first_few, thousands};
 use crate::model::{Draft, RosterKind};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
+pub const AS_RESULTS: &str = "it looks like the results of matches; for those, give --as results";
 
 /// The embedded rosters: name, kind and text.
 pub const SAMPLES: [(&str, RosterKind, &str); 2] = [
@@ -76,6 +77,8 @@ pub struct Reading {
     pub suits_default_rules: bool,
     /// How many fighters lack each of the file's attributes, where any do.
     pub missing: Vec<(String, usize)>,
+    /// Whether it has the titles of results, and was not said to be a roster.
+    pub looks_like_results: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,8 +111,28 @@ impl RowFault {
 /// `progress` is told what share of a text file has been split into cells.
 pub fn read(bytes: Vec<u8>, options: &Options, progress: &dyn Fn(f64)) -> Result<Reading> {
     let mut notes = Vec::new();
-    let (grid, mut format) = read_grid(bytes, options, &mut notes, progress)?;
-    let layout = layout::find(&grid, options, &mut notes)?;
+    let (grid, format) = read_grid(bytes, options, &mut notes, progress)?;
+    let looks_like_results = options.kind.is_none() && results::looks_like_results(&grid);
+    match fighters_in(&grid, options, format, notes) {
+        Ok(reading) => Ok(Reading {
+            looks_like_results,
+            ..reading
+        }),
+        Err(mut error) if looks_like_results => {
+            error.hints.insert(0, AS_RESULTS.to_owned());
+            Err(error)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn fighters_in(
+    grid: &Grid,
+    options: &Options,
+    mut format: String,
+    mut notes: Vec<String>,
+) -> Result<Reading> {
+    let layout = layout::find(grid, options, &mut notes)?;
     if !layout.has_header {
         format += &match &layout.header[..] {
             [first, second, ..] if !first.is_empty() => {
@@ -118,8 +141,8 @@ pub fn read(bytes: Vec<u8>, options: &Options, progress: &dyn Fn(f64)) -> Result
             _ => "; no header".to_owned(),
         };
     }
-    let fields = fields::assign(&grid, &layout, options, &mut notes)?;
-    entrants::read(&grid, &layout, &fields, options, format, notes)
+    let fields = fields::assign(grid, &layout, options, &mut notes)?;
+    entrants::read(grid, &layout, &fields, options, format, notes)
 }
 
 fn read_grid(

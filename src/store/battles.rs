@@ -74,6 +74,13 @@ impl Store {
         )
     }
 
+    /// Those that are no part of a sweep, of this kind and this roster if they are given. The oldest first.
+    pub fn history(&self, kind: Option<&str>, roster: Option<&str>) -> Result<Vec<BattleRow>> {
+        let chosen = "b.experiment_id ISNULL AND (?1 ISNULL OR b.kind = ?1)
+                      AND (?2 ISNULL OR v.roster = ?2) ORDER BY b.battle_id";
+        self.battles(chosen, [kind, roster])
+    }
+
     pub fn battle_ids(&self) -> Result<Vec<BattleId>> {
         self.all("SELECT battle_id FROM _battles ORDER BY 1", [], |row| {
             row.get(0)

@@ -78,6 +78,31 @@ impl Store {
         self.all(sql, [battle], read_fighter)
     }
 
+    /// In seat order.
+    pub fn seated_careers(&self, battle: BattleId) -> Result<Vec<CareerId>> {
+        let sql = "SELECT career_id FROM _seats WHERE battle_id = ? ORDER BY seat";
+        self.all(sql, [battle], |row| row.get(0))
+    }
+
+    /// Each career of a roster under each name that it has had, as it last was. In the order of their ids.
+    pub fn names_in(&self, roster: &str) -> Result<Vec<Fighter>> {
+        let sql = "SELECT max(fighter_id), career_id, name, cells FROM _roster_fighters
+                   WHERE roster = ? GROUP BY career_id, name ORDER BY 1";
+        self.all(sql, [roster], read_fighter)
+    }
+
+    /// The user's rosters that have a fighter with this name now.
+    pub fn rosters_with(&self, name: &str) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT r.name FROM _fighters f JOIN _rosters r USING (roster_id)
+                   WHERE f.name = ? AND is_current AND NOT is_sample";
+        self.all(sql, [name], |row| row.get(0))
+    }
+
+    /// The path that it was imported from.
+    pub fn source_of(&self, roster: RosterId) -> Result<String> {
+        self.value("SELECT source FROM _rosters WHERE roster_id = ?", [roster])
+    }
+
     pub fn list_rosters(&self) -> Result<Table> {
         self.table("SELECT * FROM rosters ORDER BY roster_id", [])
     }

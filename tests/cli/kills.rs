@@ -27,7 +27,7 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
     let all_steps = unbroken.steps();
     let (mut kills, mut midway, mut runs) = (0, 0, 0);
     // A kill before the first commit or after the last proves little, so those are not enough.
-    let is_one_commit = all_steps == 0 || command.starts_with("result");
+    let is_one_commit = all_steps == 0 || command.contains("result");
     let is_enough =
         |kills, midway| kills >= wanted && (is_one_commit || midway >= wanted.div_ceil(4));
     while !is_enough(kills, midway) {
@@ -178,4 +178,20 @@ fn a_royale_of_fights_survives() {
         "battle royale --rules arena --strikes --seed 1",
         |left| resuming(left, "battle --resume 1"),
     );
+}
+
+#[test]
+fn results_are_imported_whole_or_not_at_all() {
+    let start = Sandbox::new();
+    let file = |first: u32| {
+        (first..20_000)
+            .map(|n| format!("P{},Q{}\n", n % 50, n % 37))
+            .collect::<String>()
+    };
+    start.write("past.csv", format!("winner,loser\n{}", file(1)));
+    start.ok("import past.csv --as results");
+    start.write("past.csv", format!("winner,loser\n{}", file(0)));
+    survives_kills(&start, "import past.csv --as results --replace", |_| {
+        Recovery::StartAgain
+    });
 }

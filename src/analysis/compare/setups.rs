@@ -38,6 +38,8 @@ struct Setup {
     attributes: Vec<Attribute>,
     /// In seat order.
     fighters: Vec<Fighter>,
+    /// Then its fighters may be of any version of their roster, and their values played no part.
+    is_imported: bool,
 }
 
 /// What makes a fighter of one battle the same as one of the other.
@@ -103,7 +105,7 @@ fn fighters(a: &Setup, b: &Setup, is_one_roster: bool) -> Result<Vec<Vec<Cell>>>
             .remove(&in_a[index])
             .map(|index| &b.fighters[index])
         {
-            Some(after) if after.id == before.id => {}
+            Some(after) if after.id == before.id || a.is_imported || b.is_imported => {}
             Some(after) => rows.extend(differing(
                 &a.sheet_of(before, after)?,
                 &b.sheet_of(after, after)?,
@@ -120,11 +122,14 @@ fn fighters(a: &Setup, b: &Setup, is_one_roster: bool) -> Result<Vec<Vec<Cell>>>
 
 impl Setup {
     fn of(store: &Store, battle: &Battle) -> Result<Self> {
-        let mut setup = Self::default();
+        let mut setup = Self {
+            is_imported: matches!(battle.kind.recipe, Recipe::Imported),
+            ..Self::default()
+        };
         setup.set("kind", battle.kind);
         setup.set("seed", battle.setup.seed);
         match battle.kind.recipe {
-            Recipe::Duels { .. } | Recipe::Tournament(_) => {
+            Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
                 let roster = duels::roster(store, battle)?;
                 setup.set(
                     "roster",

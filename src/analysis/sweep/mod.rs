@@ -115,7 +115,7 @@ pub fn play(
 /// rows that go to the end of a table are written half again as fast as those that go into its middle.
 fn is_bound_by_writing(battle: &Battle) -> bool {
     match battle.kind.recipe {
-        Recipe::Duels { .. } | Recipe::Tournament(_) => {
+        Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
             battle.setup.planned_steps > Batch::FULL_AT_ROWS as u64
         }
         Recipe::World { .. } => false,

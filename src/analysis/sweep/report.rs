@@ -61,7 +61,7 @@ pub fn report(store: &Store, id: ExperimentId, by: &[String]) -> Result<Report> 
                 Error::usage("--by groups fighters, and a landscape has none").hint("leave it out"),
             );
         }
-        Recipe::Duels { .. } | Recipe::Tournament(_) => {
+        Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
             let grouping = match by {
                 [] => &store.grouping(id)?,
                 asked => asked,

@@ -7,7 +7,7 @@ use clap::builder::{
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::kinds::{self, Kind};
+use crate::kinds::{self, Kind, Recipe};
 use crate::model::{Named, Seed};
 use crate::scenario::MAX_TICKS;
 
@@ -17,9 +17,21 @@ pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
 }
 
 pub fn kind() -> impl TypedValueParser<Value = &'static Kind> {
-    let names = PossibleValuesParser::new(
-        kinds::ALL.map(|kind| PossibleValue::new(kind.name).aliases(kind.aliases)),
-    );
+    kind_hiding(|_| false)
+}
+
+/// One that is not played is understood, so that its refusal can say what to do.
+pub fn kind_to_play() -> impl TypedValueParser<Value = &'static Kind> {
+    kind_hiding(|kind| matches!(kind.recipe, Recipe::Imported))
+}
+
+fn kind_hiding(is_hidden: fn(&Kind) -> bool) -> impl TypedValueParser<Value = &'static Kind> {
+    let value = |kind: &Kind| {
+        PossibleValue::new(kind.name)
+            .aliases(kind.aliases)
+            .hide(is_hidden(kind))
+    };
+    let names = PossibleValuesParser::new(kinds::ALL.map(value));
     names.try_map(|name| {
         let is_meant = |kind: &&Kind| kind.name == name || kind.aliases.contains(&&*name);
         kinds::ALL.into_iter().find(is_meant).ok_or("unknown kind")
@@ -36,6 +48,26 @@ pub fn ticks() -> RangedU64ValueParser<u64> {
 
 pub fn positive() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
+}
+
+pub fn battle_name(text: &str) -> Result<String, &'static str> {
+    const REPORTS: [&str; 6] = [
+        "history",
+        "fighter",
+        "roster",
+        "compare",
+        "experiment",
+        "help",
+    ];
+    match text.trim() {
+        name if name.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Err("a name cannot be blank or all digits, which would read as an id")
+        }
+        name if REPORTS.contains(&name) => {
+            Err("that word is taken by a report; choose another name")
+        }
+        name => Ok(name.to_owned()),
+    }
 }
 
 /// Refuses the first of these flags that is given, since none of them applies to `what`.

@@ -80,6 +80,14 @@ pub struct Args {
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Change)?;
     let battle = store.in_snapshot(|| find::battle(&store, &args.battle))?;
+    if let Recipe::Imported = battle.kind.recipe {
+        let import = command("import FILE --as results --replace")
+            .flag("--name", battle.name.as_deref().unwrap_or_default());
+        return Err(
+            Error::usage(format!("battle {battle} was imported from a file"))
+                .hint(format!("change that, and use `{import}`")),
+        );
+    }
     let Recipe::Tournament(_) = battle.kind.recipe else {
         return Err(Error::usage(format!(
             "battle {battle} is a {}, and only a tournament takes results",

@@ -7,7 +7,7 @@ mod drawing;
 pub mod engine;
 mod narration;
 mod report;
-mod rows;
+pub mod rows;
 pub mod seeding;
 pub mod terms;
 #[cfg(test)]

@@ -251,7 +251,7 @@ pub fn shared_rules(battles: &[Battle]) -> Result<Option<Source>> {
 pub fn are_manual(store: &Store, battles: &[Battle]) -> Result<bool> {
     let is_manual = |battle: &Battle| match battle.kind.recipe {
         Recipe::Tournament(_) => Terms::read(store, battle).map(|terms| terms.is_manual),
-        Recipe::Duels { .. } | Recipe::World { .. } => Ok(false),
+        Recipe::Duels { .. } | Recipe::Imported | Recipe::World { .. } => Ok(false),
     };
     battles
         .iter()
@@ -271,6 +271,12 @@ fn finishing_order(
             battle.kind
         ))
         .hint("give --from-battle a battle with standings"));
+    }
+    if let Recipe::Imported = battle.kind.recipe {
+        let cause = format!("battle {battle} is imported results, which have no places");
+        return Err(
+            Error::usage(cause).hint("take their roster with --roster, and give --seed-by history")
+        );
     }
     if !battle.is_finished() {
         return Err(Error::failed(format!(

@@ -27,7 +27,7 @@ use crate::model::definition::Override;
   tourney battle --resume")]
 pub struct Args {
     /// The kind of battle [default: ring, or landscape with --scenario]
-    #[arg(value_parser = flags::kind())]
+    #[arg(value_parser = flags::kind_to_play())]
     kind: Option<&'static Kind>,
     /// Carry on a battle, by id or name [default: the unfinished one]
     #[arg(long, value_name = "BATTLE")]
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = flags::seed(), allow_negative_numbers = true)]
     seed: Option<Seed>,
     /// A name to find the battle by
-    #[arg(long, value_name = "TEXT", value_parser = parse_name)]
+    #[arg(long, value_name = "TEXT", value_parser = flags::battle_name)]
     name: Option<String>,
     /// Change one value of the rules or the scenario
     #[arg(long, value_name = "KEY=VALUE")]
@@ -121,25 +121,5 @@ impl Args {
             &self.tournament.given(),
         ];
         flags::refuse_foreign(&of_some_kinds.concat(), kind)
-    }
-}
-
-fn parse_name(text: &str) -> Result<String, &'static str> {
-    const REPORTS: [&str; 6] = [
-        "history",
-        "fighter",
-        "roster",
-        "compare",
-        "experiment",
-        "help",
-    ];
-    match text.trim() {
-        name if name.bytes().all(|byte| byte.is_ascii_digit()) => {
-            Err("a name cannot be blank or all digits, which would read as an id")
-        }
-        name if REPORTS.contains(&name) => {
-            Err("that word is taken by a report; choose another name")
-        }
-        name => Ok(name.to_owned()),
     }
 }

@@ -9,6 +9,7 @@ use crate::cli::args::cast::{usual_challengers, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::ui::{prompt, signals, terminal};
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
 use crate::kinds::tournament::seeding::{self, Setup};
@@ -40,6 +41,11 @@ pub fn start(args: &Args, database: &Database) -> Result<(Store, Ready)> {
         } => plan(contestants(args, usual_roster, turnout, seed, database)?),
         Recipe::Tournament(format) => tournament(args, format, seed, database)?,
         Recipe::World { plan } => plan(scenario(args)?.into(), schedule(args)),
+        Recipe::Imported => {
+            let import = command("import FILE --as results");
+            return Err(Error::usage("results are imported, and not played")
+                .hint(format!("use `{import}`")));
+        }
     };
     prompt::confirm_size(estimated_bytes(&*plan)?, args.yes)?;
     start::start(plan, seed, args.name.as_deref(), || {
@@ -131,6 +137,9 @@ fn tournament(
             true => Some(Rules::names_only()),
             false => seeding::shared_rules(&earlier)?,
         };
+    }
+    if wishes.is_manual {
+        casting.usual = RosterKind::Results;
     }
     let choose = |eligible: &Cast| {
         warn_about(eligible);

@@ -1,15 +1,15 @@
-//! `tourney import`.
+//! Importing rosters.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use itertools::Itertools;
 
+use super::{Args, Named, detail};
 use crate::analysis::listing;
 use crate::cli::args::database::Database;
-use crate::cli::args::reading::ReadingArgs;
-use crate::cli::args::{files, flags};
-use crate::cli::ui::terminal::{self, say, say_styled};
+use crate::cli::args::files;
+use crate::cli::ui::terminal::{self, say};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::import::{Import, known_classes};
@@ -17,42 +17,8 @@ use crate::import::{Import, known_classes};
 use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
-use crate::roster::{self, Decimal, MAX_FILE_BYTES, Options, Reading, RowFault, Succession};
+use crate::roster::{self, AS_RESULTS, MAX_FILE_BYTES, Options, Reading, RowFault, Succession};
 use crate::store::Access;
-
-/// Read rosters from text, workbook or JSON files into the database
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  tourney import participants.txt heroes.csv
-  tourney import monsters.xlsx --map name=Monster --dry-run")]
-pub struct Args {
-    /// The files, or - for standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// The roster's name [default: the file's, without its extension]
-    #[arg(long, value_name = "NAME", value_parser = parse_name)]
-    roster: Option<String>,
-    /// The kind of roster [default: by its columns]
-    #[arg(long = "as", value_name = "KIND", value_parser = flags::named::<RosterKind>())]
-    kind: Option<RosterKind>,
-
-    /// The columns that identify a fighter from one version to the next
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
-    key: Vec<String>,
-    /// The mark that starts a fraction [default: detected]
-    #[arg(long, value_name = "MARK", value_parser = flags::named::<Decimal>())]
-    decimal: Option<Decimal>,
-
-    #[command(flatten)]
-    reading: ReadingArgs,
-
-    /// Store the good rows, and list the faulty ones
-    #[arg(long)]
-    skip_bad: bool,
-    /// Show what would be stored, and write nothing
-    #[arg(long)]
-    dry_run: bool,
-}
 
 struct File {
     roster: String,
@@ -67,10 +33,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 .hint("import them one at a time"),
         );
     }
-    let none_stored = |error: Error| match args.files.len() {
-        1 => error,
-        several => error.details([format!("none of the {several} files was stored")]),
-    };
+    let none_stored = |error| args.none_stored(error);
     let files = args.files.iter().map(|path| read(args, path));
     let files: Vec<File> = files.try_collect().map_err(none_stored)?;
     if let Some(name) = files
@@ -131,6 +94,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         summarise(file, roster.version, succession)?;
         let with_roster = |words| command(words).flag("--roster", &roster.name);
         let next = match roster.kind {
+            _ if file.reading.looks_like_results => {
+                detail("Its columns look like the results of matches, and not like fighters.")?;
+                terminal::say_command(
+                    "  If they are:",
+                    command("delete roster").operand(&roster.name),
+                )?;
+                command("import --as results").operand(&file.source)
+            }
             _ if roster.attributes.is_empty() => with_roster("battle swiss --manual"),
             _ if !file.reading.suits_default_rules => {
                 detail("These fighters need rules of their own, written for their columns.")?;
@@ -139,7 +110,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 with_roster("battle royale").flag("--rules", "my.toml")
             }
             RosterKind::Participants => with_roster("battle"),
-            RosterKind::Heroes | RosterKind::Custom => with_roster("battle royale"),
+            RosterKind::Heroes | RosterKind::Custom | RosterKind::Results => {
+                with_roster("battle royale")
+            }
         };
         terminal::say_command("  Next:", &next)?;
     }
@@ -147,19 +120,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 }
 
 fn read(args: &Args, path: &Path) -> Result<File> {
-    let is_stdin = path == Path::new("-");
-    let source = if is_stdin {
-        "stdin".to_owned()
-    } else {
-        path.display().to_string()
-    };
-    let roster = args.roster.clone().unwrap_or_else(|| {
-        Path::new(&source)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    });
+    let Named { source, stem } = Named::of(path);
+    let roster = args.roster.clone().unwrap_or(stem);
     let options = Options {
         kind: args.kind,
         decimal: args.decimal,
@@ -184,7 +146,9 @@ fn read(args: &Args, path: &Path) -> Result<File> {
     );
     let can_go_on = reading.faults.is_empty() || args.skip_bad && has_good_rows;
     if !can_go_on {
-        let hint = if has_good_rows {
+        let hint = if reading.looks_like_results {
+            AS_RESULTS
+        } else if has_good_rows {
             "mend them, or give --skip-bad to store the other rows"
         } else {
             "mend them, or check --delimiter and --skip-rows"
@@ -213,10 +177,6 @@ fn read(args: &Args, path: &Path) -> Result<File> {
         source,
         reading,
     })
-}
-
-fn detail(text: &str) -> Result<()> {
-    say_styled(text, "  ", &console::Style::new())
 }
 
 fn summarise(
@@ -308,10 +268,4 @@ fn preview(file: &File, current: Option<&Roster>, succession: &Succession) -> Re
     }
     .section(&first_rows)?;
     say("")
-}
-
-fn parse_name(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_owned())
-        .filter(|name| !name.is_empty())
-        .ok_or("a name cannot be blank")
 }

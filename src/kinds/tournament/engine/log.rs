@@ -75,19 +75,22 @@ impl Decision {
             && one.outcome == self.outcome_in(one)
     }
 
+    /// Whether its two fighters, its score and its winner go together.
+    pub fn is_sound(&self) -> bool {
+        let ([a, b], [of_a, of_b]) = (self.sides, self.outcome.score.unwrap_or_default());
+        let agrees = match self.outcome.winner {
+            Some(winner) => winner == a && of_a >= of_b || winner == b && of_b >= of_a,
+            None => of_a == of_b,
+        };
+        a != b && agrees && !(self.is_forfeit && self.outcome.score.is_some())
+    }
+
     fn fits(&self, tournament: &Tournament) -> bool {
         let [a, b] = self.sides;
         let pair = tournament.board.get(self.id).and_then(Match::pair);
-        let is_decisive_enough = match (self.outcome.winner, self.outcome.score) {
-            (_, Some(_)) if self.is_forfeit => false,
-            (Some(winner), score) => {
-                let [of_a, of_b] = score.unwrap_or_default();
-                winner == a && of_a >= of_b || winner == b && of_b >= of_a
-            }
-            (None, Some([of_a, of_b])) if of_a != of_b => false,
-            (None, _) => self.is_forfeit || tournament.bracket.is_none(),
-        };
-        (pair == Some([a, b]) || pair == Some([b, a])) && is_decisive_enough
+        let is_decisive_enough =
+            self.outcome.winner.is_some() || self.is_forfeit || tournament.bracket.is_none();
+        (pair == Some([a, b]) || pair == Some([b, a])) && self.is_sound() && is_decisive_enough
     }
 }
 

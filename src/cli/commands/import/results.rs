@@ -1,0 +1,142 @@
+//! Importing the results of past matches.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::{Args, Named, detail};
+use crate::cli::args::database::Database;
+use crate::cli::args::{files, flags};
+use crate::cli::ui::terminal::{self, say};
+use crate::command::command;
+use crate::error::{Error, Result};
+use crate::kinds::results::import::{Change, Import};
+use crate::model::BattleId;
+use crate::model::words::{count, first_few, fold};
+use crate::roster::{self, Destination, MAX_RESULTS_BYTES, Results};
+use crate::store::Access;
+
+struct File {
+    named: Named,
+    battle: String,
+    results: Results,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let none_stored = |error| args.none_stored(error);
+    let files = args.files.iter().map(|path| read(args, path));
+    let files: Vec<File> = files.try_collect().map_err(none_stored)?;
+    if let Some(File { battle, .. }) = files.iter().duplicates_by(|file| fold(&file.battle)).next()
+    {
+        let cause = format!("two of the files would both be the battle `{battle}`");
+        return Err(Error::usage(cause).hint("import them one at a time, with --name"));
+    }
+    let imports = files.iter().map(|file| Import {
+        name: &file.battle,
+        roster: args.roster.as_deref(),
+        // Files that come together are about the same people.
+        usual_roster: &files[0].named.stem,
+        source: &file.named.source,
+        results: &file.results,
+        may_replace: args.replace,
+        skips_bad: args.skip_bad,
+    });
+
+    // A refusal is found here, before a database is created.
+    let existing = database.open(if args.dry_run {
+        Access::Inspect
+    } else {
+        Access::Read
+    })?;
+    if args.dry_run || existing.path().is_none() {
+        for import in imports.clone() {
+            let change = existing
+                .in_snapshot(|| import.compare(&existing))
+                .map_err(none_stored)?;
+            if args.dry_run {
+                summarise(&import, &change, None)?;
+            }
+        }
+    }
+    if args.dry_run {
+        return say("This was a dry run: nothing was written.");
+    }
+    drop(existing);
+
+    let store = database.open(Access::Create)?;
+    let stored: Vec<(Change, BattleId)> = store
+        .write(|writer| {
+            terminal::spinning("Storing the results", || {
+                imports
+                    .clone()
+                    .map(|import| import.store(writer))
+                    .try_collect()
+            })
+        })
+        .map_err(none_stored)?;
+    for (import, (change, battle)) in imports.zip(&stored) {
+        summarise(&import, change, Some(*battle))?;
+    }
+    terminal::say_command(
+        "  Next:",
+        command("ratings").flag("--roster", &stored[0].0.roster),
+    )
+}
+
+fn read(args: &Args, path: &Path) -> Result<File> {
+    let named = Named::of(path);
+    let bytes = files::read(path, MAX_RESULTS_BYTES)?;
+    let results = roster::read_results(bytes, &args.reading.options(), Destination::History);
+    let results = results.map_err(|error| error.at(&named.source))?;
+    // `2024` would read as an id.
+    let usual =
+        || flags::battle_name(&named.stem).unwrap_or_else(|_| format!("results-{}", named.stem));
+    Ok(File {
+        battle: args.name.clone().unwrap_or_else(usual),
+        named,
+        results,
+    })
+}
+
+/// A dry run has no `battle`.
+fn summarise(import: &Import, change: &Change, battle: Option<BattleId>) -> Result<()> {
+    let Import {
+        source,
+        name,
+        results,
+        ..
+    } = import;
+    let notes = results.notes.iter().map(Error::failed);
+    for warning in notes.chain(change.seated.warnings.iter().cloned()) {
+        terminal::show_warning(&warning.at(source));
+    }
+    let own = battle.map_or_else(
+        || format!("the battle {name}"),
+        |id| format!("battle {id} ({name})"),
+    );
+    let fate = match &change.earlier {
+        Some(earlier) if change.is_identical => format!("unchanged from battle {earlier}"),
+        Some(earlier) => format!("as {own}, in the place of battle {}", earlier.id),
+        None => format!("as {own}"),
+    };
+    say(format!("{source}: {}, {fate}.", change.summary()))?;
+    let (roster, newcomers) = (&change.roster, change.newcomers().count());
+    detail(&match newcomers {
+        _ if change.is_of_a_new_roster() => format!("Roster: {roster}, made of these names"),
+        0 => format!("Roster: {roster}"),
+        _ => format!(
+            "Roster: {roster}, with {}: {}",
+            count(newcomers, "new name"),
+            first_few(change.newcomers(), 8)
+        ),
+    })?;
+    detail(&format!("Format: {}", results.format))?;
+    let passed_over = [
+        (results.unplayed, "with no result yet"),
+        (change.seated.byes, "with a bye"),
+    ];
+    for (rows, why) in passed_over.into_iter().filter(|(rows, _)| *rows > 0) {
+        detail(&format!("Passed over: {} {why}", count(rows, "row")))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,208 @@
+//! Matches that were played elsewhere, imported as one finished battle. Its rows are those of a
+//! tournament's entries, but it has no format, no places and no champion.
+
+pub mod import;
+mod names;
+mod report;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::duels::rows::{Class, Foes, Seating};
+use super::duels::{self, Contestants, Standing};
+use super::tournament::engine::board::{Board, Match, Round};
+use super::tournament::engine::log::{Action, Decision, Entry};
+use super::tournament::rows::Numbered;
+use super::tournament::terms::Points;
+use super::{Battle, Engine, Kind, Plan, Recipe};
+use crate::error::Result;
+use crate::model::{BattleId, MatchId, Seat, Seed, Setup};
+use crate::store::{Batch, Progress, Record, Store};
+
+pub static KIND: Kind = Kind {
+    name: "results",
+    aliases: &[],
+    step_noun: "match",
+    engine_version: 1,
+    tables: &[
+        Class::LAYOUT,
+        Seating::LAYOUT,
+        Foes::LAYOUT,
+        Standing::LAYOUT,
+        Numbered::LAYOUT,
+        Entry::LAYOUT,
+    ],
+    flags: &["--top"],
+    sections: &["standings", "matches"],
+    easy_pace: Duration::from_millis(300),
+    recipe: Recipe::Imported,
+    recall: |store, battle| {
+        let contestants = Contestants::recall(store, battle)?;
+        let transcript = Transcript::read(store, battle.id)?;
+        Ok(Box::new(ResultsPlan {
+            contestants,
+            transcript,
+        }))
+    },
+    lengthen: None,
+    headway: None,
+    report: report::report,
+    outcome: report::outcome,
+    narrator: report::narrator,
+};
+
+/// The results, in the order of their file.
+#[derive(Clone)]
+struct Transcript {
+    decisions: Arc<[Decision]>,
+    entered_at: String,
+}
+
+struct ResultsPlan {
+    contestants: Contestants,
+    transcript: Transcript,
+}
+
+/// Writes a transcript out, a match a step.
+struct Copyist {
+    transcript: Transcript,
+    size: usize,
+    done: usize,
+}
+
+impl Transcript {
+    fn read(store: &Store, battle: BattleId) -> Result<Self> {
+        let entries = Entry::all(store, battle)?;
+        let decision = |(index, entry): (usize, &Entry)| {
+            let is_in_place = |decision: &Decision| decision.id == MatchId::from_index(index);
+            entry
+                .action
+                .decision()
+                .filter(is_in_place)
+                .filter(Decision::is_sound)
+        };
+        let decisions: Option<_> = entries.iter().enumerate().map(decision).collect();
+        let (decisions, first) = decisions
+            .zip(entries.first())
+            .ok_or_else(|| Store::damaged(battle))?;
+        Ok(Self {
+            decisions,
+            entered_at: first.entered_at.clone(),
+        })
+    }
+
+    /// What its matches add up to, for each of `size` seats.
+    fn board(&self, size: usize) -> Board {
+        Board::new(
+            size,
+            Points::default(),
+            self.decisions.iter().map(played).collect(),
+        )
+    }
+}
+
+/// The views know an imported match by its round 0.
+fn played(decision: &Decision) -> Match {
+    Match {
+        round: Round::main(0),
+        sides: decision.sides.map(Some),
+        status: decision.status(),
+        outcome: decision.outcome,
+        step: Some(decision.id.0.into()),
+    }
+}
+
+impl Plan for ResultsPlan {
+    fn setup(&self, seed: Seed) -> Result<Setup> {
+        self.contestants
+            .setup(&KIND, seed, self.transcript.decisions.len() as u64)
+    }
+
+    fn opening_bytes(&self) -> u64 {
+        self.contestants.opening_bytes()
+    }
+
+    fn estimated_rows(&self, matches: Range<u64>) -> u64 {
+        // With its entry and its two sides.
+        4 * (matches.end - matches.start)
+    }
+
+    fn try_out(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn start(&self, _: Seed) -> Result<(Box<dyn Engine>, Batch)> {
+        let cast = &self.contestants.cast;
+        let copyist = Copyist {
+            transcript: self.transcript.clone(),
+            size: cast.size(),
+            done: 0,
+        };
+        Ok((Box::new(copyist), duels::rows::opening(cast, |_| None)))
+    }
+
+    fn restore(&self, _: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
+        // It is stored whole or not at all.
+        Err(Store::damaged(battle.id))
+    }
+
+    fn has_chance(&self) -> bool {
+        false
+    }
+
+    fn is_narrated(&self) -> bool {
+        false
+    }
+}
+
+impl Engine for Copyist {
+    fn advance(&mut self, max_steps: u64) -> Result<Batch> {
+        let Transcript {
+            decisions,
+            entered_at,
+        } = &self.transcript;
+        let (first, left) = (self.done, &decisions[self.done..]);
+        let copied = &left[..left
+            .len()
+            .min(max_steps.min(Batch::FULL_AT_ROWS as u64) as usize)];
+        self.done += copied.len();
+        let entry = |decision: &Decision| Entry {
+            step: decision.id.0.into(),
+            number: decision.id.0,
+            action: Action::Decide(*decision),
+            is_correction: false,
+            undoes: None,
+            entered_at: entered_at.clone(),
+        };
+        let matches = copied
+            .iter()
+            .map(|decision| Numbered(decision.id, played(decision)))
+            .collect_vec();
+        let duels = matches
+            .iter()
+            .filter_map(|Numbered(id, one)| Some((id.0.into(), one.duellists()?)));
+        let (progress, standings) = match self.done == decisions.len() {
+            true => (
+                Progress::Finished(None),
+                standings(&self.transcript.board(self.size)),
+            ),
+            false => (Progress::Playing, Vec::new()),
+        };
+        Ok(Batch::new(first as u64..self.done as u64, progress)
+            .with(Foes::of_duels(duels))
+            .with(matches)
+            .with(copied.iter().map(entry).collect())
+            .with(standings))
+    }
+}
+
+fn standings(board: &Board) -> Vec<Standing> {
+    let standing = |seat| Standing {
+        tally: board.account(seat).tally,
+        ..Standing::fresh(seat)
+    };
+    Seat::all(board.size()).map(standing).collect()
+}

@@ -1,0 +1,279 @@
+//! From the names in a file of results to careers and seats.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, nearest};
+use crate::kinds::tournament::engine::board::Outcome;
+use crate::kinds::tournament::engine::log::Decision;
+use crate::kinds::tournament::shortlist;
+use crate::model::words::{excerpt, first_few, fold};
+use crate::model::{
+    CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, Seat, Side, Slip, Winner,
+};
+use crate::roster::RowFault;
+
+/// Looking for what a misspelt name may mean is slow, so it is done only so often.
+const MOST_SUGGESTIONS: usize = 30;
+
+/// Everyone who is or was in a roster, under each name that they have had.
+pub struct Register<'a> {
+    /// In the order of their ids.
+    known: &'a [Fighter],
+    /// Those from here on are in the current version.
+    first_current: usize,
+    /// Whether a name that it lacks is a newcomer.
+    is_open: bool,
+    by_name: FxHashMap<String, Vec<usize>>,
+    /// What each spelling in the file has come to, with its first line.
+    seen: IndexMap<String, (u32, Result<Player, String>)>,
+    suggestions: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Player {
+    Known(CareerId),
+    /// By its name, less case and spacing.
+    New(String),
+}
+
+/// The results of a file, with seats for names.
+#[derive(Default)]
+pub struct Seated {
+    /// In seat order, each with its name as it was first written.
+    pub players: IndexMap<Player, String>,
+    pub decisions: Vec<Decision>,
+    pub faults: Vec<RowFault>,
+    /// Whether a name is among the faults.
+    pub has_stranger: bool,
+    /// The rows whose one side is `bye`.
+    pub byes: usize,
+    pub warnings: Vec<Error>,
+}
+
+impl Seated {
+    fn seat_of(&mut self, player: &Player, name: &str) -> Seat {
+        let index = self.players.get_index_of(player).unwrap_or_else(|| {
+            let name = name.split_whitespace().join(" ");
+            self.players.insert_full(player.clone(), name).0
+        });
+        Seat::from_index(index)
+    }
+}
+
+fn plain(name: &str) -> String {
+    fold(&name.split_whitespace().join(" "))
+}
+
+impl<'a> Register<'a> {
+    /// The last `current` of those `known` are the roster as it is now.
+    pub fn new(known: &'a [Fighter], current: usize, is_open: bool) -> Self {
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for (at, fighter) in known.iter().enumerate() {
+            by_name.entry(plain(&fighter.name)).or_default().push(at);
+        }
+        let first_current = known.len().saturating_sub(current);
+        Self {
+            known,
+            first_current,
+            is_open,
+            by_name,
+            seen: IndexMap::new(),
+            suggestions: 0,
+        }
+    }
+
+    pub fn seat(mut self, slips: &[(u32, Slip)]) -> Seated {
+        let mut seated = Seated::default();
+        for (line, slip) in slips {
+            if let Err(problem) = self.add(*line, slip, &mut seated) {
+                seated.faults.push(RowFault {
+                    line: *line,
+                    problem,
+                });
+            }
+        }
+        seated.has_stranger = self.seen.values().any(|(_, player)| player.is_err());
+        seated.warnings = self.near_namesakes();
+        seated
+    }
+
+    /// An error says what is wrong with the row, which then seats nobody.
+    fn add(&mut self, line: u32, slip: &Slip, seated: &mut Seated) -> Result<(), String> {
+        let sides = slip.sides.as_ref().ok_or("it does not name its fighters")?;
+        let names = sides.each_ref().map(|side| match side {
+            FighterRef::Name(name) => name.clone(),
+            FighterRef::Id(_) => side.to_string(),
+        });
+        if names.iter().any(|name| name.eq_ignore_ascii_case("bye"))
+            && !self.by_name.contains_key("bye")
+        {
+            seated.byes += 1;
+            return Ok(());
+        }
+        let [a, b] = [0, 1].map(|side| self.player(line, &sides[side], &names[side]));
+        let players = [a?, b?];
+        if players[0] == players[1] {
+            return Err(format!("{} cannot meet itself", sides[0]));
+        }
+        let (score, winner) = outcome(&slip.claim, sides)?;
+        let seats @ [a, b] = [0, 1].map(|side| seated.seat_of(&players[side], &names[side]));
+        seated.decisions.push(Decision {
+            id: MatchId::from_index(seated.decisions.len()),
+            sides: seats,
+            outcome: Outcome {
+                score,
+                winner: winner.map(|side| if side == Side::A { a } else { b }),
+            },
+            is_forfeit: matches!(slip.claim, Claim::Forfeit(_)),
+            played_on: slip.played_on,
+        });
+        Ok(())
+    }
+
+    fn player(&mut self, line: u32, wanted: &FighterRef, written: &str) -> Result<Player, String> {
+        if let Some((_, player)) = self.seen.get(written) {
+            return player.clone();
+        }
+        let player = match wanted {
+            FighterRef::Id(id) => self.with_id(*id),
+            FighterRef::Name(name) => self.called(name),
+        };
+        self.seen.insert(written.to_owned(), (line, player.clone()));
+        player
+    }
+
+    fn with_id(&self, id: FighterId) -> Result<Player, String> {
+        let found = self.known.binary_search_by_key(&id, |fighter| fighter.id);
+        let known = found.map(|at| Player::Known(self.known[at].career));
+        known.map_err(|_| format!("the roster has no fighter id:{id} now"))
+    }
+
+    /// One who is in the roster now counts before one who was, and then a name as it is written.
+    fn called(&mut self, name: &str) -> Result<Player, String> {
+        let namesakes = self.by_name.get(&plain(name)).into_iter().flatten();
+        let best = namesakes
+            .max_set_by_key(|&&at| (at >= self.first_current, self.known[at].name == name));
+        let bearers = best.into_iter().map(|&at| &self.known[at]);
+        match bearers.unique_by(|fighter| fighter.career).collect_vec()[..] {
+            [only] => Ok(Player::Known(only.career)),
+            [] if self.is_open => Ok(Player::New(plain(name))),
+            [] => {
+                self.suggestions += 1;
+                let current = self.known[self.first_current..]
+                    .iter()
+                    .map(|fighter| &*fighter.name);
+                let near = (self.suggestions <= MOST_SUGGESTIONS).then(|| nearest(name, current));
+                let guess = near
+                    .iter()
+                    .flatten()
+                    .next()
+                    .map(|near| format!("; did you mean {}?", excerpt(near)));
+                Err(format!(
+                    "{} is not in the roster{}",
+                    excerpt(name),
+                    guess.unwrap_or_default()
+                ))
+            }
+            ref several => {
+                let ids = several.iter().map(|fighter| format!("id:{}", fighter.id));
+                Err(format!(
+                    "{} could be any of {}",
+                    excerpt(name),
+                    first_few(ids, 6)
+                ))
+            }
+        }
+    }
+
+    /// Points out the names that differ only in case or spacing, whether or not they were taken for one.
+    fn near_namesakes(&self) -> Vec<Error> {
+        let squeezed = |name: &str| fold(&name.replace(char::is_whitespace, ""));
+        let mut spellings = IndexMap::<String, Vec<(&str, Option<u32>, Player)>>::new();
+        for (name, (line, player)) in &self.seen {
+            if let Ok(player) = player {
+                spellings.entry(squeezed(name)).or_default().push((
+                    name,
+                    Some(*line),
+                    player.clone(),
+                ));
+            }
+        }
+        for Fighter { name, career, .. } in &self.known[self.first_current..] {
+            if let Some(group) = spellings.get_mut(&squeezed(name))
+                && group.iter().all(|(spelling, ..)| spelling != name)
+            {
+                group.push((name, None, Player::Known(*career)));
+            }
+        }
+        let (mut merged, mut apart) = (Vec::new(), Vec::new());
+        for group in spellings.values().filter(|group| group.len() > 1) {
+            let places = group.iter().map(|(name, line, _)| match line {
+                Some(line) => format!("{} (line {line})", excerpt(name)),
+                None => format!("{} (the roster)", excerpt(name)),
+            });
+            let is_one = group.iter().map(|(.., player)| player).all_equal();
+            if is_one { &mut merged } else { &mut apart }.push(first_few(places, 6));
+        }
+        let warning = |(names, how, hint): (Vec<String>, &str, &str)| {
+            let cause = format!("names that differ only in case or spacing are taken for {how}");
+            let listed = shortlist(names.iter().cloned(), names.len());
+            (!names.is_empty()).then(|| Error::failed(cause).details(listed).hint(hint))
+        };
+        [
+            (
+                merged,
+                "one fighter",
+                "if they are two, rename one and import it with --replace",
+            ),
+            (
+                apart,
+                "different fighters",
+                "if they are one, write them alike and import it with --replace",
+            ),
+        ]
+        .into_iter()
+        .filter_map(warning)
+        .collect()
+    }
+}
+
+/// The score and the winning side.
+fn outcome(
+    claim: &Claim,
+    sides: &[FighterRef; 2],
+) -> Result<(Option<[u32; 2]>, Option<Side>), String> {
+    let side_of = |is_it: &dyn Fn(&FighterRef) -> bool| {
+        let found = [Side::A, Side::B]
+            .into_iter()
+            .zip(sides)
+            .find(|(_, fighter)| is_it(fighter));
+        found.map(|(side, _)| side)
+    };
+    let (score, named) = match claim {
+        Claim::Forfeit(absent) => (None, side_of(&|fighter| !absent.contains(fighter))),
+        Claim::Sides {
+            score,
+            winner: None,
+        } => (*score, None),
+        Claim::Sides {
+            score,
+            winner: Some(Winner::Side(side)),
+        } => (*score, Some(*side)),
+        Claim::Sides {
+            score,
+            winner: Some(Winner::Named(winner)),
+        }
+        | Claim::Win { winner, score } => (*score, side_of(&|fighter| fighter == winner)),
+    };
+    let ahead = score
+        .filter(|[a, b]| a != b)
+        .map(|[a, b]| if a > b { Side::A } else { Side::B });
+    match (named, ahead) {
+        (Some(named), Some(ahead)) if named != ahead => {
+            Err("its winner has the lower score".to_owned())
+        }
+        _ => Ok((score, named.or(ahead))),
+    }
+}

@@ -1,0 +1,183 @@
+//! The report of imported results, and their telling.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::Transcript;
+use crate::command::command;
+use crate::error::Result;
+use crate::kinds::duels::Lineup;
+use crate::kinds::tournament::engine::log::Decision;
+use crate::kinds::{Battle, Engine, Line, Narrator, Request, Scene, Show};
+use crate::model::words::count;
+use crate::model::{Cell, Named, Seat, Table, Tally, row};
+use crate::report::{Report, Section};
+use crate::store::{Batch, Store};
+
+struct Reader {
+    transcript: Transcript,
+    lineup: Lineup,
+}
+
+pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
+    let reader = Reader::new(store, battle)?;
+    let sections = vec![reader.standings(request.top, battle), reader.matches()];
+    Ok(battle
+        .report("standings", sections)
+        .leading([reader.summary()]))
+}
+
+pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
+    Ok(vec![Reader::new(store, battle)?.summary()])
+}
+
+pub fn narrator(store: &Store, battle: &Battle, _: u64) -> Result<Box<dyn Narrator>> {
+    Ok(Box::new(Reader::new(store, battle)?))
+}
+
+impl Reader {
+    fn new(store: &Store, battle: &Battle) -> Result<Self> {
+        Ok(Self {
+            transcript: Transcript::read(store, battle.id)?,
+            lineup: Lineup::read(store, battle)?,
+        })
+    }
+
+    fn summary(&self) -> String {
+        summary(&self.transcript.decisions, self.lineup.contenders.len()) + "."
+    }
+
+    fn standings(&self, top: Option<usize>, battle: &Battle) -> Section {
+        let board = self.transcript.board(self.lineup.contenders.len());
+        let accounts = Seat::all(board.size()).map(|seat| (seat, board.account(seat)));
+        let most_wins_first = accounts
+            .sorted_by_key(|(_, account)| (Reverse(account.tally.wins), account.tally.losses));
+        let rows = most_wins_first
+            .take(top.unwrap_or(usize::MAX))
+            .map(|(seat, account)| {
+                let (contender, tally @ Tally { wins, losses, ties }) =
+                    (self.lineup.at(seat), account.tally);
+                row![
+                    seat,
+                    contender.fighter,
+                    contender.career,
+                    &contender.name,
+                    wins,
+                    losses,
+                    ties,
+                    tally.win_rate().map(Cell::Share),
+                    account.score_for,
+                    account.score_against
+                ]
+            });
+        let columns =
+            "seat fighter_id career_id name wins losses ties win_rate score_for score_against";
+        let has_scores = self
+            .transcript
+            .decisions
+            .iter()
+            .any(|one| one.outcome.score.is_some());
+        let ratings = command("ratings").flag("--battle", battle.id);
+        Section::new(
+            "standings",
+            "Records, the most wins first",
+            Table::new(columns, rows),
+        )
+        .hiding("seat fighter_id career_id")
+        .hiding(if has_scores {
+            ""
+        } else {
+            "score_for score_against"
+        })
+        .titling(&[("score_for", "for"), ("score_against", "against")])
+        .previewing(top.unwrap_or(20))
+        .noting(format!(
+            "`{ratings}` weighs each result by the strength of the foe."
+        ))
+    }
+
+    /// As a file, it can be imported again.
+    fn matches(&self) -> Section {
+        let fighter = |seat: Option<Seat>| row![seat, seat.map(|seat| &self.lineup.at(seat).name)];
+        let rows = self.transcript.decisions.iter().map(|one| {
+            let ([a, b], score) = (one.sides, one.outcome.score);
+            [
+                row![one.id, one.played_on.map(|day| day.to_string())],
+                fighter(Some(a)),
+                fighter(Some(b)),
+                row![score.map(|[a, _]| a), score.map(|[_, b]| b)],
+                fighter(one.outcome.winner),
+                row![one.status().name()],
+            ]
+            .concat()
+        });
+        let columns = "match played_on a_seat a_name b_seat b_name a_score b_score winner_seat \
+                       winner_name status";
+        let has_forfeit = self.transcript.decisions.iter().any(|one| one.is_forfeit);
+        Section::new("matches", "Matches", Table::new(columns, rows))
+            .hiding("a_seat b_seat winner_seat")
+            .hiding(if has_forfeit { "" } else { "status" })
+            .hiding_if_empty("played_on a_score b_score")
+            .titling(&[("a_score", "a"), ("b_score", "b")])
+            .previewing(10)
+    }
+
+    /// `Match 3, 2026-03-01: Ann beats Bob 2-1.`
+    fn tell(&self, one: &Decision) -> String {
+        let [a, b] = one.sides;
+        let is_turned = one.outcome.winner == Some(b);
+        let [first, second] =
+            if is_turned { [b, a] } else { [a, b] }.map(|seat| &self.lineup.at(seat).name);
+        let result = match (one.outcome.winner, one.is_forfeit) {
+            (Some(_), false) => format!("{first} beats {second}"),
+            (None, false) => format!("{first} ties with {second}"),
+            (Some(_), true) => format!("{second} forfeits to {first}"),
+            (None, true) => format!("{first} and {second} both forfeit"),
+        };
+        let score = one
+            .outcome
+            .score
+            .map(|[a, b]| format!(" {}-{}", a.max(b), a.min(b)));
+        let day = one.played_on.map(|day| format!(", {day}"));
+        format!(
+            "Match {}{}: {result}{}.",
+            one.id,
+            day.unwrap_or_default(),
+            score.unwrap_or_default()
+        )
+    }
+}
+
+impl Narrator for Reader {
+    /// Nobody watches an import.
+    fn follow(&mut self, _: &Batch, _: &dyn Engine, _: Show) -> Result<()> {
+        Ok(())
+    }
+
+    fn replay(&mut self, _: &Store, _: &Battle, from: u64, show: Show) -> Result<()> {
+        let decisions = self.transcript.decisions.iter();
+        decisions
+            .filter(|one| u64::from(one.id.0) >= from)
+            .try_for_each(|one| show(Scene::Lines(vec![Line::Detail(self.tell(one))])))
+    }
+}
+
+/// `3 matches among 4 fighters, from 2026-03-01 to 2026-03-08`.
+pub fn summary(decisions: &[Decision], fighters: usize) -> String {
+    let span = match decisions
+        .iter()
+        .filter_map(|one| one.played_on)
+        .minmax()
+        .into_option()
+    {
+        Some((first, last)) if first == last => format!(", on {first}"),
+        Some((first, last)) => format!(", from {first} to {last}"),
+        None => String::new(),
+    };
+    format!(
+        "{} among {}{span}",
+        count(decisions.len(), "match"),
+        count(fighters, "fighter")
+    )
+}

@@ -177,7 +177,8 @@ pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Repo
         tally.ties
     ];
     let duels = Table::new(
-        "battle_id kind step result decided_by attack guard foe_attack foe_guard",
+        "battle_id kind step result decided_by attack guard foe_attack foe_guard \
+         played_on score foe_score",
         meetings.iter().map(duel),
     );
     let sections = vec![
@@ -196,7 +197,7 @@ pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Repo
             duels,
         )
         .hiding("kind")
-        .hiding_if_empty("attack guard foe_attack foe_guard"),
+        .hiding_if_empty("attack guard foe_attack foe_guard played_on score foe_score"),
     ];
     Ok(Report::new(
         format!(
@@ -217,6 +218,8 @@ fn duel(
         tally,
         decided_by,
         blows,
+        played_on,
+        score,
     }: &Meeting,
 ) -> Vec<Cell> {
     let result = match tally {
@@ -232,5 +235,7 @@ fn duel(
         decided_by.as_ref()
     ];
     cells.extend(Blows::spread(*blows).map(Cell::from));
+    cells.push(played_on.as_ref().into());
+    cells.extend(score.map(Cell::from));
     cells
 }

@@ -7,5 +7,6 @@ pub mod history;
 pub mod listing;
 pub mod odds;
 pub mod query;
+pub mod ratings;
 pub mod roster;
 pub mod sweep;

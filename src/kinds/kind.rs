@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::duels::Contestants;
+use super::duels::{Contestants, ScanBouts};
 use super::tournament::terms::Format;
 use super::{Battle, Headway, Narrator};
 use crate::error::Result;
@@ -39,6 +39,8 @@ pub struct Kind {
     pub lengthen: Option<Lengthen>,
     /// How far a battle has got, if that is not told in steps.
     pub headway: Option<CountHeadway>,
+    /// `None` for a kind without duels.
+    pub bouts: Option<ScanBouts>,
     pub report: fn(&Store, &Battle, &Request) -> Result<Report>,
     /// How a finished battle came out, in a few sentences.
     pub outcome: fn(&Store, &Battle) -> Result<Vec<String>>,

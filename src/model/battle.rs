@@ -34,6 +34,7 @@ pub struct BattleRow {
     pub winner: Option<Seat>,
     pub winner_name: Option<String>,
     pub experiment: Option<ExperimentId>,
+    pub started_at: String,
     pub finished_at: Option<String>,
 }
 

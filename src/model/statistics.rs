@@ -2,7 +2,8 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-const Z: f64 = 1.959_963_984_540_054;
+/// A 95% interval is this many standard errors to either side.
+pub const Z: f64 = 1.959_963_984_540_054;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {

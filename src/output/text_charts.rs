@@ -4,7 +4,7 @@ use console::{Alignment, pad_str};
 
 use super::text_tournament;
 use crate::model::words::printable;
-use crate::report::{Chart, Curve};
+use crate::report::{Axis, Chart, Curve};
 
 /// `room` is the width that it has to fit, if there is one.
 pub fn draw(chart: &Chart, room: Option<usize>) -> Vec<String> {
@@ -21,39 +21,57 @@ pub fn draw(chart: &Chart, room: Option<usize>) -> Vec<String> {
             .collect(),
         Chart::Tree(tree) => text_tournament::tree(tree, room.unwrap_or(usize::MAX)),
         Chart::Cross(table) => text_tournament::cross_table(table, room.unwrap_or(usize::MAX)),
-        Chart::Bars(_) | Chart::Heat { .. } | Chart::Ring { .. } | Chart::Animation(_) => {
-            Vec::new()
-        }
+        Chart::Course { values, ends } => course(values, ends, width),
+        Chart::Bars(_)
+        | Chart::Intervals(_)
+        | Chart::Heat { .. }
+        | Chart::Ring { .. }
+        | Chart::Animation(_) => Vec::new(),
     }
 }
 
 fn population(curve: &Curve, width: usize) -> Vec<String> {
-    const ROWS: usize = 5;
-    const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let (peak, columns) = (curve.peak(), width - 10);
     let values = curve.thinned(columns);
-    let height = |column: usize| {
-        (values[column * values.len() / columns] / peak.max(1) as f64 * (8 * ROWS) as f64).ceil()
-            as usize
-    };
+    let share = |column: usize| values[column * values.len() / columns] / peak.max(1) as f64;
     let mut lines = vec![curve.name.clone()];
-    for row in (0..ROWS).rev() {
-        let label = if row + 1 == ROWS {
-            peak.to_string()
-        } else {
-            String::new()
-        };
-        let bars: String = (0..columns)
-            .map(|column| EIGHTHS[height(column).saturating_sub(8 * row).min(8)])
-            .collect();
-        lines.push(format!("{label:>7} │{bars}").trim_end().to_owned());
-    }
+    lines.extend(skyline(&peak.to_string(), columns, share));
     lines.push(format!(
         "{:>7} └{:─>columns$}",
         0,
         format!(" tick {}", curve.values.len() - 1)
     ));
     lines
+}
+
+fn course(values: &[f64], [first, last]: &[String; 2], width: usize) -> Vec<String> {
+    if values.len() < 3 {
+        return Vec::new();
+    }
+    let (axis, columns) = (Axis::spanning(values.iter().copied()), width - 10);
+    let [least, most] = [axis.labels().next(), axis.labels().last()].map(Option::unwrap_or_default);
+    let share = |column: usize| axis.share(values[((column + 1) * values.len() - 1) / columns]);
+    let (mut lines, rest) = (skyline(&most, columns, share), columns - first.len() - 2);
+    lines.push(format!(
+        "{least:>7} └ {first} {:─>rest$}",
+        format!(" {last}")
+    ));
+    lines
+}
+
+/// Columns that each fill a share of the height, whose top is labelled.
+fn skyline(top: &str, columns: usize, share: impl Fn(usize) -> f64) -> Vec<String> {
+    const ROWS: usize = 5;
+    const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let height = |column: usize| (share(column) * (8 * ROWS) as f64).ceil() as usize;
+    let line = |row: usize| {
+        let label = if row + 1 == ROWS { top } else { "" };
+        let bars: String = (0..columns)
+            .map(|column| EIGHTHS[height(column).saturating_sub(8 * row).min(8)])
+            .collect();
+        format!("{label:>7} │{bars}").trim_end().to_owned()
+    };
+    (0..ROWS).rev().map(line).collect()
 }
 
 /// Each plot runs from its own least value to its own greatest.

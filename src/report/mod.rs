@@ -1,7 +1,9 @@
 //! From rows to titled tables and charts. Reports only read, and know no output format.
 
+mod axis;
 mod tree;
 
+pub use self::axis::Axis;
 pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};
 use crate::model::statistics::Estimate;
@@ -57,6 +59,13 @@ pub enum Chart {
     Boxes(Vec<(String, [f64; 5])>),
     /// Shares with their intervals.
     Bars(Vec<(String, Estimate)>),
+    /// Figures on one scale, each with its interval.
+    Intervals(Vec<(String, Estimate)>),
+    /// A figure from step to step, with what the first and the last step are called.
+    Course {
+        values: Vec<f64>,
+        ends: [String; 2],
+    },
     /// The win rate of each row against each column.
     Heat {
         labels: Vec<String>,

@@ -37,6 +37,7 @@ fn read_battle(row: &Row) -> rusqlite::Result<BattleRow> {
         winner: row.get("winner_seat")?,
         winner_name: row.get("winner_name")?,
         experiment: row.get("experiment_id")?,
+        started_at: row.get("started_at")?,
         finished_at: row.get("finished_at")?,
     })
 }
@@ -79,6 +80,13 @@ impl Store {
         let chosen = "b.experiment_id ISNULL AND (?1 ISNULL OR b.kind = ?1)
                       AND (?2 ISNULL OR v.roster = ?2) ORDER BY b.battle_id";
         self.battles(chosen, [kind, roster])
+    }
+
+    /// The steps of the battles that [`Self::history`] gives for a roster.
+    pub fn steps_of_roster(&self, roster: &str) -> Result<u64> {
+        let sql = "SELECT ifnull(sum(steps), 0) FROM _battles JOIN _rosters r USING (roster_id)
+                   WHERE r.name = ? AND experiment_id ISNULL";
+        self.value(sql, [roster])
     }
 
     pub fn battle_ids(&self) -> Result<Vec<BattleId>> {

@@ -57,6 +57,9 @@ pub struct Meeting {
     pub tally: Tally,
     pub decided_by: Option<String>,
     pub blows: Option<Blows>,
+    /// These two only a match may have.
+    pub played_on: Option<String>,
+    pub score: [Option<u32>; 2],
 }
 
 impl Store {
@@ -115,9 +118,17 @@ impl Store {
                 .unwrap_or_default();
             format!("in {roster}: {}", fighter.sketch())
         };
-        let id = candidates[wanted.find(&candidates, describe)?].career;
-        let sql = "SELECT max(fighter_id), name, roster FROM _roster_fighters WHERE career_id = ?";
-        let (fighter, name, roster) = self.connection.query_row(sql, [id], |row| row.try_into())?;
+        self.career_with_id(candidates[wanted.find(&candidates, describe)?].career)
+    }
+
+    pub fn career_with_id(&self, id: CareerId) -> Result<Career> {
+        let sql =
+            "SELECT fighter_id, f.name, r.name FROM _fighters f JOIN _rosters r USING (roster_id)
+                   WHERE career_id = ? ORDER BY fighter_id DESC LIMIT 1";
+        let (fighter, name, roster) = self
+            .connection
+            .prepare_cached(sql)?
+            .query_row([id], |row| row.try_into())?;
         Ok(Career {
             id,
             fighter,
@@ -167,9 +178,14 @@ impl Store {
 
     /// In the order fought.
     pub fn meetings(&self, career: CareerId, foe: CareerId) -> Result<Vec<Meeting>> {
-        let sql = "SELECT result = 'win', result = 'loss', result = 'tie', attack, guard, foe_attack, foe_guard, battle_id, d.kind, step, decided_by
+        let sql = "SELECT result = 'win', result = 'loss', result = 'tie',
+                       attack, guard, foe_attack, foe_guard, d.battle_id, d.kind, d.step, decided_by,
+                       (SELECT played_on FROM matches WHERE battle_id = m.battle_id AND match = m.match),
+                       iif(m.a_seat = d.seat, m.a_score, m.b_score), iif(m.a_seat = d.seat, m.b_score, m.a_score)
                    FROM duels d JOIN _battles USING (battle_id)
-                   WHERE career_id = ? AND foe_career_id = ? AND experiment_id ISNULL ORDER BY battle_id, step";
+                   LEFT JOIN _matches m ON m.battle_id = d.battle_id AND m.match = d.step
+                   WHERE career_id = ? AND foe_career_id = ? AND experiment_id ISNULL
+                   ORDER BY d.battle_id, d.step";
         self.all(sql, [career, foe], |row| {
             Ok(Meeting {
                 tally: values::read_tally(row, 0)?,
@@ -178,6 +194,8 @@ impl Store {
                 kind: row.get("kind")?,
                 step: row.get("step")?,
                 decided_by: row.get("decided_by")?,
+                played_on: row.get(11)?,
+                score: [row.get(12)?, row.get(13)?],
             })
         })
     }

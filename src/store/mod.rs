@@ -19,6 +19,7 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
+use chrono::{DateTime, SecondsFormat, Utc};
 use rusqlite::{Connection, Params, Row};
 
 pub use self::audit::Discrepancy;
@@ -120,6 +121,10 @@ impl Store {
 }
 
 /// As the record writes a time.
+pub fn timestamp(moment: DateTime<Utc>) -> String {
+    moment.to_rfc3339_opts(SecondsFormat::Secs, true)
+}
+
 pub fn now() -> String {
-    chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
+    timestamp(Utc::now())
 }

@@ -1,5 +1,6 @@
 //! Turns the text of flags into checked values.
 
+use chrono::{DateTime, NaiveDate, NaiveDateTime, SubsecRound, TimeDelta, Utc};
 use clap::builder::{
     PossibleValue, PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser,
     TypedValueParser,
@@ -48,6 +49,40 @@ pub fn ticks() -> RangedU64ValueParser<u64> {
 
 pub fn positive() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
+}
+
+/// Dates are in UTC, as the history shows them.
+pub fn since(text: &str) -> Result<DateTime<Utc>, &'static str> {
+    let midnight = |date: NaiveDate| date.and_hms_opt(0, 0, 0).map(|time| time.and_utc());
+    let days_ago = |days: i64| Utc::now().checked_sub_signed(TimeDelta::try_days(days)?);
+    let span = || {
+        let (number, days) = [("d", 1), ("w", 7)]
+            .into_iter()
+            .find_map(|(unit, days)| Some((text.strip_suffix(unit)?, days)))?;
+        days_ago(i64::from(number.parse::<u16>().ok()?) * days)
+    };
+    let clock = |layout: &str| {
+        NaiveDateTime::parse_from_str(&text.replace('T', " "), layout)
+            .ok()
+            .map(|time| time.and_utc())
+    };
+    let moment: Option<DateTime<Utc>> = match text {
+        "today" => midnight(Utc::now().date_naive()),
+        "yesterday" => days_ago(1).and_then(|then| midnight(then.date_naive())),
+        // Or 01-02-03 would be a day in the year 1.
+        _ if text.find('-') != Some(4) => span(),
+        _ => text
+            .parse()
+            .ok()
+            .and_then(midnight)
+            .or_else(|| text.parse().ok())
+            .or_else(|| clock("%F %T"))
+            .or_else(|| clock("%F %R")),
+    };
+    let understood = "these are understood: 2026-03-01, \"2026-03-01 18:30\" (both UTC), 2026-03-01T18:30:00+01:00, today, yesterday, 7d, 2w";
+    moment
+        .map(|moment| moment.trunc_subsecs(0))
+        .ok_or(understood)
 }
 
 pub fn battle_name(text: &str) -> Result<String, &'static str> {

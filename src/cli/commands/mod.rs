@@ -8,6 +8,7 @@ mod delete;
 mod import;
 mod list;
 mod odds;
+mod ratings;
 mod render;
 mod replay;
 mod report;
@@ -27,6 +28,7 @@ pub enum Command {
     Battle(battle::Args),
     Result(result::Args),
     Report(report::Args),
+    Ratings(ratings::Args),
     Sql(sql::Args),
     List(list::Args),
     Show(show::Args),
@@ -49,6 +51,7 @@ impl Command {
             Self::Battle(args) => battle::run(&args, database),
             Self::Result(args) => result::run(&args, database),
             Self::Report(args) => report::run(&args, database),
+            Self::Ratings(args) => ratings::run(&args, database),
             Self::Sql(args) => sql::run(&args, database),
             Self::List(args) => list::run(&args, database),
             Self::Show(args) => show::run(&args),

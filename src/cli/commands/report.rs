@@ -1,8 +1,8 @@
 //! `tourney report`.
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 
-use crate::analysis::{career, compare, history, roster, sweep};
+use crate::analysis::{career, compare, history, ratings, roster, sweep};
 use crate::battle::cast::{Casting, Pool};
 use crate::battle::find::{self, BattleRef};
 use crate::cli::args::database::{Database, choose_battle};
@@ -15,7 +15,7 @@ use crate::model::{Band, ExperimentId, FighterRef};
 use crate::output::Format;
 use crate::report::Report;
 use crate::rules::Rules;
-use crate::store::{HistoryFilter, Store};
+use crate::store::{HistoryFilter, Store, timestamp};
 
 const READING: &str = "Reading the record";
 
@@ -61,8 +61,8 @@ enum Other {
     #[command(after_help = "Example:\n  tourney report history --since 30d --kind ring")]
     History {
         /// From this time on: 2026-03-01, today, or a span such as 7d
-        #[arg(long, value_name = "DATE", value_parser = parse_since)]
-        since: Option<String>,
+        #[arg(long, value_name = "DATE", value_parser = flags::since)]
+        since: Option<DateTime<Utc>>,
         /// Only battles of this kind
         #[arg(long, value_parser = flags::kind())]
         kind: Option<&'static Kind>,
@@ -208,7 +208,7 @@ fn other_report(
         } => history::report(
             store,
             &HistoryFilter {
-                since: since.clone(),
+                since: since.map(timestamp),
                 kind: kind.map(|kind| kind.name),
                 roster: known(roster)?,
             },
@@ -225,7 +225,11 @@ fn other_report(
                 Some(foe) => {
                     career::head_to_head(store, &career, &store.career(foe, Some(&career.roster))?)
                 }
-                None => career::report(store, &career, top),
+                None => {
+                    let mut report = career::report(store, &career, top)?;
+                    ratings::fighter::add_to(&mut report, store, &career, section)?;
+                    Ok(report)
+                }
             }
         }
         Other::Roster { name, rules } => {
@@ -258,38 +262,4 @@ fn other_report(
         ),
         Other::Experiment { id, by } => sweep::report::report(store, ExperimentId(*id), by),
     }
-}
-
-/// A moment as the record writes it. Dates are in UTC, as the history shows them.
-fn parse_since(text: &str) -> Result<String, &'static str> {
-    let midnight = |date: NaiveDate| date.and_hms_opt(0, 0, 0).map(|time| time.and_utc());
-    let days_ago = |days: i64| Utc::now().checked_sub_signed(TimeDelta::try_days(days)?);
-    let span = || {
-        let (number, days) = [("d", 1), ("w", 7)]
-            .into_iter()
-            .find_map(|(unit, days)| Some((text.strip_suffix(unit)?, days)))?;
-        days_ago(i64::from(number.parse::<u16>().ok()?) * days)
-    };
-    let clock = |layout: &str| {
-        NaiveDateTime::parse_from_str(&text.replace('T', " "), layout)
-            .ok()
-            .map(|time| time.and_utc())
-    };
-    let moment: Option<DateTime<Utc>> = match text {
-        "today" => midnight(Utc::now().date_naive()),
-        "yesterday" => days_ago(1).and_then(|then| midnight(then.date_naive())),
-        // Or 01-02-03 would be a day in the year 1.
-        _ if text.find('-') != Some(4) => span(),
-        _ => text
-            .parse()
-            .ok()
-            .and_then(midnight)
-            .or_else(|| text.parse().ok())
-            .or_else(|| clock("%F %T"))
-            .or_else(|| clock("%F %R")),
-    };
-    let understood = "these are understood: 2026-03-01, \"2026-03-01 18:30\" (both UTC), 2026-03-01T18:30:00+01:00, today, yesterday, 7d, 2w";
-    moment
-        .map(|moment| moment.to_rfc3339_opts(SecondsFormat::Secs, true))
-        .ok_or(understood)
 }

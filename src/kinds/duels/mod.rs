@@ -1,5 +1,6 @@
 //! What the kinds with fighters share: seats, classes, standings, and how a duel is stored and told.
 
+mod bout;
 mod commentary;
 mod contestants;
 pub mod fights;
@@ -7,6 +8,7 @@ mod lineup;
 pub mod report;
 pub mod rows;
 
+pub use self::bout::{Bout, ScanBouts};
 pub use self::commentary::Commentary;
 pub use self::contestants::{Contestants, roster};
 pub use self::lineup::{Lineup, labels};

@@ -35,6 +35,7 @@ pub static KIND: Kind = Kind {
     recall,
     lengthen: Some(lengthen),
     headway: None,
+    bouts: None,
     report: report::report,
     outcome: |store, battle| Ok(report::outcome(battle, &Lifeline::all(store, battle)?)),
     narrator: LandscapeNarrator::after,

@@ -35,6 +35,7 @@ pub static KIND: Kind = Kind {
     recall: |store, battle| Contestants::recall(store, battle).map(plan),
     lengthen: None,
     headway: None,
+    bouts: Some(rows::bouts),
     report: report::report,
     outcome: report::outcome,
     narrator: RingNarrator::after,

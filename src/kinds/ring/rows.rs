@@ -6,11 +6,11 @@ use itertools::chain;
 use rusqlite::Row;
 
 use crate::error::Result;
-use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields, read_duel};
+use crate::kinds::duels::{Bout, Standing};
 use crate::model::{BattleId, Duel};
-use crate::store::{Field, Layout, Readable, Record, Role, Store, fields};
+use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields};
 
 pub const TABLES: &[&Layout] = &[
     Class::LAYOUT,
@@ -64,4 +64,11 @@ impl Readable for Round {
             duel: read_duel(row, 3)?,
         })
     }
+}
+
+pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Result<()> {
+    for Round { round, duel, .. } in Round::all(store, battle, EVERY)? {
+        each(Bout::simulated(round, &duel));
+    }
+    Ok(())
 }

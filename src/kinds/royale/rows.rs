@@ -6,9 +6,9 @@ use itertools::chain;
 use rusqlite::Row;
 
 use crate::error::Result;
-use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields, read_duel};
+use crate::kinds::duels::{Bout, Standing};
 use crate::model::{BattleId, ClassId, Duel, Seat, Tally};
 use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields, read_tally};
 
@@ -118,4 +118,10 @@ impl Readable for Matchup {
             tally: read_tally(row, 2)?,
         })
     }
+}
+
+pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Result<()> {
+    Combat::scan(store, battle, EVERY, |Combat { combat, duel }| {
+        each(Bout::simulated(combat, &duel))
+    })
 }

@@ -93,6 +93,7 @@ const fn kind(format: Format) -> Kind {
         recall: |store, battle| Ok(Box::new(TournamentPlan::recall(store, battle)?)),
         lengthen: None,
         headway: Some(rows::headway),
+        bouts: Some(rows::bouts),
         report: report::report,
         outcome: report::outcome,
         narrator: TournamentNarrator::after,

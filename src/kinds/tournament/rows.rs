@@ -9,11 +9,11 @@ use super::engine::swiss::Pair;
 use super::engine::{Script, Tournament};
 use super::terms::{Format, Points, Shape, Terms, Tiebreak, Wishes};
 use crate::error::Result;
-use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields};
+use crate::kinds::duels::{Bout, Standing};
 use crate::kinds::{Battle, Headway};
-use crate::model::{BattleId, BattleRow, Duel, MatchId, Named, Seat};
+use crate::model::{BattleId, BattleRow, Duel, MatchId, Named, Seat, Side};
 use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields, read_day};
 
 /// The last is only a Swiss's.
@@ -513,4 +513,28 @@ pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
         planned,
         noun: "match",
     })
+}
+
+pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Result<()> {
+    let seats = Seats::read(store, battle)?;
+    let bout = |row: &Row| {
+        let (step, a, b, winner, is_entered, day): (_, _, _, Option<Seat>, _, Option<String>) =
+            row.try_into().ok()?;
+        let bout = Bout {
+            step,
+            sides: [a, b],
+            winner: winner.map(|winner| if winner == a { Side::A } else { Side::B }),
+            is_entered,
+            played_on: day.map(|day| day.parse()).transpose().ok()?,
+        };
+        (seats.has(a) && seats.has(b)).then_some(bout)
+    };
+    let sql =
+        "SELECT match, a_seat, b_seat, winner_seat, status = 'entered', played_on FROM matches
+               WHERE battle_id = ? AND status IN ('played', 'entered') ORDER BY match";
+    let shown = store.all(sql, [battle], |row| Ok(bout(row).map(&mut *each)))?;
+    shown
+        .into_iter()
+        .collect::<Option<()>>()
+        .ok_or_else(|| Store::damaged(battle))
 }

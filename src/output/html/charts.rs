@@ -8,13 +8,15 @@ use super::{ring, tournament};
 use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
 use crate::output::text_charts::short;
-use crate::report::{Chart, Curve};
+use crate::report::{Axis, Chart, Curve};
 
 pub fn draw(chart: &Chart) -> Markup {
     match chart {
         Chart::Curves(curves) => html! { figure { @for one in curves { (curve(one)) } } },
         Chart::Boxes(boxes) => box_plots(boxes),
         Chart::Bars(bars) => bar_chart(bars),
+        Chart::Intervals(estimates) => intervals(estimates),
+        Chart::Course { values, ends } => course(values, ends),
         Chart::Heat { labels, rates } => heat_map(labels, rates),
         Chart::Ring { classes, seats } => ring::draw(classes, seats),
         Chart::Tree(tree) => tournament::tree(tree),
@@ -97,6 +99,59 @@ fn bar_chart(bars: &[(String, Estimate)]) -> Markup {
             span.end.n { (percent(*value)) }
         } } }
     } }
+}
+
+fn intervals(estimates: &[(String, Estimate)]) -> Markup {
+    let axis = Axis::spanning(estimates.iter().flat_map(|(_, one)| [one.low, one.high]));
+    let has_intervals = estimates.iter().any(|(_, one)| one.low < one.high);
+    html! {
+        @if estimates.len() > 1 {
+            figure {
+                div.intervals style={ "--spaces:" (axis.ticks.len() - 1) } {
+                    span {}
+                    span.scale { @for label in axis.labels() { span { (label) } } }
+                    span {}
+                    @for (name, Estimate { value, low, high }) in estimates {
+                        span.label { (printable(name)) }
+                        span.track {
+                            i.whisker style=(span(axis.share(*low), axis.share(*high))) {}
+                            i.dot style={ "left:" (format!("{:.2}%", 100.0 * axis.share(*value))) } {}
+                        }
+                        span.end.n { (format!("{value:.0}")) }
+                    }
+                }
+                @if has_intervals {
+                    figcaption { "A line is a 95% interval. Where two overlap much, their order is in doubt." }
+                }
+            }
+        }
+    }
+}
+
+fn course(values: &[f64], [first, last]: &[String; 2]) -> Markup {
+    let axis = Axis::spanning(values.iter().copied());
+    let steps = values.len().saturating_sub(1).max(1);
+    let point = |(at, value): (usize, &f64)| {
+        let (x, y) = (
+            600.0 * at as f64 / steps as f64,
+            200.0 * (1.0 - axis.share(*value)),
+        );
+        format!("{x:.1},{y:.1}")
+    };
+    let points = values.iter().enumerate().map(point).join(" ");
+    html! {
+        @if steps > 1 {
+            figure {
+                div.course style={ "--spaces:" (axis.ticks.len() - 1) } {
+                    div.scale { @for label in axis.labels().rev() { span { (label) } } }
+                    svg viewBox="0 0 600 200" preserveAspectRatio="none" role="img" aria-label="The course" {
+                        polyline points=(points) {}
+                    }
+                    div.ticks { span { (printable(first)) } span { (printable(last)) } }
+                }
+            }
+        }
+    }
 }
 
 fn heat_map(labels: &[String], rates: &[Vec<Option<f64>>]) -> Markup {

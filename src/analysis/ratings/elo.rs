@@ -1,0 +1,30 @@
+//! Elo's running ratings: after each duel, points pass to whoever did better than expected.
+
+use super::field::Contest;
+use super::{AVERAGE, POINTS_A_LOGIT, chance};
+
+/// The most points that one duel can move.
+pub const USUAL_K: f64 = 32.0;
+
+/// The last rating of each of `size` fighters. `each` is shown a duel, what side a gained, and the ratings after it.
+pub(super) fn run(
+    mut contests: Vec<Contest>,
+    size: usize,
+    k: f64,
+    mut each: impl FnMut(&Contest, f64, &[f64]),
+) -> Vec<f64> {
+    contests.sort_unstable_by_key(|contest| (contest.day, contest.battle, contest.step));
+    let mut ratings = vec![AVERAGE; size];
+    for contest in &contests {
+        let [a, b] = contest.sides.map(|side| side as usize);
+        let gain = gain([ratings[a], ratings[b]], contest.score(), k);
+        ratings[a] += gain;
+        ratings[b] -= gain;
+        each(contest, gain, &ratings);
+    }
+    ratings
+}
+
+pub(super) fn gain([own, foes]: [f64; 2], score: f64, k: f64) -> f64 {
+    k * (score - chance((own - foes) / POINTS_A_LOGIT))
+}

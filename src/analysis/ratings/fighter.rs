@@ -1,0 +1,171 @@
+//! One fighter's rating within its roster, and how its Elo has gone.
+
+use chrono::NaiveDate;
+use itertools::Itertools;
+
+use super::bradley_terry::Meetings;
+use super::field::{Contest, Field, Scope};
+use super::report::{is_level, points};
+use super::{AVERAGE, elo};
+use crate::command::command;
+use crate::error::Result;
+use crate::model::words::thousands;
+use crate::model::{Cell, Table, row};
+use crate::report::{Audience, Chart, Report, Section};
+use crate::store::{Career, Store};
+
+/// A rating rests on every duel of the roster, so beyond this it would slow the whole report.
+const MOST_DUELS_UNASKED: u64 = 500_000;
+
+/// One of the fighter's duels, from its own side.
+struct Turn {
+    contest: Contest,
+    foe: usize,
+    score: f64,
+    gain: f64,
+    elo: f64,
+}
+
+/// Adds the sections `rating` and `course`. `asked` is the one section that is wanted, if any.
+pub fn add_to(
+    report: &mut Report,
+    store: &Store,
+    career: &Career,
+    asked: Option<&str>,
+) -> Result<()> {
+    let is_asked = |key: &str| ["rating", "course"].contains(&&*key.to_lowercase());
+    let (rating, course) = match asked {
+        Some(key) if !is_asked(key) => Default::default(),
+        None if store.steps_of_roster(&career.roster)? > MOST_DUELS_UNASKED => {
+            let ask = command("report fighter --section rating")
+                .operand(format!("id:{}", career.fighter));
+            report.lead.push(format!(
+                "Its rating takes the whole history to work out: `{ask}`."
+            ));
+            Default::default()
+        }
+        _ => rate(store, career, &mut report.lead)?.unwrap_or_default(),
+    };
+    let columns = "rating low high error place pool_size elo";
+    let rating =
+        Section::new("rating", "Rating", Table::new(columns, rating)).only_for(Audience::Programs);
+    report.sections.extend([rating, course.section()]);
+    Ok(())
+}
+
+/// The latest duel first.
+#[derive(Default)]
+struct Course {
+    rows: Vec<Vec<Cell>>,
+    /// The oldest first.
+    elos: Vec<(NaiveDate, f64)>,
+}
+
+fn rate(
+    store: &Store,
+    career: &Career,
+    lead: &mut Vec<String>,
+) -> Result<Option<(Option<Vec<Cell>>, Course)>> {
+    let (mut meetings, mut contests) = (Meetings::default(), Vec::new());
+    let field = Field::read(store, &Scope::of_roster(&career.roster), |contest| {
+        meetings.add(contest.sides);
+        contests.push(contest);
+    })?;
+    let Some(own) = field.records.get_index_of(&career.id) else {
+        return Ok(None);
+    };
+    let turns = turns_of(own, contests, field.records.len());
+    let peak = turns.iter().rev().max_by(|a, b| a.elo.total_cmp(&b.elo));
+    let Some((last, peak)) = turns.last().zip(peak) else {
+        return Ok(None);
+    };
+
+    let fit = meetings.fit(field.records.values())?;
+    let (rating, error) = fit.estimator()(own);
+    let pool = field
+        .pools
+        .iter()
+        .positions(|pool| *pool == field.pools[own]);
+    let pool = pool.map(|other| fit.rating(other)).collect_vec();
+    let is_ahead = |other: &&f64| **other > rating.value && !is_level(**other, rating.value);
+    let place = 1 + pool.iter().filter(is_ahead).count();
+    lead.push(format!(
+        "Rated {:.0}, between {:.0} and {:.0}: place {} of {}. Its Elo is {:.0}, and was at best {:.0}, on {}.",
+        rating.value, rating.low, rating.high, thousands(place), thousands(pool.len()), last.elo, peak.elo, peak.contest.day
+    ));
+    let figures = [rating.value, rating.low, rating.high, error].map(points);
+    let facts = [figures.to_vec(), row![place, pool.len(), points(last.elo)]].concat();
+    Ok(Some((Some(facts), Course::of(store, &field, &turns)?)))
+}
+
+fn turns_of(own: usize, contests: Vec<Contest>, size: usize) -> Vec<Turn> {
+    let mut turns = Vec::new();
+    elo::run(contests, size, elo::USUAL_K, |&contest, gain, ratings| {
+        let (foe, score, gain) = match contest.sides.map(|side| side as usize) {
+            [a, b] if a == own => (b, contest.score(), gain),
+            [a, b] if b == own => (a, 1.0 - contest.score(), -gain),
+            _ => return,
+        };
+        turns.push(Turn {
+            contest,
+            foe,
+            score,
+            gain,
+            elo: ratings[own],
+        });
+    });
+    turns
+}
+
+impl Course {
+    fn of(store: &Store, field: &Field, turns: &[Turn]) -> Result<Self> {
+        let cells = |turn: &Turn| {
+            let (
+                Contest {
+                    day, battle, step, ..
+                },
+                foe,
+            ) = (turn.contest, store.career_with_id(field.career(turn.foe))?);
+            let result = match turn.score {
+                1.0 => "win",
+                0.0 => "loss",
+                _ => "tie",
+            };
+            Ok(row![
+                day.to_string(),
+                battle,
+                step,
+                foe.name,
+                foe.id,
+                result,
+                Cell::Rounded(turn.gain, 1),
+                points(turn.elo)
+            ])
+        };
+        Ok(Self {
+            rows: turns.iter().rev().map(cells).collect::<Result<_>>()?,
+            elos: turns
+                .iter()
+                .map(|turn| (turn.contest.day, turn.elo))
+                .collect(),
+        })
+    }
+
+    fn section(self) -> Section {
+        let columns = "date battle_id step foe_name foe_career_id result change elo";
+        let ends = [self.elos.first(), self.elos.last()]
+            .map(|end| end.map(|(day, _)| day.to_string()).unwrap_or_default());
+        let values = std::iter::once(AVERAGE).chain(self.elos.iter().map(|(_, elo)| *elo));
+        Section::new(
+            "course",
+            "Elo, duel by duel, the latest first",
+            Table::new(columns, self.rows),
+        )
+        .hiding("foe_career_id")
+        .previewing(5)
+        .charting(Chart::Course {
+            values: values.collect(),
+            ends,
+        })
+    }
+}

@@ -1,0 +1,28 @@
+//! Who is strongest, from the duels on record.
+
+mod bradley_terry;
+pub mod elo;
+mod field;
+pub mod fighter;
+mod form;
+mod pools;
+pub mod report;
+#[cfg(test)]
+mod tests;
+
+pub use self::field::Scope;
+pub use self::form::Form;
+use crate::model::named_enum;
+
+named_enum! {
+    Method { BradleyTerry = "bradley-terry", Elo = "elo" }
+}
+
+const AVERAGE: f64 = 1500.0;
+/// A lead of 400 points is odds of ten to one.
+const POINTS_A_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// The chance to win with a lead of so many logits.
+fn chance(lead: f64) -> f64 {
+    1.0 / (1.0 + (-lead).exp())
+}

@@ -1,0 +1,292 @@
+//! The table of ratings.
+
+use itertools::Itertools;
+
+use super::bradley_terry::{MOST_FOR_EXACT_ERRORS, Meetings};
+use super::field::{Field, Scope};
+use super::{Method, elo};
+use crate::command::command;
+use crate::error::{Error, Result};
+use crate::model::statistics::Estimate;
+use crate::model::words::{count, thousands};
+use crate::model::{Cell, Table, Tally, row};
+use crate::report::{Audience, Chart, Report, Section};
+use crate::store::{Career, Store};
+
+const PREVIEWED: usize = 30;
+const CHARTED: usize = 40;
+
+pub struct Wishes {
+    pub method: Method,
+    /// For Elo.
+    pub k: f64,
+    pub min_duels: u64,
+    /// Keep only so many of each pool.
+    pub top: Option<usize>,
+}
+
+struct Line {
+    /// In the field.
+    position: usize,
+    pool: usize,
+    /// Within its pool.
+    place: usize,
+    rating: f64,
+}
+
+pub fn report(store: &Store, scope: &Scope, wishes: &Wishes) -> Result<Report> {
+    let (mut meetings, mut contests) = (Meetings::default(), Vec::new());
+    let field = Field::read(store, scope, |contest| match wishes.method {
+        Method::BradleyTerry => meetings.add(contest.sides),
+        Method::Elo => contests.push(contest),
+    })?;
+    let size = field.records.len();
+    if size == 0 {
+        return Err(no_duels(scope));
+    }
+    let (ratings, fit) = match wishes.method {
+        Method::Elo => (elo::run(contests, size, wishes.k, |_, _, _| ()), None),
+        Method::BradleyTerry => {
+            let fit = meetings.fit(field.records.values())?;
+            (
+                (0..size).map(|position| fit.rating(position)).collect(),
+                Some(fit),
+            )
+        }
+    };
+    let lines = rank(&field, &ratings);
+    let notes = notes(&field, &lines, wishes)?;
+    let estimator = fit.as_ref().map(|fit| fit.estimator());
+    let mut rows = Vec::new();
+    let mut chart = Vec::new();
+    let mut rosters = Vec::new();
+    for line in shown(&field, &lines, wishes) {
+        let career = store.career_with_id(field.career(line.position))?;
+        let estimate = estimator.as_ref().map(|estimate| estimate(line.position));
+        if line.pool == 1 && chart.len() < CHARTED {
+            let point = Estimate {
+                value: line.rating,
+                low: line.rating,
+                high: line.rating,
+            };
+            chart.push((
+                career.name.clone(),
+                estimate.map_or(point, |(estimate, _)| estimate),
+            ));
+        }
+        rows.push(cells(line, &career, field.records[line.position], estimate));
+        if !rosters.contains(&career.roster) {
+            rosters.push(career.roster);
+        }
+    }
+    let columns = "place name career_id rating low high duels wins losses ties pool error \
+                   fighter_id roster";
+    let mut section = Section::new("ratings", "The strongest first", Table::new(columns, rows))
+        .hiding("career_id error fighter_id")
+        .hiding(if field.pools.iter().all_equal() {
+            "pool"
+        } else {
+            ""
+        })
+        .hiding(if rosters.len() > 1 { "duels" } else { "roster" })
+        .hiding_if_empty("low high")
+        .previewing(wishes.top.map_or(PREVIEWED, |_| usize::MAX))
+        .charting(Chart::Intervals(chart));
+    section.notes = notes;
+    let title = match wishes.method {
+        Method::BradleyTerry => "Ratings by Bradley-Terry".to_owned(),
+        Method::Elo => format!("Ratings by Elo, with K = {}", wishes.k),
+    };
+    Ok(
+        Report::new(title, "ratings", vec![summary(&field, wishes), section])
+            .leading([basis(&field, scope)]),
+    )
+}
+
+fn no_duels(scope: &Scope) -> Error {
+    let is_narrowed = !scope.battles.is_empty()
+        || scope.roster.is_some()
+        || scope.kind.is_some()
+        || scope.since.is_some()
+        || scope.is_only_entered;
+    let error = match is_narrowed {
+        true => Error::failed("no duel on record meets those flags").hint("leave some of them out"),
+        false => Error::failed("there is no duel on record, so nobody can be rated"),
+    };
+    let (play, import) = (
+        command("battle royale --rules arena"),
+        command("import FILE --as results"),
+    );
+    error.hint(format!(
+        "`{play}` simulates some, and `{import}` brings your own"
+    ))
+}
+
+/// By pool, and then the best first. Those whose ratings are the same share a place.
+fn rank(field: &Field, ratings: &[f64]) -> Vec<Line> {
+    let line = |(position, (&pool, &rating))| Line {
+        position,
+        pool,
+        place: 1,
+        rating,
+    };
+    let mut lines = field
+        .pools
+        .iter()
+        .zip(ratings)
+        .enumerate()
+        .map(line)
+        .collect_vec();
+    lines.sort_by(|a, b| a.pool.cmp(&b.pool).then(b.rating.total_cmp(&a.rating)));
+    for pool in lines.chunk_by_mut(|a, b| a.pool == b.pool) {
+        let mut place = 1;
+        for equals in pool.chunk_by_mut(|a, b| is_level(a.rating, b.rating)) {
+            equals.sort_by_key(|line| line.position);
+            equals.iter_mut().for_each(|line| line.place = place);
+            place += equals.len();
+        }
+    }
+    lines
+}
+
+/// A smaller gap is only the rounding of the fit.
+pub(super) fn is_level(a: f64, b: f64) -> bool {
+    (a - b).abs() < 1e-4
+}
+
+fn shown<'a>(
+    field: &'a Field,
+    lines: &'a [Line],
+    wishes: &'a Wishes,
+) -> impl Iterator<Item = &'a Line> {
+    lines
+        .chunk_by(|a, b| a.pool == b.pool)
+        .flat_map(move |pool| {
+            let seasoned = pool
+                .iter()
+                .filter(move |line| field.records[line.position].duels() >= wishes.min_duels);
+            let last = wishes.top.and_then(|top| seasoned.clone().nth(top - 1));
+            seasoned.take_while(move |line| last.is_none_or(|last| line.place <= last.place))
+        })
+}
+
+pub(super) fn points(rating: f64) -> Cell {
+    Cell::Rounded(rating, 0)
+}
+
+fn cells(
+    line: &Line,
+    career: &Career,
+    tally: Tally,
+    estimate: Option<(Estimate, f64)>,
+) -> Vec<Cell> {
+    let (interval, error) = estimate.unzip();
+    row![
+        line.place,
+        &career.name,
+        career.id,
+        points(line.rating),
+        interval.map(|interval| points(interval.low)),
+        interval.map(|interval| points(interval.high)),
+        tally.duels(),
+        tally.wins,
+        tally.losses,
+        tally.ties,
+        line.pool,
+        error.map(points),
+        career.fighter,
+        &career.roster
+    ]
+}
+
+fn summary(field: &Field, wishes: &Wishes) -> Section {
+    let is_elo = wishes.method == Method::Elo;
+    let facts = row![
+        wishes.method.to_string(),
+        is_elo.then_some(wishes.k),
+        field.battles,
+        field.duels,
+        field.simulated(),
+        field.records.len(),
+        field.pools.iter().copied().max(),
+        (!is_elo).then_some(field.records.len() <= MOST_FOR_EXACT_ERRORS)
+    ];
+    let columns = "method k battles duels simulated fighters pools has_exact_errors";
+    Section::new("basis", "What they rest on", Table::new(columns, [facts]))
+        .only_for(Audience::Programs)
+}
+
+fn basis(field: &Field, scope: &Scope) -> String {
+    let since = scope
+        .since
+        .map(|since| format!(" since {}", since.date_naive()));
+    let simulated = match field.simulated() {
+        0 => "none".to_owned(),
+        all if all == field.duels => "all".to_owned(),
+        some => thousands(some),
+    };
+    format!(
+        "{}, from {} in {}{}, {simulated} of them simulated.",
+        count(field.records.len(), "fighter"),
+        count(field.duels, "duel"),
+        count(field.battles, "battle"),
+        since.unwrap_or_default()
+    )
+}
+
+fn notes(field: &Field, lines: &[Line], wishes: &Wishes) -> Result<Vec<String>> {
+    /// With any luck in the duels, few fields are wider.
+    const WIDE: f64 = 2000.0;
+    let mut notes =
+        vec!["The mean is 1500, and a lead of 200 points wins three times in four.".to_owned()];
+    if wishes.method == Method::BradleyTerry {
+        notes[0] += " Low and high are a 95% interval.";
+        if lines.len() > MOST_FOR_EXACT_ERRORS {
+            notes.push(format!(
+                "With more than {}, each interval comes from the Hessian's diagonal: it takes \
+                 the other ratings as known, and may be too narrow.",
+                count(MOST_FOR_EXACT_ERRORS, "fighter")
+            ));
+        }
+        let spread = lines
+            .iter()
+            .map(|line| line.rating)
+            .minmax()
+            .into_option()
+            .map_or(0.0, |(least, most)| most - least);
+        let luckless = if spread > WIDE { field.luckless()? } else { 0 };
+        if luckless > 0 {
+            notes.push(format!(
+                "The ratings spread over {} points, because {} had rules without luck. Where \
+                 there is no upset, nothing bounds a lead: read the order, and not the gaps.",
+                thousands(spread as u64),
+                count(luckless, "duel")
+            ));
+        }
+    }
+    let pools = lines
+        .chunk_by(|a, b| a.pool == b.pool)
+        .map(<[_]>::len)
+        .collect_vec();
+    if pools.len() > 1 {
+        notes.push(format!(
+            "There are {} pools, the largest of {}. No chain of duels links them, so their \
+             ratings do not compare, and each has places of its own.",
+            thousands(pools.len()),
+            count(pools[0], "fighter")
+        ));
+    }
+    let hidden = field
+        .records
+        .values()
+        .filter(|tally| tally.duels() < wishes.min_duels)
+        .count();
+    if hidden > 0 {
+        notes.push(format!(
+            "Not shown: {} with fewer than {}.",
+            count(hidden, "fighter"),
+            count(wishes.min_duels, "duel")
+        ));
+    }
+    Ok(notes)
+}

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::duel::DuelOdds;
 use super::tournament::Forecast;
 use super::{Method, Odds};
+use crate::analysis::ratings::Form;
 use crate::kinds::duels;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, first_few, percent};
@@ -209,6 +210,22 @@ pub fn of_tournament(
             .hiding("fighter_id")
             .only_for(Audience::Programs),
     ]);
+    report
+}
+
+/// Says that a report's odds come from ratings, under which there are no classes.
+pub fn resting_on(form: Form, mut report: Report) -> Report {
+    let duels = count(form.duels, "duel");
+    report.lead.insert(
+        0,
+        format!("People play it, so each match goes by the ratings from {duels}, taken as true."),
+    );
+    report.warnings.extend(form.warnings);
+    report.sections.retain(|section| section.key != "classes");
+    report
+        .sections
+        .iter_mut()
+        .for_each(|section| section.hidden.push("class"));
     report
 }
 

@@ -1,21 +1,21 @@
-//! Each fighter's chance to win a simulated tournament, and to reach each round of a knockout.
+//! Each fighter's chance to win a tournament, and to reach each round of a knockout.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::{Method, Odds, Question, Sampling};
+use crate::analysis::ratings::Form;
 use crate::error::{Error, Result};
-use crate::kinds::tournament::engine::board::{Round, Stage, Status};
+use crate::kinds::tournament::engine::board::{Outcome, Round, Stage, Status};
 use crate::kinds::tournament::engine::bracket::{Bracket, Feed};
 use crate::kinds::tournament::engine::{Director, Tournament};
 use crate::kinds::tournament::terms::Format;
 use crate::model::statistics::Estimate;
-use crate::model::{Seat, Seed};
-use crate::rng::{Dice, Purpose};
+use crate::model::{MatchId, Seat, Seed};
+use crate::rng::{Dice, Key, Purpose};
 use crate::rules::{Cast, Referee};
 
 /// About how many duels can be worked out in a few seconds.
@@ -33,29 +33,44 @@ pub struct Forecast {
     pub rounds: Vec<(String, Vec<Estimate>)>,
 }
 
+/// What decides the matches that are yet to be played.
+#[derive(Clone)]
+enum Oracle<'a> {
+    Rules(Box<Referee>),
+    Ratings(&'a Form),
+}
+
+/// With `form`, the matches go by the fighters' ratings, and not by the rules.
 /// `progress` is told of trials as they are done, and of how many there are.
 pub fn forecast(
     director: &Director,
+    form: Option<&Form>,
     sampling: Sampling,
     progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
 ) -> Result<Forecast> {
     let (tournament, cast) = (&director.tournament, director.cast());
-    let exact = match knockout_bracket(tournament)
-        .filter(|_| !sampling.is_forced && cast.rules.has_exact_chances())
-    {
-        Some(bracket) => solve(tournament, bracket, cast)?,
-        None => None,
+    let oracle = |duels| match form {
+        Some(form) => Oracle::Ratings(form),
+        None => Oracle::Rules(Referee::new(cast.clone(), duels).into()),
     };
+    let has_exact_chances = form.is_some() || cast.rules.has_exact_chances();
+    let exact =
+        match knockout_bracket(tournament).filter(|_| !sampling.is_forced && has_exact_chances) {
+            Some(bracket) => solve(tournament, bracket, oracle(cast.pairs().min(PATIENCE)))?,
+            None => None,
+        };
     let (method, trials, mut reach) = match exact {
         Some(reach) => (Method::Exact, 0, reach),
         None => {
             let trials = sampling
                 .trials
                 .unwrap_or_else(|| usual_trials(tournament, cast));
+            let oracle =
+                oracle(trials.saturating_mul(tournament.terms.planned_matches(cast.size())));
             (
                 Method::MonteCarlo,
                 trials,
-                sample(tournament, cast, trials, sampling.seed, progress)?,
+                sample(tournament, &oracle, trials, sampling.seed, progress)?,
             )
         }
     };
@@ -95,9 +110,11 @@ fn no_reach(tournament: &Tournament) -> Reach {
 }
 
 /// Follows the chances through the bracket. `None` if that would take too long.
-fn solve(tournament: &Tournament, bracket: &Bracket, cast: &Arc<Cast>) -> Result<Option<Reach>> {
-    let mut referee = Referee::new(cast.clone(), cast.pairs().min(PATIENCE));
-    let mut patience = PATIENCE / cast.rules.cost_of_a_chance();
+fn solve(tournament: &Tournament, bracket: &Bracket, mut oracle: Oracle) -> Result<Option<Reach>> {
+    let mut patience = match &oracle {
+        Oracle::Rules(referee) => PATIENCE / referee.cast().rules.cost_of_a_chance(),
+        Oracle::Ratings(_) => PATIENCE,
+    };
     let (mut winners, mut reach) = (Vec::<Chances>::new(), no_reach(tournament));
     for (one, fixture) in tournament.board.matches().iter().zip(&bracket.fixtures) {
         if one.round.stage == Stage::ThirdPlace {
@@ -118,7 +135,7 @@ fn solve(tournament: &Tournament, bracket: &Bracket, cast: &Arc<Cast>) -> Result
         patience = left;
         winners.push(match one.is_decided() {
             true => vec![(one.outcome.winner, 1.0)],
-            false => meet(tournament, &mut referee, &a, &b)?,
+            false => meet(tournament, &mut oracle, &a, &b)?,
         });
     }
     if let Some((titles, champions)) = reach.last_mut().zip(winners.last()) {
@@ -135,7 +152,7 @@ fn credit<'a>(figures: &mut [f64], chances: impl Iterator<Item = &'a (Option<Sea
 
 fn meet(
     tournament: &Tournament,
-    referee: &mut Referee,
+    oracle: &mut Oracle,
     of_a: &Chances,
     of_b: &Chances,
 ) -> Result<Chances> {
@@ -145,7 +162,7 @@ fn meet(
     for (&(a, chance_of_a), &(b, chance_of_b)) in of_a.iter().cartesian_product(of_b) {
         let (a, b) = (staying(a), staying(b));
         let a_wins = match (a, b) {
-            (Some(a), Some(b)) => to_win_most(referee.chance(a, b)?, tournament.terms.best_of)?,
+            (Some(a), Some(b)) => oracle.chance(tournament, [a, b])?,
             (a, _) => f64::from(a.is_some()),
         };
         for (winner, chance) in [(a, a_wins), (b, 1.0 - a_wins)] {
@@ -156,6 +173,45 @@ fn meet(
         .into_iter()
         .filter(|(_, chance)| *chance > 0.0)
         .collect())
+}
+
+impl Oracle<'_> {
+    /// That the first of a pair wins a match of a knockout.
+    fn chance(&mut self, tournament: &Tournament, [a, b]: [Seat; 2]) -> Result<f64> {
+        match self {
+            Self::Rules(referee) => to_win_most(referee.chance(a, b)?, tournament.terms.best_of),
+            // A rating counts matches, however many games they have.
+            Self::Ratings(form) => Ok(form.chance(a, b)),
+        }
+    }
+
+    fn play(
+        &mut self,
+        tournament: &Tournament,
+        id: MatchId,
+        [a, b]: [Seat; 2],
+        seed: Seed,
+    ) -> Result<Outcome> {
+        let form = match self {
+            Self::Rules(referee) => return Ok(tournament.fight(id, [a, b], referee, seed)?.1),
+            Self::Ratings(form) => form,
+        };
+        let tie = match tournament.bracket {
+            Some(_) => 0.0,
+            None => form.chance_of_a_tie(a, b),
+        };
+        let (draw, halfway) = (Key::of_duel(seed, id.0.into(), 1), form.chance(a, b));
+        let (score, winner) =
+            match [halfway - tie / 2.0, halfway + tie / 2.0].map(|bound| draw.chance(bound)) {
+                [true, _] => ([1, 0], Some(a)),
+                [_, true] => ([0, 0], None),
+                _ => ([0, 1], Some(b)),
+            };
+        Ok(Outcome {
+            score: Some(score),
+            winner,
+        })
+    }
 }
 
 /// Playing on after a match is won would change no winner, so all its games may be counted.
@@ -179,21 +235,17 @@ fn usual_trials(tournament: &Tournament, cast: &Cast) -> u64 {
 /// How often each seat gets how far. Each trial has its own dice, so threads cannot change the answer.
 fn sample(
     start: &Tournament,
-    cast: &Arc<Cast>,
+    oracle: &Oracle,
     trials: u64,
     seed: Seed,
     progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
 ) -> Result<Reach> {
-    let duels = trials.saturating_mul(start.terms.planned_matches(cast.size()));
-    let (referee, threads) = (
-        Referee::new(cast.clone(), duels),
-        rayon::current_num_threads(),
-    );
+    let threads = rayon::current_num_threads();
     let share = |first: usize| {
-        let (mut referee, mut reach) = (referee.clone(), no_reach(start));
+        let (mut oracle, mut reach) = (oracle.clone(), no_reach(start));
         for trial in (first as u64..trials).step_by(threads) {
             let seed = Seed(Dice::new(seed, Purpose::Trial, trial).below(i64::MAX as u64) as i64);
-            count_in(&mut reach, &play_out(start.clone(), &mut referee, seed)?);
+            count_in(&mut reach, &play_out(start.clone(), &mut oracle, seed)?);
             progress(1, trials)?;
         }
         Ok(reach)
@@ -213,9 +265,9 @@ fn sample(
     Ok(total)
 }
 
-fn play_out(mut tournament: Tournament, referee: &mut Referee, seed: Seed) -> Result<Tournament> {
+fn play_out(mut tournament: Tournament, oracle: &mut Oracle, seed: Seed) -> Result<Tournament> {
     while let Some((id, pair)) = tournament.next_to_play() {
-        let (_, outcome) = tournament.fight(id, pair, referee, seed)?;
+        let outcome = oracle.play(&tournament, id, pair, seed)?;
         tournament.decide(id, Status::Played, outcome);
         if let Some(draw) = tournament.due_draw() {
             tournament.add_round(draw.round, &draw.best());

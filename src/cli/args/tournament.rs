@@ -11,8 +11,8 @@ pub struct TournamentArgs {
     #[arg(long)]
     pub manual: bool,
 
-    /// Seed by a formula, the highest first, or by lot [default: in the order given]
-    #[arg(long, value_name = "FORMULA|random")]
+    /// Seed by a formula, the highest first, by lot or by ratings [default: in the order given]
+    #[arg(long, value_name = "FORMULA|random|history")]
     pub seed_by: Option<SeedBy>,
 
     /// Take the fighters of finished battles, in their finishing order

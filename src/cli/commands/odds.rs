@@ -1,6 +1,7 @@
 //! `tourney odds`.
 
 use crate::analysis::odds::{self, Question, Sampling};
+use crate::analysis::ratings::Form;
 use crate::battle::find::{self, BattleRef};
 use crate::battle::recall;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs, usual_challengers, warn_about};
@@ -53,7 +54,8 @@ pub struct Args {
 
 enum Subject {
     Ring(Question),
-    Tournament(Box<Director>),
+    /// One that people play goes by their ratings.
+    Tournament(Box<Director>, Option<Form>),
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
@@ -83,9 +85,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             &question.answer(sampling, &progress)?,
             args.top,
         ),
-        Subject::Tournament(director) => {
-            let forecast = odds::tournament::forecast(&director, sampling, &progress)?;
-            odds::report::of_tournament(title, director.cast(), &forecast, args.top)
+        Subject::Tournament(director, form) => {
+            let forecast =
+                odds::tournament::forecast(&director, form.as_ref(), sampling, &progress)?;
+            let report = odds::report::of_tournament(title, director.cast(), &forecast, args.top);
+            match form {
+                Some(form) => odds::report::resting_on(form, report),
+                None => report,
+            }
         }
     };
     drop(bar);
@@ -150,7 +157,8 @@ fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, S
     }
     let engine = recall::resume(store, battle.id)?.map(|ready| ready.engine);
     let ring = engine.as_deref().and_then(Question::of).map(Subject::Ring);
-    let Some(subject) = ring.or_else(|| engine?.into_a().map(Subject::Tournament)) else {
+    let Some(mut subject) = ring.or_else(|| Some(Subject::Tournament(engine?.into_a()?, None)))
+    else {
         return Err(
             Error::failed(format!("battle {battle} is finished")).hint(format!(
                 "`{}` shows who won",
@@ -158,11 +166,19 @@ fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, S
             )),
         );
     };
-    if matches!(&subject, Subject::Tournament(director) if director.tournament.terms.is_manual) {
-        return Err(Error::failed(format!(
-            "people play battle {battle}, so it has no rules to take odds from"
-        ))
-        .hint("a tournament that was started without --manual has odds"));
+    if let Subject::Tournament(director, form) = &mut subject
+        && director.tournament.terms.is_manual
+    {
+        let (roster, fighters) = (
+            battle.roster_name.as_deref().unwrap_or_default(),
+            &director.cast().fighters,
+        );
+        let rated = Form::of(store, roster, fighters, "taken to be average");
+        *form = Some(rated.map_err(|error| {
+            error.at(format!(
+                "people play battle {battle}, so its odds come from ratings"
+            ))
+        })?);
     }
     Ok((
         format!("Odds in battle {battle}, after {}", battle.progress()),

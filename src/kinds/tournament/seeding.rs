@@ -1,5 +1,6 @@
 //! Who is which seed: by a formula, by lot, or from the places of earlier battles.
 
+use std::cmp::Ordering;
 use std::convert::Infallible;
 use std::str::FromStr;
 
@@ -23,6 +24,8 @@ use crate::store::{EVERY, Store};
 #[derive(Clone, Debug)]
 pub enum SeedBy {
     Random,
+    /// By their ratings.
+    History,
     /// The highest first.
     Formula(String),
 }
@@ -31,9 +34,10 @@ impl FromStr for SeedBy {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(match text.trim().eq_ignore_ascii_case("random") {
-            true => Self::Random,
-            false => Self::Formula(text.to_owned()),
+        Ok(match &*text.trim().to_lowercase() {
+            "random" => Self::Random,
+            "history" => Self::History,
+            _ => Self::Formula(text.to_owned()),
         })
     }
 }
@@ -60,10 +64,13 @@ pub struct Setup<'a> {
 
 impl Setup<'_> {
     /// Puts a cast in the order of its seeds. What the user should know is added to `warnings`.
+    ///
+    /// `ratings` are by seat, and needed only to seed by history.
     pub fn settle(
         &self,
         cast: &mut Cast,
         attributes: &[Attribute],
+        ratings: &[Option<f64>],
         seed: Seed,
         warnings: &mut Vec<Error>,
     ) -> Result<Terms> {
@@ -89,6 +96,7 @@ impl Setup<'_> {
             Some(SeedBy::Random) => {
                 Dice::new(seed, Purpose::Seeding, 0).sample(cast.size(), cast.size())
             }
+            Some(SeedBy::History) => highest_first(ratings),
             Some(SeedBy::Formula(formula)) => by_formula(cast, formula, attributes, warnings)?,
         };
         if !self
@@ -192,12 +200,17 @@ fn by_formula(
             "--seed-by has no value for {fighters} ({names}), seeded last"
         )));
     }
-    let highest_first = |a: &usize, b: &usize| {
+    Ok(highest_first(&values))
+}
+
+/// Equals stay in their order, and those without a value come last.
+fn highest_first(values: &[Option<f64>]) -> Vec<usize> {
+    let order = |a: &usize, b: &usize| {
         values[*b]
             .partial_cmp(&values[*a])
-            .unwrap_or(std::cmp::Ordering::Equal)
+            .unwrap_or(Ordering::Equal)
     };
-    Ok((0..cast.size()).sorted_by(highest_first).collect())
+    (0..values.len()).sorted_by(order).collect()
 }
 
 /// The best `advance` of each battle, or all: every first before any second. One who is in several counts where it did best.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Args;
+use crate::analysis::ratings::Form;
 use crate::battle::find;
 use crate::battle::start::{self, Ready, estimated_bytes};
 use crate::cli::args::cast::{usual_challengers, warn_about};
@@ -12,7 +13,7 @@ use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
-use crate::kinds::tournament::seeding::{self, Setup};
+use crate::kinds::tournament::seeding::{self, SeedBy, Setup};
 use crate::kinds::tournament::terms::Format;
 use crate::kinds::{Battle, Plan, Recipe, Turnout, landscape, ring, tournament};
 use crate::model::{FighterRef, Roster, RosterKind, Seed};
@@ -157,9 +158,18 @@ fn tournament(
         seed_by: flags.seed_by.as_ref(),
         qualifiers: &qualifiers,
     };
-    let settle = |mut cast, roster: &Roster| {
-        let mut warnings = Vec::new();
-        let terms = setup.settle(&mut cast, &roster.attributes, seed, &mut warnings)?;
+    let settle = |mut cast: Cast, roster: &Roster| {
+        let (ratings, mut warnings) = match flags.seed_by {
+            Some(SeedBy::History) => {
+                let rate = || Form::of(&store, &roster.name, &cast.fighters, "seeded last");
+                let form = store
+                    .in_snapshot(rate)
+                    .map_err(|error| error.at("--seed-by history"))?;
+                (form.strengths, form.warnings)
+            }
+            _ => Default::default(),
+        };
+        let terms = setup.settle(&mut cast, &roster.attributes, &ratings, seed, &mut warnings)?;
         Ok((
             tournament::plan(Contestants::new(cast, roster), terms),
             warnings,

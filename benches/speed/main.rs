@@ -10,6 +10,7 @@ mod history;
 mod inputs;
 mod limits;
 mod measure;
+mod ratings;
 mod release;
 mod search;
 mod tournaments;
@@ -20,13 +21,14 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 12] = [
+const PARTS: [(&str, Part); 13] = [
     ("royale", royale),
     ("formulas", formulas::compare),
     ("fights", fights::compare),
     ("ring", ring),
     ("landscape", landscape),
     ("tournaments", tournaments::compare),
+    ("ratings", ratings::compare),
     ("scaling", scaling),
     ("search", |_| search::compare()),
     ("import", import),

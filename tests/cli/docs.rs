@@ -91,6 +91,7 @@ pages! {
     rules: "docs/rules.md",
     scenarios: "docs/scenarios.md",
     tournaments: "docs/tournaments.md",
+    ratings: "docs/ratings.md",
     reports: "docs/reports.md",
     sql: "docs/sql.md",
     #[ignore = "needs the sqlite3 shell on PATH"]

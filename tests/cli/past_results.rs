@@ -59,7 +59,8 @@ fn each_shape_of_file_gives_the_same_duels() {
 #[test]
 fn ties_shoot_outs_forfeits_and_byes_are_told_apart() {
     let sandbox = Sandbox::new();
-    let rows = "Ann,Bob,0.5,\nAnn,Bob,tie,\nAnn,Bob,draw,\nAnn,Bob,1-1,Bob\nAnn,Cy,-/+,\nDi,BYE,1,";
+    let rows =
+        "Ann,Bob,0.5,\nAnn,Bob,tie,\nAnn,Bob,draw,\nAnn,Bob,1-1,Bob\nAnn,Cy,-/+,\nDi,(BYE),1,";
     sandbox.write("2026.csv", format!("a,b,result,winner\n{rows}"));
     assert_says(
         &sandbox.ok("import 2026.csv --as results"),
@@ -147,6 +148,12 @@ fn the_same_file_changes_nothing_and_another_needs_replace() {
     let careers = "SELECT career_id, name FROM fighters WHERE is_current";
     assert_eq!(sandbox.query(careers), ["1|Ann", "2|Bob", "3|Cy"]);
 
+    sandbox.write("season.csv", SEASON.replace("2026", "2027"));
+    sandbox.fails(
+        "import season.csv --as results",
+        1,
+        &["share no day", "to 2027-03-15"],
+    );
     sandbox.write("season.csv", SEASON.replace("Bob", "Rob"));
     sandbox.fails(
         "import season.csv --as results",
@@ -215,6 +222,8 @@ fn names_join_the_careers_of_a_roster_from_a_file() {
         ["1|Ann Lee", "2|Bob", "4|Cy"]
     );
     assert_eq!(sandbox.number("SELECT count(*) FROM rosters"), 2);
+    sandbox.import("club.csv", "name,age\nAnn Lee,32\nCy,20\nCy,50");
+    assert_says(&sandbox.ok("import past.csv --as results"), &["unchanged"]);
     sandbox.ok("verify");
 }
 

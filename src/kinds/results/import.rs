@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Player, Register, Seated};
+use super::report::summary;
 use super::{KIND, ResultsPlan, Transcript};
 use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
@@ -51,7 +52,7 @@ impl Change {
     }
 
     pub fn summary(&self) -> String {
-        super::report::summary(&self.seated.decisions, self.seated.players.len())
+        summary(&self.seated.decisions, self.seated.players.len())
     }
 
     pub fn is_of_a_new_roster(&self) -> bool {
@@ -109,10 +110,11 @@ impl Import<'_> {
                 store.seated_careers(earlier.id)?,
                 Transcript::read(store, earlier.id)?,
             );
+            let seats = careers.len();
             change.is_identical = careers.into_iter().map(Some).eq(change.careers())
                 && *transcript.decisions == change.seated.decisions;
             if !change.is_identical && !self.may_replace {
-                return Err(self.differs(earlier, &change));
+                return Err(self.differs(earlier, &transcript, seats, &change));
             }
         }
         if !change.is_identical {
@@ -204,7 +206,9 @@ impl Import<'_> {
             .transpose()?
             .unwrap_or_default();
         let size = roster.map_or(0, |roster| roster.size);
-        let mut seated = Register::new(&known, size, is_open(roster)).seat(&self.results.slips);
+        let latest = |id| store.latest_in_career(id).unwrap_or(id);
+        let mut seated =
+            Register::new(&known, size, is_open(roster), &latest).seat(&self.results.slips);
         seated.faults.extend(self.results.faults.iter().cloned());
         let (source, has_good_rows) = (self.source, !seated.decisions.is_empty());
         match seated.faults[..] {
@@ -240,21 +244,42 @@ impl Import<'_> {
         }
     }
 
-    fn differs(&self, earlier: &BattleRow, change: &Change) -> Error {
-        let (before, after) = (
-            KIND.count_steps(earlier.steps),
-            KIND.count_steps(change.seated.decisions.len() as u64),
+    fn differs(
+        &self,
+        earlier: &BattleRow,
+        stored: &Transcript,
+        seats: usize,
+        change: &Change,
+    ) -> Error {
+        let (before, roster) = (
+            summary(&stored.decisions, seats),
+            earlier.roster_name.as_deref().unwrap_or_default(),
         );
-        let roster = earlier.roster_name.as_deref().unwrap_or_default();
+        let days = |decisions: &[Decision]| {
+            decisions
+                .iter()
+                .filter_map(|one| one.played_on)
+                .collect::<FxHashSet<_>>()
+        };
+        let (old_days, new_days) = (days(&stored.decisions), days(&change.seated.decisions));
+        let hint = match !old_days.is_empty()
+            && !new_days.is_empty()
+            && old_days.is_disjoint(&new_days)
+        {
+            true => {
+                "they share no day, so give --name to keep both; --replace would delete that battle"
+            }
+            false => "give --replace to put it in that battle's place, or --name to keep both",
+        };
         Error::failed(format!(
             "{} differs from battle {earlier}, which was imported before",
             self.source
         ))
         .details([
-            format!("the battle has {before}, with the roster {roster}"),
-            format!("the file has {after}, with the roster {}", change.roster),
+            format!("the battle: {before}, roster {roster}"),
+            format!("the file: {}, roster {}", change.summary(), change.roster),
         ])
-        .hint("give --replace to put it in that battle's place, or --name to keep both")
+        .hint(hint)
     }
 
     /// A roster that has most of the names, where the user has chosen none and they would start new careers.

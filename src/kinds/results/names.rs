@@ -25,6 +25,8 @@ pub struct Register<'a> {
     first_current: usize,
     /// Whether a name that it lacks is a newcomer.
     is_open: bool,
+    /// The id that a fighter of an earlier version has had last.
+    latest: &'a dyn Fn(FighterId) -> FighterId,
     by_name: FxHashMap<String, Vec<usize>>,
     /// What each spelling in the file has come to, with its first line.
     seen: IndexMap<String, (u32, Result<Player, String>)>,
@@ -47,7 +49,7 @@ pub struct Seated {
     pub faults: Vec<RowFault>,
     /// Whether a name is among the faults.
     pub has_stranger: bool,
-    /// The rows whose one side is `bye`.
+    /// The rows whose one side is nobody.
     pub byes: usize,
     pub warnings: Vec<Error>,
 }
@@ -62,13 +64,24 @@ impl Seated {
     }
 }
 
+/// What stands for the foe of one who had none.
+fn is_nobody(name: &str) -> bool {
+    let word = fold(name.trim_matches(['(', ')', '[', ']', '-', '–', '—', '*', '?', ' ']));
+    ["", "bye", "n/a", "not paired", "tbd"].contains(&&*word)
+}
+
 fn plain(name: &str) -> String {
     fold(&name.split_whitespace().join(" "))
 }
 
 impl<'a> Register<'a> {
     /// The last `current` of those `known` are the roster as it is now.
-    pub fn new(known: &'a [Fighter], current: usize, is_open: bool) -> Self {
+    pub fn new(
+        known: &'a [Fighter],
+        current: usize,
+        is_open: bool,
+        latest: &'a dyn Fn(FighterId) -> FighterId,
+    ) -> Self {
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
         for (at, fighter) in known.iter().enumerate() {
             by_name.entry(plain(&fighter.name)).or_default().push(at);
@@ -78,6 +91,7 @@ impl<'a> Register<'a> {
             known,
             first_current,
             is_open,
+            latest,
             by_name,
             seen: IndexMap::new(),
             suggestions: 0,
@@ -106,8 +120,9 @@ impl<'a> Register<'a> {
             FighterRef::Name(name) => name.clone(),
             FighterRef::Id(_) => side.to_string(),
         });
-        if names.iter().any(|name| name.eq_ignore_ascii_case("bye"))
-            && !self.by_name.contains_key("bye")
+        if names
+            .iter()
+            .any(|name| is_nobody(name) && !self.by_name.contains_key(&plain(name)))
         {
             seated.byes += 1;
             return Ok(());
@@ -145,9 +160,11 @@ impl<'a> Register<'a> {
     }
 
     fn with_id(&self, id: FighterId) -> Result<Player, String> {
-        let found = self.known.binary_search_by_key(&id, |fighter| fighter.id);
+        let found = self
+            .known
+            .binary_search_by_key(&(self.latest)(id), |fighter| fighter.id);
         let known = found.map(|at| Player::Known(self.known[at].career));
-        known.map_err(|_| format!("the roster has no fighter id:{id} now"))
+        known.map_err(|_| format!("the roster has no fighter id:{id}"))
     }
 
     /// One who is in the roster now counts before one who was, and then a name as it is written.

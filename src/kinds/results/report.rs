@@ -121,6 +121,7 @@ impl Reader {
             .hiding_if_empty("played_on a_score b_score")
             .titling(&[("a_score", "a"), ("b_score", "b")])
             .previewing(10)
+            .noting("A match without a winner is a tie.")
     }
 
     /// `Match 3, 2026-03-01: Ann beats Bob 2-1.`

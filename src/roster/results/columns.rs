@@ -37,7 +37,7 @@ impl Field {
                  modela player team"
             }
             Self::B => {
-                "b bname awayteam away visitor player2 playerb team2 teamb fighter2 fighterb p2 \
+                "b bname awayteam away visitor visitors player2 playerb team2 teamb fighter2 fighterb p2 \
                  black modelb opponent"
             }
             Self::AScore => {
@@ -53,7 +53,9 @@ impl Field {
             Self::WinnerScore => "winnerscore",
             Self::LoserScore => "loserscore",
             Self::Status => "status",
-            Self::Date => "date playedon playedat matchdate gamedate tourneydate utcdate datetime",
+            Self::Date => {
+                "date playedon playedat matchdate gamedate tourneydate utcdate datetime timestamp"
+            }
         }
     }
 }
@@ -134,10 +136,54 @@ impl Columns {
                 _ => field.titles().split(' ').flat_map(called).next(),
             }
         };
-        Some(Self {
-            positions: Field::ALL.iter().map(position).collect(),
-            titles,
-        })
+        let positions = Field::ALL.iter().map(position).collect();
+        let mut columns = Self { positions, titles };
+        columns.keep_scores_with_names(&squashed, &taken);
+        Some(columns)
+    }
+
+    /// The titles or the user may have put the sides the other way round from the scores.
+    fn keep_scores_with_names(&mut self, squashed: &[String], mapped: &[usize]) {
+        use Field::*;
+        let Some([a, b]) = self.position(A).zip(self.position(B)).map(<[_; 2]>::from) else {
+            return;
+        };
+        let is_title_of = |column: usize, field: Field| {
+            field
+                .titles()
+                .split_whitespace()
+                .contains(&*squashed[column])
+        };
+        let is_numbered = |column: usize| squashed[column].contains(['1', '2']);
+        let Some([of_a, of_b]) = self
+            .position(AScore)
+            .zip(self.position(BScore))
+            .map(<[_; 2]>::from)
+        else {
+            // `107-119` is in the order of the names, though in chess it is White's first.
+            let is_of_venue =
+                squashed[a].starts_with("home") && !mapped.contains(&a) && !mapped.contains(&b);
+            if is_of_venue && b < a {
+                self.positions.swap(A as usize, B as usize);
+            }
+            return;
+        };
+        let goes_by_order =
+            squashed[of_a] == squashed[of_b] || is_numbered(of_a) && !is_numbered(a);
+        let is_turned = match goes_by_order {
+            true => (a < b) != (of_a < of_b),
+            false => is_title_of(a, B) || is_title_of(b, A),
+        };
+        if is_turned && !mapped.contains(&of_a) && !mapped.contains(&of_b) {
+            self.positions.swap(AScore as usize, BScore as usize);
+        }
+    }
+
+    /// Whether the user has placed every field, and by number. The row may then be no header at all.
+    pub fn are_only_numbered(&self, maps: &[Override]) -> bool {
+        let is_a_number =
+            |map: &Override| !self.titles.iter().any(|title| is_called(title, &map.value));
+        maps.iter().all(is_a_number) && self.positions.iter().flatten().count() == maps.len()
     }
 
     pub fn position(&self, field: Field) -> Option<usize> {

@@ -90,8 +90,11 @@ impl<'a> Calendar<'a> {
     pub fn read(&self, cell: &str) -> Result<Option<NaiveDate>, String> {
         let readings = match (self, Parts::of(cell)) {
             (Self::None, _) => return Ok(None),
+            (Self::Orders(_), Some(parts)) if parts.starts_with_year() => {
+                parts.readings(&[Order::Ymd])
+            }
             (Self::Orders(_), Some(parts)) if parts.speak_for_themselves() => {
-                parts.readings(Order::ALL)
+                parts.readings(&[Order::Dmy, Order::Mdy])
             }
             (Self::Orders(orders), Some(parts)) => parts.readings(orders),
             (Self::Orders(_), None) => Vec::new(),
@@ -135,9 +138,11 @@ impl<'a> Parts<'a> {
 
     /// As `2026-03-01` and `1 March 2026` do, which say nothing of how `01/03/2026` is meant.
     fn speak_for_themselves(&self) -> bool {
-        let is_full_year = |part: &str| part.len() == 4 && part.parse::<u16>().is_ok();
-        let names_its_month = self.0.iter().any(|part| part.parse::<Month>().is_ok());
-        is_full_year(self.0[0]) || names_its_month && is_full_year(self.0[2])
+        self.starts_with_year() || self.0.iter().any(|part| part.parse::<Month>().is_ok())
+    }
+
+    fn starts_with_year(&self) -> bool {
+        self.0[0].len() == 4 && self.0[0].parse::<u16>().is_ok()
     }
 
     fn readings(&self, orders: &[Order]) -> Vec<NaiveDate> {
@@ -196,7 +201,7 @@ mod tests {
             "4 March 2024",
             "Mar 4, 2024",
             "Mon 4th Mar 2024 7:30 PM",
-            "04-MAR-2024",
+            "04-MAR-24",
         ] {
             assert_eq!(read(&[cell], None), ["2024-03-04"], "{cell}");
             assert_eq!(read(&[cell], Some("mdy")), ["2024-03-04"], "{cell}");
@@ -216,6 +221,7 @@ mod tests {
             read(&["03/04/2024", "4/13/2024", "13/4/2024"], None)[0],
             doubt
         );
+        assert_eq!(read(&["03/04/2024", "18-Mar-24"], None)[0], doubt);
         assert!(read(&["17/08/19"], None)[0].contains("19 August 2017 or 17 August 2019"));
         for (format, expected) in [
             ("DD/MM/YYYY", "1999-04-03"),

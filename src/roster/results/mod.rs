@@ -52,7 +52,22 @@ pub fn read_results(
     }
     let mut notes = Vec::new();
     let (grid, format) = read_grid(bytes, options, &mut notes, &|_| ())?;
-    let (columns, first_row) = columns::find(headers(&grid), &options.maps, destination)?;
+    let (mut columns, mut first_row) = columns::find(headers(&grid), &options.maps, destination)?;
+    if let Some(row) = grid.rows_from(first_row.saturating_sub(1)).next()
+        && first_row > 0
+        && columns.are_only_numbered(&options.maps)
+    {
+        columns.titles = (1..=columns.titles.len())
+            .map(|number| format!("column {number}"))
+            .collect();
+        match Reader::new(&columns, row).is_surely_a_match() {
+            true => first_row -= 1,
+            false => notes.push(format!(
+                "line {} is taken for titles; if it is a match, add a line of titles above it",
+                row.line()
+            )),
+        }
+    }
     if grid.len() - first_row > MOST_ROWS {
         let cause = format!("it has more than {} rows", thousands(MOST_ROWS));
         return Err(Error::failed(cause).hint("split it into several files"));
@@ -179,7 +194,28 @@ mod tests {
 
     #[test]
     fn each_shape_of_file_is_read() {
-        let cases: [(&str, &[&str]); 14] = [
+        let cases: [(&str, &[&str]); 23] = [
+            ("Away,Score,Home,Score\nAnn,1,Bob,3", &["Bob Ann 3-1"]),
+            ("Away,Score1,Home,Score2\nAnn,1,Bob,3", &["Bob Ann 3-1"]),
+            ("Away,Home,Score\nAnn,Bob,1-3", &["Ann Bob 1-3"]),
+            ("Black,White,Result\nAnn,Bob,1-0", &["Bob Ann 1-0"]),
+            (
+                "player2,player1,score2,score1\nAnn,Bob,1,3",
+                &["Bob Ann 3-1"],
+            ),
+            (
+                "Home,Score,,Away\nAnn,1,3,Bob\nCy,0,0,Di\nEd,2-1,,Flo",
+                &["Ann Bob 1-3", "Cy Di 0-0", "Ed Flo 2-1"],
+            ),
+            ("Home,Result,,,Away\nAnn,1,-,3,Bob", &["Ann Bob 1-3"]),
+            (
+                "a,b,score,status\nAnn,Bob,0-0,Postponed\nAnn,Cy,3-0,walkover\nAnn,Di,1-0,FINISHED",
+                &["Cy away", "Ann Di 1-0"],
+            ),
+            (
+                "a,b,winner,score,status\nAnn,Bob,,,entered\nAnn,Cy,Cy,W/O,",
+                &["Ann Bob", "Ann away"],
+            ),
             (
                 "player,opponent,result\nAnn,Bob,W\nAnn,Cy,loss\nAnn,Di,d",
                 &["Ann Bob A", "Ann Cy B", "Ann Di"],
@@ -235,6 +271,14 @@ mod tests {
             read("Red,Blue,End\nAnn,Bob,2:0", &["a=red", "b=2", "result=End"]),
             ["Ann Bob 2-0"]
         );
+        let turned = "home,away,home_score,away_score\nAnn,Bob,1,0";
+        assert_eq!(read(turned, &["a=away", "b=home"]), ["Bob Ann 0-1"]);
+        let by_number = ["a=1", "b=2", "result=3"];
+        assert_eq!(
+            read("Ann,Bob,1-0\nCy,Di,0", &by_number),
+            ["Ann Bob 1-0", "Cy Di B"]
+        );
+        assert_eq!(read("Red,Blue,End\nCy,Di,0", &by_number), ["Cy Di B"]);
     }
 
     #[test]

@@ -13,6 +13,20 @@ use crate::roster::grid::Row;
 const A: Verdict = Verdict::Won(Winner::Side(Side::A));
 const B: Verdict = Verdict::Won(Winner::Side(Side::B));
 
+/// A match with such a status has no result, even if its scores are 0.
+const UNPLAYED: [&str; 9] = [
+    "bye",
+    "scheduled",
+    "timed",
+    "postponed",
+    "cancelled",
+    "canceled",
+    "suspended",
+    "abandoned",
+    "void",
+];
+const WALKOVER: [&str; 3] = ["walkover", "w/o", "awarded"];
+
 /// What a cell says of who won.
 #[derive(PartialEq)]
 enum Verdict {
@@ -53,14 +67,21 @@ impl<'a> Reader<'a> {
             return Err("it has more cells than there are titles".to_owned());
         }
         let (names, status) = (self.names(), self.text(Field::Status).map(fold));
+        let status = status.as_deref().unwrap_or_default();
+        if UNPLAYED.contains(&status) {
+            return Ok(None);
+        }
         let mut evidence = self.evidence()?;
-        evidence.is_forfeit |= status.as_deref() == Some("forfeit");
-        // Our own list of matches has these, which follow from the others.
-        let takes_none = status.as_deref() == Some("bye")
-            || evidence.is_forfeit && names.iter().flatten().count() == 1;
-        if takes_none
-            || evidence.scores.is_empty() && evidence.verdicts.is_empty() && !evidence.is_forfeit
-        {
+        if status == "forfeit" || WALKOVER.contains(&status) {
+            evidence.forfeit();
+        }
+        // In our own list of matches, a tie without a score has nothing but this.
+        if status == "entered" && evidence.is_empty() && self.columns.has(&[Field::Winner]) {
+            evidence.verdicts.push(Verdict::Tie);
+        }
+        // Our own list of matches has forfeits to nobody, which follow from the others.
+        let takes_none = evidence.is_forfeit && names.iter().flatten().count() == 1;
+        if takes_none || evidence.is_empty() {
             return Ok(None);
         }
         let number = self.number(Field::Match)?.map(MatchId);
@@ -77,6 +98,18 @@ impl<'a> Reader<'a> {
         }))
     }
 
+    /// Whether it cannot be a row of titles. Any two words may be a winner and a loser.
+    pub fn is_surely_a_match(&self) -> bool {
+        let has_digits = |field| {
+            self.text(field)
+                .is_some_and(|cell| cell.starts_with(char::is_numeric))
+        };
+        let has_figures = [Field::Date, Field::Score, Field::WinnerScore]
+            .into_iter()
+            .any(has_digits);
+        has_figures || !self.is_by_winner && matches!(self.slip(&Calendar::None), Ok(Some(_)))
+    }
+
     pub fn date(&self) -> Option<&'a str> {
         self.said(Field::Date)
     }
@@ -86,7 +119,7 @@ impl<'a> Reader<'a> {
         self.is_by_winner
             && self
                 .said(Field::Score)
-                .is_some_and(|cell| parse_score(cell).is_err())
+                .is_some_and(|cell| parse_score(cell).is_err() && !WALKOVER.contains(&&*fold(cell)))
     }
 
     fn names(&self) -> [Option<&'a str>; 2] {
@@ -159,7 +192,23 @@ impl<'a> Reader<'a> {
         Ok(evidence)
     }
 
+    /// Two numbers under one merged title, of which the second has none of its own.
+    fn merged_score(&self, field: Field) -> Option<[u32; 2]> {
+        let first = self.columns.position(field)?;
+        let untitled = self.columns.titles[first + 1..]
+            .iter()
+            .take_while(|title| title.is_empty())
+            .count();
+        let cells = (first..=first + untitled).map(|column| self.row.cell(column));
+        cells.filter_map(|cell| cell.parse().ok()).collect_array()
+    }
+
     fn hear(&self, field: Field, cell: &str, evidence: &mut Evidence) -> Result<(), String> {
+        if let (Field::Score | Field::Result, Some(score)) = (field, self.merged_score(field)) {
+            evidence.scores.push(score);
+            return Ok(());
+        }
+        let has_said_more = !evidence.is_empty();
         let mut verdict = |verdict| evidence.verdicts.push(verdict);
         let word = fold(cell).replace('–', "-").replace(' ', "");
         match (field, self.side_called(cell), &*word, parse_score(cell)) {
@@ -175,6 +224,11 @@ impl<'a> Reader<'a> {
                     "{field} is {}, who is not one of its fighters",
                     excerpt(cell)
                 ));
+            }
+            (Field::Score | Field::Result, _, word, _)
+                if WALKOVER.contains(&word) && has_said_more =>
+            {
+                evidence.forfeit()
             }
             (Field::Result, _, "win" | "won" | "w", _) => verdict(A),
             (Field::Result, _, "loss" | "lost" | "l", _) => verdict(B),
@@ -228,6 +282,18 @@ impl<'a> Reader<'a> {
 }
 
 impl Evidence {
+    fn is_empty(&self) -> bool {
+        self.scores.is_empty() && self.verdicts.is_empty() && !self.is_forfeit
+    }
+
+    /// The score that a forfeit is awarded says only who came.
+    fn forfeit(&mut self) {
+        self.is_forfeit = true;
+        let awarded = self.scores.drain(..).filter(|[a, b]| a != b);
+        self.verdicts
+            .extend(awarded.map(|[a, b]| if a > b { A } else { B }));
+    }
+
     fn claim(mut self, sides: Option<&[FighterRef; 2]>) -> Result<Claim, String> {
         let is_level = self.scores.iter().all(|[a, b]| a == b);
         let is_at_odds = self.verdicts.contains(&Verdict::Tie) && !is_level

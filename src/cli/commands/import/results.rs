@@ -131,6 +131,20 @@ fn summarise(import: &Import, change: &Change, battle: Option<BattleId>) -> Resu
         ),
     })?;
     detail(&format!("Format: {}", results.format))?;
+    let undated = change
+        .seated
+        .decisions
+        .iter()
+        .filter(|one| one.played_on.is_none())
+        .count();
+    if undated == change.seated.decisions.len() {
+        detail("Dates: none, so all count as of today; --map date=COLUMN names them")?;
+    } else if undated > 0 {
+        detail(&format!(
+            "Without a date, and so counted as of today: {}",
+            count(undated, "match")
+        ))?;
+    }
     let passed_over = [
         (results.unplayed, "with no result yet"),
         (change.seated.byes, "with a bye"),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::dice::{Sort, Throw};
 use super::tree::{Function, Input, Node, Op, Whose};
 use super::walk::Scope;
 use super::{Bout, Formula, Sheet, Value, Vocabulary};
@@ -22,6 +23,7 @@ impl Formula {
         for (whose, fighters) in [(Whose::Me, users), (Whose::Foe, &everyone)] {
             let mut throws = Vec::new();
             collect(&self.tree, whose, &mut Vec::new(), &mut throws);
+            let vital = vital_parts(&self.tree);
             for (fighter, (throw, guards)) in fighters.iter().copied().cartesian_product(&throws) {
                 let bout = Bout::between(fighter, fighter);
                 let lets_through = |guard: &Guard| {
@@ -31,14 +33,60 @@ impl Formula {
                     holds.is_ok_and(|holds| holds == guard.must_hold)
                 };
                 if guards.iter().all(lets_through) {
-                    scope
-                        .walk(throw, &bout)
-                        .map(drop::<Value>)
-                        .map_err(|error| (fighter, error))?;
+                    let is_vital = vital.iter().any(|part| std::ptr::eq(*part, *throw));
+                    try_throw(&scope, throw, &bout, is_vital).map_err(|error| (fighter, error))?;
                 }
             }
         }
         Ok(())
+    }
+}
+
+fn try_throw(scope: &Scope, throw: &Node, bout: &Bout, is_vital: bool) -> Result<()> {
+    if scope.walk(throw, bout)? == Value::Null && is_vital {
+        return Err(Error::failed("its dice are missing").hint("fill them in, give a stand-in with coalesce(..., 0), or list the attribute under `needs`"));
+    }
+    // A chance that is worked out may well be meant to saturate, but not one that is written in the roster.
+    if let (
+        Op::Throw(Throw {
+            sort: Sort::Chance, ..
+        }),
+        [
+            own @ Node {
+                op: Op::Input(Input::Field(..)),
+                ..
+            },
+        ],
+    ) = (&throw.op, &throw.args[..])
+        && let Some(chance) = scope
+            .walk(own, bout)?
+            .number()
+            .filter(|chance| !(0.0..=1.0).contains(chance))
+    {
+        return Err(
+            Error::failed(format!("a chance is from 0 to 1, and this is {chance}"))
+                .hint("if it is in percent, divide it by 100"),
+        );
+    }
+    Ok(())
+}
+
+/// The throws whose NULL would be the formula's result.
+fn vital_parts(node: &Node) -> Vec<&Node> {
+    let passes_null = |position: &usize| match node.op {
+        Op::Arithmetic(_)
+        | Op::Call(
+            Function::Abs | Function::Ceil | Function::Floor | Function::Max | Function::Min,
+        ) => true,
+        Op::Case => node.hands_on(*position),
+        _ => false,
+    };
+    match node.op {
+        Op::Throw(_) => vec![node],
+        _ => (0..node.args.len())
+            .filter(passes_null)
+            .flat_map(|position| vital_parts(&node.args[position]))
+            .collect(),
     }
 }
 

@@ -83,6 +83,10 @@ impl Resolved {
         purpose: Purpose,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
+        if let Some(dice) = super::tokens::bare_dice(text) {
+            return Err(Error::failed(format!("the dice {dice} are not in quotes"))
+                .hint(format!("write roll('{dice}')")));
+        }
         let mut resolved = Self {
             sql: "SELECT ".to_owned(),
             ..Self::default()

@@ -97,3 +97,15 @@ fn stray(character: char) -> Error {
     };
     Error::failed(format!("a formula cannot hold the character {character}")).hint(hint)
 }
+
+/// Dice such as `2d6`, if a formula has them outside quotes.
+pub fn bare_dice(text: &str) -> Option<String> {
+    let is_die = |word: &str| {
+        word.strip_prefix(['d', 'D'])
+            .is_some_and(|sides| sides.parse::<u32>().is_ok())
+    };
+    tokenize(text).ok()?.windows(2).find_map(|pair| match pair {
+        [Token::Number(count), Token::Word(die)] if is_die(die) => Some(format!("{count}{die}")),
+        _ => None,
+    })
+}

@@ -112,6 +112,10 @@ fn explain(message: &str, general_hint: &str) -> Error {
                 ("f64", "a number"),
                 ("i64", "a whole number"),
                 ("a sequence", "a list in [ ]"),
+                (
+                    "expected a string",
+                    "expected a text or a formula in \"quotes\"",
+                ),
             ];
             let message = plain
                 .iter()

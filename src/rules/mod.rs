@@ -234,6 +234,15 @@ impl Rules {
         if let Some(condition) = self.condition(condition)? {
             inspect(&condition, &in_where)?;
         }
+        let mut words = self.file.params.keys().chain(self.file.lets.keys());
+        if self.has_fights() && words.any(|word| same_name(word, "max_turns")) {
+            let cause =
+                "`max_turns` under [params] or [let] is a word of your own, and limits no fight";
+            warnings.push(
+                Error::failed(cause)
+                    .hint("write the limit above the first table, or rename the word"),
+            );
+        }
         let is_of_fights = |purpose| matches!(purpose, Purpose::Health | Purpose::Initiative);
         if !self.has_fights()
             && (self.file.max_turns.is_some()

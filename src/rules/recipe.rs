@@ -74,7 +74,7 @@ fn number(result: Value) -> Result<f64> {
         ),
         Value::Text(text) => (
             format!("the result is the text {}, not a number", excerpt(&text)),
-            "turn text into a number with iif(...) or a table",
+            "turn text into a number with iif(...) or a table, and throw dice with roll(...)",
         ),
         Value::Null | Value::Integer(_) => (
             "the result is NULL, from a missing value or a division by zero".to_owned(),

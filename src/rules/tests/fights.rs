@@ -458,6 +458,17 @@ fn what_cannot_work_is_refused_before_any_fight() {
         ),
         ("", "attack = \"roll('600d6 + 600d4')\"", "cannot be thrown"),
         ("", "attack = 'roll(20)'", "one number, and no dice"),
+        ("", "attack = 'roll(1d20)'", "write roll('1d20')"),
+        (
+            "",
+            "attack = 'chance(me.aim)'",
+            "for Ada (id:1): a chance is from 0 to 1, and this is 3",
+        ),
+        (
+            "",
+            "attack = '1 + roll(1, nullif(me.aim, 0))'",
+            "for Bo (id:2): its dice are missing",
+        ),
         ("", "attack = 'chance(30)'", "from 0 to 1"),
         (
             "",

@@ -29,14 +29,19 @@ pub fn run(
     pace: Pace,
     mut sink: impl FnMut(Batch, &dyn Engine) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let (mut steps_left, mut stride) = (max_steps, 1);
+    let least = if pace == Pace::Flat {
+        engine.least_batch()
+    } else {
+        1
+    };
+    let (mut steps_left, mut stride) = (max_steps, least);
     while steps_left > 0 {
         let started = Instant::now();
         let batch = engine.advance(stride.min(steps_left))?;
         if pace == Pace::Flat {
             let fitting = batch.steps_played() as f64 * BATCH_TIME.as_secs_f64()
                 / started.elapsed().as_secs_f64();
-            stride = (fitting as u64).clamp(1, 16 * stride.min(1 << 32));
+            stride = (fitting as u64).clamp(least, 16 * stride.min(1 << 32));
         }
         steps_left -= batch.steps_played();
         // An engine that plays nothing is waiting for something that this loop cannot give it.

@@ -111,6 +111,11 @@ pub trait Engine: Any + Send {
     ///
     /// A step that fails ends the batch before it, and is reported when it is the first.
     fn advance(&mut self, max_steps: u64) -> Result<Batch>;
+
+    /// The fewest steps that are worth a commit, when nobody watches.
+    fn least_batch(&self) -> u64 {
+        1
+    }
 }
 
 /// What is wanted of a battle's report.

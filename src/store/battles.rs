@@ -2,7 +2,7 @@
 
 use rusqlite::{Params, Row, params};
 
-use super::{Batch, Store, Writer, now};
+use super::{Batch, Role, Store, Writer, now};
 use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::words::same_name;
@@ -238,6 +238,14 @@ impl Writer<'_> {
     }
 
     fn insert_rows(&self, battle: BattleId, batch: &Batch) -> Result<()> {
+        // So many rows that go all over their table would spill from the usual cache, and be written twice.
+        let mut lookups = batch
+            .tables
+            .iter()
+            .filter(|rows| rows.layout().role == Role::Lookup);
+        if lookups.any(|rows| rows.count() > 4 * Batch::FULL_AT_ROWS) {
+            self.connection.pragma_update(None, "cache_size", -80_000)?;
+        }
         for rows in &batch.removed {
             self.remove(battle, &**rows)?;
         }

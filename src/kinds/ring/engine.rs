@@ -17,6 +17,9 @@ use crate::store::{Batch, Progress};
 /// Up to this many steps, walking the ring is as quick as asking its index.
 const SHORT_WALK: usize = 16;
 
+/// Of one batch.
+const MOST_ROUNDS: u64 = 250_000;
+
 pub struct Elimination {
     referee: Referee,
     seed: Seed,
@@ -31,8 +34,7 @@ pub struct Elimination {
 impl Engine for Elimination {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let (before, mut rounds, mut fights) = (self.rounds, Vec::new(), FightRows::default());
-        // The rows of `Foes` go all over their table, so a batch rewrites most of it, and had better be long.
-        let most = max_steps.min(4 * Batch::FULL_AT_ROWS as u64) as usize;
+        let most = max_steps.min(MOST_ROUNDS) as usize;
         while self.ring.len() > 1 && rounds.len() < most && fights.count() < 4 * Batch::FULL_AT_ROWS
         {
             match self.play_round() {
@@ -60,6 +62,16 @@ impl Engine for Elimination {
         self.standings[champion.index()].place = Some(1);
         let batch = fights.add_to(Batch::new(steps, Progress::Finished(Some(champion))));
         Ok(batch.with(rounds).with(foes).with(self.standings.clone()))
+    }
+
+    /// The rows of `Foes` go all over their table, so every commit rewrites most of that.
+    fn least_batch(&self) -> u64 {
+        let size = self.standings.len() as u64;
+        if size > MOST_ROUNDS {
+            (size / 4).min(MOST_ROUNDS)
+        } else {
+            1
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What is worked out across battles, or without one.
 
+pub mod balance;
 pub mod career;
 pub mod compare;
 pub mod definition;
@@ -10,3 +11,4 @@ pub mod query;
 pub mod ratings;
 pub mod roster;
 pub mod sweep;
+pub mod tune;

@@ -122,6 +122,17 @@ impl Formula {
             .any(|node| matches!(node.op, Op::Throw(_)))
     }
 
+    /// Whether it reads the parameter or the table with this name.
+    pub fn reads(&self, name: &str, vocabulary: &Vocabulary) -> bool {
+        let param = vocabulary
+            .param(name)
+            .map(|slot| Op::Input(Input::Param(slot)));
+        let ops = [param, vocabulary.table(name).map(Op::Table)];
+        self.tree
+            .descendants()
+            .any(|node| ops.iter().flatten().any(|op| *op == node.op))
+    }
+
     pub fn uses_super(&self) -> bool {
         self.tree.inputs().any(|input| input == Input::Super)
     }

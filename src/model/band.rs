@@ -1,12 +1,43 @@
 //! The win rates that count as fair.
 
+use std::fmt::{self, Display};
 use std::str::FromStr;
+
+use super::Tally;
 
 /// In percent, with both ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Band {
     pub low: f64,
     pub high: f64,
+}
+
+impl Band {
+    /// Without a division, so that a rate exactly on the edge is inside.
+    pub fn holds(self, tally: Tally) -> bool {
+        let (points, duels) = (
+            50.0 * (2 * tally.wins + tally.ties) as f64,
+            tally.duels() as f64,
+        );
+        (self.low * duels..=self.high * duels).contains(&points)
+    }
+
+    /// For a band that all groups are to be in.
+    pub fn around_even(text: &str) -> Result<Self, String> {
+        let band: Self = text.parse()?;
+        match (band.low..=band.high).contains(&50.0) {
+            true => Ok(band),
+            false => {
+                Err("the band leaves out 50%, which is what a fair group wins; try 45..55".into())
+            }
+        }
+    }
+}
+
+impl Display for Band {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}..{}", self.low, self.high)
+    }
 }
 
 impl FromStr for Band {

@@ -103,6 +103,22 @@ impl Display for Value {
 pub struct Packed(pub String);
 
 impl Packed {
+    /// With one of its numbers changed. A missing one stays missing.
+    pub fn changing(&self, position: usize, change: impl FnOnce(f64) -> f64) -> Result<Self> {
+        let mut values = self.unpack()?;
+        if let Some(Value::Number(number)) = values.get_mut(position) {
+            *number = change(*number);
+        }
+        let json = |value| match value {
+            Value::Null => serde_json::Value::Null,
+            Value::Number(number) => number.into(),
+            Value::Text(text) => text.into(),
+        };
+        Ok(Self(
+            serde_json::Value::from_iter(values.into_iter().map(json)).to_string(),
+        ))
+    }
+
     pub fn unpack(&self) -> Result<Vec<Value>> {
         use serde_json::Value as Json;
         let damaged =

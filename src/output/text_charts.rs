@@ -24,6 +24,8 @@ pub fn draw(chart: &Chart, room: Option<usize>) -> Vec<String> {
         Chart::Course { values, ends } => course(values, ends, width),
         Chart::Bars(_)
         | Chart::Intervals(_)
+        | Chart::Tiers(_)
+        | Chart::Scatter { .. }
         | Chart::Heat { .. }
         | Chart::Ring { .. }
         | Chart::Animation(_) => Vec::new(),

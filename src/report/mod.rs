@@ -31,7 +31,7 @@ pub struct Section {
     pub table: Table,
     pub audience: Audience,
     /// Columns that only programs are given, so that the rest fit a terminal.
-    pub hidden: Vec<&'static str>,
+    pub hidden: Vec<String>,
     /// Columns, each with the shorter title that people see.
     pub titles: &'static [(&'static str, &'static str)],
     /// People get only its charts, and programs its table.
@@ -65,6 +65,13 @@ pub enum Chart {
     Course {
         values: Vec<f64>,
         ends: [String; 2],
+    },
+    /// Names by tier, the best first.
+    Tiers(Vec<(&'static str, Vec<String>)>),
+    /// Each point has a name, a figure of what is named `across`, and a win rate.
+    Scatter {
+        across: String,
+        points: Vec<(String, f64, f64)>,
     },
     /// The win rate of each row against each column.
     Heat {
@@ -170,8 +177,9 @@ impl Section {
     }
 
     /// `columns` are names with spaces between them.
-    pub fn hiding(mut self, columns: &'static str) -> Self {
-        self.hidden.extend(columns.split_whitespace());
+    pub fn hiding(mut self, columns: &str) -> Self {
+        self.hidden
+            .extend(columns.split_whitespace().map(str::to_owned));
         self
     }
 
@@ -183,8 +191,12 @@ impl Section {
                 .position(|own| own == name)
                 .is_some_and(|at| rows.iter().all(|row| row[at] == Cell::Null))
         };
-        self.hidden
-            .extend(columns.split_whitespace().filter(is_empty));
+        self.hidden.extend(
+            columns
+                .split_whitespace()
+                .filter(is_empty)
+                .map(str::to_owned),
+        );
         self
     }
 
@@ -219,7 +231,7 @@ impl Section {
     /// The positions of the columns that people are shown.
     pub fn visible_columns(&self) -> Vec<usize> {
         (0..self.table.columns.len())
-            .filter(|&at| !self.hidden.contains(&self.table.columns[at].as_str()))
+            .filter(|&at| !self.hidden.contains(&self.table.columns[at]))
             .collect()
     }
 }

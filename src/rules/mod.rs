@@ -3,6 +3,7 @@
 mod blows;
 mod cast;
 mod check;
+mod dials;
 mod fights;
 mod file;
 mod formulas;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 pub use self::cast::{Cast, Selection};
+pub use self::dials::Dial;
 use self::file::{ClassFile, RulesFile};
 use crate::formula::{self, Formula, Inspector, Purpose, Vocabulary};
 
@@ -77,6 +79,10 @@ impl Rules {
     pub fn load(source: Source, settings: &[Override]) -> Result<Self> {
         let mut file: RulesFile = source.parse()?;
         settings.iter().try_for_each(|setting| file.set(setting))?;
+        Self::compile(source, file)
+    }
+
+    fn compile(source: Source, mut file: RulesFile) -> Result<Self> {
         if file.verdict == Verdict::Attrition {
             file.max_turns.get_or_insert(USUAL_TURNS);
         }
@@ -97,12 +103,7 @@ impl Rules {
         rules
             .class_ids()
             .try_for_each(|class| rules.check_inheritance(class))?;
-        let is_used = |purpose| {
-            rules.has_fights() || !matches!(purpose, Purpose::Health | Purpose::Initiative)
-        };
-        let has_dice = rules
-            .formulas()
-            .any(|(_, purpose, formula)| is_used(purpose) && formula.has_dice());
+        let has_dice = rules.formulas_in_use().any(Formula::has_dice);
         Ok(Self { has_dice, ..rules })
     }
 
@@ -268,6 +269,26 @@ impl Rules {
                     .any(|attribute| same_name(&attribute.name, name))
             })
             .count()
+    }
+
+    /// The positions of those of a roster's attributes that a formula reads.
+    pub fn reads(&self, attributes: &[Attribute]) -> Vec<usize> {
+        let names = self.formulas_in_use().flat_map(Formula::attributes);
+        names
+            .filter_map(|name| find_attribute(attributes, name).ok())
+            .sorted()
+            .dedup()
+            .collect()
+    }
+
+    /// Without fights, `health` and `initiative` play no part.
+    fn formulas_in_use(&self) -> impl Iterator<Item = &Formula> {
+        let is_used = |purpose| {
+            self.has_fights() || !matches!(purpose, Purpose::Health | Purpose::Initiative)
+        };
+        self.formulas()
+            .filter(move |(_, purpose, _)| is_used(*purpose))
+            .map(|(.., formula)| formula)
     }
 
     /// Each attribute that the rules use, once, in lower case.

@@ -225,7 +225,7 @@ pub fn resting_on(form: Form, mut report: Report) -> Report {
     report
         .sections
         .iter_mut()
-        .for_each(|section| section.hidden.push("class"));
+        .for_each(|section| section.hidden.push("class".into()));
     report
 }
 

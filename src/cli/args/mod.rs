@@ -6,5 +6,6 @@ pub mod files;
 pub mod flags;
 pub mod printing;
 pub mod reading;
+pub mod subject;
 pub mod target;
 pub mod tournament;

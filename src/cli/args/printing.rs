@@ -1,7 +1,7 @@
 //! The flags of every command that prints a table, and where that table goes.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::database::Database;
 use super::flags;
@@ -41,6 +41,15 @@ pub struct Output {
 }
 
 impl OutputArgs {
+    /// As `-o` alone would have it.
+    pub fn to_file(path: &Path) -> Self {
+        Self {
+            format: None,
+            output: Some(path.to_owned()),
+            raw: false,
+        }
+    }
+
     pub fn prepare(&self, database: &Database) -> Result<Output> {
         let path = self.output.as_ref().filter(|path| path.as_os_str() != "-");
         let format = match (self.format, path.and_then(|path| path.extension())) {
@@ -81,6 +90,10 @@ impl ReportArgs {
 impl Output {
     pub fn is_a_file(&self) -> bool {
         self.file.is_some()
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|(path, _)| path.as_path())
     }
 
     pub fn section(&self) -> Option<&str> {

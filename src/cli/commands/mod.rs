@@ -1,6 +1,7 @@
 //! One file a command: its flags, whose comments are the help, and one function.
 
 mod backup;
+mod balance;
 mod battle;
 mod check;
 mod completions;
@@ -17,6 +18,7 @@ mod result;
 mod show;
 mod sql;
 mod sweep;
+mod tune;
 mod verify;
 
 use super::args::database::Database;
@@ -36,6 +38,8 @@ pub enum Command {
     Replay(replay::Args),
     Render(render::Args),
     Odds(odds::Args),
+    Balance(balance::Args),
+    Tune(tune::Args),
     Sweep(sweep::Args),
     Verify(verify::Args),
     Delete(delete::Args),
@@ -59,6 +63,8 @@ impl Command {
             Self::Replay(args) => replay::run(&args, database),
             Self::Render(args) => render::run(&args, database),
             Self::Odds(args) => odds::run(&args, database),
+            Self::Balance(args) => balance::run(&args, database),
+            Self::Tune(args) => tune::run(&args, database),
             Self::Sweep(args) => sweep::run(&args, database),
             Self::Verify(args) => verify::run(&args, database),
             Self::Delete(args) => delete::run(&args, database),

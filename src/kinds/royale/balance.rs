@@ -12,14 +12,14 @@ use crate::kinds::Battle;
 use crate::kinds::duels::{self, Lineup};
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, percent, same_name};
-use crate::model::{Band, Cell, Table, Tally, find_attribute, row};
+use crate::model::{Band, Cell, Table, Tally, row};
 use crate::report::{Chart, Section};
 use crate::store::{EVERY, Store};
 
 pub const ONE_GROUP: &str =
     "With only one group there is no win rate; --by groups fighters by an attribute.";
 /// More rows than this make a chart unreadable.
-const MOST_CHARTED: usize = 40;
+pub const MOST_CHARTED: usize = 40;
 
 pub struct Balance {
     /// `class`, or the attributes.
@@ -47,10 +47,7 @@ impl Balance {
             .iter()
             .map(|contender| contender.class.index());
         let roster = duels::roster(store, battle)?;
-        // A roster's own `class` column goes before the classes that the rules gave.
-        if by.iter().all(|name| {
-            same_name(name, "class") && find_attribute(&roster.attributes, name).is_err()
-        }) {
+        if Grouping::is_by_class(by, &roster) {
             let memberships = classes.map(|class| vec![class]).collect_vec();
             let mut balance = Self::empty(
                 "class".into(),
@@ -206,7 +203,7 @@ impl Balance {
     }
 
     /// Fails unless the battle is finished and every group that is large enough is within the band.
-    pub fn judge(&self, battle: &Battle, Band { low, high }: Band) -> Result<String> {
+    pub fn judge(&self, battle: &Battle, band: Band) -> Result<String> {
         let failed = |cause: String| Error::new(Fault::CheckFailed, cause);
         if !battle.is_finished() {
             return Err(
@@ -216,50 +213,47 @@ impl Balance {
                 )),
             );
         }
-        let judged = self
-            .ranked()
-            .into_iter()
-            .map(|group| &self.groups[group])
-            .filter(|group| group.tally.duels() > 0)
-            .collect_vec();
-        if judged.is_empty() {
-            return Err(failed(format!(
-                "no group of {} or more has fought another, so there is nothing to judge",
-                self.min_size
-            ))
-            .hint("group with --by, or lower --min-size"));
-        }
-        // Without a division, so that a rate exactly on the edge is inside.
-        let is_inside = |Group { tally, .. }: &Group| {
-            let (points, duels) = (
-                50.0 * (2 * tally.wins + tally.ties) as f64,
-                tally.duels() as f64,
-            );
-            (low * duels..=high * duels).contains(&points)
-        };
-        let describe = |group: &&Group| {
-            format!(
-                "{}: {} ({})",
-                group.name,
-                percent(group.tally.win_rate().unwrap_or(0.0)),
-                count(group.members, "member")
-            )
-        };
-        let outside = judged
-            .iter()
-            .filter(|group| !is_inside(group))
-            .map(describe)
-            .collect_vec();
-        match outside.len() {
-            0 => Ok(format!(
-                "Balanced: {} within {low}..{high}%.",
-                count(judged.len(), "group")
-            )),
-            lopsided => Err(failed(format!(
-                "win rate outside {low}..{high}% for {lopsided} of {}",
-                count(judged.len(), "group")
-            ))
-            .details(outside)),
-        }
+        judge(
+            self.ranked().into_iter().map(|group| &self.groups[group]),
+            band,
+            self.min_size,
+        )
+    }
+}
+
+/// Fails unless each of these groups that has fought another is within the band. None is under `min_size`.
+pub fn judge<'a>(
+    groups: impl Iterator<Item = &'a Group>,
+    band: Band,
+    min_size: usize,
+) -> Result<String> {
+    let failed = |cause: String| Error::new(Fault::CheckFailed, cause);
+    let judged = groups.filter(|group| group.tally.duels() > 0).collect_vec();
+    if judged.is_empty() {
+        return Err(failed(format!(
+            "no group of {min_size} or more has fought another, so there is nothing to judge"
+        ))
+        .hint("group with --by, or lower --min-size"));
+    }
+    let describe = |group: &&Group| {
+        let rate = percent(group.tally.win_rate().unwrap_or(0.0));
+        format!(
+            "{}: {rate} ({})",
+            group.name,
+            count(group.members, "member")
+        )
+    };
+    let outside = judged
+        .iter()
+        .filter(|group| !band.holds(group.tally))
+        .map(describe)
+        .collect_vec();
+    let groups = count(judged.len(), "group");
+    match outside.len() {
+        0 => Ok(format!("Balanced: {groups} within {band}%.")),
+        lopsided => Err(failed(format!(
+            "win rate outside {band}% for {lopsided} of {groups}"
+        ))
+        .details(outside)),
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::model::words::{count, fold};
+use crate::model::words::{count, fold, same_name};
 use crate::model::{Attribute, AttributeType, Fighter, Roster, Value, find_attribute};
 
 const MAX_GROUPS: usize = 500;
@@ -20,6 +20,13 @@ pub struct Grouping {
 }
 
 impl Grouping {
+    /// Whether `by` means the classes that the rules gave. A roster's own `class` column goes before those.
+    pub fn is_by_class(by: &[String], roster: &Roster) -> bool {
+        by.iter().all(|name| {
+            same_name(name, "class") && find_attribute(&roster.attributes, name).is_err()
+        })
+    }
+
     pub fn new(fighters: &[Fighter], roster: &Roster, by: &[String]) -> Result<Self> {
         let position = |name: &String| {
             find_attribute(&roster.attributes, name).map_err(|error| error.at("--by"))

@@ -3,10 +3,10 @@
 pub mod balance;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 mod engine;
-mod grouping;
+pub mod grouping;
 mod narration;
 pub mod report;
-mod rows;
+pub mod rows;
 
 use std::ops::Range;
 use std::time::Duration;

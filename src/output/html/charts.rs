@@ -4,7 +4,7 @@ use base64::Engine;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{ring, tournament};
+use super::{balance, ring, tournament};
 use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
 use crate::output::text_charts::short;
@@ -17,6 +17,8 @@ pub fn draw(chart: &Chart) -> Markup {
         Chart::Bars(bars) => bar_chart(bars),
         Chart::Intervals(estimates) => intervals(estimates),
         Chart::Course { values, ends } => course(values, ends),
+        Chart::Tiers(tiers) => balance::tier_list(tiers),
+        Chart::Scatter { across, points } => balance::scatter(across, points),
         Chart::Heat { labels, rates } => heat_map(labels, rates),
         Chart::Ring { classes, seats } => ring::draw(classes, seats),
         Chart::Tree(tree) => tournament::tree(tree),

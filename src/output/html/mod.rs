@@ -1,5 +1,6 @@
 //! One self-contained page. `maud` escapes every value that goes into it.
 
+mod balance;
 mod charts;
 mod ring;
 mod tournament;

@@ -1,0 +1,272 @@
+//! All that playing every pair shows, and the few sentences that sum it up.
+
+use itertools::Itertools;
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use super::equilibrium::{self, Equilibrium, MOST_IN_PLAY};
+use super::groups::{By, strongest_first};
+use super::scores::{Play, Record, Scores};
+use super::{Subject, rivals};
+use crate::error::{Error, Fault, Result};
+use crate::kinds::duels::labels;
+use crate::model::words::{count, percent};
+
+const MOST_CYCLES: usize = 10;
+
+/// Some picks, which are fighters or groups, and how they do against each other.
+pub struct Picks {
+    pub names: Vec<String>,
+    pub records: Vec<Record>,
+    /// The strongest first.
+    pub ranked: Vec<usize>,
+    pub equilibrium: Option<Equilibrium>,
+    pub cycles: Vec<[usize; 3]>,
+}
+
+pub struct Findings<'a> {
+    pub subject: &'a Subject,
+    pub scores: Scores,
+    pub fighters: Picks,
+    pub groups: Picks,
+    /// By group, then by the foes' group. Empty if every fighter is a group.
+    pub matchups: Vec<Vec<Record>>,
+    /// The name of the attribute, and each fighter's value.
+    pub costs: Option<(&'a str, Vec<Option<f64>>)>,
+    pub dominators: Vec<Option<usize>>,
+    /// Each with what a tenth more of it gains, the most telling first.
+    pub stats: Vec<(&'a str, Option<f64>)>,
+    pub warnings: Vec<Error>,
+}
+
+/// The stats are averages over everyone, and need far fewer trials than a pair does.
+fn trials_of_stats(subject: &Subject, trials: u32) -> u32 {
+    trials.div_ceil(2 * subject.stats().len().max(1) as u32)
+}
+
+/// How many duels [`Findings::of`] plays.
+pub fn duels(subject: &Subject, trials: u32) -> u64 {
+    let for_stats = 2 * subject.stats().len() as u64 * u64::from(trials_of_stats(subject, trials));
+    subject.cast.pairs() * (u64::from(trials) + for_stats)
+}
+
+impl<'a> Findings<'a> {
+    /// `cost` is the position of an attribute.
+    pub fn of(subject: &'a Subject, cost: Option<usize>, play: Play) -> Result<Self> {
+        let Subject {
+            cast,
+            roster,
+            groups,
+        } = subject;
+        let name_of = |attribute: usize| &*roster.attributes[attribute].name;
+        let scores = Scores::of(cast, play)?;
+        let has_chance = cast.rules.has_chance();
+        // Among thousands of pairs, chance alone would make circles. So a sign test has to hold for all at once.
+        let clear_win = |picks: usize| {
+            let pairs = (picks * picks.saturating_sub(1) / 2).max(1) as f64;
+            let errors = if has_chance {
+                -Normal::standard().inverse_cdf(0.025 / pairs)
+            } else {
+                0.0
+            };
+            move |record: Record| {
+                let (wins, losses) = (record.tally.wins as f64, record.tally.losses as f64);
+                (wins - losses > errors * (wins + losses).sqrt()).then(|| record.rate())
+            }
+        };
+        let (of_a_fighter, of_a_group) = (clear_win(cast.size()), clear_win(groups.count()));
+
+        let records = (0..cast.size())
+            .map(|own| scores.overall(own))
+            .collect_vec();
+        let ranked = strongest_first(&records);
+        let fighters = Picks {
+            names: labels(cast.fighters.iter().map(|fighter| &*fighter.name)),
+            equilibrium: equilibrium::solve(cast.size(), ranked[0], |own, foe| {
+                2.0 * scores.rate(own, foe) - 1.0
+            }),
+            cycles: rivals::cycles(&ranked, MOST_CYCLES, |own, foe| {
+                of_a_fighter(scores.record(own, foe))
+            }),
+            records,
+            ranked,
+        };
+
+        let compared = if groups.by == By::Each {
+            0
+        } else {
+            groups.count()
+        };
+        let against_all = |own| {
+            (0..compared)
+                .map(|foes| groups.matchup(&scores, own, foes))
+                .collect_vec()
+        };
+        let matchups = (0..compared).map(against_all).collect_vec();
+        let records = groups.records(&scores);
+        let ranked = strongest_first(&records);
+        let gain = |own: usize, foes: usize| 2.0 * matchups[own][foes].rate() - 1.0;
+        let has_a_game = compared > 1 && groups.overlap().is_none();
+        let of_groups = Picks {
+            names: groups.names.clone(),
+            equilibrium: has_a_game
+                .then(|| equilibrium::solve(compared, ranked[0], gain))
+                .flatten(),
+            cycles: rivals::cycles(&ranked[..compared], MOST_CYCLES, |own, foes| {
+                of_a_group(matchups[own][foes])
+            }),
+            records,
+            ranked,
+        };
+
+        let (mut stats, mut warnings) = (Vec::new(), Vec::new());
+        let trials = trials_of_stats(subject, play.trials);
+        for attribute in subject.stats() {
+            let worth = match subject.worth(attribute, Play { trials, ..play }) {
+                Ok(worth) => Some(worth),
+                Err(error) if error.fault == Fault::Failed => {
+                    let cause = format!(
+                        "the rules do not work with a tenth more of `{}`",
+                        name_of(attribute)
+                    );
+                    warnings.push(Error::failed(cause).details([error.cause]));
+                    None
+                }
+                Err(error) => return Err(error),
+            };
+            stats.push((name_of(attribute), worth));
+        }
+        let size_of = |(_, worth): &(_, Option<f64>)| worth.map_or(-1.0, f64::abs);
+        stats.sort_by(|a, b| size_of(b).total_cmp(&size_of(a)));
+
+        let costs = cost
+            .map(|cost| subject.numbers(cost).map(|values| (name_of(cost), values)))
+            .transpose()?;
+        Ok(Self {
+            dominators: rivals::dominators(
+                &scores,
+                &fighters.ranked,
+                costs.as_ref().map(|(_, values)| &values[..]),
+            ),
+            groups: of_groups,
+            subject,
+            scores,
+            fighters,
+            matchups,
+            costs,
+            stats,
+            warnings,
+        })
+    }
+
+    pub fn sentences(&self) -> Vec<String> {
+        let all = [
+            Some(self.fighters.extremes()),
+            Some(self.of_mix()),
+            self.of_groups(),
+            Some(self.of_the_needless()),
+            self.of_stats(),
+        ];
+        all.into_iter().flatten().collect()
+    }
+
+    fn of_mix(&self) -> String {
+        let Some(Equilibrium {
+            shares,
+            may_have_others,
+        }) = &self.fighters.equilibrium
+        else {
+            return format!(
+                "No best mix was found: over {MOST_IN_PLAY} fighters may be worth a share."
+            );
+        };
+        let picked = self
+            .fighters
+            .ranked
+            .iter()
+            .filter(|&&pick| shares[pick] > 0.0);
+        let picked = picked
+            .sorted_by(|&&a, &&b| shares[b].total_cmp(&shares[a]))
+            .collect_vec();
+        let listed = picked
+            .iter()
+            .map(|&&pick| format!("{} {}", self.fighters.names[pick], percent(shares[pick])));
+        let sentence = match picked[..] {
+            [&only] => format!(
+                "{} dominates: no other pick beats it.",
+                self.fighters.names[only]
+            ),
+            _ => format!(
+                "Nobody dominates. The mix that no pick beats has {}, led by {}.",
+                count(picked.len(), "fighter"),
+                listed.take(4).join(", ")
+            ),
+        };
+        sentence
+            + if *may_have_others {
+                " It may not be the only one."
+            } else {
+                ""
+            }
+    }
+
+    fn of_groups(&self) -> Option<String> {
+        let groups = &self.subject.groups;
+        (groups.by != By::Each && groups.count() > 1)
+            .then(|| format!("By {}: {}", groups.basis(), self.groups.extremes()))
+    }
+
+    fn of_the_needless(&self) -> String {
+        let needless = self
+            .fighters
+            .ranked
+            .iter()
+            .filter_map(|&own| Some((own, self.dominators[own]?)))
+            .collect_vec();
+        let nor_dearer = if self.costs.is_some() {
+            ", nor dearer"
+        } else {
+            ""
+        };
+        let Some(&(own, better)) = needless.first() else {
+            return format!(
+                "Each has its use: for none is there another who is no worse against anyone{nor_dearer}."
+            );
+        };
+        let ([own, better], size) = (
+            [own, better].map(|fighter| &self.fighters.names[fighter]),
+            self.scores.size,
+        );
+        format!(
+            "Never worth picking: {} of {size}. The best of them is {own}, since {better} is no worse against anyone{nor_dearer}.",
+            needless.len()
+        )
+    }
+
+    fn of_stats(&self) -> Option<String> {
+        let (name, worth) = self.stats.first()?;
+        let worth = worth.filter(|worth| worth.abs() >= 0.0005)?;
+        let verb = if worth > 0.0 { "gains" } else { "loses" };
+        Some(format!(
+            "The stat that matters most is {name}: a tenth more {verb} {:.1} points of win rate.",
+            100.0 * worth.abs()
+        ))
+    }
+}
+
+impl Picks {
+    fn extremes(&self) -> String {
+        let [best, worst] = [0, self.ranked.len() - 1].map(|rank| self.ranked[rank]);
+        let [most, least] = [best, worst].map(|pick| percent(self.records[pick].rate()));
+        match most == least {
+            true => format!("All win {most} of their duels."),
+            false => format!(
+                "{} wins most, with {most}, and {} least, with {least}.",
+                self.names[best], self.names[worst]
+            ),
+        }
+    }
+
+    pub fn share(&self, pick: usize) -> Option<f64> {
+        self.equilibrium.as_ref().map(|mix| mix.shares[pick])
+    }
+}

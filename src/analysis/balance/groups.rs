@@ -1,0 +1,159 @@
+//! The groups whose win rates are to be fair.
+
+use itertools::Itertools;
+
+use super::scores::{Record, Scores};
+use crate::error::{Error, Result};
+use crate::kinds::duels::labels;
+use crate::kinds::royale::balance::{self, Group};
+use crate::kinds::royale::grouping::Grouping;
+use crate::model::{Band, Roster};
+use crate::rules::Cast;
+
+#[derive(Clone, PartialEq)]
+pub enum By {
+    Class,
+    Attributes(Vec<String>),
+    /// Every fighter is a group.
+    Each,
+}
+
+pub struct Groups {
+    pub by: By,
+    pub names: Vec<String>,
+    /// By group, the positions of its fighters.
+    pub members: Vec<Vec<usize>>,
+    /// By fighter.
+    pub memberships: Vec<Vec<usize>>,
+    pub warning: Option<Error>,
+    min_size: usize,
+}
+
+impl Groups {
+    /// Those with fewer than `min_size` members are left out.
+    pub fn new(cast: &Cast, roster: &Roster, by: By, min_size: usize) -> Result<Self> {
+        let by = match by {
+            By::Attributes(names) if Grouping::is_by_class(&names, roster) => By::Class,
+            other => other,
+        };
+        let one_each = |names, groups: Vec<usize>| Grouping {
+            names,
+            memberships: groups.into_iter().map(|group| vec![group]).collect(),
+            warning: None,
+        };
+        let Grouping {
+            names,
+            memberships,
+            warning,
+        } = match &by {
+            By::Attributes(names) => Grouping::new(&cast.fighters, roster, names)?,
+            By::Class => one_each(
+                cast.rules
+                    .class_entries()
+                    .into_iter()
+                    .map(|class| class.name)
+                    .collect(),
+                cast.classes.iter().map(|class| class.index()).collect(),
+            ),
+            By::Each => one_each(
+                labels(cast.fighters.iter().map(|fighter| &*fighter.name)),
+                (0..cast.size()).collect(),
+            ),
+        };
+        let mut members = vec![Vec::new(); names.len()];
+        for (fighter, groups) in memberships.iter().enumerate() {
+            groups
+                .iter()
+                .for_each(|&group| members[group].push(fighter));
+        }
+        let large = names
+            .into_iter()
+            .zip(members)
+            .filter(|(_, members)| members.len() >= min_size.max(1));
+        let (names, members): (_, Vec<Vec<usize>>) = large.unzip();
+        let mut memberships = vec![Vec::new(); cast.size()];
+        for (group, fighters) in members.iter().enumerate() {
+            fighters
+                .iter()
+                .for_each(|&fighter| memberships[fighter].push(group));
+        }
+        Ok(Self {
+            by,
+            names,
+            members,
+            memberships,
+            warning,
+            min_size,
+        })
+    }
+
+    pub fn count(&self) -> usize {
+        self.names.len()
+    }
+
+    /// `class`, `type_1, type_2` or `fighter`.
+    pub fn basis(&self) -> String {
+        match &self.by {
+            By::Class => "class".to_owned(),
+            By::Attributes(names) => names.join(", "),
+            By::Each => "fighter".to_owned(),
+        }
+    }
+
+    /// One who is in several groups, if there is any.
+    pub fn overlap(&self) -> Option<usize> {
+        self.memberships.iter().position(|groups| groups.len() > 1)
+    }
+
+    /// Each group against everyone outside it.
+    pub fn records(&self, scores: &Scores) -> Vec<Record> {
+        let record = |members: &Vec<usize>| {
+            let (mut record, mut is_foe) = (Record::default(), vec![true; scores.size]);
+            members.iter().for_each(|&member| is_foe[member] = false);
+            for &member in members {
+                is_foe
+                    .iter()
+                    .positions(|is_foe| *is_foe)
+                    .for_each(|foe| record.add(scores.record(member, foe)));
+            }
+            record
+        };
+        self.members.iter().map(record).collect()
+    }
+
+    pub fn matchup(&self, scores: &Scores, own: usize, foes: usize) -> Record {
+        let mut record = Record::default();
+        let pairs = self.members[own]
+            .iter()
+            .cartesian_product(&self.members[foes]);
+        pairs
+            .filter(|(own, foe)| own != foe)
+            .for_each(|(&own, &foe)| record.add(scores.record(own, foe)));
+        record
+    }
+
+    /// Fails unless every group is within the band.
+    pub fn judge(&self, records: &[Record], band: Band) -> Result<String> {
+        let group = |at: usize| Group {
+            name: self.names[at].clone(),
+            members: self.members[at].len(),
+            tally: records[at].tally,
+        };
+        balance::judge(
+            strongest_first(records)
+                .into_iter()
+                .map(group)
+                .collect_vec()
+                .iter(),
+            band,
+            self.min_size,
+        )
+    }
+}
+
+/// Positions. Equals stay in their order.
+pub fn strongest_first(records: &[Record]) -> Vec<usize> {
+    (0..records.len())
+        .sorted_by(|&a, &b| records[b].rate().total_cmp(&records[a].rate()))
+        .collect()
+}

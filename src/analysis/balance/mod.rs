@@ -1,0 +1,133 @@
+//! What is unfair in a roster under some rules, from playing every pair.
+
+mod equilibrium;
+pub mod findings;
+pub mod groups;
+pub mod report;
+mod rivals;
+pub mod scores;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use indicatif::HumanDuration;
+use itertools::Itertools;
+
+use self::groups::{By, Groups};
+use self::scores::{Play, Scores};
+use crate::error::{Error, Result};
+use crate::model::statistics::mean;
+use crate::model::words::{count, thousands};
+use crate::model::{AttributeType, Fighter, Roster, find_attribute};
+use crate::rules::{Cast, Trial};
+
+/// A result is kept for each pair.
+const MOST_FIGHTERS: usize = 4000;
+pub const MOST_TRIALS: u32 = 1_000_000;
+
+/// The fighters in question.
+pub struct Subject {
+    pub cast: Arc<Cast>,
+    pub roster: Roster,
+    pub groups: Groups,
+}
+
+impl Subject {
+    pub fn new(cast: Cast, roster: Roster, by: By, min_size: usize) -> Result<Self> {
+        let cast = Arc::new(cast);
+        if cast.size() > MOST_FIGHTERS {
+            let time = HumanDuration(scores::duration(&cast, cast.pairs()));
+            let (fighters, pairs) = (count(cast.size(), "fighter"), count(cast.pairs(), "pair"));
+            let cause = format!("{fighters} are {pairs}, which take about {time} to play once");
+            return Err(Error::usage(format!(
+                "{cause}; the limit is {} fighters",
+                thousands(MOST_FIGHTERS)
+            ))
+            .hint("take a sample with --challengers, or a part with --where"));
+        }
+        Ok(Self {
+            groups: Groups::new(&cast, &roster, by, min_size)?,
+            cast,
+            roster,
+        })
+    }
+
+    /// As many as `wanted`, if that is no more than so many strikes or exchanges. Without chance, one tells all.
+    pub fn trials(&self, wanted: u32, most_work: u64) -> u32 {
+        if !self.cast.rules.has_chance() {
+            return 1;
+        }
+        let work = self.cast.pairs() * Trial::strikes_a_duel(&self.cast).max(2);
+        (most_work / work).clamp(2, wanted.max(2).into()) as u32
+    }
+
+    /// The position of an attribute that holds numbers.
+    pub fn number_called(&self, name: &str) -> Result<usize> {
+        let position = find_attribute(&self.roster.attributes, name)?;
+        match self.roster.attributes[position].holds {
+            AttributeType::Number => Ok(position),
+            holds => {
+                let numbers = self
+                    .roster
+                    .attributes
+                    .iter()
+                    .filter(|attribute| attribute.holds == AttributeType::Number);
+                Err(
+                    Error::failed(format!("`{name}` holds {holds}, and not numbers"))
+                        .suggest("", numbers.map(|attribute| &attribute.name)),
+                )
+            }
+        }
+    }
+
+    /// Each fighter's value of an attribute that holds numbers.
+    pub fn numbers(&self, attribute: usize) -> Result<Vec<Option<f64>>> {
+        let number = |fighter: &Fighter| {
+            Ok(fighter
+                .values
+                .unpack()?
+                .get(attribute)
+                .and_then(|value| value.number()))
+        };
+        self.cast.fighters.iter().map(number).collect()
+    }
+
+    /// The attributes with numbers that the rules read.
+    pub fn stats(&self) -> Vec<usize> {
+        let mut read = self.cast.rules.reads(&self.roster.attributes);
+        read.retain(|&position| self.roster.attributes[position].holds == AttributeType::Number);
+        read
+    }
+
+    /// What a fighter's win rate gains, on average, if it alone has a tenth more of an attribute.
+    fn worth(&self, attribute: usize, play: Play) -> Result<f64> {
+        let raised = |fighter: &Fighter| {
+            let values = fighter
+                .values
+                .changing(attribute, |value| value + value.abs() / 10.0)?;
+            Ok(Fighter {
+                values,
+                ..fighter.clone()
+            })
+        };
+        let (originals, size) = (&self.cast.fighters, self.cast.size());
+        let fighters = originals
+            .iter()
+            .cloned()
+            .map(Ok)
+            .chain(originals.iter().map(raised));
+        let cast = Cast::new(
+            self.cast.rules.clone(),
+            &self.roster.attributes,
+            fighters.collect::<Result<_>>()?,
+            None,
+        )?;
+        let scores = Scores::of_copies(&cast.into(), play)?;
+        // Unchanged, they would win exactly half between them.
+        let gains = (0..size)
+            .map(|own| scores.overall(own).rate() - 0.5)
+            .collect_vec();
+        Ok(mean(&gains))
+    }
+}

@@ -1,0 +1,267 @@
+//! What may be changed, and how far.
+
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use crate::analysis::balance::Subject;
+use crate::analysis::balance::groups::By;
+use crate::error::{Error, Result};
+use crate::model::definition::Override;
+use crate::model::words::same_name;
+use crate::rules::Dial;
+
+/// One `--range` or `--adjust`.
+#[derive(Clone, Debug)]
+pub struct Span {
+    key: String,
+    low: f64,
+    high: f64,
+}
+
+pub enum Target {
+    Dial(Dial),
+    /// What one group's values of an attribute are multiplied by.
+    Factor {
+        attribute: usize,
+        group: usize,
+        is_whole: bool,
+    },
+}
+
+pub struct Knob {
+    pub target: Target,
+    /// As it is now, which may be outside its range.
+    pub start: f64,
+    pub low: f64,
+    pub high: f64,
+    /// The one whole number that it multiplies, if its group shares one. Only some factors then differ.
+    base: Option<f64>,
+}
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let Override { key, value } = text.parse()?;
+        let end = |text: &str| {
+            text.trim()
+                .parse()
+                .ok()
+                .filter(|end: &f64| end.abs() <= 1e9)
+        };
+        match value
+            .split_once("..")
+            .and_then(|(low, high)| end(low).zip(end(high)))
+        {
+            Some((low, high)) if high - low > 1e-9 => Ok(Self { key, low, high }),
+            Some((low, high)) if low > high => {
+                Err(format!("the range is reversed; write {high}..{low}"))
+            }
+            Some(_) => Err("the range is empty; give it two different ends".into()),
+            None => Err("a range is two numbers of up to a billion, as in brawn=0.5..2".into()),
+        }
+    }
+}
+
+impl Knob {
+    pub fn all(subject: &Subject, ranges: &[Span], adjustments: &[Span]) -> Result<Vec<Self>> {
+        let mut knobs = Vec::new();
+        for span in ranges {
+            knobs.extend(Self::of_rules(subject, span).map_err(|error| error.at("--range"))?);
+        }
+        for span in adjustments {
+            knobs.extend(Self::of_roster(subject, span).map_err(|error| error.at("--adjust"))?);
+        }
+        match knobs
+            .iter()
+            .duplicates_by(|knob| (knob.key(subject), knob.group()))
+            .next()
+        {
+            Some(twice) => Err(
+                Error::usage(format!("`{}` is given twice", twice.key(subject)))
+                    .hint("give it one range"),
+            ),
+            None => Ok(knobs),
+        }
+    }
+
+    fn of_rules(subject: &Subject, &Span { ref key, low, high }: &Span) -> Result<Vec<Self>> {
+        let (mut dials, unused) = (
+            subject.cast.rules.dials(key, &subject.groups.names)?,
+            subject.cast.unused_table_keys(),
+        );
+        // A formula may also look a cell up by a word of its own.
+        let definition = subject.cast.rules.definition()?.to_lowercase();
+        let is_used = |key: &&str| {
+            !unused.contains(key) || definition.contains(&format!("'{}'", key.to_lowercase()))
+        };
+        dials.retain(|(dial, _)| dial.keys().iter().all(is_used));
+        if dials.is_empty() {
+            return Err(Error::failed(format!(
+                "no fighter goes by `{key}`, so no formula reads it"
+            ))
+            .hint("check its spelling, or leave it out"));
+        }
+        Ok(dials
+            .into_iter()
+            .map(|(dial, start)| Self {
+                target: Target::Dial(dial),
+                start,
+                low,
+                high,
+                base: None,
+            })
+            .collect())
+    }
+
+    fn of_roster(subject: &Subject, &Span { ref key, low, high }: &Span) -> Result<Vec<Self>> {
+        let (attribute, groups) = (subject.number_called(key)?, &subject.groups);
+        if !subject.stats().contains(&attribute) {
+            return Err(Error::failed(format!(
+                "no formula reads `{key}`, so it can change nothing"
+            ))
+            .hint("use it in a formula, or leave it out"));
+        }
+        if low <= 0.0 {
+            return Err(Error::usage("its range is of factors, which are above 0")
+                .hint(format!("try {key}=0.7..1.3")));
+        }
+        if matches!(&groups.by, By::Attributes(names) if names.iter().any(|name| same_name(name, key)))
+        {
+            return Err(Error::usage(format!(
+                "`{key}` makes the groups, so a change would move fighters between them"
+            ))
+            .hint("adjust another attribute"));
+        }
+        if let Some(fighter) = groups.overlap() {
+            let (name, theirs) = (
+                &subject.cast.fighters[fighter].name,
+                groups.memberships[fighter].iter(),
+            );
+            let theirs = theirs.map(|&group| &groups.names[group]).join(" and ");
+            return Err(Error::usage(format!(
+                "each group gets one factor, and {name} is in {theirs}"
+            ))
+            .hint(
+                "give --by one attribute, or --each; or put the factors in a table, for --range",
+            ));
+        }
+        let values = subject.numbers(attribute)?;
+        let is_whole = values.iter().flatten().all(|value| value.fract() == 0.0);
+        let knob = |(group, members): (usize, &Vec<usize>)| {
+            let own = members
+                .iter()
+                .filter_map(|&member| values[member])
+                .filter(|value| *value != 0.0)
+                .collect_vec();
+            let base = own.first()?.abs();
+            let base = (is_whole && own.iter().all(|value| value.abs() == base)).then_some(base);
+            Some(Self {
+                target: Target::Factor {
+                    attribute,
+                    group,
+                    is_whole,
+                },
+                start: 1.0,
+                low,
+                high,
+                base,
+            })
+        };
+        Ok(groups.members.iter().enumerate().filter_map(knob).collect())
+    }
+
+    /// Of its parameter, its cell or its attribute.
+    pub fn key(&self, subject: &Subject) -> String {
+        match &self.target {
+            Target::Dial(dial) => dial.to_string(),
+            Target::Factor { attribute, .. } => subject.roster.attributes[*attribute].name.clone(),
+        }
+    }
+
+    pub fn attribute(&self) -> Option<usize> {
+        match self.target {
+            Target::Dial(_) => None,
+            Target::Factor { attribute, .. } => Some(attribute),
+        }
+    }
+
+    pub fn group(&self) -> Option<usize> {
+        match self.target {
+            Target::Dial(_) => None,
+            Target::Factor { group, .. } => Some(group),
+        }
+    }
+
+    /// The least change that it can make, as a share of itself. It is 0 for one that turns smoothly.
+    pub fn coarseness(&self) -> f64 {
+        self.base.map_or(0.0, f64::recip)
+    }
+
+    /// Where a value lies, from 0 at the low end to 1 at the high one. A range above 0 goes by ratios.
+    pub fn position(&self, value: f64) -> f64 {
+        match self.low > 0.0 {
+            true => libm::log(value / self.low) / libm::log(self.high / self.low),
+            false => (value - self.low) / (self.high - self.low),
+        }
+    }
+
+    /// The value near a position that a person would write.
+    pub fn value(&self, position: f64) -> f64 {
+        let position = position.clamp(0.0, 1.0);
+        let (exact, reach) = match self.low > 0.0 {
+            true => {
+                let exact = self.low * libm::pow(self.high / self.low, position);
+                (exact, exact * libm::log(self.high / self.low))
+            }
+            false => (
+                self.low + position * (self.high - self.low),
+                self.high - self.low,
+            ),
+        };
+        match self.base {
+            Some(base) => self.whole(base, exact) / base,
+            None if (exact - self.start).abs() < reach / 1000.0 => self.first_value(),
+            None => to_digit(exact, reach / 50.0).clamp(self.low, self.high),
+        }
+    }
+
+    /// Where the search starts.
+    pub fn first_value(&self) -> f64 {
+        let within = self.start.clamp(self.low, self.high);
+        self.base
+            .map_or(within, |base| self.whole(base, within) / base)
+    }
+
+    /// What a fighter's own number becomes under this factor.
+    pub fn apply(&self, number: f64, factor: f64) -> f64 {
+        match self.target {
+            _ if factor == 1.0 || number == 0.0 => number,
+            Target::Factor { is_whole: true, .. } => {
+                self.whole(number.abs(), factor).copysign(number)
+            }
+            _ => to_digit(number * factor, number.abs() / 200.0),
+        }
+    }
+
+    /// The nearest whole product, and one within the range if there is any.
+    fn whole(&self, number: f64, factor: f64) -> f64 {
+        let (least, most) = (
+            (number * self.low - 1e-9).ceil(),
+            (number * self.high + 1e-9).floor(),
+        );
+        let nearest = (number * factor).round().max(1.0);
+        if least <= most {
+            nearest.clamp(least.max(1.0), most.max(1.0))
+        } else {
+            nearest
+        }
+    }
+}
+
+/// Rounded to the last decimal place that is no coarser than `grain`.
+fn to_digit(number: f64, grain: f64) -> f64 {
+    let decimals = (-libm::log10(grain).floor()).clamp(0.0, 300.0) as usize;
+    format!("{number:.decimals$}").parse().unwrap_or(number) + 0.0
+}

@@ -1,0 +1,206 @@
+//! Looks for a small change that brings every group's win rate into a band.
+
+mod knobs;
+pub mod report;
+mod search;
+mod step;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+pub use self::knobs::Span;
+use self::knobs::{Knob, Target};
+pub use self::search::{Ending, Outcome};
+use super::balance::Subject;
+use super::balance::groups::By;
+use crate::error::{Error, Result};
+use crate::model::words::{count, first_few, thousands};
+use crate::model::{Band, Fighter};
+use crate::rules::{Cast, Rules};
+
+/// The effect of each knob on each group is kept.
+const MOST_EFFECTS: usize = 2_000_000;
+/// In strikes, for one royale: about half a second's.
+const USUAL_WORK: u64 = 8_000_000;
+
+pub struct Tuning<'a> {
+    pub subject: &'a Subject,
+    pub band: Band,
+    knobs: Vec<Knob>,
+}
+
+impl<'a> Tuning<'a> {
+    /// Refuses all that can be known to be wrong before any duel.
+    pub fn new(
+        subject: &'a Subject,
+        band: Band,
+        ranges: &[Span],
+        adjustments: &[Span],
+    ) -> Result<Self> {
+        let groups = &subject.groups;
+        if groups
+            .members
+            .iter()
+            .all(|members| members.len() == subject.cast.size())
+        {
+            return Err(Error::usage(format!(
+                "by {}, no group has a foe outside it, so there is no win rate to tune",
+                groups.basis()
+            ))
+            .hint("group fighters with --by, or give --each"));
+        }
+        let knobs = Knob::all(subject, ranges, adjustments)?;
+        if knobs.len() * groups.count() > MOST_EFFECTS {
+            let (numbers, groups) = (count(knobs.len(), "number"), count(groups.count(), "group"));
+            return Err(Error::usage(format!(
+                "{numbers} times {groups} is more than the limit of {}",
+                thousands(MOST_EFFECTS)
+            ))
+            .hint("tune fewer numbers at a time, or group the fighters with --by"));
+        }
+        let tuning = Self {
+            subject,
+            band,
+            knobs,
+        };
+        tuning.check_ends().map(|()| tuning)
+    }
+
+    /// Enough that chance takes up little of the band, for the group with the fewest duels.
+    pub fn usual_trials(&self) -> u32 {
+        let size = self.subject.cast.size();
+        let pairs = self
+            .subject
+            .groups
+            .members
+            .iter()
+            .map(|members| members.len() * (size - members.len()));
+        let fewest = pairs.filter(|pairs| *pairs > 0).min().unwrap_or(1);
+        let room = (50.0 - self.band.low).min(self.band.high - 50.0).max(0.5) / 100.0;
+        let duels = (0.5 / (room / 10.0)).powi(2);
+        self.subject
+            .trials((duels / fewest as f64).ceil() as u32, USUAL_WORK)
+    }
+
+    /// In royales: enough to measure every knob's effect ten times.
+    pub fn usual_budget(&self) -> u64 {
+        let dials = self
+            .knobs
+            .iter()
+            .filter(|knob| knob.attribute().is_none())
+            .count();
+        (10 * (dials + 2 * self.attributes().len()) as u64).max(200)
+    }
+
+    /// Those that are adjusted.
+    fn attributes(&self) -> Vec<usize> {
+        self.knobs
+            .iter()
+            .filter_map(Knob::attribute)
+            .unique()
+            .collect()
+    }
+
+    fn starts(&self) -> Vec<f64> {
+        self.knobs.iter().map(|knob| knob.start).collect()
+    }
+
+    /// With a value for each knob.
+    pub fn rules(&self, values: &[f64]) -> Result<Rules> {
+        let settings =
+            self.knobs
+                .iter()
+                .zip(values)
+                .filter_map(|(knob, &value)| match &knob.target {
+                    Target::Dial(dial) if value != knob.start => Some((dial, value)),
+                    _ => None,
+                });
+        self.subject.cast.rules.turned(settings)
+    }
+
+    /// Those of the cast, with a value for each knob.
+    pub fn fighters(&self, values: &[f64]) -> Result<Vec<Fighter>> {
+        let mut fighters = self.subject.cast.fighters.clone();
+        for (knob, &factor) in self
+            .knobs
+            .iter()
+            .zip(values)
+            .filter(|(_, factor)| **factor != 1.0)
+        {
+            if let Target::Factor {
+                attribute, group, ..
+            } = knob.target
+            {
+                for &member in &self.subject.groups.members[group] {
+                    let values = &mut fighters[member].values;
+                    *values = values.changing(attribute, |number| knob.apply(number, factor))?;
+                }
+            }
+        }
+        Ok(fighters)
+    }
+
+    /// Fails if groups are classes, and these values move a fighter to another.
+    fn cast(&self, values: &[f64]) -> Result<Arc<Cast>> {
+        let before = &self.subject.cast;
+        let cast = Cast::new(
+            self.rules(values)?,
+            &self.subject.roster.attributes,
+            self.fighters(values)?,
+            None,
+        )?;
+        if self.subject.groups.by != By::Class || cast.classes == before.classes {
+            return Ok(cast.into());
+        }
+        let moved = (0..cast.size())
+            .filter(|&at| cast.classes[at] != before.classes[at])
+            .collect_vec();
+        let class = |cast: &Cast, at: usize| cast.rules.class(cast.classes[at]).name.clone();
+        let moves = moved.iter().map(|&at| {
+            format!(
+                "{} from {} to {}",
+                cast.fighters[at].name,
+                class(before, at),
+                class(&cast, at)
+            )
+        });
+        Err(Error::failed(format!(
+            "it moves {} between classes, which are the groups",
+            count(moved.len(), "fighter")
+        ))
+        .details([first_few(moves, 3)])
+        .hint(
+            "narrow its range, change something that no `when` reads, or group with --by or --each",
+        ))
+    }
+
+    /// Tries both ends of each parameter, and of all the cells of a table or the factors of an attribute together.
+    fn check_ends(&self) -> Result<()> {
+        let family = |knob: &Knob| {
+            knob.key(self.subject)
+                .split('.')
+                .next()
+                .unwrap_or_default()
+                .to_owned()
+        };
+        let families = self.knobs.iter().map(family).collect_vec();
+        for (name, (end, position)) in families
+            .iter()
+            .unique()
+            .cartesian_product([("low", 0.0), ("high", 1.0)])
+        {
+            let value = |(knob, own): (&Knob, &String)| {
+                if own == name {
+                    knob.value(position)
+                } else {
+                    knob.start
+                }
+            };
+            let values = self.knobs.iter().zip(&families).map(value).collect_vec();
+            self.cast(&values)
+                .map_err(|error| error.at(format!("`{name}` at its {end} end")))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! The flags that say whose balance is in question, and how it is measured.
+
+use std::time::Duration;
+
+use indicatif::HumanDuration;
+
+use super::cast::{FieldArgs, SelectionArgs, warn_about};
+use super::database::Database;
+use super::flags;
+use crate::analysis::balance::groups::By;
+use crate::analysis::balance::{MOST_TRIALS, Subject, scores};
+use crate::battle::cast::Pool;
+use crate::cli::ui::{prompt, terminal};
+use crate::error::{Error, Result};
+use crate::model::definition::Override;
+use crate::model::words::count;
+use crate::model::{RosterKind, Seed};
+use crate::rules::Selection;
+
+/// Beyond this, a job needs a yes.
+const LONG: Duration = Duration::from_secs(300);
+
+#[derive(clap::Args)]
+pub struct SubjectArgs {
+    #[command(flatten)]
+    field: FieldArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    /// Change one value of the rules
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    /// Group fighters by these attributes, not by class
+    #[arg(long, value_name = "ATTR[,ATTR]", value_delimiter = ',')]
+    by: Vec<String>,
+    /// Make every fighter a group of its own
+    #[arg(long, conflicts_with_all = ["by", "min_size"])]
+    each: bool,
+    /// Pass over groups with fewer members
+    #[arg(long, value_name = "N")]
+    min_size: Option<usize>,
+    /// With dice or luck, how often each pair fights [default: by the size of the job]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_TRIALS)))]
+    trials: Option<u32>,
+    /// The seed of those fights
+    #[arg(long, value_name = "N", value_parser = flags::seed(), default_value = "1")]
+    pub seed: Seed,
+    /// Go ahead even if it may take more than five minutes
+    #[arg(short, long)]
+    yes: bool,
+}
+
+impl SubjectArgs {
+    /// With its whole roster.
+    pub fn subject(&self, database: &Database) -> Result<(Subject, Pool)> {
+        let casting = self.field.casting(&self.set, RosterKind::Heroes)?;
+        let (pool, chosen) =
+            database.read(|store| Ok((casting.pool(store)?, self.selection.chosen(store)?)))?;
+        let eligible = casting.cast(pool.clone())?;
+        warn_about(&eligible);
+        let cast = eligible.select(&chosen.unwrap_or(Selection::Everyone), self.seed)?;
+        let by = if self.each {
+            By::Each
+        } else {
+            By::Attributes(self.by.clone())
+        };
+        Ok((
+            Subject::new(cast, pool.roster.clone(), by, self.min_size.unwrap_or(1))?,
+            pool,
+        ))
+    }
+
+    pub fn trials(&self, subject: &Subject, usual: impl FnOnce() -> u32) -> u32 {
+        match (self.trials, subject.cast.rules.has_chance()) {
+            (Some(trials), true) => trials,
+            (None, _) => usual(),
+            (Some(_), false) => {
+                terminal::note("These rules have no dice and no luck, so one trial tells all.");
+                1
+            }
+        }
+    }
+
+    /// `advice` says how to make it fewer.
+    pub fn confirm(&self, subject: &Subject, duels: u64, advice: &str) -> Result<()> {
+        let time = scores::duration(&subject.cast, duels);
+        if self.yes || time <= LONG {
+            return Ok(());
+        }
+        let (duels, time) = (count(duels, "duel"), HumanDuration(time));
+        prompt::confirm_that(
+            Error::usage(format!(
+                "this plays up to {duels}, which would take about {time}"
+            ))
+            .hint(advice),
+        )
+    }
+}

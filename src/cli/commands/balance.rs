@@ -1,0 +1,73 @@
+//! `tourney balance`.
+
+use crate::analysis::balance::findings::{self, Findings};
+use crate::analysis::balance::report::has_pairs;
+use crate::analysis::balance::scores::Play;
+use crate::cli::args::database::Database;
+use crate::cli::args::flags;
+use crate::cli::args::printing::ReportArgs;
+use crate::cli::args::subject::SubjectArgs;
+use crate::cli::ui::terminal;
+use crate::error::Result;
+use crate::model::Band;
+
+const USUAL_TRIALS: u32 = 1000;
+/// In strikes: about a second's.
+const USUAL_WORK: u64 = 20_000_000;
+
+/// Play every pair without recording, and say what is unfair
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tourney balance --rules arena
+  tourney balance --rules my.toml --cost price -o balance.html
+  tourney balance --rules my.toml --each --fail-outside 40..60")]
+pub struct Args {
+    #[command(flatten)]
+    subject: SubjectArgs,
+    /// The attribute that says what a fighter costs
+    #[arg(long, value_name = "ATTR")]
+    cost: Option<String>,
+    /// Exit with 3 if a group's win rate is outside this band
+    #[arg(long, value_name = "LOW..HIGH", value_parser = Band::around_even)]
+    fail_outside: Option<Band>,
+    /// Keep only the N strongest fighters
+    #[arg(long, value_name = "N", value_parser = flags::positive())]
+    top: Option<usize>,
+    #[command(flatten)]
+    output: ReportArgs,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let output = args.output.prepare(database)?;
+    let (subject, _) = args.subject.subject(database)?;
+    let cost = args.cost.as_ref().map(|name| subject.number_called(name));
+    let cost = cost.transpose().map_err(|error| error.at("--cost"))?;
+    let has_pairs = has_pairs(subject.cast.size(), output.section())?;
+    let trials = args
+        .subject
+        .trials(&subject, || subject.trials(USUAL_TRIALS, USUAL_WORK));
+    let duels = findings::duels(&subject, trials);
+    args.subject
+        .confirm(&subject, duels, "give fewer --trials, or fewer fighters")?;
+
+    let bar = terminal::progress("Playing every pair", duels);
+    let progress = &|played| {
+        bar.inc(played);
+        Ok(())
+    };
+    let findings = Findings::of(
+        &subject,
+        cost,
+        Play {
+            trials,
+            seed: args.subject.seed,
+            progress,
+        },
+    )?;
+    drop(bar);
+    let mut report = findings.report(args.top, has_pairs);
+    report.check = args
+        .fail_outside
+        .map(|band| subject.groups.judge(&findings.groups.records, band));
+    output.report(report)
+}

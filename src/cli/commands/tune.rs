@@ -1,0 +1,189 @@
+//! `tourney tune`.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::analysis::balance::scores::{Play, Record};
+use crate::analysis::listing;
+use crate::analysis::tune::report::span;
+use crate::analysis::tune::{Ending, Outcome, Span, Tuning};
+use crate::battle::cast::Pool;
+use crate::cli::args::database::Database;
+use crate::cli::args::printing::{Output, OutputArgs, ReportArgs};
+use crate::cli::args::subject::SubjectArgs;
+use crate::cli::args::target::Target;
+use crate::cli::ui::{signals, terminal};
+use crate::command::command;
+use crate::error::{Error, Result};
+use crate::model::Band;
+use crate::model::words::count;
+
+/// Look for a small change that brings every group's win rate into a band
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("what").required(true).multiple(true))]
+#[command(after_help = "Examples:
+  tourney tune --rules my.toml --by type --target 45..55 --range 'buff.*=0.5..2' --rules-out new.toml
+  tourney tune --rules my.toml --each --target 45..55 --adjust hp=0.7..1.3 --roster-out new.csv")]
+pub struct Args {
+    /// The band, in percent
+    #[arg(long, value_name = "LOW..HIGH", value_parser = Band::around_even)]
+    target: Band,
+    /// A parameter or a cell that may change; TABLE.* is all the cells of a table
+    #[arg(long, value_name = "KEY=LOW..HIGH", group = "what")]
+    range: Vec<Span>,
+    /// An attribute that may be multiplied, by a factor for each group
+    #[arg(long, value_name = "ATTR=LOW..HIGH", group = "what")]
+    adjust: Vec<Span>,
+    /// Write the tuned rules here, with their comments
+    #[arg(long, value_name = "FILE")]
+    rules_out: Option<PathBuf>,
+    /// Write the tuned roster here, as .csv or .json
+    #[arg(long, value_name = "FILE")]
+    roster_out: Option<PathBuf>,
+    /// The most royales that the search may play [default: 200, or more for many numbers]
+    #[arg(long, value_name = "ROYALES", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    budget: Option<u64>,
+    /// Tell each improvement as it is found
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    subject: SubjectArgs,
+    #[command(flatten)]
+    output: ReportArgs,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let output = args.output.prepare(database)?;
+    let paths = [
+        args.rules_out.as_deref(),
+        args.roster_out.as_deref(),
+        output.path(),
+    ];
+    if let Some(path) = paths
+        .into_iter()
+        .flatten()
+        .duplicates_by(|path| std::path::absolute(path).ok())
+        .next()
+    {
+        return Err(
+            Error::usage(format!("{} would be written twice", path.display()))
+                .hint("give each file a name of its own"),
+        );
+    }
+    let rules_out = args
+        .rules_out
+        .as_ref()
+        .map(|path| Target::new(path, database))
+        .transpose()?;
+    let roster_out = args
+        .roster_out
+        .as_ref()
+        .map(|path| roster_file(path, database))
+        .transpose()?;
+    let (subject, pool) = args.subject.subject(database)?;
+    let tuning = Tuning::new(&subject, args.target, &args.range, &args.adjust)?;
+    let trials = args.subject.trials(&subject, || tuning.usual_trials());
+    let budget = args.budget.unwrap_or_else(|| tuning.usual_budget());
+    let duels = (budget + 2).saturating_mul(subject.cast.pairs() * u64::from(trials));
+    args.subject.confirm(
+        &subject,
+        duels,
+        "give a smaller --budget, fewer --trials, or fewer fighters",
+    )?;
+
+    signals::catch();
+    let bar = terminal::progress("Tuning", duels);
+    let progress = &|played| {
+        bar.inc(played);
+        signals::check()
+    };
+    let improved = |royales, records: &[Record]| {
+        let rates = span(records);
+        bar.set_message(format!("Best so far: {rates}"));
+        if args.verbose {
+            bar.suspend(|| {
+                terminal::note(format!(
+                    "Better after {}: {rates}.",
+                    count(royales, "royale")
+                ))
+            });
+        }
+    };
+    let outcome = tuning.search(
+        Play {
+            trials,
+            seed: args.subject.seed,
+            progress,
+        },
+        budget,
+        &improved,
+    )?;
+    drop(bar);
+
+    if let Some((target, path)) = rules_out.zip(args.rules_out.as_ref()) {
+        let text = tuning.rules(&outcome.values)?.text()?;
+        target.write(|out| Ok(out.write_all(text.as_bytes())?))?;
+        terminal::note(format!("Wrote {}.", path.display()));
+    }
+    if let Some((file, path)) = roster_out.zip(args.roster_out.as_ref()) {
+        write_roster(file, path, pool, &tuning, &outcome)?;
+    }
+    let mut report = tuning.report(&outcome)?;
+    let unwritten = [
+        (!args.range.is_empty() && args.rules_out.is_none())
+            .then_some("--rules-out FILE writes the tuned rules."),
+        (!args.adjust.is_empty() && args.roster_out.is_none())
+            .then_some("--roster-out FILE writes the tuned roster."),
+    ];
+    if outcome.ending != Ending::AlreadyFair {
+        report
+            .lead
+            .extend(unwritten.into_iter().flatten().map(str::to_owned));
+    }
+    output.report(report)
+}
+
+fn roster_file(path: &Path, database: &Database) -> Result<Output> {
+    let file = OutputArgs::to_file(path)
+        .prepare(database)
+        .ok()
+        .filter(|file| !file.format.is_for_people());
+    // For its own refusal of a path that cannot be written.
+    Target::new(path, database)?;
+    file.ok_or_else(|| {
+        Error::usage(format!(
+            "--roster-out: {} could not be imported",
+            path.display()
+        ))
+        .hint("end its name in .csv or .json")
+    })
+}
+
+/// The whole roster, with the ids by which an import carries its careers on.
+fn write_roster(
+    file: Output,
+    path: &Path,
+    mut pool: Pool,
+    tuning: &Tuning,
+    outcome: &Outcome,
+) -> Result<()> {
+    let tuned = tuning.fighters(&outcome.values)?.into_iter();
+    let mut tuned: FxHashMap<_, _> = tuned.map(|fighter| (fighter.id, fighter.values)).collect();
+    for fighter in &mut pool.fighters {
+        fighter.values = tuned
+            .remove(&fighter.id)
+            .unwrap_or_else(|| fighter.values.clone());
+    }
+    file.list(&listing::roster_fighters(&pool)?)?;
+    let import = command("import").operand(path.display());
+    terminal::note(match pool.roster.is_sample {
+        true => format!("`{import}` makes it a roster."),
+        false => format!(
+            "`{}` makes it the next version.",
+            import.flag("--roster", &pool.roster.name)
+        ),
+    });
+    Ok(())
+}

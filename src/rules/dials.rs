@@ -1,0 +1,183 @@
+//! The numbers of rules that can be turned, and their file with the new ones written in.
+
+use std::fmt::{self, Display};
+
+use itertools::Itertools;
+use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
+
+use super::Rules;
+use crate::error::{Error, Result};
+use crate::model::words::fold;
+
+/// The place of one number. All but a parameter start with the name of their table.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Dial {
+    Param(String),
+    Default(String),
+    Value(String, String),
+    Cell(String, String, String),
+}
+
+impl Dial {
+    /// The word by which formulas know it.
+    fn word(&self) -> &str {
+        match self {
+            Self::Param(name)
+            | Self::Default(name)
+            | Self::Value(name, _)
+            | Self::Cell(name, ..) => name,
+        }
+    }
+
+    /// What it is looked up by in its table.
+    pub fn keys(&self) -> Vec<&str> {
+        match self {
+            Self::Param(_) | Self::Default(_) => Vec::new(),
+            Self::Value(_, key) => vec![key],
+            Self::Cell(_, row, column) => vec![row, column],
+        }
+    }
+}
+
+/// As `--set` takes it.
+impl Display for Dial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Default(table) => write!(f, "{table}.default"),
+            _ => [self.word()]
+                .into_iter()
+                .chain(self.keys())
+                .format(".")
+                .fmt(f),
+        }
+    }
+}
+
+impl Rules {
+    /// Those that a key means, with their values. `buff.*` is all the cells of a table, and `chart.fire.*` those
+    /// of a row. A table of one key that has no cells yet gets those of `for_empty`.
+    pub fn dials(&self, key: &str, for_empty: &[String]) -> Result<Vec<(Dial, f64)>> {
+        let (all, wanted) = (self.all_dials(for_empty), Self::plain_key(key));
+        let is_meant = |(dial, _): &&(Dial, f64)| match wanted.strip_suffix('*') {
+            Some(start) if start.ends_with('.') => {
+                !dial.keys().is_empty() && fold(&dial.to_string()).starts_with(start)
+            }
+            _ => fold(&dial.to_string()) == wanted,
+        };
+        let meant = all.iter().filter(is_meant).cloned().collect_vec();
+        let Some((first, _)) = meant.first() else {
+            let whole_tables = self.file.table.keys().map(|name| format!("{name}.*"));
+            let known = whole_tables.chain(all.iter().map(|(dial, _)| dial.to_string()));
+            let cause = format!(
+                "the rules `{}` have no parameter or cell `{key}`",
+                self.name()
+            );
+            return Err(Error::failed(cause)
+                .suggest(key, known)
+                .hint("a number to be tuned stands under [params], or in a table"));
+        };
+        if !self
+            .formulas_in_use()
+            .any(|formula| formula.reads(first.word(), &self.vocabulary))
+        {
+            let cause = format!(
+                "no formula reads `{}`, so it can change nothing",
+                first.word()
+            );
+            return Err(Error::failed(cause).hint("use it in a formula, or leave it out"));
+        }
+        Ok(meant)
+    }
+
+    fn all_dials(&self, for_empty: &[String]) -> Vec<(Dial, f64)> {
+        let params = self.file.params.iter();
+        let mut all = params
+            .map(|(name, value)| (Dial::Param(name.clone()), *value))
+            .collect_vec();
+        for (name, table) in &self.file.table {
+            all.push((Dial::Default(name.clone()), table.default));
+            let of_key = |key: &String, value| (Dial::Value(name.clone(), key.clone()), value);
+            match &table.values {
+                Some(values) if values.is_empty() => {
+                    all.extend(for_empty.iter().map(|key| of_key(key, table.default)))
+                }
+                values => all.extend(
+                    values
+                        .iter()
+                        .flatten()
+                        .map(|(key, value)| of_key(key, *value)),
+                ),
+            }
+            for (row, cells) in &table.rows {
+                all.extend(cells.iter().map(|(column, value)| {
+                    (
+                        Dial::Cell(name.clone(), row.clone(), column.clone()),
+                        *value,
+                    )
+                }));
+            }
+        }
+        all
+    }
+
+    pub fn turned<'a>(&self, settings: impl Iterator<Item = (&'a Dial, f64)>) -> Result<Self> {
+        let mut file = self.file.clone();
+        for (dial, value) in settings {
+            match (dial.clone(), file.table.get_mut(dial.word())) {
+                (Dial::Param(name), _) => _ = file.params.insert(name, value),
+                (Dial::Default(_), Some(table)) => table.default = value,
+                (Dial::Value(_, key), Some(table)) => {
+                    _ = table.values.get_or_insert_default().insert(key, value)
+                }
+                (Dial::Cell(_, row, column), Some(table)) => {
+                    _ = table.rows.entry(row).or_default().insert(column, value)
+                }
+                (_, None) => return Err(Error::failed(format!("there is no table for `{dial}`"))),
+            }
+        }
+        Self::compile(self.source.clone(), file)
+    }
+
+    /// Their file, with its comments and its layout, and with all that has been set or turned since it was read.
+    pub fn text(&self) -> Result<String> {
+        let written = Self::load(self.source.clone(), &[])?;
+        let [before, after] =
+            [&written, self].map(|rules| toml::Table::try_from(&rules.file).map_err(Error::failed));
+        let (before, after) = (before?, after?);
+        if before == after {
+            return Ok(written.source.text);
+        }
+        let mut document: DocumentMut = self.source.text.parse().map_err(Error::failed)?;
+        patch(document.as_table_mut(), &before, &after)?;
+        Ok(document.to_string())
+    }
+}
+
+fn patch(target: &mut dyn TableLike, before: &toml::Table, after: &toml::Table) -> Result<()> {
+    for gone in before.keys().filter(|key| !after.contains_key(*key)) {
+        target.remove(gone);
+    }
+    for (key, new) in after
+        .iter()
+        .filter(|(key, new)| before.get(*key) != Some(new))
+    {
+        let item = target
+            .entry(key)
+            .or_insert(Item::Value(InlineTable::new().into()));
+        if let (Some(inner), Some(new)) = (item.as_table_like_mut(), new.as_table()) {
+            let old = before.get(key).and_then(toml::Value::as_table);
+            patch(inner, old.unwrap_or(&toml::Table::new()), new)?;
+            continue;
+        }
+        let written = match new {
+            toml::Value::Float(number) if number.abs() < 1e15 => number.to_string(),
+            other => other.to_string(),
+        };
+        let mut value: toml_edit::Value = written.parse().map_err(Error::failed)?;
+        if let Some(old) = item.as_value() {
+            *value.decor_mut() = old.decor().clone();
+        }
+        *item = Item::Value(value);
+    }
+    Ok(())
+}

@@ -28,19 +28,18 @@ impl FromStr for Variation {
             depth += i32::from(c == '[') - i32::from(c == ']');
             c == ',' && depth == 0
         });
-        let values = values.map(str::trim).map(|value| match parse_range(value) {
-            Ok(range) if value.contains("..") => range.iter().map(i64::to_string).collect(),
-            _ => vec![value.to_owned()],
+        let values = values.map(str::trim).map(|value| {
+            let is_range = value.contains("..")
+                && value
+                    .trim_start_matches(['-', '.'])
+                    .starts_with(|c: char| c.is_ascii_digit());
+            if is_range {
+                stepped(value)
+            } else {
+                Ok(vec![value.to_owned()])
+            }
         });
-        let values = values.flatten().collect_vec();
-        if values
-            .iter()
-            .any(|value| value.contains("..") && value.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            return Err(
-                "a range is of whole numbers, as in 1..5; list others, as in 0.5,1,2".into(),
-            );
-        }
+        let values: Vec<String> = values.flatten_ok().try_collect()?;
         if values.iter().any(String::is_empty) || !values.iter().all_unique() {
             return Err("list each value once, as in fiend.speed=1,2,3".into());
         }
@@ -54,6 +53,47 @@ impl FromStr for Variation {
                 .collect(),
         ))
     }
+}
+
+/// `1..5`, or `0..1:0.25`. It counts in its last decimal place, so that no 0.30000000000000004 comes of it.
+fn stepped(text: &str) -> Result<Vec<String>, String> {
+    let (range, step) = text.split_once(':').unwrap_or((text, "1"));
+    let (first, last) = range.split_once("..").unwrap_or_default();
+    let parts =
+        [first, last, step].map(|part| part.trim().split_once('.').unwrap_or((part.trim(), "")));
+    let decimals = parts
+        .iter()
+        .map(|(_, fraction)| fraction.len())
+        .max()
+        .unwrap_or(0);
+    let units = parts.map(|(whole, fraction)| {
+        format!("{whole}{fraction:0<decimals$}")
+            .parse::<i64>()
+            .ok()
+            .filter(|units| units.unsigned_abs() < 10u64.pow(15))
+    });
+    let cause = match units {
+        [Some(_), Some(_), Some(_)] if decimals > 0 && !text.contains(':') => {
+            "a range that is not of whole numbers needs a step, as in 0..1:0.25"
+        }
+        [Some(first), Some(last), Some(_)] if first > last => {
+            "the range is reversed; write the lower end first"
+        }
+        [Some(first), Some(last), Some(step @ 1..)]
+            if (last - first) / step < MAX_BATTLES as i64 =>
+        {
+            let value = |units: i64| {
+                format!("{units}e-{decimals}")
+                    .parse::<f64>()
+                    .map(|number| number.to_string())
+            };
+            let values: Result<_, _> = (first..=last).step_by(step as usize).map(value).collect();
+            return values.map_err(|fault| fault.to_string());
+        }
+        [Some(_), Some(_), Some(1..)] => "the range has too many values; give it a longer step",
+        _ => "a range is two numbers and perhaps a step above 0, as in 1..5 or 0..1:0.25",
+    };
+    Err(cause.to_owned())
 }
 
 /// `5`, or `1..20` with both ends.

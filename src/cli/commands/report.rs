@@ -109,6 +109,12 @@ enum Other {
         /// For royales: group fighters by these attributes, not by class
         #[arg(long, value_name = "ATTR[,ATTR]", value_delimiter = ',')]
         by: Vec<String>,
+        /// For royales: exit with 3 if a win rate over all seeds is outside this band
+        #[arg(long, value_name = "LOW..HIGH", value_parser = Band::around_even)]
+        fail_outside: Option<Band>,
+        /// For royales: pass over groups with fewer members
+        #[arg(long, value_name = "N")]
+        min_size: Option<usize>,
     },
 }
 
@@ -260,6 +266,18 @@ fn other_report(
             top,
             section,
         ),
-        Other::Experiment { id, by } => sweep::report::report(store, ExperimentId(*id), by),
+        Other::Experiment {
+            id,
+            by,
+            fail_outside,
+            min_size,
+        } => {
+            let fairness = Fairness {
+                by,
+                min_size: min_size.unwrap_or(1),
+                band: *fail_outside,
+            };
+            sweep::report::report(store, ExperimentId(*id), &fairness)
+        }
     }
 }

@@ -16,10 +16,10 @@ use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::duels::Contestants;
-use crate::kinds::{Plan, landscape, royale};
+use crate::kinds::{Fairness, Plan, landscape, royale};
 use crate::model::definition::Override;
 use crate::model::words::{count, fold, same_name};
-use crate::model::{ExperimentId, RosterKind, Seed, find_attribute};
+use crate::model::{Band, ExperimentId, RosterKind, Seed, find_attribute};
 use crate::rules::{Rules, Selection};
 use crate::scenario::{Scenario, Schedule};
 use crate::store::{Access, Store};
@@ -31,7 +31,7 @@ use crate::store::{Access, Store};
   tourney sweep --rules heroes --vary brawn=0.1,0.2
   tourney sweep --resume")]
 pub struct Args {
-    /// Values to try for one key; several --vary are combined
+    /// Values to try for one key, or a range such as 0..1:0.25; several --vary are combined
     #[arg(long, value_name = "KEY=A,B,C")]
     vary: Vec<Variation>,
     /// Change one value in every battle
@@ -55,6 +55,12 @@ pub struct Args {
     #[arg(long, value_name = "ATTR[,ATTR]", value_delimiter = ',')]
     by: Vec<String>,
 
+    /// Exit with 3 if, under any setting, a group's win rate over all seeds is outside this band
+    #[arg(long, value_name = "LOW..HIGH", value_parser = Band::around_even)]
+    fail_outside: Option<Band>,
+    /// Pass over groups with fewer members
+    #[arg(long, value_name = "N")]
+    min_size: Option<usize>,
     /// The scenario
     #[arg(long, value_name = "NAME|FILE", help_heading = "Landscapes")]
     scenario: Option<String>,
@@ -97,7 +103,12 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         ),
         played => played
             .and_then(|()| {
-                let sum_up = || sweep::report::report(&store, id, &args.by);
+                let fairness = Fairness {
+                    by: &args.by,
+                    min_size: args.min_size.unwrap_or(1),
+                    band: args.fail_outside,
+                };
+                let sum_up = || sweep::report::report(&store, id, &fairness);
                 terminal::spinning("Summing up", || store.in_snapshot(sum_up))
             })
             .and_then(|report| output.report(report)),
@@ -168,7 +179,15 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
 
 fn landscapes(args: &Args, scenario: &str) -> Result<Sweep> {
     flags::refuse(
-        &[&args.field.given()[..], &[("--by", !args.by.is_empty())]].concat(),
+        &[
+            &args.field.given()[..],
+            &[
+                ("--by", !args.by.is_empty()),
+                ("--fail-outside", args.fail_outside.is_some()),
+                ("--min-size", args.min_size.is_some()),
+            ],
+        ]
+        .concat(),
         "a sweep of landscapes",
     )?;
     let source = files::read_source(scenario, Scenario::built_in)?;

@@ -1,0 +1,113 @@
+//! Which species lasted, under each setting of a sweep.
+
+use itertools::Itertools;
+
+use super::Runs;
+use crate::error::Result;
+use crate::kinds::Battle;
+use crate::kinds::landscape::report::Lifeline;
+use crate::model::statistics::{Estimate, mean};
+use crate::model::{Cell, Table, row};
+use crate::report::{Chart, Section, with_interval};
+use crate::store::Store;
+
+/// What a sweep keeps of one species in one run.
+struct Fate {
+    species: String,
+    /// `None` if the run started without it.
+    survived: Option<bool>,
+    mean: f64,
+    last: u64,
+    refused_births: u64,
+}
+
+pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>> {
+    let (mut overall, mut by_species, mut bars) = (Vec::new(), Vec::new(), Vec::new());
+    let mut each_run = Vec::new();
+    for setting @ Runs { label, battles, .. } in settings {
+        let fates = |battle: &&Battle| {
+            let fate = |life: &Lifeline| Fate {
+                species: life.species.name.clone(),
+                survived: (life.species.count > 0).then(|| life.last() > 0),
+                mean: life.mean(battle),
+                last: life.last(),
+                refused_births: life.refused_births(),
+            };
+            Lifeline::all(store, battle).map(|lifelines| lifelines.iter().map(fate).collect_vec())
+        };
+        let runs: Vec<Vec<Fate>> = battles.iter().map(fates).try_collect()?;
+        for (battle, fates) in battles.iter().zip(&runs) {
+            let extinct = fates
+                .iter()
+                .filter(|fate| fate.survived == Some(false))
+                .map(|fate| &fate.species)
+                .join(", ");
+            let population: u64 = fates.iter().map(|fate| fate.last).sum();
+            each_run.push(
+                [
+                    setting.facts_of(battle),
+                    row![
+                        extinct.is_empty(),
+                        population,
+                        Some(extinct).filter(|names| !names.is_empty())
+                    ],
+                ]
+                .concat(),
+            );
+        }
+        let survival = |survived: usize| Estimate::wilson(survived as f64, runs.len() as u64);
+
+        let intact = runs
+            .iter()
+            .filter(|fates| fates.iter().all(|fate| fate.survived != Some(false)))
+            .count();
+        let refused: u64 = runs.iter().flatten().map(|fate| fate.refused_births).sum();
+        overall.push(
+            [
+                row![label, runs.len(), intact],
+                with_interval(survival(intact), Cell::Share),
+                row![refused],
+            ]
+            .concat(),
+        );
+        bars.push((label.clone(), survival(intact)));
+
+        for (index, Fate { species, .. }) in runs[0].iter().enumerate() {
+            let fates = runs.iter().filter_map(|fates| fates.get(index));
+            let survived = fates
+                .clone()
+                .filter(|fate| fate.survived == Some(true))
+                .count();
+            let means = fates.map(|fate| fate.mean).collect_vec();
+            let population = match Estimate::of_mean(&means) {
+                Some(estimate) => with_interval(estimate, |mean| Cell::Rounded(mean.max(0.0), 1)),
+                None => vec![Cell::Rounded(mean(&means), 1), Cell::Null, Cell::Null],
+            };
+            by_species.push(
+                [
+                    row![label, species, runs.len(), survived],
+                    with_interval(survival(survived), Cell::Share),
+                    population,
+                ]
+                .concat(),
+            );
+        }
+    }
+    let survival = "battles survived survival survival_low survival_high";
+    let by_species = Table::new(
+        &format!("setting species {survival} mean_population population_low population_high"),
+        by_species,
+    );
+    Ok(vec![
+        Section::new(
+            "settings",
+            "Runs in which every species survived",
+            Table::new(&format!("setting {survival} refused_births"), overall),
+        )
+        .hiding("survival_low survival_high")
+        .charting(Chart::Bars(bars)),
+        Section::new("species", "Species", by_species)
+            .hiding("battles survived survival_low survival_high population_low population_high"),
+        Runs::section("survived population extinct", each_run),
+    ])
+}

@@ -13,7 +13,9 @@ from types import SimpleNamespace
 
 roster, rules, pairs, result = sys.argv[1:]
 with open(rules, "rb") as file:
-    P = SimpleNamespace(**tomllib.load(file)["params"])
+    written = tomllib.load(file)
+P = SimpleNamespace(**written["params"])
+STAMINA = written["table"]["stamina"]["values"]
 
 
 def hero(row):
@@ -30,7 +32,7 @@ def hero(row):
         "SuperHero": True,
     }
     me.kind = next(name for name, holds in classes.items() if holds)
-    me.health = int((P.vigour + me.durability / 4) * (P.bulk if me.kind == "Titan" else 1) + 0.5)
+    me.health = int((P.vigour + me.durability / 4) * STAMINA.get(me.kind, 1) + 0.5)
     me.pace = me.speed / 10 + {"Titan": -4, "Bruiser": -4, "Speedster": 5}.get(me.kind, 0)
     return me
 

@@ -64,8 +64,12 @@ pub fn landscape_of(agents: u32) -> String {
 
 /// The rules of the manual's worked example, which read nearly everything of both fighters.
 pub fn pokemon_rules() -> &'static str {
+    from_the_manual("pokemon.toml")
+}
+
+pub fn from_the_manual(file: &str) -> &'static str {
     let manual = include_str!("../../docs/balancing.md");
-    let (_, from_the_rules) = manual.split_once("file=pokemon.toml\n").unwrap();
+    let (_, from_the_rules) = manual.split_once(&format!("file={file}\n")).unwrap();
     from_the_rules.split_once("```").unwrap().0
 }
 

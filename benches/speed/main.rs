@@ -3,6 +3,7 @@
 //! `cargo bench` runs everything; `cargo bench -- royale import` only the parts named.
 //! `docs/performance.md` has the method and the current figures.
 
+mod balance;
 mod fights;
 mod floor;
 mod formulas;
@@ -21,7 +22,7 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 13] = [
+const PARTS: [(&str, Part); 14] = [
     ("royale", royale),
     ("formulas", formulas::compare),
     ("fights", fights::compare),
@@ -29,6 +30,7 @@ const PARTS: [(&str, Part); 13] = [
     ("landscape", landscape),
     ("tournaments", tournaments::compare),
     ("ratings", ratings::compare),
+    ("balance", balance::compare),
     ("scaling", scaling),
     ("search", |_| search::compare()),
     ("import", import),

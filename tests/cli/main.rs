@@ -1,6 +1,7 @@
 //! Drives the binary as a user does. Each test has a folder of its own.
 
 mod backups;
+mod balance;
 mod docs;
 mod fights;
 mod formats;

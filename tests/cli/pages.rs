@@ -78,6 +78,14 @@ fn every_page_sorts_searches_and_shows_a_script_as_text() {
         ("report roster team", &["sorted", "searched"]),
         ("report compare 2 3", &["sorted", "searched", "named"]),
         ("odds --all", &["sorted", "searched", "named"]),
+        (
+            "balance --cost power",
+            &["sorted", "searched", "named", "narrow"],
+        ),
+        (
+            "tune --each --target 0..100 --adjust power=0.1..2",
+            &["sorted", "named"],
+        ),
         ("ratings", &["sorted", "searched", "named"]),
         (
             "sweep --rules heroes --vary haste=1,2",

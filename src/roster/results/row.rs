@@ -145,8 +145,10 @@ impl<'a> Reader<'a> {
 
     fn number(&self, field: Field) -> Result<Option<u32>, String> {
         let whole = |cell: &str| {
-            let number = cell.strip_suffix(".0").unwrap_or(cell).parse();
-            number.map_err(|_| {
+            let is_whole =
+                |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
+            let number = cells::any_number(cell, Decimal::Point).filter(is_whole);
+            number.map(|number| number as u32).ok_or_else(|| {
                 format!(
                     "{field} is {}, and not a whole number from 0",
                     excerpt(cell)

@@ -11,6 +11,28 @@ use super::{Bout, Formula, Sheet, Value, Vocabulary};
 use crate::error::{Error, Result};
 
 impl Formula {
+    /// What it looks up in a table of one key, as far as one fighter's values settle that. They are in lower case.
+    pub fn keys_of(&self, table: &str, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Vec<String> {
+        let (scope, table) = (
+            Scope::new(self, vocabulary, sheet),
+            vocabulary.table(table).map(Op::Table),
+        );
+        let calls = self
+            .tree
+            .descendants()
+            .filter(|node| Some(&node.op) == table.as_ref());
+        let keys = calls
+            .filter_map(|call| call.args.iter().exactly_one().ok())
+            .filter(|key| is_known(key, Whose::Me) || is_known(key, Whose::Foe));
+        let values = keys
+            .cartesian_product(0..sheet.size())
+            .filter_map(|(key, fighter)| scope.walk(key, &Bout::between(fighter, fighter)).ok());
+        values
+            .filter_map(|value| Some(value.as_key()?.to_string()))
+            .unique()
+            .collect()
+    }
+
     /// Fails with the first fighter for whom dice that may be thrown cannot be. `users` are those who may be `me`.
     pub fn try_dice(
         &self,

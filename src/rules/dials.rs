@@ -3,9 +3,10 @@
 use std::fmt::{self, Display};
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
 
-use super::Rules;
+use super::{Cast, Rules};
 use crate::error::{Error, Result};
 use crate::model::words::fold;
 
@@ -53,11 +54,36 @@ impl Display for Dial {
     }
 }
 
+impl Cast {
+    /// As [`Rules::dials`], with a cell for all that these fighters look up. It is spelt as in `names` if it is there.
+    pub fn dials(&self, key: &str, names: &[String]) -> Result<Vec<(Dial, f64)>> {
+        let places: FxHashMap<String, usize> =
+            names.iter().map(|name| fold(name)).zip(0..).collect();
+        self.rules.dials(key, |table| {
+            let keys = self
+                .rules
+                .formulas_in_use()
+                .flat_map(|formula| formula.keys_of(table, &self.rules.vocabulary, &self.sheet));
+            let placed = keys
+                .unique()
+                .map(|key| (places.get(&fold(&key)).copied(), key))
+                .sorted();
+            placed
+                .map(|(place, key)| place.map_or(key, |place| names[place].clone()))
+                .collect()
+        })
+    }
+}
+
 impl Rules {
     /// Those that a key means, with their values. `buff.*` is all the cells of a table, and `chart.fire.*` those
-    /// of a row. A table of one key that has no cells yet gets those of `for_empty`.
-    pub fn dials(&self, key: &str, for_empty: &[String]) -> Result<Vec<(Dial, f64)>> {
-        let (all, wanted) = (self.all_dials(for_empty), Self::plain_key(key));
+    /// of a row. `looked_up` gives the keys by which a table of one key is asked, which need no cell yet.
+    pub(super) fn dials(
+        &self,
+        key: &str,
+        looked_up: impl Fn(&str) -> Vec<String>,
+    ) -> Result<Vec<(Dial, f64)>> {
+        let (all, wanted) = (self.all_dials(looked_up), Self::plain_key(key));
         let is_meant = |(dial, _): &&(Dial, f64)| match wanted.strip_suffix('*') {
             Some(start) if start.ends_with('.') => {
                 !dial.keys().is_empty() && fold(&dial.to_string()).starts_with(start)
@@ -89,7 +115,7 @@ impl Rules {
         Ok(meant)
     }
 
-    fn all_dials(&self, for_empty: &[String]) -> Vec<(Dial, f64)> {
+    fn all_dials(&self, looked_up: impl Fn(&str) -> Vec<String>) -> Vec<(Dial, f64)> {
         let params = self.file.params.iter();
         let mut all = params
             .map(|(name, value)| (Dial::Param(name.clone()), *value))
@@ -97,16 +123,13 @@ impl Rules {
         for (name, table) in &self.file.table {
             all.push((Dial::Default(name.clone()), table.default));
             let of_key = |key: &String, value| (Dial::Value(name.clone(), key.clone()), value);
-            match &table.values {
-                Some(values) if values.is_empty() => {
-                    all.extend(for_empty.iter().map(|key| of_key(key, table.default)))
-                }
-                values => all.extend(
-                    values
-                        .iter()
-                        .flatten()
-                        .map(|(key, value)| of_key(key, *value)),
-                ),
+            if let Some(values) = &table.values {
+                let written: FxHashSet<String> = values.keys().map(|key| fold(key)).collect();
+                let unwritten = looked_up(name)
+                    .into_iter()
+                    .filter(|key| !written.contains(&fold(key)));
+                all.extend(values.iter().map(|(key, value)| of_key(key, *value)));
+                all.extend(unwritten.map(|key| of_key(&key, table.default)));
             }
             for (row, cells) in &table.rows {
                 all.extend(cells.iter().map(|(column, value)| {

@@ -135,6 +135,7 @@ impl Table {
                 Error::failed(format!("the table has no `{typed}`"))
                     .at(setting)
                     .suggest(typed, self.keys())
+                    .hint("a new key has to be written in the file first")
             };
             self.keys()
                 .find(|key| same_name(key, typed))

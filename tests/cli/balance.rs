@@ -161,6 +161,37 @@ fn tuned_rules_keep_their_comments_and_fair_ones_come_back_unchanged() {
 }
 
 #[test]
+fn a_group_that_wins_everything_is_brought_down() {
+    let sandbox = Sandbox::new();
+    sandbox.import("three.csv", "name,kind,hp\nA,a,100\nB,b,110\nC,c,200");
+    let class = "[[class]]\nname = 'Any'\nhealth = 'me.hp * buff(me.kind)'\nattack = '10 + roll(1, 6)'\ndefend = '0'";
+    sandbox.write("my.toml", format!("name = 'my'\nverdict = 'attrition'\ntable.buff = {{ default = 1, values.a = 1 }}\n{class}"));
+    for knobs in [
+        "--range buff.*=0.5..2",
+        "--range buff.*=0..100",
+        "--adjust hp=0.2..5",
+    ] {
+        sandbox.ok(&format!(
+            "tune --rules my.toml --by kind --target 45..55 {knobs}"
+        ));
+    }
+}
+
+#[test]
+fn chance_makes_no_finding_among_equals() {
+    let sandbox = Sandbox::new();
+    sandbox.import("twins.csv", "name,sides\nA,6\nB,6");
+    sandbox.write(
+        "my.toml",
+        "name = 'my'\n[[class]]\nname = 'Any'\nattack = 'roll(1, me.sides)'\ndefend = '0'",
+    );
+    assert_says(
+        &sandbox.ok("balance --rules my.toml"),
+        &["too close", "Each has its use"],
+    );
+}
+
+#[test]
 fn an_impossible_target_gives_the_best_found_and_exits_3() {
     let sandbox = with_units(16);
     let tune = "tune --rules units.toml --by role --target 47..53 --range buff.mage=0.9..1.1";

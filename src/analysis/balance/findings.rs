@@ -5,10 +5,10 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::equilibrium::{self, Equilibrium, MOST_IN_PLAY};
 use super::groups::{By, strongest_first};
+use super::labels;
 use super::scores::{Play, Record, Scores};
 use super::{Subject, rivals};
 use crate::error::{Error, Fault, Result};
-use crate::kinds::duels::labels;
 use crate::model::words::{count, percent};
 
 const MOST_CYCLES: usize = 10;
@@ -80,7 +80,7 @@ impl<'a> Findings<'a> {
             .collect_vec();
         let ranked = strongest_first(&records);
         let fighters = Picks {
-            names: labels(cast.fighters.iter().map(|fighter| &*fighter.name)),
+            names: labels(&cast.fighters),
             equilibrium: equilibrium::solve(cast.size(), ranked[0], |own, foe| {
                 2.0 * scores.rate(own, foe) - 1.0
             }),
@@ -138,6 +138,15 @@ impl<'a> Findings<'a> {
         let size_of = |(_, worth): &(_, Option<f64>)| worth.map_or(-1.0, f64::abs);
         stats.sort_by(|a, b| size_of(b).total_cmp(&size_of(a)));
 
+        let is_ahead = |own: usize, other: usize| {
+            let [own, other] = [own, other].map(|fighter| fighters.records[fighter]);
+            let by_chance = if has_chance {
+                3.0 * (own.error() + other.error())
+            } else {
+                0.0
+            };
+            own.rate() - other.rate() > by_chance
+        };
         let costs = cost
             .map(|cost| subject.numbers(cost).map(|values| (name_of(cost), values)))
             .transpose()?;
@@ -146,6 +155,7 @@ impl<'a> Findings<'a> {
                 &scores,
                 &fighters.ranked,
                 costs.as_ref().map(|(_, values)| &values[..]),
+                is_ahead,
             ),
             groups: of_groups,
             subject,
@@ -187,6 +197,20 @@ impl<'a> Findings<'a> {
         let picked = picked
             .sorted_by(|&&a, &&b| shares[b].total_cmp(&shares[a]))
             .collect_vec();
+        let is_close = |own: usize, foe: usize| {
+            let rate = self.scores.record(own, foe).estimate();
+            own != foe && (rate.low..=rate.high).contains(&0.5)
+        };
+        if self.subject.cast.rules.has_chance()
+            && let Some(&&first) = picked.first()
+            && let Some(foe) = (0..shares.len())
+                .find(|&foe| (picked.len() == 1 || shares[foe] > 0.0) && is_close(first, foe))
+        {
+            let [first, foe] = [first, foe].map(|pick| &self.fighters.names[pick]);
+            return format!(
+                "{first} leads the best mix, but is too close to {foe} for these trials to tell."
+            );
+        }
         let listed = picked
             .iter()
             .map(|&&pick| format!("{} {}", self.fighters.names[pick], percent(shares[pick])));

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use super::labels;
 use super::scores::{Record, Scores};
 use crate::error::{Error, Result};
-use crate::kinds::duels::labels;
 use crate::kinds::royale::balance::{self, Group};
 use crate::kinds::royale::grouping::Grouping;
 use crate::model::{Band, Roster};
@@ -55,10 +55,7 @@ impl Groups {
                     .collect(),
                 cast.classes.iter().map(|class| class.index()).collect(),
             ),
-            By::Each => one_each(
-                labels(cast.fighters.iter().map(|fighter| &*fighter.name)),
-                (0..cast.size()).collect(),
-            ),
+            By::Each => one_each(labels(&cast.fighters), (0..cast.size()).collect()),
         };
         let mut members = vec![Vec::new(); names.len()];
         for (fighter, groups) in memberships.iter().enumerate() {

@@ -17,7 +17,6 @@ use itertools::Itertools;
 use self::groups::{By, Groups};
 use self::scores::{Play, Scores};
 use crate::error::{Error, Result};
-use crate::model::statistics::mean;
 use crate::model::words::{count, thousands};
 use crate::model::{AttributeType, Fighter, Roster, find_attribute};
 use crate::rules::{Cast, Trial};
@@ -60,6 +59,15 @@ impl Subject {
         }
         let work = self.cast.pairs() * Trial::strikes_a_duel(&self.cast).max(2);
         (most_work / work).clamp(2, wanted.max(2).into()) as u32
+    }
+
+    pub fn has_namesakes(&self) -> bool {
+        !self
+            .cast
+            .fighters
+            .iter()
+            .map(|fighter| &fighter.name)
+            .all_unique()
     }
 
     /// The position of an attribute that holds numbers.
@@ -125,9 +133,17 @@ impl Subject {
         )?;
         let scores = Scores::of_copies(&cast.into(), play)?;
         // Unchanged, they would win exactly half between them.
-        let gains = (0..size)
-            .map(|own| scores.overall(own).rate() - 0.5)
-            .collect_vec();
-        Ok(mean(&gains))
+        let lead: i64 = (0..size).map(|own| scores.total_lead(own)).sum();
+        Ok(lead as f64 / (4 * self.cast.pairs() * u64::from(play.trials)) as f64)
     }
+}
+
+/// Names, with the id where two fighters share one.
+fn labels(fighters: &[Fighter]) -> Vec<String> {
+    let bearers = fighters.iter().counts_by(|fighter| &fighter.name);
+    let label = |Fighter { name, id, .. }: &Fighter| match bearers[name] {
+        1 => name.clone(),
+        _ => format!("{name} (id:{id})"),
+    };
+    fighters.iter().map(label).collect()
 }

@@ -149,8 +149,8 @@ impl Findings<'_> {
                 row![&fighter.name, fighter.id],
                 rate_cells(records[own], self.has_chance()),
                 row![tier(records[own].tally)],
-                rivals
-                    .map(|rival| rival.map(|rival| &rival.name).into())
+                [counter, self.dominators[own]]
+                    .map(|rival| rival.map(|rival| &names[rival]).into())
                     .to_vec(),
                 row![
                     self.fighters.share(own).map(Cell::Share),
@@ -176,7 +176,12 @@ impl Findings<'_> {
             "Fighters, the strongest first",
             Table::new(columns, rows),
         )
-        .hiding("fighter_id class best_counter_id dominated_by_id")
+        .hiding("class best_counter_id dominated_by_id")
+        .hiding(if self.subject.has_namesakes() {
+            ""
+        } else {
+            "fighter_id"
+        })
         .hiding_if_empty("low high best_counter dominated_by equilibrium cost")
         .titling(&[
             ("win_rate", "wins"),

@@ -14,13 +14,10 @@ pub fn dominators(
     scores: &Scores,
     ranked: &[usize],
     costs: Option<&[Option<f64>]>,
+    is_ahead: impl Fn(usize, usize) -> bool + Sync,
 ) -> Vec<Option<usize>> {
     let totals = (0..scores.size)
-        .map(|own| {
-            (0..scores.size)
-                .map(|foe| i64::from(scores.lead(own, foe)))
-                .sum::<i64>()
-        })
+        .map(|own| scores.total_lead(own))
         .collect_vec();
     let dominates = |better: usize, worse: usize| {
         let is_cheaper = match costs.map(|costs| (costs[better], costs[worse])) {
@@ -28,8 +25,8 @@ pub fn dominators(
             Some((Some(own), Some(other))) if own <= other => own < other,
             Some(_) => return false,
         };
-        // If it is no worse anywhere, a higher total says that it is better somewhere.
-        (is_cheaper || totals[better] > totals[worse])
+        // If it is no worse anywhere, being ahead says that it is better somewhere.
+        (is_cheaper || is_ahead(better, worse))
             && (0..scores.size).all(|foe| scores.lead(better, foe) >= scores.lead(worse, foe))
     };
     let dominator = |worse: usize| {

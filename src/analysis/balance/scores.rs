@@ -114,6 +114,12 @@ impl Scores {
         wins as i32 - losses as i32
     }
 
+    pub fn total_lead(&self, own: usize) -> i64 {
+        (0..self.size)
+            .map(|foe| i64::from(self.lead(own, foe)))
+            .sum()
+    }
+
     pub fn rate(&self, own: usize, foe: usize) -> f64 {
         0.5 + f64::from(self.lead(own, foe)) / f64::from(2 * self.trials)
     }

@@ -88,7 +88,7 @@ impl Knob {
 
     fn of_rules(subject: &Subject, &Span { ref key, low, high }: &Span) -> Result<Vec<Self>> {
         let (mut dials, unused) = (
-            subject.cast.rules.dials(key, &subject.groups.names)?,
+            subject.cast.dials(key, &subject.groups.names)?,
             subject.cast.unused_table_keys(),
         );
         // A formula may also look a cell up by a word of its own.
@@ -194,36 +194,77 @@ impl Knob {
         }
     }
 
+    /// The group that it is meant for: a factor's, or the one that a cell is called after.
+    pub fn owner(&self, subject: &Subject) -> Option<usize> {
+        match &self.target {
+            Target::Factor { group, .. } => Some(*group),
+            Target::Dial(dial) => {
+                let key = *dial.keys().first()?;
+                subject
+                    .groups
+                    .names
+                    .iter()
+                    .position(|name| same_name(name, key))
+            }
+        }
+    }
+
+    /// Its parameter, its table or its attribute.
+    pub fn family(&self, subject: &Subject) -> String {
+        self.key(subject)
+            .split('.')
+            .next()
+            .unwrap_or_default()
+            .to_owned()
+    }
+
     /// The least change that it can make, as a share of itself. It is 0 for one that turns smoothly.
     pub fn coarseness(&self) -> f64 {
         self.base.map_or(0.0, f64::recip)
     }
 
-    /// Where a value lies, from 0 at the low end to 1 at the high one. A range above 0 goes by ratios.
-    pub fn position(&self, value: f64) -> f64 {
-        match self.low > 0.0 {
-            true => libm::log(value / self.low) / libm::log(self.high / self.low),
-            false => (value - self.low) / (self.high - self.low),
+    /// A value on the scale of the search, which goes by ratios. In a range with 0, it goes by differences near that.
+    fn warp(&self, value: f64) -> f64 {
+        if self.low > 0.0 {
+            libm::log(value)
+        } else {
+            libm::asinh(value / self.unit())
         }
+    }
+
+    fn unit(&self) -> f64 {
+        if self.start == 0.0 {
+            self.high - self.low
+        } else {
+            self.start.abs() / 2.0
+        }
+    }
+
+    /// Where a value lies, from 0 at the low end to 1 at the high one.
+    pub fn position(&self, value: f64) -> f64 {
+        (self.warp(value) - self.warp(self.low)) / (self.warp(self.high) - self.warp(self.low))
     }
 
     /// The value near a position that a person would write.
     pub fn value(&self, position: f64) -> f64 {
-        let position = position.clamp(0.0, 1.0);
+        let length = self.warp(self.high) - self.warp(self.low);
+        let warped = self.warp(self.low) + position.clamp(0.0, 1.0) * length;
+        // With what the whole range would come to, at the pace here.
         let (exact, reach) = match self.low > 0.0 {
-            true => {
-                let exact = self.low * libm::pow(self.high / self.low, position);
-                (exact, exact * libm::log(self.high / self.low))
-            }
+            true => (libm::exp(warped), libm::exp(warped) * length),
             false => (
-                self.low + position * (self.high - self.low),
-                self.high - self.low,
+                self.unit() * libm::sinh(warped),
+                self.unit() * libm::cosh(warped) * length,
             ),
         };
         match self.base {
             Some(base) => self.whole(base, exact) / base,
             None if (exact - self.start).abs() < reach / 1000.0 => self.first_value(),
-            None => to_digit(exact, reach / 50.0).clamp(self.low, self.high),
+            None => to_digit(
+                exact,
+                reach.min(2.0 * exact.abs().max(reach / 100.0)) / 50.0,
+            )
+            .clamp(self.low, self.high),
         }
     }
 

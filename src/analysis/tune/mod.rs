@@ -39,6 +39,10 @@ impl<'a> Tuning<'a> {
         adjustments: &[Span],
     ) -> Result<Self> {
         let groups = &subject.groups;
+        if groups.count() == 0 {
+            return Err(Error::usage("no group is large enough to count")
+                .hint("lower --min-size, or give --by an attribute that fighters have"));
+        }
         if groups
             .members
             .iter()
@@ -177,14 +181,11 @@ impl<'a> Tuning<'a> {
 
     /// Tries both ends of each parameter, and of all the cells of a table or the factors of an attribute together.
     fn check_ends(&self) -> Result<()> {
-        let family = |knob: &Knob| {
-            knob.key(self.subject)
-                .split('.')
-                .next()
-                .unwrap_or_default()
-                .to_owned()
-        };
-        let families = self.knobs.iter().map(family).collect_vec();
+        let families = self
+            .knobs
+            .iter()
+            .map(|knob| knob.family(self.subject))
+            .collect_vec();
         for (name, (end, position)) in families
             .iter()
             .unique()

@@ -20,6 +20,10 @@ pub fn span(records: &[Record]) -> String {
 }
 
 impl Tuning<'_> {
+    pub fn has_changes(&self, outcome: &Outcome) -> bool {
+        outcome.values != self.starts()
+    }
+
     pub fn report(&self, outcome: &Outcome) -> Result<Report> {
         let subject = self.subject;
         let title = format!(
@@ -133,7 +137,11 @@ impl Tuning<'_> {
         });
         let section = Section::new(
             "changes",
-            "Changes",
+            if self.has_changes(outcome) {
+                "Changes"
+            } else {
+                "No changes"
+            },
             Table::new("key group before after", rows),
         )
         .hiding_if_empty("group")
@@ -179,7 +187,11 @@ impl Tuning<'_> {
             "New values",
             Table::new("name fighter_id attribute before after", rows),
         )
-        .hiding("fighter_id")
+        .hiding(if self.subject.has_namesakes() {
+            ""
+        } else {
+            "fighter_id"
+        })
         .previewing(20)
         .only_for(if self.has_only_own_factors() {
             Audience::Everyone

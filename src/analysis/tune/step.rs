@@ -16,7 +16,7 @@ pub struct Aim(pub Vec<[f64; 2]>);
 
 impl Aim {
     /// How far each is outside.
-    fn excess(&self, logits: &DVector<f64>) -> DVector<f64> {
+    pub fn excess(&self, logits: &DVector<f64>) -> DVector<f64> {
         logits.map_with_location(|group, _, logit| {
             logit - logit.clamp(self.0[group][0], self.0[group][1])
         })

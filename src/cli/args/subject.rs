@@ -69,6 +69,10 @@ impl SubjectArgs {
         ))
     }
 
+    pub fn has_settings(&self) -> bool {
+        !self.set.is_empty()
+    }
+
     pub fn trials(&self, subject: &Subject, usual: impl FnOnce() -> u32) -> u32 {
         match (self.trials, subject.cast.rules.has_chance()) {
             (Some(trials), true) => trials,

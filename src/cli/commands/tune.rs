@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::balance::scores::{Play, Record};
 use crate::analysis::listing;
 use crate::analysis::tune::report::span;
-use crate::analysis::tune::{Ending, Outcome, Span, Tuning};
+use crate::analysis::tune::{Outcome, Span, Tuning};
 use crate::battle::cast::Pool;
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::{Output, OutputArgs, ReportArgs};
@@ -132,12 +132,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     }
     let mut report = tuning.report(&outcome)?;
     let unwritten = [
+        (args.subject.has_settings() && args.rules_out.is_none())
+            .then_some("The figures hold with the same --set, which --rules-out would write in."),
         (!args.range.is_empty() && args.rules_out.is_none())
             .then_some("--rules-out FILE writes the tuned rules."),
         (!args.adjust.is_empty() && args.roster_out.is_none())
             .then_some("--roster-out FILE writes the tuned roster."),
     ];
-    if outcome.ending != Ending::AlreadyFair {
+    if tuning.has_changes(&outcome) {
         report
             .lead
             .extend(unwritten.into_iter().flatten().map(str::to_owned));

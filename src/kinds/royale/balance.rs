@@ -233,7 +233,11 @@ pub fn judge<'a>(
         return Err(failed(format!(
             "no group of {min_size} or more has fought another, so there is nothing to judge"
         ))
-        .hint("group with --by, or lower --min-size"));
+        .hint(if min_size > 1 {
+            "group with --by, or lower --min-size"
+        } else {
+            "group with --by; `balance` also takes --each"
+        }));
     }
     let describe = |group: &&Group| {
         let rate = percent(group.tally.win_rate().unwrap_or(0.0));

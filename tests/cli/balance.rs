@@ -296,7 +296,7 @@ fn a_sweep_takes_a_range_names_the_fairest_and_is_a_check() {
     sandbox.fails(
         "report experiment 1 --fail-outside 30..70",
         3,
-        &["of 8 settings", "buff.mage=1 idle=-1: tank"],
+        &["of 8 settings", "buff.mage=1.9 idle=-1: tank"],
     );
     sandbox.ok("report experiment 1 --fail-outside 1..99");
     for (range, phrase) in [

@@ -43,34 +43,38 @@ impl Map<'_> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        for (obstacle, centre) in self.scenario.obstacles.iter().zip(&frame.obstacle_centres) {
-            let half = self.pixels(obstacle.shape.half_size());
-            draw_obstacle(
-                canvas,
-                obstacle,
-                self.area.top_left + self.pixels(*centre),
-                half,
-                self.area,
-            );
-        }
+        let obstacles = self.scenario.obstacles.iter().zip(&frame.obstacle_centres);
+        // A fence is thinner than a sprite, so it goes over those whom it stops.
+        let (fences, ground): (Vec<_>, Vec<_>) = obstacles.partition(|(obstacle, _)| {
+            matches!(obstacle.shape, Shape::Rect { .. }) && obstacle.texture != Texture::Water
+        });
+        let stops = |species: usize| fences.iter().any(|(fence, _)| fence.blocks[species]);
+        let is_stopped = (0..self.scenario.species.len()).map(stops).collect_vec();
         // Plants first, then eaters in the scenario's order; within each, the nearer overlap the farther.
         let species = |agent: &Agent| &self.scenario.species[agent.species.index()];
         let layer = |agent: &Agent| (!species(agent).is_producer()).then_some(agent.species);
-        for agent in frame
+        let agents = frame
             .agents
             .iter()
-            .sorted_by_key(|agent| (layer(agent), agent.at.y))
-        {
-            let kind = species(agent);
-            let fullness = agent.energy as f64 / kind.max_energy as f64;
-            draw_agent(
-                canvas,
-                kind,
-                self.area.top_left + self.pixels(agent.at),
-                self.side(kind),
-                fullness,
-                self.area,
-            );
+            .sorted_by_key(|agent| (layer(agent), agent.at.y));
+        let (below, above): (Vec<_>, Vec<_>) = agents
+            .partition(|agent| species(agent).is_producer() || is_stopped[agent.species.index()]);
+        for (obstacles, agents) in [(ground, below), (fences, above)] {
+            for (obstacle, centre) in obstacles {
+                let half = self.pixels(obstacle.shape.half_size());
+                draw_obstacle(
+                    canvas,
+                    obstacle,
+                    self.area.top_left + self.pixels(*centre),
+                    half,
+                    self.area,
+                );
+            }
+            for agent in agents {
+                let (kind, centre) = (species(agent), self.area.top_left + self.pixels(agent.at));
+                let fullness = agent.energy as f64 / kind.max_energy as f64;
+                draw_agent(canvas, kind, centre, self.side(kind), fullness, self.area);
+            }
         }
     }
 
@@ -84,7 +88,8 @@ impl Map<'_> {
     /// Pixel art looks best at a whole multiple of its size, so it shrinks only in a crowd.
     fn side(&self, species: &Species) -> u32 {
         let own = species.sprite.side() as u32;
-        let wanted = (self.elbow_room.sqrt() * if species.is_producer() { 0.9 } else { 1.3 })
+        let is_a_small_plant = species.is_producer() && own <= 16;
+        let wanted = (self.elbow_room.sqrt() * if is_a_small_plant { 0.9 } else { 1.3 })
             .clamp(3.0, 40.0) as u32;
         // Sprites of about one size get one multiple, or a hawk could come out smaller than its prey.
         let nominal = if own <= 16 {
@@ -110,7 +115,7 @@ pub fn draw_agent(
     clip: Rectangle,
 ) {
     if species.is_producer() {
-        let tenths = [5, 7, 10][((fullness * 3.0) as usize).min(2)];
+        let tenths = [7, 8, 10][((fullness * 3.0) as usize).min(2)];
         return canvas.sprite(&species.sprite, centre, (side * tenths).div_ceil(10), clip);
     }
     canvas.sprite(&species.sprite, centre, side, clip);

@@ -66,7 +66,10 @@ impl Formula {
 
 fn try_throw(scope: &Scope, throw: &Node, bout: &Bout, is_vital: bool) -> Result<()> {
     if scope.walk(throw, bout)? == Value::Null && is_vital {
-        return Err(Error::failed("its dice are missing").hint("fill them in, give a stand-in with coalesce(..., 0), or list the attribute under `needs`"));
+        return Err(Error::failed("its dice are missing").hint(
+            "fill them in, give a stand-in with coalesce(..., 0), or list \
+             the attribute under `needs`",
+        ));
     }
     // A chance that is worked out may well be meant to saturate, but not one that is written in the roster.
     if let (

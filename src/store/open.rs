@@ -79,7 +79,10 @@ impl Store {
                 listener(Notice::Upgraded { from, to: FORMAT })?;
             }
         }
-        store.connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864")?;
+        store.connection.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; \
+             PRAGMA journal_size_limit = 67108864",
+        )?;
         store
             .connection
             .pragma_update(None, "query_only", !may_write)?;

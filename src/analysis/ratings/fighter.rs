@@ -90,8 +90,16 @@ fn rate(
     let is_ahead = |other: &&f64| **other > rating.value && !is_level(**other, rating.value);
     let place = 1 + pool.iter().filter(is_ahead).count();
     lead.push(format!(
-        "Rated {:.0}, between {:.0} and {:.0}: place {} of {}. Its Elo is {:.0}, and was at best {:.0}, on {}.",
-        rating.value, rating.low, rating.high, thousands(place), thousands(pool.len()), last.elo, peak.elo, peak.contest.day
+        "Rated {:.0}, between {:.0} and {:.0}: place {} of {}. Its Elo \
+             is {:.0}, and was at best {:.0}, on {}.",
+        rating.value,
+        rating.low,
+        rating.high,
+        thousands(place),
+        thousands(pool.len()),
+        last.elo,
+        peak.elo,
+        peak.contest.day
     ));
     let figures = [rating.value, rating.low, rating.high, error].map(points);
     let facts = [figures.to_vec(), row![place, pool.len(), points(last.elo)]].concat();

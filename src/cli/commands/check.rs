@@ -128,7 +128,10 @@ fn describe_trial(cast: &Arc<Cast>) -> Result<Vec<String>> {
             "{pairs} never hurt each other: {}",
             first_few(names, 3)
         ));
-        terminal::show_warning(&warning.hint("their fights run out of turns and tie; a guard such as min(me.armour, incoming - 1) lets a hit through"));
+        terminal::show_warning(&warning.hint(
+            "their fights run out of turns and tie; a guard such as \
+             min(me.armour, incoming - 1) lets a hit through",
+        ));
     }
     let pairs = match trial.foes_each {
         None => format!(

@@ -298,10 +298,18 @@ impl Import<'_> {
             .into_iter()
             .map(|(roster, shared)| (shared, roster))
             .max();
-        Ok(best.filter(|(shared, _)| 2 * shared >= names.len()).map(|(_, roster)| {
-            Error::failed(format!("these fighters start new careers, though the roster `{roster}` has many of their names"))
-                .hint(format!("to join its careers, import the file again with --replace and --roster {roster}"))
-        }))
+        Ok(best
+            .filter(|(shared, _)| 2 * shared >= names.len())
+            .map(|(_, roster)| {
+                Error::failed(format!(
+                    "these fighters start new careers, though the roster `{roster}` \
+                 has many of their names"
+                ))
+                .hint(format!(
+                    "to join its careers, import the file again with --replace and \
+                     --roster {roster}"
+                ))
+            }))
     }
 
     /// The fighters by seat. A roster of names gets a new version if they are not all in it.

@@ -103,8 +103,16 @@ fn rounds_section(
     } else {
         "turns a_health b_health"
     };
-    Section::new("rounds", "Rounds", Table::new(&format!("{columns} {of_fights}"), rows)).hiding("a_health b_health")
-        .hiding("ring_size a_seat a_name b_seat b_name winner_seat loser_seat a_attack a_guard b_attack b_guard")
+    Section::new(
+        "rounds",
+        "Rounds",
+        Table::new(&format!("{columns} {of_fights}"), rows),
+    )
+    .hiding("a_health b_health")
+    .hiding(
+        "ring_size a_seat a_name b_seat b_name winner_seat loser_seat \
+             a_attack a_guard b_attack b_guard",
+    )
 }
 
 fn finishing_order(lineup: &Lineup, standings: &[Standing], top: Option<usize>) -> Section {

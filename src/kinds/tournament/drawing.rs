@@ -57,7 +57,10 @@ pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
             )));
         }
     }
-    let section = section.noting("A number before a name is its seed, #1 is match 1, and ! marks an upset: a win of the worse seed.");
+    let section = section.noting(
+        "A number before a name is its seed, #1 is match 1, and ! marks \
+         an upset: a win of the worse seed.",
+    );
     if is_whole {
         section
     } else {
@@ -183,10 +186,23 @@ pub fn cross_table(wording: Wording, table: &[Line]) -> Section {
                 .collect()
         });
     let for_programs = Table::new(&format!("row seat name {}", headings.join(" ")), rows);
-    section(for_programs).charting(Chart::Cross(CrossTable { labels, headings, marks, has_diagonal: is_league })).noting(match is_league {
-        true => "Each row has its own score first. W, L and T are a win, a loss and a tie without one; + and - a forfeit.",
-        false => "W3 is a win against row 3, L3 a loss and T3 a tie; +3 and -3 are forfeits, and v3 is to be played.",
-    })
+    section(for_programs)
+        .charting(Chart::Cross(CrossTable {
+            labels,
+            headings,
+            marks,
+            has_diagonal: is_league,
+        }))
+        .noting(match is_league {
+            true => {
+                "Each row has its own score first. W, L and T are a win, a loss \
+             and a tie without one; + and - a forfeit."
+            }
+            false => {
+                "W3 is a win against row 3, L3 a loss and T3 a tie; +3 and -3 \
+             are forfeits, and v3 is to be played."
+            }
+        })
 }
 
 fn letter(one: &Match, seat: Seat) -> &'static str {

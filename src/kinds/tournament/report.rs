@@ -302,10 +302,16 @@ impl Reader {
 
         let [win, tie, loss] =
             [terms.points.win, terms.points.tie, terms.points.loss].map(in_points);
+        let worths = format!("A win is worth {win}, a tie {tie} and a loss {loss}.");
         let tiebreaks = terms.tiebreaks.iter().join(", then ");
         self.standings("Standings", table)
-            .hiding("class score_against").hiding(self.seats("seat"))
-            .hiding(if terms.tiebreaks.contains(&Tiebreak::ScoreFor) { "" } else { "score_for" })
+            .hiding("class score_against")
+            .hiding(self.seats("seat"))
+            .hiding(if terms.tiebreaks.contains(&Tiebreak::ScoreFor) {
+                ""
+            } else {
+                "score_for"
+            })
             .titling(&[
                 ("wins", "won"),
                 ("losses", "lost"),
@@ -316,7 +322,7 @@ impl Reader {
                 ("sonneborn_berger", "sonneborn"),
                 ("head_to_head", "h2h"),
             ])
-            .noting(format!("A win is worth {win}, a tie {tie} and a loss {loss}. Those level on points go by {tiebreaks}."))
+            .noting(format!("{worths} Those level on points go by {tiebreaks}."))
     }
 
     /// `match stage round a_seat a_name b_seat b_name`.

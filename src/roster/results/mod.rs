@@ -133,8 +133,14 @@ impl Results {
     pub fn refusal(&self, cause: String, faults: &[RowFault]) -> Error {
         let error = Error::failed(cause).details(RowFault::summary(faults));
         match (self.has_faulty_date, self.faults.is_empty()) {
-            (true, _) => error.hint("say how dates are written, with --date-format dmy, mdy or ymd; none leaves them out"),
-            (false, false) => error.hint("a result is 2-1, a name or tie, a forfeit +/- or -/+, and a match to come blank"),
+            (true, _) => error.hint(
+                "say how dates are written, with --date-format dmy, mdy or ymd; \
+                 none leaves them out",
+            ),
+            (false, false) => error.hint(
+                "a result is 2-1, a name or tie, a forfeit +/- or -/+, and a \
+                 match to come blank",
+            ),
             (false, true) => error,
         }
     }

@@ -20,7 +20,9 @@ use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Fault, Result};
 use crate::store::{Access, Moment, Store, View, views};
 
-const GREETING: &str = "End a statement with a semicolon. Tab completes the names of views and columns. .views lists them, .schema [VIEW] describes them, and .quit or Ctrl-D leaves.";
+const GREETING: &str = "End a statement with a semicolon. Tab completes the names of \
+     views and columns. .views lists them, .schema [VIEW] describes \
+     them, and .quit or Ctrl-D leaves.";
 
 pub fn converse(args: &Args, database: &Database) -> Result<()> {
     let mut store = database.open_existing(Access::Read)?;

@@ -1,4 +1,4 @@
--- Adds tournaments, imported results and fights, and lets a question about one fighter or one battle be answered without reading the others.
+-- Adds tournaments, imported results, fights and traits, and lets a question about one fighter or one battle be answered without reading the others.
 
 ALTER TABLE _seats ADD COLUMN career_id INTEGER NOT NULL DEFAULT 0;
 -- In a royale, this plus a later seat is the combat in which the two meet. So its millions of combats need no index.
@@ -147,6 +147,31 @@ CREATE TABLE _strikes (
     foe_health INTEGER NOT NULL,
     PRIMARY KEY (battle_id, step, game, strike)
 ) STRICT, WITHOUT ROWID;
+
+-- trait: 0 speed, 1 sight, 2 bite. The value is in thousandths, and the tick that of the birth.
+CREATE TABLE _traits (
+    battle_id INTEGER NOT NULL,
+    agent_id INTEGER NOT NULL,
+    trait INTEGER NOT NULL,
+    tick INTEGER NOT NULL,
+    value INTEGER NOT NULL,
+    PRIMARY KEY (battle_id, agent_id, trait)
+) STRICT, WITHOUT ROWID;
+
+CREATE VIEW traits AS
+SELECT battle_id, agent_id, CASE trait WHEN 0 THEN 'speed' WHEN 1 THEN 'sight' WHEN 2 THEN 'bite' END AS trait,
+    value / 1000.0 AS value
+FROM _traits;
+
+DROP VIEW agents;
+CREATE VIEW agents AS
+SELECT b.battle_id, b.agent_id, s.name AS species, b.parent_id, b.tick AS born_tick, d.tick AS died_tick,
+    CASE d.cause WHEN 0 THEN 'starved' WHEN 1 THEN 'overharvested' WHEN 2 THEN 'eaten' WHEN 3 THEN 'crushed'
+        WHEN 4 THEN 'converted' WHEN 5 THEN 'old_age' WHEN 6 THEN 'culled' END AS cause,
+    d.eaten_by
+FROM _births b
+LEFT JOIN _species s ON s.battle_id = b.battle_id AND s.species_id = b.species_id
+LEFT JOIN _deaths d ON d.battle_id = b.battle_id AND d.agent_id = b.agent_id;
 
 -- The sizes of a typical history, so that every client plans well from the first battle on.
 ANALYZE sqlite_schema;

@@ -22,6 +22,8 @@ pub enum Purpose {
     Trial = 8,
     Seeding = 9,
     Throw = 10,
+    Event = 11,
+    Heredity = 12,
 }
 
 pub struct Dice(ChaCha8Rng);

@@ -77,14 +77,32 @@ pub fn scenarios() -> impl Strategy<Value = Arc<Scenario>> {
     let consumer = (0..15, 0.0..9.0, 0.0..20.0, 0.0..0.4).prop_map(|(count, speed, sight, chance)| {
         format!("role = 'consumer'\ncount = {count}\nspeed = {speed}\nsight = {sight}\nbreed_chance = {chance}")
     });
+    let maybe = |text: &'static str| prop::sample::select(vec!["", text]);
+    let lively = [
+        maybe("flees = ['fox']\nmax_age = 25"),
+        maybe(
+            "traits.speed = { spread = 0.5, mutation = 0.3, cost = 0.1 }\nregion = [5, 5, 30, 12]",
+        ),
+        maybe("converts = true\ncatch_chance = 0.6"),
+        maybe("traits = { sight.spread = 1, bite.mutation = 1 }"),
+        maybe(
+            "[[event]]\ntick = 7\nset = { moss.max_energy = 6, moss.max_age = 20 }\ncull.hare = 0.5",
+        ),
+        maybe("[[event]]\ntick = 19\ncull = { moss = 1, hare = 1 }\nadd = { fox = 4, moss = 200 }"),
+    ];
     let parts = (
         [20..50, 20..50],
         0..60,
         consumer.clone(),
         consumer,
         prop::collection::vec(obstacle, 0..4),
+        lively,
     );
-    parts.prop_map(|([width, height], plants, hare, fox, obstacles)| {
+    parts.prop_map(|([width, height], plants, hare, fox, obstacles, lively)| {
+        let (hare, fox) = (
+            [&*hare, lively[0], lively[1]].join("\n"),
+            [&*fox, lively[2], lively[3]].join("\n"),
+        );
         let obstacles = obstacles
             .iter()
             .enumerate()
@@ -94,7 +112,7 @@ pub fn scenarios() -> impl Strategy<Value = Arc<Scenario>> {
              [[species]]\nname = 'moss'\nrole = 'producer'\ncount = {plants}
              [[species]]\nname = 'hare'\ndiet = ['moss']\n{hare}
              [[species]]\nname = 'fox'\ndiet = ['hare', 'fox']\n{fox}\n{}",
-            obstacles.format("")
+            obstacles.format("").to_string() + &lively[4..].join("\n")
         );
         scenario(&text, &[]).unwrap().into()
     })

@@ -45,7 +45,12 @@ fn played(kind: &Kind) -> (Store, Battle) {
                 ticks: 40,
                 frames_every: 1,
             };
-            plan(scenario("hawks", &[]).unwrap().into(), schedule)
+            plan(
+                scenario("hawks", &["hawk.traits.speed.spread=0.1"])
+                    .unwrap()
+                    .into(),
+                schedule,
+            )
         }
     };
     let (store, mut ready) = start::start(plan, seed, None, || Ok(store)).unwrap();

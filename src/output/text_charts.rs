@@ -25,6 +25,7 @@ pub fn draw(chart: &Chart, room: Option<usize>) -> Vec<String> {
         Chart::Bars(_)
         | Chart::Intervals(_)
         | Chart::Tiers(_)
+        | Chart::Plot(_)
         | Chart::Scatter { .. }
         | Chart::Heat { .. }
         | Chart::Ring { .. }

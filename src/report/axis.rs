@@ -9,6 +9,10 @@ pub struct Axis {
 }
 
 impl Axis {
+    pub fn of(ticks: Vec<f64>) -> Self {
+        Self { ticks, decimals: 0 }
+    }
+
     /// With at most five spaces between its ticks.
     pub fn spanning(values: impl IntoIterator<Item = f64>) -> Self {
         let finite = values.into_iter().filter(|value| value.is_finite());

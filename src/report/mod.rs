@@ -1,9 +1,11 @@
 //! From rows to titled tables and charts. Reports only read, and know no output format.
 
 mod axis;
+mod plot;
 mod tree;
 
 pub use self::axis::Axis;
+pub use self::plot::{Plot, Series};
 pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};
 use crate::model::statistics::Estimate;
@@ -82,6 +84,7 @@ pub enum Chart {
         classes: Vec<String>,
         seats: Vec<RingSeat>,
     },
+    Plot(Plot),
     Tree(Tree),
     Cross(CrossTable),
     /// A GIF of the battle. A report leaves it empty, for the caller to draw.

@@ -5,18 +5,20 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::file::{LookFile, ObstacleFile, Role, ScenarioFile, ShapeName, SpeciesFile};
+use super::file::{LookFile, ObstacleFile, Role, ScenarioFile, ShapeName, SpeciesFile, TraitFile};
 use super::keys::{Keys, Names};
 use super::{
-    Breeding, Consumer, Living, Obstacle, Point, Scenario, Shape, Species, Sprite, Texture,
+    Breeding, Consumer, Heredity, Living, MAX_TICKS, Obstacle, Point, Scenario, Shape, Species,
+    Sprite, Texture, Trait, UNIT, events,
 };
 use crate::error::{Error, Result};
+use crate::model::Named;
 use crate::model::definition::{Override, Source};
 use crate::model::words::{count, fold, thousands};
 
 const MAX_SPECIES: usize = 256;
 const MAX_OBSTACLES: usize = 1000;
-const MAX_AGENTS: i64 = 5_000_000;
+pub(super) const MAX_AGENTS: i64 = 5_000_000;
 /// Keeps the squares of distances, in thousandths, within 64 bits.
 const MAX_LENGTH: f64 = 100_000.0;
 const LENGTH: RangeInclusive<f64> = 0.0..=MAX_LENGTH;
@@ -73,6 +75,10 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
             species,
             index,
             &names,
+            Point {
+                x: width,
+                y: height,
+            },
         )
     });
     let species: Vec<Species> = species.try_collect()?;
@@ -89,6 +95,15 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
             )
         });
     let obstacles = obstacles.try_collect()?;
+    let events = events::check(
+        &world,
+        file,
+        &names,
+        Point {
+            x: width,
+            y: height,
+        },
+    )?;
     let agents: usize = species.iter().map(|species| species.count).sum();
     if agents > max_agents {
         let error = Error::failed(format!(
@@ -119,15 +134,17 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
         max_agents,
         species,
         obstacles,
+        events,
         source,
     })
 }
 
-fn check_species(
+pub(super) fn check_species(
     keys: &Keys,
     file: &mut SpeciesFile,
     index: usize,
     names: &Names,
+    world: Point,
 ) -> Result<Species> {
     let is_producer = file.role == Role::Producer;
     let by_role = |producer: f64, consumer: f64| if is_producer { producer } else { consumer };
@@ -203,7 +220,70 @@ fn check_species(
         } else {
             check_consumer(keys, file, most, names)?
         },
+        max_age: file
+            .max_age
+            .map(|age| keys.whole("max_age", age, 1..=MAX_TICKS as i64))
+            .transpose()?
+            .map(|age| age as u64),
+        region: check_region(keys, file.region, world)?,
+        heredity: check_traits(keys, file)?,
     })
+}
+
+/// The part of it that is in the world.
+fn check_region(keys: &Keys, region: Option<[f64; 4]>, world: Point) -> Result<[Point; 2]> {
+    let Some(region) = region else {
+        return Ok([Point::default(), world]);
+    };
+    let [x, y, width, height] = region.map(|length| keys.amount("region", length, LENGTH));
+    let (x, y, across, down) = (x?, y?, width? / 2, height? / 2);
+    let first = Point {
+        x: (x - across).max(0),
+        y: (y - down).max(0),
+    };
+    let last = Point {
+        x: (x + across).min(world.x),
+        y: (y + down).min(world.y),
+    };
+    if first.x > last.x || first.y > last.y {
+        let outside = Error::failed("it lies outside the world");
+        return Err(keys.blame(
+            "region",
+            outside.hint("give its centre and its size: [x, y, width, height]"),
+        ));
+    }
+    Ok([first, last])
+}
+
+/// A consumer's defaults are written in by now.
+fn check_traits(keys: &Keys, file: &SpeciesFile) -> Result<Vec<Heredity>> {
+    let heredity = |(name, written): (&String, &TraitFile)| {
+        let key = |field: &str| format!("traits.{name}{field}");
+        let of = Trait::from_name(name);
+        let usual = of.and_then(|of| [file.speed, file.sight, file.bite][of as usize]);
+        let Some((of, usual)) = of.zip(usual) else {
+            let error = Error::failed(format!("`{name}` cannot be inherited by a {}", file.role));
+            return Err(keys.blame(
+                &key(""),
+                error.hint("the traits are a consumer's speed, sight and bite"),
+            ));
+        };
+        let usual = keys.amount(name, usual, LENGTH)?;
+        let share = |field, share| {
+            keys.amount(&key(field), share, SHARE)
+                .map(|share| usual * share / UNIT)
+        };
+        Ok(Heredity {
+            of,
+            usual,
+            spread: share(".spread", written.spread)?,
+            mutation: share(".mutation", written.mutation)?,
+            cost: keys.amount(&key(".cost"), written.cost, ENERGY)?,
+        })
+    };
+    let mut all: Vec<Heredity> = file.traits.iter().flatten().map(heredity).try_collect()?;
+    all.sort_by_key(|heredity| heredity.of as u8);
+    Ok(all)
 }
 
 fn check_producer(keys: &Keys, file: &mut SpeciesFile, max_energy: f64) -> Result<Living> {
@@ -218,6 +298,9 @@ fn check_producer(keys: &Keys, file: &mut SpeciesFile, max_energy: f64) -> Resul
         ("keeps", file.keeps),
         ("kill_gain", file.kill_gain),
         ("wander_chance", file.wander_chance),
+        ("flees", file.flees.as_ref().map(|_| 0.0)),
+        ("catch_chance", file.catch_chance),
+        ("converts", file.converts.map(f64::from)),
     ];
     keys.forbid(&consumers_keys, "a producer")?;
     Ok(Living::Producer {
@@ -244,6 +327,9 @@ fn check_consumer(
     let diet = file.diet.as_ref().ok_or_else(|| keys.missing("diet"))?;
     Ok(Living::Consumer(Consumer {
         diet: keys.species("diet", diet, names)?,
+        flees: keys.species("flees", file.flees.as_deref().unwrap_or_default(), names)?,
+        catch_chance: keys.within_range("catch_chance", file.catch_chance.unwrap_or(1.0), SHARE)?,
+        converts: file.converts.unwrap_or(false),
         upkeep: keys.optional("upkeep", &mut file.upkeep, 1.0, ENERGY)?,
         hungry_below: keys.optional(
             "hungry_below",

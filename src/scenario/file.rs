@@ -1,5 +1,8 @@
 //! A scenario file as it is written, and its defaults.
 
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -28,6 +31,8 @@ pub struct ScenarioFile {
     pub species: Vec<SpeciesFile>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub obstacle: Vec<ObstacleFile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub event: Vec<EventFile>,
 }
 
 /// Defaults depend on the role, so they are filled in when the file is checked.
@@ -58,6 +63,31 @@ pub struct SpeciesFile {
     pub keeps: Option<f64>,
     pub kill_gain: Option<f64>,
     pub wander_chance: Option<f64>,
+    // From here on no default is written in, so a scenario without these keeps the text that it is known by.
+    pub flees: Option<Vec<String>>,
+    pub catch_chance: Option<f64>,
+    pub converts: Option<bool>,
+    pub max_age: Option<i64>,
+    pub region: Option<[f64; 4]>,
+    pub traits: Option<BTreeMap<String, TraitFile>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TraitFile {
+    pub spread: f64,
+    pub mutation: f64,
+    pub cost: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EventFile {
+    pub tick: i64,
+    pub name: Option<String>,
+    pub set: Option<toml::Table>,
+    pub cull: Option<IndexMap<String, f64>>,
+    pub add: Option<IndexMap<String, i64>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -86,6 +116,21 @@ pub struct ObstacleFile {
 
 impl ScenarioFile {
     pub fn set(&mut self, setting: &Override) -> Result<()> {
+        if let Some((owner, path)) = setting.key.rsplit_once(".traits.")
+            && let Some((name, field)) = path.split_once('.')
+            && let Some(species) = self
+                .species
+                .iter_mut()
+                .find(|species| same_name(&species.name, owner))
+        {
+            let own = species
+                .traits
+                .get_or_insert_default()
+                .entry(name.to_owned())
+                .or_default();
+            *own = setting.apply(own, field)?;
+            return Ok(());
+        }
         let Some((owner, field)) = setting.key.rsplit_once('.') else {
             *self = setting
                 .apply(self, &setting.key)
@@ -104,6 +149,13 @@ impl ScenarioFile {
             .find(|obstacle| same_name(&obstacle.name, owner))
         {
             *obstacle = setting.apply(obstacle, field)?;
+        } else if let Some(event) = self.event.iter_mut().find(|event| {
+            event
+                .name
+                .as_ref()
+                .is_some_and(|name| same_name(name, owner))
+        }) {
+            *event = setting.apply(event, field)?;
         } else {
             return Err(
                 Error::failed(format!("there is no species or obstacle `{owner}`"))

@@ -1,26 +1,31 @@
 //! Scenarios: the world, species and obstacles of a landscape, checked and in whole thousandths.
 
 mod check;
+mod events;
 mod file;
 mod frame;
 mod keys;
 mod look;
 mod space;
 
+pub use self::events::Event;
 pub use self::frame::{Agent, Frame, MAX_TICKS, Schedule};
 pub use self::look::{Color, Sprite, Texture};
 pub use self::space::{Milli, Point, Shape, UNIT, in_units};
 use crate::error::{Error, Result};
-use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source, to_toml};
 use crate::model::words::same_name;
+use crate::model::{SpeciesId, named_enum};
 
-pub const BUILT_IN: [(&str, &str); 2] = [
+pub const BUILT_IN: [(&str, &str); 5] = [
     (
         "broccoli",
         include_str!("../../data/scenarios/broccoli.toml"),
     ),
     ("hawks", include_str!("../../data/scenarios/hawks.toml")),
+    ("foxes", include_str!("../../data/scenarios/foxes.toml")),
+    ("finches", include_str!("../../data/scenarios/finches.toml")),
+    ("zombies", include_str!("../../data/scenarios/zombies.toml")),
 ];
 
 #[derive(Clone, Debug)]
@@ -34,6 +39,8 @@ pub struct Scenario {
     pub max_agents: usize,
     pub species: Vec<Species>,
     pub obstacles: Vec<Obstacle>,
+    /// By tick, and then in the order of the file.
+    pub events: Vec<Event>,
     source: Source,
 }
 
@@ -47,6 +54,25 @@ pub struct Species {
     pub max_energy: Milli,
     pub breeding: Breeding,
     pub living: Living,
+    pub max_age: Option<u64>,
+    /// The top left and the bottom right corner of where it starts.
+    pub region: [Point; 2],
+    pub heredity: Vec<Heredity>,
+}
+
+named_enum! { Trait { Speed = "speed", Sight = "sight", Bite = "bite" } }
+
+/// How one trait differs within a species.
+#[derive(Clone, Copy, Debug)]
+pub struct Heredity {
+    pub of: Trait,
+    /// The species' own value, around which founders lie.
+    pub usual: Milli,
+    /// The most by which a founder differs from that, and a child from its parent.
+    pub spread: Milli,
+    pub mutation: Milli,
+    /// The upkeep of each unit above the usual value.
+    pub cost: Milli,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +104,9 @@ pub struct Consumer {
     pub keeps: Milli,
     pub kill_gain: Milli,
     pub wander_chance: f64,
+    pub flees: Vec<SpeciesId>,
+    pub catch_chance: f64,
+    pub converts: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -131,6 +160,28 @@ impl Scenario {
         (0..self.species.len() as u16).map(SpeciesId)
     }
 
+    /// Whether agents need an age or traits of their own, at any time.
+    pub fn has_individuals(&self) -> bool {
+        let later = self
+            .events
+            .iter()
+            .flat_map(|event| &event.changes)
+            .map(|(_, species)| species);
+        self.species
+            .iter()
+            .chain(later)
+            .any(|species| species.max_age.is_some() || !species.heredity.is_empty())
+    }
+
+    /// The last tick at which an event brings agents.
+    pub fn last_arrival(&self) -> u64 {
+        let arrivals = self
+            .events
+            .iter()
+            .filter(|event| event.adds.iter().any(|(_, count)| *count > 0));
+        arrivals.map(|event| event.tick).max().unwrap_or(0)
+    }
+
     pub fn starting_agents(&self) -> usize {
         self.species.iter().map(|species| species.count).sum()
     }
@@ -174,12 +225,27 @@ impl Scenario {
     }
 
     pub fn no_room_for(&self, species: SpeciesId) -> Error {
-        let name = &self.species[species.index()].name;
+        let Species { name, region, .. } = &self.species[species.index()];
+        let is_everywhere = *region
+            == [
+                Point::default(),
+                Point {
+                    x: self.width,
+                    y: self.height,
+                },
+            ];
+        let (key, other_way) = if is_everywhere {
+            ("count", "enlarge the world")
+        } else {
+            ("region", "move the region")
+        };
         Error::failed(format!(
-            "`{name}.count`: obstacles leave no free room for this species"
+            "`{name}.{key}`: obstacles leave no free room for this species"
         ))
-        .at(self.source.place(&format!("species.{species}.count")))
-        .hint("shrink the obstacles that block it, or enlarge the world")
+        .at(self.source.place(&format!("species.{species}.{key}")))
+        .hint(format!(
+            "shrink the obstacles that block it, or {other_way}"
+        ))
     }
 }
 

@@ -60,7 +60,7 @@ fn every_page_sorts_searches_and_shows_a_script_as_text() {
         "ring --all",
         "royale",
         "royale --set haste=3",
-        "landscape --ticks 5",
+        "landscape --ticks 5 --scenario finches --set drought.tick=2",
         "double --rules arena",
         "league",
     ] {

@@ -36,7 +36,7 @@ fn a_battle_id_reaches_the_key_of_every_history_table() {
         ["_ticks"]
     );
     for view in
-        "standings matchups rounds combats duels matches games entries strikes ticks agents positions obstacles".split(' ')
+        "standings matchups rounds combats duels matches games entries strikes ticks agents traits positions obstacles".split(' ')
     {
         let query = format!("SELECT * FROM {view} WHERE battle_id = 2");
         assert_eq!(scanned_tables(&sandbox, &query), [""; 0], "{view}");

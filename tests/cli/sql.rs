@@ -11,7 +11,7 @@ pub fn one_of_everything() -> Sandbox {
     Sandbox::after(&[
         "battle",
         "battle royale --challengers 9",
-        "battle landscape --ticks 3",
+        "battle landscape --ticks 3 --set fiend.traits.speed.spread=0.1",
         "sweep --rules heroes --vary brawn=1,2 --where 'speed > 90'",
         "battle swiss --rules arena --challengers 5 --name cup --steps 1",
         "result cup 2 --score 2-1",
@@ -24,7 +24,7 @@ fn the_sqlite3_shell_reads_every_view() {
     let sandbox = one_of_everything();
     let views =
         sandbox.query("SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'");
-    assert_eq!(views.len(), 21);
+    assert_eq!(views.len(), 22);
     for view in views {
         let sql = format!("SELECT * FROM {view}");
         let shown = Outcome::of(piped(sandbox.program("sqlite3").args([

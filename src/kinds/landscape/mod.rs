@@ -1,5 +1,6 @@
 //! The landscape: producers, consumers and obstacles on a bounded plane.
 
+pub mod charts;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 mod engine;
 mod narration;
@@ -7,6 +8,7 @@ pub mod past;
 pub mod report;
 mod rows;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,7 +31,7 @@ pub static KIND: Kind = Kind {
     engine_version: 1,
     tables: rows::TABLES,
     flags: &[],
-    sections: &["species", "deaths", "ticks"],
+    sections: &["species", "deaths", "ticks", "events", "traits"],
     easy_pace: Duration::from_millis(80),
     recipe: Recipe::World { plan },
     recall,
@@ -66,7 +68,9 @@ fn lengthen(writer: &Writer, battle: &Battle, ticks: u64) -> Result<()> {
         ))
         .hint("--ticks is the new last tick, so give a larger number"));
     }
-    if Lifeline::have_all_died(&Lifeline::all(writer, battle)?) {
+    if Lifeline::have_all_died(&Lifeline::all(writer, battle)?)
+        && reached >= past::scenario(battle)?.last_arrival()
+    {
         let cause = format!("battle {battle} ended at tick {reached}, when its last agent died");
         return Err(Error::failed(cause).hint(format!(
             "start another with `{}`",
@@ -130,8 +134,19 @@ impl Plan for LandscapePlan {
         let frame = past::frame(store, battle.id, tick)?;
         let next_id = past::next_agent_id(store, battle.id, tick)?;
         let (scenario, seed) = (self.scenario.clone(), battle.setup.seed);
-        let engine =
-            Landscape::restore(scenario, seed, self.schedule, &frame, next_id, battle.steps);
+        let individuals = match scenario.has_individuals() {
+            true => past::individuals(store, battle.id, tick)?,
+            false => BTreeMap::new(),
+        };
+        let engine = Landscape::restore(
+            scenario,
+            seed,
+            self.schedule,
+            &frame,
+            individuals,
+            next_id,
+            battle.steps,
+        );
         Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))
     }
 

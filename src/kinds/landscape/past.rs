@@ -1,17 +1,20 @@
 //! Reads what happened in a stored landscape.
 
-use super::rows::{Census, Placement, Position, SpeciesName};
+use std::collections::BTreeMap;
+
+use super::engine::individual::{Individual, TRAIT_VALUES};
+use super::rows::{Cause, Census, Placement, Position, SpeciesName};
 use crate::error::Result;
 use crate::kinds::Battle;
-use crate::model::{AgentId, BattleId};
-use crate::scenario::{Frame, Scenario, Schedule};
+use crate::model::{AgentId, BattleId, Named, SpeciesId};
+use crate::scenario::{Frame, Scenario, Schedule, Trait, in_units};
 use crate::store::{Record, Store};
 
 /// How the dead of one species died.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Fates {
-    /// In the order of [`super::rows::Cause`].
-    pub by_cause: [u64; 4],
+    /// In the order of [`Cause`].
+    pub by_cause: [u64; Cause::ALL.len()],
     pub ticks_lived: u64,
 }
 
@@ -65,6 +68,68 @@ pub fn frame(store: &Store, battle: BattleId, tick: u64) -> Result<Frame> {
         agents: positions.iter().map(|position| position.agent).collect(),
         obstacle_centres: placements.iter().map(|placed| placed.centre).collect(),
     })
+}
+
+/// Of those in a frame.
+pub fn individuals(
+    store: &Store,
+    battle: BattleId,
+    tick: u64,
+) -> Result<BTreeMap<AgentId, Individual>> {
+    let sql = "SELECT p.agent_id, b.tick, t.trait, t.value FROM _positions p
+               CROSS JOIN _births b USING (battle_id, agent_id)
+               LEFT JOIN _traits t USING (battle_id, agent_id)
+               WHERE p.battle_id = ? AND p.tick = ?";
+    let rows: Vec<(AgentId, u64, Option<usize>, Option<i64>)> =
+        store.all(sql, (battle, tick), |row| row.try_into())?;
+    let mut all = BTreeMap::new();
+    for (id, born, of, value) in rows {
+        let own = all.entry(id).or_insert(Individual {
+            born,
+            ..Individual::default()
+        });
+        if let Some((of, value)) = of.zip(value) {
+            let slot = own
+                .traits
+                .get_mut(of)
+                .filter(|_| TRAIT_VALUES.contains(&value));
+            *slot.ok_or_else(|| Store::damaged(battle))? = value;
+        }
+    }
+    Ok(all)
+}
+
+/// By tick, the mean and the standard deviation of a trait among the living, if there are any.
+pub fn course_of(
+    store: &Store,
+    battle: &Battle,
+    species: SpeciesId,
+    of: Trait,
+) -> Result<Vec<Option<[f64; 2]>>> {
+    let sql = "SELECT t.value, t.tick, d.tick FROM _traits t
+               CROSS JOIN _births b USING (battle_id, agent_id)
+               LEFT JOIN _deaths d USING (battle_id, agent_id)
+               WHERE t.battle_id = ? AND t.trait = ? AND b.species_id = ?";
+    let lives: Vec<(i32, usize, Option<usize>)> =
+        store.all(sql, (battle.id, of as i64, species.0), |row| row.try_into())?;
+    // What each tick adds to the count, the sum and the sum of squares.
+    let mut changes = vec![[0i128; 3]; battle.steps as usize + 1];
+    for (value, born, died) in lives {
+        for (tick, sign) in [(Some(born), 1), (died, -1)] {
+            if let Some(change) = tick.and_then(|tick| changes.get_mut(tick)) {
+                (0..3)
+                    .for_each(|power| change[power] += sign * i128::from(value).pow(power as u32));
+            }
+        }
+    }
+    let mut sums = [0; 3];
+    let figures = |change: [i128; 3]| {
+        (0..3).for_each(|power| sums[power] += change[power]);
+        let [count, sum, squares] = sums;
+        let spread = ((count * squares - sum * sum) as f64).sqrt();
+        (count > 0).then(|| [sum as f64, spread].map(|total| total / count as f64 * in_units(1)))
+    };
+    Ok(changes.into_iter().map(figures).collect())
 }
 
 /// The id that the first agent born after this tick gets.

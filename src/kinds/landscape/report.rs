@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::charts;
 use super::past::{self, Fates};
-use super::rows::Census;
+use super::rows::{Cause, Census};
 use crate::error::Result;
 use crate::kinds::{Battle, Medium, Request};
 use crate::model::statistics::mean;
@@ -90,7 +91,7 @@ pub fn outcome(battle: &Battle, lifelines: &[Lifeline]) -> Vec<String> {
         .map(|life| format!("{} {}", life.species.name, life.last()))
         .join(", ");
     let ending = match battle.steps {
-        tick if Lifeline::have_all_died(lifelines) => {
+        tick if battle.is_finished() && Lifeline::have_all_died(lifelines) => {
             format!("The run ended at tick {tick}, when its last agent died.")
         }
         tick if battle.is_finished() => {
@@ -129,7 +130,10 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
             by_cause[1],
             by_cause[2],
             by_cause[3],
-            lifespan
+            lifespan,
+            by_cause[4],
+            by_cause[5],
+            by_cause[6]
         ]
     };
     let species = lifelines.iter().zip(&fates).map(|(life, fates)| {
@@ -172,7 +176,16 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
                 in_units(census.energy)
             ]
         });
-    let causes = "deaths starved overharvested eaten crushed mean_lifespan";
+    let causes =
+        "deaths starved overharvested eaten crushed mean_lifespan converted old_age culled";
+    let rare = [Cause::Converted, Cause::OldAge, Cause::Culled].into_iter();
+    let unseen = rare
+        .filter(|cause| {
+            fates
+                .iter()
+                .all(|fates| fates.by_cause[*cause as usize] == 0)
+        })
+        .join(" ");
     let mut sections = vec![
         Section::new(
             "species",
@@ -184,7 +197,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
                 species,
             ),
         )
-        .hiding("refused_births starved overharvested eaten crushed mean_lifespan")
+        .hiding("refused_births starved overharvested eaten crushed mean_lifespan converted old_age culled")
         .hiding_if_empty("died_out_tick")
         .charting(Chart::Curves(
             lifelines.iter().map(Lifeline::curve).collect(),
@@ -194,7 +207,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
             "Deaths",
             Table::new(&format!("species {causes}"), deaths),
         )
-        .noting("The mean lifespan is in ticks, of those that have died."),
+        .hiding(&unseen).noting("The mean lifespan is in ticks, of those that have died."),
         Section::new(
             "ticks",
             "Ticks",
@@ -205,9 +218,30 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         )
         .only_for(Audience::Programs),
     ];
+    let scenario = past::scenario(battle)?;
     if request.medium == Medium::Page {
-        sections[0].charts.insert(0, Chart::Animation(Vec::new()));
+        let plots = [
+            Some(charts::populations(&scenario, &lifelines)),
+            charts::phases(&lifelines),
+        ];
+        sections[0].charts = vec![Chart::Animation(Vec::new())];
+        sections[0]
+            .charts
+            .extend(plots.into_iter().flatten().map(Chart::Plot));
     }
+    let events = scenario
+        .events
+        .iter()
+        .filter(|event| event.tick <= battle.steps);
+    let events = Table::new(
+        "tick event",
+        events.map(|event| row![event.tick, &event.label]),
+    );
+    let more = [
+        Section::new("events", "Events", events).previewing(20),
+        charts::traits(store, battle, &scenario, request.medium)?,
+    ];
+    sections.extend(more);
     Ok(battle
         .report("species", sections)
         .leading(outcome(battle, &lifelines)))

@@ -3,7 +3,7 @@
 use rusqlite::Row;
 
 use crate::model::{AgentId, ObstacleId, SpeciesId, named_enum};
-use crate::scenario::{Agent, Milli, Point, Scenario, Shape};
+use crate::scenario::{Agent, Milli, Point, Scenario, Shape, Trait};
 use crate::store::{Batch, Field, Layout, Readable, Record, Role, fields};
 
 pub const TABLES: &[&Layout] = &[
@@ -11,6 +11,7 @@ pub const TABLES: &[&Layout] = &[
     ObstacleEntry::LAYOUT,
     Census::LAYOUT,
     Birth::LAYOUT,
+    Gene::LAYOUT,
     Death::LAYOUT,
     Position::LAYOUT,
     Placement::LAYOUT,
@@ -21,6 +22,7 @@ pub const TABLES: &[&Layout] = &[
 pub struct Chronicle {
     pub censuses: Vec<Census>,
     pub births: Vec<Birth>,
+    pub genes: Vec<Gene>,
     pub deaths: Vec<Death>,
     pub positions: Vec<Position>,
     pub placements: Vec<Placement>,
@@ -28,7 +30,7 @@ pub struct Chronicle {
 
 impl Chronicle {
     pub fn is_full(&self) -> bool {
-        let lives = self.censuses.len() + self.births.len() + self.deaths.len();
+        let lives = self.censuses.len() + self.births.len() + self.genes.len() + self.deaths.len();
         lives + self.positions.len() + self.placements.len() >= Batch::FULL_AT_ROWS
     }
 
@@ -36,6 +38,7 @@ impl Chronicle {
         batch
             .with(self.censuses)
             .with(self.births)
+            .with(self.genes)
             .with(self.deaths)
             .with(self.positions)
             .with(self.placements)
@@ -182,7 +185,15 @@ impl Record for Birth {
 }
 
 named_enum! {
-    Cause { Starved = "starved", Overharvested = "overharvested", Eaten = "eaten", Crushed = "crushed" }
+    Cause {
+        Starved = "starved",
+        Overharvested = "overharvested",
+        Eaten = "eaten",
+        Crushed = "crushed",
+        Converted = "converted",
+        OldAge = "old_age",
+        Culled = "culled",
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -204,6 +215,29 @@ impl Record for Death {
 
     fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
         fields![self.tick, self.agent, self.cause as i64, self.eaten_by]
+    }
+}
+
+/// One trait of an agent, which it has from the tick of its birth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gene {
+    pub tick: u64,
+    pub agent: AgentId,
+    pub of: Trait,
+    pub value: Milli,
+}
+
+impl Record for Gene {
+    const LAYOUT: &Layout = &Layout {
+        table: "_traits",
+        view: "traits",
+        columns: &["tick", "agent_id", "trait", "value"],
+        order: &["agent_id", "trait"],
+        role: Role::Steps,
+    };
+
+    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+        fields![self.tick, self.agent, self.of as i64, self.value]
     }
 }
 

@@ -4,7 +4,7 @@ use base64::Engine;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{balance, ring, tournament};
+use super::{balance, plot, ring, tournament};
 use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
 use crate::output::text_charts::short;
@@ -21,6 +21,7 @@ pub fn draw(chart: &Chart) -> Markup {
         Chart::Scatter { across, points } => balance::scatter(across, points),
         Chart::Heat { labels, rates } => heat_map(labels, rates),
         Chart::Ring { classes, seats } => ring::draw(classes, seats),
+        Chart::Plot(lines) => plot::draw(lines),
         Chart::Tree(tree) => tournament::tree(tree),
         Chart::Cross(table) => tournament::cross_table(table),
         Chart::Animation(gif) => {

@@ -2,6 +2,7 @@
 
 mod balance;
 mod charts;
+mod plot;
 mod ring;
 mod tournament;
 

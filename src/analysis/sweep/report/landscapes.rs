@@ -3,13 +3,18 @@
 use itertools::Itertools;
 
 use super::Runs;
-use crate::error::Result;
+use super::courses::{Courses, Response};
+use crate::error::{Error, Result};
 use crate::kinds::Battle;
+use crate::kinds::landscape::past;
 use crate::kinds::landscape::report::Lifeline;
 use crate::model::statistics::{Estimate, mean};
 use crate::model::{Cell, Table, row};
 use crate::report::{Chart, Section, with_interval};
 use crate::store::Store;
+
+/// Of the first settings.
+const MOST_PLOTS: usize = 12;
 
 /// What a sweep keeps of one species in one run.
 struct Fate {
@@ -23,8 +28,9 @@ struct Fate {
 
 pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>> {
     let (mut overall, mut by_species, mut bars) = (Vec::new(), Vec::new(), Vec::new());
-    let mut each_run = Vec::new();
+    let (mut each_run, mut plots, mut responses) = (Vec::new(), Vec::new(), Vec::new());
     for setting @ Runs { label, battles, .. } in settings {
+        let mut courses = Courses::default();
         let fates = |battle: &&Battle| {
             let fate = |life: &Lifeline| Fate {
                 species: life.species.name.clone(),
@@ -33,9 +39,15 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
                 last: life.last(),
                 refused_births: life.refused_births(),
             };
-            Lifeline::all(store, battle).map(|lifelines| lifelines.iter().map(fate).collect_vec())
+            let lifelines = Lifeline::all(store, battle)?;
+            courses.add(battle, &lifelines);
+            Ok::<_, Error>(lifelines.iter().map(fate).collect_vec())
         };
         let runs: Vec<Vec<Fate>> = battles.iter().map(fates).try_collect()?;
+        let scenario = past::scenario(battles[0])?;
+        plots.extend(
+            (plots.len() < MOST_PLOTS).then(|| Chart::Plot(courses.plot(&scenario, label))),
+        );
         for (battle, fates) in battles.iter().zip(&runs) {
             let extinct = fates
                 .iter()
@@ -79,6 +91,7 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
                 .filter(|fate| fate.survived == Some(true))
                 .count();
             let means = fates.map(|fate| fate.mean).collect_vec();
+            responses.push(Response::new(setting, &scenario.species[index], &means));
             let population = match Estimate::of_mean(&means) {
                 Some(estimate) => with_interval(estimate, |mean| Cell::Rounded(mean.max(0.0), 1)),
                 None => vec![Cell::Rounded(mean(&means), 1), Cell::Null, Cell::Null],
@@ -106,8 +119,15 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
         )
         .hiding("survival_low survival_high")
         .charting(Chart::Bars(bars)),
-        Section::new("species", "Species", by_species)
-            .hiding("battles survived survival_low survival_high population_low population_high"),
+        Section {
+            charts: Response::plot(responses)
+                .map(Chart::Plot)
+                .into_iter()
+                .chain(plots)
+                .collect(),
+            ..Section::new("species", "Species", by_species)
+        }
+        .hiding("battles survived survival_low survival_high population_low population_high"),
         Runs::section("survived population extinct", each_run),
     ])
 }

@@ -1,5 +1,6 @@
 //! The report of a sweep: each setting's results over its seeds.
 
+mod courses;
 mod landscapes;
 mod royales;
 

@@ -1,26 +1,29 @@
 //! Plays the ticks of a landscape.
 
+mod arrivals;
 mod geometry;
 mod grid;
+pub mod individual;
 mod population;
 mod terrain;
 #[cfg(test)]
 mod tests;
 mod tick;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
+use self::individual::Individual;
 use self::population::Population;
 use self::terrain::Terrain;
 use self::tick::Tick;
-use super::rows::{self, Birth, Census, Chronicle, Placement, Position};
+use super::rows::{self, Census, Chronicle, Placement, Position};
 use crate::error::Result;
 use crate::kinds::Engine;
-use crate::model::{AgentId, ObstacleId, Seed, SpeciesId};
-use crate::rng::{Dice, Purpose};
-use crate::scenario::{Agent, Frame, Point, Scenario, Schedule};
+use crate::model::{AgentId, ObstacleId, Seed};
+use crate::scenario::{Event, Frame, Scenario, Schedule};
 use crate::store::{Batch, Progress};
 
 pub struct Landscape {
@@ -28,6 +31,7 @@ pub struct Landscape {
     seed: Seed,
     schedule: Schedule,
     tick: u64,
+    events_done: usize,
     terrain: Terrain,
     population: Population,
 }
@@ -50,20 +54,9 @@ impl Engine for Landscape {
 impl Landscape {
     pub fn start(scenario: Arc<Scenario>, seed: Seed, schedule: Schedule) -> Result<(Self, Batch)> {
         let mut landscape = Self::empty(scenario.clone(), seed, schedule, 0);
-        scenario
-            .species_ids()
-            .try_for_each(|species| landscape.scatter(species))?;
-        let founder = |agent: Agent| Birth {
-            tick: 0,
-            agent: agent.id,
-            species: agent.species,
-            parent: None,
-        };
-        let mut founding = Chronicle {
-            births: landscape.population.circle.iter().map(founder).collect(),
-            ..Chronicle::default()
-        };
-        landscape.record(landscape.blank_censuses(), &mut founding);
+        let (mut censuses, mut founding) = (landscape.blank_censuses(), Chronicle::default());
+        landscape.this_tick(&mut censuses, &mut founding).found()?;
+        landscape.record(censuses, &mut founding);
         let opening = founding.add_to(rows::opening(&scenario));
         Ok((landscape, opening))
     }
@@ -75,10 +68,15 @@ impl Landscape {
         seed: Seed,
         schedule: Schedule,
         frame: &Frame,
+        individuals: BTreeMap<AgentId, Individual>,
         next_id: AgentId,
         tick: u64,
     ) -> Option<Self> {
         let mut landscape = Self::empty(scenario, seed, schedule, frame.tick);
+        landscape.catch_up_with_events();
+        if let Some(own) = &mut landscape.population.individuals {
+            *own = individuals;
+        }
         for agent in &frame.agents {
             let species = landscape.scenario.species.get(agent.species.index())?;
             let is_sound = (1..=species.max_energy).contains(&agent.energy) && agent.id < next_id;
@@ -115,62 +113,52 @@ impl Landscape {
             seed,
             schedule,
             tick,
+            events_done: 0,
         }
     }
 
-    fn scatter(&mut self, species: SpeciesId) -> Result<()> {
-        let Scenario { width, height, .. } = *self.scenario;
-        let kind = &self.scenario.species[species.index()];
-        let mut dice = Dice::for_subject(self.seed, Purpose::Scatter, 0, species.0.into());
-        // Enough tries for a world of which a hundredth is free.
-        let tries = (0..100_000 + 200 * kind.count).map(|_| Point {
-            x: dice.between(0, width),
-            y: dice.between(0, height),
-        });
-        let places = tries
-            .filter(|at| self.terrain.is_passable(species, *at, *at))
-            .take(kind.count)
-            .collect_vec();
-        if places.len() < kind.count {
-            return Err(self.scenario.no_room_for(species));
-        }
-        for at in places {
-            self.population.add(Agent {
-                id: self.population.next_id,
-                species,
-                at,
-                energy: kind.energy,
-            });
-        }
-        Ok(())
-    }
-
+    /// An empty world goes on while an event is yet to bring agents.
     fn is_over(&self) -> bool {
-        self.tick >= self.schedule.ticks
-            || self.population.circle.len() == 0 && self.scenario.starting_agents() > 0
+        let has_died_out =
+            || self.population.next_id > AgentId(1) && self.tick >= self.scenario.last_arrival();
+        self.tick >= self.schedule.ticks || self.population.circle.len() == 0 && has_died_out()
+    }
+
+    /// Gives the species the numbers that events have set by now, and returns those events that are new.
+    fn catch_up_with_events(&mut self) -> Vec<Event> {
+        let due = self.scenario.events[self.events_done..]
+            .iter()
+            .take_while(|event| event.tick <= self.tick);
+        let due = due.cloned().collect_vec();
+        self.events_done += due.len();
+        for (species, changed) in due.iter().flat_map(|event| &event.changes) {
+            Arc::make_mut(&mut self.scenario).species[species.index()] = changed.clone();
+        }
+        due
     }
 
     fn play_tick(&mut self, chronicle: &mut Chronicle) {
         self.tick += 1;
         self.population.tidy();
-        let mut censuses = self.blank_censuses();
-        let Self {
-            scenario,
-            terrain,
-            population,
-            ..
-        } = self;
+        let (mut censuses, events) = (self.blank_censuses(), self.catch_up_with_events());
+        self.this_tick(&mut censuses, chronicle).play(&events);
+        self.record(censuses, chronicle);
+    }
+
+    fn this_tick<'a>(
+        &'a mut self,
+        censuses: &'a mut [Census],
+        chronicle: &'a mut Chronicle,
+    ) -> Tick<'a> {
         Tick {
             number: self.tick,
             seed: self.seed,
-            scenario,
-            terrain,
-            population,
-            censuses: &mut censuses,
+            scenario: &self.scenario,
+            terrain: &mut self.terrain,
+            population: &mut self.population,
+            censuses,
             chronicle,
         }
-        .play();
-        self.record(censuses, chronicle);
     }
 
     fn blank_censuses(&self) -> Vec<Census> {

@@ -1,6 +1,9 @@
 //! The living agents: in the circle by id, and in a grid for each species by place.
 
+use std::collections::BTreeMap;
+
 use super::grid::{Grid, Spot};
+use super::individual::Individual;
 use crate::circle::{Circle, Node};
 use crate::model::{AgentId, SpeciesId};
 use crate::scenario::{Agent, Milli, Point, Scenario};
@@ -9,6 +12,8 @@ pub struct Population {
     pub circle: Circle<Agent>,
     grids: Vec<Grid<Node>>,
     pub next_id: AgentId,
+    /// `None` in a scenario where nobody ages and all of a species are alike.
+    pub individuals: Option<BTreeMap<AgentId, Individual>>,
     added_since_tidying: usize,
 }
 
@@ -27,6 +32,7 @@ impl Population {
             circle: Circle::new(),
             grids: scenario.species.iter().map(|_| Grid::new(size)).collect(),
             next_id: AgentId(1),
+            individuals: scenario.has_individuals().then(BTreeMap::new),
             added_since_tidying: 0,
         }
     }
@@ -41,8 +47,16 @@ impl Population {
 
     pub fn remove(&mut self, node: Node) -> Agent {
         let agent = self.circle.remove(node);
+        if let Some(individuals) = &mut self.individuals {
+            individuals.remove(&agent.id);
+        }
         self.grids[agent.species.index()].remove(spot(agent.at), node);
         agent
+    }
+
+    pub fn individual(&self, id: AgentId) -> Individual {
+        let own = self.individuals.as_ref().and_then(|all| all.get(&id));
+        own.copied().unwrap_or_default()
     }
 
     pub fn relocate(&mut self, node: Node, to: Point) {

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::grid::{Grid, Spot};
 use super::*;
-use crate::kinds::landscape::rows::{Cause, Death};
-use crate::scenario::{Schedule, Shape};
+use crate::kinds::landscape::rows::{Birth, Cause, Death, Gene};
+use crate::scenario::{Point, Schedule, Shape};
 use crate::testing::{scenario, scenarios, seeded};
 
 /// Every row of a run, the opening's among them.
@@ -23,6 +23,7 @@ fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Chronicle> {
     while let Some(batch) = next {
         rows.censuses.extend(batch.rows::<Census>());
         rows.births.extend(batch.rows::<Birth>());
+        rows.genes.extend(batch.rows::<Gene>());
         rows.deaths.extend(batch.rows::<Death>());
         rows.positions.extend(batch.rows::<Position>());
         rows.placements.extend(batch.rows::<Placement>());
@@ -81,7 +82,7 @@ proptest! {
             prop_assert_eq!(census.births as usize, if census.tick == 0 { 0 } else { born });
         }
         prop_assert!(rows.positions.is_sorted_by_key(|position| (position.tick, position.agent.id)));
-        prop_assert!(rows.births.iter().all(|birth| birth.parent.is_some() == (birth.tick > 0)));
+        prop_assert!(rows.births.iter().all(|birth| birth.parent.is_some() == (birth.tick > 0) || birth.tick == 19));
     }
 
     #[test]
@@ -229,5 +230,172 @@ fn unsound_scenarios_are_refused_by_key() {
             .and_then(|it| Landscape::start(it.into(), Seed(1), schedule));
         let message = started.err().expect(assignment).to_string();
         assert!(message.contains(phrase), "{assignment}: {message}");
+    }
+}
+
+/// Nobody moves, grows, starves or breeds, unless the keys say so.
+fn still_world(hare: &str, fox: &str, events: &str) -> Result<Arc<Scenario>> {
+    let idle = "role = 'consumer'\nupkeep = 0\nbreed_chance = 0\nwander_chance = 0";
+    let text = format!(
+        "width = 100\nheight = 100\n[[species]]\nname = 'hare'\ndiet = []\n{idle}\n{hare}\n\
+         [[species]]\nname = 'fox'\ndiet = ['hare']\n{idle}\n{fox}\n{events}"
+    );
+    scenario(&text, &[]).map(Arc::new)
+}
+
+#[test]
+fn prey_runs_straight_away_until_the_hunter_is_out_of_sight() {
+    let hare = "count = 1\nregion = [52, 50, 0, 0]\nflees = ['fox']\nsight = 5\nspeed = 2\nhungry_below = 0";
+    let rows = run(
+        &still_world(hare, "count = 1\nregion = [50, 50, 0, 0]\nspeed = 0", "").unwrap(),
+        1,
+        4,
+    )
+    .unwrap();
+    let of_hare = rows
+        .positions
+        .iter()
+        .filter(|position| position.agent.id == AgentId(1));
+    let path = of_hare.map(|position| {
+        [position.agent.at.x, position.agent.at.y].map(|along| (along + 500) / 1000)
+    });
+    assert_eq!(
+        path.collect_vec(),
+        [[52, 50], [54, 50], [56, 50], [56, 50], [56, 50]]
+    );
+}
+
+#[test]
+fn a_catch_succeeds_by_its_chance_and_may_convert() {
+    let hare = "count = 2000\nregion = [50, 50, 0, 0]\nspeed = 0";
+    let fox = "count = 1000\nregion = [50, 50, 0, 0]\ncatch_chance = 0.3\nconverts = true";
+    let rows = run(&still_world(hare, fox, "").unwrap(), 1, 1).unwrap();
+    assert!(
+        (255..345).contains(&rows.deaths.len())
+            && rows
+                .deaths
+                .iter()
+                .all(|death| death.cause == Cause::Converted)
+    );
+    assert_eq!(
+        populations(&rows, 1),
+        [1000, 1000 + rows.deaths.len() as u64]
+    );
+}
+
+#[test]
+fn events_set_cull_and_add_before_their_tick() {
+    let events = "[[event]]\ntick = 6\nadd.fox = 2\n[[event]]\ntick = 2\nadd.hare = 5\ncull.hare = 0.29\nset.'hare.max_age' = 3";
+    let rows = run(
+        &still_world("count = 100", "count = 0", events).unwrap(),
+        1,
+        7,
+    )
+    .unwrap();
+    assert_eq!(populations(&rows, 0), [100, 100, 76, 5, 5, 0, 0, 0]);
+    assert_eq!(populations(&rows, 1), [0, 0, 0, 0, 0, 0, 2, 2]);
+    let causes = rows
+        .deaths
+        .iter()
+        .map(|death| death.cause)
+        .dedup_with_count();
+    assert_eq!(
+        causes.collect_vec(),
+        [(29, Cause::Culled), (76, Cause::OldAge)]
+    );
+}
+
+#[test]
+fn a_trait_differs_among_founders_is_inherited_and_costs_upkeep() {
+    let settings = [
+        "fiend.speed=2",
+        "fiend.traits.speed.spread=0.25",
+        "fiend.traits.speed.mutation=0.05",
+    ];
+    let rows = run(&scenario("broccoli", &settings).unwrap().into(), 1, 100).unwrap();
+    let speeds: BTreeMap<_, _> = rows
+        .genes
+        .iter()
+        .map(|gene| (gene.agent, gene.value))
+        .collect();
+    let births = rows
+        .births
+        .iter()
+        .filter(|birth| speeds.contains_key(&birth.agent));
+    let changes = births.map(|birth| {
+        (
+            birth.parent.is_some(),
+            speeds[&birth.agent] - birth.parent.map_or(2000, |parent| speeds[&parent]),
+        )
+    });
+    let widest = changes
+        .map(|(is_child, change)| (is_child, change.abs()))
+        .into_grouping_map()
+        .max();
+    assert!((400..=500).contains(&widest[&false]) && (80..=100).contains(&widest[&true]));
+
+    let hare = "count = 20\nbite = 4\ntraits.bite = { spread = 0.5, cost = 1 }";
+    let rows = run(&still_world(hare, "count = 0", "").unwrap(), 1, 1).unwrap();
+    for (gene, after) in rows.genes.iter().zip(&rows.positions[20..]) {
+        assert_eq!(20_000 - after.agent.energy, (gene.value - 4000).max(0));
+    }
+}
+
+#[test]
+fn what_cannot_happen_is_refused_by_name() {
+    let wall = "[[obstacle]]\nname = 'rock'\nshape = 'circle'\nx = 9\ny = 9\nradius = 8\n[[event]]\ntick = 5\nadd.hare = 1";
+    for (hare, rest, phrase) in [
+        ("", "[[event]]\ntick = 5\nadd.fax = 1", "did you mean `fox`"),
+        (
+            "",
+            "[[event]]\ntick = 5\nset.hare.count = 1",
+            "`hare.count` may not change",
+        ),
+        (
+            "",
+            "[[event]]\ntick = 5\nset.hare.color = 'red'",
+            "`hare.color` may not change",
+        ),
+        (
+            "",
+            "[[event]]\ntick = 5\nset.width = 9",
+            "`width` may not change",
+        ),
+        (
+            "",
+            "[[event]]\ntick = 5\nset.hare.speed = -1",
+            "hare.speed=-1: -1 is out of range",
+        ),
+        (
+            "",
+            "[[event]]\ntick = 0\ncull.hare = 1",
+            "`event.tick`: 0 is out of range",
+        ),
+        ("", "[[event]]\ntick = 5", "nothing happens"),
+        (
+            "traits.bite.spread = 0.1",
+            "[[event]]\ntick = 5\nset.hare.bite = 1",
+            "is a trait",
+        ),
+        (
+            "traits.reach.spread = 0.1",
+            "",
+            "`reach` cannot be inherited",
+        ),
+        ("region = [200, 9, 2, 2]", "", "outside the world"),
+        (
+            "region = [9, 9, 2, 2]",
+            wall,
+            "`hare.region`: obstacles leave no free room",
+        ),
+    ] {
+        let schedule = Schedule {
+            ticks: 1,
+            frames_every: 1,
+        };
+        let started = still_world(&format!("count = 0\n{hare}"), "count = 1", rest)
+            .and_then(|world| Landscape::start(world, Seed(1), schedule));
+        let message = started.err().expect(phrase).to_string();
+        assert!(message.contains(phrase), "{message}");
     }
 }

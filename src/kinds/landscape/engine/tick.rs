@@ -1,12 +1,13 @@
-//! One tick: obstacles move, then each agent acts in the order of its id.
+//! One tick: events happen, obstacles move, then each agent acts in the order of its id.
 
+use super::individual::{Build, Individual};
 use super::population::Population;
 use super::terrain::{Terrain, centre_at};
 use crate::circle::Node;
-use crate::kinds::landscape::rows::{Birth, Cause, Census, Chronicle, Death};
-use crate::model::{AgentId, Seed};
+use crate::kinds::landscape::rows::{Birth, Cause, Census, Chronicle, Death, Gene};
+use crate::model::{AgentId, Seed, SpeciesId};
 use crate::rng::{Dice, Purpose};
-use crate::scenario::{Agent, Consumer, Living, Milli, Point, Scenario, UNIT};
+use crate::scenario::{Agent, Consumer, Event, Living, Milli, Point, Scenario, Trait, UNIT};
 
 /// A wanderer keeps its heading for this many ticks, or it would only jitter on the spot.
 const TICKS_A_HEADING: u64 = 8;
@@ -23,8 +24,9 @@ pub struct Tick<'a> {
 }
 
 impl Tick<'_> {
-    pub fn play(mut self) {
+    pub fn play(mut self, events: &[Event]) {
         let first_death = self.chronicle.deaths.len();
+        self.intervene(events);
         (0..self.scenario.obstacles.len()).for_each(|obstacle| self.move_obstacle(obstacle));
         let mut dice = Dice::new(self.seed, Purpose::Behaviour, self.number);
         self.each_agent(|tick, node| tick.act(node, &mut dice));
@@ -32,7 +34,7 @@ impl Tick<'_> {
     }
 
     /// Visits those alive now, but not their newborn. A visit may remove others, and returns its own agent's fate.
-    fn each_agent(&mut self, mut visit: impl FnMut(&mut Self, Node) -> Option<Cause>) {
+    pub(super) fn each_agent(&mut self, mut visit: impl FnMut(&mut Self, Node) -> Option<Cause>) {
         let first_newborn = self.population.next_id;
         let mut next = self.population.circle.head();
         while let Some(node) = next {
@@ -78,7 +80,16 @@ impl Tick<'_> {
     }
 
     fn act(&mut self, node: Node, dice: &mut Dice) -> Option<Cause> {
-        match &self.scenario.species[self.population.circle[node].species.index()].living {
+        let Agent { id, species, .. } = self.population.circle[node];
+        let species = &self.scenario.species[species.index()];
+        if species.max_age.is_some_and(|most| {
+            self.number
+                .saturating_sub(self.population.individual(id).born)
+                >= most
+        }) {
+            return Some(Cause::OldAge);
+        }
+        match &species.living {
             Living::Producer {
                 growth,
                 seed_energy,
@@ -87,20 +98,40 @@ impl Tick<'_> {
                 self.breed(node, *seed_energy, dice);
             }
             Living::Consumer(consumer) => {
-                self.population.circle[node].energy -= consumer.upkeep;
-                if self.population.circle[node].energy < consumer.hungry_below {
-                    self.forage(node, consumer);
-                } else if dice.chance(consumer.wander_chance) {
-                    self.wander(node, consumer.speed);
+                let build = Build::of(species, consumer, self.population.individual(id));
+                self.population.circle[node].energy -= build.upkeep;
+                let has_fled = !consumer.flees.is_empty() && self.flee(node, consumer, build);
+                match self.population.circle[node].energy < consumer.hungry_below {
+                    _ if has_fled => {}
+                    true => self.forage(node, consumer, build, dice),
+                    false if dice.chance(consumer.wander_chance) => self.wander(node, build.speed),
+                    false => {}
                 }
                 let energy = self.population.circle[node].energy;
                 if energy <= 0 {
                     return Some(Cause::Starved);
                 }
-                self.breed(node, energy / 2, dice);
+                if !has_fled {
+                    self.breed(node, energy / 2, dice);
+                }
             }
         }
         None
+    }
+
+    /// Returns whether there was anyone in sight to run from.
+    fn flee(&mut self, node: Node, consumer: &Consumer, build: Build) -> bool {
+        let Some(threat) = self
+            .population
+            .nearest(node, &consumer.flees, build.sight, |_| true)
+        else {
+            return false;
+        };
+        match self.population.circle[node].at - self.population.circle[threat].at {
+            Point { x: 0, y: 0 } => self.wander(node, build.speed),
+            away => self.step(node, away, build.speed),
+        }
+        true
     }
 
     fn feed(&mut self, node: Node, gain: Milli) {
@@ -110,14 +141,14 @@ impl Tick<'_> {
     }
 
     /// Heads for the nearest food that it can get to in a straight line, and eats if it is then in reach.
-    fn forage(&mut self, node: Node, consumer: &Consumer) {
+    fn forage(&mut self, node: Node, consumer: &Consumer, build: Build, dice: &mut Dice) {
         let Agent { species, at, .. } = self.population.circle[node];
         let can_get_to = |food: Point| self.terrain.is_passable(species, at, food);
         let Some(food) = self
             .population
-            .nearest(node, &consumer.diet, consumer.sight, can_get_to)
+            .nearest(node, &consumer.diet, build.sight, can_get_to)
         else {
-            return self.wander(node, consumer.speed);
+            return self.wander(node, build.speed);
         };
         let target = self.population.circle[food].at;
         let is_in_reach =
@@ -125,31 +156,44 @@ impl Tick<'_> {
         if !is_in_reach(at) {
             // It stops half its reach short, so that eater and food are not drawn on top of each other.
             let gap = (target - at).length_squared().isqrt() - consumer.reach / 2;
-            if consumer.reach < 10 && gap < consumer.speed {
+            if consumer.reach < 10 && gap < build.speed {
                 self.population.relocate(node, target);
             } else {
-                self.step(node, target - at, consumer.speed.min(gap));
+                self.step(node, target - at, build.speed.min(gap));
             }
         }
         let now = self.population.circle[node].at;
         if is_in_reach(now) && self.terrain.is_passable(species, now, target) {
-            self.eat(node, food, consumer);
+            self.eat(node, food, consumer, build.bite, dice);
         }
     }
 
-    fn eat(&mut self, eater: Node, food: Node, consumer: &Consumer) {
+    fn eat(&mut self, eater: Node, food: Node, consumer: &Consumer, bite: Milli, dice: &mut Dice) {
         let eaten_by = Some(self.population.circle[eater].id);
         let meal = &mut self.population.circle[food];
         if self.scenario.species[meal.species.index()].is_producer() {
-            let bite = consumer.bite.min(meal.energy);
+            let bite = bite.min(meal.energy);
             meal.energy -= bite;
             if meal.energy == 0 {
                 self.kill(food, Cause::Overharvested, eaten_by);
             }
             self.feed(eater, bite * consumer.keeps / UNIT);
-        } else {
-            self.kill(food, Cause::Eaten, eaten_by);
+        } else if consumer.catch_chance >= 1.0 || dice.chance(consumer.catch_chance) {
+            let (at, hunter) = (meal.at, self.population.circle[eater]);
+            self.kill(
+                food,
+                if consumer.converts {
+                    Cause::Converted
+                } else {
+                    Cause::Eaten
+                },
+                eaten_by,
+            );
             self.feed(eater, consumer.kill_gain);
+            if consumer.converts {
+                let energy = self.scenario.species[hunter.species.index()].energy;
+                self.bear(hunter.species, at, energy, Some(hunter.id));
+            }
         }
     }
 
@@ -198,26 +242,59 @@ impl Tick<'_> {
         if is_crowded || !self.terrain.is_passable(parent.species, parent.at, at) {
             return;
         }
-        let census = &mut self.censuses[parent.species.index()];
+        if self.bear(parent.species, at, dowry, Some(parent.id)) {
+            self.population.circle[node].energy -= dowry;
+        }
+    }
+
+    /// Adds an agent, unless the world is full. Returns whether it did.
+    pub(super) fn bear(
+        &mut self,
+        species: SpeciesId,
+        at: Point,
+        energy: Milli,
+        parent: Option<AgentId>,
+    ) -> bool {
+        let census = &mut self.censuses[species.index()];
         if self.population.circle.len() >= self.scenario.max_agents {
             census.refused_births += 1;
-            return;
+            return false;
         }
-        census.births += 1;
-        let child = Agent {
-            id: self.population.next_id,
-            species: parent.species,
+        // Founders are no births of tick 0.
+        census.births += u64::from(self.number > 0);
+        let (tick, id, kind) = (
+            self.number,
+            self.population.next_id,
+            &self.scenario.species[species.index()],
+        );
+        self.population.add(Agent {
+            id,
+            species,
             at,
-            energy: dowry,
-        };
-        self.population.circle[node].energy -= dowry;
-        self.population.add(child);
-        self.chronicle.births.push(Birth {
-            tick: self.number,
-            agent: child.id,
-            species: child.species,
-            parent: Some(parent.id),
+            energy,
         });
+        self.chronicle.births.push(Birth {
+            tick,
+            agent: id,
+            species,
+            parent,
+        });
+        if let Some(individuals) = &mut self.population.individuals {
+            let inherited = parent.and_then(|parent| individuals.get(&parent)).copied();
+            let own = *individuals
+                .entry(id)
+                .or_insert(Individual::new(id, tick, kind, inherited, self.seed));
+            let gene = |of: Trait| Gene {
+                tick,
+                agent: id,
+                of,
+                value: own.traits[of as usize],
+            };
+            self.chronicle
+                .genes
+                .extend(kind.heredity.iter().map(|heredity| gene(heredity.of)));
+        }
+        true
     }
 
     fn kill(&mut self, node: Node, cause: Cause, eaten_by: Option<AgentId>) {

@@ -1,0 +1,135 @@
+//! Plots of a sweep of landscapes: how its runs go on average, and how that answers to the varied value.
+
+use itertools::Itertools;
+
+use super::Runs;
+use crate::kinds::Battle;
+use crate::kinds::landscape::charts::over_time;
+use crate::kinds::landscape::report::Lifeline;
+use crate::model::statistics::{Estimate, mean};
+use crate::report::{Plot, Series};
+use crate::scenario::{Color, Scenario, Species};
+
+const POINTS: u64 = 200;
+
+/// The populations of one setting's runs, at evenly spaced ticks.
+#[derive(Default)]
+pub struct Courses {
+    ticks: Vec<u64>,
+    /// By species, then by tick: one for each run.
+    populations: Vec<Vec<Vec<f64>>>,
+}
+
+impl Courses {
+    /// A run that has died out counts as empty from then on.
+    pub fn add(&mut self, battle: &Battle, lifelines: &[Lifeline]) {
+        if self.ticks.is_empty() {
+            self.ticks = (0..=POINTS)
+                .map(|point| point * battle.setup.planned_steps / POINTS)
+                .dedup()
+                .collect();
+            self.populations = vec![vec![Vec::new(); self.ticks.len()]; lifelines.len()];
+        }
+        for (by_tick, life) in self.populations.iter_mut().zip(lifelines) {
+            let alive = life.populations().collect_vec();
+            for (runs, &tick) in by_tick.iter_mut().zip(&self.ticks) {
+                runs.push(alive.get(tick as usize).copied().unwrap_or(0) as f64);
+            }
+        }
+    }
+
+    pub fn plot(mut self, scenario: &Scenario, label: &str) -> Plot {
+        self.populations
+            .iter_mut()
+            .flatten()
+            .for_each(|runs| runs.sort_by(f64::total_cmp));
+        let series = scenario
+            .species
+            .iter()
+            .zip(&self.populations)
+            .map(|(species, by_tick)| {
+                let points = self
+                    .ticks
+                    .iter()
+                    .zip(by_tick)
+                    .map(|(tick, runs)| [*tick as f64, mean(runs)]);
+                let middle = |runs: &Vec<f64>| {
+                    [
+                        runs[runs.len() / 10],
+                        runs[runs.len() - 1 - runs.len() / 10],
+                    ]
+                };
+                Series {
+                    band: by_tick.iter().map(middle).collect(),
+                    ..Series::line(&species.name, species.color, points.collect())
+                }
+            });
+        let plot = over_time(
+            scenario,
+            self.ticks.last().copied().unwrap_or(0),
+            &format!("{label}: population"),
+        );
+        Plot {
+            caption: "A line is the mean of the runs, and its band holds eight in ten of them.",
+            ..plot
+        }
+        .with(series)
+        .scaled_for_all()
+    }
+}
+
+/// One species' mean population under one value of the only key that is varied.
+pub struct Response {
+    key: String,
+    value: f64,
+    species: String,
+    color: Color,
+    population: Estimate,
+}
+
+impl Response {
+    pub fn new(setting: &Runs, species: &Species, means: &[f64]) -> Option<Self> {
+        let [varied] = setting.varied else {
+            return None;
+        };
+        let value = mean(means);
+        Some(Self {
+            key: varied.key.clone(),
+            value: varied
+                .value
+                .parse()
+                .ok()
+                .filter(|value: &f64| value.is_finite())?,
+            species: species.name.clone(),
+            color: species.color,
+            population: Estimate::of_mean(means).unwrap_or(Estimate {
+                value,
+                low: value,
+                high: value,
+            }),
+        })
+    }
+
+    pub fn plot(responses: Vec<Option<Self>>) -> Option<Plot> {
+        let mut responses: Vec<Self> = responses.into_iter().collect::<Option<_>>()?;
+        responses.sort_by(|a, b| a.value.total_cmp(&b.value));
+        let (first, last) = (responses.first()?, responses.last()?);
+        let series = responses.iter().unique_by(|one| &one.species).map(
+            |Self { species, color, .. }| {
+                let own = responses.iter().filter(|one| one.species == *species);
+                let points = own.clone().map(|one| [one.value, one.population.value]);
+                Series {
+                    band: own
+                        .map(|one| [one.population.low.max(0.0), one.population.high])
+                        .collect(),
+                    ..Series::line(species, *color, points.collect())
+                }
+            },
+        );
+        let plot = Plot {
+            caption: "A band is a 95% interval.",
+            ..Plot::new(&first.key, "mean population")
+        };
+        (first.value < last.value).then(|| plot.with(series).scaled_for_all())
+    }
+}

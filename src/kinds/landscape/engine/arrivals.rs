@@ -1,0 +1,96 @@
+//! Agents who come or go by the scenario's doing: founders, releases and culls.
+
+use itertools::Itertools;
+
+use super::tick::Tick;
+use crate::error::Result;
+use crate::kinds::landscape::rows::Cause;
+use crate::model::{AgentId, SpeciesId};
+use crate::rng::{Dice, Purpose};
+use crate::scenario::{Event, Point};
+
+impl Tick<'_> {
+    /// Tick 0. It also tries the room for those who come later.
+    pub fn found(mut self) -> Result<()> {
+        let scenario = self.scenario;
+        for (species, kind) in scenario.species_ids().zip(&scenario.species) {
+            let mut arrivals = scenario.events.iter().flat_map(|event| &event.adds);
+            let wanted = kind
+                .count
+                .max(arrivals.any(|(added, _)| *added == species).into());
+            let mut dice = Dice::for_subject(self.seed, Purpose::Scatter, 0, species.0.into());
+            let places = self.free_places(species, wanted, &mut dice);
+            if places.len() < wanted {
+                return Err(scenario.no_room_for(species));
+            }
+            for at in places.into_iter().take(kind.count) {
+                self.bear(species, at, kind.energy, None);
+            }
+        }
+        Ok(())
+    }
+
+    /// The numbers that these events set are in the scenario by now.
+    pub(super) fn intervene(&mut self, events: &[Event]) {
+        for (event, number) in events.iter().zip(0..) {
+            let mut dice = Dice::for_subject(self.seed, Purpose::Event, self.number, number);
+            if !event.changes.is_empty() {
+                self.each_agent(|tick, node| {
+                    let agent = &mut tick.population.circle[node];
+                    agent.energy = agent
+                        .energy
+                        .min(tick.scenario.species[agent.species.index()].max_energy);
+                    None
+                });
+            }
+            for (species, victims) in event.culls() {
+                let members = self
+                    .population
+                    .circle
+                    .iter()
+                    .filter(|agent| agent.species == species);
+                let members = members.map(|agent| agent.id).collect_vec();
+                let drawn = dice
+                    .sample(members.len(), victims(members.len()))
+                    .into_iter();
+                let doomed: Vec<AgentId> = drawn.sorted_unstable().map(|at| members[at]).collect();
+                self.each_agent(|tick, node| {
+                    doomed
+                        .binary_search(&tick.population.circle[node].id)
+                        .ok()
+                        .map(|_| Cause::Culled)
+                });
+            }
+            for &(species, count) in &event.adds {
+                let room = self
+                    .scenario
+                    .max_agents
+                    .saturating_sub(self.population.circle.len());
+                let places = self.free_places(species, count.min(room), &mut dice);
+                self.censuses[species.index()].refused_births += (count - places.len()) as u64;
+                for at in places {
+                    self.bear(
+                        species,
+                        at,
+                        self.scenario.species[species.index()].energy,
+                        None,
+                    );
+                }
+            }
+        }
+    }
+
+    /// Up to `count`, in its region.
+    fn free_places(&self, species: SpeciesId, count: usize, dice: &mut Dice) -> Vec<Point> {
+        let [first, last] = self.scenario.species[species.index()].region;
+        // Enough tries for a region of which a hundredth is free.
+        let tries = (0..100_000 + 200 * count).map(|_| Point {
+            x: dice.between(first.x, last.x),
+            y: dice.between(first.y, last.y),
+        });
+        tries
+            .filter(|at| self.terrain.is_passable(species, *at, *at))
+            .take(count)
+            .collect()
+    }
+}

@@ -1,0 +1,81 @@
+//! What sets an agent apart from its species: its age, and its traits.
+
+use std::ops::RangeInclusive;
+
+use crate::model::{AgentId, Seed};
+use crate::rng::{Dice, Purpose};
+use crate::scenario::{Consumer, Milli, Species, Trait, UNIT};
+
+/// A trait stays above 0, and within the lengths whose squares fit.
+pub const TRAIT_VALUES: RangeInclusive<Milli> = 1..=100_000 * UNIT;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Individual {
+    pub born: u64,
+    /// By trait. Only those that its species has mean anything.
+    pub traits: [Milli; 3],
+}
+
+/// A consumer's numbers, with its own traits and what they cost.
+#[derive(Clone, Copy)]
+pub struct Build {
+    pub speed: Milli,
+    pub sight: Milli,
+    pub bite: Milli,
+    pub upkeep: Milli,
+}
+
+impl Individual {
+    /// Its dice go by its id, so traits shift no other draw.
+    pub fn new(
+        id: AgentId,
+        born: u64,
+        species: &Species,
+        parent: Option<Self>,
+        seed: Seed,
+    ) -> Self {
+        let mut traits = [0; 3];
+        for heredity in &species.heredity {
+            let at = heredity.of as usize;
+            let (from, most) = match parent {
+                Some(parent) => (parent.traits[at], heredity.mutation),
+                None => (heredity.usual, heredity.spread),
+            };
+            let change = Dice::for_subject(seed, Purpose::Heredity, id.0 as u64, at as u64)
+                .between(-most, most);
+            traits[at] = (from + change).clamp(*TRAIT_VALUES.start(), *TRAIT_VALUES.end());
+        }
+        Self { born, traits }
+    }
+}
+
+impl Build {
+    pub fn of(species: &Species, consumer: &Consumer, own: Individual) -> Self {
+        let &Consumer {
+            speed,
+            sight,
+            bite,
+            upkeep,
+            ..
+        } = consumer;
+        let mut build = Self {
+            speed,
+            sight,
+            bite,
+            upkeep,
+        };
+        for heredity in &species.heredity {
+            let value = own.traits[heredity.of as usize];
+            build.upkeep += heredity.cost * (value - heredity.usual) / UNIT;
+            *match heredity.of {
+                Trait::Speed => &mut build.speed,
+                Trait::Sight => &mut build.sight,
+                Trait::Bite => &mut build.bite,
+            } = value;
+        }
+        Self {
+            upkeep: build.upkeep.max(0),
+            ..build
+        }
+    }
+}

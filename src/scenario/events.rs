@@ -1,0 +1,165 @@
+//! What is done to a world from outside, at a set tick.
+
+use itertools::Itertools;
+
+use super::check::{MAX_AGENTS, check_species};
+use super::file::{EventFile, ScenarioFile, SpeciesFile};
+use super::keys::{Keys, Names};
+use super::{MAX_TICKS, Point, Species};
+use crate::error::{Error, Result};
+use crate::model::SpeciesId;
+use crate::model::definition::Override;
+
+const MAX_EVENTS: usize = 1000;
+/// A cull is kept in so many parts, so that 0.29 of 100 is 29.
+const PARTS: u64 = 1_000_000;
+
+/// It happens before its tick: the changes, then the culls, then the arrivals.
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub tick: u64,
+    /// Its name, or else what it does.
+    pub label: String,
+    /// Each species as it is from then on.
+    pub changes: Vec<(SpeciesId, Species)>,
+    culls: Vec<(SpeciesId, u64)>,
+    pub adds: Vec<(SpeciesId, usize)>,
+}
+
+impl Event {
+    /// Each species that is culled, with how many of a population that takes.
+    pub fn culls(&self) -> impl Iterator<Item = (SpeciesId, impl Fn(usize) -> usize)> {
+        self.culls.iter().map(|&(species, share)| {
+            (species, move |alive| {
+                (alive as u64 * share / PARTS) as usize
+            })
+        })
+    }
+}
+
+/// The species of `file` have their defaults by now.
+pub(super) fn check(
+    world: &Keys,
+    file: &ScenarioFile,
+    names: &Names,
+    size: Point,
+) -> Result<Vec<Event>> {
+    if file.event.len() > MAX_EVENTS {
+        let error = Error::failed(format!("there are {}", file.event.len()));
+        return Err(world.blame("event", error.hint(format!("the limit is {MAX_EVENTS}"))));
+    }
+    let mut species = file.species.clone();
+    let in_order = file
+        .event
+        .iter()
+        .enumerate()
+        .sorted_by_key(|(_, event)| event.tick);
+    let check = |(index, event): (usize, &EventFile)| {
+        let keys = world.within("event", index, event.name.as_deref().unwrap_or("event"))?;
+        check_event(&keys, event, &mut species, names, size)
+    };
+    in_order.map(check).collect()
+}
+
+fn check_event(
+    keys: &Keys,
+    file: &EventFile,
+    all: &mut [SpeciesFile],
+    names: &Names,
+    size: Point,
+) -> Result<Event> {
+    let find = |key, name: &String| {
+        keys.species(key, std::slice::from_ref(name), names)
+            .map(|found| found[0])
+    };
+    let (mut changes, mut culls, mut adds, mut deeds) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let settings = settings_of(file);
+    for setting in &settings {
+        let (owner, field) = setting.key.rsplit_once('.').unwrap_or_default();
+        let id = match owner {
+            "" => Err(keys.blame("set", fixed(&setting.key))),
+            _ => find("set", &owner.to_owned()),
+        }?;
+        let own = &mut all[id.index()];
+        *own = set(own, field, setting).map_err(|error| keys.blame("set", error))?;
+        let own_keys = Keys {
+            source: keys.source,
+            settings: &settings,
+            table: String::new(),
+            owner: String::new(),
+        }
+        .within("species", id.index(), &own.name)?;
+        let changed = check_species(&own_keys, own, id.index(), names, size);
+        changes.push((id, changed.map_err(|error| keys.blame("set", error))?));
+        deeds.push(setting.to_string());
+    }
+    for (name, &share) in file.cull.iter().flatten() {
+        let parts = keys.within_range("cull", share, 0.0..=1.0)? * PARTS as f64;
+        culls.push((find("cull", name)?, parts.round() as u64));
+        deeds.push(format!("cull of {name}"));
+    }
+    for (name, &count) in file.add.iter().flatten() {
+        adds.push((
+            find("add", name)?,
+            keys.whole("add", count, 0..=MAX_AGENTS)?,
+        ));
+        deeds.push(format!("{name} +{count}"));
+    }
+    if deeds.is_empty() {
+        return Err(keys.blame(
+            "tick",
+            Error::failed("nothing happens then").hint("add a line `set`, `cull` or `add`"),
+        ));
+    }
+    Ok(Event {
+        tick: keys.whole("tick", file.tick, 1..=MAX_TICKS as i64)? as u64,
+        label: file.name.clone().unwrap_or_else(|| deeds.join(", ")),
+        changes,
+        culls,
+        adds,
+    })
+}
+
+/// `oak.growth = 0.2` may be written with quotes around its key, or without.
+fn settings_of(file: &EventFile) -> Vec<Override> {
+    let setting = |key: String, value: &toml::Value| Override {
+        key,
+        value: value.to_string(),
+    };
+    let flattened = file
+        .set
+        .iter()
+        .flatten()
+        .flat_map(|(key, value)| match value.as_table() {
+            Some(inner) => inner
+                .iter()
+                .map(|(field, value)| setting(format!("{key}.{field}"), value))
+                .collect(),
+            None => vec![setting(key.clone(), value)],
+        });
+    flattened.collect()
+}
+
+fn set(species: &SpeciesFile, field: &str, setting: &Override) -> Result<SpeciesFile> {
+    if setting.value.parse::<f64>().is_err() || ["count", "energy"].contains(&field) {
+        return Err(fixed(&setting.key));
+    }
+    if species
+        .traits
+        .as_ref()
+        .is_some_and(|traits| traits.contains_key(field))
+    {
+        let cause = format!(
+            "`{}` is a trait, of which each agent has its own",
+            setting.key
+        );
+        return Err(Error::failed(cause).hint("change its surroundings instead"));
+    }
+    setting.apply(species, field)
+}
+
+fn fixed(key: &str) -> Error {
+    Error::failed(format!("`{key}` may not change during a run"))
+        .hint("a species' numbers may, as in \"oak.growth\" = 0.2, but for its count and energy")
+}

@@ -90,6 +90,7 @@ pages! {
     importing: "docs/importing.md",
     rules: "docs/rules.md",
     scenarios: "docs/scenarios.md",
+    experiments: "docs/experiments.md",
     tournaments: "docs/tournaments.md",
     ratings: "docs/ratings.md",
     reports: "docs/reports.md",

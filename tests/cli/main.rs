@@ -33,3 +33,4 @@ mod unfit_files;
 mod upkeep;
 mod verify;
 mod workbench;
+mod worlds;

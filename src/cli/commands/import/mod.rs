@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::reading::ReadingArgs;
-use crate::cli::ui::terminal::say_styled;
+use crate::cli::ui::terminal::{say, say_styled};
 use crate::error::{Error, Result};
 use crate::model::RosterKind;
 use crate::roster::Decimal;
+use crate::store::{Access, Store};
 
 /// Read rosters or past results from text, workbook or JSON files into the database
 #[derive(clap::Args)]
@@ -79,6 +80,26 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 }
 
 impl Args {
+    /// For a dry run, and so that a refusal is found before a database is created. Returns whether to go on and store.
+    fn rehearse(
+        &self,
+        database: &Database,
+        compare: impl FnOnce(&Store) -> Result<()>,
+    ) -> Result<bool> {
+        let existing = database.open(if self.dry_run {
+            Access::Inspect
+        } else {
+            Access::Read
+        })?;
+        if self.dry_run || existing.path().is_none() {
+            compare(&existing)?;
+        }
+        if self.dry_run {
+            say("This was a dry run: nothing was written.")?;
+        }
+        Ok(!self.dry_run)
+    }
+
     fn none_stored(&self, error: Error) -> Error {
         match self.files.len() {
             1 => error,

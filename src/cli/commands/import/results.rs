@@ -42,26 +42,20 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         skips_bad: args.skip_bad,
     });
 
-    // A refusal is found here, before a database is created.
-    let existing = database.open(if args.dry_run {
-        Access::Inspect
-    } else {
-        Access::Read
-    })?;
-    if args.dry_run || existing.path().is_none() {
+    let goes_on = args.rehearse(database, |existing| {
         for import in imports.clone() {
             let change = existing
-                .in_snapshot(|| import.compare(&existing))
+                .in_snapshot(|| import.compare(existing))
                 .map_err(none_stored)?;
             if args.dry_run {
                 summarise(&import, &change, None)?;
             }
         }
+        Ok(())
+    })?;
+    if !goes_on {
+        return Ok(());
     }
-    if args.dry_run {
-        return say("This was a dry run: nothing was written.");
-    }
-    drop(existing);
 
     let store = database.open(Access::Create)?;
     let stored: Vec<(Change, BattleId)> = store

@@ -56,26 +56,20 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             key: &args.key,
         })
         .collect_vec();
-    // A bad --key is found here, before a database is created.
-    let existing = database.open(if args.dry_run {
-        Access::Inspect
-    } else {
-        Access::Read
-    })?;
-    if args.dry_run || existing.path().is_none() {
+    let goes_on = args.rehearse(database, |existing| {
         for (file, import) in files.iter().zip(&imports) {
             let (current, succession) = existing
-                .in_snapshot(|| import.compare(&existing))
+                .in_snapshot(|| import.compare(existing))
                 .map_err(none_stored)?;
             if args.dry_run {
                 preview(file, current.as_ref(), &succession)?;
             }
         }
+        Ok(())
+    })?;
+    if !goes_on {
+        return Ok(());
     }
-    if args.dry_run {
-        return say("This was a dry run: nothing was written.");
-    }
-    drop(existing);
     // One transaction, so that several files too are imported all or not at all.
     let stored: Vec<(Roster, Succession)> = database
         .open(Access::Create)?

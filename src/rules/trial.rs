@@ -102,16 +102,18 @@ impl Trial {
         Ok((pairs, self.suspects.len() == MOST_SUSPECTS))
     }
 
+    /// Two different fighters, for a sample.
+    pub fn any_pair(cast: &Cast, key: Key) -> [Seat; 2] {
+        let size = cast.size() as u64;
+        let a = key.with(0).below(size);
+        [a, (a + 1 + key.with(1).below(size - 1)) % size]
+            .map(|index| Seat::from_index(index as usize))
+    }
+
     /// About how many strikes a duel has, from a few of them. One that fails counts for nothing.
     pub fn strikes_a_duel(cast: &Arc<Cast>) -> u64 {
         const SAMPLE: u64 = 200;
-        let size = cast.size() as u64;
-        let pair = |number| {
-            let key = Key::of_duel(SEED, number, 0);
-            let a = key.with(0).below(size);
-            [a, (a + 1 + key.with(1).below(size - 1)) % size]
-                .map(|index| Seat::from_index(index as usize))
-        };
+        let pair = |number| Self::any_pair(cast, Key::of_duel(SEED, number, 0));
         let mut turns = 0;
         let pairs = (0..SAMPLE).map(pair).collect_vec();
         let key = |at: usize| Key::of_duel(SEED, at as u64, 1);

@@ -1,6 +1,8 @@
 //! What a person sees and answers: lines, bars, questions, animations and Ctrl-C.
 
 pub mod drawing;
+mod manual;
+pub mod play;
 pub mod prompt;
 pub mod results;
 pub mod screen;

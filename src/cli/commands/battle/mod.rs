@@ -1,7 +1,5 @@
 //! `tourney battle`.
 
-mod manual;
-mod play;
 mod resume;
 mod start;
 
@@ -10,7 +8,7 @@ use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::tournament::TournamentArgs;
-use crate::cli::ui::terminal;
+use crate::cli::ui::play::{self, Manner};
 use crate::error::Result;
 use crate::kinds::Kind;
 use crate::model::Seed;
@@ -95,13 +93,22 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Some(named) => resume::resume(args, named.as_ref(), database)?,
         None => Some(start::start(args, database)?),
     };
-    ready.map_or(Ok(()), |(store, ready)| play::play(args, store, ready))
+    ready.map_or(Ok(()), |(store, ready)| {
+        play::play(&args.manner(), store, ready)
+    })
 }
 
 impl Args {
-    /// Whether there is somebody to put questions to.
-    fn may_ask(&self) -> bool {
-        self.ask || terminal::is_attended() && !self.auto && !self.quiet
+    fn manner(&self) -> Manner {
+        Manner {
+            steps: self.steps,
+            ends_with_round: self.next_round,
+            asks: self.ask,
+            asks_nothing: self.auto,
+            is_quiet: self.quiet,
+            shows_odds: self.odds,
+            is_watched: self.watch,
+        }
     }
 
     fn refuse_flags_foreign_to(&self, kind: &Kind) -> Result<()> {

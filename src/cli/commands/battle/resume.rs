@@ -92,7 +92,7 @@ fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
         [] => Err(Error::failed("no battle is unfinished")
             .hint(format!("start one with `{}`", command("battle")))),
         [only] => Ok(only.clone()),
-        _ if !args.may_ask() => Err(unnamed()),
+        _ if !args.manner().may_ask() => Err(unnamed()),
         several => {
             terminal::note("These battles are unfinished:");
             listing.iter().for_each(|line| terminal::detail(line));

@@ -90,7 +90,7 @@ fn contestants(
         warn_about(eligible);
         Ok(match (args.selection.chosen(&store)?, turnout) {
             (Some(selection), _) => selection,
-            (None, Turnout::SomeDrawn) if args.may_ask() => {
+            (None, Turnout::SomeDrawn) if args.manner().may_ask() => {
                 Selection::Drawn(ask_for_size(eligible)?)
             }
             (None, Turnout::SomeDrawn) => Selection::Drawn(usual_challengers(eligible)),

@@ -1,14 +1,16 @@
 //! Plays a stored battle: step by step for a person, or flat out behind a progress bar.
 
 use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
 
-use super::{Args, manual};
+use indicatif::ProgressBar;
+
+use super::screen::Screen;
+use super::{manual, prompt, signals, stage, terminal};
 use crate::analysis::odds::{self, Question, Sampling};
 use crate::battle::run::{self, GO_ON, Pace, STOP};
 use crate::battle::start::Ready;
 use crate::battle::{find, recall};
-use crate::cli::ui::screen::Screen;
-use crate::cli::ui::{prompt, signals, stage, terminal};
 use crate::command::command;
 use crate::error::{Fault, Result};
 use crate::kinds::tournament::engine::Director;
@@ -16,42 +18,71 @@ use crate::kinds::{Engine, Headway, Line, Narrator};
 use crate::model::words::count;
 use crate::store::{Batch, Store};
 
-pub fn play(args: &Args, mut store: Store, ready: Ready) -> Result<()> {
+/// How the user wants a battle played.
+#[derive(Default)]
+pub struct Manner {
+    /// Pause after so many.
+    pub steps: Option<u64>,
+    pub ends_with_round: bool,
+    /// Even if the answers are piped in.
+    pub asks: bool,
+    pub asks_nothing: bool,
+    pub is_quiet: bool,
+    pub shows_odds: bool,
+    pub is_watched: bool,
+}
+
+impl Manner {
+    /// Whether there is somebody to put questions to.
+    pub fn may_ask(&self) -> bool {
+        self.asks || terminal::is_attended() && !self.asks_nothing && !self.is_quiet
+    }
+}
+
+pub fn play(manner: &Manner, mut store: Store, ready: Ready) -> Result<()> {
     let id = ready.battle.id;
     let resume = || command("battle --resume").operand(id);
     signals::catch_to_pause(resume());
-    play_and_tell(args, &mut store, ready).inspect_err(|error| {
-if error.fault == Fault::ClosedPipe && let Ok(battle) = find::by_id(&store, id) && !battle.is_finished() {
-let progress = battle.progress();
-terminal::note(format!("The output was closed, so battle {battle} is paused after {progress}. Resume with `{}`.", resume()));
-}
-})
+    let played = play_and_tell(manner, &mut store, ready);
+    if played
+        .as_ref()
+        .is_err_and(|error| error.fault == Fault::ClosedPipe)
+        && let Ok(battle) = find::by_id(&store, id)
+        && !battle.is_finished()
+    {
+        terminal::note(format!(
+            "The output was closed, so battle {battle} is paused after {}. Resume with `{}`.",
+            battle.progress(),
+            resume()
+        ));
+    }
+    played
 }
 
-fn play_and_tell(args: &Args, store: &mut Store, mut ready: Ready) -> Result<()> {
-    let is_narrated = !args.quiet && ready.plan.is_narrated();
-    let is_shown = is_narrated || args.ask || args.watch || args.odds;
+fn play_and_tell(manner: &Manner, store: &mut Store, mut ready: Ready) -> Result<()> {
+    let is_narrated = !manner.is_quiet && ready.plan.is_narrated();
+    let is_shown = is_narrated || manner.asks || manner.is_watched || manner.shows_odds;
     let tournament = ready
         .engine
         .as_a::<Director>()
         .map(|director| &director.tournament);
     let is_manual = tournament.is_some_and(|tournament| tournament.terms.is_manual);
     let round = tournament
-        .filter(|_| args.next_round)
+        .filter(|_| manner.ends_with_round)
         .map(|tournament| tournament.board.ready_in_round().count() as u64);
-    let max_steps = round.or(args.steps).unwrap_or(u64::MAX);
+    let max_steps = round.or(manner.steps).unwrap_or(u64::MAX);
     stage::announce(&ready.battle)?;
-    if ready.battle.steps > 0 && !args.quiet {
+    if ready.battle.steps > 0 && !manner.is_quiet {
         terminal::say(format!("Resuming after {}.", ready.battle.progress()))?;
     }
     if is_manual {
-        return manual::attend(args, store, &ready.battle);
+        return manual::attend(manner, store, &ready.battle);
     }
     let played = if is_shown {
-        let is_asking = args.ask || is_narrated && args.may_ask();
-        play_stepwise(args, store, &mut ready, max_steps, is_asking)
+        let is_asking = manner.asks || is_narrated && manner.may_ask();
+        play_stepwise(manner, store, &mut ready, max_steps, is_asking)
     } else {
-        play_flat_out(args, store, &mut ready, max_steps)
+        play_flat_out(manner, store, &mut ready, max_steps)
     };
 
     let battle = find::by_id(store, ready.battle.id)?;
@@ -63,7 +94,7 @@ fn play_and_tell(args: &Args, store: &mut Store, mut ready: Ready) -> Result<()>
         Err(error) if error.fault != Fault::Interrupted => {
             return Err(error.details([format!("battle {battle} stands at {}", battle.progress())]));
         }
-        _ if is_shown && !args.quiet => terminal::say("")?,
+        _ if is_shown && !manner.is_quiet => terminal::say("")?,
         _ => {}
     }
     if !battle.is_finished() {
@@ -76,14 +107,14 @@ fn play_and_tell(args: &Args, store: &mut Store, mut ready: Ready) -> Result<()>
         recall::check_is_unchanged(store, &battle)?;
         stage::conclude(store, &battle)
     })?;
-    if !args.quiet {
+    if !manner.is_quiet {
         terminal::say_command("See more with:", command("report").operand(battle.id))?;
     }
     Ok(())
 }
 
 fn play_flat_out(
-    args: &Args,
+    manner: &Manner,
     store: &mut Store,
     Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
@@ -94,35 +125,36 @@ fn play_flat_out(
         noun,
     } = battle.headway;
     let length = max_steps.min(planned.saturating_sub(done));
-    let bar = (!args.quiet).then(|| terminal::progress(&count(length, noun), length));
-    run::record(&mut **engine, max_steps, store, battle, |steps| {
+    let bar = (!manner.is_quiet).then(|| terminal::progress(&count(length, noun), length));
+    run::record(&mut **engine, max_steps, store, battle, until_a_signal(bar))
+}
+
+/// Moves the bar on by each batch's steps.
+pub fn until_a_signal(bar: Option<ProgressBar>) -> impl Fn(u64) -> ControlFlow<()> {
+    move |steps| {
         bar.iter().for_each(|bar| bar.inc(steps));
-        if signals::caught().is_some() {
-            STOP
-        } else {
-            GO_ON
-        }
-    })
+        signals::caught().map_or(GO_ON, |_| STOP)
+    }
 }
 
 /// Each step is committed before it is shown.
 fn play_stepwise(
-    args: &Args,
+    manner: &Manner,
     store: &Store,
     Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
     mut is_asking: bool,
 ) -> Result<()> {
-    let narrator = (!args.quiet).then(|| (battle.kind.narrator)(store, battle, battle.steps));
+    let narrator = (!manner.is_quiet).then(|| (battle.kind.narrator)(store, battle, battle.steps));
     let mut view = View {
         narrator: narrator.transpose()?,
         screen: Screen::default(),
-        has_odds: args.odds,
+        has_odds: manner.shows_odds,
     };
     if let Some(narrator) = &view.narrator {
         stage::narrate(narrator.opening())?;
     }
-    if args.watch && !is_asking && terminal::is_attended() {
+    if manner.is_watched && !is_asking && terminal::is_attended() {
         terminal::note("Ctrl-C pauses.");
     }
     view.show(&Batch::opening(), &**engine)?;
@@ -137,7 +169,7 @@ fn play_stepwise(
                 Answer::Stop => return Ok(STOP),
             }
             view.screen.start_afresh();
-        } else if args.watch && io::stdout().is_terminal() {
+        } else if manner.is_watched && io::stdout().is_terminal() {
             signals::sleep(battle.kind.easy_pace)?;
         }
         signals::check().map(|()| GO_ON)

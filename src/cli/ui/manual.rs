@@ -1,8 +1,8 @@
 //! A tournament that people play: shows what is to be played, and asks how it went.
 
-use super::Args;
+use super::play::Manner;
+use super::{prompt, results, stage, terminal};
 use crate::battle::find;
-use crate::cli::ui::{prompt, results, stage, terminal};
 use crate::error::{Fault, Result};
 use crate::kinds::Battle;
 use crate::kinds::tournament::desk::Errand;
@@ -19,22 +19,22 @@ enum Reply {
     Stop,
 }
 
-pub fn attend(args: &Args, store: &Store, battle: &Battle) -> Result<()> {
-    if args.quiet && !args.ask {
+pub fn attend(manner: &Manner, store: &Store, battle: &Battle) -> Result<()> {
+    if manner.is_quiet && !manner.asks {
         return Ok(());
     }
     if battle.steps == 0 {
         let narrator = store.in_snapshot(|| (battle.kind.narrator)(store, battle, 0))?;
         stage::narrate(narrator.opening())?;
     }
-    if args.may_ask() {
+    if manner.may_ask() {
         results::show_fixtures(store, battle)?;
-        ask_for_results(args, store, battle)?;
+        ask_for_results(manner, store, battle)?;
     }
-    results::show_state(store, battle.id, !args.may_ask())
+    results::show_state(store, battle.id, !manner.may_ask())
 }
 
-fn ask_for_results(args: &Args, store: &Store, battle: &Battle) -> Result<()> {
+fn ask_for_results(manner: &Manner, store: &Store, battle: &Battle) -> Result<()> {
     terminal::note("");
     terminal::note(HELP);
     let due = || {
@@ -44,10 +44,10 @@ fn ask_for_results(args: &Args, store: &Store, battle: &Battle) -> Result<()> {
         .iter()
         .filter(|fixture| fixture.is_in_earliest_round)
         .count() as u64;
-    let mut left = if args.next_round {
+    let mut left = if manner.ends_with_round {
         in_round
     } else {
-        args.steps.unwrap_or(u64::MAX)
+        manner.steps.unwrap_or(u64::MAX)
     };
     let mut passed: Vec<MatchId> = Vec::new();
     // Others may be entering results too, so the matches are read anew for each question.

@@ -1,4 +1,4 @@
--- Adds tournaments, imported results, fights and traits, and lets a question about one fighter or one battle be answered without reading the others.
+-- Adds tournaments, imported results, fights, traits and forks, and lets a question about one fighter or one battle be answered without reading the others.
 
 ALTER TABLE _seats ADD COLUMN career_id INTEGER NOT NULL DEFAULT 0;
 -- In a royale, this plus a later seat is the combat in which the two meet. So its millions of combats need no index.
@@ -172,6 +172,39 @@ SELECT b.battle_id, b.agent_id, s.name AS species, b.parent_id, b.tick AS born_t
 FROM _births b
 LEFT JOIN _species s ON s.battle_id = b.battle_id AND s.species_id = b.species_id
 LEFT JOIN _deaths d ON d.battle_id = b.battle_id AND d.agent_id = b.agent_id;
+
+ALTER TABLE _battles ADD COLUMN forked_from INTEGER;
+ALTER TABLE _battles ADD COLUMN forked_at INTEGER;
+
+-- What a fork was played with before the seed and the definition that it has now.
+CREATE TABLE _segments (
+    battle_id INTEGER NOT NULL,
+    last_step INTEGER NOT NULL,
+    seed INTEGER NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (battle_id, last_step)
+) STRICT;
+
+CREATE VIEW segments AS
+SELECT battle_id, ifnull((
+        SELECT max(last_step) + 1 FROM _segments e WHERE e.battle_id = s.battle_id AND e.last_step < s.last_step
+    ), 0) AS from_step, seed, definition
+FROM _segments s
+UNION ALL
+SELECT battle_id, ifnull((SELECT max(last_step) + 1 FROM _segments e WHERE e.battle_id = b.battle_id), 0), seed, definition
+FROM _battles b JOIN _definitions USING (battle_id);
+
+DROP VIEW battles;
+CREATE VIEW battles AS
+SELECT b.battle_id, b.name, b.kind, iif(b.finished_at IS NULL, 'unfinished', 'finished') AS status, b.seed,
+    b.roster_id, r.name AS roster,
+    iif(b.kind = 'landscape', NULL, b.title) AS rules, iif(b.kind = 'landscape', b.title, NULL) AS scenario,
+    d.definition, b.engine_version, b.steps, b.planned_steps, b.frames_every, b.winner_seat, w.name AS winner_name,
+    b.experiment_id, b.started_at, b.finished_at, b.forked_from, b.forked_at
+FROM _battles b
+LEFT JOIN _definitions d ON d.battle_id = b.battle_id
+LEFT JOIN _rosters r ON r.roster_id = b.roster_id
+LEFT JOIN _cast w ON w.battle_id = b.battle_id AND w.seat = b.winner_seat;
 
 -- The sizes of a typical history, so that every client plans well from the first battle on.
 ANALYZE sqlite_schema;

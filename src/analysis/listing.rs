@@ -23,7 +23,7 @@ pub fn battles(store: &Store) -> Result<Section> {
     );
     Ok(section
         .hiding("seed roster rules scenario started_at finished_at")
-        .hiding_if_empty("name experiment_id"))
+        .hiding_if_empty("name experiment_id forked_from forked_at"))
 }
 
 pub fn rosters(store: &Store) -> Result<Section> {

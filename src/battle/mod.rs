@@ -3,9 +3,10 @@
 pub mod cast;
 pub mod delete;
 pub mod find;
+pub mod fork;
 pub mod recall;
 pub mod run;
 pub mod start;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod verify;

@@ -53,6 +53,7 @@ pub fn start(
         setup: &plan.setup(seed)?,
         opening: &opening,
         experiment: None,
+        fork: None,
     };
     let store = open()?;
     let battle = store.write(|writer| find::by_id(writer, add(writer, new)?))?;

@@ -7,7 +7,7 @@ use super::{Kind, Recipe};
 use crate::error::{Error, Result};
 use crate::model::definition::Source;
 use crate::model::words::{count, thousands};
-use crate::model::{BattleRow, Setup, Table, row};
+use crate::model::{BattleRow, Fork, Setup, Table, row};
 use crate::report::{Audience, Report, Section};
 use crate::store::Store;
 
@@ -44,8 +44,12 @@ impl Battle {
     }
 
     pub fn definition(&self) -> Source {
-        let origin = format!("the definition of battle {}", self.id);
-        Source::new(origin, &self.setup.definition)
+        self.source(&self.setup.definition)
+    }
+
+    /// One of the definitions that it has had.
+    pub fn source(&self, definition: &str) -> Source {
+        Source::new(format!("the definition of battle {}", self.id), definition)
     }
 
     /// `ring, roster participants, rules classic, seed 7`.
@@ -54,12 +58,19 @@ impl Battle {
             kind, title, seed, ..
         } = &self.setup;
         let roster = self.roster_name.as_deref().unwrap_or_default();
-        match self.kind.recipe {
+        let ingredients = match self.kind.recipe {
             Recipe::Duels { .. } | Recipe::Tournament(_) => {
                 format!("{kind}, roster {roster}, rules {title}, seed {seed}")
             }
             Recipe::Imported => format!("{kind}, roster {roster}"),
             Recipe::World { .. } => format!("{kind}, scenario {title}, seed {seed}"),
+        };
+        match &self.fork {
+            Some(Fork { parent, step, .. }) => {
+                let noun = self.kind.step_noun;
+                format!("{ingredients}, forked from battle {parent} at {noun} {step}")
+            }
+            None => ingredients,
         }
     }
 
@@ -100,9 +111,12 @@ impl Battle {
             self.steps,
             self.setup.planned_steps,
             self.winner,
-            self.winner_name.as_ref()
+            self.winner_name.as_ref(),
+            self.fork.as_ref().map(|fork| fork.parent),
+            self.fork.as_ref().map(|fork| fork.step)
         ];
-        let columns = "battle_id name kind status seed roster rules scenario steps planned_steps winner_seat winner_name";
+        let columns = "battle_id name kind status seed roster rules scenario steps planned_steps \
+                       winner_seat winner_name forked_from forked_at";
         let facts = Section::new("battle", "Battle", Table::new(columns, [facts]));
         sections.insert(0, facts.only_for(Audience::Programs));
         let title = format!("Battle {self}: {}", self.ingredients());

@@ -101,6 +101,11 @@ pub trait Plan: Send + Sync {
     /// Whether another seed may give other rows.
     fn has_chance(&self) -> bool;
 
+    /// Whether some of its steps may be inputs, which only their own rows hold.
+    fn takes_entries(&self) -> bool {
+        false
+    }
+
     /// Whether each step is told, even if nobody has asked to see it.
     fn is_narrated(&self) -> bool;
 }
@@ -167,11 +172,19 @@ impl Kind {
             "--manual",
             "--next-round",
         ];
+        const WORLD: &[&str] = &[
+            "--scenario",
+            "--ticks",
+            "--frames-every",
+            "--watch",
+            "--add",
+            "--cull",
+        ];
         let of_recipe: &[&[&str]] = match self.recipe {
             Recipe::Duels { .. } => &[CAST],
             Recipe::Tournament(_) => &[CAST, TOURNAMENT],
             Recipe::Imported => &[],
-            Recipe::World { .. } => &[&["--scenario", "--ticks", "--frames-every", "--watch"]],
+            Recipe::World { .. } => &[WORLD],
         };
         of_recipe
             .iter()

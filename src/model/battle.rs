@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::{BattleId, ClassId, ExperimentId, RosterId, Seat, Seed};
+use super::{BattleId, ClassId, ExperimentId, RosterId, Seat, Seed, Segments};
 
 /// With its fighters, all that a battle's history depends on.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +23,23 @@ pub struct Setup {
     pub keeps_strikes: bool,
 }
 
+/// The part of a setup that a fork may change.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inputs {
+    pub seed: Seed,
+    pub definition: String,
+}
+
+/// Where a battle parted from another. Its setup has the inputs that hold last.
+#[derive(Clone, Debug)]
+pub struct Fork {
+    /// It may have been deleted since.
+    pub parent: BattleId,
+    pub step: u64,
+    /// Each with its last step, in rising order.
+    pub earlier: Vec<(u64, Inputs)>,
+}
+
 /// A battle as it is stored, whatever its kind.
 #[derive(Clone, Debug)]
 pub struct BattleRow {
@@ -34,11 +51,26 @@ pub struct BattleRow {
     pub winner: Option<Seat>,
     pub winner_name: Option<String>,
     pub experiment: Option<ExperimentId>,
+    pub fork: Option<Fork>,
     pub started_at: String,
     pub finished_at: Option<String>,
 }
 
 impl BattleRow {
+    pub fn earlier_inputs(&self) -> &[(u64, Inputs)] {
+        self.fork.as_ref().map_or(&[], |fork| &fork.earlier)
+    }
+
+    pub fn inputs(&self) -> Segments<Inputs> {
+        Segments {
+            earlier: self.earlier_inputs().to_vec(),
+            last: Inputs {
+                seed: self.setup.seed,
+                definition: self.setup.definition.clone(),
+            },
+        }
+    }
+
     pub fn is_finished(&self) -> bool {
         self.finished_at.is_some()
     }

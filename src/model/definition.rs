@@ -147,17 +147,19 @@ impl Override {
         }
     }
 
-    /// `target` with `field` set to this value, which is read as TOML or else as plain text.
+    /// The value, read as TOML or else as plain text.
+    pub fn toml(&self) -> toml::Value {
+        let value = &self.value;
+        let read = value
+            .parse()
+            .or_else(|_| value.parse().map(toml::Value::Float));
+        read.unwrap_or_else(|_| toml::Value::String(value.clone()))
+    }
+
+    /// `target` with `field` set to this value.
     pub fn apply<T: Serialize + DeserializeOwned>(&self, target: &T, field: &str) -> Result<T> {
         let mut table = toml::Table::try_from(target).map_err(Error::failed)?;
-        let value = self
-            .value
-            .parse()
-            .or_else(|_| self.value.parse().map(toml::Value::Float));
-        table.insert(
-            field.to_owned(),
-            value.unwrap_or_else(|_| toml::Value::String(self.value.clone())),
-        );
+        table.insert(field.to_owned(), self.toml());
         table.try_into().map_err(|fault: toml::de::Error| {
             explain(fault.message(), "give a value of that kind").at(self)
         })

@@ -33,6 +33,7 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
         settings,
         table: String::new(),
         owner: String::new(),
+        are_flags: false,
     };
     let width = world.amount("width", file.width, 1.0..=MAX_LENGTH)?;
     let height = world.amount("height", file.height, 1.0..=MAX_LENGTH)?;

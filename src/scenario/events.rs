@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::check::{MAX_AGENTS, check_species};
 use super::file::{EventFile, ScenarioFile, SpeciesFile};
 use super::keys::{Keys, Names};
-use super::{MAX_TICKS, Point, Species};
+use super::{MAX_TICKS, Point, Scenario, Species};
 use crate::error::{Error, Result};
 use crate::model::SpeciesId;
-use crate::model::definition::Override;
+use crate::model::definition::{Override, Source};
 
 const MAX_EVENTS: usize = 1000;
 /// A cull is kept in so many parts, so that 0.29 of 100 is 29.
@@ -24,6 +24,40 @@ pub struct Event {
     pub changes: Vec<(SpeciesId, Species)>,
     culls: Vec<(SpeciesId, u64)>,
     pub adds: Vec<(SpeciesId, usize)>,
+}
+
+/// An event that is given with flags, and not in the file.
+#[derive(Clone, Debug, Default)]
+pub struct Intervention {
+    pub set: Vec<Override>,
+    pub cull: Vec<(String, f64)>,
+    pub add: Vec<(String, i64)>,
+}
+
+impl Intervention {
+    pub fn is_empty(&self) -> bool {
+        self.set.is_empty() && self.cull.is_empty() && self.add.is_empty()
+    }
+
+    /// The scenario with this as one more event, the last of its tick.
+    pub fn upon(&self, source: Source, tick: u64) -> Result<Scenario> {
+        let mut file: ScenarioFile = source.parse()?;
+        let named = self.cull.iter().map(|(name, _)| ("--cull", name));
+        let named = named.chain(self.add.iter().map(|(name, _)| ("--add", name)));
+        if let Some((flag, name)) = named.duplicates().next() {
+            return Err(Error::usage(format!("{flag} names {name} twice")).hint("give it once"));
+        }
+        let set = self.set.iter().map(|one| (one.key.clone(), one.toml()));
+        file.event.push(EventFile {
+            tick: tick as i64,
+            name: None,
+            set: (!self.set.is_empty()).then(|| set.collect()),
+            cull: (!self.cull.is_empty()).then(|| self.cull.iter().cloned().collect()),
+            add: (!self.add.is_empty()).then(|| self.add.iter().cloned().collect()),
+            is_from_flags: true,
+        });
+        Scenario::of(file, source, &[])
+    }
 }
 
 impl Event {
@@ -55,7 +89,10 @@ pub(super) fn check(
         .enumerate()
         .sorted_by_key(|(_, event)| event.tick);
     let check = |(index, event): (usize, &EventFile)| {
-        let keys = world.within("event", index, event.name.as_deref().unwrap_or("event"))?;
+        let keys = Keys {
+            are_flags: event.is_from_flags,
+            ..world.within("event", index, event.name.as_deref().unwrap_or("event"))?
+        };
         check_event(&keys, event, &mut species, names, size)
     };
     in_order.map(check).collect()
@@ -88,6 +125,7 @@ fn check_event(
             settings: &settings,
             table: String::new(),
             owner: String::new(),
+            are_flags: false,
         }
         .within("species", id.index(), &own.name)?;
         let changed = check_species(&own_keys, own, id.index(), names, size);

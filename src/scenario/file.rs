@@ -88,6 +88,8 @@ pub struct EventFile {
     pub set: Option<toml::Table>,
     pub cull: Option<IndexMap<String, f64>>,
     pub add: Option<IndexMap<String, i64>>,
+    #[serde(skip)]
+    pub is_from_flags: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

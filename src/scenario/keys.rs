@@ -18,6 +18,8 @@ pub struct Keys<'a> {
     pub table: String,
     /// `fiend.`, or empty at the top of the file.
     pub owner: String,
+    /// Whether each was given as the flag of its name.
+    pub are_flags: bool,
 }
 
 impl Keys<'_> {
@@ -45,6 +47,7 @@ impl Keys<'_> {
         let full_key = format!("{}{key}", self.owner);
         match self.setting(key) {
             Some(setting) => error.at(setting),
+            None if self.are_flags => error.at(format!("--{key}")),
             None => error.at(format!(
                 "{}: `{full_key}`",
                 self.source.place(&format!("{}{key}", self.table))

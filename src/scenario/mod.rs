@@ -8,7 +8,7 @@ mod keys;
 mod look;
 mod space;
 
-pub use self::events::Event;
+pub use self::events::{Event, Intervention};
 pub use self::frame::{Agent, Frame, MAX_TICKS, Schedule};
 pub use self::look::{Color, Sprite, Texture};
 pub use self::space::{Milli, Point, Shape, UNIT, in_units};
@@ -129,6 +129,10 @@ impl Scenario {
     pub fn load(source: Source, settings: &[Override]) -> Result<Self> {
         let mut file: file::ScenarioFile = source.parse()?;
         settings.iter().try_for_each(|setting| file.set(setting))?;
+        Self::of(file, source, settings)
+    }
+
+    fn of(mut file: file::ScenarioFile, source: Source, settings: &[Override]) -> Result<Self> {
         let mut scenario = check::check(&mut file, source, settings)?;
         scenario.definition = to_toml(&file)?;
         Ok(scenario)

@@ -6,7 +6,10 @@ use super::{Batch, Role, Store, Writer, now};
 use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::words::same_name;
-use crate::model::{BattleId, BattleRow, ExperimentId, Setup, Table};
+use crate::model::{BattleId, BattleRow, ExperimentId, Fork, Inputs, Setup, Table};
+
+/// Whether the battle `b` is part of history: sweeps and forks only ask "what if".
+pub(super) const COUNTS: &str = "b.experiment_id ISNULL AND b.forked_from ISNULL";
 
 pub struct NewBattle<'a> {
     pub name: Option<&'a str>,
@@ -14,9 +17,18 @@ pub struct NewBattle<'a> {
     pub opening: &'a Batch,
     /// Its experiment, and the values that this battle has of those varied.
     pub experiment: Option<(ExperimentId, &'a [Override])>,
+    pub fork: Option<&'a Fork>,
 }
 
 fn read_battle(row: &Row) -> rusqlite::Result<BattleRow> {
+    let parent: Option<BattleId> = row.get("forked_from")?;
+    let fork = parent
+        .zip(row.get("forked_at")?)
+        .map(|(parent, step)| Fork {
+            parent,
+            step,
+            earlier: Vec::new(),
+        });
     Ok(BattleRow {
         id: row.get("battle_id")?,
         name: row.get("name")?,
@@ -37,6 +49,7 @@ fn read_battle(row: &Row) -> rusqlite::Result<BattleRow> {
         winner: row.get("winner_seat")?,
         winner_name: row.get("winner_name")?,
         experiment: row.get("experiment_id")?,
+        fork,
         started_at: row.get("started_at")?,
         finished_at: row.get("finished_at")?,
     })
@@ -75,18 +88,22 @@ impl Store {
         )
     }
 
-    /// Those that are no part of a sweep, of this kind and this roster if they are given. The oldest first.
+    /// All but forks and the battles of sweeps, of this kind and this roster if they are given. The oldest first.
     pub fn history(&self, kind: Option<&str>, roster: Option<&str>) -> Result<Vec<BattleRow>> {
-        let chosen = "b.experiment_id ISNULL AND (?1 ISNULL OR b.kind = ?1)
-                      AND (?2 ISNULL OR v.roster = ?2) ORDER BY b.battle_id";
-        self.battles(chosen, [kind, roster])
+        let chosen = format!(
+            "{COUNTS} AND (?1 ISNULL OR b.kind = ?1) AND (?2 ISNULL OR v.roster = ?2)
+             ORDER BY b.battle_id"
+        );
+        self.battles(&chosen, [kind, roster])
     }
 
     /// The steps of the battles that [`Self::history`] gives for a roster.
     pub fn steps_of_roster(&self, roster: &str) -> Result<u64> {
-        let sql = "SELECT ifnull(sum(steps), 0) FROM _battles JOIN _rosters r USING (roster_id)
-                   WHERE r.name = ? AND experiment_id ISNULL";
-        self.value(sql, [roster])
+        let sql = format!(
+            "SELECT ifnull(sum(steps), 0) FROM _battles b JOIN _rosters r USING (roster_id)
+             WHERE r.name = ? AND {COUNTS}"
+        );
+        self.value(&sql, [roster])
     }
 
     pub fn battle_ids(&self) -> Result<Vec<BattleId>> {
@@ -98,7 +115,7 @@ impl Store {
     pub fn list_battles(&self) -> Result<Table> {
         let sql =
             "SELECT battle_id, name, kind, status, seed, roster, rules, scenario, steps, winner_name, experiment_id,
-                          started_at, finished_at FROM battles ORDER BY battle_id";
+                          started_at, finished_at, forked_from, forked_at FROM battles ORDER BY battle_id";
         self.table(sql, [])
     }
 
@@ -144,7 +161,22 @@ impl Store {
             "SELECT b.*, ifnull(v.definition, '') AS definition, v.roster, v.winner_name
              FROM _battles b CROSS JOIN battles v USING (battle_id) WHERE {condition}"
         );
-        self.all(&sql, params, read_battle)
+        let mut battles = self.all(&sql, params, read_battle)?;
+        for battle in &mut battles {
+            if let Some(fork) = &mut battle.fork {
+                fork.earlier = self.earlier_inputs(battle.id)?;
+            }
+        }
+        Ok(battles)
+    }
+
+    fn earlier_inputs(&self, battle: BattleId) -> Result<Vec<(u64, Inputs)>> {
+        let sql =
+            "SELECT last_step, seed, definition FROM _segments WHERE battle_id = ? ORDER BY 1";
+        self.all(sql, [battle], |row| {
+            let (last_step, seed, definition) = row.try_into()?;
+            Ok((last_step, Inputs { seed, definition }))
+        })
     }
 }
 
@@ -155,59 +187,51 @@ impl Writer<'_> {
         Ok(ExperimentId(self.connection.last_insert_rowid()))
     }
 
-    pub fn add_battle(
-        &self,
-        NewBattle {
-            name,
-            setup,
-            opening,
-            experiment,
-        }: NewBattle,
-    ) -> Result<BattleId> {
+    pub fn add_battle(&self, new: NewBattle) -> Result<BattleId> {
         let execute = |sql: &str, values: &[&dyn rusqlite::ToSql]| {
             self.connection.prepare_cached(sql)?.execute(values)
         };
-        let Setup {
-            kind,
-            engine_version,
-            seed,
-            title,
-            definition,
-            roster,
-            cast_checksum,
-            planned_steps,
-            frames_every,
-            keeps_strikes,
-        } = setup;
-        let (experiment, varied) = experiment.unzip();
+        let (setup, (experiment, varied)) = (new.setup, new.experiment.unzip());
         execute(
-            "INSERT INTO _battles (name, kind, engine_version, seed, title, roster_id, cast_checksum, planned_steps,
-                                   frames_every, keeps_strikes, steps, experiment_id, started_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+            "INSERT INTO _battles (
+                 name, kind, engine_version, seed, title, roster_id, cast_checksum, planned_steps,
+                 frames_every, keeps_strikes, experiment_id, forked_from, forked_at, started_at, steps
+             ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
             params![
-                name,
-                kind,
-                engine_version,
-                seed,
-                title,
-                roster,
-                cast_checksum,
-                planned_steps,
-                frames_every, keeps_strikes, experiment, now()
+                new.name,
+                setup.kind,
+                setup.engine_version,
+                setup.seed,
+                setup.title,
+                setup.roster,
+                setup.cast_checksum,
+                setup.planned_steps,
+                setup.frames_every,
+                setup.keeps_strikes,
+                experiment,
+                new.fork.map(|fork| fork.parent),
+                new.fork.map(|fork| fork.step),
+                now()
             ],
         )?;
         let id = BattleId(self.connection.last_insert_rowid());
         execute(
             "INSERT INTO _definitions VALUES (?, ?)",
-            params![id, definition],
+            params![id, setup.definition],
         )?;
+        for (last_step, inputs) in new.fork.iter().flat_map(|fork| &fork.earlier) {
+            execute(
+                "INSERT INTO _segments VALUES (?, ?, ?, ?)",
+                params![id, last_step, inputs.seed, inputs.definition],
+            )?;
+        }
         for (position, setting) in varied.unwrap_or_default().iter().enumerate() {
             execute(
                 "INSERT INTO _settings VALUES (?, ?, ?, ?)",
                 params![id, position, setting.key, setting.value],
             )?;
         }
-        self.insert_rows(id, opening)?;
+        self.insert_rows(id, new.opening)?;
         Ok(id)
     }
 

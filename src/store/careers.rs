@@ -1,7 +1,8 @@
-//! Reading across battles. The battles of sweeps are experiments, and count in nobody's career.
+//! Reading across battles. Forks and the battles of sweeps count in nobody's career.
 
 use rusqlite::params;
 
+use super::battles::COUNTS;
 use super::rosters::read_fighter;
 use super::{Store, values};
 use crate::error::Result;
@@ -15,8 +16,7 @@ pub struct HistoryFilter {
     pub roster: Option<String>,
 }
 
-const FILTERED: &str =
-    "b.experiment_id ISNULL AND (?1 ISNULL OR b.started_at >= ?1) AND (?2 ISNULL OR b.kind = ?2)
+const FILTERED: &str = "(?1 ISNULL OR b.started_at >= ?1) AND (?2 ISNULL OR b.kind = ?2)
                         AND (?3 ISNULL OR b.roster = ?3)";
 
 /// A fighter through all versions of its roster, under its latest id and name.
@@ -68,7 +68,7 @@ impl Store {
         let sql = format!(
             "SELECT battle_id, name, substr(started_at, 1, 10) AS date, kind, status, roster, rules, scenario, steps, seed,
                     winner_name AS champion, started_at, finished_at
-             FROM battles b WHERE {FILTERED} ORDER BY battle_id DESC"
+             FROM battles b WHERE {COUNTS} AND {FILTERED} ORDER BY battle_id DESC"
         );
         self.table(&sql, params![filter.since, filter.kind, filter.roster])
     }
@@ -81,7 +81,7 @@ impl Store {
                         sum(s.seat IS b.winner_seat) AS titles, count(*) AS battles,
                         sum(s.wins) AS wins, sum(s.losses) AS losses, sum(s.ties) AS ties
                  FROM standings s CROSS JOIN battles b USING (battle_id)
-                 WHERE {FILTERED} AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) GROUP BY s.career_id
+                 WHERE {COUNTS} AND {FILTERED} AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) GROUP BY s.career_id
              ), ranked AS (
                  SELECT rank() OVER (ORDER BY titles DESC, wins DESC) AS place, * FROM totals WHERE wins + titles > 0
              )
@@ -145,10 +145,12 @@ impl Store {
     }
 
     pub fn appearances(&self, career: CareerId) -> Result<Vec<Appearance>> {
-        let sql = "SELECT s.wins, s.losses, s.ties, s.battle_id, b.kind, b.started_at, r.version, s.class, s.place, s.seat IS b.winner_seat
-                   FROM standings s CROSS JOIN _battles b USING (battle_id) CROSS JOIN _rosters r USING (roster_id)
-                   WHERE s.career_id = ? AND b.experiment_id ISNULL AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) ORDER BY s.battle_id";
-        self.all(sql, [career], |row| {
+        let sql = format!(
+            "SELECT s.wins, s.losses, s.ties, s.battle_id, b.kind, b.started_at, r.version, s.class, s.place, s.seat IS b.winner_seat
+             FROM standings s CROSS JOIN _battles b USING (battle_id) CROSS JOIN _rosters r USING (roster_id)
+             WHERE s.career_id = ? AND {COUNTS} AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) ORDER BY s.battle_id"
+        );
+        self.all(&sql, [career], |row| {
             Ok(Appearance {
                 tally: values::read_tally(row, 0)?,
                 battle: row.get(3)?,
@@ -164,9 +166,11 @@ impl Store {
 
     /// A career's record against each foe, who goes by the name and the id of their last duel.
     pub fn rivalries(&self, career: CareerId) -> Result<Vec<Rivalry>> {
-        let sql = "SELECT sum(result = 'win'), sum(result = 'loss'), sum(result = 'tie'), foe_career_id, max(foe_id), foe_name
-                   FROM duels JOIN _battles USING (battle_id) WHERE career_id = ? AND experiment_id ISNULL GROUP BY foe_career_id";
-        self.all(sql, [career], |row| {
+        let sql = format!(
+            "SELECT sum(result = 'win'), sum(result = 'loss'), sum(result = 'tie'), foe_career_id, max(foe_id), foe_name
+             FROM duels JOIN _battles b USING (battle_id) WHERE career_id = ? AND {COUNTS} GROUP BY foe_career_id"
+        );
+        self.all(&sql, [career], |row| {
             Ok(Rivalry {
                 tally: values::read_tally(row, 0)?,
                 foe: row.get(3)?,
@@ -178,15 +182,17 @@ impl Store {
 
     /// In the order fought.
     pub fn meetings(&self, career: CareerId, foe: CareerId) -> Result<Vec<Meeting>> {
-        let sql = "SELECT result = 'win', result = 'loss', result = 'tie',
-                       attack, guard, foe_attack, foe_guard, d.battle_id, d.kind, d.step, decided_by,
-                       (SELECT played_on FROM matches WHERE battle_id = m.battle_id AND match = m.match),
-                       iif(m.a_seat = d.seat, m.a_score, m.b_score), iif(m.a_seat = d.seat, m.b_score, m.a_score)
-                   FROM duels d JOIN _battles USING (battle_id)
-                   LEFT JOIN _matches m ON m.battle_id = d.battle_id AND m.match = d.step
-                   WHERE career_id = ? AND foe_career_id = ? AND experiment_id ISNULL
-                   ORDER BY d.battle_id, d.step";
-        self.all(sql, [career, foe], |row| {
+        let sql = format!(
+            "SELECT result = 'win', result = 'loss', result = 'tie',
+                 attack, guard, foe_attack, foe_guard, d.battle_id, d.kind, d.step, decided_by,
+                 (SELECT played_on FROM matches WHERE battle_id = m.battle_id AND match = m.match),
+                 iif(m.a_seat = d.seat, m.a_score, m.b_score), iif(m.a_seat = d.seat, m.b_score, m.a_score)
+             FROM duels d JOIN _battles b USING (battle_id)
+             LEFT JOIN _matches m ON m.battle_id = d.battle_id AND m.match = d.step
+             WHERE career_id = ? AND foe_career_id = ? AND {COUNTS}
+             ORDER BY d.battle_id, d.step"
+        );
+        self.all(&sql, [career, foe], |row| {
             Ok(Meeting {
                 tally: values::read_tally(row, 0)?,
                 blows: values::read_blows(row, 3)?,

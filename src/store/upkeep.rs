@@ -7,7 +7,7 @@ use crate::error::{Error, Fault, Result, Trouble};
 use crate::model::{BattleId, ExperimentId};
 
 /// The tables that have rows of every battle, whatever its kind.
-pub const COMMON_TABLES: [&str; 3] = ["_definitions", "_settings", "_battles"];
+pub const COMMON_TABLES: [&str; 4] = ["_definitions", "_segments", "_settings", "_battles"];
 
 fn with_common_tables(tables: &[&Layout]) -> impl Iterator<Item = &'static str> {
     tables

@@ -1,4 +1,5 @@
 use super::*;
+use crate::kinds::duels::Panel;
 use crate::kinds::ring::engine::Elimination;
 use crate::kinds::tournament::engine::Director;
 use crate::kinds::tournament::engine::log::Action;
@@ -128,7 +129,7 @@ fn exact_odds_match_the_champions_of_the_real_engine() {
         let question = question(cast, size);
         let mut shares = vec![0.0; size];
         for seed in 0..BATTLES {
-            let mut ring = Elimination::start(question.cast.clone(), Seed(seed as _));
+            let mut ring = Elimination::start(panel(&question.cast, seed as _));
             shares[ring
                 .advance(u64::MAX)
                 .unwrap()
@@ -177,12 +178,16 @@ fn knockout_under_way(cast: &Arc<Cast>, best_of: u32) -> Director {
         ..Wishes::default()
     };
     let terms = Terms::new(Format::Knockout, &wishes, cast.size()).unwrap();
-    let (mut director, _) = Director::start(terms, cast.clone(), Seed(1), None).unwrap();
+    let (mut director, _) = Director::start(terms, panel(cast, 1), None).unwrap();
     director.advance(2).unwrap();
     director
         .enter(Action::Withdraw(Seat(3)), String::new())
         .unwrap();
     director
+}
+
+fn panel(cast: &Arc<Cast>, seed: i64) -> Panel {
+    Panel::single((Referee::new(cast.clone(), cast.size() as u64), Seed(seed)))
 }
 
 #[test]
@@ -200,7 +205,7 @@ fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
         };
         let terms = Terms::new(Format::Knockout, &wishes, cast.size()).unwrap();
         let start = |seed| {
-            Director::start(terms.clone(), cast.clone(), Seed(seed), None)
+            Director::start(terms.clone(), panel(&cast, seed), None)
                 .unwrap()
                 .0
         };

@@ -61,6 +61,7 @@ pub fn create(
                     setup: &setup,
                     opening: &opening,
                     experiment: Some((id, varied)),
+                    fork: None,
                 },
             )?;
         }

@@ -1,3 +1,5 @@
+pub mod forks;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 

@@ -6,6 +6,7 @@ mod battle;
 mod check;
 mod completions;
 mod delete;
+mod fork;
 mod import;
 mod list;
 mod odds;
@@ -29,6 +30,7 @@ pub enum Command {
     Import(import::Args),
     Battle(battle::Args),
     Result(result::Args),
+    Fork(fork::Args),
     Report(report::Args),
     Ratings(ratings::Args),
     Sql(sql::Args),
@@ -54,6 +56,7 @@ impl Command {
             Self::Import(args) => import::run(&args, database),
             Self::Battle(args) => battle::run(&args, database),
             Self::Result(args) => result::run(&args, database),
+            Self::Fork(args) => fork::run(&args, database),
             Self::Report(args) => report::run(&args, database),
             Self::Ratings(args) => ratings::run(&args, database),
             Self::Sql(args) => sql::run(&args, database),

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::error::Result;
 use crate::kinds::{Battle, Kind};
-use crate::model::{Roster, RosterId, Seed, Setup};
+use crate::model::{Roster, RosterId, Seed, Segments, Setup};
 use crate::rules::{Cast, Referee, Rules, Trial};
 use crate::store::{Batch, Store};
 
@@ -13,6 +15,18 @@ pub struct Contestants {
     pub roster: RosterId,
     /// Whether every strike of a fight is stored.
     pub keeps_strikes: bool,
+    /// The same fighters under the rules that a fork had before, each with its last step and seed.
+    earlier: Vec<(u64, Arc<Cast>, Seed)>,
+}
+
+/// Who decides each step's duels, and the seed of that step.
+pub type Panel = Segments<(Referee, Seed)>;
+
+impl Panel {
+    /// Under the rules that hold last.
+    pub fn cast(&self) -> &Arc<Cast> {
+        self.last.0.cast()
+    }
 }
 
 impl Contestants {
@@ -21,18 +35,35 @@ impl Contestants {
             cast: cast.into(),
             roster: roster.id,
             keeps_strikes: false,
+            earlier: Vec::new(),
         }
     }
 
     pub fn keeping_strikes(self) -> Self {
+        let keeps_strikes = self.casts().any(|cast| cast.rules.has_fights());
         Self {
-            keeps_strikes: self.cast.rules.has_fights(),
+            keeps_strikes,
             ..self
         }
     }
 
-    pub fn referee(&self, duels: u64) -> Referee {
-        Referee::new(self.cast.clone(), duels).keeping_strikes(self.keeps_strikes)
+    fn casts(&self) -> impl Iterator<Item = &Arc<Cast>> {
+        let earlier = self.earlier.iter().map(|(_, cast, _)| cast);
+        earlier.chain([&self.cast])
+    }
+
+    /// For about so many duels, of which the last have this seed.
+    pub fn panel(&self, seed: Seed, duels: u64) -> Panel {
+        let referee = |cast: &Arc<Cast>| {
+            Referee::new(cast.clone(), duels).keeping_strikes(self.keeps_strikes)
+        };
+        let earlier = self.earlier.iter();
+        Panel {
+            earlier: earlier
+                .map(|(last_step, cast, seed)| (*last_step, (referee(cast), *seed)))
+                .collect(),
+            last: (referee(&self.cast), seed),
+        }
     }
 
     /// About how many rows the fights of these duels add.
@@ -47,17 +78,29 @@ impl Contestants {
 
     pub fn recall(store: &Store, battle: &Battle) -> Result<Self> {
         let roster = roster(store, battle)?;
-        let rules = Rules::load(battle.definition(), &[])?;
-        let fighters = store.seated_fighters(battle.id)?;
-        let cast = Cast::new(rules, &roster.attributes, fighters, None)?;
-        if cast.size() < 2 || Some(cast.checksum()) != battle.setup.cast_checksum {
-            return Err(Store::damaged(battle.id)
-                .details(["its fighters are not those that it started with".into()]));
-        }
-        Ok(Self {
+        let cast_under = |definition: &str| {
+            let rules = Rules::load(battle.source(definition), &[])?;
+            let fighters = store.seated_fighters(battle.id)?;
+            let cast = Cast::new(rules, &roster.attributes, fighters, None)?;
+            if cast.size() < 2 || Some(cast.checksum()) != battle.setup.cast_checksum {
+                return Err(Store::damaged(battle.id)
+                    .details(["its fighters are not those that it started with".into()]));
+            }
+            Ok(cast)
+        };
+        let earlier = battle.earlier_inputs().iter().map(|(last_step, inputs)| {
+            cast_under(&inputs.definition).map(|cast| (*last_step, cast.into(), inputs.seed))
+        });
+        let recalled = Self {
             keeps_strikes: battle.setup.keeps_strikes,
-            ..Self::new(cast, &roster)
-        })
+            earlier: earlier.try_collect()?,
+            ..Self::new(cast_under(&battle.setup.definition)?, &roster)
+        };
+        if !recalled.casts().map(|cast| &cast.classes).all_equal() {
+            return Err(Store::damaged(battle.id)
+                .details(["its fighters change their classes on the way".into()]));
+        }
+        Ok(recalled)
     }
 
     /// Of the seats, and of each class against each.

@@ -10,6 +10,6 @@ pub mod rows;
 
 pub use self::bout::{Bout, ScanBouts};
 pub use self::commentary::Commentary;
-pub use self::contestants::{Contestants, roster};
+pub use self::contestants::{Contestants, Panel, roster};
 pub use self::lineup::{Lineup, labels};
 pub use self::rows::Standing;

@@ -20,7 +20,7 @@ use self::rows::{Placement, Position};
 use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::command::command;
 use crate::error::{Error, Result};
-use crate::model::{Seed, Setup};
+use crate::model::{Seed, Segments, Setup};
 use crate::scenario::{MAX_TICKS, Scenario, Schedule};
 use crate::store::{Batch, Record, Store, Writer};
 
@@ -46,10 +46,25 @@ pub static KIND: Kind = Kind {
 struct LandscapePlan {
     scenario: Arc<Scenario>,
     schedule: Schedule,
+    /// Of a fork, each with its last tick. Its other changes are events, so its last scenario has them all.
+    earlier_seeds: Vec<(u64, Seed)>,
 }
 
 pub fn plan(scenario: Arc<Scenario>, schedule: Schedule) -> Box<dyn Plan> {
-    Box::new(LandscapePlan { scenario, schedule })
+    Box::new(LandscapePlan {
+        scenario,
+        schedule,
+        earlier_seeds: Vec::new(),
+    })
+}
+
+impl LandscapePlan {
+    fn seeds(&self, last: Seed) -> Segments<Seed> {
+        Segments {
+            earlier: self.earlier_seeds.clone(),
+            last,
+        }
+    }
 }
 
 fn recall(_: &Store, battle: &Battle) -> Result<Box<dyn Plan>> {
@@ -57,7 +72,12 @@ fn recall(_: &Store, battle: &Battle) -> Result<Box<dyn Plan>> {
     if !(battle.steps..=MAX_TICKS).contains(&schedule.ticks) {
         return Err(Store::damaged(battle.id));
     }
-    Ok(plan(past::scenario(battle)?.into(), schedule))
+    let earlier = battle.earlier_inputs().iter();
+    Ok(Box::new(LandscapePlan {
+        scenario: past::scenario(battle)?.into(),
+        schedule,
+        earlier_seeds: earlier.map(|(tick, inputs)| (*tick, inputs.seed)).collect(),
+    }))
 }
 
 fn lengthen(writer: &Writer, battle: &Battle, ticks: u64) -> Result<()> {
@@ -124,7 +144,8 @@ impl Plan for LandscapePlan {
     }
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
-        let (engine, opening) = Landscape::start(self.scenario.clone(), seed, self.schedule)?;
+        let (engine, opening) =
+            Landscape::start(self.scenario.clone(), self.seeds(seed), self.schedule)?;
         Ok((Box::new(engine), opening))
     }
 
@@ -133,14 +154,14 @@ impl Plan for LandscapePlan {
         let tick = self.schedule.last_regular_frame(battle.steps);
         let frame = past::frame(store, battle.id, tick)?;
         let next_id = past::next_agent_id(store, battle.id, tick)?;
-        let (scenario, seed) = (self.scenario.clone(), battle.setup.seed);
+        let scenario = self.scenario.clone();
         let individuals = match scenario.has_individuals() {
             true => past::individuals(store, battle.id, tick)?,
             false => BTreeMap::new(),
         };
         let engine = Landscape::restore(
             scenario,
-            seed,
+            self.seeds(battle.setup.seed),
             self.schedule,
             &frame,
             individuals,

@@ -157,6 +157,7 @@ impl Import<'_> {
             setup,
             opening: &opening,
             experiment: None,
+            fork: None,
         })?;
         let battle = writer.battle(id)?.ok_or_else(|| Store::damaged(id))?;
         loop {

@@ -6,10 +6,10 @@ use super::rows::Round;
 use crate::circle::{Circle, Node, Ranks};
 use crate::error::Result;
 use crate::kinds::Engine;
-use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::FightRows;
 use crate::kinds::duels::rows::Foes;
-use crate::model::{DecidedBy, Fight, Seat, Seed, Side};
+use crate::kinds::duels::{Panel, Standing};
+use crate::model::{DecidedBy, Fight, Seat, Side};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::{Cast, Referee};
 use crate::store::{Batch, Progress};
@@ -21,8 +21,7 @@ const SHORT_WALK: usize = 16;
 const MOST_ROUNDS: u64 = 250_000;
 
 pub struct Elimination {
-    referee: Referee,
-    seed: Seed,
+    panel: Panel,
     ring: Circle<Seat>,
     /// By seat. Seats stay in order from the head, so a seat's rank is its distance from the head.
     nodes: Vec<Node>,
@@ -76,14 +75,13 @@ impl Engine for Elimination {
 }
 
 impl Elimination {
-    pub fn start(cast: Arc<Cast>, seed: Seed) -> Self {
-        let size = cast.size();
+    pub fn start(panel: Panel) -> Self {
+        let size = panel.cast().size();
         let mut ring = Circle::new();
         let nodes = Seat::all(size).map(|seat| ring.push_back(seat)).collect();
         let standings = Seat::all(size).map(Standing::fresh).collect();
         Self {
-            referee: Referee::new(cast, size as u64).keeping_strikes(true),
-            seed,
+            panel,
             ring,
             nodes,
             ranks: Ranks::full(size),
@@ -115,11 +113,12 @@ impl Elimination {
     }
 
     pub fn cast(&self) -> &Arc<Cast> {
-        self.referee.cast()
+        self.panel.cast()
     }
 
     fn play_round(&mut self) -> Result<(Round, Option<Fight>)> {
-        let (round, size, seed) = (self.rounds + 1, self.ring.len(), self.seed);
+        let (round, size) = (self.rounds + 1, self.ring.len());
+        let (_, seed) = *self.panel.at(round);
         let mut dice = Dice::new(seed, Purpose::Pairing, round);
         let j = 1 + dice.index(size);
         let k = loop {
@@ -129,11 +128,10 @@ impl Elimination {
             }
         };
         let (a, b) = (self.clockwise(j), self.counter_clockwise(k));
-        let (mut duel, fight) =
-            self.referee
-                .duel([a, b], Key::of_duel(seed, round, 1), |most| {
-                    Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most)
-                })?;
+        let (referee, _) = self.panel.at_mut(round);
+        let (mut duel, fight) = referee.duel([a, b], Key::of_duel(seed, round, 1), |most| {
+            Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most)
+        })?;
         let toss = || {
             if Dice::new(seed, Purpose::Coin, round).below(2) == 0 {
                 Side::A

@@ -47,6 +47,12 @@ pub fn plan(contestants: Contestants) -> Box<dyn Plan> {
     Box::new(RingPlan(contestants.keeping_strikes()))
 }
 
+impl RingPlan {
+    fn engine(&self, seed: Seed) -> Elimination {
+        Elimination::start(self.0.panel(seed, self.0.cast.size() as u64))
+    }
+}
+
 impl Plan for RingPlan {
     fn setup(&self, seed: Seed) -> Result<Setup> {
         self.0.setup(&KIND, seed, self.0.cast.size() as u64 - 1)
@@ -67,16 +73,16 @@ impl Plan for RingPlan {
     }
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
-        let engine = Elimination::start(self.0.cast.clone(), seed);
         Ok((
-            Box::new(engine),
+            Box::new(self.engine(seed)),
             duels::rows::opening(&self.0.cast, |_| None),
         ))
     }
 
     fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
         let rounds = Round::all(store, battle.id, EVERY)?;
-        let engine = Elimination::start(self.0.cast.clone(), battle.setup.seed)
+        let engine = self
+            .engine(battle.setup.seed)
             .restore(&rounds)
             .filter(|_| rounds.len() as u64 == battle.steps);
         Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))

@@ -7,15 +7,14 @@ use crate::circle::{Circle, Node};
 use crate::error::Result;
 use crate::kinds::Engine;
 use crate::kinds::duels::fights::FightRows;
-use crate::kinds::duels::{Contestants, Standing};
+use crate::kinds::duels::{Contestants, Panel, Standing};
 use crate::model::{ClassId, Duel, Seat, Seed, Tally};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;
 use crate::store::{Batch, Progress};
 
 pub struct Royale {
-    referee: Referee,
-    seed: Seed,
+    panel: Panel,
     circle: Circle<Seat>,
     /// Whom the head fought last; `None` before its first combat.
     last_foe: Option<Node>,
@@ -61,7 +60,6 @@ impl Royale {
         let classes = cast.rules.class_ids();
         let pairs = classes.clone().cartesian_product(classes.clone());
         Self {
-            seed,
             circle,
             last_foe: None,
             combats: 0,
@@ -76,7 +74,7 @@ impl Royale {
                     .collect(),
             ),
             classes: classes.count(),
-            referee: contestants.referee(cast.pairs()),
+            panel: contestants.panel(seed, cast.pairs()),
         }
     }
 
@@ -157,14 +155,17 @@ impl Royale {
         combats: &mut Vec<Combat>,
         fights: &mut FightRows,
     ) -> Result<()> {
-        let mut pairs = Vec::with_capacity(self.referee.block());
-        pairs.extend(self.upcoming().take(most.min(self.referee.block())));
-        let (first, seed, start) = (self.combats + 1, self.seed, combats.len());
+        let (first, start) = (self.combats + 1, combats.len());
+        let size = most.min(self.panel.at(first).0.block()) as u64;
+        let size = size.min(self.panel.steps_alike(first)) as usize;
+        let mut pairs = Vec::with_capacity(size);
+        pairs.extend(self.upcoming().take(size));
+        let &mut (ref mut referee, seed) = self.panel.at_mut(first);
         let roll_luck = |at: usize, most| {
             Referee::roll(&mut Dice::new(seed, Purpose::Luck, first + at as u64), most)
         };
         let key = |at: usize| Key::of_duel(seed, first + at as u64, 1);
-        let outcome = self.referee.duels(&pairs, key, roll_luck, |duel, fight| {
+        let outcome = referee.duels(&pairs, key, roll_luck, |duel, fight| {
             let combat = first + (combats.len() - start) as u64;
             combats.push(Combat { combat, duel });
             fights.add((combat, 1), fight);
@@ -179,7 +180,7 @@ impl Royale {
     fn count(&mut self, duel: &Duel) {
         let (of_a, of_b) = duel.tallies();
         for (me, other, tally) in [(duel.a, duel.b, of_a), (duel.b, duel.a, of_b)] {
-            let cast = self.referee.cast();
+            let cast = self.panel.cast();
             let pair = self.pair(cast.class(me), cast.class(other));
             self.standings.edit(me.index()).tally += tally;
             self.matchups.edit(pair).tally += tally;

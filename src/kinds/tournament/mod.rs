@@ -129,9 +129,9 @@ pub fn plan(contestants: Contestants, terms: Terms) -> Box<dyn Plan> {
 impl TournamentPlan {
     fn recall(store: &Store, battle: &Battle) -> Result<Self> {
         Ok(Self {
-            contestants: Contestants::recall(store, battle)?,
+            contestants: Contestants::recall(store, battle)?.keeping_strikes(),
             terms: Terms::read(store, battle)?,
-            script: Some(Script::read(store, battle.id)?),
+            script: Some(Script::read(store, battle)?),
         })
     }
 
@@ -141,9 +141,8 @@ impl TournamentPlan {
 
     /// Takes the first steps again, since only they lead to what an undo goes back to.
     fn after(&self, battle: &Battle, steps: u64) -> Result<Director> {
-        let (terms, cast) = (self.terms.clone(), self.contestants.cast.clone());
-        let (mut director, _) =
-            Director::start(terms, cast, battle.setup.seed, self.script.clone())?;
+        let panel = self.contestants.panel(battle.setup.seed, self.matches());
+        let (mut director, _) = Director::start(self.terms.clone(), panel, self.script.clone())?;
         match director.catch_up(steps)? {
             true => Ok(director),
             false => Err(Store::damaged(battle.id)),
@@ -175,14 +174,14 @@ impl Plan for TournamentPlan {
     }
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
-        // A stored tournament is started again only to be verified.
+        // A stored tournament is started again only to be verified or forked.
         let script = self.script.clone().map(|script| Script {
             is_doubted: true,
             ..script
         });
         let cast = &self.contestants.cast;
-        let (mut director, pairs) =
-            Director::start(self.terms.clone(), cast.clone(), seed, script)?;
+        let panel = self.contestants.panel(seed, self.matches());
+        let (mut director, pairs) = Director::start(self.terms.clone(), panel, script)?;
         let opening =
             duels::rows::opening(cast, |_| None).with(vec![StoredTerms::new(self.terms.clone())]);
         let opening = director.open(opening, &pairs);
@@ -195,6 +194,10 @@ impl Plan for TournamentPlan {
 
     fn has_chance(&self) -> bool {
         self.contestants.cast.rules.has_chance() || self.terms.format().is_bracket()
+    }
+
+    fn takes_entries(&self) -> bool {
+        true
     }
 
     fn is_narrated(&self) -> bool {

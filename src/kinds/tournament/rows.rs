@@ -443,15 +443,18 @@ impl Readable for Pairing {
 }
 
 impl Script {
-    pub fn read(store: &Store, battle: BattleId) -> Result<Self> {
-        let seats = Seats::read(store, battle)?;
+    /// Up to the battle's last step.
+    pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
+        let seats = Seats::read(store, battle.id)?;
         let fits = |&Pairing { pair: (a, b), .. }: &Pairing| {
             seats.has(a) && b.is_none_or(|b| seats.has(b))
         };
+        let mut entries = Entry::all(store, battle.id)?;
+        entries.retain(|entry| entry.step <= battle.steps);
         Ok(Self {
-            battle,
-            entries: Entry::all(store, battle)?.into(),
-            pairings: store.collect(battle, EVERY, fits)?.into(),
+            battle: battle.id,
+            entries: entries.into(),
+            pairings: store.collect(battle.id, 0..=battle.steps, fits)?.into(),
             is_doubted: false,
         })
     }

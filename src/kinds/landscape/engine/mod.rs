@@ -22,13 +22,13 @@ use self::tick::Tick;
 use super::rows::{self, Census, Chronicle, Placement, Position};
 use crate::error::Result;
 use crate::kinds::Engine;
-use crate::model::{AgentId, ObstacleId, Seed};
+use crate::model::{AgentId, ObstacleId, Seed, Segments};
 use crate::scenario::{Event, Frame, Scenario, Schedule};
 use crate::store::{Batch, Progress};
 
 pub struct Landscape {
     scenario: Arc<Scenario>,
-    seed: Seed,
+    seeds: Segments<Seed>,
     schedule: Schedule,
     tick: u64,
     events_done: usize,
@@ -52,8 +52,12 @@ impl Engine for Landscape {
 }
 
 impl Landscape {
-    pub fn start(scenario: Arc<Scenario>, seed: Seed, schedule: Schedule) -> Result<(Self, Batch)> {
-        let mut landscape = Self::empty(scenario.clone(), seed, schedule, 0);
+    pub fn start(
+        scenario: Arc<Scenario>,
+        seeds: Segments<Seed>,
+        schedule: Schedule,
+    ) -> Result<(Self, Batch)> {
+        let mut landscape = Self::empty(scenario.clone(), seeds, schedule, 0);
         let (mut censuses, mut founding) = (landscape.blank_censuses(), Chronicle::default());
         landscape.this_tick(&mut censuses, &mut founding).found()?;
         landscape.record(censuses, &mut founding);
@@ -65,14 +69,14 @@ impl Landscape {
     /// `None` if the frame cannot be one of this scenario.
     pub fn restore(
         scenario: Arc<Scenario>,
-        seed: Seed,
+        seeds: Segments<Seed>,
         schedule: Schedule,
         frame: &Frame,
         individuals: BTreeMap<AgentId, Individual>,
         next_id: AgentId,
         tick: u64,
     ) -> Option<Self> {
-        let mut landscape = Self::empty(scenario, seed, schedule, frame.tick);
+        let mut landscape = Self::empty(scenario, seeds, schedule, frame.tick);
         landscape.catch_up_with_events();
         if let Some(own) = &mut landscape.population.individuals {
             *own = individuals;
@@ -105,12 +109,17 @@ impl Landscape {
         }
     }
 
-    fn empty(scenario: Arc<Scenario>, seed: Seed, schedule: Schedule, tick: u64) -> Self {
+    fn empty(
+        scenario: Arc<Scenario>,
+        seeds: Segments<Seed>,
+        schedule: Schedule,
+        tick: u64,
+    ) -> Self {
         Self {
             terrain: Terrain::at_tick(scenario.clone(), tick),
             population: Population::new(&scenario),
             scenario,
-            seed,
+            seeds,
             schedule,
             tick,
             events_done: 0,
@@ -152,7 +161,7 @@ impl Landscape {
     ) -> Tick<'a> {
         Tick {
             number: self.tick,
-            seed: self.seed,
+            seed: *self.seeds.at(self.tick),
             scenario: &self.scenario,
             terrain: &mut self.terrain,
             population: &mut self.population,

@@ -12,7 +12,7 @@ use crate::testing::{scenario, scenarios, seeded};
 fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Chronicle> {
     let (mut landscape, opening) = Landscape::start(
         scenario.clone(),
-        Seed(seed as _),
+        Segments::single(Seed(seed as _)),
         Schedule {
             ticks,
             frames_every: 1,
@@ -227,7 +227,7 @@ fn unsound_scenarios_are_refused_by_key() {
             frames_every: 1,
         };
         let started = scenario("broccoli", &[assignment])
-            .and_then(|it| Landscape::start(it.into(), Seed(1), schedule));
+            .and_then(|it| Landscape::start(it.into(), Segments::single(Seed(1)), schedule));
         let message = started.err().expect(assignment).to_string();
         assert!(message.contains(phrase), "{assignment}: {message}");
     }
@@ -394,7 +394,7 @@ fn what_cannot_happen_is_refused_by_name() {
             frames_every: 1,
         };
         let started = still_world(&format!("count = 0\n{hare}"), "count = 1", rest)
-            .and_then(|world| Landscape::start(world, Seed(1), schedule));
+            .and_then(|world| Landscape::start(world, Segments::single(Seed(1)), schedule));
         let message = started.err().expect(phrase).to_string();
         assert!(message.contains(phrase), "{message}");
     }

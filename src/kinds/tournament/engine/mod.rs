@@ -21,8 +21,9 @@ use super::rows::Pairing;
 use super::terms::Terms;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::Engine;
-use crate::model::{BattleId, MatchId, Seed};
-use crate::rules::{Cast, Referee};
+use crate::kinds::duels::Panel;
+use crate::model::{BattleId, MatchId};
+use crate::rules::Cast;
 use crate::store::{Batch, Progress, Store};
 
 /// What a stored tournament holds that cannot be worked out again, in the order of its steps.
@@ -53,8 +54,7 @@ pub struct Director {
     pub log: Log,
     /// The last step that [`Engine::advance`] took.
     pub latest: Option<Step>,
-    referee: Referee,
-    seed: Seed,
+    panel: Panel,
     script: Option<Script>,
     ledger: Ledger,
 }
@@ -80,19 +80,12 @@ impl Engine for Director {
 
 impl Director {
     /// Before the first step, with the pairs of a Swiss's first round.
-    pub fn start(
-        terms: Terms,
-        cast: Arc<Cast>,
-        seed: Seed,
-        script: Option<Script>,
-    ) -> Result<(Self, Vec<Pair>)> {
-        let duels = terms.planned_matches(cast.size());
+    pub fn start(terms: Terms, panel: Panel, script: Option<Script>) -> Result<(Self, Vec<Pair>)> {
         let mut director = Self {
-            tournament: Tournament::new(terms, cast.size()),
+            tournament: Tournament::new(terms, panel.cast().size()),
             log: Log::default(),
             latest: None,
-            referee: Referee::new(cast, duels).keeping_strikes(true),
-            seed,
+            panel,
             script,
             ledger: Ledger::default(),
         };
@@ -114,7 +107,7 @@ impl Director {
     }
 
     pub fn cast(&self) -> &Arc<Cast> {
-        self.referee.cast()
+        self.panel.cast()
     }
 
     /// The next step, if one can be taken without a new entry. It adds no row.
@@ -142,9 +135,8 @@ impl Director {
         let Some((id, pair)) = next else {
             return Ok(None);
         };
-        let (games, outcome) = self
-            .tournament
-            .fight(id, pair, &mut self.referee, self.seed)?;
+        let (referee, seed) = self.panel.at_mut(number);
+        let (games, outcome) = self.tournament.fight(id, pair, referee, *seed)?;
         self.tournament.step = number;
         self.tournament.decide(id, Status::Played, outcome);
         self.conclude(Deed::Played(id, games)).map(Some)

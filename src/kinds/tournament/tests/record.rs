@@ -7,6 +7,7 @@ use proptest::sample::Index;
 
 use super::*;
 use crate::battle::cast::Pool;
+use crate::battle::tests::forks::{check_forks, setting, twigs};
 use crate::battle::verify::verify;
 use crate::battle::{find, recall, run, start};
 use crate::kinds::duels::Contestants;
@@ -187,6 +188,24 @@ proptest! {
                 SELECT total(result = 'win'), total(result = 'loss'), total(result = 'tie') FROM duels WHERE seat = s.seat)";
             prop_assert_eq!(store.value::<u32>(disagreeing, []).unwrap(), 0);
         }
+    }
+
+    #[test]
+    fn its_forks_hold(
+        format in prop::sample::select(Format::ALL),
+        wishes in wishes(),
+        size in 2..10usize,
+        moves in vec(moves(), 1..20),
+        twigs in twigs(["luck=40", "max_turns=2"].map(setting).into()),
+    ) {
+        let store = begin(format, &wishes, size);
+        for action in moves {
+            match action {
+                Move::Simulate(steps) => simulate(&store, steps),
+                _ => _ = enter(&store, action),
+            }
+        }
+        check_forks(store, twigs)?;
     }
 
     #[test]

@@ -1,0 +1,137 @@
+//! `tourney fork`.
+
+use std::str::FromStr;
+
+use crate::battle::find::{self, BattleRef};
+use crate::battle::fork::{self, Changes};
+use crate::battle::{recall, start};
+use crate::cli::args::database::Database;
+use crate::cli::args::flags;
+use crate::cli::ui::play::{self, Manner};
+use crate::cli::ui::{prompt, signals, stage, terminal};
+use crate::command::command;
+use crate::error::Result;
+use crate::model::Seed;
+use crate::model::definition::Override;
+use crate::scenario::Intervention;
+use crate::store::Access;
+
+/// Ask "what if": copy a battle up to a step, and play on from there with changes
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tourney fork 1 --at 5 --set luck=20
+  tourney fork 2 --at 50 --cull hawk=0.5 --ticks 300
+  tourney fork cup --at 4 --steps 0")]
+pub struct Args {
+    /// The battle, by id or name
+    battle: BattleRef,
+    /// The last round, combat, step or tick that stays as it was
+    #[arg(long, value_name = "STEP")]
+    at: u64,
+    /// Change one value of the rules, or one of a species' numbers
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    /// The seed of the later steps [default: as it was]
+    #[arg(long, value_name = "N", value_parser = flags::seed(), allow_negative_numbers = true)]
+    seed: Option<Seed>,
+    /// A name to find the fork by
+    #[arg(long, value_name = "TEXT", value_parser = flags::battle_name)]
+    name: Option<String>,
+    /// Pause after this many more steps
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// Ask nothing
+    #[arg(long)]
+    auto: bool,
+    /// Print only the fork and its result
+    #[arg(short, long, conflicts_with = "watch")]
+    quiet: bool,
+    /// Go ahead even if it will write more than 1 GB
+    #[arg(short, long)]
+    yes: bool,
+
+    /// Release so many more of a species
+    #[arg(long, value_name = "SPECIES=N", value_parser = of_species::<i64>, help_heading = "Landscape")]
+    add: Vec<(String, i64)>,
+    /// Take this share of a species, from 0 to 1
+    #[arg(long, value_name = "SPECIES=SHARE", value_parser = of_species::<f64>, help_heading = "Landscape")]
+    cull: Vec<(String, f64)>,
+    /// The last tick [default: as it was]
+    #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscape")]
+    ticks: Option<u64>,
+    /// Show it as an animation
+    #[arg(long, help_heading = "Landscape")]
+    watch: bool,
+}
+
+fn of_species<T: FromStr>(text: &str) -> Result<(String, T), &'static str> {
+    let parts = text.rsplit_once('=');
+    parts
+        .and_then(|(name, number)| Some((name.trim().to_owned(), number.trim().parse().ok()?)))
+        .ok_or("write a species, `=` and a number, as in --add fox=10 or --cull rabbit=0.5")
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let mut store = database.open_existing(Access::Change)?;
+    let (parent, draft) = store.in_snapshot(|| {
+        let parent = find::battle(&store, &args.battle)?;
+        flags::refuse_foreign(&args.of_some_kinds(), parent.kind)?;
+        if let Some(name) = &args.name {
+            start::check_name_is_free(&store, name)?;
+        }
+        let draft = fork::draft(&store, &parent, args.at, &args.changes())?;
+        Ok((parent, draft))
+    })?;
+    draft.warnings.iter().for_each(terminal::show_warning);
+    prompt::confirm_size(start::estimated_bytes(&*draft.plan)?, args.yes)?;
+
+    signals::catch_to_pause(command("battle --resume"));
+    let bar = (!args.quiet).then(|| terminal::progress("Copying", args.at));
+    let battle = draft.store(&mut store, args.name.as_deref(), play::until_a_signal(bar))?;
+    match recall::resume(&store, battle.id)? {
+        Some(ready) => play::play(&args.manner(), store, ready)?,
+        None => {
+            stage::announce(&battle)?;
+            store.in_snapshot(|| stage::conclude(&store, &battle))?;
+        }
+    }
+    if args.quiet {
+        return Ok(());
+    }
+    let compare = command("report compare").operand(parent.id);
+    terminal::say_command("Compare them with:", compare.operand(battle.id))
+}
+
+impl Args {
+    fn of_some_kinds(&self) -> [(&'static str, bool); 4] {
+        [
+            ("--add", !self.add.is_empty()),
+            ("--cull", !self.cull.is_empty()),
+            ("--ticks", self.ticks.is_some()),
+            ("--watch", self.watch),
+        ]
+    }
+
+    fn changes(&self) -> Changes {
+        Changes {
+            seed: self.seed,
+            intervention: Intervention {
+                set: self.set.clone(),
+                cull: self.cull.clone(),
+                add: self.add.clone(),
+            },
+            last_step: self.ticks,
+        }
+    }
+
+    fn manner(&self) -> Manner {
+        Manner {
+            // After Ctrl-C in the shared steps, it only says how to resume.
+            steps: signals::caught().map(|_| 0).or(self.steps),
+            asks_nothing: self.auto,
+            is_quiet: self.quiet,
+            is_watched: self.watch,
+            ..Manner::default()
+        }
+    }
+}

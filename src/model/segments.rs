@@ -1,0 +1,67 @@
+//! What holds for one stretch of a battle's steps after another.
+
+/// Only a fork has more than one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Segments<T> {
+    /// Each with its last step, in rising order.
+    pub earlier: Vec<(u64, T)>,
+    pub last: T,
+}
+
+impl<T> Segments<T> {
+    #[cfg(test)]
+    pub fn single(last: T) -> Self {
+        Self {
+            earlier: Vec::new(),
+            last,
+        }
+    }
+
+    fn position(&self, step: u64) -> usize {
+        self.earlier.partition_point(|(end, _)| *end < step)
+    }
+
+    pub fn at(&self, step: u64) -> &T {
+        let earlier = self.earlier.get(self.position(step));
+        earlier.map_or(&self.last, |(_, own)| own)
+    }
+
+    pub fn at_mut(&mut self, step: u64) -> &mut T {
+        let position = self.position(step);
+        let earlier = self.earlier.get_mut(position);
+        earlier.map_or(&mut self.last, |(_, own)| own)
+    }
+
+    /// How many steps from this one on are of its segment.
+    pub fn steps_alike(&self, step: u64) -> u64 {
+        let earlier = self.earlier.get(self.position(step));
+        earlier.map_or(u64::MAX, |(end, _)| end - step + 1)
+    }
+}
+
+impl<T: Clone + PartialEq> Segments<T> {
+    /// The same up to `step`, and `last` after it.
+    pub fn branch(&self, step: u64, last: T) -> Self {
+        let mut earlier = self.earlier[..self.position(step)].to_vec();
+        if *self.at(step) != last {
+            earlier.push((step, self.at(step).clone()));
+        }
+        Self { earlier, last }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_branch_keeps_what_held_up_to_its_step_and_drops_the_rest() {
+        let trunk = Segments::single('a').branch(3, 'b').branch(6, 'c');
+        let letters = |all: &Segments<char>| String::from_iter((1..=8).map(|step| all.at(step)));
+        assert_eq!(letters(&trunk), "aaabbbcc");
+        assert_eq!(letters(&trunk.branch(4, 'x')), "aaabxxxx");
+        assert_eq!(letters(&trunk.branch(3, 'x')), "aaaxxxxx");
+        assert_eq!(trunk.branch(2, 'a'), Segments::single('a'));
+        assert_eq!([4, 6, 7].map(|at| trunk.steps_alike(at)), [3, 1, u64::MAX]);
+    }
+}

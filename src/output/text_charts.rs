@@ -34,16 +34,21 @@ pub fn draw(chart: &Chart, room: Option<usize>) -> Vec<String> {
 }
 
 fn population(curve: &Curve, width: usize) -> Vec<String> {
-    let (peak, columns) = (curve.peak(), width - 10);
-    let values = curve.thinned(columns);
-    let share = |column: usize| values[column * values.len() / columns] / peak.max(1) as f64;
-    let mut lines = vec![curve.name.clone()];
-    lines.extend(skyline(&peak.to_string(), columns, share));
-    lines.push(format!(
-        "{:>7} └{:─>columns$}",
-        0,
-        format!(" tick {}", curve.values.len() - 1)
-    ));
+    let columns = width - 10;
+    let mut lines = vec![printable(&curve.name).into_owned()];
+    lines.extend(skyline(&curve.top.to_string(), columns, |column| {
+        curve.height(column, columns)
+    }));
+    let end = format!(" tick {}", curve.last_tick);
+    lines.push(format!("{:>7} └{end:─>columns$}", 0));
+    if let Some(tick) = curve.parting {
+        let column = tick as usize * columns / (curve.last_tick as usize + 1);
+        let label = format!("they part at {tick}");
+        lines.push(match column > columns / 2 {
+            true => format!("{label:>0$} ▲", column + 8),
+            false => format!("{:1$}▲ {label}", "", column + 9),
+        });
+    }
     lines
 }
 

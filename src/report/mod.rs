@@ -10,7 +10,6 @@ pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};
 use crate::model::statistics::Estimate;
 use crate::model::{Cell, Table, Tally};
-use crate::scenario::Color;
 
 pub struct Report {
     pub title: String,
@@ -55,7 +54,7 @@ pub enum Audience {
 }
 
 pub enum Chart {
-    /// Populations by tick.
+    /// Populations by tick, for a text.
     Curves(Vec<Curve>),
     /// Each with its least value, quartiles and greatest.
     Boxes(Vec<(String, [f64; 5])>),
@@ -93,8 +92,12 @@ pub enum Chart {
 
 pub struct Curve {
     pub name: String,
-    pub color: Color,
     pub values: Vec<u64>,
+    /// Where its two axes end.
+    pub top: u64,
+    pub last_tick: u64,
+    /// The tick after which it parts from another.
+    pub parting: Option<u64>,
 }
 
 /// How each fighter did against each other, or in each round.
@@ -240,18 +243,13 @@ impl Section {
 }
 
 impl Curve {
-    /// At most `points` values, each the mean of an equal stretch of ticks.
-    pub fn thinned(&self, points: usize) -> Vec<f64> {
-        let (len, points) = (self.values.len(), points.min(self.values.len()));
-        let stretch = |point: usize| &self.values[point * len / points..(point + 1) * len / points];
-        (0..points)
-            .map(stretch)
-            .map(|values| values.iter().sum::<u64>() as f64 / values.len() as f64)
-            .collect()
-    }
-
-    pub fn peak(&self) -> u64 {
-        self.values.iter().copied().max().unwrap_or(0)
+    /// The mean of one of so many equal stretches of its axis, as a share of the top.
+    pub fn height(&self, stretch: usize, stretches: usize) -> f64 {
+        let start = |stretch: usize| stretch * (self.last_tick as usize + 1) / stretches;
+        let ticks = start(stretch)..start(stretch + 1).max(start(stretch) + 1);
+        let values = self.values.iter().take(ticks.end).skip(ticks.start);
+        let count = values.len().max(1) as f64;
+        values.sum::<u64>() as f64 / count / self.top.max(1) as f64
     }
 }
 

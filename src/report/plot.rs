@@ -27,6 +27,8 @@ pub struct Series {
     /// Empty, or a low and a high value for each point.
     pub band: Vec<[f64; 2]>,
     pub ends_in_a_dot: bool,
+    /// For what another line is measured against.
+    pub is_dotted: bool,
 }
 
 impl Series {
@@ -37,6 +39,7 @@ impl Series {
             points,
             band: Vec::new(),
             ends_in_a_dot: false,
+            is_dotted: false,
         }
     }
 

@@ -1,6 +1,8 @@
 //! Two battles side by side: what was different, and who rose and fell.
 
+mod parting;
 mod setups;
+mod species;
 
 use std::cmp::Reverse;
 
@@ -8,14 +10,17 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::kinds::Battle;
 use crate::kinds::duels::{Lineup, Standing};
-use crate::kinds::landscape::report::Lifeline;
 use crate::kinds::royale::report::class_tallies;
+use crate::kinds::{Battle, Medium};
+use crate::model::statistics::Estimate;
 use crate::model::words::count;
 use crate::model::{CareerId, Cell, Table, row};
-use crate::report::{Chart, Curve, Report, Section};
+use crate::report::{Audience, Chart, Report, Section};
 use crate::store::Store;
+
+/// Of the fighters who rose or fell most.
+const MOST_DRAWN: usize = 5;
 
 /// `section` is the one that was asked for, if any.
 pub fn report(
@@ -23,15 +28,21 @@ pub fn report(
     battles: [&Battle; 2],
     top: Option<usize>,
     section: Option<&str>,
+    medium: Medium,
 ) -> Result<Report> {
     let [a, b] = battles;
+    let parting = parting::last_shared_step(store, battles)?;
     let (main, changes) = match battles.map(|battle| battle.kind.recipe.has_fighters()) {
-        [false, false] => ("species", vec![species(store, battles)?]),
+        [false, false] => (
+            "species",
+            vec![species::section(store, battles, parting, medium)?],
+        ),
         [true, true] => {
             let mut sections = classes_and_fighters(store, battles, top)?;
             // It reads every duel of both, so it is made only if it may be the one that is meant.
-            let is_usual =
-                |key: &str| ["definitions", "classes", "fighters"].contains(&&*key.to_lowercase());
+            let is_usual = |key: &str| {
+                ["definitions", "classes", "fighters", "fork"].contains(&&*key.to_lowercase())
+            };
             if section.is_some_and(|key| !is_usual(key)) {
                 sections.push(flipped(store, battles)?);
             }
@@ -45,8 +56,12 @@ pub fn report(
             .hint("compare a landscape with another landscape"));
         }
     };
+    let fork = Table::new("last_shared_step", parting.map(|step| row![step]));
+    let fork = Section::new("fork", "Where they part", fork);
+    let parting = parting.map(|step| format!("They part after {} {step}.", a.kind.step_noun));
     let sections = std::iter::once(setups::differences(store, battles)?)
         .chain(changes)
+        .chain([fork.only_for(Audience::Programs)])
         .collect();
     let lead = [("a", a), ("b", b)]
         .map(|(label, battle)| format!("{label} is battle {battle}: {}.", battle.ingredients()));
@@ -62,6 +77,7 @@ pub fn report(
             sections,
         )
         .leading(lead)
+        .leading(parting)
     })
 }
 
@@ -84,6 +100,17 @@ fn rates_and_change(a: Option<f64>, b: Option<f64>) -> Vec<Cell> {
     [a, b, change(a, b)]
         .map(|share| share.map(Cell::Share).into())
         .to_vec()
+}
+
+/// The win rates in a and in b, on one scale.
+fn side_by_side<'a>(rates: impl Iterator<Item = (&'a String, [Option<f64>; 2])>) -> Chart {
+    let bars = rates.flat_map(|(name, rates)| {
+        let labelled = ["a", "b"].into_iter().zip(rates);
+        labelled.filter_map(move |(label, rate)| {
+            Some((format!("{name} in {label}"), Estimate::exact(rate?)))
+        })
+    });
+    Chart::Bars(bars.collect())
 }
 
 fn classes_and_fighters(
@@ -111,6 +138,10 @@ fn classes_and_fighters(
             .and_then(|(_, rate)| *rate)
     };
     let names = in_a.iter().chain(&in_b).map(|(name, _)| *name).unique();
+    let rates = names
+        .clone()
+        .map(|name| (name, [rate(&in_a, name), rate(&in_b, name)]));
+    let chart = side_by_side(rates);
     let rows = names.map(|name| {
         [
             row![name],
@@ -124,7 +155,9 @@ fn classes_and_fighters(
         Table::new("class a_win_rate b_win_rate change", rows),
     );
     Ok(vec![
-        classes.noting("A win rate here covers all of a class's duels; a tie is half a win."),
+        classes
+            .charting(chart)
+            .noting("A win rate here covers all of a class's duels; a tie is half a win."),
         fighters(&sides, top),
     ])
 }
@@ -148,6 +181,11 @@ fn fighters(
                 .map(|change| change.abs().to_bits()),
         )
     });
+    let movers = pairs.iter().take(MOST_DRAWN).map(|(before, after)| {
+        let rates = [before, after].map(|standing| standing.tally.win_rate());
+        (&b_lineup.at(after.seat).name, rates)
+    });
+    let chart = side_by_side(movers);
     let rows = pairs
         .into_iter()
         .take(top.unwrap_or(usize::MAX))
@@ -172,6 +210,7 @@ fn fighters(
     );
     let section = Section::new("fighters", "Fighters, by how far they rose or fell", table)
         .hiding("career_id class")
+        .charting(chart)
         .previewing(20);
     match (a.len() - in_both, b.len() - in_both) {
         (0, 0) => section,
@@ -179,45 +218,4 @@ fn fighters(
             "Left out: {only_a} who fought only in a, and {only_b} only in b."
         )),
     }
-}
-
-fn species(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
-    let (in_a, in_b) = (Lifeline::all(store, a)?, Lifeline::all(store, b)?);
-    let figures = |lifelines: &[Lifeline], battle, name: &String| {
-        lifelines
-            .iter()
-            .find(|life| life.species.name == *name)
-            .map(|life| (life.last(), life.mean(battle)))
-            .unzip()
-    };
-    let rows = in_a
-        .iter()
-        .chain(&in_b)
-        .map(|life| &life.species.name)
-        .unique()
-        .map(|name| {
-            let ((a_last, a_mean), (b_last, b_mean)) =
-                (figures(&in_a, a, name), figures(&in_b, b, name));
-            let [a_mean, b_mean, change] = [a_mean, b_mean, change(a_mean, b_mean)]
-                .map(|mean| mean.map(|mean| Cell::Rounded(mean, 1)));
-            row![name, a_last, b_last, a_mean, b_mean, change]
-        });
-    let curves = [("a", &in_a), ("b", &in_b)]
-        .into_iter()
-        .flat_map(|(label, lifelines)| {
-            lifelines.iter().map(move |life| Curve {
-                name: format!("{} in {label}", life.species.name),
-                ..life.curve()
-            })
-        });
-    let curves = curves
-        .sorted_by(|first, second| first.name.cmp(&second.name))
-        .collect();
-    Ok(Section::new(
-        "species",
-        "Populations",
-        Table::new("species a_last b_last a_mean b_mean change", rows),
-    )
-    .noting("The change is of the means: b_mean less a_mean.")
-    .charting(Chart::Curves(curves)))
 }

@@ -192,11 +192,14 @@ impl Setup {
                 Toml::Array(entries) if entries.first().is_some_and(Toml::is_table) => {
                     for mut entry in entries.iter().filter_map(Toml::as_table).cloned() {
                         let name = entry.remove("name");
-                        let name = name.as_ref().and_then(Toml::as_str).unwrap_or(&key);
+                        let name = match name.as_ref().and_then(Toml::as_str) {
+                            Some(name) => name.to_owned(),
+                            None => self.name_for_event(entry.remove("tick")),
+                        };
                         self.orders
                             .entry(key.clone())
                             .or_default()
-                            .push(name.to_owned());
+                            .push(name.clone());
                         self.add(&format!("{name}."), entry);
                     }
                 }
@@ -205,6 +208,17 @@ impl Setup {
                 other => self.set(&full_key, other),
             }
         }
+    }
+
+    /// An event alone may lack a name. It then goes by its tick.
+    fn name_for_event(&self, tick: Option<toml::Value>) -> String {
+        let tick = tick.and_then(|tick| tick.as_integer()).unwrap_or_default();
+        let taken = self.orders.get("event").map_or(&[][..], Vec::as_slice);
+        let mut name = format!("event at {tick}");
+        while taken.contains(&name) {
+            name.push('\'');
+        }
+        name
     }
 
     /// A fighter's values under keys such as `Thor.strength`, which have the name of `known_as`.

@@ -133,9 +133,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         "this report",
     )?;
     let read = |store: &Store| {
-        terminal::spinning(READING, || {
-            other_report(other, store, args.top, output.section())
-        })
+        terminal::spinning(READING, || other_report(other, store, args.top, &output))
     };
     let report = match other {
         Other::History { .. } | Other::Roster { .. } => database.read(read)?,
@@ -182,11 +180,7 @@ fn report_battle(args: &Args, store: &Store, output: &Output) -> Result<Report> 
             min_size: args.min_size.unwrap_or(1),
             band: args.fail_outside,
         }),
-        medium: if output.format == Format::Html {
-            Medium::Page
-        } else {
-            Medium::Text
-        },
+        medium: medium(output),
     };
     let mut report =
         terminal::spinning(READING, || (battle.kind.report)(store, &battle, &request))?;
@@ -194,12 +188,20 @@ fn report_battle(args: &Args, store: &Store, output: &Output) -> Result<Report> 
     Ok(report)
 }
 
+fn medium(output: &Output) -> Medium {
+    match output.format {
+        Format::Html => Medium::Page,
+        _ => Medium::Text,
+    }
+}
+
 fn other_report(
     other: &Other,
     store: &Store,
     top: Option<usize>,
-    section: Option<&str>,
+    output: &Output,
 ) -> Result<Report> {
+    let section = output.section();
     let known = |roster: &Option<String>| {
         roster
             .as_ref()
@@ -265,6 +267,7 @@ fn other_report(
             [&find::battle(store, a)?, &find::battle(store, b)?],
             top,
             section,
+            medium(output),
         ),
         Other::Experiment {
             id,

@@ -22,19 +22,18 @@ pub fn over_time(scenario: &Scenario, last: u64, up: &str) -> Plot {
     }
 }
 
+pub fn population(life: &Lifeline) -> Series {
+    let points = life.populations().enumerate();
+    let points = points.map(|(tick, alive)| [tick as f64, alive as f64]);
+    Series::line(&life.species.name, life.species.color, points.collect())
+}
+
 pub fn populations(scenario: &Scenario, lifelines: &[Lifeline]) -> Plot {
-    let series = |life: &Lifeline| {
-        let points = life
-            .populations()
-            .enumerate()
-            .map(|(tick, alive)| [tick as f64, alive as f64]);
-        Series::line(&life.species.name, life.species.color, points.collect())
-    };
     let last = lifelines
         .first()
         .map_or(0, |life| life.populations().count() - 1);
     over_time(scenario, last as u64, "population")
-        .with(lifelines.iter().map(series))
+        .with(lifelines.iter().map(population))
         .scaled_for_all()
 }
 

@@ -71,7 +71,9 @@ impl Lifeline {
     pub fn curve(&self) -> Curve {
         Curve {
             name: self.species.name.clone(),
-            color: self.species.color,
+            top: self.populations().max().unwrap_or(0),
+            last_tick: self.censuses.len() as u64 - 1,
+            parting: None,
             values: self.populations().collect(),
         }
     }

@@ -8,11 +8,11 @@ use super::{balance, plot, ring, tournament};
 use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
 use crate::output::text_charts::short;
-use crate::report::{Axis, Chart, Curve};
+use crate::report::{Axis, Chart};
 
 pub fn draw(chart: &Chart) -> Markup {
     match chart {
-        Chart::Curves(curves) => html! { figure { @for one in curves { (curve(one)) } } },
+        Chart::Curves(_) => html! {},
         Chart::Boxes(boxes) => box_plots(boxes),
         Chart::Bars(bars) => bar_chart(bars),
         Chart::Intervals(estimates) => intervals(estimates),
@@ -41,33 +41,6 @@ fn span(from: f64, to: f64) -> String {
         from * 100.0,
         (to - from) * 100.0
     )
-}
-
-fn curve(curve: &Curve) -> Markup {
-    let values = curve.thinned(600);
-    let (peak, last) = (curve.peak().max(1) as f64, (values.len() - 1).max(1) as f64);
-    let points = values
-        .iter()
-        .enumerate()
-        .map(|(at, value)| {
-            format!(
-                "{:.1},{:.1}",
-                600.0 * at as f64 / last,
-                100.0 - 98.0 * value / peak
-            )
-        })
-        .join(" ");
-    html! {
-        div.curve {
-            b { (printable(&curve.name)) }
-            div.axis { span { (curve.peak()) } span { "0" } }
-            svg viewBox="0 0 600 100" preserveAspectRatio="none" role="img" aria-label="Population by tick" {
-                polygon points={ "0,100 " (points) " 600,100" } fill=(curve.color) {}
-                polyline points=(points) stroke=(curve.color) {}
-            }
-            div.ticks { span { "tick 0" } span { (curve.values.len() - 1) } }
-        }
-    }
 }
 
 fn box_plots(boxes: &[(String, [f64; 5])]) -> Markup {

@@ -64,7 +64,7 @@ pub fn draw(plot: &Plot) -> Markup {
             div.legend {
                 b { (printable(&plot.up)) @if plot.is_logarithmic { ", by powers of ten" } }
                 @for series in plot.series.iter().filter(|series| !series.name.is_empty()) {
-                    " " span.key { i style={ "background:" (series.color) } {} (printable(&series.name)) }
+                    " " span.key { i.stroke.dotted[series.is_dotted] style={ "color:" (series.color) } {} (printable(&series.name)) }
                 }
             }
             div.scale { @for label in labels.iter().rev() { span { (label) } } }
@@ -75,7 +75,7 @@ pub fn draw(plot: &Plot) -> Markup {
                         polygon points=(outline(series)) fill=(series.color) {}
                     }
                     @for series in &plot.series {
-                        polyline points=(path(&mut series.points.iter().copied())) stroke=(series.color) {}
+                        polyline.dotted[series.is_dotted] points=(path(&mut series.points.iter().copied())) stroke=(series.color) {}
                     }
                 }
                 @for series in plot.series.iter().filter(|series| series.ends_in_a_dot) {

@@ -91,6 +91,7 @@ pages! {
     rules: "docs/rules.md",
     scenarios: "docs/scenarios.md",
     experiments: "docs/experiments.md",
+    forks: "docs/forks.md",
     tournaments: "docs/tournaments.md",
     ratings: "docs/ratings.md",
     reports: "docs/reports.md",

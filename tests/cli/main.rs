@@ -4,6 +4,7 @@ mod backups;
 mod balance;
 mod docs;
 mod fights;
+mod forks;
 mod formats;
 mod golden;
 mod hints;

@@ -1,0 +1,167 @@
+//! `tourney fork`, and how a fork shows elsewhere.
+
+use crate::sandbox::{Sandbox, assert_says};
+
+const ROYALE: &str = "battle royale --rules heroes --challengers 20 --seed 1 -q";
+const WORLD: &str = "battle landscape --scenario hawks --ticks 60 --frames-every 7 --seed 1 -q";
+
+#[test]
+fn later_steps_are_those_of_the_changed_rules_and_seed() {
+    let sandbox = Sandbox::after(&[
+        "battle royale --rules heroes --all --seed 1 -q",
+        "battle royale --rules heroes --all --set luck=50 --seed 9 -q",
+        "fork 1 --at 1000 --set luck=50 --seed 9 -q",
+    ]);
+    let combats = |battle: u32, which: &str| {
+        sandbox.query(&format!(
+            "SELECT combat, winner_seat, a_attack FROM combats
+             WHERE battle_id = {battle} AND combat {which} 1000 ORDER BY 1"
+        ))
+    };
+    assert_eq!(combats(3, "<="), combats(1, "<="));
+    assert_eq!(combats(3, ">"), combats(2, ">"));
+    assert_ne!(combats(3, ">"), combats(1, ">"));
+    let sql = "SELECT seed, forked_from, forked_at FROM battles WHERE battle_id = 3";
+    assert_eq!(sandbox.query(sql), ["9|1|1000"]);
+    let sql =
+        "SELECT from_step, seed, definition LIKE '%luck = 50%' FROM segments WHERE battle_id = 3";
+    assert_eq!(sandbox.query(sql), ["0|1|0", "1001|9|1"]);
+}
+
+#[test]
+fn an_intervention_comes_before_the_next_tick_as_an_event_does() {
+    let sandbox = Sandbox::after(&[WORLD]);
+    sandbox.ok("fork 1 --at 31 --cull squirrel=0.5 --add hawk=3 --set oak.growth=0.1 --ticks 80");
+    let event = "[[event]]\ntick = 32\nset.oak.growth = 0.1\ncull.squirrel = 0.5\nadd.hawk = 3";
+    sandbox.write("same.toml", sandbox.ok("show scenario hawks") + event);
+    sandbox.ok("battle --scenario same.toml --ticks 80 --seed 1 -q");
+    let ticks = |battle: u32| {
+        let sql = "SELECT tick, species, population, energy FROM ticks WHERE battle_id =";
+        sandbox.query(&format!("{sql} {battle}"))
+    };
+    assert_eq!(ticks(2), ticks(3));
+    let culled = "SELECT DISTINCT died_tick FROM agents WHERE battle_id = 2 AND cause = 'culled'";
+    assert_eq!(sandbox.query(culled), ["32"]);
+}
+
+#[test]
+fn what_if_the_other_had_won() {
+    let sandbox = Sandbox::after(&["battle knockout --challengers 4 --seed 1 --name cup -q"]);
+    let loser = "SELECT iif(winner_seat = a_seat, b_name, a_name) FROM matches WHERE match = 3";
+    let loser = sandbox.query(loser).remove(0);
+    sandbox.ok("fork cup --at 2 --steps 0 --name other");
+    sandbox.ok(&format!("result other --winner '{loser}'"));
+    let champions = sandbox.query("SELECT winner_name FROM battles ORDER BY battle_id");
+    assert!(champions[0] != loser && champions[1] == loser);
+    sandbox.ok("verify --all");
+}
+
+#[test]
+fn a_fork_counts_in_no_history_career_or_rating() {
+    let sandbox = Sandbox::after(&[ROYALE]);
+    let names = sandbox.query("SELECT name FROM standings LIMIT 2");
+    let fighter = format!("report fighter '{}'", names[0]);
+    let versus = format!("{fighter} --versus '{}'", names[1]);
+    let reports = || ["report history", "ratings", &fighter, &versus].map(|it| sandbox.json(it));
+    let before = reports();
+    sandbox.ok("fork 1 --at 10 --set luck=50 -q");
+    assert_eq!(reports(), before);
+    assert_eq!(sandbox.json("list battles")[1]["forked_at"], 10);
+}
+
+#[test]
+fn a_comparison_marks_where_two_battles_part() {
+    let sandbox = Sandbox::after(&[
+        WORLD,
+        "fork 1 --at 30 --cull squirrel=1 -q",
+        "fork 2 --at 40 --seed 2 -q",
+        "fork 1 --at 20 --seed 3 -q",
+        WORLD,
+    ]);
+    let parting = |pair| {
+        sandbox.section(
+            &format!("report compare {pair}"),
+            "fork",
+            "last_shared_step",
+        )
+    };
+    let found = ["1 2", "3 2", "1 3", "3 4", "1 5"].map(|pair| parting(pair).join(""));
+    assert_eq!(found, ["30", "40", "30", "20", ""]);
+
+    let text = sandbox.ok("report compare 1 2");
+    assert_says(
+        &text,
+        &[
+            "They part after tick 30.",
+            "they part at 30",
+            "event at 31.cull.squirrel",
+        ],
+    );
+    let top_of = |curve| {
+        text.lines()
+            .skip_while(|line| *line != curve)
+            .nth(1)
+            .unwrap()[..7]
+            .to_owned()
+    };
+    assert_eq!(top_of("squirrel in a"), top_of("squirrel in b"));
+    let page = sandbox.ok("report compare 1 2 --format html");
+    assert_eq!(page.matches(">they part at 30<").count(), 3);
+}
+
+#[test]
+fn a_fork_that_cannot_be_is_refused_and_nothing_is_stored() {
+    let sandbox = Sandbox::after(&[ROYALE, WORLD, "battle league --manual --challengers 3 -q"]);
+    let rules =
+        "name = 'sizes'\nparams.bar = 50\n[[class]]\nname = 'Big'\nwhen = 'me.strength > bar'
+                 [[class]]\nname = 'Small'";
+    sandbox.write("sizes.toml", rules);
+    sandbox.ok("battle royale --roster sample-heroes --rules sizes.toml -q");
+    sandbox.write("past.csv", "winner,loser\nAda,Bo\n");
+    sandbox.ok("import past.csv --as results");
+    let before = sandbox.digest();
+    for (flags, code, phrase) in [
+        ("1 --at 191", 2, "only 190 combats"),
+        ("1 --at 190 --seed 2", 2, "would alter nothing"),
+        ("1 --at 5 --set brwan=1", 1, "brawn"),
+        (
+            "1 --at 5 --add oak=1",
+            2,
+            "--add does not apply to a royale",
+        ),
+        (
+            "2 --at 5 --add owl=1",
+            1,
+            "--add: there is no species `owl`",
+        ),
+        ("2 --at 5 --add oak=1 --add oak=2", 2, "names oak twice"),
+        ("2 --at 5 --cull oak=50", 1, "--cull: 50 is out of range"),
+        (
+            "2 --at 5 --set oak.count=3",
+            1,
+            "`oak.count` may not change",
+        ),
+        ("2 --at 5 --set width=30", 1, "`width` may not change"),
+        ("2 --at 5 --ticks 5", 2, "cannot end at tick 5"),
+        ("3 --at 0 --seed 2", 2, "people play"),
+        (
+            "4 --at 5 --set bar=90",
+            2,
+            "bar=90 would change the class of",
+        ),
+        ("5 --at 1", 2, "imported results"),
+    ] {
+        sandbox.fails(&format!("fork {flags}"), code, &[phrase]);
+    }
+    assert_eq!(sandbox.digest(), before);
+}
+
+#[test]
+fn verify_notices_a_changed_segment() {
+    let sandbox = Sandbox::after(&[WORLD, "fork 1 --at 30 --seed 2 -q", "verify 2"]);
+    let changed = sandbox
+        .database()
+        .execute("UPDATE _segments SET last_step = 29", []);
+    assert_eq!(changed, Ok(1));
+    sandbox.run("verify 2").exits(3);
+}

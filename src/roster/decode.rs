@@ -6,106 +6,56 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use crate::error::{Error, Result};
 use crate::model::words::excerpt;
 
-const SIGNATURES: [(&[u8], &str); 7] = [
-    (b"\x89PNG", "a PNG image"),
-    (b"\xff\xd8\xff", "a JPEG image"),
-    (b"GIF8", "a GIF image"),
-    (b"%PDF", "a PDF document"),
-    (b"\x1f\x8b", "a gzip archive"),
-    (b"SQLite format 3\0", "an SQLite database"),
-    (b"\xff\xfe\0\0", "UTF-32 text"),
-];
-
 pub fn decode(
     bytes: Vec<u8>,
     chosen: Option<&'static Encoding>,
     notes: &mut Vec<String>,
 ) -> Result<(String, &'static Encoding)> {
-    if let Some((_, what)) = SIGNATURES
-        .iter()
-        .find(|(signature, _)| bytes.starts_with(signature))
-    {
-        return Err(not_a_roster(what));
-    }
-    let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-    let known = marked.or(chosen).or_else(|| unicode_form(&bytes));
-    let encoding = known.unwrap_or_else(|| guess_legacy(&bytes));
-    let (text, malformed) = encoding.decode_with_bom_removal(&bytes);
+    let meant = chosen.or_else(|| unmarked_utf16(&bytes));
+    let (text, encoding, is_malformed) = meant.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
     // Ctrl-Z is how DOS programs end a file.
     let text = unify_line_ends(text.trim_end_matches('\x1a'));
-    if text.contains('\0') {
-        return Err(not_a_roster("binary data"));
+    if is_malformed || text.contains('\0') {
+        let before = text.split(['\0', char::REPLACEMENT_CHARACTER]).next();
+        let line = before.unwrap_or_default().matches('\n').count() + 1;
+        return Err(Error::failed(format!("line {line} is not text in {}", encoding.name()))
+            .hint("give a text table such as CSV, a workbook, or JSON; --encoding names another encoding"));
     }
-    if malformed {
-        let before = text
-            .split(char::REPLACEMENT_CHARACTER)
-            .next()
-            .unwrap_or_default();
-        return Err(Error::failed(format!(
-            "line {} is not valid {}",
-            before.matches('\n').count() + 1,
-            encoding.name()
-        ))
-        .hint("mend that line, or name the file's encoding, as in --encoding windows-1252"));
-    }
-    if known.is_none() {
-        let word = text
-            .split([',', ';', '\t', '|', '\n'])
-            .find(|word| !word.is_ascii())
-            .unwrap_or_default();
+    if chosen.is_none() && encoding.output_encoding() != UTF_8 {
+        let mut cells = text.split([',', ';', '\t', '|', '\n']);
         notes.push(format!(
             "guessed the encoding {}; if {} is misspelt, give --encoding",
             encoding.name(),
-            excerpt(word)
+            excerpt(cells.find(|cell| !cell.is_ascii()).unwrap_or_default())
         ));
     }
     Ok((text, encoding))
 }
 
-fn not_a_roster(what: &str) -> Error {
-    Error::failed(format!(
-        "this is {what}, not a roster that tourney can read"
-    ))
-    .hint("give a text table such as CSV in UTF-8, a workbook, or JSON")
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    // The detector says the same of these, but far more slowly.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
-fn unicode_form(bytes: &[u8]) -> Option<&'static Encoding> {
-    // Separators and line ends are ASCII, which in UTF-16 puts zeros on one side of each pair.
-    let zeros = |side: usize| {
-        bytes
+/// Separators and line ends are ASCII, which in UTF-16 puts zeros on one side of each pair.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let start = &bytes[..bytes.len().min(4096)];
+    let zeros = |side| {
+        start
             .iter()
-            .take(4096)
             .skip(side)
             .step_by(2)
             .filter(|byte| **byte == 0)
             .count()
     };
     let (even, odd) = (zeros(0), zeros(1));
-    if even.max(odd) > 4 * even.min(odd) && even.max(odd) * 20 > bytes.len().min(4096) {
-        return Some(if odd > even { UTF_16LE } else { UTF_16BE });
-    }
-    if std::str::from_utf8(bytes).is_ok() {
-        return Some(UTF_8);
-    }
-    // UTF-8 with a few broken bytes is reported as such: any legacy encoding would garble the rest.
-    let (mut sound, mut broken) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        broken += usize::from(!chunk.invalid().is_empty());
-    }
-    (sound >= 2 * broken).then_some(UTF_8)
-}
-
-fn guess_legacy(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for line in bytes
-        .split_inclusive(|byte| *byte == b'\n')
-        .filter(|line| !line.is_ascii())
-        .take(2000)
-    {
-        detector.feed(&line[..line.len().min(4096)], false);
-    }
-    detector.guess(None, Utf8Detection::Deny)
+    let is_one_sided = even.max(odd) > 4 * even.min(odd) && even.max(odd) * 20 > start.len();
+    is_one_sided.then_some(if odd > even { UTF_16LE } else { UTF_16BE })
 }
 
 fn unify_line_ends(text: &str) -> String {

@@ -23,7 +23,7 @@ fn each_bad_file_gets_its_own_message_and_leaves_the_database_as_it_was() {
         (heroes(0).into_bytes(), ["bad.csv", "header"]),
         (
             b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".to_vec(),
-            ["bad.csv", "PNG"],
+            ["bad.csv", "is not text"],
         ),
     ] {
         sandbox.write("bad.csv", content);

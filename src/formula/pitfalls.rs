@@ -65,6 +65,7 @@ impl<'a> Inspector<'a> {
         self.check_params()?;
         let warnings = itertools::chain(self.unknown_classes(), self.joined_real());
         Ok(warnings
+            .chain(self.cut_fractions()?)
             .unique_by(|warning| warning.cause.clone())
             .collect())
     }
@@ -168,7 +169,11 @@ impl<'a> Inspector<'a> {
         }
         let results = self.sources(&self.formula.tree).into_iter();
         let results = results.filter(|source| !told_apart.contains(source));
-        uses.extend(results.map(|source| (source, Use::Sorted)));
+        let used = match self.formula.purpose {
+            Purpose::Condition => Use::Sorted,
+            _ => Use::Measured,
+        };
+        uses.extend(results.map(|source| (source, used)));
         // A column is read through once for each use, however often it is named.
         let mut read = Vec::new();
         uses.into_iter()
@@ -193,17 +198,23 @@ impl<'a> Inspector<'a> {
         Err(Error::failed(cause).hint("write a number, TRUE or FALSE without quotes"))
     }
 
-    fn check_column(&self, column: usize, used: Use) -> Result<()> {
-        let (mut numerals, mut words) = (Vec::new(), Vec::new());
+    /// Each fighter who has a text in this column, with it.
+    fn texts(&self, column: usize) -> Result<Vec<(&'a Fighter, String)>> {
+        let mut texts = Vec::new();
         for fighter in self.fighters {
             if let Some(model::Value::Text(text)) = fighter.values.unpack()?.into_iter().nth(column)
             {
-                match numerals::whole_text_as_number(&text) {
-                    Some(_) => numerals.push((fighter, text)),
-                    None => words.push((fighter, text)),
-                }
+                texts.push((fighter, text));
             }
         }
+        Ok(texts)
+    }
+
+    fn check_column(&self, column: usize, used: Use) -> Result<()> {
+        let (numerals, words): (Vec<_>, Vec<_>) = self
+            .texts(column)?
+            .into_iter()
+            .partition(|(_, text)| numerals::whole_text_as_number(text).is_some());
         let witness = match used {
             Use::Counted => words.first(),
             Use::Measured => words.first().or(numerals.first()),
@@ -218,11 +229,46 @@ impl<'a> Inspector<'a> {
             fighter.name,
             excerpt(text)
         ));
+        if words
+            .iter()
+            .all(|(_, text)| is_fraction(text) || text.ends_with('%'))
+        {
+            return Err(error.hint(import_as_numbers(name)));
+        }
         Err(error
             .hint("make each of its cells a number or blank, and import the roster again")
-            .hint(format!(
-                "or turn it into a number with a table, iif(...) or CAST(me.{name} AS REAL)"
-            )))
+            .hint("or turn it into a number with a table or iif(...)"))
+    }
+
+    /// `CAST` stops at the slash of a fraction.
+    fn cut_fractions(&self) -> Result<Vec<Error>> {
+        let is_to_number = |node: &&Node| matches!(node.op, Op::Cast(to) if to != Affinity::Text);
+        let cast = self
+            .nodes()
+            .filter(is_to_number)
+            .flat_map(|node| &node.args);
+        let columns = cast
+            .flat_map(|arg| self.sources(arg))
+            .filter_map(|source| match source {
+                Source::Attribute(at, AttributeType::Text) => Some(at),
+                _ => None,
+            });
+        let mut warnings = Vec::new();
+        for column in columns.unique() {
+            let name = &self.attributes[column].name;
+            let fraction = self
+                .texts(column)?
+                .into_iter()
+                .find(|(_, text)| is_fraction(text));
+            warnings.extend(fraction.map(|(_, text)| {
+                let cause = format!(
+                    "CAST reads {} in `{name}` only up to its slash",
+                    excerpt(&text)
+                );
+                Error::failed(cause).hint(import_as_numbers(name))
+            }));
+        }
+        Ok(warnings)
     }
 
     /// In a condition, a bare word may be a parameter, a `let` or an attribute.
@@ -278,6 +324,15 @@ impl<'a> Inspector<'a> {
                 .hint(format!("for `tier3`, join CAST({number} AS INTEGER)")),
         )
     }
+}
+
+fn is_fraction(text: &str) -> bool {
+    let parts = text.split_once('/');
+    parts.is_some_and(|(over, under)| over.parse::<i64>().is_ok() && under.parse::<u64>().is_ok())
+}
+
+fn import_as_numbers(attribute: &str) -> String {
+    format!("import the roster again with --type {attribute}=number, which also reads 1/8 and 80%")
 }
 
 fn is_truth(node: &Node) -> bool {
@@ -354,6 +409,6 @@ fn check_other_text(source: Source, used: Use) -> Result<()> {
     };
     Err(
         Error::failed(format!("{what} is used as a number, but it is text"))
-            .hint("turn it into a number with a table, iif(...) or CAST(... AS REAL)"),
+            .hint("turn it into a number with a table or iif(...)"),
     )
 }

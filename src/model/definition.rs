@@ -52,12 +52,12 @@ impl Source {
                 return explain(fault.message(), &examples).at(&self.origin);
             };
             let line = self.line_at(span.start);
-            let quoted = self
-                .text
-                .lines()
-                .nth(line - 1)
-                .map(|text| text.trim().chars().take(120).collect());
-            explain(fault.message(), &examples)
+            let written = self.text.lines().nth(line - 1);
+            let quoted = written.map(|text| text.trim().chars().take(120).collect());
+            let is_of_syntax = |_: &&str| DeTable::parse(&self.text).is_err();
+            let error = written.filter(is_of_syntax).and_then(blame_look_alike);
+            error
+                .unwrap_or_else(|| explain(fault.message(), &examples))
                 .at(format!("{}, line {line}", self.origin))
                 .details(quoted)
         })
@@ -91,6 +91,26 @@ impl Source {
             .count()
             + 1
     }
+}
+
+/// Web pages and word processors put in characters that only look like those of TOML.
+fn blame_look_alike(line: &str) -> Option<Error> {
+    // What stands in proper quotes or in a comment may be anything.
+    let bare = line
+        .split('"')
+        .step_by(2)
+        .flat_map(|part| part.split('\'').step_by(2));
+    let mut marks = bare.flat_map(str::chars).take_while(|mark| *mark != '#');
+    let (what, plain) = marks.find_map(|mark| match mark {
+        '\u{a0}' | '\u{202f}' => Some(("a no-break space", "a plain space")),
+        '\u{200b}' | '\u{feff}' => Some(("an invisible character", "nothing")),
+        '“' | '”' | '„' | '‘' | '’' => Some(("a curly quote", "\"")),
+        '−' | '–' | '—' => Some(("a long dash", "-")),
+        _ if mark.is_whitespace() && !mark.is_ascii() => Some(("a wide space", "a plain space")),
+        _ => None,
+    })?;
+    let error = Error::failed(format!("this line holds {what}, which TOML does not take"));
+    Some(error.hint(format!("type the line again, with {plain} in its place")))
 }
 
 /// Rewords serde's messages, which quote the unknown word first and the known ones after it.

@@ -131,10 +131,11 @@ pub fn usual_challengers(cast: &Cast) -> usize {
     USUAL_CHALLENGERS.min(cast.size())
 }
 
-pub fn warn_about(cast: &Cast) {
+pub fn warn_about(cast: &Cast, selection: &Selection) {
     cast.warnings.iter().for_each(terminal::show_warning);
     let out = &cast.sitting_out;
-    if !out.is_empty() {
+    // To pick one of those is an error of its own.
+    if !out.is_empty() && !matches!(selection, Selection::Picked(_)) {
         let names = first_few(out.iter().map(|fighter| &fighter.name), 3);
         let needs = cast.rules.needs().join(", ");
         terminal::warn(format!(

@@ -56,8 +56,9 @@ impl SubjectArgs {
         let (pool, chosen) =
             database.read(|store| Ok((casting.pool(store)?, self.selection.chosen(store)?)))?;
         let eligible = casting.cast(pool.clone())?;
-        warn_about(&eligible);
-        let cast = eligible.select(&chosen.unwrap_or(Selection::Everyone), self.seed)?;
+        let selection = chosen.unwrap_or(Selection::Everyone);
+        warn_about(&eligible, &selection);
+        let cast = eligible.select(&selection, self.seed)?;
         let by = if self.each {
             By::Each
         } else {

@@ -17,7 +17,7 @@ use crate::model::definition::{Override, Source};
 use crate::model::words::{count, first_few};
 use crate::model::{ClassId, RosterKind};
 use crate::report::Report;
-use crate::rules::{self, Cast, Rules, Trial};
+use crate::rules::{self, Cast, Rules, Selection, Trial};
 use crate::scenario::{self, Scenario, Schedule};
 
 /// Check rules or a scenario, and show what is in it
@@ -99,7 +99,7 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
             ]));
         }
     };
-    warn_about(&cast);
+    warn_about(&cast, &Selection::Everyone);
     warn_of_likely_misspellings(&cast);
     let pairs = if args.roster.is_some() {
         describe_trial(&cast)?

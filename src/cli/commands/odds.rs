@@ -104,12 +104,10 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
     let pool = casting.pool(store)?;
     let roster = pool.roster.name.clone();
     let eligible = casting.cast(pool)?;
-    warn_about(&eligible);
-    let (cast, drawn) = match args
-        .selection
-        .chosen(store)?
-        .unwrap_or(Selection::Drawn(usual_challengers(&eligible)))
-    {
+    let chosen = args.selection.chosen(store)?;
+    let selection = chosen.unwrap_or(Selection::Drawn(usual_challengers(&eligible)));
+    warn_about(&eligible, &selection);
+    let (cast, drawn) = match selection {
         Selection::Drawn(drawn) => eligible
             .check_size(drawn)
             .and_then(|()| eligible.try_dice())

@@ -224,7 +224,7 @@ fn royales(args: &Args, database: &Database) -> Result<Sweep> {
     let plan_with = |pool: Pool| {
         args.plan(Rules::plain_key, &has_yes, |values| {
             let eligible = casting.with(values).cast(pool.clone())?;
-            warned.call_once(|| warn_about(&eligible));
+            warned.call_once(|| warn_about(&eligible, &Selection::Everyone));
             let cast = eligible.select(&Selection::Everyone, Seed(0))?;
             Ok(royale::plan(Contestants::new(cast, &pool.roster)))
         })

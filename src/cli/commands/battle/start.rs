@@ -87,8 +87,9 @@ fn contestants(
 ) -> Result<Contestants> {
     let store = open(args, database)?;
     let choose = |eligible: &Cast| {
-        warn_about(eligible);
-        Ok(match (args.selection.chosen(&store)?, turnout) {
+        let chosen = args.selection.chosen(&store)?;
+        warn_about(eligible, chosen.as_ref().unwrap_or(&Selection::Everyone));
+        Ok(match (chosen, turnout) {
             (Some(selection), _) => selection,
             (None, Turnout::SomeDrawn) if args.manner().may_ask() => {
                 Selection::Drawn(ask_for_size(eligible)?)
@@ -143,14 +144,15 @@ fn tournament(
         casting.usual = RosterKind::Results;
     }
     let choose = |eligible: &Cast| {
-        warn_about(eligible);
-        Ok(match &qualifiers[..] {
+        let selection = match &qualifiers[..] {
             [] => args
                 .selection
                 .chosen(&store)?
                 .unwrap_or(Selection::Everyone),
             some => Selection::Picked(some.iter().map(|one| FighterRef::Id(one.fighter)).collect()),
-        })
+        };
+        warn_about(eligible, &selection);
+        Ok(selection)
     };
     let setup = Setup {
         format,

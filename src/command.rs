@@ -50,8 +50,6 @@ impl Command {
 
 impl Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A value that starts with a dash would be taken for a flag.
-        let is_dashed = |value: &String| value.starts_with('-');
         let operands = self
             .operands
             .iter()
@@ -60,19 +58,37 @@ impl Display for Command {
         let flags = self.flags.iter().map(|(flag, value)| (*flag, value));
         let flags = flags
             .chain(self.database.map(|path| ("--db", path)))
-            .map(|(flag, value)| {
-                let joint = if is_dashed(value) { '=' } else { ' ' };
-                format!(" {flag}{joint}{}", shell_word(value))
-            });
+            .map(|(name, value)| format!(" {}", flag(name, value)));
         let (words, flags): (_, String) = (self.words, flags.collect());
-        match self.operands.iter().any(is_dashed) {
+        match self.operands.iter().any(|operand| is_dashed(operand)) {
             true => write!(f, "tourney {words}{flags} --{operands}"),
             false => write!(f, "tourney {words}{operands}{flags}"),
         }
     }
 }
 
+/// One flag with its value, to be added to a command.
+pub fn flag(name: &str, value: impl Display) -> String {
+    let value = value.to_string();
+    let joint = if is_dashed(&value) { '=' } else { ' ' };
+    format!("{name}{joint}{}", shell_word(&value))
+}
+
+/// Such a value would be taken for a flag.
+fn is_dashed(value: &str) -> bool {
+    value.starts_with('-')
+}
+
 fn shell_word(word: &str) -> String {
+    // shlex would quote `name=Unit`, which is special only as a command's first word.
+    if word.contains('=')
+        && !word.starts_with('=')
+        && word
+            .chars()
+            .all(|c| c.is_alphanumeric() || "=_+".contains(c))
+    {
+        return word.to_owned();
+    }
     let quoted = shlex::Quoter::new().allow_nul(true).quote(word);
     quoted.map_or_else(|_| word.to_owned(), String::from)
 }

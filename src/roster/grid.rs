@@ -1,5 +1,7 @@
 //! A table of text, whatever format it came from, and the limits on its size.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
@@ -26,6 +28,14 @@ pub struct Grid {
     pub delimiter: Option<u8>,
     /// The header, when it is not a row: JSON names its columns in every record.
     pub keys: Option<Vec<String>>,
+    pub merges: Vec<Merge>,
+}
+
+/// Cells of a sheet that are merged into their first.
+#[derive(Clone)]
+pub struct Merge {
+    pub lines: RangeInclusive<u32>,
+    pub columns: RangeInclusive<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -116,8 +126,9 @@ impl Grid {
         self.rows.len()
     }
 
-    pub fn text_bytes(&self) -> usize {
-        self.text.len()
+    /// What its cells take, the empty ones too.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.cell_ends[..])
     }
 
     pub fn row(&self, index: usize) -> Row<'_> {

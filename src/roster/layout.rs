@@ -1,9 +1,11 @@
 //! Where the fighters start, and which rows have the wrong shape.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::Options;
-use super::grid::{Grid, Row};
+use super::grid::{Grid, Merge, Row};
 use super::header::{self, Start, commonest, is_comment};
 use super::titles::NAME;
 use crate::error::{Error, Result};
@@ -44,24 +46,17 @@ pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<L
             first,
         ),
         Start::Header(at) => {
+            let rows = header_rows(&top, at, &grid.merges);
             // Columns to the right of the last title count if every row has them.
-            let width = grid
-                .rows_from(at + 1)
-                .take(FIRST_ROWS)
-                .map(Row::used_width)
-                .max()
-                .unwrap_or(0);
-            let width = if grid.delimiter.is_some() {
-                width.min(top[at].width())
-            } else {
-                width
-            };
+            let below = grid.rows_from(rows.end).take(FIRST_ROWS);
+            let mut width = below.map(Row::used_width).max().unwrap_or(0);
+            if grid.delimiter.is_some() {
+                width = width.min(top[at].width());
+            }
             (
-                (0..width.max(top[at].used_width()))
-                    .map(|column| top[at].cell(column).to_owned())
-                    .collect(),
-                at + 1,
-                at,
+                titles_of(&top[rows.clone()], width, &grid.merges),
+                rows.end,
+                rows.start,
             )
         }
         Start::Participants => {
@@ -106,6 +101,54 @@ pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<L
         header,
         first_row,
     })
+}
+
+/// The header is as high as a cell that is merged down through its row, where titles are grouped beside that.
+fn header_rows(top: &[Row], at: usize, merges: &[Merge]) -> Range<usize> {
+    let through = merges
+        .iter()
+        .filter(|merge| merge.lines.contains(&top[at].line()));
+    let highest = through
+        .map(|merge| &merge.lines)
+        .max_by_key(|lines| lines.end().saturating_sub(*lines.start()));
+    let Some(lines) = highest else {
+        return at..at + 1;
+    };
+    let rows = top.partition_point(|row| row.line() < *lines.start())
+        ..top.partition_point(|row| row.line() <= *lines.end());
+    let groups =
+        |merge: &Merge| *merge.lines.start() == *lines.start() && merge.lines.end() < lines.end();
+    if merges.iter().any(groups) {
+        rows
+    } else {
+        at..at + 1
+    }
+}
+
+/// The lowest text of each column. Where that is repeated, the title of its group goes before it.
+fn titles_of(rows: &[Row], least_width: usize, merges: &[Merge]) -> Vec<String> {
+    let width = rows
+        .iter()
+        .map(|row| row.used_width())
+        .fold(least_width, usize::max);
+    let lowest = |column| {
+        let mut cells = rows.iter().rev().map(|row| row.cell(column));
+        cells.find(|cell| !cell.is_empty()).unwrap_or_default()
+    };
+    let bearers = (0..width).map(lowest).counts();
+    let groups = merges
+        .iter()
+        .filter(|merge| *merge.lines.start() == rows[0].line());
+    let groups = groups.take(width).collect_vec();
+    let title = |column| {
+        let group = groups.iter().find(|merge| merge.columns.contains(&column));
+        let above = rows[0].cell(group.map_or(column, |merge| *merge.columns.start()));
+        match lowest(column) {
+            own if rows.len() > 1 && bearers[own] > 1 && own != above => format!("{above} {own}"),
+            own => own.to_owned(),
+        }
+    };
+    (0..width).map(title).collect()
 }
 
 impl Layout {

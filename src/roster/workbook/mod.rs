@@ -1,74 +1,162 @@
-//! Excel and OpenDocument workbooks.
+//! Excel and OpenDocument workbooks: opening one within bounds, and choosing its sheet.
+
+mod ods;
+mod sheet;
 
 use std::fmt::Display;
-use std::io::{self, Cursor, Read};
+use std::io::{Cursor, Read};
 
-use calamine::{Data, DataType, Reader, Sheets};
+use calamine::{Reader, SheetType, SheetVisible, Sheets, Xls, XlsError, XlsOptions};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Options;
-use super::grid::{Grid, MAX_COLUMNS, TypedCell, too_wide};
+use super::grid::{Grid, Merge};
+use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::model::words::same_name;
 
-type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
-
 const ZIP: &[u8] = b"PK\x03\x04";
+
+/// Of an `.xls` or an `.ods`, calamine holds every cell up to the farthest used one. This is with one copy.
+const BYTES_A_CELL: u64 = 64;
+
+struct Workbook<'a> {
+    sheets: Sheets<Cursor<&'a [u8]>>,
+    /// The most that it, or the cells of a sheet, may unpack to.
+    allowance: u64,
+    /// If not, an `.xlsx` need not be read a second time for them.
+    mentions_merges: bool,
+    /// By sheet, since calamine does not give them.
+    ods_merges: FxHashMap<String, Vec<Merge>>,
+}
+
+struct Sheet {
+    name: String,
+    is_hidden: bool,
+    grid: Grid,
+    notes: Vec<String>,
+}
 
 pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(b"\xd0\xcf\x11\xe0")
 }
 
 pub fn read(bytes: &[u8], options: &Options, notes: &mut Vec<String>) -> Result<(Grid, String)> {
-    // Real workbooks unpack to some 10 or 20 times their size.
-    let allowance = (32 << 20) + 100 * bytes.len() as u64;
-    if bytes.starts_with(ZIP) {
-        check_unpacked_size(bytes, allowance)?;
-    }
-    let mut workbook =
-        calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
-    let names = workbook.sheet_names();
-    let mut read = |name: &String| read_sheet(&mut workbook, name, options.skip_rows, allowance);
-    let (name, grid) = match (&options.sheet, &names[..]) {
+    let mut workbook = Workbook::open(bytes)?;
+    let all = workbook.sheets.sheets_metadata().to_vec();
+    let sheet = match (&options.sheet, &all[..]) {
         (Some(wanted), _) => {
-            let numbered = || names.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
-            let name = names
-                .iter()
-                .find(|name| same_name(name, wanted))
-                .or_else(numbered);
-            let name = name.ok_or_else(|| {
-                Error::failed(format!("there is no sheet `{wanted}`")).suggest(wanted, &names)
+            let numbered = || all.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
+            let named = all.iter().find(|sheet| same_name(&sheet.name, wanted));
+            let sheet = named.or_else(numbered).ok_or_else(|| {
+                let names = all.iter().map(|sheet| &sheet.name);
+                Error::failed(format!("there is no sheet `{wanted}`")).suggest(wanted, names)
             })?;
-            (name, read(name)?)
+            workbook.sheet(sheet, options.skip_rows)?
         }
-        (None, [only]) => (only, read(only)?),
+        (None, [only]) => workbook.sheet(only, options.skip_rows)?,
         (None, _) => {
-            let sheets = names
-                .iter()
-                .filter_map(|name| Some((name, read(name).ok()?)));
-            let mut rosters = sheets.filter(|(_, grid)| grid.len() > 0).collect_vec();
-            if rosters.len() > 1 {
-                rosters.retain(|(_, grid)| {
-                    grid.rows_from(0)
-                        .filter(|row| row.filled() > 1)
-                        .nth(1)
-                        .is_some()
-                });
-            }
-            let (name, grid) = rosters.into_iter().exactly_one().map_err(|_| {
-                Error::failed(format!(
-                    "the roster could be on any of the sheets {}",
-                    names.iter().join(", ")
-                ))
-                .hint("choose one with --sheet NAME")
-            })?;
+            let sheet = workbook.only_table(&all, options.skip_rows)?;
+            let name = &sheet.name;
             notes.push(format!(
-                "only the sheet `{name}` holds a table; --sheet chooses another"
+                "only the sheet `{name}` shows a table; --sheet chooses another"
             ));
-            (name, grid)
+            sheet
         }
     };
-    Ok((grid, format!("workbook, sheet `{name}`")))
+    notes.extend(sheet.notes);
+    Ok((sheet.grid, format!("workbook, sheet `{}`", sheet.name)))
+}
+
+impl<'a> Workbook<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Self> {
+        // Real workbooks unpack to some 10 or 20 times their size.
+        let allowance = (32 << 20) + 100 * bytes.len() as u64;
+        let for_cells = (96 << 20) + 1000 * bytes.len() as u64;
+        let (mut mentions_merges, mut ods_merges) = (true, FxHashMap::default());
+        let sheets = if bytes.starts_with(ZIP) {
+            let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+            mentions_merges = skim(&mut archive, allowance)?;
+            // calamine finds a member in any case.
+            let is_content = |name: &str| name.eq_ignore_ascii_case("content.xml");
+            for index in 0..archive.len() {
+                let member = archive.by_index(index).map_err(unreadable)?;
+                if member.name().is_ok_and(|name| is_content(&name)) {
+                    ods_merges = ods::survey(member, for_cells)?;
+                }
+            }
+            calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?
+        } else {
+            let mut options = XlsOptions::default();
+            options.max_cells = (for_cells / BYTES_A_CELL) as usize;
+            match Xls::new_with_options(Cursor::new(bytes), options) {
+                Err(XlsError::CellLimitExceeded { .. }) => return Err(too_sparse()),
+                opened => Sheets::Xls(opened.map_err(unreadable)?),
+            }
+        };
+        Ok(Self {
+            sheets,
+            allowance,
+            mentions_merges,
+            ods_merges,
+        })
+    }
+
+    fn only_table(&mut self, all: &[calamine::Sheet], skip_rows: usize) -> Result<Sheet> {
+        let mut tables = Vec::new();
+        for sheet in all.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
+            match self.sheet(sheet, skip_rows) {
+                Ok(table) if table.grid.len() > 0 => tables.push(table),
+                // It may be the one that is meant, so no other is taken in its place.
+                Err(error) if sheet.visible == SheetVisible::Visible => {
+                    let error = error.at(format!("sheet `{}`", sheet.name));
+                    return Err(
+                        error.hint("if the roster is on another sheet, name that with --sheet")
+                    );
+                }
+                _ => {}
+            }
+        }
+        let has_columns = |sheet: &Sheet| {
+            let mut rows = sheet.grid.rows_from(0).filter(|row| row.filled() > 1);
+            rows.nth(1).is_some()
+        };
+        let likeliest = tables
+            .into_iter()
+            .max_set_by_key(|sheet| (has_columns(sheet), !sheet.is_hidden));
+        likeliest.into_iter().exactly_one().map_err(|rivals| {
+            let names = rivals.map(|sheet| sheet.name).collect_vec();
+            let Some(first) = names.first() else {
+                return Error::failed("every sheet is empty")
+                    .hint("a roster has a row for each fighter");
+            };
+            Error::failed(format!(
+                "the roster could be on any of the sheets {}",
+                names.join(", ")
+            ))
+            .hint(format!("choose one, as in {}", flag("--sheet", first)))
+        })
+    }
+}
+
+/// Unpacks for real, because the sizes that an archive declares may be false. Returns whether merged cells come up.
+fn skim(archive: &mut zip::ZipArchive<Cursor<&[u8]>>, mut allowance: u64) -> Result<bool> {
+    const WORD: &[u8] = b"mergeCell";
+    let (mut window, mut has_word) = (Vec::new(), false);
+    for index in 0..archive.len() {
+        let mut member = archive.by_index(index).map_err(unreadable)?;
+        loop {
+            window.drain(..window.len().saturating_sub(WORD.len()));
+            let chunk = member.by_ref().take(1 << 16).read_to_end(&mut window);
+            match chunk.map_err(unreadable)? as u64 {
+                0 => break,
+                size => allowance = allowance.checked_sub(size).ok_or_else(too_large)?,
+            }
+            has_word |= memchr::memmem::find(&window, WORD).is_some();
+        }
+    }
+    Ok(has_word)
 }
 
 fn unreadable(cause: impl Display) -> Error {
@@ -83,112 +171,7 @@ fn too_large() -> Error {
         .hint("save the roster's sheet as CSV")
 }
 
-/// Unpacks for real, because the sizes that an archive declares may be false.
-fn check_unpacked_size(bytes: &[u8], mut allowance: u64) -> Result<()> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-    for index in 0..archive.len() {
-        let member = archive.by_index(index).map_err(unreadable)?;
-        let size =
-            io::copy(&mut member.take(allowance + 1), &mut io::sink()).map_err(unreadable)?;
-        allowance = allowance.checked_sub(size).ok_or_else(too_large)?;
-    }
-    Ok(())
-}
-
-fn read_sheet(
-    workbook: &mut Workbook,
-    name: &str,
-    skip_rows: usize,
-    allowance: u64,
-) -> Result<Grid> {
-    let mut rows = RowBuilder {
-        grid: Grid::default(),
-        row: 0,
-        cells: Vec::new(),
-        skip_rows,
-        allowance,
-    };
-    // Streamed where calamine can, since a range holds every empty cell up to the farthest used one.
-    match workbook {
-        Sheets::Xlsx(workbook) => {
-            let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
-            while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-                rows.add(cell.get_position(), &cell.get_value().clone().into())?;
-            }
-        }
-        Sheets::Xlsb(workbook) => {
-            let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
-            while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-                rows.add(cell.get_position(), &cell.get_value().clone().into())?;
-            }
-        }
-        _ => {
-            let range = workbook.worksheet_range(name).map_err(unreadable)?;
-            let (top, left) = range.start().unwrap_or_default();
-            for (row, column, value) in range.used_cells() {
-                rows.add((top + row as u32, left + column as u32), value)?;
-            }
-        }
-    }
-    rows.end_row()?;
-    Ok(rows.grid)
-}
-
-struct RowBuilder {
-    grid: Grid,
-    row: usize,
-    cells: Vec<TypedCell>,
-    skip_rows: usize,
-    allowance: u64,
-}
-
-impl RowBuilder {
-    fn add(&mut self, (row, column): (u32, u32), value: &Data) -> Result<()> {
-        let (row, column) = (row as usize, column as usize);
-        if value.is_empty() || row < self.skip_rows {
-            return Ok(());
-        }
-        if row != self.row {
-            self.end_row()?;
-            self.row = row;
-        }
-        if column >= MAX_COLUMNS {
-            return Err(too_wide(row + 1));
-        }
-        self.cells
-            .resize(self.cells.len().max(column + 1), TypedCell::default());
-        let text = match (value, value.as_datetime()) {
-            (Data::DateTime(days), _)
-                if days.is_duration() || (0.0..1.0).contains(&days.as_f64()) =>
-            {
-                let seconds = (days.as_f64() * 86_400.0).round() as u64;
-                format!(
-                    "{}:{:02}:{:02}",
-                    seconds / 3600,
-                    seconds / 60 % 60,
-                    seconds % 60
-                )
-            }
-            (Data::DateTime(_), Some(time)) => {
-                time.to_string().trim_end_matches(" 00:00:00").to_owned()
-            }
-            _ => value.to_string(),
-        };
-        self.cells[column] = TypedCell {
-            is_fraction: value.is_float() && text.contains('.'),
-            text,
-        };
-        Ok(())
-    }
-
-    fn end_row(&mut self) -> Result<()> {
-        self.grid.push_typed(self.row + 1, &self.cells)?;
-        self.cells.clear();
-        // One shared string can fill any number of cells.
-        if self.grid.text_bytes() as u64 > self.allowance {
-            Err(too_large())
-        } else {
-            Ok(())
-        }
-    }
+fn too_sparse() -> Error {
+    Error::failed("a sheet reaches over millions of cells, far beyond any table in so small a file")
+        .hint("delete the stray cell that Ctrl-End goes to, or save the roster's sheet as CSV")
 }

@@ -1,0 +1,117 @@
+//! A look through an OpenDocument spreadsheet before calamine unfolds its repeated rows and columns.
+
+use std::io::{BufReader, Read};
+
+use quick_xml::events::{BytesStart, Event};
+use rustc_hash::FxHashMap;
+
+use super::{BYTES_A_CELL, too_sparse, unreadable};
+use crate::error::Result;
+use crate::roster::grid::Merge;
+
+/// The merged cells of each sheet. Fails if the cells would take more than `allowance` bytes.
+pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Vec<Merge>>> {
+    let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
+    reader.config_mut().check_end_names = false;
+    let (mut survey, mut buffer) = (Survey::default(), Vec::new());
+    loop {
+        buffer.clear();
+        match reader.read_event_into(&mut buffer).map_err(unreadable)? {
+            Event::Eof => return Ok(survey.merges),
+            Event::Start(tag) | Event::Empty(tag) => survey.enter(&tag),
+            _ => {}
+        }
+        // What stands in a repeated cell is copied as often.
+        survey.spend((buffer.len() as u64).saturating_mul(survey.copies));
+        if survey.bytes.saturating_add(survey.area() * BYTES_A_CELL) > allowance {
+            return Err(too_sparse());
+        }
+    }
+}
+
+#[derive(Default)]
+struct Survey {
+    merges: FxHashMap<String, Vec<Merge>>,
+    sheet: String,
+    /// The rows that the present one stands for, from 0.
+    rows: std::ops::Range<u64>,
+    /// Where its present cell ends, and how many columns it stands for.
+    column: u64,
+    repeats: u64,
+    /// How many cells the present one stands for, or 0 if it is empty.
+    copies: u64,
+    /// The rows and columns that this sheet uses so far.
+    used: [u64; 2],
+    /// Of all but that area.
+    bytes: u64,
+}
+
+impl Survey {
+    fn area(&self) -> u64 {
+        self.used[0] * self.used[1]
+    }
+
+    fn spend(&mut self, bytes: u64) {
+        self.bytes = self.bytes.saturating_add(bytes);
+    }
+
+    fn enter(&mut self, tag: &BytesStart) {
+        const MOST: u64 = 1 << 24;
+        let text = |key: &str| {
+            let attribute = tag.try_get_attribute(key).ok()??;
+            Some(
+                quick_xml::escape::unescape(&attribute.value)
+                    .ok()?
+                    .into_owned(),
+            )
+        };
+        let number = |key| {
+            text(key)
+                .and_then(|text| text.parse().ok())
+                .map_or(1, |n: u64| n.min(MOST))
+        };
+        match tag.name().as_ref() {
+            "table:table" => {
+                self.spend(self.area() * BYTES_A_CELL);
+                self.sheet = text("table:name").unwrap_or_default();
+                (self.rows, self.used, self.copies) = (0..0, [0, 0], 0);
+            }
+            "table:table-row" => {
+                let end = self.rows.end + number("table:number-rows-repeated");
+                self.rows = self.rows.end..end.min(MOST);
+                (self.column, self.repeats, self.copies) = (0, 0, 0);
+            }
+            "table:table-cell" | "table:covered-table-cell" => {
+                // Even empty cells are unfolded once another follows them.
+                self.spend(self.repeats * BYTES_A_CELL);
+                let (first, line) = (self.column as usize, self.rows.start as u32 + 1);
+                self.repeats = number("table:number-columns-repeated");
+                self.column = (self.column + self.repeats).min(MOST);
+                let is_content = |key: &str| key.contains("value") || key == "table:formula";
+                let mut attributes = tag.attributes();
+                self.copies = 0;
+                if attributes
+                    .with_checks(false)
+                    .flatten()
+                    .any(|it| is_content(it.key.as_ref()))
+                {
+                    self.copies = self.repeats * (self.rows.end - self.rows.start).max(1);
+                    self.used = [self.rows.end, self.column.max(self.used[1])];
+                }
+                let [down, across] = ["table:number-rows-spanned", "table:number-columns-spanned"]
+                    .map(|key| number(key).max(1));
+                if down * across > 1 {
+                    self.merges
+                        .entry(self.sheet.clone())
+                        .or_default()
+                        .push(Merge {
+                            lines: line..=line + down as u32 - 1,
+                            columns: first..=first + across as usize - 1,
+                        });
+                }
+            }
+            "text:s" => self.spend(number("text:c").saturating_mul(self.copies)),
+            _ => {}
+        }
+    }
+}

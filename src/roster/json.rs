@@ -3,16 +3,22 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
 
-use super::RowFault;
 use super::grid::{Grid, MAX_COLUMNS, TypedCell, too_wide};
 use super::titles::{NAME, likeness};
+use super::{Options, RowFault, after_lines};
+use crate::command::flag;
 use crate::error::{Error, Result};
+use crate::model::words::{first_few, same_name};
+
+/// How far within an object its list of fighters is looked for.
+const DEPTH: usize = 3;
 
 /// A name may start with a bracket too, so the second mark has to fit as well.
 pub fn is_json(text: &str) -> bool {
@@ -26,8 +32,25 @@ pub fn is_json(text: &str) -> bool {
 /// One fighter's text, and the key that it stands under, if any.
 type Record<'a> = (&'a str, Option<String>);
 
-pub fn read(text: &str, first_line: usize, notes: &mut Vec<String>) -> Result<(Grid, String)> {
-    let (records, format) = records(text)?;
+/// Fails for JSON below comments, which would otherwise be taken for a text table.
+pub fn check_for_comments(text: &str, first_line: usize) -> Result<()> {
+    let is_comment =
+        |line: &&str| line.trim().is_empty() || line.trim().starts_with(['/', '#', '*']);
+    match text.lines().take_while(is_comment).count() {
+        lines if is_json(after_lines(text, lines)) => Err(Error::failed(format!(
+            "the JSON is not valid: line {first_line} is a comment, which JSON cannot hold"
+        ))
+        .hint(format!(
+            "delete it, or give --skip-rows {}",
+            first_line - 1 + lines
+        ))),
+        _ => Ok(()),
+    }
+}
+
+pub fn read(text: &str, options: &Options, notes: &mut Vec<String>) -> Result<(Grid, String)> {
+    let first_line = options.skip_rows + 1;
+    let (records, format) = records(text, options.sheet.as_deref(), notes)?;
     let (grid, flattener) = flatten(text, first_line, &records, Flattener::default())?;
     // A second pass, so that what lists hold comes after all other columns.
     let (mut grid, flattener) =
@@ -83,6 +106,9 @@ fn flatten(
             });
             continue;
         };
+        if has_long_integer(record) {
+            keep_digits(&mut object, record);
+        }
         if let Some(key) = key {
             let is_named = object.keys().any(|own| is_name(own));
             object
@@ -99,13 +125,39 @@ fn flatten(
     Ok((grid, flattener))
 }
 
-fn records(text: &str) -> Result<(Vec<Record<'_>>, String)> {
-    fn unkeyed(values: Vec<&RawValue>) -> Vec<Record<'_>> {
-        values
-            .into_iter()
-            .map(|value| (value.get(), None))
-            .collect()
+fn has_long_integer(record: &str) -> bool {
+    record
+        .as_bytes()
+        .split(|byte| !byte.is_ascii_digit())
+        .any(|digits| digits.len() > 18)
+}
+
+/// An integer beyond 64 bits is an id, and as a float it would lose its last digits.
+fn keep_digits(object: &mut Map<String, Value>, written: &str) {
+    let members: BTreeMap<String, &RawValue> = serde_json::from_str(written).unwrap_or_default();
+    for (key, written) in members.iter().map(|(key, raw)| (key, raw.get())) {
+        match object.get_mut(key) {
+            Some(Value::Object(inner)) => keep_digits(inner, written),
+            Some(value) if value.is_f64() && !written.contains(['.', 'e', 'E']) => {
+                *value = written.into()
+            }
+            _ => {}
+        }
     }
+}
+
+fn unkeyed(values: Vec<&RawValue>) -> Vec<Record<'_>> {
+    values
+        .into_iter()
+        .map(|value| (value.get(), None))
+        .collect()
+}
+
+fn records<'a>(
+    text: &'a str,
+    sheet: Option<&str>,
+    notes: &mut Vec<String>,
+) -> Result<(Vec<Record<'a>>, String)> {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
     let is_object = |line: &&str| serde_json::from_str::<Map<String, Value>>(line).is_ok();
     let values: Vec<&RawValue> = match Deserializer::from_str(text).into_iter().try_collect() {
@@ -122,31 +174,65 @@ fn records(text: &str) -> Result<(Vec<Record<'_>>, String)> {
         }
         Err(cause) => return Err(invalid(cause)),
     };
+    let under = |(key, records): (String, _)| (records, format!("JSON, the list under `{key}`"));
+    if let Some(wanted) = sheet {
+        let mut lists = values
+            .iter()
+            .take(1)
+            .flat_map(|only| lists_within(only, DEPTH, true))
+            .collect_vec();
+        let is_meant =
+            |key: &String| same_name(key, wanted) || key.ends_with(&format!(".{wanted}"));
+        let Some(at) = lists
+            .iter()
+            .position(|(key, _)| is_meant(key))
+            .filter(|_| values.len() == 1)
+        else {
+            let error = Error::failed(format!("the JSON has no list `{wanted}`"));
+            return Err(error
+                .suggest(wanted, lists.iter().map(|(key, _)| key))
+                .hint("or leave out --sheet"));
+        };
+        return Ok(under(lists.swap_remove(at)));
+    }
     let [only] = values[..] else {
         return Ok((unkeyed(values), "JSON Lines".into()));
     };
-    Ok(if only.get().starts_with('[') {
-        (
-            unkeyed(serde_json::from_str(only.get()).map_err(invalid)?),
-            "JSON".into(),
-        )
-    } else if let Some(records) = keyed_objects(only) {
-        (records, "JSON, an object for each key".into())
-    } else if let Ok((key, records)) = lists_within(only, 3).into_iter().exactly_one() {
-        (unkeyed(records), format!("JSON, the list under `{key}`"))
-    } else if is_one_fighter(only) {
-        (unkeyed(values), "JSON".into())
-    } else {
-        return Err(Error::failed("the JSON holds no one list of fighters")
-            .hint(r#"save it as in [{"name": "Merlin", "class": "Mage"}, ...]; in pandas, that is orient="records""#));
-    })
+    if only.get().starts_with('[') {
+        let items = serde_json::from_str(only.get()).map_err(invalid)?;
+        return Ok((unkeyed(items), "JSON".into()));
+    }
+    if let Some(records) = keyed_objects(only) {
+        return Ok((records, "JSON, an object for each key".into()));
+    }
+    if let Ok(list) = lists_within(only, DEPTH, false).into_iter().exactly_one() {
+        return Ok(under(list));
+    }
+    let mut lists = lists_within(only, DEPTH, true);
+    let keys = first_few(lists.iter().map(|(key, _)| format!("`{key}`")), 8);
+    let choice = lists.first().map(|(key, _)| flag("--sheet", key));
+    match (lists.len(), choice) {
+        (_, choice) if is_one_fighter(only, lists.len()) => {
+            notes.extend(choice.map(|choice| {
+                format!("read the whole as one fighter; for one of its lists, {keys}, give {choice}")
+            }));
+            Ok((unkeyed(values), "JSON".into()))
+        }
+        (1, _) => Ok(under(lists.swap_remove(0))),
+        (_, Some(choice)) => Err(Error::failed(format!("the JSON holds several lists: {keys}"))
+            .hint(format!("choose one, as in {choice}"))),
+        (_, None) => Err(Error::failed("the JSON holds no list of fighters").hint(
+            r#"save it as in [{"name": "Merlin", "class": "Mage"}, ...]; in pandas, that is orient="records""#,
+        )),
+    }
 }
 
 fn is_name(key: &str) -> bool {
     likeness(key, NAME).is_some()
 }
 
-fn is_one_fighter(object: &RawValue) -> bool {
+/// One that holds lists has to show a name of its own.
+fn is_one_fighter(object: &RawValue, lists: usize) -> bool {
     let members: Map<String, Value> = serde_json::from_str(object.get()).unwrap_or_default();
     let holds_fighters = |value: &Value| {
         value
@@ -155,7 +241,12 @@ fn is_one_fighter(object: &RawValue) -> bool {
     };
     let is_column =
         |(key, value): (&String, &Value)| is_name(key) && (value.is_array() || value.is_object());
-    !members.values().any(holds_fighters) && !members.iter().any(is_column)
+    let is_named = members
+        .iter()
+        .any(|(key, value)| is_name(key) && value.is_string());
+    !members.values().any(holds_fighters)
+        && !members.iter().any(is_column)
+        && (is_named || lists == 0)
 }
 
 fn invalid(cause: serde_json::Error) -> Error {
@@ -163,21 +254,32 @@ fn invalid(cause: serde_json::Error) -> Error {
         .hint("mend it there; if this is not JSON, give --delimiter")
 }
 
-/// The lists of objects in an answer such as `{"count": 2, "data": {"results": [...]}}`, with their keys.
-fn lists_within(object: &RawValue, depth: usize) -> Vec<(String, Vec<&RawValue>)> {
-    let members: BTreeMap<String, &RawValue> =
+/// The lists of objects in an answer such as `{"count": 2, "data": {"results": [...]}}`, with their
+/// dotted keys. With `takes_keyed`, an object for each key counts as a list too.
+fn lists_within(
+    object: &RawValue,
+    depth: usize,
+    takes_keyed: bool,
+) -> Vec<(String, Vec<Record<'_>>)> {
+    let members: IndexMap<String, &RawValue> =
         serde_json::from_str(object.get()).unwrap_or_default();
     let lists = members.into_iter().flat_map(|(key, value)| {
-        match serde_json::from_str::<Vec<&RawValue>>(value.get()) {
-            Ok(items)
-                if items
-                    .first()
-                    .is_some_and(|item| item.get().starts_with('{')) =>
-            {
-                vec![(key, items)]
-            }
-            Err(_) if depth > 1 => lists_within(value, depth - 1),
-            _ => Vec::new(),
+        let items = serde_json::from_str::<Vec<&RawValue>>(value.get()).ok();
+        let objects = items.filter(|items| {
+            items
+                .first()
+                .is_some_and(|item| item.get().starts_with('{'))
+        });
+        match objects
+            .map(unkeyed)
+            .or_else(|| takes_keyed.then(|| keyed_objects(value))?)
+        {
+            Some(records) => vec![(key, records)],
+            None if depth > 1 => lists_within(value, depth - 1, takes_keyed)
+                .into_iter()
+                .map(|(inner, records)| (format!("{key}.{inner}"), records))
+                .collect(),
+            None => Vec::new(),
         }
     });
     lists.collect()

@@ -154,9 +154,6 @@ fn read_grid(
     if workbook::is_workbook(&bytes) {
         return workbook::read(&bytes, options, notes);
     }
-    if options.sheet.is_some() {
-        return Err(Error::usage("only a workbook has sheets").hint("leave out --sheet"));
-    }
     let (text, encoding) = decode::decode(bytes, options.encoding, notes)?;
     if text.trim().is_empty() {
         return Err(Error::failed("the file is empty")
@@ -164,8 +161,14 @@ fn read_grid(
     }
     let rest = after_lines(&text, options.skip_rows);
     let (grid, format) = if options.delimiter.is_none() && json::is_json(rest) {
-        json::read(rest, options.skip_rows + 1, notes)?
+        json::read(rest, options, notes)?
     } else {
+        if options.delimiter.is_none() {
+            json::check_for_comments(rest, options.skip_rows + 1)?;
+        }
+        if options.sheet.is_some() {
+            return Err(Error::usage("a text table has no sheets").hint("leave out --sheet"));
+        }
         delimited::read(&text, options, progress)?
     };
     Ok((grid, format!("{format}, {}", encoding.name())))

@@ -537,18 +537,19 @@ fn json_has_faulty_rows_skipped_lines_and_keys_for_names() {
 #[test]
 fn json_that_is_no_list_of_fighters_is_refused() {
     let nested = r#"{"meta": {"n": 2}, "data": {"results": [{"name": "A", "hp": 1}, {"name": "B", "hp": 2}]}}"#;
-    assert_eq!(fighters(nested, &usual()), "A[1] B[2]");
+    let keyed = r#"{"name": "Guild", "fighters": {"A": {"hp": 1}, "B": {"hp": 2}}}"#;
+    for text in [nested, keyed] {
+        assert_eq!(fighters(text, &usual()), "A[1] B[2]");
+    }
     for text in [
         r#"{"name": {"0": "A", "1": "B"}, "hp": {"0": 1, "1": 2}}"#,
         r#"{"name": ["A", "B"], "hp": [1, 2]}"#,
-        r#"{"name": "Guild", "fighters": {"A": {"hp": 1}, "B": {"hp": 2}}}"#,
-        r#"{"meta": {"n": 2}, "fighters": {"A": {"hp": 1}, "B": {"hp": 2}}}"#,
     ] {
         assert!(
             try_read(text, &usual())
                 .unwrap_err()
                 .to_string()
-                .contains("no one list"),
+                .contains("no list"),
             "{text}"
         );
     }

@@ -19,7 +19,7 @@ pub struct ReadingArgs {
     #[arg(long, value_name = "E", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
 
-    /// The sheet of a workbook, by name or number
+    /// The sheet of a workbook, by name or number, or the key of a list in JSON
     #[arg(long, value_name = "S")]
     sheet: Option<String>,
 

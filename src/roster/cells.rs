@@ -11,10 +11,37 @@ named_enum! {
     Decimal { Point = "point", Comma = "comma" }
 }
 
+named_enum! {
+    /// What the user says that a column holds.
+    Declared { Text = "text", Number = "number" }
+}
+
 pub fn is_missing(cell: &str) -> bool {
     cell.len() <= 4
         && !cell.starts_with(|c: char| c.is_ascii_digit())
         && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// `1/8`, `2 1/2` or `80%`, which are numbers only if the user says so.
+pub fn share(cell: &str, decimal: Decimal) -> Option<f64> {
+    if let Some(percent) = cell.strip_suffix('%') {
+        // By its digits, since 0.7 / 100 is not 0.007.
+        return format!("{}e-2", any_number(percent.trim_end(), decimal)?)
+            .parse()
+            .ok();
+    }
+    let unsigned = cell.trim_start_matches(['-', '−']);
+    let (whole, fraction) = unsigned.split_once(' ').unwrap_or(("0", unsigned));
+    let (over, under) = fraction.split_once('/')?;
+    let [whole, over, under] =
+        [whole, over, under].map(|part| part.parse::<u32>().ok().map(f64::from));
+    let size = whole? + over? / under.filter(|under| *under > 0.0)?;
+    Some(if unsigned == cell { size } else { -size })
+}
+
+/// As in `0042`, which is more likely a code than an amount.
+pub fn has_leading_zero(cell: &str) -> bool {
+    cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub fn flag(cell: &str) -> Option<bool> {

@@ -11,6 +11,9 @@ use super::{Options, after_lines};
 use crate::error::{Error, Result};
 use crate::model::spreadsheet::unguarded;
 
+/// Text never holds this, so each line is one cell.
+pub const NO_DELIMITER: u8 = 0;
+
 const DELIMITERS: [(u8, &str); 4] = [
     (b',', "comma"),
     (b';', "semicolon"),
@@ -63,7 +66,11 @@ pub fn read(text: &str, options: &Options, progress: &dyn Fn(f64)) -> Result<(Gr
             progress(offset as f64 / text.len() as f64);
         }
     }
-    Ok((grid, format!("{}-separated text", name_of(delimiter))))
+    let format = match delimiter {
+        NO_DELIMITER => "text with one cell on each line".to_owned(),
+        _ => format!("{}-separated text", name_of(delimiter)),
+    };
+    Ok((grid, format))
 }
 
 fn reader(text: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {

@@ -7,11 +7,11 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::cells::{self, Decimal, any_number};
-use super::fields::{Fields, Role};
+use super::cells::{self, Decimal, Declared, any_number};
+use super::fields::{Field, Fields, Role, Source};
 use super::grid::{Grid, Row};
 use super::layout::Layout;
-use super::typing::{Column, Typist, survey};
+use super::typing::{Column, Typist, note_dropped_words, survey};
 use super::{Options, Reading, RowFault};
 use crate::error::Result;
 use crate::model::words::fold;
@@ -35,7 +35,7 @@ pub fn read(
             let row = grid.row(index);
             match layout
                 .misshapen(row)
-                .or_else(|| runaway_quote(row.cell(fields.name_column), grid.delimiter))
+                .or_else(|| runaway_quote(fields.name.text(row), grid.delimiter))
                 .or_else(|| bad_cell(row, fields, options))
                 .or_else(|| total(row, fields).filter(|_| index + SUMMARY_ROWS >= grid.len()))
             {
@@ -69,6 +69,7 @@ pub fn read(
         .zip(&surveys)
         .map(|(field, survey)| typist.column(field, survey, &mut notes))
         .try_collect()?;
+    notes.extend(note_dropped_words(&columns, &surveys));
     let mut class_notes = Vec::new();
     if let Some(classless) = fields
         .attributes
@@ -90,14 +91,16 @@ pub fn read(
             .collect()
     };
     let entrant = |row: &Row| Entrant {
-        name: row.cell(fields.name_column).to_owned(),
+        name: fields.name.text(*row).to_owned(),
         values: pack(*row, &columns, &spellings),
     };
     let missing = fields
         .attributes
         .iter()
         .zip(&surveys)
-        .filter(|(field, survey)| field.column.is_some() && survey.present < rows.len());
+        .filter(|(field, survey)| {
+            !matches!(field.source, Source::Absent) && survey.present < rows.len()
+        });
     Ok(Reading {
         missing: missing
             .map(|(field, survey)| (field.name.clone(), rows.len() - survey.present))
@@ -114,6 +117,7 @@ pub fn read(
             entrants: rows.par_iter().map(entrant).collect(),
             exported_careers: fields.career_column.map(careers).unwrap_or_default(),
         },
+        looks_like_names: !faults.is_empty() && layout.may_be_of_names(grid, suits_default_rules),
         faults,
         format,
         notes,
@@ -129,7 +133,7 @@ fn runaway_quote(name: &str, delimiter: Option<u8>) -> Option<String> {
 }
 
 fn bad_cell(row: Row, fields: &Fields, options: &Options) -> Option<String> {
-    if row.cell(fields.name_column).is_empty() {
+    if fields.name.text(row).is_empty() {
         return Some("the name is blank; give the fighter one".into());
     }
     let is_number = |cell| match options.decimal {
@@ -137,24 +141,31 @@ fn bad_cell(row: Row, fields: &Fields, options: &Options) -> Option<String> {
         Some(decimal) => cells::number(cell, decimal).is_some(),
         None => any_number(cell, Decimal::Point).is_some(),
     };
+    let is_share = |field: &Field, cell| {
+        field.declared.is_some() && cells::share(cell, Decimal::Point).is_some()
+    };
+    let is_said_to_be =
+        |field: &Field| field.role == Role::Other && field.declared == Some(Declared::Number);
     fields
         .attributes
         .iter()
-        .filter(|field| field.role == Role::Stat)
+        .filter(|field| field.role == Role::Stat || is_said_to_be(field))
         .find_map(|field| {
-            let cell = field
-                .cell(row)
-                .filter(|cell| !is_number(cell) && !field.is_fraction(row))?;
-            Some(format!(
-                "{} is {}, not a number; correct it or leave it blank",
-                field.name,
-                excerpt(cell)
-            ))
+            let cell = field.cell(row).filter(|cell| {
+                !is_number(cell) && !field.is_fraction(row) && !is_share(field, cell)
+            })?;
+            let (name, written) = (&field.name, excerpt(cell));
+            Some(match cells::share(cell, Decimal::Point) {
+                Some(number) => {
+                    format!("{name} is {written}; --type {name}=number reads it as {number}")
+                }
+                None => format!("{name} is {written}, not a number; correct it or leave it blank"),
+            })
         })
 }
 
 fn total(row: Row, fields: &Fields) -> Option<String> {
-    let name = row.cell(fields.name_column);
+    let name = fields.name.text(row);
     let is_total = ["total", "totals", "grand total", "sum", "average"]
         .iter()
         .any(|word| name.trim_end_matches(':').eq_ignore_ascii_case(word));
@@ -166,7 +177,7 @@ fn total(row: Row, fields: &Fields) -> Option<String> {
 /// One spelling for each class, whatever its case in the file.
 fn class_spellings<'a>(
     rows: &[Row<'a>],
-    fields: &Fields,
+    fields: &'a Fields,
     options: &'a Options,
     notes: &mut Vec<String>,
 ) -> FxHashMap<&'a str, &'a str> {
@@ -242,6 +253,7 @@ fn pack(row: Row, columns: &[Column], spellings: &FxHashMap<&str, &str>) -> Pack
                 match typed
                     .or_else(|| any_number(cell, *decimal))
                     .or_else(measure)
+                    .or_else(|| field.declared.and_then(|_| cells::share(cell, *decimal)))
                 {
                     // Adding zero turns -0 into 0, and writing to a string cannot fail.
                     Some(number) => _ = write!(json, "{}", number + 0.0),

@@ -1,20 +1,27 @@
 //! Which column is the name, which are the stats, and what the others are called.
 
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Options;
-use super::cells::{self, CENTIMETRES, Decimal, KILOGRAMS};
+use super::cells::{self, CENTIMETRES, Decimal, Declared, KILOGRAMS};
 use super::grid::{Grid, Row};
 use super::layout::Layout;
-use super::titles::{CLASS, EXPORT_TITLES, NAME, attribute_name, is_called, likeness, squash};
+use super::titles::{
+    CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, likeness,
+    squash,
+};
+use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::model::words::excerpt;
 use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
 
 pub struct Fields {
     pub kind: RosterKind,
-    pub name_column: usize,
+    pub name: Source,
     /// In a list of fighters that tourney wrote itself.
     pub career_column: Option<usize>,
     pub attributes: Vec<Field>,
@@ -22,21 +29,51 @@ pub struct Fields {
 
 pub struct Field {
     pub name: String,
-    /// `None` for an optional field that the file lacks.
-    pub column: Option<usize>,
+    pub source: Source,
     pub role: Role,
+    /// By `--type`.
+    pub declared: Option<Declared>,
+}
+
+/// Where a field's text is.
+pub enum Source {
+    /// For an optional field that the file lacks.
+    Absent,
+    Column(usize),
+    /// Several columns with spaces between them, for each row of the grid.
+    Joined(Vec<String>),
+}
+
+impl Source {
+    pub fn text<'a>(&'a self, row: Row<'a>) -> &'a str {
+        match self {
+            Self::Absent => "",
+            Self::Column(column) => row.cell(*column),
+            Self::Joined(texts) => &texts[row.index()],
+        }
+    }
 }
 
 impl Field {
     /// `None` where the value is missing.
-    pub fn cell<'a>(&self, row: Row<'a>) -> Option<&'a str> {
-        self.column
-            .map(|column| row.cell(column))
-            .filter(|cell| !cells::is_missing(cell))
+    pub fn cell<'a>(&'a self, row: Row<'a>) -> Option<&'a str> {
+        Some(self.source.text(row)).filter(|cell| match self.declared {
+            Some(Declared::Text) => !cell.is_empty(),
+            _ => !cells::is_missing(cell),
+        })
     }
 
     pub fn is_fraction(&self, row: Row) -> bool {
-        self.column.is_some_and(|column| row.is_fraction(column))
+        matches!(self.source, Source::Column(column) if row.is_fraction(column))
+    }
+
+    fn new(name: String, source: Source, role: Role) -> Self {
+        Self {
+            name,
+            source,
+            role,
+            declared: None,
+        }
     }
 }
 
@@ -58,16 +95,15 @@ pub fn assign(
     notes: &mut Vec<String>,
 ) -> Result<Fields> {
     let mut columns = Columns::new(grid, layout, options)?;
-    let name_column = columns.find(NAME)?.ok_or_else(|| columns.no_name())?;
-    columns.claim(name_column, NAME, notes);
+    let name = columns.name(options, notes)?;
     let stats: Vec<Option<usize>> = HERO_STATS
         .iter()
         .map(|stat| columns.find(stat))
         .try_collect()?;
-    let class = columns.find(CLASS)?;
+    let has_class = columns.find(CLASS)?.is_some() || columns.joins.contains_key(CLASS);
     let kind = match (options.kind, stats.iter().flatten().count()) {
         (Some(RosterKind::Heroes), ..6) | (None, 4..6) => return Err(columns.too_few_stats(&stats)),
-        (Some(RosterKind::Participants), _) if class.is_none() => {
+        (Some(RosterKind::Participants), _) if !has_class => {
             return Err(
                 Error::failed("participants need a class, and no column is called that")
                     .hint("name it with --map class=COLUMN"),
@@ -75,7 +111,7 @@ pub fn assign(
         }
         (Some(kind), _) => kind,
         (None, 6) => RosterKind::Heroes,
-        (None, _) if class.is_some() => RosterKind::Participants,
+        (None, _) if has_class => RosterKind::Participants,
         (None, _) => RosterKind::Custom,
     };
     let fixed = match kind {
@@ -115,18 +151,40 @@ pub fn assign(
                 column + 1
             ));
         }
-        attributes.push(Field {
-            name,
-            column: Some(column),
-            role: Role::Other,
-        });
+        attributes.push(Field::new(name, Source::Column(column), Role::Other));
+    }
+    for (name, parts) in std::mem::take(&mut columns.joins) {
+        if taken.contains(&name) {
+            return Err(
+                Error::usage(format!("--map: there is a column `{name}` already"))
+                    .hint("give the joined one another name"),
+            );
+        }
+        attributes.push(Field::new(name, columns.join(&parts), Role::Other));
+    }
+    for (wanted, declared) in &options.types {
+        columns.declare(&mut attributes, wanted, *declared)?;
     }
     Ok(Fields {
         kind,
-        name_column,
+        name,
         career_column,
         attributes,
     })
+}
+
+/// A column by its title or its number.
+fn locate(header: &[String], wanted: &str) -> Option<usize> {
+    let numbered = || {
+        let number = wanted.trim_start_matches("column_").parse::<usize>().ok()?;
+        number
+            .checked_sub(1)
+            .filter(|column| *column < header.len())
+    };
+    let exact = header.iter().position(|title| title == wanted);
+    exact
+        .or_else(|| header.iter().position(|title| is_called(title, wanted)))
+        .or_else(numbered)
 }
 
 struct Columns<'a> {
@@ -134,6 +192,8 @@ struct Columns<'a> {
     layout: &'a Layout,
     /// Each `--map`, as an attribute name and a column.
     maps: Vec<(String, usize)>,
+    /// Those that join several columns, which stay attributes too.
+    joins: IndexMap<String, Vec<usize>>,
     claimed: Vec<bool>,
 }
 
@@ -141,25 +201,18 @@ impl<'a> Columns<'a> {
     fn new(grid: &'a Grid, layout: &'a Layout, options: &Options) -> Result<Self> {
         let header = &layout.header;
         let locate = |wanted: &str| {
-            let titled = header
-                .iter()
-                .position(|title| title == wanted)
-                .or_else(|| header.iter().position(|title| is_called(title, wanted)));
-            let numbered = || {
-                wanted
-                    .trim_start_matches("column_")
-                    .parse::<usize>()
-                    .ok()?
-                    .checked_sub(1)
-                    .filter(|column| *column < header.len())
-            };
-            titled.or_else(numbered).ok_or_else(|| {
+            locate(header, wanted.trim()).ok_or_else(|| {
                 Error::usage(format!("--map: there is no column `{wanted}`"))
                     .suggest(wanted, header)
             })
         };
-        let mut maps: Vec<(String, usize)> = Vec::new();
+        let (mut maps, mut joins) = (Vec::<(String, usize)>::new(), IndexMap::new());
         for map in &options.maps {
+            if map.value.contains('+') && locate(&map.value).is_err() {
+                let parts: Vec<usize> = map.value.split('+').map(locate).try_collect()?;
+                joins.insert(attribute_name(&map.key, parts[0]), parts);
+                continue;
+            }
             let column = locate(&map.value)?;
             let field = attribute_name(&map.key, column);
             if maps
@@ -177,6 +230,7 @@ impl<'a> Columns<'a> {
             grid,
             layout,
             maps,
+            joins,
             claimed: vec![false; header.len()],
         })
     }
@@ -185,6 +239,95 @@ impl<'a> Columns<'a> {
         self.grid
             .rows_from(self.layout.first_row)
             .map(move |row| row.cell(column))
+    }
+
+    fn join(&self, columns: &[usize]) -> Source {
+        let joined = |row: Row| {
+            let parts = columns.iter().map(|column| row.cell(*column));
+            parts.filter(|part| !part.is_empty()).join(" ")
+        };
+        Source::Joined(self.grid.rows_from(0).map(joined).collect())
+    }
+
+    fn name(&mut self, options: &Options, notes: &mut Vec<String>) -> Result<Source> {
+        if let Some(parts) = self.joins.shift_remove(NAME) {
+            return Ok(self.join(&parts));
+        }
+        let (header, mut column) = (&self.layout.header, self.find(NAME)?);
+        if column.is_none()
+            && let [Ok(Some(first)), Ok(Some(last))] = NAME_PARTS.map(|part| self.find(part))
+        {
+            let [first_title, last_title] = [first, last].map(|column| excerpt(&header[column]));
+            notes.push(format!(
+                "joined {first_title} and {last_title} as `name`; --map chooses another"
+            ));
+            return Ok(self.join(&[first, last]));
+        }
+        let free = || (0..header.len()).filter(|column| !self.is_mapped(*column));
+        column = column.or_else(|| {
+            free()
+                .filter(|at| ends_in_name(&header[*at]))
+                .exactly_one()
+                .ok()
+        });
+        // Where the user has said how to take the first row, the names are where they usually are.
+        if options.has_header.is_some() && (header.len() <= 2 || !self.layout.has_header) {
+            column = column.or_else(|| self.likeliest_name());
+        }
+        let column = column.ok_or_else(|| self.no_name())?;
+        self.claim(column, NAME, notes);
+        Ok(Source::Column(column))
+    }
+
+    /// The first of the columns that have the most different words in their first rows.
+    fn likeliest_name(&self) -> Option<usize> {
+        let words = |column: usize| {
+            let is_word = |cell: &&str| cell.contains(char::is_alphabetic);
+            self.cells(column)
+                .take(100)
+                .filter(is_word)
+                .unique()
+                .count()
+        };
+        let free = (0..self.claimed.len()).filter(|column| !self.is_mapped(*column));
+        free.min_by_key(|column| {
+            (
+                !ends_in_name(&self.layout.header[*column]),
+                Reverse(words(*column)),
+            )
+        })
+    }
+
+    /// `wanted` is the name of an attribute, or the title or the number of its column.
+    fn declare(&self, fields: &mut [Field], wanted: &str, declared: Declared) -> Result<()> {
+        let column = locate(&self.layout.header, wanted);
+        let is_there =
+            |field: &Field| matches!(field.source, Source::Column(at) if Some(at) == column);
+        let found = fields.iter().position(|field| field.name == wanted);
+        let Some(at) = found.or_else(|| fields.iter().rposition(is_there)) else {
+            if declared == Declared::Text && (column.is_some() || wanted == NAME) {
+                return Ok(());
+            }
+            let names = fields.iter().map(|field| &field.name);
+            return Err(
+                Error::usage(format!("--type: there is no attribute `{wanted}`"))
+                    .suggest(wanted, names),
+            );
+        };
+        let field = &mut fields[at];
+        match (field.role, declared) {
+            (Role::Stat | Role::Measure(_), Declared::Text) | (Role::Class, Declared::Number) => {
+                Err(Error::usage(format!(
+                    "--type: `{}` cannot hold {declared}s in this kind of roster",
+                    field.name
+                ))
+                .hint("give --as custom too"))
+            }
+            _ => {
+                field.declared = Some(declared);
+                Ok(())
+            }
+        }
     }
 
     fn is_mapped(&self, column: usize) -> bool {
@@ -228,10 +371,11 @@ impl<'a> Columns<'a> {
         let is_evident =
             squash(title).ends_with(&squash(field)) && field != NAME || is_called(title, field);
         if !is_evident && !self.is_mapped(column) {
-            notes.push(format!(
-                "read the column {} as `{field}`; --map chooses another",
-                excerpt(title)
-            ));
+            let which = match title.is_empty() {
+                true => format!("column {}", column + 1),
+                false => format!("the column {}", excerpt(title)),
+            };
+            notes.push(format!("read {which} as `{field}`; --map chooses another"));
         }
     }
 
@@ -253,6 +397,9 @@ impl<'a> Columns<'a> {
             _ if HERO_STATS.contains(&field) => Role::Stat,
             _ => Role::Other,
         };
+        if let Some(parts) = self.joins.shift_remove(field) {
+            return Ok(Field::new(field.to_owned(), self.join(&parts), role));
+        }
         let column = self.find(field)?;
         if let Some(column) = column {
             self.claim(column, field, notes);
@@ -267,11 +414,8 @@ impl<'a> Columns<'a> {
                 self.claimed[column] = false;
             }
         }
-        Ok(Field {
-            name: field.to_owned(),
-            column,
-            role,
-        })
+        let source = column.map_or(Source::Absent, Source::Column);
+        Ok(Field::new(field.to_owned(), source, role))
     }
 
     /// Whether an untitled column is empty, or only numbers the rows.
@@ -314,13 +458,22 @@ impl<'a> Columns<'a> {
             .take(12)
             .map(|title| excerpt(title))
             .join(", ");
+        let column = self.likeliest_name().unwrap_or(0);
+        let title = self
+            .layout
+            .header
+            .get(column)
+            .filter(|title| locate(&self.layout.header, title) == Some(column));
+        let title = title.filter(|title| !title.is_empty()).cloned();
+        let map = flag(
+            "--map",
+            format!("name={}", title.unwrap_or((column + 1).to_string())),
+        );
         Error::failed(format!(
             "no column is called `name`; the header holds {titles}"
         ))
-        .hint("say which it is with --map name=COLUMN, by title or number")
-        .hint(
-            "if that is not the header, add one, or pass over the lines above it with --skip-rows",
-        )
+        .hint(format!("say which it is, by title or number, as in {map}"))
+        .hint("if that is not the header, give --no-header, or --skip-rows for the lines above it")
     }
 
     fn too_few_stats(&self, stats: &[Option<usize>]) -> Error {
@@ -348,11 +501,7 @@ impl<'a> Columns<'a> {
                 .iter()
                 .position_max_by(|a, b| score(a).total_cmp(&score(b)));
             let title = likeliest.map_or("COLUMN", |at| spare.remove(at));
-            if title.chars().all(char::is_alphanumeric) {
-                format!("--map {stat}={title}")
-            } else {
-                format!("--map '{stat}={title}'")
-            }
+            flag("--map", format!("{stat}={title}"))
         };
         Error::failed(format!(
             "heroes have six stats, and there is no column for {}",

@@ -48,6 +48,7 @@ struct Extent {
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     grid: &'a Grid,
+    index: usize,
     extent: Extent,
 }
 
@@ -134,6 +135,7 @@ impl Grid {
     pub fn row(&self, index: usize) -> Row<'_> {
         Row {
             grid: self,
+            index,
             extent: self.rows[index],
         }
     }
@@ -144,6 +146,10 @@ impl Grid {
 }
 
 impl<'a> Row<'a> {
+    pub fn index(self) -> usize {
+        self.index
+    }
+
     pub fn line(self) -> u32 {
         self.extent.line
     }

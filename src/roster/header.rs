@@ -45,13 +45,16 @@ fn names_class_or_stats(row: Row) -> bool {
 
 /// The row that has a title for the name column.
 fn titled_row(top: &[Row], width: usize, options: &Options) -> Option<usize> {
-    let mapped_title = mapped(options, NAME).filter(|column| column.parse::<usize>().is_err());
+    let mapped_title = mapped(options, NAME).filter(|column| !is_by_number(column));
+    let is_wanted = |cell: &str| {
+        let wanted = mapped_title.unwrap_or(NAME);
+        titles::is_called(cell, wanted)
+            || wanted.split('+').any(|part| titles::is_called(cell, part))
+    };
     let is_participant = |row: Row| !is_comment(row) && class_column(&[row], options).is_some();
     let is_header = |&at: &usize| {
         let (row, above) = (top[at], &top[..at]);
-        let has_title = row
-            .cells()
-            .any(|cell| titles::is_called(cell, mapped_title.unwrap_or(NAME)));
+        let has_title = row.cells().any(is_wanted);
         let has_name = has_title || mapped_title.is_none() && names(row, NAME);
         // A fighter may be a Hero whose best stat is Speed, so below full rows a header has to be beyond doubt.
         let is_below_titles = above
@@ -65,7 +68,55 @@ fn titled_row(top: &[Row], width: usize, options: &Options) -> Option<usize> {
             && (is_below_titles || is_evident)
     };
     let candidates = (0..top.len()).filter(is_header);
-    candidates.min_by_key(|&at| (top[at].used_width() < width, !names_class_or_stats(top[at])))
+    let best =
+        candidates.min_by_key(|&at| (top[at].used_width() < width, !names_class_or_stats(top[at])));
+    best.or_else(|| {
+        let first = top
+            .iter()
+            .position(|row| row.filled() >= width.min(2) && !is_comment(*row))?;
+        let has_name = top[first].cells().any(titles::ends_in_name);
+        (has_name && mapped(options, NAME).is_none() && !is_participant(top[first]))
+            .then_some(first)
+    })
+}
+
+/// `2`, or `1+2`.
+fn is_by_number(columns: &str) -> bool {
+    columns
+        .split('+')
+        .all(|column| column.trim().parse::<usize>().is_ok())
+}
+
+/// Whether it has words above several numbers of the next row, though it leaves columns untitled.
+fn is_short_header(row: Row, next: Row) -> bool {
+    let is_title = |(above, below): &(&str, &str)| {
+        !cells::is_missing(above) && !is_number(above) && is_number(below)
+    };
+    row.filled() * 2 > next.filled() && row.cells().zip(next.cells()).filter(is_title).count() > 1
+}
+
+/// With `--header` or `--no-header`, the first row that is no title or comment is what the user says.
+fn settled(top: &[Row], width: usize, has_header: bool, options: &Options) -> Start {
+    let is_plain = |row: &Row| !is_comment(*row) && row.filled() >= width.min(2);
+    let first = top.iter().position(is_plain).unwrap_or(0);
+    let are_words = top[first..]
+        .iter()
+        .filter(|row| is_number(row.cell(1)))
+        .count()
+        * 2
+        < top.len() - first;
+    let has_classes = class_column(&top[first..], options).is_some() || width == 2 && are_words;
+    let may_be_participants = options
+        .kind
+        .is_none_or(|kind| kind == RosterKind::Participants);
+    match has_header {
+        true => Start::Header(titled_row(top, width, options).unwrap_or(first)),
+        false if width == 1 => Start::Names(first),
+        false if has_classes && may_be_participants && options.maps.is_empty() => {
+            Start::Participants
+        }
+        false => Start::Numbered(first),
+    }
 }
 
 fn mapped<'a>(options: &'a Options, field: &str) -> Option<&'a str> {
@@ -90,8 +141,11 @@ pub enum Start {
 
 pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<Start> {
     let width = commonest(top.iter().map(|row| row.used_width()));
+    if let Some(has_header) = options.has_header {
+        return Ok(settled(top, width, has_header, options));
+    }
     let name = mapped(options, NAME);
-    let is_numbered = name.is_some_and(|column| column.parse::<usize>().is_ok());
+    let is_numbered = name.is_some_and(is_by_number);
     let wants_participants = options.kind == Some(RosterKind::Participants)
         || is_numbered && mapped(options, CLASS).is_some();
     match titled_row(top, width, options) {
@@ -100,11 +154,7 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
                 && wants_participants
                 && (name.is_none() || is_numbered) => {}
         Some(0) if may_be_of_class_hero(top, width) && name.is_none() => {
-            let hint = format!(
-                "give --map name={} for a header, or --as participants for a fighter",
-                top[0].cell(1)
-            );
-            return Err(header_or_fighter(top[0]).hint(hint));
+            return Err(header_or_fighter(top[0]));
         }
         Some(at) => return Ok(Start::Header(at)),
         None => {}
@@ -115,7 +165,7 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
         let is_title = |row: Row| is_comment(row) || titles::is_of_a_list(row.cell(0));
         let first = top.iter().position(|row| !is_title(*row)).unwrap_or(0);
         notes.push(format!(
-            "took {} for the first name; if it is a title, --skip-rows passes over it",
+            "took {} for the first name; if it is a title, give --header",
             excerpt(top[first].cell(0))
         ));
         return Ok(Start::Names(first));
@@ -128,6 +178,9 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
         }
     };
     let first = top.iter().position(is_full).unwrap_or(0);
+    if first > 0 && !is_comment(top[first - 1]) && is_short_header(top[first - 1], top[first]) {
+        return Ok(Start::Header(first - 1));
+    }
     let is_pair = width <= 2 && (name.is_none() || wants_participants);
     if (name.is_none() || is_numbered)
         && (is_pair || name.is_none() && class_column(&top[first..=first], options).is_some())
@@ -146,12 +199,12 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
         Start::Participants
     } else if top[first].cells().any(is_value) {
         notes.push(format!(
-            "took line {line} for a fighter; if it is a header, give --map its titles"
+            "took line {line} for a fighter; if it is a header, give --header"
         ));
         Start::Numbered(first)
     } else {
         notes.push(format!(
-            "took line {line} for the header; if it is a fighter, add a header above it"
+            "took line {line} for the header; if it is a fighter, give --no-header"
         ));
         Start::Header(first)
     })
@@ -187,6 +240,7 @@ fn header_or_fighter(row: Row) -> Error {
         "line {}: {text} may be a header or a fighter",
         row.line()
     ))
+    .hint("say which, with --header or --no-header")
 }
 
 /// The column, if it is one of the first two, in which most of these rows have a known class.
@@ -211,9 +265,9 @@ pub fn of_participants(
         header.reverse();
     } else {
         check_participants(rows, options)?;
-        if !is_known_class(rows[0].cell(1), options) {
+        if !is_known_class(rows[0].cell(1), options) && options.has_header.is_none() {
             notes.push(format!(
-                "took line {} for a fighter; if it is a header, --skip-rows passes over it",
+                "took line {} for a fighter; if it is a header, give --header",
                 rows[0].line()
             ));
         }
@@ -232,7 +286,6 @@ fn check_participants(rows: &[Row], options: &Options) -> Result<()> {
         .map(|row| row.cell(1))
         .filter(|cell| !cells::is_missing(cell))
         .collect_vec();
-    let add_header = "add a first line that names the columns, such as: name,power";
     if classes.is_empty() {
         return Err(Error::failed("there is one column and no header")
             .hint("write participants as in Merlin,Mage; --delimiter names an unusual separator"));
@@ -240,10 +293,11 @@ fn check_participants(rows: &[Row], options: &Options) -> Result<()> {
     if classes.iter().filter(|cell| is_number(cell)).count() * 2 > classes.len() {
         return Err(
             Error::failed("column 2 holds numbers, not classes, and there is no header")
-                .hint(add_header),
+                .hint("name the columns, as in --map name=1 --map power=2")
+                .hint("or add a first line that does, such as: name,power"),
         );
     }
-    if options.kind.is_some() {
+    if options.kind.is_some() || options.has_header.is_some() {
         return Ok(());
     }
 
@@ -261,8 +315,7 @@ fn check_participants(rows: &[Row], options: &Options) -> Result<()> {
         && !classes[1..].is_empty()
         && classes[1..].iter().all(|class| is_a_class(class))
     {
-        return Err(header_or_fighter(first)
-            .hint("give --skip-rows to pass over it, or --as participants to keep it"));
+        return Err(header_or_fighter(first));
     }
     Ok(())
 }

@@ -152,6 +152,13 @@ fn titles_of(rows: &[Row], least_width: usize, merges: &[Merge]) -> Vec<String> 
 }
 
 impl Layout {
+    /// Whether a list of names was split where some of them hold a separator. `has_classes` speaks against it.
+    pub fn may_be_of_names(&self, grid: &Grid, has_classes: bool) -> bool {
+        let widths = || grid.rows_from(self.first_row).map(Row::width);
+        let has_no_columns = self.header.len() == 1 || !self.has_header && !has_classes;
+        self.is_delimited && has_no_columns && widths().contains(&1) && !widths().all_equal()
+    }
+
     pub fn misshapen(&self, row: Row) -> Option<String> {
         let expected = self.header.len();
         let is_suspect = self.is_delimited

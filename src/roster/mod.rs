@@ -24,7 +24,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 pub use self::careers::{Succession, succession};
-pub use self::cells::Decimal;
+pub use self::cells::{Decimal, Declared};
+pub use self::delimited::NO_DELIMITER;
 use self::grid::Grid;
 pub use self::results::{DateFormat, Destination, MAX_RESULTS_BYTES, Results, read_results};
 use crate::error::{Error, Result};
@@ -55,6 +56,9 @@ pub struct Options {
     pub kind: Option<RosterKind>,
     /// `FIELD=COLUMN`.
     pub maps: Vec<Override>,
+    /// Each with its column.
+    pub types: Vec<(String, Declared)>,
+    pub has_header: Option<bool>,
     pub delimiter: Option<u8>,
     pub encoding: Option<&'static encoding_rs::Encoding>,
     pub decimal: Option<Decimal>,
@@ -79,6 +83,8 @@ pub struct Reading {
     pub missing: Vec<(String, usize)>,
     /// Whether it has the titles of results, and was not said to be a roster.
     pub looks_like_results: bool,
+    /// Whether its faults are those of a list of names, some of which hold a separator.
+    pub looks_like_names: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

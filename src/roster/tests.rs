@@ -411,7 +411,7 @@ fn a_fighter_is_not_taken_for_a_header_or_a_title() {
         try_read(party, &usual())
             .unwrap_err()
             .to_string()
-            .contains("--as participants")
+            .contains("--no-header")
     );
     assert_eq!(
         draft(

@@ -9,11 +9,13 @@ pub const NAME: &str = "name";
 
 pub const CLASS: &str = "class";
 
+pub const NAME_PARTS: [&str; 2] = ["first_name", "last_name"];
+
 /// How the header from `tourney list fighters` starts.
 pub const EXPORT_TITLES: [&str; 3] = ["fighter_id", "career_id", NAME];
 
 /// Other titles for a field, best first.
-const SYNONYMS: [(&str, &str); 6] = [
+const SYNONYMS: [(&str, &str); 8] = [
     (
         NAME,
         "heroname superheroname charactername fightername playername participantname pokemonname monstername \
@@ -22,6 +24,8 @@ const SYNONYMS: [(&str, &str); 6] = [
     ),
     (CLASS, "characterclass classname klasse classe clase"),
     ("full_name", "realname"),
+    (NAME_PARTS[0], "givenname forename first vorname prénom"),
+    (NAME_PARTS[1], "surname familyname last nachname"),
     ("gender", "sex"),
     ("height_cm", "height"),
     ("weight_kg", "weight"),
@@ -59,6 +63,11 @@ pub fn likeness(title: &str, field: &str) -> Option<usize> {
         rank(after_group.or_else(|| lower.rsplit(['.', '/']).next())?)
     };
     rank(title).or_else(|| Some(words.len() + nested()?))
+}
+
+/// As `Unit Name` does. It counts only where no title is a better one.
+pub fn ends_in_name(title: &str) -> bool {
+    squash(title).ends_with(NAME)
 }
 
 /// `Players` or `Teams:`, above a list of names.

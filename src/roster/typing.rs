@@ -4,12 +4,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Options;
-use super::cells::{self, Decimal, any_number};
+use super::cells::{self, Decimal, Declared, any_number};
 use super::fields::{Field, Fields, Role};
 use super::grid::Row;
 use crate::error::{Error, Result};
 use crate::model::AttributeType;
-use crate::model::words::excerpt;
+use crate::model::words::{excerpt, first_few};
 
 /// A cell and its line.
 type Example<'a> = Option<(u32, &'a str)>;
@@ -20,7 +20,12 @@ pub struct Survey<'a> {
     pub present: usize,
     flags: usize,
     numbers: usize,
+    /// Such as `1/8` and `80%`.
+    shares: usize,
     text: Example<'a>,
+    leading_zero: Example<'a>,
+    /// A word such as `NA`, which counts as missing.
+    dropped: Example<'a>,
     /// A number that only a decimal point explains, such as 80.5.
     with_point: Example<'a>,
     /// One that only a decimal comma explains, such as 80,5.
@@ -30,19 +35,36 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    fn add(&mut self, field: &Field, row: Row<'a>) {
-        let Some(cell) = field.cell(row) else { return };
+    fn add(&mut self, field: &'a Field, row: Row<'a>) {
         let line = row.line();
+        let Some(cell) = field.cell(row) else {
+            let written = field.source.text(row);
+            if self.dropped.is_none() && written.starts_with(char::is_alphabetic) {
+                self.dropped = Some((line, written));
+            }
+            return;
+        };
         self.present += 1;
         if cells::is_plain_integer(cell) || field.is_fraction(row) {
             self.numbers += 1;
             return;
         }
+        if cells::has_leading_zero(cell) {
+            self.leading_zero.get_or_insert((line, cell));
+        }
+        let figure = match field.declared {
+            Some(Declared::Number) => cell.trim_end_matches(['%', ' ']),
+            _ => cell,
+        };
         let example = match (
-            cells::number(cell, Decimal::Point),
-            cells::number(cell, Decimal::Comma),
+            cells::number(figure, Decimal::Point),
+            cells::number(figure, Decimal::Comma),
         ) {
             (None, None) => {
+                if let Role::Measure(units) = field.role {
+                    self.present -= usize::from(cells::measure(cell, units).is_none());
+                }
+                self.shares += usize::from(cells::share(cell, Decimal::Point).is_some());
                 self.flags += usize::from(cells::flag(cell).is_some());
                 self.text.get_or_insert((line, cell));
                 return;
@@ -52,7 +74,7 @@ impl<'a> Survey<'a> {
             (point, comma) => (point != comma).then_some(&mut self.ambiguous),
         };
         if let Some(example) = example {
-            example.get_or_insert((line, cell));
+            example.get_or_insert((line, figure));
         }
         self.numbers += 1;
     }
@@ -62,11 +84,36 @@ impl<'a> Survey<'a> {
             present: self.present + later.present,
             flags: self.flags + later.flags,
             numbers: self.numbers + later.numbers,
+            shares: self.shares + later.shares,
             text: self.text.or(later.text),
+            leading_zero: self.leading_zero.or(later.leading_zero),
+            dropped: self.dropped.or(later.dropped),
             with_point: self.with_point.or(later.with_point),
             with_comma: self.with_comma.or(later.with_comma),
             ambiguous: self.ambiguous.or(later.ambiguous),
         }
+    }
+
+    /// For a column that is mostly numbers, with the flag that would make it all numbers.
+    fn why_text(&self, name: &str, (line, cell): (u32, &str)) -> Option<String> {
+        let numbers = self.numbers + self.shares;
+        let way_out = match (
+            cells::share(cell, Decimal::Point),
+            cells::number(cell, Decimal::Comma),
+        ) {
+            _ if numbers < self.present => String::new(),
+            (Some(number), _) => format!("; --type {name}=number reads it as {number}"),
+            (_, Some(number)) if self.with_point.is_none() => {
+                format!("; --decimal comma reads it as {number}")
+            }
+            _ => String::new(),
+        };
+        (numbers * 2 > self.present).then(|| {
+            format!(
+                "`{name}` is kept as text, because line {line} holds {}{way_out}",
+                excerpt(cell)
+            )
+        })
     }
 
     fn evident_decimal(&self) -> Option<Decimal> {
@@ -78,7 +125,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-pub fn survey<'a>(rows: &[Row<'a>], fields: &Fields) -> Vec<Survey<'a>> {
+pub fn survey<'a>(rows: &[Row<'a>], fields: &'a Fields) -> Vec<Survey<'a>> {
     let blank = || vec![Survey::default(); fields.attributes.len()];
     let survey_chunk = |chunk: &[Row<'a>]| {
         let mut surveys = blank();
@@ -102,6 +149,30 @@ pub struct Column<'a> {
     pub field: &'a Field,
     pub holds: AttributeType,
     pub decimal: Decimal,
+}
+
+/// One note for all columns of text in which a word was taken for a missing value.
+pub fn note_dropped_words(columns: &[Column], surveys: &[Survey]) -> Option<String> {
+    const LISTED: usize = 3;
+    let of_text = columns
+        .iter()
+        .zip(surveys)
+        .filter(|(column, _)| column.holds == AttributeType::Text);
+    let dropped =
+        of_text.filter_map(|(column, survey)| Some((&column.field.name, survey.dropped?.1)));
+    let words = dropped
+        .clone()
+        .map(|(name, word)| format!("`{word}` in `{name}`"));
+    let flags = dropped
+        .take(LISTED)
+        .map(|(name, _)| format!("--type {name}=text"))
+        .join(" ");
+    (!flags.is_empty()).then(|| {
+        format!(
+            "read {} as missing; {flags} keeps such words",
+            first_few(words, LISTED)
+        )
+    })
 }
 
 pub struct Typist<'a> {
@@ -129,17 +200,21 @@ impl Typist<'_> {
                 .filter(|_| self.options.decimal == Some(Decimal::Comma)));
         let holds = match (field.role, not_number) {
             (Role::Stat | Role::Measure(_), _) => AttributeType::Number,
+            _ if field.declared == Some(Declared::Number) => AttributeType::Number,
+            _ if field.declared == Some(Declared::Text) => AttributeType::Text,
             _ if field.role == Role::Class || survey.present == 0 => AttributeType::Text,
             _ if survey.flags == survey.present => AttributeType::Flag,
-            (_, None) => AttributeType::Number,
-            (_, Some((line, cell))) => {
-                if survey.numbers * 2 > survey.present {
-                    notes.push(format!(
-                        "`{}` is kept as text, because line {line} holds {}",
-                        field.name,
-                        excerpt(cell)
-                    ));
-                }
+            (_, None) => {
+                notes.extend(survey.leading_zero.map(|(_, cell)| {
+                    let name = &field.name;
+                    format!(
+                        "read `{cell}` in `{name}` as a number; --type {name}=text keeps its zeros"
+                    )
+                }));
+                AttributeType::Number
+            }
+            (_, Some(example)) => {
+                notes.extend(survey.why_text(&field.name, example));
                 AttributeType::Text
             }
         };

@@ -3,15 +3,15 @@
 use encoding_rs::Encoding;
 
 use crate::model::definition::Override;
-use crate::roster::{DateFormat, Options};
+use crate::roster::{DateFormat, NO_DELIMITER, Options};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct ReadingArgs {
-    /// Take a field from this column, by title or number
+    /// Take a field from this column, by title or number; A+B joins two
     #[arg(long, value_name = "FIELD=COLUMN")]
     map: Vec<Override>,
 
-    /// What separates the cells, such as ';' or tab [default: detected]
+    /// What separates the cells, such as ';', tab or none [default: detected]
     #[arg(long, value_name = "C", value_parser = parse_delimiter)]
     delimiter: Option<u8>,
 
@@ -22,6 +22,13 @@ pub struct ReadingArgs {
     /// The sheet of a workbook, by name or number, or the key of a list in JSON
     #[arg(long, value_name = "S")]
     sheet: Option<String>,
+
+    /// The table starts with its titles [default: detected]
+    #[arg(long, overrides_with = "no_header")]
+    header: bool,
+    /// It has no titles
+    #[arg(long, overrides_with = "header")]
+    no_header: bool,
 
     /// Pass over this many lines at the top
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
@@ -35,6 +42,7 @@ impl ReadingArgs {
     pub fn options(&self) -> Options {
         Options {
             maps: self.map.clone(),
+            has_header: (self.header || self.no_header).then_some(self.header),
             delimiter: self.delimiter,
             encoding: self.encoding,
             sheet: self.sheet.clone(),
@@ -44,12 +52,14 @@ impl ReadingArgs {
         }
     }
 
-    pub fn given(&self) -> [(&'static str, bool); 6] {
+    pub fn given(&self) -> [(&'static str, bool); 8] {
         [
             ("--map", !self.map.is_empty()),
             ("--delimiter", self.delimiter.is_some()),
             ("--encoding", self.encoding.is_some()),
             ("--sheet", self.sheet.is_some()),
+            ("--header", self.header),
+            ("--no-header", self.no_header),
             ("--skip-rows", self.skip_rows > 0),
             ("--date-format", self.date_format.is_some()),
         ]
@@ -59,11 +69,12 @@ impl ReadingArgs {
 fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
     match (text, text.as_bytes()) {
         ("tab" | "\\t", _) => Ok(b'\t'),
+        ("none", _) => Ok(NO_DELIMITER),
         ("comma", _) => Ok(b','),
         ("semicolon", _) => Ok(b';'),
         ("pipe", _) => Ok(b'|'),
         (_, [byte]) if !b"\"\n\r".contains(byte) => Ok(*byte),
-        _ => Err("give one ASCII character other than a quote, or the word tab"),
+        _ => Err("give one ASCII character other than a quote, or the word tab or none"),
     }
 }
 

@@ -60,13 +60,22 @@ pub fn read_results(
         columns.titles = (1..=columns.titles.len())
             .map(|number| format!("column {number}"))
             .collect();
-        match Reader::new(&columns, row).is_surely_a_match() {
-            true => first_row -= 1,
-            false => notes.push(format!(
-                "line {} is taken for titles; if it is a match, add a line of titles above it",
+        match (
+            options.has_header,
+            Reader::new(&columns, row).is_surely_a_match(),
+        ) {
+            (Some(true), _) => {}
+            (Some(false), _) | (None, true) => first_row -= 1,
+            (None, false) => notes.push(format!(
+                "line {} is taken for titles; if it is a match, give --no-header",
                 row.line()
             )),
         }
+    } else if options.has_header == Some(false) {
+        return Err(
+            Error::usage("without a header, every column goes by its number")
+                .hint("give them as in --map a=1 --map b=2 --map result=3"),
+        );
     }
     if grid.len() - first_row > MOST_ROWS {
         let cause = format!("it has more than {} rows", thousands(MOST_ROWS));

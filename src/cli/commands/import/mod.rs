@@ -11,7 +11,7 @@ use crate::cli::args::reading::ReadingArgs;
 use crate::cli::ui::terminal::{say, say_styled};
 use crate::error::{Error, Result};
 use crate::model::RosterKind;
-use crate::roster::Decimal;
+use crate::roster::{Decimal, Declared};
 use crate::store::{Access, Store};
 
 /// Read rosters or past results from text, workbook or JSON files into the database
@@ -44,6 +44,10 @@ pub struct Args {
     #[arg(long, value_name = "MARK", value_parser = flags::named::<Decimal>())]
     decimal: Option<Decimal>,
 
+    /// Keep a column as it is written, or read it as numbers, 1/8 and 80% too
+    #[arg(long = "type", value_name = "COLUMN=text|number", value_parser = parse_type)]
+    types: Vec<(String, Declared)>,
+
     #[command(flatten)]
     reading: ReadingArgs,
 
@@ -66,6 +70,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         let for_rosters = [
             ("--key", !args.key.is_empty()),
             ("--decimal", args.decimal.is_some()),
+            ("--type", !args.types.is_empty()),
         ];
         flags::refuse(&for_rosters, "results")?;
         return results::run(args, database);
@@ -130,4 +135,15 @@ fn parse_name(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned())
         .filter(|name| !name.is_empty())
         .ok_or("a name cannot be blank")
+}
+
+fn parse_type(text: &str) -> Result<(String, Declared), &'static str> {
+    let read = |(column, word): (&str, &str)| {
+        let declared = <Declared as crate::model::Named>::from_name(&word.trim().to_lowercase())?;
+        Some((column.trim().to_owned(), declared))
+    };
+    let parts = text.rsplit_once('=');
+    parts
+        .and_then(read)
+        .ok_or("write a column, then =text or =number")
 }

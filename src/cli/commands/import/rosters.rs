@@ -119,6 +119,7 @@ fn read(args: &Args, path: &Path) -> Result<File> {
     let options = Options {
         kind: args.kind,
         decimal: args.decimal,
+        types: args.types.clone(),
         known_classes: known_classes()?,
         ..args.reading.options()
     };
@@ -142,10 +143,12 @@ fn read(args: &Args, path: &Path) -> Result<File> {
     if !can_go_on {
         let hint = if reading.looks_like_results {
             AS_RESULTS
-        } else if has_good_rows {
+        } else if reading.looks_like_names {
+            "if each line is one name, give --delimiter none; else mend them"
+        } else if reading.draft.entrants.len() >= reading.faults.len() / 2 && has_good_rows {
             "mend them, or give --skip-bad to store the other rows"
         } else {
-            "mend them, or check --delimiter and --skip-rows"
+            "mend them, or check --delimiter, --header and --skip-rows"
         };
         return Err(
             Error::failed(format!("{source} has {faulty}, so nothing was imported"))

@@ -173,6 +173,9 @@ FROM _births b
 LEFT JOIN _species s ON s.battle_id = b.battle_id AND s.species_id = b.species_id
 LEFT JOIN _deaths d ON d.battle_id = b.battle_id AND d.agent_id = b.agent_id;
 
+-- The flags that it was last imported with, as a shell takes them.
+ALTER TABLE _rosters ADD COLUMN flags TEXT NOT NULL DEFAULT '';
+
 ALTER TABLE _battles ADD COLUMN forked_from INTEGER;
 ALTER TABLE _battles ADD COLUMN forked_at INTEGER;
 

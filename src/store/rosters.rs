@@ -103,6 +103,11 @@ impl Store {
         self.value("SELECT source FROM _rosters WHERE roster_id = ?", [roster])
     }
 
+    /// The flags that it was last imported with, as a shell takes them.
+    pub fn flags_of(&self, roster: RosterId) -> Result<String> {
+        self.value("SELECT flags FROM _rosters WHERE roster_id = ?", [roster])
+    }
+
     pub fn list_rosters(&self) -> Result<Table> {
         self.table("SELECT * FROM rosters ORDER BY roster_id", [])
     }
@@ -172,6 +177,12 @@ impl Writer<'_> {
             progress(stored);
         }
         Ok(roster)
+    }
+
+    pub fn remember_flags(&self, roster: RosterId, flags: &str) -> Result<()> {
+        let sql = "UPDATE _rosters SET flags = ?1 WHERE roster_id = ?2 AND flags != ?1";
+        self.connection.execute(sql, params![flags, roster])?;
+        Ok(())
     }
 
     /// A sample is never preferred to a roster that the user imported.

@@ -31,8 +31,8 @@ pub struct ReadingArgs {
     no_header: bool,
 
     /// Pass over this many lines at the top
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    skip_rows: u32,
+    #[arg(long, value_name = "N")]
+    skip_rows: Option<u32>,
     /// How the dates of results are written: dmy, mdy, ymd, %d/%m/%Y, or none to leave them out
     #[arg(long, value_name = "FORMAT")]
     pub date_format: Option<DateFormat>,
@@ -46,10 +46,34 @@ impl ReadingArgs {
             delimiter: self.delimiter,
             encoding: self.encoding,
             sheet: self.sheet.clone(),
-            skip_rows: self.skip_rows as usize,
+            skip_rows: self.skip_rows.unwrap_or(0) as usize,
             date_format: self.date_format.clone(),
             ..Options::default()
         }
+    }
+
+    /// Those for a roster that are given, each with its value if it takes one.
+    pub fn written(&self) -> Vec<(&'static str, Option<String>)> {
+        let delimiter = self.delimiter.map(|byte| match byte {
+            b'\t' => "tab".to_owned(),
+            NO_DELIMITER => "none".to_owned(),
+            _ => char::from(byte).to_string(),
+        });
+        let single = [
+            ("--delimiter", delimiter),
+            ("--encoding", self.encoding.map(|it| it.name().to_owned())),
+            ("--sheet", self.sheet.clone()),
+            ("--skip-rows", self.skip_rows.map(|rows| rows.to_string())),
+        ];
+        let switches = [("--header", self.header), ("--no-header", self.no_header)];
+        itertools::chain!(
+            self.map.iter().map(|map| ("--map", Some(map.to_string()))),
+            single.into_iter().filter(|(_, value)| value.is_some()),
+            switches
+                .into_iter()
+                .filter_map(|(flag, is_given)| is_given.then_some((flag, None))),
+        )
+        .collect()
     }
 
     pub fn given(&self) -> [(&'static str, bool); 8] {
@@ -60,7 +84,7 @@ impl ReadingArgs {
             ("--sheet", self.sheet.is_some()),
             ("--header", self.header),
             ("--no-header", self.no_header),
-            ("--skip-rows", self.skip_rows > 0),
+            ("--skip-rows", self.skip_rows.is_some()),
             ("--date-format", self.date_format.is_some()),
         ]
     }

@@ -1,17 +1,17 @@
 //! `tourney import`.
 
+mod remembered;
 mod results;
 mod rosters;
 
 use std::path::{Path, PathBuf};
 
+use self::remembered::TableFlags;
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
-use crate::cli::args::reading::ReadingArgs;
 use crate::cli::ui::terminal::{say, say_styled};
 use crate::error::{Error, Result};
 use crate::model::RosterKind;
-use crate::roster::{Decimal, Declared};
 use crate::store::{Access, Store};
 
 /// Read rosters or past results from text, workbook or JSON files into the database
@@ -27,29 +27,18 @@ pub struct Args {
     /// The roster's name [default: the file's, without its extension]
     #[arg(long, value_name = "NAME", value_parser = parse_name)]
     roster: Option<String>,
-    /// The kind of roster, or results of matches [default: a roster, by its columns]
-    #[arg(long = "as", value_name = "KIND", value_parser = flags::named::<RosterKind>())]
-    kind: Option<RosterKind>,
-
     /// For results: the name of their battle [default: the file's]
     #[arg(long, value_name = "TEXT", value_parser = flags::battle_name)]
     name: Option<String>,
     /// For results: take the place of those imported under that name
     #[arg(long)]
     replace: bool,
-    /// The columns that identify a fighter from one version to the next
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
-    key: Vec<String>,
-    /// The mark that starts a fraction [default: detected]
-    #[arg(long, value_name = "MARK", value_parser = flags::named::<Decimal>())]
-    decimal: Option<Decimal>,
-
-    /// Keep a column as it is written, or read it as numbers, 1/8 and 80% too
-    #[arg(long = "type", value_name = "COLUMN=text|number", value_parser = parse_type)]
-    types: Vec<(String, Declared)>,
 
     #[command(flatten)]
-    reading: ReadingArgs,
+    table: TableFlags,
+    /// Use none of the flags that the roster was last imported with
+    #[arg(long)]
+    forget_flags: bool,
 
     /// Store the good rows, and list the faulty ones
     #[arg(long)]
@@ -66,11 +55,12 @@ struct Named {
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
-    if args.kind == Some(RosterKind::Results) {
+    if args.table.kind == Some(RosterKind::Results) {
         let for_rosters = [
-            ("--key", !args.key.is_empty()),
-            ("--decimal", args.decimal.is_some()),
-            ("--type", !args.types.is_empty()),
+            ("--key", !args.table.key.is_empty()),
+            ("--decimal", args.table.decimal.is_some()),
+            ("--type", !args.table.types.is_empty()),
+            ("--forget-flags", args.forget_flags),
         ];
         flags::refuse(&for_rosters, "results")?;
         return results::run(args, database);
@@ -78,24 +68,28 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let for_results = [
         ("--name", args.name.is_some()),
         ("--replace", args.replace),
-        ("--date-format", args.reading.date_format.is_some()),
+        ("--date-format", args.table.reading.date_format.is_some()),
     ];
     flags::refuse(&for_results, "a roster, only to --as results")?;
     rosters::run(args, database)
 }
 
 impl Args {
-    /// For a dry run, and so that a refusal is found before a database is created. Returns whether to go on and store.
-    fn rehearse(
-        &self,
-        database: &Database,
-        compare: impl FnOnce(&Store) -> Result<()>,
-    ) -> Result<bool> {
-        let existing = database.open(if self.dry_run {
+    /// The database as it is, or an empty stand-in.
+    fn existing(&self, database: &Database) -> Result<Store> {
+        database.open(if self.dry_run {
             Access::Inspect
         } else {
             Access::Read
-        })?;
+        })
+    }
+
+    /// For a dry run, and so that a refusal is found before a database is created. Returns whether to go on and store.
+    fn rehearse(
+        &self,
+        existing: Store,
+        compare: impl FnOnce(&Store) -> Result<()>,
+    ) -> Result<bool> {
         if self.dry_run || existing.path().is_none() {
             compare(&existing)?;
         }
@@ -135,15 +129,4 @@ fn parse_name(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned())
         .filter(|name| !name.is_empty())
         .ok_or("a name cannot be blank")
-}
-
-fn parse_type(text: &str) -> Result<(String, Declared), &'static str> {
-    let read = |(column, word): (&str, &str)| {
-        let declared = <Declared as crate::model::Named>::from_name(&word.trim().to_lowercase())?;
-        Some((column.trim().to_owned(), declared))
-    };
-    let parts = text.rsplit_once('=');
-    parts
-        .and_then(read)
-        .ok_or("write a column, then =text or =number")
 }

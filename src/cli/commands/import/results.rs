@@ -42,7 +42,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         skips_bad: args.skip_bad,
     });
 
-    let goes_on = args.rehearse(database, |existing| {
+    let goes_on = args.rehearse(args.existing(database)?, |existing| {
         for import in imports.clone() {
             let change = existing
                 .in_snapshot(|| import.compare(existing))
@@ -80,7 +80,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 fn read(args: &Args, path: &Path) -> Result<File> {
     let named = Named::of(path);
     let bytes = files::read(path, MAX_RESULTS_BYTES)?;
-    let results = roster::read_results(bytes, &args.reading.options(), Destination::History);
+    let results = roster::read_results(bytes, &args.table.reading.options(), Destination::History);
     let results = results.map_err(|error| error.at(&named.source))?;
     // `2024` would read as an id.
     let usual =

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::remembered::{TableFlags, Written};
 use super::{Args, Named, detail};
 use crate::analysis::listing;
 use crate::cli::args::database::Database;
@@ -12,18 +13,21 @@ use crate::cli::args::files;
 use crate::cli::ui::terminal::{self, say};
 use crate::command::command;
 use crate::error::{Error, Result};
-use crate::import::{Import, known_classes};
-
+use crate::import::Import;
 use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
-use crate::roster::{self, AS_RESULTS, MAX_FILE_BYTES, Options, Reading, RowFault, Succession};
-use crate::store::Access;
+use crate::roster::{self, AS_RESULTS, MAX_FILE_BYTES, Reading, RowFault, Succession};
+use crate::store::{Access, Store};
 
 struct File {
     roster: String,
     source: String,
     reading: Reading,
+    /// What it was read with.
+    flags: TableFlags,
+    /// What the roster is to remember.
+    to_remember: String,
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
@@ -34,7 +38,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         );
     }
     let none_stored = |error| args.none_stored(error);
-    let files = args.files.iter().map(|path| read(args, path));
+    let existing = args.existing(database)?;
+    let files = args.files.iter().map(|path| read(args, path, &existing));
     let files: Vec<File> = files.try_collect().map_err(none_stored)?;
     if let Some(name) = files
         .iter()
@@ -53,10 +58,10 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             name: &file.roster,
             source: &file.source,
             draft: &file.reading.draft,
-            key: &args.key,
+            key: &file.flags.key,
         })
         .collect_vec();
-    let goes_on = args.rehearse(database, |existing| {
+    let goes_on = args.rehearse(existing, |existing| {
         for (file, import) in files.iter().zip(&imports) {
             let (current, succession) = existing
                 .in_snapshot(|| import.compare(existing))
@@ -74,14 +79,17 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let stored: Vec<(Roster, Succession)> = database
         .open(Access::Create)?
         .write(|writer| {
-            let store = |import: &Import| {
+            let store = |(file, import): (&File, &Import)| {
                 let bar = terminal::progress(
                     &format!("Storing {}", import.name),
                     import.draft.entrants.len() as u64,
                 );
-                import.store(writer, &|stored| bar.set_position(stored as u64))
+                let stored = import.store(writer, &|stored| bar.set_position(stored as u64))?;
+                writer
+                    .remember_flags(stored.0.id, &file.to_remember)
+                    .map(|()| stored)
             };
-            imports.iter().map(store).try_collect()
+            files.iter().zip(&imports).map(store).try_collect()
         })
         .map_err(none_stored)?;
     for (file, (roster, succession)) in files.iter().zip(&stored) {
@@ -113,23 +121,58 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     Ok(())
 }
 
-fn read(args: &Args, path: &Path) -> Result<File> {
+/// Those of the roster's last import that are not given anew.
+fn remembered(args: &Args, roster: &str, store: &Store) -> Result<Written> {
+    let text = store.in_snapshot(|| match store.roster_called(roster)? {
+        Some(current) if !args.forget_flags => store.flags_of(current.id),
+        _ => Ok(String::new()),
+    })?;
+    Ok(TableFlags::parse_text(&text)?
+        .written()
+        .besides(&args.table.written()))
+}
+
+fn read_with(flags: &TableFlags, bytes: Vec<u8>, source: &str) -> Result<Reading> {
+    let bar = terminal::progress(&format!("Reading {source}"), 100);
+    let progress = |share: f64| bar.set_position((share * 100.0) as u64);
+    roster::read(bytes, &flags.options()?, &progress).map_err(|error| error.at(source))
+}
+
+fn read(args: &Args, path: &Path, store: &Store) -> Result<File> {
     let Named { source, stem } = Named::of(path);
     let roster = args.roster.clone().unwrap_or(stem);
-    let options = Options {
-        kind: args.kind,
-        decimal: args.decimal,
-        types: args.types.clone(),
-        known_classes: known_classes()?,
-        ..args.reading.options()
-    };
     let bytes = files::read(path, MAX_FILE_BYTES)?;
-    let bar = terminal::progress(&format!("Reading {source}"), 100);
-    let reading = roster::read(bytes, &options, &|share| {
-        bar.set_position((share * 100.0) as u64)
-    })
-    .map_err(|error| error.at(&source))?;
-    drop(bar);
+    let mut earlier = remembered(args, &roster, store)?;
+    // A legacy encoding takes any bytes, and would garble a file that has since been saved as UTF-8.
+    if !earlier.is_empty() && !bytes.is_ascii() && str::from_utf8(&bytes).is_ok() {
+        earlier = earlier.without("--encoding");
+    }
+    let to_remember = format!("{earlier} {}", args.table.written())
+        .trim()
+        .to_owned();
+    let mut flags = args.table.clone();
+    let reading = if earlier.is_empty() {
+        read_with(&flags, bytes, &source)?
+    } else {
+        terminal::note(format!(
+            "Using the flags that the roster {roster} remembers, unless you give --forget-flags: {earlier}"
+        ));
+        let all = TableFlags::parse_text(&to_remember)?;
+        match read_with(&all, bytes.clone(), &source) {
+            Ok(reading) => {
+                flags = all;
+                reading
+            }
+            Err(misfit) => {
+                let reading = read_with(&flags, bytes, &source).map_err(|_| misfit.clone())?;
+                terminal::warn(format!(
+                    "those flags do not fit, and are left out: {}",
+                    misfit.cause
+                ));
+                reading
+            }
+        }
+    };
 
     let faults = reading
         .faults
@@ -173,6 +216,8 @@ fn read(args: &Args, path: &Path) -> Result<File> {
         roster,
         source,
         reading,
+        flags,
+        to_remember,
     })
 }
 
@@ -181,6 +226,7 @@ fn summarise(
         roster,
         source,
         reading,
+        ..
     }: &File,
     version: u32,
     succession: &Succession,

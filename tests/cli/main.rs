@@ -3,6 +3,7 @@
 mod backups;
 mod balance;
 mod docs;
+mod faults;
 mod fights;
 mod forks;
 mod formats;

@@ -131,7 +131,12 @@ fn rosters_from_the_wild_give_their_known_results() {
     sandbox.fails(
         &importing("course/participants_fall2023.txt"),
         1,
-        &["column 2", "numbers", "no header"],
+        &[
+            "column 2",
+            "numbers",
+            "no header",
+            "--map name=1 --map power=2",
+        ],
     );
     assert_says(
         &sandbox.ok(&importing("rosters/heroes_information.csv")),
@@ -144,4 +149,25 @@ fn rosters_from_the_wild_give_their_known_results() {
     );
     let flower = "SELECT attributes ->> 'type_1', attributes ->> 'sp_atk' FROM fighters WHERE name = 'Flabébé'";
     assert_eq!(sandbox.query(flower), ["Fairy|61"]);
+}
+
+#[test]
+#[ignore = "needs TOURNEY_REAL_DATA"]
+fn nested_json_and_a_file_without_a_header_give_their_known_results() {
+    let sandbox = Sandbox::after(&[
+        &importing("rosters/dnd5e_monsters.json"),
+        &importing("rosters/lol_champion.json"),
+        &(importing("course/participants_fall2023.txt") + " --map name=1 --map power=2"),
+    ]);
+    assert_eq!(
+        sandbox.query("SELECT kind, size FROM rosters")[..2],
+        ["custom|334", "custom|167"]
+    );
+    let value = |name: &str, attribute: &str| {
+        sandbox.number(&format!(
+            "SELECT attributes ->> '{attribute}' FROM fighters WHERE name = '{name}'"
+        ))
+    };
+    assert_eq!(value("Aboleth", "armor_class_value"), 17);
+    assert_eq!(value("Godzilla", "power"), 21_000);
 }

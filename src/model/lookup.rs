@@ -1,0 +1,134 @@
+//! Finds the fighter whom a user names.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::words::{excerpt, fold, same_name};
+use super::{Fighter, FighterId};
+use crate::command::command;
+use crate::error::{Error, Result};
+
+/// A fighter as a user names one: `Batman` or `id:123`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FighterRef {
+    Id(FighterId),
+    Name(String),
+}
+
+impl FromStr for FighterRef {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        use unicode_normalization::UnicodeNormalization;
+        match text.strip_prefix("id:") {
+            Some(id) => match id.parse() {
+                Ok(id) => Ok(Self::Id(FighterId(id))),
+                Err(_) => Err("a fighter's id is a number, as in id:123".into()),
+            },
+            None => Ok(Self::Name(text.trim().nfc().collect())),
+        }
+    }
+}
+
+impl FighterRef {
+    /// The position of the one fighter meant. `describe` tells namesakes apart.
+    pub fn find(
+        &self,
+        fighters: &[Fighter],
+        describe: impl Fn(&Fighter) -> String,
+    ) -> Result<usize> {
+        let name = match self {
+            Self::Name(name) => name,
+            Self::Id(id) => {
+                return fighters
+                    .iter()
+                    .position(|fighter| fighter.id == *id)
+                    .ok_or_else(|| {
+                        Error::failed(format!("there is no fighter id:{id} to choose here"))
+                            .hint(format!("`{}` shows the ids", command("list fighters")))
+                    });
+            }
+        };
+        let mut found = fighters
+            .iter()
+            .positions(|fighter| fighter.name == *name)
+            .collect_vec();
+        if found.is_empty() {
+            found = fighters
+                .iter()
+                .positions(|fighter| same_name(&fighter.name, name))
+                .collect();
+        }
+        match found[..] {
+            [only] => Ok(only),
+            [] => Err(
+                Error::failed(format!("there is no fighter called `{name}`"))
+                    .suggest(name, fighters.iter().map(|fighter| &fighter.name))
+                    .hint(format!("`{}` shows who there is", command("list fighters"))),
+            ),
+            [first, ..] => {
+                Err(
+                    Error::usage(format!("{} fighters are called `{name}`", found.len()))
+                        .details(found.iter().map(|&at| {
+                            format!("id:{}  {}", fighters[at].id, describe(&fighters[at]))
+                        }))
+                        .hint(format!(
+                            "name one by its id, as in id:{}",
+                            fighters[first].id
+                        )),
+                )
+            }
+        }
+    }
+}
+
+impl Display for FighterRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => write!(f, "id:{id}"),
+            Self::Name(name) => f.write_str(&excerpt(name)),
+        }
+    }
+}
+
+/// For finding many fighters, each without going through all.
+pub struct FighterIndex<'a> {
+    fighters: &'a [Fighter],
+    by_id: FxHashMap<FighterId, usize>,
+    by_name: FxHashMap<String, Vec<usize>>,
+}
+
+impl<'a> FighterIndex<'a> {
+    pub fn new(fighters: &'a [Fighter]) -> Self {
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for (at, fighter) in fighters.iter().enumerate() {
+            by_name.entry(fold(&fighter.name)).or_default().push(at);
+        }
+        Self {
+            fighters,
+            by_id: fighters.iter().map(|fighter| fighter.id).zip(0..).collect(),
+            by_name,
+        }
+    }
+
+    /// The positions of all who may be meant. A name in its own case counts before one in another.
+    pub fn candidates(&self, wanted: &FighterRef) -> Vec<usize> {
+        let name = match wanted {
+            FighterRef::Id(id) => return Vec::from_iter(self.by_id.get(id).copied()),
+            FighterRef::Name(name) => name,
+        };
+        let namesakes = self.by_name.get(&fold(name)).into_iter().flatten().copied();
+        namesakes.max_set_by_key(|&at| self.fighters[at].name == *name)
+    }
+
+    /// As [`FighterRef::find`] does.
+    pub fn find(&self, wanted: &FighterRef) -> Result<usize> {
+        match self.candidates(wanted)[..] {
+            [only] => Ok(only),
+            _ => wanted.find(self.fighters, Fighter::sketch),
+        }
+    }
+}

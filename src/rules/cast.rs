@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::Rules;
 use super::file::Table;
-use super::{Rules, in_where};
+use super::fit::in_where;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Purpose, Sheet, Value};

@@ -6,6 +6,7 @@ mod check;
 mod dials;
 mod fights;
 mod file;
+mod fit;
 mod formulas;
 mod recipe;
 mod referee;
@@ -21,15 +22,14 @@ use itertools::Itertools;
 pub use self::cast::{Cast, Selection};
 pub use self::dials::Dial;
 use self::file::{ClassFile, RulesFile};
-use crate::formula::{self, Formula, Inspector, Purpose, Vocabulary};
-
 pub use self::referee::{Referee, Ruling};
 pub use self::trial::Trial;
 pub use self::verdict::Verdict;
 use crate::error::{Error, Result};
+use crate::formula::{self, Formula, Purpose, Vocabulary};
 use crate::model::definition::{Override, Source, to_toml};
 use crate::model::words::{fold, same_name};
-use crate::model::{Attribute, ClassEntry, ClassId, Fighter, find_attribute};
+use crate::model::{ClassEntry, ClassId};
 
 pub const BUILT_IN: [(&str, &str); 4] = [
     ("classic", include_str!("../../data/rules/classic.toml")),
@@ -189,98 +189,6 @@ impl Rules {
             .collect()
     }
 
-    /// Fails with the first attribute that the rules use and a roster lacks.
-    pub fn fit(&self, attributes: &[Attribute]) -> Result<()> {
-        let find = |name: &str| {
-            if name == "name" {
-                Ok(0)
-            } else {
-                find_attribute(attributes, name)
-            }
-        };
-        for need in self.needs() {
-            find(need).map_err(|error| error.at(self.source.place("needs")))?;
-        }
-        for (class, purpose, formula) in self.formulas() {
-            for name in formula.attributes() {
-                find(name).map_err(|error| self.blame(error, class, purpose.key()))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Checks every formula, and a `--where`, for what cannot be meant. Returns warnings.
-    pub fn inspect(
-        &self,
-        attributes: &[Attribute],
-        fighters: &[Fighter],
-        condition: Option<&str>,
-    ) -> Result<Vec<Error>> {
-        let mut warnings = Vec::new();
-        let mut inspect = |formula: &Formula, place: &dyn Fn(Error) -> Error| {
-            let inspector = Inspector {
-                formula,
-                vocabulary: &self.vocabulary,
-                attributes,
-                fighters,
-            };
-            inspector
-                .inspect()
-                .map(|found| warnings.extend(found.into_iter().map(place)))
-                .map_err(place)
-        };
-        for (class, purpose, formula) in self.formulas() {
-            inspect(formula, &|error| self.blame(error, class, purpose.key()))?;
-        }
-        if let Some(condition) = self.condition(condition)? {
-            inspect(&condition, &in_where)?;
-        }
-        let mut words = self.file.params.keys().chain(self.file.lets.keys());
-        if self.has_fights() && words.any(|word| same_name(word, "max_turns")) {
-            let cause =
-                "`max_turns` under [params] or [let] is a word of your own, and limits no fight";
-            warnings.push(
-                Error::failed(cause)
-                    .hint("write the limit above the first table, or rename the word"),
-            );
-        }
-        let is_of_fights = |purpose| matches!(purpose, Purpose::Health | Purpose::Initiative);
-        if !self.has_fights()
-            && (self.file.max_turns.is_some()
-                || self.formulas().any(|(_, purpose, _)| is_of_fights(purpose)))
-        {
-            let unused = format!(
-                "the verdict is {}, so `health`, `initiative` and `max_turns` play no part",
-                self.verdict()
-            );
-            warnings.push(
-                Error::failed(unused).hint("for fights, add the line verdict = \"attrition\""),
-            );
-        }
-        Ok(warnings)
-    }
-
-    /// How many of the attributes that the rules use a roster lacks.
-    pub fn lacking_in(&self, attributes: &[Attribute]) -> usize {
-        self.attributes()
-            .filter(|name| {
-                !attributes
-                    .iter()
-                    .any(|attribute| same_name(&attribute.name, name))
-            })
-            .count()
-    }
-
-    /// The positions of those of a roster's attributes that a formula reads.
-    pub fn reads(&self, attributes: &[Attribute]) -> Vec<usize> {
-        let names = self.formulas_in_use().flat_map(Formula::attributes);
-        names
-            .filter_map(|name| find_attribute(attributes, name).ok())
-            .sorted()
-            .dedup()
-            .collect()
-    }
-
     /// Without fights, `health` and `initiative` play no part.
     fn formulas_in_use(&self) -> impl Iterator<Item = &Formula> {
         let is_used = |purpose| {
@@ -289,23 +197,6 @@ impl Rules {
         self.formulas()
             .filter(move |(_, purpose, _)| is_used(*purpose))
             .map(|(.., formula)| formula)
-    }
-
-    /// Each attribute that the rules use, once, in lower case.
-    fn attributes(&self) -> impl Iterator<Item = String> {
-        let in_formulas = self
-            .formulas()
-            .flat_map(|(.., formula)| formula.attributes());
-        in_formulas
-            .chain(self.needs().iter().map(String::as_str))
-            .map(str::to_lowercase)
-            .unique()
-    }
-
-    /// The `--where`, if there is one.
-    fn condition(&self, text: Option<&str>) -> Result<Option<Formula>> {
-        let parse = |text| Formula::new(text, Purpose::Condition, &self.vocabulary);
-        text.map(parse).transpose().map_err(in_where)
     }
 
     /// Is made before the classes are checked, so it passes over what is wrong with them.
@@ -379,8 +270,4 @@ impl Rules {
             self.class(class).name
         ))
     }
-}
-
-fn in_where(error: Error) -> Error {
-    error.at("--where")
 }

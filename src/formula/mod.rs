@@ -55,6 +55,11 @@ impl Purpose {
         Self::Initiative,
     ];
 
+    /// Whether it plays no part in a duel of one exchange.
+    pub fn is_only_for_fights(self) -> bool {
+        matches!(self, Self::Health | Self::Initiative)
+    }
+
     /// Its key in a class.
     pub fn key(self) -> &'static str {
         match self {

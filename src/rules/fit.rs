@@ -64,10 +64,11 @@ impl Rules {
                     .hint("write the limit above the first table, or rename the word"),
             );
         }
-        let is_of_fights = |purpose| matches!(purpose, Purpose::Health | Purpose::Initiative);
         if !self.has_fights()
             && (self.file.max_turns.is_some()
-                || self.formulas().any(|(_, purpose, _)| is_of_fights(purpose)))
+                || self
+                    .formulas()
+                    .any(|(_, purpose, _)| purpose.is_only_for_fights()))
         {
             let unused = format!(
                 "the verdict is {}, so `health`, `initiative` and `max_turns` play no part",

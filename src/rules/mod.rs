@@ -189,13 +189,9 @@ impl Rules {
             .collect()
     }
 
-    /// Without fights, `health` and `initiative` play no part.
     fn formulas_in_use(&self) -> impl Iterator<Item = &Formula> {
-        let is_used = |purpose| {
-            self.has_fights() || !matches!(purpose, Purpose::Health | Purpose::Initiative)
-        };
         self.formulas()
-            .filter(move |(_, purpose, _)| is_used(*purpose))
+            .filter(|(_, purpose, _)| self.has_fights() || !purpose.is_only_for_fights())
             .map(|(.., formula)| formula)
     }
 

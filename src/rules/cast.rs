@@ -336,8 +336,8 @@ impl Cast {
     fn classify(&self) -> Result<Vec<ClassId>> {
         let rules = &self.rules;
         let test = |id: ClassId| {
-            let holds = rules.classes[id.index()]
-                .formula(Purpose::Condition)
+            let holds = rules
+                .formula(id, Purpose::Condition)
                 .map(|when| when.test(&rules.vocabulary, &self.sheet));
             holds
                 .transpose()

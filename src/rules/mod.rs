@@ -60,12 +60,6 @@ struct Class {
     formulas: Vec<Option<Formula>>,
 }
 
-impl Class {
-    fn formula(&self, purpose: Purpose) -> Option<&Formula> {
-        self.formulas[purpose as usize].as_ref()
-    }
-}
-
 impl Rules {
     pub fn built_in(name: &str) -> Result<Source> {
         Source::built_in("rules", name, &BUILT_IN)
@@ -229,22 +223,21 @@ impl Rules {
         vocabulary
     }
 
+    /// The one that the class itself has written.
+    fn formula(&self, class: ClassId, purpose: Purpose) -> Option<&Formula> {
+        self.classes[class.index()].formulas[purpose as usize].as_ref()
+    }
+
     fn formulas(&self) -> impl Iterator<Item = (ClassId, Purpose, &Formula)> {
         let places = self.class_ids().cartesian_product(Purpose::ALL);
-        places.filter_map(|(class, purpose)| {
-            Some((
-                class,
-                purpose,
-                self.classes[class.index()].formula(purpose)?,
-            ))
-        })
+        places.filter_map(|(class, purpose)| Some((class, purpose, self.formula(class, purpose)?)))
     }
 
     /// The formulas that give a class one of its values, each the `super` of the next.
     fn chain(&self, class: ClassId, purpose: Purpose) -> Vec<(ClassId, &Formula)> {
         let written = self
             .lineage(class)
-            .filter_map(|id| Some((id, self.classes[id.index()].formula(purpose)?)));
+            .filter_map(|id| Some((id, self.formula(id, purpose)?)));
         let mut chain = written
             .take_while_inclusive(|(_, formula)| formula.uses_super())
             .collect_vec();

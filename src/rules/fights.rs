@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::formulas::{Ask, Formulas, key_of};
+use super::formulas::{Ask, Formulas, key_of, luck_of};
 use super::recipe::rounded;
 use crate::error::Error;
 use crate::formula::{Moment, Purpose};
@@ -109,9 +109,7 @@ impl Melee<'_> {
             };
             let (mut attack, guard) = (rounded(self.attacks[bout]), rounded(guards[bout ^ 1]));
             if luck > 0 && attack > 0 {
-                // No condition throws dice, so its key is free.
-                attack += key_of(self.keys[bout / 2], turn, side, Purpose::Condition)
-                    .below(luck + 1) as u32;
+                attack += luck_of(self.keys[bout / 2], turn, side, luck) as u32;
             }
             let foe_health = fight.healths[side ^ 1].saturating_sub(attack.saturating_sub(guard));
             (fight.turns, fight.healths[side ^ 1]) = (turn, foe_health);

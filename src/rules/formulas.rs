@@ -37,6 +37,12 @@ pub fn key_of(duel: Key, turn: u32, side: usize, purpose: Purpose) -> Key {
     duel.with(u64::from(turn) << 8 | (side as u64) << 4 | purpose as u64)
 }
 
+/// What luck adds to one side's attack, from 0 to `most`. No condition throws dice, so its key is free.
+#[inline(always)]
+pub fn luck_of(duel: Key, turn: u32, side: usize, most: u64) -> u64 {
+    key_of(duel, turn, side, Purpose::Condition).below(most + 1)
+}
+
 impl Formulas {
     /// `uses` is about how often each will be asked, which settles what is worth working out beforehand.
     pub fn new(cast: Arc<Cast>, uses: u64) -> Self {

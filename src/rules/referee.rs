@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::formulas::{Formulas, key_of};
+use super::formulas::{Formulas, luck_of};
 use super::{Cast, Rules};
 use crate::error::Result;
 use crate::formula::Purpose;
@@ -177,9 +177,9 @@ impl Referee {
         [dice.between(0, most), dice.between(0, most)]
     }
 
-    /// Likewise, from the key of their duel. No condition throws dice, so its key is free.
+    /// Likewise, from the key of their duel.
     pub fn roll_by(key: Key, most: i64) -> [i64; 2] {
-        [0, 1].map(|side| key_of(key, 0, side, Purpose::Condition).below(most as u64 + 1) as i64)
+        [0, 1].map(|side| luck_of(key, 0, side, most as u64) as i64)
     }
 
     /// What side a has from all the equally likely ways that a duel can go. The rules must have exact chances.

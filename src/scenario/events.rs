@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::check::{MAX_AGENTS, check_species};
 use super::file::{EventFile, ScenarioFile, SpeciesFile};
-use super::keys::{Keys, Names};
+use super::keys::{Keys, MAX_AGENTS, Names};
+use super::species::check_species;
 use super::{MAX_TICKS, Point, Scenario, Species};
 use crate::error::{Error, Result};
 use crate::model::SpeciesId;

@@ -10,6 +10,15 @@ use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source};
 use crate::model::words::{fold, same_name};
 
+pub const MAX_AGENTS: i64 = 5_000_000;
+/// Keeps the squares of distances, in thousandths, within 64 bits.
+pub const MAX_LENGTH: f64 = 100_000.0;
+pub const LENGTH: RangeInclusive<f64> = 0.0..=MAX_LENGTH;
+pub const SIZE: RangeInclusive<f64> = 0.001..=MAX_LENGTH;
+pub const ENERGY: RangeInclusive<f64> = 0.0..=1e6;
+pub const SOME_ENERGY: RangeInclusive<f64> = 0.001..=1e6;
+pub const SHARE: RangeInclusive<f64> = 0.0..=1.0;
+
 /// The keys of one table, for messages that name the key and its line.
 pub struct Keys<'a> {
     pub source: &'a Source,

@@ -6,7 +6,9 @@ mod file;
 mod frame;
 mod keys;
 mod look;
+mod obstacles;
 mod space;
+mod species;
 
 pub use self::events::{Event, Intervention};
 pub use self::frame::{Agent, Frame, MAX_TICKS, Schedule};

@@ -1,0 +1,221 @@
+//! Checks a `[[species]]`, and writes its defaults into it.
+
+use itertools::Itertools;
+
+use super::file::{LookFile, Role, SpeciesFile, TraitFile};
+use super::keys::{ENERGY, Keys, LENGTH, MAX_AGENTS, Names, SHARE, SOME_ENERGY};
+use super::{Breeding, Consumer, Heredity, Living, MAX_TICKS, Point, Species, Sprite, Trait, UNIT};
+use crate::error::{Error, Result};
+use crate::model::Named;
+
+pub fn check_species(
+    keys: &Keys,
+    file: &mut SpeciesFile,
+    index: usize,
+    names: &Names,
+    world: Point,
+) -> Result<Species> {
+    let is_producer = file.role == Role::Producer;
+    let by_role = |producer: f64, consumer: f64| if is_producer { producer } else { consumer };
+    let (colors, looks) = match file.role {
+        Role::Producer => (
+            ["green", "teal", "yellow", "pink"],
+            ["sprout", "tree", "flower", "mushroom"],
+        ),
+        Role::Consumer => (
+            ["red", "purple", "orange", "blue"],
+            ["rabbit", "fiend", "person", "fox"],
+        ),
+    };
+    let color = keys.color(file.color.get_or_insert_with(|| colors[index % 4].into()))?;
+    let look = file
+        .look
+        .get_or_insert_with(|| LookFile::Text(looks[index % 4].into()));
+    let sprite = Sprite::new(look, color, &file.name).map_err(|error| keys.blame("look", error))?;
+    let most = *file.max_energy.get_or_insert(by_role(20.0, 40.0));
+    let max_energy = keys.amount("max_energy", most, SOME_ENERGY)?;
+    let share_of_most = |share: f64| (most * share).max(0.002).min(most);
+    if let Some(energy) = file
+        .energy
+        .as_mut()
+        .filter(|energy| **energy > most && energy.is_finite())
+    {
+        // Lowering only the ceiling, as a sweep may, takes the start down with it.
+        if keys.setting("max_energy").is_none() || keys.setting("energy").is_some() {
+            let error = Error::failed(format!("{energy} is above its `max_energy` of {most}"));
+            return Err(keys.blame("energy", error.hint("lower it, or raise that")));
+        }
+        *energy = most;
+    }
+    Ok(Species {
+        name: file.name.clone(),
+        count: keys.whole("count", file.count, 0..=MAX_AGENTS)?,
+        color,
+        sprite,
+        energy: keys.optional("energy", &mut file.energy, share_of_most(0.5), SOME_ENERGY)?,
+        max_energy,
+        breeding: Breeding {
+            from_energy: keys.optional(
+                "breed_at",
+                &mut file.breed_at,
+                share_of_most(0.75),
+                SOME_ENERGY,
+            )?,
+            chance: keys.within_range(
+                "breed_chance",
+                *file.breed_chance.get_or_insert(by_role(0.1, 0.05)),
+                SHARE,
+            )?,
+            range: keys.optional(
+                "birth_range",
+                &mut file.birth_range,
+                by_role(10.0, 2.0),
+                LENGTH,
+            )?,
+            crowd_radius: keys.optional(
+                "crowd_radius",
+                &mut file.crowd_radius,
+                by_role(4.0, 6.0),
+                LENGTH,
+            )?,
+            crowd_limit: keys.whole(
+                "crowd_limit",
+                *file.crowd_limit.get_or_insert(3),
+                1..=MAX_AGENTS,
+            )?,
+        },
+        living: if is_producer {
+            check_producer(keys, file, most)?
+        } else {
+            check_consumer(keys, file, most, names)?
+        },
+        max_age: file
+            .max_age
+            .map(|age| keys.whole("max_age", age, 1..=MAX_TICKS as i64))
+            .transpose()?
+            .map(|age| age as u64),
+        region: check_region(keys, file.region, world)?,
+        heredity: check_traits(keys, file)?,
+    })
+}
+
+/// The part of it that is in the world.
+fn check_region(keys: &Keys, region: Option<[f64; 4]>, world: Point) -> Result<[Point; 2]> {
+    let Some(region) = region else {
+        return Ok([Point::default(), world]);
+    };
+    let [x, y, width, height] = region.map(|length| keys.amount("region", length, LENGTH));
+    let (x, y, across, down) = (x?, y?, width? / 2, height? / 2);
+    let first = Point {
+        x: (x - across).max(0),
+        y: (y - down).max(0),
+    };
+    let last = Point {
+        x: (x + across).min(world.x),
+        y: (y + down).min(world.y),
+    };
+    if first.x > last.x || first.y > last.y {
+        let outside = Error::failed("it lies outside the world");
+        return Err(keys.blame(
+            "region",
+            outside.hint("give its centre and its size: [x, y, width, height]"),
+        ));
+    }
+    Ok([first, last])
+}
+
+/// A consumer's defaults are written in by now.
+fn check_traits(keys: &Keys, file: &SpeciesFile) -> Result<Vec<Heredity>> {
+    let heredity = |(name, written): (&String, &TraitFile)| {
+        let key = |field: &str| format!("traits.{name}{field}");
+        let of = Trait::from_name(name);
+        let usual = of.and_then(|of| [file.speed, file.sight, file.bite][of as usize]);
+        let Some((of, usual)) = of.zip(usual) else {
+            let error = Error::failed(format!("`{name}` cannot be inherited by a {}", file.role));
+            return Err(keys.blame(
+                &key(""),
+                error.hint("the traits are a consumer's speed, sight and bite"),
+            ));
+        };
+        let usual = keys.amount(name, usual, LENGTH)?;
+        let share = |field, share| {
+            keys.amount(&key(field), share, SHARE)
+                .map(|share| usual * share / UNIT)
+        };
+        Ok(Heredity {
+            of,
+            usual,
+            spread: share(".spread", written.spread)?,
+            mutation: share(".mutation", written.mutation)?,
+            cost: keys.amount(&key(".cost"), written.cost, ENERGY)?,
+        })
+    };
+    let mut all: Vec<Heredity> = file.traits.iter().flatten().map(heredity).try_collect()?;
+    all.sort_by_key(|heredity| heredity.of as u8);
+    Ok(all)
+}
+
+fn check_producer(keys: &Keys, file: &mut SpeciesFile, max_energy: f64) -> Result<Living> {
+    let consumers_keys = [
+        ("diet", file.diet.as_ref().map(|_| 0.0)),
+        ("upkeep", file.upkeep),
+        ("hungry_below", file.hungry_below),
+        ("speed", file.speed),
+        ("sight", file.sight),
+        ("reach", file.reach),
+        ("bite", file.bite),
+        ("keeps", file.keeps),
+        ("kill_gain", file.kill_gain),
+        ("wander_chance", file.wander_chance),
+        ("flees", file.flees.as_ref().map(|_| 0.0)),
+        ("catch_chance", file.catch_chance),
+        ("converts", file.converts.map(f64::from)),
+    ];
+    keys.forbid(&consumers_keys, "a producer")?;
+    Ok(Living::Producer {
+        growth: keys.optional("growth", &mut file.growth, 1.0, ENERGY)?,
+        seed_energy: keys.optional(
+            "seed_energy",
+            &mut file.seed_energy,
+            (max_energy / 10.0).max(0.001),
+            SOME_ENERGY,
+        )?,
+    })
+}
+
+fn check_consumer(
+    keys: &Keys,
+    file: &mut SpeciesFile,
+    max_energy: f64,
+    names: &Names,
+) -> Result<Living> {
+    keys.forbid(
+        &[("growth", file.growth), ("seed_energy", file.seed_energy)],
+        "a consumer",
+    )?;
+    let diet = file.diet.as_ref().ok_or_else(|| keys.missing("diet"))?;
+    Ok(Living::Consumer(Consumer {
+        diet: keys.species("diet", diet, names)?,
+        flees: keys.species("flees", file.flees.as_deref().unwrap_or_default(), names)?,
+        catch_chance: keys.within_range("catch_chance", file.catch_chance.unwrap_or(1.0), SHARE)?,
+        converts: file.converts.unwrap_or(false),
+        upkeep: keys.optional("upkeep", &mut file.upkeep, 1.0, ENERGY)?,
+        hungry_below: keys.optional(
+            "hungry_below",
+            &mut file.hungry_below,
+            max_energy * 0.9,
+            ENERGY,
+        )?,
+        speed: keys.optional("speed", &mut file.speed, 1.5, LENGTH)?,
+        sight: keys.optional("sight", &mut file.sight, 4.0, LENGTH)?,
+        reach: keys.optional("reach", &mut file.reach, 1.0, LENGTH)?,
+        bite: keys.optional("bite", &mut file.bite, 3.0, ENERGY)?,
+        keeps: keys.optional("keeps", &mut file.keeps, 0.7, SHARE)?,
+        kill_gain: keys.optional("kill_gain", &mut file.kill_gain, 15.0, ENERGY)?,
+        wander_chance: keys.within_range(
+            "wander_chance",
+            *file.wander_chance.get_or_insert(0.2),
+            SHARE,
+        )?,
+    }))
+}

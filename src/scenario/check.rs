@@ -17,31 +17,20 @@ const MAX_SPECIES: usize = 256;
 const MAX_OBSTACLES: usize = 1000;
 
 pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> Result<Scenario> {
-    let world = Keys {
-        source: &source,
-        settings,
-        table: String::new(),
-        owner: String::new(),
-        are_flags: false,
-    };
+    let world = Keys::top(&source, settings);
     let width = world.amount("width", file.width, 1.0..=MAX_LENGTH)?;
     let height = world.amount("height", file.height, 1.0..=MAX_LENGTH)?;
+    let size = Point {
+        x: width,
+        y: height,
+    };
     let max_agents = world.whole(
         "max_agents",
         *file.max_agents.get_or_insert(100_000),
         1..=MAX_AGENTS,
     )?;
-    for (key, entries, most) in [
-        ("species", file.species.len(), MAX_SPECIES),
-        ("obstacle", file.obstacle.len(), MAX_OBSTACLES),
-    ] {
-        if entries > most {
-            return Err(world.blame(
-                key,
-                Error::failed(format!("there are {entries}")).hint(format!("the limit is {most}")),
-            ));
-        }
-    }
+    world.at_most("species", file.species.len(), MAX_SPECIES)?;
+    world.at_most("obstacle", file.obstacle.len(), MAX_OBSTACLES)?;
     if file.species.is_empty() {
         return Err(world.blame(
             "species",
@@ -60,16 +49,8 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
         .collect_vec();
     let names = Names::new(names);
     let species = file.species.iter_mut().enumerate().map(|(index, species)| {
-        check_species(
-            &world.within("species", index, &species.name)?,
-            species,
-            index,
-            &names,
-            Point {
-                x: width,
-                y: height,
-            },
-        )
+        let keys = world.within("species", index, &species.name)?;
+        check_species(&keys, species, index, &names, size)
     });
     let species: Vec<Species> = species.try_collect()?;
     let obstacles = file
@@ -85,15 +66,7 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
             )
         });
     let obstacles = obstacles.try_collect()?;
-    let events = events::check(
-        &world,
-        file,
-        &names,
-        Point {
-            x: width,
-            y: height,
-        },
-    )?;
+    let events = events::check(&world, file, &names, size)?;
     let agents: usize = species.iter().map(|species| species.count).sum();
     if agents > max_agents {
         let error = Error::failed(format!(

@@ -78,10 +78,7 @@ pub(super) fn check(
     names: &Names,
     size: Point,
 ) -> Result<Vec<Event>> {
-    if file.event.len() > MAX_EVENTS {
-        let error = Error::failed(format!("there are {}", file.event.len()));
-        return Err(world.blame("event", error.hint(format!("the limit is {MAX_EVENTS}"))));
-    }
+    world.at_most("event", file.event.len(), MAX_EVENTS)?;
     let mut species = file.species.clone();
     let in_order = file
         .event
@@ -105,10 +102,7 @@ fn check_event(
     names: &Names,
     size: Point,
 ) -> Result<Event> {
-    let find = |key, name: &String| {
-        keys.species(key, std::slice::from_ref(name), names)
-            .map(|found| found[0])
-    };
+    let find = |key, name: &str| keys.one_species(key, name, names);
     let (mut changes, mut culls, mut adds, mut deeds) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let settings = settings_of(file);
@@ -116,18 +110,12 @@ fn check_event(
         let (owner, field) = setting.key.rsplit_once('.').unwrap_or_default();
         let id = match owner {
             "" => Err(keys.blame("set", fixed(&setting.key))),
-            _ => find("set", &owner.to_owned()),
+            _ => find("set", owner),
         }?;
         let own = &mut all[id.index()];
         *own = set(own, field, setting).map_err(|error| keys.blame("set", error))?;
-        let own_keys = Keys {
-            source: keys.source,
-            settings: &settings,
-            table: String::new(),
-            owner: String::new(),
-            are_flags: false,
-        }
-        .within("species", id.index(), &own.name)?;
+        let own_keys =
+            Keys::top(keys.source, &settings).within("species", id.index(), &own.name)?;
         let changed = check_species(&own_keys, own, id.index(), names, size);
         changes.push((id, changed.map_err(|error| keys.blame("set", error))?));
         deeds.push(setting.to_string());

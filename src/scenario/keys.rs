@@ -31,7 +31,18 @@ pub struct Keys<'a> {
     pub are_flags: bool,
 }
 
-impl Keys<'_> {
+impl<'a> Keys<'a> {
+    /// Those at the top of the file.
+    pub fn top(source: &'a Source, settings: &'a [Override]) -> Self {
+        Self {
+            source,
+            settings,
+            table: String::new(),
+            owner: String::new(),
+            are_flags: false,
+        }
+    }
+
     pub fn within(&self, section: &str, index: usize, name: &str) -> Result<Self> {
         let keys = Self {
             table: format!("{section}.{index}."),
@@ -81,6 +92,15 @@ impl Keys<'_> {
         }
     }
 
+    /// For a list of tables, such as the `[[species]]`.
+    pub fn at_most(&self, key: &str, entries: usize, most: usize) -> Result<()> {
+        if entries <= most {
+            return Ok(());
+        }
+        let error = Error::failed(format!("there are {entries}"));
+        Err(self.blame(key, error.hint(format!("the limit is {most}"))))
+    }
+
     pub fn within_range(&self, key: &str, value: f64, range: RangeInclusive<f64>) -> Result<f64> {
         if range.contains(&value) {
             return Ok(value);
@@ -118,14 +138,15 @@ impl Keys<'_> {
         Color::parse(text).map_err(|error| self.blame("color", error))
     }
 
+    pub fn one_species(&self, key: &str, name: &str, names: &Names) -> Result<SpeciesId> {
+        names.ids.get(&fold(name)).copied().ok_or_else(|| {
+            let error = Error::failed(format!("there is no species `{name}`"));
+            self.blame(key, error.suggest(name, &names.listed))
+        })
+    }
+
     pub fn species(&self, key: &str, listed: &[String], names: &Names) -> Result<Vec<SpeciesId>> {
-        let find = |name: &String| match names.ids.get(&fold(name)) {
-            Some(id) => Ok(*id),
-            None => Err(self.blame(
-                key,
-                Error::failed(format!("there is no species `{name}`")).suggest(name, &names.listed),
-            )),
-        };
+        let find = |name: &String| self.one_species(key, name, names);
         listed.iter().map(find).collect()
     }
 }

@@ -82,8 +82,9 @@ impl<'a> Keys<'a> {
         )
     }
 
-    pub fn forbid(&self, keys: &[(&str, Option<f64>)], what: &str) -> Result<()> {
-        match keys.iter().find(|(_, value)| value.is_some()) {
+    /// Fails with the first of these keys that is written.
+    pub fn forbid(&self, keys: &[(&str, bool)], what: &str) -> Result<()> {
+        match keys.iter().find(|(_, is_written)| *is_written) {
             Some((key, _)) => Err(self.blame(
                 key,
                 Error::failed(format!("{what} has no such key")).hint("remove it"),

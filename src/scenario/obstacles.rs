@@ -16,7 +16,10 @@ pub fn check_obstacle(
     let (shape, usual_texture) = match file.shape {
         ShapeName::Circle => {
             keys.forbid(
-                &[("width", file.width), ("height", file.height)],
+                &[
+                    ("width", file.width.is_some()),
+                    ("height", file.height.is_some()),
+                ],
                 "a circle",
             )?;
             (
@@ -27,7 +30,7 @@ pub fn check_obstacle(
             )
         }
         ShapeName::Rect => {
-            keys.forbid(&[("radius", file.radius)], "a rect")?;
+            keys.forbid(&[("radius", file.radius.is_some())], "a rect")?;
             (
                 Shape::Rect {
                     width: size("width", file.width)?,

@@ -157,19 +157,19 @@ fn check_traits(keys: &Keys, file: &SpeciesFile) -> Result<Vec<Heredity>> {
 
 fn check_producer(keys: &Keys, file: &mut SpeciesFile, max_energy: f64) -> Result<Living> {
     let consumers_keys = [
-        ("diet", file.diet.as_ref().map(|_| 0.0)),
-        ("upkeep", file.upkeep),
-        ("hungry_below", file.hungry_below),
-        ("speed", file.speed),
-        ("sight", file.sight),
-        ("reach", file.reach),
-        ("bite", file.bite),
-        ("keeps", file.keeps),
-        ("kill_gain", file.kill_gain),
-        ("wander_chance", file.wander_chance),
-        ("flees", file.flees.as_ref().map(|_| 0.0)),
-        ("catch_chance", file.catch_chance),
-        ("converts", file.converts.map(f64::from)),
+        ("diet", file.diet.is_some()),
+        ("upkeep", file.upkeep.is_some()),
+        ("hungry_below", file.hungry_below.is_some()),
+        ("speed", file.speed.is_some()),
+        ("sight", file.sight.is_some()),
+        ("reach", file.reach.is_some()),
+        ("bite", file.bite.is_some()),
+        ("keeps", file.keeps.is_some()),
+        ("kill_gain", file.kill_gain.is_some()),
+        ("wander_chance", file.wander_chance.is_some()),
+        ("flees", file.flees.is_some()),
+        ("catch_chance", file.catch_chance.is_some()),
+        ("converts", file.converts.is_some()),
     ];
     keys.forbid(&consumers_keys, "a producer")?;
     Ok(Living::Producer {
@@ -190,7 +190,10 @@ fn check_consumer(
     names: &Names,
 ) -> Result<Living> {
     keys.forbid(
-        &[("growth", file.growth), ("seed_energy", file.seed_energy)],
+        &[
+            ("growth", file.growth.is_some()),
+            ("seed_energy", file.seed_energy.is_some()),
+        ],
         "a consumer",
     )?;
     let diet = file.diet.as_ref().ok_or_else(|| keys.missing("diet"))?;

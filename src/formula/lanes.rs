@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::dice::{Dice, Handful};
 use super::program::MAX_LANE_INTEGER;
 use super::tree::{Arithmetic, Comparison, Node, Whose};
+use super::value::{ln, pow};
 use super::{Bout, Column, Moment, Program, Value, numerals};
 use crate::error::Result;
 use crate::rng::Key;
@@ -374,7 +375,7 @@ impl Unary {
             Self::Floor => fill(out, |at| only[at].floor()),
             Self::Sqrt => fill(out, |at| only[at].sqrt()),
             Self::Exp => fill(out, |at| libm::exp(only[at])),
-            Self::Ln => fill(out, |at| numerals::ln(only[at])),
+            Self::Ln => fill(out, |at| ln(only[at])),
         }
     }
 }
@@ -409,7 +410,7 @@ impl Binary {
             Self::Coalesce => each!(|a, b| pick(a.is_nan(), b, a)),
             Self::Max => each!(|a, b| if_known(a, b, pick(b > a, b, a))),
             Self::Min => each!(|a, b| if_known(a, b, pick(b < a, b, a))),
-            Self::Pow => each!(|a, b| numerals::pow(a, b)),
+            Self::Pow => each!(|a, b| pow(a, b)),
             Self::Round => each!(|a, b| if_known(a, b, numerals::round(a, b as i64))),
         }
     }

@@ -173,3 +173,21 @@ impl Arithmetic {
         }
     }
 }
+
+/// From `libm`, which gives the same bits on every machine. NaN stands for NULL.
+pub fn ln(number: f64) -> f64 {
+    if number > 0.0 {
+        libm::log(number)
+    } else {
+        f64::NAN
+    }
+}
+
+/// Likewise. A zero has no sign here, since lanes do not keep it.
+pub fn pow(base: f64, exponent: f64) -> f64 {
+    if base.is_nan() || exponent.is_nan() {
+        f64::NAN
+    } else {
+        libm::pow(base + 0.0, exponent)
+    }
+}

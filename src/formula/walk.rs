@@ -7,6 +7,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::tree::{Affinity, Comparison, Function, Input, Node, Op, Whose};
+use super::value::{ln, pow};
 use super::{Column, Formula, Sheet, Value, Vocabulary, like, numerals};
 use crate::error::{Error, Result};
 use crate::rng::Key;
@@ -202,9 +203,9 @@ impl Scope {
             Function::Floor => first.number().map(f64::floor).into(),
             Function::Sqrt => first.number().map(f64::sqrt).into(),
             Function::Exp => first.number().map(libm::exp).into(),
-            Function::Ln => first.number().map(numerals::ln).into(),
+            Function::Ln => first.number().map(ln).into(),
             Function::Pow => (first.number().zip(values[1].number()))
-                .map(|(base, exponent)| numerals::pow(base, exponent))
+                .map(|(base, exponent)| pow(base, exponent))
                 .into(),
             Function::Round => {
                 let places = values.get(1).map_or(Some(0), Value::as_integer);

@@ -10,6 +10,8 @@ use crate::rng::Key;
 const MOST_DICE: u32 = 1000;
 const MOST_SIDES: u32 = 1_000_000_000;
 
+pub const HOW_TO_THROW: &str = "write roll(2, 6), roll('2d6 + 3') or chance(0.25)";
+
 /// One `roll` or `chance` in a formula.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Throw {
@@ -50,7 +52,7 @@ impl Throw {
                 "the text {} stands where dice need a number",
                 excerpt(text)
             ))
-            .hint("write roll(2, 6), roll('2d6 + 3') or chance(0.25)")),
+            .hint(HOW_TO_THROW)),
             other => Ok(other.number().unwrap_or(f64::NAN)),
         };
         Ok(match (self.sort, &args[0]) {

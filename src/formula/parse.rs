@@ -10,9 +10,9 @@ use sqlite3_parser::ast::{
 use sqlite3_parser::lexer::sql::{self, Parser, ParserError};
 use sqlite3_parser::{Bump, FallibleIterator};
 
-use super::dice::{Sort, Throw};
+use super::dice::{HOW_TO_THROW, Sort, Throw};
 use super::names::{Resolved, TABLE_PREFIX, no_subquery};
-use super::tokens::unquote;
+use super::tokens::{WHAT_A_FORMULA_IS, unquote};
 use super::tree::{Affinity, Arithmetic, Comparison, Function, Input, Node, Op};
 use super::{Value, Vocabulary};
 use crate::error::{Error, Result};
@@ -47,8 +47,7 @@ pub fn tree(resolved: &Resolved, vocabulary: &Vocabulary) -> Result<Node> {
 }
 
 fn malformed(cause: impl Display) -> Error {
-    Error::failed(cause)
-        .hint("a formula is one SQLite expression, such as max(0, me.combat - foe.combat)")
+    Error::failed(cause).hint(WHAT_A_FORMULA_IS)
 }
 
 /// The parser quotes the formula as it was spelt out, with variables and a bracket of its own.
@@ -193,9 +192,7 @@ impl Builder<'_> {
 }
 
 fn throw(name: &str, site: Key, mut args: Vec<Node>) -> Result<Node> {
-    let misused = |cause: &str| {
-        Error::failed(cause).hint("write roll(2, 6), roll('2d6 + 3') or chance(0.25)")
-    };
+    let misused = |cause: &str| Error::failed(cause).hint(HOW_TO_THROW);
     let sort = match (name, args.len()) {
         ("roll", 1) => Sort::Written,
         ("roll", 2) => Sort::Roll,

@@ -3,6 +3,9 @@
 use crate::error::{Error, Result};
 use crate::model::words::excerpt;
 
+pub const WHAT_A_FORMULA_IS: &str =
+    "a formula is one SQLite expression, such as max(0, me.combat - foe.combat)";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
     Word(&'a str),
@@ -93,7 +96,7 @@ fn stray(character: char) -> Error {
         }
         '&' | '|' | '!' => "write AND, OR and NOT",
         '?' | ':' => "write a choice as iif(condition, then, otherwise)",
-        _ => "a formula is one SQLite expression, such as max(0, me.combat - foe.combat)",
+        _ => WHAT_A_FORMULA_IS,
     };
     Error::failed(format!("a formula cannot hold the character {character}")).hint(hint)
 }

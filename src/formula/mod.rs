@@ -95,24 +95,22 @@ impl Formula {
         purpose: Purpose,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
-        Self::from(
-            Resolved::new(Writer::Class(class), text, purpose, vocabulary)?,
-            purpose,
-            vocabulary,
-        )
+        Self::written_by(Writer::Class(class), text, purpose, vocabulary)
     }
 
     /// A `let` by itself, with all the words that any formula may have.
     pub fn of_let(position: usize, vocabulary: &Vocabulary) -> Result<Self> {
-        let (text, purpose) = (&vocabulary.lets[position].1, Purpose::Defend);
-        Self::from(
-            Resolved::new(Writer::Let(position), text, purpose, vocabulary)?,
-            purpose,
-            vocabulary,
-        )
+        let (_, text) = &vocabulary.lets[position];
+        Self::written_by(Writer::Let(position), text, Purpose::Defend, vocabulary)
     }
 
-    fn from(resolved: Resolved, purpose: Purpose, vocabulary: &Vocabulary) -> Result<Self> {
+    fn written_by(
+        writer: Writer,
+        text: &str,
+        purpose: Purpose,
+        vocabulary: &Vocabulary,
+    ) -> Result<Self> {
+        let resolved = Resolved::new(writer, text, purpose, vocabulary)?;
         Ok(Self {
             purpose,
             tree: parse::tree(&resolved, vocabulary)?,

@@ -96,6 +96,13 @@ struct Operand {
     integer_up_to: Option<f64>,
 }
 
+/// A part's value for each `me` against each `foe`.
+struct Cells {
+    values: Vec<f64>,
+    /// As an operand's.
+    integer_up_to: Option<f64>,
+}
+
 struct Compiler<'a> {
     scope: &'a Scope,
     fighters: usize,
@@ -220,7 +227,10 @@ impl Compiler<'_> {
             return None;
         }
         let [mes, foes] = [&me, &foe].map(|axis| axis.examples(self.fighters));
-        let (cells, integer_up_to) = match has_own_steps && size > 1 {
+        let Cells {
+            values: cells,
+            integer_up_to,
+        } = match has_own_steps && size > 1 {
             true => self.run_for_all(node, &mes, &foes)?,
             false => self.walk_for_all(node, &mes, &foes)?,
         };
@@ -239,13 +249,8 @@ impl Compiler<'_> {
         })
     }
 
-    /// A grid's cells, and the bound of its integers, from a program of its own.
-    fn run_for_all(
-        &self,
-        node: &Node,
-        mes: &[u32],
-        foes: &[u32],
-    ) -> Option<(Vec<f64>, Option<f64>)> {
+    /// A grid's cells, from a program of its own.
+    fn run_for_all(&self, node: &Node, mes: &[u32], foes: &[u32]) -> Option<Cells> {
         let mut part = Compiler {
             budget: &mut Budget::for_uses((mes.len() * foes.len()) as u64),
             steps: Vec::new(),
@@ -258,16 +263,14 @@ impl Compiler<'_> {
             steps: part.steps,
             result: result.register,
         };
-        Some((program.run_for_all(mes, foes)?, result.integer_up_to))
+        Some(Cells {
+            values: program.run_for_all(mes, foes)?,
+            integer_up_to: result.integer_up_to,
+        })
     }
 
     /// Likewise, from walks.
-    fn walk_for_all(
-        &self,
-        node: &Node,
-        mes: &[u32],
-        foes: &[u32],
-    ) -> Option<(Vec<f64>, Option<f64>)> {
+    fn walk_for_all(&self, node: &Node, mes: &[u32], foes: &[u32]) -> Option<Cells> {
         let cell = |(&me, &foe)| {
             as_lane(
                 self.scope
@@ -280,7 +283,10 @@ impl Compiler<'_> {
             .map(cell)
             .collect::<Option<_>>()?;
         let largest = cells.iter().fold(0.0, |most, cell| cell.abs().max(most));
-        Some((cells, Some(largest.min(MAX_LANE_INTEGER as f64))))
+        Some(Cells {
+            values: cells,
+            integer_up_to: Some(largest.min(MAX_LANE_INTEGER as f64)),
+        })
     }
 
     /// The fewest kinds of fighter that these inputs can tell apart on one side.
@@ -351,7 +357,6 @@ impl Compiler<'_> {
                 let below = self.fold(Binary::Compare(Comparison::AtMost), &[args[0], args[2]]);
                 self.fold(Binary::And, &[above, below])
             }
-
             Op::In => {
                 let matches = args[1..].iter().map(|&at| self.fold(equal, &[args[0], at]));
                 let matches = matches.collect_vec();

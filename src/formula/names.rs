@@ -271,38 +271,38 @@ impl Resolved {
             ("incoming", _) if purpose != Purpose::Condition || is_in_let => {
                 Err(Error::failed("`incoming` is the foe's attack").hint("use it in `defend`"))
             }
-            _ => {
-                match (vocabulary.param(word), of_fight) {
-                    (Some(slot), _) => Ok(Input::Param(slot)),
-                    _ if purpose == Purpose::Condition && !is_in_let => {
-                        Ok(self.field(Whose::Me, Field::Attribute(word.to_owned())))
-                    }
-                    (None, Some(_)) if !vocabulary.has_turns => Err(Error::failed(format!(
-                        "only a fight of several turns has `{word}`"
-                    ))
-                    .hint("add the line verdict = \"attrition\"")),
-                    (None, Some(_)) if matches!(purpose, Purpose::Health | Purpose::Condition) => {
-                        Err(
-                            Error::failed(format!("`{word}` is not known before the fight starts"))
-                                .hint("use it in `attack`, `defend` or `initiative`"),
-                        )
-                    }
-                    (None, Some(input)) => Ok(input),
-                    (None, None) => {
-                        let params = vocabulary.params.iter().map(|(name, _)| name.as_str());
-                        let lets = vocabulary.lets.iter().map(|(name, _)| name.as_str());
-                        let of_fight = OF_A_FIGHT
-                            .iter()
-                            .filter(|_| vocabulary.has_turns)
-                            .map(|(word, _)| *word);
-                        Err(Error::failed(format!("`{word}` is not a parameter"))
-                        .suggest(word, params.chain(lets).chain(["super", "incoming"]).chain(of_fight))
-                        .hint(format!("an attribute is written `me.{word}` or `foe.{word}`, and text '{word}'")))
-                    }
+            _ => match (vocabulary.param(word), of_fight) {
+                (Some(slot), _) => Ok(Input::Param(slot)),
+                _ if purpose == Purpose::Condition && !is_in_let => {
+                    Ok(self.field(Whose::Me, Field::Attribute(word.to_owned())))
                 }
-            }
+                (None, Some(_)) if !vocabulary.has_turns => {
+                    let cause = format!("only a fight of several turns has `{word}`");
+                    Err(Error::failed(cause).hint("add the line verdict = \"attrition\""))
+                }
+                (None, Some(_)) if matches!(purpose, Purpose::Health | Purpose::Condition) => {
+                    let cause = format!("`{word}` is not known before the fight starts");
+                    Err(Error::failed(cause).hint("use it in `attack`, `defend` or `initiative`"))
+                }
+                (None, Some(input)) => Ok(input),
+                (None, None) => Err(unknown_word(word, vocabulary)),
+            },
         }
     }
+}
+
+fn unknown_word(word: &str, vocabulary: &Vocabulary) -> Error {
+    let params = vocabulary.params.iter().map(|(name, _)| name.as_str());
+    let lets = vocabulary.lets.iter().map(|(name, _)| name.as_str());
+    let of_fight = OF_A_FIGHT
+        .iter()
+        .filter(|_| vocabulary.has_turns)
+        .map(|(word, _)| *word);
+    let known = itertools::chain!(params, lets, ["super", "incoming"], of_fight);
+    let hint = format!("an attribute is written `me.{word}` or `foe.{word}`, and text '{word}'");
+    Error::failed(format!("`{word}` is not a parameter"))
+        .suggest(word, known)
+        .hint(hint)
 }
 
 pub fn no_subquery() -> Error {

@@ -365,14 +365,25 @@ impl Cast {
         if classless.is_empty() {
             return Ok(classes);
         }
-        Err(Error::failed(format!(
-            "the rules `{}` have no class for {}",
-            rules.name(),
-            count(classless.len(), "fighter")
-        ))
-        .details(classless.iter().take(10).map(|fighter| format!("{} ({})", fighter.name, fighter.sketch())))
-        .details((classless.len() > 10).then(|| "…".to_owned()))
-        .hint(format!("the classes are {}", rules.file.class.iter().map(|class| &class.name).join(", ")))
-        .hint("correct the roster, leave them out with --where, or give --rules with a class that takes them"))
+        Err(no_class_for(&classless, rules))
     }
+}
+
+fn no_class_for(fighters: &[&Fighter], rules: &Rules) -> Error {
+    const LISTED: usize = 10;
+    let cause = format!(
+        "the rules `{}` have no class for {}",
+        rules.name(),
+        count(fighters.len(), "fighter")
+    );
+    let sketch = |fighter: &&Fighter| format!("{} ({})", fighter.name, fighter.sketch());
+    let classes = rules.file.class.iter().map(|class| &class.name).join(", ");
+    Error::failed(cause)
+        .details(fighters.iter().take(LISTED).map(sketch))
+        .details((fighters.len() > LISTED).then(|| "…".to_owned()))
+        .hint(format!("the classes are {classes}"))
+        .hint(
+            "correct the roster, leave them out with --where, or give --rules with a class that \
+             takes them",
+        )
 }

@@ -125,23 +125,9 @@ impl Sprite {
     }
 
     fn paint(glyph: char, art: &str, color: Color) -> Result<Self> {
-        let pixel = |mark: char| {
-            match mark {
-            '.' | ' ' => Ok(None),
-            '#' | 'x' | 'X' | '*' => Ok(Some(color)),
-            '+' => Ok(Some(color.lighter())),
-            '-' => Ok(Some(color.darker())),
-            'o' => Ok(Some(Color::hex(0xff_fdf5))),
-            '@' => Ok(Some(Color::hex(0x24_2028))),
-            '|' => Ok(Some(Color::hex(0x7a_5230))),
-            'y' => Ok(Some(Color::hex(0xf2_c230))),
-            _ => Err(Error::failed(format!("pixel art cannot hold `{mark}`"))
-                .hint("use . for nothing, # for the colour, + lighter, - darker, o white, @ black, | brown, y yellow")),
-        }
-        };
         let pixels: Vec<Vec<_>> = art
             .lines()
-            .map(|row| row.chars().map(pixel).try_collect())
+            .map(|row| row.chars().map(|mark| pixel(mark, color)).try_collect())
             .try_collect()?;
         let sprite = Self { glyph, pixels };
         if sprite.side() > MAX_SIDE || sprite.pixels.iter().flatten().all(Option::is_none) {
@@ -158,5 +144,24 @@ impl Sprite {
     /// The longer of its width and its height.
     pub fn side(&self) -> usize {
         self.width().max(self.pixels.len())
+    }
+}
+
+/// What a mark of pixel art stands for, in a sprite of this colour.
+fn pixel(mark: char, color: Color) -> Result<Option<Color>> {
+    match mark {
+        '.' | ' ' => Ok(None),
+        '#' | 'x' | 'X' | '*' => Ok(Some(color)),
+        '+' => Ok(Some(color.lighter())),
+        '-' => Ok(Some(color.darker())),
+        'o' => Ok(Some(Color::hex(0xff_fdf5))),
+        '@' => Ok(Some(Color::hex(0x24_2028))),
+        '|' => Ok(Some(Color::hex(0x7a_5230))),
+        'y' => Ok(Some(Color::hex(0xf2_c230))),
+        _ => {
+            let hint = "use . for nothing, # for the colour, + lighter, - darker, o white, \
+                        @ black, | brown, y yellow";
+            Err(Error::failed(format!("pixel art cannot hold `{mark}`")).hint(hint))
+        }
     }
 }

@@ -67,7 +67,7 @@ impl Dice {
     }
 
     pub fn chance(&mut self, probability: f64) -> bool {
-        ((self.0.next_u64() >> 11) as f64) < probability * (1u64 << 53) as f64
+        Key(self.0.next_u64()).chance(probability)
     }
 
     /// `count` different numbers from `0..len`, in the order drawn.

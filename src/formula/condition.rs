@@ -26,6 +26,7 @@ impl Formula {
         };
         (0..sheet.size()).map(number).collect()
     }
+
     /// Whether this condition holds for each fighter of the sheet. NULL does not.
     pub fn test(&self, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Result<Vec<bool>> {
         let size = sheet.size();

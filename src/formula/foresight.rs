@@ -1,4 +1,4 @@
-//! Finds, before a battle, the dice that a fighter's own values would spoil.
+//! What a fighter's own values settle before a battle: the keys that it looks up, and the dice that it spoils.
 
 use std::sync::Arc;
 

@@ -3,10 +3,11 @@
 //! A lane holds a real, with NaN for NULL. Every branch is computed and none can fail: where a
 //! part gives text or an error, the lane is marked as doubtful, and its bout has to be walked.
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use std::array;
 use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::dice::{Dice, Handful};
 use super::program::MAX_LANE_INTEGER;

@@ -79,6 +79,7 @@ impl Scope {
                 .collect(),
         }
     }
+
     pub fn walk(&self, node: &Node, bout: &Bout) -> Result<Value> {
         let value = |position: usize| self.walk(&node.args[position], bout);
         match node.op {

@@ -1,0 +1,178 @@
+//! Plays a setting, and probes around it for each knob's effect. Every royale comes out of the budget.
+
+use itertools::Itertools;
+use nalgebra::{DMatrix, DVector};
+
+use super::{Ending, Halt, Point, Search, Setting};
+use crate::analysis::balance::scores::{Record, Scores};
+use crate::analysis::tune::knobs::Knob;
+use crate::analysis::tune::step::{Aim, logit};
+use crate::error::{Fault, Result};
+use crate::rules::Cast;
+
+impl Search<'_> {
+    /// A share of the band, after taking off what fresh dice may move each group by.
+    pub(super) fn aim(&self, records: &[Record], share: f64) -> Aim {
+        let (band, has_chance) = (
+            self.tuning.band,
+            self.tuning.subject.cast.rules.has_chance(),
+        );
+        let bounds = |record: &Record| {
+            [band.low, band.high].map(|end| {
+                let room = end / 100.0 - 0.5;
+                let for_chance = if has_chance {
+                    (3.5 * record.error()).min(room.abs() / 2.0)
+                } else {
+                    0.0
+                };
+                logit(0.5 + share * (room - for_chance.copysign(room)))
+            })
+        };
+        Aim(records.iter().map(bounds).collect())
+    }
+
+    fn spend(&mut self, royales: u64) -> Result<(), Halt> {
+        if self.royales + royales > self.budget {
+            return Err(Halt::Ended(Ending::OutOfBudget));
+        }
+        self.royales += royales;
+        Ok(())
+    }
+
+    /// `None` for values under which the rules do not work. The best setting is remembered.
+    pub(super) fn measure(&mut self, values: Vec<f64>) -> Result<Option<Point>, Halt> {
+        self.spend(1)?;
+        let Some(scores) = workable(
+            self.tuning
+                .cast(&values)
+                .and_then(|cast| Scores::of(&cast, self.play)),
+        )?
+        else {
+            return Ok(None);
+        };
+        let records = self.tuning.subject.groups.records(&scores);
+        let logits = DVector::from_iterator(
+            records.len(),
+            records.iter().map(|record| logit(record.rate())),
+        );
+        let setting = Setting {
+            miss: self.aim(&records, 1.0).miss(&logits),
+            values,
+            records,
+        };
+        if setting.miss < self.best.miss {
+            if setting.values != self.tuning.starts() {
+                (self.improved)(self.royales, &setting.records);
+            }
+            self.best = setting.clone();
+        }
+        Ok(Some(Point {
+            setting,
+            logits,
+            scores,
+        }))
+    }
+
+    /// Each from a probe of about this share of its knob's range, towards the middle.
+    pub(super) fn slopes(&mut self, here: &Point, length: f64) -> Result<DMatrix<f64>, Halt> {
+        let (knobs, values) = (&self.tuning.knobs, &here.setting.values);
+        let probe = |(knob, &value): (&Knob, &f64)| {
+            let from = knob.position(value);
+            let lengths = [length, 2.0 * length, 4.0 * length, -length, 1.0, -1.0];
+            let probes = lengths.map(|length| {
+                knob.value(if from <= 0.5 {
+                    from + length
+                } else {
+                    from - length
+                })
+            });
+            probes
+                .into_iter()
+                .find(|probe| *probe != value)
+                .unwrap_or(value)
+        };
+        let probes = knobs.iter().zip(values).map(probe).collect_vec();
+        let probing = |is_moved: &dyn Fn(usize) -> bool| {
+            (0..knobs.len())
+                .map(|at| if is_moved(at) { probes[at] } else { values[at] })
+                .collect_vec()
+        };
+        let mut slopes = DMatrix::zeros(here.logits.len(), knobs.len());
+        let mut note = |at: usize, logits: DVector<f64>| {
+            let length = knobs[at].position(probes[at]) - knobs[at].position(values[at]);
+            if length != 0.0 {
+                slopes.set_column(at, &((logits - &here.logits) / length));
+            }
+        };
+        for at in knobs.iter().positions(|knob| knob.attribute().is_none()) {
+            if let Some(point) = self.measure(probing(&|other| other == at))? {
+                note(at, point.logits);
+            }
+            if self.best.miss == 0.0 {
+                return Ok(slopes);
+            }
+        }
+        // Changed copies of everyone against the others as they are show all of an attribute's factors at once.
+        for attribute in self.tuning.attributes() {
+            self.spend(2)?;
+            let is_moved = |at: usize| knobs[at].attribute() == Some(attribute);
+            let Some(copies) = workable(self.play_copies(values, &probing(&is_moved)))? else {
+                continue;
+            };
+            for (at, group) in (0..knobs.len())
+                .filter(|at| is_moved(*at))
+                .filter_map(|at| Some((at, knobs[at].group()?)))
+            {
+                note(at, self.logits_with(here, &copies, group));
+            }
+        }
+        Ok(slopes)
+    }
+
+    fn play_copies(&self, values: &[f64], changed: &[f64]) -> Result<Scores> {
+        let fighters = [
+            self.tuning.fighters(values)?,
+            self.tuning.fighters(changed)?,
+        ]
+        .concat();
+        let cast = Cast::new(
+            self.tuning.rules(values)?,
+            &self.tuning.subject.roster.attributes,
+            fighters,
+            None,
+        )?;
+        Scores::of_copies(&cast.into(), self.play)
+    }
+
+    /// What they would be if the members of one group were their copies.
+    fn logits_with(&self, here: &Point, copies: &Scores, group: usize) -> DVector<f64> {
+        let groups = &self.tuning.subject.groups;
+        let mut gains = vec![0.0; groups.count()];
+        for (&member, (foe, theirs)) in groups.members[group]
+            .iter()
+            .cartesian_product(groups.memberships.iter().enumerate())
+        {
+            if !theirs.contains(&group) {
+                let gain =
+                    f64::from(copies.lead(member, foe) - here.scores.lead(member, foe)) / 2.0;
+                gains[group] += gain;
+                theirs.iter().for_each(|&other| gains[other] -= gain);
+            }
+        }
+        let logits = here
+            .setting
+            .records
+            .iter()
+            .zip(gains)
+            .map(|(record, gain)| logit(record.rate() + gain / record.tally.duels().max(1) as f64));
+        DVector::from_iterator(groups.count(), logits)
+    }
+}
+
+/// A setting under which a formula fails is one to stay away from, and no end of the search.
+fn workable<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.fault == Fault::Failed => Ok(None),
+        other => other.map(Some),
+    }
+}

@@ -1,0 +1,138 @@
+//! Measures each knob's effect, steps towards the band, and keeps a step that helps.
+//!
+//! Every royale of the search has the same dice, so a difference is the knobs' doing. What it finds is
+//! then measured on other dice, since it has been fitted to these.
+
+mod measure;
+mod ways;
+
+use nalgebra::DVector;
+
+use super::Tuning;
+use crate::analysis::balance::scores::{Play, Record, Scores};
+use crate::error::{Error, Fault, Result};
+use crate::model::Seed;
+use crate::rng::{Dice, Purpose};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// Nothing needed to change.
+    AlreadyFair,
+    Reached,
+    Stuck,
+    OutOfBudget,
+    /// Then the figures are those of the search's own dice.
+    Interrupted,
+}
+
+pub struct Outcome {
+    /// One for each knob.
+    pub values: Vec<f64>,
+    /// By group.
+    pub before: Vec<Record>,
+    pub after: Vec<Record>,
+    pub ending: Ending,
+    pub royales: u64,
+    pub trials: u32,
+}
+
+#[derive(Clone)]
+struct Setting {
+    values: Vec<f64>,
+    records: Vec<Record>,
+    /// How far it is from the band, with room for chance. 0 is inside.
+    miss: f64,
+}
+
+/// A setting with what is needed to measure slopes around it.
+struct Point {
+    setting: Setting,
+    logits: DVector<f64>,
+    scores: Scores,
+}
+
+struct Search<'a> {
+    tuning: &'a Tuning<'a>,
+    play: Play<'a>,
+    improved: &'a dyn Fn(u64, &[Record]),
+    budget: u64,
+    royales: u64,
+    best: Setting,
+}
+
+enum Halt {
+    Ended(Ending),
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        match error.fault {
+            Fault::Interrupted => Self::Ended(Ending::Interrupted),
+            _ => Self::Failed(error),
+        }
+    }
+}
+
+impl Tuning<'_> {
+    /// `play` is for the figures before and after. The search has `budget` royales besides those two.
+    /// `improved` is told the royales so far and the groups' records, whenever a changed setting is the best yet.
+    pub fn search(
+        &self,
+        play: Play,
+        budget: u64,
+        improved: &dyn Fn(u64, &[Record]),
+    ) -> Result<Outcome> {
+        let groups = &self.subject.groups;
+        let measure = |values: &[f64]| {
+            Ok::<_, Error>(groups.records(&Scores::of(&self.cast(values)?, play)?))
+        };
+        let (values, before) = (self.starts(), measure(&self.starts())?);
+        let unchanged = Outcome {
+            values,
+            after: before.clone(),
+            before,
+            ending: Ending::AlreadyFair,
+            royales: 0,
+            trials: play.trials,
+        };
+        if groups.judge(&unchanged.before, self.band).is_ok() {
+            return Ok(unchanged);
+        }
+        let seed = Seed(Dice::new(play.seed, Purpose::Trial, 0).below(i64::MAX as u64) as i64);
+        let best = Setting {
+            values: self.starts(),
+            records: unchanged.before.clone(),
+            miss: f64::INFINITY,
+        };
+        let mut search = Search {
+            tuning: self,
+            play: Play { seed, ..play },
+            improved,
+            budget,
+            royales: 0,
+            best,
+        };
+        let mut ending = match search.run() {
+            Ok(ending) | Err(Halt::Ended(ending)) => ending,
+            Err(Halt::Failed(error)) => return Err(error),
+        };
+        let Setting {
+            values, records, ..
+        } = search.best;
+        let after = match measure(&values) {
+            Err(error) if error.fault == Fault::Interrupted => {
+                ending = Ending::Interrupted;
+                records
+            }
+            fresh => fresh?,
+        };
+        Ok(Outcome {
+            values,
+            after,
+            ending,
+            royales: search.royales,
+            ..unchanged
+        })
+    }
+}

@@ -1,0 +1,216 @@
+//! Which settings the search tries, and in what order.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::{Ending, Halt, Search};
+use crate::analysis::tune::Tuning;
+use crate::analysis::tune::knobs::Knob;
+use crate::analysis::tune::step::Ground;
+use crate::error::Result;
+use crate::rng::{Dice, Purpose};
+
+/// Of a knob's range.
+const FIRST_REACH: f64 = 0.3;
+const LEAST_REACH: f64 = 0.01;
+const MOST_CHASES: usize = 40;
+
+type Way<'a> = fn(&mut Search<'a>, Vec<f64>) -> Result<(), Halt>;
+
+impl Search<'_> {
+    /// Following the slopes mostly does it. The other ways get off the flat, where a group wins all or nothing.
+    pub(super) fn run(&mut self) -> Result<Ending, Halt> {
+        let start = self
+            .tuning
+            .knobs
+            .iter()
+            .map(Knob::first_value)
+            .collect_vec();
+        self.descend(start.clone(), 0.5)?;
+        let ways: [Way; 6] = [
+            Self::chase,
+            Self::settle,
+            Self::scan,
+            Self::settle,
+            |search, from| search.shake(from, 2),
+            |search, from| search.shake(from, 4),
+        ];
+        for way in ways {
+            if self.best.miss > 0.0 {
+                way(
+                    self,
+                    if self.best.miss.is_finite() {
+                        self.best.values.clone()
+                    } else {
+                        start.clone()
+                    },
+                )?;
+            }
+        }
+        let ending = if self.best.miss == 0.0 {
+            Ending::Reached
+        } else {
+            Ending::Stuck
+        };
+        match self.take_back_small_changes() {
+            Err(Halt::Ended(Ending::OutOfBudget)) => Ok(ending),
+            done => done.map(|()| ending),
+        }
+    }
+
+    /// Aims for nearly all of the band, in case only its edge can be reached.
+    fn settle(&mut self, from: Vec<f64>) -> Result<(), Halt> {
+        self.descend(from, 0.85)
+    }
+
+    /// Starts again from up to so many tenths of each range away.
+    fn shake(&mut self, from: Vec<f64>, tenths: i64) -> Result<(), Halt> {
+        let mut dice = Dice::new(self.play.seed, Purpose::Scatter, tenths as u64);
+        let shaken = |(knob, value): (&Knob, f64)| {
+            knob.value(
+                knob.position(value) + dice.between(-100 * tenths, 100 * tenths) as f64 / 1000.0,
+            )
+        };
+        self.descend(
+            self.tuning.knobs.iter().zip(from).map(shaken).collect(),
+            0.7,
+        )
+    }
+
+    /// Tries each knob that is no one group's own along its whole range.
+    fn scan(&mut self, mut from: Vec<f64>) -> Result<(), Halt> {
+        let Tuning { knobs, subject, .. } = self.tuning;
+        for at in knobs.iter().positions(|knob| knob.owner(subject).is_none()) {
+            for eighth in 0..=8 {
+                from[at] = knobs[at].value(f64::from(eighth) / 8.0);
+                self.measure(from.clone())?;
+                if self.best.miss == 0.0 {
+                    return Ok(());
+                }
+            }
+            from[at] = self.best.values[at];
+        }
+        Ok(())
+    }
+
+    /// Turns each group's own knobs against its excess, whether or not that shows yet. A stride is halved when it overshoots.
+    fn chase(&mut self, from: Vec<f64>) -> Result<(), Halt> {
+        let Tuning { knobs, subject, .. } = self.tuning;
+        let owned = knobs
+            .iter()
+            .enumerate()
+            .filter_map(|(at, knob)| Some((at, knob.owner(subject)?)))
+            .collect_vec();
+        let Some(mut here) = (if owned.is_empty() {
+            None
+        } else {
+            self.measure(from)?
+        }) else {
+            return Ok(());
+        };
+        // Whether more is better is asked of a whole family, since some of it may show no effect even from end to end.
+        let (slopes, mut gains) = (self.slopes(&here, 1.0)?, BTreeMap::new());
+        owned.iter().for_each(|&(at, group)| {
+            *gains.entry(knobs[at].family(subject)).or_insert(0.0) += slopes[(group, at)]
+        });
+        let mut positions = knobs
+            .iter()
+            .zip(&here.setting.values)
+            .map(|(knob, value)| knob.position(*value))
+            .collect_vec();
+        let mut strides = vec![0.0f64; knobs.len()];
+        for _ in 0..MOST_CHASES {
+            let (excess, mut values) = (
+                self.aim(&here.setting.records, 0.7).excess(&here.logits),
+                here.setting.values.clone(),
+            );
+            let before = positions.clone();
+            for &(at, group) in owned.iter().filter(|(_, group)| excess[*group] != 0.0) {
+                let way = -excess[group].signum() * gains[&knobs[at].family(subject)].signum();
+                strides[at] = match strides[at] * way {
+                    0.0 => 0.1 * way,
+                    ..0.0 => -strides[at] / 2.0,
+                    _ => (strides[at] * 1.2).clamp(-0.2, 0.2),
+                };
+                positions[at] = (positions[at] + strides[at]).clamp(0.0, 1.0);
+                values[at] = knobs[at].value(positions[at]);
+            }
+            if self.best.miss == 0.0 || positions == before {
+                break;
+            }
+            let Some(next) = self.measure(values)? else {
+                break;
+            };
+            here = next;
+        }
+        Ok(())
+    }
+
+    /// Until the band is reached, or steps no longer help.
+    fn descend(&mut self, from: Vec<f64>, share: f64) -> Result<(), Halt> {
+        let Some(mut here) = self.measure(from)? else {
+            return Ok(());
+        };
+        let aim = self.aim(&here.setting.records, share);
+        let (mut reach, mut slow_steps) = (FIRST_REACH, 0);
+        let (mut known, mut is_fresh) = (None, false);
+        while self.best.miss > 0.0 && reach >= LEAST_REACH && slow_steps < 3 {
+            let slopes = match known.take() {
+                Some(slopes) => slopes,
+                None => self
+                    .slopes(&here, (reach / 2.0).max(0.05))
+                    .inspect(|_| is_fresh = true)?,
+            };
+            let ground = Ground {
+                knobs: &self.tuning.knobs,
+                values: &here.setting.values,
+                logits: &here.logits,
+                slopes: &slopes,
+            };
+            let (values, promised) = ground.step(&aim, reach);
+            let (miss, is_new) = (aim.miss(&here.logits), values != here.setting.values);
+            let next = if is_new { self.measure(values)? } else { None };
+            match next.filter(|next| aim.miss(&next.logits) < miss) {
+                Some(next) => {
+                    let gain = miss - aim.miss(&next.logits);
+                    slow_steps += usize::from(gain < miss / 50.0);
+                    // Slopes serve for as long as they keep half their promise.
+                    known = (gain >= (miss - promised) / 2.0).then_some(slopes);
+                    (here, is_fresh) = (next, false);
+                }
+                None if is_fresh => (known, reach) = (Some(slopes), reach / 2.0),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts back as many of the smallest changes as make no difference, by halving.
+    fn take_back_small_changes(&mut self) -> Result<(), Halt> {
+        let (knobs, found) = (&self.tuning.knobs, self.best.values.clone());
+        let change = |at: usize| {
+            (knobs[at].position(found[at]) - knobs[at].position(knobs[at].first_value())).abs()
+        };
+        let changed = (0..knobs.len()).filter(|at| change(*at) > 0.0);
+        let smallest_first = changed
+            .sorted_by(|&a, &b| change(a).total_cmp(&change(b)))
+            .collect_vec();
+        let bearable = 1.02 * self.best.miss;
+        let (mut fair, mut unfair) = (0, smallest_first.len() + usize::from(bearable > 0.0));
+        while unfair - fair > 1 {
+            let (count, mut values) = (fair.midpoint(unfair), found.clone());
+            smallest_first[..count]
+                .iter()
+                .for_each(|&at| values[at] = knobs[at].first_value());
+            match self
+                .measure(values)?
+                .filter(|point| point.setting.miss <= bearable)
+            {
+                Some(point) => (self.best, fair) = (point.setting, count),
+                None => unfair = count,
+            }
+        }
+        Ok(())
+    }
+}

@@ -13,10 +13,8 @@ use crate::rules::Cast;
 impl Search<'_> {
     /// A share of the band, after taking off what fresh dice may move each group by.
     pub(super) fn aim(&self, records: &[Record], share: f64) -> Aim {
-        let (band, has_chance) = (
-            self.tuning.band,
-            self.tuning.subject.cast.rules.has_chance(),
-        );
+        let band = self.tuning.band;
+        let has_chance = self.tuning.subject.cast.rules.has_chance();
         let bounds = |record: &Record| {
             [band.low, band.high].map(|end| {
                 let room = end / 100.0 - 0.5;
@@ -42,12 +40,8 @@ impl Search<'_> {
     /// `None` for values under which the rules do not work. The best setting is remembered.
     pub(super) fn measure(&mut self, values: Vec<f64>) -> Result<Option<Point>, Halt> {
         self.spend(1)?;
-        let Some(scores) = workable(
-            self.tuning
-                .cast(&values)
-                .and_then(|cast| Scores::of(&cast, self.play)),
-        )?
-        else {
+        let cast = self.tuning.cast(&values);
+        let Some(scores) = workable(cast.and_then(|cast| Scores::of(&cast, self.play)))? else {
             return Ok(None);
         };
         let records = self.tuning.subject.groups.records(&scores);

@@ -38,14 +38,11 @@ impl Search<'_> {
         ];
         for way in ways {
             if self.best.miss > 0.0 {
-                way(
-                    self,
-                    if self.best.miss.is_finite() {
-                        self.best.values.clone()
-                    } else {
-                        start.clone()
-                    },
-                )?;
+                let from = match self.best.miss.is_finite() {
+                    true => self.best.values.clone(),
+                    false => start.clone(),
+                };
+                way(self, from)?;
             }
         }
         let ending = if self.best.miss == 0.0 {
@@ -102,18 +99,18 @@ impl Search<'_> {
             .enumerate()
             .filter_map(|(at, knob)| Some((at, knob.owner(subject)?)))
             .collect_vec();
-        let Some(mut here) = (if owned.is_empty() {
-            None
-        } else {
-            self.measure(from)?
-        }) else {
+        if owned.is_empty() {
+            return Ok(());
+        }
+        let Some(mut here) = self.measure(from)? else {
             return Ok(());
         };
         // Whether more is better is asked of a whole family, since some of it may show no effect even from end to end.
-        let (slopes, mut gains) = (self.slopes(&here, 1.0)?, BTreeMap::new());
-        owned.iter().for_each(|&(at, group)| {
-            *gains.entry(knobs[at].family(subject)).or_insert(0.0) += slopes[(group, at)]
-        });
+        let slopes = self.slopes(&here, 1.0)?;
+        let mut gains = BTreeMap::new();
+        for &(at, group) in &owned {
+            *gains.entry(knobs[at].family(subject)).or_insert(0.0) += slopes[(group, at)];
+        }
         let mut positions = knobs
             .iter()
             .zip(&here.setting.values)
@@ -121,10 +118,8 @@ impl Search<'_> {
             .collect_vec();
         let mut strides = vec![0.0f64; knobs.len()];
         for _ in 0..MOST_CHASES {
-            let (excess, mut values) = (
-                self.aim(&here.setting.records, 0.7).excess(&here.logits),
-                here.setting.values.clone(),
-            );
+            let excess = self.aim(&here.setting.records, 0.7).excess(&here.logits);
+            let mut values = here.setting.values.clone();
             let before = positions.clone();
             for &(at, group) in owned.iter().filter(|(_, group)| excess[*group] != 0.0) {
                 let way = -excess[group].signum() * gains[&knobs[at].family(subject)].signum();
@@ -158,9 +153,10 @@ impl Search<'_> {
         while self.best.miss > 0.0 && reach >= LEAST_REACH && slow_steps < 3 {
             let slopes = match known.take() {
                 Some(slopes) => slopes,
-                None => self
-                    .slopes(&here, (reach / 2.0).max(0.05))
-                    .inspect(|_| is_fresh = true)?,
+                None => {
+                    is_fresh = true;
+                    self.slopes(&here, (reach / 2.0).max(0.05))?
+                }
             };
             let ground = Ground {
                 knobs: &self.tuning.knobs,

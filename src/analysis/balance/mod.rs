@@ -6,6 +6,7 @@ pub mod groups;
 pub mod report;
 mod rivals;
 pub mod scores;
+mod sentences;
 #[cfg(test)]
 mod tests;
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::equilibrium::{self, Equilibrium};
-use super::groups::{By, strongest_first};
+use super::groups::strongest_first;
 use super::labels;
 use super::scores::{Play, Record, Scores};
 use super::{Subject, rivals};
@@ -51,71 +51,12 @@ pub fn duels(subject: &Subject, trials: u32) -> u64 {
 impl<'a> Findings<'a> {
     /// `cost` is the position of an attribute.
     pub fn of(subject: &'a Subject, cost: Option<usize>, play: Play) -> Result<Self> {
-        let Subject {
-            cast,
-            roster,
-            groups,
-        } = subject;
-        let name_of = |attribute: usize| &*roster.attributes[attribute].name;
-        let scores = Scores::of(cast, play)?;
-        let has_chance = cast.rules.has_chance();
-        // Among thousands of pairs, chance alone would make circles. So a sign test has to hold for all at once.
-        let clear_win = |picks: usize| {
-            let pairs = (picks * picks.saturating_sub(1) / 2).max(1) as f64;
-            let errors = if has_chance {
-                -Normal::standard().inverse_cdf(0.025 / pairs)
-            } else {
-                0.0
-            };
-            move |record: Record| {
-                let (wins, losses) = (record.tally.wins as f64, record.tally.losses as f64);
-                (wins - losses > errors * (wins + losses).sqrt()).then(|| record.rate())
-            }
-        };
-        let (of_a_fighter, of_a_group) = (clear_win(cast.size()), clear_win(groups.count()));
-
-        let records = (0..cast.size())
-            .map(|own| scores.overall(own))
-            .collect_vec();
-        let ranked = strongest_first(&records);
-        let fighters = Picks {
-            names: labels(&cast.fighters),
-            equilibrium: equilibrium::solve(cast.size(), ranked[0], |own, foe| {
-                2.0 * scores.rate(own, foe) - 1.0
-            }),
-            cycles: rivals::cycles(&ranked, MOST_CYCLES, |own, foe| {
-                of_a_fighter(scores.record(own, foe))
-            }),
-            records,
-            ranked,
-        };
-
-        let compared = if groups.by == By::Each {
-            0
-        } else {
-            groups.count()
-        };
-        let against_all = |own| {
-            (0..compared)
-                .map(|foes| groups.matchup(&scores, own, foes))
-                .collect_vec()
-        };
-        let matchups = (0..compared).map(against_all).collect_vec();
-        let records = groups.records(&scores);
-        let ranked = strongest_first(&records);
-        let gain = |own: usize, foes: usize| 2.0 * matchups[own][foes].rate() - 1.0;
-        let has_a_game = compared > 1 && groups.overlap().is_none();
-        let of_groups = Picks {
-            names: groups.names.clone(),
-            equilibrium: has_a_game
-                .then(|| equilibrium::solve(compared, ranked[0], gain))
-                .flatten(),
-            cycles: rivals::cycles(&ranked[..compared], MOST_CYCLES, |own, foes| {
-                of_a_group(matchups[own][foes])
-            }),
-            records,
-            ranked,
-        };
+        let name_of = |attribute: usize| &*subject.roster.attributes[attribute].name;
+        let scores = Scores::of(&subject.cast, play)?;
+        let has_chance = subject.cast.rules.has_chance();
+        let fighters = Picks::of_fighters(subject, &scores);
+        let matchups = subject.groups.matchups(&scores);
+        let groups = Picks::of_groups(subject, &scores, &matchups);
 
         let (mut stats, mut warnings) = (Vec::new(), Vec::new());
         let trials = trials_of_stats(subject, play.trials);
@@ -156,7 +97,7 @@ impl<'a> Findings<'a> {
                 costs.as_ref().map(|(_, values)| &values[..]),
                 is_ahead,
             ),
-            groups: of_groups,
+            groups,
             subject,
             scores,
             fighters,
@@ -168,7 +109,60 @@ impl<'a> Findings<'a> {
     }
 }
 
+/// Gives the win rate of a record between two of so many picks, if it is a clear win.
+///
+/// Among thousands of pairs, chance alone would make circles. So a sign test has to hold for all at once.
+fn clear_win(picks: usize, has_chance: bool) -> impl Fn(Record) -> Option<f64> {
+    let pairs = (picks * picks.saturating_sub(1) / 2).max(1) as f64;
+    let errors = if has_chance {
+        -Normal::standard().inverse_cdf(0.025 / pairs)
+    } else {
+        0.0
+    };
+    move |record: Record| {
+        let (wins, losses) = (record.tally.wins as f64, record.tally.losses as f64);
+        (wins - losses > errors * (wins + losses).sqrt()).then(|| record.rate())
+    }
+}
+
 impl Picks {
+    fn of_fighters(Subject { cast, .. }: &Subject, scores: &Scores) -> Self {
+        let records = (0..cast.size())
+            .map(|own| scores.overall(own))
+            .collect_vec();
+        let ranked = strongest_first(&records);
+        let gain = |own: usize, foe: usize| 2.0 * scores.rate(own, foe) - 1.0;
+        let clear_win = clear_win(cast.size(), cast.rules.has_chance());
+        let beats = |own: usize, foe: usize| clear_win(scores.record(own, foe));
+        Self {
+            names: labels(&cast.fighters),
+            equilibrium: equilibrium::solve(cast.size(), ranked[0], gain),
+            cycles: rivals::cycles(&ranked, MOST_CYCLES, beats),
+            records,
+            ranked,
+        }
+    }
+
+    fn of_groups(subject: &Subject, scores: &Scores, matchups: &[Vec<Record>]) -> Self {
+        let Subject { cast, groups, .. } = subject;
+        let records = groups.records(scores);
+        let ranked = strongest_first(&records);
+        let compared = matchups.len();
+        let has_a_game = compared > 1 && groups.overlap().is_none();
+        let gain = |own: usize, foes: usize| 2.0 * matchups[own][foes].rate() - 1.0;
+        let clear_win = clear_win(groups.count(), cast.rules.has_chance());
+        let beats = |own: usize, foes: usize| clear_win(matchups[own][foes]);
+        Self {
+            names: groups.names.clone(),
+            equilibrium: has_a_game
+                .then(|| equilibrium::solve(compared, ranked[0], gain))
+                .flatten(),
+            cycles: rivals::cycles(&ranked[..compared], MOST_CYCLES, beats),
+            records,
+            ranked,
+        }
+    }
+
     pub fn share(&self, pick: usize) -> Option<f64> {
         self.equilibrium.as_ref().map(|mix| mix.shares[pick])
     }

@@ -118,7 +118,20 @@ impl Groups {
         self.members.iter().map(record).collect()
     }
 
-    pub fn matchup(&self, scores: &Scores, own: usize, foes: usize) -> Record {
+    /// By group, then by the foes' group. Empty if every fighter is a group.
+    pub fn matchups(&self, scores: &Scores) -> Vec<Vec<Record>> {
+        if self.by == By::Each {
+            return Vec::new();
+        }
+        let against_all = |own| {
+            (0..self.count())
+                .map(|foes| self.matchup(scores, own, foes))
+                .collect()
+        };
+        (0..self.count()).map(against_all).collect()
+    }
+
+    fn matchup(&self, scores: &Scores, own: usize, foes: usize) -> Record {
         let mut record = Record::default();
         let pairs = self.members[own]
             .iter()

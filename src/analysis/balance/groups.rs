@@ -57,23 +57,13 @@ impl Groups {
             ),
             By::Each => one_each(labels(&cast.fighters), (0..cast.size()).collect()),
         };
-        let mut members = vec![Vec::new(); names.len()];
-        for (fighter, groups) in memberships.iter().enumerate() {
-            groups
-                .iter()
-                .for_each(|&group| members[group].push(fighter));
-        }
+        let members = invert(&memberships, names.len());
         let large = names
             .into_iter()
             .zip(members)
             .filter(|(_, members)| members.len() >= min_size.max(1));
         let (names, members): (_, Vec<Vec<usize>>) = large.unzip();
-        let mut memberships = vec![Vec::new(); cast.size()];
-        for (group, fighters) in members.iter().enumerate() {
-            fighters
-                .iter()
-                .for_each(|&fighter| memberships[fighter].push(group));
-        }
+        let memberships = invert(&members, cast.size());
         Ok(Self {
             by,
             names,
@@ -159,6 +149,17 @@ impl Groups {
             self.min_size,
         )
     }
+}
+
+/// For each number below `size`, the positions of the lists that hold it.
+fn invert(lists: &[Vec<usize>], size: usize) -> Vec<Vec<usize>> {
+    let mut holders = vec![Vec::new(); size];
+    for (position, list) in lists.iter().enumerate() {
+        for &number in list {
+            holders[number].push(position);
+        }
+    }
+    holders
 }
 
 /// Positions. Equals stay in their order.

@@ -20,7 +20,7 @@ use self::scores::{Play, Scores};
 use crate::error::{Error, Result};
 use crate::model::words::{count, thousands};
 use crate::model::{AttributeType, Fighter, Roster, find_attribute};
-use crate::rules::{Cast, Trial};
+use crate::rules::{Cast, Rules, Trial};
 
 /// A result is kept for each pair.
 const MOST_FIGHTERS: usize = 4000;
@@ -109,6 +109,11 @@ impl Subject {
         read
     }
 
+    /// A cast of changed rules or fighters, with the attributes of this roster.
+    pub fn recast(&self, rules: Rules, fighters: Vec<Fighter>) -> Result<Cast> {
+        Cast::new(rules, &self.roster.attributes, fighters, None)
+    }
+
     /// What a fighter's win rate gains, on average, if it alone has a tenth more of an attribute.
     fn worth(&self, attribute: usize, play: Play) -> Result<f64> {
         let raised = |fighter: &Fighter| {
@@ -126,12 +131,7 @@ impl Subject {
             .cloned()
             .map(Ok)
             .chain(originals.iter().map(raised));
-        let cast = Cast::new(
-            self.cast.rules.clone(),
-            &self.roster.attributes,
-            fighters.collect::<Result<_>>()?,
-            None,
-        )?;
+        let cast = self.recast(self.cast.rules.clone(), fighters.collect::<Result<_>>()?)?;
         let scores = Scores::of_copies(&cast.into(), play)?;
         // Unchanged, they would win exactly half between them.
         let lead: i64 = (0..size).map(|own| scores.total_lead(own)).sum();

@@ -148,12 +148,9 @@ impl<'a> Tuning<'a> {
     /// Fails if groups are classes, and these values move a fighter to another.
     fn cast(&self, values: &[f64]) -> Result<Arc<Cast>> {
         let before = &self.subject.cast;
-        let cast = Cast::new(
-            self.rules(values)?,
-            &self.subject.roster.attributes,
-            self.fighters(values)?,
-            None,
-        )?;
+        let cast = self
+            .subject
+            .recast(self.rules(values)?, self.fighters(values)?)?;
         if self.subject.groups.by != By::Class || cast.classes == before.classes {
             return Ok(cast.into());
         }

@@ -8,7 +8,6 @@ use crate::analysis::balance::scores::{Record, Scores};
 use crate::analysis::tune::knobs::Knob;
 use crate::analysis::tune::step::{Aim, logit};
 use crate::error::{Fault, Result};
-use crate::rules::Cast;
 
 impl Search<'_> {
     /// A share of the band, after taking off what fresh dice may move each group by.
@@ -124,17 +123,9 @@ impl Search<'_> {
     }
 
     fn play_copies(&self, values: &[f64], changed: &[f64]) -> Result<Scores> {
-        let fighters = [
-            self.tuning.fighters(values)?,
-            self.tuning.fighters(changed)?,
-        ]
-        .concat();
-        let cast = Cast::new(
-            self.tuning.rules(values)?,
-            &self.tuning.subject.roster.attributes,
-            fighters,
-            None,
-        )?;
+        let tuning = self.tuning;
+        let fighters = [tuning.fighters(values)?, tuning.fighters(changed)?].concat();
+        let cast = tuning.subject.recast(tuning.rules(values)?, fighters)?;
         Scores::of_copies(&cast.into(), self.play)
     }
 

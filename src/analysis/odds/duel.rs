@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Method, Sampling};
+use super::{Method, Progress, Sampling};
 use crate::error::Result;
 use crate::model::statistics::Estimate;
 use crate::model::{Lengths, Seat, Tally};
@@ -25,7 +25,7 @@ impl DuelOdds {
         cast: &Arc<Cast>,
         pair: [Seat; 2],
         sampling: Sampling,
-        progress: &dyn Fn(u64, u64) -> Result<()>,
+        progress: Progress,
     ) -> Result<Self> {
         let trials = sampling.trials.unwrap_or(USUAL_TRIALS);
         let mut referee = Referee::new(cast.clone(), trials);

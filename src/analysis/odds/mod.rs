@@ -27,6 +27,19 @@ named_enum! {
     Method { Exact = "exact", MonteCarlo = "monte_carlo" }
 }
 
+impl Method {
+    /// `figure` is a chance if that is exact, and otherwise a number of the trials.
+    fn estimate(self, figure: f64, trials: u64) -> Estimate {
+        match self {
+            Self::Exact => Estimate::exact(figure),
+            Self::MonteCarlo => Estimate::wilson(figure, trials),
+        }
+    }
+}
+
+/// Is told of trials as they are done, and of how many there are. Its error stops them.
+pub type Progress<'a> = &'a (dyn Fn(u64, u64) -> Result<()> + Sync);
+
 /// `drawn` of the candidates fight, each as likely to be drawn as the next.
 pub struct Question {
     pub cast: Arc<Cast>,
@@ -53,6 +66,17 @@ pub struct Odds {
     pub classes: Vec<(ClassId, usize, Estimate)>,
     /// If there are just two fighters.
     pub duel: Option<DuelOdds>,
+}
+
+impl Odds {
+    /// The likeliest first, and no more than `top`.
+    fn favourites(&self, top: Option<usize>) -> Vec<&(Seat, Estimate)> {
+        self.fighters
+            .iter()
+            .sorted_by(|a, b| b.1.value.total_cmp(&a.1.value))
+            .take(top.unwrap_or(usize::MAX))
+            .collect()
+    }
 }
 
 impl Default for Sampling {
@@ -84,12 +108,7 @@ impl Question {
         })
     }
 
-    /// `progress` is told of trials as they are done, and of how many there are. Its error stops them.
-    pub fn answer(
-        &self,
-        sampling: Sampling,
-        progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
-    ) -> Result<Odds> {
+    pub fn answer(&self, sampling: Sampling, progress: Progress) -> Result<Odds> {
         let [a, b] = self.candidates[..] else {
             return self.titles(sampling, progress);
         };
@@ -99,9 +118,7 @@ impl Question {
                 let mut titles = vec![0.0; self.cast.size()];
                 titles[a.index()] = tally.wins as f64 + tally.ties as f64 / 2.0;
                 titles[b.index()] = tally.duels() as f64 - titles[a.index()];
-                self.summarise(duel.method, tally.duels(), &titles, |titles| {
-                    Estimate::wilson(titles, tally.duels())
-                })
+                self.summarise(duel.method, tally.duels(), &titles)
             }
             _ => self.titles(sampling, progress)?,
         };
@@ -111,26 +128,18 @@ impl Question {
         })
     }
 
-    fn titles(
-        &self,
-        sampling: Sampling,
-        progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
-    ) -> Result<Odds> {
+    fn titles(&self, sampling: Sampling, progress: Progress) -> Result<Odds> {
         let mut referee = Referee::new(self.cast.clone(), 0);
         if let Some(groups) = self.exact_groups(&referee).filter(|_| !sampling.is_forced) {
             let chances = exact::solve(&mut referee, &groups, self.drawn)?;
-            return Ok(self.summarise(Method::Exact, 0, &chances, Estimate::exact));
+            return Ok(self.summarise(Method::Exact, 0, &chances));
         }
         let trials = sampling.trials.unwrap_or(
             (20_000_000 / self.cast.rules.cost_of_a_duel() / self.drawn as u64).clamp(100, 100_000),
         );
         let titles = monte_carlo::sample(self, trials, sampling.seed, progress)?;
         let titles = titles.into_iter().map(|titles| titles as f64).collect_vec();
-        Ok(
-            self.summarise(Method::MonteCarlo, trials, &titles, |titles| {
-                Estimate::wilson(titles, trials)
-            }),
-        )
+        Ok(self.summarise(Method::MonteCarlo, trials, &titles))
     }
 
     /// Groups of fighters who are alike in every duel, if there are few enough states to go through.
@@ -165,13 +174,8 @@ impl Question {
     }
 
     /// `weights` are by seat, and add up within a class.
-    fn summarise(
-        &self,
-        method: Method,
-        trials: u64,
-        weights: &[f64],
-        estimate: impl Fn(f64) -> Estimate,
-    ) -> Odds {
+    fn summarise(&self, method: Method, trials: u64, weights: &[f64]) -> Odds {
+        let estimate = |figure| method.estimate(figure, trials);
         let total = |seats: &[Seat]| seats.iter().map(|seat| weights[seat.index()]).sum();
         Odds {
             duel: None,

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::Question;
+use super::{Progress, Question};
 use crate::error::{Error, Result};
 use crate::model::{Seat, Seed, Side};
 use crate::rng::{Dice, Key, Purpose};
@@ -15,7 +15,7 @@ pub fn sample(
     question: &Question,
     trials: u64,
     seed: Seed,
-    progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
+    progress: Progress,
 ) -> Result<Vec<u64>> {
     const BLOCK: u64 = 64;
     let titles: Vec<AtomicU64> = (0..question.cast.size())

@@ -31,12 +31,7 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
     let classes = classes
         .map(|(class, members, chance)| (&cast.rules.class(*class).name, *members, *chance))
         .collect_vec();
-    let fighters = odds
-        .fighters
-        .iter()
-        .sorted_by(|a, b| b.1.value.total_cmp(&a.1.value))
-        .take(top.unwrap_or(usize::MAX))
-        .collect_vec();
+    let fighters = odds.favourites(top);
 
     let class_rows = classes
         .iter()
@@ -149,11 +144,7 @@ pub fn of_tournament(
     if rounds.is_empty() {
         return report;
     }
-    let ranked = titles
-        .fighters
-        .iter()
-        .sorted_by(|a, b| b.1.value.total_cmp(&a.1.value));
-    let ranked = ranked.take(top.unwrap_or(usize::MAX)).collect_vec();
+    let ranked = titles.favourites(top);
     let names = || {
         rounds
             .iter()
@@ -244,24 +235,16 @@ pub fn summary(cast: &Cast, odds: &Odds) -> [String; 2] {
     } else {
         " (estimated)"
     };
+    let fighters = odds
+        .fighters
+        .iter()
+        .map(|(seat, chance)| (&labels[seat.index()], chance.value));
+    let classes = odds
+        .classes
+        .iter()
+        .map(|(class, _, chance)| (&cast.rules.class(*class).name, chance.value));
     [
-        format!(
-            "Odds{about}: {}",
-            list(
-                odds.fighters
-                    .iter()
-                    .map(|(seat, chance)| (&labels[seat.index()], chance.value))
-                    .collect()
-            )
-        ),
-        format!(
-            "By class: {}",
-            list(
-                odds.classes
-                    .iter()
-                    .map(|(class, _, chance)| (&cast.rules.class(*class).name, chance.value))
-                    .collect()
-            )
-        ),
+        format!("Odds{about}: {}", list(fighters.collect())),
+        format!("By class: {}", list(classes.collect())),
     ]
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
-use super::{Method, Odds, Question, Sampling};
+use super::{Method, Odds, Progress, Question, Sampling};
 use crate::analysis::ratings::Form;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::board::{Outcome, Round, Stage, Status};
@@ -41,12 +41,11 @@ enum Oracle<'a> {
 }
 
 /// With `form`, the matches go by the fighters' ratings, and not by the rules.
-/// `progress` is told of trials as they are done, and of how many there are.
 pub fn forecast(
     director: &Director,
     form: Option<&Form>,
     sampling: Sampling,
-    progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
+    progress: Progress,
 ) -> Result<Forecast> {
     let (tournament, cast) = (&director.tournament, director.cast());
     let oracle = |duels| match form {
@@ -74,16 +73,13 @@ pub fn forecast(
             )
         }
     };
-    let estimate = |figure| match method {
-        Method::Exact => Estimate::exact(figure),
-        Method::MonteCarlo => Estimate::wilson(figure, trials),
-    };
+    let estimate = |figure| method.estimate(figure, trials);
     let everyone = Question {
         cast: cast.clone(),
         candidates: Seat::all(cast.size()).collect(),
         drawn: cast.size(),
     };
-    let titles = everyone.summarise(method, trials, &reach.pop().unwrap_or_default(), estimate);
+    let titles = everyone.summarise(method, trials, &reach.pop().unwrap_or_default());
     let rounds = reach.into_iter().zip(2..).map(|(figures, number)| {
         (
             tournament.round_name(Round::main(number)),
@@ -238,7 +234,7 @@ fn sample(
     oracle: &Oracle,
     trials: u64,
     seed: Seed,
-    progress: &(dyn Fn(u64, u64) -> Result<()> + Sync),
+    progress: Progress,
 ) -> Result<Reach> {
     let threads = rayon::current_num_threads();
     let share = |first: usize| {

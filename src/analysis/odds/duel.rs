@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::model::statistics::Estimate;
 use crate::model::{Lengths, Seat, Tally};
 use crate::rng::{Dice, Key, Purpose};
-use crate::rules::{Cast, Referee};
+use crate::rules::{Cast, Referee, Ruling};
 
 const USUAL_TRIALS: u64 = 100_000;
 
@@ -35,7 +35,7 @@ impl DuelOdds {
             tally: Tally::default(),
             lengths: Lengths::default(),
         };
-        if super::is_exact(&referee, pair) && !sampling.is_forced {
+        if is_exact(&referee, pair) && !sampling.is_forced {
             return Ok(Self {
                 method: Method::Exact,
                 tally: referee.outcomes(pair)?,
@@ -70,4 +70,11 @@ impl DuelOdds {
             Method::MonteCarlo => Estimate::wilson(count as f64, self.tally.duels()),
         })
     }
+}
+
+/// Whether the chances of a duel can be worked out.
+fn is_exact(referee: &Referee, [a, b]: [Seat; 2]) -> bool {
+    let cast = referee.cast();
+    cast.rules.has_exact_chances()
+        || referee.ruling(cast.class(a), cast.class(b)) != Ruling::Formulas
 }

@@ -89,13 +89,6 @@ impl Default for Sampling {
     }
 }
 
-/// Whether the chances of a duel can be worked out.
-fn is_exact(referee: &Referee, [a, b]: [Seat; 2]) -> bool {
-    let cast = referee.cast();
-    cast.rules.has_exact_chances()
-        || referee.ruling(cast.class(a), cast.class(b)) != Ruling::Formulas
-}
-
 impl Question {
     /// Who will win from where a battle stands, if it is of a kind that has odds.
     pub fn of(engine: &dyn Engine) -> Option<Self> {

@@ -1,4 +1,4 @@
-//! Finding battles and experiments, starting them, and committing their batches.
+//! Finding battles, starting them, and committing their batches.
 
 use rusqlite::{Params, Row, params};
 
@@ -106,6 +106,15 @@ impl Store {
         self.value(&sql, [roster])
     }
 
+    /// The battles of any version of a roster.
+    pub fn battles_of_roster(&self, name: &str) -> Result<Vec<BattleId>> {
+        self.all(
+            "SELECT battle_id FROM battles WHERE roster = ?",
+            [name],
+            |row| row.get(0),
+        )
+    }
+
     pub fn battle_ids(&self) -> Result<Vec<BattleId>> {
         self.all("SELECT battle_id FROM _battles ORDER BY 1", [], |row| {
             row.get(0)
@@ -119,44 +128,7 @@ impl Store {
         self.table(sql, [])
     }
 
-    pub fn list_experiments(&self) -> Result<Table> {
-        self.table("SELECT * FROM experiments ORDER BY experiment_id", [])
-    }
-
-    pub fn unfinished_experiments(&self) -> Result<Vec<ExperimentId>> {
-        self.all(
-            "SELECT experiment_id FROM experiments WHERE finished < battles ORDER BY 1",
-            [],
-            |row| row.get(0),
-        )
-    }
-
-    /// The values that a sweep gave this battle.
-    pub fn varied(&self, battle: BattleId) -> Result<Vec<Override>> {
-        let sql = "SELECT key, value FROM _settings WHERE battle_id = ? ORDER BY position";
-        self.all(sql, [battle], |row| {
-            Ok(Override {
-                key: row.get(0)?,
-                value: row.get(1)?,
-            })
-        })
-    }
-
-    /// The `--by` that an experiment was started with.
-    pub fn grouping(&self, id: ExperimentId) -> Result<Vec<String>> {
-        let names: String = self.value(
-            "SELECT grouped_by FROM _experiments WHERE experiment_id = ?",
-            [id],
-        )?;
-        Ok(names.split_terminator(',').map(str::to_owned).collect())
-    }
-
-    /// The battles of an experiment in order, or none if there is no such experiment.
-    pub fn experiment(&self, id: ExperimentId) -> Result<Vec<BattleRow>> {
-        self.battles("b.experiment_id = ? ORDER BY b.battle_id", [id])
-    }
-
-    fn battles(&self, condition: &str, params: impl Params) -> Result<Vec<BattleRow>> {
+    pub(super) fn battles(&self, condition: &str, params: impl Params) -> Result<Vec<BattleRow>> {
         let sql = format!(
             "SELECT b.*, ifnull(v.definition, '') AS definition, v.roster, v.winner_name
              FROM _battles b CROSS JOIN battles v USING (battle_id) WHERE {condition}"
@@ -181,12 +153,6 @@ impl Store {
 }
 
 impl Writer<'_> {
-    pub fn add_experiment(&self, grouping: &[String]) -> Result<ExperimentId> {
-        let sql = "INSERT INTO _experiments (grouped_by, started_at) VALUES (?, ?)";
-        self.connection.execute(sql, [grouping.join(","), now()])?;
-        Ok(ExperimentId(self.connection.last_insert_rowid()))
-    }
-
     pub fn add_battle(&self, new: NewBattle) -> Result<BattleId> {
         let execute = |sql: &str, values: &[&dyn rusqlite::ToSql]| {
             self.connection.prepare_cached(sql)?.execute(values)

@@ -108,6 +108,12 @@ impl Store {
         self.value("SELECT flags FROM _rosters WHERE roster_id = ?", [roster])
     }
 
+    /// About how much the fighters of all versions of a roster take.
+    pub fn bytes_of_roster(&self, name: &str) -> Result<u64> {
+        let sql = "SELECT ifnull(sum(octet_length(name) + octet_length(cells) + 20), 0) FROM _roster_fighters WHERE roster = ?";
+        self.value(sql, [name])
+    }
+
     pub fn list_rosters(&self) -> Result<Table> {
         self.table("SELECT * FROM rosters ORDER BY roster_id", [])
     }

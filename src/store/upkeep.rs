@@ -92,21 +92,6 @@ impl Store {
             [],
         )
     }
-
-    /// About how much the fighters of all versions of a roster take.
-    pub fn bytes_of_roster(&self, name: &str) -> Result<u64> {
-        let sql = "SELECT ifnull(sum(octet_length(name) + octet_length(cells) + 20), 0) FROM _roster_fighters WHERE roster = ?";
-        self.value(sql, [name])
-    }
-
-    /// The battles of any version of a roster.
-    pub fn battles_of_roster(&self, name: &str) -> Result<Vec<BattleId>> {
-        self.all(
-            "SELECT battle_id FROM battles WHERE roster = ?",
-            [name],
-            |row| row.get(0),
-        )
-    }
 }
 
 impl Writer<'_> {

@@ -14,9 +14,7 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::DiskFull) => (Trouble::DiskFull, "the disk is full"),
             Some(ErrorCode::SystemIoFailure) => (Trouble::Io, "the disk refused a read or a write"),
             Some(ErrorCode::CannotOpen) => (Trouble::CannotOpen, "the file cannot be opened"),
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-                (Trouble::Locked, "another program holds the whole file")
-            }
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => return locked(),
             _ => (
                 Trouble::Damaged(None),
                 &*format!("the record is damaged ({cause})"),
@@ -32,6 +30,10 @@ pub fn not_a_database() -> Error {
 
 pub fn read_only() -> Error {
     Error::database(Trouble::ReadOnly, "the file or its folder is read-only")
+}
+
+pub fn locked() -> Error {
+    Error::database(Trouble::Locked, "another program holds the whole file")
 }
 
 impl super::Store {

@@ -4,6 +4,7 @@ use rusqlite::Connection;
 use rusqlite::backup::{Backup, StepResult};
 
 use super::Store;
+use super::faults::locked;
 use crate::error::{Error, Result, Trouble};
 
 /// "TRNY".
@@ -31,8 +32,7 @@ impl Store {
             }
             (APPLICATION_ID, format, _) => {
                 let cause = format!(
-                    "a newer tourney wrote this database: it has format {format}, and this one reads {}",
-                    FORMAT
+                    "a newer tourney wrote this database: it has format {format}, and this one reads {FORMAT}"
                 );
                 Err(Error::database(Trouble::Newer, cause))
             }
@@ -69,10 +69,7 @@ impl Store {
         let copied = Backup::new(&self.connection, &mut copy)?.step(-1);
         self.check_is_unchanged()?;
         if copied? != StepResult::Done {
-            return Err(Error::database(
-                Trouble::Locked,
-                "another program holds the whole file",
-            ));
+            return Err(locked());
         }
         let copy = Self::unnamed(copy)?;
         Ok(Self {

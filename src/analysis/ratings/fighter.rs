@@ -17,8 +17,8 @@ use crate::store::{Career, Store};
 /// A rating rests on every duel of the roster, so beyond this it would slow the whole report.
 const MOST_DUELS_UNASKED: u64 = 500_000;
 
-/// One of the fighter's duels, from its own side.
-struct Turn {
+/// What one of the fighter's duels did to its Elo.
+struct Swing {
     contest: Contest,
     foe: usize,
     score: f64,
@@ -74,9 +74,9 @@ fn rate(
     let Some(own) = field.records.get_index_of(&career.id) else {
         return Ok(None);
     };
-    let turns = turns_of(own, contests, field.records.len());
-    let peak = turns.iter().rev().max_by(|a, b| a.elo.total_cmp(&b.elo));
-    let Some((last, peak)) = turns.last().zip(peak) else {
+    let swings = swings_of(own, contests, field.records.len());
+    let peak = swings.iter().rev().max_by(|a, b| a.elo.total_cmp(&b.elo));
+    let Some((last, peak)) = swings.last().zip(peak) else {
         return Ok(None);
     };
 
@@ -103,18 +103,18 @@ fn rate(
     ));
     let figures = [rating.value, rating.low, rating.high, error].map(points);
     let facts = [figures.to_vec(), row![place, pool.len(), points(last.elo)]].concat();
-    Ok(Some((Some(facts), Course::of(store, &field, &turns)?)))
+    Ok(Some((Some(facts), Course::of(store, &field, &swings)?)))
 }
 
-fn turns_of(own: usize, contests: Vec<Contest>, size: usize) -> Vec<Turn> {
-    let mut turns = Vec::new();
+fn swings_of(own: usize, contests: Vec<Contest>, size: usize) -> Vec<Swing> {
+    let mut swings = Vec::new();
     elo::run(contests, size, elo::USUAL_K, |&contest, gain, ratings| {
         let (foe, score, gain) = match contest.sides.map(|side| side as usize) {
             [a, b] if a == own => (b, contest.score(), gain),
             [a, b] if b == own => (a, 1.0 - contest.score(), -gain),
             _ => return,
         };
-        turns.push(Turn {
+        swings.push(Swing {
             contest,
             foe,
             score,
@@ -122,19 +122,17 @@ fn turns_of(own: usize, contests: Vec<Contest>, size: usize) -> Vec<Turn> {
             elo: ratings[own],
         });
     });
-    turns
+    swings
 }
 
 impl Course {
-    fn of(store: &Store, field: &Field, turns: &[Turn]) -> Result<Self> {
-        let cells = |turn: &Turn| {
-            let (
-                Contest {
-                    day, battle, step, ..
-                },
-                foe,
-            ) = (turn.contest, store.career_with_id(field.career(turn.foe))?);
-            let result = match turn.score {
+    fn of(store: &Store, field: &Field, swings: &[Swing]) -> Result<Self> {
+        let cells = |swing: &Swing| {
+            let Contest {
+                day, battle, step, ..
+            } = swing.contest;
+            let foe = store.career_with_id(field.career(swing.foe))?;
+            let result = match swing.score {
                 1.0 => "win",
                 0.0 => "loss",
                 _ => "tie",
@@ -146,15 +144,15 @@ impl Course {
                 foe.name,
                 foe.id,
                 result,
-                Cell::Rounded(turn.gain, 1),
-                points(turn.elo)
+                Cell::Rounded(swing.gain, 1),
+                points(swing.elo)
             ])
         };
         Ok(Self {
-            rows: turns.iter().rev().map(cells).collect::<Result<_>>()?,
-            elos: turns
+            rows: swings.iter().rev().map(cells).collect::<Result<_>>()?,
+            elos: swings
                 .iter()
-                .map(|turn| (turn.contest.day, turn.elo))
+                .map(|swing| (swing.contest.day, swing.elo))
                 .collect(),
         })
     }

@@ -6,6 +6,7 @@ mod drawing;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod engine;
 mod narration;
+pub mod qualifying;
 mod report;
 pub mod rows;
 pub mod seeding;

@@ -13,7 +13,8 @@ use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
-use crate::kinds::tournament::seeding::{self, SeedBy, Setup};
+use crate::kinds::tournament::qualifying;
+use crate::kinds::tournament::seeding::{SeedBy, Setup};
 use crate::kinds::tournament::terms::Format;
 use crate::kinds::{Battle, Plan, Recipe, Turnout, landscape, ring, tournament};
 use crate::model::{FighterRef, Roster, RosterKind, Seed};
@@ -126,7 +127,8 @@ fn tournament(
         .iter()
         .map(|named| find::battle(&store, named));
     let earlier: Vec<Battle> = earlier.try_collect()?;
-    let qualifiers = store.in_snapshot(|| seeding::qualifiers(&store, &earlier, flags.advance))?;
+    let qualifiers =
+        store.in_snapshot(|| qualifying::qualifiers(&store, &earlier, flags.advance))?;
 
     let mut casting = args.field.casting(&args.set, RosterKind::Participants)?;
     casting.roster = casting.roster.or(earlier
@@ -134,10 +136,10 @@ fn tournament(
         .and_then(|first| first.roster_name.as_deref()));
     let mut wishes = flags.wishes();
     if casting.rules.is_none() {
-        wishes.is_manual |= seeding::are_manual(&store, &earlier)?;
+        wishes.is_manual |= qualifying::are_manual(&store, &earlier)?;
         casting.rules = match wishes.is_manual {
             true => Some(Rules::names_only()),
-            false => seeding::shared_rules(&earlier)?,
+            false => qualifying::shared_rules(&earlier)?,
         };
     }
     if wishes.is_manual {

@@ -1,0 +1,155 @@
+//! What a stage takes over from earlier battles: their best fighters, their rules, and who plays.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::rows::Score;
+use super::terms::Terms;
+use crate::command::command;
+use crate::error::{Error, Result};
+use crate::kinds::duels::{Lineup, Standing};
+use crate::kinds::{Battle, Recipe};
+use crate::model::FighterId;
+use crate::model::definition::Source;
+use crate::model::words::{count, first_few};
+use crate::store::{EVERY, Store};
+
+/// A fighter who comes from an earlier battle.
+#[derive(Clone, Copy, Debug)]
+pub struct Qualifier {
+    /// In the present version of its roster.
+    pub fighter: FighterId,
+    /// Which of the battles.
+    pub group: usize,
+    /// How many of its group come before it.
+    pub tier: usize,
+}
+
+/// The best `advance` of each battle, or all: every first before any second. One who is in several counts where it did best.
+pub fn qualifiers(
+    store: &Store,
+    battles: &[Battle],
+    advance: Option<usize>,
+) -> Result<Vec<Qualifier>> {
+    let mut all = Vec::new();
+    for (group, battle) in battles.iter().enumerate() {
+        if battle.roster_name != battles[0].roster_name {
+            return Err(Error::failed(format!(
+                "battles {} and {battle} are of different rosters",
+                battles[0]
+            ))
+            .hint("give --from-battle battles of one roster"));
+        }
+        for (tier, fighter) in finishing_order(store, battle, advance)?
+            .into_iter()
+            .enumerate()
+        {
+            all.push(Qualifier {
+                fighter: store.latest_in_career(fighter)?,
+                group,
+                tier,
+            });
+        }
+    }
+    all.sort_by_key(|qualifier| qualifier.tier);
+    let mut seen = FxHashSet::default();
+    all.retain(|qualifier| seen.insert(qualifier.fighter));
+    Ok(all)
+}
+
+/// A stage goes on under the rules of those before it, which have to be the same.
+pub fn shared_rules(battles: &[Battle]) -> Result<Option<Source>> {
+    match battles
+        .iter()
+        .find(|battle| battle.setup.definition != battles[0].setup.definition)
+    {
+        Some(other) => Err(Error::usage(format!(
+            "battles {} and {other} have different rules",
+            battles[0]
+        ))
+        .hint("choose those of this one with --rules, or give --manual")),
+        None => Ok(battles.first().map(Battle::definition)),
+    }
+}
+
+/// Whether people have played them all, and so will play the next stage.
+pub fn are_manual(store: &Store, battles: &[Battle]) -> Result<bool> {
+    let is_manual = |battle: &Battle| match battle.kind.recipe {
+        Recipe::Tournament(_) => Terms::read(store, battle).map(|terms| terms.is_manual),
+        Recipe::Duels { .. } | Recipe::Imported | Recipe::World { .. } => Ok(false),
+    };
+    battles
+        .iter()
+        .map(is_manual)
+        .fold_ok(!battles.is_empty(), |all, one| all && one)
+}
+
+/// Without those who have withdrawn.
+fn finishing_order(
+    store: &Store,
+    battle: &Battle,
+    advance: Option<usize>,
+) -> Result<Vec<FighterId>> {
+    if !battle.kind.recipe.has_fighters() {
+        return Err(Error::usage(format!(
+            "battle {battle} is a {}, which has no fighters",
+            battle.kind
+        ))
+        .hint("give --from-battle a battle with standings"));
+    }
+    if let Recipe::Imported = battle.kind.recipe {
+        let cause = format!("battle {battle} is imported results, which have no places");
+        return Err(
+            Error::usage(cause).hint("take their roster with --roster, and give --seed-by history")
+        );
+    }
+    if !battle.is_finished() {
+        return Err(Error::failed(format!(
+            "battle {battle} is unfinished, after {}",
+            battle.progress()
+        ))
+        .hint(format!(
+            "finish it first: `{}`",
+            command("battle --resume").operand(battle.id)
+        )));
+    }
+    let lineup = Lineup::read(store, battle)?;
+    let mut standings = Standing::all(store, battle.id)?;
+    let scores = store.collect(battle.id, EVERY, |_: &Score| true)?;
+    standings.retain(|standing| {
+        !scores
+            .get(standing.seat.index())
+            .is_some_and(|score| score.has_withdrawn)
+    });
+    standings.sort_by_key(|standing| standing.place);
+    let cut = advance.unwrap_or(standings.len());
+    if cut > standings.len() {
+        return Err(Error::usage(format!(
+            "{cut} cannot advance from battle {battle}, which has {}",
+            count(standings.len(), "fighter")
+        ))
+        .hint("give --advance a smaller number"));
+    }
+    if let Some(place) = standings
+        .get(cut)
+        .and_then(|first_out| first_out.place)
+        .filter(|place| standings[cut - 1].place == Some(*place))
+    {
+        let sharing = standings
+            .iter()
+            .filter(|standing| standing.place == Some(place));
+        let names = sharing.map(|standing| &lineup.at(standing.seat).name);
+        let all = standings.partition_point(|standing| standing.place <= Some(place));
+        return Err(Error::failed(format!(
+            "place {place} of battle {battle} is shared by {}, and not all of them can advance",
+            first_few(names, 12)
+        ))
+        .hint(format!(
+            "give --advance {all} to take them all, or name the fighters with --pick"
+        )));
+    }
+    Ok(standings[..cut]
+        .iter()
+        .map(|standing| lineup.at(standing.seat).fighter)
+        .collect())
+}

@@ -276,37 +276,6 @@ impl Record for Game {
     }
 }
 
-impl Action {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Decide(Decision {
-                is_forfeit: false, ..
-            }) => "result",
-            Self::Decide(Decision {
-                is_forfeit: true, ..
-            }) => "forfeit",
-            Self::Withdraw(_) => "withdraw",
-            Self::Undo => "undo",
-        }
-    }
-
-    /// Those whom it names.
-    pub fn sides(self) -> [Option<Seat>; 2] {
-        match self {
-            Self::Decide(decision) => decision.sides.map(Some),
-            Self::Withdraw(seat) => [Some(seat), None],
-            Self::Undo => [None, None],
-        }
-    }
-
-    pub fn decision(self) -> Option<Decision> {
-        match self {
-            Self::Decide(decision) => Some(decision),
-            Self::Withdraw(_) | Self::Undo => None,
-        }
-    }
-}
-
 impl Record for Entry {
     const LAYOUT: &Layout = &Layout {
         table: "_entries",
@@ -373,18 +342,6 @@ impl Readable for Entry {
 }
 
 impl Entry {
-    /// The day given with it, or else that on which it was entered.
-    pub fn day(&self) -> String {
-        let given = self
-            .action
-            .decision()
-            .and_then(|decision| decision.played_on);
-        given.map_or_else(
-            || self.entered_at.chars().take_while(|c| *c != 'T').collect(),
-            |day| day.to_string(),
-        )
-    }
-
     pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
         let seats = Seats::read(store, battle)?;
         store.collect(battle, EVERY, |entry: &Self| {

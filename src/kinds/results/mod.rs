@@ -49,7 +49,7 @@ pub static KIND: Kind = Kind {
     },
     lengthen: None,
     headway: None,
-    bouts: Some(super::tournament::rows::bouts),
+    bouts: Some(super::tournament::past::bouts),
     report: report::report,
     outcome: report::outcome,
     narrator: report::narrator,

@@ -6,6 +6,7 @@ mod drawing;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod engine;
 mod narration;
+pub mod past;
 pub mod qualifying;
 mod report;
 pub mod rows;
@@ -93,8 +94,8 @@ const fn kind(format: Format) -> Kind {
         recipe: Recipe::Tournament(format),
         recall: |store, battle| Ok(Box::new(TournamentPlan::recall(store, battle)?)),
         lengthen: None,
-        headway: Some(rows::headway),
-        bouts: Some(rows::bouts),
+        headway: Some(past::headway),
+        bouts: Some(past::bouts),
         report: report::report,
         outcome: report::outcome,
         narrator: TournamentNarrator::after,

@@ -3,18 +3,15 @@
 use itertools::{Itertools, chain};
 use rusqlite::Row;
 
-use super::engine::board::{Match, Outcome, Round, Status};
+use super::engine::board::{Match, Outcome, Round};
 use super::engine::log::{Action, Decision, Entry};
 use super::engine::swiss::Pair;
-use super::engine::{Script, Tournament};
-use super::terms::{Format, Points, Shape, Terms, Tiebreak, Wishes};
-use crate::error::Result;
+use super::terms::{Shape, Terms};
+use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
-use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields};
-use crate::kinds::duels::{Bout, Standing};
-use crate::kinds::{Battle, Headway};
-use crate::model::{BattleId, BattleRow, Duel, MatchId, Named, Seat, Side};
-use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields, read_day};
+use crate::kinds::duels::rows::{Class, Foes, Seating, duel_fields};
+use crate::model::{Duel, MatchId, Named, Seat};
+use crate::store::{Field, Layout, Readable, Record, Role, fields, read_day};
 
 /// The last is only a Swiss's.
 pub const TABLES: [&Layout; 12] = [
@@ -95,51 +92,6 @@ impl Record for StoredTerms {
             points,
             fields![self.tiebreaks.as_ref()]
         )
-    }
-}
-
-/// As the wishes that give those terms, so that they pass the checks of new ones.
-fn read_wishes(row: &Row) -> rusqlite::Result<Option<Wishes>> {
-    let (win, tie, loss): (Option<i64>, Option<i64>, Option<i64>) = (
-        row.get("win_points")?,
-        row.get("tie_points")?,
-        row.get("loss_points")?,
-    );
-    let points = win
-        .zip(tie)
-        .zip(loss)
-        .map(|((win, tie), loss)| Points { win, tie, loss });
-    let tiebreaks: Option<String> = row.get("tiebreaks")?;
-    let tiebreaks = tiebreaks.iter().flat_map(|names| names.split(','));
-    let Some(tiebreaks) = tiebreaks.map(Tiebreak::from_name).collect() else {
-        return Ok(None);
-    };
-    let wishes = Wishes {
-        best_of: row.get("best_of")?,
-        is_manual: row.get("is_manual")?,
-        has_third_place: row.get::<_, Option<bool>>("has_third_place")? == Some(true),
-        has_no_reset: row.get::<_, Option<bool>>("has_reset")? == Some(false),
-        rounds: row.get("rounds")?,
-        legs: row.get("legs")?,
-        points,
-        tiebreaks,
-    };
-    Ok(points.is_none_or(Points::are_in_order).then_some(wishes))
-}
-
-impl Terms {
-    pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
-        let size = Seats::read(store, battle.id)?.count();
-        let sql = "SELECT * FROM _tournaments WHERE battle_id = ?";
-        let wishes = store
-            .all(sql, [battle.id], |row| Ok(read_wishes(row).ok().flatten()))?
-            .pop()
-            .flatten();
-        let stored = Format::from_name(battle.kind.name)
-            .zip(wishes)
-            .filter(|_| size >= 2);
-        let terms = stored.and_then(|(format, wishes)| Self::new(format, &wishes, size).ok());
-        terms.ok_or_else(|| Store::damaged(battle.id))
     }
 }
 
@@ -341,21 +293,6 @@ impl Readable for Entry {
     }
 }
 
-impl Entry {
-    pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
-        let seats = Seats::read(store, battle)?;
-        store.collect(battle, EVERY, |entry: &Self| {
-            let winner = entry
-                .action
-                .decision()
-                .and_then(|decision| decision.outcome.winner);
-            chain(entry.action.sides(), [winner])
-                .flatten()
-                .all(|seat| seats.has(seat))
-        })
-    }
-}
-
 /// One pair of a round of a Swiss, as it was drawn. Another solver may draw another that is as good.
 #[derive(Clone)]
 pub struct Pairing {
@@ -397,104 +334,4 @@ impl Readable for Pairing {
             pair: (a, b),
         })
     }
-}
-
-impl Script {
-    /// Up to the battle's last step.
-    pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
-        let seats = Seats::read(store, battle.id)?;
-        let fits = |&Pairing { pair: (a, b), .. }: &Pairing| {
-            seats.has(a) && b.is_none_or(|b| seats.has(b))
-        };
-        let mut entries = Entry::all(store, battle.id)?;
-        entries.retain(|entry| entry.step <= battle.steps);
-        Ok(Self {
-            battle: battle.id,
-            entries: entries.into(),
-            pairings: store.collect(battle.id, 0..=battle.steps, fits)?.into(),
-            is_doubted: false,
-        })
-    }
-}
-
-impl Tournament {
-    /// From its stored matches, with nothing played again.
-    pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
-        let seats = Seats::read(store, battle.id)?;
-        let fits = |Numbered(_, one): &Numbered| {
-            let is_open = matches!(one.status, Status::Waiting | Status::Ready);
-            one.seats().all(|seat| seats.has(seat))
-                && one
-                    .outcome
-                    .winner
-                    .is_none_or(|winner| one.seats().contains(&winner))
-                && is_open != one.is_decided()
-        };
-        let stored = store.collect(battle.id, EVERY, fits)?;
-        let has_no_gap = stored
-            .iter()
-            .zip(1..)
-            .all(|(Numbered(id, _), number)| id.0 == number);
-        let matches = stored.into_iter().map(|Numbered(_, one)| one).collect();
-        let mut tournament = Self::of(Terms::read(store, battle)?, seats.count(), matches);
-        for score in store.collect(battle.id, EVERY, |score: &Score| seats.has(score.seat))? {
-            tournament
-                .board
-                .set_withdrawn(score.seat, score.has_withdrawn);
-        }
-
-        let rounds = tournament.board.matches().iter().map(|one| one.round);
-        let follows_bracket = tournament.bracket.as_ref().is_none_or(|bracket| {
-            let fixtures = bracket.fixtures.iter();
-            let needed = fixtures
-                .filter(|fixture| !fixture.is_reset() || rounds.len() == bracket.fixtures.len());
-            needed.map(|fixture| fixture.round).eq(rounds.clone())
-        });
-        if !has_no_gap || !follows_bracket {
-            return Err(Store::damaged(battle.id));
-        }
-        Ok(tournament)
-    }
-}
-
-/// In matches, since a correction or an undo is a step too.
-pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
-    let sql = "SELECT count(step), count(*) FROM _matches WHERE battle_id = ? AND status != 'bye'";
-    let counts = store.all(sql, [battle.id], |row| row.try_into())?;
-    let (done, known): (u64, u64) = counts.into_iter().next().unwrap_or_default();
-    let is_all_known = battle.is_finished() || battle.setup.kind != Format::Swiss.name();
-    let planned = if is_all_known {
-        known
-    } else {
-        known.max(battle.setup.planned_steps)
-    };
-    Ok(Headway {
-        done,
-        planned,
-        noun: "match",
-    })
-}
-
-pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Result<()> {
-    let seats = Seats::read(store, battle)?;
-    let bout = |row: &Row| {
-        let (step, a, b, winner, is_entered, day): (_, _, _, Option<Seat>, _, Option<String>) =
-            row.try_into().ok()?;
-        let bout = Bout {
-            step,
-            sides: [a, b],
-            winner: winner.map(|winner| if winner == a { Side::A } else { Side::B }),
-            is_entered,
-            played_on: day.map(|day| day.parse()).transpose().ok()?,
-        };
-        (seats.has(a) && seats.has(b)).then_some(bout)
-    };
-    let sql =
-        "SELECT match, a_seat, b_seat, winner_seat, status = 'entered', played_on FROM matches
-               WHERE battle_id = ? AND status IN ('played', 'entered') ORDER BY match";
-    let shown = store.all(sql, [battle], |row| Ok(bout(row).map(&mut *each)))?;
-    shown
-        .into_iter()
-        .collect::<Option<()>>()
-        .ok_or_else(|| Store::damaged(battle))
 }

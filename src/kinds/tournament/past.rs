@@ -1,0 +1,176 @@
+//! Reads a stored tournament back, and refuses rows that cannot be one.
+
+use itertools::{Itertools, chain};
+use rusqlite::Row;
+
+use super::engine::board::Status;
+use super::engine::log::Entry;
+use super::engine::{Script, Tournament};
+use super::rows::{Numbered, Pairing, Score};
+use super::terms::{Format, Points, Terms, Tiebreak, Wishes};
+use crate::error::Result;
+use crate::kinds::duels::Bout;
+use crate::kinds::duels::rows::Seats;
+use crate::kinds::{Battle, Headway};
+use crate::model::{BattleId, BattleRow, Named, Seat, Side};
+use crate::store::{EVERY, Store};
+
+/// As the wishes that give those terms, so that they pass the checks of new ones.
+fn read_wishes(row: &Row) -> rusqlite::Result<Option<Wishes>> {
+    let (win, tie, loss): (Option<i64>, Option<i64>, Option<i64>) = (
+        row.get("win_points")?,
+        row.get("tie_points")?,
+        row.get("loss_points")?,
+    );
+    let points = win
+        .zip(tie)
+        .zip(loss)
+        .map(|((win, tie), loss)| Points { win, tie, loss });
+    let tiebreaks: Option<String> = row.get("tiebreaks")?;
+    let tiebreaks = tiebreaks.iter().flat_map(|names| names.split(','));
+    let Some(tiebreaks) = tiebreaks.map(Tiebreak::from_name).collect() else {
+        return Ok(None);
+    };
+    let wishes = Wishes {
+        best_of: row.get("best_of")?,
+        is_manual: row.get("is_manual")?,
+        has_third_place: row.get::<_, Option<bool>>("has_third_place")? == Some(true),
+        has_no_reset: row.get::<_, Option<bool>>("has_reset")? == Some(false),
+        rounds: row.get("rounds")?,
+        legs: row.get("legs")?,
+        points,
+        tiebreaks,
+    };
+    Ok(points.is_none_or(Points::are_in_order).then_some(wishes))
+}
+
+impl Terms {
+    pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
+        let size = Seats::read(store, battle.id)?.count();
+        let sql = "SELECT * FROM _tournaments WHERE battle_id = ?";
+        let wishes = store
+            .all(sql, [battle.id], |row| Ok(read_wishes(row).ok().flatten()))?
+            .pop()
+            .flatten();
+        let stored = Format::from_name(battle.kind.name)
+            .zip(wishes)
+            .filter(|_| size >= 2);
+        let terms = stored.and_then(|(format, wishes)| Self::new(format, &wishes, size).ok());
+        terms.ok_or_else(|| Store::damaged(battle.id))
+    }
+}
+
+impl Entry {
+    pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
+        let seats = Seats::read(store, battle)?;
+        store.collect(battle, EVERY, |entry: &Self| {
+            let winner = entry
+                .action
+                .decision()
+                .and_then(|decision| decision.outcome.winner);
+            chain(entry.action.sides(), [winner])
+                .flatten()
+                .all(|seat| seats.has(seat))
+        })
+    }
+}
+
+impl Script {
+    /// Up to the battle's last step.
+    pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
+        let seats = Seats::read(store, battle.id)?;
+        let fits = |&Pairing { pair: (a, b), .. }: &Pairing| {
+            seats.has(a) && b.is_none_or(|b| seats.has(b))
+        };
+        let mut entries = Entry::all(store, battle.id)?;
+        entries.retain(|entry| entry.step <= battle.steps);
+        Ok(Self {
+            battle: battle.id,
+            entries: entries.into(),
+            pairings: store.collect(battle.id, 0..=battle.steps, fits)?.into(),
+            is_doubted: false,
+        })
+    }
+}
+
+impl Tournament {
+    /// From its stored matches, with nothing played again.
+    pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
+        let seats = Seats::read(store, battle.id)?;
+        let fits = |Numbered(_, one): &Numbered| {
+            let is_open = matches!(one.status, Status::Waiting | Status::Ready);
+            one.seats().all(|seat| seats.has(seat))
+                && one
+                    .outcome
+                    .winner
+                    .is_none_or(|winner| one.seats().contains(&winner))
+                && is_open != one.is_decided()
+        };
+        let stored = store.collect(battle.id, EVERY, fits)?;
+        let has_no_gap = stored
+            .iter()
+            .zip(1..)
+            .all(|(Numbered(id, _), number)| id.0 == number);
+        let matches = stored.into_iter().map(|Numbered(_, one)| one).collect();
+        let mut tournament = Self::of(Terms::read(store, battle)?, seats.count(), matches);
+        for score in store.collect(battle.id, EVERY, |score: &Score| seats.has(score.seat))? {
+            tournament
+                .board
+                .set_withdrawn(score.seat, score.has_withdrawn);
+        }
+
+        let rounds = tournament.board.matches().iter().map(|one| one.round);
+        let follows_bracket = tournament.bracket.as_ref().is_none_or(|bracket| {
+            let fixtures = bracket.fixtures.iter();
+            let needed = fixtures
+                .filter(|fixture| !fixture.is_reset() || rounds.len() == bracket.fixtures.len());
+            needed.map(|fixture| fixture.round).eq(rounds.clone())
+        });
+        if !has_no_gap || !follows_bracket {
+            return Err(Store::damaged(battle.id));
+        }
+        Ok(tournament)
+    }
+}
+
+/// In matches, since a correction or an undo is a step too.
+pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
+    let sql = "SELECT count(step), count(*) FROM _matches WHERE battle_id = ? AND status != 'bye'";
+    let counts = store.all(sql, [battle.id], |row| row.try_into())?;
+    let (done, known): (u64, u64) = counts.into_iter().next().unwrap_or_default();
+    let is_all_known = battle.is_finished() || battle.setup.kind != Format::Swiss.name();
+    let planned = if is_all_known {
+        known
+    } else {
+        known.max(battle.setup.planned_steps)
+    };
+    Ok(Headway {
+        done,
+        planned,
+        noun: "match",
+    })
+}
+
+pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Result<()> {
+    let seats = Seats::read(store, battle)?;
+    let bout = |row: &Row| {
+        let (step, a, b, winner, is_entered, day): (_, _, _, Option<Seat>, _, Option<String>) =
+            row.try_into().ok()?;
+        let bout = Bout {
+            step,
+            sides: [a, b],
+            winner: winner.map(|winner| if winner == a { Side::A } else { Side::B }),
+            is_entered,
+            played_on: day.map(|day| day.parse()).transpose().ok()?,
+        };
+        (seats.has(a) && seats.has(b)).then_some(bout)
+    };
+    let sql =
+        "SELECT match, a_seat, b_seat, winner_seat, status = 'entered', played_on FROM matches
+               WHERE battle_id = ? AND status IN ('played', 'entered') ORDER BY match";
+    let shown = store.all(sql, [battle], |row| Ok(bout(row).map(&mut *each)))?;
+    shown
+        .into_iter()
+        .collect::<Option<()>>()
+        .ok_or_else(|| Store::damaged(battle))
+}

@@ -1,0 +1,239 @@
+//! What a slip means: its fighters, its match and its result, or why it has none.
+
+use itertools::Itertools;
+
+use super::Desk;
+use crate::error::{Error, Result};
+use crate::kinds::tournament::engine::board::{Match, Outcome, Status};
+use crate::kinds::tournament::engine::log::Decision;
+use crate::model::words::{count, first_few, same_name};
+use crate::model::{Claim, FighterRef, MatchId, Seat, Side, Slip, Winner};
+
+impl Desk<'_> {
+    /// By a name, an id, or the label that tells namesakes apart.
+    fn meant_by(&self, fighter: &FighterRef) -> Vec<Seat> {
+        let found = match (self.index.candidates(fighter), fighter) {
+            (none, FighterRef::Name(name)) if none.is_empty() => self
+                .labels
+                .iter()
+                .positions(|label| same_name(label, name))
+                .collect(),
+            // A fighter may be called what looks like an id.
+            (found, FighterRef::Id(_)) => match self
+                .index
+                .candidates(&FighterRef::Name(fighter.to_string()))
+            {
+                none if none.is_empty() => found,
+                named => named,
+            },
+            (found, _) => found,
+        };
+        found.into_iter().map(Seat::from_index).collect()
+    }
+
+    pub(super) fn seat(&self, fighter: &FighterRef) -> Result<Seat> {
+        match self.meant_by(fighter)[..] {
+            [] => {}
+            [only] => return Ok(only),
+            _ => return self.index.find(fighter).map(Seat::from_index),
+        }
+        let unknown = Error::missing(format!("{fighter} is not in this tournament"));
+        Err(match fighter {
+            FighterRef::Name(name) => {
+                unknown.suggest(name, self.fighters.iter().map(|fighter| &fighter.name))
+            }
+            FighterRef::Id(_) => {
+                unknown.hint("the tournament's standings have the ids, in CSV or JSON")
+            }
+        })
+    }
+
+    /// Within a match, a name that others share too is enough.
+    fn seat_in(&self, id: MatchId, pair: [Seat; 2], fighter: &FighterRef) -> Result<Seat> {
+        let meant = self.meant_by(fighter).into_iter();
+        if let Ok(seat) = meant.filter(|seat| pair.contains(seat)).exactly_one() {
+            return Ok(seat);
+        }
+        let name = &self.fighters[self.seat(fighter)?.index()].name;
+        let [a, b] = pair.map(|seat| self.wording().label(seat));
+        Err(Error::failed(format!(
+            "{name} is not in match {id}, which is {a} v {b}"
+        )))
+    }
+
+    pub(super) fn only_match_of(&self, fighters: &[FighterRef]) -> Result<MatchId> {
+        let seats: Vec<Seat> = fighters
+            .iter()
+            .map(|fighter| self.seat(fighter))
+            .try_collect()?;
+        let ready = self.director.tournament.board.ready();
+        let theirs = ready.filter(|(_, one)| seats.iter().all(|seat| one.seats().contains(seat)));
+        let ids = theirs.map(|(id, _)| id).collect_vec();
+        let who = match seats
+            .iter()
+            .map(|seat| self.wording().label(*seat))
+            .join(" v ")
+        {
+            nobody if nobody.is_empty() => "the tournament".to_owned(),
+            names => names,
+        };
+        match ids[..] {
+            [only] => Ok(only),
+            [] => Err(Error::failed(format!("{who} has no match that is ready"))
+                .hint("to change a result, give the number of its match and --replace")),
+            _ => {
+                let numbers = first_few(&ids, 12);
+                Err(Error::usage(format!(
+                    "{who} has {} to play: {numbers}",
+                    count(ids.len(), "match")
+                ))
+                .hint("give the number of the match after the battle"))
+            }
+        }
+    }
+
+    /// The earliest that is ready, unless one has this result from a row just like this.
+    pub(super) fn match_of_pair(&self, [a, b]: [Seat; 2], slip: &Slip) -> Result<MatchId> {
+        let known = self
+            .by_pair
+            .get(&[a.min(b), a.max(b)])
+            .into_iter()
+            .flatten()
+            .copied();
+        let theirs = known.filter_map(|id| Some((id, self.matched(id)?)));
+        let theirs =
+            theirs.filter(|(_, one)| one.pair() == Some([a, b]) || one.pair() == Some([b, a]));
+        let open = theirs.clone().filter(|(id, _)| !self.claimed.contains(id));
+
+        let repeats = |(id, one): &(MatchId, &Match)| {
+            self.decision(*id, slip)
+                .is_ok_and(|(_, new)| new.repeats(one))
+        };
+        let has_these_sides = |(_, one): &(MatchId, &Match)| {
+            let entry = one.step.and_then(|step| self.director.log.at_step(step));
+            entry.map_or(one.sides, |entry| entry.action.sides()) == [Some(a), Some(b)]
+        };
+        let found = (open.clone().filter(has_these_sides).find(repeats))
+            .or_else(|| open.clone().find(|(_, one)| one.status == Status::Ready))
+            .or_else(|| theirs.clone().find(repeats))
+            .or_else(|| theirs.clone().exactly_one().ok());
+        found.map(|(id, _)| id).ok_or_else(|| {
+            let [a, b] = [a, b].map(|seat| self.wording().label(seat));
+            Error::failed(format!("{a} v {b} is no match that is ready"))
+        })
+    }
+
+    /// A match that has its two fighters.
+    fn contested(&self, id: MatchId) -> Result<(Match, [Seat; 2])> {
+        let tournament = &self.director.tournament;
+        let Some(one) = self.matched(id) else {
+            let last = tournament.board.matches().len();
+            let later = if tournament.rounds_to_pair() > 0 {
+                " until the next round is paired"
+            } else {
+                ""
+            };
+            return Err(Error::failed(format!(
+                "there is no match {id}: they run from 1 to {last}{later}"
+            )));
+        };
+        let cause = match (one.pair(), one.status) {
+            (Some(pair), _) => return Ok((*one, pair)),
+            (None, Status::Waiting) => {
+                let [a, b] = [0, 1].map(|side| self.wording().side(id, one, side));
+                format!("match {id} is not ready: it is {a} v {b}")
+            }
+            (None, _) => format!("match {id} takes no result: {}", self.wording().result(one)),
+        };
+        Err(Error::failed(cause))
+    }
+
+    /// What a slip says of this match.
+    pub(super) fn decision(&self, id: MatchId, slip: &Slip) -> Result<(Match, Decision)> {
+        let (one, pair) = self.contested(id)?;
+        let seat = |fighter| self.seat_in(id, pair, fighter);
+        let sides = match &slip.sides {
+            // Two namesakes stand as they do in the fixtures.
+            Some([a, b])
+                if self.meant_by(a).contains(&pair[0]) && self.meant_by(b).contains(&pair[1]) =>
+            {
+                pair
+            }
+            Some([a, b]) => [seat(a)?, seat(b)?],
+            None => pair,
+        };
+        if sides[0] == sides[1] {
+            return Err(Error::failed(format!(
+                "{} cannot meet itself",
+                self.wording().label(sides[0])
+            )));
+        }
+        let outcome = match &slip.claim {
+            Claim::Forfeit(fighters) => {
+                let absent: Vec<Seat> = fighters.iter().map(seat).try_collect()?;
+                Outcome {
+                    score: None,
+                    winner: pair.into_iter().find(|seat| !absent.contains(seat)),
+                }
+            }
+            Claim::Win { winner, score } => {
+                let winner = seat(winner)?;
+                let arrange = |[x, y]: [u32; 2]| {
+                    sides.map(|side| if side == winner { x.max(y) } else { x.min(y) })
+                };
+                Outcome {
+                    score: score.map(arrange),
+                    winner: Some(winner),
+                }
+            }
+            Claim::Sides { score, winner } => {
+                let winner = winner.as_ref().map(|winner| match winner {
+                    Winner::Side(side) => Ok(sides[usize::from(*side == Side::B)]),
+                    Winner::Named(fighter) => seat(fighter),
+                });
+                self.outcome(id, sides, *score, winner.transpose()?)?
+            }
+        };
+        let is_forfeit = matches!(slip.claim, Claim::Forfeit(_));
+        Ok((
+            one,
+            Decision {
+                id,
+                sides,
+                outcome,
+                is_forfeit,
+                played_on: slip.played_on,
+            },
+        ))
+    }
+
+    fn outcome(
+        &self,
+        id: MatchId,
+        [a, b]: [Seat; 2],
+        score: Option<[u32; 2]>,
+        named: Option<Seat>,
+    ) -> Result<Outcome> {
+        let ahead = score
+            .filter(|[of_a, of_b]| of_a != of_b)
+            .map(|[of_a, of_b]| if of_a > of_b { a } else { b });
+        let format = self.director.tournament.terms.format();
+        match (named, ahead) {
+            (Some(named), Some(ahead)) if named != ahead => {
+                let [named, ahead] = [named, ahead].map(|seat| self.wording().label(seat));
+                Err(Error::failed(format!(
+                    "the winner of match {id} is {named}, but {ahead} has the higher score"
+                )))
+            }
+            (None, None) if format.is_bracket() => Err(Error::failed(format!(
+                "match {id} cannot be a tie: in a {} somebody goes on",
+                format.title()
+            ))
+            .hint("name the winner; with a level score, that is a shoot-out")),
+            _ => Ok(Outcome {
+                score,
+                winner: named.or(ahead),
+            }),
+        }
+    }
+}

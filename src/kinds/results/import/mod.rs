@@ -1,8 +1,11 @@
 //! Stores a file of results as a battle, unless it is there already.
 
-use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+mod enrolment;
+mod warnings;
 
+use rustc_hash::FxHashSet;
+
+use self::warnings::repeats;
 use super::names::{Player, Register, Seated};
 use super::report::summary;
 use super::{KIND, ResultsPlan, Transcript};
@@ -10,10 +13,8 @@ use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{self, Plan};
-use crate::model::words::{count, same_name, thousands};
-use crate::model::{
-    BattleId, BattleRow, CareerId, Draft, Entrant, Fighter, Packed, Roster, RosterKind, Seat, Seed,
-};
+use crate::model::words::{count, same_name};
+use crate::model::{BattleId, BattleRow, CareerId, Roster, RosterKind, Seed};
 use crate::roster::{Results, RowFault, SAMPLES};
 use crate::rules::{Cast, Rules};
 use crate::store::{NewBattle, Store, Writer, now};
@@ -282,120 +283,6 @@ impl Import<'_> {
         ])
         .hint(hint)
     }
-
-    /// A roster that has most of the names, where the user has chosen none and they would start new careers.
-    fn better_roster(&self, store: &Store, change: &Change) -> Result<Option<Error>> {
-        const NAMES_TRIED: usize = 200;
-        if self.roster.is_some() || !change.is_of_a_new_roster() {
-            return Ok(None);
-        }
-        let names = change.newcomers().take(NAMES_TRIED).collect_vec();
-        let rosters: Vec<Vec<String>> = names
-            .iter()
-            .map(|name| store.rosters_with(name))
-            .try_collect()?;
-        let counts = rosters.into_iter().flatten().counts();
-        let best = counts
-            .into_iter()
-            .map(|(roster, shared)| (shared, roster))
-            .max();
-        Ok(best
-            .filter(|(shared, _)| 2 * shared >= names.len())
-            .map(|(_, roster)| {
-                Error::failed(format!(
-                    "these fighters start new careers, though the roster `{roster}` \
-                 has many of their names"
-                ))
-                .hint(format!(
-                    "to join its careers, import the file again with --replace and \
-                     --roster {roster}"
-                ))
-            }))
-    }
-
-    /// The fighters by seat. A roster of names gets a new version if they are not all in it.
-    fn enrol(&self, writer: &Writer, change: &Change) -> Result<(Roster, Vec<Fighter>)> {
-        let mut careers = change.careers();
-        let roster = match &change.current {
-            Some(from_a_file) if !is_open(Some(from_a_file)) => from_a_file.clone(),
-            _ => self.extend_names(writer, change, &mut careers)?,
-        };
-        // The last of a career's names is the latest.
-        let known = writer.names_in(&roster.name)?.into_iter();
-        let mut latest: FxHashMap<CareerId, Fighter> =
-            known.map(|fighter| (fighter.career, fighter)).collect();
-        let fighters: Option<_> = careers
-            .iter()
-            .map(|career| latest.remove(career.as_ref()?))
-            .collect();
-        let lost = || Error::failed(format!("the roster `{}` is damaged", roster.name));
-        let fighters = fighters.ok_or_else(lost)?;
-        Ok((roster, fighters))
-    }
-
-    /// Fills in the careers of newcomers. A name that only the replaced battle had is dropped.
-    fn extend_names(
-        &self,
-        writer: &Writer,
-        change: &Change,
-        careers: &mut [Option<CareerId>],
-    ) -> Result<Roster> {
-        let members = change
-            .current
-            .as_ref()
-            .map(|roster| writer.fighters(roster.id))
-            .transpose()?
-            .unwrap_or_default();
-        let mut needed: FxHashSet<CareerId> = careers.iter().flatten().copied().collect();
-        for battle in writer.battles_of_roster(&change.roster)? {
-            needed.extend(writer.seated_careers(battle)?);
-        }
-        let staying = members
-            .iter()
-            .filter(|member| change.earlier.is_none() || needed.contains(&member.career));
-        let mut entrants = staying
-            .map(|member| (Some(member.career), &member.name))
-            .collect_vec();
-        let (stayed, present) = (
-            entrants.len(),
-            members
-                .iter()
-                .map(|member| Some(member.career))
-                .collect::<FxHashSet<_>>(),
-        );
-        let joining = careers
-            .iter()
-            .positions(|career| !present.contains(career))
-            .collect_vec();
-        if let Some(current) = change
-            .current
-            .as_ref()
-            .filter(|_| joining.is_empty() && stayed == members.len())
-        {
-            return Ok(current.clone());
-        }
-        entrants.extend(
-            joining
-                .iter()
-                .map(|&index| (careers[index], &change.seated.players[index])),
-        );
-        let entrant = |(_, name): &(_, &String)| Entrant {
-            name: (*name).clone(),
-            values: Packed("[]".to_owned()),
-        };
-        let draft = Draft {
-            kind: RosterKind::Results,
-            attributes: Vec::new(),
-            entrants: entrants.iter().map(entrant).collect(),
-            exported_careers: Vec::new(),
-        };
-        let carried_on = entrants.iter().map(|(career, _)| *career).collect_vec();
-        let id = writer.add_roster(&change.roster, self.source, &draft, &carried_on, &|_| ())?;
-        for (index, fighter) in joining.into_iter().zip(&writer.fighters(id)?[stayed..]) {
-            careers[index] = Some(fighter.career);
-        }
-        writer.roster(id)
-    }
 }
 
 /// Deletes a battle that is replaced, and with it a roster of names that nothing needs any more.
@@ -415,61 +302,4 @@ fn remove(writer: &Writer, battle: &BattleRow, next_roster: &str) -> Result<()> 
         writer.delete_roster(&roster.name)?;
     }
     Ok(())
-}
-
-/// Warns of matches that another import has too, since they would count twice.
-fn repeats(store: &Store, change: &Change) -> Result<Option<Error>> {
-    let identity = |careers: &[Option<CareerId>], decision: &Decision| {
-        let career = |seat: Seat| careers.get(seat.index()).copied().flatten();
-        let outcome = decision.outcome;
-        (
-            decision.played_on,
-            decision.sides.map(career),
-            outcome.score,
-            outcome.winner.map(career),
-        )
-    };
-    let (careers, decisions) = (change.careers(), &change.seated.decisions);
-    let own = decisions
-        .iter()
-        .map(|decision| identity(&careers, decision))
-        .collect_vec();
-    let dated: FxHashSet<_> = own.iter().filter(|(day, ..)| day.is_some()).collect();
-    let mut found = Vec::new();
-    for other in store.history(Some(KIND.name), Some(&change.roster))? {
-        if change
-            .earlier
-            .as_ref()
-            .is_some_and(|earlier| earlier.id == other.id)
-        {
-            continue;
-        }
-        let careers = store
-            .seated_careers(other.id)?
-            .into_iter()
-            .map(Some)
-            .collect_vec();
-        let transcript = Transcript::read(store, other.id)?;
-        let theirs = transcript
-            .decisions
-            .iter()
-            .map(|decision| identity(&careers, decision))
-            .collect_vec();
-        // Without dates, only a whole file that is the same stands out.
-        let shared = if theirs == own {
-            own.len()
-        } else {
-            theirs.iter().filter(|one| dated.contains(one)).count()
-        };
-        found.extend(
-            (shared > 0).then(|| format!("battle {other} has {} of them", thousands(shared))),
-        );
-    }
-    Ok((!found.is_empty()).then(|| {
-        Error::failed("some of these matches seem to be stored already, and so count twice")
-            .details(found)
-            .hint(
-                "a file that has grown goes in the place of its battle, with --name and --replace",
-            )
-    }))
 }

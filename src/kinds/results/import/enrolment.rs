@@ -1,0 +1,95 @@
+//! Gives everyone in a file of results a fighter in its roster.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Change, Import, is_open};
+use crate::error::{Error, Result};
+use crate::model::{CareerId, Draft, Entrant, Fighter, Packed, Roster, RosterKind};
+use crate::store::Writer;
+
+impl Import<'_> {
+    /// The fighters by seat. A roster of names gets a new version if they are not all in it.
+    pub(super) fn enrol(&self, writer: &Writer, change: &Change) -> Result<(Roster, Vec<Fighter>)> {
+        let mut careers = change.careers();
+        let roster = match &change.current {
+            Some(from_a_file) if !is_open(Some(from_a_file)) => from_a_file.clone(),
+            _ => self.extend_names(writer, change, &mut careers)?,
+        };
+        // The last of a career's names is the latest.
+        let known = writer.names_in(&roster.name)?.into_iter();
+        let mut latest: FxHashMap<CareerId, Fighter> =
+            known.map(|fighter| (fighter.career, fighter)).collect();
+        let fighters: Option<_> = careers
+            .iter()
+            .map(|career| latest.remove(career.as_ref()?))
+            .collect();
+        let lost = || Error::failed(format!("the roster `{}` is damaged", roster.name));
+        let fighters = fighters.ok_or_else(lost)?;
+        Ok((roster, fighters))
+    }
+
+    /// Fills in the careers of newcomers. A name that only the replaced battle had is dropped.
+    fn extend_names(
+        &self,
+        writer: &Writer,
+        change: &Change,
+        careers: &mut [Option<CareerId>],
+    ) -> Result<Roster> {
+        let members = change
+            .current
+            .as_ref()
+            .map(|roster| writer.fighters(roster.id))
+            .transpose()?
+            .unwrap_or_default();
+        let mut needed: FxHashSet<CareerId> = careers.iter().flatten().copied().collect();
+        for battle in writer.battles_of_roster(&change.roster)? {
+            needed.extend(writer.seated_careers(battle)?);
+        }
+        let staying = members
+            .iter()
+            .filter(|member| change.earlier.is_none() || needed.contains(&member.career));
+        let mut entrants = staying
+            .map(|member| (Some(member.career), &member.name))
+            .collect_vec();
+        let (stayed, present) = (
+            entrants.len(),
+            members
+                .iter()
+                .map(|member| Some(member.career))
+                .collect::<FxHashSet<_>>(),
+        );
+        let joining = careers
+            .iter()
+            .positions(|career| !present.contains(career))
+            .collect_vec();
+        if let Some(current) = change
+            .current
+            .as_ref()
+            .filter(|_| joining.is_empty() && stayed == members.len())
+        {
+            return Ok(current.clone());
+        }
+        entrants.extend(
+            joining
+                .iter()
+                .map(|&index| (careers[index], &change.seated.players[index])),
+        );
+        let entrant = |(_, name): &(_, &String)| Entrant {
+            name: (*name).clone(),
+            values: Packed("[]".to_owned()),
+        };
+        let draft = Draft {
+            kind: RosterKind::Results,
+            attributes: Vec::new(),
+            entrants: entrants.iter().map(entrant).collect(),
+            exported_careers: Vec::new(),
+        };
+        let carried_on = entrants.iter().map(|(career, _)| *career).collect_vec();
+        let id = writer.add_roster(&change.roster, self.source, &draft, &carried_on, &|_| ())?;
+        for (index, fighter) in joining.into_iter().zip(&writer.fighters(id)?[stayed..]) {
+            careers[index] = Some(fighter.career);
+        }
+        writer.roster(id)
+    }
+}

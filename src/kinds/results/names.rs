@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, nearest};
-use crate::kinds::tournament::engine::board::Outcome;
+use crate::kinds::tournament::engine::board::{Outcome, leader};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::tournament::shortlist;
 use crate::model::words::{excerpt, first_few, fold};
@@ -284,9 +284,7 @@ fn outcome(
         }
         | Claim::Win { winner, score } => (*score, side_of(&|fighter| fighter == winner)),
     };
-    let ahead = score
-        .filter(|[a, b]| a != b)
-        .map(|[a, b]| if a > b { Side::A } else { Side::B });
+    let ahead = score.and_then(|score| leader([Side::A, Side::B], score));
     match (named, ahead) {
         (Some(named), Some(ahead)) if named != ahead => {
             Err("its winner has the lower score".to_owned())

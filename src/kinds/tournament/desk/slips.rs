@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Desk;
 use crate::error::{Error, Result};
-use crate::kinds::tournament::engine::board::{Match, Outcome, Status};
+use crate::kinds::tournament::engine::board::{Match, Outcome, Status, leader};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::model::words::{count, first_few, same_name};
 use crate::model::{Claim, FighterRef, MatchId, Seat, Side, Slip, Winner};
@@ -210,13 +210,11 @@ impl Desk<'_> {
     fn outcome(
         &self,
         id: MatchId,
-        [a, b]: [Seat; 2],
+        sides: [Seat; 2],
         score: Option<[u32; 2]>,
         named: Option<Seat>,
     ) -> Result<Outcome> {
-        let ahead = score
-            .filter(|[of_a, of_b]| of_a != of_b)
-            .map(|[of_a, of_b]| if of_a > of_b { a } else { b });
+        let ahead = score.and_then(|score| leader(sides, score));
         let format = self.director.tournament.terms.format();
         match (named, ahead) {
             (Some(named), Some(ahead)) if named != ahead => {

@@ -68,6 +68,11 @@ pub struct Board {
     changes: Vec<Before>,
 }
 
+/// The side with the higher score, unless they are level.
+pub fn leader<T>([a, b]: [T; 2], [of_a, of_b]: [u32; 2]) -> Option<T> {
+    (of_a != of_b).then_some(if of_a > of_b { a } else { b })
+}
+
 impl Round {
     pub fn main(number: u32) -> Self {
         Self {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::board::{Board, Match, Outcome, Round, Status};
+use super::board::{Board, Match, Outcome, Round, Status, leader};
 use super::bracket::Bracket;
 use super::league;
 use super::swiss::{Draw, Pair};
@@ -95,14 +95,11 @@ impl Tournament {
                 break;
             }
         }
-        let winner = (score[0] != score[1]).then_some(if score[0] > score[1] { a } else { b });
-        Ok((
-            games,
-            Outcome {
-                score: Some(score),
-                winner,
-            },
-        ))
+        let outcome = Outcome {
+            score: Some(score),
+            winner: leader([a, b], score),
+        };
+        Ok((games, outcome))
     }
 
     /// Gives a match its result, or another one, and puts right all that rests on it.

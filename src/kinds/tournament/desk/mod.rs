@@ -173,6 +173,15 @@ impl<'a> Desk<'a> {
         }
     }
 
+    /// Those that a pair has now, in the order of their numbers.
+    fn matches_of(&self, [a, b]: [Seat; 2]) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
+        let indexed = self.by_pair.get(&[a.min(b), a.max(b)]).into_iter();
+        let matches = indexed
+            .flatten()
+            .filter_map(|&id| Some((id, self.matched(id)?)));
+        matches.filter(move |(_, one)| one.is_between([a, b]))
+    }
+
     fn withdraw(&mut self, fighter: &FighterRef) -> Result<()> {
         let (seat, tournament) = (self.seat(fighter)?, &self.director.tournament);
         let name = self.wording().label(seat);
@@ -261,18 +270,10 @@ impl<'a> Desk<'a> {
     }
 
     /// A row that repeats a result may have been meant for the pair's next match.
-    fn note_rematch(&mut self, id: MatchId, [a, b]: [Seat; 2]) {
-        let is_ready = |id: &&MatchId| {
-            self.matched(**id).is_some_and(|one| {
-                one.status == Status::Ready && one.foe_of(a) == Some(b) && one.foe_of(b) == Some(a)
-            })
-        };
-        let next = self
-            .by_pair
-            .get(&[a.min(b), a.max(b)])
-            .into_iter()
-            .flatten()
-            .find(is_ready);
-        self.rematches.extend(next.map(|next| [id, *next]));
+    fn note_rematch(&mut self, id: MatchId, pair: [Seat; 2]) {
+        let is_ready = |(_, one): &(MatchId, &Match)| one.status == Status::Ready;
+        let next = self.matches_of(pair).find(is_ready);
+        let rematch = next.map(|(next, _)| [id, next]);
+        self.rematches.extend(rematch);
     }
 }

@@ -94,15 +94,7 @@ impl Desk<'_> {
 
     /// The earliest that is ready, unless one has this result from a row just like this.
     pub(super) fn match_of_pair(&self, [a, b]: [Seat; 2], slip: &Slip) -> Result<MatchId> {
-        let known = self
-            .by_pair
-            .get(&[a.min(b), a.max(b)])
-            .into_iter()
-            .flatten()
-            .copied();
-        let theirs = known.filter_map(|id| Some((id, self.matched(id)?)));
-        let theirs =
-            theirs.filter(|(_, one)| one.pair() == Some([a, b]) || one.pair() == Some([b, a]));
+        let theirs = self.matches_of([a, b]);
         let open = theirs.clone().filter(|(id, _)| !self.claimed.contains(id));
 
         let repeats = |(id, one): &(MatchId, &Match)| {

@@ -109,6 +109,11 @@ impl Match {
         self.seats().collect_array()
     }
 
+    /// Whichever way round.
+    pub fn is_between(&self, [a, b]: [Seat; 2]) -> bool {
+        self.pair() == Some([a, b]) || self.pair() == Some([b, a])
+    }
+
     /// The two who fought it. A bye or a forfeit is no duel.
     pub fn duellists(&self) -> Option<[Seat; 2]> {
         self.pair()

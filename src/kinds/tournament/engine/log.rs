@@ -131,11 +131,10 @@ impl Decision {
     }
 
     fn fits(&self, tournament: &Tournament) -> bool {
-        let [a, b] = self.sides;
-        let pair = tournament.board.get(self.id).and_then(Match::pair);
+        let one = tournament.board.get(self.id);
         let is_decisive_enough =
             self.outcome.winner.is_some() || self.is_forfeit || tournament.bracket.is_none();
-        (pair == Some([a, b]) || pair == Some([b, a])) && self.is_sound() && is_decisive_enough
+        one.is_some_and(|one| one.is_between(self.sides)) && self.is_sound() && is_decisive_enough
     }
 }
 

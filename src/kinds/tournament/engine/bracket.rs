@@ -132,6 +132,11 @@ fn drop_mask(j: u32, matches: usize) -> usize {
 }
 
 impl Fixture {
+    /// The matches that its winner and its loser go to.
+    pub fn onward(&self) -> impl Iterator<Item = MatchId> {
+        self.winner_goes_to.into_iter().chain(self.loser_goes_to)
+    }
+
     pub fn is_reset(&self) -> bool {
         self.round
             == Round {

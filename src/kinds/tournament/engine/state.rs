@@ -114,13 +114,7 @@ impl Tournament {
         self.board.set(id, Some(after));
 
         if let Some(bracket) = self.bracket.clone() {
-            let fixture = bracket.fixture(id);
-            self.fill(
-                &bracket,
-                [fixture.winner_goes_to, fixture.loser_goes_to]
-                    .into_iter()
-                    .flatten(),
-            );
+            self.fill(&bracket, bracket.fixture(id).onward());
         }
         let changes_points = |seat| {
             before.points_for(seat, self.terms.points) != after.points_for(seat, self.terms.points)
@@ -212,11 +206,7 @@ impl Tournament {
             let seating = |one: &Match| (one.sides, one.status == Status::Waiting);
             if self.board.get(id).map(seating) != new.as_ref().map(seating) {
                 self.board.set(id, new);
-                pending.extend(
-                    [fixture.winner_goes_to, fixture.loser_goes_to]
-                        .into_iter()
-                        .flatten(),
-                );
+                pending.extend(fixture.onward());
             }
         }
     }

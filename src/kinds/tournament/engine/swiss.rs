@@ -37,7 +37,7 @@ struct Player {
 }
 
 /// For each rank, that of its foe. The rank after the last stands for the bye.
-struct Pairing(Vec<usize>);
+struct Matching(Vec<usize>);
 
 impl Draw {
     pub fn new(board: &Board, round: u32) -> Self {
@@ -92,12 +92,15 @@ impl Draw {
 
     /// These pairs as [`Self::best`] would give them, or `None` unless they hold everyone once.
     pub fn adopt(&self, pairs: &[Pair]) -> Option<Vec<Pair>> {
-        self.pairing_of(pairs).map(|pairing| self.line_up(&pairing))
+        self.matching_of(pairs)
+            .map(|matching| self.line_up(&matching))
     }
 
     /// Several pairings may be best, and which is found is the solver's affair.
     pub fn is_best(&self, pairs: &[Pair]) -> bool {
-        let cost = self.pairing_of(pairs).map(|pairing| self.total(&pairing));
+        let cost = self
+            .matching_of(pairs)
+            .map(|matching| self.total(&matching));
         cost == Some(self.total(&self.solve()))
     }
 
@@ -121,8 +124,8 @@ impl Draw {
         ]
     }
 
-    fn total(&self, pairing: &Pairing) -> Cost {
-        let costs = pairing
+    fn total(&self, matching: &Matching) -> Cost {
+        let costs = matching
             .pairs()
             .map(|(upper, lower)| self.cost(upper, lower));
         costs.fold([0; 4], |sum, cost| {
@@ -130,7 +133,7 @@ impl Draw {
         })
     }
 
-    fn solve(&self) -> Pairing {
+    fn solve(&self) -> Matching {
         let places = self.places();
         let pairs =
             || (0..places).flat_map(|upper| (upper + 1..places).map(move |lower| (upper, lower)));
@@ -154,12 +157,12 @@ impl Draw {
                 .into_iter()
                 .map(|weight| weight as i64)
                 .collect_vec();
-            return Pairing(min_weight_perfect_matching(&narrow, places));
+            return Matching(min_weight_perfect_matching(&narrow, places));
         }
-        Pairing(min_weight_perfect_matching(&weights, places))
+        Matching(min_weight_perfect_matching(&weights, places))
     }
 
-    fn pairing_of(&self, pairs: &[Pair]) -> Option<Pairing> {
+    fn matching_of(&self, pairs: &[Pair]) -> Option<Matching> {
         let rank = |seat: Seat| *self.ranks.get(seat.index())?;
         let mut foes = vec![None; self.places()];
         for &(a, b) in pairs {
@@ -170,10 +173,10 @@ impl Draw {
                 }
             }
         }
-        foes.into_iter().collect::<Option<_>>().map(Pairing)
+        foes.into_iter().collect::<Option<_>>().map(Matching)
     }
 
-    fn line_up(&self, pairing: &Pairing) -> Vec<Pair> {
+    fn line_up(&self, matching: &Matching) -> Vec<Pair> {
         let sides =
             |(upper, lower): (usize, usize)| match (&self.ranked[upper], self.ranked.get(lower)) {
                 (upper, Some(lower)) if lower.times_as_a < upper.times_as_a => {
@@ -181,7 +184,7 @@ impl Draw {
                 }
                 (upper, lower) => (upper.seat, lower.map(|lower| lower.seat)),
             };
-        pairing
+        matching
             .pairs()
             .map(sides)
             .sorted_by_key(|(_, b)| b.is_none())
@@ -189,7 +192,7 @@ impl Draw {
     }
 }
 
-impl Pairing {
+impl Matching {
     /// The upper rank, then the lower.
     fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.0

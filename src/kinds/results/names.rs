@@ -40,6 +40,14 @@ pub enum Player {
     New(String),
 }
 
+/// One way in which a name is written.
+struct Spelling<'a> {
+    name: &'a str,
+    /// Its first in the file, or `None` if only the roster has it.
+    line: Option<u32>,
+    player: Player,
+}
+
 /// The results of a file, with seats for names.
 #[derive(Default)]
 pub struct Seated {
@@ -207,52 +215,48 @@ impl<'a> Register<'a> {
     /// Points out the names that differ only in case or spacing, whether or not they were taken for one.
     fn near_namesakes(&self) -> Vec<Error> {
         let squeezed = |name: &str| fold(&name.replace(char::is_whitespace, ""));
-        let mut spellings = IndexMap::<String, Vec<(&str, Option<u32>, Player)>>::new();
+        let mut spellings = IndexMap::<String, Vec<Spelling>>::new();
         for (name, (line, player)) in &self.seen {
             if let Ok(player) = player {
-                spellings.entry(squeezed(name)).or_default().push((
+                spellings.entry(squeezed(name)).or_default().push(Spelling {
                     name,
-                    Some(*line),
-                    player.clone(),
-                ));
+                    line: Some(*line),
+                    player: player.clone(),
+                });
             }
         }
         for Fighter { name, career, .. } in &self.known[self.first_current..] {
             if let Some(group) = spellings.get_mut(&squeezed(name))
-                && group.iter().all(|(spelling, ..)| spelling != name)
+                && group.iter().all(|spelling| spelling.name != name)
             {
-                group.push((name, None, Player::Known(*career)));
+                group.push(Spelling {
+                    name,
+                    line: None,
+                    player: Player::Known(*career),
+                });
             }
         }
         let (mut merged, mut apart) = (Vec::new(), Vec::new());
         for group in spellings.values().filter(|group| group.len() > 1) {
-            let places = group.iter().map(|(name, line, _)| match line {
+            let places = group.iter().map(|Spelling { name, line, .. }| match line {
                 Some(line) => format!("{} (line {line})", excerpt(name)),
                 None => format!("{} (the roster)", excerpt(name)),
             });
-            let is_one = group.iter().map(|(.., player)| player).all_equal();
+            let is_one = group.iter().map(|spelling| &spelling.player).all_equal();
             if is_one { &mut merged } else { &mut apart }.push(first_few(places, 6));
         }
-        let warning = |(names, how, hint): (Vec<String>, &str, &str)| {
+        let warning = |names: Vec<String>, how: &str, hint: &str| {
             let cause = format!("names that differ only in case or spacing are taken for {how}");
             let listed = shortlist(names.iter().cloned(), names.len());
             (!names.is_empty()).then(|| Error::failed(cause).details(listed).hint(hint))
         };
-        [
-            (
-                merged,
-                "one fighter",
-                "if they are two, rename one and import it with --replace",
-            ),
-            (
-                apart,
-                "different fighters",
-                "if they are one, write them alike and import it with --replace",
-            ),
-        ]
-        .into_iter()
-        .filter_map(warning)
-        .collect()
+        let rename = "if they are two, rename one and import it with --replace";
+        let unify = "if they are one, write them alike and import it with --replace";
+        let warnings = [
+            warning(merged, "one fighter", rename),
+            warning(apart, "different fighters", unify),
+        ];
+        warnings.into_iter().flatten().collect()
     }
 }
 

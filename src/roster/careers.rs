@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::titles::{NAME, is_called};
 use crate::error::{Error, Result};
@@ -79,36 +79,14 @@ pub fn succession(
             new_keys,
         ),
         None => {
-            let bearers = old
-                .fighters
-                .iter()
-                .map(|(name, _)| *name)
-                .duplicates()
-                .chain(new.fighters.iter().map(|(name, _)| *name).duplicates());
-            let shared_names: rustc_hash::FxHashSet<&str> = bearers.collect();
-            let identify =
-                |((name, _), values)| (name, shared_names.contains(name).then_some(values));
+            let shared_names = old.shared_names().chain(new.shared_names()).collect();
             pair_up(
-                old.fighters.iter().copied().zip(&old_values).map(identify),
-                new.fighters.iter().copied().zip(&new_values).map(identify),
+                old.identities(&old_values, &shared_names),
+                new.identities(&new_values, &shared_names),
             )
         }
     };
-    let unpaired = |predecessors: &[Option<usize>]| {
-        let mut is_paired = vec![false; fighters.len()];
-        predecessors
-            .iter()
-            .flatten()
-            .for_each(|&before| is_paired[before] = true);
-        is_paired.into_iter().positions(|is_paired| !is_paired)
-    };
-    // Only as a last resort, since the ids may come from another database.
-    let mut left: FxHashMap<CareerId, usize> = unpaired(&predecessors)
-        .map(|at| (fighters[at].career, at))
-        .collect();
-    for (before, career) in predecessors.iter_mut().zip(&draft.exported_careers) {
-        *before = before.or_else(|| left.remove(career.as_ref()?));
-    }
+    follow_exported_ids(&mut predecessors, fighters, &draft.exported_careers);
     let same_attributes =
         shared.len() == old.attributes.len() && shared.len() == new.attributes.len();
     let pairs = predecessors
@@ -127,7 +105,7 @@ pub fn succession(
             .map(|before| before.map(|before| fighters[before].career))
             .collect(),
         added: size - pairs.len(),
-        removed: unpaired(&predecessors)
+        removed: unpaired(&predecessors, fighters.len())
             .map(|at| fighters[at].name.clone())
             .collect(),
         changed: pairs
@@ -138,6 +116,29 @@ pub fn succession(
             && size == fighters.len()
             && (0..size).all(|at| is_same(at, at)),
     })
+}
+
+/// Only as a last resort, since the ids may come from another database.
+fn follow_exported_ids(
+    predecessors: &mut [Option<usize>],
+    fighters: &[Fighter],
+    exported: &[Option<CareerId>],
+) {
+    let mut left: FxHashMap<CareerId, usize> = unpaired(predecessors, fighters.len())
+        .map(|at| (fighters[at].career, at))
+        .collect();
+    for (before, career) in predecessors.iter_mut().zip(exported) {
+        *before = before.or_else(|| left.remove(career.as_ref()?));
+    }
+}
+
+/// The positions, among `size` old fighters, that nobody follows.
+fn unpaired(predecessors: &[Option<usize>], size: usize) -> impl Iterator<Item = usize> + use<> {
+    let mut is_paired = vec![false; size];
+    for &before in predecessors.iter().flatten() {
+        is_paired[before] = true;
+    }
+    is_paired.into_iter().positions(|is_paired| !is_paired)
 }
 
 /// For each new key, the position of an equal old one. Equal keys are paired in order.
@@ -159,6 +160,22 @@ impl<'a> Version<'a> {
         self.attributes
             .iter()
             .map(|attribute| attribute.name.as_str())
+    }
+
+    /// The names that several of its fighters bear.
+    fn shared_names(&self) -> impl Iterator<Item = &'a str> {
+        self.fighters.iter().map(|(name, _)| *name).duplicates()
+    }
+
+    /// Without a key, a fighter is known by its name, and namesakes by their values too.
+    fn identities<'v>(
+        &self,
+        values: &'v [Cow<str>],
+        shared_names: &FxHashSet<&str>,
+    ) -> impl Iterator<Item = (&'a str, Option<&'v str>)> {
+        let fighters = self.fighters.iter().zip(values);
+        fighters
+            .map(|(&(name, _), values)| (name, shared_names.contains(name).then_some(&**values)))
     }
 
     fn packed(&self) -> Vec<Cow<'a, str>> {

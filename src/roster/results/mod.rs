@@ -6,6 +6,7 @@ mod row;
 
 use itertools::Itertools;
 
+use self::columns::Columns;
 use self::dates::Calendar;
 pub use self::dates::DateFormat;
 use self::row::Reader;
@@ -52,31 +53,7 @@ pub fn read_results(
     }
     let mut notes = Vec::new();
     let (grid, format) = read_grid(bytes, options, &mut notes, &|_| ())?;
-    let (mut columns, mut first_row) = columns::find(headers(&grid), &options.maps, destination)?;
-    if let Some(row) = grid.rows_from(first_row.saturating_sub(1)).next()
-        && first_row > 0
-        && columns.are_only_numbered(&options.maps)
-    {
-        columns.titles = (1..=columns.titles.len())
-            .map(|number| format!("column {number}"))
-            .collect();
-        match (
-            options.has_header,
-            Reader::new(&columns, row).is_surely_a_match(),
-        ) {
-            (Some(true), _) => {}
-            (Some(false), _) | (None, true) => first_row -= 1,
-            (None, false) => notes.push(format!(
-                "line {} is taken for titles; if it is a match, give --no-header",
-                row.line()
-            )),
-        }
-    } else if options.has_header == Some(false) {
-        return Err(
-            Error::usage("without a header, every column goes by its number")
-                .hint("give them as in --map a=1 --map b=2 --map result=3"),
-        );
-    }
+    let (columns, first_row) = find_columns(&grid, options, destination, &mut notes)?;
     if grid.len() - first_row > MOST_ROWS {
         let cause = format!("it has more than {} rows", thousands(MOST_ROWS));
         return Err(Error::failed(cause).hint("split it into several files"));
@@ -116,6 +93,41 @@ pub fn read_results(
         ));
     }
     Ok(results)
+}
+
+/// With the index of the first row that is a match.
+fn find_columns(
+    grid: &Grid,
+    options: &Options,
+    destination: Destination,
+    notes: &mut Vec<String>,
+) -> Result<(Columns, usize)> {
+    let (mut columns, mut first_row) = columns::find(headers(grid), &options.maps, destination)?;
+    if let Some(row) = grid.rows_from(first_row.saturating_sub(1)).next()
+        && first_row > 0
+        && columns.are_only_numbered(&options.maps)
+    {
+        columns.titles = (1..=columns.titles.len())
+            .map(|number| format!("column {number}"))
+            .collect();
+        match (
+            options.has_header,
+            Reader::new(&columns, row).is_surely_a_match(),
+        ) {
+            (Some(true), _) => {}
+            (Some(false), _) | (None, true) => first_row -= 1,
+            (None, false) => notes.push(format!(
+                "line {} is taken for titles; if it is a match, give --no-header",
+                row.line()
+            )),
+        }
+    } else if options.has_header == Some(false) {
+        return Err(
+            Error::usage("without a header, every column goes by its number")
+                .hint("give them as in --map a=1 --map b=2 --map result=3"),
+        );
+    }
+    Ok((columns, first_row))
 }
 
 /// Whether a table has the titles of results.

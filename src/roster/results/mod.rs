@@ -36,7 +36,7 @@ pub struct Results {
     pub unplayed: usize,
     pub faults: Vec<RowFault>,
     /// Whether a date is among the faults.
-    pub has_faulty_date: bool,
+    has_faulty_date: bool,
     pub notes: Vec<String>,
     /// `comma-separated text, UTF-8`.
     pub format: String,

@@ -101,7 +101,7 @@ impl Decision {
     }
 
     /// With the score in the order of the match's own sides.
-    pub fn outcome_in(&self, one: &Match) -> Outcome {
+    fn outcome_in(&self, one: &Match) -> Outcome {
         let is_turned = one.sides[0] != Some(self.sides[0]);
         let score = self
             .outcome

@@ -80,7 +80,7 @@ impl Tournament {
     }
 
     /// Those whom a decided match of a bracket puts out.
-    pub fn put_out_by(&self, bracket: &Bracket, id: MatchId) -> impl Iterator<Item = Seat> {
+    fn put_out_by(&self, bracket: &Bracket, id: MatchId) -> impl Iterator<Item = Seat> {
         let one = &self.board.matches()[id.index()];
         let loser_goes_on = bracket
             .fixture(id)

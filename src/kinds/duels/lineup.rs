@@ -17,7 +17,7 @@ pub struct Contender {
     pub class: ClassId,
 }
 
-/// Who is in a ring battle or a royale.
+/// Who is in a battle of any kind with fighters.
 #[derive(Clone, Debug)]
 pub struct Lineup {
     pub classes: Vec<ClassEntry>,

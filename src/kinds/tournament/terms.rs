@@ -168,7 +168,7 @@ impl Terms {
         }
     }
 
-    /// `Swiss of 12, in 4 rounds, best of 3`.
+    /// `A Swiss of 12, in 4 rounds, best of 3`.
     pub fn summary(&self, size: usize) -> String {
         let shape = match self.shape {
             Shape::Knockout { has_third_place } => {

@@ -23,7 +23,7 @@ named_enum! {
         WinnerScore = "winner_score",
         LoserScore = "loser_score",
         Status = "status",
- Date = "date",
+        Date = "date",
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Line {
     pub tiebreaks: Vec<i64>,
 }
 
-/// How far a fighter got in a bracket.
+/// How far a fighter got. Only a bracket puts anyone out.
 #[derive(Clone, Copy, Default)]
 pub struct Finish {
     /// Known once the round, and all before it, are decided.

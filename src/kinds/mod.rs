@@ -4,7 +4,7 @@ mod battle;
 pub mod duels;
 mod kind;
 pub mod landscape;
-mod narration;
+mod narrator;
 pub mod results;
 pub mod ring;
 pub mod royale;
@@ -16,7 +16,7 @@ use itertools::Itertools;
 
 pub use self::battle::{Battle, Headway};
 pub use self::kind::{Engine, Fairness, Kind, Medium, Plan, Recipe, Request, Turnout};
-pub use self::narration::{Line, Narrator, Scene, Show};
+pub use self::narrator::{Line, Narrator, Scene, Show};
 use crate::store::Layout;
 
 pub const ALL: [&Kind; 8] = [

@@ -1,0 +1,86 @@
+//! The figures of each chart. Every output draws those that it can.
+
+use super::{Plot, Tree};
+use crate::model::Tally;
+use crate::model::statistics::Estimate;
+
+pub enum Chart {
+    /// Populations by tick, for a text.
+    Curves(Vec<Curve>),
+    /// Each with its least value, quartiles and greatest.
+    Boxes(Vec<(String, [f64; 5])>),
+    /// Shares with their intervals.
+    Bars(Vec<(String, Estimate)>),
+    /// Figures on one scale, each with its interval.
+    Intervals(Vec<(String, Estimate)>),
+    /// A figure from step to step, with what the first and the last step are called.
+    Course {
+        values: Vec<f64>,
+        ends: [String; 2],
+    },
+    /// Names by tier, the best first.
+    Tiers(Vec<(&'static str, Vec<String>)>),
+    /// Each point has a name, a figure of what is named `across`, and a win rate.
+    Scatter {
+        across: String,
+        points: Vec<(String, f64, f64)>,
+    },
+    /// The win rate of each row against each column.
+    Heat {
+        labels: Vec<String>,
+        rates: Vec<Vec<Option<f64>>>,
+    },
+    Ring {
+        classes: Vec<String>,
+        seats: Vec<RingSeat>,
+    },
+    Plot(Plot),
+    Tree(Tree),
+    Cross(CrossTable),
+    /// A GIF of the battle. A report leaves it empty, for the caller to draw.
+    Animation(Vec<u8>),
+}
+
+pub struct Curve {
+    pub name: String,
+    pub values: Vec<u64>,
+    /// Where its two axes end.
+    pub top: u64,
+    pub last_tick: u64,
+    /// The tick after which it parts from another.
+    pub parting: Option<u64>,
+}
+
+/// How each fighter did against each other, or in each round.
+pub struct CrossTable {
+    pub labels: Vec<String>,
+    pub headings: Vec<String>,
+    /// By label, then by heading.
+    pub marks: Vec<Vec<Mark>>,
+    /// Whether the columns are the fighters too.
+    pub has_diagonal: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Mark {
+    pub text: String,
+    pub tally: Tally,
+}
+
+pub struct RingSeat {
+    pub label: String,
+    pub class: usize,
+    /// The round, and the index of the seat that won it.
+    pub eliminated: Option<(u64, usize)>,
+}
+
+impl Curve {
+    /// The mean of one of so many equal stretches of its axis, as a share of the top.
+    pub fn height(&self, stretch: usize, stretches: usize) -> f64 {
+        let start = |stretch: usize| stretch * (self.last_tick as usize + 1) / stretches;
+        let ticks = start(stretch)..start(stretch + 1).max(start(stretch) + 1);
+        let values = self.values.iter().take(ticks.end).skip(ticks.start);
+        let count = values.len().max(1) as f64;
+        values.sum::<u64>() as f64 / count / self.top.max(1) as f64
+    }
+}

@@ -1,0 +1,112 @@
+//! A titled table, with what people are shown of it.
+
+use super::Chart;
+use crate::model::{Cell, Table};
+
+pub struct Section {
+    pub key: &'static str,
+    pub title: String,
+    pub table: Table,
+    pub audience: Audience,
+    /// Columns that only programs are given, so that the rest fit a terminal.
+    pub hidden: Vec<String>,
+    /// Columns, each with the shorter title that people see.
+    pub titles: &'static [(&'static str, &'static str)],
+    /// People get only its charts, and programs its table.
+    pub is_only_drawn: bool,
+    /// How many rows a text shows unless the section is asked for.
+    pub preview: Option<usize>,
+    pub charts: Vec<Chart>,
+    /// Sentences that stand below the table.
+    pub notes: Vec<String>,
+}
+
+/// Who gets a section without asking for it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    Programs,
+    /// And programs.
+    Pages,
+    Everyone,
+}
+
+impl Section {
+    pub fn new(key: &'static str, title: impl Into<String>, table: Table) -> Self {
+        let (hidden, charts, notes) = Default::default();
+        Self {
+            key,
+            title: title.into(),
+            table,
+            audience: Audience::Everyone,
+            hidden,
+            titles: &[],
+            is_only_drawn: false,
+            preview: None,
+            charts,
+            notes,
+        }
+    }
+
+    pub fn only_for(self, audience: Audience) -> Self {
+        Self { audience, ..self }
+    }
+
+    /// `columns` are names with spaces between them.
+    pub fn hiding(mut self, columns: &str) -> Self {
+        self.hidden
+            .extend(columns.split_whitespace().map(str::to_owned));
+        self
+    }
+
+    /// Hides those of these columns that no row has a value in.
+    pub fn hiding_if_empty(mut self, columns: &'static str) -> Self {
+        let Table { columns: all, rows } = &self.table;
+        let is_empty = |name: &&str| {
+            all.iter()
+                .position(|own| own == name)
+                .is_some_and(|at| rows.iter().all(|row| row[at] == Cell::Null))
+        };
+        self.hidden.extend(
+            columns
+                .split_whitespace()
+                .filter(is_empty)
+                .map(str::to_owned),
+        );
+        self
+    }
+
+    pub fn titling(self, titles: &'static [(&'static str, &'static str)]) -> Self {
+        Self { titles, ..self }
+    }
+
+    pub fn only_drawn(self) -> Self {
+        Self {
+            is_only_drawn: true,
+            ..self
+        }
+    }
+
+    pub fn previewing(self, rows: usize) -> Self {
+        Self {
+            preview: Some(rows),
+            ..self
+        }
+    }
+
+    pub fn charting(mut self, chart: Chart) -> Self {
+        self.charts.push(chart);
+        self
+    }
+
+    pub fn noting(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// The positions of the columns that people are shown.
+    pub fn visible_columns(&self) -> Vec<usize> {
+        (0..self.table.columns.len())
+            .filter(|&at| !self.hidden.contains(&self.table.columns[at]))
+            .collect()
+    }
+}

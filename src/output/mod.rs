@@ -133,20 +133,17 @@ fn contents(
         short.map_or(name, |(_, title)| title).to_owned()
     };
     let columns = kept.iter().map(title).collect();
-    (
-        columns,
-        section
-            .table
-            .rows
-            .iter()
-            .map(move |row| Ok(kept.iter().map(|&at| row[at].clone()).collect())),
-    )
+    let cells = move |at: usize| {
+        let row = section.row(at);
+        Ok(kept.iter().map(|&column| row[column].clone()).collect())
+    };
+    (columns, (0..section.row_count()).map(cells))
 }
 
 /// The sections that people are shown. One without rows is left out, unless it is all there is.
 fn shown(report: &Report, audience: Audience) -> impl Iterator<Item = &Section> {
     let is_telling = |section: &Section| {
-        !section.table.rows.is_empty() || report.sections.len() == 1 || section.key == "definitions"
+        section.row_count() > 0 || report.sections.len() == 1 || section.key == "definitions"
     };
     report
         .sections
@@ -159,7 +156,7 @@ fn preview(section: &Section) -> (usize, Vec<String>) {
     let all = if section.is_only_drawn {
         0
     } else {
-        section.table.rows.len()
+        section.row_count()
     };
     let kept = section.preview.unwrap_or(all).min(all);
     let more = (kept < all).then(|| {

@@ -1,5 +1,7 @@
 //! A titled table, with what people are shown of it.
 
+use std::borrow::Cow;
+
 use super::Chart;
 use crate::model::{Cell, Table};
 
@@ -7,6 +9,8 @@ pub struct Section {
     pub key: &'static str,
     pub title: String,
     pub table: Table,
+    /// The rows, if they are too many for the table to hold.
+    pub stream: Option<Stream>,
     pub audience: Audience,
     /// Columns that only programs are given, so that the rest fit a terminal.
     pub hidden: Vec<String>,
@@ -19,6 +23,12 @@ pub struct Section {
     pub charts: Vec<Chart>,
     /// Sentences that stand below the table.
     pub notes: Vec<String>,
+}
+
+/// Rows that are made one at a time, as they are printed.
+pub struct Stream {
+    count: usize,
+    row: Box<dyn Fn(usize) -> Vec<Cell>>,
 }
 
 /// Who gets a section without asking for it.
@@ -37,6 +47,7 @@ impl Section {
             key,
             title: title.into(),
             table,
+            stream: None,
             audience: Audience::Everyone,
             hidden,
             titles: &[],
@@ -44,6 +55,28 @@ impl Section {
             preview: None,
             charts,
             notes,
+        }
+    }
+
+    /// For a table that grows with the battle. `row` is given a position below `count`.
+    pub fn streaming(self, count: usize, row: impl Fn(usize) -> Vec<Cell> + 'static) -> Self {
+        let row = Box::new(row);
+        Self {
+            stream: Some(Stream { count, row }),
+            ..self
+        }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.stream
+            .as_ref()
+            .map_or(self.table.rows.len(), |stream| stream.count)
+    }
+
+    pub fn row(&self, at: usize) -> Cow<'_, [Cell]> {
+        match &self.stream {
+            Some(stream) => (stream.row)(at).into(),
+            None => Cow::from(&self.table.rows[at]),
         }
     }
 
@@ -60,18 +93,13 @@ impl Section {
 
     /// Hides those of these columns that no row has a value in.
     pub fn hiding_if_empty(mut self, columns: &'static str) -> Self {
-        let Table { columns: all, rows } = &self.table;
         let is_empty = |name: &&str| {
-            all.iter()
-                .position(|own| own == name)
-                .is_some_and(|at| rows.iter().all(|row| row[at] == Cell::Null))
+            let column = self.table.columns.iter().position(|own| own == name);
+            column
+                .is_some_and(|at| (0..self.row_count()).all(|row| self.row(row)[at] == Cell::Null))
         };
-        self.hidden.extend(
-            columns
-                .split_whitespace()
-                .filter(is_empty)
-                .map(str::to_owned),
-        );
+        let empty: Vec<&str> = columns.split_whitespace().filter(is_empty).collect();
+        self.hidden.extend(empty.into_iter().map(str::to_owned));
         self
     }
 

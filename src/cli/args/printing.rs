@@ -159,7 +159,7 @@ impl Output {
     }
 
     pub fn list(self, section: &Section) -> Result<()> {
-        if section.table.rows.is_empty() && self.format == Format::Table && self.file.is_none() {
+        if section.row_count() == 0 && self.format == Format::Table && self.file.is_none() {
             terminal::note(&section.title);
             return Ok(());
         }

@@ -118,119 +118,20 @@ pub fn outcome(battle: &Battle, lifelines: &[Lifeline]) -> Vec<String> {
 }
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
-    let lifelines = Lifeline::all(store, battle)?;
+    let (scenario, lifelines) = (past::scenario(battle)?, Lifeline::all(store, battle)?);
     let fates = past::fates(store, battle.id, lifelines.len())?;
-    let of_deaths = |Fates {
-                         by_cause,
-                         ticks_lived,
-                     }: &Fates| {
-        let deaths: u64 = by_cause.iter().sum();
-        let lifespan = (deaths > 0).then(|| Cell::Rounded(*ticks_lived as f64 / deaths as f64, 1));
-        row![
-            deaths,
-            by_cause[0],
-            by_cause[1],
-            by_cause[2],
-            by_cause[3],
-            lifespan,
-            by_cause[4],
-            by_cause[5],
-            by_cause[6]
-        ]
-    };
-    let species = lifelines.iter().zip(&fates).map(|(life, fates)| {
-        let (first, peak, lowest) = (
-            life.populations().next(),
-            life.populations().max(),
-            life.populations().min(),
-        );
-        let births: u64 = life.censuses.iter().map(|census| census.births).sum();
-        [
-            row![
-                &life.species.name,
-                first,
-                life.last(),
-                peak,
-                lowest,
-                births,
-                life.refused_births(),
-                life.died_out()
-            ],
-            of_deaths(fates),
-        ]
-        .concat()
-    });
-    let deaths = lifelines
-        .iter()
-        .zip(&fates)
-        .map(|(life, fates)| [row![&life.species.name], of_deaths(fates)].concat());
-    let ticks = (0..=battle.steps as usize)
-        .cartesian_product(&lifelines)
-        .map(|(tick, life)| {
-            let census = life.censuses[tick];
-            row![
-                tick,
-                &life.species.name,
-                census.population,
-                census.births,
-                census.deaths,
-                census.refused_births,
-                in_units(census.energy)
-            ]
-        });
-    let causes =
-        "deaths starved overharvested eaten crushed mean_lifespan converted old_age culled";
-    let rare = [Cause::Converted, Cause::OldAge, Cause::Culled].into_iter();
-    let unseen = rare
-        .filter(|cause| {
-            fates
-                .iter()
-                .all(|fates| fates.by_cause[*cause as usize] == 0)
-        })
-        .join(" ");
-    let mut sections = vec![
-        Section::new(
-            "species",
-            "Populations",
-            Table::new(
-                &format!(
-                    "species first last peak lowest births refused_births died_out_tick {causes}"
-                ),
-                species,
-            ),
-        )
-        .hiding("refused_births starved overharvested eaten crushed mean_lifespan converted old_age culled")
-        .hiding_if_empty("died_out_tick")
-        .charting(Chart::Curves(
+    let charts = match request.medium {
+        Medium::Text => vec![Chart::Curves(
             lifelines.iter().map(Lifeline::curve).collect(),
-        )),
-        Section::new(
-            "deaths",
-            "Deaths",
-            Table::new(&format!("species {causes}"), deaths),
-        )
-        .hiding(&unseen).noting("The mean lifespan is in ticks, of those that have died."),
-        Section::new(
-            "ticks",
-            "Ticks",
-            Table::new(
-                "tick species population births deaths refused_births energy",
-                ticks,
-            ),
-        )
-        .only_for(Audience::Programs),
-    ];
-    let scenario = past::scenario(battle)?;
-    if request.medium == Medium::Page {
-        let plots = [
-            Some(charts::populations(&scenario, &lifelines)),
-            charts::phases(&lifelines),
-        ];
-        sections[0].charts = vec![Chart::Animation(Vec::new())];
-        sections[0]
-            .charts
-            .extend(plots.into_iter().flatten().map(Chart::Plot));
-    }
+        )],
+        Medium::Page => {
+            let populations = charts::populations(&scenario, &lifelines);
+            let plots = std::iter::once(populations).chain(charts::phases(&lifelines));
+            std::iter::once(Chart::Animation(Vec::new()))
+                .chain(plots.map(Chart::Plot))
+                .collect()
+        }
+    };
     let events = scenario
         .events
         .iter()
@@ -239,12 +140,104 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         "tick event",
         events.map(|event| row![event.tick, &event.label]),
     );
-    let more = [
-        Section::new("events", "Events", events).previewing(20),
+    let lead = outcome(battle, &lifelines);
+    let sections = vec![
+        Section {
+            charts,
+            ..species(&lifelines, &fates)
+        },
+        deaths(&lifelines, &fates),
+        ticks(lifelines, battle.steps),
+        Section::new("events", "Events", events),
         charts::traits(store, battle, &scenario, request.medium)?,
     ];
-    sections.extend(more);
-    Ok(battle
-        .report("species", sections)
-        .leading(outcome(battle, &lifelines)))
+    Ok(battle.report("species", sections).leading(lead))
+}
+
+/// The columns that follow `deaths`.
+const CAUSES: &str = "starved overharvested eaten crushed mean_lifespan converted old_age culled";
+
+/// For `deaths` and [`CAUSES`].
+fn of_deaths(fates: &Fates) -> Vec<Cell> {
+    let [
+        starved,
+        overharvested,
+        eaten,
+        crushed,
+        converted,
+        old_age,
+        culled,
+    ] = fates.by_cause;
+    let deaths: u64 = fates.by_cause.iter().sum();
+    let lifespan = (deaths > 0).then(|| Cell::Rounded(fates.ticks_lived as f64 / deaths as f64, 1));
+    row![
+        deaths,
+        starved,
+        overharvested,
+        eaten,
+        crushed,
+        lifespan,
+        converted,
+        old_age,
+        culled
+    ]
+}
+
+fn species(lifelines: &[Lifeline], fates: &[Fates]) -> Section {
+    let rows = lifelines.iter().zip(fates).map(|(life, fates)| {
+        let births: u64 = life.censuses.iter().map(|census| census.births).sum();
+        let of_life = row![
+            &life.species.name,
+            life.populations().next(),
+            life.last(),
+            life.populations().max(),
+            life.populations().min(),
+            births,
+            life.refused_births(),
+            life.died_out()
+        ];
+        [of_life, of_deaths(fates)].concat()
+    });
+    let columns = "species first last peak lowest births refused_births died_out_tick deaths";
+    let table = Table::new(&format!("{columns} {CAUSES}"), rows);
+    Section::new("species", "Populations", table)
+        .hiding("refused_births")
+        .hiding(CAUSES)
+        .hiding_if_empty("died_out_tick")
+}
+
+fn deaths(lifelines: &[Lifeline], fates: &[Fates]) -> Section {
+    let rows = lifelines.iter().zip(fates);
+    let rows = rows.map(|(life, fates)| [row![&life.species.name], of_deaths(fates)].concat());
+    let is_unseen = |cause: &Cause| {
+        fates
+            .iter()
+            .all(|fates| fates.by_cause[*cause as usize] == 0)
+    };
+    let rare = [Cause::Converted, Cause::OldAge, Cause::Culled];
+    let table = Table::new(&format!("species deaths {CAUSES}"), rows);
+    Section::new("deaths", "Deaths", table)
+        .hiding(&rare.into_iter().filter(is_unseen).join(" "))
+        .noting("The mean lifespan is in ticks, of those that have died.")
+}
+
+fn ticks(lifelines: Vec<Lifeline>, last: u64) -> Section {
+    let count = (last as usize + 1) * lifelines.len();
+    let row = move |at: usize| {
+        let (tick, life) = (at / lifelines.len(), &lifelines[at % lifelines.len()]);
+        let census = life.censuses[tick];
+        row![
+            tick,
+            &life.species.name,
+            census.population,
+            census.births,
+            census.deaths,
+            census.refused_births,
+            in_units(census.energy)
+        ]
+    };
+    let columns = "tick species population births deaths refused_births energy";
+    Section::new("ticks", "Ticks", Table::new(columns, []))
+        .streaming(count, row)
+        .only_for(Audience::Programs)
 }

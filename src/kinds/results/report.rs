@@ -22,10 +22,9 @@ struct Reader {
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
     let reader = Reader::new(store, battle)?;
+    let summary = reader.summary();
     let sections = vec![reader.standings(request.top, battle), reader.matches()];
-    Ok(battle
-        .report("standings", sections)
-        .leading([reader.summary()]))
+    Ok(battle.report("standings", sections).leading([summary]))
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
@@ -98,9 +97,12 @@ impl Reader {
     }
 
     /// As a file, it can be imported again.
-    fn matches(&self) -> Section {
-        let fighter = |seat: Option<Seat>| row![seat, seat.map(|seat| &self.lineup.at(seat).name)];
-        let rows = self.transcript.decisions.iter().map(|one| {
+    fn matches(self) -> Section {
+        let decisions = self.transcript.decisions.clone();
+        let row = move |at: usize| {
+            let one = &self.transcript.decisions[at];
+            let fighter =
+                |seat: Option<Seat>| row![seat, seat.map(|seat| &self.lineup.at(seat).name)];
             let ([a, b], score) = (one.sides, one.outcome.score);
             [
                 row![one.id, one.played_on.map(|day| day.to_string())],
@@ -111,11 +113,12 @@ impl Reader {
                 row![one.status().name()],
             ]
             .concat()
-        });
+        };
         let columns = "match played_on a_seat a_name b_seat b_name a_score b_score winner_seat \
                        winner_name status";
-        let has_forfeit = self.transcript.decisions.iter().any(|one| one.is_forfeit);
-        Section::new("matches", "Matches", Table::new(columns, rows))
+        let has_forfeit = decisions.iter().any(|one| one.is_forfeit);
+        Section::new("matches", "Matches", Table::new(columns, []))
+            .streaming(decisions.len(), row)
             .hiding("a_seat b_seat winner_seat")
             .hiding(if has_forfeit { "" } else { "status" })
             .hiding_if_empty("played_on a_score b_score")

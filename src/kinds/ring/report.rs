@@ -1,6 +1,7 @@
 //! The report of a ring battle: its champion, its rounds and the finishing order.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -11,7 +12,7 @@ use crate::kinds::duels::report::standing_row;
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
 use crate::model::words::count;
-use crate::model::{Blows, Cell, Fight, Table, row};
+use crate::model::{Blows, Cell, Fight, Seat, Table, row};
 use crate::report::{Chart, Report, RingSeat, Section};
 use crate::store::{EVERY, Store};
 
@@ -21,7 +22,7 @@ const MOST_DRAWN: usize = 64;
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
     let top = request.top;
     let (lineup, rounds, standings) = (
-        Lineup::read(store, battle)?,
+        Rc::new(Lineup::read(store, battle)?),
         Round::all(store, battle.id, EVERY)?,
         Standing::all(store, battle.id)?,
     );
@@ -42,16 +43,11 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
             count(standings.len(), "challenger")
         ),
     };
-    let mut rounds_section = rounds_section(
-        &lineup,
-        &rounds,
-        &fights::outcomes(store, battle.id, EVERY)?,
-        top,
-    );
-    if standings.len() <= MOST_DRAWN {
-        rounds_section = rounds_section.charting(chart(&lineup, &rounds));
-    }
-    let sections = vec![rounds_section, finishing_order(&lineup, &standings, top)];
+    let drawn = (standings.len() <= MOST_DRAWN).then(|| chart(&lineup, &rounds));
+    let fights = fights::outcomes(store, battle.id, EVERY)?;
+    let mut order = finishing_order(lineup.clone(), standings, top);
+    order.charts.extend(drawn);
+    let sections = vec![rounds_section(lineup, rounds, fights, top), order];
     fights::add_to(
         battle.report("standings", sections).leading([lead]),
         store,
@@ -71,43 +67,47 @@ pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
 
 /// With `top`, only the last rounds, in which those places were settled.
 fn rounds_section(
-    lineup: &Lineup,
-    rounds: &[Round],
-    fights: &BTreeMap<Occasion, Fight>,
+    lineup: Rc<Lineup>,
+    mut rounds: Vec<Round>,
+    fights: BTreeMap<Occasion, Fight>,
     top: Option<usize>,
 ) -> Section {
-    let rows = rounds.iter().filter_map(|Round { round, j, k, duel }| {
-        let ring_size = lineup.contenders.len() + 1 - *round as usize;
-        let (winner, loser) = duel
-            .winner_and_loser()
-            .filter(|_| top.is_none_or(|top| ring_size <= top))?;
-        let mut cells = row![*round, ring_size, *j, *k];
+    let size = lineup.contenders.len();
+    let ring_size = move |round: u64| size + 1 - round as usize;
+    rounds.retain(|round| top.is_none_or(|top| ring_size(round.round) <= top));
+    let (count, has_fights) = (rounds.len(), !fights.is_empty());
+    let row = move |at: usize| {
+        let Round { round, j, k, duel } = rounds[at];
+        let (winner, loser) = duel.winner_and_loser().unzip();
+        let fighter = |seat: Option<Seat>| row![seat, seat.map(|seat| &lineup.at(seat).name)];
+        let mut cells = row![round, ring_size(round), j, k];
         cells.extend(
-            [duel.a, duel.b, winner, loser]
+            [Some(duel.a), Some(duel.b), winner, loser]
                 .into_iter()
-                .flat_map(|seat| row![seat, &lineup.at(seat).name]),
+                .flat_map(fighter),
         );
         cells.push(duel.decision.map(|(_, by)| by.to_string()).into());
         cells.extend(Blows::spread(duel.blows).map(Cell::from));
-        if let Some(fight) = fights.get(&(*round, 1)) {
+        if let Some(fight) = fights.get(&(round, 1)) {
             cells.extend(row![fight.turns, fight.healths[0], fight.healths[1]]);
-        } else if !fights.is_empty() {
+        } else if has_fights {
             cells.extend(vec![Cell::Null; 3]);
         }
-        Some(cells)
-    });
+        cells
+    };
     let columns = "round ring_size j k a_seat a_name b_seat b_name winner_seat winner_name loser_seat loser_name \
                    decided_by a_attack a_guard b_attack b_guard";
-    let of_fights = if fights.is_empty() {
-        ""
-    } else {
+    let of_fights = if has_fights {
         "turns a_health b_health"
+    } else {
+        ""
     };
     Section::new(
         "rounds",
         "Rounds",
-        Table::new(&format!("{columns} {of_fights}"), rows),
+        Table::new(&format!("{columns} {of_fights}"), []),
     )
+    .streaming(count, row)
     .hiding("a_health b_health")
     .hiding(
         "ring_size a_seat a_name b_seat b_name winner_seat loser_seat \
@@ -115,21 +115,25 @@ fn rounds_section(
     )
 }
 
-fn finishing_order(lineup: &Lineup, standings: &[Standing], top: Option<usize>) -> Section {
-    let ordered = standings
-        .iter()
-        .sorted_by_key(|standing| (standing.place, std::cmp::Reverse(standing.tally.wins)));
-    let rows = ordered.take(top.unwrap_or(usize::MAX));
-    let rows = rows.map(|standing| {
+fn finishing_order(
+    lineup: Rc<Lineup>,
+    mut standings: Vec<Standing>,
+    top: Option<usize>,
+) -> Section {
+    standings.sort_by_key(|standing| (standing.place, std::cmp::Reverse(standing.tally.wins)));
+    let count = standings.len().min(top.unwrap_or(usize::MAX));
+    let row = move |at: usize| {
+        let standing = &standings[at];
         standing_row(
             standing.place,
             standing,
-            lineup,
+            &lineup,
             standing.eliminated_round.into(),
         )
-    });
+    };
     let columns = "place seat fighter_id career_id name class wins losses ties eliminated_round";
-    Section::new("standings", "Finishing order", Table::new(columns, rows))
+    Section::new("standings", "Finishing order", Table::new(columns, []))
+        .streaming(count, row)
         .hiding("fighter_id career_id losses ties")
 }
 

@@ -1,5 +1,7 @@
 //! The report of a tournament: its standings, its matches, and what has been entered.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::drawing;
@@ -68,7 +70,7 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
 }
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
-    let reader = Reader::new(store, battle)?;
+    let reader = Rc::new(Reader::new(store, battle)?);
     let (wording, tournament) = (reader.wording(), &reader.tournament);
     let top = request.top.unwrap_or(usize::MAX);
     let (standings, drawing) = match &tournament.bracket {
@@ -84,12 +86,12 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
             )
         }
     };
-    let entries = Entry::all(store, battle.id)?;
+    let entries: Rc<[Entry]> = Entry::all(store, battle.id)?.into();
     let sections = vec![
         standings,
         drawing,
         reader.fixtures(),
-        reader.matches(&entries),
+        reader.matches(entries.clone()),
         reader.entries(&entries),
     ];
     let terms = format!("{}.", tournament.terms.summary(tournament.board.size()));
@@ -326,7 +328,8 @@ impl Reader {
     }
 
     /// `match stage round a_seat a_name b_seat b_name`.
-    fn pairing(&self, id: MatchId, one: &Match) -> Vec<Cell> {
+    fn pairing(&self, id: MatchId) -> Vec<Cell> {
+        let one = &self.tournament.board.matches()[id.index()];
         let [a, b] = one.sides.map(|side| self.fighter(side));
         [row![id, one.round.stage.name(), one.round.number], a, b].concat()
     }
@@ -346,16 +349,17 @@ impl Reader {
     }
 
     /// With its scores filled in, it is a results file.
-    fn fixtures(&self) -> Section {
+    fn fixtures(self: &Rc<Self>) -> Section {
         let board = &self.tournament.board;
-        let rows = board
-            .ready()
-            .map(|(id, one)| [self.pairing(id, one), vec![Cell::Null; 2]].concat());
+        let (reader, ready) = (self.clone(), board.ready().map(|(id, _)| id).collect_vec());
+        let count = ready.len();
+        let row = move |at: usize| [reader.pairing(ready[at]), vec![Cell::Null; 2]].concat();
         let table = Table::new(
             "match stage round a_seat a_name b_seat b_name a_score b_score",
-            rows,
+            [],
         );
         self.stages(Section::new("fixtures", "To be played", table))
+            .streaming(count, row)
             .hiding("a_score b_score")
             .hiding(self.seats("a_seat b_seat"))
             .previewing(
@@ -366,9 +370,13 @@ impl Reader {
             )
     }
 
-    fn matches(&self, entries: &[Entry]) -> Section {
-        let rematches = self.tournament.rematches();
-        let rows = self.tournament.board.numbered().map(|(id, one)| {
+    fn matches(self: &Rc<Self>, entries: Rc<[Entry]>) -> Section {
+        let (reader, rematches) = (self.clone(), self.tournament.rematches());
+        let row = move |at: usize| {
+            let (id, one) = (
+                MatchId::from_index(at),
+                &reader.tournament.board.matches()[at],
+            );
             let entry = one
                 .step
                 .and_then(|step| entries.binary_search_by_key(&step, |entry| entry.step).ok());
@@ -391,9 +399,9 @@ impl Reader {
                 .join(", ");
             let played_on = entry.map(Entry::day);
             [
-                self.pairing(id, one),
+                reader.pairing(id),
                 row![a_score, b_score],
-                self.fighter(one.outcome.winner),
+                reader.fighter(one.outcome.winner),
                 row![
                     one.status.name(),
                     played_on,
@@ -403,30 +411,23 @@ impl Reader {
                 ],
             ]
             .concat()
-        });
-        let columns = "match stage round a_seat a_name b_seat b_name a_score b_score winner_seat winner_name status played_on is_upset score remark";
-        let has_any = self
-            .tournament
-            .board
-            .matches()
-            .iter()
-            .any(Match::has_result);
-        self.stages(Section::new(
-            "matches",
-            "Matches",
-            Table::new(columns, rows),
-        ))
-        .hiding("a_score b_score status played_on is_upset")
-        .hiding(self.seats("a_seat b_seat winner_seat"))
-        .hiding_if_empty("score remark")
-        .previewing(PREVIEWED_MATCHES)
-        // In a text, the drawing has said it all.
-        .only_for(if has_any {
-            Audience::Pages
-        } else {
-            Audience::Programs
-        })
-        .noting("In an upset, the worse seed has won.")
+        };
+        let columns = "match stage round a_seat a_name b_seat b_name a_score b_score winner_seat \
+                       winner_name status played_on is_upset score remark";
+        let matches = self.tournament.board.matches();
+        let has_any = matches.iter().any(Match::has_result);
+        self.stages(Section::new("matches", "Matches", Table::new(columns, [])))
+            .streaming(matches.len(), row)
+            .hiding("a_score b_score status played_on is_upset")
+            .hiding(self.seats("a_seat b_seat winner_seat"))
+            .hiding_if_empty("score remark")
+            // In a text, the drawing has said it all.
+            .only_for(if has_any {
+                Audience::Pages
+            } else {
+                Audience::Programs
+            })
+            .noting("In an upset, the worse seed has won.")
     }
 
     fn entries(&self, entries: &[Entry]) -> Section {

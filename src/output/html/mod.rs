@@ -24,84 +24,113 @@ const POLICY: &str =
 const SEARCHABLE_FROM: usize = 4;
 /// On a phone, longer text may wrap. A date does not.
 const UNBROKEN_UP_TO: usize = 10;
+/// A column is one of numbers if it has any among so many rows.
+const ROWS_SAMPLED: usize = 1000;
 
 pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
-    let sections: Vec<Markup> = shown(report, Audience::Pages).map(section).try_collect()?;
-    let body = html! {
-        header {
-            h1 { (printable(&report.title)) }
-            @if let Some(caveat) = &report.caveat { p.caveat { (printable(caveat)) } }
-            @for sentence in &report.lead { p { (printable(sentence)) } }
-        }
-        @for section in sections { (section) }
-    };
-    page(out, &report.title, &body)
-}
-
-pub fn table_page(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
-    page(
-        out,
-        "tourney",
-        &html! { section { (table(columns, &rows.collect::<Result<Vec<_>>>()?)) } },
-    )
-}
-
-fn page(out: &mut dyn Write, title: &str, body: &Markup) -> Result<()> {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                link rel="icon" href="data:,";
-                title { (printable(title)) }
-                style { (PreEscaped(include_str!("page.css"))) }
+    page(out, &report.title, |out| {
+        let header = html! {
+            header {
+                h1 { (printable(&report.title)) }
+                @if let Some(caveat) = &report.caveat { p.caveat { (printable(caveat)) } }
+                @for sentence in &report.lead { p { (printable(sentence)) } }
             }
-            body {
-                main { (body) footer { "Recorded with tourney" } }
-                script { (PreEscaped(include_str!("page.js"))) }
-            }
-        }
-    };
-    Ok(writeln!(out, "{}", page.into_string())?)
-}
-
-fn section(section: &Section) -> Result<Markup> {
-    let (columns, rows) = contents(section, true);
-    let rows: Vec<_> = rows.try_collect()?;
-    Ok(html! {
-        section id=(section.key) {
-            h2 { (printable(&section.title)) }
-            @for chart in &section.charts { (charts::draw(chart)) }
-            @if !rows.is_empty() && !section.is_only_drawn { (table(&columns, &rows)) }
-            @for note in &section.notes { p.note { (printable(note)) } }
-        }
+        };
+        put(out, header)?;
+        shown(report, Audience::Pages).try_for_each(|one| section(out, one))
     })
 }
 
-fn table(columns: &[String], rows: &[Vec<Cell>]) -> Markup {
+pub fn table_page(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
+    page(out, "tourney", |out| {
+        write!(out, "<section>")?;
+        table(out, columns, rows)?;
+        Ok(write!(out, "</section>")?)
+    })
+}
+
+/// A page is written piece by piece, since its tables may have millions of rows.
+fn put(out: &mut dyn Write, piece: Markup) -> Result<()> {
+    Ok(out.write_all(piece.into_string().as_bytes())?)
+}
+
+fn page(
+    out: &mut dyn Write,
+    title: &str,
+    body: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let opening = html! {
+        (DOCTYPE)
+        (PreEscaped(r#"<html lang="en">"#))
+        head {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            meta http-equiv="Content-Security-Policy" content=(POLICY);
+            link rel="icon" href="data:,";
+            title { (printable(title)) }
+            style { (PreEscaped(include_str!("page.css"))) }
+        }
+        (PreEscaped("<body><main>"))
+    };
+    put(out, opening)?;
+    body(out)?;
+    let closing = html! {
+        footer { "Recorded with tourney" }
+        (PreEscaped("</main>"))
+        script { (PreEscaped(include_str!("page.js"))) }
+        (PreEscaped("</body></html>\n"))
+    };
+    put(out, closing)
+}
+
+fn section(out: &mut dyn Write, section: &Section) -> Result<()> {
+    write!(out, r#"<section id="{}">"#, section.key)?;
+    let top = html! {
+        h2 { (printable(&section.title)) }
+        @for chart in &section.charts { (charts::draw(chart)) }
+    };
+    put(out, top)?;
+    if section.row_count() > 0 && !section.is_only_drawn {
+        let (columns, mut rows) = contents(section, true);
+        table(out, &columns, &mut rows)?;
+    }
+    put(
+        out,
+        html! { @for note in &section.notes { p.note { (printable(note)) } } },
+    )?;
+    Ok(write!(out, "</section>")?)
+}
+
+fn table(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
+    let first: Vec<Vec<Cell>> = rows.take(ROWS_SAMPLED).try_collect()?;
     let is_numeric = (0..columns.len())
-        .map(|at| rows.iter().any(|row| row[at].is_number()))
+        .map(|at| first.iter().any(|row| row[at].is_number()))
         .collect_vec();
+    let head = html! {
+        @if first.len() >= SEARCHABLE_FROM { input type="search" placeholder="Search" aria-label="Search this table"; }
+        (PreEscaped(r#"<div class="scroll"><table>"#))
+        thead { tr { @for (name, is_numeric) in columns.iter().zip(&is_numeric) {
+            th class=[is_numeric.then_some("n")] scope="col" { button type="button" { (printable(name).replace('_', " ")) } }
+        } } }
+        (PreEscaped("<tbody>"))
+    };
+    put(out, head)?;
+    for row in first.into_iter().map(Ok).chain(rows) {
+        put(out, table_row(&row?, &is_numeric))?;
+    }
+    Ok(write!(out, "</tbody></table></div>")?)
+}
+
+fn table_row(cells: &[Cell], is_numeric: &[bool]) -> Markup {
     let sort_key = |cell: &Cell| {
-        cell.real()
-            .map(|number| number.clamp(f64::MIN, f64::MAX))
-            .map(|number| format!("{number:?}"))
+        let number = cell.real()?.clamp(f64::MIN, f64::MAX);
+        Some(format!("{number:?}"))
     };
     html! {
-        @if rows.len() >= SEARCHABLE_FROM { input type="search" placeholder="Search" aria-label="Search this table"; }
-        div.scroll {
-            table {
-                thead { tr { @for (name, is_numeric) in columns.iter().zip(&is_numeric) {
-                    th class=[is_numeric.then_some("n")] scope="col" { button type="button" { (printable(name).replace('_', " ")) } }
-                } } }
-                tbody { @for row in rows { tr { @for (cell, is_numeric) in row.iter().zip(&is_numeric) {
-                    @let text = cell.display();
-                    @let is_whole = *is_numeric || text.len() <= UNBROKEN_UP_TO;
-                    td.n[*is_numeric].whole[is_whole] data-sort=[sort_key(cell)] { (text) }
-                } } } }
-            }
-        }
+        tr { @for (cell, is_numeric) in cells.iter().zip(is_numeric) {
+            @let text = cell.display();
+            @let is_whole = *is_numeric || text.len() <= UNBROKEN_UP_TO;
+            td.n[*is_numeric].whole[is_whole] data-sort=[sort_key(cell)] { (text) }
+        } }
     }
 }

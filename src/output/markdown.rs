@@ -4,12 +4,13 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::{Rows, contents, preview, shown, text_charts};
+use super::excerpt::{Excerpt, Extent};
+use super::{Rows, shown, some_contents, text_charts};
 use crate::error::Result;
 use crate::model::words::printable;
 use crate::report::{Audience, Report};
 
-pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
+pub fn report(out: &mut dyn Write, report: &Report, extent: Extent) -> Result<()> {
     writeln!(out, "# {}", escape(&report.title))?;
     report
         .caveat
@@ -18,15 +19,16 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
         .try_for_each(|text| writeln!(out, "\n{}", escape(text)))?;
     for section in shown(report, Audience::Everyone) {
         writeln!(out, "\n## {}", escape(&section.title))?;
-        let ((columns, rows), (kept, notes)) = (contents(section, true), preview(section));
+        let Excerpt { rows: kept, notes } = extent.of(section);
         if !section.is_only_drawn {
             writeln!(out)?;
-            table(out, &columns, &mut rows.take(kept))?;
+            let (columns, mut rows) = some_contents(section, true, kept.clone());
+            table(out, &columns, &mut rows)?;
         }
         for lines in section
             .charts
             .iter()
-            .map(|chart| text_charts::draw(chart, Some(80)))
+            .map(|chart| text_charts::draw(chart, Some(80), kept.len()))
             .filter(|lines| !lines.is_empty())
         {
             writeln!(

@@ -1,6 +1,7 @@
 //! One file a format. Each takes its rows from an iterator, so that a query's result streams.
 
 mod csv;
+mod excerpt;
 mod html;
 mod json;
 mod markdown;
@@ -12,6 +13,7 @@ use std::io::Write;
 
 use itertools::Itertools;
 
+use self::excerpt::Extent;
 use crate::error::{Error, Result};
 use crate::model::words::{percent, printable};
 use crate::model::{Cell, named_enum};
@@ -101,9 +103,14 @@ impl Printer<'_> {
     }
 
     pub fn report(&mut self, report: &Report) -> Result<()> {
+        let extent = if self.is_terminal {
+            Extent::Screenful
+        } else {
+            Extent::Whole
+        };
         match self.format {
-            Format::Table => text::report(self.out, report, self.width),
-            Format::Markdown => markdown::report(self.out, report),
+            Format::Table => text::report(self.out, report, self.width, extent),
+            Format::Markdown => markdown::report(self.out, report, extent),
             Format::Csv => report
                 .sections
                 .iter()
@@ -115,9 +122,18 @@ impl Printer<'_> {
     }
 }
 
+/// The titles of a section's columns, and its rows.
 fn contents(
     section: &Section,
     for_people: bool,
+) -> (Vec<String>, impl Iterator<Item = Result<Vec<Cell>>>) {
+    some_contents(section, for_people, 0..section.row_count())
+}
+
+fn some_contents(
+    section: &Section,
+    for_people: bool,
+    positions: impl Iterator<Item = usize>,
 ) -> (Vec<String>, impl Iterator<Item = Result<Vec<Cell>>>) {
     let kept = if for_people {
         section.visible_columns()
@@ -137,7 +153,7 @@ fn contents(
         let row = section.row(at);
         Ok(kept.iter().map(|&column| row[column].clone()).collect())
     };
-    (columns, (0..section.row_count()).map(cells))
+    (columns, positions.map(cells))
 }
 
 /// The sections that people are shown. One without rows is left out, unless it is all there is.
@@ -149,29 +165,6 @@ fn shown(report: &Report, audience: Audience) -> impl Iterator<Item = &Section> 
         .sections
         .iter()
         .filter(move |section| section.audience >= audience && is_telling(section))
-}
-
-/// How many of a section's rows a text shows, and the sentences that go below them.
-fn preview(section: &Section) -> (usize, Vec<String>) {
-    let all = if section.is_only_drawn {
-        0
-    } else {
-        section.row_count()
-    };
-    let kept = section.preview.unwrap_or(all).min(all);
-    let more = (kept < all).then(|| {
-        format!(
-            "… and {} more; --section {} shows them all.",
-            all - kept,
-            section.key
-        )
-    });
-    (
-        kept,
-        more.into_iter()
-            .chain(section.notes.iter().cloned())
-            .collect(),
-    )
 }
 
 impl Cell {

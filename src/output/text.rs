@@ -6,7 +6,8 @@ use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle
 use console::measure_text_width;
 use itertools::Itertools;
 
-use super::{Rows, contents, preview, shown, text_charts};
+use super::excerpt::{Excerpt, Extent};
+use super::{Rows, shown, some_contents, text_charts};
 use crate::error::Result;
 use crate::model::Cell;
 use crate::model::words::printable;
@@ -21,7 +22,12 @@ const NARROW: usize = 12;
 /// Text that is wider would pad every other row as wide, and takes the square of its length to wrap.
 const ENDLESS: usize = 5000;
 
-pub fn report(out: &mut dyn Write, report: &Report, width: Option<usize>) -> Result<()> {
+pub fn report(
+    out: &mut dyn Write,
+    report: &Report,
+    width: Option<usize>,
+    extent: Extent,
+) -> Result<()> {
     // Names and flags have hyphens, and stay whole.
     let wrapping = textwrap::Options::new(width.unwrap_or(usize::MAX))
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
@@ -35,15 +41,16 @@ pub fn report(out: &mut dyn Write, report: &Report, width: Option<usize>) -> Res
     for section in shown(report, Audience::Everyone) {
         writeln!(out)?;
         paragraph(out, &section.title)?;
-        let ((columns, rows), (kept, notes)) = (contents(section, true), preview(section));
-        if kept > 0 {
+        let Excerpt { rows: kept, notes } = extent.of(section);
+        if !kept.is_empty() && !section.is_only_drawn {
             writeln!(out)?;
-            table(out, &columns, &mut rows.take(kept), width)?;
+            let (columns, mut rows) = some_contents(section, true, kept.clone());
+            table(out, &columns, &mut rows, width)?;
         }
         for lines in section
             .charts
             .iter()
-            .map(|chart| text_charts::draw(chart, width))
+            .map(|chart| text_charts::draw(chart, width, kept.len()))
             .chain([notes])
         {
             if !lines.is_empty() {

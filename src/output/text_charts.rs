@@ -6,8 +6,8 @@ use super::text_tournament;
 use crate::model::words::printable;
 use crate::report::{Axis, Chart, Curve};
 
-/// `room` is the width that it has to fit, if there is one.
-pub fn draw(chart: &Chart, room: Option<usize>) -> Vec<String> {
+/// `room` is the width that it has to fit, if there is one, and `rows` how many of a table it shows.
+pub fn draw(chart: &Chart, room: Option<usize>, rows: usize) -> Vec<String> {
     let width = room.unwrap_or(80).clamp(40, 100);
     match chart {
         Chart::Curves(curves) => curves
@@ -20,7 +20,9 @@ pub fn draw(chart: &Chart, room: Option<usize>) -> Vec<String> {
             .map(|(name, summary)| box_plot(name, *summary, width))
             .collect(),
         Chart::Tree(tree) => text_tournament::tree(tree, room.unwrap_or(usize::MAX)),
-        Chart::Cross(table) => text_tournament::cross_table(table, room.unwrap_or(usize::MAX)),
+        Chart::Cross(table) => {
+            text_tournament::cross_table(table, room.unwrap_or(usize::MAX), rows)
+        }
         Chart::Course { values, ends } => course(values, ends, width),
         Chart::Bars(_)
         | Chart::Intervals(_)

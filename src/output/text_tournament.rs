@@ -132,11 +132,12 @@ pub fn tree(tree: &Tree, width: usize) -> Vec<String> {
         .join(&String::new())
 }
 
-pub fn cross_table(table: &CrossTable, width: usize) -> Vec<String> {
+pub fn cross_table(table: &CrossTable, width: usize, rows: usize) -> Vec<String> {
     let digits = table.labels.len().to_string().len();
     let names = table
         .labels
         .iter()
+        .take(rows)
         .zip(1..)
         .map(|(label, row): (_, usize)| format!("{row:>digits$} {}", name(label, width)))
         .collect_vec();

@@ -9,7 +9,7 @@ mod tree;
 pub use self::axis::Axis;
 pub use self::chart::{Chart, CrossTable, Curve, Mark, RingSeat};
 pub use self::plot::{Plot, Series};
-pub use self::section::{Audience, Section};
+pub use self::section::{Audience, Order, Section};
 pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};
 use crate::model::Cell;
@@ -60,7 +60,7 @@ impl Report {
         };
         let section = Section {
             audience: Audience::Everyone,
-            preview: None,
+            preview: Some(usize::MAX),
             ..self.sections.swap_remove(position)
         };
         (self.main, self.sections) = (section.key, vec![section]);

@@ -18,7 +18,8 @@ pub struct Section {
     pub titles: &'static [(&'static str, &'static str)],
     /// People get only its charts, and programs its table.
     pub is_only_drawn: bool,
-    /// How many rows a text shows unless the section is asked for.
+    pub order: Order,
+    /// How many rows a terminal shows, if not as many as usual.
     pub preview: Option<usize>,
     pub charts: Vec<Chart>,
     /// Sentences that stand below the table.
@@ -29,6 +30,15 @@ pub struct Section {
 pub struct Stream {
     count: usize,
     row: Box<dyn Fn(usize) -> Vec<Cell>>,
+}
+
+/// Where the rows that matter most stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    BestFirst,
+    /// A page and a picture turn it round.
+    BestLast,
+    LatestLast,
 }
 
 /// Who gets a section without asking for it.
@@ -52,6 +62,7 @@ impl Section {
             hidden,
             titles: &[],
             is_only_drawn: false,
+            order: Order::BestFirst,
             preview: None,
             charts,
             notes,
@@ -112,6 +123,16 @@ impl Section {
             is_only_drawn: true,
             ..self
         }
+    }
+
+    pub fn ordered(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Its rows are those that `--top` has asked for, if that was given, and a terminal shows them all.
+    pub fn topped(self, top: Option<usize>) -> Self {
+        let preview = top.map(|_| usize::MAX).or(self.preview);
+        Self { preview, ..self }
     }
 
     pub fn previewing(self, rows: usize) -> Self {

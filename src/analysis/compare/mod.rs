@@ -211,7 +211,8 @@ fn fighters(
     let section = Section::new("fighters", "Fighters, by how far they rose or fell", table)
         .hiding("career_id class")
         .charting(chart)
-        .previewing(20);
+        .previewing(20)
+        .topped(top);
     match (a.len() - in_both, b.len() - in_both) {
         (0, 0) => section,
         (only_a, only_b) => section.noting(format!(

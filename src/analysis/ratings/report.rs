@@ -90,7 +90,8 @@ pub fn report(store: &Store, scope: &Scope, wishes: &Wishes) -> Result<Report> {
         })
         .hiding(if rosters.len() > 1 { "duels" } else { "roster" })
         .hiding_if_empty("low high")
-        .previewing(wishes.top.map_or(PREVIEWED, |_| usize::MAX))
+        .previewing(PREVIEWED)
+        .topped(wishes.top)
         .charting(Chart::Intervals(chart));
     section.notes = notes;
     let title = match wishes.method {

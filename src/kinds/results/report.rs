@@ -12,7 +12,7 @@ use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{Battle, Engine, Line, Narrator, Request, Scene, Show};
 use crate::model::words::count;
 use crate::model::{Cell, Named, Seat, Table, Tally, row};
-use crate::report::{Report, Section};
+use crate::report::{Order, Report, Section};
 use crate::store::{Batch, Store};
 
 struct Reader {
@@ -90,7 +90,7 @@ impl Reader {
             "score_for score_against"
         })
         .titling(&[("score_for", "for"), ("score_against", "against")])
-        .previewing(top.unwrap_or(20))
+        .topped(top)
         .noting(format!(
             "`{ratings}` weighs each result by the strength of the foe."
         ))
@@ -123,6 +123,7 @@ impl Reader {
             .hiding(if has_forfeit { "" } else { "status" })
             .hiding_if_empty("played_on a_score b_score")
             .titling(&[("a_score", "a"), ("b_score", "b")])
+            .ordered(Order::LatestLast)
             .previewing(10)
             .noting("A match without a winner is a tie.")
     }

@@ -13,7 +13,7 @@ use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
 use crate::model::words::count;
 use crate::model::{Blows, Cell, Fight, Seat, Table, row};
-use crate::report::{Chart, Report, RingSeat, Section};
+use crate::report::{Chart, Order, Report, RingSeat, Section};
 use crate::store::{EVERY, Store};
 
 /// More seats than this cannot be told apart on a drawn ring.
@@ -108,6 +108,8 @@ fn rounds_section(
         Table::new(&format!("{columns} {of_fights}"), []),
     )
     .streaming(count, row)
+    .ordered(Order::LatestLast)
+    .topped(top)
     .hiding("a_health b_health")
     .hiding(
         "ring_size a_seat a_name b_seat b_name winner_seat loser_seat \
@@ -134,6 +136,7 @@ fn finishing_order(
     let columns = "place seat fighter_id career_id name class wins losses ties eliminated_round";
     Section::new("standings", "Finishing order", Table::new(columns, []))
         .streaming(count, row)
+        .topped(top)
         .hiding("fighter_id career_id losses ties")
 }
 

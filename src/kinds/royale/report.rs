@@ -10,7 +10,7 @@ use crate::kinds::duels::{Lineup, Standing, fights};
 use crate::kinds::{Battle, Fairness, Medium, Request};
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Cell, Table, Tally, row};
-use crate::report::{Audience, Report, Section};
+use crate::report::{Audience, Order, Report, Section};
 use crate::store::Store;
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
@@ -176,5 +176,8 @@ fn standings_section(
         "place seat fighter_id career_id name class wins losses ties ratio",
         rows,
     );
-    Section::new("standings", title, table).hiding("fighter_id career_id")
+    Section::new("standings", title, table)
+        .hiding("fighter_id career_id")
+        .ordered(Order::BestLast)
+        .topped(top)
 }

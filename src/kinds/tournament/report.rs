@@ -88,7 +88,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     };
     let entries: Rc<[Entry]> = Entry::all(store, battle.id)?.into();
     let sections = vec![
-        standings,
+        standings.topped(request.top),
         drawing,
         reader.fixtures(),
         reader.matches(entries.clone()),

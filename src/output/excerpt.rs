@@ -1,0 +1,59 @@
+//! How much of a section a text shows.
+
+use std::ops::Range;
+
+use crate::model::words::thousands;
+use crate::report::{Chart, Order, Section};
+
+/// A terminal gets so many rows of a table that has more than twice as many.
+const PREVIEWED: usize = 20;
+
+#[derive(Clone, Copy)]
+pub enum Extent {
+    /// For a terminal, where a long table would scroll the head of its report away.
+    Screenful,
+    Whole,
+}
+
+pub struct Excerpt {
+    pub rows: Range<usize>,
+    /// The sentences that go below them.
+    pub notes: Vec<String>,
+}
+
+impl Extent {
+    pub fn of(self, section: &Section) -> Excerpt {
+        let is_drawn_by_row = section
+            .charts
+            .iter()
+            .any(|chart| matches!(chart, Chart::Cross(_)));
+        let all = if section.is_only_drawn && !is_drawn_by_row {
+            0
+        } else {
+            section.row_count()
+        };
+        let kept = match (self, section.preview) {
+            (Self::Screenful, Some(most)) => most.min(all),
+            (Self::Screenful, None) if all > 2 * PREVIEWED => PREVIEWED,
+            _ => all,
+        };
+        let (rows, which) = match section.order {
+            Order::BestFirst => (0..kept, "first"),
+            Order::BestLast => (all - kept..all, "best"),
+            Order::LatestLast => (all - kept..all, "last"),
+        };
+        let rest = (kept < all).then(|| {
+            let (all, key) = (thousands(all), section.key);
+            format!(
+                "These are the {which} {kept} of {all}. For all, give --section {key} or -o FILE."
+            )
+        });
+        Excerpt {
+            rows,
+            notes: rest
+                .into_iter()
+                .chain(section.notes.iter().cloned())
+                .collect(),
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle};
-use console::measure_text_width;
+use console::{Alignment, measure_text_width, pad_str};
 use itertools::Itertools;
 
 use super::excerpt::{Excerpt, Extent};
@@ -28,11 +28,8 @@ pub fn report(
     width: Option<usize>,
     extent: Extent,
 ) -> Result<()> {
-    // Names and flags have hyphens, and stay whole.
-    let wrapping = textwrap::Options::new(width.unwrap_or(usize::MAX))
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let paragraph = |out: &mut dyn Write, text: &String| {
-        writeln!(out, "{}", textwrap::fill(&printable(text), &wrapping))
+        writeln!(out, "{}", textwrap::fill(&printable(text), wrapping(width)))
     };
     std::iter::once(&report.title)
         .chain(&report.caveat)
@@ -60,6 +57,12 @@ pub fn report(
         }
     }
     Ok(())
+}
+
+/// Names and flags have hyphens, and stay whole.
+fn wrapping(width: Option<usize>) -> textwrap::Options<'static> {
+    textwrap::Options::new(width.unwrap_or(usize::MAX))
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
 
 pub fn table(
@@ -108,8 +111,10 @@ fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> Stri
     let least_width = (0..header.len()).map(|at| least(at) + GAP).sum::<usize>();
     let is_too_wide = width.is_some_and(|width| least_width > width + GAP)
         || widths.iter().any(|width| *width > ENDLESS);
-    if is_too_wide && !rows.is_empty() {
-        return records(&header, &texts);
+    if is_too_wide && rows.is_empty() {
+        return textwrap::fill(&header.join("  "), wrapping(width));
+    } else if is_too_wide {
+        return records(&header, &texts, width);
     }
 
     let mut table = comfy_table::Table::new();
@@ -142,16 +147,20 @@ fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> Stri
 }
 
 /// Too many columns for the terminal: each row becomes a list of its values.
-fn records(header: &[String], rows: &[Vec<String>]) -> String {
+fn records(header: &[String], rows: &[Vec<String>], width: Option<usize>) -> String {
     const MOST_INDENT: usize = 60;
-    let indent = header
-        .iter()
-        .map(|name| measure_text_width(name))
-        .max()
+    let widest = header.iter().map(|name| measure_text_width(name)).max();
+    let indent = widest
         .unwrap_or(0)
-        .min(MOST_INDENT);
+        .min(width.map_or(MOST_INDENT, |width| width / 2));
+    let hanging = " ".repeat(indent + GAP);
+    let wrapping = wrapping(width)
+        .subsequent_indent(&hanging)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
     let line = |(name, value): (&String, &String)| {
-        format!("{name:>indent$}  {value}").trim_end().to_owned()
+        let name = pad_str(name, indent, Alignment::Right, None);
+        textwrap::fill(format!("{name}  {value}").trim_end(), &wrapping)
     };
     rows.iter()
         .map(|row| header.iter().zip(row).map(line).join("\n"))

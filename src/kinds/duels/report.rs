@@ -1,7 +1,7 @@
 //! What the reports of all kinds with fighters share.
 
 use super::{Lineup, Standing};
-use crate::model::words::count;
+use crate::model::words::{count, thousands};
 use crate::model::{Cell, Tally, row};
 
 /// `place seat fighter_id career_id name class wins losses ties`, and one more.
@@ -33,4 +33,24 @@ pub fn record(tally: Tally) -> String {
         count(tally.losses, "loss"),
         count(tally.ties, "tie")
     )
+}
+
+/// How many of these places, the best first, `--top` keeps. A shared place is kept whole, and a note says so.
+pub fn best_places(places: &[Option<u32>], top: Option<usize>) -> (usize, Option<String>) {
+    let Some(top) = top.filter(|top| *top < places.len()) else {
+        return (places.len(), None);
+    };
+    let Some(last) = places[..top].last().copied().flatten() else {
+        return (top, None);
+    };
+    let shares_it = |place: &&Option<u32>| **place == Some(last);
+    let kept = top + places[top..].iter().take_while(shares_it).count();
+    let note = (kept > top).then(|| {
+        let sharers = thousands(places.iter().filter(shares_it).count());
+        format!(
+            "--top {top} gives {}, since {sharers} share place {last}.",
+            count(kept, "row")
+        )
+    });
+    (kept, note)
 }

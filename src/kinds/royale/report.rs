@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::balance::Balance;
 use super::engine::ranking;
 use crate::error::Result;
-use crate::kinds::duels::report::{record, standing_row};
+use crate::kinds::duels::report::{best_places, record, standing_row};
 use crate::kinds::duels::{Lineup, Standing, fights};
 use crate::kinds::{Battle, Fairness, Medium, Request};
 use crate::model::words::{count, first_few, thousands};
@@ -156,18 +156,20 @@ fn standings_section(
     top: Option<usize>,
     is_final: bool,
 ) -> Section {
-    let kept = ranking(standings)
-        .into_iter()
-        .filter(|(_, place)| top.is_none_or(|top| *place as usize <= top));
-    let rows = kept.map(|(seat, place)| {
-        let standing = &standings[seat.index()];
-        standing_row(
-            Some(place),
-            standing,
-            lineup,
-            Cell::Rounded(standing.tally.ratio(), 4),
-        )
-    });
+    let ascending = ranking(standings);
+    let places = ascending.iter().rev().map(|(_, place)| Some(*place));
+    let (kept, note) = best_places(&places.collect_vec(), top);
+    let rows = ascending[ascending.len() - kept..]
+        .iter()
+        .map(|&(seat, place)| {
+            let standing = &standings[seat.index()];
+            standing_row(
+                Some(place),
+                standing,
+                lineup,
+                Cell::Rounded(standing.tally.ratio(), 4),
+            )
+        });
     let title = format!(
         "Standings{}, in ascending order of win/loss ratio",
         if is_final { "" } else { " so far" }
@@ -176,8 +178,9 @@ fn standings_section(
         "place seat fighter_id career_id name class wins losses ties ratio",
         rows,
     );
-    Section::new("standings", title, table)
+    let section = Section::new("standings", title, table)
         .hiding("fighter_id career_id")
         .ordered(Order::BestLast)
-        .topped(top)
+        .topped(top);
+    note.into_iter().fold(section, Section::noting)
 }

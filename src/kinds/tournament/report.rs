@@ -12,7 +12,7 @@ use super::engine::ranking::{Line, PARTS_OF_ONE};
 use super::terms::{Tiebreak, in_points};
 use super::wording::Wording;
 use crate::error::Result;
-use crate::kinds::duels::report::{record, standing_row};
+use crate::kinds::duels::report::{best_places, record, standing_row};
 use crate::kinds::duels::{Lineup, Standing, fights};
 use crate::kinds::{Battle, Request};
 use crate::model::words::{count, first_few};
@@ -72,16 +72,15 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
     let reader = Rc::new(Reader::new(store, battle)?);
     let (wording, tournament) = (reader.wording(), &reader.tournament);
-    let top = request.top.unwrap_or(usize::MAX);
     let (standings, drawing) = match &tournament.bracket {
         Some(bracket) => (
-            reader.finishing_order(top),
+            reader.finishing_order(request.top),
             drawing::bracket(wording, bracket),
         ),
         None => {
             let table = tournament.table();
             (
-                reader.table(&table[..top.min(table.len())]),
+                reader.table(&table, request.top),
                 drawing::cross_table(wording, &table),
             )
         }
@@ -226,7 +225,7 @@ impl Reader {
         standing_row(place, &standing, &self.lineup, last)
     }
 
-    fn standings(&self, title: &str, table: Table) -> Section {
+    fn standings(&self, title: &str, table: Table, note: Option<String>) -> Section {
         let has_classes = !self
             .lineup
             .contenders
@@ -239,18 +238,19 @@ impl Reader {
         let section = Section::new("standings", title, table)
             .hiding("fighter_id career_id has_withdrawn")
             .hiding(if has_classes { "" } else { "class" });
-        if withdrawn.is_empty() {
-            section
-        } else {
-            section.noting(format!("Withdrawn: {withdrawn}."))
-        }
+        let withdrawn = (!withdrawn.is_empty()).then(|| format!("Withdrawn: {withdrawn}."));
+        note.into_iter()
+            .chain(withdrawn)
+            .fold(section, Section::noting)
     }
 
     /// Those who are still in come first.
-    fn finishing_order(&self, top: usize) -> Section {
+    fn finishing_order(&self, top: Option<usize>) -> Section {
         let finishes = Seat::all(self.labels.len()).zip(self.tournament.finishes());
         let ordered = finishes.sorted_by_key(|(_, finish)| (finish.place, finish.out_in.is_some()));
-        let rows = ordered.take(top).map(|(seat, finish)| {
+        let places = ordered.clone().map(|(_, finish)| finish.place);
+        let (kept, note) = best_places(&places.collect_vec(), top);
+        let rows = ordered.take(kept).map(|(seat, finish)| {
             let mut cells = self.standing(
                 seat,
                 finish.place,
@@ -261,12 +261,15 @@ impl Reader {
             cells
         });
         let columns = "place seat fighter_id career_id name class wins losses ties eliminated_round last_match has_withdrawn";
-        self.standings("Finishing order", Table::new(columns, rows))
+        self.standings("Finishing order", Table::new(columns, rows), note)
             .hiding("ties eliminated_round")
             .hiding_if_empty("place last_match")
     }
 
-    fn table(&self, lines: &[Line]) -> Section {
+    fn table(&self, lines: &[Line], top: Option<usize>) -> Section {
+        let places = lines.iter().map(|line| Some(line.place));
+        let (kept, note) = best_places(&places.collect_vec(), top);
+        let lines = &lines[..kept];
         let terms = &self.tournament.terms;
         let points = column_of(
             lines
@@ -306,7 +309,7 @@ impl Reader {
             [terms.points.win, terms.points.tie, terms.points.loss].map(in_points);
         let worths = format!("A win is worth {win}, a tie {tie} and a loss {loss}.");
         let tiebreaks = terms.tiebreaks.iter().join(", then ");
-        self.standings("Standings", table)
+        self.standings("Standings", table, note)
             .hiding("class score_against")
             .hiding(self.seats("seat"))
             .hiding(if terms.tiebreaks.contains(&Tiebreak::ScoreFor) {

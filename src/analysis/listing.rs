@@ -13,17 +13,57 @@ use crate::scenario::{self, Scenario};
 use crate::store::{self, Store};
 
 pub fn battles(store: &Store) -> Result<Section> {
-    let section = Section::new(
+    Ok(Section::new(
         "battles",
         format!(
             "There are no battles yet. Run one with `{}`.",
             command("battle")
         ),
         store.list_battles()?,
-    );
+    ))
+}
+
+/// For people: one line stands for all the battles of a sweep.
+pub fn battles_with_sweeps_folded(store: &Store) -> Result<Section> {
+    let mut section = battles(store)?;
+    let Table { columns, rows } = &mut section.table;
+    let Some(sweep) = columns.iter().position(|own| own == "experiment_id") else {
+        return Ok(section);
+    };
+    let is_one_sweep =
+        |a: &Vec<Cell>, b: &Vec<Cell>| a[sweep] != Cell::Null && a[sweep] == b[sweep];
+    let fold = |battles: &[Vec<Cell>]| match battles[0][sweep] {
+        Cell::Integer(experiment) => {
+            let cells = |at: usize| battles.iter().map(|battle| &battle[at]).collect_vec();
+            let fold = |(at, column): (usize, &String)| summary(experiment, column, &cells(at));
+            columns.iter().enumerate().map(fold).collect()
+        }
+        _ => battles[0].clone(),
+    };
+    *rows = rows.chunk_by(is_one_sweep).map(fold).collect();
     Ok(section
-        .hiding("seed roster rules scenario started_at finished_at")
-        .hiding_if_empty("name experiment_id forked_from forked_at"))
+        .hiding("seed roster rules scenario experiment_id started_at finished_at forked_at")
+        .hiding_if_empty("name winner_name forked_from")
+        .titling(&[("forked_from", "fork_of")]))
+}
+
+/// What stands in a column for the battles of a sweep.
+fn summary(experiment: i64, column: &str, cells: &[&Cell]) -> Cell {
+    let numbers = cells.iter().filter_map(|cell| match cell {
+        Cell::Integer(number) => Some(*number),
+        _ => None,
+    });
+    match (column, cells.iter().all_equal_value()) {
+        ("name", _) => format!("experiment {experiment}").into(),
+        ("steps", _) => numbers.sum::<i64>().into(),
+        (_, Ok(same)) => (*same).clone(),
+        ("battle_id", Err(_)) => {
+            let (first, last) = numbers.minmax().into_option().unwrap_or_default();
+            format!("{first}–{last}").into()
+        }
+        ("status", Err(_)) => "unfinished".into(),
+        (_, Err(_)) => Cell::Null,
+    }
 }
 
 pub fn rosters(store: &Store) -> Result<Section> {

@@ -46,7 +46,11 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         "this list",
     )?;
     let output = args.output.prepare(database)?;
+    let is_for_people = output.format.is_for_people();
     output.list(&match (args.what, &args.roster) {
+        (What::Battles, _) if is_for_people => {
+            database.read(listing::battles_with_sweeps_folded)?
+        }
         (What::Battles, _) => database.read(listing::battles)?,
         (What::Rosters, _) => database.read(listing::rosters)?,
         (What::Fighters, Some(name)) => {

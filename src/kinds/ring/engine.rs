@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::MOST_NARRATED;
 use super::rows::Round;
 use crate::circle::{Circle, Node, Ranks};
 use crate::error::Result;
@@ -14,11 +15,17 @@ use crate::rng::{Dice, Key, Purpose};
 use crate::rules::{Cast, Referee};
 use crate::store::{Batch, Progress};
 
-/// Up to this many steps, walking the ring is as quick as asking its index.
-const SHORT_WALK: usize = 16;
-
 /// Of one batch.
 const MOST_ROUNDS: u64 = 250_000;
+
+/// How a fighter is found, so many steps from the head. Both ways find the same one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Search {
+    /// Link by link, as the narration tells it.
+    Walk,
+    /// Walking a ring of a million would take hours.
+    LookUp,
+}
 
 pub struct Elimination {
     panel: Panel,
@@ -36,7 +43,7 @@ impl Engine for Elimination {
         let most = max_steps.min(MOST_ROUNDS) as usize;
         while self.ring.len() > 1 && rounds.len() < most && fights.count() < 4 * Batch::FULL_AT_ROWS
         {
-            match self.play_round() {
+            match self.play_round(self.search(max_steps)) {
                 Ok((round, fight)) => {
                     fights.add((round.round, 1), fight);
                     rounds.push(round);
@@ -57,7 +64,7 @@ impl Engine for Elimination {
                 .with(rounds)
                 .with(foes));
         }
-        let champion = self.clockwise(0);
+        let champion = self.clockwise(0, Search::Walk);
         self.standings[champion.index()].place = Some(1);
         let batch = fights.add_to(Batch::new(steps, Progress::Finished(Some(champion))));
         Ok(batch.with(rounds).with(foes).with(self.standings.clone()))
@@ -116,7 +123,16 @@ impl Elimination {
         self.panel.cast()
     }
 
-    fn play_round(&mut self) -> Result<(Round, Option<Fight>)> {
+    /// A ring that is told is small, or is played a round at a time.
+    fn search(&self, max_steps: u64) -> Search {
+        if self.ring.len() <= MOST_NARRATED || max_steps == 1 {
+            Search::Walk
+        } else {
+            Search::LookUp
+        }
+    }
+
+    fn play_round(&mut self, search: Search) -> Result<(Round, Option<Fight>)> {
         let (round, size) = (self.rounds + 1, self.ring.len());
         let (_, seed) = *self.panel.at(round);
         let mut dice = Dice::new(seed, Purpose::Pairing, round);
@@ -127,7 +143,7 @@ impl Elimination {
                 break k;
             }
         };
-        let (a, b) = (self.clockwise(j), self.counter_clockwise(k));
+        let (a, b) = (self.clockwise(j, search), self.counter_clockwise(k, search));
         let (referee, _) = self.panel.at_mut(round);
         let (mut duel, fight) = referee.duel([a, b], Key::of_duel(seed, round, 1), |most| {
             Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most)
@@ -150,18 +166,23 @@ impl Elimination {
         Ok((Round { round, j, k, duel }, fight))
     }
 
-    fn clockwise(&self, steps: usize) -> Seat {
-        self.walk(steps, Circle::clockwise)
+    fn clockwise(&self, steps: usize, search: Search) -> Seat {
+        self.walk(steps, Circle::clockwise, search)
             .unwrap_or_else(|| self.look_up(steps))
     }
 
-    fn counter_clockwise(&self, steps: usize) -> Seat {
-        self.walk(steps, Circle::counter_clockwise)
+    fn counter_clockwise(&self, steps: usize, search: Search) -> Seat {
+        self.walk(steps, Circle::counter_clockwise, search)
             .unwrap_or_else(|| self.look_up(self.ring.len() - steps))
     }
 
-    fn walk(&self, steps: usize, step: fn(&Circle<Seat>, Node) -> Node) -> Option<Seat> {
-        let head = self.ring.head().filter(|_| steps <= SHORT_WALK)?;
+    fn walk(
+        &self,
+        steps: usize,
+        step: fn(&Circle<Seat>, Node) -> Node,
+        search: Search,
+    ) -> Option<Seat> {
+        let head = self.ring.head().filter(|_| search == Search::Walk)?;
         Some(self.ring[(0..steps).fold(head, |node, _| step(&self.ring, node))])
     }
 
@@ -178,5 +199,34 @@ impl Elimination {
         out.eliminated_round = Some(self.rounds);
         self.ring.remove(self.nodes[loser.index()]);
         self.ranks.remove(loser.index());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::model::Seed;
+    use crate::testing::{cast, rules};
+
+    /// The index is filled anew before each batch, which makes it wrong from the second on.
+    fn rounds(size: usize, stride: u64) -> Vec<Round> {
+        let csv = (0..size).map(|at| format!("F{at},Mage\n")).join("");
+        let cast = cast(rules("classic", &[]).unwrap(), &csv, None).unwrap();
+        let panel = Panel::single((Referee::new(cast.into(), 1), Seed(5)));
+        let mut engine = Elimination::start(panel);
+        let mut rounds = Vec::new();
+        while engine.ring.len() > 1 {
+            engine.ranks = Ranks::full(size);
+            rounds.extend_from_slice(engine.advance(stride).unwrap().rows());
+        }
+        rounds
+    }
+
+    #[test]
+    fn a_ring_that_is_told_never_asks_its_index() {
+        assert_eq!(rounds(MOST_NARRATED, 5), rounds(MOST_NARRATED, u64::MAX));
+        assert_eq!(rounds(300, 1), rounds(300, u64::MAX));
     }
 }

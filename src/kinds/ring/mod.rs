@@ -10,13 +10,16 @@ use std::ops::Range;
 use std::time::Duration;
 
 use self::engine::Elimination;
-use self::narration::{MOST_NARRATED, RingNarrator};
+use self::narration::RingNarrator;
 use self::rows::Round;
 use super::duels::{self, Contestants};
 use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
 use crate::error::Result;
 use crate::model::{RosterKind, Seed, Setup};
 use crate::store::{Batch, EVERY, Store};
+
+/// Above this many fighters, a ring is too long to print.
+const MOST_NARRATED: usize = 64;
 
 pub static KIND: Kind = Kind {
     name: "ring",

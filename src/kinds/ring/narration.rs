@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::MOST_NARRATED;
 use super::rows::Round;
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, Occasion};
@@ -9,9 +10,6 @@ use crate::kinds::duels::{Commentary, Lineup};
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
 use crate::model::{Duel, Fight, Seat};
 use crate::store::{Batch, Store};
-
-/// Above this many fighters, a ring is too long to print.
-pub const MOST_NARRATED: usize = 64;
 
 pub struct RingNarrator {
     commentary: Commentary,

@@ -11,6 +11,7 @@ mod formula;
 mod import;
 mod kinds;
 mod model;
+mod narration;
 mod output;
 mod picture;
 mod report;

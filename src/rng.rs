@@ -24,6 +24,7 @@ pub enum Purpose {
     Throw = 10,
     Event = 11,
     Heredity = 12,
+    Narration = 13,
 }
 
 pub struct Dice(ChaCha8Rng);

@@ -7,6 +7,7 @@ use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::definition::Source;
 use crate::model::{Attribute, Cell, Entrant, Table, row};
+use crate::narration::{self, Narration};
 use crate::report::{Report, Section};
 use crate::rules::{self, Rules};
 use crate::scenario::{self, Scenario};
@@ -166,6 +167,12 @@ pub fn rules() -> Result<Section> {
 pub fn scenarios() -> Result<Section> {
     built_in("scenarios", &scenario::BUILT_IN, |source| {
         Ok(Scenario::load(source, &[])?.description)
+    })
+}
+
+pub fn narrations() -> Result<Section> {
+    built_in("narrations", &narration::BUILT_IN, |source| {
+        Ok(Narration::load(&source)?.description)
     })
 }
 

@@ -52,6 +52,10 @@ impl Battle {
         Source::new(format!("the definition of battle {}", self.id), definition)
     }
 
+    pub fn title(&self) -> String {
+        format!("Battle {self}: {}", self.ingredients())
+    }
+
     /// `ring, roster participants, rules classic, seed 7`.
     pub fn ingredients(&self) -> String {
         let Setup {
@@ -119,10 +123,9 @@ impl Battle {
                        winner_seat winner_name forked_from forked_at";
         let facts = Section::new("battle", "Battle", Table::new(columns, [facts]));
         sections.insert(0, facts.only_for(Audience::Programs));
-        let title = format!("Battle {self}: {}", self.ingredients());
         Report {
             caveat: self.caveat(),
-            ..Report::new(title, main, sections)
+            ..Report::new(self.title(), main, sections)
         }
     }
 }

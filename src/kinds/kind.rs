@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt::{self, Display};
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use super::{Battle, Headway, Narrator};
 use crate::error::Result;
 use crate::model::words::count;
 use crate::model::{Band, BattleRow, RosterKind, Seed, Setup};
+use crate::narration::Narration;
 use crate::report::Report;
 use crate::scenario::{Scenario, Schedule};
 use crate::store::{Batch, Layout, Store, Writer};
@@ -52,7 +54,7 @@ type Lengthen = fn(&Writer, &Battle, u64) -> Result<()>;
 type CountHeadway = fn(&Store, &BattleRow) -> Result<Headway>;
 
 /// Makes a narrator that has followed a battle for this many steps.
-type NewNarrator = fn(&Store, &Battle, u64) -> Result<Box<dyn Narrator>>;
+type NewNarrator = fn(&Store, &Battle, u64, &Rc<Narration>) -> Result<Box<dyn Narrator>>;
 
 /// What a kind's battles are made from.
 pub enum Recipe {
@@ -163,6 +165,7 @@ impl Kind {
             "--pick",
             "--pick-file",
             "--top",
+            "--narration",
         ];
         const TOURNAMENT: &[&str] = &[
             "--from-battle",

@@ -16,7 +16,7 @@ use itertools::Itertools;
 
 pub use self::battle::{Battle, Headway};
 pub use self::kind::{Engine, Fairness, Kind, Medium, Plan, Recipe, Request, Turnout};
-pub use self::narrator::{Line, Narrator, Scene, Show};
+pub use self::narrator::{Line, Narrator, Scene, Show, round_not_played};
 use crate::store::Layout;
 
 pub const ALL: [&Kind; 8] = [

@@ -1,7 +1,7 @@
 //! How a battle is told: the same live and in replay.
 
 use super::{Battle, Engine};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scenario::{Frame, Scenario};
 use crate::store::{Batch, Store};
 
@@ -9,8 +9,21 @@ pub enum Line {
     Heading(String),
     Detail(String),
     Result(String),
+    /// From the narration that was chosen.
+    Flavour(String),
     /// A label, and names that are not to be broken across lines.
     Ring(String, Vec<String>),
+}
+
+impl Line {
+    pub fn into_text(self) -> String {
+        match self {
+            Self::Heading(text) | Self::Detail(text) | Self::Result(text) | Self::Flavour(text) => {
+                text
+            }
+            Self::Ring(label, names) => format!("{label} {}", names.join(" → ")),
+        }
+    }
 }
 
 /// One step, as it is shown.
@@ -33,4 +46,21 @@ pub trait Narrator {
 
     /// Tells the stored steps from this one on. No read may stay open while one is shown.
     fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()>;
+
+    /// Tells what has been played of one round. The narrator has followed no step yet.
+    fn replay_round(&mut self, _: &Store, battle: &Battle, _round: u64, _: Show) -> Result<()> {
+        let noun = battle.kind.step_noun;
+        Err(
+            Error::usage(format!("a {} battle has no rounds", battle.kind))
+                .hint(format!("--from N starts at a {noun}")),
+        )
+    }
+}
+
+pub fn round_not_played(battle: &Battle, round: u64, last: u64) -> Error {
+    let error = Error::usage(format!("battle {battle} has not played round {round}"));
+    match last {
+        0 => error.hint("nothing has been played yet"),
+        _ => error.hint(format!("give --round one from 1 to {last}")),
+    }
 }

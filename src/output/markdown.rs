@@ -16,7 +16,7 @@ pub fn report(out: &mut dyn Write, report: &Report, extent: Extent) -> Result<()
         .caveat
         .iter()
         .chain(&report.lead)
-        .try_for_each(|text| writeln!(out, "\n{}", escape(text)))?;
+        .try_for_each(|text| writeln!(out, "\n{}", paragraph(text)))?;
     for section in shown(report, Audience::Everyone) {
         writeln!(out, "\n## {}", escape(&section.title))?;
         let Excerpt { rows: kept, notes } = extent.of(section);
@@ -42,7 +42,7 @@ pub fn report(out: &mut dyn Write, report: &Report, extent: Extent) -> Result<()
         }
         notes
             .iter()
-            .try_for_each(|note| writeln!(out, "\n{}", escape(note)))?;
+            .try_for_each(|note| writeln!(out, "\n{}", paragraph(note)))?;
     }
     Ok(())
 }
@@ -72,7 +72,18 @@ pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> 
     })
 }
 
-fn escape(text: &str) -> String {
+/// A sentence may start with a name such as `1. FC Köln`, which would start a list.
+pub fn paragraph(text: &str) -> String {
+    let mut escaped = escape(text.trim());
+    let marker = escaped.find(|c: char| !c.is_ascii_digit()).unwrap_or(0);
+    let marks = if marker == 0 { ['-', '+'] } else { ['.', ')'] };
+    if escaped[marker..].starts_with(marks) {
+        escaped.insert(marker, '\\');
+    }
+    escaped
+}
+
+pub fn escape(text: &str) -> String {
     let chars = printable(text).chars().collect_vec();
     let mut escaped = String::with_capacity(text.len());
     for (at, &c) in chars.iter().enumerate() {

@@ -5,6 +5,7 @@ mod excerpt;
 mod html;
 mod json;
 mod markdown;
+pub mod story;
 mod text;
 mod text_charts;
 mod text_tournament;

@@ -8,4 +8,5 @@ pub mod printing;
 pub mod reading;
 pub mod subject;
 pub mod target;
+pub mod telling;
 pub mod tournament;

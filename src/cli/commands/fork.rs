@@ -1,5 +1,6 @@
 //! `tourney fork`.
 
+use std::rc::Rc;
 use std::str::FromStr;
 
 use crate::battle::find::{self, BattleRef};
@@ -92,7 +93,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Some(ready) => play::play(&args.manner(), store, ready)?,
         None => {
             stage::announce(&battle)?;
-            store.in_snapshot(|| stage::conclude(&store, &battle))?;
+            store.in_snapshot(|| stage::conclude(&store, &battle, &Rc::default()))?;
         }
     }
     if args.quiet {

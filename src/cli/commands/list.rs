@@ -35,6 +35,7 @@ enum What {
     Experiments,
     Rules,
     Scenarios,
+    Narrations,
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
@@ -60,6 +61,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         (What::Experiments, _) => database.read(listing::experiments)?,
         (What::Rules, _) => listing::rules()?,
         (What::Scenarios, _) => listing::scenarios()?,
+        (What::Narrations, _) => listing::narrations()?,
     })
 }
 

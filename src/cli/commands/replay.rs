@@ -1,20 +1,30 @@
 //! `tourney replay`.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
 
 use crate::battle::find::BattleRef;
 use crate::battle::recall;
 use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::args::flags;
+use crate::cli::args::target::Target;
+use crate::cli::args::telling::NarrationArgs;
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{signals, stage, terminal};
+use crate::command::command;
 use crate::error::{Error, Result};
-use crate::kinds::Battle;
+use crate::kinds::{Battle, Scene, Show};
+use crate::narration::Narration;
+use crate::output::story::{Prose, Story};
 use crate::store::{Access, Store};
 
-/// Play a stored battle again in the terminal
+/// Tell a stored battle again, in the terminal or into a file
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tourney replay 1 --from 5 --delay 200")]
+#[command(after_help = "Examples:
+  tourney replay 1 --from 5 --delay 200
+  tourney replay cup --round 2 --narration fairground -o round-2.md")]
 pub struct Args {
     /// The battle, by id or name [default: the latest]
     battle: Option<BattleRef>,
@@ -26,50 +36,168 @@ pub struct Args {
         hide_default_value = true
     )]
     from: u64,
+    /// Tell only this round of a ring or a tournament
+    #[arg(long, value_name = "N", conflicts_with = "from")]
+    round: Option<u64>,
     /// Milliseconds between steps [default: an easy pace at a terminal, else 0]
-    #[arg(long, value_name = "MS")]
+    #[arg(long, value_name = "MS", conflicts_with_all = ["output", "format"])]
     delay: Option<u64>,
+    #[command(flatten)]
+    narration: NarrationArgs,
+    /// The format, for all of it at once [default: by the extension of -o]
+    #[arg(long, value_parser = flags::named::<Prose>())]
+    format: Option<Prose>,
+    /// Write to this file: .txt or .md
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+/// What is to be told.
+struct Replay<'a> {
+    args: &'a Args,
+    store: Store,
+    battle: Battle,
+    narration: Rc<Narration>,
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let (narration, prose) = (args.narration.load()?, args.prose()?);
     let store = database.open_existing(Access::Read)?;
     let battle = store.in_snapshot(|| choose_battle(&store, args.battle.as_ref(), None))?;
+    flags::refuse_foreign(&args.narration.given(), battle.kind)?;
     if args.from > battle.steps {
-        return Err(Error::usage(format!(
-            "battle {battle} has only {}",
-            battle.kind.count_steps(battle.steps)
-        ))
-        .hint("give --from a smaller step"));
+        let steps = battle.kind.count_steps(battle.steps);
+        return Err(Error::usage(format!("battle {battle} has only {steps}"))
+            .hint("give --from a smaller step"));
     }
-    let delay = match args.delay {
-        Some(milliseconds) => Duration::from_millis(milliseconds),
-        None if io::stdout().is_terminal() => battle.kind.easy_pace,
-        None => Duration::ZERO,
-    };
+    if prose.is_some() && !battle.kind.recipe.has_fighters() {
+        let render = command("render").operand(battle.id).flag("-o", "run.gif");
+        return Err(
+            Error::usage("a landscape is shown, and has no story to write")
+                .hint(format!("`{render}` draws it")),
+        );
+    }
+    args.narration
+        .warn_of_stray_classes(&narration, &store, &battle)?;
     signals::catch();
-    stage::announce(&battle)?;
-    let told = narrate(&store, &battle, args.from, delay);
-    store.in_snapshot(|| {
-        // Before the narration's own error, which would blame the record.
-        recall::check_is_unchanged(&store, &battle).and(told)?;
-        terminal::say("")?;
-        match battle.is_finished() {
-            true => stage::conclude(&store, &battle),
-            false => terminal::say(format!(
-                "The battle is unfinished, after {}.",
-                battle.progress()
-            )),
+    let replay = Replay {
+        args,
+        store,
+        battle,
+        narration,
+    };
+    match (prose, args.file()) {
+        (None, _) => replay.perform(),
+        (Some(prose), None) => {
+            let mut out = BufWriter::new(io::stdout().lock());
+            replay.write(Story {
+                out: &mut out,
+                prose,
+            })?;
+            Ok(out.flush()?)
         }
-    })
+        (Some(prose), Some(path)) => {
+            Target::new(path, database)?.write(|out| replay.write(Story { out, prose }))?;
+            terminal::note(format!("Wrote {}.", path.display()));
+            Ok(())
+        }
+    }
 }
 
-fn narrate(store: &Store, battle: &Battle, from: u64, delay: Duration) -> Result<()> {
-    let mut narrator =
-        store.in_snapshot(|| (battle.kind.narrator)(store, battle, from.saturating_sub(1)))?;
-    stage::narrate(narrator.opening())?;
-    let mut screen = Screen::default();
-    narrator.replay(store, battle, from, &mut |scene| {
-        signals::sleep(delay)?;
-        stage::show(scene, &mut screen)
-    })
+impl Args {
+    fn file(&self) -> Option<&PathBuf> {
+        self.output.as_ref().filter(|path| path.as_os_str() != "-")
+    }
+
+    /// `None` if it is to be performed at the terminal's pace.
+    fn prose(&self) -> Result<Option<Prose>> {
+        let Some(path) = self.output.as_ref().filter(|_| self.format.is_none()) else {
+            return Ok(self.format);
+        };
+        let extension = path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        match &*extension {
+            "" | "txt" => Ok(Some(Prose::Text)),
+            "md" | "markdown" => Ok(Some(Prose::Markdown)),
+            _ => Err(
+                Error::usage(format!("a story cannot be written as .{extension}"))
+                    .hint("use .txt or .md, or give --format"),
+            ),
+        }
+    }
+}
+
+impl Replay<'_> {
+    fn perform(&self) -> Result<()> {
+        let delay = match self.args.delay {
+            Some(milliseconds) => Duration::from_millis(milliseconds),
+            None if io::stdout().is_terminal() => self.battle.kind.easy_pace,
+            None => Duration::ZERO,
+        };
+        stage::announce(&self.battle)?;
+        let (mut screen, mut wait) = (Screen::default(), Duration::ZERO);
+        let closing = self.tell(&mut |scene| {
+            signals::sleep(std::mem::replace(&mut wait, delay))?;
+            stage::show(scene, &mut screen)
+        })?;
+        if !closing.is_empty() {
+            terminal::say("")?;
+        }
+        stage::proclaim(&closing)
+    }
+
+    fn write(&self, mut story: Story) -> Result<()> {
+        story.title(&self.battle.title())?;
+        let closing = self.tell(&mut |scene| match scene {
+            Scene::Lines(lines) => signals::check().and_then(|()| story.tell(lines)),
+            Scene::Frame(..) => Ok(()),
+        })?;
+        story.close(&closing)
+    }
+
+    /// Returns the sentences that close it.
+    fn tell(&self, show: Show) -> Result<Vec<String>> {
+        let Self {
+            store,
+            battle,
+            narration,
+            ..
+        } = self;
+        let told = self.tell_steps(show);
+        store.in_snapshot(|| {
+            // Before the narration's own error, which would blame the record.
+            recall::check_is_unchanged(store, battle).and(told)?;
+            match self.args.round {
+                Some(_) => Ok(Vec::new()),
+                None if battle.is_finished() => stage::conclusion(store, battle, narration),
+                None => Ok(vec![format!(
+                    "The battle is unfinished, after {}.",
+                    battle.progress()
+                )]),
+            }
+        })
+    }
+
+    fn tell_steps(&self, show: Show) -> Result<()> {
+        let Self {
+            store,
+            battle,
+            args,
+            narration,
+        } = self;
+        let before = args.from.saturating_sub(1);
+        let mut narrator =
+            store.in_snapshot(|| (battle.kind.narrator)(store, battle, before, narration))?;
+        if let Some(round) = args.round {
+            return narrator.replay_round(store, battle, round, show);
+        }
+        let opening = narrator.opening();
+        if !opening.is_empty() {
+            show(Scene::Lines(opening))?;
+        }
+        narrator.replay(store, battle, args.from, show)
+    }
 }

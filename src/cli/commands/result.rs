@@ -1,6 +1,7 @@
 //! `tourney result`.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use crate::battle::find::{self, BattleRef};
 use crate::battle::recall;
@@ -116,7 +117,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         }
         None => stage::narrate(receipt.lines)?,
     }
-    results::show_state(&store, battle.id, is_paired)
+    results::show_state(&store, battle.id, is_paired, &Rc::default())
 }
 
 fn errand(args: &Args) -> Result<Errand> {

@@ -3,17 +3,18 @@
 use std::io::{self, Write};
 
 use crate::error::Result;
+use crate::narration::Narration;
 use crate::rules::Rules;
 use crate::scenario::Scenario;
 
-/// Print built-in rules or a scenario, as a start for your own
+/// Print built-in rules, a scenario or a narration, as a start for your own
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tourney show rules heroes > my.toml")]
 pub struct Args {
     /// Which kind of file
     #[arg(value_enum)]
     what: What,
-    /// Its name; `tourney list rules` and `tourney list scenarios` have them
+    /// Its name; `tourney list rules`, `scenarios` and `narrations` have them
     name: String,
 }
 
@@ -22,12 +23,15 @@ enum What {
     Rules,
     #[value(alias = "scenarios")]
     Scenario,
+    #[value(alias = "narrations")]
+    Narration,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let source = match args.what {
         What::Rules => Rules::built_in(&args.name)?,
         What::Scenario => Scenario::built_in(&args.name)?,
+        What::Narration => Narration::built_in(&args.name)?,
     };
     Ok(io::stdout().write_all(source.text.as_bytes())?)
 }

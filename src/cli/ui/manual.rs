@@ -24,14 +24,15 @@ pub fn attend(manner: &Manner, store: &Store, battle: &Battle) -> Result<()> {
         return Ok(());
     }
     if battle.steps == 0 {
-        let narrator = store.in_snapshot(|| (battle.kind.narrator)(store, battle, 0))?;
+        let narrator =
+            store.in_snapshot(|| (battle.kind.narrator)(store, battle, 0, &manner.narration))?;
         stage::narrate(narrator.opening())?;
     }
     if manner.may_ask() {
         results::show_fixtures(store, battle)?;
         ask_for_results(manner, store, battle)?;
     }
-    results::show_state(store, battle.id, !manner.may_ask())
+    results::show_state(store, battle.id, !manner.may_ask(), &manner.narration)
 }
 
 fn ask_for_results(manner: &Manner, store: &Store, battle: &Battle) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use indicatif::ProgressBar;
 
@@ -16,7 +17,11 @@ use crate::error::{Fault, Result};
 use crate::kinds::tournament::engine::Director;
 use crate::kinds::{Engine, Headway, Line, Narrator};
 use crate::model::words::count;
+use crate::narration::Narration;
 use crate::store::{Batch, Store};
+
+/// Asking for flavour has a battle told step by step, unless it has more steps than this.
+const MOST_FLAVOURED: u64 = 500;
 
 /// How the user wants a battle played.
 #[derive(Default)]
@@ -30,6 +35,7 @@ pub struct Manner {
     pub is_quiet: bool,
     pub shows_odds: bool,
     pub is_watched: bool,
+    pub narration: Rc<Narration>,
 }
 
 impl Manner {
@@ -60,7 +66,9 @@ pub fn play(manner: &Manner, mut store: Store, ready: Ready) -> Result<()> {
 }
 
 fn play_and_tell(manner: &Manner, store: &mut Store, mut ready: Ready) -> Result<()> {
-    let is_narrated = !manner.is_quiet && ready.plan.is_narrated();
+    let wants_flavour = !manner.narration.is_plain();
+    let is_flavoured = wants_flavour && ready.battle.headway.planned <= MOST_FLAVOURED;
+    let is_narrated = !manner.is_quiet && (ready.plan.is_narrated() || is_flavoured);
     let is_shown = is_narrated || manner.asks || manner.is_watched || manner.shows_odds;
     let tournament = ready
         .engine
@@ -105,9 +113,15 @@ fn play_and_tell(manner: &Manner, store: &mut Store, mut ready: Ready) -> Result
     }
     store.in_snapshot(|| {
         recall::check_is_unchanged(store, &battle)?;
-        stage::conclude(store, &battle)
+        stage::conclude(store, &battle, &manner.narration)
     })?;
     if !manner.is_quiet {
+        if wants_flavour && !is_shown {
+            let replay = command("replay")
+                .operand(battle.id)
+                .flag("--narration", "NAME");
+            terminal::say_command("It was too long to tell. Hear it all with:", replay)?;
+        }
         terminal::say_command("See more with:", command("report").operand(battle.id))?;
     }
     Ok(())
@@ -145,7 +159,8 @@ fn play_stepwise(
     max_steps: u64,
     mut is_asking: bool,
 ) -> Result<()> {
-    let narrator = (!manner.is_quiet).then(|| (battle.kind.narrator)(store, battle, battle.steps));
+    let narrator = (!manner.is_quiet)
+        .then(|| (battle.kind.narrator)(store, battle, battle.steps, &manner.narration));
     let mut view = View {
         narrator: narrator.transpose()?,
         screen: Screen::default(),

@@ -1,5 +1,7 @@
 //! Entering results, and telling where a tournament then stands.
 
+use std::rc::Rc;
+
 use super::{prompt, stage, terminal};
 use crate::battle::find;
 use crate::command::command;
@@ -9,6 +11,7 @@ use crate::kinds::tournament::{self, shortlist};
 use crate::kinds::{Battle, Line};
 use crate::model::BattleId;
 use crate::model::words::count;
+use crate::narration::Narration;
 use crate::store::Store;
 
 /// Asks before other results are lost, with no lock held meanwhile.
@@ -57,14 +60,19 @@ pub fn show_fixtures(store: &Store, battle: &Battle) -> Result<()> {
 }
 
 /// Its champion, or how to go on.
-pub fn show_state(store: &Store, id: BattleId, with_fixtures: bool) -> Result<()> {
+pub fn show_state(
+    store: &Store,
+    id: BattleId,
+    with_fixtures: bool,
+    narration: &Rc<Narration>,
+) -> Result<()> {
     let battle = find::by_id(store, id)?;
     if with_fixtures && !battle.is_finished() {
         show_fixtures(store, &battle)?;
     }
     terminal::say("")?;
     if battle.is_finished() {
-        store.in_snapshot(|| stage::conclude(store, &battle))?;
+        store.in_snapshot(|| stage::conclude(store, &battle, narration))?;
         return terminal::say_command("See more with:", command("report").operand(id));
     }
     let decided = format!("{} decided.", battle.progress());

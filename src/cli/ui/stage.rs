@@ -1,6 +1,7 @@
 //! Shows a battle as it goes, line by line.
 
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use console::Style;
 use itertools::Itertools;
@@ -10,16 +11,14 @@ use textwrap::wrap_algorithms::wrap_first_fit;
 use super::screen::Screen;
 use super::terminal::{self, say, say_styled};
 use crate::error::Result;
+use crate::kinds::duels::{Flavour, Lineup};
 use crate::kinds::{Battle, Line, Scene};
 use crate::model::words::printable;
+use crate::narration::Narration;
 use crate::store::Store;
 
 pub fn announce(battle: &Battle) -> Result<()> {
-    say_styled(
-        &format!("Battle {battle}: {}", battle.ingredients()),
-        "",
-        &Style::new().bold(),
-    )
+    say_styled(&battle.title(), "", &Style::new().bold())
 }
 
 pub fn show(scene: Scene, screen: &mut Screen) -> Result<()> {
@@ -34,6 +33,7 @@ pub fn narrate(lines: Vec<Line>) -> Result<()> {
         Line::Heading(text) => say("").and_then(|()| say_styled(&text, "", &Style::new().bold())),
         Line::Detail(text) => say_styled(&text, "  ", &Style::new()),
         Line::Result(text) => say_styled(&text, "  ", &Style::new().green()),
+        Line::Flavour(text) => say_styled(&text, "  ", &Style::new().italic()),
         Line::Ring(label, names) => show_ring(&label, &names),
     })
 }
@@ -59,8 +59,24 @@ fn show_ring(label: &str, names: &[String]) -> Result<()> {
 }
 
 /// How a finished battle came out.
-pub fn conclude(store: &Store, battle: &Battle) -> Result<()> {
-    let sentences = (battle.kind.outcome)(store, battle)?;
+pub fn conclusion(
+    store: &Store,
+    battle: &Battle,
+    narration: &Rc<Narration>,
+) -> Result<Vec<String>> {
+    let mut sentences = (battle.kind.outcome)(store, battle)?;
+    if let Some(champion) = battle.winner.filter(|_| !narration.is_plain()) {
+        let flavour = Flavour::new(Lineup::read(store, battle)?, battle, narration);
+        sentences.extend(flavour.champion(battle.steps, champion));
+    }
+    Ok(sentences)
+}
+
+pub fn conclude(store: &Store, battle: &Battle, narration: &Rc<Narration>) -> Result<()> {
+    proclaim(&conclusion(store, battle, narration)?)
+}
+
+pub fn proclaim(sentences: &[String]) -> Result<()> {
     sentences
         .iter()
         .try_for_each(|sentence| say_styled(sentence, "", &Style::new().bold()))

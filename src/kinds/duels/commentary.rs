@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Lineup;
+use super::fights::Occasion;
+use super::{Ending, Flavour};
 use crate::kinds::Line;
 use crate::model::words::{count, percent, thousands};
 use crate::model::{Blows, DecidedBy, Duel, Fight, Seat, Side, Strike};
@@ -10,19 +11,12 @@ use crate::model::{Blows, DecidedBy, Duel, Fight, Seat, Side, Strike};
 const TURNS_AT_EACH_END: usize = 5;
 
 pub struct Commentary {
-    lineup: Lineup,
-    labels: Vec<String>,
+    pub flavour: Flavour,
 }
 
 impl Commentary {
-    pub fn new(lineup: Lineup) -> Self {
-        Self {
-            labels: lineup.labels(),
-            lineup,
-        }
-    }
-
-    pub fn duel(&self, duel: &Duel, fight: Option<&Fight>) -> Vec<Line> {
+    /// `is_upset` says whether the winner was the underdog.
+    pub fn duel(&self, step: u64, duel: &Duel, fight: Option<&Fight>, is_upset: bool) -> Vec<Line> {
         let (a, b) = (self.with_class(duel.a), self.with_class(duel.b));
         let healths = fight.map(
             |Fight {
@@ -34,7 +28,7 @@ impl Commentary {
             "{a} meets {b}{}.",
             healths.unwrap_or_default()
         ))];
-        lines.extend(self.turns(duel, fight));
+        lines.extend(self.turns((step, 1), duel, fight));
         if let Some(Blows {
             a_attack,
             a_guard,
@@ -50,21 +44,30 @@ impl Commentary {
                 )));
             }
         }
+        let is_tossed = matches!(duel.decision, Some((_, DecidedBy::Coin)));
+        let winner = duel.winner_and_loser().filter(|_| !is_tossed).unzip().0;
+        let ending = Ending::new([duel.a, duel.b], winner, is_upset);
+        lines.extend(self.flavour.ending(step, ending).map(Line::Flavour));
         lines.push(Line::Result(self.outcome(duel, fight)));
         lines
     }
 
     /// A line for each turn. The middle of a long fight is left out.
-    pub fn turns(&self, duel: &Duel, fight: Option<&Fight>) -> Vec<Line> {
-        let strikes = fight.map_or(&[][..], |fight| &fight.strikes);
-        let turns = strikes.chunk_by(|a, b| a.turn == b.turn).collect_vec();
+    pub fn turns(&self, occasion: Occasion, duel: &Duel, fight: Option<&Fight>) -> Vec<Line> {
+        let Some(fight) = fight else {
+            return Vec::new();
+        };
+        let turns = fight
+            .strikes
+            .chunk_by(|a, b| a.turn == b.turn)
+            .collect_vec();
         let tell = |strikes: &&[Strike]| {
             format!(
                 "Turn {}: {}",
                 strikes[0].turn,
                 strikes
                     .iter()
-                    .map(|strike| self.strike(duel, strike))
+                    .map(|strike| self.strike(occasion, duel, fight, strike))
                     .join(" ")
             )
         };
@@ -88,19 +91,21 @@ impl Commentary {
         told.into_iter().map(Line::Detail).collect()
     }
 
-    fn strike(&self, duel: &Duel, strike: &Strike) -> String {
+    fn strike(&self, occasion: Occasion, duel: &Duel, fight: &Fight, strike: &Strike) -> String {
         let seats = if strike.side == Side::A {
             [duel.a, duel.b]
         } else {
             [duel.b, duel.a]
         };
         let [name, foe] = seats.map(|seat| self.label(seat));
-        match (strike.attack, strike.damage(), strike.foe_health) {
+        let fact = match (strike.attack, strike.damage(), strike.foe_health) {
             (0, ..) => format!("{name} misses."),
             (_, 0, _) => format!("{name} is blocked."),
             (_, damage, 0) => format!("{name} hits for {damage}, and {foe} is down."),
             (_, damage, left) => format!("{name} hits for {damage}, leaving {left}."),
-        }
+        };
+        let flavour = self.flavour.strike(occasion, seats, fight, strike);
+        std::iter::once(fact).chain(flavour).join(" ")
     }
 
     fn end_of_fight(&self, duel: &Duel, fight: &Fight) -> String {
@@ -160,22 +165,26 @@ impl Commentary {
             }
             _ => format!(
                 "{name} wins: {} beats {}.",
-                self.lineup.class_name(winner),
-                self.lineup.class_name(loser)
+                self.flavour.lineup.class_name(winner),
+                self.flavour.lineup.class_name(loser)
             ),
         }
     }
 
     /// By seat.
     pub fn labels(&self) -> &[String] {
-        &self.labels
+        &self.flavour.labels
     }
 
     pub fn label(&self, seat: Seat) -> &str {
-        &self.labels[seat.index()]
+        &self.flavour.labels[seat.index()]
     }
 
     pub fn with_class(&self, seat: Seat) -> String {
-        format!("{} ({})", self.label(seat), self.lineup.class_name(seat))
+        format!(
+            "{} ({})",
+            self.label(seat),
+            self.flavour.lineup.class_name(seat)
+        )
     }
 }

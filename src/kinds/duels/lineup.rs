@@ -69,6 +69,16 @@ impl Lineup {
         &self.classes[self.at(seat).class.index()].name
     }
 
+    /// The name of its class, and then of those that this extends.
+    pub fn lineage(&self, seat: Seat) -> impl Iterator<Item = &str> {
+        let own = &self.classes[self.at(seat).class.index()];
+        let lineage = std::iter::successors(Some(own), |class| {
+            Some(&self.classes[class.parent?.index()])
+        });
+        // In a damaged record, they may extend each other.
+        lineage.take(self.classes.len()).map(|class| &*class.name)
+    }
+
     pub fn labels(&self) -> Vec<String> {
         labels(self.contenders.iter().map(|contender| &*contender.name))
     }

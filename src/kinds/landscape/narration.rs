@@ -1,16 +1,24 @@
 //! A landscape, frame by frame.
 
+use std::rc::Rc;
+
 use super::engine::Landscape;
 use super::past;
 use crate::error::Result;
 use crate::kinds::{Battle, Engine, Narrator, Scene, Show};
+use crate::narration::Narration;
 use crate::scenario::Scenario;
 use crate::store::{Batch, Store};
 
 pub struct LandscapeNarrator(Scenario);
 
 impl LandscapeNarrator {
-    pub fn after(_: &Store, battle: &Battle, _ticks: u64) -> Result<Box<dyn Narrator>> {
+    pub fn after(
+        _: &Store,
+        battle: &Battle,
+        _ticks: u64,
+        _: &Rc<Narration>,
+    ) -> Result<Box<dyn Narrator>> {
         Ok(Box::new(Self(past::scenario(battle)?)))
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod import;
 mod names;
+mod narration;
 mod report;
 
 use std::ops::Range;
@@ -35,7 +36,7 @@ pub static KIND: Kind = Kind {
         Numbered::LAYOUT,
         Entry::LAYOUT,
     ],
-    flags: &["--top"],
+    flags: &["--top", "--narration"],
     sections: &["standings", "matches"],
     easy_pace: Duration::from_millis(300),
     recipe: Recipe::Imported,
@@ -52,7 +53,7 @@ pub static KIND: Kind = Kind {
     bouts: Some(super::tournament::past::bouts),
     report: report::report,
     outcome: report::outcome,
-    narrator: report::narrator,
+    narrator: narration::ResultsNarrator::after,
 };
 
 /// The results, in the order of their file.

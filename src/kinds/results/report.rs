@@ -1,4 +1,4 @@
-//! The report of imported results, and their telling.
+//! The report of imported results.
 
 use std::cmp::Reverse;
 
@@ -9,11 +9,11 @@ use crate::command::command;
 use crate::error::Result;
 use crate::kinds::duels::Lineup;
 use crate::kinds::tournament::engine::log::Decision;
-use crate::kinds::{Battle, Engine, Line, Narrator, Request, Scene, Show};
+use crate::kinds::{Battle, Request};
 use crate::model::words::count;
 use crate::model::{Cell, Named, Seat, Table, Tally, row};
 use crate::report::{Order, Report, Section};
-use crate::store::{Batch, Store};
+use crate::store::Store;
 
 struct Reader {
     transcript: Transcript,
@@ -29,10 +29,6 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
     Ok(vec![Reader::new(store, battle)?.summary()])
-}
-
-pub fn narrator(store: &Store, battle: &Battle, _: u64) -> Result<Box<dyn Narrator>> {
-    Ok(Box::new(Reader::new(store, battle)?))
 }
 
 impl Reader {
@@ -126,45 +122,6 @@ impl Reader {
             .ordered(Order::LatestLast)
             .previewing(10)
             .noting("A match without a winner is a tie.")
-    }
-
-    /// `Match 3, 2026-03-01: Ann beats Bob 2-1.`
-    fn tell(&self, one: &Decision) -> String {
-        let [a, b] = one.sides;
-        let is_turned = one.outcome.winner == Some(b);
-        let [first, second] =
-            if is_turned { [b, a] } else { [a, b] }.map(|seat| &self.lineup.at(seat).name);
-        let result = match (one.outcome.winner, one.is_forfeit) {
-            (Some(_), false) => format!("{first} beats {second}"),
-            (None, false) => format!("{first} ties with {second}"),
-            (Some(_), true) => format!("{second} forfeits to {first}"),
-            (None, true) => format!("{first} and {second} both forfeit"),
-        };
-        let score = one
-            .outcome
-            .score
-            .map(|[a, b]| format!(" {}-{}", a.max(b), a.min(b)));
-        let day = one.played_on.map(|day| format!(", {day}"));
-        format!(
-            "Match {}{}: {result}{}.",
-            one.id,
-            day.unwrap_or_default(),
-            score.unwrap_or_default()
-        )
-    }
-}
-
-impl Narrator for Reader {
-    /// Nobody watches an import.
-    fn follow(&mut self, _: &Batch, _: &dyn Engine, _: Show) -> Result<()> {
-        Ok(())
-    }
-
-    fn replay(&mut self, _: &Store, _: &Battle, from: u64, show: Show) -> Result<()> {
-        let decisions = self.transcript.decisions.iter();
-        decisions
-            .filter(|one| u64::from(one.id.0) >= from)
-            .try_for_each(|one| show(Scene::Lines(vec![Line::Detail(self.tell(one))])))
     }
 }
 

@@ -1,34 +1,77 @@
 //! A ring battle, round by round.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use super::MOST_NARRATED;
 use super::rows::Round;
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, Occasion};
-use crate::kinds::duels::{Commentary, Lineup};
-use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
+use crate::kinds::duels::{Commentary, Flavour, Lineup};
+use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show, round_not_played};
 use crate::model::{Duel, Fight, Seat};
+use crate::narration::Narration;
 use crate::store::{Batch, Store};
+
+/// It is an upset to beat a fighter who has won so many more rounds.
+const UPSET_LEAD: u32 = 2;
 
 pub struct RingNarrator {
     commentary: Commentary,
     /// From head to tail. Empty if the ring is too long to print.
     ring: Vec<Seat>,
+    /// By seat.
+    wins: Vec<u32>,
 }
 
 impl RingNarrator {
-    pub fn after(store: &Store, battle: &Battle, rounds: u64) -> Result<Box<dyn Narrator>> {
+    pub fn after(
+        store: &Store,
+        battle: &Battle,
+        rounds: u64,
+        narration: &Rc<Narration>,
+    ) -> Result<Box<dyn Narrator>> {
         let lineup = Lineup::read(store, battle)?;
         let size = lineup.contenders.len();
         let mut narrator = Self {
-            commentary: Commentary::new(lineup),
+            commentary: Commentary {
+                flavour: Flavour::new(lineup, battle, narration),
+            },
+            wins: vec![0; size],
             ring: Seat::all(size).filter(|_| size <= MOST_NARRATED).collect(),
         };
-        for round in Round::all(store, battle.id, 0..=rounds)? {
-            narrator.eliminate(&round.duel);
-        }
+        narrator.pass_over(store, battle, rounds)?;
         Ok(Box::new(narrator))
+    }
+
+    fn pass_over(&mut self, store: &Store, battle: &Battle, rounds: u64) -> Result<()> {
+        for round in Round::all(store, battle.id, 0..=rounds)? {
+            self.eliminate(&round.duel);
+        }
+        Ok(())
+    }
+
+    fn retell(
+        &mut self,
+        store: &Store,
+        battle: &Battle,
+        numbers: RangeInclusive<u64>,
+        show: Show,
+    ) -> Result<()> {
+        let rounds = store.in_snapshot(|| Round::all(store, battle.id, numbers.clone()))?;
+        if !rounds.iter().map(|round| round.round).eq(numbers) {
+            return Err(Store::damaged(battle.id));
+        }
+        for page in rounds.chunks(fights::PAGE as usize) {
+            let steps = page[0].round..=page[page.len() - 1].round;
+            self.tell(
+                page,
+                &store.in_snapshot(|| fights::read(store, battle.id, steps))?,
+                show,
+            )?;
+        }
+        Ok(())
     }
 
     fn tell(
@@ -47,7 +90,10 @@ impl RingNarrator {
     fn round(&mut self, Round { round, j, k, duel }: &Round, fight: Option<&Fight>) -> Vec<Line> {
         let heading = format!("Round {round}: j = {j} clockwise, k = {k} counter-clockwise");
         let mut lines = vec![Line::Heading(heading)];
-        lines.extend(self.commentary.duel(duel, fight));
+        let is_upset = duel.winner_and_loser().is_some_and(|(winner, loser)| {
+            self.wins[loser.index()] >= self.wins[winner.index()] + UPSET_LEAD
+        });
+        lines.extend(self.commentary.duel(*round, duel, fight, is_upset));
         if let Some(loser) = self.eliminate(duel) {
             let name = self.commentary.label(loser);
             lines.push(Line::Detail(format!("{name} is eliminated.")));
@@ -64,7 +110,8 @@ impl RingNarrator {
 
     /// Returns the loser.
     fn eliminate(&mut self, duel: &Duel) -> Option<Seat> {
-        let (_, loser) = duel.winner_and_loser()?;
+        let (winner, loser) = duel.winner_and_loser()?;
+        self.wins[winner.index()] += 1;
         self.ring.retain(|seat| *seat != loser);
         Some(loser)
     }
@@ -81,19 +128,20 @@ impl Narrator for RingNarrator {
     }
 
     fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()> {
-        let numbers = from.max(1)..=battle.steps;
-        let rounds = store.in_snapshot(|| Round::all(store, battle.id, numbers.clone()))?;
-        if !rounds.iter().map(|round| round.round).eq(numbers) {
-            return Err(Store::damaged(battle.id));
+        self.retell(store, battle, from.max(1)..=battle.steps, show)
+    }
+
+    fn replay_round(
+        &mut self,
+        store: &Store,
+        battle: &Battle,
+        round: u64,
+        show: Show,
+    ) -> Result<()> {
+        if !(1..=battle.steps).contains(&round) {
+            return Err(round_not_played(battle, round, battle.steps));
         }
-        for page in rounds.chunks(fights::PAGE as usize) {
-            let steps = page[0].round..=page[page.len() - 1].round;
-            self.tell(
-                page,
-                &store.in_snapshot(|| fights::read(store, battle.id, steps))?,
-                show,
-            )?;
-        }
-        Ok(())
+        store.in_snapshot(|| self.pass_over(store, battle, round - 1))?;
+        self.retell(store, battle, round..=round, show)
     }
 }

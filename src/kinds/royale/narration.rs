@@ -1,22 +1,28 @@
 //! A royale, combat by combat.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::rows::Combat;
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, Occasion, PAGE};
-use crate::kinds::duels::{Commentary, Lineup};
+use crate::kinds::duels::{Commentary, Flavour, Lineup};
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
 use crate::model::Fight;
+use crate::narration::Narration;
 use crate::store::{Batch, Store};
 
 pub struct RoyaleNarrator(Commentary);
 
 impl RoyaleNarrator {
-    pub fn after(store: &Store, battle: &Battle, _combats: u64) -> Result<Box<dyn Narrator>> {
-        Ok(Box::new(Self(Commentary::new(Lineup::read(
-            store, battle,
-        )?))))
+    pub fn after(
+        store: &Store,
+        battle: &Battle,
+        _combats: u64,
+        narration: &Rc<Narration>,
+    ) -> Result<Box<dyn Narrator>> {
+        let flavour = Flavour::new(Lineup::read(store, battle)?, battle, narration);
+        Ok(Box::new(Self(Commentary { flavour })))
     }
 
     fn tell(
@@ -27,7 +33,7 @@ impl RoyaleNarrator {
     ) -> Result<()> {
         combats.iter().try_for_each(|Combat { combat, duel }| {
             let mut lines = vec![Line::Heading(format!("Combat {combat}"))];
-            lines.extend(self.0.duel(duel, fights.get(&(*combat, 1))));
+            lines.extend(self.0.duel(*combat, duel, fights.get(&(*combat, 1)), false));
             show(Scene::Lines(lines))
         })
     }

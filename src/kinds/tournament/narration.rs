@@ -1,15 +1,20 @@
 //! A tournament, match by match.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use itertools::Itertools;
 
-use super::engine::{Deed, Director, Games, Step};
+use super::engine::board::{Match, Round, Stage, Status};
+use super::engine::{Deed, Director, Games, Step, Tournament};
 use super::terms::Format;
 use super::wording::Wording;
 use super::{MOST_NARRATED_FIGHTERS, TournamentPlan};
 use crate::error::Result;
-use crate::kinds::duels::{Commentary, Lineup};
-use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
+use crate::kinds::duels::{Commentary, Ending, Flavour, Lineup};
+use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show, round_not_played};
 use crate::model::{MatchId, Seat};
+use crate::narration::Narration;
 use crate::store::{Batch, Store};
 
 pub struct TournamentNarrator {
@@ -19,9 +24,15 @@ pub struct TournamentNarrator {
 }
 
 impl TournamentNarrator {
-    pub fn after(store: &Store, battle: &Battle, steps: u64) -> Result<Box<dyn Narrator>> {
+    pub fn after(
+        store: &Store,
+        battle: &Battle,
+        steps: u64,
+        narration: &Rc<Narration>,
+    ) -> Result<Box<dyn Narrator>> {
+        let flavour = Flavour::new(Lineup::read(store, battle)?, battle, narration);
         Ok(Box::new(Self {
-            commentary: Commentary::new(Lineup::read(store, battle)?),
+            commentary: Commentary { flavour },
             director: TournamentPlan::recall(store, battle)?.after(battle, steps)?,
         }))
     }
@@ -37,28 +48,69 @@ impl TournamentNarrator {
         let wording = self.wording(director);
         let mut lines = match &step.deed {
             Deed::Played(id, games) => self.played(wording, *id, games),
-            Deed::Entered(entry) => vec![
-                Line::Heading(format!("Entry {}", entry.number)),
-                Line::Result(wording.entry(entry)),
-            ],
+            Deed::Entered(entry) => {
+                let decided = entry
+                    .action
+                    .decision()
+                    .and_then(|decision| director.tournament.board.get(decision.id));
+                let heading = Line::Heading(format!("Entry {}", entry.number));
+                let flavour = decided.and_then(|one| self.flavour(one));
+                itertools::chain!([heading], flavour, [Line::Result(wording.entry(entry))])
+                    .collect()
+            }
         };
         lines.extend(wording.consequences(step));
         Scene::Lines(lines)
     }
 
+    /// Of a whole match. A forfeit has none.
+    fn flavour(&self, one: &Match) -> Option<Line> {
+        let ending = Ending::new(one.duellists()?, one.outcome.winner, one.is_upset());
+        self.commentary
+            .flavour
+            .ending(one.step?, ending)
+            .map(Line::Flavour)
+    }
+
+    /// Takes the stored steps that are left, and tells those that are wanted.
+    fn retell(
+        &mut self,
+        battle: &Battle,
+        is_wanted: impl Fn(u64) -> bool,
+        show: Show,
+    ) -> Result<()> {
+        while self.director.tournament.step < battle.steps {
+            let step = self
+                .director
+                .take_step()?
+                .ok_or_else(|| Store::damaged(battle.id))?;
+            if is_wanted(self.director.tournament.step) {
+                show(self.tell(&self.director, &step))?;
+            }
+        }
+        Ok(())
+    }
+
     fn played(&self, wording: Wording, id: MatchId, games: &Games) -> Vec<Line> {
         let one = &wording.tournament.board.matches()[id.index()];
         let mut lines = vec![Line::Heading(wording.fixture(id, one))];
+        let step = wording.tournament.step;
         match &games[..] {
-            [(only, fight)] => lines.extend(self.commentary.duel(only, fight.as_ref())),
+            [(only, fight)] => {
+                lines.extend(
+                    self.commentary
+                        .duel(step, only, fight.as_ref(), one.is_upset()),
+                )
+            }
             several => {
                 for ((duel, fight), game) in several.iter().zip(1u32..) {
-                    lines.extend(self.commentary.turns(duel, fight.as_ref()));
+                    lines.extend(self.commentary.turns((step, game), duel, fight.as_ref()));
                     lines.push(Line::Detail(format!(
                         "Game {game}: {}",
                         self.commentary.outcome(duel, fight.as_ref())
                     )));
                 }
+                lines.extend(self.flavour(one));
                 lines.push(Line::Result(format!("{}.", wording.result(one))));
             }
         }
@@ -102,13 +154,45 @@ impl Narrator for TournamentNarrator {
     }
 
     fn replay(&mut self, _: &Store, battle: &Battle, _: u64, show: Show) -> Result<()> {
-        while self.director.tournament.step < battle.steps {
-            let step = self
-                .director
-                .take_step()?
-                .ok_or_else(|| Store::damaged(battle.id))?;
-            show(self.tell(&self.director, &step))?;
-        }
-        Ok(())
+        self.retell(battle, |_| true, show)
     }
+
+    /// Only results that still stand are told.
+    fn replay_round(
+        &mut self,
+        store: &Store,
+        battle: &Battle,
+        round: u64,
+        show: Show,
+    ) -> Result<()> {
+        let now = store.in_snapshot(|| Tournament::read(store, battle))?;
+        let decided = now
+            .board
+            .matches()
+            .iter()
+            .filter(|one| one.status != Status::Bye);
+        let rounds =
+            decided.filter_map(|one| Some((evening(one.round, now.board.size()), one.step?)));
+        let steps: BTreeSet<u64> = rounds
+            .clone()
+            .filter(|(own, _)| *own == round)
+            .map(|(_, step)| step)
+            .collect();
+        if steps.is_empty() {
+            let last = rounds.map(|(own, _)| own).max();
+            return Err(round_not_played(battle, round, last.unwrap_or(0)));
+        }
+        self.retell(battle, |step| steps.contains(&step), show)
+    }
+}
+
+/// The main round that a round goes with. The grand final comes after the last.
+fn evening(Round { stage, number }: Round, size: usize) -> u64 {
+    let last = size.next_power_of_two().ilog2();
+    u64::from(match stage {
+        Stage::Main => number,
+        Stage::Losers => number.div_ceil(2) + 1,
+        Stage::ThirdPlace => last,
+        Stage::GrandFinal => last + 1,
+    })
 }

@@ -7,6 +7,7 @@ use crate::battle::find::BattleRef;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
+use crate::cli::args::telling::NarrationArgs;
 use crate::cli::args::tournament::TournamentArgs;
 use crate::cli::ui::play::{self, Manner};
 use crate::error::Result;
@@ -21,6 +22,7 @@ use crate::model::definition::Override;
   tourney battle royale --rules plain --name first-try
   tourney battle landscape --set fiend.speed=2 --watch
   tourney battle knockout --challengers 8 --third-place
+  tourney battle --narration fairground
   tourney battle swiss --manual --roster club
   tourney battle --resume")]
 pub struct Args {
@@ -48,6 +50,8 @@ pub struct Args {
     /// Ask nothing
     #[arg(long)]
     auto: bool,
+    #[command(flatten)]
+    narration: NarrationArgs,
     /// Print only the battle and its result
     #[arg(short, long, conflicts_with_all = ["odds", "watch"])]
     quiet: bool,
@@ -89,12 +93,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let narration = args.narration.load()?;
     let ready = match &args.resume {
         Some(named) => resume::resume(args, named.as_ref(), database)?,
         None => Some(start::start(args, database)?),
     };
     ready.map_or(Ok(()), |(store, ready)| {
-        play::play(&args.manner(), store, ready)
+        args.narration
+            .warn_of_stray_classes(&narration, &store, &ready.battle)?;
+        play::play(
+            &Manner {
+                narration,
+                ..args.manner()
+            },
+            store,
+            ready,
+        )
     })
 }
 
@@ -108,6 +122,7 @@ impl Args {
             is_quiet: self.quiet,
             shows_odds: self.odds,
             is_watched: self.watch,
+            ..Manner::default()
         }
     }
 
@@ -123,6 +138,7 @@ impl Args {
         ];
         let of_some_kinds = [
             &others[..],
+            &self.narration.given(),
             &self.field.given(),
             &self.selection.given(),
             &self.tournament.given(),

@@ -60,9 +60,17 @@ pub struct Args {
     /// The last tick [default: as it was]
     #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscape")]
     ticks: Option<u64>,
-    /// Show it as an animation
+    /// Show it as an animation; Space holds it, and q stops
     #[arg(long, help_heading = "Landscape")]
     watch: bool,
+    /// Milliseconds between the ticks of --watch [default: an easy pace at a terminal, else 0]
+    #[arg(
+        long,
+        value_name = "MS",
+        requires = "watch",
+        help_heading = "Landscape"
+    )]
+    delay: Option<u64>,
 }
 
 fn of_species<T: FromStr>(text: &str) -> Result<(String, T), &'static str> {
@@ -132,6 +140,7 @@ impl Args {
             asks_nothing: self.auto,
             is_quiet: self.quiet,
             is_watched: self.watch,
+            delay: self.delay,
             ..Manner::default()
         }
     }

@@ -1,9 +1,8 @@
 //! `tourney replay`.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Duration;
 
 use crate::battle::find::BattleRef;
 use crate::battle::recall;
@@ -11,10 +10,11 @@ use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::args::target::Target;
 use crate::cli::args::telling::NarrationArgs;
+use crate::cli::ui::pace::Pacer;
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{signals, stage, terminal};
 use crate::command::command;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::kinds::{Battle, Scene, Show};
 use crate::narration::Narration;
 use crate::output::story::{Prose, Story};
@@ -132,17 +132,20 @@ impl Args {
 
 impl Replay<'_> {
     fn perform(&self) -> Result<()> {
-        let delay = match self.args.delay {
-            Some(milliseconds) => Duration::from_millis(milliseconds),
-            None if io::stdout().is_terminal() => self.battle.kind.easy_pace,
-            None => Duration::ZERO,
-        };
+        let pacer = Pacer::new(self.args.delay, self.battle.kind.easy_pace);
         stage::announce(&self.battle)?;
-        let (mut screen, mut wait) = (Screen::default(), Duration::ZERO);
-        let closing = self.tell(&mut |scene| {
-            signals::sleep(std::mem::replace(&mut wait, delay))?;
+        pacer.tell_keys();
+        let (mut screen, mut is_first) = (Screen::default(), true);
+        let told = self.tell(&mut |scene| {
+            if !std::mem::take(&mut is_first) && pacer.wait()?.is_break() {
+                return Err(Error::interrupted());
+            }
             stage::show(scene, &mut screen)
-        })?;
+        });
+        let closing = match told {
+            Err(error) if error.fault == Fault::Interrupted => return signals::check(),
+            told => told?,
+        };
         if !closing.is_empty() {
             terminal::say("")?;
         }

@@ -2,6 +2,7 @@
 
 pub mod drawing;
 mod manual;
+pub mod pace;
 pub mod play;
 pub mod prompt;
 pub mod results;

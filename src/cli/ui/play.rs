@@ -1,11 +1,11 @@
 //! Plays a stored battle: step by step for a person, or flat out behind a progress bar.
 
-use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use indicatif::ProgressBar;
 
+use super::pace::Pacer;
 use super::screen::Screen;
 use super::{manual, prompt, signals, stage, terminal};
 use crate::analysis::odds::{self, Question, Sampling};
@@ -35,6 +35,8 @@ pub struct Manner {
     pub is_quiet: bool,
     pub shows_odds: bool,
     pub is_watched: bool,
+    /// Milliseconds between the steps that are watched.
+    pub delay: Option<u64>,
     pub narration: Rc<Narration>,
 }
 
@@ -169,8 +171,9 @@ fn play_stepwise(
     if let Some(narrator) = &view.narrator {
         stage::narrate(narrator.opening())?;
     }
-    if manner.is_watched && !is_asking && terminal::is_attended() {
-        terminal::note("Ctrl-C pauses.");
+    let pacer = Pacer::new(manner.delay, battle.kind.easy_pace);
+    if manner.is_watched && !is_asking {
+        pacer.tell_keys();
     }
     view.show(&Batch::opening(), &**engine)?;
     run::run(&mut **engine, max_steps, Pace::Stepwise, |batch, engine| {
@@ -184,8 +187,8 @@ fn play_stepwise(
                 Answer::Stop => return Ok(STOP),
             }
             view.screen.start_afresh();
-        } else if manner.is_watched && io::stdout().is_terminal() {
-            signals::sleep(battle.kind.easy_pace)?;
+        } else if manner.is_watched && has_more {
+            return pacer.wait();
         }
         signals::check().map(|()| GO_ON)
     })

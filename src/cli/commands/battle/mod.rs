@@ -87,9 +87,17 @@ pub struct Args {
     /// Store everyone's position only every N ticks [default: 1]
     #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscape")]
     frames_every: Option<u64>,
-    /// Show it as an animation
+    /// Show it as an animation; Space holds it, and q stops
     #[arg(long, help_heading = "Landscape")]
     watch: bool,
+    /// Milliseconds between the ticks of --watch [default: an easy pace at a terminal, else 0]
+    #[arg(
+        long,
+        value_name = "MS",
+        requires = "watch",
+        help_heading = "Landscape"
+    )]
+    delay: Option<u64>,
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
@@ -122,6 +130,7 @@ impl Args {
             is_quiet: self.quiet,
             shows_odds: self.odds,
             is_watched: self.watch,
+            delay: self.delay,
             ..Manner::default()
         }
     }

@@ -1,0 +1,87 @@
+//! The wait between two steps that a person watches, and the keys that work meanwhile.
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+use signal_hook::consts::signal;
+use signal_hook::low_level::raise;
+
+use super::{signals, terminal};
+use crate::battle::run::{GO_ON, STOP};
+use crate::error::Result;
+
+pub struct Pacer {
+    delay: Duration,
+    has_keys: bool,
+}
+
+/// While it lives, a key comes as it is pressed. Nothing may be printed meanwhile.
+struct RawMode;
+
+impl Pacer {
+    /// `asked` is in milliseconds. Without it, only a terminal waits.
+    pub fn new(asked: Option<u64>, usual: Duration) -> Self {
+        let usual = if io::stdout().is_terminal() {
+            usual
+        } else {
+            Duration::ZERO
+        };
+        Self {
+            delay: asked.map_or(usual, Duration::from_millis),
+            has_keys: terminal::is_attended(),
+        }
+    }
+
+    pub fn tell_keys(&self) {
+        if self.has_keys {
+            terminal::note("Space holds it and lets it go on; q stops.");
+        }
+    }
+
+    /// Breaks if the watcher has had enough.
+    pub fn wait(&self) -> Result<ControlFlow<()>> {
+        let Some(_raw) = self.has_keys.then(RawMode::enter).flatten() else {
+            return signals::sleep(self.delay).map(|()| GO_ON);
+        };
+        let (started, mut is_held) = (Instant::now(), false);
+        loop {
+            signals::check()?;
+            let left = if is_held {
+                signals::GLANCE
+            } else {
+                self.delay.saturating_sub(started.elapsed())
+            };
+            if !event::poll(left.min(signals::GLANCE))? {
+                if left.is_zero() {
+                    return Ok(GO_ON);
+                }
+            } else if let Event::Key(key) = event::read()?
+                && key.is_press()
+            {
+                match (key.code, key.modifiers == KeyModifiers::CONTROL) {
+                    // In raw mode the terminal sends no signal itself.
+                    (KeyCode::Char('c'), true) => raise(signal::SIGINT)?,
+                    (KeyCode::Char(' '), false) => is_held = !is_held,
+                    (KeyCode::Char('q' | 'Q'), false) => return Ok(STOP),
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+impl RawMode {
+    fn enter() -> Option<Self> {
+        enable_raw_mode().ok().map(|()| Self)
+    }
+}
+
+impl Drop for RawMode {
+    fn drop(&mut self) {
+        // It fails only if the terminal has gone.
+        _ = disable_raw_mode();
+    }
+}

@@ -126,6 +126,7 @@ pub trait Engine: Any + Send {
 }
 
 /// What is wanted of a battle's report.
+#[derive(Default)]
 pub struct Request<'a> {
     /// Keep only so many of the best places.
     pub top: Option<usize>,
@@ -143,8 +144,9 @@ pub struct Fairness<'a> {
     pub band: Option<Band>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Medium {
+    #[default]
     Text,
     Page,
 }

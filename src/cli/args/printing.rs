@@ -50,6 +50,15 @@ impl OutputArgs {
         }
     }
 
+    /// As `--format` alone would have it.
+    pub fn in_format(format: Format) -> Self {
+        Self {
+            format: Some(format),
+            output: None,
+            raw: false,
+        }
+    }
+
     pub fn prepare(&self, database: &Database) -> Result<Output> {
         let path = self.output.as_ref().filter(|path| path.as_os_str() != "-");
         let format = match (self.format, path.and_then(|path| path.extension())) {

@@ -2,14 +2,29 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use textwrap::core::Word;
 
 use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use textwrap::core::Word;
 
 use crate::error::{Error, Result};
 use crate::model::words::printable;
+
+static IS_STDOUT_FOR_DATA: AtomicBool = AtomicBool::new(false);
+
+/// From now on, what is said goes to stderr.
+pub fn keep_stdout_for_data() {
+    IS_STDOUT_FOR_DATA.store(true, Ordering::Relaxed);
+}
+
+fn speech() -> Box<dyn Write> {
+    match IS_STDOUT_FOR_DATA.load(Ordering::Relaxed) {
+        true => Box::new(io::stderr()),
+        false => Box::new(io::stdout()),
+    }
+}
 
 /// The width that results have to fit: the terminal's, or else `COLUMNS`.
 pub fn width() -> Option<usize> {
@@ -65,7 +80,7 @@ pub fn say(text: impl AsRef<str>) -> Result<()> {
 pub fn say_styled(text: &str, indent: &str, style: &Style) -> Result<()> {
     let hanging = format!("{indent}  ");
     Ok(writeln!(
-        io::stdout(),
+        speech(),
         "{}",
         style.apply_to(wrap(text, indent, &hanging, width()))
     )?)
@@ -74,7 +89,7 @@ pub fn say_styled(text: &str, indent: &str, style: &Style) -> Result<()> {
 /// A command to copy, which must stay on one line.
 pub fn say_command(label: &str, command: impl Display) -> Result<()> {
     Ok(writeln!(
-        io::stdout(),
+        speech(),
         "{label} {}",
         Style::new()
             .cyan()

@@ -3,17 +3,22 @@
 mod resume;
 mod start;
 
-use crate::battle::find::BattleRef;
+use crate::battle::find::{self, BattleRef};
+use crate::battle::start::Ready;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
+use crate::cli::args::printing::OutputArgs;
 use crate::cli::args::telling::NarrationArgs;
 use crate::cli::args::tournament::TournamentArgs;
 use crate::cli::ui::play::{self, Manner};
+use crate::cli::ui::{signals, terminal};
 use crate::error::Result;
-use crate::kinds::Kind;
-use crate::model::Seed;
+use crate::kinds::{Kind, Request};
 use crate::model::definition::Override;
+use crate::model::{BattleId, Seed};
+use crate::output::Format;
+use crate::store::Store;
 
 /// Run a ring battle, a royale, a landscape or a tournament, or resume one
 #[derive(clap::Args)]
@@ -55,6 +60,9 @@ pub struct Args {
     /// Print only the battle and its result
     #[arg(short, long, conflicts_with_all = ["odds", "watch"])]
     quiet: bool,
+    /// With json, ask and tell nothing, and print the battle's report when it ends or pauses
+    #[arg(long, value_enum, default_value_t = Reply::Text)]
+    format: Reply,
     /// Go ahead even if it will write more than 1 GB
     #[arg(short, long)]
     yes: bool,
@@ -100,24 +108,70 @@ pub struct Args {
     delay: Option<u64>,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Reply {
+    #[value(alias = "table")]
+    Text,
+    Json,
+}
+
+/// What there is to do with the battle that was asked for.
+enum Outset {
+    Play(Box<(Store, Ready)>),
+    Finished(BattleId),
+}
+
 pub fn run(args: &Args, database: &Database) -> Result<()> {
+    if args.format == Reply::Json {
+        let for_people = [
+            ("--ask", args.ask),
+            ("--odds", args.odds),
+            ("--watch", args.watch),
+        ];
+        flags::refuse(
+            &[&for_people[..], &args.narration.given()].concat(),
+            "--format json",
+        )?;
+        terminal::keep_stdout_for_data();
+    }
     let narration = args.narration.load()?;
-    let ready = match &args.resume {
+    let outset = match &args.resume {
         Some(named) => resume::resume(args, named.as_ref(), database)?,
-        None => Some(start::start(args, database)?),
+        None => Outset::Play(start::start(args, database)?.into()),
     };
-    ready.map_or(Ok(()), |(store, ready)| {
-        args.narration
-            .warn_of_stray_classes(&narration, &store, &ready.battle)?;
-        play::play(
-            &Manner {
-                narration,
-                ..args.manner()
-            },
-            store,
-            ready,
-        )
-    })
+    let id = match outset {
+        Outset::Finished(id) => id,
+        Outset::Play(both) => {
+            let (store, ready) = *both;
+            let id = ready.battle.id;
+            args.narration
+                .warn_of_stray_classes(&narration, &store, &ready.battle)?;
+            play::play(
+                &Manner {
+                    narration,
+                    ..args.manner()
+                },
+                store,
+                ready,
+            )?;
+            id
+        }
+    };
+    match args.format {
+        Reply::Text => Ok(()),
+        // After a signal there may be no time for it.
+        Reply::Json => signals::check().and_then(|()| print_report(id, database)),
+    }
+}
+
+fn print_report(id: BattleId, database: &Database) -> Result<()> {
+    let report = database.read_existing(|store| {
+        let battle = find::by_id(store, id)?;
+        (battle.kind.report)(store, &battle, &Request::default())
+    })?;
+    OutputArgs::in_format(Format::Json)
+        .prepare(database)?
+        .report(report)
 }
 
 impl Args {
@@ -127,7 +181,7 @@ impl Args {
             ends_with_round: self.next_round,
             asks: self.ask,
             asks_nothing: self.auto,
-            is_quiet: self.quiet,
+            is_quiet: self.quiet || self.format == Reply::Json,
             shows_odds: self.odds,
             is_watched: self.watch,
             delay: self.delay,

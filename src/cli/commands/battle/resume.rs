@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use super::Args;
+use super::{Args, Outset};
 use crate::battle::find::{self, BattleRef};
 use crate::battle::recall;
-use crate::battle::start::Ready;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::ui::{prompt, signals, terminal};
@@ -19,12 +18,7 @@ use crate::store::{Access, Store};
 /// Fewer steps than this are recomputed in no time.
 const WORTH_TELLING: u64 = 1000;
 
-/// `None` if the battle is finished and there is nothing to do.
-pub fn resume(
-    args: &Args,
-    named: Option<&BattleRef>,
-    database: &Database,
-) -> Result<Option<(Store, Ready)>> {
+pub fn resume(args: &Args, named: Option<&BattleRef>, database: &Database) -> Result<Outset> {
     let settled = [
         ("--seed", args.seed.is_some()),
         ("--strikes", args.strikes),
@@ -70,9 +64,9 @@ pub fn resume(
             .lengthen
             .map_or("", |_| "; --ticks N lengthens it");
         terminal::say(format!("Battle {battle} is finished already{longer}."))?;
-        return Ok(None);
+        return Ok(Outset::Finished(battle.id));
     };
-    Ok(Some((store, ready)))
+    Ok(Outset::Play((store, ready).into()))
 }
 
 fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {

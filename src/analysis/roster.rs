@@ -8,8 +8,8 @@ use crate::battle::cast::Pool;
 use crate::error::Result;
 use crate::model::statistics::{five_numbers, mean};
 use crate::model::words::count;
-use crate::model::{AttributeType, Cell, Table, Value, row};
-use crate::report::{Chart, Report, Section};
+use crate::model::{AttributeType, Cell, HERO_STATS, Table, Value, row};
+use crate::report::{Axis, Boxes, Chart, Report, Section};
 use crate::rules::Cast;
 
 /// `cast` is the roster under some rules. `top` is how many values of each text attribute are listed.
@@ -65,12 +65,14 @@ pub fn report(
     }
     let main = if stats.is_empty() { "values" } else { "stats" };
     let mut sections = vec![
-        Section::new(
-            "stats",
-            "Numbers",
-            Table::new("attribute missing min q1 median q3 max mean", stats),
-        )
-        .charting(Chart::Boxes(boxes)),
+        Section {
+            charts: box_plots(boxes),
+            ..Section::new(
+                "stats",
+                "Numbers",
+                Table::new("attribute missing min q1 median q3 max mean", stats),
+            )
+        },
         Section::new(
             "values",
             "Common values",
@@ -105,4 +107,27 @@ pub fn report(
         roster.kind.count(roster.size)
     );
     Ok(Report::new(format!("Roster {}", roster.name), main, sections).leading([lead]))
+}
+
+/// A hero's six stats are of one scale. Other numbers may be in any unit.
+fn box_plots(plots: Vec<(String, [f64; 5])>) -> Vec<Chart> {
+    let is_stat = |name: &str| HERO_STATS.contains(&name);
+    let has_six = plots.iter().filter(|(name, _)| is_stat(name)).count() == HERO_STATS.len();
+    let (stats, others): (Vec<_>, _) = plots
+        .into_iter()
+        .partition(|(name, _)| has_six && is_stat(name));
+    let ends = stats.iter().flat_map(|(_, [min, .., max])| [*min, *max]);
+    let axis = Some(Axis::spanning(ends.chain([0.0])));
+    let charts = [
+        Boxes { plots: stats, axis },
+        Boxes {
+            plots: others,
+            axis: None,
+        },
+    ];
+    charts
+        .into_iter()
+        .filter(|boxes| !boxes.plots.is_empty())
+        .map(Chart::Boxes)
+        .collect()
 }

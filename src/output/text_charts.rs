@@ -4,7 +4,7 @@ use console::{Alignment, pad_str};
 
 use super::text_tournament;
 use crate::model::words::printable;
-use crate::report::{Axis, Chart, Curve};
+use crate::report::{Axis, Boxes, Chart, Curve};
 
 /// `room` is the width that it has to fit, if there is one, and `rows` how many of a table it shows.
 pub fn draw(chart: &Chart, room: Option<usize>, rows: usize) -> Vec<String> {
@@ -15,10 +15,7 @@ pub fn draw(chart: &Chart, room: Option<usize>, rows: usize) -> Vec<String> {
             .map(|curve| population(curve, width))
             .collect::<Vec<_>>()
             .join(&String::new()),
-        Chart::Boxes(boxes) => boxes
-            .iter()
-            .map(|(name, summary)| box_plot(name, *summary, width))
-            .collect(),
+        Chart::Boxes(boxes) => box_plots(boxes, width),
         Chart::Tree(tree) => text_tournament::tree(tree, room.unwrap_or(usize::MAX)),
         Chart::Cross(table) => {
             text_tournament::cross_table(table, room.unwrap_or(usize::MAX), rows)
@@ -84,31 +81,37 @@ fn skyline(top: &str, columns: usize, share: impl Fn(usize) -> f64) -> Vec<Strin
     (0..ROWS).rev().map(line).collect()
 }
 
-/// Each plot runs from its own least value to its own greatest.
-fn box_plot(name: &str, [min, q1, median, q3, max]: [f64; 5], width: usize) -> String {
+fn box_plots(boxes: &Boxes, width: usize) -> Vec<String> {
     let columns = width - 34;
-    let column = |value: f64| {
-        if max > min {
-            ((value - min) / (max - min) * (columns - 1) as f64).round() as usize
-        } else {
-            0
+    let column = |share: f64| (share * (columns - 1) as f64).round() as usize;
+    let plot = |(name, numbers @ [least, .., most]): &(String, [f64; 5])| {
+        let [min, q1, median, q3, max] = boxes.shares(*numbers).map(column);
+        let mark = |at: usize| match at {
+            _ if at == median => '█',
+            _ if (q1..=q3).contains(&at) => '▒',
+            _ if at == min => '├',
+            _ if at == max => '┤',
+            _ if (min..max).contains(&at) => '─',
+            _ => ' ',
+        };
+        let name = pad_str(&printable(name), 14, Alignment::Left, Some("…")).into_owned();
+        let marks: String = (0..columns).map(mark).collect();
+        match boxes.axis {
+            Some(_) => format!("{name}{:10}{}", "", marks.trim_end()),
+            None => format!("{name} {:>8} {marks} {}", short(*least), short(*most)),
         }
     };
-    let mark = |at: usize| match at {
-        _ if at == column(median) => '█',
-        _ if (column(q1)..=column(q3)).contains(&at) => '▒',
-        0 => '├',
-        _ if at == column(max) => '┤',
-        _ if at < column(max) => '─',
-        _ => ' ',
-    };
-    let name = pad_str(&printable(name), 14, Alignment::Left, Some("…")).into_owned();
-    format!(
-        "{name} {:>8} {} {}",
-        short(min),
-        (0..columns).map(mark).collect::<String>(),
-        short(max)
-    )
+    let scale = boxes.axis.as_ref().map(|axis| {
+        axis.ticks.iter().fold(String::new(), |line, tick| {
+            let start = 24 + column(axis.share(*tick));
+            if line.len() < start {
+                format!("{line:start$}{}", short(*tick))
+            } else {
+                line
+            }
+        })
+    });
+    boxes.plots.iter().map(plot).chain(scale).collect()
 }
 
 /// A number in at most eight characters.

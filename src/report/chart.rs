@@ -1,14 +1,13 @@
 //! The figures of each chart. Every output draws those that it can.
 
-use super::{Plot, Tree};
+use super::{Axis, Plot, Tree};
 use crate::model::Tally;
 use crate::model::statistics::Estimate;
 
 pub enum Chart {
     /// Populations by tick, for a text.
     Curves(Vec<Curve>),
-    /// Each with its least value, quartiles and greatest.
-    Boxes(Vec<(String, [f64; 5])>),
+    Boxes(Boxes),
     /// Shares with their intervals.
     Bars(Vec<(String, Estimate)>),
     /// Figures on one scale, each with its interval.
@@ -39,6 +38,13 @@ pub enum Chart {
     Cross(CrossTable),
     /// A GIF of the battle. A report leaves it empty, for the caller to draw.
     Animation(Vec<u8>),
+}
+
+pub struct Boxes {
+    /// Each with its least value, quartiles and greatest.
+    pub plots: Vec<(String, [f64; 5])>,
+    /// Without one, each plot runs from its own least value to its own greatest.
+    pub axis: Option<Axis>,
 }
 
 pub struct Curve {
@@ -72,6 +78,17 @@ pub struct RingSeat {
     pub class: usize,
     /// The round, and the index of the seat that won it.
     pub eliminated: Option<(u64, usize)>,
+}
+
+impl Boxes {
+    /// Where the five numbers of a plot lie, from 0 to 1.
+    pub fn shares(&self, numbers @ [min, .., max]: [f64; 5]) -> [f64; 5] {
+        numbers.map(|number| match &self.axis {
+            Some(axis) => axis.share(number),
+            None if max > min => (number - min) / (max - min),
+            None => 0.5,
+        })
+    }
 }
 
 impl Curve {

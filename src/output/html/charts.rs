@@ -8,7 +8,7 @@ use super::{balance, plot, ring, tournament};
 use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
 use crate::output::text_charts::short;
-use crate::report::{Axis, Chart};
+use crate::report::{Axis, Boxes, Chart};
 
 pub fn draw(chart: &Chart) -> Markup {
     match chart {
@@ -43,19 +43,29 @@ fn span(from: f64, to: f64) -> String {
     )
 }
 
-fn box_plots(boxes: &[(String, [f64; 5])]) -> Markup {
-    html! { @if !boxes.is_empty() {
+fn box_plots(boxes: &Boxes) -> Markup {
+    let spaces = boxes
+        .axis
+        .as_ref()
+        .map(|axis| format!("--spaces:{}", axis.ticks.len() - 1));
+    html! {
         figure {
-            div.boxes { @for (name, [min, q1, median, q3, max]) in boxes {
-                @let share = |value: &f64| if max > min { (value - min) / (max - min) } else { 0.5 };
-                span.label { (printable(name)) }
-                span.end.n { (short(*min)) }
-                span.track { i.whisker style=(span(share(min), share(max))) {} i.box style=(span(share(q1), share(q3))) {} i.median style=(span(share(median), share(median))) {} }
-                span.end { (short(*max)) }
-            } }
-            figcaption { "Each plot runs from its least value to its greatest. The box is the middle half, and the bar the median." }
+            div.boxes.ruled[spaces.is_some()] style=[spaces] {
+                @for (name, numbers) in &boxes.plots {
+                    @let [min, q1, median, q3, max] = boxes.shares(*numbers);
+                    span.label { (printable(name)) }
+                    span.end.n { (short(numbers[0])) }
+                    span.track { i.whisker style=(span(min, max)) {} i.box style=(span(q1, q3)) {} i.median style=(span(median, median)) {} }
+                    span.end { (short(numbers[4])) }
+                }
+                @if let Some(axis) = &boxes.axis { span.scale { @for label in axis.labels() { span { (label) } } } }
+            }
+            figcaption {
+                @if boxes.axis.is_none() { "Each plot has a scale of its own. " }
+                "A line runs from the least value to the greatest. The box is the middle half, and the bar the median."
+            }
         }
-    } }
+    }
 }
 
 fn bar_chart(bars: &[(String, Estimate)]) -> Markup {

@@ -129,7 +129,7 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
         )
         .hiding("roster_version is_title")
         .previewing(20)
-        .charting(Chart::Bars(rates.collect())),
+        .charting(Chart::Rates(rates.collect())),
         Section::new(
             "foes",
             "Record against each foe, the toughest first",

@@ -22,6 +22,7 @@ pub fn draw(chart: &Chart, room: Option<usize>, rows: usize) -> Vec<String> {
         }
         Chart::Course { values, ends } => course(values, ends, width),
         Chart::Bars(_)
+        | Chart::Rates(_)
         | Chart::Intervals(_)
         | Chart::Tiers(_)
         | Chart::Plot(_)

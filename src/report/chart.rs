@@ -10,6 +10,8 @@ pub enum Chart {
     Boxes(Boxes),
     /// Shares with their intervals.
     Bars(Vec<(String, Estimate)>),
+    /// Win rates with their intervals, against the line of an even chance.
+    Rates(Vec<(String, Estimate)>),
     /// Figures on one scale, each with its interval.
     Intervals(Vec<(String, Estimate)>),
     /// A figure from step to step, with what the first and the last step are called.

@@ -252,7 +252,7 @@ impl Findings<'_> {
                 Audience::Programs
             })
             .previewing(MOST_CHARTED)
-            .charting(Chart::Bars(bars.collect()))
+            .charting(Chart::Rates(bars.collect()))
             .noting(note)
     }
 

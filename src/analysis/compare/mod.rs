@@ -110,7 +110,7 @@ fn side_by_side<'a>(rates: impl Iterator<Item = (&'a String, [Option<f64>; 2])>)
             Some((format!("{name} in {label}"), Estimate::exact(rate?)))
         })
     });
-    Chart::Bars(bars.collect())
+    Chart::Rates(bars.collect())
 }
 
 fn classes_and_fighters(

@@ -231,6 +231,6 @@ impl Tuning<'_> {
         })
         .hiding_if_empty("low high")
         .previewing(MOST_CHARTED)
-        .charting(Chart::Bars(bars.collect()))
+        .charting(Chart::Rates(bars.collect()))
     }
 }

@@ -186,7 +186,7 @@ impl Balance {
                     .map(|&foe| self.pairs[group][foe].win_rate())
                     .collect()
             });
-            overall = overall.charting(Chart::Bars(bars.collect()));
+            overall = overall.charting(Chart::Rates(bars.collect()));
             matchups = matchups.charting(Chart::Heat {
                 labels: groups().map(|group| group.name.clone()).collect(),
                 rates: rates.collect(),

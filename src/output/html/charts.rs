@@ -14,7 +14,8 @@ pub fn draw(chart: &Chart) -> Markup {
     match chart {
         Chart::Curves(_) => html! {},
         Chart::Boxes(boxes) => box_plots(boxes),
-        Chart::Bars(bars) => bar_chart(bars),
+        Chart::Bars(bars) => shares(bars),
+        Chart::Rates(bars) => rates(bars),
         Chart::Intervals(estimates) => intervals(estimates),
         Chart::Course { values, ends } => course(values, ends),
         Chart::Tiers(tiers) => balance::tier_list(tiers),
@@ -68,22 +69,30 @@ fn box_plots(boxes: &Boxes) -> Markup {
     }
 }
 
-fn bar_chart(bars: &[(String, Estimate)]) -> Markup {
+fn shares(bars: &[(String, Estimate)]) -> Markup {
     let longest = bars
         .iter()
         .map(|(_, bar)| bar.high)
         .fold(f64::MIN_POSITIVE, f64::max);
-    // Rates are drawn against the whole; long odds against the best of them, or they could not be seen.
+    // Long odds are drawn against the best of them, or they could not be seen.
     let full = if longest > 0.4 { 1.0 } else { longest };
+    html! { @if bars.len() > 1 { figure { div.bars { (bars_up_to(full, bars)) } } } }
+}
+
+fn rates(bars: &[(String, Estimate)]) -> Markup {
     html! { @if bars.len() > 1 {
-        figure { div.bars { @for (name, Estimate { value, low, high }) in bars {
-            span.label { (printable(name)) }
-            span.track {
-                i.bar style=(span(0.0, value / full)) {}
-                @if low < high { i.whisker style=(span(low / full, high / full)) {} }
-            }
-            span.end.n { (percent(*value)) }
-        } } }
+        figure { div.bars.even { span {} span.end.half { "50%" } span {} (bars_up_to(1.0, bars)) } }
+    } }
+}
+
+fn bars_up_to(full: f64, bars: &[(String, Estimate)]) -> Markup {
+    html! { @for (name, Estimate { value, low, high }) in bars {
+        span.label { (printable(name)) }
+        span.track {
+            i.bar style=(span(0.0, value / full)) {}
+            @if low < high { i.whisker style=(span(low / full, high / full)) {} }
+        }
+        span.end.n { (percent(*value)) }
     } }
 }
 

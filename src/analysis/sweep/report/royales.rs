@@ -282,7 +282,7 @@ fn groups(mut results: Vec<&GroupResult>) -> Section {
     );
     let section = Section::new("groups", "Win rates against other groups", table)
         .hiding("wins losses ties low high")
-        .charting(Chart::Bars(bars));
+        .charting(Chart::Rates(bars));
     Section {
         notes: Vec::from_iter(note),
         ..section

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use super::{Kind, Recipe};
 use crate::error::{Error, Result};
 use crate::model::definition::Source;
-use crate::model::words::{count, thousands};
+use crate::model::words::{capitalised, count, thousands};
 use crate::model::{BattleRow, Fork, Setup, Table, row};
 use crate::report::{Audience, Report, Section};
 use crate::store::Store;
@@ -54,6 +54,12 @@ impl Battle {
 
     pub fn title(&self) -> String {
         format!("Battle {self}: {}", self.ingredients())
+    }
+
+    /// `Royale: pokemon`.
+    fn description(&self) -> String {
+        let subject = self.roster_name.as_ref().unwrap_or(&self.setup.title);
+        format!("{}: {subject}", capitalised(self.kind.name))
     }
 
     /// `ring, roster participants, rules classic, seed 7`.
@@ -124,6 +130,7 @@ impl Battle {
         let facts = Section::new("battle", "Battle", Table::new(columns, [facts]));
         sections.insert(0, facts.only_for(Audience::Programs));
         Report {
+            name: Some(self.name.clone().unwrap_or_else(|| self.description())),
             caveat: self.caveat(),
             ..Report::new(self.title(), main, sections)
         }

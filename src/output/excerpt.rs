@@ -39,7 +39,7 @@ impl Extent {
         };
         let (rows, which) = match section.order {
             Order::BestFirst => (0..kept, "first"),
-            Order::BestLast => (all - kept..all, "best"),
+            Order::Ascending(_) => (all - kept..all, "best"),
             Order::LatestLast => (all - kept..all, "last"),
         };
         let rest = (kept < all).then(|| {

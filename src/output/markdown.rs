@@ -13,12 +13,10 @@ use crate::report::{Audience, Report};
 pub fn report(out: &mut dyn Write, report: &Report, extent: Extent) -> Result<()> {
     writeln!(out, "# {}", escape(&report.title))?;
     report
-        .caveat
-        .iter()
-        .chain(&report.lead)
+        .sentences()
         .try_for_each(|text| writeln!(out, "\n{}", paragraph(text)))?;
     for section in shown(report, Audience::Everyone) {
-        writeln!(out, "\n## {}", escape(&section.title))?;
+        writeln!(out, "\n## {}", escape(&section.title_with_order()))?;
         let Excerpt { rows: kept, notes } = extent.of(section);
         if !section.is_only_drawn {
             writeln!(out)?;

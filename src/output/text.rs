@@ -32,12 +32,11 @@ pub fn report(
         writeln!(out, "{}", textwrap::fill(&printable(text), wrapping(width)))
     };
     std::iter::once(&report.title)
-        .chain(&report.caveat)
-        .chain(&report.lead)
+        .chain(report.sentences())
         .try_for_each(|text| paragraph(out, text))?;
     for section in shown(report, Audience::Everyone) {
         writeln!(out)?;
-        paragraph(out, &section.title)?;
+        paragraph(out, &section.title_with_order())?;
         let Excerpt { rows: kept, notes } = extent.of(section);
         if !kept.is_empty() && !section.is_only_drawn {
             writeln!(out)?;

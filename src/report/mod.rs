@@ -17,6 +17,10 @@ use crate::model::statistics::Estimate;
 
 pub struct Report {
     pub title: String,
+    /// What a page or a picture of a battle is headed with. The title then comes below.
+    pub name: Option<String>,
+    /// Who has won, in a sentence.
+    pub champion: Option<String>,
     /// Sentences that stand below the title.
     pub lead: Vec<String>,
     pub sections: Vec<Section>,
@@ -34,6 +38,8 @@ impl Report {
     pub fn new(title: impl Into<String>, main: &'static str, sections: Vec<Section>) -> Self {
         Self {
             title: title.into(),
+            name: None,
+            champion: None,
             lead: Vec::new(),
             sections,
             main,
@@ -41,6 +47,15 @@ impl Report {
             warnings: Vec::new(),
             check: None,
         }
+    }
+
+    pub fn crowning(self, champion: Option<String>) -> Self {
+        Self { champion, ..self }
+    }
+
+    /// All that stands between the title and the sections of a text.
+    pub fn sentences(&self) -> impl Iterator<Item = &String> {
+        self.caveat.iter().chain(&self.champion).chain(&self.lead)
     }
 
     pub fn leading(mut self, sentences: impl IntoIterator<Item = String>) -> Self {

@@ -36,8 +36,8 @@ pub struct Stream {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Order {
     BestFirst,
-    /// A page and a picture turn it round.
-    BestLast,
+    /// By this figure, so that the best come last. A page and a picture turn it round.
+    Ascending(&'static str),
     LatestLast,
 }
 
@@ -150,6 +150,20 @@ impl Section {
     pub fn noting(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
+    }
+
+    /// Its title in a text, which keeps the order of its rows.
+    pub fn title_with_order(&self) -> String {
+        match self.order {
+            Order::Ascending(figure) => format!("{}, in ascending order of {figure}", self.title),
+            Order::BestFirst | Order::LatestLast => self.title.clone(),
+        }
+    }
+
+    /// The positions of its rows, for a page or a picture.
+    pub fn best_first(&self) -> impl Iterator<Item = usize> + use<> {
+        let (count, is_turned) = (self.row_count(), matches!(self.order, Order::Ascending(_)));
+        (0..count).map(move |at| if is_turned { count - 1 - at } else { at })
     }
 
     /// The positions of the columns that people are shown.

@@ -30,26 +30,29 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         .iter()
         .filter(|standing| standing.eliminated_round.is_none())
         .count();
-    let lead = match battle.winner {
-        Some(seat) => format!(
+    let champion = battle.winner.map(|seat| {
+        format!(
             "Champion: {} ({}), with {} in {}.",
             lineup.at(seat).name,
             lineup.class_name(seat),
             count(standings[seat.index()].tally.wins, "win"),
             battle.kind.count_steps(battle.steps)
-        ),
-        None => format!(
-            "{left} of {} are still in the ring.",
-            count(standings.len(), "challenger")
-        ),
-    };
+        )
+    });
+    let challengers = count(standings.len(), "challenger");
+    let lead = champion
+        .is_none()
+        .then(|| format!("{left} of {challengers} are still in the ring."));
     let drawn = (standings.len() <= MOST_DRAWN).then(|| chart(&lineup, &rounds));
     let fights = fights::outcomes(store, battle.id, EVERY)?;
     let mut order = finishing_order(lineup.clone(), standings, top);
     order.charts.extend(drawn);
     let sections = vec![rounds_section(lineup, rounds, fights, top), order];
     fights::add_to(
-        battle.report("standings", sections).leading([lead]),
+        battle
+            .report("standings", sections)
+            .crowning(champion)
+            .leading(lead),
         store,
         battle.id,
     )

@@ -7,7 +7,7 @@ use super::engine::ranking;
 use crate::error::Result;
 use crate::kinds::duels::report::{best_places, record, standing_row};
 use crate::kinds::duels::{Lineup, Standing, fights};
-use crate::kinds::{Battle, Fairness, Medium, Request};
+use crate::kinds::{Battle, Fairness, Request};
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Cell, Table, Tally, row};
 use crate::report::{Audience, Order, Report, Section};
@@ -55,8 +55,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
             ],
         )
     };
-    // A text ends with the best fighters, but on a page they are scrolled out of sight.
-    let names_champion = request.medium == Medium::Page && battle.is_finished();
+    let names_champion = request.fairness.is_none() && battle.is_finished();
     let champion = names_champion.then(|| first_place(&lineup, &standings));
     let report = fights::add_to(
         battle.report(main, sections).leading([lead]),
@@ -66,7 +65,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     Ok(Report {
         check: band.map(|band| balance.judge(battle, band)),
         warnings: Vec::from_iter(balance.warning),
-        ..report.leading(champion)
+        ..report.crowning(champion)
     })
 }
 
@@ -170,17 +169,18 @@ fn standings_section(
                 Cell::Rounded(standing.tally.ratio(), 4),
             )
         });
-    let title = format!(
-        "Standings{}, in ascending order of win/loss ratio",
-        if is_final { "" } else { " so far" }
-    );
+    let title = if is_final {
+        "Standings"
+    } else {
+        "Standings so far"
+    };
     let table = Table::new(
         "place seat fighter_id career_id name class wins losses ties ratio",
         rows,
     );
     let section = Section::new("standings", title, table)
         .hiding("fighter_id career_id")
-        .ordered(Order::BestLast)
+        .ordered(Order::Ascending("win/loss ratio"))
         .topped(top);
     note.into_iter().fold(section, Section::noting)
 }

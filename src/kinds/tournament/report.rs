@@ -94,7 +94,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         reader.entries(&entries),
     ];
     let terms = format!("{}.", tournament.terms.summary(tournament.board.size()));
-    let outcome = battle
+    let mut outcome = battle
         .is_finished()
         .then(|| reader.outcome())
         .into_iter()
@@ -102,8 +102,9 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     fights::add_to(
         battle
             .report("standings", sections)
-            .leading([terms])
-            .leading(outcome),
+            .crowning(outcome.next())
+            .leading(outcome)
+            .leading([terms]),
         store,
         battle.id,
     )

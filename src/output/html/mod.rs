@@ -11,11 +11,11 @@ use std::io::Write;
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Rows, contents, shown};
+use super::{Rows, shown, some_contents};
 use crate::error::Result;
 use crate::model::Cell;
 use crate::model::words::printable;
-use crate::report::{Audience, Report, Section};
+use crate::report::{Audience, Chart, Report, Section};
 
 /// The page can load nothing, whatever is in it.
 const POLICY: &str =
@@ -28,16 +28,25 @@ const UNBROKEN_UP_TO: usize = 10;
 const ROWS_SAMPLED: usize = 1000;
 
 pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
-    page(out, &report.title, |out| {
+    let heading = report.name.as_ref().unwrap_or(&report.title);
+    let mut sections = shown(report, Audience::Pages).collect_vec();
+    if report.name.is_some() {
+        let has_bracket =
+            |section: &Section| matches!(section.charts.first(), Some(Chart::Tree(_)));
+        sections.sort_by_key(|section| (!has_bracket(section), section.key != report.main));
+    }
+    page(out, heading, |out| {
         let header = html! {
             header {
-                h1 { (printable(&report.title)) }
+                h1 { (printable(heading)) }
                 @if let Some(caveat) = &report.caveat { p.caveat { (printable(caveat)) } }
+                @if let Some(champion) = &report.champion { p.champion { (printable(champion)) } }
                 @for sentence in &report.lead { p { (printable(sentence)) } }
+                @if report.name.is_some() { p.note { (printable(&report.title)) } }
             }
         };
         put(out, header)?;
-        shown(report, Audience::Pages).try_for_each(|one| section(out, one))
+        sections.into_iter().try_for_each(|one| section(out, one))
     })
 }
 
@@ -84,14 +93,23 @@ fn page(
 }
 
 fn section(out: &mut dyn Write, section: &Section) -> Result<()> {
+    let charts = html! { @for chart in &section.charts { (charts::draw(chart)) } };
+    let has_table = section.row_count() > 0 && !section.is_only_drawn;
+    if !has_table && charts.0.is_empty() {
+        // No card is wasted on a title, but that may still say something.
+        let sentences = section
+            .notes
+            .iter()
+            .chain(section.notes.is_empty().then_some(&section.title));
+        return put(
+            out,
+            html! { @for sentence in sentences { p.aside { (printable(sentence)) } } },
+        );
+    }
     write!(out, r#"<section id="{}">"#, section.key)?;
-    let top = html! {
-        h2 { (printable(&section.title)) }
-        @for chart in &section.charts { (charts::draw(chart)) }
-    };
-    put(out, top)?;
-    if section.row_count() > 0 && !section.is_only_drawn {
-        let (columns, mut rows) = contents(section, true);
+    put(out, html! { h2 { (printable(&section.title)) } (charts) })?;
+    if has_table {
+        let (columns, mut rows) = some_contents(section, true, section.best_first());
         table(out, &columns, &mut rows)?;
     }
     put(

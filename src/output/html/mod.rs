@@ -24,6 +24,10 @@ const POLICY: &str =
 const SEARCHABLE_FROM: usize = 4;
 /// On a phone, longer text may wrap. A date does not.
 const UNBROKEN_UP_TO: usize = 10;
+/// Columns that give way, in this order, while a table is wider than the screen.
+const SPARE: &str = "fighter_id seat a_seat b_seat winner_seat started_at roster rules seed extends members best_counter \
+                     dominated_by class stage decided_by j k remark status q1 q3 missing sonneborn h2h for against ties tied \
+                     duels pool battles played_on kind steps lowest births deaths equilibrium a_place b_place winner_name";
 /// A column is one of numbers if it has any among so many rows.
 const ROWS_SAMPLED: usize = 1000;
 
@@ -128,7 +132,8 @@ fn table(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
         @if first.len() >= SEARCHABLE_FROM { input type="search" placeholder="Search" aria-label="Search this table"; }
         (PreEscaped(r#"<div class="scroll"><table>"#))
         thead { tr { @for (name, is_numeric) in columns.iter().zip(&is_numeric) {
-            th class=[is_numeric.then_some("n")] scope="col" { button type="button" { (printable(name).replace('_', " ")) } }
+            @let spare = SPARE.split_whitespace().position(|own| own == name);
+            th class=[is_numeric.then_some("n")] scope="col" data-spare=[spare] { button type="button" { (printable(name).replace('_', " ")) } }
         } } }
         (PreEscaped("<tbody>"))
     };
@@ -136,7 +141,11 @@ fn table(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
     for row in first.into_iter().map(Ok).chain(rows) {
         put(out, table_row(&row?, &is_numeric))?;
     }
-    Ok(write!(out, "</tbody></table></div>")?)
+    write!(out, "</tbody></table></div>")?;
+    put(
+        out,
+        html! { button.offer type="button" hidden { "Show all columns" } },
+    )
 }
 
 fn table_row(cells: &[Cell], is_numeric: &[bool]) -> Markup {

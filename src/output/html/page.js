@@ -27,5 +27,34 @@ function search(input) {
   }
 }
 
+// Hides spare columns until the table fits, and offers them back.
+function fit(table) {
+  const frame = table.parentElement;
+  const show = (heading, isShown) => {
+    if (heading.hidden === isShown) for (const row of table.rows) row.cells[heading.cellIndex].hidden = !isShown;
+  };
+  const spare = [...table.querySelectorAll("th[data-spare]")].sort((a, b) => a.dataset.spare - b.dataset.spare);
+  const offer = frame.nextElementSibling;
+  offer.onclick = () => {
+    spare.forEach((heading) => show(heading, true));
+    offer.hidden = true;
+  };
+  offer.onclick();
+  for (const heading of spare) {
+    if (frame.scrollWidth <= frame.clientWidth) break;
+    show(heading, false);
+    offer.hidden = false;
+  }
+}
+
+let fittedWidth;
+function fitAll() {
+  // A phone also resizes as it scrolls, but only in height.
+  if (fittedWidth !== document.body.clientWidth) document.querySelectorAll("table").forEach(fit);
+  fittedWidth = document.body.clientWidth;
+}
+
+fitAll();
+addEventListener("resize", fitAll);
 for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
 for (const input of document.querySelectorAll("input")) input.addEventListener("input", () => search(input));

@@ -5,10 +5,35 @@ use std::io::Write;
 use super::canvas::{Canvas, SEE_THROUGH};
 use crate::error::{Error, Result};
 
+/// What an animation shows so far. Only the pixels that change are stored, which keeps it small.
+pub struct Shown(Vec<u8>);
+
 pub struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
     hundredths_a_frame: u16,
-    shown: Vec<u8>,
+    shown: Shown,
+}
+
+impl Shown {
+    pub fn nothing_of(canvas: &Canvas) -> Self {
+        Self(vec![SEE_THROUGH; canvas.pixels.len()])
+    }
+
+    fn changes(&mut self, canvas: &Canvas) -> Vec<u8> {
+        let pixels = canvas.pixels.iter().zip(&self.0);
+        let changes = pixels
+            .map(|(new, old)| if new == old { SEE_THROUGH } else { *new })
+            .collect();
+        self.0.copy_from_slice(&canvas.pixels);
+        changes
+    }
+
+    /// A PNG that is see-through where nothing has changed.
+    pub fn layer(&mut self, canvas: &Canvas) -> Result<Vec<u8>> {
+        let mut layer = Vec::new();
+        indexed_png(&mut layer, canvas, &self.changes(canvas))?;
+        Ok(layer)
+    }
 }
 
 impl<W: Write> Gif<W> {
@@ -22,23 +47,15 @@ impl<W: Write> Gif<W> {
         Ok(Self {
             encoder,
             hundredths_a_frame: (100 + fps / 2) / fps,
-            shown: vec![SEE_THROUGH; canvas.pixels.len()],
+            shown: Shown::nothing_of(canvas),
         })
     }
 
-    /// Stores only the pixels that change, which is what keeps the file small.
     pub fn add(&mut self, canvas: &Canvas) -> Result<()> {
-        let changes: Vec<u8> = canvas
-            .pixels
-            .iter()
-            .zip(&self.shown)
-            .map(|(new, old)| if new == old { SEE_THROUGH } else { *new })
-            .collect();
-        self.shown.copy_from_slice(&canvas.pixels);
         let mut frame = gif::Frame::from_palette_pixels(
             canvas.width as u16,
             canvas.height as u16,
-            changes,
+            self.shown.changes(canvas),
             canvas.palette_bytes(),
             Some(SEE_THROUGH),
         );
@@ -59,12 +76,22 @@ fn gif_failure(cause: gif::EncodingError) -> Error {
 }
 
 pub fn png(out: impl Write, canvas: &Canvas) -> Result<()> {
+    indexed_png(out, canvas, &canvas.pixels)
+}
+
+fn indexed_png(out: impl Write, canvas: &Canvas, pixels: &[u8]) -> Result<()> {
     let mut encoder = png::Encoder::new(out, canvas.width, canvas.height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(canvas.palette_bytes());
+    if pixels.contains(&SEE_THROUGH) {
+        // The opacity of the first colours of the palette.
+        encoder.set_trns([0].as_slice());
+    }
+    // The other filters are for smooth pictures.
+    encoder.set_filter(png::Filter::NoFilter);
     let written = encoder.write_header().and_then(|mut writer| {
         writer
-            .write_image_data(&canvas.pixels)
+            .write_image_data(pixels)
             .and_then(|()| writer.finish())
     });
     Ok(written.map_err(std::io::Error::from)?)

@@ -38,8 +38,8 @@ pub enum Chart {
     Plot(Plot),
     Tree(Tree),
     Cross(CrossTable),
-    /// A GIF of the battle. A report leaves it empty, for the caller to draw.
-    Animation(Vec<u8>),
+    /// Ticks, each with a PNG to lay over those before. A report leaves it empty, for the caller to draw.
+    Animation(Vec<(u64, Vec<u8>)>),
 }
 
 pub struct Boxes {

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::kinds::Battle;
 use crate::kinds::landscape::past;
 use crate::picture::Painter;
-use crate::picture::encode::Gif;
+use crate::picture::encode::{Gif, Shown};
 use crate::report::{Chart, Report};
 use crate::scenario::{Frame, Scenario};
 use crate::store::Store;
@@ -56,19 +56,23 @@ pub fn animate(report: &mut Report, store: &Store, battle: &Battle) -> Result<()
         .iter_mut()
         .flat_map(|section| &mut section.charts)
     {
-        if let Chart::Animation(gif) = chart {
+        if let Chart::Animation(layers) = chart {
             let every = past::frame_ticks(store, battle)?
                 .len()
                 .div_ceil(MOST_FRAMES);
-            write_gif(
-                gif,
-                store,
-                battle,
-                &Style {
+            let (scenario, style) = (
+                past::scenario(battle)?,
+                Style {
                     every,
                     ..Style::default()
                 },
-            )?;
+            );
+            let mut painter = painter(store, battle, &scenario, &style)?;
+            let mut shown = Shown::nothing_of(painter.canvas());
+            each_frame(store, battle, &style, |frame| {
+                layers.push((frame.tick, shown.layer(painter.paint(&frame))?));
+                Ok(())
+            })?;
         }
     }
     Ok(())

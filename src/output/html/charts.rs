@@ -1,6 +1,7 @@
 //! Charts for the page. Labels are HTML beside the drawing, so that they stay readable on a phone.
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use itertools::Itertools;
 use maud::{Markup, html};
 
@@ -25,12 +26,24 @@ pub fn draw(chart: &Chart) -> Markup {
         Chart::Plot(lines) => plot::draw(lines),
         Chart::Tree(tree) => tournament::tree(tree),
         Chart::Cross(table) => tournament::cross_table(table),
-        Chart::Animation(gif) => {
-            let source = format!(
-                "data:image/gif;base64,{}",
-                base64::engine::general_purpose::STANDARD.encode(gif)
-            );
-            html! { figure { img src=(source) alt="The landscape, tick by tick"; } }
+        Chart::Animation(layers) => player(layers),
+    }
+}
+
+/// Without scripts, the first layer stands as a picture.
+fn player(layers: &[(u64, Vec<u8>)]) -> Markup {
+    let source = |png: &[u8]| format!("data:image/png;base64,{}", STANDARD.encode(png));
+    html! {
+        figure.player {
+            @for (at, (tick, png)) in layers.iter().enumerate() {
+                img src=(source(png)) data-tick=(tick) alt={ "The landscape at tick " (tick) } hidden[at > 0];
+            }
+            canvas role="img" aria-label="The landscape, tick by tick" hidden {}
+            div.controls hidden {
+                button type="button" { "Play" }
+                input type="range" min="0" max=(layers.len().saturating_sub(1)) value="0" aria-label="Tick";
+                output {}
+            }
         }
     }
 }

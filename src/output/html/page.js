@@ -47,6 +47,33 @@ function fit(table) {
   }
 }
 
+// Each layer holds what has changed since the one before.
+function animate(player) {
+  const layers = [...player.querySelectorAll("img")];
+  const [canvas, controls, button, slider, label] = ["canvas", ".controls", "button", "input", "output"].map((part) => player.querySelector(part));
+  let [drawn, timer] = [-1, null];
+  const show = (wanted) => {
+    if (wanted < drawn) drawn = -1;
+    while (drawn < wanted) canvas.getContext("2d").drawImage(layers[++drawn], 0, 0);
+    slider.value = wanted;
+    label.value = slider.ariaValueText = `tick ${layers[wanted].dataset.tick}`;
+  };
+  const play = (isPlaying) => {
+    clearInterval(timer);
+    timer = isPlaying ? setInterval(() => show((drawn + 1) % layers.length), 100) : null;
+    button.textContent = isPlaying ? "Pause" : "Play";
+  };
+  button.onclick = () => play(timer === null);
+  slider.oninput = () => {
+    play(false);
+    show(slider.valueAsNumber);
+  };
+  [canvas.width, canvas.height] = [layers[0].naturalWidth, layers[0].naturalHeight];
+  [layers[0].hidden, canvas.hidden, controls.hidden] = [true, false, layers.length < 2];
+  show(0);
+  play(layers.length > 1 && !matchMedia("(prefers-reduced-motion)").matches);
+}
+
 let fittedWidth;
 function fitAll() {
   // A phone also resizes as it scrolls, but only in height.
@@ -56,5 +83,6 @@ function fitAll() {
 
 fitAll();
 addEventListener("resize", fitAll);
+addEventListener("load", () => document.querySelectorAll(".player").forEach(animate));
 for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
-for (const input of document.querySelectorAll("input")) input.addEventListener("input", () => search(input));
+for (const input of document.querySelectorAll("[type=search]")) input.addEventListener("input", () => search(input));

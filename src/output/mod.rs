@@ -6,6 +6,7 @@ mod html;
 mod json;
 mod markdown;
 pub mod story;
+pub mod svg;
 mod text;
 mod text_charts;
 mod text_tournament;

@@ -6,7 +6,6 @@ use indicatif::ProgressIterator;
 use itertools::Itertools;
 
 use super::{signals, terminal};
-use crate::cli::args::flags;
 use crate::error::Result;
 use crate::kinds::Battle;
 use crate::kinds::landscape::past;
@@ -16,16 +15,11 @@ use crate::report::{Chart, Report};
 use crate::scenario::{Frame, Scenario};
 use crate::store::Store;
 
-#[derive(clap::Args)]
 pub struct Style {
-    /// The picture's width in pixels
-    #[arg(long, value_name = "PIXELS", default_value_t = Style::default().size, value_parser = clap::value_parser!(u32).range(200..=4000))]
+    /// The width in pixels.
     pub size: u32,
-    /// Frames a second
-    #[arg(long, value_name = "N", default_value_t = Style::default().fps, value_parser = clap::value_parser!(u16).range(1..=50))]
     pub fps: u16,
-    /// Draw only every Nth stored frame, and the last
-    #[arg(long, value_name = "N", default_value_t = Style::default().every, value_parser = flags::positive())]
+    /// Only every so many stored frames are drawn, and the last.
     pub every: usize,
 }
 

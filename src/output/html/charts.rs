@@ -5,9 +5,10 @@ use base64::engine::general_purpose::STANDARD;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{balance, plot, ring, tournament};
+use super::{balance, plot, tournament};
 use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
+use crate::output::svg;
 use crate::output::text_charts::short;
 use crate::report::{Axis, Boxes, Chart};
 
@@ -22,9 +23,11 @@ pub fn draw(chart: &Chart) -> Markup {
         Chart::Tiers(tiers) => balance::tier_list(tiers),
         Chart::Scatter { across, points } => balance::scatter(across, points),
         Chart::Heat { labels, rates } => heat_map(labels, rates),
-        Chart::Ring { classes, seats } => ring::draw(classes, seats),
+        Chart::Ring { classes, seats } => {
+            html! { figure.round { (svg::ring(classes, seats).shrinking_to(0.0)) } }
+        }
         Chart::Plot(lines) => plot::draw(lines),
-        Chart::Tree(tree) => tournament::tree(tree),
+        Chart::Tree(tree) => html! { figure.pan { (svg::bracket(tree).shrinking_to(0.7)) } },
         Chart::Cross(table) => tournament::cross_table(table),
         Chart::Animation(layers) => player(layers),
     }

@@ -3,7 +3,6 @@
 mod balance;
 mod charts;
 mod plot;
-mod ring;
 mod tournament;
 
 use std::io::Write;
@@ -11,7 +10,7 @@ use std::io::Write;
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Rows, shown, some_contents};
+use super::{Rows, shown, some_contents, svg};
 use crate::error::Result;
 use crate::model::Cell;
 use crate::model::words::printable;
@@ -81,7 +80,7 @@ fn page(
             meta http-equiv="Content-Security-Policy" content=(POLICY);
             link rel="icon" href="data:,";
             title { (printable(title)) }
-            style { (PreEscaped(include_str!("page.css"))) }
+            style { (PreEscaped(include_str!("page.css"))) (PreEscaped(svg::STYLE)) }
         }
         (PreEscaped("<body><main>"))
     };

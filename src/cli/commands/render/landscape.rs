@@ -1,0 +1,86 @@
+//! A landscape as an animation, as its frames, or as the last of them.
+
+use std::path::Path;
+
+use super::{Args, Picture};
+use crate::cli::args::database::Database;
+use crate::cli::args::flags;
+use crate::cli::args::target::Target;
+use crate::cli::ui::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
+use crate::cli::ui::terminal;
+use crate::error::{Error, Result};
+use crate::kinds::Battle;
+use crate::kinds::landscape::past;
+use crate::model::words::count;
+use crate::picture::encode;
+use crate::store::Store;
+
+pub fn render(
+    args: &Args,
+    output: Option<(&Path, Picture)>,
+    store: &Store,
+    battle: &Battle,
+    database: &Database,
+) -> Result<()> {
+    let for_fighters = [
+        ("--section", args.section.is_some()),
+        ("--title", args.title.is_some()),
+        ("--top", args.top.is_some()),
+    ];
+    flags::refuse(&for_fighters, "a landscape")?;
+    let usual = Style::default();
+    let style = Style {
+        size: args.size.unwrap_or(usual.size),
+        fps: args.fps.unwrap_or(usual.fps),
+        every: args.every.unwrap_or(usual.every),
+    };
+    let (ticks, scenario) = (
+        ticks_to_draw(store, battle, &style)?,
+        past::scenario(battle)?,
+    );
+    let frames = count(ticks.len(), "frame");
+    match output {
+        Some((path, Picture::Gif)) => {
+            Target::new(path, database)?.write(|out| write_gif(out, store, battle, &style))?;
+            terminal::say(format!("Wrote {frames} to {}.", path.display()))?;
+        }
+        Some((path, Picture::Png)) => {
+            let frame = past::frame(store, battle.id, ticks.last().copied().unwrap_or(0))?;
+            let mut painter = painter(store, battle, &scenario, &style)?;
+            Target::new(path, database)?.write(|out| encode::png(out, painter.paint(&frame)))?;
+            terminal::say(format!("Wrote tick {} to {}.", frame.tick, path.display()))?;
+        }
+        Some((_, Picture::Svg)) => {
+            return Err(
+                Error::usage("a landscape is drawn in pixels, and has no SVG")
+                    .hint("write a .gif or a .png"),
+            );
+        }
+        None => {}
+    }
+    if let Some(folder) = &args.frames {
+        std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
+        let digits = battle.steps.to_string().len().max(4);
+        let mut painter = painter(store, battle, &scenario, &style)?;
+        each_frame(store, battle, &style, |frame| {
+            let path = folder.join(format!("tick-{:0digits$}.png", frame.tick));
+            Target::new(&path, database)?.write(|out| encode::png(out, painter.paint(&frame)))
+        })?;
+        terminal::say(format!("Wrote {frames} into {}.", folder.display()))?;
+        warn_of_older_frames(folder, ticks.len());
+    }
+    Ok(())
+}
+
+fn warn_of_older_frames(folder: &Path, drawn: usize) {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    let present = files
+        .filter(|file| file.file_name().to_string_lossy().starts_with("tick-"))
+        .count();
+    if present > drawn {
+        terminal::warn(format!(
+            "that folder also holds {} from before",
+            count(present - drawn, "frame")
+        ));
+    }
+}

@@ -1,0 +1,103 @@
+//! `tourney render`.
+
+mod landscape;
+mod poster;
+
+use std::path::{Path, PathBuf};
+
+use crate::battle::find::BattleRef;
+use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::args::flags;
+use crate::cli::ui::signals;
+use crate::error::{Error, Result};
+use crate::kinds;
+use crate::output::svg::Subject;
+
+/// Draw a bracket, a ring or standings as a picture, or a landscape as a GIF
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tourney render cup -o bracket.png --title 'Spring cup'
+  tourney render league -o table.svg --top 10
+  tourney render -o run.gif
+  tourney render 3 --frames pictures --every 10 --size 1200")]
+#[group(skip)]
+#[command(group(clap::ArgGroup::new("target").required(true).multiple(true)))]
+pub struct Args {
+    /// The battle, by id or name [default: the latest; for an animation, the latest landscape]
+    battle: Option<BattleRef>,
+    /// Write to this file: .png, .svg, or for a landscape .gif
+    #[arg(short, long, value_name = "FILE", group = "target")]
+    output: Option<PathBuf>,
+    /// The picture's width in pixels [default: 800 for a landscape, else to suit]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(200..=4000))]
+    size: Option<u32>,
+
+    /// What to draw [default: the battle's bracket or ring, else its standings]
+    #[arg(long, value_name = "NAME", value_parser = flags::named::<Subject>(), help_heading = "Fighters")]
+    section: Option<Subject>,
+    /// The heading [default: the battle's name]
+    #[arg(long, value_name = "TEXT", help_heading = "Fighters")]
+    title: Option<String>,
+    /// Draw so many rows of the standings [default: 20]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=200), help_heading = "Fighters")]
+    top: Option<u16>,
+
+    /// Write a PNG for each frame into this folder
+    #[arg(long, value_name = "DIR", group = "target", help_heading = "Landscape")]
+    frames: Option<PathBuf>,
+    /// Frames a second [default: 10]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=50), help_heading = "Landscape")]
+    fps: Option<u16>,
+    /// Draw only every Nth stored frame, and the last [default: 1]
+    #[arg(long, value_name = "N", value_parser = flags::positive(), help_heading = "Landscape")]
+    every: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Picture {
+    Gif,
+    Png,
+    Svg,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let output = args
+        .output
+        .as_deref()
+        .map(|path| Picture::of(path).map(|picture| (path, picture)))
+        .transpose()?;
+    let still = output.filter(|(_, picture)| *picture != Picture::Gif && args.frames.is_none());
+    database.read_existing(|store| {
+        let suited = still.is_none().then_some(&kinds::landscape::KIND);
+        let battle =
+            choose_battle(store, args.battle.as_ref(), suited).map_err(|error| match suited {
+                Some(_) => error.hint("other battles are drawn with -o FILE.png"),
+                None => error,
+            })?;
+        signals::catch();
+        match still.filter(|_| battle.kind.recipe.has_fighters()) {
+            Some(output) => poster::render(args, output, store, &battle, database),
+            None => landscape::render(args, output, store, &battle, database),
+        }
+    })
+}
+
+impl Picture {
+    fn of(path: &Path) -> Result<Self> {
+        match &*path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+        {
+            "gif" => Ok(Self::Gif),
+            "png" => Ok(Self::Png),
+            "svg" => Ok(Self::Svg),
+            _ => Err(Error::usage(format!(
+                "{} does not end in .png, .svg or .gif",
+                path.display()
+            ))
+            .hint("the ending chooses the kind of picture")),
+        }
+    }
+}

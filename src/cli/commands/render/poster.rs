@@ -1,0 +1,70 @@
+//! A picture of a battle with fighters.
+
+use std::path::Path;
+
+use super::{Args, Picture};
+use crate::cli::args::database::Database;
+use crate::cli::args::flags;
+use crate::cli::args::target::Target;
+use crate::cli::ui::terminal;
+use crate::error::{Error, Result};
+use crate::kinds::{Battle, Request};
+use crate::model::words::first_few;
+use crate::output::svg::{Poster, Subject};
+use crate::store::Store;
+
+const USUAL_ROWS: u16 = 20;
+
+pub fn render(
+    args: &Args,
+    (path, picture): (&Path, Picture),
+    store: &Store,
+    battle: &Battle,
+    database: &Database,
+) -> Result<()> {
+    let for_animations = [
+        ("--fps", args.fps.is_some()),
+        ("--every", args.every.is_some()),
+    ];
+    flags::refuse(&for_animations, "a still picture")?;
+    flags::refuse(
+        &[("--size", args.size.is_some() && picture == Picture::Svg)],
+        "an SVG, which fits any size",
+    )?;
+    let wanted = args.section.or(args.top.map(|_| Subject::Standings));
+    flags::refuse(
+        &[(
+            "--top",
+            args.top.is_some() && wanted != Some(Subject::Standings),
+        )],
+        "a bracket or a ring",
+    )?;
+    let target = Target::new(path, database)?;
+
+    let mut report = (battle.kind.report)(store, battle, &Request::default())?;
+    report.name = args.title.clone().or(report.name);
+    let poster = Poster::new(&report, wanted, args.top.unwrap_or(USUAL_ROWS).into())?;
+    let bytes =
+        match picture {
+            Picture::Png => {
+                let png = poster.png(args.size)?;
+                if !png.missing.is_empty() {
+                    let cause = format!(
+                        "no installed font has {}, so the picture shows boxes",
+                        first_few(&png.missing, 8)
+                    );
+                    terminal::show_warning(&Error::failed(cause).hint(
+                        "install a font for that script, such as Noto Sans, or write an .svg",
+                    ));
+                }
+                png.bytes
+            }
+            Picture::Svg | Picture::Gif => poster.svg.into_bytes(),
+        };
+    target.write(|out| Ok(out.write_all(&bytes)?))?;
+    terminal::say(format!(
+        "Wrote the {} to {}.",
+        poster.subject,
+        path.display()
+    ))
+}

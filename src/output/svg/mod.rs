@@ -1,0 +1,41 @@
+//! Drawings in SVG. A page holds them as they are, and a poster frames them.
+
+mod bracket;
+mod lettering;
+mod poster;
+mod raster;
+mod ring;
+mod standings;
+
+use maud::{Markup, html};
+
+pub use self::bracket::bracket;
+pub use self::poster::{Poster, Subject};
+pub use self::ring::ring;
+
+/// It takes its colours from variables, which a page sets and a poster fills in.
+pub const STYLE: &str = include_str!("drawing.css");
+
+pub struct Drawing {
+    pub width: f64,
+    pub height: f64,
+    /// For one who cannot see it.
+    label: &'static str,
+    body: Markup,
+}
+
+impl Drawing {
+    /// For a page. It shrinks to fit, down to this share of its size.
+    pub fn shrinking_to(&self, share: f64) -> Markup {
+        let Self {
+            width,
+            height,
+            label,
+            body,
+        } = self;
+        let style = format!("max-width:{width:.0}px;min-width:{:.0}px", width * share);
+        html! {
+            svg.drawing style=(style) viewBox=(format!("0 0 {width:.0} {height:.0}")) role="img" aria-label=(label) { (body) }
+        }
+    }
+}

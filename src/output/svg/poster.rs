@@ -1,0 +1,134 @@
+//! A picture to post: a battle's drawings, under its name and its champion.
+
+use maud::{PreEscaped, html};
+
+use super::lettering::{FAMILIES, wrapped};
+use super::standings::standings;
+use super::{Drawing, STYLE, bracket, ring};
+use crate::error::{Error, Result};
+use crate::model::{Named, named_enum};
+use crate::report::{Chart, Report};
+
+const MARGIN: f64 = 28.0;
+const NARROWEST: f64 = 480.0;
+/// The light colours of a page.
+const PALETTE: [(&str, &str); 6] = [
+    ("page", "#f6f4ef"),
+    ("ink", "#23222a"),
+    ("soft", "#686672"),
+    ("line", "#e2dfd6"),
+    ("accent", "#2767bd"),
+    ("warm", "#c55a0b"),
+];
+
+named_enum! {
+    Subject { Bracket = "bracket", Ring = "ring", Standings = "standings" }
+}
+
+pub struct Poster {
+    pub svg: String,
+    pub subject: Subject,
+}
+
+impl Subject {
+    fn of(chart: &Chart) -> Option<(Self, Drawing)> {
+        match chart {
+            Chart::Tree(tree) => Some((Self::Bracket, bracket(tree))),
+            Chart::Ring { classes, seats } => Some((Self::Ring, ring(classes, seats))),
+            _ => None,
+        }
+    }
+}
+
+impl Poster {
+    /// Of the battle's own drawing unless another is `wanted`, and else of so many `rows` of its standings.
+    pub fn new(report: &Report, wanted: Option<Subject>, rows: usize) -> Result<Self> {
+        let charts = report.sections.iter().flat_map(|section| &section.charts);
+        let (subjects, drawings): (Vec<Subject>, Vec<Drawing>) =
+            charts.filter_map(Subject::of).unzip();
+        let own = subjects.first().copied();
+        let table = report
+            .sections
+            .iter()
+            .find(|section| section.key == "standings");
+        let subject = wanted.or(own).unwrap_or(Subject::Standings);
+        let drawings = match (subject, table) {
+            (Subject::Standings, Some(table)) => vec![standings(table, rows)?],
+            _ if own == Some(subject) => drawings,
+            _ => {
+                let own = own
+                    .map(|own| format!("{} or ", own.name()))
+                    .unwrap_or_default();
+                return Err(
+                    Error::usage(format!("this battle has no {} to draw", subject.name()))
+                        .details(
+                            (subject == Subject::Ring)
+                                .then(|| "only a ring battle of up to 64 has one".to_owned()),
+                        )
+                        .hint(format!("give --section {own}standings")),
+                );
+            }
+        };
+        Ok(Self {
+            svg: framed(report, &drawings),
+            subject,
+        })
+    }
+}
+
+fn framed(report: &Report, drawings: &[Drawing]) -> String {
+    let room = drawings
+        .iter()
+        .map(|drawing| drawing.width)
+        .fold(NARROWEST, f64::max);
+    let mut y = MARGIN;
+    let paragraph = |y: &mut f64, text: &str, size: f64, class: &str| {
+        html! { @for line in wrapped(text, size, room, 3) {
+            @let top = std::mem::replace(y, *y + (1.4 * size).round());
+            text class=(class) x=(MARGIN) y=(top + size / 2.0) font-size=(size) { (line) }
+        } }
+    };
+    let heading = report.name.as_ref().unwrap_or(&report.title);
+    let mut parts = vec![paragraph(&mut y, heading, 26.0, "strong")];
+    parts.extend(
+        report
+            .champion
+            .iter()
+            .map(|text| paragraph(&mut y, text, 15.0, "won")),
+    );
+    parts.extend(
+        report
+            .caveat
+            .iter()
+            .map(|text| paragraph(&mut y, text, 13.0, "soft")),
+    );
+    for drawing in drawings {
+        // Brackets line up on the left, and a lone drawing stands in the middle.
+        let indent = if drawings.len() == 1 {
+            (room - drawing.width) / 2.0
+        } else {
+            0.0
+        };
+        y += 18.0;
+        parts.push(
+            html! { g transform={ "translate(" (MARGIN + indent) " " (y) ")" } { (drawing.body) } },
+        );
+        y += drawing.height;
+    }
+    y += 20.0;
+    parts.push(paragraph(&mut y, &report.title, 10.0, "soft"));
+    let (width, height) = ((room + 2.0 * MARGIN).ceil(), (y + MARGIN / 2.0).ceil());
+    let style = PALETTE
+        .iter()
+        .fold(STYLE.to_owned(), |style, (name, color)| {
+            style.replace(&format!("var(--{name})"), color)
+        });
+    let svg = html! {
+        svg.drawing xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } font-family=(FAMILIES) {
+            style { (PreEscaped(style)) }
+            rect width=(width) height=(height) fill="#fff" {}
+            @for part in parts { (part) }
+        }
+    };
+    svg.into_string() + "\n"
+}

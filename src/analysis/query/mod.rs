@@ -1,6 +1,7 @@
 //! The user's own SQL: its parameters, and what its failures mean.
 
 mod script;
+
 use itertools::Itertools;
 use rusqlite::types::Value as SqlValue;
 use rusqlite::{ErrorCode, Statement};
@@ -35,16 +36,15 @@ pub fn check(script: &Script, params: &[Override]) -> Result<()> {
         return Err(Error::usage("the query is empty")
             .hint(format!("try `{}`", command("sql 'SELECT * FROM battles'"))));
     }
-    // A parameter without a name goes by its number.
-    let numbered = script.parameters.iter().zip(1..);
-    let names = numbered.map(|(name, number): (_, u32)| {
-        if *name == "?" {
-            number.to_string()
-        } else {
-            bare(name)
-        }
-    });
-    let wanted = names.collect_vec();
+    // A parameter without a name goes by its number within its statement, where a repeated name counts once.
+    let last_unnamed = script.parameters.iter().rposition(|name| *name == "?");
+    let numbers = (1..=last_unnamed.map_or(0, |at| at + 1)).map(|number| number.to_string());
+    let names = script
+        .parameters
+        .iter()
+        .filter(|name| **name != "?")
+        .map(|name| bare(name));
+    let wanted = names.chain(numbers).collect_vec();
     match params
         .iter()
         .find(|param| !wanted.contains(&bare(&param.key)))

@@ -85,3 +85,12 @@ fn a_name_of_four_megabytes_is_shown_whole_and_widens_no_other_row() {
         assert!(sandbox.ok("report").len() < 2 * name.len());
     }
 }
+
+#[test]
+fn a_range_with_endless_decimals_is_refused() {
+    let sweep = format!(
+        "sweep --rules heroes --vary haste=0.{}..1:1",
+        "0".repeat(70_000)
+    );
+    Sandbox::new().fails(&sweep, 2, &["100 decimal places"]);
+}

@@ -66,6 +66,9 @@ fn stepped(text: &str) -> Result<Vec<String>, String> {
         .map(|(_, fraction)| fraction.len())
         .max()
         .unwrap_or(0);
+    if decimals > 100 {
+        return Err("a range has at most 100 decimal places".to_owned());
+    }
     let units = parts.map(|(whole, fraction)| {
         format!("{whole}{fraction:0<decimals$}")
             .parse::<i64>()

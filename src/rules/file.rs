@@ -92,18 +92,10 @@ impl RulesFile {
             *self = setting.apply(self, key)?;
             return Ok(());
         }
-        let path = setting
-            .key
-            .trim_start_matches("table.")
-            .split('.')
-            .filter(|part| *part != "rows")
-            .collect_vec();
-        if let Some((_, table)) = self
-            .table
-            .iter_mut()
-            .find(|(name, _)| path.first().is_some_and(|first| same_name(name, first)))
-        {
-            return table.set(&path[1..], setting);
+        let path = setting.key.trim_start_matches("table.");
+        let (name, cell) = path.split_once('.').unwrap_or((path, ""));
+        if let Some((_, table)) = self.table.iter_mut().find(|(own, _)| same_name(own, name)) {
+            return table.set(&table.split(cell), setting);
         }
         let key = setting.key.strip_prefix("params.").unwrap_or(&setting.key);
         let Some(param) = self.params.keys().find(|param| same_name(param, key)) else {
@@ -126,6 +118,24 @@ impl Table {
             .flat_map(|(row, cells)| std::iter::once(row).chain(cells.keys()))
             .chain(self.values.iter().flat_map(BTreeMap::keys))
             .unique()
+    }
+
+    /// The parts of a dotted path. A key may hold dots itself, as `Mr. Mime` does.
+    fn split<'a>(&self, path: &'a str) -> Vec<&'a str> {
+        let is_key = |typed: &str| self.keys().any(|key| same_name(key, typed));
+        let key = path.strip_prefix("values.").unwrap_or(path);
+        if self.values.is_some() && is_key(key) && path != "default" {
+            return vec!["values", key];
+        }
+        let cell = path.strip_prefix("rows.").unwrap_or(path);
+        let mut halves = cell
+            .match_indices('.')
+            .map(|(at, _)| [&cell[..at], &cell[at + 1..]]);
+        match halves.find(|halves| self.values.is_none() && halves.iter().all(|half| is_key(half)))
+        {
+            Some(halves) => halves.to_vec(),
+            None => path.split('.').filter(|part| *part != "rows").collect(),
+        }
     }
 
     /// A new cell must be in a known row and column, so that a misspelt one is noticed.

@@ -480,3 +480,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_setting_reaches_a_key_with_a_dot_in_it() {
+    let text = "[table.buff]\ndefault = 0\nvalues = { 'Mr. Mime' = 1 }\n\
+                [table.edge]\ndefault = 0\nrows = { 'St. Ives' = { 'Mr. Mime' = 1 } }\n\
+                [[class]]\nname = 'Any'\nattack = '1'\ndefend = '1'";
+    let set = rules(text, &["buff.Mr. Mime=2.5", "edge.St. Ives.Mr. Mime=3.5"]).unwrap();
+    let definition = set.definition().unwrap();
+    assert!(definition.contains("\"Mr. Mime\" = 2.5"), "{definition}");
+    assert!(definition.contains("\"Mr. Mime\" = 3.5"), "{definition}");
+}

@@ -9,6 +9,7 @@ use super::{MAX_TICKS, Point, Scenario, Species};
 use crate::error::{Error, Result};
 use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source};
+use crate::model::words::fold;
 
 const MAX_EVENTS: usize = 1000;
 /// A cull is kept in so many parts, so that 0.29 of 100 is 29.
@@ -44,7 +45,10 @@ impl Intervention {
         let mut file: ScenarioFile = source.parse()?;
         let named = self.cull.iter().map(|(name, _)| ("--cull", name));
         let named = named.chain(self.add.iter().map(|(name, _)| ("--add", name)));
-        if let Some((flag, name)) = named.duplicates().next() {
+        if let Some((flag, name)) = named
+            .duplicates_by(|(flag, name)| (*flag, fold(name)))
+            .next()
+        {
             return Err(Error::usage(format!("{flag} names {name} twice")).hint("give it once"));
         }
         let set = self.set.iter().map(|one| (one.key.clone(), one.toml()));

@@ -165,3 +165,13 @@ fn verify_notices_a_changed_segment() {
     assert_eq!(changed, Ok(1));
     sandbox.run("verify 2").exits(3);
 }
+
+#[test]
+fn a_species_is_named_once_in_whatever_case() {
+    let sandbox = Sandbox::after(&["battle landscape --ticks 3"]);
+    sandbox.fails(
+        "fork 1 --at 1 --cull fiend=0.5 --cull Fiend=0.5",
+        2,
+        &["twice"],
+    );
+}

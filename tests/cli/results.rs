@@ -282,3 +282,16 @@ fn exported_matches_come_back_whole_and_the_withdrawn_do_not_advance() {
         1
     );
 }
+
+#[test]
+fn replace_corrects_the_date_of_a_result() {
+    let sandbox = Sandbox::after(&["battle league --manual --challengers 3"]);
+    for (day, flags) in [("2026-03-01", ""), ("2026-03-02", "--replace")] {
+        sandbox.write("week.csv", format!("match,score,date\n1,2-1,{day}\n"));
+        sandbox.ok(&format!("result 1 --file week.csv {flags}"));
+        assert_eq!(
+            sandbox.query("SELECT played_on FROM matches WHERE match = 1"),
+            [day]
+        );
+    }
+}

@@ -246,7 +246,10 @@ impl<'a> Desk<'a> {
             (None, None) => self.only_match_of(slip.claim.fighters())?,
         };
         let (one, decision) = self.decision(id, slip)?;
-        if decision.repeats(&one) {
+        let entry = one.step.and_then(|step| self.director.log.at_step(step));
+        let day = entry.and_then(|entry| entry.action.decision()?.played_on);
+        let is_redated = self.may_replace && decision.played_on.is_some_and(|new| Some(new) != day);
+        if decision.repeats(&one) && !is_redated {
             self.receipt.repeated += 1;
             if slip.number.is_none() {
                 self.note_rematch(id, decision.sides);

@@ -288,3 +288,13 @@ fn results_that_are_taken_for_a_roster_get_a_hint() {
         &["2 matches among 4 fighters"],
     );
 }
+
+#[test]
+fn a_walkover_needs_a_winner() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "week.csv",
+        "a,b,score,status\nAnn,Cy,2-1,\nAnn,Bob,,walkover\n",
+    );
+    sandbox.fails("import week.csv --as results", 1, &["line 3", "who won"]);
+}

@@ -84,6 +84,9 @@ impl<'a> Reader<'a> {
         if takes_none || evidence.is_empty() {
             return Ok(None);
         }
+        if WALKOVER.contains(&status) && evidence.verdicts.is_empty() {
+            return Err("it is a walkover, but does not say who won; the status forfeit means that neither came".to_owned());
+        }
         let number = self.number(Field::Match)?.map(MatchId);
         let sides = match (names, number) {
             ([Some(a), Some(b)], _) => Some([fighter(a)?, fighter(b)?]),

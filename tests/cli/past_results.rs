@@ -298,3 +298,14 @@ fn a_walkover_needs_a_winner() {
     );
     sandbox.fails("import week.csv --as results", 1, &["line 3", "who won"]);
 }
+
+#[test]
+fn a_shoot_out_is_told_as_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cup.csv", "a,b,a_score,b_score,winner\nAnn,Bob,1,1,Bob\n");
+    sandbox.ok("import cup.csv --as results");
+    assert_says(
+        &sandbox.ok("replay"),
+        &["Bob beats Ann in a shoot-out, after 1-1."],
+    );
+}

@@ -33,8 +33,10 @@ impl ResultsNarrator {
         let [a, b] = one.sides;
         let is_turned = one.outcome.winner == Some(b);
         let [first, second] =
-            if is_turned { [b, a] } else { [a, b] }.map(|seat| &self.flavour.lineup.at(seat).name);
+            if is_turned { [b, a] } else { [a, b] }.map(|seat| &self.flavour.labels[seat.index()]);
+        let is_level = one.outcome.score.is_some_and(|[a, b]| a == b);
         let result = match (one.outcome.winner, one.is_forfeit) {
+            (Some(_), false) if is_level => format!("{first} beats {second} in a shoot-out, after"),
             (Some(_), false) => format!("{first} beats {second}"),
             (None, false) => format!("{first} ties with {second}"),
             (Some(_), true) => format!("{second} forfeits to {first}"),

@@ -102,6 +102,10 @@ impl Section {
         self
     }
 
+    pub fn hiding_if(self, is_hidden: bool, columns: &str) -> Self {
+        self.hiding(if is_hidden { columns } else { "" })
+    }
+
     /// Hides those of these columns that no row has a value in.
     pub fn hiding_if_empty(mut self, columns: &'static str) -> Self {
         let is_empty = |name: &&str| {

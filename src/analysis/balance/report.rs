@@ -177,11 +177,7 @@ impl Findings<'_> {
             Table::new(columns, rows),
         )
         .hiding("class best_counter_id dominated_by_id")
-        .hiding(if self.subject.has_namesakes() {
-            ""
-        } else {
-            "fighter_id"
-        })
+        .hiding_if(!self.subject.has_namesakes(), "fighter_id")
         .hiding_if_empty("low high best_counter dominated_by equilibrium cost")
         .titling(&[
             ("win_rate", "wins"),
@@ -342,11 +338,7 @@ impl Findings<'_> {
             "Circles: a beats b, who beats c, who beats a",
             table,
         )
-        .hiding(if self.groups.cycles.is_empty() {
-            "among"
-        } else {
-            ""
-        })
+        .hiding_if(self.groups.cycles.is_empty(), "among")
         .titling(&[
             ("a_beats_b", "a v b"),
             ("b_beats_c", "b v c"),

@@ -83,11 +83,7 @@ pub fn report(store: &Store, scope: &Scope, wishes: &Wishes) -> Result<Report> {
                    fighter_id roster";
     let mut section = Section::new("ratings", "The strongest first", Table::new(columns, rows))
         .hiding("career_id error fighter_id")
-        .hiding(if field.pools.iter().all_equal() {
-            "pool"
-        } else {
-            ""
-        })
+        .hiding_if(field.pools.iter().all_equal(), "pool")
         .hiding(if rosters.len() > 1 { "duels" } else { "roster" })
         .hiding_if_empty("low high")
         .previewing(PREVIEWED)

@@ -187,11 +187,7 @@ impl Tuning<'_> {
             "New values",
             Table::new("name fighter_id attribute before after", rows),
         )
-        .hiding(if self.subject.has_namesakes() {
-            ""
-        } else {
-            "fighter_id"
-        })
+        .hiding_if(!self.subject.has_namesakes(), "fighter_id")
         .previewing(20)
         .only_for(if self.has_only_own_factors() {
             Audience::Everyone
@@ -224,11 +220,10 @@ impl Tuning<'_> {
             format!("Win rates by {}", groups.basis()),
             Table::new("group members before after low high", rows),
         )
-        .hiding(if groups.members.iter().all(|members| members.len() == 1) {
-            "members"
-        } else {
-            ""
-        })
+        .hiding_if(
+            groups.members.iter().all(|members| members.len() == 1),
+            "members",
+        )
         .hiding_if_empty("low high")
         .previewing(MOST_CHARTED)
         .charting(Chart::Rates(bars.collect()))

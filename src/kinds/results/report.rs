@@ -80,11 +80,7 @@ impl Reader {
             Table::new(columns, rows),
         )
         .hiding("seat fighter_id career_id")
-        .hiding(if has_scores {
-            ""
-        } else {
-            "score_for score_against"
-        })
+        .hiding_if(!has_scores, "score_for score_against")
         .titling(&[("score_for", "for"), ("score_against", "against")])
         .topped(top)
         .noting(format!(
@@ -116,7 +112,7 @@ impl Reader {
         Section::new("matches", "Matches", Table::new(columns, []))
             .streaming(decisions.len(), row)
             .hiding("a_seat b_seat winner_seat")
-            .hiding(if has_forfeit { "" } else { "status" })
+            .hiding_if(!has_forfeit, "status")
             .hiding_if_empty("played_on a_score b_score")
             .titling(&[("a_score", "a"), ("b_score", "b")])
             .ordered(Order::LatestLast)

@@ -238,7 +238,7 @@ impl Reader {
         let withdrawn = first_few(withdrawn.map(|seat| self.wording().label(seat)), 12);
         let section = Section::new("standings", title, table)
             .hiding("fighter_id career_id has_withdrawn")
-            .hiding(if has_classes { "" } else { "class" });
+            .hiding_if(!has_classes, "class");
         let withdrawn = (!withdrawn.is_empty()).then(|| format!("Withdrawn: {withdrawn}."));
         note.into_iter()
             .chain(withdrawn)
@@ -313,11 +313,7 @@ impl Reader {
         self.standings("Standings", table, note)
             .hiding("class score_against")
             .hiding(self.seats("seat"))
-            .hiding(if terms.tiebreaks.contains(&Tiebreak::ScoreFor) {
-                ""
-            } else {
-                "score_for"
-            })
+            .hiding_if(!terms.tiebreaks.contains(&Tiebreak::ScoreFor), "score_for")
             .titling(&[
                 ("wins", "won"),
                 ("losses", "lost"),
@@ -345,11 +341,7 @@ impl Reader {
             .matches()
             .iter()
             .map(|one| one.round.stage);
-        section.hiding(if stages.dedup().count() > 1 {
-            ""
-        } else {
-            "stage"
-        })
+        section.hiding_if(stages.dedup().count() <= 1, "stage")
     }
 
     /// With its scores filled in, it is a results file.

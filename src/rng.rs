@@ -27,6 +27,13 @@ pub enum Purpose {
     Narration = 13,
 }
 
+impl Seed {
+    /// The seed of one of many trials that are played from this one.
+    pub fn of_trial(self, trial: u64) -> Self {
+        Self(Dice::new(self, Purpose::Trial, trial).below(i64::MAX as u64) as i64)
+    }
+}
+
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {

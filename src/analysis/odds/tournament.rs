@@ -15,7 +15,7 @@ use crate::kinds::tournament::engine::{Director, Tournament};
 use crate::kinds::tournament::terms::Format;
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
-use crate::rng::{Dice, Key, Purpose};
+use crate::rng::Key;
 use crate::rules::{Cast, Referee};
 
 /// About how many duels can be worked out in a few seconds.
@@ -240,7 +240,7 @@ fn sample(
     let share = |first: usize| {
         let (mut oracle, mut reach) = (oracle.clone(), no_reach(start));
         for trial in (first as u64..trials).step_by(threads) {
-            let seed = Seed(Dice::new(seed, Purpose::Trial, trial).below(i64::MAX as u64) as i64);
+            let seed = seed.of_trial(trial);
             count_in(&mut reach, &play_out(start.clone(), &mut oracle, seed)?);
             progress(1, trials)?;
         }

@@ -11,8 +11,6 @@ use nalgebra::DVector;
 use super::Tuning;
 use crate::analysis::balance::scores::{Play, Record, Scores};
 use crate::error::{Error, Fault, Result};
-use crate::model::Seed;
-use crate::rng::{Dice, Purpose};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
@@ -99,7 +97,7 @@ impl Tuning<'_> {
         if groups.judge(&unchanged.before, self.band).is_ok() {
             return Ok(unchanged);
         }
-        let seed = Seed(Dice::new(play.seed, Purpose::Trial, 0).below(i64::MAX as u64) as i64);
+        let seed = play.seed.of_trial(0);
         let best = Setting {
             values: self.starts(),
             records: unchanged.before.clone(),

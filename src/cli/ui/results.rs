@@ -6,11 +6,11 @@ use super::{prompt, stage, terminal};
 use crate::battle::find;
 use crate::command::command;
 use crate::error::{Error, Result};
+use crate::kinds::tournament;
 use crate::kinds::tournament::desk::{self, Answer, Errand, Leave, Receipt};
-use crate::kinds::tournament::{self, shortlist};
 use crate::kinds::{Battle, Line};
 use crate::model::BattleId;
-use crate::model::words::count;
+use crate::model::words::{count, shortlist};
 use crate::narration::Narration;
 use crate::store::Store;
 

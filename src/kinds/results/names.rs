@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, nearest};
 use crate::kinds::tournament::engine::board::{Outcome, leader};
 use crate::kinds::tournament::engine::log::Decision;
-use crate::kinds::tournament::shortlist;
-use crate::model::words::{excerpt, first_few, fold};
+use crate::model::words::{excerpt, first_few, fold, shortlist};
 use crate::model::{
     CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, Seat, Side, Slip, Winner,
 };

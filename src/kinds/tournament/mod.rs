@@ -24,7 +24,6 @@ use self::narration::TournamentNarrator;
 pub use self::report::{Fixture, fixtures};
 use self::rows::{StoredTerms, TABLES};
 use self::terms::{Format, Terms};
-pub use self::wording::shortlist;
 use super::duels::{self, Contestants};
 use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::error::Result;

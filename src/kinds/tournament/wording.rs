@@ -10,11 +10,8 @@ use super::engine::log::{Action, Entry};
 use super::engine::{Deed, Step, Tournament};
 use super::terms::Format;
 use crate::kinds::Line;
-use crate::model::words::thousands;
+use crate::model::words::shortlist;
 use crate::model::{MatchId, Seat};
-
-/// A longer list of matches is cut short.
-const MOST_LISTED: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Wording<'a> {
@@ -87,12 +84,6 @@ impl Step {
             .filter(|(id, before, after)| Some(*id) != own && before != after)
             .collect()
     }
-}
-
-/// At most a screenful of these, and how many more there are.
-pub fn shortlist(lines: impl Iterator<Item = String>, all: usize) -> Vec<String> {
-    let more = (all > MOST_LISTED).then(|| format!("… and {} more", thousands(all - MOST_LISTED)));
-    lines.take(MOST_LISTED).chain(more).collect()
 }
 
 impl<'a> Wording<'a> {

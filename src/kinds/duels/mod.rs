@@ -5,6 +5,7 @@ mod commentary;
 mod contestants;
 pub mod fights;
 mod flavour;
+pub mod lengths;
 mod lineup;
 pub mod report;
 pub mod rows;

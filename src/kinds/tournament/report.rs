@@ -13,7 +13,7 @@ use super::terms::{Tiebreak, in_points};
 use super::wording::Wording;
 use crate::error::Result;
 use crate::kinds::duels::report::{best_places, record, standing_row};
-use crate::kinds::duels::{Lineup, Standing, fights};
+use crate::kinds::duels::{Lineup, Standing, lengths};
 use crate::kinds::{Battle, Request};
 use crate::model::words::{count, first_few};
 use crate::model::{Cell, FighterRef, MatchId, Named, Seat, Table, row};
@@ -99,7 +99,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         .then(|| reader.outcome())
         .into_iter()
         .flatten();
-    fights::add_to(
+    lengths::add_to(
         battle
             .report("standings", sections)
             .crowning(outcome.next())

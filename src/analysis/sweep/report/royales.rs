@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Runs;
 use crate::error::{Error, Fault, Result};
-use crate::kinds::duels::fights;
+use crate::kinds::duels::lengths;
 use crate::kinds::royale::balance::{self, Balance, Group, ONE_GROUP};
 use crate::kinds::{Battle, Fairness};
 use crate::model::statistics::Estimate;
@@ -117,12 +117,12 @@ fn lengths_of_fights(store: &Store, settings: &[Runs]) -> Result<Option<Section>
         let mut lengths = Lengths::default();
         battles
             .iter()
-            .try_for_each(|battle| fights::measure(store, battle.id, &mut lengths))?;
+            .try_for_each(|battle| lengths::measure(store, battle.id, &mut lengths))?;
         rows.extend(
-            (lengths.fights() > 0).then(|| [row![label], fights::figures(&lengths)].concat()),
+            (lengths.fights() > 0).then(|| [row![label], lengths::figures(&lengths)].concat()),
         );
     }
-    let table = Table::new(&format!("setting {}", fights::COLUMNS), rows);
+    let table = Table::new(&format!("setting {}", lengths::COLUMNS), rows);
     Ok((!table.rows.is_empty()).then(|| {
         Section::new("fights", "The length of fights", table).hiding("fights fewest_turns")
     }))

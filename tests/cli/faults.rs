@@ -225,12 +225,8 @@ fn digits_in_json_can_be_kept_as_they_are_written() {
         "club.json",
         r#"[{"name": "Orla", "badge": "007", "id": 76561198012345679}]"#,
     );
-    sandbox.fails(
-        "import club.json",
-        0,
-        &["--type badge=text", "--type id=text"],
-    );
-    sandbox.ok("import club.json --type badge=text --type id=text");
+    sandbox.fails("import club.json", 0, &["--type badge=text"]);
+    sandbox.ok("import club.json --type badge=text");
     assert_eq!(stored(&sandbox, "badge id"), "Orla|007|76561198012345679");
 }
 

@@ -76,7 +76,10 @@ fn ties_shoot_outs_forfeits_and_byes_are_told_apart() {
     );
     assert_says(
         &sandbox.ok("replay --from 4"),
-        &["Bob beats Ann 1-1", "Ann forfeits to Cy"],
+        &[
+            "Bob beats Ann in a shoot-out, after 1-1",
+            "Ann forfeits to Cy",
+        ],
     );
 
     sandbox.ok("report --section matches -o again.csv");
@@ -297,15 +300,4 @@ fn a_walkover_needs_a_winner() {
         "a,b,score,status\nAnn,Cy,2-1,\nAnn,Bob,,walkover\n",
     );
     sandbox.fails("import week.csv --as results", 1, &["line 3", "who won"]);
-}
-
-#[test]
-fn a_shoot_out_is_told_as_one() {
-    let sandbox = Sandbox::new();
-    sandbox.write("cup.csv", "a,b,a_score,b_score,winner\nAnn,Bob,1,1,Bob\n");
-    sandbox.ok("import cup.csv --as results");
-    assert_says(
-        &sandbox.ok("replay"),
-        &["Bob beats Ann in a shoot-out, after 1-1."],
-    );
 }

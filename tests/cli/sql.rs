@@ -227,5 +227,5 @@ fn a_table_tells_null_from_empty_text() {
 #[test]
 fn a_parameter_without_a_name_has_the_number_that_sqlite_gives_it() {
     let query = "sql 'SELECT :a AS x, :a AS y, ? AS z' --param a=1 --param 2=b --format csv";
-    assert_eq!(Sandbox::new().ok(query), "x,y,z\n1,1,b\n");
+    assert_eq!(Sandbox::after(&["battle"]).ok(query), "x,y,z\n1,1,b\n");
 }

@@ -102,7 +102,6 @@ fn a_result_that_is_no_usable_number_names_the_pair_and_the_fix() {
     for (attack, cause, fix) in [
         ("me.luckless", "NULL", "coalesce"),
         ("1 / 0", "NULL", "needs"),
-        ("me.side", "text", "iif"),
         ("1e10", "2^31", "min("),
     ] {
         assert_says(
@@ -110,6 +109,10 @@ fn a_result_that_is_no_usable_number_names_the_pair_and_the_fix() {
             &["`attack` of class Any", "Ada", "Bo", cause, fix],
         );
     }
+    assert_says(
+        duel(&one_class("me.side"), &[], PAIR),
+        &["`attack` of class Any", "Ada has `Good`", "iif"],
+    );
 }
 
 #[test]

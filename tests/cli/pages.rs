@@ -63,15 +63,27 @@ fn every_page_sorts_searches_and_shows_a_script_as_text() {
         "landscape --ticks 5 --scenario finches --set drought.tick=2",
         "double --rules arena",
         "league",
+        "knockout --third-place",
+        "swiss --manual",
     ] {
         sandbox.ok(&format!("battle {battle} --seed 1"));
     }
+    sandbox.write(
+        "past.csv",
+        format!("a,b,score\n{SCRIPT_NAME},A,2-1\nA,B,0-0\nB,C,1-3\nC,A,1-0\n"),
+    );
+    sandbox.ok("import past.csv --as results --roster past");
+    sandbox.ok("fork 4 --at 2 --cull finch=0.5");
     for (command, phrases) in [
-        ("report 1", &["sorted", "searched", "named"][..]),
-        ("report 2", &["sorted", "searched", "named"]),
-        ("report 4", &["sorted", "pictured"]),
+        ("report 1", &["sorted", "searched", "named", "ranked"][..]),
+        ("report 2", &["sorted", "searched", "named", "ranked"]),
+        ("report 4", &["sorted", "pictured", "scrubbed"]),
         ("report 5", &["sorted", "searched", "named", "narrow"]),
         ("report 6", &["sorted", "searched", "named", "narrow"]),
+        ("report 7", &["sorted", "named", "ranked"]),
+        ("report 8", &["sorted", "named", "ranked"]),
+        ("report 9", &["sorted", "searched", "named"]),
+        ("report compare 4 10", &["sorted", "filled"]),
         ("report history", &["sorted", "searched", "named"]),
         ("report fighter id:12", &["sorted", "searched", "named"]),
         ("report fighter id:1 --versus id:12", &["sorted", "named"]),
@@ -86,7 +98,7 @@ fn every_page_sorts_searches_and_shows_a_script_as_text() {
             "tune --each --target 0..100 --adjust power=0.1..2",
             &["sorted", "named"],
         ),
-        ("ratings", &["sorted", "searched", "named"]),
+        ("ratings --roster team", &["sorted", "searched", "named"]),
         (
             "sweep --rules heroes --vary haste=1,2",
             &["sorted", "searched"],

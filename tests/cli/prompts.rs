@@ -1,9 +1,11 @@
 //! The questions, through a real pseudo-terminal.
 
+use std::time::Duration;
+
 use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::sandbox::{Sandbox, assert_says};
+use crate::sandbox::{Sandbox, assert_says, wait_until};
 use crate::sql::ENDLESS;
 
 const HOW_MANY: &str = "How many challengers, 4 to 19? [12]";
@@ -21,6 +23,12 @@ impl Terminal {
         let before = self.0.exp_string(question).unwrap();
         self.0.send_line(answer).unwrap();
         before
+    }
+
+    fn press(&mut self, after: &str, key: &str) {
+        self.0.exp_string(after).unwrap();
+        self.0.send(key).unwrap();
+        self.0.flush().unwrap();
     }
 
     fn press_control(&mut self, question: &str, key: char) {
@@ -204,4 +212,69 @@ fn a_host_is_asked_for_results_and_before_a_correction_takes_some_back() {
         assert_says(&terminal.answer("Go ahead?", answer), &["Bob beats Dee"]);
         terminal.ends(code, phrase);
     }
+}
+
+#[test]
+fn a_terminal_gets_the_best_of_a_long_report_and_a_pipe_all_of_it() {
+    let sandbox = Sandbox::after(&["battle royale --seed 1"]);
+    let weakest = &sandbox.section("report", "standings", "name")[0];
+    let shown = |arguments| Terminal::open(&sandbox, arguments).0.exp_eof().unwrap();
+    let head = shown("report");
+    assert_says(
+        &head,
+        &[
+            "Champion: Athena",
+            "Sojobo",
+            "the best 20 of 160",
+            "--section standings",
+        ],
+    );
+    assert!(!head.contains(weakest));
+    for whole in [
+        shown("report --section standings"),
+        shown("report --top 160"),
+        sandbox.ok("report"),
+    ] {
+        assert!(whole.contains(weakest) && !whole.contains("the best 20"));
+    }
+}
+
+#[test]
+fn a_watcher_stops_with_q_or_ctrl_c_and_loses_nothing() {
+    for (key, code) in [("q", 0), ("\x03", 130)] {
+        let sandbox = Sandbox::new();
+        let mut terminal = Terminal::open(&sandbox, "battle landscape --watch --delay 1000000");
+        terminal.press("Tick 1 ", key);
+        terminal.ends(code, "Paused after 1 of 100 ticks");
+
+        let mut terminal = Terminal::open(&sandbox, "replay --delay 1000000");
+        terminal.press("Tick 0 ", key);
+        terminal.ends(code, "small plant");
+    }
+}
+
+#[test]
+fn space_holds_a_watched_landscape_and_lets_it_go_on() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(
+        &sandbox,
+        "battle landscape --watch --delay 5 --ticks 100000 --yes",
+    );
+    terminal.press("Tick 1 ", " ");
+    // Frames are read away, or a full terminal would hold it too.
+    let mut stands_still = || {
+        let before = sandbox.steps();
+        std::thread::sleep(Duration::from_millis(300));
+        let mut has_drawn = false;
+        while terminal.0.try_read().is_some() {
+            has_drawn = true;
+        }
+        !has_drawn && sandbox.steps() == before
+    };
+    wait_until(&mut stands_still);
+    let held_at = sandbox.steps();
+    assert!(held_at < 100_000);
+    terminal.press("", " ");
+    terminal.press(&format!("Tick {} ", held_at + 2), "q");
+    terminal.ends(0, "Paused after");
 }

@@ -135,6 +135,16 @@ fn ring(lab: &Lab) {
     }]);
     verdict("ring of 1,000,000 / floor", large, floor, 4.0);
     verdict("ring of 1,000,000 / ring of 100,000", large, small, 15.0);
+
+    lab.tourney("battle --db large.db --challengers 300000 --seed 1 -q");
+    for format in ["table", "csv", "json", "html"] {
+        let Cost {
+            seconds, megabytes, ..
+        } = lab.tourney(&format!(
+            "report --db large.db --format {format} -o /dev/null"
+        ));
+        println!("  report of a ring of 300,000 as {format}: {seconds:.2} s, {megabytes:.0} MB");
+    }
 }
 
 fn run_landscape(lab: &Lab, agents: u32, schedule: &str) -> Cost {

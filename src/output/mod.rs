@@ -104,6 +104,24 @@ impl Printer<'_> {
         self.rows(&columns, &mut rows)
     }
 
+    /// Hides the last columns of a list, if a terminal has no room for them. Returns their titles.
+    pub fn trim(&self, section: &mut Section) -> Vec<String> {
+        /// Less than this says too little of a row.
+        const FEWEST: usize = 4;
+        let Some(width) = self
+            .width
+            .filter(|_| self.is_terminal && self.format == Format::Table)
+        else {
+            return Vec::new();
+        };
+        let (mut columns, rows) = contents(section, true);
+        let first = rows.take(1000).flatten().collect_vec();
+        let kept = text::columns_that_fit(&columns, &first, width).max(FEWEST);
+        let left_out = columns.split_off(kept.min(columns.len()));
+        section.hidden.extend(left_out.clone());
+        left_out
+    }
+
     pub fn report(&mut self, report: &Report) -> Result<()> {
         let extent = if self.is_terminal {
             Extent::Screenful

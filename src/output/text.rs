@@ -81,6 +81,26 @@ pub fn table(
     }
 }
 
+/// How many of the first columns fit side by side, if long texts are wrapped.
+pub fn columns_that_fit(columns: &[String], rows: &[Vec<Cell>], width: usize) -> usize {
+    let needed = |(at, title): (usize, &String)| {
+        let widest = rows
+            .iter()
+            .map(|row| measure_text_width(&row[at].display()))
+            .max();
+        widest
+            .unwrap_or(0)
+            .min(2 * NARROW)
+            .max(measure_text_width(title))
+            + GAP
+    };
+    let ends = columns.iter().enumerate().map(needed).scan(0, |end, own| {
+        *end += own;
+        Some(*end)
+    });
+    ends.take_while(|end| *end <= width + GAP).count()
+}
+
 fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> String {
     let header = columns
         .iter()
@@ -159,7 +179,11 @@ fn records(header: &[String], rows: &[Vec<String>], width: Option<usize>) -> Str
         .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
     let line = |(name, value): (&String, &String)| {
         let name = pad_str(name, indent, Alignment::Right, None);
-        textwrap::fill(format!("{name}  {value}").trim_end(), &wrapping)
+        let line = format!("{name}  {value}");
+        match value.len() > ENDLESS {
+            true => line,
+            false => textwrap::fill(line.trim_end(), &wrapping),
+        }
     };
     rows.iter()
         .map(|row| header.iter().zip(row).map(line).join("\n"))

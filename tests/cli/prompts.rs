@@ -278,3 +278,16 @@ fn space_holds_a_watched_landscape_and_lets_it_go_on() {
     terminal.press(&format!("Tick {} ", held_at + 2), "q");
     terminal.ends(0, "Paused after");
 }
+
+#[test]
+fn a_terminal_lists_a_wide_roster_in_the_columns_that_fit() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("list fighters --roster sample-heroes");
+    command.env("COLUMNS", "80");
+    let shown = spawn_command(command, Some(120_000))
+        .unwrap()
+        .exp_eof()
+        .unwrap();
+    assert_says(&shown, &["strength", "no room for", "occupation"]);
+    assert!(shown.lines().count() < 170, "{shown}");
+}

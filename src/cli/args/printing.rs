@@ -8,6 +8,7 @@ use super::flags;
 use super::target::Target;
 use crate::cli::ui::terminal;
 use crate::error::{Error, Fault, Result};
+use crate::model::words::first_few;
 use crate::output::{Format, Printer};
 use crate::report::{Report, Section};
 
@@ -165,6 +166,23 @@ impl Output {
             Err(error) if error.fault != Fault::ClosedPipe => Err(error),
             _ => check.map_or(Ok(()), |check| check.map(terminal::note)),
         }
+    }
+
+    /// A list whose last columns a terminal can do without.
+    pub fn wide_list(self, mut section: Section) -> Result<()> {
+        let mut left_out = Vec::new();
+        self.print(|printer| {
+            left_out = printer.trim(&mut section);
+            printer.section(&section)
+        })?;
+        if !left_out.is_empty() {
+            let columns = first_few(&left_out, 12);
+            terminal::note("");
+            terminal::note(format!(
+                "There is no room for {columns}. For all, give -o FILE.csv."
+            ));
+        }
+        Ok(())
     }
 
     pub fn list(self, section: &Section) -> Result<()> {

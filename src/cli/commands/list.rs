@@ -55,7 +55,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         (What::Battles, _) => database.read(listing::battles)?,
         (What::Rosters, _) => database.read(listing::rosters)?,
         (What::Fighters, Some(name)) => {
-            listing::roster_fighters(&database.read(|store| Pool::called(store, name))?)?
+            let pool = database.read(|store| Pool::called(store, name))?;
+            return output.wide_list(listing::roster_fighters(&pool)?);
         }
         (What::Fighters, None) => listing::fighters(&database.read(current_pools)?),
         (What::Experiments, _) => database.read(listing::experiments)?,

@@ -21,12 +21,13 @@ const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 /// A shorter table needs no search box.
 const SEARCHABLE_FROM: usize = 4;
-/// On a phone, longer text may wrap. A date does not.
+/// Longer text may wrap. A date does not.
 const UNBROKEN_UP_TO: usize = 10;
-/// Columns that give way, in this order, while a table is wider than the screen.
-const SPARE: &str = "fighter_id seat a_seat b_seat winner_seat started_at roster rules seed extends members best_counter \
-                     dominated_by class stage decided_by j k remark status q1 q3 missing sonneborn h2h for against ties tied \
-                     duels pool battles played_on kind steps lowest births deaths equilibrium a_place b_place winner_name";
+/// Columns that give way, in this order, while a table is wider than the screen. Those of zeros go first.
+const SPARE: &str = "fighter_id seat a_seat b_seat winner_seat started_at roster rules seed extends members \
+                     counter dominated_by class stage decided_by j k remark status q1 q3 missing sonneborn h2h \
+                     for against ties tied duels pool battles played_on kind steps lowest births deaths mix \
+                     a_place b_place winner_name step change battle_id losses lost wins won round";
 /// A column is one of numbers if it has any among so many rows.
 const ROWS_SAMPLED: usize = 1000;
 
@@ -127,12 +128,15 @@ fn table(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
     let is_numeric = (0..columns.len())
         .map(|at| first.iter().any(|row| row[at].is_number()))
         .collect_vec();
+    let spare = |at: usize| match first.iter().all(|row| row[at] == Cell::Integer(0)) {
+        true => Some(0),
+        false => SPARE.split_whitespace().position(|own| own == columns[at]),
+    };
     let head = html! {
         @if first.len() >= SEARCHABLE_FROM { input type="search" placeholder="Search" aria-label="Search this table"; }
         (PreEscaped(r#"<div class="scroll"><table>"#))
-        thead { tr { @for (name, is_numeric) in columns.iter().zip(&is_numeric) {
-            @let spare = SPARE.split_whitespace().position(|own| own == name);
-            th class=[is_numeric.then_some("n")] scope="col" data-spare=[spare] { button type="button" { (printable(name).replace('_', " ")) } }
+        thead { tr { @for (at, (name, is_numeric)) in columns.iter().zip(&is_numeric).enumerate() {
+            th class=[is_numeric.then_some("n")] scope="col" data-spare=[spare(at)] { button type="button" { (printable(name).replace('_', " ")) } }
         } } }
         (PreEscaped("<tbody>"))
     };
@@ -155,8 +159,7 @@ fn table_row(cells: &[Cell], is_numeric: &[bool]) -> Markup {
     html! {
         tr { @for (cell, is_numeric) in cells.iter().zip(is_numeric) {
             @let text = cell.display();
-            @let is_whole = *is_numeric || text.len() <= UNBROKEN_UP_TO;
-            td.n[*is_numeric].whole[is_whole] data-sort=[sort_key(cell)] { (text) }
+            td.n[*is_numeric].long[!cell.is_number() && text.len() > UNBROKEN_UP_TO].ranged[matches!(cell, Cell::Ranged(_))] data-sort=[sort_key(cell)] { (text) }
         } }
     }
 }

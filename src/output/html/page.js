@@ -82,6 +82,8 @@ function fitAll() {
 }
 
 fitAll();
+// Of a bracket that is decided and too wide, the final is shown.
+if (document.querySelector(".champion")) for (const figure of document.querySelectorAll("figure.pan")) figure.scrollLeft = figure.scrollWidth;
 addEventListener("resize", fitAll);
 addEventListener("load", () => document.querySelectorAll(".player").forEach(animate));
 for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));

@@ -86,7 +86,7 @@ impl Measures {
         html! {
             g font-size=(SMALL) {
                 text.soft x=(x + 2.0) y=(top - 8.0) { (number) }
-                @if branch.is_upset { text.upset x=(x + 8.0 + width(&number, SMALL).ceil()) y=(top - 8.0) { "upset" } }
+                @if branch.is_upset { text.upset x=(x + 8.0 + width(&number, SMALL).ceil()) y=(top - 8.0) { "! upset" } }
             }
             rect.cell x=(x) y=(top) width=(self.width) height=(2.0 * SLOT_HEIGHT) rx="5" {}
             path.rule d={ "M" (x) " " (y) "h" (self.width) } {}

@@ -53,7 +53,9 @@ impl Poster {
             .find(|section| section.key == "standings");
         let subject = wanted.or(own).unwrap_or(Subject::Standings);
         let drawings = match (subject, table) {
-            (Subject::Standings, Some(table)) => vec![standings(table, rows)?],
+            (Subject::Standings, Some(table)) => {
+                vec![standings(table, rows, report.champion.is_some())?]
+            }
             _ if own == Some(subject) => drawings,
             _ => {
                 let own = own

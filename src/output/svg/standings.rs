@@ -27,7 +27,8 @@ struct Column {
     is_numeric: bool,
 }
 
-pub fn standings(section: &Section, most: usize) -> Result<Drawing> {
+/// Only places that are final get medals.
+pub fn standings(section: &Section, most: usize, is_final: bool) -> Result<Drawing> {
     let (titles, rows) = some_contents(section, true, section.best_first().take(most));
     let rows: Vec<Vec<Cell>> = rows.try_collect()?;
     let text = |cell: &Cell| match cell.real() {
@@ -55,7 +56,7 @@ pub fn standings(section: &Section, most: usize) -> Result<Drawing> {
     let width = width - GAP / 2.0;
     let place = titles.iter().position(|title| title == "place");
     let medal = |row: &[Cell]| match row[place?] {
-        Cell::Integer(place @ 1..=3) => Some(MEDALS[place as usize - 1]),
+        Cell::Integer(place @ 1..=3) if is_final => Some(MEDALS[place as usize - 1]),
         _ => None,
     };
     let level = |row: usize| (row as f64 + 1.5) * ROW_HEIGHT;

@@ -11,7 +11,7 @@ use crate::model::{Fight, Inputs, Seat, Segments, Strike};
 use crate::narration::{Feat, Narration};
 
 /// The rows do not say what the dice showed. So a hit is critical if its attack is so many times its striker's usual one.
-const CRITICAL_FACTOR: f64 = 1.6;
+const CRITICAL_FACTOR: f64 = 1.75;
 
 /// A battle's fighters, with a narration to speak of them.
 pub struct Flavour {

@@ -48,7 +48,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     )?;
     let output = args.output.prepare(database)?;
     let is_for_people = output.format.is_for_people();
-    output.list(&match (args.what, &args.roster) {
+    let section = match (args.what, &args.roster) {
         (What::Battles, _) if is_for_people => {
             database.read(listing::battles_with_sweeps_folded)?
         }
@@ -63,7 +63,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         (What::Rules, _) => listing::rules()?,
         (What::Scenarios, _) => listing::scenarios()?,
         (What::Narrations, _) => listing::narrations()?,
-    })
+    };
+    output.list(&section)
 }
 
 /// Every current roster, or the samples if there is none.

@@ -12,7 +12,7 @@ use super::grid::{Grid, Row};
 use super::layout::Layout;
 use super::titles::{
     CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, likeness,
-    squash,
+    locate, squash,
 };
 use crate::command::flag;
 use crate::error::{Error, Result};
@@ -171,20 +171,6 @@ pub fn assign(
         career_column,
         attributes,
     })
-}
-
-/// A column by its title or its number.
-fn locate(header: &[String], wanted: &str) -> Option<usize> {
-    let numbered = || {
-        let number = wanted.trim_start_matches("column_").parse::<usize>().ok()?;
-        number
-            .checked_sub(1)
-            .filter(|column| *column < header.len())
-    };
-    let exact = header.iter().position(|title| title == wanted);
-    exact
-        .or_else(|| header.iter().position(|title| is_called(title, wanted)))
-        .or_else(numbered)
 }
 
 struct Columns<'a> {

@@ -46,6 +46,20 @@ pub fn is_called(title: &str, wanted: &str) -> bool {
     title == wanted || !squash(wanted).is_empty() && squash(title) == squash(wanted)
 }
 
+/// A column by its title or its number.
+pub fn locate(header: &[String], wanted: &str) -> Option<usize> {
+    let numbered = || {
+        let number = wanted.trim_start_matches("column_").parse::<usize>().ok()?;
+        number
+            .checked_sub(1)
+            .filter(|column| *column < header.len())
+    };
+    let exact = header.iter().position(|title| title == wanted);
+    exact
+        .or_else(|| header.iter().position(|title| is_called(title, wanted)))
+        .or_else(numbered)
+}
+
 /// How well a column's title names a field. Lower is better.
 pub fn likeness(title: &str, field: &str) -> Option<usize> {
     let synonyms = SYNONYMS

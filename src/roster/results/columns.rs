@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::words::{excerpt, first_few, fold, same_name};
 use crate::model::{Named, named_enum};
-use crate::roster::titles::{is_called, squash};
+use crate::roster::titles::{is_called, locate, squash};
 
 named_enum! {
     Field {
@@ -109,13 +109,7 @@ pub fn find(
 impl Columns {
     /// `None` unless every column that `maps` names is there.
     fn new(titles: Vec<String>, maps: &[Override], destination: Destination) -> Option<Self> {
-        let mapped = |map: &Override| {
-            let numbered = || map.value.parse::<usize>().ok()?.checked_sub(1);
-            let titled = titles.iter().position(|title| is_called(title, &map.value));
-            titled
-                .or_else(numbered)
-                .filter(|column| *column < titles.len())
-        };
+        let mapped = |map: &Override| locate(&titles, &map.value);
         let taken: Vec<usize> = maps.iter().map(mapped).collect::<Option<_>>()?;
         let squashed = titles.iter().map(|title| squash(title)).collect_vec();
         let called = |word: &'static str| {

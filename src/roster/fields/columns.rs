@@ -1,190 +1,36 @@
-//! Which column is the name, which are the stats, and what the others are called.
+//! The columns of a file, as the fields claim them one by one.
 
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
-use super::Options;
-use super::cells::{self, CENTIMETRES, Decimal, Declared, KILOGRAMS};
-use super::grid::{Grid, Row};
-use super::layout::Layout;
-use super::titles::{
-    CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, likeness,
-    locate, squash,
-};
+use super::{Field, Role, Source};
 use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::model::words::excerpt;
-use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
+use crate::model::{HERO_FIELDS, HERO_STATS};
+use crate::roster::Options;
+use crate::roster::cells::{self, CENTIMETRES, Decimal, Declared, KILOGRAMS};
+use crate::roster::grid::{Grid, Row};
+use crate::roster::layout::Layout;
+use crate::roster::titles::{
+    CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, likeness,
+    locate, squash,
+};
 
-pub struct Fields {
-    pub kind: RosterKind,
-    pub name: Source,
-    /// In a list of fighters that tourney wrote itself.
-    pub career_column: Option<usize>,
-    pub attributes: Vec<Field>,
-}
-
-pub struct Field {
-    pub name: String,
-    pub source: Source,
-    pub role: Role,
-    /// By `--type`.
-    pub declared: Option<Declared>,
-}
-
-/// Where a field's text is.
-pub enum Source {
-    /// For an optional field that the file lacks.
-    Absent,
-    Column(usize),
-    /// Several columns with spaces between them, for each row of the grid.
-    Joined(Vec<String>),
-}
-
-impl Source {
-    pub fn text<'a>(&'a self, row: Row<'a>) -> &'a str {
-        match self {
-            Self::Absent => "",
-            Self::Column(column) => row.cell(*column),
-            Self::Joined(texts) => &texts[row.index()],
-        }
-    }
-}
-
-impl Field {
-    /// `None` where the value is missing.
-    pub fn cell<'a>(&'a self, row: Row<'a>) -> Option<&'a str> {
-        Some(self.source.text(row)).filter(|cell| match self.declared {
-            Some(Declared::Text) => !cell.is_empty(),
-            _ => !cells::is_missing(cell),
-        })
-    }
-
-    pub fn is_fraction(&self, row: Row) -> bool {
-        matches!(self.source, Source::Column(column) if row.is_fraction(column))
-    }
-
-    fn new(name: String, source: Source, role: Role) -> Self {
-        Self {
-            name,
-            source,
-            role,
-            declared: None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    /// Must be a number.
-    Stat,
-    /// A height or a weight in these units.
-    Measure(&'static [(&'static str, f64)]),
-    Class,
-    /// Typed by what it holds.
-    Other,
-}
-
-pub fn assign(
-    grid: &Grid,
-    layout: &Layout,
-    options: &Options,
-    notes: &mut Vec<String>,
-) -> Result<Fields> {
-    let mut columns = Columns::new(grid, layout, options)?;
-    let name = columns.name(options, notes)?;
-    let stats: Vec<Option<usize>> = HERO_STATS
-        .iter()
-        .map(|stat| columns.find(stat))
-        .try_collect()?;
-    let has_class = columns.find(CLASS)?.is_some() || columns.joins.contains_key(CLASS);
-    let kind = match (options.kind, stats.iter().flatten().count()) {
-        (Some(RosterKind::Heroes), ..6) | (None, 4..6) => return Err(columns.too_few_stats(&stats)),
-        (Some(RosterKind::Participants), _) if !has_class => {
-            return Err(
-                Error::failed("participants need a class, and no column is called that")
-                    .hint("name it with --map class=COLUMN"),
-            );
-        }
-        (Some(kind), _) => kind,
-        (None, 6) => RosterKind::Heroes,
-        (None, _) if has_class => RosterKind::Participants,
-        (None, _) => RosterKind::Custom,
-    };
-    let fixed = match kind {
-        RosterKind::Heroes => HERO_STATS.iter().chain(&HERO_FIELDS).copied().collect(),
-        RosterKind::Participants => vec![CLASS],
-        RosterKind::Custom | RosterKind::Results => Vec::new(),
-    };
-    let mut attributes: Vec<Field> = fixed
-        .into_iter()
-        .map(|field| columns.fixed_field(field, notes))
-        .try_collect()?;
-    let career_column = columns.claim_exported_ids(notes);
-    let mut taken: FxHashSet<String> = attributes
-        .iter()
-        .map(|field| field.name.clone())
-        .chain([NAME.to_owned()])
-        .collect();
-    for column in (0..layout.header.len()).filter(|&column| !columns.claimed[column]) {
-        if columns.is_filler(column, notes) {
-            continue;
-        }
-        let mapped = columns.maps.iter().find(|(_, mapped)| *mapped == column);
-        let wanted = mapped.map_or_else(
-            || attribute_name(&layout.header[column], column),
-            |(field, _)| field.clone(),
-        );
-        let mut name = wanted.clone();
-        for repeat in 2.. {
-            if taken.insert(name.clone()) {
-                break;
-            }
-            name = format!("{}_{repeat}", wanted.trim_end_matches('_'));
-        }
-        if name != wanted {
-            notes.push(format!(
-                "the title `{wanted}` is taken, so column {} is kept as `{name}`",
-                column + 1
-            ));
-        }
-        attributes.push(Field::new(name, Source::Column(column), Role::Other));
-    }
-    for (name, parts) in std::mem::take(&mut columns.joins) {
-        if taken.contains(&name) {
-            return Err(
-                Error::usage(format!("--map: there is a column `{name}` already"))
-                    .hint("give the joined one another name"),
-            );
-        }
-        attributes.push(Field::new(name, columns.join(&parts), Role::Other));
-    }
-    for (wanted, declared) in &options.types {
-        columns.declare(&mut attributes, wanted, *declared)?;
-    }
-    Ok(Fields {
-        kind,
-        name,
-        career_column,
-        attributes,
-    })
-}
-
-struct Columns<'a> {
+pub struct Columns<'a> {
     grid: &'a Grid,
     layout: &'a Layout,
     /// Each `--map`, as an attribute name and a column.
-    maps: Vec<(String, usize)>,
+    pub maps: Vec<(String, usize)>,
     /// Those that join several columns, which stay attributes too.
-    joins: IndexMap<String, Vec<usize>>,
-    claimed: Vec<bool>,
+    pub joins: IndexMap<String, Vec<usize>>,
+    pub claimed: Vec<bool>,
 }
 
 impl<'a> Columns<'a> {
-    fn new(grid: &'a Grid, layout: &'a Layout, options: &Options) -> Result<Self> {
+    pub fn new(grid: &'a Grid, layout: &'a Layout, options: &Options) -> Result<Self> {
         let header = &layout.header;
         let locate = |wanted: &str| {
             locate(header, wanted.trim()).ok_or_else(|| {
@@ -227,7 +73,7 @@ impl<'a> Columns<'a> {
             .map(move |row| row.cell(column))
     }
 
-    fn join(&self, columns: &[usize]) -> Source {
+    pub fn join(&self, columns: &[usize]) -> Source {
         let joined = |row: Row| {
             let parts = columns.iter().map(|column| row.cell(*column));
             parts.filter(|part| !part.is_empty()).join(" ")
@@ -235,7 +81,7 @@ impl<'a> Columns<'a> {
         Source::Joined(self.grid.rows_from(0).map(joined).collect())
     }
 
-    fn name(&mut self, options: &Options, notes: &mut Vec<String>) -> Result<Source> {
+    pub fn name(&mut self, options: &Options, notes: &mut Vec<String>) -> Result<Source> {
         if let Some(parts) = self.joins.shift_remove(NAME) {
             return Ok(self.join(&parts));
         }
@@ -285,7 +131,7 @@ impl<'a> Columns<'a> {
     }
 
     /// `wanted` is the name of an attribute, or the title or the number of its column.
-    fn declare(&self, fields: &mut [Field], wanted: &str, declared: Declared) -> Result<()> {
+    pub fn declare(&self, fields: &mut [Field], wanted: &str, declared: Declared) -> Result<()> {
         let column = locate(&self.layout.header, wanted);
         let is_there =
             |field: &Field| matches!(field.source, Source::Column(at) if Some(at) == column);
@@ -320,7 +166,7 @@ impl<'a> Columns<'a> {
         self.maps.iter().any(|(_, mapped)| *mapped == column)
     }
 
-    fn find(&self, field: &str) -> Result<Option<usize>> {
+    pub fn find(&self, field: &str) -> Result<Option<usize>> {
         if let Some((_, column)) = self.maps.iter().find(|(mapped, _)| mapped == field) {
             return Ok(Some(*column));
         }
@@ -366,7 +212,7 @@ impl<'a> Columns<'a> {
     }
 
     /// The two ids of an export are no attributes. Gives the career's column.
-    fn claim_exported_ids(&mut self, notes: &mut Vec<String>) -> Option<usize> {
+    pub fn claim_exported_ids(&mut self, notes: &mut Vec<String>) -> Option<usize> {
         let is_export = self.layout.header.iter().take(3).eq(EXPORT_TITLES);
         (is_export && !self.is_mapped(0) && !self.is_mapped(1)).then(|| {
             notes.push("fighter_id and career_id are tourney's own, and serve only to follow a renamed fighter".into());
@@ -375,7 +221,7 @@ impl<'a> Columns<'a> {
         })
     }
 
-    fn fixed_field(&mut self, field: &str, notes: &mut Vec<String>) -> Result<Field> {
+    pub fn fixed_field(&mut self, field: &str, notes: &mut Vec<String>) -> Result<Field> {
         let role = match field {
             CLASS => Role::Class,
             "height_cm" => Role::Measure(&CENTIMETRES),
@@ -405,7 +251,7 @@ impl<'a> Columns<'a> {
     }
 
     /// Whether an untitled column is empty, or only numbers the rows.
-    fn is_filler(&self, column: usize, notes: &mut Vec<String>) -> bool {
+    pub fn is_filler(&self, column: usize, notes: &mut Vec<String>) -> bool {
         let title = squash(&self.layout.header[column]);
         let is_untitled = self.layout.header[column].is_empty()
             || title.starts_with("unnamed")
@@ -462,7 +308,7 @@ impl<'a> Columns<'a> {
         .hint("if that is not the header, give --no-header, or --skip-rows for the lines above it")
     }
 
-    fn too_few_stats(&self, stats: &[Option<usize>]) -> Error {
+    pub fn too_few_stats(&self, stats: &[Option<usize>]) -> Error {
         let spare = (0..self.claimed.len())
             .filter(|column| !self.claimed[*column] && !stats.contains(&Some(*column)));
         let holds_numbers = |column: &usize| {

@@ -1,0 +1,169 @@
+//! Which column is the name, which are the stats, and what the others are called.
+
+mod columns;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::Options;
+use super::cells::{self, Declared};
+use super::grid::{Grid, Row};
+use super::layout::Layout;
+use super::titles::{CLASS, NAME, attribute_name};
+use crate::error::{Error, Result};
+use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
+use columns::Columns;
+
+pub struct Fields {
+    pub kind: RosterKind,
+    pub name: Source,
+    /// In a list of fighters that tourney wrote itself.
+    pub career_column: Option<usize>,
+    pub attributes: Vec<Field>,
+}
+
+pub struct Field {
+    pub name: String,
+    pub source: Source,
+    pub role: Role,
+    /// By `--type`.
+    pub declared: Option<Declared>,
+}
+
+/// Where a field's text is.
+pub enum Source {
+    /// For an optional field that the file lacks.
+    Absent,
+    Column(usize),
+    /// Several columns with spaces between them, for each row of the grid.
+    Joined(Vec<String>),
+}
+
+impl Source {
+    pub fn text<'a>(&'a self, row: Row<'a>) -> &'a str {
+        match self {
+            Self::Absent => "",
+            Self::Column(column) => row.cell(*column),
+            Self::Joined(texts) => &texts[row.index()],
+        }
+    }
+}
+
+impl Field {
+    /// `None` where the value is missing.
+    pub fn cell<'a>(&'a self, row: Row<'a>) -> Option<&'a str> {
+        Some(self.source.text(row)).filter(|cell| match self.declared {
+            Some(Declared::Text) => !cell.is_empty(),
+            _ => !cells::is_missing(cell),
+        })
+    }
+
+    pub fn is_fraction(&self, row: Row) -> bool {
+        matches!(self.source, Source::Column(column) if row.is_fraction(column))
+    }
+
+    fn new(name: String, source: Source, role: Role) -> Self {
+        Self {
+            name,
+            source,
+            role,
+            declared: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Must be a number.
+    Stat,
+    /// A height or a weight in these units.
+    Measure(&'static [(&'static str, f64)]),
+    Class,
+    /// Typed by what it holds.
+    Other,
+}
+
+pub fn assign(
+    grid: &Grid,
+    layout: &Layout,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Fields> {
+    let mut columns = Columns::new(grid, layout, options)?;
+    let name = columns.name(options, notes)?;
+    let stats: Vec<Option<usize>> = HERO_STATS
+        .iter()
+        .map(|stat| columns.find(stat))
+        .try_collect()?;
+    let has_class = columns.find(CLASS)?.is_some() || columns.joins.contains_key(CLASS);
+    let kind = match (options.kind, stats.iter().flatten().count()) {
+        (Some(RosterKind::Heroes), ..6) | (None, 4..6) => return Err(columns.too_few_stats(&stats)),
+        (Some(RosterKind::Participants), _) if !has_class => {
+            return Err(
+                Error::failed("participants need a class, and no column is called that")
+                    .hint("name it with --map class=COLUMN"),
+            );
+        }
+        (Some(kind), _) => kind,
+        (None, 6) => RosterKind::Heroes,
+        (None, _) if has_class => RosterKind::Participants,
+        (None, _) => RosterKind::Custom,
+    };
+    let fixed = match kind {
+        RosterKind::Heroes => HERO_STATS.iter().chain(&HERO_FIELDS).copied().collect(),
+        RosterKind::Participants => vec![CLASS],
+        RosterKind::Custom | RosterKind::Results => Vec::new(),
+    };
+    let mut attributes: Vec<Field> = fixed
+        .into_iter()
+        .map(|field| columns.fixed_field(field, notes))
+        .try_collect()?;
+    let career_column = columns.claim_exported_ids(notes);
+    let mut taken: FxHashSet<String> = attributes
+        .iter()
+        .map(|field| field.name.clone())
+        .chain([NAME.to_owned()])
+        .collect();
+    for column in (0..layout.header.len()).filter(|&column| !columns.claimed[column]) {
+        if columns.is_filler(column, notes) {
+            continue;
+        }
+        let mapped = columns.maps.iter().find(|(_, mapped)| *mapped == column);
+        let wanted = mapped.map_or_else(
+            || attribute_name(&layout.header[column], column),
+            |(field, _)| field.clone(),
+        );
+        let mut name = wanted.clone();
+        for repeat in 2.. {
+            if taken.insert(name.clone()) {
+                break;
+            }
+            name = format!("{}_{repeat}", wanted.trim_end_matches('_'));
+        }
+        if name != wanted {
+            notes.push(format!(
+                "the title `{wanted}` is taken, so column {} is kept as `{name}`",
+                column + 1
+            ));
+        }
+        attributes.push(Field::new(name, Source::Column(column), Role::Other));
+    }
+    for (name, parts) in std::mem::take(&mut columns.joins) {
+        if taken.contains(&name) {
+            return Err(
+                Error::usage(format!("--map: there is a column `{name}` already"))
+                    .hint("give the joined one another name"),
+            );
+        }
+        attributes.push(Field::new(name, columns.join(&parts), Role::Other));
+    }
+    for (wanted, declared) in &options.types {
+        columns.declare(&mut attributes, wanted, *declared)?;
+    }
+    Ok(Fields {
+        kind,
+        name,
+        career_column,
+        attributes,
+    })
+}

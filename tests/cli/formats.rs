@@ -1,6 +1,6 @@
 //! A database of every released format still opens, reports, resumes and verifies.
 //!
-//! `tests/fixtures/format-N.db` was written by the first release of format N, with `make.sh`. Never remake one.
+//! `tests/fixtures/format-N.db` was written by a tourney of format N, with `make.sh`. Never remake a released one.
 
 use std::os::unix::process::CommandExt;
 use std::time::Instant;
@@ -9,8 +9,6 @@ use itertools::Itertools;
 
 use crate::golden::released_views;
 use crate::sandbox::{BINARY, Outcome, Sandbox, assert_says, piped, project};
-
-const LAST_RELEASED: i64 = 1;
 
 fn fixture(format: i64) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -24,24 +22,24 @@ fn format_of(sandbox: &Sandbox) -> i64 {
 }
 
 #[test]
-fn every_released_format_has_a_fixture_that_opens_whole() {
-    for format in 1..=LAST_RELEASED {
+fn every_format_has_a_fixture_that_opens_whole() {
+    for format in 1..=format_of(&Sandbox::after(&["battle"])) {
         let sandbox = fixture(format);
-        assert_eq!(sandbox.number("PRAGMA user_version"), format);
-        assert_says(&sandbox.ok("verify --all"), &["8 battles"]);
+        assert_eq!(format_of(&sandbox), format);
+        let battles = sandbox.number("SELECT count(*) FROM battles");
+        assert_says(
+            &sandbox.ok("verify --all"),
+            &[&format!("{battles} battles")],
+        );
         let mut shown =
             sandbox.query("SELECT name, kind, status, steps FROM battles WHERE name NOTNULL");
-        for kind in ["ring", "royale", "landscape"] {
-            assert!(
-                !sandbox
-                    .ok(&format!("report {kind}-done"))
-                    .contains("unfinished")
-            );
-            assert_says(
-                &sandbox.ok(&format!("report {kind}-paused")),
-                &["unfinished"],
-            );
-            sandbox.ok(&format!("battle --resume {kind}-paused"));
+        for name in sandbox.query("SELECT name FROM battles WHERE name NOTNULL") {
+            let is_paused = name.ends_with("-paused");
+            let report = sandbox.ok(&format!("report {name}"));
+            assert_eq!(report.contains("unfinished"), is_paused, "{report}");
+            if is_paused {
+                sandbox.ok(&format!("battle --resume {name}"));
+            }
         }
         sandbox.ok("battle --resume landscape-done --ticks 20");
         sandbox.ok("report experiment 1");
@@ -60,6 +58,26 @@ fn every_released_format_has_a_fixture_that_opens_whole() {
             "name titles wins losses ties",
         ));
         insta::assert_snapshot!(format!("format-{format}"), shown.join("\n"));
+    }
+}
+
+#[test]
+fn the_second_fixture_has_rows_of_every_kind_and_in_every_view() {
+    let sandbox = fixture(2);
+    assert_eq!(
+        sandbox
+            .query("SELECT kind, count(DISTINCT status) FROM battles GROUP BY kind")
+            .join(" "),
+        "double|2 knockout|2 landscape|2 league|2 results|1 ring|2 royale|2 swiss|2"
+    );
+    assert_eq!(sandbox.number("SELECT count(forked_from) FROM battles"), 4);
+    for view in
+        sandbox.query("SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'")
+    {
+        assert!(
+            sandbox.number(&format!("SELECT count(*) FROM {view}")) > 0,
+            "{view}"
+        );
     }
 }
 

@@ -87,6 +87,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     tutorial: "docs/tutorial.md",
+    teaching: "docs/teaching.md",
     importing: "docs/importing.md",
     rules: "docs/rules.md",
     scenarios: "docs/scenarios.md",
@@ -95,6 +96,7 @@ pages! {
     tournaments: "docs/tournaments.md",
     ratings: "docs/ratings.md",
     reports: "docs/reports.md",
+    sharing: "docs/sharing.md",
     sql: "docs/sql.md",
     #[ignore = "needs the sqlite3 shell on PATH"]
     reliability: "docs/reliability.md",

@@ -24,7 +24,7 @@ fn the_sqlite3_shell_reads_every_view() {
     let sandbox = one_of_everything();
     let views =
         sandbox.query("SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'");
-    assert_eq!(views.len(), 22);
+    assert_eq!(views.len(), 23);
     for view in views {
         let sql = format!("SELECT * FROM {view}");
         let shown = Outcome::of(piped(sandbox.program("sqlite3").args([

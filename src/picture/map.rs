@@ -10,6 +10,8 @@ use crate::scenario::{self, Agent, Color, Frame, Obstacle, Scenario, Shape, Spec
 const GROUND: Color = Color::hex(0xe9_e7c4);
 const TUFT: Color = Color::hex(0xd6_d8a8);
 const USUAL_SPRITE_SIDE: u32 = 13;
+/// The largest of the built-in sprites.
+const TREE_SIDE: u32 = 19;
 
 pub struct Map<'a> {
     pub scenario: &'a Scenario,
@@ -88,11 +90,11 @@ impl Map<'_> {
     /// Pixel art looks best at a whole multiple of its size, so it shrinks only in a crowd.
     fn side(&self, species: &Species) -> u32 {
         let own = species.sprite.side() as u32;
-        let is_a_small_plant = species.is_producer() && own <= 16;
+        let is_a_small_plant = species.is_producer() && own < TREE_SIDE;
         let wanted = (self.elbow_room.sqrt() * if is_a_small_plant { 0.9 } else { 1.3 })
             .clamp(3.0, 40.0) as u32;
         // Sprites of about one size get one multiple, or a hawk could come out smaller than its prey.
-        let nominal = if own <= 16 {
+        let nominal = if own <= TREE_SIDE {
             own.min(USUAL_SPRITE_SIDE)
         } else {
             own
@@ -100,7 +102,7 @@ impl Map<'_> {
         if 4 * wanted >= 3 * nominal {
             own * (wanted / nominal).max(1)
         } else {
-            wanted
+            wanted * own / nominal
         }
     }
 }
@@ -204,4 +206,23 @@ pub fn draw_obstacle(
 /// A fixed jumble of a pixel's place, for textures that look irregular and stay still.
 fn scatter(at: Point) -> u32 {
     crc32fast::hash(&(at.x.wrapping_mul(7919) ^ at.y.wrapping_mul(104_729)).to_le_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_oak_is_larger_than_a_squirrel_in_any_crowd() {
+        let scenario = crate::testing::scenario("hawks", &[]).unwrap();
+        for elbow_room in 1..2000 {
+            let map = Map {
+                scenario: &scenario,
+                area: Rectangle::zero(),
+                elbow_room: f64::from(elbow_room),
+            };
+            let [oak, squirrel] = [0, 1].map(|at| map.side(&scenario.species[at]));
+            assert!(oak > squirrel, "{oak} and {squirrel} at {elbow_room}");
+        }
+    }
 }

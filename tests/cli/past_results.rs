@@ -301,3 +301,15 @@ fn a_walkover_needs_a_winner() {
     );
     sandbox.fails("import week.csv --as results", 1, &["line 3", "who won"]);
 }
+
+#[test]
+fn a_row_of_totals_gets_no_advice_on_dates() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "past.csv",
+        "date,a,b,a_score,b_score\n2026-03-14,Ann,Bob,2,1\nTotal,,,2,1",
+    );
+    let refusal = sandbox.run("import past.csv --as results").exits(1).stderr;
+    assert_says(&refusal, &["line 3", "--skip-bad"]);
+    assert!(!refusal.contains("--date-format"), "{refusal}");
+}

@@ -81,7 +81,7 @@ pub fn read_results(
             Err(problem) => {
                 results.has_faulty_date |= reader
                     .date()
-                    .is_some_and(|cell| calendar.read(cell).is_err());
+                    .is_some_and(|cell| calendar.read(cell).is_err_and(|own| own == problem));
                 results.faults.push(RowFault { line, problem });
             }
         }

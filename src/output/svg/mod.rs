@@ -1,6 +1,7 @@
 //! Drawings in SVG. A page holds them as they are, and a poster frames them.
 
 mod bracket;
+mod fonts;
 mod lettering;
 mod poster;
 mod raster;

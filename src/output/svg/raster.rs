@@ -1,15 +1,10 @@
 //! A poster as a PNG.
 
-use std::sync::Arc;
-
-use itertools::Itertools;
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::fontdb::{Database, FaceInfo, Source, Style, Weight};
-use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
-use skrifa::{FontRef, MetadataProvider};
+use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::Poster;
-use super::lettering::is_built_in;
+use super::fonts::Fonts;
 use crate::error::{Error, Result};
 
 /// Pixels to a unit of the drawing, which keeps it sharp on a phone.
@@ -25,10 +20,9 @@ pub struct Png {
 impl Poster {
     /// `width` is in pixels.
     pub fn png(&self, width: Option<u32>) -> Result<Png> {
-        let (fonts, missing) = fonts_for(&self.svg);
-        let font = &FontdbResolver::new(|| fonts);
+        let (font, missing) = Fonts::for_text(&self.svg);
         let resolvers = Resolvers {
-            font,
+            font: &font,
             ..Resolvers::default()
         };
         let failed = |cause: &dyn std::error::Error| {
@@ -58,44 +52,4 @@ impl Poster {
             missing,
         })
     }
-}
-
-/// The built-in fonts, then those of the system that have the letters which these lack, and the letters that are left.
-fn fonts_for(text: &str) -> (Database, Vec<char>) {
-    let mut fonts = Database::new();
-    for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
-        fonts.load_font_source(Source::Binary(Arc::new(font)));
-    }
-    let lacking = text
-        .chars()
-        .filter(|letter| !letter.is_ascii() && !is_built_in(*letter));
-    let mut lacking = lacking.unique().collect_vec();
-    let mut installed = Database::new();
-    // Only then, so that most pictures are the same on every machine.
-    if !lacking.is_empty() {
-        installed.load_system_fonts();
-    }
-    let unlikeness = |face: &&FaceInfo| {
-        let is_sans = face
-            .families
-            .iter()
-            .any(|(name, _)| name.contains("Sans") && !name.contains("Mono"));
-        (
-            !is_sans,
-            face.style != Style::Normal,
-            face.weight.0.abs_diff(Weight::NORMAL.0),
-        )
-    };
-    for face in installed.faces().sorted_by_key(unlikeness) {
-        let before = lacking.len();
-        installed.with_face_data(face.id, |data, index| {
-            if let Ok(letters) = FontRef::from_index(data, index).map(|font| font.charmap()) {
-                lacking.retain(|letter| letters.map(*letter).is_none());
-            }
-        });
-        if lacking.len() < before {
-            fonts.push_face_info(face.clone());
-        }
-    }
-    (fonts, lacking)
 }

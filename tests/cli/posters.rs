@@ -72,6 +72,17 @@ fn standings_are_drawn_best_first_and_say_how_many_are_left_out() {
 }
 
 #[test]
+fn a_picture_says_who_has_withdrawn_and_that_rounds_are_left_out() {
+    let sandbox = Sandbox::after(&[
+        "battle swiss --manual --pick Loki Merlin Circe Medea",
+        "result 1 --withdraw Loki",
+        "battle knockout --rules heroes -q",
+    ]);
+    assert!(texts(&sandbox, "1").contains(&"Withdrawn: Loki.".to_owned()));
+    assert!(texts(&sandbox, "2").concat().contains("early rounds"));
+}
+
+#[test]
 fn a_page_holds_the_drawing_of_the_picture() {
     let sandbox = Sandbox::new();
     for kind in ["ring", "knockout --challengers 6"] {

@@ -64,7 +64,7 @@ pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
     if is_whole {
         section
     } else {
-        section.noting("The early rounds are too large to draw; --section matches lists them.")
+        section.noting("The early rounds are too large to draw, and stand only among the matches.")
     }
 }
 

@@ -43,20 +43,23 @@ impl Subject {
 impl Poster {
     /// Of the battle's own drawing unless another is `wanted`, and else of so many `rows` of its standings.
     pub fn new(report: &Report, wanted: Option<Subject>, rows: usize) -> Result<Self> {
-        let charts = report.sections.iter().flat_map(|section| &section.charts);
-        let (subjects, drawings): (Vec<Subject>, Vec<Drawing>) =
-            charts.filter_map(Subject::of).unzip();
-        let own = subjects.first().copied();
+        let drawn = report.sections.iter().find_map(|section| {
+            let (subjects, drawings): (Vec<Subject>, Vec<Drawing>) =
+                section.charts.iter().filter_map(Subject::of).unzip();
+            Some((*subjects.first()?, section, drawings))
+        });
+        let own = drawn.as_ref().map(|(subject, ..)| *subject);
         let table = report
             .sections
             .iter()
             .find(|section| section.key == "standings");
         let subject = wanted.or(own).unwrap_or(Subject::Standings);
-        let drawings = match (subject, table) {
-            (Subject::Standings, Some(table)) => {
-                vec![standings(table, rows, report.champion.is_some())?]
-            }
-            _ if own == Some(subject) => drawings,
+        let (section, drawings) = match (subject, table, drawn) {
+            (Subject::Standings, Some(table), _) => (
+                table,
+                vec![standings(table, rows, report.champion.is_some())?],
+            ),
+            (.., Some((own, section, drawings))) if own == subject => (section, drawings),
             _ => {
                 let own = own
                     .map(|own| format!("{} or ", own.name()))
@@ -72,13 +75,13 @@ impl Poster {
             }
         };
         Ok(Self {
-            svg: framed(report, &drawings),
+            svg: framed(report, &drawings, &section.notes),
             subject,
         })
     }
 }
 
-fn framed(report: &Report, drawings: &[Drawing]) -> String {
+fn framed(report: &Report, drawings: &[Drawing], notes: &[String]) -> String {
     let room = drawings
         .iter()
         .map(|drawing| drawing.width)
@@ -118,7 +121,8 @@ fn framed(report: &Report, drawings: &[Drawing]) -> String {
         y += drawing.height;
     }
     y += 20.0;
-    parts.push(paragraph(&mut y, &report.title, 10.0, "soft"));
+    let small_print = notes.iter().chain([&report.title]);
+    parts.extend(small_print.map(|text| paragraph(&mut y, text, 10.0, "soft")));
     let (width, height) = ((room + 2.0 * MARGIN).ceil(), (y + MARGIN / 2.0).ceil());
     let style = PALETTE
         .iter()

@@ -114,7 +114,7 @@ fn key(classes: &[String], seats: &[RingSeat], room: f64) -> (Markup, f64) {
                 text x=(x + 20.0) y=(level(row)) { (name(*class)) }
             }
         }
-        @for (row, line) in ["Arrows run from winner to loser.", "A number is the round of leaving."].iter().enumerate() {
+        @for (row, line) in ["Arrows run from winner to loser.", "A number is the round of leaving; ★ is still in."].iter().enumerate() {
             text.soft x=(room / 2.0) y=(level(rows.len()) + 16.0 * row as f64) text-anchor="middle" { (line) }
         }
     };

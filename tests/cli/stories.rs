@@ -160,6 +160,25 @@ fn a_round_tells_only_the_results_that_stand() {
 }
 
 #[test]
+fn an_entered_result_is_told_as_its_match_and_has_flavour_only_while_it_stands() {
+    let sandbox = with_marked_narration();
+    sandbox.ok("battle knockout --manual --pick Loki Merlin Circe");
+    sandbox.ok("result 1 1 --winner Merlin");
+    sandbox.ok("result 1 2 --winner Loki");
+    sandbox.ok("result 1 1 --winner Circe --replace --yes");
+    let told = sandbox.ok("replay --narration marked.toml");
+    assert_eq!(marked(&told), ["UPSET Circe/Merlin"]);
+    assert_says(&told, &["Match 2, final: Loki v Merlin", "Taken back"]);
+    let round = sandbox.ok("replay --round 1");
+    assert!(
+        round.ends_with(
+            "\nMatch 1, semi-final: Merlin v Circe\n  Circe beats Merlin, as corrected.\n"
+        ),
+        "{round}"
+    );
+}
+
+#[test]
 fn what_cannot_be_told_is_refused_and_starts_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("bad.toml", "win = ['{victor}']");

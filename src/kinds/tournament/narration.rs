@@ -6,6 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::engine::board::{Match, Round, Stage, Status};
+use super::engine::log::{Decision, Entry};
 use super::engine::{Deed, Director, Games, Step, Tournament};
 use super::terms::Format;
 use super::wording::Wording;
@@ -44,23 +45,23 @@ impl TournamentNarrator {
         }
     }
 
-    fn tell(&self, director: &Director, step: &Step) -> Scene<'static> {
+    fn tell(&self, director: &Director, step: &Step) -> Vec<Line> {
         let wording = self.wording(director);
-        let mut lines = match &step.deed {
+        match &step.deed {
             Deed::Played(id, games) => self.played(wording, *id, games),
-            Deed::Entered(entry) => {
-                let decided = entry
-                    .action
-                    .decision()
-                    .and_then(|decision| director.tournament.board.get(decision.id));
-                let heading = Line::Heading(format!("Entry {}", entry.number));
-                let flavour = decided.and_then(|one| self.flavour(one));
-                itertools::chain!([heading], flavour, [Line::Result(wording.entry(entry))])
-                    .collect()
-            }
+            Deed::Entered(entry) => self.entered(wording, entry),
+        }
+    }
+
+    fn entered(&self, wording: Wording, entry: &Entry) -> Vec<Line> {
+        let Some(Decision { id, .. }) = entry.action.decision() else {
+            let heading = format!("Entry {}", entry.number);
+            return vec![Line::Heading(heading), Line::Result(wording.entry(entry))];
         };
-        lines.extend(wording.consequences(step));
-        Scene::Lines(lines)
+        let one = &wording.tournament.board.matches()[id.index()];
+        let result = Line::Result(entry.worded(wording.result(one)));
+        let heading = Line::Heading(wording.fixture(id, one));
+        itertools::chain!([heading], self.flavour(one), [result]).collect()
     }
 
     /// Of a whole match. A forfeit has none.
@@ -72,11 +73,11 @@ impl TournamentNarrator {
             .map(Line::Flavour)
     }
 
-    /// Takes the stored steps that are left, and tells those that are wanted.
+    /// Takes the stored steps that are left. `lines` has each, with the tournament just after it.
     fn retell(
         &mut self,
         battle: &Battle,
-        is_wanted: impl Fn(u64) -> bool,
+        lines: impl Fn(&Self, &Step) -> Option<Vec<Line>>,
         show: Show,
     ) -> Result<()> {
         while self.director.tournament.step < battle.steps {
@@ -84,11 +85,17 @@ impl TournamentNarrator {
                 .director
                 .take_step()?
                 .ok_or_else(|| Store::damaged(battle.id))?;
-            if is_wanted(self.director.tournament.step) {
-                show(self.tell(&self.director, &step))?;
+            if let Some(lines) = lines(self, &step) {
+                show(Scene::Lines(lines))?;
             }
         }
         Ok(())
+    }
+
+    fn tell_with_consequences(&self, director: &Director, step: &Step) -> Vec<Line> {
+        let mut lines = self.tell(director, step);
+        lines.extend(self.wording(director).consequences(step));
+        lines
     }
 
     fn played(&self, wording: Wording, id: MatchId, games: &Games) -> Vec<Line> {
@@ -148,16 +155,32 @@ impl Narrator for TournamentNarrator {
             .as_a::<Director>()
             .filter(|_| batch.steps_played() > 0);
         match director.and_then(|director| Some((director, director.latest.as_ref()?))) {
-            Some((director, step)) => show(self.tell(director, step)),
+            Some((director, step)) => {
+                show(Scene::Lines(self.tell_with_consequences(director, step)))
+            }
             None => Ok(()),
         }
     }
 
-    fn replay(&mut self, _: &Store, battle: &Battle, _: u64, show: Show) -> Result<()> {
-        self.retell(battle, |_| true, show)
+    /// A result that was taken back later is told without flavour.
+    fn replay(&mut self, store: &Store, battle: &Battle, _: u64, show: Show) -> Result<()> {
+        let now = store.in_snapshot(|| Tournament::read(store, battle))?;
+        let standing: BTreeSet<u64> = now
+            .board
+            .matches()
+            .iter()
+            .filter_map(|one| one.step)
+            .collect();
+        let lines = |narrator: &Self, step: &Step| {
+            let stands = standing.contains(&narrator.director.tournament.step);
+            let mut lines = narrator.tell_with_consequences(&narrator.director, step);
+            lines.retain(|line| stands || !matches!(line, Line::Flavour(_)));
+            Some(lines)
+        };
+        self.retell(battle, lines, show)
     }
 
-    /// Only results that still stand are told.
+    /// Only results that still stand are told, and not what they did to other rounds.
     fn replay_round(
         &mut self,
         store: &Store,
@@ -182,7 +205,11 @@ impl Narrator for TournamentNarrator {
             let last = rounds.map(|(own, _)| own).max();
             return Err(round_not_played(battle, round, last.unwrap_or(0)));
         }
-        self.retell(battle, |step| steps.contains(&step), show)
+        let lines = |narrator: &Self, step: &Step| {
+            let is_wanted = steps.contains(&narrator.director.tournament.step);
+            is_wanted.then(|| narrator.tell(&narrator.director, step))
+        };
+        self.retell(battle, lines, show)
     }
 }
 

@@ -64,6 +64,16 @@ impl Feed {
     }
 }
 
+impl Entry {
+    /// Its result as a sentence.
+    pub fn worded(&self, result: String) -> String {
+        match self.is_correction {
+            true => format!("{result}, as corrected."),
+            false => format!("{result}."),
+        }
+    }
+}
+
 impl Step {
     /// The matches, besides its own, that are not as they were: each before and after.
     pub fn side_effects(
@@ -161,15 +171,8 @@ impl<'a> Wording<'a> {
     pub fn entry(self, entry: &Entry) -> String {
         match entry.action {
             Action::Decide(decision) => {
-                let told = self.decided(
-                    decision.id,
-                    &self.tournament.board.matches()[decision.id.index()],
-                );
-                if entry.is_correction {
-                    format!("{told}, as corrected.")
-                } else {
-                    format!("{told}.")
-                }
+                let one = &self.tournament.board.matches()[decision.id.index()];
+                entry.worded(self.decided(decision.id, one))
             }
             Action::Withdraw(seat) => format!("{} withdraws.", self.label(seat)),
             Action::Undo => format!("Entry {} is undone.", entry.undoes.unwrap_or_default()),

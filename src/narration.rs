@@ -89,7 +89,7 @@ impl Narration {
     }
 
     pub fn load(source: &Source) -> Result<Self> {
-        let file: File = source.parse()?;
+        let file: File = source.parse_like(&["show narration fairground"])?;
         let general = [
             (Feat::Win, file.win),
             (Feat::Upset, file.upset),

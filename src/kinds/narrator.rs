@@ -61,6 +61,6 @@ pub fn round_not_played(battle: &Battle, round: u64, last: u64) -> Error {
     let error = Error::usage(format!("battle {battle} has not played round {round}"));
     match last {
         0 => error.hint("nothing has been played yet"),
-        _ => error.hint(format!("give --round one from 1 to {last}")),
+        _ => error.hint(format!("give --round a number from 1 to {last}")),
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
@@ -44,10 +45,17 @@ impl Source {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        self.parse_like(&["show rules heroes", "show scenario broccoli"])
+    }
+
+    /// `examples` are the commands that print a sound file.
+    pub fn parse_like<T: DeserializeOwned>(&self, examples: &[&str]) -> Result<T> {
         toml::from_str(&self.text).map_err(|fault| {
-            let [rules, scenario] = ["show rules heroes", "show scenario broccoli"]
-                .map(|words| command(words).without_database());
-            let examples = format!("`{rules}` and `{scenario}` print examples");
+            let quoted = |words: &&str| format!("`{}`", command(words).without_database());
+            let examples = format!(
+                "see {} for an example",
+                examples.iter().map(quoted).join(" or ")
+            );
             let Some(span) = fault.span() else {
                 return explain(fault.message(), &examples).at(&self.origin);
             };

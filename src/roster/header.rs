@@ -165,7 +165,7 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
         let is_title = |row: Row| is_comment(row) || titles::is_of_a_list(row.cell(0));
         let first = top.iter().position(|row| !is_title(*row)).unwrap_or(0);
         notes.push(format!(
-            "took {} for the first name; if it is a title, give --header",
+            "took {} for a fighter; if it is a title, give --header",
             excerpt(top[first].cell(0))
         ));
         return Ok(Start::Names(first));

@@ -186,7 +186,7 @@ impl Cast {
                 count(size, "challenger")
             ))
             .hint(format!(
-                "give --challengers a number from 2 to {}",
+                "give --challengers a number from 2 to {}, or another --roster",
                 self.size()
             )));
         }

@@ -181,6 +181,12 @@ fn an_entered_result_is_told_as_its_match_and_has_flavour_only_while_it_stands()
 #[test]
 fn what_cannot_be_told_is_refused_and_starts_nothing() {
     let sandbox = Sandbox::new();
+    sandbox.write("bad.toml", "win = 'no list'");
+    sandbox.fails(
+        "battle --narration bad.toml",
+        1,
+        &["tourney show narration"],
+    );
     sandbox.write("bad.toml", "win = ['{victor}']");
     sandbox.fails(
         "battle --narration bad.toml",

@@ -124,7 +124,7 @@ impl Args {
             "md" | "markdown" => Ok(Some(Prose::Markdown)),
             _ => Err(
                 Error::usage(format!("a story cannot be written as .{extension}"))
-                    .hint("use .txt or .md, or give --format"),
+                    .hint("use .txt or .md; `report` writes the other formats"),
             ),
         }
     }

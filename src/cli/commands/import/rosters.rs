@@ -106,9 +106,12 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             }
             _ if roster.attributes.is_empty() => with_roster("battle swiss --manual"),
             _ if !file.reading.suits_default_rules => {
-                detail("These fighters need rules of their own, written for their columns.")?;
-                let show = command("show rules plain").without_database();
-                terminal::say_command("  Start from:", format!("{show} > my.toml"))?;
+                // By a later version there may be a my.toml, which this would overwrite.
+                if roster.version == 1 {
+                    detail("These fighters need rules of their own, written for their columns.")?;
+                    let show = command("show rules plain").without_database();
+                    terminal::say_command("  Start from:", format!("{show} > my.toml"))?;
+                }
                 with_roster("battle royale").flag("--rules", "my.toml")
             }
             RosterKind::Participants => with_roster("battle"),

@@ -84,7 +84,11 @@ pub fn report(store: &Store, scope: &Scope, wishes: &Wishes) -> Result<Report> {
     let mut section = Section::new("ratings", "The strongest first", Table::new(columns, rows))
         .hiding("career_id error fighter_id")
         .hiding_if(field.pools.iter().all_equal(), "pool")
-        .hiding(if rosters.len() > 1 { "duels" } else { "roster" })
+        .hiding(if rosters.len() > 1 {
+            "wins losses ties"
+        } else {
+            "roster"
+        })
         .hiding_if_empty("low high")
         .previewing(PREVIEWED)
         .topped(wishes.top)

@@ -49,9 +49,9 @@ impl Source {
     }
 
     /// `examples` are the commands that print a sound file.
-    pub fn parse_like<T: DeserializeOwned>(&self, examples: &[&str]) -> Result<T> {
+    pub fn parse_like<T: DeserializeOwned>(&self, examples: &[&'static str]) -> Result<T> {
         toml::from_str(&self.text).map_err(|fault| {
-            let quoted = |words: &&str| format!("`{}`", command(words).without_database());
+            let quoted = |words: &&'static str| format!("`{}`", command(words).without_database());
             let examples = format!(
                 "see {} for an example",
                 examples.iter().map(quoted).join(" or ")

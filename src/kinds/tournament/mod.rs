@@ -5,6 +5,7 @@ pub mod desk;
 mod drawing;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod engine;
+mod fixtures;
 mod narration;
 pub mod past;
 pub mod qualifying;
@@ -20,8 +21,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use self::engine::{Director, Script};
+pub use self::fixtures::{Fixture, fixtures};
 use self::narration::TournamentNarrator;
-pub use self::report::{Fixture, fixtures};
 use self::rows::{StoredTerms, TABLES};
 use self::terms::{Format, Terms};
 use super::duels::{self, Contestants};

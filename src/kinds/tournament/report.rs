@@ -16,57 +16,17 @@ use crate::kinds::duels::report::{best_places, record, standing_row};
 use crate::kinds::duels::{Lineup, Standing, lengths};
 use crate::kinds::{Battle, Request};
 use crate::model::words::{count, first_few};
-use crate::model::{Cell, FighterRef, MatchId, Named, Seat, Table, row};
+use crate::model::{Cell, MatchId, Named, Seat, Table, row};
 use crate::report::{Audience, Report, Section};
 use crate::store::Store;
 
 const PREVIEWED_MATCHES: usize = 40;
 
 /// A stored tournament, with the names of its fighters.
-struct Reader {
-    tournament: Tournament,
-    lineup: Lineup,
+pub(super) struct Reader {
+    pub tournament: Tournament,
+    pub lineup: Lineup,
     labels: Vec<String>,
-}
-
-/// A match that can be played now.
-pub struct Fixture {
-    pub id: MatchId,
-    pub sides: [FighterRef; 2],
-    pub names: [String; 2],
-    /// `Match 3, semi-final: Ann v Bob`.
-    pub title: String,
-    pub is_in_earliest_round: bool,
-}
-
-/// What is to be played next.
-pub struct Fixtures {
-    pub is_manual: bool,
-    /// In a league, those of the earliest round that has any. Otherwise all that are ready.
-    pub due: Vec<Fixture>,
-}
-
-pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
-    let reader = Reader::new(store, battle)?;
-    let (wording, tournament) = (reader.wording(), &reader.tournament);
-    let due = match tournament.bracket {
-        Some(_) => tournament.board.ready().collect_vec(),
-        None => tournament.board.ready_in_round().collect(),
-    };
-    let fixture = |(id, one): (MatchId, &Match)| {
-        let pair = one.pair()?;
-        Some(Fixture {
-            id,
-            sides: pair.map(|seat| FighterRef::Id(reader.lineup.at(seat).fighter)),
-            names: pair.map(|seat| wording.label(seat).to_owned()),
-            title: wording.fixture(id, one),
-            is_in_earliest_round: tournament.board.next()?.1.round == one.round,
-        })
-    };
-    Ok(Fixtures {
-        is_manual: tournament.terms.is_manual,
-        due: due.into_iter().filter_map(fixture).collect(),
-    })
 }
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
@@ -131,7 +91,7 @@ fn column_of(numbers: impl Iterator<Item = f64>) -> Vec<Cell> {
 }
 
 impl Reader {
-    fn new(store: &Store, battle: &Battle) -> Result<Self> {
+    pub fn new(store: &Store, battle: &Battle) -> Result<Self> {
         let lineup = Lineup::read(store, battle)?;
         Ok(Self {
             tournament: Tournament::read(store, battle)?,
@@ -140,7 +100,7 @@ impl Reader {
         })
     }
 
-    fn wording(&self) -> Wording<'_> {
+    pub fn wording(&self) -> Wording<'_> {
         Wording {
             tournament: &self.tournament,
             labels: &self.labels,

@@ -110,6 +110,25 @@ fn a_comparison_marks_where_two_battles_part() {
 }
 
 #[test]
+fn a_comparison_names_the_result_that_was_entered_in_a_fork() {
+    let sandbox = Sandbox::after(&[
+        "battle knockout --pick Loki Merlin Circe Medea --seed 1 -q",
+        "fork 1 --at 0 --steps 0 -q",
+        "result 2 1 --score 2-0",
+    ]);
+    let winner_and_loser = sandbox.query(
+        "SELECT a_name || ' beats ' || b_name FROM matches WHERE battle_id = 2 AND match = 1",
+    );
+    let differences = || sandbox.section("report compare 1 2", "definitions", "key a b");
+    assert_eq!(
+        differences(),
+        [format!("entered for match 1||{} 2-0", winner_and_loser[0])]
+    );
+    sandbox.ok("result 2 --undo");
+    assert!(differences().is_empty());
+}
+
+#[test]
 fn a_fork_that_cannot_be_is_refused_and_nothing_is_stored() {
     let sandbox = Sandbox::after(&[ROYALE, WORLD, "battle league --manual --challengers 3 -q"]);
     let rules =

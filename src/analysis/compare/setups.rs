@@ -6,10 +6,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::kinds::tournament::terms::Terms;
+use crate::kinds::tournament::{self, terms::Terms};
 use crate::kinds::{Battle, Recipe, duels};
 use crate::model::words::{first_few, fold};
-use crate::model::{Attribute, CareerId, Cell, Fighter, Seat, Table, Value, row};
+use crate::model::{Attribute, CareerId, Cell, Fighter, MatchId, Seat, Table, Value, row};
 use crate::report::Section;
 use crate::scenario::Schedule;
 use crate::store::Store;
@@ -40,6 +40,7 @@ struct Setup {
     fighters: Vec<Fighter>,
     /// Then its fighters may be of any version of their roster, and their values played no part.
     is_imported: bool,
+    entered: BTreeMap<MatchId, String>,
 }
 
 /// What makes a fighter of one battle the same as one of the other.
@@ -53,7 +54,7 @@ enum Identity {
 pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
     let is_one_roster = a.roster_name == b.roster_name;
     let (a, b) = (Setup::of(store, a)?, Setup::of(store, b)?);
-    let mut rows = differing(&a.values, &b.values);
+    let mut rows = differing(&a.values, &b.values, String::clone);
     for (key, in_a) in &a.orders {
         let in_b = b.orders.get(key).map_or(&[][..], Vec::as_slice);
         if !are_in_one_order(in_a, in_b) {
@@ -65,6 +66,9 @@ pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
         }
     }
     rows.extend(fighters(&a, &b, is_one_roster)?);
+    rows.extend(differing(&a.entered, &b.entered, |id| {
+        format!("entered for match {id}")
+    }));
     let title = match rows.is_empty() {
         true => "Nothing differs in how they were set up",
         false => "What differs",
@@ -72,10 +76,14 @@ pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
     Ok(Section::new("definitions", title, Table::new("key a b", rows)).previewing(30))
 }
 
-fn differing(a: &BTreeMap<String, String>, b: &BTreeMap<String, String>) -> Vec<Vec<Cell>> {
+fn differing<K: Ord>(
+    a: &BTreeMap<K, String>,
+    b: &BTreeMap<K, String>,
+    label: impl Fn(&K) -> String,
+) -> Vec<Vec<Cell>> {
     let keys = a.keys().merge(b.keys()).dedup();
     keys.filter(|key| a.get(*key) != b.get(*key))
-        .map(|key| row![key, a.get(key), b.get(key)])
+        .map(|key| row![label(key), a.get(key), b.get(key)])
         .collect()
 }
 
@@ -109,6 +117,7 @@ fn fighters(a: &Setup, b: &Setup, is_one_roster: bool) -> Result<Vec<Vec<Cell>>>
             Some(after) => rows.extend(differing(
                 &a.sheet_of(before, after)?,
                 &b.sheet_of(after, after)?,
+                String::clone,
             )),
             None => in_only_one.push(row![&before.name, seat(index), Cell::Null]),
         }
@@ -149,6 +158,7 @@ impl Setup {
             for (flag, value) in Terms::read(store, battle)?.as_flags() {
                 setup.set(flag, value);
             }
+            setup.entered = tournament::entered(store, battle)?;
         }
         setup.add("", battle.definition().parse()?);
         Ok(setup)

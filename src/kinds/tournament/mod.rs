@@ -23,6 +23,7 @@ use std::time::Duration;
 use self::engine::{Director, Script};
 pub use self::fixtures::{Fixture, fixtures};
 use self::narration::TournamentNarrator;
+pub use self::report::entered;
 use self::rows::{StoredTerms, TABLES};
 use self::terms::{Format, Terms};
 use super::duels::{self, Contestants};

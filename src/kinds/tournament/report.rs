@@ -1,5 +1,6 @@
 //! The report of a tournament: its standings, its matches, and what has been entered.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -72,6 +73,16 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
     Reader::new(store, battle).map(|reader| reader.outcome())
+}
+
+/// In words, the results that stand and that no duel decided.
+pub fn entered(store: &Store, battle: &Battle) -> Result<BTreeMap<MatchId, String>> {
+    let reader = Reader::new(store, battle)?;
+    let matches = reader.tournament.board.numbered();
+    Ok(matches
+        .filter(|(_, one)| matches!(one.status, Status::Entered | Status::Forfeit))
+        .map(|(id, one)| (id, reader.wording().result(one)))
+        .collect())
 }
 
 /// With as many decimals as any of them needs, so that they line up.

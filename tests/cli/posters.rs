@@ -83,6 +83,18 @@ fn a_picture_says_who_has_withdrawn_and_that_rounds_are_left_out() {
 }
 
 #[test]
+fn a_picture_of_imported_results_holds_no_command() {
+    let sandbox = Sandbox::new();
+    sandbox.write("past.csv", "winner,loser\nAda,Bo\n");
+    sandbox.ok("import past.csv --as results");
+    let shown = texts(&sandbox, "1").join(" ");
+    assert!(
+        shown.contains("Ada") && !shown.contains("tourney"),
+        "{shown}"
+    );
+}
+
+#[test]
 fn a_page_holds_the_drawing_of_the_picture() {
     let sandbox = Sandbox::new();
     for kind in ["ring", "knockout --challengers 6"] {

@@ -23,8 +23,12 @@ struct Reader {
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
     let reader = Reader::new(store, battle)?;
     let summary = reader.summary();
-    let sections = vec![reader.standings(request.top, battle), reader.matches()];
-    Ok(battle.report("standings", sections).leading([summary]))
+    let ratings = command("ratings").flag("--battle", battle.id);
+    let advice = format!("`{ratings}` weighs each result by the strength of the foe.");
+    let sections = vec![reader.standings(request.top), reader.matches()];
+    Ok(battle
+        .report("standings", sections)
+        .leading([summary, advice]))
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
@@ -43,7 +47,7 @@ impl Reader {
         summary(&self.transcript.decisions, self.lineup.contenders.len()) + "."
     }
 
-    fn standings(&self, top: Option<usize>, battle: &Battle) -> Section {
+    fn standings(&self, top: Option<usize>) -> Section {
         let board = self.transcript.board(self.lineup.contenders.len());
         let accounts = Seat::all(board.size()).map(|seat| (seat, board.account(seat)));
         let most_wins_first = accounts
@@ -73,7 +77,6 @@ impl Reader {
             .decisions
             .iter()
             .any(|one| one.outcome.score.is_some());
-        let ratings = command("ratings").flag("--battle", battle.id);
         Section::new(
             "standings",
             "Records, the most wins first",
@@ -83,9 +86,6 @@ impl Reader {
         .hiding_if(!has_scores, "score_for score_against")
         .titling(&[("score_for", "for"), ("score_against", "against")])
         .topped(top)
-        .noting(format!(
-            "`{ratings}` weighs each result by the strength of the foe."
-        ))
     }
 
     /// As a file, it can be imported again.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::sandbox::{Sandbox, assert_says, wait_until};
+use crate::sandbox::{Sandbox, assert_says};
 use crate::sql::ENDLESS;
 
 const HOW_MANY: &str = "How many challengers, 4 to 19? [12]";
@@ -261,19 +261,10 @@ fn space_holds_a_watched_landscape_and_lets_it_go_on() {
         "battle landscape --watch --delay 5 --ticks 100000 --yes",
     );
     terminal.press("Tick 1 ", " ");
-    // Frames are read away, or a full terminal would hold it too.
-    let mut stands_still = || {
-        let before = sandbox.steps();
-        std::thread::sleep(Duration::from_millis(300));
-        let mut has_drawn = false;
-        while terminal.0.try_read().is_some() {
-            has_drawn = true;
-        }
-        !has_drawn && sandbox.steps() == before
-    };
-    wait_until(&mut stands_still);
+    terminal.press("Held; Space goes on.", "x");
     let held_at = sandbox.steps();
-    assert!(held_at < 100_000);
+    std::thread::sleep(Duration::from_millis(300));
+    assert_eq!(sandbox.steps(), held_at);
     terminal.press("", " ");
     terminal.press(&format!("Tick {} ", held_at + 2), "q");
     terminal.ends(0, "Paused after");

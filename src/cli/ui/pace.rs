@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use console::Term;
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use signal_hook::consts::signal;
@@ -18,8 +19,11 @@ pub struct Pacer {
     has_keys: bool,
 }
 
-/// While it lives, a key comes as it is pressed. Nothing may be printed meanwhile.
+/// While it lives, a key comes as it is pressed. No line may be ended meanwhile.
 struct RawMode;
+
+/// While it lives, the line below the last step says that nothing will move.
+struct Hold;
 
 impl Pacer {
     /// `asked` is in milliseconds. Without it, only a terminal waits.
@@ -46,10 +50,10 @@ impl Pacer {
         let Some(_raw) = self.has_keys.then(RawMode::enter).flatten() else {
             return signals::sleep(self.delay).map(|()| GO_ON);
         };
-        let (started, mut is_held) = (Instant::now(), false);
+        let (started, mut hold) = (Instant::now(), None);
         loop {
             signals::check()?;
-            let left = if is_held {
+            let left = if hold.is_some() {
                 signals::GLANCE
             } else {
                 self.delay.saturating_sub(started.elapsed())
@@ -64,12 +68,27 @@ impl Pacer {
                 match (key.code, key.modifiers == KeyModifiers::CONTROL) {
                     // In raw mode the terminal sends no signal itself.
                     (KeyCode::Char('c'), true) => raise(signal::SIGINT)?,
-                    (KeyCode::Char(' '), false) => is_held = !is_held,
+                    (KeyCode::Char(' '), false) if hold.is_none() => hold = Some(Hold::show()?),
+                    (KeyCode::Char(' '), false) => hold = None,
                     (KeyCode::Char('q' | 'Q'), false) => return Ok(STOP),
                     _ => {}
                 }
             }
         }
+    }
+}
+
+impl Hold {
+    fn show() -> Result<Self> {
+        Term::stdout().write_str("Held; Space goes on.")?;
+        Ok(Self)
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        // It fails only if the terminal has gone.
+        _ = Term::stdout().clear_line();
     }
 }
 

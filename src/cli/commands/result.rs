@@ -24,6 +24,15 @@ const MOST_TOLD: usize = 64;
 /// Enter the result of a tournament's match, correct one, or undo the last entry
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true).multiple(true))]
+#[command(
+    override_usage = "tourney result [OPTIONS] <BATTLE> [MATCH] --winner <FIGHTER>
+       tourney result [OPTIONS] <BATTLE> [MATCH] --score <A-B>
+       tourney result [OPTIONS] <BATTLE> [MATCH] --tie
+       tourney result [OPTIONS] <BATTLE> [MATCH] --forfeit <FIGHTER>...
+       tourney result [OPTIONS] <BATTLE> --withdraw <FIGHTER>
+       tourney result [OPTIONS] <BATTLE> --undo
+       tourney result [OPTIONS] <BATTLE> --file <FILE>"
+)]
 #[command(after_help = "Examples:
   tourney result cup 3 --score 2-1
   tourney result cup --winner Ann

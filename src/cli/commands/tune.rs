@@ -23,6 +23,10 @@ use crate::model::words::count;
 /// Look for a small change that brings every group's win rate into a band
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true).multiple(true))]
+#[command(
+    override_usage = "tourney tune [OPTIONS] --target <LOW..HIGH> --range <KEY=LOW..HIGH>
+       tourney tune [OPTIONS] --target <LOW..HIGH> --adjust <ATTR=LOW..HIGH>"
+)]
 #[command(after_help = "Examples:
   tourney tune --rules my.toml --by type --target 45..55 --range 'buff.*=0.5..2' --rules-out new.toml
   tourney tune --rules my.toml --each --target 45..55 --adjust hp=0.7..1.3 --roster-out new.csv")]

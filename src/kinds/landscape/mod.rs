@@ -8,7 +8,6 @@ pub mod past;
 pub mod report;
 mod rows;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -152,22 +151,9 @@ impl Plan for LandscapePlan {
     fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
         past::check_length(store, battle)?;
         let tick = self.schedule.last_regular_frame(battle.steps);
-        let frame = past::frame(store, battle.id, tick)?;
-        let next_id = past::next_agent_id(store, battle.id, tick)?;
-        let scenario = self.scenario.clone();
-        let individuals = match scenario.has_individuals() {
-            true => past::individuals(store, battle.id, tick)?,
-            false => BTreeMap::new(),
-        };
-        let engine = Landscape::restore(
-            scenario,
-            self.seeds(battle.setup.seed),
-            self.schedule,
-            &frame,
-            individuals,
-            next_id,
-            battle.steps,
-        );
+        let checkpoint = past::checkpoint(store, battle.id, &self.scenario, tick)?;
+        let (scenario, seeds) = (self.scenario.clone(), self.seeds(battle.setup.seed));
+        let engine = Landscape::restore(scenario, seeds, self.schedule, checkpoint, battle.steps);
         Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::engine::Checkpoint;
 use super::engine::individual::{Individual, TRAIT_VALUES};
 use super::rows::{Cause, Census, Placement, Position, SpeciesName};
 use crate::error::Result;
@@ -70,8 +71,24 @@ pub fn frame(store: &Store, battle: BattleId, tick: u64) -> Result<Frame> {
     })
 }
 
+pub(super) fn checkpoint(
+    store: &Store,
+    battle: BattleId,
+    scenario: &Scenario,
+    tick: u64,
+) -> Result<Checkpoint> {
+    Ok(Checkpoint {
+        frame: frame(store, battle, tick)?,
+        individuals: match scenario.has_individuals() {
+            true => individuals(store, battle, tick)?,
+            false => BTreeMap::new(),
+        },
+        next_id: next_agent_id(store, battle, tick)?,
+    })
+}
+
 /// Of those in a frame.
-pub fn individuals(
+fn individuals(
     store: &Store,
     battle: BattleId,
     tick: u64,
@@ -133,7 +150,7 @@ pub fn course_of(
 }
 
 /// The id that the first agent born after this tick gets.
-pub fn next_agent_id(store: &Store, battle: BattleId, tick: u64) -> Result<AgentId> {
+fn next_agent_id(store: &Store, battle: BattleId, tick: u64) -> Result<AgentId> {
     let sql = "SELECT ifnull((SELECT agent_id FROM _births WHERE battle_id = ? AND tick <= ? ORDER BY agent_id DESC), 0) + 1";
     store.value(sql, (battle, tick))
 }

@@ -36,6 +36,13 @@ pub struct Landscape {
     population: Population,
 }
 
+/// All of a run's state at a stored frame.
+pub struct Checkpoint {
+    pub frame: Frame,
+    pub individuals: BTreeMap<AgentId, Individual>,
+    pub next_id: AgentId,
+}
+
 impl Engine for Landscape {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let (before, mut chronicle) = (self.tick, Chronicle::default());
@@ -65,17 +72,20 @@ impl Landscape {
         Ok((landscape, opening))
     }
 
-    /// The run at `tick`, recomputed from an earlier frame and the id that was next then.
-    /// `None` if the frame cannot be one of this scenario.
+    /// The run at `tick`, recomputed from an earlier checkpoint.
+    /// `None` if that cannot be one of this scenario.
     pub fn restore(
         scenario: Arc<Scenario>,
         seeds: Segments<Seed>,
         schedule: Schedule,
-        frame: &Frame,
-        individuals: BTreeMap<AgentId, Individual>,
-        next_id: AgentId,
+        checkpoint: Checkpoint,
         tick: u64,
     ) -> Option<Self> {
+        let Checkpoint {
+            frame,
+            individuals,
+            next_id,
+        } = checkpoint;
         let mut landscape = Self::empty(scenario, seeds, schedule, frame.tick);
         landscape.catch_up_with_events();
         if let Some(own) = &mut landscape.population.individuals {

@@ -80,7 +80,10 @@ fn advised_commands_are_built_in_one_place() {
     assert!(commands.contains(&"delete"));
 
     let code = code_of(&project("src"));
-    let is_help = |line: &str| line.contains("after_help") || line.starts_with("  tourney");
+    let is_help = |line: &str| {
+        let opens = line.contains("after_help") || line.contains("override_usage");
+        opens || line.trim_start().starts_with("tourney ")
+    };
     for line in code
         .lines()
         .filter(|line| !is_help(line) && !line.trim().starts_with("//"))

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::Tally;
+use super::words::percent;
 
 /// In percent, with both ends.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,18 @@ impl Band {
             tally.duels() as f64,
         );
         (self.low * duels..=self.high * duels).contains(&points)
+    }
+
+    /// A share that lies outside, with as many decimals as it takes to look so.
+    pub fn percent_outside(self, share: f64) -> String {
+        let is_outside = |decimals: &usize| {
+            let shown = format!("{:.decimals$}", share * 100.0).parse();
+            shown.is_ok_and(|shown: f64| !(self.low..=self.high).contains(&shown))
+        };
+        match (1..=12).find(is_outside) {
+            Some(1) | None => percent(share),
+            Some(decimals) => format!("{:.decimals$}%", share * 100.0),
+        }
     }
 
     /// For a band that all groups are to be in.
@@ -59,5 +72,17 @@ impl FromStr for Band {
                 Err("a band is two percentages from 0 to 100, the lower first, as in 35..65".into())
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rate_just_outside_is_not_rounded_onto_the_edge() {
+        let band: Band = "49..51".parse().unwrap();
+        let shown = [0.4897, 0.510_004, 0.3261].map(|share| band.percent_outside(share));
+        assert_eq!(shown, ["48.97%", "51.0004%", "32.6%"]);
     }
 }

@@ -11,7 +11,7 @@ use crate::error::{Error, Fault, Result};
 use crate::kinds::Battle;
 use crate::kinds::duels::{self, Lineup};
 use crate::model::statistics::Estimate;
-use crate::model::words::{count, percent, same_name};
+use crate::model::words::{count, same_name};
 use crate::model::{Band, Cell, Table, Tally, row};
 use crate::report::{Chart, Section};
 use crate::store::{EVERY, Store};
@@ -240,7 +240,7 @@ pub fn judge<'a>(
         }));
     }
     let describe = |group: &&Group| {
-        let rate = percent(group.tally.win_rate().unwrap_or(0.0));
+        let rate = band.percent_outside(group.tally.win_rate().unwrap_or(0.0));
         format!(
             "{}: {rate} ({})",
             group.name,

@@ -1,11 +1,14 @@
+//! A roster gives the same fighters however it is saved.
+
+mod damaged;
+
 use encoding_rs::WINDOWS_1252;
 use itertools::Itertools;
-use proptest::prelude::*;
 use rust_xlsxwriter::Workbook;
 
 use super::*;
 use crate::model::{AttributeType, Value};
-use crate::testing::{real_data, seeded, settings};
+use crate::testing::{real_data, settings};
 
 const HEADER: &str = "name,intelligence,strength,speed,durability,power,combat,eye_color,weight_kg";
 const ROWS: [&str; 3] = [
@@ -556,75 +559,6 @@ fn json_that_is_no_list_of_fighters_is_refused() {
 }
 
 #[test]
-fn a_thousand_columns_and_a_megabyte_cell_fit_and_far_more_is_refused() {
-    let wide = |columns: usize| {
-        format!(
-            "name,{}\nA{}",
-            (1..columns).map(|n| format!("c{n}")).join(","),
-            ",1".repeat(columns - 1)
-        )
-    };
-    let long = |bytes: usize| format!("name,story\nA,{}", "x".repeat(bytes));
-    assert_eq!(draft(wide(1000), &usual()).attributes.len(), 999);
-    assert!(draft(long(1 << 20), &usual()).entrants[0].values.0.len() > 1 << 20);
-    assert!(
-        try_read(wide(3000), &usual())
-            .unwrap_err()
-            .to_string()
-            .contains("2,000 columns")
-    );
-    assert!(
-        try_read(long(5 << 20), &usual())
-            .unwrap_err()
-            .to_string()
-            .contains("4 MB")
-    );
-}
-
-/// The clean workbook, with the text of its sheet changed.
-fn repacked(change: impl Fn(String) -> Vec<u8>) -> Vec<u8> {
-    let mut original = zip::ZipArchive::new(std::io::Cursor::new(workbook(0, None))).unwrap();
-    let mut copy = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for name in original
-        .file_names()
-        .map(|name| name.unwrap().to_string())
-        .collect_vec()
-    {
-        let text = std::io::read_to_string(original.by_name(&name).unwrap()).unwrap();
-        copy.start_file(&name, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        std::io::Write::write_all(
-            &mut copy,
-            &if name.contains("sheet1") {
-                change(text)
-            } else {
-                text.into()
-            },
-        )
-        .unwrap();
-    }
-    copy.finish().unwrap().into_inner()
-}
-
-#[test]
-fn a_workbook_that_unpacks_to_far_more_than_its_size_is_refused() {
-    let padded = repacked(|sheet| (sheet + &" ".repeat(60 << 20)).into());
-    assert!(
-        try_read(padded, &usual())
-            .unwrap_err()
-            .to_string()
-            .contains("unpacks")
-    );
-    let far_corner = repacked(|sheet| sheet.replace("\"I3\"", "\"XFD1048576\"").into());
-    assert!(
-        try_read(far_corner, &usual())
-            .unwrap_err()
-            .to_string()
-            .contains("columns")
-    );
-}
-
-#[test]
 #[ignore = "needs TOURNEY_REAL_DATA"]
 fn the_reader_matches_csv_spectrum() {
     let paths = std::fs::read_dir(real_data("csv-spectrum"))
@@ -651,69 +585,6 @@ fn the_reader_matches_csv_spectrum() {
             expected,
             "{path:?}"
         );
-    }
-}
-
-/// Where to cut, how much, and what to put there.
-type Edit = (prop::sample::Index, usize, Vec<u8>);
-
-fn edits() -> impl Strategy<Value = Vec<Edit>> {
-    let insert = prop_oneof![
-        prop::collection::vec(any::<u8>(), 0..3),
-        "[\",;\t\r\n#{}:0-9A-Ze.é -]{0,9}".prop_map(Vec::from)
-    ];
-    prop::collection::vec((any::<prop::sample::Index>(), 0..9usize, insert), 1..6)
-}
-
-fn edited(mut bytes: Vec<u8>, edits: &[Edit]) -> Vec<u8> {
-    for (at, cut, insert) in edits {
-        let at = at.index(bytes.len() + 1);
-        bytes.splice(at..bytes.len().min(at + cut), insert.iter().copied());
-    }
-    bytes
-}
-
-fn is_refused_with_a_hint_or_read_whole(bytes: Vec<u8>) -> Result<(), TestCaseError> {
-    match try_read(bytes, &usual()) {
-        Err(error) => prop_assert!(!error.hints.is_empty(), "{error}"),
-        Ok(Reading { draft, .. }) => {
-            for entrant in draft.entrants {
-                prop_assert!(!entrant.name.is_empty());
-                prop_assert_eq!(
-                    entrant.values.unpack().unwrap().len(),
-                    draft.attributes.len()
-                );
-            }
-        }
-    }
-    Ok(())
-}
-
-proptest! {
-    #![proptest_config(seeded(1500))]
-
-    #[test]
-    fn arbitrary_bytes_never_panic(bytes in prop::collection::vec(any::<u8>(), 0..200)) {
-        is_refused_with_a_hint_or_read_whole(bytes)?;
-    }
-
-    #[test]
-    fn mutated_rosters_never_panic(
-        original in prop::sample::select(vec![
-            clean().into(), PARTICIPANTS.into(), format!("[{}]", json_lines().join(",")).into(), workbook(0, None),
-        ]),
-        edits in edits(),
-    ) {
-        is_refused_with_a_hint_or_read_whole(edited(original, &edits))?;
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn mutated_sheets_never_panic(edits in edits()) {
-        is_refused_with_a_hint_or_read_whole(repacked(|sheet| edited(sheet.into(), &edits)))?;
     }
 }
 

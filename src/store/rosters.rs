@@ -8,7 +8,7 @@ use super::{Store, Writer, now};
 use crate::error::Result;
 use crate::model::words::same_name;
 use crate::model::{
-    Attribute, BattleId, CareerId, Draft, Fighter, Packed, Roster, RosterId, Table,
+    Attribute, BattleId, CareerId, Draft, Entrant, Fighter, Packed, Roster, RosterId, Table,
 };
 
 pub(super) fn read_fighter(row: &Row) -> rusqlite::Result<Fighter> {
@@ -119,6 +119,12 @@ impl Store {
     }
 }
 
+/// Names that go all over an index larger than the cache have its pages written again and again. Sorting them once
+/// is quicker, unless far more are stored already, since those are sorted too.
+fn is_worth_indexing_afresh(added: usize, stored: usize) -> bool {
+    added >= 50_000 && 4 * added >= stored
+}
+
 impl Writer<'_> {
     /// Stores a draft as the next version of the roster with this name.
     /// `careers` are those that its entrants carry on; `progress` is told how many are stored.
@@ -156,17 +162,48 @@ impl Writer<'_> {
                 attribute.holds
             ])?;
         }
+        let insert = || self.insert_fighters(roster, first_id, &draft.entrants, careers, progress);
+        if is_worth_indexing_afresh(draft.entrants.len(), first_id as usize - 1) {
+            self.indexing_afterwards(insert)?;
+        } else {
+            insert()?;
+        }
+        Ok(roster)
+    }
+
+    /// Readers never miss the indexes of fighters, which go and come back within one transaction.
+    fn indexing_afterwards(&self, insert: impl FnOnce() -> Result<()>) -> Result<()> {
+        let sql = "SELECT name, sql FROM sqlite_schema WHERE name IN ('_fighters_by_career', '_fighters_by_name')";
+        let indexes: Vec<(String, String)> = self.all(sql, [], |row| row.try_into())?;
+        for (name, _) in &indexes {
+            self.connection.execute(&format!("DROP INDEX {name}"), [])?;
+        }
+        insert()?;
+        for (_, definition) in &indexes {
+            self.connection.execute(definition, [])?;
+        }
+        Ok(())
+    }
+
+    fn insert_fighters(
+        &self,
+        roster: RosterId,
+        first_id: i64,
+        entrants: &[Entrant],
+        careers: &[Option<CareerId>],
+        progress: &dyn Fn(usize),
+    ) -> Result<()> {
         let insert = |rows: usize| {
             format!(
                 "INSERT OR FAIL INTO _fighters VALUES {}",
                 std::iter::repeat_n("(?, ?, ?, ?, ?)", rows).join(", ")
             )
         };
-        let mut statement = connection.prepare(&insert(ROWS_A_STATEMENT))?;
+        let mut statement = self.connection.prepare(&insert(ROWS_A_STATEMENT))?;
         let mut stored = 0;
-        for chunk in draft.entrants.chunks(ROWS_A_STATEMENT) {
+        for chunk in entrants.chunks(ROWS_A_STATEMENT) {
             if chunk.len() < ROWS_A_STATEMENT {
-                statement = connection.prepare(&insert(chunk.len()))?;
+                statement = self.connection.prepare(&insert(chunk.len()))?;
             }
             for (row, entrant) in chunk.iter().enumerate() {
                 let id = first_id + stored as i64;
@@ -182,7 +219,7 @@ impl Writer<'_> {
             statement.raw_execute()?;
             progress(stored);
         }
-        Ok(roster)
+        Ok(())
     }
 
     pub fn remember_flags(&self, roster: RosterId, flags: &str) -> Result<()> {

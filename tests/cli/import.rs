@@ -146,3 +146,19 @@ fn a_failed_import_of_several_files_says_that_none_was_stored() {
         );
     }
 }
+
+#[test]
+fn a_roster_that_is_indexed_afterwards_leaves_the_schema_whole_and_every_name_findable() {
+    let sandbox = Sandbox::new();
+    sandbox.import("club.txt", participants(3));
+    let schema = || sandbox.query("SELECT name, sql FROM sqlite_schema ORDER BY name");
+    let before = schema();
+    sandbox.import("crowd.txt", participants(50_000));
+    assert_eq!(schema(), before);
+    assert_eq!(sandbox.query("PRAGMA integrity_check"), ["ok"]);
+    assert_eq!(
+        sandbox
+            .number("SELECT count(*) FROM _fighters INDEXED BY _fighters_by_name WHERE name > ''"),
+        50_003
+    );
+}

@@ -89,7 +89,9 @@ fn remedy(trouble: Trouble) -> String {
         Trouble::Changed => {
             "try again; with leave to write to the file and its folder, this cannot happen"
         }
-        Trouble::DiskFull => "free some space and go on; all that was committed is safe",
+        Trouble::DiskFull => {
+            "free some space, in the temporary folder too, and go on; all that was committed is safe"
+        }
         Trouble::Io => {
             "it may be full, or at a quota or size limit; all that was committed is safe"
         }

@@ -173,16 +173,20 @@ impl Writer<'_> {
 
     /// Readers never miss the indexes of fighters, which go and come back within one transaction.
     fn indexing_afterwards(&self, insert: impl FnOnce() -> Result<()>) -> Result<()> {
-        let sql = "SELECT name, sql FROM sqlite_schema WHERE name IN ('_fighters_by_career', '_fighters_by_name')";
-        let indexes: Vec<(String, String)> = self.all(sql, [], |row| row.try_into())?;
-        for (name, _) in &indexes {
+        let sql = "SELECT name, sql, stat FROM sqlite_schema JOIN sqlite_stat1 ON idx = name
+                   WHERE name IN ('_fighters_by_career', '_fighters_by_name')";
+        let indexes: Vec<(String, String, String)> = self.all(sql, [], |row| row.try_into())?;
+        for (name, ..) in &indexes {
             self.connection.execute(&format!("DROP INDEX {name}"), [])?;
         }
         insert()?;
-        for (_, definition) in &indexes {
+        for (name, definition, statistics) in &indexes {
             self.connection.execute(definition, [])?;
+            // The planner's statistics of an index are dropped with it.
+            let sql = "INSERT INTO sqlite_stat1 VALUES ('_fighters', ?, ?)";
+            self.connection.execute(sql, [name, statistics])?;
         }
-        Ok(())
+        Ok(self.connection.execute_batch("ANALYZE sqlite_schema")?)
     }
 
     fn insert_fighters(

@@ -151,7 +151,8 @@ fn a_failed_import_of_several_files_says_that_none_was_stored() {
 fn a_roster_that_is_indexed_afterwards_leaves_the_schema_whole_and_every_name_findable() {
     let sandbox = Sandbox::new();
     sandbox.import("club.txt", participants(3));
-    let schema = || sandbox.query("SELECT name, sql FROM sqlite_schema ORDER BY name");
+    let sql = "SELECT name, sql FROM sqlite_schema UNION ALL SELECT idx, stat FROM sqlite_stat1 ORDER BY 1, 2";
+    let schema = || sandbox.query(sql);
     let before = schema();
     sandbox.import("crowd.txt", participants(50_000));
     assert_eq!(schema(), before);

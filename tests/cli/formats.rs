@@ -8,13 +8,10 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use crate::golden::released_views;
-use crate::sandbox::{BINARY, Outcome, Sandbox, assert_says, piped, project};
+use crate::sandbox::{BINARY, Outcome, Sandbox, assert_says, piped};
 
 fn fixture(format: i64) -> Sandbox {
-    let sandbox = Sandbox::new();
-    let file = project(&format!("tests/fixtures/format-{format}.db"));
-    sandbox.write("tourney.db", std::fs::read(file).unwrap());
-    sandbox
+    Sandbox::with_fixture(&format!("format-{format}.db"))
 }
 
 fn format_of(sandbox: &Sandbox) -> i64 {
@@ -85,7 +82,7 @@ fn the_second_fixture_has_rows_of_every_kind_and_in_every_view() {
 fn every_view_has_the_same_rows_and_columns_after_the_upgrade() {
     let sandbox = fixture(1);
     let columns_of = |view| sandbox.query(&format!("SELECT name FROM pragma_table_info('{view}')"));
-    let widths: Vec<usize> = released_views()
+    let widths: Vec<usize> = released_views(1)
         .map(|(view, _)| columns_of(view).len())
         .collect();
     let shown = || {
@@ -99,7 +96,7 @@ fn every_view_has_the_same_rows_and_columns_after_the_upgrade() {
             let rows = sandbox.query(&format!("SELECT {quoted} FROM {view}"));
             (view, columns, rows.into_iter().sorted().collect_vec())
         };
-        released_views().zip(&widths).map(of_view).collect_vec()
+        released_views(1).zip(&widths).map(of_view).collect_vec()
     };
     let before = shown();
     assert_eq!(

@@ -117,6 +117,14 @@ impl Sandbox {
         sandbox
     }
 
+    /// With a copy of this database from `tests/fixtures`.
+    pub fn with_fixture(name: &str) -> Self {
+        let sandbox = Self::new();
+        let file = project(&format!("tests/fixtures/{name}"));
+        sandbox.write("tourney.db", std::fs::read(file).unwrap());
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

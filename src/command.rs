@@ -24,7 +24,8 @@ pub fn command(words: &'static str) -> Command {
 pub struct Command {
     words: &'static str,
     operands: Vec<String>,
-    flags: Vec<(&'static str, String)>,
+    /// As a shell takes them.
+    flags: Vec<String>,
     database: Option<&'static String>,
 }
 
@@ -34,8 +35,14 @@ impl Command {
         self
     }
 
-    pub fn flag(mut self, flag: &'static str, value: impl Display) -> Self {
-        self.flags.push((flag, value.to_string()));
+    pub fn flag(mut self, name: &'static str, value: impl Display) -> Self {
+        self.flags.push(flag(name, value));
+        self
+    }
+
+    /// A flag that takes no value.
+    pub fn switch(mut self, name: &'static str) -> Self {
+        self.flags.push(name.to_owned());
         self
     }
 
@@ -55,10 +62,9 @@ impl Display for Command {
             .iter()
             .map(|value| format!(" {}", shell_word(value)));
         let operands: String = operands.collect();
-        let flags = self.flags.iter().map(|(flag, value)| (*flag, value));
-        let flags = flags
-            .chain(self.database.map(|path| ("--db", path)))
-            .map(|(name, value)| format!(" {}", flag(name, value)));
+        let database = self.database.map(|path| flag("--db", path));
+        let flags = self.flags.iter().chain(&database);
+        let flags = flags.map(|flag| format!(" {flag}"));
         let (words, flags): (_, String) = (self.words, flags.collect());
         match self.operands.iter().any(|operand| is_dashed(operand)) {
             true => write!(f, "tourney {words}{flags} --{operands}"),

@@ -83,7 +83,7 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
     ];
     let columns = "name fighter_id career_id roster battles titles wins losses ties eliminations eliminated nemesis nemesis_career_id";
     let battles = appearances.iter().rev().map(|part| {
-        let (date, Tally { wins, losses, ties }) = (part.started_at.split('T').next(), part.tally);
+        let (date, Tally { wins, losses, ties }) = (&part.day, part.tally);
         row![
             part.battle,
             date,

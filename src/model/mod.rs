@@ -13,6 +13,7 @@ mod slip;
 pub mod spreadsheet;
 pub mod statistics;
 mod table;
+pub mod time;
 pub mod words;
 
 pub use band::Band;

@@ -2,9 +2,10 @@
 
 use rusqlite::{Params, Row, params};
 
-use super::{Batch, Role, Store, Writer, now};
+use super::{Batch, Role, Store, Writer};
 use crate::error::Result;
 use crate::model::definition::Override;
+use crate::model::time::now;
 use crate::model::words::same_name;
 use crate::model::{BattleId, BattleRow, ExperimentId, Fork, Inputs, Setup, Table};
 

@@ -32,7 +32,8 @@ pub struct Career {
 pub struct Appearance {
     pub battle: BattleId,
     pub kind: String,
-    pub started_at: String,
+    /// The local day on which the battle was started.
+    pub day: String,
     pub roster_version: u32,
 
     pub class: String,
@@ -66,7 +67,7 @@ impl Store {
     /// The newest first.
     pub fn past_battles(&self, filter: &HistoryFilter) -> Result<Table> {
         let sql = format!(
-            "SELECT battle_id, name, substr(started_at, 1, 10) AS date, kind, status, roster, rules, scenario, steps, seed,
+            "SELECT battle_id, name, date(started_at, 'localtime') AS date, kind, status, roster, rules, scenario, steps, seed,
                     winner_name AS champion, started_at, finished_at
              FROM battles b WHERE {COUNTS} AND {FILTERED} ORDER BY battle_id DESC"
         );
@@ -146,7 +147,7 @@ impl Store {
 
     pub fn appearances(&self, career: CareerId) -> Result<Vec<Appearance>> {
         let sql = format!(
-            "SELECT s.wins, s.losses, s.ties, s.battle_id, b.kind, b.started_at, r.version, s.class, s.place, s.seat IS b.winner_seat
+            "SELECT s.wins, s.losses, s.ties, s.battle_id, b.kind, date(b.started_at, 'localtime'), r.version, s.class, s.place, s.seat IS b.winner_seat
              FROM standings s CROSS JOIN _battles b USING (battle_id) CROSS JOIN _rosters r USING (roster_id)
              WHERE s.career_id = ? AND {COUNTS} AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) ORDER BY s.battle_id"
         );
@@ -155,7 +156,7 @@ impl Store {
                 tally: values::read_tally(row, 0)?,
                 battle: row.get(3)?,
                 kind: row.get(4)?,
-                started_at: row.get(5)?,
+                day: row.get(5)?,
                 roster_version: row.get(6)?,
                 class: row.get(7)?,
                 place: row.get(8)?,

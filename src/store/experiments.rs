@@ -1,8 +1,9 @@
 //! Experiments, and the values that they give their battles.
 
-use super::{Store, Writer, now};
+use super::{Store, Writer};
 use crate::error::Result;
 use crate::model::definition::Override;
+use crate::model::time::now;
 use crate::model::{BattleId, BattleRow, ExperimentId, Table};
 
 impl Store {

@@ -11,9 +11,10 @@ use crate::error::{Error, Result, Trouble};
 const APPLICATION_ID: i32 = 0x5452_4e59;
 
 /// A database's format is the number of these that it has had. Never edit a released one; add the next.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     include_str!("../../migrations/0001_record.sql"),
     include_str!("../../migrations/0002_lookups.sql"),
+    include_str!("../../migrations/0003_events.sql"),
 ];
 
 /// The format that this release writes.

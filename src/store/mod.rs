@@ -21,7 +21,6 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
-use chrono::{DateTime, SecondsFormat, Utc};
 use rusqlite::{Connection, Params, Row};
 
 pub use self::audit::Discrepancy;
@@ -121,13 +120,4 @@ impl Store {
             .flat_map(|table| self.all(&query(table), [], |row| row.get(0)).unwrap())
             .collect()
     }
-}
-
-/// As the record writes a time.
-pub fn timestamp(moment: DateTime<Utc>) -> String {
-    moment.to_rfc3339_opts(SecondsFormat::Secs, true)
-}
-
-pub fn now() -> String {
-    timestamp(Utc::now())
 }

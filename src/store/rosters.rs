@@ -4,8 +4,9 @@ use itertools::Itertools;
 use rusqlite::{Row, params};
 
 use super::records::ROWS_A_STATEMENT;
-use super::{Store, Writer, now};
+use super::{Store, Writer};
 use crate::error::Result;
+use crate::model::time::now;
 use crate::model::words::same_name;
 use crate::model::{
     Attribute, BattleId, CareerId, Draft, Entrant, Fighter, Packed, Roster, RosterId, Table,

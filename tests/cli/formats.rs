@@ -10,6 +10,9 @@ use itertools::Itertools;
 use crate::golden::released_views;
 use crate::sandbox::{BINARY, Outcome, Sandbox, assert_says, piped};
 
+/// The latest that is released. The next may still change, and so has no fixture.
+const RELEASED: i64 = 2;
+
 fn fixture(format: i64) -> Sandbox {
     Sandbox::with_fixture(&format!("format-{format}.db"))
 }
@@ -19,8 +22,9 @@ fn format_of(sandbox: &Sandbox) -> i64 {
 }
 
 #[test]
-fn every_format_has_a_fixture_that_opens_whole() {
-    for format in 1..=format_of(&Sandbox::after(&["battle"])) {
+fn every_released_format_has_a_fixture_that_opens_whole() {
+    assert!(format_of(&Sandbox::after(&["battle"])) <= RELEASED + 1);
+    for format in 1..=RELEASED {
         let sandbox = fixture(format);
         assert_eq!(format_of(&sandbox), format);
         let battles = sandbox.number("SELECT count(*) FROM battles");
@@ -80,9 +84,14 @@ fn the_second_fixture_has_rows_of_every_kind_and_in_every_view() {
 
 #[test]
 fn every_view_has_the_same_rows_and_columns_after_the_upgrade() {
-    let sandbox = fixture(1);
+    keeps_its_views(&fixture(1), 1, 15);
+    keeps_its_views(&fixture(2), 2, 23);
+    keeps_its_views(&Sandbox::with_fixture("format-2-tournaments.db"), 2, 11);
+}
+
+fn keeps_its_views(sandbox: &Sandbox, format: i64, views_with_rows: usize) {
     let columns_of = |view| sandbox.query(&format!("SELECT name FROM pragma_table_info('{view}')"));
-    let widths: Vec<usize> = released_views(1)
+    let widths: Vec<usize> = released_views(format)
         .map(|(view, _)| columns_of(view).len())
         .collect();
     let shown = || {
@@ -96,20 +105,23 @@ fn every_view_has_the_same_rows_and_columns_after_the_upgrade() {
             let rows = sandbox.query(&format!("SELECT {quoted} FROM {view}"));
             (view, columns, rows.into_iter().sorted().collect_vec())
         };
-        released_views(1).zip(&widths).map(of_view).collect_vec()
+        released_views(format)
+            .zip(&widths)
+            .map(of_view)
+            .collect_vec()
     };
     let before = shown();
     assert_eq!(
         before.iter().filter(|(.., rows)| !rows.is_empty()).count(),
-        15
+        views_with_rows
     );
 
     assert_says(
         &sandbox.run("list").exits(0).stderr,
-        &["Upgraded the database from format 1"],
+        &[&format!("Upgraded the database from format {format}")],
     );
     assert_eq!(sandbox.run("list").exits(0).stderr, "");
-    assert!(format_of(&sandbox) > 1);
+    assert!(format_of(sandbox) > format);
     before
         .into_iter()
         .zip_eq(shown())

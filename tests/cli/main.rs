@@ -2,6 +2,7 @@
 
 mod backups;
 mod balance;
+mod defaults;
 mod docs;
 mod faults;
 mod fights;

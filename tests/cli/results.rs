@@ -114,10 +114,8 @@ fn in_a_swiss_only_a_round_without_a_result_is_paired_anew() {
     sandbox.ok("result 1 --winner Ann");
     sandbox.ok("result 1 --winner Bob");
     assert_eq!(round_two(), ["Ann Bob", "Cy Dee"]);
-    assert_says(
-        &sandbox.ok("result 1 2 --winner Dee --replace"),
-        &["Round 2 is paired anew"],
-    );
+    sandbox.ok("result 1 2 --winner Dee --replace");
+    assert_says(&sandbox.ok("amend 1 --pair"), &["Round 2 is paired anew"]);
     assert_eq!(round_two(), ["Dee Ann", "Cy Bob"]);
     sandbox.ok("result 1 3 --tie");
     sandbox.ok("result 1 2 --winner Bob --replace");

@@ -181,7 +181,10 @@ fn knockout_under_way(cast: &Arc<Cast>, best_of: u32) -> Director {
     let (mut director, _) = Director::start(terms, panel(cast, 1), None).unwrap();
     director.advance(2).unwrap();
     director
-        .enter(Action::Withdraw(Seat(3)), String::new())
+        .enter(
+            Action::Withdraw(Seat(3)),
+            crate::model::time::EntryTime::now(),
+        )
         .unwrap();
     director
 }

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::kinds::duels::Bout;
 use crate::kinds::{Battle, Kind, Recipe};
 use crate::model::definition::Source;
+use crate::model::time::local_day;
 use crate::model::{BattleId, CareerId, Side, Tally};
 use crate::rules::Rules;
 use crate::store::Store;
@@ -127,7 +128,7 @@ impl Field {
             .map_err(|_| Store::damaged(battle.id))?;
         let (is_recent, first_day) = (
             scope.since.is_none_or(|since| started >= since),
-            scope.since.map(|since| since.date_naive()),
+            scope.since.map(local_day),
         );
         let takes_simulated = is_recent && !scope.is_only_entered;
         let is_all_simulated = matches!(battle.kind.recipe, Recipe::Duels { .. });
@@ -146,8 +147,7 @@ impl Field {
         let careers = store.seated_careers(battle.id)?;
         // A seat joins the field with its first duel.
         let mut positions: Vec<Option<u32>> = vec![None; careers.len()];
-        let (before, day, mut simulated, mut is_whole) =
-            (self.duels, started.date_naive(), 0, true);
+        let (before, day, mut simulated, mut is_whole) = (self.duels, local_day(started), 0, true);
         scan(store, battle.id, &mut |bout| {
             is_whole &= bout.sides.iter().all(|seat| seat.index() < careers.len());
             if is_whole && counts(&bout) {

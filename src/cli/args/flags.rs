@@ -1,6 +1,7 @@
 //! Turns the text of flags into checked values.
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, SubsecRound, TimeDelta, Utc};
+use crate::model::time::today;
+use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, SubsecRound, TimeDelta, Utc};
 use clap::builder::{
     PossibleValue, PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser,
     TypedValueParser,
@@ -51,9 +52,15 @@ pub fn positive() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
 }
 
-/// Dates are in UTC, as the history shows them.
+/// A day or a time without a zone is local, as the history shows it.
 pub fn since(text: &str) -> Result<DateTime<Utc>, &'static str> {
-    let midnight = |date: NaiveDate| date.and_hms_opt(0, 0, 0).map(|time| time.and_utc());
+    // Where the clocks go forward, a local time may not exist. The hour after it does.
+    let local = |time: NaiveDateTime| {
+        let on_the_clock = |time: NaiveDateTime| time.and_local_timezone(Local).earliest();
+        let moment = on_the_clock(time).or_else(|| on_the_clock(time + TimeDelta::hours(1)));
+        moment.map(|moment| moment.to_utc())
+    };
+    let midnight = |date: NaiveDate| local(date.and_hms_opt(0, 0, 0)?);
     let days_ago = |days: i64| Utc::now().checked_sub_signed(TimeDelta::try_days(days)?);
     let span = || {
         let (number, days) = [("d", 1), ("w", 7)]
@@ -64,11 +71,11 @@ pub fn since(text: &str) -> Result<DateTime<Utc>, &'static str> {
     let clock = |layout: &str| {
         NaiveDateTime::parse_from_str(&text.replace('T', " "), layout)
             .ok()
-            .map(|time| time.and_utc())
+            .and_then(local)
     };
     let moment: Option<DateTime<Utc>> = match text {
-        "today" => midnight(Utc::now().date_naive()),
-        "yesterday" => days_ago(1).and_then(|then| midnight(then.date_naive())),
+        "today" => midnight(today()),
+        "yesterday" => today().pred_opt().and_then(midnight),
         // Or 01-02-03 would be a day in the year 1.
         _ if text.find('-') != Some(4) => span(),
         _ => text

@@ -1,5 +1,6 @@
 //! One file a command: its flags, whose comments are the help, and one function.
 
+mod amend;
 mod backup;
 mod balance;
 mod battle;
@@ -30,6 +31,7 @@ pub enum Command {
     Import(import::Args),
     Battle(battle::Args),
     Result(result::Args),
+    Amend(amend::Args),
     Fork(fork::Args),
     Report(report::Args),
     Ratings(ratings::Args),
@@ -56,6 +58,7 @@ impl Command {
             Self::Import(args) => import::run(&args, database),
             Self::Battle(args) => battle::run(&args, database),
             Self::Result(args) => result::run(&args, database),
+            Self::Amend(args) => amend::run(&args, database),
             Self::Fork(args) => fork::run(&args, database),
             Self::Report(args) => report::run(&args, database),
             Self::Ratings(args) => ratings::run(&args, database),

@@ -11,11 +11,12 @@ use crate::cli::args::{files, flags};
 use crate::cli::ui::{drawing, terminal};
 use crate::error::{Error, Result};
 use crate::kinds::{Fairness, Kind, Medium, Request, royale};
+use crate::model::time::timestamp;
 use crate::model::{Band, ExperimentId, FighterRef};
 use crate::output::Format;
 use crate::report::Report;
 use crate::rules::Rules;
-use crate::store::{HistoryFilter, Store, timestamp};
+use crate::store::{HistoryFilter, Store};
 
 const READING: &str = "Reading the record";
 

@@ -1,25 +1,19 @@
 //! `tourney result`.
 
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
-
-use crate::battle::find::{self, BattleRef};
-use crate::battle::recall;
+use crate::battle::find::BattleRef;
 use crate::cli::args::database::Database;
 use crate::cli::args::reading::ReadingArgs;
 use crate::cli::args::{files, flags};
-use crate::cli::ui::{results, stage, terminal};
+use crate::cli::ui::{results, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::desk::{Errand, Receipt};
-use crate::kinds::{Line, Recipe};
+use std::path::{Path, PathBuf};
+
 use crate::model::words::{count, shortlist, thousands};
 use crate::model::{Claim, FighterRef, MatchId, Slip, parse_score};
 use crate::roster::{self, Destination, MAX_RESULTS_BYTES};
 use crate::store::Access;
-
-/// The results of a longer file are counted, and not told one by one.
-const MOST_TOLD: usize = 64;
 
 /// Enter the result of a tournament's match, correct one, or undo the last entry
 #[derive(clap::Args)]
@@ -88,44 +82,21 @@ pub struct Args {
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Change)?;
-    let battle = store.in_snapshot(|| find::battle(&store, &args.battle))?;
-    if let Recipe::Imported = battle.kind.recipe {
-        let import = command("import FILE --as results --replace")
-            .flag("--name", battle.name.as_deref().unwrap_or_default());
-        return Err(
-            Error::usage(format!("battle {battle} was imported from a file"))
-                .hint(format!("change that, and use `{import}`")),
-        );
-    }
-    let Recipe::Tournament(_) = battle.kind.recipe else {
-        return Err(Error::usage(format!(
-            "battle {battle} is a {}, and only a tournament takes results",
-            battle.kind
-        ))
-        .hint(format!(
-            "start one with `{}`",
-            command("battle knockout --manual")
-        )));
-    };
-    recall::check_version(&battle)?;
+    let battle = results::find_tournament(&store, &args.battle)?;
 
     let (errand, unplayed) = match &args.file {
         Some(path) => read_file(path, &args.reading)?,
         None => (errand(args)?, 0),
     };
     let receipt = results::enter(&store, battle.id, &errand, args.replace, args.yes)?;
-    let is_paired = receipt
-        .lines
-        .iter()
-        .any(|line| matches!(line, Line::Heading(_)));
     match args.file {
-        Some(_) => tell_of_file(receipt, unplayed)?,
+        Some(_) => summarise_file(&receipt, unplayed)?,
         None if receipt.entered == 0 => {
             terminal::say("That result is there already, so nothing was entered.")?
         }
-        None => stage::narrate(receipt.lines)?,
+        None => {}
     }
-    results::show_state(&store, battle.id, is_paired, &Rc::default())
+    results::tell(&store, &battle, receipt)
 }
 
 fn errand(args: &Args) -> Result<Errand> {
@@ -174,7 +145,7 @@ fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
     Ok((Errand::File(results.slips), results.unplayed))
 }
 
-fn tell_of_file(receipt: Receipt, unplayed: usize) -> Result<()> {
+fn summarise_file(receipt: &Receipt, unplayed: usize) -> Result<()> {
     let mut summary = format!("Entered {}", count(receipt.entered, "result"));
     for (rows, why) in [
         (receipt.repeated, "there already"),
@@ -193,9 +164,5 @@ fn tell_of_file(receipt: Receipt, unplayed: usize) -> Result<()> {
                 .hint("a column `match` with its number enters it"),
         );
     }
-    stage::narrate(if receipt.entered <= MOST_TOLD {
-        receipt.lines
-    } else {
-        Vec::new()
-    })
+    Ok(())
 }

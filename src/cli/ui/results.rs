@@ -3,16 +3,68 @@
 use std::rc::Rc;
 
 use super::{prompt, stage, terminal};
-use crate::battle::find;
+use crate::battle::find::{self, BattleRef};
+use crate::battle::recall;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::tournament;
 use crate::kinds::tournament::desk::{self, Answer, Errand, Leave, Receipt};
-use crate::kinds::{Battle, Line};
+use crate::kinds::{Battle, Line, Recipe};
 use crate::model::BattleId;
 use crate::model::words::{count, shortlist};
 use crate::narration::Narration;
 use crate::store::Store;
+
+/// The results of a longer file are counted, and not told one by one.
+const MOST_TOLD: usize = 64;
+
+/// The battle named, if it takes entries.
+pub fn find_tournament(store: &Store, named: &BattleRef) -> Result<Battle> {
+    let battle = store.in_snapshot(|| find::battle(store, named))?;
+    match battle.kind.recipe {
+        Recipe::Tournament(_) => recall::check_version(&battle).map(|()| battle),
+        Recipe::Imported => {
+            let import = command("import FILE --as results --replace")
+                .flag("--name", battle.name.as_deref().unwrap_or_default());
+            Err(
+                Error::usage(format!("battle {battle} was imported from a file"))
+                    .hint(format!("change that, and use `{import}`")),
+            )
+        }
+        Recipe::Duels { .. } | Recipe::World { .. } => Err(Error::usage(format!(
+            "battle {battle} is a {}, and only a tournament takes results",
+            battle.kind
+        ))
+        .hint(format!(
+            "start one with `{}`",
+            command("battle knockout --manual")
+        ))),
+    }
+}
+
+/// What some entries did, and how to go on.
+pub fn tell(store: &Store, battle: &Battle, receipt: Receipt) -> Result<()> {
+    let is_heading = |line: &Line| matches!(line, Line::Heading(_));
+    let is_paired = receipt.lines.iter().any(is_heading);
+    if receipt.entered <= MOST_TOLD {
+        stage::narrate(receipt.lines)?;
+    }
+    if let Some(round) = receipt.outdated_round {
+        terminal::say("")?;
+        terminal::say_command(
+            &format!("Round {round} keeps its pairs. To pair it anew:"),
+            command("amend")
+                .operand(name_or_id(battle))
+                .switch("--pair"),
+        )?;
+    }
+    show_state(store, battle.id, is_paired, &Rc::default())
+}
+
+/// A name comes first, since two numbers side by side are hard to tell apart.
+fn name_or_id(battle: &Battle) -> String {
+    battle.name.clone().unwrap_or(battle.id.to_string())
+}
 
 /// Asks before other results are lost, with no lock held meanwhile.
 pub fn enter(
@@ -79,10 +131,8 @@ pub fn show_state(
     let fixtures = store.in_snapshot(|| tournament::fixtures(store, &battle))?;
     match fixtures.due.first().filter(|_| fixtures.is_manual) {
         Some(next) => {
-            // Two numbers side by side are hard to tell apart.
-            let called = battle.name.clone().unwrap_or(id.to_string());
             let example = command("result")
-                .operand(called)
+                .operand(name_or_id(&battle))
                 .operand(next.id)
                 .flag("--score", "A-B");
             terminal::say_command(&format!("{decided} Go on with:"), example)

@@ -20,6 +20,7 @@ use super::tournament::rows::Numbered;
 use super::tournament::terms::Points;
 use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::error::Result;
+use crate::model::time::EntryTime;
 use crate::model::{BattleId, MatchId, Seat, Seed, Setup};
 use crate::store::{Batch, Progress, Record, Store};
 
@@ -60,7 +61,7 @@ pub static KIND: Kind = Kind {
 #[derive(Clone)]
 struct Transcript {
     decisions: Arc<[Decision]>,
-    entered_at: String,
+    entered_at: EntryTime,
 }
 
 struct ResultsPlan {
@@ -174,10 +175,7 @@ impl Engine for Copyist {
         let entry = |decision: &Decision| Entry {
             step: decision.id.0.into(),
             number: decision.id.0,
-            action: Action::Decide(*decision),
-            is_correction: false,
-            undoes: None,
-            entered_at: entered_at.clone(),
+            ..Entry::new(Action::Decide(*decision), entered_at.clone())
         };
         let matches = copied
             .iter()

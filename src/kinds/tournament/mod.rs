@@ -61,6 +61,7 @@ pub static SWISS: Kind = Kind {
 pub static LEAGUE: Kind = Kind {
     name: "league",
     aliases: &["round-robin"],
+    engine_version: 1,
     flags: &["--legs", "--points", "--tiebreak"],
     sections: TABLE_SECTIONS,
     ..kind(Format::League)
@@ -80,7 +81,7 @@ const fn kind(format: Format) -> Kind {
         name: "",
         aliases: &[],
         step_noun: "step",
-        engine_version: 1,
+        engine_version: 2,
         tables: TABLES.split_at(TABLES.len() - 1).0,
         flags: &[],
         sections: &[
@@ -155,8 +156,11 @@ impl TournamentPlan {
 
 impl Plan for TournamentPlan {
     fn setup(&self, seed: Seed) -> Result<Setup> {
-        self.contestants
-            .setup(self.terms.format().kind(), seed, self.matches())
+        let kind = self.terms.format().kind();
+        Ok(Setup {
+            engine_version: self.terms.engine_version,
+            ..self.contestants.setup(kind, seed, self.matches())?
+        })
     }
 
     fn opening_bytes(&self) -> u64 {

@@ -56,7 +56,10 @@ impl Terms {
             .zip(wishes)
             .filter(|_| size >= 2);
         let terms = stored.and_then(|(format, wishes)| Self::new(format, &wishes, size).ok());
-        terms.ok_or_else(|| Store::damaged(battle.id))
+        Ok(Self {
+            engine_version: battle.setup.engine_version,
+            ..terms.ok_or_else(|| Store::damaged(battle.id))?
+        })
     }
 }
 
@@ -153,8 +156,14 @@ pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
 
 pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Result<()> {
     let seats = Seats::read(store, battle)?;
+    // `None` for a row that cannot be, and then within it for a match that is no duel.
     let bout = |row: &Row| {
-        let (step, a, b, winner, is_entered, day): (_, _, _, Option<Seat>, _, Option<String>) =
+        let is_entered = match Status::from_name(row.get_ref(0).ok()?.as_str().ok()?)? {
+            Status::Entered => true,
+            Status::Played => false,
+            Status::Waiting | Status::Ready | Status::Forfeit | Status::Bye => return Some(None),
+        };
+        let (_, step, a, b, winner, day): (String, _, _, _, Option<Seat>, Option<String>) =
             row.try_into().ok()?;
         let bout = Bout {
             step,
@@ -163,14 +172,15 @@ pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Res
             is_entered,
             played_on: day.map(|day| day.parse()).transpose().ok()?,
         };
-        (seats.has(a) && seats.has(b)).then_some(bout)
+        (seats.has(a) && seats.has(b)).then_some(Some(bout))
     };
-    let sql =
-        "SELECT match, a_seat, b_seat, winner_seat, status = 'entered', played_on FROM matches
-               WHERE battle_id = ? AND status IN ('played', 'entered') ORDER BY match";
-    let shown = store.all(sql, [battle], |row| Ok(bout(row).map(&mut *each)))?;
-    shown
-        .into_iter()
-        .collect::<Option<()>>()
-        .ok_or_else(|| Store::damaged(battle))
+    let sql = "SELECT status, match, a_seat, b_seat, winner_seat, played_on FROM matches
+               WHERE battle_id = ? ORDER BY match";
+    let are_sound = store.all(sql, [battle], |row| {
+        Ok(bout(row).map(|bout| bout.map(&mut *each)).is_some())
+    })?;
+    match are_sound.contains(&false) {
+        true => Err(Store::damaged(battle)),
+        false => Ok(()),
+    }
 }

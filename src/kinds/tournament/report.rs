@@ -169,6 +169,9 @@ impl Reader {
                     record(account.tally)
                 )
             }
+            None if in_place(1).is_empty() => {
+                "No champion: all who could have won it forfeited.".to_owned()
+            }
             None => format!(
                 "No champion: first place is shared by {}.",
                 first_few(in_place(1), 12)
@@ -243,11 +246,7 @@ impl Reader {
         let (kept, note) = best_places(&places.collect_vec(), top);
         let lines = &lines[..kept];
         let terms = &self.tournament.terms;
-        let points = column_of(
-            lines
-                .iter()
-                .map(|line| in_points(self.account(line.seat).points)),
-        );
+        let points = column_of(lines.iter().map(|line| in_points(line.points)));
         let rows = lines.iter().zip(points).map(|(line, points)| {
             let account = self.account(line.seat);
             let mut cells = self.standing(line.seat, Some(line.place), points);
@@ -364,7 +363,7 @@ impl Reader {
                 .into_iter()
                 .chain(is_rematch.then_some("rematch"))
                 .join(", ");
-            let played_on = entry.map(Entry::day);
+            let played_on = entry.and_then(Entry::day).map(|day| day.to_string());
             [
                 reader.pairing(id),
                 row![a_score, b_score],
@@ -412,7 +411,7 @@ impl Reader {
                 self.fighter(b),
                 row![a_score, b_score],
                 self.fighter(outcome.winner),
-                row![entry.is_correction, entry.undoes, &entry.entered_at],
+                row![entry.is_correction, entry.undoes, &entry.entered_at.utc],
             ]
             .concat()
         });

@@ -10,6 +10,7 @@ use super::terms::{Shape, Terms};
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{Class, Foes, Seating, duel_fields};
+use crate::model::time::EntryTime;
 use crate::model::{Duel, MatchId, Named, Seat};
 use crate::store::{Field, Layout, Readable, Record, Role, fields, read_day};
 
@@ -246,6 +247,8 @@ impl Record for Entry {
             "undoes",
             "entered_at",
             "played_on",
+            "utc_offset",
+            "pairs_anew",
         ],
         order: &["step"],
         role: Role::Steps,
@@ -262,8 +265,10 @@ impl Record for Entry {
             fields![
                 self.is_correction,
                 self.undoes,
-                &self.entered_at,
-                decision.and_then(|decision| decision.played_on)
+                &self.entered_at.utc,
+                self.given_day(),
+                self.entered_at.utc_offset,
+                self.pairs_anew
             ]
         )
     }
@@ -274,13 +279,15 @@ impl Readable for Entry {
         let action = match row.get_ref(2)?.as_str()? {
             "undo" => Action::Undo,
             "withdraw" => Action::Withdraw(row.get(4)?),
-            name => Action::Decide(Decision {
+            "pair" => Action::Pair,
+            name @ ("result" | "forfeit") => Action::Decide(Decision {
                 id: row.get(3)?,
                 sides: [row.get(4)?, row.get(5)?],
                 outcome: read_outcome(row, 6)?,
                 is_forfeit: name == "forfeit",
                 played_on: read_day(row, 12)?,
             }),
+            _ => return Err(rusqlite::Error::InvalidColumnIndex(2)),
         };
         Ok(Self {
             step: row.get(0)?,
@@ -288,7 +295,11 @@ impl Readable for Entry {
             action,
             is_correction: row.get(9)?,
             undoes: row.get(10)?,
-            entered_at: row.get(11)?,
+            pairs_anew: row.get(14)?,
+            entered_at: EntryTime {
+                utc: row.get(11)?,
+                utc_offset: row.get(13)?,
+            },
         })
     }
 }

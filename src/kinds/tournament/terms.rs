@@ -37,6 +37,8 @@ pub struct Terms {
     /// A bracket has neither these nor tie-breaks.
     pub points: Points,
     pub tiebreaks: Vec<Tiebreak>,
+    /// That of its battle, which is played to its end as it was begun.
+    pub engine_version: u32,
 }
 
 /// A format, with what only it has.
@@ -144,6 +146,7 @@ impl Terms {
                 [] => tiebreaks.to_vec(),
                 wished => wished.to_vec(),
             },
+            engine_version: format.kind().engine_version,
         };
         terms.check(size).map(|()| terms)
     }
@@ -155,6 +158,11 @@ impl Terms {
             Shape::Swiss { .. } => Format::Swiss,
             Shape::League { .. } => Format::League,
         }
+    }
+
+    /// Then a bye counts as soon as it is given, and a place that all forfeit is shared.
+    pub fn is_of_release_2(&self) -> bool {
+        self.engine_version == 1
     }
 
     /// If nobody withdraws, and no grand final is played twice.

@@ -175,6 +175,10 @@ impl<'a> Wording<'a> {
                 entry.worded(self.decided(decision.id, one))
             }
             Action::Withdraw(seat) => format!("{} withdraws.", self.label(seat)),
+            Action::Pair => format!(
+                "The pairs of round {} are taken back.",
+                self.tournament.rounds_paired()
+            ),
             Action::Undo => format!("Entry {} is undone.", entry.undoes.unwrap_or_default()),
         }
     }
@@ -217,14 +221,23 @@ impl<'a> Wording<'a> {
             told.push("Each has now lost once, so the grand final is played again.".to_owned());
         }
         let mut lines = told.into_iter().map(Line::Detail).collect_vec();
+        let was_there =
+            |(_, before, _): &(_, Option<Match>, _)| before.is_some_and(|one| is_drawn(&one));
+        let is_paired_anew =
+            matches!(&step.deed, Deed::Entered(entry) if entry.action == Action::Pair);
+        let is_reseated = |(_, before, after): &(_, Option<Match>, Option<Match>)| {
+            before
+                .zip(*after)
+                .is_some_and(|(before, after)| before.sides != after.sides)
+        };
         if !step.pairs.is_empty() {
-            lines.extend(
-                self.draw(
-                    changes
-                        .iter()
-                        .any(|(_, before, _)| before.is_some_and(|one| is_drawn(&one))),
-                ),
-            );
+            lines.extend(self.draw(is_paired_anew || changes.iter().any(was_there)));
+        } else if self.tournament.terms.format() == Format::Swiss && changes.iter().any(is_reseated)
+        {
+            let round = self.tournament.rounds_paired();
+            lines.push(Line::Heading(format!(
+                "Round {round} has its earlier pairs again"
+            )));
         }
         lines
     }

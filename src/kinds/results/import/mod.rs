@@ -13,11 +13,12 @@ use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{self, Plan};
+use crate::model::time::EntryTime;
 use crate::model::words::{count, same_name};
 use crate::model::{BattleId, BattleRow, CareerId, Roster, RosterKind, Seed};
 use crate::roster::{Results, RowFault, SAMPLES};
 use crate::rules::{Cast, Rules};
-use crate::store::{NewBattle, Store, Writer, now};
+use crate::store::{NewBattle, Store, Writer};
 
 pub struct Import<'a> {
     /// Of the battle.
@@ -148,7 +149,7 @@ impl Import<'_> {
             contestants: Contestants::new(cast, &roster),
             transcript: Transcript {
                 decisions: change.seated.decisions[..].into(),
-                entered_at: now(),
+                entered_at: EntryTime::now(),
             },
         };
         let (mut engine, opening) = plan.start(Seed(0))?;

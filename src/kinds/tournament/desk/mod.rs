@@ -8,16 +8,18 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::TournamentPlan;
-use super::engine::board::{Match, Status};
+use super::engine::board::{Before, Match, Status};
 use super::engine::log::Action;
-use super::engine::{Deed, Director};
+use super::engine::{Deed, Director, Step};
+use super::terms::Format;
 use super::wording::Wording;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::{Battle, Line, duels};
+use crate::model::time::EntryTime;
 use crate::model::words::{count, shortlist};
 use crate::model::{BattleId, Fighter, FighterIndex, FighterRef, MatchId, Seat, Slip};
 use crate::rules::Cast;
-use crate::store::{Store, Writer, now};
+use crate::store::{Store, Writer};
 
 /// Looking for what a misspelt name may mean is slow, so a file is given up after so many.
 const MOST_UNKNOWN: usize = 20;
@@ -27,6 +29,7 @@ pub enum Errand {
     /// The rows of a file, each with its line. All are entered, or none.
     File(Vec<(u32, Slip)>),
     Withdraw(FighterRef),
+    PairAnew,
     Undo,
 }
 
@@ -51,6 +54,8 @@ pub struct Receipt {
     pub repeated: usize,
     /// Those of them that may have been meant for a later match.
     pub doubts: Vec<String>,
+    /// A round of a Swiss that was paired on what has now changed, and can still be paired anew.
+    pub outdated_round: Option<u32>,
 }
 
 /// Reads the tournament and writes to it in one turn, so that people who enter results at once lose none.
@@ -109,6 +114,7 @@ impl<'a> Desk<'a> {
                 .take(slip)
                 .map_err(|error| error.details(self.wording().playable())),
             Errand::Withdraw(fighter) => self.withdraw(fighter),
+            Errand::PairAnew => self.pair_anew(),
             Errand::Undo if self.director.log.last_standing().is_none() => Err(Error::failed(
                 "no entry stands, so there is nothing to undo",
             )),
@@ -147,7 +153,8 @@ impl<'a> Desk<'a> {
     }
 
     fn enter(&mut self, action: Action) -> Result<()> {
-        let step = self.director.enter(action, now())?;
+        let step = self.director.enter(action, EntryTime::now())?;
+        self.note_outdated_round(action, &step);
         let wording = Wording {
             tournament: &self.director.tournament,
             labels: &self.labels,
@@ -157,11 +164,54 @@ impl<'a> Desk<'a> {
         }
         self.receipt.lines.extend(wording.consequences(&step));
         self.receipt.entered += 1;
-        if action != Action::Undo {
+        // Pairing anew takes back only the forfeits of those who have withdrawn.
+        if !matches!(action, Action::Undo | Action::Pair) {
             self.reopened.extend(wording.reopened(&step));
         }
         step.changes.iter().for_each(|(id, _)| self.index_pair(*id));
         Ok(())
+    }
+
+    fn note_outdated_round(&mut self, action: Action, step: &Step) {
+        let tournament = &self.director.tournament;
+        let changes_points = |(id, before): &Before| {
+            let points = |one: &Match, seat| one.points_for(seat, tournament.terms.points);
+            before
+                .zip(self.matched(*id))
+                .is_some_and(|(before, after)| {
+                    after
+                        .seats()
+                        .any(|seat| points(&before, seat) != points(after, seat))
+                })
+        };
+        let is_outdated = match action {
+            _ if !step.pairs.is_empty() => false,
+            Action::Decide(_) => {
+                self.receipt.outdated_round.is_some() || step.changes.iter().any(changes_points)
+            }
+            Action::Withdraw(_) => true,
+            Action::Pair | Action::Undo => false,
+        };
+        self.receipt.outdated_round =
+            (is_outdated && tournament.can_pair_anew()).then(|| tournament.rounds_paired());
+    }
+
+    fn pair_anew(&mut self) -> Result<()> {
+        let tournament = &self.director.tournament;
+        let (format, round) = (tournament.terms.format(), tournament.rounds_paired());
+        if format != Format::Swiss {
+            return Err(Error::usage(format!(
+                "only a Swiss is paired round by round, and this is a {}",
+                format.title()
+            )));
+        }
+        if !tournament.can_pair_anew() {
+            return Err(
+                Error::failed(format!("round {round} has begun, so its pairs stand"))
+                    .hint("undo its results first, if nobody has really played"),
+            );
+        }
+        self.enter(Action::Pair)
     }
 
     fn index_pair(&mut self, id: MatchId) {

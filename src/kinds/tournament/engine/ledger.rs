@@ -113,8 +113,9 @@ impl Ledger {
 
 fn standings(tournament: &Tournament) -> Vec<(Standing, Score)> {
     let finishes = Seat::all(tournament.board.size()).zip(tournament.finishes());
+    let counted = tournament.as_counted();
     let rows = finishes.map(|(seat, finish)| {
-        let account = tournament.board.account(seat);
+        let account = counted.board.account(seat);
         let standing = Standing {
             seat,
             tally: account.tally,

@@ -4,12 +4,15 @@ use chrono::NaiveDate;
 
 use super::board::{Before, Match, Outcome, Status};
 use super::state::Tournament;
+use crate::model::time::EntryTime;
 use crate::model::{MatchId, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Decide(Decision),
     Withdraw(Seat),
+    /// Pairs the last round of a Swiss anew.
+    Pair,
     Undo,
 }
 
@@ -34,7 +37,9 @@ pub struct Entry {
     pub is_correction: bool,
     /// The entry that it took back.
     pub undoes: Option<u32>,
-    pub entered_at: String,
+    /// Whether it is a correction that also paired the next round anew, as those of release 2 did.
+    pub pairs_anew: bool,
+    pub entered_at: EntryTime,
 }
 
 #[derive(Default)]
@@ -56,6 +61,7 @@ impl Action {
                 is_forfeit: true, ..
             }) => "forfeit",
             Self::Withdraw(_) => "withdraw",
+            Self::Pair => "pair",
             Self::Undo => "undo",
         }
     }
@@ -65,29 +71,38 @@ impl Action {
         match self {
             Self::Decide(decision) => decision.sides.map(Some),
             Self::Withdraw(seat) => [Some(seat), None],
-            Self::Undo => [None, None],
+            Self::Pair | Self::Undo => [None, None],
         }
     }
 
     pub fn decision(self) -> Option<Decision> {
         match self {
             Self::Decide(decision) => Some(decision),
-            Self::Withdraw(_) | Self::Undo => None,
+            Self::Withdraw(_) | Self::Pair | Self::Undo => None,
         }
     }
 }
 
 impl Entry {
+    /// Before it is applied, which gives it its step and its number.
+    pub fn new(action: Action, entered_at: EntryTime) -> Self {
+        Self {
+            step: 0,
+            number: 0,
+            action,
+            is_correction: false,
+            undoes: None,
+            pairs_anew: false,
+            entered_at,
+        }
+    }
     /// The day given with it, or else that on which it was entered.
-    pub fn day(&self) -> String {
-        let given = self
-            .action
-            .decision()
-            .and_then(|decision| decision.played_on);
-        given.map_or_else(
-            || self.entered_at.chars().take_while(|c| *c != 'T').collect(),
-            |day| day.to_string(),
-        )
+    pub fn day(&self) -> Option<NaiveDate> {
+        self.given_day().or_else(|| self.entered_at.day())
+    }
+
+    pub fn given_day(&self) -> Option<NaiveDate> {
+        self.action.decision()?.played_on
     }
 }
 
@@ -148,20 +163,13 @@ impl Log {
         found.ok().map(|index| &self.entries[index])
     }
 
-    /// Carries an action out as the tournament's step. Returns `None`, and changes nothing, if it cannot be.
-    pub fn apply(
-        &mut self,
-        tournament: &mut Tournament,
-        action: Action,
-        entered_at: String,
-    ) -> Option<Entry> {
+    /// Carries an entry out as the tournament's step. Returns `None`, and changes nothing, if it cannot be.
+    pub fn apply(&mut self, tournament: &mut Tournament, given: Entry) -> Option<Entry> {
+        let action = given.action;
         let mut entry = Entry {
             step: tournament.step,
             number: self.entries.len() as u32 + 1,
-            action,
-            is_correction: false,
-            undoes: None,
-            entered_at,
+            ..Entry::new(action, given.entered_at)
         };
         match action {
             Action::Decide(decision) => {
@@ -171,7 +179,13 @@ impl Log {
                     .filter(|_| decision.fits(tournament))?;
                 entry.is_correction = one.is_decided();
                 tournament.decide(decision.id, decision.status(), decision.outcome_in(one));
+                if given.pairs_anew && tournament.can_pair_anew() {
+                    entry.pairs_anew = true;
+                    tournament.unpair_last_round();
+                }
             }
+            Action::Pair if !tournament.can_pair_anew() => return None,
+            Action::Pair => tournament.unpair_last_round(),
             Action::Withdraw(seat) if tournament.board.account(seat).has_withdrawn => return None,
             Action::Withdraw(seat) => tournament.withdraw(seat),
             Action::Undo => entry.undoes = Some(self.undo(tournament)?),

@@ -22,6 +22,7 @@ use super::terms::Terms;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::Engine;
 use crate::kinds::duels::Panel;
+use crate::model::time::EntryTime;
 use crate::model::{BattleId, MatchId};
 use crate::rules::Cast;
 use crate::store::{Batch, Progress, Store};
@@ -118,15 +119,13 @@ impl Director {
                 .entries
                 .front()
                 .is_some_and(|entry| entry.step == number)
-            && let Some(Entry {
-                action, entered_at, ..
-            }) = script.entries.pop_front()
+            && let Some(entry) = script.entries.pop_front()
         {
             let impossible = damaged(
                 script.battle,
                 format!("the entry of step {number} cannot have been made"),
             );
-            return self.apply(action, entered_at)?.ok_or(impossible).map(Some);
+            return self.apply(entry)?.ok_or(impossible).map(Some);
         }
         let next = self
             .tournament
@@ -143,8 +142,8 @@ impl Director {
     }
 
     /// Takes a new entry as the next step, whose rows come with the next [`Self::batch`].
-    pub fn enter(&mut self, action: Action, entered_at: String) -> Result<Step> {
-        let step = self.apply(action, entered_at)?;
+    pub fn enter(&mut self, action: Action, entered_at: EntryTime) -> Result<Step> {
+        let step = self.apply(Entry::new(action, entered_at))?;
         let step =
             step.ok_or_else(|| Error::failed("that cannot be entered as the tournament stands"))?;
         self.ledger.note(self.tournament.step, &step);
@@ -165,9 +164,9 @@ impl Director {
         self.ledger.close(&self.tournament, progress)
     }
 
-    fn apply(&mut self, action: Action, entered_at: String) -> Result<Option<Step>> {
+    fn apply(&mut self, entry: Entry) -> Result<Option<Step>> {
         self.tournament.step += 1;
-        let Some(entry) = self.log.apply(&mut self.tournament, action, entered_at) else {
+        let Some(entry) = self.log.apply(&mut self.tournament, entry) else {
             self.tournament.step -= 1;
             return Ok(None);
         };

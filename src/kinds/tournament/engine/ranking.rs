@@ -18,6 +18,8 @@ pub const PARTS_OF_ONE: i64 = 200;
 pub struct Line {
     pub seat: Seat,
     pub place: u32,
+    /// In hundredths.
+    pub points: i64,
     /// In the order of the terms, and in [`PARTS_OF_ONE`].
     pub tiebreaks: Vec<i64>,
 }
@@ -112,7 +114,13 @@ impl Tournament {
                 for node in leavers.iter().filter_map(|seat| nodes[seat.index()].take()) {
                     field.remove(node);
                 }
-                let place = is_settled.then_some(field.len() as u32 + 1);
+                // The title and third place have to be won, so those who all forfeit them come just behind.
+                let is_unwon = match round.stage {
+                    _ if self.terms.is_of_release_2() => false,
+                    Stage::ThirdPlace => third.is_none(),
+                    Stage::Main | Stage::Losers | Stage::GrandFinal => field.len() == 0,
+                };
+                let place = is_settled.then_some(field.len() as u32 + 1 + u32::from(is_unwon));
                 for seat in leavers {
                     finishes[seat.index()] = Finish {
                         place,
@@ -128,12 +136,13 @@ impl Tournament {
 
     /// As it stands, the best first.
     pub fn table(&self) -> Vec<Line> {
+        let counted = self.as_counted();
         // By seat: the points, and each tie-break so far.
         let mut keys = Seat::all(self.board.size())
-            .map(|seat| vec![self.board.account(seat).points])
+            .map(|seat| vec![counted.board.account(seat).points])
             .collect_vec();
         for tiebreak in &self.terms.tiebreaks {
-            let values = self.values_of(*tiebreak, &keys);
+            let values = counted.values_of(*tiebreak, &keys);
             keys.iter_mut()
                 .zip(values)
                 .for_each(|(key, value)| key.push(value));
@@ -148,6 +157,7 @@ impl Tournament {
             lines.extend(level.iter().map(|&seat| Line {
                 seat,
                 place,
+                points: key(&seat)[0],
                 tiebreaks: key(&seat)[1..].to_vec(),
             }));
         }

@@ -1,5 +1,6 @@
 //! A tournament as it stands, and what follows from each result.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -116,12 +117,6 @@ impl Tournament {
         if let Some(bracket) = self.bracket.clone() {
             self.fill(&bracket, bracket.fixture(id).onward());
         }
-        let changes_points = |seat| {
-            before.points_for(seat, self.terms.points) != after.points_for(seat, self.terms.points)
-        };
-        if matches!(self.terms.shape, Shape::Swiss { .. }) && before.seats().any(changes_points) {
-            self.unpair_after(before.round);
-        }
     }
 
     /// Forfeits the fighter's matches, now and as they come.
@@ -219,17 +214,41 @@ impl Tournament {
             .is_some_and(|loser| grand_final.sides[0] == Some(loser))
     }
 
-    /// Takes back a later round of a Swiss that was paired on other points, unless it has a result.
-    fn unpair_after(&mut self, corrected: Round) {
-        let last = Round::main(self.rounds_paired());
-        let in_last = self
-            .board
-            .matches()
-            .iter()
-            .rev()
-            .take_while(|one| one.round == last);
-        if last != corrected && !in_last.clone().any(Match::has_result) {
-            (0..in_last.count()).for_each(|_| self.board.pop());
+    /// The matches of the round of a Swiss that was paired last.
+    fn last_round(&self) -> &[Match] {
+        let (matches, last) = (self.board.matches(), self.rounds_paired());
+        match self.terms.shape {
+            Shape::Swiss { .. } => {
+                &matches[matches.partition_point(|one| one.round.number < last)..]
+            }
+            Shape::Knockout { .. } | Shape::Double { .. } | Shape::League { .. } => &[],
         }
+    }
+
+    /// Whether this is a Swiss whose last round has no result, but for the forfeits of those who have withdrawn.
+    pub fn can_pair_anew(&self) -> bool {
+        let has_withdrawn = |seat| self.board.account(seat).has_withdrawn;
+        let is_open = |one: &Match| {
+            !one.has_result() || one.status == Status::Forfeit && one.seats().any(has_withdrawn)
+        };
+        let staying = Seat::all(self.board.size()).filter(|seat| !has_withdrawn(*seat));
+        !self.last_round().is_empty()
+            && self.last_round().iter().all(is_open)
+            && staying.count() >= 2
+    }
+
+    pub fn unpair_last_round(&mut self) {
+        (0..self.last_round().len()).for_each(|_| self.board.pop());
+    }
+
+    /// As points and tie-breaks see it: a round counts, and so its bye, once it has a result.
+    pub fn as_counted(&self) -> Cow<'_, Self> {
+        let last = self.last_round();
+        if last.is_empty() || last.iter().any(Match::has_result) || self.terms.is_of_release_2() {
+            return Cow::Borrowed(self);
+        }
+        let mut counted = self.clone();
+        counted.unpair_last_round();
+        Cow::Owned(counted)
     }
 }

@@ -29,6 +29,7 @@ enum Move {
     ScoreReady(Index, [u32; 2]),
     Forfeit(Index, [bool; 2]),
     Withdraw(Index),
+    PairAnew,
     Undo,
 }
 
@@ -41,6 +42,7 @@ fn moves() -> impl Strategy<Value = Move> {
         1 => (index(), prop::sample::select(&[[true, false], [false, true], [true, true]]))
             .prop_map(|(at, absent)| Move::Forfeit(at, absent)),
         1 => index().prop_map(Move::Withdraw),
+        1 => Just(Move::PairAnew),
         3 => Just(Move::Undo),
     ]
 }
@@ -108,6 +110,7 @@ fn enter(store: &Store, action: Move) -> bool {
             )
         }
         Move::Withdraw(at) => Errand::Withdraw(named(Seat::from_index(at.index(board.size())))),
+        Move::PairAnew => Errand::PairAnew,
         Move::Undo | Move::Simulate(_) => Errand::Undo,
     };
     let leave = Leave {

@@ -1,0 +1,22 @@
+-- Adds the pairing of a round anew as an entry, and the local day of an entry.
+
+-- In minutes east of UTC, where it was entered. An older entry goes by the reader's time zone.
+ALTER TABLE _entries ADD COLUMN utc_offset INTEGER;
+
+-- In release 2, a correction in a Swiss paired the next round anew by itself. Those that did so keep doing it.
+ALTER TABLE _entries ADD COLUMN pairs_anew INTEGER NOT NULL DEFAULT 0;
+UPDATE _entries AS e SET pairs_anew = 1
+WHERE is_correction AND EXISTS (SELECT 1 FROM _pairings p WHERE p.battle_id = e.battle_id AND p.step = e.step);
+
+DROP VIEW matches;
+CREATE VIEW matches AS
+SELECT m.battle_id, m.match, m.stage, nullif(m.round, 0) AS round, m.a_seat, a.name AS a_name, m.b_seat, b.name AS b_name,
+       m.a_score, m.b_score, m.winner_seat,
+       CASE m.winner_seat WHEN m.a_seat THEN a.name WHEN m.b_seat THEN b.name END AS winner_name, m.status,
+       (SELECT ifnull(date(86400 * e.played_on, 'unixepoch'),
+                      iif(m.round, date(e.entered_at, ifnull(e.utc_offset || ' minutes', 'localtime')), NULL))
+        FROM _entries e
+        WHERE e.battle_id = m.battle_id AND e.step = m.step AND m.status != 'bye') AS played_on
+FROM _matches m
+LEFT JOIN _cast a ON a.battle_id = m.battle_id AND a.seat = m.a_seat
+LEFT JOIN _cast b ON b.battle_id = m.battle_id AND b.seat = m.b_seat;

@@ -1,0 +1,27 @@
+//! `tourney amend`.
+
+use crate::battle::find::BattleRef;
+use crate::cli::args::database::Database;
+use crate::cli::ui::results;
+use crate::error::Result;
+use crate::kinds::tournament::desk::Errand;
+use crate::store::Access;
+
+/// Change a tournament that is under way
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tourney amend friday --pair")]
+pub struct Args {
+    /// The tournament, by id or name
+    battle: BattleRef,
+
+    /// Pair the latest round of a Swiss anew, if it has no result
+    #[arg(long, required = true)]
+    pair: bool,
+}
+
+pub fn run(args: &Args, database: &Database) -> Result<()> {
+    let store = database.open_existing(Access::Change)?;
+    let battle = results::find_tournament(&store, &args.battle)?;
+    let receipt = results::enter(&store, battle.id, &Errand::PairAnew, false, false)?;
+    results::tell(&store, &battle, receipt)
+}

@@ -55,7 +55,7 @@ pub fn run(
 
 /// Adds a batch to the record, unless another process has got there first.
 pub fn commit(store: &Store, battle: &Battle, batch: &Batch) -> Result<()> {
-    if store.write(|writer| writer.append(battle, batch))? {
+    if store.write_unflushed(|writer| writer.append(battle, batch))? {
         return Ok(());
     }
     let id = battle.id;

@@ -71,7 +71,7 @@ impl Store {
         // On macOS only a full flush reaches the disk.
         store
             .connection
-            .execute_batch("PRAGMA checkpoint_fullfsync = ON")?;
+            .execute_batch("PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON")?;
         if format < FORMAT && access != Access::AsItIs {
             if access == Access::Inspect || is_read_only {
                 store = store.upgraded_copy()?;
@@ -80,8 +80,7 @@ impl Store {
             }
         }
         store.connection.execute_batch(
-            "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; \
-             PRAGMA journal_size_limit = 67108864",
+            "PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
         )?;
         store
             .connection

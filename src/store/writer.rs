@@ -38,20 +38,25 @@ impl Deref for Writer<'_> {
 }
 
 impl Store {
-    /// Commits all that `change` does, or nothing.
+    /// Commits all that `change` does, or nothing. It is on the disk when this returns.
     pub fn write<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        self.commit("FULL", change)
+    }
+
+    /// Like [`Self::write`], for what can be computed again. It waits for no flush, so a power cut may undo it.
+    pub fn write_unflushed<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        self.commit("NORMAL", change)
+    }
+
+    fn commit<T>(&self, synchronous: &str, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        self.connection
+            .pragma_update(None, "synchronous", synchronous)?;
         let transaction = self.in_turn(|| {
             Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)
         })?;
         let result = change(&Writer(self))?;
         transaction.commit()?;
         Ok(result)
-    }
-
-    /// Like [`Self::write`], for what nothing could compute again: it is on the disk when this returns.
-    pub fn write_durably<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
-        self.connection.pragma_update(None, "synchronous", "FULL")?;
-        self.write(change)
     }
 
     /// Waits for the lock file, which is held for as long as the result is.

@@ -60,7 +60,7 @@ pub struct Receipt {
 
 /// Reads the tournament and writes to it in one turn, so that people who enter results at once lose none.
 pub fn attend(store: &Store, id: BattleId, errand: &Errand, leave: &Leave) -> Result<Answer> {
-    store.write_durably(|writer| {
+    store.write(|writer| {
         let gone = || Error::missing(format!("battle {id} was deleted a moment ago"));
         let battle = Battle::read(writer, writer.battle(id)?.ok_or_else(gone)?)?;
         let director = TournamentPlan::recall(writer, &battle)?.after(&battle, battle.steps)?;

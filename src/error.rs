@@ -36,6 +36,7 @@ pub enum Trouble {
     /// Under a reader that could take no lock.
     Changed,
     DiskFull,
+    Memory,
     Io,
     /// In the rows of the battle with this id, or else somewhere.
     Damaged(Option<i64>),

@@ -12,9 +12,16 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => return read_only(),
             Some(ErrorCode::OperationInterrupted) => return Error::interrupted(),
             Some(ErrorCode::DiskFull) => (Trouble::DiskFull, "the disk is full"),
-            Some(ErrorCode::SystemIoFailure) => (Trouble::Io, "the disk refused a read or a write"),
+            Some(ErrorCode::OutOfMemory) => (Trouble::Memory, "there is not enough memory"),
+            Some(ErrorCode::SystemIoFailure | ErrorCode::NoLargeFileSupport) => {
+                (Trouble::Io, "the disk refused a read or a write")
+            }
             Some(ErrorCode::CannotOpen) => (Trouble::CannotOpen, "the file cannot be opened"),
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => return locked(),
+            Some(
+                ErrorCode::DatabaseBusy
+                | ErrorCode::DatabaseLocked
+                | ErrorCode::FileLockingProtocolFailed,
+            ) => return locked(),
             _ => (
                 Trouble::Damaged(None),
                 &*format!("the record is damaged ({cause})"),

@@ -27,6 +27,13 @@ impl Store {
             Some(ErrorCode::DatabaseBusy) => in_use(),
             _ => cause.into(),
         })?;
+        // Under a write-ahead log the size of a page is fixed, and the copy's may be another.
+        let page_size = |file: &Connection| {
+            file.pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))
+        };
+        if page_size(&target)? != page_size(&self.connection)? {
+            target.execute_batch("PRAGMA journal_mode = DELETE")?;
+        }
         let copy = Backup::new(&self.connection, &mut target)?;
         // The last page commits, and has to wait for a look at whether all before it are of one moment.
         copy.step(0)?;
@@ -35,7 +42,8 @@ impl Store {
         if copy.step(-1)? != StepResult::Done {
             return Err(in_use());
         }
-        Ok(())
+        drop(copy);
+        Ok(target.execute_batch("PRAGMA journal_mode = WAL")?)
     }
 
     /// Renames a file that SQLite cannot open, and its logs with it. Returns the new name.

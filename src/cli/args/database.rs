@@ -92,6 +92,7 @@ fn remedy(trouble: Trouble) -> String {
         Trouble::DiskFull => {
             "free some space, in the temporary folder too, and go on; all that was committed is safe"
         }
+        Trouble::Memory => "close other programs, or ask for less; all that was committed is safe",
         Trouble::Io => {
             "it may be full, or at a quota or size limit; all that was committed is safe"
         }

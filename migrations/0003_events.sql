@@ -20,3 +20,6 @@ SELECT m.battle_id, m.match, m.stage, nullif(m.round, 0) AS round, m.a_seat, a.n
 FROM _matches m
 LEFT JOIN _cast a ON a.battle_id = m.battle_id AND a.seat = m.a_seat
 LEFT JOIN _cast b ON b.battle_id = m.battle_id AND b.seat = m.b_seat;
+
+-- Has a row from the deletion of a roster until the file and its log have been rid of every trace of it.
+CREATE TABLE _erasures (is_due INTEGER PRIMARY KEY) STRICT;

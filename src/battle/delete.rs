@@ -68,6 +68,7 @@ impl Deletion {
             Self::Roster(roster) => {
                 // A battle may have begun while the user was asked.
                 check_is_unused(writer, roster)?;
+                writer.schedule_erasure()?;
                 writer.delete_roster(&roster.name)
             }
         })

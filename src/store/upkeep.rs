@@ -1,10 +1,15 @@
 //! Deleting, copying and checking the file as a whole.
 
 use std::path::Path;
+use std::time::Duration;
 
+use super::open::READER_TIMEOUT;
 use super::{Layout, Store, Writer};
 use crate::error::{Error, Fault, Result, Trouble};
 use crate::model::{BattleId, ExperimentId};
+
+/// The log cannot be emptied under a reader, and writers wait meanwhile.
+const PATIENCE_WITH_READERS: Duration = Duration::from_secs(5);
 
 /// The tables that have rows of every battle, whatever its kind.
 pub const COMMON_TABLES: [&str; 4] = ["_definitions", "_segments", "_settings", "_battles"];
@@ -76,8 +81,28 @@ impl Store {
     pub fn shrink_a_little(&self) -> Result<()> {
         // First, so that the log starts again from its beginning and does not grow.
         self.checkpoint()?;
-        self.write(|_| self.all("PRAGMA incremental_vacuum(512)", [], |_| Ok(())))?;
+        self.write_unflushed(|_| self.all("PRAGMA incremental_vacuum(512)", [], |_| Ok(())))?;
         self.checkpoint()
+    }
+
+    /// Whether a roster was deleted that may still be read in the file or its log.
+    pub fn is_erasure_due(&self) -> Result<bool> {
+        self.value("SELECT count(*) > 0 FROM _erasures", [])
+    }
+
+    /// Writes the file anew and empties its log.
+    ///
+    /// Zeroing a row as it is deleted would miss the copies that SQLite left behind whenever it moved that row.
+    pub fn erase_deleted_rows(&self) -> Result<()> {
+        self.in_turn(|| self.connection.execute_batch("VACUUM"))?;
+        self.connection.busy_timeout(PATIENCE_WITH_READERS)?;
+        let is_held_up = self.value("PRAGMA wal_checkpoint(TRUNCATE)", []);
+        self.connection.busy_timeout(READER_TIMEOUT)?;
+        if is_held_up? {
+            let cause = "another program is still reading the file as it was";
+            return Err(Error::database(Trouble::Locked, cause));
+        }
+        self.write(|_| Ok(self.connection.execute_batch("DELETE FROM _erasures")?))
     }
 
     fn checkpoint(&self) -> Result<()> {
@@ -113,6 +138,13 @@ impl Writer<'_> {
             [experiment],
         )?;
         Ok(())
+    }
+
+    /// So that a [`Store::erase_deleted_rows`] that is cut short is not forgotten.
+    pub fn schedule_erasure(&self) -> Result<()> {
+        Ok(self
+            .connection
+            .execute_batch("REPLACE INTO _erasures VALUES (1)")?)
     }
 
     /// Deletes every version.

@@ -43,6 +43,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             "Finished an earlier clean-up, which freed {freed}."
         ))?;
     }
+    let was_cut_short = was_cut_short | erase(args, &store)?;
     let deletion = match find(args, &store) {
         // It is the command that was cut short, given again.
         Err(error) if was_cut_short && error.fault == Fault::Missing => {
@@ -66,6 +67,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             .details(room)
     })?;
     let freed = clean_up(args, &store)
+        .and_then(|freed| erase(args, &store).map(|_| freed))
         .map_err(|error| error.details([format!("{deletion} is deleted")]))?;
     terminal::say(format!("Deleted {deletion}, which freed {freed}."))
 }
@@ -79,6 +81,23 @@ fn find(args: &Args, store: &Store) -> Result<Deletion> {
         What::Roster => Deletion::of_roster(store, &args.which),
         What::Experiment => Deletion::of_experiment(store, experiment_id(&args.which)?),
     }
+}
+
+/// Leaves no trace of deleted rosters, which may hold personal data. Returns whether there was any.
+///
+/// That takes room, so it never stands in the way of deleting a battle to make some.
+fn erase(args: &Args, store: &Store) -> Result<bool> {
+    if !matches!(args.what, What::Roster) || !store.is_erasure_due()? {
+        return Ok(false);
+    }
+    let again = command("delete roster").operand(&args.which);
+    terminal::spinning("Erasing", || store.erase_deleted_rows()).map_err(|error| {
+        let rest = "a deleted roster can still be read in the file, until that is written anew";
+        error
+            .details([rest.to_owned()])
+            .hint(format!("`{again}` then finishes that"))
+    })?;
+    Ok(true)
 }
 
 /// Returns how much the file has shrunk.

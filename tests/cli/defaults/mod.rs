@@ -1,5 +1,6 @@
 //! With no unusual flag, nothing is destroyed, lost or misread.
 
+mod database;
 mod tournaments;
 
 use crate::sandbox::Sandbox;

@@ -7,6 +7,7 @@ pub mod flags;
 pub mod printing;
 pub mod reading;
 pub mod subject;
+pub mod table_flags;
 pub mod target;
 pub mod telling;
 pub mod tournament;

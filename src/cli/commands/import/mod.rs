@@ -1,14 +1,13 @@
 //! `tourney import`.
 
-mod remembered;
 mod results;
 mod rosters;
 
 use std::path::{Path, PathBuf};
 
-use self::remembered::TableFlags;
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
+use crate::cli::args::table_flags::TableFlags;
 use crate::cli::ui::terminal::{say, say_styled};
 use crate::error::{Error, Result};
 use crate::model::RosterKind;

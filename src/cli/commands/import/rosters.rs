@@ -5,11 +5,11 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::remembered::{TableFlags, Written};
 use super::{Args, Named, detail};
 use crate::analysis::listing;
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
+use crate::cli::args::table_flags::{TableFlags, Written};
 use crate::cli::ui::terminal::{self, say};
 use crate::command::command;
 use crate::error::{Error, Result};

@@ -23,3 +23,17 @@ LEFT JOIN _cast b ON b.battle_id = m.battle_id AND b.seat = m.b_seat;
 
 -- Has a row from the deletion of a roster until the file and its log have been rid of every trace of it.
 CREATE TABLE _erasures (is_due INTEGER PRIMARY KEY) STRICT;
+
+-- The files that a version of a roster, or a battle, was made from. The later row is the later reading.
+-- A path is relative to the database's folder if it lies there. The checksum is a CRC-32.
+CREATE TABLE _files (
+    roster_id INTEGER,
+    battle_id INTEGER,
+    path TEXT NOT NULL,
+    checksum INTEGER
+) STRICT;
+CREATE INDEX _files_by_battle ON _files (battle_id);
+
+-- These paths are as they were typed, which was most likely in the database's folder.
+INSERT INTO _files (roster_id, path)
+SELECT roster_id, source FROM _rosters WHERE NOT is_sample AND source != 'stdin' ORDER BY roster_id;

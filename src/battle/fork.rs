@@ -176,6 +176,7 @@ impl Draft {
             opening: &opening,
             experiment: None,
             fork: Some(&self.fork),
+            files: &[],
         };
         let battle = store.write(|writer| {
             let battle = find::by_id(writer, start::add(writer, new)?)?;

@@ -6,7 +6,7 @@ use super::find;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Engine, Plan};
 use crate::model::{BattleId, Seed};
-use crate::store::{Batch, NewBattle, Store, Writer};
+use crate::store::{Batch, InputFile, NewBattle, Store, Writer};
 
 /// A battle with its engine as it stands.
 pub struct Ready {
@@ -45,6 +45,7 @@ pub fn start(
     plan: Box<dyn Plan>,
     seed: Seed,
     name: Option<&str>,
+    files: &[InputFile],
     open: impl FnOnce() -> Result<Store>,
 ) -> Result<(Store, Ready)> {
     let (engine, opening) = plan.start(seed)?;
@@ -54,6 +55,7 @@ pub fn start(
         opening: &opening,
         experiment: None,
         fork: None,
+        files,
     };
     let store = open()?;
     let battle = store.write(|writer| find::by_id(writer, add(writer, new)?))?;

@@ -53,7 +53,7 @@ fn played(kind: &Kind) -> (Store, Battle) {
             )
         }
     };
-    let (store, mut ready) = start::start(plan, seed, None, || Ok(store)).unwrap();
+    let (store, mut ready) = start::start(plan, seed, None, &[], || Ok(store)).unwrap();
     let commit = |batch, _: &dyn Engine| run::commit(&store, &ready.battle, &batch).map(|()| GO_ON);
     run::run(&mut *ready.engine, u64::MAX, Pace::Flat, commit).unwrap();
     if let Recipe::Tournament(_) = kind.recipe {
@@ -84,6 +84,7 @@ fn imported(store: Store) -> (Store, Battle) {
         roster: None,
         usual_roster: "club",
         source: "past.csv",
+        file: None,
         results: &read_results(file, &Options::default(), Destination::History).unwrap(),
         may_replace: false,
         skips_bad: false,

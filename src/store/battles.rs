@@ -2,7 +2,7 @@
 
 use rusqlite::{Params, Row, params};
 
-use super::{Batch, Role, Store, Writer};
+use super::{Batch, InputFile, Role, Store, Writer};
 use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::time::now;
@@ -19,6 +19,8 @@ pub struct NewBattle<'a> {
     /// Its experiment, and the values that this battle has of those varied.
     pub experiment: Option<(ExperimentId, &'a [Override])>,
     pub fork: Option<&'a Fork>,
+    /// Those that it is made from, besides its roster's.
+    pub files: &'a [InputFile],
 }
 
 fn read_battle(row: &Row) -> rusqlite::Result<BattleRow> {
@@ -122,6 +124,12 @@ impl Store {
         })
     }
 
+    pub fn tournament_ids(&self) -> Result<Vec<BattleId>> {
+        self.all("SELECT battle_id FROM _tournaments ORDER BY 1", [], |row| {
+            row.get(0)
+        })
+    }
+
     pub fn list_battles(&self) -> Result<Table> {
         let sql =
             "SELECT battle_id, name, kind, status, seed, roster, rules, scenario, steps, winner_name, experiment_id,
@@ -198,6 +206,7 @@ impl Writer<'_> {
                 params![id, position, setting.key, setting.value],
             )?;
         }
+        self.add_battle_files(id, new.files)?;
         self.insert_rows(id, new.opening)?;
         Ok(id)
     }

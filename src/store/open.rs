@@ -168,6 +168,9 @@ fn connect(path: &Path, access: Access) -> Result<(Connection, Option<Stamp>)> {
     Ok((frozen, Some(stamp)))
 }
 
+/// What the names of a database's files end in, after that of the database itself.
+pub const SUFFIXES: [&str; 5] = ["", "-wal", "-shm", "-journal", ".lock"];
+
 pub fn beside(database: &Path, suffix: &str) -> PathBuf {
     let mut name = OsString::from(database);
     name.push(suffix);

@@ -12,7 +12,13 @@ use crate::model::{BattleId, ExperimentId};
 const PATIENCE_WITH_READERS: Duration = Duration::from_secs(5);
 
 /// The tables that have rows of every battle, whatever its kind.
-pub const COMMON_TABLES: [&str; 4] = ["_definitions", "_segments", "_settings", "_battles"];
+pub const COMMON_TABLES: [&str; 5] = [
+    "_files",
+    "_definitions",
+    "_segments",
+    "_settings",
+    "_battles",
+];
 
 fn with_common_tables(tables: &[&Layout]) -> impl Iterator<Item = &'static str> {
     tables
@@ -149,7 +155,7 @@ impl Writer<'_> {
 
     /// Deletes every version.
     pub fn delete_roster(&self, name: &str) -> Result<()> {
-        for table in ["_fighters", "_attributes", "_rosters"] {
+        for table in ["_files", "_fighters", "_attributes", "_rosters"] {
             let sql = format!(
                 "DELETE FROM {table} WHERE roster_id IN (SELECT roster_id FROM _rosters WHERE name = ?)"
             );

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::kinds::{Battle, Recipe};
 use crate::model::definition::Override;
 use crate::model::{ExperimentId, Seed};
-use crate::store::{Batch, NewBattle, Store};
+use crate::store::{Batch, InputFile, NewBattle, Store};
 
 /// An unfinished experiment with exactly these battles, which a repeated command carries on.
 pub fn find_unfinished(
@@ -49,6 +49,7 @@ pub fn create(
     store: &Store,
     Sweep { settings, seeds }: &Sweep,
     grouping: &[String],
+    mut files: &[InputFile],
 ) -> Result<ExperimentId> {
     store.write(|writer| {
         let id = writer.add_experiment(grouping)?;
@@ -62,6 +63,8 @@ pub fn create(
                     opening: &opening,
                     experiment: Some((id, varied)),
                     fork: None,
+                    // They are deleted together, so the first stands for all.
+                    files: std::mem::take(&mut files),
                 },
             )?;
         }

@@ -16,7 +16,7 @@ use crate::store::Store;
 use crate::testing::{rules, scenarios, seeded};
 
 fn begin(store: Store, plan: Box<dyn Plan>, seed: Seed) -> Result<(Store, Ready)> {
-    start::start(plan, seed, None, || Ok(store))
+    start::start(plan, seed, None, &[], || Ok(store))
 }
 
 fn play(store: &Store, mut ready: Ready, steps: u64) {

@@ -1,16 +1,89 @@
-//! Reading the user's files, within a limit.
+//! Reading the user's files, within a limit, and keeping a command from writing over what it reads.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::HumanBytes;
 
 use crate::error::{Error, Result};
 use crate::model::definition::{MAX_BYTES, Source};
+use crate::store::InputFile;
 
-/// `-` is standard input.
+/// The files that this command has read, and those that it means to replace. Either may be known first.
+struct Uses {
+    inputs: Vec<InputFile>,
+    outputs: Vec<PathBuf>,
+}
+
+fn uses() -> MutexGuard<'static, Uses> {
+    static USES: Mutex<Uses> = Mutex::new(Uses {
+        inputs: Vec::new(),
+        outputs: Vec::new(),
+    });
+    USES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The files that this command has read so far.
+pub fn inputs() -> Vec<InputFile> {
+    uses().inputs.clone()
+}
+
+/// One of those, unless it was no plain file.
+pub fn input(path: &Path) -> Option<InputFile> {
+    let path = real_path(path)?;
+    inputs().into_iter().find(|input| input.path == path)
+}
+
+/// Fails if this command has read the file, and makes it fail if it goes on to.
+pub fn reserve_for_output(path: &Path) -> Result<()> {
+    if input(path).is_some() {
+        return Err(read_and_written(path));
+    }
+    uses().outputs.extend(real_path(path));
+    Ok(())
+}
+
+/// For a file that is not replaced unasked. `what` follows its name.
+pub fn worth_keeping(path: &Path, what: &str) -> Error {
+    Error::usage(format!("{} {what}", path.display()))
+        .hint("write to another file, or give --force to replace it")
+}
+
+fn read_and_written(path: &Path) -> Error {
+    worth_keeping(path, "is read by this command, and would be written over")
+}
+
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let path = if path == Path::new("-") {
+        Path::new("/dev/stdin")
+    } else {
+        path
+    };
+    path.canonicalize().ok().filter(|path| path.is_file())
+}
+
+/// An input of this command. `-` is standard input.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let real = real_path(path);
+    if let Some(real) = real.as_ref().filter(|real| uses().outputs.contains(real)) {
+        return Err(read_and_written(if path == Path::new("-") {
+            real
+        } else {
+            path
+        }));
+    }
+    let bytes = look_into(path, limit)?;
+    let checksum = crc32fast::hash(&bytes);
+    uses()
+        .inputs
+        .extend(real.map(|path| InputFile { path, checksum }));
+    Ok(bytes)
+}
+
+/// A file that is no input of this command.
+pub fn look_into(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let too_large = || {
         Error::failed(format!(
             "{} is larger than {}",

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::database::Database;
 use super::flags;
+use super::overwrite::{Content, Overwrite};
 use super::target::Target;
 use crate::cli::ui::terminal;
 use crate::error::{Error, Fault, Result};
@@ -23,6 +24,8 @@ pub struct OutputArgs {
     /// In CSV, leave text as it is, even where a spreadsheet would run it
     #[arg(long, global = true, display_order = 802)]
     raw: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 #[derive(clap::Args)]
@@ -43,11 +46,12 @@ pub struct Output {
 
 impl OutputArgs {
     /// As `-o` alone would have it.
-    pub fn to_file(path: &Path) -> Self {
+    pub fn to_file(path: &Path, overwrite: Overwrite) -> Self {
         Self {
             format: None,
             output: Some(path.to_owned()),
             raw: false,
+            overwrite,
         }
     }
 
@@ -57,10 +61,15 @@ impl OutputArgs {
             format: Some(format),
             output: None,
             raw: false,
+            overwrite: Overwrite::default(),
         }
     }
 
     pub fn prepare(&self, database: &Database) -> Result<Output> {
+        self.prepare_for(Content::Other, database)
+    }
+
+    pub fn prepare_for(&self, content: Content, database: &Database) -> Result<Output> {
         let path = self.output.as_ref().filter(|path| path.as_os_str() != "-");
         let format = match (self.format, path.and_then(|path| path.extension())) {
             (Some(format), _) => format,
@@ -76,8 +85,13 @@ impl OutputArgs {
                 known.ok_or_else(unknown)?.1
             }
         };
+        let content = match content {
+            Content::Fighters(_) if format.is_for_people() => Content::Other,
+            _ => content,
+        };
+        let target = |path| Target::for_content(content, path, self.overwrite, database);
         let file = path
-            .map(|path| Target::new(path, database).map(|target| (path.clone(), target)))
+            .map(|path| target(path).map(|target| (path.clone(), target)))
             .transpose()?;
         Ok(Output {
             format,
@@ -90,10 +104,18 @@ impl OutputArgs {
 
 impl ReportArgs {
     pub fn prepare(&self, database: &Database) -> Result<Output> {
+        let content = match &self.section {
+            Some(section) if section.eq_ignore_ascii_case("fixtures") => Content::Fixtures,
+            _ => Content::Other,
+        };
         Ok(Output {
             section: self.section.clone(),
-            ..self.output.prepare(database)?
+            ..self.output.prepare_for(content, database)?
         })
+    }
+
+    pub fn overwrite(&self) -> Overwrite {
+        self.output.overwrite
     }
 }
 
@@ -128,7 +150,7 @@ impl Output {
             })?;
             return Ok(out.flush()?);
         };
-        target.write(|out| {
+        let fill = |out: &mut dyn Write| {
             print(&mut Printer {
                 out,
                 format,
@@ -136,7 +158,11 @@ impl Output {
                 is_raw,
                 is_terminal: false,
             })
-        })?;
+        };
+        match format {
+            Format::Csv => target.write_for_spreadsheets(fill)?,
+            _ => target.write(fill)?,
+        }
         terminal::note(format!("Wrote {}.", path.display()));
         Ok(())
     }

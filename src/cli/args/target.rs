@@ -1,15 +1,16 @@
 //! Writing a file whole or not at all.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use super::database::Database;
+use super::overwrite::{self, Content, Overwrite};
 use crate::cli::ui::signals;
 use crate::error::{Error, Result};
-use crate::store::beside;
+use crate::store::{SUFFIXES, beside};
 
 /// A file to be written. It is tried before the long job, so that a bad path is found at once.
 pub struct Target {
@@ -27,7 +28,16 @@ enum Way {
 }
 
 impl Target {
-    pub fn new(path: &Path, database: &Database) -> Result<Self> {
+    pub fn new(path: &Path, overwrite: Overwrite, database: &Database) -> Result<Self> {
+        Self::for_content(Content::Other, path, overwrite, database)
+    }
+
+    pub fn for_content(
+        content: Content,
+        path: &Path,
+        overwrite: Overwrite,
+        database: &Database,
+    ) -> Result<Self> {
         let unwritable = |cause: io::Error| match cause.kind() {
             io::ErrorKind::NotFound => {
                 Error::failed(format!("the folder of {} does not exist", path.display()))
@@ -46,16 +56,18 @@ impl Target {
             (None, Ok(found)) if !found.is_file() => Way::Stream,
             (None, _) => Way::Replace,
         };
-        let real_path = path.canonicalize().or_else(|_| std::path::absolute(path));
-        let real_path = real_path.map_err(unwritable)?;
+        let real_path = real(path).map_err(unwritable)?;
         let is_database = |own: PathBuf| {
-            ["", "-wal", "-shm", "-journal", ".lock"]
+            SUFFIXES
                 .iter()
                 .any(|suffix| real_path == beside(&own, suffix))
         };
-        if database.path().canonicalize().is_ok_and(is_database) {
+        if real(database.path()).is_ok_and(is_database) {
             let cause = format!("{} is the database itself", real_path.display());
             return Err(Error::usage(cause).hint("write to another file"));
+        }
+        if matches!(way, Way::Replace) && path.exists() && !overwrite.force {
+            overwrite::check(path, content, database)?;
         }
         let path = match way {
             Way::Replace => draft_of(&real_path, None)
@@ -84,6 +96,24 @@ impl Target {
         }
     }
 
+    /// Like [`Self::write`]. A file that is not all ASCII gets a byte order mark, without which Excel garbles it.
+    pub fn write_for_spreadsheets(
+        self,
+        fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let Way::Replace = self.way else {
+            return self.write(fill);
+        };
+        self.make(&self.path, |draft| {
+            let mut out = BufWriter::new(Marking {
+                file: draft.as_file(),
+                is_marked: false,
+            });
+            fill(&mut out)?;
+            Ok(out.flush()?)
+        })
+    }
+
     /// Has `fill` write a draft, and then puts that in place, with the permissions of `model` if that exists.
     pub fn make(
         &self,
@@ -103,6 +133,43 @@ impl Target {
     fn failure(&self, cause: &io::Error) -> Error {
         Error::file("write", &self.path, cause)
     }
+}
+
+/// Puts a byte order mark before all that a file holds, as soon as that is more than ASCII.
+struct Marking<'a> {
+    file: &'a File,
+    is_marked: bool,
+}
+
+impl Write for Marking<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.is_marked && !bytes.is_ascii() {
+            let mut so_far = tempfile::tempfile()?;
+            self.file.rewind()?;
+            io::copy(&mut self.file, &mut so_far)?;
+            so_far.rewind()?;
+            self.file.rewind()?;
+            self.file.write_all("\u{feff}".as_bytes())?;
+            io::copy(&mut so_far, &mut self.file)?;
+            self.is_marked = true;
+        }
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+/// Through no link, even if the file is yet to be made.
+fn real(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    Ok(path
+        .canonicalize()
+        .ok()
+        .or_else(in_real_folder)
+        .unwrap_or(path))
 }
 
 /// The open descriptor that a path stands for, as `/dev/stdout` does for 1.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cli::args::database::Database;
+use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::target::Target;
 use crate::cli::ui::{signals, terminal};
 use crate::command::command;
@@ -15,14 +16,17 @@ use crate::store::{Access, beside};
 pub struct Args {
     /// The copy, which must not exist yet
     file: PathBuf,
+    /// Replace the file if it does
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let mut store = database.open_existing(Access::AsItIs)?;
-    if args.file.exists() {
+    if args.file.exists() && !(args.force && args.file.is_file()) {
         return Err(
             Error::failed(format!("{} exists already", args.file.display()))
-                .hint("a backup replaces nothing; choose a new name"),
+                .hint("choose a new name, or give --force to replace a file"),
         );
     }
     for log in ["-wal", "-journal"].map(|suffix| beside(&args.file, suffix)) {
@@ -40,7 +44,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             )));
         }
     }
-    let target = Target::new(&args.file, database)?;
+    let target = Target::new(&args.file, Overwrite { force: args.force }, database)?;
     terminal::spinning("Copying", || {
         target.make(database.path(), |draft| {
             let copied = store.copy_to(draft.path(), || signals::caught().is_some());

@@ -6,6 +6,7 @@ use crate::analysis::listing;
 use crate::battle::cast::Pool;
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
+use crate::cli::args::overwrite::Content;
 use crate::cli::args::printing::OutputArgs;
 use crate::error::Result;
 use crate::roster::SAMPLES;
@@ -46,7 +47,11 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         )],
         "this list",
     )?;
-    let output = args.output.prepare(database)?;
+    let content = args
+        .roster
+        .as_deref()
+        .map_or(Content::Other, Content::Fighters);
+    let output = args.output.prepare_for(content, database)?;
     let is_for_people = output.format.is_for_people();
     let section = match (args.what, &args.roster) {
         (What::Battles, _) if is_for_people => {

@@ -8,6 +8,7 @@ use crate::battle::find::BattleRef;
 use crate::battle::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
+use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::target::Target;
 use crate::cli::args::telling::NarrationArgs;
 use crate::cli::ui::pace::Pacer;
@@ -50,6 +51,8 @@ pub struct Args {
     /// Write to this file: .txt or .md
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 /// What is to be told.
@@ -97,7 +100,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             Ok(out.flush()?)
         }
         (Some(prose), Some(path)) => {
-            Target::new(path, database)?.write(|out| replay.write(Story { out, prose }))?;
+            Target::new(path, args.overwrite, database)?
+                .write(|out| replay.write(Story { out, prose }))?;
             terminal::note(format!("Wrote {}.", path.display()));
             Ok(())
         }

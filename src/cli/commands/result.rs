@@ -142,7 +142,10 @@ fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
         let cause = format!("{} has {faulty}, so nothing was entered", path.display());
         return Err(results.refusal(cause, &results.faults));
     }
-    Ok((Errand::File(results.slips), results.unplayed))
+    Ok((
+        Errand::File(results.slips, files::input(path)),
+        results.unplayed,
+    ))
 }
 
 fn summarise_file(receipt: &Receipt, unplayed: usize) -> Result<()> {

@@ -172,7 +172,7 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
             ));
             id
         }
-        None => sweep::create(&store, &planned, &args.by)?,
+        None => sweep::create(&store, &planned, &args.by, &files::inputs())?,
     };
     Ok((store, id))
 }

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use crate::analysis::balance::scores::{Play, Record};
 use crate::analysis::listing;
 use crate::analysis::tune::report::span;
-use crate::analysis::tune::{Outcome, Span, Tuning};
+use crate::analysis::tune::{Ending, Outcome, Span, Tuning};
 use crate::battle::cast::Pool;
 use crate::cli::args::database::Database;
+use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::printing::{Output, OutputArgs, ReportArgs};
 use crate::cli::args::subject::SubjectArgs;
 use crate::cli::args::target::Target;
@@ -76,15 +77,16 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 .hint("give each file a name of its own"),
         );
     }
+    let overwrite = args.output.overwrite();
     let rules_out = args
         .rules_out
         .as_ref()
-        .map(|path| Target::new(path, database))
+        .map(|path| Target::new(path, overwrite, database))
         .transpose()?;
     let roster_out = args
         .roster_out
         .as_ref()
-        .map(|path| roster_file(path, database))
+        .map(|path| roster_file(path, overwrite, database))
         .transpose()?;
     let (subject, pool) = args.subject.subject(database)?;
     let tuning = Tuning::new(&subject, args.target, &args.range, &args.adjust)?;
@@ -126,6 +128,12 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     )?;
     drop(bar);
 
+    let is_worth_writing = tuning.has_changes(&outcome) || outcome.ending == Ending::AlreadyFair;
+    if !is_worth_writing && (rules_out.is_some() || roster_out.is_some()) {
+        terminal::note("Nothing is written, since nothing better was found.");
+    }
+    let rules_out = rules_out.filter(|_| is_worth_writing);
+    let roster_out = roster_out.filter(|_| is_worth_writing);
     if let Some((target, path)) = rules_out.zip(args.rules_out.as_ref()) {
         let text = tuning.rules(&outcome.values)?.text()?;
         target.write(|out| Ok(out.write_all(text.as_bytes())?))?;
@@ -151,13 +159,13 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     output.report(report)
 }
 
-fn roster_file(path: &Path, database: &Database) -> Result<Output> {
-    let file = OutputArgs::to_file(path)
+fn roster_file(path: &Path, overwrite: Overwrite, database: &Database) -> Result<Output> {
+    let file = OutputArgs::to_file(path, overwrite)
         .prepare(database)
         .ok()
         .filter(|file| !file.format.is_for_people());
     // For its own refusal of a path that cannot be written.
-    Target::new(path, database)?;
+    Target::new(path, overwrite, database)?;
     file.ok_or_else(|| {
         Error::usage(format!(
             "--roster-out: {} could not be imported",

@@ -6,7 +6,7 @@ mod row;
 
 use itertools::Itertools;
 
-use self::columns::Columns;
+use self::columns::{Columns, Field};
 use self::dates::Calendar;
 pub use self::dates::DateFormat;
 use self::row::Reader;
@@ -34,6 +34,8 @@ pub struct Results {
     pub slips: Vec<(u32, Slip)>,
     /// How many rows have no result yet.
     pub unplayed: usize,
+    /// Whether it has a column for the numbers of matches.
+    pub has_numbers: bool,
     pub faults: Vec<RowFault>,
     /// Whether a date is among the faults.
     has_faulty_date: bool,
@@ -67,6 +69,7 @@ pub fn read_results(
     let mut results = Results {
         slips: Vec::new(),
         unplayed: 0,
+        has_numbers: columns.has(&[Field::Match]),
         faults: grid.faults.clone(),
         has_faulty_date: false,
         notes,

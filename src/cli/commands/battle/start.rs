@@ -50,7 +50,7 @@ pub fn start(args: &Args, database: &Database) -> Result<(Store, Ready)> {
         }
     };
     prompt::confirm_size(estimated_bytes(&*plan)?, args.yes)?;
-    start::start(plan, seed, args.name.as_deref(), || {
+    start::start(plan, seed, args.name.as_deref(), &files::inputs(), || {
         database.open(Access::Create).inspect(|_| signals::catch())
     })
 }

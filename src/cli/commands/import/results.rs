@@ -14,12 +14,13 @@ use crate::kinds::results::import::{Change, Import};
 use crate::model::BattleId;
 use crate::model::words::{count, first_few, fold};
 use crate::roster::{self, Destination, MAX_RESULTS_BYTES, Results};
-use crate::store::Access;
+use crate::store::{Access, InputFile};
 
 struct File {
     named: Named,
     battle: String,
     results: Results,
+    input: Option<InputFile>,
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
@@ -37,6 +38,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         // Files that come together are about the same people.
         usual_roster: &files[0].named.stem,
         source: &file.named.source,
+        file: file.input.as_ref(),
         results: &file.results,
         may_replace: args.replace,
         skips_bad: args.skip_bad,
@@ -89,6 +91,7 @@ fn read(args: &Args, path: &Path) -> Result<File> {
         battle: args.name.clone().unwrap_or_else(usual),
         named,
         results,
+        input: files::input(path),
     })
 }
 

@@ -18,7 +18,7 @@ use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
 use crate::roster::{self, AS_RESULTS, MAX_FILE_BYTES, Reading, RowFault, Succession};
-use crate::store::{Access, Store};
+use crate::store::{Access, InputFile, Store};
 
 struct File {
     roster: String,
@@ -28,6 +28,7 @@ struct File {
     flags: TableFlags,
     /// What the roster is to remember.
     to_remember: String,
+    input: Option<InputFile>,
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
@@ -85,6 +86,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                     import.draft.entrants.len() as u64,
                 );
                 let stored = import.store(writer, &|stored| bar.set_position(stored as u64))?;
+                if let Some(input) = &file.input {
+                    writer.add_roster_file(stored.0.id, input)?;
+                }
                 writer
                     .remember_flags(stored.0.id, &file.to_remember)
                     .map(|()| stored)
@@ -221,6 +225,7 @@ fn read(args: &Args, path: &Path, store: &Store) -> Result<File> {
         reading,
         flags,
         to_remember,
+        input: files::input(path),
     })
 }
 

@@ -41,13 +41,15 @@ pub fn render(
     let frames = count(ticks.len(), "frame");
     match output {
         Some((path, Picture::Gif)) => {
-            Target::new(path, database)?.write(|out| write_gif(out, store, battle, &style))?;
+            Target::new(path, args.overwrite, database)?
+                .write(|out| write_gif(out, store, battle, &style))?;
             terminal::say(format!("Wrote {frames} to {}.", path.display()))?;
         }
         Some((path, Picture::Png)) => {
             let frame = past::frame(store, battle.id, ticks.last().copied().unwrap_or(0))?;
             let mut painter = painter(store, battle, &scenario, &style)?;
-            Target::new(path, database)?.write(|out| encode::png(out, painter.paint(&frame)))?;
+            Target::new(path, args.overwrite, database)?
+                .write(|out| encode::png(out, painter.paint(&frame)))?;
             terminal::say(format!("Wrote tick {} to {}.", frame.tick, path.display()))?;
         }
         Some((_, Picture::Svg)) => {
@@ -64,7 +66,8 @@ pub fn render(
         let mut painter = painter(store, battle, &scenario, &style)?;
         each_frame(store, battle, &style, |frame| {
             let path = folder.join(format!("tick-{:0digits$}.png", frame.tick));
-            Target::new(&path, database)?.write(|out| encode::png(out, painter.paint(&frame)))
+            Target::new(&path, args.overwrite, database)?
+                .write(|out| encode::png(out, painter.paint(&frame)))
         })?;
         terminal::say(format!("Wrote {frames} into {}.", folder.display()))?;
         warn_of_older_frames(folder, ticks.len());

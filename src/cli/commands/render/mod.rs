@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::battle::find::BattleRef;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
+use crate::cli::args::overwrite::Overwrite;
 use crate::cli::ui::signals;
 use crate::error::{Error, Result};
 use crate::kinds;
@@ -31,6 +32,8 @@ pub struct Args {
     /// The picture's width in pixels [default: 800 for a landscape, else to suit]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(200..=4000))]
     size: Option<u32>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 
     /// What to draw [default: the battle's bracket or ring, else its standings]
     #[arg(long, value_name = "NAME", value_parser = flags::named::<Subject>(), help_heading = "Fighters")]

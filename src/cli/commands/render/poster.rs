@@ -39,7 +39,7 @@ pub fn render(
         )],
         "a bracket or a ring",
     )?;
-    let target = Target::new(path, database)?;
+    let target = Target::new(path, args.overwrite, database)?;
 
     let mut report = (battle.kind.report)(store, battle, &Request::default())?;
     report.name = args.title.clone().or(report.name);

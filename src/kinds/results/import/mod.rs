@@ -18,7 +18,7 @@ use crate::model::words::{count, same_name};
 use crate::model::{BattleId, BattleRow, CareerId, Roster, RosterKind, Seed};
 use crate::roster::{Results, RowFault, SAMPLES};
 use crate::rules::{Cast, Rules};
-use crate::store::{NewBattle, Store, Writer};
+use crate::store::{InputFile, NewBattle, Store, Writer};
 
 pub struct Import<'a> {
     /// Of the battle.
@@ -28,6 +28,8 @@ pub struct Import<'a> {
     /// The roster for a new battle, if the user has named none.
     pub usual_roster: &'a str,
     pub source: &'a str,
+    /// Unless it came through a pipe.
+    pub file: Option<&'a InputFile>,
     pub results: &'a Results,
     pub may_replace: bool,
     pub skips_bad: bool,
@@ -160,6 +162,7 @@ impl Import<'_> {
             opening: &opening,
             experiment: None,
             fork: None,
+            files: self.file.map_or(&[], std::slice::from_ref),
         })?;
         let battle = writer.battle(id)?.ok_or_else(|| Store::damaged(id))?;
         loop {

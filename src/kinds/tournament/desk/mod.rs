@@ -19,7 +19,7 @@ use crate::model::time::EntryTime;
 use crate::model::words::{count, shortlist};
 use crate::model::{BattleId, Fighter, FighterIndex, FighterRef, MatchId, Seat, Slip};
 use crate::rules::Cast;
-use crate::store::{Store, Writer};
+use crate::store::{InputFile, Store, Writer};
 
 /// Looking for what a misspelt name may mean is slow, so a file is given up after so many.
 const MOST_UNKNOWN: usize = 20;
@@ -27,7 +27,7 @@ const MOST_UNKNOWN: usize = 20;
 pub enum Errand {
     Slip(Slip),
     /// The rows of a file, each with its line. All are entered, or none.
-    File(Vec<(u32, Slip)>),
+    File(Vec<(u32, Slip)>, Option<InputFile>),
     Withdraw(FighterRef),
     PairAnew,
     Undo,
@@ -70,8 +70,35 @@ pub fn attend(store: &Store, id: BattleId, errand: &Errand, leave: &Leave) -> Re
         if !desk.reopened.is_empty() && !(leave.may_reopen)(&desk.reopened) {
             return Ok(Answer::WouldReopen(desk.reopened));
         }
+        if let Errand::File(_, Some(file)) = errand {
+            writer.add_battle_files(id, std::slice::from_ref(file))?;
+        }
         desk.store(writer, &battle).map(Answer::Done)
     })
+}
+
+/// Whether the latest tournament that these rows fit has all their results. `has_read` knows which took their very file.
+pub fn has_entered(
+    store: &Store,
+    rows: Vec<(u32, Slip)>,
+    has_read: impl Fn(BattleId) -> bool,
+) -> Result<bool> {
+    // Each has to be played again.
+    const MOST_TRIED: usize = 20;
+    let tournaments = store.tournament_ids()?;
+    if tournaments.iter().copied().any(has_read) {
+        return Ok(true);
+    }
+    for &id in tournaments.iter().rev().take(MOST_TRIED) {
+        let battle = Battle::read(store, store.battle(id)?.ok_or_else(|| Store::damaged(id))?)?;
+        let director = TournamentPlan::recall(store, &battle)?.after(&battle, battle.steps)?;
+        let cast = director.cast().clone();
+        let mut desk = Desk::new(director, &cast, false);
+        if desk.take_file(&rows).is_ok() {
+            return Ok(desk.receipt.entered == 0);
+        }
+    }
+    Ok(false)
 }
 
 struct Desk<'a> {
@@ -109,7 +136,7 @@ impl<'a> Desk<'a> {
 
     fn run(&mut self, errand: &Errand) -> Result<()> {
         match errand {
-            Errand::File(rows) => self.take_file(rows),
+            Errand::File(rows, _) => self.take_file(rows),
             Errand::Slip(slip) => self
                 .take(slip)
                 .map_err(|error| error.details(self.wording().playable())),

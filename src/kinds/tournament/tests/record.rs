@@ -66,7 +66,7 @@ fn begin(format: Format, wishes: &Wishes, size: usize) -> Store {
         Contestants::new(cast, &roster),
         Terms::new(format, wishes, size).unwrap(),
     );
-    start::start(plan, seed, None, || Ok(store)).unwrap().0
+    start::start(plan, seed, None, &[], || Ok(store)).unwrap().0
 }
 
 fn simulate(store: &Store, steps: u64) {

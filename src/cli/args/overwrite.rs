@@ -1,0 +1,132 @@
+//! Which files are too precious to be replaced without `--force`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use itertools::Itertools;
+use memchr::memmem;
+
+use super::database::Database;
+use super::files::{self, worth_keeping};
+use super::roster_file;
+use crate::error::Result;
+use crate::kinds::tournament::desk;
+use crate::roster::{self, Destination, MAX_RESULTS_BYTES, Options};
+use crate::store::{SUFFIXES, Store, StoredFile};
+
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct Overwrite {
+    /// Replace a file even if it is a database, an input, or has scores that are not entered
+    #[arg(long, global = true, display_order = 803)]
+    pub force: bool,
+}
+
+/// What is to be written, where that may take the place of a file that other things may not.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content<'a> {
+    /// The fighters of the roster with this name, in a format that can be imported.
+    Fighters(&'a str),
+    Fixtures,
+    Other,
+}
+
+/// `path` is that of a plain file which exists.
+pub fn check(path: &Path, content: Content, database: &Database) -> Result<()> {
+    files::reserve_for_output(path)?;
+    if is_part_of_a_database(path) {
+        return Err(worth_keeping(path, "is a database"));
+    }
+    let real_path = path.canonicalize().ok();
+    database.read(|store| {
+        let mut readings = store.stored_files()?;
+        readings.retain(|file| {
+            file.path.file_name() == real_path.as_ref().and_then(|path| path.file_name())
+                && file.path.canonicalize().ok() == real_path
+        });
+        let is_of_a_roster = readings.iter().any(|file| file.roster.is_some());
+        let reason = match has_open_scores(store, path, content, &readings)? {
+            Some(true) if !is_of_a_roster => Some("has scores that are not entered".to_owned()),
+            Some(false) if !is_of_a_roster => None,
+            _ => origin(store, content, &readings)?,
+        };
+        reason.map_or(Ok(()), |reason| Err(worth_keeping(path, &reason)))
+    })
+}
+
+fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    // A file that cannot be read has no start.
+    _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+    start
+}
+
+fn is_part_of_a_database(path: &Path) -> bool {
+    let path = path.to_string_lossy();
+    let mut files = SUFFIXES
+        .iter()
+        .filter_map(|suffix| path.strip_suffix(suffix));
+    files.any(|file| start_of(Path::new(file)).starts_with(b"SQLite format 3\0"))
+}
+
+/// Whether a file of fixtures has scores that are not entered. `None` for any other file.
+fn has_open_scores(
+    store: &Store,
+    path: &Path,
+    content: Content,
+    readings: &[StoredFile],
+) -> Result<Option<bool>> {
+    const QUICKLY_READ: u64 = 1 << 20;
+    let start = start_of(path);
+    let mentions = |title: &str| memmem::find(&start, title.as_bytes()).is_some();
+    // Our own lists of matches, rounds and entries have this column, and fixtures do not.
+    if mentions("winner_seat") {
+        return Ok(None);
+    }
+    let limit = if mentions("a_score") {
+        MAX_RESULTS_BYTES
+    } else {
+        QUICKLY_READ
+    };
+    let Ok(bytes) = files::look_into(path, limit) else {
+        return Ok(None);
+    };
+    let checksum = Some(crc32fast::hash(&bytes));
+    let results = roster::read_results(bytes, &Options::default(), Destination::Tournament);
+    let Some(results) = results
+        .ok()
+        .filter(|results| results.has_numbers || content == Content::Fixtures)
+    else {
+        return Ok(None);
+    };
+    let is_entered = results.faults.is_empty()
+        && (results.slips.is_empty()
+            || desk::has_entered(store, results.slips, |battle| {
+                readings
+                    .iter()
+                    .any(|file| file.battle == Some(battle) && file.checksum == checksum)
+            })?);
+    Ok(Some(!is_entered))
+}
+
+/// What came from a file, unless all that the file holds is about to be written again.
+fn origin(store: &Store, content: Content, readings: &[StoredFile]) -> Result<Option<String>> {
+    let owner = |file: &StoredFile| match (&file.roster, file.battle) {
+        (Some((_, name)), _) => format!("the roster `{name}`"),
+        (None, battle) => format!("battle {}", battle.iter().join("")),
+    };
+    let Some(last) = readings.last() else {
+        return Ok(None);
+    };
+    if let Content::Fighters(name) = content
+        && let Some(roster) = store.roster_called(name)?
+        && last
+            .roster
+            .as_ref()
+            .is_some_and(|(_, own)| *own == roster.name)
+    {
+        let has_changed = roster_file::has_changed(store, &roster, last)?;
+        return Ok(has_changed.then(|| "has changes that are not imported".to_owned()));
+    }
+    Ok(Some(format!("is the file that {} came from", owner(last))))
+}

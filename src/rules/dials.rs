@@ -172,7 +172,12 @@ impl Rules {
         }
         let mut document: DocumentMut = self.source.text.parse().map_err(Error::failed)?;
         patch(document.as_table_mut(), &before, &after)?;
-        Ok(document.to_string())
+        let text = document.to_string();
+        // The editor ends every line with a line feed alone.
+        Ok(match self.source.text.contains("\r\n") {
+            true => text.lines().flat_map(|line| [line, "\r\n"]).collect(),
+            false => text,
+        })
     }
 }
 

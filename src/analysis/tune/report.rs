@@ -78,8 +78,12 @@ impl Tuning<'_> {
             (_, Ok(_)) => "Reached",
             (_, Err(_)) => "Not reached",
         };
+        let now = match self.has_changes(outcome) {
+            true => format!("were {before}, and are {after}"),
+            false => format!("stay {before}, since nothing better was found"),
+        };
         let sentence = format!(
-            "{how} after {}: the win rates were {before}, and are {after}.",
+            "{how} after {}: the win rates {now}.",
             count(outcome.royales, "royale")
         );
         let failure = match outcome.ending {
@@ -103,6 +107,7 @@ impl Tuning<'_> {
             Ending::OutOfBudget => {
                 "that is the best found; a larger --budget may find better".to_owned()
             }
+            Ending::NoBetter => "try other ranges, or let more numbers change".to_owned(),
             Ending::Reached => {
                 "it was within the band on the dice of the search; give more --trials".to_owned()
             }

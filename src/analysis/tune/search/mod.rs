@@ -19,6 +19,8 @@ pub enum Ending {
     Reached,
     Stuck,
     OutOfBudget,
+    /// Nothing that was found is better than the start, so nothing is changed.
+    NoBetter,
     /// Then the figures are those of the search's own dice.
     Interrupted,
 }
@@ -125,12 +127,36 @@ impl Tuning<'_> {
             }
             fresh => fresh?,
         };
+        let royales = search.royales;
+        if !self.is_better(&after, &unchanged.before) {
+            let ending = match ending {
+                Ending::Interrupted | Ending::OutOfBudget => ending,
+                _ => Ending::NoBetter,
+            };
+            return Ok(Outcome {
+                ending,
+                royales,
+                ..unchanged
+            });
+        }
         Ok(Outcome {
             values,
             after,
             ending,
-            royales: search.royales,
+            royales,
             ..unchanged
         })
+    }
+
+    /// Whether the groups are nearer to the band in sum, and the farthest is no farther.
+    fn is_better(&self, after: &[Record], before: &[Record]) -> bool {
+        let distances = |records: &[Record]| {
+            let rates = records.iter().map(|record| 100.0 * record.rate());
+            let outside =
+                rates.map(|rate| (self.band.low - rate).max(rate - self.band.high).max(0.0));
+            outside.fold((0.0, 0.0), |(sum, most), one| (sum + one, one.max(most)))
+        };
+        let [(sum, most), (sum_before, most_before)] = [after, before].map(distances);
+        sum < sum_before && most <= most_before
     }
 }

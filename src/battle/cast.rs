@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::find;
 use crate::command::command;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::import::store_sample;
 
 use crate::model::definition::{Override, Source};
@@ -21,6 +21,29 @@ pub struct Pool {
     pub fighters: Vec<Fighter>,
     /// False for a sample that the database does not hold yet. Its ids are provisional.
     is_stored: bool,
+    /// Where the user has named no roster: later imports that do not fit, each with the reason.
+    pub passed_over: Vec<(String, Error)>,
+}
+
+/// When a sample may stand in, in a database with imports of which none fits.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SampleUse {
+    /// For a battle that has to run with no flag at all.
+    Always,
+    /// If the user has named rules, and it fits those.
+    UnderRules,
+    /// For a check, which would pass on the wrong fighters.
+    Never,
+}
+
+impl SampleUse {
+    pub fn for_check(is_a_check: bool) -> Self {
+        if is_a_check {
+            Self::Never
+        } else {
+            Self::UnderRules
+        }
+    }
 }
 
 impl Pool {
@@ -38,46 +61,6 @@ impl Pool {
             }),
             (None, None) => Err(find::no_roster(store, name, &samples)),
         }
-    }
-
-    /// The user's latest import that suits the rules, or without rules the usual kind; failing that, a sample.
-    ///
-    /// The names that results have brought are taken only where they are `usual`, and after all others.
-    pub fn by_default(store: &Store, rules: Option<&Rules>, usual: RosterKind) -> Result<Self> {
-        let imported = store
-            .rosters()?
-            .into_iter()
-            .filter(|roster| {
-                !roster.is_sample && (roster.kind != RosterKind::Results || roster.kind == usual)
-            })
-            .sorted_by_key(|roster| roster.kind == RosterKind::Results)
-            .collect_vec();
-        let suits = |roster: &Roster| {
-            rules.map_or(roster.kind == usual, |rules| {
-                rules.fit(&roster.attributes).is_ok()
-            })
-        };
-        if let Some(roster) = imported
-            .iter()
-            .find(|roster| suits(roster))
-            .or(imported.first().filter(|_| rules.is_none()))
-        {
-            return Self::of(store, roster.clone());
-        }
-        let samples = SAMPLES.iter().sorted_by_key(|(_, kind, _)| *kind != usual);
-        let samples: Vec<Self> = samples
-            .map(|(name, ..)| Self::called(store, name))
-            .try_collect()?;
-        if let Some(sample) = samples.iter().find(|sample| suits(&sample.roster)) {
-            return Ok(sample.clone());
-        }
-        // Nothing suits. The roster that comes nearest gives the most useful message when the rules are applied.
-        let candidates = imported
-            .iter()
-            .chain(samples.iter().map(|sample| &sample.roster));
-        let nearest =
-            candidates.min_by_key(|roster| rules.map(|rules| rules.lacking_in(&roster.attributes)));
-        Self::called(store, nearest.map_or(SAMPLES[0].0, |roster| &roster.name))
     }
 
     /// What `plan` makes of this pool once it is in the database, which `create` opens.
@@ -106,6 +89,7 @@ impl Pool {
             fighters: store.fighters(roster.id)?,
             roster,
             is_stored: true,
+            passed_over: Vec::new(),
         })
     }
 }
@@ -117,6 +101,7 @@ pub struct Casting<'a> {
     pub settings: &'a [Override],
     pub condition: Option<&'a str>,
     pub usual: RosterKind,
+    pub sample_use: SampleUse,
 }
 
 impl<'a> Casting<'a> {
@@ -128,18 +113,108 @@ impl<'a> Casting<'a> {
         }
     }
 
+    /// The roster named; or else the latest import that fits, the usual kind first; or else a sample.
+    ///
+    /// Where none may be had, it is one that does not fit, so that [`Self::cast`] says why.
     pub fn pool(&self, store: &Store) -> Result<Pool> {
-        match self.roster {
-            Some(name) => Pool::called(store, name),
-            None => {
-                let rules = self
-                    .rules
-                    .clone()
-                    .map(|source| Rules::load(source, &[]))
-                    .transpose()?;
-                Pool::by_default(store, rules.as_ref(), self.usual)
+        if let Some(name) = self.roster {
+            return Pool::called(store, name);
+        }
+        let load = |source| Rules::load(source, &[]);
+        let rules = self.rules.clone().map(load).transpose()?;
+        let mut imports = store.rosters()?;
+        imports.retain(|roster| !roster.is_sample);
+        // The names that results have brought are taken only where they are usual, and after all others.
+        let is_of_results = |roster: &Roster| roster.kind == RosterKind::Results;
+        let candidates = imports
+            .iter()
+            .filter(|roster| !is_of_results(roster) || roster.kind == self.usual)
+            .sorted_by_key(|roster| {
+                (
+                    is_of_results(roster),
+                    rules.is_none() && roster.kind != self.usual,
+                )
+            })
+            .collect_vec();
+
+        let mut passed_over = Vec::new();
+        for &roster in &candidates {
+            match self.try_roster(store, roster, rules.as_ref())? {
+                Err(misfit) => passed_over.push((roster.name.clone(), misfit)),
+                Ok(pool) => {
+                    let is_later = |other: &&&Roster| other.id.0 > roster.id.0;
+                    let later = candidates
+                        .iter()
+                        .filter(is_later)
+                        .filter(|_| rules.is_none());
+                    let unruled = later.filter_map(|other| {
+                        Some((other.name.clone(), default_rules(other).err()?))
+                    });
+                    let passed_over = passed_over.into_iter().chain(unruled);
+                    return Ok(Pool {
+                        passed_over: passed_over.unique_by(|(name, _)| name.clone()).collect(),
+                        ..pool
+                    });
+                }
             }
         }
+        if let Some(latest) = candidates.first().copied().or(imports.first())
+            && self.sample_use == SampleUse::Never
+        {
+            return Pool::of(store, latest.clone());
+        }
+        let samples = SAMPLES
+            .iter()
+            .sorted_by_key(|(_, kind, _)| *kind != self.usual);
+        let samples: Vec<Pool> = samples
+            .map(|(name, ..)| Pool::called(store, name))
+            .try_collect()?;
+        let lacking = |roster: &Roster| {
+            rules
+                .as_ref()
+                .map_or(0, |rules| rules.lacking_in(&roster.attributes))
+        };
+        let fits = |roster: &Roster| {
+            rules
+                .as_ref()
+                .is_none_or(|rules| rules.fit(&roster.attributes).is_ok())
+        };
+        if let Some(sample) = samples.iter().find(|sample| fits(&sample.roster)) {
+            return Ok(Pool {
+                passed_over,
+                ..sample.clone()
+            });
+        }
+        // The roster that comes nearest gives the most useful message.
+        let all = candidates
+            .into_iter()
+            .chain(samples.iter().map(|sample| &sample.roster));
+        let nearest = all.min_by_key(|roster| lacking(roster));
+        Pool::called(store, nearest.map_or(SAMPLES[0].0, |roster| &roster.name))
+    }
+
+    /// An import with its fighters, or why it is to be passed over.
+    fn try_roster(
+        &self,
+        store: &Store,
+        roster: &Roster,
+        rules: Option<&Rules>,
+    ) -> Result<Result<Pool>> {
+        if let Some(Err(misfit)) = rules.map(|rules| rules.fit(&roster.attributes)) {
+            return Ok(Err(misfit));
+        }
+        let pool = Pool::of(store, roster.clone())?;
+        if rules.is_some() || self.sample_use != SampleUse::Always {
+            return Ok(Ok(pool));
+        }
+        // A fault in --set or --where is not the roster's, but --where may leave out those who do not fit.
+        let can_fight = |casting: &Self| casting.cast(pool.clone())?.check_size(2);
+        let plain = Self {
+            condition: None,
+            ..self.with(&[])
+        };
+        let verdict = can_fight(&plain).or_else(|misfit| can_fight(self).map_err(|_| misfit));
+        Ok(verdict.map(|()| pool))
     }
 
     /// What `plan` makes of those of the pool whom `choose`, which is asked once, selects from all who may fight.
@@ -156,7 +231,10 @@ impl<'a> Casting<'a> {
             let roster = pool.roster.clone();
             let eligible = self.cast(pool)?;
             let selection = chosen.take().map_or_else(|| choose(&eligible), Ok)?;
-            plan(eligible.select(chosen.insert(selection), seed)?, &roster)
+            plan(
+                select(eligible, chosen.insert(selection), seed, &roster)?,
+                &roster,
+            )
         })
     }
 
@@ -167,30 +245,10 @@ impl<'a> Casting<'a> {
             roster, fighters, ..
         }: Pool,
     ) -> Result<Cast> {
-        let source = match (&self.rules, roster.kind.default_rules()) {
-            (Some(source), _) => source.clone(),
-            (None, Some(name)) => Rules::built_in(name)?,
-            (None, None) if roster.kind == RosterKind::Results => {
-                let cause = format!(
-                    "the roster `{}` has only the names from imported results",
-                    roster.name
-                );
-                return Err(
-                    Error::usage(cause).hint("for a tournament that people play, give --manual")
-                );
-            }
-            (None, None) => {
-                return Err(Error::usage(format!(
-                    "the roster `{}` holds custom fighters, who need rules of their own",
-                    roster.name
-                ))
-                .hint(format!(
-                    "start from `{} > my.toml`, then give --rules my.toml",
-                    command("show rules plain").without_database()
-                ))
-                .hint("for a tournament that people play, give --manual instead"));
-            }
-        };
+        let source = self
+            .rules
+            .clone()
+            .map_or_else(|| default_rules(&roster), Ok)?;
         let rules = Rules::load(source, self.settings)?;
         rules.fit(&roster.attributes).map_err(|error| {
             error.hint(format!(
@@ -199,5 +257,34 @@ impl<'a> Casting<'a> {
             ))
         })?;
         Cast::inspected(rules, &roster.attributes, fighters, self.condition)
+    }
+}
+
+/// Those selected. If one is not there, the error says where it was looked for.
+pub fn select(eligible: Cast, selection: &Selection, seed: Seed, roster: &Roster) -> Result<Cast> {
+    eligible.select(selection, seed).map_err(|mut error| {
+        if error.fault == Fault::Missing {
+            error.cause += &format!(" in the roster `{}`", roster.name);
+            error = error.hint("--roster chooses another");
+        }
+        error
+    })
+}
+
+fn default_rules(Roster { name, kind, .. }: &Roster) -> Result<Source> {
+    match kind.default_rules() {
+        Some(rules) => Rules::built_in(rules),
+        None if *kind == RosterKind::Results => Err(Error::usage(format!(
+            "the roster `{name}` has only the names from imported results"
+        ))
+        .hint("for a tournament that people play, give --manual")),
+        None => Err(Error::usage(format!(
+            "the roster `{name}` holds custom fighters, who need rules of their own"
+        ))
+        .hint(format!(
+            "start from `{} > my.toml`, then give --rules my.toml",
+            command("show rules plain").without_database()
+        ))
+        .hint("for a tournament that people play, give --manual instead")),
     }
 }

@@ -24,6 +24,7 @@ fn played(kind: &Kind) -> (Store, Battle) {
             rules: Rules::built_in("arena").ok(),
             settings: &[],
             condition: None,
+            sample_use: crate::battle::cast::SampleUse::Always,
             usual: RosterKind::Heroes,
         };
         let pool = Pool::store(&store, "sample-heroes").unwrap();

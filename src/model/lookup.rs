@@ -47,7 +47,7 @@ impl FighterRef {
                     .iter()
                     .position(|fighter| fighter.id == *id)
                     .ok_or_else(|| {
-                        Error::failed(format!("there is no fighter id:{id} to choose here"))
+                        Error::missing(format!("there is no fighter id:{id}"))
                             .hint(format!("`{}` shows the ids", command("list fighters")))
                     });
             }
@@ -65,7 +65,7 @@ impl FighterRef {
         match found[..] {
             [only] => Ok(only),
             [] => Err(
-                Error::failed(format!("there is no fighter called `{name}`"))
+                Error::missing(format!("there is no fighter called `{name}`"))
                     .suggest(name, fighters.iter().map(|fighter| &fighter.name))
                     .hint(format!("`{}` shows who there is", command("list fighters"))),
             ),

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::files;
-use crate::battle::cast::Casting;
+use super::{files, roster_file};
+use crate::battle::cast::{Casting, Pool, SampleUse};
 use crate::cli::ui::terminal;
+use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::words::{count, first_few};
@@ -53,6 +54,7 @@ impl FieldArgs {
         &'a self,
         settings: &'a [Override],
         usual: RosterKind,
+        sample_use: SampleUse,
     ) -> Result<Casting<'a>> {
         let rules = self
             .rules
@@ -65,6 +67,7 @@ impl FieldArgs {
             settings,
             condition: self.condition.as_deref(),
             usual,
+            sample_use,
         })
     }
 
@@ -125,6 +128,42 @@ fn read_picks(path: &Path) -> Result<Vec<FighterRef>> {
         .hint("write one name on each line")),
         picks => Ok(picks),
     }
+}
+
+/// The roster that is to fight. The user is told of imports that were passed over, and of a file that is newer.
+pub fn choose_pool(store: &Store, casting: &Casting) -> Result<Pool> {
+    const MOST_TOLD: usize = 3;
+    store.in_snapshot(|| {
+        let pool = casting.pool(store)?;
+        let roster = &pool.roster;
+        for (name, misfit) in pool.passed_over.iter().take(MOST_TOLD) {
+            let which = format!("the roster `{name}` for `{}`", roster.name);
+            // One who names rules may well mean another roster, and needs no advice.
+            match casting.rules {
+                Some(_) => terminal::note(format!("Passed over {which}: {}.", misfit.cause)),
+                None => terminal::show_warning(&misfit.clone().at(format!("passed over {which}"))),
+            }
+        }
+        if !roster.is_sample
+            && roster.kind != RosterKind::Results
+            && let Some(file) = store.file_of_roster(roster.id)?
+            && roster_file::has_changed(store, roster, &file)?
+        {
+            let here = std::env::current_dir().unwrap_or_default();
+            let path = file.path.strip_prefix(here).unwrap_or(&file.path).display();
+            let import = command("import")
+                .operand(&path)
+                .flag("--roster", &roster.name);
+            let cause = format!(
+                "{path} has changed since the roster `{}` was imported",
+                roster.name
+            );
+            terminal::show_warning(
+                &Error::failed(cause).hint(format!("`{import}` brings it up to date")),
+            );
+        }
+        Ok(pool)
+    })
 }
 
 pub fn usual_challengers(cast: &Cast) -> usize {

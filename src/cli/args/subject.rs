@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 
-use super::cast::{FieldArgs, SelectionArgs, warn_about};
+use super::cast::{FieldArgs, SelectionArgs, choose_pool, warn_about};
 use super::database::Database;
 use super::flags;
 use crate::analysis::balance::groups::By;
 use crate::analysis::balance::{MOST_TRIALS, Subject, scores};
-use crate::battle::cast::Pool;
+use crate::battle::cast::{Pool, SampleUse, select};
 use crate::cli::ui::{prompt, terminal};
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
@@ -51,14 +51,16 @@ pub struct SubjectArgs {
 
 impl SubjectArgs {
     /// With its whole roster.
-    pub fn subject(&self, database: &Database) -> Result<(Subject, Pool)> {
-        let casting = self.field.casting(&self.set, RosterKind::Heroes)?;
-        let (pool, chosen) =
-            database.read(|store| Ok((casting.pool(store)?, self.selection.chosen(store)?)))?;
+    pub fn subject(&self, sample_use: SampleUse, database: &Database) -> Result<(Subject, Pool)> {
+        let casting = self
+            .field
+            .casting(&self.set, RosterKind::Heroes, sample_use)?;
+        let (pool, chosen) = database
+            .read(|store| Ok((choose_pool(store, &casting)?, self.selection.chosen(store)?)))?;
         let eligible = casting.cast(pool.clone())?;
         let selection = chosen.unwrap_or(Selection::Everyone);
         warn_about(&eligible, &selection);
-        let cast = eligible.select(&selection, self.seed)?;
+        let cast = select(eligible, &selection, self.seed, &pool.roster)?;
         let by = if self.each {
             By::Each
         } else {

@@ -3,6 +3,7 @@
 use crate::analysis::balance::findings::{self, Findings};
 use crate::analysis::balance::report::has_pairs;
 use crate::analysis::balance::scores::Play;
+use crate::battle::cast::SampleUse;
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;
@@ -39,7 +40,8 @@ pub struct Args {
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
-    let (subject, _) = args.subject.subject(database)?;
+    let sample_use = SampleUse::for_check(args.fail_outside.is_some());
+    let (subject, _) = args.subject.subject(sample_use, database)?;
     let cost = args.cost.as_ref().map(|name| subject.number_called(name));
     let cost = cost.transpose().map_err(|error| error.at("--cost"))?;
     let has_pairs = has_pairs(subject.cast.size(), output.section())?;

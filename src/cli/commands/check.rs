@@ -5,8 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::analysis::definition;
-use crate::battle::cast::Casting;
-use crate::cli::args::cast::warn_about;
+use crate::battle::cast::{Casting, SampleUse};
+use crate::cli::args::cast::{choose_pool, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
@@ -78,14 +78,17 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
         settings: &args.set,
         condition: None,
         usual: RosterKind::Heroes,
+        sample_use: SampleUse::Never,
     };
-    let pool = database.read(|store| casting.pool(store))?;
+    let rules = Rules::load(source, &args.set)?;
+    let pool = database.read(|store| choose_pool(store, &casting))?;
+    // Rules may be written before their roster is imported. One that has all their attributes is theirs.
+    let is_theirs = !pool.roster.is_sample && rules.fit(&pool.roster.attributes).is_ok();
     let roster = pool.roster.name.clone();
     let cast = match casting.cast(pool) {
         Ok(cast) => Arc::new(cast),
-        Err(error) if args.roster.is_some() => return Err(error),
+        Err(error) if args.roster.is_some() || is_theirs => return Err(error),
         Err(error) => {
-            let rules = Rules::load(source, &args.set)?;
             rules
                 .inspect(&[], &[], None)?
                 .iter()

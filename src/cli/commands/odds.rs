@@ -2,9 +2,12 @@
 
 use crate::analysis::odds::{self, Question, Sampling};
 use crate::analysis::ratings::Form;
+use crate::battle::cast::{SampleUse, select};
 use crate::battle::find::{self, BattleRef};
 use crate::battle::recall;
-use crate::cli::args::cast::{FieldArgs, SelectionArgs, usual_challengers, warn_about};
+use crate::cli::args::cast::{
+    FieldArgs, SelectionArgs, choose_pool, usual_challengers, warn_about,
+};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;
@@ -100,9 +103,11 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 }
 
 fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
-    let casting = args.field.casting(&args.set, RosterKind::Participants)?;
-    let pool = casting.pool(store)?;
-    let roster = pool.roster.name.clone();
+    let casting = args
+        .field
+        .casting(&args.set, RosterKind::Participants, SampleUse::Always)?;
+    let pool = choose_pool(store, &casting)?;
+    let roster = pool.roster.clone();
     let eligible = casting.cast(pool)?;
     let chosen = args.selection.chosen(store)?;
     let selection = chosen.unwrap_or(Selection::Drawn(usual_challengers(&eligible)));
@@ -112,14 +117,15 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
             .check_size(drawn)
             .and_then(|()| eligible.try_dice())
             .map(|()| (eligible, Some(drawn)))?,
-        fixed => (eligible.select(&fixed, args.seed)?, None),
+        fixed => (select(eligible, &fixed, args.seed, &roster)?, None),
     };
     let who = match drawn {
         Some(drawn) => format!("{drawn} drawn from {}", count(cast.size(), "fighter")),
         None => count(cast.size(), "fighter"),
     };
     let title = format!(
-        "Odds for a ring of {who}: roster {roster}, rules {}",
+        "Odds for a ring of {who}: roster {}, rules {}",
+        roster.name,
         cast.rules.name()
     );
     Ok((

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use crate::analysis::{career, compare, history, ratings, roster, sweep};
-use crate::battle::cast::{Casting, Pool};
+use crate::battle::cast::{Casting, Pool, SampleUse};
 use crate::battle::find::{self, BattleRef};
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, ReportArgs};
@@ -253,6 +253,7 @@ fn other_report(
                 settings: &[],
                 condition: None,
                 usual: pool.roster.kind,
+                sample_use: SampleUse::Never,
             }
             .cast(pool.clone());
             // Rules that were not asked for need not suit.

@@ -6,9 +6,9 @@ use std::sync::Once;
 use itertools::Itertools;
 
 use crate::analysis::sweep::{self, Design, Seeds, Sweep, Variation};
-use crate::battle::cast::Pool;
+use crate::battle::cast::{Pool, SampleUse};
 use crate::battle::find;
-use crate::cli::args::cast::{FieldArgs, warn_about};
+use crate::cli::args::cast::{FieldArgs, choose_pool, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::{files, flags};
@@ -210,9 +210,10 @@ fn royales(args: &Args, database: &Database) -> Result<Sweep> {
             .hint("give --scenario for landscapes, or --rules for royales"));
     }
     flags::refuse(&args.landscape_flags(), "a sweep of royales")?;
-    let casting = args.field.casting(&[], RosterKind::Heroes)?;
+    let sample_use = SampleUse::for_check(args.fail_outside.is_some());
+    let casting = args.field.casting(&[], RosterKind::Heroes, sample_use)?;
     let store = database.open(Access::Change)?;
-    let pool = store.in_snapshot(|| casting.pool(&store))?;
+    let pool = choose_pool(&store, &casting)?;
     for attribute in args
         .by
         .iter()

@@ -9,7 +9,7 @@ use crate::analysis::balance::scores::{Play, Record};
 use crate::analysis::listing;
 use crate::analysis::tune::report::span;
 use crate::analysis::tune::{Ending, Outcome, Span, Tuning};
-use crate::battle::cast::Pool;
+use crate::battle::cast::{Pool, SampleUse};
 use crate::cli::args::database::Database;
 use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::printing::{Output, OutputArgs, ReportArgs};
@@ -88,7 +88,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         .as_ref()
         .map(|path| roster_file(path, overwrite, database))
         .transpose()?;
-    let (subject, pool) = args.subject.subject(database)?;
+    let (subject, pool) = args.subject.subject(SampleUse::Never, database)?;
     let tuning = Tuning::new(&subject, args.target, &args.range, &args.adjust)?;
     let trials = args.subject.trials(&subject, || tuning.usual_trials());
     let budget = args.budget.unwrap_or_else(|| tuning.usual_budget());

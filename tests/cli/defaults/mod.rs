@@ -1,6 +1,7 @@
 //! With no unusual flag, nothing is destroyed, lost or misread.
 
 mod database;
+mod fighters;
 mod files;
 mod tournaments;
 

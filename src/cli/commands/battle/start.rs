@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::Args;
 use crate::analysis::ratings::Form;
+use crate::battle::cast::SampleUse;
 use crate::battle::find;
 use crate::battle::start::{self, Ready, estimated_bytes};
-use crate::cli::args::cast::{usual_challengers, warn_about};
+use crate::cli::args::cast::{choose_pool, usual_challengers, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::ui::{prompt, signals, terminal};
@@ -99,8 +100,10 @@ fn contestants(
             (None, Turnout::Everyone) => Selection::Everyone,
         })
     };
-    let casting = args.field.casting(&args.set, usual_roster)?;
-    let pool = store.in_snapshot(|| casting.pool(&store))?;
+    let casting = args
+        .field
+        .casting(&args.set, usual_roster, SampleUse::Always)?;
+    let pool = choose_pool(&store, &casting)?;
     let create = || database.open(Access::Create);
     casting.plan(pool, seed, create, choose, |cast, roster| {
         match args.strikes {
@@ -130,7 +133,9 @@ fn tournament(
     let qualifiers =
         store.in_snapshot(|| qualifying::qualifiers(&store, &earlier, flags.advance))?;
 
-    let mut casting = args.field.casting(&args.set, RosterKind::Participants)?;
+    let mut casting =
+        args.field
+            .casting(&args.set, RosterKind::Participants, SampleUse::UnderRules)?;
     casting.roster = casting.roster.or(earlier
         .first()
         .and_then(|first| first.roster_name.as_deref()));
@@ -179,7 +184,7 @@ fn tournament(
             warnings,
         ))
     };
-    let pool = store.in_snapshot(|| casting.pool(&store))?;
+    let pool = choose_pool(&store, &casting)?;
     let (plan, warnings) =
         casting.plan(pool, seed, || database.open(Access::Create), choose, settle)?;
     warnings.iter().for_each(terminal::show_warning);

@@ -1,0 +1,88 @@
+//! Which roster is taken, and who of it.
+
+use crate::sandbox::{Sandbox, assert_says, heroes, participants};
+
+#[test]
+fn a_check_never_measures_a_sample_beside_an_import() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.csv", heroes(6).replace("strength", "strenght"));
+    sandbox.ok("import mine.csv --as custom");
+    for command in [
+        "balance --rules arena --fail-outside 1..99",
+        "sweep --rules heroes --vary brawn=0,1 --fail-outside 1..99",
+        "tune --rules heroes --target 1..99 --range brawn=0..1",
+    ] {
+        sandbox.fails(command, 1, &["no attribute `strength`", "`mine`"]);
+    }
+    let checked = sandbox.run("check arena").exits(0);
+    assert_says(&checked.stderr, &["`mine`", "no attribute `strength`"]);
+    assert!(!checked.stdout.contains("sample"));
+
+    let unchecked = sandbox.run("balance --rules arena").exits(0);
+    assert_says(
+        &unchecked.stderr,
+        &["passed over the roster `mine` for `sample-heroes`"],
+    );
+    for command in ["battle", "balance", "odds"] {
+        let picking = format!("{command} --rules arena --pick 'Hero 1' 'Hero 2'");
+        sandbox.fails(
+            &picking,
+            1,
+            &["called `Hero 1` in the roster `sample-heroes`"],
+        );
+    }
+    sandbox.ok("balance --rules heroes --fail-outside 1..99 --roster sample-heroes");
+}
+
+#[test]
+fn a_bare_battle_always_runs_and_says_what_it_passed_over() {
+    for (roster, reason) in [
+        (
+            "name,class\nAnn,Tank\nBob,Healer\n",
+            "no class for 2 fighters",
+        ),
+        ("name,hp\nAnn,1\nBob,2\n", "need rules of their own"),
+        ("name,class\nAnn,Mage\n", "a battle needs two fighters"),
+    ] {
+        let sandbox = Sandbox::new();
+        for taken in ["sample-participants", "good"] {
+            sandbox.write("odd.csv", roster);
+            sandbox.ok(&format!("import odd.csv --roster before-{taken}"));
+            let outcome = sandbox.run("battle").exits(0);
+            assert_says(&outcome.stdout, &[&format!("roster {taken}")]);
+            assert_says(
+                &outcome.stderr,
+                &[&format!("the roster `before-{taken}`"), reason],
+            );
+            sandbox.import("good.txt", participants(5));
+        }
+    }
+    // A forgotten --manual does not play the sample in a club's place.
+    let sandbox = Sandbox::new();
+    sandbox.import("club.txt", "Ann\nBob\n");
+    sandbox.fails("battle swiss", 2, &["--manual"]);
+}
+
+#[test]
+fn a_file_that_has_changed_since_its_import_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my sheet.csv", heroes(6));
+    let import = "import 'my sheet.csv' --roster mine";
+    sandbox.ok(import);
+    let commands = ["balance", "battle -q", "battle league --manual", "odds"];
+    let warnings = || commands.map(|command| sandbox.run(command).exits(0).stderr);
+
+    sandbox.write("my sheet.csv", heroes(6).replace('\n', "\r\n"));
+    assert_eq!(warnings(), [""; 4]);
+    for edited in [heroes(6).replace(",7,", ",70,"), heroes(7)] {
+        sandbox.write("my sheet.csv", edited);
+        for warning in warnings() {
+            assert_says(
+                &warning,
+                &["my sheet.csv has changed", &format!("tourney {import}")],
+            );
+        }
+        sandbox.ok(import);
+        assert_eq!(warnings(), [""; 4]);
+    }
+}

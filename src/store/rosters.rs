@@ -72,6 +72,13 @@ impl Store {
         self.all(sql, [roster], read_fighter)
     }
 
+    /// In file order: all who lack some value, and perhaps a few others.
+    pub fn fighters_with_gaps(&self, roster: RosterId) -> Result<Vec<Fighter>> {
+        let sql = "SELECT fighter_id, career_id, name, cells FROM _roster_fighters
+                   WHERE roster_id = ? AND instr(cells, 'null') ORDER BY fighter_id";
+        self.all(sql, [roster], read_fighter)
+    }
+
     /// In seat order.
     pub fn seated_fighters(&self, battle: BattleId) -> Result<Vec<Fighter>> {
         let sql = "SELECT fighter_id, f.career_id, name, cells FROM _seats CROSS JOIN _fighters f USING (fighter_id)

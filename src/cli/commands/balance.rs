@@ -10,6 +10,7 @@ use crate::cli::args::printing::ReportArgs;
 use crate::cli::args::subject::SubjectArgs;
 use crate::cli::ui::terminal;
 use crate::error::Result;
+use crate::kinds::duels::sitting_out;
 use crate::model::Band;
 
 const USUAL_TRIALS: u32 = 1000;
@@ -71,5 +72,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     report.check = args
         .fail_outside
         .map(|band| subject.groups.judge(&findings.groups.records, band));
-    output.report(report)
+    output.report(sitting_out::add_to_cast(
+        report,
+        &subject.cast,
+        &subject.roster,
+    )?)
 }

@@ -14,11 +14,12 @@ use crate::cli::args::printing::ReportArgs;
 use crate::cli::ui::terminal;
 use crate::command::command;
 use crate::error::{Error, Result};
+use crate::kinds::duels::sitting_out;
 use crate::kinds::tournament::engine::Director;
 use crate::kinds::{Recipe, ring};
 use crate::model::definition::Override;
 use crate::model::words::count;
-use crate::model::{RosterKind, Seat, Seed};
+use crate::model::{Roster, RosterKind, Seat, Seed};
 use crate::rules::Selection;
 use crate::store::Store;
 
@@ -56,7 +57,8 @@ pub struct Args {
 }
 
 enum Subject {
-    Ring(Question),
+    /// With its roster, unless it is a stored one.
+    Ring(Question, Option<Roster>),
     /// One that people play goes by their ratings.
     Tournament(Box<Director>, Option<Form>),
 }
@@ -65,9 +67,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     let (title, subject) = match &args.battle {
         Some(named) => database.read_existing(|store| of_battle(args, named, store))?,
-        None => database
-            .read(|store| of_cast(args, store))
-            .map(|(title, question)| (title, Subject::Ring(question)))?,
+        None => database.read(|store| of_cast(args, store))?,
     };
     let bar = terminal::progress("Working out the odds", 1);
     bar.tick();
@@ -82,12 +82,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         is_forced: args.simulate,
     };
     let report = match subject {
-        Subject::Ring(question) => odds::report::report(
-            title,
-            &question.cast,
-            &question.answer(sampling, &progress)?,
-            args.top,
-        ),
+        Subject::Ring(question, roster) => {
+            let odds = question.answer(sampling, &progress)?;
+            let report = odds::report::report(title, &question.cast, &odds, args.top);
+            match roster {
+                Some(roster) => sitting_out::add_to_cast(report, &question.cast, &roster)?,
+                None => report,
+            }
+        }
         Subject::Tournament(director, form) => {
             let forecast =
                 odds::tournament::forecast(&director, form.as_ref(), sampling, &progress)?;
@@ -102,7 +104,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     output.report(report)
 }
 
-fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
+fn of_cast(args: &Args, store: &Store) -> Result<(String, Subject)> {
     let casting = args
         .field
         .casting(&args.set, RosterKind::Participants, SampleUse::Always)?;
@@ -128,14 +130,12 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Question)> {
         roster.name,
         cast.rules.name()
     );
-    Ok((
-        title,
-        Question {
-            candidates: Seat::all(cast.size()).collect(),
-            drawn: drawn.unwrap_or(cast.size()),
-            cast: cast.into(),
-        },
-    ))
+    let question = Question {
+        candidates: Seat::all(cast.size()).collect(),
+        drawn: drawn.unwrap_or(cast.size()),
+        cast: cast.into(),
+    };
+    Ok((title, Subject::Ring(question, Some(roster))))
 }
 
 fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, Subject)> {
@@ -160,7 +160,10 @@ fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, S
         )));
     }
     let engine = recall::resume(store, battle.id)?.map(|ready| ready.engine);
-    let ring = engine.as_deref().and_then(Question::of).map(Subject::Ring);
+    let ring = engine
+        .as_deref()
+        .and_then(Question::of)
+        .map(|question| Subject::Ring(question, None));
     let Some(mut subject) = ring.or_else(|| Some(Subject::Tournament(engine?.into_a()?, None)))
     else {
         return Err(

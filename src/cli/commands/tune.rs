@@ -18,6 +18,7 @@ use crate::cli::args::target::Target;
 use crate::cli::ui::{signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
+use crate::kinds::duels::sitting_out;
 use crate::model::Band;
 use crate::model::words::count;
 
@@ -156,7 +157,11 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             .lead
             .extend(unwritten.into_iter().flatten().map(str::to_owned));
     }
-    output.report(report)
+    output.report(sitting_out::add_to_cast(
+        report,
+        &subject.cast,
+        &subject.roster,
+    )?)
 }
 
 fn roster_file(path: &Path, overwrite: Overwrite, database: &Database) -> Result<Output> {

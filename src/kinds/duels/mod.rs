@@ -9,6 +9,7 @@ pub mod lengths;
 mod lineup;
 pub mod report;
 pub mod rows;
+pub mod sitting_out;
 
 pub use self::bout::{Bout, ScanBouts};
 pub use self::commentary::Commentary;

@@ -1,8 +1,13 @@
 //! What the reports of all kinds with fighters share.
 
 use super::{Lineup, Standing};
+use super::{lengths, sitting_out};
+use crate::error::Result;
+use crate::kinds::Battle;
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Tally, row};
+use crate::report::Report;
+use crate::store::Store;
 
 /// `place seat fighter_id career_id name class wins losses ties`, and one more.
 pub fn standing_row(
@@ -53,4 +58,9 @@ pub fn best_places(places: &[Option<u32>], top: Option<usize>) -> (usize, Option
         )
     });
     (kept, note)
+}
+
+/// Adds what only some battles have to tell: how long their fights were, and who sat out.
+pub fn completed(report: Report, store: &Store, battle: &Battle) -> Result<Report> {
+    sitting_out::add_to_battle(lengths::add_to(report, store, battle.id)?, store, battle)
 }

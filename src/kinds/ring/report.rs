@@ -8,8 +8,9 @@ use itertools::Itertools;
 use super::rows::Round;
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, Occasion};
+use crate::kinds::duels::report::completed;
 use crate::kinds::duels::report::standing_row;
-use crate::kinds::duels::{Lineup, Standing, lengths};
+use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
 use crate::model::words::count;
 use crate::model::{Blows, Cell, Fight, Seat, Table, row};
@@ -48,13 +49,13 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let mut order = finishing_order(lineup.clone(), standings, top);
     order.charts.extend(drawn);
     let sections = vec![rounds_section(lineup, rounds, fights, top), order];
-    lengths::add_to(
+    completed(
         battle
             .report("standings", sections)
             .crowning(champion)
             .leading(lead),
         store,
-        battle.id,
+        battle,
     )
 }
 

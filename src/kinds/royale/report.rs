@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::balance::Balance;
 use super::engine::ranking;
 use crate::error::Result;
-use crate::kinds::duels::report::{best_places, record, standing_row};
-use crate::kinds::duels::{Lineup, Standing, lengths};
+use crate::kinds::duels::report::{best_places, completed, record, standing_row};
+use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Fairness, Request};
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Cell, Table, Tally, row};
@@ -57,11 +57,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     };
     let names_champion = request.fairness.is_none() && battle.is_finished();
     let champion = names_champion.then(|| first_place(&lineup, &standings));
-    let report = lengths::add_to(
-        battle.report(main, sections).leading([lead]),
-        store,
-        battle.id,
-    )?;
+    let report = completed(battle.report(main, sections).leading([lead]), store, battle)?;
     Ok(Report {
         check: band.map(|band| balance.judge(battle, band)),
         warnings: Vec::from_iter(balance.warning),

@@ -13,8 +13,8 @@ use super::engine::ranking::{Line, PARTS_OF_ONE};
 use super::terms::{Tiebreak, in_points};
 use super::wording::Wording;
 use crate::error::Result;
-use crate::kinds::duels::report::{best_places, record, standing_row};
-use crate::kinds::duels::{Lineup, Standing, lengths};
+use crate::kinds::duels::report::{best_places, completed, record, standing_row};
+use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
 use crate::model::words::{count, first_few};
 use crate::model::{Cell, MatchId, Named, Seat, Table, row};
@@ -60,14 +60,14 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         .then(|| reader.outcome())
         .into_iter()
         .flatten();
-    lengths::add_to(
+    completed(
         battle
             .report("standings", sections)
             .crowning(outcome.next())
             .leading(outcome)
             .leading([terms]),
         store,
-        battle.id,
+        battle,
     )
 }
 

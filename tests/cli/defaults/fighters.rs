@@ -86,3 +86,40 @@ fn a_file_that_has_changed_since_its_import_is_pointed_out() {
         assert_eq!(warnings(), [""; 4]);
     }
 }
+
+#[test]
+fn those_who_sit_out_are_counted_and_named() {
+    let sandbox = Sandbox::new();
+    sandbox.import("club.csv", heroes(5) + "Gap,1,,3,4,5,6\nVoid,1,2,3,4,-,-\n");
+    for kind in ["royale", "ring", "knockout"] {
+        sandbox.ok(&format!("battle {kind}"));
+    }
+    for command in [
+        "report 1",
+        "report 2",
+        "report 3",
+        "balance",
+        "odds",
+        "sweep --rules heroes --vary brawn=0,1",
+    ] {
+        assert_says(&sandbox.ok(command), &["2 fighters of the roster sat out"]);
+        assert_eq!(
+            sandbox.section(command, "sitting_out", "name lacks"),
+            ["Gap|strength", "Void|power, combat"]
+        );
+    }
+    assert_says(
+        &sandbox.ok("report 1 --format html"),
+        &["2 fighters of the roster sat out", "Void"],
+    );
+}
+
+#[test]
+#[ignore = "needs TOURNEY_REAL_DATA"]
+fn the_heroes_of_a_real_file_who_sit_out_are_named() {
+    let sandbox = Sandbox::new();
+    let file = crate::sandbox::real_data("rosters/kaggle_SuperheroDataset.csv");
+    sandbox.ok(&format!("import {}", file.display()));
+    sandbox.ok("battle royale");
+    assert_eq!(sandbox.section("report", "sitting_out", "name").len(), 78);
+}

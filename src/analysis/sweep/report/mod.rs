@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::battle::find;
 use crate::command::command;
 use crate::error::{Error, Fault, Result};
+use crate::kinds::duels::sitting_out;
 use crate::kinds::royale::balance::Balance;
 use crate::kinds::{Battle, Fairness, Recipe};
 use crate::model::definition::Override;
@@ -69,7 +70,7 @@ pub fn report(store: &Store, id: ExperimentId, asked: &Fairness) -> Result<Repor
                 .warnings
                 .extend(Balance::doubt_about(store, first, by)?);
             royales::add_to(&mut report, store, &settings, &Fairness { by, ..*asked })?;
-            report
+            sitting_out::add_to_battle(report, store, first)?
         }
     };
     let finished: usize = settings.iter().map(|runs| runs.battles.len()).sum();

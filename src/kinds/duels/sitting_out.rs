@@ -1,0 +1,69 @@
+//! Those of a roster who cannot fight, for lack of a value that the rules need.
+
+use itertools::Itertools;
+
+use super::roster;
+use crate::error::Result;
+use crate::kinds::Battle;
+use crate::model::words::count;
+use crate::model::{Attribute, Fighter, Roster, Table, Value, find_attribute, row};
+use crate::report::{Report, Section};
+use crate::rules::{Cast, Rules};
+use crate::store::Store;
+
+const PREVIEWED: usize = 10;
+
+/// Works them out from a battle's roster and rules, neither of which can change.
+pub fn add_to_battle(report: Report, store: &Store, battle: &Battle) -> Result<Report> {
+    let rules = Rules::load(battle.definition(), &[])?;
+    if rules.needs().is_empty() {
+        return Ok(report);
+    }
+    let roster = roster(store, battle)?;
+    add_to(
+        report,
+        &rules,
+        &roster.attributes,
+        &store.fighters_with_gaps(roster.id)?,
+    )
+}
+
+pub fn add_to_cast(report: Report, cast: &Cast, roster: &Roster) -> Result<Report> {
+    add_to(report, &cast.rules, &roster.attributes, &cast.sitting_out)
+}
+
+/// Counts and names those of `fighters` who sit out, if any do.
+fn add_to(
+    mut report: Report,
+    rules: &Rules,
+    attributes: &[Attribute],
+    fighters: &[Fighter],
+) -> Result<Report> {
+    let needs = rules.needs().iter();
+    let needed = needs
+        .filter_map(|need| find_attribute(attributes, need).ok())
+        .collect_vec();
+    let mut rows = Vec::new();
+    for fighter in fighters {
+        let values = fighter.values.unpack()?;
+        let lacking = needed
+            .iter()
+            .filter(|at| values.get(**at) == Some(&Value::Null));
+        let lacking = lacking.map(|at| &attributes[*at].name).join(", ");
+        if !lacking.is_empty() {
+            rows.push(row![fighter.id, fighter.career, &fighter.name, lacking]);
+        }
+    }
+    if !rows.is_empty() {
+        let many = count(rows.len(), "fighter");
+        report.lead.push(format!(
+            "{many} of the roster sat out, for lack of a value that the rules need."
+        ));
+        let table = Table::new("fighter_id career_id name lacks", rows);
+        let section = Section::new("sitting_out", "Sitting out", table);
+        report
+            .sections
+            .push(section.hiding("fighter_id career_id").previewing(PREVIEWED));
+    }
+    Ok(report)
+}

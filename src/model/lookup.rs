@@ -6,7 +6,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::words::{excerpt, fold, same_name};
+use super::words::{excerpt, is_typed_alike, trimmed, typed};
 use super::{Fighter, FighterId};
 use crate::command::command;
 use crate::error::{Error, Result};
@@ -28,7 +28,7 @@ impl FromStr for FighterRef {
                 Ok(id) => Ok(Self::Id(FighterId(id))),
                 Err(_) => Err("a fighter's id is a number, as in id:123".into()),
             },
-            None => Ok(Self::Name(text.trim().nfc().collect())),
+            None => Ok(Self::Name(trimmed(text).nfc().collect())),
         }
     }
 }
@@ -59,7 +59,7 @@ impl FighterRef {
         if found.is_empty() {
             found = fighters
                 .iter()
-                .positions(|fighter| same_name(&fighter.name, name))
+                .positions(|fighter| is_typed_alike(&fighter.name, name))
                 .collect();
         }
         match found[..] {
@@ -105,7 +105,7 @@ impl<'a> FighterIndex<'a> {
     pub fn new(fighters: &'a [Fighter]) -> Self {
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
         for (at, fighter) in fighters.iter().enumerate() {
-            by_name.entry(fold(&fighter.name)).or_default().push(at);
+            by_name.entry(typed(&fighter.name)).or_default().push(at);
         }
         Self {
             fighters,
@@ -120,7 +120,12 @@ impl<'a> FighterIndex<'a> {
             FighterRef::Id(id) => return Vec::from_iter(self.by_id.get(id).copied()),
             FighterRef::Name(name) => name,
         };
-        let namesakes = self.by_name.get(&fold(name)).into_iter().flatten().copied();
+        let namesakes = self
+            .by_name
+            .get(&typed(name))
+            .into_iter()
+            .flatten()
+            .copied();
         namesakes.max_set_by_key(|&at| self.fighters[at].name == *name)
     }
 

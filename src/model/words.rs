@@ -95,6 +95,32 @@ pub fn same_name(a: &str, b: &str) -> bool {
     folded(a).eq(folded(b))
 }
 
+/// What takes no room, and comes along when text is pasted: marks of direction, joiners and soft hyphens.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+/// Without spaces and invisible marks at its ends.
+pub fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c))
+}
+
+/// A fighter's name as anyone can type it: without case, invisible marks or unusual spaces.
+pub fn typed(name: &str) -> String {
+    as_typed(name).collect()
+}
+
+pub fn is_typed_alike(a: &str, b: &str) -> bool {
+    as_typed(a).eq(as_typed(b))
+}
+
+fn as_typed(name: &str) -> impl Iterator<Item = char> {
+    // The selectors choose between an emoji's two looks.
+    let is_seen = |c: &char| !is_invisible(*c) && !matches!(c, '\u{fe0e}' | '\u{fe0f}');
+    let seen = folded(trimmed(name)).filter(is_seen);
+    seen.map(|c| if c.is_whitespace() { ' ' } else { c })
+}
+
 /// Σ has two small forms, of which `ς` ends a word.
 fn folded(name: &str) -> impl Iterator<Item = char> {
     let lower_case = name.chars().flat_map(char::to_lowercase);

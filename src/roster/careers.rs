@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::titles::{NAME, is_called};
 use crate::error::{Error, Result};
+use crate::model::words::trimmed;
 use crate::model::{Attribute, CareerId, Draft, Fighter, Packed, Roster, Value};
 
 /// How a draft relates to the current version of its roster.
@@ -59,7 +60,7 @@ pub fn succession(
         attributes: &roster.attributes,
         fighters: fighters
             .iter()
-            .map(|fighter| (&*fighter.name, &fighter.values))
+            .map(|fighter| (trimmed(&fighter.name), &fighter.values))
             .collect(),
     };
     let shared = new

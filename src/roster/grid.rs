@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::RowFault;
 use crate::error::{Error, Result};
-use crate::model::words::thousands;
+use crate::model::words::{thousands, trimmed};
 
 const MAX_ROWS: usize = 10_000_000;
 pub const MAX_COLUMNS: usize = 2_000;
@@ -198,7 +198,7 @@ impl<'a> Row<'a> {
 fn trim(cell: &str) -> &str {
     match cell.as_bytes() {
         [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => cell,
-        _ => cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')),
+        _ => trimmed(cell),
     }
 }
 

@@ -9,6 +9,7 @@ use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, ReportArgs};
 use crate::cli::args::{files, flags};
 use crate::cli::ui::{drawing, terminal};
+use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::kinds::{Fairness, Kind, Medium, Request, royale};
 use crate::model::time::timestamp;
@@ -165,7 +166,7 @@ fn report_battle(args: &Args, store: &Store, output: &Output) -> Result<Report> 
     };
     let perhaps_a_file = |error: Error| match &args.battle {
         Some(BattleRef::Name(name)) if name.contains('.') => {
-            error.hint(format!("-o {name} writes to that file"))
+            error.hint(format!("{} writes to that file", flag("-o", name)))
         }
         _ => error,
     };

@@ -7,7 +7,7 @@ use crate::error::{Fault, Result};
 use crate::kinds::Battle;
 use crate::kinds::tournament::desk::Errand;
 use crate::kinds::tournament::{self, Fixture};
-use crate::model::words::same_name;
+use crate::model::words::is_typed_alike;
 use crate::model::{Claim, MatchId, Side, Slip, Winner, parse_score};
 use crate::store::Store;
 
@@ -90,7 +90,7 @@ fn understand(answer: &str, fixture: &Fixture) -> Option<Reply> {
         fixture
             .names
             .iter()
-            .position(|own| same_name(own, name.trim()))
+            .position(|own| is_typed_alike(own, name.trim()))
     };
     let won = |at: usize| Claim::Sides {
         score: None,

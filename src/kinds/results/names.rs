@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, nearest};
 use crate::kinds::tournament::engine::board::{Outcome, leader};
 use crate::kinds::tournament::engine::log::Decision;
-use crate::model::words::{excerpt, first_few, fold, shortlist};
+use crate::model::words::{excerpt, first_few, fold, shortlist, typed};
 use crate::model::{
     CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, Seat, Side, Slip, Winner,
 };
@@ -78,7 +78,7 @@ fn is_nobody(name: &str) -> bool {
 }
 
 fn plain(name: &str) -> String {
-    fold(&name.split_whitespace().join(" "))
+    typed(name).split_whitespace().join(" ")
 }
 
 impl<'a> Register<'a> {

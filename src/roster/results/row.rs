@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::columns::{Columns, Field};
 use super::dates::Calendar;
 use crate::model::spreadsheet::unguarded;
-use crate::model::words::{excerpt, fold, same_name};
+use crate::model::words::{excerpt, fold, is_typed_alike};
 use crate::model::{Claim, FighterRef, MatchId, Side, Slip, Winner, parse_score};
 use crate::roster::cells::{self, Decimal};
 use crate::roster::grid::Row;
@@ -277,7 +277,7 @@ impl<'a> Reader<'a> {
         [self.names(), [Field::A, Field::B].map(title)]
             .into_iter()
             .find_map(|words| {
-                match words.map(|word| word.is_some_and(|word| same_name(word, cell))) {
+                match words.map(|word| word.is_some_and(|word| is_typed_alike(word, cell))) {
                     [true, false] => Some(A),
                     [false, true] => Some(B),
                     _ => None,

@@ -123,3 +123,35 @@ fn the_heroes_of_a_real_file_who_sit_out_are_named() {
     sandbox.ok("battle royale");
     assert_eq!(sandbox.section("report", "sitting_out", "name").len(), 78);
 }
+
+#[test]
+fn a_name_with_invisible_marks_can_be_typed() {
+    for pasted in [
+        "\u{202a}Ann Lee\u{202c}",
+        "\u{200e}An\u{ad}n\u{200f}\u{202f}Lee",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.import("club.txt", format!("{pasted}\nBob\nCy\n"));
+        sandbox.ok("battle league --manual --pick 'Ann Lee' Bob '\u{2066}Cy\u{2069}'");
+        sandbox.ok("result 1 2 --winner 'Ann Lee'");
+        sandbox.write("week.csv", format!("a,b,winner\n{pasted},Bob,ann lee\n"));
+        sandbox.ok("result 1 --file week.csv");
+        sandbox.write("past.csv", "winner,loser\nAnn Lee,Bob\n");
+        sandbox.ok("import past.csv --as results --roster club");
+        assert_eq!(
+            sandbox.section("report fighter 'Ann Lee'", "career", "wins"),
+            ["3"]
+        );
+    }
+}
+
+#[test]
+fn a_name_in_a_hint_is_quoted() {
+    let sandbox = Sandbox::after(&["battle"]);
+    sandbox.write("club.txt", "Ann\nBob\n");
+    sandbox.ok("import club.txt --roster 'my club'");
+    sandbox.write("past.csv", "winner,loser\nAnn,Bob\n");
+    let warning = sandbox.run("import past.csv --as results").exits(0).stderr;
+    assert_says(&warning, &["--roster 'my club'"]);
+    sandbox.fails("report 'my week.csv'", 1, &["-o 'my week.csv'"]);
+}

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Change, Import};
+use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::kinds::results::{KIND, Transcript};
 use crate::kinds::tournament::engine::log::Decision;
@@ -36,8 +37,8 @@ impl Import<'_> {
                  has many of their names"
                 ))
                 .hint(format!(
-                    "to join its careers, import the file again with --replace and \
-                     --roster {roster}"
+                    "to join its careers, import the file again with --replace {}",
+                    flag("--roster", &roster)
                 ))
             }))
     }

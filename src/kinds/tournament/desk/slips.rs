@@ -6,7 +6,7 @@ use super::Desk;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::board::{Match, Outcome, Status, leader};
 use crate::kinds::tournament::engine::log::Decision;
-use crate::model::words::{count, first_few, same_name};
+use crate::model::words::{count, first_few, is_typed_alike};
 use crate::model::{Claim, FighterRef, MatchId, Seat, Side, Slip, Winner};
 
 impl Desk<'_> {
@@ -16,7 +16,7 @@ impl Desk<'_> {
             (none, FighterRef::Name(name)) if none.is_empty() => self
                 .labels
                 .iter()
-                .positions(|label| same_name(label, name))
+                .positions(|label| is_typed_alike(label, name))
                 .collect(),
             // A fighter may be called what looks like an id.
             (found, FighterRef::Id(_)) => match self

@@ -26,7 +26,11 @@ pub enum Claim {
         score: Option<[u32; 2]>,
         winner: Option<Winner>,
     },
-    Forfeit(Vec<FighterRef>),
+    /// Whoever came has the higher of an awarded score.
+    Forfeit {
+        absent: Vec<FighterRef>,
+        score: Option<[u32; 2]>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +54,7 @@ impl Claim {
                 ..
             } => std::slice::from_ref(winner),
             Self::Sides { .. } => &[],
-            Self::Forfeit(fighters) => fighters,
+            Self::Forfeit { absent, .. } => absent,
         }
     }
 }

@@ -52,8 +52,8 @@ pub struct Args {
     #[arg(long, group = "what", conflicts_with_all = ["winner", "score"])]
     tie: bool,
 
-    /// Who did not play: one fighter, or both
-    #[arg(long, value_name = "FIGHTER", num_args = 1..=2, group = "what", conflicts_with_all = ["winner", "score", "tie"])]
+    /// Who did not play: one fighter, or both; with --score, the other is awarded that
+    #[arg(long, value_name = "FIGHTER", num_args = 1..=2, group = "what", conflicts_with_all = ["winner", "tie"])]
     forfeit: Vec<FighterRef>,
 
     /// Who leaves the tournament, and forfeits all that is left
@@ -113,7 +113,10 @@ fn errand(args: &Args) -> Result<Errand> {
             .hint(format!("`{list}` shows the numbers")));
     }
     let claim = match args.winner.clone() {
-        _ if !args.forfeit.is_empty() => Claim::Forfeit(args.forfeit.clone()),
+        _ if !args.forfeit.is_empty() => Claim::Forfeit {
+            absent: args.forfeit.clone(),
+            score: args.score,
+        },
         Some(winner) => Claim::Win {
             winner,
             score: args.score,

@@ -148,7 +148,7 @@ impl<'a> Register<'a> {
                 score,
                 winner: winner.map(|side| if side == Side::A { a } else { b }),
             },
-            is_forfeit: matches!(slip.claim, Claim::Forfeit(_)),
+            is_forfeit: matches!(slip.claim, Claim::Forfeit { .. }),
             played_on: slip.played_on,
         });
         Ok(())
@@ -272,7 +272,7 @@ fn outcome(
         found.map(|(side, _)| side)
     };
     let (score, named) = match claim {
-        Claim::Forfeit(absent) => (None, side_of(&|fighter| !absent.contains(fighter))),
+        Claim::Forfeit { absent, score } => (*score, side_of(&|fighter| !absent.contains(fighter))),
         Claim::Sides {
             score,
             winner: None,

@@ -39,6 +39,9 @@ impl ResultsNarrator {
             (Some(_), false) if is_level => format!("{first} beats {second} in a shoot-out, after"),
             (Some(_), false) => format!("{first} beats {second}"),
             (None, false) => format!("{first} ties with {second}"),
+            (Some(_), true) if one.outcome.score.is_some() => {
+                format!("{second} forfeits to {first}, who is awarded")
+            }
             (Some(_), true) => format!("{second} forfeits to {first}"),
             (None, true) => format!("{first} and {second} both forfeit"),
         };

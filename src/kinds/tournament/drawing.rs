@@ -82,8 +82,8 @@ fn tree(wording: Wording, bracket: &Bracket, title: &str, rounds: &[&[(MatchId, 
             };
             let is_winner = seat.is_some() && seat == one.outcome.winner;
             let score = match (one.outcome.score, one.status) {
+                (_, Status::Forfeit) if seat.is_some() && !is_winner => "ff".to_owned(),
                 (Some(score), _) => score[side].to_string(),
-                (None, Status::Forfeit) if seat.is_some() && !is_winner => "ff".to_owned(),
                 (None, _) => String::new(),
             };
             Slot {

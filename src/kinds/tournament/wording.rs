@@ -142,6 +142,9 @@ impl<'a> Wording<'a> {
         match (one.status, winner, loser) {
             (Status::Bye, Some(winner), _) => format!("{winner} has a bye"),
             (Status::Bye, None, _) => "nobody is left to play it".to_owned(),
+            (Status::Forfeit, Some(winner), Some(loser)) if score.is_some() => {
+                format!("{loser} forfeits to {winner}, who is awarded{written}")
+            }
             (Status::Forfeit, Some(winner), Some(loser)) => format!("{loser} forfeits to {winner}"),
             (Status::Forfeit, ..) if one.pair().is_some() => format!("{everyone} both forfeit"),
             (Status::Forfeit, ..) => format!("{everyone} forfeits"),

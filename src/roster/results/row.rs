@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         let mut evidence = self.evidence()?;
-        if status == "forfeit" || WALKOVER.contains(&status) {
+        if evidence.is_forfeit || status == "forfeit" || WALKOVER.contains(&status) {
             evidence.forfeit();
         }
         // In our own list of matches, a tie without a score has nothing but this.
@@ -233,7 +233,7 @@ impl<'a> Reader<'a> {
             (Field::Score | Field::Result, _, word, _)
                 if WALKOVER.contains(&word) && has_said_more =>
             {
-                evidence.forfeit()
+                evidence.is_forfeit = true
             }
             (Field::Result, _, "win" | "won" | "w", _) => verdict(A),
             (Field::Result, _, "loss" | "lost" | "l", _) => verdict(B),
@@ -291,18 +291,17 @@ impl Evidence {
         self.scores.is_empty() && self.verdicts.is_empty() && !self.is_forfeit
     }
 
-    /// The score that a forfeit is awarded says only who came.
+    /// The score that a forfeit is awarded also says who came. A level one says nothing.
     fn forfeit(&mut self) {
         self.is_forfeit = true;
-        let awarded = self.scores.drain(..).filter(|[a, b]| a != b);
-        self.verdicts
-            .extend(awarded.map(|[a, b]| if a > b { A } else { B }));
+        self.scores.retain(|[a, b]| a != b);
+        let winners = self.scores.iter().map(|[a, b]| if a > b { A } else { B });
+        self.verdicts.extend(winners);
     }
 
     fn claim(mut self, sides: Option<&[FighterRef; 2]>) -> Result<Claim, String> {
         let is_level = self.scores.iter().all(|[a, b]| a == b);
-        let is_at_odds = self.verdicts.contains(&Verdict::Tie) && !is_level
-            || self.is_forfeit && !self.scores.is_empty();
+        let is_at_odds = self.verdicts.contains(&Verdict::Tie) && !is_level;
         if is_at_odds || !self.scores.iter().all_equal() || !self.verdicts.iter().all_equal() {
             return Err("its cells disagree about the result".to_owned());
         }
@@ -310,18 +309,18 @@ impl Evidence {
             Some(Verdict::Won(winner)) => Some(winner),
             Some(Verdict::Tie) | None => None,
         };
+        let score = self.scores.pop();
+        let forfeit = |absent: &[FighterRef]| {
+            Ok(Claim::Forfeit {
+                absent: absent.to_vec(),
+                score,
+            })
+        };
         match (self.is_forfeit, sides, winner) {
-            (false, _, winner) => Ok(Claim::Sides {
-                score: self.scores.pop(),
-                winner,
-            }),
-            (true, Some([_, b]), Some(Winner::Side(Side::A))) => {
-                Ok(Claim::Forfeit(vec![b.clone()]))
-            }
-            (true, Some([a, _]), Some(Winner::Side(Side::B))) => {
-                Ok(Claim::Forfeit(vec![a.clone()]))
-            }
-            (true, Some(both), None) => Ok(Claim::Forfeit(both.to_vec())),
+            (false, _, winner) => Ok(Claim::Sides { score, winner }),
+            (true, Some(both), Some(Winner::Side(Side::A))) => forfeit(&both[1..]),
+            (true, Some(both), Some(Winner::Side(Side::B))) => forfeit(&both[..1]),
+            (true, Some(both), None) => forfeit(both),
             (true, ..) => Err("a forfeit needs the names of both fighters".to_owned()),
         }
     }

@@ -160,24 +160,26 @@ impl Desk<'_> {
                 self.wording().label(sides[0])
             )));
         }
+        let won_by = |winner: Seat, score: Option<[u32; 2]>| Outcome {
+            score: score
+                .map(|[x, y]| sides.map(|side| if side == winner { x.max(y) } else { x.min(y) })),
+            winner: Some(winner),
+        };
         let outcome = match &slip.claim {
-            Claim::Forfeit(fighters) => {
-                let absent: Vec<Seat> = fighters.iter().map(seat).try_collect()?;
-                Outcome {
-                    score: None,
-                    winner: pair.into_iter().find(|seat| !absent.contains(seat)),
+            Claim::Forfeit { absent, score } => {
+                let absent: Vec<Seat> = absent.iter().map(seat).try_collect()?;
+                match (pair.into_iter().find(|seat| !absent.contains(seat)), *score) {
+                    (None, None) => Outcome::default(),
+                    (Some(winner), score) if score.is_none_or(|[x, y]| x != y) => {
+                        won_by(winner, score)
+                    }
+                    _ => {
+                        return Err(Error::usage("a score is awarded to one fighter who came")
+                            .hint("give one that is not level, or none"));
+                    }
                 }
             }
-            Claim::Win { winner, score } => {
-                let winner = seat(winner)?;
-                let arrange = |[x, y]: [u32; 2]| {
-                    sides.map(|side| if side == winner { x.max(y) } else { x.min(y) })
-                };
-                Outcome {
-                    score: score.map(arrange),
-                    winner: Some(winner),
-                }
-            }
+            Claim::Win { winner, score } => won_by(seat(winner)?, *score),
             Claim::Sides { score, winner } => {
                 let winner = winner.as_ref().map(|winner| match winner {
                     Winner::Side(side) => Ok(sides[usize::from(*side == Side::B)]),
@@ -186,7 +188,7 @@ impl Desk<'_> {
                 self.outcome(id, sides, *score, winner.transpose()?)?
             }
         };
-        let is_forfeit = matches!(slip.claim, Claim::Forfeit(_));
+        let is_forfeit = matches!(slip.claim, Claim::Forfeit { .. });
         Ok((
             one,
             Decision {

@@ -142,7 +142,8 @@ impl Decision {
             Some(winner) => winner == a && of_a >= of_b || winner == b && of_b >= of_a,
             None => of_a == of_b,
         };
-        a != b && agrees && !(self.is_forfeit && self.outcome.score.is_some())
+        let is_level_award = self.is_forfeit && self.outcome.score.is_some() && of_a == of_b;
+        a != b && agrees && !is_level_award
     }
 
     fn fits(&self, tournament: &Tournament) -> bool {

@@ -106,7 +106,10 @@ fn enter(store: &Store, action: Move) -> bool {
                 .filter(|(_, is_absent)| *is_absent);
             slip(
                 id,
-                Claim::Forfeit(absent.map(|(seat, _)| named(seat)).collect()),
+                Claim::Forfeit {
+                    absent: absent.map(|(seat, _)| named(seat)).collect(),
+                    score: (id.0 % 2 == 0).then_some([3, 0]),
+                },
             )
         }
         Move::Withdraw(at) => Errand::Withdraw(named(Seat::from_index(at.index(board.size())))),

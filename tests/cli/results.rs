@@ -177,7 +177,7 @@ fn the_fixtures_with_their_scores_filled_in_are_a_results_file() {
 }
 
 #[test]
-fn a_row_without_a_number_is_the_pairs_earliest_match() {
+fn a_row_without_a_number_is_the_match_with_its_sides() {
     let sandbox = club("league --legs 2", "Ann Bob");
     let enter = |rows: &str| {
         sandbox
@@ -244,17 +244,6 @@ fn people_who_enter_results_at_once_lose_none() {
         ["finished|28"]
     );
     sandbox.ok("verify");
-}
-
-#[test]
-fn a_row_that_may_be_a_rematch_is_pointed_out() {
-    let sandbox = club("league --legs 2", "Ann Bob");
-    sandbox.write("week.csv", "winner,loser\nAnn,Bob\n");
-    assert_eq!(sandbox.run("result 1 --file week.csv").exits(0).stderr, "");
-    assert_says(
-        &sandbox.run("result 1 --file week.csv").exits(0).stderr,
-        &["was not entered for match 2", "a column `match`"],
-    );
 }
 
 #[test]

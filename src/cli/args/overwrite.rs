@@ -11,7 +11,7 @@ use super::database::Database;
 use super::files::{self, worth_keeping};
 use super::roster_file;
 use crate::error::Result;
-use crate::kinds::tournament::desk;
+use crate::kinds::tournament::desk::{self, ResultsFile};
 use crate::roster::{self, Destination, MAX_RESULTS_BYTES, Options};
 use crate::store::{SUFFIXES, Store, StoredFile};
 
@@ -99,13 +99,17 @@ fn has_open_scores(
     else {
         return Ok(None);
     };
+    let file = ResultsFile {
+        rows: results.slips,
+        has_fixed_sides: results.has_fixed_sides,
+        input: None,
+    };
+    let has_read = |battle| {
+        let mut readings = readings.iter();
+        readings.any(|file| file.battle == Some(battle) && file.checksum == checksum)
+    };
     let is_entered = results.faults.is_empty()
-        && (results.slips.is_empty()
-            || desk::has_entered(store, results.slips, |battle| {
-                readings
-                    .iter()
-                    .any(|file| file.battle == Some(battle) && file.checksum == checksum)
-            })?);
+        && (file.rows.is_empty() || desk::has_entered(store, &file, has_read)?);
     Ok(Some(!is_entered))
 }
 

@@ -7,10 +7,10 @@ use crate::cli::args::{files, flags};
 use crate::cli::ui::{results, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
-use crate::kinds::tournament::desk::{Errand, Receipt};
+use crate::kinds::tournament::desk::{Errand, Receipt, ResultsFile};
 use std::path::{Path, PathBuf};
 
-use crate::model::words::{count, shortlist, thousands};
+use crate::model::words::{count, thousands};
 use crate::model::{Claim, FighterRef, MatchId, Slip, parse_score};
 use crate::roster::{self, Destination, MAX_RESULTS_BYTES};
 use crate::store::Access;
@@ -145,10 +145,12 @@ fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
         let cause = format!("{} has {faulty}, so nothing was entered", path.display());
         return Err(results.refusal(cause, &results.faults));
     }
-    Ok((
-        Errand::File(results.slips, files::input(path)),
-        results.unplayed,
-    ))
+    let file = ResultsFile {
+        rows: results.slips,
+        has_fixed_sides: results.has_fixed_sides,
+        input: files::input(path),
+    };
+    Ok((Errand::File(file), results.unplayed))
 }
 
 fn summarise_file(receipt: &Receipt, unplayed: usize) -> Result<()> {
@@ -161,14 +163,5 @@ fn summarise_file(receipt: &Receipt, unplayed: usize) -> Result<()> {
             summary += &format!("; {} {why}", thousands(rows));
         }
     }
-    terminal::say(summary + ".")?;
-    if !receipt.doubts.is_empty() {
-        let doubts = shortlist(receipt.doubts.iter().cloned(), receipt.doubts.len());
-        terminal::show_warning(
-            &Error::failed("a rematch may have been taken for an earlier result")
-                .details(doubts)
-                .hint("a column `match` with its number enters it"),
-        );
-    }
-    Ok(())
+    terminal::say(summary + ".")
 }

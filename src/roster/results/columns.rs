@@ -188,6 +188,13 @@ impl Columns {
         fields.iter().all(|field| self.position(*field).is_some())
     }
 
+    /// Whether each row is told from the side of its first fighter.
+    pub fn has_opponents(&self) -> bool {
+        let title = self.position(Field::B).map(|at| squash(&self.titles[at]));
+        let starts = ["opp", "vs", "versus", "against", "foe"];
+        title.is_some_and(|title| starts.iter().any(|start| title.starts_with(start)))
+    }
+
     fn suffice(&self) -> bool {
         use Field::*;
         let says_who = self.has(&[A, B]) || self.has(&[Match]);

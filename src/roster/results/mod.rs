@@ -36,6 +36,8 @@ pub struct Results {
     pub unplayed: usize,
     /// Whether it has a column for the numbers of matches.
     pub has_numbers: bool,
+    /// Whether it matters who is named first. It does not for a winner, nor for one whose opponent follows.
+    pub has_fixed_sides: bool,
     pub faults: Vec<RowFault>,
     /// Whether a date is among the faults.
     has_faulty_date: bool,
@@ -69,6 +71,7 @@ pub fn read_results(
     let mut results = Results {
         slips: Vec::new(),
         unplayed: 0,
+        has_fixed_sides: columns.has(&[Field::A, Field::B]) && !columns.has_opponents(),
         has_numbers: columns.has(&[Field::Match]),
         faults: grid.faults.clone(),
         has_faulty_date: false,

@@ -1,5 +1,6 @@
 //! Takes results, withdrawals and undos from people, and stores them as entries.
 
+mod rows;
 mod slips;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,26 +9,31 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::TournamentPlan;
-use super::engine::board::{Before, Match, Status};
-use super::engine::log::Action;
+use super::engine::board::{Before, Match};
+use super::engine::log::{Action, Entry};
 use super::engine::{Deed, Director, Step};
 use super::terms::Format;
 use super::wording::Wording;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::kinds::{Battle, Line, duels};
 use crate::model::time::EntryTime;
-use crate::model::words::{count, shortlist};
+
 use crate::model::{BattleId, Fighter, FighterIndex, FighterRef, MatchId, Seat, Slip};
 use crate::rules::Cast;
 use crate::store::{InputFile, Store, Writer};
 
-/// Looking for what a misspelt name may mean is slow, so a file is given up after so many.
-const MOST_UNKNOWN: usize = 20;
+pub struct ResultsFile {
+    /// Each with its line.
+    pub rows: Vec<(u32, Slip)>,
+    /// Whether it matters who is named first, as with home and away.
+    pub has_fixed_sides: bool,
+    pub input: Option<InputFile>,
+}
 
 pub enum Errand {
     Slip(Slip),
-    /// The rows of a file, each with its line. All are entered, or none.
-    File(Vec<(u32, Slip)>, Option<InputFile>),
+    /// All its rows are entered, or none.
+    File(ResultsFile),
     Withdraw(FighterRef),
     PairAnew,
     Undo,
@@ -52,8 +58,7 @@ pub struct Receipt {
     pub entered: usize,
     /// Results that were there already.
     pub repeated: usize,
-    /// Those of them that may have been meant for a later match.
-    pub doubts: Vec<String>,
+
     /// A round of a Swiss that was paired on what has now changed, and can still be paired anew.
     pub outdated_round: Option<u32>,
 }
@@ -70,8 +75,8 @@ pub fn attend(store: &Store, id: BattleId, errand: &Errand, leave: &Leave) -> Re
         if !desk.reopened.is_empty() && !(leave.may_reopen)(&desk.reopened) {
             return Ok(Answer::WouldReopen(desk.reopened));
         }
-        if let Errand::File(_, Some(file)) = errand {
-            writer.add_battle_files(id, std::slice::from_ref(file))?;
+        if let Errand::File(file) = errand {
+            writer.add_battle_files(id, file.input.as_slice())?;
         }
         desk.store(writer, &battle).map(Answer::Done)
     })
@@ -80,7 +85,7 @@ pub fn attend(store: &Store, id: BattleId, errand: &Errand, leave: &Leave) -> Re
 /// Whether the latest tournament that these rows fit has all their results. `has_read` knows which took their very file.
 pub fn has_entered(
     store: &Store,
-    rows: Vec<(u32, Slip)>,
+    file: &ResultsFile,
     has_read: impl Fn(BattleId) -> bool,
 ) -> Result<bool> {
     // Each has to be played again.
@@ -94,7 +99,7 @@ pub fn has_entered(
         let director = TournamentPlan::recall(store, &battle)?.after(&battle, battle.steps)?;
         let cast = director.cast().clone();
         let mut desk = Desk::new(director, &cast, false);
-        if desk.take_file(&rows).is_ok() {
+        if desk.take_file(file).is_ok() {
             return Ok(desk.receipt.entered == 0);
         }
     }
@@ -111,8 +116,7 @@ struct Desk<'a> {
     by_pair: BTreeMap<[Seat; 2], BTreeSet<MatchId>>,
     /// The matches that a row of the file has been taken for.
     claimed: BTreeSet<MatchId>,
-    /// Each match whose result a row has repeated, with the next of the same pair.
-    rematches: Vec<[MatchId; 2]>,
+
     reopened: Vec<String>,
     receipt: Receipt,
 }
@@ -128,7 +132,7 @@ impl<'a> Desk<'a> {
             may_replace,
             by_pair: BTreeMap::new(),
             claimed: BTreeSet::new(),
-            rematches: Vec::new(),
+
             reopened: Vec::new(),
             receipt: Receipt::default(),
         }
@@ -136,7 +140,7 @@ impl<'a> Desk<'a> {
 
     fn run(&mut self, errand: &Errand) -> Result<()> {
         match errand {
-            Errand::File(rows, _) => self.take_file(rows),
+            Errand::File(file) => self.take_file(file),
             Errand::Slip(slip) => self
                 .take(slip)
                 .map_err(|error| error.details(self.wording().playable())),
@@ -150,15 +154,6 @@ impl<'a> Desk<'a> {
     }
 
     fn store(mut self, writer: &Writer, battle: &Battle) -> Result<Receipt> {
-        let open = self
-            .rematches
-            .iter()
-            .filter(|[_, next]| !self.claimed.contains(next));
-        let doubt = |[id, next]: &[MatchId; 2]| {
-            let repeat = format!("a row has the result of match {id}");
-            format!("{repeat}, and was not entered for match {next} of the same pair")
-        };
-        self.receipt.doubts = open.map(doubt).collect();
         if self.receipt.entered > 0 {
             writer.replan(battle.id, battle.setup.planned_steps)?;
             if !writer.append(battle, &self.director.batch())? {
@@ -275,69 +270,27 @@ impl<'a> Desk<'a> {
         self.enter(Action::Withdraw(seat))
     }
 
-    /// A row whose match is not ready is tried again once others are in.
-    fn take_file(&mut self, rows: &[(u32, Slip)]) -> Result<()> {
-        let matches = self.director.tournament.board.matches().len();
-        (0..matches).for_each(|index| self.index_pair(MatchId::from_index(index)));
-        let playable = self.wording().playable();
-        let mut left = rows.iter().collect_vec();
-        loop {
-            let (entered, mut unknown, mut refused) = (self.receipt.entered, 0, Vec::new());
-            for row @ (_, slip) in left {
-                let Err(error) = self.take(slip) else {
-                    continue;
-                };
-                unknown += usize::from(error.fault == Fault::Missing);
-                refused.push((row, error));
-                if unknown == MOST_UNKNOWN {
-                    break;
-                }
-            }
-            if refused.is_empty() {
-                return Ok(());
-            }
-            if self.receipt.entered == entered || unknown == MOST_UNKNOWN {
-                let lines = refused
-                    .iter()
-                    .map(|((line, _), error)| format!("line {line}: {}", error.cause));
-                let hints = refused
-                    .iter()
-                    .flat_map(|(_, error)| error.hints.first())
-                    .unique()
-                    .take(5);
-                let rows = count(refused.len(), "row");
-                let error = Error::failed(format!("{rows} cannot be entered, so none was"));
-                let error = error
-                    .details(shortlist(lines, refused.len()))
-                    .details(playable);
-                return Err(hints.fold(error, Error::hint));
-            }
-            left = refused.into_iter().map(|(row, _)| row).collect();
-        }
+    /// A slip that has a number, or names one who has only one match to play.
+    fn take(&mut self, slip: &Slip) -> Result<()> {
+        let only = || self.only_match_of(slip.claim.fighters());
+        self.take_for(slip.number.map_or_else(only, Ok)?, slip)
     }
 
-    fn take(&mut self, slip: &Slip) -> Result<()> {
-        let id = match (slip.number, &slip.sides) {
-            (Some(id), _) => id,
-            (None, Some([a, b])) => self.match_of_pair([self.seat(a)?, self.seat(b)?], slip)?,
-            (None, None) => self.only_match_of(slip.claim.fighters())?,
-        };
+    fn take_for(&mut self, id: MatchId, slip: &Slip) -> Result<()> {
         let (one, decision) = self.decision(id, slip)?;
-        let entry = one.step.and_then(|step| self.director.log.at_step(step));
-        let day = entry.and_then(|entry| entry.action.decision()?.played_on);
-        let is_redated = self.may_replace && decision.played_on.is_some_and(|new| Some(new) != day);
+        let day = self.entry_of(&one).and_then(Entry::given_day);
+        let is_redated = (self.may_replace || day.is_some())
+            && decision.played_on.is_some_and(|new| Some(new) != day);
         if decision.repeats(&one) && !is_redated {
             self.receipt.repeated += 1;
-            if slip.number.is_none() {
-                self.note_rematch(id, decision.sides);
-            }
         } else if self.claimed.contains(&id) {
             return Err(
                 Error::failed(format!("another row has given match {id} another result"))
                     .hint("keep one row for each match"),
             );
         } else if one.is_decided() && !self.may_replace {
-            let result = self.wording().result(&one);
+            let on = day.map(|day| format!(" on {day}")).unwrap_or_default();
+            let result = self.wording().result(&one) + &on;
             return Err(
                 Error::failed(format!("match {id} is decided already: {result}"))
                     .hint("give --replace to change its result"),
@@ -347,13 +300,5 @@ impl<'a> Desk<'a> {
         }
         self.claimed.insert(id);
         Ok(())
-    }
-
-    /// A row that repeats a result may have been meant for the pair's next match.
-    fn note_rematch(&mut self, id: MatchId, pair: [Seat; 2]) {
-        let is_ready = |(_, one): &(MatchId, &Match)| one.status == Status::Ready;
-        let next = self.matches_of(pair).find(is_ready);
-        let rematch = next.map(|(next, _)| [id, next]);
-        self.rematches.extend(rematch);
     }
 }

@@ -92,29 +92,6 @@ impl Desk<'_> {
         }
     }
 
-    /// The earliest that is ready, unless one has this result from a row just like this.
-    pub(super) fn match_of_pair(&self, [a, b]: [Seat; 2], slip: &Slip) -> Result<MatchId> {
-        let theirs = self.matches_of([a, b]);
-        let open = theirs.clone().filter(|(id, _)| !self.claimed.contains(id));
-
-        let repeats = |(id, one): &(MatchId, &Match)| {
-            self.decision(*id, slip)
-                .is_ok_and(|(_, new)| new.repeats(one))
-        };
-        let has_these_sides = |(_, one): &(MatchId, &Match)| {
-            let entry = one.step.and_then(|step| self.director.log.at_step(step));
-            entry.map_or(one.sides, |entry| entry.action.sides()) == [Some(a), Some(b)]
-        };
-        let found = (open.clone().filter(has_these_sides).find(repeats))
-            .or_else(|| open.clone().find(|(_, one)| one.status == Status::Ready))
-            .or_else(|| theirs.clone().find(repeats))
-            .or_else(|| theirs.clone().exactly_one().ok());
-        found.map(|(id, _)| id).ok_or_else(|| {
-            let [a, b] = [a, b].map(|seat| self.wording().label(seat));
-            Error::failed(format!("{a} v {b} is no match that is ready"))
-        })
-    }
-
     /// A match that has its two fighters.
     fn contested(&self, id: MatchId) -> Result<(Match, [Seat; 2])> {
         let tournament = &self.director.tournament;

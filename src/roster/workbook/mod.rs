@@ -1,17 +1,21 @@
 //! Excel and OpenDocument workbooks: opening one within bounds, and choosing its sheet.
 
+mod hidden;
 mod ods;
 mod sheet;
+mod xlsx;
 
 use std::fmt::Display;
 use std::io::{Cursor, Read};
 
 use calamine::{Reader, SheetType, SheetVisible, Sheets, Xls, XlsError, XlsOptions};
 use itertools::Itertools;
+use quick_xml::events::BytesStart;
 use rustc_hash::FxHashMap;
 
+use self::xlsx::Archive;
 use super::Options;
-use super::grid::{Grid, Merge};
+use super::grid::Grid;
 use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::model::words::same_name;
@@ -25,10 +29,13 @@ struct Workbook<'a> {
     sheets: Sheets<Cursor<&'a [u8]>>,
     /// The most that it, or the cells of a sheet, may unpack to.
     allowance: u64,
+    /// Unless it is an `.xls`.
+    archive: Option<Archive<'a>>,
     /// If not, an `.xlsx` need not be read a second time for them.
     mentions_merges: bool,
-    /// By sheet, since calamine does not give them.
-    ods_merges: FxHashMap<String, Vec<Merge>>,
+    mentions_hidden: bool,
+    /// By sheet.
+    ods_outlines: FxHashMap<String, ods::Outline>,
 }
 
 struct Sheet {
@@ -74,16 +81,23 @@ impl<'a> Workbook<'a> {
         // Real workbooks unpack to some 10 or 20 times their size.
         let allowance = (32 << 20) + 100 * bytes.len() as u64;
         let for_cells = (96 << 20) + 1000 * bytes.len() as u64;
-        let (mut mentions_merges, mut ods_merges) = (true, FxHashMap::default());
-        let sheets = if bytes.starts_with(ZIP) {
-            let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-            mentions_merges = skim(&mut archive, allowance)?;
+        let (mut mentions, mut ods_outlines) = ([true; 3], FxHashMap::default());
+        let archive = bytes
+            .starts_with(ZIP)
+            .then(|| Archive::new(Cursor::new(bytes)));
+        let mut archive = archive.transpose().map_err(unreadable)?;
+        let sheets = if let Some(archive) = &mut archive {
+            mentions = skim(
+                archive,
+                ["mergeCell", "hidden=\"1", "hidden=\"true"],
+                allowance,
+            )?;
             // calamine finds a member in any case.
             let is_content = |name: &str| name.eq_ignore_ascii_case("content.xml");
             for index in 0..archive.len() {
                 let member = archive.by_index(index).map_err(unreadable)?;
                 if member.name().is_ok_and(|name| is_content(&name)) {
-                    ods_merges = ods::survey(member, for_cells)?;
+                    ods_outlines = ods::survey(member, for_cells)?;
                 }
             }
             calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?
@@ -98,8 +112,10 @@ impl<'a> Workbook<'a> {
         Ok(Self {
             sheets,
             allowance,
-            mentions_merges,
-            ods_merges,
+            archive,
+            mentions_merges: mentions[0],
+            mentions_hidden: mentions[1] || mentions[2],
+            ods_outlines,
         })
     }
 
@@ -140,23 +156,38 @@ impl<'a> Workbook<'a> {
     }
 }
 
-/// Unpacks for real, because the sizes that an archive declares may be false. Returns whether merged cells come up.
-fn skim(archive: &mut zip::ZipArchive<Cursor<&[u8]>>, mut allowance: u64) -> Result<bool> {
-    const WORD: &[u8] = b"mergeCell";
-    let (mut window, mut has_word) = (Vec::new(), false);
+/// Unpacks for real, because the sizes that an archive declares may be false. Returns which of these words come up.
+fn skim<const N: usize>(
+    archive: &mut Archive,
+    words: [&str; N],
+    mut allowance: u64,
+) -> Result<[bool; N]> {
+    let longest = words.iter().map(|word| word.len()).max().unwrap_or(0);
+    let (mut window, mut found) = (Vec::new(), [false; N]);
     for index in 0..archive.len() {
         let mut member = archive.by_index(index).map_err(unreadable)?;
         loop {
-            window.drain(..window.len().saturating_sub(WORD.len()));
+            window.drain(..window.len().saturating_sub(longest));
             let chunk = member.by_ref().take(1 << 16).read_to_end(&mut window);
             match chunk.map_err(unreadable)? as u64 {
                 0 => break,
                 size => allowance = allowance.checked_sub(size).ok_or_else(too_large)?,
             }
-            has_word |= memchr::memmem::find(&window, WORD).is_some();
+            for (word, is_found) in words.iter().zip(&mut found) {
+                *is_found |= memchr::memmem::find(&window, word.as_bytes()).is_some();
+            }
         }
     }
-    Ok(has_word)
+    Ok(found)
+}
+
+fn attribute(tag: &BytesStart, key: &str) -> Option<String> {
+    let attribute = tag.try_get_attribute(key).ok()??;
+    Some(
+        quick_xml::escape::unescape(&attribute.value)
+            .ok()?
+            .into_owned(),
+    )
 }
 
 fn unreadable(cause: impl Display) -> Error {

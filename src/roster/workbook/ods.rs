@@ -5,19 +5,27 @@ use std::io::{BufReader, Read};
 use quick_xml::events::{BytesStart, Event};
 use rustc_hash::FxHashMap;
 
-use super::{BYTES_A_CELL, too_sparse, unreadable};
+use super::hidden::Hidden;
+use super::{BYTES_A_CELL, attribute, too_sparse, unreadable};
 use crate::error::Result;
 use crate::roster::grid::Merge;
 
-/// The merged cells of each sheet. Fails if the cells would take more than `allowance` bytes.
-pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Vec<Merge>>> {
+/// What calamine does not tell of a sheet.
+#[derive(Default)]
+pub struct Outline {
+    pub merges: Vec<Merge>,
+    pub hidden: Hidden,
+}
+
+/// By the name of the sheet. Fails if the cells would take more than `allowance` bytes.
+pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Outline>> {
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
     reader.config_mut().check_end_names = false;
     let (mut survey, mut buffer) = (Survey::default(), Vec::new());
     loop {
         buffer.clear();
         match reader.read_event_into(&mut buffer).map_err(unreadable)? {
-            Event::Eof => return Ok(survey.merges),
+            Event::Eof => return Ok(survey.outlines),
             Event::Start(tag) | Event::Empty(tag) => survey.enter(&tag),
             _ => {}
         }
@@ -31,8 +39,10 @@ pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Ve
 
 #[derive(Default)]
 struct Survey {
-    merges: FxHashMap<String, Vec<Merge>>,
+    outlines: FxHashMap<String, Outline>,
     sheet: String,
+    /// How many columns have had their looks described.
+    described: u64,
     /// The rows that the present one stands for, from 0.
     rows: std::ops::Range<u64>,
     /// Where its present cell ends, and how many columns it stands for.
@@ -55,16 +65,14 @@ impl Survey {
         self.bytes = self.bytes.saturating_add(bytes);
     }
 
+    fn outline(&mut self) -> &mut Outline {
+        self.outlines.entry(self.sheet.clone()).or_default()
+    }
+
     fn enter(&mut self, tag: &BytesStart) {
         const MOST: u64 = 1 << 24;
-        let text = |key: &str| {
-            let attribute = tag.try_get_attribute(key).ok()??;
-            Some(
-                quick_xml::escape::unescape(&attribute.value)
-                    .ok()?
-                    .into_owned(),
-            )
-        };
+        let text = |key: &str| attribute(tag, key);
+        let is_hidden = || text("table:visibility").is_some_and(|it| it != "visible");
         let number = |key| {
             text(key)
                 .and_then(|text| text.parse().ok())
@@ -75,11 +83,24 @@ impl Survey {
                 self.spend(self.area() * BYTES_A_CELL);
                 self.sheet = text("table:name").unwrap_or_default();
                 (self.rows, self.used, self.copies) = (0..0, [0, 0], 0);
+                self.described = 0;
+            }
+            "table:table-column" => {
+                let columns =
+                    self.described..self.described + number("table:number-columns-repeated");
+                self.described = columns.end;
+                if is_hidden() {
+                    self.outline().hidden.columns.push(columns);
+                }
             }
             "table:table-row" => {
                 let end = self.rows.end + number("table:number-rows-repeated");
                 self.rows = self.rows.end..end.min(MOST);
                 (self.column, self.repeats, self.copies) = (0, 0, 0);
+                if is_hidden() {
+                    let rows = self.rows.clone();
+                    self.outline().hidden.rows.push(rows);
+                }
             }
             "table:table-cell" | "table:covered-table-cell" => {
                 // Even empty cells are unfolded once another follows them.
@@ -101,13 +122,10 @@ impl Survey {
                 let [down, across] = ["table:number-rows-spanned", "table:number-columns-spanned"]
                     .map(|key| number(key).max(1));
                 if down * across > 1 {
-                    self.merges
-                        .entry(self.sheet.clone())
-                        .or_default()
-                        .push(Merge {
-                            lines: line..=line + down as u32 - 1,
-                            columns: first..=first + across as usize - 1,
-                        });
+                    self.outline().merges.push(Merge {
+                        lines: line..=line + down as u32 - 1,
+                        columns: first..=first + across as usize - 1,
+                    });
                 }
             }
             "text:s" => self.spend(number("text:c").saturating_mul(self.copies)),

@@ -3,7 +3,8 @@
 use calamine::{Data, DataRef, DataType, Dimensions, Reader, SheetVisible, Sheets};
 use rustc_hash::FxHashMap;
 
-use super::{Sheet, Workbook, too_large, unreadable};
+use super::hidden::Hidden;
+use super::{Sheet, Workbook, too_large, unreadable, xlsx};
 use crate::error::{Error, Result};
 use crate::model::words::thousands;
 use crate::roster::grid::{Grid, MAX_COLUMNS, Merge, TypedCell};
@@ -15,7 +16,7 @@ impl Workbook<'_> {
     pub(super) fn sheet(&mut self, sheet: &calamine::Sheet, skip_rows: usize) -> Result<Sheet> {
         let name = &sheet.name;
         let mut rows = RowBuilder::new(self.merges(name)?, skip_rows, self.allowance);
-        let mut uncalculated = None;
+        let (has_only_stand_ins, mut uncalculated) = (self.has_only_stand_ins(name)?, None);
         // Streamed where calamine can, since a range holds every empty cell up to the farthest used one.
         match &mut self.sheets {
             Sheets::Xlsx(workbook) => {
@@ -24,8 +25,11 @@ impl Workbook<'_> {
                     .next_cell_with_formula_metadata()
                     .map_err(unreadable)?
                 {
-                    if cell.formula.is_some() && cell.value == DataRef::Empty {
+                    if cell.formula.is_some()
+                        && (has_only_stand_ins || cell.value == DataRef::Empty)
+                    {
                         uncalculated.get_or_insert(cell.pos);
+                        continue;
                     }
                     rows.add(cell.pos, &cell.value.into())?;
                 }
@@ -61,17 +65,59 @@ impl Workbook<'_> {
                 address(position)
             )
         });
+        let hidden = self.hidden(name)?.note(&rows.grid);
         Ok(Sheet {
             name: name.clone(),
             is_hidden: sheet.visible != SheetVisible::Visible,
             grid: rows.grid,
-            notes: filled.into_iter().chain(uncalculated).collect(),
+            notes: [filled, uncalculated, hidden]
+                .into_iter()
+                .flatten()
+                .collect(),
         })
+    }
+
+    /// A program that writes formulas cannot work them out. It saves a 0 for each, and asks for them to be calculated.
+    fn has_only_stand_ins(&mut self, name: &str) -> Result<bool> {
+        let (Sheets::Xlsx(workbook), Some(archive)) = (&mut self.sheets, &mut self.archive) else {
+            return Ok(false);
+        };
+        if !xlsx::asks_to_be_calculated(archive)? {
+            return Ok(false);
+        }
+        let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
+        while let Some(cell) = cells
+            .next_cell_with_formula_metadata()
+            .map_err(unreadable)?
+        {
+            let is_zero = |value: Data| match value {
+                Data::DateTime(days) => days.as_f64() == 0.0,
+                _ => value.is_empty() || value.as_f64() == Some(0.0),
+            };
+            if cell.formula.is_some() && !is_zero(cell.value.into()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn hidden(&mut self, name: &str) -> Result<Hidden> {
+        match (&self.sheets, &mut self.archive) {
+            (Sheets::Xlsx(_), Some(archive)) if self.mentions_hidden => {
+                xlsx::hidden_in(archive, name)
+            }
+            _ => Ok(self.ods_outlines.remove(name).unwrap_or_default().hidden),
+        }
     }
 
     fn merges(&mut self, name: &str) -> Result<Vec<Merge>> {
         let areas = match &mut self.sheets {
-            Sheets::Ods(_) => return Ok(self.ods_merges.remove(name).unwrap_or_default()),
+            Sheets::Ods(_) => {
+                let outline = self.ods_outlines.get(name);
+                return Ok(outline
+                    .map(|outline| outline.merges.clone())
+                    .unwrap_or_default());
+            }
             Sheets::Xlsx(_) if !self.mentions_merges => Vec::new(),
             Sheets::Xlsx(workbook) => workbook
                 .merge_cells_by_sheet_name(name)

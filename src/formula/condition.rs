@@ -16,13 +16,15 @@ impl Formula {
             sheet,
             &mut Budget::for_uses(sheet.size() as u64),
         );
-        let number = |fighter| match program.walk(&Bout::between(fighter, fighter))? {
+        let number = |fighter| {
+            match program.walk(&Bout::between(fighter, fighter))? {
             Value::Text(text) => Err(Error::failed(format!(
                 "it gives the text {}, not a number",
                 excerpt(&text)
             ))
-            .hint("name a column of numbers, or turn text into one with iif(...)")),
+            .hint("name a column of numbers; an import with --type COLUMN=number makes one, and takes its words for missing")),
             value => Ok(value.number()),
+        }
         };
         (0..sheet.size()).map(number).collect()
     }

@@ -16,10 +16,55 @@ named_enum! {
     Declared { Text = "text", Number = "number" }
 }
 
+/// As Excel shows them in several languages, and LibreOffice.
+const ERRORS: &str = "#REF! #N/A #DIV/0! #VALUE! #NAME? #NUM! #NULL! #SPILL! #CALC! #DATA! #ERROR! \
+    #BEZUG! #NV #WERT! #ZAHL! #VALEUR! #NOM? #NOMBRE! #¡REF! #N/D #¡DIV/0! #¡VALOR! #¿NOMBRE?";
+
+/// Words that mean "missing" in some files, and a region, an item or a name in others.
+const DOUBTFUL: [&str; 3] = ["na", "none", "Nan"];
+
+/// A set of those words.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Doubtful(u8);
+
+impl Doubtful {
+    /// The one that a cell is, if any.
+    pub fn of(cell: &str) -> Self {
+        // `NaN` and `nan` are in no doubt.
+        let is_it =
+            |word: &&str| cell == *word || *word != "Nan" && cell.eq_ignore_ascii_case(word);
+        Self(DOUBTFUL.iter().position(is_it).map_or(0, |at| 1 << at))
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub fn has(self, cell: &str) -> bool {
+        self.0 != 0 && self.0 & Self::of(cell).0 != 0
+    }
+}
+
 pub fn is_missing(cell: &str) -> bool {
     cell.len() <= 4
         && !cell.starts_with(|c: char| c.is_ascii_digit())
         && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+        || is_error(cell)
+}
+
+/// What a spreadsheet shows for a formula that has failed.
+pub fn is_error(cell: &str) -> bool {
+    match cell.as_bytes() {
+        [b'#', ..] => ERRORS.split_whitespace().any(|error| error == cell),
+        [b'E', b'r', b'r', b':', code @ ..] => {
+            code.len() == 3 && code.iter().all(u8::is_ascii_digit)
+        }
+        _ => false,
+    }
 }
 
 /// `1/8`, `2 1/2` or `80%`, which are numbers only if the user says so.

@@ -11,7 +11,7 @@ use super::cells::{self, Decimal, Declared, any_number};
 use super::fields::{Field, Fields, Role, Source};
 use super::grid::{Grid, Row};
 use super::layout::Layout;
-use super::typing::{Column, Typist, note_dropped_words, survey};
+use super::typing::{Column, Typist, keep_words, note_dropped_words, survey};
 use super::{Options, Reading, RowFault};
 use crate::error::Result;
 use crate::model::words::fold;
@@ -63,26 +63,27 @@ pub fn read(
         delimiter: grid.delimiter,
         surveys: &surveys,
     };
-    let columns: Vec<Column> = fields
+    let mut columns: Vec<Column> = fields
         .attributes
         .iter()
         .zip(&surveys)
         .map(|(field, survey)| typist.column(field, survey, &mut notes))
         .try_collect()?;
+    keep_words(&mut columns, &surveys);
     notes.extend(note_dropped_words(&columns, &surveys));
-    let mut class_notes = Vec::new();
-    if let Some(classless) = fields
-        .attributes
+    let class = columns
         .iter()
-        .find(|field| field.role == Role::Class)
-        .and_then(|class| rows.iter().find(|row| class.cell(**row).is_none()))
+        .find(|column| column.field.role == Role::Class);
+    let mut class_notes = Vec::new();
+    if let Some(classless) =
+        class.and_then(|class| rows.iter().find(|row| class.cell(**row).is_none()))
     {
         class_notes.push(format!(
             "the class is missing, first on line {}; the default rules need one for everybody",
             classless.line()
         ));
     }
-    let spellings = class_spellings(&rows, fields, options, &mut class_notes);
+    let spellings = class_spellings(&rows, class, options, &mut class_notes);
     let suits_default_rules = fields.kind != RosterKind::Custom && class_notes.is_empty();
     notes.extend(class_notes);
     let careers = |column| {
@@ -94,17 +95,18 @@ pub fn read(
         name: fields.name.text(*row).to_owned(),
         values: pack(*row, &columns, &spellings),
     };
-    let missing = fields
-        .attributes
+    let in_file = columns
         .iter()
         .zip(&surveys)
-        .filter(|(field, survey)| {
-            !matches!(field.source, Source::Absent) && survey.present < rows.len()
-        });
+        .filter(|(column, _)| !matches!(column.field.source, Source::Absent));
+    let missing = in_file.map(|(column, survey)| {
+        (
+            column.field.name.clone(),
+            rows.len() - survey.present_with(column.kept),
+        )
+    });
     Ok(Reading {
-        missing: missing
-            .map(|(field, survey)| (field.name.clone(), rows.len() - survey.present))
-            .collect(),
+        missing: missing.filter(|(_, lacking)| *lacking > 0).collect(),
         draft: Draft {
             kind: fields.kind,
             attributes: columns
@@ -133,8 +135,14 @@ fn runaway_quote(name: &str, delimiter: Option<u8>) -> Option<String> {
 }
 
 fn bad_cell(row: Row, fields: &Fields, options: &Options) -> Option<String> {
-    if fields.name.text(row).is_empty() {
-        return Some("the name is blank; give the fighter one".into());
+    match fields.name.text(row) {
+        "" => return Some("the name is blank; give the fighter one".into()),
+        name if cells::is_error(name) => {
+            return Some(format!(
+                "the name is the spreadsheet's error {name}; mend its formula"
+            ));
+        }
+        _ => {}
     }
     let is_number = |cell| match options.decimal {
         _ if cells::is_plain_integer(cell) => true,
@@ -177,7 +185,7 @@ fn total(row: Row, fields: &Fields) -> Option<String> {
 /// One spelling for each class, whatever its case in the file.
 fn class_spellings<'a>(
     rows: &[Row<'a>],
-    fields: &'a Fields,
+    class: Option<&Column<'a>>,
     options: &'a Options,
     notes: &mut Vec<String>,
 ) -> FxHashMap<&'a str, &'a str> {
@@ -187,12 +195,8 @@ fn class_spellings<'a>(
         .map(|class| (fold(class), class.as_str()))
         .collect();
     let (mut spellings, mut unknown) = (FxHashMap::default(), Vec::new());
-    for field in fields
-        .attributes
-        .iter()
-        .filter(|field| field.role == Role::Class)
-    {
-        for (row, cell) in rows.iter().filter_map(|row| Some((row, field.cell(*row)?))) {
+    if let Some(class) = class {
+        for (row, cell) in rows.iter().filter_map(|row| Some((row, class.cell(*row)?))) {
             spellings.entry(cell).or_insert_with(|| {
                 *by_folded.entry(fold(cell)).or_insert_with(|| {
                     unknown.push((row.line(), cell));
@@ -219,19 +223,17 @@ fn class_spellings<'a>(
 fn pack(row: Row, columns: &[Column], spellings: &FxHashMap<&str, &str>) -> Packed {
     let mut json = String::with_capacity(8 * columns.len() + 8);
     json.push('[');
-    for (
-        position,
-        Column {
+    for (position, column) in columns.iter().enumerate() {
+        let Column {
             field,
             holds,
             decimal,
-        },
-    ) in columns.iter().enumerate()
-    {
+            ..
+        } = column;
         if position > 0 {
             json.push(',');
         }
-        match (field.cell(row), holds) {
+        match (column.cell(row), holds) {
             (None, _) => json.push_str("null"),
             (Some(cell), AttributeType::Flag) => json.push(if cells::flag(cell) == Some(true) {
                 '1'

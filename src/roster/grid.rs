@@ -127,6 +127,11 @@ impl Grid {
         self.rows.len()
     }
 
+    /// Whether its cells, end to end, have this text.
+    pub fn mentions(&self, text: &str) -> bool {
+        memchr::memmem::find(self.text.as_bytes(), text.as_bytes()).is_some()
+    }
+
     /// What its cells take, the empty ones too.
     pub fn bytes(&self) -> usize {
         self.text.len() + size_of_val(&self.cell_ends[..])

@@ -23,7 +23,7 @@ pub fn is_comment(row: Row) -> bool {
     let is_number = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
     row.cell(0)
         .strip_prefix('#')
-        .is_some_and(|rest| !is_number(rest))
+        .is_some_and(|rest| !is_number(rest) && !cells::is_error(row.cell(0)))
         || row.cell(0).starts_with("//")
 }
 
@@ -63,7 +63,8 @@ fn titled_row(top: &[Row], width: usize, options: &Options) -> Option<usize> {
         let is_evident =
             (has_title || names_class_or_stats(row)) && !above.iter().copied().any(is_participant);
         has_name
-            && (row.filled() > 1 || width == 1)
+            // pandas leaves the column of its row numbers untitled.
+            && (row.filled() > 1 || width == 1 || width == 2 && has_title && row.cell(0).is_empty())
             && !is_participant(row)
             && (is_below_titles || is_evident)
     };
@@ -74,7 +75,17 @@ fn titled_row(top: &[Row], width: usize, options: &Options) -> Option<usize> {
         let first = top
             .iter()
             .position(|row| row.filled() >= width.min(2) && !is_comment(*row))?;
-        let has_name = top[first].cells().any(titles::ends_in_name);
+        // After a name, `Student` would be a class. After a rank it is not.
+        let is_ranked = top
+            .get(first + 1)
+            .is_some_and(|next| is_number(next.cell(0)));
+        let has_name = top[first].cells().any(titles::ends_in_name)
+            || top[first]
+                .cells()
+                .take(1 + usize::from(is_ranked))
+                .any(|title| {
+                    titles::is_of_an_entrant(title) || width > 1 && titles::is_of_a_list(title)
+                });
         (has_name && mapped(options, NAME).is_none() && !is_participant(top[first]))
             .then_some(first)
     })

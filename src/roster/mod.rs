@@ -30,7 +30,7 @@ use self::grid::Grid;
 pub use self::results::{DateFormat, Destination, MAX_RESULTS_BYTES, Results, read_results};
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
-use crate::model::words::{first_few, thousands};
+use crate::model::words::{count, first_few, thousands};
 use crate::model::{Draft, RosterKind};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -151,7 +151,34 @@ fn fighters_in(
     entrants::read(grid, &layout, &fields, options, format, notes)
 }
 
+/// With the name of its format.
 fn read_grid(
+    bytes: Vec<u8>,
+    options: &Options,
+    notes: &mut Vec<String>,
+    progress: &dyn Fn(f64),
+) -> Result<(Grid, String)> {
+    let (grid, format) = read_format(bytes, options, notes, progress)?;
+    notes.extend(note_errors(&grid));
+    Ok((grid, format))
+}
+
+fn note_errors(grid: &Grid) -> Option<String> {
+    let rows = grid.rows_from(0);
+    let mut errors = rows.flat_map(|row| {
+        row.cells()
+            .filter(|cell| cells::is_error(cell))
+            .map(move |cell| (row.line(), cell))
+    });
+    // Most files are spared the search.
+    let (line, first) = (grid.mentions("#") || grid.mentions("Err:")).then(|| errors.next())??;
+    let cells = count(1 + errors.count(), "cell");
+    Some(format!(
+        "took {cells} with a spreadsheet's error for missing, the first `{first}` on line {line}"
+    ))
+}
+
+fn read_format(
     bytes: Vec<u8>,
     options: &Options,
     notes: &mut Vec<String>,

@@ -84,11 +84,16 @@ pub fn ends_in_name(title: &str) -> bool {
     squash(title).ends_with(NAME)
 }
 
+/// As `Team` is, which heads the names only where no title is a better one: beside `Player`, it is an attribute.
+pub fn is_of_an_entrant(title: &str) -> bool {
+    const TITLES: &str = "team tag gamertag nickname handle user username entrant member club squad \
+        side pair competitor contestant person student athlete driver captain bot engine country";
+    TITLES.split_whitespace().contains(squash(title).as_str())
+}
+
 /// `Players` or `Teams:`, above a list of names.
 pub fn is_of_a_list(title: &str) -> bool {
-    let is_entrant = |word: &str| {
-        likeness(word, NAME).is_some() || ["team", "entrant", "member"].contains(&word)
-    };
+    let is_entrant = |word: &str| likeness(word, NAME).is_some() || is_of_an_entrant(word);
     squash(title).strip_suffix('s').is_some_and(is_entrant)
 }
 

@@ -4,12 +4,15 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Options;
-use super::cells::{self, Decimal, Declared, any_number};
+use super::cells::{self, Decimal, Declared, Doubtful, any_number};
 use super::fields::{Field, Fields, Role};
 use super::grid::Row;
 use crate::error::{Error, Result};
 use crate::model::AttributeType;
 use crate::model::words::{excerpt, first_few};
+
+/// How many words or columns a note names.
+const LISTED: usize = 3;
 
 /// A cell and its line.
 type Example<'a> = Option<(u32, &'a str)>;
@@ -17,15 +20,19 @@ type Example<'a> = Option<(u32, &'a str)>;
 /// What one column holds.
 #[derive(Clone, Default)]
 pub struct Survey<'a> {
-    pub present: usize,
+    present: usize,
     flags: usize,
     numbers: usize,
     /// Such as `1/8` and `80%`.
     shares: usize,
     text: Example<'a>,
     leading_zero: Example<'a>,
-    /// A word such as `NA`, which counts as missing.
-    dropped: Example<'a>,
+    /// The first few words, such as `NA`, that were taken for missing.
+    dropped: Vec<&'a str>,
+    /// Those of its words that may be missing or not, and how many cells have each.
+    doubtful: Vec<(Doubtful, usize)>,
+    /// How many cells have any other word in a column that is said to hold numbers.
+    words: usize,
     /// A number that only a decimal point explains, such as 80.5.
     with_point: Example<'a>,
     /// One that only a decimal comma explains, such as 80,5.
@@ -39,8 +46,10 @@ impl<'a> Survey<'a> {
         let line = row.line();
         let Some(cell) = field.cell(row) else {
             let written = field.source.text(row);
-            if self.dropped.is_none() && written.starts_with(char::is_alphabetic) {
-                self.dropped = Some((line, written));
+            if written.starts_with(char::is_alphabetic) && !cells::is_error(written) {
+                self.drop_word(written);
+                self.count_doubtful(Doubtful::of(written), 1);
+                self.words += usize::from(!cells::is_missing(written));
             }
             return;
         };
@@ -79,18 +88,55 @@ impl<'a> Survey<'a> {
         self.numbers += 1;
     }
 
-    fn merge(self, later: Self) -> Self {
+    fn drop_word(&mut self, word: &'a str) {
+        if self.dropped.len() < 2 * LISTED && !self.dropped.contains(&word) {
+            self.dropped.push(word);
+        }
+    }
+
+    fn count_doubtful(&mut self, word: Doubtful, cells: usize) {
+        match self.doubtful.iter_mut().find(|(own, _)| *own == word) {
+            Some((_, count)) => *count += cells,
+            None => self.doubtful.push((word, cells)),
+        }
+    }
+
+    fn doubtful_words(&self) -> Doubtful {
+        let words = self.doubtful.iter().map(|(word, _)| *word);
+        words.fold(Doubtful::default(), Doubtful::and)
+    }
+
+    /// How many cells have a value, if these words are values too.
+    pub fn present_with(&self, kept: Doubtful) -> usize {
+        let is_kept = |(word, _): &&(Doubtful, usize)| word.without(kept) != *word;
+        self.present
+            + self
+                .doubtful
+                .iter()
+                .filter(is_kept)
+                .map(|(_, cells)| cells)
+                .sum::<usize>()
+    }
+
+    fn merge(mut self, later: Self) -> Self {
+        later.dropped.iter().for_each(|word| self.drop_word(word));
+        later
+            .doubtful
+            .iter()
+            .for_each(|&(word, cells)| self.count_doubtful(word, cells));
         Self {
+            words: self.words + later.words,
             present: self.present + later.present,
             flags: self.flags + later.flags,
             numbers: self.numbers + later.numbers,
             shares: self.shares + later.shares,
             text: self.text.or(later.text),
             leading_zero: self.leading_zero.or(later.leading_zero),
-            dropped: self.dropped.or(later.dropped),
+
             with_point: self.with_point.or(later.with_point),
             with_comma: self.with_comma.or(later.with_comma),
             ambiguous: self.ambiguous.or(later.ambiguous),
+            ..self
         }
     }
 
@@ -101,6 +147,9 @@ impl<'a> Survey<'a> {
             cells::share(cell, Decimal::Point),
             cells::number(cell, Decimal::Comma),
         ) {
+            (None, _) if !cell.contains(char::is_numeric) => {
+                format!("; --type {name}=number reads that as missing")
+            }
             _ if numbers < self.present => String::new(),
             (Some(number), _) => format!("; --type {name}=number reads it as {number}"),
             (_, Some(number)) if self.with_point.is_none() => {
@@ -149,17 +198,44 @@ pub struct Column<'a> {
     pub field: &'a Field,
     pub holds: AttributeType,
     pub decimal: Decimal,
+    /// The words that are values here, though they could mean "missing".
+    pub kept: Doubtful,
+}
+
+impl<'a> Column<'a> {
+    /// `None` where the value is missing.
+    pub fn cell(&self, row: Row<'a>) -> Option<&'a str> {
+        let kept = || Some(self.field.source.text(row)).filter(|cell| self.kept.has(cell));
+        self.field.cell(row).or_else(kept)
+    }
+}
+
+/// In columns of text, `NA` and `None` stay, unless the file's other columns have that word for a missing value.
+pub fn keep_words(columns: &mut [Column], surveys: &[Survey]) {
+    let for_missing = columns
+        .iter()
+        .zip(surveys)
+        .filter(|(column, _)| column.holds != AttributeType::Text);
+    let for_missing = for_missing
+        .map(|(_, survey)| survey.doubtful_words())
+        .fold(Doubtful::default(), Doubtful::and);
+    for (column, survey) in columns.iter_mut().zip(surveys) {
+        if column.holds == AttributeType::Text && survey.present > 0 {
+            column.kept = survey.doubtful_words().without(for_missing);
+        }
+    }
 }
 
 /// One note for all columns of text in which a word was taken for a missing value.
 pub fn note_dropped_words(columns: &[Column], surveys: &[Survey]) -> Option<String> {
-    const LISTED: usize = 3;
     let of_text = columns
         .iter()
         .zip(surveys)
         .filter(|(column, _)| column.holds == AttributeType::Text);
-    let dropped =
-        of_text.filter_map(|(column, survey)| Some((&column.field.name, survey.dropped?.1)));
+    let dropped = of_text.filter_map(|(column, survey)| {
+        let word = survey.dropped.iter().find(|word| !column.kept.has(word))?;
+        Some((&column.field.name, word))
+    });
     let words = dropped
         .clone()
         .map(|(name, word)| format!("`{word}` in `{name}`"));
@@ -198,21 +274,33 @@ impl Typist<'_> {
             .or(survey
                 .with_point
                 .filter(|_| self.options.decimal == Some(Decimal::Comma)));
+        if let Some(word) = survey.dropped.first().filter(|_| survey.words > 0) {
+            if survey.present == 0 {
+                let cause = format!(
+                    "--type: `{}` holds words such as {}, and no number",
+                    field.name,
+                    excerpt(word)
+                );
+                return Err(Error::usage(cause).hint("name another column"));
+            }
+            let words = first_few(survey.dropped.iter().map(|word| excerpt(word)), LISTED);
+            notes.push(format!("read {words} in `{}` as missing", field.name));
+        }
         let holds = match (field.role, not_number) {
             (Role::Stat | Role::Measure(_), _) => AttributeType::Number,
             _ if field.declared == Some(Declared::Number) => AttributeType::Number,
             _ if field.declared == Some(Declared::Text) => AttributeType::Text,
             _ if field.role == Role::Class || survey.present == 0 => AttributeType::Text,
             _ if survey.flags == survey.present => AttributeType::Flag,
-            (_, None) => {
-                notes.extend(survey.leading_zero.map(|(_, cell)| {
-                    let name = &field.name;
-                    format!(
-                        "read `{cell}` in `{name}` as a number; --type {name}=text keeps its zeros"
-                    )
-                }));
-                AttributeType::Number
-            }
+            (_, None) => match (survey.leading_zero, &field.name) {
+                (Some((_, code)), name) => {
+                    notes.push(format!(
+                        "`{name}` is kept as text, for the zero of `{code}`; --type {name}=number reads numbers"
+                    ));
+                    AttributeType::Text
+                }
+                (None, _) => AttributeType::Number,
+            },
             (_, Some(example)) => {
                 notes.extend(survey.why_text(&field.name, example));
                 AttributeType::Text
@@ -227,6 +315,7 @@ impl Typist<'_> {
             field,
             holds,
             decimal,
+            kept: Doubtful::default(),
         })
     }
 

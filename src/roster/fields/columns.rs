@@ -15,8 +15,8 @@ use crate::roster::cells::{self, CENTIMETRES, Decimal, Declared, KILOGRAMS};
 use crate::roster::grid::{Grid, Row};
 use crate::roster::layout::Layout;
 use crate::roster::titles::{
-    CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, likeness,
-    locate, squash,
+    CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, is_of_a_list,
+    is_of_an_entrant, likeness, locate, squash,
 };
 
 pub struct Columns<'a> {
@@ -96,12 +96,12 @@ impl<'a> Columns<'a> {
             return Ok(self.join(&[first, last]));
         }
         let free = || (0..header.len()).filter(|column| !self.is_mapped(*column));
-        column = column.or_else(|| {
-            free()
-                .filter(|at| ends_in_name(&header[*at]))
-                .exactly_one()
-                .ok()
-        });
+        let titled = |is_such: fn(&str) -> bool| free().filter(move |at| is_such(&header[*at]));
+        column = column.or_else(|| titled(ends_in_name).exactly_one().ok());
+        if titled(ends_in_name).next().is_none() {
+            let mut likely = titled(is_of_an_entrant).chain(titled(is_of_a_list));
+            column = column.or_else(|| likely.find(|at| self.cells(*at).take(100).all_unique()));
+        }
         // Where the user has said how to take the first row, the names are where they usually are.
         if options.has_header.is_some() && (header.len() <= 2 || !self.layout.has_header) {
             column = column.or_else(|| self.likeliest_name());
@@ -270,7 +270,16 @@ impl<'a> Columns<'a> {
         };
         let numbers_rows = match title.as_str() {
             "index" => counts_up(0) || counts_up(1),
-            _ => self.cells(column).all(cells::is_plain_integer) && self.cells(column).all_unique(),
+            // Some rows may have been filtered out, and a spreadsheet's first is row 2.
+            _ => {
+                let numbers: Option<Vec<usize>> =
+                    self.cells(column).map(|cell| cell.parse().ok()).collect();
+                numbers.is_some_and(|numbers| {
+                    numbers.is_sorted_by(|a, b| a < b)
+                        && numbers.first() <= Some(&2)
+                        && numbers.last() <= Some(&(2 * numbers.len() + 1))
+                })
+            }
         };
         let is_index = column < 2 && self.layout.has_header && numbers_rows;
         if is_index {
@@ -301,11 +310,26 @@ impl<'a> Columns<'a> {
             "--map",
             format!("name={}", title.unwrap_or((column + 1).to_string())),
         );
-        Error::failed(format!(
+        let mut hints = [
+            format!("say which it is, by title or number, as in {map}"),
+            "if that is not the header, give --no-header, or --skip-rows for the lines above it"
+                .to_owned(),
+        ];
+        // A number, or a value that comes again below, is hardly a title.
+        let is_a_value = |(column, title): (usize, &String)| {
+            cells::number(title, Decimal::Point).is_some()
+                || !title.is_empty() && self.cells(column).take(100).contains(title.as_str())
+        };
+        if self.layout.header.iter().enumerate().any(is_a_value) {
+            hints = [
+                "that looks like a fighter; if the file has no header, give --no-header".to_owned(),
+                format!("or else {}", hints[0]),
+            ];
+        }
+        let error = Error::failed(format!(
             "no column is called `name`; the header holds {titles}"
-        ))
-        .hint(format!("say which it is, by title or number, as in {map}"))
-        .hint("if that is not the header, give --no-header, or --skip-rows for the lines above it")
+        ));
+        hints.into_iter().fold(error, Error::hint)
     }
 
     pub fn too_few_stats(&self, stats: &[Option<usize>]) -> Error {

@@ -53,8 +53,9 @@ impl Field {
     /// `None` where the value is missing.
     pub fn cell<'a>(&'a self, row: Row<'a>) -> Option<&'a str> {
         Some(self.source.text(row)).filter(|cell| match self.declared {
-            Some(Declared::Text) => !cell.is_empty(),
-            _ => !cells::is_missing(cell),
+            Some(Declared::Text) => !cell.is_empty() && !cells::is_error(cell),
+            Some(Declared::Number) => !cells::is_missing(cell) && cell.contains(char::is_numeric),
+            None => !cells::is_missing(cell),
         })
     }
 

@@ -34,6 +34,13 @@ impl FromStr for FighterRef {
 }
 
 impl FighterRef {
+    /// In full, and without quotes.
+    pub fn written(&self) -> String {
+        match self {
+            Self::Name(name) => name.clone(),
+            Self::Id(_) => self.to_string(),
+        }
+    }
     /// The position of the one fighter meant. `describe` tells namesakes apart.
     pub fn find(
         &self,

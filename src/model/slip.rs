@@ -45,6 +45,12 @@ impl Claim {
         winner: None,
     };
 
+    pub fn has_score(&self) -> bool {
+        let (Self::Win { score, .. } | Self::Sides { score, .. } | Self::Forfeit { score, .. }) =
+            self;
+        score.is_some()
+    }
+
     /// Those whom it names.
     pub fn fighters(&self) -> &[FighterRef] {
         match self {

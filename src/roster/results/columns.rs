@@ -23,7 +23,7 @@ named_enum! {
         WinnerScore = "winner_score",
         LoserScore = "loser_score",
         Status = "status",
-        Date = "date",
+        Date = "date", Time = "time",
     }
 }
 
@@ -41,21 +41,28 @@ impl Field {
                  black modelb opponent"
             }
             Self::AScore => {
-                "ascore scorea homescore homegoals fthg score1 player1score team1score p1score"
+                "ascore scorea homescore homegoals fthg score1 player1score team1score p1score \
+                 scorehome goalshome hg goals1 team1goals whitescore teamscore teamgoals playerscore \
+                 gf goalsfor scorefor pointsfor pf runsfor for scored"
             }
             Self::BScore => {
-                "bscore scoreb awayscore awaygoals ftag score2 player2score team2score p2score"
+                "bscore scoreb awayscore awaygoals ftag score2 player2score team2score p2score \
+                 scoreaway goalsaway ag goals2 team2goals blackscore visitorscore visitorgoals opponentscore \
+                 opponentgoals oppscore ga goalsagainst scoreagainst pointsagainst pa runsagainst against conceded"
             }
             Self::Score => "score",
             Self::Result => "result outcome",
             Self::Winner => "winner winnername",
             Self::Loser => "loser losername",
-            Self::WinnerScore => "winnerscore",
-            Self::LoserScore => "loserscore",
+            Self::WinnerScore => {
+                "winnerscore winningscore wscore winnergoals winnerpoints winnerpts"
+            }
+            Self::LoserScore => "loserscore losingscore lscore losergoals loserpoints loserpts",
             Self::Status => "status",
             Self::Date => {
                 "date playedon playedat matchdate gamedate tourneydate utcdate datetime timestamp"
             }
+            Self::Time => "time kickoff starttime",
         }
     }
 }
@@ -64,6 +71,10 @@ pub struct Columns {
     pub titles: Vec<String>,
     /// By field.
     positions: Vec<Option<usize>>,
+    /// Those for a third fighter or a partner, which a match cannot have.
+    pub of_others: Vec<usize>,
+    /// Whether a score such as `3-1` starts with the away side's.
+    pub is_away_first: bool,
 }
 
 /// The first of these rows whose titles say who played and how it ended, with the row after it.
@@ -131,9 +142,49 @@ impl Columns {
             }
         };
         let positions = Field::ALL.iter().map(position).collect();
-        let mut columns = Self { positions, titles };
+        let mut columns = Self {
+            positions,
+            titles,
+            of_others: Vec::new(),
+            is_away_first: false,
+        };
+        // As in `score,opponent_score`.
+        if columns.has(&[Field::BScore, Field::Score]) && !columns.has(&[Field::AScore]) {
+            columns
+                .positions
+                .swap(Field::AScore as usize, Field::Score as usize);
+        }
         columns.keep_scores_with_names(&squashed, &taken);
+        columns.of_others = columns
+            .unused()
+            .filter(|at| columns.is_of_another_fighter(&squashed, *at))
+            .collect();
         Some(columns)
+    }
+
+    pub fn unused(&self) -> impl Iterator<Item = usize> {
+        (0..self.titles.len()).filter(|at| !self.positions.contains(&Some(*at)))
+    }
+
+    /// As `player3` is after `player2`, `team_c` after `team_b`, and `loser2` after `loser`.
+    fn is_of_another_fighter(&self, squashed: &[String], column: usize) -> bool {
+        let title = &squashed[column];
+        let sides = [Field::A, Field::B, Field::Winner, Field::Loser];
+        let mut sides = sides
+            .iter()
+            .filter_map(|field| Some(&squashed[self.position(*field)?]));
+        let follows = |side: &String| {
+            let next = [
+                side.contains('2').then(|| side.replace('2', "3")),
+                side.strip_suffix('b').map(|stem| format!("{stem}c")),
+                Some(format!("{side}2")),
+            ];
+            next.iter().flatten().contains(title)
+        };
+        ["partner", "teammate"]
+            .iter()
+            .any(|word| title.ends_with(word))
+            || sides.any(follows)
     }
 
     /// The titles or the user may have put the sides the other way round from the scores.
@@ -159,6 +210,7 @@ impl Columns {
                 squashed[a].starts_with("home") && !mapped.contains(&a) && !mapped.contains(&b);
             if is_of_venue && b < a {
                 self.positions.swap(A as usize, B as usize);
+                self.is_away_first = true;
             }
             return;
         };
@@ -190,9 +242,13 @@ impl Columns {
 
     /// Whether each row is told from the side of its first fighter.
     pub fn has_opponents(&self) -> bool {
-        let title = self.position(Field::B).map(|at| squash(&self.titles[at]));
+        let title = self.title(Field::B).map(squash);
         let starts = ["opp", "vs", "versus", "against", "foe"];
         title.is_some_and(|title| starts.iter().any(|start| title.starts_with(start)))
+    }
+
+    pub fn title(&self, field: Field) -> Option<&str> {
+        Some(&self.titles[self.position(field)?])
     }
 
     fn suffice(&self) -> bool {
@@ -210,7 +266,7 @@ impl Columns {
         let is_mapped = |field: &&Field| maps.iter().any(|map| same_name(&map.key, field.name()));
         for (field, column) in Field::ALL
             .iter()
-            .filter(|field| !is_mapped(field))
+            .filter(|field| !is_mapped(field) && **field != Field::Time)
             .filter_map(|field| Some((field, self.position(*field)?)))
         {
             let is_twin = |other: &usize| {

@@ -1,11 +1,13 @@
 //! The days on which matches were played. A date that could be two is never guessed.
 
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use chrono::format::StrftimeItems;
-use chrono::{Datelike, Month, NaiveDate, Weekday};
+use chrono::{Datelike, FixedOffset, Month, NaiveDate, NaiveTime, Timelike, Weekday};
 use itertools::Itertools;
 
+use crate::model::time::today;
 use crate::model::words::excerpt;
 use crate::model::{Named, named_enum};
 
@@ -100,6 +102,14 @@ impl<'a> Calendar<'a> {
             (Self::Orders(_), None) => Vec::new(),
             (Self::Pattern(pattern), _) => {
                 let date = NaiveDate::parse_from_str(cell, pattern).ok();
+                let date = match ["%y", "%D", "%x"]
+                    .iter()
+                    .any(|short| pattern.contains(short))
+                {
+                    true => date
+                        .and_then(|date| date.with_year(latest_year_ending_in(date.year() % 100))),
+                    false => date,
+                };
                 Vec::from_iter(date.filter(|date| YEARS.contains(&date.year())))
             }
         };
@@ -116,6 +126,28 @@ impl<'a> Calendar<'a> {
             }
         }
     }
+}
+
+/// A result is of the past.
+fn latest_year_ending_in(digits: i32) -> i32 {
+    static THIS_YEAR: LazyLock<i32> = LazyLock::new(|| today().year());
+    *THIS_YEAR - (*THIS_YEAR - digits).rem_euclid(100)
+}
+
+/// The time of day in a cell, in seconds. With a time zone, it is that of UTC.
+pub fn time_in(cell: &str) -> Option<i64> {
+    let (to_the_hour, _) = cell.split_once(':')?;
+    let clock = &cell[to_the_hour
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .len()..];
+    let layouts = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
+    let read = |layout| NaiveTime::parse_and_remainder(clock, layout).ok();
+    let (time, zone) = layouts.into_iter().find_map(read)?;
+    let offset = zone
+        .trim()
+        .parse()
+        .map_or(0, |zone: FixedOffset| zone.local_minus_utc());
+    Some(i64::from(time.num_seconds_from_midnight()) - i64::from(offset))
 }
 
 /// Those of four digits, so that dates sort as text.
@@ -158,9 +190,7 @@ impl<'a> Parts<'a> {
             Order::Ymd => (first, second, third),
         };
         let year = match (year.len(), year.parse().ok()?) {
-            // As POSIX has it.
-            (2, short @ 69..) => 1900 + short,
-            (2, short) => 2000 + short,
+            (2, short) => latest_year_ending_in(short),
             (_, year) => Some(year).filter(|year| YEARS.contains(year))?,
         };
         let named = month

@@ -3,6 +3,7 @@
 mod columns;
 mod dates;
 mod row;
+mod sequence;
 
 use itertools::Itertools;
 
@@ -10,11 +11,12 @@ use self::columns::{Columns, Field};
 use self::dates::Calendar;
 pub use self::dates::DateFormat;
 use self::row::Reader;
+use self::sequence::Played;
 use super::grid::{Grid, Row};
-use super::{Options, RowFault, header, read_grid};
+use super::{Options, RowFault, cells, header, read_grid};
 use crate::error::{Error, Result};
-use crate::model::Slip;
-use crate::model::words::{count, thousands};
+use crate::model::words::{count, excerpt, first_few, thousands};
+use crate::model::{Slip, parse_score};
 
 pub const MAX_RESULTS_BYTES: u64 = 256 << 20;
 /// As many as the largest league has.
@@ -66,6 +68,7 @@ pub fn read_results(
         let rows = grid.rows_from(first_row).filter(|row| !is_remark(*row));
         rows.map(|row| (row.line(), Reader::new(&columns, row)))
     };
+    check_letters(rows())?;
     let dates = || rows().filter_map(|(_, reader)| reader.date());
     let calendar = Calendar::new(options.date_format.as_ref(), dates(), &mut notes);
     let mut results = Results {
@@ -78,11 +81,15 @@ pub fn read_results(
         notes,
         format,
     };
-    let mut unread_scores = 0;
+    let (mut played, mut unread_scores) = (Vec::new(), 0);
     for (line, reader) in rows() {
         unread_scores += usize::from(reader.has_unread_score());
         match reader.slip(&calendar) {
-            Ok(Some(slip)) => results.slips.push((line, slip)),
+            Ok(Some(slip)) => played.push(Played {
+                line,
+                time: reader.time(),
+                slip,
+            }),
             Ok(None) => results.unplayed += 1,
             Err(problem) => {
                 results.has_faulty_date |= reader
@@ -98,7 +105,76 @@ pub fn read_results(
             count(unread_scores, "win")
         ));
     }
+    if columns.has_opponents() {
+        sequence::drop_second_listings(&mut played, &mut results.faults, &mut results.notes);
+    }
+    let played = sequence::order_within_days(played, &mut results.notes);
+    results.slips = played.into_iter().map(|row| (row.line, row.slip)).collect();
+    let has_scores = results.slips.iter().any(|(_, slip)| slip.claim.has_score());
+    results.notes.extend(match has_scores {
+        true => note_away_first(&columns),
+        false => note_unread_scores(&columns, grid.rows_from(first_row)),
+    });
     Ok(results)
+}
+
+/// Letters differ between languages: D is a draw in one, and a defeat in another. So one that is unknown puts all in doubt.
+fn check_letters<'a>(rows: impl Iterator<Item = (u32, Reader<'a>)>) -> Result<()> {
+    let mut letters = rows.filter_map(|(line, reader)| Some((line, reader.letter()?)));
+    match letters.find(|(_, (_, is_known))| !is_known) {
+        None => Ok(()),
+        Some((line, (letter, _))) => Err(Error::failed(format!(
+            "line {line}: the result `{letter}` is no letter that is known, so no letter of that column can be trusted"
+        ))
+        .hint("write W, L and D for the first fighter's win, loss and draw")),
+    }
+}
+
+fn note_away_first(columns: &Columns) -> Option<String> {
+    let away = columns.title(Field::A).filter(|_| columns.is_away_first)?;
+    Some(format!(
+        "the first number of a score goes to {}, whose column comes first; --map a=COLUMN gives it to the other",
+        excerpt(away)
+    ))
+}
+
+/// For results without scores, beside columns that could hold them.
+fn note_unread_scores<'a>(
+    columns: &Columns,
+    rows: impl Iterator<Item = Row<'a>> + Clone,
+) -> Option<String> {
+    let holds = |column: &usize, is_such: fn(&str) -> bool| {
+        let cells = rows
+            .clone()
+            .take(ROWS_SEARCHED)
+            .map(|row| row.cell(*column));
+        cells
+            .filter(|cell| !cells::is_missing(cell))
+            .map(is_such)
+            .all_equal_value()
+            .is_ok_and(|all| all)
+    };
+    let whole = columns
+        .unused()
+        .filter(|at| holds(at, |cell| parse_score(cell).is_ok()))
+        .collect_vec();
+    let halves = columns
+        .unused()
+        .filter(|at| holds(at, cells::is_plain_integer))
+        .collect_vec();
+    let (unread, maps) = match (whole.len(), halves.len()) {
+        _ if columns.has(&[Field::AScore, Field::BScore]) => return None,
+        (1.., _) => (whole, "--map score=COLUMN reads it"),
+        (_, 2..) => (
+            halves,
+            "--map a_score=COLUMN --map b_score=COLUMN reads them",
+        ),
+        _ => return None,
+    };
+    let titles = first_few(unread.iter().map(|at| excerpt(&columns.titles[*at])), 6);
+    Some(format!(
+        "found no scores, and left out {titles}; if the score is there, {maps}"
+    ))
 }
 
 /// With the index of the first row that is a match.

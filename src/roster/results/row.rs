@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::columns::{Columns, Field};
-use super::dates::Calendar;
+use super::dates::{Calendar, time_in};
 use crate::model::spreadsheet::unguarded;
 use crate::model::words::{excerpt, fold, is_typed_alike};
 use crate::model::{Claim, FighterRef, MatchId, Side, Slip, Winner, parse_score};
@@ -87,6 +87,20 @@ impl<'a> Reader<'a> {
         if WALKOVER.contains(&status) && evidence.verdicts.is_empty() {
             return Err("it is a walkover, but does not say who won; the status forfeit means that neither came".to_owned());
         }
+        if let Some(error) = names
+            .into_iter()
+            .flatten()
+            .find(|name| cells::is_error(name))
+        {
+            return Err(format!("a name is the spreadsheet's error {error}"));
+        }
+        let is_taken = |column: &&usize| !cells::is_missing(self.row.cell(**column));
+        if let Some(column) = self.columns.of_others.iter().find(is_taken) {
+            let title = excerpt(&self.columns.titles[*column]);
+            return Err(format!(
+                "it has one more fighter under {title}, and a match has two sides"
+            ));
+        }
         let number = self.number(Field::Match)?.map(MatchId);
         let sides = match (names, number) {
             ([Some(a), Some(b)], _) => Some([fighter(a)?, fighter(b)?]),
@@ -115,6 +129,24 @@ impl<'a> Reader<'a> {
 
     pub fn date(&self) -> Option<&'a str> {
         self.said(Field::Date)
+    }
+
+    /// In seconds, from its date or from a column of its own.
+    pub fn time(&self) -> Option<i64> {
+        self.date()
+            .and_then(time_in)
+            .or_else(|| time_in(self.said(Field::Time)?))
+    }
+
+    /// Its result, if that is a letter for one, and whether the letter is understood.
+    pub fn letter(&self) -> Option<(&'a str, bool)> {
+        let is_a_letter = |cell: &&str| cell.chars().exactly_one().is_ok_and(char::is_alphabetic);
+        let letter = self.said(Field::Result).filter(is_a_letter)?;
+        let is_known = ["w", "l", "d", "t"]
+            .iter()
+            .any(|known| letter.eq_ignore_ascii_case(known));
+        let names_a_side = self.side_called(letter).is_some() || self.names() == [None, None];
+        Some((letter, is_known || names_a_side))
     }
 
     /// Beside a winner and a loser, a score such as `6-4 6-3` is passed over.
@@ -269,11 +301,7 @@ impl<'a> Reader<'a> {
 
     /// A win of the side with this name, or else with this title.
     fn side_called(&self, cell: &str) -> Option<Verdict> {
-        let title = |side| {
-            self.columns
-                .position(side)
-                .map(|column| &*self.columns.titles[column])
-        };
+        let title = |side| self.columns.title(side);
         [self.names(), [Field::A, Field::B].map(title)]
             .into_iter()
             .find_map(|words| {

@@ -1,0 +1,139 @@
+//! From the rows of a file to its matches: each once, and those of a day in the order of time.
+
+use chrono::NaiveDate;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::words::{count, typed};
+use crate::model::{Claim, Side, Slip, Winner};
+use crate::roster::RowFault;
+
+/// A row that has a result.
+pub struct Played {
+    pub line: u32,
+    /// In seconds.
+    pub time: Option<i64>,
+    pub slip: Slip,
+}
+
+/// A match as one of its sides lists it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Listing {
+    when: (Option<NaiveDate>, Option<i64>),
+    names: [String; 2],
+    score: Option<[u32; 2]>,
+    has_won: [bool; 2],
+}
+
+impl Listing {
+    fn of(Played { slip, time, .. }: &Played) -> Option<Self> {
+        let sides = slip.sides.as_ref()?;
+        let (score, has_won) = match &slip.claim {
+            Claim::Forfeit { absent, score } => {
+                (*score, sides.each_ref().map(|side| !absent.contains(side)))
+            }
+            Claim::Sides {
+                score,
+                winner: Some(Winner::Side(side)),
+            } => (*score, [*side == Side::A, *side == Side::B]),
+            Claim::Sides {
+                score,
+                winner: None,
+            } => (*score, score.map_or([false; 2], |[a, b]| [a > b, b > a])),
+            Claim::Sides { .. } | Claim::Win { .. } => return None,
+        };
+        Some(Self {
+            when: (slip.played_on, *time),
+            names: sides.each_ref().map(|side| typed(&side.written())),
+            score,
+            has_won,
+        })
+    }
+
+    fn as_the_other_side_would(&self) -> Self {
+        fn turned<T>([a, b]: [T; 2]) -> [T; 2] {
+            [b, a]
+        }
+        Self {
+            when: self.when,
+            names: turned(self.names.clone()),
+            score: self.score.map(turned),
+            has_won: turned(self.has_won),
+        }
+    }
+}
+
+/// For a file of fighters and their opponents: drops the second row of each match that both of its sides list.
+pub fn drop_second_listings(
+    rows: &mut Vec<Played>,
+    faults: &mut Vec<RowFault>,
+    notes: &mut Vec<String>,
+) {
+    let mut unanswered = FxHashMap::<Listing, Vec<u32>>::default();
+    let (mut seconds, mut listers) = (FxHashSet::default(), FxHashSet::default());
+    for (row, listing) in rows.iter().filter_map(|row| Some((row, Listing::of(row)?))) {
+        listers.insert(listing.names[0].clone());
+        match unanswered
+            .get_mut(&listing.as_the_other_side_would())
+            .and_then(Vec::pop)
+        {
+            Some(_) => _ = seconds.insert(row.line),
+            None => unanswered.entry(listing).or_default().push(row.line),
+        }
+    }
+    unanswered.retain(|listing, lines| !lines.is_empty() && listers.contains(&listing.names[1]));
+    // Without dates, a few rows that mirror each other are rematches.
+    let is_dated = rows.iter().all(|row| row.slip.played_on.is_some());
+    if seconds.is_empty() || !is_dated && seconds.len() <= unanswered.values().map(Vec::len).sum() {
+        return;
+    }
+    let meetings: FxHashSet<_> = unanswered
+        .keys()
+        .map(|own| (own.when, &own.names))
+        .collect();
+    let is_contradicted =
+        |own: &Listing| meetings.contains(&(own.when, &own.as_the_other_side_would().names));
+    let contradicted = unanswered.iter().filter(|(own, _)| is_contradicted(own));
+    let contradicted: FxHashSet<u32> = contradicted.flat_map(|(_, lines)| lines).copied().collect();
+    faults.extend(contradicted.iter().sorted().map(|&line| RowFault {
+        line,
+        problem: "the other side lists this match with another result".to_owned(),
+    }));
+    rows.retain(|row| !seconds.contains(&row.line) && !contradicted.contains(&row.line));
+    notes.push(format!(
+        "counted once the {} that both sides list",
+        count(seconds.len(), "match")
+    ));
+}
+
+/// Goes by their times, or else by the direction of the file. The rows of other days stay where they are.
+pub fn order_within_days(rows: Vec<Played>, notes: &mut Vec<String>) -> Vec<Played> {
+    let days = || rows.iter().map(|row| row.slip.played_on);
+    let is_newest_first =
+        days().all(|day| day.is_some()) && days().rev().is_sorted() && !days().all_equal();
+    if !is_newest_first && rows.iter().all(|row| row.time.is_none()) {
+        return rows;
+    }
+    let mut order = (0..rows.len()).collect_vec();
+    let dated = days().enumerate().filter_map(|(at, day)| Some((day?, at)));
+    for places in dated.into_group_map().into_values() {
+        let mut in_order = places.clone();
+        if is_newest_first {
+            in_order.reverse();
+        }
+        if in_order.iter().all(|at| rows[*at].time.is_some()) {
+            in_order.sort_by_key(|at| rows[*at].time);
+        }
+        places
+            .into_iter()
+            .zip(in_order)
+            .for_each(|(place, at)| order[place] = at);
+    }
+    if !order.is_sorted() {
+        notes.push(
+            "put the matches of each day in the order of time, the earliest first".to_owned(),
+        );
+    }
+    let mut rows = rows.into_iter().map(Some).collect_vec();
+    order.into_iter().filter_map(|at| rows[at].take()).collect()
+}

@@ -87,11 +87,12 @@ fn imported(store: Store) -> (Store, Battle) {
         source: "past.csv",
         file: None,
         results: &read_results(file, &Options::default(), Destination::History).unwrap(),
+        is_named: false,
         may_replace: false,
         skips_bad: false,
     };
     let (_, id) = store.write(|writer| import.store(writer)).unwrap();
-    let battle = find::by_id(&store, id).unwrap();
+    let battle = find::by_id(&store, id.unwrap()).unwrap();
     (store, battle)
 }
 

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::import::KnownMatches;
 use crate::error::{Error, nearest};
 use crate::kinds::tournament::engine::board::{Outcome, leader};
 use crate::kinds::tournament::engine::log::Decision;
@@ -58,6 +59,8 @@ pub struct Seated {
     pub has_stranger: bool,
     /// The rows whose one side is nobody.
     pub byes: usize,
+    /// The rows whose matches the roster has already.
+    pub known: usize,
     pub warnings: Vec<Error>,
 }
 
@@ -105,10 +108,10 @@ impl<'a> Register<'a> {
         }
     }
 
-    pub fn seat(mut self, slips: &[(u32, Slip)]) -> Seated {
+    pub fn seat(mut self, slips: &[(u32, Slip)], mut known: KnownMatches) -> Seated {
         let mut seated = Seated::default();
         for (line, slip) in slips {
-            if let Err(problem) = self.add(*line, slip, &mut seated) {
+            if let Err(problem) = self.add(*line, slip, &mut known, &mut seated) {
                 seated.faults.push(RowFault {
                     line: *line,
                     problem,
@@ -121,12 +124,15 @@ impl<'a> Register<'a> {
     }
 
     /// An error says what is wrong with the row, which then seats nobody.
-    fn add(&mut self, line: u32, slip: &Slip, seated: &mut Seated) -> Result<(), String> {
+    fn add(
+        &mut self,
+        line: u32,
+        slip: &Slip,
+        known: &mut KnownMatches,
+        seated: &mut Seated,
+    ) -> Result<(), String> {
         let sides = slip.sides.as_ref().ok_or("it does not name its fighters")?;
-        let names = sides.each_ref().map(|side| match side {
-            FighterRef::Name(name) => name.clone(),
-            FighterRef::Id(_) => side.to_string(),
-        });
+        let names = sides.each_ref().map(FighterRef::written);
         if names
             .iter()
             .any(|name| is_nobody(name) && !self.by_name.contains_key(&plain(name)))
@@ -140,6 +146,12 @@ impl<'a> Register<'a> {
             return Err(format!("{} cannot meet itself", sides[0]));
         }
         let (score, winner) = outcome(&slip.claim, sides)?;
+        if let ([Player::Known(a), Player::Known(b)], Some(day)) = (&players, slip.played_on)
+            && known.claim(day, [*a, *b], winner, score)
+        {
+            seated.known += 1;
+            return Ok(());
+        }
         let seats @ [a, b] = [0, 1].map(|side| seated.seat_of(&players[side], &names[side]));
         seated.decisions.push(Decision {
             id: MatchId::from_index(seated.decisions.len()),

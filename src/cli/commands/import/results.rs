@@ -40,6 +40,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         source: &file.named.source,
         file: file.input.as_ref(),
         results: &file.results,
+        is_named: args.name.is_some(),
         may_replace: args.replace,
         skips_bad: args.skip_bad,
     });
@@ -60,7 +61,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     }
 
     let store = database.open(Access::Create)?;
-    let stored: Vec<(Change, BattleId)> = store
+    let stored: Vec<(Change, Option<BattleId>)> = store
         .write(|writer| {
             terminal::spinning("Storing the results", || {
                 imports
@@ -71,7 +72,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         })
         .map_err(none_stored)?;
     for (import, (change, battle)) in imports.zip(&stored) {
-        summarise(&import, change, Some(*battle))?;
+        summarise(&import, change, *battle)?;
     }
     terminal::say_command(
         "  Next:",
@@ -106,6 +107,13 @@ fn summarise(import: &Import, change: &Change, battle: Option<BattleId>) -> Resu
     let notes = results.notes.iter().map(Error::failed);
     for warning in notes.chain(change.seated.warnings.iter().cloned()) {
         terminal::show_warning(&warning.at(source));
+    }
+    let known = count(change.seated.known, "match");
+    if change.seated.decisions.is_empty() {
+        return say(format!(
+            "{source}: nothing new; the roster {} has its {known} already.",
+            change.roster
+        ));
     }
     let own = battle.map_or_else(
         || format!("the battle {name}"),
@@ -145,6 +153,7 @@ fn summarise(import: &Import, change: &Change, battle: Option<BattleId>) -> Resu
     let passed_over = [
         (results.unplayed, "with no result yet"),
         (change.seated.byes, "with a bye"),
+        (change.seated.known, "that the roster has already"),
     ];
     for (rows, why) in passed_over.into_iter().filter(|(rows, _)| *rows > 0) {
         detail(&format!("Passed over: {} {why}", count(rows, "row")))?;

@@ -1,11 +1,12 @@
 //! Stores a file of results as a battle, unless it is there already.
 
 mod enrolment;
+mod known;
 mod warnings;
 
 use rustc_hash::FxHashSet;
 
-use self::warnings::repeats;
+pub use self::known::KnownMatches;
 use super::names::{Player, Register, Seated};
 use super::report::summary;
 use super::{KIND, ResultsPlan, Transcript};
@@ -31,6 +32,8 @@ pub struct Import<'a> {
     /// Unless it came through a pipe.
     pub file: Option<&'a InputFile>,
     pub results: &'a Results,
+    /// Whether the user has chosen that name, and so said that these are matches of their own.
+    pub is_named: bool,
     pub may_replace: bool,
     pub skips_bad: bool,
 }
@@ -101,7 +104,7 @@ impl Import<'_> {
                 .hint("give --roster another"));
         }
         let mut change = Change {
-            seated: self.seat(store, current.as_ref())?,
+            seated: self.seat(store, current.as_ref(), earlier.as_ref())?,
             roster: current
                 .as_ref()
                 .map_or(roster, |current| current.name.clone()),
@@ -117,15 +120,18 @@ impl Import<'_> {
             let seats = careers.len();
             change.is_identical = careers.into_iter().map(Some).eq(change.careers())
                 && *transcript.decisions == change.seated.decisions;
-            if !change.is_identical && !self.may_replace {
+            if !change.is_identical && !self.may_replace && !change.seated.decisions.is_empty() {
                 return Err(self.differs(earlier, &transcript, seats, &change));
             }
         }
         if !change.is_identical {
-            let warnings = [
-                self.better_roster(store, &change)?,
-                repeats(store, &change)?,
-            ];
+            let copy = self.sign_of_a_copy(store, &change)?;
+            if let Some(copy) = copy.clone().filter(|_| !self.is_named) {
+                let way_out =
+                    "if they are other matches, give their dates, or a --name of their own";
+                return Err(copy.at(self.source).hint(way_out));
+            }
+            let warnings = [self.better_roster(store, &change)?, copy];
             change
                 .seated
                 .warnings
@@ -134,16 +140,20 @@ impl Import<'_> {
         Ok(change)
     }
 
-    /// With the battle that has the results afterwards.
-    pub fn store(&self, writer: &Writer) -> Result<(Change, BattleId)> {
+    /// With the battle that has the results afterwards, unless the roster had them all already.
+    pub fn store(&self, writer: &Writer) -> Result<(Change, Option<BattleId>)> {
         let change = self.compare(writer)?;
         match &change.earlier {
             Some(earlier) if change.is_identical => {
                 let id = earlier.id;
-                return Ok((change, id));
+                writer.add_battle_files(id, self.file.map_or(&[], std::slice::from_ref))?;
+                return Ok((change, Some(id)));
             }
-            Some(earlier) => remove(writer, earlier, &change.roster)?,
-            None => {}
+            Some(earlier) if self.may_replace => remove(writer, earlier, &change.roster)?,
+            Some(_) | None => {}
+        }
+        if change.seated.decisions.is_empty() {
+            return Ok((change, None));
         }
         let (roster, fighters) = self.enrol(writer, &change)?;
         let cast = Cast::new(Rules::load(Rules::names_only(), &[])?, &[], fighters, None)?;
@@ -168,7 +178,7 @@ impl Import<'_> {
         loop {
             let batch = engine.advance(u64::MAX)?;
             match writer.append(&battle, &batch)? {
-                true if batch.is_last() => return Ok((change, id)),
+                true if batch.is_last() => return Ok((change, Some(id))),
                 true => {}
                 false => return Err(Store::damaged(id)),
             }
@@ -206,17 +216,25 @@ impl Import<'_> {
         ))
     }
 
-    fn seat(&self, store: &Store, roster: Option<&Roster>) -> Result<Seated> {
+    fn seat(
+        &self,
+        store: &Store,
+        roster: Option<&Roster>,
+        earlier: Option<&BattleRow>,
+    ) -> Result<Seated> {
+        let except = earlier.map(|battle| battle.id);
+        let matches = roster.map(|roster| KnownMatches::of_roster(store, &roster.name, except));
+        let matches = matches.transpose()?.unwrap_or_default();
         let known = roster
             .map(|roster| store.names_in(&roster.name))
             .transpose()?
             .unwrap_or_default();
         let size = roster.map_or(0, |roster| roster.size);
         let latest = |id| store.latest_in_career(id).unwrap_or(id);
-        let mut seated =
-            Register::new(&known, size, is_open(roster), &latest).seat(&self.results.slips);
+        let mut seated = Register::new(&known, size, is_open(roster), &latest)
+            .seat(&self.results.slips, matches);
         seated.faults.extend(self.results.faults.iter().cloned());
-        let (source, has_good_rows) = (self.source, !seated.decisions.is_empty());
+        let (source, has_good_rows) = (self.source, seated.decisions.len() + seated.known > 0);
         match seated.faults[..] {
             [] if !has_good_rows => {
                 Err(Error::failed(format!("{source} has no row with a result"))

@@ -1,15 +1,13 @@
-//! Signs that an import is not what the user meant, though it can be stored.
+//! Signs that an import is not what the user meant.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::{Change, Import};
 use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::kinds::results::{KIND, Transcript};
-use crate::kinds::tournament::engine::log::Decision;
-use crate::model::words::thousands;
-use crate::model::{CareerId, Seat};
+use crate::model::BattleRow;
+use crate::model::words::count;
 use crate::store::Store;
 
 impl Import<'_> {
@@ -42,61 +40,46 @@ impl Import<'_> {
                 ))
             }))
     }
-}
-
-/// Warns of matches that another import has too, since they would count twice.
-pub fn repeats(store: &Store, change: &Change) -> Result<Option<Error>> {
-    let identity = |careers: &[Option<CareerId>], decision: &Decision| {
-        let career = |seat: Seat| careers.get(seat.index()).copied().flatten();
-        let outcome = decision.outcome;
-        (
-            decision.played_on,
-            decision.sides.map(career),
-            outcome.score,
-            outcome.winner.map(career),
-        )
-    };
-    let (careers, decisions) = (change.careers(), &change.seated.decisions);
-    let own = decisions
-        .iter()
-        .map(|decision| identity(&careers, decision))
-        .collect_vec();
-    let dated: FxHashSet<_> = own.iter().filter(|(day, ..)| day.is_some()).collect();
-    let mut found = Vec::new();
-    for other in store.history(Some(KIND.name), Some(&change.roster))? {
-        if change
-            .earlier
-            .as_ref()
-            .is_some_and(|earlier| earlier.id == other.id)
-        {
-            continue;
+    /// Without dates, matches that are stored already show only where the file starts with a whole earlier import.
+    pub(super) fn sign_of_a_copy(&self, store: &Store, change: &Change) -> Result<Option<Error>> {
+        /// So many results in a row are hardly alike by chance.
+        const TELLING: usize = 3;
+        let own = &change.seated.decisions;
+        if own.iter().all(|one| one.played_on.is_some()) {
+            return Ok(None);
         }
-        let careers = store
-            .seated_careers(other.id)?
-            .into_iter()
-            .map(Some)
-            .collect_vec();
-        let transcript = Transcript::read(store, other.id)?;
-        let theirs = transcript
-            .decisions
-            .iter()
-            .map(|decision| identity(&careers, decision))
-            .collect_vec();
-        // Without dates, only a whole file that is the same stands out.
-        let shared = if theirs == own {
-            own.len()
-        } else {
-            theirs.iter().filter(|one| dated.contains(one)).count()
+        let is_another = |other: &BattleRow| {
+            change
+                .earlier
+                .as_ref()
+                .is_none_or(|earlier| earlier.id != other.id)
         };
-        found.extend(
-            (shared > 0).then(|| format!("battle {other} has {} of them", thousands(shared))),
-        );
+        for other in store
+            .history(Some(KIND.name), Some(&change.roster))?
+            .into_iter()
+            .filter(is_another)
+        {
+            let theirs = Transcript::read(store, other.id)?.decisions;
+            let careers = store
+                .seated_careers(other.id)?
+                .into_iter()
+                .map(Some)
+                .collect_vec();
+            // Seats are given in the order of the rows, so the same start has the same seats.
+            if theirs.len() >= own.len().min(TELLING)
+                && own.starts_with(&theirs)
+                && change.careers().starts_with(&careers)
+            {
+                let name = flag("--name", other.name.as_deref().unwrap_or_default());
+                let matches = count(theirs.len(), "match");
+                let cause = format!(
+                    "it starts with the {matches} of battle {other}, and so they count twice"
+                );
+                let sign = Error::failed(cause)
+                    .hint(format!("if it is that file, grown, give {name} --replace"));
+                return Ok(Some(sign));
+            }
+        }
+        Ok(None)
     }
-    Ok((!found.is_empty()).then(|| {
-        Error::failed("some of these matches seem to be stored already, and so count twice")
-            .details(found)
-            .hint(
-                "a file that has grown goes in the place of its battle, with --name and --replace",
-            )
-    }))
 }

@@ -3,6 +3,8 @@
 mod database;
 mod fighters;
 mod files;
+mod results;
+mod rosters;
 mod tournaments;
 
 use crate::sandbox::Sandbox;

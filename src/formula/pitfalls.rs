@@ -63,9 +63,10 @@ impl<'a> Inspector<'a> {
         self.nodes().try_for_each(check_chain)?;
         self.check_uses()?;
         self.check_params()?;
-        let warnings = itertools::chain(self.unknown_classes(), self.joined_real());
+        self.check_joined_numbers()?;
+        self.check_cut_fractions()?;
+        let warnings = self.unknown_classes();
         Ok(warnings
-            .chain(self.cut_fractions()?)
             .unique_by(|warning| warning.cause.clone())
             .collect())
     }
@@ -240,8 +241,13 @@ impl<'a> Inspector<'a> {
             .hint("or turn it into a number with a table or iif(...)"))
     }
 
-    /// `CAST` stops at the slash of a fraction.
-    fn cut_fractions(&self) -> Result<Vec<Error>> {
+    /// `CAST` stops at the slash of a fraction. A formula that quotes one deals with fractions itself.
+    fn check_cut_fractions(&self) -> Result<()> {
+        let has_slash =
+            |node: &Node| matches!(&node.op, Op::Constant(Value::Text(text)) if text.contains('/'));
+        if self.nodes().any(has_slash) {
+            return Ok(());
+        }
         let is_to_number = |node: &&Node| matches!(node.op, Op::Cast(to) if to != Affinity::Text);
         let cast = self
             .nodes()
@@ -253,22 +259,21 @@ impl<'a> Inspector<'a> {
                 Source::Attribute(at, AttributeType::Text) => Some(at),
                 _ => None,
             });
-        let mut warnings = Vec::new();
         for column in columns.unique() {
             let name = &self.attributes[column].name;
             let fraction = self
                 .texts(column)?
                 .into_iter()
                 .find(|(_, text)| is_fraction(text));
-            warnings.extend(fraction.map(|(_, text)| {
+            if let Some((_, text)) = fraction {
                 let cause = format!(
                     "CAST reads {} in `{name}` only up to its slash",
                     excerpt(&text)
                 );
-                Error::failed(cause).hint(import_as_numbers(name))
-            }));
+                return Err(Error::failed(cause).hint(import_as_numbers(name)));
+            }
         }
-        Ok(warnings)
+        Ok(())
     }
 
     /// In a condition, a bare word may be a parameter, a `let` or an attribute.
@@ -307,7 +312,7 @@ impl<'a> Inspector<'a> {
         })
     }
 
-    fn joined_real(&self) -> Option<Error> {
+    fn check_joined_numbers(&self) -> Result<()> {
         let joins = self.nodes().filter(|node| node.op == Op::Join);
         let mut parts = joins
             .flat_map(|join| &join.args)
@@ -318,11 +323,14 @@ impl<'a> Inspector<'a> {
             }
             Source::Real => Some("...".to_owned()),
             _ => None,
-        })?;
-        Some(
+        });
+        let refusal = |number| {
             Error::failed("`||` writes a number with its decimals, so 'tier' || 3 is `tier3.0`")
-                .hint(format!("for `tier3`, join CAST({number} AS INTEGER)")),
-        )
+                .hint(format!(
+                    "for `tier3`, join CAST({number} AS INTEGER); AS TEXT keeps the decimals"
+                ))
+        };
+        number.map(refusal).map_or(Ok(()), Err)
     }
 }
 

@@ -1,13 +1,14 @@
 //! Who fights, and in which class.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Rules;
 use super::file::Table;
 use super::fit::in_where;
+use super::{Rules, rounding};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Purpose, Sheet, Value};
@@ -114,10 +115,12 @@ impl Cast {
         condition: Option<&str>,
     ) -> Result<Self> {
         let warnings = rules.inspect(attributes, &fighters, condition)?;
-        Ok(Self {
+        let cast = Arc::new(Self {
             warnings,
             ..Self::new(rules, attributes, fighters, condition)?
-        })
+        });
+        rounding::check(&cast)?;
+        Arc::into_inner(cast).ok_or_else(|| Error::failed("the cast is still in use"))
     }
 
     pub fn size(&self) -> usize {
@@ -210,6 +213,8 @@ impl Cast {
                     .hint("pick each fighter once"));
                 }
                 self.keep(&order);
+                // Nobody else was to fight anyway.
+                self.sitting_out.clear();
             }
         }
         self.check_size(self.size())?;

@@ -10,6 +10,7 @@ mod fit;
 mod formulas;
 mod recipe;
 mod referee;
+mod rounding;
 #[cfg(test)]
 mod tests;
 mod trial;

@@ -1,0 +1,136 @@
+//! Attacks, guards and health are whole numbers. Rules whose values are too fine for that are refused.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::formulas::{Ask, Formulas, key_of, luck_of};
+use super::recipe::rounded;
+use super::{Cast, Referee, Ruling, Trial, Verdict};
+use crate::error::{Error, Result};
+use crate::formula::{Moment, Purpose};
+use crate::model::{Seat, Seed};
+use crate::rng::Key;
+
+const MOST_PAIRS: u64 = 60;
+/// In the odd pair, any rules may come down to a fraction. So fewer prove nothing, unless the numbers are small.
+const TELLING_PAIRS: usize = 3;
+const SMALL: f64 = 10.0;
+
+/// What one side has in an exchange, or in the first turn of a fight, before it is rounded.
+#[derive(Clone, Copy, Default)]
+struct Values {
+    attack: f64,
+    guard: f64,
+    health: f64,
+}
+
+/// Fails if most duels would end otherwise with their fractions kept. A formula that rounds for itself leaves none.
+pub fn check(cast: &Arc<Cast>) -> Result<()> {
+    let key = |number| Key::of_duel(Seed(0), number, 0);
+    let pairs = match cast.pairs() {
+        ..=MOST_PAIRS => Seat::all(cast.size())
+            .collect_vec()
+            .into_iter()
+            .array_combinations()
+            .collect_vec(),
+        _ => (0..MOST_PAIRS)
+            .map(|number| Trial::any_pair(cast, key(number)))
+            .collect(),
+    };
+    let (referee, formulas) = (
+        Referee::new(cast.clone(), 0),
+        Formulas::new(cast.clone(), 0),
+    );
+    let contested = pairs
+        .into_iter()
+        .filter(|&[a, b]| referee.ruling(cast.class(a), cast.class(b)) == Ruling::Formulas);
+    // A formula that fails is told of when its duel comes.
+    let tried = contested
+        .zip(0..)
+        .filter_map(|(pair, number)| Some((pair, values(&formulas, pair, key(number)).ok()?)));
+    let tried = tried.collect_vec();
+    let is_turned = |(_, sides): &&(_, [Values; 2])| {
+        ahead(cast, *sides) != ahead(cast, sides.map(Values::rounded))
+    };
+    let turned = tried.iter().filter(is_turned).collect_vec();
+    let Some((pair, sides)) = turned.first().filter(|_| 2 * turned.len() > tried.len()) else {
+        return Ok(());
+    };
+    if turned.len() < TELLING_PAIRS && sides.iter().any(|side| side.attack >= SMALL) {
+        return Ok(());
+    }
+    let examples = pair.iter().zip(sides).map(|(seat, side)| {
+        let name = &cast.fighter(*seat).name;
+        format!(
+            "{name} has an attack of {:.2} and a guard of {:.2}",
+            side.attack, side.guard
+        )
+    });
+    Err(Error::failed(format!(
+        "under `{}`, rounding to whole numbers would decide {} of the {} duels tried",
+        cast.rules.name(),
+        turned.len(),
+        tried.len()
+    ))
+    .details(examples)
+    .hint("scale the formulas up, as in 100 * (...); if that rounding is meant, write round(...)"))
+}
+
+fn values(formulas: &Formulas, pair: [Seat; 2], duel: Key) -> Result<[Values; 2]> {
+    let rules = &formulas.cast.rules;
+    let mut sides = [Values::default(); 2];
+    let walk = |sides: [Values; 2], side: usize, purpose| {
+        let turn = u32::from(rules.has_fights() && purpose != Purpose::Health);
+        let healths = [side, side ^ 1].map(|side| rounded(sides[side].health));
+        let ask = Ask {
+            me: pair[side],
+            foe: pair[side ^ 1],
+            incoming: rounded(sides[side ^ 1].attack),
+            moment: Moment {
+                key: key_of(duel, turn, side, purpose),
+                turn,
+                healths,
+            },
+        };
+        formulas.walk(purpose, ask).map(|value| value.max(0.0))
+    };
+    for side in (0..2).filter(|_| rules.has_fights()) {
+        sides[side].health = walk(sides, side, Purpose::Health)?;
+    }
+    for side in 0..2 {
+        sides[side].attack = walk(sides, side, Purpose::Attack)?;
+    }
+    for side in 0..2 {
+        sides[side].guard = walk(sides, side, Purpose::Defend)?;
+    }
+    for (side, values) in sides.iter_mut().enumerate() {
+        values.attack += luck_of(duel, 0, side, rules.luck() as u64) as f64;
+    }
+    Ok(sides)
+}
+
+impl Values {
+    fn rounded(self) -> Self {
+        let [attack, guard, health] =
+            [self.attack, self.guard, self.health].map(|value| rounded(value).into());
+        Self {
+            attack,
+            guard,
+            health,
+        }
+    }
+}
+
+/// How side a does against side b. A fight is taken to go on as it begins.
+fn ahead(cast: &Cast, [a, b]: [Values; 2]) -> Option<Ordering> {
+    let score = |me: Values, foe: Values| match (cast.rules.verdict(), me.attack - foe.guard) {
+        (Verdict::Margin, excess) => excess,
+        (Verdict::Damage, excess) => excess.max(0.0),
+        (Verdict::Attrition, excess) => -(foe.health.max(1.0) / excess.max(0.0)).ceil(),
+    };
+    // So that the last digit of a sum breaks no tie.
+    let [of_a, of_b] = [score(a, b), score(b, a)].map(|score| (score * 1e9).round());
+    of_a.partial_cmp(&of_b)
+}

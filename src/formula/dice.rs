@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::Value;
+use super::tree::Op;
 use crate::error::{Error, Result};
 use crate::model::words::{excerpt, thousands};
 use crate::rng::Key;
@@ -44,6 +45,23 @@ pub struct Dice {
 }
 
 impl Throw {
+    /// How many dice it takes, or a guess if that depends on more than its first argument.
+    pub fn dice(self, first_argument: &Op) -> u64 {
+        match (self.sort, first_argument) {
+            (Sort::Chance, _) => 1,
+            (_, Op::Constant(Value::Text(text))) => text.parse().map_or(1, |handful: Handful| {
+                handful
+                    .dice
+                    .iter()
+                    .map(|(_, dice)| u64::from(dice.count))
+                    .sum()
+            }),
+            (_, Op::Constant(count)) => count
+                .number()
+                .map_or(1, |count| count.min(MOST_DICE.into()) as u64),
+            _ => u64::from(MOST_DICE) / 10,
+        }
+    }
     /// `key` is that of the formula's evaluation. NULL gives NULL.
     pub fn value(self, key: Key, args: &[Value]) -> Result<Value> {
         let key = key.and(self.site);

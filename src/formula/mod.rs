@@ -119,6 +119,28 @@ impl Formula {
         })
     }
 
+    /// How many numbers, names and operations it has, with its `let`s written out.
+    pub fn terms(&self) -> usize {
+        self.tree.descendants().count()
+    }
+
+    /// Roughly what one value of it takes: its terms, and the dice of each throw.
+    pub fn work(&self) -> u64 {
+        let throws = self.tree.descendants().filter_map(|node| match node.op {
+            Op::Throw(throw) => Some((throw, node)),
+            _ => None,
+        });
+        let mut sites = Vec::new();
+        let mut work = self.terms() as u64;
+        for (throw, node) in throws {
+            if !sites.contains(&throw.site) {
+                sites.push(throw.site);
+                work += throw.dice(&node.args[0].op);
+            }
+        }
+        work
+    }
+
     pub fn has_dice(&self) -> bool {
         self.tree
             .descendants()

@@ -49,7 +49,7 @@ impl Battle {
 
     /// One of the definitions that it has had.
     pub fn source(&self, definition: &str) -> Source {
-        Source::new(format!("the definition of battle {}", self.id), definition)
+        Source::stored(format!("the definition of battle {}", self.id), definition)
     }
 
     pub fn title(&self) -> String {

@@ -91,6 +91,11 @@ pub trait Plan: Send + Sync {
     /// Roughly how many rows these steps add.
     fn estimated_rows(&self, steps: Range<u64>) -> u64;
 
+    /// Roughly how long its duels take. Zero if it has none, or they are sure to be quick.
+    fn time_of_duels(&self) -> Duration {
+        Duration::ZERO
+    }
+
     /// Looks for what would stop it that is slow to find. A battle may start without this, and then stops there.
     fn try_out(&self) -> Result<()>;
 

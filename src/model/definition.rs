@@ -19,6 +19,8 @@ pub struct Source {
     /// A path, or the name of a built-in.
     pub origin: String,
     pub text: String,
+    /// Whether a battle has it already, so that it must load whatever limit was set since.
+    pub is_stored: bool,
 }
 
 impl Source {
@@ -26,6 +28,14 @@ impl Source {
         Self {
             origin: origin.to_string(),
             text: text.into(),
+            is_stored: false,
+        }
+    }
+
+    pub fn stored(origin: impl Display, text: impl Into<String>) -> Self {
+        Self {
+            is_stored: true,
+            ..Self::new(origin, text)
         }
     }
 

@@ -9,7 +9,7 @@ use super::RowFault;
 use crate::error::{Error, Result};
 use crate::model::words::{thousands, trimmed};
 
-const MAX_ROWS: usize = 10_000_000;
+pub const MAX_ROWS: usize = 10_000_000;
 pub const MAX_COLUMNS: usize = 2_000;
 const MAX_CELL_BYTES: usize = 4 << 20;
 const MAX_CELLS: usize = 250_000_000;
@@ -105,14 +105,7 @@ impl Grid {
             return Ok(());
         }
         if self.rows.len() > MAX_ROWS || self.cell_ends.len() > MAX_CELLS {
-            return Err(beyond(
-                line,
-                &format!(
-                    "there are more than {} rows or {} cells",
-                    thousands(MAX_ROWS),
-                    thousands(MAX_CELLS)
-                ),
-            ));
+            return Err(too_long(line));
         }
         let width = (self.cell_ends.len() - first_cell) as u32;
         self.rows.push(Extent {
@@ -205,6 +198,14 @@ fn trim(cell: &str) -> &str {
         [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => cell,
         _ => trimmed(cell),
     }
+}
+
+pub fn too_long(line: usize) -> Error {
+    let (rows, cells) = (thousands(MAX_ROWS), thousands(MAX_CELLS));
+    beyond(
+        line,
+        &format!("there are more than {rows} rows or {cells} cells"),
+    )
 }
 
 pub fn too_wide(line: usize) -> Error {

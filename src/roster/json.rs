@@ -10,7 +10,7 @@ use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
 
-use super::grid::{Grid, MAX_COLUMNS, TypedCell, too_wide};
+use super::grid::{Grid, MAX_COLUMNS, MAX_ROWS, TypedCell, too_long, too_wide};
 use super::titles::{NAME, likeness};
 use super::{Options, RowFault, after_lines};
 use crate::command::flag;
@@ -51,6 +51,9 @@ pub fn check_for_comments(text: &str, first_line: usize) -> Result<()> {
 pub fn read(text: &str, options: &Options, notes: &mut Vec<String>) -> Result<(Grid, String)> {
     let first_line = options.skip_rows + 1;
     let (records, format) = records(text, options.sheet.as_deref(), notes)?;
+    if records.len() > MAX_ROWS {
+        return Err(too_long(first_line));
+    }
     let (grid, flattener) = flatten(text, first_line, &records, Flattener::default())?;
     // A second pass, so that what lists hold comes after all other columns.
     let (mut grid, flattener) =
@@ -159,6 +162,14 @@ fn records<'a>(
     notes: &mut Vec<String>,
 ) -> Result<(Vec<Record<'a>>, String)> {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
+    // Counted first, since that is far quicker than reading them.
+    if lines()
+        .filter(|line| line.starts_with('{'))
+        .nth(MAX_ROWS)
+        .is_some()
+    {
+        return Err(too_long(MAX_ROWS + 1));
+    }
     let is_object = |line: &&str| serde_json::from_str::<Map<String, Value>>(line).is_ok();
     let values: Vec<&RawValue> = match Deserializer::from_str(text).into_iter().try_collect() {
         Ok(values) => values,

@@ -7,12 +7,37 @@ use super::{Class, MAX_DEPTH, Rules};
 use crate::error::{Error, Result};
 use crate::formula::{self, Formula, Purpose};
 use crate::model::ClassId;
+use crate::model::definition::Source;
 use crate::model::words::{fold, same_name};
 
 const MAX_CLASSES: usize = 256;
 const MAX_LETS: usize = 256;
 const MAX_TURNS: i64 = 10_000;
 const MAX_LUCK: i64 = 1_000_000;
+
+/// How many more terms the formulas of a file may have. With `let`s, a short one can come to millions.
+pub(super) struct Allowance(usize);
+
+impl Allowance {
+    /// Beyond one for each byte of the file, which formulas without `let`s never reach.
+    const FOR_LETS: usize = 100_000;
+
+    pub fn of(source: &Source) -> Self {
+        Self(if source.is_stored {
+            usize::MAX
+        } else {
+            source.text.len() + Self::FOR_LETS
+        })
+    }
+
+    fn spend(&mut self, formula: Formula) -> Result<Formula> {
+        self.0 = self.0.checked_sub(formula.terms()).ok_or_else(|| {
+            Error::failed("with their `let`s written out, the formulas of this file are too long")
+                .hint("name each fewer times, or write a formula once, in a class that the others extend")
+        })?;
+        Ok(formula)
+    }
+}
 
 impl Rules {
     pub(super) fn check_settings(&self) -> Result<()> {
@@ -108,7 +133,7 @@ impl Rules {
         }
     }
 
-    pub(super) fn check_lets(&self) -> Result<()> {
+    pub(super) fn check_lets(&self, allowance: &mut Allowance) -> Result<()> {
         for (position, name) in self.file.lets.keys().enumerate() {
             let blame = |error: Error| {
                 error.at(format!(
@@ -116,12 +141,15 @@ impl Rules {
                     self.source.place(&format!("let.{name}"))
                 ))
             };
-            Formula::of_let(position, &self.vocabulary).map_err(blame)?;
+            let formula = Formula::of_let(position, &self.vocabulary);
+            formula
+                .and_then(|formula| allowance.spend(formula))
+                .map_err(blame)?;
         }
         Ok(())
     }
 
-    pub(super) fn compile_class(&self, id: ClassId) -> Result<Class> {
+    pub(super) fn compile_class(&self, id: ClassId, allowance: &mut Allowance) -> Result<Class> {
         let written = self.class(id);
         let find = |name: &String, key| {
             find_class(&self.file.class, name).map_err(|error| self.blame(error, id, key))
@@ -134,9 +162,14 @@ impl Rules {
             ));
         }
         let formula = |purpose: Purpose| {
-            let compiled = written
-                .formula(purpose)
-                .map(|text| Formula::of_class(&written.name, text, purpose, &self.vocabulary));
+            let compiled = written.formula(purpose).map(|text| {
+                allowance.spend(Formula::of_class(
+                    &written.name,
+                    text,
+                    purpose,
+                    &self.vocabulary,
+                )?)
+            });
             compiled
                 .transpose()
                 .map_err(|error| self.blame(error, id, purpose.key()))

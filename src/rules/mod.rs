@@ -90,10 +90,11 @@ impl Rules {
         };
         rules.check_settings()?;
         rules.vocabulary = rules.vocabulary().into();
-        rules.check_lets()?;
+        let allowance = &mut check::Allowance::of(&rules.source);
+        rules.check_lets(allowance)?;
         rules.classes = rules
             .class_ids()
-            .map(|class| rules.compile_class(class))
+            .map(|class| rules.compile_class(class, allowance))
             .try_collect()?;
         rules
             .class_ids()
@@ -134,6 +135,22 @@ impl Rules {
     /// Whether the chance of each outcome of a duel can be worked out, and need not be simulated.
     pub fn has_exact_chances(&self) -> bool {
         !(self.has_dice || self.has_fights() && self.luck() > 0)
+    }
+
+    /// Roughly the most terms and dice that one duel may take.
+    pub fn most_work_of_a_duel(&self) -> u64 {
+        let of_class = |class| {
+            let formulas = Purpose::ALL[1..]
+                .iter()
+                .flat_map(|purpose| self.chain(class, *purpose));
+            formulas.map(|(_, formula)| formula.work()).sum::<u64>()
+        };
+        let turns = if self.has_fights() {
+            self.max_turns()
+        } else {
+            1
+        };
+        2 * u64::from(turns) * self.class_ids().map(of_class).max().unwrap_or(0).max(1)
     }
 
     /// Whether duels go on for turns.

@@ -1,6 +1,7 @@
 //! Tries rules on the pairs of a cast, and records nothing.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
@@ -9,8 +10,9 @@ use crate::error::Result;
 use crate::model::{Fight, Lengths, Seat, Seed};
 use crate::rng::Key;
 
-/// Exchanges, or turns if every fight ran out of them.
-const MOST_WORK: u64 = 50_000_000;
+const MOST_EXCHANGES: u64 = 50_000_000;
+/// In terms and dice, if every fight ran out of turns.
+const MOST_WORK: u64 = 10_000_000_000;
 /// Looking closer at a pair is slow, so only so many are.
 const MOST_SUSPECTS: usize = 1000;
 /// With dice, a pair is harmless if so many turns hurt neither.
@@ -36,12 +38,12 @@ impl Trial {
     /// Fails with the first pair for which a formula has no result. `progress` is told of each fighter.
     pub fn of(cast: &Arc<Cast>, progress: impl Fn()) -> Result<Self> {
         let (size, rules) = (cast.size(), &cast.rules);
-        let most_pairs = MOST_WORK
-            / if rules.has_fights() {
-                rules.max_turns().into()
-            } else {
-                1
-            };
+        let turns = if rules.has_fights() {
+            rules.max_turns().into()
+        } else {
+            1
+        };
+        let most_pairs = (MOST_EXCHANGES / turns).min(MOST_WORK / rules.most_work_of_a_duel());
         let foes_each = (cast.pairs() > most_pairs).then(|| (most_pairs as usize / size).max(1));
         let mut trial = Self {
             foes_each,
@@ -112,17 +114,42 @@ impl Trial {
 
     /// About how many strikes a duel has, from a few of them. One that fails counts for nothing.
     pub fn strikes_a_duel(cast: &Arc<Cast>) -> u64 {
-        const SAMPLE: u64 = 200;
+        const SAMPLE_WORK: u64 = 40_000_000;
+        let sample = (SAMPLE_WORK / cast.rules.most_work_of_a_duel()).clamp(1, 200);
         let pair = |number| Self::any_pair(cast, Key::of_duel(SEED, number, 0));
         let mut turns = 0;
-        let pairs = (0..SAMPLE).map(pair).collect_vec();
+        let pairs = (0..sample).map(pair).collect_vec();
         let key = |at: usize| Key::of_duel(SEED, at as u64, 1);
-        _ = Referee::new(cast.clone(), SAMPLE).duels(
+        _ = Referee::new(cast.clone(), sample).duels(
             &pairs,
             key,
             |_, _| [0, 0],
             |_, fight| turns += fight.map_or(0, |fight| u64::from(fight.turns)),
         );
-        (2 * turns).div_ceil(SAMPLE)
+        (2 * turns).div_ceil(sample)
+    }
+
+    /// About how long so many duels take on one core, from timing a few. Zero where it is sure to be seconds at most.
+    pub fn duration(cast: &Arc<Cast>, duels: u64) -> Duration {
+        const SAMPLE: Duration = Duration::from_millis(20);
+        const SURELY_SHORT: u64 = 1_000_000_000;
+        if duels.saturating_mul(cast.rules.most_work_of_a_duel()) <= SURELY_SHORT {
+            return Duration::ZERO;
+        }
+        let mut referee = Referee::new(cast.clone(), duels);
+        let (started, mut played) = (Instant::now(), 0);
+        while started.elapsed() < SAMPLE {
+            // A whole block is quicker a duel, but may itself take long.
+            let block = (4 * played as usize).clamp(1, referee.block());
+            let key = |at: usize| Key::of_duel(Seed(0), played + at as u64, 0);
+            let pairs = (0..block)
+                .map(|at| Self::any_pair(cast, key(at)))
+                .collect_vec();
+            // A fault is told when the job meets it.
+            _ = referee.duels(&pairs, key, |_, _| [0, 0], |_, _| ());
+            played += block as u64;
+        }
+        let seconds = started.elapsed().as_secs_f64() * duels as f64 / played.max(1) as f64;
+        Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -12,7 +11,7 @@ use crate::kinds::royale::rows::combat_offset;
 use crate::model::statistics::Estimate;
 use crate::model::{Seat, Seed, Side, Tally};
 use crate::rng::Key;
-use crate::rules::{Cast, Referee, Trial};
+use crate::rules::{Cast, Referee};
 
 /// Is told of duels as they are played. Its error stops them.
 pub type Progress<'a> = &'a (dyn Fn(u64) -> Result<()> + Sync);
@@ -190,24 +189,6 @@ fn play_row(
             },
         )?;
     }
-}
-
-/// About how long so many duels take on all cores, from timing a few.
-pub fn duration(cast: &Arc<Cast>, duels: u64) -> Duration {
-    const SAMPLE: Duration = Duration::from_millis(20);
-    let mut referee = Referee::new(cast.clone(), duels);
-    let (started, mut played) = (Instant::now(), 0);
-    while started.elapsed() < SAMPLE && played <= duels / 200 {
-        let key = |at: usize| Key::of_duel(Seed(0), played + at as u64, 0);
-        let pair = |at| Trial::any_pair(cast, key(at));
-        let pairs = (0..referee.block()).map(pair).collect_vec();
-        // A fault is told when the job meets it.
-        _ = referee.duels(&pairs, key, |_, _| [0, 0], |_, _| ());
-        played += pairs.len() as u64;
-    }
-    started
-        .elapsed()
-        .mul_f64(duels as f64 / played.max(1) as f64 / rayon::current_num_threads() as f64)
 }
 
 impl Record {

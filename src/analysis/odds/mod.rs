@@ -9,6 +9,7 @@ mod tests;
 pub mod tournament;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -18,7 +19,7 @@ use crate::kinds::Engine;
 use crate::kinds::ring::engine::Elimination;
 use crate::model::statistics::Estimate;
 use crate::model::{ClassId, Seat, Seed, named_enum};
-use crate::rules::{Cast, Referee, Ruling};
+use crate::rules::{Cast, Referee, Ruling, Trial};
 
 /// The subsets of a cast double with each fighter.
 const MOST_FOR_SUBSETS: usize = 20;
@@ -121,15 +122,25 @@ impl Question {
         })
     }
 
+    /// Roughly how long the answer takes on one core, where it may be long.
+    pub fn duration(&self, sampling: Sampling) -> Duration {
+        let may_be_exact = self.cast.rules.has_exact_chances() && sampling.trials.is_none();
+        let duels = self.trials(sampling).saturating_mul(self.drawn as u64 - 1);
+        Trial::duration(&self.cast, if may_be_exact { 0 } else { duels })
+    }
+
+    fn trials(&self, sampling: Sampling) -> u64 {
+        let usual = 20_000_000 / self.cast.rules.cost_of_a_duel() / self.drawn as u64;
+        sampling.trials.unwrap_or(usual.clamp(100, 100_000))
+    }
+
     fn titles(&self, sampling: Sampling, progress: Progress) -> Result<Odds> {
         let mut referee = Referee::new(self.cast.clone(), 0);
         if let Some(groups) = self.exact_groups(&referee).filter(|_| !sampling.is_forced) {
             let chances = exact::solve(&mut referee, &groups, self.drawn)?;
             return Ok(self.summarise(Method::Exact, 0, &chances));
         }
-        let trials = sampling.trials.unwrap_or(
-            (20_000_000 / self.cast.rules.cost_of_a_duel() / self.drawn as u64).clamp(100, 100_000),
-        );
+        let trials = self.trials(sampling);
         let titles = monte_carlo::sample(self, trials, sampling.seed, progress)?;
         let titles = titles.into_iter().map(|titles| titles as f64).collect_vec();
         Ok(self.summarise(Method::MonteCarlo, trials, &titles))

@@ -1,6 +1,7 @@
 //! Each fighter's chance to win a tournament, and to reach each round of a knockout.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -16,7 +17,7 @@ use crate::kinds::tournament::terms::Format;
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
 use crate::rng::Key;
-use crate::rules::{Cast, Referee};
+use crate::rules::{Cast, Referee, Trial};
 
 /// About how many duels can be worked out in a few seconds.
 const PATIENCE: u64 = 40_000_000;
@@ -220,12 +221,35 @@ fn to_win_most(chance: f64, games: u32) -> Result<f64> {
         .sf(u64::from(games / 2)))
 }
 
-fn usual_trials(tournament: &Tournament, cast: &Cast) -> u64 {
+/// Roughly how long a forecast takes on one core, where it may be long.
+pub fn duration(director: &Director, sampling: Sampling) -> Duration {
+    let (tournament, cast) = (&director.tournament, director.cast());
+    let trials = sampling
+        .trials
+        .unwrap_or_else(|| usual_trials(tournament, cast));
+    let has_long_duels = !tournament.terms.is_manual && !cast.rules.has_exact_chances();
+    let duels = if has_long_duels {
+        trials.saturating_mul(games(tournament))
+    } else {
+        0
+    };
+    let pairing = trials as f64 * work_of_pairing(tournament) as f64 / PATIENCE as f64;
+    Trial::duration(cast, duels).saturating_add(Duration::from_secs_f64(pairing))
+}
+
+fn games(tournament: &Tournament) -> u64 {
+    tournament.terms.planned_matches(tournament.board.size()) * u64::from(tournament.terms.best_of)
+}
+
+/// Of the rounds of a Swiss that are left, as if it were duels.
+fn work_of_pairing(tournament: &Tournament) -> u64 {
     let size = tournament.board.size() as u64;
-    let games =
-        tournament.terms.planned_matches(size as usize) * u64::from(tournament.terms.best_of);
-    let pairing = u64::from(tournament.rounds_to_pair()) * (size * size + size.pow(3) / 100);
-    (PATIENCE / ((3 + cast.rules.cost_of_a_duel()) * games + pairing)).clamp(20, 100_000)
+    u64::from(tournament.rounds_to_pair()) * (size * size + size.pow(3) / 100)
+}
+
+fn usual_trials(tournament: &Tournament, cast: &Cast) -> u64 {
+    let work = (3 + cast.rules.cost_of_a_duel()) * games(tournament) + work_of_pairing(tournament);
+    (PATIENCE / work).clamp(20, 100_000)
 }
 
 /// How often each seat gets how far. Each trial has its own dice, so threads cannot change the answer.

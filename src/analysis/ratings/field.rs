@@ -213,7 +213,7 @@ impl Field {
     pub fn luckless(&self) -> Result<u64> {
         let mut duels = 0;
         for (definition, simulated) in &self.simulated {
-            let rules = Rules::load(Source::new("a stored definition", definition), &[])?;
+            let rules = Rules::load(Source::stored("a stored definition", definition), &[])?;
             duels += if rules.has_chance() { 0 } else { *simulated };
         }
         Ok(duels)

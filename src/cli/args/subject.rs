@@ -1,24 +1,17 @@
 //! The flags that say whose balance is in question, and how it is measured.
 
-use std::time::Duration;
-
-use indicatif::HumanDuration;
-
 use super::cast::{FieldArgs, SelectionArgs, choose_pool, warn_about};
 use super::database::Database;
 use super::flags;
 use crate::analysis::balance::groups::By;
-use crate::analysis::balance::{MOST_TRIALS, Subject, scores};
+use crate::analysis::balance::{MOST_TRIALS, Subject};
 use crate::battle::cast::{Pool, SampleUse, select};
 use crate::cli::ui::{prompt, terminal};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::words::count;
 use crate::model::{RosterKind, Seed};
-use crate::rules::Selection;
-
-/// Beyond this, a job needs a yes.
-const LONG: Duration = Duration::from_secs(300);
+use crate::rules::{Selection, Trial};
 
 #[derive(clap::Args)]
 pub struct SubjectArgs {
@@ -89,16 +82,8 @@ impl SubjectArgs {
 
     /// `advice` says how to make it fewer.
     pub fn confirm(&self, subject: &Subject, duels: u64, advice: &str) -> Result<()> {
-        let time = scores::duration(&subject.cast, duels);
-        if self.yes || time <= LONG {
-            return Ok(());
-        }
-        let (duels, time) = (count(duels, "duel"), HumanDuration(time));
-        prompt::confirm_that(
-            Error::usage(format!(
-                "this plays up to {duels}, which would take about {time}"
-            ))
-            .hint(advice),
-        )
+        let time = prompt::on_all_cores(Trial::duration(&subject.cast, duels));
+        let job = format!("plays up to {}", count(duels, "duel"));
+        prompt::confirm_time(&job, time, prompt::LONG, advice, self.yes)
     }
 }

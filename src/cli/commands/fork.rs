@@ -47,7 +47,7 @@ pub struct Args {
     /// Print only the fork and its result
     #[arg(short, long, conflicts_with = "watch")]
     quiet: bool,
-    /// Go ahead even if it will write more than 1 GB
+    /// Go ahead even if it will write more than 1 GB, or take over five minutes
     #[arg(short, long)]
     yes: bool,
 
@@ -93,6 +93,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     })?;
     draft.warnings.iter().for_each(terminal::show_warning);
     prompt::confirm_size(start::estimated_bytes(&*draft.plan)?, args.yes)?;
+    prompt::confirm_duels(draft.plan.time_of_duels(), args.yes)?;
 
     signals::catch_to_pause(command("battle --resume"));
     let bar = (!args.quiet).then(|| terminal::progress("Copying", args.at));

@@ -1,5 +1,7 @@
 //! `tourney odds`.
 
+use std::time::Duration;
+
 use crate::analysis::odds::{self, Question, Sampling};
 use crate::analysis::ratings::Form;
 use crate::battle::cast::{SampleUse, select};
@@ -11,7 +13,7 @@ use crate::cli::args::cast::{
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;
-use crate::cli::ui::terminal;
+use crate::cli::ui::{prompt, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::sitting_out;
@@ -22,6 +24,8 @@ use crate::model::words::count;
 use crate::model::{Roster, RosterKind, Seat, Seed};
 use crate::rules::Selection;
 use crate::store::Store;
+
+const UNEXPECTED_WAIT: Duration = Duration::from_secs(30);
 
 /// Work out each fighter's and each class's chance to win a ring battle or a tournament
 #[derive(clap::Args)]
@@ -52,6 +56,9 @@ pub struct Args {
     /// Keep only the N likeliest fighters
     #[arg(long, value_name = "N", value_parser = flags::positive())]
     top: Option<usize>,
+    /// Go ahead even if it may take more than half a minute
+    #[arg(short, long)]
+    yes: bool,
     #[command(flatten)]
     output: ReportArgs,
 }
@@ -69,17 +76,31 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Some(named) => database.read_existing(|store| of_battle(args, named, store))?,
         None => database.read(|store| of_cast(args, store))?,
     };
+    let sampling = Sampling {
+        trials: args.trials,
+        seed: args.seed,
+        is_forced: args.simulate,
+    };
+    let time = prompt::on_all_cores(match &subject {
+        Subject::Ring(question, _) => question.duration(sampling),
+        Subject::Tournament(director, _) => odds::tournament::duration(director, sampling),
+    });
+    // One who has asked for so many trials expects to wait.
+    let most = args.trials.map_or(UNEXPECTED_WAIT, |_| prompt::LONG);
+    prompt::confirm_time(
+        "plays the battle many times",
+        time,
+        most,
+        "give fewer --trials",
+        args.yes,
+    )?;
+
     let bar = terminal::progress("Working out the odds", 1);
     bar.tick();
     let progress = |done, trials| {
         bar.set_length(trials);
         bar.inc(done);
         Ok(())
-    };
-    let sampling = Sampling {
-        trials: args.trials,
-        seed: args.seed,
-        is_forced: args.simulate,
     };
     let report = match subject {
         Subject::Ring(question, roster) => {

@@ -43,7 +43,7 @@ pub struct Args {
     /// Carry on an experiment, by id [default: the unfinished one]
     #[arg(long, value_name = "EXPERIMENT")]
     resume: Option<Option<i64>>,
-    /// Go ahead even if it will write more than 1 GB
+    /// Go ahead even if it will write more than 1 GB, or take over five minutes
     #[arg(short, long)]
     yes: bool,
     #[command(flatten)]
@@ -129,9 +129,18 @@ impl Args {
             seeds: self.seeds.as_ref(),
             plain_key,
         };
-        let planned = design.plan(plan, |bytes| {
-            prompt::confirm_size(bytes, has_yes.replace(true))
-        })?;
+        let had_yes = has_yes.replace(true);
+        let planned = design.plan(plan, |bytes| prompt::confirm_size(bytes, had_yes))?;
+        // The ends of the varied values stand for those between.
+        let ends = [planned.settings.first(), planned.settings.last()];
+        let longest = ends
+            .iter()
+            .flatten()
+            .map(|end| end.plan.time_of_duels())
+            .max();
+        let battles = (planned.settings.len() * planned.seeds.0.len()) as u32;
+        let time = longest.unwrap_or_default().saturating_mul(battles);
+        prompt::confirm_duels(prompt::on_all_cores(time), had_yes)?;
         let bar = terminal::progress("Trying each setting", planned.settings.len() as u64);
         planned.try_out(|| bar.inc(1))?;
         Ok(planned)

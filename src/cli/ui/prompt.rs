@@ -2,8 +2,9 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
-use indicatif::DecimalBytes;
+use indicatif::{DecimalBytes, HumanDuration};
 
 use super::{signals, terminal};
 use crate::battle::start::LARGE_BYTES;
@@ -81,4 +82,33 @@ pub fn confirm_size(bytes: u64, has_yes: bool) -> Result<()> {
         ),
         has_yes || bytes <= LARGE_BYTES,
     )
+}
+
+/// Beyond this, a job needs a yes.
+pub const LONG: Duration = Duration::from_secs(300);
+
+/// For a job that would take `time`, and that needs a yes beyond `most`. `advice` says how to make it shorter.
+pub fn confirm_time(
+    job: &str,
+    time: Duration,
+    most: Duration,
+    advice: &str,
+    has_yes: bool,
+) -> Result<()> {
+    if has_yes || time <= most {
+        return Ok(());
+    }
+    let cause = format!("this {job}, which would take about {}", HumanDuration(time));
+    confirm_that(Error::usage(cause).hint(advice))
+}
+
+/// For battles whose duels take `time` in all.
+pub fn confirm_duels(time: Duration, has_yes: bool) -> Result<()> {
+    let advice = "give fewer fighters, or rules with fewer turns or dice";
+    confirm_time("has many or long duels", time, LONG, advice, has_yes)
+}
+
+/// Work that is shared among all cores.
+pub fn on_all_cores(time: Duration) -> Duration {
+    time / rayon::current_num_threads() as u32
 }

@@ -16,6 +16,7 @@ use super::duels::{self, Contestants};
 use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
 use crate::error::Result;
 use crate::model::{RosterKind, Seed, Setup};
+use crate::rules::Trial;
 use crate::store::{Batch, EVERY, Store};
 
 /// Above this many fighters, a ring is too long to print.
@@ -67,6 +68,10 @@ impl Plan for RingPlan {
 
     fn try_out(&self) -> Result<()> {
         self.0.try_out()
+    }
+
+    fn time_of_duels(&self) -> Duration {
+        Trial::duration(&self.0.cast, self.0.cast.size() as u64 - 1)
     }
 
     fn estimated_rows(&self, rounds: Range<u64>) -> u64 {

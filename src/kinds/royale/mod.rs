@@ -19,6 +19,7 @@ use super::duels::{self, Contestants, Standing};
 use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
 use crate::error::Result;
 use crate::model::{RosterKind, Seed, Setup};
+use crate::rules::Trial;
 use crate::store::{Batch, Store};
 
 pub static KIND: Kind = Kind {
@@ -61,6 +62,10 @@ impl Plan for RoyalePlan {
 
     fn try_out(&self) -> Result<()> {
         self.0.try_out()
+    }
+
+    fn time_of_duels(&self) -> Duration {
+        Trial::duration(&self.0.cast, self.0.cast.pairs())
     }
 
     fn estimated_rows(&self, combats: Range<u64>) -> u64 {

@@ -30,6 +30,7 @@ use super::duels::{self, Contestants};
 use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::error::Result;
 use crate::model::{Seed, Setup};
+use crate::rules::Trial;
 use crate::store::{Batch, Store};
 
 /// A larger tournament is told only to one who asks.
@@ -174,6 +175,14 @@ impl Plan for TournamentPlan {
         }
         let games = matches * u64::from(self.terms.best_of);
         2 * matches + games + self.contestants.rows_of_fights(games)
+    }
+
+    fn time_of_duels(&self) -> Duration {
+        let games = self.matches() * u64::from(self.terms.best_of);
+        Trial::duration(
+            &self.contestants.cast,
+            if self.terms.is_manual { 0 } else { games },
+        )
     }
 
     fn try_out(&self) -> Result<()> {

@@ -5,6 +5,7 @@ mod fighters;
 mod files;
 mod results;
 mod rosters;
+mod rules;
 mod tournaments;
 
 use crate::sandbox::Sandbox;

@@ -63,7 +63,7 @@ pub struct Args {
     /// With json, ask and tell nothing, and print the battle's report when it ends or pauses
     #[arg(long, value_enum, default_value_t = Reply::Text)]
     format: Reply,
-    /// Go ahead even if it will write more than 1 GB
+    /// Go ahead even if it will write more than 1 GB, or take over five minutes
     #[arg(short, long)]
     yes: bool,
 

@@ -51,6 +51,7 @@ pub fn start(args: &Args, database: &Database) -> Result<(Store, Ready)> {
         }
     };
     prompt::confirm_size(estimated_bytes(&*plan)?, args.yes)?;
+    prompt::confirm_duels(plan.time_of_duels(), args.yes)?;
     start::start(plan, seed, args.name.as_deref(), &files::inputs(), || {
         database.open(Access::Create).inspect(|_| signals::catch())
     })

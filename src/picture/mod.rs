@@ -2,6 +2,7 @@
 
 mod canvas;
 pub mod encode;
+mod lettering;
 mod map;
 mod panel;
 pub mod terminal;
@@ -10,6 +11,7 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
 
 pub use self::canvas::Canvas;
+use self::lettering::Lettering;
 use self::map::Map;
 use self::panel::Panel;
 use crate::scenario::{Color, Frame, Scenario};
@@ -61,10 +63,16 @@ impl<'a> Painter<'a> {
                 scenario,
                 populations,
                 area,
+                lettering: Lettering::new(scenario),
             },
             backdrop: canvas.pixels.clone(),
             canvas,
         }
+    }
+
+    /// The letters of the scenario's names that no font has.
+    pub fn missing_letters(&self) -> &[char] {
+        self.panel.lettering.missing()
     }
 
     pub fn canvas(&self) -> &Canvas {

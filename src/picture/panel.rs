@@ -7,6 +7,7 @@ use embedded_graphics::primitives::Rectangle;
 use itertools::Itertools;
 
 use super::canvas::Canvas;
+use super::lettering::Lettering;
 use super::map::{draw_agent, draw_obstacle};
 use crate::scenario::{Color, Scenario, Shape};
 
@@ -20,6 +21,7 @@ pub struct Panel<'a> {
     /// By species, then by tick.
     pub populations: Vec<Vec<u64>>,
     pub area: Rectangle,
+    pub lettering: Lettering,
 }
 
 impl Panel<'_> {
@@ -34,7 +36,15 @@ impl Panel<'_> {
 
     pub fn draw(&self, canvas: &mut Canvas, tick: u64) {
         let last_tick = self.populations.first().map_or(0, |ticks| ticks.len() - 1);
-        self.write(canvas, &self.scenario.name, (0, 0), &FONT_9X18_BOLD, INK);
+        let Rectangle { top_left, size } = self.area;
+        self.lettering.write(
+            canvas,
+            &self.scenario.name,
+            top_left,
+            size.width,
+            &FONT_9X18_BOLD,
+            INK,
+        );
         self.write(
             canvas,
             &format!("tick {tick} of {last_tick}"),
@@ -89,7 +99,8 @@ impl Panel<'_> {
                 }
             };
             let count_at = self.area.size.width as i32 - 7 * count.len() as i32;
-            canvas.text(
+            self.lettering.write(
+                canvas,
                 name,
                 self.area.top_left + Point::new(27, y + 1),
                 (count_at - 29).max(0) as u32,
@@ -132,10 +143,11 @@ impl Panel<'_> {
     fn curve(&self, canvas: &mut Canvas, species: usize, top: i32, height: i32, tick: usize) {
         let (kind, values) = (&self.scenario.species[species], &self.populations[species]);
         let peak = values.iter().copied().max().unwrap_or(0);
-        self.write(
+        self.lettering.write(
             canvas,
             &format!("{}, peak {peak}", kind.name),
-            (0, top + 6),
+            self.area.top_left + Point::new(0, top + 6),
+            self.area.size.width,
             &FONT_6X10,
             SOFT,
         );

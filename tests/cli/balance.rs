@@ -268,7 +268,7 @@ fn what_cannot_work_is_named_before_any_duel() {
     );
     assert!(!sandbox.files().contains(&"new.toml".to_owned()));
     sandbox.import("many.csv", heroes(4001));
-    sandbox.fails("balance", 2, &["to play once", "--challengers"]);
+    sandbox.fails("balance", 2, &["the limit is", "--challengers"]);
 }
 
 #[test]

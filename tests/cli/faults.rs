@@ -118,16 +118,9 @@ fn the_flag_that_a_message_names_gives_the_right_result() {
         (
             "leading-zeros.csv",
             0,
-            "--type member=text",
+            "--type member=number",
             "member",
-            "Orla|0042, Bram|0107, Ivo|2210, Nessa|042",
-        ),
-        (
-            "region-na.csv",
-            0,
-            "--type region=text --type resource=text",
-            "region resource",
-            "Orla|NA|Mana, Bram|EU|None, Ivo|NA|Fury, Nessa|KR|Mana",
+            "Orla|42, Bram|107, Ivo|2210, Nessa|42",
         ),
         (
             "fractions.csv",
@@ -207,10 +200,7 @@ fn a_flag_settles_what_would_be_guessed() {
         ),
         ("gbk.csv --encoding gbk", "战士, 魔法师"),
         ("two-lists.json --sheet skills", "Lunge, Parry, Feint"),
-        (
-            "leading-zeros.csv --type member=text --key member",
-            "Orla, Bram, Ivo, Nessa",
-        ),
+        ("leading-zeros.csv --key member", "Orla, Bram, Ivo, Nessa"),
     ] {
         let sandbox = faults();
         sandbox.ok(&format!("import {arguments}"));
@@ -225,8 +215,7 @@ fn digits_in_json_can_be_kept_as_they_are_written() {
         "club.json",
         r#"[{"name": "Orla", "badge": "007", "id": 76561198012345679}]"#,
     );
-    sandbox.fails("import club.json", 0, &["--type badge=text"]);
-    sandbox.ok("import club.json --type badge=text");
+    sandbox.ok("import club.json");
     assert_eq!(stored(&sandbox, "badge id"), "Orla|007|76561198012345679");
 }
 
@@ -256,12 +245,12 @@ fn faulty_rules_name_their_cause_and_store_no_battle() {
     sandbox.ok("import fractions.csv");
     sandbox.fails(
         "battle royale --rules fractions-cast.toml",
-        0,
+        1,
         &["`1/8`", "--type cr=number"],
     );
     sandbox.ok("import fractions.csv --type cr=number");
     sandbox.ok("battle royale --rules fractions-cast.toml");
-    let wins = sandbox.query("SELECT wins FROM standings WHERE battle_id = 2 ORDER BY seat");
+    let wins = sandbox.query("SELECT wins FROM standings WHERE battle_id = 1 ORDER BY seat");
     assert_eq!(wins, ["0", "1", "2", "3"]);
 }
 

@@ -175,10 +175,7 @@ fn the_same_file_changes_nothing_and_another_needs_replace() {
     let twice = sandbox
         .run("import season.csv --as results --name copy")
         .exits(0);
-    assert_says(
-        &twice.stderr,
-        &["count twice", "battle 2 (season) has 3 of them"],
-    );
+    assert_says(&twice.stdout, &["nothing new", "its 3 matches already"]);
     sandbox.ok("verify --all");
 }
 
@@ -187,7 +184,7 @@ fn a_roster_of_names_grows_and_is_no_default_for_a_simulation() {
     let sandbox = with_season();
     sandbox.write("cup.csv", "winner,loser\nDi,Ann\nBob,Di");
     let apart = sandbox.run("import cup.csv --as results").exits(0);
-    assert_says(&apart.stderr, &["--replace and --roster season"]);
+    assert_says(&apart.stderr, &["--replace --roster season"]);
     sandbox.ok("import cup.csv --as results --replace --roster season");
     assert_eq!(
         sandbox.query("SELECT name, size FROM rosters WHERE is_current"),

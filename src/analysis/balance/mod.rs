@@ -12,7 +12,6 @@ mod tests;
 
 use std::sync::Arc;
 
-use indicatif::HumanDuration;
 use itertools::Itertools;
 
 use self::groups::{By, Groups};
@@ -37,9 +36,8 @@ impl Subject {
     pub fn new(cast: Cast, roster: Roster, by: By, min_size: usize) -> Result<Self> {
         let cast = Arc::new(cast);
         if cast.size() > MOST_FIGHTERS {
-            let time = HumanDuration(scores::duration(&cast, cast.pairs()));
             let (fighters, pairs) = (count(cast.size(), "fighter"), count(cast.pairs(), "pair"));
-            let cause = format!("{fighters} are {pairs}, which take about {time} to play once");
+            let cause = format!("{fighters} are {pairs}, and a result is kept for each");
             return Err(Error::usage(format!(
                 "{cause}; the limit is {} fighters",
                 thousands(MOST_FIGHTERS)

@@ -1,14 +1,16 @@
 //! Draws a landscape's stored frames, behind a progress bar.
 
 use std::io::Write;
+use std::sync::Once;
 
 use indicatif::ProgressIterator;
 use itertools::Itertools;
 
 use super::{signals, terminal};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kinds::Battle;
 use crate::kinds::landscape::past;
+use crate::model::words::first_few;
 use crate::picture::Painter;
 use crate::picture::encode::{Gif, Shown};
 use crate::report::{Chart, Report};
@@ -89,7 +91,9 @@ pub fn painter<'a>(
         .iter()
         .map(|ticks| ticks.iter().map(|census| census.population).collect())
         .collect();
-    Ok(Painter::new(scenario, populations, style.size))
+    let painter = Painter::new(scenario, populations, style.size);
+    warn_of_missing_letters(painter.missing_letters());
+    Ok(painter)
 }
 
 pub fn each_frame(
@@ -105,4 +109,17 @@ pub fn each_frame(
         each(store.in_snapshot(|| past::frame(store, battle.id, tick))?)?;
     }
     Ok(())
+}
+
+pub fn warn_of_missing_letters(letters: &[char]) {
+    static WARNED: Once = Once::new();
+    if !letters.is_empty() {
+        let cause = format!(
+            "no installed font has {}, so the picture shows boxes",
+            first_few(letters, 8)
+        );
+        let warning =
+            Error::failed(cause).hint("install a font for that script, such as Noto Sans; a bracket or a table can also be an .svg");
+        WARNED.call_once(|| terminal::show_warning(&warning));
+    }
 }

@@ -1,10 +1,12 @@
-//! A poster as a PNG.
+//! A poster, or a line of text, as pixels.
+
+use maud::html;
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
-use super::Poster;
 use super::fonts::Fonts;
+use super::{Poster, lettering};
 use crate::error::{Error, Result};
 
 /// Pixels to a unit of the drawing, which keeps it sharp on a phone.
@@ -17,19 +19,64 @@ pub struct Png {
     pub missing: Vec<char>,
 }
 
+/// Letters lines of text for a picture that is drawn in pixels.
+pub struct Typesetter {
+    fonts: Fonts,
+    /// The letters that no font has.
+    pub missing: Vec<char>,
+}
+
+/// How much of each pixel a line of text covers, from 0 to 255.
+pub struct Coverage {
+    pub width: u32,
+    /// Row by row.
+    pub pixels: Vec<u8>,
+}
+
+impl Typesetter {
+    /// `text` has every letter that will be needed.
+    pub fn for_text(text: &str) -> Self {
+        let (fonts, missing) = Fonts::for_text(text);
+        Self { fonts, missing }
+    }
+
+    /// Cut short to fit a box of this many pixels.
+    pub fn line(&self, text: &str, [width, height]: [u32; 2], is_bold: bool) -> Option<Coverage> {
+        let size = f64::from(height) * 0.8;
+        let svg = html! {
+            svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) {
+                text y=(size.round()) font-size=(size) font-weight=(if is_bold { "bold" } else { "normal" }) {
+                    (lettering::fitted(text, size, width.into()))
+                }
+            }
+        };
+        let (tree, mut pixmap) = (
+            parse(&svg.0, &self.fonts).ok()?,
+            Pixmap::new(width, height)?,
+        );
+        resvg::render(&tree, Transform::default(), &mut pixmap.as_mut());
+        let pixels = pixmap.pixels().iter().map(|pixel| pixel.alpha()).collect();
+        Some(Coverage { width, pixels })
+    }
+}
+
+fn parse(svg: &str, fonts: &Fonts) -> Result<Tree> {
+    let resolvers = Resolvers {
+        font: fonts,
+        ..Resolvers::default()
+    };
+    Tree::from_str(svg, &Options::default(), &resolvers).map_err(|cause| failed(&cause))
+}
+
+fn failed(cause: &dyn std::error::Error) -> Error {
+    Error::failed(format!("cannot draw the picture: {cause}"))
+}
+
 impl Poster {
     /// `width` is in pixels.
     pub fn png(&self, width: Option<u32>) -> Result<Png> {
-        let (font, missing) = Fonts::for_text(&self.svg);
-        let resolvers = Resolvers {
-            font: &font,
-            ..Resolvers::default()
-        };
-        let failed = |cause: &dyn std::error::Error| {
-            Error::failed(format!("cannot draw the picture: {cause}"))
-        };
-        let tree = Tree::from_str(&self.svg, &Options::default(), &resolvers)
-            .map_err(|cause| failed(&cause))?;
+        let (fonts, missing) = Fonts::for_text(&self.svg);
+        let tree = parse(&self.svg, &fonts)?;
 
         let size = tree.size();
         let scale = width.map_or(USUAL_SCALE, |width| width as f32 / size.width());

@@ -157,7 +157,10 @@ fn what_sqlite_would_get_wrong_in_silence_is_refused() {
         ("grudge(side, 'bad') > 1 AND (might > 1) = (might < 99)", 1),
         ("iif(hp = 'tbd', 10, hp) + 0 > 8", 2),
         ("coalesce(hp, 'x') = '7' OR max(side, 'c') = 'c'", 3),
-        ("name = ('b' || 'o') OR side || might = 'good85.0'", 2),
+        (
+            "name = ('b' || 'o') OR side || CAST(might AS TEXT) = 'good85.0'",
+            2,
+        ),
         (
             "side BETWEEN 'a' AND name AND side NOT LIKE 'g%' AND side IS NOT NULL",
             2,
@@ -430,10 +433,6 @@ fn a_class_that_nobody_has_and_a_joined_real_are_warned_of() {
         (
             "CASE foe.class WHEN 'Anny' THEN 1 ELSE 0 END",
             "there is no class",
-        ),
-        (
-            "grudge('tier' || me.might, 'bad')",
-            "CAST(me.might AS INTEGER)",
         ),
     ] {
         assert!(

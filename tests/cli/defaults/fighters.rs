@@ -21,7 +21,7 @@ fn a_check_never_measures_a_sample_beside_an_import() {
     let unchecked = sandbox.run("balance --rules arena").exits(0);
     assert_says(
         &unchecked.stderr,
-        &["passed over the roster `mine` for `sample-heroes`"],
+        &["Passed over the roster `mine` for `sample-heroes`"],
     );
     for command in ["battle", "balance", "odds"] {
         let picking = format!("{command} --rules arena --pick 'Hero 1' 'Hero 2'");
@@ -154,4 +154,18 @@ fn a_name_in_a_hint_is_quoted() {
     let warning = sandbox.run("import past.csv --as results").exits(0).stderr;
     assert_says(&warning, &["--roster 'my club'"]);
     sandbox.fails("report 'my week.csv'", 1, &["-o 'my week.csv'"]);
+}
+
+#[test]
+fn a_landscape_letters_any_script() {
+    let picture = |name: &str| {
+        let battle =
+            format!("battle landscape --scenario foxes --ticks 2 --seed 1 --set name={name}");
+        let species = format!("--set rabbit.name={name} --set 'fox.diet=[\"{name}\"]'");
+        let sandbox = Sandbox::after(&[&format!("{battle} {species}"), "render -o run.png"]);
+        sandbox.bytes("run.png")
+    };
+    // With a `?` for each letter, names of one length would look alike.
+    assert!(picture("кролик") != picture("лисица"));
+    assert!(picture("λαγός") != picture("λύκος"));
 }

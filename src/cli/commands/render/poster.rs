@@ -6,10 +6,10 @@ use super::{Args, Picture};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::target::Target;
+use crate::cli::ui::drawing::warn_of_missing_letters;
 use crate::cli::ui::terminal;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::kinds::{Battle, Request};
-use crate::model::words::first_few;
 use crate::output::svg::{Poster, Subject};
 use crate::store::Store;
 
@@ -44,23 +44,14 @@ pub fn render(
     let mut report = (battle.kind.report)(store, battle, &Request::default())?;
     report.name = args.title.clone().or(report.name);
     let poster = Poster::new(&report, wanted, args.top.unwrap_or(USUAL_ROWS).into())?;
-    let bytes =
-        match picture {
-            Picture::Png => {
-                let png = poster.png(args.size)?;
-                if !png.missing.is_empty() {
-                    let cause = format!(
-                        "no installed font has {}, so the picture shows boxes",
-                        first_few(&png.missing, 8)
-                    );
-                    terminal::show_warning(&Error::failed(cause).hint(
-                        "install a font for that script, such as Noto Sans, or write an .svg",
-                    ));
-                }
-                png.bytes
-            }
-            Picture::Svg | Picture::Gif => poster.svg.into_bytes(),
-        };
+    let bytes = match picture {
+        Picture::Png => {
+            let png = poster.png(args.size)?;
+            warn_of_missing_letters(&png.missing);
+            png.bytes
+        }
+        Picture::Svg | Picture::Gif => poster.svg.into_bytes(),
+    };
     target.write(|out| Ok(out.write_all(&bytes)?))?;
     terminal::say(format!(
         "Wrote the {} to {}.",

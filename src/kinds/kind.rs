@@ -178,6 +178,7 @@ impl Kind {
             "--from-battle",
             "--advance",
             "--seed-by",
+            "--simulated",
             "--best-of",
             "--manual",
             "--next-round",

@@ -24,10 +24,13 @@ impl Estimate {
 
     /// A proportion with Wilson's interval, which stays sound near 0 and 1.
     pub fn wilson(successes: f64, trials: u64) -> Self {
-        let n = trials as f64;
-        let value = successes / n;
-        let centre = (successes + Z * Z / 2.0) / (n + Z * Z);
-        let spread = Z / (n + Z * Z) * (successes * (1.0 - value) + Z * Z / 4.0).sqrt();
+        Self::within_errors(successes / trials as f64, trials as f64, Z)
+    }
+
+    /// Likewise, for a share of `n` trials, and for `z` standard errors to either side.
+    pub fn within_errors(value: f64, n: f64, z: f64) -> Self {
+        let centre = (n * value + z * z / 2.0) / (n + z * z);
+        let spread = z / (n + z * z) * (n * value * (1.0 - value) + z * z / 4.0).sqrt();
         Self {
             value,
             low: (centre - spread).clamp(0.0, value),
@@ -67,15 +70,15 @@ pub fn variance(samples: &[f64]) -> Option<f64> {
 /// The least, the quartiles and the greatest, interpolated as spreadsheets do. `None` for no values.
 pub fn five_numbers(values: &mut [f64]) -> Option<[f64; 5]> {
     values.sort_by(f64::total_cmp);
-    let last = values.len().checked_sub(1)?;
-    Some([0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
-        let position = share * last as f64;
-        let (below, above) = (
-            values[position.floor() as usize],
-            values[position.ceil() as usize],
-        );
-        below + (above - below) * position.fract()
-    }))
+    let shares = [0.0, 0.25, 0.5, 0.75, 1.0];
+    (!values.is_empty()).then(|| shares.map(|share| quantile(values, share)))
+}
+
+/// Of at least one value, in order.
+pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let position = share * (sorted.len() - 1) as f64;
+    let [below, above] = [position.floor(), position.ceil()].map(|at| sorted[at as usize]);
+    below + (above - below) * position.fract()
 }
 
 #[cfg(test)]

@@ -21,6 +21,8 @@ pub struct Report {
     pub name: Option<String>,
     /// Who has won, in a sentence.
     pub champion: Option<String>,
+    /// What figures from ratings rest on. It is told even in a format that has no room for sentences.
+    pub basis: Option<String>,
     /// Sentences that stand below the title.
     pub lead: Vec<String>,
     pub sections: Vec<Section>,
@@ -40,6 +42,7 @@ impl Report {
             title: title.into(),
             name: None,
             champion: None,
+            basis: None,
             lead: Vec::new(),
             sections,
             main,
@@ -55,7 +58,7 @@ impl Report {
 
     /// All that stands between the title and the sections of a text.
     pub fn sentences(&self) -> impl Iterator<Item = &String> {
-        self.caveat.iter().chain(&self.champion).chain(&self.lead)
+        itertools::chain!(&self.caveat, &self.champion, &self.basis, &self.lead)
     }
 
     pub fn leading(mut self, sentences: impl IntoIterator<Item = String>) -> Self {

@@ -100,15 +100,6 @@ impl Store {
         self.battles(&chosen, [kind, roster])
     }
 
-    /// The steps of the battles that [`Self::history`] gives for a roster.
-    pub fn steps_of_roster(&self, roster: &str) -> Result<u64> {
-        let sql = format!(
-            "SELECT ifnull(sum(steps), 0) FROM _battles b JOIN _rosters r USING (roster_id)
-             WHERE r.name = ? AND {COUNTS}"
-        );
-        self.value(&sql, [roster])
-    }
-
     /// The battles of any version of a roster.
     pub fn battles_of_roster(&self, name: &str) -> Result<Vec<BattleId>> {
         self.all(
@@ -122,6 +113,18 @@ impl Store {
         self.all("SELECT battle_id FROM _battles ORDER BY 1", [], |row| {
             row.get(0)
         })
+    }
+
+    /// The names of those whose history has a duel that was entered or imported, and still stands.
+    pub fn rosters_with_real_results(&self) -> Result<Vec<String>> {
+        let sql = format!(
+            "SELECT DISTINCT r.name FROM _battles b JOIN _rosters r USING (roster_id)
+             WHERE {COUNTS} AND EXISTS (
+                 SELECT 1 FROM _entries e CROSS JOIN _matches m USING (battle_id, match)
+                 WHERE e.battle_id = b.battle_id AND m.status = 'entered'
+             )"
+        );
+        self.all(&sql, [], |row| row.get(0))
     }
 
     pub fn tournament_ids(&self) -> Result<Vec<BattleId>> {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, assert_says, real_data};
+use crate::sandbox::{Sandbox, assert_says, heroes, real_data};
 
 fn with_results(text: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -38,17 +38,17 @@ fn football_has_the_ratings_and_errors_of_a_general_solver() {
     let sandbox =
         with_results(&std::fs::read_to_string(real_data("results/football.csv")).unwrap());
     let ours = rows(&sandbox, "ratings", "ratings");
-    let mut file = csv::Reader::from_path(real_data("expected/football-ratings.csv")).unwrap();
-    let expected: Vec<(String, f64, f64, f64, f64, f64, f64)> =
-        file.deserialize().try_collect().unwrap();
+    let mut file =
+        csv::Reader::from_path(real_data("expected/football-ratings-by-pool.csv")).unwrap();
+    let expected: Vec<(String, f64, f64, usize)> = file.deserialize().try_collect().unwrap();
     assert_eq!([ours.len(), expected.len()], [337; 2]);
-    for (name, rating, error, low, high, duels, _) in expected {
+    for (name, rating, error, _) in expected {
+        let reach = 1.959_964 * error;
         for (field, value) in [
             ("rating", rating),
             ("error", error),
-            ("low", low),
-            ("high", high),
-            ("duels", duels),
+            ("low", rating - reach),
+            ("high", rating + reach),
         ] {
             assert!(
                 (figure(&ours, &name, field) - value).abs() < 0.01,
@@ -135,15 +135,21 @@ fn every_kind_counts_as_in_the_duels_view_and_flags_narrow_it() {
         "SELECT career_id, sum(result = 'win'), sum(result = 'loss'), sum(result = 'tie')
          FROM duels WHERE battle_id < 6 GROUP BY 1",
     );
-    let ours = sandbox.section("ratings", "ratings", "career_id wins losses ties");
+    let ours = sandbox.section(
+        "ratings --entered --simulated",
+        "ratings",
+        "career_id wins losses ties",
+    );
     itertools::assert_equal(ours.iter().sorted(), in_sql.iter().sorted());
     for (flags, basis) in [
-        ("", "4|342|316"),
+        ("", "2|26|0"),
+        ("--simulated", "3|316|316"),
+        ("--entered --simulated", "4|342|316"),
         ("--entered", "2|26|0"),
-        ("--kind ring", "1|11|11"),
+        ("--kind ring --simulated", "1|11|11"),
         ("--roster club", "1|25|0"),
         ("--battle 3 club --battle 3", "2|325|300"),
-        ("--since 1d", "4|342|316"),
+        ("--since 1d", "2|26|0"),
     ] {
         assert_eq!(
             sandbox.section(
@@ -156,6 +162,7 @@ fn every_kind_counts_as_in_the_duels_view_and_flags_narrow_it() {
         );
     }
     sandbox.ok("ratings --battle 6");
+    sandbox.fails("ratings --kind ring", 1, &["--simulated"]);
     sandbox.fails(
         "ratings --since 2999-01-01",
         1,
@@ -183,7 +190,7 @@ fn a_large_royale_without_luck_is_explained() {
     sandbox.ok("battle royale --rules my.toml -q");
     assert_says(
         &sandbox.ok("ratings"),
-        &["without luck", "diagonal", "all of them simulated"],
+        &["without luck", "all of them simulated under line"],
     );
     assert_says(&sandbox.ok("report fighter N7"), &["--section rating"]);
     assert_says(
@@ -208,24 +215,22 @@ fn history_seeds_a_tournament_and_gives_its_odds() {
         ["Ann", "Bob", "Cy", "Di", "Gus"]
     );
 
+    assert_says(
+        &seeded.stderr,
+        &["Seeded by the ratings from 25 duels in 1 battle"],
+    );
+
     sandbox.ok("battle knockout --manual --pick Ann Bob Cy");
-    let ratings = rows(&sandbox, "ratings", "ratings");
-    let beats = |a, b| {
-        1.0 / (1.0
-            + 10f64.powf((figure(&ratings, b, "rating") - figure(&ratings, a, "rating")) / 400.0))
-    };
-    let title = beats("Bob", "Cy") * beats("Ann", "Bob") + beats("Cy", "Bob") * beats("Ann", "Cy");
     let odds =
         |command: &str, name| figure(&rows(&sandbox, command, "fighters"), name, "probability");
-    assert!((odds("odds --battle 3", "Ann") - title).abs() < 1e-5);
-    assert!((odds("odds --battle 3 --simulate", "Ann") - title).abs() < 0.005);
+    let followed = odds("odds --battle 3", "Ann");
+    assert!((0.6..0.8).contains(&followed), "{followed}");
+    assert!((odds("odds --battle 3 --simulate", "Ann") - followed).abs() < 0.02);
 
-    // Where they may tie, each still has the share of the points that the ratings give.
     sandbox.ok("battle league --manual --pick Ann Bob");
     let [ann, bob] = ["Ann", "Bob"].map(|name| odds("odds --battle 4", name));
-    assert!((ann + (1.0 - ann - bob) / 2.0 - beats("Ann", "Bob")).abs() < 0.005);
     assert!(
-        (0.2..0.3).contains(&(1.0 - ann - bob)),
+        ann > bob && (0.17..0.3).contains(&(1.0 - ann - bob)),
         "a quarter of their duels were ties"
     );
 
@@ -234,4 +239,142 @@ fn history_seeds_a_tournament_and_gives_its_odds() {
         1,
         &["none of these fighters has a duel"],
     );
+}
+
+#[test]
+fn a_game_between_strangers_changes_no_other_row() {
+    let sandbox = ladder();
+    let before = rows(&sandbox, "ratings", "ratings");
+    for pool in [&before[..4], &before[4..]] {
+        let sum: f64 = pool.iter().map(|row| row["rating"].as_f64().unwrap()).sum();
+        assert!((sum / pool.len() as f64 - 1500.0).abs() < 1e-9);
+    }
+    sandbox.write("more.csv", "winner,loser\nGus,Hal\n");
+    sandbox.ok("import more.csv --as results --roster others");
+    assert_eq!(rows(&sandbox, "ratings", "ratings")[..6], before);
+}
+
+#[test]
+fn a_duel_that_only_repeats_another_is_no_evidence() {
+    let sandbox = Sandbox::new();
+    sandbox.import("club.csv", heroes(70));
+    let counted = || sandbox.section("ratings", "basis", "duels repeats rules");
+    let both_methods =
+        || ["ratings", "ratings --method elo"].map(|command| rows(&sandbox, command, "ratings"));
+    sandbox.ok("battle royale");
+    let once = both_methods();
+    for again in ["royale", "ring", "league --legs 2 --challengers 4"] {
+        sandbox.ok(&format!("battle {again} --rules heroes"));
+    }
+    assert_eq!(both_methods(), once);
+    assert_eq!(counted(), ["2415|2438|heroes"]);
+
+    // Only the changed hero has anything new to show.
+    sandbox.import("club.csv", heroes(70).replace("Hero 1,7,", "Hero 1,70,"));
+    sandbox.ok("battle royale");
+    assert_eq!(counted(), ["2484|4784|heroes"]);
+    for seed in [1, 2, 2] {
+        sandbox.ok(&format!(
+            "battle royale --set luck=9 --pick 'Hero 1' 'Hero 2' --seed {seed}"
+        ));
+    }
+    sandbox.ok("battle royale --rules plain --challengers 2");
+    assert_eq!(counted(), ["2487|4785|heroes (2 versions), plain"]);
+}
+
+#[test]
+fn real_results_count_alone_unless_simulated_ones_are_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.import("club.csv", heroes(4));
+    sandbox.ok("battle league --set luck=1 --legs 20 --seed 1");
+    let order = |flags: &str| sandbox.section(&format!("ratings {flags}"), "ratings", "name");
+    let simulated = order("");
+    let upsets = simulated
+        .iter()
+        .array_combinations()
+        .map(|[high, low]| format!("{low},{high}\n"));
+    sandbox.write(
+        "real.csv",
+        format!("winner,loser\n{}", String::from_iter(upsets)),
+    );
+    sandbox.ok("import real.csv --as results --roster club");
+    let real = simulated.iter().rev().cloned().collect_vec();
+    assert_eq!(
+        [order(""), order("--simulated"), order("--battle 1")],
+        [real.clone(), simulated.clone(), simulated.clone()]
+    );
+
+    for (flag, seeds, basis) in [
+        ("", &real, "6 duels in 1 battle, none"),
+        ("--simulated", &simulated, "120 duels in 1 battle, all"),
+    ] {
+        let sandbox = sandbox.fork();
+        let started = sandbox.run(&format!(
+            "battle knockout --manual --seed-by history {flag}"
+        ));
+        assert_says(&started.exits(0).stderr, &[basis]);
+        assert_eq!(
+            &sandbox.query("SELECT name FROM standings WHERE battle_id = 3"),
+            seeds
+        );
+        assert_eq!(
+            sandbox.section(&format!("odds --battle 3 {flag}"), "fighters", "name")[0],
+            seeds[0]
+        );
+        for command in ["ratings", "report fighter 'Hero 1'", "odds --battle 3"] {
+            for format in ["table", "html", "json", "csv"] {
+                let outcome = sandbox
+                    .run(&format!("{command} {flag} --format {format}"))
+                    .exits(0);
+                assert_says(&(outcome.stdout + &outcome.stderr), &[basis]);
+            }
+        }
+    }
+    sandbox.fails(
+        "battle knockout --manual --simulated",
+        2,
+        &["--seed-by history"],
+    );
+    sandbox.ok("battle knockout --steps 0");
+    sandbox.fails("odds --battle 3 --simulated", 2, &["its rules decide"]);
+}
+
+#[test]
+fn with_no_results_the_odds_are_those_of_the_draw() {
+    let sandbox = Sandbox::new();
+    sandbox.import("club.txt", "Ann\nBob\nCy\nDi\nEd");
+    for (format, battle) in ["knockout", "double", "swiss", "league"]
+        .into_iter()
+        .zip(1..)
+    {
+        sandbox.ok(&format!("battle {format} --manual"));
+        let odds = format!("odds --battle {battle} --trials 20000");
+        let told = sandbox.ok(&odds);
+        assert!(
+            told.contains("even odds of the draw") && !told.contains("exact"),
+            "{told}"
+        );
+        for row in rows(&sandbox, &odds, "fighters") {
+            let [low, chance, high] =
+                ["low", "probability", "high"].map(|field| row[field].as_f64().unwrap());
+            assert!(low < chance / 2.0 && high > chance * 1.5, "{format}: {row}");
+        }
+    }
+    assert_eq!(
+        sandbox.section("odds --battle 1", "fighters", "name probability"),
+        ["Ann|0.25", "Bob|0.25", "Cy|0.25", "Di|0.125", "Ed|0.125"]
+    );
+}
+
+#[test]
+fn a_very_large_pool_says_why_some_rows_have_no_interval() {
+    let sandbox = Sandbox::new();
+    sandbox.import("many.txt", crate::sandbox::participants(4001));
+    sandbox.ok("battle --all --seed 1 -q");
+    let outcome = sandbox.run("ratings --format csv").exits(0);
+    assert_says(&outcome.stderr, &["only the first 40 rows have one"]);
+    let errors = sandbox.section("ratings", "ratings", "error");
+    assert_eq!(errors.iter().position(String::is_empty), Some(40));
+    let top = sandbox.section("ratings --top 60", "ratings", "error");
+    assert!(top[..60].iter().all(|error| !error.is_empty()) && top[..40] == errors[..40]);
 }

@@ -2,6 +2,7 @@
 
 mod duel;
 mod exact;
+pub mod manual;
 mod monte_carlo;
 pub mod report;
 #[cfg(test)]

@@ -206,11 +206,13 @@ pub fn of_tournament(
 
 /// Says that a report's odds come from ratings, under which there are no classes.
 pub fn resting_on(form: Form, mut report: Report) -> Report {
-    let duels = count(form.duels, "duel");
-    report.lead.insert(
-        0,
-        format!("People play it, so each match goes by the ratings from {duels}, taken as true."),
-    );
+    report.basis = Some(match form.basis {
+        Some(basis) => format!("People play it, so its odds rest on {basis}"),
+        None => "People play it, and none of them has a result yet, so these are the even odds of the draw.".to_owned(),
+    });
+    report.lead[0] =
+        "Their strengths are not known: 95 times in 100, the true chance is between low and high."
+            .to_owned();
     report.warnings.extend(form.warnings);
     report.sections.retain(|section| section.key != "classes");
     report

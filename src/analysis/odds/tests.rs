@@ -216,7 +216,7 @@ fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
             (0..PLAYED).map(|seed| start(seed).advance(u64::MAX).unwrap().progress.champion());
         let titles = champions.flatten().counts();
 
-        let odds = tournament::forecast(&start(0), None, Sampling::default(), &|_, _| Ok(()))
+        let odds = tournament::forecast(&start(0), Sampling::default(), &|_, _| Ok(()))
             .unwrap()
             .titles;
         assert!(odds.method == Method::Exact && titles.len() > 2);
@@ -242,7 +242,7 @@ fn simulated_and_exact_chances_to_reach_each_round_agree() {
             trials: Some(20_000),
             ..Sampling::default()
         };
-        tournament::forecast(&director, None, sampling, &|_, _| Ok(())).unwrap()
+        tournament::forecast(&director, sampling, &|_, _| Ok(())).unwrap()
     });
     assert_eq!(
         (exact.titles.method, simulated.titles.method),

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::{Method, Odds, Progress, Question, Sampling};
-use crate::analysis::ratings::Form;
+use crate::analysis::ratings::Strengths;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::board::{Outcome, Round, Stage, Status};
 use crate::kinds::tournament::engine::bracket::{Bracket, Feed};
@@ -17,7 +17,7 @@ use crate::kinds::tournament::terms::Format;
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
 use crate::rng::Key;
-use crate::rules::{Cast, Referee, Trial};
+use crate::rules::{Referee, Trial};
 
 /// About how many duels can be worked out in a few seconds.
 const PATIENCE: u64 = 40_000_000;
@@ -26,7 +26,7 @@ const PATIENCE: u64 = 40_000_000;
 type Chances = Vec<(Option<Seat>, f64)>;
 
 /// For each round of a knockout after the first, and last for the title: a figure for each seat.
-type Reach = Vec<Vec<f64>>;
+pub(super) type Reach = Vec<Vec<f64>>;
 
 pub struct Forecast {
     pub titles: Odds,
@@ -36,35 +36,35 @@ pub struct Forecast {
 
 /// What decides the matches that are yet to be played.
 #[derive(Clone)]
-enum Oracle<'a> {
+pub(super) enum Oracle<'a> {
     Rules(Box<Referee>),
-    Ratings(&'a Form),
+    Ratings(&'a Strengths),
 }
 
-/// With `form`, the matches go by the fighters' ratings, and not by the rules.
-pub fn forecast(
-    director: &Director,
-    form: Option<&Form>,
-    sampling: Sampling,
-    progress: Progress,
-) -> Result<Forecast> {
+impl Forecast {
+    /// `rounds` are those after the first.
+    pub(super) fn new(tournament: &Tournament, titles: Odds, rounds: Vec<Vec<Estimate>>) -> Self {
+        let names = (2..).map(|number| tournament.round_name(Round::main(number)));
+        Self {
+            titles,
+            rounds: names.zip(rounds).collect(),
+        }
+    }
+}
+
+/// Of a tournament that its rules decide.
+pub fn forecast(director: &Director, sampling: Sampling, progress: Progress) -> Result<Forecast> {
     let (tournament, cast) = (&director.tournament, director.cast());
-    let oracle = |duels| match form {
-        Some(form) => Oracle::Ratings(form),
-        None => Oracle::Rules(Referee::new(cast.clone(), duels).into()),
-    };
-    let has_exact_chances = form.is_some() || cast.rules.has_exact_chances();
+    let oracle = |duels| Oracle::Rules(Referee::new(cast.clone(), duels).into());
+    let bracket = knockout_bracket(tournament)
+        .filter(|_| !sampling.is_forced && cast.rules.has_exact_chances());
     let exact =
-        match knockout_bracket(tournament).filter(|_| !sampling.is_forced && has_exact_chances) {
-            Some(bracket) => solve(tournament, bracket, oracle(cast.pairs().min(PATIENCE)))?,
-            None => None,
-        };
-    let (method, trials, mut reach) = match exact {
+        bracket.map(|bracket| solve(tournament, bracket, oracle(cast.pairs().min(PATIENCE))));
+    let (method, trials, mut reach) = match exact.transpose()?.flatten() {
         Some(reach) => (Method::Exact, 0, reach),
         None => {
-            let trials = sampling
-                .trials
-                .unwrap_or_else(|| usual_trials(tournament, cast));
+            let usual = || usual_trials(tournament, cast.rules.cost_of_a_duel());
+            let trials = sampling.trials.unwrap_or_else(usual);
             let oracle =
                 oracle(trials.saturating_mul(tournament.terms.planned_matches(cast.size())));
             (
@@ -74,26 +74,26 @@ pub fn forecast(
             )
         }
     };
-    let estimate = |figure| method.estimate(figure, trials);
     let everyone = Question {
         cast: cast.clone(),
         candidates: Seat::all(cast.size()).collect(),
         drawn: cast.size(),
     };
     let titles = everyone.summarise(method, trials, &reach.pop().unwrap_or_default());
-    let rounds = reach.into_iter().zip(2..).map(|(figures, number)| {
-        (
-            tournament.round_name(Round::main(number)),
-            figures.into_iter().map(estimate).collect(),
-        )
-    });
-    Ok(Forecast {
+    let estimates = |figures: Vec<f64>| {
+        figures
+            .into_iter()
+            .map(|figure| method.estimate(figure, trials))
+            .collect()
+    };
+    Ok(Forecast::new(
+        tournament,
         titles,
-        rounds: rounds.collect(),
-    })
+        reach.into_iter().map(estimates).collect(),
+    ))
 }
 
-fn knockout_bracket(tournament: &Tournament) -> Option<&Bracket> {
+pub(super) fn knockout_bracket(tournament: &Tournament) -> Option<&Bracket> {
     tournament
         .bracket
         .as_deref()
@@ -107,7 +107,11 @@ fn no_reach(tournament: &Tournament) -> Reach {
 }
 
 /// Follows the chances through the bracket. `None` if that would take too long.
-fn solve(tournament: &Tournament, bracket: &Bracket, mut oracle: Oracle) -> Result<Option<Reach>> {
+pub(super) fn solve(
+    tournament: &Tournament,
+    bracket: &Bracket,
+    mut oracle: Oracle,
+) -> Result<Option<Reach>> {
     let mut patience = match &oracle {
         Oracle::Rules(referee) => PATIENCE / referee.cast().rules.cost_of_a_chance(),
         Oracle::Ratings(_) => PATIENCE,
@@ -178,7 +182,7 @@ impl Oracle<'_> {
         match self {
             Self::Rules(referee) => to_win_most(referee.chance(a, b)?, tournament.terms.best_of),
             // A rating counts matches, however many games they have.
-            Self::Ratings(form) => Ok(form.chance(a, b)),
+            Self::Ratings(strengths) => Ok(strengths.chance(a, b)),
         }
     }
 
@@ -189,15 +193,15 @@ impl Oracle<'_> {
         [a, b]: [Seat; 2],
         seed: Seed,
     ) -> Result<Outcome> {
-        let form = match self {
+        let strengths = match self {
             Self::Rules(referee) => return Ok(tournament.fight(id, [a, b], referee, seed)?.1),
-            Self::Ratings(form) => form,
+            Self::Ratings(strengths) => strengths,
         };
         let tie = match tournament.bracket {
             Some(_) => 0.0,
-            None => form.chance_of_a_tie(a, b),
+            None => strengths.chance_of_a_tie(a, b),
         };
-        let (draw, halfway) = (Key::of_duel(seed, id.0.into(), 1), form.chance(a, b));
+        let (draw, halfway) = (Key::of_duel(seed, id.0.into(), 1), strengths.chance(a, b));
         let (score, winner) =
             match [halfway - tie / 2.0, halfway + tie / 2.0].map(|bound| draw.chance(bound)) {
                 [true, _] => ([1, 0], Some(a)),
@@ -226,7 +230,7 @@ pub fn duration(director: &Director, sampling: Sampling) -> Duration {
     let (tournament, cast) = (&director.tournament, director.cast());
     let trials = sampling
         .trials
-        .unwrap_or_else(|| usual_trials(tournament, cast));
+        .unwrap_or_else(|| usual_trials(tournament, cast.rules.cost_of_a_duel()));
     let has_long_duels = !tournament.terms.is_manual && !cast.rules.has_exact_chances();
     let duels = if has_long_duels {
         trials.saturating_mul(games(tournament))
@@ -247,13 +251,13 @@ fn work_of_pairing(tournament: &Tournament) -> u64 {
     u64::from(tournament.rounds_to_pair()) * (size * size + size.pow(3) / 100)
 }
 
-fn usual_trials(tournament: &Tournament, cast: &Cast) -> u64 {
-    let work = (3 + cast.rules.cost_of_a_duel()) * games(tournament) + work_of_pairing(tournament);
+pub(super) fn usual_trials(tournament: &Tournament, cost_of_a_duel: u64) -> u64 {
+    let work = (3 + cost_of_a_duel) * games(tournament) + work_of_pairing(tournament);
     (PATIENCE / work).clamp(20, 100_000)
 }
 
 /// How often each seat gets how far. Each trial has its own dice, so threads cannot change the answer.
-fn sample(
+pub(super) fn sample(
     start: &Tournament,
     oracle: &Oracle,
     trials: u64,

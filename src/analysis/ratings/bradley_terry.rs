@@ -1,24 +1,20 @@
 //! The strengths under which the duels on record are likeliest, where a lead of θ wins with chance σ(θ).
 //!
-//! A tie is half a win for each. Everyone also has one made-up tie against a strength of 0, which keeps
-//! the unbeaten finite. The likelihood is then strictly concave, and Newton's method climbs to its top.
+//! A tie is half a win for each. A prior keeps the unbeaten finite. The likelihood is then strictly
+//! concave, and Newton's method climbs to its top.
 
 use itertools::{Itertools, izip};
-use nalgebra::{Cholesky, DMatrix, DVector};
 
-use super::{AVERAGE, POINTS_A_LOGIT, chance};
+use super::chance;
+use super::hessian::{Hessian, dot};
 use crate::error::{Error, Result};
 use crate::model::Tally;
-use crate::model::statistics::{Estimate, Z, mean};
 
-/// Exact errors take the cube of the number of fighters.
-pub const MOST_FOR_EXACT_ERRORS: usize = 1000;
 const MOST_NEWTON_STEPS: usize = 500;
-const MOST_GRADIENT_STEPS: usize = 1000;
 /// In logits. It is a fifty-thousandth of a point.
 const PRECISION: f64 = 1e-7;
 
-/// How often each pair has met, which is all that the fit needs besides each fighter's record.
+/// How often each pair has met, as the duels are read.
 #[derive(Default)]
 pub struct Meetings {
     pairs: Vec<Pair>,
@@ -32,21 +28,30 @@ struct Pair {
     duels: u32,
 }
 
-pub struct Fit {
-    /// In logits, by fighter.
-    pub strengths: Vec<f64>,
-    centre: f64,
+/// All that a fit needs to know of some fighters, who have met nobody else.
+#[derive(Default)]
+pub struct Evidence {
+    /// Their positions in the field. Here they are numbered by this list.
+    pub members: Vec<usize>,
+    /// Their wins, and half of their ties.
+    points: Vec<f64>,
     pairs: Vec<Pair>,
-    shape: Shape,
+    pub ties: f64,
 }
 
-/// The slope and the curvature of the log-likelihood at one point.
-#[derive(Default)]
-struct Shape {
-    gradient: Vec<f64>,
-    diagonal: Vec<f64>,
-    /// The rest of the negated Hessian, as each pair's weight.
-    links: Vec<([u32; 2], f32)>,
+/// What is believed of a strength before any duel.
+#[derive(Clone, Copy)]
+pub enum Prior {
+    /// That it has tied once against a strength of 0.
+    OneTie,
+    /// That it is normal around 0, with this standard deviation.
+    Normal(f64),
+}
+
+pub struct Fit {
+    /// In logits.
+    pub strengths: Vec<f64>,
+    pub hessian: Hessian,
 }
 
 impl Meetings {
@@ -71,31 +76,78 @@ impl Meetings {
         self.distinct = self.pairs.len();
     }
 
-    pub fn fit<'a>(mut self, records: impl Iterator<Item = &'a Tally>) -> Result<Fit> {
+    /// Sorts the field into groups, numbered from 0. Each fighter comes with its record and its group, which its foes share.
+    pub fn split<'a>(
+        mut self,
+        fighters: impl Iterator<Item = (&'a Tally, usize)>,
+    ) -> Vec<Evidence> {
         self.sum_repeats();
-        let points = records
-            .map(|tally| tally.wins as f64 + (tally.ties + 1) as f64 / 2.0)
-            .collect_vec();
-        let (pairs, mut strengths, mut shape) =
-            (self.pairs, vec![0.0; points.len()], Shape::default());
-        shape.measure(&pairs, &points, &strengths);
+        let (mut groups, mut places) = (Vec::<Evidence>::new(), Vec::new());
+        for (position, (record, number)) in fighters.enumerate() {
+            groups.resize_with(groups.len().max(number + 1), Evidence::default);
+            let group = &mut groups[number];
+            places.push((number, group.members.len() as u32));
+            group.members.push(position);
+            group
+                .points
+                .push(record.wins as f64 + record.ties as f64 / 2.0);
+            group.ties += record.ties as f64 / 2.0;
+        }
+        // The first is usually most of them, so its pairs stay where they are.
+        self.pairs.retain_mut(|pair| {
+            let [(number, a), (_, b)] = pair.sides.map(|side| places[side as usize]);
+            pair.sides = [a, b];
+            groups[number].pairs.extend((number > 0).then_some(*pair));
+            number == 0
+        });
+        if let Some(first) = groups.first_mut() {
+            first.pairs = self.pairs;
+        }
+        groups
+    }
+}
+
+impl Prior {
+    /// The slope and the negated curvature of its logarithm.
+    fn shape(self, strength: f64) -> (f64, f64) {
+        match self {
+            Self::OneTie => (0.5 - chance(strength), chance(strength) * chance(-strength)),
+            Self::Normal(spread) => (-strength / spread.powi(2), spread.powi(-2)),
+        }
+    }
+}
+
+fn longest(step: &[f64]) -> f64 {
+    step.iter()
+        .fold(0.0, |longest, part| part.abs().max(longest))
+}
+
+impl Evidence {
+    pub fn size(&self) -> usize {
+        self.members.len()
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.pairs.len()
+    }
+
+    /// Climbs from these strengths.
+    pub fn fit(&self, prior: Prior, mut strengths: Vec<f64>) -> Result<Fit> {
+        let mut hessian = Hessian::default();
+        let mut gradient = self.measure(prior, &strengths, &mut hessian);
         for _ in 0..MOST_NEWTON_STEPS {
-            let mut step = shape.newton_step();
+            // It need only be near, since the next step corrects it.
+            let (Ok(mut step) | Err(mut step)) = hessian.solve(gradient, 1e-6);
             if longest(&step) < PRECISION {
-                return Ok(Fit {
-                    centre: mean(&strengths),
-                    strengths,
-                    pairs,
-                    shape,
-                });
+                return Ok(Fit { strengths, hessian });
             }
             strengths = loop {
                 let tried = izip!(&strengths, &step)
                     .map(|(from, by)| from + by)
                     .collect_vec();
-                shape.measure(&pairs, &points, &tried);
+                gradient = self.measure(prior, &tried, &mut hessian);
                 // Either proves a gain: over so short a step the curvature changes too little to undo it.
-                if longest(&step) <= 0.5 || dot(&shape.gradient, &step) >= 0.0 {
+                if longest(&step) <= 0.5 || dot(&gradient, &step) >= 0.0 {
                     break tried;
                 }
                 step.iter_mut().for_each(|part| *part /= 2.0);
@@ -104,140 +156,53 @@ impl Meetings {
         Err(Error::failed("the ratings do not settle")
             .hint("rate fewer battles, or give --method elo"))
     }
-}
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    izip!(a, b).map(|(a, b)| a * b).sum()
-}
-
-fn longest(step: &[f64]) -> f64 {
-    step.iter()
-        .fold(0.0, |longest, part| part.abs().max(longest))
-}
-
-impl Shape {
-    fn measure(&mut self, pairs: &[Pair], points: &[f64], strengths: &[f64]) {
+    /// The slope of the log-likelihood with its prior. The curvature goes to `hessian`, whose memory is used again.
+    fn measure(&self, prior: Prior, strengths: &[f64], hessian: &mut Hessian) -> Vec<f64> {
         /// Rules without luck leave most pairs so far apart that they bend nothing.
         const NEGLIGIBLE: f64 = 1e-10;
-        let against_zero = izip!(points, strengths).map(|(points, &strength)| {
-            (
-                points - chance(strength),
-                chance(strength) * chance(-strength),
-            )
-        });
-        (self.gradient, self.diagonal) = against_zero.unzip();
-        self.links.clear();
-        for &Pair { sides, duels } in pairs {
+        let mut gradient: Vec<f64>;
+        (gradient, hessian.diagonal) = strengths
+            .iter()
+            .map(|strength| prior.shape(*strength))
+            .unzip();
+        izip!(&mut gradient, &self.points).for_each(|(slope, points)| *slope += points);
+        hessian.links.clear();
+        for &Pair { sides, duels } in &self.pairs {
             let ([a, b], duels) = (sides.map(|side| side as usize), f64::from(duels));
             let of_a = chance(strengths[a] - strengths[b]);
-            self.gradient[a] -= duels * of_a;
-            self.gradient[b] -= duels * (1.0 - of_a);
+            gradient[a] -= duels * of_a;
+            gradient[b] -= duels * (1.0 - of_a);
             // The diagonal takes the rounded weight too, or a large pool's level would be lost in the difference.
             let weight = (duels * of_a * (1.0 - of_a)) as f32;
-            self.diagonal[a] += f64::from(weight);
-            self.diagonal[b] += f64::from(weight);
+            hessian.diagonal[a] += f64::from(weight);
+            hessian.diagonal[b] += f64::from(weight);
             if f64::from(weight) > NEGLIGIBLE {
-                self.links.push((sides, weight));
+                hessian.links.push((sides, weight));
             }
         }
+        gradient
     }
 
-    /// The negated Hessian times a vector.
-    fn bend(&self, vector: &[f64]) -> Vec<f64> {
-        let mut product = izip!(&self.diagonal, vector)
-            .map(|(own, part)| own * part)
-            .collect_vec();
-        for &([a, b], weight) in &self.links {
-            product[a as usize] -= f64::from(weight) * vector[b as usize];
-            product[b as usize] -= f64::from(weight) * vector[a as usize];
-        }
-        product
-    }
-
-    /// By conjugate gradients, scaled by the diagonal. It need only be near, since the next step corrects it.
-    fn newton_step(&self) -> Vec<f64> {
-        let scaled = |residual: &[f64]| {
-            izip!(residual, &self.diagonal)
-                .map(|(part, own)| part / own)
-                .collect_vec()
-        };
-        let (mut step, mut residual) = (vec![0.0; self.gradient.len()], self.gradient.clone());
-        let mut direction = scaled(&residual);
-        let mut left = dot(&residual, &direction);
-        let enough = left * 1e-6;
-        for _ in 0..MOST_GRADIENT_STEPS {
-            let bent = self.bend(&direction);
-            let length = left / dot(&direction, &bent);
-            if !(length > 0.0 && length.is_finite()) {
-                break;
-            }
-            izip!(&mut step, &direction).for_each(|(part, by)| *part += length * by);
-            izip!(&mut residual, &bent).for_each(|(part, by)| *part -= length * by);
-            let steepest = scaled(&residual);
-            let before = std::mem::replace(&mut left, dot(&residual, &steepest));
-            if left <= enough {
-                break;
-            }
-            izip!(&mut direction, steepest)
-                .for_each(|(part, new)| *part = new + left / before * *part);
-        }
-        step
-    }
-}
-
-impl Fit {
-    pub fn rating(&self, fighter: usize) -> f64 {
-        AVERAGE + POINTS_A_LOGIT * (self.strengths[fighter] - self.centre)
-    }
-
-    /// A function that gives a fighter's rating with its interval, and its standard error.
-    pub fn estimator(&self) -> impl Fn(usize) -> (Estimate, f64) {
-        let size = self.strengths.len();
-        let root = (size <= MOST_FOR_EXACT_ERRORS)
-            .then(|| Cholesky::new(self.hessian()))
-            .flatten();
-        let root = root.map(Cholesky::unpack);
-        move |fighter| {
-            // With H = LLᵀ, the variance of c·θ is |L⁻¹c|². Here c·θ is a strength less the mean.
-            let exact = root.as_ref().and_then(|root| {
-                let centred = |at, _| f64::from(at == fighter) - 1.0 / size as f64;
-                Some(
-                    root.solve_lower_triangular(&DVector::from_fn(size, centred))?
-                        .norm(),
-                )
-            });
-            let error =
-                POINTS_A_LOGIT * exact.unwrap_or(self.shape.diagonal[fighter].sqrt().recip());
-            let value = self.rating(fighter);
-            (
-                Estimate {
-                    value,
-                    low: value - Z * error,
-                    high: value + Z * error,
-                },
-                error,
-            )
-        }
-    }
-
-    /// Negated, and only its lower half.
-    fn hessian(&self) -> DMatrix<f64> {
-        let mut hessian = DMatrix::from_diagonal(&DVector::from_column_slice(&self.shape.diagonal));
-        for &([a, b], weight) in &self.shape.links {
-            hessian[(b as usize, a as usize)] -= f64::from(weight);
-        }
-        hessian
-    }
-
-    /// How many of the duels could have been ties, if the weaker side had all its points from those.
-    pub fn most_ties(&self) -> f64 {
+    /// The sum of a figure of two strengths over all duels.
+    fn sum_over_duels(&self, strengths: &[f64], figure: impl Fn(f64, f64) -> f64) -> f64 {
         let of_pair = |&Pair {
                            sides: [a, b],
                            duels,
                        }: &Pair| {
-            let gap = (self.strengths[a as usize] - self.strengths[b as usize]).abs();
-            f64::from(duels) * 2.0 * chance(-gap)
+            f64::from(duels) * figure(strengths[a as usize], strengths[b as usize])
         };
         self.pairs.iter().map(of_pair).sum()
+    }
+
+    /// Without a prior.
+    pub fn ln_likelihood(&self, strengths: &[f64]) -> f64 {
+        let ln_sum_of_exponentials = |a: f64, b: f64| a.max(b) + (-(a - b).abs()).exp().ln_1p();
+        dot(&self.points, strengths) - self.sum_over_duels(strengths, ln_sum_of_exponentials)
+    }
+
+    /// How many of the duels could have been ties, if the weaker side had all its points from those.
+    pub fn most_ties(&self, strengths: &[f64]) -> f64 {
+        self.sum_over_duels(strengths, |a, b| 2.0 * chance(-(a - b).abs()))
     }
 }

@@ -3,28 +3,18 @@
 use chrono::{DateTime, NaiveDate, Utc};
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::pools::Pools;
-use crate::error::{Error, Result};
+use super::scope::{Origins, Scope};
+use super::simulations::Simulations;
+use crate::error::Result;
 use crate::kinds::duels::Bout;
-use crate::kinds::{Battle, Kind, Recipe};
-use crate::model::definition::Source;
+use crate::kinds::{Battle, Recipe};
 use crate::model::time::local_day;
+use crate::model::words::{count, first_few, thousands};
 use crate::model::{BattleId, CareerId, Side, Tally};
-use crate::rules::Rules;
 use crate::store::Store;
-
-/// Which duels count.
-#[derive(Default)]
-pub struct Scope {
-    /// With none, all that are no part of a sweep.
-    pub battles: Vec<Battle>,
-    pub roster: Option<String>,
-    pub kind: Option<&'static Kind>,
-    pub since: Option<DateTime<Utc>>,
-    pub is_only_entered: bool,
-}
 
 /// A duel between two fighters of a [`Field`], by their positions in it.
 #[derive(Clone, Copy)]
@@ -45,46 +35,9 @@ pub struct Field {
     pub pools: Vec<usize>,
     pub battles: usize,
     pub duels: u64,
-    /// How many duels were simulated under each definition of rules.
-    simulated: FxHashMap<String, u64>,
-}
-
-impl Scope {
-    pub fn of_roster(name: &str) -> Self {
-        Self {
-            roster: Some(name.to_owned()),
-            ..Self::default()
-        }
-    }
-
-    /// The oldest first.
-    fn battles(&self, store: &Store) -> Result<Vec<Battle>> {
-        if self.battles.is_empty() {
-            let rows = store.history(self.kind.map(|kind| kind.name), self.roster.as_deref())?;
-            return rows
-                .into_iter()
-                .map(|row| Battle::read(store, row))
-                .collect();
-        }
-        if let Some(battle) = self
-            .battles
-            .iter()
-            .find(|battle| battle.kind.bouts.is_none())
-        {
-            let cause = format!("battle {battle} is a {}, which has no duels", battle.kind);
-            return Err(Error::usage(cause).hint("give --battle a battle of fighters"));
-        }
-        let suits = |battle: &&Battle| {
-            self.kind.is_none_or(|kind| kind == battle.kind)
-                && (self.roster.is_none() || self.roster == battle.roster_name)
-        };
-        let named = self
-            .battles
-            .iter()
-            .filter(suits)
-            .unique_by(|battle| battle.id);
-        Ok(named.sorted_by_key(|battle| battle.id).cloned().collect())
-    }
+    pub simulations: Simulations,
+    /// Whether simulated duels were left out unasked, for the sake of real ones.
+    pub has_left_out: bool,
 }
 
 impl Contest {
@@ -106,8 +59,15 @@ impl Field {
             pools.join(contest.sides);
             each(contest)
         };
-        for battle in scope.battles(store)? {
-            field.add_battle(store, scope, &battle, &mut each)?;
+        let battles = scope.battles(store)?;
+        let sharers = battles
+            .iter()
+            .map(|(battle, _)| &battle.setup.definition)
+            .counts();
+        let has_forks = battles.iter().any(|(battle, _)| battle.fork.is_some());
+        for (battle, origins) in &battles {
+            let is_alone = sharers[&battle.setup.definition] == 1 && !has_forks;
+            field.add_battle(store, scope, (battle, *origins), is_alone, &mut each)?;
         }
         Ok(Self {
             pools: pools.numbers(),
@@ -119,7 +79,8 @@ impl Field {
         &mut self,
         store: &Store,
         scope: &Scope,
-        battle: &Battle,
+        (battle, origins): (&Battle, Origins),
+        is_alone: bool,
         each: &mut impl FnMut(Contest),
     ) -> Result<()> {
         let started: DateTime<Utc> = battle
@@ -130,33 +91,45 @@ impl Field {
             scope.since.is_none_or(|since| started >= since),
             scope.since.map(local_day),
         );
-        let takes_simulated = is_recent && !scope.is_only_entered;
-        let is_all_simulated = matches!(battle.kind.recipe, Recipe::Duels { .. });
-        let Some(scan) = battle
-            .kind
-            .bouts
-            .filter(|_| takes_simulated || !is_all_simulated)
-        else {
+        let takes_simulated = is_recent && origins.simulated;
+        let leaves_out = is_recent && !origins.simulated && scope.origins.are_left_open();
+        let Some(scan) = battle.kind.bouts else {
             return Ok(());
         };
-        let counts = |bout: &Bout| match (bout.is_entered, bout.played_on) {
-            (false, _) => takes_simulated,
-            (true, None) => is_recent,
-            (true, day) => day >= first_day,
+        if !takes_simulated && matches!(battle.kind.recipe, Recipe::Duels { .. }) {
+            self.has_left_out |= leaves_out && battle.steps > 0;
+            return Ok(());
+        }
+        let may_simulate = takes_simulated && !matches!(battle.kind.recipe, Recipe::Imported);
+        let simulation = may_simulate
+            .then(|| self.simulations.begin(store, battle, is_alone))
+            .transpose()?;
+        let counts = |field: &mut Self, bout: &Bout| match (bout.is_entered, &simulation) {
+            (true, _) => {
+                origins.entered
+                    && bout
+                        .played_on
+                        .map_or(is_recent, |day| Some(day) >= first_day)
+            }
+            (false, Some(simulation)) => field.simulations.count(simulation, bout),
+            (false, None) => {
+                field.has_left_out |= leaves_out;
+                false
+            }
         };
         let careers = store.seated_careers(battle.id)?;
         // A seat joins the field with its first duel.
         let mut positions: Vec<Option<u32>> = vec![None; careers.len()];
-        let (before, day, mut simulated, mut is_whole) = (self.duels, local_day(started), 0, true);
+        let (before, day, mut is_whole) = (self.duels, local_day(started), true);
         scan(store, battle.id, &mut |bout| {
             is_whole &= bout.sides.iter().all(|seat| seat.index() < careers.len());
-            if is_whole && counts(&bout) {
+            if is_whole && counts(self, &bout) {
                 let sides = bout.sides.map(|seat| {
                     *positions[seat.index()]
                         .get_or_insert_with(|| self.position_of(careers[seat.index()]))
                 });
                 self.book(sides, bout.winner);
-                simulated += u64::from(!bout.is_entered);
+
                 each(Contest {
                     sides,
                     winner: bout.winner,
@@ -167,10 +140,7 @@ impl Field {
             }
         })?;
         self.battles += usize::from(self.duels > before);
-        *self
-            .simulated
-            .entry(battle.setup.definition.clone())
-            .or_default() += simulated;
+
         if is_whole {
             Ok(())
         } else {
@@ -205,17 +175,25 @@ impl Field {
         self.records.keys()[position]
     }
 
-    pub fn simulated(&self) -> u64 {
-        self.simulated.values().sum()
-    }
-
-    /// How many duels were simulated under rules by which a pair always ends alike.
-    pub fn luckless(&self) -> Result<u64> {
-        let mut duels = 0;
-        for (definition, simulated) in &self.simulated {
-            let rules = Rules::load(Source::stored("a stored definition", definition), &[])?;
-            duels += if rules.has_chance() { 0 } else { *simulated };
+    /// What the ratings rest on, to end a line with: `8 duels in 1 battle, none of them simulated.`
+    pub fn basis(&self) -> String {
+        let rules = first_few(self.simulations.rules(), 6);
+        let simulated = match self.simulations.duels() {
+            0 => "none of them simulated".to_owned(),
+            all if all == self.duels => format!("all of them simulated under {rules}"),
+            some => format!("{} of them simulated under {rules}", thousands(some)),
+        };
+        let mut basis = format!(
+            "{} in {}, {simulated}.",
+            count(self.duels, "duel"),
+            count(self.battles, "battle")
+        );
+        if let repeats @ 1.. = self.simulations.repeats {
+            basis += &format!(" Left out: {} of those.", count(repeats, "repeat"));
         }
-        Ok(duels)
+        if self.has_left_out {
+            basis += " Beside real results, simulated ones count only with --simulated.";
+        }
+        basis
     }
 }

@@ -4,9 +4,10 @@ use chrono::NaiveDate;
 use itertools::Itertools;
 
 use super::bradley_terry::Meetings;
-use super::field::{Contest, Field, Scope};
+use super::field::{Contest, Field};
 use super::report::{is_level, points};
-use super::{AVERAGE, elo};
+use super::scale::{Ratings, interval};
+use super::{AVERAGE, Origins, Scope, elo};
 use crate::command::command;
 use crate::error::Result;
 use crate::model::words::thousands;
@@ -31,20 +32,27 @@ pub fn add_to(
     report: &mut Report,
     store: &Store,
     career: &Career,
+    origins: Origins,
     asked: Option<&str>,
 ) -> Result<()> {
+    let scope = Scope::of_roster(&career.roster, origins);
     let is_asked = |key: &str| ["rating", "course"].contains(&&*key.to_lowercase());
     let (rating, course) = match asked {
         Some(key) if !is_asked(key) => Default::default(),
-        None if store.steps_of_roster(&career.roster)? > MOST_DUELS_UNASKED => {
+        None if scope.steps(store)? > MOST_DUELS_UNASKED => {
             let ask = command("report fighter --section rating")
                 .operand(format!("id:{}", career.fighter));
+            let ask = if origins.simulated {
+                ask.switch("--simulated")
+            } else {
+                ask
+            };
             report.lead.push(format!(
                 "Its rating takes the whole history to work out: `{ask}`."
             ));
             Default::default()
         }
-        _ => rate(store, career, &mut report.lead)?.unwrap_or_default(),
+        _ => rate(store, career, &scope, report)?.unwrap_or_default(),
     };
     let columns = "rating low high error place pool_size elo";
     let rating =
@@ -64,14 +72,17 @@ struct Course {
 fn rate(
     store: &Store,
     career: &Career,
-    lead: &mut Vec<String>,
+    scope: &Scope,
+    report: &mut Report,
 ) -> Result<Option<(Option<Vec<Cell>>, Course)>> {
     let (mut meetings, mut contests) = (Meetings::default(), Vec::new());
-    let field = Field::read(store, &Scope::of_roster(&career.roster), |contest| {
+    let field = Field::read(store, scope, |contest| {
         meetings.add(contest.sides);
         contests.push(contest);
     })?;
     let Some(own) = field.records.get_index_of(&career.id) else {
+        let unrated = "It has no rating: beside the roster's real results, simulated ones count only with --simulated.";
+        report.basis = field.has_left_out.then(|| unrated.to_owned());
         return Ok(None);
     };
     let swings = swings_of(own, contests, field.records.len());
@@ -80,29 +91,43 @@ fn rate(
         return Ok(None);
     };
 
-    let fit = meetings.fit(field.records.values())?;
-    let (rating, error) = fit.estimator()(own);
+    let fit = Ratings::of_field(meetings, &field)?;
+    let (rating, error) = (fit.values[own], fit.errors(&[own], 1)[0]);
+    let interval = error.map(|error| interval(rating, error));
     let pool = field
         .pools
         .iter()
         .positions(|pool| *pool == field.pools[own]);
-    let pool = pool.map(|other| fit.rating(other)).collect_vec();
-    let is_ahead = |other: &&f64| **other > rating.value && !is_level(**other, rating.value);
+    let pool = pool.map(|other| fit.values[other]).collect_vec();
+    let is_ahead = |other: &&f64| **other > rating && !is_level(**other, rating);
     let place = 1 + pool.iter().filter(is_ahead).count();
-    lead.push(format!(
-        "Rated {:.0}, between {:.0} and {:.0}: place {} of {}. Its Elo \
-             is {:.0}, and was at best {:.0}, on {}.",
-        rating.value,
-        rating.low,
-        rating.high,
+    let between = interval.map(|ends| format!(", between {:.0} and {:.0}", ends.low, ends.high));
+    report.lead.push(format!(
+        "Rated {rating:.0}{}: place {} of {}. Its Elo is {:.0}, and was at best {:.0}, on {}.",
+        between.unwrap_or_default(),
         thousands(place),
         thousands(pool.len()),
         last.elo,
         peak.elo,
         peak.contest.day
     ));
-    let figures = [rating.value, rating.low, rating.high, error].map(points);
-    let facts = [figures.to_vec(), row![place, pool.len(), points(last.elo)]].concat();
+    report.basis = Some(format!(
+        "Its ratings rest on the roster's {}",
+        field.basis()
+    ));
+    let [low, high] = [
+        interval.map(|ends| ends.low),
+        interval.map(|ends| ends.high),
+    ];
+    let facts = row![
+        points(rating),
+        low.map(points),
+        high.map(points),
+        error.map(points),
+        place,
+        pool.len(),
+        points(last.elo)
+    ];
     Ok(Some((Some(facts), Course::of(store, &field, &swings)?)))
 }
 

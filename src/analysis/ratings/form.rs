@@ -1,55 +1,78 @@
-//! What a roster's past says of its next matches.
+//! What a roster's past says of the fighters of a tournament.
 
 use itertools::Itertools;
 
-use super::bradley_terry::Meetings;
-use super::chance;
-use super::field::{Field, Scope};
+use super::bradley_terry::{Evidence, Meetings};
+use super::field::Field;
+use super::posterior::{self, Strengths};
+use super::scale::Ratings;
+use super::scope::{Origins, Scope};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::words::{count, first_few};
-use crate::model::{Fighter, Seat};
+use crate::model::{Fighter, Seed};
 use crate::store::Store;
 
 pub struct Form {
-    /// In logits, by seat. `None` for one who has no duel on record.
-    pub strengths: Vec<Option<f64>>,
-    /// How many duels they rest on.
-    pub duels: u64,
+    /// Of the pools that the fighters are in, together.
+    evidence: Evidence,
+    /// By seat, its number in that. `None` for one who has no duel that counts.
+    seats: Vec<Option<usize>>,
+    /// What the ratings rest on, unless none of the fighters has one.
+    pub basis: Option<String>,
     pub warnings: Vec<Error>,
-    /// The share of a weaker side's points that has come from ties.
-    tie_share: f64,
 }
 
-impl Form {
-    /// `unrated` says what becomes of those who have no rating.
-    pub fn of(store: &Store, roster: &str, fighters: &[Fighter], unrated: &str) -> Result<Self> {
+/// The duels of a roster, and where some of its fighters are among them.
+struct Past {
+    field: Field,
+    meetings: Meetings,
+    positions: Vec<Option<usize>>,
+}
+
+/// Ratings to seed by.
+pub struct Seeding {
+    /// By seat. `None` for one who has no duel that counts.
+    pub ratings: Vec<Option<f64>>,
+    pub basis: String,
+    pub warnings: Vec<Error>,
+}
+
+impl Past {
+    fn read(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
         let mut meetings = Meetings::default();
-        let field = Field::read(store, &Scope::of_roster(roster), |contest| {
+        let field = Field::read(store, &Scope::of_roster(roster, origins), |contest| {
             meetings.add(contest.sides)
         })?;
-        let positions = fighters
-            .iter()
-            .map(|fighter| field.records.get_index_of(&fighter.career))
-            .collect_vec();
-        if positions.iter().all(Option::is_none) {
-            let import = command("import FILE --as results").flag("--roster", roster);
-            return Err(Error::failed(
-                "none of these fighters has a duel on record, so none has a rating",
-            )
-            .hint(format!(
-                "play some first, or bring past results with `{import}`"
-            )));
-        }
-        let newcomers = positions.iter().positions(Option::is_none).collect_vec();
-        let pools = positions
+        let position = |fighter: &Fighter| field.records.get_index_of(&fighter.career);
+        Ok(Self {
+            positions: fighters.iter().map(position).collect(),
+            field,
+            meetings,
+        })
+    }
+
+    /// Those of the fighters.
+    fn pools(&self) -> Vec<usize> {
+        let pools = self
+            .positions
             .iter()
             .flatten()
-            .map(|&position| field.pools[position])
-            .unique()
-            .count();
+            .map(|&position| self.field.pools[position]);
+        pools.sorted_unstable().dedup().collect()
+    }
+
+    /// `unrated` says what becomes of those who have no rating.
+    fn warnings(&self, fighters: &[Fighter], unrated: &str) -> Vec<Error> {
+        let (newcomers, pools) = (
+            self.positions
+                .iter()
+                .positions(Option::is_none)
+                .collect_vec(),
+            self.pools().len(),
+        );
         let warnings = [
-            (!newcomers.is_empty()).then(|| {
+            (!newcomers.is_empty() && pools > 0).then(|| {
                 let names = first_few(newcomers.iter().map(|&at| &fighters[at].name), 5);
                 format!(
                     "there is no rating for {} ({names}), {unrated}",
@@ -59,32 +82,102 @@ impl Form {
             (pools > 1).then(|| {
                 let apart =
                     format!("the fighters are of {pools} pools that no chain of duels links");
-                format!("{apart}, and each pool is taken to be as strong as the next")
+                format!("{apart}, and no pool is taken to be stronger than the next")
             }),
         ];
-        let fit = meetings.fit(field.records.values())?;
+        warnings.into_iter().flatten().map(Error::failed).collect()
+    }
+}
+
+impl Seeding {
+    pub fn of(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
+        let past = Past::read(store, roster, fighters, origins)?;
+        if past.pools().is_empty() {
+            let import = command("import FILE --as results").flag("--roster", roster);
+            let error = Error::failed(
+                "none of these fighters has a duel that counts, so none has a rating",
+            )
+            .hint(format!(
+                "play some first, or bring past results with `{import}`"
+            ));
+            return Err(match past.field.has_left_out {
+                true => error.hint("--simulated takes the roster's simulated duels"),
+                false => error,
+            });
+        }
+        let warnings = past.warnings(fighters, "seeded last");
+        let ratings = Ratings::of_field(past.meetings, &past.field)?;
         // Rounded, so that the last digits of the fit do not put equals in an order.
-        let strength = |position: usize| (fit.strengths[position] * 1e6).round() / 1e6;
-        let ties = field.records.values().map(|tally| tally.ties).sum::<u64>() / 2;
+        let rating = |position: usize| (ratings.values[position] * 1e4).round() / 1e4;
         Ok(Self {
-            strengths: positions
+            ratings: past
+                .positions
                 .iter()
-                .map(|position| position.map(strength))
+                .map(|position| position.map(rating))
                 .collect(),
-            duels: field.duels,
-            warnings: warnings.into_iter().flatten().map(Error::failed).collect(),
-            tie_share: (ties as f64 / fit.most_ties()).min(1.0),
+            basis: past.field.basis(),
+            warnings,
+        })
+    }
+}
+
+impl Form {
+    pub fn of(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
+        let past = Past::read(store, roster, fighters, origins)?;
+        let (pools, warnings) = (
+            past.pools(),
+            past.warnings(fighters, "who could be as strong as anyone"),
+        );
+        let Past {
+            field,
+            meetings,
+            positions,
+        } = past;
+        let are_strangers = field
+            .pools
+            .iter()
+            .map(|pool| usize::from(pools.binary_search(pool).is_err()));
+        let groups = meetings.split(field.records.values().zip(are_strangers));
+        let evidence = groups.into_iter().next().unwrap_or_default();
+        let member =
+            |position: &Option<usize>| evidence.members.binary_search(position.as_ref()?).ok();
+        Ok(Self {
+            seats: positions.iter().map(member).collect(),
+            basis: (!pools.is_empty()).then(|| field.basis()),
+            evidence,
+            warnings,
         })
     }
 
-    /// That `a` wins a match which must have a winner. One without a rating has the strength of the made-up foe.
-    pub fn chance(&self, a: Seat, b: Seat) -> f64 {
-        let [a, b] = [a, b].map(|seat| self.strengths[seat.index()].unwrap_or(0.0));
-        chance(a - b)
+    /// For made-up players, who are seated as they are numbered.
+    #[cfg(test)]
+    pub fn of_evidence(evidence: Evidence) -> Self {
+        Self {
+            seats: (0..evidence.size()).map(Some).collect(),
+            basis: Some(String::new()),
+            evidence,
+            warnings: Vec::new(),
+        }
     }
 
-    /// That they tie, where they may. Each side's chance to win is then less by half of it.
-    pub fn chance_of_a_tie(&self, a: Seat, b: Seat) -> f64 {
-        self.tie_share * 2.0 * self.chance(a, b).min(self.chance(b, a))
+    /// Sets of strengths that could well be the true ones: about `count`, or fewer for a history of very many pairs.
+    pub fn draw(&self, count: usize, seed: Seed) -> Result<Vec<Strengths>> {
+        const MOST_PAIRS_IN_ALL: usize = 40_000_000;
+        const FEWEST: usize = 40;
+        let affordable = MOST_PAIRS_IN_ALL / self.evidence.pairs().max(1);
+        posterior::draw(
+            &self.evidence,
+            &self.seats,
+            count.min(affordable.max(FEWEST)),
+            seed,
+        )
+    }
+
+    /// Under which every match is a toss of a coin.
+    pub fn even(&self) -> Strengths {
+        Strengths {
+            by_seat: vec![0.0; self.seats.len()],
+            tie_share: 0.0,
+        }
     }
 }

@@ -5,13 +5,19 @@ pub mod elo;
 mod field;
 pub mod fighter;
 mod form;
+mod hessian;
 mod pools;
+mod posterior;
 pub mod report;
+mod scale;
+mod scope;
+mod simulations;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
-pub use self::field::Scope;
-pub use self::form::Form;
+pub use self::form::{Form, Seeding};
+pub use self::posterior::Strengths;
+pub use self::scope::{Origins, Scope};
 use crate::model::named_enum;
 
 named_enum! {

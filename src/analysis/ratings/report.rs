@@ -2,12 +2,14 @@
 
 use itertools::Itertools;
 
-use super::bradley_terry::{MOST_FOR_EXACT_ERRORS, Meetings};
-use super::field::{Field, Scope};
-use super::{Method, elo};
+use super::bradley_terry::Meetings;
+use super::field::Field;
+use super::scale::{MOST_FOR_ALL_ERRORS, Ratings, interval};
+use super::{Method, Scope, elo};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::statistics::Estimate;
+use crate::model::time::local_day;
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Table, Tally, row};
 use crate::report::{Audience, Chart, Report, Section};
@@ -15,6 +17,8 @@ use crate::store::{Career, Store};
 
 const PREVIEWED: usize = 30;
 const CHARTED: usize = 40;
+/// In a pool too large for all its intervals, each takes a solving of its own.
+const MOST_SOLVED: usize = 1000;
 
 pub struct Wishes {
     pub method: Method,
@@ -42,27 +46,32 @@ pub fn report(store: &Store, scope: &Scope, wishes: &Wishes) -> Result<Report> {
     })?;
     let size = field.records.len();
     if size == 0 {
-        return Err(no_duels(scope));
+        return Err(no_duels(scope, &field));
     }
-    let (ratings, fit) = match wishes.method {
-        Method::Elo => (elo::run(contests, size, wishes.k, |_, _, _| ()), None),
-        Method::BradleyTerry => {
-            let fit = meetings.fit(field.records.values())?;
-            (
-                (0..size).map(|position| fit.rating(position)).collect(),
-                Some(fit),
-            )
-        }
+    let fit = (wishes.method == Method::BradleyTerry).then(|| Ratings::of_field(meetings, &field));
+    let fit = fit.transpose()?;
+    let lines = match &fit {
+        Some(fit) => rank(&field, &fit.values),
+        None => rank(&field, &elo::run(contests, size, wishes.k, |_, _, _| ())),
     };
-    let lines = rank(&field, &ratings);
-    let notes = notes(&field, &lines, wishes)?;
-    let estimator = fit.as_ref().map(|fit| fit.estimator());
+    let shown = shown(&field, &lines, wishes).collect_vec();
+    let solved = wishes
+        .top
+        .map_or(CHARTED, |top| top.clamp(CHARTED, MOST_SOLVED));
+    let errors = match &fit {
+        Some(fit) => fit.errors(
+            &shown.iter().map(|line| line.position).collect_vec(),
+            solved,
+        ),
+        None => vec![None; shown.len()],
+    };
+    let has_all_errors = fit.as_ref().map(|_| !errors.contains(&None));
     let mut rows = Vec::new();
     let mut chart = Vec::new();
     let mut rosters = Vec::new();
-    for line in shown(&field, &lines, wishes) {
+    for (line, error) in shown.into_iter().zip(errors) {
         let career = store.career_with_id(field.career(line.position))?;
-        let estimate = estimator.as_ref().map(|estimate| estimate(line.position));
+        let estimate = error.map(|error| (interval(line.rating, error), error));
         if line.pool == 1 && chart.len() < CHARTED {
             let point = Estimate {
                 value: line.rating,
@@ -93,23 +102,42 @@ pub fn report(store: &Store, scope: &Scope, wishes: &Wishes) -> Result<Report> {
         .previewing(PREVIEWED)
         .topped(wishes.top)
         .charting(Chart::Intervals(chart));
-    section.notes = notes;
+    section.notes = notes(&field, &lines, wishes);
     let title = match wishes.method {
         Method::BradleyTerry => "Ratings by Bradley-Terry".to_owned(),
         Method::Elo => format!("Ratings by Elo, with K = {}", wishes.k),
     };
-    Ok(
-        Report::new(title, "ratings", vec![summary(&field, wishes), section])
-            .leading([basis(&field, scope)]),
-    )
+    let since = scope
+        .since
+        .map(|since| format!(" since {}", local_day(since)));
+    let rated = count(size, "fighter") + &since.unwrap_or_default();
+    let sections = vec![summary(&field, wishes, has_all_errors), section];
+    Ok(Report {
+        basis: Some(format!("{rated}, from {}", field.basis())),
+        caveat: (has_all_errors == Some(false)).then(|| {
+            format!(
+                "In a pool of more than {}, intervals are slow to find, so only the first {} rows have one. --top gives up to {} theirs.",
+                thousands(MOST_FOR_ALL_ERRORS),
+                thousands(solved),
+                thousands(MOST_SOLVED)
+            )
+        }),
+        ..Report::new(title, "ratings", sections)
+    })
 }
 
-fn no_duels(scope: &Scope) -> Error {
+fn no_duels(scope: &Scope, field: &Field) -> Error {
+    if field.has_left_out {
+        return Error::failed(
+            "no real result meets those flags, and the roster has others that are real",
+        )
+        .hint("--simulated takes its simulated duels");
+    }
     let is_narrowed = !scope.battles.is_empty()
         || scope.roster.is_some()
         || scope.kind.is_some()
         || scope.since.is_some()
-        || scope.is_only_entered;
+        || !scope.origins.are_left_open();
     let error = match is_narrowed {
         true => Error::failed("no duel on record meets those flags").hint("leave some of them out"),
         false => Error::failed("there is no duel on record, so nobody can be rated"),
@@ -200,63 +228,40 @@ fn cells(
     ]
 }
 
-fn summary(field: &Field, wishes: &Wishes) -> Section {
+fn summary(field: &Field, wishes: &Wishes, has_all_errors: Option<bool>) -> Section {
     let is_elo = wishes.method == Method::Elo;
     let facts = row![
         wishes.method.to_string(),
         is_elo.then_some(wishes.k),
         field.battles,
         field.duels,
-        field.simulated(),
+        field.simulations.duels(),
         field.records.len(),
         field.pools.iter().copied().max(),
-        (!is_elo).then_some(field.records.len() <= MOST_FOR_EXACT_ERRORS)
+        has_all_errors,
+        Some(field.simulations.rules().join(", ")).filter(|names| !names.is_empty()),
+        field.simulations.repeats
     ];
-    let columns = "method k battles duels simulated fighters pools has_exact_errors";
+    let columns = "method k battles duels simulated fighters pools has_exact_errors rules repeats";
     Section::new("basis", "What they rest on", Table::new(columns, [facts]))
         .only_for(Audience::Programs)
 }
 
-fn basis(field: &Field, scope: &Scope) -> String {
-    let since = scope
-        .since
-        .map(|since| format!(" since {}", since.date_naive()));
-    let simulated = match field.simulated() {
-        0 => "none".to_owned(),
-        all if all == field.duels => "all".to_owned(),
-        some => thousands(some),
-    };
-    format!(
-        "{}, from {} in {}{}, {simulated} of them simulated.",
-        count(field.records.len(), "fighter"),
-        count(field.duels, "duel"),
-        count(field.battles, "battle"),
-        since.unwrap_or_default()
-    )
-}
-
-fn notes(field: &Field, lines: &[Line], wishes: &Wishes) -> Result<Vec<String>> {
+fn notes(field: &Field, lines: &[Line], wishes: &Wishes) -> Vec<String> {
     /// With any luck in the duels, few fields are wider.
     const WIDE: f64 = 2000.0;
     let mut notes =
         vec!["The mean is 1500, and a lead of 200 points wins three times in four.".to_owned()];
     if wishes.method == Method::BradleyTerry {
         notes[0] += " Low and high are a 95% interval.";
-        if lines.len() > MOST_FOR_EXACT_ERRORS {
-            notes.push(format!(
-                "With more than {}, each interval comes from the Hessian's diagonal: it takes \
-                 the other ratings as known, and may be too narrow.",
-                count(MOST_FOR_EXACT_ERRORS, "fighter")
-            ));
-        }
         let spread = lines
             .iter()
             .map(|line| line.rating)
             .minmax()
             .into_option()
             .map_or(0.0, |(least, most)| most - least);
-        let luckless = if spread > WIDE { field.luckless()? } else { 0 };
-        if luckless > 0 {
+        let luckless = field.simulations.luckless_duels();
+        if spread > WIDE && luckless > 0 {
             notes.push(format!(
                 "The ratings spread over {} points, because {} had rules without luck. Where \
                  there is no upset, nothing bounds a lead: read the order, and not the gaps.",
@@ -272,7 +277,7 @@ fn notes(field: &Field, lines: &[Line], wishes: &Wishes) -> Result<Vec<String>> 
     if pools.len() > 1 {
         notes.push(format!(
             "There are {} pools, the largest of {}. No chain of duels links them, so their \
-             ratings do not compare, and each has places of its own.",
+             ratings do not compare, and each has a mean and places of its own.",
             thousands(pools.len()),
             count(pools[0], "fighter")
         ));
@@ -289,5 +294,5 @@ fn notes(field: &Field, lines: &[Line], wishes: &Wishes) -> Result<Vec<String>> 
             count(wishes.min_duels, "duel")
         ));
     }
-    Ok(notes)
+    notes
 }

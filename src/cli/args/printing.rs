@@ -181,6 +181,9 @@ impl Output {
         {
             terminal::warn(caveat);
         }
+        if !self.format.is_for_people() {
+            report.basis.iter().for_each(terminal::note);
+        }
         report.warnings.iter().for_each(terminal::show_warning);
         let check = report.check.take();
         let printed = self.print(|printer| match &report.sections[..] {

@@ -15,6 +15,10 @@ pub struct TournamentArgs {
     #[arg(long, value_name = "FORMULA|random|history")]
     pub seed_by: Option<SeedBy>,
 
+    /// With --seed-by history: go by simulated duels, even if the roster has real results
+    #[arg(long)]
+    pub simulated: bool,
+
     /// Take the fighters of finished battles, in their finishing order
     #[arg(long, value_name = "BATTLE", num_args = 1.., conflicts_with_all = ["challengers", "all", "pick", "pick_file", "roster"])]
     pub from_battle: Vec<BattleRef>,
@@ -66,8 +70,9 @@ impl TournamentArgs {
         }
     }
 
-    pub fn given(&self) -> [(&'static str, bool); 11] {
+    pub fn given(&self) -> [(&'static str, bool); 12] {
         [
+            ("--simulated", self.simulated),
             ("--manual", self.manual),
             ("--seed-by", self.seed_by.is_some()),
             ("--from-battle", !self.from_battle.is_empty()),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::analysis::odds::{self, Question, Sampling};
-use crate::analysis::ratings::Form;
+use crate::analysis::ratings::{Form, Origins};
 use crate::battle::cast::{SampleUse, select};
 use crate::battle::find::{self, BattleRef};
 use crate::battle::recall;
@@ -53,6 +53,9 @@ pub struct Args {
     /// Simulate even where the odds could be exact
     #[arg(long)]
     simulate: bool,
+    /// For a manual tournament: go by simulated duels, even if its roster has real results
+    #[arg(long, requires = "battle")]
+    simulated: bool,
     /// Keep only the N likeliest fighters
     #[arg(long, value_name = "N", value_parser = flags::positive())]
     top: Option<usize>,
@@ -67,7 +70,7 @@ enum Subject {
     /// With its roster, unless it is a stored one.
     Ring(Question, Option<Roster>),
     /// One that people play goes by their ratings.
-    Tournament(Box<Director>, Option<Form>),
+    Tournament(Box<Director>, Option<Box<Form>>),
 }
 
 pub fn run(args: &Args, database: &Database) -> Result<()> {
@@ -111,14 +114,15 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 None => report,
             }
         }
-        Subject::Tournament(director, form) => {
+        Subject::Tournament(director, None) => {
+            let forecast = odds::tournament::forecast(&director, sampling, &progress)?;
+            odds::report::of_tournament(title, director.cast(), &forecast, args.top)
+        }
+        Subject::Tournament(director, Some(form)) => {
             let forecast =
-                odds::tournament::forecast(&director, form.as_ref(), sampling, &progress)?;
+                odds::manual::forecast(&director.tournament, &form, sampling, &progress)?;
             let report = odds::report::of_tournament(title, director.cast(), &forecast, args.top);
-            match form {
-                Some(form) => odds::report::resting_on(form, report),
-                None => report,
-            }
+            odds::report::resting_on(*form, report)
         }
     };
     drop(bar);
@@ -201,12 +205,13 @@ fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, S
             battle.roster_name.as_deref().unwrap_or_default(),
             &director.cast().fighters,
         );
-        let rated = Form::of(store, roster, fighters, "taken to be average");
-        *form = Some(rated.map_err(|error| {
-            error.at(format!(
-                "people play battle {battle}, so its odds come from ratings"
-            ))
-        })?);
+        let origins = Origins::only_simulated_if(args.simulated);
+        *form = Some(Form::of(store, roster, fighters, origins)?.into());
+    } else {
+        flags::refuse(
+            &[("--simulated", args.simulated)],
+            "a battle that its rules decide",
+        )?;
     }
     Ok((
         format!("Odds in battle {battle}, after {}", battle.progress()),

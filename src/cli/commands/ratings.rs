@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
 use crate::analysis::ratings::report::{Wishes, report};
-use crate::analysis::ratings::{Method, Scope, elo};
+use crate::analysis::ratings::{Method, Origins, Scope, elo};
 use crate::battle::find::{self, BattleRef};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
@@ -33,9 +33,12 @@ pub struct Args {
     /// Only duels from this time on: 2026-03-01, today, or a span such as 7d
     #[arg(long, value_name = "DATE", value_parser = flags::since)]
     since: Option<DateTime<Utc>>,
-    /// Only results that were entered or imported, and none that was simulated
+    /// Take results that were entered or imported [default: where a roster has any, only those]
     #[arg(long)]
     entered: bool,
+    /// Take simulated duels; with --entered, both
+    #[arg(long)]
+    simulated: bool,
     /// Hide those with fewer duels; their duels still count
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     min_duels: u64,
@@ -83,7 +86,10 @@ fn scope(args: &Args, store: &Store) -> Result<Scope> {
         roster: roster.transpose()?.map(|roster| roster.name),
         kind: args.kind,
         since: args.since,
-        is_only_entered: args.entered,
+        origins: Origins {
+            entered: args.entered,
+            simulated: args.simulated,
+        },
     })
 }
 

@@ -80,6 +80,9 @@ enum Other {
         /// Show every duel with this fighter
         #[arg(long, value_name = "FIGHTER")]
         versus: Option<FighterRef>,
+        /// Rate it by simulated duels, even if its roster has real results
+        #[arg(long, conflicts_with = "versus")]
+        simulated: bool,
         /// Look for the names in this roster only
         #[arg(long, value_name = "NAME")]
         roster: Option<String>,
@@ -227,6 +230,7 @@ fn other_report(
         Other::Fighter {
             fighter,
             versus,
+            simulated,
             roster,
         } => {
             let career = store.career(fighter, known(roster)?.as_deref())?;
@@ -237,7 +241,8 @@ fn other_report(
                 }
                 None => {
                     let mut report = career::report(store, &career, top)?;
-                    ratings::fighter::add_to(&mut report, store, &career, section)?;
+                    let origins = ratings::Origins::only_simulated_if(*simulated);
+                    ratings::fighter::add_to(&mut report, store, &career, origins, section)?;
                     Ok(report)
                 }
             }

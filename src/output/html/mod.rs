@@ -45,7 +45,7 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
                 h1 { (printable(heading)) }
                 @if let Some(caveat) = &report.caveat { p.caveat { (printable(caveat)) } }
                 @if let Some(champion) = &report.champion { p.champion { (printable(champion)) } }
-                @for sentence in &report.lead { p { (printable(sentence)) } }
+                @for sentence in report.basis.iter().chain(&report.lead) { p { (printable(sentence)) } }
                 @if report.name.is_some() { p.note { (printable(&report.title)) } }
             }
         };

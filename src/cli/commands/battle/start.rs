@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Args;
-use crate::analysis::ratings::Form;
+use crate::analysis::ratings::{Origins, Seeding};
 use crate::battle::cast::SampleUse;
 use crate::battle::find;
 use crate::battle::start::{self, Ready, estimated_bytes};
@@ -126,6 +126,9 @@ fn tournament(
     database: &Database,
 ) -> Result<Box<dyn Plan>> {
     let (store, flags) = (open(args, database)?, &args.tournament);
+    let is_by_history = matches!(flags.seed_by, Some(SeedBy::History));
+    let for_ratings = [("--simulated", flags.simulated && !is_by_history)];
+    crate::cli::args::flags::refuse(&for_ratings, "seeds that are not --seed-by history")?;
     let earlier = flags
         .from_battle
         .iter()
@@ -169,25 +172,31 @@ fn tournament(
         qualifiers: &qualifiers,
     };
     let settle = |mut cast: Cast, roster: &Roster| {
-        let (ratings, mut warnings) = match flags.seed_by {
-            Some(SeedBy::History) => {
-                let rate = || Form::of(&store, &roster.name, &cast.fighters, "seeded last");
-                let form = store
-                    .in_snapshot(rate)
-                    .map_err(|error| error.at("--seed-by history"))?;
-                (form.strengths, form.warnings)
-            }
-            _ => Default::default(),
-        };
+        let origins = Origins::only_simulated_if(flags.simulated);
+        let rate = || Seeding::of(&store, &roster.name, &cast.fighters, origins);
+        let seeding = is_by_history.then(|| store.in_snapshot(rate)).transpose();
+        let (ratings, basis, mut warnings) =
+            match seeding.map_err(|error| error.at("--seed-by history"))? {
+                Some(Seeding {
+                    ratings,
+                    basis,
+                    warnings,
+                }) => (ratings, Some(basis), warnings),
+                None => Default::default(),
+            };
         let terms = setup.settle(&mut cast, &roster.attributes, &ratings, seed, &mut warnings)?;
         Ok((
             tournament::plan(Contestants::new(cast, roster), terms),
+            basis,
             warnings,
         ))
     };
     let pool = choose_pool(&store, &casting)?;
-    let (plan, warnings) =
+    let (plan, basis, warnings) =
         casting.plan(pool, seed, || database.open(Access::Create), choose, settle)?;
+    if let Some(basis) = basis {
+        terminal::note(format!("Seeded by the ratings from {basis}"));
+    }
     warnings.iter().for_each(terminal::show_warning);
     Ok(plan)
 }

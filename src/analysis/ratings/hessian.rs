@@ -1,0 +1,182 @@
+//! The curvature of a fit, which says how closely the duels pin the strengths down.
+
+use itertools::{Itertools, izip};
+use nalgebra::{Cholesky, DMatrix, DMatrixView, DMatrixViewMut};
+use rayon::prelude::*;
+
+const MOST_GRADIENT_STEPS: usize = 5000;
+
+/// Negated, so that it is positive definite. Its inverse is the covariance of the strengths.
+#[derive(Default)]
+pub struct Hessian {
+    pub diagonal: Vec<f64>,
+    /// The rest, negated again: the weight of each pair, with the lower of the two first.
+    pub links: Vec<([u32; 2], f32)>,
+}
+
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    izip!(a, b).map(|(a, b)| a * b).sum()
+}
+
+impl Hessian {
+    pub fn size(&self) -> usize {
+        self.diagonal.len()
+    }
+
+    fn times(&self, vector: &[f64]) -> Vec<f64> {
+        let mut product = izip!(&self.diagonal, vector)
+            .map(|(own, part)| own * part)
+            .collect_vec();
+        for &([a, b], weight) in &self.links {
+            product[a as usize] -= f64::from(weight) * vector[b as usize];
+            product[b as usize] -= f64::from(weight) * vector[a as usize];
+        }
+        product
+    }
+
+    /// Its inverse times a vector, by conjugate gradients scaled by the diagonal, until the square of what is left
+    /// has shrunk by `tolerance`. An error has the nearest that was found.
+    pub fn solve(&self, mut residual: Vec<f64>, tolerance: f64) -> Result<Vec<f64>, Vec<f64>> {
+        let scaled = |residual: &[f64]| {
+            izip!(residual, &self.diagonal)
+                .map(|(part, own)| part / own)
+                .collect_vec()
+        };
+        let (mut solution, mut direction) = (vec![0.0; self.size()], scaled(&residual));
+        let mut left = dot(&residual, &direction);
+        let enough = left * tolerance;
+        for _ in 0..MOST_GRADIENT_STEPS {
+            if left <= enough {
+                return Ok(solution);
+            }
+            let bent = self.times(&direction);
+            let length = left / dot(&direction, &bent);
+            if !(length > 0.0 && length.is_finite()) {
+                break;
+            }
+            izip!(&mut solution, &direction).for_each(|(part, by)| *part += length * by);
+            izip!(&mut residual, &bent).for_each(|(part, by)| *part -= length * by);
+            let steepest = scaled(&residual);
+            let before = std::mem::replace(&mut left, dot(&residual, &steepest));
+            izip!(&mut direction, steepest)
+                .for_each(|(part, new)| *part = new + left / before * *part);
+        }
+        Err(solution)
+    }
+
+    /// The variance of one strength less the mean of all. It takes some dozens of passes over the pairs.
+    pub fn variance(&self, fighter: usize) -> Option<f64> {
+        let share = 1.0 / self.size() as f64;
+        let centred = (0..self.size())
+            .map(|at| f64::from(at == fighter) - share)
+            .collect_vec();
+        Some(dot(&self.solve(centred.clone(), 1e-12).ok()?, &centred))
+    }
+
+    /// That of every fighter at once. It takes the cube of their number.
+    pub fn variances(&self) -> Option<Vec<f64>> {
+        // With H = LLᵀ, the variance of c·θ is |L⁻¹c|².
+        let mut inverse = self.lower_half();
+        invert_root(inverse.as_view_mut())?;
+        let mean = inverse.column_mean();
+        Some(
+            inverse
+                .column_iter()
+                .map(|own| own.metric_distance(&mean).powi(2))
+                .collect(),
+        )
+    }
+
+    /// Beyond some hundreds of fighters it is that of the diagonal, which is a little more.
+    pub fn ln_determinant(&self) -> f64 {
+        const MOST_FACTORED: usize = 500;
+        let root = (self.size() <= MOST_FACTORED).then(|| Cholesky::new(self.lower_half()));
+        let of_diagonal = || self.diagonal.iter().map(|own| own.ln()).sum();
+        root.flatten()
+            .map_or_else(of_diagonal, |root| root.ln_determinant())
+    }
+
+    fn lower_half(&self) -> DMatrix<f64> {
+        let mut matrix = DMatrix::zeros(self.size(), self.size());
+        matrix.set_partial_diagonal(self.diagonal.iter().copied());
+        for &([a, b], weight) in &self.links {
+            matrix[(b as usize, a as usize)] -= f64::from(weight);
+        }
+        matrix
+    }
+}
+
+/// Turns the lower half of H = LLᵀ into L⁻¹, with zeros above.
+///
+/// It goes by halves, so that nearly all the work is products of matrices. Those are twenty times as quick
+/// as the library's own factoring, which goes column by column.
+fn invert_root(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
+    const SMALL: usize = 64;
+    let size = matrix.nrows();
+    if size <= SMALL {
+        let root = Cholesky::new(matrix.clone_owned())?;
+        matrix.fill_with_identity();
+        return root
+            .l_dirty()
+            .solve_lower_triangular_mut(&mut matrix)
+            .then_some(());
+    }
+    let half = size / 2;
+    let (mut left, mut right) = matrix.columns_range_pair_mut(..half, half..);
+    let (mut first, mut below) = left.rows_range_pair_mut(..half, half..);
+    let (mut above, mut second) = right.rows_range_pair_mut(..half, half..);
+
+    invert_root(first.as_view_mut())?;
+    // The unused quarter holds what comes between two products.
+    above.tr_copy_from(&below);
+    let mut root_above = DMatrix::zeros(half, size - half);
+    add_product(
+        root_above.as_view_mut(),
+        1.0,
+        first.as_view(),
+        above.as_view(),
+    );
+    below.tr_copy_from(&root_above);
+    add_product(
+        second.as_view_mut(),
+        -1.0,
+        below.as_view(),
+        root_above.as_view(),
+    );
+    drop(root_above);
+    invert_root(second.as_view_mut())?;
+
+    let mut between = DMatrix::zeros(size - half, half);
+    add_product(between.as_view_mut(), 1.0, below.as_view(), first.as_view());
+    below.fill(0.0);
+    add_product(
+        below.as_view_mut(),
+        -1.0,
+        second.as_view(),
+        between.as_view(),
+    );
+    above.fill(0.0);
+    Some(())
+}
+
+/// Shared among the cores in strips of a fixed width, so that their number changes no digit.
+fn add_product(
+    mut sum: DMatrixViewMut<f64>,
+    factor: f64,
+    a: DMatrixView<f64>,
+    b: DMatrixView<f64>,
+) {
+    const STRIP: usize = 256;
+    let width = sum.ncols();
+    if width <= STRIP {
+        return sum.gemm(factor, &a, &b, 1.0);
+    }
+    let (left, right) = sum.columns_range_pair_mut(..width / 2, width / 2..);
+    let halves = [
+        (left, b.columns_range(..width / 2)),
+        (right, b.columns_range(width / 2..)),
+    ];
+    halves
+        .into_par_iter()
+        .for_each(|(sum, b)| add_product(sum, factor, a, b));
+}

@@ -1,0 +1,90 @@
+//! Bradley-Terry strengths as ratings. Each pool is fitted and centred by itself, so no other can move it.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::bradley_terry::{Evidence, Fit, Meetings, Prior};
+use super::field::Field;
+use super::{AVERAGE, POINTS_A_LOGIT};
+use crate::error::Result;
+use crate::model::statistics::{Estimate, Z, mean};
+
+/// All errors of a pool at once take the cube of its size, and its square in memory.
+pub const MOST_FOR_ALL_ERRORS: usize = 4000;
+/// Up to here that is no slower than finding one.
+const SMALL_POOL: usize = 300;
+
+pub struct Ratings {
+    /// By position in the field.
+    pub values: Vec<f64>,
+    /// Likewise: each fighter's pool, and its number in that.
+    places: Vec<(usize, usize)>,
+    fits: Vec<Fit>,
+}
+
+/// A rating with its 95% interval.
+pub fn interval(value: f64, error: f64) -> Estimate {
+    Estimate {
+        value,
+        low: value - Z * error,
+        high: value + Z * error,
+    }
+}
+
+impl Ratings {
+    pub fn of_field(meetings: Meetings, field: &Field) -> Result<Self> {
+        let pools = field.pools.iter().map(|pool| pool - 1);
+        Self::of_pools(meetings.split(field.records.values().zip(pools)))
+    }
+
+    pub fn of_pools(pools: Vec<Evidence>) -> Result<Self> {
+        let size = pools.iter().map(Evidence::size).sum();
+        let mut ratings = Self {
+            values: vec![AVERAGE; size],
+            places: vec![(0, 0); size],
+            fits: Vec::new(),
+        };
+        for (number, pool) in pools.into_iter().enumerate() {
+            let fit = pool.fit(Prior::OneTie, vec![0.0; pool.size()])?;
+            let centre = mean(&fit.strengths);
+            for (member, &position) in pool.members.iter().enumerate() {
+                ratings.values[position] += POINTS_A_LOGIT * (fit.strengths[member] - centre);
+                ratings.places[position] = (number, member);
+            }
+            ratings.fits.push(fit);
+        }
+        Ok(ratings)
+    }
+
+    /// The standard errors of these fighters, who come pool by pool.
+    ///
+    /// In a pool that is too large for all, only the first `most_solved` of them have one.
+    pub fn errors(&self, positions: &[usize], most_solved: usize) -> Vec<Option<f64>> {
+        let of_pool = |wanted: &[usize]| {
+            let hessian = &self.fits[self.places[wanted[0]].0].hessian;
+            let most = if wanted.len() == 1 {
+                SMALL_POOL
+            } else {
+                MOST_FOR_ALL_ERRORS
+            };
+            let all = (hessian.size() <= most)
+                .then(|| hessian.variances())
+                .flatten();
+            let error = |(number, &position): (usize, &usize)| {
+                let (_, member) = self.places[position];
+                let variance = match &all {
+                    Some(all) => all[member],
+                    None if number < most_solved => hessian.variance(member)?,
+                    None => return None,
+                };
+                Some(POINTS_A_LOGIT * variance.sqrt())
+            };
+            match all {
+                Some(_) => wanted.iter().enumerate().map(error).collect_vec(),
+                None => wanted.par_iter().enumerate().map(error).collect(),
+            }
+        };
+        let pools = positions.chunk_by(|a, b| self.places[*a].0 == self.places[*b].0);
+        pools.flat_map(of_pool).collect()
+    }
+}

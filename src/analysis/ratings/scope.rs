@@ -1,0 +1,106 @@
+//! Which duels count.
+
+use chrono::{DateTime, Utc};
+use itertools::Itertools;
+
+use crate::error::{Error, Result};
+use crate::kinds::{Battle, Kind, Recipe};
+use crate::store::Store;
+
+#[derive(Default)]
+pub struct Scope {
+    /// With none, all that are no fork and no part of a sweep.
+    pub battles: Vec<Battle>,
+    pub roster: Option<String>,
+    pub kind: Option<&'static Kind>,
+    pub since: Option<DateTime<Utc>>,
+    pub origins: Origins,
+}
+
+/// Which results the user has asked for. With neither, a roster's real ones count alone, if it has any.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Origins {
+    /// Or imported.
+    pub entered: bool,
+    pub simulated: bool,
+}
+
+impl Origins {
+    pub fn only_simulated_if(simulated: bool) -> Self {
+        Self {
+            entered: false,
+            simulated,
+        }
+    }
+
+    pub fn are_left_open(self) -> bool {
+        self == Self::default()
+    }
+}
+
+impl Scope {
+    pub fn of_roster(name: &str, origins: Origins) -> Self {
+        Self {
+            roster: Some(name.to_owned()),
+            origins,
+            ..Self::default()
+        }
+    }
+
+    /// The oldest first, each with the results of it that count.
+    pub(super) fn battles(&self, store: &Store) -> Result<Vec<(Battle, Origins)>> {
+        let with_real_results = store.rosters_with_real_results()?;
+        let with_origins = |battle: Battle| {
+            let is_real = battle
+                .roster_name
+                .iter()
+                .any(|name| with_real_results.contains(name));
+            let origins = match self.origins.are_left_open() {
+                true => Origins {
+                    entered: true,
+                    simulated: !is_real || !self.battles.is_empty(),
+                },
+                false => self.origins,
+            };
+            (battle, origins)
+        };
+        Ok(self.chosen(store)?.into_iter().map(with_origins).collect())
+    }
+
+    /// About how many duels have to be read.
+    pub(super) fn steps(&self, store: &Store) -> Result<u64> {
+        let battles = self.battles(store)?.into_iter();
+        let read = battles.filter(|(battle, origins)| {
+            origins.simulated || !matches!(battle.kind.recipe, Recipe::Duels { .. })
+        });
+        Ok(read.map(|(battle, _)| battle.steps).sum())
+    }
+
+    fn chosen(&self, store: &Store) -> Result<Vec<Battle>> {
+        if self.battles.is_empty() {
+            let rows = store.history(self.kind.map(|kind| kind.name), self.roster.as_deref())?;
+            return rows
+                .into_iter()
+                .map(|row| Battle::read(store, row))
+                .collect();
+        }
+        if let Some(battle) = self
+            .battles
+            .iter()
+            .find(|battle| battle.kind.bouts.is_none())
+        {
+            let cause = format!("battle {battle} is a {}, which has no duels", battle.kind);
+            return Err(Error::usage(cause).hint("give --battle a battle of fighters"));
+        }
+        let suits = |battle: &&Battle| {
+            self.kind.is_none_or(|kind| kind == battle.kind)
+                && (self.roster.is_none() || self.roster == battle.roster_name)
+        };
+        let named = self
+            .battles
+            .iter()
+            .filter(suits)
+            .unique_by(|battle| battle.id);
+        Ok(named.sorted_by_key(|battle| battle.id).cloned().collect())
+    }
+}

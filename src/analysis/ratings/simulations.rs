@@ -1,0 +1,149 @@
+//! The simulated duels that count. One that only repeats another is no new evidence.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::error::Result;
+use crate::kinds::duels::Bout;
+use crate::kinds::{Battle, Recipe};
+use crate::model::{CareerId, Inputs, Packed, Seed, Segments};
+use crate::rules::Rules;
+use crate::store::Store;
+
+#[derive(Default)]
+pub struct Simulations {
+    /// By their definitions.
+    rules: IndexMap<String, RulesUsed>,
+    /// A number for each fighter with each set of values that it has had.
+    versions: FxHashMap<(CareerId, Packed), u32>,
+    /// How far each ring or royale has been counted, by all that fixes its duels.
+    steps: FxHashMap<(&'static str, usize, Seed, Option<u32>), u64>,
+    pub repeats: u64,
+}
+
+/// One version of some rules.
+struct RulesUsed {
+    name: String,
+    has_chance: bool,
+    duels: u64,
+    /// Without chance: the versions of fighters that have met, as a bit for each of 64 neighbouring foes.
+    met: FxHashMap<[u32; 2], u64>,
+}
+
+/// What it takes to tell the repeats of one battle.
+pub struct Simulation {
+    /// By step, the position of its rules.
+    rules: Segments<usize>,
+    /// By seat. Empty if no pair can be a repeat.
+    versions: Vec<u32>,
+    /// So many were those of an earlier battle, dice and all.
+    repeated_steps: u64,
+}
+
+impl Simulations {
+    /// `is_alone` if no other battle has its rules.
+    pub fn begin(&mut self, store: &Store, battle: &Battle, is_alone: bool) -> Result<Simulation> {
+        let inputs = battle.inputs();
+        let earlier = inputs.earlier.iter();
+        let earlier =
+            earlier.map(|(step, inputs)| self.position_of(battle, inputs).map(|at| (*step, at)));
+        let rules = Segments {
+            earlier: earlier.try_collect()?,
+            last: self.position_of(battle, &inputs.last)?,
+        };
+        // In a ring or a royale no pair meets twice, and nothing is entered.
+        let is_plain = matches!(battle.kind.recipe, Recipe::Duels { .. }) && battle.fork.is_none();
+        let mut repeated_steps = 0;
+        if is_plain {
+            let key = (
+                battle.kind.name,
+                rules.last,
+                battle.setup.seed,
+                battle.setup.cast_checksum,
+            );
+            let counted = self.steps.entry(key).or_default();
+            repeated_steps = std::mem::replace(counted, battle.steps.max(*counted));
+        }
+        let mut versions = Vec::new();
+        if !(is_plain && (is_alone || self.rules[rules.last].has_chance)) {
+            for fighter in store.seated_fighters(battle.id)? {
+                let next = self.versions.len() as u32;
+                versions.push(
+                    *self
+                        .versions
+                        .entry((fighter.career, fighter.values))
+                        .or_insert(next),
+                );
+            }
+        }
+        Ok(Simulation {
+            rules,
+            versions,
+            repeated_steps,
+        })
+    }
+
+    fn position_of(
+        &mut self,
+        battle: &Battle,
+        Inputs { definition, .. }: &Inputs,
+    ) -> Result<usize> {
+        if let Some(position) = self.rules.get_index_of(definition) {
+            return Ok(position);
+        }
+        let rules = Rules::load(battle.source(definition), &[])?;
+        let used = RulesUsed {
+            name: rules.name().to_owned(),
+            has_chance: rules.has_chance(),
+            duels: 0,
+            met: FxHashMap::default(),
+        };
+        Ok(self.rules.insert_full(definition.clone(), used).0)
+    }
+
+    /// Counts a duel, unless it is a repeat. Returns whether it did.
+    pub fn count(&mut self, simulation: &Simulation, bout: &Bout) -> bool {
+        let rules = &mut self.rules[*simulation.rules.at(bout.step)];
+        let mut is_new = bout.step > simulation.repeated_steps;
+        if !rules.has_chance
+            && let [Some(&a), Some(&b)] =
+                bout.sides.map(|seat| simulation.versions.get(seat.index()))
+        {
+            let (foes, foe) = (
+                rules.met.entry([a.min(b), a.max(b) / 64]).or_default(),
+                1 << (a.max(b) % 64),
+            );
+            is_new &= *foes & foe == 0;
+            *foes |= foe;
+        }
+        rules.duels += u64::from(is_new);
+        self.repeats += u64::from(!is_new);
+        is_new
+    }
+
+    pub fn duels(&self) -> u64 {
+        self.rules.values().map(|rules| rules.duels).sum()
+    }
+
+    /// Those under rules by which a pair always ends alike.
+    pub fn luckless_duels(&self) -> u64 {
+        let luckless = self.rules.values().filter(|rules| !rules.has_chance);
+        luckless.map(|rules| rules.duels).sum()
+    }
+
+    /// Each as `heroes`, or `heroes (2 versions)`.
+    pub fn rules(&self) -> Vec<String> {
+        let names = self
+            .rules
+            .values()
+            .filter(|rules| rules.duels > 0)
+            .map(|rules| &rules.name);
+        let versions = names.clone().counts();
+        let told = |name: &String| match versions[name] {
+            1 => name.clone(),
+            several => format!("{name} ({several} versions)"),
+        };
+        names.unique().map(told).collect()
+    }
+}

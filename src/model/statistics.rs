@@ -38,11 +38,21 @@ impl Estimate {
         }
     }
 
+    /// The mean of equally large samples of a share, which have `trials` between them. `None` for fewer than two.
+    ///
+    /// Student's interval would shrink to nothing where a few samples happen to agree. This is Wilson's,
+    /// for as many coin flips as would leave the same doubt, or for the trials themselves where they show none.
+    pub fn of_shares(shares: &[f64], trials: u64) -> Option<Self> {
+        let (value, doubt) = (mean(shares), variance(shares)? / shares.len() as f64);
+        Some(match doubt > 1e-20 {
+            true => Self::within_errors(value, value * (1.0 - value) / doubt, student(shares)?),
+            false => Self::within_errors(value, trials as f64, Z),
+        })
+    }
+
     /// A mean with Student's interval. `None` for fewer than two samples.
     pub fn of_mean(samples: &[f64]) -> Option<Self> {
-        let freedom = samples.len().checked_sub(1)? as f64;
-        let t = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975);
-        let value = mean(samples);
+        let (value, t) = (mean(samples), student(samples)?);
         let spread = t * (variance(samples)? / samples.len() as f64).sqrt();
         Some(Self {
             value,
@@ -50,6 +60,12 @@ impl Estimate {
             high: value + spread,
         })
     }
+}
+
+/// How many standard errors of their mean a 95% interval reaches to either side.
+fn student(samples: &[f64]) -> Option<f64> {
+    let freedom = samples.len().checked_sub(1)? as f64;
+    Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975))
 }
 
 pub fn mean(samples: &[f64]) -> f64 {
@@ -116,6 +132,39 @@ mod tests {
                 format!("{:.4}", Estimate::of_mean(&samples).unwrap().high),
                 printed
             );
+        }
+    }
+
+    #[test]
+    fn an_interval_over_seeds_holds_the_true_share_however_few_the_duels() {
+        use crate::rng::Key;
+        for (truth, duels, seeds) in [
+            (0.86, 1, 3),
+            (0.86, 1, 10),
+            (0.97, 2, 20),
+            (0.5, 2, 3),
+            (0.3, 500, 5),
+        ] {
+            let is_covered = |sweep: &u64| {
+                let wins = |seed| {
+                    (0..duels)
+                        .filter(|duel| {
+                            Key::default()
+                                .with(*sweep)
+                                .with(seed)
+                                .with(*duel)
+                                .chance(truth)
+                        })
+                        .count()
+                };
+                let shares: Vec<f64> = (0..seeds)
+                    .map(|seed| wins(seed) as f64 / duels as f64)
+                    .collect();
+                let estimate = Estimate::of_shares(&shares, duels * seeds).unwrap();
+                (estimate.low..=estimate.high).contains(&truth)
+            };
+            let covered = (0..1000).filter(is_covered).count();
+            assert!(covered >= 920, "{truth} {duels} {seeds}: {covered}");
         }
     }
 

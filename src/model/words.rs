@@ -52,9 +52,11 @@ pub fn capitalised(text: &str) -> String {
 }
 
 pub fn percent(share: f64) -> String {
-    // A long shot is not the same as no chance.
+    // A long shot is not the same as no chance, nor all but sure the same as sure.
     if share > 0.0 && share < 0.0005 {
         "<0.1%".to_owned()
+    } else if (0.9995..1.0 - 1e-9).contains(&share) {
+        ">99.9%".to_owned()
     } else {
         format!("{:.1}%", share * 100.0)
     }

@@ -378,3 +378,20 @@ fn a_very_large_pool_says_why_some_rows_have_no_interval() {
     let top = sandbox.section("ratings --top 60", "ratings", "error");
     assert!(top[..60].iter().all(|error| !error.is_empty()) && top[..40] == errors[..40]);
 }
+
+#[test]
+fn seeds_that_happen_to_agree_do_not_make_a_win_rate_certain() {
+    let sandbox = Sandbox::new();
+    sandbox.import("two.csv", "name,might,side\nAnn,0,a\nBob,19,b\n");
+    sandbox.write(
+        "my.toml",
+        "name = 'my'\nluck = 20\n[[class]]\nname = 'Any'\nattack = 'me.might'\ndefend = '0'",
+    );
+    let groups = rows(
+        &sandbox,
+        "sweep --rules my.toml --by side --seeds 1..3",
+        "groups",
+    );
+    assert_eq!(groups.len(), 2);
+    assert!(groups.iter().all(|group| group["low"] != group["high"]));
+}

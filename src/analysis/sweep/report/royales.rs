@@ -84,14 +84,10 @@ fn group_results<'a>(
         let rates = by_seed
             .filter_map(|group| group.tally.win_rate())
             .collect_vec();
-        let rate = |value| match (has_chance, Estimate::of_mean(&rates)) {
+        let rate = |value| match (has_chance, Estimate::of_shares(&rates, tally.duels())) {
             (false, _) => Rate::Exact(value),
             (true, None) => Rate::OfOneSeed(value),
-            (true, Some(Estimate { low, high, .. })) => Rate::OverSeeds(Estimate {
-                value,
-                low: low.clamp(0.0, value),
-                high: high.clamp(value, 1.0),
-            }),
+            (true, Some(estimate)) => Rate::OverSeeds(Estimate { value, ..estimate }),
         };
         GroupResult {
             position,

@@ -39,6 +39,17 @@ pub enum Winner {
     Named(FighterRef),
 }
 
+/// What the order of the two names in a file's rows means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SideOrder {
+    /// Home and away, or White and Black.
+    Fixed,
+    /// Side a and side b, which people may or may not keep to.
+    Usual,
+    /// Nothing: a winner and a loser, or a fighter and its opponent.
+    Free,
+}
+
 impl Claim {
     pub const TIE: Self = Self::Sides {
         score: None,

@@ -101,7 +101,7 @@ fn has_open_scores(
     };
     let file = ResultsFile {
         rows: results.slips,
-        has_fixed_sides: results.has_fixed_sides,
+        side_order: results.side_order,
         input: None,
     };
     let has_read = |battle| {

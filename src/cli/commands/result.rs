@@ -147,7 +147,7 @@ fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
     }
     let file = ResultsFile {
         rows: results.slips,
-        has_fixed_sides: results.has_fixed_sides,
+        side_order: results.side_order,
         input: files::input(path),
     };
     Ok((Errand::File(file), results.unplayed))

@@ -6,7 +6,7 @@ use super::Destination;
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::words::{excerpt, first_few, fold, same_name};
-use crate::model::{Named, named_enum};
+use crate::model::{Named, SideOrder, named_enum};
 use crate::roster::titles::{is_called, locate, squash};
 
 named_enum! {
@@ -238,6 +238,19 @@ impl Columns {
 
     pub fn has(&self, fields: &[Field]) -> bool {
         fields.iter().all(|field| self.position(*field).is_some())
+    }
+
+    pub fn side_order(&self) -> SideOrder {
+        let is_fixed = |title: &str| {
+            ["home", "away", "visitor", "white", "black"]
+                .iter()
+                .any(|start| squash(title).starts_with(start))
+        };
+        match self.title(Field::A).zip(self.title(Field::B)) {
+            Some((a, _)) if is_fixed(a) => SideOrder::Fixed,
+            Some(_) if !self.has_opponents() => SideOrder::Usual,
+            _ => SideOrder::Free,
+        }
     }
 
     /// Whether each row is told from the side of its first fighter.

@@ -16,7 +16,7 @@ use super::grid::{Grid, Row};
 use super::{Options, RowFault, cells, header, read_grid};
 use crate::error::{Error, Result};
 use crate::model::words::{count, excerpt, first_few, thousands};
-use crate::model::{Slip, parse_score};
+use crate::model::{SideOrder, Slip, parse_score};
 
 pub const MAX_RESULTS_BYTES: u64 = 256 << 20;
 /// As many as the largest league has.
@@ -38,8 +38,7 @@ pub struct Results {
     pub unplayed: usize,
     /// Whether it has a column for the numbers of matches.
     pub has_numbers: bool,
-    /// Whether it matters who is named first. It does not for a winner, nor for one whose opponent follows.
-    pub has_fixed_sides: bool,
+    pub side_order: SideOrder,
     pub faults: Vec<RowFault>,
     /// Whether a date is among the faults.
     has_faulty_date: bool,
@@ -74,7 +73,7 @@ pub fn read_results(
     let mut results = Results {
         slips: Vec::new(),
         unplayed: 0,
-        has_fixed_sides: columns.has(&[Field::A, Field::B]) && !columns.has_opponents(),
+        side_order: columns.side_order(),
         has_numbers: columns.has(&[Field::Match]),
         faults: grid.faults.clone(),
         has_faulty_date: false,
@@ -126,7 +125,7 @@ fn check_letters<'a>(rows: impl Iterator<Item = (u32, Reader<'a>)>) -> Result<()
         Some((line, (letter, _))) => Err(Error::failed(format!(
             "line {line}: the result `{letter}` is no letter that is known, so no letter of that column can be trusted"
         ))
-        .hint("write W, L and D for the first fighter's win, loss and draw")),
+        .hint("write W, L and D for the first fighter's win, loss and draw, and nothing for a match that was not played")),
     }
 }
 

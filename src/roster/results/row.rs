@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
         if let Some(column) = self.columns.of_others.iter().find(is_taken) {
             let title = excerpt(&self.columns.titles[*column]);
             return Err(format!(
-                "it has one more fighter under {title}, and a match has two sides"
+                "it has one more fighter under {title}, and a match has two sides; if those are teams, --map a=COLUMN --map b=COLUMN names them"
             ));
         }
         let number = self.number(Field::Match)?.map(MatchId);
@@ -299,18 +299,29 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// A win of the side with this name, or else with this title.
+    /// A win of the side with this name, or else with this title, or `H` or `A` for home or away.
     fn side_called(&self, cell: &str) -> Option<Verdict> {
         let title = |side| self.columns.title(side);
-        [self.names(), [Field::A, Field::B].map(title)]
-            .into_iter()
-            .find_map(|words| {
-                match words.map(|word| word.is_some_and(|word| is_typed_alike(word, cell))) {
-                    [true, false] => Some(A),
-                    [false, true] => Some(B),
-                    _ => None,
-                }
-            })
+        let initial = |side| {
+            let title = title(side)?.get(..4)?;
+            ["home", "away"]
+                .iter()
+                .any(|venue| title.eq_ignore_ascii_case(venue))
+                .then(|| &title[..1])
+        };
+        [
+            self.names(),
+            [Field::A, Field::B].map(title),
+            [Field::A, Field::B].map(initial),
+        ]
+        .into_iter()
+        .find_map(|words| {
+            match words.map(|word| word.is_some_and(|word| is_typed_alike(word, cell))) {
+                [true, false] => Some(A),
+                [false, true] => Some(B),
+                _ => None,
+            }
+        })
     }
 }
 

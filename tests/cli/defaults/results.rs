@@ -307,6 +307,12 @@ fn a_column_of_letters_is_understood_whole_or_not_at_all() {
             &["no letter of that column"],
         );
     }
+    check(
+        "home,away,result\nAnn,Bob,H\nAnn,Bob,A\nAnn,Bob,D\n",
+        "",
+        &[],
+        &["Ann Bob Ann", "Ann Bob Bob", "Ann Bob"],
+    );
 }
 
 #[test]
@@ -349,5 +355,58 @@ fn an_error_of_a_spreadsheet_is_no_fighter_and_no_result() {
     for file in [fixture("error-results.xlsx"), as_text.into()] {
         is_refused(&file, "", &["2 faulty rows", "#N/A"]);
         check(file, "--skip-bad", &["3 cells"], &["Ann Bob 1-0 Ann"]);
+    }
+}
+
+#[test]
+fn a_rematch_in_a_bracket_is_told_from_a_correction_and_a_repeat() {
+    let titles = "date,a,b,score\n";
+    let morning = format!(
+        "{titles}2026-03-01,Ann,Di,2-0\n2026-03-01,Bob,Cy,2-0\n2026-03-01,Ann,Bob,2-1\n2026-03-01,Cy,Di,2-0\n"
+    );
+    let sandbox = manual(4, "double");
+    let of_bob_and_cy = || sandbox.query("SELECT b_score FROM matches WHERE match IN (2, 5)");
+    enter_file(&sandbox, &morning, "").exits(0);
+    assert_says(
+        &enter_file(&sandbox, &morning, "").exits(0).stdout,
+        &["4 there already"],
+    );
+
+    let corrected = morning.replace("Bob,Cy,2-0", "Bob,Cy,2-1");
+    assert_says(
+        &enter_file(&sandbox, &corrected, "").exits(1).stderr,
+        &["line 3: match 2 is decided already"],
+    );
+    enter_file(&sandbox, &corrected, "--replace").exits(0);
+    assert_eq!(of_bob_and_cy(), ["1", ""]);
+
+    let again = "2026-03-01,Bob,Cy,2-1\n";
+    assert_says(
+        &enter_file(&sandbox, &format!("{titles}{again}"), "")
+            .exits(1)
+            .stderr,
+        &["could be that or match 5"],
+    );
+    enter_file(&sandbox, &format!("{corrected}{again}"), "").exits(0);
+    assert_eq!(of_bob_and_cy(), ["1", "1"]);
+}
+
+#[test]
+fn a_result_that_was_typed_does_not_swallow_a_dated_row() {
+    let sandbox = manual(2, "league --legs 4");
+    enter(&sandbox, &["1 --score 1-0"]);
+    let outcome = enter_file(
+        &sandbox,
+        "date,home,away,score\n2020-01-01,Ann,Bob,1-0\n",
+        "",
+    );
+    assert_says(&outcome.exits(1).stderr, &["could be that or match 3"]);
+}
+
+#[test]
+fn only_home_and_away_are_never_turned_round() {
+    for (titles, code) in [("player1,player2", 0), ("home,away", 1)] {
+        let file = format!("date,{titles},score\n2026-03-01,Ann,Bob,1-0\n2026-03-08,Ann,Bob,2-0\n");
+        enter_file(&manual(2, "league --legs 2"), &file, "").exits(code);
     }
 }

@@ -18,15 +18,14 @@ use crate::error::{Error, Result};
 use crate::kinds::{Battle, Line, duels};
 use crate::model::time::EntryTime;
 
-use crate::model::{BattleId, Fighter, FighterIndex, FighterRef, MatchId, Seat, Slip};
+use crate::model::{BattleId, Fighter, FighterIndex, FighterRef, MatchId, Seat, SideOrder, Slip};
 use crate::rules::Cast;
 use crate::store::{InputFile, Store, Writer};
 
 pub struct ResultsFile {
     /// Each with its line.
     pub rows: Vec<(u32, Slip)>,
-    /// Whether it matters who is named first, as with home and away.
-    pub has_fixed_sides: bool,
+    pub side_order: SideOrder,
     pub input: Option<InputFile>,
 }
 

@@ -8,7 +8,7 @@ use crate::kinds::tournament::engine::board::{Match, Status};
 use crate::kinds::tournament::engine::log::Entry;
 use crate::kinds::tournament::terms::Format;
 use crate::model::words::{count, shortlist};
-use crate::model::{MatchId, Seat, Slip};
+use crate::model::{MatchId, Seat, SideOrder, Slip};
 
 /// Looking for what a misspelt name may mean is slow, so a file is given up after so many.
 const MOST_UNKNOWN: usize = 20;
@@ -28,6 +28,15 @@ struct Repeat {
     line: u32,
     id: MatchId,
     sides: [Seat; 2],
+    is_dated: bool,
+}
+
+/// What holds for all rows of a file.
+#[derive(Clone, Copy)]
+struct Reading {
+    side_order: SideOrder,
+    /// Whether it has results that were entered before. It then has those of a pair's earlier matches too.
+    is_cumulative: bool,
 }
 
 impl Desk<'_> {
@@ -36,16 +45,29 @@ impl Desk<'_> {
         let matches = self.director.tournament.board.matches().len();
         (0..matches).for_each(|index| self.index_pair(MatchId::from_index(index)));
         // Only in a league do a pair's matches differ by their sides.
-        let goes_by_sides = file.has_fixed_sides && self.is_a_league();
+        let side_order = if self.is_a_league() {
+            file.side_order
+        } else {
+            SideOrder::Free
+        };
         let playable = self.wording().playable();
         let (mut left, mut repeats) = (file.rows.iter().collect_vec(), Vec::new());
         if left.iter().all(|(_, slip)| slip.played_on.is_some()) {
             left.sort_by_key(|(_, slip)| slip.played_on);
         }
+        // Rows that are there already come first, so that no other takes their matches.
+        let (old, new): (Vec<_>, Vec<_>) = left
+            .into_iter()
+            .partition(|(_, slip)| self.has_already(slip, side_order));
+        let reading = Reading {
+            side_order,
+            is_cumulative: !old.is_empty(),
+        };
+        left = [old, new].concat();
         let refused = loop {
             let (entered, mut unknown, mut refused) = (self.receipt.entered, 0, Vec::new());
             for row in left {
-                match self.take_row(row, goes_by_sides) {
+                match self.take_row(row, reading) {
                     Ok(repeat) => repeats.extend(repeat),
                     Err(error) => {
                         unknown += usize::from(error.fault == Fault::Missing);
@@ -57,7 +79,7 @@ impl Desk<'_> {
                 }
             }
             if refused.is_empty() {
-                break self.doubts(&repeats, goes_by_sides);
+                break self.doubts(&repeats, side_order);
             }
             if self.receipt.entered == entered || unknown == MOST_UNKNOWN {
                 break refused
@@ -85,26 +107,52 @@ impl Desk<'_> {
         self.director.tournament.terms.format() == Format::League
     }
 
-    fn take_row(
-        &mut self,
-        (line, slip): &(u32, Slip),
-        goes_by_sides: bool,
-    ) -> Result<Option<Repeat>> {
+    /// Whether a decided match has this row's fighters and result, and no other day.
+    fn has_already(&self, slip: &Slip, side_order: SideOrder) -> bool {
+        let seats = slip
+            .sides
+            .as_ref()
+            .map(|sides| sides.each_ref().map(|side| self.only_seat(side)));
+        let Some([Some(a), Some(b)]) = seats else {
+            return false;
+        };
+        self.matches_of([a, b]).any(|(id, one)| {
+            self.has_sides(one, [a, b], side_order)
+                && self.day(one, slip) != Day::Other
+                && self.repeats(id, one, slip)
+        })
+    }
+
+    fn has_sides(&self, one: &Match, sides: [Seat; 2], side_order: SideOrder) -> bool {
+        let as_entered = self.entry_of(one).map(|entry| entry.action.sides());
+        side_order == SideOrder::Free
+            || [Some(one.sides), as_entered].contains(&Some(sides.map(Some)))
+    }
+
+    fn repeats(&self, id: MatchId, one: &Match, slip: &Slip) -> bool {
+        one.has_result()
+            && self
+                .decision(id, slip)
+                .is_ok_and(|(_, new)| new.repeats(one))
+    }
+
+    fn take_row(&mut self, (line, slip): &(u32, Slip), reading: Reading) -> Result<Option<Repeat>> {
         let (None, Some([a, b])) = (slip.number, &slip.sides) else {
             return self.take(slip).map(|()| None);
         };
         let sides = [self.seat(a)?, self.seat(b)?];
-        let id = self.match_of_pair(sides, slip, goes_by_sides)?;
+        let id = self.match_of_pair(sides, slip, reading)?;
         let repeated = self.receipt.repeated;
         self.take_for(id, slip)?;
-        let is_unproven = self.receipt.repeated > repeated
-            && self
-                .matched(id)
-                .is_some_and(|one| self.day(one, slip) == Day::Unknown);
+        // In a bracket or a Swiss a pair may well meet twice in a day.
+        let is_proof = |one: &Match| self.is_a_league() && self.day(one, slip) == Day::Same;
+        let is_unproven =
+            self.receipt.repeated > repeated && !self.matched(id).is_some_and(is_proof);
         Ok(is_unproven.then_some(Repeat {
             line: *line,
             id,
             sides,
+            is_dated: slip.played_on.is_some(),
         }))
     }
 
@@ -126,25 +174,14 @@ impl Desk<'_> {
     }
 
     /// The match that has this row's result already, or else the earliest that is ready and has its sides.
-    fn match_of_pair(
-        &self,
-        [a, b]: [Seat; 2],
-        slip: &Slip,
-        goes_by_sides: bool,
-    ) -> Result<MatchId> {
+    fn match_of_pair(&self, [a, b]: [Seat; 2], slip: &Slip, reading: Reading) -> Result<MatchId> {
         type Numbered<'a> = (MatchId, &'a Match);
         let theirs = self.matches_of([a, b]);
         if let Ok((only, _)) = theirs.clone().exactly_one() {
             return Ok(only);
         }
-        let has_its_sides = |(_, one): &Numbered| {
-            let as_entered = self.entry_of(one).map(|entry| entry.action.sides());
-            !goes_by_sides || [Some(one.sides), as_entered].contains(&Some([Some(a), Some(b)]))
-        };
-        let repeats = |(id, one): &Numbered| {
-            self.decision(*id, slip)
-                .is_ok_and(|(_, new)| new.repeats(one))
-        };
+        let has_its_sides = |(_, one): &Numbered| self.has_sides(one, [a, b], reading.side_order);
+        let repeats = |(id, one): &Numbered| self.repeats(*id, one, slip);
         let day = |(_, one): &Numbered| self.day(one, slip);
         let is_ready = |(_, one): &Numbered| one.status == Status::Ready;
         let is_open = |(id, _): &Numbered| !self.claimed.contains(id);
@@ -154,10 +191,11 @@ impl Desk<'_> {
             .filter(|one| one.1.is_decided() && day(one) != Day::Other);
         let open = decided.clone().filter(is_open);
 
-        // In a bracket or a Swiss a pair may well meet twice in a day.
-        let is_that_days = |one: &Numbered| self.is_a_league() && day(one) == Day::Same;
+        // Then the row corrects that match, or is at odds with it.
+        let is_meant =
+            |one: &Numbered| reading.is_cumulative || self.is_a_league() && day(one) == Day::Same;
         if let Some((id, _)) =
-            (open.clone().filter(repeats).min_by_key(day)).or(open.clone().find(is_that_days))
+            (open.clone().filter(repeats).min_by_key(day)).or(open.clone().find(is_meant))
         {
             return Ok(id);
         }
@@ -178,6 +216,12 @@ impl Desk<'_> {
             (Some((ready, _)), None) => return Ok(ready),
             (None, _) => {}
         }
+        if let Some((turned, _)) = theirs.clone().find(is_ready)
+            && reading.side_order == SideOrder::Usual
+            && open.clone().next().is_none()
+        {
+            return Ok(turned);
+        }
         if let Some((id, _)) = correctable.or(decided.clone().find(repeats)) {
             return Ok(id);
         }
@@ -189,15 +233,22 @@ impl Desk<'_> {
     }
 
     /// Those repeats that could as well be the result of their pair's next match, each with its line.
-    fn doubts(&self, repeats: &[Repeat], goes_by_sides: bool) -> Vec<(u32, Error)> {
-        let doubt = |&Repeat { line, id, sides }: &Repeat| {
-            let (next, one) = self
+    fn doubts(&self, repeats: &[Repeat], side_order: SideOrder) -> Vec<(u32, Error)> {
+        let doubt = |&Repeat {
+                         line,
+                         id,
+                         sides,
+                         is_dated,
+                     }: &Repeat| {
+            let ready = self
                 .matches_of(sides)
-                .find(|(_, one)| one.status == Status::Ready)?;
+                .filter(|(_, one)| one.status == Status::Ready);
+            // The same file given twice would pass over a leg. One with dates may be of any later week.
+            let mut next = ready.take(if is_dated { usize::MAX } else { 1 });
+            let (next, _) = next.find(|(_, one)| self.has_sides(one, sides, side_order))?;
             let cause =
                 format!("it has the result of match {id}, and could be that or match {next}");
-            let error = Error::failed(cause).hint(format!("{BY_NUMBER}, and so does its date"));
-            (!goes_by_sides || one.pair() == Some(sides)).then_some((line, error))
+            Some((line, Error::failed(cause).hint(BY_NUMBER)))
         };
         let doubts = repeats.iter().filter_map(doubt).collect_vec();
         // A file that has every earlier result, and more than those in doubt, is one that has grown.

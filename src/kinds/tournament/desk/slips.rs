@@ -31,6 +31,11 @@ impl Desk<'_> {
         found.into_iter().map(Seat::from_index).collect()
     }
 
+    /// Unlike [`Self::seat`], this does not look for what a misspelt name may mean.
+    pub(super) fn only_seat(&self, fighter: &FighterRef) -> Option<Seat> {
+        self.meant_by(fighter).into_iter().exactly_one().ok()
+    }
+
     pub(super) fn seat(&self, fighter: &FighterRef) -> Result<Seat> {
         match self.meant_by(fighter)[..] {
             [] => {}

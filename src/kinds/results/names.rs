@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::import::KnownMatches;
+use super::import::{Dated, KnownMatches};
 use crate::error::{Error, nearest};
 use crate::kinds::tournament::engine::board::{Outcome, leader};
 use crate::kinds::tournament::engine::log::Decision;
@@ -12,7 +12,7 @@ use crate::model::words::{excerpt, first_few, fold, shortlist, typed};
 use crate::model::{
     CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, Seat, Side, Slip, Winner,
 };
-use crate::roster::RowFault;
+use crate::roster::{Results, RowFault};
 
 /// Looking for what a misspelt name may mean is slow, so it is done only so often.
 const MOST_SUGGESTIONS: usize = 30;
@@ -108,10 +108,25 @@ impl<'a> Register<'a> {
         }
     }
 
-    pub fn seat(mut self, slips: &[(u32, Slip)], mut known: KnownMatches) -> Seated {
+    pub fn seat(mut self, results: &Results, mut known: KnownMatches) -> Seated {
         let mut seated = Seated::default();
-        for (line, slip) in slips {
-            if let Err(problem) = self.add(*line, slip, &mut known, &mut seated) {
+        // All that are known come first, so that what is left of a day is known too.
+        let mut new = Vec::new();
+        for (line, slip) in &results.slips {
+            let dated = (!known.is_empty())
+                .then(|| self.dated(*line, slip))
+                .flatten();
+            match dated.is_some_and(|row| known.claim(row, results.side_order)) {
+                true => seated.known += 1,
+                false => new.push((line, slip, dated)),
+            }
+        }
+        for (line, slip, dated) in new {
+            let added = match seated.known > 0 && dated.is_some_and(|row| known.has_another(row)) {
+                true => Err("the roster has another result for this pair and day; to correct it, import its own file with --replace".to_owned()),
+                false => self.add(*line, slip, &mut seated),
+            };
+            if let Err(problem) = added {
                 seated.faults.push(RowFault {
                     line: *line,
                     problem,
@@ -123,14 +138,27 @@ impl<'a> Register<'a> {
         seated
     }
 
+    /// If it has a day, and the roster has both its fighters.
+    fn dated(&mut self, line: u32, slip: &Slip) -> Option<Dated> {
+        let sides = slip.sides.as_ref()?;
+        let (day, (score, winner)) = (slip.played_on?, outcome(&slip.claim, sides).ok()?);
+        let mut career = |side: &FighterRef| {
+            let name = Some(side.written()).filter(|name| !is_nobody(name))?;
+            match self.player(line, side, &name) {
+                Ok(Player::Known(career)) => Some(career),
+                Ok(Player::New(_)) | Err(_) => None,
+            }
+        };
+        Some(Dated {
+            day,
+            careers: [career(&sides[0])?, career(&sides[1])?],
+            winner,
+            score,
+        })
+    }
+
     /// An error says what is wrong with the row, which then seats nobody.
-    fn add(
-        &mut self,
-        line: u32,
-        slip: &Slip,
-        known: &mut KnownMatches,
-        seated: &mut Seated,
-    ) -> Result<(), String> {
+    fn add(&mut self, line: u32, slip: &Slip, seated: &mut Seated) -> Result<(), String> {
         let sides = slip.sides.as_ref().ok_or("it does not name its fighters")?;
         let names = sides.each_ref().map(FighterRef::written);
         if names
@@ -146,12 +174,7 @@ impl<'a> Register<'a> {
             return Err(format!("{} cannot meet itself", sides[0]));
         }
         let (score, winner) = outcome(&slip.claim, sides)?;
-        if let ([Player::Known(a), Player::Known(b)], Some(day)) = (&players, slip.played_on)
-            && known.claim(day, [*a, *b], winner, score)
-        {
-            seated.known += 1;
-            return Ok(());
-        }
+
         let seats @ [a, b] = [0, 1].map(|side| seated.seat_of(&players[side], &names[side]));
         seated.decisions.push(Decision {
             id: MatchId::from_index(seated.decisions.len()),

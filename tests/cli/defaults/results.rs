@@ -128,6 +128,13 @@ fn an_undated_file_that_has_grown_is_refused() {
         &import(&sandbox, "two.csv", &grown, "").exits(1).stderr,
         &["--name one --replace"],
     );
+    import(
+        &sandbox,
+        "top.csv",
+        rows.replace("loser\n", "loser\nDi,Ann\n"),
+        "",
+    )
+    .exits(1);
     import(&sandbox, "two.csv", &grown, "--name one --replace").exits(0);
     assert_eq!(sandbox.query(MATCHES).len(), 4);
 }
@@ -409,4 +416,27 @@ fn only_home_and_away_are_never_turned_round() {
         let file = format!("date,{titles},score\n2026-03-01,Ann,Bob,1-0\n2026-03-08,Ann,Bob,2-0\n");
         enter_file(&manual(2, "league --legs 2"), &file, "").exits(code);
     }
+}
+
+#[test]
+fn a_file_that_has_grown_does_not_store_a_corrected_match_beside_the_old() {
+    let (sandbox, march) = (
+        Sandbox::new(),
+        "date,home,away,score\n2026-03-01,Ann,Bob,1-0\n2026-03-02,Cy,Di,2-2\n",
+    );
+    import(&sandbox, "march.csv", march, "").exits(0);
+    let april = march.replace("1-0", "0-1") + "2026-04-01,Ann,Cy,3-0\n";
+    assert_says(
+        &import(&sandbox, "april.csv", april, "").exits(1).stderr,
+        &["line 2: the roster has another result"],
+    );
+    // The return game of the same day is another match.
+    import(
+        &sandbox,
+        "evening.csv",
+        "date,home,away,score\n2026-03-01,Bob,Ann,0-1\n",
+        "",
+    )
+    .exits(0);
+    assert_eq!(sandbox.query(MATCHES).len(), 3);
 }

@@ -4,26 +4,39 @@ use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::model::{BattleId, CareerId, Side};
+use crate::kinds::results::KIND;
+use crate::model::{BattleId, CareerId, Side, SideOrder};
 use crate::store::Store;
 
-/// A match by its day, its two careers with the lower first, and its winner.
-type Key = (NaiveDate, [CareerId; 2], Option<CareerId>);
+/// A match on a known day.
+#[derive(Clone, Copy)]
+pub struct Dated {
+    pub day: NaiveDate,
+    pub careers: [CareerId; 2],
+    pub winner: Option<Side>,
+    pub score: Option<[u32; 2]>,
+}
 
-/// The scores of the matches under each key, in the order of its careers.
+/// A day and two careers, the lower first.
+type Meeting = (NaiveDate, [CareerId; 2]);
+
+/// Each says whether its sides are as they were played.
 #[derive(Default)]
-pub struct KnownMatches(FxHashMap<Key, Vec<Option<[u32; 2]>>>);
+pub struct KnownMatches(FxHashMap<Meeting, Vec<(Dated, bool)>>);
 
-fn in_order(
-    day: NaiveDate,
-    [a, b]: [CareerId; 2],
-    winner: Option<Side>,
-    score: Option<[u32; 2]>,
-) -> (Key, Option<[u32; 2]>) {
-    let winner = winner.map(|side| if side == Side::A { a } else { b });
-    match a.0 < b.0 {
-        true => ((day, [a, b], winner), score),
-        false => ((day, [b, a], winner), score.map(|[x, y]| [y, x])),
+impl Dated {
+    fn key(&self) -> Meeting {
+        let [a, b] = self.careers;
+        (self.day, if a.0 < b.0 { [a, b] } else { [b, a] })
+    }
+
+    fn winner(&self) -> Option<CareerId> {
+        Some(self.careers[usize::from(self.winner? == Side::B)])
+    }
+
+    /// The higher number first.
+    fn score(&self) -> Option<[u32; 2]> {
+        self.score.map(|[a, b]| [a.max(b), a.min(b)])
     }
 }
 
@@ -52,31 +65,55 @@ impl KnownMatches {
                 ) = row;
                 let day = day.parse().map_err(|_| Store::damaged(battle.id))?;
                 let winner = has_a_won.map(|has_won| if has_won { Side::A } else { Side::B });
-                let (key, score) = in_order(day, [a, b], winner, of_a.zip(of_b).map(Into::into));
-                known.0.entry(key).or_default().push(score);
+                let one = Dated {
+                    day,
+                    careers: [a, b],
+                    winner,
+                    score: of_a.zip(of_b).map(Into::into),
+                };
+                // A tournament gives a match the sides of its fixture.
+                known
+                    .0
+                    .entry(one.key())
+                    .or_default()
+                    .push((one, battle.setup.kind == KIND.name));
             }
         }
         Ok(known)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether this is one of them. Each answers for one row only, since a pair may play twice in a day.
-    pub fn claim(
-        &mut self,
-        day: NaiveDate,
-        careers: [CareerId; 2],
-        winner: Option<Side>,
-        score: Option<[u32; 2]>,
-    ) -> bool {
-        let (key, score) = in_order(day, careers, winner, score);
-        let Some(scores) = self.0.get_mut(&key) else {
+    pub fn claim(&mut self, row: Dated, side_order: SideOrder) -> bool {
+        let Some(of_the_day) = self.0.get_mut(&row.key()) else {
             return false;
         };
-        let found = scores.iter().position(|own| *own == score);
+        let may_be = |(own, has_true_sides): &(Dated, bool)| {
+            // With the sides changed it is the return game, unless a telling score is the same.
+            let is_telling = row.score().is_some_and(|[high, _]| high > 1);
+            let is_return = side_order == SideOrder::Fixed
+                && *has_true_sides
+                && own.careers != row.careers
+                && !is_telling;
+            own.winner() == row.winner() && !is_return
+        };
+        let lacks_score = |own: &Dated| own.score.is_none() || row.score.is_none();
+        let found = of_the_day
+            .iter()
+            .position(|one| may_be(one) && one.0.score() == row.score());
         let found = found.or_else(|| {
-            scores
+            of_the_day
                 .iter()
-                .position(|own| own.is_none() || score.is_none())
+                .position(|one| may_be(one) && lacks_score(&one.0))
         });
-        found.map(|at| scores.swap_remove(at)).is_some()
+        found.map(|at| of_the_day.swap_remove(at)).is_some()
+    }
+
+    /// Whether the pair has a match on that day that no row has claimed.
+    pub fn has_another(&self, row: Dated) -> bool {
+        self.0.get(&row.key()).is_some_and(|left| !left.is_empty())
     }
 }

@@ -6,7 +6,7 @@ mod warnings;
 
 use rustc_hash::FxHashSet;
 
-pub use self::known::KnownMatches;
+pub use self::known::{Dated, KnownMatches};
 use super::names::{Player, Register, Seated};
 use super::report::summary;
 use super::{KIND, ResultsPlan, Transcript};
@@ -231,8 +231,8 @@ impl Import<'_> {
             .unwrap_or_default();
         let size = roster.map_or(0, |roster| roster.size);
         let latest = |id| store.latest_in_career(id).unwrap_or(id);
-        let mut seated = Register::new(&known, size, is_open(roster), &latest)
-            .seat(&self.results.slips, matches);
+        let mut seated =
+            Register::new(&known, size, is_open(roster), &latest).seat(self.results, matches);
         seated.faults.extend(self.results.faults.iter().cloned());
         let (source, has_good_rows) = (self.source, seated.decisions.len() + seated.known > 0);
         match seated.faults[..] {

@@ -6,8 +6,9 @@ use super::{Change, Import};
 use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::kinds::results::{KIND, Transcript};
-use crate::model::BattleRow;
+use crate::kinds::tournament::engine::log::Decision;
 use crate::model::words::count;
+use crate::model::{BattleRow, CareerId, Seat};
 use crate::store::Store;
 
 impl Import<'_> {
@@ -40,7 +41,7 @@ impl Import<'_> {
                 ))
             }))
     }
-    /// Without dates, matches that are stored already show only where the file starts with a whole earlier import.
+    /// Without dates, matches that are stored already show only where the file starts or ends with a whole earlier import.
     pub(super) fn sign_of_a_copy(&self, store: &Store, change: &Change) -> Result<Option<Error>> {
         /// So many results in a row are hardly alike by chance.
         const TELLING: usize = 3;
@@ -48,6 +49,7 @@ impl Import<'_> {
         if own.iter().all(|one| one.played_on.is_some()) {
             return Ok(None);
         }
+        let own = by_career(own, &change.careers());
         let is_another = |other: &BattleRow| {
             change
                 .earlier
@@ -59,22 +61,19 @@ impl Import<'_> {
             .into_iter()
             .filter(is_another)
         {
-            let theirs = Transcript::read(store, other.id)?.decisions;
             let careers = store
                 .seated_careers(other.id)?
                 .into_iter()
                 .map(Some)
                 .collect_vec();
-            // Seats are given in the order of the rows, so the same start has the same seats.
+            let theirs = by_career(&Transcript::read(store, other.id)?.decisions, &careers);
             if theirs.len() >= own.len().min(TELLING)
-                && own.starts_with(&theirs)
-                && change.careers().starts_with(&careers)
+                && (own.starts_with(&theirs) || own.ends_with(&theirs))
             {
                 let name = flag("--name", other.name.as_deref().unwrap_or_default());
                 let matches = count(theirs.len(), "match");
-                let cause = format!(
-                    "it starts with the {matches} of battle {other}, and so they count twice"
-                );
+                let cause =
+                    format!("it has the {matches} of battle {other}, and so they count twice");
                 let sign = Error::failed(cause)
                     .hint(format!("if it is that file, grown, give {name} --replace"));
                 return Ok(Some(sign));
@@ -82,4 +81,18 @@ impl Import<'_> {
         }
         Ok(None)
     }
+}
+
+/// Results in a form that does not depend on who has which seat.
+fn by_career(decisions: &[Decision], careers: &[Option<CareerId>]) -> Vec<impl PartialEq + use<>> {
+    let career = |seat: Seat| careers.get(seat.index()).copied().flatten();
+    let result = |one: &Decision| {
+        (
+            one.played_on,
+            one.sides.map(career),
+            one.outcome.score,
+            one.outcome.winner.map(career),
+        )
+    };
+    decisions.iter().map(result).collect()
 }

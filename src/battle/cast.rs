@@ -32,7 +32,7 @@ pub enum SampleUse {
     Always,
     /// If the user has named rules, and it fits those.
     UnderRules,
-    /// For a check, which would pass on the wrong fighters.
+    /// For a check, which would pass on the wrong fighters. Nor does an earlier import stand in for one that nearly fits.
     Never,
 }
 
@@ -143,6 +143,19 @@ impl<'a> Casting<'a> {
                 Err(misfit) => passed_over.push((roster.name.clone(), misfit)),
                 Ok(pool) => {
                     let is_later = |other: &&&Roster| other.id.0 > roster.id.0;
+                    if self.sample_use == SampleUse::Never {
+                        let rules = rules
+                            .clone()
+                            .or_else(|| load(default_rules(roster).ok()?).ok());
+                        let is_meant = |other: &&&Roster| {
+                            rules
+                                .as_ref()
+                                .is_some_and(|rules| rules.nearly_fit(&other.attributes))
+                        };
+                        if let Some(&misspelt) = candidates.iter().filter(is_later).find(is_meant) {
+                            return Pool::of(store, misspelt.clone());
+                        }
+                    }
                     let later = candidates
                         .iter()
                         .filter(is_later)

@@ -92,6 +92,11 @@ impl Rules {
             .count()
     }
 
+    /// Whether a roster lacks a few of the attributes that the rules use, as it does after a slip in its header.
+    pub fn nearly_fit(&self, attributes: &[Attribute]) -> bool {
+        self.fit(attributes).is_err() && 2 * self.lacking_in(attributes) < self.lacking_in(&[])
+    }
+
     /// The positions of those of a roster's attributes that a formula reads.
     pub fn reads(&self, attributes: &[Attribute]) -> Vec<usize> {
         let names = self.formulas_in_use().flat_map(Formula::attributes);

@@ -102,6 +102,14 @@ impl SelectionArgs {
             .or(picked))
     }
 
+    /// Names are those of the user's own roster, whatever else is wrong with it.
+    pub fn sample_use(&self) -> SampleUse {
+        match self.pick.is_empty() && self.pick_file.is_none() {
+            true => SampleUse::Always,
+            false => SampleUse::UnderRules,
+        }
+    }
+
     pub fn given(&self) -> [(&'static str, bool); 4] {
         [
             ("--challengers", self.challengers.is_some()),

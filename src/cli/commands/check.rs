@@ -82,8 +82,10 @@ fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Repor
     };
     let rules = Rules::load(source, &args.set)?;
     let pool = database.read(|store| choose_pool(store, &casting))?;
-    // Rules may be written before their roster is imported. One that has all their attributes is theirs.
-    let is_theirs = !pool.roster.is_sample && rules.fit(&pool.roster.attributes).is_ok();
+    // Rules may be written before their roster is imported. One that has nearly all their attributes is theirs.
+    let attributes = &pool.roster.attributes;
+    let is_theirs =
+        !pool.roster.is_sample && (rules.fit(attributes).is_ok() || rules.nearly_fit(attributes));
     let roster = pool.roster.name.clone();
     let cast = match casting.cast(pool) {
         Ok(cast) => Arc::new(cast),

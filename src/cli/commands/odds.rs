@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::analysis::odds::{self, Question, Sampling};
 use crate::analysis::ratings::{Form, Origins};
-use crate::battle::cast::{SampleUse, select};
+use crate::battle::cast::select;
 use crate::battle::find::{self, BattleRef};
 use crate::battle::recall;
 use crate::cli::args::cast::{
@@ -130,9 +130,11 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 }
 
 fn of_cast(args: &Args, store: &Store) -> Result<(String, Subject)> {
-    let casting = args
-        .field
-        .casting(&args.set, RosterKind::Participants, SampleUse::Always)?;
+    let casting = args.field.casting(
+        &args.set,
+        RosterKind::Participants,
+        args.selection.sample_use(),
+    )?;
     let pool = choose_pool(store, &casting)?;
     let roster = pool.roster.clone();
     let eligible = casting.cast(pool)?;

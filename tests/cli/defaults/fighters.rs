@@ -8,14 +8,20 @@ fn a_check_never_measures_a_sample_beside_an_import() {
     sandbox.write("mine.csv", heroes(6).replace("strength", "strenght"));
     sandbox.ok("import mine.csv --as custom");
     for command in [
+        "check arena",
         "balance --rules arena --fail-outside 1..99",
         "sweep --rules heroes --vary brawn=0,1 --fail-outside 1..99",
         "tune --rules heroes --target 1..99 --range brawn=0..1",
     ] {
         sandbox.fails(command, 1, &["no attribute `strength`", "`mine`"]);
+        let with_an_earlier = Sandbox::new();
+        with_an_earlier.import("sound.csv", heroes(6));
+        with_an_earlier.write("mine.csv", sandbox.text("mine.csv"));
+        with_an_earlier.ok("import mine.csv --as custom");
+        with_an_earlier.fails(command, 1, &["`mine`"]);
     }
-    let checked = sandbox.run("check arena").exits(0);
-    assert_says(&checked.stderr, &["`mine`", "no attribute `strength`"]);
+    let checked = sandbox.run("check classic").exits(0);
+    assert_says(&checked.stderr, &["`mine`", "no attribute `class`"]);
     assert!(!checked.stdout.contains("sample"));
 
     let unchecked = sandbox.run("balance --rules arena").exits(0);

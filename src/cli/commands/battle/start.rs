@@ -103,7 +103,7 @@ fn contestants(
     };
     let casting = args
         .field
-        .casting(&args.set, usual_roster, SampleUse::Always)?;
+        .casting(&args.set, usual_roster, args.selection.sample_use())?;
     let pool = choose_pool(&store, &casting)?;
     let create = || database.open(Access::Create);
     casting.plan(pool, seed, create, choose, |cast, roster| {

@@ -129,8 +129,8 @@ fn origin(store: &Store, content: Content, readings: &[StoredFile]) -> Result<Op
             .as_ref()
             .is_some_and(|(_, own)| *own == roster.name)
     {
-        let has_changed = roster_file::has_changed(store, &roster, last)?;
-        return Ok(has_changed.then(|| "has changes that are not imported".to_owned()));
+        let is_whole = roster_file::is_imported_whole(store, &roster, last)?;
+        return Ok((!is_whole).then(|| "has rows or changes that are not imported".to_owned()));
     }
     Ok(Some(format!("is the file that {} came from", owner(last))))
 }

@@ -5,22 +5,35 @@ use super::table_flags::TableFlags;
 use crate::error::Result;
 use crate::import::Import;
 use crate::model::Roster;
-use crate::roster::{self, MAX_FILE_BYTES};
+use crate::roster::{self, MAX_FILE_BYTES, Reading};
 use crate::store::{Store, StoredFile};
 
 /// Whether importing it again would change the roster, or fail. One that is gone has not changed.
 pub fn has_changed(store: &Store, roster: &Roster, file: &StoredFile) -> Result<bool> {
-    let bytes = file
-        .path
-        .is_file()
-        .then(|| files::look_into(&file.path, MAX_FILE_BYTES));
-    let Some(Ok(bytes)) = bytes else {
-        return Ok(false);
-    };
-    if file.checksum == Some(crc32fast::hash(&bytes)) {
-        return Ok(false);
+    match bytes_of(file).filter(|bytes| file.checksum != Some(crc32fast::hash(bytes))) {
+        // Other bytes may hold the same fighters, as after `list fighters` or a new saving.
+        Some(bytes) => Ok(read_as_the_same(store, roster, bytes)?.is_none()),
+        None => Ok(false),
     }
-    // Other bytes may hold the same fighters, as after `list fighters` or a new saving.
+}
+
+/// Whether the roster has all that the file does, faulty rows too.
+pub fn is_imported_whole(store: &Store, roster: &Roster, file: &StoredFile) -> Result<bool> {
+    let reading = bytes_of(file).map(|bytes| read_as_the_same(store, roster, bytes));
+    Ok(reading
+        .transpose()?
+        .flatten()
+        .is_some_and(|reading| reading.faults.is_empty()))
+}
+
+fn bytes_of(file: &StoredFile) -> Option<Vec<u8>> {
+    file.path
+        .is_file()
+        .then(|| files::look_into(&file.path, MAX_FILE_BYTES).ok())?
+}
+
+/// The reading, if it gives the roster's very fighters.
+fn read_as_the_same(store: &Store, roster: &Roster, bytes: Vec<u8>) -> Result<Option<Reading>> {
     for flags in [store.flags_of(roster.id)?, String::new()] {
         let options = TableFlags::parse_text(&flags)?.options()?;
         if let Ok(reading) = roster::read(bytes.clone(), &options, &|_| ()) {
@@ -30,9 +43,10 @@ pub fn has_changed(store: &Store, roster: &Roster, file: &StoredFile) -> Result<
                 draft: &reading.draft,
                 key: &[],
             };
-            let (_, succession) = import.compare(store)?;
-            return Ok(!succession.is_identical);
+            if import.compare(store)?.1.is_identical {
+                return Ok(Some(reading));
+            }
         }
     }
-    Ok(true)
+    Ok(None)
 }

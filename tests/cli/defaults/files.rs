@@ -169,6 +169,15 @@ fn an_earlier_report_is_replaced_and_a_roster_goes_round() {
     );
     sandbox.ok("import team.csv");
     sandbox.ok(export);
+
+    sandbox.write("team.csv", "name,hp\nAnn,1\nBob,2\nCy\n");
+    sandbox.ok("import team.csv --skip-bad");
+    keeps(
+        &sandbox,
+        "team.csv",
+        export,
+        "rows or changes that are not imported",
+    );
 }
 
 #[test]

@@ -84,9 +84,13 @@ pub fn share(cell: &str, decimal: Decimal) -> Option<f64> {
     Some(if unsigned == cell { size } else { -size })
 }
 
-/// As in `0042`, which is more likely a code than an amount.
-pub fn has_leading_zero(cell: &str) -> bool {
-    cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
+/// As `0042` and `+46701234567` are, which would lose a part as numbers.
+pub fn is_a_code(cell: &str) -> bool {
+    const SHORTEST_PHONE: usize = 8;
+    let digits = cell.strip_prefix(['+', '-']).unwrap_or(cell);
+    let is_a_phone = cell.starts_with('+') && digits.len() >= SHORTEST_PHONE;
+    (digits.len() > 1 && digits.starts_with('0') || is_a_phone)
+        && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub fn flag(cell: &str) -> Option<bool> {

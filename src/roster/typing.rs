@@ -26,7 +26,7 @@ pub struct Survey<'a> {
     /// Such as `1/8` and `80%`.
     shares: usize,
     text: Example<'a>,
-    leading_zero: Example<'a>,
+    code: Example<'a>,
     /// The first few words, such as `NA`, that were taken for missing.
     dropped: Vec<&'a str>,
     /// Those of its words that may be missing or not, and how many cells have each.
@@ -58,8 +58,8 @@ impl<'a> Survey<'a> {
             self.numbers += 1;
             return;
         }
-        if cells::has_leading_zero(cell) {
-            self.leading_zero.get_or_insert((line, cell));
+        if cells::is_a_code(cell) {
+            self.code.get_or_insert((line, cell));
         }
         let figure = match field.declared {
             Some(Declared::Number) => cell.trim_end_matches(['%', ' ']),
@@ -131,7 +131,7 @@ impl<'a> Survey<'a> {
             numbers: self.numbers + later.numbers,
             shares: self.shares + later.shares,
             text: self.text.or(later.text),
-            leading_zero: self.leading_zero.or(later.leading_zero),
+            code: self.code.or(later.code),
 
             with_point: self.with_point.or(later.with_point),
             with_comma: self.with_comma.or(later.with_comma),
@@ -292,10 +292,10 @@ impl Typist<'_> {
             _ if field.declared == Some(Declared::Text) => AttributeType::Text,
             _ if field.role == Role::Class || survey.present == 0 => AttributeType::Text,
             _ if survey.flags == survey.present => AttributeType::Flag,
-            (_, None) => match (survey.leading_zero, &field.name) {
+            (_, None) => match (survey.code, &field.name) {
                 (Some((_, code)), name) => {
                     notes.push(format!(
-                        "`{name}` is kept as text, for the zero of `{code}`; --type {name}=number reads numbers"
+                        "`{name}` is kept as text, since `{code}` looks like a code; --type {name}=number reads numbers"
                     ));
                     AttributeType::Text
                 }

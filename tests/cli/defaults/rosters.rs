@@ -58,6 +58,12 @@ fn a_code_keeps_its_zeros() {
         &[],
         &["Ann {zip:10115}", "Bob {zip:01067}"],
     );
+    check(
+        "name,phone,bonus\nAnn,+46701234567,+3\n",
+        "",
+        &[],
+        &["Ann {phone:+46701234567,bonus:3}"],
+    );
     let hero = "name,intelligence,strength,speed,durability,power,combat\nAnn,05,1,1,1,1,1\n";
     assert_eq!(
         import(hero, "").0.query("SELECT intelligence FROM heroes"),

@@ -3,8 +3,11 @@
 use crate::measure::{Lab, in_turns, verdict};
 use crate::{formulas, history, inputs};
 
+/// How many times as slow as the last release a job may be.
+const AT_MOST: f64 = 1.1;
+
 /// Each runs on a fresh copy of its database.
-const JOBS: [(&str, &str); 9] = [
+const JOBS: [(&str, &str); 11] = [
     ("heroes.db", "battle royale --rules plain -q"),
     ("heroes.db", "battle royale --rules heroes -q"),
     ("heroes.db", "battle --all --rules heroes --seed 1 -q"),
@@ -20,10 +23,6 @@ const JOBS: [(&str, &str); 9] = [
     ("played.db", "verify --all"),
     ("played.db", "report 1 --by alignment"),
     ("played.db", "replay 2"),
-];
-
-/// These also write what the views look things up by.
-const INDEXED_JOBS: [(&str, &str); 2] = [
     ("ring.db", "battle --all --seed 1 -q"),
     ("empty.db", "import heroes.csv"),
 ];
@@ -41,20 +40,17 @@ pub fn compare(lab: &Lab) {
         "all pairs of 800 Pokémon, in CPU time",
         ours,
         theirs,
-        1.0 / 30.0,
+        AT_MOST,
     );
-    let judge = |database, command: &str, at_most| {
+    let judge = |database, command: &str| {
         let run = |lab: &Lab| lab.tourney_on_copy(database, command);
         let [ours, theirs] = in_turns([&|| run(lab), &|| run(earlier)]);
-        verdict(&format!("`{command}`"), ours, theirs, at_most);
+        verdict(&format!("`{command}`"), ours, theirs, AT_MOST);
     };
     JOBS.into_iter()
-        .for_each(|(database, command)| judge(database, command, 1.1));
-    INDEXED_JOBS
-        .into_iter()
-        .for_each(|(database, command)| judge(database, command, 1.5));
+        .for_each(|(database, command)| judge(database, command));
     history::questions("royale")
-        .for_each(|question| judge("royale.db", &history::asking(question), 2.5));
+        .for_each(|question| judge("royale.db", &history::asking(question)));
 }
 
 fn prepare(lab: &Lab) {

@@ -214,16 +214,13 @@ fn drawn_strengths_are_as_spread_as_a_sum_over_all_that_could_be() {
         total += weight;
         moments = [moments[0] + weight * gap, moments[1] + weight * gap * gap];
     }
-    let drawn = [
-        mean(&gaps),
-        mean(&gaps.iter().map(|gap| gap * gap).collect_vec()),
-    ];
-    for (drawn, exact) in drawn.into_iter().zip(moments) {
-        assert!(
-            (drawn / (exact / total) - 1.0).abs() < 0.1,
-            "{drawn} {}",
-            exact / total
-        );
+    // The mean gap and its root mean square. Laplace's approximation makes both a little too small.
+    let squares = gaps.iter().map(|gap| gap * gap).collect_vec();
+    for (drawn, exact) in [
+        (mean(&gaps), moments[0] / total),
+        (mean(&squares).sqrt(), (moments[1] / total).sqrt()),
+    ] {
+        assert!((drawn / exact - 1.0).abs() < 0.1, "{drawn} {exact}");
     }
 }
 

@@ -327,7 +327,16 @@ fn a_sweeps_win_rate_has_the_spread_of_its_seeds() {
     let variance = rates.iter().map(|rate| (rate - mean).powi(2)).sum::<f64>() / 2.0;
     let spread = 4.302_653 * (variance / 3.0).sqrt();
     assert!(spread > 0.001);
-    for (found, expected) in [(low, mean - spread), (rate, mean), (high, mean + spread)] {
+    // Wilson's interval takes the doubt at each of its ends, and not at the mean.
+    let reach = |end: Option<f64>| {
+        let end = end.unwrap();
+        spread * (end * (1.0 - end) / (mean * (1.0 - mean))).sqrt()
+    };
+    for (found, expected) in [
+        (low, mean - reach(low)),
+        (rate, mean),
+        (high, mean + reach(high)),
+    ] {
         assert!(
             (found.unwrap() - expected).abs() < 1e-6,
             "{found:?} is not {expected}"

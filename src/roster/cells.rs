@@ -49,6 +49,7 @@ impl Doubtful {
     }
 }
 
+#[inline]
 pub fn is_missing(cell: &str) -> bool {
     cell.len() <= 4
         && !cell.starts_with(|c: char| c.is_ascii_digit())
@@ -57,7 +58,14 @@ pub fn is_missing(cell: &str) -> bool {
 }
 
 /// What a spreadsheet shows for a formula that has failed.
+#[inline]
 pub fn is_error(cell: &str) -> bool {
+    // Every cell is asked, and hardly any gets past its first letter.
+    matches!(cell.as_bytes(), [b'#' | b'E', ..]) && is_listed_error(cell)
+}
+
+#[cold]
+fn is_listed_error(cell: &str) -> bool {
     match cell.as_bytes() {
         [b'#', ..] => ERRORS.split_whitespace().any(|error| error == cell),
         [b'E', b'r', b'r', b':', code @ ..] => {
@@ -69,6 +77,10 @@ pub fn is_error(cell: &str) -> bool {
 
 /// `1/8`, `2 1/2` or `80%`, which are numbers only if the user says so.
 pub fn share(cell: &str, decimal: Decimal) -> Option<f64> {
+    // Most cells that get here are words, and are spared the searches.
+    if cell.starts_with(char::is_alphabetic) {
+        return None;
+    }
     if let Some(percent) = cell.strip_suffix('%') {
         // By its digits, since 0.7 / 100 is not 0.007.
         return format!("{}e-2", any_number(percent.trim_end(), decimal)?)

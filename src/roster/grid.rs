@@ -168,6 +168,7 @@ impl<'a> Row<'a> {
     }
 
     /// Empty beyond the end of the row.
+    #[inline]
     pub fn cell(self, column: usize) -> &'a str {
         if column >= self.width() {
             return "";

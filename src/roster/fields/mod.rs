@@ -40,6 +40,7 @@ pub enum Source {
 }
 
 impl Source {
+    #[inline]
     pub fn text<'a>(&'a self, row: Row<'a>) -> &'a str {
         match self {
             Self::Absent => "",
@@ -51,6 +52,7 @@ impl Source {
 
 impl Field {
     /// `None` where the value is missing.
+    #[inline]
     pub fn cell<'a>(&'a self, row: Row<'a>) -> Option<&'a str> {
         Some(self.source.text(row)).filter(|cell| match self.declared {
             Some(Declared::Text) => !cell.is_empty() && !cells::is_error(cell),

@@ -1,28 +1,5 @@
-//! tourney: ring battles, all-pairs royales and ecosystems, recorded in SQLite.
-//! `docs/architecture.md` is the map of these modules.
-
-mod analysis;
-mod battle;
-mod circle;
-mod cli;
-mod command;
-mod error;
-mod formula;
-mod import;
-mod kinds;
-mod model;
-mod narration;
-mod output;
-mod picture;
-mod report;
-mod rng;
-mod roster;
-mod rules;
-mod scenario;
-mod store;
-#[cfg(test)]
-mod testing;
+//! The `tourney` binary. All of the program is in the library.
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    tourney::cli::main()
 }

@@ -45,7 +45,7 @@ fn a_module_imports_only_those_before_it_on_the_map() {
             .display()
             .to_string()
     });
-    let present = present.filter(|name| name != "main" && name != "testing");
+    let present = present.filter(|name| !["lib", "main", "testing"].contains(&&**name));
     itertools::assert_equal(present.sorted(), modules.iter().cloned().sorted());
 
     for (position, module) in modules.iter().enumerate() {

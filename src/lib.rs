@@ -1,0 +1,25 @@
+//! tourney: ring battles, all-pairs royales and ecosystems, recorded in SQLite.
+//!
+//! The library serves the `tourney` binary, and is no public API. `docs/architecture.md` is the map of its modules.
+
+mod analysis;
+mod battle;
+mod circle;
+pub mod cli;
+mod command;
+mod error;
+mod formula;
+mod import;
+mod kinds;
+mod model;
+mod narration;
+mod output;
+mod picture;
+mod report;
+mod rng;
+mod roster;
+mod rules;
+mod scenario;
+mod store;
+#[cfg(test)]
+mod testing;

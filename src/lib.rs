@@ -14,7 +14,6 @@ mod kinds;
 mod model;
 mod narration;
 mod output;
-mod picture;
 mod report;
 mod rng;
 mod roster;

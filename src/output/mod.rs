@@ -5,6 +5,7 @@ mod excerpt;
 mod html;
 mod json;
 mod markdown;
+pub mod raster;
 pub mod story;
 pub mod svg;
 mod text;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::error::Result;
 use crate::model::words::printable;
-use crate::picture::terminal::{SEEDLING, draw, glyph, species_glyphs};
+use crate::output::raster::terminal::{SEEDLING, draw, glyph, species_glyphs};
 use crate::scenario::{Color, Frame, Scenario};
 
 /// Draws each frame over the one before at a terminal, and elsewhere below it.

@@ -3,16 +3,16 @@
 mod bracket;
 mod fonts;
 mod lettering;
+mod png;
 mod poster;
-mod raster;
 mod ring;
 mod standings;
 
 use maud::{Markup, html};
 
 pub use self::bracket::bracket;
+pub use self::png::{Coverage, Typesetter};
 pub use self::poster::{Poster, Subject};
-pub use self::raster::{Coverage, Typesetter};
 pub use self::ring::ring;
 
 /// It takes its colours from variables, which a page sets and a poster fills in.

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::kinds::Battle;
 use crate::kinds::landscape::past;
 use crate::model::words::count;
-use crate::picture::encode;
+use crate::output::raster::encode;
 use crate::store::Store;
 
 pub fn render(

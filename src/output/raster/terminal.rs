@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::scenario::Agent;
-use crate::scenario::{Color, Frame, Point, Scenario, Texture};
+use crate::scenario::{Agent, Color, Frame, Point, Scenario, Texture};
 
 pub type Mark = Option<(char, Color)>;
 

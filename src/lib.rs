@@ -2,14 +2,13 @@
 //!
 //! The library serves the `tourney` binary, and is no public API. `docs/architecture.md` is the map of its modules.
 
+mod actions;
 mod analysis;
-mod battle;
 mod circle;
 pub mod cli;
 mod command;
 mod error;
 mod formula;
-mod import;
 mod kinds;
 mod model;
 mod narration;

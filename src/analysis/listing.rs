@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::battle::cast::Pool;
+use crate::actions::cast::Pool;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::definition::Source;

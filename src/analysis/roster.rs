@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::battle::cast::Pool;
+use crate::actions::cast::Pool;
 use crate::error::Result;
 use crate::model::statistics::{five_numbers, mean};
 use crate::model::words::count;

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::tournament::desk::{self, Errand, Leave};
 use super::tournament::terms::{Terms, Wishes};
 use super::*;
-use crate::battle::cast::{Casting, Pool};
-use crate::battle::run::{self, GO_ON, Pace};
-use crate::battle::{find, start};
+use crate::actions::cast::{Casting, Pool};
+use crate::actions::run::{self, GO_ON, Pace};
+use crate::actions::{find, start};
 use crate::model::{Claim, MatchId, RosterKind, Seed, Slip};
 use crate::roster::{Destination, Options, read_results};
 use crate::rules::{Rules, Selection};
@@ -24,7 +24,7 @@ fn played(kind: &Kind) -> (Store, Battle) {
             rules: Rules::built_in("arena").ok(),
             settings: &[],
             condition: None,
-            sample_use: crate::battle::cast::SampleUse::Always,
+            sample_use: crate::actions::cast::SampleUse::Always,
             usual: RosterKind::Heroes,
         };
         let pool = Pool::store(&store, "sample-heroes").unwrap();

@@ -62,7 +62,7 @@ fn a_module_imports_only_those_before_it_on_the_map() {
 
 #[test]
 fn what_is_done_to_any_battle_names_no_kind() {
-    let code = code_of(&project("src/battle"));
+    let code = code_of(&project("src/actions"));
     let words = code.split(|c: char| !c.is_alphanumeric()).collect_vec();
     assert!(words.contains(&"kinds"));
     for kind in ["ring", "royale", "landscape"] {

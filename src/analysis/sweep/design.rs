@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::battle::start::{LARGE_BYTES, estimated_bytes};
+use crate::actions::start::{LARGE_BYTES, estimated_bytes};
 use crate::error::{Error, Result};
 use crate::kinds::Plan;
 use crate::model::Seed;

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use self::design::Setting;
 pub use self::design::{Design, Seeds, Sweep, Variation};
-use crate::battle::run::{self, GO_ON, Pace, STOP};
-use crate::battle::{find, recall, start};
+use crate::actions::run::{self, GO_ON, Pace, STOP};
+use crate::actions::{find, recall, start};
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Recipe};
 use crate::model::definition::Override;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{files, roster_file};
-use crate::battle::cast::{Casting, Pool, SampleUse};
+use crate::actions::cast::{Casting, Pool, SampleUse};
 use crate::cli::ui::terminal;
 use crate::command::command;
 use crate::error::{Error, Result};

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
-use crate::battle::find::{self, BattleRef};
+use crate::actions::find::{self, BattleRef};
 use crate::cli::ui::{signals, terminal};
 use crate::command::{command, name_the_database};
 use crate::error::{Error, Fault, Result, Trouble};
 use crate::kinds::{Battle, Kind};
-use crate::store::Notice;
-use crate::store::{Access, Store};
+use crate::store::{Access, Notice, Store};
 
 const DEFAULT_PATH: &str = "tourney.db";
 

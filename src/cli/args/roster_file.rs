@@ -2,8 +2,8 @@
 
 use super::files;
 use super::table_flags::TableFlags;
+use crate::actions::import::roster::Import;
 use crate::error::Result;
-use crate::import::Import;
 use crate::model::Roster;
 use crate::roster::{self, MAX_FILE_BYTES, Reading};
 use crate::store::{Store, StoredFile};

@@ -3,9 +3,9 @@
 use super::cast::{FieldArgs, SelectionArgs, choose_pool, warn_about};
 use super::database::Database;
 use super::flags;
+use crate::actions::cast::{Pool, SampleUse, select};
 use crate::analysis::balance::groups::By;
 use crate::analysis::balance::{MOST_TRIALS, Subject};
-use crate::battle::cast::{Pool, SampleUse, select};
 use crate::cli::ui::{prompt, terminal};
 use crate::error::Result;
 use crate::model::definition::Override;

@@ -5,11 +5,11 @@ use std::fmt::{self, Display};
 use clap::Parser;
 use itertools::Itertools;
 
-use crate::cli::args::flags;
-use crate::cli::args::reading::ReadingArgs;
+use super::flags;
+use super::reading::ReadingArgs;
+use crate::actions::import::roster::known_classes;
 use crate::command::flag;
 use crate::error::{Error, Result};
-use crate::import::known_classes;
 use crate::model::words::fold;
 use crate::model::{Named, RosterKind};
 use crate::roster::{Decimal, Declared, Options};

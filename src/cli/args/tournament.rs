@@ -1,7 +1,7 @@
 //! The flags that set a tournament up.
 
 use super::flags;
-use crate::battle::find::BattleRef;
+use crate::actions::find::BattleRef;
 use crate::kinds::tournament::seeding::SeedBy;
 use crate::kinds::tournament::terms::{Points, Tiebreak, Wishes};
 

@@ -1,6 +1,6 @@
 //! `tourney amend`.
 
-use crate::battle::find::BattleRef;
+use crate::actions::find::BattleRef;
 use crate::cli::args::database::Database;
 use crate::cli::ui::results;
 use crate::error::Result;

@@ -1,9 +1,9 @@
 //! `tourney balance`.
 
+use crate::actions::cast::SampleUse;
 use crate::analysis::balance::findings::{self, Findings};
 use crate::analysis::balance::report::has_pairs;
 use crate::analysis::balance::scores::Play;
-use crate::battle::cast::SampleUse;
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;

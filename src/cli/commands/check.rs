@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use crate::actions::cast::{Casting, SampleUse};
 use crate::analysis::definition;
-use crate::battle::cast::{Casting, SampleUse};
 use crate::cli::args::cast::{choose_pool, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;

@@ -2,7 +2,7 @@
 
 use indicatif::DecimalBytes;
 
-use crate::battle::delete::{Deletion, give_space_back};
+use crate::actions::delete::{Deletion, give_space_back};
 use crate::cli::args::database::Database;
 use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;

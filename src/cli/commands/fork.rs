@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::str::FromStr;
 
-use crate::battle::find::{self, BattleRef};
-use crate::battle::fork::{self, Changes};
-use crate::battle::{recall, start};
+use crate::actions::find::{self, BattleRef};
+use crate::actions::fork::{self, Changes};
+use crate::actions::{recall, start};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::ui::play::{self, Manner};

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::actions::cast::Pool;
 use crate::analysis::listing;
-use crate::battle::cast::Pool;
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Content;

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use crate::actions::cast::select;
+use crate::actions::find::{self, BattleRef};
+use crate::actions::recall;
 use crate::analysis::odds::{self, Question, Sampling};
 use crate::analysis::ratings::{Form, Origins};
-use crate::battle::cast::select;
-use crate::battle::find::{self, BattleRef};
-use crate::battle::recall;
 use crate::cli::args::cast::{
     FieldArgs, SelectionArgs, choose_pool, usual_challengers, warn_about,
 };

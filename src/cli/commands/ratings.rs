@@ -3,9 +3,9 @@
 use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
+use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::report::{Wishes, report};
 use crate::analysis::ratings::{Method, Origins, Scope, elo};
-use crate::battle::find::{self, BattleRef};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;

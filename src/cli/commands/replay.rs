@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::battle::find::BattleRef;
-use crate::battle::recall;
+use crate::actions::find::BattleRef;
+use crate::actions::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Overwrite;

@@ -2,9 +2,9 @@
 
 use chrono::{DateTime, Utc};
 
+use crate::actions::cast::{Casting, Pool, SampleUse};
+use crate::actions::find::{self, BattleRef};
 use crate::analysis::{career, compare, history, ratings, roster, sweep};
-use crate::battle::cast::{Casting, Pool, SampleUse};
-use crate::battle::find::{self, BattleRef};
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, ReportArgs};
 use crate::cli::args::{files, flags};

@@ -1,6 +1,6 @@
 //! `tourney result`.
 
-use crate::battle::find::BattleRef;
+use crate::actions::find::BattleRef;
 use crate::cli::args::database::Database;
 use crate::cli::args::reading::ReadingArgs;
 use crate::cli::args::{files, flags};
@@ -8,12 +8,11 @@ use crate::cli::ui::{results, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::desk::{Errand, Receipt, ResultsFile};
-use std::path::{Path, PathBuf};
-
 use crate::model::words::{count, thousands};
 use crate::model::{Claim, FighterRef, MatchId, Slip, parse_score};
 use crate::roster::{self, Destination, MAX_RESULTS_BYTES};
 use crate::store::Access;
+use std::path::{Path, PathBuf};
 
 /// Enter the result of a tournament's match, correct one, or undo the last entry
 #[derive(clap::Args)]

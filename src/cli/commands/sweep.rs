@@ -5,9 +5,9 @@ use std::sync::Once;
 
 use itertools::Itertools;
 
+use crate::actions::cast::{Pool, SampleUse};
+use crate::actions::find;
 use crate::analysis::sweep::{self, Design, Seeds, Sweep, Variation};
-use crate::battle::cast::{Pool, SampleUse};
-use crate::battle::find;
 use crate::cli::args::cast::{FieldArgs, choose_pool, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::ReportArgs;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::actions::cast::{Pool, SampleUse};
 use crate::analysis::balance::scores::{Play, Record};
 use crate::analysis::listing;
 use crate::analysis::tune::report::span;
 use crate::analysis::tune::{Ending, Outcome, Span, Tuning};
-use crate::battle::cast::{Pool, SampleUse};
 use crate::cli::args::database::Database;
 use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::printing::{Output, OutputArgs, ReportArgs};

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use crate::battle::find::BattleRef;
-use crate::battle::verify::verify;
+use crate::actions::find::BattleRef;
+use crate::actions::verify::verify;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::terminal::{self, say};
 use crate::command::command;

@@ -2,7 +2,7 @@
 
 use super::play::Manner;
 use super::{prompt, results, stage, terminal};
-use crate::battle::find;
+use crate::actions::find;
 use crate::error::{Fault, Result};
 use crate::kinds::Battle;
 use crate::kinds::tournament::desk::Errand;

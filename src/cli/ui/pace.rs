@@ -11,7 +11,7 @@ use signal_hook::consts::signal;
 use signal_hook::low_level::raise;
 
 use super::{signals, terminal};
-use crate::battle::run::{GO_ON, STOP};
+use crate::actions::run::{GO_ON, STOP};
 use crate::error::Result;
 
 pub struct Pacer {

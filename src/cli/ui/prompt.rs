@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{DecimalBytes, HumanDuration};
 
 use super::{signals, terminal};
-use crate::battle::start::LARGE_BYTES;
+use crate::actions::start::LARGE_BYTES;
 use crate::error::{Error, Result};
 use crate::model::words::printable;
 

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{prompt, stage, terminal};
-use crate::battle::find::{self, BattleRef};
-use crate::battle::recall;
+use crate::actions::find::{self, BattleRef};
+use crate::actions::recall;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::tournament;

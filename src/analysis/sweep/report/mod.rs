@@ -7,7 +7,7 @@ mod royales;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::battle::find;
+use crate::actions::find;
 use crate::command::command;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::duels::sitting_out;

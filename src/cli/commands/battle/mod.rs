@@ -3,8 +3,8 @@
 mod resume;
 mod start;
 
-use crate::battle::find::{self, BattleRef};
-use crate::battle::start::Ready;
+use crate::actions::find::{self, BattleRef};
+use crate::actions::start::Ready;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;

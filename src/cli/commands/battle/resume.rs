@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Args, Outset};
-use crate::battle::find::{self, BattleRef};
-use crate::battle::recall;
+use crate::actions::find::{self, BattleRef};
+use crate::actions::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::ui::{prompt, signals, terminal};

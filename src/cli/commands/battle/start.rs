@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::Args;
+use crate::actions::cast::SampleUse;
+use crate::actions::find;
+use crate::actions::start::{self, Ready, estimated_bytes};
 use crate::analysis::ratings::{Origins, Seeding};
-use crate::battle::cast::SampleUse;
-use crate::battle::find;
-use crate::battle::start::{self, Ready, estimated_bytes};
 use crate::cli::args::cast::{choose_pool, usual_challengers, warn_about};
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
@@ -14,10 +14,10 @@ use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
-use crate::kinds::tournament::qualifying;
 use crate::kinds::tournament::seeding::{SeedBy, Setup};
 use crate::kinds::tournament::terms::Format;
-use crate::kinds::{Battle, Plan, Recipe, Turnout, landscape, ring, tournament};
+use crate::kinds::tournament::{self, qualifying};
+use crate::kinds::{Battle, Plan, Recipe, Turnout, landscape, ring};
 use crate::model::{FighterRef, Roster, RosterKind, Seed};
 use crate::rules::{Cast, Rules, Selection};
 use crate::scenario::{Scenario, Schedule};

@@ -6,6 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::{Args, Named, detail};
+use crate::actions::import::roster::Import;
 use crate::analysis::listing;
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
@@ -13,7 +14,6 @@ use crate::cli::args::table_flags::{TableFlags, Written};
 use crate::cli::ui::terminal::{self, say};
 use crate::command::command;
 use crate::error::{Error, Result};
-use crate::import::Import;
 use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};

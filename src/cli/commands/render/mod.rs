@@ -5,7 +5,7 @@ mod poster;
 
 use std::path::{Path, PathBuf};
 
-use crate::battle::find::BattleRef;
+use crate::actions::find::BattleRef;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Overwrite;

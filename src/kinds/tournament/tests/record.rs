@@ -6,10 +6,10 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::*;
-use crate::battle::cast::Pool;
-use crate::battle::tests::forks::{check_forks, setting, twigs};
-use crate::battle::verify::verify;
-use crate::battle::{find, recall, run, start};
+use crate::actions::cast::Pool;
+use crate::actions::tests::forks::{check_forks, setting, twigs};
+use crate::actions::verify::verify;
+use crate::actions::{find, recall, run, start};
 use crate::kinds::duels::Contestants;
 use crate::kinds::tournament::desk::{self, Answer, Errand, Leave};
 use crate::kinds::tournament::plan;

@@ -4,6 +4,7 @@ pub mod cast;
 pub mod delete;
 pub mod find;
 pub mod fork;
+pub mod import;
 pub mod recall;
 pub mod run;
 pub mod start;

@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::find;
+use super::import::roster::store_sample;
 use crate::command::command;
 use crate::error::{Error, Fault, Result};
-use crate::import::store_sample;
-
 use crate::model::definition::{Override, Source};
 use crate::model::words::same_name;
 use crate::model::{Fighter, Roster, RosterKind, Seed};

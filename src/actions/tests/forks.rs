@@ -6,11 +6,11 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::begin;
-use crate::battle::cast::Pool;
-use crate::battle::fork::{self, Changes};
-use crate::battle::run::{self, GO_ON, STOP};
-use crate::battle::verify::verify;
-use crate::battle::{find, recall};
+use crate::actions::cast::Pool;
+use crate::actions::fork::{self, Changes};
+use crate::actions::run::{self, GO_ON, STOP};
+use crate::actions::verify::verify;
+use crate::actions::{find, recall};
 use crate::kinds::duels::Contestants;
 use crate::kinds::{self, Battle, landscape, ring, royale};
 use crate::model::{BattleId, Seed};

@@ -1,0 +1,3 @@
+//! Importing rosters and past results.
+
+pub mod roster;

@@ -13,6 +13,7 @@ mod kinds;
 mod model;
 mod narration;
 mod output;
+mod ratings;
 mod report;
 mod rng;
 mod roster;

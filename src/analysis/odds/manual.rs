@@ -5,11 +5,11 @@ use rayon::prelude::*;
 
 use super::tournament::{Forecast, Oracle, Reach, knockout_bracket, sample, solve, usual_trials};
 use super::{Method, Odds, Progress, Sampling};
-use crate::analysis::ratings::{Form, Strengths};
 use crate::error::Result;
 use crate::kinds::tournament::engine::Tournament;
 use crate::model::Seat;
 use crate::model::statistics::{Estimate, mean, quantile};
+use crate::ratings::{Form, Strengths};
 
 /// Following a knockout through its bracket takes the square of its size, for each set of strengths.
 const MOST_FOLLOWED: usize = 512;

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::duel::DuelOdds;
 use super::tournament::Forecast;
 use super::{Method, Odds};
-use crate::analysis::ratings::Form;
 use crate::kinds::duels;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, first_few, percent};
 use crate::model::{Cell, Seat, Table, row};
+use crate::ratings::Form;
 use crate::report::{Audience, Chart, Report, Section, with_interval};
 use crate::rules::Cast;
 

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::{Method, Odds, Progress, Question, Sampling};
-use crate::analysis::ratings::Strengths;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::board::{Outcome, Round, Stage, Status};
 use crate::kinds::tournament::engine::bracket::{Bracket, Feed};
@@ -16,6 +15,7 @@ use crate::kinds::tournament::engine::{Director, Tournament};
 use crate::kinds::tournament::terms::Format;
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
+use crate::ratings::Strengths;
 use crate::rng::Key;
 use crate::rules::{Referee, Trial};
 

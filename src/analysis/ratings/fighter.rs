@@ -3,15 +3,15 @@
 use chrono::NaiveDate;
 use itertools::Itertools;
 
-use super::bradley_terry::Meetings;
-use super::field::{Contest, Field};
 use super::report::{is_level, points};
-use super::scale::{Ratings, interval};
-use super::{AVERAGE, Origins, Scope, elo};
 use crate::command::command;
 use crate::error::Result;
 use crate::model::words::thousands;
 use crate::model::{Cell, Table, row};
+use crate::ratings::bradley_terry::Meetings;
+use crate::ratings::field::{Contest, Field};
+use crate::ratings::scale::{Ratings, interval};
+use crate::ratings::{AVERAGE, Origins, Scope, elo};
 use crate::report::{Audience, Chart, Report, Section};
 use crate::store::{Career, Store};
 

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::bradley_terry::Meetings;
-use super::field::Field;
-use super::scale::{MOST_FOR_ALL_ERRORS, Ratings, interval};
-use super::{Method, Scope, elo};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::statistics::Estimate;
 use crate::model::time::local_day;
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Table, Tally, row};
+use crate::ratings::bradley_terry::Meetings;
+use crate::ratings::field::Field;
+use crate::ratings::scale::{MOST_FOR_ALL_ERRORS, Ratings, interval};
+use crate::ratings::{Method, Scope, elo};
 use crate::report::{Audience, Chart, Report, Section};
 use crate::store::{Career, Store};
 

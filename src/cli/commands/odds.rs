@@ -6,7 +6,6 @@ use crate::actions::cast::select;
 use crate::actions::find::{self, BattleRef};
 use crate::actions::recall;
 use crate::analysis::odds::{self, Question, Sampling};
-use crate::analysis::ratings::{Form, Origins};
 use crate::cli::args::cast::{
     FieldArgs, SelectionArgs, choose_pool, usual_challengers, warn_about,
 };
@@ -22,6 +21,7 @@ use crate::kinds::{Recipe, ring};
 use crate::model::definition::Override;
 use crate::model::words::count;
 use crate::model::{Roster, RosterKind, Seat, Seed};
+use crate::ratings::{Form, Origins};
 use crate::rules::Selection;
 use crate::store::Store;
 

@@ -5,13 +5,13 @@ use itertools::Itertools;
 
 use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::report::{Wishes, report};
-use crate::analysis::ratings::{Method, Origins, Scope, elo};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::ReportArgs;
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::kinds::Kind;
+use crate::ratings::{Method, Origins, Scope, elo};
 use crate::store::Store;
 
 /// Rate fighters by the duels on record, with intervals

@@ -4,7 +4,9 @@ use chrono::{DateTime, Utc};
 
 use crate::actions::cast::{Casting, Pool, SampleUse};
 use crate::actions::find::{self, BattleRef};
-use crate::analysis::{career, compare, history, ratings, roster, sweep};
+use crate::analysis::ratings::fighter;
+use crate::analysis::ratings::fighter;
+use crate::analysis::{career, compare, history, roster, sweep};
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, ReportArgs};
 use crate::cli::args::{files, flags};
@@ -15,6 +17,7 @@ use crate::kinds::{Fairness, Kind, Medium, Request, royale};
 use crate::model::time::timestamp;
 use crate::model::{Band, ExperimentId, FighterRef};
 use crate::output::Format;
+use crate::ratings::{self, Origins};
 use crate::report::Report;
 use crate::rules::Rules;
 use crate::store::{HistoryFilter, Store};
@@ -241,8 +244,8 @@ fn other_report(
                 }
                 None => {
                     let mut report = career::report(store, &career, top)?;
-                    let origins = ratings::Origins::only_simulated_if(*simulated);
-                    ratings::fighter::add_to(&mut report, store, &career, origins, section)?;
+                    let origins = Origins::only_simulated_if(*simulated);
+                    fighter::add_to(&mut report, store, &career, origins, section)?;
                     Ok(report)
                 }
             }

@@ -1,9 +1,9 @@
 //! The odds of made-up clubs, held against the chances that their true strengths give.
 
 use super::*;
-use crate::analysis::ratings::tests::Players;
 use crate::kinds::tournament::terms::{Format, Terms, Wishes};
 use crate::model::Seed;
+use crate::ratings::tests::Players;
 
 const SPREADS: [f64; 5] = [0.3, 0.65, 1.0, 1.35, 1.7];
 

@@ -68,7 +68,7 @@ impl Scope {
     }
 
     /// About how many duels have to be read.
-    pub(super) fn steps(&self, store: &Store) -> Result<u64> {
+    pub fn steps(&self, store: &Store) -> Result<u64> {
         let battles = self.battles(store)?.into_iter();
         let read = battles.filter(|(battle, origins)| {
             origins.simulated || !matches!(battle.kind.recipe, Recipe::Duels { .. })

@@ -7,7 +7,7 @@ use super::{AVERAGE, POINTS_A_LOGIT, chance};
 pub const USUAL_K: f64 = 32.0;
 
 /// The last rating of each of `size` fighters. `each` is shown a duel, what side a gained, and the ratings after it.
-pub(super) fn run(
+pub fn run(
     mut contests: Vec<Contest>,
     size: usize,
     k: f64,

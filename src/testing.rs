@@ -8,9 +8,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::error::Result;
+use crate::input::{Options, roster};
 use crate::model::definition::{Override, Source};
 use crate::model::{CareerId, Fighter, FighterId};
-use crate::roster::{self, Options};
 use crate::rules::{Cast, Rules};
 use crate::scenario::Scenario;
 

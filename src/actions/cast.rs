@@ -6,10 +6,10 @@ use super::find;
 use super::import::roster::store_sample;
 use crate::command::command;
 use crate::error::{Error, Fault, Result};
+use crate::input::roster::SAMPLES;
 use crate::model::definition::{Override, Source};
 use crate::model::words::same_name;
 use crate::model::{Fighter, Roster, RosterKind, Seed};
-use crate::roster::SAMPLES;
 use crate::rules::{Cast, Rules, Selection};
 use crate::store::Store;
 

@@ -1,8 +1,9 @@
 //! Stores a draft as a new version of a roster, unless nothing has changed.
 
 use crate::error::{Error, Result};
+use crate::input::Options;
+use crate::input::roster::{self, Succession};
 use crate::model::{Draft, Roster, RosterKind};
-use crate::roster::{self, Options, Succession};
 use crate::rules::Rules;
 use crate::store::{Store, Writer};
 

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::findings::Findings;
 use super::*;
+use crate::input::{Options, roster};
 use crate::model::{RosterId, RosterKind, Seed};
-use crate::roster::{self, Options};
 use crate::testing::{cast, rules, seeded};
 
 fn subject(text: &str, csv: &str, by: By) -> Subject {

@@ -1,10 +1,10 @@
 use super::*;
+use crate::input::roster::SAMPLES;
 use crate::kinds::duels::Panel;
 use crate::kinds::ring::engine::Elimination;
 use crate::kinds::tournament::engine::Director;
 use crate::kinds::tournament::engine::log::Action;
 use crate::kinds::tournament::terms::{Format, Terms, Wishes};
-use crate::roster::SAMPLES;
 use crate::rules::Selection;
 use crate::testing::{cast, rules};
 

@@ -11,8 +11,9 @@ use super::database::Database;
 use super::files::{self, worth_keeping};
 use super::roster_file;
 use crate::error::Result;
+use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
+use crate::input::{Options, roster};
 use crate::kinds::tournament::desk::{self, ResultsFile};
-use crate::roster::{self, Destination, MAX_RESULTS_BYTES, Options};
 use crate::store::{SUFFIXES, Store, StoredFile};
 
 #[derive(clap::Args, Clone, Copy, Default)]
@@ -92,7 +93,7 @@ fn has_open_scores(
         return Ok(None);
     };
     let checksum = Some(crc32fast::hash(&bytes));
-    let results = roster::read_results(bytes, &Options::default(), Destination::Tournament);
+    let results = read_results(bytes, &Options::default(), Destination::Tournament);
     let Some(results) = results
         .ok()
         .filter(|results| results.has_numbers || content == Content::Fixtures)

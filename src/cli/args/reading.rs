@@ -2,8 +2,10 @@
 
 use encoding_rs::Encoding;
 
+use crate::input::Options;
+use crate::input::results::DateFormat;
+use crate::input::table::NO_DELIMITER;
 use crate::model::definition::Override;
-use crate::roster::{DateFormat, NO_DELIMITER, Options};
 
 #[derive(clap::Args, Clone)]
 pub struct ReadingArgs {

@@ -4,8 +4,8 @@ use super::files;
 use super::table_flags::TableFlags;
 use crate::actions::import::roster::Import;
 use crate::error::Result;
+use crate::input::roster::{self, MAX_FILE_BYTES, Reading};
 use crate::model::Roster;
-use crate::roster::{self, MAX_FILE_BYTES, Reading};
 use crate::store::{Store, StoredFile};
 
 /// Whether importing it again would change the roster, or fail. One that is gone has not changed.

@@ -10,9 +10,10 @@ use super::reading::ReadingArgs;
 use crate::actions::import::roster::known_classes;
 use crate::command::flag;
 use crate::error::{Error, Result};
+use crate::input::Options;
+use crate::input::table::cells::{Decimal, Declared};
 use crate::model::words::fold;
 use crate::model::{Named, RosterKind};
-use crate::roster::{Decimal, Declared, Options};
 
 #[derive(Parser, Clone)]
 pub struct TableFlags {

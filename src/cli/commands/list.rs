@@ -9,7 +9,7 @@ use crate::cli::args::flags;
 use crate::cli::args::overwrite::Content;
 use crate::cli::args::printing::OutputArgs;
 use crate::error::Result;
-use crate::roster::SAMPLES;
+use crate::input::roster::SAMPLES;
 use crate::store::Store;
 
 /// List battles, rosters, fighters, experiments, or what is built in

@@ -5,7 +5,6 @@ use chrono::{DateTime, Utc};
 use crate::actions::cast::{Casting, Pool, SampleUse};
 use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::fighter;
-use crate::analysis::ratings::fighter;
 use crate::analysis::{career, compare, history, roster, sweep};
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, ReportArgs};

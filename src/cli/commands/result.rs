@@ -7,10 +7,11 @@ use crate::cli::args::{files, flags};
 use crate::cli::ui::{results, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
+use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
+use crate::input::roster;
 use crate::kinds::tournament::desk::{Errand, Receipt, ResultsFile};
 use crate::model::words::{count, thousands};
 use crate::model::{Claim, FighterRef, MatchId, Slip, parse_score};
-use crate::roster::{self, Destination, MAX_RESULTS_BYTES};
 use crate::store::Access;
 use std::path::{Path, PathBuf};
 
@@ -136,7 +137,7 @@ fn errand(args: &Args) -> Result<Errand> {
 /// With the number of its rows that have no result yet.
 fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
     let bytes = files::read(path, MAX_RESULTS_BYTES)?;
-    let results = roster::read_results(bytes, &reading.options(), Destination::Tournament)
+    let results = read_results(bytes, &reading.options(), Destination::Tournament)
         .map_err(|error| error.at(path.display()))?;
     results.notes.iter().for_each(terminal::warn);
     if !results.faults.is_empty() {

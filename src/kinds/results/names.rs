@@ -6,13 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::import::{Dated, KnownMatches};
 use crate::error::{Error, nearest};
+use crate::input::RowFault;
+use crate::input::results::Results;
 use crate::kinds::tournament::engine::board::{Outcome, leader};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::model::words::{excerpt, first_few, fold, shortlist, typed};
 use crate::model::{
     CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, Seat, Side, Slip, Winner,
 };
-use crate::roster::{Results, RowFault};
 
 /// Looking for what a misspelt name may mean is slow, so it is done only so often.
 const MOST_SUGGESTIONS: usize = 30;

@@ -6,9 +6,9 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::*;
 use crate::analysis::odds::{Question, Sampling};
+use crate::input::roster::SAMPLES;
 use crate::model::{Duel, Fight, Seat, Seed, Side, Strike};
 use crate::rng::Key;
-use crate::roster::SAMPLES;
 use crate::testing::{cast, rules, settings};
 
 const PAIR: &str = "name,hp,aim,damage\nAda,7,3,1d4 + 1\nBo,9,0,2D3";

@@ -3,9 +3,9 @@ mod fights;
 use proptest::prelude::*;
 
 use super::*;
+use crate::input::roster::SAMPLES;
 use crate::model::{Blows, DecidedBy, Duel, Seat, Side};
 use crate::rng::Key;
-use crate::roster::SAMPLES;
 use crate::testing::{cast, rules, seeded};
 
 const PAIR: &str = "name,might,side,luckless\nAda,85,Good,\nBo,40,BAD,3\n";

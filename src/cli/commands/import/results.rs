@@ -10,10 +10,11 @@ use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal::{self, say};
 use crate::command::command;
 use crate::error::{Error, Result};
+use crate::input::results::{Destination, MAX_RESULTS_BYTES, Results, read_results};
+use crate::input::roster;
 use crate::kinds::results::import::{Change, Import};
 use crate::model::BattleId;
 use crate::model::words::{count, first_few, fold};
-use crate::roster::{self, Destination, MAX_RESULTS_BYTES, Results};
 use crate::store::{Access, InputFile};
 
 struct File {
@@ -83,7 +84,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 fn read(args: &Args, path: &Path) -> Result<File> {
     let named = Named::of(path);
     let bytes = files::read(path, MAX_RESULTS_BYTES)?;
-    let results = roster::read_results(bytes, &args.table.reading.options(), Destination::History);
+    let results = read_results(bytes, &args.table.reading.options(), Destination::History);
     let results = results.map_err(|error| error.at(&named.source))?;
     // `2024` would read as an id.
     let usual =

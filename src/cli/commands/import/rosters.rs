@@ -14,10 +14,11 @@ use crate::cli::args::table_flags::{TableFlags, Written};
 use crate::cli::ui::terminal::{self, say};
 use crate::command::command;
 use crate::error::{Error, Result};
+use crate::input::RowFault;
+use crate::input::roster::{self, AS_RESULTS, MAX_FILE_BYTES, Reading, Succession};
 use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
-use crate::roster::{self, AS_RESULTS, MAX_FILE_BYTES, Reading, RowFault, Succession};
 use crate::store::{Access, InputFile, Store};
 
 struct File {

@@ -11,13 +11,15 @@ use super::names::{Player, Register, Seated};
 use super::report::summary;
 use super::{KIND, ResultsPlan, Transcript};
 use crate::error::{Error, Result};
+use crate::input::RowFault;
+use crate::input::results::Results;
+use crate::input::roster::SAMPLES;
 use crate::kinds::duels::Contestants;
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{self, Plan};
 use crate::model::time::EntryTime;
 use crate::model::words::{count, same_name};
 use crate::model::{BattleId, BattleRow, CareerId, Roster, RosterKind, Seed};
-use crate::roster::{Results, RowFault, SAMPLES};
 use crate::rules::{Cast, Rules};
 use crate::store::{InputFile, NewBattle, Store, Writer};
 

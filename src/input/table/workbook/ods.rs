@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::hidden::Hidden;
 use super::{BYTES_A_CELL, attribute, too_sparse, unreadable};
 use crate::error::Result;
-use crate::roster::grid::Merge;
+use crate::input::table::grid::Merge;
 
 /// What calamine does not tell of a sheet.
 #[derive(Default)]

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::RowFault;
 use crate::error::{Error, Result};
+use crate::input::RowFault;
 use crate::model::words::{thousands, trimmed};
 
 pub const MAX_ROWS: usize = 10_000_000;

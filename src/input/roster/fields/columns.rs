@@ -8,16 +8,16 @@ use itertools::Itertools;
 use super::{Field, Role, Source};
 use crate::command::flag;
 use crate::error::{Error, Result};
-use crate::model::words::excerpt;
-use crate::model::{HERO_FIELDS, HERO_STATS};
-use crate::roster::Options;
-use crate::roster::cells::{self, CENTIMETRES, Decimal, Declared, KILOGRAMS};
-use crate::roster::grid::{Grid, Row};
-use crate::roster::layout::Layout;
-use crate::roster::titles::{
+use crate::input::Options;
+use crate::input::roster::layout::Layout;
+use crate::input::table::cells::{self, CENTIMETRES, Decimal, Declared, KILOGRAMS};
+use crate::input::table::grid::{Grid, Row};
+use crate::input::table::titles::{
     CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, is_of_a_list,
     is_of_an_entrant, likeness, locate, squash,
 };
+use crate::model::words::excerpt;
+use crate::model::{HERO_FIELDS, HERO_STATS};
 
 pub struct Columns<'a> {
     grid: &'a Grid,

@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter};
 
+use super::after_lines;
 use super::grid::Grid;
 use super::titles::EXPORT_TITLES;
-use super::{Options, after_lines};
 use crate::error::{Error, Result};
+use crate::input::Options;
 use crate::model::spreadsheet::unguarded;
 
 /// Text never holds this, so each line is one cell.

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::Options;
 use super::cells::{self, Decimal};
 use super::grid::Row;
 use super::titles::{self, CLASS, NAME};
 use crate::error::{Error, Result};
+use crate::input::Options;
 use crate::model::words::{excerpt, same_name};
 use crate::model::{HERO_STATS, RosterKind};
 

@@ -5,12 +5,12 @@ mod columns;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Options;
-use super::cells::{self, Declared};
-use super::grid::{Grid, Row};
 use super::layout::Layout;
-use super::titles::{CLASS, NAME, attribute_name};
 use crate::error::{Error, Result};
+use crate::input::Options;
+use crate::input::table::cells::{self, Declared};
+use crate::input::table::grid::{Grid, Row};
+use crate::input::table::titles::{CLASS, NAME, attribute_name};
 use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
 use columns::Columns;
 

@@ -10,11 +10,12 @@ use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
 
+use super::after_lines;
 use super::grid::{Grid, MAX_COLUMNS, MAX_ROWS, TypedCell, too_long, too_wide};
 use super::titles::{NAME, likeness};
-use super::{Options, RowFault, after_lines};
 use crate::command::flag;
 use crate::error::{Error, Result};
+use crate::input::{Options, RowFault};
 use crate::model::words::{first_few, same_name};
 
 /// How far within an object its list of fighters is looked for.

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::columns::{Columns, Field};
 use super::dates::{Calendar, time_in};
+use crate::input::table::cells::{self, Decimal};
+use crate::input::table::grid::Row;
 use crate::model::spreadsheet::unguarded;
 use crate::model::words::{excerpt, fold, is_typed_alike};
 use crate::model::{Claim, FighterRef, MatchId, Side, Slip, Winner, parse_score};
-use crate::roster::cells::{self, Decimal};
-use crate::roster::grid::Row;
 
 const A: Verdict = Verdict::Won(Winner::Side(Side::A));
 const B: Verdict = Verdict::Won(Winner::Side(Side::B));

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::Options;
-use super::grid::{Grid, Merge, Row};
-use super::header::{self, Start, commonest, is_comment};
-use super::titles::NAME;
 use crate::error::{Error, Result};
+use crate::input::Options;
+use crate::input::table::grid::{Grid, Merge, Row};
+use crate::input::table::header::{self, Start, commonest, is_comment};
+use crate::input::table::titles::NAME;
 use crate::model::words::count;
 
 /// How far down a header is looked for, and how many rows show the usual width.

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::Destination;
 use crate::error::{Error, Result};
+use crate::input::table::titles::{is_called, locate, squash};
 use crate::model::definition::Override;
 use crate::model::words::{excerpt, first_few, fold, same_name};
 use crate::model::{Named, SideOrder, named_enum};
-use crate::roster::titles::{is_called, locate, squash};
 
 named_enum! {
     Field {

@@ -7,6 +7,8 @@ use itertools::Itertools;
 use rust_xlsxwriter::Workbook;
 
 use super::*;
+use crate::input::Decimal;
+use crate::input::table::{cells, grid};
 use crate::model::{AttributeType, Value};
 use crate::testing::{real_data, settings};
 

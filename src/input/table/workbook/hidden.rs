@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use crate::input::table::grid::{Grid, MAX_COLUMNS};
 use crate::model::words::count;
-use crate::roster::grid::{Grid, MAX_COLUMNS};
 
 /// Each from 0, and in order.
 #[derive(Default)]

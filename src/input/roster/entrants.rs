@@ -7,15 +7,15 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::cells::{self, Decimal, Declared, any_number};
+use super::Reading;
+use super::column_types::{Column, Typist, keep_words, note_dropped_words, survey};
 use super::fields::{Field, Fields, Role, Source};
-use super::grid::{Grid, Row};
 use super::layout::Layout;
-use super::typing::{Column, Typist, keep_words, note_dropped_words, survey};
-use super::{Options, Reading, RowFault};
 use crate::error::Result;
-use crate::model::words::fold;
-use crate::model::words::{count, excerpt};
+use crate::input::table::cells::{self, Decimal, Declared, any_number};
+use crate::input::table::grid::{Grid, Row};
+use crate::input::{Options, RowFault};
+use crate::model::words::{count, excerpt, fold};
 use crate::model::{Attribute, AttributeType, CareerId, Draft, Entrant, Packed, RosterKind};
 
 /// How many rows of sums and averages a spreadsheet may end with.

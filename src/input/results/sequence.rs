@@ -4,9 +4,9 @@ use chrono::NaiveDate;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::input::RowFault;
 use crate::model::words::{count, typed};
 use crate::model::{Claim, Side, Slip, Winner};
-use crate::roster::RowFault;
 
 /// A row that has a result.
 pub struct Played {

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Options;
-use super::cells::{self, Decimal, Declared, Doubtful, any_number};
 use super::fields::{Field, Fields, Role};
-use super::grid::Row;
 use crate::error::{Error, Result};
+use crate::input::Options;
+use crate::input::table::cells::{self, Decimal, Declared, Doubtful, any_number};
+use crate::input::table::grid::Row;
 use crate::model::AttributeType;
 use crate::model::words::{excerpt, first_few};
 

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::titles::{NAME, is_called};
 use crate::error::{Error, Result};
+use crate::input::table::titles::{NAME, is_called};
 use crate::model::words::trimmed;
 use crate::model::{Attribute, CareerId, Draft, Fighter, Packed, Roster, Value};
 

@@ -14,10 +14,10 @@ use quick_xml::events::BytesStart;
 use rustc_hash::FxHashMap;
 
 use self::xlsx::Archive;
-use super::Options;
 use super::grid::Grid;
 use crate::command::flag;
 use crate::error::{Error, Result};
+use crate::input::Options;
 use crate::model::words::same_name;
 
 const ZIP: &[u8] = b"PK\x03\x04";

@@ -6,14 +6,14 @@ use rustc_hash::FxHashMap;
 use super::hidden::Hidden;
 use super::{Sheet, Workbook, too_large, unreadable, xlsx};
 use crate::error::{Error, Result};
+use crate::input::table::grid::{Grid, MAX_COLUMNS, Merge, TypedCell};
 use crate::model::words::thousands;
-use crate::roster::grid::{Grid, MAX_COLUMNS, Merge, TypedCell};
 
 /// A row and a column, each from 0.
 type Position = (u32, u32);
 
 impl Workbook<'_> {
-    pub(super) fn sheet(&mut self, sheet: &calamine::Sheet, skip_rows: usize) -> Result<Sheet> {
+    pub fn sheet(&mut self, sheet: &calamine::Sheet, skip_rows: usize) -> Result<Sheet> {
         let name = &sheet.name;
         let mut rows = RowBuilder::new(self.merges(name)?, skip_rows, self.allowance);
         let (has_only_stand_ins, mut uncalculated) = (self.has_only_stand_ins(name)?, None);

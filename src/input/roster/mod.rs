@@ -1,0 +1,95 @@
+//! From the bytes of a file to fighters.
+//!
+//! Each format is read into a [`Grid`] of text. The layout finds the header in it, the fields give
+//! each column a meaning, and the last pass types and packs the cells. Every guess leaves a note.
+
+mod careers;
+mod column_types;
+mod entrants;
+mod fields;
+mod layout;
+#[cfg(test)]
+mod tests;
+
+use itertools::Itertools;
+
+pub use self::careers::{Succession, succession};
+use super::table::grid::Grid;
+use super::table::read_grid;
+use super::{Options, RowFault, results};
+use crate::error::{Error, Result};
+use crate::model::definition::Override;
+use crate::model::words::{count, first_few, thousands};
+use crate::model::{Draft, RosterKind};
+
+pub const MAX_FILE_BYTES: u64 = 2 << 30;
+pub const AS_RESULTS: &str = "it looks like the results of matches; for those, give --as results";
+
+/// The embedded rosters: name, kind and text.
+pub const SAMPLES: [(&str, RosterKind, &str); 2] = [
+    (
+        "sample-participants",
+        RosterKind::Participants,
+        include_str!("../../../data/samples/participants.txt"),
+    ),
+    (
+        "sample-heroes",
+        RosterKind::Heroes,
+        include_str!("../../../data/samples/heroes.csv"),
+    ),
+];
+
+/// The good rows of a file, and what is wrong with the others.
+#[derive(Debug)]
+pub struct Reading {
+    pub draft: Draft,
+    pub faults: Vec<RowFault>,
+    /// `comma-separated text, UTF-8`.
+    pub format: String,
+    pub notes: Vec<String>,
+    /// Whether the default rules of its kind can play it.
+    pub suits_default_rules: bool,
+    /// How many fighters lack each of the file's attributes, where any do.
+    pub missing: Vec<(String, usize)>,
+    /// Whether it has the titles of results, and was not said to be a roster.
+    pub looks_like_results: bool,
+    /// Whether its faults are those of a list of names, some of which hold a separator.
+    pub looks_like_names: bool,
+}
+
+/// `progress` is told what share of a text file has been split into cells.
+pub fn read(bytes: Vec<u8>, options: &Options, progress: &dyn Fn(f64)) -> Result<Reading> {
+    let mut notes = Vec::new();
+    let (grid, format) = read_grid(bytes, options, &mut notes, progress)?;
+    let looks_like_results = options.kind.is_none() && results::looks_like_results(&grid);
+    match fighters_in(&grid, options, format, notes) {
+        Ok(reading) => Ok(Reading {
+            looks_like_results,
+            ..reading
+        }),
+        Err(mut error) if looks_like_results => {
+            error.hints.insert(0, AS_RESULTS.to_owned());
+            Err(error)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn fighters_in(
+    grid: &Grid,
+    options: &Options,
+    mut format: String,
+    mut notes: Vec<String>,
+) -> Result<Reading> {
+    let layout = layout::find(grid, options, &mut notes)?;
+    if !layout.has_header {
+        format += &match &layout.header[..] {
+            [first, second, ..] if !first.is_empty() => {
+                format!("; no header, so read as {first} and {second}")
+            }
+            _ => "; no header".to_owned(),
+        };
+    }
+    let fields = fields::assign(grid, &layout, options, &mut notes)?;
+    entrants::read(grid, &layout, &fields, options, format, notes)
+}

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::run::{self, GO_ON, Pace};
 use super::{find, recall, start};
 use crate::error::{Error, Result};
-use crate::kinds::tournament::terms::Terms;
+use crate::kinds::tournament::settings::Terms;
 use crate::kinds::{Battle, Plan, Recipe, duels};
 use crate::model::definition::Override;
 use crate::model::words::first_few;

@@ -7,13 +7,13 @@
 mod columns;
 mod condition;
 mod dice;
-mod foresight;
 mod lanes;
 mod like;
+mod lints;
 mod names;
 mod numerals;
 mod parse;
-mod pitfalls;
+mod precheck;
 mod program;
 #[cfg(test)]
 mod tests;
@@ -25,9 +25,9 @@ mod walk;
 
 pub use self::columns::{Column, Sheet};
 pub use self::lanes::{Bouts, Registers, WIDE};
+pub use self::lints::Inspector;
 pub use self::names::can_be_a_name;
 use self::names::{Resolved, Writer};
-pub use self::pitfalls::Inspector;
 pub use self::program::{Budget, Program};
 use self::tree::{Field, Input, Node, Op};
 pub use self::value::Value;

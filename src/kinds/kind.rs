@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::duels::{Contestants, ScanBouts};
-use super::tournament::terms::Format;
+use super::tournament::settings::Format;
 use super::{Battle, Headway, Narrator};
 use crate::error::Result;
 use crate::model::words::count;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::tournament::desk::{self, Errand, Leave};
-use super::tournament::terms::{Terms, Wishes};
+use super::tournament::entry::{self, Errand, Leave};
+use super::tournament::settings::{Terms, Wishes};
 use super::*;
 use crate::actions::cast::{Casting, Pool};
 use crate::actions::run::{self, GO_ON, Pace};
@@ -73,7 +73,7 @@ fn played(kind: &Kind) -> (Store, Battle) {
             may_replace: true,
             may_reopen: &|_| true,
         };
-        desk::attend(&store, ready.battle.id, &Errand::Slip(slip), &leave).unwrap();
+        entry::attend(&store, ready.battle.id, &Errand::Slip(slip), &leave).unwrap();
     }
     let battle = find::by_id(&store, ready.battle.id).unwrap();
     (store, battle)

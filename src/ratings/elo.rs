@@ -1,6 +1,6 @@
 //! Elo's running ratings: after each duel, points pass to whoever did better than expected.
 
-use super::field::Contest;
+use super::history::Contest;
 use super::{AVERAGE, POINTS_A_LOGIT, chance};
 
 /// The most points that one duel can move.

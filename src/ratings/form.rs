@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::bradley_terry::{Evidence, Meetings};
-use super::field::Field;
+use super::history::Field;
 use super::posterior::{self, Strengths};
 use super::scale::Ratings;
 use super::scope::{Origins, Scope};

@@ -2,9 +2,9 @@
 
 pub mod bradley_terry;
 pub mod elo;
-pub mod field;
 mod form;
 mod hessian;
+pub mod history;
 mod pools;
 mod posterior;
 pub mod scale;

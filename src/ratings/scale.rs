@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::bradley_terry::{Evidence, Fit, Meetings, Prior};
-use super::field::Field;
+use super::history::Field;
 use super::{AVERAGE, POINTS_A_LOGIT};
 use crate::error::Result;
 use crate::model::statistics::{Estimate, Z, mean};

@@ -3,7 +3,7 @@
 use itertools::izip;
 
 use super::formulas::{Ask, Formulas, key_of};
-use super::recipe::rounded;
+use super::inheritance::rounded;
 use crate::error::Result;
 use crate::formula::{Moment, Purpose};
 use crate::model::{Blows, Seat};

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::formulas::{Ask, Formulas, key_of, luck_of};
-use super::recipe::rounded;
+use super::inheritance::rounded;
 use crate::error::Error;
 use crate::formula::{Moment, Purpose};
 use crate::model::{Fight, Seat, Side, Strike};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Cast;
-use super::recipe::Recipe;
+use super::inheritance::Recipe;
 use crate::error::Result;
 use crate::formula::{Bout, Bouts, Budget, Moment, Program, Purpose, Registers, WIDE};
 use crate::model::{ClassId, Seat};

@@ -3,17 +3,17 @@
 mod blows;
 mod cast;
 mod check;
-mod dials;
 mod fights;
 mod file;
 mod fit;
 mod formulas;
-mod recipe;
+mod inheritance;
 mod referee;
 mod rounding;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod tunable;
 mod verdict;
 
 use std::sync::Arc;
@@ -21,10 +21,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 pub use self::cast::{Cast, Selection};
-pub use self::dials::Dial;
 use self::file::{ClassFile, RulesFile};
 pub use self::referee::{Referee, Ruling};
 pub use self::trial::Trial;
+pub use self::tunable::Dial;
 pub use self::verdict::Verdict;
 use crate::error::{Error, Result};
 use crate::formula::{self, Formula, Purpose, Vocabulary};

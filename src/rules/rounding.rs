@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::formulas::{Ask, Formulas, key_of, luck_of};
-use super::recipe::rounded;
+use super::inheritance::rounded;
 use super::{Cast, Referee, Ruling, Trial, Verdict};
 use crate::error::{Error, Result};
 use crate::formula::{Moment, Purpose};

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::kinds::tournament::{self, terms::Terms};
-use crate::kinds::{Battle, Recipe, duels};
+use crate::kinds::tournament::settings::Terms;
+use crate::kinds::{Battle, Recipe, duels, tournament};
 use crate::model::words::{first_few, fold};
 use crate::model::{Attribute, CareerId, Cell, Fighter, MatchId, Seat, Table, Value, row};
 use crate::report::Section;

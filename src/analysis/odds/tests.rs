@@ -4,7 +4,7 @@ use crate::kinds::duels::Panel;
 use crate::kinds::ring::engine::Elimination;
 use crate::kinds::tournament::engine::Director;
 use crate::kinds::tournament::engine::log::Action;
-use crate::kinds::tournament::terms::{Format, Terms, Wishes};
+use crate::kinds::tournament::settings::{Format, Terms, Wishes};
 use crate::rules::Selection;
 use crate::testing::{cast, rules};
 

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::board::{Outcome, Round, Stage, Status};
 use crate::kinds::tournament::engine::bracket::{Bracket, Feed};
 use crate::kinds::tournament::engine::{Director, Tournament};
-use crate::kinds::tournament::terms::Format;
+use crate::kinds::tournament::settings::Format;
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
 use crate::ratings::Strengths;

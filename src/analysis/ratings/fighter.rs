@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::words::thousands;
 use crate::model::{Cell, Table, row};
 use crate::ratings::bradley_terry::Meetings;
-use crate::ratings::field::{Contest, Field};
+use crate::ratings::history::{Contest, Field};
 use crate::ratings::scale::{Ratings, interval};
 use crate::ratings::{AVERAGE, Origins, Scope, elo};
 use crate::report::{Audience, Chart, Report, Section};

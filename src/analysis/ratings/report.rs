@@ -9,7 +9,7 @@ use crate::model::time::local_day;
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Table, Tally, row};
 use crate::ratings::bradley_terry::Meetings;
-use crate::ratings::field::Field;
+use crate::ratings::history::Field;
 use crate::ratings::scale::{MOST_FOR_ALL_ERRORS, Ratings, interval};
 use crate::ratings::{Method, Scope, elo};
 use crate::report::{Audience, Chart, Report, Section};

@@ -1,17 +1,17 @@
 //! Looks for a small change that brings every group's win rate into a band.
 
-mod knobs;
 pub mod report;
 mod search;
 mod step;
+mod variables;
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-pub use self::knobs::Span;
-use self::knobs::{Knob, Target};
 pub use self::search::{Ending, Outcome};
+pub use self::variables::Span;
+use self::variables::{Knob, Target};
 use super::balance::Subject;
 use super::balance::groups::By;
 use crate::error::{Error, Result};

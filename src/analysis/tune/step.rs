@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
-use super::knobs::Knob;
+use super::variables::Knob;
 
 /// Win rates are handled as logits, in which effects are nearly straight even close to 0 and 100%.
 pub fn logit(rate: f64) -> f64 {

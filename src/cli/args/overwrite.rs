@@ -13,7 +13,7 @@ use super::roster_file;
 use crate::error::Result;
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
 use crate::input::{Options, roster};
-use crate::kinds::tournament::desk::{self, ResultsFile};
+use crate::kinds::tournament::entry::{self, ResultsFile};
 use crate::store::{SUFFIXES, Store, StoredFile};
 
 #[derive(clap::Args, Clone, Copy, Default)]
@@ -110,7 +110,7 @@ fn has_open_scores(
         readings.any(|file| file.battle == Some(battle) && file.checksum == checksum)
     };
     let is_entered = results.faults.is_empty()
-        && (file.rows.is_empty() || desk::has_entered(store, &file, has_read)?);
+        && (file.rows.is_empty() || entry::has_entered(store, &file, has_read)?);
     Ok(Some(!is_entered))
 }
 

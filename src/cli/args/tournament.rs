@@ -3,7 +3,7 @@
 use super::flags;
 use crate::actions::find::BattleRef;
 use crate::kinds::tournament::seeding::SeedBy;
-use crate::kinds::tournament::terms::{Points, Tiebreak, Wishes};
+use crate::kinds::tournament::settings::{Points, Tiebreak, Wishes};
 
 #[derive(clap::Args)]
 pub struct TournamentArgs {

@@ -4,7 +4,7 @@ use crate::actions::find::BattleRef;
 use crate::cli::args::database::Database;
 use crate::cli::ui::results;
 use crate::error::Result;
-use crate::kinds::tournament::desk::Errand;
+use crate::kinds::tournament::entry::Errand;
 use crate::store::Access;
 
 /// Change a tournament that is under way

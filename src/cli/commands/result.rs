@@ -9,7 +9,7 @@ use crate::command::command;
 use crate::error::{Error, Result};
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
 use crate::input::roster;
-use crate::kinds::tournament::desk::{Errand, Receipt, ResultsFile};
+use crate::kinds::tournament::entry::{Errand, Receipt, ResultsFile};
 use crate::model::words::{count, thousands};
 use crate::model::{Claim, FighterRef, MatchId, Slip, parse_score};
 use crate::store::Access;

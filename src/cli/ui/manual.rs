@@ -5,7 +5,7 @@ use super::{prompt, results, stage, terminal};
 use crate::actions::find;
 use crate::error::{Fault, Result};
 use crate::kinds::Battle;
-use crate::kinds::tournament::desk::Errand;
+use crate::kinds::tournament::entry::Errand;
 use crate::kinds::tournament::{self, Fixture};
 use crate::model::words::is_typed_alike;
 use crate::model::{Claim, MatchId, Side, Slip, Winner, parse_score};

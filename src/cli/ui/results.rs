@@ -8,7 +8,7 @@ use crate::actions::recall;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::tournament;
-use crate::kinds::tournament::desk::{self, Answer, Errand, Leave, Receipt};
+use crate::kinds::tournament::entry::{self, Answer, Errand, Leave, Receipt};
 use crate::kinds::{Battle, Line, Recipe};
 use crate::model::BattleId;
 use crate::model::words::{count, shortlist};
@@ -77,7 +77,7 @@ pub fn enter(
     let mut agreed = Vec::new();
     loop {
         let may_reopen = &|lost: &[String]| has_yes || lost == agreed;
-        agreed = match desk::attend(
+        agreed = match entry::attend(
             store,
             battle,
             errand,

@@ -17,7 +17,7 @@ use super::duels::{self, Contestants, Standing};
 use super::tournament::engine::board::{Board, Match, Round};
 use super::tournament::engine::log::{Action, Decision, Entry};
 use super::tournament::rows::Numbered;
-use super::tournament::terms::Points;
+use super::tournament::settings::Points;
 use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::error::Result;
 use crate::model::time::EntryTime;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::engine::board::{Match, Stage, Status};
 use super::engine::bracket::{Bracket, Feed};
 use super::engine::ranking::Line;
-use super::terms::Format;
+use super::settings::Format;
 use super::wording::Wording;
 use crate::model::words::capitalised;
 use crate::model::{Cell, MatchId, Named, Seat, Table, Tally, row};

@@ -1,10 +1,10 @@
 //! Tournaments: knockouts, double knockouts, Swiss and leagues. They are one engine with one set of
 //! tables, in which a format only pairs and ranks.
 
-pub mod desk;
 mod drawing;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod engine;
+pub mod entry;
 mod fixtures;
 mod narration;
 pub mod past;
@@ -12,7 +12,7 @@ pub mod qualifying;
 mod report;
 pub mod rows;
 pub mod seeding;
-pub mod terms;
+pub mod settings;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -25,7 +25,7 @@ pub use self::fixtures::{Fixture, fixtures};
 use self::narration::TournamentNarrator;
 pub use self::report::entered;
 use self::rows::{StoredTerms, TABLES};
-use self::terms::{Format, Terms};
+use self::settings::{Format, Terms};
 use super::duels::{self, Contestants};
 use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::error::Result;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::engine::board::{Match, Round, Stage, Status};
 use super::engine::log::{Decision, Entry};
 use super::engine::{Deed, Director, Games, Step, Tournament};
-use super::terms::Format;
+use super::settings::Format;
 use super::wording::Wording;
 use super::{MOST_NARRATED_FIGHTERS, TournamentPlan};
 use crate::error::Result;

@@ -7,7 +7,7 @@ use super::engine::board::Status;
 use super::engine::log::Entry;
 use super::engine::{Script, Tournament};
 use super::rows::{Numbered, Pairing, Score};
-use super::terms::{Format, Points, Terms, Tiebreak, Wishes};
+use super::settings::{Format, Points, Terms, Tiebreak, Wishes};
 use crate::error::Result;
 use crate::kinds::duels::Bout;
 use crate::kinds::duels::rows::Seats;

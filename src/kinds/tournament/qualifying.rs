@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::rows::Score;
-use super::terms::Terms;
+use super::settings::Terms;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::{Lineup, Standing};

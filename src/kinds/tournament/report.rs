@@ -10,7 +10,7 @@ use super::engine::Tournament;
 use super::engine::board::{Account, Match, Status};
 use super::engine::log::Entry;
 use super::engine::ranking::{Line, PARTS_OF_ONE};
-use super::terms::{Tiebreak, in_points};
+use super::settings::{Tiebreak, in_points};
 use super::wording::Wording;
 use crate::error::Result;
 use crate::kinds::duels::report::{best_places, completed, record, standing_row};

@@ -6,7 +6,7 @@ use rusqlite::Row;
 use super::engine::board::{Match, Outcome, Round};
 use super::engine::log::{Action, Decision, Entry};
 use super::engine::swiss::Pair;
-use super::terms::{Shape, Terms};
+use super::settings::{Shape, Terms};
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{Class, Foes, Seating, duel_fields};

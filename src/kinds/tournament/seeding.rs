@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::engine::bracket::seed_order;
 use super::qualifying::Qualifier;
-use super::terms::{Format, Terms, Wishes};
+use super::settings::{Format, Terms, Wishes};
 use crate::error::{Error, Result};
 use crate::model::words::{count, first_few};
 use crate::model::{Attribute, Seed};

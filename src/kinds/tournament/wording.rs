@@ -8,7 +8,7 @@ use super::engine::board::{Match, Round, Stage, Status};
 use super::engine::bracket::Feed;
 use super::engine::log::{Action, Entry};
 use super::engine::{Deed, Step, Tournament};
-use super::terms::Format;
+use super::settings::Format;
 use crate::kinds::Line;
 use crate::model::words::shortlist;
 use crate::model::{MatchId, Seat};

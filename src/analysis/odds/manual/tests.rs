@@ -1,7 +1,7 @@
 //! The odds of made-up clubs, held against the chances that their true strengths give.
 
 use super::*;
-use crate::kinds::tournament::terms::{Format, Terms, Wishes};
+use crate::kinds::tournament::settings::{Format, Terms, Wishes};
 use crate::model::Seed;
 use crate::ratings::tests::Players;
 

@@ -5,8 +5,8 @@ use nalgebra::{DMatrix, DVector};
 
 use super::{Ending, Halt, Point, Search, Setting};
 use crate::analysis::balance::scores::{Record, Scores};
-use crate::analysis::tune::knobs::Knob;
 use crate::analysis::tune::step::{Aim, logit};
+use crate::analysis::tune::variables::Knob;
 use crate::error::{Fault, Result};
 
 impl Search<'_> {

@@ -4,7 +4,7 @@
 //! then measured on other dice, since it has been fitted to these.
 
 mod measure;
-mod ways;
+mod strategies;
 
 use nalgebra::DVector;
 

@@ -14,7 +14,7 @@ use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
 use crate::kinds::tournament::seeding::{SeedBy, Setup};
-use crate::kinds::tournament::terms::Format;
+use crate::kinds::tournament::settings::Format;
 use crate::kinds::tournament::{self, qualifying};
 use crate::kinds::{Battle, Plan, Recipe, Turnout, landscape, ring};
 use crate::model::{FighterRef, Roster, RosterKind, Seed};

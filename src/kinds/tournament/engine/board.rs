@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::kinds::tournament::terms::Points;
+use crate::kinds::tournament::settings::Points;
 use crate::model::{MatchId, Seat, Tally, named_enum};
 
 named_enum! {

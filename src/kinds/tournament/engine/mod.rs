@@ -18,7 +18,7 @@ use self::log::{Action, Entry, Log};
 pub use self::state::{Games, Tournament};
 use self::swiss::{Draw, Pair};
 use super::rows::Pairing;
-use super::terms::Terms;
+use super::settings::Terms;
 use crate::error::{Error, Fault, Result};
 use crate::kinds::Engine;
 use crate::kinds::duels::Panel;

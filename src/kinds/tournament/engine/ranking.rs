@@ -8,7 +8,7 @@ use super::board::{Account, Match, Round, Stage, Status};
 use super::bracket::Bracket;
 use super::state::Tournament;
 use crate::circle::Circle;
-use crate::kinds::tournament::terms::{Format, Tiebreak};
+use crate::kinds::tournament::settings::{Format, Tiebreak};
 use crate::model::{MatchId, Seat, Tally};
 
 /// A tie-break counts in these, since half of a hundredth of a point has to be exact.

@@ -11,7 +11,7 @@ use super::bracket::Bracket;
 use super::league;
 use super::swiss::{Draw, Pair};
 use crate::error::Result;
-use crate::kinds::tournament::terms::{Shape, Terms};
+use crate::kinds::tournament::settings::{Shape, Terms};
 use crate::model::{DecidedBy, Duel, Fight, MatchId, Seat, Seed, Side};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;

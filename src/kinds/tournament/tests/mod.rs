@@ -4,7 +4,7 @@ mod tables;
 
 use super::engine::Tournament;
 use super::engine::board::{Outcome, Status};
-use super::terms::{Format, Terms, Wishes};
+use super::settings::{Format, Terms, Wishes};
 use crate::model::{MatchId, Seat};
 
 fn tournament(format: Format, wishes: &Wishes, size: usize) -> Tournament {

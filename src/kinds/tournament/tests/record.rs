@@ -11,7 +11,7 @@ use crate::actions::tests::forks::{check_forks, setting, twigs};
 use crate::actions::verify::verify;
 use crate::actions::{find, recall, run, start};
 use crate::kinds::duels::Contestants;
-use crate::kinds::tournament::desk::{self, Answer, Errand, Leave};
+use crate::kinds::tournament::entry::{self, Answer, Errand, Leave};
 use crate::kinds::tournament::plan;
 use crate::model::{BattleId, Claim, FighterRef, Named, Seed, Slip};
 use crate::rules::{Cast, Selection};
@@ -120,7 +120,7 @@ fn enter(store: &Store, action: Move) -> bool {
         may_replace: true,
         may_reopen: &|_| true,
     };
-    matches!(desk::attend(store, BATTLE, &errand, &leave), Ok(Answer::Done(receipt)) if receipt.entered > 0)
+    matches!(entry::attend(store, BATTLE, &errand, &leave), Ok(Answer::Done(receipt)) if receipt.entered > 0)
 }
 
 /// All that the views show of where the tournament stands.

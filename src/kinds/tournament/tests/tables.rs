@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::*;
 use crate::kinds::tournament::engine::ranking::PARTS_OF_ONE;
 use crate::kinds::tournament::engine::swiss::Pair;
-use crate::kinds::tournament::terms::{Tiebreak, in_points};
+use crate::kinds::tournament::settings::{Tiebreak, in_points};
 use crate::model::Seed;
 use crate::rng::{Dice, Purpose};
 

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{Ending, Halt, Search};
 use crate::analysis::tune::Tuning;
-use crate::analysis::tune::knobs::Knob;
 use crate::analysis::tune::step::Ground;
+use crate::analysis::tune::variables::Knob;
 use crate::error::Result;
 use crate::rng::{Dice, Purpose};
 

@@ -1,7 +1,7 @@
 //! Takes results, withdrawals and undos from people, and stores them as entries.
 
-mod rows;
-mod slips;
+mod check_result;
+mod from_file;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -12,12 +12,11 @@ use super::TournamentPlan;
 use super::engine::board::{Before, Match};
 use super::engine::log::{Action, Entry};
 use super::engine::{Deed, Director, Step};
-use super::terms::Format;
+use super::settings::Format;
 use super::wording::Wording;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Line, duels};
 use crate::model::time::EntryTime;
-
 use crate::model::{BattleId, Fighter, FighterIndex, FighterRef, MatchId, Seat, SideOrder, Slip};
 use crate::rules::Cast;
 use crate::store::{InputFile, Store, Writer};

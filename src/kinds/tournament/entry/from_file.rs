@@ -6,7 +6,7 @@ use super::{Desk, ResultsFile};
 use crate::error::{Error, Fault, Result};
 use crate::kinds::tournament::engine::board::{Match, Status};
 use crate::kinds::tournament::engine::log::Entry;
-use crate::kinds::tournament::terms::Format;
+use crate::kinds::tournament::settings::Format;
 use crate::model::words::{count, shortlist};
 use crate::model::{MatchId, Seat, SideOrder, Slip};
 

@@ -10,10 +10,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Decides the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum Reason {
     Failed,
     /// A failure of the database file. The command line adds its path, and what to do.
-    Database(Trouble),
+    Database(DatabaseFault),
     /// What was named is not there.
     Missing,
     Usage,
@@ -23,7 +23,7 @@ pub enum Fault {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum DatabaseFault {
     Folder,
     NotADatabase,
     /// Another program's.
@@ -44,7 +44,7 @@ pub enum Trouble {
 
 #[derive(Clone, Debug)]
 pub struct Error {
-    pub fault: Fault,
+    pub reason: Reason,
     pub cause: String,
     /// One line each, such as the faulty rows of a file.
     pub details: Vec<String>,
@@ -52,9 +52,9 @@ pub struct Error {
 }
 
 impl Error {
-    pub fn new(fault: Fault, cause: impl Display) -> Self {
+    pub fn new(reason: Reason, cause: impl Display) -> Self {
         Self {
-            fault,
+            reason,
             cause: cause.to_string(),
             details: Vec::new(),
             hints: Vec::new(),
@@ -62,23 +62,23 @@ impl Error {
     }
 
     pub fn failed(cause: impl Display) -> Self {
-        Self::new(Fault::Failed, cause)
+        Self::new(Reason::Failed, cause)
     }
 
     pub fn usage(cause: impl Display) -> Self {
-        Self::new(Fault::Usage, cause)
+        Self::new(Reason::Usage, cause)
     }
 
-    pub fn database(trouble: Trouble, cause: impl Display) -> Self {
-        Self::new(Fault::Database(trouble), cause)
+    pub fn database(trouble: DatabaseFault, cause: impl Display) -> Self {
+        Self::new(Reason::Database(trouble), cause)
     }
 
     pub fn missing(cause: impl Display) -> Self {
-        Self::new(Fault::Missing, cause)
+        Self::new(Reason::Missing, cause)
     }
 
     pub fn interrupted() -> Self {
-        Self::new(Fault::Interrupted, "interrupted")
+        Self::new(Reason::Interrupted, "interrupted")
     }
 
     /// A file that could not be read or written; `action` is the verb.
@@ -174,7 +174,7 @@ impl std::error::Error for Error {}
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
-            io::ErrorKind::BrokenPipe => Self::new(Fault::ClosedPipe, cause),
+            io::ErrorKind::BrokenPipe => Self::new(Reason::ClosedPipe, cause),
             io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge => {
                 Self::failed(format!("cannot write the output: {cause}"))
                     .hint("free some disk space and try again")

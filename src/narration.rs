@@ -46,7 +46,7 @@ pub struct Narration {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct NarrationFile {
     #[serde(default)]
     description: String,
     win: Option<Vec<String>>,
@@ -59,9 +59,9 @@ struct File {
 }
 
 /// A line, cut up once, so that a name is never searched for braces.
-pub struct Template(Vec<Piece>);
+pub struct Template(Vec<TemplatePiece>);
 
-enum Piece {
+enum TemplatePiece {
     Text(char),
     /// A position among the blanks of its feat.
     Blank(usize),
@@ -89,7 +89,7 @@ impl Narration {
     }
 
     pub fn load(source: &Source) -> Result<Self> {
-        let file: File = source.parse_like(&["show narration fairground"])?;
+        let file: NarrationFile = source.parse_like(&["show narration fairground"])?;
         let general = [
             (Feat::Win, file.win),
             (Feat::Upset, file.upset),
@@ -173,7 +173,9 @@ impl Template {
         let (mut pieces, mut rest) = (Vec::new(), line);
         while let Some(first) = rest.chars().next() {
             let (piece, length) = match (first, rest.split_once('}')) {
-                _ if rest.starts_with("{{") || rest.starts_with("}}") => (Piece::Text(first), 2),
+                _ if rest.starts_with("{{") || rest.starts_with("}}") => {
+                    (TemplatePiece::Text(first), 2)
+                }
                 ('{', Some((opened, _))) => (Self::blank(&opened[1..], feat)?, opened.len() + 1),
                 ('{' | '}', _) => {
                     let cause = format!("the {first} in {} has no partner", excerpt(line));
@@ -181,7 +183,7 @@ impl Template {
                         Error::failed(cause).hint(format!("write {first}{first} for a brace"))
                     );
                 }
-                _ => (Piece::Text(first), first.len_utf8()),
+                _ => (TemplatePiece::Text(first), first.len_utf8()),
             };
             pieces.push(piece);
             rest = &rest[length..];
@@ -189,9 +191,9 @@ impl Template {
         Ok(Self(pieces))
     }
 
-    fn blank(name: &str, feat: Feat) -> Result<Piece> {
+    fn blank(name: &str, feat: Feat) -> Result<TemplatePiece> {
         let position = feat.blanks().iter().position(|own| *own == name);
-        position.map(Piece::Blank).ok_or_else(|| {
+        position.map(TemplatePiece::Blank).ok_or_else(|| {
             let known = feat
                 .blanks()
                 .iter()
@@ -211,8 +213,8 @@ impl Template {
         let mut line = String::new();
         for piece in &self.0 {
             match piece {
-                Piece::Text(letter) => line.push(*letter),
-                Piece::Blank(at) => line.push_str(values[*at]),
+                TemplatePiece::Text(letter) => line.push(*letter),
+                TemplatePiece::Blank(at) => line.push_str(values[*at]),
             }
         }
         line

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::error::Result;
-use crate::input::{Options, roster};
+use crate::input::{ImportOptions, roster};
 use crate::model::definition::{Override, Source};
 use crate::model::{CareerId, Fighter, FighterId};
 use crate::rules::{Cast, Rules};
@@ -39,7 +39,7 @@ pub fn rules(rules: &str, assignments: &[&str]) -> Result<Rules> {
 }
 
 pub fn cast(rules: Rules, csv: &str, condition: Option<&str>) -> Result<Cast> {
-    let draft = roster::read(csv.into(), &Options::default(), &|_| ())?.draft;
+    let draft = roster::read(csv.into(), &ImportOptions::default(), &|_| ())?.draft;
     let fighters = draft
         .entrants
         .into_iter()

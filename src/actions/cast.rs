@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::find;
 use super::import::roster::store_sample;
 use crate::command::command;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Reason, Result};
 use crate::input::roster::SAMPLES;
 use crate::model::definition::{Override, Source};
 use crate::model::words::same_name;
@@ -275,7 +275,7 @@ impl<'a> Casting<'a> {
 /// Those selected. If one is not there, the error says where it was looked for.
 pub fn select(eligible: Cast, selection: &Selection, seed: Seed, roster: &Roster) -> Result<Cast> {
     eligible.select(selection, seed).map_err(|mut error| {
-        if error.fault == Fault::Missing {
+        if error.reason == Reason::Missing {
             error.cause += &format!(" in the roster `{}`", roster.name);
             error = error.hint("--roster chooses another");
         }

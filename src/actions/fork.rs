@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::run::{self, GO_ON, Pace};
 use super::{find, recall, start};
 use crate::error::{Error, Result};
-use crate::kinds::tournament::settings::Terms;
+use crate::kinds::tournament::settings::TournamentSettings;
 use crate::kinds::{Battle, Plan, Recipe, duels};
 use crate::model::definition::Override;
 use crate::model::words::first_few;
@@ -34,7 +34,7 @@ impl Changes {
 }
 
 /// A fork that has passed its checks.
-pub struct Draft {
+pub struct PlannedFork {
     pub plan: Box<dyn Plan>,
     /// Of what in the changed rules is hardly what was meant.
     pub warnings: Vec<Error>,
@@ -43,7 +43,7 @@ pub struct Draft {
 }
 
 /// Call this within the snapshot in which `parent` was read.
-pub fn draft(store: &Store, parent: &Battle, step: u64, changes: &Changes) -> Result<Draft> {
+pub fn draft(store: &Store, parent: &Battle, step: u64, changes: &Changes) -> Result<PlannedFork> {
     recall::check_version(parent)?;
     check_step(parent, step, changes)?;
     let inputs = parent.inputs();
@@ -54,7 +54,9 @@ pub fn draft(store: &Store, parent: &Battle, step: u64, changes: &Changes) -> Re
             let cause = format!("battle {parent} is imported results, which are not played");
             return Err(Error::usage(cause).hint("fork a battle that is simulated"));
         }
-        Recipe::Tournament(_) if changes.alter_play() && Terms::read(store, parent)?.is_manual => {
+        Recipe::Tournament(_)
+            if changes.alter_play() && TournamentSettings::read(store, parent)?.is_manual =>
+        {
             let cause = format!("people play battle {parent}, so no rule or seed decides a match");
             return Err(Error::usage(cause).hint("fork it unchanged, and enter other results"));
         }
@@ -84,7 +86,7 @@ pub fn draft(store: &Store, parent: &Battle, step: u64, changes: &Changes) -> Re
         fork: Some(fork.clone()),
         ..BattleRow::clone(parent)
     };
-    Ok(Draft {
+    Ok(PlannedFork {
         plan: recall::plan(store, &Battle::read(store, row)?)?,
         warnings,
         fork,
@@ -149,7 +151,7 @@ fn recast(store: &Store, parent: &Battle, definition: &str, set: &[Override]) ->
     after.try_dice().map(|()| after)
 }
 
-impl Draft {
+impl PlannedFork {
     /// Stores the fork and plays the shared steps. `progress` is told of each batch of those, and
     /// may stop them: the fork then resumes like any battle.
     pub fn store(

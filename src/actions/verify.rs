@@ -2,10 +2,10 @@
 
 use super::run::{self, GO_ON, Pace, STOP};
 use super::{find, recall};
-use crate::error::{Fault, Result, Trouble};
+use crate::error::{DatabaseFault, Reason, Result};
 use crate::kinds::{self, Battle};
 use crate::model::{BattleId, Setup};
-use crate::store::{Discrepancy, Progress, Store};
+use crate::store::{BattleState, Discrepancy, Store};
 
 /// The battle, and the first thing that is wrong with it. Call this within a snapshot.
 /// `progress` is told the steps compared, and of how many.
@@ -16,9 +16,9 @@ pub fn verify(
 ) -> Result<(Battle, Option<Discrepancy>)> {
     let battle = find::by_id(store, id)?;
     recall::check_version(&battle)?;
-    let found = compare(store, &battle, progress).or_else(|error| match error.fault {
+    let found = compare(store, &battle, progress).or_else(|error| match error.reason {
         // A record that cannot even be played again has failed the check.
-        Fault::Failed | Fault::Usage | Fault::Database(Trouble::Damaged(_)) => {
+        Reason::Failed | Reason::Usage | Reason::Database(DatabaseFault::Damaged(_)) => {
             Ok(whole(error.details.first().unwrap_or(&error.cause)))
         }
         // That the disk fails says nothing of the record.
@@ -46,7 +46,7 @@ fn compare(
     }
     let plan = recall::plan(store, battle)?;
     let (mut engine, opening) = plan.start(battle.setup.seed)?;
-    let mut end = (0, Progress::Playing);
+    let mut end = (0, BattleState::Playing);
     let in_rows = store.audit(battle.id, &kinds::all_tables(), |audit| {
         let mut found = audit.batch(opening)?;
         let steps = if found.is_some() { 0 } else { battle.steps };
@@ -70,10 +70,10 @@ fn compare(
 }
 
 /// Whether the battle's own row says what was recomputed.
-fn agrees(battle: &Battle, setup: &Setup, (steps, progress): (u64, Progress)) -> bool {
+fn agrees(battle: &Battle, setup: &Setup, (steps, progress): (u64, BattleState)) -> bool {
     let has_its_setup =
         battle.setup.title == setup.title && battle.setup.planned_steps == setup.planned_steps;
-    let has_its_status = battle.is_finished() == (progress != Progress::Playing);
+    let has_its_status = battle.is_finished() == (progress != BattleState::Playing);
     has_its_setup && has_its_status && battle.steps == steps && battle.winner == progress.champion()
 }
 

@@ -8,19 +8,19 @@ pub use ranks::Ranks;
 
 /// Names a node for as long as it is in the circle. Its slot is reused afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Node(u32);
+pub struct NodeId(u32);
 
-struct Slot<T> {
+struct NodeSlot<T> {
     value: T,
-    next: Node,
-    previous: Node,
+    next: NodeId,
+    previous: NodeId,
 }
 
 /// Nodes live in an arena and link by index. The tail is the node before the head.
 pub struct Circle<T> {
-    slots: Vec<Slot<T>>,
-    free: Vec<Node>,
-    head: Option<Node>,
+    slots: Vec<NodeSlot<T>>,
+    free: Vec<NodeId>,
+    head: Option<NodeId>,
 }
 
 impl<T: Copy> Circle<T> {
@@ -36,26 +36,26 @@ impl<T: Copy> Circle<T> {
         self.slots.len() - self.free.len()
     }
 
-    pub fn head(&self) -> Option<Node> {
+    pub fn head(&self) -> Option<NodeId> {
         self.head
     }
 
-    pub fn tail(&self) -> Option<Node> {
+    pub fn tail(&self) -> Option<NodeId> {
         self.head.map(|head| self.counter_clockwise(head))
     }
 
-    pub fn clockwise(&self, node: Node) -> Node {
+    pub fn clockwise(&self, node: NodeId) -> NodeId {
         self.slot(node).next
     }
 
-    pub fn counter_clockwise(&self, node: Node) -> Node {
+    pub fn counter_clockwise(&self, node: NodeId) -> NodeId {
         self.slot(node).previous
     }
 
-    pub fn push_back(&mut self, value: T) -> Node {
-        let node = self.free.pop().unwrap_or(Node(self.slots.len() as u32));
+    pub fn push_back(&mut self, value: T) -> NodeId {
+        let node = self.free.pop().unwrap_or(NodeId(self.slots.len() as u32));
         let (previous, next) = self.tail().zip(self.head).unwrap_or((node, node));
-        let slot = Slot {
+        let slot = NodeSlot {
             value,
             next,
             previous,
@@ -70,7 +70,7 @@ impl<T: Copy> Circle<T> {
         node
     }
 
-    pub fn push_front(&mut self, value: T) -> Node {
+    pub fn push_front(&mut self, value: T) -> NodeId {
         // On a circle, the place after the tail is the place before the head.
         let node = self.push_back(value);
         self.head = Some(node);
@@ -78,8 +78,8 @@ impl<T: Copy> Circle<T> {
     }
 
     /// Unlinks a node in O(1). If it was the head, its clockwise neighbour takes over.
-    pub fn remove(&mut self, node: Node) -> T {
-        let Slot {
+    pub fn remove(&mut self, node: NodeId) -> T {
+        let NodeSlot {
             value,
             next,
             previous,
@@ -104,8 +104,8 @@ impl<T: Copy> Circle<T> {
     }
 
     /// Lays the slots out from head to tail, and returns the way from each node's old name to its new one.
-    pub fn compact(&mut self) -> impl Fn(Node) -> Node + use<T> {
-        let mut moved = vec![Node(0); self.slots.len()];
+    pub fn compact(&mut self) -> impl Fn(NodeId) -> NodeId + use<T> {
+        let mut moved = vec![NodeId(0); self.slots.len()];
         let mut compacted = Self {
             slots: Vec::with_capacity(self.slots.capacity()),
             ..Self::new()
@@ -116,29 +116,29 @@ impl<T: Copy> Circle<T> {
         move |node| moved[node.0 as usize]
     }
 
-    fn nodes(&self) -> impl Iterator<Item = Node> {
+    fn nodes(&self) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self.head, |&node| Some(self.clockwise(node))).take(self.len())
     }
 
-    fn slot(&self, node: Node) -> &Slot<T> {
+    fn slot(&self, node: NodeId) -> &NodeSlot<T> {
         &self.slots[node.0 as usize]
     }
 
-    fn slot_mut(&mut self, node: Node) -> &mut Slot<T> {
+    fn slot_mut(&mut self, node: NodeId) -> &mut NodeSlot<T> {
         &mut self.slots[node.0 as usize]
     }
 }
 
-impl<T: Copy> Index<Node> for Circle<T> {
+impl<T: Copy> Index<NodeId> for Circle<T> {
     type Output = T;
 
-    fn index(&self, node: Node) -> &T {
+    fn index(&self, node: NodeId) -> &T {
         &self.slot(node).value
     }
 }
 
-impl<T: Copy> IndexMut<Node> for Circle<T> {
-    fn index_mut(&mut self, node: Node) -> &mut T {
+impl<T: Copy> IndexMut<NodeId> for Circle<T> {
+    fn index_mut(&mut self, node: NodeId) -> &mut T {
         &mut self.slot_mut(node).value
     }
 }

@@ -10,9 +10,9 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::args::database::Database;
-use self::commands::Command;
+use self::commands::Subcommand;
 use self::ui::{signals, terminal};
-use crate::error::Fault;
+use crate::error::Reason;
 
 /// Ring battles, all-pairs royales and ecosystems, recorded in SQLite
 #[derive(Parser)]
@@ -24,7 +24,7 @@ struct Cli {
     db: Option<PathBuf>,
 
     #[command(subcommand)]
-    command: Command,
+    command: Subcommand,
 }
 
 pub fn main() -> ExitCode {
@@ -37,16 +37,19 @@ pub fn main() -> ExitCode {
     }));
     let fault = command.run(&database).err().map(|error| {
         let error = database.explain(error);
-        if !matches!(error.fault, Fault::ClosedPipe | Fault::Interrupted) {
+        if !matches!(error.reason, Reason::ClosedPipe | Reason::Interrupted) {
             terminal::show_error(&error);
         }
-        error.fault
+        error.reason
     });
     ExitCode::from(match (signals::caught(), fault) {
         (Some(signal), _) => 128 + signal,
-        (None, None | Some(Fault::ClosedPipe)) => 0,
-        (None, Some(Fault::Usage)) => 2,
-        (None, Some(Fault::CheckFailed)) => 3,
-        (None, Some(Fault::Failed | Fault::Missing | Fault::Database(_) | Fault::Interrupted)) => 1,
+        (None, None | Some(Reason::ClosedPipe)) => 0,
+        (None, Some(Reason::Usage)) => 2,
+        (None, Some(Reason::CheckFailed)) => 3,
+        (
+            None,
+            Some(Reason::Failed | Reason::Missing | Reason::Database(_) | Reason::Interrupted),
+        ) => 1,
     })
 }

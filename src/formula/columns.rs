@@ -5,25 +5,25 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Value;
-use super::tree::Field;
+use super::FormulaValue;
+use super::tree::FighterProperty;
 use crate::error::Result;
 use crate::model::{self, Attribute, Fighter, find_attribute};
 
 /// One attribute of many fighters. Fighters with equal codes look the same to a formula.
 #[derive(Default)]
-pub struct Column {
+pub struct AttributeColumn {
     pub(super) codes: Arc<[u32]>,
     /// By code. Text is in lower case.
-    pub(super) distinct: Arc<[Value]>,
+    pub(super) distinct: Arc<[FormulaValue]>,
     /// By code, with NaN for NULL. `None` if any value is text.
     pub(super) numbers: Option<Arc<[f64]>>,
 }
 
-impl Column {
-    fn new(codes: Vec<u32>, distinct: Vec<Value>) -> Self {
-        let number = |value: &Value| match value {
-            Value::Null => Some(f64::NAN),
+impl AttributeColumn {
+    fn new(codes: Vec<u32>, distinct: Vec<FormulaValue>) -> Self {
+        let number = |value: &FormulaValue| match value {
+            FormulaValue::Null => Some(f64::NAN),
             _ => value.number(),
         };
         Self {
@@ -33,7 +33,7 @@ impl Column {
         }
     }
 
-    pub fn value(&self, fighter: usize) -> &Value {
+    pub fn value(&self, fighter: usize) -> &FormulaValue {
         &self.distinct[self.codes[fighter] as usize]
     }
 
@@ -48,21 +48,21 @@ impl Column {
 
 /// The columns of some fighters.
 #[derive(Clone)]
-pub struct Sheet {
+pub struct FighterColumns {
     size: usize,
     /// By their names in lower case.
-    attributes: FxHashMap<String, Arc<Column>>,
-    classes: Option<Arc<Column>>,
+    attributes: FxHashMap<String, Arc<AttributeColumn>>,
+    classes: Option<Arc<AttributeColumn>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Identity {
+enum ValueKey {
     Null,
     Number(u64),
     Text(String),
 }
 
-impl Sheet {
+impl FighterColumns {
     /// One column for each name, which is an attribute or `name` itself.
     pub fn read(
         names: Vec<String>,
@@ -80,16 +80,16 @@ impl Sheet {
             let values = fighter.values.unpack()?;
             for (position, coder) in positions.iter().zip(&mut coders) {
                 coder.push(match position.map(|position| values.get(position)) {
-                    None => Identity::Text(fighter.name.to_lowercase()),
-                    Some(Some(model::Value::Text(text))) => Identity::Text(text.to_lowercase()),
-                    Some(Some(model::Value::Number(number))) => Identity::Number(number.to_bits()),
-                    Some(Some(model::Value::Null) | None) => Identity::Null,
+                    None => ValueKey::Text(fighter.name.to_lowercase()),
+                    Some(Some(model::Value::Text(text))) => ValueKey::Text(text.to_lowercase()),
+                    Some(Some(model::Value::Number(number))) => ValueKey::Number(number.to_bits()),
+                    Some(Some(model::Value::Null) | None) => ValueKey::Null,
                 });
             }
         }
         let columns = coders
             .into_iter()
-            .map(|coder| Arc::new(Column::new(coder.codes, coder.distinct)));
+            .map(|coder| Arc::new(AttributeColumn::new(coder.codes, coder.distinct)));
         Ok(Self {
             size: fighters.len(),
             attributes: names.into_iter().zip(columns).collect(),
@@ -99,13 +99,13 @@ impl Sheet {
 
     /// Gives `me.class` and `foe.class` their values: for each fighter, a position among `names`.
     pub fn set_classes<'a>(&mut self, names: impl Iterator<Item = &'a str>, classes: Vec<u32>) {
-        let names = names.map(|name| Value::Text(name.to_lowercase().into()));
-        self.classes = Some(Arc::new(Column::new(classes, names.collect())));
+        let names = names.map(|name| FormulaValue::Text(name.to_lowercase().into()));
+        self.classes = Some(Arc::new(AttributeColumn::new(classes, names.collect())));
     }
 
     /// The sheet of only these fighters, in their order.
     pub fn select(&self, fighters: &[usize]) -> Self {
-        let select = |column: &Arc<Column>| Arc::new(column.select(fighters));
+        let select = |column: &Arc<AttributeColumn>| Arc::new(column.select(fighters));
         let attributes = self.attributes.iter();
         Self {
             size: fighters.len(),
@@ -121,7 +121,7 @@ impl Sheet {
     }
 
     /// An attribute that was read.
-    pub fn attribute(&self, name: &str) -> &Arc<Column> {
+    pub fn attribute(&self, name: &str) -> &Arc<AttributeColumn> {
         &self.attributes[&name.to_lowercase()]
     }
 
@@ -130,15 +130,15 @@ impl Sheet {
         let columns = self.attributes.values().chain(&self.classes);
         let values = columns.flat_map(|column| column.distinct.iter());
         values.filter_map(|value| match value {
-            Value::Text(text) => Some(&**text),
+            FormulaValue::Text(text) => Some(&**text),
             _ => None,
         })
     }
 
-    pub(super) fn column(&self, field: &Field) -> Arc<Column> {
+    pub(super) fn column(&self, field: &FighterProperty) -> Arc<AttributeColumn> {
         match field {
-            Field::Attribute(name) => self.attribute(name).clone(),
-            Field::Class => self.classes.clone().unwrap_or_default(),
+            FighterProperty::Attribute(name) => self.attribute(name).clone(),
+            FighterProperty::Class => self.classes.clone().unwrap_or_default(),
         }
     }
 }
@@ -146,18 +146,18 @@ impl Sheet {
 /// Numbers the distinct values of a column in the order in which they come.
 #[derive(Default)]
 struct Coder {
-    known: FxHashMap<Identity, u32>,
+    known: FxHashMap<ValueKey, u32>,
     codes: Vec<u32>,
-    distinct: Vec<Value>,
+    distinct: Vec<FormulaValue>,
 }
 
 impl Coder {
-    fn push(&mut self, identity: Identity) {
+    fn push(&mut self, identity: ValueKey) {
         let code = self.known.entry(identity).or_insert_with_key(|identity| {
             self.distinct.push(match identity {
-                Identity::Null => Value::Null,
-                Identity::Number(bits) => Value::Real(f64::from_bits(*bits)),
-                Identity::Text(text) => Value::Text(text.as_str().into()),
+                ValueKey::Null => FormulaValue::Null,
+                ValueKey::Number(bits) => FormulaValue::Real(f64::from_bits(*bits)),
+                ValueKey::Text(text) => FormulaValue::Text(text.as_str().into()),
             });
             self.distinct.len() as u32 - 1
         });

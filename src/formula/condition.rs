@@ -3,13 +3,20 @@
 use std::array;
 use std::sync::Arc;
 
-use super::{Bout, Bouts, Budget, Formula, Program, Registers, Sheet, Value, Vocabulary, WIDE};
+use super::{
+    Bouts, Budget, FighterColumns, Formula, FormulaValue, Perspective, Program, Registers,
+    Vocabulary, WIDE,
+};
 use crate::error::{Error, Result};
 use crate::model::words::excerpt;
 
 impl Formula {
     /// Its value for each fighter of the sheet, which has to be a number or NULL.
-    pub fn numbers(&self, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Result<Vec<Option<f64>>> {
+    pub fn numbers(
+        &self,
+        vocabulary: &Arc<Vocabulary>,
+        sheet: &FighterColumns,
+    ) -> Result<Vec<Option<f64>>> {
         let program = Program::new(
             self,
             vocabulary,
@@ -17,8 +24,8 @@ impl Formula {
             &mut Budget::for_uses(sheet.size() as u64),
         );
         let number = |fighter| {
-            match program.walk(&Bout::between(fighter, fighter))? {
-            Value::Text(text) => Err(Error::failed(format!(
+            match program.walk(&Perspective::between(fighter, fighter))? {
+            FormulaValue::Text(text) => Err(Error::failed(format!(
                 "it gives the text {}, not a number",
                 excerpt(&text)
             ))
@@ -30,12 +37,14 @@ impl Formula {
     }
 
     /// Whether this condition holds for each fighter of the sheet. NULL does not.
-    pub fn test(&self, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Result<Vec<bool>> {
+    pub fn test(&self, vocabulary: &Arc<Vocabulary>, sheet: &FighterColumns) -> Result<Vec<bool>> {
         let size = sheet.size();
         let program = Program::new(self, vocabulary, sheet, &mut Budget::for_uses(size as u64));
-        let walk = |fighter| match program.walk(&Bout::between(fighter, fighter))? {
-            Value::Text(_) => Err(Error::failed("the condition gives text, not true or false")
-                .hint("compare it with something, as in alignment = 'good'")),
+        let walk = |fighter| match program.walk(&Perspective::between(fighter, fighter))? {
+            FormulaValue::Text(_) => {
+                Err(Error::failed("the condition gives text, not true or false")
+                    .hint("compare it with something, as in alignment = 'good'"))
+            }
             value => Ok(value.as_truth() == Some(true)),
         };
         let mut registers = Registers::default();

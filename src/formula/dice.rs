@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::Value;
+use super::FormulaValue;
 use super::tree::Op;
 use crate::error::{Error, Result};
 use crate::model::words::{excerpt, thousands};
@@ -34,12 +34,12 @@ pub enum Sort {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Handful {
     /// Each with its sign.
-    dice: Vec<(i64, Dice)>,
+    dice: Vec<(i64, DiceRoll)>,
     bonus: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Dice {
+pub struct DiceRoll {
     count: u32,
     sides: u32,
 }
@@ -49,13 +49,15 @@ impl Throw {
     pub fn dice(self, first_argument: &Op) -> u64 {
         match (self.sort, first_argument) {
             (Sort::Chance, _) => 1,
-            (_, Op::Constant(Value::Text(text))) => text.parse().map_or(1, |handful: Handful| {
-                handful
-                    .dice
-                    .iter()
-                    .map(|(_, dice)| u64::from(dice.count))
-                    .sum()
-            }),
+            (_, Op::Constant(FormulaValue::Text(text))) => {
+                text.parse().map_or(1, |handful: Handful| {
+                    handful
+                        .dice
+                        .iter()
+                        .map(|(_, dice)| u64::from(dice.count))
+                        .sum()
+                })
+            }
             (_, Op::Constant(count)) => count
                 .number()
                 .map_or(1, |count| count.min(MOST_DICE.into()) as u64),
@@ -63,10 +65,10 @@ impl Throw {
         }
     }
     /// `key` is that of the formula's evaluation. NULL gives NULL.
-    pub fn value(self, key: Key, args: &[Value]) -> Result<Value> {
+    pub fn value(self, key: Key, args: &[FormulaValue]) -> Result<FormulaValue> {
         let key = key.and(self.site);
         let number = |at: usize| match &args[at] {
-            Value::Text(text) => Err(Error::failed(format!(
+            FormulaValue::Text(text) => Err(Error::failed(format!(
                 "the text {} stands where dice need a number",
                 excerpt(text)
             ))
@@ -74,18 +76,20 @@ impl Throw {
             other => Ok(other.number().unwrap_or(f64::NAN)),
         };
         Ok(match (self.sort, &args[0]) {
-            _ if args.contains(&Value::Null) => Value::Null,
-            (Sort::Chance, _) => Value::Real(key.chance(number(0)?).into()),
-            (Sort::Written, Value::Text(text)) => Value::Real(text.parse::<Handful>()?.roll(key)),
+            _ if args.contains(&FormulaValue::Null) => FormulaValue::Null,
+            (Sort::Chance, _) => FormulaValue::Real(key.chance(number(0)?).into()),
+            (Sort::Written, FormulaValue::Text(text)) => {
+                FormulaValue::Real(text.parse::<Handful>()?.roll(key))
+            }
             (Sort::Written, _) => {
                 return Err(Error::failed("roll is given one number, and no dice")
                     .hint("write the count and the sides, as in roll(1, 20), or a text, as in roll('1d20')"));
             }
             (Sort::Roll, _) => {
                 let (count, sides) = (number(0)?, number(1)?);
-                let dice = Dice::new(count, sides)
+                let dice = DiceRoll::new(count, sides)
                     .ok_or_else(|| beyond(&format!("roll({count}, {sides})")))?;
-                Value::Real(dice.roll(key) as f64)
+                FormulaValue::Real(dice.roll(key) as f64)
             }
         })
     }
@@ -98,7 +102,7 @@ fn beyond(dice: &str) -> Error {
     ))
 }
 
-impl Dice {
+impl DiceRoll {
     /// Both are rounded, as results are.
     #[inline(always)]
     pub fn new(count: f64, sides: f64) -> Option<Self> {
@@ -175,7 +179,7 @@ impl FromStr for Handful {
             } else {
                 number(count)?
             };
-            let dice = Dice::new(count, number(sides)?)
+            let dice = DiceRoll::new(count, number(sides)?)
                 .filter(|dice| all_dice + dice.count.max(1) <= MOST_DICE);
             let dice = dice.ok_or_else(|| beyond(&excerpt(text)))?;
             all_dice += dice.count.max(1);

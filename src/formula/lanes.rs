@@ -9,22 +9,22 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::dice::{Dice, Handful};
+use super::dice::{DiceRoll, Handful};
 use super::program::MAX_LANE_INTEGER;
 use super::tree::{Arithmetic, Comparison, Node, Whose};
 use super::value::{ln, pow};
-use super::{Bout, Column, Moment, Program, Value, numerals};
+use super::{AttributeColumn, FightState, FormulaValue, Perspective, Program, numerals};
 use crate::error::Result;
 use crate::rng::Key;
 
 /// The most lanes of one run.
 pub const WIDE: usize = 64;
 
-pub enum Step {
+pub enum Instruction {
     Constant(f64),
     /// A column of numbers.
-    Read(Whose, Arc<Column>),
-    Grid(Grid),
+    Read(Whose, Arc<AttributeColumn>),
+    Grid(LookupGrid),
     Super,
     Incoming,
     Turn,
@@ -33,8 +33,8 @@ pub enum Step {
         site: Key,
         thrown: Thrown,
     },
-    Unary(Unary, usize),
-    Binary(Binary, usize, usize),
+    Unary(UnaryOp, usize),
+    Binary(BinaryOp, usize, usize),
     Choose {
         when: usize,
         then: usize,
@@ -48,7 +48,7 @@ pub enum Step {
 
 pub enum Thrown {
     Chance(usize),
-    Known(Dice),
+    Known(DiceRoll),
     /// By their registers.
     Dice {
         count: usize,
@@ -60,7 +60,7 @@ pub enum Thrown {
 }
 
 #[derive(Clone, Copy)]
-pub enum Unary {
+pub enum UnaryOp {
     Not,
     Is(bool),
     Abs,
@@ -72,7 +72,7 @@ pub enum Unary {
 }
 
 #[derive(Clone, Copy)]
-pub enum Binary {
+pub enum BinaryOp {
     Arithmetic(Arithmetic),
     Compare(Comparison),
     And,
@@ -85,21 +85,25 @@ pub enum Binary {
 }
 
 /// Every value of a part of a formula, with a row for each `me` and a column for each `foe`.
-pub struct Grid {
-    pub me: Axis,
-    pub foe: Axis,
+pub struct LookupGrid {
+    pub me: LookupAxis,
+    pub foe: LookupAxis,
     pub columns: usize,
     pub cells: Vec<f64>,
 }
 
-impl Grid {
+impl LookupGrid {
     #[inline(always)]
     fn read<const N: usize>(&self, me: &[u32; N], foe: &[u32; N], out: &mut [f64; N]) {
         let cells = &self.cells[..];
         match (&self.me, &self.foe) {
-            (Axis::Fighter, Axis::Nothing) => fill(out, |lane| cells[me[lane] as usize]),
-            (Axis::Nothing, Axis::Fighter) => fill(out, |lane| cells[foe[lane] as usize]),
-            (Axis::Code(rows, _), Axis::Code(columns, _)) => fill(out, |lane| {
+            (LookupAxis::Fighter, LookupAxis::Nothing) => {
+                fill(out, |lane| cells[me[lane] as usize])
+            }
+            (LookupAxis::Nothing, LookupAxis::Fighter) => {
+                fill(out, |lane| cells[foe[lane] as usize])
+            }
+            (LookupAxis::Code(rows, _), LookupAxis::Code(columns, _)) => fill(out, |lane| {
                 let (row, column) = (rows[me[lane] as usize], columns[foe[lane] as usize]);
                 cells[row as usize * self.columns + column as usize]
             }),
@@ -114,16 +118,16 @@ impl Grid {
 }
 
 /// The kinds of fighter that a part of a formula can tell apart, on one side.
-pub enum Axis {
+pub enum LookupAxis {
     Nothing,
     /// The kind of each fighter, and how many there are.
     Code(Arc<[u32]>, usize),
     Fighter,
 }
 
-impl Axis {
+impl LookupAxis {
     /// Fighters are of one kind if they agree in all these columns.
-    pub fn of_combinations(columns: &[&Arc<Column>], fighters: usize) -> Self {
+    pub fn of_combinations(columns: &[&Arc<AttributeColumn>], fighters: usize) -> Self {
         let mut codes = vec![0; fighters];
         let mut kinds = FxHashMap::default();
         for column in columns {
@@ -169,7 +173,7 @@ pub struct Bouts<'a, const N: usize> {
     pub me: [u32; N],
     pub foe: [u32; N],
     pub incoming: [f64; N],
-    pub moments: &'a [Moment; N],
+    pub moments: &'a [FightState; N],
     /// The results of the last program that ran, which are the next one's `super`.
     pub values: [f64; N],
     /// A bit for each lane whose value cannot be trusted.
@@ -184,7 +188,7 @@ impl<const N: usize> Bouts<'_, N> {
             me,
             foe,
             incoming,
-            moments: const { &[Moment::NONE; N] },
+            moments: const { &[FightState::NONE; N] },
             values: [f64::NAN; N],
             doubts: 0,
         }
@@ -198,8 +202,8 @@ impl<const N: usize> Bouts<'_, N> {
         self.doubts != 0
     }
 
-    fn bout(&self, lane: usize) -> Bout {
-        Bout {
+    fn bout(&self, lane: usize) -> Perspective {
+        Perspective {
             me: self.me[lane] as usize,
             foe: self.foe[lane] as usize,
             incoming: self.incoming[lane],
@@ -221,7 +225,7 @@ impl<const N: usize> Bouts<'_, N> {
             Thrown::Known(dice) => return fill(out, |lane| dice.roll(key(lane)) as f64),
             Thrown::Handful(ref handful) => return fill(out, |lane| handful.roll(key(lane))),
             Thrown::Dice { count, sides } => fill(out, |lane| {
-                let dice = Dice::new(earlier[count][lane], earlier[sides][lane]);
+                let dice = DiceRoll::new(earlier[count][lane], earlier[sides][lane]);
                 dice.map_or(f64::NAN, |dice| dice.roll(key(lane)) as f64)
             }),
             Thrown::OwnHandful(whose, ref codes, ref handfuls) => fill(out, |lane| {
@@ -242,10 +246,10 @@ impl<const N: usize> Bouts<'_, N> {
 pub struct Registers(Vec<f64>);
 
 /// What a lane holds for a value, if it can hold it.
-pub fn as_lane(value: Result<Value>) -> Option<f64> {
+pub fn as_lane(value: Result<FormulaValue>) -> Option<f64> {
     match value.ok()? {
-        Value::Null => Some(f64::NAN),
-        Value::Integer(number) if number.unsigned_abs() > MAX_LANE_INTEGER as u64 => None,
+        FormulaValue::Null => Some(f64::NAN),
+        FormulaValue::Integer(number) if number.unsigned_abs() > MAX_LANE_INTEGER as u64 => None,
         other => other.number(),
     }
 }
@@ -260,22 +264,22 @@ impl Program {
             let (earlier, later) = registers.split_at_mut(number);
             let out = &mut later[0];
             match *step {
-                Step::Constant(number) => out.fill(number),
-                Step::Read(Whose::Me, ref column) => read(column, &bouts.me, out),
-                Step::Read(Whose::Foe, ref column) => read(column, &bouts.foe, out),
-                Step::Grid(ref grid) => grid.read(&bouts.me, &bouts.foe, out),
-                Step::Super => *out = bouts.values,
-                Step::Incoming => *out = bouts.incoming,
-                Step::Turn => fill(out, |lane| bouts.moments[lane].turn.into()),
-                Step::Health(whose) => fill(out, |lane| {
+                Instruction::Constant(number) => out.fill(number),
+                Instruction::Read(Whose::Me, ref column) => read(column, &bouts.me, out),
+                Instruction::Read(Whose::Foe, ref column) => read(column, &bouts.foe, out),
+                Instruction::Grid(ref grid) => grid.read(&bouts.me, &bouts.foe, out),
+                Instruction::Super => *out = bouts.values,
+                Instruction::Incoming => *out = bouts.incoming,
+                Instruction::Turn => fill(out, |lane| bouts.moments[lane].turn.into()),
+                Instruction::Health(whose) => fill(out, |lane| {
                     bouts.moments[lane].healths[whose as usize].into()
                 }),
-                Step::Throw { site, ref thrown } => bouts.throw(site, thrown, earlier, out),
-                Step::Unary(operation, only) => operation.apply(&earlier[only], out),
-                Step::Binary(operation, left, right) => {
+                Instruction::Throw { site, ref thrown } => bouts.throw(site, thrown, earlier, out),
+                Instruction::Unary(operation, only) => operation.apply(&earlier[only], out),
+                Instruction::Binary(operation, left, right) => {
                     operation.apply(&earlier[left], &earlier[right], out);
                 }
-                Step::Choose {
+                Instruction::Choose {
                     when,
                     then,
                     otherwise,
@@ -285,7 +289,7 @@ impl Program {
                         pick(is_true(when[lane]), then[lane], otherwise[lane])
                     });
                 }
-                Step::Walk {
+                Instruction::Walk {
                     ref node,
                     reads_super,
                 } => self.walk_lanes(node, reads_super, bouts, out),
@@ -340,7 +344,7 @@ fn fill<const N: usize>(out: &mut [f64; N], value: impl Fn(usize) -> f64) {
 }
 
 #[inline(always)]
-fn read<const N: usize>(column: &Column, fighters: &[u32; N], out: &mut [f64; N]) {
+fn read<const N: usize>(column: &AttributeColumn, fighters: &[u32; N], out: &mut [f64; N]) {
     let numbers = column.numbers.as_deref().unwrap_or_default();
     fill(out, |lane| {
         numbers[column.codes[fighters[lane] as usize] as usize]
@@ -364,7 +368,7 @@ fn if_known(left: f64, right: f64, value: impl Into<f64>) -> f64 {
     pick(left.is_nan() | right.is_nan(), f64::NAN, value.into())
 }
 
-impl Unary {
+impl UnaryOp {
     #[inline(always)]
     fn apply<const N: usize>(self, only: &[f64; N], out: &mut [f64; N]) {
         match self {
@@ -381,7 +385,7 @@ impl Unary {
     }
 }
 
-impl Binary {
+impl BinaryOp {
     /// The operation is chosen once, outside the loop over the lanes.
     #[inline(always)]
     fn apply<const N: usize>(self, left: &[f64; N], right: &[f64; N], out: &mut [f64; N]) {

@@ -1,7 +1,7 @@
 //! `LIKE`: `%` stands for any text, and `_` for any one character.
 
 #[derive(Clone, Copy, PartialEq)]
-enum Piece {
+enum PatternPiece {
     AnyText,
     AnyCharacter,
     Character(char),
@@ -12,13 +12,13 @@ pub fn matches(pattern: &str, text: &str, escape: Option<char>) -> bool {
         return false;
     };
     let text: Vec<char> = text.chars().collect();
-    let fits = |part: &[Piece], text: &[char]| {
+    let fits = |part: &[PatternPiece], text: &[char]| {
         part.iter().zip(text).all(|(piece, c)| match piece {
-            Piece::Character(wanted) => wanted.eq_ignore_ascii_case(c),
-            Piece::AnyCharacter | Piece::AnyText => true,
+            PatternPiece::Character(wanted) => wanted.eq_ignore_ascii_case(c),
+            PatternPiece::AnyCharacter | PatternPiece::AnyText => true,
         })
     };
-    let mut parts = pieces.split(|piece| *piece == Piece::AnyText);
+    let mut parts = pieces.split(|piece| *piece == PatternPiece::AnyText);
     let first = parts.next().unwrap_or_default();
     let Some(last) = parts.next_back() else {
         return text.len() == first.len() && fits(first, &text);
@@ -28,7 +28,7 @@ pub fn matches(pattern: &str, text: &str, escape: Option<char>) -> bool {
     }
     let (mut middle, end) = text[first.len()..].split_at(text.len() - first.len() - last.len());
     // The earliest place for each part leaves the most room for the next.
-    let mut find = |part: &[Piece]| {
+    let mut find = |part: &[PatternPiece]| {
         let found = middle.windows(part.len()).position(|here| fits(part, here));
         found
             .map(|at| middle = &middle[at + part.len()..])
@@ -38,15 +38,15 @@ pub fn matches(pattern: &str, text: &str, escape: Option<char>) -> bool {
 }
 
 /// `None` for a pattern that ends in the middle of an escape.
-fn pieces(pattern: &str, escape: Option<char>) -> Option<Vec<Piece>> {
+fn pieces(pattern: &str, escape: Option<char>) -> Option<Vec<PatternPiece>> {
     let mut characters = pattern.chars();
     let mut pieces = Vec::new();
     while let Some(c) = characters.next() {
         pieces.push(match c {
-            _ if Some(c) == escape => Piece::Character(characters.next()?),
-            '%' => Piece::AnyText,
-            '_' => Piece::AnyCharacter,
-            _ => Piece::Character(c),
+            _ if Some(c) == escape => PatternPiece::Character(characters.next()?),
+            '%' => PatternPiece::AnyText,
+            '_' => PatternPiece::AnyCharacter,
+            _ => PatternPiece::Character(c),
         });
     }
     Some(pieces)

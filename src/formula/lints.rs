@@ -5,8 +5,8 @@
 use itertools::Itertools;
 
 use super::dice::Sort;
-use super::tree::{Affinity, Comparison, Field, Function, Input, Node, Op};
-use super::{Formula, Purpose, Value, Vocabulary, numerals};
+use super::tree::{Affinity, Comparison, FighterProperty, Function, Input, Node, Op};
+use super::{Formula, FormulaKind, FormulaValue, Vocabulary, numerals};
 use crate::error::{Error, Result};
 use crate::model::words::excerpt;
 use crate::model::{self, Attribute, AttributeType, Fighter, find_attribute};
@@ -21,7 +21,7 @@ pub struct Inspector<'a> {
 
 /// Where a value comes from.
 #[derive(Clone, Copy, PartialEq)]
-enum Source<'a> {
+enum ValueOrigin<'a> {
     /// By its position in the roster.
     Attribute(usize, AttributeType),
     Name,
@@ -35,7 +35,7 @@ enum Source<'a> {
     Any,
 }
 
-impl Source<'_> {
+impl ValueOrigin<'_> {
     fn is_number(self) -> bool {
         use AttributeType::{Flag, Number};
         matches!(
@@ -75,23 +75,23 @@ impl<'a> Inspector<'a> {
         self.formula.tree.descendants()
     }
 
-    fn sources(&self, node: &'a Node) -> Vec<Source<'a>> {
+    fn sources(&self, node: &'a Node) -> Vec<ValueOrigin<'a>> {
         let source = |node: &'a Node| match &node.op {
-            Op::Constant(Value::Null) => Source::Any,
-            Op::Constant(Value::Text(text)) => Source::Quoted(text),
+            Op::Constant(FormulaValue::Null) => ValueOrigin::Any,
+            Op::Constant(FormulaValue::Text(text)) => ValueOrigin::Quoted(text),
             Op::Input(Input::Field(_, field)) => match &self.formula.fields[*field] {
-                Field::Class => Source::Class,
-                Field::Attribute(name) if name == "name" => Source::Name,
-                Field::Attribute(name) => find_attribute(self.attributes, name)
-                    .map_or(Source::Any, |at| {
-                        Source::Attribute(at, self.attributes[at].holds)
+                FighterProperty::Class => ValueOrigin::Class,
+                FighterProperty::Attribute(name) if name == "name" => ValueOrigin::Name,
+                FighterProperty::Attribute(name) => find_attribute(self.attributes, name)
+                    .map_or(ValueOrigin::Any, |at| {
+                        ValueOrigin::Attribute(at, self.attributes[at].holds)
                     }),
             },
-            Op::Join => Source::Joined,
-            Op::Cast(Affinity::Text | Affinity::Numeric) => Source::Any,
-            Op::Cast(Affinity::Integer) => Source::Integer,
-            _ if is_truth(node) => Source::Integer,
-            _ => Source::Real,
+            Op::Join => ValueOrigin::Joined,
+            Op::Cast(Affinity::Text | Affinity::Numeric) => ValueOrigin::Any,
+            Op::Cast(Affinity::Integer) => ValueOrigin::Integer,
+            _ if is_truth(node) => ValueOrigin::Integer,
+            _ => ValueOrigin::Real,
         };
         node.sources().into_iter().map(source).collect()
     }
@@ -100,10 +100,10 @@ impl<'a> Inspector<'a> {
     fn check_join(&self, node: &'a Node) -> Result<()> {
         let is_never_text = |side: &'a Node| {
             is_truth(side)
-                || matches!(side.op, Op::Constant(Value::Real(_)))
+                || matches!(side.op, Op::Constant(FormulaValue::Real(_)))
                 || matches!(
                     self.sources(side)[..],
-                    [Source::Attribute(_, AttributeType::Flag)]
+                    [ValueOrigin::Attribute(_, AttributeType::Flag)]
                 )
         };
         let is_bare_join = |side: &Node| side.op == Op::Join && !side.is_bracketed;
@@ -146,7 +146,7 @@ impl<'a> Inspector<'a> {
             if has_cast && comparison.compares(0) {
                 continue;
             }
-            if let [Source::Quoted(text)] = rivals[..] {
+            if let [ValueOrigin::Quoted(text)] = rivals[..] {
                 self.check_against_text(&sources, text)?;
                 told_apart.extend(sources);
             } else if rivals.iter().all(|rival| rival.is_number()) {
@@ -158,7 +158,7 @@ impl<'a> Inspector<'a> {
         for node in self.nodes() {
             for (arg, used) in numeric_arguments(node) {
                 let is_choice = !arg.args.is_empty();
-                let is_dealt_with = |source: &Source| {
+                let is_dealt_with = |source: &ValueOrigin| {
                     is_choice && used == Use::Counted && told_apart.contains(source)
                 };
                 let sources = self
@@ -171,7 +171,7 @@ impl<'a> Inspector<'a> {
         let results = self.sources(&self.formula.tree).into_iter();
         let results = results.filter(|source| !told_apart.contains(source));
         let used = match self.formula.purpose {
-            Purpose::Condition => Use::Sorted,
+            FormulaKind::Condition => Use::Sorted,
             _ => Use::Measured,
         };
         uses.extend(results.map(|source| (source, used)));
@@ -179,7 +179,7 @@ impl<'a> Inspector<'a> {
         let mut read = Vec::new();
         uses.into_iter()
             .try_for_each(|(source, used)| match source {
-                Source::Attribute(at, AttributeType::Text) if !read.contains(&(at, used)) => {
+                ValueOrigin::Attribute(at, AttributeType::Text) if !read.contains(&(at, used)) => {
                     read.push((at, used));
                     self.check_column(at, used)
                 }
@@ -187,10 +187,10 @@ impl<'a> Inspector<'a> {
             })
     }
 
-    fn check_against_text(&self, sources: &[Source], text: &str) -> Result<()> {
+    fn check_against_text(&self, sources: &[ValueOrigin], text: &str) -> Result<()> {
         let cause = match sources {
             _ if !sources.iter().all(|source| source.is_number()) => return Ok(()),
-            [Source::Attribute(at, _), ..] => {
+            [ValueOrigin::Attribute(at, _), ..] => {
                 let name = &self.attributes[*at].name;
                 format!("`{name}` holds numbers, and is compared with text")
             }
@@ -243,8 +243,7 @@ impl<'a> Inspector<'a> {
 
     /// `CAST` stops at the slash of a fraction. A formula that quotes one deals with fractions itself.
     fn check_cut_fractions(&self) -> Result<()> {
-        let has_slash =
-            |node: &Node| matches!(&node.op, Op::Constant(Value::Text(text)) if text.contains('/'));
+        let has_slash = |node: &Node| matches!(&node.op, Op::Constant(FormulaValue::Text(text)) if text.contains('/'));
         if self.nodes().any(has_slash) {
             return Ok(());
         }
@@ -256,7 +255,7 @@ impl<'a> Inspector<'a> {
         let columns = cast
             .flat_map(|arg| self.sources(arg))
             .filter_map(|source| match source {
-                Source::Attribute(at, AttributeType::Text) => Some(at),
+                ValueOrigin::Attribute(at, AttributeType::Text) => Some(at),
                 _ => None,
             });
         for column in columns.unique() {
@@ -278,7 +277,7 @@ impl<'a> Inspector<'a> {
 
     /// In a condition, a bare word may be a parameter, a `let` or an attribute.
     fn check_params(&self) -> Result<()> {
-        let is_condition = self.formula.purpose == Purpose::Condition;
+        let is_condition = self.formula.purpose == FormulaKind::Condition;
         let params = self.formula.tree.inputs().filter_map(|input| match input {
             Input::Param(slot) if is_condition => Some(&self.vocabulary.params[slot].0),
             _ => None,
@@ -304,7 +303,7 @@ impl<'a> Inspector<'a> {
     fn unknown_classes(&self) -> impl Iterator<Item = Error> {
         self.rivals().filter_map(|(comparison, own, rival)| {
             match (&self.sources(own)[..], &self.sources(rival)[..]) {
-                ([Source::Class], [Source::Quoted(name)]) if !is_ordering(comparison) => {
+                ([ValueOrigin::Class], [ValueOrigin::Quoted(name)]) if !is_ordering(comparison) => {
                     self.vocabulary.check_class(name).err()
                 }
                 _ => None,
@@ -318,10 +317,10 @@ impl<'a> Inspector<'a> {
             .flat_map(|join| &join.args)
             .flat_map(|side| self.sources(side));
         let number = parts.find_map(|source| match source {
-            Source::Attribute(at, AttributeType::Number) => {
+            ValueOrigin::Attribute(at, AttributeType::Number) => {
                 Some(format!("me.{}", self.attributes[at].name))
             }
-            Source::Real => Some("...".to_owned()),
+            ValueOrigin::Real => Some("...".to_owned()),
             _ => None,
         });
         let refusal = |number| {
@@ -349,7 +348,7 @@ fn is_truth(node: &Node) -> bool {
             node.op,
             Op::And | Op::Or | Op::Not | Op::Is(_) | Op::Call(Function::IsA)
         )
-        || matches!(node.op, Op::Constant(Value::Integer(_)))
+        || matches!(node.op, Op::Constant(FormulaValue::Integer(_)))
 }
 
 fn is_comparison(node: &Node) -> bool {
@@ -371,7 +370,7 @@ fn is_ordering(node: &Node) -> bool {
 /// `80 < speed < 90` always holds.
 fn check_chain(node: &Node) -> Result<()> {
     let sides = match node.op {
-        Op::Compare(_) if node.args[1].op == Op::Constant(Value::Null) => &[],
+        Op::Compare(_) if node.args[1].op == Op::Constant(FormulaValue::Null) => &[],
         Op::Compare(_) | Op::Between => &node.args[..],
         Op::In => &node.args[..1],
         _ => &[],
@@ -403,16 +402,18 @@ fn numeric_arguments(node: &Node) -> impl Iterator<Item = (&Node, Use)> {
 }
 
 /// Text that is not a column of the roster's.
-fn check_other_text(source: Source, used: Use) -> Result<()> {
+fn check_other_text(source: ValueOrigin, used: Use) -> Result<()> {
     let what = match (source, used) {
         (_, Use::Sorted) => return Ok(()),
-        (Source::Quoted(text), Use::Counted) if numerals::whole_text_as_number(text).is_some() => {
+        (ValueOrigin::Quoted(text), Use::Counted)
+            if numerals::whole_text_as_number(text).is_some() =>
+        {
             return Ok(());
         }
-        (Source::Quoted(text), _) => format!("{}, in quotes,", excerpt(text)),
-        (Source::Name, _) => "`name`".to_owned(),
-        (Source::Class, _) => "`class`".to_owned(),
-        (Source::Joined, _) => "what `||` gives".to_owned(),
+        (ValueOrigin::Quoted(text), _) => format!("{}, in quotes,", excerpt(text)),
+        (ValueOrigin::Name, _) => "`name`".to_owned(),
+        (ValueOrigin::Class, _) => "`class`".to_owned(),
+        (ValueOrigin::Joined, _) => "what `||` gives".to_owned(),
         _ => return Ok(()),
     };
     Err(

@@ -23,21 +23,21 @@ mod value;
 mod vocabulary;
 mod walk;
 
-pub use self::columns::{Column, Sheet};
+pub use self::columns::{AttributeColumn, FighterColumns};
 pub use self::lanes::{Bouts, Registers, WIDE};
 pub use self::lints::Inspector;
 pub use self::names::can_be_a_name;
-use self::names::{Resolved, Writer};
+use self::names::{FormulaOwner, Resolved};
 pub use self::program::{Budget, Program};
-use self::tree::{Field, Input, Node, Op};
-pub use self::value::Value;
-pub use self::vocabulary::{Table, Vocabulary};
-pub use self::walk::{Bout, Moment};
+use self::tree::{FighterProperty, Input, Node, Op};
+pub use self::value::FormulaValue;
+pub use self::vocabulary::{LookupTable, Vocabulary};
+pub use self::walk::{FightState, Perspective};
 use crate::error::Result;
 
 /// Their numbers key the throws of stored battles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum FormulaKind {
     /// A class's `when`, or `--where`.
     Condition,
     Attack,
@@ -46,7 +46,7 @@ pub enum Purpose {
     Initiative,
 }
 
-impl Purpose {
+impl FormulaKind {
     pub const ALL: [Self; 5] = [
         Self::Condition,
         Self::Attack,
@@ -75,16 +75,16 @@ impl Purpose {
 /// A formula whose every word has a meaning, but for the attributes, which a roster has to supply.
 #[derive(Clone, Debug)]
 pub struct Formula {
-    purpose: Purpose,
+    purpose: FormulaKind,
     tree: Node,
     /// What it reads of fighters. The tree refers to these by position.
-    fields: Vec<Field>,
+    fields: Vec<FighterProperty>,
     /// The `let`s that it names, by their positions in the vocabulary.
     lets: Vec<usize>,
 }
 
 impl Formula {
-    pub fn new(text: &str, purpose: Purpose, vocabulary: &Vocabulary) -> Result<Self> {
+    pub fn new(text: &str, purpose: FormulaKind, vocabulary: &Vocabulary) -> Result<Self> {
         Self::of_class("", text, purpose, vocabulary)
     }
 
@@ -92,22 +92,27 @@ impl Formula {
     pub fn of_class(
         class: &str,
         text: &str,
-        purpose: Purpose,
+        purpose: FormulaKind,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
-        Self::written_by(Writer::Class(class), text, purpose, vocabulary)
+        Self::written_by(FormulaOwner::Class(class), text, purpose, vocabulary)
     }
 
     /// A `let` by itself, with all the words that any formula may have.
     pub fn of_let(position: usize, vocabulary: &Vocabulary) -> Result<Self> {
         let (_, text) = &vocabulary.lets[position];
-        Self::written_by(Writer::Let(position), text, Purpose::Defend, vocabulary)
+        Self::written_by(
+            FormulaOwner::Let(position),
+            text,
+            FormulaKind::Defend,
+            vocabulary,
+        )
     }
 
     fn written_by(
-        writer: Writer,
+        writer: FormulaOwner,
         text: &str,
-        purpose: Purpose,
+        purpose: FormulaKind,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
         let resolved = Resolved::new(writer, text, purpose, vocabulary)?;
@@ -164,8 +169,8 @@ impl Formula {
 
     pub fn attributes(&self) -> impl Iterator<Item = &str> {
         self.fields.iter().filter_map(|field| match field {
-            Field::Attribute(name) => Some(name.as_str()),
-            Field::Class => None,
+            FighterProperty::Attribute(name) => Some(name.as_str()),
+            FighterProperty::Class => None,
         })
     }
 }

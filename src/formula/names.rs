@@ -6,8 +6,8 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::tokens::{Token, is_word_char, tokenize, unquote};
-use super::tree::{Field, Input, Whose};
-use super::{Purpose, Vocabulary};
+use super::tree::{FighterProperty, Input, Whose};
+use super::{FormulaKind, Vocabulary};
 use crate::error::{Error, Result};
 use crate::model::words::fold;
 use crate::rng::Key;
@@ -51,7 +51,7 @@ pub fn can_be_a_name(word: &str) -> bool {
 
 /// Who wrote a formula.
 #[derive(Clone, Copy)]
-pub enum Writer<'a> {
+pub enum FormulaOwner<'a> {
     Class(&'a str),
     /// By its position in the vocabulary.
     Let(usize),
@@ -62,7 +62,7 @@ pub struct Resolved {
     /// One `SELECT` of one expression, in which `?1` stands for the first input.
     pub sql: String,
     pub inputs: Vec<Input>,
-    pub fields: Vec<Field>,
+    pub fields: Vec<FighterProperty>,
     /// Of each throw. `roll_0` is a `roll` at the first.
     pub sites: Vec<Key>,
     pub lets: Vec<usize>,
@@ -71,16 +71,16 @@ pub struct Resolved {
 /// What the words of one text may mean.
 #[derive(Clone, Copy)]
 struct Context<'a> {
-    writer: Writer<'a>,
-    purpose: Purpose,
+    writer: FormulaOwner<'a>,
+    purpose: FormulaKind,
     vocabulary: &'a Vocabulary,
 }
 
 impl Resolved {
     pub fn new(
-        writer: Writer,
+        writer: FormulaOwner,
         text: &str,
-        purpose: Purpose,
+        purpose: FormulaKind,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
         if let Some(dice) = super::tokens::bare_dice(text) {
@@ -164,11 +164,11 @@ impl Resolved {
     fn spell_let(&mut self, position: usize, context: Context) -> Result<()> {
         let (name, text) = &context.vocabulary.lets[position];
         let refusal = match context.writer {
-            Writer::Let(own) if own == position => Some((
+            FormulaOwner::Let(own) if own == position => Some((
                 "it uses itself".to_owned(),
                 "a `let` may use only those above it",
             )),
-            Writer::Let(own) if own < position => Some((
+            FormulaOwner::Let(own) if own < position => Some((
                 format!("it uses `{name}`, which comes later"),
                 "a `let` may use only those above it",
             )),
@@ -176,7 +176,7 @@ impl Resolved {
                 "with its `let`s written out, the formula is too long".to_owned(),
                 "name each fewer times",
             )),
-            Writer::Let(_) | Writer::Class(_) => None,
+            FormulaOwner::Let(_) | FormulaOwner::Class(_) => None,
         };
         if let Some((cause, hint)) = refusal {
             return Err(Error::failed(cause).hint(hint));
@@ -184,13 +184,13 @@ impl Resolved {
         let spelt = self.spell_out(
             text,
             Context {
-                writer: Writer::Let(position),
+                writer: FormulaOwner::Let(position),
                 ..context
             },
         );
         match context.writer {
-            Writer::Let(_) => spelt,
-            Writer::Class(_) => {
+            FormulaOwner::Let(_) => spelt,
+            FormulaOwner::Class(_) => {
                 position_in(&mut self.lets, position);
                 spelt.map_err(|error| error.at(format!("in `{name}`")))
             }
@@ -199,15 +199,17 @@ impl Resolved {
 
     /// `place` counts the throws that its writer has before it.
     fn throw(&mut self, name: &str, place: u64, context: Context) -> Result<String> {
-        if context.purpose == Purpose::Condition {
+        if context.purpose == FormulaKind::Condition {
             return Err(Error::failed(format!(
                 "`{name}` throws dice, and a condition is settled before any duel"
             ))
             .hint("use dice in `attack`, `defend`, `health` or `initiative`"));
         }
         let writer = match context.writer {
-            Writer::Class(class) => format!("class {}", fold(class)),
-            Writer::Let(position) => format!("let {}", fold(&context.vocabulary.lets[position].0)),
+            FormulaOwner::Class(class) => format!("class {}", fold(class)),
+            FormulaOwner::Let(position) => {
+                format!("let {}", fold(&context.vocabulary.lets[position].0))
+            }
         };
         self.sites.push(Key::of_text(&writer).with(place));
         Ok(format!("{name}_{}", self.sites.len() - 1))
@@ -217,14 +219,14 @@ impl Resolved {
         format!("?{}", position_in(&mut self.inputs, input) + 1)
     }
 
-    fn field(&mut self, whose: Whose, field: Field) -> Input {
+    fn field(&mut self, whose: Whose, field: FighterProperty) -> Input {
         Input::Field(whose, position_in(&mut self.fields, field))
     }
 
-    fn owned_word(&mut self, owner: &str, name: &str, purpose: Purpose) -> Result<Input> {
+    fn owned_word(&mut self, owner: &str, name: &str, purpose: FormulaKind) -> Result<Input> {
         let whose = match owner {
             "me" => Whose::Me,
-            "foe" if purpose != Purpose::Condition => Whose::Foe,
+            "foe" if purpose != FormulaKind::Condition => Whose::Foe,
             "foe" => {
                 let cause = "a condition is about one fighter, so it has no `foe`";
                 return Err(Error::failed(cause).hint("use `me`"));
@@ -239,8 +241,8 @@ impl Resolved {
             }
         };
         let field = match name {
-            "class" if purpose != Purpose::Condition => Field::Class,
-            _ => Field::Attribute(name.to_owned()),
+            "class" if purpose != FormulaKind::Condition => FighterProperty::Class,
+            _ => FighterProperty::Attribute(name.to_owned()),
         };
         Ok(self.field(whose, field))
     }
@@ -251,7 +253,7 @@ impl Resolved {
             purpose,
             vocabulary,
         } = context;
-        let is_in_let = matches!(writer, Writer::Let(_));
+        let is_in_let = matches!(writer, FormulaOwner::Let(_));
         let of_fight = OF_A_FIGHT
             .iter()
             .find(|(own, _)| *own == word)
@@ -262,25 +264,27 @@ impl Resolved {
                 "a `let` has one value for a whole line of classes, so it has no `super`",
             )
             .hint("write `super` in the class's own formula")),
-            ("super", Purpose::Condition) => {
+            ("super", FormulaKind::Condition) => {
                 Err(Error::failed("`super` has no meaning in a condition")
                     .hint("leave it out: the `when` of every ancestor holds already"))
             }
             ("super", _) => Ok(Input::Super),
-            ("incoming", Purpose::Defend) => Ok(Input::Incoming),
-            ("incoming", _) if purpose != Purpose::Condition || is_in_let => {
+            ("incoming", FormulaKind::Defend) => Ok(Input::Incoming),
+            ("incoming", _) if purpose != FormulaKind::Condition || is_in_let => {
                 Err(Error::failed("`incoming` is the foe's attack").hint("use it in `defend`"))
             }
             _ => match (vocabulary.param(word), of_fight) {
                 (Some(slot), _) => Ok(Input::Param(slot)),
-                _ if purpose == Purpose::Condition && !is_in_let => {
-                    Ok(self.field(Whose::Me, Field::Attribute(word.to_owned())))
+                _ if purpose == FormulaKind::Condition && !is_in_let => {
+                    Ok(self.field(Whose::Me, FighterProperty::Attribute(word.to_owned())))
                 }
                 (None, Some(_)) if !vocabulary.has_turns => {
                     let cause = format!("only a fight of several turns has `{word}`");
                     Err(Error::failed(cause).hint("add the line verdict = \"attrition\""))
                 }
-                (None, Some(_)) if matches!(purpose, Purpose::Health | Purpose::Condition) => {
+                (None, Some(_))
+                    if matches!(purpose, FormulaKind::Health | FormulaKind::Condition) =>
+                {
                     let cause = format!("`{word}` is not known before the fight starts");
                     Err(Error::failed(cause).hint("use it in `attack`, `defend` or `initiative`"))
                 }

@@ -2,7 +2,7 @@
 //!
 //! Outside 1e-10 to 1e18, SQLite estimates a number's digits, and its 17th can be one off from these.
 
-use super::Value;
+use super::FormulaValue;
 
 /// Splits off the number that a text starts with, after any spaces.
 fn split_number(text: &str) -> (&str, &str) {
@@ -30,12 +30,12 @@ fn is_space(c: char) -> bool {
 }
 
 /// The number that a text starts with, or 0.
-pub fn leading_number(text: &str) -> Value {
+pub fn leading_number(text: &str) -> FormulaValue {
     let (number, _) = split_number(text);
     match (number.parse(), leading_real(text)) {
-        (Ok(whole), _) => Value::Integer(whole),
-        (Err(_), 0.0) if number.is_empty() => Value::Integer(0),
-        (Err(_), real) => Value::Real(real),
+        (Ok(whole), _) => FormulaValue::Integer(whole),
+        (Err(_), 0.0) if number.is_empty() => FormulaValue::Integer(0),
+        (Err(_), real) => FormulaValue::Real(real),
     }
 }
 
@@ -56,18 +56,18 @@ pub fn leading_integer(text: &str) -> i64 {
 }
 
 /// The number, if the text is nothing else.
-pub fn whole_text_as_number(text: &str) -> Option<Value> {
+pub fn whole_text_as_number(text: &str) -> Option<FormulaValue> {
     let (number, rest) = split_number(text);
     (!number.is_empty() && rest.chars().all(is_space)).then(|| leading_number(number))
 }
 
 /// A positive number as `0.DIGITS` times ten to the power of `point`.
-struct Decimal {
+struct DecimalDigits {
     digits: String,
     point: i32,
 }
 
-impl Decimal {
+impl DecimalDigits {
     fn from_scientific(text: &str) -> Self {
         let (digits, exponent) = text.split_once('e').unwrap_or((text, "0"));
         Self {
@@ -106,11 +106,11 @@ pub fn round(number: f64, places: i64) -> f64 {
     if places <= 0 || number == 0.0 {
         return (number + 0.5f64.copysign(number)) as i64 as f64;
     }
-    let decimal = Decimal::long(number.abs());
+    let decimal = DecimalDigits::long(number.abs());
     let Ok(kept) = usize::try_from(i64::from(decimal.point) + places.min(30)) else {
         return 0.0;
     };
-    let Decimal { digits, point } = decimal.rounded(kept);
+    let DecimalDigits { digits, point } = decimal.rounded(kept);
     let size: f64 = format!("0.{digits}e{point}").parse().unwrap_or(0.0);
     // Adding 0 takes the sign off a zero.
     size.copysign(number) + 0.0
@@ -125,8 +125,8 @@ pub fn spell(number: f64) -> String {
     if number == 0.0 {
         return "0.0".to_owned();
     }
-    let long = Decimal::long(number.abs());
-    let short = Decimal::from_scientific(&format!("{:e}", number.abs()));
+    let long = DecimalDigits::long(number.abs());
+    let short = DecimalDigits::from_scientific(&format!("{:e}", number.abs()));
     let is_short_enough = if &long.digits[14..16] == "99" {
         short.digits.len() <= 14
     } else {
@@ -134,7 +134,7 @@ pub fn spell(number: f64) -> String {
         let is_padded = is_whole || &long.digits[13..16] == "000";
         is_padded && short.digits.len() <= 13 && long.digits.starts_with(&short.digits)
     };
-    let Decimal { digits, point } = match is_short_enough {
+    let DecimalDigits { digits, point } = match is_short_enough {
         true => short,
         false => long.rounded(17),
     };

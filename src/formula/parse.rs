@@ -14,7 +14,7 @@ use super::dice::{HOW_TO_THROW, Sort, Throw};
 use super::names::{Resolved, TABLE_PREFIX, no_subquery};
 use super::tokens::{WHAT_A_FORMULA_IS, unquote};
 use super::tree::{Affinity, Arithmetic, Comparison, Function, Input, Node, Op};
-use super::{Value, Vocabulary};
+use super::{FormulaValue, Vocabulary};
 use crate::error::{Error, Result};
 use crate::rng::Key;
 
@@ -123,7 +123,7 @@ impl Builder<'_> {
                 negated_if(not, Node::new(op, args))
             }
             Expr::IsNull(_) | Expr::NotNull(_) => {
-                args.push(Node::constant(Value::Null));
+                args.push(Node::constant(FormulaValue::Null));
                 let is_null = Node::new(Op::Compare(Comparison::Same), args);
                 negated_if(matches!(expression, Expr::NotNull(_)), is_null)
             }
@@ -134,7 +134,11 @@ impl Builder<'_> {
             Expr::Case {
                 base, else_expr, ..
             } => {
-                args.extend(else_expr.is_none().then(|| Node::constant(Value::Null)));
+                args.extend(
+                    else_expr
+                        .is_none()
+                        .then(|| Node::constant(FormulaValue::Null)),
+                );
                 Node::new(base.map_or(Op::Case, |_| Op::Switch), args)
             }
             Expr::Cast { type_name, .. } => {
@@ -181,7 +185,7 @@ impl Builder<'_> {
         }
         args.iter_mut().for_each(|arg| arg.is_bracketed = true);
         if op == Op::Case && args.len().is_multiple_of(2) {
-            args.push(Node::constant(Value::Null));
+            args.push(Node::constant(FormulaValue::Null));
         }
         Ok(Node {
             op,
@@ -207,8 +211,8 @@ fn throw(name: &str, site: Key, mut args: Vec<Node>) -> Result<Node> {
     // What is not written out may be anything, so it is tried as the least that will do.
     let written = |arg: &Node| match &arg.op {
         Op::Constant(value) => value.clone(),
-        _ if sort == Sort::Written => Value::Null,
-        _ => Value::Real(1.0),
+        _ if sort == Sort::Written => FormulaValue::Null,
+        _ => FormulaValue::Real(1.0),
     };
     let values = args.iter().map(written).collect_vec();
     throw.value(Key::default(), &values)?;
@@ -272,13 +276,13 @@ fn truth(expression: &Expr) -> Option<bool> {
     }
 }
 
-fn constant(literal: &Literal) -> Result<Value> {
+fn constant(literal: &Literal) -> Result<FormulaValue> {
     match literal {
-        Literal::Null => Ok(Value::Null),
-        Literal::String(quoted) => Ok(Value::Text(unquote(quoted).into())),
+        Literal::Null => Ok(FormulaValue::Null),
+        Literal::String(quoted) => Ok(FormulaValue::Text(unquote(quoted).into())),
         Literal::Numeric(digits) => digits
             .parse()
-            .map(Value::Real)
+            .map(FormulaValue::Real)
             .map_err(|_| malformed("a number is malformed")),
         _ => Err(malformed("a value is neither a number nor a text")),
     }
@@ -291,11 +295,11 @@ fn negative(operand: &Expr, mut args: Vec<Node>) -> Node {
         written = unbracketed(inner);
     }
     if let Expr::Literal(literal) = written
-        && let Ok(Value::Real(number)) = constant(literal)
+        && let Ok(FormulaValue::Real(number)) = constant(literal)
     {
-        return Node::constant(Value::Real(-number));
+        return Node::constant(FormulaValue::Real(-number));
     }
-    args.insert(0, Node::constant(Value::Integer(0)));
+    args.insert(0, Node::constant(FormulaValue::Integer(0)));
     Node::new(Op::Arithmetic(Arithmetic::Subtract), args)
 }
 

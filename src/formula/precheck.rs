@@ -6,15 +6,20 @@ use itertools::Itertools;
 
 use super::dice::{Sort, Throw};
 use super::tree::{Function, Input, Node, Op, Whose};
-use super::walk::Scope;
-use super::{Bout, Formula, Sheet, Value, Vocabulary};
+use super::walk::Bindings;
+use super::{FighterColumns, Formula, FormulaValue, Perspective, Vocabulary};
 use crate::error::{Error, Result};
 
 impl Formula {
     /// What it looks up in a table of one key, as far as one fighter's values settle that. They are in lower case.
-    pub fn keys_of(&self, table: &str, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Vec<String> {
+    pub fn keys_of(
+        &self,
+        table: &str,
+        vocabulary: &Arc<Vocabulary>,
+        sheet: &FighterColumns,
+    ) -> Vec<String> {
         let (scope, table) = (
-            Scope::new(self, vocabulary, sheet),
+            Bindings::new(self, vocabulary, sheet),
             vocabulary.table(table).map(Op::Table),
         );
         let calls = self
@@ -26,7 +31,11 @@ impl Formula {
             .filter(|key| is_known(key, Whose::Me) || is_known(key, Whose::Foe));
         let values = keys
             .cartesian_product(0..sheet.size())
-            .filter_map(|(key, fighter)| scope.walk(key, &Bout::between(fighter, fighter)).ok());
+            .filter_map(|(key, fighter)| {
+                scope
+                    .walk(key, &Perspective::between(fighter, fighter))
+                    .ok()
+            });
         values
             .filter_map(|value| Some(value.as_key()?.to_string()))
             .unique()
@@ -37,17 +46,17 @@ impl Formula {
     pub fn try_dice(
         &self,
         vocabulary: &Arc<Vocabulary>,
-        sheet: &Sheet,
+        sheet: &FighterColumns,
         users: &[usize],
     ) -> Result<(), (usize, Error)> {
-        let scope = Scope::new(self, vocabulary, sheet);
+        let scope = Bindings::new(self, vocabulary, sheet);
         let everyone = (0..sheet.size()).collect_vec();
         for (whose, fighters) in [(Whose::Me, users), (Whose::Foe, &everyone)] {
             let mut throws = Vec::new();
             collect(&self.tree, whose, &mut Vec::new(), &mut throws);
             let vital = vital_parts(&self.tree);
             for (fighter, (throw, guards)) in fighters.iter().copied().cartesian_product(&throws) {
-                let bout = Bout::between(fighter, fighter);
+                let bout = Perspective::between(fighter, fighter);
                 let lets_through = |guard: &Guard| {
                     let holds = scope
                         .walk(guard.condition, &bout)
@@ -64,8 +73,8 @@ impl Formula {
     }
 }
 
-fn try_throw(scope: &Scope, throw: &Node, bout: &Bout, is_vital: bool) -> Result<()> {
-    if scope.walk(throw, bout)? == Value::Null && is_vital {
+fn try_throw(scope: &Bindings, throw: &Node, bout: &Perspective, is_vital: bool) -> Result<()> {
+    if scope.walk(throw, bout)? == FormulaValue::Null && is_vital {
         return Err(Error::failed("its dice are missing").hint(
             "fill them in, give a stand-in with coalesce(..., 0), or list \
              the attribute under `needs`",

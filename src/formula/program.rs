@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::dice::{Dice, Sort, Throw};
-use super::lanes::{Axis, Binary, Grid, Step, Thrown, Unary, as_lane};
+use super::dice::{DiceRoll, Sort, Throw};
+use super::lanes::{BinaryOp, Instruction, LookupAxis, LookupGrid, Thrown, UnaryOp, as_lane};
 use super::tree::{Affinity, Arithmetic, Comparison, Function, Input, Node, Op, Whose};
-use super::walk::Scope;
-use super::{Bout, Formula, Sheet, Value, Vocabulary};
+use super::walk::Bindings;
+use super::{FighterColumns, Formula, FormulaValue, Perspective, Vocabulary};
 use crate::error::Result;
 
 /// The largest integer that a grid or a walk may put in a lane.
@@ -53,9 +53,9 @@ impl Budget {
 
 pub struct Program {
     tree: Node,
-    pub(super) scope: Scope,
+    pub(super) scope: Bindings,
     /// Each step puts its result in the register of its own number.
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<Instruction>,
     pub(super) result: usize,
 }
 
@@ -63,10 +63,10 @@ impl Program {
     pub fn new(
         formula: &Formula,
         vocabulary: &Arc<Vocabulary>,
-        sheet: &Sheet,
+        sheet: &FighterColumns,
         budget: &mut Budget,
     ) -> Self {
-        let scope = Scope::new(formula, vocabulary, sheet);
+        let scope = Bindings::new(formula, vocabulary, sheet);
         let mut compiler = Compiler {
             scope: &scope,
             fighters: sheet.size(),
@@ -83,7 +83,7 @@ impl Program {
     }
 
     /// The value for one bout, or why there is none.
-    pub fn walk(&self, bout: &Bout) -> Result<Value> {
+    pub fn walk(&self, bout: &Perspective) -> Result<FormulaValue> {
         self.scope.walk(&self.tree, bout)
     }
 }
@@ -104,10 +104,10 @@ struct Cells {
 }
 
 struct Compiler<'a> {
-    scope: &'a Scope,
+    scope: &'a Bindings,
     fighters: usize,
     budget: &'a mut Budget,
-    steps: Vec<Step>,
+    steps: Vec<Instruction>,
 }
 
 impl Compiler<'_> {
@@ -128,7 +128,7 @@ impl Compiler<'_> {
         if has_own_steps && let Some(operand) = self.own_steps(node) {
             return operand;
         }
-        self.opaque(Step::Walk {
+        self.opaque(Instruction::Walk {
             reads_super: node.inputs().contains(&Input::Super),
             node: node.clone(),
         })
@@ -136,15 +136,14 @@ impl Compiler<'_> {
 
     /// A throw that a `let` has made already, or one of dice whose every text can be read now.
     fn known_throw(&mut self, throw: Throw, node: &Node) -> Option<usize> {
-        let earlier = self
-            .steps
-            .iter()
-            .position(|step| matches!(step, Step::Throw { site, .. } if *site == throw.site));
+        let earlier = self.steps.iter().position(
+            |step| matches!(step, Instruction::Throw { site, .. } if *site == throw.site),
+        );
         if earlier.is_some() || throw.sort != Sort::Written {
             return earlier;
         }
-        let read = |value: &Value| match value {
-            Value::Text(text) => text.parse().ok(),
+        let read = |value: &FormulaValue| match value {
+            FormulaValue::Text(text) => text.parse().ok(),
             _ => None,
         };
         let thrown = match node.args[0].op {
@@ -159,7 +158,7 @@ impl Compiler<'_> {
             }
             _ => return None,
         };
-        Some(self.push(Step::Throw {
+        Some(self.push(Instruction::Throw {
             site: throw.site,
             thrown,
         }))
@@ -181,12 +180,12 @@ impl Compiler<'_> {
         })
     }
 
-    fn push(&mut self, step: Step) -> usize {
+    fn push(&mut self, step: Instruction) -> usize {
         self.steps.push(step);
         self.steps.len() - 1
     }
 
-    fn opaque(&mut self, step: Step) -> Operand {
+    fn opaque(&mut self, step: Instruction) -> Operand {
         Operand {
             register: self.push(step),
             integer_up_to: Some(MAX_LANE_INTEGER as f64),
@@ -207,7 +206,9 @@ impl Compiler<'_> {
     /// Whether a part is always one number, or NULL.
     fn is_number(&self, node: &Node) -> bool {
         node.sources().into_iter().all(|source| match source.op {
-            Op::Constant(Value::Text(_)) | Op::Cast(Affinity::Text) | Op::Join | Op::Row => false,
+            Op::Constant(FormulaValue::Text(_)) | Op::Cast(Affinity::Text) | Op::Join | Op::Row => {
+                false
+            }
             Op::Input(Input::Field(_, field)) => self.scope.columns[field].numbers.is_some(),
             _ => true,
         })
@@ -235,8 +236,8 @@ impl Compiler<'_> {
             false => self.walk_for_all(node, &mes, &foes)?,
         };
         let step = match cells[..] {
-            [only] => Step::Constant(only),
-            _ => Step::Grid(Grid {
+            [only] => Instruction::Constant(only),
+            _ => Instruction::Grid(LookupGrid {
                 me,
                 foe,
                 columns,
@@ -274,7 +275,7 @@ impl Compiler<'_> {
         let cell = |(&me, &foe)| {
             as_lane(
                 self.scope
-                    .walk(node, &Bout::between(me as usize, foe as usize)),
+                    .walk(node, &Perspective::between(me as usize, foe as usize)),
             )
         };
         let cells: Vec<f64> = mes
@@ -290,7 +291,7 @@ impl Compiler<'_> {
     }
 
     /// The fewest kinds of fighter that these inputs can tell apart on one side.
-    fn axis(&self, side: Whose, inputs: &[Input]) -> Axis {
+    fn axis(&self, side: Whose, inputs: &[Input]) -> LookupAxis {
         let columns = inputs.iter().filter_map(|input| match *input {
             Input::Field(whose, field) if whose == side => Some(&self.scope.columns[field]),
             _ => None,
@@ -301,32 +302,32 @@ impl Compiler<'_> {
         let is_worth_sorting =
             has_two_sides && self.fighters as u64 * Budget::USES_A_SORTING <= self.budget.uses;
         match columns.collect_vec()[..] {
-            [] => Axis::Nothing,
+            [] => LookupAxis::Nothing,
             [only] if only.distinct.len() < self.fighters => {
-                Axis::Code(only.codes.clone(), only.distinct.len())
+                LookupAxis::Code(only.codes.clone(), only.distinct.len())
             }
-            ref several if is_worth_sorting => Axis::of_combinations(several, self.fighters),
-            _ => Axis::Fighter,
+            ref several if is_worth_sorting => LookupAxis::of_combinations(several, self.fighters),
+            _ => LookupAxis::Fighter,
         }
     }
 
     /// The steps of one node, whose arguments are in these registers.
     #[inline(never)]
     fn emit(&mut self, node: &Node, args: &[usize]) -> usize {
-        let equal = Binary::Compare(Comparison::Equal);
+        let equal = BinaryOp::Compare(Comparison::Equal);
         match node.op {
             Op::Constant(ref value) => self.constant(value.number().unwrap_or(f64::NAN)),
             Op::Input(Input::Param(slot)) => self.constant(self.scope.vocabulary.params[slot].1),
-            Op::Input(Input::Super) => self.push(Step::Super),
-            Op::Input(Input::Incoming) => self.push(Step::Incoming),
-            Op::Input(Input::Turn) => self.push(Step::Turn),
-            Op::Input(Input::Health(whose)) => self.push(Step::Health(whose)),
+            Op::Input(Input::Super) => self.push(Instruction::Super),
+            Op::Input(Input::Incoming) => self.push(Instruction::Incoming),
+            Op::Input(Input::Turn) => self.push(Instruction::Turn),
+            Op::Input(Input::Health(whose)) => self.push(Instruction::Health(whose)),
             Op::Throw(Throw { site, .. }) => {
                 let thrown = match *args {
                     [count, sides] => {
                         let known = match (&self.steps[count], &self.steps[sides]) {
-                            (&Step::Constant(count), &Step::Constant(sides)) => {
-                                Dice::new(count, sides)
+                            (&Instruction::Constant(count), &Instruction::Constant(sides)) => {
+                                DiceRoll::new(count, sides)
                             }
                             _ => None,
                         };
@@ -334,33 +335,33 @@ impl Compiler<'_> {
                     }
                     _ => Thrown::Chance(args[0]),
                 };
-                self.push(Step::Throw { site, thrown })
+                self.push(Instruction::Throw { site, thrown })
             }
             Op::Input(Input::Field(whose, field)) => {
-                self.push(Step::Read(whose, self.scope.columns[field].clone()))
+                self.push(Instruction::Read(whose, self.scope.columns[field].clone()))
             }
             // Every division is spelt with one of these.
             Op::Arithmetic(Arithmetic::Multiply)
-                if node.args[1].op == Op::Constant(Value::Real(1.0)) =>
+                if node.args[1].op == Op::Constant(FormulaValue::Real(1.0)) =>
             {
                 self.steps.pop();
                 args[0]
             }
-            Op::Arithmetic(operation) => self.fold(Binary::Arithmetic(operation), args),
-            Op::Compare(comparison) => self.fold(Binary::Compare(comparison), args),
-            Op::And => self.fold(Binary::And, args),
-            Op::Or => self.fold(Binary::Or, args),
-            Op::Not => self.push(Step::Unary(Unary::Not, args[0])),
-            Op::Is(truth) => self.push(Step::Unary(Unary::Is(truth), args[0])),
+            Op::Arithmetic(operation) => self.fold(BinaryOp::Arithmetic(operation), args),
+            Op::Compare(comparison) => self.fold(BinaryOp::Compare(comparison), args),
+            Op::And => self.fold(BinaryOp::And, args),
+            Op::Or => self.fold(BinaryOp::Or, args),
+            Op::Not => self.push(Instruction::Unary(UnaryOp::Not, args[0])),
+            Op::Is(truth) => self.push(Instruction::Unary(UnaryOp::Is(truth), args[0])),
             Op::Between => {
-                let above = self.fold(Binary::Compare(Comparison::AtLeast), &args[..2]);
-                let below = self.fold(Binary::Compare(Comparison::AtMost), &[args[0], args[2]]);
-                self.fold(Binary::And, &[above, below])
+                let above = self.fold(BinaryOp::Compare(Comparison::AtLeast), &args[..2]);
+                let below = self.fold(BinaryOp::Compare(Comparison::AtMost), &[args[0], args[2]]);
+                self.fold(BinaryOp::And, &[above, below])
             }
             Op::In => {
                 let matches = args[1..].iter().map(|&at| self.fold(equal, &[args[0], at]));
                 let matches = matches.collect_vec();
-                self.fold(Binary::Or, &matches)
+                self.fold(BinaryOp::Or, &matches)
             }
             Op::Case => self.choose(args),
             Op::Switch => {
@@ -377,18 +378,18 @@ impl Compiler<'_> {
             }
             Op::Call(Function::Round) => {
                 let places = args.get(1).copied().unwrap_or_else(|| self.constant(0.0));
-                self.fold(Binary::Round, &[args[0], places])
+                self.fold(BinaryOp::Round, &[args[0], places])
             }
-            Op::Call(Function::Coalesce) => self.fold(Binary::Coalesce, args),
-            Op::Call(Function::Max) => self.fold(Binary::Max, args),
-            Op::Call(Function::Min) => self.fold(Binary::Min, args),
-            Op::Call(Function::Abs) => self.push(Step::Unary(Unary::Abs, args[0])),
-            Op::Call(Function::Ceil) => self.push(Step::Unary(Unary::Ceil, args[0])),
-            Op::Call(Function::Floor) => self.push(Step::Unary(Unary::Floor, args[0])),
-            Op::Call(Function::Sqrt) => self.push(Step::Unary(Unary::Sqrt, args[0])),
-            Op::Call(Function::Exp) => self.push(Step::Unary(Unary::Exp, args[0])),
-            Op::Call(Function::Ln) => self.push(Step::Unary(Unary::Ln, args[0])),
-            Op::Call(Function::Pow) => self.fold(Binary::Pow, args),
+            Op::Call(Function::Coalesce) => self.fold(BinaryOp::Coalesce, args),
+            Op::Call(Function::Max) => self.fold(BinaryOp::Max, args),
+            Op::Call(Function::Min) => self.fold(BinaryOp::Min, args),
+            Op::Call(Function::Abs) => self.push(Instruction::Unary(UnaryOp::Abs, args[0])),
+            Op::Call(Function::Ceil) => self.push(Instruction::Unary(UnaryOp::Ceil, args[0])),
+            Op::Call(Function::Floor) => self.push(Instruction::Unary(UnaryOp::Floor, args[0])),
+            Op::Call(Function::Sqrt) => self.push(Instruction::Unary(UnaryOp::Sqrt, args[0])),
+            Op::Call(Function::Exp) => self.push(Instruction::Unary(UnaryOp::Exp, args[0])),
+            Op::Call(Function::Ln) => self.push(Instruction::Unary(UnaryOp::Ln, args[0])),
+            Op::Call(Function::Pow) => self.fold(BinaryOp::Pow, args),
             Op::Plus => args[0],
             Op::Call(Function::Instr | Function::IsA | Function::Length | Function::Like)
             | Op::Join
@@ -399,13 +400,13 @@ impl Compiler<'_> {
     }
 
     fn constant(&mut self, number: f64) -> usize {
-        self.push(Step::Constant(number))
+        self.push(Instruction::Constant(number))
     }
 
     /// Combines the registers from left to right.
-    fn fold(&mut self, operation: Binary, registers: &[usize]) -> usize {
+    fn fold(&mut self, operation: BinaryOp, registers: &[usize]) -> usize {
         registers[1..].iter().fold(registers[0], |left, &right| {
-            self.push(Step::Binary(operation, left, right))
+            self.push(Instruction::Binary(operation, left, right))
         })
     }
 
@@ -413,7 +414,7 @@ impl Compiler<'_> {
     fn choose(&mut self, args: &[usize]) -> usize {
         let (pairs, last) = args.as_chunks();
         pairs.iter().rfold(last[0], |otherwise, &[when, then]| {
-            self.push(Step::Choose {
+            self.push(Instruction::Choose {
                 when,
                 then,
                 otherwise,
@@ -426,7 +427,7 @@ impl Compiler<'_> {
 fn integer_bound(node: &Node, args: &[Operand]) -> Option<f64> {
     let both = || args[0].integer_up_to.zip(args[1].integer_up_to);
     match node.op {
-        Op::Constant(Value::Integer(_)) => Some(1.0),
+        Op::Constant(FormulaValue::Integer(_)) => Some(1.0),
         Op::Constant(_) | Op::Input(_) | Op::Arithmetic(Arithmetic::Divide) => None,
         Op::Call(Function::Ceil | Function::Floor | Function::Round | Function::Sqrt) => None,
         Op::Call(Function::Exp | Function::Ln | Function::Pow) | Op::Throw(_) => None,

@@ -1,6 +1,6 @@
 //! A formula as a tree.
 
-use super::Value;
+use super::FormulaValue;
 use super::dice::Throw;
 
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Node {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op {
-    Constant(Value),
+    Constant(FormulaValue),
     Input(Input),
     Arithmetic(Arithmetic),
     Compare(Comparison),
@@ -62,7 +62,7 @@ pub enum Whose {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Field {
+pub enum FighterProperty {
     Attribute(String),
     /// The class that the rules gave.
     Class,
@@ -127,7 +127,7 @@ impl Node {
         }
     }
 
-    pub fn constant(value: Value) -> Self {
+    pub fn constant(value: FormulaValue) -> Self {
         Self::new(Op::Constant(value), Vec::new())
     }
 

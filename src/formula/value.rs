@@ -8,7 +8,7 @@ use super::numerals;
 use super::tree::{Affinity, Arithmetic};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Value {
+pub enum FormulaValue {
     Null,
     /// Comes only from a comparison, a `CAST` or digits in a text.
     Integer(i64),
@@ -17,13 +17,13 @@ pub enum Value {
     Text(Arc<str>),
 }
 
-impl From<bool> for Value {
+impl From<bool> for FormulaValue {
     fn from(truth: bool) -> Self {
         Self::Integer(truth.into())
     }
 }
 
-impl From<f64> for Value {
+impl From<f64> for FormulaValue {
     fn from(number: f64) -> Self {
         if number.is_nan() {
             Self::Null
@@ -33,13 +33,13 @@ impl From<f64> for Value {
     }
 }
 
-impl<T: Into<Value>> From<Option<T>> for Value {
+impl<T: Into<FormulaValue>> From<Option<T>> for FormulaValue {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Null, Into::into)
     }
 }
 
-impl Value {
+impl FormulaValue {
     /// The number that it is. Text is none.
     pub(super) fn number(&self) -> Option<f64> {
         match *self {

@@ -9,7 +9,7 @@ use crate::model::words::{fold, same_name};
 pub struct Vocabulary {
     /// Names in lower case, with their values.
     pub(super) params: Vec<(String, f64)>,
-    pub(super) tables: Vec<Table>,
+    pub(super) tables: Vec<LookupTable>,
     /// Names with their formulas, in order.
     pub(super) lets: Vec<(String, String)>,
     /// Whether duels are fights, which have a turn and healths.
@@ -25,7 +25,7 @@ impl Vocabulary {
         self.params.push((name.to_lowercase(), value));
     }
 
-    pub fn add_table(&mut self, table: Table) {
+    pub fn add_table(&mut self, table: LookupTable) {
         self.tables.push(table);
     }
 
@@ -68,7 +68,7 @@ impl Vocabulary {
 
 /// A chart that formulas call as `name(row, column)`, or `name(key)`.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct LookupTable {
     pub(super) name: String,
     pub(super) default: f64,
     /// With one, each row has a single column, whose name is empty.
@@ -76,7 +76,7 @@ pub struct Table {
     rows: FxHashMap<String, FxHashMap<String, f64>>,
 }
 
-impl Table {
+impl LookupTable {
     pub fn new(name: &str, default: f64) -> Self {
         Self {
             name: name.to_owned(),

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::tree::{Affinity, Comparison, Function, Input, Node, Op, Whose};
 use super::value::{ln, pow};
-use super::{Column, Formula, Sheet, Value, Vocabulary, like, numerals};
+use super::{AttributeColumn, FighterColumns, Formula, FormulaValue, Vocabulary, like, numerals};
 use crate::error::{Error, Result};
 use crate::rng::Key;
 
@@ -17,18 +17,18 @@ const MAX_TEXT_BYTES: usize = 100_000_000;
 
 /// One side's view of a duel. Fighters are known by their positions in the columns.
 #[derive(Clone)]
-pub struct Bout {
+pub struct Perspective {
     pub me: usize,
     pub foe: usize,
     pub incoming: f64,
     /// What `super` stands for.
-    pub inherited: Value,
-    pub moment: Moment,
+    pub inherited: FormulaValue,
+    pub moment: FightState,
 }
 
 /// Where a duel stands when a formula is worked out.
 #[derive(Clone, Copy, Default)]
-pub struct Moment {
+pub struct FightState {
     /// Of the duel, the turn, the side and the formula.
     pub key: Key,
     pub turn: u32,
@@ -36,7 +36,7 @@ pub struct Moment {
     pub healths: [u32; 2],
 }
 
-impl Moment {
+impl FightState {
     /// For rules without dice or turns.
     pub const NONE: Self = Self {
         key: Key::NONE,
@@ -45,31 +45,31 @@ impl Moment {
     };
 }
 
-impl Bout {
+impl Perspective {
     pub fn between(me: usize, foe: usize) -> Self {
         Self {
             me,
             foe,
             incoming: 0.0,
-            inherited: Value::Null,
-            moment: Moment::default(),
+            inherited: FormulaValue::Null,
+            moment: FightState::default(),
         }
     }
 }
 
 /// What the names of one formula stand for.
 #[derive(Clone)]
-pub struct Scope {
+pub struct Bindings {
     pub vocabulary: Arc<Vocabulary>,
     /// One for each of the formula's fields.
-    pub columns: Vec<Arc<Column>>,
+    pub columns: Vec<Arc<AttributeColumn>>,
 }
 
 /// One side of a comparison: a value, or a row of them, each with the `CAST` that made it.
-type Compared = SmallVec<[(Value, Option<Affinity>); 1]>;
+type Compared = SmallVec<[(FormulaValue, Option<Affinity>); 1]>;
 
-impl Scope {
-    pub fn new(formula: &Formula, vocabulary: &Arc<Vocabulary>, sheet: &Sheet) -> Self {
+impl Bindings {
+    pub fn new(formula: &Formula, vocabulary: &Arc<Vocabulary>, sheet: &FighterColumns) -> Self {
         Self {
             vocabulary: vocabulary.clone(),
             columns: formula
@@ -80,7 +80,7 @@ impl Scope {
         }
     }
 
-    pub fn walk(&self, node: &Node, bout: &Bout) -> Result<Value> {
+    pub fn walk(&self, node: &Node, bout: &Perspective) -> Result<FormulaValue> {
         let value = |position: usize| self.walk(&node.args[position], bout);
         match node.op {
             Op::Constant(ref constant) => Ok(constant.clone()),
@@ -92,50 +92,50 @@ impl Scope {
             Op::Is(truth) => Ok((value(0)?.as_truth() == Some(truth)).into()),
             Op::Plus | Op::Row => value(0),
             Op::Join => join(&value(0)?, &value(1)?),
-            Op::Compare(_) | Op::Between | Op::In => self.test(node, bout).map(Value::from),
+            Op::Compare(_) | Op::Between | Op::In => self.test(node, bout).map(FormulaValue::from),
             Op::Case | Op::Switch => value(self.choose(node, bout)?),
             Op::Cast(to) => Ok(value(0)?.cast(to)),
             Op::Call(Function::Coalesce) => (0..node.args.len())
                 .map(value)
-                .find(|value| !matches!(value, Ok(Value::Null)))
-                .unwrap_or(Ok(Value::Null)),
+                .find(|value| !matches!(value, Ok(FormulaValue::Null)))
+                .unwrap_or(Ok(FormulaValue::Null)),
             Op::Call(function) => self.call(function, &self.values(&node.args, bout)?),
             Op::Table(table) => Ok(self.look_up(table, &self.values(&node.args, bout)?)),
             Op::Throw(throw) => throw.value(bout.moment.key, &self.values(&node.args, bout)?),
         }
     }
 
-    fn values(&self, nodes: &[Node], bout: &Bout) -> Result<SmallVec<[Value; 3]>> {
+    fn values(&self, nodes: &[Node], bout: &Perspective) -> Result<SmallVec<[FormulaValue; 3]>> {
         nodes.iter().map(|node| self.walk(node, bout)).collect()
     }
 
-    fn input(&self, input: Input, bout: &Bout) -> Value {
+    fn input(&self, input: Input, bout: &Perspective) -> FormulaValue {
         match input {
             Input::Field(Whose::Me, field) => self.columns[field].value(bout.me).clone(),
             Input::Field(Whose::Foe, field) => self.columns[field].value(bout.foe).clone(),
-            Input::Param(slot) => Value::Real(self.vocabulary.params[slot].1),
+            Input::Param(slot) => FormulaValue::Real(self.vocabulary.params[slot].1),
             Input::Super => bout.inherited.clone(),
-            Input::Incoming => Value::Real(bout.incoming),
-            Input::Turn => Value::Real(bout.moment.turn.into()),
-            Input::Health(whose) => Value::Real(bout.moment.healths[whose as usize].into()),
+            Input::Incoming => FormulaValue::Real(bout.incoming),
+            Input::Turn => FormulaValue::Real(bout.moment.turn.into()),
+            Input::Health(whose) => FormulaValue::Real(bout.moment.healths[whose as usize].into()),
         }
     }
 
     /// `AND` or `OR`: the first side that is `decisive` settles it.
-    fn connect(&self, decisive: bool, sides: &[Node], bout: &Bout) -> Result<Value> {
+    fn connect(&self, decisive: bool, sides: &[Node], bout: &Perspective) -> Result<FormulaValue> {
         let truths = sides
             .iter()
             .map(|side| self.walk(side, bout).map(|value| value.as_truth()));
         truths.process_results(|truths| settle(decisive, truths).into())
     }
 
-    fn compared(&self, node: &Node, bout: &Bout) -> Result<Compared> {
+    fn compared(&self, node: &Node, bout: &Perspective) -> Result<Compared> {
         let with_affinity = |member| Ok((self.walk(member, bout)?, cast_of(member)));
         node.members().iter().map(with_affinity).collect()
     }
 
     /// A comparison, `BETWEEN` or `IN`.
-    fn test(&self, node: &Node, bout: &Bout) -> Result<Option<bool>> {
+    fn test(&self, node: &Node, bout: &Perspective) -> Result<Option<bool>> {
         let left = self.compared(&node.args[0], bout)?;
         let against = |comparison, position: usize| {
             let mut right = self.compared(&node.args[position], bout)?;
@@ -160,7 +160,7 @@ impl Scope {
     }
 
     /// The position of the result that a `CASE` gives.
-    fn choose(&self, node: &Node, bout: &Bout) -> Result<usize> {
+    fn choose(&self, node: &Node, bout: &Perspective) -> Result<usize> {
         let subject = (node.op == Op::Switch)
             .then(|| self.compared(&node.args[0], bout))
             .transpose()?;
@@ -180,23 +180,23 @@ impl Scope {
         Ok(otherwise)
     }
 
-    fn look_up(&self, table: usize, keys: &[Value]) -> Value {
+    fn look_up(&self, table: usize, keys: &[FormulaValue]) -> FormulaValue {
         let table = &self.vocabulary.tables[table];
         let keys = keys[0]
             .as_key()
-            .zip(keys.get(1).map_or(Some("".into()), Value::as_key));
+            .zip(keys.get(1).map_or(Some("".into()), FormulaValue::as_key));
         let cell = keys.and_then(|(row, column)| table.cell(&row, &column));
-        Value::Real(cell.unwrap_or(table.default))
+        FormulaValue::Real(cell.unwrap_or(table.default))
     }
 
-    fn call(&self, function: Function, values: &[Value]) -> Result<Value> {
+    fn call(&self, function: Function, values: &[FormulaValue]) -> Result<FormulaValue> {
         let first = &values[0];
         let keys = || first.as_key().zip(values[1].as_key());
         Ok(match function {
             Function::Abs => match first {
-                Value::Integer(number) => {
+                FormulaValue::Integer(number) => {
                     let overflow = || Error::failed("integer overflow").hint("cast it to REAL");
-                    Value::Integer(number.checked_abs().ok_or_else(overflow)?)
+                    FormulaValue::Integer(number.checked_abs().ok_or_else(overflow)?)
                 }
                 _ => first.as_real().map(f64::abs).into(),
             },
@@ -209,7 +209,7 @@ impl Scope {
                 .map(|(base, exponent)| pow(base, exponent))
                 .into(),
             Function::Round => {
-                let places = values.get(1).map_or(Some(0), Value::as_integer);
+                let places = values.get(1).map_or(Some(0), FormulaValue::as_integer);
                 let both = first.as_real().zip(places);
                 (both.map(|(number, places)| numerals::round(number, places))).into()
             }
@@ -219,9 +219,11 @@ impl Scope {
                 .is_some_and(|(class, ancestor)| self.vocabulary.is_a(&class, &ancestor))
                 .into(),
             Function::Like => is_like(values)?.into(),
-            Function::NullIf if first.order(&values[1]).is_eq() => Value::Null,
+            Function::NullIf if first.order(&values[1]).is_eq() => FormulaValue::Null,
             Function::NullIf | Function::Coalesce => first.clone(),
-            Function::Max | Function::Min if values.contains(&Value::Null) => Value::Null,
+            Function::Max | Function::Min if values.contains(&FormulaValue::Null) => {
+                FormulaValue::Null
+            }
             // Of equals, `max` gives the first and `min` the last.
             Function::Max => (values.iter().rev().max_by(|a, b| a.order(b)).cloned()).into(),
             Function::Min => (values.iter().rev().min_by(|a, b| a.order(b)).cloned()).into(),
@@ -251,7 +253,7 @@ fn settle(decisive: bool, truths: impl Iterator<Item = Option<bool>>) -> Option<
 
 fn compare(comparison: Comparison, left: &Compared, right: &Compared) -> Option<bool> {
     let mut orders = left.iter().zip(right).map(|(left, right)| {
-        let has_null = left.0 == Value::Null || right.0 == Value::Null;
+        let has_null = left.0 == FormulaValue::Null || right.0 == FormulaValue::Null;
         (!has_null || comparison == Comparison::Same).then(|| order(left, right))
     });
     let holds = match comparison {
@@ -269,14 +271,16 @@ fn compare(comparison: Comparison, left: &Compared, right: &Compared) -> Option<
 
 /// A `CAST` on one side draws the other side to its own type.
 fn order(
-    (left, left_cast): &(Value, Option<Affinity>),
-    (right, right_cast): &(Value, Option<Affinity>),
+    (left, left_cast): &(FormulaValue, Option<Affinity>),
+    (right, right_cast): &(FormulaValue, Option<Affinity>),
 ) -> Ordering {
-    let as_number = |value: &Value| match value {
-        Value::Text(text) => numerals::whole_text_as_number(text).unwrap_or_else(|| value.clone()),
+    let as_number = |value: &FormulaValue| match value {
+        FormulaValue::Text(text) => {
+            numerals::whole_text_as_number(text).unwrap_or_else(|| value.clone())
+        }
         _ => value.clone(),
     };
-    let as_text = |value: &Value| value.clone().cast(Affinity::Text);
+    let as_text = |value: &FormulaValue| value.clone().cast(Affinity::Text);
     match (left_cast, right_cast) {
         (None, None) => left.order(right),
         (None | Some(Affinity::Text), None | Some(Affinity::Text)) => {
@@ -286,14 +290,14 @@ fn order(
     }
 }
 
-fn join(left: &Value, right: &Value) -> Result<Value> {
+fn join(left: &FormulaValue, right: &FormulaValue) -> Result<FormulaValue> {
     let Some((left, right)) = left.as_text().zip(right.as_text()) else {
-        return Ok(Value::Null);
+        return Ok(FormulaValue::Null);
     };
     if left.len() + right.len() > MAX_TEXT_BYTES {
         return Err(Error::failed("a joined text is over 100 MB").hint("join shorter texts"));
     }
-    Ok(Value::Text([left, right].concat().into()))
+    Ok(FormulaValue::Text([left, right].concat().into()))
 }
 
 /// Counts characters from 1, and gives 0 for a part that is not there.
@@ -302,10 +306,10 @@ fn position(text: &str, part: &str) -> f64 {
         .map_or(0, |at| text[..at].chars().count() + 1) as f64
 }
 
-fn is_like(values: &[Value]) -> Result<Option<bool>> {
+fn is_like(values: &[FormulaValue]) -> Result<Option<bool>> {
     let Some(texts) = values
         .iter()
-        .map(Value::as_text)
+        .map(FormulaValue::as_text)
         .collect::<Option<Vec<_>>>()
     else {
         return Ok(None);

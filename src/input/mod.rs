@@ -8,23 +8,23 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use self::results::DateFormat;
-use self::table::cells::{Decimal, Declared};
+use self::table::cells::{DecimalMark, DeclaredType};
 use crate::model::RosterKind;
 use crate::model::definition::Override;
 use crate::model::words::{first_few, thousands};
 
 /// What the user has settled, so that it need not be guessed.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct ImportOptions {
     pub kind: Option<RosterKind>,
     /// `FIELD=COLUMN`.
     pub maps: Vec<Override>,
     /// Each with its column.
-    pub types: Vec<(String, Declared)>,
+    pub types: Vec<(String, DeclaredType)>,
     pub has_header: Option<bool>,
     pub delimiter: Option<u8>,
     pub encoding: Option<&'static encoding_rs::Encoding>,
-    pub decimal: Option<Decimal>,
+    pub decimal: Option<DecimalMark>,
     pub sheet: Option<String>,
     pub skip_rows: usize,
     pub date_format: Option<DateFormat>,

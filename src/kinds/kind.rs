@@ -7,8 +7,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::duels::{Contestants, ScanBouts};
-use super::tournament::settings::Format;
+use super::duels::{Contestants, ScanDuels};
+use super::tournament::settings::TournamentFormat;
 use super::{Battle, Headway, Narrator};
 use crate::error::Result;
 use crate::model::words::count;
@@ -16,7 +16,7 @@ use crate::model::{Band, BattleRow, RosterKind, Seed, Setup};
 use crate::narration::Narration;
 use crate::report::Report;
 use crate::scenario::{Scenario, Schedule};
-use crate::store::{Batch, Layout, Store, Writer};
+use crate::store::{Batch, Store, TableLayout, Writer};
 
 pub struct Kind {
     /// On the command line, and in SQL.
@@ -27,7 +27,7 @@ pub struct Kind {
     /// Raise it with any change that alters the rows, and keep the old behaviour for stored battles.
     pub engine_version: u32,
     /// Every table that its battles write to.
-    pub tables: &'static [&'static Layout],
+    pub tables: &'static [&'static TableLayout],
     /// Which it takes of the flags that not every kind does, besides those of its recipe.
     pub flags: &'static [&'static str],
     /// The sections of its report, after `battle`.
@@ -42,7 +42,7 @@ pub struct Kind {
     /// How far a battle has got, if that is not told in steps.
     pub headway: Option<CountHeadway>,
     /// `None` for a kind without duels.
-    pub bouts: Option<ScanBouts>,
+    pub duels: Option<ScanDuels>,
     pub report: fn(&Store, &Battle, &Request) -> Result<Report>,
     /// How a finished battle came out, in a few sentences.
     pub outcome: fn(&Store, &Battle) -> Result<Vec<String>>,
@@ -65,7 +65,7 @@ pub enum Recipe {
         plan: fn(Contestants) -> Box<dyn Plan>,
     },
     /// Fighters in the order of their seeds, under rules and terms.
-    Tournament(Format),
+    Tournament(TournamentFormat),
     /// Results from a file. Nothing is played.
     Imported,
     /// A scenario, for some ticks.

@@ -17,7 +17,7 @@ use itertools::Itertools;
 pub use self::battle::{Battle, Headway};
 pub use self::kind::{Engine, Fairness, Kind, Medium, Plan, Recipe, Request, Turnout};
 pub use self::narrator::{Line, Narrator, Scene, Show, round_not_played};
-use crate::store::Layout;
+use crate::store::TableLayout;
 
 pub const ALL: [&Kind; 8] = [
     &ring::KIND,
@@ -35,7 +35,7 @@ pub fn called(name: &str) -> Option<&'static Kind> {
 }
 
 /// The tables of all kinds, each once. A battle is checked and deleted in all, so that no stray row escapes.
-pub fn all_tables() -> Vec<&'static Layout> {
+pub fn all_tables() -> Vec<&'static TableLayout> {
     let tables = ALL.iter().flat_map(|kind| kind.tables).copied();
     tables.unique_by(|layout| layout.table).collect()
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::tournament::entry::{self, Errand, Leave};
-use super::tournament::settings::{Terms, Wishes};
+use super::tournament::entry::{self, EntryRequest, Permissions};
+use super::tournament::settings::{TournamentOptions, TournamentSettings};
 use super::*;
 use crate::actions::cast::{Casting, Pool};
 use crate::actions::run::{self, GO_ON, Pace};
 use crate::actions::{find, start};
-use crate::input::Options;
+use crate::input::ImportOptions;
 use crate::input::results::{Destination, read_results};
-use crate::model::{Claim, MatchId, RosterKind, Seed, Slip};
+use crate::model::{Claim, MatchId, ReportedResult, RosterKind, Seed};
 use crate::rules::{Rules, Selection};
 use crate::scenario::Schedule;
 use crate::store::{COMMON_TABLES, Store};
@@ -40,7 +40,7 @@ fn played(kind: &Kind) -> (Store, Battle) {
         Recipe::Duels { plan, .. } => plan(contestants()),
         Recipe::Tournament(format) => tournament::plan(
             contestants(),
-            Terms::new(format, &Wishes::default(), 8).unwrap(),
+            TournamentSettings::new(format, &TournamentOptions::default(), 8).unwrap(),
         ),
         Recipe::World { plan } => {
             let schedule = Schedule {
@@ -63,17 +63,23 @@ fn played(kind: &Kind) -> (Store, Battle) {
             score: Some([9, 0]),
             winner: None,
         };
-        let slip = Slip {
+        let reported = ReportedResult {
             number: Some(MatchId(ready.battle.setup.planned_steps as u32)),
             sides: None,
             claim,
             played_on: None,
         };
-        let leave = Leave {
+        let leave = Permissions {
             may_replace: true,
             may_reopen: &|_| true,
         };
-        entry::attend(&store, ready.battle.id, &Errand::Slip(slip), &leave).unwrap();
+        entry::attend(
+            &store,
+            ready.battle.id,
+            &EntryRequest::Result(reported),
+            &leave,
+        )
+        .unwrap();
     }
     let battle = find::by_id(&store, ready.battle.id).unwrap();
     (store, battle)
@@ -81,13 +87,13 @@ fn played(kind: &Kind) -> (Store, Battle) {
 
 fn imported(store: Store) -> (Store, Battle) {
     let file = "winner,loser\nAnn,Bob".into();
-    let import = results::import::Import {
+    let import = results::import::ResultsImport {
         name: "past",
         roster: None,
         usual_roster: "club",
         source: "past.csv",
         file: None,
-        results: &read_results(file, &Options::default(), Destination::History).unwrap(),
+        results: &read_results(file, &ImportOptions::default(), Destination::History).unwrap(),
         is_named: false,
         may_replace: false,
         skips_bad: false,
@@ -125,7 +131,7 @@ fn the_layouts_have_every_table_and_column_of_a_battle() {
     );
 
     let views = names(&store, "SELECT name FROM sqlite_schema WHERE type = 'view'");
-    for Layout {
+    for TableLayout {
         table,
         view,
         columns,

@@ -141,7 +141,7 @@ pub struct Entrant {
 
 /// A roster as read from a file.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Draft {
+pub struct RosterDraft {
     pub kind: RosterKind,
     pub attributes: Vec<Attribute>,
     pub entrants: Vec<Entrant>,
@@ -149,7 +149,7 @@ pub struct Draft {
     pub exported_careers: Vec<Option<CareerId>>,
 }
 
-impl Draft {
+impl RosterDraft {
     /// Each name that several fighters share, with how many, the commonest first.
     pub fn repeated_names(&self) -> Vec<(&str, usize)> {
         let mut bearers = FxHashMap::with_capacity_and_hasher(self.entrants.len(), FxBuildHasher);

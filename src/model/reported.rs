@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{FighterRef, MatchId, Side};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Slip {
+pub struct ReportedResult {
     pub number: Option<MatchId>,
     /// Without them, the sides are those of the match.
     pub sides: Option<[FighterRef; 2]>,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::Write;
 
-use super::Rows;
+use super::RowStream;
 use crate::error::{Error, Result};
 use crate::model::Cell;
 use crate::model::spreadsheet::guarded;
@@ -13,7 +13,7 @@ use crate::model::words::is_unprintable;
 pub fn table(
     out: &mut dyn Write,
     columns: &[String],
-    rows: Rows,
+    rows: RowStream,
     is_raw: bool,
     is_terminal: bool,
 ) -> Result<()> {

@@ -5,7 +5,7 @@ use std::io::Write;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{Rows, contents};
+use super::{RowStream, contents};
 use crate::error::Result;
 use crate::model::Cell;
 use crate::model::words::is_unprintable;
@@ -25,7 +25,7 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
     Ok(writeln!(out, "\n}}")?)
 }
 
-pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows, indent: &str) -> Result<()> {
+pub fn table(out: &mut dyn Write, columns: &[String], rows: RowStream, indent: &str) -> Result<()> {
     // A join may give two columns one name, and an object keeps only one value for a key.
     let key = |(at, name): (usize, &String)| match columns[..at]
         .iter()

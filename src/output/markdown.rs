@@ -5,7 +5,7 @@ use std::io::Write;
 use itertools::Itertools;
 
 use super::excerpt::{Excerpt, Extent};
-use super::{Rows, shown, some_contents, text_charts};
+use super::{RowStream, shown, some_contents, text_charts};
 use crate::error::Result;
 use crate::model::words::printable;
 use crate::report::{Audience, Report};
@@ -45,7 +45,7 @@ pub fn report(out: &mut dyn Write, report: &Report, extent: Extent) -> Result<()
     Ok(())
 }
 
-pub fn table(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
+pub fn table(out: &mut dyn Write, columns: &[String], rows: RowStream) -> Result<()> {
     let mut rows = rows.peekable();
     let first = rows.peek().and_then(|row| row.as_ref().ok());
     let rule = |at: usize| {

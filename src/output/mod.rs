@@ -42,7 +42,7 @@ impl Format {
     }
 }
 
-pub type Rows<'a> = &'a mut dyn Iterator<Item = Result<Vec<Cell>>>;
+pub type RowStream<'a> = &'a mut dyn Iterator<Item = Result<Vec<Cell>>>;
 
 pub struct Printer<'a> {
     pub out: &'a mut dyn Write,
@@ -56,7 +56,7 @@ pub struct Printer<'a> {
 
 impl Printer<'_> {
     /// A bare table.
-    pub fn rows(&mut self, columns: &[String], rows: Rows) -> Result<()> {
+    pub fn rows(&mut self, columns: &[String], rows: RowStream) -> Result<()> {
         match self.format {
             Format::Table => text::table(self.out, columns, rows, self.width),
             Format::Markdown => markdown::table(self.out, columns, rows),
@@ -69,7 +69,7 @@ impl Printer<'_> {
     }
 
     /// Prints the results of a user's statements, one after another.
-    pub fn results(&mut self) -> impl FnMut(&[String], Rows) -> Result<()> {
+    pub fn results(&mut self) -> impl FnMut(&[String], RowStream) -> Result<()> {
         let mut is_first = true;
         move |columns, rows| {
             match (std::mem::take(&mut is_first), self.format) {

@@ -7,7 +7,7 @@ use console::{Alignment, measure_text_width, pad_str};
 use itertools::Itertools;
 
 use super::excerpt::{Excerpt, Extent};
-use super::{Rows, shown, some_contents, text_charts};
+use super::{RowStream, shown, some_contents, text_charts};
 use crate::error::Result;
 use crate::model::Cell;
 use crate::model::words::printable;
@@ -67,7 +67,7 @@ fn wrapping(width: Option<usize>) -> textwrap::Options<'static> {
 pub fn table(
     out: &mut dyn Write,
     columns: &[String],
-    rows: Rows,
+    rows: RowStream,
     width: Option<usize>,
 ) -> Result<()> {
     let mut rows = rows.peekable();

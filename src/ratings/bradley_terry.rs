@@ -17,13 +17,13 @@ const PRECISION: f64 = 1e-7;
 /// How often each pair has met, as the duels are read.
 #[derive(Default)]
 pub struct Meetings {
-    pairs: Vec<Pair>,
+    pairs: Vec<PairCount>,
     /// How many there were when the repeats were last summed.
     distinct: usize,
 }
 
 #[derive(Clone, Copy)]
-struct Pair {
+struct PairCount {
     sides: [u32; 2],
     duels: u32,
 }
@@ -35,7 +35,7 @@ pub struct Evidence {
     pub members: Vec<usize>,
     /// Their wins, and half of their ties.
     points: Vec<f64>,
-    pairs: Vec<Pair>,
+    pairs: Vec<PairCount>,
     pub ties: f64,
 }
 
@@ -56,7 +56,7 @@ pub struct Fit {
 
 impl Meetings {
     pub fn add(&mut self, [a, b]: [u32; 2]) {
-        self.pairs.push(Pair {
+        self.pairs.push(PairCount {
             sides: [a.min(b), a.max(b)],
             duels: 1,
         });
@@ -168,7 +168,7 @@ impl Evidence {
             .unzip();
         izip!(&mut gradient, &self.points).for_each(|(slope, points)| *slope += points);
         hessian.links.clear();
-        for &Pair { sides, duels } in &self.pairs {
+        for &PairCount { sides, duels } in &self.pairs {
             let ([a, b], duels) = (sides.map(|side| side as usize), f64::from(duels));
             let of_a = chance(strengths[a] - strengths[b]);
             gradient[a] -= duels * of_a;
@@ -186,10 +186,10 @@ impl Evidence {
 
     /// The sum of a figure of two strengths over all duels.
     fn sum_over_duels(&self, strengths: &[f64], figure: impl Fn(f64, f64) -> f64) -> f64 {
-        let of_pair = |&Pair {
+        let of_pair = |&PairCount {
                            sides: [a, b],
                            duels,
-                       }: &Pair| {
+                       }: &PairCount| {
             f64::from(duels) * figure(strengths[a as usize], strengths[b as usize])
         };
         self.pairs.iter().map(of_pair).sum()

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::bradley_terry::{Evidence, Meetings};
-use super::history::Field;
+use super::history::DuelHistory;
 use super::posterior::{self, Strengths};
 use super::scale::Ratings;
-use super::scope::{Origins, Scope};
+use super::scope::{Origins, RatingScope};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::words::{count, first_few};
@@ -25,7 +25,7 @@ pub struct Form {
 
 /// The duels of a roster, and where some of its fighters are among them.
 struct Past {
-    field: Field,
+    field: DuelHistory,
     meetings: Meetings,
     positions: Vec<Option<usize>>,
 }
@@ -41,9 +41,10 @@ pub struct Seeding {
 impl Past {
     fn read(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
         let mut meetings = Meetings::default();
-        let field = Field::read(store, &Scope::of_roster(roster, origins), |contest| {
-            meetings.add(contest.sides)
-        })?;
+        let field =
+            DuelHistory::read(store, &RatingScope::of_roster(roster, origins), |contest| {
+                meetings.add(contest.sides)
+            })?;
         let position = |fighter: &Fighter| field.records.get_index_of(&fighter.career);
         Ok(Self {
             positions: fighters.iter().map(position).collect(),

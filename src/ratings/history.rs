@@ -6,17 +6,17 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::pools::Pools;
-use super::scope::{Origins, Scope};
+use super::scope::{Origins, RatingScope};
 use super::simulations::Simulations;
 use crate::error::Result;
-use crate::kinds::duels::Bout;
+use crate::kinds::duels::DuelResult;
 use crate::kinds::{Battle, Recipe};
 use crate::model::time::local_day;
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{BattleId, CareerId, Side, Tally};
 use crate::store::Store;
 
-/// A duel between two fighters of a [`Field`], by their positions in it.
+/// A duel between two fighters of a [`DuelHistory`], by their positions in it.
 #[derive(Clone, Copy)]
 pub struct Contest {
     pub sides: [u32; 2],
@@ -29,7 +29,7 @@ pub struct Contest {
 
 /// Those who have fought a duel that counts.
 #[derive(Default)]
-pub struct Field {
+pub struct DuelHistory {
     pub records: IndexMap<CareerId, Tally, FxBuildHasher>,
     /// In the same order: the number of the pool of each.
     pub pools: Vec<usize>,
@@ -51,9 +51,9 @@ impl Contest {
     }
 }
 
-impl Field {
+impl DuelHistory {
     /// Shows `each` the duels, by battle and then by step.
-    pub fn read(store: &Store, scope: &Scope, mut each: impl FnMut(Contest)) -> Result<Self> {
+    pub fn read(store: &Store, scope: &RatingScope, mut each: impl FnMut(Contest)) -> Result<Self> {
         let (mut field, mut pools) = (Self::default(), Pools::default());
         let mut each = |contest: Contest| {
             pools.join(contest.sides);
@@ -78,7 +78,7 @@ impl Field {
     fn add_battle(
         &mut self,
         store: &Store,
-        scope: &Scope,
+        scope: &RatingScope,
         (battle, origins): (&Battle, Origins),
         is_alone: bool,
         each: &mut impl FnMut(Contest),
@@ -93,7 +93,7 @@ impl Field {
         );
         let takes_simulated = is_recent && origins.simulated;
         let leaves_out = is_recent && !origins.simulated && scope.origins.are_left_open();
-        let Some(scan) = battle.kind.bouts else {
+        let Some(scan) = battle.kind.duels else {
             return Ok(());
         };
         if !takes_simulated && matches!(battle.kind.recipe, Recipe::Duels { .. }) {
@@ -104,7 +104,7 @@ impl Field {
         let simulation = may_simulate
             .then(|| self.simulations.begin(store, battle, is_alone))
             .transpose()?;
-        let counts = |field: &mut Self, bout: &Bout| match (bout.is_entered, &simulation) {
+        let counts = |field: &mut Self, bout: &DuelResult| match (bout.is_entered, &simulation) {
             (true, _) => {
                 origins.entered
                     && bout

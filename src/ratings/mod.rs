@@ -15,11 +15,11 @@ pub mod tests;
 
 pub use self::form::{Form, Seeding};
 pub use self::posterior::Strengths;
-pub use self::scope::{Origins, Scope};
+pub use self::scope::{Origins, RatingScope};
 use crate::model::named_enum;
 
 named_enum! {
-    Method { BradleyTerry = "bradley-terry", Elo = "elo" }
+    RatingMethod { BradleyTerry = "bradley-terry", Elo = "elo" }
 }
 
 pub const AVERAGE: f64 = 1500.0;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::bradley_terry::{Evidence, Fit, Meetings, Prior};
-use super::history::Field;
+use super::history::DuelHistory;
 use super::{AVERAGE, POINTS_A_LOGIT};
 use crate::error::Result;
 use crate::model::statistics::{Estimate, Z, mean};
@@ -32,7 +32,7 @@ pub fn interval(value: f64, error: f64) -> Estimate {
 }
 
 impl Ratings {
-    pub fn of_field(meetings: Meetings, field: &Field) -> Result<Self> {
+    pub fn of_field(meetings: Meetings, field: &DuelHistory) -> Result<Self> {
         let pools = field.pools.iter().map(|pool| pool - 1);
         Self::of_pools(meetings.split(field.records.values().zip(pools)))
     }

@@ -8,7 +8,7 @@ use crate::kinds::{Battle, Kind, Recipe};
 use crate::store::Store;
 
 #[derive(Default)]
-pub struct Scope {
+pub struct RatingScope {
     /// With none, all that are no fork and no part of a sweep.
     pub battles: Vec<Battle>,
     pub roster: Option<String>,
@@ -38,7 +38,7 @@ impl Origins {
     }
 }
 
-impl Scope {
+impl RatingScope {
     pub fn of_roster(name: &str, origins: Origins) -> Self {
         Self {
             roster: Some(name.to_owned()),
@@ -87,7 +87,7 @@ impl Scope {
         if let Some(battle) = self
             .battles
             .iter()
-            .find(|battle| battle.kind.bouts.is_none())
+            .find(|battle| battle.kind.duels.is_none())
         {
             let cause = format!("battle {battle} is a {}, which has no duels", battle.kind);
             return Err(Error::usage(cause).hint("give --battle a battle of fighters"));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::kinds::duels::Bout;
+use crate::kinds::duels::DuelResult;
 use crate::kinds::{Battle, Recipe};
 use crate::model::{CareerId, Inputs, Packed, Seed, Segments};
 use crate::rules::Rules;
@@ -103,7 +103,7 @@ impl Simulations {
     }
 
     /// Counts a duel, unless it is a repeat. Returns whether it did.
-    pub fn count(&mut self, simulation: &Simulation, bout: &Bout) -> bool {
+    pub fn count(&mut self, simulation: &Simulation, bout: &DuelResult) -> bool {
         let rules = &mut self.rules[*simulation.rules.at(bout.step)];
         let mut is_new = bout.step > simulation.repeated_steps;
         if !rules.has_chance

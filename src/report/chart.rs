@@ -64,13 +64,13 @@ pub struct CrossTable {
     pub labels: Vec<String>,
     pub headings: Vec<String>,
     /// By label, then by heading.
-    pub marks: Vec<Vec<Mark>>,
+    pub marks: Vec<Vec<CrossCell>>,
     /// Whether the columns are the fighters too.
     pub has_diagonal: bool,
 }
 
 #[derive(Clone, Default)]
-pub struct Mark {
+pub struct CrossCell {
     pub text: String,
     pub tally: Tally,
 }

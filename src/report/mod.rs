@@ -7,7 +7,7 @@ mod section;
 mod tree;
 
 pub use self::axis::Axis;
-pub use self::chart::{Boxes, Chart, CrossTable, Curve, Mark, RingSeat};
+pub use self::chart::{Boxes, Chart, CrossCell, CrossTable, Curve, RingSeat};
 pub use self::plot::{Plot, Series};
 pub use self::section::{Audience, Order, Section};
 pub use self::tree::{Branch, Placed, Slot, Tree};

@@ -5,7 +5,7 @@ use itertools::izip;
 use super::formulas::{Ask, Formulas, key_of};
 use super::inheritance::rounded;
 use crate::error::Result;
-use crate::formula::{Moment, Purpose};
+use crate::formula::{FightState, FormulaKind};
 use crate::model::{Blows, Seat};
 use crate::rng::Key;
 
@@ -54,9 +54,9 @@ impl Formulas {
         guards: &mut [f64],
     ) {
         self.run(
-            Purpose::Attack,
+            FormulaKind::Attack,
             bouts,
-            |bout| ask(seats, keys, bout, Purpose::Attack, 0),
+            |bout| ask(seats, keys, bout, FormulaKind::Attack, 0),
             attacks,
         );
         let defence = |bout: usize| {
@@ -64,11 +64,11 @@ impl Formulas {
                 seats,
                 keys,
                 bout,
-                Purpose::Defend,
+                FormulaKind::Defend,
                 rounded(attacks[bout ^ 1]),
             )
         };
-        self.run(Purpose::Defend, bouts, defence, guards);
+        self.run(FormulaKind::Defend, bouts, defence, guards);
     }
 
     #[cold]
@@ -77,25 +77,28 @@ impl Formulas {
             self.walk(purpose, ask(&pair, &[key], side, purpose, incoming))
                 .map(rounded)
         };
-        let (a_attack, b_attack) = (walk(0, Purpose::Attack, 0)?, walk(1, Purpose::Attack, 0)?);
+        let (a_attack, b_attack) = (
+            walk(0, FormulaKind::Attack, 0)?,
+            walk(1, FormulaKind::Attack, 0)?,
+        );
         Ok(Blows {
             a_attack: a_attack.into(),
             b_attack: b_attack.into(),
-            a_guard: walk(0, Purpose::Defend, b_attack)?.into(),
-            b_guard: walk(1, Purpose::Defend, a_attack)?.into(),
+            a_guard: walk(0, FormulaKind::Defend, b_attack)?.into(),
+            b_guard: walk(1, FormulaKind::Defend, a_attack)?.into(),
         })
     }
 }
 
 /// Bouts 2n and 2n + 1 are the two sides of pair n, so `bout ^ 1` is the foe's.
 #[inline(always)]
-fn ask(seats: &[Seat], keys: &[Key], bout: usize, purpose: Purpose, incoming: u32) -> Ask {
+fn ask(seats: &[Seat], keys: &[Key], bout: usize, purpose: FormulaKind, incoming: u32) -> Ask {
     let key = keys
         .get(bout / 2)
         .map(|duel| key_of(*duel, 0, bout % 2, purpose));
-    let moment = Moment {
+    let moment = FightState {
         key: key.unwrap_or_default(),
-        ..Moment::default()
+        ..FightState::default()
     };
     Ask {
         me: seats[bout],

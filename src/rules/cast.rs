@@ -6,12 +6,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::file::Table;
+use super::file::TableFile;
 use super::fit::in_where;
 use super::{Rules, rounding};
 use crate::command::command;
 use crate::error::{Error, Result};
-use crate::formula::{Formula, Purpose, Sheet, Value};
+use crate::formula::{FighterColumns, Formula, FormulaKind, FormulaValue};
 use crate::model::words::count;
 use crate::model::{Attribute, ClassId, Fighter, FighterIndex, FighterRef, Seat, Seed};
 use crate::rng::{self, Dice};
@@ -35,7 +35,7 @@ pub struct Cast {
     filtered_out: Vec<Fighter>,
     /// Of what in the formulas is hardly what was meant.
     pub warnings: Vec<Error>,
-    pub(super) sheet: Sheet,
+    pub(super) sheet: FighterColumns,
 }
 
 impl Cast {
@@ -58,7 +58,7 @@ impl Cast {
             .unique()
             .collect_vec();
         // The rules fit, so an unknown attribute can only be the condition's.
-        let sheet = Sheet::read(column_names, attributes, &fighters).map_err(|error| {
+        let sheet = FighterColumns::read(column_names, attributes, &fighters).map_err(|error| {
             if condition.is_some() {
                 in_where(error).hint("write text in 'single quotes'")
             } else {
@@ -92,7 +92,7 @@ impl Cast {
         let is_complete = |&fighter: &usize| {
             needed
                 .iter()
-                .all(|column| *column.value(fighter) != Value::Null)
+                .all(|column| *column.value(fighter) != FormulaValue::Null)
         };
         cast.sitting_out = cast.keep(&(0..cast.size()).filter(is_complete).collect_vec());
         cast.classes = cast.classify()?;
@@ -156,7 +156,7 @@ impl Cast {
             .file
             .table
             .values()
-            .flat_map(Table::keys)
+            .flat_map(TableFile::keys)
             .map(String::as_str);
         keys.filter(|key| key.parse::<f64>().is_err() && !used.contains(&*key.to_lowercase()))
             .unique()
@@ -277,9 +277,9 @@ impl Cast {
     /// What a formula over one fighter gives for each. `attributes` are the roster's.
     pub fn numbers(&self, text: &str, attributes: &[Attribute]) -> Result<Vec<Option<f64>>> {
         let vocabulary = &self.rules.vocabulary;
-        let formula = &Formula::new(text, Purpose::Condition, vocabulary)?;
+        let formula = &Formula::new(text, FormulaKind::Condition, vocabulary)?;
         let names = formula.attributes().map(str::to_owned).collect();
-        let sheet = Sheet::read(names, attributes, &self.fighters)?;
+        let sheet = FighterColumns::read(names, attributes, &self.fighters)?;
         formula.numbers(vocabulary, &sheet)
     }
 
@@ -342,7 +342,7 @@ impl Cast {
         let rules = &self.rules;
         let test = |id: ClassId| {
             let holds = rules
-                .formula(id, Purpose::Condition)
+                .formula(id, FormulaKind::Condition)
                 .map(|when| when.test(&rules.vocabulary, &self.sheet));
             holds
                 .transpose()

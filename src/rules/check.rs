@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::file::{ClassFile, RulesFile};
 use super::{Class, MAX_DEPTH, Rules};
 use crate::error::{Error, Result};
-use crate::formula::{self, Formula, Purpose};
+use crate::formula::{self, Formula, FormulaKind};
 use crate::model::ClassId;
 use crate::model::definition::Source;
 use crate::model::words::{fold, same_name};
@@ -161,7 +161,7 @@ impl Rules {
                 "name",
             ));
         }
-        let formula = |purpose: Purpose| {
+        let formula = |purpose: FormulaKind| {
             let compiled = written.formula(purpose).map(|text| {
                 allowance.spend(Formula::of_class(
                     &written.name,
@@ -185,7 +185,7 @@ impl Rules {
                 .iter()
                 .map(|name| find(name, "beats"))
                 .try_collect()?,
-            formulas: Purpose::ALL.into_iter().map(formula).try_collect()?,
+            formulas: FormulaKind::ALL.into_iter().map(formula).try_collect()?,
         })
     }
 
@@ -199,8 +199,12 @@ impl Rules {
             ));
         }
         // `initiative` is 0 unless it is written, so its `super` always has a value.
-        let chains = [Purpose::Attack, Purpose::Defend, Purpose::Health]
-            .map(|purpose| (purpose, self.chain(class, purpose)));
+        let chains = [
+            FormulaKind::Attack,
+            FormulaKind::Defend,
+            FormulaKind::Health,
+        ]
+        .map(|purpose| (purpose, self.chain(class, purpose)));
         for (purpose, chain) in &chains {
             if let Some((root, _)) = chain.first().filter(|(_, formula)| formula.uses_super()) {
                 let error = Error::failed("there is no parent's formula for `super` to stand for");
@@ -213,15 +217,15 @@ impl Rules {
         }
         let (missing, hint) = match chains.map(|(_, chain)| !chain.is_empty()) {
             [false, true, _] => (
-                Purpose::Attack,
+                FormulaKind::Attack,
                 "a class has both `attack` and `defend`, or neither",
             ),
             [true, false, _] => (
-                Purpose::Defend,
+                FormulaKind::Defend,
                 "a class has both `attack` and `defend`, or neither",
             ),
             [true, true, false] if self.has_fights() => (
-                Purpose::Health,
+                FormulaKind::Health,
                 "in a fight, a class with `attack` needs one, such as health = \"me.hp\"",
             ),
             _ => return Ok(()),

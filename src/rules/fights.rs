@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::formulas::{Ask, Formulas, key_of, luck_of};
 use super::inheritance::rounded;
 use crate::error::Error;
-use crate::formula::{Moment, Purpose};
+use crate::formula::{FightState, FormulaKind};
 use crate::model::{Fight, Seat, Side, Strike};
 use crate::rng::Key;
 
@@ -55,7 +55,7 @@ impl Formulas {
 impl Melee<'_> {
     fn fight(&mut self, mut bouts: Vec<u32>) {
         let mut values = vec![0.0; self.seats.len()];
-        self.evaluate(Purpose::Health, &bouts, &mut values);
+        self.evaluate(FormulaKind::Health, &bouts, &mut values);
         for (fight, healths) in self.fights.iter_mut().zip(values.as_chunks().0) {
             fight.full_healths = healths.map(|health| rounded(health).max(1));
             fight.healths = fight.full_healths;
@@ -64,7 +64,7 @@ impl Melee<'_> {
         let (mut strikers, mut struck) = (Vec::new(), Vec::new());
         for turn in 1..=self.formulas.cast.rules.max_turns() {
             self.turn = turn;
-            self.evaluate(Purpose::Initiative, &bouts, &mut values);
+            self.evaluate(FormulaKind::Initiative, &bouts, &mut values);
             for is_first in [true, false] {
                 let strikes_now = |bout: usize| is_first == (values[bout] >= values[bout ^ 1]);
                 select(&bouts, &mut strikers, strikes_now);
@@ -92,9 +92,9 @@ impl Melee<'_> {
             std::mem::take(&mut self.attacks),
             std::mem::take(&mut self.guards),
         );
-        self.evaluate(Purpose::Attack, strikers, &mut attacks);
+        self.evaluate(FormulaKind::Attack, strikers, &mut attacks);
         self.attacks = attacks;
-        self.evaluate(Purpose::Defend, struck, &mut guards);
+        self.evaluate(FormulaKind::Defend, struck, &mut guards);
 
         let luck = self.formulas.cast.rules.luck() as u64;
         let mut in_order = Cow::from(strikers);
@@ -126,7 +126,7 @@ impl Melee<'_> {
         self.guards = guards;
     }
 
-    fn evaluate(&mut self, purpose: Purpose, bouts: &[u32], results: &mut [f64]) {
+    fn evaluate(&mut self, purpose: FormulaKind, bouts: &[u32], results: &mut [f64]) {
         let ask = |fights: &[Fight], bout: usize| {
             let side = bout % 2;
             let healths = fights.get(bout / 2).map_or([0; 2], |fight| {
@@ -135,12 +135,12 @@ impl Melee<'_> {
             Ask {
                 me: self.seats[bout],
                 foe: self.seats[bout ^ 1],
-                incoming: if purpose == Purpose::Defend {
+                incoming: if purpose == FormulaKind::Defend {
                     rounded(self.attacks[bout ^ 1])
                 } else {
                     0
                 },
-                moment: Moment {
+                moment: FightState {
                     key: key_of(self.keys[bout / 2], self.turn, side, purpose),
                     turn: self.turn,
                     healths,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 use crate::error::{Error, Result};
-use crate::formula::Purpose;
+use crate::formula::FormulaKind;
 use crate::model::definition::Override;
 use crate::model::words::same_name;
 
@@ -29,7 +29,7 @@ pub struct RulesFile {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub params: BTreeMap<String, f64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub table: BTreeMap<String, Table>,
+    pub table: BTreeMap<String, TableFile>,
     #[serde(rename = "let", default, skip_serializing_if = "IndexMap::is_empty")]
     pub lets: IndexMap<String, String>,
     pub class: Vec<ClassFile>,
@@ -42,7 +42,7 @@ fn margin() -> Verdict {
 /// A chart that formulas call as `name(row, column)`, or with `values` as `name(key)`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Table {
+pub struct TableFile {
     pub default: f64,
     #[serde(default)]
     pub rows: BTreeMap<String, BTreeMap<String, f64>>,
@@ -66,13 +66,13 @@ pub struct ClassFile {
 }
 
 impl ClassFile {
-    pub fn formula(&self, purpose: Purpose) -> Option<&str> {
+    pub fn formula(&self, purpose: FormulaKind) -> Option<&str> {
         match purpose {
-            Purpose::Condition => &self.when,
-            Purpose::Attack => &self.attack,
-            Purpose::Defend => &self.defend,
-            Purpose::Health => &self.health,
-            Purpose::Initiative => &self.initiative,
+            FormulaKind::Condition => &self.when,
+            FormulaKind::Attack => &self.attack,
+            FormulaKind::Defend => &self.defend,
+            FormulaKind::Health => &self.health,
+            FormulaKind::Initiative => &self.initiative,
         }
         .as_deref()
     }
@@ -110,7 +110,7 @@ impl RulesFile {
     }
 }
 
-impl Table {
+impl TableFile {
     /// The names of its rows and columns.
     pub fn keys(&self) -> impl Iterator<Item = &String> {
         self.rows

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Rules;
 use crate::error::{Error, Result};
-use crate::formula::{Formula, Inspector, Purpose};
+use crate::formula::{Formula, FormulaKind, Inspector};
 use crate::model::words::same_name;
 use crate::model::{Attribute, Fighter, find_attribute};
 
@@ -92,7 +92,7 @@ impl Rules {
             .count()
     }
 
-    /// Whether a roster lacks a few of the attributes that the rules use, as it does after a slip in its header.
+    /// Whether a roster lacks a few of the attributes that the rules use, as it does after a reported in its header.
     pub fn nearly_fit(&self, attributes: &[Attribute]) -> bool {
         self.fit(attributes).is_err() && 2 * self.lacking_in(attributes) < self.lacking_in(&[])
     }
@@ -120,7 +120,7 @@ impl Rules {
 
     /// The `--where`, if there is one.
     pub(super) fn condition(&self, text: Option<&str>) -> Result<Option<Formula>> {
-        let parse = |text| Formula::new(text, Purpose::Condition, &self.vocabulary);
+        let parse = |text| Formula::new(text, FormulaKind::Condition, &self.vocabulary);
         text.map(parse).transpose().map_err(in_where)
     }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Cast;
-use super::inheritance::Recipe;
+use super::inheritance::FormulaChain;
 use crate::error::Result;
-use crate::formula::{Bout, Bouts, Budget, Moment, Program, Purpose, Registers, WIDE};
+use crate::formula::{
+    Bouts, Budget, FightState, FormulaKind, Perspective, Program, Registers, WIDE,
+};
 use crate::model::{ClassId, Seat};
 use crate::rng::Key;
 
@@ -18,7 +20,7 @@ const NARROW: usize = 16;
 pub struct Formulas {
     pub cast: Arc<Cast>,
     /// By purpose, then by class. A class without members has empty ones.
-    recipes: [Vec<Recipe>; Purpose::ALL.len()],
+    recipes: [Vec<FormulaChain>; FormulaKind::ALL.len()],
     registers: Registers,
 }
 
@@ -28,19 +30,19 @@ pub struct Ask {
     pub me: Seat,
     pub foe: Seat,
     pub incoming: u32,
-    pub moment: Moment,
+    pub moment: FightState,
 }
 
 /// The key of one formula for one side of a duel. Turn 0 is before the first, or the one exchange.
 #[inline(always)]
-pub fn key_of(duel: Key, turn: u32, side: usize, purpose: Purpose) -> Key {
+pub fn key_of(duel: Key, turn: u32, side: usize, purpose: FormulaKind) -> Key {
     duel.with(u64::from(turn) << 8 | (side as u64) << 4 | purpose as u64)
 }
 
 /// What luck adds to one side's attack, from 0 to `most`. No condition throws dice, so its key is free.
 #[inline(always)]
 pub fn luck_of(duel: Key, turn: u32, side: usize, most: u64) -> u64 {
-    key_of(duel, turn, side, Purpose::Condition).below(most + 1)
+    key_of(duel, turn, side, FormulaKind::Condition).below(most + 1)
 }
 
 impl Formulas {
@@ -48,12 +50,12 @@ impl Formulas {
     pub fn new(cast: Arc<Cast>, uses: u64) -> Self {
         let (rules, census) = (&cast.rules, cast.census());
         let mut budget = Budget::for_uses(uses);
-        let recipes = Purpose::ALL.map(|purpose| {
+        let recipes = FormulaKind::ALL.map(|purpose| {
             let mut programs = BTreeMap::new();
             let recipe = |class: ClassId| {
                 let chain = rules.chain(class, purpose).into_iter();
-                let used =
-                    chain.filter(|_| census[class.index()] > 0 && purpose != Purpose::Condition);
+                let used = chain
+                    .filter(|_| census[class.index()] > 0 && purpose != FormulaKind::Condition);
                 let compiled = used.map(|(written_in, formula)| {
                     let compile = || {
                         Arc::new(Program::new(
@@ -68,7 +70,7 @@ impl Formulas {
                         programs.entry(written_in).or_insert_with(compile).clone(),
                     )
                 });
-                Recipe(compiled.collect())
+                FormulaChain(compiled.collect())
             };
             rules.class_ids().map(recipe).collect()
         });
@@ -99,7 +101,7 @@ impl Formulas {
     /// Puts the value for each of these bouts in its place among `results`, or NaN where only a walk can tell.
     pub fn run(
         &mut self,
-        purpose: Purpose,
+        purpose: FormulaKind,
         mut bouts: &[u32],
         ask: impl Fn(usize) -> Ask,
         results: &mut [f64],
@@ -132,7 +134,7 @@ impl Formulas {
     #[cold]
     pub fn walk(
         &self,
-        purpose: Purpose,
+        purpose: FormulaKind,
         Ask {
             me,
             foe,
@@ -141,10 +143,10 @@ impl Formulas {
         }: Ask,
     ) -> Result<f64> {
         let class = self.cast.class(me);
-        let bout = Bout {
+        let bout = Perspective {
             incoming: incoming.into(),
             moment,
-            ..Bout::between(me.index(), foe.index())
+            ..Perspective::between(me.index(), foe.index())
         };
         self.recipes[purpose as usize][class.index()]
             .walk(bout, class)
@@ -166,7 +168,7 @@ impl Formulas {
 
 /// Gathers some of many bouts into lanes, and puts their results in their places.
 struct Lanes<'a, F> {
-    recipe: &'a Recipe,
+    recipe: &'a FormulaChain,
     ask: &'a F,
     has_moments: bool,
     results: &'a mut [f64],
@@ -186,7 +188,7 @@ impl<F: Fn(usize) -> Ask> Lanes<'_, F> {
         }
         let mut moments;
         if self.has_moments {
-            moments = [Moment::NONE; N];
+            moments = [FightState::NONE; N];
             for (moment, &bout) in moments.iter_mut().zip(chunk) {
                 *moment = (self.ask)(bout as usize).moment;
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::formula::{Bout, Bouts, Program, Registers, Value};
+use crate::formula::{Bouts, FormulaValue, Perspective, Program, Registers};
 use crate::model::ClassId;
 use crate::model::words::excerpt;
 
@@ -11,9 +11,9 @@ const MAX_RESULT: f64 = (1u64 << 31) as f64;
 
 /// Each formula is the `super` of the next, and comes with the class that wrote it.
 #[derive(Clone, Default)]
-pub struct Recipe(pub Vec<(ClassId, Arc<Program>)>);
+pub struct FormulaChain(pub Vec<(ClassId, Arc<Program>)>);
 
-impl Recipe {
+impl FormulaChain {
     /// Leaves the results as the `values` of the bouts, with NaN for one that has to be walked to learn more.
     pub fn run<const N: usize>(&self, bouts: &mut Bouts<N>, registers: &mut Registers) {
         bouts.values = [0.0; N];
@@ -37,17 +37,17 @@ impl Recipe {
     }
 
     /// The result for one bout, or why there is none and which class's formula is to blame.
-    pub fn walk(&self, mut bout: Bout, own: ClassId) -> Result<f64, (Error, ClassId)> {
+    pub fn walk(&self, mut bout: Perspective, own: ClassId) -> Result<f64, (Error, ClassId)> {
         // The class whose formula first gave a NULL that lasted, or else the last one.
         let mut culprit = None;
-        bout.inherited = Value::Real(0.0);
+        bout.inherited = FormulaValue::Real(0.0);
         for (written_in, program) in &self.0 {
             let result = program.walk(&bout).map_err(|error| (error, *written_in))?;
-            if result != Value::Null || bout.inherited != Value::Null {
+            if result != FormulaValue::Null || bout.inherited != FormulaValue::Null {
                 culprit = Some(*written_in);
             }
             bout.inherited = match result {
-                Value::Integer(number) => Value::Real(number as f64),
+                FormulaValue::Integer(number) => FormulaValue::Real(number as f64),
                 other => other,
             };
         }
@@ -65,18 +65,18 @@ pub fn rounded(number: f64) -> u32 {
     (shifted.to_bits() as u32).wrapping_add(was_half_down.into())
 }
 
-fn number(result: Value) -> Result<f64> {
+fn number(result: FormulaValue) -> Result<f64> {
     let (cause, hint) = match result {
-        Value::Real(number) if number.abs() <= MAX_RESULT => return Ok(number),
-        Value::Real(number) => (
+        FormulaValue::Real(number) if number.abs() <= MAX_RESULT => return Ok(number),
+        FormulaValue::Real(number) => (
             format!("the result {number:e} is beyond 2^31"),
             "scale it down, or cap it with min(...)",
         ),
-        Value::Text(text) => (
+        FormulaValue::Text(text) => (
             format!("the result is the text {}, not a number", excerpt(&text)),
             "turn text into a number with iif(...) or a table, and throw dice with roll(...)",
         ),
-        Value::Null | Value::Integer(_) => (
+        FormulaValue::Null | FormulaValue::Integer(_) => (
             "the result is NULL, from a missing value or a division by zero".to_owned(),
             "give it a stand-in with coalesce(..., 0), or list the attribute under `needs`",
         ),

@@ -24,10 +24,10 @@ pub use self::cast::{Cast, Selection};
 use self::file::{ClassFile, RulesFile};
 pub use self::referee::{Referee, Ruling};
 pub use self::trial::Trial;
-pub use self::tunable::Dial;
+pub use self::tunable::Tunable;
 pub use self::verdict::Verdict;
 use crate::error::{Error, Result};
-use crate::formula::{self, Formula, Purpose, Vocabulary};
+use crate::formula::{self, Formula, FormulaKind, Vocabulary};
 use crate::model::definition::{Override, Source, to_toml};
 use crate::model::words::{fold, same_name};
 use crate::model::{ClassEntry, ClassId};
@@ -140,7 +140,7 @@ impl Rules {
     /// Roughly the most terms and dice that one duel may take.
     pub fn most_work_of_a_duel(&self) -> u64 {
         let of_class = |class| {
-            let formulas = Purpose::ALL[1..]
+            let formulas = FormulaKind::ALL[1..]
                 .iter()
                 .flat_map(|purpose| self.chain(class, *purpose));
             formulas.map(|(_, formula)| formula.work()).sum::<u64>()
@@ -219,8 +219,10 @@ impl Rules {
         }
         for (name, written) in &self.file.table {
             let mut table = match &written.values {
-                Some(values) => formula::Table::of_one_key(name, written.default, values.iter()),
-                None => formula::Table::new(name, written.default),
+                Some(values) => {
+                    formula::LookupTable::of_one_key(name, written.default, values.iter())
+                }
+                None => formula::LookupTable::new(name, written.default),
             };
             for (row, cells) in &written.rows {
                 cells
@@ -242,17 +244,17 @@ impl Rules {
     }
 
     /// The one that the class itself has written.
-    fn formula(&self, class: ClassId, purpose: Purpose) -> Option<&Formula> {
+    fn formula(&self, class: ClassId, purpose: FormulaKind) -> Option<&Formula> {
         self.classes[class.index()].formulas[purpose as usize].as_ref()
     }
 
-    fn formulas(&self) -> impl Iterator<Item = (ClassId, Purpose, &Formula)> {
-        let places = self.class_ids().cartesian_product(Purpose::ALL);
+    fn formulas(&self) -> impl Iterator<Item = (ClassId, FormulaKind, &Formula)> {
+        let places = self.class_ids().cartesian_product(FormulaKind::ALL);
         places.filter_map(|(class, purpose)| Some((class, purpose, self.formula(class, purpose)?)))
     }
 
     /// The formulas that give a class one of its values, each the `super` of the next.
-    fn chain(&self, class: ClassId, purpose: Purpose) -> Vec<(ClassId, &Formula)> {
+    fn chain(&self, class: ClassId, purpose: FormulaKind) -> Vec<(ClassId, &Formula)> {
         let written = self
             .lineage(class)
             .filter_map(|id| Some((id, self.formula(id, purpose)?)));

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::formulas::{Formulas, luck_of};
 use super::{Cast, Rules};
 use crate::error::Result;
-use crate::formula::Purpose;
+use crate::formula::FormulaKind;
 use crate::model::{Blows, ClassId, DecidedBy, Duel, Fight, Seat, Side, Tally};
 use crate::rng::{Dice, Key};
 
@@ -38,7 +38,7 @@ impl Referee {
         let rules = &cast.rules;
         let has_formulas = rules
             .class_ids()
-            .map(|class| !rules.chain(class, Purpose::Attack).is_empty())
+            .map(|class| !rules.chain(class, FormulaKind::Attack).is_empty())
             .collect_vec();
         let ruling = |a: ClassId, b: ClassId| match (rules.beats(a, b), rules.beats(b, a)) {
             (true, false) => Ruling::Beats(Side::A),

@@ -9,7 +9,7 @@ use super::formulas::{Ask, Formulas, key_of, luck_of};
 use super::inheritance::rounded;
 use super::{Cast, Referee, Ruling, Trial, Verdict};
 use crate::error::{Error, Result};
-use crate::formula::{Moment, Purpose};
+use crate::formula::{FightState, FormulaKind};
 use crate::model::{Seat, Seed};
 use crate::rng::Key;
 
@@ -82,13 +82,13 @@ fn values(formulas: &Formulas, pair: [Seat; 2], duel: Key) -> Result<[Values; 2]
     let rules = &formulas.cast.rules;
     let mut sides = [Values::default(); 2];
     let walk = |sides: [Values; 2], side: usize, purpose| {
-        let turn = u32::from(rules.has_fights() && purpose != Purpose::Health);
+        let turn = u32::from(rules.has_fights() && purpose != FormulaKind::Health);
         let healths = [side, side ^ 1].map(|side| rounded(sides[side].health));
         let ask = Ask {
             me: pair[side],
             foe: pair[side ^ 1],
             incoming: rounded(sides[side ^ 1].attack),
-            moment: Moment {
+            moment: FightState {
                 key: key_of(duel, turn, side, purpose),
                 turn,
                 healths,
@@ -97,13 +97,13 @@ fn values(formulas: &Formulas, pair: [Seat; 2], duel: Key) -> Result<[Values; 2]
         formulas.walk(purpose, ask).map(|value| value.max(0.0))
     };
     for side in (0..2).filter(|_| rules.has_fights()) {
-        sides[side].health = walk(sides, side, Purpose::Health)?;
+        sides[side].health = walk(sides, side, FormulaKind::Health)?;
     }
     for side in 0..2 {
-        sides[side].attack = walk(sides, side, Purpose::Attack)?;
+        sides[side].attack = walk(sides, side, FormulaKind::Attack)?;
     }
     for side in 0..2 {
-        sides[side].guard = walk(sides, side, Purpose::Defend)?;
+        sides[side].guard = walk(sides, side, FormulaKind::Defend)?;
     }
     for (side, values) in sides.iter_mut().enumerate() {
         values.attack += luck_of(duel, 0, side, rules.luck() as u64) as f64;

@@ -12,14 +12,14 @@ use crate::model::words::fold;
 
 /// The place of one number. All but a parameter start with the name of their table.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Dial {
+pub enum Tunable {
     Param(String),
     Default(String),
     Value(String, String),
     Cell(String, String, String),
 }
 
-impl Dial {
+impl Tunable {
     /// The word by which formulas know it.
     fn word(&self) -> &str {
         match self {
@@ -41,7 +41,7 @@ impl Dial {
 }
 
 /// As `--set` takes it.
-impl Display for Dial {
+impl Display for Tunable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Default(table) => write!(f, "{table}.default"),
@@ -55,11 +55,11 @@ impl Display for Dial {
 }
 
 impl Cast {
-    /// As [`Rules::dials`], with a cell for all that these fighters look up. It is spelt as in `names` if it is there.
-    pub fn dials(&self, key: &str, names: &[String]) -> Result<Vec<(Dial, f64)>> {
+    /// As [`Rules::tunables`], with a cell for all that these fighters look up. It is spelt as in `names` if it is there.
+    pub fn tunables(&self, key: &str, names: &[String]) -> Result<Vec<(Tunable, f64)>> {
         let places: FxHashMap<String, usize> =
             names.iter().map(|name| fold(name)).zip(0..).collect();
-        self.rules.dials(key, |table| {
+        self.rules.tunables(key, |table| {
             let keys = self
                 .rules
                 .formulas_in_use()
@@ -78,22 +78,22 @@ impl Cast {
 impl Rules {
     /// Those that a key means, with their values. `buff.*` is all the cells of a table, and `chart.fire.*` those
     /// of a row. `looked_up` gives the keys by which a table of one key is asked, which need no cell yet.
-    pub(super) fn dials(
+    pub(super) fn tunables(
         &self,
         key: &str,
         looked_up: impl Fn(&str) -> Vec<String>,
-    ) -> Result<Vec<(Dial, f64)>> {
-        let (all, wanted) = (self.all_dials(looked_up), Self::plain_key(key));
-        let is_meant = |(dial, _): &&(Dial, f64)| match wanted.strip_suffix('*') {
+    ) -> Result<Vec<(Tunable, f64)>> {
+        let (all, wanted) = (self.all_tunables(looked_up), Self::plain_key(key));
+        let is_meant = |(tunable, _): &&(Tunable, f64)| match wanted.strip_suffix('*') {
             Some(start) if start.ends_with('.') => {
-                !dial.keys().is_empty() && fold(&dial.to_string()).starts_with(start)
+                !tunable.keys().is_empty() && fold(&tunable.to_string()).starts_with(start)
             }
-            _ => fold(&dial.to_string()) == wanted,
+            _ => fold(&tunable.to_string()) == wanted,
         };
         let meant = all.iter().filter(is_meant).cloned().collect_vec();
         let Some((first, _)) = meant.first() else {
             let whole_tables = self.file.table.keys().map(|name| format!("{name}.*"));
-            let known = whole_tables.chain(all.iter().map(|(dial, _)| dial.to_string()));
+            let known = whole_tables.chain(all.iter().map(|(tunable, _)| tunable.to_string()));
             let cause = format!(
                 "the rules `{}` have no parameter or cell `{key}`",
                 self.name()
@@ -115,14 +115,14 @@ impl Rules {
         Ok(meant)
     }
 
-    fn all_dials(&self, looked_up: impl Fn(&str) -> Vec<String>) -> Vec<(Dial, f64)> {
+    fn all_tunables(&self, looked_up: impl Fn(&str) -> Vec<String>) -> Vec<(Tunable, f64)> {
         let params = self.file.params.iter();
         let mut all = params
-            .map(|(name, value)| (Dial::Param(name.clone()), *value))
+            .map(|(name, value)| (Tunable::Param(name.clone()), *value))
             .collect_vec();
         for (name, table) in &self.file.table {
-            all.push((Dial::Default(name.clone()), table.default));
-            let of_key = |key: &String, value| (Dial::Value(name.clone(), key.clone()), value);
+            all.push((Tunable::Default(name.clone()), table.default));
+            let of_key = |key: &String, value| (Tunable::Value(name.clone(), key.clone()), value);
             if let Some(values) = &table.values {
                 let written: FxHashSet<String> = values.keys().map(|key| fold(key)).collect();
                 let unwritten = looked_up(name)
@@ -134,7 +134,7 @@ impl Rules {
             for (row, cells) in &table.rows {
                 all.extend(cells.iter().map(|(column, value)| {
                     (
-                        Dial::Cell(name.clone(), row.clone(), column.clone()),
+                        Tunable::Cell(name.clone(), row.clone(), column.clone()),
                         *value,
                     )
                 }));
@@ -143,19 +143,21 @@ impl Rules {
         all
     }
 
-    pub fn turned<'a>(&self, settings: impl Iterator<Item = (&'a Dial, f64)>) -> Result<Self> {
+    pub fn turned<'a>(&self, settings: impl Iterator<Item = (&'a Tunable, f64)>) -> Result<Self> {
         let mut file = self.file.clone();
-        for (dial, value) in settings {
-            match (dial.clone(), file.table.get_mut(dial.word())) {
-                (Dial::Param(name), _) => _ = file.params.insert(name, value),
-                (Dial::Default(_), Some(table)) => table.default = value,
-                (Dial::Value(_, key), Some(table)) => {
+        for (tunable, value) in settings {
+            match (tunable.clone(), file.table.get_mut(tunable.word())) {
+                (Tunable::Param(name), _) => _ = file.params.insert(name, value),
+                (Tunable::Default(_), Some(table)) => table.default = value,
+                (Tunable::Value(_, key), Some(table)) => {
                     _ = table.values.get_or_insert_default().insert(key, value)
                 }
-                (Dial::Cell(_, row, column), Some(table)) => {
+                (Tunable::Cell(_, row, column), Some(table)) => {
                     _ = table.rows.entry(row).or_default().insert(column, value)
                 }
-                (_, None) => return Err(Error::failed(format!("there is no table for `{dial}`"))),
+                (_, None) => {
+                    return Err(Error::failed(format!("there is no table for `{tunable}`")));
+                }
             }
         }
         Self::compile(self.source.clone(), file)

@@ -11,7 +11,7 @@ use crate::model::named_enum;
 use crate::model::words::same_name;
 
 named_enum! {
-    Role { Producer = "producer", Consumer = "consumer" }
+    SpeciesRole { Producer = "producer", Consumer = "consumer" }
 }
 
 named_enum! {
@@ -40,7 +40,7 @@ pub struct ScenarioFile {
 #[serde(deny_unknown_fields)]
 pub struct SpeciesFile {
     pub name: String,
-    pub role: Role,
+    pub role: SpeciesRole,
     pub count: i64,
     pub color: Option<String>,
     pub look: Option<LookFile>,

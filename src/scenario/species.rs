@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::file::{LookFile, Role, SpeciesFile, TraitFile};
+use super::file::{LookFile, SpeciesFile, SpeciesRole, TraitFile};
 use super::keys::{ENERGY, Keys, LENGTH, MAX_AGENTS, Names, SHARE, SOME_ENERGY};
 use super::{Breeding, Consumer, Heredity, Living, MAX_TICKS, Point, Species, Sprite, Trait, UNIT};
 use crate::error::{Error, Result};
@@ -15,14 +15,14 @@ pub fn check_species(
     names: &Names,
     world: Point,
 ) -> Result<Species> {
-    let is_producer = file.role == Role::Producer;
+    let is_producer = file.role == SpeciesRole::Producer;
     let by_role = |producer: f64, consumer: f64| if is_producer { producer } else { consumer };
     let (colors, looks) = match file.role {
-        Role::Producer => (
+        SpeciesRole::Producer => (
             ["green", "teal", "yellow", "pink"],
             ["sprout", "tree", "flower", "mushroom"],
         ),
-        Role::Consumer => (
+        SpeciesRole::Consumer => (
             ["red", "purple", "orange", "blue"],
             ["rabbit", "fiend", "person", "fox"],
         ),

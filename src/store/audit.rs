@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rusqlite::Statement;
 
-use super::layout::{Field, Layout, Role, Rows};
+use super::layout::{RowSet, StoredValue, TableLayout, TableRole};
 use super::{Batch, Store, values};
 use crate::error::{Error, Result};
 use crate::model::words::excerpt;
@@ -25,10 +25,10 @@ impl Store {
     pub fn audit<T>(
         &self,
         battle: BattleId,
-        tables: &[&'static Layout],
+        tables: &[&'static TableLayout],
         compare: impl FnOnce(&mut Audit) -> Result<T>,
     ) -> Result<T> {
-        let select = |layout: &&Layout| self.connection.prepare(&layout.select(""));
+        let select = |layout: &&TableLayout| self.connection.prepare(&layout.select(""));
         let mut statements: Vec<Statement> = tables.iter().map(select).try_collect()?;
         let cursors = statements
             .iter_mut()
@@ -58,7 +58,7 @@ impl Audit<'_> {
             cursor.ok_or_else(unlisted)?.expect(rows);
         }
         let last_step = batch.steps.end.try_into().unwrap_or(i64::MAX);
-        self.earliest(last_step, |role| role == Role::Steps)
+        self.earliest(last_step, |role| role == TableRole::Steps)
     }
 
     /// After the last batch: no row may be left over, and the tables that are not in the order of steps must agree.
@@ -69,7 +69,7 @@ impl Audit<'_> {
     fn earliest(
         &mut self,
         last_step: i64,
-        is_due: fn(Role) -> bool,
+        is_due: fn(TableRole) -> bool,
     ) -> Result<Option<Discrepancy>> {
         let due = self
             .0
@@ -82,18 +82,18 @@ impl Audit<'_> {
 }
 
 struct Cursor<'a> {
-    layout: &'static Layout,
+    layout: &'static TableLayout,
     rows: rusqlite::Rows<'a>,
     /// The next stored row, or nothing after the last.
     stored: Vec<Cell>,
     /// The recomputed rows that are yet to be compared.
-    expected: Option<Box<dyn Rows>>,
+    expected: Option<Box<dyn RowSet>>,
 }
 
 impl<'a> Cursor<'a> {
     fn new(
         statement: &'a mut Statement,
-        layout: &'static Layout,
+        layout: &'static TableLayout,
         battle: BattleId,
     ) -> Result<Self> {
         let mut cursor = Self {
@@ -116,11 +116,11 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    fn stored(&self) -> impl Iterator<Item = Field<'_>> {
-        self.stored.iter().map(Field::from)
+    fn stored(&self) -> impl Iterator<Item = StoredValue<'_>> {
+        self.stored.iter().map(StoredValue::from)
     }
 
-    fn expect(&mut self, rows: Box<dyn Rows>) {
+    fn expect(&mut self, rows: Box<dyn RowSet>) {
         match &mut self.expected {
             Some(earlier) => earlier.absorb(rows),
             None => self.expected = Some(rows),
@@ -141,15 +141,15 @@ impl<'a> Cursor<'a> {
             }
         }
         let step = self.stored().next();
-        let has_more = step.is_some_and(|step| step <= Field::Integer(last_step));
+        let has_more = step.is_some_and(|step| step <= StoredValue::Integer(last_step));
         Ok(has_more.then(|| self.describe(&[])))
     }
 
     /// How the next stored row differs from this one. Either may be empty, for no row.
-    fn describe(&self, expected: &[Field]) -> Discrepancy {
+    fn describe(&self, expected: &[StoredValue]) -> Discrepancy {
         let (view, stored) = (self.layout.view, &self.stored().collect_vec()[..]);
         let (stored_key, expected_key) = (self.key(stored), self.key(expected));
-        let locate = |key: &[(&str, Field)]| {
+        let locate = |key: &[(&str, StoredValue)]| {
             key.iter()
                 .map(|(column, field)| format!("{column} {}", show(*field)))
                 .join(", ")
@@ -173,22 +173,22 @@ impl<'a> Cursor<'a> {
             )
         };
         let step = match (self.layout.role, row[0]) {
-            (Role::Steps, Field::Integer(step)) => step.try_into().ok(),
+            (TableRole::Steps, StoredValue::Integer(step)) => step.try_into().ok(),
             _ => None,
         };
         Discrepancy { step, what }
     }
 
     /// The first column, and those that order the table.
-    fn key<'f>(&self, row: &[Field<'f>]) -> Vec<(&'static str, Field<'f>)> {
-        let Layout { columns, order, .. } = self.layout;
+    fn key<'f>(&self, row: &[StoredValue<'f>]) -> Vec<(&'static str, StoredValue<'f>)> {
+        let TableLayout { columns, order, .. } = self.layout;
         let named = columns.iter().copied().zip(row.iter().copied());
         named
             .filter(|(column, _)| *column == columns[0] || order.contains(column))
             .collect()
     }
 
-    fn changes(&self, stored: &[Field], expected: &[Field]) -> String {
+    fn changes(&self, stored: &[StoredValue], expected: &[StoredValue]) -> String {
         itertools::izip!(self.layout.columns, stored, expected)
             .filter(|(_, stored, expected)| stored != expected)
             .map(|(column, stored, expected)| {
@@ -198,10 +198,10 @@ impl<'a> Cursor<'a> {
     }
 }
 
-fn show(field: Field) -> String {
+fn show(field: StoredValue) -> String {
     match field {
-        Field::Null => "NULL".to_owned(),
-        Field::Integer(number) => number.to_string(),
-        Field::Text(text) => excerpt(text),
+        StoredValue::Null => "NULL".to_owned(),
+        StoredValue::Integer(number) => number.to_string(),
+        StoredValue::Text(text) => excerpt(text),
     }
 }

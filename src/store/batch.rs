@@ -3,23 +3,23 @@
 use std::any::Any;
 use std::ops::Range;
 
-use super::Field;
-use super::layout::{Record, Rows};
+use super::StoredValue;
+use super::layout::{Record, RowSet};
 use crate::model::Seat;
 
 /// A batch is committed whole or not at all.
 pub struct Batch {
     /// From the number of steps played before it to the number after it.
     pub steps: Range<u64>,
-    pub progress: Progress,
-    pub(super) tables: Vec<Box<dyn Rows>>,
+    pub progress: BattleState,
+    pub(super) tables: Vec<Box<dyn RowSet>>,
     /// Rows of earlier batches, which go before the new ones come.
-    pub(super) removed: Vec<Box<dyn Rows>>,
+    pub(super) removed: Vec<Box<dyn RowSet>>,
 }
 
 /// Where a battle stands after a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum BattleState {
     Playing,
     /// With the champion, if there is just one.
     Finished(Option<Seat>),
@@ -32,7 +32,7 @@ impl Batch {
     /// About what a row of numbers takes on the disk.
     pub const BYTES_A_ROW: u64 = 28;
 
-    pub fn new(steps: Range<u64>, progress: Progress) -> Self {
+    pub fn new(steps: Range<u64>, progress: BattleState) -> Self {
         Self {
             steps,
             progress,
@@ -43,7 +43,7 @@ impl Batch {
 
     /// For the rows that a battle has before its first step.
     pub fn opening() -> Self {
-        Self::new(0..0, Progress::Playing)
+        Self::new(0..0, BattleState::Playing)
     }
 
     /// Adds the rows of one table, in the order that its layout gives.
@@ -71,13 +71,13 @@ impl Batch {
         for rows in &self.tables {
             (0..rows.count()).for_each(|index| rows.push_fields(index, &mut fields));
         }
-        let beyond_a_number = |field: &Field| match field {
+        let beyond_a_number = |field: &StoredValue| match field {
             // A row of more than a quarter of a page gets whole pages to itself.
-            Field::Text(text) if text.len() as u64 > PAGE / 4 - 100 => {
+            StoredValue::Text(text) if text.len() as u64 > PAGE / 4 - 100 => {
                 (text.len() as u64).next_multiple_of(PAGE) + PAGE / 8
             }
-            Field::Text(text) => text.len() as u64 * 5 / 4,
-            Field::Null | Field::Integer(_) => 0,
+            StoredValue::Text(text) => text.len() as u64 * 5 / 4,
+            StoredValue::Null | StoredValue::Integer(_) => 0,
         };
         let rows: usize = self.tables.iter().map(|rows| rows.count()).sum();
         rows as u64 * Self::BYTES_A_ROW + fields.iter().map(beyond_a_number).sum::<u64>()
@@ -88,11 +88,11 @@ impl Batch {
     }
 
     pub fn is_last(&self) -> bool {
-        self.progress != Progress::Playing
+        self.progress != BattleState::Playing
     }
 }
 
-impl Progress {
+impl BattleState {
     pub fn champion(self) -> Option<Seat> {
         match self {
             Self::Playing => None,

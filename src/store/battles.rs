@@ -2,7 +2,7 @@
 
 use rusqlite::{Params, Row, params};
 
-use super::{Batch, InputFile, Role, Store, Writer};
+use super::{Batch, InputFile, Store, TableRole, Writer};
 use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::time::now;
@@ -245,7 +245,7 @@ impl Writer<'_> {
         let mut lookups = batch
             .tables
             .iter()
-            .filter(|rows| rows.layout().role == Role::Lookup);
+            .filter(|rows| rows.layout().role == TableRole::Lookup);
         if lookups.any(|rows| rows.count() > 4 * Batch::FULL_AT_ROWS) {
             self.connection.pragma_update(None, "cache_size", -80_000)?;
         }

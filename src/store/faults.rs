@@ -2,7 +2,7 @@
 
 use rusqlite::ErrorCode;
 
-use crate::error::{Error, Trouble};
+use crate::error::{DatabaseFault, Error};
 use crate::model::BattleId;
 
 impl From<rusqlite::Error> for Error {
@@ -11,19 +11,19 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::NotADatabase) => return not_a_database(),
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => return read_only(),
             Some(ErrorCode::OperationInterrupted) => return Error::interrupted(),
-            Some(ErrorCode::DiskFull) => (Trouble::DiskFull, "the disk is full"),
-            Some(ErrorCode::OutOfMemory) => (Trouble::Memory, "there is not enough memory"),
+            Some(ErrorCode::DiskFull) => (DatabaseFault::DiskFull, "the disk is full"),
+            Some(ErrorCode::OutOfMemory) => (DatabaseFault::Memory, "there is not enough memory"),
             Some(ErrorCode::SystemIoFailure | ErrorCode::NoLargeFileSupport) => {
-                (Trouble::Io, "the disk refused a read or a write")
+                (DatabaseFault::Io, "the disk refused a read or a write")
             }
-            Some(ErrorCode::CannotOpen) => (Trouble::CannotOpen, "the file cannot be opened"),
+            Some(ErrorCode::CannotOpen) => (DatabaseFault::CannotOpen, "the file cannot be opened"),
             Some(
                 ErrorCode::DatabaseBusy
                 | ErrorCode::DatabaseLocked
                 | ErrorCode::FileLockingProtocolFailed,
             ) => return locked(),
             _ => (
-                Trouble::Damaged(None),
+                DatabaseFault::Damaged(None),
                 &*format!("the record is damaged ({cause})"),
             ),
         };
@@ -32,21 +32,27 @@ impl From<rusqlite::Error> for Error {
 }
 
 pub fn not_a_database() -> Error {
-    Error::database(Trouble::NotADatabase, "this file is not a database")
+    Error::database(DatabaseFault::NotADatabase, "this file is not a database")
 }
 
 pub fn read_only() -> Error {
-    Error::database(Trouble::ReadOnly, "the file or its folder is read-only")
+    Error::database(
+        DatabaseFault::ReadOnly,
+        "the file or its folder is read-only",
+    )
 }
 
 pub fn locked() -> Error {
-    Error::database(Trouble::Locked, "another program holds the whole file")
+    Error::database(
+        DatabaseFault::Locked,
+        "another program holds the whole file",
+    )
 }
 
 impl super::Store {
     /// For rows that cannot have come from their battle.
     pub fn damaged(battle: BattleId) -> Error {
         let cause = format!("the record of battle {battle} is damaged");
-        Error::database(Trouble::Damaged(Some(battle.0)), cause)
+        Error::database(DatabaseFault::Damaged(Some(battle.0)), cause)
     }
 }

@@ -5,7 +5,7 @@ use rusqlite::backup::{Backup, StepResult};
 
 use super::Store;
 use super::faults::locked;
-use crate::error::{Error, Result, Trouble};
+use crate::error::{DatabaseFault, Error, Result};
 
 /// "TRNY".
 const APPLICATION_ID: i32 = 0x5452_4e59;
@@ -35,10 +35,10 @@ impl Store {
                 let cause = format!(
                     "a newer tourney wrote this database: it has format {format}, and this one reads {FORMAT}"
                 );
-                Err(Error::database(Trouble::Newer, cause))
+                Err(Error::database(DatabaseFault::Newer, cause))
             }
             _ => Err(Error::database(
-                Trouble::Foreign,
+                DatabaseFault::Foreign,
                 "this database belongs to another program",
             )),
         }

@@ -9,7 +9,7 @@ use crate::model::{
     AgentId, CareerId, Cell, ClassId, FighterId, MatchId, ObstacleId, Seat, SpeciesId,
 };
 
-pub struct Layout {
+pub struct TableLayout {
     pub table: &'static str,
     /// The public view in which its rows are seen.
     pub view: &'static str,
@@ -17,12 +17,12 @@ pub struct Layout {
     pub columns: &'static [&'static str],
     /// The columns by which the engine's rows are in order.
     pub order: &'static [&'static str],
-    pub role: Role,
+    pub role: TableRole,
 }
 
 /// When a table's rows are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum TableRole {
     /// Once, before the first step.
     Opening,
     /// Each by a step, whose number is its first column.
@@ -35,44 +35,44 @@ pub enum Role {
 
 /// One value of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Field<'a> {
+pub enum StoredValue<'a> {
     Null,
     Integer(i64),
     Text(&'a str),
 }
 
-/// An array of values as [`Field`]s.
+/// An array of values as [`StoredValue`]s.
 macro_rules! fields {
-    ($($value:expr),* $(,)?) => { [$($crate::store::Field::from($value)),*] };
+    ($($value:expr),* $(,)?) => { [$($crate::store::StoredValue::from($value)),*] };
 }
 pub(crate) use fields;
 
 /// A row of one of a battle's tables.
 pub trait Record: Clone + Send + 'static {
-    const LAYOUT: &'static Layout;
+    const LAYOUT: &'static TableLayout;
 
     /// In the order of the layout's columns.
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>>;
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>>;
 }
 
 /// Some rows of one table, whatever their type.
-pub trait Rows: Any + Send {
-    fn layout(&self) -> &'static Layout;
+pub trait RowSet: Any + Send {
+    fn layout(&self) -> &'static TableLayout;
 
     fn count(&self) -> usize;
 
     /// Adds the fields of one row to `fields`.
-    fn push_fields<'a>(&'a self, index: usize, fields: &mut Vec<Field<'a>>);
+    fn push_fields<'a>(&'a self, index: usize, fields: &mut Vec<StoredValue<'a>>);
 
     /// Takes in later rows of the same table, which replace those with their keys.
-    fn absorb(&mut self, later: Box<dyn Rows>);
+    fn absorb(&mut self, later: Box<dyn RowSet>);
 
     /// Drops the rows that have the keys of these, which are of the same table.
-    fn discard(&mut self, gone: &dyn Rows);
+    fn discard(&mut self, gone: &dyn RowSet);
 }
 
-impl<R: Record> Rows for Vec<R> {
-    fn layout(&self) -> &'static Layout {
+impl<R: Record> RowSet for Vec<R> {
+    fn layout(&self) -> &'static TableLayout {
         R::LAYOUT
     }
 
@@ -80,11 +80,11 @@ impl<R: Record> Rows for Vec<R> {
         self.len()
     }
 
-    fn push_fields<'a>(&'a self, index: usize, fields: &mut Vec<Field<'a>>) {
+    fn push_fields<'a>(&'a self, index: usize, fields: &mut Vec<StoredValue<'a>>) {
         fields.extend(self[index].fields());
     }
 
-    fn absorb(&mut self, later: Box<dyn Rows>) {
+    fn absorb(&mut self, later: Box<dyn RowSet>) {
         let Ok(later) = (later as Box<dyn Any>).downcast::<Self>() else {
             return;
         };
@@ -95,7 +95,7 @@ impl<R: Record> Rows for Vec<R> {
             .collect();
     }
 
-    fn discard(&mut self, gone: &dyn Rows) {
+    fn discard(&mut self, gone: &dyn RowSet) {
         if let Some(gone) = (gone as &dyn Any).downcast_ref::<Self>() {
             self.retain(|own| {
                 gone.binary_search_by(|other| key(other).cmp(key(own)))
@@ -105,13 +105,13 @@ impl<R: Record> Rows for Vec<R> {
     }
 }
 
-fn key<R: Record>(record: &R) -> impl Iterator<Item = Field<'_>> {
+fn key<R: Record>(record: &R) -> impl Iterator<Item = StoredValue<'_>> {
     record.fields().into_iter().take(R::LAYOUT.order.len())
 }
 
 macro_rules! field_from {
     ($($type:ty),+ => |$value:ident| $field:expr) => {$(
-        impl From<$type> for Field<'_> {
+        impl From<$type> for StoredValue<'_> {
             fn from($value: $type) -> Self {
                 $field
             }
@@ -124,31 +124,31 @@ field_from!(bool, u16, u32, u64, usize => |number| Self::Integer(number as i64))
 field_from!(AgentId, CareerId, ClassId, FighterId, MatchId, ObstacleId, Seat, SpeciesId => |id| Self::from(id.0));
 
 /// As the days since 1970.
-impl From<NaiveDate> for Field<'_> {
+impl From<NaiveDate> for StoredValue<'_> {
     fn from(day: NaiveDate) -> Self {
         Self::Integer(day.to_epoch_days().into())
     }
 }
 
-impl<'a> From<&'a str> for Field<'a> {
+impl<'a> From<&'a str> for StoredValue<'a> {
     fn from(text: &'a str) -> Self {
         Self::Text(text)
     }
 }
 
-impl<'a> From<&'a String> for Field<'a> {
+impl<'a> From<&'a String> for StoredValue<'a> {
     fn from(text: &'a String) -> Self {
         Self::Text(text)
     }
 }
 
-impl<'a, T: Into<Field<'a>>> From<Option<T>> for Field<'a> {
+impl<'a, T: Into<StoredValue<'a>>> From<Option<T>> for StoredValue<'a> {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Null, Into::into)
     }
 }
 
-impl<'a> From<&'a Cell> for Field<'a> {
+impl<'a> From<&'a Cell> for StoredValue<'a> {
     fn from(cell: &'a Cell) -> Self {
         match cell {
             Cell::Integer(number) => Self::Integer(*number),

@@ -10,18 +10,18 @@ use rusqlite::{Connection, Error, Result};
 
 use crate::model::statistics::{five_numbers, variance};
 
-type Unary = fn(f64) -> f64;
-type Binary = fn(f64, f64) -> f64;
+type UnaryFunction = fn(f64) -> f64;
+type BinaryFunction = fn(f64, f64) -> f64;
 
 /// These leave an integer an integer.
-const ROUNDING: [(&str, Unary); 4] = [
+const ROUNDING: [(&str, UnaryFunction); 4] = [
     ("ceil", f64::ceil),
     ("ceiling", f64::ceil),
     ("floor", f64::floor),
     ("trunc", f64::trunc),
 ];
 
-const UNARY: [(&str, Unary); 20] = [
+const UNARY: [(&str, UnaryFunction); 20] = [
     ("acos", f64::acos),
     ("acosh", libm::acosh),
     ("asin", f64::asin),
@@ -44,7 +44,7 @@ const UNARY: [(&str, Unary); 20] = [
     ("tanh", f64::tanh),
 ];
 
-const BINARY: [(&str, Binary); 5] = [
+const BINARY: [(&str, BinaryFunction); 5] = [
     ("atan2", f64::atan2),
     ("log", |base, x| positive(x).ln() / positive(base.ln())),
     ("mod", |x, y| x % y),

@@ -1,4 +1,4 @@
-//! The user's database. It knows no kind of battle: each describes its own tables with a [`Layout`].
+//! The user's database. It knows no kind of battle: each describes its own tables with a [`TableLayout`].
 
 mod audit;
 mod batch;
@@ -25,14 +25,14 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, Params, Row};
 
 pub use self::audit::Discrepancy;
-pub use self::batch::{Batch, Progress};
+pub use self::batch::{Batch, BattleState};
 pub use self::battles::NewBattle;
 pub use self::careers::{Career, HistoryFilter, Meeting, Rivalry};
 pub use self::files::{InputFile, StoredFile};
 pub(crate) use self::layout::fields;
-pub use self::layout::{Field, Layout, Record, Role};
+pub use self::layout::{Record, StoredValue, TableLayout, TableRole};
 pub use self::open::{Access, SUFFIXES, beside};
-pub use self::query::Moment;
+pub use self::query::Isolation;
 pub use self::records::{EVERY, Readable};
 pub use self::values::{read_blows, read_cells, read_day, read_tally};
 pub use self::views::{View, views};

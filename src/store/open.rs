@@ -12,7 +12,7 @@ use super::Notice;
 use super::faults::{not_a_database, read_only};
 use super::formats::FORMAT;
 use super::{Listener, Store};
-use crate::error::{Error, Result, Trouble};
+use crate::error::{DatabaseFault, Error, Result};
 
 /// For the rare moments in which a reader has to wait. Writers queue instead.
 pub const READER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -36,10 +36,10 @@ impl Store {
         let path = path
             .canonicalize()
             .or_else(|_| std::path::absolute(path))
-            .map_err(|cause| Error::database(Trouble::CannotOpen, cause))?;
+            .map_err(|cause| Error::database(DatabaseFault::CannotOpen, cause))?;
         match path.metadata() {
             Ok(found) if found.is_dir() => {
-                return Err(Error::database(Trouble::Folder, "this is a folder"));
+                return Err(Error::database(DatabaseFault::Folder, "this is a folder"));
             }
             // SQLite would take a file shorter than its header for an empty database, and overwrite it.
             Ok(found) if !found.is_file() || (1..100).contains(&found.len()) => {
@@ -109,7 +109,7 @@ impl Store {
     pub fn check_is_unchanged(&self) -> Result<()> {
         match (&self.path, self.frozen_as) {
             (Some(path), Some(then)) if Stamp::of(path) != then => Err(Error::database(
-                Trouble::Changed,
+                DatabaseFault::Changed,
                 "the data changed while it was read, so the answer cannot be trusted",
             )),
             _ => Ok(()),

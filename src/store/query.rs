@@ -10,7 +10,7 @@ use crate::error::Result;
 
 /// What a series of statements sees.
 #[derive(Clone, Copy)]
-pub enum Moment {
+pub enum Isolation {
     /// The same for all.
     One,
     /// The latest for each, so that a person may take their time.
@@ -22,7 +22,7 @@ impl Store {
     /// `should_stop` is asked often.
     pub fn confine(
         &mut self,
-        moment: Moment,
+        moment: Isolation,
         should_stop: impl FnMut() -> bool + Send + 'static,
     ) -> Result<()> {
         mathematics::add_to(&self.connection)?;
@@ -35,7 +35,7 @@ impl Store {
             .set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
         self.connection
             .set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DDL, false)?;
-        if let Moment::One = moment {
+        if let Isolation::One = moment {
             self.connection.execute_batch("BEGIN")?;
         }
         self.connection.authorizer(Some(authorize))?;

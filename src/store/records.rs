@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use rusqlite::{Row, params, params_from_iter};
 
-use super::layout::{Layout, Record, Role, Rows};
+use super::layout::{Record, RowSet, TableLayout, TableRole};
 use super::{Store, Writer};
 use crate::error::Result;
 use crate::model::BattleId;
@@ -22,7 +22,7 @@ pub trait Readable: Record {
     fn read(row: &Row) -> rusqlite::Result<Self>;
 }
 
-impl Layout {
+impl TableLayout {
     /// The rows of one battle that meet a further condition.
     pub(super) fn select(&self, condition: &str) -> String {
         let (columns, order) = (self.columns.join(", "), self.order.join(", "));
@@ -33,8 +33,8 @@ impl Layout {
     fn insert(&self, rows: usize) -> String {
         // The whole transaction is undone on an error. FAIL spares SQLite a journal for undoing one statement.
         let on_conflict = match self.role {
-            Role::Opening | Role::Steps | Role::Lookup => "FAIL",
-            Role::Tally => "REPLACE",
+            TableRole::Opening | TableRole::Steps | TableRole::Lookup => "FAIL",
+            TableRole::Tally => "REPLACE",
         };
         let (table, columns) = (self.table, self.columns.join(", "));
         let row = format!("(?1{})", ", ?".repeat(self.columns.len()));
@@ -80,7 +80,11 @@ impl Store {
     }
 
     /// How many rows a battle has in a table.
-    pub fn count_rows(&self, battle: BattleId, Layout { table, .. }: &Layout) -> Result<usize> {
+    pub fn count_rows(
+        &self,
+        battle: BattleId,
+        TableLayout { table, .. }: &TableLayout,
+    ) -> Result<usize> {
         self.value(
             &format!("SELECT count(*) FROM {table} WHERE battle_id = ?"),
             [battle],
@@ -89,7 +93,7 @@ impl Store {
 }
 
 impl Writer<'_> {
-    pub(super) fn insert(&self, battle: BattleId, rows: &dyn Rows) -> Result<()> {
+    pub(super) fn insert(&self, battle: BattleId, rows: &dyn RowSet) -> Result<()> {
         let in_bulk = rows.count() - rows.count() % ROWS_A_STATEMENT;
         let mut fields = Vec::new();
         for (range, at_once) in [(0..in_bulk, ROWS_A_STATEMENT), (in_bulk..rows.count(), 1)] {
@@ -112,8 +116,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub(super) fn remove(&self, battle: BattleId, rows: &dyn Rows) -> Result<()> {
-        let Layout { table, order, .. } = rows.layout();
+    pub(super) fn remove(&self, battle: BattleId, rows: &dyn RowSet) -> Result<()> {
+        let TableLayout { table, order, .. } = rows.layout();
         let key = order
             .iter()
             .map(|column| format!("AND {column} = ?"))
@@ -130,7 +134,7 @@ impl Writer<'_> {
     }
 
     /// Takes back what one step wrote to a table of steps.
-    pub fn delete_step(&self, battle: BattleId, layout: &Layout, step: u64) -> Result<()> {
+    pub fn delete_step(&self, battle: BattleId, layout: &TableLayout, step: u64) -> Result<()> {
         let (table, column) = (layout.table, layout.columns[0]);
         let sql = format!("DELETE FROM {table} WHERE battle_id = ? AND {column} = ?");
         self.connection.execute(&sql, params![battle, step])?;

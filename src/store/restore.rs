@@ -9,7 +9,7 @@ use rusqlite::{Connection, ErrorCode};
 
 use super::Store;
 use super::open::beside;
-use crate::error::{Error, Result, Trouble};
+use crate::error::{DatabaseFault, Error, Result};
 
 impl Store {
     /// Makes the database at `path` a copy of this one, whole or not at all.
@@ -22,7 +22,7 @@ impl Store {
         let locked = target.execute_batch(
             "PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK",
         );
-        let in_use = || Error::database(Trouble::Locked, "another program has the file open");
+        let in_use = || Error::database(DatabaseFault::Locked, "another program has the file open");
         locked.map_err(|cause| match cause.sqlite_error_code() {
             Some(ErrorCode::DatabaseBusy) => in_use(),
             _ => cause.into(),

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::time::now;
 use crate::model::words::same_name;
 use crate::model::{
-    Attribute, BattleId, CareerId, Draft, Entrant, Fighter, Packed, Roster, RosterId, Table,
+    Attribute, BattleId, CareerId, Entrant, Fighter, Packed, Roster, RosterDraft, RosterId, Table,
 };
 
 pub(super) fn read_fighter(row: &Row) -> rusqlite::Result<Fighter> {
@@ -140,7 +140,7 @@ impl Writer<'_> {
         &self,
         name: &str,
         source: &str,
-        draft: &Draft,
+        draft: &RosterDraft,
         careers: &[Option<CareerId>],
         progress: &dyn Fn(usize),
     ) -> Result<RosterId> {

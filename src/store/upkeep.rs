@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::open::READER_TIMEOUT;
-use super::{Layout, Store, Writer};
-use crate::error::{Error, Fault, Result, Trouble};
+use super::{Store, TableLayout, Writer};
+use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::model::{BattleId, ExperimentId};
 
 /// The log cannot be emptied under a reader, and writers wait meanwhile.
@@ -20,7 +20,7 @@ pub const COMMON_TABLES: [&str; 5] = [
     "_battles",
 ];
 
-fn with_common_tables(tables: &[&Layout]) -> impl Iterator<Item = &'static str> {
+fn with_common_tables(tables: &[&TableLayout]) -> impl Iterator<Item = &'static str> {
     tables
         .iter()
         .map(|layout| layout.table)
@@ -29,11 +29,11 @@ fn with_common_tables(tables: &[&Layout]) -> impl Iterator<Item = &'static str> 
 
 impl Store {
     /// What SQLite finds wrong with the file, and rows that belong to no battle.
-    pub fn integrity_problems(&self, tables: &[&Layout]) -> Result<Vec<String>> {
+    pub fn integrity_problems(&self, tables: &[&TableLayout]) -> Result<Vec<String>> {
         let mut problems: Vec<String> =
             match self.all("PRAGMA integrity_check(20)", [], |row| row.get(0)) {
                 Ok(lines) => lines,
-                Err(error) if error.fault == Fault::Database(Trouble::Damaged(None)) => {
+                Err(error) if error.reason == Reason::Database(DatabaseFault::Damaged(None)) => {
                     vec![error.cause]
                 }
                 Err(error) => return Err(error),
@@ -106,7 +106,7 @@ impl Store {
         self.connection.busy_timeout(READER_TIMEOUT)?;
         if is_held_up? {
             let cause = "another program is still reading the file as it was";
-            return Err(Error::database(Trouble::Locked, cause));
+            return Err(Error::database(DatabaseFault::Locked, cause));
         }
         self.write(|_| Ok(self.connection.execute_batch("DELETE FROM _erasures")?))
     }
@@ -126,7 +126,7 @@ impl Store {
 }
 
 impl Writer<'_> {
-    pub fn delete_battle(&self, battle: BattleId, tables: &[&Layout]) -> Result<()> {
+    pub fn delete_battle(&self, battle: BattleId, tables: &[&TableLayout]) -> Result<()> {
         for table in with_common_tables(tables) {
             self.connection
                 .prepare_cached(&format!("DELETE FROM {table} WHERE battle_id = ?"))?
@@ -135,7 +135,11 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub fn delete_experiment(&self, experiment: ExperimentId, tables: &[&Layout]) -> Result<()> {
+    pub fn delete_experiment(
+        &self,
+        experiment: ExperimentId,
+        tables: &[&TableLayout],
+    ) -> Result<()> {
         self.experiment(experiment)?
             .iter()
             .try_for_each(|battle| self.delete_battle(battle.id, tables))?;

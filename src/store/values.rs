@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rusqlite::Row;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 
-use super::Field;
+use super::StoredValue;
 use crate::model::*;
 use rusqlite::types::Null;
 
@@ -56,7 +56,7 @@ macro_rules! names {
 }
 names!(RosterKind, AttributeType);
 
-impl ToSql for Field<'_> {
+impl ToSql for StoredValue<'_> {
     fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {
         match self {
             Self::Null => Null.to_sql(parameter),

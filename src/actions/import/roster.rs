@@ -1,21 +1,21 @@
 //! Stores a draft as a new version of a roster, unless nothing has changed.
 
 use crate::error::{Error, Result};
-use crate::input::Options;
+use crate::input::ImportOptions;
 use crate::input::roster::{self, Succession};
-use crate::model::{Draft, Roster, RosterKind};
+use crate::model::{Roster, RosterDraft, RosterKind};
 use crate::rules::Rules;
 use crate::store::{Store, Writer};
 
-pub struct Import<'a> {
+pub struct RosterImport<'a> {
     pub name: &'a str,
     pub source: &'a str,
-    pub draft: &'a Draft,
+    pub draft: &'a RosterDraft,
     /// The columns that identify a fighter from one version to the next.
     pub key: &'a [String],
 }
 
-impl Import<'_> {
+impl RosterImport<'_> {
     /// The current version, if there is one, and how the draft differs from it.
     pub fn compare(&self, store: &Store) -> Result<(Option<Roster>, Succession)> {
         let with_fighters =
@@ -68,12 +68,12 @@ pub fn store_sample(store: &Store, name: &str) -> Result<Roster> {
         let sample = roster::SAMPLES.iter().find(|(sample, ..)| *sample == name);
         let (_, kind, text) =
             sample.ok_or_else(|| Error::failed(format!("there is no sample `{name}`")))?;
-        let options = Options {
+        let options = ImportOptions {
             kind: Some(*kind),
-            ..Options::default()
+            ..ImportOptions::default()
         };
         let draft = roster::read(text.as_bytes().to_vec(), &options, &|_| ())?.draft;
-        let import = Import {
+        let import = RosterImport {
             name,
             source: "built in",
             draft: &draft,

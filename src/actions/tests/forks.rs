@@ -16,7 +16,7 @@ use crate::kinds::{self, Battle, landscape, ring, royale};
 use crate::model::{BattleId, Seed};
 use crate::rules::{Cast, Selection};
 use crate::scenario::{Intervention, Schedule};
-use crate::store::{Layout, Role, Store};
+use crate::store::{Store, TableLayout, TableRole};
 use crate::testing::{rules, scenarios, seeded, settings};
 
 /// One fork, of the battle before it.
@@ -56,13 +56,13 @@ pub fn setting(assignment: &str) -> Intervention {
 
 /// The rows that are certain after this step, or with `None` all of them.
 fn rows(store: &Store, battle: &Battle, up_to: Option<u64>) -> Vec<String> {
-    let of_table = |layout: &&Layout| {
-        let Layout { table, columns, .. } = layout;
+    let of_table = |layout: &&TableLayout| {
+        let TableLayout { table, columns, .. } = layout;
         let step = match layout.role {
-            Role::Steps => columns[0],
-            Role::Opening => "0",
+            TableRole::Steps => columns[0],
+            TableRole::Opening => "0",
             _ if columns.contains(&"tick") => "tick",
-            Role::Lookup | Role::Tally => "NULL",
+            TableRole::Lookup | TableRole::Tally => "NULL",
         };
         let mut condition = up_to.map_or("true".into(), |last| format!("{step} <= {last}"));
         if up_to.is_some() && ["positions", "obstacles"].contains(&layout.view) && step != "0" {

@@ -6,16 +6,16 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::equilibrium::{self, Equilibrium};
 use super::groups::strongest_first;
 use super::labels;
-use super::scores::{Play, Record, Scores};
-use super::{Subject, rivals};
-use crate::error::{Error, Fault, Result};
+use super::scores::{Play, Scores, WinRecord};
+use super::{BalanceSubject, rivals};
+use crate::error::{Error, Reason, Result};
 
 const MOST_CYCLES: usize = 10;
 
 /// Some picks, which are fighters or groups, and how they do against each other.
 pub struct Picks {
     pub names: Vec<String>,
-    pub records: Vec<Record>,
+    pub records: Vec<WinRecord>,
     /// The strongest first.
     pub ranked: Vec<usize>,
     pub equilibrium: Option<Equilibrium>,
@@ -23,12 +23,12 @@ pub struct Picks {
 }
 
 pub struct Findings<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a BalanceSubject,
     pub scores: Scores,
     pub fighters: Picks,
     pub groups: Picks,
     /// By group, then by the foes' group. Empty if every fighter is a group.
-    pub matchups: Vec<Vec<Record>>,
+    pub matchups: Vec<Vec<WinRecord>>,
     /// The name of the attribute, and each fighter's value.
     pub costs: Option<(&'a str, Vec<Option<f64>>)>,
     pub dominators: Vec<Option<usize>>,
@@ -38,19 +38,19 @@ pub struct Findings<'a> {
 }
 
 /// The stats are averages over everyone, and need far fewer trials than a pair does.
-fn trials_of_stats(subject: &Subject, trials: u32) -> u32 {
+fn trials_of_stats(subject: &BalanceSubject, trials: u32) -> u32 {
     trials.div_ceil(2 * subject.stats().len().max(1) as u32)
 }
 
 /// How many duels [`Findings::of`] plays.
-pub fn duels(subject: &Subject, trials: u32) -> u64 {
+pub fn duels(subject: &BalanceSubject, trials: u32) -> u64 {
     let for_stats = 2 * subject.stats().len() as u64 * u64::from(trials_of_stats(subject, trials));
     subject.cast.pairs() * (u64::from(trials) + for_stats)
 }
 
 impl<'a> Findings<'a> {
     /// `cost` is the position of an attribute.
-    pub fn of(subject: &'a Subject, cost: Option<usize>, play: Play) -> Result<Self> {
+    pub fn of(subject: &'a BalanceSubject, cost: Option<usize>, play: Play) -> Result<Self> {
         let name_of = |attribute: usize| &*subject.roster.attributes[attribute].name;
         let scores = Scores::of(&subject.cast, play)?;
         let has_chance = subject.cast.rules.has_chance();
@@ -63,7 +63,7 @@ impl<'a> Findings<'a> {
         for attribute in subject.stats() {
             let worth = match subject.worth(attribute, Play { trials, ..play }) {
                 Ok(worth) => Some(worth),
-                Err(error) if error.fault == Fault::Failed => {
+                Err(error) if error.reason == Reason::Failed => {
                     let cause = format!(
                         "the rules do not work with a tenth more of `{}`",
                         name_of(attribute)
@@ -112,21 +112,21 @@ impl<'a> Findings<'a> {
 /// Gives the win rate of a record between two of so many picks, if it is a clear win.
 ///
 /// Among thousands of pairs, chance alone would make circles. So a sign test has to hold for all at once.
-fn clear_win(picks: usize, has_chance: bool) -> impl Fn(Record) -> Option<f64> {
+fn clear_win(picks: usize, has_chance: bool) -> impl Fn(WinRecord) -> Option<f64> {
     let pairs = (picks * picks.saturating_sub(1) / 2).max(1) as f64;
     let errors = if has_chance {
         -Normal::standard().inverse_cdf(0.025 / pairs)
     } else {
         0.0
     };
-    move |record: Record| {
+    move |record: WinRecord| {
         let (wins, losses) = (record.tally.wins as f64, record.tally.losses as f64);
         (wins - losses > errors * (wins + losses).sqrt()).then(|| record.rate())
     }
 }
 
 impl Picks {
-    fn of_fighters(Subject { cast, .. }: &Subject, scores: &Scores) -> Self {
+    fn of_fighters(BalanceSubject { cast, .. }: &BalanceSubject, scores: &Scores) -> Self {
         let records = (0..cast.size())
             .map(|own| scores.overall(own))
             .collect_vec();
@@ -143,8 +143,8 @@ impl Picks {
         }
     }
 
-    fn of_groups(subject: &Subject, scores: &Scores, matchups: &[Vec<Record>]) -> Self {
-        let Subject { cast, groups, .. } = subject;
+    fn of_groups(subject: &BalanceSubject, scores: &Scores, matchups: &[Vec<WinRecord>]) -> Self {
+        let BalanceSubject { cast, groups, .. } = subject;
         let records = groups.records(scores);
         let ranked = strongest_first(&records);
         let compared = matchups.len();

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::labels;
-use super::scores::{Record, Scores};
+use super::scores::{Scores, WinRecord};
 use crate::error::{Error, Result};
 use crate::kinds::royale::balance::{self, Group};
 use crate::kinds::royale::grouping::Grouping;
@@ -93,9 +93,9 @@ impl Groups {
     }
 
     /// Each group against everyone outside it.
-    pub fn records(&self, scores: &Scores) -> Vec<Record> {
+    pub fn records(&self, scores: &Scores) -> Vec<WinRecord> {
         let record = |members: &Vec<usize>| {
-            let (mut record, mut is_foe) = (Record::default(), vec![true; scores.size]);
+            let (mut record, mut is_foe) = (WinRecord::default(), vec![true; scores.size]);
             members.iter().for_each(|&member| is_foe[member] = false);
             for &member in members {
                 is_foe
@@ -109,7 +109,7 @@ impl Groups {
     }
 
     /// By group, then by the foes' group. Empty if every fighter is a group.
-    pub fn matchups(&self, scores: &Scores) -> Vec<Vec<Record>> {
+    pub fn matchups(&self, scores: &Scores) -> Vec<Vec<WinRecord>> {
         if self.by == By::Each {
             return Vec::new();
         }
@@ -121,8 +121,8 @@ impl Groups {
         (0..self.count()).map(against_all).collect()
     }
 
-    fn matchup(&self, scores: &Scores, own: usize, foes: usize) -> Record {
-        let mut record = Record::default();
+    fn matchup(&self, scores: &Scores, own: usize, foes: usize) -> WinRecord {
+        let mut record = WinRecord::default();
         let pairs = self.members[own]
             .iter()
             .cartesian_product(&self.members[foes]);
@@ -133,7 +133,7 @@ impl Groups {
     }
 
     /// Fails unless every group is within the band.
-    pub fn judge(&self, records: &[Record], band: Band) -> Result<String> {
+    pub fn judge(&self, records: &[WinRecord], band: Band) -> Result<String> {
         let group = |at: usize| Group {
             name: self.names[at].clone(),
             members: self.members[at].len(),
@@ -163,7 +163,7 @@ fn invert(lists: &[Vec<usize>], size: usize) -> Vec<Vec<usize>> {
 }
 
 /// Positions. Equals stay in their order.
-pub fn strongest_first(records: &[Record]) -> Vec<usize> {
+pub fn strongest_first(records: &[WinRecord]) -> Vec<usize> {
     (0..records.len())
         .sorted_by(|&a, &b| records[b].rate().total_cmp(&records[a].rate()))
         .collect()

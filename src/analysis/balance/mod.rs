@@ -26,13 +26,13 @@ const MOST_FIGHTERS: usize = 4000;
 pub const MOST_TRIALS: u32 = 1_000_000;
 
 /// The fighters in question.
-pub struct Subject {
+pub struct BalanceSubject {
     pub cast: Arc<Cast>,
     pub roster: Roster,
     pub groups: Groups,
 }
 
-impl Subject {
+impl BalanceSubject {
     pub fn new(cast: Cast, roster: Roster, by: By, min_size: usize) -> Result<Self> {
         let cast = Arc::new(cast);
         if cast.size() > MOST_FIGHTERS {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::findings::{Findings, Picks};
 use super::groups::By;
 use super::rivals::best_counter;
-use super::scores::Record;
+use super::scores::WinRecord;
 use crate::error::{Error, Result};
 use crate::kinds::royale::balance::{MOST_CHARTED, ONE_GROUP};
 use crate::model::statistics::Estimate;
@@ -42,13 +42,13 @@ fn tier(tally: Tally) -> &'static str {
 }
 
 /// `win_rate low high`. Without chance there is no interval.
-pub fn rate_cells(record: Record, has_chance: bool) -> Vec<Cell> {
+pub fn rate_cells(record: WinRecord, has_chance: bool) -> Vec<Cell> {
     let (rate, Estimate { low, high, .. }) = (record.tally.win_rate(), record.estimate());
     let ends = [low, high].map(|end| rate.filter(|_| has_chance).map(|_| Cell::Share(end)));
     [row![rate.map(Cell::Share)], ends.map(Cell::from).to_vec()].concat()
 }
 
-pub fn bar(record: Record, has_chance: bool) -> Estimate {
+pub fn bar(record: WinRecord, has_chance: bool) -> Estimate {
     if has_chance {
         record.estimate()
     } else {
@@ -121,7 +121,7 @@ impl Findings<'_> {
     }
 
     /// `wins losses ties win_rate low high`.
-    fn figures(&self, record: Record) -> Vec<Cell> {
+    fn figures(&self, record: WinRecord) -> Vec<Cell> {
         let Tally { wins, losses, ties } = record.tally;
         [
             row![wins, losses, ties],

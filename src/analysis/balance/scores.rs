@@ -14,14 +14,14 @@ use crate::rng::Key;
 use crate::rules::{Cast, Referee};
 
 /// Is told of duels as they are played. Its error stops them.
-pub type Progress<'a> = &'a (dyn Fn(u64) -> Result<()> + Sync);
+pub type DuelProgress<'a> = &'a (dyn Fn(u64) -> Result<()> + Sync);
 
 /// How the pairs are played. Each duel has dice of its own, so threads cannot change a result.
 #[derive(Clone, Copy)]
 pub struct Play<'a> {
     pub trials: u32,
     pub seed: Seed,
-    pub progress: Progress<'a>,
+    pub progress: DuelProgress<'a>,
 }
 
 /// How each fighter did against each other.
@@ -34,7 +34,7 @@ pub struct Scores {
 
 /// Some duels of a fighter or a group, and how much chance has to do with their sum.
 #[derive(Clone, Copy, Default)]
-pub struct Record {
+pub struct WinRecord {
     pub tally: Tally,
     /// Of its points, as the trials of each pair show it.
     variance: f64,
@@ -123,7 +123,7 @@ impl Scores {
         0.5 + f64::from(self.lead(own, foe)) / f64::from(2 * self.trials)
     }
 
-    pub fn record(&self, own: usize, foe: usize) -> Record {
+    pub fn record(&self, own: usize, foe: usize) -> WinRecord {
         let (tally, trials) = (self.tally(own, foe), f64::from(self.trials));
         let variance = match self.trials {
             // One duel shows no spread, so this is the most that it can have.
@@ -134,12 +134,12 @@ impl Scores {
                 spread / 4.0 * trials / (trials - 1.0)
             }
         };
-        Record { tally, variance }
+        WinRecord { tally, variance }
     }
 
     /// Against all the others.
-    pub fn overall(&self, own: usize) -> Record {
-        let mut record = Record::default();
+    pub fn overall(&self, own: usize) -> WinRecord {
+        let mut record = WinRecord::default();
         (0..self.size)
             .filter(|foe| *foe != own)
             .for_each(|foe| record.add(self.record(own, foe)));
@@ -191,7 +191,7 @@ fn play_row(
     }
 }
 
-impl Record {
+impl WinRecord {
     pub fn add(&mut self, other: Self) {
         self.tally += other.tally;
         self.variance += other.variance;

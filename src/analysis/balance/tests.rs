@@ -4,12 +4,12 @@ use proptest::prelude::*;
 
 use super::findings::Findings;
 use super::*;
-use crate::input::{Options, roster};
+use crate::input::{ImportOptions, roster};
 use crate::model::{RosterId, RosterKind, Seed};
 use crate::testing::{cast, rules, seeded};
 
-fn subject(text: &str, csv: &str, by: By) -> Subject {
-    let draft = roster::read(csv.into(), &Options::default(), &|_| ())
+fn subject(text: &str, csv: &str, by: By) -> BalanceSubject {
+    let draft = roster::read(csv.into(), &ImportOptions::default(), &|_| ())
         .unwrap()
         .draft;
     let roster = Roster {
@@ -21,7 +21,7 @@ fn subject(text: &str, csv: &str, by: By) -> Subject {
         is_sample: false,
         attributes: draft.attributes,
     };
-    Subject::new(
+    BalanceSubject::new(
         cast(rules(text, &[]).unwrap(), csv, None).unwrap(),
         roster,
         by,
@@ -39,7 +39,7 @@ fn play(trials: u32, seed: i64) -> Play<'static> {
 }
 
 /// `results` says for each pair whether the earlier wins, ties or loses.
-fn game(size: usize, results: &[i8], costs: &[u8]) -> Subject {
+fn game(size: usize, results: &[i8], costs: &[u8]) -> BalanceSubject {
     let cells = (0..size)
         .array_combinations()
         .zip(results)

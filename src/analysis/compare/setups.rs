@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::kinds::tournament::settings::Terms;
+use crate::kinds::tournament::settings::TournamentSettings;
 use crate::kinds::{Battle, Recipe, duels, tournament};
 use crate::model::words::{first_few, fold};
 use crate::model::{Attribute, CareerId, Cell, Fighter, MatchId, Seat, Table, Value, row};
@@ -30,7 +30,7 @@ const TAKEN: [&str; 11] = [
 ];
 
 #[derive(Default)]
-struct Setup {
+struct ComparedSetup {
     /// Under keys such as `fiend.speed`.
     values: BTreeMap<String, String>,
     /// The names of its classes, its species and its obstacles, whose order counts too.
@@ -45,7 +45,7 @@ struct Setup {
 
 /// What makes a fighter of one battle the same as one of the other.
 #[derive(PartialEq, Eq, Hash)]
-enum Identity {
+enum FighterKey {
     Career(CareerId),
     /// Two rosters share no careers. With the number of namesakes seated before it.
     Name(String, usize),
@@ -53,7 +53,7 @@ enum Identity {
 
 pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
     let is_one_roster = a.roster_name == b.roster_name;
-    let (a, b) = (Setup::of(store, a)?, Setup::of(store, b)?);
+    let (a, b) = (ComparedSetup::of(store, a)?, ComparedSetup::of(store, b)?);
     let mut rows = differing(&a.values, &b.values, String::clone);
     for (key, in_a) in &a.orders {
         let in_b = b.orders.get(key).map_or(&[][..], Vec::as_slice);
@@ -97,15 +97,16 @@ fn are_in_one_order<T: Eq + std::hash::Hash>(a: &[T], b: &[T]) -> bool {
 }
 
 /// Whether the seats are in another order, whose values differ, and who fought in only one.
-fn fighters(a: &Setup, b: &Setup, is_one_roster: bool) -> Result<Vec<Vec<Cell>>> {
+fn fighters(a: &ComparedSetup, b: &ComparedSetup, is_one_roster: bool) -> Result<Vec<Vec<Cell>>> {
     let [in_a, in_b] = [a, b].map(|setup| setup.identities(is_one_roster));
-    let names = |setup: &Setup| first_few(setup.fighters.iter().map(|fighter| &fighter.name), 12);
+    let names =
+        |setup: &ComparedSetup| first_few(setup.fighters.iter().map(|fighter| &fighter.name), 12);
     let mut rows = Vec::new();
     if !are_in_one_order(&in_a, &in_b) {
         rows.push(row!["seats", names(a), names(b)]);
     }
 
-    let mut seats_in_b: FxHashMap<&Identity, usize> = in_b.iter().zip(0..).collect();
+    let mut seats_in_b: FxHashMap<&FighterKey, usize> = in_b.iter().zip(0..).collect();
     let mut in_only_one = Vec::new();
     let seat = |index| format!("seat {}", Seat::from_index(index));
     for (index, before) in a.fighters.iter().enumerate() {
@@ -129,7 +130,7 @@ fn fighters(a: &Setup, b: &Setup, is_one_roster: bool) -> Result<Vec<Vec<Cell>>>
     Ok(rows)
 }
 
-impl Setup {
+impl ComparedSetup {
     fn of(store: &Store, battle: &Battle) -> Result<Self> {
         let mut setup = Self {
             is_imported: matches!(battle.kind.recipe, Recipe::Imported),
@@ -155,7 +156,7 @@ impl Setup {
             }
         }
         if let Recipe::Tournament(_) = battle.kind.recipe {
-            for (flag, value) in Terms::read(store, battle)?.as_flags() {
+            for (flag, value) in TournamentSettings::read(store, battle)?.as_flags() {
                 setup.set(flag, value);
             }
             setup.entered = tournament::entered(store, battle)?;
@@ -165,18 +166,18 @@ impl Setup {
     }
 
     /// In seat order.
-    fn identities(&self, by_career: bool) -> Vec<Identity> {
+    fn identities(&self, by_career: bool) -> Vec<FighterKey> {
         let mut namesakes = FxHashMap::default();
         let identity = |fighter: &Fighter| {
             if by_career {
-                return Identity::Career(fighter.career);
+                return FighterKey::Career(fighter.career);
             }
             let name = fold(&fighter.name);
             let earlier = namesakes
                 .entry(name.clone())
                 .and_modify(|seen| *seen += 1)
                 .or_insert(0);
-            Identity::Name(name, *earlier)
+            FighterKey::Name(name, *earlier)
         };
         self.fighters.iter().map(identity).collect()
     }

@@ -12,7 +12,7 @@ use crate::report::{Chart, Curve, Plot, Section, Series};
 use crate::store::Store;
 
 /// One species in battle a and in battle b.
-struct Pair<'a> {
+struct SpeciesPair<'a> {
     name: &'a str,
     lives: [Option<&'a Lifeline>; 2],
 }
@@ -26,7 +26,7 @@ pub fn section(
 ) -> Result<Section> {
     let sides = [Lifeline::all(store, a)?, Lifeline::all(store, b)?];
     let names = sides.iter().flatten().map(|life| &*life.species.name);
-    let pair = |name| Pair {
+    let pair = |name| SpeciesPair {
         name,
         lives: sides
             .each_ref()
@@ -34,7 +34,7 @@ pub fn section(
     };
     let pairs = names.unique().map(pair).collect_vec();
     let rows = pairs.iter().map(
-        |Pair {
+        |SpeciesPair {
              name,
              lives: [in_a, in_b],
          }| {
@@ -58,7 +58,7 @@ pub fn section(
     Ok(section.noting("The change is of the means: b_mean less a_mean."))
 }
 
-impl Pair<'_> {
+impl SpeciesPair<'_> {
     fn labelled(&self) -> impl Iterator<Item = (&'static str, &Lifeline)> {
         let labelled = ["a", "b"].into_iter().zip(self.lives);
         labelled.filter_map(|(label, life)| Some((label, life?)))

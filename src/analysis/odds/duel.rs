@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Method, Progress, Sampling};
+use super::{OddsMethod, Sampling, TrialProgress};
 use crate::error::Result;
 use crate::model::statistics::Estimate;
 use crate::model::{Lengths, Seat, Tally};
@@ -13,7 +13,7 @@ const USUAL_TRIALS: u64 = 100_000;
 
 pub struct DuelOdds {
     pub pair: [Seat; 2],
-    pub method: Method,
+    pub method: OddsMethod,
     /// What side a has from all the ways that it can go, or from the trials.
     pub tally: Tally,
     /// Of the trials.
@@ -25,19 +25,19 @@ impl DuelOdds {
         cast: &Arc<Cast>,
         pair: [Seat; 2],
         sampling: Sampling,
-        progress: Progress,
+        progress: TrialProgress,
     ) -> Result<Self> {
         let trials = sampling.trials.unwrap_or(USUAL_TRIALS);
         let mut referee = Referee::new(cast.clone(), trials);
         let mut odds = Self {
             pair,
-            method: Method::MonteCarlo,
+            method: OddsMethod::MonteCarlo,
             tally: Tally::default(),
             lengths: Lengths::default(),
         };
         if is_exact(&referee, pair) && !sampling.is_forced {
             return Ok(Self {
-                method: Method::Exact,
+                method: OddsMethod::Exact,
                 tally: referee.outcomes(pair)?,
                 ..odds
             });
@@ -66,8 +66,8 @@ impl DuelOdds {
     pub fn chances(&self) -> [Estimate; 3] {
         let Tally { wins, losses, ties } = self.tally;
         [wins, ties, losses].map(|count| match self.method {
-            Method::Exact => Estimate::exact(count as f64 / self.tally.duels() as f64),
-            Method::MonteCarlo => Estimate::wilson(count as f64, self.tally.duels()),
+            OddsMethod::Exact => Estimate::exact(count as f64 / self.tally.duels() as f64),
+            OddsMethod::MonteCarlo => Estimate::wilson(count as f64, self.tally.duels()),
         })
     }
 }

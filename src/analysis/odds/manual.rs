@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::tournament::{Forecast, Oracle, Reach, knockout_bracket, sample, solve, usual_trials};
-use super::{Method, Odds, Progress, Sampling};
+use super::{Odds, OddsMethod, Sampling, TrialProgress};
 use crate::error::Result;
 use crate::kinds::tournament::engine::Tournament;
 use crate::model::Seat;
@@ -21,7 +21,7 @@ pub fn forecast(
     tournament: &Tournament,
     form: &Form,
     sampling: Sampling,
-    progress: Progress,
+    progress: TrialProgress,
 ) -> Result<Forecast> {
     let size = tournament.board.size();
     let bracket =
@@ -91,7 +91,7 @@ pub fn forecast(
         (0..by_set[0].len()).map(|round| (0..size).map(|seat| estimate(round, seat)).collect_vec());
     let mut rounds = rounds.collect_vec();
     let titles = Odds {
-        method: Method::MonteCarlo,
+        method: OddsMethod::MonteCarlo,
         trials: all_trials,
         fighters: Seat::all(size)
             .zip(rounds.pop().unwrap_or_default())

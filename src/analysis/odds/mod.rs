@@ -26,10 +26,10 @@ use crate::rules::{Cast, Referee, Ruling, Trial};
 const MOST_FOR_SUBSETS: usize = 20;
 
 named_enum! {
-    Method { Exact = "exact", MonteCarlo = "monte_carlo" }
+    OddsMethod { Exact = "exact", MonteCarlo = "monte_carlo" }
 }
 
-impl Method {
+impl OddsMethod {
     /// `figure` is a chance if that is exact, and otherwise a number of the trials.
     fn estimate(self, figure: f64, trials: u64) -> Estimate {
         match self {
@@ -40,10 +40,10 @@ impl Method {
 }
 
 /// Is told of trials as they are done, and of how many there are. Its error stops them.
-pub type Progress<'a> = &'a (dyn Fn(u64, u64) -> Result<()> + Sync);
+pub type TrialProgress<'a> = &'a (dyn Fn(u64, u64) -> Result<()> + Sync);
 
 /// `drawn` of the candidates fight, each as likely to be drawn as the next.
-pub struct Question {
+pub struct RingQuestion {
     pub cast: Arc<Cast>,
     pub candidates: Vec<Seat>,
     pub drawn: usize,
@@ -59,7 +59,7 @@ pub struct Sampling {
 }
 
 pub struct Odds {
-    pub method: Method,
+    pub method: OddsMethod,
     /// How many battles were sampled, if any.
     pub trials: u64,
     /// In the order of the candidates.
@@ -91,7 +91,7 @@ impl Default for Sampling {
     }
 }
 
-impl Question {
+impl RingQuestion {
     /// Who will win from where a battle stands, if it is of a kind that has odds.
     pub fn of(engine: &dyn Engine) -> Option<Self> {
         let ring: &Elimination = engine.as_a()?;
@@ -103,13 +103,13 @@ impl Question {
         })
     }
 
-    pub fn answer(&self, sampling: Sampling, progress: Progress) -> Result<Odds> {
+    pub fn answer(&self, sampling: Sampling, progress: TrialProgress) -> Result<Odds> {
         let [a, b] = self.candidates[..] else {
             return self.titles(sampling, progress);
         };
         let duel = DuelOdds::of(&self.cast, [a, b], sampling, progress)?;
         let titles = match (duel.method, duel.tally) {
-            (Method::MonteCarlo, tally) if !self.cast.rules.has_exact_chances() => {
+            (OddsMethod::MonteCarlo, tally) if !self.cast.rules.has_exact_chances() => {
                 let mut titles = vec![0.0; self.cast.size()];
                 titles[a.index()] = tally.wins as f64 + tally.ties as f64 / 2.0;
                 titles[b.index()] = tally.duels() as f64 - titles[a.index()];
@@ -135,16 +135,16 @@ impl Question {
         sampling.trials.unwrap_or(usual.clamp(100, 100_000))
     }
 
-    fn titles(&self, sampling: Sampling, progress: Progress) -> Result<Odds> {
+    fn titles(&self, sampling: Sampling, progress: TrialProgress) -> Result<Odds> {
         let mut referee = Referee::new(self.cast.clone(), 0);
         if let Some(groups) = self.exact_groups(&referee).filter(|_| !sampling.is_forced) {
             let chances = exact::solve(&mut referee, &groups, self.drawn)?;
-            return Ok(self.summarise(Method::Exact, 0, &chances));
+            return Ok(self.summarise(OddsMethod::Exact, 0, &chances));
         }
         let trials = self.trials(sampling);
         let titles = monte_carlo::sample(self, trials, sampling.seed, progress)?;
         let titles = titles.into_iter().map(|titles| titles as f64).collect_vec();
-        Ok(self.summarise(Method::MonteCarlo, trials, &titles))
+        Ok(self.summarise(OddsMethod::MonteCarlo, trials, &titles))
     }
 
     /// Groups of fighters who are alike in every duel, if there are few enough states to go through.
@@ -179,7 +179,7 @@ impl Question {
     }
 
     /// `weights` are by seat, and add up within a class.
-    fn summarise(&self, method: Method, trials: u64, weights: &[f64]) -> Odds {
+    fn summarise(&self, method: OddsMethod, trials: u64, weights: &[f64]) -> Odds {
         let estimate = |figure| method.estimate(figure, trials);
         let total = |seats: &[Seat]| seats.iter().map(|seat| weights[seat.index()]).sum();
         Odds {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Progress, Question};
+use super::{RingQuestion, TrialProgress};
 use crate::error::{Error, Result};
 use crate::model::{Seat, Seed, Side};
 use crate::rng::{Dice, Key, Purpose};
@@ -12,10 +12,10 @@ use crate::rules::Referee;
 
 /// How many of the trials each seat of the cast wins.
 pub fn sample(
-    question: &Question,
+    question: &RingQuestion,
     trials: u64,
     seed: Seed,
-    progress: Progress,
+    progress: TrialProgress,
 ) -> Result<Vec<u64>> {
     const BLOCK: u64 = 64;
     let titles: Vec<AtomicU64> = (0..question.cast.size())
@@ -46,7 +46,7 @@ pub fn sample(
 }
 
 /// In a ring every pair is equally likely to meet, so the order of the fighters need not be kept.
-fn play(question: &Question, referee: &mut Referee, seed: Seed, trial: u64) -> Result<Seat> {
+fn play(question: &RingQuestion, referee: &mut Referee, seed: Seed, trial: u64) -> Result<Seat> {
     let dice = &mut Dice::new(seed, Purpose::Trial, trial);
     let mut left = dice.sample(question.candidates.len(), question.drawn);
     while left.len() > 1 {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::duel::DuelOdds;
 use super::tournament::Forecast;
-use super::{Method, Odds};
+use super::{Odds, OddsMethod};
 use crate::kinds::duels;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, first_few, percent};
@@ -49,8 +49,8 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
         .concat()
     });
     let (hidden, lead) = match odds.method {
-        Method::Exact => ("low high method", "These odds are exact.".to_owned()),
-        Method::MonteCarlo => (
+        OddsMethod::Exact => ("low high method", "These odds are exact.".to_owned()),
+        OddsMethod::MonteCarlo => (
             "method",
             format!(
                 "Estimated from {}; low and high are a 95% interval.",
@@ -104,8 +104,8 @@ fn of_duel(cast: &Cast, duel: &DuelOdds) -> Section {
         .map(|(seat, chances)| {
             let fighter = cast.fighter(seat);
             let cells = chances.into_iter().flat_map(|chance| match duel.method {
-                Method::Exact => vec![Cell::Share(chance.value); 3],
-                Method::MonteCarlo => with_interval(chance, Cell::Share),
+                OddsMethod::Exact => vec![Cell::Share(chance.value); 3],
+                OddsMethod::MonteCarlo => with_interval(chance, Cell::Share),
             });
             row![&fighter.name, fighter.id]
                 .into_iter()
@@ -232,7 +232,7 @@ pub fn summary(cast: &Cast, odds: &Odds) -> [String; 2] {
             .map(|(name, chance)| format!("{name} {}", percent(*chance)));
         first_few(best, 4)
     };
-    let about = if odds.method == Method::Exact {
+    let about = if odds.method == OddsMethod::Exact {
         ""
     } else {
         " (estimated)"

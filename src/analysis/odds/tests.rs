@@ -1,10 +1,10 @@
 use super::*;
 use crate::input::roster::SAMPLES;
-use crate::kinds::duels::Panel;
+use crate::kinds::duels::Referees;
 use crate::kinds::ring::engine::Elimination;
-use crate::kinds::tournament::engine::Director;
+use crate::kinds::tournament::engine::TournamentEngine;
 use crate::kinds::tournament::engine::log::Action;
-use crate::kinds::tournament::settings::{Format, Terms, Wishes};
+use crate::kinds::tournament::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::rules::Selection;
 use crate::testing::{cast, rules};
 
@@ -26,23 +26,23 @@ fn lucky_heroes(size: usize) -> Cast {
     everyone.select(&Selection::Drawn(size), Seed(4)).unwrap()
 }
 
-fn question(cast: Cast, drawn: usize) -> Question {
-    Question {
+fn question(cast: Cast, drawn: usize) -> RingQuestion {
+    RingQuestion {
         candidates: (1..=cast.size() as u32).map(Seat).collect(),
         cast: cast.into(),
         drawn,
     }
 }
 
-fn exact(question: &Question) -> Odds {
+fn exact(question: &RingQuestion) -> Odds {
     let odds = question
         .answer(Sampling::default(), &|_, _| Ok(()))
         .unwrap();
-    assert_eq!(odds.method, Method::Exact);
+    assert_eq!(odds.method, OddsMethod::Exact);
     odds
 }
 
-fn sampled(question: &Question, trials: u64) -> Vec<Estimate> {
+fn sampled(question: &RingQuestion, trials: u64) -> Vec<Estimate> {
     let sampling = Sampling {
         trials: Some(trials),
         is_forced: true,
@@ -171,26 +171,27 @@ fn sampling_gives_the_same_answer_on_any_number_of_threads() {
 }
 
 /// After two matches, and the withdrawal of a seed whose foe is not known yet.
-fn knockout_under_way(cast: &Arc<Cast>, best_of: u32) -> Director {
-    let wishes = Wishes {
+fn knockout_under_way(cast: &Arc<Cast>, best_of: u32) -> TournamentEngine {
+    let options = TournamentOptions {
         best_of: Some(best_of),
         has_third_place: true,
-        ..Wishes::default()
+        ..TournamentOptions::default()
     };
-    let terms = Terms::new(Format::Knockout, &wishes, cast.size()).unwrap();
-    let (mut director, _) = Director::start(terms, panel(cast, 1), None).unwrap();
-    director.advance(2).unwrap();
-    director
+    let settings =
+        TournamentSettings::new(TournamentFormat::Knockout, &options, cast.size()).unwrap();
+    let (mut engine, _) = TournamentEngine::start(settings, panel(cast, 1), None).unwrap();
+    engine.advance(2).unwrap();
+    engine
         .enter(
             Action::Withdraw(Seat(3)),
             crate::model::time::EntryTime::now(),
         )
         .unwrap();
-    director
+    engine
 }
 
-fn panel(cast: &Arc<Cast>, seed: i64) -> Panel {
-    Panel::single((Referee::new(cast.clone(), cast.size() as u64), Seed(seed)))
+fn panel(cast: &Arc<Cast>, seed: i64) -> Referees {
+    Referees::single((Referee::new(cast.clone(), cast.size() as u64), Seed(seed)))
 }
 
 #[test]
@@ -202,13 +203,14 @@ fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
         (participants([5, 4, 2]), 5),
     ] {
         let cast = Arc::new(cast);
-        let wishes = Wishes {
+        let options = TournamentOptions {
             best_of: Some(best_of),
-            ..Wishes::default()
+            ..TournamentOptions::default()
         };
-        let terms = Terms::new(Format::Knockout, &wishes, cast.size()).unwrap();
+        let settings =
+            TournamentSettings::new(TournamentFormat::Knockout, &options, cast.size()).unwrap();
         let start = |seed| {
-            Director::start(terms.clone(), panel(&cast, seed), None)
+            TournamentEngine::start(settings.clone(), panel(&cast, seed), None)
                 .unwrap()
                 .0
         };
@@ -219,7 +221,7 @@ fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
         let odds = tournament::forecast(&start(0), Sampling::default(), &|_, _| Ok(()))
             .unwrap()
             .titles;
-        assert!(odds.method == Method::Exact && titles.len() > 2);
+        assert!(odds.method == OddsMethod::Exact && titles.len() > 2);
         for (seat, Estimate { value, .. }) in odds.fighters {
             let share = titles
                 .get(&seat)
@@ -235,18 +237,18 @@ fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
 
 #[test]
 fn simulated_and_exact_chances_to_reach_each_round_agree() {
-    let director = knockout_under_way(&lucky_heroes(11).into(), 3);
+    let engine = knockout_under_way(&lucky_heroes(11).into(), 3);
     let [exact, simulated] = [false, true].map(|is_forced| {
         let sampling = Sampling {
             is_forced,
             trials: Some(20_000),
             ..Sampling::default()
         };
-        tournament::forecast(&director, sampling, &|_, _| Ok(())).unwrap()
+        tournament::forecast(&engine, sampling, &|_, _| Ok(())).unwrap()
     });
     assert_eq!(
         (exact.titles.method, simulated.titles.method),
-        (Method::Exact, Method::MonteCarlo)
+        (OddsMethod::Exact, OddsMethod::MonteCarlo)
     );
     assert_eq!(exact.titles.fighters[2].1.value, 0.0);
     for (((name, exact), (_, simulated)), places) in exact

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
-use super::{Method, Odds, Progress, Question, Sampling};
+use super::{Odds, OddsMethod, RingQuestion, Sampling, TrialProgress};
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::board::{Outcome, Round, Stage, Status};
 use crate::kinds::tournament::engine::bracket::{Bracket, Feed};
-use crate::kinds::tournament::engine::{Director, Tournament};
-use crate::kinds::tournament::settings::Format;
+use crate::kinds::tournament::engine::{Tournament, TournamentEngine};
+use crate::kinds::tournament::settings::TournamentFormat;
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
 use crate::ratings::Strengths;
@@ -53,28 +53,32 @@ impl Forecast {
 }
 
 /// Of a tournament that its rules decide.
-pub fn forecast(director: &Director, sampling: Sampling, progress: Progress) -> Result<Forecast> {
-    let (tournament, cast) = (&director.tournament, director.cast());
+pub fn forecast(
+    engine: &TournamentEngine,
+    sampling: Sampling,
+    progress: TrialProgress,
+) -> Result<Forecast> {
+    let (tournament, cast) = (&engine.tournament, engine.cast());
     let oracle = |duels| Oracle::Rules(Referee::new(cast.clone(), duels).into());
     let bracket = knockout_bracket(tournament)
         .filter(|_| !sampling.is_forced && cast.rules.has_exact_chances());
     let exact =
         bracket.map(|bracket| solve(tournament, bracket, oracle(cast.pairs().min(PATIENCE))));
     let (method, trials, mut reach) = match exact.transpose()?.flatten() {
-        Some(reach) => (Method::Exact, 0, reach),
+        Some(reach) => (OddsMethod::Exact, 0, reach),
         None => {
             let usual = || usual_trials(tournament, cast.rules.cost_of_a_duel());
             let trials = sampling.trials.unwrap_or_else(usual);
             let oracle =
-                oracle(trials.saturating_mul(tournament.terms.planned_matches(cast.size())));
+                oracle(trials.saturating_mul(tournament.settings.planned_matches(cast.size())));
             (
-                Method::MonteCarlo,
+                OddsMethod::MonteCarlo,
                 trials,
                 sample(tournament, &oracle, trials, sampling.seed, progress)?,
             )
         }
     };
-    let everyone = Question {
+    let everyone = RingQuestion {
         cast: cast.clone(),
         candidates: Seat::all(cast.size()).collect(),
         drawn: cast.size(),
@@ -97,7 +101,7 @@ pub(super) fn knockout_bracket(tournament: &Tournament) -> Option<&Bracket> {
     tournament
         .bracket
         .as_deref()
-        .filter(|_| tournament.terms.format() == Format::Knockout)
+        .filter(|_| tournament.settings.format() == TournamentFormat::Knockout)
 }
 
 fn no_reach(tournament: &Tournament) -> Reach {
@@ -180,7 +184,7 @@ impl Oracle<'_> {
     /// That the first of a pair wins a match of a knockout.
     fn chance(&mut self, tournament: &Tournament, [a, b]: [Seat; 2]) -> Result<f64> {
         match self {
-            Self::Rules(referee) => to_win_most(referee.chance(a, b)?, tournament.terms.best_of),
+            Self::Rules(referee) => to_win_most(referee.chance(a, b)?, tournament.settings.best_of),
             // A rating counts matches, however many games they have.
             Self::Ratings(strengths) => Ok(strengths.chance(a, b)),
         }
@@ -226,12 +230,12 @@ fn to_win_most(chance: f64, games: u32) -> Result<f64> {
 }
 
 /// Roughly how long a forecast takes on one core, where it may be long.
-pub fn duration(director: &Director, sampling: Sampling) -> Duration {
-    let (tournament, cast) = (&director.tournament, director.cast());
+pub fn duration(engine: &TournamentEngine, sampling: Sampling) -> Duration {
+    let (tournament, cast) = (&engine.tournament, engine.cast());
     let trials = sampling
         .trials
         .unwrap_or_else(|| usual_trials(tournament, cast.rules.cost_of_a_duel()));
-    let has_long_duels = !tournament.terms.is_manual && !cast.rules.has_exact_chances();
+    let has_long_duels = !tournament.settings.is_manual && !cast.rules.has_exact_chances();
     let duels = if has_long_duels {
         trials.saturating_mul(games(tournament))
     } else {
@@ -242,7 +246,8 @@ pub fn duration(director: &Director, sampling: Sampling) -> Duration {
 }
 
 fn games(tournament: &Tournament) -> u64 {
-    tournament.terms.planned_matches(tournament.board.size()) * u64::from(tournament.terms.best_of)
+    tournament.settings.planned_matches(tournament.board.size())
+        * u64::from(tournament.settings.best_of)
 }
 
 /// Of the rounds of a Swiss that are left, as if it were duels.
@@ -262,7 +267,7 @@ pub(super) fn sample(
     oracle: &Oracle,
     trials: u64,
     seed: Seed,
-    progress: Progress,
+    progress: TrialProgress,
 ) -> Result<Reach> {
     let threads = rayon::current_num_threads();
     let share = |first: usize| {

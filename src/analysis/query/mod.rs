@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rusqlite::types::Value as SqlValue;
 use rusqlite::{ErrorCode, Statement};
 
-pub use self::script::Script;
+pub use self::script::SqlScript;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::Cell;
@@ -14,11 +14,11 @@ use crate::model::definition::Override;
 use crate::store::{Store, read_cells, views};
 
 /// Is handed the column names and the rows of one result.
-pub type Show<'a> =
+pub type ShowRows<'a> =
     &'a mut dyn FnMut(&[String], &mut dyn Iterator<Item = Result<Vec<Cell>>>) -> Result<()>;
 
 /// Runs the statements in turn on a [confined](Store::confine) store, up to the first that fails.
-pub fn run(store: &Store, script: &Script, params: &[Override], show: Show) -> Result<()> {
+pub fn run(store: &Store, script: &SqlScript, params: &[Override], show: ShowRows) -> Result<()> {
     let total = script.statements.len();
     for (sql, number) in script.statements.iter().zip(1..) {
         let place = |error: Error| match total {
@@ -31,7 +31,7 @@ pub fn run(store: &Store, script: &Script, params: &[Override], show: Show) -> R
 }
 
 /// Refuses a script that has nothing to run, or no place for one of these values.
-pub fn check(script: &Script, params: &[Override]) -> Result<()> {
+pub fn check(script: &SqlScript, params: &[Override]) -> Result<()> {
     if script.statements.is_empty() {
         return Err(Error::usage("the query is empty")
             .hint(format!("try `{}`", command("sql 'SELECT * FROM battles'"))));
@@ -59,7 +59,7 @@ pub fn check(script: &Script, params: &[Override]) -> Result<()> {
     }
 }
 
-fn run_one(store: &Store, sql: &str, params: &[Override], show: Show) -> Result<()> {
+fn run_one(store: &Store, sql: &str, params: &[Override], show: ShowRows) -> Result<()> {
     let explain = |cause| {
         store
             .check_is_unchanged()

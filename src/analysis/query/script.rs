@@ -4,7 +4,7 @@ use sqlite3_parser::dialect::TokenType;
 use sqlite3_parser::lexer::Scanner;
 use sqlite3_parser::lexer::sql::Tokenizer;
 
-pub struct Script<'a> {
+pub struct SqlScript<'a> {
     /// None of them is empty.
     pub statements: Vec<&'a str>,
     /// As they are written, such as `:id`.
@@ -13,7 +13,7 @@ pub struct Script<'a> {
     pub is_open: bool,
 }
 
-impl<'a> Script<'a> {
+impl<'a> SqlScript<'a> {
     pub fn new(sql: &'a str) -> Self {
         let mut scanner = Scanner::new(Tokenizer::new());
         let (mut statements, mut start) = (Vec::new(), None);
@@ -58,14 +58,14 @@ mod tests {
 
     #[test]
     fn only_a_semicolon_outside_quotes_and_comments_ends_a_statement() {
-        let script = Script::new("SELECT ';' /* ; */;; SELECT [a;b]; -- the end;");
+        let script = SqlScript::new("SELECT ';' /* ; */;; SELECT [a;b]; -- the end;");
         assert_eq!(script.statements, ["SELECT ';' /* ; */;", " SELECT [a;b];"]);
         assert!(!script.is_open);
         assert!(
             ["SELECT 1; SELECT 2", "SELECT 'a; b"]
                 .iter()
-                .all(|sql| Script::new(sql).is_open)
+                .all(|sql| SqlScript::new(sql).is_open)
         );
-        assert!(Script::new(" -- nothing").statements.is_empty());
+        assert!(SqlScript::new(" -- nothing").statements.is_empty());
     }
 }

@@ -9,9 +9,9 @@ use crate::error::Result;
 use crate::model::words::thousands;
 use crate::model::{Cell, Table, row};
 use crate::ratings::bradley_terry::Meetings;
-use crate::ratings::history::{Contest, Field};
+use crate::ratings::history::{Contest, DuelHistory};
 use crate::ratings::scale::{Ratings, interval};
-use crate::ratings::{AVERAGE, Origins, Scope, elo};
+use crate::ratings::{AVERAGE, Origins, RatingScope, elo};
 use crate::report::{Audience, Chart, Report, Section};
 use crate::store::{Career, Store};
 
@@ -35,7 +35,7 @@ pub fn add_to(
     origins: Origins,
     asked: Option<&str>,
 ) -> Result<()> {
-    let scope = Scope::of_roster(&career.roster, origins);
+    let scope = RatingScope::of_roster(&career.roster, origins);
     let is_asked = |key: &str| ["rating", "course"].contains(&&*key.to_lowercase());
     let (rating, course) = match asked {
         Some(key) if !is_asked(key) => Default::default(),
@@ -72,11 +72,11 @@ struct Course {
 fn rate(
     store: &Store,
     career: &Career,
-    scope: &Scope,
+    scope: &RatingScope,
     report: &mut Report,
 ) -> Result<Option<(Option<Vec<Cell>>, Course)>> {
     let (mut meetings, mut contests) = (Meetings::default(), Vec::new());
-    let field = Field::read(store, scope, |contest| {
+    let field = DuelHistory::read(store, scope, |contest| {
         meetings.add(contest.sides);
         contests.push(contest);
     })?;
@@ -151,7 +151,7 @@ fn swings_of(own: usize, contests: Vec<Contest>, size: usize) -> Vec<Swing> {
 }
 
 impl Course {
-    fn of(store: &Store, field: &Field, swings: &[Swing]) -> Result<Self> {
+    fn of(store: &Store, field: &DuelHistory, swings: &[Swing]) -> Result<Self> {
         let cells = |swing: &Swing| {
             let Contest {
                 day, battle, step, ..

@@ -9,9 +9,9 @@ use crate::model::time::local_day;
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Table, Tally, row};
 use crate::ratings::bradley_terry::Meetings;
-use crate::ratings::history::Field;
+use crate::ratings::history::DuelHistory;
 use crate::ratings::scale::{MOST_FOR_ALL_ERRORS, Ratings, interval};
-use crate::ratings::{Method, Scope, elo};
+use crate::ratings::{RatingMethod, RatingScope, elo};
 use crate::report::{Audience, Chart, Report, Section};
 use crate::store::{Career, Store};
 
@@ -20,8 +20,8 @@ const CHARTED: usize = 40;
 /// In a pool too large for all its intervals, each takes a solving of its own.
 const MOST_SOLVED: usize = 1000;
 
-pub struct Wishes {
-    pub method: Method,
+pub struct RatingsOptions {
+    pub method: RatingMethod,
     /// For Elo.
     pub k: f64,
     pub min_duels: u64,
@@ -29,7 +29,7 @@ pub struct Wishes {
     pub top: Option<usize>,
 }
 
-struct Line {
+struct RatingLine {
     /// In the field.
     position: usize,
     pool: usize,
@@ -38,24 +38,25 @@ struct Line {
     rating: f64,
 }
 
-pub fn report(store: &Store, scope: &Scope, wishes: &Wishes) -> Result<Report> {
+pub fn report(store: &Store, scope: &RatingScope, options: &RatingsOptions) -> Result<Report> {
     let (mut meetings, mut contests) = (Meetings::default(), Vec::new());
-    let field = Field::read(store, scope, |contest| match wishes.method {
-        Method::BradleyTerry => meetings.add(contest.sides),
-        Method::Elo => contests.push(contest),
+    let field = DuelHistory::read(store, scope, |contest| match options.method {
+        RatingMethod::BradleyTerry => meetings.add(contest.sides),
+        RatingMethod::Elo => contests.push(contest),
     })?;
     let size = field.records.len();
     if size == 0 {
         return Err(no_duels(scope, &field));
     }
-    let fit = (wishes.method == Method::BradleyTerry).then(|| Ratings::of_field(meetings, &field));
+    let fit =
+        (options.method == RatingMethod::BradleyTerry).then(|| Ratings::of_field(meetings, &field));
     let fit = fit.transpose()?;
     let lines = match &fit {
         Some(fit) => rank(&field, &fit.values),
-        None => rank(&field, &elo::run(contests, size, wishes.k, |_, _, _| ())),
+        None => rank(&field, &elo::run(contests, size, options.k, |_, _, _| ())),
     };
-    let shown = shown(&field, &lines, wishes).collect_vec();
-    let solved = wishes
+    let shown = shown(&field, &lines, options).collect_vec();
+    let solved = options
         .top
         .map_or(CHARTED, |top| top.clamp(CHARTED, MOST_SOLVED));
     let errors = match &fit {
@@ -100,18 +101,18 @@ pub fn report(store: &Store, scope: &Scope, wishes: &Wishes) -> Result<Report> {
         })
         .hiding_if_empty("low high")
         .previewing(PREVIEWED)
-        .topped(wishes.top)
+        .topped(options.top)
         .charting(Chart::Intervals(chart));
-    section.notes = notes(&field, &lines, wishes);
-    let title = match wishes.method {
-        Method::BradleyTerry => "Ratings by Bradley-Terry".to_owned(),
-        Method::Elo => format!("Ratings by Elo, with K = {}", wishes.k),
+    section.notes = notes(&field, &lines, options);
+    let title = match options.method {
+        RatingMethod::BradleyTerry => "Ratings by Bradley-Terry".to_owned(),
+        RatingMethod::Elo => format!("Ratings by Elo, with K = {}", options.k),
     };
     let since = scope
         .since
         .map(|since| format!(" since {}", local_day(since)));
     let rated = count(size, "fighter") + &since.unwrap_or_default();
-    let sections = vec![summary(&field, wishes, has_all_errors), section];
+    let sections = vec![summary(&field, options, has_all_errors), section];
     Ok(Report {
         basis: Some(format!("{rated}, from {}", field.basis())),
         caveat: (has_all_errors == Some(false)).then(|| {
@@ -126,7 +127,7 @@ pub fn report(store: &Store, scope: &Scope, wishes: &Wishes) -> Result<Report> {
     })
 }
 
-fn no_duels(scope: &Scope, field: &Field) -> Error {
+fn no_duels(scope: &RatingScope, field: &DuelHistory) -> Error {
     if field.has_left_out {
         return Error::failed(
             "no real result meets those flags, and the roster has others that are real",
@@ -152,8 +153,8 @@ fn no_duels(scope: &Scope, field: &Field) -> Error {
 }
 
 /// By pool, and then the best first. Those whose ratings are the same share a place.
-fn rank(field: &Field, ratings: &[f64]) -> Vec<Line> {
-    let line = |(position, (&pool, &rating))| Line {
+fn rank(field: &DuelHistory, ratings: &[f64]) -> Vec<RatingLine> {
+    let line = |(position, (&pool, &rating))| RatingLine {
         position,
         pool,
         place: 1,
@@ -184,17 +185,17 @@ pub(super) fn is_level(a: f64, b: f64) -> bool {
 }
 
 fn shown<'a>(
-    field: &'a Field,
-    lines: &'a [Line],
-    wishes: &'a Wishes,
-) -> impl Iterator<Item = &'a Line> {
+    field: &'a DuelHistory,
+    lines: &'a [RatingLine],
+    options: &'a RatingsOptions,
+) -> impl Iterator<Item = &'a RatingLine> {
     lines
         .chunk_by(|a, b| a.pool == b.pool)
         .flat_map(move |pool| {
             let seasoned = pool
                 .iter()
-                .filter(move |line| field.records[line.position].duels() >= wishes.min_duels);
-            let last = wishes.top.and_then(|top| seasoned.clone().nth(top - 1));
+                .filter(move |line| field.records[line.position].duels() >= options.min_duels);
+            let last = options.top.and_then(|top| seasoned.clone().nth(top - 1));
             seasoned.take_while(move |line| last.is_none_or(|last| line.place <= last.place))
         })
 }
@@ -204,7 +205,7 @@ pub(super) fn points(rating: f64) -> Cell {
 }
 
 fn cells(
-    line: &Line,
+    line: &RatingLine,
     career: &Career,
     tally: Tally,
     estimate: Option<(Estimate, f64)>,
@@ -228,11 +229,11 @@ fn cells(
     ]
 }
 
-fn summary(field: &Field, wishes: &Wishes, has_all_errors: Option<bool>) -> Section {
-    let is_elo = wishes.method == Method::Elo;
+fn summary(field: &DuelHistory, options: &RatingsOptions, has_all_errors: Option<bool>) -> Section {
+    let is_elo = options.method == RatingMethod::Elo;
     let facts = row![
-        wishes.method.to_string(),
-        is_elo.then_some(wishes.k),
+        options.method.to_string(),
+        is_elo.then_some(options.k),
         field.battles,
         field.duels,
         field.simulations.duels(),
@@ -247,12 +248,12 @@ fn summary(field: &Field, wishes: &Wishes, has_all_errors: Option<bool>) -> Sect
         .only_for(Audience::Programs)
 }
 
-fn notes(field: &Field, lines: &[Line], wishes: &Wishes) -> Vec<String> {
+fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) -> Vec<String> {
     /// With any luck in the duels, few fields are wider.
     const WIDE: f64 = 2000.0;
     let mut notes =
         vec!["The mean is 1500, and a lead of 200 points wins three times in four.".to_owned()];
-    if wishes.method == Method::BradleyTerry {
+    if options.method == RatingMethod::BradleyTerry {
         notes[0] += " Low and high are a 95% interval.";
         let spread = lines
             .iter()
@@ -285,13 +286,13 @@ fn notes(field: &Field, lines: &[Line], wishes: &Wishes) -> Vec<String> {
     let hidden = field
         .records
         .values()
-        .filter(|tally| tally.duels() < wishes.min_duels)
+        .filter(|tally| tally.duels() < options.min_duels)
         .count();
     if hidden > 0 {
         notes.push(format!(
             "Not shown: {} with fewer than {}.",
             count(hidden, "fighter"),
-            count(wishes.min_duels, "duel")
+            count(options.min_duels, "duel")
         ));
     }
     notes

@@ -133,7 +133,7 @@ impl FromStr for Seeds {
 }
 
 /// One combination of the varied values, and the battle that it makes.
-pub struct Setting {
+pub struct Combination {
     pub varied: Vec<Override>,
     pub plan: Box<dyn Plan>,
 }
@@ -149,7 +149,7 @@ pub struct Design<'a> {
 
 /// Each setting is played on each seed.
 pub struct Sweep {
-    pub settings: Vec<Setting>,
+    pub settings: Vec<Combination>,
     pub seeds: Seeds,
 }
 
@@ -182,7 +182,7 @@ impl Design<'_> {
             }
             check_count(all_settings.saturating_mul(seeds.0.len()))?;
             bytes_a_seed = bytes_a_seed.saturating_add(estimated_bytes(&*plan)?);
-            settings.push(Setting { varied, plan });
+            settings.push(Combination { varied, plan });
 
             let so_far = bytes_a_seed.saturating_mul(seeds.0.len() as u64);
             if so_far > LARGE_BYTES && !is_confirmed {

@@ -6,7 +6,7 @@ pub mod report;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use self::design::Setting;
+use self::design::Combination;
 pub use self::design::{Design, Seeds, Sweep, Variation};
 use crate::actions::run::{self, GO_ON, Pace, STOP};
 use crate::actions::{find, recall, start};
@@ -23,14 +23,16 @@ pub fn find_unfinished(
 ) -> Result<Option<ExperimentId>> {
     for id in store.unfinished_experiments()? {
         let stored = find::experiment(store, id)?;
-        let is_same =
-            |((setting, seed), (battle, varied)): ((&Setting, &Seed), &(Battle, Vec<Override>))| {
-                setting.varied == *varied
-                    && setting
-                        .plan
-                        .setup(*seed)
-                        .is_ok_and(|setup| setup == battle.setup)
-            };
+        let is_same = |((setting, seed), (battle, varied)): (
+            (&Combination, &Seed),
+            &(Battle, Vec<Override>),
+        )| {
+            setting.varied == *varied
+                && setting
+                    .plan
+                    .setup(*seed)
+                    .is_ok_and(|setup| setup == battle.setup)
+        };
         if stored.len() == settings.len() * seeds.0.len()
             && settings
                 .iter()
@@ -53,7 +55,7 @@ pub fn create(
 ) -> Result<ExperimentId> {
     store.write(|writer| {
         let id = writer.add_experiment(grouping)?;
-        for (Setting { varied, plan }, &seed) in settings.iter().cartesian_product(&seeds.0) {
+        for (Combination { varied, plan }, &seed) in settings.iter().cartesian_product(&seeds.0) {
             let (setup, (_, opening)) = (plan.setup(seed)?, plan.start(seed)?);
             start::add(
                 writer,

@@ -9,31 +9,31 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-pub use self::search::{Ending, Outcome};
+pub use self::search::{SearchResult, StopReason};
 pub use self::variables::Span;
-use self::variables::{Knob, Target};
-use super::balance::Subject;
+use self::variables::{Variable, VariableKind};
+use super::balance::BalanceSubject;
 use super::balance::groups::By;
 use crate::error::{Error, Result};
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Band, Fighter};
 use crate::rules::{Cast, Rules};
 
-/// The effect of each knob on each group is kept.
+/// The effect of each variable on each group is kept.
 const MOST_EFFECTS: usize = 2_000_000;
 /// In strikes, for one royale: about half a second's.
 const USUAL_WORK: u64 = 8_000_000;
 
 pub struct Tuning<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a BalanceSubject,
     pub band: Band,
-    knobs: Vec<Knob>,
+    variables: Vec<Variable>,
 }
 
 impl<'a> Tuning<'a> {
     /// Refuses all that can be known to be wrong before any duel.
     pub fn new(
-        subject: &'a Subject,
+        subject: &'a BalanceSubject,
         band: Band,
         ranges: &[Span],
         adjustments: &[Span],
@@ -54,9 +54,12 @@ impl<'a> Tuning<'a> {
             ))
             .hint("group fighters with --by, or give --each"));
         }
-        let knobs = Knob::all(subject, ranges, adjustments)?;
-        if knobs.len() * groups.count() > MOST_EFFECTS {
-            let (numbers, groups) = (count(knobs.len(), "number"), count(groups.count(), "group"));
+        let variables = Variable::all(subject, ranges, adjustments)?;
+        if variables.len() * groups.count() > MOST_EFFECTS {
+            let (numbers, groups) = (
+                count(variables.len(), "number"),
+                count(groups.count(), "group"),
+            );
             return Err(Error::usage(format!(
                 "{numbers} times {groups} is more than the limit of {}",
                 thousands(MOST_EFFECTS)
@@ -66,7 +69,7 @@ impl<'a> Tuning<'a> {
         let tuning = Self {
             subject,
             band,
-            knobs,
+            variables,
         };
         tuning.check_ends().map(|()| tuning)
     }
@@ -87,58 +90,62 @@ impl<'a> Tuning<'a> {
             .trials((duels / fewest as f64).ceil() as u32, USUAL_WORK)
     }
 
-    /// In royales: enough to measure every knob's effect ten times.
+    /// In royales: enough to measure every variable's effect ten times.
     pub fn usual_budget(&self) -> u64 {
-        let dials = self
-            .knobs
+        let tunables = self
+            .variables
             .iter()
-            .filter(|knob| knob.attribute().is_none())
+            .filter(|variable| variable.attribute().is_none())
             .count();
-        (10 * (dials + 2 * self.attributes().len()) as u64).max(200)
+        (10 * (tunables + 2 * self.attributes().len()) as u64).max(200)
     }
 
     /// Those that are adjusted.
     fn attributes(&self) -> Vec<usize> {
-        self.knobs
+        self.variables
             .iter()
-            .filter_map(Knob::attribute)
+            .filter_map(Variable::attribute)
             .unique()
             .collect()
     }
 
     fn starts(&self) -> Vec<f64> {
-        self.knobs.iter().map(|knob| knob.start).collect()
+        self.variables
+            .iter()
+            .map(|variable| variable.start)
+            .collect()
     }
 
-    /// With a value for each knob.
+    /// With a value for each variable.
     pub fn rules(&self, values: &[f64]) -> Result<Rules> {
-        let settings =
-            self.knobs
-                .iter()
-                .zip(values)
-                .filter_map(|(knob, &value)| match &knob.target {
-                    Target::Dial(dial) if value != knob.start => Some((dial, value)),
-                    _ => None,
-                });
+        let settings = self
+            .variables
+            .iter()
+            .zip(values)
+            .filter_map(|(variable, &value)| match &variable.target {
+                VariableKind::Tunable(tunable) if value != variable.start => Some((tunable, value)),
+                _ => None,
+            });
         self.subject.cast.rules.turned(settings)
     }
 
-    /// Those of the cast, with a value for each knob.
+    /// Those of the cast, with a value for each variable.
     pub fn fighters(&self, values: &[f64]) -> Result<Vec<Fighter>> {
         let mut fighters = self.subject.cast.fighters.clone();
-        for (knob, &factor) in self
-            .knobs
+        for (variable, &factor) in self
+            .variables
             .iter()
             .zip(values)
             .filter(|(_, factor)| **factor != 1.0)
         {
-            if let Target::Factor {
+            if let VariableKind::Factor {
                 attribute, group, ..
-            } = knob.target
+            } = variable.target
             {
                 for &member in &self.subject.groups.members[group] {
                     let values = &mut fighters[member].values;
-                    *values = values.changing(attribute, |number| knob.apply(number, factor))?;
+                    *values =
+                        values.changing(attribute, |number| variable.apply(number, factor))?;
                 }
             }
         }
@@ -179,23 +186,28 @@ impl<'a> Tuning<'a> {
     /// Tries both ends of each parameter, and of all the cells of a table or the factors of an attribute together.
     fn check_ends(&self) -> Result<()> {
         let families = self
-            .knobs
+            .variables
             .iter()
-            .map(|knob| knob.family(self.subject))
+            .map(|variable| variable.family(self.subject))
             .collect_vec();
         for (name, (end, position)) in families
             .iter()
             .unique()
             .cartesian_product([("low", 0.0), ("high", 1.0)])
         {
-            let value = |(knob, own): (&Knob, &String)| {
+            let value = |(variable, own): (&Variable, &String)| {
                 if own == name {
-                    knob.value(position)
+                    variable.value(position)
                 } else {
-                    knob.start
+                    variable.start
                 }
             };
-            let values = self.knobs.iter().zip(&families).map(value).collect_vec();
+            let values = self
+                .variables
+                .iter()
+                .zip(&families)
+                .map(value)
+                .collect_vec();
             self.cast(&values)
                 .map_err(|error| error.at(format!("`{name}` at its {end} end")))?;
         }

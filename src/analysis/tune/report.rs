@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Ending, Outcome, Tuning};
+use super::{SearchResult, StopReason, Tuning};
 use crate::analysis::balance::groups::strongest_first;
 use crate::analysis::balance::report::{bar, rate_cells};
-use crate::analysis::balance::scores::Record;
+use crate::analysis::balance::scores::WinRecord;
 use crate::error::{Error, Result};
 use crate::kinds::royale::balance::MOST_CHARTED;
 use crate::model::words::{count, first_few, percent};
@@ -13,18 +13,18 @@ use crate::model::{Cell, Table, Value, row};
 use crate::report::{Audience, Chart, Report, Section};
 
 /// `36.7% to 71.6%`.
-pub fn span(records: &[Record]) -> String {
+pub fn span(records: &[WinRecord]) -> String {
     let rates = records.iter().filter_map(|record| record.tally.win_rate());
     let (least, most) = rates.minmax().into_option().unwrap_or_default();
     format!("{} to {}", percent(least), percent(most))
 }
 
 impl Tuning<'_> {
-    pub fn has_changes(&self, outcome: &Outcome) -> bool {
+    pub fn has_changes(&self, outcome: &SearchResult) -> bool {
         outcome.values != self.starts()
     }
 
-    pub fn report(&self, outcome: &Outcome) -> Result<Report> {
+    pub fn report(&self, outcome: &SearchResult) -> Result<Report> {
         let subject = self.subject;
         let title = format!(
             "Tuning for {}%: roster {}, rules {}",
@@ -43,7 +43,7 @@ impl Tuning<'_> {
             .rules
             .has_chance()
             .then(|| match outcome.ending {
-                Ending::Interrupted => {
+                StopReason::Interrupted => {
                     "The rates after are on the dice of the search, and may flatter.".to_owned()
                 }
                 _ => format!(
@@ -62,11 +62,11 @@ impl Tuning<'_> {
     }
 
     /// In a sentence, and as an error if it is no success.
-    fn verdict(&self, outcome: &Outcome) -> (String, Option<Result<String>>) {
+    fn verdict(&self, outcome: &SearchResult) -> (String, Option<Result<String>>) {
         let (before, after) = (span(&outcome.before), span(&outcome.after));
         let judged = self.subject.groups.judge(&outcome.after, self.band);
         let how = match (outcome.ending, &judged) {
-            (Ending::AlreadyFair, _) => {
+            (StopReason::AlreadyFair, _) => {
                 return (
                     format!(
                         "Nothing is changed: the win rates are within the band, from {before}."
@@ -74,7 +74,7 @@ impl Tuning<'_> {
                     None,
                 );
             }
-            (Ending::Interrupted, _) => "Stopped",
+            (StopReason::Interrupted, _) => "Stopped",
             (_, Ok(_)) => "Reached",
             (_, Err(_)) => "Not reached",
         };
@@ -87,28 +87,30 @@ impl Tuning<'_> {
             count(outcome.royales, "royale")
         );
         let failure = match outcome.ending {
-            Ending::Interrupted => Some(Error::interrupted()),
+            StopReason::Interrupted => Some(Error::interrupted()),
             _ => judged.err().map(|error| error.hint(self.advice(outcome))),
         };
         (sentence, failure.map(Err))
     }
 
-    fn advice(&self, outcome: &Outcome) -> String {
+    fn advice(&self, outcome: &SearchResult) -> String {
         let at_an_end = self
-            .knobs
+            .variables
             .iter()
             .zip(&outcome.values)
-            .filter(|(knob, value)| [knob.value(0.0), knob.value(1.0)].contains(value));
+            .filter(|(variable, value)| [variable.value(0.0), variable.value(1.0)].contains(value));
         let keys = first_few(
-            at_an_end.map(|(knob, _)| knob.key(self.subject)).unique(),
+            at_an_end
+                .map(|(variable, _)| variable.key(self.subject))
+                .unique(),
             6,
         );
         match outcome.ending {
-            Ending::OutOfBudget => {
+            StopReason::OutOfBudget => {
                 "that is the best found; a larger --budget may find better".to_owned()
             }
-            Ending::NoBetter => "try other ranges, or let more numbers change".to_owned(),
-            Ending::Reached => {
+            StopReason::NoBetter => "try other ranges, or let more numbers change".to_owned(),
+            StopReason::Reached => {
                 "it was within the band on the dice of the search; give more --trials".to_owned()
             }
             _ if keys.is_empty() => {
@@ -120,21 +122,21 @@ impl Tuning<'_> {
         }
     }
 
-    fn changes(&self, outcome: &Outcome) -> Section {
+    fn changes(&self, outcome: &SearchResult) -> Section {
         let changed = self
-            .knobs
+            .variables
             .iter()
             .zip(&outcome.values)
-            .filter(|(knob, value)| **value != knob.start);
-        let rows = changed.map(|(knob, &value)| match knob.group() {
+            .filter(|(variable, value)| **value != variable.start);
+        let rows = changed.map(|(variable, &value)| match variable.group() {
             None => row![
-                knob.key(self.subject),
+                variable.key(self.subject),
                 Cell::Null,
-                Value::Number(knob.start),
+                Value::Number(variable.start),
                 Value::Number(value)
             ],
             Some(group) => row![
-                knob.key(self.subject),
+                variable.key(self.subject),
                 &self.subject.groups.names[group],
                 Value::Number(1.0),
                 Cell::Rounded(value, 3)
@@ -163,12 +165,14 @@ impl Tuning<'_> {
     /// Then the new values say it better than the factors do.
     fn has_only_own_factors(&self) -> bool {
         let members = &self.subject.groups.members;
-        self.knobs
-            .iter()
-            .all(|knob| knob.group().is_some_and(|group| members[group].len() == 1))
+        self.variables.iter().all(|variable| {
+            variable
+                .group()
+                .is_some_and(|group| members[group].len() == 1)
+        })
     }
 
-    fn new_values(&self, outcome: &Outcome) -> Result<Section> {
+    fn new_values(&self, outcome: &SearchResult) -> Result<Section> {
         let mut rows = Vec::new();
         for (old, new) in self
             .subject
@@ -201,7 +205,7 @@ impl Tuning<'_> {
         }))
     }
 
-    fn groups(&self, Outcome { before, after, .. }: &Outcome) -> Section {
+    fn groups(&self, SearchResult { before, after, .. }: &SearchResult) -> Section {
         let (groups, has_chance) = (&self.subject.groups, self.subject.cast.rules.has_chance());
         let ranked = strongest_first(before);
         let rows = ranked.iter().map(|&group| {

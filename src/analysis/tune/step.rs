@@ -1,9 +1,9 @@
-//! Plans one step of the search, as if each knob's effect were a straight line.
+//! Plans one step of the search, as if each variable's effect were a straight line.
 
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
-use super::variables::Knob;
+use super::variables::Variable;
 
 /// Win rates are handled as logits, in which effects are nearly straight even close to 0 and 100%.
 pub fn logit(rate: f64) -> f64 {
@@ -29,10 +29,10 @@ impl Aim {
 
 /// What is known around one setting.
 pub struct Ground<'a> {
-    pub knobs: &'a [Knob],
+    pub variables: &'a [Variable],
     pub values: &'a [f64],
     pub logits: &'a DVector<f64>,
-    /// By group, then by knob: what the whole length of its range would change.
+    /// By group, then by variable: what the whole length of its range would change.
     pub slopes: &'a DMatrix<f64>,
 }
 
@@ -40,34 +40,34 @@ impl Ground<'_> {
     /// New values, none further than `reach` of its range, and the miss that they promise.
     pub fn step(&self, aim: &Aim, reach: f64) -> (Vec<f64>, f64) {
         let from = self
-            .knobs
+            .variables
             .iter()
             .zip(self.values)
-            .map(|(knob, value)| knob.position(*value))
+            .map(|(variable, value)| variable.position(*value))
             .collect_vec();
         let mut bounds = from
             .iter()
             .map(|from| [(-reach).max(-from).min(0.0), reach.min(1.0 - from).max(0.0)])
             .collect_vec();
         let back = self
-            .knobs
+            .variables
             .iter()
             .zip(&from)
-            .map(|(knob, from)| knob.position(knob.first_value()) - from);
+            .map(|(variable, from)| variable.position(variable.first_value()) - from);
         let back = DVector::from_iterator(from.len(), back);
         let mut values = self.values.to_vec();
         let mut moves = DVector::zeros(from.len());
-        // Whole numbers are rounded first, so that the finer knobs can make up for that.
-        for batch in coarsest_first(self.knobs) {
+        // Whole numbers are rounded first, so that the finer variables can make up for that.
+        for batch in coarsest_first(self.variables) {
             moves = self.solve(aim, &bounds, &back);
             for at in batch {
-                let knob = &self.knobs[at];
+                let variable = &self.variables[at];
                 values[at] = if moves[at] == 0.0 {
                     values[at]
                 } else {
-                    knob.value(from[at] + moves[at])
+                    variable.value(from[at] + moves[at])
                 };
-                moves[at] = knob.position(values[at]) - from[at];
+                moves[at] = variable.position(values[at]) - from[at];
                 bounds[at] = [moves[at]; 2];
             }
         }
@@ -97,15 +97,15 @@ impl Ground<'_> {
     }
 }
 
-/// The positions of knobs, in a few batches.
-fn coarsest_first(knobs: &[Knob]) -> Vec<Vec<usize>> {
+/// The positions of variables, in a few batches.
+fn coarsest_first(variables: &[Variable]) -> Vec<Vec<usize>> {
     let grade = |at: &usize| {
         [0.1, 0.03, 0.0]
             .iter()
-            .filter(|least| knobs[*at].coarseness() <= **least)
+            .filter(|least| variables[*at].coarseness() <= **least)
             .count()
     };
-    let graded = (0..knobs.len()).sorted_by_key(grade).chunk_by(grade);
+    let graded = (0..variables.len()).sorted_by_key(grade).chunk_by(grade);
     graded
         .into_iter()
         .map(|(_, batch)| batch.collect())

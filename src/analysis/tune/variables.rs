@@ -4,12 +4,12 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::analysis::balance::Subject;
+use crate::analysis::balance::BalanceSubject;
 use crate::analysis::balance::groups::By;
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::words::same_name;
-use crate::rules::Dial;
+use crate::rules::Tunable;
 
 /// One `--range` or `--adjust`.
 #[derive(Clone, Debug)]
@@ -19,8 +19,8 @@ pub struct Span {
     high: f64,
 }
 
-pub enum Target {
-    Dial(Dial),
+pub enum VariableKind {
+    Tunable(Tunable),
     /// What one group's values of an attribute are multiplied by.
     Factor {
         attribute: usize,
@@ -29,8 +29,8 @@ pub enum Target {
     },
 }
 
-pub struct Knob {
-    pub target: Target,
+pub struct Variable {
+    pub target: VariableKind,
     /// As it is now, which may be outside its range.
     pub start: f64,
     pub low: f64,
@@ -64,31 +64,38 @@ impl FromStr for Span {
     }
 }
 
-impl Knob {
-    pub fn all(subject: &Subject, ranges: &[Span], adjustments: &[Span]) -> Result<Vec<Self>> {
-        let mut knobs = Vec::new();
+impl Variable {
+    pub fn all(
+        subject: &BalanceSubject,
+        ranges: &[Span],
+        adjustments: &[Span],
+    ) -> Result<Vec<Self>> {
+        let mut variables = Vec::new();
         for span in ranges {
-            knobs.extend(Self::of_rules(subject, span).map_err(|error| error.at("--range"))?);
+            variables.extend(Self::of_rules(subject, span).map_err(|error| error.at("--range"))?);
         }
         for span in adjustments {
-            knobs.extend(Self::of_roster(subject, span).map_err(|error| error.at("--adjust"))?);
+            variables.extend(Self::of_roster(subject, span).map_err(|error| error.at("--adjust"))?);
         }
-        match knobs
+        match variables
             .iter()
-            .duplicates_by(|knob| (knob.key(subject), knob.group()))
+            .duplicates_by(|variable| (variable.key(subject), variable.group()))
             .next()
         {
             Some(twice) => Err(
                 Error::usage(format!("`{}` is given twice", twice.key(subject)))
                     .hint("give it one range"),
             ),
-            None => Ok(knobs),
+            None => Ok(variables),
         }
     }
 
-    fn of_rules(subject: &Subject, &Span { ref key, low, high }: &Span) -> Result<Vec<Self>> {
-        let (mut dials, unused) = (
-            subject.cast.dials(key, &subject.groups.names)?,
+    fn of_rules(
+        subject: &BalanceSubject,
+        &Span { ref key, low, high }: &Span,
+    ) -> Result<Vec<Self>> {
+        let (mut tunables, unused) = (
+            subject.cast.tunables(key, &subject.groups.names)?,
             subject.cast.unused_table_keys(),
         );
         // A formula may also look a cell up by a word of its own.
@@ -96,17 +103,17 @@ impl Knob {
         let is_used = |key: &&str| {
             !unused.contains(key) || definition.contains(&format!("'{}'", key.to_lowercase()))
         };
-        dials.retain(|(dial, _)| dial.keys().iter().all(is_used));
-        if dials.is_empty() {
+        tunables.retain(|(tunable, _)| tunable.keys().iter().all(is_used));
+        if tunables.is_empty() {
             return Err(Error::failed(format!(
                 "no fighter goes by `{key}`, so no formula reads it"
             ))
             .hint("check its spelling, or leave it out"));
         }
-        Ok(dials
+        Ok(tunables
             .into_iter()
-            .map(|(dial, start)| Self {
-                target: Target::Dial(dial),
+            .map(|(tunable, start)| Self {
+                target: VariableKind::Tunable(tunable),
                 start,
                 low,
                 high,
@@ -115,7 +122,10 @@ impl Knob {
             .collect())
     }
 
-    fn of_roster(subject: &Subject, &Span { ref key, low, high }: &Span) -> Result<Vec<Self>> {
+    fn of_roster(
+        subject: &BalanceSubject,
+        &Span { ref key, low, high }: &Span,
+    ) -> Result<Vec<Self>> {
         let (attribute, groups) = (subject.number_called(key)?, &subject.groups);
         if !subject.stats().contains(&attribute) {
             return Err(Error::failed(format!(
@@ -149,7 +159,7 @@ impl Knob {
         }
         let values = subject.numbers(attribute)?;
         let is_whole = values.iter().flatten().all(|value| value.fract() == 0.0);
-        let knob = |(group, members): (usize, &Vec<usize>)| {
+        let variable = |(group, members): (usize, &Vec<usize>)| {
             let own = members
                 .iter()
                 .filter_map(|&member| values[member])
@@ -158,7 +168,7 @@ impl Knob {
             let base = own.first()?.abs();
             let base = (is_whole && own.iter().all(|value| value.abs() == base)).then_some(base);
             Some(Self {
-                target: Target::Factor {
+                target: VariableKind::Factor {
                     attribute,
                     group,
                     is_whole,
@@ -169,37 +179,44 @@ impl Knob {
                 base,
             })
         };
-        Ok(groups.members.iter().enumerate().filter_map(knob).collect())
+        Ok(groups
+            .members
+            .iter()
+            .enumerate()
+            .filter_map(variable)
+            .collect())
     }
 
     /// Of its parameter, its cell or its attribute.
-    pub fn key(&self, subject: &Subject) -> String {
+    pub fn key(&self, subject: &BalanceSubject) -> String {
         match &self.target {
-            Target::Dial(dial) => dial.to_string(),
-            Target::Factor { attribute, .. } => subject.roster.attributes[*attribute].name.clone(),
+            VariableKind::Tunable(tunable) => tunable.to_string(),
+            VariableKind::Factor { attribute, .. } => {
+                subject.roster.attributes[*attribute].name.clone()
+            }
         }
     }
 
     pub fn attribute(&self) -> Option<usize> {
         match self.target {
-            Target::Dial(_) => None,
-            Target::Factor { attribute, .. } => Some(attribute),
+            VariableKind::Tunable(_) => None,
+            VariableKind::Factor { attribute, .. } => Some(attribute),
         }
     }
 
     pub fn group(&self) -> Option<usize> {
         match self.target {
-            Target::Dial(_) => None,
-            Target::Factor { group, .. } => Some(group),
+            VariableKind::Tunable(_) => None,
+            VariableKind::Factor { group, .. } => Some(group),
         }
     }
 
     /// The group that it is meant for: a factor's, or the one that a cell is called after.
-    pub fn owner(&self, subject: &Subject) -> Option<usize> {
+    pub fn owner(&self, subject: &BalanceSubject) -> Option<usize> {
         match &self.target {
-            Target::Factor { group, .. } => Some(*group),
-            Target::Dial(dial) => {
-                let key = *dial.keys().first()?;
+            VariableKind::Factor { group, .. } => Some(*group),
+            VariableKind::Tunable(tunable) => {
+                let key = *tunable.keys().first()?;
                 subject
                     .groups
                     .names
@@ -210,7 +227,7 @@ impl Knob {
     }
 
     /// Its parameter, its table or its attribute.
-    pub fn family(&self, subject: &Subject) -> String {
+    pub fn family(&self, subject: &BalanceSubject) -> String {
         self.key(subject)
             .split('.')
             .next()
@@ -279,7 +296,7 @@ impl Knob {
     pub fn apply(&self, number: f64, factor: f64) -> f64 {
         match self.target {
             _ if factor == 1.0 || number == 0.0 => number,
-            Target::Factor { is_whole: true, .. } => {
+            VariableKind::Factor { is_whole: true, .. } => {
                 self.whole(number.abs(), factor).copysign(number)
             }
             _ => to_digit(number * factor, number.abs() / 200.0),

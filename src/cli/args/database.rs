@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::actions::find::{self, BattleRef};
 use crate::cli::ui::{signals, terminal};
 use crate::command::{command, name_the_database};
-use crate::error::{Error, Fault, Result, Trouble};
+use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::kinds::{Battle, Kind};
 use crate::store::{Access, Notice, Store};
 
@@ -62,7 +62,7 @@ impl Database {
 
     /// Adds to a failure of the file its path, and what to do about it.
     pub fn explain(&self, mut error: Error) -> Error {
-        let Fault::Database(trouble) = error.fault else {
+        let Reason::Database(trouble) = error.reason else {
             return error;
         };
         error.hints.insert(0, remedy(trouble));
@@ -70,37 +70,39 @@ impl Database {
     }
 }
 
-fn remedy(trouble: Trouble) -> String {
+fn remedy(trouble: DatabaseFault) -> String {
     let advice = match trouble {
-        Trouble::Folder => "give --db the path of a file",
-        Trouble::NotADatabase => &format!(
+        DatabaseFault::Folder => "give --db the path of a file",
+        DatabaseFault::NotADatabase => &format!(
             "give --db another path; a roster is read with `{}`, and a ruined database replaced with `{}`",
             command("import FILE").without_database(),
             command("restore FILE")
         ),
-        Trouble::Foreign => "give --db another path",
-        Trouble::Newer => "upgrade tourney, or give --db another path",
-        Trouble::CannotOpen => {
+        DatabaseFault::Foreign => "give --db another path",
+        DatabaseFault::Newer => "upgrade tourney, or give --db another path",
+        DatabaseFault::CannotOpen => {
             "check that its folder exists, and that you may read and write there"
         }
-        Trouble::ReadOnly => "make both writable, or work on a copy; reading works as it is",
-        Trouble::Locked => "close that program and try again",
-        Trouble::Changed => {
+        DatabaseFault::ReadOnly => "make both writable, or work on a copy; reading works as it is",
+        DatabaseFault::Locked => "close that program and try again",
+        DatabaseFault::Changed => {
             "try again; with leave to write to the file and its folder, this cannot happen"
         }
-        Trouble::DiskFull => {
+        DatabaseFault::DiskFull => {
             "free some space, in the temporary folder too, and go on; all that was committed is safe"
         }
-        Trouble::Memory => "close other programs, or ask for less; all that was committed is safe",
-        Trouble::Io => {
+        DatabaseFault::Memory => {
+            "close other programs, or ask for less; all that was committed is safe"
+        }
+        DatabaseFault::Io => {
             "it may be full, or at a quota or size limit; all that was committed is safe"
         }
-        Trouble::Damaged(None) => &format!(
+        DatabaseFault::Damaged(None) => &format!(
             "`{}` shows where; `{}` puts a backup in its place",
             command("verify --all"),
             command("restore FILE")
         ),
-        Trouble::Damaged(Some(battle)) => {
+        DatabaseFault::Damaged(Some(battle)) => {
             &format!("`{}` shows where", command("verify").operand(battle))
         }
     };

@@ -12,7 +12,7 @@ use super::files::{self, worth_keeping};
 use super::roster_file;
 use crate::error::Result;
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
-use crate::input::{Options, roster};
+use crate::input::{ImportOptions, roster};
 use crate::kinds::tournament::entry::{self, ResultsFile};
 use crate::store::{SUFFIXES, Store, StoredFile};
 
@@ -93,7 +93,7 @@ fn has_open_scores(
         return Ok(None);
     };
     let checksum = Some(crc32fast::hash(&bytes));
-    let results = read_results(bytes, &Options::default(), Destination::Tournament);
+    let results = read_results(bytes, &ImportOptions::default(), Destination::Tournament);
     let Some(results) = results
         .ok()
         .filter(|results| results.has_numbers || content == Content::Fixtures)

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::database::Database;
 use super::flags;
 use super::overwrite::{Content, Overwrite};
-use super::target::Target;
+use super::target::OutputFile;
 use crate::cli::ui::terminal;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Reason, Result};
 use crate::model::words::first_few;
 use crate::output::{Format, Printer};
 use crate::report::{Report, Section};
@@ -29,7 +29,7 @@ pub struct OutputArgs {
 }
 
 #[derive(clap::Args)]
-pub struct ReportArgs {
+pub struct SectionArgs {
     /// Give only this section, in full
     #[arg(long, global = true, value_name = "NAME", display_order = 700)]
     section: Option<String>,
@@ -39,7 +39,7 @@ pub struct ReportArgs {
 
 pub struct Output {
     pub format: Format,
-    file: Option<(PathBuf, Target)>,
+    file: Option<(PathBuf, OutputFile)>,
     is_raw: bool,
     section: Option<String>,
 }
@@ -89,7 +89,7 @@ impl OutputArgs {
             Content::Fighters(_) if format.is_for_people() => Content::Other,
             _ => content,
         };
-        let target = |path| Target::for_content(content, path, self.overwrite, database);
+        let target = |path| OutputFile::for_content(content, path, self.overwrite, database);
         let file = path
             .map(|path| target(path).map(|target| (path.clone(), target)))
             .transpose()?;
@@ -102,7 +102,7 @@ impl OutputArgs {
     }
 }
 
-impl ReportArgs {
+impl SectionArgs {
     pub fn prepare(&self, database: &Database) -> Result<Output> {
         let content = match &self.section {
             Some(section) if section.eq_ignore_ascii_case("fixtures") => Content::Fixtures,
@@ -192,7 +192,7 @@ impl Output {
         });
         match printed {
             // A failed check must give its exit code even if the reader of the table has gone.
-            Err(error) if error.fault != Fault::ClosedPipe => Err(error),
+            Err(error) if error.reason != Reason::ClosedPipe => Err(error),
             _ => check.map_or(Ok(()), |check| check.map(terminal::note)),
         }
     }

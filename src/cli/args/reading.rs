@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use crate::input::Options;
+use crate::input::ImportOptions;
 use crate::input::results::DateFormat;
 use crate::input::table::NO_DELIMITER;
 use crate::model::definition::Override;
@@ -41,8 +41,8 @@ pub struct ReadingArgs {
 }
 
 impl ReadingArgs {
-    pub fn options(&self) -> Options {
-        Options {
+    pub fn options(&self) -> ImportOptions {
+        ImportOptions {
             maps: self.map.clone(),
             has_header: (self.header || self.no_header).then_some(self.header),
             delimiter: self.delimiter,
@@ -50,7 +50,7 @@ impl ReadingArgs {
             sheet: self.sheet.clone(),
             skip_rows: self.skip_rows.unwrap_or(0) as usize,
             date_format: self.date_format.clone(),
-            ..Options::default()
+            ..ImportOptions::default()
         }
     }
 

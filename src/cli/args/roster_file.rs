@@ -2,9 +2,9 @@
 
 use super::files;
 use super::table_flags::TableFlags;
-use crate::actions::import::roster::Import;
+use crate::actions::import::roster::RosterImport;
 use crate::error::Result;
-use crate::input::roster::{self, MAX_FILE_BYTES, Reading};
+use crate::input::roster::{self, MAX_FILE_BYTES, RosterReading};
 use crate::model::Roster;
 use crate::store::{Store, StoredFile};
 
@@ -33,11 +33,15 @@ fn bytes_of(file: &StoredFile) -> Option<Vec<u8>> {
 }
 
 /// The reading, if it gives the roster's very fighters.
-fn read_as_the_same(store: &Store, roster: &Roster, bytes: Vec<u8>) -> Result<Option<Reading>> {
+fn read_as_the_same(
+    store: &Store,
+    roster: &Roster,
+    bytes: Vec<u8>,
+) -> Result<Option<RosterReading>> {
     for flags in [store.flags_of(roster.id)?, String::new()] {
         let options = TableFlags::parse_text(&flags)?.options()?;
         if let Ok(reading) = roster::read(bytes.clone(), &options, &|_| ()) {
-            let import = Import {
+            let import = RosterImport {
                 name: &roster.name,
                 source: "",
                 draft: &reading.draft,

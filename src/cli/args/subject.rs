@@ -5,7 +5,7 @@ use super::database::Database;
 use super::flags;
 use crate::actions::cast::{Pool, SampleUse, select};
 use crate::analysis::balance::groups::By;
-use crate::analysis::balance::{MOST_TRIALS, Subject};
+use crate::analysis::balance::{BalanceSubject, MOST_TRIALS};
 use crate::cli::ui::{prompt, terminal};
 use crate::error::Result;
 use crate::model::definition::Override;
@@ -44,7 +44,11 @@ pub struct SubjectArgs {
 
 impl SubjectArgs {
     /// With its whole roster.
-    pub fn subject(&self, sample_use: SampleUse, database: &Database) -> Result<(Subject, Pool)> {
+    pub fn subject(
+        &self,
+        sample_use: SampleUse,
+        database: &Database,
+    ) -> Result<(BalanceSubject, Pool)> {
         let casting = self
             .field
             .casting(&self.set, RosterKind::Heroes, sample_use)?;
@@ -60,7 +64,7 @@ impl SubjectArgs {
             By::Attributes(self.by.clone())
         };
         Ok((
-            Subject::new(cast, pool.roster.clone(), by, self.min_size.unwrap_or(1))?,
+            BalanceSubject::new(cast, pool.roster.clone(), by, self.min_size.unwrap_or(1))?,
             pool,
         ))
     }
@@ -69,7 +73,7 @@ impl SubjectArgs {
         !self.set.is_empty()
     }
 
-    pub fn trials(&self, subject: &Subject, usual: impl FnOnce() -> u32) -> u32 {
+    pub fn trials(&self, subject: &BalanceSubject, usual: impl FnOnce() -> u32) -> u32 {
         match (self.trials, subject.cast.rules.has_chance()) {
             (Some(trials), true) => trials,
             (None, _) => usual(),
@@ -81,7 +85,7 @@ impl SubjectArgs {
     }
 
     /// `advice` says how to make it fewer.
-    pub fn confirm(&self, subject: &Subject, duels: u64, advice: &str) -> Result<()> {
+    pub fn confirm(&self, subject: &BalanceSubject, duels: u64, advice: &str) -> Result<()> {
         let time = prompt::on_all_cores(Trial::duration(&subject.cast, duels));
         let job = format!("plays up to {}", count(duels, "duel"));
         prompt::confirm_time(&job, time, prompt::LONG, advice, self.yes)

@@ -10,8 +10,8 @@ use super::reading::ReadingArgs;
 use crate::actions::import::roster::known_classes;
 use crate::command::flag;
 use crate::error::{Error, Result};
-use crate::input::Options;
-use crate::input::table::cells::{Decimal, Declared};
+use crate::input::ImportOptions;
+use crate::input::table::cells::{DecimalMark, DeclaredType};
 use crate::model::words::fold;
 use crate::model::{Named, RosterKind};
 
@@ -24,11 +24,11 @@ pub struct TableFlags {
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     pub key: Vec<String>,
     /// The mark that starts a fraction [default: detected]
-    #[arg(long, value_name = "MARK", value_parser = flags::named::<Decimal>())]
-    pub decimal: Option<Decimal>,
+    #[arg(long, value_name = "MARK", value_parser = flags::named::<DecimalMark>())]
+    pub decimal: Option<DecimalMark>,
     /// Keep a column as it is written, or read it as numbers, 1/8 and 80% too
     #[arg(long = "type", value_name = "COLUMN=text|number", value_parser = parse_type)]
-    pub types: Vec<(String, Declared)>,
+    pub types: Vec<(String, DeclaredType)>,
     #[command(flatten)]
     pub reading: ReadingArgs,
 }
@@ -48,8 +48,8 @@ impl TableFlags {
         })
     }
 
-    pub fn options(&self) -> Result<Options> {
-        Ok(Options {
+    pub fn options(&self) -> Result<ImportOptions> {
+        Ok(ImportOptions {
             kind: self.kind,
             decimal: self.decimal,
             types: self.types.clone(),
@@ -108,9 +108,9 @@ impl Display for Written {
     }
 }
 
-fn parse_type(text: &str) -> Result<(String, Declared), &'static str> {
+fn parse_type(text: &str) -> Result<(String, DeclaredType), &'static str> {
     let read = |(column, word): (&str, &str)| {
-        let declared = Declared::from_name(&word.trim().to_lowercase())?;
+        let declared = DeclaredType::from_name(&word.trim().to_lowercase())?;
         Some((column.trim().to_owned(), declared))
     };
     let parts = text.rsplit_once('=');

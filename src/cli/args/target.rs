@@ -13,13 +13,13 @@ use crate::error::{Error, Result};
 use crate::store::{SUFFIXES, beside};
 
 /// A file to be written. It is tried before the long job, so that a bad path is found at once.
-pub struct Target {
+pub struct OutputFile {
     path: PathBuf,
-    way: Way,
+    way: WriteMode,
 }
 
 #[derive(Clone, Copy)]
-enum Way {
+enum WriteMode {
     Stdout,
     Stderr,
     /// A device, a pipe or an open descriptor cannot be replaced, only added to.
@@ -27,7 +27,7 @@ enum Way {
     Replace,
 }
 
-impl Target {
+impl OutputFile {
     pub fn new(path: &Path, overwrite: Overwrite, database: &Database) -> Result<Self> {
         Self::for_content(Content::Other, path, overwrite, database)
     }
@@ -50,11 +50,11 @@ impl Target {
             (_, Ok(found)) if found.is_dir() => {
                 return Err(unwritable(io::ErrorKind::IsADirectory.into()));
             }
-            (Some(1), _) => Way::Stdout,
-            (Some(2), _) => Way::Stderr,
-            (Some(_), _) => Way::Stream,
-            (None, Ok(found)) if !found.is_file() => Way::Stream,
-            (None, _) => Way::Replace,
+            (Some(1), _) => WriteMode::Stdout,
+            (Some(2), _) => WriteMode::Stderr,
+            (Some(_), _) => WriteMode::Stream,
+            (None, Ok(found)) if !found.is_file() => WriteMode::Stream,
+            (None, _) => WriteMode::Replace,
         };
         let real_path = real(path).map_err(unwritable)?;
         let is_database = |own: PathBuf| {
@@ -66,14 +66,14 @@ impl Target {
             let cause = format!("{} is the database itself", real_path.display());
             return Err(Error::usage(cause).hint("write to another file"));
         }
-        if matches!(way, Way::Replace) && path.exists() && !overwrite.force {
+        if matches!(way, WriteMode::Replace) && path.exists() && !overwrite.force {
             overwrite::check(path, content, database)?;
         }
         let path = match way {
-            Way::Replace => draft_of(&real_path, None)
+            WriteMode::Replace => draft_of(&real_path, None)
                 .map(|_| real_path)
                 .map_err(unwritable)?,
-            Way::Stdout | Way::Stderr | Way::Stream => path.to_owned(),
+            WriteMode::Stdout | WriteMode::Stderr | WriteMode::Stream => path.to_owned(),
         };
         Ok(Self { path, way })
     }
@@ -86,13 +86,13 @@ impl Target {
             Ok(out.flush()?)
         };
         match self.way {
-            Way::Stdout => write_to(&mut io::stdout().lock()),
-            Way::Stderr => write_to(&mut io::stderr()),
-            Way::Stream => {
+            WriteMode::Stdout => write_to(&mut io::stdout().lock()),
+            WriteMode::Stderr => write_to(&mut io::stderr()),
+            WriteMode::Stream => {
                 let stream = File::options().append(true).open(&self.path);
                 write_to(&mut stream.map_err(|cause| self.failure(&cause))?)
             }
-            Way::Replace => self.make(&self.path, |draft| write_to(&mut draft.as_file())),
+            WriteMode::Replace => self.make(&self.path, |draft| write_to(&mut draft.as_file())),
         }
     }
 
@@ -101,7 +101,7 @@ impl Target {
         self,
         fill: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<()> {
-        let Way::Replace = self.way else {
+        let WriteMode::Replace = self.way else {
             return self.write(fill);
         };
         self.make(&self.path, |draft| {

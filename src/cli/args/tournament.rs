@@ -3,7 +3,7 @@
 use super::flags;
 use crate::actions::find::BattleRef;
 use crate::kinds::tournament::seeding::SeedBy;
-use crate::kinds::tournament::settings::{Points, Tiebreak, Wishes};
+use crate::kinds::tournament::settings::{Points, Tiebreak, TournamentOptions};
 
 #[derive(clap::Args)]
 pub struct TournamentArgs {
@@ -57,8 +57,8 @@ pub struct TournamentArgs {
 }
 
 impl TournamentArgs {
-    pub fn wishes(&self) -> Wishes {
-        Wishes {
+    pub fn options(&self) -> TournamentOptions {
+        TournamentOptions {
             best_of: self.best_of,
             is_manual: self.manual,
             has_third_place: self.third_place,

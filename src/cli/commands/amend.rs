@@ -4,13 +4,13 @@ use crate::actions::find::BattleRef;
 use crate::cli::args::database::Database;
 use crate::cli::ui::results;
 use crate::error::Result;
-use crate::kinds::tournament::entry::Errand;
+use crate::kinds::tournament::entry::EntryRequest;
 use crate::store::Access;
 
 /// Change a tournament that is under way
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tourney amend friday --pair")]
-pub struct Args {
+pub struct AmendArgs {
     /// The tournament, by id or name
     battle: BattleRef,
 
@@ -19,9 +19,9 @@ pub struct Args {
     pair: bool,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &AmendArgs, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Change)?;
     let battle = results::find_tournament(&store, &args.battle)?;
-    let receipt = results::enter(&store, battle.id, &Errand::PairAnew, false, false)?;
-    results::tell(&store, &battle, receipt)
+    let summary = results::enter(&store, battle.id, &EntryRequest::PairAnew, false, false)?;
+    results::tell(&store, &battle, summary)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::args::database::Database;
 use crate::cli::args::overwrite::Overwrite;
-use crate::cli::args::target::Target;
+use crate::cli::args::target::OutputFile;
 use crate::cli::ui::{signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::store::{Access, beside};
 /// Copy the database as it is at one moment, even while battles run
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tourney backup season-1.db")]
-pub struct Args {
+pub struct BackupArgs {
     /// The copy, which must not exist yet
     file: PathBuf,
     /// Replace the file if it does
@@ -21,7 +21,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &BackupArgs, database: &Database) -> Result<()> {
     let mut store = database.open_existing(Access::AsItIs)?;
     if args.file.exists() && !(args.force && args.file.is_file()) {
         return Err(
@@ -44,7 +44,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             )));
         }
     }
-    let target = Target::new(&args.file, Overwrite { force: args.force }, database)?;
+    let target = OutputFile::new(&args.file, Overwrite { force: args.force }, database)?;
     terminal::spinning("Copying", || {
         target.make(database.path(), |draft| {
             let copied = store.copy_to(draft.path(), || signals::caught().is_some());

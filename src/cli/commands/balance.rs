@@ -6,7 +6,7 @@ use crate::analysis::balance::report::has_pairs;
 use crate::analysis::balance::scores::Play;
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
-use crate::cli::args::printing::ReportArgs;
+use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::subject::SubjectArgs;
 use crate::cli::ui::terminal;
 use crate::error::Result;
@@ -23,7 +23,7 @@ const USUAL_WORK: u64 = 20_000_000;
   tourney balance --rules arena
   tourney balance --rules my.toml --cost price -o balance.html
   tourney balance --rules my.toml --each --fail-outside 40..60")]
-pub struct Args {
+pub struct BalanceArgs {
     #[command(flatten)]
     subject: SubjectArgs,
     /// The attribute that says what a fighter costs
@@ -36,10 +36,10 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = flags::positive())]
     top: Option<usize>,
     #[command(flatten)]
-    output: ReportArgs,
+    output: SectionArgs,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &BalanceArgs, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     let sample_use = SampleUse::for_check(args.fail_outside.is_some());
     let (subject, _) = args.subject.subject(sample_use, database)?;

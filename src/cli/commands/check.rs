@@ -8,7 +8,7 @@ use crate::actions::cast::{Casting, SampleUse};
 use crate::analysis::definition;
 use crate::cli::args::cast::{choose_pool, warn_about};
 use crate::cli::args::database::Database;
-use crate::cli::args::printing::ReportArgs;
+use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
@@ -23,7 +23,7 @@ use crate::scenario::{self, Scenario, Schedule};
 /// Check rules or a scenario, and show what is in it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tourney check my.toml --roster heroes")]
-pub struct Args {
+pub struct CheckArgs {
     /// Built-in rules or scenario, or a file of either
     #[arg(value_name = "NAME|FILE")]
     definition: String,
@@ -34,10 +34,10 @@ pub struct Args {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
     #[command(flatten)]
-    output: ReportArgs,
+    output: SectionArgs,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &CheckArgs, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     let built_in = |name: &str| {
         Source::built_in(
@@ -59,7 +59,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     })
 }
 
-fn check_scenario(args: &Args, source: Source) -> Result<Report> {
+fn check_scenario(args: &CheckArgs, source: Source) -> Result<Report> {
     flags::refuse(&[("--roster", args.roster.is_some())], "a scenario")?;
     let scenario = Arc::new(Scenario::load(source, &args.set)?);
 
@@ -71,7 +71,7 @@ fn check_scenario(args: &Args, source: Source) -> Result<Report> {
     Ok(definition::scenario(&scenario))
 }
 
-fn check_rules(args: &Args, source: Source, database: &Database) -> Result<Report> {
+fn check_rules(args: &CheckArgs, source: Source, database: &Database) -> Result<Report> {
     let casting = Casting {
         roster: args.roster.as_deref(),
         rules: Some(source.clone()),

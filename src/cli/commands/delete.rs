@@ -6,7 +6,7 @@ use crate::actions::delete::{Deletion, give_space_back};
 use crate::cli::args::database::Database;
 use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;
-use crate::error::{Error, Fault, Result, Trouble};
+use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::model::ExperimentId;
 use crate::store::{Access, Store};
 
@@ -16,10 +16,10 @@ const LEFT_BY_A_DELETION: u64 = 200_000;
 /// Delete a battle, a roster or an experiment, and give its space back
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tourney delete battle 3 --yes")]
-pub struct Args {
+pub struct DeleteArgs {
     /// What kind of thing to delete
     #[arg(value_enum)]
-    what: What,
+    what: Deletable,
     /// Its id or name
     which: String,
     /// Do not ask first
@@ -28,13 +28,13 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum What {
+enum Deletable {
     Battle,
     Roster,
     Experiment,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &DeleteArgs, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Change)?;
     let was_cut_short = store.free_bytes()? > LEFT_BY_A_DELETION;
     if was_cut_short {
@@ -46,14 +46,14 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let was_cut_short = was_cut_short | erase(args, &store)?;
     let deletion = match find(args, &store) {
         // It is the command that was cut short, given again.
-        Err(error) if was_cut_short && error.fault == Fault::Missing => {
+        Err(error) if was_cut_short && error.reason == Reason::Missing => {
             return terminal::say(format!("Nothing more to do: {}.", error.cause));
         }
         found => found?,
     };
     prompt::confirm(&format!("this will delete {deletion} for good"), args.yes)?;
     terminal::spinning("Deleting", || deletion.carry_out(&store)).map_err(|error| {
-        let Fault::Database(Trouble::DiskFull | Trouble::Io) = error.fault else {
+        let Reason::Database(DatabaseFault::DiskFull | DatabaseFault::Io) = error.reason else {
             return error;
         };
         let room = deletion.room_needed(&store).map(|bytes| {
@@ -72,22 +72,22 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     terminal::say(format!("Deleted {deletion}, which freed {freed}."))
 }
 
-fn find(args: &Args, store: &Store) -> Result<Deletion> {
+fn find(args: &DeleteArgs, store: &Store) -> Result<Deletion> {
     match args.what {
-        What::Battle => {
+        Deletable::Battle => {
             let Ok(named) = args.which.parse();
             Deletion::of_battle(store, &named)
         }
-        What::Roster => Deletion::of_roster(store, &args.which),
-        What::Experiment => Deletion::of_experiment(store, experiment_id(&args.which)?),
+        Deletable::Roster => Deletion::of_roster(store, &args.which),
+        Deletable::Experiment => Deletion::of_experiment(store, experiment_id(&args.which)?),
     }
 }
 
 /// Leaves no trace of deleted rosters, which may hold personal data. Returns whether there was any.
 ///
 /// That takes room, so it never stands in the way of deleting a battle to make some.
-fn erase(args: &Args, store: &Store) -> Result<bool> {
-    if !matches!(args.what, What::Roster) || !store.is_erasure_due()? {
+fn erase(args: &DeleteArgs, store: &Store) -> Result<bool> {
+    if !matches!(args.what, Deletable::Roster) || !store.is_erasure_due()? {
         return Ok(false);
     }
     let again = command("delete roster").operand(&args.which);
@@ -101,7 +101,7 @@ fn erase(args: &Args, store: &Store) -> Result<bool> {
 }
 
 /// Returns how much the file has shrunk.
-fn clean_up(args: &Args, store: &Store) -> Result<DecimalBytes> {
+fn clean_up(args: &DeleteArgs, store: &Store) -> Result<DecimalBytes> {
     let before = store.free_bytes()?;
     signals::catch();
     let outcome = terminal::spinning("Giving the space back", || {
@@ -112,10 +112,10 @@ fn clean_up(args: &Args, store: &Store) -> Result<DecimalBytes> {
         return Ok(DecimalBytes(before.saturating_sub(left)));
     };
     // A signal's own error is not shown.
-    let fault = if error.fault == Fault::Interrupted {
-        Fault::Failed
+    let reason = if error.reason == Reason::Interrupted {
+        Reason::Failed
     } else {
-        error.fault
+        error.reason
     };
     let again = command("delete")
         .operand(args.what.name())
@@ -124,12 +124,12 @@ fn clean_up(args: &Args, store: &Store) -> Result<DecimalBytes> {
         "{} is still to be given back, which needs about 5 MB free",
         DecimalBytes(left)
     );
-    Err(Error { fault, ..error }
+    Err(Error { reason, ..error }
         .details([rest])
         .hint(format!("`{again}`, or any other deletion, finishes that")))
 }
 
-impl What {
+impl Deletable {
     fn name(self) -> &'static str {
         match self {
             Self::Battle => "battle",

@@ -8,7 +8,7 @@ use crate::actions::fork::{self, Changes};
 use crate::actions::{recall, start};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
-use crate::cli::ui::play::{self, Manner};
+use crate::cli::ui::play::{self, PlayOptions};
 use crate::cli::ui::{prompt, signals, stage, terminal};
 use crate::command::command;
 use crate::error::Result;
@@ -23,7 +23,7 @@ use crate::store::Access;
   tourney fork 1 --at 5 --set luck=20
   tourney fork 2 --at 50 --cull hawk=0.5 --ticks 300
   tourney fork cup --at 4 --steps 0")]
-pub struct Args {
+pub struct ForkArgs {
     /// The battle, by id or name
     battle: BattleRef,
     /// The last round, combat, step or tick that stays as it was
@@ -80,7 +80,7 @@ fn of_species<T: FromStr>(text: &str) -> Result<(String, T), &'static str> {
         .ok_or("write a species, `=` and a number, as in --add fox=10 or --cull rabbit=0.5")
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &ForkArgs, database: &Database) -> Result<()> {
     let mut store = database.open_existing(Access::Change)?;
     let (parent, draft) = store.in_snapshot(|| {
         let parent = find::battle(&store, &args.battle)?;
@@ -99,7 +99,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let bar = (!args.quiet).then(|| terminal::progress("Copying", args.at));
     let battle = draft.store(&mut store, args.name.as_deref(), play::until_a_signal(bar))?;
     match recall::resume(&store, battle.id)? {
-        Some(ready) => play::play(&args.manner(), store, ready)?,
+        Some(ready) => play::play(&args.play_options(), store, ready)?,
         None => {
             stage::announce(&battle)?;
             store.in_snapshot(|| stage::conclude(&store, &battle, &Rc::default()))?;
@@ -112,7 +112,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     terminal::say_command("Compare them with:", compare.operand(battle.id))
 }
 
-impl Args {
+impl ForkArgs {
     fn of_some_kinds(&self) -> [(&'static str, bool); 4] {
         [
             ("--add", !self.add.is_empty()),
@@ -134,15 +134,15 @@ impl Args {
         }
     }
 
-    fn manner(&self) -> Manner {
-        Manner {
+    fn play_options(&self) -> PlayOptions {
+        PlayOptions {
             // After Ctrl-C in the shared steps, it only says how to resume.
             steps: signals::caught().map(|_| 0).or(self.steps),
             asks_nothing: self.auto,
             is_quiet: self.quiet,
             is_watched: self.watch,
             delay: self.delay,
-            ..Manner::default()
+            ..PlayOptions::default()
         }
     }
 }

@@ -17,10 +17,10 @@ use crate::store::Store;
 #[command(
     after_help = "Examples:\n  tourney list\n  tourney list fighters --roster sample-heroes -o heroes.csv"
 )]
-pub struct Args {
+pub struct ListArgs {
     /// What to list
-    #[arg(value_enum, default_value_t = What::Battles)]
-    what: What,
+    #[arg(value_enum, default_value_t = Listable::Battles)]
+    what: Listable,
     /// For fighters: only this roster, with all its attributes
     #[arg(long, value_name = "NAME")]
     roster: Option<String>,
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum What {
+enum Listable {
     Battles,
     Rosters,
     Fighters,
@@ -39,11 +39,11 @@ enum What {
     Narrations,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &ListArgs, database: &Database) -> Result<()> {
     flags::refuse(
         &[(
             "--roster",
-            args.roster.is_some() && args.what != What::Fighters,
+            args.roster.is_some() && args.what != Listable::Fighters,
         )],
         "this list",
     )?;
@@ -54,20 +54,20 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let output = args.output.prepare_for(content, database)?;
     let is_for_people = output.format.is_for_people();
     let section = match (args.what, &args.roster) {
-        (What::Battles, _) if is_for_people => {
+        (Listable::Battles, _) if is_for_people => {
             database.read(listing::battles_with_sweeps_folded)?
         }
-        (What::Battles, _) => database.read(listing::battles)?,
-        (What::Rosters, _) => database.read(listing::rosters)?,
-        (What::Fighters, Some(name)) => {
+        (Listable::Battles, _) => database.read(listing::battles)?,
+        (Listable::Rosters, _) => database.read(listing::rosters)?,
+        (Listable::Fighters, Some(name)) => {
             let pool = database.read(|store| Pool::called(store, name))?;
             return output.wide_list(listing::roster_fighters(&pool)?);
         }
-        (What::Fighters, None) => listing::fighters(&database.read(current_pools)?),
-        (What::Experiments, _) => database.read(listing::experiments)?,
-        (What::Rules, _) => listing::rules()?,
-        (What::Scenarios, _) => listing::scenarios()?,
-        (What::Narrations, _) => listing::narrations()?,
+        (Listable::Fighters, None) => listing::fighters(&database.read(current_pools)?),
+        (Listable::Experiments, _) => database.read(listing::experiments)?,
+        (Listable::Rules, _) => listing::rules()?,
+        (Listable::Scenarios, _) => listing::scenarios()?,
+        (Listable::Narrations, _) => listing::narrations()?,
     };
     output.list(&section)
 }

@@ -23,36 +23,38 @@ mod sweep;
 mod tune;
 mod verify;
 
+use std::env::Args;
+
 use super::args::database::Database;
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
-pub enum Command {
-    Import(import::Args),
-    Battle(battle::Args),
-    Result(result::Args),
-    Amend(amend::Args),
-    Fork(fork::Args),
-    Report(report::Args),
-    Ratings(ratings::Args),
-    Sql(sql::Args),
-    List(list::Args),
-    Show(show::Args),
-    Check(check::Args),
-    Replay(replay::Args),
-    Render(render::Args),
-    Odds(odds::Args),
-    Balance(balance::Args),
-    Tune(tune::Args),
-    Sweep(sweep::Args),
-    Verify(verify::Args),
-    Delete(delete::Args),
-    Backup(backup::Args),
-    Restore(restore::Args),
-    Completions(completions::Args),
+pub enum Subcommand {
+    Import(import::ImportArgs),
+    Battle(battle::BattleArgs),
+    Result(result::ResultArgs),
+    Amend(amend::AmendArgs),
+    Fork(fork::ForkArgs),
+    Report(report::ReportArgs),
+    Ratings(ratings::RatingsArgs),
+    Sql(sql::SqlArgs),
+    List(list::ListArgs),
+    Show(show::ShowArgs),
+    Check(check::CheckArgs),
+    Replay(replay::ReplayArgs),
+    Render(render::RenderArgs),
+    Odds(odds::OddsArgs),
+    Balance(balance::BalanceArgs),
+    Tune(tune::TuneArgs),
+    Sweep(sweep::SweepArgs),
+    Verify(verify::VerifyArgs),
+    Delete(delete::DeleteArgs),
+    Backup(backup::BackupArgs),
+    Restore(restore::RestoreArgs),
+    Completions(completions::CompletionsArgs),
 }
 
-impl Command {
+impl Subcommand {
     pub fn run(self, database: &Database) -> Result<()> {
         match self {
             Self::Import(args) => import::run(&args, database),

@@ -5,18 +5,18 @@ use std::time::Duration;
 use crate::actions::cast::select;
 use crate::actions::find::{self, BattleRef};
 use crate::actions::recall;
-use crate::analysis::odds::{self, Question, Sampling};
+use crate::analysis::odds::{self, RingQuestion, Sampling};
 use crate::cli::args::cast::{
     FieldArgs, SelectionArgs, choose_pool, usual_challengers, warn_about,
 };
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
-use crate::cli::args::printing::ReportArgs;
+use crate::cli::args::printing::SectionArgs;
 use crate::cli::ui::{prompt, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::sitting_out;
-use crate::kinds::tournament::engine::Director;
+use crate::kinds::tournament::engine::TournamentEngine;
 use crate::kinds::{Recipe, ring};
 use crate::model::definition::Override;
 use crate::model::words::count;
@@ -33,7 +33,7 @@ const UNEXPECTED_WAIT: Duration = Duration::from_secs(30);
   tourney odds --challengers 8
   tourney odds --rules heroes --pick Thor Loki Athena --set luck=20
   tourney odds --battle 3")]
-pub struct Args {
+pub struct OddsArgs {
     /// From where this unfinished ring battle or tournament stands
     #[arg(long)]
     battle: Option<BattleRef>,
@@ -63,17 +63,17 @@ pub struct Args {
     #[arg(short, long)]
     yes: bool,
     #[command(flatten)]
-    output: ReportArgs,
+    output: SectionArgs,
 }
 
-enum Subject {
+enum OddsSubject {
     /// With its roster, unless it is a stored one.
-    Ring(Question, Option<Roster>),
+    Ring(RingQuestion, Option<Roster>),
     /// One that people play goes by their ratings.
-    Tournament(Box<Director>, Option<Box<Form>>),
+    Tournament(Box<TournamentEngine>, Option<Box<Form>>),
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &OddsArgs, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     let (title, subject) = match &args.battle {
         Some(named) => database.read_existing(|store| of_battle(args, named, store))?,
@@ -85,8 +85,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         is_forced: args.simulate,
     };
     let time = prompt::on_all_cores(match &subject {
-        Subject::Ring(question, _) => question.duration(sampling),
-        Subject::Tournament(director, _) => odds::tournament::duration(director, sampling),
+        OddsSubject::Ring(question, _) => question.duration(sampling),
+        OddsSubject::Tournament(engine, _) => odds::tournament::duration(engine, sampling),
     });
     // One who has asked for so many trials expects to wait.
     let most = args.trials.map_or(UNEXPECTED_WAIT, |_| prompt::LONG);
@@ -106,7 +106,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Ok(())
     };
     let report = match subject {
-        Subject::Ring(question, roster) => {
+        OddsSubject::Ring(question, roster) => {
             let odds = question.answer(sampling, &progress)?;
             let report = odds::report::report(title, &question.cast, &odds, args.top);
             match roster {
@@ -114,14 +114,13 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
                 None => report,
             }
         }
-        Subject::Tournament(director, None) => {
-            let forecast = odds::tournament::forecast(&director, sampling, &progress)?;
-            odds::report::of_tournament(title, director.cast(), &forecast, args.top)
+        OddsSubject::Tournament(engine, None) => {
+            let forecast = odds::tournament::forecast(&engine, sampling, &progress)?;
+            odds::report::of_tournament(title, engine.cast(), &forecast, args.top)
         }
-        Subject::Tournament(director, Some(form)) => {
-            let forecast =
-                odds::manual::forecast(&director.tournament, &form, sampling, &progress)?;
-            let report = odds::report::of_tournament(title, director.cast(), &forecast, args.top);
+        OddsSubject::Tournament(engine, Some(form)) => {
+            let forecast = odds::manual::forecast(&engine.tournament, &form, sampling, &progress)?;
+            let report = odds::report::of_tournament(title, engine.cast(), &forecast, args.top);
             odds::report::resting_on(*form, report)
         }
     };
@@ -129,7 +128,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     output.report(report)
 }
 
-fn of_cast(args: &Args, store: &Store) -> Result<(String, Subject)> {
+fn of_cast(args: &OddsArgs, store: &Store) -> Result<(String, OddsSubject)> {
     let casting = args.field.casting(
         &args.set,
         RosterKind::Participants,
@@ -157,15 +156,15 @@ fn of_cast(args: &Args, store: &Store) -> Result<(String, Subject)> {
         roster.name,
         cast.rules.name()
     );
-    let question = Question {
+    let question = RingQuestion {
         candidates: Seat::all(cast.size()).collect(),
         drawn: drawn.unwrap_or(cast.size()),
         cast: cast.into(),
     };
-    Ok((title, Subject::Ring(question, Some(roster))))
+    Ok((title, OddsSubject::Ring(question, Some(roster))))
 }
 
-fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, Subject)> {
+fn of_battle(args: &OddsArgs, named: &BattleRef, store: &Store) -> Result<(String, OddsSubject)> {
     flags::refuse(
         &[
             &args.field.given()[..],
@@ -189,9 +188,9 @@ fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, S
     let engine = recall::resume(store, battle.id)?.map(|ready| ready.engine);
     let ring = engine
         .as_deref()
-        .and_then(Question::of)
-        .map(|question| Subject::Ring(question, None));
-    let Some(mut subject) = ring.or_else(|| Some(Subject::Tournament(engine?.into_a()?, None)))
+        .and_then(RingQuestion::of)
+        .map(|question| OddsSubject::Ring(question, None));
+    let Some(mut subject) = ring.or_else(|| Some(OddsSubject::Tournament(engine?.into_a()?, None)))
     else {
         return Err(
             Error::failed(format!("battle {battle} is finished")).hint(format!(
@@ -200,12 +199,12 @@ fn of_battle(args: &Args, named: &BattleRef, store: &Store) -> Result<(String, S
             )),
         );
     };
-    if let Subject::Tournament(director, form) = &mut subject
-        && director.tournament.terms.is_manual
+    if let OddsSubject::Tournament(engine, form) = &mut subject
+        && engine.tournament.settings.is_manual
     {
         let (roster, fighters) = (
             battle.roster_name.as_deref().unwrap_or_default(),
-            &director.cast().fighters,
+            &engine.cast().fighters,
         );
         let origins = Origins::only_simulated_if(args.simulated);
         *form = Some(Form::of(store, roster, fighters, origins)?.into());

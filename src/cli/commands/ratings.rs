@@ -4,14 +4,14 @@ use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
 use crate::actions::find::{self, BattleRef};
-use crate::analysis::ratings::report::{Wishes, report};
+use crate::analysis::ratings::report::{RatingsOptions, report};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
-use crate::cli::args::printing::ReportArgs;
+use crate::cli::args::printing::SectionArgs;
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::kinds::Kind;
-use crate::ratings::{Method, Origins, Scope, elo};
+use crate::ratings::{Origins, RatingMethod, RatingScope, elo};
 use crate::store::Store;
 
 /// Rate fighters by the duels on record, with intervals
@@ -20,7 +20,7 @@ use crate::store::Store;
   tourney ratings
   tourney ratings --roster club --since 2026-01-01 --min-duels 5 -o ratings.html
   tourney ratings --method elo --k 20")]
-pub struct Args {
+pub struct RatingsArgs {
     /// Only these battles, by id or name [default: all but those of sweeps]
     #[arg(long, num_args = 1..)]
     battle: Vec<BattleRef>,
@@ -43,8 +43,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     min_duels: u64,
     /// Fit all duels at once, or go through them in order
-    #[arg(long, value_parser = flags::named::<Method>(), default_value_t = Method::BradleyTerry)]
-    method: Method,
+    #[arg(long, value_parser = flags::named::<RatingMethod>(), default_value_t = RatingMethod::BradleyTerry)]
+    method: RatingMethod,
     /// For Elo: the most points that one duel can move [default: 32]
     #[arg(long, value_parser = parse_k, allow_negative_numbers = true)]
     k: Option<f64>,
@@ -52,32 +52,32 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = flags::positive())]
     top: Option<usize>,
     #[command(flatten)]
-    output: ReportArgs,
+    output: SectionArgs,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
-    if args.method != Method::Elo {
+pub fn run(args: &RatingsArgs, database: &Database) -> Result<()> {
+    if args.method != RatingMethod::Elo {
         flags::refuse(
             &[("--k", args.k.is_some())],
             "Bradley-Terry, only to --method elo",
         )?;
     }
     let output = args.output.prepare(database)?;
-    let wishes = Wishes {
+    let options = RatingsOptions {
         method: args.method,
         k: args.k.unwrap_or(elo::USUAL_K),
         min_duels: args.min_duels,
         top: args.top,
     };
-    let rate = |store: &Store| report(store, &scope(args, store)?, &wishes);
+    let rate = |store: &Store| report(store, &scope(args, store)?, &options);
     output.report(
         database.read(|store| terminal::spinning("Working out the ratings", || rate(store)))?,
     )
 }
 
-fn scope(args: &Args, store: &Store) -> Result<Scope> {
+fn scope(args: &RatingsArgs, store: &Store) -> Result<RatingScope> {
     let roster = args.roster.as_ref().map(|name| find::roster(store, name));
-    Ok(Scope {
+    Ok(RatingScope {
         battles: args
             .battle
             .iter()

@@ -9,13 +9,13 @@ use crate::actions::recall;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Overwrite;
-use crate::cli::args::target::Target;
+use crate::cli::args::target::OutputFile;
 use crate::cli::args::telling::NarrationArgs;
 use crate::cli::ui::pace::Pacer;
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{signals, stage, terminal};
 use crate::command::command;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::{Battle, Scene, Show};
 use crate::narration::Narration;
 use crate::output::story::{Prose, Story};
@@ -26,7 +26,7 @@ use crate::store::{Access, Store};
 #[command(after_help = "Examples:
   tourney replay 1 --from 5 --delay 200
   tourney replay cup --round 2 --narration fairground -o round-2.md")]
-pub struct Args {
+pub struct ReplayArgs {
     /// The battle, by id or name [default: the latest]
     battle: Option<BattleRef>,
     /// Start at this round, combat or tick
@@ -57,13 +57,13 @@ pub struct Args {
 
 /// What is to be told.
 struct Replay<'a> {
-    args: &'a Args,
+    args: &'a ReplayArgs,
     store: Store,
     battle: Battle,
     narration: Rc<Narration>,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &ReplayArgs, database: &Database) -> Result<()> {
     let (narration, prose) = (args.narration.load()?, args.prose()?);
     let store = database.open_existing(Access::Read)?;
     let battle = store.in_snapshot(|| choose_battle(&store, args.battle.as_ref(), None))?;
@@ -100,7 +100,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             Ok(out.flush()?)
         }
         (Some(prose), Some(path)) => {
-            Target::new(path, args.overwrite, database)?
+            OutputFile::new(path, args.overwrite, database)?
                 .write(|out| replay.write(Story { out, prose }))?;
             terminal::note(format!("Wrote {}.", path.display()));
             Ok(())
@@ -108,7 +108,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     }
 }
 
-impl Args {
+impl ReplayArgs {
     fn file(&self) -> Option<&PathBuf> {
         self.output.as_ref().filter(|path| path.as_os_str() != "-")
     }
@@ -147,7 +147,7 @@ impl Replay<'_> {
             stage::show(scene, &mut screen)
         });
         let closing = match told {
-            Err(error) if error.fault == Fault::Interrupted => return signals::check(),
+            Err(error) if error.reason == Reason::Interrupted => return signals::check(),
             told => told?,
         };
         if !closing.is_empty() {

@@ -7,7 +7,7 @@ use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::fighter;
 use crate::analysis::{career, compare, history, roster, sweep};
 use crate::cli::args::database::{Database, choose_battle};
-use crate::cli::args::printing::{Output, ReportArgs};
+use crate::cli::args::printing::{Output, SectionArgs};
 use crate::cli::args::{files, flags};
 use crate::cli::ui::{drawing, terminal};
 use crate::command::flag;
@@ -34,7 +34,7 @@ const READING: &str = "Reading the record";
   tourney report -o results.txt
   tourney report --by alignment --fail-outside 35..65
   tourney report history -o history.html")]
-pub struct Args {
+pub struct ReportArgs {
     /// The battle, by id or name [default: the latest]
     #[arg(conflicts_with = "kind")]
     battle: Option<BattleRef>,
@@ -54,7 +54,7 @@ pub struct Args {
     #[arg(long, global = true, value_name = "N", value_parser = flags::positive(), display_order = 701)]
     top: Option<usize>,
     #[command(flatten)]
-    output: ReportArgs,
+    output: SectionArgs,
     #[command(subcommand)]
     other: Option<Other>,
 }
@@ -125,7 +125,7 @@ enum Other {
     },
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &ReportArgs, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     let Some(other) = &args.other else {
         let report = database.read_existing(|store| report_battle(args, store, &output))?;
@@ -151,7 +151,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     output.report(report)
 }
 
-impl Args {
+impl ReportArgs {
     fn balance_flags(&self) -> [(&'static str, bool); 3] {
         [
             ("--by", !self.by.is_empty()),
@@ -161,7 +161,7 @@ impl Args {
     }
 }
 
-fn report_battle(args: &Args, store: &Store, output: &Output) -> Result<Report> {
+fn report_battle(args: &ReportArgs, store: &Store, output: &Output) -> Result<Report> {
     let wants_balance = args.balance_flags().iter().any(|(_, is_given)| *is_given);
 
     let suited = match (&args.battle, output.section()) {

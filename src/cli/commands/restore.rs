@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::args::database::Database;
 use crate::cli::ui::{prompt, terminal};
-use crate::error::{Error, Fault, Result, Trouble};
+use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::kinds;
 use crate::model::words::count;
 use crate::store::{Access, Store};
@@ -13,7 +13,7 @@ use crate::store::{Access, Store};
 /// Replace the database with a backup; safe even after a crash
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tourney restore season-1.db")]
-pub struct Args {
+pub struct RestoreArgs {
     /// The backup, which is left as it is
     file: PathBuf,
     /// Do not ask first
@@ -21,11 +21,11 @@ pub struct Args {
     yes: bool,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &RestoreArgs, database: &Database) -> Result<()> {
     let (path, from) = (database.path(), args.file.display());
-    let backup = open_backup(&args.file).map_err(|error| match error.fault {
-        Fault::Database(_) => Error {
-            fault: Fault::Failed,
+    let backup = open_backup(&args.file).map_err(|error| match error.reason {
+        Reason::Database(_) => Error {
+            reason: Reason::Failed,
             ..error.at(&from)
         }
         .hint("name a sound backup; nothing was changed"),
@@ -55,7 +55,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         Ok(None) => {}
         Ok(Some(present)) => confirm(&present)?,
         Err(Error {
-            fault: Fault::Database(Trouble::NotADatabase | Trouble::Damaged(_)),
+            reason: Reason::Database(DatabaseFault::NotADatabase | DatabaseFault::Damaged(_)),
             ..
         }) => {
             confirm("which cannot be read")?;
@@ -77,14 +77,17 @@ fn open_backup(file: &Path) -> Result<Store> {
         .map_err(|cause| Error::file("read", file, &cause))?;
     let backup = Store::open(file, Access::AsItIs, |_| Ok(()))?;
     if backup.path().is_none() {
-        return Err(Error::database(Trouble::NotADatabase, "this file is empty"));
+        return Err(Error::database(
+            DatabaseFault::NotADatabase,
+            "this file is empty",
+        ));
     }
     let problems = terminal::spinning("Checking the backup", || {
         backup.integrity_problems(&kinds::all_tables())
     })?;
     if !problems.is_empty() {
         return Err(
-            Error::database(Trouble::Damaged(None), "it fails its integrity check")
+            Error::database(DatabaseFault::Damaged(None), "it fails its integrity check")
                 .details(problems),
         );
     }

@@ -9,9 +9,9 @@ use crate::command::command;
 use crate::error::{Error, Result};
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
 use crate::input::roster;
-use crate::kinds::tournament::entry::{Errand, Receipt, ResultsFile};
+use crate::kinds::tournament::entry::{EntryRequest, EntrySummary, ResultsFile};
 use crate::model::words::{count, thousands};
-use crate::model::{Claim, FighterRef, MatchId, Slip, parse_score};
+use crate::model::{Claim, FighterRef, MatchId, ReportedResult, parse_score};
 use crate::store::Access;
 use std::path::{Path, PathBuf};
 
@@ -32,7 +32,7 @@ use std::path::{Path, PathBuf};
   tourney result cup --winner Ann
   tourney result cup 3 --score 1-2 --replace
   tourney result cup --file week.csv")]
-pub struct Args {
+pub struct ResultArgs {
     /// The tournament, by id or name
     battle: BattleRef,
 
@@ -80,32 +80,32 @@ pub struct Args {
     reading: ReadingArgs,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &ResultArgs, database: &Database) -> Result<()> {
     let store = database.open_existing(Access::Change)?;
     let battle = results::find_tournament(&store, &args.battle)?;
 
-    let (errand, unplayed) = match &args.file {
+    let (request, unplayed) = match &args.file {
         Some(path) => read_file(path, &args.reading)?,
-        None => (errand(args)?, 0),
+        None => (request(args)?, 0),
     };
-    let receipt = results::enter(&store, battle.id, &errand, args.replace, args.yes)?;
+    let summary = results::enter(&store, battle.id, &request, args.replace, args.yes)?;
     match args.file {
-        Some(_) => summarise_file(&receipt, unplayed)?,
-        None if receipt.entered == 0 => {
+        Some(_) => summarise_file(&summary, unplayed)?,
+        None if summary.entered == 0 => {
             terminal::say("That result is there already, so nothing was entered.")?
         }
         None => {}
     }
-    results::tell(&store, &battle, receipt)
+    results::tell(&store, &battle, summary)
 }
 
-fn errand(args: &Args) -> Result<Errand> {
+fn request(args: &ResultArgs) -> Result<EntryRequest> {
     flags::refuse(&args.reading.given(), "a result that is not from --file")?;
     if args.undo {
-        return Ok(Errand::Undo);
+        return Ok(EntryRequest::Undo);
     }
     if let Some(fighter) = &args.withdraw {
-        return Ok(Errand::Withdraw(fighter.clone()));
+        return Ok(EntryRequest::Withdraw(fighter.clone()));
     }
     if args.replace && args.number.is_none() {
         let list = command("report --section matches").operand(&args.battle);
@@ -126,7 +126,7 @@ fn errand(args: &Args) -> Result<Errand> {
             winner: None,
         },
     };
-    Ok(Errand::Slip(Slip {
+    Ok(EntryRequest::Result(ReportedResult {
         number: args.number.map(MatchId),
         sides: None,
         claim,
@@ -135,7 +135,7 @@ fn errand(args: &Args) -> Result<Errand> {
 }
 
 /// With the number of its rows that have no result yet.
-fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
+fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(EntryRequest, usize)> {
     let bytes = files::read(path, MAX_RESULTS_BYTES)?;
     let results = read_results(bytes, &reading.options(), Destination::Tournament)
         .map_err(|error| error.at(path.display()))?;
@@ -150,18 +150,18 @@ fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(Errand, usize)> {
         side_order: results.side_order,
         input: files::input(path),
     };
-    Ok((Errand::File(file), results.unplayed))
+    Ok((EntryRequest::File(file), results.unplayed))
 }
 
-fn summarise_file(receipt: &Receipt, unplayed: usize) -> Result<()> {
-    let mut summary = format!("Entered {}", count(receipt.entered, "result"));
+fn summarise_file(summary: &EntrySummary, unplayed: usize) -> Result<()> {
+    let mut sentence = format!("Entered {}", count(summary.entered, "result"));
     for (rows, why) in [
-        (receipt.repeated, "there already"),
+        (summary.repeated, "there already"),
         (unplayed, "not played yet"),
     ] {
         if rows > 0 {
-            summary += &format!("; {} {why}", thousands(rows));
+            sentence += &format!("; {} {why}", thousands(rows));
         }
     }
-    terminal::say(summary + ".")
+    terminal::say(sentence + ".")
 }

@@ -10,16 +10,16 @@ use crate::scenario::Scenario;
 /// Print built-in rules, a scenario or a narration, as a start for your own
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tourney show rules heroes > my.toml")]
-pub struct Args {
+pub struct ShowArgs {
     /// Which kind of file
     #[arg(value_enum)]
-    what: What,
+    what: Showable,
     /// Its name; `tourney list rules`, `scenarios` and `narrations` have them
     name: String,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum What {
+enum Showable {
     Rules,
     #[value(alias = "scenarios")]
     Scenario,
@@ -27,11 +27,11 @@ enum What {
     Narration,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &ShowArgs) -> Result<()> {
     let source = match args.what {
-        What::Rules => Rules::built_in(&args.name)?,
-        What::Scenario => Scenario::built_in(&args.name)?,
-        What::Narration => Narration::built_in(&args.name)?,
+        Showable::Rules => Rules::built_in(&args.name)?,
+        Showable::Scenario => Scenario::built_in(&args.name)?,
+        Showable::Narration => Narration::built_in(&args.name)?,
     };
     Ok(io::stdout().write_all(source.text.as_bytes())?)
 }

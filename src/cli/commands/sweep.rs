@@ -10,11 +10,11 @@ use crate::actions::find;
 use crate::analysis::sweep::{self, Design, Seeds, Sweep, Variation};
 use crate::cli::args::cast::{FieldArgs, choose_pool, warn_about};
 use crate::cli::args::database::Database;
-use crate::cli::args::printing::ReportArgs;
+use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::Contestants;
 use crate::kinds::{Fairness, Plan, landscape, royale};
 use crate::model::definition::Override;
@@ -30,7 +30,7 @@ use crate::store::{Access, Store};
   tourney sweep --scenario broccoli --vary fiend.speed=1,2,3 --seeds 1..20
   tourney sweep --rules heroes --vary brawn=0.1,0.2
   tourney sweep --resume")]
-pub struct Args {
+pub struct SweepArgs {
     /// Values to try for one key, or a range such as 0..1:0.25; several --vary are combined
     #[arg(long, value_name = "KEY=A,B,C")]
     vary: Vec<Variation>,
@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(short, long)]
     yes: bool,
     #[command(flatten)]
-    output: ReportArgs,
+    output: SectionArgs,
 
     #[command(flatten, next_help_heading = "Royales")]
     field: FieldArgs,
@@ -72,7 +72,7 @@ pub struct Args {
     frames_every: Option<u64>,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &SweepArgs, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     let (mut store, id) = match args.resume {
         Some(id) => resume(args, id.map(ExperimentId), database)?,
@@ -97,7 +97,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     );
     drop(bar);
     match played.and_then(|()| signals::check()) {
-        Err(error) if error.fault == Fault::Interrupted => terminal::say_command(
+        Err(error) if error.reason == Reason::Interrupted => terminal::say_command(
             &format!("Experiment {id} is paused. Resume with:"),
             command("sweep --resume").operand(id),
         ),
@@ -115,7 +115,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     }
 }
 
-impl Args {
+impl SweepArgs {
     /// `has_yes` is set by a yes, so that nobody is asked twice.
     fn plan(
         &self,
@@ -155,7 +155,7 @@ impl Args {
     }
 }
 
-fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
+fn start(args: &SweepArgs, database: &Database) -> Result<(Store, ExperimentId)> {
     let planned = match &args.scenario {
         Some(scenario) => landscapes(args, scenario)?,
         None => royales(args, database)?,
@@ -186,7 +186,7 @@ fn start(args: &Args, database: &Database) -> Result<(Store, ExperimentId)> {
     Ok((store, id))
 }
 
-fn landscapes(args: &Args, scenario: &str) -> Result<Sweep> {
+fn landscapes(args: &SweepArgs, scenario: &str) -> Result<Sweep> {
     flags::refuse(
         &[
             &args.field.given()[..],
@@ -213,7 +213,7 @@ fn landscapes(args: &Args, scenario: &str) -> Result<Sweep> {
     })
 }
 
-fn royales(args: &Args, database: &Database) -> Result<Sweep> {
+fn royales(args: &SweepArgs, database: &Database) -> Result<Sweep> {
     if args.field.given().iter().all(|(_, is_given)| !is_given) {
         return Err(Error::usage("there is nothing to sweep")
             .hint("give --scenario for landscapes, or --rules for royales"));
@@ -243,7 +243,7 @@ fn royales(args: &Args, database: &Database) -> Result<Sweep> {
 }
 
 fn resume(
-    args: &Args,
+    args: &SweepArgs,
     id: Option<ExperimentId>,
     database: &Database,
 ) -> Result<(Store, ExperimentId)> {

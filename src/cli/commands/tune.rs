@@ -6,15 +6,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::actions::cast::{Pool, SampleUse};
-use crate::analysis::balance::scores::{Play, Record};
+use crate::analysis::balance::scores::{Play, WinRecord};
 use crate::analysis::listing;
 use crate::analysis::tune::report::span;
-use crate::analysis::tune::{Ending, Outcome, Span, Tuning};
+use crate::analysis::tune::{SearchResult, Span, StopReason, Tuning};
 use crate::cli::args::database::Database;
 use crate::cli::args::overwrite::Overwrite;
-use crate::cli::args::printing::{Output, OutputArgs, ReportArgs};
+use crate::cli::args::printing::{Output, OutputArgs, SectionArgs};
 use crate::cli::args::subject::SubjectArgs;
-use crate::cli::args::target::Target;
+use crate::cli::args::target::OutputFile;
 use crate::cli::ui::{signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
@@ -32,7 +32,7 @@ use crate::model::words::count;
 #[command(after_help = "Examples:
   tourney tune --rules my.toml --by type --target 45..55 --range 'buff.*=0.5..2' --rules-out new.toml
   tourney tune --rules my.toml --each --target 45..55 --adjust hp=0.7..1.3 --roster-out new.csv")]
-pub struct Args {
+pub struct TuneArgs {
     /// The band, in percent
     #[arg(long, value_name = "LOW..HIGH", value_parser = Band::around_even)]
     target: Band,
@@ -57,10 +57,10 @@ pub struct Args {
     #[command(flatten)]
     subject: SubjectArgs,
     #[command(flatten)]
-    output: ReportArgs,
+    output: SectionArgs,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &TuneArgs, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     let paths = [
         args.rules_out.as_deref(),
@@ -82,7 +82,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let rules_out = args
         .rules_out
         .as_ref()
-        .map(|path| Target::new(path, overwrite, database))
+        .map(|path| OutputFile::new(path, overwrite, database))
         .transpose()?;
     let roster_out = args
         .roster_out
@@ -106,7 +106,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         bar.inc(played);
         signals::check()
     };
-    let improved = |royales, records: &[Record]| {
+    let improved = |royales, records: &[WinRecord]| {
         let rates = span(records);
         bar.set_message(format!("Best so far: {rates}"));
         if args.verbose {
@@ -129,7 +129,8 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     )?;
     drop(bar);
 
-    let is_worth_writing = tuning.has_changes(&outcome) || outcome.ending == Ending::AlreadyFair;
+    let is_worth_writing =
+        tuning.has_changes(&outcome) || outcome.ending == StopReason::AlreadyFair;
     if !is_worth_writing && (rules_out.is_some() || roster_out.is_some()) {
         terminal::note("Nothing is written, since nothing better was found.");
     }
@@ -170,7 +171,7 @@ fn roster_file(path: &Path, overwrite: Overwrite, database: &Database) -> Result
         .ok()
         .filter(|file| !file.format.is_for_people());
     // For its own refusal of a path that cannot be written.
-    Target::new(path, overwrite, database)?;
+    OutputFile::new(path, overwrite, database)?;
     file.ok_or_else(|| {
         Error::usage(format!(
             "--roster-out: {} could not be imported",
@@ -186,7 +187,7 @@ fn write_roster(
     path: &Path,
     mut pool: Pool,
     tuning: &Tuning,
-    outcome: &Outcome,
+    outcome: &SearchResult,
 ) -> Result<()> {
     let tuned = tuning.fighters(&outcome.values)?.into_iter();
     let mut tuned: FxHashMap<_, _> = tuned.map(|fighter| (fighter.id, fighter.values)).collect();

@@ -9,7 +9,7 @@ use crate::actions::verify::verify;
 use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::ui::terminal::{self, say};
 use crate::command::command;
-use crate::error::{Error, Fault, Result, Trouble};
+use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::kinds;
 use crate::model::BattleId;
 use crate::model::words::count;
@@ -18,7 +18,7 @@ use crate::store::{Access, Discrepancy, Store};
 /// Recompute battles, and compare every stored row
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tourney verify --all")]
-pub struct Args {
+pub struct VerifyArgs {
     /// The battle, by id or name [default: the latest]
     battle: Option<BattleRef>,
     /// Every battle, those of sweeps too
@@ -31,22 +31,22 @@ pub struct Args {
 
 /// A sentence for each battle.
 #[derive(Default)]
-struct Findings {
+struct Verdicts {
     verified: Vec<String>,
     differing: Vec<String>,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &VerifyArgs, database: &Database) -> Result<()> {
     let checked = check(args, database);
     checked
         .and_then(|findings| tell(args, findings))
-        .map_err(|error| match error.fault {
-            Fault::CheckFailed => unreadable(database.path()).unwrap_or(error),
+        .map_err(|error| match error.reason {
+            Reason::CheckFailed => unreadable(database.path()).unwrap_or(error),
             _ => error,
         })
 }
 
-fn check(args: &Args, database: &Database) -> Result<Findings> {
+fn check(args: &VerifyArgs, database: &Database) -> Result<Verdicts> {
     if !args.quick {
         let store = database.open_existing(Access::AsItIs)?;
         store.in_snapshot(|| check_integrity(&store, database))?;
@@ -63,7 +63,7 @@ fn check(args: &Args, database: &Database) -> Result<Findings> {
 
 fn failed(cause: String) -> Error {
     let restore = command("restore FILE");
-    Error::new(Fault::CheckFailed, cause).hint(format!(
+    Error::new(Reason::CheckFailed, cause).hint(format!(
         "the file was changed from outside, or is damaged; `{restore}` puts a backup in its place"
     ))
 }
@@ -75,7 +75,7 @@ fn unreadable(path: &Path) -> Option<Error> {
         .and_then(|mut file| io::copy(&mut file, &mut io::sink()))
         .err()?;
     Some(Error::database(
-        Trouble::Io,
+        DatabaseFault::Io,
         format!("the disk refused a read ({cause})"),
     ))
 }
@@ -94,8 +94,8 @@ fn check_integrity(store: &Store, database: &Database) -> Result<()> {
     .details(problems))
 }
 
-fn check_battles(store: &Store, ids: &[BattleId]) -> Result<Findings> {
-    let (mut findings, bar) = (Findings::default(), terminal::progress("", 1));
+fn check_battles(store: &Store, ids: &[BattleId]) -> Result<Verdicts> {
+    let (mut findings, bar) = (Verdicts::default(), terminal::progress("", 1));
     for &id in ids {
         bar.set_message(format!("Battle {id}"));
         let (battle, found) = verify(store, id, |steps, of| {
@@ -121,11 +121,11 @@ fn check_battles(store: &Store, ids: &[BattleId]) -> Result<Findings> {
 }
 
 fn tell(
-    args: &Args,
-    Findings {
+    args: &VerifyArgs,
+    Verdicts {
         verified,
         differing,
-    }: Findings,
+    }: Verdicts,
 ) -> Result<()> {
     let battles = count(verified.len() + differing.len(), "battle");
     // The verdict counts for more than whether anyone still reads the list.

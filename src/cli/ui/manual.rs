@@ -1,14 +1,14 @@
 //! A tournament that people play: shows what is to be played, and asks how it went.
 
-use super::play::Manner;
+use super::play::PlayOptions;
 use super::{prompt, results, stage, terminal};
 use crate::actions::find;
-use crate::error::{Fault, Result};
+use crate::error::{Reason, Result};
 use crate::kinds::Battle;
-use crate::kinds::tournament::entry::Errand;
+use crate::kinds::tournament::entry::EntryRequest;
 use crate::kinds::tournament::{self, Fixture};
 use crate::model::words::is_typed_alike;
-use crate::model::{Claim, MatchId, Side, Slip, Winner, parse_score};
+use crate::model::{Claim, MatchId, ReportedResult, Side, Winner, parse_score};
 use crate::store::Store;
 
 const HELP: &str = "Give a score such as 2-1, the winner's name, or tie. Enter passes over this match, and q stops.";
@@ -19,23 +19,28 @@ enum Reply {
     Stop,
 }
 
-pub fn attend(manner: &Manner, store: &Store, battle: &Battle) -> Result<()> {
-    if manner.is_quiet && !manner.asks {
+pub fn attend(play_options: &PlayOptions, store: &Store, battle: &Battle) -> Result<()> {
+    if play_options.is_quiet && !play_options.asks {
         return Ok(());
     }
     if battle.steps == 0 {
-        let narrator =
-            store.in_snapshot(|| (battle.kind.narrator)(store, battle, 0, &manner.narration))?;
+        let narrator = store
+            .in_snapshot(|| (battle.kind.narrator)(store, battle, 0, &play_options.narration))?;
         stage::narrate(narrator.opening())?;
     }
-    if manner.may_ask() {
+    if play_options.may_ask() {
         results::show_fixtures(store, battle)?;
-        ask_for_results(manner, store, battle)?;
+        ask_for_results(play_options, store, battle)?;
     }
-    results::show_state(store, battle.id, !manner.may_ask(), &manner.narration)
+    results::show_state(
+        store,
+        battle.id,
+        !play_options.may_ask(),
+        &play_options.narration,
+    )
 }
 
-fn ask_for_results(manner: &Manner, store: &Store, battle: &Battle) -> Result<()> {
+fn ask_for_results(play_options: &PlayOptions, store: &Store, battle: &Battle) -> Result<()> {
     terminal::note("");
     terminal::note(HELP);
     let due = || {
@@ -45,10 +50,10 @@ fn ask_for_results(manner: &Manner, store: &Store, battle: &Battle) -> Result<()
         .iter()
         .filter(|fixture| fixture.is_in_earliest_round)
         .count() as u64;
-    let mut left = if manner.ends_with_round {
+    let mut left = if play_options.ends_with_round {
         in_round
     } else {
-        manner.steps.unwrap_or(u64::MAX)
+        play_options.steps.unwrap_or(u64::MAX)
     };
     let mut passed: Vec<MatchId> = Vec::new();
     // Others may be entering results too, so the matches are read anew for each question.
@@ -62,15 +67,21 @@ fn ask_for_results(manner: &Manner, store: &Store, battle: &Battle) -> Result<()
             None | Some(Reply::Stop) => break,
             Some(Reply::Pass) => passed.push(fixture.id),
             Some(Reply::Result(claim)) => {
-                let slip = Slip {
+                let reported = ReportedResult {
                     number: Some(fixture.id),
                     sides: Some(fixture.sides),
                     claim,
                     played_on: None,
                 };
-                match results::enter(store, battle.id, &Errand::Slip(slip), false, false) {
-                    Ok(receipt) => stage::narrate(receipt.lines)?,
-                    Err(mut error) if error.fault == Fault::Failed => {
+                match results::enter(
+                    store,
+                    battle.id,
+                    &EntryRequest::Result(reported),
+                    false,
+                    false,
+                ) {
+                    Ok(summary) => stage::narrate(summary.lines)?,
+                    Err(mut error) if error.reason == Reason::Failed => {
                         error.details.clear();
                         terminal::show_error(&error);
                         continue;

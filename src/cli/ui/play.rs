@@ -11,10 +11,10 @@ use super::{manual, prompt, signals, stage, terminal};
 use crate::actions::run::{self, GO_ON, Pace, STOP};
 use crate::actions::start::Ready;
 use crate::actions::{find, recall};
-use crate::analysis::odds::{self, Question, Sampling};
+use crate::analysis::odds::{self, RingQuestion, Sampling};
 use crate::command::command;
-use crate::error::{Fault, Result};
-use crate::kinds::tournament::engine::Director;
+use crate::error::{Reason, Result};
+use crate::kinds::tournament::engine::TournamentEngine;
 use crate::kinds::{Engine, Headway, Line, Narrator};
 use crate::model::words::count;
 use crate::narration::Narration;
@@ -25,7 +25,7 @@ const MOST_FLAVOURED: u64 = 500;
 
 /// How the user wants a battle played.
 #[derive(Default)]
-pub struct Manner {
+pub struct PlayOptions {
     /// Pause after so many.
     pub steps: Option<u64>,
     pub ends_with_round: bool,
@@ -40,21 +40,21 @@ pub struct Manner {
     pub narration: Rc<Narration>,
 }
 
-impl Manner {
+impl PlayOptions {
     /// Whether there is somebody to put questions to.
     pub fn may_ask(&self) -> bool {
         self.asks || terminal::is_attended() && !self.asks_nothing && !self.is_quiet
     }
 }
 
-pub fn play(manner: &Manner, mut store: Store, ready: Ready) -> Result<()> {
+pub fn play(play_options: &PlayOptions, mut store: Store, ready: Ready) -> Result<()> {
     let id = ready.battle.id;
     let resume = || command("battle --resume").operand(id);
     signals::catch_to_pause(resume());
-    let played = play_and_tell(manner, &mut store, ready);
+    let played = play_and_tell(play_options, &mut store, ready);
     if played
         .as_ref()
-        .is_err_and(|error| error.fault == Fault::ClosedPipe)
+        .is_err_and(|error| error.reason == Reason::ClosedPipe)
         && let Ok(battle) = find::by_id(&store, id)
         && !battle.is_finished()
     {
@@ -67,44 +67,45 @@ pub fn play(manner: &Manner, mut store: Store, ready: Ready) -> Result<()> {
     played
 }
 
-fn play_and_tell(manner: &Manner, store: &mut Store, mut ready: Ready) -> Result<()> {
-    let wants_flavour = !manner.narration.is_plain();
+fn play_and_tell(play_options: &PlayOptions, store: &mut Store, mut ready: Ready) -> Result<()> {
+    let wants_flavour = !play_options.narration.is_plain();
     let is_flavoured = wants_flavour && ready.battle.headway.planned <= MOST_FLAVOURED;
-    let is_narrated = !manner.is_quiet && (ready.plan.is_narrated() || is_flavoured);
-    let is_shown = is_narrated || manner.asks || manner.is_watched || manner.shows_odds;
+    let is_narrated = !play_options.is_quiet && (ready.plan.is_narrated() || is_flavoured);
+    let is_shown =
+        is_narrated || play_options.asks || play_options.is_watched || play_options.shows_odds;
     let tournament = ready
         .engine
-        .as_a::<Director>()
-        .map(|director| &director.tournament);
-    let is_manual = tournament.is_some_and(|tournament| tournament.terms.is_manual);
+        .as_a::<TournamentEngine>()
+        .map(|engine| &engine.tournament);
+    let is_manual = tournament.is_some_and(|tournament| tournament.settings.is_manual);
     let round = tournament
-        .filter(|_| manner.ends_with_round)
+        .filter(|_| play_options.ends_with_round)
         .map(|tournament| tournament.board.ready_in_round().count() as u64);
-    let max_steps = round.or(manner.steps).unwrap_or(u64::MAX);
+    let max_steps = round.or(play_options.steps).unwrap_or(u64::MAX);
     stage::announce(&ready.battle)?;
-    if ready.battle.steps > 0 && !manner.is_quiet {
+    if ready.battle.steps > 0 && !play_options.is_quiet {
         terminal::say(format!("Resuming after {}.", ready.battle.progress()))?;
     }
     if is_manual {
-        return manual::attend(manner, store, &ready.battle);
+        return manual::attend(play_options, store, &ready.battle);
     }
     let played = if is_shown {
-        let is_asking = manner.asks || is_narrated && manner.may_ask();
-        play_stepwise(manner, store, &mut ready, max_steps, is_asking)
+        let is_asking = play_options.asks || is_narrated && play_options.may_ask();
+        play_stepwise(play_options, store, &mut ready, max_steps, is_asking)
     } else {
-        play_flat_out(manner, store, &mut ready, max_steps)
+        play_flat_out(play_options, store, &mut ready, max_steps)
     };
 
     let battle = find::by_id(store, ready.battle.id)?;
     let resume = command("battle --resume").operand(battle.id);
     match played {
-        Err(error) if matches!(error.fault, Fault::Database(_)) => {
+        Err(error) if matches!(error.reason, Reason::Database(_)) => {
             return Err(error.hint(format!("then resume with `{resume}`")));
         }
-        Err(error) if error.fault != Fault::Interrupted => {
+        Err(error) if error.reason != Reason::Interrupted => {
             return Err(error.details([format!("battle {battle} stands at {}", battle.progress())]));
         }
-        _ if is_shown && !manner.is_quiet => terminal::say("")?,
+        _ if is_shown && !play_options.is_quiet => terminal::say("")?,
         _ => {}
     }
     if !battle.is_finished() {
@@ -115,9 +116,9 @@ fn play_and_tell(manner: &Manner, store: &mut Store, mut ready: Ready) -> Result
     }
     store.in_snapshot(|| {
         recall::check_is_unchanged(store, &battle)?;
-        stage::conclude(store, &battle, &manner.narration)
+        stage::conclude(store, &battle, &play_options.narration)
     })?;
-    if !manner.is_quiet {
+    if !play_options.is_quiet {
         if wants_flavour && !is_shown {
             let replay = command("replay")
                 .operand(battle.id)
@@ -130,7 +131,7 @@ fn play_and_tell(manner: &Manner, store: &mut Store, mut ready: Ready) -> Result
 }
 
 fn play_flat_out(
-    manner: &Manner,
+    play_options: &PlayOptions,
     store: &mut Store,
     Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
@@ -141,7 +142,7 @@ fn play_flat_out(
         noun,
     } = battle.headway;
     let length = max_steps.min(planned.saturating_sub(done));
-    let bar = (!manner.is_quiet).then(|| terminal::progress(&count(length, noun), length));
+    let bar = (!play_options.is_quiet).then(|| terminal::progress(&count(length, noun), length));
     run::record(&mut **engine, max_steps, store, battle, until_a_signal(bar))
 }
 
@@ -155,24 +156,24 @@ pub fn until_a_signal(bar: Option<ProgressBar>) -> impl Fn(u64) -> ControlFlow<(
 
 /// Each step is committed before it is shown.
 fn play_stepwise(
-    manner: &Manner,
+    play_options: &PlayOptions,
     store: &Store,
     Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
     mut is_asking: bool,
 ) -> Result<()> {
-    let narrator = (!manner.is_quiet)
-        .then(|| (battle.kind.narrator)(store, battle, battle.steps, &manner.narration));
-    let mut view = View {
+    let narrator = (!play_options.is_quiet)
+        .then(|| (battle.kind.narrator)(store, battle, battle.steps, &play_options.narration));
+    let mut view = LiveView {
         narrator: narrator.transpose()?,
         screen: Screen::default(),
-        has_odds: manner.shows_odds,
+        has_odds: play_options.shows_odds,
     };
     if let Some(narrator) = &view.narrator {
         stage::narrate(narrator.opening())?;
     }
-    let pacer = Pacer::new(manner.delay, battle.kind.easy_pace);
-    if manner.is_watched && !is_asking {
+    let pacer = Pacer::new(play_options.delay, battle.kind.easy_pace);
+    if play_options.is_watched && !is_asking {
         pacer.tell_keys();
     }
     view.show(&Batch::opening(), &**engine)?;
@@ -182,26 +183,26 @@ fn play_stepwise(
         let has_more = !batch.is_last() && batch.steps.end - battle.steps < max_steps;
         if is_asking && has_more {
             match ask_to_go_on(battle.headway.noun)? {
-                Answer::Next => {}
-                Answer::All => is_asking = false,
-                Answer::Stop => return Ok(STOP),
+                GoOn::Next => {}
+                GoOn::All => is_asking = false,
+                GoOn::Stop => return Ok(STOP),
             }
             view.screen.start_afresh();
-        } else if manner.is_watched && has_more {
+        } else if play_options.is_watched && has_more {
             return pacer.wait();
         }
         signals::check().map(|()| GO_ON)
     })
 }
 
-struct View {
+struct LiveView {
     /// `None` if nothing is shown.
     narrator: Option<Box<dyn Narrator>>,
     screen: Screen,
     has_odds: bool,
 }
 
-impl View {
+impl LiveView {
     fn show(&mut self, batch: &Batch, engine: &dyn Engine) -> Result<()> {
         if let Some(narrator) = &mut self.narrator {
             narrator.follow(batch, engine, &mut |scene| {
@@ -210,7 +211,7 @@ impl View {
         }
         if self.has_odds
             && !batch.is_last()
-            && let Some(question) = Question::of(engine)
+            && let Some(question) = RingQuestion::of(engine)
         {
             let sampling = Sampling {
                 trials: Some(10_000),
@@ -224,17 +225,17 @@ impl View {
     }
 }
 
-enum Answer {
+enum GoOn {
     Next,
     All,
     Stop,
 }
 
-fn ask_to_go_on(noun: &str) -> Result<Answer> {
+fn ask_to_go_on(noun: &str) -> Result<GoOn> {
     let understand = |answer: &str| match answer {
-        "" | "y" | "yes" => Some(Answer::Next),
-        "a" | "all" => Some(Answer::All),
-        "n" | "no" | "q" => Some(Answer::Stop),
+        "" | "y" | "yes" => Some(GoOn::Next),
+        "a" | "all" => Some(GoOn::All),
+        "n" | "no" | "q" => Some(GoOn::Stop),
         _ => None,
     };
     let question = format!("Next {noun}? [Y]es, [a]ll, [n]o:");
@@ -243,5 +244,5 @@ fn ask_to_go_on(noun: &str) -> Result<Answer> {
         "Answer y or Enter for the next, a for all, or n to stop.",
         understand,
     )?
-    .unwrap_or(Answer::Stop))
+    .unwrap_or(GoOn::Stop))
 }

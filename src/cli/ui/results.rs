@@ -8,7 +8,7 @@ use crate::actions::recall;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::tournament;
-use crate::kinds::tournament::entry::{self, Answer, Errand, Leave, Receipt};
+use crate::kinds::tournament::entry::{self, Answer, EntryRequest, EntrySummary, Permissions};
 use crate::kinds::{Battle, Line, Recipe};
 use crate::model::BattleId;
 use crate::model::words::{count, shortlist};
@@ -43,13 +43,13 @@ pub fn find_tournament(store: &Store, named: &BattleRef) -> Result<Battle> {
 }
 
 /// What some entries did, and how to go on.
-pub fn tell(store: &Store, battle: &Battle, receipt: Receipt) -> Result<()> {
+pub fn tell(store: &Store, battle: &Battle, summary: EntrySummary) -> Result<()> {
     let is_heading = |line: &Line| matches!(line, Line::Heading(_));
-    let is_paired = receipt.lines.iter().any(is_heading);
-    if receipt.entered <= MOST_TOLD {
-        stage::narrate(receipt.lines)?;
+    let is_paired = summary.lines.iter().any(is_heading);
+    if summary.entered <= MOST_TOLD {
+        stage::narrate(summary.lines)?;
     }
-    if let Some(round) = receipt.outdated_round {
+    if let Some(round) = summary.outdated_round {
         terminal::say("")?;
         terminal::say_command(
             &format!("Round {round} keeps its pairs. To pair it anew:"),
@@ -70,23 +70,23 @@ fn name_or_id(battle: &Battle) -> String {
 pub fn enter(
     store: &Store,
     battle: BattleId,
-    errand: &Errand,
+    request: &EntryRequest,
     may_replace: bool,
     has_yes: bool,
-) -> Result<Receipt> {
+) -> Result<EntrySummary> {
     let mut agreed = Vec::new();
     loop {
         let may_reopen = &|lost: &[String]| has_yes || lost == agreed;
         agreed = match entry::attend(
             store,
             battle,
-            errand,
-            &Leave {
+            request,
+            &Permissions {
                 may_replace,
                 may_reopen,
             },
         )? {
-            Answer::Done(receipt) => return Ok(receipt),
+            Answer::Done(summary) => return Ok(summary),
             Answer::WouldReopen(lost) => lost,
         };
         let what = format!(

@@ -46,7 +46,7 @@ const NAMES: [&str; 12] = [
 
 struct World {
     vocabulary: Arc<Vocabulary>,
-    sheet: Sheet,
+    sheet: FighterColumns,
 }
 
 impl World {
@@ -55,7 +55,7 @@ impl World {
         vocabulary.add_param("weight", WEIGHT);
         vocabulary.add_class("Any", ["Any"].into_iter());
         vocabulary.add_class("Mage", ["Mage", "Any"].into_iter());
-        let mut chart = Table::new("chart", 1.0);
+        let mut chart = LookupTable::new("chart", 1.0);
         CHART
             .iter()
             .for_each(|(row, column, value)| chart.set(row, column, *value));
@@ -76,7 +76,7 @@ impl World {
             values: Packed(values.into()),
         });
         let names = ["whole", "part", "word", "name"].map(String::from).to_vec();
-        let mut sheet = Sheet::read(names, &attributes, &fighters).unwrap();
+        let mut sheet = FighterColumns::read(names, &attributes, &fighters).unwrap();
         sheet.set_classes(
             ["Any", "Mage"].into_iter(),
             (0..8).map(|at| at % 2).collect(),
@@ -88,7 +88,7 @@ impl World {
     }
 
     fn program(&self, text: &str, uses: u64) -> Result<Program> {
-        let formula = Formula::new(text, Purpose::Defend, &self.vocabulary)?;
+        let formula = Formula::new(text, FormulaKind::Defend, &self.vocabulary)?;
         Ok(Program::new(
             &formula,
             &self.vocabulary,
@@ -97,15 +97,15 @@ impl World {
         ))
     }
 
-    fn value(&self, text: &str) -> Value {
+    fn value(&self, text: &str) -> FormulaValue {
         self.program(text, 0)
             .unwrap()
-            .walk(&Bout::between(0, 1))
+            .walk(&Perspective::between(0, 1))
             .unwrap()
     }
 
     /// What each of `NAMES` stands for.
-    fn inputs(&self, bout: &Bout) -> Vec<Value> {
+    fn inputs(&self, bout: &Perspective) -> Vec<FormulaValue> {
         let read = |name: &str, fighter| self.sheet.attribute(name).value(fighter).clone();
         let attributes = [bout.me, bout.foe]
             .into_iter()
@@ -123,16 +123,16 @@ impl World {
     }
 }
 
-fn text(text: &str) -> Value {
-    Value::Text(text.into())
+fn text(text: &str) -> FormulaValue {
+    FormulaValue::Text(text.into())
 }
 
 /// Every pair of fighters, each with some `super` and `incoming`.
-fn every_bout() -> [Bout; WIDE] {
-    array::from_fn(|lane| Bout {
+fn every_bout() -> [Perspective; WIDE] {
+    array::from_fn(|lane| Perspective {
         incoming: (lane % 5) as f64,
         inherited: [2.5, 0.0, f64::NAN, -1.0, 3.0, 40.0, -0.0][lane % 7].into(),
-        ..Bout::between(lane / 8, lane % 8)
+        ..Perspective::between(lane / 8, lane % 8)
     })
 }
 
@@ -206,9 +206,9 @@ fn lanes_give_what_a_walk_gives_with_grids_and_without() {
             .filter(|(lane, _)| !lanes.is_doubtful(*lane))
         {
             let walked = program.walk(bout).unwrap();
-            let walked = walked.number().map_or(walked, Value::Real);
+            let walked = walked.number().map_or(walked, FormulaValue::Real);
             assert_eq!(
-                Value::from(lanes.values[lane]),
+                FormulaValue::from(lanes.values[lane]),
                 walked,
                 "{formula} in lane {lane}"
             );
@@ -229,10 +229,10 @@ fn numbers_are_spelt_and_rounded_as_sqlite_does_it() {
             let length = dice.between(1, 17) as u32;
             let digits = dice.between(10i64.pow(length - 1), 10i64.pow(length) - 1);
             let exponent = dice.between(-9, 18) - i64::from(length);
-            let bout = Bout {
-                inherited: Value::Real(format!("-{digits}e{exponent}").parse().unwrap()),
+            let bout = Perspective {
+                inherited: FormulaValue::Real(format!("-{digits}e{exponent}").parse().unwrap()),
                 incoming: dice.between(-1, 20) as f64,
-                ..Bout::between(0, 0)
+                ..Perspective::between(0, 0)
             };
             let expected = oracle.evaluate(&sql, &world.inputs(&bout)).unwrap();
             assert_eq!(
@@ -248,7 +248,7 @@ fn numbers_are_spelt_and_rounded_as_sqlite_does_it() {
 /// These do not hang on the version of SQLite that the other tests are built with.
 #[test]
 fn remainders_rounding_and_numbers_as_text_are_pinned() {
-    use Value::{Integer, Null, Real};
+    use FormulaValue::{Integer, Null, Real};
     let world = World::new();
     for (formula, expected) in [
         ("7.5 % 2", Real(1.0)),
@@ -297,15 +297,15 @@ fn the_deepest_formulas_fit_a_thread_and_deeper_ones_are_refused() {
     let world = World::new();
     let sum = |terms: usize| vec!["super"; terms].join("+");
     let program = world.program(&sum(1000), 0).unwrap();
-    let bout = Bout {
-        inherited: Value::Real(2.0),
-        ..Bout::between(0, 0)
+    let bout = Perspective {
+        inherited: FormulaValue::Real(2.0),
+        ..Perspective::between(0, 0)
     };
-    assert_eq!(program.walk(&bout).unwrap(), Value::Real(2000.0));
+    assert_eq!(program.walk(&bout).unwrap(), FormulaValue::Real(2000.0));
     let bracketed = format!("{}1{}", "(".repeat(4999), ")".repeat(4999));
-    assert_eq!(world.value(&bracketed), Value::Real(1.0));
+    assert_eq!(world.value(&bracketed), FormulaValue::Real(1.0));
     let nested = format!("{}'a'{}", "abs(".repeat(999), ")".repeat(999));
-    assert_eq!(world.value(&nested), Value::Real(0.0));
+    assert_eq!(world.value(&nested), FormulaValue::Real(0.0));
     for too_deep in [sum(1001), "- ".repeat(4999) + "1"] {
         let error = world.program(&too_deep, 0).err().unwrap();
         assert!(error.cause.contains("1,000 steps deep"), "{error}");

@@ -4,7 +4,7 @@ use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::{Value as SqlValue, ValueRef};
 
-use crate::formula::Value;
+use crate::formula::FormulaValue;
 
 pub struct Oracle(Connection);
 
@@ -75,22 +75,22 @@ impl Oracle {
         self.0.prepare_cached(sql).is_ok()
     }
 
-    pub fn evaluate(&self, sql: &str, inputs: &[Value]) -> rusqlite::Result<Value> {
+    pub fn evaluate(&self, sql: &str, inputs: &[FormulaValue]) -> rusqlite::Result<FormulaValue> {
         let mut statement = self.0.prepare_cached(sql)?;
         let inputs = inputs[..statement.parameter_count()]
             .iter()
             .map(|input| match input {
-                Value::Null => SqlValue::Null,
-                Value::Integer(number) => SqlValue::Integer(*number),
-                Value::Real(number) => SqlValue::Real(*number),
-                Value::Text(text) => SqlValue::Text(text.to_string()),
+                FormulaValue::Null => SqlValue::Null,
+                FormulaValue::Integer(number) => SqlValue::Integer(*number),
+                FormulaValue::Real(number) => SqlValue::Real(*number),
+                FormulaValue::Text(text) => SqlValue::Text(text.to_string()),
             });
         let result = statement.query_row(rusqlite::params_from_iter(inputs), |row| row.get(0))?;
         Ok(match result {
-            SqlValue::Integer(number) => Value::Integer(number),
-            SqlValue::Real(number) => Value::Real(number),
-            SqlValue::Text(text) => Value::Text(text.into()),
-            SqlValue::Null | SqlValue::Blob(_) => Value::Null,
+            SqlValue::Integer(number) => FormulaValue::Integer(number),
+            SqlValue::Real(number) => FormulaValue::Real(number),
+            SqlValue::Text(text) => FormulaValue::Text(text.into()),
+            SqlValue::Null | SqlValue::Blob(_) => FormulaValue::Null,
         })
     }
 }

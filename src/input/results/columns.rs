@@ -10,7 +10,7 @@ use crate::model::words::{excerpt, first_few, fold, same_name};
 use crate::model::{Named, SideOrder, named_enum};
 
 named_enum! {
-    Field {
+    ResultField {
         Match = "match",
         A = "a",
         B = "b",
@@ -27,7 +27,7 @@ named_enum! {
     }
 }
 
-impl Field {
+impl ResultField {
     /// Squashed, the best first.
     fn titles(self) -> &'static str {
         match self {
@@ -67,7 +67,7 @@ impl Field {
     }
 }
 
-pub struct Columns {
+pub struct ResultColumns {
     pub titles: Vec<String>,
     /// By field.
     positions: Vec<Option<usize>>,
@@ -82,11 +82,11 @@ pub fn find(
     headers: Vec<(Vec<String>, usize)>,
     maps: &[Override],
     destination: Destination,
-) -> Result<(Columns, usize)> {
-    let names = || Field::ALL.iter().map(|field| field.name());
+) -> Result<(ResultColumns, usize)> {
+    let names = || ResultField::ALL.iter().map(|field| field.name());
     if let Some(map) = maps
         .iter()
-        .find(|map| Field::from_name(&fold(&map.key)).is_none())
+        .find(|map| ResultField::from_name(&fold(&map.key)).is_none())
     {
         return Err(
             Error::usage(format!("--map: a result has no field `{}`", map.key))
@@ -111,13 +111,13 @@ pub fn find(
     };
     let (columns, next) = headers
         .into_iter()
-        .filter_map(|(titles, next)| Some((Columns::new(titles, maps, destination)?, next)))
+        .filter_map(|(titles, next)| Some((ResultColumns::new(titles, maps, destination)?, next)))
         .find(|(columns, _)| columns.suffice())
         .ok_or_else(untitled)?;
     Ok((columns.check_titles(maps)?, next))
 }
 
-impl Columns {
+impl ResultColumns {
     /// `None` unless every column that `maps` names is there.
     fn new(titles: Vec<String>, maps: &[Override], destination: Destination) -> Option<Self> {
         let mapped = |map: &Override| locate(&titles, &map.value);
@@ -128,20 +128,20 @@ impl Columns {
             columns.filter(|column| !taken.contains(column))
         };
         let two_scores: Option<[usize; 2]> = called("score").collect_array();
-        let position = |field: &Field| {
+        let position = |field: &ResultField| {
             let map = maps
                 .iter()
                 .position(|map| same_name(&map.key, field.name()));
             match (map, field, two_scores) {
-                (_, Field::Match, _) if destination == Destination::History => None,
+                (_, ResultField::Match, _) if destination == Destination::History => None,
                 (Some(at), ..) => Some(taken[at]),
-                (None, Field::AScore, Some([first, _])) => Some(first),
-                (None, Field::BScore, Some([_, second])) => Some(second),
-                (None, Field::Score, Some(_)) => None,
+                (None, ResultField::AScore, Some([first, _])) => Some(first),
+                (None, ResultField::BScore, Some([_, second])) => Some(second),
+                (None, ResultField::Score, Some(_)) => None,
                 _ => field.titles().split(' ').flat_map(called).next(),
             }
         };
-        let positions = Field::ALL.iter().map(position).collect();
+        let positions = ResultField::ALL.iter().map(position).collect();
         let mut columns = Self {
             positions,
             titles,
@@ -149,10 +149,12 @@ impl Columns {
             is_away_first: false,
         };
         // As in `score,opponent_score`.
-        if columns.has(&[Field::BScore, Field::Score]) && !columns.has(&[Field::AScore]) {
+        if columns.has(&[ResultField::BScore, ResultField::Score])
+            && !columns.has(&[ResultField::AScore])
+        {
             columns
                 .positions
-                .swap(Field::AScore as usize, Field::Score as usize);
+                .swap(ResultField::AScore as usize, ResultField::Score as usize);
         }
         columns.keep_scores_with_names(&squashed, &taken);
         columns.of_others = columns
@@ -169,7 +171,12 @@ impl Columns {
     /// As `player3` is after `player2`, `team_c` after `team_b`, and `loser2` after `loser`.
     fn is_of_another_fighter(&self, squashed: &[String], column: usize) -> bool {
         let title = &squashed[column];
-        let sides = [Field::A, Field::B, Field::Winner, Field::Loser];
+        let sides = [
+            ResultField::A,
+            ResultField::B,
+            ResultField::Winner,
+            ResultField::Loser,
+        ];
         let mut sides = sides
             .iter()
             .filter_map(|field| Some(&squashed[self.position(*field)?]));
@@ -189,11 +196,11 @@ impl Columns {
 
     /// The titles or the user may have put the sides the other way round from the scores.
     fn keep_scores_with_names(&mut self, squashed: &[String], mapped: &[usize]) {
-        use Field::*;
+        use ResultField::*;
         let Some([a, b]) = self.position(A).zip(self.position(B)).map(<[_; 2]>::from) else {
             return;
         };
-        let is_title_of = |column: usize, field: Field| {
+        let is_title_of = |column: usize, field: ResultField| {
             field
                 .titles()
                 .split_whitespace()
@@ -232,11 +239,11 @@ impl Columns {
         maps.iter().all(is_a_number) && self.positions.iter().flatten().count() == maps.len()
     }
 
-    pub fn position(&self, field: Field) -> Option<usize> {
+    pub fn position(&self, field: ResultField) -> Option<usize> {
         self.positions[field as usize]
     }
 
-    pub fn has(&self, fields: &[Field]) -> bool {
+    pub fn has(&self, fields: &[ResultField]) -> bool {
         fields.iter().all(|field| self.position(*field).is_some())
     }
 
@@ -246,7 +253,7 @@ impl Columns {
                 .iter()
                 .any(|start| squash(title).starts_with(start))
         };
-        match self.title(Field::A).zip(self.title(Field::B)) {
+        match self.title(ResultField::A).zip(self.title(ResultField::B)) {
             Some((a, _)) if is_fixed(a) => SideOrder::Fixed,
             Some(_) if !self.has_opponents() => SideOrder::Usual,
             _ => SideOrder::Free,
@@ -255,17 +262,17 @@ impl Columns {
 
     /// Whether each row is told from the side of its first fighter.
     pub fn has_opponents(&self) -> bool {
-        let title = self.title(Field::B).map(squash);
+        let title = self.title(ResultField::B).map(squash);
         let starts = ["opp", "vs", "versus", "against", "foe"];
         title.is_some_and(|title| starts.iter().any(|start| title.starts_with(start)))
     }
 
-    pub fn title(&self, field: Field) -> Option<&str> {
+    pub fn title(&self, field: ResultField) -> Option<&str> {
         Some(&self.titles[self.position(field)?])
     }
 
     fn suffice(&self) -> bool {
-        use Field::*;
+        use ResultField::*;
         let says_who = self.has(&[A, B]) || self.has(&[Match]);
         let says_how = self.has(&[AScore, BScore])
             || [Score, Result, Winner]
@@ -276,10 +283,11 @@ impl Columns {
 
     /// Of two columns with one title, nothing says which is meant.
     fn check_titles(self, maps: &[Override]) -> Result<Self> {
-        let is_mapped = |field: &&Field| maps.iter().any(|map| same_name(&map.key, field.name()));
-        for (field, column) in Field::ALL
+        let is_mapped =
+            |field: &&ResultField| maps.iter().any(|map| same_name(&map.key, field.name()));
+        for (field, column) in ResultField::ALL
             .iter()
-            .filter(|field| !is_mapped(field) && **field != Field::Time)
+            .filter(|field| !is_mapped(field) && **field != ResultField::Time)
             .filter_map(|field| Some((field, self.position(*field)?)))
         {
             let is_twin = |other: &usize| {

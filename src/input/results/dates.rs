@@ -12,13 +12,13 @@ use crate::model::words::excerpt;
 use crate::model::{Named, named_enum};
 
 named_enum! {
-    Order { Dmy = "dmy", Mdy = "mdy", Ymd = "ymd" }
+    DateOrder { Dmy = "dmy", Mdy = "mdy", Ymd = "ymd" }
 }
 
 /// How the user says that dates are written.
 #[derive(Clone, Debug)]
 pub enum DateFormat {
-    Order(Order),
+    Order(DateOrder),
     /// As for `strftime`.
     Pattern(String),
     /// They are not to be read.
@@ -28,7 +28,7 @@ pub enum DateFormat {
 /// Reads the dates of one column.
 pub enum Calendar<'a> {
     /// Those in which its dates may be written.
-    Orders(Vec<Order>),
+    Orders(Vec<DateOrder>),
     Pattern(&'a str),
     None,
 }
@@ -43,7 +43,7 @@ impl FromStr for DateFormat {
         let word = text.to_lowercase();
         // So `DD/MM/YYYY` is `dmy`.
         let letters: String = word.matches(char::is_alphabetic).dedup().collect();
-        match (text.contains('%'), Order::from_name(&letters)) {
+        match (text.contains('%'), DateOrder::from_name(&letters)) {
             (true, _) if StrftimeItems::new(text).parse().is_ok() => {
                 Ok(Self::Pattern(text.to_owned()))
             }
@@ -67,9 +67,9 @@ impl<'a> Calendar<'a> {
             Some(DateFormat::None) => return Self::None,
             None => {}
         }
-        let (mut orders, mut witness, mut has_doubts) = (Order::ALL.to_vec(), "", false);
+        let (mut orders, mut witness, mut has_doubts) = (DateOrder::ALL.to_vec(), "", false);
         for (cell, parts) in cells.filter_map(|cell| Some((cell, Parts::of(cell)?))) {
-            let readings = parts.readings(Order::ALL).len();
+            let readings = parts.readings(DateOrder::ALL).len();
             if readings > 0 && !parts.speak_for_themselves() {
                 has_doubts |= readings > 1;
                 let before = orders.len();
@@ -78,7 +78,7 @@ impl<'a> Calendar<'a> {
             }
         }
         match orders[..] {
-            [] => orders = Order::ALL.to_vec(),
+            [] => orders = DateOrder::ALL.to_vec(),
             [order] if has_doubts => notes.push(format!(
                 "dates are read as {order}, because of {}; --date-format chooses otherwise",
                 excerpt(witness)
@@ -93,10 +93,10 @@ impl<'a> Calendar<'a> {
         let readings = match (self, Parts::of(cell)) {
             (Self::None, _) => return Ok(None),
             (Self::Orders(_), Some(parts)) if parts.starts_with_year() => {
-                parts.readings(&[Order::Ymd])
+                parts.readings(&[DateOrder::Ymd])
             }
             (Self::Orders(_), Some(parts)) if parts.speak_for_themselves() => {
-                parts.readings(&[Order::Dmy, Order::Mdy])
+                parts.readings(&[DateOrder::Dmy, DateOrder::Mdy])
             }
             (Self::Orders(orders), Some(parts)) => parts.readings(orders),
             (Self::Orders(_), None) => Vec::new(),
@@ -177,17 +177,17 @@ impl<'a> Parts<'a> {
         self.0[0].len() == 4 && self.0[0].parse::<u16>().is_ok()
     }
 
-    fn readings(&self, orders: &[Order]) -> Vec<NaiveDate> {
+    fn readings(&self, orders: &[DateOrder]) -> Vec<NaiveDate> {
         let dates = orders.iter().filter_map(|order| self.read(*order));
         dates.sorted().dedup().collect()
     }
 
-    fn read(&self, order: Order) -> Option<NaiveDate> {
+    fn read(&self, order: DateOrder) -> Option<NaiveDate> {
         let [first, second, third] = self.0;
         let (year, month, day) = match order {
-            Order::Dmy => (third, second, first),
-            Order::Mdy => (third, first, second),
-            Order::Ymd => (first, second, third),
+            DateOrder::Dmy => (third, second, first),
+            DateOrder::Mdy => (third, first, second),
+            DateOrder::Ymd => (first, second, third),
         };
         let year = match (year.len(), year.parse().ok()?) {
             (2, short) => latest_year_ending_in(short),

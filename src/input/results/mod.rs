@@ -7,17 +7,17 @@ mod sequence;
 
 use itertools::Itertools;
 
-use self::columns::{Columns, Field};
+use self::columns::{ResultColumns, ResultField};
 use self::dates::Calendar;
 pub use self::dates::DateFormat;
-use self::row::Reader;
+use self::row::RowReader;
 use self::sequence::Played;
 use super::table::grid::{Grid, Row};
 use super::table::{cells, header, read_grid};
-use super::{Options, RowFault};
+use super::{ImportOptions, RowFault};
 use crate::error::{Error, Result};
 use crate::model::words::{count, excerpt, first_few, thousands};
-use crate::model::{SideOrder, Slip, parse_score};
+use crate::model::{ReportedResult, SideOrder, parse_score};
 
 pub const MAX_RESULTS_BYTES: u64 = 256 << 20;
 /// As many as the largest league has.
@@ -34,7 +34,7 @@ pub enum Destination {
 
 pub struct Results {
     /// Each with its line.
-    pub slips: Vec<(u32, Slip)>,
+    pub slips: Vec<(u32, ReportedResult)>,
     /// How many rows have no result yet.
     pub unplayed: usize,
     /// Whether it has a column for the numbers of matches.
@@ -50,7 +50,7 @@ pub struct Results {
 
 pub fn read_results(
     bytes: Vec<u8>,
-    options: &Options,
+    options: &ImportOptions,
     destination: Destination,
 ) -> Result<Results> {
     if bytes.trim_ascii().is_empty() {
@@ -66,7 +66,7 @@ pub fn read_results(
     }
     let rows = || {
         let rows = grid.rows_from(first_row).filter(|row| !is_remark(*row));
-        rows.map(|row| (row.line(), Reader::new(&columns, row)))
+        rows.map(|row| (row.line(), RowReader::new(&columns, row)))
     };
     check_letters(rows())?;
     let dates = || rows().filter_map(|(_, reader)| reader.date());
@@ -75,7 +75,7 @@ pub fn read_results(
         slips: Vec::new(),
         unplayed: 0,
         side_order: columns.side_order(),
-        has_numbers: columns.has(&[Field::Match]),
+        has_numbers: columns.has(&[ResultField::Match]),
         faults: grid.faults.clone(),
         has_faulty_date: false,
         notes,
@@ -84,11 +84,11 @@ pub fn read_results(
     let (mut played, mut unread_scores) = (Vec::new(), 0);
     for (line, reader) in rows() {
         unread_scores += usize::from(reader.has_unread_score());
-        match reader.slip(&calendar) {
-            Ok(Some(slip)) => played.push(Played {
+        match reader.reported(&calendar) {
+            Ok(Some(reported)) => played.push(Played {
                 line,
                 time: reader.time(),
-                slip,
+                reported,
             }),
             Ok(None) => results.unplayed += 1,
             Err(problem) => {
@@ -109,8 +109,14 @@ pub fn read_results(
         sequence::drop_second_listings(&mut played, &mut results.faults, &mut results.notes);
     }
     let played = sequence::order_within_days(played, &mut results.notes);
-    results.slips = played.into_iter().map(|row| (row.line, row.slip)).collect();
-    let has_scores = results.slips.iter().any(|(_, slip)| slip.claim.has_score());
+    results.slips = played
+        .into_iter()
+        .map(|row| (row.line, row.reported))
+        .collect();
+    let has_scores = results
+        .slips
+        .iter()
+        .any(|(_, reported)| reported.claim.has_score());
     results.notes.extend(match has_scores {
         true => note_away_first(&columns),
         false => note_unread_scores(&columns, grid.rows_from(first_row)),
@@ -119,7 +125,7 @@ pub fn read_results(
 }
 
 /// Letters differ between languages: D is a draw in one, and a defeat in another. So one that is unknown puts all in doubt.
-fn check_letters<'a>(rows: impl Iterator<Item = (u32, Reader<'a>)>) -> Result<()> {
+fn check_letters<'a>(rows: impl Iterator<Item = (u32, RowReader<'a>)>) -> Result<()> {
     let mut letters = rows.filter_map(|(line, reader)| Some((line, reader.letter()?)));
     match letters.find(|(_, (_, is_known))| !is_known) {
         None => Ok(()),
@@ -130,8 +136,10 @@ fn check_letters<'a>(rows: impl Iterator<Item = (u32, Reader<'a>)>) -> Result<()
     }
 }
 
-fn note_away_first(columns: &Columns) -> Option<String> {
-    let away = columns.title(Field::A).filter(|_| columns.is_away_first)?;
+fn note_away_first(columns: &ResultColumns) -> Option<String> {
+    let away = columns
+        .title(ResultField::A)
+        .filter(|_| columns.is_away_first)?;
     Some(format!(
         "the first number of a score goes to {}, whose column comes first; --map a=COLUMN gives it to the other",
         excerpt(away)
@@ -140,7 +148,7 @@ fn note_away_first(columns: &Columns) -> Option<String> {
 
 /// For results without scores, beside columns that could hold them.
 fn note_unread_scores<'a>(
-    columns: &Columns,
+    columns: &ResultColumns,
     rows: impl Iterator<Item = Row<'a>> + Clone,
 ) -> Option<String> {
     let holds = |column: &usize, is_such: fn(&str) -> bool| {
@@ -163,7 +171,7 @@ fn note_unread_scores<'a>(
         .filter(|at| holds(at, cells::is_plain_integer))
         .collect_vec();
     let (unread, maps) = match (whole.len(), halves.len()) {
-        _ if columns.has(&[Field::AScore, Field::BScore]) => return None,
+        _ if columns.has(&[ResultField::AScore, ResultField::BScore]) => return None,
         (1.., _) => (whole, "--map score=COLUMN reads it"),
         (_, 2..) => (
             halves,
@@ -180,10 +188,10 @@ fn note_unread_scores<'a>(
 /// With the index of the first row that is a match.
 fn find_columns(
     grid: &Grid,
-    options: &Options,
+    options: &ImportOptions,
     destination: Destination,
     notes: &mut Vec<String>,
-) -> Result<(Columns, usize)> {
+) -> Result<(ResultColumns, usize)> {
     let (mut columns, mut first_row) = columns::find(headers(grid), &options.maps, destination)?;
     if let Some(row) = grid.rows_from(first_row.saturating_sub(1)).next()
         && first_row > 0
@@ -194,7 +202,7 @@ fn find_columns(
             .collect();
         match (
             options.has_header,
-            Reader::new(&columns, row).is_surely_a_match(),
+            RowReader::new(&columns, row).is_surely_a_match(),
         ) {
             (Some(true), _) => {}
             (Some(false), _) | (None, true) => first_row -= 1,
@@ -260,15 +268,15 @@ mod tests {
 
     /// Each row as `match a b score winner`, or its fault.
     fn read(text: &str, maps: &[&str]) -> Vec<String> {
-        let options = Options {
+        let options = ImportOptions {
             maps: crate::testing::settings(maps),
-            ..Options::default()
+            ..ImportOptions::default()
         };
         let results = read_results(text.into(), &options, Destination::Tournament).unwrap();
         let slips = results.slips.iter().map(
             |(
                 _,
-                Slip {
+                ReportedResult {
                     number,
                     sides,
                     claim,
@@ -401,7 +409,7 @@ mod tests {
         );
         let twins = read_results(
             "a,b,result,Result\nAnn,Bob,1,0".into(),
-            &Options::default(),
+            &ImportOptions::default(),
             Destination::History,
         );
         assert!(twins.is_err_and(|error| error.cause == "columns 3 and 4 could both be `result`"));

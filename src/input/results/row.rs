@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::columns::{Columns, Field};
+use super::columns::{ResultColumns, ResultField};
 use super::dates::{Calendar, time_in};
-use crate::input::table::cells::{self, Decimal};
+use crate::input::table::cells::{self, DecimalMark};
 use crate::input::table::grid::Row;
 use crate::model::spreadsheet::unguarded;
 use crate::model::words::{excerpt, fold, is_typed_alike};
-use crate::model::{Claim, FighterRef, MatchId, Side, Slip, Winner, parse_score};
+use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Side, Winner, parse_score};
 
-const A: Verdict = Verdict::Won(Winner::Side(Side::A));
-const B: Verdict = Verdict::Won(Winner::Side(Side::B));
+const A: StatedResult = StatedResult::Won(Winner::Side(Side::A));
+const B: StatedResult = StatedResult::Won(Winner::Side(Side::B));
 
 /// A match with such a status has no result, even if its scores are 0.
 const UNPLAYED: [&str; 9] = [
@@ -29,7 +29,7 @@ const WALKOVER: [&str; 3] = ["walkover", "w/o", "awarded"];
 
 /// What a cell says of who won.
 #[derive(PartialEq)]
-enum Verdict {
+enum StatedResult {
     Won(Winner),
     /// Of a forfeit, this says that neither came.
     Tie,
@@ -37,23 +37,23 @@ enum Verdict {
 
 /// What the cells of a row have said so far. They all have to agree.
 #[derive(Default)]
-struct Evidence {
+struct RowFacts {
     scores: Vec<[u32; 2]>,
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<StatedResult>,
     is_forfeit: bool,
 }
 
-pub struct Reader<'a> {
-    columns: &'a Columns,
+pub struct RowReader<'a> {
+    columns: &'a ResultColumns,
     row: Row<'a>,
     /// Whether the winner stands for side a, and the loser for side b.
     is_by_winner: bool,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(columns: &'a Columns, row: Row<'a>) -> Self {
-        let is_by_winner =
-            !columns.has(&[Field::A, Field::B]) && columns.has(&[Field::Winner, Field::Loser]);
+impl<'a> RowReader<'a> {
+    pub fn new(columns: &'a ResultColumns, row: Row<'a>) -> Self {
+        let is_by_winner = !columns.has(&[ResultField::A, ResultField::B])
+            && columns.has(&[ResultField::Winner, ResultField::Loser]);
         Self {
             columns,
             row,
@@ -62,11 +62,11 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` for a match that has no result yet. An error says what is wrong with the row.
-    pub fn slip(&self, calendar: &Calendar) -> Result<Option<Slip>, String> {
+    pub fn reported(&self, calendar: &Calendar) -> Result<Option<ReportedResult>, String> {
         if self.row.used_width() > self.columns.titles.len() {
             return Err("it has more cells than there are titles".to_owned());
         }
-        let (names, status) = (self.names(), self.text(Field::Status).map(fold));
+        let (names, status) = (self.names(), self.text(ResultField::Status).map(fold));
         let status = status.as_deref().unwrap_or_default();
         if UNPLAYED.contains(&status) {
             return Ok(None);
@@ -76,8 +76,8 @@ impl<'a> Reader<'a> {
             evidence.forfeit();
         }
         // In our own list of matches, a tie without a score has nothing but this.
-        if status == "entered" && evidence.is_empty() && self.columns.has(&[Field::Winner]) {
-            evidence.verdicts.push(Verdict::Tie);
+        if status == "entered" && evidence.is_empty() && self.columns.has(&[ResultField::Winner]) {
+            evidence.verdicts.push(StatedResult::Tie);
         }
         // Our own list of matches has forfeits to nobody, which follow from the others.
         let takes_none = evidence.is_forfeit && names.iter().flatten().count() == 1;
@@ -101,13 +101,13 @@ impl<'a> Reader<'a> {
                 "it has one more fighter under {title}, and a match has two sides; if those are teams, --map a=COLUMN --map b=COLUMN names them"
             ));
         }
-        let number = self.number(Field::Match)?.map(MatchId);
+        let number = self.number(ResultField::Match)?.map(MatchId);
         let sides = match (names, number) {
             ([Some(a), Some(b)], _) => Some([fighter(a)?, fighter(b)?]),
             ([None, None], Some(_)) => None,
             _ => return Err("it has a result, but not both of its fighters".to_owned()),
         };
-        Ok(Some(Slip {
+        Ok(Some(ReportedResult {
             number,
             claim: evidence.claim(sides.as_ref())?,
             sides,
@@ -121,27 +121,31 @@ impl<'a> Reader<'a> {
             self.text(field)
                 .is_some_and(|cell| cell.starts_with(char::is_numeric))
         };
-        let has_figures = [Field::Date, Field::Score, Field::WinnerScore]
-            .into_iter()
-            .any(has_digits);
-        has_figures || !self.is_by_winner && matches!(self.slip(&Calendar::None), Ok(Some(_)))
+        let has_figures = [
+            ResultField::Date,
+            ResultField::Score,
+            ResultField::WinnerScore,
+        ]
+        .into_iter()
+        .any(has_digits);
+        has_figures || !self.is_by_winner && matches!(self.reported(&Calendar::None), Ok(Some(_)))
     }
 
     pub fn date(&self) -> Option<&'a str> {
-        self.said(Field::Date)
+        self.said(ResultField::Date)
     }
 
     /// In seconds, from its date or from a column of its own.
     pub fn time(&self) -> Option<i64> {
         self.date()
             .and_then(time_in)
-            .or_else(|| time_in(self.said(Field::Time)?))
+            .or_else(|| time_in(self.said(ResultField::Time)?))
     }
 
     /// Its result, if that is a letter for one, and whether the letter is understood.
     pub fn letter(&self) -> Option<(&'a str, bool)> {
         let is_a_letter = |cell: &&str| cell.chars().exactly_one().is_ok_and(char::is_alphabetic);
-        let letter = self.said(Field::Result).filter(is_a_letter)?;
+        let letter = self.said(ResultField::Result).filter(is_a_letter)?;
         let is_known = ["w", "l", "d", "t"]
             .iter()
             .any(|known| letter.eq_ignore_ascii_case(known));
@@ -153,36 +157,36 @@ impl<'a> Reader<'a> {
     pub fn has_unread_score(&self) -> bool {
         self.is_by_winner
             && self
-                .said(Field::Score)
+                .said(ResultField::Score)
                 .is_some_and(|cell| parse_score(cell).is_err() && !WALKOVER.contains(&&*fold(cell)))
     }
 
     fn names(&self) -> [Option<&'a str>; 2] {
         let fields = if self.is_by_winner {
-            [Field::Winner, Field::Loser]
+            [ResultField::Winner, ResultField::Loser]
         } else {
-            [Field::A, Field::B]
+            [ResultField::A, ResultField::B]
         };
         fields.map(|field| self.text(field))
     }
 
-    fn text(&self, field: Field) -> Option<&'a str> {
+    fn text(&self, field: ResultField) -> Option<&'a str> {
         Some(self.row.cell(self.columns.position(field)?)).filter(|cell| !cell.is_empty())
     }
 
     /// Unless it is a mark for a missing value. A name may well be `Nan`.
-    fn said(&self, field: Field) -> Option<&'a str> {
+    fn said(&self, field: ResultField) -> Option<&'a str> {
         let is_said = |cell: &&str| {
             self.names().contains(&Some(cell)) || !cells::is_missing(cell) && *cell != "*"
         };
         self.text(field).filter(is_said)
     }
 
-    fn number(&self, field: Field) -> Result<Option<u32>, String> {
+    fn number(&self, field: ResultField) -> Result<Option<u32>, String> {
         let whole = |cell: &str| {
             let is_whole =
                 |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
-            let number = cells::any_number(cell, Decimal::Point).filter(is_whole);
+            let number = cells::any_number(cell, DecimalMark::Point).filter(is_whole);
             number.map(|number| number as u32).ok_or_else(|| {
                 format!(
                     "{field} is {}, and not a whole number from 0",
@@ -193,7 +197,7 @@ impl<'a> Reader<'a> {
         self.said(field).map(whole).transpose()
     }
 
-    fn score(&self, [a, b]: [Field; 2]) -> Result<Option<[u32; 2]>, String> {
+    fn score(&self, [a, b]: [ResultField; 2]) -> Result<Option<[u32; 2]>, String> {
         match [self.number(a)?, self.number(b)?] {
             [Some(a), Some(b)] => Ok(Some([a, b])),
             [None, None] => Ok(None),
@@ -201,25 +205,32 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn evidence(&self) -> Result<Evidence, String> {
-        let mut evidence = Evidence::default();
-        let of_sides = [Field::AScore, Field::BScore];
+    fn evidence(&self) -> Result<RowFacts, String> {
+        let mut evidence = RowFacts::default();
+        let of_sides = [ResultField::AScore, ResultField::BScore];
         match of_sides
             .iter()
             .all(|field| self.said(*field).is_some_and(is_half))
         {
-            true => evidence.verdicts.push(Verdict::Tie),
+            true => evidence.verdicts.push(StatedResult::Tie),
             false => evidence.scores.extend(self.score(of_sides)?),
         }
-        for field in [Field::Winner, Field::Loser, Field::Score, Field::Result] {
+        for field in [
+            ResultField::Winner,
+            ResultField::Loser,
+            ResultField::Score,
+            ResultField::Result,
+        ] {
             if let Some(cell) = self
                 .said(field)
-                .filter(|_| field != Field::Score || !self.has_unread_score())
+                .filter(|_| field != ResultField::Score || !self.has_unread_score())
             {
                 self.hear(field, cell, &mut evidence)?;
             }
         }
-        if let Some([high, low]) = self.score([Field::WinnerScore, Field::LoserScore])? {
+        if let Some([high, low]) =
+            self.score([ResultField::WinnerScore, ResultField::LoserScore])?
+        {
             evidence.scores.push(if evidence.verdicts.contains(&B) {
                 [low, high]
             } else {
@@ -230,7 +241,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Two numbers under one merged title, of which the second has none of its own.
-    fn merged_score(&self, field: Field) -> Option<[u32; 2]> {
+    fn merged_score(&self, field: ResultField) -> Option<[u32; 2]> {
         let first = self.columns.position(field)?;
         let untitled = self.columns.titles[first + 1..]
             .iter()
@@ -240,8 +251,10 @@ impl<'a> Reader<'a> {
         cells.filter_map(|cell| cell.parse().ok()).collect_array()
     }
 
-    fn hear(&self, field: Field, cell: &str, evidence: &mut Evidence) -> Result<(), String> {
-        if let (Field::Score | Field::Result, Some(score)) = (field, self.merged_score(field)) {
+    fn hear(&self, field: ResultField, cell: &str, evidence: &mut RowFacts) -> Result<(), String> {
+        if let (ResultField::Score | ResultField::Result, Some(score)) =
+            (field, self.merged_score(field))
+        {
             evidence.scores.push(score);
             return Ok(());
         }
@@ -249,32 +262,34 @@ impl<'a> Reader<'a> {
         let mut verdict = |verdict| evidence.verdicts.push(verdict);
         let word = fold(cell).replace('–', "-").replace(' ', "");
         match (field, self.side_called(cell), &*word, parse_score(cell)) {
-            (Field::Winner | Field::Loser, ..) if self.is_by_winner => verdict(A),
-            (Field::Loser, Some(side), ..) => verdict(if side == A { B } else { A }),
+            (ResultField::Winner | ResultField::Loser, ..) if self.is_by_winner => verdict(A),
+            (ResultField::Loser, Some(side), ..) => verdict(if side == A { B } else { A }),
             (_, Some(side), ..) => verdict(side),
-            (_, _, "tie" | "draw" | "½-½" | "1/2-1/2" | "0.5-0.5", _) => verdict(Verdict::Tie),
-            (Field::Winner, ..) if self.names() == [None, None] => {
-                verdict(Verdict::Won(Winner::Named(fighter(cell)?)))
+            (_, _, "tie" | "draw" | "½-½" | "1/2-1/2" | "0.5-0.5", _) => {
+                verdict(StatedResult::Tie)
             }
-            (Field::Winner | Field::Loser, ..) => {
+            (ResultField::Winner, ..) if self.names() == [None, None] => {
+                verdict(StatedResult::Won(Winner::Named(fighter(cell)?)))
+            }
+            (ResultField::Winner | ResultField::Loser, ..) => {
                 return Err(format!(
                     "{field} is {}, who is not one of its fighters",
                     excerpt(cell)
                 ));
             }
-            (Field::Score | Field::Result, _, word, _)
+            (ResultField::Score | ResultField::Result, _, word, _)
                 if WALKOVER.contains(&word) && has_said_more =>
             {
                 evidence.is_forfeit = true
             }
-            (Field::Result, _, "win" | "won" | "w", _) => verdict(A),
-            (Field::Result, _, "loss" | "lost" | "l", _) => verdict(B),
-            (Field::Result, _, "d" | "t", _) => verdict(Verdict::Tie),
+            (ResultField::Result, _, "win" | "won" | "w", _) => verdict(A),
+            (ResultField::Result, _, "loss" | "lost" | "l", _) => verdict(B),
+            (ResultField::Result, _, "d" | "t", _) => verdict(StatedResult::Tie),
             (_, _, "+/-" | "-/+" | "-/-", _) => {
                 verdict(match &*word {
                     "+/-" => A,
                     "-/+" => B,
-                    _ => Verdict::Tie,
+                    _ => StatedResult::Tie,
                 });
                 evidence.is_forfeit = true;
             }
@@ -283,11 +298,13 @@ impl<'a> Reader<'a> {
             (.., Ok([0, 1])) if !evidence.scores.is_empty() => verdict(B),
             (.., Ok([x, y])) if self.is_by_winner => evidence.scores.push([x.max(y), x.min(y)]),
             (.., Ok(score)) => evidence.scores.push(score),
-            _ => verdict(match cells::any_number(cell, Decimal::Point) {
-                _ if is_half(cell) => Verdict::Tie,
+            _ => verdict(match cells::any_number(cell, DecimalMark::Point) {
+                _ if is_half(cell) => StatedResult::Tie,
                 Some(1.0) => A,
                 Some(0.0) => B,
-                None if self.names() == [None, None] => Verdict::Won(Winner::Named(fighter(cell)?)),
+                None if self.names() == [None, None] => {
+                    StatedResult::Won(Winner::Named(fighter(cell)?))
+                }
                 _ => {
                     return Err(format!(
                         "{field} is {}, which is no score, no tie and not one of its fighters",
@@ -300,7 +317,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A win of the side with this name, or else with this title, or `H` or `A` for home or away.
-    fn side_called(&self, cell: &str) -> Option<Verdict> {
+    fn side_called(&self, cell: &str) -> Option<StatedResult> {
         let title = |side| self.columns.title(side);
         let initial = |side| {
             let title = title(side)?.get(..4)?;
@@ -311,8 +328,8 @@ impl<'a> Reader<'a> {
         };
         [
             self.names(),
-            [Field::A, Field::B].map(title),
-            [Field::A, Field::B].map(initial),
+            [ResultField::A, ResultField::B].map(title),
+            [ResultField::A, ResultField::B].map(initial),
         ]
         .into_iter()
         .find_map(|words| {
@@ -325,7 +342,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Evidence {
+impl RowFacts {
     fn is_empty(&self) -> bool {
         self.scores.is_empty() && self.verdicts.is_empty() && !self.is_forfeit
     }
@@ -340,13 +357,13 @@ impl Evidence {
 
     fn claim(mut self, sides: Option<&[FighterRef; 2]>) -> Result<Claim, String> {
         let is_level = self.scores.iter().all(|[a, b]| a == b);
-        let is_at_odds = self.verdicts.contains(&Verdict::Tie) && !is_level;
+        let is_at_odds = self.verdicts.contains(&StatedResult::Tie) && !is_level;
         if is_at_odds || !self.scores.iter().all_equal() || !self.verdicts.iter().all_equal() {
             return Err("its cells disagree about the result".to_owned());
         }
         let winner = match self.verdicts.pop() {
-            Some(Verdict::Won(winner)) => Some(winner),
-            Some(Verdict::Tie) | None => None,
+            Some(StatedResult::Won(winner)) => Some(winner),
+            Some(StatedResult::Tie) | None => None,
         };
         let score = self.scores.pop();
         let forfeit = |absent: &[FighterRef]| {
@@ -366,7 +383,7 @@ impl Evidence {
 }
 
 fn is_half(cell: &str) -> bool {
-    cell == "½" || cells::any_number(cell, Decimal::Point) == Some(0.5)
+    cell == "½" || cells::any_number(cell, DecimalMark::Point) == Some(0.5)
 }
 
 /// Our own list of fixtures has kept a spreadsheet from running the name.

@@ -6,14 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::input::RowFault;
 use crate::model::words::{count, typed};
-use crate::model::{Claim, Side, Slip, Winner};
+use crate::model::{Claim, ReportedResult, Side, Winner};
 
 /// A row that has a result.
 pub struct Played {
     pub line: u32,
     /// In seconds.
     pub time: Option<i64>,
-    pub slip: Slip,
+    pub reported: ReportedResult,
 }
 
 /// A match as one of its sides lists it.
@@ -26,9 +26,9 @@ struct Listing {
 }
 
 impl Listing {
-    fn of(Played { slip, time, .. }: &Played) -> Option<Self> {
-        let sides = slip.sides.as_ref()?;
-        let (score, has_won) = match &slip.claim {
+    fn of(Played { reported, time, .. }: &Played) -> Option<Self> {
+        let sides = reported.sides.as_ref()?;
+        let (score, has_won) = match &reported.claim {
             Claim::Forfeit { absent, score } => {
                 (*score, sides.each_ref().map(|side| !absent.contains(side)))
             }
@@ -43,7 +43,7 @@ impl Listing {
             Claim::Sides { .. } | Claim::Win { .. } => return None,
         };
         Some(Self {
-            when: (slip.played_on, *time),
+            when: (reported.played_on, *time),
             names: sides.each_ref().map(|side| typed(&side.written())),
             score,
             has_won,
@@ -83,7 +83,7 @@ pub fn drop_second_listings(
     }
     unanswered.retain(|listing, lines| !lines.is_empty() && listers.contains(&listing.names[1]));
     // Without dates, a few rows that mirror each other are rematches.
-    let is_dated = rows.iter().all(|row| row.slip.played_on.is_some());
+    let is_dated = rows.iter().all(|row| row.reported.played_on.is_some());
     if seconds.is_empty() || !is_dated && seconds.len() <= unanswered.values().map(Vec::len).sum() {
         return;
     }
@@ -108,7 +108,7 @@ pub fn drop_second_listings(
 
 /// Goes by their times, or else by the direction of the file. The rows of other days stay where they are.
 pub fn order_within_days(rows: Vec<Played>, notes: &mut Vec<String>) -> Vec<Played> {
-    let days = || rows.iter().map(|row| row.slip.played_on);
+    let days = || rows.iter().map(|row| row.reported.played_on);
     let is_newest_first =
         days().all(|day| day.is_some()) && days().rev().is_sorted() && !days().all_equal();
     if !is_newest_first && rows.iter().all(|row| row.time.is_none()) {

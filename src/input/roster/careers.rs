@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::error::{Error, Result};
 use crate::input::table::titles::{NAME, is_called};
 use crate::model::words::trimmed;
-use crate::model::{Attribute, CareerId, Draft, Fighter, Packed, Roster, Value};
+use crate::model::{Attribute, CareerId, Fighter, Packed, Roster, RosterDraft, Value};
 
 /// How a draft relates to the current version of its roster.
 #[derive(Debug, PartialEq)]
@@ -32,7 +32,7 @@ struct Version<'a> {
 
 pub fn succession(
     current: Option<&(Roster, Vec<Fighter>)>,
-    draft: &Draft,
+    draft: &RosterDraft,
     key: &[String],
 ) -> Result<Succession> {
     let new = Version {

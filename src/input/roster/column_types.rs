@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::fields::{Field, Fields, Role};
+use super::fields::{FieldRole, Fields, RosterField};
 use crate::error::{Error, Result};
-use crate::input::Options;
-use crate::input::table::cells::{self, Decimal, Declared, Doubtful, any_number};
+use crate::input::ImportOptions;
+use crate::input::table::cells::{self, DecimalMark, DeclaredType, Doubtful, any_number};
 use crate::input::table::grid::Row;
 use crate::model::AttributeType;
 use crate::model::words::{excerpt, first_few};
@@ -19,7 +19,7 @@ type Example<'a> = Option<(u32, &'a str)>;
 
 /// What one column holds.
 #[derive(Clone, Default)]
-pub struct Survey<'a> {
+pub struct ColumnSurvey<'a> {
     present: usize,
     flags: usize,
     numbers: usize,
@@ -41,8 +41,8 @@ pub struct Survey<'a> {
     ambiguous: Example<'a>,
 }
 
-impl<'a> Survey<'a> {
-    fn add(&mut self, field: &'a Field, row: Row<'a>) {
+impl<'a> ColumnSurvey<'a> {
+    fn add(&mut self, field: &'a RosterField, row: Row<'a>) {
         let line = row.line();
         let Some(cell) = field.cell(row) else {
             let written = field.source.text(row);
@@ -62,18 +62,18 @@ impl<'a> Survey<'a> {
             self.code.get_or_insert((line, cell));
         }
         let figure = match field.declared {
-            Some(Declared::Number) => cell.trim_end_matches(['%', ' ']),
+            Some(DeclaredType::Number) => cell.trim_end_matches(['%', ' ']),
             _ => cell,
         };
         let example = match (
-            cells::number(figure, Decimal::Point),
-            cells::number(figure, Decimal::Comma),
+            cells::number(figure, DecimalMark::Point),
+            cells::number(figure, DecimalMark::Comma),
         ) {
             (None, None) => {
-                if let Role::Measure(units) = field.role {
+                if let FieldRole::Measure(units) = field.role {
                     self.present -= usize::from(cells::measure(cell, units).is_none());
                 }
-                self.shares += usize::from(cells::share(cell, Decimal::Point).is_some());
+                self.shares += usize::from(cells::share(cell, DecimalMark::Point).is_some());
                 self.flags += usize::from(cells::flag(cell).is_some());
                 self.text.get_or_insert((line, cell));
                 return;
@@ -144,8 +144,8 @@ impl<'a> Survey<'a> {
     fn why_text(&self, name: &str, (line, cell): (u32, &str)) -> Option<String> {
         let numbers = self.numbers + self.shares;
         let way_out = match (
-            cells::share(cell, Decimal::Point),
-            cells::number(cell, Decimal::Comma),
+            cells::share(cell, DecimalMark::Point),
+            cells::number(cell, DecimalMark::Comma),
         ) {
             (None, _) if !cell.contains(char::is_numeric) => {
                 format!("; --type {name}=number reads that as missing")
@@ -165,17 +165,17 @@ impl<'a> Survey<'a> {
         })
     }
 
-    fn evident_decimal(&self) -> Option<Decimal> {
+    fn evident_decimal(&self) -> Option<DecimalMark> {
         match (self.with_point, self.with_comma) {
-            (Some(_), None) => Some(Decimal::Point),
-            (None, Some(_)) => Some(Decimal::Comma),
+            (Some(_), None) => Some(DecimalMark::Point),
+            (None, Some(_)) => Some(DecimalMark::Comma),
             _ => None,
         }
     }
 }
 
-pub fn survey<'a>(rows: &[Row<'a>], fields: &'a Fields) -> Vec<Survey<'a>> {
-    let blank = || vec![Survey::default(); fields.attributes.len()];
+pub fn survey<'a>(rows: &[Row<'a>], fields: &'a Fields) -> Vec<ColumnSurvey<'a>> {
+    let blank = || vec![ColumnSurvey::default(); fields.attributes.len()];
     let survey_chunk = |chunk: &[Row<'a>]| {
         let mut surveys = blank();
         for row in chunk {
@@ -194,15 +194,15 @@ pub fn survey<'a>(rows: &[Row<'a>], fields: &'a Fields) -> Vec<Survey<'a>> {
         })
 }
 
-pub struct Column<'a> {
-    pub field: &'a Field,
+pub struct TypedColumn<'a> {
+    pub field: &'a RosterField,
     pub holds: AttributeType,
-    pub decimal: Decimal,
+    pub decimal: DecimalMark,
     /// The words that are values here, though they could mean "missing".
     pub kept: Doubtful,
 }
 
-impl<'a> Column<'a> {
+impl<'a> TypedColumn<'a> {
     /// `None` where the value is missing.
     pub fn cell(&self, row: Row<'a>) -> Option<&'a str> {
         let kept = || Some(self.field.source.text(row)).filter(|cell| self.kept.has(cell));
@@ -211,7 +211,7 @@ impl<'a> Column<'a> {
 }
 
 /// In columns of text, `NA` and `None` stay, unless the file's other columns have that word for a missing value.
-pub fn keep_words(columns: &mut [Column], surveys: &[Survey]) {
+pub fn keep_words(columns: &mut [TypedColumn], surveys: &[ColumnSurvey]) {
     let for_missing = columns
         .iter()
         .zip(surveys)
@@ -227,7 +227,7 @@ pub fn keep_words(columns: &mut [Column], surveys: &[Survey]) {
 }
 
 /// One note for all columns of text in which a word was taken for a missing value.
-pub fn note_dropped_words(columns: &[Column], surveys: &[Survey]) -> Option<String> {
+pub fn note_dropped_words(columns: &[TypedColumn], surveys: &[ColumnSurvey]) -> Option<String> {
     let of_text = columns
         .iter()
         .zip(surveys)
@@ -251,29 +251,31 @@ pub fn note_dropped_words(columns: &[Column], surveys: &[Survey]) -> Option<Stri
     })
 }
 
-pub struct Typist<'a> {
-    pub options: &'a Options,
+pub struct CellConverter<'a> {
+    pub options: &'a ImportOptions,
     pub delimiter: Option<u8>,
-    pub surveys: &'a [Survey<'a>],
+    pub surveys: &'a [ColumnSurvey<'a>],
 }
 
-impl Typist<'_> {
+impl CellConverter<'_> {
     pub fn column<'f>(
         &self,
-        field: &'f Field,
-        survey: &Survey,
+        field: &'f RosterField,
+        survey: &ColumnSurvey,
         notes: &mut Vec<String>,
-    ) -> Result<Column<'f>> {
+    ) -> Result<TypedColumn<'f>> {
         let takes_commas = self
             .options
             .decimal
-            .map_or(self.commas_are_free(), |decimal| decimal == Decimal::Comma);
+            .map_or(self.commas_are_free(), |decimal| {
+                decimal == DecimalMark::Comma
+            });
         let not_number = survey
             .text
             .or(survey.with_comma.filter(|_| !takes_commas))
             .or(survey
                 .with_point
-                .filter(|_| self.options.decimal == Some(Decimal::Comma)));
+                .filter(|_| self.options.decimal == Some(DecimalMark::Comma)));
         if let Some(word) = survey.dropped.first().filter(|_| survey.words > 0) {
             if survey.present == 0 {
                 let cause = format!(
@@ -287,10 +289,10 @@ impl Typist<'_> {
             notes.push(format!("read {words} in `{}` as missing", field.name));
         }
         let holds = match (field.role, not_number) {
-            (Role::Stat | Role::Measure(_), _) => AttributeType::Number,
-            _ if field.declared == Some(Declared::Number) => AttributeType::Number,
-            _ if field.declared == Some(Declared::Text) => AttributeType::Text,
-            _ if field.role == Role::Class || survey.present == 0 => AttributeType::Text,
+            (FieldRole::Stat | FieldRole::Measure(_), _) => AttributeType::Number,
+            _ if field.declared == Some(DeclaredType::Number) => AttributeType::Number,
+            _ if field.declared == Some(DeclaredType::Text) => AttributeType::Text,
+            _ if field.role == FieldRole::Class || survey.present == 0 => AttributeType::Text,
             _ if survey.flags == survey.present => AttributeType::Flag,
             (_, None) => match (survey.code, &field.name) {
                 (Some((_, code)), name) => {
@@ -309,9 +311,9 @@ impl Typist<'_> {
         let decimal = if holds == AttributeType::Number {
             self.decimal(field, survey, notes)?
         } else {
-            Decimal::Point
+            DecimalMark::Point
         };
-        Ok(Column {
+        Ok(TypedColumn {
             field,
             holds,
             decimal,
@@ -324,7 +326,12 @@ impl Typist<'_> {
         self.delimiter.is_some_and(|delimiter| delimiter != b',')
     }
 
-    fn decimal(&self, field: &Field, survey: &Survey, notes: &mut Vec<String>) -> Result<Decimal> {
+    fn decimal(
+        &self,
+        field: &RosterField,
+        survey: &ColumnSurvey,
+        notes: &mut Vec<String>,
+    ) -> Result<DecimalMark> {
         if let Some(chosen) = self.options.decimal {
             return Ok(chosen);
         }
@@ -332,7 +339,7 @@ impl Typist<'_> {
             self.surveys
                 .iter()
                 .filter(|other| other.text.is_none())
-                .filter_map(Survey::evident_decimal)
+                .filter_map(ColumnSurvey::evident_decimal)
                 .all_equal_value()
                 .ok()
         };
@@ -347,10 +354,11 @@ impl Typist<'_> {
             ))
             .hint("say which mark starts a fraction, with --decimal point or --decimal comma"));
         }
-        let decimal = evident.unwrap_or(Decimal::Point);
+        let decimal = evident.unwrap_or(DecimalMark::Point);
         let is_blind = matches!(self.delimiter, Some(b'\t' | b'|')) && evident.is_none();
-        let is_doubtful =
-            |(_, cell): &(u32, &str)| is_blind || cell.contains(',') || decimal == Decimal::Comma;
+        let is_doubtful = |(_, cell): &(u32, &str)| {
+            is_blind || cell.contains(',') || decimal == DecimalMark::Comma
+        };
         let guessed = survey.ambiguous.filter(is_doubtful).or(survey.with_comma);
         if let Some((cell, number)) =
             guessed.and_then(|(_, cell)| Some((cell, any_number(cell, decimal)?)))

@@ -7,28 +7,28 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Reading;
-use super::column_types::{Column, Typist, keep_words, note_dropped_words, survey};
-use super::fields::{Field, Fields, Role, Source};
-use super::layout::Layout;
+use super::RosterReading;
+use super::column_types::{CellConverter, TypedColumn, keep_words, note_dropped_words, survey};
+use super::fields::{FieldRole, FieldSource, Fields, RosterField};
+use super::layout::RosterLayout;
 use crate::error::Result;
-use crate::input::table::cells::{self, Decimal, Declared, any_number};
+use crate::input::table::cells::{self, DecimalMark, DeclaredType, any_number};
 use crate::input::table::grid::{Grid, Row};
-use crate::input::{Options, RowFault};
+use crate::input::{ImportOptions, RowFault};
 use crate::model::words::{count, excerpt, fold};
-use crate::model::{Attribute, AttributeType, CareerId, Draft, Entrant, Packed, RosterKind};
+use crate::model::{Attribute, AttributeType, CareerId, Entrant, Packed, RosterDraft, RosterKind};
 
 /// How many rows of sums and averages a spreadsheet may end with.
 const SUMMARY_ROWS: usize = 3;
 
 pub fn read(
     grid: &Grid,
-    layout: &Layout,
+    layout: &RosterLayout,
     fields: &Fields,
-    options: &Options,
+    options: &ImportOptions,
     format: String,
     mut notes: Vec<String>,
-) -> Result<Reading> {
+) -> Result<RosterReading> {
     let (rows, mut faults): (Vec<Row>, Vec<RowFault>) = (layout.first_row..grid.len())
         .into_par_iter()
         .partition_map(|index| {
@@ -58,12 +58,12 @@ pub fn read(
         ));
     }
     let surveys = survey(&rows, fields);
-    let typist = Typist {
+    let typist = CellConverter {
         options,
         delimiter: grid.delimiter,
         surveys: &surveys,
     };
-    let mut columns: Vec<Column> = fields
+    let mut columns: Vec<TypedColumn> = fields
         .attributes
         .iter()
         .zip(&surveys)
@@ -73,7 +73,7 @@ pub fn read(
     notes.extend(note_dropped_words(&columns, &surveys));
     let class = columns
         .iter()
-        .find(|column| column.field.role == Role::Class);
+        .find(|column| column.field.role == FieldRole::Class);
     let mut class_notes = Vec::new();
     if let Some(classless) =
         class.and_then(|class| rows.iter().find(|row| class.cell(**row).is_none()))
@@ -98,16 +98,16 @@ pub fn read(
     let in_file = columns
         .iter()
         .zip(&surveys)
-        .filter(|(column, _)| !matches!(column.field.source, Source::Absent));
+        .filter(|(column, _)| !matches!(column.field.source, FieldSource::Absent));
     let missing = in_file.map(|(column, survey)| {
         (
             column.field.name.clone(),
             rows.len() - survey.present_with(column.kept),
         )
     });
-    Ok(Reading {
+    Ok(RosterReading {
         missing: missing.filter(|(_, lacking)| *lacking > 0).collect(),
-        draft: Draft {
+        draft: RosterDraft {
             kind: fields.kind,
             attributes: columns
                 .iter()
@@ -134,7 +134,7 @@ fn runaway_quote(name: &str, delimiter: Option<u8>) -> Option<String> {
         .then(|| "a quote in the name runs on into the next lines; close it".to_owned())
 }
 
-fn bad_cell(row: Row, fields: &Fields, options: &Options) -> Option<String> {
+fn bad_cell(row: Row, fields: &Fields, options: &ImportOptions) -> Option<String> {
     match fields.name.text(row) {
         "" => return Some("the name is blank; give the fighter one".into()),
         name if cells::is_error(name) => {
@@ -147,23 +147,24 @@ fn bad_cell(row: Row, fields: &Fields, options: &Options) -> Option<String> {
     let is_number = |cell| match options.decimal {
         _ if cells::is_plain_integer(cell) => true,
         Some(decimal) => cells::number(cell, decimal).is_some(),
-        None => any_number(cell, Decimal::Point).is_some(),
+        None => any_number(cell, DecimalMark::Point).is_some(),
     };
-    let is_share = |field: &Field, cell| {
-        field.declared.is_some() && cells::share(cell, Decimal::Point).is_some()
+    let is_share = |field: &RosterField, cell| {
+        field.declared.is_some() && cells::share(cell, DecimalMark::Point).is_some()
     };
-    let is_said_to_be =
-        |field: &Field| field.role == Role::Other && field.declared == Some(Declared::Number);
+    let is_said_to_be = |field: &RosterField| {
+        field.role == FieldRole::Other && field.declared == Some(DeclaredType::Number)
+    };
     fields
         .attributes
         .iter()
-        .filter(|field| field.role == Role::Stat || is_said_to_be(field))
+        .filter(|field| field.role == FieldRole::Stat || is_said_to_be(field))
         .find_map(|field| {
             let cell = field.cell(row).filter(|cell| {
                 !is_number(cell) && !field.is_fraction(row) && !is_share(field, cell)
             })?;
             let (name, written) = (&field.name, excerpt(cell));
-            Some(match cells::share(cell, Decimal::Point) {
+            Some(match cells::share(cell, DecimalMark::Point) {
                 Some(number) => {
                     format!("{name} is {written}; --type {name}=number reads it as {number}")
                 }
@@ -185,8 +186,8 @@ fn total(row: Row, fields: &Fields) -> Option<String> {
 /// One spelling for each class, whatever its case in the file.
 fn class_spellings<'a>(
     rows: &[Row<'a>],
-    class: Option<&Column<'a>>,
-    options: &'a Options,
+    class: Option<&TypedColumn<'a>>,
+    options: &'a ImportOptions,
     notes: &mut Vec<String>,
 ) -> FxHashMap<&'a str, &'a str> {
     let mut by_folded: FxHashMap<String, &str> = options
@@ -220,11 +221,11 @@ fn class_spellings<'a>(
     spellings
 }
 
-fn pack(row: Row, columns: &[Column], spellings: &FxHashMap<&str, &str>) -> Packed {
+fn pack(row: Row, columns: &[TypedColumn], spellings: &FxHashMap<&str, &str>) -> Packed {
     let mut json = String::with_capacity(8 * columns.len() + 8);
     json.push('[');
     for (position, column) in columns.iter().enumerate() {
-        let Column {
+        let TypedColumn {
             field,
             holds,
             decimal,
@@ -245,7 +246,7 @@ fn pack(row: Row, columns: &[Column], spellings: &FxHashMap<&str, &str>) -> Pack
             }
             (Some(cell), AttributeType::Number) => {
                 let measure = || {
-                    if let Role::Measure(units) = field.role {
+                    if let FieldRole::Measure(units) = field.role {
                         cells::measure(cell, units)
                     } else {
                         None
@@ -262,7 +263,7 @@ fn pack(row: Row, columns: &[Column], spellings: &FxHashMap<&str, &str>) -> Pack
                     None => json.push_str("null"),
                 }
             }
-            (Some(cell), AttributeType::Text) if field.role == Role::Class => {
+            (Some(cell), AttributeType::Text) if field.role == FieldRole::Class => {
                 push_text(&mut json, spellings[cell])
             }
             (Some(cell), AttributeType::Text) => push_text(&mut json, cell),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::input::Options;
+use crate::input::ImportOptions;
 use crate::input::table::grid::{Grid, Merge, Row};
 use crate::input::table::header::{self, Start, commonest, is_comment};
 use crate::input::table::titles::NAME;
@@ -14,7 +14,7 @@ use crate::model::words::count;
 /// How far down a header is looked for, and how many rows show the usual width.
 const FIRST_ROWS: usize = 100;
 
-pub struct Layout {
+pub struct RosterLayout {
     pub header: Vec<String>,
     /// False where the file starts with a fighter.
     pub has_header: bool,
@@ -26,7 +26,7 @@ pub struct Layout {
     is_delimited: bool,
 }
 
-pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<Layout> {
+pub fn find(grid: &Grid, options: &ImportOptions, notes: &mut Vec<String>) -> Result<RosterLayout> {
     if grid.len() == 0 {
         return Err(
             Error::failed("there are no rows to read").hint("a roster has a row for each fighter")
@@ -91,7 +91,7 @@ pub fn find(grid: &Grid, options: &Options, notes: &mut Vec<String>) -> Result<L
     }
     let rows = grid.rows_from(first_row);
     let last = header.len().saturating_sub(1);
-    Ok(Layout {
+    Ok(RosterLayout {
         usual_width: commonest(rows.clone().take(FIRST_ROWS).map(Row::width)),
         last_cell_may_be_empty: rows
             .into_iter()
@@ -151,7 +151,7 @@ fn titles_of(rows: &[Row], least_width: usize, merges: &[Merge]) -> Vec<String> 
     (0..width).map(title).collect()
 }
 
-impl Layout {
+impl RosterLayout {
     /// Whether a list of names was split where some of them hold a separator. `has_classes` speaks against it.
     pub fn may_be_of_names(&self, grid: &Grid, has_classes: bool) -> bool {
         let widths = || grid.rows_from(self.first_row).map(Row::width);

@@ -16,11 +16,11 @@ use itertools::Itertools;
 pub use self::careers::{Succession, succession};
 use super::table::grid::Grid;
 use super::table::read_grid;
-use super::{Options, RowFault, results};
+use super::{ImportOptions, RowFault, results};
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::words::{count, first_few, thousands};
-use crate::model::{Draft, RosterKind};
+use crate::model::{RosterDraft, RosterKind};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
 pub const AS_RESULTS: &str = "it looks like the results of matches; for those, give --as results";
@@ -41,8 +41,8 @@ pub const SAMPLES: [(&str, RosterKind, &str); 2] = [
 
 /// The good rows of a file, and what is wrong with the others.
 #[derive(Debug)]
-pub struct Reading {
-    pub draft: Draft,
+pub struct RosterReading {
+    pub draft: RosterDraft,
     pub faults: Vec<RowFault>,
     /// `comma-separated text, UTF-8`.
     pub format: String,
@@ -58,12 +58,16 @@ pub struct Reading {
 }
 
 /// `progress` is told what share of a text file has been split into cells.
-pub fn read(bytes: Vec<u8>, options: &Options, progress: &dyn Fn(f64)) -> Result<Reading> {
+pub fn read(
+    bytes: Vec<u8>,
+    options: &ImportOptions,
+    progress: &dyn Fn(f64),
+) -> Result<RosterReading> {
     let mut notes = Vec::new();
     let (grid, format) = read_grid(bytes, options, &mut notes, progress)?;
     let looks_like_results = options.kind.is_none() && results::looks_like_results(&grid);
     match fighters_in(&grid, options, format, notes) {
-        Ok(reading) => Ok(Reading {
+        Ok(reading) => Ok(RosterReading {
             looks_like_results,
             ..reading
         }),
@@ -77,10 +81,10 @@ pub fn read(bytes: Vec<u8>, options: &Options, progress: &dyn Fn(f64)) -> Result
 
 fn fighters_in(
     grid: &Grid,
-    options: &Options,
+    options: &ImportOptions,
     mut format: String,
     mut notes: Vec<String>,
-) -> Result<Reading> {
+) -> Result<RosterReading> {
     let layout = layout::find(grid, options, &mut notes)?;
     if !layout.has_header {
         format += &match &layout.header[..] {

@@ -8,12 +8,12 @@ const MISSING: [&str; 14] = [
 
 named_enum! {
     /// The mark before the fraction of a number. The other one groups thousands.
-    Decimal { Point = "point", Comma = "comma" }
+    DecimalMark { Point = "point", Comma = "comma" }
 }
 
 named_enum! {
     /// What the user says that a column holds.
-    Declared { Text = "text", Number = "number" }
+    DeclaredType { Text = "text", Number = "number" }
 }
 
 /// As Excel shows them in several languages, and LibreOffice.
@@ -76,7 +76,7 @@ fn is_listed_error(cell: &str) -> bool {
 }
 
 /// `1/8`, `2 1/2` or `80%`, which are numbers only if the user says so.
-pub fn share(cell: &str, decimal: Decimal) -> Option<f64> {
+pub fn share(cell: &str, decimal: DecimalMark) -> Option<f64> {
     // Most cells that get here are words, and are spared the searches.
     if cell.starts_with(char::is_alphabetic) {
         return None;
@@ -119,8 +119,8 @@ pub fn is_plain_integer(cell: &str) -> bool {
         && (cell == "0" || !cell.starts_with('0'))
 }
 
-pub fn number(cell: &str, decimal: Decimal) -> Option<f64> {
-    let (mark, grouping) = if decimal == Decimal::Point {
+pub fn number(cell: &str, decimal: DecimalMark) -> Option<f64> {
+    let (mark, grouping) = if decimal == DecimalMark::Point {
         ('.', ',')
     } else {
         (',', '.')
@@ -170,7 +170,7 @@ pub const KILOGRAMS: [(&str, f64); 3] = [("kg", 1.0), ("tons", 1000.0), ("tonnes
 /// Whether a cell holds no more than its measure: a number, perhaps with one of these units.
 pub fn is_only_measure(cell: &str, units: &[(&str, f64)]) -> bool {
     let figure = cell.trim_end_matches(char::is_alphabetic).trim_end();
-    let is_number = is_plain_integer(figure) || any_number(figure, Decimal::Point).is_some();
+    let is_number = is_plain_integer(figure) || any_number(figure, DecimalMark::Point).is_some();
     is_missing(cell) || is_number && (figure == cell || measure(cell, units).is_some())
 }
 
@@ -182,7 +182,7 @@ pub fn measure(cell: &str, units: &[(&str, f64)]) -> Option<f64> {
         .iter()
         .find(|(unit, _)| cell[before_unit.len()..].eq_ignore_ascii_case(unit))?;
     let read = |figure: &str| {
-        let mut readings = [Decimal::Point, Decimal::Comma]
+        let mut readings = [DecimalMark::Point, DecimalMark::Comma]
             .into_iter()
             .filter_map(|mark| number(figure, mark));
         // Nobody is 1,880 metres tall.
@@ -197,15 +197,15 @@ pub fn measure(cell: &str, units: &[(&str, f64)]) -> Option<f64> {
     let metres = rest
         .trim_end()
         .strip_suffix('m')
-        .and_then(|metres| number(metres.trim_end(), Decimal::Point));
+        .and_then(|metres| number(metres.trim_end(), DecimalMark::Point));
     let amount = read(figures)
         .or_else(|| Some(read(&figures[rest.len()..])? + METRE * metres.unwrap_or(0.0)))?;
     (amount > 0.0).then(|| (amount * scale * 1000.0).round() / 1000.0)
 }
 
 /// Reads a number in the given style, or else in the only style that fits it.
-pub fn any_number(cell: &str, preferred: Decimal) -> Option<f64> {
-    [preferred, Decimal::Point, Decimal::Comma]
+pub fn any_number(cell: &str, preferred: DecimalMark) -> Option<f64> {
+    [preferred, DecimalMark::Point, DecimalMark::Comma]
         .into_iter()
         .find_map(|decimal| number(cell, decimal))
 }

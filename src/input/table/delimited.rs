@@ -9,7 +9,7 @@ use super::after_lines;
 use super::grid::Grid;
 use super::titles::EXPORT_TITLES;
 use crate::error::{Error, Result};
-use crate::input::Options;
+use crate::input::ImportOptions;
 use crate::model::spreadsheet::unguarded;
 
 /// Text never holds this, so each line is one cell.
@@ -22,7 +22,7 @@ const DELIMITERS: [(u8, &str); 4] = [
     (b'\t', "tab"),
 ];
 
-pub fn read(text: &str, options: &Options, progress: &dyn Fn(f64)) -> Result<(Grid, String)> {
+pub fn read(text: &str, options: &ImportOptions, progress: &dyn Fn(f64)) -> Result<(Grid, String)> {
     let declared = match text
         .lines()
         .next()

@@ -19,7 +19,7 @@ const MAX_CELLS: usize = 250_000_000;
 pub struct Grid {
     text: String,
     cell_ends: Vec<u32>,
-    rows: Vec<Extent>,
+    rows: Vec<RowExtent>,
     /// The cells, in order, that the file itself holds as numbers with a fraction.
     fractions: Vec<u32>,
     /// Records that could not be split into cells.
@@ -39,7 +39,7 @@ pub struct Merge {
 }
 
 #[derive(Clone, Copy)]
-struct Extent {
+struct RowExtent {
     line: u32,
     first_cell: u32,
     width: u32,
@@ -49,7 +49,7 @@ struct Extent {
 pub struct Row<'a> {
     grid: &'a Grid,
     index: usize,
-    extent: Extent,
+    extent: RowExtent,
 }
 
 /// A cell of a format that tells numbers from text.
@@ -108,7 +108,7 @@ impl Grid {
             return Err(too_long(line));
         }
         let width = (self.cell_ends.len() - first_cell) as u32;
-        self.rows.push(Extent {
+        self.rows.push(RowExtent {
             line: line as u32,
             first_cell: first_cell as u32,
             width,

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::cells::{self, Decimal};
+use super::cells::{self, DecimalMark};
 use super::grid::Row;
 use super::titles::{self, CLASS, NAME};
 use crate::error::{Error, Result};
-use crate::input::Options;
+use crate::input::ImportOptions;
 use crate::model::words::{excerpt, same_name};
 use crate::model::{HERO_STATS, RosterKind};
 
@@ -27,7 +27,7 @@ pub fn is_comment(row: Row) -> bool {
         || row.cell(0).starts_with("//")
 }
 
-fn is_known_class(cell: &str, options: &Options) -> bool {
+fn is_known_class(cell: &str, options: &ImportOptions) -> bool {
     options
         .known_classes
         .iter()
@@ -44,7 +44,7 @@ fn names_class_or_stats(row: Row) -> bool {
 }
 
 /// The row that has a title for the name column.
-fn titled_row(top: &[Row], width: usize, options: &Options) -> Option<usize> {
+fn titled_row(top: &[Row], width: usize, options: &ImportOptions) -> Option<usize> {
     let mapped_title = mapped(options, NAME).filter(|column| !is_by_number(column));
     let is_wanted = |cell: &str| {
         let wanted = mapped_title.unwrap_or(NAME);
@@ -107,7 +107,7 @@ fn is_short_header(row: Row, next: Row) -> bool {
 }
 
 /// With `--header` or `--no-header`, the first row that is no title or comment is what the user says.
-fn settled(top: &[Row], width: usize, has_header: bool, options: &Options) -> Start {
+fn settled(top: &[Row], width: usize, has_header: bool, options: &ImportOptions) -> Start {
     let is_plain = |row: &Row| !is_comment(*row) && row.filled() >= width.min(2);
     let first = top.iter().position(is_plain).unwrap_or(0);
     let are_words = top[first..]
@@ -130,7 +130,7 @@ fn settled(top: &[Row], width: usize, has_header: bool, options: &Options) -> St
     }
 }
 
-fn mapped<'a>(options: &'a Options, field: &str) -> Option<&'a str> {
+fn mapped<'a>(options: &'a ImportOptions, field: &str) -> Option<&'a str> {
     options
         .maps
         .iter()
@@ -150,7 +150,7 @@ pub enum Start {
     Numbered(usize),
 }
 
-pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<Start> {
+pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<String>) -> Result<Start> {
     let width = commonest(top.iter().map(|row| row.used_width()));
     if let Some(has_header) = options.has_header {
         return Ok(settled(top, width, has_header, options));
@@ -222,7 +222,7 @@ pub fn find(top: &[Row], options: &Options, notes: &mut Vec<String>) -> Result<S
 }
 
 /// As in `Merlin:Mage`, which is a participant behind an unusual separator, and no name.
-fn have_class_unsplit(top: &[Row], options: &Options) -> bool {
+fn have_class_unsplit(top: &[Row], options: &ImportOptions) -> bool {
     let has_class = |row: &&Row| {
         let mut words = row.cell(0).split(|c: char| !c.is_alphanumeric());
         words.any(|word| is_known_class(word, options))
@@ -242,7 +242,7 @@ fn may_be_of_class_hero(top: &[Row], width: usize) -> bool {
 }
 
 fn is_number(cell: &str) -> bool {
-    cells::number(cell, Decimal::Point).is_some()
+    cells::number(cell, DecimalMark::Point).is_some()
 }
 
 fn header_or_fighter(row: Row) -> Error {
@@ -255,7 +255,7 @@ fn header_or_fighter(row: Row) -> Error {
 }
 
 /// The column, if it is one of the first two, in which most of these rows have a known class.
-fn class_column(rows: &[Row], options: &Options) -> Option<usize> {
+fn class_column(rows: &[Row], options: &ImportOptions) -> Option<usize> {
     [1, 0].into_iter().find(|&column| {
         rows.iter()
             .filter(|row| is_known_class(row.cell(column), options))
@@ -268,7 +268,7 @@ fn class_column(rows: &[Row], options: &Options) -> Option<usize> {
 /// The header of a file that has none. Columns after the first two stay untitled.
 pub fn of_participants(
     rows: &[Row],
-    options: &Options,
+    options: &ImportOptions,
     notes: &mut Vec<String>,
 ) -> Result<Vec<String>> {
     let mut header = vec![NAME.to_owned(), CLASS.to_owned()];
@@ -291,7 +291,7 @@ pub fn of_participants(
 }
 
 /// Refuses a file without a header unless it plainly holds names and classes.
-fn check_participants(rows: &[Row], options: &Options) -> Result<()> {
+fn check_participants(rows: &[Row], options: &ImportOptions) -> Result<()> {
     let classes = rows
         .iter()
         .map(|row| row.cell(1))

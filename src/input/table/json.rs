@@ -15,7 +15,7 @@ use super::grid::{Grid, MAX_COLUMNS, MAX_ROWS, TypedCell, too_long, too_wide};
 use super::titles::{NAME, likeness};
 use crate::command::flag;
 use crate::error::{Error, Result};
-use crate::input::{Options, RowFault};
+use crate::input::{ImportOptions, RowFault};
 use crate::model::words::{first_few, same_name};
 
 /// How far within an object its list of fighters is looked for.
@@ -31,7 +31,7 @@ pub fn is_json(text: &str) -> bool {
 }
 
 /// One fighter's text, and the key that it stands under, if any.
-type Record<'a> = (&'a str, Option<String>);
+type JsonRecord<'a> = (&'a str, Option<String>);
 
 /// Fails for JSON below comments, which would otherwise be taken for a text table.
 pub fn check_for_comments(text: &str, first_line: usize) -> Result<()> {
@@ -49,7 +49,11 @@ pub fn check_for_comments(text: &str, first_line: usize) -> Result<()> {
     }
 }
 
-pub fn read(text: &str, options: &Options, notes: &mut Vec<String>) -> Result<(Grid, String)> {
+pub fn read(
+    text: &str,
+    options: &ImportOptions,
+    notes: &mut Vec<String>,
+) -> Result<(Grid, String)> {
     let first_line = options.skip_rows + 1;
     let (records, format) = records(text, options.sheet.as_deref(), notes)?;
     if records.len() > MAX_ROWS {
@@ -93,7 +97,7 @@ pub fn read(text: &str, options: &Options, notes: &mut Vec<String>) -> Result<(G
 fn flatten(
     text: &str,
     first_line: usize,
-    records: &[Record],
+    records: &[JsonRecord],
     mut flattener: Flattener,
 ) -> Result<(Grid, Flattener)> {
     let mut grid = Grid::default();
@@ -150,7 +154,7 @@ fn keep_digits(object: &mut Map<String, Value>, written: &str) {
     }
 }
 
-fn unkeyed(values: Vec<&RawValue>) -> Vec<Record<'_>> {
+fn unkeyed(values: Vec<&RawValue>) -> Vec<JsonRecord<'_>> {
     values
         .into_iter()
         .map(|value| (value.get(), None))
@@ -161,7 +165,7 @@ fn records<'a>(
     text: &'a str,
     sheet: Option<&str>,
     notes: &mut Vec<String>,
-) -> Result<(Vec<Record<'a>>, String)> {
+) -> Result<(Vec<JsonRecord<'a>>, String)> {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
     // Counted first, since that is far quicker than reading them.
     if lines()
@@ -272,7 +276,7 @@ fn lists_within(
     object: &RawValue,
     depth: usize,
     takes_keyed: bool,
-) -> Vec<(String, Vec<Record<'_>>)> {
+) -> Vec<(String, Vec<JsonRecord<'_>>)> {
     let members: IndexMap<String, &RawValue> =
         serde_json::from_str(object.get()).unwrap_or_default();
     let lists = members.into_iter().flat_map(|(key, value)| {
@@ -298,7 +302,7 @@ fn lists_within(
 }
 
 /// The fighters of `{"Slime": {...}, "Bat": {...}}`, in file order. Namesakes are all kept.
-fn keyed_objects(object: &RawValue) -> Option<Vec<Record<'_>>> {
+fn keyed_objects(object: &RawValue) -> Option<Vec<JsonRecord<'_>>> {
     struct Members;
     impl<'a> Visitor<'a> for Members {
         type Value = Vec<(String, &'a RawValue)>;

@@ -11,14 +11,14 @@ mod workbook;
 
 pub use self::delimited::NO_DELIMITER;
 use self::grid::Grid;
-use super::Options;
+use super::ImportOptions;
 use crate::error::{Error, Result};
 use crate::model::words::count;
 
 /// With the name of its format.
 pub fn read_grid(
     bytes: Vec<u8>,
-    options: &Options,
+    options: &ImportOptions,
     notes: &mut Vec<String>,
     progress: &dyn Fn(f64),
 ) -> Result<(Grid, String)> {
@@ -44,7 +44,7 @@ fn note_errors(grid: &Grid) -> Option<String> {
 
 fn read_format(
     bytes: Vec<u8>,
-    options: &Options,
+    options: &ImportOptions,
     notes: &mut Vec<String>,
     progress: &dyn Fn(f64),
 ) -> Result<(Grid, String)> {

@@ -7,7 +7,7 @@ use crate::model::{BattleId, Duel, Seat, Side};
 use crate::store::Store;
 
 #[derive(Clone, Copy)]
-pub struct Bout {
+pub struct DuelResult {
     /// Its round, its combat or its match.
     pub step: u64,
     pub sides: [Seat; 2],
@@ -18,9 +18,9 @@ pub struct Bout {
 }
 
 /// Shows each duel of a battle, in the order of their steps.
-pub type ScanBouts = fn(&Store, BattleId, &mut dyn FnMut(Bout)) -> Result<()>;
+pub type ScanDuels = fn(&Store, BattleId, &mut dyn FnMut(DuelResult)) -> Result<()>;
 
-impl Bout {
+impl DuelResult {
     pub fn simulated(step: u64, duel: &Duel) -> Self {
         Self {
             step,

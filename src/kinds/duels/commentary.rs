@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::fights::Occasion;
-use super::{Ending, Flavour};
+use super::{DuelEnding, Flavour};
 use crate::kinds::Line;
 use crate::model::words::{count, percent, thousands};
 use crate::model::{Blows, DecidedBy, Duel, Fight, Seat, Side, Strike};
@@ -46,7 +46,7 @@ impl Commentary {
         }
         let is_tossed = matches!(duel.decision, Some((_, DecidedBy::Coin)));
         let winner = duel.winner_and_loser().filter(|_| !is_tossed).unzip().0;
-        let ending = Ending::new([duel.a, duel.b], winner, is_upset);
+        let ending = DuelEnding::new([duel.a, duel.b], winner, is_upset);
         lines.extend(self.flavour.ending(step, ending).map(Line::Flavour));
         lines.push(Line::Result(self.outcome(duel, fight)));
         lines

@@ -20,9 +20,9 @@ pub struct Contestants {
 }
 
 /// Who decides each step's duels, and the seed of that step.
-pub type Panel = Segments<(Referee, Seed)>;
+pub type Referees = Segments<(Referee, Seed)>;
 
-impl Panel {
+impl Referees {
     /// Under the rules that hold last.
     pub fn cast(&self) -> &Arc<Cast> {
         self.last.0.cast()
@@ -53,12 +53,12 @@ impl Contestants {
     }
 
     /// For about so many duels, of which the last have this seed.
-    pub fn panel(&self, seed: Seed, duels: u64) -> Panel {
+    pub fn panel(&self, seed: Seed, duels: u64) -> Referees {
         let referee = |cast: &Arc<Cast>| {
             Referee::new(cast.clone(), duels).keeping_strikes(self.keeps_strikes)
         };
         let earlier = self.earlier.iter();
-        Panel {
+        Referees {
             earlier: earlier
                 .map(|(last_step, cast, seed)| (*last_step, (referee(cast), *seed)))
                 .collect(),

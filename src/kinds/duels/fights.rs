@@ -8,7 +8,7 @@ use rusqlite::Row;
 
 use crate::error::Result;
 use crate::model::{BattleId, Fight, Side, Strike};
-use crate::store::{Batch, Field, Layout, Readable, Record, Role, Store, fields};
+use crate::store::{Batch, Readable, Record, Store, StoredValue, TableLayout, TableRole, fields};
 
 /// A replay reads so many steps at a time, so that memory stays flat.
 pub const PAGE: u64 = 200;
@@ -96,7 +96,7 @@ fn with_strikes(
 }
 
 impl Record for FightRow {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_fights",
         view: "strikes",
         columns: &[
@@ -109,14 +109,14 @@ impl Record for FightRow {
             "b_health",
         ],
         order: &["step", "game"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let Self((step, game), fight) = self;
         chain(
             fields![*step, *game, fight.turns],
-            chain(fight.full_healths, fight.healths).map(Field::from),
+            chain(fight.full_healths, fight.healths).map(StoredValue::from),
         )
     }
 }
@@ -137,7 +137,7 @@ impl Readable for FightRow {
 }
 
 impl Record for StrikeRow {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_strikes",
         view: "strikes",
         columns: &[
@@ -151,10 +151,10 @@ impl Record for StrikeRow {
             "foe_health",
         ],
         order: &["step", "game", "strike"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let Self(
             (step, game),
             number,

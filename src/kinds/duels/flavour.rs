@@ -24,14 +24,14 @@ pub struct Flavour {
 
 /// How a duel or a match came out, before any coin.
 #[derive(Clone, Copy)]
-pub enum Ending {
+pub enum DuelEnding {
     /// The winner first.
     Win([Seat; 2]),
     Upset([Seat; 2]),
     Tie([Seat; 2]),
 }
 
-impl Ending {
+impl DuelEnding {
     pub fn new([a, b]: [Seat; 2], winner: Option<Seat>, is_upset: bool) -> Self {
         let winner_first = if winner == Some(a) { [a, b] } else { [b, a] };
         match winner {
@@ -52,12 +52,12 @@ impl Flavour {
         }
     }
 
-    pub fn ending(&self, step: u64, ending: Ending) -> Option<String> {
+    pub fn ending(&self, step: u64, ending: DuelEnding) -> Option<String> {
         let line = |feat, seats: [Seat; 2]| self.line(feat, step, step, &seats, None);
         match ending {
-            Ending::Win(seats) => line(Feat::Win, seats),
-            Ending::Upset(seats) => line(Feat::Upset, seats).or_else(|| line(Feat::Win, seats)),
-            Ending::Tie(seats) => line(Feat::Tie, seats),
+            DuelEnding::Win(seats) => line(Feat::Win, seats),
+            DuelEnding::Upset(seats) => line(Feat::Upset, seats).or_else(|| line(Feat::Win, seats)),
+            DuelEnding::Tie(seats) => line(Feat::Tie, seats),
         }
     }
 

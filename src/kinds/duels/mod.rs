@@ -11,9 +11,9 @@ pub mod report;
 pub mod rows;
 pub mod sitting_out;
 
-pub use self::bout::{Bout, ScanBouts};
+pub use self::bout::{DuelResult, ScanDuels};
 pub use self::commentary::Commentary;
-pub use self::contestants::{Contestants, Panel, roster};
-pub use self::flavour::{Ending, Flavour};
+pub use self::contestants::{Contestants, Referees, roster};
+pub use self::flavour::{DuelEnding, Flavour};
 pub use self::lineup::{Lineup, labels};
 pub use self::rows::Standing;

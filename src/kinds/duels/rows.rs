@@ -9,22 +9,23 @@ use crate::model::{
 };
 use crate::rules::Cast;
 use crate::store::{
-    Batch, Field, Layout, Readable, Record, Role, Store, fields, read_blows, read_tally,
+    Batch, Readable, Record, Store, StoredValue, TableLayout, TableRole, fields, read_blows,
+    read_tally,
 };
 
 #[derive(Clone)]
-pub struct Class(ClassId, ClassEntry);
+pub struct ClassRow(ClassId, ClassEntry);
 
-impl Record for Class {
-    const LAYOUT: &Layout = &Layout {
+impl Record for ClassRow {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_classes",
         view: "standings",
         columns: &["class_id", "name", "parent_id"],
         order: &["class_id"],
-        role: Role::Opening,
+        role: TableRole::Opening,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let Self(id, class) = self;
         fields![*id, &class.name, class.parent]
     }
@@ -40,7 +41,7 @@ pub struct Seating {
 }
 
 impl Record for Seating {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_seats",
         view: "standings",
         columns: &[
@@ -51,10 +52,10 @@ impl Record for Seating {
             "combat_offset",
         ],
         order: &["seat"],
-        role: Role::Opening,
+        role: TableRole::Opening,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![
             self.seat,
             self.fighter,
@@ -76,7 +77,7 @@ pub fn opening(cast: &Cast, combat_offset: impl Fn(Seat) -> Option<i64>) -> Batc
         combat_offset: combat_offset(seat),
     };
     Batch::opening()
-        .with(classes.map(|(id, class)| Class(id, class)).collect())
+        .with(classes.map(|(id, class)| ClassRow(id, class)).collect())
         .with(Seat::all(cast.size()).map(seating).collect())
 }
 
@@ -119,15 +120,15 @@ impl Foes {
 }
 
 impl Record for Foes {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_foes",
         view: "duels",
         columns: &["seat", "step", "first_foe", "last_foe"],
         order: &["seat", "step"],
-        role: Role::Lookup,
+        role: TableRole::Lookup,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![self.seat, self.step, self.first, self.last]
     }
 }
@@ -187,7 +188,7 @@ impl Standing {
 }
 
 impl Record for Standing {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_standings",
         view: "standings",
         columns: &[
@@ -199,10 +200,10 @@ impl Record for Standing {
             "eliminated_round",
         ],
         order: &["seat"],
-        role: Role::Tally,
+        role: TableRole::Tally,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let Tally { wins, losses, ties } = self.tally;
         fields![
             self.seat,
@@ -237,7 +238,7 @@ const OUTCOMES: [(Side, DecidedBy); 6] = [
 ];
 
 /// The two seats, the outcome and the four blows.
-pub fn duel_fields(duel: &Duel) -> [Field<'_>; 7] {
+pub fn duel_fields(duel: &Duel) -> [StoredValue<'_>; 7] {
     let outcome = OUTCOMES
         .iter()
         .position(|outcome| Some(*outcome) == duel.decision);

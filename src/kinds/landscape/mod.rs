@@ -36,7 +36,7 @@ pub static KIND: Kind = Kind {
     recall,
     lengthen: Some(lengthen),
     headway: None,
-    bouts: None,
+    duels: None,
     report: report::report,
     outcome: |store, battle| Ok(report::outcome(battle, &Lifeline::all(store, battle)?)),
     narrator: LandscapeNarrator::after,

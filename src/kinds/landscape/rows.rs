@@ -4,9 +4,9 @@ use rusqlite::Row;
 
 use crate::model::{AgentId, ObstacleId, SpeciesId, named_enum};
 use crate::scenario::{Agent, Milli, Point, Scenario, Shape, Trait};
-use crate::store::{Batch, Field, Layout, Readable, Record, Role, fields};
+use crate::store::{Batch, Readable, Record, StoredValue, TableLayout, TableRole, fields};
 
-pub const TABLES: &[&Layout] = &[
+pub const TABLES: &[&TableLayout] = &[
     SpeciesName::LAYOUT,
     ObstacleEntry::LAYOUT,
     Census::LAYOUT,
@@ -65,15 +65,15 @@ pub fn opening(scenario: &Scenario) -> Batch {
 pub struct SpeciesName(SpeciesId, String);
 
 impl Record for SpeciesName {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_species",
         view: "ticks",
         columns: &["species_id", "name"],
         order: &["species_id"],
-        role: Role::Opening,
+        role: TableRole::Opening,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![self.0, &self.1]
     }
 }
@@ -88,15 +88,15 @@ struct ObstacleEntry {
 }
 
 impl Record for ObstacleEntry {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_obstacles",
         view: "obstacles",
         columns: &["obstacle_id", "name", "radius", "width", "height", "blocks"],
         order: &["obstacle_id"],
-        role: Role::Opening,
+        role: TableRole::Opening,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let (radius, width, height) = match self.shape {
             Shape::Circle { radius } => (Some(radius), None, None),
             Shape::Rect { width, height } => (None, Some(width), Some(height)),
@@ -118,7 +118,7 @@ pub struct Census {
 }
 
 impl Record for Census {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_ticks",
         view: "ticks",
         columns: &[
@@ -131,10 +131,10 @@ impl Record for Census {
             "energy",
         ],
         order: &["tick", "species_id"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![
             self.tick,
             self.species,
@@ -171,15 +171,15 @@ pub struct Birth {
 }
 
 impl Record for Birth {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_births",
         view: "agents",
         columns: &["tick", "agent_id", "species_id", "parent_id"],
         order: &["agent_id"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![self.tick, self.agent, self.species, self.parent]
     }
 }
@@ -205,15 +205,15 @@ pub struct Death {
 }
 
 impl Record for Death {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_deaths",
         view: "agents",
         columns: &["tick", "agent_id", "cause", "eaten_by"],
         order: &["tick", "agent_id"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![self.tick, self.agent, self.cause as i64, self.eaten_by]
     }
 }
@@ -228,15 +228,15 @@ pub struct Gene {
 }
 
 impl Record for Gene {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_traits",
         view: "traits",
         columns: &["tick", "agent_id", "trait", "value"],
         order: &["agent_id", "trait"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![self.tick, self.agent, self.of as i64, self.value]
     }
 }
@@ -249,15 +249,15 @@ pub struct Position {
 }
 
 impl Record for Position {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_positions",
         view: "positions",
         columns: &["tick", "agent_id", "species_id", "x", "y", "energy"],
         order: &["tick", "agent_id"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let Agent {
             id,
             species,
@@ -292,15 +292,15 @@ pub struct Placement {
 }
 
 impl Record for Placement {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_placements",
         view: "obstacles",
         columns: &["tick", "obstacle_id", "x", "y"],
         order: &["tick", "obstacle_id"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![self.tick, self.obstacle, self.centre.x, self.centre.y]
     }
 }

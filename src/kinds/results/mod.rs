@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::duels::rows::{Class, Foes, Seating};
+use super::duels::rows::{ClassRow, Foes, Seating};
 use super::duels::{self, Contestants, Standing};
 use super::tournament::engine::board::{Board, Match, Round};
 use super::tournament::engine::log::{Action, Decision, Entry};
@@ -22,7 +22,7 @@ use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::error::Result;
 use crate::model::time::EntryTime;
 use crate::model::{BattleId, MatchId, Seat, Seed, Setup};
-use crate::store::{Batch, Progress, Record, Store};
+use crate::store::{Batch, BattleState, Record, Store};
 
 pub static KIND: Kind = Kind {
     name: "results",
@@ -30,7 +30,7 @@ pub static KIND: Kind = Kind {
     step_noun: "match",
     engine_version: 1,
     tables: &[
-        Class::LAYOUT,
+        ClassRow::LAYOUT,
         Seating::LAYOUT,
         Foes::LAYOUT,
         Standing::LAYOUT,
@@ -51,7 +51,7 @@ pub static KIND: Kind = Kind {
     },
     lengthen: None,
     headway: None,
-    bouts: Some(super::tournament::past::bouts),
+    duels: Some(super::tournament::past::duels),
     report: report::report,
     outcome: report::outcome,
     narrator: narration::ResultsNarrator::after,
@@ -186,10 +186,10 @@ impl Engine for Copyist {
             .filter_map(|Numbered(id, one)| Some((id.0.into(), one.duellists()?)));
         let (progress, standings) = match self.done == decisions.len() {
             true => (
-                Progress::Finished(None),
+                BattleState::Finished(None),
                 standings(&self.transcript.board(self.size)),
             ),
-            false => (Progress::Playing, Vec::new()),
+            false => (BattleState::Playing, Vec::new()),
         };
         Ok(Batch::new(first as u64..self.done as u64, progress)
             .with(Foes::of_duels(duels))

@@ -12,7 +12,7 @@ use crate::kinds::tournament::engine::board::{Outcome, leader};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::model::words::{excerpt, first_few, fold, shortlist, typed};
 use crate::model::{
-    CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, Seat, Side, Slip, Winner,
+    CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, ReportedResult, Seat, Side, Winner,
 };
 
 /// Looking for what a misspelt name may mean is slow, so it is done only so often.
@@ -113,19 +113,19 @@ impl<'a> Register<'a> {
         let mut seated = Seated::default();
         // All that are known come first, so that what is left of a day is known too.
         let mut new = Vec::new();
-        for (line, slip) in &results.slips {
+        for (line, reported) in &results.slips {
             let dated = (!known.is_empty())
-                .then(|| self.dated(*line, slip))
+                .then(|| self.dated(*line, reported))
                 .flatten();
             match dated.is_some_and(|row| known.claim(row, results.side_order)) {
                 true => seated.known += 1,
-                false => new.push((line, slip, dated)),
+                false => new.push((line, reported, dated)),
             }
         }
-        for (line, slip, dated) in new {
+        for (line, reported, dated) in new {
             let added = match seated.known > 0 && dated.is_some_and(|row| known.has_another(row)) {
                 true => Err("the roster has another result for this pair and day; to correct it, import its own file with --replace".to_owned()),
-                false => self.add(*line, slip, &mut seated),
+                false => self.add(*line, reported, &mut seated),
             };
             if let Err(problem) = added {
                 seated.faults.push(RowFault {
@@ -140,9 +140,9 @@ impl<'a> Register<'a> {
     }
 
     /// If it has a day, and the roster has both its fighters.
-    fn dated(&mut self, line: u32, slip: &Slip) -> Option<Dated> {
-        let sides = slip.sides.as_ref()?;
-        let (day, (score, winner)) = (slip.played_on?, outcome(&slip.claim, sides).ok()?);
+    fn dated(&mut self, line: u32, reported: &ReportedResult) -> Option<Dated> {
+        let sides = reported.sides.as_ref()?;
+        let (day, (score, winner)) = (reported.played_on?, outcome(&reported.claim, sides).ok()?);
         let mut career = |side: &FighterRef| {
             let name = Some(side.written()).filter(|name| !is_nobody(name))?;
             match self.player(line, side, &name) {
@@ -159,8 +159,16 @@ impl<'a> Register<'a> {
     }
 
     /// An error says what is wrong with the row, which then seats nobody.
-    fn add(&mut self, line: u32, slip: &Slip, seated: &mut Seated) -> Result<(), String> {
-        let sides = slip.sides.as_ref().ok_or("it does not name its fighters")?;
+    fn add(
+        &mut self,
+        line: u32,
+        reported: &ReportedResult,
+        seated: &mut Seated,
+    ) -> Result<(), String> {
+        let sides = reported
+            .sides
+            .as_ref()
+            .ok_or("it does not name its fighters")?;
         let names = sides.each_ref().map(FighterRef::written);
         if names
             .iter()
@@ -174,7 +182,7 @@ impl<'a> Register<'a> {
         if players[0] == players[1] {
             return Err(format!("{} cannot meet itself", sides[0]));
         }
-        let (score, winner) = outcome(&slip.claim, sides)?;
+        let (score, winner) = outcome(&reported.claim, sides)?;
 
         let seats @ [a, b] = [0, 1].map(|side| seated.seat_of(&players[side], &names[side]));
         seated.decisions.push(Decision {
@@ -184,8 +192,8 @@ impl<'a> Register<'a> {
                 score,
                 winner: winner.map(|side| if side == Side::A { a } else { b }),
             },
-            is_forfeit: matches!(slip.claim, Claim::Forfeit { .. }),
-            played_on: slip.played_on,
+            is_forfeit: matches!(reported.claim, Claim::Forfeit { .. }),
+            played_on: reported.played_on,
         });
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Transcript;
 use crate::error::Result;
-use crate::kinds::duels::{Ending, Flavour, Lineup};
+use crate::kinds::duels::{DuelEnding, Flavour, Lineup};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
 use crate::narration::Narration;
@@ -70,7 +70,7 @@ impl Narrator for ResultsNarrator {
         decisions
             .filter(|one| u64::from(one.id.0) >= from)
             .try_for_each(|one| {
-                let ending = Ending::new(one.sides, one.outcome.winner, false);
+                let ending = DuelEnding::new(one.sides, one.outcome.winner, false);
                 let flavour = self
                     .flavour
                     .ending(one.id.0.into(), ending)

@@ -15,13 +15,13 @@ use crate::model::{Cell, Named, Seat, Table, Tally, row};
 use crate::report::{Order, Report, Section};
 use crate::store::Store;
 
-struct Reader {
+struct StoredResults {
     transcript: Transcript,
     lineup: Lineup,
 }
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
-    let reader = Reader::new(store, battle)?;
+    let reader = StoredResults::new(store, battle)?;
     let summary = reader.summary();
     let ratings = command("ratings").flag("--battle", battle.id);
     let advice = format!("`{ratings}` weighs each result by the strength of the foe.");
@@ -32,10 +32,10 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
-    Ok(vec![Reader::new(store, battle)?.summary()])
+    Ok(vec![StoredResults::new(store, battle)?.summary()])
 }
 
-impl Reader {
+impl StoredResults {
     fn new(store: &Store, battle: &Battle) -> Result<Self> {
         Ok(Self {
             transcript: Transcript::read(store, battle.id)?,

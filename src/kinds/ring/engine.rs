@@ -3,24 +3,24 @@
 use std::sync::Arc;
 
 use super::MOST_NARRATED;
-use super::rows::Round;
-use crate::circle::{Circle, Node, Ranks};
+use super::rows::RingRound;
+use crate::circle::{Circle, NodeId, Ranks};
 use crate::error::Result;
 use crate::kinds::Engine;
 use crate::kinds::duels::fights::FightRows;
 use crate::kinds::duels::rows::Foes;
-use crate::kinds::duels::{Panel, Standing};
+use crate::kinds::duels::{Referees, Standing};
 use crate::model::{DecidedBy, Fight, Seat, Side};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::{Cast, Referee};
-use crate::store::{Batch, Progress};
+use crate::store::{Batch, BattleState};
 
 /// Of one batch.
 const MOST_ROUNDS: u64 = 250_000;
 
 /// How a fighter is found, so many steps from the head. Both ways find the same one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Search {
+enum NodeSearch {
     /// Link by link, as the narration tells it.
     Walk,
     /// Walking a ring of a million would take hours.
@@ -28,10 +28,10 @@ enum Search {
 }
 
 pub struct Elimination {
-    panel: Panel,
+    panel: Referees,
     ring: Circle<Seat>,
     /// By seat. Seats stay in order from the head, so a seat's rank is its distance from the head.
-    nodes: Vec<Node>,
+    nodes: Vec<NodeId>,
     ranks: Ranks,
     standings: Vec<Standing>,
     rounds: u64,
@@ -60,13 +60,13 @@ impl Engine for Elimination {
         );
         if self.ring.len() > 1 {
             return Ok(fights
-                .add_to(Batch::new(steps, Progress::Playing))
+                .add_to(Batch::new(steps, BattleState::Playing))
                 .with(rounds)
                 .with(foes));
         }
-        let champion = self.clockwise(0, Search::Walk);
+        let champion = self.clockwise(0, NodeSearch::Walk);
         self.standings[champion.index()].place = Some(1);
-        let batch = fights.add_to(Batch::new(steps, Progress::Finished(Some(champion))));
+        let batch = fights.add_to(Batch::new(steps, BattleState::Finished(Some(champion))));
         Ok(batch.with(rounds).with(foes).with(self.standings.clone()))
     }
 
@@ -82,7 +82,7 @@ impl Engine for Elimination {
 }
 
 impl Elimination {
-    pub fn start(panel: Panel) -> Self {
+    pub fn start(panel: Referees) -> Self {
         let size = panel.cast().size();
         let mut ring = Circle::new();
         let nodes = Seat::all(size).map(|seat| ring.push_back(seat)).collect();
@@ -98,7 +98,7 @@ impl Elimination {
     }
 
     /// The battle after these rounds, or `None` if they cannot have been played in it.
-    pub fn restore(mut self, rounds: &[Round]) -> Option<Self> {
+    pub fn restore(mut self, rounds: &[RingRound]) -> Option<Self> {
         for round in rounds {
             let (winner, loser) = round.duel.winner_and_loser()?;
             let is_in = |seat: Seat| {
@@ -124,15 +124,15 @@ impl Elimination {
     }
 
     /// A ring that is told is small, or is played a round at a time.
-    fn search(&self, max_steps: u64) -> Search {
+    fn search(&self, max_steps: u64) -> NodeSearch {
         if self.ring.len() <= MOST_NARRATED || max_steps == 1 {
-            Search::Walk
+            NodeSearch::Walk
         } else {
-            Search::LookUp
+            NodeSearch::LookUp
         }
     }
 
-    fn play_round(&mut self, search: Search) -> Result<(Round, Option<Fight>)> {
+    fn play_round(&mut self, search: NodeSearch) -> Result<(RingRound, Option<Fight>)> {
         let (round, size) = (self.rounds + 1, self.ring.len());
         let (_, seed) = *self.panel.at(round);
         let mut dice = Dice::new(seed, Purpose::Pairing, round);
@@ -163,15 +163,15 @@ impl Elimination {
             (Side::B, _) => self.eliminate(b, a),
         }
         let (j, k) = (j as u32, k as u32);
-        Ok((Round { round, j, k, duel }, fight))
+        Ok((RingRound { round, j, k, duel }, fight))
     }
 
-    fn clockwise(&self, steps: usize, search: Search) -> Seat {
+    fn clockwise(&self, steps: usize, search: NodeSearch) -> Seat {
         self.walk(steps, Circle::clockwise, search)
             .unwrap_or_else(|| self.look_up(steps))
     }
 
-    fn counter_clockwise(&self, steps: usize, search: Search) -> Seat {
+    fn counter_clockwise(&self, steps: usize, search: NodeSearch) -> Seat {
         self.walk(steps, Circle::counter_clockwise, search)
             .unwrap_or_else(|| self.look_up(self.ring.len() - steps))
     }
@@ -179,10 +179,10 @@ impl Elimination {
     fn walk(
         &self,
         steps: usize,
-        step: fn(&Circle<Seat>, Node) -> Node,
-        search: Search,
+        step: fn(&Circle<Seat>, NodeId) -> NodeId,
+        search: NodeSearch,
     ) -> Option<Seat> {
-        let head = self.ring.head().filter(|_| search == Search::Walk)?;
+        let head = self.ring.head().filter(|_| search == NodeSearch::Walk)?;
         Some(self.ring[(0..steps).fold(head, |node, _| step(&self.ring, node))])
     }
 
@@ -211,10 +211,10 @@ mod tests {
     use crate::testing::{cast, rules};
 
     /// The index is filled anew before each batch, which makes it wrong from the second on.
-    fn rounds(size: usize, stride: u64) -> Vec<Round> {
+    fn rounds(size: usize, stride: u64) -> Vec<RingRound> {
         let csv = (0..size).map(|at| format!("F{at},Mage\n")).join("");
         let cast = cast(rules("classic", &[]).unwrap(), &csv, None).unwrap();
-        let panel = Panel::single((Referee::new(cast.into(), 1), Seed(5)));
+        let panel = Referees::single((Referee::new(cast.into(), 1), Seed(5)));
         let mut engine = Elimination::start(panel);
         let mut rounds = Vec::new();
         while engine.ring.len() > 1 {

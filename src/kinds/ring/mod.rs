@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use self::engine::Elimination;
 use self::narration::RingNarrator;
-use self::rows::Round;
+use self::rows::RingRound;
 use super::duels::{self, Contestants};
 use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
 use crate::error::Result;
@@ -39,7 +39,7 @@ pub static KIND: Kind = Kind {
     recall: |store, battle| Contestants::recall(store, battle).map(plan),
     lengthen: None,
     headway: None,
-    bouts: Some(rows::bouts),
+    duels: Some(rows::duels),
     report: report::report,
     outcome: report::outcome,
     narrator: RingNarrator::after,
@@ -88,7 +88,7 @@ impl Plan for RingPlan {
     }
 
     fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
-        let rounds = Round::all(store, battle.id, EVERY)?;
+        let rounds = RingRound::all(store, battle.id, EVERY)?;
         let engine = self
             .engine(battle.setup.seed)
             .restore(&rounds)

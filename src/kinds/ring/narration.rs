@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::MOST_NARRATED;
-use super::rows::Round;
+use super::rows::RingRound;
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, Occasion};
 use crate::kinds::duels::{Commentary, Flavour, Lineup};
@@ -46,7 +46,7 @@ impl RingNarrator {
     }
 
     fn pass_over(&mut self, store: &Store, battle: &Battle, rounds: u64) -> Result<()> {
-        for round in Round::all(store, battle.id, 0..=rounds)? {
+        for round in RingRound::all(store, battle.id, 0..=rounds)? {
             self.eliminate(&round.duel);
         }
         Ok(())
@@ -59,7 +59,7 @@ impl RingNarrator {
         numbers: RangeInclusive<u64>,
         show: Show,
     ) -> Result<()> {
-        let rounds = store.in_snapshot(|| Round::all(store, battle.id, numbers.clone()))?;
+        let rounds = store.in_snapshot(|| RingRound::all(store, battle.id, numbers.clone()))?;
         if !rounds.iter().map(|round| round.round).eq(numbers) {
             return Err(Store::damaged(battle.id));
         }
@@ -76,7 +76,7 @@ impl RingNarrator {
 
     fn tell(
         &mut self,
-        rounds: &[Round],
+        rounds: &[RingRound],
         fights: &BTreeMap<Occasion, Fight>,
         show: Show,
     ) -> Result<()> {
@@ -87,7 +87,11 @@ impl RingNarrator {
         })
     }
 
-    fn round(&mut self, Round { round, j, k, duel }: &Round, fight: Option<&Fight>) -> Vec<Line> {
+    fn round(
+        &mut self,
+        RingRound { round, j, k, duel }: &RingRound,
+        fight: Option<&Fight>,
+    ) -> Vec<Line> {
         let heading = format!("Round {round}: j = {j} clockwise, k = {k} counter-clockwise");
         let mut lines = vec![Line::Heading(heading)];
         let is_upset = duel.winner_and_loser().is_some_and(|(winner, loser)| {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::rows::Round;
+use super::rows::RingRound;
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, Occasion};
 use crate::kinds::duels::report::completed;
@@ -24,7 +24,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let top = request.top;
     let (lineup, rounds, standings) = (
         Rc::new(Lineup::read(store, battle)?),
-        Round::all(store, battle.id, EVERY)?,
+        RingRound::all(store, battle.id, EVERY)?,
         Standing::all(store, battle.id)?,
     );
     let left = standings
@@ -72,7 +72,7 @@ pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
 /// With `top`, only the last rounds, in which those places were settled.
 fn rounds_section(
     lineup: Rc<Lineup>,
-    mut rounds: Vec<Round>,
+    mut rounds: Vec<RingRound>,
     fights: BTreeMap<Occasion, Fight>,
     top: Option<usize>,
 ) -> Section {
@@ -81,7 +81,7 @@ fn rounds_section(
     rounds.retain(|round| top.is_none_or(|top| ring_size(round.round) <= top));
     let (count, has_fights) = (rounds.len(), !fights.is_empty());
     let row = move |at: usize| {
-        let Round { round, j, k, duel } = rounds[at];
+        let RingRound { round, j, k, duel } = rounds[at];
         let (winner, loser) = duel.winner_and_loser().unzip();
         let fighter = |seat: Option<Seat>| row![seat, seat.map(|seat| &lineup.at(seat).name)];
         let mut cells = row![round, ring_size(round), j, k];
@@ -144,7 +144,7 @@ fn finishing_order(
         .hiding("fighter_id career_id losses ties")
 }
 
-fn chart(lineup: &Lineup, rounds: &[Round]) -> Chart {
+fn chart(lineup: &Lineup, rounds: &[RingRound]) -> Chart {
     let labelled = lineup.labels().into_iter().zip(&lineup.contenders);
     let mut seats = labelled
         .map(|(label, contender)| RingSeat {

@@ -7,30 +7,30 @@ use rusqlite::Row;
 
 use crate::error::Result;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
-use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields, read_duel};
-use crate::kinds::duels::{Bout, Standing};
+use crate::kinds::duels::rows::{ClassRow, Foes, Seating, Seats, duel_fields, read_duel};
+use crate::kinds::duels::{DuelResult, Standing};
 use crate::model::{BattleId, Duel};
-use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields};
+use crate::store::{EVERY, Readable, Record, Store, StoredValue, TableLayout, TableRole, fields};
 
-pub const TABLES: &[&Layout] = &[
-    Class::LAYOUT,
+pub const TABLES: &[&TableLayout] = &[
+    ClassRow::LAYOUT,
     Seating::LAYOUT,
     Foes::LAYOUT,
-    Round::LAYOUT,
+    RingRound::LAYOUT,
     FightRow::LAYOUT,
     StrikeRow::LAYOUT,
     Standing::LAYOUT,
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Round {
+pub struct RingRound {
     pub round: u64,
     pub j: u32,
     pub k: u32,
     pub duel: Duel,
 }
 
-impl Round {
+impl RingRound {
     pub fn all(store: &Store, battle: BattleId, numbers: RangeInclusive<u64>) -> Result<Vec<Self>> {
         let seats = Seats::read(store, battle)?;
         let fits = |round: &Self| seats.has_both(&round.duel) && round.round < seats.count() as u64;
@@ -38,8 +38,8 @@ impl Round {
     }
 }
 
-impl Record for Round {
-    const LAYOUT: &Layout = &Layout {
+impl Record for RingRound {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_rounds",
         view: "rounds",
         columns: &[
@@ -47,15 +47,15 @@ impl Record for Round {
             "b_guard",
         ],
         order: &["round"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         chain(fields![self.round, self.j, self.k], duel_fields(&self.duel))
     }
 }
 
-impl Readable for Round {
+impl Readable for RingRound {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
             round: row.get(0)?,
@@ -66,9 +66,9 @@ impl Readable for Round {
     }
 }
 
-pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Result<()> {
-    for Round { round, duel, .. } in Round::all(store, battle, EVERY)? {
-        each(Bout::simulated(round, &duel));
+pub fn duels(store: &Store, battle: BattleId, each: &mut dyn FnMut(DuelResult)) -> Result<()> {
+    for RingRound { round, duel, .. } in RingRound::all(store, battle, EVERY)? {
+        each(DuelResult::simulated(round, &duel));
     }
     Ok(())
 }

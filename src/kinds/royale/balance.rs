@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::grouping::Grouping;
 use super::rows::{Combat, Matchup};
 use crate::command::command;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::Battle;
 use crate::kinds::duels::{self, Lineup};
 use crate::model::statistics::Estimate;
@@ -204,7 +204,7 @@ impl Balance {
 
     /// Fails unless the battle is finished and every group that is large enough is within the band.
     pub fn judge(&self, battle: &Battle, band: Band) -> Result<String> {
-        let failed = |cause: String| Error::new(Fault::CheckFailed, cause);
+        let failed = |cause: String| Error::new(Reason::CheckFailed, cause);
         if !battle.is_finished() {
             return Err(
                 failed(format!("battle {battle} is unfinished, so it cannot pass")).hint(format!(
@@ -227,7 +227,7 @@ pub fn judge<'a>(
     band: Band,
     min_size: usize,
 ) -> Result<String> {
-    let failed = |cause: String| Error::new(Fault::CheckFailed, cause);
+    let failed = |cause: String| Error::new(Reason::CheckFailed, cause);
     let judged = groups.filter(|group| group.tally.duels() > 0).collect_vec();
     if judged.is_empty() {
         return Err(failed(format!(

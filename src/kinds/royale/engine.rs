@@ -3,25 +3,25 @@
 use itertools::Itertools;
 
 use super::rows::{Combat, Matchup};
-use crate::circle::{Circle, Node};
+use crate::circle::{Circle, NodeId};
 use crate::error::Result;
 use crate::kinds::Engine;
 use crate::kinds::duels::fights::FightRows;
-use crate::kinds::duels::{Contestants, Panel, Standing};
+use crate::kinds::duels::{Contestants, Referees, Standing};
 use crate::model::{ClassId, Duel, Seat, Seed, Tally};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;
-use crate::store::{Batch, Progress};
+use crate::store::{Batch, BattleState};
 
 pub struct Royale {
-    panel: Panel,
+    panel: Referees,
     circle: Circle<Seat>,
     /// Whom the head fought last; `None` before its first combat.
-    last_foe: Option<Node>,
+    last_foe: Option<NodeId>,
     combats: u64,
-    standings: Ledger<Standing>,
+    standings: RunningTallies<Standing>,
     /// By class, then by the foe's class.
-    matchups: Ledger<Matchup>,
+    matchups: RunningTallies<Matchup>,
     classes: usize,
 }
 
@@ -39,8 +39,8 @@ impl Engine for Royale {
             }
         }
         let progress = match self.next_pair() {
-            Some(_) => Progress::Playing,
-            None => Progress::Finished(self.award_places()),
+            Some(_) => BattleState::Playing,
+            None => BattleState::Finished(self.award_places()),
         };
         Ok(fights
             .add_to(Batch::new(before..self.combats, progress))
@@ -63,8 +63,8 @@ impl Royale {
             circle,
             last_foe: None,
             combats: 0,
-            standings: Ledger::new(Seat::all(cast.size()).map(Standing::fresh).collect()),
-            matchups: Ledger::new(
+            standings: RunningTallies::new(Seat::all(cast.size()).map(Standing::fresh).collect()),
+            matchups: RunningTallies::new(
                 pairs
                     .map(|(class, foe)| Matchup {
                         class,
@@ -97,7 +97,7 @@ impl Royale {
         {
             return None;
         }
-        self.standings = Ledger::new(standings);
+        self.standings = RunningTallies::new(standings);
         for matchup in matchups {
             let index = self.pair(matchup.class, matchup.foe);
             *self.matchups.rows.get_mut(index)? = *matchup;
@@ -128,14 +128,14 @@ impl Royale {
         first.map(|(seat, _)| seat).exactly_one().ok()
     }
 
-    fn next_pair(&self) -> Option<(Node, Node)> {
+    fn next_pair(&self) -> Option<(NodeId, NodeId)> {
         let head = self.circle.head().filter(|_| self.circle.len() > 1)?;
         Some((head, self.circle.clockwise(self.last_foe.unwrap_or(head))))
     }
 
     /// The next pairs, in their order, if all go as they should.
     fn upcoming(&self) -> impl Iterator<Item = [Seat; 2]> {
-        let following = |&(head, foe): &(Node, Node)| {
+        let following = |&(head, foe): &(NodeId, NodeId)| {
             let is_last = |node| self.circle.tail() == Some(node);
             let next_head = self.circle.clockwise(head);
             match is_last(foe) {
@@ -235,12 +235,12 @@ fn is_nearly_equal(best: Tally, other: Tally) -> bool {
 }
 
 /// Running tallies that remember which of them the next batch has to carry.
-struct Ledger<T> {
+struct RunningTallies<T> {
     rows: Vec<T>,
     is_edited: Vec<bool>,
 }
 
-impl<T: Copy> Ledger<T> {
+impl<T: Copy> RunningTallies<T> {
     fn new(rows: Vec<T>) -> Self {
         Self {
             is_edited: vec![false; rows.len()],

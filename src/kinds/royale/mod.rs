@@ -39,7 +39,7 @@ pub static KIND: Kind = Kind {
     recall: |store, battle| Contestants::recall(store, battle).map(plan),
     lengthen: None,
     headway: None,
-    bouts: Some(rows::bouts),
+    duels: Some(rows::duels),
     report: report::report,
     outcome: report::outcome,
     narrator: RoyaleNarrator::after,

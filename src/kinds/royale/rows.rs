@@ -7,13 +7,15 @@ use rusqlite::Row;
 
 use crate::error::Result;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
-use crate::kinds::duels::rows::{Class, Foes, Seating, Seats, duel_fields, read_duel};
-use crate::kinds::duels::{Bout, Standing};
+use crate::kinds::duels::rows::{ClassRow, Foes, Seating, Seats, duel_fields, read_duel};
+use crate::kinds::duels::{DuelResult, Standing};
 use crate::model::{BattleId, ClassId, Duel, Seat, Tally};
-use crate::store::{EVERY, Field, Layout, Readable, Record, Role, Store, fields, read_tally};
+use crate::store::{
+    EVERY, Readable, Record, Store, StoredValue, TableLayout, TableRole, fields, read_tally,
+};
 
-pub const TABLES: &[&Layout] = &[
-    Class::LAYOUT,
+pub const TABLES: &[&TableLayout] = &[
+    ClassRow::LAYOUT,
     Seating::LAYOUT,
     Foes::LAYOUT,
     Combat::LAYOUT,
@@ -55,17 +57,17 @@ impl Combat {
 }
 
 impl Record for Combat {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_combats",
         view: "combats",
         columns: &[
             "combat", "a_seat", "b_seat", "outcome", "a_attack", "a_guard", "b_attack", "b_guard",
         ],
         order: &["combat"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         chain(fields![self.combat], duel_fields(&self.duel))
     }
 }
@@ -89,22 +91,22 @@ pub struct Matchup {
 
 impl Matchup {
     pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
-        let classes = store.count_rows(battle, Class::LAYOUT)?;
+        let classes = store.count_rows(battle, ClassRow::LAYOUT)?;
         let fits = |matchup: &Self| matchup.class.max(matchup.foe).index() < classes;
         store.collect(battle, EVERY, fits)
     }
 }
 
 impl Record for Matchup {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_matchups",
         view: "matchups",
         columns: &["class_id", "foe_class_id", "wins", "losses", "ties"],
         order: &["class_id", "foe_class_id"],
-        role: Role::Tally,
+        role: TableRole::Tally,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let Tally { wins, losses, ties } = self.tally;
         fields![self.class, self.foe, wins, losses, ties]
     }
@@ -120,8 +122,8 @@ impl Readable for Matchup {
     }
 }
 
-pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Result<()> {
+pub fn duels(store: &Store, battle: BattleId, each: &mut dyn FnMut(DuelResult)) -> Result<()> {
     Combat::scan(store, battle, EVERY, |Combat { combat, duel }| {
-        each(Bout::simulated(combat, &duel))
+        each(DuelResult::simulated(combat, &duel))
     })
 }

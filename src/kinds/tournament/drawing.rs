@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::engine::board::{Match, Stage, Status};
 use super::engine::bracket::{Bracket, Feed};
-use super::engine::ranking::Line;
-use super::settings::Format;
+use super::engine::ranking::TableLine;
+use super::settings::TournamentFormat;
 use super::wording::Wording;
 use crate::model::words::capitalised;
 use crate::model::{Cell, MatchId, Named, Seat, Table, Tally, row};
-use crate::report::{Branch, Chart, CrossTable, Mark, Section, Slot, Tree};
+use crate::report::{Branch, Chart, CrossCell, CrossTable, Section, Slot, Tree};
 
 /// A round with more matches is left out of a bracket, and so are those before it.
 const MOST_IN_A_ROUND: usize = 32;
@@ -112,9 +112,9 @@ fn tree(wording: Wording, bracket: &Bracket, title: &str, rounds: &[&[(MatchId, 
 }
 
 /// A row for each fighter, the best first. A league has a column for each of them, and a Swiss for each round.
-pub fn cross_table(wording: Wording, table: &[Line]) -> Section {
+pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
     let tournament = wording.tournament;
-    let is_league = tournament.terms.format() == Format::League;
+    let is_league = tournament.settings.format() == TournamentFormat::League;
     let section = |table| Section::new("cross_table", "Cross-table", table).only_drawn();
     if is_league && table.len() > MOST_IN_A_CROSS_TABLE {
         let too_many = format!("A league of more than {MOST_IN_A_CROSS_TABLE} has no cross-table.");
@@ -132,7 +132,7 @@ pub fn cross_table(wording: Wording, table: &[Line]) -> Section {
     } else {
         tournament.rounds_paired() as usize
     };
-    let mut marks = vec![vec![Mark::default(); columns]; table.len()];
+    let mut marks = vec![vec![CrossCell::default(); columns]; table.len()];
     for one in tournament.board.matches() {
         for seat in one.seats() {
             let foe = one.foe_of(seat).map(row_of);

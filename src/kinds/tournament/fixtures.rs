@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::engine::board::Match;
-use super::report::Reader;
+use super::report::StoredTournament;
 use crate::error::Result;
 use crate::kinds::Battle;
 use crate::model::{FighterRef, MatchId};
@@ -27,7 +27,7 @@ pub struct Fixtures {
 }
 
 pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
-    let reader = Reader::new(store, battle)?;
+    let reader = StoredTournament::new(store, battle)?;
     let (wording, tournament) = (reader.wording(), &reader.tournament);
     let due = match tournament.bracket {
         Some(_) => tournament.board.ready().collect_vec(),
@@ -44,7 +44,7 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
         })
     };
     Ok(Fixtures {
-        is_manual: tournament.terms.is_manual,
+        is_manual: tournament.settings.is_manual,
         due: due.into_iter().filter_map(fixture).collect(),
     })
 }

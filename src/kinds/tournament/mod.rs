@@ -20,12 +20,12 @@ mod wording;
 use std::ops::Range;
 use std::time::Duration;
 
-use self::engine::{Director, Script};
+use self::engine::{StoredInputs, TournamentEngine};
 pub use self::fixtures::{Fixture, fixtures};
 use self::narration::TournamentNarrator;
 pub use self::report::entered;
-use self::rows::{StoredTerms, TABLES};
-use self::settings::{Format, Terms};
+use self::rows::{SettingsRow, TABLES};
+use self::settings::{TournamentFormat, TournamentSettings};
 use super::duels::{self, Contestants};
 use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::error::Result;
@@ -41,14 +41,14 @@ pub static KNOCKOUT: Kind = Kind {
     name: "knockout",
     aliases: &["bracket", "single-elimination"],
     flags: &["--third-place"],
-    ..kind(Format::Knockout)
+    ..kind(TournamentFormat::Knockout)
 };
 
 pub static DOUBLE: Kind = Kind {
     name: "double",
     aliases: &["double-elimination"],
     flags: &["--no-reset"],
-    ..kind(Format::Double)
+    ..kind(TournamentFormat::Double)
 };
 
 pub static SWISS: Kind = Kind {
@@ -56,7 +56,7 @@ pub static SWISS: Kind = Kind {
     tables: &TABLES,
     flags: &["--rounds", "--points", "--tiebreak"],
     sections: TABLE_SECTIONS,
-    ..kind(Format::Swiss)
+    ..kind(TournamentFormat::Swiss)
 };
 
 pub static LEAGUE: Kind = Kind {
@@ -65,7 +65,7 @@ pub static LEAGUE: Kind = Kind {
     engine_version: 1,
     flags: &["--legs", "--points", "--tiebreak"],
     sections: TABLE_SECTIONS,
-    ..kind(Format::League)
+    ..kind(TournamentFormat::League)
 };
 
 const TABLE_SECTIONS: &[&str] = &[
@@ -77,7 +77,7 @@ const TABLE_SECTIONS: &[&str] = &[
     "fights",
 ];
 
-const fn kind(format: Format) -> Kind {
+const fn kind(format: TournamentFormat) -> Kind {
     Kind {
         name: "",
         aliases: &[],
@@ -98,14 +98,14 @@ const fn kind(format: Format) -> Kind {
         recall: |store, battle| Ok(Box::new(TournamentPlan::recall(store, battle)?)),
         lengthen: None,
         headway: Some(past::headway),
-        bouts: Some(past::bouts),
+        duels: Some(past::duels),
         report: report::report,
         outcome: report::outcome,
         narrator: TournamentNarrator::after,
     }
 }
 
-impl Format {
+impl TournamentFormat {
     pub fn kind(self) -> &'static Kind {
         match self {
             Self::Knockout => &KNOCKOUT,
@@ -118,15 +118,15 @@ impl Format {
 
 struct TournamentPlan {
     contestants: Contestants,
-    terms: Terms,
+    settings: TournamentSettings,
     /// `None` for a new one.
-    script: Option<Script>,
+    script: Option<StoredInputs>,
 }
 
-pub fn plan(contestants: Contestants, terms: Terms) -> Box<dyn Plan> {
+pub fn plan(contestants: Contestants, settings: TournamentSettings) -> Box<dyn Plan> {
     Box::new(TournamentPlan {
         contestants: contestants.keeping_strikes(),
-        terms,
+        settings,
         script: None,
     })
 }
@@ -135,21 +135,22 @@ impl TournamentPlan {
     fn recall(store: &Store, battle: &Battle) -> Result<Self> {
         Ok(Self {
             contestants: Contestants::recall(store, battle)?.keeping_strikes(),
-            terms: Terms::read(store, battle)?,
-            script: Some(Script::read(store, battle)?),
+            settings: TournamentSettings::read(store, battle)?,
+            script: Some(StoredInputs::read(store, battle)?),
         })
     }
 
     fn matches(&self) -> u64 {
-        self.terms.planned_matches(self.contestants.cast.size())
+        self.settings.planned_matches(self.contestants.cast.size())
     }
 
     /// Takes the first steps again, since only they lead to what an undo goes back to.
-    fn after(&self, battle: &Battle, steps: u64) -> Result<Director> {
+    fn after(&self, battle: &Battle, steps: u64) -> Result<TournamentEngine> {
         let panel = self.contestants.panel(battle.setup.seed, self.matches());
-        let (mut director, _) = Director::start(self.terms.clone(), panel, self.script.clone())?;
-        match director.catch_up(steps)? {
-            true => Ok(director),
+        let (mut engine, _) =
+            TournamentEngine::start(self.settings.clone(), panel, self.script.clone())?;
+        match engine.catch_up(steps)? {
+            true => Ok(engine),
             false => Err(Store::damaged(battle.id)),
         }
     }
@@ -157,9 +158,9 @@ impl TournamentPlan {
 
 impl Plan for TournamentPlan {
     fn setup(&self, seed: Seed) -> Result<Setup> {
-        let kind = self.terms.format().kind();
+        let kind = self.settings.format().kind();
         Ok(Setup {
-            engine_version: self.terms.engine_version,
+            engine_version: self.settings.engine_version,
             ..self.contestants.setup(kind, seed, self.matches())?
         })
     }
@@ -170,18 +171,18 @@ impl Plan for TournamentPlan {
 
     fn estimated_rows(&self, steps: Range<u64>) -> u64 {
         let matches = steps.end - steps.start;
-        if self.terms.is_manual {
+        if self.settings.is_manual {
             return 3 * matches;
         }
-        let games = matches * u64::from(self.terms.best_of);
+        let games = matches * u64::from(self.settings.best_of);
         2 * matches + games + self.contestants.rows_of_fights(games)
     }
 
     fn time_of_duels(&self) -> Duration {
-        let games = self.matches() * u64::from(self.terms.best_of);
+        let games = self.matches() * u64::from(self.settings.best_of);
         Trial::duration(
             &self.contestants.cast,
-            if self.terms.is_manual { 0 } else { games },
+            if self.settings.is_manual { 0 } else { games },
         )
     }
 
@@ -191,17 +192,17 @@ impl Plan for TournamentPlan {
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
         // A stored tournament is started again only to be verified or forked.
-        let script = self.script.clone().map(|script| Script {
+        let script = self.script.clone().map(|script| StoredInputs {
             is_doubted: true,
             ..script
         });
         let cast = &self.contestants.cast;
         let panel = self.contestants.panel(seed, self.matches());
-        let (mut director, pairs) = Director::start(self.terms.clone(), panel, script)?;
-        let opening =
-            duels::rows::opening(cast, |_| None).with(vec![StoredTerms::new(self.terms.clone())]);
-        let opening = director.open(opening, &pairs);
-        Ok((Box::new(director), opening))
+        let (mut engine, pairs) = TournamentEngine::start(self.settings.clone(), panel, script)?;
+        let opening = duels::rows::opening(cast, |_| None)
+            .with(vec![SettingsRow::new(self.settings.clone())]);
+        let opening = engine.open(opening, &pairs);
+        Ok((Box::new(engine), opening))
     }
 
     fn restore(&self, _: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
@@ -209,7 +210,7 @@ impl Plan for TournamentPlan {
     }
 
     fn has_chance(&self) -> bool {
-        self.contestants.cast.rules.has_chance() || self.terms.format().is_bracket()
+        self.contestants.cast.rules.has_chance() || self.settings.format().is_bracket()
     }
 
     fn takes_entries(&self) -> bool {

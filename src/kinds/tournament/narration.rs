@@ -7,12 +7,12 @@ use itertools::Itertools;
 
 use super::engine::board::{Match, Round, Stage, Status};
 use super::engine::log::{Decision, Entry};
-use super::engine::{Deed, Director, Games, Step, Tournament};
-use super::settings::Format;
+use super::engine::{Games, Step, StepKind, Tournament, TournamentEngine};
+use super::settings::TournamentFormat;
 use super::wording::Wording;
 use super::{MOST_NARRATED_FIGHTERS, TournamentPlan};
 use crate::error::Result;
-use crate::kinds::duels::{Commentary, Ending, Flavour, Lineup};
+use crate::kinds::duels::{Commentary, DuelEnding, Flavour, Lineup};
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show, round_not_played};
 use crate::model::{MatchId, Seat};
 use crate::narration::Narration;
@@ -21,7 +21,7 @@ use crate::store::{Batch, Store};
 pub struct TournamentNarrator {
     commentary: Commentary,
     /// Plays stored steps again, which tells what each match was at the time.
-    director: Director,
+    engine: TournamentEngine,
 }
 
 impl TournamentNarrator {
@@ -34,22 +34,22 @@ impl TournamentNarrator {
         let flavour = Flavour::new(Lineup::read(store, battle)?, battle, narration);
         Ok(Box::new(Self {
             commentary: Commentary { flavour },
-            director: TournamentPlan::recall(store, battle)?.after(battle, steps)?,
+            engine: TournamentPlan::recall(store, battle)?.after(battle, steps)?,
         }))
     }
 
-    fn wording<'a>(&'a self, director: &'a Director) -> Wording<'a> {
+    fn wording<'a>(&'a self, engine: &'a TournamentEngine) -> Wording<'a> {
         Wording {
-            tournament: &director.tournament,
+            tournament: &engine.tournament,
             labels: self.commentary.labels(),
         }
     }
 
-    fn tell(&self, director: &Director, step: &Step) -> Vec<Line> {
-        let wording = self.wording(director);
+    fn tell(&self, engine: &TournamentEngine, step: &Step) -> Vec<Line> {
+        let wording = self.wording(engine);
         match &step.deed {
-            Deed::Played(id, games) => self.played(wording, *id, games),
-            Deed::Entered(entry) => self.entered(wording, entry),
+            StepKind::Played(id, games) => self.played(wording, *id, games),
+            StepKind::Entered(entry) => self.entered(wording, entry),
         }
     }
 
@@ -66,7 +66,7 @@ impl TournamentNarrator {
 
     /// Of a whole match. A forfeit has none.
     fn flavour(&self, one: &Match) -> Option<Line> {
-        let ending = Ending::new(one.duellists()?, one.outcome.winner, one.is_upset());
+        let ending = DuelEnding::new(one.duellists()?, one.outcome.winner, one.is_upset());
         self.commentary
             .flavour
             .ending(one.step?, ending)
@@ -80,9 +80,9 @@ impl TournamentNarrator {
         lines: impl Fn(&Self, &Step) -> Option<Vec<Line>>,
         show: Show,
     ) -> Result<()> {
-        while self.director.tournament.step < battle.steps {
+        while self.engine.tournament.step < battle.steps {
             let step = self
-                .director
+                .engine
                 .take_step()?
                 .ok_or_else(|| Store::damaged(battle.id))?;
             if let Some(lines) = lines(self, &step) {
@@ -92,9 +92,9 @@ impl TournamentNarrator {
         Ok(())
     }
 
-    fn tell_with_consequences(&self, director: &Director, step: &Step) -> Vec<Line> {
-        let mut lines = self.tell(director, step);
-        lines.extend(self.wording(director).consequences(step));
+    fn tell_with_consequences(&self, engine: &TournamentEngine, step: &Step) -> Vec<Line> {
+        let mut lines = self.tell(engine, step);
+        lines.extend(self.wording(engine).consequences(step));
         lines
     }
 
@@ -136,28 +136,29 @@ impl TournamentNarrator {
 
 impl Narrator for TournamentNarrator {
     fn opening(&self) -> Vec<Line> {
-        let tournament = &self.director.tournament;
+        let tournament = &self.engine.tournament;
         let size = tournament.board.size();
-        let mut lines = vec![Line::Detail(format!("{}.", tournament.terms.summary(size)))];
+        let mut lines = vec![Line::Detail(format!(
+            "{}.",
+            tournament.settings.summary(size)
+        ))];
         if tournament.step == 0 && size <= MOST_NARRATED_FIGHTERS {
             let mut seeds =
                 Seat::all(size).map(|seat| format!("{} ({seat})", self.commentary.label(seat)));
             lines.push(Line::Detail(format!("Seeds: {}", seeds.join(", "))));
         }
-        if tournament.step == 0 && tournament.terms.format() == Format::Swiss {
-            lines.extend(self.wording(&self.director).draw(false));
+        if tournament.step == 0 && tournament.settings.format() == TournamentFormat::Swiss {
+            lines.extend(self.wording(&self.engine).draw(false));
         }
         lines
     }
 
     fn follow(&mut self, batch: &Batch, engine: &dyn Engine, show: Show) -> Result<()> {
-        let director = engine
-            .as_a::<Director>()
+        let engine = engine
+            .as_a::<TournamentEngine>()
             .filter(|_| batch.steps_played() > 0);
-        match director.and_then(|director| Some((director, director.latest.as_ref()?))) {
-            Some((director, step)) => {
-                show(Scene::Lines(self.tell_with_consequences(director, step)))
-            }
+        match engine.and_then(|engine| Some((engine, engine.latest.as_ref()?))) {
+            Some((engine, step)) => show(Scene::Lines(self.tell_with_consequences(engine, step))),
             None => Ok(()),
         }
     }
@@ -172,8 +173,8 @@ impl Narrator for TournamentNarrator {
             .filter_map(|one| one.step)
             .collect();
         let lines = |narrator: &Self, step: &Step| {
-            let stands = standing.contains(&narrator.director.tournament.step);
-            let mut lines = narrator.tell_with_consequences(&narrator.director, step);
+            let stands = standing.contains(&narrator.engine.tournament.step);
+            let mut lines = narrator.tell_with_consequences(&narrator.engine, step);
             lines.retain(|line| stands || !matches!(line, Line::Flavour(_)));
             Some(lines)
         };
@@ -206,8 +207,8 @@ impl Narrator for TournamentNarrator {
             return Err(round_not_played(battle, round, last.unwrap_or(0)));
         }
         let lines = |narrator: &Self, step: &Step| {
-            let is_wanted = steps.contains(&narrator.director.tournament.step);
-            is_wanted.then(|| narrator.tell(&narrator.director, step))
+            let is_wanted = steps.contains(&narrator.engine.tournament.step);
+            is_wanted.then(|| narrator.tell(&narrator.engine, step))
         };
         self.retell(battle, lines, show)
     }

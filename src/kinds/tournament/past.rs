@@ -5,18 +5,18 @@ use rusqlite::Row;
 
 use super::engine::board::Status;
 use super::engine::log::Entry;
-use super::engine::{Script, Tournament};
+use super::engine::{StoredInputs, Tournament};
 use super::rows::{Numbered, Pairing, Score};
-use super::settings::{Format, Points, Terms, Tiebreak, Wishes};
+use super::settings::{Points, Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::error::Result;
-use crate::kinds::duels::Bout;
+use crate::kinds::duels::DuelResult;
 use crate::kinds::duels::rows::Seats;
 use crate::kinds::{Battle, Headway};
 use crate::model::{BattleId, BattleRow, Named, Seat, Side};
 use crate::store::{EVERY, Store};
 
-/// As the wishes that give those terms, so that they pass the checks of new ones.
-fn read_wishes(row: &Row) -> rusqlite::Result<Option<Wishes>> {
+/// As the options that give those settings, so that they pass the checks of new ones.
+fn read_options(row: &Row) -> rusqlite::Result<Option<TournamentOptions>> {
     let (win, tie, loss): (Option<i64>, Option<i64>, Option<i64>) = (
         row.get("win_points")?,
         row.get("tie_points")?,
@@ -31,7 +31,7 @@ fn read_wishes(row: &Row) -> rusqlite::Result<Option<Wishes>> {
     let Some(tiebreaks) = tiebreaks.map(Tiebreak::from_name).collect() else {
         return Ok(None);
     };
-    let wishes = Wishes {
+    let options = TournamentOptions {
         best_of: row.get("best_of")?,
         is_manual: row.get("is_manual")?,
         has_third_place: row.get::<_, Option<bool>>("has_third_place")? == Some(true),
@@ -41,24 +41,24 @@ fn read_wishes(row: &Row) -> rusqlite::Result<Option<Wishes>> {
         points,
         tiebreaks,
     };
-    Ok(points.is_none_or(Points::are_in_order).then_some(wishes))
+    Ok(points.is_none_or(Points::are_in_order).then_some(options))
 }
 
-impl Terms {
+impl TournamentSettings {
     pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
         let size = Seats::read(store, battle.id)?.count();
         let sql = "SELECT * FROM _tournaments WHERE battle_id = ?";
-        let wishes = store
-            .all(sql, [battle.id], |row| Ok(read_wishes(row).ok().flatten()))?
+        let options = store
+            .all(sql, [battle.id], |row| Ok(read_options(row).ok().flatten()))?
             .pop()
             .flatten();
-        let stored = Format::from_name(battle.kind.name)
-            .zip(wishes)
+        let stored = TournamentFormat::from_name(battle.kind.name)
+            .zip(options)
             .filter(|_| size >= 2);
-        let terms = stored.and_then(|(format, wishes)| Self::new(format, &wishes, size).ok());
+        let settings = stored.and_then(|(format, options)| Self::new(format, &options, size).ok());
         Ok(Self {
             engine_version: battle.setup.engine_version,
-            ..terms.ok_or_else(|| Store::damaged(battle.id))?
+            ..settings.ok_or_else(|| Store::damaged(battle.id))?
         })
     }
 }
@@ -78,7 +78,7 @@ impl Entry {
     }
 }
 
-impl Script {
+impl StoredInputs {
     /// Up to the battle's last step.
     pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
         let seats = Seats::read(store, battle.id)?;
@@ -115,7 +115,11 @@ impl Tournament {
             .zip(1..)
             .all(|(Numbered(id, _), number)| id.0 == number);
         let matches = stored.into_iter().map(|Numbered(_, one)| one).collect();
-        let mut tournament = Self::of(Terms::read(store, battle)?, seats.count(), matches);
+        let mut tournament = Self::of(
+            TournamentSettings::read(store, battle)?,
+            seats.count(),
+            matches,
+        );
         for score in store.collect(battle.id, EVERY, |score: &Score| seats.has(score.seat))? {
             tournament
                 .board
@@ -141,7 +145,7 @@ pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
     let sql = "SELECT count(step), count(*) FROM _matches WHERE battle_id = ? AND status != 'bye'";
     let counts = store.all(sql, [battle.id], |row| row.try_into())?;
     let (done, known): (u64, u64) = counts.into_iter().next().unwrap_or_default();
-    let is_all_known = battle.is_finished() || battle.setup.kind != Format::Swiss.name();
+    let is_all_known = battle.is_finished() || battle.setup.kind != TournamentFormat::Swiss.name();
     let planned = if is_all_known {
         known
     } else {
@@ -154,7 +158,7 @@ pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
     })
 }
 
-pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Result<()> {
+pub fn duels(store: &Store, battle: BattleId, each: &mut dyn FnMut(DuelResult)) -> Result<()> {
     let seats = Seats::read(store, battle)?;
     // `None` for a row that cannot be, and then within it for a match that is no duel.
     let bout = |row: &Row| {
@@ -165,7 +169,7 @@ pub fn bouts(store: &Store, battle: BattleId, each: &mut dyn FnMut(Bout)) -> Res
         };
         let (_, step, a, b, winner, day): (String, _, _, _, Option<Seat>, Option<String>) =
             row.try_into().ok()?;
-        let bout = Bout {
+        let bout = DuelResult {
             step,
             sides: [a, b],
             winner: winner.map(|winner| if winner == a { Side::A } else { Side::B }),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::rows::Score;
-use super::settings::Terms;
+use super::settings::TournamentSettings;
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::{Lineup, Standing};
@@ -75,7 +75,9 @@ pub fn shared_rules(battles: &[Battle]) -> Result<Option<Source>> {
 /// Whether people have played them all, and so will play the next stage.
 pub fn are_manual(store: &Store, battles: &[Battle]) -> Result<bool> {
     let is_manual = |battle: &Battle| match battle.kind.recipe {
-        Recipe::Tournament(_) => Terms::read(store, battle).map(|terms| terms.is_manual),
+        Recipe::Tournament(_) => {
+            TournamentSettings::read(store, battle).map(|settings| settings.is_manual)
+        }
         Recipe::Duels { .. } | Recipe::Imported | Recipe::World { .. } => Ok(false),
     };
     battles

@@ -9,7 +9,7 @@ use super::drawing;
 use super::engine::Tournament;
 use super::engine::board::{Account, Match, Status};
 use super::engine::log::Entry;
-use super::engine::ranking::{Line, PARTS_OF_ONE};
+use super::engine::ranking::{PARTS_OF_ONE, TableLine};
 use super::settings::{Tiebreak, in_points};
 use super::wording::Wording;
 use crate::error::Result;
@@ -24,14 +24,14 @@ use crate::store::Store;
 const PREVIEWED_MATCHES: usize = 40;
 
 /// A stored tournament, with the names of its fighters.
-pub(super) struct Reader {
+pub(super) struct StoredTournament {
     pub tournament: Tournament,
     pub lineup: Lineup,
     labels: Vec<String>,
 }
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
-    let reader = Rc::new(Reader::new(store, battle)?);
+    let reader = Rc::new(StoredTournament::new(store, battle)?);
     let (wording, tournament) = (reader.wording(), &reader.tournament);
     let (standings, drawing) = match &tournament.bracket {
         Some(bracket) => (
@@ -54,7 +54,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         reader.matches(entries.clone()),
         reader.entries(&entries),
     ];
-    let terms = format!("{}.", tournament.terms.summary(tournament.board.size()));
+    let settings = format!("{}.", tournament.settings.summary(tournament.board.size()));
     let mut outcome = battle
         .is_finished()
         .then(|| reader.outcome())
@@ -65,19 +65,19 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
             .report("standings", sections)
             .crowning(outcome.next())
             .leading(outcome)
-            .leading([terms]),
+            .leading([settings]),
         store,
         battle,
     )
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
-    Reader::new(store, battle).map(|reader| reader.outcome())
+    StoredTournament::new(store, battle).map(|reader| reader.outcome())
 }
 
 /// In words, the results that stand and that no duel decided.
 pub fn entered(store: &Store, battle: &Battle) -> Result<BTreeMap<MatchId, String>> {
-    let reader = Reader::new(store, battle)?;
+    let reader = StoredTournament::new(store, battle)?;
     let matches = reader.tournament.board.numbered();
     Ok(matches
         .filter(|(_, one)| matches!(one.status, Status::Entered | Status::Forfeit))
@@ -101,7 +101,7 @@ fn column_of(numbers: impl Iterator<Item = f64>) -> Vec<Cell> {
         .collect()
 }
 
-impl Reader {
+impl StoredTournament {
     pub fn new(store: &Store, battle: &Battle) -> Result<Self> {
         let lineup = Lineup::read(store, battle)?;
         Ok(Self {
@@ -241,11 +241,11 @@ impl Reader {
             .hiding_if_empty("place last_match")
     }
 
-    fn table(&self, lines: &[Line], top: Option<usize>) -> Section {
+    fn table(&self, lines: &[TableLine], top: Option<usize>) -> Section {
         let places = lines.iter().map(|line| Some(line.place));
         let (kept, note) = best_places(&places.collect_vec(), top);
         let lines = &lines[..kept];
-        let terms = &self.tournament.terms;
+        let settings = &self.tournament.settings;
         let points = column_of(lines.iter().map(|line| in_points(line.points)));
         let rows = lines.iter().zip(points).map(|(line, points)| {
             let account = self.account(line.seat);
@@ -259,7 +259,7 @@ impl Reader {
         });
         let columns = "place seat fighter_id career_id name class wins losses ties match_points score_for score_against has_withdrawn";
         let mut table = Table::new(columns, rows);
-        for (at, tiebreak) in terms.tiebreaks.iter().enumerate() {
+        for (at, tiebreak) in settings.tiebreaks.iter().enumerate() {
             let name = tiebreak.name().replace('-', "_");
             if !table.columns.contains(&name) {
                 let values = column_of(
@@ -276,14 +276,21 @@ impl Reader {
             }
         }
 
-        let [win, tie, loss] =
-            [terms.points.win, terms.points.tie, terms.points.loss].map(in_points);
+        let [win, tie, loss] = [
+            settings.points.win,
+            settings.points.tie,
+            settings.points.loss,
+        ]
+        .map(in_points);
         let worths = format!("A win is worth {win}, a tie {tie} and a loss {loss}.");
-        let tiebreaks = terms.tiebreaks.iter().join(", then ");
+        let tiebreaks = settings.tiebreaks.iter().join(", then ");
         self.standings("Standings", table, note)
             .hiding("class score_against")
             .hiding(self.seats("seat"))
-            .hiding_if(!terms.tiebreaks.contains(&Tiebreak::ScoreFor), "score_for")
+            .hiding_if(
+                !settings.tiebreaks.contains(&Tiebreak::ScoreFor),
+                "score_for",
+            )
             .titling(&[
                 ("wins", "won"),
                 ("losses", "lost"),

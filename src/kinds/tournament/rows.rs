@@ -6,21 +6,21 @@ use rusqlite::Row;
 use super::engine::board::{Match, Outcome, Round};
 use super::engine::log::{Action, Decision, Entry};
 use super::engine::swiss::Pair;
-use super::settings::{Shape, Terms};
+use super::settings::{FormatSettings, TournamentSettings};
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
-use crate::kinds::duels::rows::{Class, Foes, Seating, duel_fields};
+use crate::kinds::duels::rows::{ClassRow, Foes, Seating, duel_fields};
 use crate::model::time::EntryTime;
 use crate::model::{Duel, MatchId, Named, Seat};
-use crate::store::{Field, Layout, Readable, Record, Role, fields, read_day};
+use crate::store::{Readable, Record, StoredValue, TableLayout, TableRole, fields, read_day};
 
 /// The last is only a Swiss's.
-pub const TABLES: [&Layout; 12] = [
-    Class::LAYOUT,
+pub const TABLES: [&TableLayout; 12] = [
+    ClassRow::LAYOUT,
     Seating::LAYOUT,
     Foes::LAYOUT,
     Standing::LAYOUT,
-    StoredTerms::LAYOUT,
+    SettingsRow::LAYOUT,
     Numbered::LAYOUT,
     Score::LAYOUT,
     Game::LAYOUT,
@@ -32,23 +32,23 @@ pub const TABLES: [&Layout; 12] = [
 
 /// With NULL for what the format does not have.
 #[derive(Clone)]
-pub struct StoredTerms {
-    terms: Terms,
+pub struct SettingsRow {
+    settings: TournamentSettings,
     tiebreaks: Option<String>,
 }
 
-impl StoredTerms {
-    pub fn new(terms: Terms) -> Self {
-        let has_table = !terms.format().is_bracket();
+impl SettingsRow {
+    pub fn new(settings: TournamentSettings) -> Self {
+        let has_table = !settings.format().is_bracket();
         Self {
-            tiebreaks: has_table.then(|| terms.tiebreaks.iter().join(",")),
-            terms,
+            tiebreaks: has_table.then(|| settings.tiebreaks.iter().join(",")),
+            settings,
         }
     }
 }
 
-impl Record for StoredTerms {
-    const LAYOUT: &Layout = &Layout {
+impl Record for SettingsRow {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_tournaments",
         view: "tournaments",
         columns: &[
@@ -64,26 +64,46 @@ impl Record for StoredTerms {
             "tiebreaks",
         ],
         order: &["best_of"],
-        role: Role::Opening,
+        role: TableRole::Opening,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
-        let Terms {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
+        let TournamentSettings {
             shape,
             best_of,
             is_manual,
             points,
             ..
-        } = self.terms;
+        } = self.settings;
         let of_shape = match shape {
-            Shape::Knockout { has_third_place } => {
-                fields![has_third_place, Field::Null, Field::Null, Field::Null]
+            FormatSettings::Knockout { has_third_place } => {
+                fields![
+                    has_third_place,
+                    StoredValue::Null,
+                    StoredValue::Null,
+                    StoredValue::Null
+                ]
             }
-            Shape::Double { has_reset } => {
-                fields![Field::Null, has_reset, Field::Null, Field::Null]
+            FormatSettings::Double { has_reset } => {
+                fields![
+                    StoredValue::Null,
+                    has_reset,
+                    StoredValue::Null,
+                    StoredValue::Null
+                ]
             }
-            Shape::Swiss { rounds } => fields![Field::Null, Field::Null, rounds, Field::Null],
-            Shape::League { legs } => fields![Field::Null, Field::Null, Field::Null, legs],
+            FormatSettings::Swiss { rounds } => fields![
+                StoredValue::Null,
+                StoredValue::Null,
+                rounds,
+                StoredValue::Null
+            ],
+            FormatSettings::League { legs } => fields![
+                StoredValue::Null,
+                StoredValue::Null,
+                StoredValue::Null,
+                legs
+            ],
         };
         let points = [points.win, points.tie, points.loss];
         let points = points.map(|points| self.tiebreaks.as_ref().map(|_| points).into());
@@ -100,7 +120,7 @@ impl Record for StoredTerms {
 pub struct Numbered(pub MatchId, pub Match);
 
 impl Record for Numbered {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_matches",
         view: "matches",
         columns: &[
@@ -116,10 +136,10 @@ impl Record for Numbered {
             "step",
         ],
         order: &["match"],
-        role: Role::Tally,
+        role: TableRole::Tally,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let Self(
             id,
             Match {
@@ -154,7 +174,7 @@ impl Readable for Numbered {
     }
 }
 
-fn outcome_fields(Outcome { score, winner }: Outcome) -> [Field<'static>; 3] {
+fn outcome_fields(Outcome { score, winner }: Outcome) -> [StoredValue<'static>; 3] {
     fields![score.map(|[a, _]| a), score.map(|[_, b]| b), winner]
 }
 
@@ -180,15 +200,15 @@ pub struct Score {
 }
 
 impl Record for Score {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_scores",
         view: "standings",
         columns: &["seat", "match_points", "has_withdrawn"],
         order: &["seat"],
-        role: Role::Tally,
+        role: TableRole::Tally,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![self.seat, self.points, self.has_withdrawn]
     }
 }
@@ -213,7 +233,7 @@ pub struct Game {
 }
 
 impl Record for Game {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_games",
         view: "games",
         columns: &[
@@ -221,16 +241,16 @@ impl Record for Game {
             "b_guard",
         ],
         order: &["step", "game"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         chain(fields![self.step, self.game], duel_fields(&self.duel))
     }
 }
 
 impl Record for Entry {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_entries",
         view: "entries",
         columns: &[
@@ -251,10 +271,10 @@ impl Record for Entry {
             "pairs_anew",
         ],
         order: &["step"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let (decision, [a, b]) = (self.action.decision(), self.action.sides());
         let (id, outcome) = decision
             .map(|decision| (decision.id, decision.outcome))
@@ -323,15 +343,15 @@ impl Pairing {
 }
 
 impl Record for Pairing {
-    const LAYOUT: &Layout = &Layout {
+    const LAYOUT: &TableLayout = &TableLayout {
         table: "_pairings",
         view: "matches",
         columns: &["step", "position", "a_seat", "b_seat"],
         order: &["step", "position"],
-        role: Role::Steps,
+        role: TableRole::Steps,
     };
 
-    fn fields(&self) -> impl IntoIterator<Item = Field<'_>> {
+    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         fields![self.step, self.position, self.pair.0, self.pair.1]
     }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::engine::bracket::seed_order;
 use super::qualifying::Qualifier;
-use super::settings::{Format, Terms, Wishes};
+use super::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::error::{Error, Result};
 use crate::model::words::{count, first_few};
 use crate::model::{Attribute, Seed};
@@ -37,15 +37,15 @@ impl FromStr for SeedBy {
 }
 
 /// All that the user has said of a new tournament, but who is in it.
-pub struct Setup<'a> {
-    pub format: Format,
-    pub wishes: Wishes,
+pub struct NewTournament<'a> {
+    pub format: TournamentFormat,
+    pub options: TournamentOptions,
     pub seed_by: Option<&'a SeedBy>,
     /// Empty, or one for each of the cast in its order.
     pub qualifiers: &'a [Qualifier],
 }
 
-impl Setup<'_> {
+impl NewTournament<'_> {
     /// Puts a cast in the order of its seeds. What the user should know is added to `warnings`.
     ///
     /// `ratings` are by seat, and needed only to seed by history.
@@ -56,10 +56,10 @@ impl Setup<'_> {
         ratings: &[Option<f64>],
         seed: Seed,
         warnings: &mut Vec<Error>,
-    ) -> Result<Terms> {
-        let terms = Terms::new(self.format, &self.wishes, cast.size())?;
-        if terms.best_of > 1 && !terms.is_manual && !cast.rules.has_chance() {
-            let (games, rules) = (terms.best_of, cast.rules.name());
+    ) -> Result<TournamentSettings> {
+        let settings = TournamentSettings::new(self.format, &self.options, cast.size())?;
+        if settings.best_of > 1 && !settings.is_manual && !cast.rules.has_chance() {
+            let (games, rules) = (settings.best_of, cast.rules.name());
             let pointless = format!(
                 "best of {games} changes no fighter's chances, since the rules `{rules}` have no luck"
             );
@@ -68,7 +68,7 @@ impl Setup<'_> {
                     .hint("rules with formulas take some, as in --rules heroes --set luck=20"),
             );
         }
-        if self.wishes.has_third_place && cast.size() < 4 {
+        if self.options.has_third_place && cast.size() < 4 {
             warnings.push(Error::failed(
                 "--third-place is passed over, since there are not two semi-finals",
             ));
@@ -97,7 +97,7 @@ impl Setup<'_> {
             warnings.extend((!clashes.is_empty()).then(|| Error::failed(unavoidable)));
         }
         cast.reseat(&order);
-        Ok(terms)
+        Ok(settings)
     }
 
     /// Swaps seeds, each with the nearest that will do. Returns those who meet a group-mate all the same.
@@ -143,18 +143,18 @@ impl Setup<'_> {
 const MOST_SWAPS_TRIED: usize = 512;
 
 /// By seed, from 0: whom it meets in round 1. In a league everyone meets anyway.
-pub(super) fn first_foes(format: Format, size: usize) -> Vec<Option<usize>> {
+pub(super) fn first_foes(format: TournamentFormat, size: usize) -> Vec<Option<usize>> {
     let pairs = match format {
-        Format::Knockout | Format::Double => {
+        TournamentFormat::Knockout | TournamentFormat::Double => {
             let slots = seed_order(size).into_iter().tuples();
             slots
                 .filter_map(|(a, b)| Some((a?.index(), b?.index())))
                 .collect()
         }
-        Format::Swiss => (0..size / 2)
+        TournamentFormat::Swiss => (0..size / 2)
             .map(|upper| (upper, upper + size / 2))
             .collect(),
-        Format::League => Vec::new(),
+        TournamentFormat::League => Vec::new(),
     };
     let mut foes = vec![None; size];
     for (a, b) in pairs {

@@ -15,7 +15,7 @@ const MOST_LEGS: u32 = 100;
 const MOST_MATCHES: u64 = 2_500_000;
 const MOST_POINTS: f64 = 100.0;
 
-named_enum! { Format { Knockout = "knockout", Double = "double", Swiss = "swiss", League = "league" } }
+named_enum! { TournamentFormat { Knockout = "knockout", Double = "double", Swiss = "swiss", League = "league" } }
 
 named_enum! {
     Tiebreak {
@@ -29,8 +29,8 @@ named_enum! {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Terms {
-    pub shape: Shape,
+pub struct TournamentSettings {
+    pub shape: FormatSettings,
     pub best_of: u32,
     /// Nothing is simulated.
     pub is_manual: bool,
@@ -43,7 +43,7 @@ pub struct Terms {
 
 /// A format, with what only it has.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum FormatSettings {
     Knockout { has_third_place: bool },
     Double { has_reset: bool },
     Swiss { rounds: u32 },
@@ -58,9 +58,9 @@ pub struct Points {
     pub loss: i64,
 }
 
-/// What the user has said of the terms. What does not belong to the format is not looked at.
+/// What the user has said of the settings. What does not belong to the format is not looked at.
 #[derive(Clone, Debug, Default)]
-pub struct Wishes {
+pub struct TournamentOptions {
     pub best_of: Option<u32>,
     pub is_manual: bool,
     pub has_third_place: bool,
@@ -71,7 +71,7 @@ pub struct Wishes {
     pub tiebreaks: Vec<Tiebreak>,
 }
 
-impl Format {
+impl TournamentFormat {
     /// Whether losing puts a fighter out, so that every match needs a winner.
     pub fn is_bracket(self) -> bool {
         match self {
@@ -106,57 +106,61 @@ impl Format {
     }
 }
 
-impl Terms {
+impl TournamentSettings {
     /// With the format's usual value for all that is not wished for.
-    pub fn new(format: Format, wishes: &Wishes, size: usize) -> Result<Self> {
+    pub fn new(format: TournamentFormat, options: &TournamentOptions, size: usize) -> Result<Self> {
         use Tiebreak::*;
         let worth = |win, tie| Points { win, tie, loss: 0 };
         let (shape, points, tiebreaks): (_, _, &[_]) = match format {
-            Format::Knockout => {
-                let has_third_place = wishes.has_third_place && size >= 4;
-                (Shape::Knockout { has_third_place }, worth(0, 0), &[])
-            }
-            Format::Double => {
-                let has_reset = !wishes.has_no_reset;
-                (Shape::Double { has_reset }, worth(0, 0), &[])
-            }
-            Format::Swiss => {
-                let rounds = wishes.rounds.unwrap_or(size.next_power_of_two().ilog2());
+            TournamentFormat::Knockout => {
+                let has_third_place = options.has_third_place && size >= 4;
                 (
-                    Shape::Swiss { rounds },
+                    FormatSettings::Knockout { has_third_place },
+                    worth(0, 0),
+                    &[],
+                )
+            }
+            TournamentFormat::Double => {
+                let has_reset = !options.has_no_reset;
+                (FormatSettings::Double { has_reset }, worth(0, 0), &[])
+            }
+            TournamentFormat::Swiss => {
+                let rounds = options.rounds.unwrap_or(size.next_power_of_two().ilog2());
+                (
+                    FormatSettings::Swiss { rounds },
                     worth(100, 50),
                     &[Buchholz, SonnebornBerger, Wins],
                 )
             }
-            Format::League => {
-                let legs = wishes.legs.unwrap_or(1);
+            TournamentFormat::League => {
+                let legs = options.legs.unwrap_or(1);
                 (
-                    Shape::League { legs },
+                    FormatSettings::League { legs },
                     worth(300, 100),
                     &[ScoreDifference, ScoreFor, HeadToHead],
                 )
             }
         };
-        let terms = Self {
+        let settings = Self {
             shape,
-            best_of: wishes.best_of.unwrap_or(1),
-            is_manual: wishes.is_manual,
-            points: wishes.points.unwrap_or(points),
-            tiebreaks: match &wishes.tiebreaks[..] {
+            best_of: options.best_of.unwrap_or(1),
+            is_manual: options.is_manual,
+            points: options.points.unwrap_or(points),
+            tiebreaks: match &options.tiebreaks[..] {
                 [] => tiebreaks.to_vec(),
                 wished => wished.to_vec(),
             },
             engine_version: format.kind().engine_version,
         };
-        terms.check(size).map(|()| terms)
+        settings.check(size).map(|()| settings)
     }
 
-    pub fn format(&self) -> Format {
+    pub fn format(&self) -> TournamentFormat {
         match self.shape {
-            Shape::Knockout { .. } => Format::Knockout,
-            Shape::Double { .. } => Format::Double,
-            Shape::Swiss { .. } => Format::Swiss,
-            Shape::League { .. } => Format::League,
+            FormatSettings::Knockout { .. } => TournamentFormat::Knockout,
+            FormatSettings::Double { .. } => TournamentFormat::Double,
+            FormatSettings::Swiss { .. } => TournamentFormat::Swiss,
+            FormatSettings::League { .. } => TournamentFormat::League,
         }
     }
 
@@ -169,22 +173,24 @@ impl Terms {
     pub fn planned_matches(&self, size: usize) -> u64 {
         let size = size as u64;
         match self.shape {
-            Shape::Knockout { has_third_place } => size - 1 + u64::from(has_third_place),
-            Shape::Double { .. } => 2 * size - 2,
-            Shape::Swiss { rounds } => u64::from(rounds) * (size / 2),
-            Shape::League { legs } => u64::from(legs) * size * (size - 1) / 2,
+            FormatSettings::Knockout { has_third_place } => size - 1 + u64::from(has_third_place),
+            FormatSettings::Double { .. } => 2 * size - 2,
+            FormatSettings::Swiss { rounds } => u64::from(rounds) * (size / 2),
+            FormatSettings::League { legs } => u64::from(legs) * size * (size - 1) / 2,
         }
     }
 
     /// `A Swiss of 12, in 4 rounds, best of 3`.
     pub fn summary(&self, size: usize) -> String {
         let shape = match self.shape {
-            Shape::Knockout { has_third_place } => {
+            FormatSettings::Knockout { has_third_place } => {
                 has_third_place.then(|| "with a match for third place".into())
             }
-            Shape::Double { has_reset } => (!has_reset).then(|| "with one grand final".into()),
-            Shape::Swiss { rounds } => Some(format!("in {}", count(rounds, "round"))),
-            Shape::League { legs } => (legs > 1).then(|| format!("in {legs} legs")),
+            FormatSettings::Double { has_reset } => {
+                (!has_reset).then(|| "with one grand final".into())
+            }
+            FormatSettings::Swiss { rounds } => Some(format!("in {}", count(rounds, "round"))),
+            FormatSettings::League { legs } => (legs > 1).then(|| format!("in {legs} legs")),
         };
         let games = (self.best_of > 1).then(|| format!("best of {}", self.best_of));
         let field = format!("A {} of {}", self.format().title(), thousands(size));
@@ -197,12 +203,12 @@ impl Terms {
             ("--best-of", self.best_of.to_string()),
             ("--manual", self.is_manual.to_string()),
             match self.shape {
-                Shape::Knockout { has_third_place } => {
+                FormatSettings::Knockout { has_third_place } => {
                     ("--third-place", has_third_place.to_string())
                 }
-                Shape::Double { has_reset } => ("--no-reset", (!has_reset).to_string()),
-                Shape::Swiss { rounds } => ("--rounds", rounds.to_string()),
-                Shape::League { legs } => ("--legs", legs.to_string()),
+                FormatSettings::Double { has_reset } => ("--no-reset", (!has_reset).to_string()),
+                FormatSettings::Swiss { rounds } => ("--rounds", rounds.to_string()),
+                FormatSettings::League { legs } => ("--legs", legs.to_string()),
             },
         ];
         if !self.format().is_bracket() {
@@ -234,15 +240,15 @@ impl Terms {
             );
         }
         let (flag, noun, number, most) = match self.shape {
-            Shape::Knockout { .. } | Shape::Double { .. } => return Ok(()),
+            FormatSettings::Knockout { .. } | FormatSettings::Double { .. } => return Ok(()),
             // By then everyone has met everyone.
-            Shape::Swiss { rounds } => (
+            FormatSettings::Swiss { rounds } => (
                 "--rounds",
                 "round",
                 rounds,
                 MOST_ROUNDS.min((size as u32 - 1) | 1),
             ),
-            Shape::League { legs } => {
+            FormatSettings::League { legs } => {
                 let fitting = MOST_MATCHES / (size * (size - 1) / 2) as u64;
                 ("--legs", "leg", legs, MOST_LEGS.min(fitting as u32))
             }

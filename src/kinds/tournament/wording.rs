@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::engine::board::{Match, Round, Stage, Status};
 use super::engine::bracket::Feed;
 use super::engine::log::{Action, Entry};
-use super::engine::{Deed, Step, Tournament};
-use super::settings::Format;
+use super::engine::{Step, StepKind, Tournament};
+use super::settings::TournamentFormat;
 use crate::kinds::Line;
 use crate::model::words::shortlist;
 use crate::model::{MatchId, Seat};
@@ -24,11 +24,15 @@ impl Tournament {
     /// As it stands within a sentence.
     pub fn round_name(&self, Round { stage, number }: Round) -> String {
         let main_rounds = self.board.size().next_power_of_two().ilog2();
-        let name = match (self.terms.format(), stage, main_rounds.wrapping_sub(number)) {
-            (Format::Knockout, Stage::Main, 0) => "final",
-            (Format::Knockout, Stage::Main, 1) => "semi-final",
-            (Format::Knockout, Stage::Main, 2) => "quarter-final",
-            (Format::Double, Stage::Main, 0) => "main final",
+        let name = match (
+            self.settings.format(),
+            stage,
+            main_rounds.wrapping_sub(number),
+        ) {
+            (TournamentFormat::Knockout, Stage::Main, 0) => "final",
+            (TournamentFormat::Knockout, Stage::Main, 1) => "semi-final",
+            (TournamentFormat::Knockout, Stage::Main, 2) => "quarter-final",
+            (TournamentFormat::Double, Stage::Main, 0) => "main final",
             (_, Stage::Main, _) => return format!("round {number}"),
             (_, Stage::Losers, _) if number + 2 == 2 * main_rounds => "losers' final",
             (_, Stage::Losers, _) => return format!("losers' round {number}"),
@@ -45,7 +49,7 @@ impl Tournament {
         let matches = self
             .board
             .numbered()
-            .take_while(|_| self.terms.format() == Format::Swiss);
+            .take_while(|_| self.settings.format() == TournamentFormat::Swiss);
         let pairs = matches.filter_map(|(id, one)| Some((id, one.pair()?)));
         pairs
             .filter(|&(_, [a, b])| !met.insert((a.min(b), a.max(b))))
@@ -81,8 +85,8 @@ impl Step {
         tournament: &Tournament,
     ) -> Vec<(MatchId, Option<Match>, Option<Match>)> {
         let own = match &self.deed {
-            Deed::Played(id, _) => Some(*id),
-            Deed::Entered(entry) => entry.action.decision().map(|decision| decision.id),
+            StepKind::Played(id, _) => Some(*id),
+            StepKind::Entered(entry) => entry.action.decision().map(|decision| decision.id),
         };
         let earliest = self
             .changes
@@ -227,7 +231,7 @@ impl<'a> Wording<'a> {
         let was_there =
             |(_, before, _): &(_, Option<Match>, _)| before.is_some_and(|one| is_drawn(&one));
         let is_paired_anew =
-            matches!(&step.deed, Deed::Entered(entry) if entry.action == Action::Pair);
+            matches!(&step.deed, StepKind::Entered(entry) if entry.action == Action::Pair);
         let is_reseated = |(_, before, after): &(_, Option<Match>, Option<Match>)| {
             before
                 .zip(*after)
@@ -235,7 +239,8 @@ impl<'a> Wording<'a> {
         };
         if !step.pairs.is_empty() {
             lines.extend(self.draw(is_paired_anew || changes.iter().any(was_there)));
-        } else if self.tournament.terms.format() == Format::Swiss && changes.iter().any(is_reseated)
+        } else if self.tournament.settings.format() == TournamentFormat::Swiss
+            && changes.iter().any(is_reseated)
         {
             let round = self.tournament.rounds_paired();
             lines.push(Line::Heading(format!(

@@ -10,7 +10,7 @@ use std::io::Write;
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Rows, shown, some_contents, svg};
+use super::{RowStream, shown, some_contents, svg};
 use crate::error::Result;
 use crate::model::Cell;
 use crate::model::words::printable;
@@ -54,7 +54,7 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
     })
 }
 
-pub fn table_page(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
+pub fn table_page(out: &mut dyn Write, columns: &[String], rows: RowStream) -> Result<()> {
     page(out, "tourney", |out| {
         write!(out, "<section>")?;
         table(out, columns, rows)?;
@@ -123,7 +123,7 @@ fn section(out: &mut dyn Write, section: &Section) -> Result<()> {
     Ok(write!(out, "</section>")?)
 }
 
-fn table(out: &mut dyn Write, columns: &[String], rows: Rows) -> Result<()> {
+fn table(out: &mut dyn Write, columns: &[String], rows: RowStream) -> Result<()> {
     let first: Vec<Vec<Cell>> = rows.take(ROWS_SAMPLED).try_collect()?;
     let is_numeric = (0..columns.len())
         .map(|at| first.iter().any(|row| row[at].is_number()))

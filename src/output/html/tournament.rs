@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use crate::model::words::printable;
-use crate::report::{CrossTable, Mark};
+use crate::report::{CrossCell, CrossTable};
 
 pub fn cross_table(table: &CrossTable) -> Markup {
-    let tint = |mark: &Mark| match mark.tally.wins.cmp(&mark.tally.losses) {
+    let tint = |mark: &CrossCell| match mark.tally.wins.cmp(&mark.tally.losses) {
         std::cmp::Ordering::Greater => Some("won"),
         std::cmp::Ordering::Less => Some("lost"),
         std::cmp::Ordering::Equal => None,

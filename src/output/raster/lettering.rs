@@ -18,12 +18,12 @@ const SHADES: u32 = 5;
 const EXTRA_HEIGHT: u32 = 3;
 
 /// A text, and the size of its box.
-type Line = (String, [u32; 2]);
+type SizedText = (String, [u32; 2]);
 
 pub struct Lettering {
     typesetter: Option<Typesetter>,
     /// Every frame has the same names.
-    lines: RefCell<FxHashMap<Line, Option<Coverage>>>,
+    lines: RefCell<FxHashMap<SizedText, Option<Coverage>>>,
 }
 
 impl Lettering {

@@ -13,7 +13,7 @@ use embedded_graphics::primitives::Rectangle;
 pub use self::canvas::Canvas;
 use self::lettering::Lettering;
 use self::map::Map;
-use self::panel::Panel;
+use self::panel::SidePanel;
 use crate::scenario::{Color, Frame, Scenario};
 
 const PAPER: Color = Color::hex(0xfb_faf5);
@@ -21,7 +21,7 @@ const MARGIN: u32 = 14;
 
 pub struct Painter<'a> {
     map: Map<'a>,
-    panel: Panel<'a>,
+    panel: SidePanel<'a>,
     canvas: Canvas,
     /// The pixels that every frame starts from.
     backdrop: Vec<u8>,
@@ -34,7 +34,7 @@ impl<'a> Painter<'a> {
         let room = i64::from(width - panel_width - 3 * MARGIN);
         let fit = |length: i64| (length * room / scenario.width.max(scenario.height)).max(1) as u32;
         let map_size = Size::new(fit(scenario.width), fit(scenario.height));
-        let height = map_size.height.max(Panel::least_height(scenario));
+        let height = map_size.height.max(SidePanel::least_height(scenario));
         let corner = Point::new(MARGIN as i32, MARGIN as i32);
         let crowd: u64 = populations
             .iter()
@@ -59,7 +59,7 @@ impl<'a> Painter<'a> {
         map.draw_ground(&mut canvas);
         Self {
             map,
-            panel: Panel {
+            panel: SidePanel {
                 scenario,
                 populations,
                 area,

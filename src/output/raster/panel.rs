@@ -16,7 +16,7 @@ const SOFT: Color = Color::hex(0x77_7480);
 const RULE: Color = Color::hex(0xd9_d5c8);
 const ROW: i32 = 22;
 
-pub struct Panel<'a> {
+pub struct SidePanel<'a> {
     pub scenario: &'a Scenario,
     /// By species, then by tick.
     pub populations: Vec<Vec<u64>>,
@@ -24,7 +24,7 @@ pub struct Panel<'a> {
     pub lettering: Lettering,
 }
 
-impl Panel<'_> {
+impl SidePanel<'_> {
     /// Room for the legend and the curves of a scenario of the usual size, however flat its world is.
     pub fn least_height(scenario: &Scenario) -> u32 {
         let legend =

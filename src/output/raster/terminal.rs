@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::scenario::{Agent, Color, Frame, Point, Scenario, Texture};
 
-pub type Mark = Option<(char, Color)>;
+pub type Glyph = Option<(char, Color)>;
 
 /// A producer with less than half of its energy.
 pub const SEEDLING: char = '.';
@@ -36,7 +36,7 @@ pub fn glyph(texture: Texture) -> char {
 }
 
 /// The world in rows of marks, within `columns` by `rows`. A character is twice as tall as it is wide.
-pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<Vec<Mark>> {
+pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<Vec<Glyph>> {
     let Scenario { width, height, .. } = *scenario;
     let (columns, rows) = (
         (2 * rows * width / height).clamp(1, columns),

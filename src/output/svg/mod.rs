@@ -12,7 +12,7 @@ use maud::{Markup, html};
 
 pub use self::bracket::bracket;
 pub use self::png::{Coverage, Typesetter};
-pub use self::poster::{Poster, Subject};
+pub use self::poster::{Poster, PosterKind};
 pub use self::ring::ring;
 
 /// It takes its colours from variables, which a page sets and a poster fills in.

@@ -22,15 +22,15 @@ const PALETTE: [(&str, &str); 6] = [
 ];
 
 named_enum! {
-    Subject { Bracket = "bracket", Ring = "ring", Standings = "standings" }
+    PosterKind { Bracket = "bracket", Ring = "ring", Standings = "standings" }
 }
 
 pub struct Poster {
     pub svg: String,
-    pub subject: Subject,
+    pub subject: PosterKind,
 }
 
-impl Subject {
+impl PosterKind {
     fn of(chart: &Chart) -> Option<(Self, Drawing)> {
         match chart {
             Chart::Tree(tree) => Some((Self::Bracket, bracket(tree))),
@@ -42,10 +42,10 @@ impl Subject {
 
 impl Poster {
     /// Of the battle's own drawing unless another is `wanted`, and else of so many `rows` of its standings.
-    pub fn new(report: &Report, wanted: Option<Subject>, rows: usize) -> Result<Self> {
+    pub fn new(report: &Report, wanted: Option<PosterKind>, rows: usize) -> Result<Self> {
         let drawn = report.sections.iter().find_map(|section| {
-            let (subjects, drawings): (Vec<Subject>, Vec<Drawing>) =
-                section.charts.iter().filter_map(Subject::of).unzip();
+            let (subjects, drawings): (Vec<PosterKind>, Vec<Drawing>) =
+                section.charts.iter().filter_map(PosterKind::of).unzip();
             Some((*subjects.first()?, section, drawings))
         });
         let own = drawn.as_ref().map(|(subject, ..)| *subject);
@@ -53,9 +53,9 @@ impl Poster {
             .sections
             .iter()
             .find(|section| section.key == "standings");
-        let subject = wanted.or(own).unwrap_or(Subject::Standings);
+        let subject = wanted.or(own).unwrap_or(PosterKind::Standings);
         let (section, drawings) = match (subject, table, drawn) {
-            (Subject::Standings, Some(table), _) => (
+            (PosterKind::Standings, Some(table), _) => (
                 table,
                 vec![standings(table, rows, report.champion.is_some())?],
             ),
@@ -67,7 +67,7 @@ impl Poster {
                 return Err(
                     Error::usage(format!("this battle has no {} to draw", subject.name()))
                         .details(
-                            (subject == Subject::Ring)
+                            (subject == PosterKind::Ring)
                                 .then(|| "only a ring battle of up to 64 has one".to_owned()),
                         )
                         .hint(format!("give --section {own}standings")),

@@ -19,7 +19,7 @@ const GAP: f64 = 20.0;
 /// Gold, silver and bronze.
 const MEDALS: [&str; 3] = ["#f2c744", "#cfd2da", "#e0a87a"];
 
-struct Column {
+struct DrawnColumn {
     at: usize,
     title: String,
     /// Where its texts start, or its numbers end.
@@ -45,7 +45,7 @@ pub fn standings(section: &Section, most: usize, is_final: bool) -> Result<Drawi
             widest(rows.iter().map(|row| text(&row[at])), TEXT).max(widest([&title], HEADING));
         let is_numeric = rows.iter().any(|row| row[at].is_number());
         let x = if is_numeric { width + own } else { width };
-        columns.push(Column {
+        columns.push(DrawnColumn {
             at,
             title,
             x,
@@ -61,7 +61,7 @@ pub fn standings(section: &Section, most: usize, is_final: bool) -> Result<Drawi
     };
     let level = |row: usize| (row as f64 + 1.5) * ROW_HEIGHT;
     let left_out = section.row_count() - rows.len();
-    let anchor = |column: &Column| column.is_numeric.then_some("end");
+    let anchor = |column: &DrawnColumn| column.is_numeric.then_some("end");
     Ok(Drawing {
         width,
         height: level(rows.len() + usize::from(left_out > 0)) - ROW_HEIGHT / 2.0,

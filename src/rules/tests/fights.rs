@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::*;
-use crate::analysis::odds::{Question, Sampling};
+use crate::analysis::odds::{RingQuestion, Sampling};
 use crate::input::roster::SAMPLES;
 use crate::model::{Duel, Fight, Seat, Seed, Side, Strike};
 use crate::rng::Key;
@@ -324,7 +324,7 @@ fn fights_with_dice_agree_with_a_markov_chain() {
         trials: Some(FIGHTS as u64),
         ..Default::default()
     };
-    let question = Question {
+    let question = RingQuestion {
         cast: cast_of(text, &[], PAIR).unwrap(),
         candidates: vec![Seat(1), Seat(2)],
         drawn: 2,

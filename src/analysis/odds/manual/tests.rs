@@ -1,7 +1,7 @@
 //! The odds of made-up clubs, held against the chances that their true strengths give.
 
 use super::*;
-use crate::kinds::tournament::settings::{Format, Terms, Wishes};
+use crate::kinds::tournament::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::model::Seed;
 use crate::ratings::tests::Players;
 
@@ -9,7 +9,7 @@ const SPREADS: [f64; 5] = [0.3, 0.65, 1.0, 1.35, 1.7];
 
 /// By seat: what is stated of its title, and its true chance.
 fn titles(
-    format: Format,
+    format: TournamentFormat,
     size: usize,
     games: usize,
     spread: f64,
@@ -18,8 +18,10 @@ fn titles(
     const TRIALS: u64 = 10_000;
     let mut players = Players::new(size, spread, club);
     players.play_rounds(0..size, games);
-    let mut tournament =
-        Tournament::new(Terms::new(format, &Wishes::default(), size).unwrap(), size);
+    let mut tournament = Tournament::new(
+        TournamentSettings::new(format, &TournamentOptions::default(), size).unwrap(),
+        size,
+    );
     if let Some(draw) = tournament.due_draw() {
         tournament.add_round(draw.round, &draw.best());
     }
@@ -70,7 +72,12 @@ fn coverage(clubs: &[Vec<(Estimate, f64)>]) -> f64 {
 }
 
 /// So many for each spread, one spread after the other.
-fn clubs(format: Format, size: usize, games: usize, each: usize) -> Vec<Vec<(Estimate, f64)>> {
+fn clubs(
+    format: TournamentFormat,
+    size: usize,
+    games: usize,
+    each: usize,
+) -> Vec<Vec<(Estimate, f64)>> {
     let first = 1000 * (100 * size + games);
     let club = |at: usize| titles(format, size, games, SPREADS[at / each], (first + at) as u64);
     (0..SPREADS.len() * each)
@@ -85,16 +92,20 @@ fn mean_excess(clubs: &[Vec<(Estimate, f64)>]) -> f64 {
 
 #[test]
 fn a_favourite_after_four_games_is_not_flattered() {
-    let clubs = clubs(Format::Knockout, 8, 4, 40);
+    let clubs = clubs(TournamentFormat::Knockout, 8, 4, 40);
     assert!(mean_excess(&clubs).abs() < 5.0 && coverage(&clubs) > 0.92);
 }
 
 #[test]
 #[ignore = "takes a minute"]
 fn the_other_formats_are_as_true() {
-    for (format, games) in [Format::Double, Format::Swiss, Format::League]
-        .into_iter()
-        .cartesian_product([4, 20])
+    for (format, games) in [
+        TournamentFormat::Double,
+        TournamentFormat::Swiss,
+        TournamentFormat::League,
+    ]
+    .into_iter()
+    .cartesian_product([4, 20])
     {
         let clubs = clubs(format, 8, games, 20);
         let (excess, coverage) = (mean_excess(&clubs), coverage(&clubs));
@@ -111,7 +122,7 @@ fn the_manual_has_the_table_of_stated_and_true_chances() {
     for size in [4, 8, 16, 32] {
         table += &format!("| {size} |");
         for games in [1, 2, 4, 10, 20, 50] {
-            let clubs = clubs(Format::Knockout, size, games, EACH);
+            let clubs = clubs(TournamentFormat::Knockout, size, games, EACH);
             let [overall, close, wide] =
                 [&clubs[..], &clubs[..2 * EACH], &clubs[3 * EACH..]].map(mean_excess);
             assert!(

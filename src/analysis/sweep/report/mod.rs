@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::actions::find;
 use crate::command::command;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::sitting_out;
 use crate::kinds::royale::balance::Balance;
 use crate::kinds::{Battle, Fairness, Recipe};
@@ -80,7 +80,7 @@ pub fn report(store: &Store, id: ExperimentId, asked: &Fairness) -> Result<Repor
             "Experiment {id} is unfinished: these figures are from {finished} of its {battles}."
         ));
         let unfinished = Error::new(
-            Fault::CheckFailed,
+            Reason::CheckFailed,
             format!("experiment {id} is unfinished, so it cannot pass"),
         );
         let resume = command("sweep --resume").operand(id);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Runs;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::lengths;
 use crate::kinds::royale::balance::{self, Balance, Group, ONE_GROUP};
 use crate::kinds::{Battle, Fairness};
@@ -245,7 +245,7 @@ fn judge(
             .into_iter()
             .map(move |line| format!("{label}: {line}"))
     });
-    Err(Error::new(Fault::CheckFailed, cause).details(details))
+    Err(Error::new(Reason::CheckFailed, cause).details(details))
 }
 
 fn groups(mut results: Vec<&GroupResult>) -> Section {

@@ -1,20 +1,20 @@
-//! Plays a setting, and probes around it for each knob's effect. Every royale comes out of the budget.
+//! Plays a setting, and probes around it for each variable's effect. Every royale comes out of the budget.
 
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
-use super::{Ending, Halt, Point, Search, Setting};
-use crate::analysis::balance::scores::{Record, Scores};
+use super::{Halt, Measurement, Search, SearchPoint, StopReason};
+use crate::analysis::balance::scores::{Scores, WinRecord};
 use crate::analysis::tune::step::{Aim, logit};
-use crate::analysis::tune::variables::Knob;
-use crate::error::{Fault, Result};
+use crate::analysis::tune::variables::Variable;
+use crate::error::{Reason, Result};
 
 impl Search<'_> {
     /// A share of the band, after taking off what fresh dice may move each group by.
-    pub(super) fn aim(&self, records: &[Record], share: f64) -> Aim {
+    pub(super) fn aim(&self, records: &[WinRecord], share: f64) -> Aim {
         let band = self.tuning.band;
         let has_chance = self.tuning.subject.cast.rules.has_chance();
-        let bounds = |record: &Record| {
+        let bounds = |record: &WinRecord| {
             [band.low, band.high].map(|end| {
                 let room = end / 100.0 - 0.5;
                 let for_chance = if has_chance {
@@ -30,14 +30,14 @@ impl Search<'_> {
 
     fn spend(&mut self, royales: u64) -> Result<(), Halt> {
         if self.royales + royales > self.budget {
-            return Err(Halt::Ended(Ending::OutOfBudget));
+            return Err(Halt::Ended(StopReason::OutOfBudget));
         }
         self.royales += royales;
         Ok(())
     }
 
     /// `None` for values under which the rules do not work. The best setting is remembered.
-    pub(super) fn measure(&mut self, values: Vec<f64>) -> Result<Option<Point>, Halt> {
+    pub(super) fn measure(&mut self, values: Vec<f64>) -> Result<Option<SearchPoint>, Halt> {
         self.spend(1)?;
         let cast = self.tuning.cast(&values);
         let Some(scores) = workable(cast.and_then(|cast| Scores::of(&cast, self.play)))? else {
@@ -48,7 +48,7 @@ impl Search<'_> {
             records.len(),
             records.iter().map(|record| logit(record.rate())),
         );
-        let setting = Setting {
+        let setting = Measurement {
             miss: self.aim(&records, 1.0).miss(&logits),
             values,
             records,
@@ -59,21 +59,21 @@ impl Search<'_> {
             }
             self.best = setting.clone();
         }
-        Ok(Some(Point {
+        Ok(Some(SearchPoint {
             setting,
             logits,
             scores,
         }))
     }
 
-    /// Each from a probe of about this share of its knob's range, towards the middle.
-    pub(super) fn slopes(&mut self, here: &Point, length: f64) -> Result<DMatrix<f64>, Halt> {
-        let (knobs, values) = (&self.tuning.knobs, &here.setting.values);
-        let probe = |(knob, &value): (&Knob, &f64)| {
-            let from = knob.position(value);
+    /// Each from a probe of about this share of its variable's range, towards the middle.
+    pub(super) fn slopes(&mut self, here: &SearchPoint, length: f64) -> Result<DMatrix<f64>, Halt> {
+        let (variables, values) = (&self.tuning.variables, &here.setting.values);
+        let probe = |(variable, &value): (&Variable, &f64)| {
+            let from = variable.position(value);
             let lengths = [length, 2.0 * length, 4.0 * length, -length, 1.0, -1.0];
             let probes = lengths.map(|length| {
-                knob.value(if from <= 0.5 {
+                variable.value(if from <= 0.5 {
                     from + length
                 } else {
                     from - length
@@ -84,20 +84,23 @@ impl Search<'_> {
                 .find(|probe| *probe != value)
                 .unwrap_or(value)
         };
-        let probes = knobs.iter().zip(values).map(probe).collect_vec();
+        let probes = variables.iter().zip(values).map(probe).collect_vec();
         let probing = |is_moved: &dyn Fn(usize) -> bool| {
-            (0..knobs.len())
+            (0..variables.len())
                 .map(|at| if is_moved(at) { probes[at] } else { values[at] })
                 .collect_vec()
         };
-        let mut slopes = DMatrix::zeros(here.logits.len(), knobs.len());
+        let mut slopes = DMatrix::zeros(here.logits.len(), variables.len());
         let mut note = |at: usize, logits: DVector<f64>| {
-            let length = knobs[at].position(probes[at]) - knobs[at].position(values[at]);
+            let length = variables[at].position(probes[at]) - variables[at].position(values[at]);
             if length != 0.0 {
                 slopes.set_column(at, &((logits - &here.logits) / length));
             }
         };
-        for at in knobs.iter().positions(|knob| knob.attribute().is_none()) {
+        for at in variables
+            .iter()
+            .positions(|variable| variable.attribute().is_none())
+        {
             if let Some(point) = self.measure(probing(&|other| other == at))? {
                 note(at, point.logits);
             }
@@ -108,13 +111,13 @@ impl Search<'_> {
         // Changed copies of everyone against the others as they are show all of an attribute's factors at once.
         for attribute in self.tuning.attributes() {
             self.spend(2)?;
-            let is_moved = |at: usize| knobs[at].attribute() == Some(attribute);
+            let is_moved = |at: usize| variables[at].attribute() == Some(attribute);
             let Some(copies) = workable(self.play_copies(values, &probing(&is_moved)))? else {
                 continue;
             };
-            for (at, group) in (0..knobs.len())
+            for (at, group) in (0..variables.len())
                 .filter(|at| is_moved(*at))
-                .filter_map(|at| Some((at, knobs[at].group()?)))
+                .filter_map(|at| Some((at, variables[at].group()?)))
             {
                 note(at, self.logits_with(here, &copies, group));
             }
@@ -130,7 +133,7 @@ impl Search<'_> {
     }
 
     /// What they would be if the members of one group were their copies.
-    fn logits_with(&self, here: &Point, copies: &Scores, group: usize) -> DVector<f64> {
+    fn logits_with(&self, here: &SearchPoint, copies: &Scores, group: usize) -> DVector<f64> {
         let groups = &self.tuning.subject.groups;
         let mut gains = vec![0.0; groups.count()];
         for (&member, (foe, theirs)) in groups.members[group]
@@ -157,7 +160,7 @@ impl Search<'_> {
 /// A setting under which a formula fails is one to stay away from, and no end of the search.
 fn workable<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(error) if error.fault == Fault::Failed => Ok(None),
+        Err(error) if error.reason == Reason::Failed => Ok(None),
         other => other.map(Some),
     }
 }

@@ -1,6 +1,6 @@
-//! Measures each knob's effect, steps towards the band, and keeps a step that helps.
+//! Measures each variable's effect, steps towards the band, and keeps a step that helps.
 //!
-//! Every royale of the search has the same dice, so a difference is the knobs' doing. What it finds is
+//! Every royale of the search has the same dice, so a difference is the variables' doing. What it finds is
 //! then measured on other dice, since it has been fitted to these.
 
 mod measure;
@@ -9,11 +9,11 @@ mod strategies;
 use nalgebra::DVector;
 
 use super::Tuning;
-use crate::analysis::balance::scores::{Play, Record, Scores};
-use crate::error::{Error, Fault, Result};
+use crate::analysis::balance::scores::{Play, Scores, WinRecord};
+use crate::error::{Error, Reason, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum StopReason {
     /// Nothing needed to change.
     AlreadyFair,
     Reached,
@@ -25,28 +25,28 @@ pub enum Ending {
     Interrupted,
 }
 
-pub struct Outcome {
-    /// One for each knob.
+pub struct SearchResult {
+    /// One for each variable.
     pub values: Vec<f64>,
     /// By group.
-    pub before: Vec<Record>,
-    pub after: Vec<Record>,
-    pub ending: Ending,
+    pub before: Vec<WinRecord>,
+    pub after: Vec<WinRecord>,
+    pub ending: StopReason,
     pub royales: u64,
     pub trials: u32,
 }
 
 #[derive(Clone)]
-struct Setting {
+struct Measurement {
     values: Vec<f64>,
-    records: Vec<Record>,
+    records: Vec<WinRecord>,
     /// How far it is from the band, with room for chance. 0 is inside.
     miss: f64,
 }
 
 /// A setting with what is needed to measure slopes around it.
-struct Point {
-    setting: Setting,
+struct SearchPoint {
+    setting: Measurement,
     logits: DVector<f64>,
     scores: Scores,
 }
@@ -54,21 +54,21 @@ struct Point {
 struct Search<'a> {
     tuning: &'a Tuning<'a>,
     play: Play<'a>,
-    improved: &'a dyn Fn(u64, &[Record]),
+    improved: &'a dyn Fn(u64, &[WinRecord]),
     budget: u64,
     royales: u64,
-    best: Setting,
+    best: Measurement,
 }
 
 enum Halt {
-    Ended(Ending),
+    Ended(StopReason),
     Failed(Error),
 }
 
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
-        match error.fault {
-            Fault::Interrupted => Self::Ended(Ending::Interrupted),
+        match error.reason {
+            Reason::Interrupted => Self::Ended(StopReason::Interrupted),
             _ => Self::Failed(error),
         }
     }
@@ -81,18 +81,18 @@ impl Tuning<'_> {
         &self,
         play: Play,
         budget: u64,
-        improved: &dyn Fn(u64, &[Record]),
-    ) -> Result<Outcome> {
+        improved: &dyn Fn(u64, &[WinRecord]),
+    ) -> Result<SearchResult> {
         let groups = &self.subject.groups;
         let measure = |values: &[f64]| {
             Ok::<_, Error>(groups.records(&Scores::of(&self.cast(values)?, play)?))
         };
         let (values, before) = (self.starts(), measure(&self.starts())?);
-        let unchanged = Outcome {
+        let unchanged = SearchResult {
             values,
             after: before.clone(),
             before,
-            ending: Ending::AlreadyFair,
+            ending: StopReason::AlreadyFair,
             royales: 0,
             trials: play.trials,
         };
@@ -100,7 +100,7 @@ impl Tuning<'_> {
             return Ok(unchanged);
         }
         let seed = play.seed.of_trial(0);
-        let best = Setting {
+        let best = Measurement {
             values: self.starts(),
             records: unchanged.before.clone(),
             miss: f64::INFINITY,
@@ -117,12 +117,12 @@ impl Tuning<'_> {
             Ok(ending) | Err(Halt::Ended(ending)) => ending,
             Err(Halt::Failed(error)) => return Err(error),
         };
-        let Setting {
+        let Measurement {
             values, records, ..
         } = search.best;
         let after = match measure(&values) {
-            Err(error) if error.fault == Fault::Interrupted => {
-                ending = Ending::Interrupted;
+            Err(error) if error.reason == Reason::Interrupted => {
+                ending = StopReason::Interrupted;
                 records
             }
             fresh => fresh?,
@@ -130,16 +130,16 @@ impl Tuning<'_> {
         let royales = search.royales;
         if !self.is_better(&after, &unchanged.before) {
             let ending = match ending {
-                Ending::Interrupted | Ending::OutOfBudget => ending,
-                _ => Ending::NoBetter,
+                StopReason::Interrupted | StopReason::OutOfBudget => ending,
+                _ => StopReason::NoBetter,
             };
-            return Ok(Outcome {
+            return Ok(SearchResult {
                 ending,
                 royales,
                 ..unchanged
             });
         }
-        Ok(Outcome {
+        Ok(SearchResult {
             values,
             after,
             ending,
@@ -149,8 +149,8 @@ impl Tuning<'_> {
     }
 
     /// Whether the groups are nearer to the band in sum, and the farthest is no farther.
-    fn is_better(&self, after: &[Record], before: &[Record]) -> bool {
-        let distances = |records: &[Record]| {
+    fn is_better(&self, after: &[WinRecord], before: &[WinRecord]) -> bool {
+        let distances = |records: &[WinRecord]| {
             let rates = records.iter().map(|record| 100.0 * record.rate());
             let outside =
                 rates.map(|rate| (self.band.low - rate).max(rate - self.band.high).max(0.0));

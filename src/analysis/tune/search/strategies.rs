@@ -4,31 +4,31 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Ending, Halt, Search};
+use super::{Halt, Search, StopReason};
 use crate::analysis::tune::Tuning;
 use crate::analysis::tune::step::Ground;
-use crate::analysis::tune::variables::Knob;
+use crate::analysis::tune::variables::Variable;
 use crate::error::Result;
 use crate::rng::{Dice, Purpose};
 
-/// Of a knob's range.
+/// Of a variable's range.
 const FIRST_REACH: f64 = 0.3;
 const LEAST_REACH: f64 = 0.01;
 const MOST_CHASES: usize = 40;
 
-type Way<'a> = fn(&mut Search<'a>, Vec<f64>) -> Result<(), Halt>;
+type Strategy<'a> = fn(&mut Search<'a>, Vec<f64>) -> Result<(), Halt>;
 
 impl Search<'_> {
     /// Following the slopes mostly does it. The other ways get off the flat, where a group wins all or nothing.
-    pub(super) fn run(&mut self) -> Result<Ending, Halt> {
+    pub(super) fn run(&mut self) -> Result<StopReason, Halt> {
         let start = self
             .tuning
-            .knobs
+            .variables
             .iter()
-            .map(Knob::first_value)
+            .map(Variable::first_value)
             .collect_vec();
         self.descend(start.clone(), 0.5)?;
-        let ways: [Way; 6] = [
+        let ways: [Strategy; 6] = [
             Self::chase,
             Self::settle,
             Self::scan,
@@ -46,12 +46,12 @@ impl Search<'_> {
             }
         }
         let ending = if self.best.miss == 0.0 {
-            Ending::Reached
+            StopReason::Reached
         } else {
-            Ending::Stuck
+            StopReason::Stuck
         };
         match self.take_back_small_changes() {
-            Err(Halt::Ended(Ending::OutOfBudget)) => Ok(ending),
+            Err(Halt::Ended(StopReason::OutOfBudget)) => Ok(ending),
             done => done.map(|()| ending),
         }
     }
@@ -64,23 +64,29 @@ impl Search<'_> {
     /// Starts again from up to so many tenths of each range away.
     fn shake(&mut self, from: Vec<f64>, tenths: i64) -> Result<(), Halt> {
         let mut dice = Dice::new(self.play.seed, Purpose::Scatter, tenths as u64);
-        let shaken = |(knob, value): (&Knob, f64)| {
-            knob.value(
-                knob.position(value) + dice.between(-100 * tenths, 100 * tenths) as f64 / 1000.0,
+        let shaken = |(variable, value): (&Variable, f64)| {
+            variable.value(
+                variable.position(value)
+                    + dice.between(-100 * tenths, 100 * tenths) as f64 / 1000.0,
             )
         };
         self.descend(
-            self.tuning.knobs.iter().zip(from).map(shaken).collect(),
+            self.tuning.variables.iter().zip(from).map(shaken).collect(),
             0.7,
         )
     }
 
-    /// Tries each knob that is no one group's own along its whole range.
+    /// Tries each variable that is no one group's own along its whole range.
     fn scan(&mut self, mut from: Vec<f64>) -> Result<(), Halt> {
-        let Tuning { knobs, subject, .. } = self.tuning;
-        for at in knobs.iter().positions(|knob| knob.owner(subject).is_none()) {
+        let Tuning {
+            variables, subject, ..
+        } = self.tuning;
+        for at in variables
+            .iter()
+            .positions(|variable| variable.owner(subject).is_none())
+        {
             for eighth in 0..=8 {
-                from[at] = knobs[at].value(f64::from(eighth) / 8.0);
+                from[at] = variables[at].value(f64::from(eighth) / 8.0);
                 self.measure(from.clone())?;
                 if self.best.miss == 0.0 {
                     return Ok(());
@@ -91,13 +97,15 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Turns each group's own knobs against its excess, whether or not that shows yet. A stride is halved when it overshoots.
+    /// Turns each group's own variables against its excess, whether or not that shows yet. A stride is halved when it overshoots.
     fn chase(&mut self, from: Vec<f64>) -> Result<(), Halt> {
-        let Tuning { knobs, subject, .. } = self.tuning;
-        let owned = knobs
+        let Tuning {
+            variables, subject, ..
+        } = self.tuning;
+        let owned = variables
             .iter()
             .enumerate()
-            .filter_map(|(at, knob)| Some((at, knob.owner(subject)?)))
+            .filter_map(|(at, variable)| Some((at, variable.owner(subject)?)))
             .collect_vec();
         if owned.is_empty() {
             return Ok(());
@@ -109,27 +117,27 @@ impl Search<'_> {
         let slopes = self.slopes(&here, 1.0)?;
         let mut gains = BTreeMap::new();
         for &(at, group) in &owned {
-            *gains.entry(knobs[at].family(subject)).or_insert(0.0) += slopes[(group, at)];
+            *gains.entry(variables[at].family(subject)).or_insert(0.0) += slopes[(group, at)];
         }
-        let mut positions = knobs
+        let mut positions = variables
             .iter()
             .zip(&here.setting.values)
-            .map(|(knob, value)| knob.position(*value))
+            .map(|(variable, value)| variable.position(*value))
             .collect_vec();
-        let mut strides = vec![0.0f64; knobs.len()];
+        let mut strides = vec![0.0f64; variables.len()];
         for _ in 0..MOST_CHASES {
             let excess = self.aim(&here.setting.records, 0.7).excess(&here.logits);
             let mut values = here.setting.values.clone();
             let before = positions.clone();
             for &(at, group) in owned.iter().filter(|(_, group)| excess[*group] != 0.0) {
-                let way = -excess[group].signum() * gains[&knobs[at].family(subject)].signum();
+                let way = -excess[group].signum() * gains[&variables[at].family(subject)].signum();
                 strides[at] = match strides[at] * way {
                     0.0 => 0.1 * way,
                     ..0.0 => -strides[at] / 2.0,
                     _ => (strides[at] * 1.2).clamp(-0.2, 0.2),
                 };
                 positions[at] = (positions[at] + strides[at]).clamp(0.0, 1.0);
-                values[at] = knobs[at].value(positions[at]);
+                values[at] = variables[at].value(positions[at]);
             }
             if self.best.miss == 0.0 || positions == before {
                 break;
@@ -159,7 +167,7 @@ impl Search<'_> {
                 }
             };
             let ground = Ground {
-                knobs: &self.tuning.knobs,
+                variables: &self.tuning.variables,
                 values: &here.setting.values,
                 logits: &here.logits,
                 slopes: &slopes,
@@ -184,11 +192,13 @@ impl Search<'_> {
 
     /// Puts back as many of the smallest changes as make no difference, by halving.
     fn take_back_small_changes(&mut self) -> Result<(), Halt> {
-        let (knobs, found) = (&self.tuning.knobs, self.best.values.clone());
+        let (variables, found) = (&self.tuning.variables, self.best.values.clone());
         let change = |at: usize| {
-            (knobs[at].position(found[at]) - knobs[at].position(knobs[at].first_value())).abs()
+            (variables[at].position(found[at])
+                - variables[at].position(variables[at].first_value()))
+            .abs()
         };
-        let changed = (0..knobs.len()).filter(|at| change(*at) > 0.0);
+        let changed = (0..variables.len()).filter(|at| change(*at) > 0.0);
         let smallest_first = changed
             .sorted_by(|&a, &b| change(a).total_cmp(&change(b)))
             .collect_vec();
@@ -198,7 +208,7 @@ impl Search<'_> {
             let (count, mut values) = (fair.midpoint(unfair), found.clone());
             smallest_first[..count]
                 .iter()
-                .for_each(|&at| values[at] = knobs[at].first_value());
+                .for_each(|&at| values[at] = variables[at].first_value());
             match self
                 .measure(values)?
                 .filter(|point| point.setting.miss <= bearable)

@@ -11,7 +11,7 @@ use crate::cli::args::flags;
 use crate::cli::args::printing::OutputArgs;
 use crate::cli::args::telling::NarrationArgs;
 use crate::cli::args::tournament::TournamentArgs;
-use crate::cli::ui::play::{self, Manner};
+use crate::cli::ui::play::{self, PlayOptions};
 use crate::cli::ui::{signals, terminal};
 use crate::error::Result;
 use crate::kinds::{Kind, Request};
@@ -30,7 +30,7 @@ use crate::store::Store;
   tourney battle --narration fairground
   tourney battle swiss --manual --roster club
   tourney battle --resume")]
-pub struct Args {
+pub struct BattleArgs {
     /// The kind of battle [default: ring, or landscape with --scenario]
     #[arg(value_parser = flags::kind_to_play())]
     kind: Option<&'static Kind>,
@@ -61,8 +61,8 @@ pub struct Args {
     #[arg(short, long, conflicts_with_all = ["odds", "watch"])]
     quiet: bool,
     /// With json, ask and tell nothing, and print the battle's report when it ends or pauses
-    #[arg(long, value_enum, default_value_t = Reply::Text)]
-    format: Reply,
+    #[arg(long, value_enum, default_value_t = OutputKind::Text)]
+    format: OutputKind,
     /// Go ahead even if it will write more than 1 GB, or take over five minutes
     #[arg(short, long)]
     yes: bool,
@@ -109,7 +109,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Reply {
+enum OutputKind {
     #[value(alias = "table")]
     Text,
     Json,
@@ -121,8 +121,8 @@ enum Outset {
     Finished(BattleId),
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
-    if args.format == Reply::Json {
+pub fn run(args: &BattleArgs, database: &Database) -> Result<()> {
+    if args.format == OutputKind::Json {
         let for_people = [
             ("--ask", args.ask),
             ("--odds", args.odds),
@@ -147,9 +147,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
             args.narration
                 .warn_of_stray_classes(&narration, &store, &ready.battle)?;
             play::play(
-                &Manner {
+                &PlayOptions {
                     narration,
-                    ..args.manner()
+                    ..args.play_options()
                 },
                 store,
                 ready,
@@ -158,9 +158,9 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         }
     };
     match args.format {
-        Reply::Text => Ok(()),
+        OutputKind::Text => Ok(()),
         // After a signal there may be no time for it.
-        Reply::Json => signals::check().and_then(|()| print_report(id, database)),
+        OutputKind::Json => signals::check().and_then(|()| print_report(id, database)),
     }
 }
 
@@ -174,18 +174,18 @@ fn print_report(id: BattleId, database: &Database) -> Result<()> {
         .report(report)
 }
 
-impl Args {
-    fn manner(&self) -> Manner {
-        Manner {
+impl BattleArgs {
+    fn play_options(&self) -> PlayOptions {
+        PlayOptions {
             steps: self.steps,
             ends_with_round: self.next_round,
             asks: self.ask,
             asks_nothing: self.auto,
-            is_quiet: self.quiet || self.format == Reply::Json,
+            is_quiet: self.quiet || self.format == OutputKind::Json,
             shows_odds: self.odds,
             is_watched: self.watch,
             delay: self.delay,
-            ..Manner::default()
+            ..PlayOptions::default()
         }
     }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Args, Outset};
+use super::{BattleArgs, Outset};
 use crate::actions::find::{self, BattleRef};
 use crate::actions::recall;
 use crate::cli::args::database::{Database, choose_battle};
@@ -18,7 +18,7 @@ use crate::store::{Access, Store};
 /// Fewer steps than this are recomputed in no time.
 const WORTH_TELLING: u64 = 1000;
 
-pub fn resume(args: &Args, named: Option<&BattleRef>, database: &Database) -> Result<Outset> {
+pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, database: &Database) -> Result<Outset> {
     let settled = [
         ("--seed", args.seed.is_some()),
         ("--strikes", args.strikes),
@@ -69,7 +69,7 @@ pub fn resume(args: &Args, named: Option<&BattleRef>, database: &Database) -> Re
     Ok(Outset::Play((store, ready).into()))
 }
 
-fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
+fn choose_unfinished(args: &BattleArgs, store: &Store) -> Result<Battle> {
     let kind = args.kind.or(args.ticks.map(|_| &landscape::KIND));
     let unfinished = find::unfinished(store, kind)?;
     let listing = unfinished
@@ -86,7 +86,7 @@ fn choose_unfinished(args: &Args, store: &Store) -> Result<Battle> {
         [] => Err(Error::failed("no battle is unfinished")
             .hint(format!("start one with `{}`", command("battle")))),
         [only] => Ok(only.clone()),
-        _ if !args.manner().may_ask() => Err(unnamed()),
+        _ if !args.play_options().may_ask() => Err(unnamed()),
         several => {
             terminal::note("These battles are unfinished:");
             listing.iter().for_each(|line| terminal::detail(line));

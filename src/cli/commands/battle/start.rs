@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Args;
+use super::BattleArgs;
 use crate::actions::cast::SampleUse;
 use crate::actions::find;
 use crate::actions::start::{self, Ready, estimated_bytes};
@@ -13,8 +13,8 @@ use crate::cli::ui::{prompt, signals, terminal};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
-use crate::kinds::tournament::seeding::{SeedBy, Setup};
-use crate::kinds::tournament::settings::Format;
+use crate::kinds::tournament::seeding::{NewTournament, SeedBy};
+use crate::kinds::tournament::settings::TournamentFormat;
 use crate::kinds::tournament::{self, qualifying};
 use crate::kinds::{Battle, Plan, Recipe, Turnout, landscape, ring};
 use crate::model::{FighterRef, Roster, RosterKind, Seed};
@@ -27,7 +27,7 @@ use crate::store::{Access, Store};
 const FEWEST_OFFERED: usize = 4;
 const MOST_OFFERED: usize = 19;
 
-pub fn start(args: &Args, database: &Database) -> Result<(Store, Ready)> {
+pub fn start(args: &BattleArgs, database: &Database) -> Result<(Store, Ready)> {
     let kind = args.kind.unwrap_or(match args.scenario {
         Some(_) => &landscape::KIND,
         None => &ring::KIND,
@@ -57,7 +57,7 @@ pub fn start(args: &Args, database: &Database) -> Result<(Store, Ready)> {
     })
 }
 
-fn scenario(args: &Args) -> Result<Scenario> {
+fn scenario(args: &BattleArgs) -> Result<Scenario> {
     let name_or_file = args.scenario.as_deref().unwrap_or("broccoli");
     Scenario::load(
         files::read_source(name_or_file, Scenario::built_in)?,
@@ -65,7 +65,7 @@ fn scenario(args: &Args) -> Result<Scenario> {
     )
 }
 
-fn schedule(args: &Args) -> Schedule {
+fn schedule(args: &BattleArgs) -> Schedule {
     Schedule {
         ticks: args.ticks.unwrap_or(Schedule::USUAL_TICKS),
         frames_every: args.frames_every.unwrap_or(1),
@@ -73,7 +73,7 @@ fn schedule(args: &Args) -> Schedule {
 }
 
 /// For reading what a new battle is made from.
-fn open(args: &Args, database: &Database) -> Result<Store> {
+fn open(args: &BattleArgs, database: &Database) -> Result<Store> {
     let store = database.open(Access::Change)?;
     if let Some(name) = &args.name {
         start::check_name_is_free(&store, name)?;
@@ -82,7 +82,7 @@ fn open(args: &Args, database: &Database) -> Result<Store> {
 }
 
 fn contestants(
-    args: &Args,
+    args: &BattleArgs,
     usual_roster: RosterKind,
     turnout: Turnout,
     seed: Seed,
@@ -94,7 +94,7 @@ fn contestants(
         warn_about(eligible, chosen.as_ref().unwrap_or(&Selection::Everyone));
         Ok(match (chosen, turnout) {
             (Some(selection), _) => selection,
-            (None, Turnout::SomeDrawn) if args.manner().may_ask() => {
+            (None, Turnout::SomeDrawn) if args.play_options().may_ask() => {
                 Selection::Drawn(ask_for_size(eligible)?)
             }
             (None, Turnout::SomeDrawn) => Selection::Drawn(usual_challengers(eligible)),
@@ -120,8 +120,8 @@ fn contestants(
 }
 
 fn tournament(
-    args: &Args,
-    format: Format,
+    args: &BattleArgs,
+    format: TournamentFormat,
     seed: Seed,
     database: &Database,
 ) -> Result<Box<dyn Plan>> {
@@ -143,15 +143,15 @@ fn tournament(
     casting.roster = casting.roster.or(earlier
         .first()
         .and_then(|first| first.roster_name.as_deref()));
-    let mut wishes = flags.wishes();
+    let mut options = flags.options();
     if casting.rules.is_none() {
-        wishes.is_manual |= qualifying::are_manual(&store, &earlier)?;
-        casting.rules = match wishes.is_manual {
+        options.is_manual |= qualifying::are_manual(&store, &earlier)?;
+        casting.rules = match options.is_manual {
             true => Some(Rules::names_only()),
             false => qualifying::shared_rules(&earlier)?,
         };
     }
-    if wishes.is_manual {
+    if options.is_manual {
         casting.usual = RosterKind::Results;
     }
     let choose = |eligible: &Cast| {
@@ -165,9 +165,9 @@ fn tournament(
         warn_about(eligible, &selection);
         Ok(selection)
     };
-    let setup = Setup {
+    let setup = NewTournament {
         format,
-        wishes,
+        options,
         seed_by: flags.seed_by.as_ref(),
         qualifiers: &qualifiers,
     };
@@ -184,9 +184,10 @@ fn tournament(
                 }) => (ratings, Some(basis), warnings),
                 None => Default::default(),
             };
-        let terms = setup.settle(&mut cast, &roster.attributes, &ratings, seed, &mut warnings)?;
+        let settings =
+            setup.settle(&mut cast, &roster.attributes, &ratings, seed, &mut warnings)?;
         Ok((
-            tournament::plan(Contestants::new(cast, roster), terms),
+            tournament::plan(Contestants::new(cast, roster), settings),
             basis,
             warnings,
         ))

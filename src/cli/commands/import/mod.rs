@@ -19,7 +19,7 @@ use crate::store::{Access, Store};
   tourney import participants.txt heroes.csv
   tourney import monsters.xlsx --map name=Monster --dry-run
   tourney import season.csv --as results --roster club")]
-pub struct Args {
+pub struct ImportArgs {
     /// The files, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -48,12 +48,12 @@ pub struct Args {
 }
 
 /// What a file is called in messages, and what it gives its name to.
-struct Named {
+struct FileName {
     source: String,
     stem: String,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
     if args.table.kind == Some(RosterKind::Results) {
         let for_rosters = [
             ("--key", !args.table.key.is_empty()),
@@ -73,7 +73,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     rosters::run(args, database)
 }
 
-impl Args {
+impl ImportArgs {
     /// The database as it is, or an empty stand-in.
     fn existing(&self, database: &Database) -> Result<Store> {
         database.open(if self.dry_run {
@@ -106,7 +106,7 @@ impl Args {
     }
 }
 
-impl Named {
+impl FileName {
     fn of(path: &Path) -> Self {
         let path = if path == Path::new("-") {
             Path::new("stdin")

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Args, Named, detail};
+use super::{FileName, ImportArgs, detail};
 use crate::cli::args::database::Database;
 use crate::cli::args::{files, flags};
 use crate::cli::ui::terminal::{self, say};
@@ -12,28 +12,29 @@ use crate::command::command;
 use crate::error::{Error, Result};
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, Results, read_results};
 use crate::input::roster;
-use crate::kinds::results::import::{Change, Import};
+use crate::kinds::results::import::{ResultsChange, ResultsImport};
 use crate::model::BattleId;
 use crate::model::words::{count, first_few, fold};
 use crate::store::{Access, InputFile};
 
-struct File {
-    named: Named,
+struct ResultsFileRead {
+    named: FileName,
     battle: String,
     results: Results,
     input: Option<InputFile>,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
     let none_stored = |error| args.none_stored(error);
     let files = args.files.iter().map(|path| read(args, path));
-    let files: Vec<File> = files.try_collect().map_err(none_stored)?;
-    if let Some(File { battle, .. }) = files.iter().duplicates_by(|file| fold(&file.battle)).next()
+    let files: Vec<ResultsFileRead> = files.try_collect().map_err(none_stored)?;
+    if let Some(ResultsFileRead { battle, .. }) =
+        files.iter().duplicates_by(|file| fold(&file.battle)).next()
     {
         let cause = format!("two of the files would both be the battle `{battle}`");
         return Err(Error::usage(cause).hint("import them one at a time, with --name"));
     }
-    let imports = files.iter().map(|file| Import {
+    let imports = files.iter().map(|file| ResultsImport {
         name: &file.battle,
         roster: args.roster.as_deref(),
         // Files that come together are about the same people.
@@ -62,7 +63,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     }
 
     let store = database.open(Access::Create)?;
-    let stored: Vec<(Change, Option<BattleId>)> = store
+    let stored: Vec<(ResultsChange, Option<BattleId>)> = store
         .write(|writer| {
             terminal::spinning("Storing the results", || {
                 imports
@@ -81,15 +82,15 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     )
 }
 
-fn read(args: &Args, path: &Path) -> Result<File> {
-    let named = Named::of(path);
+fn read(args: &ImportArgs, path: &Path) -> Result<ResultsFileRead> {
+    let named = FileName::of(path);
     let bytes = files::read(path, MAX_RESULTS_BYTES)?;
     let results = read_results(bytes, &args.table.reading.options(), Destination::History);
     let results = results.map_err(|error| error.at(&named.source))?;
     // `2024` would read as an id.
     let usual =
         || flags::battle_name(&named.stem).unwrap_or_else(|_| format!("results-{}", named.stem));
-    Ok(File {
+    Ok(ResultsFileRead {
         battle: args.name.clone().unwrap_or_else(usual),
         named,
         results,
@@ -98,8 +99,12 @@ fn read(args: &Args, path: &Path) -> Result<File> {
 }
 
 /// A dry run has no `battle`.
-fn summarise(import: &Import, change: &Change, battle: Option<BattleId>) -> Result<()> {
-    let Import {
+fn summarise(
+    import: &ResultsImport,
+    change: &ResultsChange,
+    battle: Option<BattleId>,
+) -> Result<()> {
+    let ResultsImport {
         source,
         name,
         results,

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Args, Named, detail};
-use crate::actions::import::roster::Import;
+use super::{FileName, ImportArgs, detail};
+use crate::actions::import::roster::RosterImport;
 use crate::analysis::listing;
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
@@ -15,16 +15,16 @@ use crate::cli::ui::terminal::{self, say};
 use crate::command::command;
 use crate::error::{Error, Result};
 use crate::input::RowFault;
-use crate::input::roster::{self, AS_RESULTS, MAX_FILE_BYTES, Reading, Succession};
+use crate::input::roster::{self, AS_RESULTS, MAX_FILE_BYTES, RosterReading, Succession};
 use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
 use crate::store::{Access, InputFile, Store};
 
-struct File {
+struct RosterFileRead {
     roster: String,
     source: String,
-    reading: Reading,
+    reading: RosterReading,
     /// What it was read with.
     flags: TableFlags,
     /// What the roster is to remember.
@@ -32,7 +32,7 @@ struct File {
     input: Option<InputFile>,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
     if args.roster.is_some() && args.files.len() > 1 {
         return Err(
             Error::usage("--roster names one roster, and there are several files")
@@ -42,7 +42,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let none_stored = |error| args.none_stored(error);
     let existing = args.existing(database)?;
     let files = args.files.iter().map(|path| read(args, path, &existing));
-    let files: Vec<File> = files.try_collect().map_err(none_stored)?;
+    let files: Vec<RosterFileRead> = files.try_collect().map_err(none_stored)?;
     if let Some(name) = files
         .iter()
         .map(|file| &file.roster)
@@ -56,7 +56,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     }
     let imports = files
         .iter()
-        .map(|file| Import {
+        .map(|file| RosterImport {
             name: &file.roster,
             source: &file.source,
             draft: &file.reading.draft,
@@ -81,7 +81,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
     let stored: Vec<(Roster, Succession)> = database
         .open(Access::Create)?
         .write(|writer| {
-            let store = |(file, import): (&File, &Import)| {
+            let store = |(file, import): (&RosterFileRead, &RosterImport)| {
                 let bar = terminal::progress(
                     &format!("Storing {}", import.name),
                     import.draft.entrants.len() as u64,
@@ -130,7 +130,7 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
 }
 
 /// Those of the roster's last import that are not given anew.
-fn remembered(args: &Args, roster: &str, store: &Store) -> Result<Written> {
+fn remembered(args: &ImportArgs, roster: &str, store: &Store) -> Result<Written> {
     let text = store.in_snapshot(|| match store.roster_called(roster)? {
         Some(current) if !args.forget_flags => store.flags_of(current.id),
         _ => Ok(String::new()),
@@ -140,14 +140,14 @@ fn remembered(args: &Args, roster: &str, store: &Store) -> Result<Written> {
         .besides(&args.table.written()))
 }
 
-fn read_with(flags: &TableFlags, bytes: Vec<u8>, source: &str) -> Result<Reading> {
+fn read_with(flags: &TableFlags, bytes: Vec<u8>, source: &str) -> Result<RosterReading> {
     let bar = terminal::progress(&format!("Reading {source}"), 100);
     let progress = |share: f64| bar.set_position((share * 100.0) as u64);
     roster::read(bytes, &flags.options()?, &progress).map_err(|error| error.at(source))
 }
 
-fn read(args: &Args, path: &Path, store: &Store) -> Result<File> {
-    let Named { source, stem } = Named::of(path);
+fn read(args: &ImportArgs, path: &Path, store: &Store) -> Result<RosterFileRead> {
+    let FileName { source, stem } = FileName::of(path);
     let roster = args.roster.clone().unwrap_or(stem);
     let bytes = files::read(path, MAX_FILE_BYTES)?;
     let mut earlier = remembered(args, &roster, store)?;
@@ -220,7 +220,7 @@ fn read(args: &Args, path: &Path, store: &Store) -> Result<File> {
         terminal::warn(format!("{short_name}: skipped {faulty}"));
         faults.for_each(|fault| terminal::detail(&fault));
     }
-    Ok(File {
+    Ok(RosterFileRead {
         roster,
         source,
         reading,
@@ -231,17 +231,17 @@ fn read(args: &Args, path: &Path, store: &Store) -> Result<File> {
 }
 
 fn summarise(
-    File {
+    RosterFileRead {
         roster,
         source,
         reading,
         ..
-    }: &File,
+    }: &RosterFileRead,
     version: u32,
     succession: &Succession,
 ) -> Result<()> {
     const LISTED: usize = 5;
-    let Reading {
+    let RosterReading {
         draft,
         format,
         missing,
@@ -297,7 +297,7 @@ fn summarise(
     Ok(())
 }
 
-fn preview(file: &File, current: Option<&Roster>, succession: &Succession) -> Result<()> {
+fn preview(file: &RosterFileRead, current: Option<&Roster>, succession: &Succession) -> Result<()> {
     summarise(
         file,
         current.map_or(1, |current| {

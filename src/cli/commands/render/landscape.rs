@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{Args, Picture};
+use super::{Picture, RenderArgs};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
-use crate::cli::args::target::Target;
+use crate::cli::args::target::OutputFile;
 use crate::cli::ui::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
 use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
@@ -16,7 +16,7 @@ use crate::output::raster::encode;
 use crate::store::Store;
 
 pub fn render(
-    args: &Args,
+    args: &RenderArgs,
     output: Option<(&Path, Picture)>,
     store: &Store,
     battle: &Battle,
@@ -41,14 +41,14 @@ pub fn render(
     let frames = count(ticks.len(), "frame");
     match output {
         Some((path, Picture::Gif)) => {
-            Target::new(path, args.overwrite, database)?
+            OutputFile::new(path, args.overwrite, database)?
                 .write(|out| write_gif(out, store, battle, &style))?;
             terminal::say(format!("Wrote {frames} to {}.", path.display()))?;
         }
         Some((path, Picture::Png)) => {
             let frame = past::frame(store, battle.id, ticks.last().copied().unwrap_or(0))?;
             let mut painter = painter(store, battle, &scenario, &style)?;
-            Target::new(path, args.overwrite, database)?
+            OutputFile::new(path, args.overwrite, database)?
                 .write(|out| encode::png(out, painter.paint(&frame)))?;
             terminal::say(format!("Wrote tick {} to {}.", frame.tick, path.display()))?;
         }
@@ -66,7 +66,7 @@ pub fn render(
         let mut painter = painter(store, battle, &scenario, &style)?;
         each_frame(store, battle, &style, |frame| {
             let path = folder.join(format!("tick-{:0digits$}.png", frame.tick));
-            Target::new(&path, args.overwrite, database)?
+            OutputFile::new(&path, args.overwrite, database)?
                 .write(|out| encode::png(out, painter.paint(&frame)))
         })?;
         terminal::say(format!("Wrote {frames} into {}.", folder.display()))?;

@@ -12,7 +12,7 @@ use crate::cli::args::overwrite::Overwrite;
 use crate::cli::ui::signals;
 use crate::error::{Error, Result};
 use crate::kinds;
-use crate::output::svg::Subject;
+use crate::output::svg::PosterKind;
 
 /// Draw a bracket, a ring or standings as a picture, or a landscape as a GIF
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ use crate::output::svg::Subject;
   tourney render 3 --frames pictures --every 10 --size 1200")]
 #[group(skip)]
 #[command(group(clap::ArgGroup::new("target").required(true).multiple(true)))]
-pub struct Args {
+pub struct RenderArgs {
     /// The battle, by id or name [default: the latest; for an animation, the latest landscape]
     battle: Option<BattleRef>,
     /// Write to this file: .png, .svg, or for a landscape .gif
@@ -36,8 +36,8 @@ pub struct Args {
     overwrite: Overwrite,
 
     /// What to draw [default: the battle's bracket or ring, else its standings]
-    #[arg(long, value_name = "NAME", value_parser = flags::named::<Subject>(), help_heading = "Fighters")]
-    section: Option<Subject>,
+    #[arg(long, value_name = "NAME", value_parser = flags::named::<PosterKind>(), help_heading = "Fighters")]
+    section: Option<PosterKind>,
     /// The heading [default: the battle's name]
     #[arg(long, value_name = "TEXT", help_heading = "Fighters")]
     title: Option<String>,
@@ -63,7 +63,7 @@ enum Picture {
     Svg,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &RenderArgs, database: &Database) -> Result<()> {
     let output = args
         .output
         .as_deref()

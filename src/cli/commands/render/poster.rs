@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use super::{Args, Picture};
+use super::{Picture, RenderArgs};
 use crate::cli::args::database::Database;
 use crate::cli::args::flags;
-use crate::cli::args::target::Target;
+use crate::cli::args::target::OutputFile;
 use crate::cli::ui::drawing::warn_of_missing_letters;
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::kinds::{Battle, Request};
-use crate::output::svg::{Poster, Subject};
+use crate::output::svg::{Poster, PosterKind};
 use crate::store::Store;
 
 const USUAL_ROWS: u16 = 20;
 
 pub fn render(
-    args: &Args,
+    args: &RenderArgs,
     (path, picture): (&Path, Picture),
     store: &Store,
     battle: &Battle,
@@ -31,15 +31,15 @@ pub fn render(
         &[("--size", args.size.is_some() && picture == Picture::Svg)],
         "an SVG, which fits any size",
     )?;
-    let wanted = args.section.or(args.top.map(|_| Subject::Standings));
+    let wanted = args.section.or(args.top.map(|_| PosterKind::Standings));
     flags::refuse(
         &[(
             "--top",
-            args.top.is_some() && wanted != Some(Subject::Standings),
+            args.top.is_some() && wanted != Some(PosterKind::Standings),
         )],
         "a bracket or a ring",
     )?;
-    let target = Target::new(path, args.overwrite, database)?;
+    let target = OutputFile::new(path, args.overwrite, database)?;
 
     let mut report = (battle.kind.report)(store, battle, &Request::default())?;
     report.name = args.title.clone().or(report.name);

@@ -7,23 +7,23 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::analysis::listing;
-use crate::analysis::query::{self, Script};
+use crate::analysis::query::{self, SqlScript};
 use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::args::printing::{Output, OutputArgs};
 use crate::cli::ui::{signals, terminal};
 use crate::command::command;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Reason, Result};
 use crate::model::definition::MAX_BYTES;
 use crate::model::definition::Override;
-use crate::store::{Access, Moment, Store};
+use crate::store::{Access, Isolation, Store};
 
 /// Query the database; it cannot be changed from here
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tourney sql --schema
   tourney sql 'SELECT * FROM rounds WHERE battle_id = :id' --param id=1")]
-pub struct Args {
+pub struct SqlArgs {
     /// The SQL, or - to read it from standard input [default: a prompt, at a terminal]
     #[arg(conflicts_with_all = ["file", "schema"])]
     query: Option<String>,
@@ -43,7 +43,7 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: &Args, database: &Database) -> Result<()> {
+pub fn run(args: &SqlArgs, database: &Database) -> Result<()> {
     let output = args.output.prepare(database)?;
     if args.schema {
         return match output.format.is_for_people() {
@@ -67,20 +67,20 @@ pub fn run(args: &Args, database: &Database) -> Result<()> {
         (Some(query), None) => query.to_owned(),
     };
     let mut store = database.open_existing(Access::Read)?;
-    let script = Script::new(&sql);
+    let script = SqlScript::new(&sql);
     query::check(&script, &args.param)?;
     signals::catch();
     let (started, timeout) = (Instant::now(), args.timeout.unwrap_or(Duration::MAX));
-    store.confine(Moment::One, move || {
+    store.confine(Isolation::One, move || {
         signals::caught().is_some() || started.elapsed() > timeout
     })?;
-    answer(args, &store, &script, output).map_err(|error| match error.fault {
-        Fault::Interrupted if signals::caught().is_none() => timed_out(timeout),
+    answer(args, &store, &script, output).map_err(|error| match error.reason {
+        Reason::Interrupted if signals::caught().is_none() => timed_out(timeout),
         _ => error,
     })
 }
 
-fn answer(args: &Args, store: &Store, script: &Script, output: Output) -> Result<()> {
+fn answer(args: &SqlArgs, store: &Store, script: &SqlScript, output: Output) -> Result<()> {
     output.print(|printer| query::run(store, script, &args.param, &mut printer.results()))
 }
 

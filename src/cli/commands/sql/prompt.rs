@@ -11,20 +11,20 @@ use rustyline::error::ReadlineError;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{CompletionType, Config, Context, Editor};
 
-use super::{Args, answer, timed_out};
+use super::{SqlArgs, answer, timed_out};
 use crate::analysis::listing;
-use crate::analysis::query::Script;
+use crate::analysis::query::SqlScript;
 use crate::cli::args::database::Database;
 use crate::cli::args::printing::Output;
 use crate::cli::ui::{signals, terminal};
-use crate::error::{Error, Fault, Result};
-use crate::store::{Access, Moment, Store, View, views};
+use crate::error::{Error, Reason, Result};
+use crate::store::{Access, Isolation, Store, View, views};
 
 const GREETING: &str = "End a statement with a semicolon. Tab completes the names of \
      views and columns. .views lists them, .schema [VIEW] describes \
      them, and .quit or Ctrl-D leaves.";
 
-pub fn converse(args: &Args, database: &Database) -> Result<()> {
+pub fn converse(args: &SqlArgs, database: &Database) -> Result<()> {
     let mut store = database.open_existing(Access::Read)?;
     let (pressed, started) = (
         signals::catch_ctrl_c_only(),
@@ -32,7 +32,7 @@ pub fn converse(args: &Args, database: &Database) -> Result<()> {
     );
     let timeout = args.timeout.unwrap_or(Duration::MAX);
     let (is_pressed, since) = (pressed.clone(), started.clone());
-    store.confine(Moment::Latest, move || {
+    store.confine(Isolation::Latest, move || {
         is_pressed.load(Ordering::Relaxed)
             || since.lock().is_ok_and(|since| since.elapsed() > timeout)
     })?;
@@ -43,7 +43,7 @@ pub fn converse(args: &Args, database: &Database) -> Result<()> {
         .completion_type(CompletionType::List)
         .build();
     let mut editor = Editor::with_config(config).map_err(broken)?;
-    editor.set_helper(Some(Vocabulary(views()?)));
+    editor.set_helper(Some(SqlCompleter(views()?)));
     // The prompt works as well without a history, and at first there is none.
     let history = std::env::var_os("HOME")
         .or(std::env::var_os("USERPROFILE"))
@@ -64,7 +64,7 @@ pub fn converse(args: &Args, database: &Database) -> Result<()> {
         _ = started.lock().map(|mut started| *started = Instant::now());
         match obey(&line, args, &store, args.output.prepare(database)?) {
             Ok(()) => {}
-            Err(error) if error.fault != Fault::Interrupted => {
+            Err(error) if error.reason != Reason::Interrupted => {
                 terminal::show_error(&database.explain(error))
             }
             Err(_) if pressed.load(Ordering::Relaxed) => terminal::note("Interrupted."),
@@ -77,7 +77,7 @@ fn bare(line: &str) -> &str {
     line.trim().trim_end_matches(';')
 }
 
-fn obey(line: &str, args: &Args, store: &Store, output: Output) -> Result<()> {
+fn obey(line: &str, args: &SqlArgs, store: &Store, output: Output) -> Result<()> {
     match bare(line).split_whitespace().collect_vec()[..] {
         [".views" | ".tables"] => terminal::say(views()?.iter().map(|view| &view.name).join(" ")),
         [".schema", ref names @ ..] => output.report(listing::described_views(names)?),
@@ -86,14 +86,14 @@ fn obey(line: &str, args: &Args, store: &Store, output: Output) -> Result<()> {
             Err(Error::usage(format!("`{word}` is unknown here"))
                 .suggest(word, [".views", ".schema", ".help", ".quit"]))
         }
-        _ => answer(args, store, &Script::new(line), output),
+        _ => answer(args, store, &SqlScript::new(line), output),
     }
 }
 
 #[derive(rustyline::Helper, rustyline::Highlighter, rustyline::Hinter)]
-struct Vocabulary(Vec<View>);
+struct SqlCompleter(Vec<View>);
 
-impl Completer for Vocabulary {
+impl Completer for SqlCompleter {
     type Candidate = String;
 
     /// The views, and the columns of those that the line names, or else of all.
@@ -127,11 +127,11 @@ impl Completer for Vocabulary {
     }
 }
 
-impl Validator for Vocabulary {
+impl Validator for SqlCompleter {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let line = context.input().trim();
         let is_a_word = line.starts_with('.') || ["quit", "exit", "help"].contains(&line);
-        Ok(match !is_a_word && Script::new(line).is_open {
+        Ok(match !is_a_word && SqlScript::new(line).is_open {
             true => ValidationResult::Incomplete,
             false => ValidationResult::Valid(None),
         })

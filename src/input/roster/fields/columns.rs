@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Field, Role, Source};
+use super::{FieldRole, FieldSource, RosterField};
 use crate::command::flag;
 use crate::error::{Error, Result};
-use crate::input::Options;
-use crate::input::roster::layout::Layout;
-use crate::input::table::cells::{self, CENTIMETRES, Decimal, Declared, KILOGRAMS};
+use crate::input::ImportOptions;
+use crate::input::roster::layout::RosterLayout;
+use crate::input::table::cells::{self, CENTIMETRES, DecimalMark, DeclaredType, KILOGRAMS};
 use crate::input::table::grid::{Grid, Row};
 use crate::input::table::titles::{
     CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, is_of_a_list,
@@ -19,9 +19,9 @@ use crate::input::table::titles::{
 use crate::model::words::excerpt;
 use crate::model::{HERO_FIELDS, HERO_STATS};
 
-pub struct Columns<'a> {
+pub struct RosterColumns<'a> {
     grid: &'a Grid,
-    layout: &'a Layout,
+    layout: &'a RosterLayout,
     /// Each `--map`, as an attribute name and a column.
     pub maps: Vec<(String, usize)>,
     /// Those that join several columns, which stay attributes too.
@@ -29,8 +29,8 @@ pub struct Columns<'a> {
     pub claimed: Vec<bool>,
 }
 
-impl<'a> Columns<'a> {
-    pub fn new(grid: &'a Grid, layout: &'a Layout, options: &Options) -> Result<Self> {
+impl<'a> RosterColumns<'a> {
+    pub fn new(grid: &'a Grid, layout: &'a RosterLayout, options: &ImportOptions) -> Result<Self> {
         let header = &layout.header;
         let locate = |wanted: &str| {
             locate(header, wanted.trim()).ok_or_else(|| {
@@ -73,15 +73,19 @@ impl<'a> Columns<'a> {
             .map(move |row| row.cell(column))
     }
 
-    pub fn join(&self, columns: &[usize]) -> Source {
+    pub fn join(&self, columns: &[usize]) -> FieldSource {
         let joined = |row: Row| {
             let parts = columns.iter().map(|column| row.cell(*column));
             parts.filter(|part| !part.is_empty()).join(" ")
         };
-        Source::Joined(self.grid.rows_from(0).map(joined).collect())
+        FieldSource::Joined(self.grid.rows_from(0).map(joined).collect())
     }
 
-    pub fn name(&mut self, options: &Options, notes: &mut Vec<String>) -> Result<Source> {
+    pub fn name(
+        &mut self,
+        options: &ImportOptions,
+        notes: &mut Vec<String>,
+    ) -> Result<FieldSource> {
         if let Some(parts) = self.joins.shift_remove(NAME) {
             return Ok(self.join(&parts));
         }
@@ -108,7 +112,7 @@ impl<'a> Columns<'a> {
         }
         let column = column.ok_or_else(|| self.no_name())?;
         self.claim(column, NAME, notes);
-        Ok(Source::Column(column))
+        Ok(FieldSource::Column(column))
     }
 
     /// The first of the columns that have the most different words in their first rows.
@@ -131,13 +135,17 @@ impl<'a> Columns<'a> {
     }
 
     /// `wanted` is the name of an attribute, or the title or the number of its column.
-    pub fn declare(&self, fields: &mut [Field], wanted: &str, declared: Declared) -> Result<()> {
+    pub fn declare(
+        &self,
+        fields: &mut [RosterField],
+        wanted: &str,
+        declared: DeclaredType,
+    ) -> Result<()> {
         let column = locate(&self.layout.header, wanted);
-        let is_there =
-            |field: &Field| matches!(field.source, Source::Column(at) if Some(at) == column);
+        let is_there = |field: &RosterField| matches!(field.source, FieldSource::Column(at) if Some(at) == column);
         let found = fields.iter().position(|field| field.name == wanted);
         let Some(at) = found.or_else(|| fields.iter().rposition(is_there)) else {
-            if declared == Declared::Text && (column.is_some() || wanted == NAME) {
+            if declared == DeclaredType::Text && (column.is_some() || wanted == NAME) {
                 return Ok(());
             }
             let names = fields.iter().map(|field| &field.name);
@@ -148,13 +156,12 @@ impl<'a> Columns<'a> {
         };
         let field = &mut fields[at];
         match (field.role, declared) {
-            (Role::Stat | Role::Measure(_), Declared::Text) | (Role::Class, Declared::Number) => {
-                Err(Error::usage(format!(
-                    "--type: `{}` cannot hold {declared}s in this kind of roster",
-                    field.name
-                ))
-                .hint("give --as custom too"))
-            }
+            (FieldRole::Stat | FieldRole::Measure(_), DeclaredType::Text)
+            | (FieldRole::Class, DeclaredType::Number) => Err(Error::usage(format!(
+                "--type: `{}` cannot hold {declared}s in this kind of roster",
+                field.name
+            ))
+            .hint("give --as custom too")),
             _ => {
                 field.declared = Some(declared);
                 Ok(())
@@ -221,21 +228,21 @@ impl<'a> Columns<'a> {
         })
     }
 
-    pub fn fixed_field(&mut self, field: &str, notes: &mut Vec<String>) -> Result<Field> {
+    pub fn fixed_field(&mut self, field: &str, notes: &mut Vec<String>) -> Result<RosterField> {
         let role = match field {
-            CLASS => Role::Class,
-            "height_cm" => Role::Measure(&CENTIMETRES),
-            "weight_kg" => Role::Measure(&KILOGRAMS),
-            _ if HERO_STATS.contains(&field) => Role::Stat,
-            _ => Role::Other,
+            CLASS => FieldRole::Class,
+            "height_cm" => FieldRole::Measure(&CENTIMETRES),
+            "weight_kg" => FieldRole::Measure(&KILOGRAMS),
+            _ if HERO_STATS.contains(&field) => FieldRole::Stat,
+            _ => FieldRole::Other,
         };
         if let Some(parts) = self.joins.shift_remove(field) {
-            return Ok(Field::new(field.to_owned(), self.join(&parts), role));
+            return Ok(RosterField::new(field.to_owned(), self.join(&parts), role));
         }
         let column = self.find(field)?;
         if let Some(column) = column {
             self.claim(column, field, notes);
-            if let Role::Measure(units) = role
+            if let FieldRole::Measure(units) = role
                 && !self
                     .cells(column)
                     .all(|cell| cells::is_only_measure(cell, units))
@@ -246,8 +253,8 @@ impl<'a> Columns<'a> {
                 self.claimed[column] = false;
             }
         }
-        let source = column.map_or(Source::Absent, Source::Column);
-        Ok(Field::new(field.to_owned(), source, role))
+        let source = column.map_or(FieldSource::Absent, FieldSource::Column);
+        Ok(RosterField::new(field.to_owned(), source, role))
     }
 
     /// Whether an untitled column is empty, or only numbers the rows.
@@ -317,7 +324,7 @@ impl<'a> Columns<'a> {
         ];
         // A number, or a value that comes again below, is hardly a title.
         let is_a_value = |(column, title): (usize, &String)| {
-            cells::number(title, Decimal::Point).is_some()
+            cells::number(title, DecimalMark::Point).is_some()
                 || !title.is_empty() && self.cells(column).take(100).contains(title.as_str())
         };
         if self.layout.header.iter().enumerate().any(is_a_value) {
@@ -338,7 +345,7 @@ impl<'a> Columns<'a> {
         let holds_numbers = |column: &usize| {
             self.cells(*column)
                 .take(20)
-                .any(|cell| cells::number(cell, Decimal::Point).is_some())
+                .any(|cell| cells::number(cell, DecimalMark::Point).is_some())
         };
         let mut spare = spare
             .filter(holds_numbers)

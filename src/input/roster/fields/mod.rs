@@ -5,33 +5,33 @@ mod columns;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::layout::Layout;
+use super::layout::RosterLayout;
 use crate::error::{Error, Result};
-use crate::input::Options;
-use crate::input::table::cells::{self, Declared};
+use crate::input::ImportOptions;
+use crate::input::table::cells::{self, DeclaredType};
 use crate::input::table::grid::{Grid, Row};
 use crate::input::table::titles::{CLASS, NAME, attribute_name};
 use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
-use columns::Columns;
+use columns::RosterColumns;
 
 pub struct Fields {
     pub kind: RosterKind,
-    pub name: Source,
+    pub name: FieldSource,
     /// In a list of fighters that tourney wrote itself.
     pub career_column: Option<usize>,
-    pub attributes: Vec<Field>,
+    pub attributes: Vec<RosterField>,
 }
 
-pub struct Field {
+pub struct RosterField {
     pub name: String,
-    pub source: Source,
-    pub role: Role,
+    pub source: FieldSource,
+    pub role: FieldRole,
     /// By `--type`.
-    pub declared: Option<Declared>,
+    pub declared: Option<DeclaredType>,
 }
 
 /// Where a field's text is.
-pub enum Source {
+pub enum FieldSource {
     /// For an optional field that the file lacks.
     Absent,
     Column(usize),
@@ -39,7 +39,7 @@ pub enum Source {
     Joined(Vec<String>),
 }
 
-impl Source {
+impl FieldSource {
     #[inline]
     pub fn text<'a>(&'a self, row: Row<'a>) -> &'a str {
         match self {
@@ -50,22 +50,24 @@ impl Source {
     }
 }
 
-impl Field {
+impl RosterField {
     /// `None` where the value is missing.
     #[inline]
     pub fn cell<'a>(&'a self, row: Row<'a>) -> Option<&'a str> {
         Some(self.source.text(row)).filter(|cell| match self.declared {
-            Some(Declared::Text) => !cell.is_empty() && !cells::is_error(cell),
-            Some(Declared::Number) => !cells::is_missing(cell) && cell.contains(char::is_numeric),
+            Some(DeclaredType::Text) => !cell.is_empty() && !cells::is_error(cell),
+            Some(DeclaredType::Number) => {
+                !cells::is_missing(cell) && cell.contains(char::is_numeric)
+            }
             None => !cells::is_missing(cell),
         })
     }
 
     pub fn is_fraction(&self, row: Row) -> bool {
-        matches!(self.source, Source::Column(column) if row.is_fraction(column))
+        matches!(self.source, FieldSource::Column(column) if row.is_fraction(column))
     }
 
-    fn new(name: String, source: Source, role: Role) -> Self {
+    fn new(name: String, source: FieldSource, role: FieldRole) -> Self {
         Self {
             name,
             source,
@@ -76,7 +78,7 @@ impl Field {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum FieldRole {
     /// Must be a number.
     Stat,
     /// A height or a weight in these units.
@@ -88,11 +90,11 @@ pub enum Role {
 
 pub fn assign(
     grid: &Grid,
-    layout: &Layout,
-    options: &Options,
+    layout: &RosterLayout,
+    options: &ImportOptions,
     notes: &mut Vec<String>,
 ) -> Result<Fields> {
-    let mut columns = Columns::new(grid, layout, options)?;
+    let mut columns = RosterColumns::new(grid, layout, options)?;
     let name = columns.name(options, notes)?;
     let stats: Vec<Option<usize>> = HERO_STATS
         .iter()
@@ -117,7 +119,7 @@ pub fn assign(
         RosterKind::Participants => vec![CLASS],
         RosterKind::Custom | RosterKind::Results => Vec::new(),
     };
-    let mut attributes: Vec<Field> = fixed
+    let mut attributes: Vec<RosterField> = fixed
         .into_iter()
         .map(|field| columns.fixed_field(field, notes))
         .try_collect()?;
@@ -149,7 +151,11 @@ pub fn assign(
                 column + 1
             ));
         }
-        attributes.push(Field::new(name, Source::Column(column), Role::Other));
+        attributes.push(RosterField::new(
+            name,
+            FieldSource::Column(column),
+            FieldRole::Other,
+        ));
     }
     for (name, parts) in std::mem::take(&mut columns.joins) {
         if taken.contains(&name) {
@@ -158,7 +164,11 @@ pub fn assign(
                     .hint("give the joined one another name"),
             );
         }
-        attributes.push(Field::new(name, columns.join(&parts), Role::Other));
+        attributes.push(RosterField::new(
+            name,
+            columns.join(&parts),
+            FieldRole::Other,
+        ));
     }
     for (wanted, declared) in &options.types {
         columns.declare(&mut attributes, wanted, *declared)?;

@@ -96,7 +96,7 @@ fn edited(mut bytes: Vec<u8>, edits: &[Edit]) -> Vec<u8> {
 fn is_refused_with_a_hint_or_read_whole(bytes: Vec<u8>) -> Result<(), TestCaseError> {
     match try_read(bytes, &usual()) {
         Err(error) => prop_assert!(!error.hints.is_empty(), "{error}"),
-        Ok(Reading { draft, .. }) => {
+        Ok(RosterReading { draft, .. }) => {
             for entrant in draft.entrants {
                 prop_assert!(!entrant.name.is_empty());
                 prop_assert_eq!(

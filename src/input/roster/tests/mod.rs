@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rust_xlsxwriter::Workbook;
 
 use super::*;
-use crate::input::Decimal;
+use crate::input::DecimalMark;
 use crate::input::table::{cells, grid};
 use crate::model::{AttributeType, Value};
 use crate::testing::{real_data, settings};
@@ -24,19 +24,19 @@ fn clean() -> String {
     format!("{HEADER}\n{}\n", ROWS.join("\n"))
 }
 
-fn usual() -> Options {
-    Options {
+fn usual() -> ImportOptions {
+    ImportOptions {
         known_classes: ["Warrior", "Mage", "Rogue"].map(String::from).into(),
-        ..Options::default()
+        ..ImportOptions::default()
     }
 }
 
-fn try_read(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Reading> {
+fn try_read(bytes: impl Into<Vec<u8>>, options: &ImportOptions) -> Result<RosterReading> {
     read(bytes.into(), options, &|_| ())
 }
 
 #[track_caller]
-fn draft(bytes: impl Into<Vec<u8>>, options: &Options) -> Draft {
+fn draft(bytes: impl Into<Vec<u8>>, options: &ImportOptions) -> RosterDraft {
     let reading = try_read(bytes, options).unwrap_or_else(|error| panic!("{error}"));
     assert_eq!(reading.faults, []);
     reading.draft
@@ -97,7 +97,7 @@ fn json_lines() -> [&'static str; 3] {
 
 #[test]
 fn the_clean_file_is_read_as_written() {
-    let Draft { kind, entrants, .. } = draft(clean(), &usual());
+    let RosterDraft { kind, entrants, .. } = draft(clean(), &usual());
     assert_eq!(
         (kind, entrants.len(), &*entrants[0].name),
         (RosterKind::Heroes, 3, "Zoë la Féroce")
@@ -130,7 +130,7 @@ fn every_format_gives_the_same_fighters() {
         ("a workbook", workbook(0, None)),
         ("a workbook with a title", workbook(2, None)),
     ]);
-    let second_sheet = Options {
+    let second_sheet = ImportOptions {
         sheet: Some("heroes".into()),
         ..usual()
     };
@@ -160,7 +160,7 @@ fn every_encoding_gives_the_same_fighters() {
             clean().replace('ë', "e\u{308}").into(),
         ),
     ]);
-    let mac = Options {
+    let mac = ImportOptions {
         encoding: Some(encoding_rs::MACINTOSH),
         ..usual()
     };
@@ -254,7 +254,7 @@ fn a_name_is_never_a_missing_value_or_a_number() {
 
 #[test]
 fn further_columns_get_safe_names_and_one_type_each() {
-    let Draft {
+    let RosterDraft {
         kind,
         attributes,
         entrants,
@@ -301,7 +301,7 @@ fn five_stats_are_refused_with_the_map_that_fixes_them() {
     assert_eq!(
         draft(
             &*text,
-            &Options {
+            &ImportOptions {
                 maps: settings(&["combat=kombat"]),
                 ..usual()
             }
@@ -311,7 +311,7 @@ fn five_stats_are_refused_with_the_map_that_fixes_them() {
     assert_eq!(
         draft(
             &*text,
-            &Options {
+            &ImportOptions {
                 kind: Some(RosterKind::Custom),
                 ..usual()
             }
@@ -340,7 +340,7 @@ fn faults_have_their_true_line_after_blank_lines_and_cells_of_several_lines() {
 
 /// Each fighter as its name and its values.
 #[track_caller]
-fn fighters(bytes: impl Into<Vec<u8>>, options: &Options) -> String {
+fn fighters(bytes: impl Into<Vec<u8>>, options: &ImportOptions) -> String {
     draft(bytes, options)
         .entrants
         .iter()
@@ -384,7 +384,7 @@ fn a_column_given_by_number_loses_no_fighter() {
         assert_eq!(
             fighters(
                 text,
-                &Options {
+                &ImportOptions {
                     maps: settings(maps),
                     ..usual()
                 }
@@ -421,7 +421,7 @@ fn a_fighter_is_not_taken_for_a_header_or_a_title() {
     assert_eq!(
         draft(
             party,
-            &Options {
+            &ImportOptions {
                 kind: Some(RosterKind::Participants),
                 ..usual()
             }
@@ -467,8 +467,8 @@ fn a_number_that_the_file_holds_as_one_is_never_guessed_at() {
         .write(2, 1, "2,5")
         .unwrap();
     book.add_worksheet();
-    let with_commas = Options {
-        decimal: Some(Decimal::Comma),
+    let with_commas = ImportOptions {
+        decimal: Some(DecimalMark::Comma),
         ..usual()
     };
     assert_eq!(
@@ -523,7 +523,7 @@ fn json_has_faulty_rows_skipped_lines_and_keys_for_names() {
     assert_eq!(
         fighters(
             "# export\n{\"name\": \"A\", \"hp\": 1}",
-            &Options {
+            &ImportOptions {
                 skip_rows: 1,
                 ..usual()
             }
@@ -595,9 +595,9 @@ fn a_list_of_names_needs_no_header() {
     let names = |text: &str| {
         super::read(
             text.into(),
-            &Options {
+            &ImportOptions {
                 known_classes: vec!["Mage".into()],
-                ..Options::default()
+                ..ImportOptions::default()
             },
             &|_| (),
         )
@@ -621,7 +621,7 @@ fn a_list_of_names_needs_no_header() {
 #[test]
 fn a_list_of_one_object_also_gives_its_members_after_the_other_columns() {
     let json = r#"[{"name": "Mudling", "armor": [{"kind": "hide", "value": 11}], "hp": 5}, {"name": "Troll", "armor": [{"value": 1}, {"value": 2}], "hp": 30}]"#;
-    let draft = super::read(json.into(), &Options::default(), &|_| ())
+    let draft = super::read(json.into(), &ImportOptions::default(), &|_| ())
         .unwrap()
         .draft;
     let names: Vec<&str> = draft

@@ -17,7 +17,7 @@ use self::xlsx::Archive;
 use super::grid::Grid;
 use crate::command::flag;
 use crate::error::{Error, Result};
-use crate::input::Options;
+use crate::input::ImportOptions;
 use crate::model::words::same_name;
 
 const ZIP: &[u8] = b"PK\x03\x04";
@@ -38,7 +38,7 @@ struct Workbook<'a> {
     ods_outlines: FxHashMap<String, ods::Outline>,
 }
 
-struct Sheet {
+struct Worksheet {
     name: String,
     is_hidden: bool,
     grid: Grid,
@@ -49,7 +49,11 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(b"\xd0\xcf\x11\xe0")
 }
 
-pub fn read(bytes: &[u8], options: &Options, notes: &mut Vec<String>) -> Result<(Grid, String)> {
+pub fn read(
+    bytes: &[u8],
+    options: &ImportOptions,
+    notes: &mut Vec<String>,
+) -> Result<(Grid, String)> {
     let mut workbook = Workbook::open(bytes)?;
     let all = workbook.sheets.sheets_metadata().to_vec();
     let sheet = match (&options.sheet, &all[..]) {
@@ -119,7 +123,7 @@ impl<'a> Workbook<'a> {
         })
     }
 
-    fn only_table(&mut self, all: &[calamine::Sheet], skip_rows: usize) -> Result<Sheet> {
+    fn only_table(&mut self, all: &[calamine::Sheet], skip_rows: usize) -> Result<Worksheet> {
         let mut tables = Vec::new();
         for sheet in all.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
             match self.sheet(sheet, skip_rows) {
@@ -134,7 +138,7 @@ impl<'a> Workbook<'a> {
                 _ => {}
             }
         }
-        let has_columns = |sheet: &Sheet| {
+        let has_columns = |sheet: &Worksheet| {
             let mut rows = sheet.grid.rows_from(0).filter(|row| row.filled() > 1);
             rows.nth(1).is_some()
         };

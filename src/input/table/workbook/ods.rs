@@ -21,7 +21,7 @@ pub struct Outline {
 pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Outline>> {
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
     reader.config_mut().check_end_names = false;
-    let (mut survey, mut buffer) = (Survey::default(), Vec::new());
+    let (mut survey, mut buffer) = (OdsSurvey::default(), Vec::new());
     loop {
         buffer.clear();
         match reader.read_event_into(&mut buffer).map_err(unreadable)? {
@@ -38,7 +38,7 @@ pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Ou
 }
 
 #[derive(Default)]
-struct Survey {
+struct OdsSurvey {
     outlines: FxHashMap<String, Outline>,
     sheet: String,
     /// How many columns have had their looks described.
@@ -56,7 +56,7 @@ struct Survey {
     bytes: u64,
 }
 
-impl Survey {
+impl OdsSurvey {
     fn area(&self) -> u64 {
         self.used[0] * self.used[1]
     }

@@ -4,16 +4,16 @@ use calamine::{Data, DataRef, DataType, Dimensions, Reader, SheetVisible, Sheets
 use rustc_hash::FxHashMap;
 
 use super::hidden::Hidden;
-use super::{Sheet, Workbook, too_large, unreadable, xlsx};
+use super::{Workbook, Worksheet, too_large, unreadable, xlsx};
 use crate::error::{Error, Result};
 use crate::input::table::grid::{Grid, MAX_COLUMNS, Merge, TypedCell};
 use crate::model::words::thousands;
 
 /// A row and a column, each from 0.
-type Position = (u32, u32);
+type CellAddress = (u32, u32);
 
 impl Workbook<'_> {
-    pub fn sheet(&mut self, sheet: &calamine::Sheet, skip_rows: usize) -> Result<Sheet> {
+    pub fn sheet(&mut self, sheet: &calamine::Sheet, skip_rows: usize) -> Result<Worksheet> {
         let name = &sheet.name;
         let mut rows = RowBuilder::new(self.merges(name)?, skip_rows, self.allowance);
         let (has_only_stand_ins, mut uncalculated) = (self.has_only_stand_ins(name)?, None);
@@ -66,7 +66,7 @@ impl Workbook<'_> {
             )
         });
         let hidden = self.hidden(name)?.note(&rows.grid);
-        Ok(Sheet {
+        Ok(Worksheet {
             name: name.clone(),
             is_hidden: sheet.visible != SheetVisible::Visible,
             grid: rows.grid,
@@ -139,14 +139,14 @@ impl Workbook<'_> {
 
 fn used_cells<T: calamine::CellType>(
     range: &calamine::Range<T>,
-) -> impl Iterator<Item = (Position, &T)> {
+) -> impl Iterator<Item = (CellAddress, &T)> {
     let (top, left) = range.start().unwrap_or_default();
     let cells = range.used_cells();
     cells.map(move |(row, column, value)| ((top + row as u32, left + column as u32), value))
 }
 
 /// `XFD1`.
-fn address((row, column): Position) -> String {
+fn address((row, column): CellAddress) -> String {
     let places = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));
     let letters: Vec<char> = places
         .map(|place| char::from(b'A' + (place % 26) as u8))
@@ -166,10 +166,10 @@ struct RowBuilder {
     skip_rows: usize,
     allowance: u64,
     /// The last row of each cell that is merged downwards.
-    merge_ends: FxHashMap<Position, u32>,
+    merge_ends: FxHashMap<CellAddress, u32>,
     /// Those that may reach this row, by column, each with its first and its last row.
     hanging: FxHashMap<u32, ([u32; 2], TypedCell)>,
-    first_filled: Option<Position>,
+    first_filled: Option<CellAddress>,
 }
 
 impl RowBuilder {
@@ -193,7 +193,7 @@ impl RowBuilder {
         rows
     }
 
-    fn add(&mut self, position @ (row, column): Position, value: &Data) -> Result<()> {
+    fn add(&mut self, position @ (row, column): CellAddress, value: &Data) -> Result<()> {
         if value.is_empty() || (row as usize) < self.skip_rows {
             return Ok(());
         }

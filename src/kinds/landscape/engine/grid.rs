@@ -14,18 +14,18 @@ const MOST_IN_A_CELL: usize = 3;
 pub type Spot = [i32; 2];
 
 /// Most cells hold their entries in place, which saves a trip to memory for each.
-type Cell<K> = SmallVec<[(Spot, K); 4]>;
+type Bucket<K> = SmallVec<[(Spot, K); 4]>;
 
-pub struct Grid<K> {
+pub struct SpatialGrid<K> {
     size: Spot,
     /// A cell's side is 2 to this power.
     shift: u32,
     columns: usize,
-    cells: Vec<Cell<K>>,
+    cells: Vec<Bucket<K>>,
     len: usize,
 }
 
-impl<K: Copy + PartialEq> Grid<K> {
+impl<K: Copy + PartialEq> SpatialGrid<K> {
     pub fn new(size: Spot) -> Self {
         Self::with_cells(size, size[0].max(size[1]).max(1).ilog2() + 1)
     }
@@ -36,7 +36,7 @@ impl<K: Copy + PartialEq> Grid<K> {
             size,
             shift,
             columns,
-            cells: vec![Cell::new(); columns * rows],
+            cells: vec![Bucket::new(); columns * rows],
             len: 0,
         }
     }
@@ -137,7 +137,7 @@ impl<K: Copy + PartialEq> Grid<K> {
         ControlFlow::Continue(())
     }
 
-    fn cell_mut(&mut self, [x, y]: Spot) -> &mut Cell<K> {
+    fn cell_mut(&mut self, [x, y]: Spot) -> &mut Bucket<K> {
         &mut self.cells[(y >> self.shift) as usize * self.columns + (x >> self.shift) as usize]
     }
 }

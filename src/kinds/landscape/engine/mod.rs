@@ -24,7 +24,7 @@ use crate::error::Result;
 use crate::kinds::Engine;
 use crate::model::{AgentId, ObstacleId, Seed, Segments};
 use crate::scenario::{Event, Frame, Scenario, Schedule};
-use crate::store::{Batch, Progress};
+use crate::store::{Batch, BattleState};
 
 pub struct Landscape {
     scenario: Arc<Scenario>,
@@ -50,9 +50,9 @@ impl Engine for Landscape {
             self.play_tick(&mut chronicle);
         }
         let progress = if self.is_over() {
-            Progress::Finished(None)
+            BattleState::Finished(None)
         } else {
-            Progress::Playing
+            BattleState::Playing
         };
         Ok(chronicle.add_to(Batch::new(before..self.tick, progress)))
     }

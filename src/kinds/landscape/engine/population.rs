@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::grid::{Grid, Spot};
+use super::grid::{SpatialGrid, Spot};
 use super::individual::Individual;
-use crate::circle::{Circle, Node};
+use crate::circle::{Circle, NodeId};
 use crate::model::{AgentId, SpeciesId};
 use crate::scenario::{Agent, Milli, Point, Scenario};
 
 pub struct Population {
     pub circle: Circle<Agent>,
-    grids: Vec<Grid<Node>>,
+    grids: Vec<SpatialGrid<NodeId>>,
     pub next_id: AgentId,
     /// `None` in a scenario where nobody ages and all of a species are alike.
     pub individuals: Option<BTreeMap<AgentId, Individual>>,
@@ -30,7 +30,11 @@ impl Population {
         });
         Self {
             circle: Circle::new(),
-            grids: scenario.species.iter().map(|_| Grid::new(size)).collect(),
+            grids: scenario
+                .species
+                .iter()
+                .map(|_| SpatialGrid::new(size))
+                .collect(),
             next_id: AgentId(1),
             individuals: scenario.has_individuals().then(BTreeMap::new),
             added_since_tidying: 0,
@@ -45,7 +49,7 @@ impl Population {
         self.added_since_tidying += 1;
     }
 
-    pub fn remove(&mut self, node: Node) -> Agent {
+    pub fn remove(&mut self, node: NodeId) -> Agent {
         let agent = self.circle.remove(node);
         if let Some(individuals) = &mut self.individuals {
             individuals.remove(&agent.id);
@@ -59,7 +63,7 @@ impl Population {
         own.copied().unwrap_or_default()
     }
 
-    pub fn relocate(&mut self, node: Node, to: Point) {
+    pub fn relocate(&mut self, node: NodeId, to: Point) {
         let agent = &mut self.circle[node];
         let grid = &mut self.grids[agent.species.index()];
         grid.remove(spot(agent.at), node);
@@ -80,19 +84,21 @@ impl Population {
     /// The nearest other agent of these species whose place `accept` takes. The older of two equally near wins.
     pub fn nearest(
         &self,
-        to: Node,
+        to: NodeId,
         among: &[SpeciesId],
         radius: Milli,
         accept: impl Fn(Point) -> bool,
-    ) -> Option<Node> {
-        let accept = |[x, y]: Spot, node: Node| {
+    ) -> Option<NodeId> {
+        let accept = |[x, y]: Spot, node: NodeId| {
             node != to
                 && accept(Point {
                     x: x.into(),
                     y: y.into(),
                 })
         };
-        let (centre, id) = (spot(self.circle[to].at), |node: Node| self.circle[node].id);
+        let (centre, id) = (spot(self.circle[to].at), |node: NodeId| {
+            self.circle[node].id
+        });
         let found = among
             .iter()
             .filter_map(|kind| self.grids[kind.index()].nearest(centre, radius as i32, accept, id));
@@ -102,7 +108,7 @@ impl Population {
     }
 
     /// Newborns fill the slots of the dead, until a walk round a large circle jumps all over memory.
-    /// This puts that right from time to time. It changes every [`Node`], and no result.
+    /// This puts that right from time to time. It changes every [`NodeId`], and no result.
     pub fn tidy(&mut self) {
         if self.added_since_tidying > self.circle.len() / 32 + 1000 {
             let moved = self.circle.compact();

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 
-use super::grid::{Grid, Spot};
+use super::grid::{SpatialGrid, Spot};
 use super::*;
 use crate::kinds::landscape::rows::{Birth, Cause, Death, Gene};
 use crate::scenario::{Point, Schedule, Shape};
@@ -113,7 +113,7 @@ proptest! {
         spots in prop::collection::vec([0..=300, 0..=100], 0..400),
         searches in prop::collection::vec(([0..=300i32, 0..=100], 0..200i32, 1..9usize), 20),
     ) {
-        let mut grid = Grid::new([300, 100]);
+        let mut grid = SpatialGrid::new([300, 100]);
         spots.iter().enumerate().for_each(|(key, at)| grid.insert(*at, key));
         spots.iter().enumerate().step_by(3).for_each(|(key, at)| grid.remove(*at, key));
         for (centre, radius, count) in searches {

@@ -3,7 +3,7 @@
 use super::individual::{Build, Individual};
 use super::population::Population;
 use super::terrain::{Terrain, centre_at};
-use crate::circle::Node;
+use crate::circle::NodeId;
 use crate::kinds::landscape::rows::{Birth, Cause, Census, Chronicle, Death, Gene};
 use crate::model::{AgentId, Seed, SpeciesId};
 use crate::rng::{Dice, Purpose};
@@ -34,7 +34,7 @@ impl Tick<'_> {
     }
 
     /// Visits those alive now, but not their newborn. A visit may remove others, and returns its own agent's fate.
-    pub(super) fn each_agent(&mut self, mut visit: impl FnMut(&mut Self, Node) -> Option<Cause>) {
+    pub(super) fn each_agent(&mut self, mut visit: impl FnMut(&mut Self, NodeId) -> Option<Cause>) {
         let first_newborn = self.population.next_id;
         let mut next = self.population.circle.head();
         while let Some(node) = next {
@@ -79,7 +79,7 @@ impl Tick<'_> {
         self.terrain.centres[index] = to;
     }
 
-    fn act(&mut self, node: Node, dice: &mut Dice) -> Option<Cause> {
+    fn act(&mut self, node: NodeId, dice: &mut Dice) -> Option<Cause> {
         let Agent { id, species, .. } = self.population.circle[node];
         let species = &self.scenario.species[species.index()];
         if species.max_age.is_some_and(|most| {
@@ -120,7 +120,7 @@ impl Tick<'_> {
     }
 
     /// Returns whether there was anyone in sight to run from.
-    fn flee(&mut self, node: Node, consumer: &Consumer, build: Build) -> bool {
+    fn flee(&mut self, node: NodeId, consumer: &Consumer, build: Build) -> bool {
         let Some(threat) = self
             .population
             .nearest(node, &consumer.flees, build.sight, |_| true)
@@ -134,14 +134,14 @@ impl Tick<'_> {
         true
     }
 
-    fn feed(&mut self, node: Node, gain: Milli) {
+    fn feed(&mut self, node: NodeId, gain: Milli) {
         let agent = &mut self.population.circle[node];
         agent.energy =
             (agent.energy + gain).min(self.scenario.species[agent.species.index()].max_energy);
     }
 
     /// Heads for the nearest food that it can get to in a straight line, and eats if it is then in reach.
-    fn forage(&mut self, node: Node, consumer: &Consumer, build: Build, dice: &mut Dice) {
+    fn forage(&mut self, node: NodeId, consumer: &Consumer, build: Build, dice: &mut Dice) {
         let Agent { species, at, .. } = self.population.circle[node];
         let can_get_to = |food: Point| self.terrain.is_passable(species, at, food);
         let Some(food) = self
@@ -168,7 +168,14 @@ impl Tick<'_> {
         }
     }
 
-    fn eat(&mut self, eater: Node, food: Node, consumer: &Consumer, bite: Milli, dice: &mut Dice) {
+    fn eat(
+        &mut self,
+        eater: NodeId,
+        food: NodeId,
+        consumer: &Consumer,
+        bite: Milli,
+        dice: &mut Dice,
+    ) {
         let eaten_by = Some(self.population.circle[eater].id);
         let meal = &mut self.population.circle[food];
         if self.scenario.species[meal.species.index()].is_producer() {
@@ -198,7 +205,7 @@ impl Tick<'_> {
     }
 
     /// The heading follows from the id and the tick, so it is no part of the state.
-    fn wander(&mut self, node: Node, speed: Milli) {
+    fn wander(&mut self, node: NodeId, speed: Milli) {
         let id = self.population.circle[node].id.0 as u64;
         let mut dice = Dice::for_subject(
             self.seed,
@@ -209,7 +216,7 @@ impl Tick<'_> {
         self.step(node, Point::random_within(1 << 20, &mut dice), speed);
     }
 
-    fn step(&mut self, node: Node, direction: Point, length: Milli) {
+    fn step(&mut self, node: NodeId, direction: Point, length: Milli) {
         let Agent { species, at, .. } = self.population.circle[node];
         let mut targets = direction
             .with_detours()
@@ -222,7 +229,7 @@ impl Tick<'_> {
     }
 
     /// Perhaps gives birth to a child, which takes `dowry` from its parent.
-    fn breed(&mut self, node: Node, dowry: Milli, dice: &mut Dice) {
+    fn breed(&mut self, node: NodeId, dowry: Milli, dice: &mut Dice) {
         let parent = self.population.circle[node];
         let breeding = self.scenario.species[parent.species.index()].breeding;
         if parent.energy < breeding.from_energy
@@ -297,7 +304,7 @@ impl Tick<'_> {
         true
     }
 
-    fn kill(&mut self, node: Node, cause: Cause, eaten_by: Option<AgentId>) {
+    fn kill(&mut self, node: NodeId, cause: Cause, eaten_by: Option<AgentId>) {
         let agent = self.population.remove(node);
         self.censuses[agent.species.index()].deaths += 1;
         self.chronicle.deaths.push(Death {

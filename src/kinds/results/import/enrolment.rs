@@ -3,14 +3,18 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Change, Import, is_open};
+use super::{ResultsChange, ResultsImport, is_open};
 use crate::error::{Error, Result};
-use crate::model::{CareerId, Draft, Entrant, Fighter, Packed, Roster, RosterKind};
+use crate::model::{CareerId, Entrant, Fighter, Packed, Roster, RosterDraft, RosterKind};
 use crate::store::Writer;
 
-impl Import<'_> {
+impl ResultsImport<'_> {
     /// The fighters by seat. A roster of names gets a new version if they are not all in it.
-    pub(super) fn enrol(&self, writer: &Writer, change: &Change) -> Result<(Roster, Vec<Fighter>)> {
+    pub(super) fn enrol(
+        &self,
+        writer: &Writer,
+        change: &ResultsChange,
+    ) -> Result<(Roster, Vec<Fighter>)> {
         let mut careers = change.careers();
         let roster = match &change.current {
             Some(from_a_file) if !is_open(Some(from_a_file)) => from_a_file.clone(),
@@ -33,7 +37,7 @@ impl Import<'_> {
     fn extend_names(
         &self,
         writer: &Writer,
-        change: &Change,
+        change: &ResultsChange,
         careers: &mut [Option<CareerId>],
     ) -> Result<Roster> {
         let members = change
@@ -79,7 +83,7 @@ impl Import<'_> {
             name: (*name).clone(),
             values: Packed("[]".to_owned()),
         };
-        let draft = Draft {
+        let draft = RosterDraft {
             kind: RosterKind::Results,
             attributes: Vec::new(),
             entrants: entrants.iter().map(entrant).collect(),

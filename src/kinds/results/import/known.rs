@@ -18,14 +18,14 @@ pub struct Dated {
 }
 
 /// A day and two careers, the lower first.
-type Meeting = (NaiveDate, [CareerId; 2]);
+type DayAndPair = (NaiveDate, [CareerId; 2]);
 
 /// Each says whether its sides are as they were played.
 #[derive(Default)]
-pub struct KnownMatches(FxHashMap<Meeting, Vec<(Dated, bool)>>);
+pub struct KnownMatches(FxHashMap<DayAndPair, Vec<(Dated, bool)>>);
 
 impl Dated {
-    fn key(&self) -> Meeting {
+    fn key(&self) -> DayAndPair {
         let [a, b] = self.careers;
         (self.day, if a.0 < b.0 { [a, b] } else { [b, a] })
     }

@@ -23,7 +23,7 @@ use crate::model::{BattleId, BattleRow, CareerId, Roster, RosterKind, Seed};
 use crate::rules::{Cast, Rules};
 use crate::store::{InputFile, NewBattle, Store, Writer};
 
-pub struct Import<'a> {
+pub struct ResultsImport<'a> {
     /// Of the battle.
     pub name: &'a str,
     /// The roster that the user has named.
@@ -41,7 +41,7 @@ pub struct Import<'a> {
 }
 
 /// What an import does, or would do.
-pub struct Change {
+pub struct ResultsChange {
     pub roster: String,
     /// The battle that has the name now.
     pub earlier: Option<BattleRow>,
@@ -52,7 +52,7 @@ pub struct Change {
     current: Option<Roster>,
 }
 
-impl Change {
+impl ResultsChange {
     pub fn newcomers(&self) -> impl Iterator<Item = &String> {
         let players = self.seated.players.iter();
         players
@@ -83,9 +83,9 @@ fn is_open(roster: Option<&Roster>) -> bool {
     roster.is_none_or(|roster| roster.kind == RosterKind::Results)
 }
 
-impl Import<'_> {
+impl ResultsImport<'_> {
     /// Refuses what [`Self::store`] would, and writes nothing.
-    pub fn compare(&self, store: &Store) -> Result<Change> {
+    pub fn compare(&self, store: &Store) -> Result<ResultsChange> {
         let earlier = self.namesake(store)?;
         let roster = match (
             self.roster,
@@ -105,7 +105,7 @@ impl Import<'_> {
             return Err(Error::usage(format!("`{roster}` is the name of a sample"))
                 .hint("give --roster another"));
         }
-        let mut change = Change {
+        let mut change = ResultsChange {
             seated: self.seat(store, current.as_ref(), earlier.as_ref())?,
             roster: current
                 .as_ref()
@@ -143,7 +143,7 @@ impl Import<'_> {
     }
 
     /// With the battle that has the results afterwards, unless the roster had them all already.
-    pub fn store(&self, writer: &Writer) -> Result<(Change, Option<BattleId>)> {
+    pub fn store(&self, writer: &Writer) -> Result<(ResultsChange, Option<BattleId>)> {
         let change = self.compare(writer)?;
         match &change.earlier {
             Some(earlier) if change.is_identical => {
@@ -275,7 +275,7 @@ impl Import<'_> {
         earlier: &BattleRow,
         stored: &Transcript,
         seats: usize,
-        change: &Change,
+        change: &ResultsChange,
     ) -> Error {
         let (before, roster) = (
             summary(&stored.decisions, seats),

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Change, Import};
+use super::{ResultsChange, ResultsImport};
 use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::kinds::results::{KIND, Transcript};
@@ -11,9 +11,13 @@ use crate::model::words::count;
 use crate::model::{BattleRow, CareerId, Seat};
 use crate::store::Store;
 
-impl Import<'_> {
+impl ResultsImport<'_> {
     /// A roster that has most of the names, where the user has chosen none and they would start new careers.
-    pub(super) fn better_roster(&self, store: &Store, change: &Change) -> Result<Option<Error>> {
+    pub(super) fn better_roster(
+        &self,
+        store: &Store,
+        change: &ResultsChange,
+    ) -> Result<Option<Error>> {
         const NAMES_TRIED: usize = 200;
         if self.roster.is_some() || !change.is_of_a_new_roster() {
             return Ok(None);
@@ -42,7 +46,11 @@ impl Import<'_> {
             }))
     }
     /// Without dates, matches that are stored already show only where the file starts or ends with a whole earlier import.
-    pub(super) fn sign_of_a_copy(&self, store: &Store, change: &Change) -> Result<Option<Error>> {
+    pub(super) fn sign_of_a_copy(
+        &self,
+        store: &Store,
+        change: &ResultsChange,
+    ) -> Result<Option<Error>> {
         /// So many results in a row are hardly alike by chance.
         const TELLING: usize = 3;
         let own = &change.seated.decisions;

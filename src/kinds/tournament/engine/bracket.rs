@@ -14,7 +14,7 @@ pub enum Feed {
 }
 
 #[derive(Clone, Copy)]
-pub struct Fixture {
+pub struct BracketMatch {
     pub round: Round,
     pub feeds: [Feed; 2],
     pub winner_goes_to: Option<MatchId>,
@@ -24,11 +24,11 @@ pub struct Fixture {
 /// Every match that may be played, in the order of their numbers. A bye has none.
 #[derive(Default)]
 pub struct Bracket {
-    pub fixtures: Vec<Fixture>,
+    pub fixtures: Vec<BracketMatch>,
 }
 
 /// The fighters of a round from the top down, with `None` for a bye.
-type Field = Vec<Option<Feed>>;
+type RoundFeeds = Vec<Option<Feed>>;
 
 /// The seeds from the top of a bracket down, with those above `size` as byes: 1 8 4 5 2 7 3 6.
 pub fn seed_order(size: usize) -> Vec<Option<Seat>> {
@@ -44,7 +44,7 @@ pub fn seed_order(size: usize) -> Vec<Option<Seat>> {
     seeds.into_iter().map(seat).collect()
 }
 
-fn seeded(size: usize) -> Field {
+fn seeded(size: usize) -> RoundFeeds {
     seed_order(size)
         .into_iter()
         .map(|seat| seat.map(Feed::Seed))
@@ -54,7 +54,7 @@ fn seeded(size: usize) -> Field {
 impl Bracket {
     pub fn single(size: usize, has_third_place: bool) -> Self {
         let mut bracket = Self::default();
-        let (mut field, mut beaten) = (seeded(size), Field::new());
+        let (mut field, mut beaten) = (seeded(size), RoundFeeds::new());
         for number in 1..=field.len().ilog2() {
             if field.len() == 2 && has_third_place {
                 bracket.add_round(Stage::ThirdPlace, 1, beaten);
@@ -85,12 +85,17 @@ impl Bracket {
         bracket
     }
 
-    pub fn fixture(&self, id: MatchId) -> &Fixture {
+    pub fn fixture(&self, id: MatchId) -> &BracketMatch {
         &self.fixtures[id.index()]
     }
 
     /// Neighbours meet. Returns the winners and the losers.
-    fn add_round(&mut self, stage: Stage, number: u32, field: Field) -> (Field, Field) {
+    fn add_round(
+        &mut self,
+        stage: Stage,
+        number: u32,
+        field: RoundFeeds,
+    ) -> (RoundFeeds, RoundFeeds) {
         let meet = |(a, b): (Option<Feed>, Option<Feed>)| match a.zip(b) {
             Some((a, b)) => {
                 let id = self.add(Round { stage, number }, [a, b]);
@@ -110,7 +115,7 @@ impl Bracket {
                 Feed::Loser(from) => self.fixtures[from.index()].loser_goes_to = Some(id),
             }
         }
-        self.fixtures.push(Fixture {
+        self.fixtures.push(BracketMatch {
             round,
             feeds,
             winner_goes_to: None,
@@ -131,7 +136,7 @@ fn drop_mask(j: u32, matches: usize) -> usize {
     }
 }
 
-impl Fixture {
+impl BracketMatch {
     /// The matches that its winner and its loser go to.
     pub fn onward(&self) -> impl Iterator<Item = MatchId> {
         self.winner_goes_to.into_iter().chain(self.loser_goes_to)

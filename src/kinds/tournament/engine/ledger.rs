@@ -7,16 +7,16 @@ use itertools::Itertools;
 use super::board::Match;
 use super::log::Entry;
 use super::swiss::Pair;
-use super::{Deed, Step, Tournament};
+use super::{Step, StepKind, Tournament};
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::FightRows;
 use crate::kinds::duels::rows::Foes;
 use crate::kinds::tournament::rows::{Game, Numbered, Pairing, Score};
 use crate::model::{MatchId, Seat};
-use crate::store::{Batch, Progress};
+use crate::store::{Batch, BattleState};
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct PendingRows {
     /// The steps whose rows are written.
     steps: u64,
     /// By seat, as they are written.
@@ -29,7 +29,7 @@ pub struct Ledger {
     pairings: Vec<Pairing>,
 }
 
-impl Ledger {
+impl PendingRows {
     /// For a tournament whose rows are all written.
     pub fn after(tournament: &Tournament) -> Self {
         Self {
@@ -60,8 +60,8 @@ impl Ledger {
         }
         self.pairings.extend(Pairing::all_of(number, &step.pairs));
         match &step.deed {
-            Deed::Entered(entry) => self.entries.push(entry.clone()),
-            Deed::Played(_, duels) => {
+            StepKind::Entered(entry) => self.entries.push(entry.clone()),
+            StepKind::Played(_, duels) => {
                 for ((duel, fight), game) in duels.iter().cloned().zip(1..) {
                     self.games.push(Game {
                         step: number,
@@ -74,7 +74,7 @@ impl Ledger {
         }
     }
 
-    pub fn close(&mut self, tournament: &Tournament, progress: Progress) -> Batch {
+    pub fn close(&mut self, tournament: &Tournament, progress: BattleState) -> Batch {
         let past = std::mem::replace(self, Self::after(tournament));
         let (mut written, mut gone) = (Vec::new(), Vec::new());
         let (mut new_duels, mut old_duels) = (Vec::new(), Vec::new());

@@ -13,23 +13,23 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use self::board::{Before, Status};
-use self::ledger::Ledger;
+use self::ledger::PendingRows;
 use self::log::{Action, Entry, Log};
 pub use self::state::{Games, Tournament};
 use self::swiss::{Draw, Pair};
 use super::rows::Pairing;
-use super::settings::Terms;
-use crate::error::{Error, Fault, Result};
+use super::settings::TournamentSettings;
+use crate::error::{Error, Reason, Result};
 use crate::kinds::Engine;
-use crate::kinds::duels::Panel;
+use crate::kinds::duels::Referees;
 use crate::model::time::EntryTime;
 use crate::model::{BattleId, MatchId};
 use crate::rules::Cast;
-use crate::store::{Batch, Progress, Store};
+use crate::store::{Batch, BattleState, Store};
 
 /// What a stored tournament holds that cannot be worked out again, in the order of its steps.
 #[derive(Clone)]
-pub struct Script {
+pub struct StoredInputs {
     pub battle: BattleId,
     pub entries: VecDeque<Entry>,
     pub pairings: VecDeque<Pairing>,
@@ -39,28 +39,28 @@ pub struct Script {
 
 /// What one step did.
 pub struct Step {
-    pub deed: Deed,
+    pub deed: StepKind,
     pub changes: Vec<Before>,
     /// The round of a Swiss that it led to.
     pub pairs: Vec<Pair>,
 }
 
-pub enum Deed {
+pub enum StepKind {
     Played(MatchId, Games),
     Entered(Entry),
 }
 
-pub struct Director {
+pub struct TournamentEngine {
     pub tournament: Tournament,
     pub log: Log,
     /// The last step that [`Engine::advance`] took.
     pub latest: Option<Step>,
-    panel: Panel,
-    script: Option<Script>,
-    ledger: Ledger,
+    panel: Referees,
+    script: Option<StoredInputs>,
+    ledger: PendingRows,
 }
 
-impl Engine for Director {
+impl Engine for TournamentEngine {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let first = self.tournament.step;
         while self.tournament.step - first < max_steps && !self.ledger.is_full() {
@@ -71,7 +71,9 @@ impl Engine for Director {
                 }
                 Ok(None) => break,
                 // Only a formula fails before it has changed anything, and so again the next time.
-                Err(error) if error.fault == Fault::Failed && self.tournament.step > first => break,
+                Err(error) if error.reason == Reason::Failed && self.tournament.step > first => {
+                    break;
+                }
                 Err(error) => return Err(error),
             }
         }
@@ -79,20 +81,24 @@ impl Engine for Director {
     }
 }
 
-impl Director {
+impl TournamentEngine {
     /// Before the first step, with the pairs of a Swiss's first round.
-    pub fn start(terms: Terms, panel: Panel, script: Option<Script>) -> Result<(Self, Vec<Pair>)> {
-        let mut director = Self {
-            tournament: Tournament::new(terms, panel.cast().size()),
+    pub fn start(
+        settings: TournamentSettings,
+        panel: Referees,
+        script: Option<StoredInputs>,
+    ) -> Result<(Self, Vec<Pair>)> {
+        let mut engine = Self {
+            tournament: Tournament::new(settings, panel.cast().size()),
             log: Log::default(),
             latest: None,
             panel,
             script,
-            ledger: Ledger::default(),
+            ledger: PendingRows::default(),
         };
-        let pairs = director.pair_if_due()?;
-        director.tournament.board.take_changes();
-        Ok((director, pairs))
+        let pairs = engine.pair_if_due()?;
+        engine.tournament.board.take_changes();
+        Ok((engine, pairs))
     }
 
     /// Adds the rows that the tournament has before its first step.
@@ -103,7 +109,7 @@ impl Director {
     /// Takes the steps up to this one, whose rows are stored. Returns whether there were so many.
     pub fn catch_up(&mut self, step: u64) -> Result<bool> {
         while self.tournament.step < step && self.take_step()?.is_some() {}
-        self.ledger = Ledger::after(&self.tournament);
+        self.ledger = PendingRows::after(&self.tournament);
         Ok(self.tournament.step == step)
     }
 
@@ -130,7 +136,7 @@ impl Director {
         let next = self
             .tournament
             .next_to_play()
-            .filter(|_| !self.tournament.terms.is_manual);
+            .filter(|_| !self.tournament.settings.is_manual);
         let Some((id, pair)) = next else {
             return Ok(None);
         };
@@ -138,7 +144,7 @@ impl Director {
         let (games, outcome) = self.tournament.fight(id, pair, referee, *seed)?;
         self.tournament.step = number;
         self.tournament.decide(id, Status::Played, outcome);
-        self.conclude(Deed::Played(id, games)).map(Some)
+        self.conclude(StepKind::Played(id, games)).map(Some)
     }
 
     /// Takes a new entry as the next step, whose rows come with the next [`Self::batch`].
@@ -158,8 +164,8 @@ impl Director {
             .as_ref()
             .is_some_and(|script| !script.entries.is_empty());
         let progress = match self.tournament.is_over() && !has_more {
-            true => Progress::Finished(self.tournament.champion()),
-            false => Progress::Playing,
+            true => BattleState::Finished(self.tournament.champion()),
+            false => BattleState::Playing,
         };
         self.ledger.close(&self.tournament, progress)
     }
@@ -170,13 +176,13 @@ impl Director {
             self.tournament.step -= 1;
             return Ok(None);
         };
-        self.conclude(Deed::Entered(entry)).map(Some)
+        self.conclude(StepKind::Entered(entry)).map(Some)
     }
 
-    fn conclude(&mut self, deed: Deed) -> Result<Step> {
+    fn conclude(&mut self, deed: StepKind) -> Result<Step> {
         let pairs = self.pair_if_due()?;
         let changes = self.tournament.board.take_changes();
-        if !matches!(&deed, Deed::Entered(entry) if entry.action == Action::Undo) {
+        if !matches!(&deed, StepKind::Entered(entry) if entry.action == Action::Undo) {
             self.log.remember(&changes);
         }
         Ok(Step {
@@ -201,7 +207,7 @@ impl Director {
     }
 }
 
-impl Script {
+impl StoredInputs {
     /// The pairs that were drawn at this step, if it is a stored one.
     fn pairs(&mut self, step: u64, draw: &Draw) -> Result<Option<Vec<Pair>>> {
         let boards = self

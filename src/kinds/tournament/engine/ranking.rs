@@ -8,19 +8,19 @@ use super::board::{Account, Match, Round, Stage, Status};
 use super::bracket::Bracket;
 use super::state::Tournament;
 use crate::circle::Circle;
-use crate::kinds::tournament::settings::{Format, Tiebreak};
+use crate::kinds::tournament::settings::{Tiebreak, TournamentFormat};
 use crate::model::{MatchId, Seat, Tally};
 
 /// A tie-break counts in these, since half of a hundredth of a point has to be exact.
 pub const PARTS_OF_ONE: i64 = 200;
 
 /// A fighter's line in the table of a Swiss or a league.
-pub struct Line {
+pub struct TableLine {
     pub seat: Seat,
     pub place: u32,
     /// In hundredths.
     pub points: i64,
-    /// In the order of the terms, and in [`PARTS_OF_ONE`].
+    /// In the order of the settings, and in [`PARTS_OF_ONE`].
     pub tiebreaks: Vec<i64>,
 }
 
@@ -40,7 +40,7 @@ impl Tournament {
         match &self.bracket {
             Some(bracket) => self.eliminate(bracket, &mut finishes),
             None if self.is_over() => {
-                for Line { seat, place, .. } in self.table() {
+                for TableLine { seat, place, .. } in self.table() {
                     finishes[seat.index()].place = Some(place);
                 }
             }
@@ -71,7 +71,7 @@ impl Tournament {
     pub fn eliminated_round(&self, finish: Finish) -> Option<u64> {
         let round = finish
             .out_in
-            .filter(|_| self.terms.format() == Format::Knockout)?;
+            .filter(|_| self.settings.format() == TournamentFormat::Knockout)?;
         Some(
             match round.stage {
                 Stage::ThirdPlace => self.board.size().next_power_of_two().ilog2() - 1,
@@ -116,7 +116,7 @@ impl Tournament {
                 }
                 // The title and third place have to be won, so those who all forfeit them come just behind.
                 let is_unwon = match round.stage {
-                    _ if self.terms.is_of_release_2() => false,
+                    _ if self.settings.is_of_release_2() => false,
                     Stage::ThirdPlace => third.is_none(),
                     Stage::Main | Stage::Losers | Stage::GrandFinal => field.len() == 0,
                 };
@@ -135,13 +135,13 @@ impl Tournament {
     }
 
     /// As it stands, the best first.
-    pub fn table(&self) -> Vec<Line> {
+    pub fn table(&self) -> Vec<TableLine> {
         let counted = self.as_counted();
         // By seat: the points, and each tie-break so far.
         let mut keys = Seat::all(self.board.size())
             .map(|seat| vec![counted.board.account(seat).points])
             .collect_vec();
-        for tiebreak in &self.terms.tiebreaks {
+        for tiebreak in &self.settings.tiebreaks {
             let values = counted.values_of(*tiebreak, &keys);
             keys.iter_mut()
                 .zip(values)
@@ -154,7 +154,7 @@ impl Tournament {
         let mut lines = Vec::new();
         for level in order.chunk_by(|a, b| key(a) == key(b)) {
             let place = lines.len() as u32 + 1;
-            lines.extend(level.iter().map(|&seat| Line {
+            lines.extend(level.iter().map(|&seat| TableLine {
                 seat,
                 place,
                 points: key(&seat)[0],
@@ -187,7 +187,7 @@ impl Tournament {
             Tiebreak::SonnebornBerger => of_foes(|result| 2 * result.wins + result.ties),
             Tiebreak::HeadToHead => self.sum_over_matches(|one, seat| {
                 let is_level = |foe: Seat| keys[foe.index()] == keys[seat.index()];
-                let points = one.points_for(seat, self.terms.points);
+                let points = one.points_for(seat, self.settings.points);
                 if one.foe_of(seat).is_some_and(is_level) {
                     2 * points
                 } else {
@@ -199,9 +199,9 @@ impl Tournament {
 
     /// The points of a fighter's foe in a match, with stand-ins for the rounds that were never played.
     fn strength_of_foes(&self) -> impl Fn(&Match, Seat) -> i64 {
-        let (rounds, tie) = (i64::from(self.rounds_paired()), self.terms.points.tie);
+        let (rounds, tie) = (i64::from(self.rounds_paired()), self.settings.points.tie);
         let mut missed = vec![0; self.board.size()];
-        if self.terms.format() == Format::Swiss {
+        if self.settings.format() == TournamentFormat::Swiss {
             missed.fill(rounds);
             let paired = self.board.matches().iter().flat_map(Match::seats);
             paired.for_each(|seat| missed[seat.index()] -= 1);

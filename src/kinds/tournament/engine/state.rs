@@ -11,7 +11,7 @@ use super::bracket::Bracket;
 use super::league;
 use super::swiss::{Draw, Pair};
 use crate::error::Result;
-use crate::kinds::tournament::settings::{Shape, Terms};
+use crate::kinds::tournament::settings::{FormatSettings, TournamentSettings};
 use crate::model::{DecidedBy, Duel, Fight, MatchId, Seat, Seed, Side};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;
@@ -20,7 +20,7 @@ pub type Games = Vec<(Duel, Option<Fight>)>;
 
 #[derive(Clone)]
 pub struct Tournament {
-    pub terms: Arc<Terms>,
+    pub settings: Arc<TournamentSettings>,
     /// `None` in a Swiss or a league.
     pub bracket: Option<Arc<Bracket>>,
     pub board: Board,
@@ -30,12 +30,14 @@ pub struct Tournament {
 
 impl Tournament {
     /// Before the first step. A Swiss has yet to be paired.
-    pub fn new(terms: Terms, size: usize) -> Self {
-        let matches = match terms.shape {
-            Shape::League { legs } => league::fixtures(size, legs),
-            Shape::Knockout { .. } | Shape::Double { .. } | Shape::Swiss { .. } => Vec::new(),
+    pub fn new(settings: TournamentSettings, size: usize) -> Self {
+        let matches = match settings.shape {
+            FormatSettings::League { legs } => league::fixtures(size, legs),
+            FormatSettings::Knockout { .. }
+            | FormatSettings::Double { .. }
+            | FormatSettings::Swiss { .. } => Vec::new(),
         };
-        let mut tournament = Self::of(terms, size, matches);
+        let mut tournament = Self::of(settings, size, matches);
         if let Some(bracket) = tournament.bracket.clone() {
             tournament.fill(
                 &bracket,
@@ -46,16 +48,18 @@ impl Tournament {
     }
 
     /// With these matches, as they are.
-    pub fn of(terms: Terms, size: usize, matches: Vec<Match>) -> Self {
-        let bracket = match terms.shape {
-            Shape::Knockout { has_third_place } => Some(Bracket::single(size, has_third_place)),
-            Shape::Double { has_reset } => Some(Bracket::double(size, has_reset)),
-            Shape::Swiss { .. } | Shape::League { .. } => None,
+    pub fn of(settings: TournamentSettings, size: usize, matches: Vec<Match>) -> Self {
+        let bracket = match settings.shape {
+            FormatSettings::Knockout { has_third_place } => {
+                Some(Bracket::single(size, has_third_place))
+            }
+            FormatSettings::Double { has_reset } => Some(Bracket::double(size, has_reset)),
+            FormatSettings::Swiss { .. } | FormatSettings::League { .. } => None,
         };
         Self {
-            board: Board::new(size, terms.points, matches),
+            board: Board::new(size, settings.points, matches),
             bracket: bracket.map(Arc::new),
-            terms: terms.into(),
+            settings: settings.into(),
             step: 0,
         }
     }
@@ -78,7 +82,7 @@ impl Tournament {
         seed: Seed,
     ) -> Result<(Games, Outcome)> {
         let (mut games, mut score) = (Vec::new(), [0u32; 2]);
-        for game in 1..=self.terms.best_of {
+        for game in 1..=self.settings.best_of {
             let dice = |purpose| Dice::for_subject(seed, purpose, id.0.into(), game.into());
             let key = Key::of_duel(seed, id.0.into(), game.into());
             let (mut duel, fight) = referee.duel([a, b], key, |most| {
@@ -92,7 +96,7 @@ impl Tournament {
                 score[usize::from(side == Side::B)] += 1;
             }
             games.push((duel, fight));
-            if score[0].abs_diff(score[1]) > self.terms.best_of - game {
+            if score[0].abs_diff(score[1]) > self.settings.best_of - game {
                 break;
             }
         }
@@ -156,9 +160,11 @@ impl Tournament {
     }
 
     pub fn rounds_to_pair(&self) -> u32 {
-        match self.terms.shape {
-            Shape::Swiss { rounds } => rounds.saturating_sub(self.rounds_paired()),
-            Shape::Knockout { .. } | Shape::Double { .. } | Shape::League { .. } => 0,
+        match self.settings.shape {
+            FormatSettings::Swiss { rounds } => rounds.saturating_sub(self.rounds_paired()),
+            FormatSettings::Knockout { .. }
+            | FormatSettings::Double { .. }
+            | FormatSettings::League { .. } => 0,
         }
     }
 
@@ -217,11 +223,13 @@ impl Tournament {
     /// The matches of the round of a Swiss that was paired last.
     fn last_round(&self) -> &[Match] {
         let (matches, last) = (self.board.matches(), self.rounds_paired());
-        match self.terms.shape {
-            Shape::Swiss { .. } => {
+        match self.settings.shape {
+            FormatSettings::Swiss { .. } => {
                 &matches[matches.partition_point(|one| one.round.number < last)..]
             }
-            Shape::Knockout { .. } | Shape::Double { .. } | Shape::League { .. } => &[],
+            FormatSettings::Knockout { .. }
+            | FormatSettings::Double { .. }
+            | FormatSettings::League { .. } => &[],
         }
     }
 
@@ -244,7 +252,8 @@ impl Tournament {
     /// As points and tie-breaks see it: a round counts, and so its bye, once it has a result.
     pub fn as_counted(&self) -> Cow<'_, Self> {
         let last = self.last_round();
-        if last.is_empty() || last.iter().any(Match::has_result) || self.terms.is_of_release_2() {
+        if last.is_empty() || last.iter().any(Match::has_result) || self.settings.is_of_release_2()
+        {
             return Cow::Borrowed(self);
         }
         let mut counted = self.clone();

@@ -19,14 +19,14 @@ type Cost = [i64; 4];
 pub struct Draw {
     pub round: u32,
     /// By points, then seat.
-    ranked: Vec<Player>,
+    ranked: Vec<SwissPlayer>,
     /// By seat.
     ranks: Vec<Option<usize>>,
     /// By rank, then the other's rank.
     meetings: Vec<Vec<u8>>,
 }
 
-struct Player {
+struct SwissPlayer {
     seat: Seat,
     /// In the largest unit that measures everyone's, which keeps the costs small.
     points: i64,
@@ -58,7 +58,7 @@ impl Draw {
             for &seat in group {
                 draw.ranks[seat.index()] = Some(draw.ranked.len());
                 let (points, group) = (points(&seat) / unit, group.len());
-                draw.ranked.push(Player {
+                draw.ranked.push(SwissPlayer {
                     seat,
                     points,
                     group,

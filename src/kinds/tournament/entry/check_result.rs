@@ -1,15 +1,15 @@
-//! What a slip means: its fighters, its match and its result, or why it has none.
+//! What a reported means: its fighters, its match and its result, or why it has none.
 
 use itertools::Itertools;
 
-use super::Desk;
+use super::EntryChecker;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::board::{Match, Outcome, Status, leader};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::model::words::{count, first_few, is_typed_alike};
-use crate::model::{Claim, FighterRef, MatchId, Seat, Side, Slip, Winner};
+use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Seat, Side, Winner};
 
-impl Desk<'_> {
+impl EntryChecker<'_> {
     /// By a name, an id, or the label that tells namesakes apart.
     fn meant_by(&self, fighter: &FighterRef) -> Vec<Seat> {
         let found = match (self.index.candidates(fighter), fighter) {
@@ -71,7 +71,7 @@ impl Desk<'_> {
             .iter()
             .map(|fighter| self.seat(fighter))
             .try_collect()?;
-        let ready = self.director.tournament.board.ready();
+        let ready = self.engine.tournament.board.ready();
         let theirs = ready.filter(|(_, one)| seats.iter().all(|seat| one.seats().contains(seat)));
         let ids = theirs.map(|(id, _)| id).collect_vec();
         let who = match seats
@@ -99,7 +99,7 @@ impl Desk<'_> {
 
     /// A match that has its two fighters.
     fn contested(&self, id: MatchId) -> Result<(Match, [Seat; 2])> {
-        let tournament = &self.director.tournament;
+        let tournament = &self.engine.tournament;
         let Some(one) = self.matched(id) else {
             let last = tournament.board.matches().len();
             let later = if tournament.rounds_to_pair() > 0 {
@@ -122,11 +122,15 @@ impl Desk<'_> {
         Err(Error::failed(cause))
     }
 
-    /// What a slip says of this match.
-    pub(super) fn decision(&self, id: MatchId, slip: &Slip) -> Result<(Match, Decision)> {
+    /// What a reported says of this match.
+    pub(super) fn decision(
+        &self,
+        id: MatchId,
+        reported: &ReportedResult,
+    ) -> Result<(Match, Decision)> {
         let (one, pair) = self.contested(id)?;
         let seat = |fighter| self.seat_in(id, pair, fighter);
-        let sides = match &slip.sides {
+        let sides = match &reported.sides {
             // Two namesakes stand as they do in the fixtures.
             Some([a, b])
                 if self.meant_by(a).contains(&pair[0]) && self.meant_by(b).contains(&pair[1]) =>
@@ -147,7 +151,7 @@ impl Desk<'_> {
                 .map(|[x, y]| sides.map(|side| if side == winner { x.max(y) } else { x.min(y) })),
             winner: Some(winner),
         };
-        let outcome = match &slip.claim {
+        let outcome = match &reported.claim {
             Claim::Forfeit { absent, score } => {
                 let absent: Vec<Seat> = absent.iter().map(seat).try_collect()?;
                 match (pair.into_iter().find(|seat| !absent.contains(seat)), *score) {
@@ -170,7 +174,7 @@ impl Desk<'_> {
                 self.outcome(id, sides, *score, winner.transpose()?)?
             }
         };
-        let is_forfeit = matches!(slip.claim, Claim::Forfeit { .. });
+        let is_forfeit = matches!(reported.claim, Claim::Forfeit { .. });
         Ok((
             one,
             Decision {
@@ -178,7 +182,7 @@ impl Desk<'_> {
                 sides,
                 outcome,
                 is_forfeit,
-                played_on: slip.played_on,
+                played_on: reported.played_on,
             },
         ))
     }
@@ -191,7 +195,7 @@ impl Desk<'_> {
         named: Option<Seat>,
     ) -> Result<Outcome> {
         let ahead = score.and_then(|score| leader(sides, score));
-        let format = self.director.tournament.terms.format();
+        let format = self.engine.tournament.settings.format();
         match (named, ahead) {
             (Some(named), Some(ahead)) if named != ahead => {
                 let [named, ahead] = [named, ahead].map(|seat| self.wording().label(seat));

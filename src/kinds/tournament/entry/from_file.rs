@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Desk, ResultsFile};
-use crate::error::{Error, Fault, Result};
+use super::{EntryChecker, ResultsFile};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::tournament::engine::board::{Match, Status};
 use crate::kinds::tournament::engine::log::Entry;
-use crate::kinds::tournament::settings::Format;
+use crate::kinds::tournament::settings::TournamentFormat;
 use crate::model::words::{count, shortlist};
-use crate::model::{MatchId, Seat, SideOrder, Slip};
+use crate::model::{MatchId, ReportedResult, Seat, SideOrder};
 
 /// Looking for what a misspelt name may mean is slow, so a file is given up after so many.
 const MOST_UNKNOWN: usize = 20;
@@ -33,16 +33,16 @@ struct Repeat {
 
 /// What holds for all rows of a file.
 #[derive(Clone, Copy)]
-struct Reading {
+struct FileTraits {
     side_order: SideOrder,
     /// Whether it has results that were entered before. It then has those of a pair's earlier matches too.
     is_cumulative: bool,
 }
 
-impl Desk<'_> {
+impl EntryChecker<'_> {
     /// A row whose match is not ready is tried again once others are in.
     pub(super) fn take_file(&mut self, file: &ResultsFile) -> Result<()> {
-        let matches = self.director.tournament.board.matches().len();
+        let matches = self.engine.tournament.board.matches().len();
         (0..matches).for_each(|index| self.index_pair(MatchId::from_index(index)));
         // Only in a league do a pair's matches differ by their sides.
         let side_order = if self.is_a_league() {
@@ -52,25 +52,28 @@ impl Desk<'_> {
         };
         let playable = self.wording().playable();
         let (mut left, mut repeats) = (file.rows.iter().collect_vec(), Vec::new());
-        if left.iter().all(|(_, slip)| slip.played_on.is_some()) {
-            left.sort_by_key(|(_, slip)| slip.played_on);
+        if left
+            .iter()
+            .all(|(_, reported)| reported.played_on.is_some())
+        {
+            left.sort_by_key(|(_, reported)| reported.played_on);
         }
         // Rows that are there already come first, so that no other takes their matches.
         let (old, new): (Vec<_>, Vec<_>) = left
             .into_iter()
-            .partition(|(_, slip)| self.has_already(slip, side_order));
-        let reading = Reading {
+            .partition(|(_, reported)| self.has_already(reported, side_order));
+        let reading = FileTraits {
             side_order,
             is_cumulative: !old.is_empty(),
         };
         left = [old, new].concat();
         let refused = loop {
-            let (entered, mut unknown, mut refused) = (self.receipt.entered, 0, Vec::new());
+            let (entered, mut unknown, mut refused) = (self.summary.entered, 0, Vec::new());
             for row in left {
                 match self.take_row(row, reading) {
                     Ok(repeat) => repeats.extend(repeat),
                     Err(error) => {
-                        unknown += usize::from(error.fault == Fault::Missing);
+                        unknown += usize::from(error.reason == Reason::Missing);
                         refused.push((row, error));
                     }
                 }
@@ -81,7 +84,7 @@ impl Desk<'_> {
             if refused.is_empty() {
                 break self.doubts(&repeats, side_order);
             }
-            if self.receipt.entered == entered || unknown == MOST_UNKNOWN {
+            if self.summary.entered == entered || unknown == MOST_UNKNOWN {
                 break refused
                     .into_iter()
                     .map(|((line, _), error)| (*line, error))
@@ -104,12 +107,12 @@ impl Desk<'_> {
     }
 
     fn is_a_league(&self) -> bool {
-        self.director.tournament.terms.format() == Format::League
+        self.engine.tournament.settings.format() == TournamentFormat::League
     }
 
     /// Whether a decided match has this row's fighters and result, and no other day.
-    fn has_already(&self, slip: &Slip, side_order: SideOrder) -> bool {
-        let seats = slip
+    fn has_already(&self, reported: &ReportedResult, side_order: SideOrder) -> bool {
+        let seats = reported
             .sides
             .as_ref()
             .map(|sides| sides.each_ref().map(|side| self.only_seat(side)));
@@ -118,8 +121,8 @@ impl Desk<'_> {
         };
         self.matches_of([a, b]).any(|(id, one)| {
             self.has_sides(one, [a, b], side_order)
-                && self.day(one, slip) != Day::Other
-                && self.repeats(id, one, slip)
+                && self.day(one, reported) != Day::Other
+                && self.repeats(id, one, reported)
         })
     }
 
@@ -129,39 +132,43 @@ impl Desk<'_> {
             || [Some(one.sides), as_entered].contains(&Some(sides.map(Some)))
     }
 
-    fn repeats(&self, id: MatchId, one: &Match, slip: &Slip) -> bool {
+    fn repeats(&self, id: MatchId, one: &Match, reported: &ReportedResult) -> bool {
         one.has_result()
             && self
-                .decision(id, slip)
+                .decision(id, reported)
                 .is_ok_and(|(_, new)| new.repeats(one))
     }
 
-    fn take_row(&mut self, (line, slip): &(u32, Slip), reading: Reading) -> Result<Option<Repeat>> {
-        let (None, Some([a, b])) = (slip.number, &slip.sides) else {
-            return self.take(slip).map(|()| None);
+    fn take_row(
+        &mut self,
+        (line, reported): &(u32, ReportedResult),
+        reading: FileTraits,
+    ) -> Result<Option<Repeat>> {
+        let (None, Some([a, b])) = (reported.number, &reported.sides) else {
+            return self.take(reported).map(|()| None);
         };
         let sides = [self.seat(a)?, self.seat(b)?];
-        let id = self.match_of_pair(sides, slip, reading)?;
-        let repeated = self.receipt.repeated;
-        self.take_for(id, slip)?;
+        let id = self.match_of_pair(sides, reported, reading)?;
+        let repeated = self.summary.repeated;
+        self.take_for(id, reported)?;
         // In a bracket or a Swiss a pair may well meet twice in a day.
-        let is_proof = |one: &Match| self.is_a_league() && self.day(one, slip) == Day::Same;
+        let is_proof = |one: &Match| self.is_a_league() && self.day(one, reported) == Day::Same;
         let is_unproven =
-            self.receipt.repeated > repeated && !self.matched(id).is_some_and(is_proof);
+            self.summary.repeated > repeated && !self.matched(id).is_some_and(is_proof);
         Ok(is_unproven.then_some(Repeat {
             line: *line,
             id,
             sides,
-            is_dated: slip.played_on.is_some(),
+            is_dated: reported.played_on.is_some(),
         }))
     }
 
     pub(super) fn entry_of(&self, one: &Match) -> Option<&Entry> {
-        self.director.log.at_step(one.step?)
+        self.engine.log.at_step(one.step?)
     }
 
-    fn day(&self, one: &Match, slip: &Slip) -> Day {
-        let Some((row, entry)) = slip.played_on.zip(self.entry_of(one)) else {
+    fn day(&self, one: &Match, reported: &ReportedResult) -> Day {
+        let Some((row, entry)) = reported.played_on.zip(self.entry_of(one)) else {
             return Day::Unknown;
         };
         match entry.given_day() {
@@ -174,15 +181,20 @@ impl Desk<'_> {
     }
 
     /// The match that has this row's result already, or else the earliest that is ready and has its sides.
-    fn match_of_pair(&self, [a, b]: [Seat; 2], slip: &Slip, reading: Reading) -> Result<MatchId> {
+    fn match_of_pair(
+        &self,
+        [a, b]: [Seat; 2],
+        reported: &ReportedResult,
+        reading: FileTraits,
+    ) -> Result<MatchId> {
         type Numbered<'a> = (MatchId, &'a Match);
         let theirs = self.matches_of([a, b]);
         if let Ok((only, _)) = theirs.clone().exactly_one() {
             return Ok(only);
         }
         let has_its_sides = |(_, one): &Numbered| self.has_sides(one, [a, b], reading.side_order);
-        let repeats = |(id, one): &Numbered| self.repeats(*id, one, slip);
-        let day = |(_, one): &Numbered| self.day(one, slip);
+        let repeats = |(id, one): &Numbered| self.repeats(*id, one, reported);
+        let day = |(_, one): &Numbered| self.day(one, reported);
         let is_ready = |(_, one): &Numbered| one.status == Status::Ready;
         let is_open = |(id, _): &Numbered| !self.claimed.contains(id);
         let suiting = theirs.clone().filter(has_its_sides);
@@ -252,8 +264,8 @@ impl Desk<'_> {
         };
         let doubts = repeats.iter().filter_map(doubt).collect_vec();
         // A file that has every earlier result, and more than those in doubt, is one that has grown.
-        let mut matches = self.director.tournament.board.numbered();
-        let has_grown = self.receipt.entered + self.receipt.repeated > doubts.len()
+        let mut matches = self.engine.tournament.board.numbered();
+        let has_grown = self.summary.entered + self.summary.repeated > doubts.len()
             && matches.all(|(id, one)| one.status != Status::Entered || self.claimed.contains(&id));
         if has_grown { Vec::new() } else { doubts }
     }

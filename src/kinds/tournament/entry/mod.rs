@@ -11,25 +11,27 @@ use itertools::Itertools;
 use super::TournamentPlan;
 use super::engine::board::{Before, Match};
 use super::engine::log::{Action, Entry};
-use super::engine::{Deed, Director, Step};
-use super::settings::Format;
+use super::engine::{Step, StepKind, TournamentEngine};
+use super::settings::TournamentFormat;
 use super::wording::Wording;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Line, duels};
 use crate::model::time::EntryTime;
-use crate::model::{BattleId, Fighter, FighterIndex, FighterRef, MatchId, Seat, SideOrder, Slip};
+use crate::model::{
+    BattleId, Fighter, FighterIndex, FighterRef, MatchId, ReportedResult, Seat, SideOrder,
+};
 use crate::rules::Cast;
 use crate::store::{InputFile, Store, Writer};
 
 pub struct ResultsFile {
     /// Each with its line.
-    pub rows: Vec<(u32, Slip)>,
+    pub rows: Vec<(u32, ReportedResult)>,
     pub side_order: SideOrder,
     pub input: Option<InputFile>,
 }
 
-pub enum Errand {
-    Slip(Slip),
+pub enum EntryRequest {
+    Result(ReportedResult),
     /// All its rows are entered, or none.
     File(ResultsFile),
     Withdraw(FighterRef),
@@ -38,20 +40,20 @@ pub enum Errand {
 }
 
 /// How far the user has allowed results to be changed.
-pub struct Leave<'a> {
+pub struct Permissions<'a> {
     pub may_replace: bool,
     /// Is shown the other results that would be lost.
     pub may_reopen: &'a dyn Fn(&[String]) -> bool,
 }
 
 pub enum Answer {
-    Done(Receipt),
+    Done(EntrySummary),
     /// Nothing was written.
     WouldReopen(Vec<String>),
 }
 
 #[derive(Default)]
-pub struct Receipt {
+pub struct EntrySummary {
     pub lines: Vec<Line>,
     pub entered: usize,
     /// Results that were there already.
@@ -62,21 +64,26 @@ pub struct Receipt {
 }
 
 /// Reads the tournament and writes to it in one turn, so that people who enter results at once lose none.
-pub fn attend(store: &Store, id: BattleId, errand: &Errand, leave: &Leave) -> Result<Answer> {
+pub fn attend(
+    store: &Store,
+    id: BattleId,
+    request: &EntryRequest,
+    leave: &Permissions,
+) -> Result<Answer> {
     store.write(|writer| {
         let gone = || Error::missing(format!("battle {id} was deleted a moment ago"));
         let battle = Battle::read(writer, writer.battle(id)?.ok_or_else(gone)?)?;
-        let director = TournamentPlan::recall(writer, &battle)?.after(&battle, battle.steps)?;
-        let cast = director.cast().clone();
-        let mut desk = Desk::new(director, &cast, leave.may_replace);
-        desk.run(errand)?;
-        if !desk.reopened.is_empty() && !(leave.may_reopen)(&desk.reopened) {
-            return Ok(Answer::WouldReopen(desk.reopened));
+        let engine = TournamentPlan::recall(writer, &battle)?.after(&battle, battle.steps)?;
+        let cast = engine.cast().clone();
+        let mut checker = EntryChecker::new(engine, &cast, leave.may_replace);
+        checker.run(request)?;
+        if !checker.reopened.is_empty() && !(leave.may_reopen)(&checker.reopened) {
+            return Ok(Answer::WouldReopen(checker.reopened));
         }
-        if let Errand::File(file) = errand {
+        if let EntryRequest::File(file) = request {
             writer.add_battle_files(id, file.input.as_slice())?;
         }
-        desk.store(writer, &battle).map(Answer::Done)
+        checker.store(writer, &battle).map(Answer::Done)
     })
 }
 
@@ -94,18 +101,18 @@ pub fn has_entered(
     }
     for &id in tournaments.iter().rev().take(MOST_TRIED) {
         let battle = Battle::read(store, store.battle(id)?.ok_or_else(|| Store::damaged(id))?)?;
-        let director = TournamentPlan::recall(store, &battle)?.after(&battle, battle.steps)?;
-        let cast = director.cast().clone();
-        let mut desk = Desk::new(director, &cast, false);
-        if desk.take_file(file).is_ok() {
-            return Ok(desk.receipt.entered == 0);
+        let engine = TournamentPlan::recall(store, &battle)?.after(&battle, battle.steps)?;
+        let cast = engine.cast().clone();
+        let mut checker = EntryChecker::new(engine, &cast, false);
+        if checker.take_file(file).is_ok() {
+            return Ok(checker.summary.entered == 0);
         }
     }
     Ok(false)
 }
 
-struct Desk<'a> {
-    director: Director,
+struct EntryChecker<'a> {
+    engine: TournamentEngine,
     fighters: &'a [Fighter],
     index: FighterIndex<'a>,
     labels: Vec<String>,
@@ -116,14 +123,14 @@ struct Desk<'a> {
     claimed: BTreeSet<MatchId>,
 
     reopened: Vec<String>,
-    receipt: Receipt,
+    summary: EntrySummary,
 }
 
-impl<'a> Desk<'a> {
-    fn new(director: Director, cast: &'a Arc<Cast>, may_replace: bool) -> Self {
+impl<'a> EntryChecker<'a> {
+    fn new(engine: TournamentEngine, cast: &'a Arc<Cast>, may_replace: bool) -> Self {
         let fighters = &cast.fighters;
         Self {
-            director,
+            engine,
             fighters,
             index: FighterIndex::new(fighters),
             labels: duels::labels(fighters.iter().map(|fighter| &*fighter.name)),
@@ -132,58 +139,58 @@ impl<'a> Desk<'a> {
             claimed: BTreeSet::new(),
 
             reopened: Vec::new(),
-            receipt: Receipt::default(),
+            summary: EntrySummary::default(),
         }
     }
 
-    fn run(&mut self, errand: &Errand) -> Result<()> {
-        match errand {
-            Errand::File(file) => self.take_file(file),
-            Errand::Slip(slip) => self
-                .take(slip)
+    fn run(&mut self, request: &EntryRequest) -> Result<()> {
+        match request {
+            EntryRequest::File(file) => self.take_file(file),
+            EntryRequest::Result(reported) => self
+                .take(reported)
                 .map_err(|error| error.details(self.wording().playable())),
-            Errand::Withdraw(fighter) => self.withdraw(fighter),
-            Errand::PairAnew => self.pair_anew(),
-            Errand::Undo if self.director.log.last_standing().is_none() => Err(Error::failed(
+            EntryRequest::Withdraw(fighter) => self.withdraw(fighter),
+            EntryRequest::PairAnew => self.pair_anew(),
+            EntryRequest::Undo if self.engine.log.last_standing().is_none() => Err(Error::failed(
                 "no entry stands, so there is nothing to undo",
             )),
-            Errand::Undo => self.enter(Action::Undo),
+            EntryRequest::Undo => self.enter(Action::Undo),
         }
     }
 
-    fn store(mut self, writer: &Writer, battle: &Battle) -> Result<Receipt> {
-        if self.receipt.entered > 0 {
+    fn store(mut self, writer: &Writer, battle: &Battle) -> Result<EntrySummary> {
+        if self.summary.entered > 0 {
             writer.replan(battle.id, battle.setup.planned_steps)?;
-            if !writer.append(battle, &self.director.batch())? {
+            if !writer.append(battle, &self.engine.batch())? {
                 return Err(Store::damaged(battle.id));
             }
         }
-        Ok(self.receipt)
+        Ok(self.summary)
     }
 
     fn wording(&self) -> Wording<'_> {
         Wording {
-            tournament: &self.director.tournament,
+            tournament: &self.engine.tournament,
             labels: &self.labels,
         }
     }
 
     fn matched(&self, id: MatchId) -> Option<&Match> {
-        self.director.tournament.board.get(id)
+        self.engine.tournament.board.get(id)
     }
 
     fn enter(&mut self, action: Action) -> Result<()> {
-        let step = self.director.enter(action, EntryTime::now())?;
+        let step = self.engine.enter(action, EntryTime::now())?;
         self.note_outdated_round(action, &step);
         let wording = Wording {
-            tournament: &self.director.tournament,
+            tournament: &self.engine.tournament,
             labels: &self.labels,
         };
-        if let Deed::Entered(entry) = &step.deed {
-            self.receipt.lines.push(Line::Result(wording.entry(entry)));
+        if let StepKind::Entered(entry) = &step.deed {
+            self.summary.lines.push(Line::Result(wording.entry(entry)));
         }
-        self.receipt.lines.extend(wording.consequences(&step));
-        self.receipt.entered += 1;
+        self.summary.lines.extend(wording.consequences(&step));
+        self.summary.entered += 1;
         // Pairing anew takes back only the forfeits of those who have withdrawn.
         if !matches!(action, Action::Undo | Action::Pair) {
             self.reopened.extend(wording.reopened(&step));
@@ -193,9 +200,9 @@ impl<'a> Desk<'a> {
     }
 
     fn note_outdated_round(&mut self, action: Action, step: &Step) {
-        let tournament = &self.director.tournament;
+        let tournament = &self.engine.tournament;
         let changes_points = |(id, before): &Before| {
-            let points = |one: &Match, seat| one.points_for(seat, tournament.terms.points);
+            let points = |one: &Match, seat| one.points_for(seat, tournament.settings.points);
             before
                 .zip(self.matched(*id))
                 .is_some_and(|(before, after)| {
@@ -207,19 +214,19 @@ impl<'a> Desk<'a> {
         let is_outdated = match action {
             _ if !step.pairs.is_empty() => false,
             Action::Decide(_) => {
-                self.receipt.outdated_round.is_some() || step.changes.iter().any(changes_points)
+                self.summary.outdated_round.is_some() || step.changes.iter().any(changes_points)
             }
             Action::Withdraw(_) => true,
             Action::Pair | Action::Undo => false,
         };
-        self.receipt.outdated_round =
+        self.summary.outdated_round =
             (is_outdated && tournament.can_pair_anew()).then(|| tournament.rounds_paired());
     }
 
     fn pair_anew(&mut self) -> Result<()> {
-        let tournament = &self.director.tournament;
-        let (format, round) = (tournament.terms.format(), tournament.rounds_paired());
-        if format != Format::Swiss {
+        let tournament = &self.engine.tournament;
+        let (format, round) = (tournament.settings.format(), tournament.rounds_paired());
+        if format != TournamentFormat::Swiss {
             return Err(Error::usage(format!(
                 "only a Swiss is paired round by round, and this is a {}",
                 format.title()
@@ -253,7 +260,7 @@ impl<'a> Desk<'a> {
     }
 
     fn withdraw(&mut self, fighter: &FighterRef) -> Result<()> {
-        let (seat, tournament) = (self.seat(fighter)?, &self.director.tournament);
+        let (seat, tournament) = (self.seat(fighter)?, &self.engine.tournament);
         let name = self.wording().label(seat);
         if tournament.board.account(seat).has_withdrawn {
             return Err(Error::failed(format!("{name} has withdrawn already")));
@@ -268,19 +275,19 @@ impl<'a> Desk<'a> {
         self.enter(Action::Withdraw(seat))
     }
 
-    /// A slip that has a number, or names one who has only one match to play.
-    fn take(&mut self, slip: &Slip) -> Result<()> {
-        let only = || self.only_match_of(slip.claim.fighters());
-        self.take_for(slip.number.map_or_else(only, Ok)?, slip)
+    /// A reported that has a number, or names one who has only one match to play.
+    fn take(&mut self, reported: &ReportedResult) -> Result<()> {
+        let only = || self.only_match_of(reported.claim.fighters());
+        self.take_for(reported.number.map_or_else(only, Ok)?, reported)
     }
 
-    fn take_for(&mut self, id: MatchId, slip: &Slip) -> Result<()> {
-        let (one, decision) = self.decision(id, slip)?;
+    fn take_for(&mut self, id: MatchId, reported: &ReportedResult) -> Result<()> {
+        let (one, decision) = self.decision(id, reported)?;
         let day = self.entry_of(&one).and_then(Entry::given_day);
         let is_redated = (self.may_replace || day.is_some())
             && decision.played_on.is_some_and(|new| Some(new) != day);
         if decision.repeats(&one) && !is_redated {
-            self.receipt.repeated += 1;
+            self.summary.repeated += 1;
         } else if self.claimed.contains(&id) {
             return Err(
                 Error::failed(format!("another row has given match {id} another result"))

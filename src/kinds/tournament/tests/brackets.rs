@@ -5,17 +5,17 @@ use super::*;
 use crate::kinds::tournament::engine::board::Stage;
 use crate::kinds::tournament::engine::bracket::seed_order;
 use crate::kinds::tournament::qualifying::Qualifier;
-use crate::kinds::tournament::seeding::{Setup, first_foes};
+use crate::kinds::tournament::seeding::{NewTournament, first_foes};
 use crate::model::{FighterId, Named, Seed};
 use crate::rng::{Dice, Purpose};
 use crate::testing::{real_data, seeded};
 
-fn won_by_better_seeds(format: Format, size: usize) -> Tournament {
-    let wishes = Wishes {
+fn won_by_better_seeds(format: TournamentFormat, size: usize) -> Tournament {
+    let options = TournamentOptions {
         has_third_place: true,
-        ..Wishes::default()
+        ..TournamentOptions::default()
     };
-    let mut tournament = tournament(format, &wishes, size);
+    let mut tournament = tournament(format, &options, size);
     while let Some((id, [a, b])) = tournament.next_to_play() {
         win(&mut tournament, id, Some(a.min(b)));
     }
@@ -34,20 +34,26 @@ fn places(tournament: &Tournament) -> Vec<u32> {
 fn seeds_and_places_are_the_usual_ones() {
     assert_eq!(seed_order(8).iter().flatten().join(" "), "1 8 4 5 2 7 3 6");
     assert_eq!(
-        places(&won_by_better_seeds(Format::Knockout, 9)),
+        places(&won_by_better_seeds(TournamentFormat::Knockout, 9)),
         [1, 2, 3, 4, 5, 5, 5, 5, 9]
     );
-    assert_eq!(places(&won_by_better_seeds(Format::Knockout, 3)), [1, 2, 3]);
     assert_eq!(
-        places(&won_by_better_seeds(Format::Double, 9)),
+        places(&won_by_better_seeds(TournamentFormat::Knockout, 3)),
+        [1, 2, 3]
+    );
+    assert_eq!(
+        places(&won_by_better_seeds(TournamentFormat::Double, 9)),
         [1, 2, 3, 4, 5, 5, 7, 7, 9]
     );
-    assert_eq!(places(&won_by_better_seeds(Format::Double, 2)), [1, 2]);
+    assert_eq!(
+        places(&won_by_better_seeds(TournamentFormat::Double, 2)),
+        [1, 2]
+    );
 }
 
 #[test]
 fn losers_rounds_follow_the_main_round_that_feeds_them() {
-    let double = won_by_better_seeds(Format::Double, 8);
+    let double = won_by_better_seeds(TournamentFormat::Double, 8);
     let rounds = double.board.matches().iter().map(|one| one.round).dedup();
     assert_eq!(
         rounds
@@ -72,7 +78,7 @@ fn brackets_are_the_expected_ones() {
         let expected = rows.iter().map(|(_, _, stage, round, a, b, winner)| {
             (stage.as_str(), *round, *a.min(b), *a.max(b), *winner)
         });
-        let played = won_by_better_seeds(Format::from_name(kind).unwrap(), *size);
+        let played = won_by_better_seeds(TournamentFormat::from_name(kind).unwrap(), *size);
         let found = played.board.matches().iter().map(|one| {
             let [a, b] = one.pair().unwrap().map(|seat| seat.0);
             (
@@ -93,7 +99,7 @@ fn brackets_are_the_expected_ones() {
 
 #[test]
 fn after_a_double_forfeit_the_next_opponent_walks_through() {
-    let mut knockout = tournament(Format::Knockout, &Wishes::default(), 4);
+    let mut knockout = tournament(TournamentFormat::Knockout, &TournamentOptions::default(), 4);
     knockout.decide(MatchId(1), Status::Forfeit, Outcome::default());
     win(&mut knockout, MatchId(2), Some(Seat(3)));
     assert_eq!(knockout.board.matches()[2].status, Status::Bye);
@@ -105,7 +111,7 @@ fn after_a_double_forfeit_the_next_opponent_walks_through() {
 
 #[test]
 fn group_mates_do_not_meet_in_round_one() {
-    let formats = [Format::Knockout, Format::Swiss];
+    let formats = [TournamentFormat::Knockout, TournamentFormat::Swiss];
     for (format, groups, advance) in itertools::iproduct!(formats, 2..=9, 1..=5) {
         let qualifier = |(tier, group)| Qualifier {
             fighter: FighterId(0),
@@ -116,9 +122,9 @@ fn group_mates_do_not_meet_in_round_one() {
             .cartesian_product(0..groups)
             .map(qualifier)
             .collect_vec();
-        let setup = Setup {
+        let setup = NewTournament {
             format,
-            wishes: Wishes::default(),
+            options: TournamentOptions::default(),
             seed_by: None,
             qualifiers,
         };
@@ -145,9 +151,9 @@ proptest! {
 
     #[test]
     fn everyone_but_the_champion_is_out_after_its_last_life(seed in 0..i64::MAX) {
-        for (size, (format, lives)) in (2..=130).cartesian_product([(Format::Knockout, 1), (Format::Double, 2)]) {
+        for (size, (format, lives)) in (2..=130).cartesian_product([(TournamentFormat::Knockout, 1), (TournamentFormat::Double, 2)]) {
             let mut dice = Dice::new(Seed(seed), Purpose::Trial, size as u64);
-            let mut played = tournament(format, &Wishes::default(), size);
+            let mut played = tournament(format, &TournamentOptions::default(), size);
             while !played.is_over() {
                 let ready = played.board.ready().collect_vec();
                 let (id, one) = ready[dice.index(ready.len())];

@@ -4,11 +4,14 @@ mod tables;
 
 use super::engine::Tournament;
 use super::engine::board::{Outcome, Status};
-use super::settings::{Format, Terms, Wishes};
+use super::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::model::{MatchId, Seat};
 
-fn tournament(format: Format, wishes: &Wishes, size: usize) -> Tournament {
-    Tournament::new(Terms::new(format, wishes, size).unwrap(), size)
+fn tournament(format: TournamentFormat, options: &TournamentOptions, size: usize) -> Tournament {
+    Tournament::new(
+        TournamentSettings::new(format, options, size).unwrap(),
+        size,
+    )
 }
 
 fn win(tournament: &mut Tournament, id: MatchId, winner: Option<Seat>) {

@@ -11,9 +11,9 @@ use crate::actions::tests::forks::{check_forks, setting, twigs};
 use crate::actions::verify::verify;
 use crate::actions::{find, recall, run, start};
 use crate::kinds::duels::Contestants;
-use crate::kinds::tournament::entry::{self, Answer, Errand, Leave};
+use crate::kinds::tournament::entry::{self, Answer, EntryRequest, Permissions};
 use crate::kinds::tournament::plan;
-use crate::model::{BattleId, Claim, FighterRef, Named, Seed, Slip};
+use crate::model::{BattleId, Claim, FighterRef, Named, ReportedResult, Seed};
 use crate::rules::{Cast, Selection};
 use crate::store::Store;
 use crate::testing::{rules, seeded};
@@ -47,7 +47,7 @@ fn moves() -> impl Strategy<Value = Move> {
     ]
 }
 
-fn begin(format: Format, wishes: &Wishes, size: usize) -> Store {
+fn begin(format: TournamentFormat, options: &TournamentOptions, size: usize) -> Store {
     let (store, seed) = (Store::in_memory().unwrap(), Seed(size as i64));
     let Pool {
         roster, fighters, ..
@@ -64,7 +64,7 @@ fn begin(format: Format, wishes: &Wishes, size: usize) -> Store {
         .unwrap();
     let plan = plan(
         Contestants::new(cast, &roster),
-        Terms::new(format, wishes, size).unwrap(),
+        TournamentSettings::new(format, options, size).unwrap(),
     );
     start::start(plan, seed, None, &[], || Ok(store)).unwrap().0
 }
@@ -83,8 +83,8 @@ fn enter(store: &Store, action: Move) -> bool {
     let fighters = store.seated_fighters(BATTLE).unwrap();
     let named = |seat: Seat| FighterRef::Id(fighters[seat.index()].id);
     let (all, ready) = (board.numbered().collect_vec(), board.ready().collect_vec());
-    let slip = |id, claim| {
-        Errand::Slip(Slip {
+    let reported = |id, claim| {
+        EntryRequest::Result(ReportedResult {
             number: Some(id),
             sides: None,
             claim,
@@ -95,16 +95,20 @@ fn enter(store: &Store, action: Move) -> bool {
         score: Some(score),
         winner: None,
     };
-    let errand = match action {
-        Move::ScoreReady(at, score) if !ready.is_empty() => slip(at.get(&ready).0, scored(score)),
-        Move::Score(at, score) | Move::ScoreReady(at, score) => slip(at.get(&all).0, scored(score)),
+    let request = match action {
+        Move::ScoreReady(at, score) if !ready.is_empty() => {
+            reported(at.get(&ready).0, scored(score))
+        }
+        Move::Score(at, score) | Move::ScoreReady(at, score) => {
+            reported(at.get(&all).0, scored(score))
+        }
         Move::Forfeit(at, is_absent) => {
             let (id, one) = *at.get(&all);
             let absent = one
                 .seats()
                 .zip(is_absent)
                 .filter(|(_, is_absent)| *is_absent);
-            slip(
+            reported(
                 id,
                 Claim::Forfeit {
                     absent: absent.map(|(seat, _)| named(seat)).collect(),
@@ -112,15 +116,17 @@ fn enter(store: &Store, action: Move) -> bool {
                 },
             )
         }
-        Move::Withdraw(at) => Errand::Withdraw(named(Seat::from_index(at.index(board.size())))),
-        Move::PairAnew => Errand::PairAnew,
-        Move::Undo | Move::Simulate(_) => Errand::Undo,
+        Move::Withdraw(at) => {
+            EntryRequest::Withdraw(named(Seat::from_index(at.index(board.size()))))
+        }
+        Move::PairAnew => EntryRequest::PairAnew,
+        Move::Undo | Move::Simulate(_) => EntryRequest::Undo,
     };
-    let leave = Leave {
+    let leave = Permissions {
         may_replace: true,
         may_reopen: &|_| true,
     };
-    matches!(entry::attend(store, BATTLE, &errand, &leave), Ok(Answer::Done(receipt)) if receipt.entered > 0)
+    matches!(entry::attend(store, BATTLE, &request, &leave), Ok(Answer::Done(summary)) if summary.entered > 0)
 }
 
 /// All that the views show of where the tournament stands.
@@ -152,15 +158,15 @@ fn state(store: &Store) -> Vec<String> {
         .collect()
 }
 
-fn wishes() -> impl Strategy<Value = Wishes> {
+fn options() -> impl Strategy<Value = TournamentOptions> {
     (any::<[bool; 3]>(), prop::sample::select(&[1, 3]), 1..=2u32).prop_map(
-        |([has_third_place, has_no_reset, is_manual], best_of, legs)| Wishes {
+        |([has_third_place, has_no_reset, is_manual], best_of, legs)| TournamentOptions {
             best_of: Some(best_of),
             legs: Some(legs),
             has_third_place,
             has_no_reset,
             is_manual,
-            ..Wishes::default()
+            ..TournamentOptions::default()
         },
     )
 }
@@ -170,12 +176,12 @@ proptest! {
 
     #[test]
     fn it_always_verifies_and_an_undo_restores_it(
-        format in prop::sample::select(Format::ALL),
-        wishes in wishes(),
+        format in prop::sample::select(TournamentFormat::ALL),
+        options in options(),
         size in 2..10usize,
         moves in vec(moves(), 1..30),
     ) {
-        let store = begin(format, &wishes, size);
+        let store = begin(format, &options, size);
         let mut before_entries = Vec::new();
         for action in moves {
             let before = state(&store);
@@ -198,13 +204,13 @@ proptest! {
 
     #[test]
     fn its_forks_hold(
-        format in prop::sample::select(Format::ALL),
-        wishes in wishes(),
+        format in prop::sample::select(TournamentFormat::ALL),
+        options in options(),
         size in 2..10usize,
         moves in vec(moves(), 1..20),
         twigs in twigs(["luck=40", "max_turns=2"].map(setting).into()),
     ) {
-        let store = begin(format, &wishes, size);
+        let store = begin(format, &options, size);
         for action in moves {
             match action {
                 Move::Simulate(steps) => simulate(&store, steps),
@@ -216,13 +222,13 @@ proptest! {
 
     #[test]
     fn a_paused_one_has_the_rows_of_an_unbroken_one(
-        format in prop::sample::select(Format::ALL),
-        wishes in wishes(),
+        format in prop::sample::select(TournamentFormat::ALL),
+        options in options(),
         size in 2..14usize,
         pauses in vec(1..9u64, 0..12),
     ) {
-        let wishes = Wishes { is_manual: false, ..wishes };
-        let [unbroken, paused] = [(); 2].map(|()| begin(format, &wishes, size));
+        let options = TournamentOptions { is_manual: false, ..options };
+        let [unbroken, paused] = [(); 2].map(|()| begin(format, &options, size));
         simulate(&unbroken, u64::MAX);
         pauses.into_iter().chain([u64::MAX]).for_each(|steps| simulate(&paused, steps));
         prop_assert!(find::by_id(&paused, BATTLE).unwrap().is_finished());

@@ -68,12 +68,12 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
         let points = ["1,0.5,0", "3,1,0", "100,0.01,0"][seed as usize % 3]
             .parse()
             .ok();
-        let wishes = Wishes {
+        let options = TournamentOptions {
             rounds: Some((size as u32 - 1) | 1),
             points,
-            ..Wishes::default()
+            ..TournamentOptions::default()
         };
-        let mut swiss = tournament(Format::Swiss, &wishes, size);
+        let mut swiss = tournament(TournamentFormat::Swiss, &options, size);
         while let Some(draw) = swiss.due_draw() {
             let staying = Seat::all(size).filter(|seat| !swiss.board.account(*seat).has_withdrawn);
             let mut field = staying.map(Some).collect_vec();
@@ -111,7 +111,7 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
 
 #[test]
 fn side_a_goes_to_whoever_has_had_it_less() {
-    let mut swiss = tournament(Format::Swiss, &Wishes::default(), 4);
+    let mut swiss = tournament(TournamentFormat::Swiss, &TournamentOptions::default(), 4);
     let first = swiss.due_draw().unwrap().best();
     assert_eq!(first, [(Seat(1), Some(Seat(3))), (Seat(2), Some(Seat(4)))]);
     swiss.add_round(1, &first);
@@ -143,7 +143,7 @@ fn table(tournament: &Tournament) -> Vec<String> {
 
 #[test]
 fn a_swiss_is_ranked_with_a_bye_a_forfeit_and_a_withdrawal() {
-    let mut swiss = tournament(Format::Swiss, &Wishes::default(), 5);
+    let mut swiss = tournament(TournamentFormat::Swiss, &TournamentOptions::default(), 5);
     let pairs = |pairs: &[(u32, u32)]| {
         pairs
             .iter()
@@ -179,11 +179,11 @@ fn a_swiss_is_ranked_with_a_bye_a_forfeit_and_a_withdrawal() {
 #[test]
 fn a_league_is_ranked_by_scores_and_then_head_to_head() {
     let ranked = |tiebreaks: &[Tiebreak]| {
-        let wishes = Wishes {
+        let options = TournamentOptions {
             tiebreaks: tiebreaks.to_vec(),
-            ..Wishes::default()
+            ..TournamentOptions::default()
         };
-        let mut league = tournament(Format::League, &wishes, 4);
+        let mut league = tournament(TournamentFormat::League, &options, 4);
         let scores = [
             (1, 2, 0, 1),
             (1, 3, 2, 1),
@@ -242,10 +242,10 @@ fn a_league_is_ranked_by_scores_and_then_head_to_head() {
 fn in_a_league_all_meet_once_a_leg_and_take_turns_as_side_a() {
     for size in 2..=21 {
         let league = tournament(
-            Format::League,
-            &Wishes {
+            TournamentFormat::League,
+            &TournamentOptions {
                 legs: Some(2),
-                ..Wishes::default()
+                ..TournamentOptions::default()
             },
             size,
         );

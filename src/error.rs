@@ -1,14 +1,15 @@
-//! The one error type: what kind of fault, its cause, and how to fix it.
+//! The one error type: a typed reason, the cause in words, and advice.
 
-use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
 use itertools::Itertools;
 
+use crate::message::Message;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Decides the exit code.
+/// Why something failed. A front end picks its exit code or status by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Failed,
@@ -22,6 +23,7 @@ pub enum Reason {
     ClosedPipe,
 }
 
+/// What is wrong with the database file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DatabaseFault {
     Folder,
@@ -42,38 +44,39 @@ pub enum DatabaseFault {
     Damaged(Option<i64>),
 }
 
+/// An error, or a warning, as the user is told it.
 #[derive(Clone, Debug)]
 pub struct Error {
     pub reason: Reason,
-    pub cause: String,
+    pub cause: Message,
     /// One line each, such as the faulty rows of a file.
-    pub details: Vec<String>,
-    pub hints: Vec<String>,
+    pub details: Vec<Message>,
+    pub hints: Vec<Message>,
 }
 
 impl Error {
-    pub fn new(reason: Reason, cause: impl Display) -> Self {
+    pub fn new(reason: Reason, cause: impl Into<Message>) -> Self {
         Self {
             reason,
-            cause: cause.to_string(),
+            cause: cause.into(),
             details: Vec::new(),
             hints: Vec::new(),
         }
     }
 
-    pub fn failed(cause: impl Display) -> Self {
+    pub fn failed(cause: impl Into<Message>) -> Self {
         Self::new(Reason::Failed, cause)
     }
 
-    pub fn usage(cause: impl Display) -> Self {
+    pub fn usage(cause: impl Into<Message>) -> Self {
         Self::new(Reason::Usage, cause)
     }
 
-    pub fn database(trouble: DatabaseFault, cause: impl Display) -> Self {
+    pub fn database(trouble: DatabaseFault, cause: impl Into<Message>) -> Self {
         Self::new(Reason::Database(trouble), cause)
     }
 
-    pub fn missing(cause: impl Display) -> Self {
+    pub fn missing(cause: impl Into<Message>) -> Self {
         Self::new(Reason::Missing, cause)
     }
 
@@ -92,19 +95,19 @@ impl Error {
         Self::failed(format!("cannot {action} {}: {cause}", path.display())).hint(hint)
     }
 
-    pub fn hint(mut self, hint: impl Display) -> Self {
-        self.hints.push(hint.to_string());
+    pub fn hint(mut self, hint: impl Into<Message>) -> Self {
+        self.hints.push(hint.into());
         self
     }
 
-    pub fn details(mut self, lines: impl IntoIterator<Item = String>) -> Self {
-        self.details.extend(lines);
+    pub fn details(mut self, lines: impl IntoIterator<Item = impl Into<Message>>) -> Self {
+        self.details.extend(lines.into_iter().map(Into::into));
         self
     }
 
     /// Puts the place of the fault in front of its cause.
-    pub fn at(mut self, place: impl Display) -> Self {
-        self.cause = format!("{place}: {}", self.cause);
+    pub fn at(mut self, place: impl Into<Message>) -> Self {
+        self.cause = message!("{}: {}", place.into(), self.cause);
         self
     }
 
@@ -155,20 +158,6 @@ fn quoted<'a>(names: impl IntoIterator<Item = &'a str>, separator: &str) -> Stri
         .map(|name| format!("`{name}`"))
         .join(separator)
 }
-
-impl Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.cause)?;
-        self.details
-            .iter()
-            .try_for_each(|line| write!(f, "\n  {line}"))?;
-        self.hints
-            .iter()
-            .try_for_each(|hint| write!(f, "\nhint: {hint}"))
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// For writing results. Files that are read or created go through [`Error::file`].
 impl From<io::Error> for Error {

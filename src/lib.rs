@@ -2,11 +2,13 @@
 //!
 //! The library serves the `tourney` binary, and is no public API. `docs/architecture.md` is the map of its modules.
 
+#[macro_use]
+mod message;
+
 mod actions;
 mod analysis;
 mod circle;
 pub mod cli;
-mod command;
 mod error;
 mod formula;
 mod input;

@@ -89,7 +89,7 @@ impl Narration {
     }
 
     pub fn load(source: &Source) -> Result<Self> {
-        let file: NarrationFile = source.parse_like(&["show narration fairground"])?;
+        let file: NarrationFile = source.parse_like(&[("narration", "fairground")])?;
         let general = [
             (Feat::Win, file.win),
             (Feat::Upset, file.upset),

@@ -1,5 +1,6 @@
 //! What the unit tests share.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,8 +8,10 @@ use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::error::Result;
+use crate::cli::context::Context;
+use crate::error::{Error, Result};
 use crate::input::{ImportOptions, roster};
+use crate::message::Message;
 use crate::model::definition::{Override, Source};
 use crate::model::{CareerId, Fighter, FighterId};
 use crate::rules::{Cast, Rules};
@@ -123,4 +126,22 @@ pub fn real_data(path: &str) -> PathBuf {
         std::env::var_os("TOURNEY_REAL_DATA").expect("TOURNEY_REAL_DATA names the real files"),
     )
     .join(path)
+}
+
+impl Message {
+    /// As the command line words it.
+    pub fn shown(&self) -> String {
+        self.worded(&Context::default())
+    }
+
+    pub fn contains(&self, words: &str) -> bool {
+        self.shown().contains(words)
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let lines = itertools::chain!([&self.cause], &self.details, &self.hints);
+        lines.map(Message::shown).format("\n").fmt(f)
+    }
 }

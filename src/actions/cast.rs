@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::find;
 use super::import::roster::store_sample;
-use crate::command::command;
 use crate::error::{Error, Reason, Result};
 use crate::input::roster::SAMPLES;
+use crate::message::{Action, Setting};
 use crate::model::definition::{Override, Source};
 use crate::model::words::same_name;
 use crate::model::{Fighter, Roster, RosterKind, Seed};
@@ -263,9 +263,10 @@ impl<'a> Casting<'a> {
             .map_or_else(|| default_rules(&roster), Ok)?;
         let rules = Rules::load(source, self.settings)?;
         rules.fit(&roster.attributes).map_err(|error| {
-            error.hint(format!(
-                "the roster is `{}`; --roster chooses another",
-                roster.name
+            error.hint(message!(
+                "the roster is `{}`; {} chooses another",
+                roster.name,
+                Setting::Roster
             ))
         })?;
         Cast::inspected(rules, &roster.attributes, fighters, self.condition)
@@ -277,7 +278,7 @@ pub fn select(eligible: Cast, selection: &Selection, seed: Seed, roster: &Roster
     eligible.select(selection, seed).map_err(|mut error| {
         if error.reason == Reason::Missing {
             error.cause += &format!(" in the roster `{}`", roster.name);
-            error = error.hint("--roster chooses another");
+            error = error.hint(message!("{} chooses another", Setting::Roster));
         }
         error
     })
@@ -289,14 +290,21 @@ fn default_rules(Roster { name, kind, .. }: &Roster) -> Result<Source> {
         None if *kind == RosterKind::Results => Err(Error::usage(format!(
             "the roster `{name}` has only the names from imported results"
         ))
-        .hint("for a tournament that people play, give --manual")),
+        .hint(message!(
+            "for a tournament that people play, give {}",
+            Setting::Manual
+        ))),
         None => Err(Error::usage(format!(
             "the roster `{name}` holds custom fighters, who need rules of their own"
         ))
-        .hint(format!(
-            "start from `{} > my.toml`, then give --rules my.toml",
-            command("show rules plain").without_database()
+        .hint(message!(
+            "start from `{} > my.toml`, then give {}",
+            Action::ShowBuiltIn("rules", "plain"),
+            Setting::Rules.with("my.toml")
         ))
-        .hint("for a tournament that people play, give --manual instead")),
+        .hint(message!(
+            "for a tournament that people play, give {} instead",
+            Setting::Manual
+        ))),
     }
 }

@@ -5,9 +5,9 @@ use std::fmt::{self, Display};
 use itertools::Itertools;
 
 use super::find::{self, BattleRef};
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{self, Battle};
+use crate::message::Action;
 use crate::model::words::count;
 use crate::model::{ExperimentId, Roster};
 use crate::store::{Batch, Store};
@@ -23,7 +23,7 @@ pub enum Deletion {
 impl Deletion {
     pub fn of_battle(store: &Store, named: &BattleRef) -> Result<Self> {
         let battle = find::battle(store, named)?;
-        find::check_stands_alone(&battle, "delete experiment")?;
+        find::check_stands_alone(&battle, Action::DeleteExperiment)?;
         Ok(Self::Battle(battle.into()))
     }
 
@@ -114,9 +114,9 @@ fn check_is_unused(store: &Store, Roster { name, .. }: &Roster) -> Result<()> {
         users.iter().take(20).join(", "),
     );
     Err(
-        Error::failed(format!("the roster `{name}` is used by {battles}: {ids}")).hint(format!(
+        Error::failed(format!("the roster `{name}` is used by {battles}: {ids}")).hint(message!(
             "delete those first, as in `{}`",
-            command("delete battle").operand(first)
+            Action::DeleteBattle(first.0)
         )),
     )
 }

@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{self, Battle, Kind, Recipe};
+use crate::message::{Action, Message};
 use crate::model::definition::Override;
 use crate::model::{BattleId, BattleRow, ExperimentId, Roster};
 use crate::store::Store;
@@ -41,8 +41,8 @@ impl Display for BattleRef {
     }
 }
 
-fn see(list: &'static str) -> String {
-    format!("`{}` shows those that there are", command(list))
+fn see(list: &'static str) -> Message {
+    message!("`{}` shows those that there are", Action::List(list))
 }
 
 pub fn battle(store: &Store, wanted: &BattleRef) -> Result<Battle> {
@@ -53,13 +53,13 @@ pub fn battle(store: &Store, wanted: &BattleRef) -> Result<Battle> {
     let Some(id) = store.battle_called(name)? else {
         let names = store.battle_names()?.into_iter().map(|(_, name)| name);
         let error = Error::missing(format!("there is no battle `{name}`"));
-        return Err(error.suggest(name, names).hint(see("list battles")));
+        return Err(error.suggest(name, names).hint(see("battles")));
     };
     by_id(store, id)
 }
 
 pub fn by_id(store: &Store, id: BattleId) -> Result<Battle> {
-    let missing = || Error::missing(format!("there is no battle {id}")).hint(see("list battles"));
+    let missing = || Error::missing(format!("there is no battle {id}")).hint(see("battles"));
     Battle::read(store, store.battle(id)?.ok_or_else(missing)?)
 }
 
@@ -70,13 +70,11 @@ pub fn latest(store: &Store, kind: Option<&Kind>) -> Result<Battle> {
             recipe: Recipe::Imported,
             ..
         }) => Error::failed("no results are imported yet")
-            .hint(format!("use `{}`", command("import FILE --as results"))),
-        Some(kind) => Error::failed(format!("there is no {kind} battle yet")).hint(format!(
-            "run one with `{}`",
-            command("battle").operand(kind)
-        )),
+            .hint(message!("use `{}`", Action::ImportResults(None))),
+        Some(kind) => Error::failed(format!("there is no {kind} battle yet"))
+            .hint(message!("run one with `{}`", Action::StartKind(kind.name))),
         None => Error::failed("there is no battle yet")
-            .hint(format!("run one with `{}`", command("battle"))),
+            .hint(message!("run one with `{}`", Action::Start)),
     };
     let latest = store.latest_battle(kind.map(|kind| kind.name))?;
     Battle::read(store, latest.ok_or_else(none)?)
@@ -110,9 +108,7 @@ pub fn unfinished(store: &Store, kind: Option<&Kind>) -> Result<Vec<Battle>> {
 pub fn experiment(store: &Store, id: ExperimentId) -> Result<Vec<(Battle, Vec<Override>)>> {
     let rows = store.experiment(id)?;
     if rows.is_empty() {
-        return Err(
-            Error::missing(format!("there is no experiment {id}")).hint(see("list experiments"))
-        );
+        return Err(Error::missing(format!("there is no experiment {id}")).hint(see("experiments")));
     }
     let with_values = |row: BattleRow| {
         let varied = store.varied(row.id)?;
@@ -133,16 +129,16 @@ pub fn no_roster(store: &Store, name: &str, others: &[&str]) -> Error {
     let names = stored.iter().map(|roster| roster.name.as_str());
     Error::missing(format!("there is no roster `{name}`"))
         .suggest(name, names.chain(others.iter().copied()))
-        .hint(format!("`{}` adds one", command("import FILE")))
+        .hint(message!("`{}` adds one", Action::ImportRoster))
 }
 
 /// An experiment's figures rest on all of its battles, so none of them is changed alone.
-/// `instead` is the command that takes the whole.
-pub fn check_stands_alone(battle: &Battle, instead: &'static str) -> Result<()> {
+/// `instead` is the action that takes the whole.
+pub fn check_stands_alone(battle: &Battle, instead: fn(i64) -> Action) -> Result<()> {
     match battle.experiment {
         Some(id) => Err(
             Error::failed(format!("battle {battle} is part of experiment {id}"))
-                .hint(format!("use `{}`", command(instead).operand(id))),
+                .hint(message!("use `{}`", instead(id.0))),
         ),
         None => Ok(()),
     }

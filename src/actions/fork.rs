@@ -11,6 +11,7 @@ use super::{find, recall, start};
 use crate::error::{Error, Result};
 use crate::kinds::tournament::settings::TournamentSettings;
 use crate::kinds::{Battle, Plan, Recipe, duels};
+use crate::message::{Message, Setting};
 use crate::model::definition::Override;
 use crate::model::words::first_few;
 use crate::model::{BattleRow, Fork, Inputs, Seed, Setup};
@@ -101,22 +102,27 @@ fn check_step(parent: &Battle, step: u64, changes: &Changes) -> Result<()> {
         return Err(Error::usage(format!(
             "battle {parent} has only {played}, so there is no {noun} {step}"
         ))
-        .hint(format!("give --at a number from 0 to {reached}")));
+        .hint(message!(
+            "give {} a number from 0 to {reached}",
+            Setting::At
+        )));
     }
     match changes.last_step {
         Some(last) if last <= step => Err(Error::usage(format!(
             "a fork at {noun} {step} cannot end at {noun} {last}"
         ))
-        .hint("--ticks is its last tick, so give a larger number")),
+        .hint(message!(
+            "{} is its last tick, so give a larger number",
+            Setting::Ticks
+        ))),
         None if changes.alter_play() && step == reached && parent.is_finished() => {
-            let longer = parent
-                .kind
-                .lengthen
-                .map_or("", |_| ", or a later last tick with --ticks");
+            let longer = parent.kind.lengthen.map_or_else(Message::default, |_| {
+                message!(", or a later last tick with {}", Setting::Ticks)
+            });
             Err(Error::usage(format!(
                 "battle {parent} ends at {noun} {step}, so a change then would alter nothing"
             ))
-            .hint(format!("give --at an earlier {noun}{longer}")))
+            .hint(message!("give {} an earlier {noun}{}", Setting::At, longer)))
         }
         _ => Ok(()),
     }

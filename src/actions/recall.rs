@@ -2,9 +2,9 @@
 
 use super::find;
 use super::start::{Ready, bytes_of_steps};
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Plan, Recipe};
+use crate::message::Action;
 use crate::model::BattleId;
 use crate::model::definition::Override;
 use crate::rules::Rules;
@@ -51,9 +51,9 @@ pub fn check_is_unchanged(store: &Store, battle: &Battle) -> Result<()> {
         Some(_) => return Ok(()),
     };
     Err(
-        Error::failed(format!("battle {battle} was {what} while it was read")).hint(format!(
+        Error::failed(format!("battle {battle} was {what} while it was read")).hint(message!(
             "`{}` shows the battles as they are now",
-            command("list battles")
+            Action::List("battles")
         )),
     )
 }

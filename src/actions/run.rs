@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Engine};
+use crate::message::Action;
 use crate::store::{Batch, Store};
 
 /// Bounds both the work that a kill can lose and the wait after Ctrl-C.
@@ -60,9 +60,9 @@ pub fn commit(store: &Store, battle: &Battle, batch: &Batch) -> Result<()> {
     }
     let id = battle.id;
     let cause = format!("another process has advanced or changed battle {id}, so this one stops");
-    Err(Error::failed(cause).hint(format!(
+    Err(Error::failed(cause).hint(message!(
         "nothing is lost; `{}` shows where it stands",
-        command("report").operand(id)
+        Action::Report(id.0)
     )))
 }
 

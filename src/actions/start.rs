@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::find;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Engine, Plan};
+use crate::message::Setting;
 use crate::model::{BattleId, Seed};
 use crate::store::{Batch, InputFile, NewBattle, Store, Writer};
 
@@ -14,9 +15,6 @@ pub struct Ready {
     pub plan: Box<dyn Plan>,
     pub engine: Box<dyn Engine>,
 }
-
-/// Beyond this, a job needs a yes.
-pub const LARGE_BYTES: u64 = 1_000_000_000;
 
 /// Roughly what a new battle adds to the database by its end.
 pub fn estimated_bytes(plan: &dyn Plan) -> Result<u64> {
@@ -34,7 +32,7 @@ pub fn check_name_is_free(store: &Store, name: &str) -> Result<()> {
     match store.battle_called(name)? {
         Some(id) => Err(
             Error::failed(format!("battle {id} is already called `{name}`"))
-                .hint("give --name another"),
+                .hint(message!("give {} another", Setting::Name)),
         ),
         None => Ok(()),
     }

@@ -4,6 +4,7 @@ use super::run::{self, GO_ON, Pace, STOP};
 use super::{find, recall};
 use crate::error::{DatabaseFault, Reason, Result};
 use crate::kinds::{self, Battle};
+use crate::message::Message;
 use crate::model::{BattleId, Setup};
 use crate::store::{BattleState, Discrepancy, Store};
 
@@ -27,10 +28,10 @@ pub fn verify(
     Ok((battle, found))
 }
 
-fn whole(what: &str) -> Option<Discrepancy> {
+fn whole(what: impl Into<Message>) -> Option<Discrepancy> {
     Some(Discrepancy {
         step: None,
-        what: what.to_owned(),
+        what: what.into(),
     })
 }
 

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use crate::error::{Error, Result};
 use crate::kinds::duels::report::record;
 use crate::kinds::ring;
+use crate::message::Setting;
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
 use crate::model::{Blows, Cell, Table, Tally, row};
@@ -153,7 +154,7 @@ pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Repo
     if career.id == foe.id {
         return Err(
             Error::usage(format!("{} has never fought itself", career.name))
-                .hint("give --versus another fighter"),
+                .hint(message!("give {} another fighter", Setting::Versus)),
         );
     }
     let meetings = store.meetings(career.id, foe.id)?;

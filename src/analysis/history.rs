@@ -1,7 +1,7 @@
 //! Past battles, and the hall of fame.
 
-use crate::command::command;
 use crate::error::Result;
+use crate::message::Action;
 use crate::model::words::count;
 use crate::report::{Report, Section};
 use crate::store::{HistoryFilter, Store};
@@ -37,7 +37,7 @@ pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Resu
     let report = Report::new("History", "battles", sections);
     Ok(if is_empty {
         Report {
-            caveat: Some(format!("{found} Run one with `{}`.", command("battle"))),
+            caveat: Some(message!("{found} Run one with `{}`.", Action::Start)),
             ..report
         }
     } else {

@@ -1,10 +1,10 @@
-//! Plain lists of what there is. Each is one section, whose title says what to do if it is empty.
+//! Plain lists of what there is. Each is one section, whose note says what to do if it is empty.
 
 use itertools::Itertools;
 
 use crate::actions::cast::Pool;
-use crate::command::command;
 use crate::error::{Error, Result};
+use crate::message::{Action, Message};
 use crate::model::definition::Source;
 use crate::model::{Attribute, Cell, Entrant, Table, row};
 use crate::narration::{self, Narration};
@@ -13,12 +13,16 @@ use crate::rules::{self, Rules};
 use crate::scenario::{self, Scenario};
 use crate::store::{self, Store};
 
+fn list(key: &'static str, if_empty: impl Into<Message>, table: Table) -> Section {
+    Section::new(key, key, table).noting(if_empty)
+}
+
 pub fn battles(store: &Store) -> Result<Section> {
-    Ok(Section::new(
+    Ok(list(
         "battles",
-        format!(
+        message!(
             "There are no battles yet. Run one with `{}`.",
-            command("battle")
+            Action::Start
         ),
         store.list_battles()?,
     ))
@@ -68,11 +72,11 @@ fn summary(experiment: i64, column: &str, cells: &[&Cell]) -> Cell {
 }
 
 pub fn rosters(store: &Store) -> Result<Section> {
-    let section = Section::new(
+    let section = list(
         "rosters",
-        format!(
+        message!(
             "There are no rosters yet. Add one with `{}`.",
-            command("import FILE")
+            Action::ImportRoster
         ),
         store.list_rosters()?,
     );
@@ -80,11 +84,11 @@ pub fn rosters(store: &Store) -> Result<Section> {
 }
 
 pub fn experiments(store: &Store) -> Result<Section> {
-    Ok(Section::new(
+    Ok(list(
         "experiments",
-        format!(
+        message!(
             "There are no experiments yet. Run one with `{}`.",
-            command("sweep")
+            Action::Sweep
         ),
         store.list_experiments()?,
     ))
@@ -107,7 +111,7 @@ pub fn fighters(pools: &[Pool]) -> Section {
             })
         },
     );
-    Section::new(
+    list(
         "fighters",
         "There are no fighters.",
         Table::new("fighter_id career_id roster name sketch", rows),
@@ -148,7 +152,7 @@ pub fn entrants_table(attributes: &[Attribute], entrants: &[Entrant]) -> Result<
     let columns = std::iter::once("name".to_owned())
         .chain(attributes.iter().map(|attribute| attribute.name.clone()))
         .collect();
-    Ok(Section::new(
+    Ok(list(
         "fighters",
         "There are no fighters.",
         Table {
@@ -185,7 +189,7 @@ fn built_in(
         .iter()
         .map(|(name, text)| Ok(row![*name, describe(Source::new(name, *text))?]))
         .collect();
-    Ok(Section::new(
+    Ok(list(
         key,
         "There are none.",
         Table::new("name description", rows?),
@@ -235,7 +239,7 @@ pub fn columns() -> Result<Section> {
             .iter()
             .map(|(name, meaning)| row![&view.name, name, meaning])
     });
-    Ok(Section::new(
+    Ok(list(
         "view",
         "There are no views.",
         Table::new("view column description", rows),

@@ -1,7 +1,9 @@
 //! The command line: one file a command, and the only owner of the terminal, signals and exit codes.
 
 mod args;
+mod command_line;
 mod commands;
+pub(crate) mod context;
 mod ui;
 
 use std::path::PathBuf;
@@ -9,9 +11,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::args::database::Database;
 use self::commands::Subcommand;
-use self::ui::{signals, terminal};
+use self::context::Context;
+use self::ui::signals;
 use crate::error::Reason;
 
 /// Ring battles, all-pairs royales and ecosystems, recorded in SQLite
@@ -30,19 +32,19 @@ struct Cli {
 pub fn main() -> ExitCode {
     let Cli { db, command } = Cli::parse();
     signals::survive_size_limit();
-    let database = Database::new(db.or_else(|| {
+    let context = Context::new(db.or_else(|| {
         std::env::var_os("TOURNEY_DB")
             .filter(|path| !path.is_empty())
             .map(PathBuf::from)
     }));
-    let fault = command.run(&database).err().map(|error| {
-        let error = database.explain(error);
-        if !matches!(error.reason, Reason::ClosedPipe | Reason::Interrupted) {
-            terminal::show_error(&error);
+    let failure = command.run(&context).err().map(|error| {
+        let reason = error.reason;
+        if !matches!(reason, Reason::ClosedPipe | Reason::Interrupted) {
+            context.show_error(error);
         }
-        error.reason
+        reason
     });
-    ExitCode::from(match (signals::caught(), fault) {
+    ExitCode::from(match (signals::caught(), failure) {
         (Some(signal), _) => 128 + signal,
         (None, None | Some(Reason::ClosedPipe)) => 0,
         (None, Some(Reason::Usage)) => 2,

@@ -8,6 +8,7 @@ use super::{
     Vocabulary, WIDE,
 };
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::words::excerpt;
 
 impl Formula {
@@ -29,7 +30,7 @@ impl Formula {
                 "it gives the text {}, not a number",
                 excerpt(&text)
             ))
-            .hint("name a column of numbers; an import with --type COLUMN=number makes one, and takes its words for missing")),
+            .hint(message!("name a column of numbers; an import with {} COLUMN=number makes one, and takes its words for missing", Setting::Type))),
             value => Ok(value.number()),
         }
         };

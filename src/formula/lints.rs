@@ -8,6 +8,7 @@ use super::dice::Sort;
 use super::tree::{Affinity, Comparison, FighterProperty, Function, Input, Node, Op};
 use super::{Formula, FormulaKind, FormulaValue, Vocabulary, numerals};
 use crate::error::{Error, Result};
+use crate::message::{Message, Setting};
 use crate::model::words::excerpt;
 use crate::model::{self, Attribute, AttributeType, Fighter, find_attribute};
 
@@ -338,8 +339,11 @@ fn is_fraction(text: &str) -> bool {
     parts.is_some_and(|(over, under)| over.parse::<i64>().is_ok() && under.parse::<u64>().is_ok())
 }
 
-fn import_as_numbers(attribute: &str) -> String {
-    format!("import the roster again with --type {attribute}=number, which also reads 1/8 and 80%")
+fn import_as_numbers(attribute: &str) -> Message {
+    message!(
+        "import the roster again with {} {attribute}=number, which also reads 1/8 and 80%",
+        Setting::Type
+    )
 }
 
 fn is_truth(node: &Node) -> bool {

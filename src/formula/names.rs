@@ -70,7 +70,7 @@ pub struct Resolved {
 
 /// What the words of one text may mean.
 #[derive(Clone, Copy)]
-struct Context<'a> {
+struct NameContext<'a> {
     writer: FormulaOwner<'a>,
     purpose: FormulaKind,
     vocabulary: &'a Vocabulary,
@@ -93,7 +93,7 @@ impl Resolved {
         };
         resolved.spell_out(
             text,
-            Context {
+            NameContext {
                 writer,
                 purpose,
                 vocabulary,
@@ -103,14 +103,14 @@ impl Resolved {
     }
 
     /// In brackets. A `let` is spelt out wherever it is named: its throws keep their keys, and so their values.
-    fn spell_out(&mut self, text: &str, context: Context) -> Result<()> {
+    fn spell_out(&mut self, text: &str, context: NameContext) -> Result<()> {
         if text.chars().count() > MAX_CHARS {
             return Err(
                 Error::failed("a formula may have at most 10,000 characters")
                     .hint("move a chart into a [table]"),
             );
         }
-        let Context {
+        let NameContext {
             purpose,
             vocabulary,
             ..
@@ -161,7 +161,7 @@ impl Resolved {
         Ok(())
     }
 
-    fn spell_let(&mut self, position: usize, context: Context) -> Result<()> {
+    fn spell_let(&mut self, position: usize, context: NameContext) -> Result<()> {
         let (name, text) = &context.vocabulary.lets[position];
         let refusal = match context.writer {
             FormulaOwner::Let(own) if own == position => Some((
@@ -183,7 +183,7 @@ impl Resolved {
         }
         let spelt = self.spell_out(
             text,
-            Context {
+            NameContext {
                 writer: FormulaOwner::Let(position),
                 ..context
             },
@@ -198,7 +198,7 @@ impl Resolved {
     }
 
     /// `place` counts the throws that its writer has before it.
-    fn throw(&mut self, name: &str, place: u64, context: Context) -> Result<String> {
+    fn throw(&mut self, name: &str, place: u64, context: NameContext) -> Result<String> {
         if context.purpose == FormulaKind::Condition {
             return Err(Error::failed(format!(
                 "`{name}` throws dice, and a condition is settled before any duel"
@@ -247,8 +247,8 @@ impl Resolved {
         Ok(self.field(whose, field))
     }
 
-    fn bare_word(&mut self, word: &str, context: Context) -> Result<Input> {
-        let Context {
+    fn bare_word(&mut self, word: &str, context: NameContext) -> Result<Input> {
+        let NameContext {
             writer,
             purpose,
             vocabulary,

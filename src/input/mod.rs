@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use self::results::DateFormat;
 use self::table::cells::{DecimalMark, DeclaredType};
+use crate::message::Message;
 use crate::model::RosterKind;
 use crate::model::definition::Override;
 use crate::model::words::{first_few, thousands};
@@ -35,14 +36,14 @@ pub struct ImportOptions {
 #[derive(Clone, Debug, PartialEq)]
 pub struct RowFault {
     pub line: u32,
-    pub problem: String,
+    pub problem: Message,
 }
 
 impl RowFault {
     /// The first few problems, each once, with its lines.
-    pub fn summary(faults: &[Self]) -> Vec<String> {
+    pub fn summary(faults: &[Self]) -> Vec<Message> {
         const LISTED: usize = 30;
-        let mut lines = IndexMap::<&str, Vec<u32>>::new();
+        let mut lines = IndexMap::<&Message, Vec<u32>>::new();
         for Self { line, problem } in faults.iter().sorted_by_key(|fault| fault.line) {
             lines.entry(problem).or_default().push(*line);
         }
@@ -50,11 +51,11 @@ impl RowFault {
             .iter()
             .take(LISTED)
             .map(|(problem, lines)| match lines[..] {
-                [line] => format!("line {line}: {problem}"),
-                _ => format!("lines {}: {problem}", first_few(lines, 6)),
+                [line] => message!("line {line}: {}", *problem),
+                _ => message!("lines {}: {}", first_few(lines, 6), *problem),
             });
         let unlisted: usize = lines.values().skip(LISTED).map(Vec::len).sum();
-        let rest = (unlisted > 0).then(|| format!("and {} more", thousands(unlisted)));
+        let rest = (unlisted > 0).then(|| message!("and {} more", thousands(unlisted)));
         listed.chain(rest).collect()
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use super::{Kind, Recipe};
 use crate::error::{Error, Result};
+use crate::message::Message;
 use crate::model::definition::Source;
 use crate::model::words::{capitalised, count, thousands};
 use crate::model::{BattleRow, Fork, Setup, Table, row};
@@ -95,10 +96,10 @@ impl Battle {
     }
 
     /// What the reader of an unfinished battle's figures must know.
-    pub fn caveat(&self) -> Option<String> {
+    pub fn caveat(&self) -> Option<Message> {
         let (id, progress) = (self.id, self.progress());
         (!self.is_finished())
-            .then(|| format!("Battle {id} is unfinished: this is its state after {progress}."))
+            .then(|| message!("Battle {id} is unfinished: this is its state after {progress}."))
     }
 
     /// A report that starts with the facts of this battle.

@@ -11,6 +11,7 @@ use super::duels::{Contestants, ScanDuels};
 use super::tournament::settings::TournamentFormat;
 use super::{Battle, Headway, Narrator};
 use crate::error::Result;
+use crate::message::Setting;
 use crate::model::words::count;
 use crate::model::{Band, BattleRow, RosterKind, Seed, Setup};
 use crate::narration::Narration;
@@ -29,7 +30,7 @@ pub struct Kind {
     /// Every table that its battles write to.
     pub tables: &'static [&'static TableLayout],
     /// Which it takes of the flags that not every kind does, besides those of its recipe.
-    pub flags: &'static [&'static str],
+    pub flags: &'static [Setting],
     /// The sections of its report, after `battle`.
     pub sections: &'static [&'static str],
     /// The time between two steps for a person who watches.
@@ -162,36 +163,36 @@ impl Kind {
         count(steps, self.step_noun)
     }
 
-    pub fn takes(&self, flag: &str) -> bool {
-        const CAST: &[&str] = &[
-            "--roster",
-            "--rules",
-            "--where",
-            "--challengers",
-            "--all",
-            "--pick",
-            "--pick-file",
-            "--top",
-            "--narration",
+    pub fn settings(&self) -> impl Iterator<Item = Setting> {
+        const CAST: &[Setting] = &[
+            Setting::Roster,
+            Setting::Rules,
+            Setting::Where,
+            Setting::Challengers,
+            Setting::All,
+            Setting::Pick,
+            Setting::PickFile,
+            Setting::Top,
+            Setting::Narration,
         ];
-        const TOURNAMENT: &[&str] = &[
-            "--from-battle",
-            "--advance",
-            "--seed-by",
-            "--simulated",
-            "--best-of",
-            "--manual",
-            "--next-round",
+        const TOURNAMENT: &[Setting] = &[
+            Setting::FromBattle,
+            Setting::Advance,
+            Setting::SeedBy,
+            Setting::Simulated,
+            Setting::BestOf,
+            Setting::Manual,
+            Setting::NextRound,
         ];
-        const WORLD: &[&str] = &[
-            "--scenario",
-            "--ticks",
-            "--frames-every",
-            "--watch",
-            "--add",
-            "--cull",
+        const WORLD: &[Setting] = &[
+            Setting::Scenario,
+            Setting::Ticks,
+            Setting::FramesEvery,
+            Setting::Watch,
+            Setting::Add,
+            Setting::Cull,
         ];
-        let of_recipe: &[&[&str]] = match self.recipe {
+        let of_recipe: &'static [&'static [Setting]] = match self.recipe {
             Recipe::Duels { .. } => &[CAST],
             Recipe::Tournament(_) => &[CAST, TOURNAMENT],
             Recipe::Imported => &[],
@@ -199,8 +200,10 @@ impl Kind {
         };
         of_recipe
             .iter()
-            .chain([&self.flags])
-            .any(|flags| flags.contains(&flag))
+            .copied()
+            .chain([self.flags])
+            .flatten()
+            .copied()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Battle, Engine};
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::scenario::{Frame, Scenario};
 use crate::store::{Batch, Store};
 
@@ -52,7 +53,7 @@ pub trait Narrator {
         let noun = battle.kind.step_noun;
         Err(
             Error::usage(format!("a {} battle has no rounds", battle.kind))
-                .hint(format!("--from N starts at a {noun}")),
+                .hint(message!("{} N starts at a {noun}", Setting::From)),
         )
     }
 }
@@ -61,6 +62,9 @@ pub fn round_not_played(battle: &Battle, round: u64, last: u64) -> Error {
     let error = Error::usage(format!("battle {battle} has not played round {round}"));
     match last {
         0 => error.hint("nothing has been played yet"),
-        _ => error.hint(format!("give --round a number from 1 to {last}")),
+        _ => error.hint(message!(
+            "give {} a number from 1 to {last}",
+            Setting::Round
+        )),
     }
 }

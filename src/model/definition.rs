@@ -3,13 +3,12 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use itertools::Itertools;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
-use crate::command::command;
 use crate::error::{Error, Result};
+use crate::message::{Action, Message};
 
 pub const MAX_BYTES: u64 = 1 << 20;
 
@@ -55,23 +54,24 @@ impl Source {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        self.parse_like(&["show rules heroes", "show scenario broccoli"])
+        self.parse_like(&[("rules", "heroes"), ("scenario", "broccoli")])
     }
 
-    /// `examples` are the commands that print a sound file.
-    pub fn parse_like<T: DeserializeOwned>(&self, examples: &[&'static str]) -> Result<T> {
+    /// `examples` are built-in files, each with its kind.
+    pub fn parse_like<T: DeserializeOwned>(
+        &self,
+        examples: &[(&'static str, &'static str)],
+    ) -> Result<T> {
         toml::from_str(&self.text).map_err(|fault| {
-            let quoted = |words: &&'static str| format!("`{}`", command(words).without_database());
-            let examples = format!(
-                "see {} for an example",
-                examples.iter().map(quoted).join(" or ")
-            );
+            let show = |&(what, name): &_| message!("`{}`", Action::ShowBuiltIn(what, name));
+            let examples = Message::joined(examples.iter().map(show), " or ");
+            let examples = message!("see {} for an example", examples);
             let Some(span) = fault.span() else {
                 return explain(fault.message(), &examples).at(&self.origin);
             };
             let line = self.line_at(span.start);
             let written = self.text.lines().nth(line - 1);
-            let quoted = written.map(|text| text.trim().chars().take(120).collect());
+            let quoted = written.map(|text| text.trim().chars().take(120).collect::<String>());
             let is_of_syntax = |_: &&str| DeTable::parse(&self.text).is_err();
             let error = written.filter(is_of_syntax).and_then(blame_look_alike);
             error
@@ -132,7 +132,7 @@ fn blame_look_alike(line: &str) -> Option<Error> {
 }
 
 /// Rewords serde's messages, which quote the unknown word first and the known ones after it.
-fn explain(message: &str, general_hint: &str) -> Error {
+fn explain(message: &str, general_hint: impl Into<Message>) -> Error {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next() {
         Some(word) if message.starts_with("unknown field") => {

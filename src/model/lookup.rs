@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::words::{excerpt, is_typed_alike, trimmed, typed};
 use super::{Fighter, FighterId};
-use crate::command::command;
 use crate::error::{Error, Result};
+use crate::message::Action;
 
 /// A fighter as a user names one: `Batman` or `id:123`.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,7 @@ impl FighterRef {
                     .position(|fighter| fighter.id == *id)
                     .ok_or_else(|| {
                         Error::missing(format!("there is no fighter id:{id}"))
-                            .hint(format!("`{}` shows the ids", command("list fighters")))
+                            .hint(message!("`{}` shows the ids", Action::List("fighters")))
                     });
             }
         };
@@ -74,7 +74,10 @@ impl FighterRef {
             [] => Err(
                 Error::missing(format!("there is no fighter called `{name}`"))
                     .suggest(name, fighters.iter().map(|fighter| &fighter.name))
-                    .hint(format!("`{}` shows who there is", command("list fighters"))),
+                    .hint(message!(
+                        "`{}` shows who there is",
+                        Action::List("fighters")
+                    )),
             ),
             [first, ..] => {
                 Err(

@@ -35,10 +35,10 @@ pub fn first_few(items: impl IntoIterator<Item = impl Display>, most: usize) -> 
 }
 
 /// At most a screenful of these, and how many more there are.
-pub fn shortlist(lines: impl Iterator<Item = String>, all: usize) -> Vec<String> {
+pub fn shortlist<T: From<String>>(lines: impl Iterator<Item = T>, all: usize) -> Vec<T> {
     const MOST_LISTED: usize = 16;
     let more = (all > MOST_LISTED).then(|| format!("… and {} more", thousands(all - MOST_LISTED)));
-    lines.take(MOST_LISTED).chain(more).collect()
+    lines.take(MOST_LISTED).chain(more.map(T::from)).collect()
 }
 
 pub fn capitalised(text: &str) -> String {

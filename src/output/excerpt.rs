@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::message::{Adviser, Setting};
 use crate::model::words::thousands;
 use crate::report::{Chart, Order, Section};
 
@@ -22,7 +23,7 @@ pub struct Excerpt {
 }
 
 impl Extent {
-    pub fn of(self, section: &Section) -> Excerpt {
+    pub fn of(self, section: &Section, adviser: &dyn Adviser) -> Excerpt {
         let is_drawn_by_row = section
             .charts
             .iter()
@@ -44,8 +45,10 @@ impl Extent {
         };
         let rest = (kept < all).then(|| {
             let (all, key) = (thousands(all), section.key);
-            format!(
-                "These are the {which} {kept} of {all}. For all, give --section {key} or -o FILE."
+            message!(
+                "These are the {which} {kept} of {all}. For all, give {} {key} or {} FILE.",
+                Setting::Section,
+                Setting::Output
             )
         });
         Excerpt {
@@ -53,6 +56,7 @@ impl Extent {
             notes: rest
                 .into_iter()
                 .chain(section.notes.iter().cloned())
+                .map(|note| note.worded(adviser))
                 .collect(),
         }
     }

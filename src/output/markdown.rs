@@ -7,17 +7,23 @@ use itertools::Itertools;
 use super::excerpt::{Excerpt, Extent};
 use super::{RowStream, shown, some_contents, text_charts};
 use crate::error::Result;
+use crate::message::Adviser;
 use crate::model::words::printable;
 use crate::report::{Audience, Report};
 
-pub fn report(out: &mut dyn Write, report: &Report, extent: Extent) -> Result<()> {
+pub fn report(
+    out: &mut dyn Write,
+    report: &Report,
+    extent: Extent,
+    adviser: &dyn Adviser,
+) -> Result<()> {
     writeln!(out, "# {}", escape(&report.title))?;
     report
         .sentences()
-        .try_for_each(|text| writeln!(out, "\n{}", paragraph(text)))?;
+        .try_for_each(|text| writeln!(out, "\n{}", paragraph(&text.worded(adviser))))?;
     for section in shown(report, Audience::Everyone) {
         writeln!(out, "\n## {}", escape(&section.title_with_order()))?;
-        let Excerpt { rows: kept, notes } = extent.of(section);
+        let Excerpt { rows: kept, notes } = extent.of(section, adviser);
         if !section.is_only_drawn {
             writeln!(out)?;
             let (columns, mut rows) = some_contents(section, true, kept.clone());

@@ -18,6 +18,7 @@ use itertools::Itertools;
 
 use self::excerpt::Extent;
 use crate::error::{Error, Result};
+use crate::message::{Adviser, Setting};
 use crate::model::words::{percent, printable};
 use crate::model::{Cell, named_enum};
 use crate::report::{Audience, Report, Section};
@@ -52,6 +53,7 @@ pub struct Printer<'a> {
     /// Leaves text in CSV exactly as it is.
     pub is_raw: bool,
     pub is_terminal: bool,
+    pub adviser: &'a dyn Adviser,
 }
 
 impl Printer<'_> {
@@ -77,8 +79,9 @@ impl Printer<'_> {
                 (false, Format::Table | Format::Markdown | Format::Csv) => writeln!(self.out)?,
                 (false, Format::Html) => {
                     return Err(
-                        Error::usage("a page holds one result, and this is a second")
-                            .hint("keep one SELECT, or choose another --format"),
+                        Error::usage("a page holds one result, and this is a second").hint(
+                            message!("keep one SELECT, or choose another {}", Setting::Format),
+                        ),
                     );
                 }
             }
@@ -130,15 +133,15 @@ impl Printer<'_> {
             Extent::Whole
         };
         match self.format {
-            Format::Table => text::report(self.out, report, self.width, extent),
-            Format::Markdown => markdown::report(self.out, report, extent),
+            Format::Table => text::report(self.out, report, self.width, extent, self.adviser),
+            Format::Markdown => markdown::report(self.out, report, extent, self.adviser),
             Format::Csv => report
                 .sections
                 .iter()
                 .filter(|section| section.key == report.main)
                 .try_for_each(|section| self.section(section)),
             Format::Json => json::report(self.out, report),
-            Format::Html => html::report(self.out, report),
+            Format::Html => html::report(self.out, report, self.adviser),
         }
     }
 }

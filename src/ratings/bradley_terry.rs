@@ -8,6 +8,7 @@ use itertools::{Itertools, izip};
 use super::chance;
 use super::hessian::{Hessian, dot};
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::Tally;
 
 const MOST_NEWTON_STEPS: usize = 500;
@@ -153,8 +154,10 @@ impl Evidence {
                 step.iter_mut().for_each(|part| *part /= 2.0);
             };
         }
-        Err(Error::failed("the ratings do not settle")
-            .hint("rate fewer battles, or give --method elo"))
+        Err(Error::failed("the ratings do not settle").hint(message!(
+            "rate fewer battles, or give {}",
+            Setting::Method.with("elo")
+        )))
     }
 
     /// The slope of the log-likelihood with its prior. The curvature goes to `hessian`, whose memory is used again.

@@ -7,8 +7,8 @@ use super::history::DuelHistory;
 use super::posterior::{self, Strengths};
 use super::scale::Ratings;
 use super::scope::{Origins, RatingScope};
-use crate::command::command;
 use crate::error::{Error, Result};
+use crate::message::{Action, Message, Setting};
 use crate::model::words::{count, first_few};
 use crate::model::{Fighter, Seed};
 use crate::store::Store;
@@ -19,7 +19,7 @@ pub struct Form {
     /// By seat, its number in that. `None` for one who has no duel that counts.
     seats: Vec<Option<usize>>,
     /// What the ratings rest on, unless none of the fighters has one.
-    pub basis: Option<String>,
+    pub basis: Option<Message>,
     pub warnings: Vec<Error>,
 }
 
@@ -34,7 +34,7 @@ struct Past {
 pub struct Seeding {
     /// By seat. `None` for one who has no duel that counts.
     pub ratings: Vec<Option<f64>>,
-    pub basis: String,
+    pub basis: Message,
     pub warnings: Vec<Error>,
 }
 
@@ -94,15 +94,19 @@ impl Seeding {
     pub fn of(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
         let past = Past::read(store, roster, fighters, origins)?;
         if past.pools().is_empty() {
-            let import = command("import FILE --as results").flag("--roster", roster);
+            let import = Action::ImportResults(Some(roster.to_owned()));
             let error = Error::failed(
                 "none of these fighters has a duel that counts, so none has a rating",
             )
-            .hint(format!(
-                "play some first, or bring past results with `{import}`"
+            .hint(message!(
+                "play some first, or bring past results with `{}`",
+                import
             ));
             return Err(match past.field.has_left_out {
-                true => error.hint("--simulated takes the roster's simulated duels"),
+                true => error.hint(message!(
+                    "{} takes the roster's simulated duels",
+                    Setting::Simulated
+                )),
                 false => error,
             });
         }
@@ -155,7 +159,7 @@ impl Form {
     pub fn of_evidence(evidence: Evidence) -> Self {
         Self {
             seats: (0..evidence.size()).map(Some).collect(),
-            basis: Some(String::new()),
+            basis: Some(Message::default()),
             evidence,
             warnings: Vec::new(),
         }

@@ -11,6 +11,7 @@ use super::simulations::Simulations;
 use crate::error::Result;
 use crate::kinds::duels::DuelResult;
 use crate::kinds::{Battle, Recipe};
+use crate::message::{Message, Setting};
 use crate::model::time::local_day;
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{BattleId, CareerId, Side, Tally};
@@ -176,14 +177,14 @@ impl DuelHistory {
     }
 
     /// What the ratings rest on, to end a line with: `8 duels in 1 battle, none of them simulated.`
-    pub fn basis(&self) -> String {
+    pub fn basis(&self) -> Message {
         let rules = first_few(self.simulations.rules(), 6);
         let simulated = match self.simulations.duels() {
             0 => "none of them simulated".to_owned(),
             all if all == self.duels => format!("all of them simulated under {rules}"),
             some => format!("{} of them simulated under {rules}", thousands(some)),
         };
-        let mut basis = format!(
+        let mut basis = message!(
             "{} in {}, {simulated}.",
             count(self.duels, "duel"),
             count(self.battles, "battle")
@@ -192,7 +193,10 @@ impl DuelHistory {
             basis += &format!(" Left out: {} of those.", count(repeats, "repeat"));
         }
         if self.has_left_out {
-            basis += " Beside real results, simulated ones count only with --simulated.";
+            basis += message!(
+                " Beside real results, simulated ones count only with {}.",
+                Setting::Simulated
+            );
         }
         basis
     }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Kind, Recipe};
+use crate::message::Setting;
 use crate::store::Store;
 
 #[derive(Default)]
@@ -90,7 +91,9 @@ impl RatingScope {
             .find(|battle| battle.kind.duels.is_none())
         {
             let cause = format!("battle {battle} is a {}, which has no duels", battle.kind);
-            return Err(Error::usage(cause).hint("give --battle a battle of fighters"));
+            return Err(
+                Error::usage(cause).hint(message!("give {} a battle of fighters", Setting::Battle))
+            );
         }
         let suits = |battle: &&Battle| {
             self.kind.is_none_or(|kind| kind == battle.kind)

@@ -12,6 +12,7 @@ pub use self::plot::{Plot, Series};
 pub use self::section::{Audience, Order, Section};
 pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};
+use crate::message::Message;
 use crate::model::Cell;
 use crate::model::statistics::Estimate;
 
@@ -22,14 +23,14 @@ pub struct Report {
     /// Who has won, in a sentence.
     pub champion: Option<String>,
     /// What figures from ratings rest on. It is told even in a format that has no room for sentences.
-    pub basis: Option<String>,
+    pub basis: Option<Message>,
     /// Sentences that stand below the title.
-    pub lead: Vec<String>,
+    pub lead: Vec<Message>,
     pub sections: Vec<Section>,
     /// The key of the section that CSV gives.
     pub main: &'static str,
     /// What a reader must know even in a format that has no room for sentences.
-    pub caveat: Option<String>,
+    pub caveat: Option<Message>,
     /// Of what was asked for, but hardly meant. They are no part of the report itself.
     pub warnings: Vec<Error>,
     /// How a check that was asked for came out. It is told after the report.
@@ -57,12 +58,18 @@ impl Report {
     }
 
     /// All that stands between the title and the sections of a text.
-    pub fn sentences(&self) -> impl Iterator<Item = &String> {
-        itertools::chain!(&self.caveat, &self.champion, &self.basis, &self.lead)
+    pub fn sentences(&self) -> impl Iterator<Item = Message> {
+        let champion = self.champion.iter().map(Message::from);
+        itertools::chain!(
+            self.caveat.clone(),
+            champion,
+            self.basis.clone(),
+            self.lead.clone()
+        )
     }
 
-    pub fn leading(mut self, sentences: impl IntoIterator<Item = String>) -> Self {
-        self.lead.extend(sentences);
+    pub fn leading(mut self, sentences: impl IntoIterator<Item = impl Into<Message>>) -> Self {
+        self.lead.extend(sentences.into_iter().map(Into::into));
         self
     }
 

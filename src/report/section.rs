@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Chart;
+use crate::message::Message;
 use crate::model::{Cell, Table};
 
 pub struct Section {
@@ -23,7 +24,7 @@ pub struct Section {
     pub preview: Option<usize>,
     pub charts: Vec<Chart>,
     /// Sentences that stand below the table.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 /// Rows that are made one at a time, as they are printed.
@@ -151,7 +152,7 @@ impl Section {
         self
     }
 
-    pub fn noting(mut self, note: impl Into<String>) -> Self {
+    pub fn noting(mut self, note: impl Into<Message>) -> Self {
         self.notes.push(note.into());
         self
     }

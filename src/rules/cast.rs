@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 use super::file::TableFile;
 use super::fit::in_where;
 use super::{Rules, rounding};
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::formula::{FighterColumns, Formula, FormulaKind, FormulaValue};
+use crate::message::{Action, Setting};
 use crate::model::words::count;
 use crate::model::{Attribute, ClassId, Fighter, FighterIndex, FighterRef, Seat, Seed};
 use crate::rng::{self, Dice};
@@ -168,19 +168,22 @@ impl Cast {
         let available = count(self.size(), "fighter");
         if self.size() < 2 {
             let reasons = [
-                (self.filtered_out.len(), "not meeting --where"),
-                (self.sitting_out.len(), "lacking what the rules need"),
+                (
+                    self.filtered_out.len(),
+                    message!("not meeting {}", Setting::Where),
+                ),
+                (self.sitting_out.len(), "lacking what the rules need".into()),
             ];
             let reasons = reasons.into_iter().filter(|(left_out, _)| *left_out > 0);
             return Err(Error::failed(format!(
                 "a battle needs two fighters, and this one has {available}"
             ))
             .details(reasons.map(|(left_out, reason)| {
-                format!("{} left out for {reason}", count(left_out, "fighter"))
+                message!("{} left out for {}", count(left_out, "fighter"), reason)
             }))
-            .hint(format!(
+            .hint(message!(
                 "widen the cast; `{}` shows the roster",
-                command("list fighters")
+                Action::List("fighters")
             )));
         }
         if !(2..=self.size()).contains(&size) {
@@ -188,9 +191,11 @@ impl Cast {
                 "cannot draw {} from {available}",
                 count(size, "challenger")
             ))
-            .hint(format!(
-                "give --challengers a number from 2 to {}, or another --roster",
-                self.size()
+            .hint(message!(
+                "give {} a number from 2 to {}, or another {}",
+                Setting::Challengers,
+                self.size(),
+                Setting::Roster
             )));
         }
         Ok(())
@@ -310,12 +315,16 @@ impl Cast {
                     "fill in {} and import the roster again",
                     self.rules.needs().join(", ")
                 )),
-                (_, Some(name)) => Error::failed(format!("{name} does not meet --where"))
-                    .hint("drop one of the two"),
+                (_, Some(name)) => {
+                    Error::failed(message!("{name} does not meet {}", Setting::Where))
+                        .hint("drop one of the two")
+                }
                 _ if matches!(pick, FighterRef::Id(_)) => error,
-                _ => error.hint(
-                    "--pick takes names with spaces between them, as in --pick Thor 'Wonder Woman'",
-                ),
+                _ => error.hint(message!(
+                    "{} takes names with spaces between them, as in {} Thor 'Wonder Woman'",
+                    Setting::Pick,
+                    Setting::Pick
+                )),
             }
         })
     }
@@ -387,8 +396,10 @@ fn no_class_for(fighters: &[&Fighter], rules: &Rules) -> Error {
         .details(fighters.iter().take(LISTED).map(sketch))
         .details((fighters.len() > LISTED).then(|| "…".to_owned()))
         .hint(format!("the classes are {classes}"))
-        .hint(
-            "correct the roster, leave them out with --where, or give --rules with a class that \
+        .hint(message!(
+            "correct the roster, leave them out with {}, or give {} with a class that \
              takes them",
-        )
+            Setting::Where,
+            Setting::Rules
+        ))
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Rules;
 use crate::error::{Error, Result};
 use crate::formula::{Formula, FormulaKind, Inspector};
+use crate::message::Setting;
 use crate::model::words::same_name;
 use crate::model::{Attribute, Fighter, find_attribute};
 
@@ -126,5 +127,5 @@ impl Rules {
 }
 
 pub fn in_where(error: Error) -> Error {
-    error.at("--where")
+    error.at(Setting::Where)
 }

@@ -7,6 +7,7 @@ use super::keys::{Keys, MAX_AGENTS, Names};
 use super::species::check_species;
 use super::{MAX_TICKS, Point, Scenario, Species};
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source};
 use crate::model::words::fold;
@@ -43,13 +44,13 @@ impl Intervention {
     /// The scenario with this as one more event, the last of its tick.
     pub fn upon(&self, source: Source, tick: u64) -> Result<Scenario> {
         let mut file: ScenarioFile = source.parse()?;
-        let named = self.cull.iter().map(|(name, _)| ("--cull", name));
-        let named = named.chain(self.add.iter().map(|(name, _)| ("--add", name)));
+        let named = self.cull.iter().map(|(name, _)| (Setting::Cull, name));
+        let named = named.chain(self.add.iter().map(|(name, _)| (Setting::Add, name)));
         if let Some((flag, name)) = named
             .duplicates_by(|(flag, name)| (*flag, fold(name)))
             .next()
         {
-            return Err(Error::usage(format!("{flag} names {name} twice")).hint("give it once"));
+            return Err(Error::usage(message!("{} names {name} twice", flag)).hint("give it once"));
         }
         let set = self.set.iter().map(|one| (one.key.clone(), one.toml()));
         file.event.push(EventFile {

@@ -6,6 +6,7 @@ use rusqlite::Statement;
 use super::layout::{RowSet, StoredValue, TableLayout, TableRole};
 use super::{Batch, Store, values};
 use crate::error::{Error, Result};
+use crate::message::Message;
 use crate::model::words::excerpt;
 use crate::model::{BattleId, Cell};
 
@@ -14,7 +15,7 @@ use crate::model::{BattleId, Cell};
 pub struct Discrepancy {
     /// `None` for a row that belongs to no step.
     pub step: Option<u64>,
-    pub what: String,
+    pub what: Message,
 }
 
 /// Walks through all of a battle's tables side by side, as batches arrive.
@@ -176,7 +177,10 @@ impl<'a> Cursor<'a> {
             (TableRole::Steps, StoredValue::Integer(step)) => step.try_into().ok(),
             _ => None,
         };
-        Discrepancy { step, what }
+        Discrepancy {
+            step,
+            what: what.into(),
+        }
     }
 
     /// The first column, and those that order the table.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::open::READER_TIMEOUT;
 use super::{Store, TableLayout, Writer};
 use crate::error::{DatabaseFault, Error, Reason, Result};
+use crate::message::Message;
 use crate::model::{BattleId, ExperimentId};
 
 /// The log cannot be emptied under a reader, and writers wait meanwhile.
@@ -29,16 +30,16 @@ fn with_common_tables(tables: &[&TableLayout]) -> impl Iterator<Item = &'static 
 
 impl Store {
     /// What SQLite finds wrong with the file, and rows that belong to no battle.
-    pub fn integrity_problems(&self, tables: &[&TableLayout]) -> Result<Vec<String>> {
-        let mut problems: Vec<String> =
-            match self.all("PRAGMA integrity_check(20)", [], |row| row.get(0)) {
-                Ok(lines) => lines,
-                Err(error) if error.reason == Reason::Database(DatabaseFault::Damaged(None)) => {
-                    vec![error.cause]
-                }
-                Err(error) => return Err(error),
-            };
-        problems.retain(|line| line != "ok");
+    pub fn integrity_problems(&self, tables: &[&TableLayout]) -> Result<Vec<Message>> {
+        let lines: Vec<String> = match self.all("PRAGMA integrity_check(20)", [], |row| row.get(0))
+        {
+            Err(error) if error.reason == Reason::Database(DatabaseFault::Damaged(None)) => {
+                return Ok(vec![error.cause]);
+            }
+            lines => lines?,
+        };
+        let mut problems =
+            Vec::from_iter(lines.iter().filter(|line| *line != "ok").map(Message::from));
         if !problems.is_empty() {
             return Ok(problems);
         }
@@ -59,7 +60,7 @@ impl Store {
             problems.extend(
                 orphans
                     .iter()
-                    .map(|id| format!("{table} has rows of battle {id}, which does not exist")),
+                    .map(|id| message!("{table} has rows of battle {id}, which does not exist")),
             );
         }
         Ok(problems)

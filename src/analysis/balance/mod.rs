@@ -17,6 +17,7 @@ use itertools::Itertools;
 use self::groups::{By, Groups};
 use self::scores::{Play, Scores};
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::words::{count, thousands};
 use crate::model::{AttributeType, Fighter, Roster, find_attribute};
 use crate::rules::{Cast, Rules, Trial};
@@ -42,7 +43,11 @@ impl BalanceSubject {
                 "{cause}; the limit is {} fighters",
                 thousands(MOST_FIGHTERS)
             ))
-            .hint("take a sample with --challengers, or a part with --where"));
+            .hint(message!(
+                "take a sample with {}, or a part with {}",
+                Setting::Challengers,
+                Setting::Where
+            )));
         }
         Ok(Self {
             groups: Groups::new(&cast, &roster, by, min_size)?,

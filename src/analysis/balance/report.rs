@@ -7,7 +7,7 @@ use super::groups::By;
 use super::rivals::best_counter;
 use super::scores::WinRecord;
 use crate::error::{Error, Result};
-use crate::kinds::royale::balance::{MOST_CHARTED, ONE_GROUP};
+use crate::kinds::royale::balance::{MOST_CHARTED, one_group_note};
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Table, Tally, Value, row};
@@ -230,11 +230,11 @@ impl Findings<'_> {
             .take(MOST_CHARTED)
             .map(|&own| (names[own].clone(), bar(records[own], self.has_chance())));
         let note = match (groups.count(), equilibrium) {
-            (1, _) if records[0].tally.duels() == 0 => ONE_GROUP,
+            (1, _) if records[0].tally.duels() == 0 => one_group_note(),
             (_, Some(mix)) if mix.may_have_others => {
-                "Duels within a group are left out. The mix may not be the only one."
+                "Duels within a group are left out. The mix may not be the only one.".into()
             }
-            _ => "Duels within a group are left out.",
+            _ => "Duels within a group are left out.".into(),
         };
         let says_more =
             groups.by != By::Each && records.iter().any(|record| record.tally.duels() > 0);

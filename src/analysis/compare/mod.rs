@@ -68,7 +68,7 @@ pub fn report(
     let caveat = battles
         .into_iter()
         .filter_map(Battle::caveat)
-        .reduce(|first, second| format!("{first} {second}"));
+        .reduce(|first, second| message!("{} {}", first, second));
     Ok(Report {
         caveat,
         ..Report::new(

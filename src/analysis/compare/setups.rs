@@ -156,8 +156,8 @@ impl ComparedSetup {
             }
         }
         if let Recipe::Tournament(_) = battle.kind.recipe {
-            for (flag, value) in TournamentSettings::read(store, battle)?.as_flags() {
-                setup.set(flag, value);
+            for (name, value) in TournamentSettings::read(store, battle)?.named_values() {
+                setup.set(&format!("tournament.{name}"), value);
             }
             setup.entered = tournament::entered(store, battle)?;
         }

@@ -6,6 +6,7 @@ use super::duel::DuelOdds;
 use super::tournament::Forecast;
 use super::{Odds, OddsMethod};
 use crate::kinds::duels;
+use crate::message::Message;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, first_few, percent};
 use crate::model::{Cell, Seat, Table, row};
@@ -90,7 +91,9 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
     let mut report = Report::new(title, "fighters", sections).leading([lead]);
     if let Some(duel) = &odds.duel {
         report.sections.push(of_duel(cast, duel));
-        report.lead.extend(duel.lengths.sentence());
+        report
+            .lead
+            .extend(duel.lengths.sentence().map(Message::from));
     }
     report
 }
@@ -136,7 +139,7 @@ pub fn of_tournament(
             .map(|(_, chance)| chance.value)
             .sum::<f64>();
     if unclaimed > 1e-9 {
-        report.lead.push(format!(
+        report.lead.push(message!(
             "With a chance of {}, nobody has first place alone.",
             percent(unclaimed)
         ));
@@ -207,12 +210,12 @@ pub fn of_tournament(
 /// Says that a report's odds come from ratings, under which there are no classes.
 pub fn resting_on(form: Form, mut report: Report) -> Report {
     report.basis = Some(match form.basis {
-        Some(basis) => format!("People play it, so its odds rest on {basis}"),
-        None => "People play it, and none of them has a result yet, so these are the even odds of the draw.".to_owned(),
+        Some(basis) => message!("People play it, so its odds rest on {}", basis),
+        None => "People play it, and none of them has a result yet, so these are the even odds of the draw.".into(),
     });
     report.lead[0] =
         "Their strengths are not known: 95 times in 100, the true chance is between low and high."
-            .to_owned();
+            .into();
     report.warnings.extend(form.warnings);
     report.sections.retain(|section| section.key != "classes");
     report

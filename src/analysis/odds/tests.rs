@@ -3,7 +3,7 @@ use crate::input::roster::SAMPLES;
 use crate::kinds::duels::Referees;
 use crate::kinds::ring::engine::Elimination;
 use crate::kinds::tournament::engine::TournamentEngine;
-use crate::kinds::tournament::engine::log::Action;
+use crate::kinds::tournament::engine::log::EntryAction;
 use crate::kinds::tournament::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::rules::Selection;
 use crate::testing::{cast, rules};
@@ -183,7 +183,7 @@ fn knockout_under_way(cast: &Arc<Cast>, best_of: u32) -> TournamentEngine {
     engine.advance(2).unwrap();
     engine
         .enter(
-            Action::Withdraw(Seat(3)),
+            EntryAction::Withdraw(Seat(3)),
             crate::model::time::EntryTime::now(),
         )
         .unwrap();

@@ -7,8 +7,8 @@ use rusqlite::types::Value as SqlValue;
 use rusqlite::{ErrorCode, Statement};
 
 pub use self::script::SqlScript;
-use crate::command::command;
 use crate::error::{Error, Result};
+use crate::message::{Action, Setting};
 use crate::model::Cell;
 use crate::model::definition::Override;
 use crate::store::{Store, read_cells, views};
@@ -33,8 +33,7 @@ pub fn run(store: &Store, script: &SqlScript, params: &[Override], show: ShowRow
 /// Refuses a script that has nothing to run, or no place for one of these values.
 pub fn check(script: &SqlScript, params: &[Override]) -> Result<()> {
     if script.statements.is_empty() {
-        return Err(Error::usage("the query is empty")
-            .hint(format!("try `{}`", command("sql 'SELECT * FROM battles'"))));
+        return Err(Error::usage("the query is empty").hint(message!("try `{}`", Action::TryQuery)));
     }
     // A parameter without a name goes by its number within its statement, where a repeated name counts once.
     let last_unnamed = script.parameters.iter().rposition(|name| *name == "?");
@@ -97,7 +96,7 @@ fn bind(statement: &mut Statement, params: &[Override]) -> Result<()> {
         let text = &given
             .ok_or_else(|| {
                 Error::usage(format!("the query needs :{name}"))
-                    .hint(format!("give --param {name}=VALUE"))
+                    .hint(message!("give {} {name}=VALUE", Setting::Param))
             })?
             .value;
         // 007 is a name, not the number 7.
@@ -112,9 +111,10 @@ fn bind(statement: &mut Statement, params: &[Override]) -> Result<()> {
 }
 
 fn only_reads() -> Error {
-    Error::failed("a query only reads: it cannot write, attach or change a setting").hint(format!(
-        "write a SELECT, or CREATE TEMP VIEW; `{}` removes things, and -o FILE saves a result",
-        command("delete WHAT WHICH")
+    Error::failed("a query only reads: it cannot write, attach or change a setting").hint(message!(
+        "write a SELECT, or CREATE TEMP VIEW; `{}` removes things, and {} FILE saves a result",
+        Action::Delete,
+        Setting::Output
     ))
 }
 
@@ -158,8 +158,8 @@ fn explain(cause: rusqlite::Error) -> Error {
         }
         _ => error,
     };
-    error.hint(format!(
+    error.hint(message!(
         "`{}` describes each view and column",
-        command("sql --schema")
+        Action::DescribeViews
     ))
 }

@@ -4,8 +4,8 @@ use chrono::NaiveDate;
 use itertools::Itertools;
 
 use super::report::{is_level, points};
-use crate::command::command;
 use crate::error::Result;
+use crate::message::{Action, Setting};
 use crate::model::words::thousands;
 use crate::model::{Cell, Table, row};
 use crate::ratings::bradley_terry::Meetings;
@@ -40,15 +40,14 @@ pub fn add_to(
     let (rating, course) = match asked {
         Some(key) if !is_asked(key) => Default::default(),
         None if scope.steps(store)? > MOST_DUELS_UNASKED => {
-            let ask = command("report fighter --section rating")
-                .operand(format!("id:{}", career.fighter));
-            let ask = if origins.simulated {
-                ask.switch("--simulated")
-            } else {
-                ask
+            let (fighter, by_simulated) = (format!("id:{}", career.fighter), origins.simulated);
+            let ask = Action::RateFighter {
+                fighter,
+                by_simulated,
             };
-            report.lead.push(format!(
-                "Its rating takes the whole history to work out: `{ask}`."
+            report.lead.push(message!(
+                "Its rating takes the whole history to work out: `{}`.",
+                ask
             ));
             Default::default()
         }
@@ -81,7 +80,10 @@ fn rate(
         contests.push(contest);
     })?;
     let Some(own) = field.records.get_index_of(&career.id) else {
-        let unrated = "It has no rating: beside the roster's real results, simulated ones count only with --simulated.";
+        let unrated = message!(
+            "It has no rating: beside the roster's real results, simulated ones count only with {}.",
+            Setting::Simulated
+        );
         report.basis = field.has_left_out.then(|| unrated.to_owned());
         return Ok(None);
     };
@@ -102,7 +104,7 @@ fn rate(
     let is_ahead = |other: &&f64| **other > rating && !is_level(**other, rating);
     let place = 1 + pool.iter().filter(is_ahead).count();
     let between = interval.map(|ends| format!(", between {:.0} and {:.0}", ends.low, ends.high));
-    report.lead.push(format!(
+    report.lead.push(message!(
         "Rated {rating:.0}{}: place {} of {}. Its Elo is {:.0}, and was at best {:.0}, on {}.",
         between.unwrap_or_default(),
         thousands(place),
@@ -111,7 +113,7 @@ fn rate(
         peak.elo,
         peak.contest.day
     ));
-    report.basis = Some(format!(
+    report.basis = Some(message!(
         "Its ratings rest on the roster's {}",
         field.basis()
     ));

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::command::command;
 use crate::error::{Error, Result};
+use crate::message::{Action, Message, Setting};
 use crate::model::statistics::Estimate;
 use crate::model::time::local_day;
 use crate::model::words::{count, thousands};
@@ -114,14 +114,9 @@ pub fn report(store: &Store, scope: &RatingScope, options: &RatingsOptions) -> R
     let rated = count(size, "fighter") + &since.unwrap_or_default();
     let sections = vec![summary(&field, options, has_all_errors), section];
     Ok(Report {
-        basis: Some(format!("{rated}, from {}", field.basis())),
+        basis: Some(message!("{rated}, from {}", field.basis())),
         caveat: (has_all_errors == Some(false)).then(|| {
-            format!(
-                "In a pool of more than {}, intervals are slow to find, so only the first {} rows have one. --top gives up to {} theirs.",
-                thousands(MOST_FOR_ALL_ERRORS),
-                thousands(solved),
-                thousands(MOST_SOLVED)
-            )
+            message!("In a pool of more than {}, intervals are slow to find, so only the first {} rows have one. {} gives up to {} theirs.", thousands(MOST_FOR_ALL_ERRORS), thousands(solved), Setting::Top, thousands(MOST_SOLVED))
         }),
         ..Report::new(title, "ratings", sections)
     })
@@ -132,7 +127,7 @@ fn no_duels(scope: &RatingScope, field: &DuelHistory) -> Error {
         return Error::failed(
             "no real result meets those flags, and the roster has others that are real",
         )
-        .hint("--simulated takes its simulated duels");
+        .hint(message!("{} takes its simulated duels", Setting::Simulated));
     }
     let is_narrowed = !scope.battles.is_empty()
         || scope.roster.is_some()
@@ -143,12 +138,11 @@ fn no_duels(scope: &RatingScope, field: &DuelHistory) -> Error {
         true => Error::failed("no duel on record meets those flags").hint("leave some of them out"),
         false => Error::failed("there is no duel on record, so nobody can be rated"),
     };
-    let (play, import) = (
-        command("battle royale --rules arena"),
-        command("import FILE --as results"),
-    );
-    error.hint(format!(
-        "`{play}` simulates some, and `{import}` brings your own"
+    let (play, import) = (Action::StartWithLuck, Action::ImportResults(None));
+    error.hint(message!(
+        "`{}` simulates some, and `{}` brings your own",
+        play,
+        import
     ))
 }
 
@@ -248,11 +242,11 @@ fn summary(field: &DuelHistory, options: &RatingsOptions, has_all_errors: Option
         .only_for(Audience::Programs)
 }
 
-fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) -> Vec<String> {
+fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) -> Vec<Message> {
     /// With any luck in the duels, few fields are wider.
     const WIDE: f64 = 2000.0;
     let mut notes =
-        vec!["The mean is 1500, and a lead of 200 points wins three times in four.".to_owned()];
+        vec!["The mean is 1500, and a lead of 200 points wins three times in four.".into()];
     if options.method == RatingMethod::BradleyTerry {
         notes[0] += " Low and high are a 95% interval.";
         let spread = lines
@@ -263,7 +257,7 @@ fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) ->
             .map_or(0.0, |(least, most)| most - least);
         let luckless = field.simulations.luckless_duels();
         if spread > WIDE && luckless > 0 {
-            notes.push(format!(
+            notes.push(message!(
                 "The ratings spread over {} points, because {} had rules without luck. Where \
                  there is no upset, nothing bounds a lead: read the order, and not the gaps.",
                 thousands(spread as u64),
@@ -276,7 +270,7 @@ fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) ->
         .map(<[_]>::len)
         .collect_vec();
     if pools.len() > 1 {
-        notes.push(format!(
+        notes.push(message!(
             "There are {} pools, the largest of {}. No chain of duels links them, so their \
              ratings do not compare, and each has a mean and places of its own.",
             thousands(pools.len()),
@@ -289,7 +283,7 @@ fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) ->
         .filter(|tally| tally.duels() < options.min_duels)
         .count();
     if hidden > 0 {
-        notes.push(format!(
+        notes.push(message!(
             "Not shown: {} with fewer than {}.",
             count(hidden, "fighter"),
             count(options.min_duels, "duel")

@@ -4,9 +4,11 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::actions::start::{LARGE_BYTES, estimated_bytes};
+use crate::actions::LARGE_BYTES;
+use crate::actions::start::estimated_bytes;
 use crate::error::{Error, Result};
 use crate::kinds::Plan;
+use crate::message::Setting;
 use crate::model::Seed;
 use crate::model::definition::Override;
 use crate::model::words::thousands;
@@ -204,7 +206,7 @@ impl Design<'_> {
             .map(|setting| (self.plain_key)(&setting.key));
         match keys.duplicates().next() {
             Some(key) => Err(Error::usage(format!("`{key}` is given twice"))
-                .hint("list all its values in one --vary")),
+                .hint(message!("list all its values in one {}", Setting::Vary))),
             None => Ok(()),
         }
     }

@@ -15,6 +15,7 @@ use self::variables::{Variable, VariableKind};
 use super::balance::BalanceSubject;
 use super::balance::groups::By;
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Band, Fighter};
 use crate::rules::{Cast, Rules};
@@ -40,8 +41,13 @@ impl<'a> Tuning<'a> {
     ) -> Result<Self> {
         let groups = &subject.groups;
         if groups.count() == 0 {
-            return Err(Error::usage("no group is large enough to count")
-                .hint("lower --min-size, or give --by an attribute that fighters have"));
+            return Err(
+                Error::usage("no group is large enough to count").hint(message!(
+                    "lower {}, or give {} an attribute that fighters have",
+                    Setting::MinSize,
+                    Setting::By
+                )),
+            );
         }
         if groups
             .members
@@ -52,7 +58,11 @@ impl<'a> Tuning<'a> {
                 "by {}, no group has a foe outside it, so there is no win rate to tune",
                 groups.basis()
             ))
-            .hint("group fighters with --by, or give --each"));
+            .hint(message!(
+                "group fighters with {}, or give {}",
+                Setting::By,
+                Setting::Each
+            )));
         }
         let variables = Variable::all(subject, ranges, adjustments)?;
         if variables.len() * groups.count() > MOST_EFFECTS {
@@ -64,7 +74,10 @@ impl<'a> Tuning<'a> {
                 "{numbers} times {groups} is more than the limit of {}",
                 thousands(MOST_EFFECTS)
             ))
-            .hint("tune fewer numbers at a time, or group the fighters with --by"));
+            .hint(message!(
+                "tune fewer numbers at a time, or group the fighters with {}",
+                Setting::By
+            )));
         }
         let tuning = Self {
             subject,
@@ -178,9 +191,11 @@ impl<'a> Tuning<'a> {
             count(moved.len(), "fighter")
         ))
         .details([first_few(moves, 3)])
-        .hint(
-            "narrow its range, change something that no `when` reads, or group with --by or --each",
-        ))
+        .hint(message!(
+            "narrow its range, change something that no `when` reads, or group with {} or {}",
+            Setting::By,
+            Setting::Each
+        )))
     }
 
     /// Tries both ends of each parameter, and of all the cells of a table or the factors of an attribute together.

@@ -8,6 +8,7 @@ use crate::analysis::balance::report::{bar, rate_cells};
 use crate::analysis::balance::scores::WinRecord;
 use crate::error::{Error, Result};
 use crate::kinds::royale::balance::MOST_CHARTED;
+use crate::message::{Message, Setting};
 use crate::model::words::{count, first_few, percent};
 use crate::model::{Cell, Table, Value, row};
 use crate::report::{Audience, Chart, Report, Section};
@@ -93,7 +94,7 @@ impl Tuning<'_> {
         (sentence, failure.map(Err))
     }
 
-    fn advice(&self, outcome: &SearchResult) -> String {
+    fn advice(&self, outcome: &SearchResult) -> Message {
         let at_an_end = self
             .variables
             .iter()
@@ -106,17 +107,19 @@ impl Tuning<'_> {
             6,
         );
         match outcome.ending {
-            StopReason::OutOfBudget => {
-                "that is the best found; a larger --budget may find better".to_owned()
-            }
-            StopReason::NoBetter => "try other ranges, or let more numbers change".to_owned(),
-            StopReason::Reached => {
-                "it was within the band on the dice of the search; give more --trials".to_owned()
-            }
+            StopReason::OutOfBudget => message!(
+                "that is the best found; a larger {} may find better",
+                Setting::Budget
+            ),
+            StopReason::NoBetter => "try other ranges, or let more numbers change".into(),
+            StopReason::Reached => message!(
+                "it was within the band on the dice of the search; give more {}",
+                Setting::Trials
+            ),
             _ if keys.is_empty() => {
-                "that is the best found; widen the band, or let more numbers change".to_owned()
+                "that is the best found; widen the band, or let more numbers change".into()
             }
-            _ => format!(
+            _ => message!(
                 "that is the best found; widen the band, or these ranges, whose ends it has reached: {keys}"
             ),
         }

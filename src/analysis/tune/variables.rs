@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::analysis::balance::BalanceSubject;
 use crate::analysis::balance::groups::By;
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::definition::Override;
 use crate::model::words::same_name;
 use crate::rules::Tunable;
@@ -72,10 +73,12 @@ impl Variable {
     ) -> Result<Vec<Self>> {
         let mut variables = Vec::new();
         for span in ranges {
-            variables.extend(Self::of_rules(subject, span).map_err(|error| error.at("--range"))?);
+            variables
+                .extend(Self::of_rules(subject, span).map_err(|error| error.at(Setting::Range))?);
         }
         for span in adjustments {
-            variables.extend(Self::of_roster(subject, span).map_err(|error| error.at("--adjust"))?);
+            variables
+                .extend(Self::of_roster(subject, span).map_err(|error| error.at(Setting::Adjust))?);
         }
         match variables
             .iter()
@@ -153,9 +156,12 @@ impl Variable {
             return Err(Error::usage(format!(
                 "each group gets one factor, and {name} is in {theirs}"
             ))
-            .hint(
-                "give --by one attribute, or --each; or put the factors in a table, for --range",
-            ));
+            .hint(message!(
+                "give {} one attribute, or {}; or put the factors in a table, for {}",
+                Setting::By,
+                Setting::Each,
+                Setting::Range
+            )));
         }
         let values = subject.numbers(attribute)?;
         let is_whole = values.iter().flatten().all(|value| value.fract() == 0.0);

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{files, roster_file};
+use crate::actions::FrontEnd;
 use crate::actions::cast::{Casting, Pool, SampleUse};
+use crate::cli::Context;
 use crate::cli::ui::terminal;
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::model::definition::Override;
 use crate::model::words::{count, first_few};
@@ -139,7 +140,7 @@ fn read_picks(path: &Path) -> Result<Vec<FighterRef>> {
 }
 
 /// The roster that is to fight. The user is told of imports that were passed over, and of a file that is newer.
-pub fn choose_pool(store: &Store, casting: &Casting) -> Result<Pool> {
+pub fn choose_pool(store: &Store, casting: &Casting, context: &Context) -> Result<Pool> {
     const MOST_TOLD: usize = 3;
     store.in_snapshot(|| {
         let pool = casting.pool(store)?;
@@ -148,8 +149,8 @@ pub fn choose_pool(store: &Store, casting: &Casting) -> Result<Pool> {
             let which = format!("the roster `{name}` for `{}`", roster.name);
             // One who names rules may well mean another roster, and needs no advice.
             match casting.rules {
-                Some(_) => terminal::note(format!("Passed over {which}: {}.", misfit.cause)),
-                None => terminal::show_warning(&misfit.clone().at(format!("passed over {which}"))),
+                Some(_) => context.note(message!("Passed over {which}: {}.", misfit.cause)),
+                None => context.warn(&misfit.clone().at(format!("passed over {which}"))),
             }
         }
         if !roster.is_sample
@@ -159,16 +160,15 @@ pub fn choose_pool(store: &Store, casting: &Casting) -> Result<Pool> {
         {
             let here = std::env::current_dir().unwrap_or_default();
             let path = file.path.strip_prefix(here).unwrap_or(&file.path).display();
-            let import = command("import")
+            let import = context
+                .command("import")
                 .operand(&path)
                 .flag("--roster", &roster.name);
             let cause = format!(
                 "{path} has changed since the roster `{}` was imported",
                 roster.name
             );
-            terminal::show_warning(
-                &Error::failed(cause).hint(format!("`{import}` brings it up to date")),
-            );
+            context.warn(&Error::failed(cause).hint(format!("`{import}` brings it up to date")));
         }
         Ok(pool)
     })
@@ -178,8 +178,10 @@ pub fn usual_challengers(cast: &Cast) -> usize {
     USUAL_CHALLENGERS.min(cast.size())
 }
 
-pub fn warn_about(cast: &Cast, selection: &Selection) {
-    cast.warnings.iter().for_each(terminal::show_warning);
+pub fn warn_about(cast: &Cast, selection: &Selection, context: &Context) {
+    cast.warnings
+        .iter()
+        .for_each(|warning| context.warn(warning));
     let out = &cast.sitting_out;
     // To pick one of those is an error of its own.
     if !out.is_empty() && !matches!(selection, Selection::Picked(_)) {

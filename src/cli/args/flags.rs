@@ -1,17 +1,17 @@
 //! Turns the text of flags into checked values.
 
+use crate::cli::command_line::flag_of;
+use crate::error::{Error, Result};
+use crate::kinds::{self, Kind, Recipe};
 use crate::model::time::today;
+use crate::model::{Named, Seed};
+use crate::scenario::MAX_TICKS;
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, SubsecRound, TimeDelta, Utc};
 use clap::builder::{
     PossibleValue, PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser,
     TypedValueParser,
 };
 use itertools::Itertools;
-
-use crate::error::{Error, Result};
-use crate::kinds::{self, Kind, Recipe};
-use crate::model::{Named, Seed};
-use crate::scenario::MAX_TICKS;
 
 pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     let names = PossibleValuesParser::new(T::ALL.iter().map(|variant| variant.name()));
@@ -86,7 +86,7 @@ pub fn since(text: &str) -> Result<DateTime<Utc>, &'static str> {
             .or_else(|| clock("%F %T"))
             .or_else(|| clock("%F %R")),
     };
-    let understood = "these are understood: 2026-03-01, \"2026-03-01 18:30\" (both UTC), 2026-03-01T18:30:00+01:00, today, yesterday, 7d, 2w";
+    let understood = "these are understood: 2026-03-01, \"2026-03-01 18:30\" (both in local time), 2026-03-01T18:30:00+01:00, today, yesterday, 7d, 2w";
     moment
         .map(|moment| moment.trunc_subsecs(0))
         .ok_or(understood)
@@ -123,13 +123,17 @@ pub fn refuse(flags: &[(&str, bool)], what: &str) -> Result<()> {
 
 /// Refuses the first of these flags that is given, and that this kind does not take.
 pub fn refuse_foreign(flags: &[(&str, bool)], kind: &Kind) -> Result<()> {
+    let takes = |kind: &Kind, flag| kind.settings().any(|own| flag_of(own) == flag);
     let Some(&(flag, _)) = flags
         .iter()
-        .find(|(flag, is_given)| *is_given && !kind.takes(flag))
+        .find(|(flag, is_given)| *is_given && !takes(kind, *flag))
     else {
         return Ok(());
     };
-    let takers = kinds::ALL.iter().filter(|kind| kind.takes(flag)).join(", ");
+    let takers = kinds::ALL
+        .iter()
+        .filter(|kind| takes(kind, flag))
+        .join(", ");
     Err(
         Error::usage(format!("{flag} does not apply to a {kind} battle"))
             .hint(format!("leave it out; it is for: {takers}")),

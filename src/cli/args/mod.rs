@@ -1,7 +1,6 @@
 //! The flags that several commands share, and what they name: casts, files, the database.
 
 pub mod cast;
-pub mod database;
 pub mod files;
 pub mod flags;
 pub mod overwrite;

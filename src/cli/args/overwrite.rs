@@ -7,12 +7,12 @@ use std::path::Path;
 use itertools::Itertools;
 use memchr::memmem;
 
-use super::database::Database;
 use super::files::{self, worth_keeping};
 use super::roster_file;
+use crate::cli::context::Context;
 use crate::error::Result;
+use crate::input::ImportOptions;
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
-use crate::input::{ImportOptions, roster};
 use crate::kinds::tournament::entry::{self, ResultsFile};
 use crate::store::{SUFFIXES, Store, StoredFile};
 
@@ -33,13 +33,13 @@ pub enum Content<'a> {
 }
 
 /// `path` is that of a plain file which exists.
-pub fn check(path: &Path, content: Content, database: &Database) -> Result<()> {
+pub fn check(path: &Path, content: Content, context: &Context) -> Result<()> {
     files::reserve_for_output(path)?;
     if is_part_of_a_database(path) {
         return Err(worth_keeping(path, "is a database"));
     }
     let real_path = path.canonicalize().ok();
-    database.read(|store| {
+    context.read(|store| {
         let mut readings = store.stored_files()?;
         readings.retain(|file| {
             file.path.file_name() == real_path.as_ref().and_then(|path| path.file_name())

@@ -3,10 +3,11 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::database::Database;
 use super::flags;
 use super::overwrite::{Content, Overwrite};
 use super::target::OutputFile;
+use crate::actions::FrontEnd;
+use crate::cli::context::Context;
 use crate::cli::ui::terminal;
 use crate::error::{Error, Reason, Result};
 use crate::model::words::first_few;
@@ -42,6 +43,7 @@ pub struct Output {
     file: Option<(PathBuf, OutputFile)>,
     is_raw: bool,
     section: Option<String>,
+    context: Context,
 }
 
 impl OutputArgs {
@@ -65,11 +67,11 @@ impl OutputArgs {
         }
     }
 
-    pub fn prepare(&self, database: &Database) -> Result<Output> {
-        self.prepare_for(Content::Other, database)
+    pub fn prepare(&self, context: &Context) -> Result<Output> {
+        self.prepare_for(Content::Other, context)
     }
 
-    pub fn prepare_for(&self, content: Content, database: &Database) -> Result<Output> {
+    pub fn prepare_for(&self, content: Content, context: &Context) -> Result<Output> {
         let path = self.output.as_ref().filter(|path| path.as_os_str() != "-");
         let format = match (self.format, path.and_then(|path| path.extension())) {
             (Some(format), _) => format,
@@ -89,7 +91,7 @@ impl OutputArgs {
             Content::Fighters(_) if format.is_for_people() => Content::Other,
             _ => content,
         };
-        let target = |path| OutputFile::for_content(content, path, self.overwrite, database);
+        let target = |path| OutputFile::for_content(content, path, self.overwrite, context);
         let file = path
             .map(|path| target(path).map(|target| (path.clone(), target)))
             .transpose()?;
@@ -97,20 +99,21 @@ impl OutputArgs {
             format,
             file,
             is_raw: self.raw,
+            context: context.clone(),
             section: None,
         })
     }
 }
 
 impl SectionArgs {
-    pub fn prepare(&self, database: &Database) -> Result<Output> {
+    pub fn prepare(&self, context: &Context) -> Result<Output> {
         let content = match &self.section {
             Some(section) if section.eq_ignore_ascii_case("fixtures") => Content::Fixtures,
             _ => Content::Other,
         };
         Ok(Output {
             section: self.section.clone(),
-            ..self.output.prepare_for(content, database)?
+            ..self.output.prepare_for(content, context)?
         })
     }
 
@@ -137,6 +140,7 @@ impl Output {
             format,
             file,
             is_raw,
+            context,
             ..
         } = self;
         let Some((path, target)) = file else {
@@ -147,6 +151,7 @@ impl Output {
                 width: terminal::width(),
                 is_raw,
                 is_terminal: io::stdout().is_terminal(),
+                adviser: &context,
             })?;
             return Ok(out.flush()?);
         };
@@ -157,6 +162,7 @@ impl Output {
                 width: None,
                 is_raw,
                 is_terminal: false,
+                adviser: &context,
             })
         };
         match format {
@@ -168,6 +174,7 @@ impl Output {
     }
 
     pub fn report(self, mut report: Report) -> Result<()> {
+        let context = self.context.clone();
         let is_narrowed = self
             .section
             .as_ref()
@@ -179,12 +186,18 @@ impl Output {
             .as_ref()
             .filter(|_| !self.format.is_for_people())
         {
-            terminal::warn(caveat);
+            context.warn(&Error::failed(caveat));
         }
         if !self.format.is_for_people() {
-            report.basis.iter().for_each(terminal::note);
+            report
+                .basis
+                .iter()
+                .for_each(|basis| context.note(basis.into()));
         }
-        report.warnings.iter().for_each(terminal::show_warning);
+        report
+            .warnings
+            .iter()
+            .for_each(|warning| context.warn(warning));
         let check = report.check.take();
         let printed = self.print(|printer| match &report.sections[..] {
             [only] if is_narrowed && printer.format == Format::Json => printer.section(only),
@@ -216,7 +229,10 @@ impl Output {
 
     pub fn list(self, section: &Section) -> Result<()> {
         if section.row_count() == 0 && self.format == Format::Table && self.file.is_none() {
-            terminal::note(&section.title);
+            section
+                .notes
+                .iter()
+                .for_each(|note| self.context.note(note.into()));
             return Ok(());
         }
         self.print(|printer| printer.section(section))

@@ -1,12 +1,14 @@
 //! The flags that say whose balance is in question, and how it is measured.
 
 use super::cast::{FieldArgs, SelectionArgs, choose_pool, warn_about};
-use super::database::Database;
 use super::flags;
+use crate::actions::FrontEnd;
 use crate::actions::cast::{Pool, SampleUse, select};
+use crate::actions::{LONG, on_all_cores};
 use crate::analysis::balance::groups::By;
 use crate::analysis::balance::{BalanceSubject, MOST_TRIALS};
-use crate::cli::ui::{prompt, terminal};
+use crate::cli::context::Context;
+use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::model::definition::Override;
 use crate::model::words::count;
@@ -47,16 +49,20 @@ impl SubjectArgs {
     pub fn subject(
         &self,
         sample_use: SampleUse,
-        database: &Database,
+        context: &Context,
     ) -> Result<(BalanceSubject, Pool)> {
         let casting = self
             .field
             .casting(&self.set, RosterKind::Heroes, sample_use)?;
-        let (pool, chosen) = database
-            .read(|store| Ok((choose_pool(store, &casting)?, self.selection.chosen(store)?)))?;
+        let (pool, chosen) = context.read(|store| {
+            Ok((
+                choose_pool(store, &casting, context)?,
+                self.selection.chosen(store)?,
+            ))
+        })?;
         let eligible = casting.cast(pool.clone())?;
         let selection = chosen.unwrap_or(Selection::Everyone);
-        warn_about(&eligible, &selection);
+        warn_about(&eligible, &selection, context);
         let cast = select(eligible, &selection, self.seed, &pool.roster)?;
         let by = if self.each {
             By::Each
@@ -85,9 +91,15 @@ impl SubjectArgs {
     }
 
     /// `advice` says how to make it fewer.
-    pub fn confirm(&self, subject: &BalanceSubject, duels: u64, advice: &str) -> Result<()> {
-        let time = prompt::on_all_cores(Trial::duration(&subject.cast, duels));
+    pub fn confirm(
+        &self,
+        subject: &BalanceSubject,
+        duels: u64,
+        advice: &str,
+        context: &Context,
+    ) -> Result<()> {
+        let time = on_all_cores(Trial::duration(&subject.cast, duels));
         let job = format!("plays up to {}", count(duels, "duel"));
-        prompt::confirm_time(&job, time, prompt::LONG, advice, self.yes)
+        context.confirm_time(&job, time, LONG, advice)
     }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::flags;
 use super::reading::ReadingArgs;
 use crate::actions::import::roster::known_classes;
-use crate::command::flag;
+use crate::cli::command_line::flag;
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
 use crate::input::table::cells::{DecimalMark, DeclaredType};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::database::Database;
 use super::overwrite::{self, Content, Overwrite};
+use crate::cli::context::Context;
 use crate::cli::ui::signals;
 use crate::error::{Error, Result};
 use crate::store::{SUFFIXES, beside};
@@ -28,15 +28,15 @@ enum WriteMode {
 }
 
 impl OutputFile {
-    pub fn new(path: &Path, overwrite: Overwrite, database: &Database) -> Result<Self> {
-        Self::for_content(Content::Other, path, overwrite, database)
+    pub fn new(path: &Path, overwrite: Overwrite, context: &Context) -> Result<Self> {
+        Self::for_content(Content::Other, path, overwrite, context)
     }
 
     pub fn for_content(
         content: Content,
         path: &Path,
         overwrite: Overwrite,
-        database: &Database,
+        context: &Context,
     ) -> Result<Self> {
         let unwritable = |cause: io::Error| match cause.kind() {
             io::ErrorKind::NotFound => {
@@ -62,12 +62,12 @@ impl OutputFile {
                 .iter()
                 .any(|suffix| real_path == beside(&own, suffix))
         };
-        if real(database.path()).is_ok_and(is_database) {
+        if real(context.path()).is_ok_and(is_database) {
             let cause = format!("{} is the database itself", real_path.display());
             return Err(Error::usage(cause).hint("write to another file"));
         }
         if matches!(way, WriteMode::Replace) && path.exists() && !overwrite.force {
-            overwrite::check(path, content, database)?;
+            overwrite::check(path, content, context)?;
         }
         let path = match way {
             WriteMode::Replace => draft_of(&real_path, None)

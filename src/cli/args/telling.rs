@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::files;
-use crate::cli::ui::terminal;
+use crate::actions::FrontEnd;
+use crate::cli::Context;
 use crate::error::{Error, Result};
 use crate::kinds::Battle;
 use crate::kinds::duels::Lineup;
@@ -34,6 +35,7 @@ impl NarrationArgs {
         narration: &Narration,
         store: &Store,
         battle: &Battle,
+        context: &Context,
     ) -> Result<()> {
         let Some(file) = self.narration.as_ref().filter(|name| files::is_path(name)) else {
             return Ok(());
@@ -45,7 +47,7 @@ impl NarrationArgs {
             .filter(|own| !names().any(|name| same_name(name, own)))
         {
             let warning = Error::failed(format!("this battle has no class `{stray}`"));
-            terminal::show_warning(&warning.suggest(stray, names()).at(file));
+            context.warn(&warning.suggest(stray, names()).at(file));
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! `tourney amend`.
 
 use crate::actions::find::BattleRef;
-use crate::cli::args::database::Database;
+use crate::cli::context::Context;
 use crate::cli::ui::results;
 use crate::error::Result;
 use crate::kinds::tournament::entry::EntryRequest;
@@ -19,9 +19,16 @@ pub struct AmendArgs {
     pair: bool,
 }
 
-pub fn run(args: &AmendArgs, database: &Database) -> Result<()> {
-    let store = database.open_existing(Access::Change)?;
-    let battle = results::find_tournament(&store, &args.battle)?;
-    let summary = results::enter(&store, battle.id, &EntryRequest::PairAnew, false, false)?;
-    results::tell(&store, &battle, summary)
+pub fn run(args: &AmendArgs, context: &Context) -> Result<()> {
+    let store = context.open_existing(Access::Change)?;
+    let battle = results::find_tournament(&store, &args.battle, context)?;
+    let summary = results::enter(
+        &store,
+        battle.id,
+        &EntryRequest::PairAnew,
+        false,
+        false,
+        context,
+    )?;
+    results::tell(&store, &battle, summary, context)
 }

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::cli::args::database::Database;
 use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::target::OutputFile;
+use crate::cli::context::Context;
 use crate::cli::ui::{signals, terminal};
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::store::{Access, beside};
 
@@ -21,8 +20,8 @@ pub struct BackupArgs {
     force: bool,
 }
 
-pub fn run(args: &BackupArgs, database: &Database) -> Result<()> {
-    let mut store = database.open_existing(Access::AsItIs)?;
+pub fn run(args: &BackupArgs, context: &Context) -> Result<()> {
+    let mut store = context.open_existing(Access::AsItIs)?;
     if args.file.exists() && !(args.force && args.file.is_file()) {
         return Err(
             Error::failed(format!("{} exists already", args.file.display()))
@@ -35,8 +34,9 @@ pub fn run(args: &BackupArgs, database: &Database) -> Result<()> {
                 "{} is the log of another database, and SQLite would play it onto the copy",
                 log.display()
             );
-            let restore = command("restore")
-                .operand(database.path().display())
+            let restore = context
+                .command("restore")
+                .operand(context.path().display())
                 .without_database()
                 .flag("--db", args.file.display());
             return Err(Error::failed(cause).hint(format!(
@@ -44,16 +44,16 @@ pub fn run(args: &BackupArgs, database: &Database) -> Result<()> {
             )));
         }
     }
-    let target = OutputFile::new(&args.file, Overwrite { force: args.force }, database)?;
+    let target = OutputFile::new(&args.file, Overwrite { force: args.force }, context)?;
     terminal::spinning("Copying", || {
-        target.make(database.path(), |draft| {
+        target.make(context.path(), |draft| {
             let copied = store.copy_to(draft.path(), || signals::caught().is_some());
             store.check_is_unchanged().and(copied)
         })
     })?;
     terminal::say(format!(
         "Copied {} to {}.",
-        database.path().display(),
+        context.path().display(),
         args.file.display()
     ))
 }

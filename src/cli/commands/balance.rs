@@ -4,10 +4,10 @@ use crate::actions::cast::SampleUse;
 use crate::analysis::balance::findings::{self, Findings};
 use crate::analysis::balance::report::has_pairs;
 use crate::analysis::balance::scores::Play;
-use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::subject::SubjectArgs;
+use crate::cli::context::Context;
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::kinds::duels::sitting_out;
@@ -39,10 +39,10 @@ pub struct BalanceArgs {
     output: SectionArgs,
 }
 
-pub fn run(args: &BalanceArgs, database: &Database) -> Result<()> {
-    let output = args.output.prepare(database)?;
+pub fn run(args: &BalanceArgs, context: &Context) -> Result<()> {
+    let output = args.output.prepare(context)?;
     let sample_use = SampleUse::for_check(args.fail_outside.is_some());
-    let (subject, _) = args.subject.subject(sample_use, database)?;
+    let (subject, _) = args.subject.subject(sample_use, context)?;
     let cost = args.cost.as_ref().map(|name| subject.number_called(name));
     let cost = cost.transpose().map_err(|error| error.at("--cost"))?;
     let has_pairs = has_pairs(subject.cast.size(), output.section())?;
@@ -50,8 +50,12 @@ pub fn run(args: &BalanceArgs, database: &Database) -> Result<()> {
         .subject
         .trials(&subject, || subject.trials(USUAL_TRIALS, USUAL_WORK));
     let duels = findings::duels(&subject, trials);
-    args.subject
-        .confirm(&subject, duels, "give fewer --trials, or fewer fighters")?;
+    args.subject.confirm(
+        &subject,
+        duels,
+        "give fewer --trials, or fewer fighters",
+        context,
+    )?;
 
     let bar = terminal::progress("Playing every pair", duels);
     let progress = &|played| {

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use crate::actions::FrontEnd;
 use crate::actions::cast::{Casting, SampleUse};
 use crate::analysis::definition;
 use crate::cli::args::cast::{choose_pool, warn_about};
-use crate::cli::args::database::Database;
 use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::{files, flags};
+use crate::cli::context::Context;
 use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
 use crate::kinds::landscape;
@@ -37,8 +38,8 @@ pub struct CheckArgs {
     output: SectionArgs,
 }
 
-pub fn run(args: &CheckArgs, database: &Database) -> Result<()> {
-    let output = args.output.prepare(database)?;
+pub fn run(args: &CheckArgs, context: &Context) -> Result<()> {
+    let output = args.output.prepare(context)?;
     let built_in = |name: &str| {
         Source::built_in(
             "rules and scenarios",
@@ -55,7 +56,7 @@ pub fn run(args: &CheckArgs, database: &Database) -> Result<()> {
     output.report(if is_scenario {
         check_scenario(args, source)?
     } else {
-        check_rules(args, source, database)?
+        check_rules(args, source, context)?
     })
 }
 
@@ -71,7 +72,7 @@ fn check_scenario(args: &CheckArgs, source: Source) -> Result<Report> {
     Ok(definition::scenario(&scenario))
 }
 
-fn check_rules(args: &CheckArgs, source: Source, database: &Database) -> Result<Report> {
+fn check_rules(args: &CheckArgs, source: Source, context: &Context) -> Result<Report> {
     let casting = Casting {
         roster: args.roster.as_deref(),
         rules: Some(source.clone()),
@@ -81,7 +82,7 @@ fn check_rules(args: &CheckArgs, source: Source, database: &Database) -> Result<
         sample_use: SampleUse::Never,
     };
     let rules = Rules::load(source, &args.set)?;
-    let pool = database.read(|store| choose_pool(store, &casting))?;
+    let pool = context.read(|store| choose_pool(store, &casting, context))?;
     // Rules may be written before their roster is imported. One that has nearly all their attributes is theirs.
     let attributes = &pool.roster.attributes;
     let is_theirs =
@@ -94,20 +95,19 @@ fn check_rules(args: &CheckArgs, source: Source, database: &Database) -> Result<
             rules
                 .inspect(&[], &[], None)?
                 .iter()
-                .for_each(terminal::show_warning);
-            terminal::warn(format!(
+                .for_each(|warning| context.warn(warning));
+            context.warn(&Error::failed(message!(
                 "no roster suits these rules; with `{roster}`, {}",
                 error.cause
-            ));
-            return Ok(definition::rules(&rules, None).leading([
-                "Their attributes are checked only against a roster: give --roster.".into(),
-            ]));
+            )));
+            return Ok(definition::rules(&rules, None)
+                .leading(["Their attributes are checked only against a roster: give --roster."]));
         }
     };
-    warn_about(&cast, &Selection::Everyone);
+    warn_about(&cast, &Selection::Everyone, context);
     warn_of_likely_misspellings(&cast);
     let pairs = if args.roster.is_some() {
-        describe_trial(&cast)?
+        describe_trial(&cast, context)?
     } else {
         vec!["--roster also tries every pair.".to_owned()]
     };
@@ -116,7 +116,7 @@ fn check_rules(args: &CheckArgs, source: Source, database: &Database) -> Result<
         .leading(pairs))
 }
 
-fn describe_trial(cast: &Arc<Cast>) -> Result<Vec<String>> {
+fn describe_trial(cast: &Arc<Cast>, context: &Context) -> Result<Vec<String>> {
     cast.try_dice()?;
     let bar = terminal::progress("Trying pairs", cast.size() as u64);
     let trial = Trial::of(cast, || bar.inc(1))?;
@@ -133,7 +133,7 @@ fn describe_trial(cast: &Arc<Cast>) -> Result<Vec<String>> {
             "{pairs} never hurt each other: {}",
             first_few(names, 3)
         ));
-        terminal::show_warning(&warning.hint(
+        context.warn(&warning.hint(
             "their fights run out of turns and tie; a guard such as \
              min(me.armour, incoming - 1) lets a hit through",
         ));

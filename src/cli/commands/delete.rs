@@ -2,10 +2,10 @@
 
 use indicatif::DecimalBytes;
 
+use crate::actions::FrontEnd;
 use crate::actions::delete::{Deletion, give_space_back};
-use crate::cli::args::database::Database;
-use crate::cli::ui::{prompt, signals, terminal};
-use crate::command::command;
+use crate::cli::context::Context;
+use crate::cli::ui::{signals, terminal};
 use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::model::ExperimentId;
 use crate::store::{Access, Store};
@@ -34,24 +34,30 @@ enum Deletable {
     Experiment,
 }
 
-pub fn run(args: &DeleteArgs, database: &Database) -> Result<()> {
-    let store = database.open_existing(Access::Change)?;
+pub fn run(args: &DeleteArgs, context: &Context) -> Result<()> {
+    let context = &context.with_yes(args.yes);
+    let store = context.open_existing(Access::Change)?;
     let was_cut_short = store.free_bytes()? > LEFT_BY_A_DELETION;
     if was_cut_short {
-        let freed = clean_up(args, &store)?;
+        let freed = clean_up(args, &store, context)?;
         terminal::say(format!(
             "Finished an earlier clean-up, which freed {freed}."
         ))?;
     }
-    let was_cut_short = was_cut_short | erase(args, &store)?;
-    let deletion = match find(args, &store) {
+    let was_cut_short = was_cut_short | erase(args, &store, context)?;
+    let deletion = match find(args, &store, context) {
         // It is the command that was cut short, given again.
         Err(error) if was_cut_short && error.reason == Reason::Missing => {
-            return terminal::say(format!("Nothing more to do: {}.", error.cause));
+            return terminal::say(format!(
+                "Nothing more to do: {}.",
+                error.cause.worded(context)
+            ));
         }
         found => found?,
     };
-    prompt::confirm(&format!("this will delete {deletion} for good"), args.yes)?;
+    context.confirm(Error::usage(format!(
+        "this will delete {deletion} for good"
+    )))?;
     terminal::spinning("Deleting", || deletion.carry_out(&store)).map_err(|error| {
         let Reason::Database(DatabaseFault::DiskFull | DatabaseFault::Io) = error.reason else {
             return error;
@@ -66,31 +72,33 @@ pub fn run(args: &DeleteArgs, database: &Database) -> Result<()> {
             .details([format!("{deletion} was not deleted")])
             .details(room)
     })?;
-    let freed = clean_up(args, &store)
-        .and_then(|freed| erase(args, &store).map(|_| freed))
+    let freed = clean_up(args, &store, context)
+        .and_then(|freed| erase(args, &store, context).map(|_| freed))
         .map_err(|error| error.details([format!("{deletion} is deleted")]))?;
     terminal::say(format!("Deleted {deletion}, which freed {freed}."))
 }
 
-fn find(args: &DeleteArgs, store: &Store) -> Result<Deletion> {
+fn find(args: &DeleteArgs, store: &Store, context: &Context) -> Result<Deletion> {
     match args.what {
         Deletable::Battle => {
             let Ok(named) = args.which.parse();
             Deletion::of_battle(store, &named)
         }
         Deletable::Roster => Deletion::of_roster(store, &args.which),
-        Deletable::Experiment => Deletion::of_experiment(store, experiment_id(&args.which)?),
+        Deletable::Experiment => {
+            Deletion::of_experiment(store, experiment_id(&args.which, context)?)
+        }
     }
 }
 
 /// Leaves no trace of deleted rosters, which may hold personal data. Returns whether there was any.
 ///
 /// That takes room, so it never stands in the way of deleting a battle to make some.
-fn erase(args: &DeleteArgs, store: &Store) -> Result<bool> {
+fn erase(args: &DeleteArgs, store: &Store, context: &Context) -> Result<bool> {
     if !matches!(args.what, Deletable::Roster) || !store.is_erasure_due()? {
         return Ok(false);
     }
-    let again = command("delete roster").operand(&args.which);
+    let again = context.command("delete roster").operand(&args.which);
     terminal::spinning("Erasing", || store.erase_deleted_rows()).map_err(|error| {
         let rest = "a deleted roster can still be read in the file, until that is written anew";
         error
@@ -101,7 +109,7 @@ fn erase(args: &DeleteArgs, store: &Store) -> Result<bool> {
 }
 
 /// Returns how much the file has shrunk.
-fn clean_up(args: &DeleteArgs, store: &Store) -> Result<DecimalBytes> {
+fn clean_up(args: &DeleteArgs, store: &Store, context: &Context) -> Result<DecimalBytes> {
     let before = store.free_bytes()?;
     signals::catch();
     let outcome = terminal::spinning("Giving the space back", || {
@@ -117,7 +125,8 @@ fn clean_up(args: &DeleteArgs, store: &Store) -> Result<DecimalBytes> {
     } else {
         error.reason
     };
-    let again = command("delete")
+    let again = context
+        .command("delete")
         .operand(args.what.name())
         .operand(&args.which);
     let rest = format!(
@@ -139,9 +148,11 @@ impl Deletable {
     }
 }
 
-fn experiment_id(text: &str) -> Result<ExperimentId> {
+fn experiment_id(text: &str, context: &Context) -> Result<ExperimentId> {
     text.parse().map(ExperimentId).map_err(|_| {
-        Error::usage(format!("`{text}` is not an experiment's id"))
-            .hint(format!("`{}` shows the ids", command("list experiments")))
+        Error::usage(format!("`{text}` is not an experiment's id")).hint(format!(
+            "`{}` shows the ids",
+            context.command("list experiments")
+        ))
     })
 }

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 use std::str::FromStr;
 
+use crate::actions::FrontEnd;
 use crate::actions::find::{self, BattleRef};
 use crate::actions::fork::{self, Changes};
 use crate::actions::{recall, start};
-use crate::cli::args::database::Database;
 use crate::cli::args::flags;
+use crate::cli::context::Context;
 use crate::cli::ui::play::{self, PlayOptions};
-use crate::cli::ui::{prompt, signals, stage, terminal};
-use crate::command::command;
+use crate::cli::ui::{signals, stage, terminal};
 use crate::error::Result;
 use crate::model::Seed;
 use crate::model::definition::Override;
@@ -80,8 +80,9 @@ fn of_species<T: FromStr>(text: &str) -> Result<(String, T), &'static str> {
         .ok_or("write a species, `=` and a number, as in --add fox=10 or --cull rabbit=0.5")
 }
 
-pub fn run(args: &ForkArgs, database: &Database) -> Result<()> {
-    let mut store = database.open_existing(Access::Change)?;
+pub fn run(args: &ForkArgs, context: &Context) -> Result<()> {
+    let context = &context.with_yes(args.yes);
+    let mut store = context.open_existing(Access::Change)?;
     let (parent, draft) = store.in_snapshot(|| {
         let parent = find::battle(&store, &args.battle)?;
         flags::refuse_foreign(&args.of_some_kinds(), parent.kind)?;
@@ -91,15 +92,18 @@ pub fn run(args: &ForkArgs, database: &Database) -> Result<()> {
         let draft = fork::draft(&store, &parent, args.at, &args.changes())?;
         Ok((parent, draft))
     })?;
-    draft.warnings.iter().for_each(terminal::show_warning);
-    prompt::confirm_size(start::estimated_bytes(&*draft.plan)?, args.yes)?;
-    prompt::confirm_duels(draft.plan.time_of_duels(), args.yes)?;
+    draft
+        .warnings
+        .iter()
+        .for_each(|warning| context.warn(warning));
+    context.confirm_size(start::estimated_bytes(&*draft.plan)?)?;
+    context.confirm_duels(draft.plan.time_of_duels())?;
 
-    signals::catch_to_pause(command("battle --resume"));
+    signals::catch_to_pause(context.command("battle --resume"));
     let bar = (!args.quiet).then(|| terminal::progress("Copying", args.at));
     let battle = draft.store(&mut store, args.name.as_deref(), play::until_a_signal(bar))?;
     match recall::resume(&store, battle.id)? {
-        Some(ready) => play::play(&args.play_options(), store, ready)?,
+        Some(ready) => play::play(&args.play_options(), store, ready, context)?,
         None => {
             stage::announce(&battle)?;
             store.in_snapshot(|| stage::conclude(&store, &battle, &Rc::default()))?;
@@ -108,7 +112,7 @@ pub fn run(args: &ForkArgs, database: &Database) -> Result<()> {
     if args.quiet {
         return Ok(());
     }
-    let compare = command("report compare").operand(parent.id);
+    let compare = context.command("report compare").operand(parent.id);
     terminal::say_command("Compare them with:", compare.operand(battle.id))
 }
 

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use crate::actions::cast::Pool;
 use crate::analysis::listing;
-use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Content;
 use crate::cli::args::printing::OutputArgs;
+use crate::cli::context::Context;
 use crate::error::Result;
 use crate::input::roster::SAMPLES;
 use crate::store::Store;
@@ -39,7 +39,7 @@ enum Listable {
     Narrations,
 }
 
-pub fn run(args: &ListArgs, database: &Database) -> Result<()> {
+pub fn run(args: &ListArgs, context: &Context) -> Result<()> {
     flags::refuse(
         &[(
             "--roster",
@@ -51,20 +51,20 @@ pub fn run(args: &ListArgs, database: &Database) -> Result<()> {
         .roster
         .as_deref()
         .map_or(Content::Other, Content::Fighters);
-    let output = args.output.prepare_for(content, database)?;
+    let output = args.output.prepare_for(content, context)?;
     let is_for_people = output.format.is_for_people();
     let section = match (args.what, &args.roster) {
         (Listable::Battles, _) if is_for_people => {
-            database.read(listing::battles_with_sweeps_folded)?
+            context.read(listing::battles_with_sweeps_folded)?
         }
-        (Listable::Battles, _) => database.read(listing::battles)?,
-        (Listable::Rosters, _) => database.read(listing::rosters)?,
+        (Listable::Battles, _) => context.read(listing::battles)?,
+        (Listable::Rosters, _) => context.read(listing::rosters)?,
         (Listable::Fighters, Some(name)) => {
-            let pool = database.read(|store| Pool::called(store, name))?;
+            let pool = context.read(|store| Pool::called(store, name))?;
             return output.wide_list(listing::roster_fighters(&pool)?);
         }
-        (Listable::Fighters, None) => listing::fighters(&database.read(current_pools)?),
-        (Listable::Experiments, _) => database.read(listing::experiments)?,
+        (Listable::Fighters, None) => listing::fighters(&context.read(current_pools)?),
+        (Listable::Experiments, _) => context.read(listing::experiments)?,
         (Listable::Rules, _) => listing::rules()?,
         (Listable::Scenarios, _) => listing::scenarios()?,
         (Listable::Narrations, _) => listing::narrations()?,

@@ -23,9 +23,7 @@ mod sweep;
 mod tune;
 mod verify;
 
-use std::env::Args;
-
-use super::args::database::Database;
+use super::context::Context;
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
@@ -55,29 +53,29 @@ pub enum Subcommand {
 }
 
 impl Subcommand {
-    pub fn run(self, database: &Database) -> Result<()> {
+    pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Import(args) => import::run(&args, database),
-            Self::Battle(args) => battle::run(&args, database),
-            Self::Result(args) => result::run(&args, database),
-            Self::Amend(args) => amend::run(&args, database),
-            Self::Fork(args) => fork::run(&args, database),
-            Self::Report(args) => report::run(&args, database),
-            Self::Ratings(args) => ratings::run(&args, database),
-            Self::Sql(args) => sql::run(&args, database),
-            Self::List(args) => list::run(&args, database),
+            Self::Import(args) => import::run(&args, context),
+            Self::Battle(args) => battle::run(&args, context),
+            Self::Result(args) => result::run(&args, context),
+            Self::Amend(args) => amend::run(&args, context),
+            Self::Fork(args) => fork::run(&args, context),
+            Self::Report(args) => report::run(&args, context),
+            Self::Ratings(args) => ratings::run(&args, context),
+            Self::Sql(args) => sql::run(&args, context),
+            Self::List(args) => list::run(&args, context),
             Self::Show(args) => show::run(&args),
-            Self::Check(args) => check::run(&args, database),
-            Self::Replay(args) => replay::run(&args, database),
-            Self::Render(args) => render::run(&args, database),
-            Self::Odds(args) => odds::run(&args, database),
-            Self::Balance(args) => balance::run(&args, database),
-            Self::Tune(args) => tune::run(&args, database),
-            Self::Sweep(args) => sweep::run(&args, database),
-            Self::Verify(args) => verify::run(&args, database),
-            Self::Delete(args) => delete::run(&args, database),
-            Self::Backup(args) => backup::run(&args, database),
-            Self::Restore(args) => restore::run(&args, database),
+            Self::Check(args) => check::run(&args, context),
+            Self::Replay(args) => replay::run(&args, context),
+            Self::Render(args) => render::run(&args, context),
+            Self::Odds(args) => odds::run(&args, context),
+            Self::Balance(args) => balance::run(&args, context),
+            Self::Tune(args) => tune::run(&args, context),
+            Self::Sweep(args) => sweep::run(&args, context),
+            Self::Verify(args) => verify::run(&args, context),
+            Self::Delete(args) => delete::run(&args, context),
+            Self::Backup(args) => backup::run(&args, context),
+            Self::Restore(args) => restore::run(&args, context),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
+use crate::actions::FrontEnd;
 use crate::actions::cast::select;
 use crate::actions::find::{self, BattleRef};
-use crate::actions::recall;
+use crate::actions::{LONG, on_all_cores, recall};
 use crate::analysis::odds::{self, RingQuestion, Sampling};
 use crate::cli::args::cast::{
     FieldArgs, SelectionArgs, choose_pool, usual_challengers, warn_about,
 };
-use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::SectionArgs;
-use crate::cli::ui::{prompt, terminal};
-use crate::command::command;
+use crate::cli::context::Context;
+use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
 use crate::kinds::duels::sitting_out;
 use crate::kinds::tournament::engine::TournamentEngine;
@@ -73,29 +73,29 @@ enum OddsSubject {
     Tournament(Box<TournamentEngine>, Option<Box<Form>>),
 }
 
-pub fn run(args: &OddsArgs, database: &Database) -> Result<()> {
-    let output = args.output.prepare(database)?;
+pub fn run(args: &OddsArgs, context: &Context) -> Result<()> {
+    let context = &context.with_yes(args.yes);
+    let output = args.output.prepare(context)?;
     let (title, subject) = match &args.battle {
-        Some(named) => database.read_existing(|store| of_battle(args, named, store))?,
-        None => database.read(|store| of_cast(args, store))?,
+        Some(named) => context.read_existing(|store| of_battle(args, named, store, context))?,
+        None => context.read(|store| of_cast(args, store, context))?,
     };
     let sampling = Sampling {
         trials: args.trials,
         seed: args.seed,
         is_forced: args.simulate,
     };
-    let time = prompt::on_all_cores(match &subject {
+    let time = on_all_cores(match &subject {
         OddsSubject::Ring(question, _) => question.duration(sampling),
         OddsSubject::Tournament(engine, _) => odds::tournament::duration(engine, sampling),
     });
     // One who has asked for so many trials expects to wait.
-    let most = args.trials.map_or(UNEXPECTED_WAIT, |_| prompt::LONG);
-    prompt::confirm_time(
+    let most = args.trials.map_or(UNEXPECTED_WAIT, |_| LONG);
+    context.confirm_time(
         "plays the battle many times",
         time,
         most,
         "give fewer --trials",
-        args.yes,
     )?;
 
     let bar = terminal::progress("Working out the odds", 1);
@@ -128,18 +128,18 @@ pub fn run(args: &OddsArgs, database: &Database) -> Result<()> {
     output.report(report)
 }
 
-fn of_cast(args: &OddsArgs, store: &Store) -> Result<(String, OddsSubject)> {
+fn of_cast(args: &OddsArgs, store: &Store, context: &Context) -> Result<(String, OddsSubject)> {
     let casting = args.field.casting(
         &args.set,
         RosterKind::Participants,
         args.selection.sample_use(),
     )?;
-    let pool = choose_pool(store, &casting)?;
+    let pool = choose_pool(store, &casting, context)?;
     let roster = pool.roster.clone();
     let eligible = casting.cast(pool)?;
     let chosen = args.selection.chosen(store)?;
     let selection = chosen.unwrap_or(Selection::Drawn(usual_challengers(&eligible)));
-    warn_about(&eligible, &selection);
+    warn_about(&eligible, &selection, context);
     let (cast, drawn) = match selection {
         Selection::Drawn(drawn) => eligible
             .check_size(drawn)
@@ -164,7 +164,12 @@ fn of_cast(args: &OddsArgs, store: &Store) -> Result<(String, OddsSubject)> {
     Ok((title, OddsSubject::Ring(question, Some(roster))))
 }
 
-fn of_battle(args: &OddsArgs, named: &BattleRef, store: &Store) -> Result<(String, OddsSubject)> {
+fn of_battle(
+    args: &OddsArgs,
+    named: &BattleRef,
+    store: &Store,
+    context: &Context,
+) -> Result<(String, OddsSubject)> {
     flags::refuse(
         &[
             &args.field.given()[..],
@@ -182,7 +187,7 @@ fn of_battle(args: &OddsArgs, named: &BattleRef, store: &Store) -> Result<(Strin
         ))
         .hint(format!(
             "`{}` shows each one's kind",
-            command("list battles")
+            context.command("list battles")
         )));
     }
     let engine = recall::resume(store, battle.id)?.map(|ready| ready.engine);
@@ -195,7 +200,7 @@ fn of_battle(args: &OddsArgs, named: &BattleRef, store: &Store) -> Result<(Strin
         return Err(
             Error::failed(format!("battle {battle} is finished")).hint(format!(
                 "`{}` shows who won",
-                command("report").operand(battle.id)
+                context.command("report").operand(battle.id)
             )),
         );
     };

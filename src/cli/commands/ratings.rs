@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::report::{RatingsOptions, report};
-use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::SectionArgs;
+use crate::cli::context::Context;
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::kinds::Kind;
@@ -55,14 +55,14 @@ pub struct RatingsArgs {
     output: SectionArgs,
 }
 
-pub fn run(args: &RatingsArgs, database: &Database) -> Result<()> {
+pub fn run(args: &RatingsArgs, context: &Context) -> Result<()> {
     if args.method != RatingMethod::Elo {
         flags::refuse(
             &[("--k", args.k.is_some())],
             "Bradley-Terry, only to --method elo",
         )?;
     }
-    let output = args.output.prepare(database)?;
+    let output = args.output.prepare(context)?;
     let options = RatingsOptions {
         method: args.method,
         k: args.k.unwrap_or(elo::USUAL_K),
@@ -71,7 +71,7 @@ pub fn run(args: &RatingsArgs, database: &Database) -> Result<()> {
     };
     let rate = |store: &Store| report(store, &scope(args, store)?, &options);
     output.report(
-        database.read(|store| terminal::spinning("Working out the ratings", || rate(store)))?,
+        context.read(|store| terminal::spinning("Working out the ratings", || rate(store)))?,
     )
 }
 

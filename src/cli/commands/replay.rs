@@ -6,15 +6,14 @@ use std::rc::Rc;
 
 use crate::actions::find::BattleRef;
 use crate::actions::recall;
-use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::target::OutputFile;
 use crate::cli::args::telling::NarrationArgs;
+use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::pace::Pacer;
 use crate::cli::ui::screen::Screen;
 use crate::cli::ui::{signals, stage, terminal};
-use crate::command::command;
 use crate::error::{Error, Reason, Result};
 use crate::kinds::{Battle, Scene, Show};
 use crate::narration::Narration;
@@ -63,9 +62,9 @@ struct Replay<'a> {
     narration: Rc<Narration>,
 }
 
-pub fn run(args: &ReplayArgs, database: &Database) -> Result<()> {
+pub fn run(args: &ReplayArgs, context: &Context) -> Result<()> {
     let (narration, prose) = (args.narration.load()?, args.prose()?);
-    let store = database.open_existing(Access::Read)?;
+    let store = context.open_existing(Access::Read)?;
     let battle = store.in_snapshot(|| choose_battle(&store, args.battle.as_ref(), None))?;
     flags::refuse_foreign(&args.narration.given(), battle.kind)?;
     if args.from > battle.steps {
@@ -74,14 +73,17 @@ pub fn run(args: &ReplayArgs, database: &Database) -> Result<()> {
             .hint("give --from a smaller step"));
     }
     if prose.is_some() && !battle.kind.recipe.has_fighters() {
-        let render = command("render").operand(battle.id).flag("-o", "run.gif");
+        let render = context
+            .command("render")
+            .operand(battle.id)
+            .flag("-o", "run.gif");
         return Err(
             Error::usage("a landscape is shown, and has no story to write")
                 .hint(format!("`{render}` draws it")),
         );
     }
     args.narration
-        .warn_of_stray_classes(&narration, &store, &battle)?;
+        .warn_of_stray_classes(&narration, &store, &battle, context)?;
     signals::catch();
     let replay = Replay {
         args,
@@ -100,7 +102,7 @@ pub fn run(args: &ReplayArgs, database: &Database) -> Result<()> {
             Ok(out.flush()?)
         }
         (Some(prose), Some(path)) => {
-            OutputFile::new(path, args.overwrite, database)?
+            OutputFile::new(path, args.overwrite, context)?
                 .write(|out| replay.write(Story { out, prose }))?;
             terminal::note(format!("Wrote {}.", path.display()));
             Ok(())

@@ -6,17 +6,17 @@ use crate::actions::cast::{Casting, Pool, SampleUse};
 use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::fighter;
 use crate::analysis::{career, compare, history, roster, sweep};
-use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::printing::{Output, SectionArgs};
 use crate::cli::args::{files, flags};
+use crate::cli::command_line::flag;
+use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::{drawing, terminal};
-use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::kinds::{Fairness, Kind, Medium, Request, royale};
 use crate::model::time::timestamp;
 use crate::model::{Band, ExperimentId, FighterRef};
 use crate::output::Format;
-use crate::ratings::{self, Origins};
+use crate::ratings::Origins;
 use crate::report::Report;
 use crate::rules::Rules;
 use crate::store::{HistoryFilter, Store};
@@ -125,10 +125,10 @@ enum Other {
     },
 }
 
-pub fn run(args: &ReportArgs, database: &Database) -> Result<()> {
-    let output = args.output.prepare(database)?;
+pub fn run(args: &ReportArgs, context: &Context) -> Result<()> {
+    let output = args.output.prepare(context)?;
     let Some(other) = &args.other else {
-        let report = database.read_existing(|store| report_battle(args, store, &output))?;
+        let report = context.read_existing(|store| report_battle(args, store, &output, context))?;
         return output.report(report);
     };
     let for_one_battle = [
@@ -143,9 +143,9 @@ pub fn run(args: &ReportArgs, database: &Database) -> Result<()> {
         terminal::spinning(READING, || other_report(other, store, args.top, &output))
     };
     let report = match other {
-        Other::History { .. } | Other::Roster { .. } => database.read(read)?,
+        Other::History { .. } | Other::Roster { .. } => context.read(read)?,
         Other::Fighter { .. } | Other::Compare { .. } | Other::Experiment { .. } => {
-            database.read_existing(read)?
+            context.read_existing(read)?
         }
     };
     output.report(report)
@@ -161,7 +161,12 @@ impl ReportArgs {
     }
 }
 
-fn report_battle(args: &ReportArgs, store: &Store, output: &Output) -> Result<Report> {
+fn report_battle(
+    args: &ReportArgs,
+    store: &Store,
+    output: &Output,
+    context: &Context,
+) -> Result<Report> {
     let wants_balance = args.balance_flags().iter().any(|(_, is_given)| *is_given);
 
     let suited = match (&args.battle, output.section()) {
@@ -191,7 +196,7 @@ fn report_battle(args: &ReportArgs, store: &Store, output: &Output) -> Result<Re
     };
     let mut report =
         terminal::spinning(READING, || (battle.kind.report)(store, &battle, &request))?;
-    drawing::animate(&mut report, store, &battle)?;
+    drawing::animate(&mut report, store, &battle, context)?;
     Ok(report)
 }
 

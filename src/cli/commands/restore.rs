@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use crate::cli::args::database::Database;
-use crate::cli::ui::{prompt, terminal};
+use crate::actions::FrontEnd;
+use crate::cli::context::Context;
+use crate::cli::ui::terminal;
 use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::kinds;
 use crate::model::words::count;
@@ -21,8 +22,9 @@ pub struct RestoreArgs {
     yes: bool,
 }
 
-pub fn run(args: &RestoreArgs, database: &Database) -> Result<()> {
-    let (path, from) = (database.path(), args.file.display());
+pub fn run(args: &RestoreArgs, context: &Context) -> Result<()> {
+    let context = &context.with_yes(args.yes);
+    let (path, from) = (context.path(), args.file.display());
     let backup = open_backup(&args.file).map_err(|error| match error.reason {
         Reason::Database(_) => Error {
             reason: Reason::Failed,
@@ -42,10 +44,10 @@ pub fn run(args: &RestoreArgs, database: &Database) -> Result<()> {
             "this will replace {} ({present}) with {from} ({restored})",
             path.display()
         );
-        prompt::confirm(&what, args.yes)
+        context.confirm(Error::usage(what))
     };
 
-    let present = database
+    let present = context
         .open(Access::AsItIs)
         .and_then(|store| store.path().map(|_| contents(&store)).transpose());
     // A link stays a link.

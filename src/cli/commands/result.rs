@@ -1,14 +1,13 @@
 //! `tourney result`.
 
+use crate::actions::FrontEnd;
 use crate::actions::find::BattleRef;
-use crate::cli::args::database::Database;
 use crate::cli::args::reading::ReadingArgs;
 use crate::cli::args::{files, flags};
+use crate::cli::context::Context;
 use crate::cli::ui::{results, terminal};
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
-use crate::input::roster;
 use crate::kinds::tournament::entry::{EntryRequest, EntrySummary, ResultsFile};
 use crate::model::words::{count, thousands};
 use crate::model::{Claim, FighterRef, MatchId, ReportedResult, parse_score};
@@ -80,15 +79,15 @@ pub struct ResultArgs {
     reading: ReadingArgs,
 }
 
-pub fn run(args: &ResultArgs, database: &Database) -> Result<()> {
-    let store = database.open_existing(Access::Change)?;
-    let battle = results::find_tournament(&store, &args.battle)?;
+pub fn run(args: &ResultArgs, context: &Context) -> Result<()> {
+    let store = context.open_existing(Access::Change)?;
+    let battle = results::find_tournament(&store, &args.battle, context)?;
 
     let (request, unplayed) = match &args.file {
-        Some(path) => read_file(path, &args.reading)?,
-        None => (request(args)?, 0),
+        Some(path) => read_file(path, &args.reading, context)?,
+        None => (request(args, context)?, 0),
     };
-    let summary = results::enter(&store, battle.id, &request, args.replace, args.yes)?;
+    let summary = results::enter(&store, battle.id, &request, args.replace, args.yes, context)?;
     match args.file {
         Some(_) => summarise_file(&summary, unplayed)?,
         None if summary.entered == 0 => {
@@ -96,10 +95,10 @@ pub fn run(args: &ResultArgs, database: &Database) -> Result<()> {
         }
         None => {}
     }
-    results::tell(&store, &battle, summary)
+    results::tell(&store, &battle, summary, context)
 }
 
-fn request(args: &ResultArgs) -> Result<EntryRequest> {
+fn request(args: &ResultArgs, context: &Context) -> Result<EntryRequest> {
     flags::refuse(&args.reading.given(), "a result that is not from --file")?;
     if args.undo {
         return Ok(EntryRequest::Undo);
@@ -108,7 +107,9 @@ fn request(args: &ResultArgs) -> Result<EntryRequest> {
         return Ok(EntryRequest::Withdraw(fighter.clone()));
     }
     if args.replace && args.number.is_none() {
-        let list = command("report --section matches").operand(&args.battle);
+        let list = context
+            .command("report --section matches")
+            .operand(&args.battle);
         return Err(Error::usage("--replace needs the number of the match")
             .hint(format!("`{list}` shows the numbers")));
     }
@@ -135,11 +136,18 @@ fn request(args: &ResultArgs) -> Result<EntryRequest> {
 }
 
 /// With the number of its rows that have no result yet.
-fn read_file(path: &Path, reading: &ReadingArgs) -> Result<(EntryRequest, usize)> {
+fn read_file(
+    path: &Path,
+    reading: &ReadingArgs,
+    context: &Context,
+) -> Result<(EntryRequest, usize)> {
     let bytes = files::read(path, MAX_RESULTS_BYTES)?;
     let results = read_results(bytes, &reading.options(), Destination::Tournament)
         .map_err(|error| error.at(path.display()))?;
-    results.notes.iter().for_each(terminal::warn);
+    results
+        .notes
+        .iter()
+        .for_each(|note| context.warn(&Error::failed(note)));
     if !results.faults.is_empty() {
         let faulty = count(results.faults.len(), "faulty row");
         let cause = format!("{} has {faulty}, so nothing was entered", path.display());

@@ -5,15 +5,15 @@ use std::sync::Once;
 
 use itertools::Itertools;
 
+use crate::actions::FrontEnd;
 use crate::actions::cast::{Pool, SampleUse};
-use crate::actions::find;
+use crate::actions::{find, on_all_cores};
 use crate::analysis::sweep::{self, Design, Seeds, Sweep, Variation};
 use crate::cli::args::cast::{FieldArgs, choose_pool, warn_about};
-use crate::cli::args::database::Database;
 use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::{files, flags};
-use crate::cli::ui::{prompt, signals, terminal};
-use crate::command::command;
+use crate::cli::context::Context;
+use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::Contestants;
 use crate::kinds::{Fairness, Plan, landscape, royale};
@@ -72,11 +72,12 @@ pub struct SweepArgs {
     frames_every: Option<u64>,
 }
 
-pub fn run(args: &SweepArgs, database: &Database) -> Result<()> {
-    let output = args.output.prepare(database)?;
+pub fn run(args: &SweepArgs, context: &Context) -> Result<()> {
+    let context = &context.with_yes(args.yes);
+    let output = args.output.prepare(context)?;
     let (mut store, id) = match args.resume {
-        Some(id) => resume(args, id.map(ExperimentId), database)?,
-        None => start(args, database)?,
+        Some(id) => resume(args, id.map(ExperimentId), context)?,
+        None => start(args, context)?,
     };
     let unfinished = find::experiment(&store, id)?
         .into_iter()
@@ -88,7 +89,7 @@ pub fn run(args: &SweepArgs, database: &Database) -> Result<()> {
         .map(|battle| battle.setup.planned_steps.saturating_sub(battle.steps))
         .sum();
     let bar = terminal::progress(&count(unfinished.len(), "battle"), steps);
-    signals::catch_to_pause(command("sweep --resume").operand(id));
+    signals::catch_to_pause(context.command("sweep --resume").operand(id));
     let played = sweep::play(
         &mut store,
         &unfinished,
@@ -99,7 +100,7 @@ pub fn run(args: &SweepArgs, database: &Database) -> Result<()> {
     match played.and_then(|()| signals::check()) {
         Err(error) if error.reason == Reason::Interrupted => terminal::say_command(
             &format!("Experiment {id} is paused. Resume with:"),
-            command("sweep --resume").operand(id),
+            context.command("sweep --resume").operand(id),
         ),
         played => played
             .and_then(|()| {
@@ -122,6 +123,7 @@ impl SweepArgs {
         plain_key: fn(&str) -> String,
         has_yes: &Cell<bool>,
         plan: impl Fn(&[Override]) -> Result<Box<dyn Plan>>,
+        context: &Context,
     ) -> Result<Sweep> {
         let design = Design {
             fixed: &self.set,
@@ -130,7 +132,7 @@ impl SweepArgs {
             plain_key,
         };
         let had_yes = has_yes.replace(true);
-        let planned = design.plan(plan, |bytes| prompt::confirm_size(bytes, had_yes))?;
+        let planned = design.plan(plan, |bytes| context.with_yes(had_yes).confirm_size(bytes))?;
         // The ends of the varied values stand for those between.
         let ends = [planned.settings.first(), planned.settings.last()];
         let longest = ends
@@ -140,7 +142,9 @@ impl SweepArgs {
             .max();
         let battles = (planned.settings.len() * planned.seeds.0.len()) as u32;
         let time = longest.unwrap_or_default().saturating_mul(battles);
-        prompt::confirm_duels(prompt::on_all_cores(time), had_yes)?;
+        context
+            .with_yes(had_yes)
+            .confirm_duels(on_all_cores(time))?;
         let bar = terminal::progress("Trying each setting", planned.settings.len() as u64);
         planned.try_out(|| bar.inc(1))?;
         Ok(planned)
@@ -155,10 +159,10 @@ impl SweepArgs {
     }
 }
 
-fn start(args: &SweepArgs, database: &Database) -> Result<(Store, ExperimentId)> {
+fn start(args: &SweepArgs, context: &Context) -> Result<(Store, ExperimentId)> {
     let planned = match &args.scenario {
-        Some(scenario) => landscapes(args, scenario)?,
-        None => royales(args, database)?,
+        Some(scenario) => landscapes(args, scenario, context)?,
+        None => royales(args, context)?,
     };
     let Sweep { settings, seeds } = &planned;
     let battles = settings.len() * seeds.0.len();
@@ -173,7 +177,7 @@ fn start(args: &SweepArgs, database: &Database) -> Result<(Store, ExperimentId)>
             "That is the seed {only} alone; --seeds 1..{only} gives {only} of them."
         ));
     }
-    let store = database.open(Access::Create)?;
+    let store = context.open(Access::Create)?;
     let id = match sweep::find_unfinished(&store, &planned)? {
         Some(id) => {
             terminal::note(format!(
@@ -186,7 +190,7 @@ fn start(args: &SweepArgs, database: &Database) -> Result<(Store, ExperimentId)>
     Ok((store, id))
 }
 
-fn landscapes(args: &SweepArgs, scenario: &str) -> Result<Sweep> {
+fn landscapes(args: &SweepArgs, scenario: &str, context: &Context) -> Result<Sweep> {
     flags::refuse(
         &[
             &args.field.given()[..],
@@ -205,15 +209,20 @@ fn landscapes(args: &SweepArgs, scenario: &str) -> Result<Sweep> {
         ticks,
         frames_every: args.frames_every.unwrap_or(ticks),
     };
-    args.plan(fold, &Cell::new(args.yes), |values| {
-        Ok(landscape::plan(
-            Scenario::load(source.clone(), values)?.into(),
-            schedule,
-        ))
-    })
+    args.plan(
+        fold,
+        &Cell::new(args.yes),
+        |values| {
+            Ok(landscape::plan(
+                Scenario::load(source.clone(), values)?.into(),
+                schedule,
+            ))
+        },
+        context,
+    )
 }
 
-fn royales(args: &SweepArgs, database: &Database) -> Result<Sweep> {
+fn royales(args: &SweepArgs, context: &Context) -> Result<Sweep> {
     if args.field.given().iter().all(|(_, is_given)| !is_given) {
         return Err(Error::usage("there is nothing to sweep")
             .hint("give --scenario for landscapes, or --rules for royales"));
@@ -221,8 +230,8 @@ fn royales(args: &SweepArgs, database: &Database) -> Result<Sweep> {
     flags::refuse(&args.landscape_flags(), "a sweep of royales")?;
     let sample_use = SampleUse::for_check(args.fail_outside.is_some());
     let casting = args.field.casting(&[], RosterKind::Heroes, sample_use)?;
-    let store = database.open(Access::Change)?;
-    let pool = choose_pool(&store, &casting)?;
+    let store = context.open(Access::Change)?;
+    let pool = choose_pool(&store, &casting, context)?;
     for attribute in args
         .by
         .iter()
@@ -232,20 +241,25 @@ fn royales(args: &SweepArgs, database: &Database) -> Result<Sweep> {
     }
     let (warned, has_yes) = (Once::new(), Cell::new(args.yes));
     let plan_with = |pool: Pool| {
-        args.plan(Rules::plain_key, &has_yes, |values| {
-            let eligible = casting.with(values).cast(pool.clone())?;
-            warned.call_once(|| warn_about(&eligible, &Selection::Everyone));
-            let cast = eligible.select(&Selection::Everyone, Seed(0))?;
-            Ok(royale::plan(Contestants::new(cast, &pool.roster)))
-        })
+        args.plan(
+            Rules::plain_key,
+            &has_yes,
+            |values| {
+                let eligible = casting.with(values).cast(pool.clone())?;
+                warned.call_once(|| warn_about(&eligible, &Selection::Everyone, context));
+                let cast = eligible.select(&Selection::Everyone, Seed(0))?;
+                Ok(royale::plan(Contestants::new(cast, &pool.roster)))
+            },
+            context,
+        )
     };
-    pool.once_stored(|| database.open(Access::Create), plan_with)
+    pool.once_stored(|| context.open(Access::Create), plan_with)
 }
 
 fn resume(
     args: &SweepArgs,
     id: Option<ExperimentId>,
-    database: &Database,
+    context: &Context,
 ) -> Result<(Store, ExperimentId)> {
     let settled = [
         ("--vary", !args.vary.is_empty()),
@@ -256,13 +270,13 @@ fn resume(
         &[settled, args.field.given(), args.landscape_flags()].concat(),
         "a resumed sweep, which keeps its set-up",
     )?;
-    let store = database.open_existing(Access::Change)?;
+    let store = context.open_existing(Access::Change)?;
     let id = match (id, &store.unfinished_experiments()?[..]) {
         (Some(id), _) | (None, &[id]) => id,
         (None, []) => {
             return Err(Error::failed("no experiment is unfinished").hint(format!(
                 "`{}` shows a finished one",
-                command("report experiment ID")
+                context.command("report experiment ID")
             )));
         }
         (None, several) => {
@@ -272,7 +286,7 @@ fn resume(
             ))
             .hint(format!(
                 "name one: `{}`",
-                command("sweep --resume EXPERIMENT")
+                context.command("sweep --resume EXPERIMENT")
             )));
         }
     };

@@ -10,15 +10,15 @@ use crate::analysis::balance::scores::{Play, WinRecord};
 use crate::analysis::listing;
 use crate::analysis::tune::report::span;
 use crate::analysis::tune::{SearchResult, Span, StopReason, Tuning};
-use crate::cli::args::database::Database;
 use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::printing::{Output, OutputArgs, SectionArgs};
 use crate::cli::args::subject::SubjectArgs;
 use crate::cli::args::target::OutputFile;
+use crate::cli::context::Context;
 use crate::cli::ui::{signals, terminal};
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::sitting_out;
+use crate::message::Message;
 use crate::model::Band;
 use crate::model::words::count;
 
@@ -60,8 +60,8 @@ pub struct TuneArgs {
     output: SectionArgs,
 }
 
-pub fn run(args: &TuneArgs, database: &Database) -> Result<()> {
-    let output = args.output.prepare(database)?;
+pub fn run(args: &TuneArgs, context: &Context) -> Result<()> {
+    let output = args.output.prepare(context)?;
     let paths = [
         args.rules_out.as_deref(),
         args.roster_out.as_deref(),
@@ -82,14 +82,14 @@ pub fn run(args: &TuneArgs, database: &Database) -> Result<()> {
     let rules_out = args
         .rules_out
         .as_ref()
-        .map(|path| OutputFile::new(path, overwrite, database))
+        .map(|path| OutputFile::new(path, overwrite, context))
         .transpose()?;
     let roster_out = args
         .roster_out
         .as_ref()
-        .map(|path| roster_file(path, overwrite, database))
+        .map(|path| roster_file(path, overwrite, context))
         .transpose()?;
-    let (subject, pool) = args.subject.subject(SampleUse::Never, database)?;
+    let (subject, pool) = args.subject.subject(SampleUse::Never, context)?;
     let tuning = Tuning::new(&subject, args.target, &args.range, &args.adjust)?;
     let trials = args.subject.trials(&subject, || tuning.usual_trials());
     let budget = args.budget.unwrap_or_else(|| tuning.usual_budget());
@@ -98,6 +98,7 @@ pub fn run(args: &TuneArgs, database: &Database) -> Result<()> {
         &subject,
         duels,
         "give a smaller --budget, fewer --trials, or fewer fighters",
+        context,
     )?;
 
     signals::catch();
@@ -142,7 +143,7 @@ pub fn run(args: &TuneArgs, database: &Database) -> Result<()> {
         terminal::note(format!("Wrote {}.", path.display()));
     }
     if let Some((file, path)) = roster_out.zip(args.roster_out.as_ref()) {
-        write_roster(file, path, pool, &tuning, &outcome)?;
+        write_roster(file, path, pool, &tuning, &outcome, context)?;
     }
     let mut report = tuning.report(&outcome)?;
     let unwritten = [
@@ -156,7 +157,7 @@ pub fn run(args: &TuneArgs, database: &Database) -> Result<()> {
     if tuning.has_changes(&outcome) {
         report
             .lead
-            .extend(unwritten.into_iter().flatten().map(str::to_owned));
+            .extend(unwritten.into_iter().flatten().map(Message::from));
     }
     output.report(sitting_out::add_to_cast(
         report,
@@ -165,13 +166,13 @@ pub fn run(args: &TuneArgs, database: &Database) -> Result<()> {
     )?)
 }
 
-fn roster_file(path: &Path, overwrite: Overwrite, database: &Database) -> Result<Output> {
+fn roster_file(path: &Path, overwrite: Overwrite, context: &Context) -> Result<Output> {
     let file = OutputArgs::to_file(path, overwrite)
-        .prepare(database)
+        .prepare(context)
         .ok()
         .filter(|file| !file.format.is_for_people());
     // For its own refusal of a path that cannot be written.
-    OutputFile::new(path, overwrite, database)?;
+    OutputFile::new(path, overwrite, context)?;
     file.ok_or_else(|| {
         Error::usage(format!(
             "--roster-out: {} could not be imported",
@@ -188,6 +189,7 @@ fn write_roster(
     mut pool: Pool,
     tuning: &Tuning,
     outcome: &SearchResult,
+    context: &Context,
 ) -> Result<()> {
     let tuned = tuning.fighters(&outcome.values)?.into_iter();
     let mut tuned: FxHashMap<_, _> = tuned.map(|fighter| (fighter.id, fighter.values)).collect();
@@ -197,7 +199,7 @@ fn write_roster(
             .unwrap_or_else(|| fighter.values.clone());
     }
     file.list(&listing::roster_fighters(&pool)?)?;
-    let import = command("import").operand(path.display());
+    let import = context.command("import").operand(path.display());
     terminal::note(match pool.roster.is_sample {
         true => format!("`{import}` makes it a roster."),
         false => format!(

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use crate::actions::find::BattleRef;
 use crate::actions::verify::verify;
-use crate::cli::args::database::{Database, choose_battle};
+use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::terminal::{self, say};
-use crate::command::command;
 use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::kinds;
+use crate::message::Message;
 use crate::model::BattleId;
 use crate::model::words::count;
 use crate::store::{Access, Discrepancy, Store};
@@ -33,25 +33,25 @@ pub struct VerifyArgs {
 #[derive(Default)]
 struct Verdicts {
     verified: Vec<String>,
-    differing: Vec<String>,
+    differing: Vec<Message>,
 }
 
-pub fn run(args: &VerifyArgs, database: &Database) -> Result<()> {
-    let checked = check(args, database);
+pub fn run(args: &VerifyArgs, context: &Context) -> Result<()> {
+    let checked = check(args, context);
     checked
-        .and_then(|findings| tell(args, findings))
+        .and_then(|findings| tell(args, findings, context))
         .map_err(|error| match error.reason {
-            Reason::CheckFailed => unreadable(database.path()).unwrap_or(error),
+            Reason::CheckFailed => unreadable(context.path()).unwrap_or(error),
             _ => error,
         })
 }
 
-fn check(args: &VerifyArgs, database: &Database) -> Result<Verdicts> {
+fn check(args: &VerifyArgs, context: &Context) -> Result<Verdicts> {
     if !args.quick {
-        let store = database.open_existing(Access::AsItIs)?;
-        store.in_snapshot(|| check_integrity(&store, database))?;
+        let store = context.open_existing(Access::AsItIs)?;
+        store.in_snapshot(|| check_integrity(&store, context))?;
     }
-    let store = database.open_existing(Access::Inspect)?;
+    let store = context.open_existing(Access::Inspect)?;
     store.in_snapshot(|| {
         let ids = match args.all {
             true => store.battle_ids()?,
@@ -61,8 +61,8 @@ fn check(args: &VerifyArgs, database: &Database) -> Result<Verdicts> {
     })
 }
 
-fn failed(cause: String) -> Error {
-    let restore = command("restore FILE");
+fn failed(cause: String, context: &Context) -> Error {
+    let restore = context.command("restore FILE");
     Error::new(Reason::CheckFailed, cause).hint(format!(
         "the file was changed from outside, or is damaged; `{restore}` puts a backup in its place"
     ))
@@ -80,17 +80,17 @@ fn unreadable(path: &Path) -> Option<Error> {
     ))
 }
 
-fn check_integrity(store: &Store, database: &Database) -> Result<()> {
+fn check_integrity(store: &Store, context: &Context) -> Result<()> {
     let problems = terminal::spinning("Checking the file", || {
         store.integrity_problems(&kinds::all_tables())
     })?;
     if problems.is_empty() {
         return Ok(());
     }
-    Err(failed(format!(
-        "{} fails its integrity check",
-        database.path().display()
-    ))
+    Err(failed(
+        format!("{} fails its integrity check", context.path().display()),
+        context,
+    )
     .details(problems))
 }
 
@@ -110,11 +110,12 @@ fn check_battles(store: &Store, ids: &[BattleId]) -> Result<Verdicts> {
             continue;
         };
         findings.differing.push(match step {
-            Some(step) => format!(
-                "battle {battle} first differs at {} {step}: {what}",
-                battle.kind.step_noun
+            Some(step) => message!(
+                "battle {battle} first differs at {} {step}: {}",
+                battle.kind.step_noun,
+                what
             ),
-            None => format!("battle {battle} differs: {what}"),
+            None => message!("battle {battle} differs: {}", what),
         });
     }
     Ok(findings)
@@ -126,15 +127,16 @@ fn tell(
         verified,
         differing,
     }: Verdicts,
+    context: &Context,
 ) -> Result<()> {
     let battles = count(verified.len() + differing.len(), "battle");
     // The verdict counts for more than whether anyone still reads the list.
     let listed = verified.iter().try_for_each(say);
     if !differing.is_empty() {
-        return Err(failed(format!(
-            "{} of {battles} failed verification",
-            differing.len()
-        ))
+        return Err(failed(
+            format!("{} of {battles} failed verification", differing.len()),
+            context,
+        )
         .details(differing));
     }
     listed?;

@@ -7,12 +7,14 @@ use indicatif::ProgressIterator;
 use itertools::Itertools;
 
 use super::{signals, terminal};
+use crate::actions::FrontEnd;
+use crate::cli::Context;
 use crate::error::{Error, Result};
 use crate::kinds::Battle;
 use crate::kinds::landscape::past;
 use crate::model::words::first_few;
 use crate::output::raster::Painter;
-use crate::output::raster::encode::{Gif, Shown};
+use crate::output::raster::encode::{Gif, PreviousFrame};
 use crate::report::{Chart, Report};
 use crate::scenario::{Frame, Scenario};
 use crate::store::Store;
@@ -35,16 +37,27 @@ impl Default for Style {
     }
 }
 
-pub fn write_gif(out: &mut dyn Write, store: &Store, battle: &Battle, style: &Style) -> Result<()> {
+pub fn write_gif(
+    out: &mut dyn Write,
+    store: &Store,
+    battle: &Battle,
+    style: &Style,
+    context: &Context,
+) -> Result<()> {
     let scenario = past::scenario(battle)?;
-    let mut painter = painter(store, battle, &scenario, style)?;
+    let mut painter = painter(store, battle, &scenario, style, context)?;
     let mut gif = Gif::new(out, painter.canvas(), style.fps)?;
     each_frame(store, battle, style, |frame| gif.add(painter.paint(&frame)))?;
     gif.finish()
 }
 
 /// Draws the animation that a report has left room for, if it has.
-pub fn animate(report: &mut Report, store: &Store, battle: &Battle) -> Result<()> {
+pub fn animate(
+    report: &mut Report,
+    store: &Store,
+    battle: &Battle,
+    context: &Context,
+) -> Result<()> {
     /// Keeps a page small enough to send.
     const MOST_FRAMES: usize = 150;
     for chart in report
@@ -63,8 +76,8 @@ pub fn animate(report: &mut Report, store: &Store, battle: &Battle) -> Result<()
                     ..Style::default()
                 },
             );
-            let mut painter = painter(store, battle, &scenario, &style)?;
-            let mut shown = Shown::nothing_of(painter.canvas());
+            let mut painter = painter(store, battle, &scenario, &style, context)?;
+            let mut shown = PreviousFrame::nothing_of(painter.canvas());
             each_frame(store, battle, &style, |frame| {
                 layers.push((frame.tick, shown.layer(painter.paint(&frame))?));
                 Ok(())
@@ -85,6 +98,7 @@ pub fn painter<'a>(
     battle: &Battle,
     scenario: &'a Scenario,
     style: &Style,
+    context: &Context,
 ) -> Result<Painter<'a>> {
     let censuses = past::censuses(store, battle, scenario.species.len())?;
     let populations = censuses
@@ -92,7 +106,7 @@ pub fn painter<'a>(
         .map(|ticks| ticks.iter().map(|census| census.population).collect())
         .collect();
     let painter = Painter::new(scenario, populations, style.size);
-    warn_of_missing_letters(painter.missing_letters());
+    warn_of_missing_letters(painter.missing_letters(), context);
     Ok(painter)
 }
 
@@ -111,7 +125,7 @@ pub fn each_frame(
     Ok(())
 }
 
-pub fn warn_of_missing_letters(letters: &[char]) {
+pub fn warn_of_missing_letters(letters: &[char], context: &Context) {
     static WARNED: Once = Once::new();
     if !letters.is_empty() {
         let cause = format!(
@@ -120,6 +134,6 @@ pub fn warn_of_missing_letters(letters: &[char]) {
         );
         let warning =
             Error::failed(cause).hint("install a font for that script, such as Noto Sans; a bracket or a table can also be an .svg");
-        WARNED.call_once(|| terminal::show_warning(&warning));
+        WARNED.call_once(|| context.warn(&warning));
     }
 }

@@ -3,6 +3,7 @@
 use super::play::PlayOptions;
 use super::{prompt, results, stage, terminal};
 use crate::actions::find;
+use crate::cli::Context;
 use crate::error::{Reason, Result};
 use crate::kinds::Battle;
 use crate::kinds::tournament::entry::EntryRequest;
@@ -19,7 +20,12 @@ enum Reply {
     Stop,
 }
 
-pub fn attend(play_options: &PlayOptions, store: &Store, battle: &Battle) -> Result<()> {
+pub fn attend(
+    play_options: &PlayOptions,
+    store: &Store,
+    battle: &Battle,
+    context: &Context,
+) -> Result<()> {
     if play_options.is_quiet && !play_options.asks {
         return Ok(());
     }
@@ -30,17 +36,23 @@ pub fn attend(play_options: &PlayOptions, store: &Store, battle: &Battle) -> Res
     }
     if play_options.may_ask() {
         results::show_fixtures(store, battle)?;
-        ask_for_results(play_options, store, battle)?;
+        ask_for_results(play_options, store, battle, context)?;
     }
     results::show_state(
         store,
         battle.id,
         !play_options.may_ask(),
         &play_options.narration,
+        context,
     )
 }
 
-fn ask_for_results(play_options: &PlayOptions, store: &Store, battle: &Battle) -> Result<()> {
+fn ask_for_results(
+    play_options: &PlayOptions,
+    store: &Store,
+    battle: &Battle,
+    context: &Context,
+) -> Result<()> {
     terminal::note("");
     terminal::note(HELP);
     let due = || {
@@ -79,11 +91,12 @@ fn ask_for_results(play_options: &PlayOptions, store: &Store, battle: &Battle) -
                     &EntryRequest::Result(reported),
                     false,
                     false,
+                    context,
                 ) {
                     Ok(summary) => stage::narrate(summary.lines)?,
                     Err(mut error) if error.reason == Reason::Failed => {
                         error.details.clear();
-                        terminal::show_error(&error);
+                        context.show_error(error);
                         continue;
                     }
                     Err(error) => return Err(error),

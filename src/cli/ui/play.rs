@@ -12,7 +12,7 @@ use crate::actions::run::{self, GO_ON, Pace, STOP};
 use crate::actions::start::Ready;
 use crate::actions::{find, recall};
 use crate::analysis::odds::{self, RingQuestion, Sampling};
-use crate::command::command;
+use crate::cli::Context;
 use crate::error::{Reason, Result};
 use crate::kinds::tournament::engine::TournamentEngine;
 use crate::kinds::{Engine, Headway, Line, Narrator};
@@ -47,11 +47,16 @@ impl PlayOptions {
     }
 }
 
-pub fn play(play_options: &PlayOptions, mut store: Store, ready: Ready) -> Result<()> {
+pub fn play(
+    play_options: &PlayOptions,
+    mut store: Store,
+    ready: Ready,
+    context: &Context,
+) -> Result<()> {
     let id = ready.battle.id;
-    let resume = || command("battle --resume").operand(id);
+    let resume = || context.command("battle --resume").operand(id);
     signals::catch_to_pause(resume());
-    let played = play_and_tell(play_options, &mut store, ready);
+    let played = play_and_tell(play_options, &mut store, ready, context);
     if played
         .as_ref()
         .is_err_and(|error| error.reason == Reason::ClosedPipe)
@@ -67,7 +72,12 @@ pub fn play(play_options: &PlayOptions, mut store: Store, ready: Ready) -> Resul
     played
 }
 
-fn play_and_tell(play_options: &PlayOptions, store: &mut Store, mut ready: Ready) -> Result<()> {
+fn play_and_tell(
+    play_options: &PlayOptions,
+    store: &mut Store,
+    mut ready: Ready,
+    context: &Context,
+) -> Result<()> {
     let wants_flavour = !play_options.narration.is_plain();
     let is_flavoured = wants_flavour && ready.battle.headway.planned <= MOST_FLAVOURED;
     let is_narrated = !play_options.is_quiet && (ready.plan.is_narrated() || is_flavoured);
@@ -87,7 +97,7 @@ fn play_and_tell(play_options: &PlayOptions, store: &mut Store, mut ready: Ready
         terminal::say(format!("Resuming after {}.", ready.battle.progress()))?;
     }
     if is_manual {
-        return manual::attend(play_options, store, &ready.battle);
+        return manual::attend(play_options, store, &ready.battle, context);
     }
     let played = if is_shown {
         let is_asking = play_options.asks || is_narrated && play_options.may_ask();
@@ -97,7 +107,7 @@ fn play_and_tell(play_options: &PlayOptions, store: &mut Store, mut ready: Ready
     };
 
     let battle = find::by_id(store, ready.battle.id)?;
-    let resume = command("battle --resume").operand(battle.id);
+    let resume = context.command("battle --resume").operand(battle.id);
     match played {
         Err(error) if matches!(error.reason, Reason::Database(_)) => {
             return Err(error.hint(format!("then resume with `{resume}`")));
@@ -120,12 +130,16 @@ fn play_and_tell(play_options: &PlayOptions, store: &mut Store, mut ready: Ready
     })?;
     if !play_options.is_quiet {
         if wants_flavour && !is_shown {
-            let replay = command("replay")
+            let replay = context
+                .command("replay")
                 .operand(battle.id)
                 .flag("--narration", "NAME");
             terminal::say_command("It was too long to tell. Hear it all with:", replay)?;
         }
-        terminal::say_command("See more with:", command("report").operand(battle.id))?;
+        terminal::say_command(
+            "See more with:",
+            context.command("report").operand(battle.id),
+        )?;
     }
     Ok(())
 }

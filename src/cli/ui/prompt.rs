@@ -2,12 +2,8 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
-
-use indicatif::{DecimalBytes, HumanDuration};
 
 use super::{signals, terminal};
-use crate::actions::start::LARGE_BYTES;
 use crate::error::{Error, Result};
 use crate::model::words::printable;
 
@@ -48,67 +44,15 @@ pub fn choose<T>(
     Ok(None)
 }
 
-/// Goes on only with a yes: given here, or beforehand as `--yes`.
-pub fn confirm(what: &str, has_yes: bool) -> Result<()> {
-    if has_yes {
-        Ok(())
-    } else {
-        confirm_that(Error::usage(what))
-    }
-}
-
-/// Where nobody can be asked, the warning is the error.
-pub fn confirm_that(warning: Error) -> Result<()> {
-    if !io::stdin().is_terminal() {
-        return Err(warning.hint("give --yes to go ahead"));
-    }
+/// Fails unless the answer is yes.
+pub fn go_ahead() -> Result<()> {
     let understand = |answer: &str| match answer {
         "y" | "yes" => Some(true),
         "n" | "no" | "" => Some(false),
         _ => None,
     };
-    terminal::show_warning(&warning);
     match choose("Go ahead? [y/N]", "Answer y or n.", understand)? {
         Some(true) => Ok(()),
         _ => Err(Error::failed("cancelled; nothing was changed")),
     }
-}
-
-pub fn confirm_size(bytes: u64, has_yes: bool) -> Result<()> {
-    confirm(
-        &format!(
-            "this will write about {} to the database",
-            DecimalBytes(bytes)
-        ),
-        has_yes || bytes <= LARGE_BYTES,
-    )
-}
-
-/// Beyond this, a job needs a yes.
-pub const LONG: Duration = Duration::from_secs(300);
-
-/// For a job that would take `time`, and that needs a yes beyond `most`. `advice` says how to make it shorter.
-pub fn confirm_time(
-    job: &str,
-    time: Duration,
-    most: Duration,
-    advice: &str,
-    has_yes: bool,
-) -> Result<()> {
-    if has_yes || time <= most {
-        return Ok(());
-    }
-    let cause = format!("this {job}, which would take about {}", HumanDuration(time));
-    confirm_that(Error::usage(cause).hint(advice))
-}
-
-/// For battles whose duels take `time` in all.
-pub fn confirm_duels(time: Duration, has_yes: bool) -> Result<()> {
-    let advice = "give fewer fighters, or rules with fewer turns or dice";
-    confirm_time("has many or long duels", time, LONG, advice, has_yes)
-}
-
-/// Work that is shared among all cores.
-pub fn on_all_cores(time: Duration) -> Duration {
-    time / rayon::current_num_threads() as u32
 }

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{prompt, stage, terminal};
+use super::{stage, terminal};
+use crate::actions::FrontEnd;
 use crate::actions::find::{self, BattleRef};
 use crate::actions::recall;
-use crate::command::command;
+use crate::cli::Context;
 use crate::error::{Error, Result};
 use crate::kinds::tournament;
 use crate::kinds::tournament::entry::{self, Answer, EntryRequest, EntrySummary, Permissions};
@@ -19,12 +20,13 @@ use crate::store::Store;
 const MOST_TOLD: usize = 64;
 
 /// The battle named, if it takes entries.
-pub fn find_tournament(store: &Store, named: &BattleRef) -> Result<Battle> {
+pub fn find_tournament(store: &Store, named: &BattleRef, context: &Context) -> Result<Battle> {
     let battle = store.in_snapshot(|| find::battle(store, named))?;
     match battle.kind.recipe {
         Recipe::Tournament(_) => recall::check_version(&battle).map(|()| battle),
         Recipe::Imported => {
-            let import = command("import FILE --as results --replace")
+            let import = context
+                .command("import FILE --as results --replace")
                 .flag("--name", battle.name.as_deref().unwrap_or_default());
             Err(
                 Error::usage(format!("battle {battle} was imported from a file"))
@@ -37,13 +39,18 @@ pub fn find_tournament(store: &Store, named: &BattleRef) -> Result<Battle> {
         ))
         .hint(format!(
             "start one with `{}`",
-            command("battle knockout --manual")
+            context.command("battle knockout --manual")
         ))),
     }
 }
 
 /// What some entries did, and how to go on.
-pub fn tell(store: &Store, battle: &Battle, summary: EntrySummary) -> Result<()> {
+pub fn tell(
+    store: &Store,
+    battle: &Battle,
+    summary: EntrySummary,
+    context: &Context,
+) -> Result<()> {
     let is_heading = |line: &Line| matches!(line, Line::Heading(_));
     let is_paired = summary.lines.iter().any(is_heading);
     if summary.entered <= MOST_TOLD {
@@ -53,12 +60,13 @@ pub fn tell(store: &Store, battle: &Battle, summary: EntrySummary) -> Result<()>
         terminal::say("")?;
         terminal::say_command(
             &format!("Round {round} keeps its pairs. To pair it anew:"),
-            command("amend")
+            context
+                .command("amend")
                 .operand(name_or_id(battle))
                 .switch("--pair"),
         )?;
     }
-    show_state(store, battle.id, is_paired, &Rc::default())
+    show_state(store, battle.id, is_paired, &Rc::default(), context)
 }
 
 /// A name comes first, since two numbers side by side are hard to tell apart.
@@ -73,6 +81,7 @@ pub fn enter(
     request: &EntryRequest,
     may_replace: bool,
     has_yes: bool,
+    context: &Context,
 ) -> Result<EntrySummary> {
     let mut agreed = Vec::new();
     loop {
@@ -93,9 +102,9 @@ pub fn enter(
             "this takes back {} that rested on it",
             count(agreed.len(), "result")
         );
-        prompt::confirm_that(
-            Error::usage(what).details(shortlist(agreed.iter().cloned(), agreed.len())),
-        )?;
+        context
+            .with_yes(false)
+            .confirm(Error::usage(what).details(shortlist(agreed.iter().cloned(), agreed.len())))?;
     }
 }
 
@@ -117,6 +126,7 @@ pub fn show_state(
     id: BattleId,
     with_fixtures: bool,
     narration: &Rc<Narration>,
+    context: &Context,
 ) -> Result<()> {
     let battle = find::by_id(store, id)?;
     if with_fixtures && !battle.is_finished() {
@@ -125,13 +135,14 @@ pub fn show_state(
     terminal::say("")?;
     if battle.is_finished() {
         store.in_snapshot(|| stage::conclude(store, &battle, narration))?;
-        return terminal::say_command("See more with:", command("report").operand(id));
+        return terminal::say_command("See more with:", context.command("report").operand(id));
     }
     let decided = format!("{} decided.", battle.progress());
     let fixtures = store.in_snapshot(|| tournament::fixtures(store, &battle))?;
     match fixtures.due.first().filter(|_| fixtures.is_manual) {
         Some(next) => {
-            let example = command("result")
+            let example = context
+                .command("result")
                 .operand(name_or_id(&battle))
                 .operand(next.id)
                 .flag("--score", "A-B");
@@ -139,7 +150,7 @@ pub fn show_state(
         }
         None => terminal::say_command(
             &format!("{decided} Resume with:"),
-            command("battle --resume").operand(id),
+            context.command("battle --resume").operand(id),
         ),
     }
 }

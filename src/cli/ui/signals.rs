@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::signal;
 
 use super::terminal;
-use crate::command::Command;
+use crate::cli::command_line::Command;
 use crate::error::{Error, Result};
 
 /// How often a wait looks for a signal.

@@ -9,7 +9,7 @@ use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use textwrap::core::Word;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::words::printable;
 
 static IS_STDOUT_FOR_DATA: AtomicBool = AtomicBool::new(false);
@@ -106,22 +106,12 @@ pub fn warn(text: impl AsRef<str>) {
     remark("warning: ", Style::new().yellow().bold(), text.as_ref());
 }
 
-pub fn show_error(error: &Error) {
-    remark("error: ", Style::new().red().bold(), &error.cause);
-    explain(error);
+pub fn error(text: &str) {
+    remark("error: ", Style::new().red().bold(), text);
 }
 
-pub fn show_warning(warning: &Error) {
-    warn(&warning.cause);
-    explain(warning);
-}
-
-fn explain(error: &Error) {
-    error.details.iter().for_each(|line| detail(line));
-    error
-        .hints
-        .iter()
-        .for_each(|hint| remark("hint: ", Style::new().cyan().bold(), hint));
+pub fn hint(text: &str) {
+    remark("hint: ", Style::new().cyan().bold(), text);
 }
 
 pub fn detail(text: &str) {

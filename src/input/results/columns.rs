@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Destination;
 use crate::error::{Error, Result};
 use crate::input::table::titles::{is_called, locate, squash};
+use crate::message::Setting;
 use crate::model::definition::Override;
 use crate::model::words::{excerpt, first_few, fold, same_name};
 use crate::model::{Named, SideOrder, named_enum};
@@ -88,10 +89,12 @@ pub fn find(
         .iter()
         .find(|map| ResultField::from_name(&fold(&map.key)).is_none())
     {
-        return Err(
-            Error::usage(format!("--map: a result has no field `{}`", map.key))
-                .suggest(&map.key, names()),
-        );
+        return Err(Error::usage(message!(
+            "{}: a result has no field `{}`",
+            Setting::Map,
+            map.key
+        ))
+        .suggest(&map.key, names()));
     }
     let widest = headers.iter().rev().max_by_key(|(titles, _)| titles.len());
     let seen = widest.map(|(titles, _)| {
@@ -107,7 +110,11 @@ pub fn find(
         Error::failed("no row of titles says who played and how it ended")
             .details(seen)
             .hint(format!("a results file has {who}, with {how}"))
-            .hint("--map names a column for a field, as in --map a=Red")
+            .hint(message!(
+                "{} names a column for a field, as in {}",
+                Setting::Map,
+                Setting::Map.with("a=Red")
+            ))
     };
     let (columns, next) = headers
         .into_iter()
@@ -300,8 +307,9 @@ impl ResultColumns {
                     column + 1,
                     twin + 1
                 ))
-                .hint(format!(
-                    "choose one by its number, as in --map {field}={}",
+                .hint(message!(
+                    "choose one by its number, as in {} {field}={}",
+                    Setting::Map,
                     column + 1
                 )));
             }

@@ -7,6 +7,7 @@ use chrono::format::StrftimeItems;
 use chrono::{Datelike, FixedOffset, Month, NaiveDate, NaiveTime, Timelike, Weekday};
 use itertools::Itertools;
 
+use crate::message::{Message, Setting};
 use crate::model::time::today;
 use crate::model::words::excerpt;
 use crate::model::{Named, named_enum};
@@ -59,7 +60,7 @@ impl<'a> Calendar<'a> {
     pub fn new<'c>(
         format: Option<&'a DateFormat>,
         cells: impl Iterator<Item = &'c str>,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Message>,
     ) -> Self {
         match format {
             Some(DateFormat::Order(order)) => return Self::Orders(vec![*order]),
@@ -79,9 +80,10 @@ impl<'a> Calendar<'a> {
         }
         match orders[..] {
             [] => orders = DateOrder::ALL.to_vec(),
-            [order] if has_doubts => notes.push(format!(
-                "dates are read as {order}, because of {}; --date-format chooses otherwise",
-                excerpt(witness)
+            [order] if has_doubts => notes.push(message!(
+                "dates are read as {order}, because of {}; {} chooses otherwise",
+                excerpt(witness),
+                Setting::DateFormat
             )),
             _ => {}
         }

@@ -16,6 +16,7 @@ use super::table::grid::{Grid, Row};
 use super::table::{cells, header, read_grid};
 use super::{ImportOptions, RowFault};
 use crate::error::{Error, Result};
+use crate::message::{Message, Setting};
 use crate::model::words::{count, excerpt, first_few, thousands};
 use crate::model::{ReportedResult, SideOrder, parse_score};
 
@@ -43,7 +44,7 @@ pub struct Results {
     pub faults: Vec<RowFault>,
     /// Whether a date is among the faults.
     has_faulty_date: bool,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// `comma-separated text, UTF-8`.
     pub format: String,
 }
@@ -92,15 +93,15 @@ pub fn read_results(
             }),
             Ok(None) => results.unplayed += 1,
             Err(problem) => {
-                results.has_faulty_date |= reader
-                    .date()
-                    .is_some_and(|cell| calendar.read(cell).is_err_and(|own| own == problem));
+                results.has_faulty_date |= reader.date().is_some_and(|cell| {
+                    calendar.read(cell).is_err_and(|own| problem == own.into())
+                });
                 results.faults.push(RowFault { line, problem });
             }
         }
     }
     if unread_scores > 0 {
-        results.notes.push(format!(
+        results.notes.push(message!(
             "{} without a score, since it is not two numbers as in 2-1",
             count(unread_scores, "win")
         ));
@@ -117,10 +118,13 @@ pub fn read_results(
         .slips
         .iter()
         .any(|(_, reported)| reported.claim.has_score());
-    results.notes.extend(match has_scores {
-        true => note_away_first(&columns),
-        false => note_unread_scores(&columns, grid.rows_from(first_row)),
-    });
+    results.notes.extend(
+        match has_scores {
+            true => note_away_first(&columns),
+            false => note_unread_scores(&columns, grid.rows_from(first_row)),
+        }
+        .map(Message::from),
+    );
     Ok(results)
 }
 
@@ -136,13 +140,14 @@ fn check_letters<'a>(rows: impl Iterator<Item = (u32, RowReader<'a>)>) -> Result
     }
 }
 
-fn note_away_first(columns: &ResultColumns) -> Option<String> {
+fn note_away_first(columns: &ResultColumns) -> Option<Message> {
     let away = columns
         .title(ResultField::A)
         .filter(|_| columns.is_away_first)?;
-    Some(format!(
-        "the first number of a score goes to {}, whose column comes first; --map a=COLUMN gives it to the other",
-        excerpt(away)
+    Some(message!(
+        "the first number of a score goes to {}, whose column comes first; {} gives it to the other",
+        excerpt(away),
+        Setting::Map.with("a=COLUMN")
     ))
 }
 
@@ -150,7 +155,7 @@ fn note_away_first(columns: &ResultColumns) -> Option<String> {
 fn note_unread_scores<'a>(
     columns: &ResultColumns,
     rows: impl Iterator<Item = Row<'a>> + Clone,
-) -> Option<String> {
+) -> Option<Message> {
     let holds = |column: &usize, is_such: fn(&str) -> bool| {
         let cells = rows
             .clone()
@@ -172,16 +177,24 @@ fn note_unread_scores<'a>(
         .collect_vec();
     let (unread, maps) = match (whole.len(), halves.len()) {
         _ if columns.has(&[ResultField::AScore, ResultField::BScore]) => return None,
-        (1.., _) => (whole, "--map score=COLUMN reads it"),
+        (1.., _) => (
+            whole,
+            message!("{} reads it", Setting::Map.with("score=COLUMN")),
+        ),
         (_, 2..) => (
             halves,
-            "--map a_score=COLUMN --map b_score=COLUMN reads them",
+            message!(
+                "{} {} reads them",
+                Setting::Map.with("a_score=COLUMN"),
+                Setting::Map.with("b_score=COLUMN")
+            ),
         ),
         _ => return None,
     };
     let titles = first_few(unread.iter().map(|at| excerpt(&columns.titles[*at])), 6);
-    Some(format!(
-        "found no scores, and left out {titles}; if the score is there, {maps}"
+    Some(message!(
+        "found no scores, and left out {titles}; if the score is there, {}",
+        maps
     ))
 }
 
@@ -190,7 +203,7 @@ fn find_columns(
     grid: &Grid,
     options: &ImportOptions,
     destination: Destination,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<(ResultColumns, usize)> {
     let (mut columns, mut first_row) = columns::find(headers(grid), &options.maps, destination)?;
     if let Some(row) = grid.rows_from(first_row.saturating_sub(1)).next()
@@ -206,15 +219,20 @@ fn find_columns(
         ) {
             (Some(true), _) => {}
             (Some(false), _) | (None, true) => first_row -= 1,
-            (None, false) => notes.push(format!(
-                "line {} is taken for titles; if it is a match, give --no-header",
-                row.line()
+            (None, false) => notes.push(message!(
+                "line {} is taken for titles; if it is a match, give {}",
+                row.line(),
+                Setting::NoHeader
             )),
         }
     } else if options.has_header == Some(false) {
         return Err(
-            Error::usage("without a header, every column goes by its number")
-                .hint("give them as in --map a=1 --map b=2 --map result=3"),
+            Error::usage("without a header, every column goes by its number").hint(message!(
+                "give them as in {} {} {}",
+                Setting::Map.with("a=1"),
+                Setting::Map.with("b=2"),
+                Setting::Map.with("result=3")
+            )),
         );
     }
     Ok((columns, first_row))
@@ -244,10 +262,11 @@ impl Results {
     pub fn refusal(&self, cause: String, faults: &[RowFault]) -> Error {
         let error = Error::failed(cause).details(RowFault::summary(faults));
         match (self.has_faulty_date, self.faults.is_empty()) {
-            (true, _) => error.hint(
-                "say how dates are written, with --date-format dmy, mdy or ymd; \
+            (true, _) => error.hint(message!(
+                "say how dates are written, with {} dmy, mdy or ymd; \
                  none leaves them out",
-            ),
+                Setting::DateFormat
+            )),
             (false, false) => error.hint(
                 "a result is 2-1, a name or tie, a forfeit +/- or -/+, and a \
                  match to come blank",
@@ -304,7 +323,7 @@ mod tests {
                 results
                     .faults
                     .iter()
-                    .map(|fault| format!("{}: {}", fault.line, fault.problem)),
+                    .map(|fault| format!("{}: {}", fault.line, fault.problem.shown())),
             )
             .collect()
     }
@@ -412,7 +431,10 @@ mod tests {
             &ImportOptions::default(),
             Destination::History,
         );
-        assert!(twins.is_err_and(|error| error.cause == "columns 3 and 4 could both be `result`"));
+        assert!(
+            twins
+                .is_err_and(|error| error.cause == "columns 3 and 4 could both be `result`".into())
+        );
         let text = "a,b,a_score,b_score,result\nAnn,Bob,2,,\nAnn,Bob,-1,2,\nAnn,,2,1,\nAnn,Bob,2,1,tie\nAnn,Bob,,,Cy\nAnn,Bob,1,1,,9";
         assert_eq!(
             read(text, &[]),

@@ -4,8 +4,10 @@ use itertools::Itertools;
 
 use super::columns::{ResultColumns, ResultField};
 use super::dates::{Calendar, time_in};
+use crate::input::Message;
 use crate::input::table::cells::{self, DecimalMark};
 use crate::input::table::grid::Row;
+use crate::message::Setting;
 use crate::model::spreadsheet::unguarded;
 use crate::model::words::{excerpt, fold, is_typed_alike};
 use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Side, Winner, parse_score};
@@ -62,9 +64,9 @@ impl<'a> RowReader<'a> {
     }
 
     /// `None` for a match that has no result yet. An error says what is wrong with the row.
-    pub fn reported(&self, calendar: &Calendar) -> Result<Option<ReportedResult>, String> {
+    pub fn reported(&self, calendar: &Calendar) -> Result<Option<ReportedResult>, Message> {
         if self.row.used_width() > self.columns.titles.len() {
-            return Err("it has more cells than there are titles".to_owned());
+            return Err("it has more cells than there are titles".into());
         }
         let (names, status) = (self.names(), self.text(ResultField::Status).map(fold));
         let status = status.as_deref().unwrap_or_default();
@@ -85,27 +87,29 @@ impl<'a> RowReader<'a> {
             return Ok(None);
         }
         if WALKOVER.contains(&status) && evidence.verdicts.is_empty() {
-            return Err("it is a walkover, but does not say who won; the status forfeit means that neither came".to_owned());
+            return Err("it is a walkover, but does not say who won; the status forfeit means that neither came".into());
         }
         if let Some(error) = names
             .into_iter()
             .flatten()
             .find(|name| cells::is_error(name))
         {
-            return Err(format!("a name is the spreadsheet's error {error}"));
+            return Err(message!("a name is the spreadsheet's error {error}"));
         }
         let is_taken = |column: &&usize| !cells::is_missing(self.row.cell(**column));
         if let Some(column) = self.columns.of_others.iter().find(is_taken) {
             let title = excerpt(&self.columns.titles[*column]);
-            return Err(format!(
-                "it has one more fighter under {title}, and a match has two sides; if those are teams, --map a=COLUMN --map b=COLUMN names them"
+            return Err(message!(
+                "it has one more fighter under {title}, and a match has two sides; if those are teams, {} {} names them",
+                Setting::Map.with("a=COLUMN"),
+                Setting::Map.with("b=COLUMN")
             ));
         }
         let number = self.number(ResultField::Match)?.map(MatchId);
         let sides = match (names, number) {
             ([Some(a), Some(b)], _) => Some([fighter(a)?, fighter(b)?]),
             ([None, None], Some(_)) => None,
-            _ => return Err("it has a result, but not both of its fighters".to_owned()),
+            _ => return Err("it has a result, but not both of its fighters".into()),
         };
         Ok(Some(ReportedResult {
             number,
@@ -182,7 +186,7 @@ impl<'a> RowReader<'a> {
         self.text(field).filter(is_said)
     }
 
-    fn number(&self, field: ResultField) -> Result<Option<u32>, String> {
+    fn number(&self, field: ResultField) -> Result<Option<u32>, Message> {
         let whole = |cell: &str| {
             let is_whole =
                 |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
@@ -194,18 +198,18 @@ impl<'a> RowReader<'a> {
                 )
             })
         };
-        self.said(field).map(whole).transpose()
+        Ok(self.said(field).map(whole).transpose()?)
     }
 
-    fn score(&self, [a, b]: [ResultField; 2]) -> Result<Option<[u32; 2]>, String> {
+    fn score(&self, [a, b]: [ResultField; 2]) -> Result<Option<[u32; 2]>, Message> {
         match [self.number(a)?, self.number(b)?] {
             [Some(a), Some(b)] => Ok(Some([a, b])),
             [None, None] => Ok(None),
-            _ => Err("it has only one of its two scores".to_owned()),
+            _ => Err("it has only one of its two scores".into()),
         }
     }
 
-    fn evidence(&self) -> Result<RowFacts, String> {
+    fn evidence(&self) -> Result<RowFacts, Message> {
         let mut evidence = RowFacts::default();
         let of_sides = [ResultField::AScore, ResultField::BScore];
         match of_sides
@@ -251,7 +255,7 @@ impl<'a> RowReader<'a> {
         cells.filter_map(|cell| cell.parse().ok()).collect_array()
     }
 
-    fn hear(&self, field: ResultField, cell: &str, evidence: &mut RowFacts) -> Result<(), String> {
+    fn hear(&self, field: ResultField, cell: &str, evidence: &mut RowFacts) -> Result<(), Message> {
         if let (ResultField::Score | ResultField::Result, Some(score)) =
             (field, self.merged_score(field))
         {
@@ -272,7 +276,7 @@ impl<'a> RowReader<'a> {
                 verdict(StatedResult::Won(Winner::Named(fighter(cell)?)))
             }
             (ResultField::Winner | ResultField::Loser, ..) => {
-                return Err(format!(
+                return Err(message!(
                     "{field} is {}, who is not one of its fighters",
                     excerpt(cell)
                 ));
@@ -306,7 +310,7 @@ impl<'a> RowReader<'a> {
                     StatedResult::Won(Winner::Named(fighter(cell)?))
                 }
                 _ => {
-                    return Err(format!(
+                    return Err(message!(
                         "{field} is {}, which is no score, no tie and not one of its fighters",
                         excerpt(cell)
                     ));
@@ -355,11 +359,11 @@ impl RowFacts {
         self.verdicts.extend(winners);
     }
 
-    fn claim(mut self, sides: Option<&[FighterRef; 2]>) -> Result<Claim, String> {
+    fn claim(mut self, sides: Option<&[FighterRef; 2]>) -> Result<Claim, Message> {
         let is_level = self.scores.iter().all(|[a, b]| a == b);
         let is_at_odds = self.verdicts.contains(&StatedResult::Tie) && !is_level;
         if is_at_odds || !self.scores.iter().all_equal() || !self.verdicts.iter().all_equal() {
-            return Err("its cells disagree about the result".to_owned());
+            return Err("its cells disagree about the result".into());
         }
         let winner = match self.verdicts.pop() {
             Some(StatedResult::Won(winner)) => Some(winner),
@@ -377,7 +381,7 @@ impl RowFacts {
             (true, Some(both), Some(Winner::Side(Side::A))) => forfeit(&both[1..]),
             (true, Some(both), Some(Winner::Side(Side::B))) => forfeit(&both[..1]),
             (true, Some(both), None) => forfeit(both),
-            (true, ..) => Err("a forfeit needs the names of both fighters".to_owned()),
+            (true, ..) => Err("a forfeit needs the names of both fighters".into()),
         }
     }
 }
@@ -387,6 +391,6 @@ fn is_half(cell: &str) -> bool {
 }
 
 /// Our own list of fixtures has kept a spreadsheet from running the name.
-fn fighter(cell: &str) -> Result<FighterRef, String> {
-    unguarded(cell).parse()
+fn fighter(cell: &str) -> Result<FighterRef, Message> {
+    Ok(unguarded(cell).parse()?)
 }

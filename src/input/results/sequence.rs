@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::input::RowFault;
+use crate::message::Message;
 use crate::model::words::{count, typed};
 use crate::model::{Claim, ReportedResult, Side, Winner};
 
@@ -67,7 +68,7 @@ impl Listing {
 pub fn drop_second_listings(
     rows: &mut Vec<Played>,
     faults: &mut Vec<RowFault>,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) {
     let mut unanswered = FxHashMap::<Listing, Vec<u32>>::default();
     let (mut seconds, mut listers) = (FxHashSet::default(), FxHashSet::default());
@@ -97,17 +98,17 @@ pub fn drop_second_listings(
     let contradicted: FxHashSet<u32> = contradicted.flat_map(|(_, lines)| lines).copied().collect();
     faults.extend(contradicted.iter().sorted().map(|&line| RowFault {
         line,
-        problem: "the other side lists this match with another result".to_owned(),
+        problem: "the other side lists this match with another result".into(),
     }));
     rows.retain(|row| !seconds.contains(&row.line) && !contradicted.contains(&row.line));
-    notes.push(format!(
+    notes.push(message!(
         "counted once the {} that both sides list",
         count(seconds.len(), "match")
     ));
 }
 
 /// Goes by their times, or else by the direction of the file. The rows of other days stay where they are.
-pub fn order_within_days(rows: Vec<Played>, notes: &mut Vec<String>) -> Vec<Played> {
+pub fn order_within_days(rows: Vec<Played>, notes: &mut Vec<Message>) -> Vec<Played> {
     let days = || rows.iter().map(|row| row.reported.played_on);
     let is_newest_first =
         days().all(|day| day.is_some()) && days().rev().is_sorted() && !days().all_equal();
@@ -130,9 +131,7 @@ pub fn order_within_days(rows: Vec<Played>, notes: &mut Vec<String>) -> Vec<Play
             .for_each(|(place, at)| order[place] = at);
     }
     if !order.is_sorted() {
-        notes.push(
-            "put the matches of each day in the order of time, the earliest first".to_owned(),
-        );
+        notes.push("put the matches of each day in the order of time, the earliest first".into());
     }
     let mut rows = rows.into_iter().map(Some).collect_vec();
     order.into_iter().filter_map(|at| rows[at].take()).collect()

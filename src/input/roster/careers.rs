@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result};
 use crate::input::table::titles::{NAME, is_called};
+use crate::message::Setting;
 use crate::model::words::trimmed;
 use crate::model::{Attribute, CareerId, Fighter, Packed, Roster, RosterDraft, Value};
 
@@ -210,7 +211,7 @@ impl<'a> Version<'a> {
         let find = |wanted: &String| {
             let found = known().find(|name| is_called(name, wanted));
             found.ok_or_else(|| {
-                Error::usage(format!("--key: there is no column `{wanted}`"))
+                Error::usage(message!("{}: there is no column `{wanted}`", Setting::Key))
                     .suggest(wanted, known())
             })
         };
@@ -220,11 +221,15 @@ impl<'a> Version<'a> {
     fn unique_keys(&self, key: &[String]) -> Result<Vec<Cow<'a, str>>> {
         let keys = self.keys(key)?;
         if let Some(repeated) = keys.iter().duplicates().next() {
-            return Err(Error::failed(format!(
-                "--key: several fighters have the key `{}`",
+            return Err(Error::failed(message!(
+                "{}: several fighters have the key `{}`",
+                Setting::Key,
                 repeated.replace('\u{1f}', ",")
             ))
-            .hint("add a column that tells them apart, as in --key name,full_name"));
+            .hint(message!(
+                "add a column that tells them apart, as in {} name,full_name",
+                Setting::Key
+            )));
         }
         Ok(keys)
     }

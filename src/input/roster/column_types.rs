@@ -3,11 +3,13 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::Setting;
 use super::fields::{FieldRole, Fields, RosterField};
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
 use crate::input::table::cells::{self, DecimalMark, DeclaredType, Doubtful, any_number};
 use crate::input::table::grid::Row;
+use crate::message::Message;
 use crate::model::AttributeType;
 use crate::model::words::{excerpt, first_few};
 
@@ -141,26 +143,27 @@ impl<'a> ColumnSurvey<'a> {
     }
 
     /// For a column that is mostly numbers, with the flag that would make it all numbers.
-    fn why_text(&self, name: &str, (line, cell): (u32, &str)) -> Option<String> {
+    fn why_text(&self, name: &str, (line, cell): (u32, &str)) -> Option<Message> {
         let numbers = self.numbers + self.shares;
         let way_out = match (
             cells::share(cell, DecimalMark::Point),
             cells::number(cell, DecimalMark::Comma),
         ) {
             (None, _) if !cell.contains(char::is_numeric) => {
-                format!("; --type {name}=number reads that as missing")
+                message!("; {} {name}=number reads that as missing", Setting::Type)
             }
-            _ if numbers < self.present => String::new(),
-            (Some(number), _) => format!("; --type {name}=number reads it as {number}"),
+            _ if numbers < self.present => Message::default(),
+            (Some(number), _) => message!("; {} {name}=number reads it as {number}", Setting::Type),
             (_, Some(number)) if self.with_point.is_none() => {
-                format!("; --decimal comma reads it as {number}")
+                message!("; {} reads it as {number}", Setting::Decimal.with("comma"))
             }
-            _ => String::new(),
+            _ => Message::default(),
         };
         (numbers * 2 > self.present).then(|| {
-            format!(
-                "`{name}` is kept as text, because line {line} holds {}{way_out}",
-                excerpt(cell)
+            message!(
+                "`{name}` is kept as text, because line {line} holds {}{}",
+                excerpt(cell),
+                way_out
             )
         })
     }
@@ -227,7 +230,7 @@ pub fn keep_words(columns: &mut [TypedColumn], surveys: &[ColumnSurvey]) {
 }
 
 /// One note for all columns of text in which a word was taken for a missing value.
-pub fn note_dropped_words(columns: &[TypedColumn], surveys: &[ColumnSurvey]) -> Option<String> {
+pub fn note_dropped_words(columns: &[TypedColumn], surveys: &[ColumnSurvey]) -> Option<Message> {
     let of_text = columns
         .iter()
         .zip(surveys)
@@ -241,12 +244,13 @@ pub fn note_dropped_words(columns: &[TypedColumn], surveys: &[ColumnSurvey]) -> 
         .map(|(name, word)| format!("`{word}` in `{name}`"));
     let flags = dropped
         .take(LISTED)
-        .map(|(name, _)| format!("--type {name}=text"))
-        .join(" ");
-    (!flags.is_empty()).then(|| {
-        format!(
-            "read {} as missing; {flags} keeps such words",
-            first_few(words, LISTED)
+        .map(|(name, _)| message!("{} {name}=text", Setting::Type));
+    let flags = Message::joined(flags, " ");
+    (flags != Message::default()).then(|| {
+        message!(
+            "read {} as missing; {} keeps such words",
+            first_few(words, LISTED),
+            flags
         )
     })
 }
@@ -262,7 +266,7 @@ impl CellConverter<'_> {
         &self,
         field: &'f RosterField,
         survey: &ColumnSurvey,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Message>,
     ) -> Result<TypedColumn<'f>> {
         let takes_commas = self
             .options
@@ -278,15 +282,16 @@ impl CellConverter<'_> {
                 .filter(|_| self.options.decimal == Some(DecimalMark::Comma)));
         if let Some(word) = survey.dropped.first().filter(|_| survey.words > 0) {
             if survey.present == 0 {
-                let cause = format!(
-                    "--type: `{}` holds words such as {}, and no number",
+                let cause = message!(
+                    "{}: `{}` holds words such as {}, and no number",
+                    Setting::Type,
                     field.name,
                     excerpt(word)
                 );
                 return Err(Error::usage(cause).hint("name another column"));
             }
             let words = first_few(survey.dropped.iter().map(|word| excerpt(word)), LISTED);
-            notes.push(format!("read {words} in `{}` as missing", field.name));
+            notes.push(message!("read {words} in `{}` as missing", field.name));
         }
         let holds = match (field.role, not_number) {
             (FieldRole::Stat | FieldRole::Measure(_), _) => AttributeType::Number,
@@ -296,15 +301,13 @@ impl CellConverter<'_> {
             _ if survey.flags == survey.present => AttributeType::Flag,
             (_, None) => match (survey.code, &field.name) {
                 (Some((_, code)), name) => {
-                    notes.push(format!(
-                        "`{name}` is kept as text, since `{code}` looks like a code; --type {name}=number reads numbers"
-                    ));
+                    notes.push(message!("`{name}` is kept as text, since `{code}` looks like a code; {} {name}=number reads numbers", Setting::Type));
                     AttributeType::Text
                 }
                 (None, _) => AttributeType::Number,
             },
             (_, Some(example)) => {
-                notes.extend(survey.why_text(&field.name, example));
+                notes.extend(survey.why_text(&field.name, example).map(Message::from));
                 AttributeType::Text
             }
         };
@@ -330,7 +333,7 @@ impl CellConverter<'_> {
         &self,
         field: &RosterField,
         survey: &ColumnSurvey,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Message>,
     ) -> Result<DecimalMark> {
         if let Some(chosen) = self.options.decimal {
             return Ok(chosen);
@@ -352,7 +355,11 @@ impl CellConverter<'_> {
                 "line {line}: {} is `{cell}`, which may be thousands or a fraction",
                 field.name
             ))
-            .hint("say which mark starts a fraction, with --decimal point or --decimal comma"));
+            .hint(message!(
+                "say which mark starts a fraction, with {} or {}",
+                Setting::Decimal.with("point"),
+                Setting::Decimal.with("comma")
+            )));
         }
         let decimal = evident.unwrap_or(DecimalMark::Point);
         let is_blind = matches!(self.delimiter, Some(b'\t' | b'|')) && evident.is_none();
@@ -363,9 +370,10 @@ impl CellConverter<'_> {
         if let Some((cell, number)) =
             guessed.and_then(|(_, cell)| Some((cell, any_number(cell, decimal)?)))
         {
-            notes.push(format!(
-                "read `{cell}` in `{}` as {number}; --decimal names the mark that starts a fraction",
-                field.name
+            notes.push(message!(
+                "read `{cell}` in `{}` as {number}; {} names the mark that starts a fraction",
+                field.name,
+                Setting::Decimal
             ));
         }
         Ok(decimal)

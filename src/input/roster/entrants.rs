@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::input::table::cells::{self, DecimalMark, DeclaredType, any_number};
 use crate::input::table::grid::{Grid, Row};
 use crate::input::{ImportOptions, RowFault};
+use crate::message::{Message, Setting};
 use crate::model::words::{count, excerpt, fold};
 use crate::model::{Attribute, AttributeType, CareerId, Entrant, Packed, RosterDraft, RosterKind};
 
@@ -27,7 +28,7 @@ pub fn read(
     fields: &Fields,
     options: &ImportOptions,
     format: String,
-    mut notes: Vec<String>,
+    mut notes: Vec<Message>,
 ) -> Result<RosterReading> {
     let (rows, mut faults): (Vec<Row>, Vec<RowFault>) = (layout.first_row..grid.len())
         .into_par_iter()
@@ -35,6 +36,7 @@ pub fn read(
             let row = grid.row(index);
             match layout
                 .misshapen(row)
+                .map(Message::from)
                 .or_else(|| runaway_quote(fields.name.text(row), grid.delimiter))
                 .or_else(|| bad_cell(row, fields, options))
                 .or_else(|| total(row, fields).filter(|_| index + SUMMARY_ROWS >= grid.len()))
@@ -52,7 +54,7 @@ pub fn read(
         .iter()
         .find(|row| grid.delimiter.is_none() && layout.header.len() > 1 && row.filled() == 1)
     {
-        notes.push(format!(
+        notes.push(message!(
             "line {} has nothing but a name; if it is a remark, delete it",
             row.line()
         ));
@@ -70,7 +72,7 @@ pub fn read(
         .map(|(field, survey)| typist.column(field, survey, &mut notes))
         .try_collect()?;
     keep_words(&mut columns, &surveys);
-    notes.extend(note_dropped_words(&columns, &surveys));
+    notes.extend(note_dropped_words(&columns, &surveys).map(Message::from));
     let class = columns
         .iter()
         .find(|column| column.field.role == FieldRole::Class);
@@ -78,7 +80,7 @@ pub fn read(
     if let Some(classless) =
         class.and_then(|class| rows.iter().find(|row| class.cell(**row).is_none()))
     {
-        class_notes.push(format!(
+        class_notes.push(message!(
             "the class is missing, first on line {}; the default rules need one for everybody",
             classless.line()
         ));
@@ -129,16 +131,16 @@ pub fn read(
 }
 
 /// A stray quote that a later one closes swallows the rows between them.
-fn runaway_quote(name: &str, delimiter: Option<u8>) -> Option<String> {
+fn runaway_quote(name: &str, delimiter: Option<u8>) -> Option<Message> {
     (name.contains('\n') && name.contains(char::from(delimiter?)))
-        .then(|| "a quote in the name runs on into the next lines; close it".to_owned())
+        .then(|| "a quote in the name runs on into the next lines; close it".into())
 }
 
-fn bad_cell(row: Row, fields: &Fields, options: &ImportOptions) -> Option<String> {
+fn bad_cell(row: Row, fields: &Fields, options: &ImportOptions) -> Option<Message> {
     match fields.name.text(row) {
         "" => return Some("the name is blank; give the fighter one".into()),
         name if cells::is_error(name) => {
-            return Some(format!(
+            return Some(message!(
                 "the name is the spreadsheet's error {name}; mend its formula"
             ));
         }
@@ -166,20 +168,23 @@ fn bad_cell(row: Row, fields: &Fields, options: &ImportOptions) -> Option<String
             let (name, written) = (&field.name, excerpt(cell));
             Some(match cells::share(cell, DecimalMark::Point) {
                 Some(number) => {
-                    format!("{name} is {written}; --type {name}=number reads it as {number}")
+                    message!(
+                        "{name} is {written}; {} {name}=number reads it as {number}",
+                        Setting::Type
+                    )
                 }
-                None => format!("{name} is {written}, not a number; correct it or leave it blank"),
+                None => message!("{name} is {written}, not a number; correct it or leave it blank"),
             })
         })
 }
 
-fn total(row: Row, fields: &Fields) -> Option<String> {
+fn total(row: Row, fields: &Fields) -> Option<Message> {
     let name = fields.name.text(row);
     let is_total = ["total", "totals", "grand total", "sum", "average"]
         .iter()
         .any(|word| name.trim_end_matches(':').eq_ignore_ascii_case(word));
     is_total.then(|| {
-        format!("`{name}` near the last row looks like a sum; delete the row, or move it up if it is a fighter")
+        message!("`{name}` near the last row looks like a sum; delete the row, or move it up if it is a fighter")
     })
 }
 
@@ -188,7 +193,7 @@ fn class_spellings<'a>(
     rows: &[Row<'a>],
     class: Option<&TypedColumn<'a>>,
     options: &'a ImportOptions,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> FxHashMap<&'a str, &'a str> {
     let mut by_folded: FxHashMap<String, &str> = options
         .known_classes
@@ -213,7 +218,7 @@ fn class_spellings<'a>(
             .map(|(line, class)| format!("{} (line {line})", excerpt(class)))
             .join(", ");
         let known = options.known_classes.join(", ");
-        notes.push(format!(
+        notes.push(message!(
             "{} unknown to the default rules, which have {known}: {listed}",
             count(unknown.len(), "class")
         ));

@@ -9,6 +9,7 @@ use crate::input::ImportOptions;
 use crate::input::table::grid::{Grid, Merge, Row};
 use crate::input::table::header::{self, Start, commonest, is_comment};
 use crate::input::table::titles::NAME;
+use crate::message::Message;
 use crate::model::words::count;
 
 /// How far down a header is looked for, and how many rows show the usual width.
@@ -26,7 +27,11 @@ pub struct RosterLayout {
     is_delimited: bool,
 }
 
-pub fn find(grid: &Grid, options: &ImportOptions, notes: &mut Vec<String>) -> Result<RosterLayout> {
+pub fn find(
+    grid: &Grid,
+    options: &ImportOptions,
+    notes: &mut Vec<Message>,
+) -> Result<RosterLayout> {
     if grid.len() == 0 {
         return Err(
             Error::failed("there are no rows to read").hint("a roster has a row for each fighter")
@@ -76,7 +81,7 @@ pub fn find(grid: &Grid, options: &ImportOptions, notes: &mut Vec<String>) -> Re
         }
     };
     if title_rows > 0 {
-        notes.push(format!(
+        notes.push(message!(
             "skipped {} above line {}",
             count(title_rows, "title or comment row"),
             top[title_rows].line()

@@ -11,19 +11,15 @@ mod layout;
 #[cfg(test)]
 mod tests;
 
-use itertools::Itertools;
-
 pub use self::careers::{Succession, succession};
 use super::table::grid::Grid;
 use super::table::read_grid;
 use super::{ImportOptions, RowFault, results};
-use crate::error::{Error, Result};
-use crate::model::definition::Override;
-use crate::model::words::{count, first_few, thousands};
+use crate::error::Result;
+use crate::message::{Message, Setting};
 use crate::model::{RosterDraft, RosterKind};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
-pub const AS_RESULTS: &str = "it looks like the results of matches; for those, give --as results";
 
 /// The embedded rosters: name, kind and text.
 pub const SAMPLES: [(&str, RosterKind, &str); 2] = [
@@ -46,7 +42,7 @@ pub struct RosterReading {
     pub faults: Vec<RowFault>,
     /// `comma-separated text, UTF-8`.
     pub format: String,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// Whether the default rules of its kind can play it.
     pub suits_default_rules: bool,
     /// How many fighters lack each of the file's attributes, where any do.
@@ -72,18 +68,25 @@ pub fn read(
             ..reading
         }),
         Err(mut error) if looks_like_results => {
-            error.hints.insert(0, AS_RESULTS.to_owned());
+            error.hints.insert(0, advice_for_results());
             Err(error)
         }
         Err(error) => Err(error),
     }
 }
 
+pub fn advice_for_results() -> Message {
+    message!(
+        "it looks like the results of matches; for those, give {}",
+        Setting::As.with("results")
+    )
+}
+
 fn fighters_in(
     grid: &Grid,
     options: &ImportOptions,
     mut format: String,
-    mut notes: Vec<String>,
+    mut notes: Vec<Message>,
 ) -> Result<RosterReading> {
     let layout = layout::find(grid, options, &mut notes)?;
     if !layout.has_header {

@@ -4,12 +4,13 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, Result};
+use crate::message::{Message, Setting};
 use crate::model::words::excerpt;
 
 pub fn decode(
     bytes: Vec<u8>,
     chosen: Option<&'static Encoding>,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<(String, &'static Encoding)> {
     let meant = chosen.or_else(|| unmarked_utf16(&bytes));
     let (text, encoding, is_malformed) = meant.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
@@ -18,15 +19,22 @@ pub fn decode(
     if is_malformed || text.contains('\0') {
         let before = text.split(['\0', char::REPLACEMENT_CHARACTER]).next();
         let line = before.unwrap_or_default().matches('\n').count() + 1;
-        return Err(Error::failed(format!("line {line} is not text in {}", encoding.name()))
-            .hint("give a text table such as CSV, a workbook, or JSON; --encoding names another encoding"));
+        return Err(
+            Error::failed(format!("line {line} is not text in {}", encoding.name())).hint(
+                message!(
+                    "give a text table such as CSV, a workbook, or JSON; {} names another encoding",
+                    Setting::Encoding
+                ),
+            ),
+        );
     }
     if chosen.is_none() && encoding.output_encoding() != UTF_8 {
         let mut cells = text.split([',', ';', '\t', '|', '\n']);
-        notes.push(format!(
-            "guessed the encoding {}; if {} is misspelt, give --encoding",
+        notes.push(message!(
+            "guessed the encoding {}; if {} is misspelt, give {}",
             encoding.name(),
-            excerpt(cells.find(|cell| !cell.is_ascii()).unwrap_or_default())
+            excerpt(cells.find(|cell| !cell.is_ascii()).unwrap_or_default()),
+            Setting::Encoding
         ));
     }
     Ok((text, encoding))

@@ -10,6 +10,7 @@ use super::grid::Grid;
 use super::titles::EXPORT_TITLES;
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
+use crate::message::Setting;
 use crate::model::spreadsheet::unguarded;
 
 /// Text never holds this, so each line is one cell.
@@ -116,8 +117,9 @@ fn sniff(text: &str) -> Result<u8> {
             name_of(first),
             name_of(second)
         ))
-        .hint(format!(
-            "say which separates the cells, as in --delimiter '{}'",
+        .hint(message!(
+            "say which separates the cells, as in {} '{}'",
+            Setting::Delimiter,
             char::from(second)
         ))),
     }

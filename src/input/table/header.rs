@@ -7,6 +7,7 @@ use super::grid::Row;
 use super::titles::{self, CLASS, NAME};
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
+use crate::message::{Message, Setting};
 use crate::model::words::{excerpt, same_name};
 use crate::model::{HERO_STATS, RosterKind};
 
@@ -150,7 +151,7 @@ pub enum Start {
     Numbered(usize),
 }
 
-pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<String>) -> Result<Start> {
+pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<Message>) -> Result<Start> {
     let width = commonest(top.iter().map(|row| row.used_width()));
     if let Some(has_header) = options.has_header {
         return Ok(settled(top, width, has_header, options));
@@ -175,9 +176,10 @@ pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<String>) -> Re
     if width == 1 && may_be_names && !have_class_unsplit(top, options) {
         let is_title = |row: Row| is_comment(row) || titles::is_of_a_list(row.cell(0));
         let first = top.iter().position(|row| !is_title(*row)).unwrap_or(0);
-        notes.push(format!(
-            "took {} for a fighter; if it is a title, give --header",
-            excerpt(top[first].cell(0))
+        notes.push(message!(
+            "took {} for a fighter; if it is a title, give {}",
+            excerpt(top[first].cell(0)),
+            Setting::Header
         ));
         return Ok(Start::Names(first));
     }
@@ -209,13 +211,15 @@ pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<String>) -> Re
     } else if class_column(&top[first..=first], options).is_some() {
         Start::Participants
     } else if top[first].cells().any(is_value) {
-        notes.push(format!(
-            "took line {line} for a fighter; if it is a header, give --header"
+        notes.push(message!(
+            "took line {line} for a fighter; if it is a header, give {}",
+            Setting::Header
         ));
         Start::Numbered(first)
     } else {
-        notes.push(format!(
-            "took line {line} for the header; if it is a fighter, give --no-header"
+        notes.push(message!(
+            "took line {line} for the header; if it is a fighter, give {}",
+            Setting::NoHeader
         ));
         Start::Header(first)
     })
@@ -251,7 +255,11 @@ fn header_or_fighter(row: Row) -> Error {
         "line {}: {text} may be a header or a fighter",
         row.line()
     ))
-    .hint("say which, with --header or --no-header")
+    .hint(message!(
+        "say which, with {} or {}",
+        Setting::Header,
+        Setting::NoHeader
+    ))
 }
 
 /// The column, if it is one of the first two, in which most of these rows have a known class.
@@ -269,7 +277,7 @@ fn class_column(rows: &[Row], options: &ImportOptions) -> Option<usize> {
 pub fn of_participants(
     rows: &[Row],
     options: &ImportOptions,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Vec<String>> {
     let mut header = vec![NAME.to_owned(), CLASS.to_owned()];
     if class_column(rows, options) == Some(0) {
@@ -277,9 +285,10 @@ pub fn of_participants(
     } else {
         check_participants(rows, options)?;
         if !is_known_class(rows[0].cell(1), options) && options.has_header.is_none() {
-            notes.push(format!(
-                "took line {} for a fighter; if it is a header, give --header",
-                rows[0].line()
+            notes.push(message!(
+                "took line {} for a fighter; if it is a header, give {}",
+                rows[0].line(),
+                Setting::Header
             ));
         }
     }
@@ -298,13 +307,21 @@ fn check_participants(rows: &[Row], options: &ImportOptions) -> Result<()> {
         .filter(|cell| !cells::is_missing(cell))
         .collect_vec();
     if classes.is_empty() {
-        return Err(Error::failed("there is one column and no header")
-            .hint("write participants as in Merlin,Mage; --delimiter names an unusual separator"));
+        return Err(
+            Error::failed("there is one column and no header").hint(message!(
+                "write participants as in Merlin,Mage; {} names an unusual separator",
+                Setting::Delimiter
+            )),
+        );
     }
     if classes.iter().filter(|cell| is_number(cell)).count() * 2 > classes.len() {
         return Err(
             Error::failed("column 2 holds numbers, not classes, and there is no header")
-                .hint("name the columns, as in --map name=1 --map power=2")
+                .hint(message!(
+                    "name the columns, as in {} {}",
+                    Setting::Map.with("name=1"),
+                    Setting::Map.with("power=2")
+                ))
                 .hint("or add a first line that does, such as: name,power"),
         );
     }

@@ -13,9 +13,9 @@ use serde_json::{Deserializer, Map, Value};
 use super::after_lines;
 use super::grid::{Grid, MAX_COLUMNS, MAX_ROWS, TypedCell, too_long, too_wide};
 use super::titles::{NAME, likeness};
-use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::input::{ImportOptions, RowFault};
+use crate::message::{Message, Setting};
 use crate::model::words::{first_few, same_name};
 
 /// How far within an object its list of fighters is looked for.
@@ -41,8 +41,9 @@ pub fn check_for_comments(text: &str, first_line: usize) -> Result<()> {
         lines if is_json(after_lines(text, lines)) => Err(Error::failed(format!(
             "the JSON is not valid: line {first_line} is a comment, which JSON cannot hold"
         ))
-        .hint(format!(
-            "delete it, or give --skip-rows {}",
+        .hint(message!(
+            "delete it, or give {} {}",
+            Setting::SkipRows,
             first_line - 1 + lines
         ))),
         _ => Ok(()),
@@ -52,7 +53,7 @@ pub fn check_for_comments(text: &str, first_line: usize) -> Result<()> {
 pub fn read(
     text: &str,
     options: &ImportOptions,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<(Grid, String)> {
     let first_line = options.skip_rows + 1;
     let (records, format) = records(text, options.sheet.as_deref(), notes)?;
@@ -75,13 +76,14 @@ pub fn read(
             false => (grid, flattener),
         };
     if let Some(RowFault { line, problem }) = grid.faults.first().filter(|_| grid.len() == 0) {
-        return Err(Error::failed(format!("line {line}: {problem}"))
+        return Err(Error::failed(message!("line {line}: {}", problem))
             .hint("a roster has an object for each fighter"));
     }
     notes.extend(
         flattener
             .first_list
-            .map(|key| format!("a list, as in `{key}`, is kept as one text with commas")),
+            .map(|key| format!("a list, as in `{key}`, is kept as one text with commas"))
+            .map(Message::from),
     );
     grid.keys = Some(
         flattener
@@ -164,7 +166,7 @@ fn unkeyed(values: Vec<&RawValue>) -> Vec<JsonRecord<'_>> {
 fn records<'a>(
     text: &'a str,
     sheet: Option<&str>,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<(Vec<JsonRecord<'a>>, String)> {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
     // Counted first, since that is far quicker than reading them.
@@ -207,7 +209,7 @@ fn records<'a>(
             let error = Error::failed(format!("the JSON has no list `{wanted}`"));
             return Err(error
                 .suggest(wanted, lists.iter().map(|(key, _)| key))
-                .hint("or leave out --sheet"));
+                .hint(message!("or leave out {}", Setting::Sheet)));
         };
         return Ok(under(lists.swap_remove(at)));
     }
@@ -226,17 +228,17 @@ fn records<'a>(
     }
     let mut lists = lists_within(only, DEPTH, true);
     let keys = first_few(lists.iter().map(|(key, _)| format!("`{key}`")), 8);
-    let choice = lists.first().map(|(key, _)| flag("--sheet", key));
+    let choice = lists.first().map(|(key, _)| Setting::Sheet.with(key));
     match (lists.len(), choice) {
         (_, choice) if is_one_fighter(only, lists.len()) => {
             notes.extend(choice.map(|choice| {
-                format!("read the whole as one fighter; for one of its lists, {keys}, give {choice}")
+                message!("read the whole as one fighter; for one of its lists, {keys}, give {}", choice)
             }));
             Ok((unkeyed(values), "JSON".into()))
         }
         (1, _) => Ok(under(lists.swap_remove(0))),
         (_, Some(choice)) => Err(Error::failed(format!("the JSON holds several lists: {keys}"))
-            .hint(format!("choose one, as in {choice}"))),
+            .hint(message!("choose one, as in {}", choice))),
         (_, None) => Err(Error::failed("the JSON holds no list of fighters").hint(
             r#"save it as in [{"name": "Merlin", "class": "Mage"}, ...]; in pandas, that is orient="records""#,
         )),
@@ -266,8 +268,10 @@ fn is_one_fighter(object: &RawValue, lists: usize) -> bool {
 }
 
 fn invalid(cause: serde_json::Error) -> Error {
-    Error::failed(format!("the JSON is not valid: {cause}"))
-        .hint("mend it there; if this is not JSON, give --delimiter")
+    Error::failed(format!("the JSON is not valid: {cause}")).hint(message!(
+        "mend it there; if this is not JSON, give {}",
+        Setting::Delimiter
+    ))
 }
 
 /// The lists of objects in an answer such as `{"count": 2, "data": {"results": [...]}}`, with their

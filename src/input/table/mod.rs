@@ -13,17 +13,18 @@ pub use self::delimited::NO_DELIMITER;
 use self::grid::Grid;
 use super::ImportOptions;
 use crate::error::{Error, Result};
+use crate::message::{Message, Setting};
 use crate::model::words::count;
 
 /// With the name of its format.
 pub fn read_grid(
     bytes: Vec<u8>,
     options: &ImportOptions,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
     progress: &dyn Fn(f64),
 ) -> Result<(Grid, String)> {
     let (grid, format) = read_format(bytes, options, notes, progress)?;
-    notes.extend(note_errors(&grid));
+    notes.extend(note_errors(&grid).map(Message::from));
     Ok((grid, format))
 }
 
@@ -45,7 +46,7 @@ fn note_errors(grid: &Grid) -> Option<String> {
 fn read_format(
     bytes: Vec<u8>,
     options: &ImportOptions,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
     progress: &dyn Fn(f64),
 ) -> Result<(Grid, String)> {
     if workbook::is_workbook(&bytes) {
@@ -64,7 +65,8 @@ fn read_format(
             json::check_for_comments(rest, options.skip_rows + 1)?;
         }
         if options.sheet.is_some() {
-            return Err(Error::usage("a text table has no sheets").hint("leave out --sheet"));
+            return Err(Error::usage("a text table has no sheets")
+                .hint(message!("leave out {}", Setting::Sheet)));
         }
         delimited::read(&text, options, progress)?
     };

@@ -84,7 +84,7 @@ impl Contestants {
             let cast = Cast::new(rules, &roster.attributes, fighters, None)?;
             if cast.size() < 2 || Some(cast.checksum()) != battle.setup.cast_checksum {
                 return Err(Store::damaged(battle.id)
-                    .details(["its fighters are not those that it started with".into()]));
+                    .details(["its fighters are not those that it started with"]));
             }
             Ok(cast)
         };
@@ -97,8 +97,9 @@ impl Contestants {
             ..Self::new(cast_under(&battle.setup.definition)?, &roster)
         };
         if !recalled.casts().map(|cast| &cast.classes).all_equal() {
-            return Err(Store::damaged(battle.id)
-                .details(["its fighters change their classes on the way".into()]));
+            return Err(
+                Store::damaged(battle.id).details(["its fighters change their classes on the way"])
+            );
         }
         Ok(recalled)
     }

@@ -1,9 +1,9 @@
 //! What the reports of all kinds with fighters share.
 
-use super::{Lineup, Standing};
-use super::{lengths, sitting_out};
+use super::{Lineup, Standing, lengths, sitting_out};
 use crate::error::Result;
 use crate::kinds::Battle;
+use crate::message::{Message, Setting};
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Tally, row};
 use crate::report::Report;
@@ -41,7 +41,7 @@ pub fn record(tally: Tally) -> String {
 }
 
 /// How many of these places, the best first, `--top` keeps. A shared place is kept whole, and a note says so.
-pub fn best_places(places: &[Option<u32>], top: Option<usize>) -> (usize, Option<String>) {
+pub fn best_places(places: &[Option<u32>], top: Option<usize>) -> (usize, Option<Message>) {
     let Some(top) = top.filter(|top| *top < places.len()) else {
         return (places.len(), None);
     };
@@ -52,8 +52,9 @@ pub fn best_places(places: &[Option<u32>], top: Option<usize>) -> (usize, Option
     let kept = top + places[top..].iter().take_while(shares_it).count();
     let note = (kept > top).then(|| {
         let sharers = thousands(places.iter().filter(shares_it).count());
-        format!(
-            "--top {top} gives {}, since {sharers} share place {last}.",
+        message!(
+            "{} {top} gives {}, since {sharers} share place {last}.",
+            Setting::Top,
             count(kept, "row")
         )
     });

@@ -56,7 +56,7 @@ fn add_to(
     }
     if !rows.is_empty() {
         let many = count(rows.len(), "fighter");
-        report.lead.push(format!(
+        report.lead.push(message!(
             "{many} of the roster sat out, for lack of a value that the rules need."
         ));
         let table = Table::new("fighter_id career_id name lacks", rows);

@@ -6,6 +6,7 @@ use super::past;
 use super::report::Lifeline;
 use crate::error::Result;
 use crate::kinds::{Battle, Medium};
+use crate::message::Message;
 use crate::model::{Cell, Named, Table, row};
 use crate::report::{Chart, Plot, Section, Series};
 use crate::scenario::{Living, Scenario};
@@ -135,7 +136,7 @@ pub fn traits(
     );
     Ok(Section {
         charts,
-        notes,
+        notes: Vec::from_iter(notes.iter().map(Message::from)),
         ..section.only_drawn()
     })
 }

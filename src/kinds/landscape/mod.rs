@@ -17,8 +17,8 @@ use self::narration::LandscapeNarrator;
 use self::report::Lifeline;
 use self::rows::{Placement, Position};
 use super::{Battle, Engine, Kind, Plan, Recipe};
-use crate::command::command;
 use crate::error::{Error, Result};
+use crate::message::{Action, Setting};
 use crate::model::{Seed, Segments, Setup};
 use crate::scenario::{MAX_TICKS, Scenario, Schedule};
 use crate::store::{Batch, Record, Store, Writer};
@@ -85,15 +85,18 @@ fn lengthen(writer: &Writer, battle: &Battle, ticks: u64) -> Result<()> {
         return Err(Error::usage(format!(
             "battle {battle} has reached tick {reached} already"
         ))
-        .hint("--ticks is the new last tick, so give a larger number"));
+        .hint(message!(
+            "{} is the new last tick, so give a larger number",
+            Setting::Ticks
+        )));
     }
     if Lifeline::have_all_died(&Lifeline::all(writer, battle)?)
         && reached >= past::scenario(battle)?.last_arrival()
     {
         let cause = format!("battle {battle} ended at tick {reached}, when its last agent died");
-        return Err(Error::failed(cause).hint(format!(
+        return Err(Error::failed(cause).hint(message!(
             "start another with `{}`",
-            command("battle landscape")
+            Action::StartKind(KIND.name)
         )));
     }
     // A frame that was written only because the run ended there would not be in an unbroken run.

@@ -15,11 +15,12 @@ use itertools::Itertools;
 use super::duels::rows::{ClassRow, Foes, Seating};
 use super::duels::{self, Contestants, Standing};
 use super::tournament::engine::board::{Board, Match, Round};
-use super::tournament::engine::log::{Action, Decision, Entry};
+use super::tournament::engine::log::{Decision, Entry, EntryAction};
 use super::tournament::rows::Numbered;
 use super::tournament::settings::Points;
 use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::error::Result;
+use crate::message::Setting;
 use crate::model::time::EntryTime;
 use crate::model::{BattleId, MatchId, Seat, Seed, Setup};
 use crate::store::{Batch, BattleState, Record, Store};
@@ -37,7 +38,7 @@ pub static KIND: Kind = Kind {
         Numbered::LAYOUT,
         Entry::LAYOUT,
     ],
-    flags: &["--top", "--narration"],
+    flags: &[Setting::Top, Setting::Narration],
     sections: &["standings", "matches"],
     easy_pace: Duration::from_millis(300),
     recipe: Recipe::Imported,
@@ -175,7 +176,7 @@ impl Engine for Copyist {
         let entry = |decision: &Decision| Entry {
             step: decision.id.0.into(),
             number: decision.id.0,
-            ..Entry::new(Action::Decide(*decision), entered_at.clone())
+            ..Entry::new(EntryAction::Decide(*decision), entered_at.clone())
         };
         let matches = copied
             .iter()

@@ -10,6 +10,7 @@ use crate::input::RowFault;
 use crate::input::results::Results;
 use crate::kinds::tournament::engine::board::{Outcome, leader};
 use crate::kinds::tournament::engine::log::Decision;
+use crate::message::{Message, Setting};
 use crate::model::words::{excerpt, first_few, fold, shortlist, typed};
 use crate::model::{
     CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, ReportedResult, Seat, Side, Winner,
@@ -30,7 +31,7 @@ pub struct Register<'a> {
     latest: &'a dyn Fn(FighterId) -> FighterId,
     by_name: FxHashMap<String, Vec<usize>>,
     /// What each spelling in the file has come to, with its first line.
-    seen: IndexMap<String, (u32, Result<Player, String>)>,
+    seen: IndexMap<String, (u32, Result<Player, Message>)>,
     suggestions: usize,
 }
 
@@ -124,7 +125,10 @@ impl<'a> Register<'a> {
         }
         for (line, reported, dated) in new {
             let added = match seated.known > 0 && dated.is_some_and(|row| known.has_another(row)) {
-                true => Err("the roster has another result for this pair and day; to correct it, import its own file with --replace".to_owned()),
+                true => Err(message!(
+                    "the roster has another result for this pair and day; to correct it, import its own file with {}",
+                    Setting::Replace
+                )),
                 false => self.add(*line, reported, &mut seated),
             };
             if let Err(problem) = added {
@@ -164,7 +168,7 @@ impl<'a> Register<'a> {
         line: u32,
         reported: &ReportedResult,
         seated: &mut Seated,
-    ) -> Result<(), String> {
+    ) -> Result<(), Message> {
         let sides = reported
             .sides
             .as_ref()
@@ -180,7 +184,7 @@ impl<'a> Register<'a> {
         let [a, b] = [0, 1].map(|side| self.player(line, &sides[side], &names[side]));
         let players = [a?, b?];
         if players[0] == players[1] {
-            return Err(format!("{} cannot meet itself", sides[0]));
+            return Err(message!("{} cannot meet itself", sides[0]));
         }
         let (score, winner) = outcome(&reported.claim, sides)?;
 
@@ -198,7 +202,7 @@ impl<'a> Register<'a> {
         Ok(())
     }
 
-    fn player(&mut self, line: u32, wanted: &FighterRef, written: &str) -> Result<Player, String> {
+    fn player(&mut self, line: u32, wanted: &FighterRef, written: &str) -> Result<Player, Message> {
         if let Some((_, player)) = self.seen.get(written) {
             return player.clone();
         }
@@ -210,16 +214,16 @@ impl<'a> Register<'a> {
         player
     }
 
-    fn with_id(&self, id: FighterId) -> Result<Player, String> {
+    fn with_id(&self, id: FighterId) -> Result<Player, Message> {
         let found = self
             .known
             .binary_search_by_key(&(self.latest)(id), |fighter| fighter.id);
         let known = found.map(|at| Player::Known(self.known[at].career));
-        known.map_err(|_| format!("the roster has no fighter id:{id}"))
+        known.map_err(|_| message!("the roster has no fighter id:{id}"))
     }
 
     /// One who is in the roster now counts before one who was, and then a name as it is written.
-    fn called(&mut self, name: &str) -> Result<Player, String> {
+    fn called(&mut self, name: &str) -> Result<Player, Message> {
         let namesakes = self.by_name.get(&plain(name)).into_iter().flatten();
         let best = namesakes
             .max_set_by_key(|&&at| (at >= self.first_current, self.known[at].name == name));
@@ -238,7 +242,7 @@ impl<'a> Register<'a> {
                     .flatten()
                     .next()
                     .map(|near| format!("; did you mean {}?", excerpt(near)));
-                Err(format!(
+                Err(message!(
                     "{} is not in the roster{}",
                     excerpt(name),
                     guess.unwrap_or_default()
@@ -246,7 +250,7 @@ impl<'a> Register<'a> {
             }
             ref several => {
                 let ids = several.iter().map(|fighter| format!("id:{}", fighter.id));
-                Err(format!(
+                Err(message!(
                     "{} could be any of {}",
                     excerpt(name),
                     first_few(ids, 6)
@@ -288,13 +292,19 @@ impl<'a> Register<'a> {
             let is_one = group.iter().map(|spelling| &spelling.player).all_equal();
             if is_one { &mut merged } else { &mut apart }.push(first_few(places, 6));
         }
-        let warning = |names: Vec<String>, how: &str, hint: &str| {
+        let warning = |names: Vec<String>, how: &str, hint: Message| {
             let cause = format!("names that differ only in case or spacing are taken for {how}");
             let listed = shortlist(names.iter().cloned(), names.len());
             (!names.is_empty()).then(|| Error::failed(cause).details(listed).hint(hint))
         };
-        let rename = "if they are two, rename one and import it with --replace";
-        let unify = "if they are one, write them alike and import it with --replace";
+        let rename = message!(
+            "if they are two, rename one and import it with {}",
+            Setting::Replace
+        );
+        let unify = message!(
+            "if they are one, write them alike and import it with {}",
+            Setting::Replace
+        );
         let warnings = [
             warning(merged, "one fighter", rename),
             warning(apart, "different fighters", unify),
@@ -307,7 +317,7 @@ impl<'a> Register<'a> {
 fn outcome(
     claim: &Claim,
     sides: &[FighterRef; 2],
-) -> Result<(Option<[u32; 2]>, Option<Side>), String> {
+) -> Result<(Option<[u32; 2]>, Option<Side>), Message> {
     let side_of = |is_it: &dyn Fn(&FighterRef) -> bool| {
         let found = [Side::A, Side::B]
             .into_iter()
@@ -334,7 +344,7 @@ fn outcome(
     let ahead = score.and_then(|score| leader([Side::A, Side::B], score));
     match (named, ahead) {
         (Some(named), Some(ahead)) if named != ahead => {
-            Err("its winner has the lower score".to_owned())
+            Err("its winner has the lower score".into())
         }
         _ => Ok((score, named.or(ahead))),
     }

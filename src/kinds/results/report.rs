@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::Transcript;
-use crate::command::command;
 use crate::error::Result;
 use crate::kinds::duels::Lineup;
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{Battle, Request};
+use crate::message::Action;
 use crate::model::words::count;
 use crate::model::{Cell, Named, Seat, Table, Tally, row};
 use crate::report::{Order, Report, Section};
@@ -23,12 +23,15 @@ struct StoredResults {
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
     let reader = StoredResults::new(store, battle)?;
     let summary = reader.summary();
-    let ratings = command("ratings").flag("--battle", battle.id);
-    let advice = format!("`{ratings}` weighs each result by the strength of the foe.");
+    let ratings = Action::Rate(battle.id.0);
+    let advice = message!(
+        "`{}` weighs each result by the strength of the foe.",
+        ratings
+    );
     let sections = vec![reader.standings(request.top), reader.matches()];
     Ok(battle
         .report("standings", sections)
-        .leading([summary, advice]))
+        .leading([summary.into(), advice]))
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {

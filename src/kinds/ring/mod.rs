@@ -15,6 +15,7 @@ use self::rows::RingRound;
 use super::duels::{self, Contestants};
 use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
 use crate::error::Result;
+use crate::message::Setting;
 use crate::model::{RosterKind, Seed, Setup};
 use crate::rules::Trial;
 use crate::store::{Batch, EVERY, Store};
@@ -28,7 +29,7 @@ pub static KIND: Kind = Kind {
     step_noun: "round",
     engine_version: 1,
     tables: rows::TABLES,
-    flags: &["--odds"],
+    flags: &[Setting::Odds],
     sections: &["rounds", "standings", "fights"],
     easy_pace: Duration::from_millis(1200),
     recipe: Recipe::Duels {

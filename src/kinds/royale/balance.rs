@@ -6,18 +6,22 @@ use itertools::Itertools;
 
 use super::grouping::Grouping;
 use super::rows::{Combat, Matchup};
-use crate::command::command;
 use crate::error::{Error, Reason, Result};
 use crate::kinds::Battle;
 use crate::kinds::duels::{self, Lineup};
+use crate::message::{Action, Message, Setting};
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, same_name};
 use crate::model::{Band, Cell, Table, Tally, row};
 use crate::report::{Chart, Section};
 use crate::store::{EVERY, Store};
 
-pub const ONE_GROUP: &str =
-    "With only one group there is no win rate; --by groups fighters by an attribute.";
+pub fn one_group_note() -> Message {
+    message!(
+        "With only one group there is no win rate; {} groups fighters by an attribute.",
+        Setting::By
+    )
+}
 /// More rows than this make a chart unreadable.
 pub const MOST_CHARTED: usize = 40;
 
@@ -195,11 +199,11 @@ impl Balance {
         let is_blank =
             self.groups.iter().all(|group| group.tally.duels() == 0) && ranked.len() == 1;
         let note = if is_blank {
-            ONE_GROUP
+            one_group_note()
         } else {
-            "A tie is half a win. Combats within a group are left out."
+            "A tie is half a win. Combats within a group are left out.".into()
         };
-        [overall, matchups].map(|section| section.noting(note))
+        [overall, matchups].map(|section| section.noting(&note))
     }
 
     /// Fails unless the battle is finished and every group that is large enough is within the band.
@@ -207,10 +211,8 @@ impl Balance {
         let failed = |cause: String| Error::new(Reason::CheckFailed, cause);
         if !battle.is_finished() {
             return Err(
-                failed(format!("battle {battle} is unfinished, so it cannot pass")).hint(format!(
-                    "finish it with `{}`",
-                    command("battle --resume").operand(battle.id)
-                )),
+                failed(format!("battle {battle} is unfinished, so it cannot pass"))
+                    .hint(message!("finish it with `{}`", Action::Resume(battle.id.0))),
             );
         }
         judge(
@@ -234,9 +236,13 @@ pub fn judge<'a>(
             "no group of {min_size} or more has fought another, so there is nothing to judge"
         ))
         .hint(if min_size > 1 {
-            "group with --by, or lower --min-size"
+            message!("group with {}, or lower {}", Setting::By, Setting::MinSize)
         } else {
-            "group with --by; `balance` also takes --each"
+            message!(
+                "group with {}; `balance` also takes {}",
+                Setting::By,
+                Setting::Each
+            )
         }));
     }
     let describe = |group: &&Group| {

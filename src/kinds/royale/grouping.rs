@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::Setting;
 use crate::error::{Error, Result};
 use crate::model::words::{count, fold, same_name};
 use crate::model::{Attribute, AttributeType, Fighter, Roster, Value, find_attribute};
@@ -29,7 +30,7 @@ impl Grouping {
 
     pub fn new(fighters: &[Fighter], roster: &Roster, by: &[String]) -> Result<Self> {
         let position = |name: &String| {
-            find_attribute(&roster.attributes, name).map_err(|error| error.at("--by"))
+            find_attribute(&roster.attributes, name).map_err(|error| error.at(Setting::By))
         };
         let positions: Vec<usize> = by.iter().map(position).try_collect()?;
         let positions = positions.into_iter().unique().collect_vec();
@@ -53,8 +54,9 @@ impl Grouping {
         }
         if spellings.len() > MAX_GROUPS {
             let groups = count(spellings.len(), "group");
-            let cause = format!(
-                "--by {} makes {groups}, and the limit is {MAX_GROUPS}",
+            let cause = message!(
+                "{} {} makes {groups}, and the limit is {MAX_GROUPS}",
+                Setting::By,
                 by.join(",")
             );
             return Err(Error::usage(cause).hint("group by an attribute that many fighters share"));
@@ -78,10 +80,14 @@ impl Grouping {
 
 fn pooling(a: &Attribute, b: &Attribute) -> Error {
     let names = format!("`{}` and `{}`", a.name, b.name);
-    Error::usage(format!(
-        "--by pools the values of {names}, which are not of one set as type_1 and type_2 are"
+    Error::usage(message!(
+        "{} pools the values of {names}, which are not of one set as type_1 and type_2 are",
+        Setting::By
     ))
-    .hint("each value makes one group, whichever attribute has it; give --by one of them at a time")
+    .hint(message!(
+        "each value makes one group, whichever attribute has it; give {} one of them at a time",
+        Setting::By
+    ))
 }
 
 /// Whether two attributes draw on one set of values. Any two stats share numbers, so there only the names can tell.

@@ -18,6 +18,7 @@ use super::duels::rows::Foes;
 use super::duels::{self, Contestants, Standing};
 use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
 use crate::error::Result;
+use crate::message::Setting;
 use crate::model::{RosterKind, Seed, Setup};
 use crate::rules::Trial;
 use crate::store::{Batch, Store};
@@ -28,7 +29,12 @@ pub static KIND: Kind = Kind {
     step_noun: "combat",
     engine_version: 1,
     tables: rows::TABLES,
-    flags: &["--by", "--fail-outside", "--min-size", "--strikes"],
+    flags: &[
+        Setting::By,
+        Setting::FailOutside,
+        Setting::MinSize,
+        Setting::Strikes,
+    ],
     sections: &["classes", "groups", "matchups", "standings", "fights"],
     easy_pace: Duration::from_millis(400),
     recipe: Recipe::Duels {

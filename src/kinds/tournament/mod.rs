@@ -29,6 +29,7 @@ use self::settings::{TournamentFormat, TournamentSettings};
 use super::duels::{self, Contestants};
 use super::{Battle, Engine, Kind, Plan, Recipe};
 use crate::error::Result;
+use crate::message::Setting;
 use crate::model::{Seed, Setup};
 use crate::rules::Trial;
 use crate::store::{Batch, Store};
@@ -40,21 +41,21 @@ const MOST_NARRATED_MATCHES: u64 = 500;
 pub static KNOCKOUT: Kind = Kind {
     name: "knockout",
     aliases: &["bracket", "single-elimination"],
-    flags: &["--third-place"],
+    flags: &[Setting::ThirdPlace],
     ..kind(TournamentFormat::Knockout)
 };
 
 pub static DOUBLE: Kind = Kind {
     name: "double",
     aliases: &["double-elimination"],
-    flags: &["--no-reset"],
+    flags: &[Setting::NoReset],
     ..kind(TournamentFormat::Double)
 };
 
 pub static SWISS: Kind = Kind {
     name: "swiss",
     tables: &TABLES,
-    flags: &["--rounds", "--points", "--tiebreak"],
+    flags: &[Setting::Rounds, Setting::Points, Setting::Tiebreak],
     sections: TABLE_SECTIONS,
     ..kind(TournamentFormat::Swiss)
 };
@@ -63,7 +64,7 @@ pub static LEAGUE: Kind = Kind {
     name: "league",
     aliases: &["round-robin"],
     engine_version: 1,
-    flags: &["--legs", "--points", "--tiebreak"],
+    flags: &[Setting::Legs, Setting::Points, Setting::Tiebreak],
     sections: TABLE_SECTIONS,
     ..kind(TournamentFormat::League)
 };

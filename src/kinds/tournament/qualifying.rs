@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::rows::Score;
 use super::settings::TournamentSettings;
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Recipe};
+use crate::message::{Action, Setting};
 use crate::model::FighterId;
 use crate::model::definition::Source;
 use crate::model::words::{count, first_few};
@@ -38,7 +38,10 @@ pub fn qualifiers(
                 "battles {} and {battle} are of different rosters",
                 battles[0]
             ))
-            .hint("give --from-battle battles of one roster"));
+            .hint(message!(
+                "give {} battles of one roster",
+                Setting::FromBattle
+            )));
         }
         for (tier, fighter) in finishing_order(store, battle, advance)?
             .into_iter()
@@ -67,7 +70,11 @@ pub fn shared_rules(battles: &[Battle]) -> Result<Option<Source>> {
             "battles {} and {other} have different rules",
             battles[0]
         ))
-        .hint("choose those of this one with --rules, or give --manual")),
+        .hint(message!(
+            "choose those of this one with {}, or give {}",
+            Setting::Rules,
+            Setting::Manual
+        ))),
         None => Ok(battles.first().map(Battle::definition)),
     }
 }
@@ -97,22 +104,27 @@ fn finishing_order(
             "battle {battle} is a {}, which has no fighters",
             battle.kind
         ))
-        .hint("give --from-battle a battle with standings"));
+        .hint(message!(
+            "give {} a battle with standings",
+            Setting::FromBattle
+        )));
     }
     if let Recipe::Imported = battle.kind.recipe {
         let cause = format!("battle {battle} is imported results, which have no places");
-        return Err(
-            Error::usage(cause).hint("take their roster with --roster, and give --seed-by history")
-        );
+        return Err(Error::usage(cause).hint(message!(
+            "take their roster with {}, and give {}",
+            Setting::Roster,
+            Setting::SeedBy.with("history")
+        )));
     }
     if !battle.is_finished() {
         return Err(Error::failed(format!(
             "battle {battle} is unfinished, after {}",
             battle.progress()
         ))
-        .hint(format!(
+        .hint(message!(
             "finish it first: `{}`",
-            command("battle --resume").operand(battle.id)
+            Action::Resume(battle.id.0)
         )));
     }
     let lineup = Lineup::read(store, battle)?;
@@ -130,7 +142,7 @@ fn finishing_order(
             "{cut} cannot advance from battle {battle}, which has {}",
             count(standings.len(), "fighter")
         ))
-        .hint("give --advance a smaller number"));
+        .hint(message!("give {} a smaller number", Setting::Advance)));
     }
     if let Some(place) = standings
         .get(cut)
@@ -146,8 +158,10 @@ fn finishing_order(
             "place {place} of battle {battle} is shared by {}, and not all of them can advance",
             first_few(names, 12)
         ))
-        .hint(format!(
-            "give --advance {all} to take them all, or name the fighters with --pick"
+        .hint(message!(
+            "give {} {all} to take them all, or name the fighters with {}",
+            Setting::Advance,
+            Setting::Pick
         )));
     }
     Ok(standings[..cut]

@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::kinds::duels::report::{best_places, completed, record, standing_row};
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
+use crate::message::Message;
 use crate::model::words::{count, first_few};
 use crate::model::{Cell, MatchId, Named, Seat, Table, row};
 use crate::report::{Audience, Report, Section};
@@ -200,7 +201,7 @@ impl StoredTournament {
         standing_row(place, &standing, &self.lineup, last)
     }
 
-    fn standings(&self, title: &str, table: Table, note: Option<String>) -> Section {
+    fn standings(&self, title: &str, table: Table, note: Option<Message>) -> Section {
         let has_classes = !self
             .lineup
             .contenders
@@ -215,7 +216,7 @@ impl StoredTournament {
             .hiding_if(!has_classes, "class");
         let withdrawn = (!withdrawn.is_empty()).then(|| format!("Withdrawn: {withdrawn}."));
         note.into_iter()
-            .chain(withdrawn)
+            .chain(withdrawn.map(Message::from))
             .fold(section, Section::noting)
     }
 

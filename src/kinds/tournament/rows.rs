@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use rusqlite::Row;
 
 use super::engine::board::{Match, Outcome, Round};
-use super::engine::log::{Action, Decision, Entry};
+use super::engine::log::{Decision, Entry, EntryAction};
 use super::engine::swiss::Pair;
 use super::settings::{FormatSettings, TournamentSettings};
 use crate::kinds::duels::Standing;
@@ -297,10 +297,10 @@ impl Record for Entry {
 impl Readable for Entry {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let action = match row.get_ref(2)?.as_str()? {
-            "undo" => Action::Undo,
-            "withdraw" => Action::Withdraw(row.get(4)?),
-            "pair" => Action::Pair,
-            name @ ("result" | "forfeit") => Action::Decide(Decision {
+            "undo" => EntryAction::Undo,
+            "withdraw" => EntryAction::Withdraw(row.get(4)?),
+            "pair" => EntryAction::Pair,
+            name @ ("result" | "forfeit") => EntryAction::Decide(Decision {
                 id: row.get(3)?,
                 sides: [row.get(4)?, row.get(5)?],
                 outcome: read_outcome(row, 6)?,

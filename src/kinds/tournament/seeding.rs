@@ -10,6 +10,7 @@ use super::engine::bracket::seed_order;
 use super::qualifying::Qualifier;
 use super::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::words::{count, first_few};
 use crate::model::{Attribute, Seed};
 use crate::rng::{Dice, Purpose};
@@ -63,15 +64,17 @@ impl NewTournament<'_> {
             let pointless = format!(
                 "best of {games} changes no fighter's chances, since the rules `{rules}` have no luck"
             );
-            warnings.push(
-                Error::failed(pointless)
-                    .hint("rules with formulas take some, as in --rules heroes --set luck=20"),
-            );
+            warnings.push(Error::failed(pointless).hint(message!(
+                "rules with formulas take some, as in {} {}",
+                Setting::Rules.with("heroes"),
+                Setting::Set.with("luck=20")
+            )));
         }
         if self.options.has_third_place && cast.size() < 4 {
-            warnings.push(Error::failed(
-                "--third-place is passed over, since there are not two semi-finals",
-            ));
+            warnings.push(Error::failed(message!(
+                "{} is passed over, since there are not two semi-finals",
+                Setting::ThirdPlace
+            )));
         }
 
         let mut order = match self.seed_by {
@@ -171,7 +174,7 @@ fn by_formula(
 ) -> Result<Vec<usize>> {
     let values = cast
         .numbers(formula, attributes)
-        .map_err(|error| error.at("--seed-by"))?;
+        .map_err(|error| error.at(Setting::SeedBy))?;
     let lacking = values.iter().positions(Option::is_none).collect_vec();
     if !lacking.is_empty() {
         let names = first_few(
@@ -179,8 +182,9 @@ fn by_formula(
             3,
         );
         let fighters = count(lacking.len(), "fighter");
-        warnings.push(Error::failed(format!(
-            "--seed-by has no value for {fighters} ({names}), seeded last"
+        warnings.push(Error::failed(message!(
+            "{} has no value for {fighters} ({names}), seeded last",
+            Setting::SeedBy
         )));
     }
     Ok(highest_first(&values))

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::named_enum;
 use crate::model::words::{count, thousands};
 
@@ -102,7 +103,12 @@ impl TournamentFormat {
         Err(Error::usage(format!(
             "a {title} has at most {most} fighters, and this one would have {size}"
         ))
-        .hint("take fewer with --challengers, --where or --pick-file"))
+        .hint(message!(
+            "take fewer with {}, {} or {}",
+            Setting::Challengers,
+            Setting::Where,
+            Setting::PickFile
+        )))
     }
 }
 
@@ -197,27 +203,26 @@ impl TournamentSettings {
         [Some(field), shape, games].into_iter().flatten().join(", ")
     }
 
-    /// Each term, under the flag that sets it.
-    pub fn as_flags(&self) -> Vec<(&'static str, String)> {
-        let mut flags = vec![
-            ("--best-of", self.best_of.to_string()),
-            ("--manual", self.is_manual.to_string()),
-            match self.shape {
-                FormatSettings::Knockout { has_third_place } => {
-                    ("--third-place", has_third_place.to_string())
-                }
-                FormatSettings::Double { has_reset } => ("--no-reset", (!has_reset).to_string()),
-                FormatSettings::Swiss { rounds } => ("--rounds", rounds.to_string()),
-                FormatSettings::League { legs } => ("--legs", legs.to_string()),
-            },
+    /// Each setting with its name, for comparing two tournaments.
+    pub fn named_values(&self) -> Vec<(&'static str, String)> {
+        let of_format = match self.shape {
+            FormatSettings::Knockout { has_third_place } => {
+                ("third_place", has_third_place.to_string())
+            }
+            FormatSettings::Double { has_reset } => ("reset", has_reset.to_string()),
+            FormatSettings::Swiss { rounds } => ("rounds", rounds.to_string()),
+            FormatSettings::League { legs } => ("legs", legs.to_string()),
+        };
+        let mut values = vec![
+            ("best_of", self.best_of.to_string()),
+            ("manual", self.is_manual.to_string()),
+            of_format,
         ];
         if !self.format().is_bracket() {
-            flags.extend([
-                ("--points", self.points.to_string()),
-                ("--tiebreak", self.tiebreaks.iter().join(",")),
-            ]);
+            values.push(("points", self.points.to_string()));
+            values.push(("tiebreak", self.tiebreaks.iter().join(",")));
         }
-        flags
+        values
     }
 
     fn check(&self, size: usize) -> Result<()> {
@@ -225,7 +230,10 @@ impl TournamentSettings {
         if self.best_of.is_multiple_of(2) || self.best_of > MOST_GAMES {
             return Err(
                 Error::usage(format!("a match cannot be the best of {}", self.best_of)).hint(
-                    format!("give --best-of an odd number from 1 to {MOST_GAMES}"),
+                    message!(
+                        "give {} an odd number from 1 to {MOST_GAMES}",
+                        Setting::BestOf
+                    ),
                 ),
             );
         }
@@ -236,21 +244,22 @@ impl TournamentSettings {
             .next()
         {
             return Err(
-                Error::usage(format!("--tiebreak names {twice} twice")).hint("name each once")
+                Error::usage(message!("{} names {twice} twice", Setting::Tiebreak))
+                    .hint("name each once"),
             );
         }
         let (flag, noun, number, most) = match self.shape {
             FormatSettings::Knockout { .. } | FormatSettings::Double { .. } => return Ok(()),
             // By then everyone has met everyone.
             FormatSettings::Swiss { rounds } => (
-                "--rounds",
+                Setting::Rounds,
                 "round",
                 rounds,
                 MOST_ROUNDS.min((size as u32 - 1) | 1),
             ),
             FormatSettings::League { legs } => {
                 let fitting = MOST_MATCHES / (size * (size - 1) / 2) as u64;
-                ("--legs", "leg", legs, MOST_LEGS.min(fitting as u32))
+                (Setting::Legs, "leg", legs, MOST_LEGS.min(fitting as u32))
             }
         };
         if (1..=most).contains(&number) {
@@ -261,7 +270,7 @@ impl TournamentSettings {
             "a {title} of {fighters} cannot have {}",
             count(number, noun)
         ))
-        .hint(format!("give {flag} a number from 1 to {most}")))
+        .hint(message!("give {} a number from 1 to {most}", flag)))
     }
 }
 

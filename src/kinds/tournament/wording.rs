@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::engine::board::{Match, Round, Stage, Status};
 use super::engine::bracket::Feed;
-use super::engine::log::{Action, Entry};
+use super::engine::log::{Entry, EntryAction};
 use super::engine::{Step, StepKind, Tournament};
 use super::settings::TournamentFormat;
 use crate::kinds::Line;
@@ -177,16 +177,16 @@ impl<'a> Wording<'a> {
     /// What an entry did by itself.
     pub fn entry(self, entry: &Entry) -> String {
         match entry.action {
-            Action::Decide(decision) => {
+            EntryAction::Decide(decision) => {
                 let one = &self.tournament.board.matches()[decision.id.index()];
                 entry.worded(self.decided(decision.id, one))
             }
-            Action::Withdraw(seat) => format!("{} withdraws.", self.label(seat)),
-            Action::Pair => format!(
+            EntryAction::Withdraw(seat) => format!("{} withdraws.", self.label(seat)),
+            EntryAction::Pair => format!(
                 "The pairs of round {} are taken back.",
                 self.tournament.rounds_paired()
             ),
-            Action::Undo => format!("Entry {} is undone.", entry.undoes.unwrap_or_default()),
+            EntryAction::Undo => format!("Entry {} is undone.", entry.undoes.unwrap_or_default()),
         }
     }
 
@@ -225,13 +225,13 @@ impl<'a> Wording<'a> {
             .iter()
             .any(|(_, before, after)| before.is_none() && after.is_some_and(is_reset))
         {
-            told.push("Each has now lost once, so the grand final is played again.".to_owned());
+            told.push("Each has now lost once, so the grand final is played again.".into());
         }
         let mut lines = told.into_iter().map(Line::Detail).collect_vec();
         let was_there =
             |(_, before, _): &(_, Option<Match>, _)| before.is_some_and(|one| is_drawn(&one));
         let is_paired_anew =
-            matches!(&step.deed, StepKind::Entered(entry) if entry.action == Action::Pair);
+            matches!(&step.deed, StepKind::Entered(entry) if entry.action == EntryAction::Pair);
         let is_reseated = |(_, before, after): &(_, Option<Match>, Option<Match>)| {
             before
                 .zip(*after)

@@ -12,6 +12,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{RowStream, shown, some_contents, svg};
 use crate::error::Result;
+use crate::message::Adviser;
 use crate::model::Cell;
 use crate::model::words::printable;
 use crate::report::{Audience, Chart, Report, Section};
@@ -31,7 +32,7 @@ const SPARE: &str = "fighter_id seat a_seat b_seat winner_seat started_at roster
 /// A column is one of numbers if it has any among so many rows.
 const ROWS_SAMPLED: usize = 1000;
 
-pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
+pub fn report(out: &mut dyn Write, report: &Report, adviser: &dyn Adviser) -> Result<()> {
     let heading = report.name.as_ref().unwrap_or(&report.title);
     let mut sections = shown(report, Audience::Pages).collect_vec();
     if report.name.is_some() {
@@ -43,14 +44,16 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
         let header = html! {
             header {
                 h1 { (printable(heading)) }
-                @if let Some(caveat) = &report.caveat { p.caveat { (printable(caveat)) } }
+                @if let Some(caveat) = &report.caveat { p.caveat { (printable(&caveat.worded(adviser))) } }
                 @if let Some(champion) = &report.champion { p.champion { (printable(champion)) } }
-                @for sentence in report.basis.iter().chain(&report.lead) { p { (printable(sentence)) } }
+                @for sentence in report.basis.iter().chain(&report.lead) { p { (printable(&sentence.worded(adviser))) } }
                 @if report.name.is_some() { p.note { (printable(&report.title)) } }
             }
         };
         put(out, header)?;
-        sections.into_iter().try_for_each(|one| section(out, one))
+        sections
+            .into_iter()
+            .try_for_each(|one| section(out, one, adviser))
     })
 }
 
@@ -96,15 +99,19 @@ fn page(
     put(out, closing)
 }
 
-fn section(out: &mut dyn Write, section: &Section) -> Result<()> {
+fn section(out: &mut dyn Write, section: &Section, adviser: &dyn Adviser) -> Result<()> {
+    let notes = section
+        .notes
+        .iter()
+        .map(|note| note.worded(adviser))
+        .collect_vec();
     let charts = html! { @for chart in &section.charts { (charts::draw(chart)) } };
     let has_table = section.row_count() > 0 && !section.is_only_drawn;
     if !has_table && charts.0.is_empty() {
         // No card is wasted on a title, but that may still say something.
-        let sentences = section
-            .notes
+        let sentences = notes
             .iter()
-            .chain(section.notes.is_empty().then_some(&section.title));
+            .chain(notes.is_empty().then_some(&section.title));
         return put(
             out,
             html! { @for sentence in sentences { p.aside { (printable(sentence)) } } },
@@ -118,7 +125,7 @@ fn section(out: &mut dyn Write, section: &Section) -> Result<()> {
     }
     put(
         out,
-        html! { @for note in &section.notes { p.note { (printable(note)) } } },
+        html! { @for note in &notes { p.note { (printable(note)) } } },
     )?;
     Ok(write!(out, "</section>")?)
 }

@@ -6,15 +6,15 @@ use super::canvas::{Canvas, SEE_THROUGH};
 use crate::error::{Error, Result};
 
 /// What an animation shows so far. Only the pixels that change are stored, which keeps it small.
-pub struct Shown(Vec<u8>);
+pub struct PreviousFrame(Vec<u8>);
 
 pub struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
     hundredths_a_frame: u16,
-    shown: Shown,
+    shown: PreviousFrame,
 }
 
-impl Shown {
+impl PreviousFrame {
     pub fn nothing_of(canvas: &Canvas) -> Self {
         Self(vec![SEE_THROUGH; canvas.pixels.len()])
     }
@@ -47,7 +47,7 @@ impl<W: Write> Gif<W> {
         Ok(Self {
             encoder,
             hundredths_a_frame: (100 + fps / 2) / fps,
-            shown: Shown::nothing_of(canvas),
+            shown: PreviousFrame::nothing_of(canvas),
         })
     }
 

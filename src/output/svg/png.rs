@@ -8,6 +8,7 @@ use resvg::usvg::{Options, Resolvers, Tree};
 use super::fonts::Fonts;
 use super::{Poster, lettering};
 use crate::error::{Error, Result};
+use crate::message::Setting;
 
 /// Pixels to a unit of the drawing, which keeps it sharp on a phone.
 const USUAL_SCALE: f32 = 2.0;
@@ -87,7 +88,7 @@ impl Poster {
             Error::usage(format!(
                 "a picture of {width} by {height} pixels is too large"
             ))
-            .hint("give a smaller --size")
+            .hint(message!("give a smaller {}", Setting::Size))
         })?;
         resvg::render(
             &tree,

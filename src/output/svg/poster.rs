@@ -6,6 +6,7 @@ use super::lettering::{FAMILIES, wrapped};
 use super::standings::standings;
 use super::{Drawing, STYLE, bracket, ring};
 use crate::error::{Error, Result};
+use crate::message::{Adviser, Message, Setting};
 use crate::model::{Named, named_enum};
 use crate::report::{Chart, Report};
 
@@ -42,7 +43,12 @@ impl PosterKind {
 
 impl Poster {
     /// Of the battle's own drawing unless another is `wanted`, and else of so many `rows` of its standings.
-    pub fn new(report: &Report, wanted: Option<PosterKind>, rows: usize) -> Result<Self> {
+    pub fn new(
+        report: &Report,
+        wanted: Option<PosterKind>,
+        rows: usize,
+        adviser: &dyn Adviser,
+    ) -> Result<Self> {
         let drawn = report.sections.iter().find_map(|section| {
             let (subjects, drawings): (Vec<PosterKind>, Vec<Drawing>) =
                 section.charts.iter().filter_map(PosterKind::of).unzip();
@@ -70,18 +76,28 @@ impl Poster {
                             (subject == PosterKind::Ring)
                                 .then(|| "only a ring battle of up to 64 has one".to_owned()),
                         )
-                        .hint(format!("give --section {own}standings")),
+                        .hint(message!("give {} {own}standings", Setting::Section)),
                 );
             }
         };
         Ok(Self {
-            svg: framed(report, &drawings, &section.notes),
+            svg: framed(report, &drawings, &section.notes, adviser),
             subject,
         })
     }
 }
 
-fn framed(report: &Report, drawings: &[Drawing], notes: &[String]) -> String {
+fn framed(
+    report: &Report,
+    drawings: &[Drawing],
+    notes: &[Message],
+    adviser: &dyn Adviser,
+) -> String {
+    let word = |message: &Message| message.worded(adviser);
+    let (caveat, notes) = (
+        report.caveat.as_ref().map(word),
+        Vec::from_iter(notes.iter().map(word)),
+    );
     let room = drawings
         .iter()
         .map(|drawing| drawing.width)
@@ -102,8 +118,7 @@ fn framed(report: &Report, drawings: &[Drawing], notes: &[String]) -> String {
             .map(|text| paragraph(&mut y, text, 15.0, "won")),
     );
     parts.extend(
-        report
-            .caveat
+        caveat
             .iter()
             .map(|text| paragraph(&mut y, text, 13.0, "soft")),
     );

@@ -8,11 +8,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::actions::find;
-use crate::command::command;
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::sitting_out;
 use crate::kinds::royale::balance::Balance;
 use crate::kinds::{Battle, Fairness, Recipe};
+use crate::message::{Action, Setting};
 use crate::model::definition::Override;
 use crate::model::words::{count, same_name};
 use crate::model::{Cell, ExperimentId, Table, Value, row};
@@ -49,12 +49,12 @@ pub fn report(store: &Store, id: ExperimentId, asked: &Fairness) -> Result<Repor
         }
         Recipe::World { .. } => {
             let flag = if asked.by.is_empty() {
-                "--fail-outside judges"
+                message!("{} judges", Setting::FailOutside)
             } else {
-                "--by groups"
+                message!("{} groups", Setting::By)
             };
             return Err(
-                Error::usage(format!("{flag} fighters, and a landscape has none"))
+                Error::usage(message!("{} fighters, and a landscape has none", flag))
                     .hint("leave it out"),
             );
         }
@@ -76,17 +76,17 @@ pub fn report(store: &Store, id: ExperimentId, asked: &Fairness) -> Result<Repor
     let finished: usize = settings.iter().map(|runs| runs.battles.len()).sum();
     if finished < all.len() {
         let battles = count(all.len(), "battle");
-        report.caveat = Some(format!(
+        report.caveat = Some(message!(
             "Experiment {id} is unfinished: these figures are from {finished} of its {battles}."
         ));
         let unfinished = Error::new(
             Reason::CheckFailed,
             format!("experiment {id} is unfinished, so it cannot pass"),
         );
-        let resume = command("sweep --resume").operand(id);
+        let resume = Action::ResumeSweep(id.0);
         report.check = asked
             .band
-            .map(|_| Err(unfinished.hint(format!("finish it with `{resume}`"))));
+            .map(|_| Err(unfinished.hint(message!("finish it with `{}`", resume))));
     }
     let rows = report
         .sections
@@ -95,7 +95,7 @@ pub fn report(store: &Store, id: ExperimentId, asked: &Fairness) -> Result<Repor
     if rows.flatten().any(|cell| matches!(cell, Cell::Ranged(_))) {
         report
             .lead
-            .push("Figures in brackets are 95% intervals.".to_owned());
+            .push("Figures in brackets are 95% intervals.".into());
     }
     report
         .sections

@@ -5,8 +5,9 @@ use itertools::Itertools;
 use super::Runs;
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::lengths;
-use crate::kinds::royale::balance::{self, Balance, Group, ONE_GROUP};
+use crate::kinds::royale::balance::{self, Balance, Group, one_group_note};
 use crate::kinds::{Battle, Fairness};
+use crate::message::Message;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, percent};
 use crate::model::{Band, Cell, Lengths, Table, Tally, row};
@@ -148,16 +149,18 @@ pub(super) fn add_to(
     let fairest = gaps
         .min_by(|a, b| gap(a.1).total_cmp(&gap(b.1)))
         .filter(|_| settings.len() > 1);
-    report
-        .lead
-        .extend(fairest.map(|(at, [(_, least), (_, most)])| {
-            format!(
-                "The fairest is {}, with win rates from {} to {}.",
-                settings[at].label,
-                percent(*least),
-                percent(*most)
-            )
-        }));
+    report.lead.extend(
+        fairest
+            .map(|(at, [(_, least), (_, most)])| {
+                format!(
+                    "The fairest is {}, with win rates from {} to {}.",
+                    settings[at].label,
+                    percent(*least),
+                    percent(*most)
+                )
+            })
+            .map(Message::from),
+    );
     report.check = fairness
         .band
         .map(|band| judge(settings, &by_setting, band, fairness.min_size));
@@ -243,7 +246,7 @@ fn judge(
         };
         lines
             .into_iter()
-            .map(move |line| format!("{label}: {line}"))
+            .map(move |line| message!("{label}: {}", line))
     });
     Err(Error::new(Reason::CheckFailed, cause).details(details))
 }
@@ -271,7 +274,7 @@ fn groups(mut results: Vec<&GroupResult>) -> Section {
         ))
     };
     let bars = results.iter().filter_map(bar).collect_vec();
-    let note = bars.is_empty().then(|| ONE_GROUP.to_owned());
+    let note = bars.is_empty().then(|| one_group_note().to_owned());
     let table = Table::new(
         "group setting members wins losses ties win_rate low high",
         rows,

@@ -6,11 +6,11 @@ mod start;
 use crate::actions::find::{self, BattleRef};
 use crate::actions::start::Ready;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs};
-use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::printing::OutputArgs;
 use crate::cli::args::telling::NarrationArgs;
 use crate::cli::args::tournament::TournamentArgs;
+use crate::cli::context::Context;
 use crate::cli::ui::play::{self, PlayOptions};
 use crate::cli::ui::{signals, terminal};
 use crate::error::Result;
@@ -121,7 +121,8 @@ enum Outset {
     Finished(BattleId),
 }
 
-pub fn run(args: &BattleArgs, database: &Database) -> Result<()> {
+pub fn run(args: &BattleArgs, context: &Context) -> Result<()> {
+    let context = &context.with_yes(args.yes);
     if args.format == OutputKind::Json {
         let for_people = [
             ("--ask", args.ask),
@@ -136,8 +137,8 @@ pub fn run(args: &BattleArgs, database: &Database) -> Result<()> {
     }
     let narration = args.narration.load()?;
     let outset = match &args.resume {
-        Some(named) => resume::resume(args, named.as_ref(), database)?,
-        None => Outset::Play(start::start(args, database)?.into()),
+        Some(named) => resume::resume(args, named.as_ref(), context)?,
+        None => Outset::Play(start::start(args, context)?.into()),
     };
     let id = match outset {
         Outset::Finished(id) => id,
@@ -145,7 +146,7 @@ pub fn run(args: &BattleArgs, database: &Database) -> Result<()> {
             let (store, ready) = *both;
             let id = ready.battle.id;
             args.narration
-                .warn_of_stray_classes(&narration, &store, &ready.battle)?;
+                .warn_of_stray_classes(&narration, &store, &ready.battle, context)?;
             play::play(
                 &PlayOptions {
                     narration,
@@ -153,6 +154,7 @@ pub fn run(args: &BattleArgs, database: &Database) -> Result<()> {
                 },
                 store,
                 ready,
+                context,
             )?;
             id
         }
@@ -160,17 +162,17 @@ pub fn run(args: &BattleArgs, database: &Database) -> Result<()> {
     match args.format {
         OutputKind::Text => Ok(()),
         // After a signal there may be no time for it.
-        OutputKind::Json => signals::check().and_then(|()| print_report(id, database)),
+        OutputKind::Json => signals::check().and_then(|()| print_report(id, context)),
     }
 }
 
-fn print_report(id: BattleId, database: &Database) -> Result<()> {
-    let report = database.read_existing(|store| {
+fn print_report(id: BattleId, context: &Context) -> Result<()> {
+    let report = context.read_existing(|store| {
         let battle = find::by_id(store, id)?;
         (battle.kind.report)(store, &battle, &Request::default())
     })?;
     OutputArgs::in_format(Format::Json)
-        .prepare(database)?
+        .prepare(context)?
         .report(report)
 }
 

@@ -3,14 +3,15 @@
 use itertools::Itertools;
 
 use super::{BattleArgs, Outset};
+use crate::actions::FrontEnd;
 use crate::actions::find::{self, BattleRef};
 use crate::actions::recall;
-use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
+use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::{prompt, signals, terminal};
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, landscape};
+use crate::message::Action;
 use crate::model::words::same_name;
 use crate::scenario::Schedule;
 use crate::store::{Access, Store};
@@ -18,7 +19,7 @@ use crate::store::{Access, Store};
 /// Fewer steps than this are recomputed in no time.
 const WORTH_TELLING: u64 = 1000;
 
-pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, database: &Database) -> Result<Outset> {
+pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -> Result<Outset> {
     let settled = [
         ("--seed", args.seed.is_some()),
         ("--strikes", args.strikes),
@@ -37,19 +38,17 @@ pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, database: &Database)
         .concat(),
         "a resumed battle, which keeps its set-up",
     )?;
-    let store = database.open_existing(Access::Change)?;
+    let store = context.open_existing(Access::Change)?;
     let battle = if named.is_some() {
         choose_battle(&store, named, args.kind)?
     } else {
-        choose_unfinished(args, &store)?
+        choose_unfinished(args, &store, context)?
     };
     args.refuse_flags_foreign_to(battle.kind)?;
-    find::check_stands_alone(&battle, "sweep --resume")?;
-    signals::catch_to_pause(command("battle --resume").operand(battle.id));
+    find::check_stands_alone(&battle, Action::ResumeSweep)?;
+    signals::catch_to_pause(context.command("battle --resume").operand(battle.id));
     if let Some(ticks) = args.ticks {
-        recall::lengthen(&store, &battle, ticks, |bytes| {
-            prompt::confirm_size(bytes, args.yes)
-        })?;
+        recall::lengthen(&store, &battle, ticks, |bytes| context.confirm_size(bytes))?;
     }
     let unstored = Schedule::of(&battle.setup).ticks_since_frame(battle.steps);
     if unstored >= WORTH_TELLING && !battle.is_finished() && !args.quiet {
@@ -69,7 +68,7 @@ pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, database: &Database)
     Ok(Outset::Play((store, ready).into()))
 }
 
-fn choose_unfinished(args: &BattleArgs, store: &Store) -> Result<Battle> {
+fn choose_unfinished(args: &BattleArgs, store: &Store, context: &Context) -> Result<Battle> {
     let kind = args.kind.or(args.ticks.map(|_| &landscape::KIND));
     let unfinished = find::unfinished(store, kind)?;
     let listing = unfinished
@@ -79,12 +78,15 @@ fn choose_unfinished(args: &BattleArgs, store: &Store) -> Result<Battle> {
     let unnamed = || {
         Error::usage("several battles are unfinished")
             .details(listing.clone())
-            .hint(format!("name one: `{}`", command("battle --resume BATTLE")))
+            .hint(format!(
+                "name one: `{}`",
+                context.command("battle --resume BATTLE")
+            ))
     };
     match &unfinished[..] {
         [] if args.ticks.is_some() => choose_battle(store, None, kind),
         [] => Err(Error::failed("no battle is unfinished")
-            .hint(format!("start one with `{}`", command("battle")))),
+            .hint(format!("start one with `{}`", context.command("battle")))),
         [only] => Ok(only.clone()),
         _ if !args.play_options().may_ask() => Err(unnamed()),
         several => {

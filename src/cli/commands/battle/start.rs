@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::BattleArgs;
+use crate::actions::FrontEnd;
 use crate::actions::cast::SampleUse;
 use crate::actions::find;
 use crate::actions::start::{self, Ready, estimated_bytes};
 use crate::cli::args::cast::{choose_pool, usual_challengers, warn_about};
-use crate::cli::args::database::Database;
 use crate::cli::args::files;
-use crate::cli::ui::{prompt, signals, terminal};
-use crate::command::command;
+use crate::cli::context::Context;
+use crate::cli::ui::{prompt, signals};
 use crate::error::{Error, Result};
 use crate::kinds::duels::Contestants;
 use crate::kinds::tournament::seeding::{NewTournament, SeedBy};
@@ -27,7 +27,7 @@ use crate::store::{Access, Store};
 const FEWEST_OFFERED: usize = 4;
 const MOST_OFFERED: usize = 19;
 
-pub fn start(args: &BattleArgs, database: &Database) -> Result<(Store, Ready)> {
+pub fn start(args: &BattleArgs, context: &Context) -> Result<(Store, Ready)> {
     let kind = args.kind.unwrap_or(match args.scenario {
         Some(_) => &landscape::KIND,
         None => &ring::KIND,
@@ -41,19 +41,19 @@ pub fn start(args: &BattleArgs, database: &Database) -> Result<(Store, Ready)> {
             usual_roster,
             turnout,
             plan,
-        } => plan(contestants(args, usual_roster, turnout, seed, database)?),
-        Recipe::Tournament(format) => tournament(args, format, seed, database)?,
+        } => plan(contestants(args, usual_roster, turnout, seed, context)?),
+        Recipe::Tournament(format) => tournament(args, format, seed, context)?,
         Recipe::World { plan } => plan(scenario(args)?.into(), schedule(args)),
         Recipe::Imported => {
-            let import = command("import FILE --as results");
+            let import = context.command("import FILE --as results");
             return Err(Error::usage("results are imported, and not played")
                 .hint(format!("use `{import}`")));
         }
     };
-    prompt::confirm_size(estimated_bytes(&*plan)?, args.yes)?;
-    prompt::confirm_duels(plan.time_of_duels(), args.yes)?;
+    context.confirm_size(estimated_bytes(&*plan)?)?;
+    context.confirm_duels(plan.time_of_duels())?;
     start::start(plan, seed, args.name.as_deref(), &files::inputs(), || {
-        database.open(Access::Create).inspect(|_| signals::catch())
+        context.open(Access::Create).inspect(|_| signals::catch())
     })
 }
 
@@ -73,8 +73,8 @@ fn schedule(args: &BattleArgs) -> Schedule {
 }
 
 /// For reading what a new battle is made from.
-fn open(args: &BattleArgs, database: &Database) -> Result<Store> {
-    let store = database.open(Access::Change)?;
+fn open(args: &BattleArgs, context: &Context) -> Result<Store> {
+    let store = context.open(Access::Change)?;
     if let Some(name) = &args.name {
         start::check_name_is_free(&store, name)?;
     }
@@ -86,12 +86,16 @@ fn contestants(
     usual_roster: RosterKind,
     turnout: Turnout,
     seed: Seed,
-    database: &Database,
+    context: &Context,
 ) -> Result<Contestants> {
-    let store = open(args, database)?;
+    let store = open(args, context)?;
     let choose = |eligible: &Cast| {
         let chosen = args.selection.chosen(&store)?;
-        warn_about(eligible, chosen.as_ref().unwrap_or(&Selection::Everyone));
+        warn_about(
+            eligible,
+            chosen.as_ref().unwrap_or(&Selection::Everyone),
+            context,
+        );
         Ok(match (chosen, turnout) {
             (Some(selection), _) => selection,
             (None, Turnout::SomeDrawn) if args.play_options().may_ask() => {
@@ -104,8 +108,8 @@ fn contestants(
     let casting = args
         .field
         .casting(&args.set, usual_roster, args.selection.sample_use())?;
-    let pool = choose_pool(&store, &casting)?;
-    let create = || database.open(Access::Create);
+    let pool = choose_pool(&store, &casting, context)?;
+    let create = || context.open(Access::Create);
     casting.plan(pool, seed, create, choose, |cast, roster| {
         match args.strikes {
             false => Ok(Contestants::new(cast, roster)),
@@ -123,9 +127,9 @@ fn tournament(
     args: &BattleArgs,
     format: TournamentFormat,
     seed: Seed,
-    database: &Database,
+    context: &Context,
 ) -> Result<Box<dyn Plan>> {
-    let (store, flags) = (open(args, database)?, &args.tournament);
+    let (store, flags) = (open(args, context)?, &args.tournament);
     let is_by_history = matches!(flags.seed_by, Some(SeedBy::History));
     let for_ratings = [("--simulated", flags.simulated && !is_by_history)];
     crate::cli::args::flags::refuse(&for_ratings, "seeds that are not --seed-by history")?;
@@ -162,7 +166,7 @@ fn tournament(
                 .unwrap_or(Selection::Everyone),
             some => Selection::Picked(some.iter().map(|one| FighterRef::Id(one.fighter)).collect()),
         };
-        warn_about(eligible, &selection);
+        warn_about(eligible, &selection, context);
         Ok(selection)
     };
     let setup = NewTournament {
@@ -192,13 +196,13 @@ fn tournament(
             warnings,
         ))
     };
-    let pool = choose_pool(&store, &casting)?;
+    let pool = choose_pool(&store, &casting, context)?;
     let (plan, basis, warnings) =
-        casting.plan(pool, seed, || database.open(Access::Create), choose, settle)?;
+        casting.plan(pool, seed, || context.open(Access::Create), choose, settle)?;
     if let Some(basis) = basis {
-        terminal::note(format!("Seeded by the ratings from {basis}"));
+        context.note(message!("Seeded by the ratings from {}", basis));
     }
-    warnings.iter().for_each(terminal::show_warning);
+    warnings.iter().for_each(|warning| context.warn(warning));
     Ok(plan)
 }
 

@@ -5,9 +5,10 @@ mod rosters;
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::args::database::Database;
+use crate::actions::FrontEnd;
 use crate::cli::args::flags;
 use crate::cli::args::table_flags::TableFlags;
+use crate::cli::context::Context;
 use crate::cli::ui::terminal::{say, say_styled};
 use crate::error::{Error, Result};
 use crate::model::RosterKind;
@@ -53,7 +54,7 @@ struct FileName {
     stem: String,
 }
 
-pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
+pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
     if args.table.kind == Some(RosterKind::Results) {
         let for_rosters = [
             ("--key", !args.table.key.is_empty()),
@@ -62,7 +63,7 @@ pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
             ("--forget-flags", args.forget_flags),
         ];
         flags::refuse(&for_rosters, "results")?;
-        return results::run(args, database);
+        return results::run(args, context);
     }
     let for_results = [
         ("--name", args.name.is_some()),
@@ -70,13 +71,13 @@ pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
         ("--date-format", args.table.reading.date_format.is_some()),
     ];
     flags::refuse(&for_results, "a roster, only to --as results")?;
-    rosters::run(args, database)
+    rosters::run(args, context)
 }
 
 impl ImportArgs {
     /// The database as it is, or an empty stand-in.
-    fn existing(&self, database: &Database) -> Result<Store> {
-        database.open(if self.dry_run {
+    fn existing(&self, context: &Context) -> Result<Store> {
+        context.open(if self.dry_run {
             Access::Inspect
         } else {
             Access::Read

@@ -5,13 +5,12 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::{FileName, ImportArgs, detail};
-use crate::cli::args::database::Database;
+use crate::actions::FrontEnd;
 use crate::cli::args::{files, flags};
+use crate::cli::context::Context;
 use crate::cli::ui::terminal::{self, say};
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, Results, read_results};
-use crate::input::roster;
 use crate::kinds::results::import::{ResultsChange, ResultsImport};
 use crate::model::BattleId;
 use crate::model::words::{count, first_few, fold};
@@ -24,7 +23,7 @@ struct ResultsFileRead {
     input: Option<InputFile>,
 }
 
-pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
+pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
     let none_stored = |error| args.none_stored(error);
     let files = args.files.iter().map(|path| read(args, path));
     let files: Vec<ResultsFileRead> = files.try_collect().map_err(none_stored)?;
@@ -47,13 +46,13 @@ pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
         skips_bad: args.skip_bad,
     });
 
-    let goes_on = args.rehearse(args.existing(database)?, |existing| {
+    let goes_on = args.rehearse(args.existing(context)?, |existing| {
         for import in imports.clone() {
             let change = existing
                 .in_snapshot(|| import.compare(existing))
                 .map_err(none_stored)?;
             if args.dry_run {
-                summarise(&import, &change, None)?;
+                summarise(&import, &change, None, context)?;
             }
         }
         Ok(())
@@ -62,7 +61,7 @@ pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
         return Ok(());
     }
 
-    let store = database.open(Access::Create)?;
+    let store = context.open(Access::Create)?;
     let stored: Vec<(ResultsChange, Option<BattleId>)> = store
         .write(|writer| {
             terminal::spinning("Storing the results", || {
@@ -74,11 +73,13 @@ pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
         })
         .map_err(none_stored)?;
     for (import, (change, battle)) in imports.zip(&stored) {
-        summarise(&import, change, *battle)?;
+        summarise(&import, change, *battle, context)?;
     }
     terminal::say_command(
         "  Next:",
-        command("ratings").flag("--roster", &stored[0].0.roster),
+        context
+            .command("ratings")
+            .flag("--roster", &stored[0].0.roster),
     )
 }
 
@@ -103,6 +104,7 @@ fn summarise(
     import: &ResultsImport,
     change: &ResultsChange,
     battle: Option<BattleId>,
+    context: &Context,
 ) -> Result<()> {
     let ResultsImport {
         source,
@@ -112,7 +114,7 @@ fn summarise(
     } = import;
     let notes = results.notes.iter().map(Error::failed);
     for warning in notes.chain(change.seated.warnings.iter().cloned()) {
-        terminal::show_warning(&warning.at(source));
+        context.warn(&warning.at(source));
     }
     let known = count(change.seated.known, "match");
     if change.seated.decisions.is_empty() {

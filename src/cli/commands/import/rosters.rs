@@ -6,16 +6,16 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::{FileName, ImportArgs, detail};
+use crate::actions::FrontEnd;
 use crate::actions::import::roster::RosterImport;
 use crate::analysis::listing;
-use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::args::table_flags::{TableFlags, Written};
+use crate::cli::context::Context;
 use crate::cli::ui::terminal::{self, say};
-use crate::command::command;
 use crate::error::{Error, Result};
 use crate::input::RowFault;
-use crate::input::roster::{self, AS_RESULTS, MAX_FILE_BYTES, RosterReading, Succession};
+use crate::input::roster::{self, MAX_FILE_BYTES, RosterReading, Succession};
 use crate::model::words::{count, first_few, fold, thousands};
 use crate::model::{Roster, RosterKind};
 use crate::output::{Format, Printer};
@@ -32,7 +32,7 @@ struct RosterFileRead {
     input: Option<InputFile>,
 }
 
-pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
+pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
     if args.roster.is_some() && args.files.len() > 1 {
         return Err(
             Error::usage("--roster names one roster, and there are several files")
@@ -40,8 +40,11 @@ pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
         );
     }
     let none_stored = |error| args.none_stored(error);
-    let existing = args.existing(database)?;
-    let files = args.files.iter().map(|path| read(args, path, &existing));
+    let existing = args.existing(context)?;
+    let files = args
+        .files
+        .iter()
+        .map(|path| read(args, path, &existing, context));
     let files: Vec<RosterFileRead> = files.try_collect().map_err(none_stored)?;
     if let Some(name) = files
         .iter()
@@ -69,7 +72,7 @@ pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
                 .in_snapshot(|| import.compare(existing))
                 .map_err(none_stored)?;
             if args.dry_run {
-                preview(file, current.as_ref(), &succession)?;
+                preview(file, current.as_ref(), &succession, context)?;
             }
         }
         Ok(())
@@ -78,7 +81,7 @@ pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
         return Ok(());
     }
     // One transaction, so that several files too are imported all or not at all.
-    let stored: Vec<(Roster, Succession)> = database
+    let stored: Vec<(Roster, Succession)> = context
         .open(Access::Create)?
         .write(|writer| {
             let store = |(file, import): (&RosterFileRead, &RosterImport)| {
@@ -99,22 +102,22 @@ pub fn run(args: &ImportArgs, database: &Database) -> Result<()> {
         .map_err(none_stored)?;
     for (file, (roster, succession)) in files.iter().zip(&stored) {
         summarise(file, roster.version, succession)?;
-        let with_roster = |words| command(words).flag("--roster", &roster.name);
+        let with_roster = |words| context.command(words).flag("--roster", &roster.name);
         let next = match roster.kind {
             _ if file.reading.looks_like_results => {
                 detail("Its columns look like the results of matches, and not like fighters.")?;
                 terminal::say_command(
                     "  If they are:",
-                    command("delete roster").operand(&roster.name),
+                    context.command("delete roster").operand(&roster.name),
                 )?;
-                command("import --as results").operand(&file.source)
+                context.command("import --as results").operand(&file.source)
             }
             _ if roster.attributes.is_empty() => with_roster("battle swiss --manual"),
             _ if !file.reading.suits_default_rules => {
                 // By a later version there may be a my.toml, which this would overwrite.
                 if roster.version == 1 {
                     detail("These fighters need rules of their own, written for their columns.")?;
-                    let show = command("show rules plain").without_database();
+                    let show = context.command("show rules plain").without_database();
                     terminal::say_command("  Start from:", format!("{show} > my.toml"))?;
                 }
                 with_roster("battle royale").flag("--rules", "my.toml")
@@ -146,7 +149,12 @@ fn read_with(flags: &TableFlags, bytes: Vec<u8>, source: &str) -> Result<RosterR
     roster::read(bytes, &flags.options()?, &progress).map_err(|error| error.at(source))
 }
 
-fn read(args: &ImportArgs, path: &Path, store: &Store) -> Result<RosterFileRead> {
+fn read(
+    args: &ImportArgs,
+    path: &Path,
+    store: &Store,
+    context: &Context,
+) -> Result<RosterFileRead> {
     let FileName { source, stem } = FileName::of(path);
     let roster = args.roster.clone().unwrap_or(stem);
     let bytes = files::read(path, MAX_FILE_BYTES)?;
@@ -173,10 +181,10 @@ fn read(args: &ImportArgs, path: &Path, store: &Store) -> Result<RosterFileRead>
             }
             Err(misfit) => {
                 let reading = read_with(&flags, bytes, &source).map_err(|_| misfit.clone())?;
-                terminal::warn(format!(
+                context.warn(&Error::failed(message!(
                     "those flags do not fit, and are left out: {}",
                     misfit.cause
-                ));
+                )));
                 reading
             }
         }
@@ -185,7 +193,7 @@ fn read(args: &ImportArgs, path: &Path, store: &Store) -> Result<RosterFileRead>
     let faults = reading
         .faults
         .iter()
-        .map(|RowFault { line, problem }| format!("line {line}: {problem}"));
+        .map(|RowFault { line, problem }| message!("line {line}: {}", problem));
     let (faulty, has_good_rows) = (
         count(reading.faults.len(), "faulty row"),
         !reading.draft.entrants.is_empty(),
@@ -193,13 +201,13 @@ fn read(args: &ImportArgs, path: &Path, store: &Store) -> Result<RosterFileRead>
     let can_go_on = reading.faults.is_empty() || args.skip_bad && has_good_rows;
     if !can_go_on {
         let hint = if reading.looks_like_results {
-            AS_RESULTS
+            roster::advice_for_results()
         } else if reading.looks_like_names {
-            "if each line is one name, give --delimiter none; else mend them"
+            "if each line is one name, give --delimiter none; else mend them".into()
         } else if reading.draft.entrants.len() >= reading.faults.len() / 2 && has_good_rows {
-            "mend them, or give --skip-bad to store the other rows"
+            "mend them, or give --skip-bad to store the other rows".into()
         } else {
-            "mend them, or check --delimiter, --header and --skip-rows"
+            "mend them, or check --delimiter, --header and --skip-rows".into()
         };
         return Err(
             Error::failed(format!("{source} has {faulty}, so nothing was imported"))
@@ -215,10 +223,10 @@ fn read(args: &ImportArgs, path: &Path, store: &Store) -> Result<RosterFileRead>
     reading
         .notes
         .iter()
-        .for_each(|note| terminal::warn(format!("{short_name}: {note}")));
+        .for_each(|note| context.warn(&Error::failed(message!("{short_name}: {}", note))));
     if !reading.faults.is_empty() {
         terminal::warn(format!("{short_name}: skipped {faulty}"));
-        faults.for_each(|fault| terminal::detail(&fault));
+        faults.for_each(|fault| terminal::detail(&fault.worded(context)));
     }
     Ok(RosterFileRead {
         roster,
@@ -297,7 +305,12 @@ fn summarise(
     Ok(())
 }
 
-fn preview(file: &RosterFileRead, current: Option<&Roster>, succession: &Succession) -> Result<()> {
+fn preview(
+    file: &RosterFileRead,
+    current: Option<&Roster>,
+    succession: &Succession,
+    context: &Context,
+) -> Result<()> {
     summarise(
         file,
         current.map_or(1, |current| {
@@ -317,6 +330,7 @@ fn preview(file: &RosterFileRead, current: Option<&Roster>, succession: &Success
         width: terminal::width(),
         is_raw: false,
         is_terminal: true,
+        adviser: context,
     }
     .section(&first_rows)?;
     say("")

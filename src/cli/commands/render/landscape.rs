@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Picture, RenderArgs};
-use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::target::OutputFile;
+use crate::cli::context::Context;
 use crate::cli::ui::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
 use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
@@ -20,7 +20,7 @@ pub fn render(
     output: Option<(&Path, Picture)>,
     store: &Store,
     battle: &Battle,
-    database: &Database,
+    context: &Context,
 ) -> Result<()> {
     let for_fighters = [
         ("--section", args.section.is_some()),
@@ -41,14 +41,14 @@ pub fn render(
     let frames = count(ticks.len(), "frame");
     match output {
         Some((path, Picture::Gif)) => {
-            OutputFile::new(path, args.overwrite, database)?
-                .write(|out| write_gif(out, store, battle, &style))?;
+            OutputFile::new(path, args.overwrite, context)?
+                .write(|out| write_gif(out, store, battle, &style, context))?;
             terminal::say(format!("Wrote {frames} to {}.", path.display()))?;
         }
         Some((path, Picture::Png)) => {
             let frame = past::frame(store, battle.id, ticks.last().copied().unwrap_or(0))?;
-            let mut painter = painter(store, battle, &scenario, &style)?;
-            OutputFile::new(path, args.overwrite, database)?
+            let mut painter = painter(store, battle, &scenario, &style, context)?;
+            OutputFile::new(path, args.overwrite, context)?
                 .write(|out| encode::png(out, painter.paint(&frame)))?;
             terminal::say(format!("Wrote tick {} to {}.", frame.tick, path.display()))?;
         }
@@ -63,10 +63,10 @@ pub fn render(
     if let Some(folder) = &args.frames {
         std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
         let digits = battle.steps.to_string().len().max(4);
-        let mut painter = painter(store, battle, &scenario, &style)?;
+        let mut painter = painter(store, battle, &scenario, &style, context)?;
         each_frame(store, battle, &style, |frame| {
             let path = folder.join(format!("tick-{:0digits$}.png", frame.tick));
-            OutputFile::new(&path, args.overwrite, database)?
+            OutputFile::new(&path, args.overwrite, context)?
                 .write(|out| encode::png(out, painter.paint(&frame)))
         })?;
         terminal::say(format!("Wrote {frames} into {}.", folder.display()))?;

@@ -6,9 +6,9 @@ mod poster;
 use std::path::{Path, PathBuf};
 
 use crate::actions::find::BattleRef;
-use crate::cli::args::database::{Database, choose_battle};
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Overwrite;
+use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::signals;
 use crate::error::{Error, Result};
 use crate::kinds;
@@ -63,14 +63,14 @@ enum Picture {
     Svg,
 }
 
-pub fn run(args: &RenderArgs, database: &Database) -> Result<()> {
+pub fn run(args: &RenderArgs, context: &Context) -> Result<()> {
     let output = args
         .output
         .as_deref()
         .map(|path| Picture::of(path).map(|picture| (path, picture)))
         .transpose()?;
     let still = output.filter(|(_, picture)| *picture != Picture::Gif && args.frames.is_none());
-    database.read_existing(|store| {
+    context.read_existing(|store| {
         let suited = still.is_none().then_some(&kinds::landscape::KIND);
         let battle =
             choose_battle(store, args.battle.as_ref(), suited).map_err(|error| match suited {
@@ -79,8 +79,8 @@ pub fn run(args: &RenderArgs, database: &Database) -> Result<()> {
             })?;
         signals::catch();
         match still.filter(|_| battle.kind.recipe.has_fighters()) {
-            Some(output) => poster::render(args, output, store, &battle, database),
-            None => landscape::render(args, output, store, &battle, database),
+            Some(output) => poster::render(args, output, store, &battle, context),
+            None => landscape::render(args, output, store, &battle, context),
         }
     })
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Picture, RenderArgs};
-use crate::cli::args::database::Database;
 use crate::cli::args::flags;
 use crate::cli::args::target::OutputFile;
+use crate::cli::context::Context;
 use crate::cli::ui::drawing::warn_of_missing_letters;
 use crate::cli::ui::terminal;
 use crate::error::Result;
@@ -20,7 +20,7 @@ pub fn render(
     (path, picture): (&Path, Picture),
     store: &Store,
     battle: &Battle,
-    database: &Database,
+    context: &Context,
 ) -> Result<()> {
     let for_animations = [
         ("--fps", args.fps.is_some()),
@@ -39,15 +39,20 @@ pub fn render(
         )],
         "a bracket or a ring",
     )?;
-    let target = OutputFile::new(path, args.overwrite, database)?;
+    let target = OutputFile::new(path, args.overwrite, context)?;
 
     let mut report = (battle.kind.report)(store, battle, &Request::default())?;
     report.name = args.title.clone().or(report.name);
-    let poster = Poster::new(&report, wanted, args.top.unwrap_or(USUAL_ROWS).into())?;
+    let poster = Poster::new(
+        &report,
+        wanted,
+        args.top.unwrap_or(USUAL_ROWS).into(),
+        context,
+    )?;
     let bytes = match picture {
         Picture::Png => {
             let png = poster.png(args.size)?;
-            warn_of_missing_letters(&png.missing);
+            warn_of_missing_letters(&png.missing, context);
             png.bytes
         }
         Picture::Svg | Picture::Gif => poster.svg.into_bytes(),

@@ -8,11 +8,10 @@ use std::time::{Duration, Instant};
 
 use crate::analysis::listing;
 use crate::analysis::query::{self, SqlScript};
-use crate::cli::args::database::Database;
 use crate::cli::args::files;
 use crate::cli::args::printing::{Output, OutputArgs};
+use crate::cli::context::Context;
 use crate::cli::ui::{signals, terminal};
-use crate::command::command;
 use crate::error::{Error, Reason, Result};
 use crate::model::definition::MAX_BYTES;
 use crate::model::definition::Override;
@@ -43,8 +42,8 @@ pub struct SqlArgs {
     output: OutputArgs,
 }
 
-pub fn run(args: &SqlArgs, database: &Database) -> Result<()> {
-    let output = args.output.prepare(database)?;
+pub fn run(args: &SqlArgs, context: &Context) -> Result<()> {
+    let output = args.output.prepare(context)?;
     if args.schema {
         return match output.format.is_for_people() {
             true => output.report(listing::described_views(&[])?),
@@ -54,19 +53,19 @@ pub fn run(args: &SqlArgs, database: &Database) -> Result<()> {
     let sql = match (args.query.as_deref(), &args.file) {
         (_, Some(path)) => files::read_text(path, MAX_BYTES)?,
         (None, None) if terminal::is_attended() && !output.is_a_file() => {
-            return prompt::converse(args, database);
+            return prompt::converse(args, context);
         }
         (None, None) if io::stdin().is_terminal() => {
             return Err(Error::usage("there is no query").hint(format!(
                 "try `{}`, or `{}`",
-                command("sql 'SELECT * FROM battles'"),
-                command("sql --schema")
+                context.command("sql 'SELECT * FROM battles'"),
+                context.command("sql --schema")
             )));
         }
         (Some("-") | None, None) => files::read_text(Path::new("-"), MAX_BYTES)?,
         (Some(query), None) => query.to_owned(),
     };
-    let mut store = database.open_existing(Access::Read)?;
+    let mut store = context.open_existing(Access::Read)?;
     let script = SqlScript::new(&sql);
     query::check(&script, &args.param)?;
     signals::catch();

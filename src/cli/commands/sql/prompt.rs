@@ -9,13 +9,13 @@ use itertools::Itertools;
 use rustyline::completion::{Completer, extract_word};
 use rustyline::error::ReadlineError;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{CompletionType, Config, Context, Editor};
+use rustyline::{CompletionType, Config, Editor};
 
 use super::{SqlArgs, answer, timed_out};
 use crate::analysis::listing;
 use crate::analysis::query::SqlScript;
-use crate::cli::args::database::Database;
 use crate::cli::args::printing::Output;
+use crate::cli::context::Context;
 use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Reason, Result};
 use crate::store::{Access, Isolation, Store, View, views};
@@ -24,8 +24,8 @@ const GREETING: &str = "End a statement with a semicolon. Tab completes the name
      views and columns. .views lists them, .schema [VIEW] describes \
      them, and .quit or Ctrl-D leaves.";
 
-pub fn converse(args: &SqlArgs, database: &Database) -> Result<()> {
-    let mut store = database.open_existing(Access::Read)?;
+pub fn converse(args: &SqlArgs, context: &Context) -> Result<()> {
+    let mut store = context.open_existing(Access::Read)?;
     let (pressed, started) = (
         signals::catch_ctrl_c_only(),
         Arc::new(Mutex::new(Instant::now())),
@@ -62,13 +62,11 @@ pub fn converse(args: &SqlArgs, database: &Database) -> Result<()> {
         _ = history.as_ref().map(|file| editor.append_history(file));
         pressed.store(false, Ordering::Relaxed);
         _ = started.lock().map(|mut started| *started = Instant::now());
-        match obey(&line, args, &store, args.output.prepare(database)?) {
+        match obey(&line, args, &store, args.output.prepare(context)?) {
             Ok(()) => {}
-            Err(error) if error.reason != Reason::Interrupted => {
-                terminal::show_error(&database.explain(error))
-            }
+            Err(error) if error.reason != Reason::Interrupted => context.show_error(error),
             Err(_) if pressed.load(Ordering::Relaxed) => terminal::note("Interrupted."),
-            Err(_) => terminal::show_error(&timed_out(timeout)),
+            Err(_) => context.show_error(timed_out(timeout)),
         }
     }
 }
@@ -101,7 +99,7 @@ impl Completer for SqlCompleter {
         &self,
         line: &str,
         cursor: usize,
-        _: &Context,
+        _: &rustyline::Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
         let is_break = |c: char| !c.is_alphanumeric() && c != '_';
         let (start, typed) = extract_word(line, cursor, None, is_break);

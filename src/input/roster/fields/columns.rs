@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{FieldRole, FieldSource, RosterField};
-use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
 use crate::input::roster::layout::RosterLayout;
@@ -16,6 +15,7 @@ use crate::input::table::titles::{
     CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, is_of_a_list,
     is_of_an_entrant, likeness, locate, squash,
 };
+use crate::message::{Message, Setting};
 use crate::model::words::excerpt;
 use crate::model::{HERO_FIELDS, HERO_STATS};
 
@@ -34,7 +34,7 @@ impl<'a> RosterColumns<'a> {
         let header = &layout.header;
         let locate = |wanted: &str| {
             locate(header, wanted.trim()).ok_or_else(|| {
-                Error::usage(format!("--map: there is no column `{wanted}`"))
+                Error::usage(message!("{}: there is no column `{wanted}`", Setting::Map))
                     .suggest(wanted, header)
             })
         };
@@ -51,10 +51,11 @@ impl<'a> RosterColumns<'a> {
                 .iter()
                 .any(|(other, taken)| *other == field || *taken == column)
             {
-                return Err(
-                    Error::usage(format!("--map {map} repeats a field or a column"))
-                        .hint("map each of them once"),
-                );
+                return Err(Error::usage(message!(
+                    "{} {map} repeats a field or a column",
+                    Setting::Map
+                ))
+                .hint("map each of them once"));
             }
             maps.push((field, column));
         }
@@ -84,7 +85,7 @@ impl<'a> RosterColumns<'a> {
     pub fn name(
         &mut self,
         options: &ImportOptions,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Message>,
     ) -> Result<FieldSource> {
         if let Some(parts) = self.joins.shift_remove(NAME) {
             return Ok(self.join(&parts));
@@ -94,8 +95,9 @@ impl<'a> RosterColumns<'a> {
             && let [Ok(Some(first)), Ok(Some(last))] = NAME_PARTS.map(|part| self.find(part))
         {
             let [first_title, last_title] = [first, last].map(|column| excerpt(&header[column]));
-            notes.push(format!(
-                "joined {first_title} and {last_title} as `name`; --map chooses another"
+            notes.push(message!(
+                "joined {first_title} and {last_title} as `name`; {} chooses another",
+                Setting::Map
             ));
             return Ok(self.join(&[first, last]));
         }
@@ -149,19 +151,21 @@ impl<'a> RosterColumns<'a> {
                 return Ok(());
             }
             let names = fields.iter().map(|field| &field.name);
-            return Err(
-                Error::usage(format!("--type: there is no attribute `{wanted}`"))
-                    .suggest(wanted, names),
-            );
+            return Err(Error::usage(message!(
+                "{}: there is no attribute `{wanted}`",
+                Setting::Type
+            ))
+            .suggest(wanted, names));
         };
         let field = &mut fields[at];
         match (field.role, declared) {
             (FieldRole::Stat | FieldRole::Measure(_), DeclaredType::Text)
-            | (FieldRole::Class, DeclaredType::Number) => Err(Error::usage(format!(
-                "--type: `{}` cannot hold {declared}s in this kind of roster",
+            | (FieldRole::Class, DeclaredType::Number) => Err(Error::usage(message!(
+                "{}: `{}` cannot hold {declared}s in this kind of roster",
+                Setting::Type,
                 field.name
             ))
-            .hint("give --as custom too")),
+            .hint(message!("give {} too", Setting::As.with("custom")))),
             _ => {
                 field.declared = Some(declared);
                 Ok(())
@@ -195,8 +199,9 @@ impl<'a> RosterColumns<'a> {
                     first + 1,
                     second + 1
                 ))
-                .hint(format!(
-                    "choose one by its number, as in --map {field}={}",
+                .hint(message!(
+                    "choose one by its number, as in {} {field}={}",
+                    Setting::Map,
                     first + 1
                 )))
             }
@@ -204,7 +209,7 @@ impl<'a> RosterColumns<'a> {
         }
     }
 
-    fn claim(&mut self, column: usize, field: &str, notes: &mut Vec<String>) {
+    fn claim(&mut self, column: usize, field: &str, notes: &mut Vec<Message>) {
         self.claimed[column] = true;
         let title = &self.layout.header[column];
         let is_evident =
@@ -214,12 +219,15 @@ impl<'a> RosterColumns<'a> {
                 true => format!("column {}", column + 1),
                 false => format!("the column {}", excerpt(title)),
             };
-            notes.push(format!("read {which} as `{field}`; --map chooses another"));
+            notes.push(message!(
+                "read {which} as `{field}`; {} chooses another",
+                Setting::Map
+            ));
         }
     }
 
     /// The two ids of an export are no attributes. Gives the career's column.
-    pub fn claim_exported_ids(&mut self, notes: &mut Vec<String>) -> Option<usize> {
+    pub fn claim_exported_ids(&mut self, notes: &mut Vec<Message>) -> Option<usize> {
         let is_export = self.layout.header.iter().take(3).eq(EXPORT_TITLES);
         (is_export && !self.is_mapped(0) && !self.is_mapped(1)).then(|| {
             notes.push("fighter_id and career_id are tourney's own, and serve only to follow a renamed fighter".into());
@@ -228,7 +236,7 @@ impl<'a> RosterColumns<'a> {
         })
     }
 
-    pub fn fixed_field(&mut self, field: &str, notes: &mut Vec<String>) -> Result<RosterField> {
+    pub fn fixed_field(&mut self, field: &str, notes: &mut Vec<Message>) -> Result<RosterField> {
         let role = match field {
             CLASS => FieldRole::Class,
             "height_cm" => FieldRole::Measure(&CENTIMETRES),
@@ -247,7 +255,7 @@ impl<'a> RosterColumns<'a> {
                     .cells(column)
                     .all(|cell| cells::is_only_measure(cell, units))
             {
-                notes.push(format!(
+                notes.push(message!(
                     "`{field}` is the metric figure in each cell, where there is one; the text is kept too"
                 ));
                 self.claimed[column] = false;
@@ -258,7 +266,7 @@ impl<'a> RosterColumns<'a> {
     }
 
     /// Whether an untitled column is empty, or only numbers the rows.
-    pub fn is_filler(&self, column: usize, notes: &mut Vec<String>) -> bool {
+    pub fn is_filler(&self, column: usize, notes: &mut Vec<Message>) -> bool {
         let title = squash(&self.layout.header[column]);
         let is_untitled = self.layout.header[column].is_empty()
             || title.starts_with("unnamed")
@@ -290,9 +298,10 @@ impl<'a> RosterColumns<'a> {
         };
         let is_index = column < 2 && self.layout.has_header && numbers_rows;
         if is_index {
-            notes.push(format!(
-                "column {0} only numbers the rows and is left out; --map row={0} keeps it",
-                column + 1
+            let number = column + 1;
+            notes.push(message!(
+                "column {number} only numbers the rows and is left out; {} keeps it",
+                Setting::Map.with(format!("row={number}"))
             ));
         }
         is_index
@@ -313,14 +322,17 @@ impl<'a> RosterColumns<'a> {
             .get(column)
             .filter(|title| locate(&self.layout.header, title) == Some(column));
         let title = title.filter(|title| !title.is_empty()).cloned();
-        let map = flag(
-            "--map",
-            format!("name={}", title.unwrap_or((column + 1).to_string())),
-        );
+        let map = Setting::Map.with(format!(
+            "name={}",
+            title.unwrap_or((column + 1).to_string())
+        ));
         let mut hints = [
-            format!("say which it is, by title or number, as in {map}"),
-            "if that is not the header, give --no-header, or --skip-rows for the lines above it"
-                .to_owned(),
+            message!("say which it is, by title or number, as in {}", map),
+            message!(
+                "if that is not the header, give {}, or {} for the lines above it",
+                Setting::NoHeader,
+                Setting::SkipRows
+            ),
         ];
         // A number, or a value that comes again below, is hardly a title.
         let is_a_value = |(column, title): (usize, &String)| {
@@ -329,8 +341,11 @@ impl<'a> RosterColumns<'a> {
         };
         if self.layout.header.iter().enumerate().any(is_a_value) {
             hints = [
-                "that looks like a fighter; if the file has no header, give --no-header".to_owned(),
-                format!("or else {}", hints[0]),
+                message!(
+                    "that looks like a fighter; if the file has no header, give {}",
+                    Setting::NoHeader
+                ),
+                message!("or else {}", hints[0]),
             ];
         }
         let error = Error::failed(format!(
@@ -364,16 +379,19 @@ impl<'a> RosterColumns<'a> {
                 .iter()
                 .position_max_by(|a, b| score(a).total_cmp(&score(b)));
             let title = likeliest.map_or("COLUMN", |at| spare.remove(at));
-            flag("--map", format!("{stat}={title}"))
+            Setting::Map.with(format!("{stat}={title}"))
         };
         Error::failed(format!(
             "heroes have six stats, and there is no column for {}",
             lacking.join(", ")
         ))
-        .hint(format!(
+        .hint(message!(
             "name the right column, as in {}",
-            lacking.iter().map(&mut map).join(" ")
+            Message::joined(lacking.iter().map(&mut map), " ")
         ))
-        .hint("or import the file as it is with --as custom")
+        .hint(message!(
+            "or import the file as it is with {}",
+            Setting::As.with("custom")
+        ))
     }
 }

@@ -11,6 +11,7 @@ use crate::input::ImportOptions;
 use crate::input::table::cells::{self, DeclaredType};
 use crate::input::table::grid::{Grid, Row};
 use crate::input::table::titles::{CLASS, NAME, attribute_name};
+use crate::message::{Message, Setting};
 use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
 use columns::RosterColumns;
 
@@ -92,7 +93,7 @@ pub fn assign(
     grid: &Grid,
     layout: &RosterLayout,
     options: &ImportOptions,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Fields> {
     let mut columns = RosterColumns::new(grid, layout, options)?;
     let name = columns.name(options, notes)?;
@@ -105,8 +106,9 @@ pub fn assign(
         (Some(RosterKind::Heroes), ..6) | (None, 4..6) => return Err(columns.too_few_stats(&stats)),
         (Some(RosterKind::Participants), _) if !has_class => {
             return Err(
-                Error::failed("participants need a class, and no column is called that")
-                    .hint("name it with --map class=COLUMN"),
+                Error::failed("participants need a class, and no column is called that").hint(
+                    message!("name it with {}", Setting::Map.with("class=COLUMN")),
+                ),
             );
         }
         (Some(kind), _) => kind,
@@ -146,7 +148,7 @@ pub fn assign(
             name = format!("{}_{repeat}", wanted.trim_end_matches('_'));
         }
         if name != wanted {
-            notes.push(format!(
+            notes.push(message!(
                 "the title `{wanted}` is taken, so column {} is kept as `{name}`",
                 column + 1
             ));
@@ -159,10 +161,11 @@ pub fn assign(
     }
     for (name, parts) in std::mem::take(&mut columns.joins) {
         if taken.contains(&name) {
-            return Err(
-                Error::usage(format!("--map: there is a column `{name}` already"))
-                    .hint("give the joined one another name"),
-            );
+            return Err(Error::usage(message!(
+                "{}: there is a column `{name}` already",
+                Setting::Map
+            ))
+            .hint("give the joined one another name"));
         }
         attributes.push(RosterField::new(
             name,

@@ -15,9 +15,9 @@ use rustc_hash::FxHashMap;
 
 use self::xlsx::Archive;
 use super::grid::Grid;
-use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
+use crate::message::{Message, Setting};
 use crate::model::words::same_name;
 
 const ZIP: &[u8] = b"PK\x03\x04";
@@ -42,7 +42,7 @@ struct Worksheet {
     name: String,
     is_hidden: bool,
     grid: Grid,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 pub fn is_workbook(bytes: &[u8]) -> bool {
@@ -52,7 +52,7 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 pub fn read(
     bytes: &[u8],
     options: &ImportOptions,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<(Grid, String)> {
     let mut workbook = Workbook::open(bytes)?;
     let all = workbook.sheets.sheets_metadata().to_vec();
@@ -70,8 +70,9 @@ pub fn read(
         (None, _) => {
             let sheet = workbook.only_table(&all, options.skip_rows)?;
             let name = &sheet.name;
-            notes.push(format!(
-                "only the sheet `{name}` shows a table; --sheet chooses another"
+            notes.push(message!(
+                "only the sheet `{name}` shows a table; {} chooses another",
+                Setting::Sheet
             ));
             sheet
         }
@@ -131,9 +132,10 @@ impl<'a> Workbook<'a> {
                 // It may be the one that is meant, so no other is taken in its place.
                 Err(error) if sheet.visible == SheetVisible::Visible => {
                     let error = error.at(format!("sheet `{}`", sheet.name));
-                    return Err(
-                        error.hint("if the roster is on another sheet, name that with --sheet")
-                    );
+                    return Err(error.hint(message!(
+                        "if the roster is on another sheet, name that with {}",
+                        Setting::Sheet
+                    )));
                 }
                 _ => {}
             }
@@ -155,7 +157,7 @@ impl<'a> Workbook<'a> {
                 "the roster could be on any of the sheets {}",
                 names.join(", ")
             ))
-            .hint(format!("choose one, as in {}", flag("--sheet", first)))
+            .hint(message!("choose one, as in {}", Setting::Sheet.with(first)))
         })
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::hidden::Hidden;
 use super::{Workbook, Worksheet, too_large, unreadable, xlsx};
 use crate::error::{Error, Result};
+use crate::input::Message;
 use crate::input::table::grid::{Grid, MAX_COLUMNS, Merge, TypedCell};
 use crate::model::words::thousands;
 
@@ -73,6 +74,7 @@ impl Workbook<'_> {
             notes: [filled, uncalculated, hidden]
                 .into_iter()
                 .flatten()
+                .map(Message::from)
                 .collect(),
         })
     }

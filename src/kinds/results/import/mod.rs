@@ -17,6 +17,7 @@ use crate::input::roster::SAMPLES;
 use crate::kinds::duels::Contestants;
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{self, Plan};
+use crate::message::Setting;
 use crate::model::time::EntryTime;
 use crate::model::words::{count, same_name};
 use crate::model::{BattleId, BattleRow, CareerId, Roster, RosterKind, Seed};
@@ -103,7 +104,7 @@ impl ResultsImport<'_> {
                 .any(|(sample, ..)| same_name(sample, &roster))
         {
             return Err(Error::usage(format!("`{roster}` is the name of a sample"))
-                .hint("give --roster another"));
+                .hint(message!("give {} another", Setting::Roster)));
         }
         let mut change = ResultsChange {
             seated: self.seat(store, current.as_ref(), earlier.as_ref())?,
@@ -129,8 +130,10 @@ impl ResultsImport<'_> {
         if !change.is_identical {
             let copy = self.sign_of_a_copy(store, &change)?;
             if let Some(copy) = copy.clone().filter(|_| !self.is_named) {
-                let way_out =
-                    "if they are other matches, give their dates, or a --name of their own";
+                let way_out = message!(
+                    "if they are other matches, give their dates, or a {} of their own",
+                    Setting::Name
+                );
                 return Err(copy.at(self.source).hint(way_out));
             }
             let warnings = [self.better_roster(store, &change)?, copy];
@@ -198,7 +201,7 @@ impl ResultsImport<'_> {
                     "battle {other} is a {}, and has that name already",
                     other.setup.kind
                 );
-                Err(Error::failed(cause).hint("give --name another"))
+                Err(Error::failed(cause).hint(message!("give {} another", Setting::Name)))
             }
             earlier => Ok(earlier),
         }
@@ -238,10 +241,13 @@ impl ResultsImport<'_> {
         seated.faults.extend(self.results.faults.iter().cloned());
         let (source, has_good_rows) = (self.source, seated.decisions.len() + seated.known > 0);
         match seated.faults[..] {
-            [] if !has_good_rows => {
-                Err(Error::failed(format!("{source} has no row with a result"))
-                    .hint("fill in its scores, or name their columns with --map"))
-            }
+            [] if !has_good_rows => Err(Error::failed(format!(
+                "{source} has no row with a result"
+            ))
+            .hint(message!(
+                "fill in its scores, or name their columns with {}",
+                Setting::Map
+            ))),
             [] => Ok(seated),
             _ if self.skips_bad && has_good_rows => {
                 let skipped = format!("skipped {}", count(seated.faults.len(), "faulty row"));
@@ -257,14 +263,19 @@ impl ResultsImport<'_> {
                     &seated.faults,
                 );
                 if let Some(roster) = roster.filter(|_| seated.has_stranger) {
-                    let ways =
-                        "write each name as it does, or as id:123, or give --roster a new name";
-                    error = error.hint(format!("the roster is `{}`; {ways}", roster.name));
+                    let ways = message!(
+                        "write each name as it does, or as id:123, or give {} a new name",
+                        Setting::Roster
+                    );
+                    error = error.hint(message!("the roster is `{}`; {}", roster.name, ways));
                 }
                 Err(error.hint(if has_good_rows {
-                    "mend them, or give --skip-bad to store the other rows"
+                    message!(
+                        "mend them, or give {} to store the other rows",
+                        Setting::SkipBad
+                    )
                 } else {
-                    "mend them"
+                    "mend them".into()
                 }))
             }
         }
@@ -288,15 +299,21 @@ impl ResultsImport<'_> {
                 .collect::<FxHashSet<_>>()
         };
         let (old_days, new_days) = (days(&stored.decisions), days(&change.seated.decisions));
-        let hint = match !old_days.is_empty()
-            && !new_days.is_empty()
-            && old_days.is_disjoint(&new_days)
-        {
-            true => {
-                "they share no day, so give --name to keep both; --replace would delete that battle"
-            }
-            false => "give --replace to put it in that battle's place, or --name to keep both",
-        };
+        let hint =
+            match !old_days.is_empty() && !new_days.is_empty() && old_days.is_disjoint(&new_days) {
+                true => {
+                    message!(
+                        "they share no day, so give {} to keep both; {} would delete that battle",
+                        Setting::Name,
+                        Setting::Replace
+                    )
+                }
+                false => message!(
+                    "give {} to put it in that battle's place, or {} to keep both",
+                    Setting::Replace,
+                    Setting::Name
+                ),
+            };
         Error::failed(format!(
             "{} differs from battle {earlier}, which was imported before",
             self.source

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::{ResultsChange, ResultsImport};
-use crate::command::flag;
 use crate::error::{Error, Result};
 use crate::kinds::results::{KIND, Transcript};
 use crate::kinds::tournament::engine::log::Decision;
+use crate::message::Setting;
 use crate::model::words::count;
 use crate::model::{BattleRow, CareerId, Seat};
 use crate::store::Store;
@@ -39,9 +39,10 @@ impl ResultsImport<'_> {
                     "these fighters start new careers, though the roster `{roster}` \
                  has many of their names"
                 ))
-                .hint(format!(
-                    "to join its careers, import the file again with --replace {}",
-                    flag("--roster", &roster)
+                .hint(message!(
+                    "to join its careers, import the file again with {} {}",
+                    Setting::Replace,
+                    Setting::Roster.with(&roster)
                 ))
             }))
     }
@@ -78,12 +79,15 @@ impl ResultsImport<'_> {
             if theirs.len() >= own.len().min(TELLING)
                 && (own.starts_with(&theirs) || own.ends_with(&theirs))
             {
-                let name = flag("--name", other.name.as_deref().unwrap_or_default());
+                let name = Setting::Name.with(other.name.as_deref().unwrap_or_default());
                 let matches = count(theirs.len(), "match");
                 let cause =
                     format!("it has the {matches} of battle {other}, and so they count twice");
-                let sign = Error::failed(cause)
-                    .hint(format!("if it is that file, grown, give {name} --replace"));
+                let sign = Error::failed(cause).hint(message!(
+                    "if it is that file, grown, give {} {}",
+                    name,
+                    Setting::Replace
+                ));
                 return Ok(Some(sign));
             }
         }

@@ -8,7 +8,7 @@ use crate::model::time::EntryTime;
 use crate::model::{MatchId, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum EntryAction {
     Decide(Decision),
     Withdraw(Seat),
     /// Pairs the last round of a Swiss anew.
@@ -32,7 +32,7 @@ pub struct Entry {
     pub step: u64,
     /// From 1.
     pub number: u32,
-    pub action: Action,
+    pub action: EntryAction,
     /// Whether it took the place of a result.
     pub is_correction: bool,
     /// The entry that it took back.
@@ -51,7 +51,7 @@ pub struct Log {
     journal: Vec<Before>,
 }
 
-impl Action {
+impl EntryAction {
     pub fn name(self) -> &'static str {
         match self {
             Self::Decide(Decision {
@@ -85,7 +85,7 @@ impl Action {
 
 impl Entry {
     /// Before it is applied, which gives it its step and its number.
-    pub fn new(action: Action, entered_at: EntryTime) -> Self {
+    pub fn new(action: EntryAction, entered_at: EntryTime) -> Self {
         Self {
             step: 0,
             number: 0,
@@ -173,7 +173,7 @@ impl Log {
             ..Entry::new(action, given.entered_at)
         };
         match action {
-            Action::Decide(decision) => {
+            EntryAction::Decide(decision) => {
                 let one = tournament
                     .board
                     .get(decision.id)
@@ -185,13 +185,15 @@ impl Log {
                     tournament.unpair_last_round();
                 }
             }
-            Action::Pair if !tournament.can_pair_anew() => return None,
-            Action::Pair => tournament.unpair_last_round(),
-            Action::Withdraw(seat) if tournament.board.account(seat).has_withdrawn => return None,
-            Action::Withdraw(seat) => tournament.withdraw(seat),
-            Action::Undo => entry.undoes = Some(self.undo(tournament)?),
+            EntryAction::Pair if !tournament.can_pair_anew() => return None,
+            EntryAction::Pair => tournament.unpair_last_round(),
+            EntryAction::Withdraw(seat) if tournament.board.account(seat).has_withdrawn => {
+                return None;
+            }
+            EntryAction::Withdraw(seat) => tournament.withdraw(seat),
+            EntryAction::Undo => entry.undoes = Some(self.undo(tournament)?),
         }
-        if action != Action::Undo {
+        if action != EntryAction::Undo {
             self.standing.push((self.entries.len(), self.journal.len()));
         }
         self.entries.push(entry.clone());
@@ -212,7 +214,7 @@ impl Log {
             tournament.board.set(id, before);
         }
         let undone = &self.entries[index];
-        if let Action::Withdraw(seat) = undone.action {
+        if let EntryAction::Withdraw(seat) = undone.action {
             tournament.board.set_withdrawn(seat, false);
         }
         Some(undone.number)

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use self::board::{Before, Status};
 use self::ledger::PendingRows;
-use self::log::{Action, Entry, Log};
+use self::log::{Entry, EntryAction, Log};
 pub use self::state::{Games, Tournament};
 use self::swiss::{Draw, Pair};
 use super::rows::Pairing;
@@ -148,7 +148,7 @@ impl TournamentEngine {
     }
 
     /// Takes a new entry as the next step, whose rows come with the next [`Self::batch`].
-    pub fn enter(&mut self, action: Action, entered_at: EntryTime) -> Result<Step> {
+    pub fn enter(&mut self, action: EntryAction, entered_at: EntryTime) -> Result<Step> {
         let step = self.apply(Entry::new(action, entered_at))?;
         let step =
             step.ok_or_else(|| Error::failed("that cannot be entered as the tournament stands"))?;
@@ -182,7 +182,7 @@ impl TournamentEngine {
     fn conclude(&mut self, deed: StepKind) -> Result<Step> {
         let pairs = self.pair_if_due()?;
         let changes = self.tournament.board.take_changes();
-        if !matches!(&deed, StepKind::Entered(entry) if entry.action == Action::Undo) {
+        if !matches!(&deed, StepKind::Entered(entry) if entry.action == EntryAction::Undo) {
             self.log.remember(&changes);
         }
         Ok(Step {

@@ -6,6 +6,7 @@ use super::EntryChecker;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::board::{Match, Outcome, Status, leader};
 use crate::kinds::tournament::engine::log::Decision;
+use crate::message::Setting;
 use crate::model::words::{count, first_few, is_typed_alike};
 use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Seat, Side, Winner};
 
@@ -84,8 +85,12 @@ impl EntryChecker<'_> {
         };
         match ids[..] {
             [only] => Ok(only),
-            [] => Err(Error::failed(format!("{who} has no match that is ready"))
-                .hint("to change a result, give the number of its match and --replace")),
+            [] => Err(
+                Error::failed(format!("{who} has no match that is ready")).hint(message!(
+                    "to change a result, give the number of its match and {}",
+                    Setting::Replace
+                )),
+            ),
             _ => {
                 let numbers = first_few(&ids, 12);
                 Err(Error::usage(format!(

@@ -97,7 +97,7 @@ impl EntryChecker<'_> {
         }
         let lines = refused
             .iter()
-            .map(|(line, error)| format!("line {line}: {}", error.cause));
+            .map(|(line, error)| message!("line {line}: {}", error.cause));
         let hints = refused.iter().flat_map(|(_, error)| error.hints.first());
         let rows = count(refused.len(), "row");
         let error = Error::failed(format!("{rows} cannot be entered, so none was"))

@@ -10,12 +10,13 @@ use itertools::Itertools;
 
 use super::TournamentPlan;
 use super::engine::board::{Before, Match};
-use super::engine::log::{Action, Entry};
+use super::engine::log::{Entry, EntryAction};
 use super::engine::{Step, StepKind, TournamentEngine};
 use super::settings::TournamentFormat;
 use super::wording::Wording;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Line, duels};
+use crate::message::Setting;
 use crate::model::time::EntryTime;
 use crate::model::{
     BattleId, Fighter, FighterIndex, FighterRef, MatchId, ReportedResult, Seat, SideOrder,
@@ -154,7 +155,7 @@ impl<'a> EntryChecker<'a> {
             EntryRequest::Undo if self.engine.log.last_standing().is_none() => Err(Error::failed(
                 "no entry stands, so there is nothing to undo",
             )),
-            EntryRequest::Undo => self.enter(Action::Undo),
+            EntryRequest::Undo => self.enter(EntryAction::Undo),
         }
     }
 
@@ -179,7 +180,7 @@ impl<'a> EntryChecker<'a> {
         self.engine.tournament.board.get(id)
     }
 
-    fn enter(&mut self, action: Action) -> Result<()> {
+    fn enter(&mut self, action: EntryAction) -> Result<()> {
         let step = self.engine.enter(action, EntryTime::now())?;
         self.note_outdated_round(action, &step);
         let wording = Wording {
@@ -192,14 +193,14 @@ impl<'a> EntryChecker<'a> {
         self.summary.lines.extend(wording.consequences(&step));
         self.summary.entered += 1;
         // Pairing anew takes back only the forfeits of those who have withdrawn.
-        if !matches!(action, Action::Undo | Action::Pair) {
+        if !matches!(action, EntryAction::Undo | EntryAction::Pair) {
             self.reopened.extend(wording.reopened(&step));
         }
         step.changes.iter().for_each(|(id, _)| self.index_pair(*id));
         Ok(())
     }
 
-    fn note_outdated_round(&mut self, action: Action, step: &Step) {
+    fn note_outdated_round(&mut self, action: EntryAction, step: &Step) {
         let tournament = &self.engine.tournament;
         let changes_points = |(id, before): &Before| {
             let points = |one: &Match, seat| one.points_for(seat, tournament.settings.points);
@@ -213,11 +214,11 @@ impl<'a> EntryChecker<'a> {
         };
         let is_outdated = match action {
             _ if !step.pairs.is_empty() => false,
-            Action::Decide(_) => {
+            EntryAction::Decide(_) => {
                 self.summary.outdated_round.is_some() || step.changes.iter().any(changes_points)
             }
-            Action::Withdraw(_) => true,
-            Action::Pair | Action::Undo => false,
+            EntryAction::Withdraw(_) => true,
+            EntryAction::Pair | EntryAction::Undo => false,
         };
         self.summary.outdated_round =
             (is_outdated && tournament.can_pair_anew()).then(|| tournament.rounds_paired());
@@ -238,7 +239,7 @@ impl<'a> EntryChecker<'a> {
                     .hint("undo its results first, if nobody has really played"),
             );
         }
-        self.enter(Action::Pair)
+        self.enter(EntryAction::Pair)
     }
 
     fn index_pair(&mut self, id: MatchId) {
@@ -272,7 +273,7 @@ impl<'a> EntryChecker<'a> {
                 "{name} has no match left to withdraw from"
             )));
         }
-        self.enter(Action::Withdraw(seat))
+        self.enter(EntryAction::Withdraw(seat))
     }
 
     /// A reported that has a number, or names one who has only one match to play.
@@ -298,10 +299,10 @@ impl<'a> EntryChecker<'a> {
             let result = self.wording().result(&one) + &on;
             return Err(
                 Error::failed(format!("match {id} is decided already: {result}"))
-                    .hint("give --replace to change its result"),
+                    .hint(message!("give {} to change its result", Setting::Replace)),
             );
         } else {
-            self.enter(Action::Decide(decision))?;
+            self.enter(EntryAction::Decide(decision))?;
         }
         self.claimed.insert(id);
         Ok(())

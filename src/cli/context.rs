@@ -1,34 +1,58 @@
-//! Which database a command uses, and how it waits for its turn.
+//! The command line as a front end: which database it uses, and how it words advice, warns and asks.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
+use super::command_line::{Command, flag, flag_of};
+use super::ui::{prompt, signals, terminal};
+use crate::actions::FrontEnd;
 use crate::actions::find::{self, BattleRef};
-use crate::cli::ui::{signals, terminal};
-use crate::command::{command, name_the_database};
 use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::kinds::{Battle, Kind};
+use crate::message::{Action, Adviser, Message, Setting};
 use crate::store::{Access, Notice, Store};
 
 const DEFAULT_PATH: &str = "tourney.db";
 
-pub struct Database(Option<PathBuf>);
+/// What every command is run with.
+#[derive(Clone, Default)]
+pub struct Context {
+    /// The database, if the user has named one.
+    path: Option<PathBuf>,
+    /// Whether `--yes` has answered every question beforehand.
+    has_yes: bool,
+}
 
-impl Database {
+impl Context {
     pub fn new(path: Option<PathBuf>) -> Self {
-        if let Some(path) = &path {
-            name_the_database(path);
+        Self {
+            path,
+            has_yes: false,
         }
-        Self(path)
+    }
+
+    pub fn with_yes(&self, has_yes: bool) -> Self {
+        Self {
+            has_yes,
+            ..self.clone()
+        }
     }
 
     pub fn path(&self) -> &Path {
-        self.0.as_deref().unwrap_or(Path::new(DEFAULT_PATH))
+        self.path.as_deref().unwrap_or(Path::new(DEFAULT_PATH))
     }
 
-    pub fn open(&self, access: Access) -> Result<Store> {
-        Store::open(self.path(), access, heed)
+    /// A command to advise. It names this database, or it would reach another.
+    pub fn command(&self, words: &'static str) -> Command {
+        Command::new(words, self.named_path())
+    }
+
+    fn named_path(&self) -> Option<String> {
+        self.path
+            .as_ref()
+            .map(|path| path.to_string_lossy().into_owned())
     }
 
     /// What `read` makes of one moment of the database.
@@ -53,30 +77,86 @@ impl Database {
             ))
             .hint(format!(
                 "start one with `{}` or `{}`, or give --db the right path",
-                command("battle"),
-                command("import FILE")
+                self.command("battle"),
+                self.command("import FILE")
             )));
         }
         Ok(store)
     }
 
-    /// Adds to a failure of the file its path, and what to do about it.
-    pub fn explain(&self, mut error: Error) -> Error {
-        let Reason::Database(trouble) = error.reason else {
-            return error;
-        };
-        error.hints.insert(0, remedy(trouble));
-        error.at(self.path().display())
+    /// A failure of the database file is told with its path, and what to do about it.
+    pub fn show_error(&self, mut error: Error) {
+        if let Reason::Database(fault) = error.reason {
+            error.hints.insert(0, remedy(fault, self).into());
+            error = error.at(self.path().display());
+        }
+        terminal::error(&error.cause.worded(self));
+        self.explain(&error);
+    }
+
+    fn explain(&self, Error { details, hints, .. }: &Error) {
+        details
+            .iter()
+            .for_each(|line| terminal::detail(&line.worded(self)));
+        hints
+            .iter()
+            .for_each(|hint| terminal::hint(&hint.worded(self)));
     }
 }
 
-fn remedy(trouble: DatabaseFault) -> String {
-    let advice = match trouble {
+impl Adviser for Context {
+    fn setting(&self, setting: Setting, value: Option<&str>) -> String {
+        let name = flag_of(setting);
+        value.map(|value| flag(&name, value)).unwrap_or(name)
+    }
+
+    fn action(&self, action: &Action) -> String {
+        Command::of(action, self.named_path()).to_string()
+    }
+}
+
+impl FrontEnd for Context {
+    fn open(&self, access: Access) -> Result<Store> {
+        Store::open(self.path(), access, heed)
+    }
+
+    fn note(&self, note: Message) {
+        terminal::note(note.worded(self));
+    }
+
+    fn warn(&self, warning: &Error) {
+        terminal::warn(warning.cause.worded(self));
+        self.explain(warning);
+    }
+
+    fn confirm(&self, question: Error) -> Result<()> {
+        if self.has_yes {
+            return Ok(());
+        }
+        if !std::io::stdin().is_terminal() {
+            return Err(question.hint("give --yes to go ahead"));
+        }
+        self.warn(&question);
+        prompt::go_ahead()
+    }
+
+    fn progress(&self, label: &str, length: u64) -> Box<dyn Fn(u64)> {
+        let bar = terminal::progress(label, length);
+        Box::new(move |done| bar.set_position(done))
+    }
+
+    fn battle_begins(&self) {
+        signals::catch();
+    }
+}
+
+fn remedy(fault: DatabaseFault, context: &Context) -> String {
+    let advice = match fault {
         DatabaseFault::Folder => "give --db the path of a file",
         DatabaseFault::NotADatabase => &format!(
             "give --db another path; a roster is read with `{}`, and a ruined database replaced with `{}`",
-            command("import FILE").without_database(),
-            command("restore FILE")
+            context.command("import FILE").without_database(),
+            context.command("restore FILE")
         ),
         DatabaseFault::Foreign => "give --db another path",
         DatabaseFault::Newer => "upgrade tourney, or give --db another path",
@@ -86,7 +166,7 @@ fn remedy(trouble: DatabaseFault) -> String {
         DatabaseFault::ReadOnly => "make both writable, or work on a copy; reading works as it is",
         DatabaseFault::Locked => "close that program and try again",
         DatabaseFault::Changed => {
-            "try again; with leave to write to the file and its folder, this cannot happen"
+            "try again; with permission to write to the file and its folder, this cannot happen"
         }
         DatabaseFault::DiskFull => {
             "free some space, in the temporary folder too, and go on; all that was committed is safe"
@@ -99,12 +179,13 @@ fn remedy(trouble: DatabaseFault) -> String {
         }
         DatabaseFault::Damaged(None) => &format!(
             "`{}` shows where; `{}` puts a backup in its place",
-            command("verify --all"),
-            command("restore FILE")
+            context.command("verify --all"),
+            context.command("restore FILE")
         ),
-        DatabaseFault::Damaged(Some(battle)) => {
-            &format!("`{}` shows where", command("verify").operand(battle))
-        }
+        DatabaseFault::Damaged(Some(battle)) => &format!(
+            "`{}` shows where",
+            context.command("verify").operand(battle)
+        ),
     };
     advice.to_owned()
 }
@@ -117,10 +198,8 @@ fn heed(notice: Notice) -> Result<()> {
             "Upgraded the database from format {from} to format {to}, which earlier releases cannot open."
         )),
         Notice::NoQueue(path, cause) => WARNED.call_once(|| {
-            let warning = Error::failed(format!("cannot lock {}: {cause}", path.display()));
-            terminal::show_warning(
-                &warning.hint("the data is safe, but writers do not take turns; remove that file"),
-            );
+            terminal::warn(format!("cannot lock {}: {cause}", path.display()));
+            terminal::hint("the data is safe, but writers do not take turns; remove that file");
         }),
     }
     Ok(())
@@ -161,9 +240,9 @@ pub fn choose_battle(
             "battle {battle} is a {}, and this needs a {kind}",
             battle.kind
         ))
-        .hint(format!(
+        .hint(message!(
             "`{}` shows each one's kind",
-            command("list battles")
+            Action::List("battles")
         ))),
         _ => Ok(battle),
     }

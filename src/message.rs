@@ -1,0 +1,247 @@
+//! Sentences for the user that name settings and actions, which each front end words in its own way.
+//!
+//! The command line writes a [`Setting`] as a flag and an [`Action`] as a command. A page would have a label and a link.
+
+use std::cell::RefCell;
+use std::fmt::{self, Display, Write};
+use std::ops::AddAssign;
+
+/// Like `format!`, but a positional argument may be a [`Setting`], an [`Action`] or another [`Message`].
+macro_rules! message {
+    ($format:literal $(, $argument:expr)* $(,)?) => {{
+        let draft = $crate::message::MessageDraft::default();
+        draft.finish(format_args!($format $(, draft.argument(&$argument))*))
+    }};
+}
+
+/// Text for the user. It has no `Display`, so that nothing can print it without an [`Adviser`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Message(Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Part {
+    Text(String),
+    Setting(Setting, Option<String>),
+    Action(Action),
+}
+
+/// How a front end words settings and actions.
+pub trait Adviser {
+    fn setting(&self, setting: Setting, value: Option<&str>) -> String;
+    fn action(&self, action: &Action) -> String;
+}
+
+/// Something that the user can do next. A number is the id of a battle or an experiment.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Start,
+    StartKind(&'static str),
+    StartManual,
+    /// A battle whose results are enough to try ratings on.
+    StartWithLuck,
+    Resume(i64),
+    Report(i64),
+    Rate(i64),
+    RateFighter {
+        fighter: String,
+        by_simulated: bool,
+    },
+    ImportRoster,
+    UpdateRoster {
+        roster: String,
+        file: String,
+    },
+    /// Into this roster.
+    ImportResults(Option<String>),
+    /// Those of the battle with this name.
+    ReplaceResults(String),
+    Sweep,
+    ResumeSweep(i64),
+    Delete,
+    DeleteBattle(i64),
+    DeleteExperiment(i64),
+    /// Battles, fighters or experiments.
+    List(&'static str),
+    /// The kind of file, and its name.
+    ShowBuiltIn(&'static str, &'static str),
+    TryQuery,
+    DescribeViews,
+}
+
+/// An option that the user can give to an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Setting {
+    Add,
+    Adjust,
+    Advance,
+    All,
+    As,
+    At,
+    Battle,
+    BestOf,
+    Budget,
+    By,
+    Challengers,
+    Cull,
+    DateFormat,
+    Decimal,
+    Delimiter,
+    Each,
+    Encoding,
+    FailOutside,
+    ForgetFlags,
+    Format,
+    FramesEvery,
+    From,
+    FromBattle,
+    Header,
+    Key,
+    Legs,
+    Manual,
+    Map,
+    Method,
+    MinSize,
+    Name,
+    Narration,
+    NextRound,
+    NoHeader,
+    NoReset,
+    Odds,
+    Output,
+    Param,
+    Pick,
+    PickFile,
+    Points,
+    Range,
+    Replace,
+    Roster,
+    Round,
+    Rounds,
+    Rules,
+    Scenario,
+    Section,
+    SeedBy,
+    Set,
+    Sheet,
+    Simulated,
+    Size,
+    SkipBad,
+    SkipRows,
+    Strikes,
+    ThirdPlace,
+    Ticks,
+    Tiebreak,
+    Top,
+    Trials,
+    Type,
+    Vary,
+    Versus,
+    Watch,
+    Where,
+}
+
+impl Setting {
+    pub fn with(self, value: impl Display) -> Message {
+        Message(vec![Part::Setting(self, Some(value.to_string()))])
+    }
+}
+
+impl Message {
+    pub fn joined(messages: impl IntoIterator<Item = impl Into<Self>>, separator: &str) -> Self {
+        let join = |all: Self, next: Self| message!("{}{separator}{}", all, next);
+        messages
+            .into_iter()
+            .map(Into::into)
+            .reduce(join)
+            .unwrap_or_default()
+    }
+
+    pub fn worded(&self, adviser: &dyn Adviser) -> String {
+        let word = |part: &Part| match part {
+            Part::Text(text) => text.clone(),
+            Part::Setting(setting, value) => adviser.setting(*setting, value.as_deref()),
+            Part::Action(action) => adviser.action(action),
+        };
+        self.0.iter().map(word).collect()
+    }
+}
+
+impl<T: Display> From<T> for Message {
+    fn from(text: T) -> Self {
+        Self(vec![Part::Text(text.to_string())])
+    }
+}
+
+impl From<&Self> for Message {
+    fn from(message: &Self) -> Self {
+        message.clone()
+    }
+}
+
+impl From<&&Self> for Message {
+    fn from(message: &&Self) -> Self {
+        Self::clone(message)
+    }
+}
+
+impl From<Setting> for Message {
+    fn from(setting: Setting) -> Self {
+        Self(vec![Part::Setting(setting, None)])
+    }
+}
+
+impl From<&Setting> for Message {
+    fn from(setting: &Setting) -> Self {
+        (*setting).into()
+    }
+}
+
+impl From<&Action> for Message {
+    fn from(action: &Action) -> Self {
+        Self(vec![Part::Action(action.clone())])
+    }
+}
+
+impl<T: Into<Self>> AddAssign<T> for Message {
+    fn add_assign(&mut self, more: T) {
+        for part in more.into().0 {
+            match (self.0.last_mut(), part) {
+                // So that equal sentences are equal messages, however they were put together.
+                (Some(Part::Text(text)), Part::Text(more)) => *text += &more,
+                (_, part) => self.0.push(part),
+            }
+        }
+    }
+}
+
+/// The message that `message!` is writing. Text and arguments are added in the order in which they are formatted.
+#[derive(Default)]
+pub struct MessageDraft(RefCell<Message>);
+
+struct Argument<'a>(&'a MessageDraft, Message);
+
+impl MessageDraft {
+    pub fn argument(&self, argument: impl Into<Message>) -> impl Display {
+        Argument(self, argument.into())
+    }
+
+    pub fn finish(mut self: &Self, format: fmt::Arguments) -> Message {
+        // Neither writer can fail.
+        _ = self.write_fmt(format);
+        self.0.take()
+    }
+}
+
+impl Write for &MessageDraft {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        *self.0.borrow_mut() += text;
+        Ok(())
+    }
+}
+
+impl Display for Argument<'_> {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        *self.0.0.borrow_mut() += &self.1;
+        Ok(())
+    }
+}

@@ -105,17 +105,7 @@ fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
 }
 
 fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    let spellings = [
-        label.to_owned(),
-        label.replace(['-', '_'], ""),
-        label.replace("-sig", ""),
-        format!("x-{label}"),
-        label.replace("cp", "ms"),
-    ];
-    let known = spellings
-        .iter()
-        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    known.ok_or(
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or(
         "that encoding is unknown; try utf-8, utf-16le, windows-1252, macintosh or shift_jis",
     )
 }

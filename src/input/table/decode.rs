@@ -1,7 +1,7 @@
 //! From bytes to text whose lines end in `\n`.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{Error, Result};
 use crate::message::{Message, Setting};
@@ -12,8 +12,7 @@ pub fn decode(
     chosen: Option<&'static Encoding>,
     notes: &mut Vec<Message>,
 ) -> Result<(String, &'static Encoding)> {
-    let meant = chosen.or_else(|| unmarked_utf16(&bytes));
-    let (text, encoding, is_malformed) = meant.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
+    let (text, encoding, is_malformed) = chosen.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
     // Ctrl-Z is how DOS programs end a file.
     let text = unify_line_ends(text.trim_end_matches('\x1a'));
     if is_malformed || text.contains('\0') {
@@ -48,22 +47,6 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(None, Utf8Detection::Allow)
-}
-
-/// Separators and line ends are ASCII, which in UTF-16 puts zeros on one side of each pair.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let start = &bytes[..bytes.len().min(4096)];
-    let zeros = |side| {
-        start
-            .iter()
-            .skip(side)
-            .step_by(2)
-            .filter(|byte| **byte == 0)
-            .count()
-    };
-    let (even, odd) = (zeros(0), zeros(1));
-    let is_one_sided = even.max(odd) > 4 * even.min(odd) && even.max(odd) * 20 > start.len();
-    is_one_sided.then_some(if odd > even { UTF_16LE } else { UTF_16BE })
 }
 
 fn unify_line_ends(text: &str) -> String {

@@ -152,8 +152,6 @@ fn every_encoding_gives_the_same_fighters() {
         ("UTF-8 with a mark", format!("\u{feff}{}", clean()).into()),
         ("UTF-16LE with a mark", utf16("\u{feff}", u16::to_le_bytes)),
         ("UTF-16BE with a mark", utf16("\u{feff}", u16::to_be_bytes)),
-        ("UTF-16LE", utf16("", u16::to_le_bytes)),
-        ("UTF-16BE", utf16("", u16::to_be_bytes)),
         ("Windows-1252", WINDOWS_1252.encode(&clean()).0.into()),
         (
             "decomposed accents",

@@ -37,3 +37,8 @@ CREATE INDEX _files_by_battle ON _files (battle_id);
 -- These paths are as they were typed, which was most likely in the database's folder.
 INSERT INTO _files (roster_id, path)
 SELECT roster_id, source FROM _rosters WHERE NOT is_sample AND source != 'stdin' ORDER BY roster_id;
+
+-- How a roster was last imported, as JSON. Format 2 had a command line, which tourney's own function converts.
+ALTER TABLE _rosters ADD COLUMN options TEXT NOT NULL DEFAULT '{}';
+UPDATE _rosters SET options = options_of_flags(flags) WHERE flags != '';
+ALTER TABLE _rosters DROP COLUMN flags;

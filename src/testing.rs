@@ -1,5 +1,6 @@
 //! What the unit tests share.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,14 +9,18 @@ use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::actions::FrontEnd;
+use crate::actions::import::UserFile;
 use crate::cli::context::Context;
 use crate::error::{Error, Result};
 use crate::input::{ImportOptions, roster};
+use crate::kinds::EntryRequest;
 use crate::message::Message;
 use crate::model::definition::{Override, Source};
-use crate::model::{CareerId, Fighter, FighterId};
+use crate::model::{CareerId, Claim, Fighter, FighterId, MatchId, ReportedResult};
 use crate::rules::{Cast, Rules};
 use crate::scenario::Scenario;
+use crate::store::{Access, Notice, Store};
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -144,4 +149,69 @@ impl Display for Error {
         let lines = itertools::chain!([&self.cause], &self.details, &self.hints);
         lines.map(Message::shown).format("\n").fmt(f)
     }
+}
+
+/// A front end that agrees to everything, over a database in a temporary folder. It keeps what it is told.
+pub struct Agreeable {
+    folder: tempfile::TempDir,
+    pub told: RefCell<Vec<String>>,
+    /// Done while a question is open, once.
+    pub meanwhile: RefCell<Option<Box<dyn FnOnce(&Self)>>>,
+}
+
+impl Agreeable {
+    pub fn new() -> Self {
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            told: Default::default(),
+            meanwhile: Default::default(),
+        }
+    }
+}
+
+impl FrontEnd for Agreeable {
+    fn open(&self, access: Access) -> Result<Store> {
+        let never_wait = |_: Notice| Err(Error::failed("the write lock is held"));
+        Store::open(&self.folder.path().join("test.db"), access, never_wait)
+    }
+
+    fn note(&self, note: Message) {
+        self.told.borrow_mut().push(note.shown());
+    }
+
+    fn warn(&self, warning: &Error) {
+        self.note(warning.into());
+    }
+
+    fn confirm(&self, question: Error) -> Result<()> {
+        self.warn(&question);
+        self.meanwhile
+            .take()
+            .into_iter()
+            .for_each(|deed| deed(self));
+        Ok(())
+    }
+}
+
+/// A match's result, with side a's score first.
+pub fn score(number: u32, score: [u32; 2]) -> EntryRequest {
+    EntryRequest::Result(ReportedResult {
+        number: Some(MatchId(number)),
+        sides: None,
+        claim: Claim::Sides {
+            score: Some(score),
+            winner: None,
+        },
+        played_on: None,
+    })
+}
+
+pub fn file(stem: &str, text: &str) -> impl ExactSizeIterator<Item = Result<UserFile>> {
+    let (source, stem) = (format!("{stem}.csv"), stem.to_owned());
+    std::iter::once(Ok(UserFile {
+        source,
+        stem,
+        bytes: text.into(),
+        input: None,
+    }))
 }

@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use super::find;
 use super::import::roster::store_sample;
+use super::import::roster_file;
+use super::{FrontEnd, find};
 use crate::error::{Error, Reason, Result};
 use crate::input::roster::SAMPLES;
 use crate::message::{Action, Setting};
 use crate::model::definition::{Override, Source};
-use crate::model::words::same_name;
-use crate::model::{Fighter, Roster, RosterKind, Seed};
+use crate::model::words::{count, first_few, same_name};
+use crate::model::{Fighter, FighterRef, Roster, RosterKind, Seed};
 use crate::rules::{Cast, Rules, Selection};
 use crate::store::Store;
 
@@ -36,6 +37,14 @@ pub enum SampleUse {
 }
 
 impl SampleUse {
+    /// Picked names are those of the user's own roster, whatever else is wrong with it.
+    pub fn for_selection(selection: Option<&Selection>) -> Self {
+        match selection {
+            Some(Selection::Picked(_)) => Self::UnderRules,
+            _ => Self::Always,
+        }
+    }
+
     pub fn for_check(is_a_check: bool) -> Self {
         if is_a_check {
             Self::Never
@@ -306,5 +315,72 @@ fn default_rules(Roster { name, kind, .. }: &Roster) -> Result<Source> {
             "for a tournament that people play, give {} instead",
             Setting::Manual
         ))),
+    }
+}
+
+/// An id from an earlier version of a roster stands for the same fighter today.
+pub fn up_to_date(store: &Store, mut selection: Option<Selection>) -> Result<Option<Selection>> {
+    if let Some(Selection::Picked(picks)) = &mut selection {
+        for pick in picks {
+            if let FighterRef::Id(id) = pick {
+                *id = store.latest_in_career(*id)?;
+            }
+        }
+    }
+    Ok(selection)
+}
+
+/// The roster that is to fight. The user is told of imports that were passed over, and of a file that is newer.
+pub fn choose_pool(store: &Store, casting: &Casting, front: &dyn FrontEnd) -> Result<Pool> {
+    const MOST_TOLD: usize = 3;
+    store.in_snapshot(|| {
+        let pool = casting.pool(store)?;
+        let roster = &pool.roster;
+        for (name, misfit) in pool.passed_over.iter().take(MOST_TOLD) {
+            let which = format!("the roster `{name}` for `{}`", roster.name);
+            // One who names rules may well mean another roster, and needs no advice.
+            match casting.rules {
+                Some(_) => front.note(message!("Passed over {which}: {}.", misfit.cause)),
+                None => front.warn(&misfit.clone().at(format!("passed over {which}"))),
+            }
+        }
+        if !roster.is_sample
+            && roster.kind != RosterKind::Results
+            && let Some(file) = store.file_of_roster(roster.id)?
+            && roster_file::has_changed(store, roster, &file)?
+        {
+            let here = std::env::current_dir().unwrap_or_default();
+            let path = file.path.strip_prefix(here).unwrap_or(&file.path).display();
+            let import = Action::UpdateRoster {
+                roster: roster.name.clone(),
+                file: path.to_string(),
+            };
+            let cause = format!(
+                "{path} has changed since the roster `{}` was imported",
+                roster.name
+            );
+            front.warn(&Error::failed(cause).hint(message!("`{}` brings it up to date", import)));
+        }
+        Ok(pool)
+    })
+}
+
+pub fn usual_challengers(cast: &Cast) -> usize {
+    /// The size of a ring when nobody has asked for one.
+    const USUAL: usize = 12;
+    USUAL.min(cast.size())
+}
+
+pub fn warn_about(cast: &Cast, selection: &Selection, front: &dyn FrontEnd) {
+    cast.warnings.iter().for_each(|warning| front.warn(warning));
+    let out = &cast.sitting_out;
+    // To pick one of those is an error of its own.
+    if !out.is_empty() && !matches!(selection, Selection::Picked(_)) {
+        let names = first_few(out.iter().map(|fighter| &fighter.name), 3);
+        let needs = cast.rules.needs().join(", ");
+        front.warn(&Error::failed(format!(
+            "{} must sit out ({names}): the rules need {needs}",
+            count(out.len(), "fighter")
+        )));
     }
 }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::kinds::{self, Battle, Kind, Recipe};
+use crate::kinds::{self, Battle, Kind};
 use crate::message::{Action, Message};
 use crate::model::definition::Override;
 use crate::model::{BattleId, BattleRow, ExperimentId, Roster};
@@ -66,10 +66,7 @@ pub fn by_id(store: &Store, id: BattleId) -> Result<Battle> {
 /// The latest battle, of this kind if one is given, that is no part of a sweep.
 pub fn latest(store: &Store, kind: Option<&Kind>) -> Result<Battle> {
     let none = || match kind {
-        Some(Kind {
-            recipe: Recipe::Imported,
-            ..
-        }) => Error::failed("no results are imported yet")
+        Some(kind) if kind.is_imported() => Error::failed("no results are imported yet")
             .hint(message!("use `{}`", Action::ImportResults(None))),
         Some(kind) => Error::failed(format!("there is no {kind} battle yet"))
             .hint(message!("run one with `{}`", Action::StartKind(kind.name))),

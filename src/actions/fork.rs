@@ -4,18 +4,12 @@
 
 use std::ops::ControlFlow;
 
-use itertools::Itertools;
-
 use super::run::{self, GO_ON, Pace};
-use super::{find, recall, start};
+use super::{FrontEnd, find, resume, start};
 use crate::error::{Error, Result};
-use crate::kinds::tournament::settings::TournamentSettings;
-use crate::kinds::{Battle, Plan, Recipe, duels};
+use crate::kinds::{Battle, Plan};
 use crate::message::{Message, Setting};
-use crate::model::definition::Override;
-use crate::model::words::first_few;
-use crate::model::{BattleRow, Fork, Inputs, Seed, Setup};
-use crate::rules::{Cast, Rules};
+use crate::model::{BattleId, BattleRow, Fork, Inputs, Seed, Setup};
 use crate::scenario::Intervention;
 use crate::store::{NewBattle, Store};
 
@@ -36,37 +30,50 @@ impl Changes {
 
 /// A fork that has passed its checks.
 pub struct PlannedFork {
-    pub plan: Box<dyn Plan>,
+    plan: Box<dyn Plan>,
     /// Of what in the changed rules is hardly what was meant.
-    pub warnings: Vec<Error>,
+    warnings: Vec<Error>,
     fork: Fork,
     seed: Seed,
+    takes_entries: bool,
+}
+
+/// Checks a fork, and asks before a large one. Nothing is written yet.
+pub fn prepare(
+    front: &dyn FrontEnd,
+    store: &Store,
+    parent: BattleId,
+    step: u64,
+    changes: &Changes,
+    name: Option<&str>,
+) -> Result<PlannedFork> {
+    let fork = store.in_snapshot(|| {
+        start::check_name_is_free(store, name)?;
+        plan(store, &find::by_id(store, parent)?, step, changes)
+    })?;
+    fork.warnings.iter().for_each(|warning| front.warn(warning));
+    start::confirm_plan(front, &*fork.plan).map(|()| fork)
 }
 
 /// Call this within the snapshot in which `parent` was read.
-pub fn draft(store: &Store, parent: &Battle, step: u64, changes: &Changes) -> Result<PlannedFork> {
-    recall::check_version(parent)?;
+pub(super) fn plan(
+    store: &Store,
+    parent: &Battle,
+    step: u64,
+    changes: &Changes,
+) -> Result<PlannedFork> {
+    resume::check_version(parent)?;
     check_step(parent, step, changes)?;
     let inputs = parent.inputs();
     let next = inputs.at(step + 1);
-    let (source, deeds) = (parent.source(&next.definition), &changes.intervention);
-    let (definition, warnings) = match parent.kind.recipe {
-        Recipe::Imported => {
+    let source = parent.source(&next.definition);
+    let (definition, warnings) = match changes.alter_play() {
+        _ if parent.kind.is_imported() => {
             let cause = format!("battle {parent} is imported results, which are not played");
             return Err(Error::usage(cause).hint("fork a battle that is simulated"));
         }
-        Recipe::Tournament(_)
-            if changes.alter_play() && TournamentSettings::read(store, parent)?.is_manual =>
-        {
-            let cause = format!("people play battle {parent}, so no rule or seed decides a match");
-            return Err(Error::usage(cause).hint("fork it unchanged, and enter other results"));
-        }
-        _ if deeds.is_empty() => (source.text, Vec::new()),
-        Recipe::Duels { .. } | Recipe::Tournament(_) => {
-            let cast = recast(store, parent, &next.definition, &deeds.set)?;
-            (cast.rules.definition()?, cast.warnings)
-        }
-        Recipe::World { .. } => (deeds.upon(source, step + 1)?.definition, Vec::new()),
+        true => (parent.kind.redefine)(store, parent, source, &changes.intervention, step + 1)?,
+        false => (source.text, Vec::new()),
     };
     let seed = changes.seed.unwrap_or(next.seed);
     let inputs = inputs.branch(step, Inputs { seed, definition });
@@ -88,10 +95,11 @@ pub fn draft(store: &Store, parent: &Battle, step: u64, changes: &Changes) -> Re
         ..BattleRow::clone(parent)
     };
     Ok(PlannedFork {
-        plan: recall::plan(store, &Battle::read(store, row)?)?,
+        plan: resume::plan(store, &Battle::read(store, row)?)?,
         warnings,
         fork,
         seed,
+        takes_entries: parent.kind.check_entries.is_some(),
     })
 }
 
@@ -128,35 +136,6 @@ fn check_step(parent: &Battle, step: u64, changes: &Changes) -> Result<()> {
     }
 }
 
-/// The parent's fighters under the changed rules, which must seat them as before.
-fn recast(store: &Store, parent: &Battle, definition: &str, set: &[Override]) -> Result<Cast> {
-    let attributes = duels::roster(store, parent)?.attributes;
-    let rules = |set| Rules::load(parent.source(definition), set);
-    let fighters = store.seated_fighters(parent.id)?;
-    let before = Cast::new(rules(&[])?, &attributes, fighters.clone(), None)?;
-    let after = Cast::inspected(rules(set)?, &attributes, fighters, None)?;
-    let refusal = |what: String| {
-        Error::usage(format!("{} would {what}", set.iter().join(" ")))
-            .hint("a fork keeps its fighters and their classes; start a new battle for that")
-    };
-    if !after.sitting_out.is_empty() {
-        let names = after.sitting_out.iter().map(|fighter| &fighter.name);
-        return Err(refusal(format!("make {} sit out", first_few(names, 3))));
-    }
-    if after.rules.class_entries() != before.rules.class_entries() {
-        return Err(refusal("change which classes there are".into()));
-    }
-    let moved = itertools::izip!(&after.fighters, &before.classes, &after.classes)
-        .filter(|(_, before, after)| before != after)
-        .map(|(fighter, ..)| &fighter.name)
-        .collect_vec();
-    if !moved.is_empty() {
-        let names = first_few(moved, 3);
-        return Err(refusal(format!("change the class of {names}")));
-    }
-    after.try_dice().map(|()| after)
-}
-
 impl PlannedFork {
     /// Stores the fork and plays the shared steps. `progress` is told of each batch of those, and
     /// may stop them: the fork then resumes like any battle.
@@ -168,7 +147,7 @@ impl PlannedFork {
     ) -> Result<Battle> {
         let (mut engine, opening) = self.plan.start(self.seed)?;
         // Entries are in the parent alone, so they come with the opening, or a kill would lose them.
-        let (at_once, later) = match self.plan.takes_entries() {
+        let (at_once, later) = match self.takes_entries {
             true => (self.fork.step, 0),
             false => (0, self.fork.step),
         };

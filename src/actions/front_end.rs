@@ -24,7 +24,7 @@ pub trait FrontEnd {
     /// Fails unless the user agrees. Where nobody can be asked, the question is the error.
     fn confirm(&self, question: Error) -> Result<()>;
 
-    /// Shows a job of this length until the result is dropped. The result is told how much is done.
+    /// Shows a job until the result is dropped, which is told how much is done. A `length` of 0 is unknown.
     fn progress(&self, _label: &str, _length: u64) -> Box<dyn Fn(u64)> {
         Box::new(drop)
     }

@@ -2,11 +2,12 @@
 
 pub mod cast;
 pub mod delete;
+pub mod enter;
 pub mod find;
 pub mod fork;
 mod front_end;
 pub mod import;
-pub mod recall;
+pub mod resume;
 pub mod run;
 pub mod start;
 #[cfg(test)]

@@ -1,19 +1,161 @@
-//! Stores a new battle.
+//! Sets up a new battle and stores it. Nothing is written until all of it has been checked.
 
 use std::ops::Range;
 
-use super::find;
+use super::FrontEnd;
+use super::cast::{self, Casting, SampleUse};
+use super::find::{self, BattleRef};
 use crate::error::{Error, Result};
-use crate::kinds::{Battle, Engine, Plan};
-use crate::message::Setting;
-use crate::model::{BattleId, Seed};
-use crate::store::{Batch, InputFile, NewBattle, Store, Writer};
+use crate::kinds::{
+    self, Battle, BattleOptions, ChosenField, Engine, Kind, Plan, Preparation, SeedBy, Turnout,
+};
+use crate::message::{Action, Setting};
+use crate::model::{BattleId, Roster, Seed};
+use crate::ratings::{Origins, Seeding};
+use crate::rules::{Cast, Selection};
+use crate::store::{Access, Batch, InputFile, NewBattle, Store, Writer};
+
+/// All that the user has said of a new battle.
+#[derive(Default)]
+pub struct StartRequest<'a> {
+    /// By default the usual one, or with a scenario the one that takes that.
+    pub kind: Option<&'static Kind>,
+    pub seed: Option<Seed>,
+    pub name: Option<&'a str>,
+    pub options: BattleOptions,
+    pub roster: Option<&'a str>,
+    pub condition: Option<&'a str>,
+    pub selection: Option<Selection>,
+    /// The battles whose best fighters go on to this one.
+    pub from_battles: &'a [BattleRef],
+    /// Whether seeding by history goes by simulated duels, even if the roster has real results.
+    pub by_simulated: bool,
+    /// The files that it is made from.
+    pub files: &'a [InputFile],
+    /// Asks how many of these are to be drawn, where there is somebody to ask.
+    pub ask_size: Option<fn(&Cast) -> Result<usize>>,
+}
 
 /// A battle with its engine as it stands.
 pub struct Ready {
     pub battle: Battle,
     pub plan: Box<dyn Plan>,
     pub engine: Box<dyn Engine>,
+}
+
+pub fn start(front: &dyn FrontEnd, request: &StartRequest) -> Result<(Store, Ready)> {
+    let seed = request
+        .seed
+        .unwrap_or_else(|| Seed(rand::random::<u32>().into()));
+    let plan = plan(front, request, seed)?;
+    confirm_plan(front, &*plan)?;
+    let open = || {
+        front
+            .open(Access::Create)
+            .inspect(|_| front.battle_begins())
+    };
+    store_plan(plan, seed, request.name, request.files, open)
+}
+
+/// The kind that is meant where none is named.
+pub fn usual_kind(has_scenario: bool) -> &'static Kind {
+    let of_scenarios = kinds::taking(Setting::Scenario).filter(|_| has_scenario);
+    of_scenarios.unwrap_or(kinds::ALL[0])
+}
+
+fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Box<dyn Plan>> {
+    let kind = request
+        .kind
+        .unwrap_or(usual_kind(request.options.scenario.is_some()));
+    let Some(prepare) = kind.prepare else {
+        let hint = message!("use `{}`", Action::ImportResults(None));
+        return Err(Error::usage("results are imported, and not played").hint(hint));
+    };
+    let store = &front.open(Access::Change)?;
+    let preparation = store.in_snapshot(|| {
+        check_name_is_free(store, request.name)?;
+        let earlier = request
+            .from_battles
+            .iter()
+            .map(|named| find::battle(store, named));
+        prepare(
+            store,
+            &request.options,
+            &earlier.collect::<Result<Vec<_>>>()?,
+        )
+    })?;
+    let (defaults, plan) = match preparation {
+        Preparation::Planned(plan) => return Ok(plan),
+        Preparation::NeedsField(defaults, plan) => (defaults, plan),
+    };
+    let casting = Casting {
+        roster: request.roster.or(defaults.roster.as_deref()),
+        rules: defaults.rules,
+        settings: &request.options.overrides,
+        condition: request.condition,
+        usual: defaults.roster_kind,
+        sample_use: match defaults.takes_a_sample {
+            true => SampleUse::for_selection(request.selection.as_ref()),
+            false => SampleUse::UnderRules,
+        },
+    };
+    let chosen = match &defaults.turnout {
+        Turnout::Only(fighters) => Some(Selection::Picked(fighters.clone())),
+        _ => cast::up_to_date(store, request.selection.clone())?,
+    };
+    let choose = |eligible: &Cast| {
+        cast::warn_about(
+            eligible,
+            chosen.as_ref().unwrap_or(&Selection::Everyone),
+            front,
+        );
+        Ok(
+            match (chosen.clone(), &defaults.turnout, request.ask_size) {
+                (Some(selection), ..) => selection,
+                (None, Turnout::SomeDrawn, Some(ask)) => Selection::Drawn(ask(eligible)?),
+                (None, Turnout::SomeDrawn, None) => {
+                    Selection::Drawn(cast::usual_challengers(eligible))
+                }
+                (None, ..) => Selection::Everyone,
+            },
+        )
+    };
+    let seat = |cast: Cast, roster: &Roster| {
+        let mut seeding = match request.options.seed_by {
+            Some(SeedBy::History) => {
+                let origins = Origins::only_simulated_if(request.by_simulated);
+                let seeding =
+                    store.in_snapshot(|| Seeding::of(store, &roster.name, &cast.fighters, origins));
+                seeding.map_err(|error| error.at(Setting::SeedBy.with("history")))?
+            }
+            _ => Seeding::default(),
+        };
+        let (ratings, warnings) = (&seeding.ratings, &mut seeding.warnings);
+        plan(ChosenField {
+            cast,
+            roster,
+            seed,
+            ratings,
+            warnings,
+        })
+        .map(|plan| (plan, seeding))
+    };
+    let pool = cast::choose_pool(store, &casting, front)?;
+    let (plan, seeding) = casting.plan(pool, seed, || front.open(Access::Create), choose, seat)?;
+    if !seeding.ratings.is_empty() {
+        front.note(message!("Seeded by the ratings from {}", seeding.basis));
+    }
+    seeding
+        .warnings
+        .iter()
+        .for_each(|warning| front.warn(warning));
+    Ok(plan)
+}
+
+/// Asks before a battle that is very large or very slow.
+pub fn confirm_plan(front: &dyn FrontEnd, plan: &dyn Plan) -> Result<()> {
+    front.confirm_size(estimated_bytes(plan)?)?;
+    front.confirm_duels(plan.time_of_duels())
 }
 
 /// Roughly what a new battle adds to the database by its end.
@@ -28,7 +170,8 @@ pub fn bytes_of_steps(plan: &dyn Plan, steps: Range<u64>) -> u64 {
         .saturating_mul(Batch::BYTES_A_ROW)
 }
 
-pub fn check_name_is_free(store: &Store, name: &str) -> Result<()> {
+pub fn check_name_is_free(store: &Store, name: Option<&str>) -> Result<()> {
+    let Some(name) = name else { return Ok(()) };
     match store.battle_called(name)? {
         Some(id) => Err(
             Error::failed(format!("battle {id} is already called `{name}`"))
@@ -39,7 +182,7 @@ pub fn check_name_is_free(store: &Store, name: &str) -> Result<()> {
 }
 
 /// `open` is called only once the battle is known to start, so that a refused one leaves no file behind.
-pub fn start(
+pub fn store_plan(
     plan: Box<dyn Plan>,
     seed: Seed,
     name: Option<&str>,
@@ -69,13 +212,32 @@ pub fn start(
 
 /// Checks again what another process may have changed since the battle was planned.
 pub fn add(writer: &Writer, new: NewBattle) -> Result<BattleId> {
-    if let Some(name) = new.name {
-        check_name_is_free(writer, name)?;
-    }
+    check_name_is_free(writer, new.name)?;
     if let Some(roster) = new.setup.roster
         && !writer.has_roster(roster)?
     {
         return Err(Error::failed("the roster was deleted a moment ago").hint("import it again"));
     }
     writer.add_battle(new)
+}
+
+/// A name that a battle can be found by.
+pub fn battle_name(text: &str) -> Result<String, &'static str> {
+    const REPORTS: [&str; 6] = [
+        "history",
+        "fighter",
+        "roster",
+        "compare",
+        "experiment",
+        "help",
+    ];
+    match text.trim() {
+        name if name.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Err("a name cannot be blank or all digits, which would read as an id")
+        }
+        name if REPORTS.contains(&name) => {
+            Err("that word is taken by a report; choose another name")
+        }
+        name => Ok(name.to_owned()),
+    }
 }

@@ -1,7 +1,7 @@
 //! Proves a record: plays its battle again from the start, and compares every row.
 
 use super::run::{self, GO_ON, Pace, STOP};
-use super::{find, recall};
+use super::{find, resume};
 use crate::error::{DatabaseFault, Reason, Result};
 use crate::kinds::{self, Battle};
 use crate::message::Message;
@@ -16,7 +16,7 @@ pub fn verify(
     progress: impl Fn(u64, u64),
 ) -> Result<(Battle, Option<Discrepancy>)> {
     let battle = find::by_id(store, id)?;
-    recall::check_version(&battle)?;
+    resume::check_version(&battle)?;
     let found = compare(store, &battle, progress).or_else(|error| match error.reason {
         // A record that cannot even be played again has failed the check.
         Reason::Failed | Reason::Usage | Reason::Database(DatabaseFault::Damaged(_)) => {
@@ -45,7 +45,7 @@ fn compare(
             "its rows of `settings` are not those of its definition and its sweep",
         ));
     }
-    let plan = recall::plan(store, battle)?;
+    let plan = resume::plan(store, battle)?;
     let (mut engine, opening) = plan.start(battle.setup.seed)?;
     let mut end = (0, BattleState::Playing);
     let in_rows = store.audit(battle.id, &kinds::all_tables(), |audit| {
@@ -92,5 +92,7 @@ fn has_true_settings(store: &Store, battle: &Battle) -> Result<bool> {
             return Ok(false);
         }
     }
-    Ok(recall::definition_with(battle, &varied)? == recall::definition_with(battle, &[])?)
+    // Setting the values of its sweep once more must change nothing.
+    let with = |values| (battle.kind.definition_with)(battle.definition(), values);
+    Ok(with(&varied)? == with(&[])?)
 }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use crate::error::{Error, Result};
+use crate::kinds;
 use crate::kinds::duels::report::record;
-use crate::kinds::ring;
 use crate::message::Setting;
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
@@ -18,7 +18,7 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
     let tally: Tally = appearances.iter().map(|part| part.tally).sum();
     let in_rings: Tally = appearances
         .iter()
-        .filter(|part| part.kind == ring::KIND.name)
+        .filter(|part| kinds::called(&part.kind).is_some_and(|kind| kind.eliminates))
         .map(|part| part.tally)
         .sum();
     let titles = appearances.iter().filter(|part| part.is_title).count();

@@ -152,6 +152,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_setting_is_a_flag_of_some_command() {
+        let reference = include_str!("../../docs/commands.md");
+        let (_, settings) = include_str!("../message.rs")
+            .split_once("pub enum Setting {")
+            .unwrap();
+        for name in settings
+            .split(['}'])
+            .next()
+            .unwrap()
+            .split_terminator(",\n")
+        {
+            let flag = format!("--{}", name.to_kebab_case());
+            assert!(
+                reference.split([' ', '\n']).any(|word| word == flag),
+                "{flag}"
+            );
+        }
+    }
+
+    #[test]
     fn values_are_quoted_and_never_read_as_flags() {
         let plain = Command::new("restore", None)
             .operand("my copy.db")

@@ -141,7 +141,10 @@ impl FrontEnd for Context {
     }
 
     fn progress(&self, label: &str, length: u64) -> Box<dyn Fn(u64)> {
-        let bar = terminal::progress(label, length);
+        let bar = match length {
+            0 => terminal::spinner(label),
+            _ => terminal::progress(label, length),
+        };
         Box::new(move |done| bar.set_position(done))
     }
 

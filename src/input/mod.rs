@@ -1,5 +1,6 @@
 //! Reads users' files: bytes to a table, and a table to a roster or to results.
 
+mod options;
 pub mod results;
 pub mod roster;
 pub mod table;
@@ -7,31 +8,9 @@ pub mod table;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use self::results::DateFormat;
-use self::table::cells::{DecimalMark, DeclaredType};
+pub use self::options::ImportOptions;
 use crate::message::Message;
-use crate::model::RosterKind;
-use crate::model::definition::Override;
 use crate::model::words::{first_few, thousands};
-
-/// What the user has settled, so that it need not be guessed.
-#[derive(Clone, Debug, Default)]
-pub struct ImportOptions {
-    pub kind: Option<RosterKind>,
-    /// `FIELD=COLUMN`.
-    pub maps: Vec<Override>,
-    /// Each with its column.
-    pub types: Vec<(String, DeclaredType)>,
-    pub has_header: Option<bool>,
-    pub delimiter: Option<u8>,
-    pub encoding: Option<&'static encoding_rs::Encoding>,
-    pub decimal: Option<DecimalMark>,
-    pub sheet: Option<String>,
-    pub skip_rows: usize,
-    pub date_format: Option<DateFormat>,
-    /// The classes of the default rules, in the spelling that participants are given.
-    pub known_classes: Vec<String>,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RowFault {

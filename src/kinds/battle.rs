@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::Deref;
 
-use super::{Kind, Recipe};
+use super::Kind;
 use crate::error::{Error, Result};
 use crate::message::Message;
 use crate::model::definition::Source;
@@ -69,12 +69,12 @@ impl Battle {
             kind, title, seed, ..
         } = &self.setup;
         let roster = self.roster_name.as_deref().unwrap_or_default();
-        let ingredients = match self.kind.recipe {
-            Recipe::Duels { .. } | Recipe::Tournament(_) => {
-                format!("{kind}, roster {roster}, rules {title}, seed {seed}")
-            }
-            Recipe::Imported => format!("{kind}, roster {roster}"),
-            Recipe::World { .. } => format!("{kind}, scenario {title}, seed {seed}"),
+        let ingredients = if self.kind.is_imported() {
+            format!("{kind}, roster {roster}")
+        } else if self.kind.has_fighters() {
+            format!("{kind}, roster {roster}, rules {title}, seed {seed}")
+        } else {
+            format!("{kind}, scenario {title}, seed {seed}")
         };
         match &self.fork {
             Some(Fork { parent, step, .. }) => {
@@ -104,11 +104,9 @@ impl Battle {
 
     /// A report that starts with the facts of this battle.
     pub fn report(&self, main: &'static str, mut sections: Vec<Section>) -> Report {
-        let (rules, scenario) = match self.kind.recipe {
-            Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
-                (Some(&self.setup.title), None)
-            }
-            Recipe::World { .. } => (None, Some(&self.setup.title)),
+        let (rules, scenario) = match self.kind.has_fighters() {
+            true => (Some(&self.setup.title), None),
+            false => (None, Some(&self.setup.title)),
         };
         let facts = row![
             self.id,

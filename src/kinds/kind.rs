@@ -1,24 +1,28 @@
 //! What a kind of battle has to give.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::duels::{Contestants, ScanDuels};
-use super::tournament::settings::TournamentFormat;
-use super::{Battle, Headway, Narrator};
-use crate::error::Result;
+use super::duels::ScanDuels;
+use super::tournament::engine::Tournament;
+use super::{Battle, BattleOptions, CheckedEntries, EntryRequest, Headway, Narrator, Preparation};
+use crate::error::{Error, Result};
 use crate::message::Setting;
+use crate::model::definition::{Override, Source};
 use crate::model::words::count;
-use crate::model::{Band, BattleRow, RosterKind, Seed, Setup};
+use crate::model::{Band, BattleRow, MatchId, Seat, Seed, Setup};
 use crate::narration::Narration;
 use crate::report::Report;
-use crate::scenario::{Scenario, Schedule};
+use crate::rules::Cast;
+use crate::scenario::Intervention;
 use crate::store::{Batch, Store, TableLayout, Writer};
 
+/// A kind of battle. All that differs between kinds is asked of this.
 pub struct Kind {
     /// On the command line, and in SQL.
     pub name: &'static str,
@@ -29,13 +33,26 @@ pub struct Kind {
     pub engine_version: u32,
     /// Every table that its battles write to.
     pub tables: &'static [&'static TableLayout],
-    /// Which it takes of the flags that not every kind does, besides those of its recipe.
-    pub flags: &'static [Setting],
+    /// Which it takes of the settings that not every kind does, in groups that kinds share.
+    pub settings: &'static [&'static [Setting]],
     /// The sections of its report, after `battle`.
     pub sections: &'static [&'static str],
     /// The time between two steps for a person who watches.
     pub easy_pace: Duration,
-    pub recipe: Recipe,
+    /// Starts to plan a new battle, which may follow earlier ones. `None` for a kind that is only imported.
+    pub prepare: Option<Prepare>,
+    /// For a fork with changes: the definition that holds from a step on, and warnings about it.
+    pub redefine: Redefine,
+    /// A definition with these values set, as it would be stored.
+    pub definition_with: fn(Source, &[Override]) -> Result<String>,
+    /// What it was set up with besides its definition and its fighters.
+    pub setup_facts: fn(&Store, &Battle) -> Result<SetupFacts>,
+    /// Checks what people enter. `None` for a kind that takes no entries.
+    pub check_entries: Option<CheckEntries>,
+    /// Whether [`Engine::remainder`] has an answer.
+    pub has_odds: bool,
+    /// Whether each duel puts its loser out.
+    pub eliminates: bool,
     /// The plan that a stored battle was started from.
     pub recall: fn(&Store, &Battle) -> Result<Box<dyn Plan>>,
     /// Gives a battle a later last step, if this kind can have one.
@@ -50,6 +67,10 @@ pub struct Kind {
     pub narrator: NewNarrator,
 }
 
+type Prepare = for<'a> fn(&Store, &'a BattleOptions, &[Battle]) -> Result<Preparation<'a>>;
+type Redefine = fn(&Store, &Battle, Source, &Intervention, u64) -> Result<(String, Vec<Error>)>;
+/// The flag says whether a result may replace another.
+type CheckEntries = fn(&Store, &Battle, &EntryRequest, bool) -> Result<CheckedEntries>;
 type Lengthen = fn(&Writer, &Battle, u64) -> Result<()>;
 
 type CountHeadway = fn(&Store, &BattleRow) -> Result<Headway>;
@@ -57,29 +78,19 @@ type CountHeadway = fn(&Store, &BattleRow) -> Result<Headway>;
 /// Makes a narrator that has followed a battle for this many steps.
 type NewNarrator = fn(&Store, &Battle, u64, &Rc<Narration>) -> Result<Box<dyn Narrator>>;
 
-/// What a kind's battles are made from.
-pub enum Recipe {
-    /// Fighters, under rules.
-    Duels {
-        usual_roster: RosterKind,
-        turnout: Turnout,
-        plan: fn(Contestants) -> Box<dyn Plan>,
-    },
-    /// Fighters in the order of their seeds, under rules and terms.
-    Tournament(TournamentFormat),
-    /// Results from a file. Nothing is played.
-    Imported,
-    /// A scenario, for some ticks.
-    World {
-        plan: fn(Arc<Scenario>, Schedule) -> Box<dyn Plan>,
-    },
+/// What tells two battles of a kind apart, when they are compared.
+#[derive(Default)]
+pub struct SetupFacts {
+    pub values: Vec<(String, String)>,
+    /// The results that people entered.
+    pub entered: BTreeMap<MatchId, String>,
 }
 
-/// Who of a roster fights, unless the user has said.
-#[derive(Clone, Copy)]
-pub enum Turnout {
-    SomeDrawn,
-    Everyone,
+/// What is left to play of a battle, which its odds are worked out from.
+pub enum Remainder<'a> {
+    /// These fighters meet in random pairs, and the loser leaves.
+    Survivors(&'a Arc<Cast>, Vec<Seat>),
+    Matches(&'a Arc<Cast>, &'a Tournament),
 }
 
 /// A battle that has passed its checks, and lacks only a seed.
@@ -109,8 +120,8 @@ pub trait Plan: Send + Sync {
     /// Whether another seed may give other rows.
     fn has_chance(&self) -> bool;
 
-    /// Whether some of its steps may be inputs, which only their own rows hold.
-    fn takes_entries(&self) -> bool {
+    /// Whether people play it, so that nothing is simulated.
+    fn is_manual(&self) -> bool {
         false
     }
 
@@ -128,6 +139,14 @@ pub trait Engine: Any + Send {
     /// The fewest steps that are worth a commit, when nobody watches.
     fn least_batch(&self) -> u64 {
         1
+    }
+
+    fn steps_left_in_round(&self) -> Option<u64> {
+        None
+    }
+
+    fn remainder(&self) -> Option<Remainder<'_>> {
+        None
     }
 }
 
@@ -164,55 +183,20 @@ impl Kind {
     }
 
     pub fn settings(&self) -> impl Iterator<Item = Setting> {
-        const CAST: &[Setting] = &[
-            Setting::Roster,
-            Setting::Rules,
-            Setting::Where,
-            Setting::Challengers,
-            Setting::All,
-            Setting::Pick,
-            Setting::PickFile,
-            Setting::Top,
-            Setting::Narration,
-        ];
-        const TOURNAMENT: &[Setting] = &[
-            Setting::FromBattle,
-            Setting::Advance,
-            Setting::SeedBy,
-            Setting::Simulated,
-            Setting::BestOf,
-            Setting::Manual,
-            Setting::NextRound,
-        ];
-        const WORLD: &[Setting] = &[
-            Setting::Scenario,
-            Setting::Ticks,
-            Setting::FramesEvery,
-            Setting::Watch,
-            Setting::Add,
-            Setting::Cull,
-        ];
-        let of_recipe: &'static [&'static [Setting]] = match self.recipe {
-            Recipe::Duels { .. } => &[CAST],
-            Recipe::Tournament(_) => &[CAST, TOURNAMENT],
-            Recipe::Imported => &[],
-            Recipe::World { .. } => &[WORLD],
-        };
-        of_recipe
-            .iter()
-            .copied()
-            .chain([self.flags])
-            .flatten()
-            .copied()
+        self.settings.iter().copied().flatten().copied()
     }
-}
 
-impl Recipe {
     pub fn has_fighters(&self) -> bool {
-        match self {
-            Self::Duels { .. } | Self::Tournament(_) | Self::Imported => true,
-            Self::World { .. } => false,
-        }
+        self.duels.is_some()
+    }
+
+    pub fn is_imported(&self) -> bool {
+        self.prepare.is_none()
+    }
+
+    /// Whether none of its duels can be a real result.
+    pub fn is_only_simulated(&self) -> bool {
+        !self.is_imported() && self.check_entries.is_none()
     }
 }
 
@@ -229,12 +213,8 @@ impl Display for Kind {
 }
 
 impl dyn Engine {
-    /// For what only one kind's engine can tell.
-    pub fn as_a<E: Engine>(&self) -> Option<&E> {
+    /// For a kind's narrator, which knows its own engine.
+    pub(super) fn downcast<E: Engine>(&self) -> Option<&E> {
         (self as &dyn Any).downcast_ref()
-    }
-
-    pub fn into_a<E: Engine>(self: Box<Self>) -> Option<Box<E>> {
-        (self as Box<dyn Any>).downcast().ok()
     }
 }

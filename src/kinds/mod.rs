@@ -5,6 +5,7 @@ pub mod duels;
 mod kind;
 pub mod landscape;
 mod narrator;
+mod planning;
 pub mod results;
 pub mod ring;
 pub mod royale;
@@ -15,10 +16,17 @@ pub mod tournament;
 use itertools::Itertools;
 
 pub use self::battle::{Battle, Headway};
-pub use self::kind::{Engine, Fairness, Kind, Medium, Plan, Recipe, Request, Turnout};
+pub use self::kind::{Engine, Fairness, Kind, Medium, Plan, Remainder, Request, SetupFacts};
 pub use self::narrator::{Line, Narrator, Scene, Show, round_not_played};
+pub use self::planning::{BattleOptions, ChosenField, FieldDefaults, Preparation, Turnout};
+pub use self::results::import::{ResultsChange, ResultsImport};
+pub use self::tournament::entry::{CheckedEntries, EntryRequest, EntrySummary, ResultsFile};
+pub use self::tournament::seeding::SeedBy;
+pub use self::tournament::settings::{Points, Tiebreak, TournamentOptions};
+use crate::message::Setting;
 use crate::store::TableLayout;
 
+/// The first is the usual one.
 pub const ALL: [&Kind; 8] = [
     &ring::KIND,
     &royale::KIND,
@@ -29,6 +37,12 @@ pub const ALL: [&Kind; 8] = [
     &tournament::LEAGUE,
     &results::KIND,
 ];
+
+/// The first kind that takes a setting, which is the one that a user who gives it means.
+pub fn taking(setting: Setting) -> Option<&'static Kind> {
+    ALL.into_iter()
+        .find(|kind| kind.settings().contains(&setting))
+}
 
 pub fn called(name: &str) -> Option<&'static Kind> {
     ALL.into_iter().find(|kind| kind.name == name)

@@ -2,105 +2,53 @@
 
 use std::collections::BTreeSet;
 
-use super::tournament::entry::{self, EntryRequest, Permissions};
-use super::tournament::settings::{TournamentOptions, TournamentSettings};
+use self::start::StartRequest;
 use super::*;
-use crate::actions::cast::{Casting, Pool};
-use crate::actions::run::{self, GO_ON, Pace};
-use crate::actions::{find, start};
-use crate::input::ImportOptions;
-use crate::input::results::{Destination, read_results};
-use crate::model::{Claim, MatchId, ReportedResult, RosterKind, Seed};
+use crate::actions::enter::enter;
+use crate::actions::run::{self, GO_ON};
+use crate::actions::{FrontEnd, find, import, start};
+use crate::model::{BattleId, Seed};
 use crate::rules::{Rules, Selection};
-use crate::scenario::Schedule;
-use crate::store::{COMMON_TABLES, Store};
-use crate::testing::scenario;
+use crate::scenario::Scenario;
+use crate::store::{Access, COMMON_TABLES, Store};
+use crate::testing::{Agreeable, file, score, settings};
 
 /// A store with one finished battle of this kind.
-fn played(kind: &Kind) -> (Store, Battle) {
-    let (store, seed) = (Store::in_memory().unwrap(), Seed(1));
-    let contestants = || {
-        let casting = Casting {
-            roster: None,
-            rules: Rules::built_in("arena").ok(),
-            settings: &[],
-            condition: None,
-            sample_use: crate::actions::cast::SampleUse::Always,
-            usual: RosterKind::Heroes,
-        };
-        let pool = Pool::store(&store, "sample-heroes").unwrap();
-        let choose = |_: &_| Ok(Selection::Drawn(8));
-        let seat = |cast, roster: &_| Ok(duels::Contestants::new(cast, roster).keeping_strikes());
-        casting
-            .plan(pool, seed, Store::in_memory, choose, seat)
-            .unwrap()
+fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {
+    let front = Agreeable::new();
+    let mut request = StartRequest {
+        kind: Some(kind),
+        seed: Some(Seed(1)),
+        selection: Some(Selection::Drawn(8)),
+        ..Default::default()
     };
-    let plan = match kind.recipe {
-        Recipe::Imported => return imported(store),
-        Recipe::Duels { plan, .. } => plan(contestants()),
-        Recipe::Tournament(format) => tournament::plan(
-            contestants(),
-            TournamentSettings::new(format, &TournamentOptions::default(), 8).unwrap(),
-        ),
-        Recipe::World { plan } => {
-            let schedule = Schedule {
-                ticks: 40,
-                frames_every: 1,
-            };
-            plan(
-                scenario("hawks", &["hawk.traits.speed.spread=0.1"])
-                    .unwrap()
-                    .into(),
-                schedule,
-            )
-        }
-    };
-    let (store, mut ready) = start::start(plan, seed, None, &[], || Ok(store)).unwrap();
-    let commit = |batch, _: &dyn Engine| run::commit(&store, &ready.battle, &batch).map(|()| GO_ON);
-    run::run(&mut *ready.engine, u64::MAX, Pace::Flat, commit).unwrap();
-    if let Recipe::Tournament(_) = kind.recipe {
-        let claim = Claim::Sides {
-            score: Some([9, 0]),
-            winner: None,
-        };
-        let reported = ReportedResult {
-            number: Some(MatchId(ready.battle.setup.planned_steps as u32)),
-            sides: None,
-            claim,
-            played_on: None,
-        };
-        let leave = Permissions {
-            may_replace: true,
-            may_reopen: &|_| true,
-        };
-        entry::attend(
-            &store,
-            ready.battle.id,
-            &EntryRequest::Result(reported),
-            &leave,
-        )
-        .unwrap();
+    request.options.rules = Rules::built_in("arena").ok();
+    request.options.keeps_strikes = true;
+    request.options.scenario = Scenario::built_in("hawks").ok();
+    request.options.ticks = Some(40);
+    if !kind.has_fighters() {
+        request.options.overrides = settings(&["hawk.traits.speed.spread=0.1"]);
     }
-    let battle = find::by_id(&store, ready.battle.id).unwrap();
-    (store, battle)
-}
-
-fn imported(store: Store) -> (Store, Battle) {
-    let file = "winner,loser\nAnn,Bob".into();
-    let import = results::import::ResultsImport {
-        name: "past",
-        roster: None,
-        usual_roster: "club",
-        source: "past.csv",
-        file: None,
-        results: &read_results(file, &ImportOptions::default(), Destination::History).unwrap(),
-        is_named: false,
-        may_replace: false,
-        skips_bad: false,
+    let store = if kind.is_imported() {
+        let mut past = file("past", "winner,loser\nAnn,Bob");
+        import::results::import(&front, &Default::default(), &mut past).unwrap();
+        front.open(Access::Change).unwrap()
+    } else {
+        let (
+            mut store,
+            start::Ready {
+                battle, mut engine, ..
+            },
+        ) = start::start(&front, &request).unwrap();
+        run::record(&mut *engine, u64::MAX, &mut store, &battle, |_| GO_ON).unwrap();
+        if kind.check_entries.is_some() {
+            let last = score(battle.setup.planned_steps as u32, [9, 0]);
+            enter(&front, &store, battle.id, &last, true).unwrap();
+        }
+        store
     };
-    let (_, id) = store.write(|writer| import.store(writer)).unwrap();
-    let battle = find::by_id(&store, id.unwrap()).unwrap();
-    (store, battle)
+    let battle = find::by_id(&store, BattleId(1)).unwrap();
+    (store, battle, front)
 }
 
 fn names(store: &Store, sql: &str) -> BTreeSet<String> {
@@ -148,7 +96,7 @@ fn the_layouts_have_every_table_and_column_of_a_battle() {
 #[test]
 fn a_kind_writes_to_the_tables_that_it_lists_and_to_no_other() {
     for kind in ALL {
-        let (store, _) = played(kind);
+        let (store, _, _front) = played(kind);
         let mut written = tables_of_kinds(&store);
         let has_rows = |table: &String| {
             store
@@ -167,7 +115,7 @@ fn a_kind_writes_to_the_tables_that_it_lists_and_to_no_other() {
 #[test]
 fn a_kind_reports_the_sections_that_it_lists() {
     for kind in ALL {
-        let (store, battle) = played(kind);
+        let (store, battle, _front) = played(kind);
         let request = Request {
             top: None,
             fairness: None,

@@ -170,7 +170,7 @@ pub fn to_toml(definition: &impl Serialize) -> Result<String> {
 }
 
 /// One `--set KEY=VALUE`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub struct Override {
     pub key: String,
     pub value: String,

@@ -31,6 +31,7 @@ struct Past {
 }
 
 /// Ratings to seed by.
+#[derive(Default)]
 pub struct Seeding {
     /// By seat. `None` for one who has no duel that counts.
     pub ratings: Vec<Option<f64>>,

@@ -9,8 +9,8 @@ use super::pools::Pools;
 use super::scope::{Origins, RatingScope};
 use super::simulations::Simulations;
 use crate::error::Result;
+use crate::kinds::Battle;
 use crate::kinds::duels::DuelResult;
-use crate::kinds::{Battle, Recipe};
 use crate::message::{Message, Setting};
 use crate::model::time::local_day;
 use crate::model::words::{count, first_few, thousands};
@@ -97,11 +97,11 @@ impl DuelHistory {
         let Some(scan) = battle.kind.duels else {
             return Ok(());
         };
-        if !takes_simulated && matches!(battle.kind.recipe, Recipe::Duels { .. }) {
+        if !takes_simulated && battle.kind.is_only_simulated() {
             self.has_left_out |= leaves_out && battle.steps > 0;
             return Ok(());
         }
-        let may_simulate = takes_simulated && !matches!(battle.kind.recipe, Recipe::Imported);
+        let may_simulate = takes_simulated && !battle.kind.is_imported();
         let simulation = may_simulate
             .then(|| self.simulations.begin(store, battle, is_alone))
             .transpose()?;

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::kinds::{Battle, Kind, Recipe};
+use crate::kinds::{Battle, Kind};
 use crate::message::Setting;
 use crate::store::Store;
 
@@ -71,9 +71,8 @@ impl RatingScope {
     /// About how many duels have to be read.
     pub fn steps(&self, store: &Store) -> Result<u64> {
         let battles = self.battles(store)?.into_iter();
-        let read = battles.filter(|(battle, origins)| {
-            origins.simulated || !matches!(battle.kind.recipe, Recipe::Duels { .. })
-        });
+        let read = battles
+            .filter(|(battle, origins)| origins.simulated || !battle.kind.is_only_simulated());
         Ok(read.map(|(battle, _)| battle.steps).sum())
     }
 

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
+use crate::kinds::Battle;
 use crate::kinds::duels::DuelResult;
-use crate::kinds::{Battle, Recipe};
 use crate::model::{CareerId, Inputs, Packed, Seed, Segments};
 use crate::rules::Rules;
 use crate::store::Store;
@@ -53,7 +53,7 @@ impl Simulations {
             last: self.position_of(battle, &inputs.last)?,
         };
         // In a ring or a royale no pair meets twice, and nothing is entered.
-        let is_plain = matches!(battle.kind.recipe, Recipe::Duels { .. }) && battle.fork.is_none();
+        let is_plain = battle.kind.is_only_simulated() && battle.fork.is_none();
         let mut repeated_steps = 0;
         if is_plain {
             let key = (

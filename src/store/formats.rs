@@ -3,8 +3,8 @@
 use rusqlite::Connection;
 use rusqlite::backup::{Backup, StepResult};
 
-use super::Store;
 use super::faults::locked;
+use super::{Store, stored_flags};
 use crate::error::{DatabaseFault, Error, Result};
 
 /// "TRNY".
@@ -51,6 +51,7 @@ impl Store {
             self.connection
                 .execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
         })?;
+        stored_flags::register(&self.connection)?;
         self.write(|_| {
             let format = self.format()?;
             for migration in &MIGRATIONS[format..] {

@@ -15,6 +15,7 @@ mod query;
 mod records;
 mod restore;
 mod rosters;
+mod stored_flags;
 mod upkeep;
 mod values;
 mod views;

@@ -5,7 +5,9 @@ use rusqlite::{Row, params};
 
 use super::records::ROWS_A_STATEMENT;
 use super::{Store, Writer};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::input::ImportOptions;
+use crate::message::Setting;
 use crate::model::time::now;
 use crate::model::words::same_name;
 use crate::model::{
@@ -112,8 +114,15 @@ impl Store {
     }
 
     /// The flags that it was last imported with, as a shell takes them.
-    pub fn flags_of(&self, roster: RosterId) -> Result<String> {
-        self.value("SELECT flags FROM _rosters WHERE roster_id = ?", [roster])
+    pub fn import_options(&self, roster: RosterId) -> Result<ImportOptions> {
+        let json: String =
+            self.value("SELECT options FROM _rosters WHERE roster_id = ?", [roster])?;
+        serde_json::from_str(&json).map_err(|cause| {
+            Error::failed(format!(
+                "the roster remembers options that are not understood: {cause}"
+            ))
+            .hint(message!("give {}", Setting::ForgetFlags))
+        })
     }
 
     /// About how much the fighters of all versions of a roster take.
@@ -234,9 +243,10 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub fn remember_flags(&self, roster: RosterId, flags: &str) -> Result<()> {
-        let sql = "UPDATE _rosters SET flags = ?1 WHERE roster_id = ?2 AND flags != ?1";
-        self.connection.execute(sql, params![flags, roster])?;
+    pub fn remember_options(&self, roster: RosterId, options: &ImportOptions) -> Result<()> {
+        let json = serde_json::to_string(options).map_err(Error::failed)?;
+        let sql = "UPDATE _rosters SET options = ?1 WHERE roster_id = ?2 AND options != ?1";
+        self.connection.execute(sql, params![json, roster])?;
         Ok(())
     }
 

@@ -60,14 +60,120 @@ fn a_module_imports_only_those_before_it_on_the_map() {
     }
 }
 
+/// Each line of code, but for comments, in the modules other than this one.
+fn lines_outside(module: &str) -> Vec<String> {
+    let others = mapped_modules().into_iter().filter(|own| own != module);
+    let code = others
+        .map(|own| code_of(&project("src").join(own)))
+        .join("\n");
+    let lines = code.lines().filter(|line| !line.trim().starts_with("//"));
+    lines.map(str::to_owned).collect()
+}
+
 #[test]
-fn what_is_done_to_any_battle_names_no_kind() {
-    let code = code_of(&project("src/actions"));
-    let words = code.split(|c: char| !c.is_alphanumeric()).collect_vec();
-    assert!(words.contains(&"kinds"));
-    for kind in ["ring", "royale", "landscape"] {
-        assert!(!words.contains(&kind), "{kind}");
+fn only_the_command_line_spells_a_flag_or_prints() {
+    let reference = std::fs::read_to_string(project("docs/commands.md")).unwrap();
+    let flags_in = |text: &str| {
+        let words = text.split(|c: char| !c.is_ascii_lowercase() && c != '-');
+        let flags = words.filter(|word| word.starts_with("--") && word.len() > 2 || *word == "-o");
+        flags.map(str::to_owned).collect_vec()
+    };
+    let flags = flags_in(&reference);
+    assert!(flags.contains(&"--replace".to_owned()));
+    let migration = code_of(&project("src/store/stored_flags"));
+    for line in lines_outside("cli") {
+        let spells_one = flags_in(&line).iter().any(|flag| flags.contains(flag));
+        assert!(!spells_one || migration.contains(&line), "{line}");
+        for banned in [
+            "clap",
+            "print!",
+            "println!",
+            "dbg!",
+            "stdout",
+            "stderr",
+            "stdin(",
+            "ProgressBar",
+            "console::Term",
+        ] {
+            assert!(!line.contains(banned), "{line}");
+        }
     }
+}
+
+#[test]
+fn only_the_kinds_tell_one_kind_from_another() {
+    let named = [
+        "KIND",
+        "KNOCKOUT",
+        "DOUBLE",
+        "SWISS",
+        "LEAGUE",
+        "TournamentFormat",
+        "FormatSettings",
+        "downcast",
+        "downcast_ref",
+    ];
+    let compared = [
+        "kind.name ==",
+        "kind.name !=",
+        "match kind.name",
+        ".kind.name {",
+        "kind == \"",
+        "kind != \"",
+    ];
+    // The store downcasts rows, which are no engines.
+    let store = code_of(&project("src/store"));
+    for line in lines_outside("kinds") {
+        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let is_of_rows = line.contains("downcast") && store.contains(&line);
+        assert!(
+            is_of_rows || !words.any(|word| named.contains(&word)),
+            "{line}"
+        );
+        assert!(!compared.iter().any(|it| line.contains(it)), "{line}");
+    }
+    for module in ["actions", "ratings"] {
+        let code = code_of(&project("src").join(module));
+        for folder in ["ring", "royale", "landscape", "tournament"] {
+            let words = code.split(|c: char| !c.is_alphanumeric() && c != ':');
+            let mut paths = words.filter(|word| word.contains("::"));
+            assert!(
+                !paths.any(|path| path.split("::").contains(&folder)),
+                "{module}: {folder}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_public_type_has_a_sentence_and_a_name_of_its_own() {
+    let code = code_of(&project("src"));
+    let lines = code
+        .lines()
+        .filter(|line| !line.starts_with("#["))
+        .collect_vec();
+    let mut names = Vec::new();
+    for (before, line) in lines.iter().tuple_windows() {
+        let mut words = line
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|it| !it.is_empty());
+        let is_public = line.starts_with("pub");
+        let keyword = words.find(|word| !["pub", "super", "crate"].contains(word));
+        if !line.starts_with(' ')
+            && matches!(keyword, Some("struct" | "enum" | "trait" | "type"))
+            && !line.starts_with("//")
+        {
+            // A comment on a group of flags would become a command's help.
+            let is_of_flags = line.contains("Args") || line.contains("Flags");
+            assert!(
+                !is_public || is_of_flags || before.starts_with("///"),
+                "{line}"
+            );
+            names.extend(words.next());
+        }
+    }
+    assert!(names.len() > 400);
+    assert_eq!(names.iter().duplicates().join(" "), "");
 }
 
 #[test]

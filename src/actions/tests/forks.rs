@@ -10,7 +10,7 @@ use crate::actions::cast::Pool;
 use crate::actions::fork::{self, Changes};
 use crate::actions::run::{self, GO_ON, STOP};
 use crate::actions::verify::verify;
-use crate::actions::{find, recall};
+use crate::actions::{find, resume};
 use crate::kinds::duels::Contestants;
 use crate::kinds::{self, Battle, landscape, ring, royale};
 use crate::model::{BattleId, Seed};
@@ -86,7 +86,7 @@ fn rows(store: &Store, battle: &Battle, up_to: Option<u64>) -> Vec<String> {
 
 /// A few steps at a time, each from what the store holds.
 fn play_on(store: &Store, id: BattleId) -> Battle {
-    while let Some(mut ready) = recall::resume(store, id).unwrap() {
+    while let Some(mut ready) = resume::restore(store, id).unwrap() {
         let batch = ready.engine.advance(7).unwrap();
         run::commit(store, &ready.battle, &batch).unwrap();
         if batch.steps_played() == 0 {
@@ -109,14 +109,14 @@ pub fn check_forks(mut store: Store, twigs: Vec<Twig>) -> Result<(), TestCaseErr
     let mut parent = find::by_id(&store, BattleId(1)).unwrap();
     for mut twig in twigs {
         let step = twig.at.index(parent.steps as usize + 1) as u64;
-        let draft = fork::draft(&store, &parent, step, &twig.changes).unwrap_or_else(|error| {
+        let draft = fork::plan(&store, &parent, step, &twig.changes).unwrap_or_else(|error| {
             let refusals = ["would alter nothing", "people play", "health"];
             assert!(
                 refusals.iter().any(|it| error.cause.contains(it)),
                 "{error}"
             );
             twig.changes = Changes::default();
-            fork::draft(&store, &parent, step, &twig.changes).unwrap()
+            fork::plan(&store, &parent, step, &twig.changes).unwrap()
         });
         let is_changed = twig.changes.seed.is_some() || !twig.changes.intervention.is_empty();
         let repeats_to = match is_changed {

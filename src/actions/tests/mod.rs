@@ -1,3 +1,4 @@
+mod event;
 pub mod forks;
 
 use proptest::collection::vec;
@@ -5,7 +6,7 @@ use proptest::prelude::*;
 
 use super::cast::Pool;
 use super::start::{self, Ready};
-use super::{find, recall, run};
+use super::{find, resume, run};
 use crate::error::Result;
 use crate::kinds::duels::Contestants;
 use crate::kinds::{Battle, Plan, landscape, ring, royale};
@@ -16,7 +17,7 @@ use crate::store::Store;
 use crate::testing::{rules, scenarios, seeded};
 
 fn begin(store: Store, plan: Box<dyn Plan>, seed: Seed) -> Result<(Store, Ready)> {
-    start::start(plan, seed, None, &[], || Ok(store))
+    start::store_plan(plan, seed, None, &[], || Ok(store))
 }
 
 fn play(store: &Store, mut ready: Ready, steps: u64) {
@@ -25,7 +26,7 @@ fn play(store: &Store, mut ready: Ready, steps: u64) {
 
 /// Plays on with nothing but what the store holds.
 fn resume(store: &Store, steps: u64) {
-    if let Some(ready) = recall::resume(store, BattleId(1)).unwrap() {
+    if let Some(ready) = resume::restore(store, BattleId(1)).unwrap() {
         play(store, ready, steps);
     }
 }
@@ -87,7 +88,7 @@ proptest! {
 
         let (paused, _) = start(lengths.first()).unwrap();
         for ticks in &lengths {
-            recall::lengthen(&paused, &stored(&paused), *ticks, |_| Ok(())).unwrap();
+            resume::lengthen(&paused, &stored(&paused), *ticks, |_| Ok(())).unwrap();
             pauses.iter().chain(&[u64::MAX]).for_each(|steps| resume(&paused, *steps));
         }
         prop_assert_eq!(rows(paused), rows(unbroken));

@@ -32,7 +32,7 @@ pub fn report(
 ) -> Result<Report> {
     let [a, b] = battles;
     let parting = parting::last_shared_step(store, battles)?;
-    let (main, changes) = match battles.map(|battle| battle.kind.recipe.has_fighters()) {
+    let (main, changes) = match battles.map(|battle| battle.kind.has_fighters()) {
         [false, false] => (
             "species",
             vec![species::section(store, battles, parting, medium)?],

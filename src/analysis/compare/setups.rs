@@ -6,12 +6,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::kinds::tournament::settings::TournamentSettings;
-use crate::kinds::{Battle, Recipe, duels, tournament};
+use crate::kinds::{Battle, SetupFacts, duels};
 use crate::model::words::{first_few, fold};
 use crate::model::{Attribute, CareerId, Cell, Fighter, MatchId, Seat, Table, Value, row};
 use crate::report::Section;
-use crate::scenario::Schedule;
 use crate::store::Store;
 
 /// What the keys of a setup are called, so a parameter with such a name has to go by `params.seed`.
@@ -132,34 +130,24 @@ fn fighters(a: &ComparedSetup, b: &ComparedSetup, is_one_roster: bool) -> Result
 
 impl ComparedSetup {
     fn of(store: &Store, battle: &Battle) -> Result<Self> {
+        let SetupFacts { values, entered } = (battle.kind.setup_facts)(store, battle)?;
         let mut setup = Self {
-            is_imported: matches!(battle.kind.recipe, Recipe::Imported),
+            values: values.into_iter().collect(),
+            is_imported: battle.kind.is_imported(),
+            entered,
             ..Self::default()
         };
         setup.set("kind", battle.kind);
         setup.set("seed", battle.setup.seed);
-        match battle.kind.recipe {
-            Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
-                let roster = duels::roster(store, battle)?;
-                setup.set(
-                    "roster",
-                    format!("{} version {}", roster.name, roster.version),
-                );
-                setup.attributes = roster.attributes;
-                setup.fighters = store.seated_fighters(battle.id)?;
-                setup.set("fighters", setup.fighters.len());
-            }
-            Recipe::World { .. } => {
-                let schedule = Schedule::of(&battle.setup);
-                setup.set("ticks", schedule.ticks);
-                setup.set("frames_every", schedule.frames_every);
-            }
-        }
-        if let Recipe::Tournament(_) = battle.kind.recipe {
-            for (name, value) in TournamentSettings::read(store, battle)?.named_values() {
-                setup.set(&format!("tournament.{name}"), value);
-            }
-            setup.entered = tournament::entered(store, battle)?;
+        if battle.kind.has_fighters() {
+            let roster = duels::roster(store, battle)?;
+            setup.set(
+                "roster",
+                format!("{} version {}", roster.name, roster.version),
+            );
+            setup.attributes = roster.attributes;
+            setup.fighters = store.seated_fighters(battle.id)?;
+            setup.set("fighters", setup.fighters.len());
         }
         setup.add("", battle.definition().parse()?);
         Ok(setup)

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::tournament::{Forecast, Oracle, Reach, knockout_bracket, sample, solve, usual_trials};
+use super::tournament::{Forecast, Oracle, Reach, sample, solve, usual_trials};
 use super::{Odds, OddsMethod, Sampling, TrialProgress};
 use crate::error::Result;
 use crate::kinds::tournament::engine::Tournament;
@@ -24,8 +24,9 @@ pub fn forecast(
     progress: TrialProgress,
 ) -> Result<Forecast> {
     let size = tournament.board.size();
-    let bracket =
-        knockout_bracket(tournament).filter(|_| !sampling.is_forced && size <= MOST_FOLLOWED);
+    let bracket = tournament
+        .single_elimination()
+        .filter(|_| !sampling.is_forced && size <= MOST_FOLLOWED);
     let trials = sampling
         .trials
         .unwrap_or_else(|| usual_trials(tournament, 1));

@@ -16,8 +16,6 @@ use itertools::Itertools;
 
 use self::duel::DuelOdds;
 use crate::error::Result;
-use crate::kinds::Engine;
-use crate::kinds::ring::engine::Elimination;
 use crate::model::statistics::Estimate;
 use crate::model::{ClassId, Seat, Seed, named_enum};
 use crate::rules::{Cast, Referee, Ruling, Trial};
@@ -92,15 +90,13 @@ impl Default for Sampling {
 }
 
 impl RingQuestion {
-    /// Who will win from where a battle stands, if it is of a kind that has odds.
-    pub fn of(engine: &dyn Engine) -> Option<Self> {
-        let ring: &Elimination = engine.as_a()?;
-        let candidates = ring.survivors();
-        Some(Self {
-            cast: ring.cast().clone(),
+    /// Which of these will win, when all of them fight.
+    pub fn among(cast: &Arc<Cast>, candidates: Vec<Seat>) -> Self {
+        Self {
+            cast: cast.clone(),
             drawn: candidates.len(),
             candidates,
-        })
+        }
     }
 
     pub fn answer(&self, sampling: Sampling, progress: TrialProgress) -> Result<Odds> {

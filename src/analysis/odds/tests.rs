@@ -4,7 +4,8 @@ use crate::kinds::duels::Referees;
 use crate::kinds::ring::engine::Elimination;
 use crate::kinds::tournament::engine::TournamentEngine;
 use crate::kinds::tournament::engine::log::EntryAction;
-use crate::kinds::tournament::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
+use crate::kinds::tournament::settings::{TournamentFormat, TournamentSettings};
+use crate::kinds::{Engine, TournamentOptions};
 use crate::rules::Selection;
 use crate::testing::{cast, rules};
 
@@ -218,9 +219,14 @@ fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
             (0..PLAYED).map(|seed| start(seed).advance(u64::MAX).unwrap().progress.champion());
         let titles = champions.flatten().counts();
 
-        let odds = tournament::forecast(&start(0), Sampling::default(), &|_, _| Ok(()))
-            .unwrap()
-            .titles;
+        let odds = tournament::forecast(
+            &start(0).tournament,
+            start(0).cast(),
+            Sampling::default(),
+            &|_, _| Ok(()),
+        )
+        .unwrap()
+        .titles;
         assert!(odds.method == OddsMethod::Exact && titles.len() > 2);
         for (seat, Estimate { value, .. }) in odds.fighters {
             let share = titles
@@ -244,7 +250,7 @@ fn simulated_and_exact_chances_to_reach_each_round_agree() {
             trials: Some(20_000),
             ..Sampling::default()
         };
-        tournament::forecast(&engine, sampling, &|_, _| Ok(())).unwrap()
+        tournament::forecast(&engine.tournament, engine.cast(), sampling, &|_, _| Ok(())).unwrap()
     });
     assert_eq!(
         (exact.titles.method, simulated.titles.method),

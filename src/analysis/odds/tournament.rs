@@ -7,17 +7,16 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
-use super::{Odds, OddsMethod, RingQuestion, Sampling, TrialProgress};
+use super::{Arc, Odds, OddsMethod, RingQuestion, Sampling, TrialProgress};
 use crate::error::{Error, Result};
+use crate::kinds::tournament::engine::Tournament;
 use crate::kinds::tournament::engine::board::{Outcome, Round, Stage, Status};
 use crate::kinds::tournament::engine::bracket::{Bracket, Feed};
-use crate::kinds::tournament::engine::{Tournament, TournamentEngine};
-use crate::kinds::tournament::settings::TournamentFormat;
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
 use crate::ratings::Strengths;
 use crate::rng::Key;
-use crate::rules::{Referee, Trial};
+use crate::rules::{Cast, Referee, Trial};
 
 /// About how many duels can be worked out in a few seconds.
 const PATIENCE: u64 = 40_000_000;
@@ -54,13 +53,14 @@ impl Forecast {
 
 /// Of a tournament that its rules decide.
 pub fn forecast(
-    engine: &TournamentEngine,
+    tournament: &Tournament,
+    cast: &Arc<Cast>,
     sampling: Sampling,
     progress: TrialProgress,
 ) -> Result<Forecast> {
-    let (tournament, cast) = (&engine.tournament, engine.cast());
     let oracle = |duels| Oracle::Rules(Referee::new(cast.clone(), duels).into());
-    let bracket = knockout_bracket(tournament)
+    let bracket = tournament
+        .single_elimination()
         .filter(|_| !sampling.is_forced && cast.rules.has_exact_chances());
     let exact =
         bracket.map(|bracket| solve(tournament, bracket, oracle(cast.pairs().min(PATIENCE))));
@@ -78,11 +78,7 @@ pub fn forecast(
             )
         }
     };
-    let everyone = RingQuestion {
-        cast: cast.clone(),
-        candidates: Seat::all(cast.size()).collect(),
-        drawn: cast.size(),
-    };
+    let everyone = RingQuestion::among(cast, Seat::all(cast.size()).collect());
     let titles = everyone.summarise(method, trials, &reach.pop().unwrap_or_default());
     let estimates = |figures: Vec<f64>| {
         figures
@@ -97,16 +93,11 @@ pub fn forecast(
     ))
 }
 
-pub(super) fn knockout_bracket(tournament: &Tournament) -> Option<&Bracket> {
-    tournament
-        .bracket
-        .as_deref()
-        .filter(|_| tournament.settings.format() == TournamentFormat::Knockout)
-}
-
 fn no_reach(tournament: &Tournament) -> Reach {
     let size = tournament.board.size();
-    let rounds = knockout_bracket(tournament).map_or(1, |_| size.next_power_of_two().ilog2());
+    let rounds = tournament
+        .single_elimination()
+        .map_or(1, |_| size.next_power_of_two().ilog2());
     vec![vec![0.0; size]; rounds as usize]
 }
 
@@ -230,8 +221,7 @@ fn to_win_most(chance: f64, games: u32) -> Result<f64> {
 }
 
 /// Roughly how long a forecast takes on one core, where it may be long.
-pub fn duration(engine: &TournamentEngine, sampling: Sampling) -> Duration {
-    let (tournament, cast) = (&engine.tournament, engine.cast());
+pub fn duration(tournament: &Tournament, cast: &Arc<Cast>, sampling: Sampling) -> Duration {
     let trials = sampling
         .trials
         .unwrap_or_else(|| usual_trials(tournament, cast.rules.cost_of_a_duel()));

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use self::design::Combination;
 pub use self::design::{Design, Seeds, Sweep, Variation};
 use crate::actions::run::{self, GO_ON, Pace, STOP};
-use crate::actions::{find, recall, start};
+use crate::actions::{find, resume, start};
 use crate::error::{Error, Result};
-use crate::kinds::{Battle, Recipe};
+use crate::kinds::Battle;
 use crate::model::definition::Override;
 use crate::model::{ExperimentId, Seed};
 use crate::store::{Batch, InputFile, NewBattle, Store};
@@ -83,7 +83,7 @@ pub fn play(
 ) -> Result<()> {
     let resume = |store: &Store, battle: &Battle| match should_stop() {
         true => Ok(None),
-        false => recall::resume(store, battle.id),
+        false => resume::restore(store, battle.id),
     };
     let go_on = |steps| {
         progress(steps);
@@ -120,10 +120,5 @@ pub fn play(
 /// Such battles gain nothing from more cores, and are best played in turn:
 /// rows that go to the end of a table are written half again as fast as those that go into its middle.
 fn is_bound_by_writing(battle: &Battle) -> bool {
-    match battle.kind.recipe {
-        Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
-            battle.setup.planned_steps > Batch::FULL_AT_ROWS as u64
-        }
-        Recipe::World { .. } => false,
-    }
+    battle.kind.has_fighters() && battle.setup.planned_steps > Batch::FULL_AT_ROWS as u64
 }

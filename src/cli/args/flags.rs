@@ -2,7 +2,7 @@
 
 use crate::cli::command_line::flag_of;
 use crate::error::{Error, Result};
-use crate::kinds::{self, Kind, Recipe};
+use crate::kinds::{self, Kind};
 use crate::model::time::today;
 use crate::model::{Named, Seed};
 use crate::scenario::MAX_TICKS;
@@ -24,7 +24,7 @@ pub fn kind() -> impl TypedValueParser<Value = &'static Kind> {
 
 /// One that is not played is understood, so that its refusal can say what to do.
 pub fn kind_to_play() -> impl TypedValueParser<Value = &'static Kind> {
-    kind_hiding(|kind| matches!(kind.recipe, Recipe::Imported))
+    kind_hiding(Kind::is_imported)
 }
 
 fn kind_hiding(is_hidden: fn(&Kind) -> bool) -> impl TypedValueParser<Value = &'static Kind> {
@@ -90,26 +90,6 @@ pub fn since(text: &str) -> Result<DateTime<Utc>, &'static str> {
     moment
         .map(|moment| moment.trunc_subsecs(0))
         .ok_or(understood)
-}
-
-pub fn battle_name(text: &str) -> Result<String, &'static str> {
-    const REPORTS: [&str; 6] = [
-        "history",
-        "fighter",
-        "roster",
-        "compare",
-        "experiment",
-        "help",
-    ];
-    match text.trim() {
-        name if name.bytes().all(|byte| byte.is_ascii_digit()) => {
-            Err("a name cannot be blank or all digits, which would read as an id")
-        }
-        name if REPORTS.contains(&name) => {
-            Err("that word is taken by a report; choose another name")
-        }
-        name => Ok(name.to_owned()),
-    }
 }
 
 /// Refuses the first of these flags that is given, since none of them applies to `what`.

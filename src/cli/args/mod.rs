@@ -6,7 +6,6 @@ pub mod flags;
 pub mod overwrite;
 pub mod printing;
 pub mod reading;
-pub mod roster_file;
 pub mod subject;
 pub mod table_flags;
 pub mod target;

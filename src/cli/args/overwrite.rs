@@ -8,12 +8,13 @@ use itertools::Itertools;
 use memchr::memmem;
 
 use super::files::{self, worth_keeping};
-use super::roster_file;
+use crate::actions::import::roster_file;
 use crate::cli::context::Context;
 use crate::error::Result;
 use crate::input::ImportOptions;
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
-use crate::kinds::tournament::entry::{self, ResultsFile};
+use crate::kinds::ResultsFile;
+use crate::kinds::tournament::entry;
 use crate::store::{SUFFIXES, Store, StoredFile};
 
 #[derive(clap::Args, Clone, Copy, Default)]

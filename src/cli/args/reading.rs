@@ -48,34 +48,10 @@ impl ReadingArgs {
             delimiter: self.delimiter,
             encoding: self.encoding,
             sheet: self.sheet.clone(),
-            skip_rows: self.skip_rows.unwrap_or(0) as usize,
+            skip_rows: self.skip_rows.map(|rows| rows as usize),
             date_format: self.date_format.clone(),
             ..ImportOptions::default()
         }
-    }
-
-    /// Those for a roster that are given, each with its value if it takes one.
-    pub fn written(&self) -> Vec<(&'static str, Option<String>)> {
-        let delimiter = self.delimiter.map(|byte| match byte {
-            b'\t' => "tab".to_owned(),
-            NO_DELIMITER => "none".to_owned(),
-            _ => char::from(byte).to_string(),
-        });
-        let single = [
-            ("--delimiter", delimiter),
-            ("--encoding", self.encoding.map(|it| it.name().to_owned())),
-            ("--sheet", self.sheet.clone()),
-            ("--skip-rows", self.skip_rows.map(|rows| rows.to_string())),
-        ];
-        let switches = [("--header", self.header), ("--no-header", self.no_header)];
-        itertools::chain!(
-            self.map.iter().map(|map| ("--map", Some(map.to_string()))),
-            single.into_iter().filter(|(_, value)| value.is_some()),
-            switches
-                .into_iter()
-                .filter_map(|(flag, is_given)| is_given.then_some((flag, None))),
-        )
-        .collect()
     }
 
     pub fn given(&self) -> [(&'static str, bool); 8] {

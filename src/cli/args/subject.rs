@@ -1,10 +1,9 @@
 //! The flags that say whose balance is in question, and how it is measured.
 
-use super::cast::{FieldArgs, SelectionArgs, choose_pool, warn_about};
+use super::cast::{FieldArgs, SelectionArgs};
 use super::flags;
-use crate::actions::FrontEnd;
-use crate::actions::cast::{Pool, SampleUse, select};
-use crate::actions::{LONG, on_all_cores};
+use crate::actions::cast::{self, Pool, SampleUse, choose_pool, select, warn_about};
+use crate::actions::{FrontEnd, LONG, on_all_cores};
 use crate::analysis::balance::groups::By;
 use crate::analysis::balance::{BalanceSubject, MOST_TRIALS};
 use crate::cli::context::Context;
@@ -57,7 +56,7 @@ impl SubjectArgs {
         let (pool, chosen) = context.read(|store| {
             Ok((
                 choose_pool(store, &casting, context)?,
-                self.selection.chosen(store)?,
+                cast::up_to_date(store, self.selection.selection()?)?,
             ))
         })?;
         let eligible = casting.cast(pool.clone())?;

@@ -2,8 +2,7 @@
 
 use super::flags;
 use crate::actions::find::BattleRef;
-use crate::kinds::tournament::seeding::SeedBy;
-use crate::kinds::tournament::settings::{Points, Tiebreak, TournamentOptions};
+use crate::kinds::{Points, SeedBy, Tiebreak, TournamentOptions};
 
 #[derive(clap::Args)]
 pub struct TournamentArgs {

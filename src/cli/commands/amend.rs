@@ -1,10 +1,11 @@
 //! `tourney amend`.
 
+use crate::actions::enter::{enter, find_tournament};
 use crate::actions::find::BattleRef;
 use crate::cli::context::Context;
 use crate::cli::ui::results;
 use crate::error::Result;
-use crate::kinds::tournament::entry::EntryRequest;
+use crate::kinds::EntryRequest;
 use crate::store::Access;
 
 /// Change a tournament that is under way
@@ -21,14 +22,7 @@ pub struct AmendArgs {
 
 pub fn run(args: &AmendArgs, context: &Context) -> Result<()> {
     let store = context.open_existing(Access::Change)?;
-    let battle = results::find_tournament(&store, &args.battle, context)?;
-    let summary = results::enter(
-        &store,
-        battle.id,
-        &EntryRequest::PairAnew,
-        false,
-        false,
-        context,
-    )?;
+    let battle = find_tournament(&store, &args.battle)?;
+    let summary = enter(context, &store, battle.id, &EntryRequest::PairAnew, false)?;
     results::tell(&store, &battle, summary, context)
 }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::actions::FrontEnd;
-use crate::actions::cast::{Casting, SampleUse};
+use crate::actions::cast::{Casting, SampleUse, choose_pool, warn_about};
 use crate::analysis::definition;
-use crate::cli::args::cast::{choose_pool, warn_about};
 use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::context::Context;

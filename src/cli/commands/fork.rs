@@ -3,10 +3,10 @@
 use std::rc::Rc;
 use std::str::FromStr;
 
-use crate::actions::FrontEnd;
+use self::start::battle_name;
 use crate::actions::find::{self, BattleRef};
 use crate::actions::fork::{self, Changes};
-use crate::actions::{recall, start};
+use crate::actions::{resume, start};
 use crate::cli::args::flags;
 use crate::cli::context::Context;
 use crate::cli::ui::play::{self, PlayOptions};
@@ -36,7 +36,7 @@ pub struct ForkArgs {
     #[arg(long, value_name = "N", value_parser = flags::seed(), allow_negative_numbers = true)]
     seed: Option<Seed>,
     /// A name to find the fork by
-    #[arg(long, value_name = "TEXT", value_parser = flags::battle_name)]
+    #[arg(long, value_name = "TEXT", value_parser = battle_name)]
     name: Option<String>,
     /// Pause after this many more steps
     #[arg(long, value_name = "N")]
@@ -83,26 +83,15 @@ fn of_species<T: FromStr>(text: &str) -> Result<(String, T), &'static str> {
 pub fn run(args: &ForkArgs, context: &Context) -> Result<()> {
     let context = &context.with_yes(args.yes);
     let mut store = context.open_existing(Access::Change)?;
-    let (parent, draft) = store.in_snapshot(|| {
-        let parent = find::battle(&store, &args.battle)?;
-        flags::refuse_foreign(&args.of_some_kinds(), parent.kind)?;
-        if let Some(name) = &args.name {
-            start::check_name_is_free(&store, name)?;
-        }
-        let draft = fork::draft(&store, &parent, args.at, &args.changes())?;
-        Ok((parent, draft))
-    })?;
-    draft
-        .warnings
-        .iter()
-        .for_each(|warning| context.warn(warning));
-    context.confirm_size(start::estimated_bytes(&*draft.plan)?)?;
-    context.confirm_duels(draft.plan.time_of_duels())?;
+    let parent = store.in_snapshot(|| find::battle(&store, &args.battle))?;
+    flags::refuse_foreign(&args.of_some_kinds(), parent.kind)?;
+    let name = args.name.as_deref();
+    let planned = fork::prepare(context, &store, parent.id, args.at, &args.changes(), name)?;
 
     signals::catch_to_pause(context.command("battle --resume"));
     let bar = (!args.quiet).then(|| terminal::progress("Copying", args.at));
-    let battle = draft.store(&mut store, args.name.as_deref(), play::until_a_signal(bar))?;
-    match recall::resume(&store, battle.id)? {
+    let battle = planned.store(&mut store, name, play::until_a_signal(bar))?;
+    match resume::restore(&store, battle.id)? {
         Some(ready) => play::play(&args.play_options(), store, ready, context)?,
         None => {
             stage::announce(&battle)?;

@@ -1,28 +1,26 @@
 //! `tourney odds`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::actions::FrontEnd;
-use crate::actions::cast::select;
+use crate::actions::cast::{self, SampleUse, choose_pool, select, usual_challengers, warn_about};
 use crate::actions::find::{self, BattleRef};
-use crate::actions::{LONG, on_all_cores, recall};
+use crate::actions::{FrontEnd, LONG, on_all_cores, resume};
 use crate::analysis::odds::{self, RingQuestion, Sampling};
-use crate::cli::args::cast::{
-    FieldArgs, SelectionArgs, choose_pool, usual_challengers, warn_about,
-};
+use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::flags;
 use crate::cli::args::printing::SectionArgs;
 use crate::cli::context::Context;
 use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
 use crate::kinds::duels::sitting_out;
-use crate::kinds::tournament::engine::TournamentEngine;
-use crate::kinds::{Recipe, ring};
+use crate::kinds::tournament::engine::Tournament;
+use crate::kinds::{Engine, Remainder};
 use crate::model::definition::Override;
 use crate::model::words::count;
 use crate::model::{Roster, RosterKind, Seat, Seed};
 use crate::ratings::{Form, Origins};
-use crate::rules::Selection;
+use crate::rules::{Cast, Selection};
 use crate::store::Store;
 
 const UNEXPECTED_WAIT: Duration = Duration::from_secs(30);
@@ -70,7 +68,7 @@ enum OddsSubject {
     /// With its roster, unless it is a stored one.
     Ring(RingQuestion, Option<Roster>),
     /// One that people play goes by their ratings.
-    Tournament(Box<TournamentEngine>, Option<Box<Form>>),
+    Tournament(Box<Tournament>, Arc<Cast>, Option<Box<Form>>),
 }
 
 pub fn run(args: &OddsArgs, context: &Context) -> Result<()> {
@@ -87,7 +85,9 @@ pub fn run(args: &OddsArgs, context: &Context) -> Result<()> {
     };
     let time = on_all_cores(match &subject {
         OddsSubject::Ring(question, _) => question.duration(sampling),
-        OddsSubject::Tournament(engine, _) => odds::tournament::duration(engine, sampling),
+        OddsSubject::Tournament(tournament, cast, _) => {
+            odds::tournament::duration(tournament, cast, sampling)
+        }
     });
     // One who has asked for so many trials expects to wait.
     let most = args.trials.map_or(UNEXPECTED_WAIT, |_| LONG);
@@ -114,13 +114,13 @@ pub fn run(args: &OddsArgs, context: &Context) -> Result<()> {
                 None => report,
             }
         }
-        OddsSubject::Tournament(engine, None) => {
-            let forecast = odds::tournament::forecast(&engine, sampling, &progress)?;
-            odds::report::of_tournament(title, engine.cast(), &forecast, args.top)
+        OddsSubject::Tournament(tournament, cast, None) => {
+            let forecast = odds::tournament::forecast(&tournament, &cast, sampling, &progress)?;
+            odds::report::of_tournament(title, &cast, &forecast, args.top)
         }
-        OddsSubject::Tournament(engine, Some(form)) => {
-            let forecast = odds::manual::forecast(&engine.tournament, &form, sampling, &progress)?;
-            let report = odds::report::of_tournament(title, engine.cast(), &forecast, args.top);
+        OddsSubject::Tournament(tournament, cast, Some(form)) => {
+            let forecast = odds::manual::forecast(&tournament, &form, sampling, &progress)?;
+            let report = odds::report::of_tournament(title, &cast, &forecast, args.top);
             odds::report::resting_on(*form, report)
         }
     };
@@ -129,15 +129,14 @@ pub fn run(args: &OddsArgs, context: &Context) -> Result<()> {
 }
 
 fn of_cast(args: &OddsArgs, store: &Store, context: &Context) -> Result<(String, OddsSubject)> {
-    let casting = args.field.casting(
-        &args.set,
-        RosterKind::Participants,
-        args.selection.sample_use(),
-    )?;
+    let chosen = cast::up_to_date(store, args.selection.selection()?)?;
+    let sample_use = SampleUse::for_selection(chosen.as_ref());
+    let casting = args
+        .field
+        .casting(&args.set, RosterKind::Participants, sample_use)?;
     let pool = choose_pool(store, &casting, context)?;
     let roster = pool.roster.clone();
     let eligible = casting.cast(pool)?;
-    let chosen = args.selection.chosen(store)?;
     let selection = chosen.unwrap_or(Selection::Drawn(usual_challengers(&eligible)));
     warn_about(&eligible, &selection, context);
     let (cast, drawn) = match selection {
@@ -180,7 +179,7 @@ fn of_battle(
         "--battle, which has its cast",
     )?;
     let battle = find::battle(store, named)?;
-    if battle.kind != &ring::KIND && !matches!(battle.kind.recipe, Recipe::Tournament(_)) {
+    if !battle.kind.has_odds {
         return Err(Error::usage(format!(
             "battle {battle} is a {}, and this needs a ring or a tournament",
             battle.kind
@@ -190,13 +189,8 @@ fn of_battle(
             context.command("list battles")
         )));
     }
-    let engine = recall::resume(store, battle.id)?.map(|ready| ready.engine);
-    let ring = engine
-        .as_deref()
-        .and_then(RingQuestion::of)
-        .map(|question| OddsSubject::Ring(question, None));
-    let Some(mut subject) = ring.or_else(|| Some(OddsSubject::Tournament(engine?.into_a()?, None)))
-    else {
+    let engine = resume::restore(store, battle.id)?.map(|ready| ready.engine);
+    let Some(remainder) = engine.as_deref().and_then(Engine::remainder) else {
         return Err(
             Error::failed(format!("battle {battle} is finished")).hint(format!(
                 "`{}` shows who won",
@@ -204,15 +198,20 @@ fn of_battle(
             )),
         );
     };
-    if let OddsSubject::Tournament(engine, form) = &mut subject
-        && engine.tournament.settings.is_manual
+    let mut subject = match remainder {
+        Remainder::Survivors(cast, survivors) => {
+            OddsSubject::Ring(RingQuestion::among(cast, survivors), None)
+        }
+        Remainder::Matches(cast, tournament) => {
+            OddsSubject::Tournament(tournament.clone().into(), cast.clone(), None)
+        }
+    };
+    if let OddsSubject::Tournament(tournament, cast, form) = &mut subject
+        && tournament.settings.is_manual
     {
-        let (roster, fighters) = (
-            battle.roster_name.as_deref().unwrap_or_default(),
-            &engine.cast().fighters,
-        );
+        let roster = battle.roster_name.as_deref().unwrap_or_default();
         let origins = Origins::only_simulated_if(args.simulated);
-        *form = Some(Form::of(store, roster, fighters, origins)?.into());
+        *form = Some(Form::of(store, roster, &cast.fighters, origins)?.into());
     } else {
         flags::refuse(
             &[("--simulated", args.simulated)],

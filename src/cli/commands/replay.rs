@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::actions::find::BattleRef;
-use crate::actions::recall;
+use crate::actions::resume;
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::target::OutputFile;
@@ -72,7 +72,7 @@ pub fn run(args: &ReplayArgs, context: &Context) -> Result<()> {
         return Err(Error::usage(format!("battle {battle} has only {steps}"))
             .hint("give --from a smaller step"));
     }
-    if prose.is_some() && !battle.kind.recipe.has_fighters() {
+    if prose.is_some() && !battle.kind.has_fighters() {
         let render = context
             .command("render")
             .operand(battle.id)
@@ -178,7 +178,7 @@ impl Replay<'_> {
         let told = self.tell_steps(show);
         store.in_snapshot(|| {
             // Before the narration's own error, which would blame the record.
-            recall::check_is_unchanged(store, battle).and(told)?;
+            resume::check_is_unchanged(store, battle).and(told)?;
             match self.args.round {
                 Some(_) => Ok(Vec::new()),
                 None if battle.is_finished() => stage::conclusion(store, battle, narration),

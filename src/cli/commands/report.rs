@@ -12,7 +12,8 @@ use crate::cli::command_line::flag;
 use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::{drawing, terminal};
 use crate::error::{Error, Result};
-use crate::kinds::{Fairness, Kind, Medium, Request, royale};
+use crate::kinds::{self, Fairness, Kind, Medium, Request};
+use crate::message::Setting;
 use crate::model::time::timestamp;
 use crate::model::{Band, ExperimentId, FighterRef};
 use crate::output::Format;
@@ -170,7 +171,7 @@ fn report_battle(
     let wants_balance = args.balance_flags().iter().any(|(_, is_given)| *is_given);
 
     let suited = match (&args.battle, output.section()) {
-        _ if wants_balance => Some(&royale::KIND),
+        _ if wants_balance => kinds::taking(Setting::By),
         (None, Some(section)) => find::kind_with_section(store, section)?,
         _ => None,
     };

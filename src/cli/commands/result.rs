@@ -1,6 +1,7 @@
 //! `tourney result`.
 
 use crate::actions::FrontEnd;
+use crate::actions::enter::{enter, find_tournament};
 use crate::actions::find::BattleRef;
 use crate::cli::args::reading::ReadingArgs;
 use crate::cli::args::{files, flags};
@@ -8,7 +9,7 @@ use crate::cli::context::Context;
 use crate::cli::ui::{results, terminal};
 use crate::error::{Error, Result};
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
-use crate::kinds::tournament::entry::{EntryRequest, EntrySummary, ResultsFile};
+use crate::kinds::{EntryRequest, EntrySummary, ResultsFile};
 use crate::model::words::{count, thousands};
 use crate::model::{Claim, FighterRef, MatchId, ReportedResult, parse_score};
 use crate::store::Access;
@@ -80,14 +81,15 @@ pub struct ResultArgs {
 }
 
 pub fn run(args: &ResultArgs, context: &Context) -> Result<()> {
+    let context = &context.with_yes(args.yes);
     let store = context.open_existing(Access::Change)?;
-    let battle = results::find_tournament(&store, &args.battle, context)?;
+    let battle = find_tournament(&store, &args.battle)?;
 
     let (request, unplayed) = match &args.file {
         Some(path) => read_file(path, &args.reading, context)?,
         None => (request(args, context)?, 0),
     };
-    let summary = results::enter(&store, battle.id, &request, args.replace, args.yes, context)?;
+    let summary = enter(context, &store, battle.id, &request, args.replace)?;
     match args.file {
         Some(_) => summarise_file(&summary, unplayed)?,
         None if summary.entered == 0 => {

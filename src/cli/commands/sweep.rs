@@ -5,11 +5,10 @@ use std::sync::Once;
 
 use itertools::Itertools;
 
-use crate::actions::FrontEnd;
-use crate::actions::cast::{Pool, SampleUse};
-use crate::actions::{find, on_all_cores};
+use crate::actions::cast::{Pool, SampleUse, choose_pool, warn_about};
+use crate::actions::{FrontEnd, find, on_all_cores};
 use crate::analysis::sweep::{self, Design, Seeds, Sweep, Variation};
-use crate::cli::args::cast::{FieldArgs, choose_pool, warn_about};
+use crate::cli::args::cast::FieldArgs;
 use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::context::Context;

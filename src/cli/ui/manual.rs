@@ -2,12 +2,12 @@
 
 use super::play::PlayOptions;
 use super::{prompt, results, stage, terminal};
+use crate::actions::enter::enter;
 use crate::actions::find;
 use crate::cli::Context;
 use crate::error::{Reason, Result};
-use crate::kinds::Battle;
-use crate::kinds::tournament::entry::EntryRequest;
 use crate::kinds::tournament::{self, Fixture};
+use crate::kinds::{Battle, EntryRequest};
 use crate::model::words::is_typed_alike;
 use crate::model::{Claim, MatchId, ReportedResult, Side, Winner, parse_score};
 use crate::store::Store;
@@ -85,13 +85,12 @@ fn ask_for_results(
                     claim,
                     played_on: None,
                 };
-                match results::enter(
+                match enter(
+                    context,
                     store,
                     battle.id,
                     &EntryRequest::Result(reported),
                     false,
-                    false,
-                    context,
                 ) {
                     Ok(summary) => stage::narrate(summary.lines)?,
                     Err(mut error) if error.reason == Reason::Failed => {

@@ -10,12 +10,11 @@ use super::screen::Screen;
 use super::{manual, prompt, signals, stage, terminal};
 use crate::actions::run::{self, GO_ON, Pace, STOP};
 use crate::actions::start::Ready;
-use crate::actions::{find, recall};
+use crate::actions::{find, resume};
 use crate::analysis::odds::{self, RingQuestion, Sampling};
 use crate::cli::Context;
 use crate::error::{Reason, Result};
-use crate::kinds::tournament::engine::TournamentEngine;
-use crate::kinds::{Engine, Headway, Line, Narrator};
+use crate::kinds::{Engine, Headway, Line, Narrator, Remainder};
 use crate::model::words::count;
 use crate::narration::Narration;
 use crate::store::{Batch, Store};
@@ -83,20 +82,16 @@ fn play_and_tell(
     let is_narrated = !play_options.is_quiet && (ready.plan.is_narrated() || is_flavoured);
     let is_shown =
         is_narrated || play_options.asks || play_options.is_watched || play_options.shows_odds;
-    let tournament = ready
+    let round = ready
         .engine
-        .as_a::<TournamentEngine>()
-        .map(|engine| &engine.tournament);
-    let is_manual = tournament.is_some_and(|tournament| tournament.settings.is_manual);
-    let round = tournament
-        .filter(|_| play_options.ends_with_round)
-        .map(|tournament| tournament.board.ready_in_round().count() as u64);
+        .steps_left_in_round()
+        .filter(|_| play_options.ends_with_round);
     let max_steps = round.or(play_options.steps).unwrap_or(u64::MAX);
     stage::announce(&ready.battle)?;
     if ready.battle.steps > 0 && !play_options.is_quiet {
         terminal::say(format!("Resuming after {}.", ready.battle.progress()))?;
     }
-    if is_manual {
+    if ready.plan.is_manual() {
         return manual::attend(play_options, store, &ready.battle, context);
     }
     let played = if is_shown {
@@ -125,7 +120,7 @@ fn play_and_tell(
         );
     }
     store.in_snapshot(|| {
-        recall::check_is_unchanged(store, &battle)?;
+        resume::check_is_unchanged(store, &battle)?;
         stage::conclude(store, &battle, &play_options.narration)
     })?;
     if !play_options.is_quiet {
@@ -225,8 +220,9 @@ impl LiveView {
         }
         if self.has_odds
             && !batch.is_last()
-            && let Some(question) = RingQuestion::of(engine)
+            && let Some(Remainder::Survivors(cast, survivors)) = engine.remainder()
         {
+            let question = RingQuestion::among(cast, survivors);
             let sampling = Sampling {
                 trials: Some(10_000),
                 ..Sampling::default()

@@ -3,46 +3,17 @@
 use std::rc::Rc;
 
 use super::{stage, terminal};
-use crate::actions::FrontEnd;
-use crate::actions::find::{self, BattleRef};
-use crate::actions::recall;
+use crate::actions::find;
 use crate::cli::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::kinds::tournament;
-use crate::kinds::tournament::entry::{self, Answer, EntryRequest, EntrySummary, Permissions};
-use crate::kinds::{Battle, Line, Recipe};
+use crate::kinds::{Battle, EntrySummary, Line};
 use crate::model::BattleId;
-use crate::model::words::{count, shortlist};
 use crate::narration::Narration;
 use crate::store::Store;
 
 /// The results of a longer file are counted, and not told one by one.
 const MOST_TOLD: usize = 64;
-
-/// The battle named, if it takes entries.
-pub fn find_tournament(store: &Store, named: &BattleRef, context: &Context) -> Result<Battle> {
-    let battle = store.in_snapshot(|| find::battle(store, named))?;
-    match battle.kind.recipe {
-        Recipe::Tournament(_) => recall::check_version(&battle).map(|()| battle),
-        Recipe::Imported => {
-            let import = context
-                .command("import FILE --as results --replace")
-                .flag("--name", battle.name.as_deref().unwrap_or_default());
-            Err(
-                Error::usage(format!("battle {battle} was imported from a file"))
-                    .hint(format!("change that, and use `{import}`")),
-            )
-        }
-        Recipe::Duels { .. } | Recipe::World { .. } => Err(Error::usage(format!(
-            "battle {battle} is a {}, and only a tournament takes results",
-            battle.kind
-        ))
-        .hint(format!(
-            "start one with `{}`",
-            context.command("battle knockout --manual")
-        ))),
-    }
-}
 
 /// What some entries did, and how to go on.
 pub fn tell(
@@ -72,40 +43,6 @@ pub fn tell(
 /// A name comes first, since two numbers side by side are hard to tell apart.
 fn name_or_id(battle: &Battle) -> String {
     battle.name.clone().unwrap_or(battle.id.to_string())
-}
-
-/// Asks before other results are lost, with no lock held meanwhile.
-pub fn enter(
-    store: &Store,
-    battle: BattleId,
-    request: &EntryRequest,
-    may_replace: bool,
-    has_yes: bool,
-    context: &Context,
-) -> Result<EntrySummary> {
-    let mut agreed = Vec::new();
-    loop {
-        let may_reopen = &|lost: &[String]| has_yes || lost == agreed;
-        agreed = match entry::attend(
-            store,
-            battle,
-            request,
-            &Permissions {
-                may_replace,
-                may_reopen,
-            },
-        )? {
-            Answer::Done(summary) => return Ok(summary),
-            Answer::WouldReopen(lost) => lost,
-        };
-        let what = format!(
-            "this takes back {} that rested on it",
-            count(agreed.len(), "result")
-        );
-        context
-            .with_yes(false)
-            .confirm(Error::usage(what).details(shortlist(agreed.iter().cloned(), agreed.len())))?;
-    }
 }
 
 pub fn show_fixtures(store: &Store, battle: &Battle) -> Result<()> {

@@ -152,10 +152,13 @@ pub fn clear_progress() {
 }
 
 /// For a job that cannot tell how far it has got.
-pub fn spinning<T>(label: &'static str, job: impl FnOnce() -> T) -> T {
-    let spinner = ProgressBar::new_spinner()
-        .with_message(label)
-        .with_finish(ProgressFinish::AndClear);
+pub fn spinner(label: &str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(label.to_owned());
     spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner.with_finish(ProgressFinish::AndClear)
+}
+
+pub fn spinning<T>(label: &str, job: impl FnOnce() -> T) -> T {
+    let _spinner = spinner(label);
     job()
 }

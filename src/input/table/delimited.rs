@@ -32,7 +32,7 @@ pub fn read(text: &str, options: &ImportOptions, progress: &dyn Fn(f64)) -> Resu
         Some([name @ .., b'=', delimiter]) if name.eq_ignore_ascii_case(b"sep") => Some(*delimiter),
         _ => None,
     };
-    let skipped = options.skip_rows.max(declared.is_some().into());
+    let skipped = options.skipped_rows().max(declared.is_some().into());
     let text = after_lines(text, skipped);
     let delimiter = options
         .delimiter

@@ -55,7 +55,7 @@ pub fn read(
     options: &ImportOptions,
     notes: &mut Vec<Message>,
 ) -> Result<(Grid, String)> {
-    let first_line = options.skip_rows + 1;
+    let first_line = options.skipped_rows() + 1;
     let (records, format) = records(text, options.sheet.as_deref(), notes)?;
     if records.len() > MAX_ROWS {
         return Err(too_long(first_line));

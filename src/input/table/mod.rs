@@ -57,12 +57,12 @@ fn read_format(
         return Err(Error::failed("the file is empty")
             .hint("a roster has a line for each fighter, such as: Merlin,Mage"));
     }
-    let rest = after_lines(&text, options.skip_rows);
+    let rest = after_lines(&text, options.skipped_rows());
     let (grid, format) = if options.delimiter.is_none() && json::is_json(rest) {
         json::read(rest, options, notes)?
     } else {
         if options.delimiter.is_none() {
-            json::check_for_comments(rest, options.skip_rows + 1)?;
+            json::check_for_comments(rest, options.skipped_rows() + 1)?;
         }
         if options.sheet.is_some() {
             return Err(Error::usage("a text table has no sheets")

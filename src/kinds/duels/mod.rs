@@ -3,6 +3,7 @@
 mod bout;
 mod commentary;
 mod contestants;
+pub mod definition;
 pub mod fights;
 mod flavour;
 pub mod lengths;

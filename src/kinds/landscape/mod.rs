@@ -16,23 +16,37 @@ use self::engine::Landscape;
 use self::narration::LandscapeNarrator;
 use self::report::Lifeline;
 use self::rows::{Placement, Position};
-use super::{Battle, Engine, Kind, Plan, Recipe};
+use super::{Battle, BattleOptions, Engine, Kind, Plan, Preparation, SetupFacts};
 use crate::error::{Error, Result};
 use crate::message::{Action, Setting};
 use crate::model::{Seed, Segments, Setup};
 use crate::scenario::{MAX_TICKS, Scenario, Schedule};
 use crate::store::{Batch, Record, Store, Writer};
 
-pub static KIND: Kind = Kind {
+pub(super) static KIND: Kind = Kind {
     name: "landscape",
     aliases: &[],
     step_noun: "tick",
     engine_version: 1,
     tables: rows::TABLES,
-    flags: &[],
+    settings: &[{
+        use Setting::*;
+        &[Scenario, Ticks, FramesEvery, Watch, Add, Cull]
+    }],
+    prepare: Some(prepare),
+    redefine: |_, _, source, changes, step| match changes.is_empty() {
+        true => Ok((source.text, Vec::new())),
+        false => Ok((changes.upon(source, step)?.definition, Vec::new())),
+    },
+    definition_with: |source, values| {
+        Ok(Scenario::load(source, &Scenario::after_renaming(values))?.definition)
+    },
+    setup_facts,
+    check_entries: None,
+    has_odds: false,
+    eliminates: false,
     sections: &["species", "deaths", "ticks", "events", "traits"],
     easy_pace: Duration::from_millis(80),
-    recipe: Recipe::World { plan },
     recall,
     lengthen: Some(lengthen),
     headway: None,
@@ -64,6 +78,32 @@ impl LandscapePlan {
             last,
         }
     }
+}
+
+fn prepare<'a>(_: &Store, options: &'a BattleOptions, _: &[Battle]) -> Result<Preparation<'a>> {
+    let source = options
+        .scenario
+        .clone()
+        .map_or_else(|| Scenario::built_in("broccoli"), Ok)?;
+    let schedule = Schedule {
+        ticks: options.ticks.unwrap_or(Schedule::USUAL_TICKS),
+        frames_every: options.frames_every.unwrap_or(1),
+    };
+    let scenario = Scenario::load(source, &options.overrides)?;
+    Ok(Preparation::Planned(plan(scenario.into(), schedule)))
+}
+
+fn setup_facts(_: &Store, battle: &Battle) -> Result<SetupFacts> {
+    let schedule = Schedule::of(&battle.setup);
+    let values = [
+        ("ticks", schedule.ticks),
+        ("frames_every", schedule.frames_every),
+    ];
+    let values = values.map(|(key, value)| (key.to_owned(), value.to_string()));
+    Ok(SetupFacts {
+        values: values.into(),
+        ..Default::default()
+    })
 }
 
 fn recall(_: &Store, battle: &Battle) -> Result<Box<dyn Plan>> {

@@ -13,19 +13,19 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::duels::rows::{ClassRow, Foes, Seating};
-use super::duels::{self, Contestants, Standing};
+use super::duels::{self, Contestants, Standing, definition};
 use super::tournament::engine::board::{Board, Match, Round};
 use super::tournament::engine::log::{Decision, Entry, EntryAction};
 use super::tournament::rows::Numbered;
 use super::tournament::settings::Points;
-use super::{Battle, Engine, Kind, Plan, Recipe};
+use super::{Battle, Engine, Kind, Plan};
 use crate::error::Result;
 use crate::message::Setting;
 use crate::model::time::EntryTime;
 use crate::model::{BattleId, MatchId, Seat, Seed, Setup};
 use crate::store::{Batch, BattleState, Record, Store};
 
-pub static KIND: Kind = Kind {
+pub(super) static KIND: Kind = Kind {
     name: "results",
     aliases: &[],
     step_noun: "match",
@@ -38,10 +38,16 @@ pub static KIND: Kind = Kind {
         Numbered::LAYOUT,
         Entry::LAYOUT,
     ],
-    flags: &[Setting::Top, Setting::Narration],
+    settings: &[&[Setting::Top, Setting::Narration]],
+    prepare: None,
+    redefine: definition::redefine,
+    definition_with: definition::with_values,
+    setup_facts: |_, _| Ok(Default::default()),
+    check_entries: None,
+    has_odds: false,
+    eliminates: false,
     sections: &["standings", "matches"],
     easy_pace: Duration::from_millis(300),
-    recipe: Recipe::Imported,
     recall: |store, battle| {
         let contestants = Contestants::recall(store, battle)?;
         let transcript = Transcript::read(store, battle.id)?;

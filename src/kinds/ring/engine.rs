@@ -6,10 +6,10 @@ use super::MOST_NARRATED;
 use super::rows::RingRound;
 use crate::circle::{Circle, NodeId, Ranks};
 use crate::error::Result;
-use crate::kinds::Engine;
 use crate::kinds::duels::fights::FightRows;
 use crate::kinds::duels::rows::Foes;
 use crate::kinds::duels::{Referees, Standing};
+use crate::kinds::{Engine, Remainder};
 use crate::model::{DecidedBy, Fight, Seat, Side};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::{Cast, Referee};
@@ -38,6 +38,10 @@ pub struct Elimination {
 }
 
 impl Engine for Elimination {
+    fn remainder(&self) -> Option<Remainder<'_>> {
+        Some(Remainder::Survivors(self.cast(), self.survivors()))
+    }
+
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let (before, mut rounds, mut fights) = (self.rounds, Vec::new(), FightRows::default());
         let most = max_steps.min(MOST_ROUNDS) as usize;

@@ -12,8 +12,8 @@ use std::time::Duration;
 use self::engine::Elimination;
 use self::narration::RingNarrator;
 use self::rows::RingRound;
-use super::duels::{self, Contestants};
-use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
+use super::duels::{self, Contestants, definition};
+use super::{Battle, Engine, Kind, Plan, Turnout};
 use crate::error::Result;
 use crate::message::Setting;
 use crate::model::{RosterKind, Seed, Setup};
@@ -23,20 +23,29 @@ use crate::store::{Batch, EVERY, Store};
 /// Above this many fighters, a ring is too long to print.
 const MOST_NARRATED: usize = 64;
 
-pub static KIND: Kind = Kind {
+pub(super) static KIND: Kind = Kind {
     name: "ring",
     aliases: &[],
     step_noun: "round",
     engine_version: 1,
     tables: rows::TABLES,
-    flags: &[Setting::Odds],
+    settings: &[definition::SETTINGS, &[Setting::Odds]],
+    prepare: Some(|_, options, _| {
+        Ok(definition::prepare(
+            options,
+            RosterKind::Participants,
+            Turnout::SomeDrawn,
+            plan,
+        ))
+    }),
+    redefine: definition::redefine,
+    definition_with: definition::with_values,
+    setup_facts: |_, _| Ok(Default::default()),
+    check_entries: None,
+    has_odds: true,
+    eliminates: true,
     sections: &["rounds", "standings", "fights"],
     easy_pace: Duration::from_millis(1200),
-    recipe: Recipe::Duels {
-        usual_roster: RosterKind::Participants,
-        turnout: Turnout::SomeDrawn,
-        plan,
-    },
     recall: |store, battle| Contestants::recall(store, battle).map(plan),
     lengthen: None,
     headway: None,

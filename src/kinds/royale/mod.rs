@@ -15,33 +15,45 @@ use self::engine::Royale;
 use self::narration::RoyaleNarrator;
 use self::rows::Matchup;
 use super::duels::rows::Foes;
-use super::duels::{self, Contestants, Standing};
-use super::{Battle, Engine, Kind, Plan, Recipe, Turnout};
+use super::duels::{self, Contestants, Standing, definition};
+use super::{Battle, Engine, Kind, Plan, Turnout};
 use crate::error::Result;
 use crate::message::Setting;
 use crate::model::{RosterKind, Seed, Setup};
 use crate::rules::Trial;
 use crate::store::{Batch, Store};
 
-pub static KIND: Kind = Kind {
+pub(super) static KIND: Kind = Kind {
     name: "royale",
     aliases: &[],
     step_noun: "combat",
     engine_version: 1,
     tables: rows::TABLES,
-    flags: &[
-        Setting::By,
-        Setting::FailOutside,
-        Setting::MinSize,
-        Setting::Strikes,
+    settings: &[
+        definition::SETTINGS,
+        &[
+            Setting::By,
+            Setting::FailOutside,
+            Setting::MinSize,
+            Setting::Strikes,
+        ],
     ],
+    prepare: Some(|_, options, _| {
+        Ok(definition::prepare(
+            options,
+            RosterKind::Heroes,
+            Turnout::Everyone,
+            plan,
+        ))
+    }),
+    redefine: definition::redefine,
+    definition_with: definition::with_values,
+    setup_facts: |_, _| Ok(Default::default()),
+    check_entries: None,
+    has_odds: false,
+    eliminates: false,
     sections: &["classes", "groups", "matchups", "standings", "fights"],
     easy_pace: Duration::from_millis(400),
-    recipe: Recipe::Duels {
-        usual_roster: RosterKind::Heroes,
-        turnout: Turnout::Everyone,
-        plan,
-    },
     recall: |store, battle| Contestants::recall(store, battle).map(plan),
     lengthen: None,
     headway: None,

@@ -23,50 +23,75 @@ use std::time::Duration;
 use self::engine::{StoredInputs, TournamentEngine};
 pub use self::fixtures::{Fixture, fixtures};
 use self::narration::TournamentNarrator;
-pub use self::report::entered;
 use self::rows::{SettingsRow, TABLES};
+use self::seeding::NewTournament;
 use self::settings::{TournamentFormat, TournamentSettings};
-use super::duels::{self, Contestants};
-use super::{Battle, Engine, Kind, Plan, Recipe};
-use crate::error::Result;
+use super::duels::{self, Contestants, definition};
+use super::{
+    Battle, BattleOptions, ChosenField, Engine, FieldDefaults, Kind, Plan, Preparation, SetupFacts,
+    Turnout,
+};
+use crate::error::{Error, Result};
 use crate::message::Setting;
-use crate::model::{Seed, Setup};
-use crate::rules::Trial;
+use crate::model::definition::Source;
+use crate::model::{FighterRef, RosterKind, Seed, Setup};
+use crate::rules::{Rules, Trial};
+use crate::scenario::Intervention;
 use crate::store::{Batch, Store};
 
 /// A larger tournament is told only to one who asks.
 const MOST_NARRATED_FIGHTERS: usize = 64;
 const MOST_NARRATED_MATCHES: u64 = 500;
 
-pub static KNOCKOUT: Kind = Kind {
+pub(super) static KNOCKOUT: Kind = Kind {
     name: "knockout",
     aliases: &["bracket", "single-elimination"],
-    flags: &[Setting::ThirdPlace],
-    ..kind(TournamentFormat::Knockout)
+    settings: &[definition::SETTINGS, SETTINGS, &[Setting::ThirdPlace]],
+    prepare: Some(|store, options, earlier| {
+        prepare(TournamentFormat::Knockout, store, options, earlier)
+    }),
+    ..TOURNAMENT
 };
 
-pub static DOUBLE: Kind = Kind {
+pub(super) static DOUBLE: Kind = Kind {
     name: "double",
     aliases: &["double-elimination"],
-    flags: &[Setting::NoReset],
-    ..kind(TournamentFormat::Double)
+    settings: &[definition::SETTINGS, SETTINGS, &[Setting::NoReset]],
+    prepare: Some(|store, options, earlier| {
+        prepare(TournamentFormat::Double, store, options, earlier)
+    }),
+    ..TOURNAMENT
 };
 
-pub static SWISS: Kind = Kind {
+pub(super) static SWISS: Kind = Kind {
     name: "swiss",
     tables: &TABLES,
-    flags: &[Setting::Rounds, Setting::Points, Setting::Tiebreak],
+    settings: &[
+        definition::SETTINGS,
+        SETTINGS,
+        &[Setting::Rounds, Setting::Points, Setting::Tiebreak],
+    ],
     sections: TABLE_SECTIONS,
-    ..kind(TournamentFormat::Swiss)
+    prepare: Some(|store, options, earlier| {
+        prepare(TournamentFormat::Swiss, store, options, earlier)
+    }),
+    ..TOURNAMENT
 };
 
-pub static LEAGUE: Kind = Kind {
+pub(super) static LEAGUE: Kind = Kind {
     name: "league",
     aliases: &["round-robin"],
     engine_version: 1,
-    flags: &[Setting::Legs, Setting::Points, Setting::Tiebreak],
+    settings: &[
+        definition::SETTINGS,
+        SETTINGS,
+        &[Setting::Legs, Setting::Points, Setting::Tiebreak],
+    ],
     sections: TABLE_SECTIONS,
-    ..kind(TournamentFormat::League)
+    prepare: Some(|store, options, earlier| {
+        prepare(TournamentFormat::League, store, options, earlier)
+    }),
+    ..TOURNAMENT
 };
 
 const TABLE_SECTIONS: &[&str] = &[
@@ -78,32 +103,111 @@ const TABLE_SECTIONS: &[&str] = &[
     "fights",
 ];
 
-const fn kind(format: TournamentFormat) -> Kind {
-    Kind {
-        name: "",
-        aliases: &[],
-        step_noun: "step",
-        engine_version: 2,
-        tables: TABLES.split_at(TABLES.len() - 1).0,
-        flags: &[],
-        sections: &[
-            "standings",
-            "bracket",
-            "fixtures",
-            "matches",
-            "entries",
-            "fights",
-        ],
-        easy_pace: Duration::from_millis(1200),
-        recipe: Recipe::Tournament(format),
-        recall: |store, battle| Ok(Box::new(TournamentPlan::recall(store, battle)?)),
-        lengthen: None,
-        headway: Some(past::headway),
-        duels: Some(past::duels),
-        report: report::report,
-        outcome: report::outcome,
-        narrator: TournamentNarrator::after,
+const SETTINGS: &[Setting] = {
+    use Setting::*;
+    &[
+        FromBattle, Advance, SeedBy, Simulated, BestOf, Manual, NextRound,
+    ]
+};
+
+/// What the four formats share.
+const TOURNAMENT: Kind = Kind {
+    name: "",
+    aliases: &[],
+    step_noun: "step",
+    engine_version: 2,
+    tables: TABLES.split_at(TABLES.len() - 1).0,
+    settings: &[],
+    prepare: None,
+    redefine,
+    definition_with: definition::with_values,
+    setup_facts,
+    check_entries: Some(entry::check),
+    has_odds: true,
+    eliminates: false,
+    sections: &[
+        "standings",
+        "bracket",
+        "fixtures",
+        "matches",
+        "entries",
+        "fights",
+    ],
+    easy_pace: Duration::from_millis(1200),
+    recall: |store, battle| Ok(Box::new(TournamentPlan::recall(store, battle)?)),
+    lengthen: None,
+    headway: Some(past::headway),
+    duels: Some(past::duels),
+    report: report::report,
+    outcome: report::outcome,
+    narrator: TournamentNarrator::after,
+};
+
+fn prepare<'a>(
+    format: TournamentFormat,
+    store: &Store,
+    options: &'a BattleOptions,
+    earlier: &[Battle],
+) -> Result<Preparation<'a>> {
+    let qualifiers = qualifying::qualifiers(store, earlier, options.advance)?;
+    let (mut tournament, mut rules) = (options.tournament.clone(), options.rules.clone());
+    if rules.is_none() {
+        tournament.is_manual |= qualifying::are_manual(store, earlier)?;
+        rules = match tournament.is_manual {
+            true => Some(Rules::names_only()),
+            false => qualifying::shared_rules(earlier)?,
+        };
     }
+    let defaults = FieldDefaults {
+        roster_kind: match tournament.is_manual {
+            true => RosterKind::Results,
+            false => RosterKind::Participants,
+        },
+        roster: earlier.first().and_then(|first| first.roster_name.clone()),
+        rules,
+        turnout: match &qualifiers[..] {
+            [] => Turnout::Everyone,
+            some => Turnout::Only(some.iter().map(|one| FighterRef::Id(one.fighter)).collect()),
+        },
+        takes_a_sample: false,
+    };
+    let plan = move |mut field: ChosenField| {
+        let new = NewTournament {
+            format,
+            options: tournament.clone(),
+            seed_by: options.seed_by.as_ref(),
+            qualifiers: &qualifiers,
+        };
+        let settings = new.settle(&mut field)?;
+        Ok(plan(Contestants::new(field.cast, field.roster), settings))
+    };
+    Ok(Preparation::NeedsField(defaults, Box::new(plan)))
+}
+
+fn redefine(
+    store: &Store,
+    parent: &Battle,
+    source: Source,
+    changes: &Intervention,
+    step: u64,
+) -> Result<(String, Vec<Error>)> {
+    if TournamentSettings::read(store, parent)?.is_manual {
+        let cause = format!("people play battle {parent}, so no rule or seed decides a match");
+        return Err(Error::usage(cause).hint("fork it unchanged, and enter other results"));
+    }
+    definition::redefine(store, parent, source, changes, step)
+}
+
+fn setup_facts(store: &Store, battle: &Battle) -> Result<SetupFacts> {
+    let values = TournamentSettings::read(store, battle)?
+        .named_values()
+        .into_iter();
+    Ok(SetupFacts {
+        values: values
+            .map(|(name, value)| (format!("tournament.{name}"), value))
+            .collect(),
+        entered: report::entered(store, battle)?,
+    })
 }
 
 impl TournamentFormat {
@@ -214,8 +318,8 @@ impl Plan for TournamentPlan {
         self.contestants.cast.rules.has_chance() || self.settings.format().is_bracket()
     }
 
-    fn takes_entries(&self) -> bool {
-        true
+    fn is_manual(&self) -> bool {
+        self.settings.is_manual
     }
 
     fn is_narrated(&self) -> bool {

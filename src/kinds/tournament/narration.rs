@@ -155,7 +155,7 @@ impl Narrator for TournamentNarrator {
 
     fn follow(&mut self, batch: &Batch, engine: &dyn Engine, show: Show) -> Result<()> {
         let engine = engine
-            .as_a::<TournamentEngine>()
+            .downcast::<TournamentEngine>()
             .filter(|_| batch.steps_played() > 0);
         match engine.and_then(|engine| Some((engine, engine.latest.as_ref()?))) {
             Some((engine, step)) => show(Scene::Lines(self.tell_with_consequences(engine, step))),

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::rows::Score;
 use super::settings::TournamentSettings;
 use crate::error::{Error, Result};
+use crate::kinds::Battle;
 use crate::kinds::duels::{Lineup, Standing};
-use crate::kinds::{Battle, Recipe};
 use crate::message::{Action, Setting};
 use crate::model::FighterId;
 use crate::model::definition::Source;
@@ -81,11 +81,9 @@ pub fn shared_rules(battles: &[Battle]) -> Result<Option<Source>> {
 
 /// Whether people have played them all, and so will play the next stage.
 pub fn are_manual(store: &Store, battles: &[Battle]) -> Result<bool> {
-    let is_manual = |battle: &Battle| match battle.kind.recipe {
-        Recipe::Tournament(_) => {
-            TournamentSettings::read(store, battle).map(|settings| settings.is_manual)
-        }
-        Recipe::Duels { .. } | Recipe::Imported | Recipe::World { .. } => Ok(false),
+    let is_manual = |battle: &Battle| match battle.kind.check_entries {
+        Some(_) => TournamentSettings::read(store, battle).map(|settings| settings.is_manual),
+        None => Ok(false),
     };
     battles
         .iter()
@@ -99,7 +97,7 @@ fn finishing_order(
     battle: &Battle,
     advance: Option<usize>,
 ) -> Result<Vec<FighterId>> {
-    if !battle.kind.recipe.has_fighters() {
+    if !battle.kind.has_fighters() {
         return Err(Error::usage(format!(
             "battle {battle} is a {}, which has no fighters",
             battle.kind
@@ -109,7 +107,7 @@ fn finishing_order(
             Setting::FromBattle
         )));
     }
-    if let Recipe::Imported = battle.kind.recipe {
+    if battle.kind.is_imported() {
         let cause = format!("battle {battle} is imported results, which have no places");
         return Err(Error::usage(cause).hint(message!(
             "take their roster with {}, and give {}",

@@ -10,9 +10,10 @@ use super::engine::bracket::seed_order;
 use super::qualifying::Qualifier;
 use super::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::error::{Error, Result};
+use crate::kinds::ChosenField;
 use crate::message::Setting;
+use crate::model::Attribute;
 use crate::model::words::{count, first_few};
-use crate::model::{Attribute, Seed};
 use crate::rng::{Dice, Purpose};
 use crate::rules::Cast;
 
@@ -47,17 +48,9 @@ pub struct NewTournament<'a> {
 }
 
 impl NewTournament<'_> {
-    /// Puts a cast in the order of its seeds. What the user should know is added to `warnings`.
-    ///
-    /// `ratings` are by seat, and needed only to seed by history.
-    pub fn settle(
-        &self,
-        cast: &mut Cast,
-        attributes: &[Attribute],
-        ratings: &[Option<f64>],
-        seed: Seed,
-        warnings: &mut Vec<Error>,
-    ) -> Result<TournamentSettings> {
+    /// Puts a cast in the order of its seeds.
+    pub fn settle(&self, field: &mut ChosenField) -> Result<TournamentSettings> {
+        let (cast, warnings) = (&mut field.cast, &mut *field.warnings);
         let settings = TournamentSettings::new(self.format, &self.options, cast.size())?;
         if settings.best_of > 1 && !settings.is_manual && !cast.rules.has_chance() {
             let (games, rules) = (settings.best_of, cast.rules.name());
@@ -80,10 +73,12 @@ impl NewTournament<'_> {
         let mut order = match self.seed_by {
             None => (0..cast.size()).collect(),
             Some(SeedBy::Random) => {
-                Dice::new(seed, Purpose::Seeding, 0).sample(cast.size(), cast.size())
+                Dice::new(field.seed, Purpose::Seeding, 0).sample(cast.size(), cast.size())
             }
-            Some(SeedBy::History) => highest_first(ratings),
-            Some(SeedBy::Formula(formula)) => by_formula(cast, formula, attributes, warnings)?,
+            Some(SeedBy::History) => highest_first(field.ratings),
+            Some(SeedBy::Formula(formula)) => {
+                by_formula(cast, formula, &field.roster.attributes, warnings)?
+            }
         };
         if !self
             .qualifiers

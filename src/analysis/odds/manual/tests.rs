@@ -1,7 +1,8 @@
 //! The odds of made-up clubs, held against the chances that their true strengths give.
 
 use super::*;
-use crate::kinds::tournament::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
+use crate::kinds::TournamentOptions;
+use crate::kinds::tournament::settings::{TournamentFormat, TournamentSettings};
 use crate::model::Seed;
 use crate::ratings::tests::Players;
 
@@ -35,7 +36,7 @@ fn titles(
         by_seat: players.strengths,
         tie_share: 0.0,
     });
-    let (mut reach, of) = match knockout_bracket(&tournament) {
+    let (mut reach, of) = match tournament.single_elimination() {
         Some(bracket) => (solve(&tournament, bracket, truth).unwrap().unwrap(), 1),
         None => (
             sample(&tournament, &truth, TRIALS, Seed(2), &|_, _| Ok(())).unwrap(),

@@ -11,7 +11,7 @@ use crate::actions::find;
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::sitting_out;
 use crate::kinds::royale::balance::Balance;
-use crate::kinds::{Battle, Fairness, Recipe};
+use crate::kinds::{Battle, Fairness};
 use crate::message::{Action, Setting};
 use crate::model::definition::Override;
 use crate::model::words::{count, same_name};
@@ -41,13 +41,13 @@ pub fn report(store: &Store, id: ExperimentId, asked: &Fairness) -> Result<Repor
     settings.retain(|runs| !runs.battles.is_empty());
     let first = &all[0].0;
     let title = format!("Experiment {id}: {}", first.setup.title);
-    let mut report = match first.kind.recipe {
-        Recipe::World { .. } if asked.by.is_empty() && asked.band.is_none() => {
+    let mut report = match first.kind.has_fighters() {
+        false if asked.by.is_empty() && asked.band.is_none() => {
             let ticks = first.kind.count_steps(first.setup.planned_steps);
             Report::new(title, "species", landscapes::sections(store, &settings)?)
                 .leading([format!("{seeds}, for {ticks} each.")])
         }
-        Recipe::World { .. } => {
+        false => {
             let flag = if asked.by.is_empty() {
                 message!("{} judges", Setting::FailOutside)
             } else {
@@ -58,7 +58,7 @@ pub fn report(store: &Store, id: ExperimentId, asked: &Fairness) -> Result<Repor
                     .hint("leave it out"),
             );
         }
-        Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
+        true => {
             let by = match asked.by {
                 [] => &store.grouping(id)?,
                 by => by,

@@ -4,7 +4,7 @@ mod resume;
 mod start;
 
 use crate::actions::find::{self, BattleRef};
-use crate::actions::start::Ready;
+use crate::actions::start::{Ready, battle_name};
 use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::flags;
 use crate::cli::args::printing::OutputArgs;
@@ -41,7 +41,7 @@ pub struct BattleArgs {
     #[arg(long, value_name = "N", value_parser = flags::seed(), allow_negative_numbers = true)]
     seed: Option<Seed>,
     /// A name to find the battle by
-    #[arg(long, value_name = "TEXT", value_parser = flags::battle_name)]
+    #[arg(long, value_name = "TEXT", value_parser = battle_name)]
     name: Option<String>,
     /// Change one value of the rules or the scenario
     #[arg(long, value_name = "KEY=VALUE")]
@@ -137,7 +137,7 @@ pub fn run(args: &BattleArgs, context: &Context) -> Result<()> {
     }
     let narration = args.narration.load()?;
     let outset = match &args.resume {
-        Some(named) => resume::resume(args, named.as_ref(), context)?,
+        Some(named) => self::resume::resume(args, named.as_ref(), context)?,
         None => Outset::Play(start::start(args, context)?.into()),
     };
     let id = match outset {

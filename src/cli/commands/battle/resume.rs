@@ -3,21 +3,16 @@
 use itertools::Itertools;
 
 use super::{BattleArgs, Outset};
-use crate::actions::FrontEnd;
 use crate::actions::find::{self, BattleRef};
-use crate::actions::recall;
+use crate::actions::resume;
 use crate::cli::args::flags;
 use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::{prompt, signals, terminal};
 use crate::error::{Error, Result};
-use crate::kinds::{Battle, landscape};
-use crate::message::Action;
+use crate::kinds::{self, Battle};
+use crate::message::Setting;
 use crate::model::words::same_name;
-use crate::scenario::Schedule;
 use crate::store::{Access, Store};
-
-/// Fewer steps than this are recomputed in no time.
-const WORTH_TELLING: u64 = 1000;
 
 pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -> Result<Outset> {
     let settled = [
@@ -45,19 +40,8 @@ pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -
         choose_unfinished(args, &store, context)?
     };
     args.refuse_flags_foreign_to(battle.kind)?;
-    find::check_stands_alone(&battle, Action::ResumeSweep)?;
     signals::catch_to_pause(context.command("battle --resume").operand(battle.id));
-    if let Some(ticks) = args.ticks {
-        recall::lengthen(&store, &battle, ticks, |bytes| context.confirm_size(bytes))?;
-    }
-    let unstored = Schedule::of(&battle.setup).ticks_since_frame(battle.steps);
-    if unstored >= WORTH_TELLING && !battle.is_finished() && !args.quiet {
-        terminal::note(format!(
-            "Recomputing {} since the last stored frame.",
-            battle.kind.count_steps(unstored)
-        ));
-    }
-    let Some(ready) = recall::resume(&store, battle.id)? else {
+    let Some(ready) = resume::resume(context, &store, &battle, args.ticks, args.quiet)? else {
         let longer = battle
             .kind
             .lengthen
@@ -69,7 +53,7 @@ pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -
 }
 
 fn choose_unfinished(args: &BattleArgs, store: &Store, context: &Context) -> Result<Battle> {
-    let kind = args.kind.or(args.ticks.map(|_| &landscape::KIND));
+    let kind = args.kind.or(args.ticks.and(kinds::taking(Setting::Ticks)));
     let unfinished = find::unfinished(store, kind)?;
     let listing = unfinished
         .iter()

@@ -5,14 +5,16 @@ mod rosters;
 
 use std::path::{Path, PathBuf};
 
-use crate::actions::FrontEnd;
-use crate::cli::args::flags;
+use crate::actions::import::{ImportRequest, UserFile};
+use crate::actions::start::battle_name;
 use crate::cli::args::table_flags::TableFlags;
+use crate::cli::args::{files, flags};
 use crate::cli::context::Context;
 use crate::cli::ui::terminal::{say, say_styled};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::input::results::MAX_RESULTS_BYTES;
+use crate::input::roster::MAX_FILE_BYTES;
 use crate::model::RosterKind;
-use crate::store::{Access, Store};
 
 /// Read rosters or past results from text, workbook or JSON files into the database
 #[derive(clap::Args)]
@@ -28,7 +30,7 @@ pub struct ImportArgs {
     #[arg(long, value_name = "NAME", value_parser = parse_name)]
     roster: Option<String>,
     /// For results: the name of their battle [default: the file's]
-    #[arg(long, value_name = "TEXT", value_parser = flags::battle_name)]
+    #[arg(long, value_name = "TEXT", value_parser = battle_name)]
     name: Option<String>,
     /// For results: take the place of those imported under that name
     #[arg(long)]
@@ -48,13 +50,17 @@ pub struct ImportArgs {
     dry_run: bool,
 }
 
-/// What a file is called in messages, and what it gives its name to.
-struct FileName {
-    source: String,
-    stem: String,
-}
-
 pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
+    let request = ImportRequest {
+        roster: args.roster.as_deref(),
+        options: args.table.options(),
+        skips_bad: args.skip_bad,
+        is_dry_run: args.dry_run,
+        forgets_options: args.forget_flags,
+        name: args.name.as_deref(),
+        may_replace: args.replace,
+    };
+    let files = |limit| args.files.iter().map(move |path| read(path, limit));
     if args.table.kind == Some(RosterKind::Results) {
         let for_rosters = [
             ("--key", !args.table.key.is_empty()),
@@ -63,62 +69,34 @@ pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
             ("--forget-flags", args.forget_flags),
         ];
         flags::refuse(&for_rosters, "results")?;
-        return results::run(args, context);
+        results::run(&request, &mut files(MAX_RESULTS_BYTES), context)?;
+    } else {
+        let for_results = [
+            ("--name", args.name.is_some()),
+            ("--replace", args.replace),
+            ("--date-format", args.table.reading.date_format.is_some()),
+        ];
+        flags::refuse(&for_results, "a roster, only to --as results")?;
+        rosters::run(&request, &mut files(MAX_FILE_BYTES), context)?;
     }
-    let for_results = [
-        ("--name", args.name.is_some()),
-        ("--replace", args.replace),
-        ("--date-format", args.table.reading.date_format.is_some()),
-    ];
-    flags::refuse(&for_results, "a roster, only to --as results")?;
-    rosters::run(args, context)
+    if args.dry_run {
+        say("This was a dry run: nothing was written.")?;
+    }
+    Ok(())
 }
 
-impl ImportArgs {
-    /// The database as it is, or an empty stand-in.
-    fn existing(&self, context: &Context) -> Result<Store> {
-        context.open(if self.dry_run {
-            Access::Inspect
-        } else {
-            Access::Read
-        })
-    }
-
-    /// For a dry run, and so that a refusal is found before a database is created. Returns whether to go on and store.
-    fn rehearse(
-        &self,
-        existing: Store,
-        compare: impl FnOnce(&Store) -> Result<()>,
-    ) -> Result<bool> {
-        if self.dry_run || existing.path().is_none() {
-            compare(&existing)?;
-        }
-        if self.dry_run {
-            say("This was a dry run: nothing was written.")?;
-        }
-        Ok(!self.dry_run)
-    }
-
-    fn none_stored(&self, error: Error) -> Error {
-        match self.files.len() {
-            1 => error,
-            several => error.details([format!("none of the {several} files was stored")]),
-        }
-    }
-}
-
-impl FileName {
-    fn of(path: &Path) -> Self {
-        let path = if path == Path::new("-") {
-            Path::new("stdin")
-        } else {
-            path
-        };
-        Self {
-            source: path.display().to_string(),
-            stem: path.file_stem().unwrap_or_default().display().to_string(),
-        }
-    }
+fn read(path: &Path, limit: u64) -> Result<UserFile> {
+    let name = if path == Path::new("-") {
+        Path::new("stdin")
+    } else {
+        path
+    };
+    Ok(UserFile {
+        source: name.display().to_string(),
+        stem: name.file_stem().unwrap_or_default().display().to_string(),
+        bytes: files::read(path, limit)?,
+        input: files::input(path),
+    })
 }
 
 fn detail(text: &str) -> Result<()> {

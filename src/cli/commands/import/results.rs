@@ -1,121 +1,30 @@
-//! Importing the results of past matches.
+//! Tells what an import of results did.
 
-use std::path::Path;
-
-use itertools::Itertools;
-
-use super::{FileName, ImportArgs, detail};
-use crate::actions::FrontEnd;
-use crate::cli::args::{files, flags};
+use super::detail;
+use crate::actions::import::results::{ReadResults, import};
+use crate::actions::import::{ImportRequest, UserFiles};
 use crate::cli::context::Context;
 use crate::cli::ui::terminal::{self, say};
-use crate::error::{Error, Result};
-use crate::input::results::{Destination, MAX_RESULTS_BYTES, Results, read_results};
-use crate::kinds::results::import::{ResultsChange, ResultsImport};
+use crate::error::Result;
+use crate::kinds::ResultsChange;
 use crate::model::BattleId;
-use crate::model::words::{count, first_few, fold};
-use crate::store::{Access, InputFile};
+use crate::model::words::{count, first_few};
 
-struct ResultsFileRead {
-    named: FileName,
-    battle: String,
-    results: Results,
-    input: Option<InputFile>,
-}
-
-pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
-    let none_stored = |error| args.none_stored(error);
-    let files = args.files.iter().map(|path| read(args, path));
-    let files: Vec<ResultsFileRead> = files.try_collect().map_err(none_stored)?;
-    if let Some(ResultsFileRead { battle, .. }) =
-        files.iter().duplicates_by(|file| fold(&file.battle)).next()
-    {
-        let cause = format!("two of the files would both be the battle `{battle}`");
-        return Err(Error::usage(cause).hint("import them one at a time, with --name"));
+pub fn run(request: &ImportRequest, files: UserFiles, context: &Context) -> Result<()> {
+    let imported = import(context, request, files)?;
+    for (read, change, battle) in &imported {
+        summarise(read, change, *battle)?;
     }
-    let imports = files.iter().map(|file| ResultsImport {
-        name: &file.battle,
-        roster: args.roster.as_deref(),
-        // Files that come together are about the same people.
-        usual_roster: &files[0].named.stem,
-        source: &file.named.source,
-        file: file.input.as_ref(),
-        results: &file.results,
-        is_named: args.name.is_some(),
-        may_replace: args.replace,
-        skips_bad: args.skip_bad,
-    });
-
-    let goes_on = args.rehearse(args.existing(context)?, |existing| {
-        for import in imports.clone() {
-            let change = existing
-                .in_snapshot(|| import.compare(existing))
-                .map_err(none_stored)?;
-            if args.dry_run {
-                summarise(&import, &change, None, context)?;
-            }
-        }
-        Ok(())
-    })?;
-    if !goes_on {
+    let Some((_, first, _)) = imported.first().filter(|_| !request.is_dry_run) else {
         return Ok(());
-    }
-
-    let store = context.open(Access::Create)?;
-    let stored: Vec<(ResultsChange, Option<BattleId>)> = store
-        .write(|writer| {
-            terminal::spinning("Storing the results", || {
-                imports
-                    .clone()
-                    .map(|import| import.store(writer))
-                    .try_collect()
-            })
-        })
-        .map_err(none_stored)?;
-    for (import, (change, battle)) in imports.zip(&stored) {
-        summarise(&import, change, *battle, context)?;
-    }
-    terminal::say_command(
-        "  Next:",
-        context
-            .command("ratings")
-            .flag("--roster", &stored[0].0.roster),
-    )
-}
-
-fn read(args: &ImportArgs, path: &Path) -> Result<ResultsFileRead> {
-    let named = FileName::of(path);
-    let bytes = files::read(path, MAX_RESULTS_BYTES)?;
-    let results = read_results(bytes, &args.table.reading.options(), Destination::History);
-    let results = results.map_err(|error| error.at(&named.source))?;
-    // `2024` would read as an id.
-    let usual =
-        || flags::battle_name(&named.stem).unwrap_or_else(|_| format!("results-{}", named.stem));
-    Ok(ResultsFileRead {
-        battle: args.name.clone().unwrap_or_else(usual),
-        named,
-        results,
-        input: files::input(path),
-    })
+    };
+    let ratings = context.command("ratings").flag("--roster", &first.roster);
+    terminal::say_command("  Next:", ratings)
 }
 
 /// A dry run has no `battle`.
-fn summarise(
-    import: &ResultsImport,
-    change: &ResultsChange,
-    battle: Option<BattleId>,
-    context: &Context,
-) -> Result<()> {
-    let ResultsImport {
-        source,
-        name,
-        results,
-        ..
-    } = import;
-    let notes = results.notes.iter().map(Error::failed);
-    for warning in notes.chain(change.seated.warnings.iter().cloned()) {
-        context.warn(&warning.at(source));
-    }
+fn summarise(read: &ReadResults, change: &ResultsChange, battle: Option<BattleId>) -> Result<()> {
+    let (source, name, results) = (&read.file.source, &read.name, &read.results);
     let known = count(change.seated.known, "match");
     if change.seated.decisions.is_empty() {
         return say(format!(

@@ -12,6 +12,7 @@ use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::signals;
 use crate::error::{Error, Result};
 use crate::kinds;
+use crate::message::Setting;
 use crate::output::svg::PosterKind;
 
 /// Draw a bracket, a ring or standings as a picture, or a landscape as a GIF
@@ -71,14 +72,14 @@ pub fn run(args: &RenderArgs, context: &Context) -> Result<()> {
         .transpose()?;
     let still = output.filter(|(_, picture)| *picture != Picture::Gif && args.frames.is_none());
     context.read_existing(|store| {
-        let suited = still.is_none().then_some(&kinds::landscape::KIND);
+        let suited = kinds::taking(Setting::Watch).filter(|_| still.is_none());
         let battle =
             choose_battle(store, args.battle.as_ref(), suited).map_err(|error| match suited {
                 Some(_) => error.hint("other battles are drawn with -o FILE.png"),
                 None => error,
             })?;
         signals::catch();
-        match still.filter(|_| battle.kind.recipe.has_fighters()) {
+        match still.filter(|_| battle.kind.has_fighters()) {
             Some(output) => poster::render(args, output, store, &battle, context),
             None => landscape::render(args, output, store, &battle, context),
         }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rust_xlsxwriter::Workbook;
 
 use super::*;
-use crate::input::DecimalMark;
+use crate::input::table::cells::DecimalMark;
 use crate::input::table::{cells, grid};
 use crate::model::{AttributeType, Value};
 use crate::testing::{real_data, settings};
@@ -522,7 +522,7 @@ fn json_has_faulty_rows_skipped_lines_and_keys_for_names() {
         fighters(
             "# export\n{\"name\": \"A\", \"hp\": 1}",
             &ImportOptions {
-                skip_rows: 1,
+                skip_rows: Some(1),
                 ..usual()
             }
         ),
@@ -630,4 +630,21 @@ fn a_list_of_one_object_also_gives_its_members_after_the_other_columns() {
     assert_eq!(names, ["armor", "hp", "armor_kind", "armor_value"]);
     assert!(draft.entrants[0].values.0.ends_with(r#",5,"hide",11]"#));
     assert!(draft.entrants[1].values.0.ends_with(",30,null,null]"));
+}
+
+#[test]
+fn utf16_without_a_mark_is_read_only_when_it_is_named() {
+    let bytes = "Åsa,Mage\nBo,Mage\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes);
+    let bytes = Vec::from_iter(bytes);
+    assert!(try_read(&*bytes, &usual()).unwrap_err().hints[0].contains("--encoding"));
+    let named = ImportOptions {
+        encoding: Some(encoding_rs::UTF_16LE),
+        ..usual()
+    };
+    assert_eq!(
+        try_read(bytes, &named).unwrap().draft.entrants[0].name,
+        "Åsa"
+    );
 }

@@ -64,11 +64,11 @@ pub fn read(
                 let names = all.iter().map(|sheet| &sheet.name);
                 Error::failed(format!("there is no sheet `{wanted}`")).suggest(wanted, names)
             })?;
-            workbook.sheet(sheet, options.skip_rows)?
+            workbook.sheet(sheet, options.skipped_rows())?
         }
-        (None, [only]) => workbook.sheet(only, options.skip_rows)?,
+        (None, [only]) => workbook.sheet(only, options.skipped_rows())?,
         (None, _) => {
-            let sheet = workbook.only_table(&all, options.skip_rows)?;
+            let sheet = workbook.only_table(&all, options.skipped_rows())?;
             let name = &sheet.name;
             notes.push(message!(
                 "only the sheet `{name}` shows a table; {} chooses another",

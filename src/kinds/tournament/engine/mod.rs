@@ -20,8 +20,8 @@ use self::swiss::{Draw, Pair};
 use super::rows::Pairing;
 use super::settings::TournamentSettings;
 use crate::error::{Error, Reason, Result};
-use crate::kinds::Engine;
 use crate::kinds::duels::Referees;
+use crate::kinds::{Engine, Remainder};
 use crate::model::time::EntryTime;
 use crate::model::{BattleId, MatchId};
 use crate::rules::Cast;
@@ -61,6 +61,14 @@ pub struct TournamentEngine {
 }
 
 impl Engine for TournamentEngine {
+    fn steps_left_in_round(&self) -> Option<u64> {
+        Some(self.tournament.board.ready_in_round().count() as u64)
+    }
+
+    fn remainder(&self) -> Option<Remainder<'_>> {
+        Some(Remainder::Matches(self.cast(), &self.tournament))
+    }
+
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let first = self.tournament.step;
         while self.tournament.step - first < max_steps && !self.ledger.is_full() {

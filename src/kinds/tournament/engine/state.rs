@@ -11,6 +11,7 @@ use super::bracket::Bracket;
 use super::league;
 use super::swiss::{Draw, Pair};
 use crate::error::Result;
+use crate::kinds::tournament::TournamentFormat;
 use crate::kinds::tournament::settings::{FormatSettings, TournamentSettings};
 use crate::model::{DecidedBy, Duel, Fight, MatchId, Seat, Seed, Side};
 use crate::rng::{Dice, Key, Purpose};
@@ -29,6 +30,12 @@ pub struct Tournament {
 }
 
 impl Tournament {
+    /// Its bracket, if one loss puts a fighter out.
+    pub fn single_elimination(&self) -> Option<&Bracket> {
+        let is_knockout = self.settings.format() == TournamentFormat::Knockout;
+        self.bracket.as_deref().filter(|_| is_knockout)
+    }
+
     /// Before the first step. A Swiss has yet to be paired.
     pub fn new(settings: TournamentSettings, size: usize) -> Self {
         let matches = match settings.shape {

@@ -1,4 +1,4 @@
-//! Takes results, withdrawals and undos from people, and stores them as entries.
+//! Checks the results, withdrawals and undos that people give, and turns them into entries.
 
 mod check_result;
 mod from_file;
@@ -22,7 +22,7 @@ use crate::model::{
     BattleId, Fighter, FighterIndex, FighterRef, MatchId, ReportedResult, Seat, SideOrder,
 };
 use crate::rules::Cast;
-use crate::store::{InputFile, Store, Writer};
+use crate::store::{Batch, InputFile, Store};
 
 pub struct ResultsFile {
     /// Each with its line.
@@ -40,17 +40,13 @@ pub enum EntryRequest {
     Undo,
 }
 
-/// How far the user has allowed results to be changed.
-pub struct Permissions<'a> {
-    pub may_replace: bool,
-    /// Is shown the other results that would be lost.
-    pub may_reopen: &'a dyn Fn(&[String]) -> bool,
-}
-
-pub enum Answer {
-    Done(EntrySummary),
-    /// Nothing was written.
-    WouldReopen(Vec<String>),
+/// Entries that have passed their checks, and hold as long as the battle takes no other step.
+pub struct CheckedEntries {
+    /// Their rows, unless all was there already.
+    pub batch: Option<Batch>,
+    /// The other results that they take back.
+    pub reopened: Vec<String>,
+    pub summary: EntrySummary,
 }
 
 #[derive(Default)]
@@ -64,27 +60,21 @@ pub struct EntrySummary {
     pub outdated_round: Option<u32>,
 }
 
-/// Reads the tournament and writes to it in one turn, so that people who enter results at once lose none.
-pub fn attend(
+/// Writes nothing. Call this within the snapshot in which `battle` was read.
+pub fn check(
     store: &Store,
-    id: BattleId,
+    battle: &Battle,
     request: &EntryRequest,
-    leave: &Permissions,
-) -> Result<Answer> {
-    store.write(|writer| {
-        let gone = || Error::missing(format!("battle {id} was deleted a moment ago"));
-        let battle = Battle::read(writer, writer.battle(id)?.ok_or_else(gone)?)?;
-        let engine = TournamentPlan::recall(writer, &battle)?.after(&battle, battle.steps)?;
-        let cast = engine.cast().clone();
-        let mut checker = EntryChecker::new(engine, &cast, leave.may_replace);
-        checker.run(request)?;
-        if !checker.reopened.is_empty() && !(leave.may_reopen)(&checker.reopened) {
-            return Ok(Answer::WouldReopen(checker.reopened));
-        }
-        if let EntryRequest::File(file) = request {
-            writer.add_battle_files(id, file.input.as_slice())?;
-        }
-        checker.store(writer, &battle).map(Answer::Done)
+    may_replace: bool,
+) -> Result<CheckedEntries> {
+    let engine = TournamentPlan::recall(store, battle)?.after(battle, battle.steps)?;
+    let cast = engine.cast().clone();
+    let mut checker = EntryChecker::new(engine, &cast, may_replace);
+    checker.run(request)?;
+    Ok(CheckedEntries {
+        batch: (checker.summary.entered > 0).then(|| checker.engine.batch()),
+        reopened: checker.reopened,
+        summary: checker.summary,
     })
 }
 
@@ -157,16 +147,6 @@ impl<'a> EntryChecker<'a> {
             )),
             EntryRequest::Undo => self.enter(EntryAction::Undo),
         }
-    }
-
-    fn store(mut self, writer: &Writer, battle: &Battle) -> Result<EntrySummary> {
-        if self.summary.entered > 0 {
-            writer.replan(battle.id, battle.setup.planned_steps)?;
-            if !writer.append(battle, &self.engine.batch())? {
-                return Err(Store::damaged(battle.id));
-            }
-        }
-        Ok(self.summary)
     }
 
     fn wording(&self) -> Wording<'_> {

@@ -7,16 +7,17 @@ use proptest::sample::Index;
 
 use super::*;
 use crate::actions::cast::Pool;
+use crate::actions::enter::enter as enter_request;
 use crate::actions::tests::forks::{check_forks, setting, twigs};
 use crate::actions::verify::verify;
-use crate::actions::{find, recall, run, start};
+use crate::actions::{find, resume, run, start};
+use crate::kinds::EntryRequest;
 use crate::kinds::duels::Contestants;
-use crate::kinds::tournament::entry::{self, Answer, EntryRequest, Permissions};
 use crate::kinds::tournament::plan;
 use crate::model::{BattleId, Claim, FighterRef, Named, ReportedResult, Seed};
 use crate::rules::{Cast, Selection};
 use crate::store::Store;
-use crate::testing::{rules, seeded};
+use crate::testing::{Agreeable, rules, seeded};
 
 const BATTLE: BattleId = BattleId(1);
 
@@ -66,11 +67,13 @@ fn begin(format: TournamentFormat, options: &TournamentOptions, size: usize) -> 
         Contestants::new(cast, &roster),
         TournamentSettings::new(format, options, size).unwrap(),
     );
-    start::start(plan, seed, None, &[], || Ok(store)).unwrap().0
+    start::store_plan(plan, seed, None, &[], || Ok(store))
+        .unwrap()
+        .0
 }
 
 fn simulate(store: &Store, steps: u64) {
-    if let Some(mut ready) = recall::resume(store, BATTLE).unwrap() {
+    if let Some(mut ready) = resume::restore(store, BATTLE).unwrap() {
         run::commit(store, &ready.battle, &ready.engine.advance(steps).unwrap()).unwrap();
     }
 }
@@ -122,11 +125,8 @@ fn enter(store: &Store, action: Move) -> bool {
         Move::PairAnew => EntryRequest::PairAnew,
         Move::Undo | Move::Simulate(_) => EntryRequest::Undo,
     };
-    let leave = Permissions {
-        may_replace: true,
-        may_reopen: &|_| true,
-    };
-    matches!(entry::attend(store, BATTLE, &request, &leave), Ok(Answer::Done(summary)) if summary.entered > 0)
+    enter_request(&Agreeable::new(), store, BATTLE, &request, true)
+        .is_ok_and(|summary| summary.entered > 0)
 }
 
 /// All that the views show of where the tournament stands.

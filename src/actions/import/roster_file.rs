@@ -1,10 +1,11 @@
 //! Whether the file that a roster came from still says what the roster does.
 
-use super::files;
-use super::table_flags::TableFlags;
-use crate::actions::import::roster::RosterImport;
+use std::fs::Metadata;
+
+use super::roster::{RosterImport, read_roster};
 use crate::error::Result;
-use crate::input::roster::{self, MAX_FILE_BYTES, RosterReading};
+use crate::input::ImportOptions;
+use crate::input::roster::{MAX_FILE_BYTES, RosterReading};
 use crate::model::Roster;
 use crate::store::{Store, StoredFile};
 
@@ -27,9 +28,11 @@ pub fn is_imported_whole(store: &Store, roster: &Roster, file: &StoredFile) -> R
 }
 
 fn bytes_of(file: &StoredFile) -> Option<Vec<u8>> {
-    file.path
-        .is_file()
-        .then(|| files::look_into(&file.path, MAX_FILE_BYTES).ok())?
+    let is_readable = |found: Metadata| found.is_file() && found.len() <= MAX_FILE_BYTES;
+    let path = &file.path;
+    path.metadata()
+        .is_ok_and(is_readable)
+        .then(|| std::fs::read(path).ok())?
 }
 
 /// The reading, if it gives the roster's very fighters.
@@ -38,9 +41,8 @@ fn read_as_the_same(
     roster: &Roster,
     bytes: Vec<u8>,
 ) -> Result<Option<RosterReading>> {
-    for flags in [store.flags_of(roster.id)?, String::new()] {
-        let options = TableFlags::parse_text(&flags)?.options()?;
-        if let Ok(reading) = roster::read(bytes.clone(), &options, &|_| ()) {
+    for options in [store.import_options(roster.id)?, ImportOptions::default()] {
+        if let Ok(reading) = read_roster(bytes.clone(), &options, &|_| ()) {
             let import = RosterImport {
                 name: &roster.name,
                 source: "",

@@ -1,14 +1,12 @@
 //! From a stored battle back to its plan, and to its engine as it stood.
 
-use super::find;
 use super::start::{Ready, bytes_of_steps};
+use super::{FrontEnd, find};
 use crate::error::{Error, Result};
-use crate::kinds::{Battle, Plan, Recipe};
+use crate::kinds::{Battle, Plan};
 use crate::message::Action;
 use crate::model::BattleId;
-use crate::model::definition::Override;
-use crate::rules::Rules;
-use crate::scenario::Scenario;
+use crate::scenario::Schedule;
 use crate::store::Store;
 
 pub fn check_version(battle: &Battle) -> Result<()> {
@@ -26,8 +24,30 @@ pub fn plan(store: &Store, battle: &Battle) -> Result<Box<dyn Plan>> {
     (battle.kind.recall)(store, battle)
 }
 
+/// Picks a battle up again, with a later last step if one is given. `None` if it is finished.
+pub fn resume(
+    front: &dyn FrontEnd,
+    store: &Store,
+    battle: &Battle,
+    last_step: Option<u64>,
+    is_quiet: bool,
+) -> Result<Option<Ready>> {
+    /// Fewer steps than this are recomputed in no time.
+    const WORTH_TELLING: u64 = 1000;
+    find::check_stands_alone(battle, Action::ResumeSweep)?;
+    if let Some(last_step) = last_step {
+        lengthen(store, battle, last_step, |bytes| front.confirm_size(bytes))?;
+    }
+    let unstored = Schedule::of(&battle.setup).ticks_since_frame(battle.steps);
+    if unstored >= WORTH_TELLING && !battle.is_finished() && !is_quiet {
+        let steps = battle.kind.count_steps(unstored);
+        front.note(message!("Recomputing {steps} since the last stored frame."));
+    }
+    restore(store, battle.id)
+}
+
 /// The battle as it stands now, or `None` if it is finished.
-pub fn resume(store: &Store, id: BattleId) -> Result<Option<Ready>> {
+pub fn restore(store: &Store, id: BattleId) -> Result<Option<Ready>> {
     store.in_snapshot(|| {
         let battle = find::by_id(store, id)?;
         if battle.is_finished() {
@@ -77,17 +97,4 @@ pub fn lengthen(
     let to_play = battle.steps..last_step.max(battle.steps);
     confirm(bytes_of_steps(&*plan(store, battle)?, to_play))?;
     store.write(|writer| lengthen(writer, &find::by_id(writer, battle.id)?, last_step))
-}
-
-/// The definition with these values set again. For those of its sweep, that changes nothing.
-pub fn definition_with(battle: &Battle, values: &[Override]) -> Result<String> {
-    match battle.kind.recipe {
-        Recipe::Duels { .. } | Recipe::Tournament(_) | Recipe::Imported => {
-            Rules::load(battle.definition(), values)?.definition()
-        }
-        Recipe::World { .. } => {
-            let values = Scenario::after_renaming(values);
-            Ok(Scenario::load(battle.definition(), &values)?.definition)
-        }
-    }
 }

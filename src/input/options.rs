@@ -1,0 +1,102 @@
+//! What the user has settled about a file, so that it need not be guessed.
+
+use encoding_rs::Encoding;
+use itertools::{Itertools, chain};
+use serde::{Deserialize, Serialize};
+
+use super::results::DateFormat;
+use super::table::NO_DELIMITER;
+use super::table::cells::{DecimalMark, DeclaredType};
+use crate::message::{Message, Setting};
+use crate::model::RosterKind;
+use crate::model::definition::Override;
+use crate::model::words::fold;
+
+/// How a file is to be read. A roster stores those of its last import as JSON, so the names of the fields are part of the format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ImportOptions {
+    pub kind: Option<RosterKind>,
+    /// The columns that identify a fighter from one version of a roster to the next.
+    pub key: Vec<String>,
+    /// Each a field, and the column that it is taken from.
+    pub maps: Vec<Override>,
+    /// Each with its column.
+    pub types: Vec<(String, DeclaredType)>,
+    pub has_header: Option<bool>,
+    pub delimiter: Option<u8>,
+    pub encoding: Option<&'static Encoding>,
+    pub decimal: Option<DecimalMark>,
+    pub sheet: Option<String>,
+    pub skip_rows: Option<usize>,
+    #[serde(skip)]
+    pub date_format: Option<DateFormat>,
+    /// The classes of the default rules, in the spelling that participants are given.
+    #[serde(skip)]
+    pub known_classes: Vec<String>,
+}
+
+impl ImportOptions {
+    /// These, and of the `earlier` ones all that settle something else.
+    pub fn or(self, mut earlier: Self) -> Self {
+        earlier
+            .maps
+            .retain(|old| self.maps.iter().all(|new| fold(&new.key) != fold(&old.key)));
+        earlier
+            .types
+            .retain(|(old, _)| self.types.iter().all(|(new, _)| fold(new) != fold(old)));
+        Self {
+            kind: self.kind.or(earlier.kind),
+            key: if self.key.is_empty() {
+                earlier.key
+            } else {
+                self.key
+            },
+            maps: [earlier.maps, self.maps].concat(),
+            types: [earlier.types, self.types].concat(),
+            has_header: self.has_header.or(earlier.has_header),
+            delimiter: self.delimiter.or(earlier.delimiter),
+            encoding: self.encoding.or(earlier.encoding),
+            decimal: self.decimal.or(earlier.decimal),
+            sheet: self.sheet.or(earlier.sheet),
+            skip_rows: self.skip_rows.or(earlier.skip_rows),
+            ..self
+        }
+    }
+
+    /// Those that a roster remembers, as the user would give them.
+    pub fn settings(&self) -> Vec<Message> {
+        let delimiter = |byte| match byte {
+            b'\t' => "tab".to_owned(),
+            NO_DELIMITER => "none".to_owned(),
+            _ => char::from(byte).to_string(),
+        };
+        let header = |has_one| {
+            if has_one {
+                Setting::Header
+            } else {
+                Setting::NoHeader
+            }
+        };
+        chain!(
+            self.kind.map(|kind| Setting::As.with(kind)),
+            (!self.key.is_empty()).then(|| Setting::Key.with(self.key.iter().format(","))),
+            self.decimal.map(|mark| Setting::Decimal.with(mark)),
+            self.types
+                .iter()
+                .map(|(column, it)| Setting::Type.with(format!("{column}={it}"))),
+            self.maps.iter().map(|map| Setting::Map.with(map)),
+            self.delimiter
+                .map(|byte| Setting::Delimiter.with(delimiter(byte))),
+            self.encoding.map(|it| Setting::Encoding.with(it.name())),
+            self.sheet.as_ref().map(|sheet| Setting::Sheet.with(sheet)),
+            self.skip_rows.map(|rows| Setting::SkipRows.with(rows)),
+            self.has_header.map(|has_one| header(has_one).into()),
+        )
+        .collect()
+    }
+
+    pub fn skipped_rows(&self) -> usize {
+        self.skip_rows.unwrap_or(0)
+    }
+}

@@ -185,10 +185,7 @@ impl FrontEnd for Agreeable {
 
     fn confirm(&self, question: Error) -> Result<()> {
         self.warn(&question);
-        self.meanwhile
-            .take()
-            .into_iter()
-            .for_each(|deed| deed(self));
+        self.meanwhile.take().into_iter().for_each(|job| job(self));
         Ok(())
     }
 }

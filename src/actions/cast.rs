@@ -71,7 +71,7 @@ impl Pool {
         }
     }
 
-    /// What `plan` makes of this pool once it is in the database, which `create` opens.
+    /// Runs `plan` on this pool, first storing it if it is a sample. `create` opens the database for that.
     ///
     /// A sample is stored only after `plan` has passed on it. That gives its fighters their real ids, so it is planned again.
     pub fn once_stored<T>(
@@ -103,7 +103,7 @@ impl Pool {
 }
 
 /// All that the user has said about who fights and how.
-pub struct Casting<'a> {
+pub struct CastOptions<'a> {
     pub roster: Option<&'a str>,
     pub rules: Option<Source>,
     pub settings: &'a [Override],
@@ -112,7 +112,7 @@ pub struct Casting<'a> {
     pub sample_use: SampleUse,
 }
 
-impl<'a> Casting<'a> {
+impl<'a> CastOptions<'a> {
     pub fn with(&self, settings: &'a [Override]) -> Self {
         Self {
             settings,
@@ -123,7 +123,7 @@ impl<'a> Casting<'a> {
 
     /// The roster named; or else the latest import that fits, the usual kind first; or else a sample.
     ///
-    /// Where none may be had, it is one that does not fit, so that [`Self::cast`] says why.
+    /// If no roster fits, the nearest one is returned, so that [`Self::cast`] says why.
     pub fn pool(&self, store: &Store) -> Result<Pool> {
         if let Some(name) = self.roster {
             return Pool::called(store, name);
@@ -132,7 +132,7 @@ impl<'a> Casting<'a> {
         let rules = self.rules.clone().map(load).transpose()?;
         let mut imports = store.rosters()?;
         imports.retain(|roster| !roster.is_sample);
-        // The names that results have brought are taken only where they are usual, and after all others.
+        // A roster made from imported results is a candidate only for a manual tournament, and comes last.
         let is_of_results = |roster: &Roster| roster.kind == RosterKind::Results;
         let candidates = imports
             .iter()
@@ -229,7 +229,7 @@ impl<'a> Casting<'a> {
             return Ok(Ok(pool));
         }
         // A fault in --set or --where is not the roster's, but --where may leave out those who do not fit.
-        let can_fight = |casting: &Self| casting.cast(pool.clone())?.check_size(2);
+        let can_fight = |cast_options: &Self| cast_options.cast(pool.clone())?.check_size(2);
         let plain = Self {
             condition: None,
             ..self.with(&[])
@@ -238,7 +238,7 @@ impl<'a> Casting<'a> {
         Ok(verdict.map(|()| pool))
     }
 
-    /// What `plan` makes of those of the pool whom `choose`, which is asked once, selects from all who may fight.
+    /// Runs `plan` on the fighters that `choose` selects from the eligible ones. `choose` is called once.
     pub fn plan<T>(
         &self,
         pool: Pool,
@@ -252,20 +252,14 @@ impl<'a> Casting<'a> {
             let roster = pool.roster.clone();
             let eligible = self.cast(pool)?;
             let selection = chosen.take().map_or_else(|| choose(&eligible), Ok)?;
-            plan(
-                select(eligible, chosen.insert(selection), seed, &roster)?,
-                &roster,
-            )
+            let cast = select(eligible, chosen.insert(selection), seed, &roster)?;
+            plan(cast, &roster)
         })
     }
 
     /// Everyone in the pool who may fight.
-    pub fn cast(
-        &self,
-        Pool {
-            roster, fighters, ..
-        }: Pool,
-    ) -> Result<Cast> {
+    pub fn cast(&self, pool: Pool) -> Result<Cast> {
+        let (roster, fighters) = (pool.roster, pool.fighters);
         let source = self
             .rules
             .clone()
@@ -282,7 +276,7 @@ impl<'a> Casting<'a> {
     }
 }
 
-/// Those selected. If one is not there, the error says where it was looked for.
+/// The selected fighters. The error for an unknown one names the roster.
 pub fn select(eligible: Cast, selection: &Selection, seed: Seed, roster: &Roster) -> Result<Cast> {
     eligible.select(selection, seed).map_err(|mut error| {
         if error.reason == Reason::Missing {
@@ -331,15 +325,19 @@ pub fn up_to_date(store: &Store, mut selection: Option<Selection>) -> Result<Opt
 }
 
 /// The roster that is to fight. The user is told of imports that were passed over, and of a file that is newer.
-pub fn choose_pool(store: &Store, casting: &Casting, front: &dyn FrontEnd) -> Result<Pool> {
+pub fn choose_pool(
+    store: &Store,
+    cast_options: &CastOptions,
+    front: &dyn FrontEnd,
+) -> Result<Pool> {
     const MOST_TOLD: usize = 3;
     store.in_snapshot(|| {
-        let pool = casting.pool(store)?;
+        let pool = cast_options.pool(store)?;
         let roster = &pool.roster;
         for (name, misfit) in pool.passed_over.iter().take(MOST_TOLD) {
             let which = format!("the roster `{name}` for `{}`", roster.name);
-            // One who names rules may well mean another roster, and needs no advice.
-            match casting.rules {
+            // A user who names rules may well mean another roster, and needs no hint.
+            match cast_options.rules {
                 Some(_) => front.note(message!("Passed over {which}: {}.", misfit.cause)),
                 None => front.warn(&misfit.clone().at(format!("passed over {which}"))),
             }
@@ -374,7 +372,7 @@ pub fn usual_challengers(cast: &Cast) -> usize {
 pub fn warn_about(cast: &Cast, selection: &Selection, front: &dyn FrontEnd) {
     cast.warnings.iter().for_each(|warning| front.warn(warning));
     let out = &cast.sitting_out;
-    // To pick one of those is an error of its own.
+    // Picking a fighter who must sit out is an error of its own.
     if !out.is_empty() && !matches!(selection, Selection::Picked(_)) {
         let names = first_few(out.iter().map(|fighter| &fighter.name), 3);
         let needs = cast.rules.needs().join(", ");

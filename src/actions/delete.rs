@@ -12,6 +12,7 @@ use crate::model::words::count;
 use crate::model::{ExperimentId, Roster};
 use crate::store::{Batch, Store};
 
+/// Something that has been found, and may be deleted.
 pub enum Deletion {
     Battle(Box<Battle>),
     /// With the number of its battles.
@@ -109,10 +110,8 @@ fn check_is_unused(store: &Store, Roster { name, .. }: &Roster) -> Result<()> {
     let Some(first) = users.first() else {
         return Ok(());
     };
-    let (battles, ids) = (
-        count(users.len(), "battle"),
-        users.iter().take(20).join(", "),
-    );
+    let battles = count(users.len(), "battle");
+    let ids = users.iter().take(20).join(", ");
     Err(
         Error::failed(format!("the roster `{name}` is used by {battles}: {ids}")).hint(message!(
             "delete those first, as in `{}`",

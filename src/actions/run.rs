@@ -12,10 +12,12 @@ use crate::store::{Batch, Store};
 /// Bounds both the work that a kill can lose and the wait after Ctrl-C.
 const BATCH_TIME: Duration = Duration::from_millis(200);
 
+/// How many steps go into a batch.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
     /// One step a batch, for a person who is watching.
     Stepwise,
+    /// As many as take about [`BATCH_TIME`].
     Flat,
 }
 

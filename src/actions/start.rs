@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::FrontEnd;
-use super::cast::{self, Casting, SampleUse};
+use super::cast::{self, CastOptions, SampleUse};
 use super::find::{self, BattleRef};
 use crate::error::{Error, Result};
 use crate::kinds::{
@@ -88,7 +88,7 @@ fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Box<
         Preparation::Planned(plan) => return Ok(plan),
         Preparation::NeedsField(defaults, plan) => (defaults, plan),
     };
-    let casting = Casting {
+    let cast_options = CastOptions {
         roster: request.roster.or(defaults.roster.as_deref()),
         rules: defaults.rules,
         settings: &request.options.overrides,
@@ -140,8 +140,9 @@ fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Box<
         })
         .map(|plan| (plan, seeding))
     };
-    let pool = cast::choose_pool(store, &casting, front)?;
-    let (plan, seeding) = casting.plan(pool, seed, || front.open(Access::Create), choose, seat)?;
+    let pool = cast::choose_pool(store, &cast_options, front)?;
+    let (plan, seeding) =
+        cast_options.plan(pool, seed, || front.open(Access::Create), choose, seat)?;
     if !seeding.ratings.is_empty() {
         front.note(message!("Seeded by the ratings from {}", seeding.basis));
     }

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
+use itertools::Itertools;
+
+use super::args::flags::refuse_if;
 use super::command_line::{Command, flag, flag_of};
 use super::ui::{prompt, signals, terminal};
 use crate::actions::FrontEnd;
 use crate::actions::find::{self, BattleRef};
 use crate::error::{DatabaseFault, Error, Reason, Result};
-use crate::kinds::{Battle, Kind};
+use crate::kinds::{self, Battle, Kind};
 use crate::message::{Action, Adviser, Message, Setting};
 use crate::store::{Access, Notice, Store};
 
@@ -23,13 +26,17 @@ pub struct Context {
     path: Option<PathBuf>,
     /// Whether `--yes` has answered every question beforehand.
     has_yes: bool,
+    /// Every flag of the command, with whether it is given.
+    flags: Vec<(String, bool)>,
 }
 
 impl Context {
-    pub fn new(path: Option<PathBuf>) -> Self {
+    pub fn new(path: Option<PathBuf>, flags: Vec<(String, bool)>) -> Self {
+        let has_yes = flags.contains(&("--yes".to_owned(), true));
         Self {
             path,
-            has_yes: false,
+            has_yes,
+            flags,
         }
     }
 
@@ -38,6 +45,33 @@ impl Context {
             has_yes,
             ..self.clone()
         }
+    }
+
+    /// The first that is given of these flags, which have spaces between them.
+    pub fn first_given<'a>(&self, flags: &'a str) -> Option<&'a str> {
+        flags.split_whitespace().find(|flag| {
+            debug_assert!(self.flags.iter().any(|(own, _)| own == flag), "{flag}");
+            self.flags.contains(&(flag.to_string(), true))
+        })
+    }
+
+    /// Refuses the first that is given of these flags, since none of them applies to `what`.
+    pub fn refuse(&self, flags: &[&str], what: &str) -> Result<()> {
+        let given = flags.iter().find_map(|flags| self.first_given(flags));
+        given.map_or(Ok(()), |flag| refuse_if(true, flag, what))
+    }
+
+    /// Refuses the first flag that is given, and that only other kinds take.
+    pub fn refuse_foreign(&self, kind: &Kind) -> Result<()> {
+        for (flag, _) in self.flags.iter().filter(|(_, is_given)| *is_given) {
+            let takes = |kind: &&Kind| kind.settings().any(|own| flag_of(own) == *flag);
+            let takers = kinds::ALL.into_iter().filter(takes).join(", ");
+            if !takers.is_empty() && !takes(&kind) {
+                let error = Error::usage(format!("{flag} does not apply to a {kind} battle"));
+                return Err(error.hint(format!("leave it out; it is for: {takers}")));
+            }
+        }
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {
@@ -55,7 +89,7 @@ impl Context {
             .map(|path| path.to_string_lossy().into_owned())
     }
 
-    /// What `read` makes of one moment of the database.
+    /// Runs `read` on one snapshot of the database.
     pub fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
         let store = self.open(Access::Read)?;
         store.in_snapshot(|| read(&store))
@@ -71,14 +105,13 @@ impl Context {
     pub fn open_existing(&self, access: Access) -> Result<Store> {
         let store = self.open(access)?;
         if store.path().is_none() {
-            return Err(Error::failed(format!(
-                "there is no database at {}, and so no battle yet",
-                self.path().display()
-            ))
-            .hint(format!(
-                "start one with `{}` or `{}`, or give --db the right path",
-                self.command("battle"),
-                self.command("import FILE")
+            let path = self.path().display();
+            let error = Error::failed(format!(
+                "there is no database at {path}, and so no battle yet"
+            ));
+            let (start, import) = (self.command("battle"), self.command("import FILE"));
+            return Err(error.hint(format!(
+                "start one with `{start}` or `{import}`, or give --db the right path"
             )));
         }
         Ok(store)
@@ -117,7 +150,7 @@ impl Adviser for Context {
 
 impl FrontEnd for Context {
     fn open(&self, access: Access) -> Result<Store> {
-        Store::open(self.path(), access, heed)
+        Store::open(self.path(), access, tell_notice)
     }
 
     fn note(&self, note: Message) {
@@ -193,7 +226,7 @@ fn remedy(fault: DatabaseFault, context: &Context) -> String {
     advice.to_owned()
 }
 
-fn heed(notice: Notice) -> Result<()> {
+fn tell_notice(notice: Notice) -> Result<()> {
     static WARNED: Once = Once::new();
     match notice {
         Notice::Waiting(waited) => return wait_for_turn(waited),
@@ -231,22 +264,20 @@ pub fn choose_battle(
 ) -> Result<Battle> {
     let Some(named) = named else {
         let battle = find::latest(store, kind)?;
-        terminal::note(format!(
-            "Using battle {battle}, the latest{}.",
-            kind.map(|kind| format!(" {kind}")).unwrap_or_default()
-        ));
+        let of_kind = kind.map(|kind| format!(" {kind}")).unwrap_or_default();
+        terminal::note(format!("Using battle {battle}, the latest{of_kind}."));
         return Ok(battle);
     };
     let battle = find::battle(store, named)?;
     match kind {
-        Some(kind) if kind != battle.kind => Err(Error::usage(format!(
-            "battle {battle} is a {}, and this needs a {kind}",
-            battle.kind
-        ))
-        .hint(message!(
-            "`{}` shows each one's kind",
-            Action::List("battles")
-        ))),
+        Some(kind) if kind != battle.kind => Err(wrong_kind(&battle, kind.name)),
         _ => Ok(battle),
     }
+}
+
+pub fn wrong_kind(battle: &Battle, needed: &str) -> Error {
+    let kind = battle.kind;
+    let cause = format!("battle {battle} is a {kind}, and this needs a {needed}");
+    let list = Action::List("battles");
+    Error::usage(cause).hint(message!("`{}` shows each one's kind", list))
 }

@@ -9,7 +9,7 @@ mod ui;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use self::commands::Subcommand;
 use self::context::Context;
@@ -30,13 +30,15 @@ struct Cli {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { db, command } = Cli::parse();
+    let mut parser = Cli::command();
+    let matches = parser.get_matches_mut();
+    let Cli { db, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::survive_size_limit();
-    let context = Context::new(db.or_else(|| {
-        std::env::var_os("TOURNEY_DB")
-            .filter(|path| !path.is_empty())
-            .map(PathBuf::from)
-    }));
+    let usual = std::env::var_os("TOURNEY_DB").filter(|path| !path.is_empty());
+    let context = Context::new(
+        db.or(usual.map(PathBuf::from)),
+        args::flags::given(&parser, &matches),
+    );
     let failure = command.run(&context).err().map(|error| {
         let reason = error.reason;
         if !matches!(reason, Reason::ClosedPipe | Reason::Interrupted) {

@@ -163,8 +163,10 @@ fn every_public_type_has_a_sentence_and_a_name_of_its_own() {
             && matches!(keyword, Some("struct" | "enum" | "trait" | "type"))
             && !line.starts_with("//")
         {
-            // A comment on a group of flags would become a command's help.
-            let is_of_flags = line.contains("Args") || line.contains("Flags");
+            // clap would take a comment on flags for help.
+            let is_of_flags = ["Args", "Overwrite", "Subcommand"]
+                .iter()
+                .any(|it| line.contains(it));
             assert!(
                 !is_public || is_of_flags || before.starts_with("///"),
                 "{line}"

@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::files;
-use crate::actions::cast::{Casting, SampleUse};
+use crate::actions::cast::{CastOptions, SampleUse};
 use crate::error::{Error, Result};
 use crate::model::definition::{Override, Source};
 use crate::model::{FighterRef, RosterKind};
 use crate::rules::{Rules, Selection};
+
+pub const FIELD_FLAGS: &str = "--roster --rules --where";
+pub const SELECTION_FLAGS: &str = "--challengers --all --pick --pick-file";
 
 #[derive(clap::Args)]
 pub struct FieldArgs {
@@ -41,13 +44,13 @@ pub struct SelectionArgs {
 }
 
 impl FieldArgs {
-    pub fn casting<'a>(
+    pub fn cast_options<'a>(
         &'a self,
         settings: &'a [Override],
         usual: RosterKind,
         sample_use: SampleUse,
-    ) -> Result<Casting<'a>> {
-        Ok(Casting {
+    ) -> Result<CastOptions<'a>> {
+        Ok(CastOptions {
             roster: self.roster.as_deref(),
             rules: self.rules()?,
             settings,
@@ -61,14 +64,6 @@ impl FieldArgs {
         let read = |rules| files::read_source(rules, Rules::built_in);
         self.rules.as_deref().map(read).transpose()
     }
-
-    pub fn given(&self) -> [(&'static str, bool); 3] {
-        [
-            ("--roster", self.roster.is_some()),
-            ("--rules", self.rules.is_some()),
-            ("--where", self.condition.is_some()),
-        ]
-    }
 }
 
 impl SelectionArgs {
@@ -81,15 +76,6 @@ impl SelectionArgs {
             .map(Selection::Drawn)
             .or(self.all.then_some(Selection::Everyone))
             .or(picked))
-    }
-
-    pub fn given(&self) -> [(&'static str, bool); 4] {
-        [
-            ("--challengers", self.challengers.is_some()),
-            ("--all", self.all),
-            ("--pick", !self.pick.is_empty()),
-            ("--pick-file", self.pick_file.is_some()),
-        ]
     }
 }
 

@@ -74,7 +74,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
             path
         }));
     }
-    let bytes = look_into(path, limit)?;
+    let bytes = read_untracked(path, limit)?;
     let checksum = crc32fast::hash(&bytes);
     uses()
         .inputs
@@ -83,7 +83,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
 }
 
 /// A file that is no input of this command.
-pub fn look_into(path: &Path, limit: u64) -> Result<Vec<u8>> {
+pub fn read_untracked(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let too_large = || {
         Error::failed(format!(
             "{} is larger than {}",

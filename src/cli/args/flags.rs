@@ -1,17 +1,17 @@
 //! Turns the text of flags into checked values.
 
-use crate::cli::command_line::flag_of;
 use crate::error::{Error, Result};
 use crate::kinds::{self, Kind};
 use crate::model::time::today;
 use crate::model::{Named, Seed};
 use crate::scenario::MAX_TICKS;
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, SubsecRound, TimeDelta, Utc};
+use clap::ArgMatches;
 use clap::builder::{
     PossibleValue, PossibleValuesParser, RangedI64ValueParser, RangedU64ValueParser,
     TypedValueParser,
 };
-use itertools::Itertools;
+use clap::parser::ValueSource;
 
 pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     let names = PossibleValuesParser::new(T::ALL.iter().map(|variant| variant.name()));
@@ -92,30 +92,26 @@ pub fn since(text: &str) -> Result<DateTime<Utc>, &'static str> {
         .ok_or(understood)
 }
 
-/// Refuses the first of these flags that is given, since none of them applies to `what`.
-pub fn refuse(flags: &[(&str, bool)], what: &str) -> Result<()> {
-    match flags.iter().find(|(_, is_given)| *is_given) {
-        Some((flag, _)) => Err(Error::usage(format!("{flag} does not apply to {what}"))
-            .hint("leave it out; --help says what each flag is for")),
-        None => Ok(()),
+/// Refuses a flag that does not apply to `what`.
+pub fn refuse_if(is_given: bool, flag: &str, what: &str) -> Result<()> {
+    let error = || Error::usage(format!("{flag} does not apply to {what}"));
+    match is_given {
+        true => Err(error().hint("leave it out; --help says what each flag is for")),
+        false => Ok(()),
     }
 }
 
-/// Refuses the first of these flags that is given, and that this kind does not take.
-pub fn refuse_foreign(flags: &[(&str, bool)], kind: &Kind) -> Result<()> {
-    let takes = |kind: &Kind, flag| kind.settings().any(|own| flag_of(own) == flag);
-    let Some(&(flag, _)) = flags
-        .iter()
-        .find(|(flag, is_given)| *is_given && !takes(kind, *flag))
-    else {
-        return Ok(());
-    };
-    let takers = kinds::ALL
-        .iter()
-        .filter(|kind| takes(kind, flag))
-        .join(", ");
-    Err(
-        Error::usage(format!("{flag} does not apply to a {kind} battle"))
-            .hint(format!("leave it out; it is for: {takers}")),
-    )
+/// Every flag of the command that was parsed, with whether it is given.
+pub fn given(command: &clap::Command, matches: &ArgMatches) -> Vec<(String, bool)> {
+    let own = command.get_arguments().filter_map(|arg| {
+        let source = matches.value_source(arg.get_id().as_str());
+        Some((
+            format!("--{}", arg.get_long()?),
+            source == Some(ValueSource::CommandLine),
+        ))
+    });
+    let inner = matches
+        .subcommand()
+        .and_then(|(name, matches)| Some(given(command.find_subcommand(name)?, matches)));
+    own.chain(inner.unwrap_or_default()).collect()
 }

@@ -24,7 +24,7 @@ pub struct Overwrite {
     pub force: bool,
 }
 
-/// What is to be written, where that may take the place of a file that other things may not.
+/// What is about to be written. Fighters and fixtures may replace the file that they were read from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content<'a> {
     /// The fighters of the roster with this name, in a format that can be imported.
@@ -90,7 +90,7 @@ fn has_open_scores(
     } else {
         QUICKLY_READ
     };
-    let Ok(bytes) = files::look_into(path, limit) else {
+    let Ok(bytes) = files::read_untracked(path, limit) else {
         return Ok(None);
     };
     let checksum = Some(crc32fast::hash(&bytes));
@@ -115,7 +115,7 @@ fn has_open_scores(
     Ok(Some(!is_entered))
 }
 
-/// What came from a file, unless all that the file holds is about to be written again.
+/// Why a file that a roster or a battle came from must be kept. `None` if all of it is about to be written again.
 fn origin(store: &Store, content: Content, readings: &[StoredFile]) -> Result<Option<String>> {
     let owner = |file: &StoredFile| match (&file.roster, file.battle) {
         (Some((_, name)), _) => format!("the roster `{name}`"),

@@ -38,6 +38,7 @@ pub struct SectionArgs {
     output: OutputArgs,
 }
 
+/// Where a command's tables go, and in which format.
 pub struct Output {
     pub format: Format,
     file: Option<(PathBuf, OutputFile)>,

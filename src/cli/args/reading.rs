@@ -53,19 +53,6 @@ impl ReadingArgs {
             ..ImportOptions::default()
         }
     }
-
-    pub fn given(&self) -> [(&'static str, bool); 8] {
-        [
-            ("--map", !self.map.is_empty()),
-            ("--delimiter", self.delimiter.is_some()),
-            ("--encoding", self.encoding.is_some()),
-            ("--sheet", self.sheet.is_some()),
-            ("--header", self.header),
-            ("--no-header", self.no_header),
-            ("--skip-rows", self.skip_rows.is_some()),
-            ("--date-format", self.date_format.is_some()),
-        ]
-    }
 }
 
 fn parse_delimiter(text: &str) -> Result<u8, &'static str> {

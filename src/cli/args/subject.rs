@@ -50,16 +50,16 @@ impl SubjectArgs {
         sample_use: SampleUse,
         context: &Context,
     ) -> Result<(BalanceSubject, Pool)> {
-        let casting = self
+        let cast_options = self
             .field
-            .casting(&self.set, RosterKind::Heroes, sample_use)?;
+            .cast_options(&self.set, RosterKind::Heroes, sample_use)?;
         let (pool, chosen) = context.read(|store| {
             Ok((
-                choose_pool(store, &casting, context)?,
+                choose_pool(store, &cast_options, context)?,
                 cast::up_to_date(store, self.selection.selection()?)?,
             ))
         })?;
-        let eligible = casting.cast(pool.clone())?;
+        let eligible = cast_options.cast(pool.clone())?;
         let selection = chosen.unwrap_or(Selection::Everyone);
         warn_about(&eligible, &selection, context);
         let cast = select(eligible, &selection, self.seed, &pool.roster)?;

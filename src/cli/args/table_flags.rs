@@ -8,7 +8,7 @@ use crate::input::table::cells::{DecimalMark, DeclaredType};
 use crate::model::{Named, RosterKind};
 
 #[derive(clap::Args)]
-pub struct TableFlags {
+pub struct TableArgs {
     /// The kind of roster, or results of matches [default: a roster, by its columns]
     #[arg(long = "as", value_name = "KIND", value_parser = flags::named::<RosterKind>())]
     pub kind: Option<RosterKind>,
@@ -25,7 +25,7 @@ pub struct TableFlags {
     pub reading: ReadingArgs,
 }
 
-impl TableFlags {
+impl TableArgs {
     pub fn options(&self) -> ImportOptions {
         ImportOptions {
             kind: self.kind,

@@ -105,7 +105,7 @@ impl OutputFile {
             return self.write(fill);
         };
         self.make(&self.path, |draft| {
-            let mut out = BufWriter::new(Marking {
+            let mut out = BufWriter::new(BomWriter {
                 file: draft.as_file(),
                 is_marked: false,
             });
@@ -136,12 +136,12 @@ impl OutputFile {
 }
 
 /// Puts a byte order mark before all that a file holds, as soon as that is more than ASCII.
-struct Marking<'a> {
+struct BomWriter<'a> {
     file: &'a File,
     is_marked: bool,
 }
 
-impl Write for Marking<'_> {
+impl Write for BomWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if !self.is_marked && !bytes.is_ascii() {
             let mut so_far = tempfile::tempfile()?;
@@ -161,7 +161,7 @@ impl Write for Marking<'_> {
     }
 }
 
-/// Through no link, even if the file is yet to be made.
+/// The path with symbolic links resolved, even if the file does not exist yet.
 fn real(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
     let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));

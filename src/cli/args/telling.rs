@@ -20,10 +20,6 @@ pub struct NarrationArgs {
 }
 
 impl NarrationArgs {
-    pub fn given(&self) -> [(&'static str, bool); 1] {
-        [("--narration", self.narration.is_some())]
-    }
-
     pub fn load(&self) -> Result<Rc<Narration>> {
         let name_or_file = self.narration.as_deref().unwrap_or("plain");
         Narration::load(&files::read_source(name_or_file, Narration::built_in)?).map(Rc::new)

@@ -68,21 +68,4 @@ impl TournamentArgs {
             tiebreaks: self.tiebreak.clone(),
         }
     }
-
-    pub fn given(&self) -> [(&'static str, bool); 12] {
-        [
-            ("--simulated", self.simulated),
-            ("--manual", self.manual),
-            ("--seed-by", self.seed_by.is_some()),
-            ("--from-battle", !self.from_battle.is_empty()),
-            ("--advance", self.advance.is_some()),
-            ("--best-of", self.best_of.is_some()),
-            ("--third-place", self.third_place),
-            ("--no-reset", self.no_reset),
-            ("--rounds", self.rounds.is_some()),
-            ("--legs", self.legs.is_some()),
-            ("--points", self.points.is_some()),
-            ("--tiebreak", !self.tiebreak.is_empty()),
-        ]
-    }
 }

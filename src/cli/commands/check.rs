@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::actions::FrontEnd;
-use crate::actions::cast::{Casting, SampleUse, choose_pool, warn_about};
+use crate::actions::cast::{CastOptions, SampleUse, choose_pool, warn_about};
 use crate::analysis::definition;
 use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::{files, flags};
@@ -40,11 +40,8 @@ pub struct CheckArgs {
 pub fn run(args: &CheckArgs, context: &Context) -> Result<()> {
     let output = args.output.prepare(context)?;
     let built_in = |name: &str| {
-        Source::built_in(
-            "rules and scenarios",
-            name,
-            &[&rules::BUILT_IN[..], &scenario::BUILT_IN].concat(),
-        )
+        let all = [&rules::BUILT_IN[..], &scenario::BUILT_IN].concat();
+        Source::built_in("rules and scenarios", name, &all)
     };
     let source = files::read_source(&args.definition, built_in)?;
     let keys: toml::Table = source.parse()?;
@@ -60,7 +57,7 @@ pub fn run(args: &CheckArgs, context: &Context) -> Result<()> {
 }
 
 fn check_scenario(args: &CheckArgs, source: Source) -> Result<Report> {
-    flags::refuse(&[("--roster", args.roster.is_some())], "a scenario")?;
+    flags::refuse_if(args.roster.is_some(), "--roster", "a scenario")?;
     let scenario = Arc::new(Scenario::load(source, &args.set)?);
 
     let schedule = Schedule {
@@ -72,7 +69,7 @@ fn check_scenario(args: &CheckArgs, source: Source) -> Result<Report> {
 }
 
 fn check_rules(args: &CheckArgs, source: Source, context: &Context) -> Result<Report> {
-    let casting = Casting {
+    let cast_options = CastOptions {
         roster: args.roster.as_deref(),
         rules: Some(source.clone()),
         settings: &args.set,
@@ -81,13 +78,13 @@ fn check_rules(args: &CheckArgs, source: Source, context: &Context) -> Result<Re
         sample_use: SampleUse::Never,
     };
     let rules = Rules::load(source, &args.set)?;
-    let pool = context.read(|store| choose_pool(store, &casting, context))?;
+    let pool = context.read(|store| choose_pool(store, &cast_options, context))?;
     // Rules may be written before their roster is imported. One that has nearly all their attributes is theirs.
     let attributes = &pool.roster.attributes;
     let is_theirs =
         !pool.roster.is_sample && (rules.fit(attributes).is_ok() || rules.nearly_fit(attributes));
     let roster = pool.roster.name.clone();
-    let cast = match casting.cast(pool) {
+    let cast = match cast_options.cast(pool) {
         Ok(cast) => Arc::new(cast),
         Err(error) if args.roster.is_some() || is_theirs => return Err(error),
         Err(error) => {
@@ -159,16 +156,12 @@ fn warn_of_likely_misspellings(cast: &Cast) {
             .any(|own| cast.rules.lineage(*own).contains(class))
     };
     for class in cast.rules.class_ids().filter(is_empty) {
-        terminal::warn(format!(
-            "nobody is in the class {}; check its `when`",
-            cast.rules.class(class).name
-        ));
+        let name = &cast.rules.class(class).name;
+        terminal::warn(format!("nobody is in the class {name}; check its `when`"));
     }
     let unused = cast.unused_table_keys();
     if !unused.is_empty() {
-        terminal::warn(format!(
-            "these keys of a table match no fighter: {}",
-            unused.iter().take(20).join(", ")
-        ));
+        let keys = unused.iter().take(20).join(", ");
+        terminal::warn(format!("these keys of a table match no fighter: {keys}"));
     }
 }

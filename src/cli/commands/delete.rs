@@ -27,7 +27,7 @@ pub struct DeleteArgs {
     yes: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Deletable {
     Battle,
     Roster,
@@ -35,7 +35,6 @@ enum Deletable {
 }
 
 pub fn run(args: &DeleteArgs, context: &Context) -> Result<()> {
-    let context = &context.with_yes(args.yes);
     let store = context.open_existing(Access::Change)?;
     let was_cut_short = store.free_bytes()? > LEFT_BY_A_DELETION;
     if was_cut_short {
@@ -127,7 +126,7 @@ fn clean_up(args: &DeleteArgs, store: &Store, context: &Context) -> Result<Decim
     };
     let again = context
         .command("delete")
-        .operand(args.what.name())
+        .operand(format!("{:?}", args.what).to_lowercase())
         .operand(&args.which);
     let rest = format!(
         "{} is still to be given back, which needs about 5 MB free",
@@ -136,16 +135,6 @@ fn clean_up(args: &DeleteArgs, store: &Store, context: &Context) -> Result<Decim
     Err(Error { reason, ..error }
         .details([rest])
         .hint(format!("`{again}`, or any other deletion, finishes that")))
-}
-
-impl Deletable {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Battle => "battle",
-            Self::Roster => "roster",
-            Self::Experiment => "experiment",
-        }
-    }
 }
 
 fn experiment_id(text: &str, context: &Context) -> Result<ExperimentId> {

@@ -81,10 +81,9 @@ fn of_species<T: FromStr>(text: &str) -> Result<(String, T), &'static str> {
 }
 
 pub fn run(args: &ForkArgs, context: &Context) -> Result<()> {
-    let context = &context.with_yes(args.yes);
     let mut store = context.open_existing(Access::Change)?;
     let parent = store.in_snapshot(|| find::battle(&store, &args.battle))?;
-    flags::refuse_foreign(&args.of_some_kinds(), parent.kind)?;
+    context.refuse_foreign(parent.kind)?;
     let name = args.name.as_deref();
     let planned = fork::prepare(context, &store, parent.id, args.at, &args.changes(), name)?;
 
@@ -106,15 +105,6 @@ pub fn run(args: &ForkArgs, context: &Context) -> Result<()> {
 }
 
 impl ForkArgs {
-    fn of_some_kinds(&self) -> [(&'static str, bool); 4] {
-        [
-            ("--add", !self.add.is_empty()),
-            ("--cull", !self.cull.is_empty()),
-            ("--ticks", self.ticks.is_some()),
-            ("--watch", self.watch),
-        ]
-    }
-
     fn changes(&self) -> Changes {
         Changes {
             seed: self.seed,

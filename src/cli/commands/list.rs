@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use crate::actions::cast::Pool;
 use crate::analysis::listing;
-use crate::cli::args::flags;
 use crate::cli::args::overwrite::Content;
 use crate::cli::args::printing::OutputArgs;
 use crate::cli::context::Context;
@@ -40,13 +39,9 @@ enum Listable {
 }
 
 pub fn run(args: &ListArgs, context: &Context) -> Result<()> {
-    flags::refuse(
-        &[(
-            "--roster",
-            args.roster.is_some() && args.what != Listable::Fighters,
-        )],
-        "this list",
-    )?;
+    if args.what != Listable::Fighters {
+        context.refuse(&["--roster"], "this list")?;
+    }
     let content = args
         .roster
         .as_deref()

@@ -7,15 +7,16 @@ use crate::actions::cast::{self, SampleUse, choose_pool, select, usual_challenge
 use crate::actions::find::{self, BattleRef};
 use crate::actions::{FrontEnd, LONG, on_all_cores, resume};
 use crate::analysis::odds::{self, RingQuestion, Sampling};
-use crate::cli::args::cast::{FieldArgs, SelectionArgs};
+use crate::cli::args::cast::{FIELD_FLAGS, FieldArgs, SELECTION_FLAGS, SelectionArgs};
 use crate::cli::args::flags;
 use crate::cli::args::printing::SectionArgs;
-use crate::cli::context::Context;
+use crate::cli::context::{Context, wrong_kind};
 use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
 use crate::kinds::duels::sitting_out;
 use crate::kinds::tournament::engine::Tournament;
 use crate::kinds::{Engine, Remainder};
+use crate::message::Action;
 use crate::model::definition::Override;
 use crate::model::words::count;
 use crate::model::{Roster, RosterKind, Seat, Seed};
@@ -72,7 +73,6 @@ enum OddsSubject {
 }
 
 pub fn run(args: &OddsArgs, context: &Context) -> Result<()> {
-    let context = &context.with_yes(args.yes);
     let output = args.output.prepare(context)?;
     let (title, subject) = match &args.battle {
         Some(named) => context.read_existing(|store| of_battle(args, named, store, context))?,
@@ -91,12 +91,8 @@ pub fn run(args: &OddsArgs, context: &Context) -> Result<()> {
     });
     // One who has asked for so many trials expects to wait.
     let most = args.trials.map_or(UNEXPECTED_WAIT, |_| LONG);
-    context.confirm_time(
-        "plays the battle many times",
-        time,
-        most,
-        "give fewer --trials",
-    )?;
+    let job = "plays the battle many times";
+    context.confirm_time(job, time, most, "give fewer --trials")?;
 
     let bar = terminal::progress("Working out the odds", 1);
     bar.tick();
@@ -131,12 +127,12 @@ pub fn run(args: &OddsArgs, context: &Context) -> Result<()> {
 fn of_cast(args: &OddsArgs, store: &Store, context: &Context) -> Result<(String, OddsSubject)> {
     let chosen = cast::up_to_date(store, args.selection.selection()?)?;
     let sample_use = SampleUse::for_selection(chosen.as_ref());
-    let casting = args
+    let cast_options = args
         .field
-        .casting(&args.set, RosterKind::Participants, sample_use)?;
-    let pool = choose_pool(store, &casting, context)?;
+        .cast_options(&args.set, RosterKind::Participants, sample_use)?;
+    let pool = choose_pool(store, &cast_options, context)?;
     let roster = pool.roster.clone();
-    let eligible = casting.cast(pool)?;
+    let eligible = cast_options.cast(pool)?;
     let selection = chosen.unwrap_or(Selection::Drawn(usual_challengers(&eligible)));
     warn_about(&eligible, &selection, context);
     let (cast, drawn) = match selection {
@@ -150,16 +146,11 @@ fn of_cast(args: &OddsArgs, store: &Store, context: &Context) -> Result<(String,
         Some(drawn) => format!("{drawn} drawn from {}", count(cast.size(), "fighter")),
         None => count(cast.size(), "fighter"),
     };
-    let title = format!(
-        "Odds for a ring of {who}: roster {}, rules {}",
-        roster.name,
-        cast.rules.name()
-    );
-    let question = RingQuestion {
-        candidates: Seat::all(cast.size()).collect(),
-        drawn: drawn.unwrap_or(cast.size()),
-        cast: cast.into(),
-    };
+    let (name, rules) = (&roster.name, cast.rules.name());
+    let title = format!("Odds for a ring of {who}: roster {name}, rules {rules}");
+    let everyone = Seat::all(cast.size()).collect();
+    let mut question = RingQuestion::among(&cast.into(), everyone);
+    question.drawn = drawn.unwrap_or(question.drawn);
     Ok((title, OddsSubject::Ring(question, Some(roster))))
 }
 
@@ -169,34 +160,16 @@ fn of_battle(
     store: &Store,
     context: &Context,
 ) -> Result<(String, OddsSubject)> {
-    flags::refuse(
-        &[
-            &args.field.given()[..],
-            &args.selection.given(),
-            &[("--set", !args.set.is_empty())],
-        ]
-        .concat(),
-        "--battle, which has its cast",
-    )?;
+    let of_a_cast = [FIELD_FLAGS, SELECTION_FLAGS, "--set"];
+    context.refuse(&of_a_cast, "--battle, which has its cast")?;
     let battle = find::battle(store, named)?;
     if !battle.kind.has_odds {
-        return Err(Error::usage(format!(
-            "battle {battle} is a {}, and this needs a ring or a tournament",
-            battle.kind
-        ))
-        .hint(format!(
-            "`{}` shows each one's kind",
-            context.command("list battles")
-        )));
+        return Err(wrong_kind(&battle, "ring or a tournament"));
     }
     let engine = resume::restore(store, battle.id)?.map(|ready| ready.engine);
     let Some(remainder) = engine.as_deref().and_then(Engine::remainder) else {
-        return Err(
-            Error::failed(format!("battle {battle} is finished")).hint(format!(
-                "`{}` shows who won",
-                context.command("report").operand(battle.id)
-            )),
-        );
+        let hint = message!("`{}` shows who won", Action::Report(battle.id.0));
+        return Err(Error::failed(format!("battle {battle} is finished")).hint(hint));
     };
     let mut subject = match remainder {
         Remainder::Survivors(cast, survivors) => {
@@ -213,13 +186,8 @@ fn of_battle(
         let origins = Origins::only_simulated_if(args.simulated);
         *form = Some(Form::of(store, roster, &cast.fighters, origins)?.into());
     } else {
-        flags::refuse(
-            &[("--simulated", args.simulated)],
-            "a battle that its rules decide",
-        )?;
+        context.refuse(&["--simulated"], "a battle that its rules decide")?;
     }
-    Ok((
-        format!("Odds in battle {battle}, after {}", battle.progress()),
-        subject,
-    ))
+    let title = format!("Odds in battle {battle}, after {}", battle.progress());
+    Ok((title, subject))
 }

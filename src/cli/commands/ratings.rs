@@ -57,10 +57,7 @@ pub struct RatingsArgs {
 
 pub fn run(args: &RatingsArgs, context: &Context) -> Result<()> {
     if args.method != RatingMethod::Elo {
-        flags::refuse(
-            &[("--k", args.k.is_some())],
-            "Bradley-Terry, only to --method elo",
-        )?;
+        context.refuse(&["--k"], "Bradley-Terry, only to --method elo")?;
     }
     let output = args.output.prepare(context)?;
     let options = RatingsOptions {

@@ -66,7 +66,7 @@ pub fn run(args: &ReplayArgs, context: &Context) -> Result<()> {
     let (narration, prose) = (args.narration.load()?, args.prose()?);
     let store = context.open_existing(Access::Read)?;
     let battle = store.in_snapshot(|| choose_battle(&store, args.battle.as_ref(), None))?;
-    flags::refuse_foreign(&args.narration.given(), battle.kind)?;
+    context.refuse_foreign(battle.kind)?;
     if args.from > battle.steps {
         let steps = battle.kind.count_steps(battle.steps);
         return Err(Error::usage(format!("battle {battle} has only {steps}"))
@@ -155,7 +155,7 @@ impl Replay<'_> {
         if !closing.is_empty() {
             terminal::say("")?;
         }
-        stage::proclaim(&closing)
+        stage::show_conclusion(&closing)
     }
 
     fn write(&self, mut story: Story) -> Result<()> {
@@ -169,19 +169,14 @@ impl Replay<'_> {
 
     /// Returns the sentences that close it.
     fn tell(&self, show: Show) -> Result<Vec<String>> {
-        let Self {
-            store,
-            battle,
-            narration,
-            ..
-        } = self;
+        let (store, battle) = (&self.store, &self.battle);
         let told = self.tell_steps(show);
         store.in_snapshot(|| {
             // Before the narration's own error, which would blame the record.
             resume::check_is_unchanged(store, battle).and(told)?;
             match self.args.round {
                 Some(_) => Ok(Vec::new()),
-                None if battle.is_finished() => stage::conclusion(store, battle, narration),
+                None if battle.is_finished() => stage::conclusion(store, battle, &self.narration),
                 None => Ok(vec![format!(
                     "The battle is unfinished, after {}.",
                     battle.progress()
@@ -191,12 +186,8 @@ impl Replay<'_> {
     }
 
     fn tell_steps(&self, show: Show) -> Result<()> {
-        let Self {
-            store,
-            battle,
-            args,
-            narration,
-        } = self;
+        let (store, battle, args, narration) =
+            (&self.store, &self.battle, self.args, &self.narration);
         let before = args.from.saturating_sub(1);
         let mut narrator =
             store.in_snapshot(|| (battle.kind.narrator)(store, battle, before, narration))?;

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::actions::cast::{Casting, Pool, SampleUse};
+use crate::actions::cast::{CastOptions, Pool, SampleUse};
 use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::fighter;
 use crate::analysis::{career, compare, history, roster, sweep};
@@ -132,14 +132,16 @@ pub fn run(args: &ReportArgs, context: &Context) -> Result<()> {
         let report = context.read_existing(|store| report_battle(args, store, &output, context))?;
         return output.report(report);
     };
-    let for_one_battle = [
+    // These are asked of `args`, since a report may have flags of its own with the same names.
+    for (flag, is_given) in [
         ("BATTLE", args.battle.is_some()),
         ("--kind before the report's name", args.kind.is_some()),
-    ];
-    flags::refuse(
-        &[&for_one_battle[..], &args.balance_flags()].concat(),
-        "this report",
-    )?;
+        ("--by", !args.by.is_empty()),
+        ("--fail-outside", args.fail_outside.is_some()),
+        ("--min-size", args.min_size.is_some()),
+    ] {
+        flags::refuse_if(is_given, flag, "this report")?;
+    }
     let read = |store: &Store| {
         terminal::spinning(READING, || other_report(other, store, args.top, &output))
     };
@@ -152,23 +154,15 @@ pub fn run(args: &ReportArgs, context: &Context) -> Result<()> {
     output.report(report)
 }
 
-impl ReportArgs {
-    fn balance_flags(&self) -> [(&'static str, bool); 3] {
-        [
-            ("--by", !self.by.is_empty()),
-            ("--fail-outside", self.fail_outside.is_some()),
-            ("--min-size", self.min_size.is_some()),
-        ]
-    }
-}
-
 fn report_battle(
     args: &ReportArgs,
     store: &Store,
     output: &Output,
     context: &Context,
 ) -> Result<Report> {
-    let wants_balance = args.balance_flags().iter().any(|(_, is_given)| *is_given);
+    let wants_balance = context
+        .first_given("--by --fail-outside --min-size")
+        .is_some();
 
     let suited = match (&args.battle, output.section()) {
         _ if wants_balance => kinds::taking(Setting::By),
@@ -183,8 +177,7 @@ fn report_battle(
     };
     let battle =
         choose_battle(store, args.battle.as_ref(), args.kind.or(suited)).map_err(perhaps_a_file)?;
-    let of_some_kinds = [&args.balance_flags()[..], &[("--top", args.top.is_some())]];
-    flags::refuse_foreign(&of_some_kinds.concat(), battle.kind)?;
+    context.refuse_foreign(battle.kind)?;
 
     let request = Request {
         top: args.top,
@@ -261,7 +254,7 @@ fn other_report(
                 .as_ref()
                 .map(|rules| files::read_source(rules, Rules::built_in))
                 .transpose()?;
-            let cast = Casting {
+            let cast = CastOptions {
                 roster: None,
                 rules: source,
                 settings: &[],

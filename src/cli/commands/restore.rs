@@ -23,7 +23,6 @@ pub struct RestoreArgs {
 }
 
 pub fn run(args: &RestoreArgs, context: &Context) -> Result<()> {
-    let context = &context.with_yes(args.yes);
     let (path, from) = (context.path(), args.file.display());
     let backup = open_backup(&args.file).map_err(|error| match error.reason {
         Reason::Database(_) => Error {

@@ -3,8 +3,8 @@
 use crate::actions::FrontEnd;
 use crate::actions::enter::{enter, find_tournament};
 use crate::actions::find::BattleRef;
+use crate::cli::args::files;
 use crate::cli::args::reading::ReadingArgs;
-use crate::cli::args::{files, flags};
 use crate::cli::context::Context;
 use crate::cli::ui::{results, terminal};
 use crate::error::{Error, Result};
@@ -81,7 +81,6 @@ pub struct ResultArgs {
 }
 
 pub fn run(args: &ResultArgs, context: &Context) -> Result<()> {
-    let context = &context.with_yes(args.yes);
     let store = context.open_existing(Access::Change)?;
     let battle = find_tournament(&store, &args.battle)?;
 
@@ -101,7 +100,9 @@ pub fn run(args: &ResultArgs, context: &Context) -> Result<()> {
 }
 
 fn request(args: &ResultArgs, context: &Context) -> Result<EntryRequest> {
-    flags::refuse(&args.reading.given(), "a result that is not from --file")?;
+    let of_a_file =
+        "--map --delimiter --encoding --sheet --header --no-header --skip-rows --date-format";
+    context.refuse(&[of_a_file], "a result that is not from --file")?;
     if args.undo {
         return Ok(EntryRequest::Undo);
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::actions::cast::{Pool, SampleUse, choose_pool, warn_about};
 use crate::actions::{FrontEnd, find, on_all_cores};
 use crate::analysis::sweep::{self, Design, Seeds, Sweep, Variation};
-use crate::cli::args::cast::FieldArgs;
+use crate::cli::args::cast::{FIELD_FLAGS, FieldArgs};
 use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::{files, flags};
 use crate::cli::context::Context;
@@ -22,6 +22,8 @@ use crate::model::{Band, ExperimentId, RosterKind, Seed, find_attribute};
 use crate::rules::{Rules, Selection};
 use crate::scenario::{Scenario, Schedule};
 use crate::store::{Access, Store};
+
+const LANDSCAPE_FLAGS: &str = "--scenario --ticks --frames-every";
 
 /// Run a landscape or a royale for every combination of some values
 #[derive(clap::Args)]
@@ -72,10 +74,9 @@ pub struct SweepArgs {
 }
 
 pub fn run(args: &SweepArgs, context: &Context) -> Result<()> {
-    let context = &context.with_yes(args.yes);
     let output = args.output.prepare(context)?;
     let (mut store, id) = match args.resume {
-        Some(id) => resume(args, id.map(ExperimentId), context)?,
+        Some(id) => resume(id.map(ExperimentId), context)?,
         None => start(args, context)?,
     };
     let unfinished = find::experiment(&store, id)?
@@ -148,14 +149,6 @@ impl SweepArgs {
         planned.try_out(|| bar.inc(1))?;
         Ok(planned)
     }
-
-    fn landscape_flags(&self) -> [(&'static str, bool); 3] {
-        [
-            ("--scenario", self.scenario.is_some()),
-            ("--ticks", self.ticks.is_some()),
-            ("--frames-every", self.frames_every.is_some()),
-        ]
-    }
 }
 
 fn start(args: &SweepArgs, context: &Context) -> Result<(Store, ExperimentId)> {
@@ -164,13 +157,12 @@ fn start(args: &SweepArgs, context: &Context) -> Result<(Store, ExperimentId)> {
         None => royales(args, context)?,
     };
     let Sweep { settings, seeds } = &planned;
-    let battles = settings.len() * seeds.0.len();
-    terminal::note(format!(
-        "{} on {}: {}.",
+    let battles = count(settings.len() * seeds.0.len(), "battle");
+    let sizes = (
         count(settings.len(), "setting"),
         count(seeds.0.len(), "seed"),
-        count(battles, "battle")
-    ));
+    );
+    terminal::note(format!("{} on {}: {battles}.", sizes.0, sizes.1));
     if let [Seed(only @ 2..)] = seeds.0[..] {
         terminal::note(format!(
             "That is the seed {only} alone; --seeds 1..{only} gives {only} of them."
@@ -190,47 +182,33 @@ fn start(args: &SweepArgs, context: &Context) -> Result<(Store, ExperimentId)> {
 }
 
 fn landscapes(args: &SweepArgs, scenario: &str, context: &Context) -> Result<Sweep> {
-    flags::refuse(
-        &[
-            &args.field.given()[..],
-            &[
-                ("--by", !args.by.is_empty()),
-                ("--fail-outside", args.fail_outside.is_some()),
-                ("--min-size", args.min_size.is_some()),
-            ],
-        ]
-        .concat(),
-        "a sweep of landscapes",
-    )?;
+    let of_royales = [FIELD_FLAGS, "--by --fail-outside --min-size"];
+    context.refuse(&of_royales, "a sweep of landscapes")?;
     let source = files::read_source(scenario, Scenario::built_in)?;
     let ticks = args.ticks.unwrap_or(Schedule::USUAL_TICKS);
     let schedule = Schedule {
         ticks,
         frames_every: args.frames_every.unwrap_or(ticks),
     };
-    args.plan(
-        fold,
-        &Cell::new(args.yes),
-        |values| {
-            Ok(landscape::plan(
-                Scenario::load(source.clone(), values)?.into(),
-                schedule,
-            ))
-        },
-        context,
-    )
+    let plan = |values: &[Override]| {
+        let scenario = Scenario::load(source.clone(), values)?;
+        Ok(landscape::plan(scenario.into(), schedule))
+    };
+    args.plan(fold, &Cell::new(args.yes), plan, context)
 }
 
 fn royales(args: &SweepArgs, context: &Context) -> Result<Sweep> {
-    if args.field.given().iter().all(|(_, is_given)| !is_given) {
+    if context.first_given(FIELD_FLAGS).is_none() {
         return Err(Error::usage("there is nothing to sweep")
             .hint("give --scenario for landscapes, or --rules for royales"));
     }
-    flags::refuse(&args.landscape_flags(), "a sweep of royales")?;
+    context.refuse(&[LANDSCAPE_FLAGS], "a sweep of royales")?;
     let sample_use = SampleUse::for_check(args.fail_outside.is_some());
-    let casting = args.field.casting(&[], RosterKind::Heroes, sample_use)?;
+    let cast_options = args
+        .field
+        .cast_options(&[], RosterKind::Heroes, sample_use)?;
     let store = context.open(Access::Change)?;
-    let pool = choose_pool(&store, &casting, context)?;
+    let pool = choose_pool(&store, &cast_options, context)?;
     for attribute in args
         .by
         .iter()
@@ -240,53 +218,35 @@ fn royales(args: &SweepArgs, context: &Context) -> Result<Sweep> {
     }
     let (warned, has_yes) = (Once::new(), Cell::new(args.yes));
     let plan_with = |pool: Pool| {
-        args.plan(
-            Rules::plain_key,
-            &has_yes,
-            |values| {
-                let eligible = casting.with(values).cast(pool.clone())?;
-                warned.call_once(|| warn_about(&eligible, &Selection::Everyone, context));
-                let cast = eligible.select(&Selection::Everyone, Seed(0))?;
-                Ok(royale::plan(Contestants::new(cast, &pool.roster)))
-            },
-            context,
-        )
+        let plan = |values: &[Override]| {
+            let eligible = cast_options.with(values).cast(pool.clone())?;
+            warned.call_once(|| warn_about(&eligible, &Selection::Everyone, context));
+            let cast = eligible.select(&Selection::Everyone, Seed(0))?;
+            Ok(royale::plan(Contestants::new(cast, &pool.roster)))
+        };
+        args.plan(Rules::plain_key, &has_yes, plan, context)
     };
     pool.once_stored(|| context.open(Access::Create), plan_with)
 }
 
-fn resume(
-    args: &SweepArgs,
-    id: Option<ExperimentId>,
-    context: &Context,
-) -> Result<(Store, ExperimentId)> {
-    let settled = [
-        ("--vary", !args.vary.is_empty()),
-        ("--set", !args.set.is_empty()),
-        ("--seeds", args.seeds.is_some()),
-    ];
-    flags::refuse(
-        &[settled, args.field.given(), args.landscape_flags()].concat(),
-        "a resumed sweep, which keeps its set-up",
-    )?;
+fn resume(id: Option<ExperimentId>, context: &Context) -> Result<(Store, ExperimentId)> {
+    let settled = ["--vary --set --seeds", FIELD_FLAGS, LANDSCAPE_FLAGS];
+    context.refuse(&settled, "a resumed sweep, which keeps its set-up")?;
     let store = context.open_existing(Access::Change)?;
     let id = match (id, &store.unfinished_experiments()?[..]) {
         (Some(id), _) | (None, &[id]) => id,
         (None, []) => {
-            return Err(Error::failed("no experiment is unfinished").hint(format!(
-                "`{}` shows a finished one",
-                context.command("report experiment ID")
-            )));
+            let report = context.command("report experiment ID");
+            let error = Error::failed("no experiment is unfinished");
+            return Err(error.hint(format!("`{report}` shows a finished one")));
         }
         (None, several) => {
-            return Err(Error::usage(format!(
-                "experiments {} are unfinished",
-                several.iter().join(", ")
-            ))
-            .hint(format!(
-                "name one: `{}`",
-                context.command("sweep --resume EXPERIMENT")
-            )));
+            let (ids, resume) = (
+                several.iter().join(", "),
+                context.command("sweep --resume EXPERIMENT"),
+            );
+            let error = Error::usage(format!("experiments {ids} are unfinished"));
+            return Err(error.hint(format!("name one: `{resume}`")));
         }
     };
     Ok((store, id))

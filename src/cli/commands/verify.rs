@@ -87,11 +87,8 @@ fn check_integrity(store: &Store, context: &Context) -> Result<()> {
     if problems.is_empty() {
         return Ok(());
     }
-    Err(failed(
-        format!("{} fails its integrity check", context.path().display()),
-        context,
-    )
-    .details(problems))
+    let cause = format!("{} fails its integrity check", context.path().display());
+    Err(failed(cause, context).details(problems))
 }
 
 fn check_battles(store: &Store, ids: &[BattleId]) -> Result<Verdicts> {
@@ -121,23 +118,14 @@ fn check_battles(store: &Store, ids: &[BattleId]) -> Result<Verdicts> {
     Ok(findings)
 }
 
-fn tell(
-    args: &VerifyArgs,
-    Verdicts {
-        verified,
-        differing,
-    }: Verdicts,
-    context: &Context,
-) -> Result<()> {
+fn tell(args: &VerifyArgs, verdicts: Verdicts, context: &Context) -> Result<()> {
+    let (verified, differing) = (verdicts.verified, verdicts.differing);
     let battles = count(verified.len() + differing.len(), "battle");
     // The verdict counts for more than whether anyone still reads the list.
     let listed = verified.iter().try_for_each(say);
     if !differing.is_empty() {
-        return Err(failed(
-            format!("{} of {battles} failed verification", differing.len()),
-            context,
-        )
-        .details(differing));
+        let cause = format!("{} of {battles} failed verification", differing.len());
+        return Err(failed(cause, context).details(differing));
     }
     listed?;
     say(match args.quick {

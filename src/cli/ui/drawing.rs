@@ -19,6 +19,7 @@ use crate::report::{Chart, Report};
 use crate::scenario::{Frame, Scenario};
 use crate::store::Store;
 
+/// How a landscape's animation is drawn.
 pub struct Style {
     /// The width in pixels.
     pub size: u32,

@@ -20,35 +20,30 @@ enum Reply {
     Stop,
 }
 
-pub fn attend(
-    play_options: &PlayOptions,
-    store: &Store,
-    battle: &Battle,
-    context: &Context,
-) -> Result<()> {
-    if play_options.is_quiet && !play_options.asks {
+pub fn run(options: &PlayOptions, store: &Store, battle: &Battle, context: &Context) -> Result<()> {
+    if options.is_quiet && !options.asks {
         return Ok(());
     }
     if battle.steps == 0 {
-        let narrator = store
-            .in_snapshot(|| (battle.kind.narrator)(store, battle, 0, &play_options.narration))?;
+        let narrator =
+            store.in_snapshot(|| (battle.kind.narrator)(store, battle, 0, &options.narration))?;
         stage::narrate(narrator.opening())?;
     }
-    if play_options.may_ask() {
+    if options.may_ask() {
         results::show_fixtures(store, battle)?;
-        ask_for_results(play_options, store, battle, context)?;
+        ask_for_results(options, store, battle, context)?;
     }
     results::show_state(
         store,
         battle.id,
-        !play_options.may_ask(),
-        &play_options.narration,
+        !options.may_ask(),
+        &options.narration,
         context,
     )
 }
 
 fn ask_for_results(
-    play_options: &PlayOptions,
+    options: &PlayOptions,
     store: &Store,
     battle: &Battle,
     context: &Context,
@@ -62,10 +57,10 @@ fn ask_for_results(
         .iter()
         .filter(|fixture| fixture.is_in_earliest_round)
         .count() as u64;
-    let mut left = if play_options.ends_with_round {
+    let mut left = if options.ends_with_round {
         in_round
     } else {
-        play_options.steps.unwrap_or(u64::MAX)
+        options.steps.unwrap_or(u64::MAX)
     };
     let mut passed: Vec<MatchId> = Vec::new();
     // Others may be entering results too, so the matches are read anew for each question.

@@ -14,6 +14,7 @@ use super::{signals, terminal};
 use crate::actions::run::{GO_ON, STOP};
 use crate::error::Result;
 
+/// Waits between two steps that a person watches.
 pub struct Pacer {
     delay: Duration,
     has_keys: bool,
@@ -54,11 +55,11 @@ impl Pacer {
         loop {
             signals::check()?;
             let left = if hold.is_some() {
-                signals::GLANCE
+                signals::POLL_INTERVAL
             } else {
                 self.delay.saturating_sub(started.elapsed())
             };
-            if !event::poll(left.min(signals::GLANCE))? {
+            if !event::poll(left.min(signals::POLL_INTERVAL))? {
                 if left.is_zero() {
                     return Ok(GO_ON);
                 }

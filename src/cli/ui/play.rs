@@ -14,7 +14,7 @@ use crate::actions::{find, resume};
 use crate::analysis::odds::{self, RingQuestion, Sampling};
 use crate::cli::Context;
 use crate::error::{Reason, Result};
-use crate::kinds::{Engine, Headway, Line, Narrator, Remainder};
+use crate::kinds::{Engine, Line, Narrator, Remainder};
 use crate::model::words::count;
 use crate::narration::Narration;
 use crate::store::{Batch, Store};
@@ -47,7 +47,7 @@ impl PlayOptions {
 }
 
 pub fn play(
-    play_options: &PlayOptions,
+    options: &PlayOptions,
     mut store: Store,
     ready: Ready,
     context: &Context,
@@ -55,7 +55,7 @@ pub fn play(
     let id = ready.battle.id;
     let resume = || context.command("battle --resume").operand(id);
     signals::catch_to_pause(resume());
-    let played = play_and_tell(play_options, &mut store, ready, context);
+    let played = play_and_tell(options, &mut store, ready, context);
     if played
         .as_ref()
         .is_err_and(|error| error.reason == Reason::ClosedPipe)
@@ -72,33 +72,32 @@ pub fn play(
 }
 
 fn play_and_tell(
-    play_options: &PlayOptions,
+    options: &PlayOptions,
     store: &mut Store,
     mut ready: Ready,
     context: &Context,
 ) -> Result<()> {
-    let wants_flavour = !play_options.narration.is_plain();
+    let wants_flavour = !options.narration.is_plain();
     let is_flavoured = wants_flavour && ready.battle.headway.planned <= MOST_FLAVOURED;
-    let is_narrated = !play_options.is_quiet && (ready.plan.is_narrated() || is_flavoured);
-    let is_shown =
-        is_narrated || play_options.asks || play_options.is_watched || play_options.shows_odds;
+    let is_narrated = !options.is_quiet && (ready.plan.is_narrated() || is_flavoured);
+    let is_shown = is_narrated || options.asks || options.is_watched || options.shows_odds;
     let round = ready
         .engine
         .steps_left_in_round()
-        .filter(|_| play_options.ends_with_round);
-    let max_steps = round.or(play_options.steps).unwrap_or(u64::MAX);
+        .filter(|_| options.ends_with_round);
+    let max_steps = round.or(options.steps).unwrap_or(u64::MAX);
     stage::announce(&ready.battle)?;
-    if ready.battle.steps > 0 && !play_options.is_quiet {
+    if ready.battle.steps > 0 && !options.is_quiet {
         terminal::say(format!("Resuming after {}.", ready.battle.progress()))?;
     }
     if ready.plan.is_manual() {
-        return manual::attend(play_options, store, &ready.battle, context);
+        return manual::run(options, store, &ready.battle, context);
     }
     let played = if is_shown {
-        let is_asking = play_options.asks || is_narrated && play_options.may_ask();
-        play_stepwise(play_options, store, &mut ready, max_steps, is_asking)
+        let is_asking = options.asks || is_narrated && options.may_ask();
+        play_stepwise(options, store, &mut ready, max_steps, is_asking)
     } else {
-        play_flat_out(play_options, store, &mut ready, max_steps)
+        play_flat_out(options, store, &mut ready, max_steps)
     };
 
     let battle = find::by_id(store, ready.battle.id)?;
@@ -110,7 +109,7 @@ fn play_and_tell(
         Err(error) if error.reason != Reason::Interrupted => {
             return Err(error.details([format!("battle {battle} stands at {}", battle.progress())]));
         }
-        _ if is_shown && !play_options.is_quiet => terminal::say("")?,
+        _ if is_shown && !options.is_quiet => terminal::say("")?,
         _ => {}
     }
     if !battle.is_finished() {
@@ -121,9 +120,9 @@ fn play_and_tell(
     }
     store.in_snapshot(|| {
         resume::check_is_unchanged(store, &battle)?;
-        stage::conclude(store, &battle, &play_options.narration)
+        stage::conclude(store, &battle, &options.narration)
     })?;
-    if !play_options.is_quiet {
+    if !options.is_quiet {
         if wants_flavour && !is_shown {
             let replay = context
                 .command("replay")
@@ -140,18 +139,14 @@ fn play_and_tell(
 }
 
 fn play_flat_out(
-    play_options: &PlayOptions,
+    options: &PlayOptions,
     store: &mut Store,
     Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
 ) -> Result<()> {
-    let Headway {
-        done,
-        planned,
-        noun,
-    } = battle.headway;
-    let length = max_steps.min(planned.saturating_sub(done));
-    let bar = (!play_options.is_quiet).then(|| terminal::progress(&count(length, noun), length));
+    let (headway, noun) = (battle.headway, battle.headway.noun);
+    let length = max_steps.min(headway.planned.saturating_sub(headway.done));
+    let bar = (!options.is_quiet).then(|| terminal::progress(&count(length, noun), length));
     run::record(&mut **engine, max_steps, store, battle, until_a_signal(bar))
 }
 
@@ -165,24 +160,24 @@ pub fn until_a_signal(bar: Option<ProgressBar>) -> impl Fn(u64) -> ControlFlow<(
 
 /// Each step is committed before it is shown.
 fn play_stepwise(
-    play_options: &PlayOptions,
+    options: &PlayOptions,
     store: &Store,
     Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
     mut is_asking: bool,
 ) -> Result<()> {
-    let narrator = (!play_options.is_quiet)
-        .then(|| (battle.kind.narrator)(store, battle, battle.steps, &play_options.narration));
+    let narrator = (!options.is_quiet)
+        .then(|| (battle.kind.narrator)(store, battle, battle.steps, &options.narration));
     let mut view = LiveView {
         narrator: narrator.transpose()?,
         screen: Screen::default(),
-        has_odds: play_options.shows_odds,
+        has_odds: options.shows_odds,
     };
     if let Some(narrator) = &view.narrator {
         stage::narrate(narrator.opening())?;
     }
-    let pacer = Pacer::new(play_options.delay, battle.kind.easy_pace);
-    if play_options.is_watched && !is_asking {
+    let pacer = Pacer::new(options.delay, battle.kind.easy_pace);
+    if options.is_watched && !is_asking {
         pacer.tell_keys();
     }
     view.show(&Batch::opening(), &**engine)?;
@@ -197,7 +192,7 @@ fn play_stepwise(
                 GoOn::Stop => return Ok(STOP),
             }
             view.screen.start_afresh();
-        } else if play_options.is_watched && has_more {
+        } else if options.is_watched && has_more {
             return pacer.wait();
         }
         signals::check().map(|()| GO_ON)
@@ -249,10 +244,6 @@ fn ask_to_go_on(noun: &str) -> Result<GoOn> {
         _ => None,
     };
     let question = format!("Next {noun}? [Y]es, [a]ll, [n]o:");
-    Ok(prompt::choose(
-        &question,
-        "Answer y or Enter for the next, a for all, or n to stop.",
-        understand,
-    )?
-    .unwrap_or(GoOn::Stop))
+    let help = "Answer y or Enter for the next, a for all, or n to stop.";
+    Ok(prompt::choose(&question, help, understand)?.unwrap_or(GoOn::Stop))
 }

@@ -18,7 +18,7 @@ fn ask(question: &str) -> Result<Option<String>> {
         sender.send((length > 0).then(|| String::from_utf8_lossy(&line).trim().to_lowercase()))
     });
     let answer = loop {
-        match answers.recv_timeout(signals::GLANCE) {
+        match answers.recv_timeout(signals::POLL_INTERVAL) {
             Err(RecvTimeoutError::Timeout) if signals::caught().is_none() => {}
             received => break received.ok().flatten(),
         }

@@ -12,15 +12,15 @@ use crate::cli::command_line::Command;
 use crate::error::{Error, Result};
 
 /// How often a wait looks for a signal.
-pub const GLANCE: Duration = Duration::from_millis(20);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// How long a command has to stop by itself after a signal.
 const GRACE: Duration = Duration::from_millis(700);
 
 /// What is left to do if a command does not stop in time.
-type LastDeed = Box<dyn FnOnce() + Send>;
+type CleanUp = Box<dyn FnOnce() + Send>;
 
-static LAST_DEED: Mutex<Option<LastDeed>> = Mutex::new(None);
+static CLEAN_UP: Mutex<Option<CleanUp>> = Mutex::new(None);
 
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
@@ -53,15 +53,19 @@ fn cut_short() {
     let signal = loop {
         match caught() {
             Some(signal) => break signal,
-            None => std::thread::sleep(GLANCE),
+            None => std::thread::sleep(POLL_INTERVAL),
         }
     };
     std::thread::sleep(GRACE);
-    if let Some(deed) = LAST_DEED.lock().ok().and_then(|mut deed| deed.take()) {
+    if let Some(clean_up) = CLEAN_UP
+        .lock()
+        .ok()
+        .and_then(|mut clean_up| clean_up.take())
+    {
         // On a thread of its own, since it may be the output that is stuck.
         let (sender, done) = mpsc::channel();
         std::thread::spawn(move || {
-            deed();
+            clean_up();
             sender.send(())
         });
         _ = done.recv_timeout(GRACE / 4);
@@ -69,10 +73,10 @@ fn cut_short() {
     std::process::exit(128 + i32::from(signal));
 }
 
-/// Has this done if the command is cut short. It takes the place of any earlier deed.
-pub fn if_cut_short(deed: impl FnOnce() + Send + 'static) {
-    if let Ok(mut last) = LAST_DEED.lock() {
-        *last = Some(Box::new(deed));
+/// Sets the clean-up that runs if the command does not stop in time, in place of any earlier one.
+pub fn if_cut_short(clean_up: impl FnOnce() + Send + 'static) {
+    if let Ok(mut last) = CLEAN_UP.lock() {
+        *last = Some(Box::new(clean_up));
     }
 }
 
@@ -116,7 +120,7 @@ pub fn sleep(duration: Duration) -> Result<()> {
     let started = Instant::now();
     while let Some(left) = duration.checked_sub(started.elapsed()) {
         check()?;
-        std::thread::sleep(left.min(GLANCE));
+        std::thread::sleep(left.min(POLL_INTERVAL));
     }
     check()
 }

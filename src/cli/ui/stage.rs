@@ -73,10 +73,10 @@ pub fn conclusion(
 }
 
 pub fn conclude(store: &Store, battle: &Battle, narration: &Rc<Narration>) -> Result<()> {
-    proclaim(&conclusion(store, battle, narration)?)
+    show_conclusion(&conclusion(store, battle, narration)?)
 }
 
-pub fn proclaim(sentences: &[String]) -> Result<()> {
+pub fn show_conclusion(sentences: &[String]) -> Result<()> {
     sentences
         .iter()
         .try_for_each(|sentence| say_styled(sentence, "", &Style::new().bold()))

@@ -19,7 +19,7 @@ pub fn keep_stdout_for_data() {
     IS_STDOUT_FOR_DATA.store(true, Ordering::Relaxed);
 }
 
-fn speech() -> Box<dyn Write> {
+fn message_stream() -> Box<dyn Write> {
     match IS_STDOUT_FOR_DATA.load(Ordering::Relaxed) {
         true => Box::new(io::stderr()),
         false => Box::new(io::stdout()),
@@ -79,21 +79,17 @@ pub fn say(text: impl AsRef<str>) -> Result<()> {
 
 pub fn say_styled(text: &str, indent: &str, style: &Style) -> Result<()> {
     let hanging = format!("{indent}  ");
-    Ok(writeln!(
-        speech(),
-        "{}",
-        style.apply_to(wrap(text, indent, &hanging, width()))
-    )?)
+    let styled = style.apply_to(wrap(text, indent, &hanging, width()));
+    Ok(writeln!(message_stream(), "{styled}")?)
 }
 
 /// A command to copy, which must stay on one line.
 pub fn say_command(label: &str, command: impl Display) -> Result<()> {
+    let command = printable(&command.to_string()).into_owned();
     Ok(writeln!(
-        speech(),
+        message_stream(),
         "{label} {}",
-        Style::new()
-            .cyan()
-            .apply_to(printable(&command.to_string()))
+        console::style(command).cyan()
     )?)
 }
 
@@ -119,19 +115,11 @@ pub fn detail(text: &str) {
 }
 
 fn remark(label: &str, style: Style, text: &str) {
-    let wrapped = wrap(
-        text,
-        label,
-        &" ".repeat(label.len() + 2 * usize::from(label.trim().is_empty())),
-        width_of(&Term::stderr()),
-    );
+    let indent = " ".repeat(label.len() + 2 * usize::from(label.trim().is_empty()));
+    let wrapped = wrap(text, label, &indent, width_of(&Term::stderr()));
+    let rest = wrapped.strip_prefix(label).unwrap_or(&wrapped);
     // With stderr gone there is nobody left to tell.
-    _ = writeln!(
-        io::stderr(),
-        "{}{}",
-        style.for_stderr().apply_to(label),
-        wrapped.strip_prefix(label).unwrap_or(&wrapped)
-    );
+    _ = writeln!(io::stderr(), "{}{rest}", style.for_stderr().apply_to(label));
 }
 
 /// A bar on stderr that shows only at a terminal, and clears itself.

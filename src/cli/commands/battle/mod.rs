@@ -116,47 +116,33 @@ enum OutputKind {
 }
 
 /// What there is to do with the battle that was asked for.
-enum Outset {
+enum Started {
     Play(Box<(Store, Ready)>),
     Finished(BattleId),
 }
 
 pub fn run(args: &BattleArgs, context: &Context) -> Result<()> {
-    let context = &context.with_yes(args.yes);
     if args.format == OutputKind::Json {
-        let for_people = [
-            ("--ask", args.ask),
-            ("--odds", args.odds),
-            ("--watch", args.watch),
-        ];
-        flags::refuse(
-            &[&for_people[..], &args.narration.given()].concat(),
-            "--format json",
-        )?;
+        context.refuse(&["--ask --odds --watch --narration"], "--format json")?;
         terminal::keep_stdout_for_data();
     }
     let narration = args.narration.load()?;
     let outset = match &args.resume {
         Some(named) => self::resume::resume(args, named.as_ref(), context)?,
-        None => Outset::Play(start::start(args, context)?.into()),
+        None => Started::Play(start::start(args, context)?.into()),
     };
     let id = match outset {
-        Outset::Finished(id) => id,
-        Outset::Play(both) => {
+        Started::Finished(id) => id,
+        Started::Play(both) => {
             let (store, ready) = *both;
             let id = ready.battle.id;
             args.narration
                 .warn_of_stray_classes(&narration, &store, &ready.battle, context)?;
-            play::play(
-                &PlayOptions {
-                    narration,
-                    ..args.play_options()
-                },
-                store,
-                ready,
-                context,
-            )?;
-            id
+            let options = PlayOptions {
+                narration,
+                ..args.play_options()
+            };
+            play::play(&options, store, ready, context).map(|()| id)?
         }
     };
     match args.format {
@@ -189,25 +175,5 @@ impl BattleArgs {
             delay: self.delay,
             ..PlayOptions::default()
         }
-    }
-
-    fn refuse_flags_foreign_to(&self, kind: &Kind) -> Result<()> {
-        let others = [
-            ("--odds", self.odds),
-            ("--scenario", self.scenario.is_some()),
-            ("--ticks", self.ticks.is_some()),
-            ("--frames-every", self.frames_every.is_some()),
-            ("--watch", self.watch),
-            ("--strikes", self.strikes),
-            ("--next-round", self.next_round),
-        ];
-        let of_some_kinds = [
-            &others[..],
-            &self.narration.given(),
-            &self.field.given(),
-            &self.selection.given(),
-            &self.tournament.given(),
-        ];
-        flags::refuse_foreign(&of_some_kinds.concat(), kind)
     }
 }

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{BattleArgs, Outset};
+use super::{BattleArgs, Started};
 use crate::actions::find::{self, BattleRef};
 use crate::actions::resume;
-use crate::cli::args::flags;
+use crate::cli::args::cast::{FIELD_FLAGS, SELECTION_FLAGS};
 use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::{prompt, signals, terminal};
 use crate::error::{Error, Result};
@@ -14,32 +14,22 @@ use crate::message::Setting;
 use crate::model::words::same_name;
 use crate::store::{Access, Store};
 
-pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -> Result<Outset> {
+pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -> Result<Started> {
     let settled = [
-        ("--seed", args.seed.is_some()),
-        ("--strikes", args.strikes),
-        ("--name", args.name.is_some()),
-        ("--set", !args.set.is_empty()),
-        ("--scenario", args.scenario.is_some()),
-        ("--frames-every", args.frames_every.is_some()),
+        "--seed --strikes --name --set --scenario --frames-every",
+        FIELD_FLAGS,
+        SELECTION_FLAGS,
+        "--simulated --manual --seed-by --from-battle --advance --best-of",
+        "--third-place --no-reset --rounds --legs --points --tiebreak",
     ];
-    flags::refuse(
-        &[
-            &settled[..],
-            &args.field.given(),
-            &args.selection.given(),
-            &args.tournament.given(),
-        ]
-        .concat(),
-        "a resumed battle, which keeps its set-up",
-    )?;
+    context.refuse(&settled, "a resumed battle, which keeps its set-up")?;
     let store = context.open_existing(Access::Change)?;
     let battle = if named.is_some() {
         choose_battle(&store, named, args.kind)?
     } else {
         choose_unfinished(args, &store, context)?
     };
-    args.refuse_flags_foreign_to(battle.kind)?;
+    context.refuse_foreign(battle.kind)?;
     signals::catch_to_pause(context.command("battle --resume").operand(battle.id));
     let Some(ready) = resume::resume(context, &store, &battle, args.ticks, args.quiet)? else {
         let longer = battle
@@ -47,9 +37,9 @@ pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -
             .lengthen
             .map_or("", |_| "; --ticks N lengthens it");
         terminal::say(format!("Battle {battle} is finished already{longer}."))?;
-        return Ok(Outset::Finished(battle.id));
+        return Ok(Started::Finished(battle.id));
     };
-    Ok(Outset::Play((store, ready).into()))
+    Ok(Started::Play((store, ready).into()))
 }
 
 fn choose_unfinished(args: &BattleArgs, store: &Store, context: &Context) -> Result<Battle> {

@@ -3,7 +3,7 @@
 use super::BattleArgs;
 use crate::actions::cast::usual_challengers;
 use crate::actions::start::{self, Ready, StartRequest};
-use crate::cli::args::{files, flags};
+use crate::cli::args::files;
 use crate::cli::context::Context;
 use crate::cli::ui::prompt;
 use crate::error::{Error, Result};
@@ -20,11 +20,11 @@ pub fn start(args: &BattleArgs, context: &Context) -> Result<(Store, Ready)> {
     let kind = args
         .kind
         .unwrap_or(start::usual_kind(args.scenario.is_some()));
-    args.refuse_flags_foreign_to(kind)?;
+    context.refuse_foreign(kind)?;
     let tournament = &args.tournament;
-    let is_by_history = matches!(tournament.seed_by, Some(SeedBy::History));
-    let for_ratings = [("--simulated", tournament.simulated && !is_by_history)];
-    flags::refuse(&for_ratings, "seeds that are not --seed-by history")?;
+    if !matches!(tournament.seed_by, Some(SeedBy::History)) {
+        context.refuse(&["--simulated"], "seeds that are not --seed-by history")?;
+    }
     let read_scenario = |name| files::read_source(name, Scenario::built_in);
     let options = BattleOptions {
         rules: args.field.rules()?,
@@ -54,10 +54,8 @@ pub fn start(args: &BattleArgs, context: &Context) -> Result<(Store, Ready)> {
 }
 
 fn ask_for_size(eligible: &Cast) -> Result<usize> {
-    let (usual, most) = (
-        usual_challengers(eligible),
-        MOST_OFFERED.min(eligible.size()),
-    );
+    let usual = usual_challengers(eligible);
+    let most = MOST_OFFERED.min(eligible.size());
     if most < FEWEST_OFFERED {
         return Ok(usual);
     }
@@ -69,12 +67,8 @@ fn ask_for_size(eligible: &Cast) -> Result<usize> {
             .filter(|size| (FEWEST_OFFERED..=most).contains(size)),
     };
     let question = format!("How many challengers, {FEWEST_OFFERED} to {most}? [{usual}]");
-    let answer = prompt::choose(
-        &question,
-        &format!("Give a whole number from {FEWEST_OFFERED} to {most}."),
-        understand,
-    )?;
-    answer.ok_or_else(|| {
+    let help = format!("Give a whole number from {FEWEST_OFFERED} to {most}.");
+    prompt::choose(&question, &help, understand)?.ok_or_else(|| {
         Error::usage("the input ended before the number of challengers; nothing was started")
             .hint("give it with --challengers N")
     })

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use crate::actions::import::{ImportRequest, UserFile};
 use crate::actions::start::battle_name;
-use crate::cli::args::table_flags::TableFlags;
-use crate::cli::args::{files, flags};
+use crate::cli::args::files;
+use crate::cli::args::table_flags::TableArgs;
 use crate::cli::context::Context;
 use crate::cli::ui::terminal::{say, say_styled};
 use crate::error::Result;
@@ -37,7 +37,7 @@ pub struct ImportArgs {
     replace: bool,
 
     #[command(flatten)]
-    table: TableFlags,
+    table: TableArgs,
     /// Use none of the flags that the roster was last imported with
     #[arg(long)]
     forget_flags: bool,
@@ -62,21 +62,11 @@ pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
     };
     let files = |limit| args.files.iter().map(move |path| read(path, limit));
     if args.table.kind == Some(RosterKind::Results) {
-        let for_rosters = [
-            ("--key", !args.table.key.is_empty()),
-            ("--decimal", args.table.decimal.is_some()),
-            ("--type", !args.table.types.is_empty()),
-            ("--forget-flags", args.forget_flags),
-        ];
-        flags::refuse(&for_rosters, "results")?;
+        context.refuse(&["--key --decimal --type --forget-flags"], "results")?;
         results::run(&request, &mut files(MAX_RESULTS_BYTES), context)?;
     } else {
-        let for_results = [
-            ("--name", args.name.is_some()),
-            ("--replace", args.replace),
-            ("--date-format", args.table.reading.date_format.is_some()),
-        ];
-        flags::refuse(&for_results, "a roster, only to --as results")?;
+        let for_results = "--name --replace --date-format";
+        context.refuse(&[for_results], "a roster, only to --as results")?;
         rosters::run(&request, &mut files(MAX_FILE_BYTES), context)?;
     }
     if args.dry_run {

@@ -11,7 +11,7 @@ use crate::analysis::listing;
 use crate::cli::context::Context;
 use crate::cli::ui::terminal::{self, say};
 use crate::error::Result;
-use crate::input::roster::{RosterReading, Succession};
+use crate::input::roster::Succession;
 use crate::model::words::{first_few, thousands};
 use crate::model::{RosterDraft, RosterKind};
 use crate::output::{Format, Printer};
@@ -59,22 +59,11 @@ pub fn run(request: &ImportRequest, files: UserFiles, context: &Context) -> Resu
 fn summarise(read: &ReadRoster, version: u32, succession: &Succession) -> Result<()> {
     const LISTED: usize = 5;
     let (roster, source, reading) = (&read.name, &read.file.source, &read.reading);
-    let RosterReading {
-        draft,
-        format,
-        missing,
-        ..
-    } = reading;
-    let Succession {
-        added,
-        removed,
-        changed,
-        is_identical,
-        ..
-    } = succession;
+    let (draft, format, missing) = (&reading.draft, &reading.format, &reading.missing);
+    let (added, removed, changed) = (succession.added, &succession.removed, succession.changed);
     let what = format!("{source}: {}", draft.kind.count(draft.entrants.len()));
     say(match version {
-        _ if *is_identical => {
+        _ if succession.is_identical => {
             format!("{what}, unchanged from version {version} of the roster {roster}.")
         }
         1 => format!("{what}, as the roster {roster}."),
@@ -85,7 +74,7 @@ fn summarise(read: &ReadRoster, version: u32, succession: &Succession) -> Result
     })?;
     if !removed.is_empty() {
         let names = first_few(removed, LISTED);
-        let advice = if *added > 0 {
+        let advice = if added > 0 {
             ". A renamed fighter starts a new career, unless --key names a column that stays."
         } else {
             ""
@@ -94,13 +83,9 @@ fn summarise(read: &ReadRoster, version: u32, succession: &Succession) -> Result
     }
     detail(&format!("Format: {format}"))?;
     if !missing.is_empty() {
-        detail(&format!(
-            "Missing values: {}",
-            missing
-                .iter()
-                .map(|(name, lacking)| format!("{name} {}", thousands(*lacking)))
-                .join(", ")
-        ))?;
+        let counted = |(name, lacking): &(_, usize)| format!("{name} {}", thousands(*lacking));
+        let missing = missing.iter().map(counted).join(", ");
+        detail(&format!("Missing values: {missing}"))?;
     }
     let repeated = draft.repeated_names();
     if !repeated.is_empty() {
@@ -116,10 +101,8 @@ fn summarise(read: &ReadRoster, version: u32, succession: &Succession) -> Result
 }
 
 fn preview(draft: &RosterDraft, context: &Context) -> Result<()> {
-    let first_rows = listing::entrants_table(
-        &draft.attributes,
-        &draft.entrants[..draft.entrants.len().min(3)],
-    )?;
+    let first_few = &draft.entrants[..draft.entrants.len().min(3)];
+    let first_rows = listing::entrants_table(&draft.attributes, first_few)?;
     say("")?;
     Printer {
         out: &mut io::stdout(),

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{Picture, RenderArgs};
-use crate::cli::args::flags;
 use crate::cli::args::target::OutputFile;
 use crate::cli::context::Context;
 use crate::cli::ui::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
@@ -22,22 +21,15 @@ pub fn render(
     battle: &Battle,
     context: &Context,
 ) -> Result<()> {
-    let for_fighters = [
-        ("--section", args.section.is_some()),
-        ("--title", args.title.is_some()),
-        ("--top", args.top.is_some()),
-    ];
-    flags::refuse(&for_fighters, "a landscape")?;
+    context.refuse(&["--section --title --top"], "a landscape")?;
     let usual = Style::default();
     let style = Style {
         size: args.size.unwrap_or(usual.size),
         fps: args.fps.unwrap_or(usual.fps),
         every: args.every.unwrap_or(usual.every),
     };
-    let (ticks, scenario) = (
-        ticks_to_draw(store, battle, &style)?,
-        past::scenario(battle)?,
-    );
+    let ticks = ticks_to_draw(store, battle, &style)?;
+    let scenario = past::scenario(battle)?;
     let frames = count(ticks.len(), "frame");
     match output {
         Some((path, Picture::Gif)) => {

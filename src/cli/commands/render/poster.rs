@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{Picture, RenderArgs};
-use crate::cli::args::flags;
 use crate::cli::args::target::OutputFile;
 use crate::cli::context::Context;
 use crate::cli::ui::drawing::warn_of_missing_letters;
@@ -22,23 +21,14 @@ pub fn render(
     battle: &Battle,
     context: &Context,
 ) -> Result<()> {
-    let for_animations = [
-        ("--fps", args.fps.is_some()),
-        ("--every", args.every.is_some()),
-    ];
-    flags::refuse(&for_animations, "a still picture")?;
-    flags::refuse(
-        &[("--size", args.size.is_some() && picture == Picture::Svg)],
-        "an SVG, which fits any size",
-    )?;
+    context.refuse(&["--fps --every"], "a still picture")?;
+    if picture == Picture::Svg {
+        context.refuse(&["--size"], "an SVG, which fits any size")?;
+    }
     let wanted = args.section.or(args.top.map(|_| PosterKind::Standings));
-    flags::refuse(
-        &[(
-            "--top",
-            args.top.is_some() && wanted != Some(PosterKind::Standings),
-        )],
-        "a bracket or a ring",
-    )?;
+    if wanted != Some(PosterKind::Standings) {
+        context.refuse(&["--top"], "a bracket or a ring")?;
+    }
     let target = OutputFile::new(path, args.overwrite, context)?;
 
     let mut report = (battle.kind.report)(store, battle, &Request::default())?;
@@ -58,9 +48,6 @@ pub fn render(
         Picture::Svg | Picture::Gif => poster.svg.into_bytes(),
     };
     target.write(|out| Ok(out.write_all(&bytes)?))?;
-    terminal::say(format!(
-        "Wrote the {} to {}.",
-        poster.subject,
-        path.display()
-    ))
+    let (subject, path) = (poster.subject, path.display());
+    terminal::say(format!("Wrote the {subject} to {path}."))
 }

@@ -53,7 +53,7 @@ pub fn run(args: &SqlArgs, context: &Context) -> Result<()> {
     let sql = match (args.query.as_deref(), &args.file) {
         (_, Some(path)) => files::read_text(path, MAX_BYTES)?,
         (None, None) if terminal::is_attended() && !output.is_a_file() => {
-            return prompt::converse(args, context);
+            return prompt::run(args, context);
         }
         (None, None) if io::stdin().is_terminal() => {
             return Err(Error::usage("there is no query").hint(format!(

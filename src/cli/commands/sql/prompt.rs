@@ -24,7 +24,7 @@ const GREETING: &str = "End a statement with a semicolon. Tab completes the name
      views and columns. .views lists them, .schema [VIEW] describes \
      them, and .quit or Ctrl-D leaves.";
 
-pub fn converse(args: &SqlArgs, context: &Context) -> Result<()> {
+pub fn run(args: &SqlArgs, context: &Context) -> Result<()> {
     let mut store = context.open_existing(Access::Read)?;
     let (pressed, started) = (
         signals::catch_ctrl_c_only(),
@@ -62,7 +62,7 @@ pub fn converse(args: &SqlArgs, context: &Context) -> Result<()> {
         _ = history.as_ref().map(|file| editor.append_history(file));
         pressed.store(false, Ordering::Relaxed);
         _ = started.lock().map(|mut started| *started = Instant::now());
-        match obey(&line, args, &store, args.output.prepare(context)?) {
+        match run_line(&line, args, &store, args.output.prepare(context)?) {
             Ok(()) => {}
             Err(error) if error.reason != Reason::Interrupted => context.show_error(error),
             Err(_) if pressed.load(Ordering::Relaxed) => terminal::note("Interrupted."),
@@ -75,7 +75,7 @@ fn bare(line: &str) -> &str {
     line.trim().trim_end_matches(';')
 }
 
-fn obey(line: &str, args: &SqlArgs, store: &Store, output: Output) -> Result<()> {
+fn run_line(line: &str, args: &SqlArgs, store: &Store, output: Output) -> Result<()> {
     match bare(line).split_whitespace().collect_vec()[..] {
         [".views" | ".tables"] => terminal::say(views()?.iter().map(|view| &view.name).join(" ")),
         [".schema", ref names @ ..] => output.report(listing::described_views(names)?),

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::message::Message;
 use crate::model::definition::Source;
 use crate::model::words::{capitalised, count, thousands};
-use crate::model::{BattleRow, Fork, Setup, Table, row};
+use crate::model::{BattleRow, Fork, Table, row};
 use crate::report::{Audience, Report, Section};
 use crate::store::Store;
 
@@ -65,9 +65,7 @@ impl Battle {
 
     /// `ring, roster participants, rules classic, seed 7`.
     pub fn ingredients(&self) -> String {
-        let Setup {
-            kind, title, seed, ..
-        } = &self.setup;
+        let (kind, title, seed) = (&self.setup.kind, &self.setup.title, self.setup.seed);
         let roster = self.roster_name.as_deref().unwrap_or_default();
         let ingredients = if self.kind.is_imported() {
             format!("{kind}, roster {roster}")
@@ -87,12 +85,8 @@ impl Battle {
 
     /// `3 of 11 rounds`.
     pub fn progress(&self) -> String {
-        let Headway {
-            done,
-            planned,
-            noun,
-        } = self.headway;
-        format!("{} of {}", thousands(done), count(planned, noun))
+        let planned = count(self.headway.planned, self.headway.noun);
+        format!("{} of {planned}", thousands(self.headway.done))
     }
 
     /// What the reader of an unfinished battle's figures must know.

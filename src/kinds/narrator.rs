@@ -51,20 +51,15 @@ pub trait Narrator {
     /// Tells what has been played of one round. The narrator has followed no step yet.
     fn replay_round(&mut self, _: &Store, battle: &Battle, _round: u64, _: Show) -> Result<()> {
         let noun = battle.kind.step_noun;
-        Err(
-            Error::usage(format!("a {} battle has no rounds", battle.kind))
-                .hint(message!("{} N starts at a {noun}", Setting::From)),
-        )
+        let cause = format!("a {} battle has no rounds", battle.kind);
+        Err(Error::usage(cause).hint(message!("{} N starts at a {noun}", Setting::From)))
     }
 }
 
 pub fn round_not_played(battle: &Battle, round: u64, last: u64) -> Error {
-    let error = Error::usage(format!("battle {battle} has not played round {round}"));
-    match last {
-        0 => error.hint("nothing has been played yet"),
-        _ => error.hint(message!(
-            "give {} a number from 1 to {last}",
-            Setting::Round
-        )),
-    }
+    let hint = match last {
+        0 => "nothing has been played yet".into(),
+        _ => message!("give {} a number from 1 to {last}", Setting::Round),
+    };
+    Error::usage(format!("battle {battle} has not played round {round}")).hint(hint)
 }

@@ -34,13 +34,9 @@ fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {
         import::results::import(&front, &Default::default(), &mut past).unwrap();
         front.open(Access::Change).unwrap()
     } else {
-        let (
-            mut store,
-            start::Ready {
-                battle, mut engine, ..
-            },
-        ) = start::start(&front, &request).unwrap();
-        run::record(&mut *engine, u64::MAX, &mut store, &battle, |_| GO_ON).unwrap();
+        let (mut store, mut ready) = start::start(&front, &request).unwrap();
+        let battle = &ready.battle;
+        run::record(&mut *ready.engine, u64::MAX, &mut store, battle, |_| GO_ON).unwrap();
         if kind.check_entries.is_some() {
             let last = score(battle.setup.planned_steps as u32, [9, 0]);
             enter(&front, &store, battle.id, &last, true).unwrap();
@@ -52,11 +48,7 @@ fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {
 }
 
 fn names(store: &Store, sql: &str) -> BTreeSet<String> {
-    store
-        .all(sql, [], |row| row.get(0))
-        .unwrap()
-        .into_iter()
-        .collect()
+    BTreeSet::from_iter(store.all(sql, [], |row| row.get(0)).unwrap())
 }
 
 fn set_of<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeSet<String> {
@@ -73,23 +65,16 @@ fn tables_of_kinds(store: &Store) -> BTreeSet<String> {
 fn the_layouts_have_every_table_and_column_of_a_battle() {
     let store = Store::in_memory().unwrap();
     let tables = all_tables();
-    assert_eq!(
-        set_of(tables.iter().map(|layout| layout.table)),
-        tables_of_kinds(&store)
-    );
+    let declared = set_of(tables.iter().map(|layout| layout.table));
+    assert_eq!(declared, tables_of_kinds(&store));
 
     let views = names(&store, "SELECT name FROM sqlite_schema WHERE type = 'view'");
-    for TableLayout {
-        table,
-        view,
-        columns,
-        ..
-    } in tables
-    {
+    for layout in tables {
+        let (table, view, columns) = (layout.table, layout.view, layout.columns);
         let sql =
             format!("SELECT name FROM pragma_table_info('{table}') WHERE name != 'battle_id'");
         assert_eq!(set_of(columns.iter().copied()), names(&store, &sql));
-        assert!(views.contains(*view), "{view}");
+        assert!(views.contains(view), "{view}");
     }
 }
 
@@ -98,17 +83,12 @@ fn a_kind_writes_to_the_tables_that_it_lists_and_to_no_other() {
     for kind in ALL {
         let (store, _, _front) = played(kind);
         let mut written = tables_of_kinds(&store);
-        let has_rows = |table: &String| {
-            store
-                .value(&format!("SELECT count(*) > 0 FROM {table}"), [])
-                .unwrap()
-        };
-        written.retain(has_rows);
-        assert_eq!(
-            written,
-            set_of(kind.tables.iter().map(|layout| layout.table)),
-            "{kind}"
-        );
+        written.retain(|table| {
+            let sql = format!("SELECT count(*) > 0 FROM {table}");
+            store.value(&sql, []).unwrap()
+        });
+        let listed = set_of(kind.tables.iter().map(|layout| layout.table));
+        assert_eq!(written, listed, "{kind}");
     }
 }
 
@@ -116,11 +96,7 @@ fn a_kind_writes_to_the_tables_that_it_lists_and_to_no_other() {
 fn a_kind_reports_the_sections_that_it_lists() {
     for kind in ALL {
         let (store, battle, _front) = played(kind);
-        let request = Request {
-            top: None,
-            fairness: None,
-            medium: Medium::Text,
-        };
+        let request = Request::default();
         let sections = (kind.report)(&store, &battle, &request).unwrap().sections;
         let keys = sections.iter().map(|section| section.key).collect_vec();
         assert_eq!(keys, [&["battle"], kind.sections].concat());

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::fights::Occasion;
-use super::{DuelEnding, Flavour};
+use super::{DuelEnding, Flavour, swapped_if};
 use crate::kinds::Line;
 use crate::model::words::{count, percent, thousands};
-use crate::model::{Blows, DecidedBy, Duel, Fight, Seat, Side, Strike};
+use crate::model::{DecidedBy, Duel, Fight, Seat, Side, Strike};
 
 const TURNS_AT_EACH_END: usize = 5;
 
@@ -18,31 +18,19 @@ impl Commentary {
     /// `is_upset` says whether the winner was the underdog.
     pub fn duel(&self, step: u64, duel: &Duel, fight: Option<&Fight>, is_upset: bool) -> Vec<Line> {
         let (a, b) = (self.with_class(duel.a), self.with_class(duel.b));
-        let healths = fight.map(
-            |Fight {
-                 full_healths: [a, b],
-                 ..
-             }| format!(", with {a} health to {b}"),
-        );
-        let mut lines = vec![Line::Detail(format!(
-            "{a} meets {b}{}.",
-            healths.unwrap_or_default()
-        ))];
+        let healths = fight.map(|fight| fight.full_healths);
+        let healths = healths.map_or(String::new(), |[a, b]| format!(", with {a} health to {b}"));
+        let mut lines = vec![Line::Detail(format!("{a} meets {b}{healths}."))];
         lines.extend(self.turns((step, 1), duel, fight));
-        if let Some(Blows {
-            a_attack,
-            a_guard,
-            b_attack,
-            b_guard,
-        }) = duel.blows
-        {
-            for (seat, attack, guard) in [(duel.a, a_attack, a_guard), (duel.b, b_attack, b_guard)]
-            {
-                lines.push(Line::Detail(format!(
-                    "{} attacks with {attack} and guards with {guard}.",
-                    self.label(seat)
-                )));
-            }
+        if let Some(blows) = duel.blows {
+            let tell = |seat, attack, guard| {
+                let name = self.label(seat);
+                Line::Detail(format!(
+                    "{name} attacks with {attack} and guards with {guard}."
+                ))
+            };
+            lines.push(tell(duel.a, blows.a_attack, blows.a_guard));
+            lines.push(tell(duel.b, blows.b_attack, blows.b_guard));
         }
         let is_tossed = matches!(duel.decision, Some((_, DecidedBy::Coin)));
         let winner = duel.winner_and_loser().filter(|_| !is_tossed).unzip().0;
@@ -57,46 +45,24 @@ impl Commentary {
         let Some(fight) = fight else {
             return Vec::new();
         };
-        let turns = fight
-            .strikes
-            .chunk_by(|a, b| a.turn == b.turn)
-            .collect_vec();
+        let turns = Vec::from_iter(fight.strikes.chunk_by(|a, b| a.turn == b.turn));
         let tell = |strikes: &&[Strike]| {
-            format!(
-                "Turn {}: {}",
-                strikes[0].turn,
-                strikes
-                    .iter()
-                    .map(|strike| self.strike(occasion, duel, fight, strike))
-                    .join(" ")
-            )
+            let sentence = |strike| self.strike(occasion, duel, fight, strike);
+            let sentences = strikes.iter().map(sentence).join(" ");
+            Line::Detail(format!("Turn {}: {sentences}", strikes[0].turn))
         };
-        let told = match turns
-            .len()
-            .checked_sub(2 * TURNS_AT_EACH_END)
-            .filter(|left_out| *left_out > 2)
-        {
-            None => turns.iter().map(tell).collect_vec(),
-            Some(left_out) => {
-                let [first, last] = [0, TURNS_AT_EACH_END + left_out]
-                    .map(|start| turns[start..][..TURNS_AT_EACH_END].iter().map(tell));
-                itertools::chain!(
-                    first,
-                    [format!("… {} more turns …", thousands(left_out))],
-                    last
-                )
-                .collect()
-            }
-        };
-        told.into_iter().map(Line::Detail).collect()
+        let left_out = turns.len().saturating_sub(2 * TURNS_AT_EACH_END);
+        if left_out <= 2 {
+            return turns.iter().map(tell).collect();
+        }
+        let first = turns[..TURNS_AT_EACH_END].iter().map(tell);
+        let gap = Line::Detail(format!("… {} more turns …", thousands(left_out)));
+        let last = turns[TURNS_AT_EACH_END + left_out..].iter().map(tell);
+        first.chain([gap]).chain(last).collect()
     }
 
     fn strike(&self, occasion: Occasion, duel: &Duel, fight: &Fight, strike: &Strike) -> String {
-        let seats = if strike.side == Side::A {
-            [duel.a, duel.b]
-        } else {
-            [duel.b, duel.a]
-        };
+        let seats = swapped_if(strike.side == Side::B, [duel.a, duel.b]);
         let [name, foe] = seats.map(|seat| self.label(seat));
         let fact = match (strike.attack, strike.damage(), strike.foe_health) {
             (0, ..) => format!("{name} misses."),
@@ -148,17 +114,12 @@ impl Commentary {
         match (decided_by, duel.blows) {
             (DecidedBy::Coin, _) => format!("It is a tie, and {name} wins the toss of a coin."),
             (DecidedBy::Formula, Some(blows)) => {
-                let margins = [
-                    blows.a_guard.saturating_sub(blows.b_attack),
-                    blows.b_guard.saturating_sub(blows.a_attack),
-                ];
-                let (low, high) = (margins[0].min(margins[1]), margins[0].max(margins[1]));
+                let of_a = blows.a_guard.saturating_sub(blows.b_attack);
+                let of_b = blows.b_guard.saturating_sub(blows.a_attack);
+                let (low, high) = (of_a.min(of_b), of_a.max(of_b));
                 if low < 0 {
-                    format!(
-                        "{name} wins, with {} damage through the guard to {}.",
-                        low.unsigned_abs(),
-                        high.min(0).unsigned_abs()
-                    )
+                    let (dealt, taken) = (low.unsigned_abs(), high.min(0).unsigned_abs());
+                    format!("{name} wins, with {dealt} damage through the guard to {taken}.")
                 } else {
                     format!("{name} wins, with {high} guard left to {low}.")
                 }
@@ -181,10 +142,7 @@ impl Commentary {
     }
 
     pub fn with_class(&self, seat: Seat) -> String {
-        format!(
-            "{} ({})",
-            self.label(seat),
-            self.flavour.lineup.class_name(seat)
-        )
+        let class = self.flavour.lineup.class_name(seat);
+        format!("{} ({class})", self.label(seat))
     }
 }

@@ -39,12 +39,10 @@ impl Contestants {
         }
     }
 
-    pub fn keeping_strikes(self) -> Self {
-        let keeps_strikes = self.casts().any(|cast| cast.rules.has_fights());
-        Self {
-            keeps_strikes,
-            ..self
-        }
+    pub fn keeping_strikes(mut self) -> Self {
+        let has_fights = self.casts().any(|cast| cast.rules.has_fights());
+        self.keeps_strikes = has_fights;
+        self
     }
 
     fn casts(&self) -> impl Iterator<Item = &Arc<Cast>> {
@@ -57,11 +55,10 @@ impl Contestants {
         let referee = |cast: &Arc<Cast>| {
             Referee::new(cast.clone(), duels).keeping_strikes(self.keeps_strikes)
         };
-        let earlier = self.earlier.iter();
+        let segment =
+            |(last_step, cast, seed): &(u64, _, Seed)| (*last_step, (referee(cast), *seed));
         Referees {
-            earlier: earlier
-                .map(|(last_step, cast, seed)| (*last_step, (referee(cast), *seed)))
-                .collect(),
+            earlier: self.earlier.iter().map(segment).collect(),
             last: (referee(&self.cast), seed),
         }
     }
@@ -97,9 +94,8 @@ impl Contestants {
             ..Self::new(cast_under(&battle.setup.definition)?, &roster)
         };
         if !recalled.casts().map(|cast| &cast.classes).all_equal() {
-            return Err(
-                Store::damaged(battle.id).details(["its fighters change their classes on the way"])
-            );
+            let fault = "its fighters change their classes on the way";
+            return Err(Store::damaged(battle.id).details([fault]));
         }
         Ok(recalled)
     }

@@ -51,12 +51,7 @@ impl FightRows {
 }
 
 pub fn of_batch(batch: &Batch) -> BTreeMap<Occasion, Fight> {
-    let fights = batch
-        .rows()
-        .iter()
-        .cloned()
-        .map(|FightRow(occasion, fight)| (occasion, fight));
-    with_strikes(fights.collect(), batch.rows())
+    by_occasion(batch.rows().to_vec(), batch.rows())
 }
 
 /// Without their strikes.
@@ -65,13 +60,8 @@ pub fn outcomes(
     battle: BattleId,
     steps: RangeInclusive<u64>,
 ) -> Result<BTreeMap<Occasion, Fight>> {
-    let fights = store.collect(battle, steps, |FightRow(_, fight)| {
-        !fight.full_healths.contains(&0)
-    })?;
-    Ok(fights
-        .into_iter()
-        .map(|FightRow(occasion, fight)| (occasion, fight))
-        .collect())
+    let fights = store.collect(battle, steps, FightRow::is_sound)?;
+    Ok(by_occasion(fights, &[]))
 }
 
 pub fn read(
@@ -80,19 +70,25 @@ pub fn read(
     steps: RangeInclusive<u64>,
 ) -> Result<BTreeMap<Occasion, Fight>> {
     let strikes = store.collect(battle, steps.clone(), |_| true)?;
-    Ok(with_strikes(outcomes(store, battle, steps)?, &strikes))
+    let fights = store.collect(battle, steps, FightRow::is_sound)?;
+    Ok(by_occasion(fights, &strikes))
 }
 
-fn with_strikes(
-    mut fights: BTreeMap<Occasion, Fight>,
-    strikes: &[StrikeRow],
-) -> BTreeMap<Occasion, Fight> {
+/// Joins each fight with its strikes.
+fn by_occasion(fights: Vec<FightRow>, strikes: &[StrikeRow]) -> BTreeMap<Occasion, Fight> {
+    let mut fights: BTreeMap<_, _> = fights.into_iter().map(|row| (row.0, row.1)).collect();
     for StrikeRow(occasion, _, strike) in strikes {
-        fights
-            .entry(*occasion)
-            .and_modify(|fight| fight.strikes.push(*strike));
+        if let Some(fight) = fights.get_mut(occasion) {
+            fight.strikes.push(*strike);
+        }
     }
     fights
+}
+
+impl FightRow {
+    fn is_sound(&self) -> bool {
+        !self.1.full_healths.contains(&0)
+    }
 }
 
 impl Record for FightRow {
@@ -124,15 +120,13 @@ impl Record for FightRow {
 impl Readable for FightRow {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let (step, game, turns, a_full, b_full, a, b) = row.try_into()?;
-        Ok(Self(
-            (step, game),
-            Fight {
-                turns,
-                full_healths: [a_full, b_full],
-                healths: [a, b],
-                strikes: Vec::new(),
-            },
-        ))
+        let fight = Fight {
+            turns,
+            full_healths: [a_full, b_full],
+            healths: [a, b],
+            strikes: Vec::new(),
+        };
+        Ok(Self((step, game), fight))
     }
 }
 
@@ -155,27 +149,11 @@ impl Record for StrikeRow {
     };
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
-        let Self(
-            (step, game),
-            number,
-            Strike {
-                turn,
-                side,
-                attack,
-                guard,
-                foe_health,
-            },
-        ) = *self;
-        fields![
-            step,
-            game,
-            number,
-            turn,
-            side == Side::B,
-            attack,
-            guard,
-            foe_health
-        ]
+        let Self((step, game), number, strike) = *self;
+        chain(
+            fields![step, game, number, strike.turn, strike.side == Side::B],
+            fields![strike.attack, strike.guard, strike.foe_health],
+        )
     }
 }
 
@@ -183,16 +161,13 @@ impl Readable for StrikeRow {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let (step, game, number, turn, is_by_b, attack, guard, foe_health) = row.try_into()?;
         let side = if is_by_b { Side::B } else { Side::A };
-        Ok(Self(
-            (step, game),
-            number,
-            Strike {
-                turn,
-                side,
-                attack,
-                guard,
-                foe_health,
-            },
-        ))
+        let strike = Strike {
+            turn,
+            side,
+            attack,
+            guard,
+            foe_health,
+        };
+        Ok(Self((step, game), number, strike))
     }
 }

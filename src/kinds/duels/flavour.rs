@@ -91,9 +91,8 @@ impl Flavour {
         figure: Option<u32>,
     ) -> Option<String> {
         let seed = self.inputs.at(step).seed;
-        let template = self
-            .narration
-            .line(feat, self.lineup.lineage(seats[0]), seed, number)?;
+        let lineage = self.lineup.lineage(seats[0]);
+        let template = self.narration.line(feat, lineage, seed, number)?;
         let figure = figure.map(|figure| figure.to_string());
         let fighters = seats
             .iter()
@@ -104,11 +103,9 @@ impl Flavour {
 
 /// The usual attack is the median of the striker's hits in the fight.
 fn is_critical(fight: &Fight, strike: &Strike) -> bool {
-    let own = fight
-        .strikes
-        .iter()
-        .filter(|other| other.side == strike.side && other.attack > 0);
-    let attacks = own.map(|hit| hit.attack).sorted().collect_vec();
+    let is_own_hit = |other: &&Strike| other.side == strike.side && other.attack > 0;
+    let hits = fight.strikes.iter().filter(is_own_hit);
+    let attacks = hits.map(|hit| hit.attack).sorted().collect_vec();
     strike.damage() > 0
         && f64::from(strike.attack) >= CRITICAL_FACTOR * f64::from(attacks[(attacks.len() - 1) / 2])
 }

@@ -14,13 +14,13 @@ pub fn measure(store: &Store, battle: BattleId, lengths: &mut Lengths) -> Result
     let sql = "SELECT turns, a_health, b_health FROM _fights WHERE battle_id = ?1 AND (
                    ?1 NOT IN (SELECT battle_id FROM _tournaments) OR step IN (SELECT step FROM _matches WHERE battle_id = ?1))";
     let count_in = |row: &Row| {
-        row.try_into().map(|(turns, a, b)| {
-            lengths.count(&Fight {
-                turns,
-                healths: [a, b],
-                ..Fight::default()
-            })
-        })
+        let (turns, a, b) = row.try_into()?;
+        lengths.count(&Fight {
+            turns,
+            healths: [a, b],
+            ..Fight::default()
+        });
+        Ok(())
     };
     store.all(sql, [battle], count_in).map(drop)
 }
@@ -49,27 +49,16 @@ pub fn add_to(mut report: Report, store: &Store, battle: BattleId) -> Result<Rep
         return Ok(report);
     };
     let width = longest.div_ceil(MOST_BARS).max(1);
-    let bins = lengths
-        .by_turns
-        .iter()
-        .chunk_by(|(turns, _)| turns.div_ceil(width));
+    let by_turns = lengths.by_turns.iter();
+    let bins = by_turns.chunk_by(|(turns, _)| turns.div_ceil(width));
     let bars = bins.into_iter().map(|(bin, counts)| {
         let share = counts.map(|(_, fights)| *fights).sum::<u64>() as f64 / lengths.fights() as f64;
-        let turns = [(bin * width + 1).saturating_sub(width), bin * width]
-            .into_iter()
-            .dedup()
-            .join("–");
-        (turns, Estimate::exact(share))
+        let ends = [(bin * width + 1).saturating_sub(width), bin * width];
+        (ends.iter().dedup().join("–"), Estimate::exact(share))
     });
-    let section = Section::new(
-        "fights",
-        "Fights, by their turns",
-        Table::new(COLUMNS, [figures(&lengths)]),
-    );
-    report.sections.push(
-        section
-            .charting(Chart::Bars(bars.collect()))
-            .only_for(Audience::Pages),
-    );
+    let table = Table::new(COLUMNS, [figures(&lengths)]);
+    let section = Section::new("fights", "Fights, by their turns", table);
+    let section = section.charting(Chart::Bars(bars.collect()));
+    report.sections.push(section.only_for(Audience::Pages));
     Ok(report.leading([sentence]))
 }

@@ -47,10 +47,9 @@ impl Lineup {
         let seats = Seats::read(store, battle.id)?;
         let seated = contenders.iter().map(|contender| contender.class);
         let parents = classes.iter().filter_map(|class| class.parent);
+        let is_known = |class: ClassId| class.index() < classes.len();
         let is_whole = seats.count() == contenders.len()
-            && seated
-                .chain(parents)
-                .all(|class| class.index() < classes.len())
+            && seated.chain(parents).all(is_known)
             && battle.winner.is_none_or(|seat| seats.has(seat));
         if !is_whole {
             return Err(Store::damaged(battle.id));
@@ -72,9 +71,8 @@ impl Lineup {
     /// The name of its class, and then of those that this extends.
     pub fn lineage(&self, seat: Seat) -> impl Iterator<Item = &str> {
         let own = &self.classes[self.at(seat).class.index()];
-        let lineage = std::iter::successors(Some(own), |class| {
-            Some(&self.classes[class.parent?.index()])
-        });
+        let parent = |class: &&ClassEntry| Some(&self.classes[class.parent?.index()]);
+        let lineage = std::iter::successors(Some(own), parent);
         // In a damaged record, they may extend each other.
         lineage.take(self.classes.len()).map(|class| &*class.name)
     }

@@ -18,3 +18,8 @@ pub use self::contestants::{Contestants, Referees, roster};
 pub use self::flavour::{DuelEnding, Flavour};
 pub use self::lineup::{Lineup, labels};
 pub use self::rows::Standing;
+
+/// A pair of sides or scores, the other way round if `is_swapped`.
+pub fn swapped_if<T>(is_swapped: bool, [a, b]: [T; 2]) -> [T; 2] {
+    if is_swapped { [b, a] } else { [a, b] }
+}

@@ -32,12 +32,8 @@ pub fn standing_row(
 }
 
 pub fn record(tally: Tally) -> String {
-    format!(
-        "{}, {} and {}",
-        count(tally.wins, "win"),
-        count(tally.losses, "loss"),
-        count(tally.ties, "tie")
-    )
+    let (wins, losses) = (count(tally.wins, "win"), count(tally.losses, "loss"));
+    format!("{wins}, {losses} and {}", count(tally.ties, "tie"))
 }
 
 /// How many of these places, the best first, `--top` keeps. A shared place is kept whole, and a note says so.

@@ -94,28 +94,26 @@ pub struct Foes {
 impl Foes {
     /// Both sides of each of these duels, which come with their steps.
     pub fn of_duels(duels: impl IntoIterator<Item = (u64, [Seat; 2])>) -> Vec<Self> {
-        let sides = duels.into_iter().flat_map(|(step, [a, b])| {
-            [(a, b), (b, a)].map(|(seat, foe)| Self {
-                seat,
-                step,
-                first: foe,
-                last: foe,
-            })
-        });
+        let row = |step, seat, foe| Self {
+            seat,
+            step,
+            first: foe,
+            last: foe,
+        };
+        let both_sides = |(step, [a, b]): (u64, [Seat; 2])| [row(step, a, b), row(step, b, a)];
+        let sides = duels.into_iter().flat_map(both_sides);
         sides.sorted_unstable().collect()
     }
 
     /// Each of so many seats meets all the others.
     pub fn of_all_pairs(size: usize) -> Vec<Self> {
-        let (first, last) = (Seat(1), Seat(size as u32));
-        Seat::all(size)
-            .map(|seat| Self {
-                seat,
-                step: 0,
-                first,
-                last,
-            })
-            .collect()
+        let row = |seat| Self {
+            seat,
+            step: 0,
+            first: Seat(1),
+            last: Seat(size as u32),
+        };
+        Seat::all(size).map(row).collect()
     }
 }
 
@@ -205,14 +203,8 @@ impl Record for Standing {
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let Tally { wins, losses, ties } = self.tally;
-        fields![
-            self.seat,
-            wins,
-            losses,
-            ties,
-            self.place,
-            self.eliminated_round
-        ]
+        let (place, eliminated_round) = (self.place, self.eliminated_round);
+        fields![self.seat, wins, losses, ties, place, eliminated_round]
     }
 }
 

@@ -20,12 +20,8 @@ pub fn add_to_battle(report: Report, store: &Store, battle: &Battle) -> Result<R
         return Ok(report);
     }
     let roster = roster(store, battle)?;
-    add_to(
-        report,
-        &rules,
-        &roster.attributes,
-        &store.fighters_with_gaps(roster.id)?,
-    )
+    let with_gaps = store.fighters_with_gaps(roster.id)?;
+    add_to(report, &rules, &roster.attributes, &with_gaps)
 }
 
 pub fn add_to_cast(report: Report, cast: &Cast, roster: &Roster) -> Result<Report> {
@@ -39,16 +35,13 @@ fn add_to(
     attributes: &[Attribute],
     fighters: &[Fighter],
 ) -> Result<Report> {
-    let needs = rules.needs().iter();
-    let needed = needs
-        .filter_map(|need| find_attribute(attributes, need).ok())
-        .collect_vec();
+    let column = |need: &String| find_attribute(attributes, need).ok();
+    let needed = rules.needs().iter().filter_map(column).collect_vec();
     let mut rows = Vec::new();
     for fighter in fighters {
         let values = fighter.values.unpack()?;
-        let lacking = needed
-            .iter()
-            .filter(|at| values.get(**at) == Some(&Value::Null));
+        let is_blank = |at: &&usize| values.get(**at) == Some(&Value::Null);
+        let lacking = needed.iter().filter(is_blank);
         let lacking = lacking.map(|at| &attributes[*at].name).join(", ");
         if !lacking.is_empty() {
             rows.push(row![fighter.id, fighter.career, &fighter.name, lacking]);
@@ -61,9 +54,8 @@ fn add_to(
         ));
         let table = Table::new("fighter_id career_id name lacks", rows);
         let section = Section::new("sitting_out", "Sitting out", table);
-        report
-            .sections
-            .push(section.hiding("fighter_id career_id").previewing(PREVIEWED));
+        let section = section.hiding("fighter_id career_id").previewing(PREVIEWED);
+        report.sections.push(section);
     }
     Ok(report)
 }

@@ -81,10 +81,8 @@ impl LandscapePlan {
 }
 
 fn prepare<'a>(_: &Store, options: &'a BattleOptions, _: &[Battle]) -> Result<Preparation<'a>> {
-    let source = options
-        .scenario
-        .clone()
-        .map_or_else(|| Scenario::built_in("broccoli"), Ok)?;
+    let chosen = options.scenario.clone();
+    let source = chosen.map_or_else(|| Scenario::built_in("broccoli"), Ok)?;
     let schedule = Schedule {
         ticks: options.ticks.unwrap_or(Schedule::USUAL_TICKS),
         frames_every: options.frames_every.unwrap_or(1),
@@ -122,22 +120,19 @@ fn recall(_: &Store, battle: &Battle) -> Result<Box<dyn Plan>> {
 fn lengthen(writer: &Writer, battle: &Battle, ticks: u64) -> Result<()> {
     let reached = battle.steps;
     if ticks <= reached {
-        return Err(Error::usage(format!(
-            "battle {battle} has reached tick {reached} already"
-        ))
-        .hint(message!(
+        let cause = format!("battle {battle} has reached tick {reached} already");
+        let hint = message!(
             "{} is the new last tick, so give a larger number",
             Setting::Ticks
-        )));
+        );
+        return Err(Error::usage(cause).hint(hint));
     }
     if Lifeline::have_all_died(&Lifeline::all(writer, battle)?)
         && reached >= past::scenario(battle)?.last_arrival()
     {
         let cause = format!("battle {battle} ended at tick {reached}, when its last agent died");
-        return Err(Error::failed(cause).hint(message!(
-            "start another with `{}`",
-            Action::StartKind(KIND.name)
-        )));
+        let hint = message!("start another with `{}`", Action::StartKind(KIND.name));
+        return Err(Error::failed(cause).hint(hint));
     }
     // A frame that was written only because the run ended there would not be in an unbroken run.
     if Schedule::of(&battle.setup).last_regular_frame(reached) != reached {
@@ -175,9 +170,7 @@ impl Plan for LandscapePlan {
     }
 
     fn estimated_rows(&self, ticks: Range<u64>) -> u64 {
-        let Scenario {
-            species, obstacles, ..
-        } = &*self.scenario;
+        let (species, obstacles) = (&self.scenario.species, &self.scenario.obstacles);
         let in_a_frame = (self.scenario.likely_agents(ticks.end) + obstacles.len()) as u64;
         let births_and_deaths = in_a_frame / 25;
         let played = ticks.end - ticks.start;

@@ -30,10 +30,8 @@ pub fn censuses(store: &Store, battle: &Battle, species: usize) -> Result<Vec<Ve
     store.scan(battle.id, 0..=battle.steps, fits, |census| {
         by_species[census.species.index()].push(census)
     })?;
-    if by_species
-        .iter()
-        .any(|ticks| ticks.len() as u64 != battle.steps + 1)
-    {
+    let is_whole = |ticks: &Vec<_>| ticks.len() as u64 == battle.steps + 1;
+    if !by_species.iter().all(is_whole) {
         return Err(Store::damaged(battle.id));
     }
     Ok(by_species)
@@ -106,10 +104,8 @@ fn individuals(
             ..Individual::default()
         });
         if let Some((of, value)) = of.zip(value) {
-            let slot = own
-                .traits
-                .get_mut(of)
-                .filter(|_| TRAIT_VALUES.contains(&value));
+            let is_in_range = TRAIT_VALUES.contains(&value);
+            let slot = own.traits.get_mut(of).filter(|_| is_in_range);
             *slot.ok_or_else(|| Store::damaged(battle))? = value;
         }
     }

@@ -258,13 +258,8 @@ impl Record for Position {
     };
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
-        let Agent {
-            id,
-            species,
-            at,
-            energy,
-        } = self.agent;
-        fields![self.tick, id, species, at.x, at.y, energy]
+        let (agent, Point { x, y }) = (self.agent, self.agent.at);
+        fields![self.tick, agent.id, agent.species, x, y, agent.energy]
     }
 }
 
@@ -317,9 +312,7 @@ impl Readable for Placement {
 
 /// As 32 bits, so that a damaged place cannot make a distance overflow.
 fn read_point(row: &Row, first: usize) -> rusqlite::Result<Point> {
-    let (x, y): (u32, u32) = (row.get(first)?, row.get(first + 1)?);
-    Ok(Point {
-        x: x.into(),
-        y: y.into(),
-    })
+    let x = row.get::<_, u32>(first)?.into();
+    let y = row.get::<_, u32>(first + 1)?.into();
+    Ok(Point { x, y })
 }

@@ -49,11 +49,9 @@ pub(super) static KIND: Kind = Kind {
     sections: &["standings", "matches"],
     easy_pace: Duration::from_millis(300),
     recall: |store, battle| {
-        let contestants = Contestants::recall(store, battle)?;
-        let transcript = Transcript::read(store, battle.id)?;
         Ok(Box::new(ResultsPlan {
-            contestants,
-            transcript,
+            contestants: Contestants::recall(store, battle)?,
+            transcript: Transcript::read(store, battle.id)?,
         }))
     },
     lengthen: None,
@@ -87,12 +85,8 @@ impl Transcript {
     fn read(store: &Store, battle: BattleId) -> Result<Self> {
         let entries = Entry::all(store, battle)?;
         let decision = |(index, entry): (usize, &Entry)| {
-            let is_in_place = |decision: &Decision| decision.id == MatchId::from_index(index);
-            entry
-                .action
-                .decision()
-                .filter(is_in_place)
-                .filter(Decision::is_sound)
+            let decision = entry.action.decision()?;
+            (decision.id == MatchId::from_index(index) && decision.is_sound()).then_some(decision)
         };
         let decisions: Option<_> = entries.iter().enumerate().map(decision).collect();
         let (decisions, first) = decisions
@@ -106,11 +100,8 @@ impl Transcript {
 
     /// What its matches add up to, for each of `size` seats.
     fn board(&self, size: usize) -> Board {
-        Board::new(
-            size,
-            Points::default(),
-            self.decisions.iter().map(played).collect(),
-        )
+        let matches = self.decisions.iter().map(played).collect();
+        Board::new(size, Points::default(), matches)
     }
 }
 
@@ -170,24 +161,18 @@ impl Plan for ResultsPlan {
 
 impl Engine for Copyist {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
-        let Transcript {
-            decisions,
-            entered_at,
-        } = &self.transcript;
+        let (decisions, entered_at) = (&self.transcript.decisions, &self.transcript.entered_at);
         let (first, left) = (self.done, &decisions[self.done..]);
-        let copied = &left[..left
-            .len()
-            .min(max_steps.min(Batch::FULL_AT_ROWS as u64) as usize)];
+        let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
+        let copied = &left[..left.len().min(most)];
         self.done += copied.len();
         let entry = |decision: &Decision| Entry {
             step: decision.id.0.into(),
             number: decision.id.0,
             ..Entry::new(EntryAction::Decide(*decision), entered_at.clone())
         };
-        let matches = copied
-            .iter()
-            .map(|decision| Numbered(decision.id, played(decision)))
-            .collect_vec();
+        let row = |decision: &Decision| Numbered(decision.id, played(decision));
+        let matches = copied.iter().map(row).collect_vec();
         let duels = matches
             .iter()
             .filter_map(|Numbered(id, one)| Some((id.0.into(), one.duellists()?)));

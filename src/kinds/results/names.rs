@@ -114,9 +114,9 @@ impl<'a> Register<'a> {
         let mut seated = Seated::default();
         // All that are known come first, so that what is left of a day is known too.
         let mut new = Vec::new();
-        for (line, reported) in &results.slips {
+        for &(line, ref reported) in &results.slips {
             let dated = (!known.is_empty())
-                .then(|| self.dated(*line, reported))
+                .then(|| self.dated(line, reported))
                 .flatten();
             match dated.is_some_and(|row| known.claim(row, results.side_order)) {
                 true => seated.known += 1,
@@ -129,13 +129,10 @@ impl<'a> Register<'a> {
                     "the roster has another result for this pair and day; to correct it, import its own file with {}",
                     Setting::Replace
                 )),
-                false => self.add(*line, reported, &mut seated),
+                false => self.add(line, reported, &mut seated),
             };
             if let Err(problem) = added {
-                seated.faults.push(RowFault {
-                    line: *line,
-                    problem,
-                });
+                seated.faults.push(RowFault { line, problem });
             }
         }
         seated.has_stranger = self.seen.values().any(|(_, player)| player.is_err());
@@ -169,15 +166,11 @@ impl<'a> Register<'a> {
         reported: &ReportedResult,
         seated: &mut Seated,
     ) -> Result<(), Message> {
-        let sides = reported
-            .sides
-            .as_ref()
-            .ok_or("it does not name its fighters")?;
+        let sides = reported.sides.as_ref();
+        let sides = sides.ok_or("it does not name its fighters")?;
         let names = sides.each_ref().map(FighterRef::written);
-        if names
-            .iter()
-            .any(|name| is_nobody(name) && !self.by_name.contains_key(&plain(name)))
-        {
+        let is_bye = |name: &str| is_nobody(name) && !self.by_name.contains_key(&plain(name));
+        if names.iter().any(|name| is_bye(name)) {
             seated.byes += 1;
             return Ok(());
         }
@@ -215,9 +208,8 @@ impl<'a> Register<'a> {
     }
 
     fn with_id(&self, id: FighterId) -> Result<Player, Message> {
-        let found = self
-            .known
-            .binary_search_by_key(&(self.latest)(id), |fighter| fighter.id);
+        let latest = (self.latest)(id);
+        let found = self.known.binary_search_by_key(&latest, |known| known.id);
         let known = found.map(|at| Player::Known(self.known[at].career));
         known.map_err(|_| message!("the roster has no fighter id:{id}"))
     }
@@ -233,28 +225,19 @@ impl<'a> Register<'a> {
             [] if self.is_open => Ok(Player::New(plain(name))),
             [] => {
                 self.suggestions += 1;
-                let current = self.known[self.first_current..]
-                    .iter()
-                    .map(|fighter| &*fighter.name);
-                let near = (self.suggestions <= MOST_SUGGESTIONS).then(|| nearest(name, current));
-                let guess = near
-                    .iter()
-                    .flatten()
-                    .next()
-                    .map(|near| format!("; did you mean {}?", excerpt(near)));
-                Err(message!(
-                    "{} is not in the roster{}",
-                    excerpt(name),
-                    guess.unwrap_or_default()
-                ))
+                let current = self.known[self.first_current..].iter();
+                let names = current.map(|fighter| &*fighter.name);
+                let near = (self.suggestions <= MOST_SUGGESTIONS).then(|| nearest(name, names));
+                let guess = match near.unwrap_or_default().first() {
+                    Some(near) => format!("; did you mean {}?", excerpt(near)),
+                    None => String::new(),
+                };
+                Err(message!("{} is not in the roster{guess}", excerpt(name)))
             }
             ref several => {
                 let ids = several.iter().map(|fighter| format!("id:{}", fighter.id));
-                Err(message!(
-                    "{} could be any of {}",
-                    excerpt(name),
-                    first_few(ids, 6)
-                ))
+                let ids = first_few(ids, 6);
+                Err(message!("{} could be any of {ids}", excerpt(name)))
             }
         }
     }
@@ -305,11 +288,9 @@ impl<'a> Register<'a> {
             "if they are one, write them alike and import it with {}",
             Setting::Replace
         );
-        let warnings = [
-            warning(merged, "one fighter", rename),
-            warning(apart, "different fighters", unify),
-        ];
-        warnings.into_iter().flatten().collect()
+        let merged = warning(merged, "one fighter", rename);
+        let apart = warning(apart, "different fighters", unify);
+        merged.into_iter().chain(apart).collect()
     }
 }
 
@@ -319,27 +300,19 @@ fn outcome(
     sides: &[FighterRef; 2],
 ) -> Result<(Option<[u32; 2]>, Option<Side>), Message> {
     let side_of = |is_it: &dyn Fn(&FighterRef) -> bool| {
-        let found = [Side::A, Side::B]
-            .into_iter()
-            .zip(sides)
-            .find(|(_, fighter)| is_it(fighter));
-        found.map(|(side, _)| side)
+        sides
+            .iter()
+            .position(is_it)
+            .map(|at| [Side::A, Side::B][at])
     };
     let (score, named) = match claim {
         Claim::Forfeit { absent, score } => (*score, side_of(&|fighter| !absent.contains(fighter))),
-        Claim::Sides {
-            score,
-            winner: None,
-        } => (*score, None),
-        Claim::Sides {
-            score,
-            winner: Some(Winner::Side(side)),
-        } => (*score, Some(*side)),
-        Claim::Sides {
-            score,
-            winner: Some(Winner::Named(winner)),
-        }
-        | Claim::Win { winner, score } => (*score, side_of(&|fighter| fighter == winner)),
+        Claim::Win { winner, score } => (*score, side_of(&|fighter| fighter == winner)),
+        Claim::Sides { score, winner } => match winner {
+            None => (*score, None),
+            Some(Winner::Side(side)) => (*score, Some(*side)),
+            Some(Winner::Named(winner)) => (*score, side_of(&|fighter| fighter == winner)),
+        },
     };
     let ahead = score.and_then(|score| leader([Side::A, Side::B], score));
     match (named, ahead) {

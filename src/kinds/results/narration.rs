@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Transcript;
 use crate::error::Result;
-use crate::kinds::duels::{DuelEnding, Flavour, Lineup};
+use crate::kinds::duels::{DuelEnding, Flavour, Lineup, swapped_if};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
 use crate::narration::Narration;
@@ -30,10 +30,8 @@ impl ResultsNarrator {
 
     /// `Match 3, 2026-03-01: Ann beats Bob 2-1.`
     fn tell(&self, one: &Decision) -> String {
-        let [a, b] = one.sides;
-        let is_turned = one.outcome.winner == Some(b);
-        let [first, second] =
-            if is_turned { [b, a] } else { [a, b] }.map(|seat| &self.flavour.labels[seat.index()]);
+        let winner_first = swapped_if(one.outcome.winner == Some(one.sides[1]), one.sides);
+        let [first, second] = winner_first.map(|seat| &self.flavour.labels[seat.index()]);
         let is_level = one.outcome.score.is_some_and(|[a, b]| a == b);
         let result = match (one.outcome.winner, one.is_forfeit) {
             (Some(_), false) if is_level => format!("{first} beats {second} in a shoot-out, after"),
@@ -45,17 +43,11 @@ impl ResultsNarrator {
             (Some(_), true) => format!("{second} forfeits to {first}"),
             (None, true) => format!("{first} and {second} both forfeit"),
         };
-        let score = one
-            .outcome
-            .score
-            .map(|[a, b]| format!(" {}-{}", a.max(b), a.min(b)));
+        let higher_first = |[a, b]: [u32; 2]| format!(" {}-{}", a.max(b), a.min(b));
+        let score = one.outcome.score.map(higher_first).unwrap_or_default();
         let day = one.played_on.map(|day| format!(", {day}"));
-        format!(
-            "Match {}{}: {result}{}.",
-            one.id,
-            day.unwrap_or_default(),
-            score.unwrap_or_default()
-        )
+        let day = day.unwrap_or_default();
+        format!("Match {}{day}: {result}{score}.", one.id)
     }
 }
 
@@ -67,17 +59,13 @@ impl Narrator for ResultsNarrator {
 
     fn replay(&mut self, _: &Store, _: &Battle, from: u64, show: Show) -> Result<()> {
         let decisions = self.transcript.decisions.iter();
-        decisions
-            .filter(|one| u64::from(one.id.0) >= from)
-            .try_for_each(|one| {
-                let ending = DuelEnding::new(one.sides, one.outcome.winner, false);
-                let flavour = self
-                    .flavour
-                    .ending(one.id.0.into(), ending)
-                    .filter(|_| !one.is_forfeit);
-                let lines =
-                    std::iter::once(Line::Detail(self.tell(one))).chain(flavour.map(Line::Flavour));
-                show(Scene::Lines(lines.collect()))
-            })
+        for one in decisions.filter(|one| u64::from(one.id.0) >= from) {
+            let mut lines = vec![Line::Detail(self.tell(one))];
+            let ending = DuelEnding::new(one.sides, one.outcome.winner, false);
+            let flavour = self.flavour.ending(one.id.0.into(), ending);
+            lines.extend(flavour.filter(|_| !one.is_forfeit).map(Line::Flavour));
+            show(Scene::Lines(lines))?;
+        }
+        Ok(())
     }
 }

@@ -55,40 +55,33 @@ impl StoredResults {
         let accounts = Seat::all(board.size()).map(|seat| (seat, board.account(seat)));
         let most_wins_first = accounts
             .sorted_by_key(|(_, account)| (Reverse(account.tally.wins), account.tally.losses));
-        let rows = most_wins_first
-            .take(top.unwrap_or(usize::MAX))
-            .map(|(seat, account)| {
-                let (contender, tally @ Tally { wins, losses, ties }) =
-                    (self.lineup.at(seat), account.tally);
-                row![
-                    seat,
-                    contender.fighter,
-                    contender.career,
-                    &contender.name,
-                    wins,
-                    losses,
-                    ties,
-                    tally.win_rate().map(Cell::Share),
-                    account.score_for,
-                    account.score_against
-                ]
-            });
+        let kept = most_wins_first.take(top.unwrap_or(usize::MAX));
+        let rows = kept.map(|(seat, account)| {
+            let contender = self.lineup.at(seat);
+            let tally @ Tally { wins, losses, ties } = account.tally;
+            row![
+                seat,
+                contender.fighter,
+                contender.career,
+                &contender.name,
+                wins,
+                losses,
+                ties,
+                tally.win_rate().map(Cell::Share),
+                account.score_for,
+                account.score_against
+            ]
+        });
         let columns =
             "seat fighter_id career_id name wins losses ties win_rate score_for score_against";
-        let has_scores = self
-            .transcript
-            .decisions
-            .iter()
-            .any(|one| one.outcome.score.is_some());
-        Section::new(
-            "standings",
-            "Records, the most wins first",
-            Table::new(columns, rows),
-        )
-        .hiding("seat fighter_id career_id")
-        .hiding_if(!has_scores, "score_for score_against")
-        .titling(&[("score_for", "for"), ("score_against", "against")])
-        .topped(top)
+        let decisions = &self.transcript.decisions;
+        let has_scores = decisions.iter().any(|one| one.outcome.score.is_some());
+        let table = Table::new(columns, rows);
+        Section::new("standings", "Records, the most wins first", table)
+            .hiding("seat fighter_id career_id")
+            .hiding_if(!has_scores, "score_for score_against")
+            .titling(&[("score_for", "for"), ("score_against", "against")])
+            .topped(top)
     }
 
     /// As a file, it can be imported again.
@@ -126,19 +119,12 @@ impl StoredResults {
 
 /// `3 matches among 4 fighters, from 2026-03-01 to 2026-03-08`.
 pub fn summary(decisions: &[Decision], fighters: usize) -> String {
-    let span = match decisions
-        .iter()
-        .filter_map(|one| one.played_on)
-        .minmax()
-        .into_option()
-    {
+    let days = decisions.iter().filter_map(|one| one.played_on);
+    let span = match days.minmax().into_option() {
         Some((first, last)) if first == last => format!(", on {first}"),
         Some((first, last)) => format!(", from {first} to {last}"),
         None => String::new(),
     };
-    format!(
-        "{} among {}{span}",
-        count(decisions.len(), "match"),
-        count(fighters, "fighter")
-    )
+    let matches = count(decisions.len(), "match");
+    format!("{matches} among {}{span}", count(fighters, "fighter"))
 }

@@ -56,21 +56,15 @@ impl Engine for Elimination {
                 Err(_) => break,
             }
         }
-        let steps = before..self.rounds;
-        let foes = Foes::of_duels(
-            rounds
-                .iter()
-                .map(|round| (round.round, [round.duel.a, round.duel.b])),
-        );
+        let pair = |round: &RingRound| (round.round, [round.duel.a, round.duel.b]);
+        let foes = Foes::of_duels(rounds.iter().map(pair));
+        let batch = |state| fights.add_to(Batch::new(before..self.rounds, state));
         if self.ring.len() > 1 {
-            return Ok(fights
-                .add_to(Batch::new(steps, BattleState::Playing))
-                .with(rounds)
-                .with(foes));
+            return Ok(batch(BattleState::Playing).with(rounds).with(foes));
         }
         let champion = self.clockwise(0, NodeSearch::Walk);
+        let batch = batch(BattleState::Finished(Some(champion)));
         self.standings[champion.index()].place = Some(1);
-        let batch = fights.add_to(Batch::new(steps, BattleState::Finished(Some(champion))));
         Ok(batch.with(rounds).with(foes).with(self.standings.clone()))
     }
 
@@ -105,11 +99,8 @@ impl Elimination {
     pub fn restore(mut self, rounds: &[RingRound]) -> Option<Self> {
         for round in rounds {
             let (winner, loser) = round.duel.winner_and_loser()?;
-            let is_in = |seat: Seat| {
-                self.standings
-                    .get(seat.index())
-                    .is_some_and(|standing| standing.place.is_none())
-            };
+            let standing = |seat: Seat| self.standings.get(seat.index());
+            let is_in = |seat| standing(seat).is_some_and(|standing| standing.place.is_none());
             if winner == loser || !is_in(winner) || !is_in(loser) {
                 return None;
             }
@@ -152,17 +143,11 @@ impl Elimination {
         let (mut duel, fight) = referee.duel([a, b], Key::of_duel(seed, round, 1), |most| {
             Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most)
         })?;
-        let toss = || {
-            if Dice::new(seed, Purpose::Coin, round).below(2) == 0 {
-                Side::A
-            } else {
-                Side::B
-            }
+        let toss = || match Dice::new(seed, Purpose::Coin, round).below(2) {
+            0 => (Side::A, DecidedBy::Coin),
+            _ => (Side::B, DecidedBy::Coin),
         };
-        match duel
-            .decision
-            .get_or_insert_with(|| (toss(), DecidedBy::Coin))
-        {
+        match duel.decision.get_or_insert_with(toss) {
             (Side::A, _) => self.eliminate(a, b),
             (Side::B, _) => self.eliminate(b, a),
         }

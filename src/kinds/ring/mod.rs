@@ -31,12 +31,8 @@ pub(super) static KIND: Kind = Kind {
     tables: rows::TABLES,
     settings: &[definition::SETTINGS, &[Setting::Odds]],
     prepare: Some(|_, options, _| {
-        Ok(definition::prepare(
-            options,
-            RosterKind::Participants,
-            Turnout::SomeDrawn,
-            plan,
-        ))
+        let (roster_kind, turnout) = (RosterKind::Participants, Turnout::SomeDrawn);
+        Ok(definition::prepare(options, roster_kind, turnout, plan))
     }),
     redefine: definition::redefine,
     definition_with: definition::with_values,
@@ -91,18 +87,14 @@ impl Plan for RingPlan {
     }
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
-        Ok((
-            Box::new(self.engine(seed)),
-            duels::rows::opening(&self.0.cast, |_| None),
-        ))
+        let opening = duels::rows::opening(&self.0.cast, |_| None);
+        Ok((Box::new(self.engine(seed)), opening))
     }
 
     fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
         let rounds = RingRound::all(store, battle.id, EVERY)?;
-        let engine = self
-            .engine(battle.setup.seed)
-            .restore(&rounds)
-            .filter(|_| rounds.len() as u64 == battle.steps);
+        let engine = self.engine(battle.setup.seed).restore(&rounds);
+        let engine = engine.filter(|_| rounds.len() as u64 == battle.steps);
         Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))
     }
 

@@ -65,11 +65,8 @@ impl RingNarrator {
         }
         for page in rounds.chunks(fights::PAGE as usize) {
             let steps = page[0].round..=page[page.len() - 1].round;
-            self.tell(
-                page,
-                &store.in_snapshot(|| fights::read(store, battle.id, steps))?,
-                show,
-            )?;
+            let fights = store.in_snapshot(|| fights::read(store, battle.id, steps))?;
+            self.tell(page, &fights, show)?;
         }
         Ok(())
     }
@@ -81,17 +78,13 @@ impl RingNarrator {
         show: Show,
     ) -> Result<()> {
         rounds.iter().try_for_each(|round| {
-            show(Scene::Lines(
-                self.round(round, fights.get(&(round.round, 1))),
-            ))
+            let fight = fights.get(&(round.round, 1));
+            show(Scene::Lines(self.round(round, fight)))
         })
     }
 
-    fn round(
-        &mut self,
-        RingRound { round, j, k, duel }: &RingRound,
-        fight: Option<&Fight>,
-    ) -> Vec<Line> {
+    fn round(&mut self, played: &RingRound, fight: Option<&Fight>) -> Vec<Line> {
+        let RingRound { round, j, k, duel } = played;
         let heading = format!("Round {round}: j = {j} clockwise, k = {k} counter-clockwise");
         let mut lines = vec![Line::Heading(heading)];
         let is_upset = duel.winner_and_loser().is_some_and(|(winner, loser)| {

@@ -8,8 +8,7 @@ use itertools::Itertools;
 use super::rows::RingRound;
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, Occasion};
-use crate::kinds::duels::report::completed;
-use crate::kinds::duels::report::standing_row;
+use crate::kinds::duels::report::{completed, standing_row};
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
 use crate::model::words::count;
@@ -22,23 +21,16 @@ const MOST_DRAWN: usize = 64;
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
     let top = request.top;
-    let (lineup, rounds, standings) = (
-        Rc::new(Lineup::read(store, battle)?),
-        RingRound::all(store, battle.id, EVERY)?,
-        Standing::all(store, battle.id)?,
-    );
-    let left = standings
-        .iter()
-        .filter(|standing| standing.eliminated_round.is_none())
-        .count();
+    let lineup = Rc::new(Lineup::read(store, battle)?);
+    let rounds = RingRound::all(store, battle.id, EVERY)?;
+    let standings = Standing::all(store, battle.id)?;
+    let is_in = |standing: &&Standing| standing.eliminated_round.is_none();
+    let left = standings.iter().filter(is_in).count();
     let champion = battle.winner.map(|seat| {
-        format!(
-            "Champion: {} ({}), with {} in {}.",
-            lineup.at(seat).name,
-            lineup.class_name(seat),
-            count(standings[seat.index()].tally.wins, "win"),
-            battle.kind.count_steps(battle.steps)
-        )
+        let (name, class) = (&lineup.at(seat).name, lineup.class_name(seat));
+        let wins = count(standings[seat.index()].tally.wins, "win");
+        let rounds = battle.kind.count_steps(battle.steps);
+        format!("Champion: {name} ({class}), with {wins} in {rounds}.")
     });
     let challengers = count(standings.len(), "challenger");
     let lead = champion
@@ -49,14 +41,8 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let mut order = finishing_order(lineup.clone(), standings, top);
     order.charts.extend(drawn);
     let sections = vec![rounds_section(lineup, rounds, fights, top), order];
-    completed(
-        battle
-            .report("standings", sections)
-            .crowning(champion)
-            .leading(lead),
-        store,
-        battle,
-    )
+    let report = battle.report("standings", sections).crowning(champion);
+    completed(report.leading(lead), store, battle)
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
@@ -85,11 +71,8 @@ fn rounds_section(
         let (winner, loser) = duel.winner_and_loser().unzip();
         let fighter = |seat: Option<Seat>| row![seat, seat.map(|seat| &lineup.at(seat).name)];
         let mut cells = row![round, ring_size(round), j, k];
-        cells.extend(
-            [Some(duel.a), Some(duel.b), winner, loser]
-                .into_iter()
-                .flat_map(fighter),
-        );
+        let seats = [Some(duel.a), Some(duel.b), winner, loser];
+        cells.extend(seats.into_iter().flat_map(fighter));
         cells.push(duel.decision.map(|(_, by)| by.to_string()).into());
         cells.extend(Blows::spread(duel.blows).map(Cell::from));
         if let Some(fight) = fights.get(&(round, 1)) {
@@ -101,24 +84,19 @@ fn rounds_section(
     };
     let columns = "round ring_size j k a_seat a_name b_seat b_name winner_seat winner_name loser_seat loser_name \
                    decided_by a_attack a_guard b_attack b_guard";
-    let of_fights = if has_fights {
-        "turns a_health b_health"
-    } else {
-        ""
+    let columns = match has_fights {
+        true => &format!("{columns} turns a_health b_health"),
+        false => columns,
     };
-    Section::new(
-        "rounds",
-        "Rounds",
-        Table::new(&format!("{columns} {of_fights}"), []),
-    )
-    .streaming(count, row)
-    .ordered(Order::LatestLast)
-    .topped(top)
-    .hiding("a_health b_health")
-    .hiding(
-        "ring_size a_seat a_name b_seat b_name winner_seat loser_seat \
+    Section::new("rounds", "Rounds", Table::new(columns, []))
+        .streaming(count, row)
+        .ordered(Order::LatestLast)
+        .topped(top)
+        .hiding("a_health b_health")
+        .hiding(
+            "ring_size a_seat a_name b_seat b_name winner_seat loser_seat \
              a_attack a_guard b_attack b_guard",
-    )
+        )
 }
 
 fn finishing_order(
@@ -130,12 +108,8 @@ fn finishing_order(
     let count = standings.len().min(top.unwrap_or(usize::MAX));
     let row = move |at: usize| {
         let standing = &standings[at];
-        standing_row(
-            standing.place,
-            standing,
-            &lineup,
-            standing.eliminated_round.into(),
-        )
+        let round = standing.eliminated_round.into();
+        standing_row(standing.place, standing, &lineup, round)
     };
     let columns = "place seat fighter_id career_id name class wins losses ties eliminated_round";
     Section::new("standings", "Finishing order", Table::new(columns, []))
@@ -158,12 +132,7 @@ fn chart(lineup: &Lineup, rounds: &[RingRound]) -> Chart {
             seats[loser.index()].eliminated = Some((round.round, winner.index()));
         }
     }
-    Chart::Ring {
-        classes: lineup
-            .classes
-            .iter()
-            .map(|class| class.name.clone())
-            .collect(),
-        seats,
-    }
+    let classes = lineup.classes.iter().map(|class| class.name.clone());
+    let classes = classes.collect();
+    Chart::Ring { classes, seats }
 }

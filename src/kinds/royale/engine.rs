@@ -54,25 +54,22 @@ impl Royale {
     pub fn start(contestants: &Contestants, seed: Seed) -> Self {
         let cast = &contestants.cast;
         let mut circle = Circle::new();
-        Seat::all(cast.size())
-            .rev()
-            .for_each(|seat| _ = circle.push_front(seat));
+        for seat in Seat::all(cast.size()).rev() {
+            circle.push_front(seat);
+        }
         let classes = cast.rules.class_ids();
         let pairs = classes.clone().cartesian_product(classes.clone());
+        let matchups = pairs.map(|(class, foe)| Matchup {
+            class,
+            foe,
+            tally: Tally::default(),
+        });
         Self {
             circle,
             last_foe: None,
             combats: 0,
             standings: RunningTallies::new(Seat::all(cast.size()).map(Standing::fresh).collect()),
-            matchups: RunningTallies::new(
-                pairs
-                    .map(|(class, foe)| Matchup {
-                        class,
-                        foe,
-                        tally: Tally::default(),
-                    })
-                    .collect(),
-            ),
+            matchups: RunningTallies::new(matchups.collect()),
             classes: classes.count(),
             panel: contestants.panel(seed, cast.pairs()),
         }
@@ -85,16 +82,9 @@ impl Royale {
         standings: Vec<Standing>,
         matchups: &[Matchup],
     ) -> Option<Self> {
-        let duels: u64 = standings
-            .iter()
-            .map(|standing| standing.tally.duels())
-            .sum();
-        if duels != 2 * combats
-            || !standings
-                .iter()
-                .map(|standing| standing.seat)
-                .eq(self.circle.iter())
-        {
+        let duels: u64 = standings.iter().map(|one| one.tally.duels()).sum();
+        let seats = standings.iter().map(|standing| standing.seat);
+        if duels != 2 * combats || !seats.eq(self.circle.iter()) {
             return None;
         }
         self.standings = RunningTallies::new(standings);
@@ -203,9 +193,8 @@ impl Royale {
 pub fn ranking(standings: &[Standing]) -> Vec<(Seat, u32)> {
     let mut sorted = standings.iter().collect_vec();
     sorted.sort_by(|a, b| {
-        a.tally
-            .cmp_ratio(b.tally)
-            .then((a.tally.wins, a.seat).cmp(&(b.tally.wins, b.seat)))
+        let by_ratio = a.tally.cmp_ratio(b.tally);
+        by_ratio.then((a.tally.wins, a.seat).cmp(&(b.tally.wins, b.seat)))
     });
     // "Nearly equal" is not transitive, so it forms groups after an exact sort and is never its comparator.
     let mut group: Option<(Tally, u32)> = None;
@@ -224,13 +213,8 @@ fn is_nearly_equal(best: Tally, other: Tally) -> bool {
     if best.ratio().is_infinite() {
         return other.ratio().is_infinite();
     }
-    let [wins, losses, other_wins, other_losses] = [
-        best.wins,
-        best.losses.max(1),
-        other.wins,
-        other.losses.max(1),
-    ]
-    .map(u128::from);
+    let [wins, losses] = [best.wins, best.losses.max(1)].map(u128::from);
+    let [other_wins, other_losses] = [other.wins, other.losses.max(1)].map(u128::from);
     10_000 * (wins * other_losses - other_wins * losses) <= losses * other_losses
 }
 
@@ -254,11 +238,9 @@ impl<T: Copy> RunningTallies<T> {
     }
 
     fn take_edited(&mut self) -> Vec<T> {
-        self.rows
-            .iter()
-            .zip(&mut self.is_edited)
-            .filter_map(|(row, is_edited)| std::mem::take(is_edited).then_some(*row))
-            .collect()
+        let rows = self.rows.iter().zip(&mut self.is_edited);
+        let edited = rows.filter_map(|(row, is_edited)| std::mem::take(is_edited).then_some(*row));
+        edited.collect()
     }
 }
 
@@ -268,24 +250,12 @@ mod tests {
 
     /// Seats and places from the best down, for records of wins and losses.
     fn ranked(records: &[(u64, u64)]) -> Vec<(u32, u32)> {
-        let standing = |(&(wins, losses), seat)| Standing {
-            tally: Tally {
-                wins,
-                losses,
-                ties: 0,
-            },
-            ..Standing::fresh(seat)
-        };
-        let standings = records
-            .iter()
-            .zip(Seat::all(records.len()))
-            .map(standing)
-            .collect_vec();
-        ranking(&standings)
-            .into_iter()
-            .rev()
-            .map(|(seat, place)| (seat.0, place))
-            .collect()
+        let mut standings = Seat::all(records.len()).map(Standing::fresh).collect_vec();
+        for (standing, record) in standings.iter_mut().zip(records) {
+            (standing.tally.wins, standing.tally.losses) = *record;
+        }
+        let best_first = ranking(&standings).into_iter().rev();
+        best_first.map(|(seat, place)| (seat.0, place)).collect()
     }
 
     #[test]

@@ -29,22 +29,13 @@ pub(super) static KIND: Kind = Kind {
     step_noun: "combat",
     engine_version: 1,
     tables: rows::TABLES,
-    settings: &[
-        definition::SETTINGS,
-        &[
-            Setting::By,
-            Setting::FailOutside,
-            Setting::MinSize,
-            Setting::Strikes,
-        ],
-    ],
+    settings: &[definition::SETTINGS, {
+        use Setting::*;
+        &[By, FailOutside, MinSize, Strikes]
+    }],
     prepare: Some(|_, options, _| {
-        Ok(definition::prepare(
-            options,
-            RosterKind::Heroes,
-            Turnout::Everyone,
-            plan,
-        ))
+        let (roster_kind, turnout) = (RosterKind::Heroes, Turnout::Everyone);
+        Ok(definition::prepare(options, roster_kind, turnout, plan))
     }),
     redefine: definition::redefine,
     definition_with: definition::with_values,

@@ -47,12 +47,8 @@ impl Combat {
         each: impl FnMut(Self),
     ) -> Result<()> {
         let seats = Seats::read(store, battle)?;
-        store.scan(
-            battle,
-            numbers,
-            |combat: &Self| seats.has_both(&combat.duel),
-            each,
-        )
+        let fits = |combat: &Self| seats.has_both(&combat.duel);
+        store.scan(battle, numbers, fits, each)
     }
 }
 

@@ -28,33 +28,21 @@ pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
         let [a, b] = bracket.fixture(id).feeds.map(Feed::describe);
         row![id, one.round.stage.name(), one.round.number, a, b]
     });
-    let mut section = Section::new(
-        "bracket",
-        "Bracket",
-        Table::new("match stage round a_from b_from", rows),
-    )
-    .only_drawn();
+    let table = Table::new("match stage round a_from b_from", rows);
+    let mut section = Section::new("bracket", "Bracket", table).only_drawn();
     let mut is_whole = true;
     for (title, stages) in TREES {
-        let own = board
-            .numbered()
-            .filter(|(_, one)| stages.contains(&one.round.stage))
-            .collect_vec();
-        let all_rounds = own
-            .chunk_by(|(_, a), (_, b)| a.round == b.round)
-            .collect_vec();
-        let left_out = all_rounds
+        let is_own = |(_, one): &(MatchId, &Match)| stages.contains(&one.round.stage);
+        let own = board.numbered().filter(is_own).collect_vec();
+        let rounds = own.chunk_by(|a, b| a.1.round == b.1.round).collect_vec();
+        let too_large = rounds
             .iter()
-            .rposition(|round| round.len() > MOST_IN_A_ROUND)
-            .map_or(0, |at| at + 1);
+            .rposition(|round| round.len() > MOST_IN_A_ROUND);
+        let left_out = too_large.map_or(0, |at| at + 1);
         is_whole &= left_out == 0;
         if !own.is_empty() {
-            section = section.charting(Chart::Tree(tree(
-                wording,
-                bracket,
-                title,
-                &all_rounds[left_out..],
-            )));
+            let tree = tree(wording, bracket, title, &rounds[left_out..]);
+            section = section.charting(Chart::Tree(tree));
         }
     }
     let section = section.noting(
@@ -69,10 +57,9 @@ pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
 }
 
 fn tree(wording: Wording, bracket: &Bracket, title: &str, rounds: &[&[(MatchId, &Match)]]) -> Tree {
-    let drawn = rounds
-        .iter()
-        .enumerate()
-        .flat_map(|(column, round)| round.iter().map(move |&(id, one)| (column, id, one)));
+    let columns = rounds.iter().enumerate();
+    let drawn =
+        columns.flat_map(|(column, round)| round.iter().map(move |&(id, one)| (column, id, one)));
     let branch = |(column, id, one): (usize, MatchId, &Match)| {
         let slot = |side: usize| {
             let seat = one.sides[side];
@@ -121,10 +108,9 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
         return section(Table::new("row seat name", [])).noting(too_many);
     }
     let mut rows_by_seat = vec![0; table.len()];
-    table
-        .iter()
-        .enumerate()
-        .for_each(|(row, line)| rows_by_seat[line.seat.index()] = row);
+    for (row, line) in table.iter().enumerate() {
+        rows_by_seat[line.seat.index()] = row;
+    }
     let row_of = |seat: Seat| rows_by_seat[seat.index()];
 
     let columns = if is_league {
@@ -136,20 +122,19 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
     for one in tournament.board.matches() {
         for seat in one.seats() {
             let foe = one.foe_of(seat).map(row_of);
-            let (column, text) = match (is_league, foe) {
-                (true, _) if !one.is_decided() => continue,
-                (true, foe) => (
-                    foe,
-                    one.score_for(seat)
-                        .map_or(letter(one, seat).to_owned(), |[own, foes]| {
-                            format!("{own}-{foes}")
-                        }),
-                ),
-                (false, foe) => {
-                    let text = foe.map_or("bye".to_owned(), |foe| {
-                        format!("{}{}", letter(one, seat), foe + 1)
-                    });
-                    ((one.round.number as usize).checked_sub(1), text)
+            let (column, text) = if is_league {
+                if !one.is_decided() {
+                    continue;
+                }
+                match one.score_for(seat) {
+                    Some([own, foes]) => (foe, format!("{own}-{foes}")),
+                    None => (foe, letter(one, seat).to_owned()),
+                }
+            } else {
+                let column = (one.round.number as usize).checked_sub(1);
+                match foe {
+                    Some(foe) => (column, format!("{}{}", letter(one, seat), foe + 1)),
+                    None => (column, "bye".to_owned()),
                 }
             };
             if let Some(mark) = column.and_then(|column| marks[row_of(seat)].get_mut(column)) {
@@ -159,32 +144,15 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
         }
     }
 
-    let headings = (1..=columns)
-        .map(|number| {
-            if is_league {
-                number.to_string()
-            } else {
-                format!("R{number}")
-            }
-        })
-        .collect_vec();
-    let labels = table
-        .iter()
-        .map(|line| wording.label(line.seat).to_owned())
-        .collect_vec();
-    let rows = table
-        .iter()
-        .zip(&marks)
-        .enumerate()
-        .map(|(row, (line, marks))| {
-            let cells = marks
-                .iter()
-                .map(|mark| Cell::from(Some(&mark.text).filter(|text| !text.is_empty())));
-            row![row + 1, line.seat, &labels[row]]
-                .into_iter()
-                .chain(cells)
-                .collect()
-        });
+    let prefix = if is_league { "" } else { "R" };
+    let headings = Vec::from_iter((1..=columns).map(|number| format!("{prefix}{number}")));
+    let labels = Vec::from_iter(table.iter().map(|line| wording.label(line.seat).to_owned()));
+    let rows = table.iter().enumerate().map(|(row, line)| {
+        let cell = |mark: &CrossCell| Cell::from(Some(&mark.text).filter(|text| !text.is_empty()));
+        let mut cells = row![row + 1, line.seat, &labels[row]];
+        cells.extend(marks[row].iter().map(cell));
+        cells
+    });
     let for_programs = Table::new(&format!("row seat name {}", headings.join(" ")), rows);
     section(for_programs)
         .charting(Chart::Cross(CrossTable {

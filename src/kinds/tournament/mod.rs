@@ -199,13 +199,10 @@ fn redefine(
 }
 
 fn setup_facts(store: &Store, battle: &Battle) -> Result<SetupFacts> {
-    let values = TournamentSettings::read(store, battle)?
-        .named_values()
-        .into_iter();
+    let values = TournamentSettings::read(store, battle)?.named_values();
+    let prefixed = |(name, value)| (format!("tournament.{name}"), value);
     Ok(SetupFacts {
-        values: values
-            .map(|(name, value)| (format!("tournament.{name}"), value))
-            .collect(),
+        values: values.into_iter().map(prefixed).collect(),
         entered: report::entered(store, battle)?,
     })
 }
@@ -285,10 +282,8 @@ impl Plan for TournamentPlan {
 
     fn time_of_duels(&self) -> Duration {
         let games = self.matches() * u64::from(self.settings.best_of);
-        Trial::duration(
-            &self.contestants.cast,
-            if self.settings.is_manual { 0 } else { games },
-        )
+        let simulated = if self.settings.is_manual { 0 } else { games };
+        Trial::duration(&self.contestants.cast, simulated)
     }
 
     fn try_out(&self) -> Result<()> {

@@ -67,24 +67,20 @@ impl TournamentNarrator {
     /// Of a whole match. A forfeit has none.
     fn flavour(&self, one: &Match) -> Option<Line> {
         let ending = DuelEnding::new(one.duellists()?, one.outcome.winner, one.is_upset());
-        self.commentary
-            .flavour
-            .ending(one.step?, ending)
-            .map(Line::Flavour)
+        let line = self.commentary.flavour.ending(one.step?, ending)?;
+        Some(Line::Flavour(line))
     }
 
     /// Takes the stored steps that are left. `lines` has each, with the tournament just after it.
     fn retell(
         &mut self,
         battle: &Battle,
-        lines: impl Fn(&Self, &Step) -> Option<Vec<Line>>,
+        lines: &dyn Fn(&Self, &Step) -> Option<Vec<Line>>,
         show: Show,
     ) -> Result<()> {
         while self.engine.tournament.step < battle.steps {
-            let step = self
-                .engine
-                .take_step()?
-                .ok_or_else(|| Store::damaged(battle.id))?;
+            let step = self.engine.take_step()?;
+            let step = step.ok_or_else(|| Store::damaged(battle.id))?;
             if let Some(lines) = lines(self, &step) {
                 show(Scene::Lines(lines))?;
             }
@@ -104,28 +100,21 @@ impl TournamentNarrator {
         let step = wording.tournament.step;
         match &games[..] {
             [(only, fight)] => {
-                lines.extend(
-                    self.commentary
-                        .duel(step, only, fight.as_ref(), one.is_upset()),
-                )
+                let is_upset = one.is_upset();
+                lines.extend(self.commentary.duel(step, only, fight.as_ref(), is_upset));
             }
             several => {
                 for ((duel, fight), game) in several.iter().zip(1u32..) {
                     lines.extend(self.commentary.turns((step, game), duel, fight.as_ref()));
-                    lines.push(Line::Detail(format!(
-                        "Game {game}: {}",
-                        self.commentary.outcome(duel, fight.as_ref())
-                    )));
+                    let outcome = self.commentary.outcome(duel, fight.as_ref());
+                    lines.push(Line::Detail(format!("Game {game}: {outcome}")));
                 }
                 lines.extend(self.flavour(one));
                 lines.push(Line::Result(format!("{}.", wording.result(one))));
             }
         }
-        let upset = one
-            .outcome
-            .winner
-            .zip(one.loser())
-            .filter(|_| one.is_upset());
+        let winner_and_loser = one.outcome.winner.zip(one.loser());
+        let upset = winner_and_loser.filter(|_| one.is_upset());
         let upset =
             upset.map(|(winner, loser)| format!("An upset: seed {winner} beats seed {loser}."));
         let remarks = upset.into_iter().chain(wording.fate(id)).join(" ");
@@ -138,10 +127,7 @@ impl Narrator for TournamentNarrator {
     fn opening(&self) -> Vec<Line> {
         let tournament = &self.engine.tournament;
         let size = tournament.board.size();
-        let mut lines = vec![Line::Detail(format!(
-            "{}.",
-            tournament.settings.summary(size)
-        ))];
+        let mut lines = vec![Line::Detail(tournament.settings.summary(size) + ".")];
         if tournament.step == 0 && size <= MOST_NARRATED_FIGHTERS {
             let mut seeds =
                 Seat::all(size).map(|seat| format!("{} ({seat})", self.commentary.label(seat)));
@@ -166,19 +152,15 @@ impl Narrator for TournamentNarrator {
     /// A result that was taken back later is told without flavour.
     fn replay(&mut self, store: &Store, battle: &Battle, _: u64, show: Show) -> Result<()> {
         let now = store.in_snapshot(|| Tournament::read(store, battle))?;
-        let standing: BTreeSet<u64> = now
-            .board
-            .matches()
-            .iter()
-            .filter_map(|one| one.step)
-            .collect();
+        let matches = now.board.matches().iter();
+        let standing: BTreeSet<u64> = matches.filter_map(|one| one.step).collect();
         let lines = |narrator: &Self, step: &Step| {
             let stands = standing.contains(&narrator.engine.tournament.step);
             let mut lines = narrator.tell_with_consequences(&narrator.engine, step);
             lines.retain(|line| stands || !matches!(line, Line::Flavour(_)));
             Some(lines)
         };
-        self.retell(battle, lines, show)
+        self.retell(battle, &lines, show)
     }
 
     /// Only results that still stand are told, and not what they did to other rounds.
@@ -190,18 +172,12 @@ impl Narrator for TournamentNarrator {
         show: Show,
     ) -> Result<()> {
         let now = store.in_snapshot(|| Tournament::read(store, battle))?;
-        let decided = now
-            .board
-            .matches()
-            .iter()
-            .filter(|one| one.status != Status::Bye);
+        let matches = now.board.matches().iter();
+        let decided = matches.filter(|one| one.status != Status::Bye);
         let rounds =
             decided.filter_map(|one| Some((evening(one.round, now.board.size()), one.step?)));
-        let steps: BTreeSet<u64> = rounds
-            .clone()
-            .filter(|(own, _)| *own == round)
-            .map(|(_, step)| step)
-            .collect();
+        let of_round = rounds.clone().filter(|(own, _)| *own == round);
+        let steps: BTreeSet<u64> = of_round.map(|(_, step)| step).collect();
         if steps.is_empty() {
             let last = rounds.map(|(own, _)| own).max();
             return Err(round_not_played(battle, round, last.unwrap_or(0)));
@@ -210,7 +186,7 @@ impl Narrator for TournamentNarrator {
             let is_wanted = steps.contains(&narrator.engine.tournament.step);
             is_wanted.then(|| narrator.tell(&narrator.engine, step))
         };
-        self.retell(battle, lines, show)
+        self.retell(battle, &lines, show)
     }
 }
 

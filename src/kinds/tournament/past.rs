@@ -12,20 +12,16 @@ use crate::error::Result;
 use crate::kinds::duels::DuelResult;
 use crate::kinds::duels::rows::Seats;
 use crate::kinds::{Battle, Headway};
-use crate::model::{BattleId, BattleRow, Named, Seat, Side};
+use crate::model::{BattleId, BattleRow, MatchId, Named, Seat, Side};
 use crate::store::{EVERY, Store};
 
 /// As the options that give those settings, so that they pass the checks of new ones.
 fn read_options(row: &Row) -> rusqlite::Result<Option<TournamentOptions>> {
-    let (win, tie, loss): (Option<i64>, Option<i64>, Option<i64>) = (
-        row.get("win_points")?,
-        row.get("tie_points")?,
-        row.get("loss_points")?,
-    );
-    let points = win
-        .zip(tie)
-        .zip(loss)
-        .map(|((win, tie), loss)| Points { win, tie, loss });
+    let win: Option<i64> = row.get("win_points")?;
+    let points = match (win, row.get("tie_points")?, row.get("loss_points")?) {
+        (Some(win), Some(tie), Some(loss)) => Some(Points { win, tie, loss }),
+        _ => None,
+    };
     let tiebreaks: Option<String> = row.get("tiebreaks")?;
     let tiebreaks = tiebreaks.iter().flat_map(|names| names.split(','));
     let Some(tiebreaks) = tiebreaks.map(Tiebreak::from_name).collect() else {
@@ -48,13 +44,9 @@ impl TournamentSettings {
     pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
         let size = Seats::read(store, battle.id)?.count();
         let sql = "SELECT * FROM _tournaments WHERE battle_id = ?";
-        let options = store
-            .all(sql, [battle.id], |row| Ok(read_options(row).ok().flatten()))?
-            .pop()
-            .flatten();
-        let stored = TournamentFormat::from_name(battle.kind.name)
-            .zip(options)
-            .filter(|_| size >= 2);
+        let mut rows = store.all(sql, [battle.id], |row| Ok(read_options(row).ok().flatten()))?;
+        let options = rows.pop().flatten().filter(|_| size >= 2);
+        let stored = TournamentFormat::from_name(battle.kind.name).zip(options);
         let settings = stored.and_then(|(format, options)| Self::new(format, &options, size).ok());
         Ok(Self {
             engine_version: battle.setup.engine_version,
@@ -67,13 +59,9 @@ impl Entry {
     pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
         let seats = Seats::read(store, battle)?;
         store.collect(battle, EVERY, |entry: &Self| {
-            let winner = entry
-                .action
-                .decision()
-                .and_then(|decision| decision.outcome.winner);
-            chain(entry.action.sides(), [winner])
-                .flatten()
-                .all(|seat| seats.has(seat))
+            let winner = entry.action.decision().and_then(|one| one.outcome.winner);
+            let named = chain(entry.action.sides(), [winner]);
+            named.flatten().all(|seat| seats.has(seat))
         })
     }
 }
@@ -102,28 +90,19 @@ impl Tournament {
         let seats = Seats::read(store, battle.id)?;
         let fits = |Numbered(_, one): &Numbered| {
             let is_open = matches!(one.status, Status::Waiting | Status::Ready);
+            let winner = one.outcome.winner;
             one.seats().all(|seat| seats.has(seat))
-                && one
-                    .outcome
-                    .winner
-                    .is_none_or(|winner| one.seats().contains(&winner))
+                && winner.is_none_or(|winner| one.seats().contains(&winner))
                 && is_open != one.is_decided()
         };
         let stored = store.collect(battle.id, EVERY, fits)?;
-        let has_no_gap = stored
-            .iter()
-            .zip(1..)
-            .all(|(Numbered(id, _), number)| id.0 == number);
+        let has_no_gap = stored.iter().zip(1..).all(|(row, id)| row.0 == MatchId(id));
         let matches = stored.into_iter().map(|Numbered(_, one)| one).collect();
-        let mut tournament = Self::of(
-            TournamentSettings::read(store, battle)?,
-            seats.count(),
-            matches,
-        );
+        let settings = TournamentSettings::read(store, battle)?;
+        let mut tournament = Self::of(settings, seats.count(), matches);
+        let board = &mut tournament.board;
         for score in store.collect(battle.id, EVERY, |score: &Score| seats.has(score.seat))? {
-            tournament
-                .board
-                .set_withdrawn(score.seat, score.has_withdrawn);
+            board.set_withdrawn(score.seat, score.has_withdrawn);
         }
 
         let rounds = tournament.board.matches().iter().map(|one| one.round);

@@ -33,20 +33,14 @@ pub fn qualifiers(
 ) -> Result<Vec<Qualifier>> {
     let mut all = Vec::new();
     for (group, battle) in battles.iter().enumerate() {
-        if battle.roster_name != battles[0].roster_name {
-            return Err(Error::failed(format!(
-                "battles {} and {battle} are of different rosters",
-                battles[0]
-            ))
-            .hint(message!(
-                "give {} battles of one roster",
-                Setting::FromBattle
-            )));
+        let first = &battles[0];
+        if battle.roster_name != first.roster_name {
+            let cause = format!("battles {first} and {battle} are of different rosters");
+            let hint = message!("give {} battles of one roster", Setting::FromBattle);
+            return Err(Error::failed(cause).hint(hint));
         }
-        for (tier, fighter) in finishing_order(store, battle, advance)?
-            .into_iter()
-            .enumerate()
-        {
+        let order = finishing_order(store, battle, advance)?;
+        for (tier, fighter) in order.into_iter().enumerate() {
             all.push(Qualifier {
                 fighter: store.latest_in_career(fighter)?,
                 group,
@@ -62,21 +56,16 @@ pub fn qualifiers(
 
 /// A stage goes on under the rules of those before it, which have to be the same.
 pub fn shared_rules(battles: &[Battle]) -> Result<Option<Source>> {
-    match battles
-        .iter()
-        .find(|battle| battle.setup.definition != battles[0].setup.definition)
-    {
-        Some(other) => Err(Error::usage(format!(
-            "battles {} and {other} have different rules",
-            battles[0]
-        ))
-        .hint(message!(
+    let differs = |battle: &&Battle| battle.setup.definition != battles[0].setup.definition;
+    if let Some(other) = battles.iter().find(differs) {
+        let cause = format!("battles {} and {other} have different rules", battles[0]);
+        return Err(Error::usage(cause).hint(message!(
             "choose those of this one with {}, or give {}",
             Setting::Rules,
             Setting::Manual
-        ))),
-        None => Ok(battles.first().map(Battle::definition)),
+        )));
     }
+    Ok(battles.first().map(Battle::definition))
 }
 
 /// Whether people have played them all, and so will play the next stage.
@@ -85,10 +74,8 @@ pub fn are_manual(store: &Store, battles: &[Battle]) -> Result<bool> {
         Some(_) => TournamentSettings::read(store, battle).map(|settings| settings.is_manual),
         None => Ok(false),
     };
-    battles
-        .iter()
-        .map(is_manual)
-        .fold_ok(!battles.is_empty(), |all, one| all && one)
+    let mut each = battles.iter().map(is_manual);
+    each.fold_ok(!battles.is_empty(), |all, one| all && one)
 }
 
 /// Without those who have withdrawn.
@@ -98,14 +85,10 @@ fn finishing_order(
     advance: Option<usize>,
 ) -> Result<Vec<FighterId>> {
     if !battle.kind.has_fighters() {
-        return Err(Error::usage(format!(
-            "battle {battle} is a {}, which has no fighters",
-            battle.kind
-        ))
-        .hint(message!(
-            "give {} a battle with standings",
-            Setting::FromBattle
-        )));
+        let kind = battle.kind;
+        let cause = format!("battle {battle} is a {kind}, which has no fighters");
+        let hint = message!("give {} a battle with standings", Setting::FromBattle);
+        return Err(Error::usage(cause).hint(hint));
     }
     if battle.kind.is_imported() {
         let cause = format!("battle {battle} is imported results, which have no places");
@@ -116,40 +99,28 @@ fn finishing_order(
         )));
     }
     if !battle.is_finished() {
-        return Err(Error::failed(format!(
-            "battle {battle} is unfinished, after {}",
-            battle.progress()
-        ))
-        .hint(message!(
-            "finish it first: `{}`",
-            Action::Resume(battle.id.0)
-        )));
+        let cause = format!("battle {battle} is unfinished, after {}", battle.progress());
+        let hint = message!("finish it first: `{}`", Action::Resume(battle.id.0));
+        return Err(Error::failed(cause).hint(hint));
     }
     let lineup = Lineup::read(store, battle)?;
     let mut standings = Standing::all(store, battle.id)?;
     let scores = store.collect(battle.id, EVERY, |_: &Score| true)?;
-    standings.retain(|standing| {
-        !scores
-            .get(standing.seat.index())
-            .is_some_and(|score| score.has_withdrawn)
-    });
+    let score = |standing: &Standing| scores.get(standing.seat.index());
+    standings.retain(|standing| score(standing).is_none_or(|score| !score.has_withdrawn));
     standings.sort_by_key(|standing| standing.place);
     let cut = advance.unwrap_or(standings.len());
     if cut > standings.len() {
-        return Err(Error::usage(format!(
-            "{cut} cannot advance from battle {battle}, which has {}",
-            count(standings.len(), "fighter")
-        ))
-        .hint(message!("give {} a smaller number", Setting::Advance)));
+        let fighters = count(standings.len(), "fighter");
+        let cause = format!("{cut} cannot advance from battle {battle}, which has {fighters}");
+        return Err(
+            Error::usage(cause).hint(message!("give {} a smaller number", Setting::Advance))
+        );
     }
-    if let Some(place) = standings
-        .get(cut)
-        .and_then(|first_out| first_out.place)
-        .filter(|place| standings[cut - 1].place == Some(*place))
+    if let Some(place) = standings.get(cut).and_then(|first_out| first_out.place)
+        && standings[cut - 1].place == Some(place)
     {
-        let sharing = standings
-            .iter()
-            .filter(|standing| standing.place == Some(place));
+        let sharing = standings.iter().filter(|one| one.place == Some(place));
         let names = sharing.map(|standing| &lineup.at(standing.seat).name);
         let all = standings.partition_point(|standing| standing.place <= Some(place));
         return Err(Error::failed(format!(
@@ -162,8 +133,6 @@ fn finishing_order(
             Setting::Pick
         )));
     }
-    Ok(standings[..cut]
-        .iter()
-        .map(|standing| lineup.at(standing.seat).fighter)
-        .collect())
+    let fighter = |standing: &Standing| lineup.at(standing.seat).fighter;
+    Ok(standings[..cut].iter().map(fighter).collect())
 }

@@ -56,20 +56,11 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         reader.entries(&entries),
     ];
     let settings = format!("{}.", tournament.settings.summary(tournament.board.size()));
-    let mut outcome = battle
-        .is_finished()
-        .then(|| reader.outcome())
-        .into_iter()
-        .flatten();
-    completed(
-        battle
-            .report("standings", sections)
-            .crowning(outcome.next())
-            .leading(outcome)
-            .leading([settings]),
-        store,
-        battle,
-    )
+    let outcome = battle.is_finished().then(|| reader.outcome());
+    let mut outcome = outcome.into_iter().flatten();
+    let report = battle.report("standings", sections);
+    let report = report.crowning(outcome.next()).leading(outcome);
+    completed(report.leading([settings]), store, battle)
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
@@ -89,17 +80,10 @@ pub fn entered(store: &Store, battle: &Battle) -> Result<BTreeMap<MatchId, Strin
 /// With as many decimals as any of them needs, so that they line up.
 fn column_of(numbers: impl Iterator<Item = f64>) -> Vec<Cell> {
     let numbers = numbers.collect_vec();
-    let decimals = |number: &f64| {
-        number
-            .to_string()
-            .split_once('.')
-            .map_or(0, |(_, digits)| digits.len())
-    };
-    let most = numbers.iter().map(decimals).max().unwrap_or(0);
-    numbers
-        .into_iter()
-        .map(|number| Cell::Rounded(number, most))
-        .collect()
+    let decimals = |number: &f64| Some(number.to_string().split_once('.')?.1.len());
+    let most = numbers.iter().filter_map(decimals).max().unwrap_or(0);
+    let cell = |number| Cell::Rounded(number, most);
+    numbers.into_iter().map(cell).collect()
 }
 
 impl StoredTournament {
@@ -130,45 +114,27 @@ impl StoredTournament {
 
     /// The columns of seats are hidden, unless they tell namesakes apart.
     fn seats(&self, columns: &'static str) -> &'static str {
-        if self
-            .lineup
-            .contenders
-            .iter()
-            .map(|contender| &contender.name)
-            .all_unique()
-        {
-            columns
-        } else {
-            ""
-        }
+        let mut names = self.lineup.contenders.iter().map(|one| &one.name);
+        if names.all_unique() { columns } else { "" }
     }
 
     fn outcome(&self) -> Vec<String> {
         let (tournament, wording) = (&self.tournament, self.wording());
         let finishes = tournament.finishes();
         let in_place = |place| {
-            let seats = finishes
-                .iter()
-                .positions(|finish| finish.place == Some(place));
+            let seats = finishes.iter().positions(|one| one.place == Some(place));
             seats.map(|index| &self.labels[index]).collect_vec()
         };
         let mut sentences = vec![match tournament.champion() {
             Some(seat) => {
                 let account = self.account(seat);
-                let points =
-                    tournament
-                        .bracket
-                        .is_none()
-                        .then(|| match in_points(account.points) {
-                            1.0 => "1 point from ".to_owned(),
-                            points => format!("{points} points from "),
-                        });
-                format!(
-                    "Champion: {}, with {}{}.",
-                    wording.label(seat),
-                    points.unwrap_or_default(),
-                    record(account.tally)
-                )
+                let points = match in_points(account.points) {
+                    _ if tournament.bracket.is_some() => String::new(),
+                    1.0 => "1 point from ".to_owned(),
+                    points => format!("{points} points from "),
+                };
+                let (name, record) = (wording.label(seat), record(account.tally));
+                format!("Champion: {name}, with {points}{record}.")
             }
             None if in_place(1).is_empty() => {
                 "No champion: all who could have won it forfeited.".to_owned()
@@ -202,18 +168,13 @@ impl StoredTournament {
     }
 
     fn standings(&self, title: &str, table: Table, note: Option<Message>) -> Section {
-        let has_classes = !self
-            .lineup
-            .contenders
-            .iter()
-            .map(|contender| contender.class)
-            .all_equal();
+        let mut classes = self.lineup.contenders.iter().map(|one| one.class);
         let withdrawn =
             Seat::all(self.labels.len()).filter(|seat| self.account(*seat).has_withdrawn);
         let withdrawn = first_few(withdrawn.map(|seat| self.wording().label(seat)), 12);
         let section = Section::new("standings", title, table)
             .hiding("fighter_id career_id has_withdrawn")
-            .hiding_if(!has_classes, "class");
+            .hiding_if(classes.all_equal(), "class");
         let withdrawn = (!withdrawn.is_empty()).then(|| format!("Withdrawn: {withdrawn}."));
         note.into_iter()
             .chain(withdrawn.map(Message::from))
@@ -227,11 +188,8 @@ impl StoredTournament {
         let places = ordered.clone().map(|(_, finish)| finish.place);
         let (kept, note) = best_places(&places.collect_vec(), top);
         let rows = ordered.take(kept).map(|(seat, finish)| {
-            let mut cells = self.standing(
-                seat,
-                finish.place,
-                self.tournament.eliminated_round(finish).into(),
-            );
+            let eliminated_round = self.tournament.eliminated_round(finish);
+            let mut cells = self.standing(seat, finish.place, eliminated_round.into());
             let out_in = finish.out_in.map(|round| self.tournament.round_name(round));
             cells.extend(row![out_in, self.account(seat).has_withdrawn]);
             cells
@@ -263,35 +221,23 @@ impl StoredTournament {
         for (at, tiebreak) in settings.tiebreaks.iter().enumerate() {
             let name = tiebreak.name().replace('-', "_");
             if !table.columns.contains(&name) {
-                let values = column_of(
-                    lines
-                        .iter()
-                        .map(|line| line.tiebreaks[at] as f64 / PARTS_OF_ONE as f64),
-                );
-                table
-                    .rows
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(row, value)| row.push(value));
+                let value = |line: &TableLine| line.tiebreaks[at] as f64 / PARTS_OF_ONE as f64;
+                let cells = column_of(lines.iter().map(value));
+                for (row, cell) in table.rows.iter_mut().zip(cells) {
+                    row.push(cell);
+                }
                 table.columns.push(name);
             }
         }
 
-        let [win, tie, loss] = [
-            settings.points.win,
-            settings.points.tie,
-            settings.points.loss,
-        ]
-        .map(in_points);
+        let [win, tie, loss] = settings.points.as_array().map(in_points);
         let worths = format!("A win is worth {win}, a tie {tie} and a loss {loss}.");
         let tiebreaks = settings.tiebreaks.iter().join(", then ");
+        let ranks_by_score = settings.tiebreaks.contains(&Tiebreak::ScoreFor);
         self.standings("Standings", table, note)
             .hiding("class score_against")
             .hiding(self.seats("seat"))
-            .hiding_if(
-                !settings.tiebreaks.contains(&Tiebreak::ScoreFor),
-                "score_for",
-            )
+            .hiding_if(!ranks_by_score, "score_for")
             .titling(&[
                 ("wins", "won"),
                 ("losses", "lost"),
@@ -313,12 +259,8 @@ impl StoredTournament {
     }
 
     fn stages(&self, section: Section) -> Section {
-        let stages = self
-            .tournament
-            .board
-            .matches()
-            .iter()
-            .map(|one| one.round.stage);
+        let matches = self.tournament.board.matches();
+        let stages = matches.iter().map(|one| one.round.stage);
         section.hiding_if(stages.dedup().count() <= 1, "stage")
     }
 
@@ -328,35 +270,24 @@ impl StoredTournament {
         let (reader, ready) = (self.clone(), board.ready().map(|(id, _)| id).collect_vec());
         let count = ready.len();
         let row = move |at: usize| [reader.pairing(ready[at]), vec![Cell::Null; 2]].concat();
-        let table = Table::new(
-            "match stage round a_seat a_name b_seat b_name a_score b_score",
-            [],
-        );
+        let columns = "match stage round a_seat a_name b_seat b_name a_score b_score";
+        let table = Table::new(columns, []);
+        let in_round = board.ready_in_round().count();
         self.stages(Section::new("fixtures", "To be played", table))
             .streaming(count, row)
             .hiding("a_score b_score")
             .hiding(self.seats("a_seat b_seat"))
-            .previewing(
-                board
-                    .ready_in_round()
-                    .count()
-                    .clamp(PREVIEWED_MATCHES / 4, PREVIEWED_MATCHES),
-            )
+            .previewing(in_round.clamp(PREVIEWED_MATCHES / 4, PREVIEWED_MATCHES))
     }
 
     fn matches(self: &Rc<Self>, entries: Rc<[Entry]>) -> Section {
         let (reader, rematches) = (self.clone(), self.tournament.rematches());
         let row = move |at: usize| {
-            let (id, one) = (
-                MatchId::from_index(at),
-                &reader.tournament.board.matches()[at],
-            );
-            let entry = one
-                .step
-                .and_then(|step| entries.binary_search_by_key(&step, |entry| entry.step).ok());
-            let entry = entry
-                .map(|at| &entries[at])
-                .filter(|_| one.status != Status::Bye);
+            let id = MatchId::from_index(at);
+            let one = &reader.tournament.board.matches()[at];
+            let entry_at = |step| entries.binary_search_by_key(&step, |entry| entry.step).ok();
+            let entry = one.step.and_then(entry_at).map(|at| &entries[at]);
+            let entry = entry.filter(|_| one.status != Status::Bye);
             let [a_score, b_score] = one.outcome.score.map_or([None; 2], |score| score.map(Some));
             let is_rematch = rematches.binary_search(&id).is_ok();
             let remark = match one.status {
@@ -367,10 +298,7 @@ impl StoredTournament {
                     Some(one.status.name())
                 }
             };
-            let remarks = remark
-                .into_iter()
-                .chain(is_rematch.then_some("rematch"))
-                .join(", ");
+            let remarks = itertools::chain(remark, is_rematch.then_some("rematch")).join(", ");
             let played_on = entry.and_then(Entry::day).map(|day| day.to_string());
             [
                 reader.pairing(id),
@@ -389,28 +317,24 @@ impl StoredTournament {
         let columns = "match stage round a_seat a_name b_seat b_name a_score b_score winner_seat \
                        winner_name status played_on is_upset score remark";
         let matches = self.tournament.board.matches();
-        let has_any = matches.iter().any(Match::has_result);
+        // In a text, the drawing has said it all.
+        let audience = match matches.iter().any(Match::has_result) {
+            true => Audience::Pages,
+            false => Audience::Programs,
+        };
         self.stages(Section::new("matches", "Matches", Table::new(columns, [])))
             .streaming(matches.len(), row)
             .hiding("a_score b_score status played_on is_upset")
             .hiding(self.seats("a_seat b_seat winner_seat"))
             .hiding_if_empty("score remark")
-            // In a text, the drawing has said it all.
-            .only_for(if has_any {
-                Audience::Pages
-            } else {
-                Audience::Programs
-            })
+            .only_for(audience)
             .noting("In an upset, the worse seed has won.")
     }
 
     fn entries(&self, entries: &[Entry]) -> Section {
         let rows = entries.iter().map(|entry| {
-            let (id, outcome) = entry
-                .action
-                .decision()
-                .map(|decision| (decision.id, decision.outcome))
-                .unzip();
+            let decision = entry.action.decision();
+            let (id, outcome) = decision.map(|one| (one.id, one.outcome)).unzip();
             let (outcome, [a, b]) = (outcome.unwrap_or_default(), entry.action.sides());
             let [a_score, b_score] = outcome.score.map_or([None; 2], |score| score.map(Some));
             [

@@ -68,47 +68,20 @@ impl Record for SettingsRow {
     };
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
-        let TournamentSettings {
-            shape,
-            best_of,
-            is_manual,
-            points,
-            ..
-        } = self.settings;
-        let of_shape = match shape {
+        let settings = &self.settings;
+        let null = || StoredValue::Null;
+        let of_shape = match settings.shape {
             FormatSettings::Knockout { has_third_place } => {
-                fields![
-                    has_third_place,
-                    StoredValue::Null,
-                    StoredValue::Null,
-                    StoredValue::Null
-                ]
+                fields![has_third_place, null(), null(), null()]
             }
-            FormatSettings::Double { has_reset } => {
-                fields![
-                    StoredValue::Null,
-                    has_reset,
-                    StoredValue::Null,
-                    StoredValue::Null
-                ]
-            }
-            FormatSettings::Swiss { rounds } => fields![
-                StoredValue::Null,
-                StoredValue::Null,
-                rounds,
-                StoredValue::Null
-            ],
-            FormatSettings::League { legs } => fields![
-                StoredValue::Null,
-                StoredValue::Null,
-                StoredValue::Null,
-                legs
-            ],
+            FormatSettings::Double { has_reset } => fields![null(), has_reset, null(), null()],
+            FormatSettings::Swiss { rounds } => fields![null(), null(), rounds, null()],
+            FormatSettings::League { legs } => fields![null(), null(), null(), legs],
         };
-        let points = [points.win, points.tie, points.loss];
+        let points = settings.points.as_array();
         let points = points.map(|points| self.tiebreaks.as_ref().map(|_| points).into());
         chain!(
-            fields![best_of, is_manual],
+            fields![settings.best_of, settings.is_manual],
             of_shape,
             points,
             fields![self.tiebreaks.as_ref()]
@@ -140,20 +113,12 @@ impl Record for Numbered {
     };
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
-        let Self(
-            id,
-            Match {
-                round,
-                sides: [a, b],
-                status,
-                outcome,
-                step,
-            },
-        ) = *self;
+        let Self(id, one) = *self;
+        let [a, b] = one.sides;
         chain!(
-            fields![id, round.stage.name(), round.number, a, b],
-            outcome_fields(outcome),
-            fields![status.name(), step]
+            fields![id, one.round.stage.name(), one.round.number, a, b],
+            outcome_fields(one.outcome),
+            fields![one.status.name(), one.step]
         )
     }
 }
@@ -276,9 +241,7 @@ impl Record for Entry {
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let (decision, [a, b]) = (self.action.decision(), self.action.sides());
-        let (id, outcome) = decision
-            .map(|decision| (decision.id, decision.outcome))
-            .unzip();
+        let (id, outcome) = decision.map(|one| (one.id, one.outcome)).unzip();
         chain!(
             fields![self.step, self.number, self.action.name(), id, a, b],
             outcome_fields(outcome.unwrap_or_default()),

@@ -1,6 +1,6 @@
 //! Who is which seed: by a formula, by lot, or from the places of earlier battles.
 
-use std::cmp::Ordering;
+use std::cmp::Ordering::Equal;
 use std::convert::Infallible;
 use std::str::FromStr;
 
@@ -80,12 +80,7 @@ impl NewTournament<'_> {
                 by_formula(cast, formula, &field.roster.attributes, warnings)?
             }
         };
-        if !self
-            .qualifiers
-            .iter()
-            .map(|qualifier| qualifier.group)
-            .all_equal()
-        {
+        if !self.qualifiers.iter().map(|one| one.group).all_equal() {
             let clashes = self.keep_groups_apart(&mut order);
             let names = clashes.iter().map(|&fighter| &cast.fighters[fighter].name);
             let unavoidable = format!(
@@ -106,17 +101,11 @@ impl NewTournament<'_> {
             foes[seed].is_some_and(|foe| group(foe) == group(seed))
         };
         // Tiers stay in their order, unless --seed-by has mixed them anyway.
-        let tier = |fighter: usize| {
-            self.seed_by
-                .is_none()
-                .then_some(self.qualifiers[fighter].tier)
-        };
+        let keeps_tiers = self.seed_by.is_none();
+        let tier = |fighter: usize| keeps_tiers.then_some(self.qualifiers[fighter].tier);
         for seed in (0..order.len()).rev() {
-            let nearest = (0..seed)
-                .rev()
-                .interleave(seed + 1..order.len())
-                .take(MOST_SWAPS_TRIED);
-            for other in nearest {
+            let nearest = (0..seed).rev().interleave(seed + 1..order.len());
+            for other in nearest.take(MOST_SWAPS_TRIED) {
                 if !clashes(order, seed) {
                     break;
                 }
@@ -130,10 +119,8 @@ impl NewTournament<'_> {
                 }
             }
         }
-        (0..order.len())
-            .filter(|&seed| clashes(order, seed))
-            .map(|seed| order[seed])
-            .collect()
+        let clashing = (0..order.len()).filter(|&seed| clashes(order, seed));
+        clashing.map(|seed| order[seed]).collect()
     }
 }
 
@@ -167,15 +154,11 @@ fn by_formula(
     attributes: &[Attribute],
     warnings: &mut Vec<Error>,
 ) -> Result<Vec<usize>> {
-    let values = cast
-        .numbers(formula, attributes)
-        .map_err(|error| error.at(Setting::SeedBy))?;
+    let values = cast.numbers(formula, attributes);
+    let values = values.map_err(|error| error.at(Setting::SeedBy))?;
     let lacking = values.iter().positions(Option::is_none).collect_vec();
     if !lacking.is_empty() {
-        let names = first_few(
-            lacking.iter().map(|&fighter| &cast.fighters[fighter].name),
-            3,
-        );
+        let names = first_few(lacking.iter().map(|&at| &cast.fighters[at].name), 3);
         let fighters = count(lacking.len(), "fighter");
         warnings.push(Error::failed(message!(
             "{} has no value for {fighters} ({names}), seeded last",
@@ -187,10 +170,6 @@ fn by_formula(
 
 /// Equals stay in their order, and those without a value come last.
 fn highest_first(values: &[Option<f64>]) -> Vec<usize> {
-    let order = |a: &usize, b: &usize| {
-        values[*b]
-            .partial_cmp(&values[*a])
-            .unwrap_or(Ordering::Equal)
-    };
+    let order = |&a: &usize, &b: &usize| values[b].partial_cmp(&values[a]).unwrap_or(Equal);
     (0..values.len()).sorted_by(order).collect()
 }

@@ -116,45 +116,33 @@ impl TournamentSettings {
     /// With the format's usual value for all that is not wished for.
     pub fn new(format: TournamentFormat, options: &TournamentOptions, size: usize) -> Result<Self> {
         use Tiebreak::*;
-        let worth = |win, tie| Points { win, tie, loss: 0 };
-        let (shape, points, tiebreaks): (_, _, &[_]) = match format {
-            TournamentFormat::Knockout => {
-                let has_third_place = options.has_third_place && size >= 4;
-                (
-                    FormatSettings::Knockout { has_third_place },
-                    worth(0, 0),
-                    &[],
-                )
-            }
-            TournamentFormat::Double => {
-                let has_reset = !options.has_no_reset;
-                (FormatSettings::Double { has_reset }, worth(0, 0), &[])
-            }
-            TournamentFormat::Swiss => {
-                let rounds = options.rounds.unwrap_or(size.next_power_of_two().ilog2());
-                (
-                    FormatSettings::Swiss { rounds },
-                    worth(100, 50),
-                    &[Buchholz, SonnebornBerger, Wins],
-                )
-            }
-            TournamentFormat::League => {
-                let legs = options.legs.unwrap_or(1);
-                (
-                    FormatSettings::League { legs },
-                    worth(300, 100),
-                    &[ScoreDifference, ScoreFor, HeadToHead],
-                )
-            }
+        let shape = match format {
+            TournamentFormat::Knockout => FormatSettings::Knockout {
+                has_third_place: options.has_third_place && size >= 4,
+            },
+            TournamentFormat::Double => FormatSettings::Double {
+                has_reset: !options.has_no_reset,
+            },
+            TournamentFormat::Swiss => FormatSettings::Swiss {
+                rounds: options.rounds.unwrap_or(size.next_power_of_two().ilog2()),
+            },
+            TournamentFormat::League => FormatSettings::League {
+                legs: options.legs.unwrap_or(1),
+            },
+        };
+        let (win, tie, tiebreaks): (_, _, &[_]) = match format {
+            TournamentFormat::Knockout | TournamentFormat::Double => (0, 0, &[]),
+            TournamentFormat::Swiss => (100, 50, &[Buchholz, SonnebornBerger, Wins]),
+            TournamentFormat::League => (300, 100, &[ScoreDifference, ScoreFor, HeadToHead]),
         };
         let settings = Self {
             shape,
             best_of: options.best_of.unwrap_or(1),
             is_manual: options.is_manual,
-            points: options.points.unwrap_or(points),
+            points: options.points.unwrap_or(Points { win, tie, loss: 0 }),
             tiebreaks: match &options.tiebreaks[..] {
                 [] => tiebreaks.to_vec(),
-                wished => wished.to_vec(),
+                given => given.to_vec(),
             },
             engine_version: format.kind().engine_version,
         };
@@ -228,35 +216,24 @@ impl TournamentSettings {
     fn check(&self, size: usize) -> Result<()> {
         self.format().check_size(size)?;
         if self.best_of.is_multiple_of(2) || self.best_of > MOST_GAMES {
-            return Err(
-                Error::usage(format!("a match cannot be the best of {}", self.best_of)).hint(
-                    message!(
-                        "give {} an odd number from 1 to {MOST_GAMES}",
-                        Setting::BestOf
-                    ),
-                ),
-            );
+            let cause = format!("a match cannot be the best of {}", self.best_of);
+            return Err(Error::usage(cause).hint(message!(
+                "give {} an odd number from 1 to {MOST_GAMES}",
+                Setting::BestOf
+            )));
         }
-        if let Some(twice) = self
-            .tiebreaks
-            .iter()
-            .duplicates_by(|tiebreak| tiebreak.to_string())
-            .next()
-        {
-            return Err(
-                Error::usage(message!("{} names {twice} twice", Setting::Tiebreak))
-                    .hint("name each once"),
-            );
+        let mut repeated = self.tiebreaks.iter().duplicates_by(|one| one.to_string());
+        if let Some(twice) = repeated.next() {
+            let cause = message!("{} names {twice} twice", Setting::Tiebreak);
+            return Err(Error::usage(cause).hint("name each once"));
         }
-        let (flag, noun, number, most) = match self.shape {
+        let (setting, noun, number, most) = match self.shape {
             FormatSettings::Knockout { .. } | FormatSettings::Double { .. } => return Ok(()),
             // By then everyone has met everyone.
-            FormatSettings::Swiss { rounds } => (
-                Setting::Rounds,
-                "round",
-                rounds,
-                MOST_ROUNDS.min((size as u32 - 1) | 1),
-            ),
+            FormatSettings::Swiss { rounds } => {
+                let most = MOST_ROUNDS.min((size as u32 - 1) | 1);
+                (Setting::Rounds, "round", rounds, most)
+            }
             FormatSettings::League { legs } => {
                 let fitting = MOST_MATCHES / (size * (size - 1) / 2) as u64;
                 (Setting::Legs, "leg", legs, MOST_LEGS.min(fitting as u32))
@@ -266,15 +243,17 @@ impl TournamentSettings {
             return Ok(());
         }
         let (title, fighters) = (self.format().title(), count(size, "fighter"));
-        Err(Error::usage(format!(
-            "a {title} of {fighters} cannot have {}",
-            count(number, noun)
-        ))
-        .hint(message!("give {} a number from 1 to {most}", flag)))
+        let given = count(number, noun);
+        let cause = format!("a {title} of {fighters} cannot have {given}");
+        Err(Error::usage(cause).hint(message!("give {} a number from 1 to {most}", setting)))
     }
 }
 
 impl Points {
+    pub fn as_array(self) -> [i64; 3] {
+        [self.win, self.tie, self.loss]
+    }
+
     pub fn are_in_order(self) -> bool {
         let most = MOST_POINTS as i64 * 100;
         [0, self.loss, self.tie, self.win, most].is_sorted() && self.loss < self.win
@@ -309,7 +288,7 @@ impl FromStr for Points {
 
 impl Display for Points {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [win, tie, loss] = [self.win, self.tie, self.loss].map(in_points);
+        let [win, tie, loss] = self.as_array().map(in_points);
         write!(f, "{win},{tie},{loss}")
     }
 }

@@ -24,11 +24,8 @@ impl Tournament {
     /// As it stands within a sentence.
     pub fn round_name(&self, Round { stage, number }: Round) -> String {
         let main_rounds = self.board.size().next_power_of_two().ilog2();
-        let name = match (
-            self.settings.format(),
-            stage,
-            main_rounds.wrapping_sub(number),
-        ) {
+        let rounds_after = main_rounds.wrapping_sub(number);
+        let name = match (self.settings.format(), stage, rounds_after) {
             (TournamentFormat::Knockout, Stage::Main, 0) => "final",
             (TournamentFormat::Knockout, Stage::Main, 1) => "semi-final",
             (TournamentFormat::Knockout, Stage::Main, 2) => "quarter-final",
@@ -46,15 +43,11 @@ impl Tournament {
     /// The matches of a Swiss whose fighters have met before.
     pub fn rematches(&self) -> Vec<MatchId> {
         let mut met = BTreeSet::new();
-        let matches = self
-            .board
-            .numbered()
-            .take_while(|_| self.settings.format() == TournamentFormat::Swiss);
+        let is_swiss = self.settings.format() == TournamentFormat::Swiss;
+        let matches = self.board.numbered().take_while(|_| is_swiss);
         let pairs = matches.filter_map(|(id, one)| Some((id, one.pair()?)));
-        pairs
-            .filter(|&(_, [a, b])| !met.insert((a.min(b), a.max(b))))
-            .map(|(id, _)| id)
-            .collect()
+        let again = pairs.filter(|&(_, [a, b])| !met.insert((a.min(b), a.max(b))));
+        again.map(|(id, _)| id).collect()
     }
 }
 
@@ -88,11 +81,8 @@ impl Step {
             StepKind::Played(id, _) => Some(*id),
             StepKind::Entered(entry) => entry.action.decision().map(|decision| decision.id),
         };
-        let earliest = self
-            .changes
-            .iter()
-            .sorted_by_key(|(id, _)| id)
-            .dedup_by(|a, b| a.0 == b.0);
+        let by_match = self.changes.iter().sorted_by_key(|(id, _)| id);
+        let earliest = by_match.dedup_by(|a, b| a.0 == b.0);
         let changes = earliest.map(|&(id, before)| (id, before, tournament.board.get(id).copied()));
         changes
             .filter(|(id, before, after)| Some(*id) != own && before != after)
@@ -118,19 +108,14 @@ impl<'a> Wording<'a> {
     /// `Match 3, semi-final: Ann v Bob`.
     pub fn fixture(self, id: MatchId, one: &Match) -> String {
         let [a, b] = [0, 1].map(|side| self.side(id, one, side));
-        format!(
-            "Match {id}, {}: {a} v {b}",
-            self.tournament.round_name(one.round)
-        )
+        let round = self.tournament.round_name(one.round);
+        format!("Match {id}, {round}: {a} v {b}")
     }
 
     /// `Match 3, semi-final: Ann beats Bob 2-1`.
     pub fn decided(self, id: MatchId, one: &Match) -> String {
-        format!(
-            "Match {id}, {}: {}",
-            self.tournament.round_name(one.round),
-            self.result(one)
-        )
+        let round = self.tournament.round_name(one.round);
+        format!("Match {id}, {round}: {}", self.result(one))
     }
 
     /// Of a decided match.
@@ -138,9 +123,7 @@ impl<'a> Wording<'a> {
         let everyone = one.seats().map(|seat| self.label(seat)).join(" and ");
         let first = one.outcome.winner.or(one.sides[0]);
         let score = first.and_then(|seat| one.score_for(seat));
-        let written = score
-            .map(|[own, foes]| format!(" {own}-{foes}"))
-            .unwrap_or_default();
+        let written = score.map_or(String::new(), |[own, foes]| format!(" {own}-{foes}"));
         let [winner, loser] =
             [one.outcome.winner, one.loser()].map(|seat| seat.map(|seat| self.label(seat)));
         match (one.status, winner, loser) {
@@ -164,14 +147,11 @@ impl<'a> Wording<'a> {
     pub fn playable(self) -> Vec<String> {
         let ready = self.tournament.board.ready();
         let lines = ready.clone().map(|(id, one)| self.fixture(id, one));
-        match ready.count() {
-            0 => vec!["No match is left to play.".to_owned()],
-            all => [
-                vec!["These can be played:".to_owned()],
-                shortlist(lines, all),
-            ]
-            .concat(),
-        }
+        let (heading, listed) = match ready.count() {
+            0 => ("No match is left to play.", Vec::new()),
+            all => ("These can be played:", shortlist(lines, all)),
+        };
+        [vec![heading.to_owned()], listed].concat()
     }
 
     /// What an entry did by itself.
@@ -201,9 +181,7 @@ impl<'a> Wording<'a> {
     /// All that a step has led to, beyond its own match.
     pub fn consequences(self, step: &Step) -> Vec<Line> {
         let reopened = self.reopened(step);
-        let taken_back = reopened
-            .iter()
-            .map(|result| format!("Taken back: {result}."));
+        let taken_back = reopened.iter().map(|one| format!("Taken back: {one}."));
         let mut told = shortlist(taken_back, reopened.len());
 
         let changes = step.side_effects(self.tournament);
@@ -214,17 +192,13 @@ impl<'a> Wording<'a> {
             .iter()
             .filter_map(|(id, _, after)| Some((*id, after.as_ref()?)));
         let settled = after.filter(|(_, one)| one.is_decided() && !is_drawn(one));
-        told.extend(shortlist(
-            settled.clone().map(|(id, one)| self.decided(id, one) + "."),
-            settled.count(),
-        ));
+        let results = settled.clone().map(|(id, one)| self.decided(id, one) + ".");
+        told.extend(shortlist(results, settled.count()));
 
         let is_reset =
             |one: Match| one.round.stage == Stage::GrandFinal && one.status == Status::Ready;
-        if changes
-            .iter()
-            .any(|(_, before, after)| before.is_none() && after.is_some_and(is_reset))
-        {
+        let mut added = changes.iter().filter(|(_, before, _)| before.is_none());
+        if added.any(|(_, _, after)| after.is_some_and(is_reset)) {
             told.push("Each has now lost once, so the grand final is played again.".into());
         }
         let mut lines = told.into_iter().map(Line::Detail).collect_vec();
@@ -232,20 +206,15 @@ impl<'a> Wording<'a> {
             |(_, before, _): &(_, Option<Match>, _)| before.is_some_and(|one| is_drawn(&one));
         let is_paired_anew =
             matches!(&step.deed, StepKind::Entered(entry) if entry.action == EntryAction::Pair);
-        let is_reseated = |(_, before, after): &(_, Option<Match>, Option<Match>)| {
-            before
-                .zip(*after)
-                .is_some_and(|(before, after)| before.sides != after.sides)
-        };
+        let is_reseated = |(_, before, after): &(_, Option<Match>, Option<Match>)| matches!((before, after), (Some(before), Some(after)) if before.sides != after.sides);
         if !step.pairs.is_empty() {
             lines.extend(self.draw(is_paired_anew || changes.iter().any(was_there)));
         } else if self.tournament.settings.format() == TournamentFormat::Swiss
             && changes.iter().any(is_reseated)
         {
             let round = self.tournament.rounds_paired();
-            lines.push(Line::Heading(format!(
-                "Round {round} has its earlier pairs again"
-            )));
+            let heading = format!("Round {round} has its earlier pairs again");
+            lines.push(Line::Heading(heading));
         }
         lines
     }
@@ -253,11 +222,8 @@ impl<'a> Wording<'a> {
     /// The round of a Swiss that was paired last.
     pub fn draw(self, is_redrawn: bool) -> Vec<Line> {
         let round = self.tournament.rounds_paired();
-        let drawn = self
-            .tournament
-            .board
-            .numbered()
-            .filter(|(_, one)| one.round.number == round);
+        let matches = self.tournament.board.numbered();
+        let drawn = matches.filter(|(_, one)| one.round.number == round);
         let rematches = self.tournament.rematches();
         let news = drawn.filter_map(|(id, one)| match one.status {
             Status::Bye => Some(format!("{}, which is worth a win.", self.result(one))),
@@ -269,28 +235,20 @@ impl<'a> Wording<'a> {
             }
             _ => None,
         });
-        let heading = format!(
-            "Round {round} is paired{}",
-            if is_redrawn { " anew" } else { "" }
-        );
-        std::iter::once(Line::Heading(heading))
-            .chain(news.map(Line::Detail))
-            .collect()
+        let anew = if is_redrawn { " anew" } else { "" };
+        let heading = Line::Heading(format!("Round {round} is paired{anew}"));
+        itertools::chain([heading], news.map(Line::Detail)).collect()
     }
 
     /// Where the loser of a match in a bracket goes.
     pub fn fate(self, id: MatchId) -> Option<String> {
-        let (bracket, one) = (
-            self.tournament.bracket.as_ref()?,
-            self.tournament.board.get(id)?,
-        );
+        let board = &self.tournament.board;
+        let bracket = self.tournament.bracket.as_ref()?;
+        let one = board.get(id)?;
         let loser = self.label(one.loser()?);
-        let next = bracket
-            .fixture(id)
-            .loser_goes_to
-            .and_then(|next| self.tournament.board.get(next));
-        let is_last =
-            bracket.fixture(id).winner_goes_to.is_none() || one.round.stage == Stage::GrandFinal;
+        let fixture = bracket.fixture(id);
+        let next = fixture.loser_goes_to.and_then(|next| board.get(next));
+        let is_last = fixture.winner_goes_to.is_none() || one.round.stage == Stage::GrandFinal;
         match next.map(|next| next.round.stage) {
             _ if is_last => None,
             None => Some(format!("{loser} is out.")),

@@ -15,9 +15,8 @@ impl Tick<'_> {
         let scenario = self.scenario;
         for (species, kind) in scenario.species_ids().zip(&scenario.species) {
             let mut arrivals = scenario.events.iter().flat_map(|event| &event.adds);
-            let wanted = kind
-                .count
-                .max(arrivals.any(|(added, _)| *added == species).into());
+            let arrives_later = arrivals.any(|(added, _)| *added == species);
+            let wanted = kind.count.max(arrives_later.into());
             let mut dice = Dice::for_subject(self.seed, Purpose::Scatter, 0, species.0.into());
             let places = self.free_places(species, wanted, &mut dice);
             if places.len() < wanted {
@@ -37,44 +36,31 @@ impl Tick<'_> {
             if !event.changes.is_empty() {
                 self.each_agent(|tick, node| {
                     let agent = &mut tick.population.circle[node];
-                    agent.energy = agent
-                        .energy
-                        .min(tick.scenario.species[agent.species.index()].max_energy);
+                    let most = tick.scenario.species[agent.species.index()].max_energy;
+                    agent.energy = agent.energy.min(most);
                     None
                 });
             }
             for (species, victims) in event.culls() {
-                let members = self
-                    .population
-                    .circle
-                    .iter()
-                    .filter(|agent| agent.species == species);
+                let everyone = self.population.circle.iter();
+                let members = everyone.filter(|agent| agent.species == species);
                 let members = members.map(|agent| agent.id).collect_vec();
-                let drawn = dice
-                    .sample(members.len(), victims(members.len()))
-                    .into_iter();
-                let doomed: Vec<AgentId> = drawn.sorted_unstable().map(|at| members[at]).collect();
+                let mut drawn = dice.sample(members.len(), victims(members.len()));
+                drawn.sort_unstable();
+                let doomed: Vec<AgentId> = drawn.into_iter().map(|at| members[at]).collect();
                 self.each_agent(|tick, node| {
-                    doomed
-                        .binary_search(&tick.population.circle[node].id)
-                        .ok()
-                        .map(|_| Cause::Culled)
+                    let id = tick.population.circle[node].id;
+                    doomed.binary_search(&id).is_ok().then_some(Cause::Culled)
                 });
             }
             for &(species, count) in &event.adds {
-                let room = self
-                    .scenario
-                    .max_agents
-                    .saturating_sub(self.population.circle.len());
+                let alive = self.population.circle.len();
+                let room = self.scenario.max_agents.saturating_sub(alive);
                 let places = self.free_places(species, count.min(room), &mut dice);
                 self.censuses[species.index()].refused_births += (count - places.len()) as u64;
+                let energy = self.scenario.species[species.index()].energy;
                 for at in places {
-                    self.bear(
-                        species,
-                        at,
-                        self.scenario.species[species.index()].energy,
-                        None,
-                    );
+                    self.bear(species, at, energy, None);
                 }
             }
         }
@@ -88,9 +74,7 @@ impl Tick<'_> {
             x: dice.between(first.x, last.x),
             y: dice.between(first.y, last.y),
         });
-        tries
-            .filter(|at| self.terrain.is_passable(species, *at, *at))
-            .take(count)
-            .collect()
+        let free = tries.filter(|at| self.terrain.is_passable(species, *at, *at));
+        free.take(count).collect()
     }
 }

@@ -5,14 +5,15 @@ use std::ops::{Add, Sub};
 use crate::rng::Dice;
 use crate::scenario::{Milli, Point, Shape};
 
+pub const fn point(x: Milli, y: Milli) -> Point {
+    Point { x, y }
+}
+
 impl Add for Point {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self {
-            x: self.x + other.x,
-            y: self.y + other.y,
-        }
+        point(self.x + other.x, self.y + other.y)
     }
 }
 
@@ -20,10 +21,7 @@ impl Sub for Point {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self {
-            x: self.x - other.x,
-            y: self.y - other.y,
-        }
+        point(self.x - other.x, self.y - other.y)
     }
 }
 
@@ -43,10 +41,7 @@ impl Point {
     /// A step in this direction, of at most `length`.
     pub fn scaled_to(self, length: Milli) -> Self {
         let own = self.length_squared().isqrt() + 1;
-        Self {
-            x: self.x * length / own,
-            y: self.y * length / own,
-        }
+        point(self.x * length / own, self.y * length / own)
     }
 
     /// This direction, then an eighth of a turn to either side, a quarter, and back.
@@ -66,12 +61,10 @@ impl Point {
     /// Uniform within a disc around the origin.
     pub fn random_within(radius: Milli, dice: &mut Dice) -> Self {
         loop {
-            let point = Self {
-                x: dice.between(-radius, radius),
-                y: dice.between(-radius, radius),
-            };
-            if point.length_squared() <= radius * radius {
-                return point;
+            let x = dice.between(-radius, radius);
+            let y = dice.between(-radius, radius);
+            if x * x + y * y <= radius * radius {
+                return point(x, y);
             }
         }
     }
@@ -81,14 +74,8 @@ impl Shape {
     /// From the centre to the edge of the box around it.
     pub fn half_size(self) -> Point {
         match self {
-            Self::Circle { radius } => Point {
-                x: radius,
-                y: radius,
-            },
-            Self::Rect { width, height } => Point {
-                x: (width + 1) / 2,
-                y: (height + 1) / 2,
-            },
+            Self::Circle { radius } => point(radius, radius),
+            Self::Rect { width, height } => point((width + 1) / 2, (height + 1) / 2),
         }
     }
 

@@ -44,11 +44,9 @@ impl<K: Copy + PartialEq> SpatialGrid<K> {
     pub fn insert(&mut self, at: Spot, key: K) {
         if self.len >= MOST_IN_A_CELL * self.cells.len() && self.shift > 0 {
             let crowded = std::mem::replace(self, Self::with_cells(self.size, self.shift - 1));
-            crowded
-                .cells
-                .into_iter()
-                .flatten()
-                .for_each(|(at, key)| self.insert(at, key));
+            for (at, key) in crowded.cells.into_iter().flatten() {
+                self.insert(at, key);
+            }
         }
         self.cell_mut(at).push((at, key));
         self.len += 1;
@@ -63,10 +61,8 @@ impl<K: Copy + PartialEq> SpatialGrid<K> {
     }
 
     pub fn rekey(&mut self, new_key: impl Fn(K) -> K) {
-        self.cells
-            .iter_mut()
-            .flatten()
-            .for_each(|(_, key)| *key = new_key(*key));
+        let entries = self.cells.iter_mut().flatten();
+        entries.for_each(|(_, key)| *key = new_key(*key));
     }
 
     /// Whether at least `count` entries, which is one or more, lie within the radius.

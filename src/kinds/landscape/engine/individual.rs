@@ -51,18 +51,11 @@ impl Individual {
 
 impl Build {
     pub fn of(species: &Species, consumer: &Consumer, own: Individual) -> Self {
-        let &Consumer {
-            speed,
-            sight,
-            bite,
-            upkeep,
-            ..
-        } = consumer;
         let mut build = Self {
-            speed,
-            sight,
-            bite,
-            upkeep,
+            speed: consumer.speed,
+            sight: consumer.sight,
+            bite: consumer.bite,
+            upkeep: consumer.upkeep,
         };
         for heredity in &species.heredity {
             let value = own.traits[heredity.of as usize];
@@ -73,9 +66,7 @@ impl Build {
                 Trait::Bite => &mut build.bite,
             } = value;
         }
-        Self {
-            upkeep: build.upkeep.max(0),
-            ..build
-        }
+        build.upkeep = build.upkeep.max(0);
+        build
     }
 }

@@ -81,24 +81,17 @@ impl Landscape {
         checkpoint: Checkpoint,
         tick: u64,
     ) -> Option<Self> {
-        let Checkpoint {
-            frame,
-            individuals,
-            next_id,
-        } = checkpoint;
+        let (frame, next_id) = (checkpoint.frame, checkpoint.next_id);
         let mut landscape = Self::empty(scenario, seeds, schedule, frame.tick);
         landscape.catch_up_with_events();
         if let Some(own) = &mut landscape.population.individuals {
-            *own = individuals;
+            *own = checkpoint.individuals;
         }
         for agent in &frame.agents {
             let species = landscape.scenario.species.get(agent.species.index())?;
             let is_sound = (1..=species.max_energy).contains(&agent.energy) && agent.id < next_id;
-            if !is_sound
-                || !landscape
-                    .terrain
-                    .is_passable(agent.species, agent.at, agent.at)
-            {
+            let terrain = &landscape.terrain;
+            if !is_sound || !terrain.is_passable(agent.species, agent.at, agent.at) {
                 return None;
             }
             landscape.population.add(*agent);
@@ -145,9 +138,8 @@ impl Landscape {
 
     /// Gives the species the numbers that events have set by now, and returns those events that are new.
     fn catch_up_with_events(&mut self) -> Vec<Event> {
-        let due = self.scenario.events[self.events_done..]
-            .iter()
-            .take_while(|event| event.tick <= self.tick);
+        let pending = self.scenario.events[self.events_done..].iter();
+        let due = pending.take_while(|event| event.tick <= self.tick);
         let due = due.cloned().collect_vec();
         self.events_done += due.len();
         for (species, changed) in due.iter().flat_map(|event| &event.changes) {
@@ -207,13 +199,12 @@ impl Landscape {
         chronicle.censuses.extend(censuses);
         if is_frame {
             let centres = self.terrain.centres.iter().zip(1..);
-            chronicle
-                .placements
-                .extend(centres.map(|(&centre, id)| Placement {
-                    tick,
-                    obstacle: ObstacleId(id),
-                    centre,
-                }));
+            let placements = centres.map(|(&centre, id)| Placement {
+                tick,
+                obstacle: ObstacleId(id),
+                centre,
+            });
+            chronicle.placements.extend(placements);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::geometry::point;
 use super::grid::{SpatialGrid, Spot};
 use super::individual::Individual;
 use crate::circle::{Circle, NodeId};
@@ -24,17 +25,11 @@ fn spot(point: Point) -> Spot {
 
 impl Population {
     pub fn new(scenario: &Scenario) -> Self {
-        let size = spot(Point {
-            x: scenario.width,
-            y: scenario.height,
-        });
+        let size = spot(point(scenario.width, scenario.height));
+        let grids = scenario.species.iter().map(|_| SpatialGrid::new(size));
         Self {
             circle: Circle::new(),
-            grids: scenario
-                .species
-                .iter()
-                .map(|_| SpatialGrid::new(size))
-                .collect(),
+            grids: grids.collect(),
             next_id: AgentId(1),
             individuals: scenario.has_individuals().then(BTreeMap::new),
             added_since_tidying: 0,
@@ -89,22 +84,13 @@ impl Population {
         radius: Milli,
         accept: impl Fn(Point) -> bool,
     ) -> Option<NodeId> {
-        let accept = |[x, y]: Spot, node: NodeId| {
-            node != to
-                && accept(Point {
-                    x: x.into(),
-                    y: y.into(),
-                })
-        };
-        let (centre, id) = (spot(self.circle[to].at), |node: NodeId| {
-            self.circle[node].id
-        });
-        let found = among
-            .iter()
-            .filter_map(|kind| self.grids[kind.index()].nearest(centre, radius as i32, accept, id));
-        found
-            .min_by_key(|&(distance, node)| (distance, id(node)))
-            .map(|(_, node)| node)
+        let accept = |[x, y]: Spot, node: NodeId| node != to && accept(point(x.into(), y.into()));
+        let centre = spot(self.circle[to].at);
+        let id = |node: NodeId| self.circle[node].id;
+        let grids = among.iter().map(|species| &self.grids[species.index()]);
+        let found = grids.filter_map(|grid| grid.nearest(centre, radius as i32, accept, id));
+        let (_, nearest) = found.min_by_key(|&(distance, node)| (distance, id(node)))?;
+        Some(nearest)
     }
 
     /// Newborns fill the slots of the dead, until a walk round a large circle jumps all over memory.

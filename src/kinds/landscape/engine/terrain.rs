@@ -12,14 +12,9 @@ pub struct Terrain {
 
 impl Terrain {
     pub fn at_tick(scenario: Arc<Scenario>, tick: u64) -> Self {
-        Self {
-            centres: scenario
-                .obstacles
-                .iter()
-                .map(|obstacle| centre_at(&scenario, obstacle, tick))
-                .collect(),
-            scenario,
-        }
+        let centre = |obstacle| centre_at(&scenario, obstacle, tick);
+        let centres = scenario.obstacles.iter().map(centre).collect();
+        Self { scenario, centres }
     }
 
     /// Whether an agent can go straight from one point to another, and stand there.
@@ -39,15 +34,10 @@ impl Terrain {
                 && obstacle.blocks[species.index()]
                 && ignored != Some(index)
         };
+        let obstacles = self.scenario.obstacles.iter().zip(&self.centres);
         (0..=self.scenario.width).contains(&to.x)
             && (0..=self.scenario.height).contains(&to.y)
-            && !self
-                .scenario
-                .obstacles
-                .iter()
-                .zip(&self.centres)
-                .enumerate()
-                .any(stops)
+            && !obstacles.enumerate().any(stops)
     }
 }
 
@@ -62,12 +52,8 @@ pub fn centre_at(scenario: &Scenario, obstacle: &Obstacle, tick: u64) -> Point {
         let travelled = (start - low + speed * tick as i64).rem_euclid(2 * span);
         low + travelled.min(2 * span - travelled)
     };
-    let (
-        Obstacle {
-            start, velocity, ..
-        },
-        half,
-    ) = (obstacle, obstacle.shape.half_size());
+    let (start, velocity) = (obstacle.start, obstacle.velocity);
+    let half = obstacle.shape.half_size();
     Point {
         x: along(start.x, velocity.x, half.x, scenario.width),
         y: along(start.y, velocity.y, half.y, scenario.height),

@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 
@@ -8,17 +8,17 @@ use crate::kinds::landscape::rows::{Birth, Cause, Death, Gene};
 use crate::scenario::{Point, Schedule, Shape};
 use crate::testing::{scenario, scenarios, seeded};
 
+fn start(scenario: Arc<Scenario>, seed: i64, ticks: u64) -> Result<(Landscape, Batch)> {
+    let schedule = Schedule {
+        ticks,
+        frames_every: 1,
+    };
+    Landscape::start(scenario, Segments::single(Seed(seed)), schedule)
+}
+
 /// Every row of a run, the opening's among them.
 fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Chronicle> {
-    let (mut landscape, opening) = Landscape::start(
-        scenario.clone(),
-        Segments::single(Seed(seed as _)),
-        Schedule {
-            ticks,
-            frames_every: 1,
-        },
-    )
-    .ok()?;
+    let (mut landscape, opening) = start(scenario.clone(), seed, ticks).ok()?;
     let (mut rows, mut next) = (Chronicle::default(), Some(opening));
     while let Some(batch) = next {
         rows.censuses.extend(batch.rows::<Census>());
@@ -32,12 +32,17 @@ fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Chronicle> {
     Some(rows)
 }
 
+fn run_broccoli(settings: &[&str], seed: i64, ticks: u64) -> Chronicle {
+    run(&scenario("broccoli", settings).unwrap().into(), seed, ticks).unwrap()
+}
+
 fn populations(rows: &Chronicle, species: u16) -> Vec<u64> {
-    rows.censuses
-        .iter()
-        .filter(|census| census.species.0 == species)
-        .map(|census| census.population)
-        .collect()
+    let own = rows.censuses.iter().filter(|row| row.species.0 == species);
+    own.map(|census| census.population).collect()
+}
+
+fn causes(rows: &Chronicle) -> impl Iterator<Item = Cause> {
+    rows.deaths.iter().map(|death| death.cause)
 }
 
 /// Worked out apart from the engine's own geometry.
@@ -130,78 +135,34 @@ proptest! {
 #[test]
 fn the_default_run_has_births_starvation_and_overharvesting() {
     for seed in 1..=10 {
-        let rows = run(
-            &scenario("broccoli", &[]).unwrap().into(),
-            seed,
-            Schedule::USUAL_TICKS,
-        )
-        .unwrap();
-        let causes: BTreeSet<_> = rows
-            .deaths
-            .iter()
-            .map(|death| death.cause.to_string())
-            .collect();
-        assert!(
-            causes.contains("starved") && causes.contains("overharvested"),
-            "seed {seed}: {causes:?}"
-        );
-        assert_eq!(
-            rows.births
-                .iter()
-                .filter(|birth| birth.tick > 0)
-                .unique_by(|birth| birth.species)
-                .count(),
-            2
-        );
+        let rows = run_broccoli(&[], seed, Schedule::USUAL_TICKS);
+        for cause in [Cause::Starved, Cause::Overharvested] {
+            assert!(causes(&rows).contains(&cause), "seed {seed}: {cause}");
+        }
+        let births = rows.births.iter().filter(|birth| birth.tick > 0);
+        assert_eq!(births.unique_by(|birth| birth.species).count(), 2);
     }
 }
 
 #[test]
 fn without_broccoli_the_fiends_starve_and_the_run_ends() {
-    let rows = run(
-        &scenario("broccoli", &["broccoli.count=0"]).unwrap().into(),
-        1,
-        100,
-    )
-    .unwrap();
-    assert!(
-        rows.deaths
-            .iter()
-            .all(|death| death.cause == Cause::Starved)
-    );
+    let rows = run_broccoli(&["broccoli.count=0"], 1, 100);
+    assert!(causes(&rows).all(|cause| cause == Cause::Starved));
     let fiends = populations(&rows, 1);
     assert!(fiends.len() < 100 && fiends.last() == Some(&0));
 }
 
 #[test]
 fn without_fiends_the_broccoli_spreads_and_levels_off() {
-    let plants = populations(
-        &run(
-            &scenario("broccoli", &["fiend.count=0"]).unwrap().into(),
-            1,
-            1000,
-        )
-        .unwrap(),
-        0,
-    );
-    assert!(
-        plants[500] > 3 * plants[0] && plants[1000] * 100 < plants[500] * 105,
-        "{} {}",
-        plants[500],
-        plants[1000]
-    );
+    let plants = populations(&run_broccoli(&["fiend.count=0"], 1, 1000), 0);
+    let [first, middle, last] = [0, 500, 1000].map(|tick| plants[tick]);
+    assert!(middle > 3 * first, "{first} {middle}");
+    assert!(last * 100 < middle * 105, "{middle} {last}");
 }
 
 #[test]
 fn births_beyond_max_agents_are_refused_and_counted() {
-    let rows = run(
-        &scenario("broccoli", &["fiend.count=0", "max_agents=210"])
-            .unwrap()
-            .into(),
-        1,
-        50,
-    )
-    .unwrap();
+    let rows = run_broccoli(&["fiend.count=0", "max_agents=210"], 1, 50);
     assert_eq!(populations(&rows, 0).into_iter().max(), Some(210));
     assert!(rows.censuses.iter().any(|census| census.refused_births > 0));
 }
@@ -222,12 +183,7 @@ fn unsound_scenarios_are_refused_by_key() {
         ("fiend.count=30000", "max_agents"),
         ("pond.radius=500", "room"),
     ] {
-        let schedule = Schedule {
-            ticks: 1,
-            frames_every: 1,
-        };
-        let started = scenario("broccoli", &[assignment])
-            .and_then(|it| Landscape::start(it.into(), Segments::single(Seed(1)), schedule));
+        let started = scenario("broccoli", &[assignment]).and_then(|it| start(it.into(), 1, 1));
         let message = started.err().expect(assignment).to_string();
         assert!(message.contains(phrase), "{assignment}: {message}");
     }
@@ -246,23 +202,13 @@ fn still_world(hare: &str, fox: &str, events: &str) -> Result<Arc<Scenario>> {
 #[test]
 fn prey_runs_straight_away_until_the_hunter_is_out_of_sight() {
     let hare = "count = 1\nregion = [52, 50, 0, 0]\nflees = ['fox']\nsight = 5\nspeed = 2\nhungry_below = 0";
-    let rows = run(
-        &still_world(hare, "count = 1\nregion = [50, 50, 0, 0]\nspeed = 0", "").unwrap(),
-        1,
-        4,
-    )
-    .unwrap();
-    let of_hare = rows
-        .positions
-        .iter()
-        .filter(|position| position.agent.id == AgentId(1));
-    let path = of_hare.map(|position| {
-        [position.agent.at.x, position.agent.at.y].map(|along| (along + 500) / 1000)
-    });
-    assert_eq!(
-        path.collect_vec(),
-        [[52, 50], [54, 50], [56, 50], [56, 50], [56, 50]]
-    );
+    let fox = "count = 1\nregion = [50, 50, 0, 0]\nspeed = 0";
+    let rows = run(&still_world(hare, fox, "").unwrap(), 1, 4).unwrap();
+    let agents = rows.positions.iter().map(|position| position.agent);
+    let of_hare = agents.filter(|agent| agent.id == AgentId(1));
+    let path = of_hare.map(|agent| [agent.at.x, agent.at.y].map(|along| (along + 500) / 1000));
+    let expected = [[52, 50], [54, 50], [56, 50], [56, 50], [56, 50]];
+    assert_eq!(path.collect_vec(), expected);
 }
 
 #[test]
@@ -270,39 +216,21 @@ fn a_catch_succeeds_by_its_chance_and_may_convert() {
     let hare = "count = 2000\nregion = [50, 50, 0, 0]\nspeed = 0";
     let fox = "count = 1000\nregion = [50, 50, 0, 0]\ncatch_chance = 0.3\nconverts = true";
     let rows = run(&still_world(hare, fox, "").unwrap(), 1, 1).unwrap();
-    assert!(
-        (255..345).contains(&rows.deaths.len())
-            && rows
-                .deaths
-                .iter()
-                .all(|death| death.cause == Cause::Converted)
-    );
-    assert_eq!(
-        populations(&rows, 1),
-        [1000, 1000 + rows.deaths.len() as u64]
-    );
+    let caught = rows.deaths.len() as u64;
+    assert!((255..345).contains(&caught));
+    assert!(causes(&rows).all(|cause| cause == Cause::Converted));
+    assert_eq!(populations(&rows, 1), [1000, 1000 + caught]);
 }
 
 #[test]
 fn events_set_cull_and_add_before_their_tick() {
     let events = "[[event]]\ntick = 6\nadd.fox = 2\n[[event]]\ntick = 2\nadd.hare = 5\ncull.hare = 0.29\nset.'hare.max_age' = 3";
-    let rows = run(
-        &still_world("count = 100", "count = 0", events).unwrap(),
-        1,
-        7,
-    )
-    .unwrap();
+    let world = still_world("count = 100", "count = 0", events).unwrap();
+    let rows = run(&world, 1, 7).unwrap();
     assert_eq!(populations(&rows, 0), [100, 100, 76, 5, 5, 0, 0, 0]);
     assert_eq!(populations(&rows, 1), [0, 0, 0, 0, 0, 0, 2, 2]);
-    let causes = rows
-        .deaths
-        .iter()
-        .map(|death| death.cause)
-        .dedup_with_count();
-    assert_eq!(
-        causes.collect_vec(),
-        [(29, Cause::Culled), (76, Cause::OldAge)]
-    );
+    let runs = causes(&rows).dedup_with_count().collect_vec();
+    assert_eq!(runs, [(29, Cause::Culled), (76, Cause::OldAge)]);
 }
 
 #[test]
@@ -312,26 +240,14 @@ fn a_trait_differs_among_founders_is_inherited_and_costs_upkeep() {
         "fiend.traits.speed.spread=0.25",
         "fiend.traits.speed.mutation=0.05",
     ];
-    let rows = run(&scenario("broccoli", &settings).unwrap().into(), 1, 100).unwrap();
-    let speeds: BTreeMap<_, _> = rows
-        .genes
-        .iter()
-        .map(|gene| (gene.agent, gene.value))
-        .collect();
-    let births = rows
-        .births
-        .iter()
-        .filter(|birth| speeds.contains_key(&birth.agent));
-    let changes = births.map(|birth| {
-        (
-            birth.parent.is_some(),
-            speeds[&birth.agent] - birth.parent.map_or(2000, |parent| speeds[&parent]),
-        )
+    let rows = run_broccoli(&settings, 1, 100);
+    let speeds = BTreeMap::from_iter(rows.genes.iter().map(|gene| (gene.agent, gene.value)));
+    let changes = rows.births.iter().filter_map(|birth| {
+        let own = speeds.get(&birth.agent)?;
+        let inherited = birth.parent.map_or(2000, |parent| speeds[&parent]);
+        Some((birth.parent.is_some(), (own - inherited).abs()))
     });
-    let widest = changes
-        .map(|(is_child, change)| (is_child, change.abs()))
-        .into_grouping_map()
-        .max();
+    let widest = changes.into_grouping_map().max();
     assert!((400..=500).contains(&widest[&false]) && (80..=100).contains(&widest[&true]));
 
     let hare = "count = 20\nbite = 4\ntraits.bite = { spread = 0.5, cost = 1 }";
@@ -344,57 +260,34 @@ fn a_trait_differs_among_founders_is_inherited_and_costs_upkeep() {
 #[test]
 fn what_cannot_happen_is_refused_by_name() {
     let wall = "[[obstacle]]\nname = 'rock'\nshape = 'circle'\nx = 9\ny = 9\nradius = 8\n[[event]]\ntick = 5\nadd.hare = 1";
-    for (hare, rest, phrase) in [
-        ("", "[[event]]\ntick = 5\nadd.fax = 1", "did you mean `fox`"),
+    let events = [
+        ("5\nadd.fax = 1", "did you mean `fox`"),
+        ("5\nset.hare.count = 1", "`hare.count` may not change"),
+        ("5\nset.hare.color = 'red'", "`hare.color` may not change"),
+        ("5\nset.width = 9", "`width` may not change"),
         (
-            "",
-            "[[event]]\ntick = 5\nset.hare.count = 1",
-            "`hare.count` may not change",
-        ),
-        (
-            "",
-            "[[event]]\ntick = 5\nset.hare.color = 'red'",
-            "`hare.color` may not change",
-        ),
-        (
-            "",
-            "[[event]]\ntick = 5\nset.width = 9",
-            "`width` may not change",
-        ),
-        (
-            "",
-            "[[event]]\ntick = 5\nset.hare.speed = -1",
+            "5\nset.hare.speed = -1",
             "hare.speed=-1: -1 is out of range",
         ),
-        (
-            "",
-            "[[event]]\ntick = 0\ncull.hare = 1",
-            "`event.tick`: 0 is out of range",
-        ),
-        ("", "[[event]]\ntick = 5", "nothing happens"),
-        (
-            "traits.bite.spread = 0.1",
-            "[[event]]\ntick = 5\nset.hare.bite = 1",
-            "is a trait",
-        ),
+        ("0\ncull.hare = 1", "`event.tick`: 0 is out of range"),
+        ("5", "nothing happens"),
+    ];
+    let events = events.map(|(event, phrase)| (format!("[[event]]\ntick = {event}"), phrase));
+    let of_events = events.iter().map(|(rest, phrase)| ("", &**rest, *phrase));
+    let set_bite = "[[event]]\ntick = 5\nset.hare.bite = 1";
+    let no_room = "`hare.region`: obstacles leave no free room";
+    for (hare, rest, phrase) in of_events.chain([
+        ("traits.bite.spread = 0.1", set_bite, "is a trait"),
         (
             "traits.reach.spread = 0.1",
             "",
             "`reach` cannot be inherited",
         ),
         ("region = [200, 9, 2, 2]", "", "outside the world"),
-        (
-            "region = [9, 9, 2, 2]",
-            wall,
-            "`hare.region`: obstacles leave no free room",
-        ),
-    ] {
-        let schedule = Schedule {
-            ticks: 1,
-            frames_every: 1,
-        };
+        ("region = [9, 9, 2, 2]", wall, no_room),
+    ]) {
         let started = still_world(&format!("count = 0\n{hare}"), "count = 1", rest)
-            .and_then(|world| Landscape::start(world, Segments::single(Seed(1)), schedule));
+            .and_then(|world| start(world, 1, 1));
         let message = started.err().expect(phrase).to_string();
         assert!(message.contains(phrase), "{message}");
     }

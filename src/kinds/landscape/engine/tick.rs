@@ -51,10 +51,8 @@ impl Tick<'_> {
     /// Obstacles move one at a time, so that nobody is ever inside one.
     fn move_obstacle(&mut self, index: usize) {
         let obstacle = &self.scenario.obstacles[index];
-        let (from, to) = (
-            self.terrain.centres[index],
-            centre_at(self.scenario, obstacle, self.number),
-        );
+        let from = self.terrain.centres[index];
+        let to = centre_at(self.scenario, obstacle, self.number);
         if from == to {
             return;
         }
@@ -66,11 +64,8 @@ impl Tick<'_> {
             }
             let pushed = at + (to - from);
             let is_rooted = tick.scenario.species[species.index()].is_producer();
-            if is_rooted
-                || !tick
-                    .terrain
-                    .is_passable_but_for(Some(index), species, at, pushed)
-            {
+            let terrain = &tick.terrain;
+            if is_rooted || !terrain.is_passable_but_for(Some(index), species, at, pushed) {
                 return Some(Cause::Crushed);
             }
             tick.population.relocate(node, pushed);
@@ -82,11 +77,9 @@ impl Tick<'_> {
     fn act(&mut self, node: NodeId, dice: &mut Dice) -> Option<Cause> {
         let Agent { id, species, .. } = self.population.circle[node];
         let species = &self.scenario.species[species.index()];
-        if species.max_age.is_some_and(|most| {
-            self.number
-                .saturating_sub(self.population.individual(id).born)
-                >= most
-        }) {
+        let born = || self.population.individual(id).born;
+        let is_as_old_as = |age| self.number.saturating_sub(born()) >= age;
+        if species.max_age.is_some_and(is_as_old_as) {
             return Some(Cause::OldAge);
         }
         match &species.living {
@@ -121,13 +114,11 @@ impl Tick<'_> {
 
     /// Returns whether there was anyone in sight to run from.
     fn flee(&mut self, node: NodeId, consumer: &Consumer, build: Build) -> bool {
-        let Some(threat) = self
-            .population
-            .nearest(node, &consumer.flees, build.sight, |_| true)
-        else {
+        let population = &self.population;
+        let Some(threat) = population.nearest(node, &consumer.flees, build.sight, |_| true) else {
             return false;
         };
-        match self.population.circle[node].at - self.population.circle[threat].at {
+        match population.circle[node].at - population.circle[threat].at {
             Point { x: 0, y: 0 } => self.wander(node, build.speed),
             away => self.step(node, away, build.speed),
         }
@@ -144,10 +135,8 @@ impl Tick<'_> {
     fn forage(&mut self, node: NodeId, consumer: &Consumer, build: Build, dice: &mut Dice) {
         let Agent { species, at, .. } = self.population.circle[node];
         let can_get_to = |food: Point| self.terrain.is_passable(species, at, food);
-        let Some(food) = self
-            .population
-            .nearest(node, &consumer.diet, build.sight, can_get_to)
-        else {
+        let population = &self.population;
+        let Some(food) = population.nearest(node, &consumer.diet, build.sight, can_get_to) else {
             return self.wander(node, build.speed);
         };
         let target = self.population.circle[food].at;
@@ -187,15 +176,11 @@ impl Tick<'_> {
             self.feed(eater, bite * consumer.keeps / UNIT);
         } else if consumer.catch_chance >= 1.0 || dice.chance(consumer.catch_chance) {
             let (at, hunter) = (meal.at, self.population.circle[eater]);
-            self.kill(
-                food,
-                if consumer.converts {
-                    Cause::Converted
-                } else {
-                    Cause::Eaten
-                },
-                eaten_by,
-            );
+            let cause = match consumer.converts {
+                true => Cause::Converted,
+                false => Cause::Eaten,
+            };
+            self.kill(food, cause, eaten_by);
             self.feed(eater, consumer.kill_gain);
             if consumer.converts {
                 let energy = self.scenario.species[hunter.species.index()].energy;
@@ -207,23 +192,16 @@ impl Tick<'_> {
     /// The heading follows from the id and the tick, so it is no part of the state.
     fn wander(&mut self, node: NodeId, speed: Milli) {
         let id = self.population.circle[node].id.0 as u64;
-        let mut dice = Dice::for_subject(
-            self.seed,
-            Purpose::Heading,
-            (self.number + id) / TICKS_A_HEADING,
-            id,
-        );
+        let period = (self.number + id) / TICKS_A_HEADING;
+        let mut dice = Dice::for_subject(self.seed, Purpose::Heading, period, id);
         self.step(node, Point::random_within(1 << 20, &mut dice), speed);
     }
 
     fn step(&mut self, node: NodeId, direction: Point, length: Milli) {
         let Agent { species, at, .. } = self.population.circle[node];
-        let mut targets = direction
-            .with_detours()
-            .into_iter()
-            .map(|direction| at + direction.scaled_to(length));
-        if let Some(target) = targets.find(|target| self.terrain.is_passable(species, at, *target))
-        {
+        let directions = direction.with_detours().into_iter();
+        let mut targets = directions.map(|direction| at + direction.scaled_to(length));
+        if let Some(target) = targets.find(|to| self.terrain.is_passable(species, at, *to)) {
             self.population.relocate(node, target);
         }
     }
@@ -269,11 +247,8 @@ impl Tick<'_> {
         }
         // Founders are no births of tick 0.
         census.births += u64::from(self.number > 0);
-        let (tick, id, kind) = (
-            self.number,
-            self.population.next_id,
-            &self.scenario.species[species.index()],
-        );
+        let (tick, id) = (self.number, self.population.next_id);
+        let kind = &self.scenario.species[species.index()];
         self.population.add(Agent {
             id,
             species,
@@ -288,18 +263,16 @@ impl Tick<'_> {
         });
         if let Some(individuals) = &mut self.population.individuals {
             let inherited = parent.and_then(|parent| individuals.get(&parent)).copied();
-            let own = *individuals
-                .entry(id)
-                .or_insert(Individual::new(id, tick, kind, inherited, self.seed));
+            let newborn = Individual::new(id, tick, kind, inherited, self.seed);
+            let own = *individuals.entry(id).or_insert(newborn);
             let gene = |of: Trait| Gene {
                 tick,
                 agent: id,
                 of,
                 value: own.traits[of as usize],
             };
-            self.chronicle
-                .genes
-                .extend(kind.heredity.iter().map(|heredity| gene(heredity.of)));
+            let genes = kind.heredity.iter().map(|heredity| gene(heredity.of));
+            self.chronicle.genes.extend(genes);
         }
         true
     }

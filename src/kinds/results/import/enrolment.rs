@@ -24,10 +24,8 @@ impl ResultsImport<'_> {
         let known = writer.names_in(&roster.name)?.into_iter();
         let mut latest: FxHashMap<CareerId, Fighter> =
             known.map(|fighter| (fighter.career, fighter)).collect();
-        let fighters: Option<_> = careers
-            .iter()
-            .map(|career| latest.remove(career.as_ref()?))
-            .collect();
+        let fighter = |career: Option<CareerId>| latest.remove(&career?);
+        let fighters: Option<_> = careers.into_iter().map(fighter).collect();
         let lost = || Error::failed(format!("the roster `{}` is damaged", roster.name));
         let fighters = fighters.ok_or_else(lost)?;
         Ok((roster, fighters))
@@ -40,45 +38,24 @@ impl ResultsImport<'_> {
         change: &ResultsChange,
         careers: &mut [Option<CareerId>],
     ) -> Result<Roster> {
-        let members = change
-            .current
-            .as_ref()
-            .map(|roster| writer.fighters(roster.id))
-            .transpose()?
-            .unwrap_or_default();
+        let current = change.current.as_ref();
+        let members = current.map_or(Ok(Vec::new()), |roster| writer.fighters(roster.id))?;
         let mut needed: FxHashSet<CareerId> = careers.iter().flatten().copied().collect();
         for battle in writer.battles_of_roster(&change.roster)? {
             needed.extend(writer.seated_careers(battle)?);
         }
-        let staying = members
-            .iter()
-            .filter(|member| change.earlier.is_none() || needed.contains(&member.career));
-        let mut entrants = staying
-            .map(|member| (Some(member.career), &member.name))
-            .collect_vec();
-        let (stayed, present) = (
-            entrants.len(),
-            members
-                .iter()
-                .map(|member| Some(member.career))
-                .collect::<FxHashSet<_>>(),
-        );
-        let joining = careers
-            .iter()
-            .positions(|career| !present.contains(career))
-            .collect_vec();
-        if let Some(current) = change
-            .current
-            .as_ref()
-            .filter(|_| joining.is_empty() && stayed == members.len())
-        {
+        let stays = |member: &&Fighter| change.earlier.is_none() || needed.contains(&member.career);
+        let staying = members.iter().filter(stays);
+        let mut entrants =
+            Vec::from_iter(staying.map(|member| (Some(member.career), &member.name)));
+        let stayed = entrants.len();
+        let present: FxHashSet<_> = members.iter().map(|member| Some(member.career)).collect();
+        let joining = Vec::from_iter(careers.iter().positions(|career| !present.contains(career)));
+        if let Some(current) = current.filter(|_| joining.is_empty() && stayed == members.len()) {
             return Ok(current.clone());
         }
-        entrants.extend(
-            joining
-                .iter()
-                .map(|&index| (careers[index], &change.seated.players[index])),
-        );
+        let newcomer = |&index: &usize| (careers[index], &change.seated.players[index]);
+        entrants.extend(joining.iter().map(newcomer));
         let entrant = |(_, name): &(_, &String)| Entrant {
             name: (*name).clone(),
             values: Packed("[]".to_owned()),

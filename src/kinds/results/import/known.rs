@@ -49,20 +49,18 @@ impl KnownMatches {
                    JOIN _seats a ON a.battle_id = m.battle_id AND a.seat = m.a_seat
                    JOIN _seats b ON b.battle_id = m.battle_id AND b.seat = m.b_seat
                    WHERE m.battle_id = ? AND m.status IN ('entered', 'forfeit') AND m.played_on NOTNULL";
-        for battle in store
-            .history(None, Some(roster))?
-            .iter()
-            .filter(|battle| Some(battle.id) != except)
-        {
-            for row in store.all(sql, [battle.id], |row| row.try_into())? {
-                let (day, a, b, has_a_won, of_a, of_b): (
-                    String,
-                    _,
-                    _,
-                    Option<bool>,
-                    Option<u32>,
-                    Option<u32>,
-                ) = row;
+        type Columns = (
+            String,
+            CareerId,
+            CareerId,
+            Option<bool>,
+            Option<u32>,
+            Option<u32>,
+        );
+        let battles = store.history(None, Some(roster))?;
+        for battle in battles.iter().filter(|battle| Some(battle.id) != except) {
+            let rows: Vec<Columns> = store.all(sql, [battle.id], |row| row.try_into())?;
+            for (day, a, b, has_a_won, of_a, of_b) in rows {
                 let day = day.parse().map_err(|_| Store::damaged(battle.id))?;
                 let winner = has_a_won.map(|has_won| if has_won { Side::A } else { Side::B });
                 let one = Dated {
@@ -72,11 +70,9 @@ impl KnownMatches {
                     score: of_a.zip(of_b).map(Into::into),
                 };
                 // A tournament gives a match the sides of its fixture.
-                known
-                    .0
-                    .entry(one.key())
-                    .or_default()
-                    .push((one, battle.setup.kind == KIND.name));
+                let has_true_sides = battle.setup.kind == KIND.name;
+                let of_the_day = known.0.entry(one.key()).or_default();
+                of_the_day.push((one, has_true_sides));
             }
         }
         Ok(known)
@@ -100,15 +96,10 @@ impl KnownMatches {
                 && !is_telling;
             own.winner() == row.winner() && !is_return
         };
-        let lacks_score = |own: &Dated| own.score.is_none() || row.score.is_none();
-        let found = of_the_day
-            .iter()
-            .position(|one| may_be(one) && one.0.score() == row.score());
-        let found = found.or_else(|| {
-            of_the_day
-                .iter()
-                .position(|one| may_be(one) && lacks_score(&one.0))
-        });
+        let same_score = |one: &(Dated, bool)| may_be(one) && one.0.score() == row.score();
+        let no_score = |one: &(Dated, bool)| may_be(one) && one.0.score.and(row.score).is_none();
+        let found = of_the_day.iter().position(same_score);
+        let found = found.or_else(|| of_the_day.iter().position(no_score));
         found.map(|at| of_the_day.swap_remove(at)).is_some()
     }
 

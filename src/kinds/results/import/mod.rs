@@ -88,38 +88,27 @@ impl ResultsImport<'_> {
     /// Refuses what [`Self::store`] would, and writes nothing.
     pub fn compare(&self, store: &Store) -> Result<ResultsChange> {
         let earlier = self.namesake(store)?;
-        let roster = match (
-            self.roster,
-            earlier
-                .as_ref()
-                .and_then(|battle| battle.roster_name.as_deref()),
-        ) {
-            (Some(name), _) | (None, Some(name)) => name.to_owned(),
-            (None, None) => self.usual_roster(store)?,
+        let roster_of_earlier = earlier.as_ref().and_then(|one| one.roster_name.as_deref());
+        let roster = match self.roster.or(roster_of_earlier) {
+            Some(name) => name.to_owned(),
+            None => self.usual_roster(store)?,
         };
         let current = store.roster_called(&roster)?;
-        if current.is_none()
-            && SAMPLES
-                .iter()
-                .any(|(sample, ..)| same_name(sample, &roster))
-        {
+        let is_sample = SAMPLES.iter().any(|(name, ..)| same_name(name, &roster));
+        if current.is_none() && is_sample {
             return Err(Error::usage(format!("`{roster}` is the name of a sample"))
                 .hint(message!("give {} another", Setting::Roster)));
         }
         let mut change = ResultsChange {
             seated: self.seat(store, current.as_ref(), earlier.as_ref())?,
-            roster: current
-                .as_ref()
-                .map_or(roster, |current| current.name.clone()),
+            roster: current.as_ref().map_or(roster, |known| known.name.clone()),
             is_identical: false,
             earlier,
             current,
         };
         if let Some(earlier) = &change.earlier {
-            let (careers, transcript) = (
-                store.seated_careers(earlier.id)?,
-                Transcript::read(store, earlier.id)?,
-            );
+            let careers = store.seated_careers(earlier.id)?;
+            let transcript = Transcript::read(store, earlier.id)?;
             let seats = careers.len();
             change.is_identical = careers.into_iter().map(Some).eq(change.careers())
                 && *transcript.decisions == change.seated.decisions;
@@ -136,11 +125,9 @@ impl ResultsImport<'_> {
                 );
                 return Err(copy.at(self.source).hint(way_out));
             }
-            let warnings = [self.better_roster(store, &change)?, copy];
-            change
-                .seated
-                .warnings
-                .extend(warnings.into_iter().flatten());
+            let better = self.better_roster(store, &change)?;
+            change.seated.warnings.extend(better);
+            change.seated.warnings.extend(copy);
         }
         Ok(change)
     }
@@ -148,10 +135,11 @@ impl ResultsImport<'_> {
     /// With the battle that has the results afterwards, unless the roster had them all already.
     pub fn store(&self, writer: &Writer) -> Result<(ResultsChange, Option<BattleId>)> {
         let change = self.compare(writer)?;
+        let files = self.file.map_or(&[][..], std::slice::from_ref);
         match &change.earlier {
             Some(earlier) if change.is_identical => {
                 let id = earlier.id;
-                writer.add_battle_files(id, self.file.map_or(&[], std::slice::from_ref))?;
+                writer.add_battle_files(id, files)?;
                 return Ok((change, Some(id)));
             }
             Some(earlier) if self.may_replace => remove(writer, earlier, &change.roster)?,
@@ -177,7 +165,7 @@ impl ResultsImport<'_> {
             opening: &opening,
             experiment: None,
             fork: None,
-            files: self.file.map_or(&[], std::slice::from_ref),
+            files,
         })?;
         let battle = writer.battle(id)?.ok_or_else(|| Store::damaged(id))?;
         loop {
@@ -191,16 +179,11 @@ impl ResultsImport<'_> {
     }
 
     fn namesake(&self, store: &Store) -> Result<Option<BattleRow>> {
-        let found = store
-            .battle_called(self.name)?
-            .map(|id| store.battle(id))
-            .transpose()?;
-        match found.flatten() {
+        let id = store.battle_called(self.name)?;
+        match id.map_or(Ok(None), |id| store.battle(id))? {
             Some(other) if other.setup.kind != KIND.name => {
-                let cause = format!(
-                    "battle {other} is a {}, and has that name already",
-                    other.setup.kind
-                );
+                let kind = &other.setup.kind;
+                let cause = format!("battle {other} is a {kind}, and has that name already");
                 Err(Error::failed(cause).hint(message!("give {} another", Setting::Name)))
             }
             earlier => Ok(earlier),
@@ -214,11 +197,8 @@ impl ResultsImport<'_> {
             Some(roster) => store.source_of(roster.id)? == self.source,
             None => false,
         };
-        Ok(format!(
-            "{}{}",
-            self.usual_roster,
-            if is_mistake { "-names" } else { "" }
-        ))
+        let suffix = if is_mistake { "-names" } else { "" };
+        Ok(format!("{}{suffix}", self.usual_roster))
     }
 
     fn seat(
@@ -230,55 +210,46 @@ impl ResultsImport<'_> {
         let except = earlier.map(|battle| battle.id);
         let matches = roster.map(|roster| KnownMatches::of_roster(store, &roster.name, except));
         let matches = matches.transpose()?.unwrap_or_default();
-        let known = roster
-            .map(|roster| store.names_in(&roster.name))
-            .transpose()?
-            .unwrap_or_default();
+        let known = roster.map_or(Ok(Vec::new()), |roster| store.names_in(&roster.name))?;
         let size = roster.map_or(0, |roster| roster.size);
         let latest = |id| store.latest_in_career(id).unwrap_or(id);
         let mut seated =
             Register::new(&known, size, is_open(roster), &latest).seat(self.results, matches);
         seated.faults.extend(self.results.faults.iter().cloned());
         let (source, has_good_rows) = (self.source, seated.decisions.len() + seated.known > 0);
-        match seated.faults[..] {
-            [] if !has_good_rows => Err(Error::failed(format!(
-                "{source} has no row with a result"
-            ))
-            .hint(message!(
+        if seated.faults.is_empty() && !has_good_rows {
+            let hint = message!(
                 "fill in its scores, or name their columns with {}",
                 Setting::Map
-            ))),
-            [] => Ok(seated),
-            _ if self.skips_bad && has_good_rows => {
-                let skipped = format!("skipped {}", count(seated.faults.len(), "faulty row"));
-                seated
-                    .warnings
-                    .push(Error::failed(skipped).details(RowFault::summary(&seated.faults)));
-                Ok(seated)
-            }
-            _ => {
-                let faulty = count(seated.faults.len(), "faulty row");
-                let mut error = self.results.refusal(
-                    format!("{source} has {faulty}, so nothing was imported"),
-                    &seated.faults,
-                );
-                if let Some(roster) = roster.filter(|_| seated.has_stranger) {
-                    let ways = message!(
-                        "write each name as it does, or as id:123, or give {} a new name",
-                        Setting::Roster
-                    );
-                    error = error.hint(message!("the roster is `{}`; {}", roster.name, ways));
-                }
-                Err(error.hint(if has_good_rows {
-                    message!(
-                        "mend them, or give {} to store the other rows",
-                        Setting::SkipBad
-                    )
-                } else {
-                    "mend them".into()
-                }))
-            }
+            );
+            return Err(Error::failed(format!("{source} has no row with a result")).hint(hint));
         }
+        if seated.faults.is_empty() {
+            return Ok(seated);
+        }
+        let faulty = count(seated.faults.len(), "faulty row");
+        if self.skips_bad && has_good_rows {
+            let skipped = Error::failed(format!("skipped {faulty}"));
+            let skipped = skipped.details(RowFault::summary(&seated.faults));
+            seated.warnings.push(skipped);
+            return Ok(seated);
+        }
+        let cause = format!("{source} has {faulty}, so nothing was imported");
+        let mut error = self.results.refusal(cause, &seated.faults);
+        if let Some(roster) = roster.filter(|_| seated.has_stranger) {
+            let ways = message!(
+                "write each name as it does, or as id:123, or give {} a new name",
+                Setting::Roster
+            );
+            error = error.hint(message!("the roster is `{}`; {}", roster.name, ways));
+        }
+        Err(error.hint(match has_good_rows {
+            true => message!(
+                "mend them, or give {} to store the other rows",
+                Setting::SkipBad
+            ),
+            false => "mend them".into(),
+        }))
     }
 
     fn differs(
@@ -288,55 +259,41 @@ impl ResultsImport<'_> {
         seats: usize,
         change: &ResultsChange,
     ) -> Error {
-        let (before, roster) = (
-            summary(&stored.decisions, seats),
-            earlier.roster_name.as_deref().unwrap_or_default(),
-        );
-        let days = |decisions: &[Decision]| {
-            decisions
-                .iter()
-                .filter_map(|one| one.played_on)
-                .collect::<FxHashSet<_>>()
+        let before = summary(&stored.decisions, seats);
+        let roster = earlier.roster_name.as_deref().unwrap_or_default();
+        let days = |decisions: &[Decision]| -> FxHashSet<_> {
+            decisions.iter().filter_map(|one| one.played_on).collect()
         };
         let (old_days, new_days) = (days(&stored.decisions), days(&change.seated.decisions));
-        let hint =
-            match !old_days.is_empty() && !new_days.is_empty() && old_days.is_disjoint(&new_days) {
-                true => {
-                    message!(
-                        "they share no day, so give {} to keep both; {} would delete that battle",
-                        Setting::Name,
-                        Setting::Replace
-                    )
-                }
-                false => message!(
-                    "give {} to put it in that battle's place, or {} to keep both",
-                    Setting::Replace,
-                    Setting::Name
-                ),
-            };
-        Error::failed(format!(
-            "{} differs from battle {earlier}, which was imported before",
-            self.source
-        ))
-        .details([
+        let are_dated = !old_days.is_empty() && !new_days.is_empty();
+        let hint = match are_dated && old_days.is_disjoint(&new_days) {
+            true => message!(
+                "they share no day, so give {} to keep both; {} would delete that battle",
+                Setting::Name,
+                Setting::Replace
+            ),
+            false => message!(
+                "give {} to put it in that battle's place, or {} to keep both",
+                Setting::Replace,
+                Setting::Name
+            ),
+        };
+        let source = self.source;
+        let cause = format!("{source} differs from battle {earlier}, which was imported before");
+        let details = [
             format!("the battle: {before}, roster {roster}"),
             format!("the file: {}, roster {}", change.summary(), change.roster),
-        ])
-        .hint(hint)
+        ];
+        Error::failed(cause).details(details).hint(hint)
     }
 }
 
 /// Deletes a battle that is replaced, and with it a roster of names that nothing needs any more.
 fn remove(writer: &Writer, battle: &BattleRow, next_roster: &str) -> Result<()> {
     writer.delete_battle(battle.id, &kinds::all_tables())?;
-    let left = battle
-        .roster_name
-        .as_deref()
-        .filter(|name| *name != next_roster);
-    if let Some(roster) = left
-        .map(|name| writer.roster_called(name))
-        .transpose()?
-        .flatten()
+    if let Some(name) = &battle.roster_name
+        && name != next_roster
+        && let Some(roster) = writer.roster_called(name)?
         && is_open(Some(&roster))
         && writer.battles_of_roster(&roster.name)?.is_empty()
     {

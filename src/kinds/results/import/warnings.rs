@@ -8,7 +8,7 @@ use crate::kinds::results::{KIND, Transcript};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::message::Setting;
 use crate::model::words::count;
-use crate::model::{BattleRow, CareerId, Seat};
+use crate::model::{CareerId, Seat};
 use crate::store::Store;
 
 impl ResultsImport<'_> {
@@ -23,29 +23,26 @@ impl ResultsImport<'_> {
             return Ok(None);
         }
         let names = change.newcomers().take(NAMES_TRIED).collect_vec();
-        let rosters: Vec<Vec<String>> = names
-            .iter()
-            .map(|name| store.rosters_with(name))
-            .try_collect()?;
-        let counts = rosters.into_iter().flatten().counts();
-        let best = counts
-            .into_iter()
-            .map(|(roster, shared)| (shared, roster))
-            .max();
-        Ok(best
-            .filter(|(shared, _)| 2 * shared >= names.len())
-            .map(|(_, roster)| {
-                Error::failed(format!(
-                    "these fighters start new careers, though the roster `{roster}` \
-                 has many of their names"
-                ))
-                .hint(message!(
-                    "to join its careers, import the file again with {} {}",
-                    Setting::Replace,
-                    Setting::Roster.with(&roster)
-                ))
-            }))
+        let mut rosters = Vec::new();
+        for name in &names {
+            rosters.extend(store.rosters_with(name)?);
+        }
+        let counts = rosters.into_iter().counts().into_iter();
+        let best = counts.map(|(roster, shared)| (shared, roster)).max();
+        let Some((_, roster)) = best.filter(|(shared, _)| 2 * shared >= names.len()) else {
+            return Ok(None);
+        };
+        let cause = format!(
+            "these fighters start new careers, though the roster `{roster}` has many of their names"
+        );
+        let hint = message!(
+            "to join its careers, import the file again with {} {}",
+            Setting::Replace,
+            Setting::Roster.with(&roster)
+        );
+        Ok(Some(Error::failed(cause).hint(hint)))
     }
+
     /// Without dates, matches that are stored already show only where the file starts or ends with a whole earlier import.
     pub(super) fn sign_of_a_copy(
         &self,
@@ -59,22 +56,11 @@ impl ResultsImport<'_> {
             return Ok(None);
         }
         let own = by_career(own, &change.careers());
-        let is_another = |other: &BattleRow| {
-            change
-                .earlier
-                .as_ref()
-                .is_none_or(|earlier| earlier.id != other.id)
-        };
-        for other in store
-            .history(Some(KIND.name), Some(&change.roster))?
-            .into_iter()
-            .filter(is_another)
-        {
-            let careers = store
-                .seated_careers(other.id)?
-                .into_iter()
-                .map(Some)
-                .collect_vec();
+        let replaced = change.earlier.as_ref().map(|earlier| earlier.id);
+        let imports = store.history(Some(KIND.name), Some(&change.roster))?;
+        for other in imports.iter().filter(|other| Some(other.id) != replaced) {
+            let careers = store.seated_careers(other.id)?;
+            let careers = careers.into_iter().map(Some).collect_vec();
             let theirs = by_career(&Transcript::read(store, other.id)?.decisions, &careers);
             if theirs.len() >= own.len().min(TELLING)
                 && (own.starts_with(&theirs) || own.ends_with(&theirs))
@@ -83,12 +69,12 @@ impl ResultsImport<'_> {
                 let matches = count(theirs.len(), "match");
                 let cause =
                     format!("it has the {matches} of battle {other}, and so they count twice");
-                let sign = Error::failed(cause).hint(message!(
+                let hint = message!(
                     "if it is that file, grown, give {} {}",
                     name,
                     Setting::Replace
-                ));
-                return Ok(Some(sign));
+                );
+                return Ok(Some(Error::failed(cause).hint(hint)));
             }
         }
         Ok(None)
@@ -99,12 +85,8 @@ impl ResultsImport<'_> {
 fn by_career(decisions: &[Decision], careers: &[Option<CareerId>]) -> Vec<impl PartialEq + use<>> {
     let career = |seat: Seat| careers.get(seat.index()).copied().flatten();
     let result = |one: &Decision| {
-        (
-            one.played_on,
-            one.sides.map(career),
-            one.outcome.score,
-            one.outcome.winner.map(career),
-        )
+        let (sides, winner) = (one.sides.map(career), one.outcome.winner.map(career));
+        (one.played_on, sides, one.outcome.score, winner)
     };
     decisions.iter().map(result).collect()
 }

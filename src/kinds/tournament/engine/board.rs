@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::kinds::duels::swapped_if;
 use crate::kinds::tournament::settings::Points;
 use crate::model::{MatchId, Seat, Tally, named_enum};
 
@@ -151,12 +152,8 @@ impl Match {
 
     /// With this fighter's own first.
     pub fn score_for(&self, seat: Seat) -> Option<[u32; 2]> {
-        let [a, b] = self.outcome.score?;
-        Some(if self.sides[0] == Some(seat) {
-            [a, b]
-        } else {
-            [b, a]
-        })
+        let is_side_b = self.sides[0] != Some(seat);
+        Some(swapped_if(is_side_b, self.outcome.score?))
     }
 }
 
@@ -196,10 +193,8 @@ impl Board {
 
     /// The first match that is undecided. All that it depends on come before it, so it is ready.
     pub fn next(&self) -> Option<(MatchId, &Match)> {
-        Some((
-            MatchId::from_index(self.settled),
-            self.matches.get(self.settled)?,
-        ))
+        let next = self.matches.get(self.settled)?;
+        Some((MatchId::from_index(self.settled), next))
     }
 
     pub fn ready(&self) -> impl Iterator<Item = (MatchId, &Match)> + Clone {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::board::{Board, Round, Stage};
+use super::board::{Board, Match, Round, Stage};
 use crate::model::{MatchId, Seat};
 
 /// Where a match gets one of its fighters from.
@@ -35,20 +35,15 @@ pub fn seed_order(size: usize) -> Vec<Option<Seat>> {
     let mut seeds = vec![1];
     while seeds.len() < size {
         let sum = 2 * seeds.len() + 1;
-        seeds = seeds
-            .into_iter()
-            .flat_map(|seed| [seed, sum - seed])
-            .collect();
+        seeds = seeds.iter().flat_map(|&seed| [seed, sum - seed]).collect();
     }
     let seat = |seed: usize| (seed <= size).then_some(Seat(seed as u32));
     seeds.into_iter().map(seat).collect()
 }
 
 fn seeded(size: usize) -> RoundFeeds {
-    seed_order(size)
-        .into_iter()
-        .map(|seat| seat.map(Feed::Seed))
-        .collect()
+    let seats = seed_order(size).into_iter();
+    seats.map(|seat| seat.map(Feed::Seed)).collect()
 }
 
 impl Bracket {
@@ -143,24 +138,17 @@ impl BracketMatch {
     }
 
     pub fn is_reset(&self) -> bool {
-        self.round
-            == Round {
-                stage: Stage::GrandFinal,
-                number: 2,
-            }
+        self.round.stage == Stage::GrandFinal && self.round.number == 2
     }
 }
 
 impl Feed {
     /// The match that it comes from, if that is still to be decided.
     pub fn awaited(self, board: &Board) -> Option<MatchId> {
-        match self {
-            Self::Seed(_) => None,
-            Self::Winner(id) | Self::Loser(id) => board
-                .get(id)
-                .is_none_or(|from| !from.is_decided())
-                .then_some(id),
-        }
+        let (Self::Winner(id) | Self::Loser(id)) = self else {
+            return None;
+        };
+        (!board.get(id).is_some_and(Match::is_decided)).then_some(id)
     }
 
     /// `None` while it is awaited, and if nobody comes of it.

@@ -2,6 +2,7 @@
 
 use super::board::{Match, Round, Status};
 use crate::circle::Circle;
+use crate::kinds::duels::swapped_if;
 use crate::model::Seat;
 
 pub fn fixtures(size: usize, legs: u32) -> Vec<Match> {
@@ -9,8 +10,8 @@ pub fn fixtures(size: usize, legs: u32) -> Vec<Match> {
     let rounds = (0..legs).flat_map(|leg| first_leg.iter().map(move |pairs| (leg, pairs)));
     let mut matches = Vec::new();
     for ((leg, pairs), number) in rounds.zip(1..) {
-        matches.extend(pairs.iter().map(|&[a, b]| {
-            let sides = if leg % 2 == 0 { [a, b] } else { [b, a] };
+        matches.extend(pairs.iter().map(|&pair| {
+            let sides = swapped_if(leg % 2 == 1, pair);
             Match::undecided(Round::main(number), sides.map(Some), Status::Ready)
         }));
     }
@@ -26,13 +27,7 @@ fn one_leg(size: usize) -> Vec<Vec<[Seat; 2]>> {
     let heads: Vec<_> = in_circle.map(|seat| circle.push_back(seat)).collect();
 
     // Every other pair is turned round, so that a fighter's side changes from one round to the next.
-    let sides = |turn: usize, a, b| {
-        if turn.is_multiple_of(2) {
-            [a, b]
-        } else {
-            [b, a]
-        }
-    };
+    let sides = |turn: usize, a, b| swapped_if(turn % 2 == 1, [a, b]);
     let round = |(turn, &head)| {
         let mut pairs = Vec::from_iter(aside.map(|aside| sides(turn, circle[head], aside)));
         let (mut ahead, mut behind) = (head, head);

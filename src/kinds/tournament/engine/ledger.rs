@@ -41,10 +41,8 @@ impl PendingRows {
 
     pub fn open(&mut self, batch: Batch, tournament: &Tournament, pairs: &[Pair]) -> Batch {
         *self = Self::after(tournament);
-        let matches = tournament
-            .board
-            .numbered()
-            .map(|(id, one)| Numbered(id, *one));
+        let board = &tournament.board;
+        let matches = board.numbered().map(|(id, one)| Numbered(id, *one));
         let (standings, scores): (Vec<_>, Vec<_>) = self.standings.iter().copied().unzip();
         let batch = batch.with(matches.collect()).with(standings).with(scores);
         batch.with(Pairing::all_of(0, pairs).collect())
@@ -91,11 +89,8 @@ impl PendingRows {
                 new_duels.extend(duel(after));
             }
         }
-        let changed = self
-            .standings
-            .iter()
-            .zip(&past.standings)
-            .filter(|(now, then)| now != then);
+        let now_and_then = self.standings.iter().zip(&past.standings);
+        let changed = now_and_then.filter(|(now, then)| now != then);
         let (standings, scores): (Vec<_>, Vec<_>) = changed.map(|(now, _)| *now).unzip();
         past.fights
             .add_to(Batch::new(past.steps..tournament.step, progress))
@@ -122,15 +117,12 @@ fn standings(tournament: &Tournament) -> Vec<(Standing, Score)> {
             place: finish.place,
             eliminated_round: tournament.eliminated_round(finish),
         };
-        let points = tournament.bracket.is_none().then_some(account.points);
-        (
-            standing,
-            Score {
-                seat,
-                points,
-                has_withdrawn: account.has_withdrawn,
-            },
-        )
+        let score = Score {
+            seat,
+            points: tournament.bracket.is_none().then_some(account.points),
+            has_withdrawn: account.has_withdrawn,
+        };
+        (standing, score)
     });
     rows.collect_vec()
 }

@@ -4,6 +4,7 @@ use chrono::NaiveDate;
 
 use super::board::{Before, Match, Outcome, Status};
 use super::state::Tournament;
+use crate::kinds::duels::swapped_if;
 use crate::model::time::EntryTime;
 use crate::model::{MatchId, Seat};
 
@@ -54,12 +55,8 @@ pub struct Log {
 impl EntryAction {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Decide(Decision {
-                is_forfeit: false, ..
-            }) => "result",
-            Self::Decide(Decision {
-                is_forfeit: true, ..
-            }) => "forfeit",
+            Self::Decide(decision) if decision.is_forfeit => "forfeit",
+            Self::Decide(_) => "result",
             Self::Withdraw(_) => "withdraw",
             Self::Pair => "pair",
             Self::Undo => "undo",
@@ -96,6 +93,7 @@ impl Entry {
             entered_at,
         }
     }
+
     /// The day given with it, or else that on which it was entered.
     pub fn day(&self) -> Option<NaiveDate> {
         self.given_day().or_else(|| self.entered_at.day())
@@ -118,14 +116,9 @@ impl Decision {
     /// With the score in the order of the match's own sides.
     fn outcome_in(&self, one: &Match) -> Outcome {
         let is_turned = one.sides[0] != Some(self.sides[0]);
-        let score = self
-            .outcome
-            .score
-            .map(|[a, b]| if is_turned { [b, a] } else { [a, b] });
-        Outcome {
-            score,
-            ..self.outcome
-        }
+        let Outcome { score, winner } = self.outcome;
+        let score = score.map(|score| swapped_if(is_turned, score));
+        Outcome { score, winner }
     }
 
     /// Whether the match has this very result already.
@@ -174,10 +167,8 @@ impl Log {
         };
         match action {
             EntryAction::Decide(decision) => {
-                let one = tournament
-                    .board
-                    .get(decision.id)
-                    .filter(|_| decision.fits(tournament))?;
+                let one = tournament.board.get(decision.id);
+                let one = one.filter(|_| decision.fits(tournament))?;
                 entry.is_correction = one.is_decided();
                 tournament.decide(decision.id, decision.status(), decision.outcome_in(one));
                 if given.pairs_anew && tournament.can_pair_anew() {

@@ -129,23 +129,15 @@ impl TournamentEngine {
     pub fn take_step(&mut self) -> Result<Option<Step>> {
         let number = self.tournament.step + 1;
         if let Some(script) = &mut self.script
-            && script
-                .entries
-                .front()
-                .is_some_and(|entry| entry.step == number)
+            && script.entries.front().map(|entry| entry.step) == Some(number)
             && let Some(entry) = script.entries.pop_front()
         {
-            let impossible = damaged(
-                script.battle,
-                format!("the entry of step {number} cannot have been made"),
-            );
+            let fault = format!("the entry of step {number} cannot have been made");
+            let impossible = Store::damaged(script.battle).details([fault]);
             return self.apply(entry)?.ok_or(impossible).map(Some);
         }
-        let next = self
-            .tournament
-            .next_to_play()
-            .filter(|_| !self.tournament.settings.is_manual);
-        let Some((id, pair)) = next else {
+        let is_simulated = !self.tournament.settings.is_manual;
+        let Some((id, pair)) = self.tournament.next_to_play().filter(|_| is_simulated) else {
             return Ok(None);
         };
         let (referee, seed) = self.panel.at_mut(number);
@@ -167,10 +159,7 @@ impl TournamentEngine {
     /// The rows of the steps since the last one.
     pub fn batch(&mut self) -> Batch {
         // A tournament that was over may have been opened again by a later entry.
-        let has_more = self
-            .script
-            .as_ref()
-            .is_some_and(|script| !script.entries.is_empty());
+        let has_more = self.script.iter().any(|script| !script.entries.is_empty());
         let progress = match self.tournament.is_over() && !has_more {
             true => BattleState::Finished(self.tournament.champion()),
             false => BattleState::Playing,
@@ -206,10 +195,8 @@ impl TournamentEngine {
         };
         let step = self.tournament.step;
         let recorded = self.script.as_mut().map(|script| script.pairs(step, &draw));
-        let pairs = recorded
-            .transpose()?
-            .flatten()
-            .unwrap_or_else(|| draw.best());
+        let recorded = recorded.transpose()?.flatten();
+        let pairs = recorded.unwrap_or_else(|| draw.best());
         self.tournament.add_round(draw.round, &pairs);
         Ok(pairs)
     }
@@ -218,34 +205,19 @@ impl TournamentEngine {
 impl StoredInputs {
     /// The pairs that were drawn at this step, if it is a stored one.
     fn pairs(&mut self, step: u64, draw: &Draw) -> Result<Option<Vec<Pair>>> {
-        let boards = self
-            .pairings
-            .iter()
-            .take_while(|pairing| pairing.step == step)
-            .count();
-        let pairs: Vec<Pair> = self
-            .pairings
-            .drain(..boards)
-            .map(|pairing| pairing.pair)
-            .collect();
+        let is_of_step = |pairing: &&Pairing| pairing.step == step;
+        let count = self.pairings.iter().take_while(is_of_step).count();
+        let pairs = Vec::from_iter(self.pairings.drain(..count).map(|pairing| pairing.pair));
         if pairs.is_empty() {
             return Ok(None);
         }
-        let round = draw.round;
-        match draw.adopt(&pairs) {
-            None => Err(damaged(
-                self.battle,
-                format!("round {round} does not pair everyone once"),
-            )),
-            Some(pairs) if self.is_doubted && !draw.is_best(&pairs) => Err(damaged(
-                self.battle,
-                format!("round {round} is not paired as well as it could be"),
-            )),
-            pairs => Ok(pairs),
-        }
+        let fault = match draw.adopt(&pairs) {
+            None => "does not pair everyone once",
+            Some(pairs) if self.is_doubted && !draw.is_best(&pairs) => {
+                "is not paired as well as it could be"
+            }
+            pairs => return Ok(pairs),
+        };
+        Err(Store::damaged(self.battle).details([format!("round {} {fault}", draw.round)]))
     }
-}
-
-fn damaged(battle: BattleId, how: String) -> Error {
-    Store::damaged(battle).details([how])
 }

@@ -52,42 +52,29 @@ impl Tournament {
     /// The one fighter who has first place, if it is over and one has.
     pub fn champion(&self) -> Option<Seat> {
         if self.bracket.is_some() {
-            return self
-                .board
-                .matches()
-                .last()?
-                .outcome
-                .winner
-                .filter(|_| self.is_over());
+            let last = self.board.matches().last()?;
+            return last.outcome.winner.filter(|_| self.is_over());
         }
-        let firsts = self
-            .finishes()
-            .into_iter()
-            .positions(|finish| finish.place == Some(1));
+        let finishes = self.finishes();
+        let firsts = finishes.iter().positions(|finish| finish.place == Some(1));
         firsts.exactly_one().ok().map(Seat::from_index)
     }
 
     /// The round of a knockout in which a fighter lost its chance of the title.
     pub fn eliminated_round(&self, finish: Finish) -> Option<u64> {
-        let round = finish
-            .out_in
-            .filter(|_| self.settings.format() == TournamentFormat::Knockout)?;
-        Some(
-            match round.stage {
-                Stage::ThirdPlace => self.board.size().next_power_of_two().ilog2() - 1,
-                Stage::Main | Stage::Losers | Stage::GrandFinal => round.number,
-            }
-            .into(),
-        )
+        let is_knockout = self.settings.format() == TournamentFormat::Knockout;
+        let round = finish.out_in.filter(|_| is_knockout)?;
+        Some(u64::from(match round.stage {
+            Stage::ThirdPlace => self.board.size().next_power_of_two().ilog2() - 1,
+            Stage::Main | Stage::Losers | Stage::GrandFinal => round.number,
+        }))
     }
 
     /// Those whom a decided match of a bracket puts out.
     fn put_out_by(&self, bracket: &Bracket, id: MatchId) -> impl Iterator<Item = Seat> {
         let one = &self.board.matches()[id.index()];
-        let loser_goes_on = bracket
-            .fixture(id)
-            .loser_goes_to
-            .is_some_and(|next| self.board.get(next).is_some());
+        let next = bracket.fixture(id).loser_goes_to;
+        let loser_goes_on = next.is_some_and(|next| self.board.get(next).is_some());
         let stay = [one.outcome.winner, one.loser().filter(|_| loser_goes_on)];
         one.seats()
             .filter(move |seat| one.is_decided() && !stay.contains(&Some(*seat)))
@@ -105,10 +92,8 @@ impl Tournament {
             for (id, one) in matches {
                 is_settled &= one.is_decided();
                 beaten.extend(self.put_out_by(bracket, id));
-                third = one
-                    .outcome
-                    .winner
-                    .filter(|_| round.stage == Stage::ThirdPlace);
+                let is_for_third = round.stage == Stage::ThirdPlace;
+                third = one.outcome.winner.filter(|_| is_for_third);
             }
             for leavers in [beaten, Vec::from_iter(third)] {
                 for node in leavers.iter().filter_map(|seat| nodes[seat.index()].take()) {
@@ -121,11 +106,9 @@ impl Tournament {
                     Stage::Main | Stage::Losers | Stage::GrandFinal => field.len() == 0,
                 };
                 let place = is_settled.then_some(field.len() as u32 + 1 + u32::from(is_unwon));
+                let out_in = Some(round);
                 for seat in leavers {
-                    finishes[seat.index()] = Finish {
-                        place,
-                        out_in: Some(round),
-                    };
+                    finishes[seat.index()] = Finish { place, out_in };
                 }
             }
         }
@@ -188,11 +171,8 @@ impl Tournament {
             Tiebreak::HeadToHead => self.sum_over_matches(|one, seat| {
                 let is_level = |foe: Seat| keys[foe.index()] == keys[seat.index()];
                 let points = one.points_for(seat, self.settings.points);
-                if one.foe_of(seat).is_some_and(is_level) {
-                    2 * points
-                } else {
-                    0
-                }
+                let is_counted = one.foe_of(seat).is_some_and(is_level);
+                if is_counted { 2 * points } else { 0 }
             }),
         }
     }

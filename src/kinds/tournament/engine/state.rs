@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::board::{Board, Match, Outcome, Round, Status, leader};
-use super::bracket::Bracket;
+use super::bracket::{Bracket, Feed};
 use super::league;
 use super::swiss::{Draw, Pair};
 use crate::error::Result;
@@ -40,16 +40,12 @@ impl Tournament {
     pub fn new(settings: TournamentSettings, size: usize) -> Self {
         let matches = match settings.shape {
             FormatSettings::League { legs } => league::fixtures(size, legs),
-            FormatSettings::Knockout { .. }
-            | FormatSettings::Double { .. }
-            | FormatSettings::Swiss { .. } => Vec::new(),
+            _ => Vec::new(),
         };
         let mut tournament = Self::of(settings, size, matches);
         if let Some(bracket) = tournament.bracket.clone() {
-            tournament.fill(
-                &bracket,
-                (0..bracket.fixtures.len()).map(MatchId::from_index),
-            );
+            let all = (0..bracket.fixtures.len()).map(MatchId::from_index);
+            tournament.fill(&bracket, all);
         }
         tournament
     }
@@ -133,15 +129,11 @@ impl Tournament {
     /// Forfeits the fighter's matches, now and as they come.
     pub fn withdraw(&mut self, seat: Seat) {
         self.board.set_withdrawn(seat, true);
-        let own = self
-            .board
-            .ready()
-            .filter(|(_, ready)| ready.seats().contains(&seat));
+        let ready = self.board.ready();
+        let own = ready.filter(|(_, ready)| ready.seats().contains(&seat));
         for (id, ready) in own.map(|(id, ready)| (id, *ready)).collect_vec() {
-            let Match {
-                status, outcome, ..
-            } = self.meeting(ready.round, ready.sides);
-            self.decide(id, status, outcome);
+            let forfeited = self.meeting(ready.round, ready.sides);
+            self.decide(id, forfeited.status, forfeited.outcome);
         }
     }
 
@@ -160,18 +152,14 @@ impl Tournament {
     }
 
     pub fn rounds_paired(&self) -> u32 {
-        self.board
-            .matches()
-            .last()
-            .map_or(0, |last| last.round.number)
+        let last = self.board.matches().last();
+        last.map_or(0, |last| last.round.number)
     }
 
     pub fn rounds_to_pair(&self) -> u32 {
         match self.settings.shape {
             FormatSettings::Swiss { rounds } => rounds.saturating_sub(self.rounds_paired()),
-            FormatSettings::Knockout { .. }
-            | FormatSettings::Double { .. }
-            | FormatSettings::League { .. } => 0,
+            _ => 0,
         }
     }
 
@@ -202,11 +190,8 @@ impl Tournament {
         while let Some(id) = pending.pop_first() {
             let fixture = bracket.fixture(id);
             let sides = fixture.feeds.map(|feed| feed.seat(&self.board));
-            let is_waiting = fixture
-                .feeds
-                .iter()
-                .any(|feed| feed.awaited(&self.board).is_some());
-            let new = match is_waiting {
+            let is_awaited = |feed: &Feed| feed.awaited(&self.board).is_some();
+            let new = match fixture.feeds.iter().any(is_awaited) {
                 true => Match::undecided(fixture.round, sides, Status::Waiting),
                 false => self.meeting(fixture.round, sides),
             };
@@ -222,9 +207,8 @@ impl Tournament {
     /// Whether the grand final was the first loss of the fighter who came through the main bracket.
     fn needs_reset(&self, reset: MatchId) -> bool {
         let grand_final = &self.board.matches()[reset.index() - 1];
-        grand_final
-            .loser()
-            .is_some_and(|loser| grand_final.sides[0] == Some(loser))
+        let loser = grand_final.loser();
+        loser.is_some() && loser == grand_final.sides[0]
     }
 
     /// The matches of the round of a Swiss that was paired last.
@@ -234,9 +218,7 @@ impl Tournament {
             FormatSettings::Swiss { .. } => {
                 &matches[matches.partition_point(|one| one.round.number < last)..]
             }
-            FormatSettings::Knockout { .. }
-            | FormatSettings::Double { .. }
-            | FormatSettings::League { .. } => &[],
+            _ => &[],
         }
     }
 

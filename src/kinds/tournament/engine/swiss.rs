@@ -43,9 +43,7 @@ impl Draw {
     pub fn new(board: &Board, round: u32) -> Self {
         let points = |seat: &Seat| board.account(*seat).points;
         let staying = Seat::all(board.size()).filter(|seat| !board.account(*seat).has_withdrawn);
-        let seats = staying
-            .sorted_by_key(|seat| Reverse(points(seat)))
-            .collect_vec();
+        let seats = Vec::from_iter(staying.sorted_by_key(|seat| Reverse(points(seat))));
         let unit = seats.iter().map(points).fold(0, common_divisor).max(1);
 
         let mut draw = Self {
@@ -92,15 +90,12 @@ impl Draw {
 
     /// These pairs as [`Self::best`] would give them, or `None` unless they hold everyone once.
     pub fn adopt(&self, pairs: &[Pair]) -> Option<Vec<Pair>> {
-        self.matching_of(pairs)
-            .map(|matching| self.line_up(&matching))
+        Some(self.line_up(&self.matching_of(pairs)?))
     }
 
     /// Several pairings may be best, and which is found is the solver's affair.
     pub fn is_best(&self, pairs: &[Pair]) -> bool {
-        let cost = self
-            .matching_of(pairs)
-            .map(|matching| self.total(&matching));
+        let cost = self.matching_of(pairs).map(|given| self.total(&given));
         cost == Some(self.total(&self.solve()))
     }
 
@@ -116,19 +111,13 @@ impl Draw {
         };
         let ideal_gap = if a.points == b.points { a.group / 2 } else { 0 };
         let error = (lower - upper) as i64 - ideal_gap as i64;
-        [
-            self.meetings[upper][lower].into(),
-            0,
-            (a.points - b.points).pow(2),
-            error.pow(2),
-        ]
+        let meetings = self.meetings[upper][lower].into();
+        [meetings, 0, (a.points - b.points).pow(2), error.pow(2)]
     }
 
     fn total(&self, matching: &Matching) -> Cost {
-        let costs = matching
-            .pairs()
-            .map(|(upper, lower)| self.cost(upper, lower));
-        costs.fold([0; 4], |sum, cost| {
+        matching.pairs().fold([0; 4], |sum, (upper, lower)| {
+            let cost = self.cost(upper, lower);
             std::array::from_fn(|at| sum[at] + cost[at])
         })
     }
@@ -153,10 +142,7 @@ impl Draw {
         }
         // Narrow numbers are faster, but the solver needs room to add them up.
         if weigh(worst) < i128::from(i64::MAX / 64) {
-            let narrow = weights
-                .into_iter()
-                .map(|weight| weight as i64)
-                .collect_vec();
+            let narrow = Vec::from_iter(weights.into_iter().map(|weight| weight as i64));
             return Matching(min_weight_perfect_matching(&narrow, places));
         }
         Matching(min_weight_perfect_matching(&weights, places))
@@ -184,22 +170,16 @@ impl Draw {
                 }
                 (upper, lower) => (upper.seat, lower.map(|lower| lower.seat)),
             };
-        matching
-            .pairs()
-            .map(sides)
-            .sorted_by_key(|(_, b)| b.is_none())
-            .collect()
+        let pairs = matching.pairs().map(sides);
+        pairs.sorted_by_key(|(_, b)| b.is_none()).collect()
     }
 }
 
 impl Matching {
     /// The upper rank, then the lower.
     fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.0
-            .iter()
-            .copied()
-            .enumerate()
-            .filter(|(own, foe)| own < foe)
+        let both_ways = self.0.iter().copied().enumerate();
+        both_ways.filter(|(own, foe)| own < foe)
     }
 }
 

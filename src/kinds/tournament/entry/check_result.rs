@@ -13,22 +13,22 @@ use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Seat, Side, Winne
 impl EntryChecker<'_> {
     /// By a name, an id, or the label that tells namesakes apart.
     fn meant_by(&self, fighter: &FighterRef) -> Vec<Seat> {
-        let found = match (self.index.candidates(fighter), fighter) {
-            (none, FighterRef::Name(name)) if none.is_empty() => self
-                .labels
-                .iter()
-                .positions(|label| is_typed_alike(label, name))
-                .collect(),
+        let mut found = self.index.candidates(fighter);
+        match fighter {
+            FighterRef::Name(name) if found.is_empty() => {
+                let labels = self.labels.iter();
+                found.extend(labels.positions(|label| is_typed_alike(label, name)));
+            }
+            FighterRef::Name(_) => {}
             // A fighter may be called what looks like an id.
-            (found, FighterRef::Id(_)) => match self
-                .index
-                .candidates(&FighterRef::Name(fighter.to_string()))
-            {
-                none if none.is_empty() => found,
-                named => named,
-            },
-            (found, _) => found,
-        };
+            FighterRef::Id(_) => {
+                let as_name = FighterRef::Name(fighter.to_string());
+                let named = self.index.candidates(&as_name);
+                if !named.is_empty() {
+                    found = named;
+                }
+            }
+        }
         found.into_iter().map(Seat::from_index).collect()
     }
 
@@ -62,24 +62,17 @@ impl EntryChecker<'_> {
         }
         let name = &self.fighters[self.seat(fighter)?.index()].name;
         let [a, b] = pair.map(|seat| self.wording().label(seat));
-        Err(Error::failed(format!(
-            "{name} is not in match {id}, which is {a} v {b}"
-        )))
+        let cause = format!("{name} is not in match {id}, which is {a} v {b}");
+        Err(Error::failed(cause))
     }
 
     pub(super) fn only_match_of(&self, fighters: &[FighterRef]) -> Result<MatchId> {
-        let seats: Vec<Seat> = fighters
-            .iter()
-            .map(|fighter| self.seat(fighter))
-            .try_collect()?;
+        let seats: Vec<Seat> = fighters.iter().map(|one| self.seat(one)).try_collect()?;
         let ready = self.engine.tournament.board.ready();
         let theirs = ready.filter(|(_, one)| seats.iter().all(|seat| one.seats().contains(seat)));
         let ids = theirs.map(|(id, _)| id).collect_vec();
-        let who = match seats
-            .iter()
-            .map(|seat| self.wording().label(*seat))
-            .join(" v ")
-        {
+        let mut labels = seats.iter().map(|seat| self.wording().label(*seat));
+        let who = match labels.join(" v ") {
             nobody if nobody.is_empty() => "the tournament".to_owned(),
             names => names,
         };
@@ -92,12 +85,9 @@ impl EntryChecker<'_> {
                 )),
             ),
             _ => {
-                let numbers = first_few(&ids, 12);
-                Err(Error::usage(format!(
-                    "{who} has {} to play: {numbers}",
-                    count(ids.len(), "match")
-                ))
-                .hint("give the number of the match after the battle"))
+                let (matches, numbers) = (count(ids.len(), "match"), first_few(&ids, 12));
+                let cause = format!("{who} has {matches} to play: {numbers}");
+                Err(Error::usage(cause).hint("give the number of the match after the battle"))
             }
         }
     }
@@ -107,14 +97,12 @@ impl EntryChecker<'_> {
         let tournament = &self.engine.tournament;
         let Some(one) = self.matched(id) else {
             let last = tournament.board.matches().len();
-            let later = if tournament.rounds_to_pair() > 0 {
-                " until the next round is paired"
-            } else {
-                ""
+            let later = match tournament.rounds_to_pair() {
+                0 => "",
+                _ => " until the next round is paired",
             };
-            return Err(Error::failed(format!(
-                "there is no match {id}: they run from 1 to {last}{later}"
-            )));
+            let cause = format!("there is no match {id}: they run from 1 to {last}{later}");
+            return Err(Error::failed(cause));
         };
         let cause = match (one.pair(), one.status) {
             (Some(pair), _) => return Ok((*one, pair)),
@@ -135,21 +123,16 @@ impl EntryChecker<'_> {
     ) -> Result<(Match, Decision)> {
         let (one, pair) = self.contested(id)?;
         let seat = |fighter| self.seat_in(id, pair, fighter);
+        let is_side = |fighter, side: usize| self.meant_by(fighter).contains(&pair[side]);
         let sides = match &reported.sides {
             // Two namesakes stand as they do in the fixtures.
-            Some([a, b])
-                if self.meant_by(a).contains(&pair[0]) && self.meant_by(b).contains(&pair[1]) =>
-            {
-                pair
-            }
+            Some([a, b]) if is_side(a, 0) && is_side(b, 1) => pair,
             Some([a, b]) => [seat(a)?, seat(b)?],
             None => pair,
         };
         if sides[0] == sides[1] {
-            return Err(Error::failed(format!(
-                "{} cannot meet itself",
-                self.wording().label(sides[0])
-            )));
+            let name = self.wording().label(sides[0]);
+            return Err(Error::failed(format!("{name} cannot meet itself")));
         }
         let won_by = |winner: Seat, score: Option<[u32; 2]>| Outcome {
             score: score
@@ -179,17 +162,14 @@ impl EntryChecker<'_> {
                 self.outcome(id, sides, *score, winner.transpose()?)?
             }
         };
-        let is_forfeit = matches!(reported.claim, Claim::Forfeit { .. });
-        Ok((
-            one,
-            Decision {
-                id,
-                sides,
-                outcome,
-                is_forfeit,
-                played_on: reported.played_on,
-            },
-        ))
+        let decision = Decision {
+            id,
+            sides,
+            outcome,
+            is_forfeit: matches!(reported.claim, Claim::Forfeit { .. }),
+            played_on: reported.played_on,
+        };
+        Ok((one, decision))
     }
 
     fn outcome(
@@ -200,23 +180,19 @@ impl EntryChecker<'_> {
         named: Option<Seat>,
     ) -> Result<Outcome> {
         let ahead = score.and_then(|score| leader(sides, score));
-        let format = self.engine.tournament.settings.format();
-        match (named, ahead) {
-            (Some(named), Some(ahead)) if named != ahead => {
-                let [named, ahead] = [named, ahead].map(|seat| self.wording().label(seat));
-                Err(Error::failed(format!(
-                    "the winner of match {id} is {named}, but {ahead} has the higher score"
-                )))
-            }
-            (None, None) if format.is_bracket() => Err(Error::failed(format!(
-                "match {id} cannot be a tie: in a {} somebody goes on",
-                format.title()
-            ))
-            .hint("name the winner; with a level score, that is a shoot-out")),
-            _ => Ok(Outcome {
-                score,
-                winner: named.or(ahead),
-            }),
+        if let Some((named, ahead)) = named.zip(ahead).filter(|(named, ahead)| named != ahead) {
+            let [named, ahead] = [named, ahead].map(|seat| self.wording().label(seat));
+            return Err(Error::failed(format!(
+                "the winner of match {id} is {named}, but {ahead} has the higher score"
+            )));
         }
+        let (winner, format) = (named.or(ahead), self.engine.tournament.settings.format());
+        if winner.is_none() && format.is_bracket() {
+            let title = format.title();
+            let cause = format!("match {id} cannot be a tie: in a {title} somebody goes on");
+            let hint = "name the winner; with a level score, that is a shoot-out";
+            return Err(Error::failed(cause).hint(hint));
+        }
+        Ok(Outcome { score, winner })
     }
 }

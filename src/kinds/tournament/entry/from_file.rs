@@ -52,10 +52,7 @@ impl EntryChecker<'_> {
         };
         let playable = self.wording().playable();
         let (mut left, mut repeats) = (file.rows.iter().collect_vec(), Vec::new());
-        if left
-            .iter()
-            .all(|(_, reported)| reported.played_on.is_some())
-        {
+        if left.iter().all(|(_, row)| row.played_on.is_some()) {
             left.sort_by_key(|(_, reported)| reported.played_on);
         }
         // Rows that are there already come first, so that no other takes their matches.
@@ -85,10 +82,8 @@ impl EntryChecker<'_> {
                 break self.doubts(&repeats, side_order);
             }
             if self.summary.entered == entered || unknown == MOST_UNKNOWN {
-                break refused
-                    .into_iter()
-                    .map(|((line, _), error)| (*line, error))
-                    .collect();
+                let refused = refused.into_iter();
+                break refused.map(|((line, _), error)| (*line, error)).collect();
             }
             left = refused.into_iter().map(|(row, _)| row).collect();
         };
@@ -112,11 +107,8 @@ impl EntryChecker<'_> {
 
     /// Whether a decided match has this row's fighters and result, and no other day.
     fn has_already(&self, reported: &ReportedResult, side_order: SideOrder) -> bool {
-        let seats = reported
-            .sides
-            .as_ref()
-            .map(|sides| sides.each_ref().map(|side| self.only_seat(side)));
-        let Some([Some(a), Some(b)]) = seats else {
+        let seats = |[a, b]: &[_; 2]| self.only_seat(a).zip(self.only_seat(b));
+        let Some((a, b)) = reported.sides.as_ref().and_then(seats) else {
             return false;
         };
         self.matches_of([a, b]).any(|(id, one)| {
@@ -133,10 +125,7 @@ impl EntryChecker<'_> {
     }
 
     fn repeats(&self, id: MatchId, one: &Match, reported: &ReportedResult) -> bool {
-        one.has_result()
-            && self
-                .decision(id, reported)
-                .is_ok_and(|(_, new)| new.repeats(one))
+        one.has_result() && matches!(self.decision(id, reported), Ok((_, new)) if new.repeats(one))
     }
 
     fn take_row(
@@ -198,17 +187,15 @@ impl EntryChecker<'_> {
         let is_ready = |(_, one): &Numbered| one.status == Status::Ready;
         let is_open = |(id, _): &Numbered| !self.claimed.contains(id);
         let suiting = theirs.clone().filter(has_its_sides);
-        let decided = suiting
-            .clone()
-            .filter(|one| one.1.is_decided() && day(one) != Day::Other);
+        let may_be_it = |one: &Numbered| one.1.is_decided() && day(one) != Day::Other;
+        let decided = suiting.clone().filter(may_be_it);
         let open = decided.clone().filter(is_open);
 
         // Then the row corrects that match, or is at odds with it.
         let is_meant =
             |one: &Numbered| reading.is_cumulative || self.is_a_league() && day(one) == Day::Same;
-        if let Some((id, _)) =
-            (open.clone().filter(repeats).min_by_key(day)).or(open.clone().find(is_meant))
-        {
+        let repeated = open.clone().filter(repeats).min_by_key(day);
+        if let Some((id, _)) = repeated.or(open.clone().find(is_meant)) {
             return Ok(id);
         }
         let [a, b] = [a, b].map(|seat| self.wording().label(seat));
@@ -219,10 +206,8 @@ impl EntryChecker<'_> {
             .hint(BY_NUMBER))
         };
         let correctable = open.clone().exactly_one().ok().filter(|_| self.may_replace);
-        let may_correct = open
-            .clone()
-            .next()
-            .filter(|_| self.may_replace && self.is_a_league());
+        let first_open = open.clone().next();
+        let may_correct = first_open.filter(|_| self.may_replace && self.is_a_league());
         match (suiting.clone().find(is_ready), may_correct) {
             (Some((ready, _)), Some((earlier, _))) => return in_doubt([earlier, ready]),
             (Some((ready, _)), None) => return Ok(ready),
@@ -230,7 +215,7 @@ impl EntryChecker<'_> {
         }
         if let Some((turned, _)) = theirs.clone().find(is_ready)
             && reading.side_order == SideOrder::Usual
-            && open.clone().next().is_none()
+            && first_open.is_none()
         {
             return Ok(turned);
         }
@@ -246,21 +231,16 @@ impl EntryChecker<'_> {
 
     /// Those repeats that could as well be the result of their pair's next match, each with its line.
     fn doubts(&self, repeats: &[Repeat], side_order: SideOrder) -> Vec<(u32, Error)> {
-        let doubt = |&Repeat {
-                         line,
-                         id,
-                         sides,
-                         is_dated,
-                     }: &Repeat| {
-            let ready = self
-                .matches_of(sides)
-                .filter(|(_, one)| one.status == Status::Ready);
+        let doubt = |repeat: &Repeat| {
+            let (id, sides) = (repeat.id, repeat.sides);
+            let theirs = self.matches_of(sides);
+            let ready = theirs.filter(|(_, one)| one.status == Status::Ready);
             // The same file given twice would pass over a leg. One with dates may be of any later week.
-            let mut next = ready.take(if is_dated { usize::MAX } else { 1 });
+            let mut next = ready.take(if repeat.is_dated { usize::MAX } else { 1 });
             let (next, _) = next.find(|(_, one)| self.has_sides(one, sides, side_order))?;
             let cause =
                 format!("it has the result of match {id}, and could be that or match {next}");
-            Some((line, Error::failed(cause).hint(BY_NUMBER)))
+            Some((repeat.line, Error::failed(cause).hint(BY_NUMBER)))
         };
         let doubts = repeats.iter().filter_map(doubt).collect_vec();
         // A file that has every earlier result, and more than those in doubt, is one that has grown.

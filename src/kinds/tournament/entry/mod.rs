@@ -55,7 +55,6 @@ pub struct EntrySummary {
     pub entered: usize,
     /// Results that were there already.
     pub repeated: usize,
-
     /// A round of a Swiss that was paired on what has now changed, and can still be paired anew.
     pub outdated_round: Option<u32>,
 }
@@ -112,7 +111,6 @@ struct EntryChecker<'a> {
     by_pair: BTreeMap<[Seat; 2], BTreeSet<MatchId>>,
     /// The matches that a row of the file has been taken for.
     claimed: BTreeSet<MatchId>,
-
     reopened: Vec<String>,
     summary: EntrySummary,
 }
@@ -128,7 +126,6 @@ impl<'a> EntryChecker<'a> {
             may_replace,
             by_pair: BTreeMap::new(),
             claimed: BTreeSet::new(),
-
             reopened: Vec::new(),
             summary: EntrySummary::default(),
         }
@@ -184,13 +181,11 @@ impl<'a> EntryChecker<'a> {
         let tournament = &self.engine.tournament;
         let changes_points = |(id, before): &Before| {
             let points = |one: &Match, seat| one.points_for(seat, tournament.settings.points);
-            before
-                .zip(self.matched(*id))
-                .is_some_and(|(before, after)| {
-                    after
-                        .seats()
-                        .any(|seat| points(&before, seat) != points(after, seat))
-                })
+            let Some((old, new)) = before.zip(self.matched(*id)) else {
+                return false;
+            };
+            new.seats()
+                .any(|seat| points(&old, seat) != points(new, seat))
         };
         let is_outdated = match action {
             _ if !step.pairs.is_empty() => false,
@@ -208,35 +203,29 @@ impl<'a> EntryChecker<'a> {
         let tournament = &self.engine.tournament;
         let (format, round) = (tournament.settings.format(), tournament.rounds_paired());
         if format != TournamentFormat::Swiss {
-            return Err(Error::usage(format!(
-                "only a Swiss is paired round by round, and this is a {}",
-                format.title()
-            )));
+            let title = format.title();
+            let cause = format!("only a Swiss is paired round by round, and this is a {title}");
+            return Err(Error::usage(cause));
         }
         if !tournament.can_pair_anew() {
-            return Err(
-                Error::failed(format!("round {round} has begun, so its pairs stand"))
-                    .hint("undo its results first, if nobody has really played"),
-            );
+            let error = Error::failed(format!("round {round} has begun, so its pairs stand"));
+            return Err(error.hint("undo its results first, if nobody has really played"));
         }
         self.enter(EntryAction::Pair)
     }
 
     fn index_pair(&mut self, id: MatchId) {
         if let Some([a, b]) = self.matched(id).and_then(Match::pair) {
-            self.by_pair
-                .entry([a.min(b), a.max(b)])
-                .or_default()
-                .insert(id);
+            let pair = [a.min(b), a.max(b)];
+            self.by_pair.entry(pair).or_default().insert(id);
         }
     }
 
     /// Those that a pair has now, in the order of their numbers.
     fn matches_of(&self, [a, b]: [Seat; 2]) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
         let indexed = self.by_pair.get(&[a.min(b), a.max(b)]).into_iter();
-        let matches = indexed
-            .flatten()
-            .filter_map(|&id| Some((id, self.matched(id)?)));
+        let ids = indexed.flatten();
+        let matches = ids.filter_map(|&id| Some((id, self.matched(id)?)));
         matches.filter(move |(_, one)| one.is_between([a, b]))
     }
 
@@ -249,9 +238,8 @@ impl<'a> EntryChecker<'a> {
         let is_to_play = |one: &Match| !one.is_decided() && one.seats().contains(&seat);
         let has_rounds_left = tournament.rounds_to_pair() > 0 && !tournament.is_over();
         if !has_rounds_left && !tournament.board.matches().iter().any(is_to_play) {
-            return Err(Error::failed(format!(
-                "{name} has no match left to withdraw from"
-            )));
+            let cause = format!("{name} has no match left to withdraw from");
+            return Err(Error::failed(cause));
         }
         self.enter(EntryAction::Withdraw(seat))
     }
@@ -270,17 +258,13 @@ impl<'a> EntryChecker<'a> {
         if decision.repeats(&one) && !is_redated {
             self.summary.repeated += 1;
         } else if self.claimed.contains(&id) {
-            return Err(
-                Error::failed(format!("another row has given match {id} another result"))
-                    .hint("keep one row for each match"),
-            );
+            let cause = format!("another row has given match {id} another result");
+            return Err(Error::failed(cause).hint("keep one row for each match"));
         } else if one.is_decided() && !self.may_replace {
             let on = day.map(|day| format!(" on {day}")).unwrap_or_default();
-            let result = self.wording().result(&one) + &on;
-            return Err(
-                Error::failed(format!("match {id} is decided already: {result}"))
-                    .hint(message!("give {} to change its result", Setting::Replace)),
-            );
+            let result = self.wording().result(&one);
+            let error = Error::failed(format!("match {id} is decided already: {result}{on}"));
+            return Err(error.hint(message!("give {} to change its result", Setting::Replace)));
         } else {
             self.enter(EntryAction::Decide(decision))?;
         }

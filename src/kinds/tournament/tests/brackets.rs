@@ -23,42 +23,31 @@ fn won_by_better_seeds(format: TournamentFormat, size: usize) -> Tournament {
 }
 
 fn places(tournament: &Tournament) -> Vec<u32> {
-    tournament
-        .finishes()
-        .iter()
-        .map(|finish| finish.place.unwrap())
-        .collect()
+    let finishes = tournament.finishes().into_iter();
+    finishes.map(|finish| finish.place.unwrap()).collect()
 }
 
 #[test]
 fn seeds_and_places_are_the_usual_ones() {
     assert_eq!(seed_order(8).iter().flatten().join(" "), "1 8 4 5 2 7 3 6");
-    assert_eq!(
-        places(&won_by_better_seeds(TournamentFormat::Knockout, 9)),
-        [1, 2, 3, 4, 5, 5, 5, 5, 9]
-    );
-    assert_eq!(
-        places(&won_by_better_seeds(TournamentFormat::Knockout, 3)),
-        [1, 2, 3]
-    );
-    assert_eq!(
-        places(&won_by_better_seeds(TournamentFormat::Double, 9)),
-        [1, 2, 3, 4, 5, 5, 7, 7, 9]
-    );
-    assert_eq!(
-        places(&won_by_better_seeds(TournamentFormat::Double, 2)),
-        [1, 2]
-    );
+    for (format, expected) in [
+        (TournamentFormat::Knockout, &[1, 2, 3, 4, 5, 5, 5, 5, 9][..]),
+        (TournamentFormat::Knockout, &[1, 2, 3]),
+        (TournamentFormat::Double, &[1, 2, 3, 4, 5, 5, 7, 7, 9]),
+        (TournamentFormat::Double, &[1, 2]),
+    ] {
+        let played = won_by_better_seeds(format, expected.len());
+        assert_eq!(places(&played), expected);
+    }
 }
 
 #[test]
 fn losers_rounds_follow_the_main_round_that_feeds_them() {
     let double = won_by_better_seeds(TournamentFormat::Double, 8);
     let rounds = double.board.matches().iter().map(|one| one.round).dedup();
+    let mut names = rounds.map(|round| format!("{} {}", round.stage, round.number));
     assert_eq!(
-        rounds
-            .map(|round| format!("{} {}", round.stage, round.number))
-            .join(", "),
+        names.join(", "),
         "main 1, main 2, losers 1, losers 2, main 3, losers 3, losers 4, grand_final 1"
     );
 }
@@ -69,9 +58,7 @@ fn brackets_are_the_expected_ones() {
     type Row = (String, usize, String, u32, u32, u32, u32);
     let mut file = csv::Reader::from_path(real_data("expected/brackets.csv")).unwrap();
     let rows: Vec<Row> = file.deserialize().try_collect().unwrap();
-    let brackets = rows
-        .chunk_by(|a, b| (&a.0, a.1) == (&b.0, b.1))
-        .collect_vec();
+    let brackets = rows.chunk_by(|a, b| a.0 == b.0 && a.1 == b.1).collect_vec();
     assert_eq!(brackets.len(), 14);
     for rows in brackets {
         let (kind, size, ..) = &rows[0];
@@ -81,19 +68,11 @@ fn brackets_are_the_expected_ones() {
         let played = won_by_better_seeds(TournamentFormat::from_name(kind).unwrap(), *size);
         let found = played.board.matches().iter().map(|one| {
             let [a, b] = one.pair().unwrap().map(|seat| seat.0);
-            (
-                one.round.stage.name(),
-                one.round.number,
-                a.min(b),
-                a.max(b),
-                one.outcome.winner.unwrap().0,
-            )
+            let (round, winner) = (one.round, one.outcome.winner.unwrap().0);
+            (round.stage.name(), round.number, a.min(b), a.max(b), winner)
         });
-        assert_eq!(
-            found.sorted().collect_vec(),
-            expected.sorted().collect_vec(),
-            "{kind} of {size}"
-        );
+        let found = found.sorted().collect_vec();
+        assert_eq!(found, expected.sorted().collect_vec(), "{kind} of {size}");
     }
 }
 
@@ -103,10 +82,8 @@ fn after_a_double_forfeit_the_next_opponent_walks_through() {
     knockout.decide(MatchId(1), Status::Forfeit, Outcome::default());
     win(&mut knockout, MatchId(2), Some(Seat(3)));
     assert_eq!(knockout.board.matches()[2].status, Status::Bye);
-    assert_eq!(
-        (knockout.champion(), places(&knockout)),
-        (Some(Seat(3)), vec![2, 2, 1, 2])
-    );
+    assert_eq!(knockout.champion(), Some(Seat(3)));
+    assert_eq!(places(&knockout), [2, 2, 1, 2]);
 }
 
 #[test]
@@ -118,10 +95,8 @@ fn group_mates_do_not_meet_in_round_one() {
             group,
             tier,
         };
-        let qualifiers = &(0..advance)
-            .cartesian_product(0..groups)
-            .map(qualifier)
-            .collect_vec();
+        let tiers_and_groups = (0..advance).cartesian_product(0..groups);
+        let qualifiers = &tiers_and_groups.map(qualifier).collect_vec();
         let setup = NewTournament {
             format,
             options: TournamentOptions::default(),
@@ -133,15 +108,11 @@ fn group_mates_do_not_meet_in_round_one() {
 
         let case = format!("{format} of {advance} from each of {groups}: {order:?}");
         let seeded = order.iter().map(|&at| qualifiers[at]).collect_vec();
-        assert!(
-            clashes.is_empty() && seeded.is_sorted_by_key(|one| one.tier),
-            "{case}"
-        );
+        assert!(clashes.is_empty(), "{case}");
+        assert!(seeded.is_sorted_by_key(|one| one.tier), "{case}");
         for (seed, foe) in first_foes(format, seeded.len()).into_iter().enumerate() {
-            assert!(
-                foe.is_none_or(|foe| seeded[foe].group != seeded[seed].group),
-                "{case}"
-            );
+            let group_of_foe = foe.map(|foe| seeded[foe].group);
+            assert_ne!(group_of_foe, Some(seeded[seed].group), "{case}");
         }
     }
 }

@@ -8,19 +8,11 @@ use super::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::model::{MatchId, Seat};
 
 fn tournament(format: TournamentFormat, options: &TournamentOptions, size: usize) -> Tournament {
-    Tournament::new(
-        TournamentSettings::new(format, options, size).unwrap(),
-        size,
-    )
+    let settings = TournamentSettings::new(format, options, size).unwrap();
+    Tournament::new(settings, size)
 }
 
 fn win(tournament: &mut Tournament, id: MatchId, winner: Option<Seat>) {
-    tournament.decide(
-        id,
-        Status::Entered,
-        Outcome {
-            score: None,
-            winner,
-        },
-    );
+    let score = None;
+    tournament.decide(id, Status::Entered, Outcome { score, winner });
 }

@@ -50,26 +50,14 @@ fn moves() -> impl Strategy<Value = Move> {
 
 fn begin(format: TournamentFormat, options: &TournamentOptions, size: usize) -> Store {
     let (store, seed) = (Store::in_memory().unwrap(), Seed(size as i64));
-    let Pool {
-        roster, fighters, ..
-    } = Pool::store(&store, "sample-heroes").unwrap();
-    let everyone = Cast::new(
-        rules("arena", &["max_turns=6"]).unwrap(),
-        &roster.attributes,
-        fighters,
-        None,
-    );
-    let cast = everyone
-        .unwrap()
-        .select(&Selection::Drawn(size), seed)
-        .unwrap();
-    let plan = plan(
-        Contestants::new(cast, &roster),
-        TournamentSettings::new(format, options, size).unwrap(),
-    );
-    start::store_plan(plan, seed, None, &[], || Ok(store))
-        .unwrap()
-        .0
+    let pool = Pool::store(&store, "sample-heroes").unwrap();
+    let arena = rules("arena", &["max_turns=6"]).unwrap();
+    let everyone = Cast::new(arena, &pool.roster.attributes, pool.fighters, None).unwrap();
+    let cast = everyone.select(&Selection::Drawn(size), seed).unwrap();
+    let settings = TournamentSettings::new(format, options, size).unwrap();
+    let plan = plan(Contestants::new(cast, &pool.roster), settings);
+    let (store, _) = start::store_plan(plan, seed, None, &[], || Ok(store)).unwrap();
+    store
 }
 
 fn simulate(store: &Store, steps: u64) {
@@ -80,9 +68,8 @@ fn simulate(store: &Store, steps: u64) {
 
 /// Whether it was entered.
 fn enter(store: &Store, action: Move) -> bool {
-    let board = Tournament::read(store, &find::by_id(store, BATTLE).unwrap())
-        .unwrap()
-        .board;
+    let battle = find::by_id(store, BATTLE).unwrap();
+    let board = Tournament::read(store, &battle).unwrap().board;
     let fighters = store.seated_fighters(BATTLE).unwrap();
     let named = |seat: Seat| FighterRef::Id(fighters[seat.index()].id);
     let (all, ready) = (board.numbered().collect_vec(), board.ready().collect_vec());
@@ -107,17 +94,10 @@ fn enter(store: &Store, action: Move) -> bool {
         }
         Move::Forfeit(at, is_absent) => {
             let (id, one) = *at.get(&all);
-            let absent = one
-                .seats()
-                .zip(is_absent)
-                .filter(|(_, is_absent)| *is_absent);
-            reported(
-                id,
-                Claim::Forfeit {
-                    absent: absent.map(|(seat, _)| named(seat)).collect(),
-                    score: (id.0 % 2 == 0).then_some([3, 0]),
-                },
-            )
+            let absent = one.seats().zip(is_absent).filter(|side| side.1);
+            let absent = absent.map(|(seat, _)| named(seat)).collect();
+            let score = (id.0 % 2 == 0).then_some([3, 0]);
+            reported(id, Claim::Forfeit { absent, score })
         }
         Move::Withdraw(at) => {
             EntryRequest::Withdraw(named(Seat::from_index(at.index(board.size()))))
@@ -146,16 +126,10 @@ fn state(store: &Store) -> Vec<String> {
         ("battles", "status, winner_seat"),
     ];
     let rows = |(view, columns)| {
-        store.all(
-            &format!("SELECT '{view}' || json_array({columns}) FROM {view} ORDER BY 1"),
-            [],
-            |row| row.get(0),
-        )
+        let sql = format!("SELECT '{view}' || json_array({columns}) FROM {view} ORDER BY 1");
+        store.all(&sql, [], |row| row.get(0)).unwrap()
     };
-    views
-        .into_iter()
-        .flat_map(|view| rows(view).unwrap())
-        .collect()
+    views.into_iter().flat_map(rows).collect()
 }
 
 fn options() -> impl Strategy<Value = TournamentOptions> {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::*;
+use crate::kinds::tournament::engine::board::Match;
 use crate::kinds::tournament::engine::ranking::PARTS_OF_ONE;
 use crate::kinds::tournament::engine::swiss::Pair;
 use crate::kinds::tournament::settings::{Tiebreak, in_points};
@@ -15,15 +16,11 @@ use crate::rng::{Dice, Purpose};
 fn cost(swiss: &Tournament, pairs: &[Pair]) -> [i64; 5] {
     let points = |seat: Seat| swiss.board.account(seat).points;
     let everyone = pairs.iter().flat_map(|&(a, b)| [Some(a), b]).flatten();
-    let ranked = everyone
-        .sorted_by_key(|&seat| (Reverse(points(seat)), seat))
-        .collect_vec();
+    let ranked = Vec::from_iter(everyone.sorted_by_key(|&seat| (Reverse(points(seat)), seat)));
     let rank = |seat| ranked.iter().position(|other| *other == seat).unwrap() as i64;
     let times = |a, b| {
-        let earlier = swiss.board.matches().iter();
-        earlier
-            .filter(|one| one.sides == [Some(a), b] || one.sides == [b, Some(a)])
-            .count() as i64
+        let is_theirs = |one: &&Match| one.sides == [Some(a), b] || one.sides == [b, Some(a)];
+        swiss.board.matches().iter().filter(is_theirs).count() as i64
     };
     let mut cost = [0; 5];
     for &(a, b) in pairs {
@@ -31,15 +28,9 @@ fn cost(swiss: &Tournament, pairs: &[Pair]) -> [i64; 5] {
             (cost[1], cost[2]) = (times(a, None), -rank(a));
             continue;
         };
-        let group = ranked
-            .iter()
-            .filter(|other| points(**other) == points(a))
-            .count() as i64;
-        let ideal = if points(a) == points(foe) {
-            group / 2
-        } else {
-            0
-        };
+        let is_level = |other: &Seat| points(*other) == points(a);
+        let group = ranked.iter().copied().filter(is_level).count() as i64;
+        let ideal = if is_level(&foe) { group / 2 } else { 0 };
         cost[0] += times(a, b);
         cost[3] += (points(a) - points(foe)).pow(2);
         cost[4] += ((rank(a) - rank(foe)).abs() - ideal).pow(2);
@@ -65,12 +56,10 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
     let (mut rounds, mut dead_ends) = (0, 0);
     for (size, seed) in (2..=10).cartesian_product(0..12) {
         let mut dice = Dice::new(Seed(seed), Purpose::Trial, size as u64);
-        let points = ["1,0.5,0", "3,1,0", "100,0.01,0"][seed as usize % 3]
-            .parse()
-            .ok();
+        let points = ["1,0.5,0", "3,1,0", "100,0.01,0"][seed as usize % 3];
         let options = TournamentOptions {
             rounds: Some((size as u32 - 1) | 1),
-            points,
+            points: points.parse().ok(),
             ..TournamentOptions::default()
         };
         let mut swiss = tournament(TournamentFormat::Swiss, &options, size);
@@ -84,12 +73,8 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
             let ((least, _), (most, worst)) = costs.minmax().into_option().unwrap();
 
             let pairs = draw.best();
-            assert_eq!(
-                cost(&swiss, &pairs),
-                least,
-                "round {} of {size}",
-                draw.round
-            );
+            let round = draw.round;
+            assert_eq!(cost(&swiss, &pairs), least, "round {round} of {size}");
             assert!(draw.is_best(&pairs) && draw.is_best(&worst) == (most == least));
             rounds += 1;
             dead_ends += usize::from(least[0] > 0 && draw.size() == size);
@@ -103,10 +88,8 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
             }
         }
     }
-    assert!(
-        rounds > 400 && dead_ends > 3,
-        "{rounds} rounds, {dead_ends} dead ends"
-    );
+    assert!(rounds > 400, "{rounds} rounds");
+    assert!(dead_ends > 3, "{dead_ends} dead ends");
 }
 
 #[test]
@@ -117,26 +100,17 @@ fn side_a_goes_to_whoever_has_had_it_less() {
     swiss.add_round(1, &first);
     win(&mut swiss, MatchId(1), Some(Seat(1)));
     win(&mut swiss, MatchId(2), Some(Seat(4)));
-    assert_eq!(
-        swiss.due_draw().unwrap().best(),
-        [(Seat(4), Some(Seat(1))), (Seat(3), Some(Seat(2)))]
-    );
+    let second = swiss.due_draw().unwrap().best();
+    assert_eq!(second, [(Seat(4), Some(Seat(1))), (Seat(3), Some(Seat(2)))]);
 }
 
 /// Each line as `place. seat: points tie-breaks`.
 fn table(tournament: &Tournament) -> Vec<String> {
     let lines = tournament.table().into_iter().map(|line| {
         let points = in_points(tournament.board.account(line.seat).points);
-        let mut tiebreaks = line
-            .tiebreaks
-            .iter()
-            .map(|parts| *parts as f64 / PARTS_OF_ONE as f64);
-        format!(
-            "{}. {}: {points} {}",
-            line.place,
-            line.seat,
-            tiebreaks.join(" ")
-        )
+        let value = |parts: &i64| *parts as f64 / PARTS_OF_ONE as f64;
+        let tiebreaks = line.tiebreaks.iter().map(value).join(" ");
+        format!("{}. {}: {points} {tiebreaks}", line.place, line.seat)
     });
     lines.collect()
 }
@@ -145,10 +119,8 @@ fn table(tournament: &Tournament) -> Vec<String> {
 fn a_swiss_is_ranked_with_a_bye_a_forfeit_and_a_withdrawal() {
     let mut swiss = tournament(TournamentFormat::Swiss, &TournamentOptions::default(), 5);
     let pairs = |pairs: &[(u32, u32)]| {
-        pairs
-            .iter()
-            .map(|&(a, b)| (Seat(a), (b > 0).then_some(Seat(b))))
-            .collect_vec()
+        let pair = |&(a, b): &(u32, u32)| (Seat(a), (b > 0).then_some(Seat(b)));
+        pairs.iter().map(pair).collect_vec()
     };
     swiss.add_round(1, &pairs(&[(1, 3), (2, 4), (5, 0)]));
     win(&mut swiss, MatchId(1), Some(Seat(1)));
@@ -193,31 +165,14 @@ fn a_league_is_ranked_by_scores_and_then_head_to_head() {
         ];
         while let Some((id, [a, b])) = league.next_to_play() {
             let turned = scores.map(|(a, b, of_a, of_b)| (b, a, of_b, of_a));
-            match scores
-                .iter()
-                .chain(&turned)
-                .find(|score| (score.0, score.1) == (a.0, b.0))
-            {
-                Some(&(.., of_a, of_b)) => {
-                    let winner = Some(if of_a > of_b { a } else { b });
-                    league.decide(
-                        id,
-                        Status::Entered,
-                        Outcome {
-                            score: Some([of_a, of_b]),
-                            winner,
-                        },
-                    );
-                }
-                None => league.decide(
-                    id,
-                    Status::Forfeit,
-                    Outcome {
-                        score: None,
-                        winner: Some(Seat(3)),
-                    },
-                ),
-            }
+            let mut both_ways = scores.iter().chain(&turned);
+            let found = both_ways.find(|score| (score.0, score.1) == (a.0, b.0));
+            let score = found.map(|&(.., of_a, of_b)| [of_a, of_b]);
+            let (status, winner) = match score {
+                Some([of_a, of_b]) => (Status::Entered, Some(if of_a > of_b { a } else { b })),
+                None => (Status::Forfeit, Some(Seat(3))),
+            };
+            league.decide(id, status, Outcome { score, winner });
         }
         table(&league)
     };
@@ -241,43 +196,30 @@ fn a_league_is_ranked_by_scores_and_then_head_to_head() {
 #[test]
 fn in_a_league_all_meet_once_a_leg_and_take_turns_as_side_a() {
     for size in 2..=21 {
-        let league = tournament(
-            TournamentFormat::League,
-            &TournamentOptions {
-                legs: Some(2),
-                ..TournamentOptions::default()
-            },
-            size,
-        );
+        let options = TournamentOptions {
+            legs: Some(2),
+            ..TournamentOptions::default()
+        };
+        let league = tournament(TournamentFormat::League, &options, size);
         let all = league.board.matches();
         let (first, second) = all.split_at(size * (size - 1) / 2);
-        assert!(
-            first
-                .iter()
-                .map(|one| one.seats().sorted().collect_vec())
-                .all_unique()
-        );
-        assert!(
-            first
-                .iter()
-                .map(|one| one.sides)
-                .eq(second.iter().map(|one| [one.sides[1], one.sides[0]]))
-        );
+        let mut pairs = first.iter().map(|one| one.seats().sorted().collect_vec());
+        assert!(pairs.all_unique());
+        let turned = second.iter().map(|one| [one.sides[1], one.sides[0]]);
+        assert!(first.iter().map(|one| one.sides).eq(turned));
 
         let rounds = all.chunk_by(|a, b| a.round == b.round).collect_vec();
         assert_eq!(rounds.len(), 2 * ((size - 1) | 1));
-        assert!(
-            rounds
-                .iter()
-                .all(|round| round.iter().flat_map(|one| one.seats()).all_unique())
-        );
+        for round in rounds {
+            assert!(round.iter().flat_map(Match::seats).all_unique());
+        }
         for seat in Seat::all(size) {
-            let [as_a, as_b] = [0, 1].map(|side| {
+            let times = |side: usize| {
                 first
                     .iter()
-                    .filter(|one| one.sides[side] == Some(seat))
-                    .count()
-            });
+                    .filter(move |one| one.sides[side] == Some(seat))
+            };
+            let (as_a, as_b) = (times(0).count(), times(1).count());
             assert!(as_a.abs_diff(as_b) <= 1, "seat {seat} of {size}");
         }
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::fights::Occasion;
+use super::fights::StepAndGame;
 use super::{DuelEnding, Flavour, swapped_if};
 use crate::kinds::Line;
 use crate::model::words::{count, percent, thousands};
@@ -41,13 +41,18 @@ impl Commentary {
     }
 
     /// A line for each turn. The middle of a long fight is left out.
-    pub fn turns(&self, occasion: Occasion, duel: &Duel, fight: Option<&Fight>) -> Vec<Line> {
+    pub fn turns(
+        &self,
+        step_and_game: StepAndGame,
+        duel: &Duel,
+        fight: Option<&Fight>,
+    ) -> Vec<Line> {
         let Some(fight) = fight else {
             return Vec::new();
         };
         let turns = Vec::from_iter(fight.strikes.chunk_by(|a, b| a.turn == b.turn));
         let tell = |strikes: &&[Strike]| {
-            let sentence = |strike| self.strike(occasion, duel, fight, strike);
+            let sentence = |strike| self.strike(step_and_game, duel, fight, strike);
             let sentences = strikes.iter().map(sentence).join(" ");
             Line::Detail(format!("Turn {}: {sentences}", strikes[0].turn))
         };
@@ -61,7 +66,13 @@ impl Commentary {
         first.chain([gap]).chain(last).collect()
     }
 
-    fn strike(&self, occasion: Occasion, duel: &Duel, fight: &Fight, strike: &Strike) -> String {
+    fn strike(
+        &self,
+        step_and_game: StepAndGame,
+        duel: &Duel,
+        fight: &Fight,
+        strike: &Strike,
+    ) -> String {
         let seats = swapped_if(strike.side == Side::B, [duel.a, duel.b]);
         let [name, foe] = seats.map(|seat| self.label(seat));
         let fact = match (strike.attack, strike.damage(), strike.foe_health) {
@@ -70,7 +81,7 @@ impl Commentary {
             (_, damage, 0) => format!("{name} hits for {damage}, and {foe} is down."),
             (_, damage, left) => format!("{name} hits for {damage}, leaving {left}."),
         };
-        let flavour = self.flavour.strike(occasion, seats, fight, strike);
+        let flavour = self.flavour.strike(step_and_game, seats, fight, strike);
         std::iter::once(fact).chain(flavour).join(" ")
     }
 

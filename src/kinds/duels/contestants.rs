@@ -51,7 +51,7 @@ impl Contestants {
     }
 
     /// For about so many duels, of which the last have this seed.
-    pub fn panel(&self, seed: Seed, duels: u64) -> Referees {
+    pub fn referees(&self, seed: Seed, duels: u64) -> Referees {
         let referee = |cast: &Arc<Cast>| {
             Referee::new(cast.clone(), duels).keeping_strikes(self.keeps_strikes)
         };

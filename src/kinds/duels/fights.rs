@@ -14,15 +14,15 @@ use crate::store::{Batch, Readable, Record, Store, StoredValue, TableLayout, Tab
 pub const PAGE: u64 = 200;
 
 /// A step, and a game within it. Only a tournament has more than game 1.
-pub type Occasion = (u64, u32);
+pub type StepAndGame = (u64, u32);
 
 /// Without its strikes.
 #[derive(Clone)]
-pub struct FightRow(Occasion, Fight);
+pub struct FightRow(StepAndGame, Fight);
 
 /// With its number in its fight, from 1.
 #[derive(Clone)]
-pub struct StrikeRow(Occasion, u32, Strike);
+pub struct StrikeRow(StepAndGame, u32, Strike);
 
 /// The rows of some fights, in the order of their steps.
 #[derive(Default)]
@@ -32,12 +32,12 @@ pub struct FightRows {
 }
 
 impl FightRows {
-    pub fn add(&mut self, occasion: Occasion, fight: Option<Fight>) {
+    pub fn add(&mut self, step_and_game: StepAndGame, fight: Option<Fight>) {
         if let Some(mut fight) = fight {
             let strikes = std::mem::take(&mut fight.strikes).into_iter().zip(1..);
             self.strikes
-                .extend(strikes.map(|(strike, number)| StrikeRow(occasion, number, strike)));
-            self.fights.push(FightRow(occasion, fight));
+                .extend(strikes.map(|(strike, number)| StrikeRow(step_and_game, number, strike)));
+            self.fights.push(FightRow(step_and_game, fight));
         }
     }
 
@@ -50,8 +50,8 @@ impl FightRows {
     }
 }
 
-pub fn of_batch(batch: &Batch) -> BTreeMap<Occasion, Fight> {
-    by_occasion(batch.rows().to_vec(), batch.rows())
+pub fn of_batch(batch: &Batch) -> BTreeMap<StepAndGame, Fight> {
+    join_strikes(batch.rows().to_vec(), batch.rows())
 }
 
 /// Without their strikes.
@@ -59,26 +59,26 @@ pub fn outcomes(
     store: &Store,
     battle: BattleId,
     steps: RangeInclusive<u64>,
-) -> Result<BTreeMap<Occasion, Fight>> {
+) -> Result<BTreeMap<StepAndGame, Fight>> {
     let fights = store.collect(battle, steps, FightRow::is_sound)?;
-    Ok(by_occasion(fights, &[]))
+    Ok(join_strikes(fights, &[]))
 }
 
 pub fn read(
     store: &Store,
     battle: BattleId,
     steps: RangeInclusive<u64>,
-) -> Result<BTreeMap<Occasion, Fight>> {
+) -> Result<BTreeMap<StepAndGame, Fight>> {
     let strikes = store.collect(battle, steps.clone(), |_| true)?;
     let fights = store.collect(battle, steps, FightRow::is_sound)?;
-    Ok(by_occasion(fights, &strikes))
+    Ok(join_strikes(fights, &strikes))
 }
 
 /// Joins each fight with its strikes.
-fn by_occasion(fights: Vec<FightRow>, strikes: &[StrikeRow]) -> BTreeMap<Occasion, Fight> {
+fn join_strikes(fights: Vec<FightRow>, strikes: &[StrikeRow]) -> BTreeMap<StepAndGame, Fight> {
     let mut fights: BTreeMap<_, _> = fights.into_iter().map(|row| (row.0, row.1)).collect();
-    for StrikeRow(occasion, _, strike) in strikes {
-        if let Some(fight) = fights.get_mut(occasion) {
+    for StrikeRow(step_and_game, _, strike) in strikes {
+        if let Some(fight) = fights.get_mut(step_and_game) {
             fight.strikes.push(*strike);
         }
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::Lineup;
-use super::fights::Occasion;
+use super::fights::StepAndGame;
 use crate::kinds::Battle;
 use crate::model::{Fight, Inputs, Seat, Segments, Strike};
 use crate::narration::{Feat, Narration};
@@ -64,7 +64,7 @@ impl Flavour {
     /// `seats` are the striker and its foe.
     pub fn strike(
         &self,
-        (step, game): Occasion,
+        (step, game): StepAndGame,
         seats: [Seat; 2],
         fight: &Fight,
         strike: &Strike,

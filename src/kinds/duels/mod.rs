@@ -1,9 +1,9 @@
 //! What the kinds with fighters share: seats, classes, standings, and how a duel is stored and told.
 
-mod bout;
 mod commentary;
 mod contestants;
 pub mod definition;
+mod duel_result;
 pub mod fights;
 mod flavour;
 pub mod lengths;
@@ -12,9 +12,9 @@ pub mod report;
 pub mod rows;
 pub mod sitting_out;
 
-pub use self::bout::{DuelResult, ScanDuels};
 pub use self::commentary::Commentary;
 pub use self::contestants::{Contestants, Referees, roster};
+pub use self::duel_result::{DuelResult, ScanDuels};
 pub use self::flavour::{DuelEnding, Flavour};
 pub use self::lineup::{Lineup, labels};
 pub use self::rows::Standing;

@@ -32,7 +32,7 @@ impl Record for ClassRow {
 }
 
 #[derive(Clone)]
-pub struct Seating {
+pub struct SeatRow {
     seat: Seat,
     fighter: FighterId,
     class: ClassId,
@@ -40,7 +40,7 @@ pub struct Seating {
     combat_offset: Option<i64>,
 }
 
-impl Record for Seating {
+impl Record for SeatRow {
     const LAYOUT: &TableLayout = &TableLayout {
         table: "_seats",
         view: "standings",
@@ -69,7 +69,7 @@ impl Record for Seating {
 /// The classes and the seats of a cast. Where all pairs meet, a seat's offset plus a later seat is their step.
 pub fn opening(cast: &Cast, combat_offset: impl Fn(Seat) -> Option<i64>) -> Batch {
     let classes = cast.rules.class_ids().zip(cast.rules.class_entries());
-    let seating = |seat| Seating {
+    let seating = |seat| SeatRow {
         seat,
         fighter: cast.fighter(seat).id,
         class: cast.class(seat),

@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::engine::Landscape;
+use self::engine::LandscapeEngine;
 use self::narration::LandscapeNarrator;
 use self::report::Lifeline;
 use self::rows::{Placement, Position};
@@ -180,7 +180,7 @@ impl Plan for LandscapePlan {
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
         let (engine, opening) =
-            Landscape::start(self.scenario.clone(), self.seeds(seed), self.schedule)?;
+            LandscapeEngine::start(self.scenario.clone(), self.seeds(seed), self.schedule)?;
         Ok((Box::new(engine), opening))
     }
 
@@ -189,7 +189,8 @@ impl Plan for LandscapePlan {
         let tick = self.schedule.last_regular_frame(battle.steps);
         let checkpoint = past::checkpoint(store, battle.id, &self.scenario, tick)?;
         let (scenario, seeds) = (self.scenario.clone(), self.seeds(battle.setup.seed));
-        let engine = Landscape::restore(scenario, seeds, self.schedule, checkpoint, battle.steps);
+        let engine =
+            LandscapeEngine::restore(scenario, seeds, self.schedule, checkpoint, battle.steps);
         Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))
     }
 

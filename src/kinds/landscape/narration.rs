@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::engine::Landscape;
+use super::engine::LandscapeEngine;
 use super::past;
 use crate::error::Result;
 use crate::kinds::{Battle, Engine, Narrator, Scene, Show};
@@ -26,7 +26,7 @@ impl LandscapeNarrator {
 impl Narrator for LandscapeNarrator {
     /// From the engine, since not every tick is stored as a frame.
     fn follow(&mut self, _: &Batch, engine: &dyn Engine, show: Show) -> Result<()> {
-        let frame = engine.downcast().map(Landscape::frame);
+        let frame = engine.downcast().map(LandscapeEngine::frame);
         frame.map_or(Ok(()), |frame| show(Scene::Frame(&self.0, frame)))
     }
 

@@ -11,7 +11,7 @@ pub const TABLES: &[&TableLayout] = &[
     ObstacleEntry::LAYOUT,
     Census::LAYOUT,
     Birth::LAYOUT,
-    Gene::LAYOUT,
+    TraitRow::LAYOUT,
     Death::LAYOUT,
     Position::LAYOUT,
     Placement::LAYOUT,
@@ -19,18 +19,18 @@ pub const TABLES: &[&TableLayout] = &[
 
 /// The rows of some ticks.
 #[derive(Default)]
-pub struct Chronicle {
+pub struct TickRows {
     pub censuses: Vec<Census>,
     pub births: Vec<Birth>,
-    pub genes: Vec<Gene>,
+    pub traits: Vec<TraitRow>,
     pub deaths: Vec<Death>,
     pub positions: Vec<Position>,
     pub placements: Vec<Placement>,
 }
 
-impl Chronicle {
+impl TickRows {
     pub fn is_full(&self) -> bool {
-        let lives = self.censuses.len() + self.births.len() + self.genes.len() + self.deaths.len();
+        let lives = self.censuses.len() + self.births.len() + self.traits.len() + self.deaths.len();
         lives + self.positions.len() + self.placements.len() >= Batch::FULL_AT_ROWS
     }
 
@@ -38,7 +38,7 @@ impl Chronicle {
         batch
             .with(self.censuses)
             .with(self.births)
-            .with(self.genes)
+            .with(self.traits)
             .with(self.deaths)
             .with(self.positions)
             .with(self.placements)
@@ -220,14 +220,14 @@ impl Record for Death {
 
 /// One trait of an agent, which it has from the tick of its birth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Gene {
+pub struct TraitRow {
     pub tick: u64,
     pub agent: AgentId,
     pub of: Trait,
     pub value: Milli,
 }
 
-impl Record for Gene {
+impl Record for TraitRow {
     const LAYOUT: &TableLayout = &TableLayout {
         table: "_traits",
         view: "traits",

@@ -12,11 +12,11 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::duels::rows::{ClassRow, Foes, Seating};
+use super::duels::rows::{ClassRow, Foes, SeatRow};
 use super::duels::{self, Contestants, Standing, definition};
 use super::tournament::engine::board::{Board, Match, Round};
 use super::tournament::engine::log::{Decision, Entry, EntryAction};
-use super::tournament::rows::Numbered;
+use super::tournament::rows::MatchRow;
 use super::tournament::settings::Points;
 use super::{Battle, Engine, Kind, Plan};
 use crate::error::Result;
@@ -32,10 +32,10 @@ pub(super) static KIND: Kind = Kind {
     engine_version: 1,
     tables: &[
         ClassRow::LAYOUT,
-        Seating::LAYOUT,
+        SeatRow::LAYOUT,
         Foes::LAYOUT,
         Standing::LAYOUT,
-        Numbered::LAYOUT,
+        MatchRow::LAYOUT,
         Entry::LAYOUT,
     ],
     settings: &[&[Setting::Top, Setting::Narration]],
@@ -51,7 +51,7 @@ pub(super) static KIND: Kind = Kind {
     recall: |store, battle| {
         Ok(Box::new(ResultsPlan {
             contestants: Contestants::recall(store, battle)?,
-            transcript: Transcript::read(store, battle.id)?,
+            imported: ImportedMatches::read(store, battle.id)?,
         }))
     },
     lengthen: None,
@@ -64,24 +64,24 @@ pub(super) static KIND: Kind = Kind {
 
 /// The results, in the order of their file.
 #[derive(Clone)]
-struct Transcript {
+struct ImportedMatches {
     decisions: Arc<[Decision]>,
     entered_at: EntryTime,
 }
 
 struct ResultsPlan {
     contestants: Contestants,
-    transcript: Transcript,
+    imported: ImportedMatches,
 }
 
 /// Writes a transcript out, a match a step.
-struct Copyist {
-    transcript: Transcript,
+struct ResultsEngine {
+    imported: ImportedMatches,
     size: usize,
     done: usize,
 }
 
-impl Transcript {
+impl ImportedMatches {
     fn read(store: &Store, battle: BattleId) -> Result<Self> {
         let entries = Entry::all(store, battle)?;
         let decision = |(index, entry): (usize, &Entry)| {
@@ -119,7 +119,7 @@ fn played(decision: &Decision) -> Match {
 impl Plan for ResultsPlan {
     fn setup(&self, seed: Seed) -> Result<Setup> {
         self.contestants
-            .setup(&KIND, seed, self.transcript.decisions.len() as u64)
+            .setup(&KIND, seed, self.imported.decisions.len() as u64)
     }
 
     fn opening_bytes(&self) -> u64 {
@@ -137,12 +137,12 @@ impl Plan for ResultsPlan {
 
     fn start(&self, _: Seed) -> Result<(Box<dyn Engine>, Batch)> {
         let cast = &self.contestants.cast;
-        let copyist = Copyist {
-            transcript: self.transcript.clone(),
+        let engine = ResultsEngine {
+            imported: self.imported.clone(),
             size: cast.size(),
             done: 0,
         };
-        Ok((Box::new(copyist), duels::rows::opening(cast, |_| None)))
+        Ok((Box::new(engine), duels::rows::opening(cast, |_| None)))
     }
 
     fn restore(&self, _: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
@@ -159,9 +159,9 @@ impl Plan for ResultsPlan {
     }
 }
 
-impl Engine for Copyist {
+impl Engine for ResultsEngine {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
-        let (decisions, entered_at) = (&self.transcript.decisions, &self.transcript.entered_at);
+        let (decisions, entered_at) = (&self.imported.decisions, &self.imported.entered_at);
         let (first, left) = (self.done, &decisions[self.done..]);
         let most = max_steps.min(Batch::FULL_AT_ROWS as u64) as usize;
         let copied = &left[..left.len().min(most)];
@@ -171,15 +171,15 @@ impl Engine for Copyist {
             number: decision.id.0,
             ..Entry::new(EntryAction::Decide(*decision), entered_at.clone())
         };
-        let row = |decision: &Decision| Numbered(decision.id, played(decision));
+        let row = |decision: &Decision| MatchRow(decision.id, played(decision));
         let matches = copied.iter().map(row).collect_vec();
         let duels = matches
             .iter()
-            .filter_map(|Numbered(id, one)| Some((id.0.into(), one.duellists()?)));
+            .filter_map(|MatchRow(id, one)| Some((id.0.into(), one.duellists()?)));
         let (progress, standings) = match self.done == decisions.len() {
             true => (
                 BattleState::Finished(None),
-                standings(&self.transcript.board(self.size)),
+                standings(&self.imported.board(self.size)),
             ),
             false => (BattleState::Playing, Vec::new()),
         };

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::import::{Dated, KnownMatches};
+use super::import::{DatedMatch, KnownMatches};
 use crate::error::{Error, nearest};
 use crate::input::RowFault;
 use crate::input::results::Results;
@@ -20,7 +20,7 @@ use crate::model::{
 const MOST_SUGGESTIONS: usize = 30;
 
 /// Everyone who is or was in a roster, under each name that they have had.
-pub struct Register<'a> {
+pub struct NameResolver<'a> {
     /// In the order of their ids.
     known: &'a [Fighter],
     /// Those from here on are in the current version.
@@ -52,13 +52,13 @@ struct Spelling<'a> {
 
 /// The results of a file, with seats for names.
 #[derive(Default)]
-pub struct Seated {
+pub struct SeatedResults {
     /// In seat order, each with its name as it was first written.
     pub players: IndexMap<Player, String>,
     pub decisions: Vec<Decision>,
     pub faults: Vec<RowFault>,
     /// Whether a name is among the faults.
-    pub has_stranger: bool,
+    pub has_unknown_name: bool,
     /// The rows whose one side is nobody.
     pub byes: usize,
     /// The rows whose matches the roster has already.
@@ -66,7 +66,7 @@ pub struct Seated {
     pub warnings: Vec<Error>,
 }
 
-impl Seated {
+impl SeatedResults {
     fn seat_of(&mut self, player: &Player, name: &str) -> Seat {
         let index = self.players.get_index_of(player).unwrap_or_else(|| {
             let name = name.split_whitespace().join(" ");
@@ -86,7 +86,7 @@ fn plain(name: &str) -> String {
     typed(name).split_whitespace().join(" ")
 }
 
-impl<'a> Register<'a> {
+impl<'a> NameResolver<'a> {
     /// The last `current` of those `known` are the roster as it is now.
     pub fn new(
         known: &'a [Fighter],
@@ -110,8 +110,8 @@ impl<'a> Register<'a> {
         }
     }
 
-    pub fn seat(mut self, results: &Results, mut known: KnownMatches) -> Seated {
-        let mut seated = Seated::default();
+    pub fn seat(mut self, results: &Results, mut known: KnownMatches) -> SeatedResults {
+        let mut seated = SeatedResults::default();
         // All that are known come first, so that what is left of a day is known too.
         let mut new = Vec::new();
         for &(line, ref reported) in &results.slips {
@@ -135,13 +135,13 @@ impl<'a> Register<'a> {
                 seated.faults.push(RowFault { line, problem });
             }
         }
-        seated.has_stranger = self.seen.values().any(|(_, player)| player.is_err());
+        seated.has_unknown_name = self.seen.values().any(|(_, player)| player.is_err());
         seated.warnings = self.near_namesakes();
         seated
     }
 
     /// If it has a day, and the roster has both its fighters.
-    fn dated(&mut self, line: u32, reported: &ReportedResult) -> Option<Dated> {
+    fn dated(&mut self, line: u32, reported: &ReportedResult) -> Option<DatedMatch> {
         let sides = reported.sides.as_ref()?;
         let (day, (score, winner)) = (reported.played_on?, outcome(&reported.claim, sides).ok()?);
         let mut career = |side: &FighterRef| {
@@ -151,7 +151,7 @@ impl<'a> Register<'a> {
                 Ok(Player::New(_)) | Err(_) => None,
             }
         };
-        Some(Dated {
+        Some(DatedMatch {
             day,
             careers: [career(&sides[0])?, career(&sides[1])?],
             winner,
@@ -164,7 +164,7 @@ impl<'a> Register<'a> {
         &mut self,
         line: u32,
         reported: &ReportedResult,
-        seated: &mut Seated,
+        seated: &mut SeatedResults,
     ) -> Result<(), Message> {
         let sides = reported.sides.as_ref();
         let sides = sides.ok_or("it does not name its fighters")?;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Transcript;
+use super::ImportedMatches;
 use crate::error::Result;
 use crate::kinds::duels::{DuelEnding, Flavour, Lineup, swapped_if};
 use crate::kinds::tournament::engine::log::Decision;
@@ -11,7 +11,7 @@ use crate::narration::Narration;
 use crate::store::{Batch, Store};
 
 pub struct ResultsNarrator {
-    transcript: Transcript,
+    imported: ImportedMatches,
     flavour: Flavour,
 }
 
@@ -23,7 +23,7 @@ impl ResultsNarrator {
         narration: &Rc<Narration>,
     ) -> Result<Box<dyn Narrator>> {
         Ok(Box::new(Self {
-            transcript: Transcript::read(store, battle.id)?,
+            imported: ImportedMatches::read(store, battle.id)?,
             flavour: Flavour::new(Lineup::read(store, battle)?, battle, narration),
         }))
     }
@@ -58,7 +58,7 @@ impl Narrator for ResultsNarrator {
     }
 
     fn replay(&mut self, _: &Store, _: &Battle, from: u64, show: Show) -> Result<()> {
-        let decisions = self.transcript.decisions.iter();
+        let decisions = self.imported.decisions.iter();
         for one in decisions.filter(|one| u64::from(one.id.0) >= from) {
             let mut lines = vec![Line::Detail(self.tell(one))];
             let ending = DuelEnding::new(one.sides, one.outcome.winner, false);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::Transcript;
+use super::ImportedMatches;
 use crate::error::Result;
 use crate::kinds::duels::Lineup;
 use crate::kinds::tournament::engine::log::Decision;
@@ -16,19 +16,19 @@ use crate::report::{Order, Report, Section};
 use crate::store::Store;
 
 struct StoredResults {
-    transcript: Transcript,
+    imported: ImportedMatches,
     lineup: Lineup,
 }
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
-    let reader = StoredResults::new(store, battle)?;
-    let summary = reader.summary();
+    let stored = StoredResults::new(store, battle)?;
+    let summary = stored.summary();
     let ratings = Action::Rate(battle.id.0);
     let advice = message!(
         "`{}` weighs each result by the strength of the foe.",
         ratings
     );
-    let sections = vec![reader.standings(request.top), reader.matches()];
+    let sections = vec![stored.standings(request.top), stored.matches()];
     Ok(battle
         .report("standings", sections)
         .leading([summary.into(), advice]))
@@ -41,17 +41,17 @@ pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
 impl StoredResults {
     fn new(store: &Store, battle: &Battle) -> Result<Self> {
         Ok(Self {
-            transcript: Transcript::read(store, battle.id)?,
+            imported: ImportedMatches::read(store, battle.id)?,
             lineup: Lineup::read(store, battle)?,
         })
     }
 
     fn summary(&self) -> String {
-        summary(&self.transcript.decisions, self.lineup.contenders.len()) + "."
+        summary(&self.imported.decisions, self.lineup.contenders.len()) + "."
     }
 
     fn standings(&self, top: Option<usize>) -> Section {
-        let board = self.transcript.board(self.lineup.contenders.len());
+        let board = self.imported.board(self.lineup.contenders.len());
         let accounts = Seat::all(board.size()).map(|seat| (seat, board.account(seat)));
         let most_wins_first = accounts
             .sorted_by_key(|(_, account)| (Reverse(account.tally.wins), account.tally.losses));
@@ -74,7 +74,7 @@ impl StoredResults {
         });
         let columns =
             "seat fighter_id career_id name wins losses ties win_rate score_for score_against";
-        let decisions = &self.transcript.decisions;
+        let decisions = &self.imported.decisions;
         let has_scores = decisions.iter().any(|one| one.outcome.score.is_some());
         let table = Table::new(columns, rows);
         Section::new("standings", "Records, the most wins first", table)
@@ -86,9 +86,9 @@ impl StoredResults {
 
     /// As a file, it can be imported again.
     fn matches(self) -> Section {
-        let decisions = self.transcript.decisions.clone();
+        let decisions = self.imported.decisions.clone();
         let row = move |at: usize| {
-            let one = &self.transcript.decisions[at];
+            let one = &self.imported.decisions[at];
             let fighter =
                 |seat: Option<Seat>| row![seat, seat.map(|seat| &self.lineup.at(seat).name)];
             let ([a, b], score) = (one.sides, one.outcome.score);

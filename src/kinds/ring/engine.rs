@@ -28,7 +28,7 @@ enum NodeSearch {
 }
 
 pub struct Elimination {
-    panel: Referees,
+    referees: Referees,
     ring: Circle<Seat>,
     /// By seat. Seats stay in order from the head, so a seat's rank is its distance from the head.
     nodes: Vec<NodeId>,
@@ -80,13 +80,13 @@ impl Engine for Elimination {
 }
 
 impl Elimination {
-    pub fn start(panel: Referees) -> Self {
-        let size = panel.cast().size();
+    pub fn start(referees: Referees) -> Self {
+        let size = referees.cast().size();
         let mut ring = Circle::new();
         let nodes = Seat::all(size).map(|seat| ring.push_back(seat)).collect();
         let standings = Seat::all(size).map(Standing::fresh).collect();
         Self {
-            panel,
+            referees,
             ring,
             nodes,
             ranks: Ranks::full(size),
@@ -115,7 +115,7 @@ impl Elimination {
     }
 
     pub fn cast(&self) -> &Arc<Cast> {
-        self.panel.cast()
+        self.referees.cast()
     }
 
     /// A ring that is told is small, or is played a round at a time.
@@ -129,7 +129,7 @@ impl Elimination {
 
     fn play_round(&mut self, search: NodeSearch) -> Result<(RingRound, Option<Fight>)> {
         let (round, size) = (self.rounds + 1, self.ring.len());
-        let (_, seed) = *self.panel.at(round);
+        let (_, seed) = *self.referees.at(round);
         let mut dice = Dice::new(seed, Purpose::Pairing, round);
         let j = 1 + dice.index(size);
         let k = loop {
@@ -139,7 +139,7 @@ impl Elimination {
             }
         };
         let (a, b) = (self.clockwise(j, search), self.counter_clockwise(k, search));
-        let (referee, _) = self.panel.at_mut(round);
+        let (referee, _) = self.referees.at_mut(round);
         let (mut duel, fight) = referee.duel([a, b], Key::of_duel(seed, round, 1), |most| {
             Referee::roll(&mut Dice::new(seed, Purpose::Luck, round), most)
         })?;
@@ -203,8 +203,8 @@ mod tests {
     fn rounds(size: usize, stride: u64) -> Vec<RingRound> {
         let csv = (0..size).map(|at| format!("F{at},Mage\n")).join("");
         let cast = cast(rules("classic", &[]).unwrap(), &csv, None).unwrap();
-        let panel = Referees::single((Referee::new(cast.into(), 1), Seed(5)));
-        let mut engine = Elimination::start(panel);
+        let referees = Referees::single((Referee::new(cast.into(), 1), Seed(5)));
+        let mut engine = Elimination::start(referees);
         let mut rounds = Vec::new();
         while engine.ring.len() > 1 {
             engine.ranks = Ranks::full(size);

@@ -59,7 +59,7 @@ pub fn plan(contestants: Contestants) -> Box<dyn Plan> {
 
 impl RingPlan {
     fn engine(&self, seed: Seed) -> Elimination {
-        Elimination::start(self.0.panel(seed, self.0.cast.size() as u64))
+        Elimination::start(self.0.referees(seed, self.0.cast.size() as u64))
     }
 }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::MOST_NARRATED;
 use super::rows::RingRound;
 use crate::error::Result;
-use crate::kinds::duels::fights::{self, Occasion};
+use crate::kinds::duels::fights::{self, StepAndGame};
 use crate::kinds::duels::{Commentary, Flavour, Lineup};
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show, round_not_played};
 use crate::model::{Duel, Fight, Seat};
@@ -74,7 +74,7 @@ impl RingNarrator {
     fn tell(
         &mut self,
         rounds: &[RingRound],
-        fights: &BTreeMap<Occasion, Fight>,
+        fights: &BTreeMap<StepAndGame, Fight>,
         show: Show,
     ) -> Result<()> {
         rounds.iter().try_for_each(|round| {

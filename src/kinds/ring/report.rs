@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::rows::RingRound;
 use crate::error::Result;
-use crate::kinds::duels::fights::{self, Occasion};
+use crate::kinds::duels::fights::{self, StepAndGame};
 use crate::kinds::duels::report::{completed, standing_row};
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
@@ -59,7 +59,7 @@ pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
 fn rounds_section(
     lineup: Rc<Lineup>,
     mut rounds: Vec<RingRound>,
-    fights: BTreeMap<Occasion, Fight>,
+    fights: BTreeMap<StepAndGame, Fight>,
     top: Option<usize>,
 ) -> Section {
     let size = lineup.contenders.len();

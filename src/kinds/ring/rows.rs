@@ -7,14 +7,14 @@ use rusqlite::Row;
 
 use crate::error::Result;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
-use crate::kinds::duels::rows::{ClassRow, Foes, Seating, Seats, duel_fields, read_duel};
+use crate::kinds::duels::rows::{ClassRow, Foes, SeatRow, Seats, duel_fields, read_duel};
 use crate::kinds::duels::{DuelResult, Standing};
 use crate::model::{BattleId, Duel};
 use crate::store::{EVERY, Readable, Record, Store, StoredValue, TableLayout, TableRole, fields};
 
 pub const TABLES: &[&TableLayout] = &[
     ClassRow::LAYOUT,
-    Seating::LAYOUT,
+    SeatRow::LAYOUT,
     Foes::LAYOUT,
     RingRound::LAYOUT,
     FightRow::LAYOUT,

@@ -13,8 +13,8 @@ use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;
 use crate::store::{Batch, BattleState};
 
-pub struct Royale {
-    panel: Referees,
+pub struct RoyaleEngine {
+    referees: Referees,
     circle: Circle<Seat>,
     /// Whom the head fought last; `None` before its first combat.
     last_foe: Option<NodeId>,
@@ -25,7 +25,7 @@ pub struct Royale {
     classes: usize,
 }
 
-impl Engine for Royale {
+impl Engine for RoyaleEngine {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let (before, mut combats, mut fights) = (self.combats, Vec::new(), FightRows::default());
         // A batch rewrites nearly every standing, so a large field needs longer ones for that to pay.
@@ -50,7 +50,7 @@ impl Engine for Royale {
     }
 }
 
-impl Royale {
+impl RoyaleEngine {
     pub fn start(contestants: &Contestants, seed: Seed) -> Self {
         let cast = &contestants.cast;
         let mut circle = Circle::new();
@@ -71,7 +71,7 @@ impl Royale {
             standings: RunningTallies::new(Seat::all(cast.size()).map(Standing::fresh).collect()),
             matchups: RunningTallies::new(matchups.collect()),
             classes: classes.count(),
-            panel: contestants.panel(seed, cast.pairs()),
+            referees: contestants.referees(seed, cast.pairs()),
         }
     }
 
@@ -146,11 +146,11 @@ impl Royale {
         fights: &mut FightRows,
     ) -> Result<()> {
         let (first, start) = (self.combats + 1, combats.len());
-        let size = most.min(self.panel.at(first).0.block()) as u64;
-        let size = size.min(self.panel.steps_alike(first)) as usize;
+        let size = most.min(self.referees.at(first).0.block()) as u64;
+        let size = size.min(self.referees.steps_alike(first)) as usize;
         let mut pairs = Vec::with_capacity(size);
         pairs.extend(self.upcoming().take(size));
-        let &mut (ref mut referee, seed) = self.panel.at_mut(first);
+        let &mut (ref mut referee, seed) = self.referees.at_mut(first);
         let roll_luck = |at: usize, most| {
             Referee::roll(&mut Dice::new(seed, Purpose::Luck, first + at as u64), most)
         };
@@ -170,7 +170,7 @@ impl Royale {
     fn count(&mut self, duel: &Duel) {
         let (of_a, of_b) = duel.tallies();
         for (me, other, tally) in [(duel.a, duel.b, of_a), (duel.b, duel.a, of_b)] {
-            let cast = self.panel.cast();
+            let cast = self.referees.cast();
             let pair = self.pair(cast.class(me), cast.class(other));
             self.standings.edit(me.index()).tally += tally;
             self.matchups.edit(pair).tally += tally;

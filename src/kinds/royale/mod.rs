@@ -11,7 +11,7 @@ pub mod rows;
 use std::ops::Range;
 use std::time::Duration;
 
-use self::engine::Royale;
+use self::engine::RoyaleEngine;
 use self::narration::RoyaleNarrator;
 use self::rows::Matchup;
 use super::duels::rows::Foes;
@@ -83,7 +83,7 @@ impl Plan for RoyalePlan {
     }
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
-        let engine = Royale::start(&self.0, seed);
+        let engine = RoyaleEngine::start(&self.0, seed);
         let size = self.0.cast.size();
         let opening =
             duels::rows::opening(&self.0.cast, |seat| Some(rows::combat_offset(seat, size)))
@@ -95,7 +95,7 @@ impl Plan for RoyalePlan {
     fn restore(&self, store: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
         let standings = Standing::all(store, battle.id)?;
         let matchups = Matchup::all(store, battle.id)?;
-        let fresh = Royale::start(&self.0, battle.setup.seed);
+        let fresh = RoyaleEngine::start(&self.0, battle.setup.seed);
         let engine = fresh.restore(battle.steps, standings, &matchups);
         Ok(Box::new(engine.ok_or_else(|| Store::damaged(battle.id))?))
     }

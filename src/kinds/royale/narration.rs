@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::rows::Combat;
 use crate::error::Result;
-use crate::kinds::duels::fights::{self, Occasion, PAGE};
+use crate::kinds::duels::fights::{self, PAGE, StepAndGame};
 use crate::kinds::duels::{Commentary, Flavour, Lineup};
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
 use crate::model::Fight;
@@ -28,7 +28,7 @@ impl RoyaleNarrator {
     fn tell(
         &self,
         combats: &[Combat],
-        fights: &BTreeMap<Occasion, Fight>,
+        fights: &BTreeMap<StepAndGame, Fight>,
         show: Show,
     ) -> Result<()> {
         combats.iter().try_for_each(|Combat { combat, duel }| {

@@ -7,7 +7,7 @@ use rusqlite::Row;
 
 use crate::error::Result;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
-use crate::kinds::duels::rows::{ClassRow, Foes, Seating, Seats, duel_fields, read_duel};
+use crate::kinds::duels::rows::{ClassRow, Foes, SeatRow, Seats, duel_fields, read_duel};
 use crate::kinds::duels::{DuelResult, Standing};
 use crate::model::{BattleId, ClassId, Duel, Seat, Tally};
 use crate::store::{
@@ -16,7 +16,7 @@ use crate::store::{
 
 pub const TABLES: &[&TableLayout] = &[
     ClassRow::LAYOUT,
-    Seating::LAYOUT,
+    SeatRow::LAYOUT,
     Foes::LAYOUT,
     Combat::LAYOUT,
     FightRow::LAYOUT,

@@ -27,8 +27,8 @@ pub struct Fixtures {
 }
 
 pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
-    let reader = StoredTournament::new(store, battle)?;
-    let (wording, tournament) = (reader.wording(), &reader.tournament);
+    let stored = StoredTournament::new(store, battle)?;
+    let (wording, tournament) = (stored.wording(), &stored.tournament);
     let due = match tournament.bracket {
         Some(_) => tournament.board.ready().collect_vec(),
         None => tournament.board.ready_in_round().collect(),
@@ -37,7 +37,7 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
         let pair = one.pair()?;
         Some(Fixture {
             id,
-            sides: pair.map(|seat| FighterRef::Id(reader.lineup.at(seat).fighter)),
+            sides: pair.map(|seat| FighterRef::Id(stored.lineup.at(seat).fighter)),
             names: pair.map(|seat| wording.label(seat).to_owned()),
             title: wording.fixture(id, one),
             is_in_earliest_round: tournament.board.next()?.1.round == one.round,

@@ -178,7 +178,7 @@ fn prepare<'a>(
             seed_by: options.seed_by.as_ref(),
             qualifiers: &qualifiers,
         };
-        let settings = new.settle(&mut field)?;
+        let settings = new.seed_field(&mut field)?;
         Ok(plan(Contestants::new(field.cast, field.roster), settings))
     };
     Ok(Preparation::NeedsField(defaults, Box::new(plan)))
@@ -222,14 +222,14 @@ struct TournamentPlan {
     contestants: Contestants,
     settings: TournamentSettings,
     /// `None` for a new one.
-    script: Option<StoredInputs>,
+    stored: Option<StoredInputs>,
 }
 
 pub fn plan(contestants: Contestants, settings: TournamentSettings) -> Box<dyn Plan> {
     Box::new(TournamentPlan {
         contestants: contestants.keeping_strikes(),
         settings,
-        script: None,
+        stored: None,
     })
 }
 
@@ -238,7 +238,7 @@ impl TournamentPlan {
         Ok(Self {
             contestants: Contestants::recall(store, battle)?.keeping_strikes(),
             settings: TournamentSettings::read(store, battle)?,
-            script: Some(StoredInputs::read(store, battle)?),
+            stored: Some(StoredInputs::read(store, battle)?),
         })
     }
 
@@ -248,9 +248,9 @@ impl TournamentPlan {
 
     /// Takes the first steps again, since only they lead to what an undo goes back to.
     fn after(&self, battle: &Battle, steps: u64) -> Result<TournamentEngine> {
-        let panel = self.contestants.panel(battle.setup.seed, self.matches());
+        let referees = self.contestants.referees(battle.setup.seed, self.matches());
         let (mut engine, _) =
-            TournamentEngine::start(self.settings.clone(), panel, self.script.clone())?;
+            TournamentEngine::start(self.settings.clone(), referees, self.stored.clone())?;
         match engine.catch_up(steps)? {
             true => Ok(engine),
             false => Err(Store::damaged(battle.id)),
@@ -292,13 +292,13 @@ impl Plan for TournamentPlan {
 
     fn start(&self, seed: Seed) -> Result<(Box<dyn Engine>, Batch)> {
         // A stored tournament is started again only to be verified or forked.
-        let script = self.script.clone().map(|script| StoredInputs {
-            is_doubted: true,
-            ..script
+        let stored = self.stored.clone().map(|stored| StoredInputs {
+            verifies_pairings: true,
+            ..stored
         });
         let cast = &self.contestants.cast;
-        let panel = self.contestants.panel(seed, self.matches());
-        let (mut engine, pairs) = TournamentEngine::start(self.settings.clone(), panel, script)?;
+        let referees = self.contestants.referees(seed, self.matches());
+        let (mut engine, pairs) = TournamentEngine::start(self.settings.clone(), referees, stored)?;
         let opening = duels::rows::opening(cast, |_| None)
             .with(vec![SettingsRow::new(self.settings.clone())]);
         let opening = engine.open(opening, &pairs);

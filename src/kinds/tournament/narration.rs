@@ -47,7 +47,7 @@ impl TournamentNarrator {
 
     fn tell(&self, engine: &TournamentEngine, step: &Step) -> Vec<Line> {
         let wording = self.wording(engine);
-        match &step.deed {
+        match &step.kind {
             StepKind::Played(id, games) => self.played(wording, *id, games),
             StepKind::Entered(entry) => self.entered(wording, entry),
         }
@@ -117,7 +117,10 @@ impl TournamentNarrator {
         let upset = winner_and_loser.filter(|_| one.is_upset());
         let upset =
             upset.map(|(winner, loser)| format!("An upset: seed {winner} beats seed {loser}."));
-        let remarks = upset.into_iter().chain(wording.fate(id)).join(" ");
+        let remarks = upset
+            .into_iter()
+            .chain(wording.loser_destination(id))
+            .join(" ");
         lines.extend((!remarks.is_empty()).then_some(Line::Detail(remarks)));
         lines
     }
@@ -134,7 +137,7 @@ impl Narrator for TournamentNarrator {
             lines.push(Line::Detail(format!("Seeds: {}", seeds.join(", "))));
         }
         if tournament.step == 0 && tournament.settings.format() == TournamentFormat::Swiss {
-            lines.extend(self.wording(&self.engine).draw(false));
+            lines.extend(self.wording(&self.engine).announce_pairing(false));
         }
         lines
     }
@@ -175,7 +178,7 @@ impl Narrator for TournamentNarrator {
         let matches = now.board.matches().iter();
         let decided = matches.filter(|one| one.status != Status::Bye);
         let rounds =
-            decided.filter_map(|one| Some((evening(one.round, now.board.size()), one.step?)));
+            decided.filter_map(|one| Some((main_round_of(one.round, now.board.size()), one.step?)));
         let of_round = rounds.clone().filter(|(own, _)| *own == round);
         let steps: BTreeSet<u64> = of_round.map(|(_, step)| step).collect();
         if steps.is_empty() {
@@ -191,7 +194,7 @@ impl Narrator for TournamentNarrator {
 }
 
 /// The main round that a round goes with. The grand final comes after the last.
-fn evening(Round { stage, number }: Round, size: usize) -> u64 {
+fn main_round_of(Round { stage, number }: Round, size: usize) -> u64 {
     let last = size.next_power_of_two().ilog2();
     u64::from(match stage {
         Stage::Main => number,

@@ -6,7 +6,7 @@ use rusqlite::Row;
 use super::engine::board::Status;
 use super::engine::log::Entry;
 use super::engine::{StoredInputs, Tournament};
-use super::rows::{Numbered, Pairing, Score};
+use super::rows::{MatchRow, Pairing, ScoreRow};
 use super::settings::{Points, Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::error::Result;
 use crate::kinds::duels::DuelResult;
@@ -79,7 +79,7 @@ impl StoredInputs {
             battle: battle.id,
             entries: entries.into(),
             pairings: store.collect(battle.id, 0..=battle.steps, fits)?.into(),
-            is_doubted: false,
+            verifies_pairings: false,
         })
     }
 }
@@ -88,7 +88,7 @@ impl Tournament {
     /// From its stored matches, with nothing played again.
     pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
         let seats = Seats::read(store, battle.id)?;
-        let fits = |Numbered(_, one): &Numbered| {
+        let fits = |MatchRow(_, one): &MatchRow| {
             let is_open = matches!(one.status, Status::Waiting | Status::Ready);
             let winner = one.outcome.winner;
             one.seats().all(|seat| seats.has(seat))
@@ -97,11 +97,11 @@ impl Tournament {
         };
         let stored = store.collect(battle.id, EVERY, fits)?;
         let has_no_gap = stored.iter().zip(1..).all(|(row, id)| row.0 == MatchId(id));
-        let matches = stored.into_iter().map(|Numbered(_, one)| one).collect();
+        let matches = stored.into_iter().map(|MatchRow(_, one)| one).collect();
         let settings = TournamentSettings::read(store, battle)?;
         let mut tournament = Self::of(settings, seats.count(), matches);
         let board = &mut tournament.board;
-        for score in store.collect(battle.id, EVERY, |score: &Score| seats.has(score.seat))? {
+        for score in store.collect(battle.id, EVERY, |score: &ScoreRow| seats.has(score.seat))? {
             board.set_withdrawn(score.seat, score.has_withdrawn);
         }
 
@@ -140,7 +140,7 @@ pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
 pub fn duels(store: &Store, battle: BattleId, each: &mut dyn FnMut(DuelResult)) -> Result<()> {
     let seats = Seats::read(store, battle)?;
     // `None` for a row that cannot be, and then within it for a match that is no duel.
-    let bout = |row: &Row| {
+    let result = |row: &Row| {
         let is_entered = match Status::from_name(row.get_ref(0).ok()?.as_str().ok()?)? {
             Status::Entered => true,
             Status::Played => false,
@@ -148,19 +148,19 @@ pub fn duels(store: &Store, battle: BattleId, each: &mut dyn FnMut(DuelResult)) 
         };
         let (_, step, a, b, winner, day): (String, _, _, _, Option<Seat>, Option<String>) =
             row.try_into().ok()?;
-        let bout = DuelResult {
+        let result = DuelResult {
             step,
             sides: [a, b],
             winner: winner.map(|winner| if winner == a { Side::A } else { Side::B }),
             is_entered,
             played_on: day.map(|day| day.parse()).transpose().ok()?,
         };
-        (seats.has(a) && seats.has(b)).then_some(Some(bout))
+        (seats.has(a) && seats.has(b)).then_some(Some(result))
     };
     let sql = "SELECT status, match, a_seat, b_seat, winner_seat, played_on FROM matches
                WHERE battle_id = ? ORDER BY match";
     let are_sound = store.all(sql, [battle], |row| {
-        Ok(bout(row).map(|bout| bout.map(&mut *each)).is_some())
+        Ok(result(row).map(|result| result.map(&mut *each)).is_some())
     })?;
     match are_sound.contains(&false) {
         true => Err(Store::damaged(battle)),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::rows::Score;
+use super::rows::ScoreRow;
 use super::settings::TournamentSettings;
 use crate::error::{Error, Result};
 use crate::kinds::Battle;
@@ -105,7 +105,7 @@ fn finishing_order(
     }
     let lineup = Lineup::read(store, battle)?;
     let mut standings = Standing::all(store, battle.id)?;
-    let scores = store.collect(battle.id, EVERY, |_: &Score| true)?;
+    let scores = store.collect(battle.id, EVERY, |_: &ScoreRow| true)?;
     let score = |standing: &Standing| scores.get(standing.seat.index());
     standings.retain(|standing| score(standing).is_none_or(|score| !score.has_withdrawn));
     standings.sort_by_key(|standing| standing.place);

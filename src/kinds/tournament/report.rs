@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::drawing;
 use super::engine::Tournament;
-use super::engine::board::{Account, Match, Status};
+use super::engine::board::{Match, SeatTotals, Status};
 use super::engine::log::Entry;
 use super::engine::ranking::{PARTS_OF_ONE, TableLine};
 use super::settings::{Tiebreak, in_points};
@@ -32,17 +32,17 @@ pub(super) struct StoredTournament {
 }
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
-    let reader = Rc::new(StoredTournament::new(store, battle)?);
-    let (wording, tournament) = (reader.wording(), &reader.tournament);
+    let stored = Rc::new(StoredTournament::new(store, battle)?);
+    let (wording, tournament) = (stored.wording(), &stored.tournament);
     let (standings, drawing) = match &tournament.bracket {
         Some(bracket) => (
-            reader.finishing_order(request.top),
+            stored.finishing_order(request.top),
             drawing::bracket(wording, bracket),
         ),
         None => {
             let table = tournament.table();
             (
-                reader.table(&table, request.top),
+                stored.table(&table, request.top),
                 drawing::cross_table(wording, &table),
             )
         }
@@ -51,12 +51,12 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let sections = vec![
         standings.topped(request.top),
         drawing,
-        reader.fixtures(),
-        reader.matches(entries.clone()),
-        reader.entries(&entries),
+        stored.fixtures(),
+        stored.matches(entries.clone()),
+        stored.entries(&entries),
     ];
     let settings = format!("{}.", tournament.settings.summary(tournament.board.size()));
-    let outcome = battle.is_finished().then(|| reader.outcome());
+    let outcome = battle.is_finished().then(|| stored.outcome());
     let mut outcome = outcome.into_iter().flatten();
     let report = battle.report("standings", sections);
     let report = report.crowning(outcome.next()).leading(outcome);
@@ -64,16 +64,16 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
-    StoredTournament::new(store, battle).map(|reader| reader.outcome())
+    StoredTournament::new(store, battle).map(|stored| stored.outcome())
 }
 
 /// In words, the results that stand and that no duel decided.
 pub fn entered(store: &Store, battle: &Battle) -> Result<BTreeMap<MatchId, String>> {
-    let reader = StoredTournament::new(store, battle)?;
-    let matches = reader.tournament.board.numbered();
+    let stored = StoredTournament::new(store, battle)?;
+    let matches = stored.tournament.board.numbered();
     Ok(matches
         .filter(|(_, one)| matches!(one.status, Status::Entered | Status::Forfeit))
-        .map(|(id, one)| (id, reader.wording().result(one)))
+        .map(|(id, one)| (id, stored.wording().result(one)))
         .collect())
 }
 
@@ -103,7 +103,7 @@ impl StoredTournament {
         }
     }
 
-    fn account(&self, seat: Seat) -> &Account {
+    fn account(&self, seat: Seat) -> &SeatTotals {
         self.tournament.board.account(seat)
     }
 
@@ -267,9 +267,9 @@ impl StoredTournament {
     /// With its scores filled in, it is a results file.
     fn fixtures(self: &Rc<Self>) -> Section {
         let board = &self.tournament.board;
-        let (reader, ready) = (self.clone(), board.ready().map(|(id, _)| id).collect_vec());
+        let (stored, ready) = (self.clone(), board.ready().map(|(id, _)| id).collect_vec());
         let count = ready.len();
-        let row = move |at: usize| [reader.pairing(ready[at]), vec![Cell::Null; 2]].concat();
+        let row = move |at: usize| [stored.pairing(ready[at]), vec![Cell::Null; 2]].concat();
         let columns = "match stage round a_seat a_name b_seat b_name a_score b_score";
         let table = Table::new(columns, []);
         let in_round = board.ready_in_round().count();
@@ -281,10 +281,10 @@ impl StoredTournament {
     }
 
     fn matches(self: &Rc<Self>, entries: Rc<[Entry]>) -> Section {
-        let (reader, rematches) = (self.clone(), self.tournament.rematches());
+        let (stored, rematches) = (self.clone(), self.tournament.rematches());
         let row = move |at: usize| {
             let id = MatchId::from_index(at);
-            let one = &reader.tournament.board.matches()[at];
+            let one = &stored.tournament.board.matches()[at];
             let entry_at = |step| entries.binary_search_by_key(&step, |entry| entry.step).ok();
             let entry = one.step.and_then(entry_at).map(|at| &entries[at]);
             let entry = entry.filter(|_| one.status != Status::Bye);
@@ -301,9 +301,9 @@ impl StoredTournament {
             let remarks = itertools::chain(remark, is_rematch.then_some("rematch")).join(", ");
             let played_on = entry.and_then(Entry::day).map(|day| day.to_string());
             [
-                reader.pairing(id),
+                stored.pairing(id),
                 row![a_score, b_score],
-                reader.fighter(one.outcome.winner),
+                stored.fighter(one.outcome.winner),
                 row![
                     one.status.name(),
                     played_on,

@@ -5,11 +5,11 @@ use rusqlite::Row;
 
 use super::engine::board::{Match, Outcome, Round};
 use super::engine::log::{Decision, Entry, EntryAction};
-use super::engine::swiss::Pair;
+use super::engine::swiss_pairing::Pair;
 use super::settings::{FormatSettings, TournamentSettings};
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
-use crate::kinds::duels::rows::{ClassRow, Foes, Seating, duel_fields};
+use crate::kinds::duels::rows::{ClassRow, Foes, SeatRow, duel_fields};
 use crate::model::time::EntryTime;
 use crate::model::{Duel, MatchId, Named, Seat};
 use crate::store::{Readable, Record, StoredValue, TableLayout, TableRole, fields, read_day};
@@ -17,12 +17,12 @@ use crate::store::{Readable, Record, StoredValue, TableLayout, TableRole, fields
 /// The last is only a Swiss's.
 pub const TABLES: [&TableLayout; 12] = [
     ClassRow::LAYOUT,
-    Seating::LAYOUT,
+    SeatRow::LAYOUT,
     Foes::LAYOUT,
     Standing::LAYOUT,
     SettingsRow::LAYOUT,
-    Numbered::LAYOUT,
-    Score::LAYOUT,
+    MatchRow::LAYOUT,
+    ScoreRow::LAYOUT,
     Game::LAYOUT,
     FightRow::LAYOUT,
     StrikeRow::LAYOUT,
@@ -90,9 +90,9 @@ impl Record for SettingsRow {
 }
 
 #[derive(Clone)]
-pub struct Numbered(pub MatchId, pub Match);
+pub struct MatchRow(pub MatchId, pub Match);
 
-impl Record for Numbered {
+impl Record for MatchRow {
     const LAYOUT: &TableLayout = &TableLayout {
         table: "_matches",
         view: "matches",
@@ -123,7 +123,7 @@ impl Record for Numbered {
     }
 }
 
-impl Readable for Numbered {
+impl Readable for MatchRow {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let one = Match {
             round: Round {
@@ -157,14 +157,14 @@ fn read_named<T: Named>(row: &Row, column: usize) -> rusqlite::Result<T> {
 
 /// What a tournament adds to a fighter's standing.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Score {
+pub struct ScoreRow {
     pub seat: Seat,
     /// In hundredths. A bracket has none.
     pub points: Option<i64>,
     pub has_withdrawn: bool,
 }
 
-impl Record for Score {
+impl Record for ScoreRow {
     const LAYOUT: &TableLayout = &TableLayout {
         table: "_scores",
         view: "standings",
@@ -178,7 +178,7 @@ impl Record for Score {
     }
 }
 
-impl Readable for Score {
+impl Readable for ScoreRow {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let (seat, points, has_withdrawn) = row.try_into()?;
         Ok(Self {

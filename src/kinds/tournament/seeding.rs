@@ -49,7 +49,7 @@ pub struct NewTournament<'a> {
 
 impl NewTournament<'_> {
     /// Puts a cast in the order of its seeds.
-    pub fn settle(&self, field: &mut ChosenField) -> Result<TournamentSettings> {
+    pub fn seed_field(&self, field: &mut ChosenField) -> Result<TournamentSettings> {
         let (cast, warnings) = (&mut field.cast, &mut *field.warnings);
         let settings = TournamentSettings::new(self.format, &self.options, cast.size())?;
         if settings.best_of > 1 && !settings.is_manual && !cast.rules.has_chance() {

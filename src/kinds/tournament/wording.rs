@@ -77,7 +77,7 @@ impl Step {
         &self,
         tournament: &Tournament,
     ) -> Vec<(MatchId, Option<Match>, Option<Match>)> {
-        let own = match &self.deed {
+        let own = match &self.kind {
             StepKind::Played(id, _) => Some(*id),
             StepKind::Entered(entry) => entry.action.decision().map(|decision| decision.id),
         };
@@ -205,10 +205,10 @@ impl<'a> Wording<'a> {
         let was_there =
             |(_, before, _): &(_, Option<Match>, _)| before.is_some_and(|one| is_drawn(&one));
         let is_paired_anew =
-            matches!(&step.deed, StepKind::Entered(entry) if entry.action == EntryAction::Pair);
+            matches!(&step.kind, StepKind::Entered(entry) if entry.action == EntryAction::Pair);
         let is_reseated = |(_, before, after): &(_, Option<Match>, Option<Match>)| matches!((before, after), (Some(before), Some(after)) if before.sides != after.sides);
         if !step.pairs.is_empty() {
-            lines.extend(self.draw(is_paired_anew || changes.iter().any(was_there)));
+            lines.extend(self.announce_pairing(is_paired_anew || changes.iter().any(was_there)));
         } else if self.tournament.settings.format() == TournamentFormat::Swiss
             && changes.iter().any(is_reseated)
         {
@@ -220,7 +220,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The round of a Swiss that was paired last.
-    pub fn draw(self, is_redrawn: bool) -> Vec<Line> {
+    pub fn announce_pairing(self, is_redrawn: bool) -> Vec<Line> {
         let round = self.tournament.rounds_paired();
         let matches = self.tournament.board.numbered();
         let drawn = matches.filter(|(_, one)| one.round.number == round);
@@ -241,7 +241,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Where the loser of a match in a bracket goes.
-    pub fn fate(self, id: MatchId) -> Option<String> {
+    pub fn loser_destination(self, id: MatchId) -> Option<String> {
         let board = &self.tournament.board;
         let bracket = self.tournament.bracket.as_ref()?;
         let one = board.get(id)?;

@@ -11,7 +11,7 @@ use crate::scenario::{Event, Point};
 
 impl Tick<'_> {
     /// Tick 0. It also tries the room for those who come later.
-    pub fn found(mut self) -> Result<()> {
+    pub fn place_founders(mut self) -> Result<()> {
         let scenario = self.scenario;
         for (species, kind) in scenario.species_ids().zip(&scenario.species) {
             let mut arrivals = scenario.events.iter().flat_map(|event| &event.adds);
@@ -23,14 +23,14 @@ impl Tick<'_> {
                 return Err(scenario.no_room_for(species));
             }
             for at in places.into_iter().take(kind.count) {
-                self.bear(species, at, kind.energy, None);
+                self.add_agent(species, at, kind.energy, None);
             }
         }
         Ok(())
     }
 
     /// The numbers that these events set are in the scenario by now.
-    pub(super) fn intervene(&mut self, events: &[Event]) {
+    pub(super) fn apply_events(&mut self, events: &[Event]) {
         for (event, number) in events.iter().zip(0..) {
             let mut dice = Dice::for_subject(self.seed, Purpose::Event, self.number, number);
             if !event.changes.is_empty() {
@@ -60,7 +60,7 @@ impl Tick<'_> {
                 self.censuses[species.index()].refused_births += (count - places.len()) as u64;
                 let energy = self.scenario.species[species.index()].energy;
                 for at in places {
-                    self.bear(species, at, energy, None);
+                    self.add_agent(species, at, energy, None);
                 }
             }
         }

@@ -18,7 +18,7 @@ pub struct Individual {
 
 /// A consumer's numbers, with its own traits and what they cost.
 #[derive(Clone, Copy)]
-pub struct Build {
+pub struct Abilities {
     pub speed: Milli,
     pub sight: Milli,
     pub bite: Milli,
@@ -49,9 +49,9 @@ impl Individual {
     }
 }
 
-impl Build {
+impl Abilities {
     pub fn of(species: &Species, consumer: &Consumer, own: Individual) -> Self {
-        let mut build = Self {
+        let mut abilities = Self {
             speed: consumer.speed,
             sight: consumer.sight,
             bite: consumer.bite,
@@ -59,14 +59,14 @@ impl Build {
         };
         for heredity in &species.heredity {
             let value = own.traits[heredity.of as usize];
-            build.upkeep += heredity.cost * (value - heredity.usual) / UNIT;
+            abilities.upkeep += heredity.cost * (value - heredity.usual) / UNIT;
             *match heredity.of {
-                Trait::Speed => &mut build.speed,
-                Trait::Sight => &mut build.sight,
-                Trait::Bite => &mut build.bite,
+                Trait::Speed => &mut abilities.speed,
+                Trait::Sight => &mut abilities.sight,
+                Trait::Bite => &mut abilities.bite,
             } = value;
         }
-        build.upkeep = build.upkeep.max(0);
-        build
+        abilities.upkeep = abilities.upkeep.max(0);
+        abilities
     }
 }

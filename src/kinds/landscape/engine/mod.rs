@@ -19,14 +19,14 @@ use self::individual::Individual;
 use self::population::Population;
 use self::terrain::Terrain;
 use self::tick::Tick;
-use super::rows::{self, Census, Chronicle, Placement, Position};
+use super::rows::{self, Census, Placement, Position, TickRows};
 use crate::error::Result;
 use crate::kinds::Engine;
 use crate::model::{AgentId, ObstacleId, Seed, Segments};
 use crate::scenario::{Event, Frame, Scenario, Schedule};
 use crate::store::{Batch, BattleState};
 
-pub struct Landscape {
+pub struct LandscapeEngine {
     scenario: Arc<Scenario>,
     seeds: Segments<Seed>,
     schedule: Schedule,
@@ -43,30 +43,32 @@ pub struct Checkpoint {
     pub next_id: AgentId,
 }
 
-impl Engine for Landscape {
+impl Engine for LandscapeEngine {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
-        let (before, mut chronicle) = (self.tick, Chronicle::default());
-        while !self.is_over() && self.tick - before < max_steps && !chronicle.is_full() {
-            self.play_tick(&mut chronicle);
+        let (before, mut tick_rows) = (self.tick, TickRows::default());
+        while !self.is_over() && self.tick - before < max_steps && !tick_rows.is_full() {
+            self.play_tick(&mut tick_rows);
         }
         let progress = if self.is_over() {
             BattleState::Finished(None)
         } else {
             BattleState::Playing
         };
-        Ok(chronicle.add_to(Batch::new(before..self.tick, progress)))
+        Ok(tick_rows.add_to(Batch::new(before..self.tick, progress)))
     }
 }
 
-impl Landscape {
+impl LandscapeEngine {
     pub fn start(
         scenario: Arc<Scenario>,
         seeds: Segments<Seed>,
         schedule: Schedule,
     ) -> Result<(Self, Batch)> {
         let mut landscape = Self::empty(scenario.clone(), seeds, schedule, 0);
-        let (mut censuses, mut founding) = (landscape.blank_censuses(), Chronicle::default());
-        landscape.this_tick(&mut censuses, &mut founding).found()?;
+        let (mut censuses, mut founding) = (landscape.blank_censuses(), TickRows::default());
+        landscape
+            .this_tick(&mut censuses, &mut founding)
+            .place_founders()?;
         landscape.record(censuses, &mut founding);
         let opening = founding.add_to(rows::opening(&scenario));
         Ok((landscape, opening))
@@ -98,7 +100,7 @@ impl Landscape {
         }
         landscape.population.next_id = next_id;
         while landscape.tick < tick {
-            landscape.play_tick(&mut Chronicle::default());
+            landscape.play_tick(&mut TickRows::default());
         }
         Some(landscape)
     }
@@ -148,18 +150,18 @@ impl Landscape {
         due
     }
 
-    fn play_tick(&mut self, chronicle: &mut Chronicle) {
+    fn play_tick(&mut self, tick_rows: &mut TickRows) {
         self.tick += 1;
         self.population.tidy();
         let (mut censuses, events) = (self.blank_censuses(), self.catch_up_with_events());
-        self.this_tick(&mut censuses, chronicle).play(&events);
-        self.record(censuses, chronicle);
+        self.this_tick(&mut censuses, tick_rows).play(&events);
+        self.record(censuses, tick_rows);
     }
 
     fn this_tick<'a>(
         &'a mut self,
         censuses: &'a mut [Census],
-        chronicle: &'a mut Chronicle,
+        tick_rows: &'a mut TickRows,
     ) -> Tick<'a> {
         Tick {
             number: self.tick,
@@ -168,7 +170,7 @@ impl Landscape {
             terrain: &mut self.terrain,
             population: &mut self.population,
             censuses,
-            chronicle,
+            tick_rows,
         }
     }
 
@@ -185,7 +187,7 @@ impl Landscape {
         self.scenario.species_ids().map(blank).collect()
     }
 
-    fn record(&self, mut censuses: Vec<Census>, chronicle: &mut Chronicle) {
+    fn record(&self, mut censuses: Vec<Census>, tick_rows: &mut TickRows) {
         let tick = self.tick;
         let is_frame = tick.is_multiple_of(self.schedule.frames_every) || self.is_over();
         for agent in self.population.circle.iter() {
@@ -193,10 +195,10 @@ impl Landscape {
             census.population += 1;
             census.energy += agent.energy;
             if is_frame {
-                chronicle.positions.push(Position { tick, agent });
+                tick_rows.positions.push(Position { tick, agent });
             }
         }
-        chronicle.censuses.extend(censuses);
+        tick_rows.censuses.extend(censuses);
         if is_frame {
             let centres = self.terrain.centres.iter().zip(1..);
             let placements = centres.map(|(&centre, id)| Placement {
@@ -204,7 +206,7 @@ impl Landscape {
                 obstacle: ObstacleId(id),
                 centre,
             });
-            chronicle.placements.extend(placements);
+            tick_rows.placements.extend(placements);
         }
     }
 }

@@ -4,26 +4,26 @@ use proptest::prelude::*;
 
 use super::grid::{SpatialGrid, Spot};
 use super::*;
-use crate::kinds::landscape::rows::{Birth, Cause, Death, Gene};
+use crate::kinds::landscape::rows::{Birth, Cause, Death, TraitRow};
 use crate::scenario::{Point, Schedule, Shape};
 use crate::testing::{scenario, scenarios, seeded};
 
-fn start(scenario: Arc<Scenario>, seed: i64, ticks: u64) -> Result<(Landscape, Batch)> {
+fn start(scenario: Arc<Scenario>, seed: i64, ticks: u64) -> Result<(LandscapeEngine, Batch)> {
     let schedule = Schedule {
         ticks,
         frames_every: 1,
     };
-    Landscape::start(scenario, Segments::single(Seed(seed)), schedule)
+    LandscapeEngine::start(scenario, Segments::single(Seed(seed)), schedule)
 }
 
 /// Every row of a run, the opening's among them.
-fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Chronicle> {
+fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<TickRows> {
     let (mut landscape, opening) = start(scenario.clone(), seed, ticks).ok()?;
-    let (mut rows, mut next) = (Chronicle::default(), Some(opening));
+    let (mut rows, mut next) = (TickRows::default(), Some(opening));
     while let Some(batch) = next {
         rows.censuses.extend(batch.rows::<Census>());
         rows.births.extend(batch.rows::<Birth>());
-        rows.genes.extend(batch.rows::<Gene>());
+        rows.traits.extend(batch.rows::<TraitRow>());
         rows.deaths.extend(batch.rows::<Death>());
         rows.positions.extend(batch.rows::<Position>());
         rows.placements.extend(batch.rows::<Placement>());
@@ -32,16 +32,16 @@ fn run(scenario: &Arc<Scenario>, seed: i64, ticks: u64) -> Option<Chronicle> {
     Some(rows)
 }
 
-fn run_broccoli(settings: &[&str], seed: i64, ticks: u64) -> Chronicle {
+fn run_broccoli(settings: &[&str], seed: i64, ticks: u64) -> TickRows {
     run(&scenario("broccoli", settings).unwrap().into(), seed, ticks).unwrap()
 }
 
-fn populations(rows: &Chronicle, species: u16) -> Vec<u64> {
+fn populations(rows: &TickRows, species: u16) -> Vec<u64> {
     let own = rows.censuses.iter().filter(|row| row.species.0 == species);
     own.map(|census| census.population).collect()
 }
 
-fn causes(rows: &Chronicle) -> impl Iterator<Item = Cause> {
+fn causes(rows: &TickRows) -> impl Iterator<Item = Cause> {
     rows.deaths.iter().map(|death| death.cause)
 }
 
@@ -241,7 +241,11 @@ fn a_trait_differs_among_founders_is_inherited_and_costs_upkeep() {
         "fiend.traits.speed.mutation=0.05",
     ];
     let rows = run_broccoli(&settings, 1, 100);
-    let speeds = BTreeMap::from_iter(rows.genes.iter().map(|gene| (gene.agent, gene.value)));
+    let speeds = BTreeMap::from_iter(
+        rows.traits
+            .iter()
+            .map(|trait_row| (trait_row.agent, trait_row.value)),
+    );
     let changes = rows.births.iter().filter_map(|birth| {
         let own = speeds.get(&birth.agent)?;
         let inherited = birth.parent.map_or(2000, |parent| speeds[&parent]);
@@ -252,8 +256,8 @@ fn a_trait_differs_among_founders_is_inherited_and_costs_upkeep() {
 
     let hare = "count = 20\nbite = 4\ntraits.bite = { spread = 0.5, cost = 1 }";
     let rows = run(&still_world(hare, "count = 0", "").unwrap(), 1, 1).unwrap();
-    for (gene, after) in rows.genes.iter().zip(&rows.positions[20..]) {
-        assert_eq!(20_000 - after.agent.energy, (gene.value - 4000).max(0));
+    for (trait_row, after) in rows.traits.iter().zip(&rows.positions[20..]) {
+        assert_eq!(20_000 - after.agent.energy, (trait_row.value - 4000).max(0));
     }
 }
 

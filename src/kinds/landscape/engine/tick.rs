@@ -1,10 +1,10 @@
 //! One tick: events happen, obstacles move, then each agent acts in the order of its id.
 
-use super::individual::{Build, Individual};
+use super::individual::{Abilities, Individual};
 use super::population::Population;
 use super::terrain::{Terrain, centre_at};
 use crate::circle::NodeId;
-use crate::kinds::landscape::rows::{Birth, Cause, Census, Chronicle, Death, Gene};
+use crate::kinds::landscape::rows::{Birth, Cause, Census, Death, TickRows, TraitRow};
 use crate::model::{AgentId, Seed, SpeciesId};
 use crate::rng::{Dice, Purpose};
 use crate::scenario::{Agent, Consumer, Event, Living, Milli, Point, Scenario, Trait, UNIT};
@@ -20,17 +20,17 @@ pub struct Tick<'a> {
     pub population: &'a mut Population,
     /// By species. Births and deaths are counted here as they happen.
     pub censuses: &'a mut [Census],
-    pub chronicle: &'a mut Chronicle,
+    pub tick_rows: &'a mut TickRows,
 }
 
 impl Tick<'_> {
     pub fn play(mut self, events: &[Event]) {
-        let first_death = self.chronicle.deaths.len();
-        self.intervene(events);
+        let first_death = self.tick_rows.deaths.len();
+        self.apply_events(events);
         (0..self.scenario.obstacles.len()).for_each(|obstacle| self.move_obstacle(obstacle));
         let mut dice = Dice::new(self.seed, Purpose::Behaviour, self.number);
         self.each_agent(|tick, node| tick.act(node, &mut dice));
-        self.chronicle.deaths[first_death..].sort_unstable_by_key(|death| death.agent);
+        self.tick_rows.deaths[first_death..].sort_unstable_by_key(|death| death.agent);
     }
 
     /// Visits those alive now, but not their newborn. A visit may remove others, and returns its own agent's fate.
@@ -91,13 +91,15 @@ impl Tick<'_> {
                 self.breed(node, *seed_energy, dice);
             }
             Living::Consumer(consumer) => {
-                let build = Build::of(species, consumer, self.population.individual(id));
-                self.population.circle[node].energy -= build.upkeep;
-                let has_fled = !consumer.flees.is_empty() && self.flee(node, consumer, build);
+                let abilities = Abilities::of(species, consumer, self.population.individual(id));
+                self.population.circle[node].energy -= abilities.upkeep;
+                let has_fled = !consumer.flees.is_empty() && self.flee(node, consumer, abilities);
                 match self.population.circle[node].energy < consumer.hungry_below {
                     _ if has_fled => {}
-                    true => self.forage(node, consumer, build, dice),
-                    false if dice.chance(consumer.wander_chance) => self.wander(node, build.speed),
+                    true => self.forage(node, consumer, abilities, dice),
+                    false if dice.chance(consumer.wander_chance) => {
+                        self.wander(node, abilities.speed)
+                    }
                     false => {}
                 }
                 let energy = self.population.circle[node].energy;
@@ -113,14 +115,15 @@ impl Tick<'_> {
     }
 
     /// Returns whether there was anyone in sight to run from.
-    fn flee(&mut self, node: NodeId, consumer: &Consumer, build: Build) -> bool {
+    fn flee(&mut self, node: NodeId, consumer: &Consumer, abilities: Abilities) -> bool {
         let population = &self.population;
-        let Some(threat) = population.nearest(node, &consumer.flees, build.sight, |_| true) else {
+        let Some(threat) = population.nearest(node, &consumer.flees, abilities.sight, |_| true)
+        else {
             return false;
         };
         match population.circle[node].at - population.circle[threat].at {
-            Point { x: 0, y: 0 } => self.wander(node, build.speed),
-            away => self.step(node, away, build.speed),
+            Point { x: 0, y: 0 } => self.wander(node, abilities.speed),
+            away => self.step(node, away, abilities.speed),
         }
         true
     }
@@ -132,12 +135,13 @@ impl Tick<'_> {
     }
 
     /// Heads for the nearest food that it can get to in a straight line, and eats if it is then in reach.
-    fn forage(&mut self, node: NodeId, consumer: &Consumer, build: Build, dice: &mut Dice) {
+    fn forage(&mut self, node: NodeId, consumer: &Consumer, abilities: Abilities, dice: &mut Dice) {
         let Agent { species, at, .. } = self.population.circle[node];
         let can_get_to = |food: Point| self.terrain.is_passable(species, at, food);
         let population = &self.population;
-        let Some(food) = population.nearest(node, &consumer.diet, build.sight, can_get_to) else {
-            return self.wander(node, build.speed);
+        let Some(food) = population.nearest(node, &consumer.diet, abilities.sight, can_get_to)
+        else {
+            return self.wander(node, abilities.speed);
         };
         let target = self.population.circle[food].at;
         let is_in_reach =
@@ -145,15 +149,15 @@ impl Tick<'_> {
         if !is_in_reach(at) {
             // It stops half its reach short, so that eater and food are not drawn on top of each other.
             let gap = (target - at).length_squared().isqrt() - consumer.reach / 2;
-            if consumer.reach < 10 && gap < build.speed {
+            if consumer.reach < 10 && gap < abilities.speed {
                 self.population.relocate(node, target);
             } else {
-                self.step(node, target - at, build.speed.min(gap));
+                self.step(node, target - at, abilities.speed.min(gap));
             }
         }
         let now = self.population.circle[node].at;
         if is_in_reach(now) && self.terrain.is_passable(species, now, target) {
-            self.eat(node, food, consumer, build.bite, dice);
+            self.eat(node, food, consumer, abilities.bite, dice);
         }
     }
 
@@ -184,7 +188,7 @@ impl Tick<'_> {
             self.feed(eater, consumer.kill_gain);
             if consumer.converts {
                 let energy = self.scenario.species[hunter.species.index()].energy;
-                self.bear(hunter.species, at, energy, Some(hunter.id));
+                self.add_agent(hunter.species, at, energy, Some(hunter.id));
             }
         }
     }
@@ -207,11 +211,11 @@ impl Tick<'_> {
     }
 
     /// Perhaps gives birth to a child, which takes `dowry` from its parent.
-    fn breed(&mut self, node: NodeId, dowry: Milli, dice: &mut Dice) {
+    fn breed(&mut self, node: NodeId, child_energy: Milli, dice: &mut Dice) {
         let parent = self.population.circle[node];
         let breeding = self.scenario.species[parent.species.index()].breeding;
         if parent.energy < breeding.from_energy
-            || !(1..parent.energy).contains(&dowry)
+            || !(1..parent.energy).contains(&child_energy)
             || !dice.chance(breeding.chance)
         {
             return;
@@ -227,13 +231,13 @@ impl Tick<'_> {
         if is_crowded || !self.terrain.is_passable(parent.species, parent.at, at) {
             return;
         }
-        if self.bear(parent.species, at, dowry, Some(parent.id)) {
-            self.population.circle[node].energy -= dowry;
+        if self.add_agent(parent.species, at, child_energy, Some(parent.id)) {
+            self.population.circle[node].energy -= child_energy;
         }
     }
 
     /// Adds an agent, unless the world is full. Returns whether it did.
-    pub(super) fn bear(
+    pub(super) fn add_agent(
         &mut self,
         species: SpeciesId,
         at: Point,
@@ -255,7 +259,7 @@ impl Tick<'_> {
             at,
             energy,
         });
-        self.chronicle.births.push(Birth {
+        self.tick_rows.births.push(Birth {
             tick,
             agent: id,
             species,
@@ -265,14 +269,14 @@ impl Tick<'_> {
             let inherited = parent.and_then(|parent| individuals.get(&parent)).copied();
             let newborn = Individual::new(id, tick, kind, inherited, self.seed);
             let own = *individuals.entry(id).or_insert(newborn);
-            let gene = |of: Trait| Gene {
+            let trait_row = |of: Trait| TraitRow {
                 tick,
                 agent: id,
                 of,
                 value: own.traits[of as usize],
             };
-            let genes = kind.heredity.iter().map(|heredity| gene(heredity.of));
-            self.chronicle.genes.extend(genes);
+            let traits = kind.heredity.iter().map(|heredity| trait_row(heredity.of));
+            self.tick_rows.traits.extend(traits);
         }
         true
     }
@@ -280,7 +284,7 @@ impl Tick<'_> {
     fn kill(&mut self, node: NodeId, cause: Cause, eaten_by: Option<AgentId>) {
         let agent = self.population.remove(node);
         self.censuses[agent.species.index()].deaths += 1;
-        self.chronicle.deaths.push(Death {
+        self.tick_rows.deaths.push(Death {
             tick: self.number,
             agent: agent.id,
             cause,

@@ -1,15 +1,15 @@
 //! Stores a file of results as a battle, unless it is there already.
 
 mod enrolment;
-mod known;
+mod known_matches;
 mod warnings;
 
 use rustc_hash::FxHashSet;
 
-pub use self::known::{Dated, KnownMatches};
-use super::names::{Player, Register, Seated};
+pub use self::known_matches::{DatedMatch, KnownMatches};
+use super::names::{NameResolver, Player, SeatedResults};
 use super::report::summary;
-use super::{KIND, ResultsPlan, Transcript};
+use super::{ImportedMatches, KIND, ResultsPlan};
 use crate::error::{Error, Result};
 use crate::input::RowFault;
 use crate::input::results::Results;
@@ -48,7 +48,7 @@ pub struct ResultsChange {
     pub earlier: Option<BattleRow>,
     /// Whether that has these very results.
     pub is_identical: bool,
-    pub seated: Seated,
+    pub seated: SeatedResults,
     /// The roster, if it is there already.
     current: Option<Roster>,
 }
@@ -87,7 +87,7 @@ fn is_open(roster: Option<&Roster>) -> bool {
 impl ResultsImport<'_> {
     /// Refuses what [`Self::store`] would, and writes nothing.
     pub fn compare(&self, store: &Store) -> Result<ResultsChange> {
-        let earlier = self.namesake(store)?;
+        let earlier = self.battle_of_this_name(store)?;
         let roster_of_earlier = earlier.as_ref().and_then(|one| one.roster_name.as_deref());
         let roster = match self.roster.or(roster_of_earlier) {
             Some(name) => name.to_owned(),
@@ -108,12 +108,12 @@ impl ResultsImport<'_> {
         };
         if let Some(earlier) = &change.earlier {
             let careers = store.seated_careers(earlier.id)?;
-            let transcript = Transcript::read(store, earlier.id)?;
+            let imported = ImportedMatches::read(store, earlier.id)?;
             let seats = careers.len();
             change.is_identical = careers.into_iter().map(Some).eq(change.careers())
-                && *transcript.decisions == change.seated.decisions;
+                && *imported.decisions == change.seated.decisions;
             if !change.is_identical && !self.may_replace && !change.seated.decisions.is_empty() {
-                return Err(self.differs(earlier, &transcript, seats, &change));
+                return Err(self.differs(earlier, &imported, seats, &change));
             }
         }
         if !change.is_identical {
@@ -152,7 +152,7 @@ impl ResultsImport<'_> {
         let cast = Cast::new(Rules::load(Rules::names_only(), &[])?, &[], fighters, None)?;
         let plan = ResultsPlan {
             contestants: Contestants::new(cast, &roster),
-            transcript: Transcript {
+            imported: ImportedMatches {
                 decisions: change.seated.decisions[..].into(),
                 entered_at: EntryTime::now(),
             },
@@ -178,7 +178,7 @@ impl ResultsImport<'_> {
         }
     }
 
-    fn namesake(&self, store: &Store) -> Result<Option<BattleRow>> {
+    fn battle_of_this_name(&self, store: &Store) -> Result<Option<BattleRow>> {
         let id = store.battle_called(self.name)?;
         match id.map_or(Ok(None), |id| store.battle(id))? {
             Some(other) if other.setup.kind != KIND.name => {
@@ -206,7 +206,7 @@ impl ResultsImport<'_> {
         store: &Store,
         roster: Option<&Roster>,
         earlier: Option<&BattleRow>,
-    ) -> Result<Seated> {
+    ) -> Result<SeatedResults> {
         let except = earlier.map(|battle| battle.id);
         let matches = roster.map(|roster| KnownMatches::of_roster(store, &roster.name, except));
         let matches = matches.transpose()?.unwrap_or_default();
@@ -214,7 +214,7 @@ impl ResultsImport<'_> {
         let size = roster.map_or(0, |roster| roster.size);
         let latest = |id| store.latest_in_career(id).unwrap_or(id);
         let mut seated =
-            Register::new(&known, size, is_open(roster), &latest).seat(self.results, matches);
+            NameResolver::new(&known, size, is_open(roster), &latest).seat(self.results, matches);
         seated.faults.extend(self.results.faults.iter().cloned());
         let (source, has_good_rows) = (self.source, seated.decisions.len() + seated.known > 0);
         if seated.faults.is_empty() && !has_good_rows {
@@ -236,7 +236,7 @@ impl ResultsImport<'_> {
         }
         let cause = format!("{source} has {faulty}, so nothing was imported");
         let mut error = self.results.refusal(cause, &seated.faults);
-        if let Some(roster) = roster.filter(|_| seated.has_stranger) {
+        if let Some(roster) = roster.filter(|_| seated.has_unknown_name) {
             let ways = message!(
                 "write each name as it does, or as id:123, or give {} a new name",
                 Setting::Roster
@@ -255,7 +255,7 @@ impl ResultsImport<'_> {
     fn differs(
         &self,
         earlier: &BattleRow,
-        stored: &Transcript,
+        stored: &ImportedMatches,
         seats: usize,
         change: &ResultsChange,
     ) -> Error {

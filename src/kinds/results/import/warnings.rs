@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{ResultsChange, ResultsImport};
 use crate::error::{Error, Result};
-use crate::kinds::results::{KIND, Transcript};
+use crate::kinds::results::{ImportedMatches, KIND};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::message::Setting;
 use crate::model::words::count;
@@ -50,7 +50,7 @@ impl ResultsImport<'_> {
         change: &ResultsChange,
     ) -> Result<Option<Error>> {
         /// So many results in a row are hardly alike by chance.
-        const TELLING: usize = 3;
+        const LEAST_ALIKE: usize = 3;
         let own = &change.seated.decisions;
         if own.iter().all(|one| one.played_on.is_some()) {
             return Ok(None);
@@ -61,8 +61,8 @@ impl ResultsImport<'_> {
         for other in imports.iter().filter(|other| Some(other.id) != replaced) {
             let careers = store.seated_careers(other.id)?;
             let careers = careers.into_iter().map(Some).collect_vec();
-            let theirs = by_career(&Transcript::read(store, other.id)?.decisions, &careers);
-            if theirs.len() >= own.len().min(TELLING)
+            let theirs = by_career(&ImportedMatches::read(store, other.id)?.decisions, &careers);
+            if theirs.len() >= own.len().min(LEAST_ALIKE)
                 && (own.starts_with(&theirs) || own.ends_with(&theirs))
             {
                 let name = Setting::Name.with(other.name.as_deref().unwrap_or_default());

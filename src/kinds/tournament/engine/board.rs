@@ -46,10 +46,10 @@ pub struct Outcome {
 }
 
 /// A match as it was before it was changed, or `None` if it was not there.
-pub type Before = (MatchId, Option<Match>);
+pub type MatchBefore = (MatchId, Option<Match>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Account {
+pub struct SeatTotals {
     pub tally: Tally,
     /// In hundredths.
     pub points: i64,
@@ -62,11 +62,11 @@ pub struct Account {
 pub struct Board {
     matches: Vec<Match>,
     /// By seat.
-    accounts: Vec<Account>,
+    accounts: Vec<SeatTotals>,
     points: Points,
     /// How many matches are decided before the first that is not.
     settled: usize,
-    changes: Vec<Before>,
+    changes: Vec<MatchBefore>,
 }
 
 /// The side with the higher score, unless they are level.
@@ -161,12 +161,12 @@ impl Board {
     pub fn new(size: usize, points: Points, matches: Vec<Match>) -> Self {
         let mut board = Self {
             matches: Vec::new(),
-            accounts: vec![Account::default(); size],
+            accounts: vec![SeatTotals::default(); size],
             points,
             settled: matches.iter().take_while(|one| one.is_decided()).count(),
             changes: Vec::new(),
         };
-        matches.iter().for_each(|one| board.book(one, 1));
+        matches.iter().for_each(|one| board.add_to_totals(one, 1));
         Self { matches, ..board }
     }
 
@@ -187,7 +187,7 @@ impl Board {
         self.matches.get((id.0 as usize).checked_sub(1)?)
     }
 
-    pub fn account(&self, seat: Seat) -> &Account {
+    pub fn account(&self, seat: Seat) -> &SeatTotals {
         &self.accounts[seat.index()]
     }
 
@@ -230,8 +230,8 @@ impl Board {
             (None, Some(new)) => self.matches.push(new),
             (_, None) => self.matches.truncate(id.index()),
         }
-        old.iter().for_each(|old| self.book(old, -1));
-        new.iter().for_each(|new| self.book(new, 1));
+        old.iter().for_each(|old| self.add_to_totals(old, -1));
+        new.iter().for_each(|new| self.add_to_totals(new, 1));
         self.changes.push((id, old));
 
         if !new.is_some_and(|new| new.is_decided()) {
@@ -242,12 +242,12 @@ impl Board {
     }
 
     /// Every change since this was last asked, in order. Setting them in reverse takes them back.
-    pub fn take_changes(&mut self) -> Vec<Before> {
+    pub fn take_changes(&mut self) -> Vec<MatchBefore> {
         std::mem::take(&mut self.changes)
     }
 
     /// Adds a match to its fighters' accounts, or with a `sign` of -1 takes it out.
-    fn book(&mut self, one: &Match, sign: i64) {
+    fn add_to_totals(&mut self, one: &Match, sign: i64) {
         for seat in one.seats() {
             let account = &mut self.accounts[seat.index()];
             let [own, foes] = one.score_for(seat).unwrap_or_default();

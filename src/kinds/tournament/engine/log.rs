@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::board::{Before, Match, Outcome, Status};
+use super::board::{Match, MatchBefore, Outcome, Status};
 use super::state::Tournament;
 use crate::kinds::duels::swapped_if;
 use crate::model::time::EntryTime;
@@ -44,12 +44,12 @@ pub struct Entry {
 }
 
 #[derive(Default)]
-pub struct Log {
+pub struct EntryLog {
     pub entries: Vec<Entry>,
     /// The entries that are not undone, each with the length of the journal before it.
     standing: Vec<(usize, usize)>,
     /// Every change to the board since the first of those.
-    journal: Vec<Before>,
+    journal: Vec<MatchBefore>,
 }
 
 impl EntryAction {
@@ -147,7 +147,7 @@ impl Decision {
     }
 }
 
-impl Log {
+impl EntryLog {
     pub fn last_standing(&self) -> Option<&Entry> {
         self.standing.last().map(|(index, _)| &self.entries[*index])
     }
@@ -192,7 +192,7 @@ impl Log {
     }
 
     /// To be told what each step but an undo has changed.
-    pub fn remember(&mut self, changes: &[Before]) {
+    pub fn remember(&mut self, changes: &[MatchBefore]) {
         if !self.standing.is_empty() {
             self.journal.extend(changes);
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::board::{Account, Match, Round, Stage, Status};
+use super::board::{Match, Round, SeatTotals, Stage, Status};
 use super::bracket::Bracket;
 use super::state::Tournament;
 use crate::circle::Circle;
@@ -149,7 +149,7 @@ impl Tournament {
 
     /// By seat. Those with equal `keys` are level so far.
     fn values_of(&self, tiebreak: Tiebreak, keys: &[Vec<i64>]) -> Vec<i64> {
-        let of_accounts = |value: fn(&Account) -> i64| {
+        let of_accounts = |value: fn(&SeatTotals) -> i64| {
             Seat::all(keys.len())
                 .map(|seat| PARTS_OF_ONE * value(self.board.account(seat)))
                 .collect()

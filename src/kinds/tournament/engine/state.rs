@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::board::{Board, Match, Outcome, Round, Status, leader};
 use super::bracket::{Bracket, Feed};
 use super::league;
-use super::swiss::{Draw, Pair};
+use super::swiss_pairing::{Pair, SwissPairer};
 use crate::error::Result;
 use crate::kinds::tournament::TournamentFormat;
 use crate::kinds::tournament::settings::{FormatSettings, TournamentSettings};
@@ -132,22 +132,22 @@ impl Tournament {
         let ready = self.board.ready();
         let own = ready.filter(|(_, ready)| ready.seats().contains(&seat));
         for (id, ready) in own.map(|(id, ready)| (id, *ready)).collect_vec() {
-            let forfeited = self.meeting(ready.round, ready.sides);
+            let forfeited = self.seated_match(ready.round, ready.sides);
             self.decide(id, forfeited.status, forfeited.outcome);
         }
     }
 
     /// The round of a Swiss that has to be paired before anything else can happen.
-    pub fn due_draw(&self) -> Option<Draw> {
+    pub fn due_draw(&self) -> Option<SwissPairer> {
         let is_due = self.is_over() && self.rounds_to_pair() > 0;
-        let draw = is_due.then(|| Draw::new(&self.board, self.rounds_paired() + 1));
-        draw.filter(|draw| draw.size() >= 2)
+        let pairer = is_due.then(|| SwissPairer::new(&self.board, self.rounds_paired() + 1));
+        pairer.filter(|pairer| pairer.size() >= 2)
     }
 
     pub fn add_round(&mut self, number: u32, pairs: &[Pair]) {
         for &(a, b) in pairs {
             self.board
-                .push(self.meeting(Round::main(number), [Some(a), b]));
+                .push(self.seated_match(Round::main(number), [Some(a), b]));
         }
     }
 
@@ -164,7 +164,7 @@ impl Tournament {
     }
 
     /// A match whose fighters are all there. Unless both can play, it is decided at once.
-    fn meeting(&self, round: Round, sides: [Option<Seat>; 2]) -> Match {
+    fn seated_match(&self, round: Round, sides: [Option<Seat>; 2]) -> Match {
         let ready = Match::undecided(round, sides, Status::Ready);
         let is_staying = |seat: &Seat| !self.board.account(*seat).has_withdrawn;
         let status = match (ready.seats().all(|seat| is_staying(&seat)), ready.pair()) {
@@ -193,7 +193,7 @@ impl Tournament {
             let is_awaited = |feed: &Feed| feed.awaited(&self.board).is_some();
             let new = match fixture.feeds.iter().any(is_awaited) {
                 true => Match::undecided(fixture.round, sides, Status::Waiting),
-                false => self.meeting(fixture.round, sides),
+                false => self.seated_match(fixture.round, sides),
             };
             let new = Some(new).filter(|_| !fixture.is_reset() || self.needs_reset(id));
             let seating = |one: &Match| (one.sides, one.status == Status::Waiting);

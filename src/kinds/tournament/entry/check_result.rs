@@ -93,9 +93,9 @@ impl EntryChecker<'_> {
     }
 
     /// A match that has its two fighters.
-    fn contested(&self, id: MatchId) -> Result<(Match, [Seat; 2])> {
+    fn playable_match(&self, id: MatchId) -> Result<(Match, [Seat; 2])> {
         let tournament = &self.engine.tournament;
-        let Some(one) = self.matched(id) else {
+        let Some(one) = self.match_by_id(id) else {
             let last = tournament.board.matches().len();
             let later = match tournament.rounds_to_pair() {
                 0 => "",
@@ -116,12 +116,12 @@ impl EntryChecker<'_> {
     }
 
     /// What a reported says of this match.
-    pub(super) fn decision(
+    pub(super) fn check_result(
         &self,
         id: MatchId,
         reported: &ReportedResult,
     ) -> Result<(Match, Decision)> {
-        let (one, pair) = self.contested(id)?;
+        let (one, pair) = self.playable_match(id)?;
         let seat = |fighter| self.seat_in(id, pair, fighter);
         let is_side = |fighter, side: usize| self.meant_by(fighter).contains(&pair[side]);
         let sides = match &reported.sides {
@@ -159,7 +159,7 @@ impl EntryChecker<'_> {
                     Winner::Side(side) => Ok(sides[usize::from(*side == Side::B)]),
                     Winner::Named(fighter) => seat(fighter),
                 });
-                self.outcome(id, sides, *score, winner.transpose()?)?
+                self.check_outcome(id, sides, *score, winner.transpose()?)?
             }
         };
         let decision = Decision {
@@ -172,7 +172,7 @@ impl EntryChecker<'_> {
         Ok((one, decision))
     }
 
-    fn outcome(
+    fn check_outcome(
         &self,
         id: MatchId,
         sides: [Seat; 2],

@@ -1,7 +1,7 @@
 //! Checks the results, withdrawals and undos that people give, and turns them into entries.
 
+mod check_file;
 mod check_result;
-mod from_file;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::TournamentPlan;
-use super::engine::board::{Before, Match};
+use super::engine::board::{Match, MatchBefore};
 use super::engine::log::{Entry, EntryAction};
 use super::engine::{Step, StepKind, TournamentEngine};
 use super::settings::TournamentFormat;
@@ -94,7 +94,7 @@ pub fn has_entered(
         let engine = TournamentPlan::recall(store, &battle)?.after(&battle, battle.steps)?;
         let cast = engine.cast().clone();
         let mut checker = EntryChecker::new(engine, &cast, false);
-        if checker.take_file(file).is_ok() {
+        if checker.enter_file(file).is_ok() {
             return Ok(checker.summary.entered == 0);
         }
     }
@@ -133,9 +133,9 @@ impl<'a> EntryChecker<'a> {
 
     fn run(&mut self, request: &EntryRequest) -> Result<()> {
         match request {
-            EntryRequest::File(file) => self.take_file(file),
+            EntryRequest::File(file) => self.enter_file(file),
             EntryRequest::Result(reported) => self
-                .take(reported)
+                .enter_result(reported)
                 .map_err(|error| error.details(self.wording().playable())),
             EntryRequest::Withdraw(fighter) => self.withdraw(fighter),
             EntryRequest::PairAnew => self.pair_anew(),
@@ -153,7 +153,7 @@ impl<'a> EntryChecker<'a> {
         }
     }
 
-    fn matched(&self, id: MatchId) -> Option<&Match> {
+    fn match_by_id(&self, id: MatchId) -> Option<&Match> {
         self.engine.tournament.board.get(id)
     }
 
@@ -164,7 +164,7 @@ impl<'a> EntryChecker<'a> {
             tournament: &self.engine.tournament,
             labels: &self.labels,
         };
-        if let StepKind::Entered(entry) = &step.deed {
+        if let StepKind::Entered(entry) = &step.kind {
             self.summary.lines.push(Line::Result(wording.entry(entry)));
         }
         self.summary.lines.extend(wording.consequences(&step));
@@ -179,9 +179,9 @@ impl<'a> EntryChecker<'a> {
 
     fn note_outdated_round(&mut self, action: EntryAction, step: &Step) {
         let tournament = &self.engine.tournament;
-        let changes_points = |(id, before): &Before| {
+        let changes_points = |(id, before): &MatchBefore| {
             let points = |one: &Match, seat| one.points_for(seat, tournament.settings.points);
-            let Some((old, new)) = before.zip(self.matched(*id)) else {
+            let Some((old, new)) = before.zip(self.match_by_id(*id)) else {
                 return false;
             };
             new.seats()
@@ -215,7 +215,7 @@ impl<'a> EntryChecker<'a> {
     }
 
     fn index_pair(&mut self, id: MatchId) {
-        if let Some([a, b]) = self.matched(id).and_then(Match::pair) {
+        if let Some([a, b]) = self.match_by_id(id).and_then(Match::pair) {
             let pair = [a.min(b), a.max(b)];
             self.by_pair.entry(pair).or_default().insert(id);
         }
@@ -225,7 +225,7 @@ impl<'a> EntryChecker<'a> {
     fn matches_of(&self, [a, b]: [Seat; 2]) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
         let indexed = self.by_pair.get(&[a.min(b), a.max(b)]).into_iter();
         let ids = indexed.flatten();
-        let matches = ids.filter_map(|&id| Some((id, self.matched(id)?)));
+        let matches = ids.filter_map(|&id| Some((id, self.match_by_id(id)?)));
         matches.filter(move |(_, one)| one.is_between([a, b]))
     }
 
@@ -245,13 +245,13 @@ impl<'a> EntryChecker<'a> {
     }
 
     /// A reported that has a number, or names one who has only one match to play.
-    fn take(&mut self, reported: &ReportedResult) -> Result<()> {
+    fn enter_result(&mut self, reported: &ReportedResult) -> Result<()> {
         let only = || self.only_match_of(reported.claim.fighters());
-        self.take_for(reported.number.map_or_else(only, Ok)?, reported)
+        self.enter_result_of(reported.number.map_or_else(only, Ok)?, reported)
     }
 
-    fn take_for(&mut self, id: MatchId, reported: &ReportedResult) -> Result<()> {
-        let (one, decision) = self.decision(id, reported)?;
+    fn enter_result_of(&mut self, id: MatchId, reported: &ReportedResult) -> Result<()> {
+        let (one, decision) = self.check_result(id, reported)?;
         let day = self.entry_of(&one).and_then(Entry::given_day);
         let is_redated = (self.may_replace || day.is_some())
             && decision.played_on.is_some_and(|new| Some(new) != day);

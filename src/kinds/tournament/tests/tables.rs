@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::*;
 use crate::kinds::tournament::engine::board::Match;
 use crate::kinds::tournament::engine::ranking::PARTS_OF_ONE;
-use crate::kinds::tournament::engine::swiss::Pair;
+use crate::kinds::tournament::engine::swiss_pairing::Pair;
 use crate::kinds::tournament::settings::{Tiebreak, in_points};
 use crate::model::Seed;
 use crate::rng::{Dice, Purpose};
@@ -63,7 +63,7 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
             ..TournamentOptions::default()
         };
         let mut swiss = tournament(TournamentFormat::Swiss, &options, size);
-        while let Some(draw) = swiss.due_draw() {
+        while let Some(pairer) = swiss.due_draw() {
             let staying = Seat::all(size).filter(|seat| !swiss.board.account(*seat).has_withdrawn);
             let mut field = staying.map(Some).collect_vec();
             field.resize(field.len().next_multiple_of(2), None);
@@ -72,14 +72,14 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
                 .map(|pairs| (cost(&swiss, &pairs), pairs));
             let ((least, _), (most, worst)) = costs.minmax().into_option().unwrap();
 
-            let pairs = draw.best();
-            let round = draw.round;
+            let pairs = pairer.best();
+            let round = pairer.round;
             assert_eq!(cost(&swiss, &pairs), least, "round {round} of {size}");
-            assert!(draw.is_best(&pairs) && draw.is_best(&worst) == (most == least));
+            assert!(pairer.is_best(&pairs) && pairer.is_best(&worst) == (most == least));
             rounds += 1;
-            dead_ends += usize::from(least[0] > 0 && draw.size() == size);
+            dead_ends += usize::from(least[0] > 0 && pairer.size() == size);
 
-            swiss.add_round(draw.round, &pairs);
+            swiss.add_round(pairer.round, &pairs);
             if seed % 4 == 0 && dice.below(4) == 0 {
                 swiss.withdraw(Seat::from_index(dice.index(size)));
             }

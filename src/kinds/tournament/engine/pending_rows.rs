@@ -6,12 +6,12 @@ use itertools::Itertools;
 
 use super::board::Match;
 use super::log::Entry;
-use super::swiss::Pair;
+use super::swiss_pairing::Pair;
 use super::{Step, StepKind, Tournament};
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::FightRows;
 use crate::kinds::duels::rows::Foes;
-use crate::kinds::tournament::rows::{Game, Numbered, Pairing, Score};
+use crate::kinds::tournament::rows::{Game, MatchRow, Pairing, ScoreRow};
 use crate::model::{MatchId, Seat};
 use crate::store::{Batch, BattleState};
 
@@ -20,7 +20,7 @@ pub struct PendingRows {
     /// The steps whose rows are written.
     steps: u64,
     /// By seat, as they are written.
-    standings: Vec<(Standing, Score)>,
+    standings: Vec<(Standing, ScoreRow)>,
     /// Each match that has changed since, as it is written.
     matches: BTreeMap<MatchId, Option<Match>>,
     games: Vec<Game>,
@@ -42,7 +42,7 @@ impl PendingRows {
     pub fn open(&mut self, batch: Batch, tournament: &Tournament, pairs: &[Pair]) -> Batch {
         *self = Self::after(tournament);
         let board = &tournament.board;
-        let matches = board.numbered().map(|(id, one)| Numbered(id, *one));
+        let matches = board.numbered().map(|(id, one)| MatchRow(id, *one));
         let (standings, scores): (Vec<_>, Vec<_>) = self.standings.iter().copied().unzip();
         let batch = batch.with(matches.collect()).with(standings).with(scores);
         batch.with(Pairing::all_of(0, pairs).collect())
@@ -57,7 +57,7 @@ impl PendingRows {
             self.matches.entry(id).or_insert(before);
         }
         self.pairings.extend(Pairing::all_of(number, &step.pairs));
-        match &step.deed {
+        match &step.kind {
             StepKind::Entered(entry) => self.entries.push(entry.clone()),
             StepKind::Played(_, duels) => {
                 for ((duel, fight), game) in duels.iter().cloned().zip(1..) {
@@ -80,8 +80,8 @@ impl PendingRows {
             let after = tournament.board.get(id).copied();
             match (before, after) {
                 _ if before == after => {}
-                (_, Some(after)) => written.push(Numbered(id, after)),
-                (before, None) => gone.extend(before.map(|before| Numbered(id, before))),
+                (_, Some(after)) => written.push(MatchRow(id, after)),
+                (before, None) => gone.extend(before.map(|before| MatchRow(id, before))),
             }
             let duel = |one: Option<Match>| Some((id.0.into(), one?.duellists()?));
             if duel(before) != duel(after) {
@@ -106,7 +106,7 @@ impl PendingRows {
     }
 }
 
-fn standings(tournament: &Tournament) -> Vec<(Standing, Score)> {
+fn standings(tournament: &Tournament) -> Vec<(Standing, ScoreRow)> {
     let finishes = Seat::all(tournament.board.size()).zip(tournament.finishes());
     let counted = tournament.as_counted();
     let rows = finishes.map(|(seat, finish)| {
@@ -117,7 +117,7 @@ fn standings(tournament: &Tournament) -> Vec<(Standing, Score)> {
             place: finish.place,
             eliminated_round: tournament.eliminated_round(finish),
         };
-        let score = Score {
+        let score = ScoreRow {
             seat,
             points: tournament.bracket.is_none().then_some(account.points),
             has_withdrawn: account.has_withdrawn,

@@ -16,7 +16,7 @@ pub type Pair = (Seat, Option<Seat>);
 type Cost = [i64; 4];
 
 /// Those who are to be paired, and what is known of them.
-pub struct Draw {
+pub struct SwissPairer {
     pub round: u32,
     /// By points, then seat.
     ranked: Vec<SwissPlayer>,
@@ -39,14 +39,14 @@ struct SwissPlayer {
 /// For each rank, that of its foe. The rank after the last stands for the bye.
 struct Matching(Vec<usize>);
 
-impl Draw {
+impl SwissPairer {
     pub fn new(board: &Board, round: u32) -> Self {
         let points = |seat: &Seat| board.account(*seat).points;
         let staying = Seat::all(board.size()).filter(|seat| !board.account(*seat).has_withdrawn);
         let seats = Vec::from_iter(staying.sorted_by_key(|seat| Reverse(points(seat))));
-        let unit = seats.iter().map(points).fold(0, common_divisor).max(1);
+        let unit = seats.iter().map(points).fold(0, gcd).max(1);
 
-        let mut draw = Self {
+        let mut pairer = Self {
             round,
             ranked: Vec::new(),
             ranks: vec![None; board.size()],
@@ -54,9 +54,9 @@ impl Draw {
         };
         for group in seats.chunk_by(|a, b| points(a) == points(b)) {
             for &seat in group {
-                draw.ranks[seat.index()] = Some(draw.ranked.len());
+                pairer.ranks[seat.index()] = Some(pairer.ranked.len());
                 let (points, group) = (points(&seat) / unit, group.len());
-                draw.ranked.push(SwissPlayer {
+                pairer.ranked.push(SwissPlayer {
                     seat,
                     points,
                     group,
@@ -66,17 +66,17 @@ impl Draw {
             }
         }
         for earlier in board.matches() {
-            let [a, b] = earlier.sides.map(|side| draw.ranks[side?.index()]);
+            let [a, b] = earlier.sides.map(|side| pairer.ranks[side?.index()]);
             let Some(a) = a else { continue };
             match earlier.pair() {
-                Some(_) => draw.ranked[a].times_as_a += 1,
-                None => draw.ranked[a].byes += 1,
+                Some(_) => pairer.ranked[a].times_as_a += 1,
+                None => pairer.ranked[a].byes += 1,
             }
             if let Some(b) = b {
-                draw.meetings[a.min(b)][a.max(b)] += 1;
+                pairer.meetings[a.min(b)][a.max(b)] += 1;
             }
         }
-        draw
+        pairer
     }
 
     pub fn size(&self) -> usize {
@@ -85,12 +85,12 @@ impl Draw {
 
     /// From the top down, with the bye last.
     pub fn best(&self) -> Vec<Pair> {
-        self.line_up(&self.solve())
+        self.assign_sides(&self.solve())
     }
 
     /// These pairs as [`Self::best`] would give them, or `None` unless they hold everyone once.
-    pub fn adopt(&self, pairs: &[Pair]) -> Option<Vec<Pair>> {
-        Some(self.line_up(&self.matching_of(pairs)?))
+    pub fn normalise(&self, pairs: &[Pair]) -> Option<Vec<Pair>> {
+        Some(self.assign_sides(&self.matching_of(pairs)?))
     }
 
     /// Several pairings may be best, and which is found is the solver's affair.
@@ -99,7 +99,7 @@ impl Draw {
         cost == Some(self.total(&self.solve()))
     }
 
-    fn places(&self) -> usize {
+    fn slots(&self) -> usize {
         self.size().next_multiple_of(2)
     }
 
@@ -123,34 +123,34 @@ impl Draw {
     }
 
     fn solve(&self) -> Matching {
-        let places = self.places();
+        let slots = self.slots();
         let pairs =
-            || (0..places).flat_map(|upper| (upper + 1..places).map(move |lower| (upper, lower)));
+            || (0..slots).flat_map(|upper| (upper + 1..slots).map(move |lower| (upper, lower)));
         let mut worst = [0; 4];
         for cost in pairs().map(|(upper, lower)| self.cost(upper, lower)) {
             worst = std::array::from_fn(|at| cost[at].max(worst[at]));
         }
         // The parts are the digits of one number, each in a base that no sum of it reaches.
-        let most_terms = [places / 2, 1, places / 2, places / 2];
+        let most_terms = [slots / 2, 1, slots / 2, slots / 2];
         let weigh = |cost: Cost| {
             let base = |at: usize| i128::from(worst[at]) * most_terms[at] as i128 + 1;
             (0..4).fold(0, |weight, at| weight * base(at) + i128::from(cost[at]))
         };
-        let mut weights = vec![0; places * places];
+        let mut weights = vec![0; slots * slots];
         for (upper, lower) in pairs() {
-            weights[upper * places + lower] = weigh(self.cost(upper, lower));
+            weights[upper * slots + lower] = weigh(self.cost(upper, lower));
         }
         // Narrow numbers are faster, but the solver needs room to add them up.
         if weigh(worst) < i128::from(i64::MAX / 64) {
             let narrow = Vec::from_iter(weights.into_iter().map(|weight| weight as i64));
-            return Matching(min_weight_perfect_matching(&narrow, places));
+            return Matching(min_weight_perfect_matching(&narrow, slots));
         }
-        Matching(min_weight_perfect_matching(&weights, places))
+        Matching(min_weight_perfect_matching(&weights, slots))
     }
 
     fn matching_of(&self, pairs: &[Pair]) -> Option<Matching> {
         let rank = |seat: Seat| *self.ranks.get(seat.index())?;
-        let mut foes = vec![None; self.places()];
+        let mut foes = vec![None; self.slots()];
         for &(a, b) in pairs {
             let (a, b) = (rank(a)?, b.map_or(Some(self.size()), rank)?);
             for (own, foe) in [(a, b), (b, a)] {
@@ -162,7 +162,7 @@ impl Draw {
         foes.into_iter().collect::<Option<_>>().map(Matching)
     }
 
-    fn line_up(&self, matching: &Matching) -> Vec<Pair> {
+    fn assign_sides(&self, matching: &Matching) -> Vec<Pair> {
         let sides =
             |(upper, lower): (usize, usize)| match (&self.ranked[upper], self.ranked.get(lower)) {
                 (upper, Some(lower)) if lower.times_as_a < upper.times_as_a => {
@@ -183,6 +183,6 @@ impl Matching {
     }
 }
 
-fn common_divisor(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
+fn gcd(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }

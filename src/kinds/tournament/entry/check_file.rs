@@ -17,7 +17,7 @@ const BY_NUMBER: &str = "a column `match` says which match a row is for";
 
 /// How the day of a row compares with that of a match which is decided.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Day {
+enum DayComparison {
     Same,
     Unknown,
     Other,
@@ -33,7 +33,7 @@ struct Repeat {
 
 /// What holds for all rows of a file.
 #[derive(Clone, Copy)]
-struct FileTraits {
+struct FileContext {
     side_order: SideOrder,
     /// Whether it has results that were entered before. It then has those of a pair's earlier matches too.
     is_cumulative: bool,
@@ -41,7 +41,7 @@ struct FileTraits {
 
 impl EntryChecker<'_> {
     /// A row whose match is not ready is tried again once others are in.
-    pub(super) fn take_file(&mut self, file: &ResultsFile) -> Result<()> {
+    pub(super) fn enter_file(&mut self, file: &ResultsFile) -> Result<()> {
         let matches = self.engine.tournament.board.matches().len();
         (0..matches).for_each(|index| self.index_pair(MatchId::from_index(index)));
         // Only in a league do a pair's matches differ by their sides.
@@ -59,7 +59,7 @@ impl EntryChecker<'_> {
         let (old, new): (Vec<_>, Vec<_>) = left
             .into_iter()
             .partition(|(_, reported)| self.has_already(reported, side_order));
-        let reading = FileTraits {
+        let context = FileContext {
             side_order,
             is_cumulative: !old.is_empty(),
         };
@@ -67,7 +67,7 @@ impl EntryChecker<'_> {
         let refused = loop {
             let (entered, mut unknown, mut refused) = (self.summary.entered, 0, Vec::new());
             for row in left {
-                match self.take_row(row, reading) {
+                match self.enter_row(row, context) {
                     Ok(repeat) => repeats.extend(repeat),
                     Err(error) => {
                         unknown += usize::from(error.reason == Reason::Missing);
@@ -79,7 +79,7 @@ impl EntryChecker<'_> {
                 }
             }
             if refused.is_empty() {
-                break self.doubts(&repeats, side_order);
+                break self.ambiguous_repeats(&repeats, side_order);
             }
             if self.summary.entered == entered || unknown == MOST_UNKNOWN {
                 let refused = refused.into_iter();
@@ -113,7 +113,7 @@ impl EntryChecker<'_> {
         };
         self.matches_of([a, b]).any(|(id, one)| {
             self.has_sides(one, [a, b], side_order)
-                && self.day(one, reported) != Day::Other
+                && self.day(one, reported) != DayComparison::Other
                 && self.repeats(id, one, reported)
         })
     }
@@ -125,25 +125,27 @@ impl EntryChecker<'_> {
     }
 
     fn repeats(&self, id: MatchId, one: &Match, reported: &ReportedResult) -> bool {
-        one.has_result() && matches!(self.decision(id, reported), Ok((_, new)) if new.repeats(one))
+        one.has_result()
+            && matches!(self.check_result(id, reported), Ok((_, new)) if new.repeats(one))
     }
 
-    fn take_row(
+    fn enter_row(
         &mut self,
         (line, reported): &(u32, ReportedResult),
-        reading: FileTraits,
+        context: FileContext,
     ) -> Result<Option<Repeat>> {
         let (None, Some([a, b])) = (reported.number, &reported.sides) else {
-            return self.take(reported).map(|()| None);
+            return self.enter_result(reported).map(|()| None);
         };
         let sides = [self.seat(a)?, self.seat(b)?];
-        let id = self.match_of_pair(sides, reported, reading)?;
+        let id = self.match_of_pair(sides, reported, context)?;
         let repeated = self.summary.repeated;
-        self.take_for(id, reported)?;
+        self.enter_result_of(id, reported)?;
         // In a bracket or a Swiss a pair may well meet twice in a day.
-        let is_proof = |one: &Match| self.is_a_league() && self.day(one, reported) == Day::Same;
+        let is_proof =
+            |one: &Match| self.is_a_league() && self.day(one, reported) == DayComparison::Same;
         let is_unproven =
-            self.summary.repeated > repeated && !self.matched(id).is_some_and(is_proof);
+            self.summary.repeated > repeated && !self.match_by_id(id).is_some_and(is_proof);
         Ok(is_unproven.then_some(Repeat {
             line: *line,
             id,
@@ -156,16 +158,16 @@ impl EntryChecker<'_> {
         self.engine.log.at_step(one.step?)
     }
 
-    fn day(&self, one: &Match, reported: &ReportedResult) -> Day {
+    fn day(&self, one: &Match, reported: &ReportedResult) -> DayComparison {
         let Some((row, entry)) = reported.played_on.zip(self.entry_of(one)) else {
-            return Day::Unknown;
+            return DayComparison::Unknown;
         };
         match entry.given_day() {
-            Some(given) if given == row => Day::Same,
-            Some(_) => Day::Other,
+            Some(given) if given == row => DayComparison::Same,
+            Some(_) => DayComparison::Other,
             // No result is entered before it is played.
-            None if entry.day().is_some_and(|entered| entered < row) => Day::Other,
-            None => Day::Unknown,
+            None if entry.day().is_some_and(|entered| entered < row) => DayComparison::Other,
+            None => DayComparison::Unknown,
         }
     }
 
@@ -174,26 +176,29 @@ impl EntryChecker<'_> {
         &self,
         [a, b]: [Seat; 2],
         reported: &ReportedResult,
-        reading: FileTraits,
+        context: FileContext,
     ) -> Result<MatchId> {
-        type Numbered<'a> = (MatchId, &'a Match);
+        type NumberedMatch<'a> = (MatchId, &'a Match);
         let theirs = self.matches_of([a, b]);
         if let Ok((only, _)) = theirs.clone().exactly_one() {
             return Ok(only);
         }
-        let has_its_sides = |(_, one): &Numbered| self.has_sides(one, [a, b], reading.side_order);
-        let repeats = |(id, one): &Numbered| self.repeats(*id, one, reported);
-        let day = |(_, one): &Numbered| self.day(one, reported);
-        let is_ready = |(_, one): &Numbered| one.status == Status::Ready;
-        let is_open = |(id, _): &Numbered| !self.claimed.contains(id);
+        let has_its_sides =
+            |(_, one): &NumberedMatch| self.has_sides(one, [a, b], context.side_order);
+        let repeats = |(id, one): &NumberedMatch| self.repeats(*id, one, reported);
+        let day = |(_, one): &NumberedMatch| self.day(one, reported);
+        let is_ready = |(_, one): &NumberedMatch| one.status == Status::Ready;
+        let is_open = |(id, _): &NumberedMatch| !self.claimed.contains(id);
         let suiting = theirs.clone().filter(has_its_sides);
-        let may_be_it = |one: &Numbered| one.1.is_decided() && day(one) != Day::Other;
+        let may_be_it =
+            |one: &NumberedMatch| one.1.is_decided() && day(one) != DayComparison::Other;
         let decided = suiting.clone().filter(may_be_it);
         let open = decided.clone().filter(is_open);
 
         // Then the row corrects that match, or is at odds with it.
-        let is_meant =
-            |one: &Numbered| reading.is_cumulative || self.is_a_league() && day(one) == Day::Same;
+        let is_meant = |one: &NumberedMatch| {
+            context.is_cumulative || self.is_a_league() && day(one) == DayComparison::Same
+        };
         let repeated = open.clone().filter(repeats).min_by_key(day);
         if let Some((id, _)) = repeated.or(open.clone().find(is_meant)) {
             return Ok(id);
@@ -214,7 +219,7 @@ impl EntryChecker<'_> {
             (None, _) => {}
         }
         if let Some((turned, _)) = theirs.clone().find(is_ready)
-            && reading.side_order == SideOrder::Usual
+            && context.side_order == SideOrder::Usual
             && first_open.is_none()
         {
             return Ok(turned);
@@ -230,7 +235,7 @@ impl EntryChecker<'_> {
     }
 
     /// Those repeats that could as well be the result of their pair's next match, each with its line.
-    fn doubts(&self, repeats: &[Repeat], side_order: SideOrder) -> Vec<(u32, Error)> {
+    fn ambiguous_repeats(&self, repeats: &[Repeat], side_order: SideOrder) -> Vec<(u32, Error)> {
         let doubt = |repeat: &Repeat| {
             let (id, sides) = (repeat.id, repeat.sides);
             let theirs = self.matches_of(sides);
@@ -242,11 +247,15 @@ impl EntryChecker<'_> {
                 format!("it has the result of match {id}, and could be that or match {next}");
             Some((repeat.line, Error::failed(cause).hint(BY_NUMBER)))
         };
-        let doubts = repeats.iter().filter_map(doubt).collect_vec();
+        let ambiguous_repeats = repeats.iter().filter_map(doubt).collect_vec();
         // A file that has every earlier result, and more than those in doubt, is one that has grown.
         let mut matches = self.engine.tournament.board.numbered();
-        let has_grown = self.summary.entered + self.summary.repeated > doubts.len()
+        let has_grown = self.summary.entered + self.summary.repeated > ambiguous_repeats.len()
             && matches.all(|(id, one)| one.status != Status::Entered || self.claimed.contains(&id));
-        if has_grown { Vec::new() } else { doubts }
+        if has_grown {
+            Vec::new()
+        } else {
+            ambiguous_repeats
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::store::Store;
 
 /// A match on a known day.
 #[derive(Clone, Copy)]
-pub struct Dated {
+pub struct DatedMatch {
     pub day: NaiveDate,
     pub careers: [CareerId; 2],
     pub winner: Option<Side>,
@@ -22,9 +22,9 @@ type DayAndPair = (NaiveDate, [CareerId; 2]);
 
 /// Each says whether its sides are as they were played.
 #[derive(Default)]
-pub struct KnownMatches(FxHashMap<DayAndPair, Vec<(Dated, bool)>>);
+pub struct KnownMatches(FxHashMap<DayAndPair, Vec<(DatedMatch, bool)>>);
 
-impl Dated {
+impl DatedMatch {
     fn key(&self) -> DayAndPair {
         let [a, b] = self.careers;
         (self.day, if a.0 < b.0 { [a, b] } else { [b, a] })
@@ -63,7 +63,7 @@ impl KnownMatches {
             for (day, a, b, has_a_won, of_a, of_b) in rows {
                 let day = day.parse().map_err(|_| Store::damaged(battle.id))?;
                 let winner = has_a_won.map(|has_won| if has_won { Side::A } else { Side::B });
-                let one = Dated {
+                let one = DatedMatch {
                     day,
                     careers: [a, b],
                     winner,
@@ -83,28 +83,29 @@ impl KnownMatches {
     }
 
     /// Whether this is one of them. Each answers for one row only, since a pair may play twice in a day.
-    pub fn claim(&mut self, row: Dated, side_order: SideOrder) -> bool {
+    pub fn claim(&mut self, row: DatedMatch, side_order: SideOrder) -> bool {
         let Some(of_the_day) = self.0.get_mut(&row.key()) else {
             return false;
         };
-        let may_be = |(own, has_true_sides): &(Dated, bool)| {
+        let may_be = |(own, has_true_sides): &(DatedMatch, bool)| {
             // With the sides changed it is the return game, unless a telling score is the same.
-            let is_telling = row.score().is_some_and(|[high, _]| high > 1);
+            let is_distinctive = row.score().is_some_and(|[high, _]| high > 1);
             let is_return = side_order == SideOrder::Fixed
                 && *has_true_sides
                 && own.careers != row.careers
-                && !is_telling;
+                && !is_distinctive;
             own.winner() == row.winner() && !is_return
         };
-        let same_score = |one: &(Dated, bool)| may_be(one) && one.0.score() == row.score();
-        let no_score = |one: &(Dated, bool)| may_be(one) && one.0.score.and(row.score).is_none();
+        let same_score = |one: &(DatedMatch, bool)| may_be(one) && one.0.score() == row.score();
+        let no_score =
+            |one: &(DatedMatch, bool)| may_be(one) && one.0.score.and(row.score).is_none();
         let found = of_the_day.iter().position(same_score);
         let found = found.or_else(|| of_the_day.iter().position(no_score));
         found.map(|at| of_the_day.swap_remove(at)).is_some()
     }
 
     /// Whether the pair has a match on that day that no row has claimed.
-    pub fn has_another(&self, row: Dated) -> bool {
+    pub fn has_another(&self, row: DatedMatch) -> bool {
         self.0.get(&row.key()).is_some_and(|left| !left.is_empty())
     }
 }

@@ -12,6 +12,7 @@ use crate::model::{BattleRow, Fork, Table, row};
 use crate::report::{Audience, Report, Section};
 use crate::store::Store;
 
+/// A stored battle with its kind and its progress.
 #[derive(Clone)]
 pub struct Battle {
     row: BattleRow,
@@ -48,7 +49,7 @@ impl Battle {
         self.source(&self.setup.definition)
     }
 
-    /// One of the definitions that it has had.
+    /// Wraps one of the battle's definitions as a source. A fork may have several.
     pub fn source(&self, definition: &str) -> Source {
         Source::stored(format!("the definition of battle {}", self.id), definition)
     }
@@ -89,7 +90,7 @@ impl Battle {
         format!("{} of {planned}", thousands(self.headway.done))
     }
 
-    /// What the reader of an unfinished battle's figures must know.
+    /// The warning that a report of an unfinished battle carries.
     pub fn caveat(&self) -> Option<Message> {
         let (id, progress) = (self.id, self.progress());
         (!self.is_finished())

@@ -1,4 +1,4 @@
-//! What a kind of battle has to give.
+//! The interface that each kind of battle implements: [`Kind`], [`Plan`] and [`Engine`].
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -22,7 +22,7 @@ use crate::rules::Cast;
 use crate::scenario::Intervention;
 use crate::store::{Batch, Store, TableLayout, Writer};
 
-/// A kind of battle. All that differs between kinds is asked of this.
+/// A kind of battle, as a table of its properties and functions. No other code tells kinds apart.
 pub struct Kind {
     /// On the command line, and in SQL.
     pub name: &'static str,
@@ -33,11 +33,11 @@ pub struct Kind {
     pub engine_version: u32,
     /// Every table that its battles write to.
     pub tables: &'static [&'static TableLayout],
-    /// Which it takes of the settings that not every kind does, in groups that kinds share.
+    /// The kind-specific settings that it accepts, in groups that kinds share.
     pub settings: &'static [&'static [Setting]],
     /// The sections of its report, after `battle`.
     pub sections: &'static [&'static str],
-    /// The time between two steps for a person who watches.
+    /// The delay between two steps when a person watches.
     pub easy_pace: Duration,
     /// Starts to plan a new battle, which may follow earlier ones. `None` for a kind that is only imported.
     pub prepare: Option<Prepare>,
@@ -45,19 +45,19 @@ pub struct Kind {
     pub redefine: Redefine,
     /// A definition with these values set, as it would be stored.
     pub definition_with: fn(Source, &[Override]) -> Result<String>,
-    /// What it was set up with besides its definition and its fighters.
+    /// What a battle was set up with, besides its definition and its fighters.
     pub setup_facts: fn(&Store, &Battle) -> Result<SetupFacts>,
     /// Checks what people enter. `None` for a kind that takes no entries.
     pub check_entries: Option<CheckEntries>,
     /// Whether [`Engine::remainder`] has an answer.
     pub has_odds: bool,
-    /// Whether each duel puts its loser out.
+    /// Whether each duel eliminates its loser.
     pub eliminates: bool,
     /// The plan that a stored battle was started from.
     pub recall: fn(&Store, &Battle) -> Result<Box<dyn Plan>>,
-    /// Gives a battle a later last step, if this kind can have one.
+    /// Extends a battle to a later last step. `None` for a kind that cannot be extended.
     pub lengthen: Option<Lengthen>,
-    /// How far a battle has got, if that is not told in steps.
+    /// Counts a battle's progress, for a kind that does not measure it in steps.
     pub headway: Option<CountHeadway>,
     /// `None` for a kind without duels.
     pub duels: Option<ScanDuels>,
@@ -69,16 +69,16 @@ pub struct Kind {
 
 type Prepare = for<'a> fn(&Store, &'a BattleOptions, &[Battle]) -> Result<Preparation<'a>>;
 type Redefine = fn(&Store, &Battle, Source, &Intervention, u64) -> Result<(String, Vec<Error>)>;
-/// The flag says whether a result may replace another.
+/// The `bool` says whether a result may replace another.
 type CheckEntries = fn(&Store, &Battle, &EntryRequest, bool) -> Result<CheckedEntries>;
 type Lengthen = fn(&Writer, &Battle, u64) -> Result<()>;
 
 type CountHeadway = fn(&Store, &BattleRow) -> Result<Headway>;
 
-/// Makes a narrator that has followed a battle for this many steps.
+/// Makes a narrator that starts after the given number of steps.
 type NewNarrator = fn(&Store, &Battle, u64, &Rc<Narration>) -> Result<Box<dyn Narrator>>;
 
-/// What tells two battles of a kind apart, when they are compared.
+/// The settings and entered results by which two battles of one kind are compared.
 #[derive(Default)]
 pub struct SetupFacts {
     pub values: Vec<(String, String)>,
@@ -97,7 +97,7 @@ pub enum Remainder<'a> {
 pub trait Plan: Send + Sync {
     fn setup(&self, seed: Seed) -> Result<Setup>;
 
-    /// Roughly what the rows before the first step take on the disk, and the tallies.
+    /// Estimated size on disk of the rows before the first step, and of the tallies.
     fn opening_bytes(&self) -> u64;
 
     /// Roughly how many rows these steps add.
@@ -108,7 +108,7 @@ pub trait Plan: Send + Sync {
         Duration::ZERO
     }
 
-    /// Looks for what would stop it that is slow to find. A battle may start without this, and then stops there.
+    /// A slow dry run that looks for faults. If it is skipped, the battle stops when it meets the fault.
     fn try_out(&self) -> Result<()>;
 
     /// The engine, and the rows that come before the first step.
@@ -120,12 +120,12 @@ pub trait Plan: Send + Sync {
     /// Whether another seed may give other rows.
     fn has_chance(&self) -> bool;
 
-    /// Whether people play it, so that nothing is simulated.
+    /// Whether people enter all its results, so that nothing is simulated.
     fn is_manual(&self) -> bool {
         false
     }
 
-    /// Whether each step is told, even if nobody has asked to see it.
+    /// Whether each step is narrated by default.
     fn is_narrated(&self) -> bool;
 }
 
@@ -150,16 +150,16 @@ pub trait Engine: Any + Send {
     }
 }
 
-/// What is wanted of a battle's report.
+/// The options of a battle's report.
 #[derive(Default)]
 pub struct Request<'a> {
-    /// Keep only so many of the best places.
+    /// Keep only this many of the best places.
     pub top: Option<usize>,
     pub fairness: Option<Fairness<'a>>,
     pub medium: Medium,
 }
 
-/// The question how groups of fighters did against each other.
+/// The options for comparing how groups of fighters did against each other.
 #[derive(Default)]
 pub struct Fairness<'a> {
     /// The attributes that make the groups. With none, the classes do.
@@ -169,6 +169,7 @@ pub struct Fairness<'a> {
     pub band: Option<Band>,
 }
 
+/// Whether a report is made for a terminal or for a web page.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Medium {
     #[default]

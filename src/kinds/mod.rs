@@ -26,7 +26,7 @@ pub use self::tournament::settings::{Points, Tiebreak, TournamentOptions};
 use crate::message::Setting;
 use crate::store::TableLayout;
 
-/// The first is the usual one.
+/// Every kind. The first is the default.
 pub const ALL: [&Kind; 8] = [
     &ring::KIND,
     &royale::KIND,

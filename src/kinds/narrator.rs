@@ -6,11 +6,12 @@ use crate::message::Setting;
 use crate::scenario::{Frame, Scenario};
 use crate::store::{Batch, Store};
 
+/// One line of narration, by how it is styled.
 pub enum Line {
     Heading(String),
     Detail(String),
     Result(String),
-    /// From the narration that was chosen.
+    /// Flavour text from the chosen narration.
     Flavour(String),
     /// A label, and names that are not to be broken across lines.
     Ring(String, Vec<String>),
@@ -33,9 +34,10 @@ pub enum Scene<'a> {
     Frame(&'a Scenario, Frame),
 }
 
-/// Whom a narrator tells. An error ends the telling.
+/// The callback that displays each scene. An error stops the narration.
 pub type Show<'a> = &'a mut dyn FnMut(Scene) -> Result<()>;
 
+/// Turns the steps of a battle into scenes, live or in a replay.
 pub trait Narrator {
     /// What is said before the steps.
     fn opening(&self) -> Vec<Line> {
@@ -45,7 +47,7 @@ pub trait Narrator {
     /// Tells the steps that the engine has just played.
     fn follow(&mut self, batch: &Batch, engine: &dyn Engine, show: Show) -> Result<()>;
 
-    /// Tells the stored steps from this one on. No read may stay open while one is shown.
+    /// Tells the stored steps, starting at `from`. No read transaction may stay open during a call of `show`.
     fn replay(&mut self, store: &Store, battle: &Battle, from: u64, show: Show) -> Result<()>;
 
     /// Tells what has been played of one round. The narrator has followed no step yet.

@@ -8,7 +8,7 @@ use crate::model::definition::{Override, Source};
 use crate::model::{FighterRef, Roster, RosterKind, Seed};
 use crate::rules::Cast;
 
-/// What the user has said of a new battle, apart from who fights. A kind reads only what it takes.
+/// The user's options for a new battle, apart from who fights. Each kind reads only its own.
 #[derive(Clone, Default)]
 pub struct BattleOptions {
     pub rules: Option<Source>,
@@ -20,11 +20,11 @@ pub struct BattleOptions {
     pub frames_every: Option<u64>,
     pub tournament: TournamentOptions,
     pub seed_by: Option<SeedBy>,
-    /// How many go on from each earlier battle.
+    /// How many fighters advance from each earlier battle.
     pub advance: Option<usize>,
 }
 
-/// How far a kind can plan a battle from its options alone.
+/// A kind's answer to its options: a plan, or a request for fighters to plan with.
 pub enum Preparation<'a> {
     Planned(Box<dyn Plan>),
     NeedsField(FieldDefaults, PlanWithField<'a>),
@@ -32,7 +32,7 @@ pub enum Preparation<'a> {
 
 type PlanWithField<'a> = Box<dyn Fn(ChosenField) -> Result<Box<dyn Plan>> + 'a>;
 
-/// Who fights and under which rules, as far as the user has not said.
+/// The roster, rules and selection of fighters to use where the user has chosen none.
 pub struct FieldDefaults {
     pub roster_kind: RosterKind,
     pub roster: Option<String>,
@@ -42,11 +42,11 @@ pub struct FieldDefaults {
     pub takes_a_sample: bool,
 }
 
-/// Who of a roster fights.
+/// Which of a roster's fighters take part by default.
 pub enum Turnout {
     SomeDrawn,
     Everyone,
-    /// Whatever the user has selected.
+    /// Exactly these, regardless of what the user has selected.
     Only(Vec<FighterRef>),
 }
 

@@ -1,4 +1,4 @@
-//! Holds what each kind declares against the schema, and against what its battles really do.
+//! Checks what each kind declares against the schema, and against what its battles really do.
 
 use std::collections::BTreeSet;
 
@@ -55,7 +55,7 @@ fn set_of<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeSet<String> {
     names.into_iter().map(str::to_owned).collect()
 }
 
-/// Those with a `battle_id`, but for the ones that every battle has.
+/// The tables with a `battle_id`, except those that every battle has.
 fn tables_of_kinds(store: &Store) -> BTreeSet<String> {
     let sql = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'battle_id'";
     &names(store, sql) - &set_of(COMMON_TABLES)

@@ -10,6 +10,7 @@ use crate::model::{DecidedBy, Duel, Fight, Seat, Side, Strike};
 
 const TURNS_AT_EACH_END: usize = 5;
 
+/// Puts the duels of one battle into sentences.
 pub struct Commentary {
     pub flavour: Flavour,
 }

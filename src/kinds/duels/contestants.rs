@@ -10,20 +10,21 @@ use crate::model::{Roster, RosterId, Seed, Segments, Setup};
 use crate::rules::{Cast, Referee, Rules, Trial};
 use crate::store::{Batch, Store};
 
+/// The fighters of a battle, with the rules that they fight under.
 pub struct Contestants {
     pub cast: Arc<Cast>,
     pub roster: RosterId,
     /// Whether every strike of a fight is stored.
     pub keeps_strikes: bool,
-    /// The same fighters under the rules that a fork had before, each with its last step and seed.
+    /// For a fork: the cast under each earlier set of rules, with the last step and the seed of that stretch.
     earlier: Vec<(u64, Arc<Cast>, Seed)>,
 }
 
-/// Who decides each step's duels, and the seed of that step.
+/// The referee and the seed for each stretch of a battle's steps.
 pub type Referees = Segments<(Referee, Seed)>;
 
 impl Referees {
-    /// Under the rules that hold last.
+    /// The cast under the latest rules.
     pub fn cast(&self) -> &Arc<Cast> {
         self.last.0.cast()
     }
@@ -50,7 +51,7 @@ impl Contestants {
         earlier.chain([&self.cast])
     }
 
-    /// For about so many duels, of which the last have this seed.
+    /// Referees sized for about `duels` duels. `seed` is that of the last stretch of steps.
     pub fn referees(&self, seed: Seed, duels: u64) -> Referees {
         let referee = |cast: &Arc<Cast>| {
             Referee::new(cast.clone(), duels).keeping_strikes(self.keeps_strikes)
@@ -73,6 +74,7 @@ impl Contestants {
         duels.saturating_mul(u64::from(self.cast.rules.has_fights()) + strikes)
     }
 
+    /// Rebuilds the contestants of a stored battle, and checks them against its checksum.
     pub fn recall(store: &Store, battle: &Battle) -> Result<Self> {
         let roster = roster(store, battle)?;
         let cast_under = |definition: &str| {
@@ -100,7 +102,7 @@ impl Contestants {
         Ok(recalled)
     }
 
-    /// Of the seats, and of each class against each.
+    /// Estimated size of the rows of the seats, and of each class against each.
     pub fn opening_bytes(&self) -> u64 {
         let classes = self.cast.rules.class_ids().count();
         (2 * self.cast.size() + classes * (classes + 1)) as u64 * Batch::BYTES_A_ROW

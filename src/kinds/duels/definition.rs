@@ -13,7 +13,7 @@ use crate::rules::{Cast, Rules};
 use crate::scenario::Intervention;
 use crate::store::Store;
 
-/// What every kind takes that plays a roster under rules.
+/// The settings of every kind that plays a roster under rules.
 pub const SETTINGS: &[Setting] = {
     use Setting::*;
     &[
@@ -29,7 +29,7 @@ pub const SETTINGS: &[Setting] = {
     ]
 };
 
-/// For a kind that needs nothing but its fighters.
+/// `Kind::prepare` for a kind that needs nothing but its fighters.
 pub fn prepare(
     options: &BattleOptions,
     roster_kind: RosterKind,
@@ -65,7 +65,7 @@ pub fn with_values(rules: Source, values: &[Override]) -> Result<String> {
     Rules::load(rules, values)?.definition()
 }
 
-/// The changed rules must seat the parent's fighters as before.
+/// The rules of a fork. They must keep the parent's fighters and their classes.
 pub fn redefine(
     store: &Store,
     parent: &Battle,

@@ -6,18 +6,19 @@ use crate::error::Result;
 use crate::model::{BattleId, Duel, Seat, Side};
 use crate::store::Store;
 
+/// Who met and who won in one duel, which is all that ratings need.
 #[derive(Clone, Copy)]
 pub struct DuelResult {
-    /// Its round, its combat or its match.
+    /// The number of the round, combat or match.
     pub step: u64,
     pub sides: [Seat; 2],
     pub winner: Option<Side>,
     pub is_entered: bool,
-    /// If it has a day of its own, apart from its battle's.
+    /// The duel's own date, if it has one apart from its battle's.
     pub played_on: Option<NaiveDate>,
 }
 
-/// Shows each duel of a battle, in the order of their steps.
+/// A function that passes each duel of a battle to a callback, in step order.
 pub type ScanDuels = fn(&Store, BattleId, &mut dyn FnMut(DuelResult)) -> Result<()>;
 
 impl DuelResult {

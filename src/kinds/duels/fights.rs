@@ -1,4 +1,4 @@
-//! What duels of attrition add to the record of any kind.
+//! The rows of fights (duels of several turns) and their strikes, which every kind with fighters stores.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -10,17 +10,17 @@ use crate::error::Result;
 use crate::model::{BattleId, Fight, Side, Strike};
 use crate::store::{Batch, Readable, Record, Store, StoredValue, TableLayout, TableRole, fields};
 
-/// A replay reads so many steps at a time, so that memory stays flat.
+/// How many steps a replay reads at a time, so that its memory is bounded.
 pub const PAGE: u64 = 200;
 
-/// A step, and a game within it. Only a tournament has more than game 1.
+/// The key of a fight: a step, and a game within it. Only a tournament has games after the first.
 pub type StepAndGame = (u64, u32);
 
-/// Without its strikes.
+/// A row of `_fights`: one fight, without its strikes.
 #[derive(Clone)]
 pub struct FightRow(StepAndGame, Fight);
 
-/// With its number in its fight, from 1.
+/// A row of `_strikes`: one strike, with its number in its fight, from 1.
 #[derive(Clone)]
 pub struct StrikeRow(StepAndGame, u32, Strike);
 
@@ -54,7 +54,7 @@ pub fn of_batch(batch: &Batch) -> BTreeMap<StepAndGame, Fight> {
     join_strikes(batch.rows().to_vec(), batch.rows())
 }
 
-/// Without their strikes.
+/// The stored fights of these steps, without their strikes.
 pub fn outcomes(
     store: &Store,
     battle: BattleId,

@@ -10,10 +10,10 @@ use crate::kinds::Battle;
 use crate::model::{Fight, Inputs, Seat, Segments, Strike};
 use crate::narration::{Feat, Narration};
 
-/// The rows do not say what the dice showed. So a hit is critical if its attack is so many times its striker's usual one.
+/// Dice rolls are not stored, so a hit counts as critical if its attack is this many times the striker's usual one.
 const CRITICAL_FACTOR: f64 = 1.75;
 
-/// A battle's fighters, with a narration to speak of them.
+/// Picks lines of flavour text about a battle's fighters from a narration.
 pub struct Flavour {
     pub lineup: Lineup,
     /// By seat.
@@ -81,7 +81,7 @@ impl Flavour {
         self.line(Feat::Champion, step, 0, &[seat], None)
     }
 
-    /// The class of the first seat chooses the list.
+    /// The class of the first seat chooses the list of templates.
     fn line(
         &self,
         feat: Feat,

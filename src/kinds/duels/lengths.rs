@@ -9,7 +9,7 @@ use crate::model::{BattleId, Cell, Fight, Lengths, Table, row};
 use crate::report::{Audience, Chart, Report, Section};
 use crate::store::Store;
 
-/// Adds the fights of a battle, but for those of a match that was taken back.
+/// Counts a battle's fights into `lengths`, except those of a match that was taken back.
 pub fn measure(store: &Store, battle: BattleId, lengths: &mut Lengths) -> Result<()> {
     let sql = "SELECT turns, a_health, b_health FROM _fights WHERE battle_id = ?1 AND (
                    ?1 NOT IN (SELECT battle_id FROM _tournaments) OR step IN (SELECT step FROM _matches WHERE battle_id = ?1))";
@@ -27,7 +27,7 @@ pub fn measure(store: &Store, battle: BattleId, lengths: &mut Lengths) -> Result
 
 pub const COLUMNS: &str = "fights mean_turns fewest_turns median_turns most_turns out_of_turns";
 
-/// For [`COLUMNS`].
+/// The cells under [`COLUMNS`].
 pub fn figures(lengths: &Lengths) -> Vec<Cell> {
     let [fewest, median, most] = [0.0, 0.5, 1.0].map(|share| lengths.quantile(share));
     row![
@@ -40,7 +40,7 @@ pub fn figures(lengths: &Lengths) -> Vec<Cell> {
     ]
 }
 
-/// Tells how long the battle's fights were, if it had any.
+/// Adds a sentence and a histogram of fight lengths to a report, if the battle had fights.
 pub fn add_to(mut report: Report, store: &Store, battle: BattleId) -> Result<Report> {
     const MOST_BARS: u32 = 16;
     let mut lengths = Lengths::default();

@@ -17,7 +17,7 @@ pub struct Contender {
     pub class: ClassId,
 }
 
-/// Who is in a battle of any kind with fighters.
+/// The classes and the seated fighters of a stored battle.
 #[derive(Clone, Debug)]
 pub struct Lineup {
     pub classes: Vec<ClassEntry>,
@@ -68,12 +68,12 @@ impl Lineup {
         &self.classes[self.at(seat).class.index()].name
     }
 
-    /// The name of its class, and then of those that this extends.
+    /// The name of a seat's class, then the names of its ancestor classes.
     pub fn lineage(&self, seat: Seat) -> impl Iterator<Item = &str> {
         let own = &self.classes[self.at(seat).class.index()];
         let parent = |class: &&ClassEntry| Some(&self.classes[class.parent?.index()]);
         let lineage = std::iter::successors(Some(own), parent);
-        // In a damaged record, they may extend each other.
+        // In a damaged database, the parents may form a cycle.
         lineage.take(self.classes.len()).map(|class| &*class.name)
     }
 

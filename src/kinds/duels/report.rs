@@ -9,7 +9,7 @@ use crate::model::{Cell, Tally, row};
 use crate::report::Report;
 use crate::store::Store;
 
-/// `place seat fighter_id career_id name class wins losses ties`, and one more.
+/// The cells `place seat fighter_id career_id name class wins losses ties`, followed by `last`.
 pub fn standing_row(
     place: Option<u32>,
     &Standing { seat, tally, .. }: &Standing,
@@ -36,7 +36,7 @@ pub fn record(tally: Tally) -> String {
     format!("{wins}, {losses} and {}", count(tally.ties, "tie"))
 }
 
-/// How many of these places, the best first, `--top` keeps. A shared place is kept whole, and a note says so.
+/// How many of these sorted places a limit of `top` rows keeps. A shared place is kept whole, with a note.
 pub fn best_places(places: &[Option<u32>], top: Option<usize>) -> (usize, Option<Message>) {
     let Some(top) = top.filter(|top| *top < places.len()) else {
         return (places.len(), None);
@@ -57,7 +57,7 @@ pub fn best_places(places: &[Option<u32>], top: Option<usize>) -> (usize, Option
     (kept, note)
 }
 
-/// Adds what only some battles have to tell: how long their fights were, and who sat out.
+/// Adds the sections that only some battles have: how long their fights were, and who sat out.
 pub fn completed(report: Report, store: &Store, battle: &Battle) -> Result<Report> {
     sitting_out::add_to_battle(lengths::add_to(report, store, battle.id)?, store, battle)
 }

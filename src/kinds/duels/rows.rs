@@ -13,6 +13,7 @@ use crate::store::{
     read_tally,
 };
 
+/// A row of `_classes`: one class of a battle's rules.
 #[derive(Clone)]
 pub struct ClassRow(ClassId, ClassEntry);
 
@@ -31,6 +32,7 @@ impl Record for ClassRow {
     }
 }
 
+/// A row of `_seats`: the fighter in one seat, and its class.
 #[derive(Clone)]
 pub struct SeatRow {
     seat: Seat,
@@ -66,7 +68,7 @@ impl Record for SeatRow {
     }
 }
 
-/// The classes and the seats of a cast. Where all pairs meet, a seat's offset plus a later seat is their step.
+/// The rows of a cast's classes and seats. In a royale, a seat's offset plus a later seat is the step of their duel.
 pub fn opening(cast: &Cast, combat_offset: impl Fn(Seat) -> Option<i64>) -> Batch {
     let classes = cast.rules.class_ids().zip(cast.rules.class_entries());
     let seating = |seat| SeatRow {
@@ -81,7 +83,7 @@ pub fn opening(cast: &Cast, combat_offset: impl Fn(Seat) -> Option<i64>) -> Batc
         .with(Seat::all(cast.size()).map(seating).collect())
 }
 
-/// Whom a seat meets, so that its duels are found without reading the others.
+/// A row of `_foes`: the range of seats that a seat meets at a step, as an index into the duels.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Foes {
     seat: Seat,
@@ -92,7 +94,7 @@ pub struct Foes {
 }
 
 impl Foes {
-    /// Both sides of each of these duels, which come with their steps.
+    /// A row for each side of each duel, given as its step and its seats.
     pub fn of_duels(duels: impl IntoIterator<Item = (u64, [Seat; 2])>) -> Vec<Self> {
         let row = |step, seat, foe| Self {
             seat,
@@ -105,7 +107,7 @@ impl Foes {
         sides.sorted_unstable().collect()
     }
 
-    /// Each of so many seats meets all the others.
+    /// The rows for `size` seats that each meet all the others.
     pub fn of_all_pairs(size: usize) -> Vec<Self> {
         let row = |seat| Self {
             seat,
@@ -131,7 +133,7 @@ impl Record for Foes {
     }
 }
 
-/// The seats of a stored battle.
+/// The number of seats in a stored battle, for checking the seats in its rows.
 #[derive(Clone, Copy)]
 pub struct Seats(u32);
 
@@ -154,6 +156,7 @@ impl Seats {
     }
 }
 
+/// One seat's wins, losses, ties and place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Standing {
     pub seat: Seat,

@@ -1,4 +1,4 @@
-//! Those of a roster who cannot fight, for lack of a value that the rules need.
+//! The fighters of a roster who cannot fight, for lack of a value that the rules need.
 
 use itertools::Itertools;
 
@@ -13,7 +13,7 @@ use crate::store::Store;
 
 const PREVIEWED: usize = 10;
 
-/// Works them out from a battle's roster and rules, neither of which can change.
+/// Who sat out is not stored, but derived from the battle's roster and rules, which never change.
 pub fn add_to_battle(report: Report, store: &Store, battle: &Battle) -> Result<Report> {
     let rules = Rules::load(battle.definition(), &[])?;
     if rules.needs().is_empty() {

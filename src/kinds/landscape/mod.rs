@@ -59,7 +59,7 @@ pub(super) static KIND: Kind = Kind {
 struct LandscapePlan {
     scenario: Arc<Scenario>,
     schedule: Schedule,
-    /// Of a fork, each with its last tick. Its other changes are events, so its last scenario has them all.
+    /// A fork's earlier seeds, each with its last tick. Its other changes are events in its last scenario.
     earlier_seeds: Vec<(u64, Seed)>,
 }
 

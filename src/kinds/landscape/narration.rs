@@ -10,6 +10,7 @@ use crate::narration::Narration;
 use crate::scenario::Scenario;
 use crate::store::{Batch, Store};
 
+/// Shows a landscape frame by frame.
 pub struct LandscapeNarrator(Scenario);
 
 impl LandscapeNarrator {
@@ -24,7 +25,7 @@ impl LandscapeNarrator {
 }
 
 impl Narrator for LandscapeNarrator {
-    /// From the engine, since not every tick is stored as a frame.
+    /// Takes the frame from the engine, since not every tick is stored as one.
     fn follow(&mut self, _: &Batch, engine: &dyn Engine, show: Show) -> Result<()> {
         let frame = engine.downcast().map(LandscapeEngine::frame);
         frame.map_or(Ok(()), |frame| show(Scene::Frame(&self.0, frame)))

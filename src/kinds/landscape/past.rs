@@ -85,7 +85,7 @@ pub(super) fn checkpoint(
     })
 }
 
-/// Of those in a frame.
+/// The births and traits of the agents in a frame.
 fn individuals(
     store: &Store,
     battle: BattleId,
@@ -125,7 +125,7 @@ pub fn course_of(
                WHERE t.battle_id = ? AND t.trait = ? AND b.species_id = ?";
     let lives: Vec<(i32, usize, Option<usize>)> =
         store.all(sql, (battle.id, of as i64, species.0), |row| row.try_into())?;
-    // What each tick adds to the count, the sum and the sum of squares.
+    // What each tick adds to the count, the sum and the sum of squares; their prefix sums give the figures.
     let mut changes = vec![[0i128; 3]; battle.steps as usize + 1];
     for (value, born, died) in lives {
         for (tick, sign) in [(Some(born), 1), (died, -1)] {
@@ -151,7 +151,7 @@ fn next_agent_id(store: &Store, battle: BattleId, tick: u64) -> Result<AgentId> 
     store.value(sql, (battle, tick))
 }
 
-/// Fails unless the ticks that the battle claims are there, so that a damaged number sizes no list and no loop.
+/// Fails unless the battle's last tick is stored, so that a damaged step count cannot size a list or a loop.
 pub fn check_length(store: &Store, battle: &Battle) -> Result<()> {
     let sql = "SELECT count(*) FROM _ticks WHERE battle_id = ? AND tick = ?";
     match store.value(sql, (battle.id, battle.steps))? {

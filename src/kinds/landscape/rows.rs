@@ -61,6 +61,7 @@ pub fn opening(scenario: &Scenario) -> Batch {
         .with(obstacles.collect())
 }
 
+/// A row of `_species`: the id and the name of a species.
 #[derive(Clone)]
 pub struct SpeciesName(SpeciesId, String);
 
@@ -162,6 +163,7 @@ impl Readable for Census {
     }
 }
 
+/// A row of `_births`: an agent's arrival in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Birth {
     pub tick: u64,
@@ -185,6 +187,7 @@ impl Record for Birth {
 }
 
 named_enum! {
+    /// Why an agent died.
     Cause {
         Starved = "starved",
         Overharvested = "overharvested",
@@ -196,6 +199,7 @@ named_enum! {
     }
 }
 
+/// A row of `_deaths`: when and how an agent died.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Death {
     pub tick: u64,
@@ -310,7 +314,7 @@ impl Readable for Placement {
     }
 }
 
-/// As 32 bits, so that a damaged place cannot make a distance overflow.
+/// Reads 32 bits, so that a damaged position cannot make a distance overflow.
 fn read_point(row: &Row, first: usize) -> rusqlite::Result<Point> {
     let x = row.get::<_, u32>(first)?.into();
     let y = row.get::<_, u32>(first + 1)?.into();

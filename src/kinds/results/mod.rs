@@ -74,7 +74,7 @@ struct ResultsPlan {
     imported: ImportedMatches,
 }
 
-/// Writes a transcript out, a match a step.
+/// The engine that writes imported matches out as rows, one match a step.
 struct ResultsEngine {
     imported: ImportedMatches,
     size: usize,
@@ -105,7 +105,7 @@ impl ImportedMatches {
     }
 }
 
-/// The views know an imported match by its round 0.
+/// The views recognise an imported match by its round number 0.
 fn played(decision: &Decision) -> Match {
     Match {
         round: Round::main(0),
@@ -127,7 +127,7 @@ impl Plan for ResultsPlan {
     }
 
     fn estimated_rows(&self, matches: Range<u64>) -> u64 {
-        // With its entry and its two sides.
+        // Each match has its own row, an entry and two rows of `_foes`.
         4 * (matches.end - matches.start)
     }
 
@@ -146,7 +146,7 @@ impl Plan for ResultsPlan {
     }
 
     fn restore(&self, _: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
-        // It is stored whole or not at all.
+        // An import is one transaction, so it is never unfinished.
         Err(Store::damaged(battle.id))
     }
 

@@ -16,36 +16,37 @@ use crate::model::{
     CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, ReportedResult, Seat, Side, Winner,
 };
 
-/// Looking for what a misspelt name may mean is slow, so it is done only so often.
+/// Suggesting a name for a misspelt one is slow, so it is done at most this many times.
 const MOST_SUGGESTIONS: usize = 30;
 
-/// Everyone who is or was in a roster, under each name that they have had.
+/// Finds the career behind a name, among all the names that a roster's fighters have ever had.
 pub struct NameResolver<'a> {
     /// In the order of their ids.
     known: &'a [Fighter],
-    /// Those from here on are in the current version.
+    /// The index in `known` of the first fighter of the roster's current version.
     first_current: usize,
-    /// Whether a name that it lacks is a newcomer.
+    /// Whether an unknown name is a newcomer rather than a fault.
     is_open: bool,
-    /// The id that a fighter of an earlier version has had last.
+    /// Maps the id of a fighter in an earlier version to its latest id.
     latest: &'a dyn Fn(FighterId) -> FighterId,
     by_name: FxHashMap<String, Vec<usize>>,
-    /// What each spelling in the file has come to, with its first line.
+    /// Memoises each spelling in the file: its first line, and whom it resolved to.
     seen: IndexMap<String, (u32, Result<Player, Message>)>,
     suggestions: usize,
 }
 
+/// Whom a name in the file stands for: a known career or a newcomer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Player {
     Known(CareerId),
-    /// By its name, less case and spacing.
+    /// Keyed by its name, with case and spacing normalised.
     New(String),
 }
 
 /// One way in which a name is written.
 struct Spelling<'a> {
     name: &'a str,
-    /// Its first in the file, or `None` if only the roster has it.
+    /// Its first line in the file, or `None` if only the roster has it.
     line: Option<u32>,
     player: Player,
 }
@@ -57,11 +58,11 @@ pub struct SeatedResults {
     pub players: IndexMap<Player, String>,
     pub decisions: Vec<Decision>,
     pub faults: Vec<RowFault>,
-    /// Whether a name is among the faults.
+    /// Whether any fault is a name that could not be resolved.
     pub has_unknown_name: bool,
-    /// The rows whose one side is nobody.
+    /// How many rows are byes.
     pub byes: usize,
-    /// The rows whose matches the roster has already.
+    /// How many rows repeat a match that the roster has already.
     pub known: usize,
     pub warnings: Vec<Error>,
 }
@@ -76,7 +77,7 @@ impl SeatedResults {
     }
 }
 
-/// What stands for the foe of one who had none.
+/// Whether this is a placeholder for a missing opponent.
 fn is_nobody(name: &str) -> bool {
     let word = fold(name.trim_matches(['(', ')', '[', ']', '-', '–', '—', '*', '?', ' ']));
     ["", "bye", "n/a", "not paired", "tbd"].contains(&&*word)
@@ -112,7 +113,7 @@ impl<'a> NameResolver<'a> {
 
     pub fn seat(mut self, results: &Results, mut known: KnownMatches) -> SeatedResults {
         let mut seated = SeatedResults::default();
-        // All that are known come first, so that what is left of a day is known too.
+        // Claim the stored matches first, so that the second loop sees which of a day's matches are unclaimed.
         let mut new = Vec::new();
         for &(line, ref reported) in &results.slips {
             let dated = (!known.is_empty())
@@ -140,7 +141,7 @@ impl<'a> NameResolver<'a> {
         seated
     }
 
-    /// If it has a day, and the roster has both its fighters.
+    /// The row as a dated match, if it has a day and the roster has both its fighters.
     fn dated(&mut self, line: u32, reported: &ReportedResult) -> Option<DatedMatch> {
         let sides = reported.sides.as_ref()?;
         let (day, (score, winner)) = (reported.played_on?, outcome(&reported.claim, sides).ok()?);
@@ -214,7 +215,7 @@ impl<'a> NameResolver<'a> {
         known.map_err(|_| message!("the roster has no fighter id:{id}"))
     }
 
-    /// One who is in the roster now counts before one who was, and then a name as it is written.
+    /// Among namesakes, a current fighter comes before a former one, and then an exact spelling before a loose one.
     fn called(&mut self, name: &str) -> Result<Player, Message> {
         let namesakes = self.by_name.get(&plain(name)).into_iter().flatten();
         let best = namesakes

@@ -10,6 +10,7 @@ use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
 use crate::narration::Narration;
 use crate::store::{Batch, Store};
 
+/// Tells imported results match by match.
 pub struct ResultsNarrator {
     imported: ImportedMatches,
     flavour: Flavour,

@@ -84,7 +84,7 @@ impl StoredResults {
             .topped(top)
     }
 
-    /// As a file, it can be imported again.
+    /// Exported as a file, this section can be imported again.
     fn matches(self) -> Section {
         let decisions = self.imported.decisions.clone();
         let row = move |at: usize| {

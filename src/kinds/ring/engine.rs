@@ -15,18 +15,19 @@ use crate::rng::{Dice, Key, Purpose};
 use crate::rules::{Cast, Referee};
 use crate::store::{Batch, BattleState};
 
-/// Of one batch.
+/// The most rounds in one batch.
 const MOST_ROUNDS: u64 = 250_000;
 
-/// How a fighter is found, so many steps from the head. Both ways find the same one.
+/// How the fighter at a distance from the head is found. Both ways find the same one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum NodeSearch {
     /// Link by link, as the narration tells it.
     Walk,
-    /// Walking a ring of a million would take hours.
+    /// By the index of ranks, since walking a ring of a million would take hours.
     LookUp,
 }
 
+/// The engine that plays the rounds of a ring battle.
 pub struct Elimination {
     referees: Referees,
     ring: Circle<Seat>,
@@ -68,7 +69,7 @@ impl Engine for Elimination {
         Ok(batch.with(rounds).with(foes).with(self.standings.clone()))
     }
 
-    /// The rows of `Foes` go all over their table, so every commit rewrites most of that.
+    /// A batch's rows of `Foes` are scattered over their table, so every commit rewrites most of its pages.
     fn least_batch(&self) -> u64 {
         let size = self.standings.len() as u64;
         if size > MOST_ROUNDS {
@@ -118,7 +119,7 @@ impl Elimination {
         self.referees.cast()
     }
 
-    /// A ring that is told is small, or is played a round at a time.
+    /// Walks whenever the ring may be narrated: it is small, or is played a round at a time.
     fn search(&self, max_steps: u64) -> NodeSearch {
         if self.ring.len() <= MOST_NARRATED || max_steps == 1 {
             NodeSearch::Walk

@@ -81,7 +81,7 @@ impl Plan for RingPlan {
     }
 
     fn estimated_rows(&self, rounds: Range<u64>) -> u64 {
-        // With its two sides, and the standing of its loser.
+        // Counts each round with its two sides, and the standing of its loser.
         let rounds = rounds.end - rounds.start;
         3 * rounds + self.0.rows_of_fights(rounds)
     }

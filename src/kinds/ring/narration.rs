@@ -14,9 +14,10 @@ use crate::model::{Duel, Fight, Seat};
 use crate::narration::Narration;
 use crate::store::{Batch, Store};
 
-/// It is an upset to beat a fighter who has won so many more rounds.
+/// It is an upset to beat a fighter who has won at least this many more rounds.
 const UPSET_LEAD: u32 = 2;
 
+/// Tells a ring battle round by round.
 pub struct RingNarrator {
     commentary: Commentary,
     /// From head to tail. Empty if the ring is too long to print.

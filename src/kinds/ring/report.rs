@@ -46,7 +46,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
-    // Without reading the whole lineup, which may be a million strong.
+    // Avoids reading the whole lineup, which may have a million fighters.
     let sql = "SELECT name, class FROM _cast WHERE battle_id = ? AND seat = ?";
     let found = store.all(sql, (battle.id, battle.winner), |row| row.try_into())?;
     let champion: Option<(String, String)> = found.into_iter().next();

@@ -22,6 +22,7 @@ pub const TABLES: &[&TableLayout] = &[
     Standing::LAYOUT,
 ];
 
+/// A row of `_rounds`: the duel of the fighters `j` steps clockwise and `k` steps counter-clockwise from the head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RingRound {
     pub round: u64,

@@ -13,6 +13,7 @@ use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;
 use crate::store::{Batch, BattleState};
 
+/// The engine that plays the combats of a royale.
 pub struct RoyaleEngine {
     referees: Referees,
     circle: Circle<Seat>,
@@ -28,7 +29,7 @@ pub struct RoyaleEngine {
 impl Engine for RoyaleEngine {
     fn advance(&mut self, max_steps: u64) -> Result<Batch> {
         let (before, mut combats, mut fights) = (self.combats, Vec::new(), FightRows::default());
-        // A batch rewrites nearly every standing, so a large field needs longer ones for that to pay.
+        // A batch rewrites nearly every standing, so a large field gets longer batches to amortise that.
         let room = (50 * self.circle.len()).clamp(Batch::FULL_AT_ROWS, 3 * Batch::FULL_AT_ROWS);
         let most = max_steps.min(room as u64) as usize;
         while self.next_pair().is_some() && combats.len() < most && fights.count() < room {
@@ -123,7 +124,7 @@ impl RoyaleEngine {
         Some((head, self.circle.clockwise(self.last_foe.unwrap_or(head))))
     }
 
-    /// The next pairs, in their order, if all go as they should.
+    /// The pairs of the next combats, in order, without advancing.
     fn upcoming(&self) -> impl Iterator<Item = [Seat; 2]> {
         let following = |&(head, foe): &(NodeId, NodeId)| {
             let is_last = |node| self.circle.tail() == Some(node);
@@ -138,7 +139,7 @@ impl RoyaleEngine {
             .map(|(head, foe)| [self.circle[head], self.circle[foe]])
     }
 
-    /// Fights one block of combats, of at most `most`, or as many as come before a faulty one.
+    /// Plays one block of at most `most` combats, and stops before a combat that fails.
     fn fight(
         &mut self,
         most: usize,
@@ -218,7 +219,7 @@ fn is_nearly_equal(best: Tally, other: Tally) -> bool {
     10_000 * (wins * other_losses - other_wins * losses) <= losses * other_losses
 }
 
-/// Running tallies that remember which of them the next batch has to carry.
+/// Tallies with a dirty flag each, so that a batch carries only those that changed.
 struct RunningTallies<T> {
     rows: Vec<T>,
     is_edited: Vec<bool>,

@@ -12,6 +12,7 @@ use crate::model::Fight;
 use crate::narration::Narration;
 use crate::store::{Batch, Store};
 
+/// Tells a royale combat by combat.
 pub struct RoyaleNarrator(Commentary);
 
 impl RoyaleNarrator {

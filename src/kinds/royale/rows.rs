@@ -25,13 +25,14 @@ pub const TABLES: &[&TableLayout] = &[
     Matchup::LAYOUT,
 ];
 
+/// A row of `_combats`: one duel of a royale, with its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Combat {
     pub combat: u64,
     pub duel: Duel,
 }
 
-/// This plus a later seat is the combat in which the two meet, in a royale of `size`.
+/// In a royale of `size`, this offset plus a later seat's number is the combat in which the two seats meet.
 pub fn combat_offset(seat: Seat, size: usize) -> i64 {
     let (seat, size) = (i64::from(seat.0), size as i64);
     let of_earlier_seats = (seat - 1) * (2 * size - seat) / 2;
@@ -39,7 +40,7 @@ pub fn combat_offset(seat: Seat, size: usize) -> i64 {
 }
 
 impl Combat {
-    /// Shows `each` the combats with these numbers.
+    /// Calls `each` for the combats with these numbers.
     pub fn scan(
         store: &Store,
         battle: BattleId,

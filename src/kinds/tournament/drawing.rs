@@ -21,7 +21,7 @@ const TREES: [(&str, &[Stage]); 3] = [
     ("", &[Stage::ThirdPlace]),
 ];
 
-/// Programs get where each match takes its fighters from.
+/// The drawn bracket. Its table, for programs, says where each match takes its fighters from.
 pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
     let board = &wording.tournament.board;
     let rows = board.numbered().map(|(id, one)| {

@@ -39,7 +39,7 @@ use crate::rules::{Rules, Trial};
 use crate::scenario::Intervention;
 use crate::store::{Batch, Store};
 
-/// A larger tournament is told only to one who asks.
+/// A larger tournament is narrated only on request.
 const MOST_NARRATED_FIGHTERS: usize = 64;
 const MOST_NARRATED_MATCHES: u64 = 500;
 
@@ -221,7 +221,7 @@ impl TournamentFormat {
 struct TournamentPlan {
     contestants: Contestants,
     settings: TournamentSettings,
-    /// `None` for a new one.
+    /// `None` for a new tournament.
     stored: Option<StoredInputs>,
 }
 
@@ -246,7 +246,7 @@ impl TournamentPlan {
         self.settings.planned_matches(self.contestants.cast.size())
     }
 
-    /// Takes the first steps again, since only they lead to what an undo goes back to.
+    /// The engine after `steps` steps. They are replayed, since that is what rebuilds the undo journal.
     fn after(&self, battle: &Battle, steps: u64) -> Result<TournamentEngine> {
         let referees = self.contestants.referees(battle.setup.seed, self.matches());
         let (mut engine, _) =

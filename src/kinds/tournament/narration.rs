@@ -18,9 +18,10 @@ use crate::model::{MatchId, Seat};
 use crate::narration::Narration;
 use crate::store::{Batch, Store};
 
+/// Tells a tournament match by match.
 pub struct TournamentNarrator {
     commentary: Commentary,
-    /// Plays stored steps again, which tells what each match was at the time.
+    /// Replays the stored steps, to show each match as it was at the time.
     engine: TournamentEngine,
 }
 
@@ -64,14 +65,14 @@ impl TournamentNarrator {
         itertools::chain!([heading], self.flavour(one), [result]).collect()
     }
 
-    /// Of a whole match. A forfeit has none.
+    /// The flavour text for a whole match. A forfeit has none.
     fn flavour(&self, one: &Match) -> Option<Line> {
         let ending = DuelEnding::new(one.duellists()?, one.outcome.winner, one.is_upset());
         let line = self.commentary.flavour.ending(one.step?, ending)?;
         Some(Line::Flavour(line))
     }
 
-    /// Takes the stored steps that are left. `lines` has each, with the tournament just after it.
+    /// Replays the remaining stored steps. `lines` words each step, and sees the tournament just after it.
     fn retell(
         &mut self,
         battle: &Battle,

@@ -15,7 +15,7 @@ use crate::kinds::{Battle, Headway};
 use crate::model::{BattleId, BattleRow, MatchId, Named, Seat, Side};
 use crate::store::{EVERY, Store};
 
-/// As the options that give those settings, so that they pass the checks of new ones.
+/// Reads stored settings as options, so that they go through the same checks as new ones.
 fn read_options(row: &Row) -> rusqlite::Result<Option<TournamentOptions>> {
     let win: Option<i64> = row.get("win_points")?;
     let points = match (win, row.get("tie_points")?, row.get("loss_points")?) {
@@ -85,7 +85,7 @@ impl StoredInputs {
 }
 
 impl Tournament {
-    /// From its stored matches, with nothing played again.
+    /// Reads the stored matches, without a replay.
     pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
         let seats = Seats::read(store, battle.id)?;
         let fits = |MatchRow(_, one): &MatchRow| {
@@ -119,7 +119,7 @@ impl Tournament {
     }
 }
 
-/// In matches, since a correction or an undo is a step too.
+/// Counts progress in matches, since a correction or an undo is a step too.
 pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
     let sql = "SELECT count(step), count(*) FROM _matches WHERE battle_id = ? AND status != 'bye'";
     let counts = store.all(sql, [battle.id], |row| row.try_into())?;
@@ -139,7 +139,7 @@ pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
 
 pub fn duels(store: &Store, battle: BattleId, each: &mut dyn FnMut(DuelResult)) -> Result<()> {
     let seats = Seats::read(store, battle)?;
-    // `None` for a row that cannot be, and then within it for a match that is no duel.
+    // `None` for a damaged row, and `Some(None)` for a match that is no duel.
     let result = |row: &Row| {
         let is_entered = match Status::from_name(row.get_ref(0).ok()?.as_str().ok()?)? {
             Status::Entered => true,

@@ -19,13 +19,13 @@ use crate::store::{EVERY, Store};
 pub struct Qualifier {
     /// In the present version of its roster.
     pub fighter: FighterId,
-    /// Which of the battles.
+    /// The index of the battle that it comes from.
     pub group: usize,
     /// How many of its group come before it.
     pub tier: usize,
 }
 
-/// The best `advance` of each battle, or all: every first before any second. One who is in several counts where it did best.
+/// The best `advance` of each battle, or all, with every first before any second. A fighter in several keeps its best tier.
 pub fn qualifiers(
     store: &Store,
     battles: &[Battle],
@@ -68,7 +68,7 @@ pub fn shared_rules(battles: &[Battle]) -> Result<Option<Source>> {
     Ok(battles.first().map(Battle::definition))
 }
 
-/// Whether people have played them all, and so will play the next stage.
+/// Whether the earlier battles were all played by people, so that the next stage will be too.
 pub fn are_manual(store: &Store, battles: &[Battle]) -> Result<bool> {
     let is_manual = |battle: &Battle| match battle.kind.check_entries {
         Some(_) => TournamentSettings::read(store, battle).map(|settings| settings.is_manual),
@@ -78,7 +78,7 @@ pub fn are_manual(store: &Store, battles: &[Battle]) -> Result<bool> {
     each.fold_ok(!battles.is_empty(), |all, one| all && one)
 }
 
-/// Without those who have withdrawn.
+/// The fighters who advance from one battle, the best first, without those who have withdrawn.
 fn finishing_order(
     store: &Store,
     battle: &Battle,

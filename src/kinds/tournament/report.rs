@@ -77,7 +77,7 @@ pub fn entered(store: &Store, battle: &Battle) -> Result<BTreeMap<MatchId, Strin
         .collect())
 }
 
-/// With as many decimals as any of them needs, so that they line up.
+/// Cells with as many decimals as any of the numbers needs, so that they line up.
 fn column_of(numbers: impl Iterator<Item = f64>) -> Vec<Cell> {
     let numbers = numbers.collect_vec();
     let decimals = |number: &f64| Some(number.to_string().split_once('.')?.1.len());
@@ -112,7 +112,7 @@ impl StoredTournament {
         row![seat, seat.map(|seat| &self.lineup.at(seat).name)]
     }
 
-    /// The columns of seats are hidden, unless they tell namesakes apart.
+    /// The seat columns to hide: these, or none if they are needed to tell namesakes apart.
     fn seats(&self, columns: &'static str) -> &'static str {
         let mut names = self.lineup.contenders.iter().map(|one| &one.name);
         if names.all_unique() { columns } else { "" }
@@ -158,7 +158,7 @@ impl StoredTournament {
         sentences
     }
 
-    /// `place seat fighter_id career_id name class wins losses ties`, and one more.
+    /// The cells `place seat fighter_id career_id name class wins losses ties`, followed by `last`.
     fn standing(&self, seat: Seat, place: Option<u32>, last: Cell) -> Vec<Cell> {
         let standing = Standing {
             tally: self.account(seat).tally,
@@ -264,7 +264,7 @@ impl StoredTournament {
         section.hiding_if(stages.dedup().count() <= 1, "stage")
     }
 
-    /// With its scores filled in, it is a results file.
+    /// Exported and with its scores filled in, this section is a results file.
     fn fixtures(self: &Rc<Self>) -> Section {
         let board = &self.tournament.board;
         let (stored, ready) = (self.clone(), board.ready().map(|(id, _)| id).collect_vec());
@@ -317,7 +317,7 @@ impl StoredTournament {
         let columns = "match stage round a_seat a_name b_seat b_name a_score b_score winner_seat \
                        winner_name status played_on is_upset score remark";
         let matches = self.tournament.board.matches();
-        // In a text, the drawing has said it all.
+        // Text output leaves this out, since the bracket or cross-table shows the same.
         let audience = match matches.iter().any(Match::has_result) {
             true => Audience::Pages,
             false => Audience::Programs,

@@ -14,7 +14,7 @@ use crate::model::time::EntryTime;
 use crate::model::{Duel, MatchId, Named, Seat};
 use crate::store::{Readable, Record, StoredValue, TableLayout, TableRole, fields, read_day};
 
-/// The last is only a Swiss's.
+/// Only a Swiss writes to the last table.
 pub const TABLES: [&TableLayout; 12] = [
     ClassRow::LAYOUT,
     SeatRow::LAYOUT,
@@ -30,7 +30,7 @@ pub const TABLES: [&TableLayout; 12] = [
     Pairing::LAYOUT,
 ];
 
-/// With NULL for what the format does not have.
+/// A row of `_tournaments`: the settings, with NULL for those that the format does not have.
 #[derive(Clone)]
 pub struct SettingsRow {
     settings: TournamentSettings,
@@ -89,6 +89,7 @@ impl Record for SettingsRow {
     }
 }
 
+/// A row of `_matches`: a match with its number.
 #[derive(Clone)]
 pub struct MatchRow(pub MatchId, pub Match);
 
@@ -155,7 +156,7 @@ fn read_named<T: Named>(row: &Row, column: usize) -> rusqlite::Result<T> {
     T::from_name(row.get_ref(column)?.as_str()?).ok_or(rusqlite::Error::InvalidColumnIndex(column))
 }
 
-/// What a tournament adds to a fighter's standing.
+/// A row of `_scores`: what a tournament adds to a fighter's standing.
 #[derive(Clone, Copy, PartialEq)]
 pub struct ScoreRow {
     pub seat: Seat,
@@ -189,7 +190,7 @@ impl Readable for ScoreRow {
     }
 }
 
-/// Goes by the step that played it, so those of a match that was opened again can stay.
+/// A row of `_games`: one duel of a match. It is keyed by step, so the games of a reopened match can stay.
 #[derive(Clone)]
 pub struct Game {
     pub step: u64,
@@ -287,7 +288,7 @@ impl Readable for Entry {
     }
 }
 
-/// One pair of a round of a Swiss, as it was drawn. Another solver may draw another that is as good.
+/// A row of `_pairings`: one pair of a Swiss round, stored because another solver may find a different optimum.
 #[derive(Clone)]
 pub struct Pairing {
     pub step: u64,

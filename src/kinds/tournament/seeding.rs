@@ -17,6 +17,7 @@ use crate::model::words::{count, first_few};
 use crate::rng::{Dice, Purpose};
 use crate::rules::Cast;
 
+/// How the fighters of a tournament are seeded.
 #[derive(Clone, Debug)]
 pub enum SeedBy {
     Random,
@@ -38,7 +39,7 @@ impl FromStr for SeedBy {
     }
 }
 
-/// All that the user has said of a new tournament, but who is in it.
+/// The user's choices for a new tournament, apart from who is in it.
 pub struct NewTournament<'a> {
     pub format: TournamentFormat,
     pub options: TournamentOptions,
@@ -48,7 +49,7 @@ pub struct NewTournament<'a> {
 }
 
 impl NewTournament<'_> {
-    /// Puts a cast in the order of its seeds.
+    /// Puts the cast in the order of its seeds, and returns the checked settings.
     pub fn seed_field(&self, field: &mut ChosenField) -> Result<TournamentSettings> {
         let (cast, warnings) = (&mut field.cast, &mut *field.warnings);
         let settings = TournamentSettings::new(self.format, &self.options, cast.size())?;
@@ -93,14 +94,14 @@ impl NewTournament<'_> {
         Ok(settings)
     }
 
-    /// Swaps seeds, each with the nearest that will do. Returns those who meet a group-mate all the same.
+    /// Swaps seeds with their nearest neighbours so that no group-mates meet in round 1. Returns those who still do.
     pub(super) fn keep_groups_apart(&self, order: &mut [usize]) -> Vec<usize> {
         let foes = first_foes(self.format, order.len());
         let clashes = |order: &[usize], seed: usize| {
             let group = |seed: usize| self.qualifiers[order[seed]].group;
             foes[seed].is_some_and(|foe| group(foe) == group(seed))
         };
-        // Tiers stay in their order, unless --seed-by has mixed them anyway.
+        // Tiers stay in their order, unless the chosen seeding has mixed them anyway.
         let keeps_tiers = self.seed_by.is_none();
         let tier = |fighter: usize| keeps_tiers.then_some(self.qualifiers[fighter].tier);
         for seed in (0..order.len()).rev() {
@@ -124,7 +125,7 @@ impl NewTournament<'_> {
     }
 }
 
-/// Keeps a field that is mostly one group from taking the square of its size.
+/// Avoids quadratic time for a field that is mostly one group.
 const MOST_SWAPS_TRIED: usize = 512;
 
 /// By seed, from 0: whom it meets in round 1. In a league everyone meets anyway.
@@ -168,7 +169,7 @@ fn by_formula(
     Ok(highest_first(&values))
 }
 
-/// Equals stay in their order, and those without a value come last.
+/// A stable argsort, descending, with missing values last.
 fn highest_first(values: &[Option<f64>]) -> Vec<usize> {
     let order = |&a: &usize, &b: &usize| values[b].partial_cmp(&values[a]).unwrap_or(Equal);
     (0..values.len()).sorted_by(order).collect()

@@ -16,9 +16,13 @@ const MOST_LEGS: u32 = 100;
 const MOST_MATCHES: u64 = 2_500_000;
 const MOST_POINTS: f64 = 100.0;
 
-named_enum! { TournamentFormat { Knockout = "knockout", Double = "double", Swiss = "swiss", League = "league" } }
+named_enum! {
+    /// The four ways in which a tournament pairs and ranks its fighters.
+    TournamentFormat { Knockout = "knockout", Double = "double", Swiss = "swiss", League = "league" }
+}
 
 named_enum! {
+    /// A way to rank fighters who are level on points.
     Tiebreak {
         Buchholz = "buchholz",
         SonnebornBerger = "sonneborn-berger",
@@ -29,20 +33,21 @@ named_enum! {
     }
 }
 
+/// The checked settings of a tournament, with defaults filled in.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TournamentSettings {
     pub shape: FormatSettings,
     pub best_of: u32,
     /// Nothing is simulated.
     pub is_manual: bool,
-    /// A bracket has neither these nor tie-breaks.
+    /// A bracket has neither points nor tie-breaks.
     pub points: Points,
     pub tiebreaks: Vec<Tiebreak>,
-    /// That of its battle, which is played to its end as it was begun.
+    /// The engine version that the battle began with, and is played to its end with.
     pub engine_version: u32,
 }
 
-/// A format, with what only it has.
+/// A format, with the settings that only it has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FormatSettings {
     Knockout { has_third_place: bool },
@@ -51,7 +56,7 @@ pub enum FormatSettings {
     League { legs: u32 },
 }
 
-/// In hundredths, so that sums compare exactly.
+/// The points for a win, a tie and a loss, in hundredths so that sums compare exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Points {
     pub win: i64,
@@ -59,7 +64,7 @@ pub struct Points {
     pub loss: i64,
 }
 
-/// What the user has said of the settings. What does not belong to the format is not looked at.
+/// The settings as the user gave them. Those of other formats are ignored.
 #[derive(Clone, Debug, Default)]
 pub struct TournamentOptions {
     pub best_of: Option<u32>,
@@ -113,7 +118,7 @@ impl TournamentFormat {
 }
 
 impl TournamentSettings {
-    /// With the format's usual value for all that is not wished for.
+    /// Checks the options, and fills in the format's defaults.
     pub fn new(format: TournamentFormat, options: &TournamentOptions, size: usize) -> Result<Self> {
         use Tiebreak::*;
         let shape = match format {
@@ -158,12 +163,12 @@ impl TournamentSettings {
         }
     }
 
-    /// Then a bye counts as soon as it is given, and a place that all forfeit is shared.
+    /// In release 2, a bye counts as soon as it is given, and a place that all forfeit is shared.
     pub fn is_of_release_2(&self) -> bool {
         self.engine_version == 1
     }
 
-    /// If nobody withdraws, and no grand final is played twice.
+    /// The number of matches if nobody withdraws and no grand final is played twice.
     pub fn planned_matches(&self, size: usize) -> u64 {
         let size = size as u64;
         match self.shape {

@@ -13,6 +13,7 @@ use crate::kinds::Line;
 use crate::model::words::shortlist;
 use crate::model::{MatchId, Seat};
 
+/// Puts a tournament's matches and entries into words.
 #[derive(Clone, Copy)]
 pub struct Wording<'a> {
     pub tournament: &'a Tournament,
@@ -21,7 +22,7 @@ pub struct Wording<'a> {
 }
 
 impl Tournament {
-    /// As it stands within a sentence.
+    /// The name of a round in lower case, for use within a sentence.
     pub fn round_name(&self, Round { stage, number }: Round) -> String {
         let main_rounds = self.board.size().next_power_of_two().ilog2();
         let rounds_after = main_rounds.wrapping_sub(number);
@@ -72,7 +73,7 @@ impl Entry {
 }
 
 impl Step {
-    /// The matches, besides its own, that are not as they were: each before and after.
+    /// The other matches that this step changed, each as it was before and as it is after.
     pub fn side_effects(
         &self,
         tournament: &Tournament,
@@ -95,7 +96,7 @@ impl<'a> Wording<'a> {
         &self.labels[seat.index()]
     }
 
-    /// Its fighter, or where one will come from.
+    /// The name of a side's fighter, or where that fighter will come from.
     pub fn side(self, id: MatchId, one: &Match, side: usize) -> String {
         let feed = || Some(self.tournament.bracket.as_ref()?.fixture(id).feeds[side]);
         match (one.sides[side], feed()) {
@@ -118,7 +119,7 @@ impl<'a> Wording<'a> {
         format!("Match {id}, {round}: {}", self.result(one))
     }
 
-    /// Of a decided match.
+    /// The result of a decided match: `Ann beats Bob 2-1`.
     pub fn result(self, one: &Match) -> String {
         let everyone = one.seats().map(|seat| self.label(seat)).join(" and ");
         let first = one.outcome.winner.or(one.sides[0]);
@@ -143,7 +144,7 @@ impl<'a> Wording<'a> {
         }
     }
 
-    /// The matches that can be played, for one who has named another.
+    /// Lists the matches that can be played, for the error about one that cannot.
     pub fn playable(self) -> Vec<String> {
         let ready = self.tournament.board.ready();
         let lines = ready.clone().map(|(id, one)| self.fixture(id, one));
@@ -219,7 +220,7 @@ impl<'a> Wording<'a> {
         lines
     }
 
-    /// The round of a Swiss that was paired last.
+    /// Announces the Swiss round that was paired last, with its bye and its rematches.
     pub fn announce_pairing(self, is_redrawn: bool) -> Vec<Line> {
         let round = self.tournament.rounds_paired();
         let matches = self.tournament.board.numbered();

@@ -1,4 +1,4 @@
-//! Agents who come or go by the scenario's doing: founders, releases and culls.
+//! Agents that the scenario adds or removes: founders, releases and culls.
 
 use itertools::Itertools;
 
@@ -10,7 +10,7 @@ use crate::rng::{Dice, Purpose};
 use crate::scenario::{Event, Point};
 
 impl Tick<'_> {
-    /// Tick 0. It also tries the room for those who come later.
+    /// Tick 0. Also checks that there is room for each species that an event adds later.
     pub fn place_founders(mut self) -> Result<()> {
         let scenario = self.scenario;
         for (species, kind) in scenario.species_ids().zip(&scenario.species) {
@@ -29,7 +29,7 @@ impl Tick<'_> {
         Ok(())
     }
 
-    /// The numbers that these events set are in the scenario by now.
+    /// Caps energies, culls and adds agents. The values that these events set are already in the scenario.
     pub(super) fn apply_events(&mut self, events: &[Event]) {
         for (event, number) in events.iter().zip(0..) {
             let mut dice = Dice::for_subject(self.seed, Purpose::Event, self.number, number);
@@ -66,7 +66,7 @@ impl Tick<'_> {
         }
     }
 
-    /// Up to `count`, in its region.
+    /// Up to `count` random passable points in the region of a species.
     fn free_places(&self, species: SpeciesId, count: usize, dice: &mut Dice) -> Vec<Point> {
         let [first, last] = self.scenario.species[species.index()].region;
         // Enough tries for a region of which a hundredth is free.

@@ -1,4 +1,4 @@
-//! Points, steps and shapes in whole thousandths, so that every machine agrees.
+//! Points, steps and shapes in fixed point (thousandths), so that every machine computes the same.
 
 use std::ops::{Add, Sub};
 
@@ -44,7 +44,7 @@ impl Point {
         point(self.x * length / own, self.y * length / own)
     }
 
-    /// This direction, then an eighth of a turn to either side, a quarter, and back.
+    /// This direction, then turned by 45° to either side, by 90° to either side, and by 180°.
     pub fn with_detours(self) -> [Self; 6] {
         let Self { x, y } = self;
         [
@@ -58,7 +58,7 @@ impl Point {
         .map(|(x, y)| Self { x, y })
     }
 
-    /// Uniform within a disc around the origin.
+    /// Uniform within a disc around the origin, by rejection sampling.
     pub fn random_within(radius: Milli, dice: &mut Dice) -> Self {
         loop {
             let x = dice.between(-radius, radius);
@@ -71,7 +71,7 @@ impl Point {
 }
 
 impl Shape {
-    /// From the centre to the edge of the box around it.
+    /// Half the size of its bounding box.
     pub fn half_size(self) -> Point {
         match self {
             Self::Circle { radius } => point(radius, radius),
@@ -79,7 +79,7 @@ impl Shape {
         }
     }
 
-    /// Whether any point of the straight step touches this shape. Both ends are measured from its centre.
+    /// Whether the line segment touches this shape. Both ends are relative to the shape's centre.
     pub fn meets(self, from: Point, to: Point) -> bool {
         let half = self.half_size();
         let misses = |a: Milli, b: Milli, half: Milli| a.min(b) > half || a.max(b) < -half;

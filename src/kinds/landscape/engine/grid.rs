@@ -1,21 +1,22 @@
 //! The spatial index: square cells that halve as they fill.
 //!
 //! No answer depends on the size of the cells or the order within one, so a grid that is
-//! rebuilt on resuming behaves as the first did. This file stands alone, for the benchmark.
+//! rebuilt on resuming behaves as the first did. The benchmark includes this file, so it imports nothing of the crate.
 
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-/// On average. Above this, the cells are halved.
+/// The average number of entries in a cell above which the cells are halved.
 const MOST_IN_A_CELL: usize = 3;
 
-/// `x` and `y`, from 0 to the size of the grid.
+/// A position `[x, y]`, from 0 to the size of the grid.
 pub type Spot = [i32; 2];
 
-/// Most cells hold their entries in place, which saves a trip to memory for each.
+/// Most cells hold their entries inline, which saves a cache miss for each.
 type Bucket<K> = SmallVec<[(Spot, K); 4]>;
 
+/// A uniform grid of keys by position, for searches within a radius.
 pub struct SpatialGrid<K> {
     size: Spot,
     /// A cell's side is 2 to this power.
@@ -89,7 +90,7 @@ impl<K: Copy + PartialEq> SpatialGrid<K> {
         rank: impl Fn(K) -> R,
     ) -> Option<(i64, K)> {
         let mut best: Option<(i64, K)> = None;
-        // Widening in steps keeps far sight cheap where there is plenty nearby.
+        // Doubling the search radius keeps a long sight cheap where there are entries nearby.
         let mut searched = radius.min(1 << self.shift);
         loop {
             let _ = self.visit(centre, searched, |distance, at, key| {
@@ -108,7 +109,7 @@ impl<K: Copy + PartialEq> SpatialGrid<K> {
         }
     }
 
-    /// Shows each entry within the radius to `each`, with its squared distance.
+    /// Calls `each` for every entry within the radius, with its squared distance.
     fn visit(
         &self,
         centre: Spot,

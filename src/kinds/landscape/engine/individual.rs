@@ -6,17 +6,18 @@ use crate::model::{AgentId, Seed};
 use crate::rng::{Dice, Purpose};
 use crate::scenario::{Consumer, Milli, Species, Trait, UNIT};
 
-/// A trait stays above 0, and within the lengths whose squares fit.
+/// A trait is positive, and small enough that its square cannot overflow.
 pub const TRAIT_VALUES: RangeInclusive<Milli> = 1..=100_000 * UNIT;
 
+/// An agent's tick of birth and its own values of the inherited traits.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Individual {
     pub born: u64,
-    /// By trait. Only those that its species has mean anything.
+    /// Indexed by [`Trait`]. Only the traits that its species inherits are set.
     pub traits: [Milli; 3],
 }
 
-/// A consumer's numbers, with its own traits and what they cost.
+/// A consumer's speed, sight, bite and upkeep, with its individual traits applied.
 #[derive(Clone, Copy)]
 pub struct Abilities {
     pub speed: Milli,
@@ -26,7 +27,7 @@ pub struct Abilities {
 }
 
 impl Individual {
-    /// Its dice go by its id, so traits shift no other draw.
+    /// The dice are keyed by the agent's id, so traits shift no other random draw.
     pub fn new(
         id: AgentId,
         born: u64,

@@ -26,6 +26,7 @@ use crate::model::{AgentId, ObstacleId, Seed, Segments};
 use crate::scenario::{Event, Frame, Scenario, Schedule};
 use crate::store::{Batch, BattleState};
 
+/// The engine that plays the ticks of a landscape.
 pub struct LandscapeEngine {
     scenario: Arc<Scenario>,
     seeds: Segments<Seed>,
@@ -75,7 +76,7 @@ impl LandscapeEngine {
     }
 
     /// The run at `tick`, recomputed from an earlier checkpoint.
-    /// `None` if that cannot be one of this scenario.
+    /// `None` if the checkpoint does not fit this scenario.
     pub fn restore(
         scenario: Arc<Scenario>,
         seeds: Segments<Seed>,
@@ -138,7 +139,7 @@ impl LandscapeEngine {
         self.tick >= self.schedule.ticks || self.population.circle.len() == 0 && has_died_out()
     }
 
-    /// Gives the species the numbers that events have set by now, and returns those events that are new.
+    /// Applies the changes to species of all events that are due by now, and returns those events.
     fn catch_up_with_events(&mut self) -> Vec<Event> {
         let pending = self.scenario.events[self.events_done..].iter();
         let due = pending.take_while(|event| event.tick <= self.tick);

@@ -9,6 +9,7 @@ use crate::circle::{Circle, NodeId};
 use crate::model::{AgentId, SpeciesId};
 use crate::scenario::{Agent, Milli, Point, Scenario};
 
+/// The living agents, indexed by id and by position.
 pub struct Population {
     pub circle: Circle<Agent>,
     grids: Vec<SpatialGrid<NodeId>>,
@@ -76,7 +77,7 @@ impl Population {
         self.grids[species.index()].has_within(spot(centre), radius as i32, count)
     }
 
-    /// The nearest other agent of these species whose place `accept` takes. The older of two equally near wins.
+    /// The nearest other agent of these species whose position passes `accept`. The older of two equally near wins.
     pub fn nearest(
         &self,
         to: NodeId,
@@ -93,8 +94,8 @@ impl Population {
         Some(nearest)
     }
 
-    /// Newborns fill the slots of the dead, until a walk round a large circle jumps all over memory.
-    /// This puts that right from time to time. It changes every [`NodeId`], and no result.
+    /// Compacts the circle now and then: newborns reuse the slots of the dead, which ruins cache locality.
+    /// This changes every [`NodeId`], but no result.
     pub fn tidy(&mut self) {
         if self.added_since_tidying > self.circle.len() / 32 + 1000 {
             let moved = self.circle.compact();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::model::SpeciesId;
 use crate::scenario::{Milli, Obstacle, Point, Scenario};
 
+/// The bounds of the world and the positions of its obstacles at one tick.
 pub struct Terrain {
     scenario: Arc<Scenario>,
     pub centres: Vec<Point>,

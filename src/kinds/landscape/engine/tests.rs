@@ -45,7 +45,7 @@ fn causes(rows: &TickRows) -> impl Iterator<Item = Cause> {
     rows.deaths.iter().map(|death| death.cause)
 }
 
-/// Worked out apart from the engine's own geometry.
+/// Independent of the engine's own geometry.
 fn is_inside(shape: Shape, Point { x, y }: Point) -> bool {
     match shape {
         Shape::Circle { radius } => x * x + y * y < radius * radius,

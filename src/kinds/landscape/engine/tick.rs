@@ -12,6 +12,7 @@ use crate::scenario::{Agent, Consumer, Event, Living, Milli, Point, Scenario, Tr
 /// A wanderer keeps its heading for this many ticks, or it would only jitter on the spot.
 const TICKS_A_HEADING: u64 = 8;
 
+/// The state that one tick reads and changes.
 pub struct Tick<'a> {
     pub number: u64,
     pub seed: Seed,
@@ -33,7 +34,7 @@ impl Tick<'_> {
         self.tick_rows.deaths[first_death..].sort_unstable_by_key(|death| death.agent);
     }
 
-    /// Visits those alive now, but not their newborn. A visit may remove others, and returns its own agent's fate.
+    /// Visits the agents alive now, not their newborn. A visit may remove others, and returns `Some` if its agent dies.
     pub(super) fn each_agent(&mut self, mut visit: impl FnMut(&mut Self, NodeId) -> Option<Cause>) {
         let first_newborn = self.population.next_id;
         let mut next = self.population.circle.head();
@@ -210,7 +211,7 @@ impl Tick<'_> {
         }
     }
 
-    /// Perhaps gives birth to a child, which takes `dowry` from its parent.
+    /// Perhaps gives birth to a child, which takes `child_energy` from its parent.
     fn breed(&mut self, node: NodeId, child_energy: Milli, dice: &mut Dice) {
         let parent = self.population.circle[node];
         let breeding = self.scenario.species[parent.species.index()].breeding;
@@ -221,7 +222,7 @@ impl Tick<'_> {
             return;
         }
         let at = parent.at + Point::random_within(breeding.range, dice);
-        // The parent itself is one more within the radius.
+        // The search counts the parent too, hence the 1.
         let is_crowded = self.population.has_within(
             parent.species,
             parent.at,
@@ -249,7 +250,7 @@ impl Tick<'_> {
             census.refused_births += 1;
             return false;
         }
-        // Founders are no births of tick 0.
+        // Founders do not count as births.
         census.births += u64::from(self.number > 0);
         let (tick, id) = (self.number, self.population.next_id);
         let kind = &self.scenario.species[species.index()];

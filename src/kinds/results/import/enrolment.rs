@@ -9,7 +9,7 @@ use crate::model::{CareerId, Entrant, Fighter, Packed, Roster, RosterDraft, Rost
 use crate::store::Writer;
 
 impl ResultsImport<'_> {
-    /// The fighters by seat. A roster of names gets a new version if they are not all in it.
+    /// The roster, and the fighters by seat. A roster of names gets a new version if it lacks any of them.
     pub(super) fn enrol(
         &self,
         writer: &Writer,

@@ -20,7 +20,7 @@ pub struct DatedMatch {
 /// A day and two careers, the lower first.
 type DayAndPair = (NaiveDate, [CareerId; 2]);
 
-/// Each says whether its sides are as they were played.
+/// A roster's stored matches by day and pair, each with whether its sides are in the order of play.
 #[derive(Default)]
 pub struct KnownMatches(FxHashMap<DayAndPair, Vec<(DatedMatch, bool)>>);
 
@@ -41,7 +41,7 @@ impl DatedMatch {
 }
 
 impl KnownMatches {
-    /// Those that were entered or imported, but for the ones of the battle that is being imported again.
+    /// The entered and imported matches of a roster, except those of the battle that is being imported again.
     pub fn of_roster(store: &Store, roster: &str, except: Option<BattleId>) -> Result<Self> {
         let mut known = Self::default();
         let sql = "SELECT m.played_on, a.career_id, b.career_id, m.winner_seat = m.a_seat, m.a_score, m.b_score
@@ -82,13 +82,13 @@ impl KnownMatches {
         self.0.is_empty()
     }
 
-    /// Whether this is one of them. Each answers for one row only, since a pair may play twice in a day.
+    /// Removes the stored match that this row repeats, if any. One row claims one match, as a pair may play twice a day.
     pub fn claim(&mut self, row: DatedMatch, side_order: SideOrder) -> bool {
         let Some(of_the_day) = self.0.get_mut(&row.key()) else {
             return false;
         };
         let may_be = |(own, has_true_sides): &(DatedMatch, bool)| {
-            // With the sides changed it is the return game, unless a telling score is the same.
+            // With the sides swapped it is the return game, unless a distinctive score is the same.
             let is_distinctive = row.score().is_some_and(|[high, _]| high > 1);
             let is_return = side_order == SideOrder::Fixed
                 && *has_true_sides

@@ -24,18 +24,19 @@ use crate::model::{BattleId, BattleRow, CareerId, Roster, RosterKind, Seed};
 use crate::rules::{Cast, Rules};
 use crate::store::{InputFile, NewBattle, Store, Writer};
 
+/// A request to import one file of results as a battle.
 pub struct ResultsImport<'a> {
-    /// Of the battle.
+    /// The name of the battle.
     pub name: &'a str,
     /// The roster that the user has named.
     pub roster: Option<&'a str>,
     /// The roster for a new battle, if the user has named none.
     pub usual_roster: &'a str,
     pub source: &'a str,
-    /// Unless it came through a pipe.
+    /// `None` if the results came through a pipe.
     pub file: Option<&'a InputFile>,
     pub results: &'a Results,
-    /// Whether the user has chosen that name, and so said that these are matches of their own.
+    /// Whether the user chose the battle's name, which says that these matches are no copy of others.
     pub is_named: bool,
     pub may_replace: bool,
     pub skips_bad: bool,
@@ -46,7 +47,7 @@ pub struct ResultsChange {
     pub roster: String,
     /// The battle that has the name now.
     pub earlier: Option<BattleRow>,
-    /// Whether that has these very results.
+    /// Whether `earlier` has exactly these results.
     pub is_identical: bool,
     pub seated: SeatedResults,
     /// The roster, if it is there already.
@@ -69,7 +70,7 @@ impl ResultsChange {
         self.current.is_none()
     }
 
-    /// By seat. A newcomer has none yet.
+    /// By seat, with `None` for a newcomer.
     fn careers(&self) -> Vec<Option<CareerId>> {
         let career = |player: &Player| match player {
             Player::Known(career) => Some(*career),
@@ -85,7 +86,7 @@ fn is_open(roster: Option<&Roster>) -> bool {
 }
 
 impl ResultsImport<'_> {
-    /// Refuses what [`Self::store`] would, and writes nothing.
+    /// Works out what [`Self::store`] would do, with the same errors, and writes nothing.
     pub fn compare(&self, store: &Store) -> Result<ResultsChange> {
         let earlier = self.battle_of_this_name(store)?;
         let roster_of_earlier = earlier.as_ref().and_then(|one| one.roster_name.as_deref());
@@ -132,7 +133,7 @@ impl ResultsImport<'_> {
         Ok(change)
     }
 
-    /// With the battle that has the results afterwards, unless the roster had them all already.
+    /// Also returns the battle that now holds the results, or `None` if the roster had them all already.
     pub fn store(&self, writer: &Writer) -> Result<(ResultsChange, Option<BattleId>)> {
         let change = self.compare(writer)?;
         let files = self.file.map_or(&[][..], std::slice::from_ref);
@@ -190,7 +191,7 @@ impl ResultsImport<'_> {
         }
     }
 
-    /// This very file may have been imported as a roster by mistake.
+    /// The default roster's name, with a suffix if this same file was imported as that roster by mistake.
     fn usual_roster(&self, store: &Store) -> Result<String> {
         let namesake = store.roster_called(self.usual_roster)?;
         let is_mistake = match namesake.filter(|roster| !is_open(Some(roster))) {

@@ -12,7 +12,7 @@ use crate::model::{CareerId, Seat};
 use crate::store::Store;
 
 impl ResultsImport<'_> {
-    /// A roster that has most of the names, where the user has chosen none and they would start new careers.
+    /// Warns if the fighters would start new careers in a default roster, while another roster has most of their names.
     pub(super) fn better_roster(
         &self,
         store: &Store,
@@ -43,13 +43,13 @@ impl ResultsImport<'_> {
         Ok(Some(Error::failed(cause).hint(hint)))
     }
 
-    /// Without dates, matches that are stored already show only where the file starts or ends with a whole earlier import.
+    /// Detects undated matches that are stored already: the file starts or ends with a whole earlier import.
     pub(super) fn sign_of_a_copy(
         &self,
         store: &Store,
         change: &ResultsChange,
     ) -> Result<Option<Error>> {
-        /// So many results in a row are hardly alike by chance.
+        /// This many results in a row are unlikely to be equal by chance.
         const LEAST_ALIKE: usize = 3;
         let own = &change.seated.decisions;
         if own.iter().all(|one| one.played_on.is_some()) {

@@ -7,10 +7,12 @@ use crate::kinds::tournament::settings::Points;
 use crate::model::{MatchId, Seat, Tally, named_enum};
 
 named_enum! {
+    /// The part of a tournament that a round belongs to.
     Stage { Main = "main", Losers = "losers", GrandFinal = "grand_final", ThirdPlace = "third_place" }
 }
 
 named_enum! {
+    /// Whether a match can be played yet, or how it was decided.
     Status {
         Waiting = "waiting",
         Ready = "ready",
@@ -21,6 +23,7 @@ named_enum! {
     }
 }
 
+/// A round of a tournament: a stage and a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Round {
     pub stage: Stage,
@@ -28,6 +31,7 @@ pub struct Round {
     pub number: u32,
 }
 
+/// One pairing of a tournament, with its status and its outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Match {
     pub round: Round,
@@ -39,6 +43,7 @@ pub struct Match {
     pub step: Option<u64>,
 }
 
+/// The score and the winner of a match, as far as it has them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
     pub score: Option<[u32; 2]>,
@@ -48,6 +53,7 @@ pub struct Outcome {
 /// A match as it was before it was changed, or `None` if it was not there.
 pub type MatchBefore = (MatchId, Option<Match>);
 
+/// What one fighter's matches add up to, and whether it has withdrawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SeatTotals {
     pub tally: Tally,
@@ -58,13 +64,14 @@ pub struct SeatTotals {
     pub has_withdrawn: bool,
 }
 
+/// All the matches of a tournament, with each fighter's totals kept up to date.
 #[derive(Clone)]
 pub struct Board {
     matches: Vec<Match>,
     /// By seat.
     accounts: Vec<SeatTotals>,
     points: Points,
-    /// How many matches are decided before the first that is not.
+    /// The index of the first undecided match.
     settled: usize,
     changes: Vec<MatchBefore>,
 }
@@ -110,7 +117,7 @@ impl Match {
         self.seats().collect_array()
     }
 
-    /// Whichever way round.
+    /// Whether these two meet in it, on either side.
     pub fn is_between(&self, [a, b]: [Seat; 2]) -> bool {
         self.pair() == Some([a, b]) || self.pair() == Some([b, a])
     }
@@ -134,7 +141,7 @@ impl Match {
         self.duellists().is_some() && self.outcome.winner > self.loser()
     }
 
-    /// What one of its fighters has from it, as a duel would count. Nothing for one who forfeited.
+    /// The win, loss or tie that a fighter has from this match. A forfeit is a win for one side, but no loss.
     pub fn result_for(&self, seat: Seat) -> Tally {
         let is_duel = self.duellists().is_some();
         let winner = self.outcome.winner;
@@ -150,7 +157,7 @@ impl Match {
         wins as i64 * points.win + ties as i64 * points.tie + losses as i64 * points.loss
     }
 
-    /// With this fighter's own first.
+    /// The score, with this fighter's number first.
     pub fn score_for(&self, seat: Seat) -> Option<[u32; 2]> {
         let is_side_b = self.sides[0] != Some(seat);
         Some(swapped_if(is_side_b, self.outcome.score?))
@@ -203,7 +210,7 @@ impl Board {
         ready.map(|(index, one)| (MatchId::from_index(index), one))
     }
 
-    /// Those of the earliest round that has any.
+    /// The ready matches of the earliest round that has any.
     pub fn ready_in_round(&self) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
         let round = self.next().map(|(_, next)| next.round);
         self.ready()
@@ -241,12 +248,12 @@ impl Board {
         self.settled += unsettled.take_while(|one| one.is_decided()).count();
     }
 
-    /// Every change since this was last asked, in order. Setting them in reverse takes them back.
+    /// Drains the log of changes. Passing them to [`Self::set`] in reverse undoes them.
     pub fn take_changes(&mut self) -> Vec<MatchBefore> {
         std::mem::take(&mut self.changes)
     }
 
-    /// Adds a match to its fighters' accounts, or with a `sign` of -1 takes it out.
+    /// Adds a match to its fighters' totals, or with a `sign` of -1 subtracts it.
     fn add_to_totals(&mut self, one: &Match, sign: i64) {
         for seat in one.seats() {
             let account = &mut self.accounts[seat.index()];

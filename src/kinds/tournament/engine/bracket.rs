@@ -13,6 +13,7 @@ pub enum Feed {
     Loser(MatchId),
 }
 
+/// A node of a bracket: where a match gets its fighters from, and where they go next.
 #[derive(Clone, Copy)]
 pub struct BracketMatch {
     pub round: Round,
@@ -120,7 +121,7 @@ impl Bracket {
     }
 }
 
-/// Turns the order in which the beaten drop in, another way each time, which puts rematches off.
+/// An XOR mask that permutes those who drop into the losers' bracket, differently each round, to delay rematches.
 fn drop_mask(j: u32, matches: usize) -> usize {
     match j % 4 {
         _ if matches == 1 => 0,
@@ -151,7 +152,7 @@ impl Feed {
         (!board.get(id).is_some_and(Match::is_decided)).then_some(id)
     }
 
-    /// `None` while it is awaited, and if nobody comes of it.
+    /// The fighter from this feed. `None` while its match is undecided, or if that match yields nobody.
     pub fn seat(self, board: &Board) -> Option<Seat> {
         match self {
             Self::Seed(seat) => Some(seat),

@@ -18,8 +18,8 @@ pub fn fixtures(size: usize, legs: u32) -> Vec<Match> {
     matches
 }
 
-/// An odd number of fighters stand in a circle, which turns by one each round. Those equally far from
-/// its head meet. The head meets the fighter who stands aside, or sits out if there is none.
+/// The circle method: an odd number of fighters stand in a circle, which turns by one each round. Those equally far
+/// from its head meet. The head meets the fighter who stands aside, or sits out if there is none.
 fn one_leg(size: usize) -> Vec<Vec<[Seat; 2]>> {
     let aside = size.is_multiple_of(2).then_some(Seat(size as u32));
     let mut circle = Circle::new();

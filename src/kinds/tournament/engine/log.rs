@@ -1,4 +1,4 @@
-//! What people have entered, and the way back from each entry.
+//! The entries that people have made, and the journal that undoes them.
 
 use chrono::NaiveDate;
 
@@ -8,6 +8,7 @@ use crate::kinds::duels::swapped_if;
 use crate::model::time::EntryTime;
 use crate::model::{MatchId, Seat};
 
+/// What an entry does to a tournament.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryAction {
     Decide(Decision),
@@ -28,6 +29,7 @@ pub struct Decision {
     pub played_on: Option<NaiveDate>,
 }
 
+/// A checked result, withdrawal, new pairing or undo, as it is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub step: u64,
@@ -43,12 +45,13 @@ pub struct Entry {
     pub entered_at: EntryTime,
 }
 
+/// All entries of a tournament, with an undo journal.
 #[derive(Default)]
 pub struct EntryLog {
     pub entries: Vec<Entry>,
-    /// The entries that are not undone, each with the length of the journal before it.
+    /// The index of each entry that is not undone, with the length of the journal before it.
     standing: Vec<(usize, usize)>,
-    /// Every change to the board since the first of those.
+    /// Every change to the board since the first entry in `standing`.
     journal: Vec<MatchBefore>,
 }
 
@@ -63,7 +66,7 @@ impl EntryAction {
         }
     }
 
-    /// Those whom it names.
+    /// The fighters whom it names.
     pub fn sides(self) -> [Option<Seat>; 2] {
         match self {
             Self::Decide(decision) => decision.sides.map(Some),
@@ -81,7 +84,7 @@ impl EntryAction {
 }
 
 impl Entry {
-    /// Before it is applied, which gives it its step and its number.
+    /// The step and the number are 0 until the entry is applied.
     pub fn new(action: EntryAction, entered_at: EntryTime) -> Self {
         Self {
             step: 0,
@@ -157,7 +160,7 @@ impl EntryLog {
         found.ok().map(|index| &self.entries[index])
     }
 
-    /// Carries an entry out as the tournament's step. Returns `None`, and changes nothing, if it cannot be.
+    /// Applies an entry as the tournament's current step. Returns `None`, and changes nothing, if it is impossible.
     pub fn apply(&mut self, tournament: &mut Tournament, given: Entry) -> Option<Entry> {
         let action = given.action;
         let mut entry = Entry {
@@ -191,14 +194,14 @@ impl EntryLog {
         Some(entry)
     }
 
-    /// To be told what each step but an undo has changed.
+    /// Journals the changes of a step. Call this for every step except an undo.
     pub fn remember(&mut self, changes: &[MatchBefore]) {
         if !self.standing.is_empty() {
             self.journal.extend(changes);
         }
     }
 
-    /// Returns the number of the entry.
+    /// Takes back the last entry that stands, and returns its number.
     fn undo(&mut self, tournament: &mut Tournament) -> Option<u32> {
         let (index, mark) = self.standing.pop()?;
         for (id, before) in self.journal.drain(mark..).rev() {

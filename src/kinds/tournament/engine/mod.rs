@@ -27,13 +27,13 @@ use crate::model::{BattleId, MatchId};
 use crate::rules::Cast;
 use crate::store::{Batch, BattleState, Store};
 
-/// What a stored tournament holds that cannot be worked out again, in the order of its steps.
+/// The entries and Swiss pairings of a stored tournament, which a replay cannot recompute.
 #[derive(Clone)]
 pub struct StoredInputs {
     pub battle: BattleId,
     pub entries: VecDeque<Entry>,
     pub pairings: VecDeque<Pairing>,
-    /// Whether each pairing is held against the best, which takes as long as finding one.
+    /// Whether each stored pairing is checked to be optimal, which takes as long as pairing anew.
     pub verifies_pairings: bool,
 }
 
@@ -41,15 +41,17 @@ pub struct StoredInputs {
 pub struct Step {
     pub kind: StepKind,
     pub changes: Vec<MatchBefore>,
-    /// The round of a Swiss that it led to.
+    /// The pairs of the Swiss round that this step led to, if any.
     pub pairs: Vec<Pair>,
 }
 
+/// Whether a step simulated a match or applied an entry.
 pub enum StepKind {
     Played(MatchId, Games),
     Entered(Entry),
 }
 
+/// The engine of all four formats of tournament.
 pub struct TournamentEngine {
     pub tournament: Tournament,
     pub log: EntryLog,
@@ -78,7 +80,7 @@ impl Engine for TournamentEngine {
                     self.latest = Some(step);
                 }
                 Ok(None) => break,
-                // Only a formula fails before it has changed anything, and so again the next time.
+                // A formula fails before anything has changed, so the next call meets the same error.
                 Err(error) if error.reason == Reason::Failed && self.tournament.step > first => {
                     break;
                 }
@@ -114,7 +116,7 @@ impl TournamentEngine {
         self.pending.open(batch, &self.tournament, pairs)
     }
 
-    /// Takes the steps up to this one, whose rows are stored. Returns whether there were so many.
+    /// Replays the stored steps up to `step`, and makes no rows. Returns whether it got that far.
     pub fn catch_up(&mut self, step: u64) -> Result<bool> {
         while self.tournament.step < step && self.take_step()?.is_some() {}
         self.pending = PendingRows::after(&self.tournament);
@@ -156,7 +158,7 @@ impl TournamentEngine {
         Ok(step)
     }
 
-    /// The rows of the steps since the last one.
+    /// The rows of the steps since the last batch.
     pub fn batch(&mut self) -> Batch {
         // A tournament that was over may have been opened again by a later entry.
         let has_more = self.stored.iter().any(|stored| !stored.entries.is_empty());
@@ -206,7 +208,7 @@ impl TournamentEngine {
 }
 
 impl StoredInputs {
-    /// The pairs that were drawn at this step, if it is a stored one.
+    /// The stored pairs of this step, after checking them. `None` if it has none.
     fn pairs(&mut self, step: u64, pairer: &SwissPairer) -> Result<Option<Vec<Pair>>> {
         let is_of_step = |pairing: &&Pairing| pairing.step == step;
         let count = self.pairings.iter().take_while(is_of_step).count();

@@ -15,13 +15,14 @@ use crate::kinds::tournament::rows::{Game, MatchRow, Pairing, ScoreRow};
 use crate::model::{MatchId, Seat};
 use crate::store::{Batch, BattleState};
 
+/// The rows that the steps since the last batch have added or changed.
 #[derive(Default)]
 pub struct PendingRows {
-    /// The steps whose rows are written.
+    /// How many steps are already in a batch.
     steps: u64,
-    /// By seat, as they are written.
+    /// By seat, as of the last batch.
     standings: Vec<(Standing, ScoreRow)>,
-    /// Each match that has changed since, as it is written.
+    /// Each match that has changed since the last batch, as it was then.
     matches: BTreeMap<MatchId, Option<Match>>,
     games: Vec<Game>,
     fights: FightRows,

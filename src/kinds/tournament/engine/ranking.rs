@@ -11,7 +11,7 @@ use crate::circle::Circle;
 use crate::kinds::tournament::settings::{Tiebreak, TournamentFormat};
 use crate::model::{MatchId, Seat, Tally};
 
-/// A tie-break counts in these, since half of a hundredth of a point has to be exact.
+/// Tie-breaks are in two-hundredths, since half of a hundredth of a point has to be exact.
 pub const PARTS_OF_ONE: i64 = 200;
 
 /// A fighter's line in the table of a Swiss or a league.
@@ -27,7 +27,7 @@ pub struct TableLine {
 /// How far a fighter got. Only a bracket puts anyone out.
 #[derive(Clone, Copy, Default)]
 pub struct Finish {
-    /// Known once the round, and all before it, are decided.
+    /// Known once the fighter's last round, and all before it, are decided.
     pub place: Option<u32>,
     /// The round of the match that put it out.
     pub out_in: Option<Round>,
@@ -49,7 +49,7 @@ impl Tournament {
         finishes
     }
 
-    /// The one fighter who has first place, if it is over and one has.
+    /// The sole holder of first place, once the tournament is over.
     pub fn champion(&self) -> Option<Seat> {
         if self.bracket.is_some() {
             let last = self.board.matches().last()?;
@@ -70,7 +70,7 @@ impl Tournament {
         }))
     }
 
-    /// Those whom a decided match of a bracket puts out.
+    /// The fighters whom a decided match of a bracket eliminates.
     fn put_out_by(&self, bracket: &Bracket, id: MatchId) -> impl Iterator<Item = Seat> {
         let one = &self.board.matches()[id.index()];
         let next = bracket.fixture(id).loser_goes_to;
@@ -80,7 +80,7 @@ impl Tournament {
             .filter(move |seat| one.is_decided() && !stay.contains(&Some(*seat)))
     }
 
-    /// Unlinks fighters round by round. Each has a place behind all who are still in.
+    /// Removes the beaten from the field round by round, and places each behind all who are still in.
     fn eliminate(&self, bracket: &Bracket, finishes: &mut [Finish]) {
         let mut field = Circle::new();
         let mut nodes = Seat::all(finishes.len())
@@ -117,7 +117,7 @@ impl Tournament {
         }
     }
 
-    /// As it stands, the best first.
+    /// The current table of a Swiss or a league, the best first.
     pub fn table(&self) -> Vec<TableLine> {
         let counted = self.as_counted();
         // By seat: the points, and each tie-break so far.
@@ -147,7 +147,7 @@ impl Tournament {
         lines
     }
 
-    /// By seat. Those with equal `keys` are level so far.
+    /// One tie-break's value for each seat. Seats with equal `keys` are level so far.
     fn values_of(&self, tiebreak: Tiebreak, keys: &[Vec<i64>]) -> Vec<i64> {
         let of_accounts = |value: fn(&SeatTotals) -> i64| {
             Seat::all(keys.len())
@@ -177,7 +177,7 @@ impl Tournament {
         }
     }
 
-    /// The points of a fighter's foe in a match, with stand-ins for the rounds that were never played.
+    /// The points of a fighter's foe in a match. A round that the foe missed counts as a tie, and a bye gets a virtual foe.
     fn strength_of_foes(&self) -> impl Fn(&Match, Seat) -> i64 {
         let (rounds, tie) = (i64::from(self.rounds_paired()), self.settings.points.tie);
         let mut missed = vec![0; self.board.size()];
@@ -193,7 +193,7 @@ impl Tournament {
         }
     }
 
-    /// By seat, over its decided matches.
+    /// For each seat, the sum of `value` over its decided matches.
     fn sum_over_matches(&self, value: impl Fn(&Match, Seat) -> i64) -> Vec<i64> {
         let mut sums = vec![0; self.board.size()];
         for one in self.board.matches().iter().filter(|one| one.is_decided()) {

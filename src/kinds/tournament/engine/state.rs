@@ -17,8 +17,10 @@ use crate::model::{DecidedBy, Duel, Fight, MatchId, Seat, Seed, Side};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;
 
+/// The duels of one match, each with its fight if it had one.
 pub type Games = Vec<(Duel, Option<Fight>)>;
 
+/// The state of a tournament: its settings, its bracket and its matches.
 #[derive(Clone)]
 pub struct Tournament {
     pub settings: Arc<TournamentSettings>,
@@ -50,7 +52,7 @@ impl Tournament {
         tournament
     }
 
-    /// With these matches, as they are.
+    /// A tournament with exactly these matches.
     pub fn of(settings: TournamentSettings, size: usize, matches: Vec<Match>) -> Self {
         let bracket = match settings.shape {
             FormatSettings::Knockout { has_third_place } => {
@@ -76,7 +78,7 @@ impl Tournament {
         Some((id, next.pair()?))
     }
 
-    /// The games of a match, and what they come to. It changes nothing.
+    /// Simulates the games of a match, and returns them with its outcome. Changes nothing.
     pub fn fight(
         &self,
         id: MatchId,
@@ -110,7 +112,7 @@ impl Tournament {
         Ok((games, outcome))
     }
 
-    /// Gives a match its result, or another one, and puts right all that rests on it.
+    /// Sets or corrects the result of a match, and reseats the matches that depend on it.
     pub fn decide(&mut self, id: MatchId, status: Status, outcome: Outcome) {
         let before = self.board.matches()[id.index()];
         let after = Match {
@@ -137,7 +139,7 @@ impl Tournament {
         }
     }
 
-    /// The round of a Swiss that has to be paired before anything else can happen.
+    /// The pairer of the next round, if this is a Swiss that has to be paired before play goes on.
     pub fn due_draw(&self) -> Option<SwissPairer> {
         let is_due = self.is_over() && self.rounds_to_pair() > 0;
         let pairer = is_due.then(|| SwissPairer::new(&self.board, self.rounds_paired() + 1));
@@ -163,7 +165,7 @@ impl Tournament {
         }
     }
 
-    /// A match whose fighters are all there. Unless both can play, it is decided at once.
+    /// A match whose sides are known. Unless both can play, it is decided at once as a bye or a forfeit.
     fn seated_match(&self, round: Round, sides: [Option<Seat>; 2]) -> Match {
         let ready = Match::undecided(round, sides, Status::Ready);
         let is_staying = |seat: &Seat| !self.board.account(*seat).has_withdrawn;
@@ -184,7 +186,7 @@ impl Tournament {
         }
     }
 
-    /// Seats these matches anew, and those that they feed. One whose fighters stay keeps its result.
+    /// Reseats these matches and, transitively, those that they feed. A match whose fighters stay keeps its result.
     fn fill(&mut self, bracket: &Bracket, matches: impl Iterator<Item = MatchId>) {
         let mut pending: BTreeSet<MatchId> = matches.collect();
         while let Some(id) = pending.pop_first() {
@@ -238,7 +240,7 @@ impl Tournament {
         (0..self.last_round().len()).for_each(|_| self.board.pop());
     }
 
-    /// As points and tie-breaks see it: a round counts, and so its bye, once it has a result.
+    /// The tournament as points and tie-breaks see it: a Swiss round, with its bye, counts only once it has a result.
     pub fn as_counted(&self) -> Cow<'_, Self> {
         let last = self.last_round();
         if last.is_empty() || last.iter().any(Match::has_result) || self.settings.is_of_release_2()

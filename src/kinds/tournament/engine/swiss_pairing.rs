@@ -1,4 +1,4 @@
-//! Pairs a round of a Swiss, as an exact minimum.
+//! Pairs a round of a Swiss exactly, as a minimum-weight perfect matching (the blossom algorithm).
 
 use std::cmp::Reverse;
 
@@ -8,29 +8,29 @@ use itertools::Itertools;
 use super::board::Board;
 use crate::model::Seat;
 
-/// Side a, and side b unless it is the bye.
+/// Two seats that are paired, or one seat and `None` for the bye.
 pub type Pair = (Seat, Option<Seat>);
 
-/// In strict order: earlier meetings, the bye, the squared difference in points, and the squared
+/// Compared lexicographically: earlier meetings, the bye, the squared difference in points, and the squared
 /// distance from the ideal gap in rank.
 type Cost = [i64; 4];
 
-/// Those who are to be paired, and what is known of them.
+/// Pairs one round of a Swiss, from the fighters' points and earlier meetings.
 pub struct SwissPairer {
     pub round: u32,
-    /// By points, then seat.
+    /// Sorted by points, the most first, then by seat.
     ranked: Vec<SwissPlayer>,
-    /// By seat.
+    /// Each seat's index in `ranked`, or `None` if it has withdrawn.
     ranks: Vec<Option<usize>>,
-    /// By rank, then the other's rank.
+    /// How often two have met, by the upper rank and then the lower.
     meetings: Vec<Vec<u8>>,
 }
 
 struct SwissPlayer {
     seat: Seat,
-    /// In the largest unit that measures everyone's, which keeps the costs small.
+    /// Divided by the greatest common divisor of everyone's points, which keeps the costs small.
     points: i64,
-    /// How many have these points.
+    /// How many fighters have these points.
     group: usize,
     byes: usize,
     times_as_a: usize,
@@ -83,17 +83,17 @@ impl SwissPairer {
         self.ranked.len()
     }
 
-    /// From the top down, with the bye last.
+    /// An optimal pairing of the round, from the top rank down, with the bye last.
     pub fn best(&self) -> Vec<Pair> {
         self.assign_sides(&self.solve())
     }
 
-    /// These pairs as [`Self::best`] would give them, or `None` unless they hold everyone once.
+    /// These pairs, ordered as [`Self::best`] would order them, or `None` unless they hold everyone once.
     pub fn normalise(&self, pairs: &[Pair]) -> Option<Vec<Pair>> {
         Some(self.assign_sides(&self.matching_of(pairs)?))
     }
 
-    /// Several pairings may be best, and which is found is the solver's affair.
+    /// Compares costs, since several pairings may be optimal and the solver returns any of them.
     pub fn is_best(&self, pairs: &[Pair]) -> bool {
         let cost = self.matching_of(pairs).map(|given| self.total(&given));
         cost == Some(self.total(&self.solve()))
@@ -130,7 +130,7 @@ impl SwissPairer {
         for cost in pairs().map(|(upper, lower)| self.cost(upper, lower)) {
             worst = std::array::from_fn(|at| cost[at].max(worst[at]));
         }
-        // The parts are the digits of one number, each in a base that no sum of it reaches.
+        // Packs a cost into one mixed-radix number, with each base too large for a sum to carry.
         let most_terms = [slots / 2, 1, slots / 2, slots / 2];
         let weigh = |cost: Cost| {
             let base = |at: usize| i128::from(worst[at]) * most_terms[at] as i128 + 1;
@@ -140,7 +140,7 @@ impl SwissPairer {
         for (upper, lower) in pairs() {
             weights[upper * slots + lower] = weigh(self.cost(upper, lower));
         }
-        // Narrow numbers are faster, but the solver needs room to add them up.
+        // `i64` is faster than `i128`, but the solver needs headroom for its sums.
         if weigh(worst) < i128::from(i64::MAX / 64) {
             let narrow = Vec::from_iter(weights.into_iter().map(|weight| weight as i64));
             return Matching(min_weight_perfect_matching(&narrow, slots));

@@ -1,4 +1,4 @@
-//! The rows of a file: which match each is for, and entering them all or none.
+//! Checks a file of results: finds the match of each row, and enters all the rows or none.
 
 use itertools::Itertools;
 
@@ -10,7 +10,7 @@ use crate::kinds::tournament::settings::TournamentFormat;
 use crate::model::words::{count, shortlist};
 use crate::model::{MatchId, ReportedResult, Seat, SideOrder};
 
-/// Looking for what a misspelt name may mean is slow, so a file is given up after so many.
+/// Suggesting a name for a misspelt one is slow, so a file is given up after this many unknown names.
 const MOST_UNKNOWN: usize = 20;
 
 const BY_NUMBER: &str = "a column `match` says which match a row is for";
@@ -35,7 +35,7 @@ struct Repeat {
 #[derive(Clone, Copy)]
 struct FileContext {
     side_order: SideOrder,
-    /// Whether it has results that were entered before. It then has those of a pair's earlier matches too.
+    /// Whether the file repeats results that were entered before, and so also has each pair's earlier matches.
     is_cumulative: bool,
 }
 
@@ -195,7 +195,7 @@ impl EntryChecker<'_> {
         let decided = suiting.clone().filter(may_be_it);
         let open = decided.clone().filter(is_open);
 
-        // Then the row corrects that match, or is at odds with it.
+        // If so, the row corrects that match or conflicts with it.
         let is_meant = |one: &NumberedMatch| {
             context.is_cumulative || self.is_a_league() && day(one) == DayComparison::Same
         };
@@ -234,13 +234,13 @@ impl EntryChecker<'_> {
         }
     }
 
-    /// Those repeats that could as well be the result of their pair's next match, each with its line.
+    /// An error, with its line, for each repeated result that could as well belong to its pair's next match.
     fn ambiguous_repeats(&self, repeats: &[Repeat], side_order: SideOrder) -> Vec<(u32, Error)> {
         let doubt = |repeat: &Repeat| {
             let (id, sides) = (repeat.id, repeat.sides);
             let theirs = self.matches_of(sides);
             let ready = theirs.filter(|(_, one)| one.status == Status::Ready);
-            // The same file given twice would pass over a leg. One with dates may be of any later week.
+            // An undated row could be the next leg only. A dated row could be any later one.
             let mut next = ready.take(if repeat.is_dated { usize::MAX } else { 1 });
             let (next, _) = next.find(|(_, one)| self.has_sides(one, sides, side_order))?;
             let cause =
@@ -248,7 +248,7 @@ impl EntryChecker<'_> {
             Some((repeat.line, Error::failed(cause).hint(BY_NUMBER)))
         };
         let ambiguous_repeats = repeats.iter().filter_map(doubt).collect_vec();
-        // A file that has every earlier result, and more than those in doubt, is one that has grown.
+        // A file with every earlier result, and more rows than the ambiguous ones, has simply grown.
         let mut matches = self.engine.tournament.board.numbered();
         let has_grown = self.summary.entered + self.summary.repeated > ambiguous_repeats.len()
             && matches.all(|(id, one)| one.status != Status::Entered || self.claimed.contains(&id));

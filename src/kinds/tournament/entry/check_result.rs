@@ -1,4 +1,4 @@
-//! What a reported means: its fighters, its match and its result, or why it has none.
+//! Checks one reported result: finds its fighters and its match, and turns it into a [`Decision`].
 
 use itertools::Itertools;
 
@@ -11,7 +11,7 @@ use crate::model::words::{count, first_few, is_typed_alike};
 use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Seat, Side, Winner};
 
 impl EntryChecker<'_> {
-    /// By a name, an id, or the label that tells namesakes apart.
+    /// The seats that match a name, an id, or the label that tells namesakes apart.
     fn meant_by(&self, fighter: &FighterRef) -> Vec<Seat> {
         let mut found = self.index.candidates(fighter);
         match fighter {
@@ -54,7 +54,7 @@ impl EntryChecker<'_> {
         })
     }
 
-    /// Within a match, a name that others share too is enough.
+    /// Finds a fighter within one match, where even a name that others share is enough.
     fn seat_in(&self, id: MatchId, pair: [Seat; 2], fighter: &FighterRef) -> Result<Seat> {
         let meant = self.meant_by(fighter).into_iter();
         if let Ok(seat) = meant.filter(|seat| pair.contains(seat)).exactly_one() {
@@ -92,7 +92,7 @@ impl EntryChecker<'_> {
         }
     }
 
-    /// A match that has its two fighters.
+    /// The match and its two fighters, or an error that says why it takes no result.
     fn playable_match(&self, id: MatchId) -> Result<(Match, [Seat; 2])> {
         let tournament = &self.engine.tournament;
         let Some(one) = self.match_by_id(id) else {
@@ -115,7 +115,7 @@ impl EntryChecker<'_> {
         Err(Error::failed(cause))
     }
 
-    /// What a reported says of this match.
+    /// Checks a reported result against this match. Returns the match as it is now, and the decision.
     pub(super) fn check_result(
         &self,
         id: MatchId,

@@ -24,13 +24,15 @@ use crate::model::{
 use crate::rules::Cast;
 use crate::store::{Batch, InputFile, Store};
 
+/// The reported results of one file.
 pub struct ResultsFile {
-    /// Each with its line.
+    /// Each result with its line number.
     pub rows: Vec<(u32, ReportedResult)>,
     pub side_order: SideOrder,
     pub input: Option<InputFile>,
 }
 
+/// What the user asks to enter in a tournament.
 pub enum EntryRequest {
     Result(ReportedResult),
     /// All its rows are entered, or none.
@@ -40,26 +42,27 @@ pub enum EntryRequest {
     Undo,
 }
 
-/// Entries that have passed their checks, and hold as long as the battle takes no other step.
+/// Entries that have passed their checks, valid until the battle takes another step.
 pub struct CheckedEntries {
-    /// Their rows, unless all was there already.
+    /// The rows to commit, or `None` if every result was there already.
     pub batch: Option<Batch>,
     /// The other results that they take back.
     pub reopened: Vec<String>,
     pub summary: EntrySummary,
 }
 
+/// What a request has entered, for telling the user.
 #[derive(Default)]
 pub struct EntrySummary {
     pub lines: Vec<Line>,
     pub entered: usize,
     /// Results that were there already.
     pub repeated: usize,
-    /// A round of a Swiss that was paired on what has now changed, and can still be paired anew.
+    /// A Swiss round whose pairing rests on points that have now changed, and that can still be paired anew.
     pub outdated_round: Option<u32>,
 }
 
-/// Writes nothing. Call this within the snapshot in which `battle` was read.
+/// Checks a request, and writes nothing. Call this within the snapshot in which `battle` was read.
 pub fn check(
     store: &Store,
     battle: &Battle,
@@ -77,13 +80,14 @@ pub fn check(
     })
 }
 
-/// Whether the latest tournament that these rows fit has all their results. `has_read` knows which took their very file.
+/// Whether the latest tournament that these rows fit has all their results.
+/// `has_read` says whether a battle has read this same file.
 pub fn has_entered(
     store: &Store,
     file: &ResultsFile,
     has_read: impl Fn(BattleId) -> bool,
 ) -> Result<bool> {
-    // Each has to be played again.
+    // Trying a tournament means replaying it.
     const MOST_TRIED: usize = 20;
     let tournaments = store.tournament_ids()?;
     if tournaments.iter().copied().any(has_read) {
@@ -101,6 +105,7 @@ pub fn has_entered(
     Ok(false)
 }
 
+/// Checks requests by applying them to a replayed copy of the tournament.
 struct EntryChecker<'a> {
     engine: TournamentEngine,
     fighters: &'a [Fighter],
@@ -221,7 +226,7 @@ impl<'a> EntryChecker<'a> {
         }
     }
 
-    /// Those that a pair has now, in the order of their numbers.
+    /// The matches that a pair has now, in the order of their numbers.
     fn matches_of(&self, [a, b]: [Seat; 2]) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
         let indexed = self.by_pair.get(&[a.min(b), a.max(b)]).into_iter();
         let ids = indexed.flatten();
@@ -244,7 +249,7 @@ impl<'a> EntryChecker<'a> {
         self.enter(EntryAction::Withdraw(seat))
     }
 
-    /// A reported that has a number, or names one who has only one match to play.
+    /// Enters a result that has a match number, or names fighters who have only one match to play.
     fn enter_result(&mut self, reported: &ReportedResult) -> Result<()> {
         let only = || self.only_match_of(reported.claim.fighters());
         self.enter_result_of(reported.number.map_or_else(only, Ok)?, reported)

@@ -1,4 +1,4 @@
-//! Whatever is done to a stored tournament, its record holds.
+//! Property tests: whatever is done to a stored tournament, its rows stay consistent.
 
 use itertools::Itertools;
 use proptest::collection::vec;
@@ -23,9 +23,9 @@ const BATTLE: BattleId = BattleId(1);
 
 #[derive(Clone, Debug)]
 enum Move {
-    /// So many steps, with a pause before them.
+    /// Resumes, and simulates this many steps.
     Simulate(u64),
-    /// Of any match, so it may be a correction, or be refused.
+    /// A score for any match, so it may be a correction, or be refused.
     Score(Index, [u32; 2]),
     ScoreReady(Index, [u32; 2]),
     Forfeit(Index, [bool; 2]),

@@ -38,7 +38,7 @@ fn cost(swiss: &Tournament, pairs: &[Pair]) -> [i64; 5] {
     cost
 }
 
-/// Of an even number, of whom the last may be the bye.
+/// Every perfect matching of an even field, whose last member may be the bye.
 fn all_pairings(field: &[Option<Seat>]) -> Vec<Vec<Pair>> {
     let Some((first, others)) = field.split_first() else {
         return vec![Vec::new()];
@@ -127,7 +127,7 @@ fn a_swiss_is_ranked_with_a_bye_a_forfeit_and_a_withdrawal() {
     win(&mut swiss, MatchId(2), None);
     swiss.add_round(2, &pairs(&[(5, 1), (4, 3), (2, 0)]));
     win(&mut swiss, MatchId(4), Some(Seat(1)));
-    // It forfeits to 4, and is not paired in round 3.
+    // Seat 3 forfeits to 4, and is not paired in round 3.
     swiss.withdraw(Seat(3));
     swiss.add_round(3, &pairs(&[(1, 2), (4, 5)]));
     win(&mut swiss, MatchId(7), None);

@@ -39,12 +39,10 @@ pub struct ImportOptions {
 impl ImportOptions {
     /// These, and of the `earlier` ones all that settle something else.
     pub fn or(self, mut earlier: Self) -> Self {
-        earlier
-            .maps
-            .retain(|old| self.maps.iter().all(|new| fold(&new.key) != fold(&old.key)));
-        earlier
-            .types
-            .retain(|(old, _)| self.types.iter().all(|(new, _)| fold(new) != fold(old)));
+        let is_remapped = |key: &str| self.maps.iter().any(|new| fold(&new.key) == fold(key));
+        let is_retyped = |column: &str| self.types.iter().any(|(new, _)| fold(new) == fold(column));
+        earlier.maps.retain(|old| !is_remapped(&old.key));
+        earlier.types.retain(|(old, _)| !is_retyped(old));
         Self {
             kind: self.kind.or(earlier.kind),
             key: if self.key.is_empty() {
@@ -71,12 +69,9 @@ impl ImportOptions {
             NO_DELIMITER => "none".to_owned(),
             _ => char::from(byte).to_string(),
         };
-        let header = |has_one| {
-            if has_one {
-                Setting::Header
-            } else {
-                Setting::NoHeader
-            }
+        let header = |has_one| match has_one {
+            true => Setting::Header,
+            false => Setting::NoHeader,
         };
         chain!(
             self.kind.map(|kind| Setting::As.with(kind)),

@@ -16,10 +16,8 @@ pub struct Band {
 impl Band {
     /// Without a division, so that a rate exactly on the edge is inside.
     pub fn holds(self, tally: Tally) -> bool {
-        let (points, duels) = (
-            50.0 * (2 * tally.wins + tally.ties) as f64,
-            tally.duels() as f64,
-        );
+        let points = 50.0 * (2 * tally.wins + tally.ties) as f64;
+        let duels = tally.duels() as f64;
         (self.low * duels..=self.high * duels).contains(&points)
     }
 
@@ -58,10 +56,8 @@ impl FromStr for Band {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let end = |text: &str| text.trim().trim_end_matches('%').parse::<f64>().ok();
-        match text
-            .split_once("..")
-            .and_then(|(low, high)| end(low).zip(end(high)))
-        {
+        let ends = text.split_once("..");
+        match ends.and_then(|(low, high)| end(low).zip(end(high))) {
             Some((low, high)) if 0.0 <= low && low <= high && 1.0 < high && high <= 100.0 => {
                 Ok(Self { low, high })
             }

@@ -76,10 +76,9 @@ impl BattleRow {
     }
 
     pub fn status(&self) -> &'static str {
-        if self.is_finished() {
-            "finished"
-        } else {
-            "unfinished"
+        match self.is_finished() {
+            true => "finished",
+            false => "unfinished",
         }
     }
 }

@@ -40,17 +40,13 @@ impl Source {
 
     /// The built-in with this name, from a list of names and texts.
     pub fn built_in(what: &str, name: &str, all: &[(&str, &str)]) -> Result<Self> {
-        match all
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name))
-        {
-            Some((known, text)) => Ok(Self::new(known, *text)),
-            None => Err(
-                Error::failed(format!("`{name}` is not among the built-in {what}"))
-                    .suggest(name, all.iter().map(|(known, _)| known))
-                    .hint("a file's name must end in .toml or hold a /"),
-            ),
-        }
+        let found = all.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        let (known, text) = found.ok_or_else(|| {
+            Error::failed(format!("`{name}` is not among the built-in {what}"))
+                .suggest(name, all.iter().map(|(known, _)| known))
+                .hint("a file's name must end in .toml or hold a /")
+        })?;
+        Ok(Self::new(known, *text))
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -102,22 +98,16 @@ impl Source {
     }
 
     fn line_at(&self, offset: usize) -> usize {
-        self.text
-            .bytes()
-            .take(offset)
-            .filter(|byte| *byte == b'\n')
-            .count()
-            + 1
+        let before = self.text.bytes().take(offset);
+        before.filter(|byte| *byte == b'\n').count() + 1
     }
 }
 
 /// Web pages and word processors put in characters that only look like those of TOML.
 fn blame_look_alike(line: &str) -> Option<Error> {
     // What stands in proper quotes or in a comment may be anything.
-    let bare = line
-        .split('"')
-        .step_by(2)
-        .flat_map(|part| part.split('\'').step_by(2));
+    let bare = line.split('"').step_by(2);
+    let bare = bare.flat_map(|part| part.split('\'').step_by(2));
     let mut marks = bare.flat_map(str::chars).take_while(|mark| *mark != '#');
     let (what, plain) = marks.find_map(|mark| match mark {
         '\u{a0}' | '\u{202f}' => Some(("a no-break space", "a plain space")),
@@ -146,20 +136,13 @@ fn explain(message: &str, general_hint: impl Into<Message>) -> Error {
                 .hint(format!("add a line `{word} = ...`"))
         }
         _ => {
-            let plain = [
-                ("f64", "a number"),
-                ("i64", "a whole number"),
-                ("a sequence", "a list in [ ]"),
-                (
-                    "expected a string",
-                    "expected a text or a formula in \"quotes\"",
-                ),
-            ];
-            let message = plain
-                .iter()
-                .fold(message.trim().to_owned(), |text, (term, words)| {
-                    text.replace(term, words)
-                });
+            let wants_text = "expected a text or a formula in \"quotes\"";
+            let message = message
+                .trim()
+                .replace("f64", "a number")
+                .replace("i64", "a whole number")
+                .replace("a sequence", "a list in [ ]")
+                .replace("expected a string", wants_text);
             Error::failed(message).hint(general_hint)
         }
     }

@@ -90,42 +90,20 @@ impl Strike {
 
 impl Duel {
     pub fn winner_and_loser(&self) -> Option<(Seat, Seat)> {
-        self.decision.map(|(side, _)| {
-            if side == Side::A {
-                (self.a, self.b)
-            } else {
-                (self.b, self.a)
-            }
+        self.decision.map(|(side, _)| match side {
+            Side::A => (self.a, self.b),
+            Side::B => (self.b, self.a),
         })
     }
 
     /// What the duel adds to the records of `a` and of `b`.
     pub fn tallies(&self) -> (Tally, Tally) {
-        let of_a = match self.decision {
-            Some((Side::A, _)) => Tally {
-                wins: 1,
-                losses: 0,
-                ties: 0,
-            },
-            Some((Side::B, _)) => Tally {
-                wins: 0,
-                losses: 1,
-                ties: 0,
-            },
-            None => Tally {
-                wins: 0,
-                losses: 0,
-                ties: 1,
-            },
-        };
-        (
-            of_a,
-            Tally {
-                wins: of_a.losses,
-                losses: of_a.wins,
-                ties: of_a.ties,
-            },
-        )
+        let tally = |wins, losses, ties| Tally { wins, losses, ties };
+        match self.decision {
+            Some((Side::A, _)) => (tally(1, 0, 0), tally(0, 1, 0)),
+            Some((Side::B, _)) => (tally(0, 1, 0), tally(1, 0, 0)),
+            None => (tally(0, 0, 1), tally(0, 0, 1)),
+        }
     }
 }
 
@@ -152,16 +130,12 @@ impl Tally {
 
     /// Compares ratios exactly, without dividing.
     pub fn cmp_ratio(self, other: Self) -> Ordering {
-        let fraction = |tally: Self| {
-            if tally.wins == 0 {
-                (0, 1)
-            } else {
-                (tally.wins, tally.losses)
-            }
+        let fraction = |tally: Self| match tally.wins {
+            0 => (0, 1),
+            wins => (u128::from(wins), u128::from(tally.losses)),
         };
         let ((wins, losses), (other_wins, other_losses)) = (fraction(self), fraction(other));
-        (u128::from(wins) * u128::from(other_losses))
-            .cmp(&(u128::from(other_wins) * u128::from(losses)))
+        (wins * other_losses).cmp(&(other_wins * losses))
     }
 
     /// A tie counts as half a win.

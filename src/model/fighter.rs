@@ -112,9 +112,8 @@ impl Packed {
             Value::Number(number) => number.into(),
             Value::Text(text) => text.into(),
         };
-        Ok(Self(
-            serde_json::Value::from_iter(values.into_iter().map(json)).to_string(),
-        ))
+        let array = serde_json::Value::from_iter(values.into_iter().map(json));
+        Ok(Self(array.to_string()))
     }
 
     pub fn unpack(&self) -> Result<Vec<Value>> {
@@ -176,11 +175,8 @@ impl Fighter {
     /// Its first few values, to tell it from a namesake.
     pub fn sketch(&self) -> String {
         let values = self.values.unpack().unwrap_or_default();
-        values
-            .iter()
-            .filter(|value| **value != Value::Null)
-            .take(7)
-            .join(", ")
+        let present = values.iter().filter(|value| **value != Value::Null);
+        present.take(7).join(", ")
     }
 }
 
@@ -198,11 +194,8 @@ pub struct Roster {
 
 /// The position of the attribute with this name.
 pub fn find_attribute(attributes: &[Attribute], name: &str) -> Result<usize> {
-    attributes
-        .iter()
-        .position(|attribute| same_name(&attribute.name, name))
-        .ok_or_else(|| {
-            Error::failed(format!("the roster has no attribute `{name}`"))
-                .suggest(name, attributes.iter().map(|attribute| &attribute.name))
-        })
+    let names = || attributes.iter().map(|attribute| &attribute.name);
+    names().position(|own| same_name(own, name)).ok_or_else(|| {
+        Error::failed(format!("the roster has no attribute `{name}`")).suggest(name, names())
+    })
 }

@@ -23,10 +23,8 @@ impl Lengths {
     }
 
     pub fn mean(&self) -> f64 {
-        let turns = self
-            .by_turns
-            .iter()
-            .map(|(turns, fights)| u64::from(*turns) * fights);
+        let counts = self.by_turns.iter();
+        let turns = counts.map(|(turns, fights)| u64::from(*turns) * fights);
         turns.sum::<u64>() as f64 / self.fights() as f64
     }
 

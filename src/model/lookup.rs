@@ -41,55 +41,42 @@ impl FighterRef {
             Self::Id(_) => self.to_string(),
         }
     }
+
     /// The position of the one fighter meant. `describe` tells namesakes apart.
     pub fn find(
         &self,
         fighters: &[Fighter],
         describe: impl Fn(&Fighter) -> String,
     ) -> Result<usize> {
+        let list = Action::List("fighters");
         let name = match self {
             Self::Name(name) => name,
             Self::Id(id) => {
-                return fighters
-                    .iter()
-                    .position(|fighter| fighter.id == *id)
-                    .ok_or_else(|| {
-                        Error::missing(format!("there is no fighter id:{id}"))
-                            .hint(message!("`{}` shows the ids", Action::List("fighters")))
-                    });
+                let found = fighters.iter().position(|fighter| fighter.id == *id);
+                return found.ok_or_else(|| {
+                    Error::missing(format!("there is no fighter id:{id}"))
+                        .hint(message!("`{}` shows the ids", list))
+                });
             }
         };
-        let mut found = fighters
-            .iter()
-            .positions(|fighter| fighter.name == *name)
-            .collect_vec();
+        let names = || fighters.iter().map(|fighter| &fighter.name);
+        let mut found = names().positions(|own| own == name).collect_vec();
         if found.is_empty() {
-            found = fighters
-                .iter()
-                .positions(|fighter| is_typed_alike(&fighter.name, name))
-                .collect();
+            found.extend(names().positions(|own| is_typed_alike(own, name)));
         }
         match found[..] {
             [only] => Ok(only),
-            [] => Err(
-                Error::missing(format!("there is no fighter called `{name}`"))
-                    .suggest(name, fighters.iter().map(|fighter| &fighter.name))
-                    .hint(message!(
-                        "`{}` shows who there is",
-                        Action::List("fighters")
-                    )),
-            ),
+            [] => {
+                let error = Error::missing(format!("there is no fighter called `{name}`"));
+                let hint = message!("`{}` shows who there is", list);
+                Err(error.suggest(name, names()).hint(hint))
+            }
             [first, ..] => {
-                Err(
-                    Error::usage(format!("{} fighters are called `{name}`", found.len()))
-                        .details(found.iter().map(|&at| {
-                            format!("id:{}  {}", fighters[at].id, describe(&fighters[at]))
-                        }))
-                        .hint(format!(
-                            "name one by its id, as in id:{}",
-                            fighters[first].id
-                        )),
-                )
+                let line =
+                    |&at: &usize| format!("id:{}  {}", fighters[at].id, describe(&fighters[at]));
+                let error = Error::usage(format!("{} fighters are called `{name}`", found.len()));
+                let hint = format!("name one by its id, as in id:{}", fighters[first].id);
+                Err(error.details(found.iter().map(line)).hint(hint))
             }
         }
     }
@@ -130,12 +117,8 @@ impl<'a> FighterIndex<'a> {
             FighterRef::Id(id) => return Vec::from_iter(self.by_id.get(id).copied()),
             FighterRef::Name(name) => name,
         };
-        let namesakes = self
-            .by_name
-            .get(&typed(name))
-            .into_iter()
-            .flatten()
-            .copied();
+        let namesakes = self.by_name.get(&typed(name));
+        let namesakes = namesakes.into_iter().flatten().copied();
         namesakes.max_set_by_key(|&at| self.fighters[at].name == *name)
     }
 

@@ -62,9 +62,6 @@ pub trait Named: Copy + 'static {
     fn name(self) -> &'static str;
 
     fn from_name(name: &str) -> Option<Self> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|variant| variant.name() == name)
+        Self::ALL.iter().copied().find(|it| it.name() == name)
     }
 }

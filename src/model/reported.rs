@@ -78,10 +78,8 @@ impl Claim {
 
 /// `2-1`, `2:1` or `2–1`.
 pub fn parse_score(text: &str) -> Result<[u32; 2], &'static str> {
-    let numbers = text
-        .split(['-', '–', ':'])
-        .map(|number| number.trim().parse().ok());
-    match numbers.collect_array() {
+    let numbers = text.split(['-', '–', ':']);
+    match numbers.map(|it| it.trim().parse().ok()).collect_array() {
         Some([Some(a), Some(b)]) => Ok([a, b]),
         _ => Err("a score is two whole numbers from 0, as in 2-1"),
     }

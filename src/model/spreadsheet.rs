@@ -26,13 +26,10 @@ pub fn unguarded(text: &str) -> Cow<'_, str> {
     if !text.contains('\'') {
         return text.into();
     }
-    let pieces = text.split_inclusive(BREAKS);
-    pieces
-        .map(|piece| {
-            piece
-                .strip_prefix('\'')
-                .filter(|rest| is_formula(rest))
-                .unwrap_or(piece)
+    text.split_inclusive(BREAKS)
+        .map(|piece| match piece.strip_prefix('\'') {
+            Some(rest) if is_formula(rest) => rest,
+            _ => piece,
         })
         .collect()
 }

@@ -74,10 +74,7 @@ pub fn mean(samples: &[f64]) -> f64 {
 
 /// As estimated from samples. `None` for fewer than two.
 pub fn variance(samples: &[f64]) -> Option<f64> {
-    let freedom = samples
-        .len()
-        .checked_sub(1)
-        .filter(|freedom| *freedom > 0)?;
+    let freedom = (samples.len() > 1).then(|| samples.len() - 1)?;
     let centre = mean(samples);
     let squares = samples.iter().map(|sample| (sample - centre).powi(2));
     Some(squares.sum::<f64>() / freedom as f64)
@@ -109,10 +106,8 @@ mod tests {
     fn intervals_match_their_textbook_values() {
         assert_eq!(ends(Estimate::wilson(81.0, 263)), "0.255 0.366");
         assert_eq!(ends(Estimate::wilson(0.0, 20)), "0.000 0.161");
-        assert_eq!(
-            Estimate::of_mean(&[1.0, 2.0, 3.0]).map(ends).unwrap(),
-            "-0.484 4.484"
-        );
+        let of_three = Estimate::of_mean(&[1.0, 2.0, 3.0]).unwrap();
+        assert_eq!(ends(of_three), "-0.484 4.484");
         assert_eq!(Estimate::of_mean(&[5.0]), None);
     }
 
@@ -128,10 +123,8 @@ mod tests {
             let samples: Vec<f64> = (0..=freedom)
                 .map(|at| if at % 2 == 0 { 1.0 } else { -1.0 } * f64::from(freedom).sqrt())
                 .collect();
-            assert_eq!(
-                format!("{:.4}", Estimate::of_mean(&samples).unwrap().high),
-                printed
-            );
+            let high = Estimate::of_mean(&samples).unwrap().high;
+            assert_eq!(format!("{high:.4}"), printed);
         }
     }
 
@@ -147,19 +140,11 @@ mod tests {
         ] {
             let is_covered = |sweep: &u64| {
                 let wins = |seed| {
-                    (0..duels)
-                        .filter(|duel| {
-                            Key::default()
-                                .with(*sweep)
-                                .with(seed)
-                                .with(*duel)
-                                .chance(truth)
-                        })
-                        .count()
+                    let key = Key::default().with(*sweep).with(seed);
+                    (0..duels).filter(|&at| key.with(at).chance(truth)).count()
                 };
-                let shares: Vec<f64> = (0..seeds)
-                    .map(|seed| wins(seed) as f64 / duels as f64)
-                    .collect();
+                let shares =
+                    Vec::from_iter((0..seeds).map(|seed| wins(seed) as f64 / duels as f64));
                 let estimate = Estimate::of_shares(&shares, duels * seeds).unwrap();
                 (estimate.low..=estimate.high).contains(&truth)
             };
@@ -170,9 +155,7 @@ mod tests {
 
     #[test]
     fn quartiles_are_interpolated() {
-        assert_eq!(
-            five_numbers(&mut [4.0, 1.0, 3.0, 2.0]),
-            Some([1.0, 1.75, 2.5, 3.25, 4.0])
-        );
+        let numbers = five_numbers(&mut [4.0, 1.0, 3.0, 2.0]);
+        assert_eq!(numbers, Some([1.0, 1.75, 2.5, 3.25, 4.0]));
     }
 }

@@ -43,12 +43,8 @@ pub fn shortlist<T: From<String>>(lines: impl Iterator<Item = T>, all: usize) ->
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
 }
 
 pub fn percent(share: f64) -> String {
@@ -98,7 +94,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 /// What takes no room, and comes along when text is pasted: marks of direction, joiners and soft hyphens.
-pub fn is_invisible(c: char) -> bool {
+fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 

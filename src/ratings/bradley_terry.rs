@@ -3,7 +3,7 @@
 //! A tie is half a win for each. A prior keeps the unbeaten finite. The likelihood is then strictly
 //! concave, and Newton's method climbs to its top.
 
-use itertools::{Itertools, izip};
+use itertools::izip;
 
 use super::chance;
 use super::hessian::{Hessian, dot};
@@ -89,10 +89,9 @@ impl Meetings {
             let group = &mut groups[number];
             places.push((number, group.members.len() as u32));
             group.members.push(position);
-            group
-                .points
-                .push(record.wins as f64 + record.ties as f64 / 2.0);
-            group.ties += record.ties as f64 / 2.0;
+            let half_ties = record.ties as f64 / 2.0;
+            group.points.push(record.wins as f64 + half_ties);
+            group.ties += half_ties;
         }
         // The first is usually most of them, so its pairs stay where they are.
         self.pairs.retain_mut(|pair| {
@@ -143,9 +142,7 @@ impl Evidence {
                 return Ok(Fit { strengths, hessian });
             }
             strengths = loop {
-                let tried = izip!(&strengths, &step)
-                    .map(|(from, by)| from + by)
-                    .collect_vec();
+                let tried = Vec::from_iter(izip!(&strengths, &step).map(|(from, by)| from + by));
                 gradient = self.measure(prior, &tried, &mut hessian);
                 // Either proves a gain: over so short a step the curvature changes too little to undo it.
                 if longest(&step) <= 0.5 || dot(&gradient, &step) >= 0.0 {
@@ -165,10 +162,7 @@ impl Evidence {
         /// Rules without luck leave most pairs so far apart that they bend nothing.
         const NEGLIGIBLE: f64 = 1e-10;
         let mut gradient: Vec<f64>;
-        (gradient, hessian.diagonal) = strengths
-            .iter()
-            .map(|strength| prior.shape(*strength))
-            .unzip();
+        (gradient, hessian.diagonal) = strengths.iter().map(|own| prior.shape(*own)).unzip();
         izip!(&mut gradient, &self.points).for_each(|(slope, points)| *slope += points);
         hessian.links.clear();
         for &PairCount { sides, duels } in &self.pairs {
@@ -189,11 +183,9 @@ impl Evidence {
 
     /// The sum of a figure of two strengths over all duels.
     fn sum_over_duels(&self, strengths: &[f64], figure: impl Fn(f64, f64) -> f64) -> f64 {
-        let of_pair = |&PairCount {
-                           sides: [a, b],
-                           duels,
-                       }: &PairCount| {
-            f64::from(duels) * figure(strengths[a as usize], strengths[b as usize])
+        let of_pair = |pair: &PairCount| {
+            let [a, b] = pair.sides.map(|side| strengths[side as usize]);
+            f64::from(pair.duels) * figure(a, b)
         };
         self.pairs.iter().map(of_pair).sum()
     }

@@ -42,10 +42,8 @@ pub struct Seeding {
 impl Past {
     fn read(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
         let mut meetings = Meetings::default();
-        let field =
-            DuelHistory::read(store, &RatingScope::of_roster(roster, origins), |contest| {
-                meetings.add(contest.sides)
-            })?;
+        let scope = RatingScope::of_roster(roster, origins);
+        let field = DuelHistory::read(store, &scope, |contest| meetings.add(contest.sides))?;
         let position = |fighter: &Fighter| field.records.get_index_of(&fighter.career);
         Ok(Self {
             positions: fighters.iter().map(position).collect(),
@@ -56,38 +54,26 @@ impl Past {
 
     /// Those of the fighters.
     fn pools(&self) -> Vec<usize> {
-        let pools = self
-            .positions
-            .iter()
-            .flatten()
-            .map(|&position| self.field.pools[position]);
+        let positions = self.positions.iter().flatten();
+        let pools = positions.map(|&position| self.field.pools[position]);
         pools.sorted_unstable().dedup().collect()
     }
 
     /// `unrated` says what becomes of those who have no rating.
     fn warnings(&self, fighters: &[Fighter], unrated: &str) -> Vec<Error> {
-        let (newcomers, pools) = (
-            self.positions
-                .iter()
-                .positions(Option::is_none)
-                .collect_vec(),
-            self.pools().len(),
-        );
-        let warnings = [
-            (!newcomers.is_empty() && pools > 0).then(|| {
-                let names = first_few(newcomers.iter().map(|&at| &fighters[at].name), 5);
-                format!(
-                    "there is no rating for {} ({names}), {unrated}",
-                    count(newcomers.len(), "fighter")
-                )
-            }),
-            (pools > 1).then(|| {
-                let apart =
-                    format!("the fighters are of {pools} pools that no chain of duels links");
-                format!("{apart}, and no pool is taken to be stronger than the next")
-            }),
-        ];
-        warnings.into_iter().flatten().map(Error::failed).collect()
+        let newcomers = Vec::from_iter(self.positions.iter().positions(Option::is_none));
+        let pools = self.pools().len();
+        let mut warnings = Vec::new();
+        if !newcomers.is_empty() && pools > 0 {
+            let names = first_few(newcomers.iter().map(|&at| &fighters[at].name), 5);
+            let who = count(newcomers.len(), "fighter");
+            warnings.push(format!("there is no rating for {who} ({names}), {unrated}"));
+        }
+        if pools > 1 {
+            let apart = format!("the fighters are of {pools} pools that no chain of duels links");
+            warnings.push(apart + ", and no pool is taken to be stronger than the next");
+        }
+        warnings.into_iter().map(Error::failed).collect()
     }
 }
 
@@ -96,18 +82,12 @@ impl Seeding {
         let past = Past::read(store, roster, fighters, origins)?;
         if past.pools().is_empty() {
             let import = Action::ImportResults(Some(roster.to_owned()));
-            let error = Error::failed(
-                "none of these fighters has a duel that counts, so none has a rating",
-            )
-            .hint(message!(
-                "play some first, or bring past results with `{}`",
-                import
-            ));
+            let cause = "none of these fighters has a duel that counts, so none has a rating";
+            let to_import = message!("play some first, or bring past results with `{}`", import);
+            let error = Error::failed(cause).hint(to_import);
+            let to_simulate = message!("{} takes the roster's simulated duels", Setting::Simulated);
             return Err(match past.field.has_left_out {
-                true => error.hint(message!(
-                    "{} takes the roster's simulated duels",
-                    Setting::Simulated
-                )),
+                true => error.hint(to_simulate),
                 false => error,
             });
         }
@@ -116,11 +96,7 @@ impl Seeding {
         // Rounded, so that the last digits of the fit do not put equals in an order.
         let rating = |position: usize| (ratings.values[position] * 1e4).round() / 1e4;
         Ok(Self {
-            ratings: past
-                .positions
-                .iter()
-                .map(|position| position.map(rating))
-                .collect(),
+            ratings: past.positions.iter().map(|at| at.map(rating)).collect(),
             basis: past.field.basis(),
             warnings,
         })
@@ -130,25 +106,17 @@ impl Seeding {
 impl Form {
     pub fn of(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
         let past = Past::read(store, roster, fighters, origins)?;
-        let (pools, warnings) = (
-            past.pools(),
-            past.warnings(fighters, "who could be as strong as anyone"),
-        );
-        let Past {
-            field,
-            meetings,
-            positions,
-        } = past;
-        let are_strangers = field
-            .pools
-            .iter()
-            .map(|pool| usize::from(pools.binary_search(pool).is_err()));
-        let groups = meetings.split(field.records.values().zip(are_strangers));
+        let warnings = past.warnings(fighters, "who could be as strong as anyone");
+        let (pools, field) = (past.pools(), past.field);
+        // Group 0 has the pools that the fighters are in, and group 1 all others.
+        let group = |pool| usize::from(pools.binary_search(pool).is_err());
+        let records = field.records.values().zip(field.pools.iter().map(group));
+        let groups = past.meetings.split(records);
         let evidence = groups.into_iter().next().unwrap_or_default();
         let member =
             |position: &Option<usize>| evidence.members.binary_search(position.as_ref()?).ok();
         Ok(Self {
-            seats: positions.iter().map(member).collect(),
+            seats: past.positions.iter().map(member).collect(),
             basis: (!pools.is_empty()).then(|| field.basis()),
             evidence,
             warnings,
@@ -171,12 +139,8 @@ impl Form {
         const MOST_PAIRS_IN_ALL: usize = 40_000_000;
         const FEWEST: usize = 40;
         let affordable = MOST_PAIRS_IN_ALL / self.evidence.pairs().max(1);
-        posterior::draw(
-            &self.evidence,
-            &self.seats,
-            count.min(affordable.max(FEWEST)),
-            seed,
-        )
+        let count = count.min(affordable.max(FEWEST));
+        posterior::draw(&self.evidence, &self.seats, count, seed)
     }
 
     /// Under which every match is a toss of a coin.

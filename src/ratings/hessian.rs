@@ -1,6 +1,6 @@
 //! The curvature of a fit, which says how closely the duels pin the strengths down.
 
-use itertools::{Itertools, izip};
+use itertools::izip;
 use nalgebra::{Cholesky, DMatrix, DMatrixView, DMatrixViewMut};
 use rayon::prelude::*;
 
@@ -24,9 +24,7 @@ impl Hessian {
     }
 
     fn times(&self, vector: &[f64]) -> Vec<f64> {
-        let mut product = izip!(&self.diagonal, vector)
-            .map(|(own, part)| own * part)
-            .collect_vec();
+        let mut product = Vec::from_iter(izip!(&self.diagonal, vector).map(|(own, x)| own * x));
         for &([a, b], weight) in &self.links {
             product[a as usize] -= f64::from(weight) * vector[b as usize];
             product[b as usize] -= f64::from(weight) * vector[a as usize];
@@ -38,9 +36,7 @@ impl Hessian {
     /// has shrunk by `tolerance`. An error has the nearest that was found.
     pub fn solve(&self, mut residual: Vec<f64>, tolerance: f64) -> Result<Vec<f64>, Vec<f64>> {
         let scaled = |residual: &[f64]| {
-            izip!(residual, &self.diagonal)
-                .map(|(part, own)| part / own)
-                .collect_vec()
+            Vec::from_iter(izip!(residual, &self.diagonal).map(|(part, own)| part / own))
         };
         let (mut solution, mut direction) = (vec![0.0; self.size()], scaled(&residual));
         let mut left = dot(&residual, &direction);
@@ -67,9 +63,7 @@ impl Hessian {
     /// The variance of one strength less the mean of all. It takes some dozens of passes over the pairs.
     pub fn variance(&self, fighter: usize) -> Option<f64> {
         let share = 1.0 / self.size() as f64;
-        let centred = (0..self.size())
-            .map(|at| f64::from(at == fighter) - share)
-            .collect_vec();
+        let centred = Vec::from_iter((0..self.size()).map(|at| f64::from(at == fighter) - share));
         Some(dot(&self.solve(centred.clone(), 1e-12).ok()?, &centred))
     }
 
@@ -79,12 +73,8 @@ impl Hessian {
         let mut inverse = self.lower_half();
         invert_root(inverse.as_view_mut())?;
         let mean = inverse.column_mean();
-        Some(
-            inverse
-                .column_iter()
-                .map(|own| own.metric_distance(&mean).powi(2))
-                .collect(),
-        )
+        let distances = inverse.column_iter().map(|own| own.metric_distance(&mean));
+        Some(distances.map(|distance| distance.powi(2)).collect())
     }
 
     /// Beyond some hundreds of fighters it is that of the diagonal, which is a little more.
@@ -116,10 +106,8 @@ fn invert_root(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
     if size <= SMALL {
         let root = Cholesky::new(matrix.clone_owned())?;
         matrix.fill_with_identity();
-        return root
-            .l_dirty()
-            .solve_lower_triangular_mut(&mut matrix)
-            .then_some(());
+        let is_solved = root.l_dirty().solve_lower_triangular_mut(&mut matrix);
+        return is_solved.then_some(());
     }
     let half = size / 2;
     let (mut left, mut right) = matrix.columns_range_pair_mut(..half, half..);

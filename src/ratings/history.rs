@@ -61,10 +61,7 @@ impl DuelHistory {
             each(contest)
         };
         let battles = scope.battles(store)?;
-        let sharers = battles
-            .iter()
-            .map(|(battle, _)| &battle.setup.definition)
-            .counts();
+        let sharers = battles.iter().counts_by(|(it, _)| &it.setup.definition);
         let has_forks = battles.iter().any(|(battle, _)| battle.fork.is_some());
         for (battle, origins) in &battles {
             let is_alone = sharers[&battle.setup.definition] == 1 && !has_forks;
@@ -84,14 +81,10 @@ impl DuelHistory {
         is_alone: bool,
         each: &mut impl FnMut(Contest),
     ) -> Result<()> {
-        let started: DateTime<Utc> = battle
-            .started_at
-            .parse()
-            .map_err(|_| Store::damaged(battle.id))?;
-        let (is_recent, first_day) = (
-            scope.since.is_none_or(|since| started >= since),
-            scope.since.map(local_day),
-        );
+        let damaged = || Store::damaged(battle.id);
+        let started: DateTime<Utc> = battle.started_at.parse().map_err(|_| damaged())?;
+        let is_recent = scope.since.is_none_or(|since| started >= since);
+        let first_day = scope.since.map(local_day);
         let takes_simulated = is_recent && origins.simulated;
         let leaves_out = is_recent && !origins.simulated && scope.origins.are_left_open();
         let Some(scan) = battle.kind.duels else {
@@ -105,13 +98,9 @@ impl DuelHistory {
         let simulation = may_simulate
             .then(|| self.simulations.begin(store, battle, is_alone))
             .transpose()?;
+        let is_recent_day = |day| Some(day) >= first_day;
         let counts = |field: &mut Self, bout: &DuelResult| match (bout.is_entered, &simulation) {
-            (true, _) => {
-                origins.entered
-                    && bout
-                        .played_on
-                        .map_or(is_recent, |day| Some(day) >= first_day)
-            }
+            (true, _) => origins.entered && bout.played_on.map_or(is_recent, is_recent_day),
             (false, Some(simulation)) => field.simulations.count(simulation, bout),
             (false, None) => {
                 field.has_left_out |= leaves_out;
@@ -130,7 +119,6 @@ impl DuelHistory {
                         .get_or_insert_with(|| self.position_of(careers[seat.index()]))
                 });
                 self.book(sides, bout.winner);
-
                 each(Contest {
                     sides,
                     winner: bout.winner,
@@ -141,12 +129,7 @@ impl DuelHistory {
             }
         })?;
         self.battles += usize::from(self.duels > before);
-
-        if is_whole {
-            Ok(())
-        } else {
-            Err(Store::damaged(battle.id))
-        }
+        is_whole.then_some(()).ok_or_else(damaged)
     }
 
     fn position_of(&mut self, career: CareerId) -> u32 {
@@ -163,9 +146,9 @@ impl DuelHistory {
             Some(Side::A) => (a, b),
             Some(Side::B) => (b, a),
             None => {
-                return [a, b]
-                    .into_iter()
-                    .for_each(|side| self.records[side].ties += 1);
+                self.records[a].ties += 1;
+                self.records[b].ties += 1;
+                return;
             }
         };
         self.records[winner].wins += 1;

@@ -30,9 +30,7 @@ impl Pools {
 
     /// Each fighter's pool. They are numbered from 1, the largest first.
     pub fn numbers(mut self) -> Vec<usize> {
-        let firsts = (0..self.links.len() as u32)
-            .map(|fighter| self.first_of(fighter))
-            .collect_vec();
+        let firsts = Vec::from_iter((0..self.links.len() as u32).map(|at| self.first_of(at)));
         let sizes = firsts.iter().copied().counts().into_iter();
         let largest_first = sizes.sorted_by_key(|&(first, size)| (Reverse(size), first));
         let numbers: FxHashMap<u32, usize> =

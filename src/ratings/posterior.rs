@@ -65,11 +65,9 @@ pub fn draw(
                 let drawn = izip!(&fit.strengths, &deviations)
                     .map(|(fitted, off)| fitted + sign * off)
                     .collect_vec();
-                let strength = |(member, seat): (&Option<usize>, u64)| {
-                    member.map_or_else(
-                        || sign * spread * normal(key.with(2).with(seat)),
-                        |member| drawn[member],
-                    )
+                let strength = |(member, seat): (&Option<usize>, u64)| match *member {
+                    Some(member) => drawn[member],
+                    None => sign * spread * normal(key.with(2).with(seat)),
                 };
                 Strengths {
                     by_seat: seats.iter().zip(0..).map(strength).collect(),
@@ -98,17 +96,12 @@ fn weigh_spreads(evidence: &Evidence) -> Result<Vec<(f64, Vec<f64>, f64)>> {
         start = strengths.clone();
         spreads.push((spread, strengths, ln_weight));
     }
-    let most = spreads
-        .iter()
-        .map(|(.., ln_weight)| *ln_weight)
-        .fold(f64::MIN, f64::max);
-    let total: f64 = spreads
-        .iter()
-        .map(|(.., ln_weight)| (ln_weight - most).exp())
-        .sum();
-    spreads
-        .iter_mut()
-        .for_each(|(.., weight)| *weight = (*weight - most).exp() / total);
+    let ln_weights = || spreads.iter().map(|(.., ln_weight)| *ln_weight);
+    let most = ln_weights().fold(f64::MIN, f64::max);
+    let total: f64 = ln_weights().map(|own| (own - most).exp()).sum();
+    for (.., weight) in &mut spreads {
+        *weight = (*weight - most).exp() / total;
+    }
     Ok(spreads)
 }
 

@@ -62,14 +62,12 @@ impl Ratings {
     pub fn errors(&self, positions: &[usize], most_solved: usize) -> Vec<Option<f64>> {
         let of_pool = |wanted: &[usize]| {
             let hessian = &self.fits[self.places[wanted[0]].0].hessian;
-            let most = if wanted.len() == 1 {
-                SMALL_POOL
-            } else {
-                MOST_FOR_ALL_ERRORS
+            let most = match wanted.len() {
+                1 => SMALL_POOL,
+                _ => MOST_FOR_ALL_ERRORS,
             };
-            let all = (hessian.size() <= most)
-                .then(|| hessian.variances())
-                .flatten();
+            let is_affordable = hessian.size() <= most;
+            let all = is_affordable.then(|| hessian.variances()).flatten();
             let error = |(number, &position): (usize, &usize)| {
                 let (_, member) = self.places[position];
                 let variance = match &all {

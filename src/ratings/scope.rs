@@ -52,10 +52,8 @@ impl RatingScope {
     pub(super) fn battles(&self, store: &Store) -> Result<Vec<(Battle, Origins)>> {
         let with_real_results = store.rosters_with_real_results()?;
         let with_origins = |battle: Battle| {
-            let is_real = battle
-                .roster_name
-                .iter()
-                .any(|name| with_real_results.contains(name));
+            let roster = battle.roster_name.as_ref();
+            let is_real = roster.is_some_and(|name| with_real_results.contains(name));
             let origins = match self.origins.are_left_open() {
                 true => Origins {
                     entered: true,
@@ -79,30 +77,19 @@ impl RatingScope {
     fn chosen(&self, store: &Store) -> Result<Vec<Battle>> {
         if self.battles.is_empty() {
             let rows = store.history(self.kind.map(|kind| kind.name), self.roster.as_deref())?;
-            return rows
-                .into_iter()
-                .map(|row| Battle::read(store, row))
-                .collect();
+            let read = |row| Battle::read(store, row);
+            return rows.into_iter().map(read).collect();
         }
-        if let Some(battle) = self
-            .battles
-            .iter()
-            .find(|battle| battle.kind.duels.is_none())
-        {
+        if let Some(battle) = self.battles.iter().find(|it| it.kind.duels.is_none()) {
             let cause = format!("battle {battle} is a {}, which has no duels", battle.kind);
-            return Err(
-                Error::usage(cause).hint(message!("give {} a battle of fighters", Setting::Battle))
-            );
+            let hint = message!("give {} a battle of fighters", Setting::Battle);
+            return Err(Error::usage(cause).hint(hint));
         }
         let suits = |battle: &&Battle| {
             self.kind.is_none_or(|kind| kind == battle.kind)
                 && (self.roster.is_none() || self.roster == battle.roster_name)
         };
-        let named = self
-            .battles
-            .iter()
-            .filter(suits)
-            .unique_by(|battle| battle.id);
+        let named = self.battles.iter().filter(suits).unique_by(|it| it.id);
         Ok(named.sorted_by_key(|battle| battle.id).cloned().collect())
     }
 }

@@ -56,12 +56,8 @@ impl Simulations {
         let is_plain = battle.kind.is_only_simulated() && battle.fork.is_none();
         let mut repeated_steps = 0;
         if is_plain {
-            let key = (
-                battle.kind.name,
-                rules.last,
-                battle.setup.seed,
-                battle.setup.cast_checksum,
-            );
+            let (kind, setup) = (battle.kind.name, &battle.setup);
+            let key = (kind, rules.last, setup.seed, setup.cast_checksum);
             let counted = self.steps.entry(key).or_default();
             repeated_steps = std::mem::replace(counted, battle.steps.max(*counted));
         }
@@ -69,12 +65,8 @@ impl Simulations {
         if !(is_plain && (is_alone || self.rules[rules.last].has_chance)) {
             for fighter in store.seated_fighters(battle.id)? {
                 let next = self.versions.len() as u32;
-                versions.push(
-                    *self
-                        .versions
-                        .entry((fighter.career, fighter.values))
-                        .or_insert(next),
-                );
+                let version = self.versions.entry((fighter.career, fighter.values));
+                versions.push(*version.or_insert(next));
             }
         }
         Ok(Simulation {
@@ -84,11 +76,8 @@ impl Simulations {
         })
     }
 
-    fn position_of(
-        &mut self,
-        battle: &Battle,
-        Inputs { definition, .. }: &Inputs,
-    ) -> Result<usize> {
+    fn position_of(&mut self, battle: &Battle, inputs: &Inputs) -> Result<usize> {
+        let definition = &inputs.definition;
         if let Some(position) = self.rules.get_index_of(definition) {
             return Ok(position);
         }
@@ -110,10 +99,8 @@ impl Simulations {
             && let [Some(&a), Some(&b)] =
                 bout.sides.map(|seat| simulation.versions.get(seat.index()))
         {
-            let (foes, foe) = (
-                rules.met.entry([a.min(b), a.max(b) / 64]).or_default(),
-                1 << (a.max(b) % 64),
-            );
+            let foes = rules.met.entry([a.min(b), a.max(b) / 64]).or_default();
+            let foe = 1 << (a.max(b) % 64);
             is_new &= *foes & foe == 0;
             *foes |= foe;
         }
@@ -134,11 +121,8 @@ impl Simulations {
 
     /// Each as `heroes`, or `heroes (2 versions)`.
     pub fn rules(&self) -> Vec<String> {
-        let names = self
-            .rules
-            .values()
-            .filter(|rules| rules.duels > 0)
-            .map(|rules| &rules.name);
+        let used = self.rules.values().filter(|rules| rules.duels > 0);
+        let names = used.map(|rules| &rules.name);
         let versions = names.clone().counts();
         let told = |name: &String| match versions[name] {
             1 => name.clone(),

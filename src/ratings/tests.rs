@@ -19,12 +19,8 @@ fn evidence(size: usize, duels: impl IntoIterator<Item = [usize; 2]>) -> (Eviden
         records[winner].wins += 1;
         records[loser].losses += 1;
     }
-    (
-        meetings
-            .split(records.iter().map(|record| (record, 0)))
-            .remove(0),
-        records,
-    )
+    let mut groups = meetings.split(records.iter().map(|record| (record, 0)));
+    (groups.remove(0), records)
 }
 
 /// Made-up players, whose strengths are known.
@@ -48,10 +44,8 @@ impl Players {
     /// Clubs of 20 whose levels differ, with 20 games each at home, and one in ten players a game abroad.
     fn in_clubs(size: usize, number: u64) -> Self {
         const CLUB: usize = 20;
-        let (mut players, levels) = (
-            Self::new(size, 0.8, number),
-            Self::new(size / CLUB, 0.5, !number),
-        );
+        let mut players = Self::new(size, 0.8, number);
+        let levels = Self::new(size / CLUB, 0.5, !number);
         for (club, level) in levels.strengths.iter().enumerate() {
             let members = club * CLUB..(club + 1) * CLUB;
             players.strengths[members.clone()]
@@ -67,21 +61,16 @@ impl Players {
     }
 
     fn play(&mut self, a: usize, b: usize) {
-        let has_won = self
-            .dice
-            .chance(chance(self.strengths[a] - self.strengths[b]));
+        let lead = self.strengths[a] - self.strengths[b];
+        let has_won = self.dice.chance(chance(lead));
         self.duels.push(if has_won { [a, b] } else { [b, a] });
     }
 
     /// In each, they are paired by lot.
     pub fn play_rounds(&mut self, players: std::ops::Range<usize>, rounds: usize) {
         for _ in 0..rounds {
-            for (a, b) in self
-                .dice
-                .sample(players.len(), players.len())
-                .into_iter()
-                .tuples()
-            {
+            let order = self.dice.sample(players.len(), players.len());
+            for (a, b) in order.into_iter().tuples() {
                 self.play(players.start + a, players.start + b);
             }
         }
@@ -102,25 +91,18 @@ impl Players {
         let centre = mean(&self.strengths);
         let is_covered = |(player, error): (usize, Option<f64>)| {
             let ends = interval(ratings.values[player], error?);
-            Some(
-                (ends.low..ends.high)
-                    .contains(&(AVERAGE + POINTS_A_LOGIT * (self.strengths[player] - centre))),
-            )
+            let truth = AVERAGE + POINTS_A_LOGIT * (self.strengths[player] - centre);
+            Some((ends.low..ends.high).contains(&truth))
         };
-        errors
-            .into_iter()
-            .enumerate()
-            .filter_map(is_covered)
-            .collect()
+        let errors = errors.into_iter().enumerate();
+        errors.filter_map(is_covered).collect()
     }
 }
 
 #[track_caller]
 fn assert_covers(what: &str, fields: impl Iterator<Item = Players>) {
-    let covered = fields
-        .flat_map(|players| players.are_covered(0))
-        .map(f64::from);
-    let share = mean(&covered.collect_vec());
+    let covered = fields.flat_map(|players| players.are_covered(0));
+    let share = mean(&covered.map(f64::from).collect_vec());
     println!("{what}: {share:.3}");
     assert!((0.92..0.995).contains(&share), "{what}: {share}");
 }
@@ -136,10 +118,8 @@ fn one_win_gives_the_figures_of_a_general_solver() {
 #[test]
 fn elo_moves_by_how_unexpected_a_result_is() {
     let gain = elo::gain([1500.0, 1700.0], 1.0, elo::USUAL_K);
-    assert_eq!(
-        format!("{:.3} {:.3}", 1500.0 + gain, 1700.0 - gain),
-        "1524.312 1675.688"
-    );
+    let after = format!("{:.3} {:.3}", 1500.0 + gain, 1700.0 - gain);
+    assert_eq!(after, "1524.312 1675.688");
 }
 
 #[test]
@@ -150,39 +130,26 @@ fn intervals_hold_the_true_rating_about_as_often_as_they_claim() {
             players.play_rounds(0..size, duels_each);
             players
         };
-        assert_covers(
-            &format!("{size} with {duels_each} duels each"),
-            (0..fields).map(field),
-        );
+        let what = format!("{size} with {duels_each} duels each");
+        assert_covers(&what, (0..fields).map(field));
     }
-    assert_covers(
-        "1,200 in clubs",
-        (0..3).map(|number| Players::in_clubs(1200, number)),
-    );
+    let clubs = (0..3).map(|number| Players::in_clubs(1200, number));
+    assert_covers("1,200 in clubs", clubs);
 }
 
 #[test]
 #[ignore = "takes a minute"]
 fn intervals_hold_for_thousands_in_loosely_joined_clubs() {
-    assert_covers(
-        "3,000 in clubs",
-        (0..2).map(|number| Players::in_clubs(3000, number)),
-    );
+    let clubs = (0..2).map(|number| Players::in_clubs(3000, number));
+    assert_covers("3,000 in clubs", clubs);
 }
 
 #[test]
 fn the_inverse_and_a_solving_give_the_same_errors() {
-    let fit = Players::in_clubs(620, 0)
-        .evidence()
-        .fit(Prior::OneTie, vec![0.0; 620]);
-    let hessian = fit.unwrap().hessian;
-    for (player, variance) in hessian
-        .variances()
-        .unwrap()
-        .into_iter()
-        .enumerate()
-        .step_by(7)
-    {
+    let evidence = Players::in_clubs(620, 0).evidence();
+    let hessian = evidence.fit(Prior::OneTie, vec![0.0; 620]).unwrap().hessian;
+    let variances = hessian.variances().unwrap();
+    for (player, variance) in variances.into_iter().enumerate().step_by(7) {
         assert!((hessian.variance(player).unwrap() / variance - 1.0).abs() < 1e-7);
     }
 }
@@ -198,13 +165,9 @@ fn a_pool_too_large_for_all_intervals_has_those_that_are_asked_for() {
 fn drawn_strengths_are_as_spread_as_a_sum_over_all_that_could_be() {
     // Two players, of whom the first has won 7 of 10. Their gap is normal, with twice the variance of a strength.
     let duels = [[0, 1]; 7].into_iter().chain([[1, 0]; 3]);
-    let sets = Form::of_evidence(evidence(2, duels).0)
-        .draw(20_000, Seed(1))
-        .unwrap();
-    let gaps = sets
-        .iter()
-        .map(|set| set.by_seat[0] - set.by_seat[1])
-        .collect_vec();
+    let form = Form::of_evidence(evidence(2, duels).0);
+    let sets = form.draw(20_000, Seed(1)).unwrap();
+    let gaps = Vec::from_iter(sets.iter().map(|set| set.by_seat[0] - set.by_seat[1]));
     let (mut total, mut moments) = (0.0, [0.0; 2]);
     for (step, gap) in (0..12).cartesian_product((-800..=800).map(|at| f64::from(at) / 100.0)) {
         let spread = 0.1 * 40f64.powf(f64::from(step) / 11.0);
@@ -227,37 +190,24 @@ fn drawn_strengths_are_as_spread_as_a_sum_over_all_that_could_be() {
 #[test]
 fn records_without_an_upset_settle_in_their_order() {
     let ordered = (0..300).array_combinations().collect_vec();
-    let chain = (0..500)
-        .tuple_windows()
-        .flat_map(|(a, b)| [[a, b]; 20])
-        .collect_vec();
+    let chain = (1..500).flat_map(|b| [[b - 1, b]; 20]).collect_vec();
     for (size, duels) in [(300, ordered), (500, chain), (2, vec![[0, 1]; 300_000])] {
         let (evidence, records) = evidence(size, duels.iter().copied());
         let fit = evidence.fit(Prior::OneTie, vec![0.0; size]).unwrap();
         // At the top of the likelihood, everyone is expected to have the points that it has.
-        let mut expected = fit
-            .strengths
-            .iter()
-            .map(|strength| chance(*strength) - 0.5)
-            .collect_vec();
+        let mut expected = Vec::from_iter(fit.strengths.iter().map(|own| chance(*own) - 0.5));
         for [a, b] in duels {
             expected[a] += chance(fit.strengths[a] - fit.strengths[b]);
             expected[b] += chance(fit.strengths[b] - fit.strengths[a]);
         }
         for (expected, record) in expected.iter().zip(records) {
-            assert!(
-                (expected - record.wins as f64).abs() < 1e-4,
-                "{size}: {expected}"
-            );
+            let error = expected - record.wins as f64;
+            assert!(error.abs() < 1e-4, "{size}: {expected}");
         }
         assert!(fit.strengths[0] > fit.strengths[size - 1]);
         assert!(size == 500 || fit.strengths.is_sorted_by(|a, b| a > b));
         let variances = fit.hessian.variances().unwrap();
-        assert!(
-            variances
-                .iter()
-                .all(|variance| variance.is_finite() && *variance > 0.0)
-        );
+        assert!(variances.iter().all(|own| own.is_finite() && *own > 0.0));
     }
 }
 

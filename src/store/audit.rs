@@ -31,9 +31,7 @@ impl Store {
     ) -> Result<T> {
         let select = |layout: &&TableLayout| self.connection.prepare(&layout.select(""));
         let mut statements: Vec<Statement> = tables.iter().map(select).try_collect()?;
-        let cursors = statements
-            .iter_mut()
-            .zip(tables)
+        let cursors = std::iter::zip(&mut statements, tables)
             .map(|(statement, layout)| Cursor::new(statement, layout, battle));
         compare(&mut Audit(cursors.try_collect()?))
     }
@@ -43,19 +41,13 @@ impl Audit<'_> {
     /// Compares the rows of a batch's steps, and keeps its other rows for the end.
     pub fn batch(&mut self, batch: Batch) -> Result<Option<Discrepancy>> {
         for gone in batch.removed.iter().filter(|gone| gone.count() > 0) {
-            let expected = self
-                .0
-                .iter_mut()
-                .filter_map(|cursor| cursor.expected.as_mut());
+            let expected = self.0.iter_mut().filter_map(|it| it.expected.as_mut());
             expected.for_each(|rows| rows.discard(&**gone));
         }
         for rows in batch.tables {
             let table = rows.layout().table;
             let unlisted = || Error::failed(format!("{table} is among the tables of no kind"));
-            let cursor = self
-                .0
-                .iter_mut()
-                .find(|cursor| cursor.layout.table == table);
+            let cursor = self.0.iter_mut().find(|it| it.layout.table == table);
             cursor.ok_or_else(unlisted)?.expect(rows);
         }
         let last_step = batch.steps.end.try_into().unwrap_or(i64::MAX);
@@ -72,10 +64,7 @@ impl Audit<'_> {
         last_step: i64,
         is_due: fn(TableRole) -> bool,
     ) -> Result<Option<Discrepancy>> {
-        let due = self
-            .0
-            .iter_mut()
-            .filter(|cursor| is_due(cursor.layout.role));
+        let due = self.0.iter_mut().filter(|it| is_due(it.layout.role));
         let found: Vec<_> = due.map(|cursor| cursor.compare(last_step)).try_collect()?;
         let step = |discrepancy: &Discrepancy| discrepancy.step.unwrap_or(u64::MAX);
         Ok(found.into_iter().flatten().min_by_key(step))
@@ -158,20 +147,14 @@ impl<'a> Cursor<'a> {
         let is_extra = expected.is_empty() || !stored.is_empty() && stored_key < expected_key;
         let (row, what) = if stored_key == expected_key {
             let (place, changes) = (locate(&stored_key), self.changes(stored, expected));
-            (
-                stored,
-                format!("a row of `{view}` is altered ({place}): {changes}"),
-            )
+            let what = format!("a row of `{view}` is altered ({place}): {changes}");
+            (stored, what)
         } else if is_extra {
-            (
-                stored,
-                format!("`{view}` has a row too many ({})", locate(&stored_key)),
-            )
+            let place = locate(&stored_key);
+            (stored, format!("`{view}` has a row too many ({place})"))
         } else {
-            (
-                expected,
-                format!("a row of `{view}` is missing ({})", locate(&expected_key)),
-            )
+            let place = locate(&expected_key);
+            (expected, format!("a row of `{view}` is missing ({place})"))
         };
         let step = match (self.layout.role, row[0]) {
             (TableRole::Steps, StoredValue::Integer(step)) => step.try_into().ok(),

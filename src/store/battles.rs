@@ -70,10 +70,8 @@ impl Store {
 
     /// SQLite folds only A to Z, so a file may hold both `Été` and `été`. Each then finds its own.
     pub fn battle_called(&self, name: &str) -> Result<Option<BattleId>> {
-        let namesakes = self
-            .battle_names()?
-            .into_iter()
-            .filter(|(_, own)| same_name(own, name));
+        let names = self.battle_names()?.into_iter();
+        let namesakes = names.filter(|(_, own)| same_name(own, name));
         let nearest = namesakes.min_by_key(|(_, own)| !own.eq_ignore_ascii_case(name));
         Ok(nearest.map(|(id, _)| id))
     }
@@ -85,10 +83,8 @@ impl Store {
     }
 
     pub fn unfinished_battles(&self) -> Result<Vec<BattleRow>> {
-        self.battles(
-            "b.finished_at ISNULL AND b.experiment_id ISNULL ORDER BY b.battle_id",
-            [],
-        )
+        let unfinished = "b.finished_at ISNULL AND b.experiment_id ISNULL ORDER BY b.battle_id";
+        self.battles(unfinished, [])
     }
 
     /// All but forks and the battles of sweeps, of this kind and this roster if they are given. The oldest first.
@@ -102,17 +98,11 @@ impl Store {
 
     /// The battles of any version of a roster.
     pub fn battles_of_roster(&self, name: &str) -> Result<Vec<BattleId>> {
-        self.all(
-            "SELECT battle_id FROM battles WHERE roster = ?",
-            [name],
-            |row| row.get(0),
-        )
+        self.column("SELECT battle_id FROM battles WHERE roster = ?", [name])
     }
 
     pub fn battle_ids(&self) -> Result<Vec<BattleId>> {
-        self.all("SELECT battle_id FROM _battles ORDER BY 1", [], |row| {
-            row.get(0)
-        })
+        self.column("SELECT battle_id FROM _battles ORDER BY 1", [])
     }
 
     /// The names of those whose history has a duel that was entered or imported, and still stands.
@@ -124,13 +114,11 @@ impl Store {
                  WHERE e.battle_id = b.battle_id AND m.status = 'entered'
              )"
         );
-        self.all(&sql, [], |row| row.get(0))
+        self.column(&sql, [])
     }
 
     pub fn tournament_ids(&self) -> Result<Vec<BattleId>> {
-        self.all("SELECT battle_id FROM _tournaments ORDER BY 1", [], |row| {
-            row.get(0)
-        })
+        self.column("SELECT battle_id FROM _tournaments ORDER BY 1", [])
     }
 
     pub fn list_battles(&self) -> Result<Table> {
@@ -193,21 +181,15 @@ impl Writer<'_> {
             ],
         )?;
         let id = BattleId(self.connection.last_insert_rowid());
-        execute(
-            "INSERT INTO _definitions VALUES (?, ?)",
-            params![id, setup.definition],
-        )?;
+        let sql = "INSERT INTO _definitions VALUES (?, ?)";
+        execute(sql, params![id, setup.definition])?;
         for (last_step, inputs) in new.fork.iter().flat_map(|fork| &fork.earlier) {
-            execute(
-                "INSERT INTO _segments VALUES (?, ?, ?, ?)",
-                params![id, last_step, inputs.seed, inputs.definition],
-            )?;
+            let sql = "INSERT INTO _segments VALUES (?, ?, ?, ?)";
+            execute(sql, params![id, last_step, inputs.seed, inputs.definition])?;
         }
         for (position, setting) in varied.unwrap_or_default().iter().enumerate() {
-            execute(
-                "INSERT INTO _settings VALUES (?, ?, ?, ?)",
-                params![id, position, setting.key, setting.value],
-            )?;
+            let sql = "INSERT INTO _settings VALUES (?, ?, ?, ?)";
+            execute(sql, params![id, position, setting.key, setting.value])?;
         }
         self.add_battle_files(id, new.files)?;
         self.insert_rows(id, new.opening)?;
@@ -242,19 +224,14 @@ impl Writer<'_> {
 
     fn insert_rows(&self, battle: BattleId, batch: &Batch) -> Result<()> {
         // So many rows that go all over their table would spill from the usual cache, and be written twice.
-        let mut lookups = batch
-            .tables
-            .iter()
-            .filter(|rows| rows.layout().role == TableRole::Lookup);
+        let tables = || batch.tables.iter();
+        let mut lookups = tables().filter(|rows| rows.layout().role == TableRole::Lookup);
         if lookups.any(|rows| rows.count() > 4 * Batch::FULL_AT_ROWS) {
             self.connection.pragma_update(None, "cache_size", -80_000)?;
         }
         for rows in &batch.removed {
             self.remove(battle, &**rows)?;
         }
-        batch
-            .tables
-            .iter()
-            .try_for_each(|rows| self.insert(battle, &**rows))
+        tables().try_for_each(|rows| self.insert(battle, &**rows))
     }
 }

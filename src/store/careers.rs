@@ -35,7 +35,6 @@ pub struct Appearance {
     /// The local day on which the battle was started.
     pub day: String,
     pub roster_version: u32,
-
     pub class: String,
     pub tally: Tally,
     pub place: Option<u32>,
@@ -54,7 +53,6 @@ pub struct Meeting {
     pub battle: BattleId,
     pub kind: String,
     pub step: u64,
-
     pub tally: Tally,
     pub decided_by: Option<String>,
     pub blows: Option<Blows>,
@@ -89,34 +87,23 @@ impl Store {
              SELECT place, name, fighter_id, career_id, roster, titles, battles, wins, losses, ties
              FROM ranked WHERE place <= ?4 ORDER BY place, career_id"
         );
-        self.table(
-            &sql,
-            params![
-                filter.since,
-                filter.kind,
-                filter.roster,
-                last_place.min(i64::MAX as usize)
-            ],
-        )
+        let last_place = last_place.min(i64::MAX as usize);
+        let values = params![filter.since, filter.kind, filter.roster, last_place];
+        self.table(&sql, values)
     }
 
     /// The one career that a name or an id means, within a roster if one is given.
     pub fn career(&self, wanted: &FighterRef, roster: Option<&str>) -> Result<Career> {
-        let id = if let FighterRef::Id(id) = wanted {
-            Some(*id)
-        } else {
-            None
+        let id = match wanted {
+            FighterRef::Id(id) => Some(*id),
+            FighterRef::Name(_) => None,
         };
         let sql = "SELECT max(fighter_id), career_id, name, cells FROM _roster_fighters
                    WHERE (?1 ISNULL OR fighter_id = ?1) AND (?2 ISNULL OR roster = ?2) GROUP BY career_id, name";
         let candidates = self.all(sql, params![id, roster], read_fighter)?;
         let describe = |fighter: &Fighter| {
-            let roster: String = self
-                .value(
-                    "SELECT roster FROM _roster_fighters WHERE fighter_id = ?",
-                    [fighter.id],
-                )
-                .unwrap_or_default();
+            let sql = "SELECT roster FROM _roster_fighters WHERE fighter_id = ?";
+            let roster: String = self.value(sql, [fighter.id]).unwrap_or_default();
             format!("in {roster}: {}", fighter.sketch())
         };
         self.career_with_id(candidates[wanted.find(&candidates, describe)?].career)
@@ -126,10 +113,8 @@ impl Store {
         let sql =
             "SELECT fighter_id, f.name, r.name FROM _fighters f JOIN _rosters r USING (roster_id)
                    WHERE career_id = ? ORDER BY fighter_id DESC LIMIT 1";
-        let (fighter, name, roster) = self
-            .connection
-            .prepare_cached(sql)?
-            .query_row([id], |row| row.try_into())?;
+        let mut statement = self.connection.prepare_cached(sql)?;
+        let (fighter, name, roster) = statement.query_row([id], |row| row.try_into())?;
         Ok(Career {
             id,
             fighter,

@@ -12,30 +12,23 @@ impl Store {
     }
 
     pub fn unfinished_experiments(&self) -> Result<Vec<ExperimentId>> {
-        self.all(
-            "SELECT experiment_id FROM experiments WHERE finished < battles ORDER BY 1",
-            [],
-            |row| row.get(0),
-        )
+        let sql = "SELECT experiment_id FROM experiments WHERE finished < battles ORDER BY 1";
+        self.column(sql, [])
     }
 
     /// The values that a sweep gave this battle.
     pub fn varied(&self, battle: BattleId) -> Result<Vec<Override>> {
         let sql = "SELECT key, value FROM _settings WHERE battle_id = ? ORDER BY position";
         self.all(sql, [battle], |row| {
-            Ok(Override {
-                key: row.get(0)?,
-                value: row.get(1)?,
-            })
+            let (key, value) = row.try_into()?;
+            Ok(Override { key, value })
         })
     }
 
     /// The `--by` that an experiment was started with.
     pub fn grouping(&self, id: ExperimentId) -> Result<Vec<String>> {
-        let names: String = self.value(
-            "SELECT grouped_by FROM _experiments WHERE experiment_id = ?",
-            [id],
-        )?;
+        let sql = "SELECT grouped_by FROM _experiments WHERE experiment_id = ?";
+        let names: String = self.value(sql, [id])?;
         Ok(names.split_terminator(',').map(str::to_owned).collect())
     }
 

@@ -36,17 +36,13 @@ pub fn not_a_database() -> Error {
 }
 
 pub fn read_only() -> Error {
-    Error::database(
-        DatabaseFault::ReadOnly,
-        "the file or its folder is read-only",
-    )
+    let cause = "the file or its folder is read-only";
+    Error::database(DatabaseFault::ReadOnly, cause)
 }
 
 pub fn locked() -> Error {
-    Error::database(
-        DatabaseFault::Locked,
-        "another program holds the whole file",
-    )
+    let cause = "another program holds the whole file";
+    Error::database(DatabaseFault::Locked, cause)
 }
 
 impl super::Store {

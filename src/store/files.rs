@@ -34,9 +34,8 @@ impl Store {
 
     /// The one that this version was last imported from.
     pub fn file_of_roster(&self, RosterId(id): RosterId) -> Result<Option<StoredFile>> {
-        Ok(self
-            .files(&format!("battle_id ISNULL AND roster_id = {id}"))?
-            .pop())
+        let condition = format!("battle_id ISNULL AND roster_id = {id}");
+        Ok(self.files(&condition)?.pop())
     }
 
     fn files(&self, condition: &str) -> Result<Vec<StoredFile>> {

@@ -47,20 +47,17 @@ impl Store {
     /// In one transaction. Returns the format that it had, which another process may have raised by then.
     pub(super) fn migrate(&self) -> Result<usize> {
         // In this order: auto-vacuum cannot be turned on later. The switch ignores the busy timeout, so it queues.
-        self.in_turn(|| {
-            self.connection
-                .execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
-        })?;
-        stored_flags::register(&self.connection)?;
+        let sql = "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL";
+        let connection = &self.connection;
+        self.in_turn(|| connection.execute_batch(sql))?;
+        stored_flags::register(connection)?;
         self.write(|_| {
             let format = self.format()?;
             for migration in &MIGRATIONS[format..] {
-                self.connection.execute_batch(migration)?;
+                connection.execute_batch(migration)?;
             }
-            self.connection
-                .pragma_update(None, "user_version", FORMAT)?;
-            self.connection
-                .pragma_update(None, "application_id", APPLICATION_ID)?;
+            connection.pragma_update(None, "user_version", FORMAT)?;
+            connection.pragma_update(None, "application_id", APPLICATION_ID)?;
             Ok(format)
         })
     }

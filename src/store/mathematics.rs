@@ -73,20 +73,15 @@ pub fn add_to(connection: &Connection) -> Result<()> {
     }
     for (name, function) in BINARY {
         connection.create_scalar_function(name, 2, flags, move |call| {
-            Ok(real(call, 0)
-                .zip(real(call, 1))
-                .map(|(x, y)| function(x, y)))
+            let arguments = real(call, 0).zip(real(call, 1));
+            Ok(arguments.map(|(x, y)| function(x, y)))
         })?;
     }
     connection.create_scalar_function("pi", 0, flags, |_| Ok(PI))?;
     let median = OfSample(|sample| five_numbers(sample).map(|[_, _, median, ..]| median));
     connection.create_aggregate_function("median", 1, flags, median)?;
-    connection.create_aggregate_function(
-        "stddev",
-        1,
-        flags,
-        OfSample(|sample| variance(sample).map(f64::sqrt)),
-    )
+    let stddev = OfSample(|sample| variance(sample).map(f64::sqrt));
+    connection.create_aggregate_function("stddev", 1, flags, stddev)
 }
 
 /// A number, or text that is wholly one. Anything else is NULL.
@@ -96,11 +91,8 @@ fn numeric(call: &Context, argument: usize) -> Value {
         ValueRef::Real(number) => Value::Real(number),
         ValueRef::Text(bytes) if bytes.iter().any(u8::is_ascii_digit) => {
             let text = String::from_utf8_lossy(bytes.trim_ascii());
-            let number = text
-                .parse()
-                .map(Value::Integer)
-                .or_else(|_| text.parse().map(Value::Real));
-            number.unwrap_or(Value::Null)
+            let real = |_| text.parse().map_or(Value::Null, Value::Real);
+            text.parse().map_or_else(real, Value::Integer)
         }
         _ => Value::Null,
     }

@@ -23,6 +23,7 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
+use rusqlite::types::FromSql;
 use rusqlite::{Connection, Params, Row};
 
 pub use self::audit::Discrepancy;
@@ -63,9 +64,8 @@ impl Store {
     /// Never wait in it for an answer or a delay: the write-ahead log cannot shrink meanwhile.
     pub fn in_snapshot<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
         let is_outermost = self.connection.is_autocommit();
-        let _transaction = is_outermost
-            .then(|| self.connection.unchecked_transaction())
-            .transpose()?;
+        let begin = || self.connection.unchecked_transaction();
+        let _transaction = is_outermost.then(begin).transpose()?;
         let result = read();
         // Before the result, which may be the nonsense of a file that changed.
         self.check_is_unchanged().and(result)
@@ -78,33 +78,30 @@ impl Store {
         params: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        Ok(self
-            .connection
-            .prepare_cached(sql)?
-            .query_map(params, read)?
-            .collect::<Result<_, _>>()?)
+        let mut statement = self.connection.prepare_cached(sql)?;
+        let rows = statement.query_map(params, read)?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// The first column of a query's rows.
+    fn column<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
+        self.all(sql, params, |row| row.get(0))
     }
 
     /// The one value that a query gives.
-    pub fn value<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
-        Ok(self
-            .connection
-            .prepare_cached(sql)?
-            .query_row(params, |row| row.get(0))?)
+    pub fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
+        let mut statement = self.connection.prepare_cached(sql)?;
+        Ok(statement.query_row(params, |row| row.get(0))?)
     }
 
     /// A result whose columns are shown as they are named in the query.
     fn table(&self, sql: &str, params: impl Params) -> Result<Table> {
-        let columns = self
-            .connection
-            .prepare_cached(sql)?
-            .column_names()
-            .map(str::to_owned)
-            .collect();
-        Ok(Table {
-            columns,
-            rows: self.all(sql, params, values::read_cells)?,
-        })
+        let statement = self.connection.prepare_cached(sql)?;
+        let columns = statement.column_names().map(str::to_owned).collect();
+        // Back into the cache, where `all` finds it.
+        drop(statement);
+        let rows = self.all(sql, params, values::read_cells)?;
+        Ok(Table { columns, rows })
     }
 }
 
@@ -118,9 +115,7 @@ impl Store {
         let tables: Vec<(String, String)> = self.all(columns, [], |row| row.try_into()).unwrap();
         let query =
             |(table, columns)| format!("SELECT '{table}' || json_array({columns}) FROM {table}");
-        tables
-            .into_iter()
-            .flat_map(|table| self.all(&query(table), [], |row| row.get(0)).unwrap())
-            .collect()
+        let rows = |table| self.column(&query(table), []).unwrap();
+        tables.into_iter().flat_map(rows).collect()
     }
 }

@@ -2,16 +2,14 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
-use super::Notice;
 use super::faults::{not_a_database, read_only};
 use super::formats::FORMAT;
-use super::{Listener, Store};
+use super::{Listener, Notice, Store};
 use crate::error::{DatabaseFault, Error, Result};
 
 /// For the rare moments in which a reader has to wait. Writers queue instead.
@@ -69,9 +67,8 @@ impl Store {
             return Err(read_only());
         }
         // On macOS only a full flush reaches the disk.
-        store
-            .connection
-            .execute_batch("PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON")?;
+        let sql = "PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON";
+        store.connection.execute_batch(sql)?;
         if format < FORMAT && access != Access::AsItIs {
             if access == Access::Inspect || is_read_only {
                 store = store.upgraded_copy()?;
@@ -79,13 +76,11 @@ impl Store {
                 listener(Notice::Upgraded { from, to: FORMAT })?;
             }
         }
-        store.connection.execute_batch(
-            "PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
-        )?;
-        store
-            .connection
-            .pragma_update(None, "query_only", !may_write)?;
-        store.connection.set_prepared_statement_cache_capacity(64);
+        let connection = &store.connection;
+        let sql = "PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864";
+        connection.execute_batch(sql)?;
+        connection.pragma_update(None, "query_only", !may_write)?;
+        connection.set_prepared_statement_cache_capacity(64);
         Ok(store)
     }
 
@@ -129,10 +124,8 @@ pub(super) struct Stamp(Option<(u64, SystemTime)>);
 
 impl Stamp {
     fn of(path: &Path) -> Self {
-        let found = path
-            .metadata()
-            .and_then(|file| Ok((file.len(), file.modified()?)));
-        Self(found.ok())
+        let file = path.metadata().ok();
+        Self(file.and_then(|file| Some((file.len(), file.modified().ok()?))))
     }
 }
 
@@ -145,24 +138,16 @@ fn connect(path: &Path, access: Access) -> Result<(Connection, Option<Stamp>)> {
     let connection = Connection::open_with_flags(path, flags)?;
     connection.busy_timeout(READER_TIMEOUT)?;
     let cannot_make_log = || {
-        let failure = connection
-            .query_row("PRAGMA user_version", [], |_| Ok(()))
-            .err();
-        matches!(
-            failure.and_then(|cause| cause.sqlite_error_code()),
-            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen)
-        )
+        let probe = connection.query_row("PRAGMA user_version", [], |_| Ok(()));
+        let code = probe.err().and_then(|cause| cause.sqlite_error_code());
+        matches!(code, Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
     };
     // With no log beside it, nobody has the file open and it is complete by itself.
     if beside(path, "-wal").exists() || !(connection.is_readonly(MAIN_DB)? || cannot_make_log()) {
         return Ok((connection, None));
     }
-    let escaped = path
-        .as_os_str()
-        .as_encoded_bytes()
-        .iter()
-        .map(|byte| format!("%{byte:02x}"))
-        .join("");
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let escaped = bytes.iter().map(|byte| format!("%{byte:02x}")).join("");
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let frozen = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?;
     Ok((frozen, Some(stamp)))

@@ -22,26 +22,23 @@ impl Store {
     /// `should_stop` is asked often.
     pub fn confine(
         &mut self,
-        moment: Isolation,
+        isolation: Isolation,
         should_stop: impl FnMut() -> bool + Send + 'static,
     ) -> Result<()> {
-        mathematics::add_to(&self.connection)?;
-        // It would refuse the temporary ones too. The authorizer takes over.
-        self.connection.pragma_update(None, "query_only", false)?;
-        // VACUUM is not put to the authorizer, but it has to attach its target.
-        self.connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
-        // Otherwise a misspelt "column" is silently a text.
-        self.connection
-            .set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
-        self.connection
-            .set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DDL, false)?;
-        if let Isolation::One = moment {
-            self.connection.execute_batch("BEGIN")?;
+        let connection = &mut self.connection;
+        mathematics::add_to(connection)?;
+        // `query_only` would refuse temporary tables too, so the authorizer takes over.
+        connection.pragma_update(None, "query_only", false)?;
+        // VACUUM bypasses the authorizer, but has to attach its target.
+        connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
+        // Otherwise a misspelt "column" in double quotes is silently a string.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DDL, false)?;
+        if let Isolation::One = isolation {
+            connection.execute_batch("BEGIN")?;
         }
-        self.connection.authorizer(Some(authorize))?;
-        Ok(self
-            .connection
-            .progress_handler(10_000, Some(should_stop))?)
+        connection.authorizer(Some(authorize))?;
+        Ok(connection.progress_handler(10_000, Some(should_stop))?)
     }
 
     pub fn prepare(&self, sql: &str) -> rusqlite::Result<Statement<'_>> {
@@ -92,9 +89,8 @@ fn authorize(request: AuthContext) -> Authorization {
         AuthAction::Update { table_name, .. } => is_temporary || table_name == "sqlite_master",
         _ => false,
     };
-    if is_allowed {
-        Authorization::Allow
-    } else {
-        Authorization::Deny
+    match is_allowed {
+        true => Authorization::Allow,
+        false => Authorization::Deny,
     }
 }

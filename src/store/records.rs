@@ -55,9 +55,8 @@ impl Store {
         mut each: impl FnMut(R),
     ) -> Result<()> {
         let in_range = format!("AND {} BETWEEN ? AND ?", R::LAYOUT.columns[0]);
-        let mut statement = self
-            .connection
-            .prepare_cached(&R::LAYOUT.select(&in_range))?;
+        let sql = R::LAYOUT.select(&in_range);
+        let mut statement = self.connection.prepare_cached(&sql)?;
         let last = i64::try_from(*range.end()).unwrap_or(i64::MAX);
         let mut rows = statement.query(params![battle, range.start(), last])?;
         while let Some(row) = rows.next()? {
@@ -80,15 +79,9 @@ impl Store {
     }
 
     /// How many rows a battle has in a table.
-    pub fn count_rows(
-        &self,
-        battle: BattleId,
-        TableLayout { table, .. }: &TableLayout,
-    ) -> Result<usize> {
-        self.value(
-            &format!("SELECT count(*) FROM {table} WHERE battle_id = ?"),
-            [battle],
-        )
+    pub fn count_rows(&self, battle: BattleId, layout: &TableLayout) -> Result<usize> {
+        let sql = format!("SELECT count(*) FROM {} WHERE battle_id = ?", layout.table);
+        self.value(&sql, [battle])
     }
 }
 
@@ -100,9 +93,8 @@ impl Writer<'_> {
             if range.is_empty() {
                 continue;
             }
-            let mut statement = self
-                .connection
-                .prepare_cached(&rows.layout().insert(at_once))?;
+            let sql = rows.layout().insert(at_once);
+            let mut statement = self.connection.prepare_cached(&sql)?;
             statement.raw_bind_parameter(1, battle)?;
             for first in range.step_by(at_once) {
                 fields.clear();
@@ -118,10 +110,7 @@ impl Writer<'_> {
 
     pub(super) fn remove(&self, battle: BattleId, rows: &dyn RowSet) -> Result<()> {
         let TableLayout { table, order, .. } = rows.layout();
-        let key = order
-            .iter()
-            .map(|column| format!("AND {column} = ?"))
-            .join(" ");
+        let key = order.iter().map(|key| format!("AND {key} = ?")).join(" ");
         let sql = format!("DELETE FROM {table} WHERE battle_id = ? {key}");
         for index in 0..rows.count() {
             let mut fields = vec![battle.0.into()];

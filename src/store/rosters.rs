@@ -26,19 +26,14 @@ pub(super) fn read_fighter(row: &Row) -> rusqlite::Result<Fighter> {
 impl Store {
     /// The current version of each roster, the latest import first.
     pub fn rosters(&self) -> Result<Vec<Roster>> {
-        let ids = self.all(
-            "SELECT roster_id FROM _rosters WHERE is_current ORDER BY roster_id DESC",
-            [],
-            |row| row.get(0),
-        )?;
+        let sql = "SELECT roster_id FROM _rosters WHERE is_current ORDER BY roster_id DESC";
+        let ids = self.column(sql, [])?;
         ids.into_iter().map(|id| self.roster(id)).collect()
     }
 
     pub fn roster_called(&self, name: &str) -> Result<Option<Roster>> {
-        let namesakes = self
-            .rosters()?
-            .into_iter()
-            .filter(|roster| same_name(&roster.name, name));
+        let rosters = self.rosters()?.into_iter();
+        let namesakes = rosters.filter(|roster| same_name(&roster.name, name));
         Ok(namesakes.min_by_key(|roster| roster.name != name))
     }
 
@@ -49,10 +44,8 @@ impl Store {
     pub fn roster(&self, id: RosterId) -> Result<Roster> {
         let sql = "SELECT name, type FROM _attributes WHERE roster_id = ? ORDER BY position";
         let attributes = self.all(sql, [id], |row| {
-            Ok(Attribute {
-                name: row.get(0)?,
-                holds: row.get(1)?,
-            })
+            let (name, holds) = row.try_into()?;
+            Ok(Attribute { name, holds })
         })?;
         let sql = "SELECT name, kind, version, size, is_sample FROM _rosters WHERE roster_id = ?";
         let (name, kind, version, size, is_sample) =
@@ -91,7 +84,7 @@ impl Store {
     /// In seat order.
     pub fn seated_careers(&self, battle: BattleId) -> Result<Vec<CareerId>> {
         let sql = "SELECT career_id FROM _seats WHERE battle_id = ? ORDER BY seat";
-        self.all(sql, [battle], |row| row.get(0))
+        self.column(sql, [battle])
     }
 
     /// Each career of a roster under each name that it has had, as it last was. In the order of their ids.
@@ -105,7 +98,7 @@ impl Store {
     pub fn rosters_with(&self, name: &str) -> Result<Vec<String>> {
         let sql = "SELECT DISTINCT r.name FROM _fighters f JOIN _rosters r USING (roster_id)
                    WHERE f.name = ? AND is_current AND NOT is_sample";
-        self.all(sql, [name], |row| row.get(0))
+        self.column(sql, [name])
     }
 
     /// The path that it was imported from.
@@ -118,10 +111,8 @@ impl Store {
         let json: String =
             self.value("SELECT options FROM _rosters WHERE roster_id = ?", [roster])?;
         serde_json::from_str(&json).map_err(|cause| {
-            Error::failed(format!(
-                "the roster remembers options that are not understood: {cause}"
-            ))
-            .hint(message!("give {}", Setting::ForgetFlags))
+            let cause = format!("the roster remembers options that are not understood: {cause}");
+            Error::failed(cause).hint(message!("give {}", Setting::ForgetFlags))
         })
     }
 
@@ -154,15 +145,12 @@ impl Writer<'_> {
         progress: &dyn Fn(usize),
     ) -> Result<RosterId> {
         let connection = &self.connection;
-        let (name, version) = self
-            .roster_called(name)?
-            .map_or((name.to_owned(), 1), |current| {
-                (current.name, current.version + 1)
-            });
-        let first_id: i64 = self.value(
-            "SELECT ifnull(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = '_fighters'",
-            [],
-        )?;
+        let (name, version) = match self.roster_called(name)? {
+            Some(current) => (current.name, current.version + 1),
+            None => (name.to_owned(), 1),
+        };
+        let sql = "SELECT ifnull(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = '_fighters'";
+        let first_id: i64 = self.value(sql, [])?;
         connection.execute("UPDATE _rosters SET is_current = 0 WHERE name = ?", [&name])?;
         connection.execute(
             "INSERT INTO _rosters (name, version, kind, is_current, is_sample, first_fighter_id, size, source, imported_at)
@@ -172,12 +160,8 @@ impl Writer<'_> {
         let roster = RosterId(connection.last_insert_rowid());
         for (position, attribute) in draft.attributes.iter().enumerate() {
             let sql = "INSERT INTO _attributes VALUES (?, ?, ?, ?)";
-            connection.prepare_cached(sql)?.execute(params![
-                roster,
-                position,
-                attribute.name,
-                attribute.holds
-            ])?;
+            let values = params![roster, position, attribute.name, attribute.holds];
+            connection.prepare_cached(sql)?.execute(values)?;
         }
         let insert = || self.insert_fighters(roster, first_id, &draft.entrants, careers, progress);
         if is_worth_indexing_afresh(draft.entrants.len(), first_id as usize - 1) {
@@ -215,10 +199,8 @@ impl Writer<'_> {
         progress: &dyn Fn(usize),
     ) -> Result<()> {
         let insert = |rows: usize| {
-            format!(
-                "INSERT OR FAIL INTO _fighters VALUES {}",
-                std::iter::repeat_n("(?, ?, ?, ?, ?)", rows).join(", ")
-            )
+            let values = std::iter::repeat_n("(?, ?, ?, ?, ?)", rows).join(", ");
+            format!("INSERT OR FAIL INTO _fighters VALUES {values}")
         };
         let mut statement = self.connection.prepare(&insert(ROWS_A_STATEMENT))?;
         let mut stored = 0;
@@ -229,10 +211,8 @@ impl Writer<'_> {
             for (row, entrant) in chunk.iter().enumerate() {
                 let id = first_id + stored as i64;
                 let career = careers[stored].unwrap_or(CareerId(id));
-                for (column, value) in params![id, roster, career, entrant.name, entrant.values.0]
-                    .iter()
-                    .enumerate()
-                {
+                let values = params![id, roster, career, entrant.name, entrant.values.0];
+                for (column, value) in values.iter().enumerate() {
                     statement.raw_bind_parameter(5 * row + column + 1, value)?;
                 }
                 stored += 1;
@@ -252,10 +232,8 @@ impl Writer<'_> {
 
     /// A sample is never preferred to a roster that the user imported.
     pub fn mark_as_sample(&self, roster: RosterId) -> Result<()> {
-        self.connection.execute(
-            "UPDATE _rosters SET is_sample = 1 WHERE roster_id = ?",
-            [roster],
-        )?;
+        let sql = "UPDATE _rosters SET is_sample = 1 WHERE roster_id = ?";
+        self.connection.execute(sql, [roster])?;
         Ok(())
     }
 }

@@ -22,17 +22,13 @@ pub const COMMON_TABLES: [&str; 5] = [
 ];
 
 fn with_common_tables(tables: &[&TableLayout]) -> impl Iterator<Item = &'static str> {
-    tables
-        .iter()
-        .map(|layout| layout.table)
-        .chain(COMMON_TABLES)
+    tables.iter().map(|it| it.table).chain(COMMON_TABLES)
 }
 
 impl Store {
     /// What SQLite finds wrong with the file, and rows that belong to no battle.
     pub fn integrity_problems(&self, tables: &[&TableLayout]) -> Result<Vec<Message>> {
-        let lines: Vec<String> = match self.all("PRAGMA integrity_check(20)", [], |row| row.get(0))
-        {
+        let lines: Vec<String> = match self.column("PRAGMA integrity_check(20)", []) {
             Err(error) if error.reason == Reason::Database(DatabaseFault::Damaged(None)) => {
                 return Ok(vec![error.cause]);
             }
@@ -44,11 +40,9 @@ impl Store {
             return Ok(problems);
         }
         // A file of an older format has fewer.
-        let present: Vec<String> =
-            self.all("SELECT name FROM sqlite_schema", [], |row| row.get(0))?;
-        for table in
-            with_common_tables(tables).filter(|table| present.iter().any(|name| name == table))
-        {
+        let present: Vec<String> = self.column("SELECT name FROM sqlite_schema", [])?;
+        let is_present = |table: &&str| present.iter().any(|name| name == table);
+        for table in with_common_tables(tables).filter(is_present) {
             // Hops from one battle to the next along the key, so that it reads no history.
             let sql = format!(
                 "WITH RECURSIVE used(id) AS (
@@ -56,12 +50,11 @@ impl Store {
                      UNION ALL SELECT (SELECT min(battle_id) FROM {table} WHERE battle_id > id) FROM used WHERE id NOTNULL
                  ) SELECT id FROM used WHERE id NOTNULL AND id NOT IN (SELECT battle_id FROM _battles)"
             );
-            let orphans: Vec<BattleId> = self.all(&sql, [], |row| row.get(0))?;
-            problems.extend(
-                orphans
-                    .iter()
-                    .map(|id| message!("{table} has rows of battle {id}, which does not exist")),
-            );
+            for id in self.column::<BattleId>(&sql, [])? {
+                problems.push(message!(
+                    "{table} has rows of battle {id}, which does not exist"
+                ));
+            }
         }
         Ok(problems)
     }
@@ -119,43 +112,33 @@ impl Store {
 
     /// The space that deleted rows have left in the file.
     pub fn free_bytes(&self) -> Result<u64> {
-        self.value(
-            "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size",
-            [],
-        )
+        let sql = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size";
+        self.value(sql, [])
     }
 }
 
 impl Writer<'_> {
     pub fn delete_battle(&self, battle: BattleId, tables: &[&TableLayout]) -> Result<()> {
         for table in with_common_tables(tables) {
-            self.connection
-                .prepare_cached(&format!("DELETE FROM {table} WHERE battle_id = ?"))?
-                .execute([battle])?;
+            let sql = format!("DELETE FROM {table} WHERE battle_id = ?");
+            self.connection.prepare_cached(&sql)?.execute([battle])?;
         }
         Ok(())
     }
 
-    pub fn delete_experiment(
-        &self,
-        experiment: ExperimentId,
-        tables: &[&TableLayout],
-    ) -> Result<()> {
-        self.experiment(experiment)?
-            .iter()
-            .try_for_each(|battle| self.delete_battle(battle.id, tables))?;
-        self.connection.execute(
-            "DELETE FROM _experiments WHERE experiment_id = ?",
-            [experiment],
-        )?;
+    pub fn delete_experiment(&self, id: ExperimentId, tables: &[&TableLayout]) -> Result<()> {
+        for battle in self.experiment(id)? {
+            self.delete_battle(battle.id, tables)?;
+        }
+        let sql = "DELETE FROM _experiments WHERE experiment_id = ?";
+        self.connection.execute(sql, [id])?;
         Ok(())
     }
 
     /// So that a [`Store::erase_deleted_rows`] that is cut short is not forgotten.
     pub fn schedule_erasure(&self) -> Result<()> {
-        Ok(self
-            .connection
-            .execute_batch("REPLACE INTO _erasures VALUES (1)")?)
+        let sql = "REPLACE INTO _erasures VALUES (1)";
+        Ok(self.connection.execute_batch(sql)?)
     }
 
     /// Deletes every version.

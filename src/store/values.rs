@@ -3,11 +3,10 @@
 use chrono::NaiveDate;
 use itertools::Itertools;
 use rusqlite::Row;
-use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, Null, ToSql, ValueRef};
 
 use super::StoredValue;
 use crate::model::*;
-use rusqlite::types::Null;
 
 macro_rules! ids {
     ($($id:ident),+) => {$(
@@ -24,20 +23,8 @@ macro_rules! ids {
         }
     )+};
 }
-ids!(
-    RosterId,
-    FighterId,
-    CareerId,
-    BattleId,
-    ExperimentId,
-    AgentId,
-    Seed,
-    Seat,
-    MatchId,
-    ClassId,
-    SpeciesId,
-    ObstacleId
-);
+ids!(RosterId, FighterId, CareerId, BattleId, ExperimentId, Seed);
+ids!(Seat, MatchId, ClassId, AgentId, SpeciesId, ObstacleId);
 
 macro_rules! names {
     ($($named:ident),+) => {$(
@@ -108,10 +95,8 @@ pub fn read_blows(row: &Row, first: usize) -> rusqlite::Result<Option<Blows>> {
 
 pub fn read_day(row: &Row, column: usize) -> rusqlite::Result<Option<NaiveDate>> {
     let day = |days: i32| {
-        NaiveDate::from_epoch_days(days).ok_or(rusqlite::Error::IntegralValueOutOfRange(
-            column,
-            days.into(),
-        ))
+        let out_of_range = rusqlite::Error::IntegralValueOutOfRange(column, days.into());
+        NaiveDate::from_epoch_days(days).ok_or(out_of_range)
     };
     row.get::<_, Option<i32>>(column)?.map(day).transpose()
 }

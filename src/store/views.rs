@@ -22,20 +22,12 @@ pub fn views() -> Result<Vec<View>> {
             .find_map(|table| described.get(table)?.get(key)?.as_str());
         found.unwrap_or_default().to_owned()
     };
-    let names: Vec<String> = store.all(
-        "SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'",
-        [],
-        |row| row.get(0),
-    )?;
+    let sql = "SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'";
+    let names: Vec<String> = store.column(sql, [])?;
     let describe = |name: String| {
-        let columns: Vec<String> =
-            store.all("SELECT name FROM pragma_table_info(?)", [&name], |row| {
-                row.get(0)
-            })?;
-        let columns = columns
-            .into_iter()
-            .map(|column| (column.clone(), meaning(&name, &column)))
-            .collect();
+        let columns = store.column("SELECT name FROM pragma_table_info(?)", [&name])?;
+        let with_meaning = |column: String| (column.clone(), meaning(&name, &column));
+        let columns = columns.into_iter().map(with_meaning).collect();
         Ok(View {
             description: meaning(&name, "view"),
             name,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Destination;
 use crate::error::{Error, Result};
-use crate::input::table::titles::{is_called, locate, squash};
+use crate::input::table::titles::{choose_by_number, is_called, locate, squash};
 use crate::message::Setting;
 use crate::model::definition::Override;
 use crate::model::words::{excerpt, first_few, fold, same_name};
@@ -29,6 +29,11 @@ named_enum! {
 }
 
 impl ResultField {
+    /// The position of the mapping that names this field.
+    fn position_in(self, maps: &[Override]) -> Option<usize> {
+        maps.iter().position(|map| same_name(&map.key, self.name()))
+    }
+
     /// Squashed, the best first.
     fn titles(self) -> &'static str {
         match self {
@@ -85,16 +90,10 @@ pub fn find(
     destination: Destination,
 ) -> Result<(ResultColumns, usize)> {
     let names = || ResultField::ALL.iter().map(|field| field.name());
-    if let Some(map) = maps
-        .iter()
-        .find(|map| ResultField::from_name(&fold(&map.key)).is_none())
-    {
-        return Err(Error::usage(message!(
-            "{}: a result has no field `{}`",
-            Setting::Map,
-            map.key
-        ))
-        .suggest(&map.key, names()));
+    let is_unknown = |key: &&String| ResultField::from_name(&fold(key)).is_none();
+    if let Some(key) = maps.iter().map(|map| &map.key).find(is_unknown) {
+        let cause = message!("{}: a result has no field `{}`", Setting::Map, key);
+        return Err(Error::usage(cause).suggest(key, names()));
     }
     let widest = headers.iter().rev().max_by_key(|(titles, _)| titles.len());
     let seen = widest.map(|(titles, _)| {
@@ -135,18 +134,13 @@ impl ResultColumns {
             columns.filter(|column| !taken.contains(column))
         };
         let two_scores: Option<[usize; 2]> = called("score").collect_array();
-        let position = |field: &ResultField| {
-            let map = maps
-                .iter()
-                .position(|map| same_name(&map.key, field.name()));
-            match (map, field, two_scores) {
-                (_, ResultField::Match, _) if destination == Destination::History => None,
-                (Some(at), ..) => Some(taken[at]),
-                (None, ResultField::AScore, Some([first, _])) => Some(first),
-                (None, ResultField::BScore, Some([_, second])) => Some(second),
-                (None, ResultField::Score, Some(_)) => None,
-                _ => field.titles().split(' ').flat_map(called).next(),
-            }
+        let position = |field: &ResultField| match (field.position_in(maps), field, two_scores) {
+            (_, ResultField::Match, _) if destination == Destination::History => None,
+            (Some(at), ..) => Some(taken[at]),
+            (None, ResultField::AScore, Some([first, _])) => Some(first),
+            (None, ResultField::BScore, Some([_, second])) => Some(second),
+            (None, ResultField::Score, Some(_)) => None,
+            _ => field.titles().split(' ').flat_map(called).next(),
         };
         let positions = ResultField::ALL.iter().map(position).collect();
         let mut columns = Self {
@@ -156,12 +150,9 @@ impl ResultColumns {
             is_away_first: false,
         };
         // As in `score,opponent_score`.
-        if columns.has(&[ResultField::BScore, ResultField::Score])
-            && !columns.has(&[ResultField::AScore])
-        {
-            columns
-                .positions
-                .swap(ResultField::AScore as usize, ResultField::Score as usize);
+        use ResultField::{AScore, BScore, Score};
+        if columns.has(&[BScore, Score]) && !columns.has(&[AScore]) {
+            columns.positions.swap(AScore as usize, Score as usize);
         }
         columns.keep_scores_with_names(&squashed, &taken);
         columns.of_others = columns
@@ -177,16 +168,10 @@ impl ResultColumns {
 
     /// As `player3` is after `player2`, `team_c` after `team_b`, and `loser2` after `loser`.
     fn is_of_another_fighter(&self, squashed: &[String], column: usize) -> bool {
+        use ResultField::{A, B, Loser, Winner};
         let title = &squashed[column];
-        let sides = [
-            ResultField::A,
-            ResultField::B,
-            ResultField::Winner,
-            ResultField::Loser,
-        ];
-        let mut sides = sides
-            .iter()
-            .filter_map(|field| Some(&squashed[self.position(*field)?]));
+        let title_of = |field| Some(&squashed[self.position(field)?]);
+        let mut sides = [A, B, Winner, Loser].into_iter().filter_map(title_of);
         let follows = |side: &String| {
             let next = [
                 side.contains('2').then(|| side.replace('2', "3")),
@@ -195,30 +180,21 @@ impl ResultColumns {
             ];
             next.iter().flatten().contains(title)
         };
-        ["partner", "teammate"]
-            .iter()
-            .any(|word| title.ends_with(word))
-            || sides.any(follows)
+        title.ends_with("partner") || title.ends_with("teammate") || sides.any(follows)
     }
 
     /// The titles or the user may have put the sides the other way round from the scores.
     fn keep_scores_with_names(&mut self, squashed: &[String], mapped: &[usize]) {
         use ResultField::*;
-        let Some([a, b]) = self.position(A).zip(self.position(B)).map(<[_; 2]>::from) else {
+        let (Some(a), Some(b)) = (self.position(A), self.position(B)) else {
             return;
         };
         let is_title_of = |column: usize, field: ResultField| {
-            field
-                .titles()
-                .split_whitespace()
-                .contains(&*squashed[column])
+            let mut titles = field.titles().split_whitespace();
+            titles.contains(&*squashed[column])
         };
         let is_numbered = |column: usize| squashed[column].contains(['1', '2']);
-        let Some([of_a, of_b]) = self
-            .position(AScore)
-            .zip(self.position(BScore))
-            .map(<[_; 2]>::from)
-        else {
+        let (Some(of_a), Some(of_b)) = (self.position(AScore), self.position(BScore)) else {
             // `107-119` is in the order of the names, though in chess it is White's first.
             let is_of_venue =
                 squashed[a].starts_with("home") && !mapped.contains(&a) && !mapped.contains(&b);
@@ -255,11 +231,8 @@ impl ResultColumns {
     }
 
     pub fn side_order(&self) -> SideOrder {
-        let is_fixed = |title: &str| {
-            ["home", "away", "visitor", "white", "black"]
-                .iter()
-                .any(|start| squash(title).starts_with(start))
-        };
+        let starts = ["home", "away", "visitor", "white", "black"];
+        let is_fixed = |title: &str| starts.iter().any(|start| squash(title).starts_with(start));
         match self.title(ResultField::A).zip(self.title(ResultField::B)) {
             Some((a, _)) if is_fixed(a) => SideOrder::Fixed,
             Some(_) if !self.has_opponents() => SideOrder::Usual,
@@ -281,37 +254,24 @@ impl ResultColumns {
     fn suffice(&self) -> bool {
         use ResultField::*;
         let says_who = self.has(&[A, B]) || self.has(&[Match]);
-        let says_how = self.has(&[AScore, BScore])
-            || [Score, Result, Winner]
-                .iter()
-                .any(|field| self.has(&[*field]));
+        let has_outcome = self.has(&[Score]) || self.has(&[Result]) || self.has(&[Winner]);
+        let says_how = has_outcome || self.has(&[AScore, BScore]);
         says_who && says_how || self.has(&[Winner, Loser])
     }
 
     /// Of two columns with one title, nothing says which is meant.
     fn check_titles(self, maps: &[Override]) -> Result<Self> {
-        let is_mapped =
-            |field: &&ResultField| maps.iter().any(|map| same_name(&map.key, field.name()));
-        for (field, column) in ResultField::ALL
-            .iter()
-            .filter(|field| !is_mapped(field) && **field != ResultField::Time)
-            .filter_map(|field| Some((field, self.position(*field)?)))
-        {
-            let is_twin = |other: &usize| {
-                !self.positions.contains(&Some(*other))
-                    && squash(&self.titles[*other]) == squash(&self.titles[column])
+        for &field in ResultField::ALL {
+            let is_guessed = field.position_in(maps).is_none() && field != ResultField::Time;
+            let Some(column) = self.position(field).filter(|_| is_guessed) else {
+                continue;
             };
-            if let Some(twin) = (0..self.titles.len()).find(is_twin) {
-                return Err(Error::failed(format!(
-                    "columns {} and {} could both be `{field}`",
-                    column + 1,
-                    twin + 1
-                ))
-                .hint(message!(
-                    "choose one by its number, as in {} {field}={}",
-                    Setting::Map,
-                    column + 1
-                )));
+            let is_twin =
+                |other: &usize| squash(&self.titles[*other]) == squash(&self.titles[column]);
+            if let Some(twin) = self.unused().find(is_twin) {
+                let (first, second) = (column + 1, twin + 1);
+                let cause = format!("columns {first} and {second} could both be `{field}`");
+                return Err(Error::failed(cause).hint(choose_by_number(field.name(), first)));
             }
         }
         Ok(self)

@@ -103,15 +103,11 @@ impl<'a> Calendar<'a> {
             (Self::Orders(orders), Some(parts)) => parts.readings(orders),
             (Self::Orders(_), None) => Vec::new(),
             (Self::Pattern(pattern), _) => {
-                let date = NaiveDate::parse_from_str(cell, pattern).ok();
-                let date = match ["%y", "%D", "%x"]
-                    .iter()
-                    .any(|short| pattern.contains(short))
-                {
-                    true => date
-                        .and_then(|date| date.with_year(latest_year_ending_in(date.year() % 100))),
-                    false => date,
-                };
+                let mut date = NaiveDate::parse_from_str(cell, pattern).ok();
+                let two_digit_years = ["%y", "%D", "%x"];
+                if two_digit_years.iter().any(|code| pattern.contains(code)) {
+                    date = date.and_then(|it| it.with_year(latest_year_ending_in(it.year() % 100)));
+                }
                 Vec::from_iter(date.filter(|date| YEARS.contains(&date.year())))
             }
         };
@@ -120,11 +116,8 @@ impl<'a> Calendar<'a> {
             [] => Err(format!("{} cannot be read as a date", excerpt(cell))),
             _ => {
                 let mut spelt = readings.iter().map(|date| date.format("%-d %B %Y"));
-                Err(format!(
-                    "the date {} could be {}",
-                    excerpt(cell),
-                    spelt.join(" or ")
-                ))
+                let choices = spelt.join(" or ");
+                Err(format!("the date {} could be {choices}", excerpt(cell)))
             }
         }
     }
@@ -139,16 +132,13 @@ fn latest_year_ending_in(digits: i32) -> i32 {
 /// The time of day in a cell, in seconds. With a time zone, it is that of UTC.
 pub fn time_in(cell: &str) -> Option<i64> {
     let (to_the_hour, _) = cell.split_once(':')?;
-    let clock = &cell[to_the_hour
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-        .len()..];
+    let before_hour = to_the_hour.trim_end_matches(|c: char| c.is_ascii_digit());
+    let clock = &cell[before_hour.len()..];
     let layouts = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
     let read = |layout| NaiveTime::parse_and_remainder(clock, layout).ok();
     let (time, zone) = layouts.into_iter().find_map(read)?;
-    let offset = zone
-        .trim()
-        .parse()
-        .map_or(0, |zone: FixedOffset| zone.local_minus_utc());
+    let zone = zone.trim().parse::<FixedOffset>();
+    let offset = zone.map_or(0, |zone| zone.local_minus_utc());
     Some(i64::from(time.num_seconds_from_midnight()) - i64::from(offset))
 }
 
@@ -195,13 +185,11 @@ impl<'a> Parts<'a> {
             (2, short) => latest_year_ending_in(short),
             (_, year) => Some(year).filter(|year| YEARS.contains(year))?,
         };
-        let named = month
-            .parse::<Month>()
-            .map(|month| month.number_from_month());
-        let endings = ["st", "nd", "rd", "th"];
-        let day = endings
-            .iter()
-            .find_map(|ending| day.strip_suffix(ending))
+        let named = month.parse().map(|month: Month| month.number_from_month());
+        let bare_day = |ending| day.strip_suffix(ending);
+        let day = ["st", "nd", "rd", "th"]
+            .into_iter()
+            .find_map(bare_day)
             .unwrap_or(day);
         NaiveDate::from_ymd_opt(year, named.or(month.parse()).ok()?, day.parse().ok()?)
     }
@@ -215,10 +203,8 @@ mod tests {
         let format = format.map(|text| text.parse().unwrap());
         let calendar = Calendar::new(format.as_ref(), cells.iter().copied(), &mut Vec::new());
         let shown = |cell: &&str| calendar.read(cell).map(|date| date.iter().join(""));
-        cells
-            .iter()
-            .map(|cell| shown(cell).unwrap_or_else(|fault| fault))
-            .collect()
+        let shown_or_fault = |cell| shown(cell).unwrap_or_else(|fault| fault);
+        cells.iter().map(shown_or_fault).collect()
     }
 
     #[test]
@@ -243,17 +229,13 @@ mod tests {
     #[test]
     fn a_doubt_is_settled_by_the_other_dates_or_by_the_user() {
         let doubt = "the date `03/04/2024` could be 4 March 2024 or 3 April 2024";
-        assert_eq!(
-            read(&["03/04/2024", "5/5/2024", "2024-01-13"], None),
-            [doubt, "2024-05-05", "2024-01-13"]
-        );
-        assert_eq!(read(&["03/04/2024", "13.04.2024"], None)[0], "2024-04-03");
-        assert_eq!(read(&["03/04/2024", "4/13/2024"], None)[0], "2024-03-04");
-        assert_eq!(
-            read(&["03/04/2024", "4/13/2024", "13/4/2024"], None)[0],
-            doubt
-        );
-        assert_eq!(read(&["03/04/2024", "18-Mar-24"], None)[0], doubt);
+        let unsettled = read(&["03/04/2024", "5/5/2024", "2024-01-13"], None);
+        assert_eq!(unsettled, [doubt, "2024-05-05", "2024-01-13"]);
+        let beside = |others: &[&str]| read(&[&["03/04/2024"], others].concat(), None).remove(0);
+        assert_eq!(beside(&["13.04.2024"]), "2024-04-03");
+        assert_eq!(beside(&["4/13/2024"]), "2024-03-04");
+        assert_eq!(beside(&["4/13/2024", "13/4/2024"]), doubt);
+        assert_eq!(beside(&["18-Mar-24"]), doubt);
         assert!(read(&["17/08/19"], None)[0].contains("19 August 2017 or 17 August 2019"));
         for (format, expected) in [
             ("DD/MM/YYYY", "1999-04-03"),
@@ -276,10 +258,8 @@ mod tests {
             ("13/04/2024", Some("mdy")),
             ("03/04/24", Some("%d/%m/%Y")),
         ] {
-            assert_eq!(
-                read(&[cell], format),
-                [format!("`{cell}` cannot be read as a date")]
-            );
+            let fault = format!("`{cell}` cannot be read as a date");
+            assert_eq!(read(&[cell], format), [fault]);
         }
         assert!("%Q".parse::<DateFormat>().is_err() && "day".parse::<DateFormat>().is_err());
     }

@@ -110,21 +110,12 @@ pub fn read_results(
         sequence::drop_second_listings(&mut played, &mut results.faults, &mut results.notes);
     }
     let played = sequence::order_within_days(played, &mut results.notes);
-    results.slips = played
-        .into_iter()
-        .map(|row| (row.line, row.reported))
-        .collect();
-    let has_scores = results
-        .slips
-        .iter()
-        .any(|(_, reported)| reported.claim.has_score());
-    results.notes.extend(
-        match has_scores {
-            true => note_away_first(&columns),
-            false => note_unread_scores(&columns, grid.rows_from(first_row)),
-        }
-        .map(Message::from),
-    );
+    let has_scores = played.iter().any(|row| row.reported.claim.has_score());
+    results.slips = Vec::from_iter(played.into_iter().map(|row| (row.line, row.reported)));
+    results.notes.extend(match has_scores {
+        true => note_away_first(&columns),
+        false => note_unread_scores(&columns, grid.rows_from(first_row)),
+    });
     Ok(results)
 }
 
@@ -142,8 +133,8 @@ fn check_letters<'a>(rows: impl Iterator<Item = (u32, RowReader<'a>)>) -> Result
 
 fn note_away_first(columns: &ResultColumns) -> Option<Message> {
     let away = columns
-        .title(ResultField::A)
-        .filter(|_| columns.is_away_first)?;
+        .is_away_first
+        .then(|| columns.title(ResultField::A))??;
     Some(message!(
         "the first number of a score goes to {}, whose column comes first; {} gives it to the other",
         excerpt(away),
@@ -156,38 +147,25 @@ fn note_unread_scores<'a>(
     columns: &ResultColumns,
     rows: impl Iterator<Item = Row<'a>> + Clone,
 ) -> Option<Message> {
-    let holds = |column: &usize, is_such: fn(&str) -> bool| {
-        let cells = rows
-            .clone()
-            .take(ROWS_SEARCHED)
-            .map(|row| row.cell(*column));
-        cells
-            .filter(|cell| !cells::is_missing(cell))
-            .map(is_such)
-            .all_equal_value()
-            .is_ok_and(|all| all)
+    if columns.has(&[ResultField::AScore, ResultField::BScore]) {
+        return None;
+    }
+    let unused_holding = |is_such: fn(&str) -> bool| {
+        let holds = |&at: &usize| {
+            let cells = rows.clone().take(ROWS_SEARCHED).map(|row| row.cell(at));
+            let mut present = cells.filter(|cell| !cells::is_missing(cell)).peekable();
+            present.peek().is_some() && present.all(is_such)
+        };
+        columns.unused().filter(holds).collect_vec()
     };
-    let whole = columns
-        .unused()
-        .filter(|at| holds(at, |cell| parse_score(cell).is_ok()))
-        .collect_vec();
-    let halves = columns
-        .unused()
-        .filter(|at| holds(at, cells::is_plain_integer))
-        .collect_vec();
+    let whole = unused_holding(|cell| parse_score(cell).is_ok());
+    let halves = unused_holding(cells::is_plain_integer);
+    let map = |field| Setting::Map.with(format!("{field}=COLUMN"));
     let (unread, maps) = match (whole.len(), halves.len()) {
-        _ if columns.has(&[ResultField::AScore, ResultField::BScore]) => return None,
-        (1.., _) => (
-            whole,
-            message!("{} reads it", Setting::Map.with("score=COLUMN")),
-        ),
+        (1.., _) => (whole, message!("{} reads it", map("score"))),
         (_, 2..) => (
             halves,
-            message!(
-                "{} {} reads them",
-                Setting::Map.with("a_score=COLUMN"),
-                Setting::Map.with("b_score=COLUMN")
-            ),
+            message!("{} {} reads them", map("a_score"), map("b_score")),
         ),
         _ => return None,
     };
@@ -210,13 +188,10 @@ fn find_columns(
         && first_row > 0
         && columns.are_only_numbered(&options.maps)
     {
-        columns.titles = (1..=columns.titles.len())
-            .map(|number| format!("column {number}"))
-            .collect();
-        match (
-            options.has_header,
-            RowReader::new(&columns, row).is_surely_a_match(),
-        ) {
+        let numbers = 1..=columns.titles.len();
+        columns.titles = numbers.map(|number| format!("column {number}")).collect();
+        let is_a_match = RowReader::new(&columns, row).is_surely_a_match();
+        match (options.has_header, is_a_match) {
             (Some(true), _) => {}
             (Some(false), _) | (None, true) => first_row -= 1,
             (None, false) => notes.push(message!(
@@ -226,14 +201,9 @@ fn find_columns(
             )),
         }
     } else if options.has_header == Some(false) {
-        return Err(
-            Error::usage("without a header, every column goes by its number").hint(message!(
-                "give them as in {} {} {}",
-                Setting::Map.with("a=1"),
-                Setting::Map.with("b=2"),
-                Setting::Map.with("result=3")
-            )),
-        );
+        let [a, b, result] = ["a=1", "b=2", "result=3"].map(|map| Setting::Map.with(map));
+        let error = Error::usage("without a header, every column goes by its number");
+        return Err(error.hint(message!("give them as in {} {} {}", a, b, result)));
     }
     Ok((columns, first_row))
 }
@@ -246,14 +216,10 @@ pub fn looks_like_results(grid: &Grid) -> bool {
 /// The rows that may be the header, each with the index of the row after it.
 fn headers(grid: &Grid) -> Vec<(Vec<String>, usize)> {
     let titles = |row: Row| row.cells().map(str::to_owned).collect_vec();
+    let top = grid.rows_from(0).take(ROWS_SEARCHED);
     match &grid.keys {
         Some(keys) => vec![(keys.clone(), 0)],
-        None => grid
-            .rows_from(0)
-            .take(ROWS_SEARCHED)
-            .map(titles)
-            .zip(1..)
-            .collect(),
+        None => top.map(titles).zip(1..).collect(),
     }
 }
 
@@ -292,40 +258,25 @@ mod tests {
             ..ImportOptions::default()
         };
         let results = read_results(text.into(), &options, Destination::Tournament).unwrap();
-        let slips = results.slips.iter().map(
-            |(
-                _,
-                ReportedResult {
-                    number,
-                    sides,
-                    claim,
-                    ..
-                },
-            )| {
-                let Claim::Sides { score, winner } = claim else {
-                    return format!("{} away", claim.fighters().iter().join(" ")).replace('`', "");
-                };
-                let winner = winner.as_ref().map(|winner| match winner {
-                    Winner::Side(side) => format!("{side:?}"),
-                    Winner::Named(name) => name.to_string(),
-                });
-                let parts = [
-                    number.map(|id| id.to_string()),
-                    sides.as_ref().map(|sides| sides.iter().join(" ")),
-                    score.map(|score| score.iter().join("-")),
-                    winner,
-                ];
-                parts.into_iter().flatten().join(" ").replace('`', "")
-            },
-        );
-        slips
-            .chain(
-                results
-                    .faults
-                    .iter()
-                    .map(|fault| format!("{}: {}", fault.line, fault.problem.shown())),
-            )
-            .collect()
+        let rows = results.slips.iter().map(|(_, reported)| {
+            let claim = &reported.claim;
+            let Claim::Sides { score, winner } = claim else {
+                return format!("{} away", claim.fighters().iter().join(" ")).replace('`', "");
+            };
+            let winner = winner.as_ref().map(|winner| match winner {
+                Winner::Side(side) => format!("{side:?}"),
+                Winner::Named(name) => name.to_string(),
+            });
+            let parts = [
+                reported.number.map(|id| id.to_string()),
+                reported.sides.as_ref().map(|sides| sides.iter().join(" ")),
+                score.map(|score| score.iter().join("-")),
+                winner,
+            ];
+            parts.into_iter().flatten().join(" ").replace('`', "")
+        });
+        let shown = |fault: &RowFault| format!("{}: {}", fault.line, fault.problem.shown());
+        rows.chain(results.faults.iter().map(shown)).collect()
     }
 
     #[test]
@@ -403,17 +354,13 @@ mod tests {
         for (text, expected) in cases {
             assert_eq!(read(text, &[]), expected, "{text}");
         }
-        assert_eq!(
-            read("Red,Blue,End\nAnn,Bob,2:0", &["a=red", "b=2", "result=End"]),
-            ["Ann Bob 2-0"]
-        );
+        let mapped = read("Red,Blue,End\nAnn,Bob,2:0", &["a=red", "b=2", "result=End"]);
+        assert_eq!(mapped, ["Ann Bob 2-0"]);
         let turned = "home,away,home_score,away_score\nAnn,Bob,1,0";
         assert_eq!(read(turned, &["a=away", "b=home"]), ["Bob Ann 0-1"]);
         let by_number = ["a=1", "b=2", "result=3"];
-        assert_eq!(
-            read("Ann,Bob,1-0\nCy,Di,0", &by_number),
-            ["Ann Bob 1-0", "Cy Di B"]
-        );
+        let untitled = read("Ann,Bob,1-0\nCy,Di,0", &by_number);
+        assert_eq!(untitled, ["Ann Bob 1-0", "Cy Di B"]);
         assert_eq!(read("Red,Blue,End\nCy,Di,0", &by_number), ["Cy Di B"]);
     }
 
@@ -426,15 +373,10 @@ mod tests {
                 "3: its cells disagree about the result"
             ]
         );
-        let twins = read_results(
-            "a,b,result,Result\nAnn,Bob,1,0".into(),
-            &ImportOptions::default(),
-            Destination::History,
-        );
-        assert!(
-            twins
-                .is_err_and(|error| error.cause == "columns 3 and 4 could both be `result`".into())
-        );
+        let twins = "a,b,result,Result\nAnn,Bob,1,0".into();
+        let twins = read_results(twins, &ImportOptions::default(), Destination::History);
+        let cause = "columns 3 and 4 could both be `result`";
+        assert!(twins.is_err_and(|error| error.cause == cause.into()));
         let text = "a,b,a_score,b_score,result\nAnn,Bob,2,,\nAnn,Bob,-1,2,\nAnn,,2,1,\nAnn,Bob,2,1,tie\nAnn,Bob,,,Cy\nAnn,Bob,1,1,,9";
         assert_eq!(
             read(text, &[]),

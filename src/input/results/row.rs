@@ -4,16 +4,15 @@ use itertools::Itertools;
 
 use super::columns::{ResultColumns, ResultField};
 use super::dates::{Calendar, time_in};
-use crate::input::Message;
 use crate::input::table::cells::{self, DecimalMark};
 use crate::input::table::grid::Row;
-use crate::message::Setting;
+use crate::message::{Message, Setting};
 use crate::model::spreadsheet::unguarded;
 use crate::model::words::{excerpt, fold, is_typed_alike};
 use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Side, Winner, parse_score};
 
-const A: StatedResult = StatedResult::Won(Winner::Side(Side::A));
-const B: StatedResult = StatedResult::Won(Winner::Side(Side::B));
+const A_WON: StatedResult = StatedResult::Won(Winner::Side(Side::A));
+const B_WON: StatedResult = StatedResult::Won(Winner::Side(Side::B));
 
 /// A match with such a status has no result, even if its scores are 0.
 const UNPLAYED: [&str; 9] = [
@@ -89,11 +88,7 @@ impl<'a> RowReader<'a> {
         if WALKOVER.contains(&status) && evidence.verdicts.is_empty() {
             return Err("it is a walkover, but does not say who won; the status forfeit means that neither came".into());
         }
-        if let Some(error) = names
-            .into_iter()
-            .flatten()
-            .find(|name| cells::is_error(name))
-        {
+        if let Some(error) = names.iter().flatten().find(|name| cells::is_error(name)) {
             return Err(message!("a name is the spreadsheet's error {error}"));
         }
         let is_taken = |column: &&usize| !cells::is_missing(self.row.cell(**column));
@@ -121,17 +116,11 @@ impl<'a> RowReader<'a> {
 
     /// Whether it cannot be a row of titles. Any two words may be a winner and a loser.
     pub fn is_surely_a_match(&self) -> bool {
-        let has_digits = |field| {
-            self.text(field)
-                .is_some_and(|cell| cell.starts_with(char::is_numeric))
-        };
-        let has_figures = [
-            ResultField::Date,
-            ResultField::Score,
-            ResultField::WinnerScore,
-        ]
-        .into_iter()
-        .any(has_digits);
+        use ResultField::{Date, Score, WinnerScore};
+        let mut cells = [Date, Score, WinnerScore]
+            .into_iter()
+            .filter_map(|field| self.text(field));
+        let has_figures = cells.any(|cell| cell.starts_with(char::is_numeric));
         has_figures || !self.is_by_winner && matches!(self.reported(&Calendar::None), Ok(Some(_)))
     }
 
@@ -141,28 +130,23 @@ impl<'a> RowReader<'a> {
 
     /// In seconds, from its date or from a column of its own.
     pub fn time(&self) -> Option<i64> {
-        self.date()
-            .and_then(time_in)
-            .or_else(|| time_in(self.said(ResultField::Time)?))
+        let own_column = || time_in(self.said(ResultField::Time)?);
+        self.date().and_then(time_in).or_else(own_column)
     }
 
     /// Its result, if that is a letter for one, and whether the letter is understood.
     pub fn letter(&self) -> Option<(&'a str, bool)> {
         let is_a_letter = |cell: &&str| cell.chars().exactly_one().is_ok_and(char::is_alphabetic);
         let letter = self.said(ResultField::Result).filter(is_a_letter)?;
-        let is_known = ["w", "l", "d", "t"]
-            .iter()
-            .any(|known| letter.eq_ignore_ascii_case(known));
+        let is_known = "wldtWLDT".contains(letter);
         let names_a_side = self.side_called(letter).is_some() || self.names() == [None, None];
         Some((letter, is_known || names_a_side))
     }
 
     /// Beside a winner and a loser, a score such as `6-4 6-3` is passed over.
     pub fn has_unread_score(&self) -> bool {
-        self.is_by_winner
-            && self
-                .said(ResultField::Score)
-                .is_some_and(|cell| parse_score(cell).is_err() && !WALKOVER.contains(&&*fold(cell)))
+        let is_unread = |cell| parse_score(cell).is_err() && !WALKOVER.contains(&&*fold(cell));
+        self.is_by_winner && self.said(ResultField::Score).is_some_and(is_unread)
     }
 
     fn names(&self) -> [Option<&'a str>; 2] {
@@ -187,18 +171,19 @@ impl<'a> RowReader<'a> {
     }
 
     fn number(&self, field: ResultField) -> Result<Option<u32>, Message> {
-        let whole = |cell: &str| {
-            let is_whole =
-                |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
-            let number = cells::any_number(cell, DecimalMark::Point).filter(is_whole);
-            number.map(|number| number as u32).ok_or_else(|| {
-                format!(
-                    "{field} is {}, and not a whole number from 0",
-                    excerpt(cell)
-                )
-            })
+        let Some(cell) = self.said(field) else {
+            return Ok(None);
         };
-        Ok(self.said(field).map(whole).transpose()?)
+        let is_whole =
+            |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
+        match cells::any_number(cell, DecimalMark::Point).filter(is_whole) {
+            Some(number) => Ok(Some(number as u32)),
+            None => Err(format!(
+                "{field} is {}, and not a whole number from 0",
+                excerpt(cell)
+            )
+            .into()),
+        }
     }
 
     fn score(&self, [a, b]: [ResultField; 2]) -> Result<Option<[u32; 2]>, Message> {
@@ -210,36 +195,25 @@ impl<'a> RowReader<'a> {
     }
 
     fn evidence(&self) -> Result<RowFacts, Message> {
+        use ResultField::*;
         let mut evidence = RowFacts::default();
-        let of_sides = [ResultField::AScore, ResultField::BScore];
-        match of_sides
-            .iter()
-            .all(|field| self.said(*field).is_some_and(is_half))
-        {
+        let has_half = |field| self.said(field).is_some_and(is_half);
+        match has_half(AScore) && has_half(BScore) {
             true => evidence.verdicts.push(StatedResult::Tie),
-            false => evidence.scores.extend(self.score(of_sides)?),
+            false => evidence.scores.extend(self.score([AScore, BScore])?),
         }
-        for field in [
-            ResultField::Winner,
-            ResultField::Loser,
-            ResultField::Score,
-            ResultField::Result,
-        ] {
-            if let Some(cell) = self
-                .said(field)
-                .filter(|_| field != ResultField::Score || !self.has_unread_score())
+        for field in [Winner, Loser, Score, Result] {
+            if let Some(cell) = self.said(field)
+                && (field != Score || !self.has_unread_score())
             {
                 self.hear(field, cell, &mut evidence)?;
             }
         }
-        if let Some([high, low]) =
-            self.score([ResultField::WinnerScore, ResultField::LoserScore])?
-        {
-            evidence.scores.push(if evidence.verdicts.contains(&B) {
-                [low, high]
-            } else {
-                [high, low]
-            });
+        if let Some([high, low]) = self.score([WinnerScore, LoserScore])? {
+            let b_has_won = evidence.verdicts.contains(&B_WON);
+            evidence
+                .scores
+                .push(if b_has_won { [low, high] } else { [high, low] });
         }
         Ok(evidence)
     }
@@ -247,18 +221,15 @@ impl<'a> RowReader<'a> {
     /// Two numbers under one merged title, of which the second has none of its own.
     fn merged_score(&self, field: ResultField) -> Option<[u32; 2]> {
         let first = self.columns.position(field)?;
-        let untitled = self.columns.titles[first + 1..]
-            .iter()
-            .take_while(|title| title.is_empty())
-            .count();
+        let later = self.columns.titles[first + 1..].iter();
+        let untitled = later.take_while(|title| title.is_empty()).count();
         let cells = (first..=first + untitled).map(|column| self.row.cell(column));
         cells.filter_map(|cell| cell.parse().ok()).collect_array()
     }
 
     fn hear(&self, field: ResultField, cell: &str, evidence: &mut RowFacts) -> Result<(), Message> {
-        if let (ResultField::Score | ResultField::Result, Some(score)) =
-            (field, self.merged_score(field))
-        {
+        use ResultField::{Loser, Result, Score};
+        if let (Score | Result, Some(score)) = (field, self.merged_score(field)) {
             evidence.scores.push(score);
             return Ok(());
         }
@@ -266,8 +237,8 @@ impl<'a> RowReader<'a> {
         let mut verdict = |verdict| evidence.verdicts.push(verdict);
         let word = fold(cell).replace('–', "-").replace(' ', "");
         match (field, self.side_called(cell), &*word, parse_score(cell)) {
-            (ResultField::Winner | ResultField::Loser, ..) if self.is_by_winner => verdict(A),
-            (ResultField::Loser, Some(side), ..) => verdict(if side == A { B } else { A }),
+            (ResultField::Winner | Loser, ..) if self.is_by_winner => verdict(A_WON),
+            (Loser, Some(side), ..) => verdict(if side == A_WON { B_WON } else { A_WON }),
             (_, Some(side), ..) => verdict(side),
             (_, _, "tie" | "draw" | "½-½" | "1/2-1/2" | "0.5-0.5", _) => {
                 verdict(StatedResult::Tie)
@@ -275,37 +246,35 @@ impl<'a> RowReader<'a> {
             (ResultField::Winner, ..) if self.names() == [None, None] => {
                 verdict(StatedResult::Won(Winner::Named(fighter(cell)?)))
             }
-            (ResultField::Winner | ResultField::Loser, ..) => {
+            (ResultField::Winner | Loser, ..) => {
                 return Err(message!(
                     "{field} is {}, who is not one of its fighters",
                     excerpt(cell)
                 ));
             }
-            (ResultField::Score | ResultField::Result, _, word, _)
-                if WALKOVER.contains(&word) && has_said_more =>
-            {
+            (Score | Result, _, word, _) if WALKOVER.contains(&word) && has_said_more => {
                 evidence.is_forfeit = true
             }
-            (ResultField::Result, _, "win" | "won" | "w", _) => verdict(A),
-            (ResultField::Result, _, "loss" | "lost" | "l", _) => verdict(B),
-            (ResultField::Result, _, "d" | "t", _) => verdict(StatedResult::Tie),
+            (Result, _, "win" | "won" | "w", _) => verdict(A_WON),
+            (Result, _, "loss" | "lost" | "l", _) => verdict(B_WON),
+            (Result, _, "d" | "t", _) => verdict(StatedResult::Tie),
             (_, _, "+/-" | "-/+" | "-/-", _) => {
                 verdict(match &*word {
-                    "+/-" => A,
-                    "-/+" => B,
+                    "+/-" => A_WON,
+                    "-/+" => B_WON,
                     _ => StatedResult::Tie,
                 });
                 evidence.is_forfeit = true;
             }
             // Beside a score, 1-0 says only who won.
-            (.., Ok([1, 0])) if !evidence.scores.is_empty() => verdict(A),
-            (.., Ok([0, 1])) if !evidence.scores.is_empty() => verdict(B),
+            (.., Ok([1, 0])) if !evidence.scores.is_empty() => verdict(A_WON),
+            (.., Ok([0, 1])) if !evidence.scores.is_empty() => verdict(B_WON),
             (.., Ok([x, y])) if self.is_by_winner => evidence.scores.push([x.max(y), x.min(y)]),
             (.., Ok(score)) => evidence.scores.push(score),
             _ => verdict(match cells::any_number(cell, DecimalMark::Point) {
                 _ if is_half(cell) => StatedResult::Tie,
-                Some(1.0) => A,
-                Some(0.0) => B,
+                Some(1.0) => A_WON,
+                Some(0.0) => B_WON,
                 None if self.names() == [None, None] => {
                     StatedResult::Won(Winner::Named(fighter(cell)?))
                 }
@@ -325,23 +294,16 @@ impl<'a> RowReader<'a> {
         let title = |side| self.columns.title(side);
         let initial = |side| {
             let title = title(side)?.get(..4)?;
-            ["home", "away"]
-                .iter()
-                .any(|venue| title.eq_ignore_ascii_case(venue))
-                .then(|| &title[..1])
+            let is_venue = title.eq_ignore_ascii_case("home") || title.eq_ignore_ascii_case("away");
+            is_venue.then(|| &title[..1])
         };
-        [
-            self.names(),
-            [ResultField::A, ResultField::B].map(title),
-            [ResultField::A, ResultField::B].map(initial),
-        ]
-        .into_iter()
-        .find_map(|words| {
-            match words.map(|word| word.is_some_and(|word| is_typed_alike(word, cell))) {
-                [true, false] => Some(A),
-                [false, true] => Some(B),
-                _ => None,
-            }
+        let is_cell = |word: Option<&str>| word.is_some_and(|word| is_typed_alike(word, cell));
+        let sides = [ResultField::A, ResultField::B];
+        let spellings = [self.names(), sides.map(title), sides.map(initial)];
+        spellings.iter().find_map(|words| match words.map(is_cell) {
+            [true, false] => Some(A_WON),
+            [false, true] => Some(B_WON),
+            _ => None,
         })
     }
 }
@@ -355,7 +317,10 @@ impl RowFacts {
     fn forfeit(&mut self) {
         self.is_forfeit = true;
         self.scores.retain(|[a, b]| a != b);
-        let winners = self.scores.iter().map(|[a, b]| if a > b { A } else { B });
+        let winners = self
+            .scores
+            .iter()
+            .map(|[a, b]| if a > b { A_WON } else { B_WON });
         self.verdicts.extend(winners);
     }
 
@@ -370,19 +335,14 @@ impl RowFacts {
             Some(StatedResult::Tie) | None => None,
         };
         let score = self.scores.pop();
-        let forfeit = |absent: &[FighterRef]| {
-            Ok(Claim::Forfeit {
-                absent: absent.to_vec(),
-                score,
-            })
+        let absent = match (self.is_forfeit, sides, winner) {
+            (false, _, winner) => return Ok(Claim::Sides { score, winner }),
+            (true, Some(both), Some(Winner::Side(Side::A))) => both[1..].to_vec(),
+            (true, Some(both), Some(Winner::Side(Side::B))) => both[..1].to_vec(),
+            (true, Some(both), None) => both.to_vec(),
+            (true, ..) => return Err("a forfeit needs the names of both fighters".into()),
         };
-        match (self.is_forfeit, sides, winner) {
-            (false, _, winner) => Ok(Claim::Sides { score, winner }),
-            (true, Some(both), Some(Winner::Side(Side::A))) => forfeit(&both[1..]),
-            (true, Some(both), Some(Winner::Side(Side::B))) => forfeit(&both[..1]),
-            (true, Some(both), None) => forfeit(both),
-            (true, ..) => Err("a forfeit needs the names of both fighters".into()),
-        }
+        Ok(Claim::Forfeit { absent, score })
     }
 }
 

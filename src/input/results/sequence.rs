@@ -33,15 +33,12 @@ impl Listing {
             Claim::Forfeit { absent, score } => {
                 (*score, sides.each_ref().map(|side| !absent.contains(side)))
             }
-            Claim::Sides {
-                score,
-                winner: Some(Winner::Side(side)),
-            } => (*score, [*side == Side::A, *side == Side::B]),
-            Claim::Sides {
-                score,
-                winner: None,
-            } => (*score, score.map_or([false; 2], |[a, b]| [a > b, b > a])),
-            Claim::Sides { .. } | Claim::Win { .. } => return None,
+            Claim::Sides { score, winner } => match winner {
+                Some(Winner::Side(side)) => (*score, [*side == Side::A, *side == Side::B]),
+                Some(Winner::Named(_)) => return None,
+                None => (*score, score.map_or([false; 2], |[a, b]| [a > b, b > a])),
+            },
+            Claim::Win { .. } => return None,
         };
         Some(Self {
             when: (reported.played_on, *time),
@@ -74,10 +71,8 @@ pub fn drop_second_listings(
     let (mut seconds, mut listers) = (FxHashSet::default(), FxHashSet::default());
     for (row, listing) in rows.iter().filter_map(|row| Some((row, Listing::of(row)?))) {
         listers.insert(listing.names[0].clone());
-        match unanswered
-            .get_mut(&listing.as_the_other_side_would())
-            .and_then(Vec::pop)
-        {
+        let mirrored = listing.as_the_other_side_would();
+        match unanswered.get_mut(&mirrored).and_then(Vec::pop) {
             Some(_) => _ = seconds.insert(row.line),
             None => unanswered.entry(listing).or_default().push(row.line),
         }
@@ -88,10 +83,7 @@ pub fn drop_second_listings(
     if seconds.is_empty() || !is_dated && seconds.len() <= unanswered.values().map(Vec::len).sum() {
         return;
     }
-    let meetings: FxHashSet<_> = unanswered
-        .keys()
-        .map(|own| (own.when, &own.names))
-        .collect();
+    let meetings = FxHashSet::from_iter(unanswered.keys().map(|own| (own.when, &own.names)));
     let is_contradicted =
         |own: &Listing| meetings.contains(&(own.when, &own.as_the_other_side_would().names));
     let contradicted = unanswered.iter().filter(|(own, _)| is_contradicted(own));
@@ -101,9 +93,10 @@ pub fn drop_second_listings(
         problem: "the other side lists this match with another result".into(),
     }));
     rows.retain(|row| !seconds.contains(&row.line) && !contradicted.contains(&row.line));
+    let matches = count(seconds.len(), "match");
     notes.push(message!(
         "counted once the {} that both sides list",
-        count(seconds.len(), "match")
+        matches
     ));
 }
 
@@ -125,10 +118,9 @@ pub fn order_within_days(rows: Vec<Played>, notes: &mut Vec<Message>) -> Vec<Pla
         if in_order.iter().all(|at| rows[*at].time.is_some()) {
             in_order.sort_by_key(|at| rows[*at].time);
         }
-        places
-            .into_iter()
-            .zip(in_order)
-            .for_each(|(place, at)| order[place] = at);
+        for (place, at) in places.into_iter().zip(in_order) {
+            order[place] = at;
+        }
     }
     if !order.is_sorted() {
         notes.push("put the matches of each day in the order of time, the earliest first".into());

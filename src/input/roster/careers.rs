@@ -36,13 +36,10 @@ pub fn succession(
     draft: &RosterDraft,
     key: &[String],
 ) -> Result<Succession> {
+    let entrants = draft.entrants.iter();
     let new = Version {
         attributes: &draft.attributes,
-        fighters: draft
-            .entrants
-            .iter()
-            .map(|entrant| (&*entrant.name, &entrant.values))
-            .collect(),
+        fighters: entrants.map(|it| (&*it.name, &it.values)).collect(),
     };
     let new_keys = (!key.is_empty())
         .then(|| new.unique_keys(key))
@@ -59,15 +56,9 @@ pub fn succession(
     };
     let old = Version {
         attributes: &roster.attributes,
-        fighters: fighters
-            .iter()
-            .map(|fighter| (trimmed(&fighter.name), &fighter.values))
-            .collect(),
+        fighters: Vec::from_iter(fighters.iter().map(|it| (trimmed(&it.name), &it.values))),
     };
-    let shared = new
-        .names()
-        .filter(|name| old.names().contains(name))
-        .collect_vec();
+    let shared = Vec::from_iter(new.names().filter(|name| old.names().contains(name)));
     let (old_values, new_values) = if old.attributes == new.attributes {
         (old.packed(), new.packed())
     } else {
@@ -75,11 +66,10 @@ pub fn succession(
     };
 
     let mut predecessors = match new_keys {
-        Some(new_keys) => pair_up(
-            old.keys(key)
-                .map_err(|error| error.at("the stored version"))?,
-            new_keys,
-        ),
+        Some(new_keys) => {
+            let old_keys = old.keys(key).map_err(|it| it.at("the stored version"))?;
+            pair_up(old_keys, new_keys)
+        }
         None => {
             let shared_names = old.shared_names().chain(new.shared_names()).collect();
             pair_up(
@@ -91,29 +81,19 @@ pub fn succession(
     follow_exported_ids(&mut predecessors, fighters, &draft.exported_careers);
     let same_attributes =
         shared.len() == old.attributes.len() && shared.len() == new.attributes.len();
-    let pairs = predecessors
-        .iter()
-        .enumerate()
-        .filter_map(|(at, before)| Some((at, (*before)?)))
-        .collect_vec();
     let is_same = |at: usize, before: usize| {
         same_attributes
             && new.fighters[at].0 == old.fighters[before].0
             && new_values[at] == old_values[before]
     };
+    let career = |before: &Option<usize>| before.map(|before| fighters[before].career);
+    let has_changed = |at: &usize| predecessors[*at].is_some_and(|before| !is_same(*at, before));
+    let removed = unpaired(&predecessors, fighters.len());
     Ok(Succession {
-        careers: predecessors
-            .iter()
-            .map(|before| before.map(|before| fighters[before].career))
-            .collect(),
-        added: size - pairs.len(),
-        removed: unpaired(&predecessors, fighters.len())
-            .map(|at| fighters[at].name.clone())
-            .collect(),
-        changed: pairs
-            .iter()
-            .filter(|(at, before)| !is_same(*at, *before))
-            .count(),
+        careers: predecessors.iter().map(career).collect(),
+        added: size - predecessors.iter().flatten().count(),
+        removed: removed.map(|at| fighters[at].name.clone()).collect(),
+        changed: (0..size).filter(has_changed).count(),
         is_identical: roster.kind == draft.kind
             && size == fighters.len()
             && (0..size).all(|at| is_same(at, at)),
@@ -149,19 +129,16 @@ fn pair_up<K: Eq + std::hash::Hash>(
     new: impl IntoIterator<Item = K>,
 ) -> Vec<Option<usize>> {
     let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
-    old.into_iter()
-        .enumerate()
-        .for_each(|(at, key)| waiting.entry(key).or_default().push_back(at));
-    new.into_iter()
-        .map(|key| waiting.get_mut(&key)?.pop_front())
-        .collect()
+    for (at, key) in old.into_iter().enumerate() {
+        waiting.entry(key).or_default().push_back(at);
+    }
+    let take = |key| waiting.get_mut(&key)?.pop_front();
+    new.into_iter().map(take).collect()
 }
 
 impl<'a> Version<'a> {
     fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.attributes
-            .iter()
-            .map(|attribute| attribute.name.as_str())
+        self.attributes.iter().map(|attribute| &*attribute.name)
     }
 
     /// The names that several of its fighters bear.
@@ -181,25 +158,19 @@ impl<'a> Version<'a> {
     }
 
     fn packed(&self) -> Vec<Cow<'a, str>> {
-        self.fighters
-            .iter()
-            .map(|(_, values)| values.0.as_str().into())
-            .collect()
+        let values = self.fighters.iter().map(|(_, values)| &*values.0);
+        values.map(Cow::from).collect()
     }
 
     /// Each fighter's values of these attributes, or its name, as one text.
     fn project(&self, names: &[&str]) -> Result<Vec<Cow<'a, str>>> {
-        let positions = names
-            .iter()
-            .map(|name| self.names().position(|own| own == *name))
-            .collect_vec();
+        let position = |name: &&str| self.names().position(|own| own == *name);
+        let positions = names.iter().map(position).collect_vec();
         let project = |(name, values): &(&str, &Packed)| {
             let values = values.unpack()?;
-            let text = |position: &Option<usize>| {
-                position.map_or_else(
-                    || (*name).to_owned(),
-                    |at| values.get(at).unwrap_or(&Value::Null).to_string(),
-                )
+            let text = |position: &Option<usize>| match *position {
+                Some(at) => values.get(at).unwrap_or(&Value::Null).to_string(),
+                None => (*name).to_owned(),
             };
             Ok(positions.iter().map(text).join("\u{1f}").into())
         };
@@ -221,12 +192,13 @@ impl<'a> Version<'a> {
     fn unique_keys(&self, key: &[String]) -> Result<Vec<Cow<'a, str>>> {
         let keys = self.keys(key)?;
         if let Some(repeated) = keys.iter().duplicates().next() {
-            return Err(Error::failed(message!(
+            let repeated = repeated.replace('\u{1f}', ",");
+            let cause = message!(
                 "{}: several fighters have the key `{}`",
                 Setting::Key,
-                repeated.replace('\u{1f}', ",")
-            ))
-            .hint(message!(
+                repeated
+            );
+            return Err(Error::failed(cause).hint(message!(
                 "add a column that tells them apart, as in {} name,full_name",
                 Setting::Key
             )));

@@ -1,15 +1,16 @@
 //! Finds the one type of each column, and the mark that starts its fractions.
 
+use std::iter::zip;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Setting;
 use super::fields::{FieldRole, Fields, RosterField};
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
 use crate::input::table::cells::{self, DecimalMark, DeclaredType, Doubtful, any_number};
 use crate::input::table::grid::Row;
-use crate::message::Message;
+use crate::message::{Message, Setting};
 use crate::model::AttributeType;
 use crate::model::words::{excerpt, first_few};
 
@@ -67,10 +68,8 @@ impl<'a> ColumnSurvey<'a> {
             Some(DeclaredType::Number) => cell.trim_end_matches(['%', ' ']),
             _ => cell,
         };
-        let example = match (
-            cells::number(figure, DecimalMark::Point),
-            cells::number(figure, DecimalMark::Comma),
-        ) {
+        let by_point = cells::number(figure, DecimalMark::Point);
+        let example = match (by_point, cells::number(figure, DecimalMark::Comma)) {
             (None, None) => {
                 if let FieldRole::Measure(units) = field.role {
                     self.present -= usize::from(cells::measure(cell, units).is_none());
@@ -111,21 +110,15 @@ impl<'a> ColumnSurvey<'a> {
     /// How many cells have a value, if these words are values too.
     pub fn present_with(&self, kept: Doubtful) -> usize {
         let is_kept = |(word, _): &&(Doubtful, usize)| word.without(kept) != *word;
-        self.present
-            + self
-                .doubtful
-                .iter()
-                .filter(is_kept)
-                .map(|(_, cells)| cells)
-                .sum::<usize>()
+        let kept_words = self.doubtful.iter().filter(is_kept);
+        self.present + kept_words.map(|(_, cells)| cells).sum::<usize>()
     }
 
     fn merge(mut self, later: Self) -> Self {
         later.dropped.iter().for_each(|word| self.drop_word(word));
-        later
-            .doubtful
-            .iter()
-            .for_each(|&(word, cells)| self.count_doubtful(word, cells));
+        for (word, cells) in later.doubtful {
+            self.count_doubtful(word, cells);
+        }
         Self {
             words: self.words + later.words,
             present: self.present + later.present,
@@ -134,7 +127,6 @@ impl<'a> ColumnSurvey<'a> {
             shares: self.shares + later.shares,
             text: self.text.or(later.text),
             code: self.code.or(later.code),
-
             with_point: self.with_point.or(later.with_point),
             with_comma: self.with_comma.or(later.with_comma),
             ambiguous: self.ambiguous.or(later.ambiguous),
@@ -145,10 +137,8 @@ impl<'a> ColumnSurvey<'a> {
     /// For a column that is mostly numbers, with the flag that would make it all numbers.
     fn why_text(&self, name: &str, (line, cell): (u32, &str)) -> Option<Message> {
         let numbers = self.numbers + self.shares;
-        let way_out = match (
-            cells::share(cell, DecimalMark::Point),
-            cells::number(cell, DecimalMark::Comma),
-        ) {
+        let share = cells::share(cell, DecimalMark::Point);
+        let way_out = match (share, cells::number(cell, DecimalMark::Comma)) {
             (None, _) if !cell.contains(char::is_numeric) => {
                 message!("; {} {name}=number reads that as missing", Setting::Type)
             }
@@ -182,19 +172,15 @@ pub fn survey<'a>(rows: &[Row<'a>], fields: &'a Fields) -> Vec<ColumnSurvey<'a>>
     let survey_chunk = |chunk: &[Row<'a>]| {
         let mut surveys = blank();
         for row in chunk {
-            fields
-                .attributes
-                .iter()
-                .zip(&mut surveys)
-                .for_each(|(field, survey)| survey.add(field, *row));
+            for (field, survey) in fields.attributes.iter().zip(&mut surveys) {
+                survey.add(field, *row);
+            }
         }
         surveys
     };
-    rows.par_chunks(10_000)
-        .map(survey_chunk)
-        .reduce(blank, |a, b| {
-            a.into_iter().zip(b).map(|(a, b)| a.merge(b)).collect()
-        })
+    let merge = |a: Vec<_>, b| zip(a, b).map(|(a, b)| ColumnSurvey::merge(a, b)).collect();
+    let chunks = rows.par_chunks(10_000);
+    chunks.map(survey_chunk).reduce(blank, merge)
 }
 
 pub struct TypedColumn<'a> {
@@ -215,11 +201,8 @@ impl<'a> TypedColumn<'a> {
 
 /// In columns of text, `NA` and `None` stay, unless the file's other columns have that word for a missing value.
 pub fn keep_words(columns: &mut [TypedColumn], surveys: &[ColumnSurvey]) {
-    let for_missing = columns
-        .iter()
-        .zip(surveys)
-        .filter(|(column, _)| column.holds != AttributeType::Text);
-    let for_missing = for_missing
+    let for_missing = zip(&*columns, surveys)
+        .filter(|(column, _)| column.holds != AttributeType::Text)
         .map(|(_, survey)| survey.doubtful_words())
         .fold(Doubtful::default(), Doubtful::and);
     for (column, survey) in columns.iter_mut().zip(surveys) {
@@ -231,10 +214,7 @@ pub fn keep_words(columns: &mut [TypedColumn], surveys: &[ColumnSurvey]) {
 
 /// One note for all columns of text in which a word was taken for a missing value.
 pub fn note_dropped_words(columns: &[TypedColumn], surveys: &[ColumnSurvey]) -> Option<Message> {
-    let of_text = columns
-        .iter()
-        .zip(surveys)
-        .filter(|(column, _)| column.holds == AttributeType::Text);
+    let of_text = zip(columns, surveys).filter(|(column, _)| column.holds == AttributeType::Text);
     let dropped = of_text.filter_map(|(column, survey)| {
         let word = survey.dropped.iter().find(|word| !column.kept.has(word))?;
         Some((&column.field.name, word))
@@ -242,17 +222,11 @@ pub fn note_dropped_words(columns: &[TypedColumn], surveys: &[ColumnSurvey]) -> 
     let words = dropped
         .clone()
         .map(|(name, word)| format!("`{word}` in `{name}`"));
-    let flags = dropped
-        .take(LISTED)
-        .map(|(name, _)| message!("{} {name}=text", Setting::Type));
-    let flags = Message::joined(flags, " ");
-    (flags != Message::default()).then(|| {
-        message!(
-            "read {} as missing; {} keeps such words",
-            first_few(words, LISTED),
-            flags
-        )
-    })
+    let words = first_few(words, LISTED);
+    let as_text = |(name, _)| message!("{} {name}=text", Setting::Type);
+    let settings = Message::joined(dropped.take(LISTED).map(as_text), " ");
+    (!words.is_empty())
+        .then(|| message!("read {} as missing; {} keeps such words", words, settings))
 }
 
 pub struct CellConverter<'a> {
@@ -268,18 +242,12 @@ impl CellConverter<'_> {
         survey: &ColumnSurvey,
         notes: &mut Vec<Message>,
     ) -> Result<TypedColumn<'f>> {
-        let takes_commas = self
-            .options
-            .decimal
-            .map_or(self.commas_are_free(), |decimal| {
-                decimal == DecimalMark::Comma
-            });
-        let not_number = survey
-            .text
-            .or(survey.with_comma.filter(|_| !takes_commas))
-            .or(survey
-                .with_point
-                .filter(|_| self.options.decimal == Some(DecimalMark::Comma)));
+        let chosen = self.options.decimal;
+        let chose_commas = chosen == Some(DecimalMark::Comma);
+        let takes_commas = chose_commas || chosen.is_none() && self.commas_are_free();
+        let with_wrong_comma = survey.with_comma.filter(|_| !takes_commas);
+        let with_wrong_point = survey.with_point.filter(|_| chose_commas);
+        let not_number = survey.text.or(with_wrong_comma).or(with_wrong_point);
         if let Some(word) = survey.dropped.first().filter(|_| survey.words > 0) {
             if survey.present == 0 {
                 let cause = message!(
@@ -307,14 +275,13 @@ impl CellConverter<'_> {
                 (None, _) => AttributeType::Number,
             },
             (_, Some(example)) => {
-                notes.extend(survey.why_text(&field.name, example).map(Message::from));
+                notes.extend(survey.why_text(&field.name, example));
                 AttributeType::Text
             }
         };
-        let decimal = if holds == AttributeType::Number {
-            self.decimal(field, survey, notes)?
-        } else {
-            DecimalMark::Point
+        let decimal = match holds {
+            AttributeType::Number => self.decimal(field, survey, notes)?,
+            _ => DecimalMark::Point,
         };
         Ok(TypedColumn {
             field,
@@ -339,12 +306,9 @@ impl CellConverter<'_> {
             return Ok(chosen);
         }
         let in_file = || {
-            self.surveys
-                .iter()
-                .filter(|other| other.text.is_none())
-                .filter_map(ColumnSurvey::evident_decimal)
-                .all_equal_value()
-                .ok()
+            let numeric = self.surveys.iter().filter(|other| other.text.is_none());
+            let mut marks = numeric.filter_map(ColumnSurvey::evident_decimal);
+            marks.all_equal_value().ok()
         };
         let evident = survey
             .evident_decimal()

@@ -1,6 +1,7 @@
 //! Checks each row, and packs the fighters.
 
 use std::fmt::Write;
+use std::iter::zip;
 
 use itertools::Itertools;
 use rayon::iter::Either;
@@ -30,30 +31,27 @@ pub fn read(
     format: String,
     mut notes: Vec<Message>,
 ) -> Result<RosterReading> {
-    let (rows, mut faults): (Vec<Row>, Vec<RowFault>) = (layout.first_row..grid.len())
-        .into_par_iter()
-        .partition_map(|index| {
-            let row = grid.row(index);
-            match layout
-                .misshapen(row)
-                .map(Message::from)
-                .or_else(|| runaway_quote(fields.name.text(row), grid.delimiter))
-                .or_else(|| bad_cell(row, fields, options))
-                .or_else(|| total(row, fields).filter(|_| index + SUMMARY_ROWS >= grid.len()))
-            {
-                Some(problem) => Either::Right(RowFault {
-                    line: row.line(),
-                    problem,
-                }),
-                None => Either::Left(row),
-            }
-        });
+    let check = |index| {
+        let row = grid.row(index);
+        let problem = layout
+            .misshapen(row)
+            .map(Message::from)
+            .or_else(|| runaway_quote(fields.name.text(row), grid.delimiter))
+            .or_else(|| bad_cell(row, fields, options))
+            .or_else(|| total(row, fields).filter(|_| index + SUMMARY_ROWS >= grid.len()));
+        let line = row.line();
+        match problem {
+            Some(problem) => Either::Right(RowFault { line, problem }),
+            None => Either::Left(row),
+        }
+    };
+    let indexes = (layout.first_row..grid.len()).into_par_iter();
+    let (rows, mut faults): (Vec<Row>, Vec<RowFault>) = indexes.partition_map(check);
     faults.extend(grid.faults.iter().cloned());
     faults.sort_by_key(|fault| fault.line);
-    if let Some(row) = rows
-        .iter()
-        .find(|row| grid.delimiter.is_none() && layout.header.len() > 1 && row.filled() == 1)
-    {
+    let is_lone_name =
+        |row: &&Row| grid.delimiter.is_none() && layout.header.len() > 1 && row.filled() == 1;
+    if let Some(row) = rows.iter().find(is_lone_name) {
         notes.push(message!(
             "line {} has nothing but a name; if it is a remark, delete it",
             row.line()
@@ -65,17 +63,12 @@ pub fn read(
         delimiter: grid.delimiter,
         surveys: &surveys,
     };
-    let mut columns: Vec<TypedColumn> = fields
-        .attributes
-        .iter()
-        .zip(&surveys)
+    let mut columns: Vec<TypedColumn> = zip(&fields.attributes, &surveys)
         .map(|(field, survey)| typist.column(field, survey, &mut notes))
         .try_collect()?;
     keep_words(&mut columns, &surveys);
-    notes.extend(note_dropped_words(&columns, &surveys).map(Message::from));
-    let class = columns
-        .iter()
-        .find(|column| column.field.role == FieldRole::Class);
+    notes.extend(note_dropped_words(&columns, &surveys));
+    let class = columns.iter().find(|it| it.field.role == FieldRole::Class);
     let mut class_notes = Vec::new();
     if let Some(classless) =
         class.and_then(|class| rows.iter().find(|row| class.cell(**row).is_none()))
@@ -88,36 +81,26 @@ pub fn read(
     let spellings = class_spellings(&rows, class, options, &mut class_notes);
     let suits_default_rules = fields.kind != RosterKind::Custom && class_notes.is_empty();
     notes.extend(class_notes);
-    let careers = |column| {
-        rows.iter()
-            .map(|row| row.cell(column).parse().ok().map(CareerId))
-            .collect()
-    };
+    let career = |row: &Row, column| row.cell(column).parse().ok().map(CareerId);
+    let careers = |column| rows.iter().map(|row| career(row, column)).collect();
     let entrant = |row: &Row| Entrant {
         name: fields.name.text(*row).to_owned(),
         values: pack(*row, &columns, &spellings),
     };
-    let in_file = columns
-        .iter()
-        .zip(&surveys)
-        .filter(|(column, _)| !matches!(column.field.source, FieldSource::Absent));
-    let missing = in_file.map(|(column, survey)| {
-        (
-            column.field.name.clone(),
-            rows.len() - survey.present_with(column.kept),
-        )
+    let missing = zip(&columns, &surveys).filter_map(|(column, survey)| {
+        let lacking = rows.len() - survey.present_with(column.kept);
+        let is_in_file = !matches!(column.field.source, FieldSource::Absent);
+        (is_in_file && lacking > 0).then(|| (column.field.name.clone(), lacking))
     });
+    let attribute = |column: &TypedColumn| Attribute {
+        name: column.field.name.clone(),
+        holds: column.holds,
+    };
     Ok(RosterReading {
-        missing: missing.filter(|(_, lacking)| *lacking > 0).collect(),
+        missing: missing.collect(),
         draft: RosterDraft {
             kind: fields.kind,
-            attributes: columns
-                .iter()
-                .map(|column| Attribute {
-                    name: column.field.name.clone(),
-                    holds: column.holds,
-                })
-                .collect(),
+            attributes: columns.iter().map(attribute).collect(),
             entrants: rows.par_iter().map(entrant).collect(),
             exported_careers: fields.career_column.map(careers).unwrap_or_default(),
         },
@@ -154,28 +137,24 @@ fn bad_cell(row: Row, fields: &Fields, options: &ImportOptions) -> Option<Messag
     let is_share = |field: &RosterField, cell| {
         field.declared.is_some() && cells::share(cell, DecimalMark::Point).is_some()
     };
-    let is_said_to_be = |field: &RosterField| {
-        field.role == FieldRole::Other && field.declared == Some(DeclaredType::Number)
+    let needs_number = |field: &&RosterField| {
+        let is_declared = field.declared == Some(DeclaredType::Number);
+        field.role == FieldRole::Stat || field.role == FieldRole::Other && is_declared
     };
-    fields
-        .attributes
-        .iter()
-        .filter(|field| field.role == FieldRole::Stat || is_said_to_be(field))
-        .find_map(|field| {
-            let cell = field.cell(row).filter(|cell| {
-                !is_number(cell) && !field.is_fraction(row) && !is_share(field, cell)
-            })?;
-            let (name, written) = (&field.name, excerpt(cell));
-            Some(match cells::share(cell, DecimalMark::Point) {
-                Some(number) => {
-                    message!(
-                        "{name} is {written}; {} {name}=number reads it as {number}",
-                        Setting::Type
-                    )
-                }
-                None => message!("{name} is {written}, not a number; correct it or leave it blank"),
-            })
-        })
+    let mut numeric = fields.attributes.iter().filter(needs_number);
+    let (name, cell) = numeric.find_map(|field| {
+        let cell = field.cell(row)?;
+        let is_fine = is_number(cell) || field.is_fraction(row) || is_share(field, cell);
+        (!is_fine).then_some((&field.name, cell))
+    })?;
+    let written = excerpt(cell);
+    Some(match cells::share(cell, DecimalMark::Point) {
+        Some(number) => message!(
+            "{name} is {written}; {} {name}=number reads it as {number}",
+            Setting::Type
+        ),
+        None => message!("{name} is {written}, not a number; correct it or leave it blank"),
+    })
 }
 
 fn total(row: Row, fields: &Fields) -> Option<Message> {
@@ -195,11 +174,8 @@ fn class_spellings<'a>(
     options: &'a ImportOptions,
     notes: &mut Vec<Message>,
 ) -> FxHashMap<&'a str, &'a str> {
-    let mut by_folded: FxHashMap<String, &str> = options
-        .known_classes
-        .iter()
-        .map(|class| (fold(class), class.as_str()))
-        .collect();
+    let known = options.known_classes.iter().map(String::as_str);
+    let mut by_folded = FxHashMap::from_iter(known.map(|class| (fold(class), class)));
     let (mut spellings, mut unknown) = (FxHashMap::default(), Vec::new());
     if let Some(class) = class {
         for (row, cell) in rows.iter().filter_map(|row| Some((row, class.cell(*row)?))) {
@@ -212,11 +188,8 @@ fn class_spellings<'a>(
         }
     }
     if !unknown.is_empty() && !options.known_classes.is_empty() {
-        let listed = unknown
-            .iter()
-            .take(8)
-            .map(|(line, class)| format!("{} (line {line})", excerpt(class)))
-            .join(", ");
+        let located = |(line, class): &(u32, &str)| format!("{} (line {line})", excerpt(class));
+        let listed = unknown.iter().take(8).map(located).join(", ");
         let known = options.known_classes.join(", ");
         notes.push(message!(
             "{} unknown to the default rules, which have {known}: {listed}",
@@ -230,38 +203,29 @@ fn pack(row: Row, columns: &[TypedColumn], spellings: &FxHashMap<&str, &str>) ->
     let mut json = String::with_capacity(8 * columns.len() + 8);
     json.push('[');
     for (position, column) in columns.iter().enumerate() {
-        let TypedColumn {
-            field,
-            holds,
-            decimal,
-            ..
-        } = column;
+        let (field, decimal) = (column.field, column.decimal);
         if position > 0 {
             json.push(',');
         }
-        match (column.cell(row), holds) {
+        match (column.cell(row), column.holds) {
             (None, _) => json.push_str("null"),
-            (Some(cell), AttributeType::Flag) => json.push(if cells::flag(cell) == Some(true) {
-                '1'
-            } else {
-                '0'
-            }),
+            (Some(cell), AttributeType::Flag) => {
+                let is_true = cells::flag(cell) == Some(true);
+                json.push(if is_true { '1' } else { '0' })
+            }
             (Some(cell), AttributeType::Number) if cells::is_plain_integer(cell) => {
                 json.push_str(cell)
             }
             (Some(cell), AttributeType::Number) => {
-                let measure = || {
-                    if let FieldRole::Measure(units) = field.role {
-                        cells::measure(cell, units)
-                    } else {
-                        None
-                    }
+                let measure = || match field.role {
+                    FieldRole::Measure(units) => cells::measure(cell, units),
+                    _ => None,
                 };
                 let typed = field.is_fraction(row).then(|| cell.parse().ok()).flatten();
                 match typed
-                    .or_else(|| any_number(cell, *decimal))
+                    .or_else(|| any_number(cell, decimal))
                     .or_else(measure)
-                    .or_else(|| field.declared.and_then(|_| cells::share(cell, *decimal)))
+                    .or_else(|| field.declared.and_then(|_| cells::share(cell, decimal)))
                 {
                     // Adding zero turns -0 into 0, and writing to a string cannot fail.
                     Some(number) => _ = write!(json, "{}", number + 0.0),
@@ -279,10 +243,8 @@ fn pack(row: Row, columns: &[TypedColumn], spellings: &FxHashMap<&str, &str>) ->
 }
 
 fn push_text(json: &mut String, text: &str) {
-    if text
-        .bytes()
-        .any(|byte| byte < b' ' || byte == b'"' || byte == b'\\')
-    {
+    let needs_escape = |byte| byte < b' ' || byte == b'"' || byte == b'\\';
+    if text.bytes().any(needs_escape) {
         json.push_str(&serde_json::Value::from(text).to_string());
     } else {
         json.extend(["\"", text, "\""]);

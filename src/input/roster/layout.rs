@@ -33,9 +33,8 @@ pub fn find(
     notes: &mut Vec<Message>,
 ) -> Result<RosterLayout> {
     if grid.len() == 0 {
-        return Err(
-            Error::failed("there are no rows to read").hint("a roster has a row for each fighter")
-        );
+        let error = Error::failed("there are no rows to read");
+        return Err(error.hint("a roster has a row for each fighter"));
     }
     let top = grid.rows_from(0).take(FIRST_ROWS).collect_vec();
     let start = grid.keys.clone().map_or_else(
@@ -45,11 +44,10 @@ pub fn find(
     let (header, first_row, title_rows) = match start {
         Start::Keys(keys) => (keys, 0, 0),
         Start::Names(first) => (vec![NAME.to_owned()], first, first),
-        Start::Numbered(first) => (
-            vec![String::new(); commonest(top[first..].iter().map(|row| row.used_width()))],
-            first,
-            first,
-        ),
+        Start::Numbered(first) => {
+            let width = commonest(top[first..].iter().map(|row| row.used_width()));
+            (vec![String::new(); width], first, first)
+        }
         Start::Header(at) => {
             let rows = header_rows(&top, at, &grid.merges);
             // Columns to the right of the last title count if every row has them.
@@ -58,26 +56,18 @@ pub fn find(
             if grid.delimiter.is_some() {
                 width = width.min(top[at].width());
             }
-            (
-                titles_of(&top[rows.clone()], width, &grid.merges),
-                rows.end,
-                rows.start,
-            )
+            let titles = titles_of(&top[rows.clone()], width, &grid.merges);
+            (titles, rows.end, rows.start)
         }
         Start::Participants => {
-            let first = top
-                .iter()
-                .position(|row| row.filled() > 1 && !is_comment(*row))
-                .unwrap_or(0);
+            let is_fighter = |row: &Row| row.filled() > 1 && !is_comment(*row);
+            let first = top.iter().position(is_fighter).unwrap_or(0);
             // With no header, only a comment or a blank line tells a title from a fighter that lacks its class.
             let is_set_apart =
                 |at: &usize| is_comment(top[at - 1]) || top[*at].line() > top[at - 1].line() + 1;
             let first = (1..=first).rfind(is_set_apart).unwrap_or(0);
-            (
-                header::of_participants(&top[first..], options, notes)?,
-                first,
-                first,
-            )
+            let titles = header::of_participants(&top[first..], options, notes)?;
+            (titles, first, first)
         }
     };
     if title_rows > 0 {
@@ -88,11 +78,9 @@ pub fn find(
         ));
     }
     if first_row == grid.len() {
-        return Err(Error::failed(format!(
-            "line {} is a header, and no fighters follow it",
-            top[title_rows].line()
-        ))
-        .hint("add a row for each fighter below it"));
+        let line = top[title_rows].line();
+        let cause = format!("line {line} is a header, and no fighters follow it");
+        return Err(Error::failed(cause).hint("add a row for each fighter below it"));
     }
     let rows = grid.rows_from(first_row);
     let last = header.len().saturating_sub(1);
@@ -110,41 +98,33 @@ pub fn find(
 
 /// The header is as high as a cell that is merged down through its row, where titles are grouped beside that.
 fn header_rows(top: &[Row], at: usize, merges: &[Merge]) -> Range<usize> {
-    let through = merges
+    let highest = merges
         .iter()
-        .filter(|merge| merge.lines.contains(&top[at].line()));
-    let highest = through
         .map(|merge| &merge.lines)
+        .filter(|lines| lines.contains(&top[at].line()))
         .max_by_key(|lines| lines.end().saturating_sub(*lines.start()));
     let Some(lines) = highest else {
         return at..at + 1;
     };
-    let rows = top.partition_point(|row| row.line() < *lines.start())
-        ..top.partition_point(|row| row.line() <= *lines.end());
+    let first = top.partition_point(|row| row.line() < *lines.start());
+    let end = top.partition_point(|row| row.line() <= *lines.end());
     let groups =
         |merge: &Merge| *merge.lines.start() == *lines.start() && merge.lines.end() < lines.end();
-    if merges.iter().any(groups) {
-        rows
-    } else {
-        at..at + 1
-    }
+    let has_groups = merges.iter().any(groups);
+    if has_groups { first..end } else { at..at + 1 }
 }
 
 /// The lowest text of each column. Where that is repeated, the title of its group goes before it.
 fn titles_of(rows: &[Row], least_width: usize, merges: &[Merge]) -> Vec<String> {
-    let width = rows
-        .iter()
-        .map(|row| row.used_width())
-        .fold(least_width, usize::max);
+    let widths = rows.iter().map(|row| row.used_width());
+    let width = widths.fold(least_width, usize::max);
     let lowest = |column| {
         let mut cells = rows.iter().rev().map(|row| row.cell(column));
         cells.find(|cell| !cell.is_empty()).unwrap_or_default()
     };
     let bearers = (0..width).map(lowest).counts();
-    let groups = merges
-        .iter()
-        .filter(|merge| *merge.lines.start() == rows[0].line());
-    let groups = groups.take(width).collect_vec();
+    let is_group = |merge: &&Merge| *merge.lines.start() == rows[0].line();
+    let groups = merges.iter().filter(is_group).take(width).collect_vec();
     let title = |column| {
         let group = groups.iter().find(|merge| merge.columns.contains(&column));
         let above = rows[0].cell(group.map_or(column, |merge| *merge.columns.start()));
@@ -169,6 +149,8 @@ impl RosterLayout {
         let is_suspect = self.is_delimited
             && self.last_cell_may_be_empty
             && row.width() > self.usual_width.max(expected);
+        let mut titled_cells = self.header.iter().zip(row.cells());
+        let starts_with = |mark| row.cell(0).starts_with(mark);
         if row.used_width() > expected || is_suspect {
             let found = row
                 .used_width()
@@ -181,18 +163,9 @@ impl RosterLayout {
                 "{} where {expected} are expected; add what is missing",
                 count(row.width(), "cell")
             ))
-        } else if self.is_delimited
-            && ["# ", "//"]
-                .iter()
-                .any(|mark| row.cell(0).starts_with(mark))
-        {
+        } else if self.is_delimited && (starts_with("# ") || starts_with("//")) {
             Some("this looks like a comment; delete it, or move it above the header".into())
-        } else if self
-            .header
-            .iter()
-            .zip(row.cells())
-            .all(|(title, cell)| title.eq_ignore_ascii_case(cell))
-            && expected > 1
+        } else if titled_cells.all(|(title, cell)| title.eq_ignore_ascii_case(cell)) && expected > 1
         {
             Some("the header is repeated here; delete this row".into())
         } else {

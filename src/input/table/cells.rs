@@ -60,19 +60,20 @@ pub fn is_missing(cell: &str) -> bool {
 /// What a spreadsheet shows for a formula that has failed.
 #[inline]
 pub fn is_error(cell: &str) -> bool {
-    // Every cell is asked, and hardly any gets past its first letter.
-    matches!(cell.as_bytes(), [b'#' | b'E', ..]) && is_listed_error(cell)
-}
-
-#[cold]
-fn is_listed_error(cell: &str) -> bool {
     match cell.as_bytes() {
-        [b'#', ..] => ERRORS.split_whitespace().any(|error| error == cell),
+        [b'#', ..] => is_excel_error(cell),
+        // LibreOffice's `Err:502`.
         [b'E', b'r', b'r', b':', code @ ..] => {
             code.len() == 3 && code.iter().all(u8::is_ascii_digit)
         }
         _ => false,
     }
+}
+
+/// Kept out of line, because `is_error` sees every cell and hardly any starts with `#`.
+#[cold]
+fn is_excel_error(cell: &str) -> bool {
+    ERRORS.split_whitespace().any(|error| error == cell)
 }
 
 /// `1/8`, `2 1/2` or `80%`, which are numbers only if the user says so.
@@ -83,9 +84,8 @@ pub fn share(cell: &str, decimal: DecimalMark) -> Option<f64> {
     }
     if let Some(percent) = cell.strip_suffix('%') {
         // By its digits, since 0.7 / 100 is not 0.007.
-        return format!("{}e-2", any_number(percent.trim_end(), decimal)?)
-            .parse()
-            .ok();
+        let percent = any_number(percent.trim_end(), decimal)?;
+        return format!("{percent}e-2").parse().ok();
     }
     let unsigned = cell.trim_start_matches(['-', '−']);
     let (whole, fraction) = unsigned.split_once(' ').unwrap_or(("0", unsigned));
@@ -106,10 +106,8 @@ pub fn is_a_code(cell: &str) -> bool {
 }
 
 pub fn flag(cell: &str) -> Option<bool> {
-    [("true", true), ("false", false)]
-        .iter()
-        .find(|(word, _)| cell.eq_ignore_ascii_case(word))
-        .map(|(_, value)| *value)
+    let is_true = cell.eq_ignore_ascii_case("true");
+    (is_true || cell.eq_ignore_ascii_case("false")).then_some(is_true)
 }
 
 /// Digits with no leading zero, which need no rewriting to be a JSON number.
@@ -120,10 +118,9 @@ pub fn is_plain_integer(cell: &str) -> bool {
 }
 
 pub fn number(cell: &str, decimal: DecimalMark) -> Option<f64> {
-    let (mark, grouping) = if decimal == DecimalMark::Point {
-        ('.', ',')
-    } else {
-        (',', '.')
+    let (mark, grouping) = match decimal {
+        DecimalMark::Point => ('.', ','),
+        DecimalMark::Comma => (',', '.'),
     };
     let (sign, unsigned) = match cell.strip_prefix(['-', '−']) {
         Some(rest) => ("-", rest),
@@ -144,18 +141,14 @@ pub fn number(cell: &str, decimal: DecimalMark) -> Option<f64> {
         _ => true,
     };
     let whole = groups.concat();
-    let is_digits = whole
-        .bytes()
-        .chain(fraction.bytes())
-        .all(|byte| byte.is_ascii_digit());
+    let mut digits = whole.bytes().chain(fraction.bytes());
+    let is_digits = digits.all(|byte| byte.is_ascii_digit());
     // A longer whole number is an id, and would lose digits.
     if !is_well_grouped || !is_digits || whole.len() > 15 {
         return None;
     }
-    format!("{sign}{whole}.{fraction}e{exponent}")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
+    let number = format!("{sign}{whole}.{fraction}e{exponent}").parse().ok();
+    number.filter(|number: &f64| number.is_finite())
 }
 
 const METRE: f64 = 100.0;
@@ -182,9 +175,8 @@ pub fn measure(cell: &str, units: &[(&str, f64)]) -> Option<f64> {
         .iter()
         .find(|(unit, _)| cell[before_unit.len()..].eq_ignore_ascii_case(unit))?;
     let read = |figure: &str| {
-        let mut readings = [DecimalMark::Point, DecimalMark::Comma]
-            .into_iter()
-            .filter_map(|mark| number(figure, mark));
+        let marks = [DecimalMark::Point, DecimalMark::Comma];
+        let mut readings = marks.into_iter().filter_map(|mark| number(figure, mark));
         // Nobody is 1,880 metres tall.
         if *scale == METRE {
             readings.reduce(f64::min)
@@ -194,10 +186,8 @@ pub fn measure(cell: &str, units: &[(&str, f64)]) -> Option<f64> {
     };
     let figures = before_unit.trim_end();
     let rest = figures.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
-    let metres = rest
-        .trim_end()
-        .strip_suffix('m')
-        .and_then(|metres| number(metres.trim_end(), DecimalMark::Point));
+    let metres = rest.trim_end().strip_suffix('m');
+    let metres = metres.and_then(|metres| number(metres.trim_end(), DecimalMark::Point));
     let amount = read(figures)
         .or_else(|| Some(read(&figures[rest.len()..])? + METRE * metres.unwrap_or(0.0)))?;
     (amount > 0.0).then(|| (amount * scale * 1000.0).round() / 1000.0)

@@ -18,14 +18,11 @@ pub fn decode(
     if is_malformed || text.contains('\0') {
         let before = text.split(['\0', char::REPLACEMENT_CHARACTER]).next();
         let line = before.unwrap_or_default().matches('\n').count() + 1;
-        return Err(
-            Error::failed(format!("line {line} is not text in {}", encoding.name())).hint(
-                message!(
-                    "give a text table such as CSV, a workbook, or JSON; {} names another encoding",
-                    Setting::Encoding
-                ),
-            ),
-        );
+        let cause = format!("line {line} is not text in {}", encoding.name());
+        return Err(Error::failed(cause).hint(message!(
+            "give a text table such as CSV, a workbook, or JSON; {} names another encoding",
+            Setting::Encoding
+        )));
     }
     if chosen.is_none() && encoding.output_encoding() != UTF_8 {
         let mut cells = text.split([',', ';', '\t', '|', '\n']);

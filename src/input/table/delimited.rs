@@ -24,20 +24,15 @@ const DELIMITERS: [(u8, &str); 4] = [
 ];
 
 pub fn read(text: &str, options: &ImportOptions, progress: &dyn Fn(f64)) -> Result<(Grid, String)> {
-    let declared = match text
-        .lines()
-        .next()
-        .map(|line| line.trim_matches('"').as_bytes())
-    {
+    let first_line = text.lines().next().map(|line| line.trim_matches('"'));
+    let declared = match first_line.map(str::as_bytes) {
         Some([name @ .., b'=', delimiter]) if name.eq_ignore_ascii_case(b"sep") => Some(*delimiter),
         _ => None,
     };
     let skipped = options.skipped_rows().max(declared.is_some().into());
     let text = after_lines(text, skipped);
-    let delimiter = options
-        .delimiter
-        .or(declared)
-        .map_or_else(|| sniff(text), Ok)?;
+    let chosen = options.delimiter.or(declared);
+    let delimiter = chosen.map_or_else(|| sniff(text), Ok)?;
     let text = mend_quotes(text, delimiter, skipped + 1)?;
 
     let is_export = text.starts_with(&EXPORT_TITLES.join(&char::from(delimiter).to_string()));
@@ -48,22 +43,15 @@ pub fn read(text: &str, options: &ImportOptions, progress: &dyn Fn(f64)) -> Resu
     // The csv crate's own line numbers are off after blank lines, so they are counted from its offsets.
     let (mut line, mut counted) = (skipped.saturating_add(1), 0);
     while reader.read_record(&mut record).map_err(Error::failed)? {
-        let offset = record
-            .position()
-            .map_or(counted, |position| position.byte() as usize);
+        let offset = record.position().map_or(counted, |at| at.byte() as usize);
         let offset = text.len() - text[offset..].trim_start_matches('\n').len();
         line += memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count();
         counted = offset;
-        grid.push(
-            line,
-            record.iter().map(|cell| {
-                if is_export {
-                    unguarded(cell)
-                } else {
-                    cell.into()
-                }
-            }),
-        )?;
+        let cells = record.iter().map(|cell| match is_export {
+            true => unguarded(cell),
+            false => cell.into(),
+        });
+        grid.push(line, cells)?;
         if grid.len().is_multiple_of(10_000) {
             progress(offset as f64 / text.len() as f64);
         }
@@ -95,14 +83,9 @@ fn name_of(delimiter: u8) -> String {
 fn sniff(text: &str) -> Result<u8> {
     let sample = &text.as_bytes()[..text.len().min(1 << 20)];
     let score = |delimiter: u8| {
-        let records = reader(sample, delimiter)
-            .into_byte_records()
-            .flatten()
-            .take(200);
-        let widths = records
-            .map(|record| record.len())
-            .filter(|width| *width > 1)
-            .counts();
+        let records = reader(sample, delimiter).into_byte_records().flatten();
+        let widths = records.take(200).map(|record| record.len());
+        let widths = widths.filter(|width| *width > 1).counts();
         widths.into_iter().map(|(width, rows)| (rows, width)).max()
     };
     let scored = DELIMITERS
@@ -140,9 +123,9 @@ fn mend_quotes(text: &str, delimiter: u8, first_line: usize) -> Result<Cow<'_, s
         }
         let line_of = |offset: usize| first_line + memchr_iter(b'\n', &bytes[..offset]).count();
         let unclosed = || {
+            let line = line_of(open);
             Error::failed(format!(
-                "line {}: a quote opens here and is never closed",
-                line_of(open)
+                "line {line}: a quote opens here and is never closed"
             ))
             .hint("add the closing quote; inside a quoted cell, write a quote twice")
         };
@@ -157,23 +140,16 @@ fn mend_quotes(text: &str, delimiter: u8, first_line: usize) -> Result<Cow<'_, s
         } else if bytes[open..close].iter().any(is_boundary) {
             return Err(unclosed());
         } else {
-            scanned = bytes[close..]
-                .iter()
-                .position(is_boundary)
-                .map_or(bytes.len(), |ahead| close + ahead);
-            mended.extend([
-                &text[copied..start],
-                "\"",
-                &text[open..scanned].replace('"', "\"\""),
-                "\"",
-            ]);
+            let boundary = bytes[close..].iter().position(is_boundary);
+            scanned = boundary.map_or(bytes.len(), |ahead| close + ahead);
+            let escaped = text[open..scanned].replace('"', "\"\"");
+            mended.extend([&text[copied..start], "\"", &escaped, "\""]);
             copied = scanned;
         }
     }
-    Ok(if copied == 0 {
-        text.into()
-    } else {
-        (mended + &text[copied..]).into()
+    Ok(match copied {
+        0 => text.into(),
+        _ => (mended + &text[copied..]).into(),
     })
 }
 

@@ -63,12 +63,9 @@ pub struct TypedCell {
 impl Grid {
     pub fn push_typed(&mut self, line: usize, cells: &[TypedCell]) -> Result<()> {
         let first_cell = self.cell_ends.len();
-        self.fractions.extend(
-            cells
-                .iter()
-                .positions(|cell| cell.is_fraction)
-                .map(|at| (first_cell + at) as u32),
-        );
+        for at in cells.iter().positions(|cell| cell.is_fraction) {
+            self.fractions.push((first_cell + at) as u32);
+        }
         self.push(line, cells.iter().map(|cell| &cell.text))
     }
 
@@ -181,12 +178,8 @@ impl<'a> Row<'a> {
     }
 
     pub fn is_fraction(self, column: usize) -> bool {
-        column < self.width()
-            && self
-                .grid
-                .fractions
-                .binary_search(&(self.extent.first_cell + column as u32))
-                .is_ok()
+        let at = self.extent.first_cell + column as u32;
+        column < self.width() && self.grid.fractions.binary_search(&at).is_ok()
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {
@@ -203,17 +196,13 @@ fn trim(cell: &str) -> &str {
 
 pub fn too_long(line: usize) -> Error {
     let (rows, cells) = (thousands(MAX_ROWS), thousands(MAX_CELLS));
-    beyond(
-        line,
-        &format!("there are more than {rows} rows or {cells} cells"),
-    )
+    let limit = format!("there are more than {rows} rows or {cells} cells");
+    beyond(line, &limit)
 }
 
 pub fn too_wide(line: usize) -> Error {
-    beyond(
-        line,
-        &format!("there are more than {} columns", thousands(MAX_COLUMNS)),
-    )
+    let columns = thousands(MAX_COLUMNS);
+    beyond(line, &format!("there are more than {columns} columns"))
 }
 
 fn beyond(line: usize, limit: &str) -> Error {

@@ -12,27 +12,26 @@ use crate::model::words::{excerpt, same_name};
 use crate::model::{HERO_STATS, RosterKind};
 
 pub fn commonest(widths: impl Iterator<Item = usize>) -> usize {
-    widths
-        .counts()
-        .into_iter()
-        .max_by_key(|&(width, rows)| (rows, width))
-        .map_or(0, |(width, _)| width)
+    let counts = widths.counts().into_iter();
+    let most = counts.max_by_key(|&(width, rows)| (rows, width));
+    most.map_or(0, |(width, _)| width)
+}
+
+/// Whether more than half of the items pass the test.
+fn are_mostly<T>(items: &[T], test: impl Fn(&T) -> bool) -> bool {
+    items.iter().filter(|item| test(item)).count() * 2 > items.len()
 }
 
 pub fn is_comment(row: Row) -> bool {
     // A fighter may be called #1 Fan.
     let is_number = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
-    row.cell(0)
-        .strip_prefix('#')
-        .is_some_and(|rest| !is_number(rest) && !cells::is_error(row.cell(0)))
-        || row.cell(0).starts_with("//")
+    let first = row.cell(0);
+    let is_remark = |rest| !is_number(rest) && !cells::is_error(first);
+    first.strip_prefix('#').is_some_and(is_remark) || first.starts_with("//")
 }
 
 fn is_known_class(cell: &str, options: &ImportOptions) -> bool {
-    options
-        .known_classes
-        .iter()
-        .any(|class| same_name(class, cell))
+    options.known_classes.iter().any(|it| same_name(it, cell))
 }
 
 fn names(row: Row, field: &str) -> bool {
@@ -73,30 +72,29 @@ fn titled_row(top: &[Row], width: usize, options: &ImportOptions) -> Option<usiz
     let best =
         candidates.min_by_key(|&at| (top[at].used_width() < width, !names_class_or_stats(top[at])));
     best.or_else(|| {
-        let first = top
-            .iter()
-            .position(|row| row.filled() >= width.min(2) && !is_comment(*row))?;
+        let first = first_plain_row(top, width)?;
         // After a name, `Student` would be a class. After a rank it is not.
-        let is_ranked = top
-            .get(first + 1)
-            .is_some_and(|next| is_number(next.cell(0)));
-        let has_name = top[first].cells().any(titles::ends_in_name)
-            || top[first]
-                .cells()
-                .take(1 + usize::from(is_ranked))
-                .any(|title| {
-                    titles::is_of_an_entrant(title) || width > 1 && titles::is_of_a_list(title)
-                });
-        (has_name && mapped(options, NAME).is_none() && !is_participant(top[first]))
-            .then_some(first)
+        let is_ranked = top.get(first + 1).is_some_and(|row| is_number(row.cell(0)));
+        let row = top[first];
+        let heads_names =
+            |title| titles::is_of_an_entrant(title) || width > 1 && titles::is_of_a_list(title);
+        let mut leading = row.cells().take(1 + usize::from(is_ranked));
+        let has_name = row.cells().any(titles::ends_in_name) || leading.any(heads_names);
+        (has_name && mapped(options, NAME).is_none() && !is_participant(row)).then_some(first)
     })
 }
 
-/// `2`, or `1+2`.
+/// The first row that is neither a comment nor the table's title.
+fn first_plain_row(top: &[Row], width: usize) -> Option<usize> {
+    top.iter()
+        .position(|row| row.filled() >= width.min(2) && !is_comment(*row))
+}
+
+/// Whether columns are given by number, as in `2` or `1+2`.
 fn is_by_number(columns: &str) -> bool {
     columns
         .split('+')
-        .all(|column| column.trim().parse::<usize>().is_ok())
+        .all(|at| at.trim().parse::<usize>().is_ok())
 }
 
 /// Whether it has words above several numbers of the next row, though it leaves columns untitled.
@@ -109,18 +107,11 @@ fn is_short_header(row: Row, next: Row) -> bool {
 
 /// With `--header` or `--no-header`, the first row that is no title or comment is what the user says.
 fn settled(top: &[Row], width: usize, has_header: bool, options: &ImportOptions) -> Start {
-    let is_plain = |row: &Row| !is_comment(*row) && row.filled() >= width.min(2);
-    let first = top.iter().position(is_plain).unwrap_or(0);
-    let are_words = top[first..]
-        .iter()
-        .filter(|row| is_number(row.cell(1)))
-        .count()
-        * 2
-        < top.len() - first;
+    let first = first_plain_row(top, width).unwrap_or(0);
+    let numbers = top[first..].iter().filter(|row| is_number(row.cell(1)));
+    let are_words = numbers.count() * 2 < top.len() - first;
     let has_classes = class_column(&top[first..], options).is_some() || width == 2 && are_words;
-    let may_be_participants = options
-        .kind
-        .is_none_or(|kind| kind == RosterKind::Participants);
+    let may_be_participants = matches!(options.kind, None | Some(RosterKind::Participants));
     match has_header {
         true => Start::Header(titled_row(top, width, options).unwrap_or(first)),
         false if width == 1 => Start::Names(first),
@@ -132,11 +123,8 @@ fn settled(top: &[Row], width: usize, has_header: bool, options: &ImportOptions)
 }
 
 fn mapped<'a>(options: &'a ImportOptions, field: &str) -> Option<&'a str> {
-    options
-        .maps
-        .iter()
-        .find(|map| same_name(&map.key, field))
-        .map(|map| map.value.as_str())
+    let map = options.maps.iter().find(|map| same_name(&map.key, field))?;
+    Some(&map.value)
 }
 
 pub enum Start {
@@ -183,12 +171,9 @@ pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<Message>) -> R
         ));
         return Ok(Start::Names(first));
     }
-    let is_full = |row: &Row| {
-        if is_numbered {
-            row.filled() > 1 && row.width() >= width && !is_comment(*row)
-        } else {
-            row.used_width() >= width
-        }
+    let is_full = |row: &Row| match is_numbered {
+        true => row.filled() > 1 && row.width() >= width && !is_comment(*row),
+        false => row.used_width() >= width,
     };
     let first = top.iter().position(is_full).unwrap_or(0);
     if first > 0 && !is_comment(top[first - 1]) && is_short_header(top[first - 1], top[first]) {
@@ -197,15 +182,12 @@ pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<Message>) -> R
     let is_pair = width <= 2 && (name.is_none() || wants_participants);
     if (name.is_none() || is_numbered)
         && (is_pair || name.is_none() && class_column(&top[first..=first], options).is_some())
-        && options
-            .kind
-            .is_none_or(|kind| kind == RosterKind::Participants)
+        && matches!(options.kind, None | Some(RosterKind::Participants))
     {
         return Ok(Start::Participants);
     }
-    let (line, is_value) = (top[first].line(), |cell| {
-        is_number(cell) || is_known_class(cell, options)
-    });
+    let line = top[first].line();
+    let is_value = |cell| is_number(cell) || is_known_class(cell, options);
     Ok(if !is_numbered {
         Start::Header(first)
     } else if class_column(&top[first..=first], options).is_some() {
@@ -227,11 +209,10 @@ pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<Message>) -> R
 
 /// As in `Merlin:Mage`, which is a participant behind an unusual separator, and no name.
 fn have_class_unsplit(top: &[Row], options: &ImportOptions) -> bool {
-    let has_class = |row: &&Row| {
+    are_mostly(top, |row| {
         let mut words = row.cell(0).split(|c: char| !c.is_alphanumeric());
         words.any(|word| is_known_class(word, options))
-    };
-    top.iter().filter(has_class).count() * 2 > top.len()
+    })
 }
 
 /// `Ada,Fighter` reads as well as a participant as `Team,Fighter` does as a header.
@@ -251,11 +232,8 @@ fn is_number(cell: &str) -> bool {
 
 fn header_or_fighter(row: Row) -> Error {
     let text = excerpt(&row.cells().take(2).join(","));
-    Error::failed(format!(
-        "line {}: {text} may be a header or a fighter",
-        row.line()
-    ))
-    .hint(message!(
+    let cause = format!("line {}: {text} may be a header or a fighter", row.line());
+    Error::failed(cause).hint(message!(
         "say which, with {} or {}",
         Setting::Header,
         Setting::NoHeader
@@ -264,13 +242,8 @@ fn header_or_fighter(row: Row) -> Error {
 
 /// The column, if it is one of the first two, in which most of these rows have a known class.
 fn class_column(rows: &[Row], options: &ImportOptions) -> Option<usize> {
-    [1, 0].into_iter().find(|&column| {
-        rows.iter()
-            .filter(|row| is_known_class(row.cell(column), options))
-            .count()
-            * 2
-            > rows.len()
-    })
+    let has_classes = |&at: &usize| are_mostly(rows, |row| is_known_class(row.cell(at), options));
+    [1, 0].into_iter().find(has_classes)
 }
 
 /// The header of a file that has none. Columns after the first two stay untitled.
@@ -292,38 +265,28 @@ pub fn of_participants(
             ));
         }
     }
-    header.resize(
-        commonest(rows.iter().map(|row| row.used_width())).max(2),
-        String::new(),
-    );
+    let width = commonest(rows.iter().map(|row| row.used_width()));
+    header.resize(width.max(2), String::new());
     Ok(header)
 }
 
 /// Refuses a file without a header unless it plainly holds names and classes.
 fn check_participants(rows: &[Row], options: &ImportOptions) -> Result<()> {
-    let classes = rows
-        .iter()
-        .map(|row| row.cell(1))
-        .filter(|cell| !cells::is_missing(cell))
-        .collect_vec();
+    let classes = rows.iter().map(|row| row.cell(1));
+    let classes = Vec::from_iter(classes.filter(|cell| !cells::is_missing(cell)));
     if classes.is_empty() {
-        return Err(
-            Error::failed("there is one column and no header").hint(message!(
-                "write participants as in Merlin,Mage; {} names an unusual separator",
-                Setting::Delimiter
-            )),
-        );
+        let error = Error::failed("there is one column and no header");
+        return Err(error.hint(message!(
+            "write participants as in Merlin,Mage; {} names an unusual separator",
+            Setting::Delimiter
+        )));
     }
-    if classes.iter().filter(|cell| is_number(cell)).count() * 2 > classes.len() {
-        return Err(
-            Error::failed("column 2 holds numbers, not classes, and there is no header")
-                .hint(message!(
-                    "name the columns, as in {} {}",
-                    Setting::Map.with("name=1"),
-                    Setting::Map.with("power=2")
-                ))
-                .hint("or add a first line that does, such as: name,power"),
-        );
+    if are_mostly(&classes, |cell| is_number(cell)) {
+        let [name, power] = ["name=1", "power=2"].map(|map| Setting::Map.with(map));
+        let error = Error::failed("column 2 holds numbers, not classes, and there is no header");
+        return Err(error
+            .hint(message!("name the columns, as in {} {}", name, power))
+            .hint("or add a first line that does, such as: name,power"));
     }
     if options.kind.is_some() || options.has_header.is_some() {
         return Ok(());
@@ -331,12 +294,8 @@ fn check_participants(rows: &[Row], options: &ImportOptions) -> Result<()> {
 
     let first = rows[0];
     let is_a_class = |cell| {
-        is_known_class(cell, options)
-            || classes
-                .iter()
-                .filter(|class| same_name(class, cell))
-                .count()
-                > 1
+        let alike = classes.iter().filter(|class| same_name(class, cell));
+        is_known_class(cell, options) || alike.count() > 1
     };
     if first.filled() == 2
         && !is_a_class(first.cell(1))

@@ -60,39 +60,22 @@ pub fn read(
     if records.len() > MAX_ROWS {
         return Err(too_long(first_line));
     }
-    let (grid, flattener) = flatten(text, first_line, &records, Flattener::default())?;
-    // A second pass, so that what lists hold comes after all other columns.
-    let (mut grid, flattener) =
-        match flattener.has_lone_object && flattener.columns.len() < MAX_COLUMNS / 2 {
-            true => flatten(
-                text,
-                first_line,
-                &records,
-                Flattener {
-                    opens_lists: true,
-                    ..flattener
-                },
-            )?,
-            false => (grid, flattener),
-        };
+    let mut flattener = Flattener::default();
+    let mut grid = flatten(text, first_line, &records, &mut flattener)?;
+    // A second pass, so that the columns from inside lists come after all others.
+    if flattener.has_lone_object && flattener.columns.len() < MAX_COLUMNS / 2 {
+        flattener.opens_lists = true;
+        grid = flatten(text, first_line, &records, &mut flattener)?;
+    }
     if let Some(RowFault { line, problem }) = grid.faults.first().filter(|_| grid.len() == 0) {
         return Err(Error::failed(message!("line {line}: {}", problem))
             .hint("a roster has an object for each fighter"));
     }
-    notes.extend(
-        flattener
-            .first_list
-            .map(|key| format!("a list, as in `{key}`, is kept as one text with commas"))
-            .map(Message::from),
-    );
-    grid.keys = Some(
-        flattener
-            .columns
-            .into_iter()
-            .sorted_by_key(|(_, column)| *column)
-            .map(|(key, _)| key)
-            .collect(),
-    );
+    if let Some(key) = flattener.first_list {
+        notes.push(format!("a list, as in `{key}`, is kept as one text with commas").into());
+    }
+    let columns = flattener.columns.into_iter().sorted_by_key(|(_, at)| *at);
+    grid.keys = Some(columns.map(|(key, _)| key).collect());
     Ok((grid, format))
 }
 
@@ -100,8 +83,8 @@ fn flatten(
     text: &str,
     first_line: usize,
     records: &[JsonRecord],
-    mut flattener: Flattener,
-) -> Result<(Grid, Flattener)> {
+    flattener: &mut Flattener,
+) -> Result<Grid> {
     let mut grid = Grid::default();
     let (mut line, mut counted) = (first_line, 0);
     for (record, key) in records {
@@ -121,9 +104,8 @@ fn flatten(
         }
         if let Some(key) = key {
             let is_named = object.keys().any(|own| is_name(own));
-            object
-                .entry(if is_named { "key" } else { NAME })
-                .or_insert(key.as_str().into());
+            let title = if is_named { "key" } else { NAME };
+            object.entry(title).or_insert(key.as_str().into());
         }
         let mut cells = Vec::new();
         flattener.add("", object, &mut cells);
@@ -132,14 +114,12 @@ fn flatten(
         }
         grid.push_typed(line, &cells)?;
     }
-    Ok((grid, flattener))
+    Ok(grid)
 }
 
 fn has_long_integer(record: &str) -> bool {
-    record
-        .as_bytes()
-        .split(|byte| !byte.is_ascii_digit())
-        .any(|digits| digits.len() > 18)
+    let mut runs = record.as_bytes().split(|byte| !byte.is_ascii_digit());
+    runs.any(|digits| digits.len() > 18)
 }
 
 /// An integer beyond 64 bits is an id, and as a float it would lose its last digits.
@@ -157,10 +137,7 @@ fn keep_digits(object: &mut Map<String, Value>, written: &str) {
 }
 
 fn unkeyed(values: Vec<&RawValue>) -> Vec<JsonRecord<'_>> {
-    values
-        .into_iter()
-        .map(|value| (value.get(), None))
-        .collect()
+    values.iter().map(|value| (value.get(), None)).collect()
 }
 
 fn records<'a>(
@@ -170,11 +147,8 @@ fn records<'a>(
 ) -> Result<(Vec<JsonRecord<'a>>, String)> {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
     // Counted first, since that is far quicker than reading them.
-    if lines()
-        .filter(|line| line.starts_with('{'))
-        .nth(MAX_ROWS)
-        .is_some()
-    {
+    let mut objects = lines().filter(|line| line.starts_with('{'));
+    if objects.nth(MAX_ROWS).is_some() {
         return Err(too_long(MAX_ROWS + 1));
     }
     let is_object = |line: &&str| serde_json::from_str::<Map<String, Value>>(line).is_ok();
@@ -185,27 +159,19 @@ fn records<'a>(
             if text.trim_start().starts_with('{')
                 && 2 * lines().filter(is_object).count() >= lines().count() =>
         {
-            return Ok((
-                lines().map(|line| (line, None)).collect(),
-                "JSON Lines".into(),
-            ));
+            let records = lines().map(|line| (line, None)).collect();
+            return Ok((records, "JSON Lines".into()));
         }
         Err(cause) => return Err(invalid(cause)),
     };
     let under = |(key, records): (String, _)| (records, format!("JSON, the list under `{key}`"));
     if let Some(wanted) = sheet {
-        let mut lists = values
-            .iter()
-            .take(1)
-            .flat_map(|only| lists_within(only, DEPTH, true))
-            .collect_vec();
+        let lists = values.first().map(|only| lists_within(only, DEPTH, true));
+        let mut lists = lists.unwrap_or_default();
         let is_meant =
             |key: &String| same_name(key, wanted) || key.ends_with(&format!(".{wanted}"));
-        let Some(at) = lists
-            .iter()
-            .position(|(key, _)| is_meant(key))
-            .filter(|_| values.len() == 1)
-        else {
+        let found = lists.iter().position(|(key, _)| is_meant(key));
+        let Some(at) = found.filter(|_| values.len() == 1) else {
             let error = Error::failed(format!("the JSON has no list `{wanted}`"));
             return Err(error
                 .suggest(wanted, lists.iter().map(|(key, _)| key))
@@ -252,19 +218,14 @@ fn is_name(key: &str) -> bool {
 /// One that holds lists has to show a name of its own.
 fn is_one_fighter(object: &RawValue, lists: usize) -> bool {
     let members: Map<String, Value> = serde_json::from_str(object.get()).unwrap_or_default();
-    let holds_fighters = |value: &Value| {
-        value
-            .as_object()
-            .is_some_and(|inner| inner.values().all(Value::is_object))
-    };
+    let holds_fighters = |inner: &Map<_, _>| inner.values().all(Value::is_object);
     let is_column =
         |(key, value): (&String, &Value)| is_name(key) && (value.is_array() || value.is_object());
     let is_named = members
         .iter()
         .any(|(key, value)| is_name(key) && value.is_string());
-    !members.values().any(holds_fighters)
-        && !members.iter().any(is_column)
-        && (is_named || lists == 0)
+    let mut objects = members.values().filter_map(Value::as_object);
+    !objects.any(holds_fighters) && !members.iter().any(is_column) && (is_named || lists == 0)
 }
 
 fn invalid(cause: serde_json::Error) -> Error {
@@ -285,15 +246,10 @@ fn lists_within(
         serde_json::from_str(object.get()).unwrap_or_default();
     let lists = members.into_iter().flat_map(|(key, value)| {
         let items = serde_json::from_str::<Vec<&RawValue>>(value.get()).ok();
-        let objects = items.filter(|items| {
-            items
-                .first()
-                .is_some_and(|item| item.get().starts_with('{'))
-        });
-        match objects
-            .map(unkeyed)
-            .or_else(|| takes_keyed.then(|| keyed_objects(value))?)
-        {
+        let is_object = |item: &&RawValue| item.get().starts_with('{');
+        let objects = items.filter(|items| items.first().is_some_and(is_object));
+        let keyed = || takes_keyed.then(|| keyed_objects(value))?;
+        match objects.map(unkeyed).or_else(keyed) {
             Some(records) => vec![(key, records)],
             None if depth > 1 => lists_within(value, depth - 1, takes_keyed)
                 .into_iter()
@@ -331,12 +287,8 @@ fn keyed_objects(object: &RawValue) -> Option<Vec<JsonRecord<'_>>> {
         !key.eq_ignore_ascii_case(NAME) && keys(value).keys().any(|own| first.contains_key(own))
     };
     let is_roster = members.len() > 1 && members.iter().all(is_alike);
-    is_roster.then(|| {
-        members
-            .into_iter()
-            .map(|(key, value)| (value.get(), Some(key)))
-            .collect()
-    })
+    let records = members.into_iter().map(|(key, it)| (it.get(), Some(key)));
+    is_roster.then(|| records.collect())
 }
 
 #[derive(Default)]

@@ -29,11 +29,9 @@ pub fn read_grid(
 }
 
 fn note_errors(grid: &Grid) -> Option<String> {
-    let rows = grid.rows_from(0);
-    let mut errors = rows.flat_map(|row| {
-        row.cells()
-            .filter(|cell| cells::is_error(cell))
-            .map(move |cell| (row.line(), cell))
+    let mut errors = grid.rows_from(0).flat_map(|row| {
+        let errors = row.cells().filter(|cell| cells::is_error(cell));
+        errors.map(move |cell| (row.line(), cell))
     });
     // Most files are spared the search.
     let (line, first) = (grid.mentions("#") || grid.mentions("Err:")).then(|| errors.next())??;

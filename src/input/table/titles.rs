@@ -3,6 +3,7 @@
 use heck::ToSnakeCase;
 use itertools::Itertools;
 
+use crate::message::{Message, Setting};
 use crate::model::words::fold;
 
 pub const NAME: &str = "name";
@@ -50,9 +51,7 @@ pub fn is_called(title: &str, wanted: &str) -> bool {
 pub fn locate(header: &[String], wanted: &str) -> Option<usize> {
     let numbered = || {
         let number = wanted.trim_start_matches("column_").parse::<usize>().ok()?;
-        number
-            .checked_sub(1)
-            .filter(|column| *column < header.len())
+        number.checked_sub(1).filter(|at| *at < header.len())
     };
     let exact = header.iter().position(|title| title == wanted);
     exact
@@ -60,20 +59,27 @@ pub fn locate(header: &[String], wanted: &str) -> Option<usize> {
         .or_else(numbered)
 }
 
+/// The hint for a field that several columns could be.
+pub fn choose_by_number(field: &str, number: usize) -> Message {
+    message!(
+        "choose one by its number, as in {} {field}={}",
+        Setting::Map,
+        number
+    )
+}
+
 /// How well a column's title names a field. Lower is better.
 pub fn likeness(title: &str, field: &str) -> Option<usize> {
-    let synonyms = SYNONYMS
-        .iter()
-        .filter(|(of, _)| *of == field)
-        .flat_map(|(_, words)| words.split_whitespace());
+    let synonyms = SYNONYMS.iter().filter(|(of, _)| *of == field);
+    let synonyms = synonyms.flat_map(|(_, words)| words.split_whitespace());
     let own = squash(field);
     let words = std::iter::once(own.as_str()).chain(synonyms).collect_vec();
     let rank = |title: &str| words.iter().position(|word| *word == squash(title));
     let nested = || {
         let lower = title.to_lowercase();
-        let after_group = ["powerstats", "stats"]
-            .iter()
-            .find_map(|group| lower.strip_prefix(group));
+        let after_group = lower
+            .strip_prefix("powerstats")
+            .or(lower.strip_prefix("stats"));
         rank(after_group.or_else(|| lower.rsplit(['.', '/']).next())?)
     };
     rank(title).or_else(|| Some(words.len() + nested()?))

@@ -12,8 +12,8 @@ use crate::input::roster::layout::RosterLayout;
 use crate::input::table::cells::{self, CENTIMETRES, DecimalMark, DeclaredType, KILOGRAMS};
 use crate::input::table::grid::{Grid, Row};
 use crate::input::table::titles::{
-    CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, ends_in_name, is_called, is_of_a_list,
-    is_of_an_entrant, likeness, locate, squash,
+    CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, choose_by_number, ends_in_name,
+    is_called, is_of_a_list, is_of_an_entrant, likeness, locate, squash,
 };
 use crate::message::{Message, Setting};
 use crate::model::words::excerpt;
@@ -47,15 +47,9 @@ impl<'a> RosterColumns<'a> {
             }
             let column = locate(&map.value)?;
             let field = attribute_name(&map.key, column);
-            if maps
-                .iter()
-                .any(|(other, taken)| *other == field || *taken == column)
-            {
-                return Err(Error::usage(message!(
-                    "{} {map} repeats a field or a column",
-                    Setting::Map
-                ))
-                .hint("map each of them once"));
+            if maps.iter().any(|(key, at)| *key == field || *at == column) {
+                let cause = message!("{} {map} repeats a field or a column", Setting::Map);
+                return Err(Error::usage(cause).hint("map each of them once"));
             }
             maps.push((field, column));
         }
@@ -69,9 +63,8 @@ impl<'a> RosterColumns<'a> {
     }
 
     fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.grid
-            .rows_from(self.layout.first_row)
-            .map(move |row| row.cell(column))
+        let rows = self.grid.rows_from(self.layout.first_row);
+        rows.map(move |row| row.cell(column))
     }
 
     pub fn join(&self, columns: &[usize]) -> FieldSource {
@@ -121,19 +114,11 @@ impl<'a> RosterColumns<'a> {
     fn likeliest_name(&self) -> Option<usize> {
         let words = |column: usize| {
             let is_word = |cell: &&str| cell.contains(char::is_alphabetic);
-            self.cells(column)
-                .take(100)
-                .filter(is_word)
-                .unique()
-                .count()
+            let top = self.cells(column).take(100);
+            top.filter(is_word).unique().count()
         };
         let free = (0..self.claimed.len()).filter(|column| !self.is_mapped(*column));
-        free.min_by_key(|column| {
-            (
-                !ends_in_name(&self.layout.header[*column]),
-                Reverse(words(*column)),
-            )
-        })
+        free.min_by_key(|&at| (!ends_in_name(&self.layout.header[at]), Reverse(words(at))))
     }
 
     /// `wanted` is the name of an attribute, or the title or the number of its column.
@@ -151,11 +136,8 @@ impl<'a> RosterColumns<'a> {
                 return Ok(());
             }
             let names = fields.iter().map(|field| &field.name);
-            return Err(Error::usage(message!(
-                "{}: there is no attribute `{wanted}`",
-                Setting::Type
-            ))
-            .suggest(wanted, names));
+            let cause = message!("{}: there is no attribute `{wanted}`", Setting::Type);
+            return Err(Error::usage(cause).suggest(wanted, names));
         };
         let field = &mut fields[at];
         match (field.role, declared) {
@@ -181,29 +163,17 @@ impl<'a> RosterColumns<'a> {
         if let Some((_, column)) = self.maps.iter().find(|(mapped, _)| mapped == field) {
             return Ok(Some(*column));
         }
-        let titles = self
-            .layout
-            .header
-            .iter()
-            .enumerate()
-            .filter(|(column, _)| !self.claimed[*column] && !self.is_mapped(*column));
-        let best = titles
-            .filter_map(|(column, title)| Some((likeness(title, field)?, column)))
+        let best = (0..self.claimed.len())
+            .filter(|&column| !self.claimed[column] && !self.is_mapped(column))
+            .filter_map(|column| Some((likeness(&self.layout.header[column], field)?, column)))
             .min_set_by_key(|(rank, _)| *rank);
         match best[..] {
             [(_, first), (_, second), ..]
                 if !HERO_FIELDS.contains(&field) && !self.cells(first).eq(self.cells(second)) =>
             {
-                Err(Error::failed(format!(
-                    "columns {} and {} could both be the {field}",
-                    first + 1,
-                    second + 1
-                ))
-                .hint(message!(
-                    "choose one by its number, as in {} {field}={}",
-                    Setting::Map,
-                    first + 1
-                )))
+                let (first, second) = (first + 1, second + 1);
+                let cause = format!("columns {first} and {second} could both be the {field}");
+                Err(Error::failed(cause).hint(choose_by_number(field, first)))
             }
             _ => Ok(best.first().map(|(_, column)| *column)),
         }
@@ -251,9 +221,9 @@ impl<'a> RosterColumns<'a> {
         if let Some(column) = column {
             self.claim(column, field, notes);
             if let FieldRole::Measure(units) = role
-                && !self
+                && self
                     .cells(column)
-                    .all(|cell| cells::is_only_measure(cell, units))
+                    .any(|cell| !cells::is_only_measure(cell, units))
             {
                 notes.push(message!(
                     "`{field}` is the metric figure in each cell, where there is one; the text is kept too"
@@ -267,10 +237,9 @@ impl<'a> RosterColumns<'a> {
 
     /// Whether an untitled column is empty, or only numbers the rows.
     pub fn is_filler(&self, column: usize, notes: &mut Vec<Message>) -> bool {
-        let title = squash(&self.layout.header[column]);
-        let is_untitled = self.layout.header[column].is_empty()
-            || title.starts_with("unnamed")
-            || title == "index";
+        let written = &self.layout.header[column];
+        let title = squash(written);
+        let is_untitled = written.is_empty() || title.starts_with("unnamed") || title == "index";
         if !is_untitled || self.is_mapped(column) {
             return false;
         }
@@ -278,23 +247,16 @@ impl<'a> RosterColumns<'a> {
             return true;
         }
         // A column that is called `index` may hold a fighter's own number.
-        let counts_up = |first: usize| {
-            self.cells(column)
-                .zip(first..)
-                .all(|(cell, row)| cell.parse() == Ok(row))
-        };
+        let numbers = || self.cells(column).map(|cell| cell.parse::<usize>().ok());
+        let counts_up = |first: usize| numbers().zip(first..).all(|(own, row)| own == Some(row));
         let numbers_rows = match title.as_str() {
             "index" => counts_up(0) || counts_up(1),
             // Some rows may have been filtered out, and a spreadsheet's first is row 2.
-            _ => {
-                let numbers: Option<Vec<usize>> =
-                    self.cells(column).map(|cell| cell.parse().ok()).collect();
-                numbers.is_some_and(|numbers| {
-                    numbers.is_sorted_by(|a, b| a < b)
-                        && numbers.first() <= Some(&2)
-                        && numbers.last() <= Some(&(2 * numbers.len() + 1))
-                })
-            }
+            _ => numbers().collect::<Option<Vec<_>>>().is_some_and(|all| {
+                all.is_sorted_by(|a, b| a < b)
+                    && all.first() <= Some(&2)
+                    && all.last() <= Some(&(2 * all.len() + 1))
+            }),
         };
         let is_index = column < 2 && self.layout.has_header && numbers_rows;
         if is_index {
@@ -308,24 +270,15 @@ impl<'a> RosterColumns<'a> {
     }
 
     fn no_name(&self) -> Error {
-        let titles = self
-            .layout
-            .header
-            .iter()
-            .take(12)
-            .map(|title| excerpt(title))
-            .join(", ");
+        let header = &self.layout.header;
+        let titles = header.iter().take(12).map(|it| excerpt(it)).join(", ");
         let column = self.likeliest_name().unwrap_or(0);
-        let title = self
-            .layout
-            .header
-            .get(column)
-            .filter(|title| locate(&self.layout.header, title) == Some(column));
-        let title = title.filter(|title| !title.is_empty()).cloned();
-        let map = Setting::Map.with(format!(
-            "name={}",
-            title.unwrap_or((column + 1).to_string())
-        ));
+        let map = Setting::Map.with(match header.get(column) {
+            Some(title) if !title.is_empty() && locate(header, title) == Some(column) => {
+                format!("name={title}")
+            }
+            _ => format!("name={}", column + 1),
+        });
         let mut hints = [
             message!("say which it is, by title or number, as in {}", map),
             message!(
@@ -339,7 +292,7 @@ impl<'a> RosterColumns<'a> {
             cells::number(title, DecimalMark::Point).is_some()
                 || !title.is_empty() && self.cells(column).take(100).contains(title.as_str())
         };
-        if self.layout.header.iter().enumerate().any(is_a_value) {
+        if header.iter().enumerate().any(is_a_value) {
             hints = [
                 message!(
                     "that looks like a fighter; if the file has no header, give {}",
@@ -348,10 +301,8 @@ impl<'a> RosterColumns<'a> {
                 message!("or else {}", hints[0]),
             ];
         }
-        let error = Error::failed(format!(
-            "no column is called `name`; the header holds {titles}"
-        ));
-        hints.into_iter().fold(error, Error::hint)
+        let cause = format!("no column is called `name`; the header holds {titles}");
+        hints.into_iter().fold(Error::failed(cause), Error::hint)
     }
 
     pub fn too_few_stats(&self, stats: &[Option<usize>]) -> Error {
@@ -367,13 +318,9 @@ impl<'a> RosterColumns<'a> {
             .map(|column| &self.layout.header[column])
             .filter(|title| !title.is_empty())
             .collect_vec();
-        let lacking = HERO_STATS
-            .iter()
-            .zip(stats)
-            .filter(|(_, column)| column.is_none())
-            .map(|(stat, _)| *stat)
-            .collect_vec();
-        let mut map = |stat: &&str| {
+        let lacking = stats.iter().positions(Option::is_none);
+        let lacking = lacking.map(|at| HERO_STATS[at]).collect_vec();
+        let map = |stat: &&str| {
             let score = |title: &String| strsim::jaro_winkler(&squash(title), stat);
             let likeliest = spare
                 .iter()
@@ -381,17 +328,12 @@ impl<'a> RosterColumns<'a> {
             let title = likeliest.map_or("COLUMN", |at| spare.remove(at));
             Setting::Map.with(format!("{stat}={title}"))
         };
-        Error::failed(format!(
-            "heroes have six stats, and there is no column for {}",
-            lacking.join(", ")
-        ))
-        .hint(message!(
-            "name the right column, as in {}",
-            Message::joined(lacking.iter().map(&mut map), " ")
-        ))
-        .hint(message!(
-            "or import the file as it is with {}",
-            Setting::As.with("custom")
-        ))
+        let maps = Message::joined(lacking.iter().map(map), " ");
+        let lacking = lacking.join(", ");
+        let cause = format!("heroes have six stats, and there is no column for {lacking}");
+        let as_custom = Setting::As.with("custom");
+        Error::failed(cause)
+            .hint(message!("name the right column, as in {}", maps))
+            .hint(message!("or import the file as it is with {}", as_custom))
     }
 }

@@ -97,19 +97,17 @@ pub fn assign(
 ) -> Result<Fields> {
     let mut columns = RosterColumns::new(grid, layout, options)?;
     let name = columns.name(options, notes)?;
-    let stats: Vec<Option<usize>> = HERO_STATS
-        .iter()
-        .map(|stat| columns.find(stat))
-        .try_collect()?;
+    let stats = HERO_STATS.iter().map(|stat| columns.find(stat));
+    let stats: Vec<Option<usize>> = stats.try_collect()?;
     let has_class = columns.find(CLASS)?.is_some() || columns.joins.contains_key(CLASS);
     let kind = match (options.kind, stats.iter().flatten().count()) {
         (Some(RosterKind::Heroes), ..6) | (None, 4..6) => return Err(columns.too_few_stats(&stats)),
         (Some(RosterKind::Participants), _) if !has_class => {
-            return Err(
-                Error::failed("participants need a class, and no column is called that").hint(
-                    message!("name it with {}", Setting::Map.with("class=COLUMN")),
-                ),
-            );
+            let error = Error::failed("participants need a class, and no column is called that");
+            return Err(error.hint(message!(
+                "name it with {}",
+                Setting::Map.with("class=COLUMN")
+            )));
         }
         (Some(kind), _) => kind,
         (None, 6) => RosterKind::Heroes,
@@ -121,16 +119,11 @@ pub fn assign(
         RosterKind::Participants => vec![CLASS],
         RosterKind::Custom | RosterKind::Results => Vec::new(),
     };
-    let mut attributes: Vec<RosterField> = fixed
-        .into_iter()
-        .map(|field| columns.fixed_field(field, notes))
-        .try_collect()?;
+    let fixed = fixed.iter().map(|field| columns.fixed_field(field, notes));
+    let mut attributes: Vec<RosterField> = fixed.try_collect()?;
     let career_column = columns.claim_exported_ids(notes);
-    let mut taken: FxHashSet<String> = attributes
-        .iter()
-        .map(|field| field.name.clone())
-        .chain([NAME.to_owned()])
-        .collect();
+    let mut taken = FxHashSet::from_iter(attributes.iter().map(|field| field.name.clone()));
+    taken.insert(NAME.to_owned());
     for column in (0..layout.header.len()).filter(|&column| !columns.claimed[column]) {
         if columns.is_filler(column, notes) {
             continue;
@@ -153,25 +146,16 @@ pub fn assign(
                 column + 1
             ));
         }
-        attributes.push(RosterField::new(
-            name,
-            FieldSource::Column(column),
-            FieldRole::Other,
-        ));
+        let source = FieldSource::Column(column);
+        attributes.push(RosterField::new(name, source, FieldRole::Other));
     }
     for (name, parts) in std::mem::take(&mut columns.joins) {
         if taken.contains(&name) {
-            return Err(Error::usage(message!(
-                "{}: there is a column `{name}` already",
-                Setting::Map
-            ))
-            .hint("give the joined one another name"));
+            let cause = message!("{}: there is a column `{name}` already", Setting::Map);
+            return Err(Error::usage(cause).hint("give the joined one another name"));
         }
-        attributes.push(RosterField::new(
-            name,
-            columns.join(&parts),
-            FieldRole::Other,
-        ));
+        let source = columns.join(&parts);
+        attributes.push(RosterField::new(name, source, FieldRole::Other));
     }
     for (wanted, declared) in &options.types {
         columns.declare(&mut attributes, wanted, *declared)?;

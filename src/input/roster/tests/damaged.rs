@@ -8,50 +8,30 @@ use crate::testing::seeded;
 #[test]
 fn a_thousand_columns_and_a_megabyte_cell_fit_and_far_more_is_refused() {
     let wide = |columns: usize| {
-        format!(
-            "name,{}\nA{}",
-            (1..columns).map(|n| format!("c{n}")).join(","),
-            ",1".repeat(columns - 1)
-        )
+        let titles = (1..columns).map(|n| format!("c{n}")).join(",");
+        format!("name,{titles}\nA{}", ",1".repeat(columns - 1))
     };
     let long = |bytes: usize| format!("name,story\nA,{}", "x".repeat(bytes));
     assert_eq!(draft(wide(1000), &usual()).attributes.len(), 999);
     assert!(draft(long(1 << 20), &usual()).entrants[0].values.0.len() > 1 << 20);
-    assert!(
-        try_read(wide(3000), &usual())
-            .unwrap_err()
-            .to_string()
-            .contains("2,000 columns")
-    );
-    assert!(
-        try_read(long(5 << 20), &usual())
-            .unwrap_err()
-            .to_string()
-            .contains("4 MB")
-    );
+    assert_refused(wide(3000), "2,000 columns");
+    assert_refused(long(5 << 20), "4 MB");
 }
 
 /// The clean workbook, with the text of its sheet changed.
 fn repacked(change: impl Fn(String) -> Vec<u8>) -> Vec<u8> {
     let mut original = zip::ZipArchive::new(std::io::Cursor::new(workbook(0, None))).unwrap();
     let mut copy = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for name in original
-        .file_names()
-        .map(|name| name.unwrap().to_string())
-        .collect_vec()
-    {
+    let names = original.file_names().map(|name| name.unwrap().to_string());
+    for name in names.collect_vec() {
         let text = std::io::read_to_string(original.by_name(&name).unwrap()).unwrap();
+        let bytes = match name.contains("sheet1") {
+            true => change(text),
+            false => text.into(),
+        };
         copy.start_file(&name, zip::write::SimpleFileOptions::default())
             .unwrap();
-        std::io::Write::write_all(
-            &mut copy,
-            &if name.contains("sheet1") {
-                change(text)
-            } else {
-                text.into()
-            },
-        )
-        .unwrap();
+        std::io::Write::write_all(&mut copy, &bytes).unwrap();
     }
     copy.finish().unwrap().into_inner()
 }
@@ -59,19 +39,9 @@ fn repacked(change: impl Fn(String) -> Vec<u8>) -> Vec<u8> {
 #[test]
 fn a_workbook_that_unpacks_to_far_more_than_its_size_is_refused() {
     let padded = repacked(|sheet| (sheet + &" ".repeat(60 << 20)).into());
-    assert!(
-        try_read(padded, &usual())
-            .unwrap_err()
-            .to_string()
-            .contains("unpacks")
-    );
+    assert_refused(padded, "unpacks");
     let far_corner = repacked(|sheet| sheet.replace("\"I3\"", "\"XFD1048576\"").into());
-    assert!(
-        try_read(far_corner, &usual())
-            .unwrap_err()
-            .to_string()
-            .contains("columns")
-    );
+    assert_refused(far_corner, "columns");
 }
 
 /// Where to cut, how much, and what to put there.
@@ -99,10 +69,8 @@ fn is_refused_with_a_hint_or_read_whole(bytes: Vec<u8>) -> Result<(), TestCaseEr
         Ok(RosterReading { draft, .. }) => {
             for entrant in draft.entrants {
                 prop_assert!(!entrant.name.is_empty());
-                prop_assert_eq!(
-                    entrant.values.unpack().unwrap().len(),
-                    draft.attributes.len()
-                );
+                let values = entrant.values.unpack().unwrap();
+                prop_assert_eq!(values.len(), draft.attributes.len());
             }
         }
     }

@@ -21,26 +21,15 @@ impl Hidden {
             let first = ranges.partition_point(|range| range.end <= at);
             ranges.get(first).is_some_and(|range| range.contains(&at))
         };
-        let rows = grid
-            .rows_from(0)
-            .filter(|row| hides(&self.rows, u64::from(row.line()) - 1));
-        let width = grid
-            .rows_from(0)
-            .map(|row| row.width())
-            .max()?
-            .min(MAX_COLUMNS);
-        let columns = (0..width).filter(|&column| {
-            hides(&self.columns, column as u64)
-                && grid.rows_from(0).any(|row| !row.cell(column).is_empty())
-        });
-        let counts = [
-            (rows.count(), "hidden row"),
-            (columns.count(), "hidden column"),
-        ];
-        let counts = counts.into_iter().filter(|(number, _)| *number > 0);
-        let both = counts
-            .map(|(number, noun)| count(number, noun))
-            .join(" and ");
+        let all_rows = || grid.rows_from(0);
+        let rows = all_rows().filter(|row| hides(&self.rows, u64::from(row.line()) - 1));
+        let width = all_rows().map(|row| row.width()).max()?.min(MAX_COLUMNS);
+        let is_filled = |column| all_rows().any(|row| !row.cell(column).is_empty());
+        let columns = (0..width).filter(|&at| hides(&self.columns, at as u64) && is_filled(at));
+        let counted = |number, noun| (number > 0).then(|| count(number, noun));
+        let rows = counted(rows.count(), "hidden row");
+        let columns = counted(columns.count(), "hidden column");
+        let both = rows.into_iter().chain(columns).join(" and ");
         (!both.is_empty())
             .then(|| format!("read {both} like any other; delete what is not to be imported"))
     }

@@ -92,11 +92,8 @@ impl<'a> Workbook<'a> {
             .then(|| Archive::new(Cursor::new(bytes)));
         let mut archive = archive.transpose().map_err(unreadable)?;
         let sheets = if let Some(archive) = &mut archive {
-            mentions = skim(
-                archive,
-                ["mergeCell", "hidden=\"1", "hidden=\"true"],
-                allowance,
-            )?;
+            let words = ["mergeCell", "hidden=\"1", "hidden=\"true"];
+            mentions = skim(archive, words, allowance)?;
             // calamine finds a member in any case.
             let is_content = |name: &str| name.eq_ignore_ascii_case("content.xml");
             for index in 0..archive.len() {
@@ -153,11 +150,9 @@ impl<'a> Workbook<'a> {
                 return Error::failed("every sheet is empty")
                     .hint("a roster has a row for each fighter");
             };
-            Error::failed(format!(
-                "the roster could be on any of the sheets {}",
-                names.join(", ")
-            ))
-            .hint(message!("choose one, as in {}", Setting::Sheet.with(first)))
+            let names = names.join(", ");
+            Error::failed(format!("the roster could be on any of the sheets {names}"))
+                .hint(message!("choose one, as in {}", Setting::Sheet.with(first)))
         })
     }
 }
@@ -189,18 +184,13 @@ fn skim<const N: usize>(
 
 fn attribute(tag: &BytesStart, key: &str) -> Option<String> {
     let attribute = tag.try_get_attribute(key).ok()??;
-    Some(
-        quick_xml::escape::unescape(&attribute.value)
-            .ok()?
-            .into_owned(),
-    )
+    let text = quick_xml::escape::unescape(&attribute.value).ok()?;
+    Some(text.into_owned())
 }
 
 fn unreadable(cause: impl Display) -> Error {
-    Error::failed(format!(
-        "this is an archive or a damaged workbook ({cause})"
-    ))
-    .hint("unpack it, or save it again without a password, as .xlsx or CSV")
+    let cause = format!("this is an archive or a damaged workbook ({cause})");
+    Error::failed(cause).hint("unpack it, or save it again without a password, as .xlsx or CSV")
 }
 
 fn too_large() -> Error {

@@ -73,11 +73,8 @@ impl OdsSurvey {
         const MOST: u64 = 1 << 24;
         let text = |key: &str| attribute(tag, key);
         let is_hidden = || text("table:visibility").is_some_and(|it| it != "visible");
-        let number = |key| {
-            text(key)
-                .and_then(|text| text.parse().ok())
-                .map_or(1, |n: u64| n.min(MOST))
-        };
+        let parsed = |key| text(key)?.parse::<u64>().ok();
+        let number = |key| parsed(key).map_or(1, |number| number.min(MOST));
         match tag.name().as_ref() {
             "table:table" => {
                 self.spend(self.area() * BYTES_A_CELL);
@@ -110,12 +107,9 @@ impl OdsSurvey {
                 self.column = (self.column + self.repeats).min(MOST);
                 let is_content = |key: &str| key.contains("value") || key == "table:formula";
                 let mut attributes = tag.attributes();
+                let mut attributes = attributes.with_checks(false).flatten();
                 self.copies = 0;
-                if attributes
-                    .with_checks(false)
-                    .flatten()
-                    .any(|it| is_content(it.key.as_ref()))
-                {
+                if attributes.any(|it| is_content(it.key.as_ref())) {
                     self.copies = self.repeats * (self.rows.end - self.rows.start).max(1);
                     self.used = [self.rows.end, self.column.max(self.used[1])];
                 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::hidden::Hidden;
 use super::{Workbook, Worksheet, too_large, unreadable, xlsx};
 use crate::error::{Error, Result};
-use crate::input::Message;
 use crate::input::table::grid::{Grid, MAX_COLUMNS, Merge, TypedCell};
+use crate::message::Message;
 use crate::model::words::thousands;
 
 /// A row and a column, each from 0.
@@ -53,12 +53,9 @@ impl Workbook<'_> {
             }
         }
         rows.end_row()?;
-        let filled = rows.first_filled.map(|position| {
-            format!(
-                "a merged cell, as at {}, gives its value to each of its rows",
-                address(position)
-            )
-        });
+        let filled = rows.first_filled.map(address);
+        let filled = filled
+            .map(|at| format!("a merged cell, as at {at}, gives its value to each of its rows"));
         let uncalculated = uncalculated.map(|position| {
             format!(
                 "a formula, as in {}, has no saved value and counts as missing; open the workbook \
@@ -67,15 +64,12 @@ impl Workbook<'_> {
             )
         });
         let hidden = self.hidden(name)?.note(&rows.grid);
+        let notes = [filled, uncalculated, hidden].into_iter().flatten();
         Ok(Worksheet {
             name: name.clone(),
             is_hidden: sheet.visible != SheetVisible::Visible,
             grid: rows.grid,
-            notes: [filled, uncalculated, hidden]
-                .into_iter()
-                .flatten()
-                .map(Message::from)
-                .collect(),
+            notes: notes.map(Message::from).collect(),
         })
     }
 
@@ -116,20 +110,12 @@ impl Workbook<'_> {
         let areas = match &mut self.sheets {
             Sheets::Ods(_) => {
                 let outline = self.ods_outlines.get(name);
-                return Ok(outline
-                    .map(|outline| outline.merges.clone())
-                    .unwrap_or_default());
+                return Ok(outline.map_or(Vec::new(), |outline| outline.merges.clone()));
             }
             Sheets::Xlsx(_) if !self.mentions_merges => Vec::new(),
-            Sheets::Xlsx(workbook) => workbook
-                .merge_cells_by_sheet_name(name)
-                .map_err(unreadable)?,
-            Sheets::Xlsb(workbook) => workbook
-                .merge_cells_by_sheet_name(name)
-                .map_err(unreadable)?,
-            Sheets::Xls(workbook) => workbook
-                .merge_cells_by_sheet_name(name)
-                .map_err(unreadable)?,
+            Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(name).map_err(unreadable)?,
+            Sheets::Xlsb(book) => book.merge_cells_by_sheet_name(name).map_err(unreadable)?,
+            Sheets::Xls(book) => book.merge_cells_by_sheet_name(name).map_err(unreadable)?,
         };
         let merge = |Dimensions { start, end }| Merge {
             lines: start.0.saturating_add(1)..=end.0.saturating_add(1),
@@ -150,14 +136,8 @@ fn used_cells<T: calamine::CellType>(
 /// `XFD1`.
 fn address((row, column): CellAddress) -> String {
     let places = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));
-    let letters: Vec<char> = places
-        .map(|place| char::from(b'A' + (place % 26) as u8))
-        .collect();
-    format!(
-        "{}{}",
-        String::from_iter(letters.iter().rev()),
-        u64::from(row) + 1
-    )
+    let letters = Vec::from_iter(places.map(|place| char::from(b'A' + (place % 26) as u8)));
+    String::from_iter(letters.iter().rev()) + &(u64::from(row) + 1).to_string()
 }
 
 #[derive(Default)]
@@ -176,14 +156,9 @@ struct RowBuilder {
 
 impl RowBuilder {
     fn new(merges: Vec<Merge>, skip_rows: usize, allowance: u64) -> Self {
-        let downwards = merges
-            .iter()
-            .filter(|merge| merge.lines.start() < merge.lines.end());
-        let ends = downwards.map(|Merge { lines, columns }| {
-            (
-                (lines.start() - 1, *columns.start() as u32),
-                lines.end() - 1,
-            )
+        let ends = merges.iter().filter_map(|Merge { lines, columns }| {
+            let (first, last, column) = (*lines.start(), *lines.end(), *columns.start() as u32);
+            (first < last).then(|| ((first - 1, column), last - 1))
         });
         let mut rows = Self {
             merge_ends: ends.collect(),
@@ -205,10 +180,9 @@ impl RowBuilder {
         }
         if column as usize >= MAX_COLUMNS {
             let (cell, limit) = (address(position), thousands(MAX_COLUMNS));
-            return Err(Error::failed(format!(
-                "cell {cell} lies beyond the {limit} columns that a table may have"
-            ))
-            .hint("delete it, if it is a stray one"));
+            let cause =
+                format!("cell {cell} lies beyond the {limit} columns that a table may have");
+            return Err(Error::failed(cause).hint("delete it, if it is a stray one"));
         }
         let text = text_of(value);
         let cell = TypedCell {
@@ -266,12 +240,8 @@ fn text_of(value: &Data) -> String {
 fn clock(seconds: f64) -> String {
     let sign = if seconds.round() < 0.0 { "-" } else { "" };
     let whole = seconds.abs().round() as u64;
-    format!(
-        "{sign}{}:{:02}:{:02}",
-        whole / 3600,
-        whole / 60 % 60,
-        whole % 60
-    )
+    let (hours, minutes, seconds) = (whole / 3600, whole / 60 % 60, whole % 60);
+    format!("{sign}{hours}:{minutes:02}:{seconds:02}")
 }
 
 /// Of OpenDocument's `-PT36H05M00S`. calamine reads only those that are a time of day.
@@ -285,9 +255,7 @@ fn seconds_of(duration: &str) -> Option<f64> {
         let (_, length) = units.into_iter().find(|(unit, _)| part.ends_with(*unit))?;
         Some(number.parse::<f64>().ok()? * length)
     };
-    let total: f64 = rest
-        .split_inclusive(['D', 'H', 'M', 'S'])
-        .map(seconds)
-        .sum::<Option<_>>()?;
+    let parts = rest.split_inclusive(['D', 'H', 'M', 'S']);
+    let total: f64 = parts.map(seconds).sum::<Option<_>>()?;
     Some(if sign == "-" { -total } else { total })
 }

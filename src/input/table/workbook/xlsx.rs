@@ -43,15 +43,13 @@ pub fn hidden_in(archive: &mut Archive, sheet: &str) -> Result<Hidden> {
         match name {
             "row" => {
                 row = number("r").unwrap_or(row + 1);
-                hidden
-                    .rows
-                    .extend(is_set(tag, "hidden").then(|| row.saturating_sub(1)..row));
+                let rows = is_set(tag, "hidden").then(|| row.saturating_sub(1)..row);
+                hidden.rows.extend(rows);
             }
             "col" if is_set(tag, "hidden") => {
                 let span = number("min").zip(number("max"));
-                hidden
-                    .columns
-                    .extend(span.map(|(first, last)| first.saturating_sub(1)..last));
+                let columns = span.map(|(first, last)| first.saturating_sub(1)..last);
+                hidden.columns.extend(columns);
             }
             _ => {}
         }
@@ -72,10 +70,8 @@ fn each_tag(
     let Ok(member) = archive.by_name(member) else {
         return Ok(());
     };
-    let (mut reader, mut buffer) = (
-        quick_xml::Reader::from_reader(BufReader::new(member)),
-        Vec::new(),
-    );
+    let mut reader = quick_xml::Reader::from_reader(BufReader::new(member));
+    let mut buffer = Vec::new();
     reader.config_mut().check_end_names = false;
     loop {
         buffer.clear();

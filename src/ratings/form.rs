@@ -24,8 +24,8 @@ pub struct Form {
 }
 
 /// The duels of a roster, and where some of its fighters are among them.
-struct Past {
-    field: DuelHistory,
+struct RosterPast {
+    history: DuelHistory,
     meetings: Meetings,
     positions: Vec<Option<usize>>,
 }
@@ -39,15 +39,15 @@ pub struct Seeding {
     pub warnings: Vec<Error>,
 }
 
-impl Past {
+impl RosterPast {
     fn read(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
         let mut meetings = Meetings::default();
         let scope = RatingScope::of_roster(roster, origins);
-        let field = DuelHistory::read(store, &scope, |contest| meetings.add(contest.sides))?;
-        let position = |fighter: &Fighter| field.records.get_index_of(&fighter.career);
+        let history = DuelHistory::read(store, &scope, |contest| meetings.add(contest.sides))?;
+        let position = |fighter: &Fighter| history.records.get_index_of(&fighter.career);
         Ok(Self {
             positions: fighters.iter().map(position).collect(),
-            field,
+            history,
             meetings,
         })
     }
@@ -55,7 +55,7 @@ impl Past {
     /// Those of the fighters.
     fn pools(&self) -> Vec<usize> {
         let positions = self.positions.iter().flatten();
-        let pools = positions.map(|&position| self.field.pools[position]);
+        let pools = positions.map(|&position| self.history.pools[position]);
         pools.sorted_unstable().dedup().collect()
     }
 
@@ -79,25 +79,25 @@ impl Past {
 
 impl Seeding {
     pub fn of(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
-        let past = Past::read(store, roster, fighters, origins)?;
+        let past = RosterPast::read(store, roster, fighters, origins)?;
         if past.pools().is_empty() {
             let import = Action::ImportResults(Some(roster.to_owned()));
             let cause = "none of these fighters has a duel that counts, so none has a rating";
             let to_import = message!("play some first, or bring past results with `{}`", import);
             let error = Error::failed(cause).hint(to_import);
             let to_simulate = message!("{} takes the roster's simulated duels", Setting::Simulated);
-            return Err(match past.field.has_left_out {
+            return Err(match past.history.has_left_out {
                 true => error.hint(to_simulate),
                 false => error,
             });
         }
         let warnings = past.warnings(fighters, "seeded last");
-        let ratings = Ratings::of_field(past.meetings, &past.field)?;
+        let ratings = Ratings::of_field(past.meetings, &past.history)?;
         // Rounded, so that the last digits of the fit do not put equals in an order.
         let rating = |position: usize| (ratings.values[position] * 1e4).round() / 1e4;
         Ok(Self {
             ratings: past.positions.iter().map(|at| at.map(rating)).collect(),
-            basis: past.field.basis(),
+            basis: past.history.basis(),
             warnings,
         })
     }
@@ -105,19 +105,22 @@ impl Seeding {
 
 impl Form {
     pub fn of(store: &Store, roster: &str, fighters: &[Fighter], origins: Origins) -> Result<Self> {
-        let past = Past::read(store, roster, fighters, origins)?;
+        let past = RosterPast::read(store, roster, fighters, origins)?;
         let warnings = past.warnings(fighters, "who could be as strong as anyone");
-        let (pools, field) = (past.pools(), past.field);
+        let (pools, history) = (past.pools(), past.history);
         // Group 0 has the pools that the fighters are in, and group 1 all others.
         let group = |pool| usize::from(pools.binary_search(pool).is_err());
-        let records = field.records.values().zip(field.pools.iter().map(group));
+        let records = history
+            .records
+            .values()
+            .zip(history.pools.iter().map(group));
         let groups = past.meetings.split(records);
         let evidence = groups.into_iter().next().unwrap_or_default();
         let member =
             |position: &Option<usize>| evidence.members.binary_search(position.as_ref()?).ok();
         Ok(Self {
             seats: past.positions.iter().map(member).collect(),
-            basis: (!pools.is_empty()).then(|| field.basis()),
+            basis: (!pools.is_empty()).then(|| history.basis()),
             evidence,
             warnings,
         })

@@ -71,7 +71,7 @@ impl Hessian {
     pub fn variances(&self) -> Option<Vec<f64>> {
         // With H = LLᵀ, the variance of c·θ is |L⁻¹c|².
         let mut inverse = self.lower_half();
-        invert_root(inverse.as_view_mut())?;
+        invert_cholesky_factor(inverse.as_view_mut())?;
         let mean = inverse.column_mean();
         let distances = inverse.column_iter().map(|own| own.metric_distance(&mean));
         Some(distances.map(|distance| distance.powi(2)).collect())
@@ -100,7 +100,7 @@ impl Hessian {
 ///
 /// It goes by halves, so that nearly all the work is products of matrices. Those are twenty times as quick
 /// as the library's own factoring, which goes column by column.
-fn invert_root(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
+fn invert_cholesky_factor(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
     const SMALL: usize = 64;
     let size = matrix.nrows();
     if size <= SMALL {
@@ -114,7 +114,7 @@ fn invert_root(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
     let (mut first, mut below) = left.rows_range_pair_mut(..half, half..);
     let (mut above, mut second) = right.rows_range_pair_mut(..half, half..);
 
-    invert_root(first.as_view_mut())?;
+    invert_cholesky_factor(first.as_view_mut())?;
     // The unused quarter holds what comes between two products.
     above.tr_copy_from(&below);
     let mut root_above = DMatrix::zeros(half, size - half);
@@ -132,7 +132,7 @@ fn invert_root(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
         root_above.as_view(),
     );
     drop(root_above);
-    invert_root(second.as_view_mut())?;
+    invert_cholesky_factor(second.as_view_mut())?;
 
     let mut between = DMatrix::zeros(size - half, half);
     add_product(between.as_view_mut(), 1.0, below.as_view(), first.as_view());

@@ -55,7 +55,7 @@ impl Contest {
 impl DuelHistory {
     /// Shows `each` the duels, by battle and then by step.
     pub fn read(store: &Store, scope: &RatingScope, mut each: impl FnMut(Contest)) -> Result<Self> {
-        let (mut field, mut pools) = (Self::default(), Pools::default());
+        let (mut history, mut pools) = (Self::default(), Pools::default());
         let mut each = |contest: Contest| {
             pools.join(contest.sides);
             each(contest)
@@ -65,11 +65,11 @@ impl DuelHistory {
         let has_forks = battles.iter().any(|(battle, _)| battle.fork.is_some());
         for (battle, origins) in &battles {
             let is_alone = sharers[&battle.setup.definition] == 1 && !has_forks;
-            field.add_battle(store, scope, (battle, *origins), is_alone, &mut each)?;
+            history.add_battle(store, scope, (battle, *origins), is_alone, &mut each)?;
         }
         Ok(Self {
             pools: pools.numbers(),
-            ..field
+            ..history
         })
     }
 
@@ -99,11 +99,11 @@ impl DuelHistory {
             .then(|| self.simulations.begin(store, battle, is_alone))
             .transpose()?;
         let is_recent_day = |day| Some(day) >= first_day;
-        let counts = |field: &mut Self, bout: &DuelResult| match (bout.is_entered, &simulation) {
-            (true, _) => origins.entered && bout.played_on.map_or(is_recent, is_recent_day),
-            (false, Some(simulation)) => field.simulations.count(simulation, bout),
+        let counts = |history: &mut Self, duel: &DuelResult| match (duel.is_entered, &simulation) {
+            (true, _) => origins.entered && duel.played_on.map_or(is_recent, is_recent_day),
+            (false, Some(simulation)) => history.simulations.count(simulation, duel),
             (false, None) => {
-                field.has_left_out |= leaves_out;
+                history.has_left_out |= leaves_out;
                 false
             }
         };
@@ -111,20 +111,20 @@ impl DuelHistory {
         // A seat joins the field with its first duel.
         let mut positions: Vec<Option<u32>> = vec![None; careers.len()];
         let (before, day, mut is_whole) = (self.duels, local_day(started), true);
-        scan(store, battle.id, &mut |bout| {
-            is_whole &= bout.sides.iter().all(|seat| seat.index() < careers.len());
-            if is_whole && counts(self, &bout) {
-                let sides = bout.sides.map(|seat| {
+        scan(store, battle.id, &mut |duel| {
+            is_whole &= duel.sides.iter().all(|seat| seat.index() < careers.len());
+            if is_whole && counts(self, &duel) {
+                let sides = duel.sides.map(|seat| {
                     *positions[seat.index()]
                         .get_or_insert_with(|| self.position_of(careers[seat.index()]))
                 });
-                self.book(sides, bout.winner);
+                self.record(sides, duel.winner);
                 each(Contest {
                     sides,
-                    winner: bout.winner,
-                    day: bout.played_on.unwrap_or(day),
+                    winner: duel.winner,
+                    day: duel.played_on.unwrap_or(day),
                     battle: battle.id,
-                    step: bout.step,
+                    step: duel.step,
                 });
             }
         })?;
@@ -139,7 +139,7 @@ impl DuelHistory {
         position as u32
     }
 
-    fn book(&mut self, [a, b]: [u32; 2], winner: Option<Side>) {
+    fn record(&mut self, [a, b]: [u32; 2], winner: Option<Side>) {
         let (a, b) = (a as usize, b as usize);
         self.duels += 1;
         let (winner, loser) = match winner {

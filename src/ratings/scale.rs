@@ -32,9 +32,9 @@ pub fn interval(value: f64, error: f64) -> Estimate {
 }
 
 impl Ratings {
-    pub fn of_field(meetings: Meetings, field: &DuelHistory) -> Result<Self> {
-        let pools = field.pools.iter().map(|pool| pool - 1);
-        Self::of_pools(meetings.split(field.records.values().zip(pools)))
+    pub fn of_field(meetings: Meetings, history: &DuelHistory) -> Result<Self> {
+        let pools = history.pools.iter().map(|pool| pool - 1);
+        Self::of_pools(meetings.split(history.records.values().zip(pools)))
     }
 
     pub fn of_pools(pools: Vec<Evidence>) -> Result<Self> {

@@ -92,12 +92,12 @@ impl Simulations {
     }
 
     /// Counts a duel, unless it is a repeat. Returns whether it did.
-    pub fn count(&mut self, simulation: &Simulation, bout: &DuelResult) -> bool {
-        let rules = &mut self.rules[*simulation.rules.at(bout.step)];
-        let mut is_new = bout.step > simulation.repeated_steps;
+    pub fn count(&mut self, simulation: &Simulation, duel: &DuelResult) -> bool {
+        let rules = &mut self.rules[*simulation.rules.at(duel.step)];
+        let mut is_new = duel.step > simulation.repeated_steps;
         if !rules.has_chance
             && let [Some(&a), Some(&b)] =
-                bout.sides.map(|seat| simulation.versions.get(seat.index()))
+                duel.sides.map(|seat| simulation.versions.get(seat.index()))
         {
             let foes = rules.met.entry([a.min(b), a.max(b) / 64]).or_default();
             let foe = 1 << (a.max(b) % 64);

@@ -19,7 +19,7 @@ pub struct Discrepancy {
 }
 
 /// Walks through all of a battle's tables side by side, as batches arrive.
-pub struct Audit<'a>(Vec<Cursor<'a>>);
+pub struct Audit<'a>(Vec<TableCursor<'a>>);
 
 impl Store {
     /// Call this within a snapshot. A table that no batch fills must have no row of the battle.
@@ -32,7 +32,7 @@ impl Store {
         let select = |layout: &&TableLayout| self.connection.prepare(&layout.select(""));
         let mut statements: Vec<Statement> = tables.iter().map(select).try_collect()?;
         let cursors = std::iter::zip(&mut statements, tables)
-            .map(|(statement, layout)| Cursor::new(statement, layout, battle));
+            .map(|(statement, layout)| TableCursor::new(statement, layout, battle));
         compare(&mut Audit(cursors.try_collect()?))
     }
 }
@@ -71,7 +71,7 @@ impl Audit<'_> {
     }
 }
 
-struct Cursor<'a> {
+struct TableCursor<'a> {
     layout: &'static TableLayout,
     rows: rusqlite::Rows<'a>,
     /// The next stored row, or nothing after the last.
@@ -80,7 +80,7 @@ struct Cursor<'a> {
     expected: Option<Box<dyn RowSet>>,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> TableCursor<'a> {
     fn new(
         statement: &'a mut Statement,
         layout: &'static TableLayout,

@@ -10,7 +10,7 @@ use crate::model::words::same_name;
 use crate::model::{BattleId, BattleRow, ExperimentId, Fork, Inputs, Setup, Table};
 
 /// Whether the battle `b` is part of history: sweeps and forks only ask "what if".
-pub(super) const COUNTS: &str = "b.experiment_id ISNULL AND b.forked_from ISNULL";
+pub(super) const IN_HISTORY: &str = "b.experiment_id ISNULL AND b.forked_from ISNULL";
 
 pub struct NewBattle<'a> {
     pub name: Option<&'a str>,
@@ -90,7 +90,7 @@ impl Store {
     /// All but forks and the battles of sweeps, of this kind and this roster if they are given. The oldest first.
     pub fn history(&self, kind: Option<&str>, roster: Option<&str>) -> Result<Vec<BattleRow>> {
         let chosen = format!(
-            "{COUNTS} AND (?1 ISNULL OR b.kind = ?1) AND (?2 ISNULL OR v.roster = ?2)
+            "{IN_HISTORY} AND (?1 ISNULL OR b.kind = ?1) AND (?2 ISNULL OR v.roster = ?2)
              ORDER BY b.battle_id"
         );
         self.battles(&chosen, [kind, roster])
@@ -109,7 +109,7 @@ impl Store {
     pub fn rosters_with_real_results(&self) -> Result<Vec<String>> {
         let sql = format!(
             "SELECT DISTINCT r.name FROM _battles b JOIN _rosters r USING (roster_id)
-             WHERE {COUNTS} AND EXISTS (
+             WHERE {IN_HISTORY} AND EXISTS (
                  SELECT 1 FROM _entries e CROSS JOIN _matches m USING (battle_id, match)
                  WHERE e.battle_id = b.battle_id AND m.status = 'entered'
              )"

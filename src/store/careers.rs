@@ -2,7 +2,7 @@
 
 use rusqlite::params;
 
-use super::battles::COUNTS;
+use super::battles::IN_HISTORY;
 use super::rosters::read_fighter;
 use super::{Store, values};
 use crate::error::Result;
@@ -67,7 +67,7 @@ impl Store {
         let sql = format!(
             "SELECT battle_id, name, date(started_at, 'localtime') AS date, kind, status, roster, rules, scenario, steps, seed,
                     winner_name AS champion, started_at, finished_at
-             FROM battles b WHERE {COUNTS} AND {FILTERED} ORDER BY battle_id DESC"
+             FROM battles b WHERE {IN_HISTORY} AND {FILTERED} ORDER BY battle_id DESC"
         );
         self.table(&sql, params![filter.since, filter.kind, filter.roster])
     }
@@ -80,7 +80,7 @@ impl Store {
                         sum(s.seat IS b.winner_seat) AS titles, count(*) AS battles,
                         sum(s.wins) AS wins, sum(s.losses) AS losses, sum(s.ties) AS ties
                  FROM standings s CROSS JOIN battles b USING (battle_id)
-                 WHERE {COUNTS} AND {FILTERED} AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) GROUP BY s.career_id
+                 WHERE {IN_HISTORY} AND {FILTERED} AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) GROUP BY s.career_id
              ), ranked AS (
                  SELECT rank() OVER (ORDER BY titles DESC, wins DESC) AS place, * FROM totals WHERE wins + titles > 0
              )
@@ -134,7 +134,7 @@ impl Store {
         let sql = format!(
             "SELECT s.wins, s.losses, s.ties, s.battle_id, b.kind, date(b.started_at, 'localtime'), r.version, s.class, s.place, s.seat IS b.winner_seat
              FROM standings s CROSS JOIN _battles b USING (battle_id) CROSS JOIN _rosters r USING (roster_id)
-             WHERE s.career_id = ? AND {COUNTS} AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) ORDER BY s.battle_id"
+             WHERE s.career_id = ? AND {IN_HISTORY} AND (s.wins + s.losses + s.ties > 0 OR s.seat = b.winner_seat) ORDER BY s.battle_id"
         );
         self.all(&sql, [career], |row| {
             Ok(Appearance {
@@ -154,7 +154,7 @@ impl Store {
     pub fn rivalries(&self, career: CareerId) -> Result<Vec<Rivalry>> {
         let sql = format!(
             "SELECT sum(result = 'win'), sum(result = 'loss'), sum(result = 'tie'), foe_career_id, max(foe_id), foe_name
-             FROM duels JOIN _battles b USING (battle_id) WHERE career_id = ? AND {COUNTS} GROUP BY foe_career_id"
+             FROM duels JOIN _battles b USING (battle_id) WHERE career_id = ? AND {IN_HISTORY} GROUP BY foe_career_id"
         );
         self.all(&sql, [career], |row| {
             Ok(Rivalry {
@@ -175,7 +175,7 @@ impl Store {
                  iif(m.a_seat = d.seat, m.a_score, m.b_score), iif(m.a_seat = d.seat, m.b_score, m.a_score)
              FROM duels d JOIN _battles b USING (battle_id)
              LEFT JOIN _matches m ON m.battle_id = d.battle_id AND m.match = d.step
-             WHERE career_id = ? AND foe_career_id = ? AND {COUNTS}
+             WHERE career_id = ? AND foe_career_id = ? AND {IN_HISTORY}
              ORDER BY d.battle_id, d.step"
         );
         self.all(&sql, [career, foe], |row| {

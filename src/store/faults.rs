@@ -7,7 +7,7 @@ use crate::model::BattleId;
 
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
-        let (trouble, message) = match cause.sqlite_error_code() {
+        let (fault, message) = match cause.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => return not_a_database(),
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => return read_only(),
             Some(ErrorCode::OperationInterrupted) => return Error::interrupted(),
@@ -27,7 +27,7 @@ impl From<rusqlite::Error> for Error {
                 &*format!("the record is damaged ({cause})"),
             ),
         };
-        Self::database(trouble, message)
+        Self::database(fault, message)
     }
 }
 

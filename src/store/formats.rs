@@ -49,7 +49,7 @@ impl Store {
         // In this order: auto-vacuum cannot be turned on later. The switch ignores the busy timeout, so it queues.
         let sql = "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL";
         let connection = &self.connection;
-        self.in_turn(|| connection.execute_batch(sql))?;
+        self.retry_in_queue(|| connection.execute_batch(sql))?;
         stored_flags::register(connection)?;
         self.write(|_| {
             let format = self.format()?;

@@ -78,9 +78,9 @@ pub fn add_to(connection: &Connection) -> Result<()> {
         })?;
     }
     connection.create_scalar_function("pi", 0, flags, |_| Ok(PI))?;
-    let median = OfSample(|sample| five_numbers(sample).map(|[_, _, median, ..]| median));
+    let median = SampleAggregate(|sample| five_numbers(sample).map(|[_, _, median, ..]| median));
     connection.create_aggregate_function("median", 1, flags, median)?;
-    let stddev = OfSample(|sample| variance(sample).map(f64::sqrt));
+    let stddev = SampleAggregate(|sample| variance(sample).map(f64::sqrt));
     connection.create_aggregate_function("stddev", 1, flags, stddev)
 }
 
@@ -107,9 +107,9 @@ fn real(call: &Context, argument: usize) -> Option<f64> {
 }
 
 /// An aggregate of all the values that are not NULL.
-struct OfSample(fn(&mut [f64]) -> Option<f64>);
+struct SampleAggregate(fn(&mut [f64]) -> Option<f64>);
 
-impl Aggregate<Vec<f64>, Option<f64>> for OfSample {
+impl Aggregate<Vec<f64>, Option<f64>> for SampleAggregate {
     fn init(&self, _: &mut Context) -> Result<Vec<f64>> {
         Ok(Vec::new())
     }

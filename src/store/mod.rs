@@ -9,6 +9,7 @@ mod faults;
 mod files;
 mod formats;
 mod layout;
+mod maintenance;
 mod mathematics;
 mod open;
 mod query;
@@ -16,7 +17,6 @@ mod records;
 mod restore;
 mod rosters;
 mod stored_flags;
-mod upkeep;
 mod values;
 mod views;
 mod writer;
@@ -43,7 +43,7 @@ use crate::error::Result;
 use crate::model::Table;
 
 #[cfg(test)]
-pub use self::upkeep::COMMON_TABLES;
+pub use self::maintenance::COMMON_TABLES;
 
 pub struct Store {
     connection: Connection,
@@ -51,7 +51,7 @@ pub struct Store {
     path: Option<PathBuf>,
     listener: Listener,
     /// How the file was when it was opened, if SQLite was told that it cannot change.
-    frozen_as: Option<open::Stamp>,
+    frozen_as: Option<open::FileStamp>,
 }
 
 impl Store {

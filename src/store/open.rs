@@ -103,7 +103,7 @@ impl Store {
     /// A reader that may not write takes no locks, so nothing keeps the file's owner from changing it.
     pub fn check_is_unchanged(&self) -> Result<()> {
         match (&self.path, self.frozen_as) {
-            (Some(path), Some(then)) if Stamp::of(path) != then => Err(Error::database(
+            (Some(path), Some(then)) if FileStamp::of(path) != then => Err(Error::database(
                 DatabaseFault::Changed,
                 "the data changed while it was read, so the answer cannot be trusted",
             )),
@@ -120,9 +120,9 @@ impl Store {
 
 /// A file's size, and when it was last written.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stamp(Option<(u64, SystemTime)>);
+pub(super) struct FileStamp(Option<(u64, SystemTime)>);
 
-impl Stamp {
+impl FileStamp {
     fn of(path: &Path) -> Self {
         let file = path.metadata().ok();
         Self(file.and_then(|file| Some((file.len(), file.modified().ok()?))))
@@ -130,8 +130,8 @@ impl Stamp {
 }
 
 /// With a stamp if the connection takes the file for one that cannot change.
-fn connect(path: &Path, access: Access) -> Result<(Connection, Option<Stamp>)> {
-    let stamp = Stamp::of(path);
+fn connect(path: &Path, access: Access) -> Result<(Connection, Option<FileStamp>)> {
+    let stamp = FileStamp::of(path);
     // Readers ask for write access too, since only such a connection clears the log files away when it closes.
     let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     flags.set(OpenFlags::SQLITE_OPEN_CREATE, access == Access::Create);

@@ -51,7 +51,7 @@ impl Store {
     fn commit<T>(&self, synchronous: &str, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
         self.connection
             .pragma_update(None, "synchronous", synchronous)?;
-        let transaction = self.in_turn(|| {
+        let transaction = self.retry_in_queue(|| {
             Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)
         })?;
         let result = change(&Writer(self))?;
@@ -92,13 +92,13 @@ impl Store {
     ///
     /// SQLite's own waiting lets a writer that has just committed cut in again, and starves the rest.
     /// Here only the holder of a lock file may try, so that writer goes to the back.
-    pub(super) fn in_turn<T>(&self, attempt: impl Fn() -> rusqlite::Result<T>) -> Result<T> {
+    pub(super) fn retry_in_queue<T>(&self, attempt: impl Fn() -> rusqlite::Result<T>) -> Result<T> {
         let started = Instant::now();
         let wait = || {
             std::thread::sleep(Duration::from_millis(1));
             (self.listener)(Notice::Waiting(started.elapsed()))
         };
-        let _turnstile = self.queue_up(wait)?;
+        let _queue_lock = self.queue_up(wait)?;
         loop {
             self.connection.busy_timeout(Duration::ZERO)?;
             let result = attempt();

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Destination;
 use crate::error::{Error, Result};
-use crate::input::table::titles::{choose_by_number, is_called, locate, squash};
+use crate::input::table::titles::{choose_by_number, is_called, locate, normalise};
 use crate::message::Setting;
 use crate::model::definition::Override;
 use crate::model::words::{excerpt, first_few, fold, same_name};
@@ -78,7 +78,7 @@ pub struct ResultColumns {
     /// By field.
     positions: Vec<Option<usize>>,
     /// Those for a third fighter or a partner, which a match cannot have.
-    pub of_others: Vec<usize>,
+    pub extra_fighters: Vec<usize>,
     /// Whether a score such as `3-1` starts with the away side's.
     pub is_away_first: bool,
 }
@@ -128,9 +128,9 @@ impl ResultColumns {
     fn new(titles: Vec<String>, maps: &[Override], destination: Destination) -> Option<Self> {
         let mapped = |map: &Override| locate(&titles, &map.value);
         let taken: Vec<usize> = maps.iter().map(mapped).collect::<Option<_>>()?;
-        let squashed = titles.iter().map(|title| squash(title)).collect_vec();
+        let normalised = titles.iter().map(|title| normalise(title)).collect_vec();
         let called = |word: &'static str| {
-            let columns = squashed.iter().positions(move |title| title == word);
+            let columns = normalised.iter().positions(move |title| title == word);
             columns.filter(|column| !taken.contains(column))
         };
         let two_scores: Option<[usize; 2]> = called("score").collect_array();
@@ -146,7 +146,7 @@ impl ResultColumns {
         let mut columns = Self {
             positions,
             titles,
-            of_others: Vec::new(),
+            extra_fighters: Vec::new(),
             is_away_first: false,
         };
         // As in `score,opponent_score`.
@@ -154,10 +154,10 @@ impl ResultColumns {
         if columns.has(&[BScore, Score]) && !columns.has(&[AScore]) {
             columns.positions.swap(AScore as usize, Score as usize);
         }
-        columns.keep_scores_with_names(&squashed, &taken);
-        columns.of_others = columns
+        columns.keep_scores_with_names(&normalised, &taken);
+        columns.extra_fighters = columns
             .unused()
-            .filter(|at| columns.is_of_another_fighter(&squashed, *at))
+            .filter(|at| columns.is_of_another_fighter(&normalised, *at))
             .collect();
         Some(columns)
     }
@@ -167,10 +167,10 @@ impl ResultColumns {
     }
 
     /// As `player3` is after `player2`, `team_c` after `team_b`, and `loser2` after `loser`.
-    fn is_of_another_fighter(&self, squashed: &[String], column: usize) -> bool {
+    fn is_of_another_fighter(&self, normalised: &[String], column: usize) -> bool {
         use ResultField::{A, B, Loser, Winner};
-        let title = &squashed[column];
-        let title_of = |field| Some(&squashed[self.position(field)?]);
+        let title = &normalised[column];
+        let title_of = |field| Some(&normalised[self.position(field)?]);
         let mut sides = [A, B, Winner, Loser].into_iter().filter_map(title_of);
         let follows = |side: &String| {
             let next = [
@@ -184,20 +184,20 @@ impl ResultColumns {
     }
 
     /// The titles or the user may have put the sides the other way round from the scores.
-    fn keep_scores_with_names(&mut self, squashed: &[String], mapped: &[usize]) {
+    fn keep_scores_with_names(&mut self, normalised: &[String], mapped: &[usize]) {
         use ResultField::*;
         let (Some(a), Some(b)) = (self.position(A), self.position(B)) else {
             return;
         };
         let is_title_of = |column: usize, field: ResultField| {
             let mut titles = field.titles().split_whitespace();
-            titles.contains(&*squashed[column])
+            titles.contains(&*normalised[column])
         };
-        let is_numbered = |column: usize| squashed[column].contains(['1', '2']);
+        let is_numbered = |column: usize| normalised[column].contains(['1', '2']);
         let (Some(of_a), Some(of_b)) = (self.position(AScore), self.position(BScore)) else {
             // `107-119` is in the order of the names, though in chess it is White's first.
             let is_of_venue =
-                squashed[a].starts_with("home") && !mapped.contains(&a) && !mapped.contains(&b);
+                normalised[a].starts_with("home") && !mapped.contains(&a) && !mapped.contains(&b);
             if is_of_venue && b < a {
                 self.positions.swap(A as usize, B as usize);
                 self.is_away_first = true;
@@ -205,7 +205,7 @@ impl ResultColumns {
             return;
         };
         let goes_by_order =
-            squashed[of_a] == squashed[of_b] || is_numbered(of_a) && !is_numbered(a);
+            normalised[of_a] == normalised[of_b] || is_numbered(of_a) && !is_numbered(a);
         let is_turned = match goes_by_order {
             true => (a < b) != (of_a < of_b),
             false => is_title_of(a, B) || is_title_of(b, A),
@@ -232,7 +232,11 @@ impl ResultColumns {
 
     pub fn side_order(&self) -> SideOrder {
         let starts = ["home", "away", "visitor", "white", "black"];
-        let is_fixed = |title: &str| starts.iter().any(|start| squash(title).starts_with(start));
+        let is_fixed = |title: &str| {
+            starts
+                .iter()
+                .any(|start| normalise(title).starts_with(start))
+        };
         match self.title(ResultField::A).zip(self.title(ResultField::B)) {
             Some((a, _)) if is_fixed(a) => SideOrder::Fixed,
             Some(_) if !self.has_opponents() => SideOrder::Usual,
@@ -242,7 +246,7 @@ impl ResultColumns {
 
     /// Whether each row is told from the side of its first fighter.
     pub fn has_opponents(&self) -> bool {
-        let title = self.title(ResultField::B).map(squash);
+        let title = self.title(ResultField::B).map(normalise);
         let starts = ["opp", "vs", "versus", "against", "foe"];
         title.is_some_and(|title| starts.iter().any(|start| title.starts_with(start)))
     }
@@ -267,7 +271,7 @@ impl ResultColumns {
                 continue;
             };
             let is_twin =
-                |other: &usize| squash(&self.titles[*other]) == squash(&self.titles[column]);
+                |other: &usize| normalise(&self.titles[*other]) == normalise(&self.titles[column]);
             if let Some(twin) = self.unused().find(is_twin) {
                 let (first, second) = (column + 1, twin + 1);
                 let cause = format!("columns {first} and {second} could both be `{field}`");

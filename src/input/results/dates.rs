@@ -27,7 +27,7 @@ pub enum DateFormat {
 }
 
 /// Reads the dates of one column.
-pub enum Calendar<'a> {
+pub enum DateReader<'a> {
     /// Those in which its dates may be written.
     Orders(Vec<DateOrder>),
     Pattern(&'a str),
@@ -35,7 +35,7 @@ pub enum Calendar<'a> {
 }
 
 /// A day, a month and a year, in an order that is yet to be known.
-struct Parts<'a>([&'a str; 3]);
+struct DateParts<'a>([&'a str; 3]);
 
 impl FromStr for DateFormat {
     type Err = &'static str;
@@ -55,7 +55,7 @@ impl FromStr for DateFormat {
     }
 }
 
-impl<'a> Calendar<'a> {
+impl<'a> DateReader<'a> {
     /// Without a format, the dates that can be read in only one order settle it for the others.
     pub fn new<'c>(
         format: Option<&'a DateFormat>,
@@ -69,9 +69,9 @@ impl<'a> Calendar<'a> {
             None => {}
         }
         let (mut orders, mut witness, mut has_doubts) = (DateOrder::ALL.to_vec(), "", false);
-        for (cell, parts) in cells.filter_map(|cell| Some((cell, Parts::of(cell)?))) {
+        for (cell, parts) in cells.filter_map(|cell| Some((cell, DateParts::of(cell)?))) {
             let readings = parts.readings(DateOrder::ALL).len();
-            if readings > 0 && !parts.speak_for_themselves() {
+            if readings > 0 && !parts.is_unambiguous() {
                 has_doubts |= readings > 1;
                 let before = orders.len();
                 orders.retain(|order| parts.read(*order).is_some());
@@ -92,12 +92,12 @@ impl<'a> Calendar<'a> {
 
     /// An error says what is wrong with the cell.
     pub fn read(&self, cell: &str) -> Result<Option<NaiveDate>, String> {
-        let readings = match (self, Parts::of(cell)) {
+        let readings = match (self, DateParts::of(cell)) {
             (Self::None, _) => return Ok(None),
             (Self::Orders(_), Some(parts)) if parts.starts_with_year() => {
                 parts.readings(&[DateOrder::Ymd])
             }
-            (Self::Orders(_), Some(parts)) if parts.speak_for_themselves() => {
+            (Self::Orders(_), Some(parts)) if parts.is_unambiguous() => {
                 parts.readings(&[DateOrder::Dmy, DateOrder::Mdy])
             }
             (Self::Orders(orders), Some(parts)) => parts.readings(orders),
@@ -145,7 +145,7 @@ pub fn time_in(cell: &str) -> Option<i64> {
 /// Those of four digits, so that dates sort as text.
 const YEARS: std::ops::RangeInclusive<i32> = 1000..=9999;
 
-impl<'a> Parts<'a> {
+impl<'a> DateParts<'a> {
     /// Less a weekday before them, and a time after them.
     fn of(cell: &'a str) -> Option<Self> {
         let date = match cell.split_once(':') {
@@ -161,7 +161,7 @@ impl<'a> Parts<'a> {
     }
 
     /// As `2026-03-01` and `1 March 2026` do, which say nothing of how `01/03/2026` is meant.
-    fn speak_for_themselves(&self) -> bool {
+    fn is_unambiguous(&self) -> bool {
         self.starts_with_year() || self.0.iter().any(|part| part.parse::<Month>().is_ok())
     }
 
@@ -201,8 +201,8 @@ mod tests {
 
     fn read(cells: &[&str], format: Option<&str>) -> Vec<String> {
         let format = format.map(|text| text.parse().unwrap());
-        let calendar = Calendar::new(format.as_ref(), cells.iter().copied(), &mut Vec::new());
-        let shown = |cell: &&str| calendar.read(cell).map(|date| date.iter().join(""));
+        let date_reader = DateReader::new(format.as_ref(), cells.iter().copied(), &mut Vec::new());
+        let shown = |cell: &&str| date_reader.read(cell).map(|date| date.iter().join(""));
         let shown_or_fault = |cell| shown(cell).unwrap_or_else(|fault| fault);
         cells.iter().map(shown_or_fault).collect()
     }

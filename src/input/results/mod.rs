@@ -8,10 +8,10 @@ mod sequence;
 use itertools::Itertools;
 
 use self::columns::{ResultColumns, ResultField};
-use self::dates::Calendar;
 pub use self::dates::DateFormat;
+use self::dates::DateReader;
 use self::row::RowReader;
-use self::sequence::Played;
+use self::sequence::PlayedRow;
 use super::table::grid::{Grid, Row};
 use super::table::{cells, header, read_grid};
 use super::{ImportOptions, RowFault};
@@ -71,7 +71,7 @@ pub fn read_results(
     };
     check_letters(rows())?;
     let dates = || rows().filter_map(|(_, reader)| reader.date());
-    let calendar = Calendar::new(options.date_format.as_ref(), dates(), &mut notes);
+    let date_reader = DateReader::new(options.date_format.as_ref(), dates(), &mut notes);
     let mut results = Results {
         slips: Vec::new(),
         unplayed: 0,
@@ -85,8 +85,8 @@ pub fn read_results(
     let (mut played, mut unread_scores) = (Vec::new(), 0);
     for (line, reader) in rows() {
         unread_scores += usize::from(reader.has_unread_score());
-        match reader.reported(&calendar) {
-            Ok(Some(reported)) => played.push(Played {
+        match reader.reported(&date_reader) {
+            Ok(Some(reported)) => played.push(PlayedRow {
                 line,
                 time: reader.time(),
                 reported,
@@ -94,7 +94,9 @@ pub fn read_results(
             Ok(None) => results.unplayed += 1,
             Err(problem) => {
                 results.has_faulty_date |= reader.date().is_some_and(|cell| {
-                    calendar.read(cell).is_err_and(|own| problem == own.into())
+                    date_reader
+                        .read(cell)
+                        .is_err_and(|own| problem == own.into())
                 });
                 results.faults.push(RowFault { line, problem });
             }

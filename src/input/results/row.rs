@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::columns::{ResultColumns, ResultField};
-use super::dates::{Calendar, time_in};
+use super::dates::{DateReader, time_in};
 use crate::input::table::cells::{self, DecimalMark};
 use crate::input::table::grid::Row;
 use crate::message::{Message, Setting};
@@ -63,7 +63,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// `None` for a match that has no result yet. An error says what is wrong with the row.
-    pub fn reported(&self, calendar: &Calendar) -> Result<Option<ReportedResult>, Message> {
+    pub fn reported(&self, date_reader: &DateReader) -> Result<Option<ReportedResult>, Message> {
         if self.row.used_width() > self.columns.titles.len() {
             return Err("it has more cells than there are titles".into());
         }
@@ -72,27 +72,27 @@ impl<'a> RowReader<'a> {
         if UNPLAYED.contains(&status) {
             return Ok(None);
         }
-        let mut evidence = self.evidence()?;
-        if evidence.is_forfeit || status == "forfeit" || WALKOVER.contains(&status) {
-            evidence.forfeit();
+        let mut facts = self.facts()?;
+        if facts.is_forfeit || status == "forfeit" || WALKOVER.contains(&status) {
+            facts.forfeit();
         }
         // In our own list of matches, a tie without a score has nothing but this.
-        if status == "entered" && evidence.is_empty() && self.columns.has(&[ResultField::Winner]) {
-            evidence.verdicts.push(StatedResult::Tie);
+        if status == "entered" && facts.is_empty() && self.columns.has(&[ResultField::Winner]) {
+            facts.verdicts.push(StatedResult::Tie);
         }
         // Our own list of matches has forfeits to nobody, which follow from the others.
-        let takes_none = evidence.is_forfeit && names.iter().flatten().count() == 1;
-        if takes_none || evidence.is_empty() {
+        let takes_none = facts.is_forfeit && names.iter().flatten().count() == 1;
+        if takes_none || facts.is_empty() {
             return Ok(None);
         }
-        if WALKOVER.contains(&status) && evidence.verdicts.is_empty() {
+        if WALKOVER.contains(&status) && facts.verdicts.is_empty() {
             return Err("it is a walkover, but does not say who won; the status forfeit means that neither came".into());
         }
         if let Some(error) = names.iter().flatten().find(|name| cells::is_error(name)) {
             return Err(message!("a name is the spreadsheet's error {error}"));
         }
         let is_taken = |column: &&usize| !cells::is_missing(self.row.cell(**column));
-        if let Some(column) = self.columns.of_others.iter().find(is_taken) {
+        if let Some(column) = self.columns.extra_fighters.iter().find(is_taken) {
             let title = excerpt(&self.columns.titles[*column]);
             return Err(message!(
                 "it has one more fighter under {title}, and a match has two sides; if those are teams, {} {} names them",
@@ -108,9 +108,11 @@ impl<'a> RowReader<'a> {
         };
         Ok(Some(ReportedResult {
             number,
-            claim: evidence.claim(sides.as_ref())?,
+            claim: facts.claim(sides.as_ref())?,
             sides,
-            played_on: self.date().map_or(Ok(None), |cell| calendar.read(cell))?,
+            played_on: self
+                .date()
+                .map_or(Ok(None), |cell| date_reader.read(cell))?,
         }))
     }
 
@@ -121,23 +123,23 @@ impl<'a> RowReader<'a> {
             .into_iter()
             .filter_map(|field| self.text(field));
         let has_figures = cells.any(|cell| cell.starts_with(char::is_numeric));
-        has_figures || !self.is_by_winner && matches!(self.reported(&Calendar::None), Ok(Some(_)))
+        has_figures || !self.is_by_winner && matches!(self.reported(&DateReader::None), Ok(Some(_)))
     }
 
     pub fn date(&self) -> Option<&'a str> {
-        self.said(ResultField::Date)
+        self.present(ResultField::Date)
     }
 
     /// In seconds, from its date or from a column of its own.
     pub fn time(&self) -> Option<i64> {
-        let own_column = || time_in(self.said(ResultField::Time)?);
+        let own_column = || time_in(self.present(ResultField::Time)?);
         self.date().and_then(time_in).or_else(own_column)
     }
 
     /// Its result, if that is a letter for one, and whether the letter is understood.
     pub fn letter(&self) -> Option<(&'a str, bool)> {
         let is_a_letter = |cell: &&str| cell.chars().exactly_one().is_ok_and(char::is_alphabetic);
-        let letter = self.said(ResultField::Result).filter(is_a_letter)?;
+        let letter = self.present(ResultField::Result).filter(is_a_letter)?;
         let is_known = "wldtWLDT".contains(letter);
         let names_a_side = self.side_called(letter).is_some() || self.names() == [None, None];
         Some((letter, is_known || names_a_side))
@@ -146,7 +148,7 @@ impl<'a> RowReader<'a> {
     /// Beside a winner and a loser, a score such as `6-4 6-3` is passed over.
     pub fn has_unread_score(&self) -> bool {
         let is_unread = |cell| parse_score(cell).is_err() && !WALKOVER.contains(&&*fold(cell));
-        self.is_by_winner && self.said(ResultField::Score).is_some_and(is_unread)
+        self.is_by_winner && self.present(ResultField::Score).is_some_and(is_unread)
     }
 
     fn names(&self) -> [Option<&'a str>; 2] {
@@ -163,7 +165,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// Unless it is a mark for a missing value. A name may well be `Nan`.
-    fn said(&self, field: ResultField) -> Option<&'a str> {
+    fn present(&self, field: ResultField) -> Option<&'a str> {
         let is_said = |cell: &&str| {
             self.names().contains(&Some(cell)) || !cells::is_missing(cell) && *cell != "*"
         };
@@ -171,7 +173,7 @@ impl<'a> RowReader<'a> {
     }
 
     fn number(&self, field: ResultField) -> Result<Option<u32>, Message> {
-        let Some(cell) = self.said(field) else {
+        let Some(cell) = self.present(field) else {
             return Ok(None);
         };
         let is_whole =
@@ -194,28 +196,28 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    fn evidence(&self) -> Result<RowFacts, Message> {
+    fn facts(&self) -> Result<RowFacts, Message> {
         use ResultField::*;
-        let mut evidence = RowFacts::default();
-        let has_half = |field| self.said(field).is_some_and(is_half);
+        let mut facts = RowFacts::default();
+        let has_half = |field| self.present(field).is_some_and(is_half);
         match has_half(AScore) && has_half(BScore) {
-            true => evidence.verdicts.push(StatedResult::Tie),
-            false => evidence.scores.extend(self.score([AScore, BScore])?),
+            true => facts.verdicts.push(StatedResult::Tie),
+            false => facts.scores.extend(self.score([AScore, BScore])?),
         }
         for field in [Winner, Loser, Score, Result] {
-            if let Some(cell) = self.said(field)
+            if let Some(cell) = self.present(field)
                 && (field != Score || !self.has_unread_score())
             {
-                self.hear(field, cell, &mut evidence)?;
+                self.read_outcome(field, cell, &mut facts)?;
             }
         }
         if let Some([high, low]) = self.score([WinnerScore, LoserScore])? {
-            let b_has_won = evidence.verdicts.contains(&B_WON);
-            evidence
+            let b_has_won = facts.verdicts.contains(&B_WON);
+            facts
                 .scores
                 .push(if b_has_won { [low, high] } else { [high, low] });
         }
-        Ok(evidence)
+        Ok(facts)
     }
 
     /// Two numbers under one merged title, of which the second has none of its own.
@@ -227,14 +229,19 @@ impl<'a> RowReader<'a> {
         cells.filter_map(|cell| cell.parse().ok()).collect_array()
     }
 
-    fn hear(&self, field: ResultField, cell: &str, evidence: &mut RowFacts) -> Result<(), Message> {
+    fn read_outcome(
+        &self,
+        field: ResultField,
+        cell: &str,
+        facts: &mut RowFacts,
+    ) -> Result<(), Message> {
         use ResultField::{Loser, Result, Score};
         if let (Score | Result, Some(score)) = (field, self.merged_score(field)) {
-            evidence.scores.push(score);
+            facts.scores.push(score);
             return Ok(());
         }
-        let has_said_more = !evidence.is_empty();
-        let mut verdict = |verdict| evidence.verdicts.push(verdict);
+        let has_said_more = !facts.is_empty();
+        let mut verdict = |verdict| facts.verdicts.push(verdict);
         let word = fold(cell).replace('–', "-").replace(' ', "");
         match (field, self.side_called(cell), &*word, parse_score(cell)) {
             (ResultField::Winner | Loser, ..) if self.is_by_winner => verdict(A_WON),
@@ -253,7 +260,7 @@ impl<'a> RowReader<'a> {
                 ));
             }
             (Score | Result, _, word, _) if WALKOVER.contains(&word) && has_said_more => {
-                evidence.is_forfeit = true
+                facts.is_forfeit = true
             }
             (Result, _, "win" | "won" | "w", _) => verdict(A_WON),
             (Result, _, "loss" | "lost" | "l", _) => verdict(B_WON),
@@ -264,13 +271,13 @@ impl<'a> RowReader<'a> {
                     "-/+" => B_WON,
                     _ => StatedResult::Tie,
                 });
-                evidence.is_forfeit = true;
+                facts.is_forfeit = true;
             }
             // Beside a score, 1-0 says only who won.
-            (.., Ok([1, 0])) if !evidence.scores.is_empty() => verdict(A_WON),
-            (.., Ok([0, 1])) if !evidence.scores.is_empty() => verdict(B_WON),
-            (.., Ok([x, y])) if self.is_by_winner => evidence.scores.push([x.max(y), x.min(y)]),
-            (.., Ok(score)) => evidence.scores.push(score),
+            (.., Ok([1, 0])) if !facts.scores.is_empty() => verdict(A_WON),
+            (.., Ok([0, 1])) if !facts.scores.is_empty() => verdict(B_WON),
+            (.., Ok([x, y])) if self.is_by_winner => facts.scores.push([x.max(y), x.min(y)]),
+            (.., Ok(score)) => facts.scores.push(score),
             _ => verdict(match cells::any_number(cell, DecimalMark::Point) {
                 _ if is_half(cell) => StatedResult::Tie,
                 Some(1.0) => A_WON,

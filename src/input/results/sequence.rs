@@ -10,7 +10,7 @@ use crate::model::words::{count, typed};
 use crate::model::{Claim, ReportedResult, Side, Winner};
 
 /// A row that has a result.
-pub struct Played {
+pub struct PlayedRow {
     pub line: u32,
     /// In seconds.
     pub time: Option<i64>,
@@ -27,7 +27,7 @@ struct Listing {
 }
 
 impl Listing {
-    fn of(Played { reported, time, .. }: &Played) -> Option<Self> {
+    fn of(PlayedRow { reported, time, .. }: &PlayedRow) -> Option<Self> {
         let sides = reported.sides.as_ref()?;
         let (score, has_won) = match &reported.claim {
             Claim::Forfeit { absent, score } => {
@@ -48,7 +48,7 @@ impl Listing {
         })
     }
 
-    fn as_the_other_side_would(&self) -> Self {
+    fn mirrored(&self) -> Self {
         fn turned<T>([a, b]: [T; 2]) -> [T; 2] {
             [b, a]
         }
@@ -63,7 +63,7 @@ impl Listing {
 
 /// For a file of fighters and their opponents: drops the second row of each match that both of its sides list.
 pub fn drop_second_listings(
-    rows: &mut Vec<Played>,
+    rows: &mut Vec<PlayedRow>,
     faults: &mut Vec<RowFault>,
     notes: &mut Vec<Message>,
 ) {
@@ -71,7 +71,7 @@ pub fn drop_second_listings(
     let (mut seconds, mut listers) = (FxHashSet::default(), FxHashSet::default());
     for (row, listing) in rows.iter().filter_map(|row| Some((row, Listing::of(row)?))) {
         listers.insert(listing.names[0].clone());
-        let mirrored = listing.as_the_other_side_would();
+        let mirrored = listing.mirrored();
         match unanswered.get_mut(&mirrored).and_then(Vec::pop) {
             Some(_) => _ = seconds.insert(row.line),
             None => unanswered.entry(listing).or_default().push(row.line),
@@ -84,8 +84,7 @@ pub fn drop_second_listings(
         return;
     }
     let meetings = FxHashSet::from_iter(unanswered.keys().map(|own| (own.when, &own.names)));
-    let is_contradicted =
-        |own: &Listing| meetings.contains(&(own.when, &own.as_the_other_side_would().names));
+    let is_contradicted = |own: &Listing| meetings.contains(&(own.when, &own.mirrored().names));
     let contradicted = unanswered.iter().filter(|(own, _)| is_contradicted(own));
     let contradicted: FxHashSet<u32> = contradicted.flat_map(|(_, lines)| lines).copied().collect();
     faults.extend(contradicted.iter().sorted().map(|&line| RowFault {
@@ -101,7 +100,7 @@ pub fn drop_second_listings(
 }
 
 /// Goes by their times, or else by the direction of the file. The rows of other days stay where they are.
-pub fn order_within_days(rows: Vec<Played>, notes: &mut Vec<Message>) -> Vec<Played> {
+pub fn order_within_days(rows: Vec<PlayedRow>, notes: &mut Vec<Message>) -> Vec<PlayedRow> {
     let days = || rows.iter().map(|row| row.reported.played_on);
     let is_newest_first =
         days().all(|day| day.is_some()) && days().rev().is_sorted() && !days().all_equal();

@@ -5,10 +5,10 @@ use std::iter::zip;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::fields::{FieldRole, Fields, RosterField};
+use super::fields::{FieldRole, RosterField, RosterFields};
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
-use crate::input::table::cells::{self, DecimalMark, DeclaredType, Doubtful, any_number};
+use crate::input::table::cells::{self, AmbiguousWords, DecimalMark, DeclaredType, any_number};
 use crate::input::table::grid::Row;
 use crate::message::{Message, Setting};
 use crate::model::AttributeType;
@@ -33,7 +33,7 @@ pub struct ColumnSurvey<'a> {
     /// The first few words, such as `NA`, that were taken for missing.
     dropped: Vec<&'a str>,
     /// Those of its words that may be missing or not, and how many cells have each.
-    doubtful: Vec<(Doubtful, usize)>,
+    ambiguous_counts: Vec<(AmbiguousWords, usize)>,
     /// How many cells have any other word in a column that is said to hold numbers.
     words: usize,
     /// A number that only a decimal point explains, such as 80.5.
@@ -51,7 +51,7 @@ impl<'a> ColumnSurvey<'a> {
             let written = field.source.text(row);
             if written.starts_with(char::is_alphabetic) && !cells::is_error(written) {
                 self.drop_word(written);
-                self.count_doubtful(Doubtful::of(written), 1);
+                self.count_ambiguous(AmbiguousWords::of(written), 1);
                 self.words += usize::from(!cells::is_missing(written));
             }
             return;
@@ -74,7 +74,8 @@ impl<'a> ColumnSurvey<'a> {
                 if let FieldRole::Measure(units) = field.role {
                     self.present -= usize::from(cells::measure(cell, units).is_none());
                 }
-                self.shares += usize::from(cells::share(cell, DecimalMark::Point).is_some());
+                self.shares +=
+                    usize::from(cells::fraction_or_percent(cell, DecimalMark::Point).is_some());
                 self.flags += usize::from(cells::flag(cell).is_some());
                 self.text.get_or_insert((line, cell));
                 return;
@@ -95,29 +96,33 @@ impl<'a> ColumnSurvey<'a> {
         }
     }
 
-    fn count_doubtful(&mut self, word: Doubtful, cells: usize) {
-        match self.doubtful.iter_mut().find(|(own, _)| *own == word) {
+    fn count_ambiguous(&mut self, word: AmbiguousWords, cells: usize) {
+        match self
+            .ambiguous_counts
+            .iter_mut()
+            .find(|(own, _)| *own == word)
+        {
             Some((_, count)) => *count += cells,
-            None => self.doubtful.push((word, cells)),
+            None => self.ambiguous_counts.push((word, cells)),
         }
     }
 
-    fn doubtful_words(&self) -> Doubtful {
-        let words = self.doubtful.iter().map(|(word, _)| *word);
-        words.fold(Doubtful::default(), Doubtful::and)
+    fn ambiguous_words(&self) -> AmbiguousWords {
+        let words = self.ambiguous_counts.iter().map(|(word, _)| *word);
+        words.fold(AmbiguousWords::default(), AmbiguousWords::and)
     }
 
     /// How many cells have a value, if these words are values too.
-    pub fn present_with(&self, kept: Doubtful) -> usize {
-        let is_kept = |(word, _): &&(Doubtful, usize)| word.without(kept) != *word;
-        let kept_words = self.doubtful.iter().filter(is_kept);
+    pub fn present_with(&self, kept: AmbiguousWords) -> usize {
+        let is_kept = |(word, _): &&(AmbiguousWords, usize)| word.without(kept) != *word;
+        let kept_words = self.ambiguous_counts.iter().filter(is_kept);
         self.present + kept_words.map(|(_, cells)| cells).sum::<usize>()
     }
 
     fn merge(mut self, later: Self) -> Self {
         later.dropped.iter().for_each(|word| self.drop_word(word));
-        for (word, cells) in later.doubtful {
-            self.count_doubtful(word, cells);
+        for (word, cells) in later.ambiguous_counts {
+            self.count_ambiguous(word, cells);
         }
         Self {
             words: self.words + later.words,
@@ -137,7 +142,7 @@ impl<'a> ColumnSurvey<'a> {
     /// For a column that is mostly numbers, with the flag that would make it all numbers.
     fn why_text(&self, name: &str, (line, cell): (u32, &str)) -> Option<Message> {
         let numbers = self.numbers + self.shares;
-        let share = cells::share(cell, DecimalMark::Point);
+        let share = cells::fraction_or_percent(cell, DecimalMark::Point);
         let way_out = match (share, cells::number(cell, DecimalMark::Comma)) {
             (None, _) if !cell.contains(char::is_numeric) => {
                 message!("; {} {name}=number reads that as missing", Setting::Type)
@@ -167,7 +172,7 @@ impl<'a> ColumnSurvey<'a> {
     }
 }
 
-pub fn survey<'a>(rows: &[Row<'a>], fields: &'a Fields) -> Vec<ColumnSurvey<'a>> {
+pub fn survey_columns<'a>(rows: &[Row<'a>], fields: &'a RosterFields) -> Vec<ColumnSurvey<'a>> {
     let blank = || vec![ColumnSurvey::default(); fields.attributes.len()];
     let survey_chunk = |chunk: &[Row<'a>]| {
         let mut surveys = blank();
@@ -188,7 +193,7 @@ pub struct TypedColumn<'a> {
     pub holds: AttributeType,
     pub decimal: DecimalMark,
     /// The words that are values here, though they could mean "missing".
-    pub kept: Doubtful,
+    pub kept: AmbiguousWords,
 }
 
 impl<'a> TypedColumn<'a> {
@@ -200,14 +205,14 @@ impl<'a> TypedColumn<'a> {
 }
 
 /// In columns of text, `NA` and `None` stay, unless the file's other columns have that word for a missing value.
-pub fn keep_words(columns: &mut [TypedColumn], surveys: &[ColumnSurvey]) {
+pub fn keep_ambiguous_words(columns: &mut [TypedColumn], surveys: &[ColumnSurvey]) {
     let for_missing = zip(&*columns, surveys)
         .filter(|(column, _)| column.holds != AttributeType::Text)
-        .map(|(_, survey)| survey.doubtful_words())
-        .fold(Doubtful::default(), Doubtful::and);
+        .map(|(_, survey)| survey.ambiguous_words())
+        .fold(AmbiguousWords::default(), AmbiguousWords::and);
     for (column, survey) in columns.iter_mut().zip(surveys) {
         if column.holds == AttributeType::Text && survey.present > 0 {
-            column.kept = survey.doubtful_words().without(for_missing);
+            column.kept = survey.ambiguous_words().without(for_missing);
         }
     }
 }
@@ -229,14 +234,14 @@ pub fn note_dropped_words(columns: &[TypedColumn], surveys: &[ColumnSurvey]) -> 
         .then(|| message!("read {} as missing; {} keeps such words", words, settings))
 }
 
-pub struct CellConverter<'a> {
+pub struct ColumnTypeInference<'a> {
     pub options: &'a ImportOptions,
     pub delimiter: Option<u8>,
     pub surveys: &'a [ColumnSurvey<'a>],
 }
 
-impl CellConverter<'_> {
-    pub fn column<'f>(
+impl ColumnTypeInference<'_> {
+    pub fn infer_type<'f>(
         &self,
         field: &'f RosterField,
         survey: &ColumnSurvey,
@@ -280,14 +285,14 @@ impl CellConverter<'_> {
             }
         };
         let decimal = match holds {
-            AttributeType::Number => self.decimal(field, survey, notes)?,
+            AttributeType::Number => self.infer_decimal_mark(field, survey, notes)?,
             _ => DecimalMark::Point,
         };
         Ok(TypedColumn {
             field,
             holds,
             decimal,
-            kept: Doubtful::default(),
+            kept: AmbiguousWords::default(),
         })
     }
 
@@ -296,7 +301,7 @@ impl CellConverter<'_> {
         self.delimiter.is_some_and(|delimiter| delimiter != b',')
     }
 
-    fn decimal(
+    fn infer_decimal_mark(
         &self,
         field: &RosterField,
         survey: &ColumnSurvey,

@@ -9,8 +9,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::RosterReading;
-use super::column_types::{CellConverter, TypedColumn, keep_words, note_dropped_words, survey};
-use super::fields::{FieldRole, FieldSource, Fields, RosterField};
+use super::column_types::{
+    ColumnTypeInference, TypedColumn, keep_ambiguous_words, note_dropped_words, survey_columns,
+};
+use super::fields::{FieldRole, FieldSource, RosterField, RosterFields};
 use super::layout::RosterLayout;
 use crate::error::Result;
 use crate::input::table::cells::{self, DecimalMark, DeclaredType, any_number};
@@ -26,7 +28,7 @@ const SUMMARY_ROWS: usize = 3;
 pub fn read(
     grid: &Grid,
     layout: &RosterLayout,
-    fields: &Fields,
+    fields: &RosterFields,
     options: &ImportOptions,
     format: String,
     mut notes: Vec<Message>,
@@ -57,16 +59,16 @@ pub fn read(
             row.line()
         ));
     }
-    let surveys = survey(&rows, fields);
-    let typist = CellConverter {
+    let surveys = survey_columns(&rows, fields);
+    let inference = ColumnTypeInference {
         options,
         delimiter: grid.delimiter,
         surveys: &surveys,
     };
     let mut columns: Vec<TypedColumn> = zip(&fields.attributes, &surveys)
-        .map(|(field, survey)| typist.column(field, survey, &mut notes))
+        .map(|(field, survey)| inference.infer_type(field, survey, &mut notes))
         .try_collect()?;
-    keep_words(&mut columns, &surveys);
+    keep_ambiguous_words(&mut columns, &surveys);
     notes.extend(note_dropped_words(&columns, &surveys));
     let class = columns.iter().find(|it| it.field.role == FieldRole::Class);
     let mut class_notes = Vec::new();
@@ -119,7 +121,7 @@ fn runaway_quote(name: &str, delimiter: Option<u8>) -> Option<Message> {
         .then(|| "a quote in the name runs on into the next lines; close it".into())
 }
 
-fn bad_cell(row: Row, fields: &Fields, options: &ImportOptions) -> Option<Message> {
+fn bad_cell(row: Row, fields: &RosterFields, options: &ImportOptions) -> Option<Message> {
     match fields.name.text(row) {
         "" => return Some("the name is blank; give the fighter one".into()),
         name if cells::is_error(name) => {
@@ -135,7 +137,7 @@ fn bad_cell(row: Row, fields: &Fields, options: &ImportOptions) -> Option<Messag
         None => any_number(cell, DecimalMark::Point).is_some(),
     };
     let is_share = |field: &RosterField, cell| {
-        field.declared.is_some() && cells::share(cell, DecimalMark::Point).is_some()
+        field.declared.is_some() && cells::fraction_or_percent(cell, DecimalMark::Point).is_some()
     };
     let needs_number = |field: &&RosterField| {
         let is_declared = field.declared == Some(DeclaredType::Number);
@@ -148,7 +150,7 @@ fn bad_cell(row: Row, fields: &Fields, options: &ImportOptions) -> Option<Messag
         (!is_fine).then_some((&field.name, cell))
     })?;
     let written = excerpt(cell);
-    Some(match cells::share(cell, DecimalMark::Point) {
+    Some(match cells::fraction_or_percent(cell, DecimalMark::Point) {
         Some(number) => message!(
             "{name} is {written}; {} {name}=number reads it as {number}",
             Setting::Type
@@ -157,7 +159,7 @@ fn bad_cell(row: Row, fields: &Fields, options: &ImportOptions) -> Option<Messag
     })
 }
 
-fn total(row: Row, fields: &Fields) -> Option<Message> {
+fn total(row: Row, fields: &RosterFields) -> Option<Message> {
     let name = fields.name.text(row);
     let is_total = ["total", "totals", "grand total", "sum", "average"]
         .iter()
@@ -225,8 +227,11 @@ fn pack(row: Row, columns: &[TypedColumn], spellings: &FxHashMap<&str, &str>) ->
                 match typed
                     .or_else(|| any_number(cell, decimal))
                     .or_else(measure)
-                    .or_else(|| field.declared.and_then(|_| cells::share(cell, decimal)))
-                {
+                    .or_else(|| {
+                        field
+                            .declared
+                            .and_then(|_| cells::fraction_or_percent(cell, decimal))
+                    }) {
                     // Adding zero turns -0 into 0, and writing to a string cannot fail.
                     Some(number) => _ = write!(json, "{}", number + 0.0),
                     None => json.push_str("null"),

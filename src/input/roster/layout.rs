@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
 use crate::input::table::grid::{Grid, Merge, Row};
-use crate::input::table::header::{self, Start, commonest, is_comment};
+use crate::input::table::header::{self, TableStart, commonest, is_comment};
 use crate::input::table::titles::NAME;
 use crate::message::Message;
 use crate::model::words::count;
@@ -39,16 +39,16 @@ pub fn find(
     let top = grid.rows_from(0).take(FIRST_ROWS).collect_vec();
     let start = grid.keys.clone().map_or_else(
         || header::find(&top, options, notes),
-        |keys| Ok(Start::Keys(keys)),
+        |keys| Ok(TableStart::Keys(keys)),
     )?;
     let (header, first_row, title_rows) = match start {
-        Start::Keys(keys) => (keys, 0, 0),
-        Start::Names(first) => (vec![NAME.to_owned()], first, first),
-        Start::Numbered(first) => {
+        TableStart::Keys(keys) => (keys, 0, 0),
+        TableStart::Names(first) => (vec![NAME.to_owned()], first, first),
+        TableStart::Numbered(first) => {
             let width = commonest(top[first..].iter().map(|row| row.used_width()));
             (vec![String::new(); width], first, first)
         }
-        Start::Header(at) => {
+        TableStart::Header(at) => {
             let rows = header_rows(&top, at, &grid.merges);
             // Columns to the right of the last title count if every row has them.
             let below = grid.rows_from(rows.end).take(FIRST_ROWS);
@@ -59,7 +59,7 @@ pub fn find(
             let titles = titles_of(&top[rows.clone()], width, &grid.merges);
             (titles, rows.end, rows.start)
         }
-        Start::Participants => {
+        TableStart::Participants => {
             let is_fighter = |row: &Row| row.filled() > 1 && !is_comment(*row);
             let first = top.iter().position(is_fighter).unwrap_or(0);
             // With no header, only a comment or a blank line tells a title from a fighter that lacks its class.

@@ -21,19 +21,24 @@ const ERRORS: &str = "#REF! #N/A #DIV/0! #VALUE! #NAME? #NUM! #NULL! #SPILL! #CA
     #BEZUG! #NV #WERT! #ZAHL! #VALEUR! #NOM? #NOMBRE! #¡REF! #N/D #¡DIV/0! #¡VALOR! #¿NOMBRE?";
 
 /// Words that mean "missing" in some files, and a region, an item or a name in others.
-const DOUBTFUL: [&str; 3] = ["na", "none", "Nan"];
+const AMBIGUOUS_WORDS: [&str; 3] = ["na", "none", "Nan"];
 
 /// A set of those words.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Doubtful(u8);
+pub struct AmbiguousWords(u8);
 
-impl Doubtful {
+impl AmbiguousWords {
     /// The one that a cell is, if any.
     pub fn of(cell: &str) -> Self {
         // `NaN` and `nan` are in no doubt.
         let is_it =
             |word: &&str| cell == *word || *word != "Nan" && cell.eq_ignore_ascii_case(word);
-        Self(DOUBTFUL.iter().position(is_it).map_or(0, |at| 1 << at))
+        Self(
+            AMBIGUOUS_WORDS
+                .iter()
+                .position(is_it)
+                .map_or(0, |at| 1 << at),
+        )
     }
 
     pub fn and(self, other: Self) -> Self {
@@ -77,7 +82,7 @@ fn is_excel_error(cell: &str) -> bool {
 }
 
 /// `1/8`, `2 1/2` or `80%`, which are numbers only if the user says so.
-pub fn share(cell: &str, decimal: DecimalMark) -> Option<f64> {
+pub fn fraction_or_percent(cell: &str, decimal: DecimalMark) -> Option<f64> {
     // Most cells that get here are words, and are spared the searches.
     if cell.starts_with(char::is_alphabetic) {
         return None;

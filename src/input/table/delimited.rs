@@ -23,7 +23,11 @@ const DELIMITERS: [(u8, &str); 4] = [
     (b'\t', "tab"),
 ];
 
-pub fn read(text: &str, options: &ImportOptions, progress: &dyn Fn(f64)) -> Result<(Grid, String)> {
+pub(super) fn read(
+    text: &str,
+    options: &ImportOptions,
+    progress: &dyn Fn(f64),
+) -> Result<(Grid, String)> {
     let first_line = text.lines().next().map(|line| line.trim_matches('"'));
     let declared = match first_line.map(str::as_bytes) {
         Some([name @ .., b'=', delimiter]) if name.eq_ignore_ascii_case(b"sep") => Some(*delimiter),

@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 use crate::input::RowFault;
 use crate::model::words::{thousands, trimmed};
 
-pub const MAX_ROWS: usize = 10_000_000;
-pub const MAX_COLUMNS: usize = 2_000;
+pub(super) const MAX_ROWS: usize = 10_000_000;
+pub(super) const MAX_COLUMNS: usize = 2_000;
 const MAX_CELL_BYTES: usize = 4 << 20;
 const MAX_CELLS: usize = 250_000_000;
 
@@ -54,14 +54,14 @@ pub struct Row<'a> {
 
 /// A cell of a format that tells numbers from text.
 #[derive(Clone, Default)]
-pub struct TypedCell {
+pub(super) struct TypedCell {
     pub text: String,
     /// If so, `1.125` is no matter for guessing.
     pub is_fraction: bool,
 }
 
 impl Grid {
-    pub fn push_typed(&mut self, line: usize, cells: &[TypedCell]) -> Result<()> {
+    pub(super) fn push_typed(&mut self, line: usize, cells: &[TypedCell]) -> Result<()> {
         let first_cell = self.cell_ends.len();
         for at in cells.iter().positions(|cell| cell.is_fraction) {
             self.fractions.push((first_cell + at) as u32);
@@ -69,7 +69,7 @@ impl Grid {
         self.push(line, cells.iter().map(|cell| &cell.text))
     }
 
-    pub fn push<S: AsRef<str>>(
+    pub(super) fn push<S: AsRef<str>>(
         &mut self,
         line: usize,
         cells: impl IntoIterator<Item = S>,
@@ -118,12 +118,12 @@ impl Grid {
     }
 
     /// Whether its cells, end to end, have this text.
-    pub fn mentions(&self, text: &str) -> bool {
+    pub(super) fn mentions(&self, text: &str) -> bool {
         memchr::memmem::find(self.text.as_bytes(), text.as_bytes()).is_some()
     }
 
     /// What its cells take, the empty ones too.
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.text.len() + size_of_val(&self.cell_ends[..])
     }
 
@@ -194,13 +194,13 @@ fn trim(cell: &str) -> &str {
     }
 }
 
-pub fn too_long(line: usize) -> Error {
+pub(super) fn too_long(line: usize) -> Error {
     let (rows, cells) = (thousands(MAX_ROWS), thousands(MAX_CELLS));
     let limit = format!("there are more than {rows} rows or {cells} cells");
     beyond(line, &limit)
 }
 
-pub fn too_wide(line: usize) -> Error {
+pub(super) fn too_wide(line: usize) -> Error {
     let columns = thousands(MAX_COLUMNS);
     beyond(line, &format!("there are more than {columns} columns"))
 }

@@ -36,7 +36,7 @@ fn is_known_class(cell: &str, options: &ImportOptions) -> bool {
 
 fn names(row: Row, field: &str) -> bool {
     row.cells()
-        .any(|cell| titles::likeness(cell, field).is_some())
+        .any(|cell| titles::match_rank(cell, field).is_some())
 }
 
 fn names_class_or_stats(row: Row) -> bool {
@@ -77,7 +77,7 @@ fn titled_row(top: &[Row], width: usize, options: &ImportOptions) -> Option<usiz
         let is_ranked = top.get(first + 1).is_some_and(|row| is_number(row.cell(0)));
         let row = top[first];
         let heads_names =
-            |title| titles::is_of_an_entrant(title) || width > 1 && titles::is_of_a_list(title);
+            |title| titles::is_entrant_title(title) || width > 1 && titles::is_list_title(title);
         let mut leading = row.cells().take(1 + usize::from(is_ranked));
         let has_name = row.cells().any(titles::ends_in_name) || leading.any(heads_names);
         (has_name && mapped(options, NAME).is_none() && !is_participant(row)).then_some(first)
@@ -106,19 +106,24 @@ fn is_short_header(row: Row, next: Row) -> bool {
 }
 
 /// With `--header` or `--no-header`, the first row that is no title or comment is what the user says.
-fn settled(top: &[Row], width: usize, has_header: bool, options: &ImportOptions) -> Start {
+fn start_as_told(
+    top: &[Row],
+    width: usize,
+    has_header: bool,
+    options: &ImportOptions,
+) -> TableStart {
     let first = first_plain_row(top, width).unwrap_or(0);
     let numbers = top[first..].iter().filter(|row| is_number(row.cell(1)));
     let are_words = numbers.count() * 2 < top.len() - first;
     let has_classes = class_column(&top[first..], options).is_some() || width == 2 && are_words;
     let may_be_participants = matches!(options.kind, None | Some(RosterKind::Participants));
     match has_header {
-        true => Start::Header(titled_row(top, width, options).unwrap_or(first)),
-        false if width == 1 => Start::Names(first),
+        true => TableStart::Header(titled_row(top, width, options).unwrap_or(first)),
+        false if width == 1 => TableStart::Names(first),
         false if has_classes && may_be_participants && options.maps.is_empty() => {
-            Start::Participants
+            TableStart::Participants
         }
-        false => Start::Numbered(first),
+        false => TableStart::Numbered(first),
     }
 }
 
@@ -127,7 +132,7 @@ fn mapped<'a>(options: &'a ImportOptions, field: &str) -> Option<&'a str> {
     Some(&map.value)
 }
 
-pub enum Start {
+pub enum TableStart {
     /// JSON names its columns in every record.
     Keys(Vec<String>),
     Header(usize),
@@ -139,10 +144,10 @@ pub enum Start {
     Numbered(usize),
 }
 
-pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<Message>) -> Result<Start> {
+pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<Message>) -> Result<TableStart> {
     let width = commonest(top.iter().map(|row| row.used_width()));
     if let Some(has_header) = options.has_header {
-        return Ok(settled(top, width, has_header, options));
+        return Ok(start_as_told(top, width, has_header, options));
     }
     let name = mapped(options, NAME);
     let is_numbered = name.is_some_and(is_by_number);
@@ -150,26 +155,26 @@ pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<Message>) -> R
         || is_numbered && mapped(options, CLASS).is_some();
     match titled_row(top, width, options) {
         Some(0)
-            if may_be_of_class_hero(top, width)
+            if may_be_header_or_fighter(top, width)
                 && wants_participants
                 && (name.is_none() || is_numbered) => {}
-        Some(0) if may_be_of_class_hero(top, width) && name.is_none() => {
+        Some(0) if may_be_header_or_fighter(top, width) && name.is_none() => {
             return Err(header_or_fighter(top[0]));
         }
-        Some(at) => return Ok(Start::Header(at)),
+        Some(at) => return Ok(TableStart::Header(at)),
         None => {}
     }
     let may_be_names = name.is_none_or(|column| column == "1")
         && options.kind.is_none_or(|kind| kind == RosterKind::Custom);
-    if width == 1 && may_be_names && !have_class_unsplit(top, options) {
-        let is_title = |row: Row| is_comment(row) || titles::is_of_a_list(row.cell(0));
+    if width == 1 && may_be_names && !have_unsplit_classes(top, options) {
+        let is_title = |row: Row| is_comment(row) || titles::is_list_title(row.cell(0));
         let first = top.iter().position(|row| !is_title(*row)).unwrap_or(0);
         notes.push(message!(
             "took {} for a fighter; if it is a title, give {}",
             excerpt(top[first].cell(0)),
             Setting::Header
         ));
-        return Ok(Start::Names(first));
+        return Ok(TableStart::Names(first));
     }
     let is_full = |row: &Row| match is_numbered {
         true => row.filled() > 1 && row.width() >= width && !is_comment(*row),
@@ -177,38 +182,38 @@ pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<Message>) -> R
     };
     let first = top.iter().position(is_full).unwrap_or(0);
     if first > 0 && !is_comment(top[first - 1]) && is_short_header(top[first - 1], top[first]) {
-        return Ok(Start::Header(first - 1));
+        return Ok(TableStart::Header(first - 1));
     }
     let is_pair = width <= 2 && (name.is_none() || wants_participants);
     if (name.is_none() || is_numbered)
         && (is_pair || name.is_none() && class_column(&top[first..=first], options).is_some())
         && matches!(options.kind, None | Some(RosterKind::Participants))
     {
-        return Ok(Start::Participants);
+        return Ok(TableStart::Participants);
     }
     let line = top[first].line();
     let is_value = |cell| is_number(cell) || is_known_class(cell, options);
     Ok(if !is_numbered {
-        Start::Header(first)
+        TableStart::Header(first)
     } else if class_column(&top[first..=first], options).is_some() {
-        Start::Participants
+        TableStart::Participants
     } else if top[first].cells().any(is_value) {
         notes.push(message!(
             "took line {line} for a fighter; if it is a header, give {}",
             Setting::Header
         ));
-        Start::Numbered(first)
+        TableStart::Numbered(first)
     } else {
         notes.push(message!(
             "took line {line} for the header; if it is a fighter, give {}",
             Setting::NoHeader
         ));
-        Start::Header(first)
+        TableStart::Header(first)
     })
 }
 
 /// As in `Merlin:Mage`, which is a participant behind an unusual separator, and no name.
-fn have_class_unsplit(top: &[Row], options: &ImportOptions) -> bool {
+fn have_unsplit_classes(top: &[Row], options: &ImportOptions) -> bool {
     are_mostly(top, |row| {
         let mut words = row.cell(0).split(|c: char| !c.is_alphanumeric());
         words.any(|word| is_known_class(word, options))
@@ -216,10 +221,10 @@ fn have_class_unsplit(top: &[Row], options: &ImportOptions) -> bool {
 }
 
 /// `Ada,Fighter` reads as well as a participant as `Team,Fighter` does as a header.
-fn may_be_of_class_hero(top: &[Row], width: usize) -> bool {
+fn may_be_header_or_fighter(top: &[Row], width: usize) -> bool {
     let title = top[0].cell(1).to_lowercase();
     width == 2
-        && titles::likeness(&title, NAME).is_some()
+        && titles::match_rank(&title, NAME).is_some()
         && !title.contains("nam")
         && !title.contains("nom")
         && !names_class_or_stats(top[0])

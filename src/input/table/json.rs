@@ -12,7 +12,7 @@ use serde_json::{Deserializer, Map, Value};
 
 use super::after_lines;
 use super::grid::{Grid, MAX_COLUMNS, MAX_ROWS, TypedCell, too_long, too_wide};
-use super::titles::{NAME, likeness};
+use super::titles::{NAME, match_rank};
 use crate::error::{Error, Result};
 use crate::input::{ImportOptions, RowFault};
 use crate::message::{Message, Setting};
@@ -22,7 +22,7 @@ use crate::model::words::{first_few, same_name};
 const DEPTH: usize = 3;
 
 /// A name may start with a bracket too, so the second mark has to fit as well.
-pub fn is_json(text: &str) -> bool {
+pub(super) fn is_json(text: &str) -> bool {
     let mut marks = text.chars().filter(|c| !c.is_whitespace());
     matches!(
         (marks.next(), marks.next()),
@@ -34,7 +34,7 @@ pub fn is_json(text: &str) -> bool {
 type JsonRecord<'a> = (&'a str, Option<String>);
 
 /// Fails for JSON below comments, which would otherwise be taken for a text table.
-pub fn check_for_comments(text: &str, first_line: usize) -> Result<()> {
+pub(super) fn check_for_comments(text: &str, first_line: usize) -> Result<()> {
     let is_comment =
         |line: &&str| line.trim().is_empty() || line.trim().starts_with(['/', '#', '*']);
     match text.lines().take_while(is_comment).count() {
@@ -50,7 +50,7 @@ pub fn check_for_comments(text: &str, first_line: usize) -> Result<()> {
     }
 }
 
-pub fn read(
+pub(super) fn read(
     text: &str,
     options: &ImportOptions,
     notes: &mut Vec<Message>,
@@ -212,7 +212,7 @@ fn records<'a>(
 }
 
 fn is_name(key: &str) -> bool {
-    likeness(key, NAME).is_some()
+    match_rank(key, NAME).is_some()
 }
 
 /// One that holds lists has to show a name of its own.

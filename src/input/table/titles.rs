@@ -38,13 +38,13 @@ const RESERVED: &str = "add all alter and as autoincrement between case cast che
     incoming insert intersect into is isnull join like limit not nothing notnull null on or order primary references \
     returning select set super table then to transaction true union unique update using values when where with";
 
-pub fn squash(title: &str) -> String {
+pub fn normalise(title: &str) -> String {
     let letters: String = title.chars().filter(|c| c.is_alphanumeric()).collect();
     fold(&letters).replace("colour", "color")
 }
 
 pub fn is_called(title: &str, wanted: &str) -> bool {
-    title == wanted || !squash(wanted).is_empty() && squash(title) == squash(wanted)
+    title == wanted || !normalise(wanted).is_empty() && normalise(title) == normalise(wanted)
 }
 
 /// A column by its title or its number.
@@ -69,12 +69,12 @@ pub fn choose_by_number(field: &str, number: usize) -> Message {
 }
 
 /// How well a column's title names a field. Lower is better.
-pub fn likeness(title: &str, field: &str) -> Option<usize> {
+pub fn match_rank(title: &str, field: &str) -> Option<usize> {
     let synonyms = SYNONYMS.iter().filter(|(of, _)| *of == field);
     let synonyms = synonyms.flat_map(|(_, words)| words.split_whitespace());
-    let own = squash(field);
+    let own = normalise(field);
     let words = std::iter::once(own.as_str()).chain(synonyms).collect_vec();
-    let rank = |title: &str| words.iter().position(|word| *word == squash(title));
+    let rank = |title: &str| words.iter().position(|word| *word == normalise(title));
     let nested = || {
         let lower = title.to_lowercase();
         let after_group = lower
@@ -87,20 +87,22 @@ pub fn likeness(title: &str, field: &str) -> Option<usize> {
 
 /// As `Unit Name` does. It counts only where no title is a better one.
 pub fn ends_in_name(title: &str) -> bool {
-    squash(title).ends_with(NAME)
+    normalise(title).ends_with(NAME)
 }
 
 /// As `Team` is, which heads the names only where no title is a better one: beside `Player`, it is an attribute.
-pub fn is_of_an_entrant(title: &str) -> bool {
+pub fn is_entrant_title(title: &str) -> bool {
     const TITLES: &str = "team tag gamertag nickname handle user username entrant member club squad \
         side pair competitor contestant person student athlete driver captain bot engine country";
-    TITLES.split_whitespace().contains(squash(title).as_str())
+    TITLES
+        .split_whitespace()
+        .contains(normalise(title).as_str())
 }
 
 /// `Players` or `Teams:`, above a list of names.
-pub fn is_of_a_list(title: &str) -> bool {
-    let is_entrant = |word: &str| likeness(word, NAME).is_some() || is_of_an_entrant(word);
-    squash(title).strip_suffix('s').is_some_and(is_entrant)
+pub fn is_list_title(title: &str) -> bool {
+    let is_entrant = |word: &str| match_rank(word, NAME).is_some() || is_entrant_title(word);
+    normalise(title).strip_suffix('s').is_some_and(is_entrant)
 }
 
 /// A name in snake_case that is safe in SQL and in formulas.

@@ -13,7 +13,7 @@ use crate::input::table::cells::{self, CENTIMETRES, DecimalMark, DeclaredType, K
 use crate::input::table::grid::{Grid, Row};
 use crate::input::table::titles::{
     CLASS, EXPORT_TITLES, NAME, NAME_PARTS, attribute_name, choose_by_number, ends_in_name,
-    is_called, is_of_a_list, is_of_an_entrant, likeness, locate, squash,
+    is_called, is_entrant_title, is_list_title, locate, match_rank, normalise,
 };
 use crate::message::{Message, Setting};
 use crate::model::words::excerpt;
@@ -98,7 +98,7 @@ impl<'a> RosterColumns<'a> {
         let titled = |is_such: fn(&str) -> bool| free().filter(move |at| is_such(&header[*at]));
         column = column.or_else(|| titled(ends_in_name).exactly_one().ok());
         if titled(ends_in_name).next().is_none() {
-            let mut likely = titled(is_of_an_entrant).chain(titled(is_of_a_list));
+            let mut likely = titled(is_entrant_title).chain(titled(is_list_title));
             column = column.or_else(|| likely.find(|at| self.cells(*at).take(100).all_unique()));
         }
         // Where the user has said how to take the first row, the names are where they usually are.
@@ -165,7 +165,7 @@ impl<'a> RosterColumns<'a> {
         }
         let best = (0..self.claimed.len())
             .filter(|&column| !self.claimed[column] && !self.is_mapped(column))
-            .filter_map(|column| Some((likeness(&self.layout.header[column], field)?, column)))
+            .filter_map(|column| Some((match_rank(&self.layout.header[column], field)?, column)))
             .min_set_by_key(|(rank, _)| *rank);
         match best[..] {
             [(_, first), (_, second), ..]
@@ -182,8 +182,8 @@ impl<'a> RosterColumns<'a> {
     fn claim(&mut self, column: usize, field: &str, notes: &mut Vec<Message>) {
         self.claimed[column] = true;
         let title = &self.layout.header[column];
-        let is_evident =
-            squash(title).ends_with(&squash(field)) && field != NAME || is_called(title, field);
+        let is_evident = normalise(title).ends_with(&normalise(field)) && field != NAME
+            || is_called(title, field);
         if !is_evident && !self.is_mapped(column) {
             let which = match title.is_empty() {
                 true => format!("column {}", column + 1),
@@ -238,7 +238,7 @@ impl<'a> RosterColumns<'a> {
     /// Whether an untitled column is empty, or only numbers the rows.
     pub fn is_filler(&self, column: usize, notes: &mut Vec<Message>) -> bool {
         let written = &self.layout.header[column];
-        let title = squash(written);
+        let title = normalise(written);
         let is_untitled = written.is_empty() || title.starts_with("unnamed") || title == "index";
         if !is_untitled || self.is_mapped(column) {
             return false;
@@ -321,7 +321,7 @@ impl<'a> RosterColumns<'a> {
         let lacking = stats.iter().positions(Option::is_none);
         let lacking = lacking.map(|at| HERO_STATS[at]).collect_vec();
         let map = |stat: &&str| {
-            let score = |title: &String| strsim::jaro_winkler(&squash(title), stat);
+            let score = |title: &String| strsim::jaro_winkler(&normalise(title), stat);
             let likeliest = spare
                 .iter()
                 .position_max_by(|a, b| score(a).total_cmp(&score(b)));

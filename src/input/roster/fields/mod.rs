@@ -15,7 +15,7 @@ use crate::message::{Message, Setting};
 use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
 use columns::RosterColumns;
 
-pub struct Fields {
+pub struct RosterFields {
     pub kind: RosterKind,
     pub name: FieldSource,
     /// In a list of fighters that tourney wrote itself.
@@ -94,7 +94,7 @@ pub fn assign(
     layout: &RosterLayout,
     options: &ImportOptions,
     notes: &mut Vec<Message>,
-) -> Result<Fields> {
+) -> Result<RosterFields> {
     let mut columns = RosterColumns::new(grid, layout, options)?;
     let name = columns.name(options, notes)?;
     let stats = HERO_STATS.iter().map(|stat| columns.find(stat));
@@ -160,7 +160,7 @@ pub fn assign(
     for (wanted, declared) in &options.types {
         columns.declare(&mut attributes, wanted, *declared)?;
     }
-    Ok(Fields {
+    Ok(RosterFields {
         kind,
         name,
         career_column,

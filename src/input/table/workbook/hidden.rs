@@ -9,12 +9,12 @@ use crate::model::words::count;
 
 /// Each from 0, and in order.
 #[derive(Default)]
-pub struct Hidden {
+pub struct HiddenRanges {
     pub rows: Vec<Range<u64>>,
     pub columns: Vec<Range<u64>>,
 }
 
-impl Hidden {
+impl HiddenRanges {
     /// Counts those that hold something.
     pub fn note(&self, grid: &Grid) -> Option<String> {
         let hides = |ranges: &[Range<u64>], at: u64| {

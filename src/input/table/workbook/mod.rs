@@ -35,7 +35,7 @@ struct Workbook<'a> {
     mentions_merges: bool,
     mentions_hidden: bool,
     /// By sheet.
-    ods_outlines: FxHashMap<String, ods::Outline>,
+    ods_outlines: FxHashMap<String, ods::SheetOutline>,
 }
 
 struct Worksheet {
@@ -45,11 +45,11 @@ struct Worksheet {
     notes: Vec<Message>,
 }
 
-pub fn is_workbook(bytes: &[u8]) -> bool {
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(b"\xd0\xcf\x11\xe0")
 }
 
-pub fn read(
+pub(super) fn read(
     bytes: &[u8],
     options: &ImportOptions,
     notes: &mut Vec<Message>,
@@ -93,7 +93,7 @@ impl<'a> Workbook<'a> {
         let mut archive = archive.transpose().map_err(unreadable)?;
         let sheets = if let Some(archive) = &mut archive {
             let words = ["mergeCell", "hidden=\"1", "hidden=\"true"];
-            mentions = skim(archive, words, allowance)?;
+            mentions = scan_members(archive, words, allowance)?;
             // calamine finds a member in any case.
             let is_content = |name: &str| name.eq_ignore_ascii_case("content.xml");
             for index in 0..archive.len() {
@@ -158,7 +158,7 @@ impl<'a> Workbook<'a> {
 }
 
 /// Unpacks for real, because the sizes that an archive declares may be false. Returns which of these words come up.
-fn skim<const N: usize>(
+fn scan_members<const N: usize>(
     archive: &mut Archive,
     words: [&str; N],
     mut allowance: u64,

@@ -5,20 +5,20 @@ use std::io::{BufReader, Read};
 use quick_xml::events::{BytesStart, Event};
 use rustc_hash::FxHashMap;
 
-use super::hidden::Hidden;
+use super::hidden::HiddenRanges;
 use super::{BYTES_A_CELL, attribute, too_sparse, unreadable};
 use crate::error::Result;
 use crate::input::table::grid::Merge;
 
 /// What calamine does not tell of a sheet.
 #[derive(Default)]
-pub struct Outline {
+pub struct SheetOutline {
     pub merges: Vec<Merge>,
-    pub hidden: Hidden,
+    pub hidden: HiddenRanges,
 }
 
 /// By the name of the sheet. Fails if the cells would take more than `allowance` bytes.
-pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Outline>> {
+pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, SheetOutline>> {
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
     reader.config_mut().check_end_names = false;
     let (mut survey, mut buffer) = (OdsSurvey::default(), Vec::new());
@@ -39,7 +39,7 @@ pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Ou
 
 #[derive(Default)]
 struct OdsSurvey {
-    outlines: FxHashMap<String, Outline>,
+    outlines: FxHashMap<String, SheetOutline>,
     sheet: String,
     /// How many columns have had their looks described.
     described: u64,
@@ -65,7 +65,7 @@ impl OdsSurvey {
         self.bytes = self.bytes.saturating_add(bytes);
     }
 
-    fn outline(&mut self) -> &mut Outline {
+    fn outline(&mut self) -> &mut SheetOutline {
         self.outlines.entry(self.sheet.clone()).or_default()
     }
 

@@ -3,7 +3,7 @@
 use calamine::{Data, DataRef, DataType, Dimensions, Reader, SheetVisible, Sheets};
 use rustc_hash::FxHashMap;
 
-use super::hidden::Hidden;
+use super::hidden::HiddenRanges;
 use super::{Workbook, Worksheet, too_large, unreadable, xlsx};
 use crate::error::{Error, Result};
 use crate::input::table::grid::{Grid, MAX_COLUMNS, Merge, TypedCell};
@@ -17,7 +17,7 @@ impl Workbook<'_> {
     pub fn sheet(&mut self, sheet: &calamine::Sheet, skip_rows: usize) -> Result<Worksheet> {
         let name = &sheet.name;
         let mut rows = RowBuilder::new(self.merges(name)?, skip_rows, self.allowance);
-        let (has_only_stand_ins, mut uncalculated) = (self.has_only_stand_ins(name)?, None);
+        let (has_only_placeholders, mut uncalculated) = (self.has_only_placeholders(name)?, None);
         // Streamed where calamine can, since a range holds every empty cell up to the farthest used one.
         match &mut self.sheets {
             Sheets::Xlsx(workbook) => {
@@ -27,7 +27,7 @@ impl Workbook<'_> {
                     .map_err(unreadable)?
                 {
                     if cell.formula.is_some()
-                        && (has_only_stand_ins || cell.value == DataRef::Empty)
+                        && (has_only_placeholders || cell.value == DataRef::Empty)
                     {
                         uncalculated.get_or_insert(cell.pos);
                         continue;
@@ -74,7 +74,7 @@ impl Workbook<'_> {
     }
 
     /// A program that writes formulas cannot work them out. It saves a 0 for each, and asks for them to be calculated.
-    fn has_only_stand_ins(&mut self, name: &str) -> Result<bool> {
+    fn has_only_placeholders(&mut self, name: &str) -> Result<bool> {
         let (Sheets::Xlsx(workbook), Some(archive)) = (&mut self.sheets, &mut self.archive) else {
             return Ok(false);
         };
@@ -97,7 +97,7 @@ impl Workbook<'_> {
         Ok(true)
     }
 
-    fn hidden(&mut self, name: &str) -> Result<Hidden> {
+    fn hidden(&mut self, name: &str) -> Result<HiddenRanges> {
         match (&self.sheets, &mut self.archive) {
             (Sheets::Xlsx(_), Some(archive)) if self.mentions_hidden => {
                 xlsx::hidden_in(archive, name)

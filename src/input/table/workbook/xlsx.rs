@@ -5,7 +5,7 @@ use std::io::{BufReader, Cursor};
 use quick_xml::events::{BytesStart, Event};
 use rustc_hash::FxHashMap;
 
-use super::hidden::Hidden;
+use super::hidden::HiddenRanges;
 use super::{attribute, unreadable};
 use crate::error::Result;
 
@@ -22,7 +22,7 @@ pub fn asks_to_be_calculated(archive: &mut Archive) -> Result<bool> {
     Ok(asks)
 }
 
-pub fn hidden_in(archive: &mut Archive, sheet: &str) -> Result<Hidden> {
+pub fn hidden_in(archive: &mut Archive, sheet: &str) -> Result<HiddenRanges> {
     let (mut targets, mut path) = (FxHashMap::default(), None);
     each_tag(archive, "xl/_rels/workbook.xml.rels", |_, tag| {
         targets.extend(attribute(tag, "Id").zip(attribute(tag, "Target")));
@@ -37,7 +37,7 @@ pub fn hidden_in(archive: &mut Archive, sheet: &str) -> Result<Hidden> {
         .strip_prefix('/')
         .map_or_else(|| format!("xl/{path}"), str::to_owned);
 
-    let (mut hidden, mut row) = (Hidden::default(), 0u64);
+    let (mut hidden, mut row) = (HiddenRanges::default(), 0u64);
     each_tag(archive, &path, |name, tag| {
         let number = |key| attribute(tag, key)?.parse::<u32>().ok().map(u64::from);
         match name {

@@ -94,7 +94,7 @@ impl Store {
     ///
     /// Zeroing a row as it is deleted would miss the copies that SQLite left behind whenever it moved that row.
     pub fn erase_deleted_rows(&self) -> Result<()> {
-        self.in_turn(|| self.connection.execute_batch("VACUUM"))?;
+        self.retry_in_queue(|| self.connection.execute_batch("VACUUM"))?;
         self.connection.busy_timeout(PATIENCE_WITH_READERS)?;
         let is_held_up = self.value("PRAGMA wal_checkpoint(TRUNCATE)", []);
         self.connection.busy_timeout(READER_TIMEOUT)?;

@@ -12,6 +12,7 @@ pub use self::options::ImportOptions;
 use crate::message::Message;
 use crate::model::words::{first_few, thousands};
 
+/// A problem with one row of a file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RowFault {
     pub line: u32,
@@ -19,7 +20,7 @@ pub struct RowFault {
 }
 
 impl RowFault {
-    /// The first few problems, each once, with its lines.
+    /// One message for each of the first few distinct problems, with the lines that have it.
     pub fn summary(faults: &[Self]) -> Vec<Message> {
         const LISTED: usize = 30;
         let mut lines = IndexMap::<&Message, Vec<u32>>::new();

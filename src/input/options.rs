@@ -1,4 +1,4 @@
-//! What the user has settled about a file, so that it need not be guessed.
+//! The user's choices about how to read a file. What is left open is guessed.
 
 use encoding_rs::Encoding;
 use itertools::{Itertools, chain};
@@ -12,16 +12,18 @@ use crate::model::RosterKind;
 use crate::model::definition::Override;
 use crate::model::words::fold;
 
-/// How a file is to be read. A roster stores those of its last import as JSON, so the names of the fields are part of the format.
+/// The options for reading a file.
+///
+/// A roster stores them as JSON, so the field names are part of the database format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ImportOptions {
     pub kind: Option<RosterKind>,
     /// The columns that identify a fighter from one version of a roster to the next.
     pub key: Vec<String>,
-    /// Each a field, and the column that it is taken from.
+    /// Mappings from a field (the key) to the column that holds it (the value).
     pub maps: Vec<Override>,
-    /// Each with its column.
+    /// Columns whose type the user has declared.
     pub types: Vec<(String, DeclaredType)>,
     pub has_header: Option<bool>,
     pub delimiter: Option<u8>,
@@ -37,7 +39,7 @@ pub struct ImportOptions {
 }
 
 impl ImportOptions {
-    /// These, and of the `earlier` ones all that settle something else.
+    /// These options, with `earlier` filling in whatever they leave open.
     pub fn or(self, mut earlier: Self) -> Self {
         let is_remapped = |key: &str| self.maps.iter().any(|new| fold(&new.key) == fold(key));
         let is_retyped = |column: &str| self.types.iter().any(|(new, _)| fold(new) == fold(column));
@@ -62,7 +64,7 @@ impl ImportOptions {
         }
     }
 
-    /// Those that a roster remembers, as the user would give them.
+    /// The options that a roster remembers, as the user would give them.
     pub fn settings(&self) -> Vec<Message> {
         let delimiter = |byte| match byte {
             b'\t' => "tab".to_owned(),

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::Tally;
 use super::words::percent;
 
-/// In percent, with both ends.
+/// A range of win rates in percent, both ends included.
 #[derive(Clone, Copy, Debug)]
 pub struct Band {
     pub low: f64,
@@ -14,14 +14,14 @@ pub struct Band {
 }
 
 impl Band {
-    /// Without a division, so that a rate exactly on the edge is inside.
+    /// Whether the tally's win rate is in the band. It avoids a division, so that a rate exactly on the edge is inside.
     pub fn holds(self, tally: Tally) -> bool {
         let points = 50.0 * (2 * tally.wins + tally.ties) as f64;
         let duels = tally.duels() as f64;
         (self.low * duels..=self.high * duels).contains(&points)
     }
 
-    /// A share that lies outside, with as many decimals as it takes to look so.
+    /// Formats a share that lies outside the band, with enough decimals not to round onto the edge.
     pub fn percent_outside(self, share: f64) -> String {
         let is_outside = |decimals: &usize| {
             let shown = format!("{:.decimals$}", share * 100.0).parse();
@@ -33,7 +33,7 @@ impl Band {
         }
     }
 
-    /// For a band that all groups are to be in.
+    /// Parses a band that all groups are to be in, which therefore must include 50%.
     pub fn around_even(text: &str) -> Result<Self, String> {
         let band: Self = text.parse()?;
         match (band.low..=band.high).contains(&50.0) {

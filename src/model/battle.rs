@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::{BattleId, ClassId, ExperimentId, RosterId, Seat, Seed, Segments};
 
-/// With its fighters, all that a battle's history depends on.
+/// All that a battle's history depends on, apart from its fighters.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub kind: String,
@@ -30,13 +30,13 @@ pub struct Inputs {
     pub definition: String,
 }
 
-/// Where a battle parted from another. Its setup has the inputs that hold last.
+/// The point at which a battle branched from its parent. The fork's own setup has the latest inputs.
 #[derive(Clone, Debug)]
 pub struct Fork {
     /// It may have been deleted since.
     pub parent: BattleId,
     pub step: u64,
-    /// Each with its last step, in rising order.
+    /// The inputs of earlier segments, each with its last step, in rising order.
     pub earlier: Vec<(u64, Inputs)>,
 }
 
@@ -92,6 +92,7 @@ impl Display for BattleRow {
     }
 }
 
+/// A class's name and its parent class.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClassEntry {
     pub name: String,

@@ -1,4 +1,4 @@
-//! What rules and scenarios share: TOML text that knows its lines, and `--set`.
+//! What rules and scenarios share: TOML text whose errors name their lines, and overrides of single keys.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -18,7 +18,7 @@ pub struct Source {
     /// A path, or the name of a built-in.
     pub origin: String,
     pub text: String,
-    /// Whether a battle has it already, so that it must load whatever limit was set since.
+    /// Whether the text comes from a stored battle, and so must load even if it breaks a limit that was added since.
     pub is_stored: bool,
 }
 
@@ -152,7 +152,7 @@ pub fn to_toml(definition: &impl Serialize) -> Result<String> {
     toml::to_string(definition).map_err(Error::failed)
 }
 
-/// One `--set KEY=VALUE`.
+/// A `KEY=VALUE` pair from the user, such as a change to one key of a definition.
 #[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub struct Override {
     pub key: String,

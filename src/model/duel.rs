@@ -5,6 +5,7 @@ use std::ops::{AddAssign, SubAssign};
 
 use super::{Seat, named_enum};
 
+/// One of the two sides of a duel or a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     A,
@@ -12,6 +13,7 @@ pub enum Side {
 }
 
 named_enum! {
+    /// The part of the rules that decided a duel.
     DecidedBy { Beats = "beats", Formula = "formula", Coin = "coin" }
 }
 
@@ -33,6 +35,7 @@ impl Blows {
     }
 }
 
+/// One meeting of two seats, and its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Duel {
     pub a: Seat,
@@ -47,12 +50,13 @@ pub struct Duel {
 pub struct Fight {
     pub turns: u32,
     pub full_healths: [u32; 2],
-    /// What is left.
+    /// The health left at the end.
     pub healths: [u32; 2],
     /// Empty unless they are kept.
     pub strikes: Vec<Strike>,
 }
 
+/// One attack in a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Strike {
     pub turn: u32,
@@ -60,12 +64,12 @@ pub struct Strike {
     /// Luck included. 0 is a miss.
     pub attack: u32,
     pub guard: u32,
-    /// After it.
+    /// The foe's health after this strike.
     pub foe_health: u32,
 }
 
 impl Fight {
-    /// If not, it ran out of turns.
+    /// Whether a side lost all its health. If not, the fight ran out of turns.
     pub fn has_knockout(&self) -> bool {
         self.healths[0].min(self.healths[1]) == 0
     }
@@ -107,6 +111,7 @@ impl Duel {
     }
 }
 
+/// A count of wins, losses and ties.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub wins: u64,

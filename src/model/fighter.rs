@@ -33,7 +33,7 @@ pub const HERO_FIELDS: [&str; 9] = [
 ];
 
 named_enum! {
-    /// A roster of the kind `results` has only the names that files of results have brought.
+    /// The kind of a roster. One of the kind `results` has only the names from files of results.
     RosterKind { Participants = "participants", Heroes = "heroes", Custom = "custom", Results = "results" }
 }
 
@@ -59,16 +59,18 @@ impl RosterKind {
 }
 
 named_enum! {
-    /// A flag is TRUE or FALSE in its file, and 1 or 0 here.
+    /// The type of an attribute's values. A flag is TRUE or FALSE in its file, and 1 or 0 here.
     AttributeType { Number = "number", Flag = "flag", Text = "text" }
 }
 
+/// A named, typed column of a roster.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attribute {
     pub name: String,
     pub holds: AttributeType,
 }
 
+/// A fighter's value of one attribute.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Null,
@@ -101,7 +103,7 @@ impl Display for Value {
 pub struct Packed(pub String);
 
 impl Packed {
-    /// With one of its numbers changed. A missing one stays missing.
+    /// A copy with one number changed. A missing number stays missing.
     pub fn changing(&self, position: usize, change: impl FnOnce(f64) -> f64) -> Result<Self> {
         let mut values = self.unpack()?;
         if let Some(Value::Number(number)) = values.get_mut(position) {
@@ -144,7 +146,7 @@ pub struct RosterDraft {
     pub kind: RosterKind,
     pub attributes: Vec<Attribute>,
     pub entrants: Vec<Entrant>,
-    /// For each entrant, if the file is a list of fighters that tourney wrote. Otherwise empty.
+    /// Each entrant's career id, if the file is a list of fighters that tourney wrote. Otherwise empty.
     pub exported_careers: Vec<Option<CareerId>>,
 }
 
@@ -163,6 +165,7 @@ impl RosterDraft {
     }
 }
 
+/// A stored fighter, in one version of a roster.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fighter {
     pub id: FighterId,

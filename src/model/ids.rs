@@ -21,10 +21,13 @@ ids! {
     FighterId(i64);
     /// A fighter through all versions of a roster: the id that it had first.
     CareerId(i64);
+    /// A battle's number in the database.
     BattleId(i64);
+    /// An experiment's number in the database.
     ExperimentId(i64);
+    /// An agent's number in its landscape.
     AgentId(i64);
-    /// From 0 to 2^63-1.
+    /// The seed of a battle's random draws, from 0 to 2^63-1.
     Seed(i64);
     /// A fighter's position in one battle, from 1.
     Seat(u32);

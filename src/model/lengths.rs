@@ -1,10 +1,11 @@
-//! How long some fights were.
+//! Statistics on the lengths of fights.
 
 use std::collections::BTreeMap;
 
 use super::Fight;
 use super::words::{count, percent};
 
+/// A histogram of how many turns fights took.
 #[derive(Clone, Debug, Default)]
 pub struct Lengths {
     /// How many fights took each number of turns.

@@ -91,7 +91,7 @@ impl Display for FighterRef {
     }
 }
 
-/// For finding many fighters, each without going through all.
+/// An index of fighters by id and by name, for many look-ups.
 pub struct FighterIndex<'a> {
     fighters: &'a [Fighter],
     by_id: FxHashMap<FighterId, usize>,

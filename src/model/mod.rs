@@ -56,6 +56,7 @@ macro_rules! named_enum {
 }
 pub(crate) use named_enum;
 
+/// An enum whose variants each have a public name, as `named_enum!` declares it.
 pub trait Named: Copy + 'static {
     const ALL: &[Self];
 

@@ -1,19 +1,21 @@
-//! The result of a match as a person gives it, before it is held against a tournament.
+//! The result of a match as a person gives it, before it is checked against a tournament.
 
 use chrono::NaiveDate;
 use itertools::Itertools;
 
 use super::{FighterRef, MatchId, Side};
 
+/// An unchecked result, with what identifies its match.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReportedResult {
     pub number: Option<MatchId>,
-    /// Without them, the sides are those of the match.
+    /// If `None`, the sides are those of the match.
     pub sides: Option<[FighterRef; 2]>,
     pub claim: Claim,
     pub played_on: Option<NaiveDate>,
 }
 
+/// What a reported result says of how its match ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Claim {
     /// The winner has the higher score, whichever way round it is written.
@@ -26,13 +28,14 @@ pub enum Claim {
         score: Option<[u32; 2]>,
         winner: Option<Winner>,
     },
-    /// Whoever came has the higher of an awarded score.
+    /// If a score was awarded, the side that came has the higher number.
     Forfeit {
         absent: Vec<FighterRef>,
         score: Option<[u32; 2]>,
     },
 }
 
+/// A winner, given by side or by name.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Winner {
     Side(Side),
@@ -62,7 +65,7 @@ impl Claim {
         score.is_some()
     }
 
-    /// Those whom it names.
+    /// The fighters whom the claim names.
     pub fn fighters(&self) -> &[FighterRef] {
         match self {
             Self::Win { winner, .. }

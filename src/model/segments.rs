@@ -1,9 +1,9 @@
-//! What holds for one stretch of a battle's steps after another.
+//! Values that change at some of a battle's steps.
 
-/// Only a fork has more than one.
+/// A value for each stretch of a battle's steps. Only a fork has more than one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Segments<T> {
-    /// Each with its last step, in rising order.
+    /// The earlier values, each with its last step, in rising order.
     pub earlier: Vec<(u64, T)>,
     pub last: T,
 }
@@ -32,7 +32,7 @@ impl<T> Segments<T> {
         earlier.map_or(&mut self.last, |(_, own)| own)
     }
 
-    /// How many steps from this one on are of its segment.
+    /// How many steps are left in this step's segment, itself included.
     pub fn steps_alike(&self, step: u64) -> u64 {
         let earlier = self.earlier.get(self.position(step));
         earlier.map_or(u64::MAX, |(end, _)| end - step + 1)

@@ -1,4 +1,4 @@
-//! Keeps a spreadsheet from running the text in our CSV.
+//! Guards against CSV injection: text in our CSV that a spreadsheet would run as a formula.
 
 use std::borrow::Cow;
 

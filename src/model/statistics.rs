@@ -5,6 +5,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 /// A 95% interval is this many standard errors to either side.
 pub const Z: f64 = 1.959_963_984_540_054;
 
+/// A value with its confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,
@@ -27,7 +28,7 @@ impl Estimate {
         Self::within_errors(successes / trials as f64, trials as f64, Z)
     }
 
-    /// Likewise, for a share of `n` trials, and for `z` standard errors to either side.
+    /// Wilson's interval for a share of `n` trials, with `z` standard errors to either side.
     pub fn within_errors(value: f64, n: f64, z: f64) -> Self {
         let centre = (n * value + z * z / 2.0) / (n + z * z);
         let spread = z / (n + z * z) * (n * value * (1.0 - value) + z * z / 4.0).sqrt();
@@ -41,7 +42,7 @@ impl Estimate {
     /// The mean of equally large samples of a share, which have `trials` between them. `None` for fewer than two.
     ///
     /// Student's interval would shrink to nothing where a few samples happen to agree. This is Wilson's,
-    /// for as many coin flips as would leave the same doubt, or for the trials themselves where they show none.
+    /// for the effective sample size that gives the same variance, or for `trials` where the samples do not vary.
     pub fn of_shares(shares: &[f64], trials: u64) -> Option<Self> {
         let (value, doubt) = (mean(shares), variance(shares)? / shares.len() as f64);
         Some(match doubt > 1e-20 {
@@ -62,7 +63,7 @@ impl Estimate {
     }
 }
 
-/// How many standard errors of their mean a 95% interval reaches to either side.
+/// Student's t for a 95% interval around the mean of the samples.
 fn student(samples: &[f64]) -> Option<f64> {
     let freedom = samples.len().checked_sub(1)? as f64;
     Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975))
@@ -72,7 +73,7 @@ pub fn mean(samples: &[f64]) -> f64 {
     samples.iter().sum::<f64>() / samples.len() as f64
 }
 
-/// As estimated from samples. `None` for fewer than two.
+/// The sample variance. `None` for fewer than two samples.
 pub fn variance(samples: &[f64]) -> Option<f64> {
     let freedom = (samples.len() > 1).then(|| samples.len() - 1)?;
     let centre = mean(samples);
@@ -87,7 +88,7 @@ pub fn five_numbers(values: &mut [f64]) -> Option<[f64; 5]> {
     (!values.is_empty()).then(|| shares.map(|share| quantile(values, share)))
 }
 
-/// Of at least one value, in order.
+/// The interpolated quantile of sorted values, of which there must be at least one.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     let position = share * (sorted.len() - 1) as f64;
     let [below, above] = [position.floor(), position.ceil()].map(|at| sorted[at as usize]);

@@ -2,7 +2,7 @@
 
 use super::{BattleId, CareerId, ExperimentId, FighterId, MatchId, Seat, Seed, Value};
 
-/// `From` covers what reports hold, so that rows can be written with [`row!`].
+/// One value in a table. It converts from all that reports hold, so that rows can be written with [`row!`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
     Null,
@@ -19,6 +19,7 @@ pub enum Cell {
     Text(String),
 }
 
+/// Rows of cells under named columns.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub columns: Vec<String>,

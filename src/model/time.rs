@@ -31,7 +31,7 @@ impl EntryTime {
     }
 }
 
-/// As the record writes a time.
+/// A time as the database stores it: RFC 3339, to the second.
 pub fn timestamp(moment: DateTime<Utc>) -> String {
     moment.to_rfc3339_opts(SecondsFormat::Secs, true)
 }

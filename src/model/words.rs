@@ -48,7 +48,7 @@ pub fn capitalised(text: &str) -> String {
 }
 
 pub fn percent(share: f64) -> String {
-    // A long shot is not the same as no chance, nor all but sure the same as sure.
+    // A tiny chance must not show as 0%, nor a near certainty as 100%.
     if share > 0.0 && share < 0.0005 {
         "<0.1%".to_owned()
     } else if (0.9995..1.0 - 1e-9).contains(&share) {
@@ -83,7 +83,7 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
-/// A name with case taken out, which is how names are told apart everywhere.
+/// A case-folded name, which is how names are compared everywhere.
 pub fn fold(name: &str) -> String {
     folded(name).collect()
 }
@@ -93,7 +93,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
     folded(a).eq(folded(b))
 }
 
-/// What takes no room, and comes along when text is pasted: marks of direction, joiners and soft hyphens.
+/// Zero-width characters that come along when text is pasted: direction marks, joiners and soft hyphens.
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
@@ -113,7 +113,7 @@ pub fn is_typed_alike(a: &str, b: &str) -> bool {
 }
 
 fn as_typed(name: &str) -> impl Iterator<Item = char> {
-    // The selectors choose between an emoji's two looks.
+    // These variation selectors only choose between an emoji's two looks.
     let is_seen = |c: &char| !is_invisible(*c) && !matches!(c, '\u{fe0e}' | '\u{fe0f}');
     let seen = folded(trimmed(name)).filter(is_seen);
     seen.map(|c| if c.is_whitespace() { ' ' } else { c })

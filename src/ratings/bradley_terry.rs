@@ -1,7 +1,7 @@
-//! The strengths under which the duels on record are likeliest, where a lead of θ wins with chance σ(θ).
+//! The Bradley-Terry fit: the likeliest strengths given the duels, where a lead of θ wins with logistic chance σ(θ).
 //!
 //! A tie is half a win for each. A prior keeps the unbeaten finite. The likelihood is then strictly
-//! concave, and Newton's method climbs to its top.
+//! concave, and Newton's method finds its maximum.
 
 use itertools::izip;
 
@@ -12,14 +12,14 @@ use crate::message::Setting;
 use crate::model::Tally;
 
 const MOST_NEWTON_STEPS: usize = 500;
-/// In logits. It is a fifty-thousandth of a point.
+/// The step size at which the fit stops, in logits. It is a fifty-thousandth of a rating point.
 const PRECISION: f64 = 1e-7;
 
-/// How often each pair has met, as the duels are read.
+/// A count of how often each pair has met, built up as the duels are read.
 #[derive(Default)]
 pub struct Meetings {
     pairs: Vec<PairCount>,
-    /// How many there were when the repeats were last summed.
+    /// How many pairs there were when the repeats were last summed.
     distinct: usize,
 }
 
@@ -29,26 +29,27 @@ struct PairCount {
     duels: u32,
 }
 
-/// All that a fit needs to know of some fighters, who have met nobody else.
+/// The sufficient statistics for fitting a group of fighters who have met nobody outside it.
 #[derive(Default)]
 pub struct Evidence {
-    /// Their positions in the field. Here they are numbered by this list.
+    /// The members' positions in the history. Within the group they are numbered by this list.
     pub members: Vec<usize>,
-    /// Their wins, and half of their ties.
+    /// Each member's wins, plus half of its ties.
     points: Vec<f64>,
     pairs: Vec<PairCount>,
     pub ties: f64,
 }
 
-/// What is believed of a strength before any duel.
+/// The prior distribution of a strength.
 #[derive(Clone, Copy)]
 pub enum Prior {
-    /// That it has tied once against a strength of 0.
+    /// As if the fighter had tied once against a strength of 0.
     OneTie,
-    /// That it is normal around 0, with this standard deviation.
+    /// Normal around 0, with this standard deviation.
     Normal(f64),
 }
 
+/// The fitted strengths of a group, and the curvature at them.
 pub struct Fit {
     /// In logits.
     pub strengths: Vec<f64>,
@@ -77,7 +78,7 @@ impl Meetings {
         self.distinct = self.pairs.len();
     }
 
-    /// Sorts the field into groups, numbered from 0. Each fighter comes with its record and its group, which its foes share.
+    /// Splits the fighters into groups, numbered from 0. Each comes with its record and its group, which its foes share.
     pub fn split<'a>(
         mut self,
         fighters: impl Iterator<Item = (&'a Tally, usize)>,
@@ -93,7 +94,7 @@ impl Meetings {
             group.points.push(record.wins as f64 + half_ties);
             group.ties += half_ties;
         }
-        // The first is usually most of them, so its pairs stay where they are.
+        // Group 0 usually has most of the pairs, so its pairs stay where they are.
         self.pairs.retain_mut(|pair| {
             let [(number, a), (_, b)] = pair.sides.map(|side| places[side as usize]);
             pair.sides = [a, b];
@@ -108,7 +109,7 @@ impl Meetings {
 }
 
 impl Prior {
-    /// The slope and the negated curvature of its logarithm.
+    /// The first derivative of the log prior, and the negated second.
     fn shape(self, strength: f64) -> (f64, f64) {
         match self {
             Self::OneTie => (0.5 - chance(strength), chance(strength) * chance(-strength)),
@@ -131,12 +132,12 @@ impl Evidence {
         self.pairs.len()
     }
 
-    /// Climbs from these strengths.
+    /// Newton's method with step halving, starting from these strengths.
     pub fn fit(&self, prior: Prior, mut strengths: Vec<f64>) -> Result<Fit> {
         let mut hessian = Hessian::default();
         let mut gradient = self.measure(prior, &strengths, &mut hessian);
         for _ in 0..MOST_NEWTON_STEPS {
-            // It need only be near, since the next step corrects it.
+            // A rough solution will do, since the next step corrects it.
             let (Ok(mut step) | Err(mut step)) = hessian.solve(gradient, 1e-6);
             if longest(&step) < PRECISION {
                 return Ok(Fit { strengths, hessian });
@@ -144,7 +145,7 @@ impl Evidence {
             strengths = loop {
                 let tried = Vec::from_iter(izip!(&strengths, &step).map(|(from, by)| from + by));
                 gradient = self.measure(prior, &tried, &mut hessian);
-                // Either proves a gain: over so short a step the curvature changes too little to undo it.
+                // Either condition proves a gain: over so short a step the curvature changes too little to undo it.
                 if longest(&step) <= 0.5 || dot(&gradient, &step) >= 0.0 {
                     break tried;
                 }
@@ -157,9 +158,9 @@ impl Evidence {
         )))
     }
 
-    /// The slope of the log-likelihood with its prior. The curvature goes to `hessian`, whose memory is used again.
+    /// The gradient of the log posterior. The curvature goes to `hessian`, whose memory is reused.
     fn measure(&self, prior: Prior, strengths: &[f64], hessian: &mut Hessian) -> Vec<f64> {
-        /// Rules without luck leave most pairs so far apart that they bend nothing.
+        /// Rules without luck leave most pairs so far apart that they add no curvature.
         const NEGLIGIBLE: f64 = 1e-10;
         let mut gradient: Vec<f64>;
         (gradient, hessian.diagonal) = strengths.iter().map(|own| prior.shape(*own)).unzip();
@@ -181,7 +182,7 @@ impl Evidence {
         gradient
     }
 
-    /// The sum of a figure of two strengths over all duels.
+    /// The sum over all duels of a function of the two strengths.
     fn sum_over_duels(&self, strengths: &[f64], figure: impl Fn(f64, f64) -> f64) -> f64 {
         let of_pair = |pair: &PairCount| {
             let [a, b] = pair.sides.map(|side| strengths[side as usize]);
@@ -190,7 +191,7 @@ impl Evidence {
         self.pairs.iter().map(of_pair).sum()
     }
 
-    /// Without a prior.
+    /// The log-likelihood, without a prior.
     pub fn ln_likelihood(&self, strengths: &[f64]) -> f64 {
         let ln_sum_of_exponentials = |a: f64, b: f64| a.max(b) + (-(a - b).abs()).exp().ln_1p();
         dot(&self.points, strengths) - self.sum_over_duels(strengths, ln_sum_of_exponentials)

@@ -6,7 +6,7 @@ use super::{AVERAGE, POINTS_A_LOGIT, chance};
 /// The most points that one duel can move.
 pub const USUAL_K: f64 = 32.0;
 
-/// The last rating of each of `size` fighters. `each` is shown a duel, what side a gained, and the ratings after it.
+/// The final ratings of `size` fighters. `each` is called with a duel, side a's gain, and the ratings after it.
 pub fn run(
     mut contests: Vec<Contest>,
     size: usize,

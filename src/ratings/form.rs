@@ -1,4 +1,4 @@
-//! What a roster's past says of the fighters of a tournament.
+//! Ratings and likely strengths for the fighters of a tournament, from their roster's history.
 
 use itertools::Itertools;
 
@@ -13,10 +13,11 @@ use crate::model::words::{count, first_few};
 use crate::model::{Fighter, Seed};
 use crate::store::Store;
 
+/// The evidence on how strong a tournament's fighters are, from which strengths are drawn for its odds.
 pub struct Form {
-    /// Of the pools that the fighters are in, together.
+    /// The evidence of all the pools that the fighters are in.
     evidence: Evidence,
-    /// By seat, its number in that. `None` for one who has no duel that counts.
+    /// By seat, the fighter's number in `evidence`. `None` for one who has no duel that counts.
     seats: Vec<Option<usize>>,
     /// What the ratings rest on, unless none of the fighters has one.
     pub basis: Option<Message>,
@@ -52,7 +53,7 @@ impl RosterPast {
         })
     }
 
-    /// Those of the fighters.
+    /// The pools that the fighters are in.
     fn pools(&self) -> Vec<usize> {
         let positions = self.positions.iter().flatten();
         let pools = positions.map(|&position| self.history.pools[position]);
@@ -137,7 +138,7 @@ impl Form {
         }
     }
 
-    /// Sets of strengths that could well be the true ones: about `count`, or fewer for a history of very many pairs.
+    /// Draws about `count` sets of strengths from the posterior, or fewer for a history of very many pairs.
     pub fn draw(&self, count: usize, seed: Seed) -> Result<Vec<Strengths>> {
         const MOST_PAIRS_IN_ALL: usize = 40_000_000;
         const FEWEST: usize = 40;
@@ -146,7 +147,7 @@ impl Form {
         posterior::draw(&self.evidence, &self.seats, count, seed)
     }
 
-    /// Under which every match is a toss of a coin.
+    /// Equal strengths, under which every match is a coin toss.
     pub fn even(&self) -> Strengths {
         Strengths {
             by_seat: vec![0.0; self.seats.len()],

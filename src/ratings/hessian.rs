@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 const MOST_GRADIENT_STEPS: usize = 5000;
 
-/// Negated, so that it is positive definite. Its inverse is the covariance of the strengths.
+/// The sparse Hessian of a fit, negated to be positive definite. Its inverse is the covariance of the strengths.
 #[derive(Default)]
 pub struct Hessian {
     pub diagonal: Vec<f64>,
-    /// The rest, negated again: the weight of each pair, with the lower of the two first.
+    /// The off-diagonal entries, negated again: each pair, the lower number first, with its weight.
     pub links: Vec<([u32; 2], f32)>,
 }
 
@@ -32,8 +32,8 @@ impl Hessian {
         product
     }
 
-    /// Its inverse times a vector, by conjugate gradients scaled by the diagonal, until the square of what is left
-    /// has shrunk by `tolerance`. An error has the nearest that was found.
+    /// Solves Hx = `residual` by Jacobi-preconditioned conjugate gradients, until the squared residual
+    /// has shrunk by `tolerance`. An `Err` holds the nearest solution found.
     pub fn solve(&self, mut residual: Vec<f64>, tolerance: f64) -> Result<Vec<f64>, Vec<f64>> {
         let scaled = |residual: &[f64]| {
             Vec::from_iter(izip!(residual, &self.diagonal).map(|(part, own)| part / own))
@@ -67,7 +67,7 @@ impl Hessian {
         Some(dot(&self.solve(centred.clone(), 1e-12).ok()?, &centred))
     }
 
-    /// That of every fighter at once. It takes the cube of their number.
+    /// [`Self::variance`] for every fighter at once, in cubic time.
     pub fn variances(&self) -> Option<Vec<f64>> {
         // With H = LLᵀ, the variance of c·θ is |L⁻¹c|².
         let mut inverse = self.lower_half();
@@ -77,7 +77,7 @@ impl Hessian {
         Some(distances.map(|distance| distance.powi(2)).collect())
     }
 
-    /// Beyond some hundreds of fighters it is that of the diagonal, which is a little more.
+    /// The log determinant. Beyond some hundreds of fighters it uses only the diagonal, a slight overestimate.
     pub fn ln_determinant(&self) -> f64 {
         const MOST_FACTORED: usize = 500;
         let root = (self.size() <= MOST_FACTORED).then(|| Cholesky::new(self.lower_half()));
@@ -96,9 +96,9 @@ impl Hessian {
     }
 }
 
-/// Turns the lower half of H = LLᵀ into L⁻¹, with zeros above.
+/// Turns the lower triangle of H into L⁻¹, the inverse of its Cholesky factor (H = LLᵀ), with zeros above.
 ///
-/// It goes by halves, so that nearly all the work is products of matrices. Those are twenty times as quick
+/// It recurses on blocks, so that nearly all the work is matrix products. Those are twenty times as quick
 /// as the library's own factoring, which goes column by column.
 fn invert_cholesky_factor(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
     const SMALL: usize = 64;
@@ -115,7 +115,7 @@ fn invert_cholesky_factor(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
     let (mut above, mut second) = right.rows_range_pair_mut(..half, half..);
 
     invert_cholesky_factor(first.as_view_mut())?;
-    // The unused quarter holds what comes between two products.
+    // The unused upper block is scratch space.
     above.tr_copy_from(&below);
     let mut root_above = DMatrix::zeros(half, size - half);
     add_product(
@@ -147,7 +147,7 @@ fn invert_cholesky_factor(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
     Some(())
 }
 
-/// Shared among the cores in strips of a fixed width, so that their number changes no digit.
+/// `sum += factor * a * b`, in parallel strips of a fixed width, so that the number of cores changes no digit.
 fn add_product(
     mut sum: DMatrixViewMut<f64>,
     factor: f64,

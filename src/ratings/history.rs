@@ -22,27 +22,27 @@ use crate::store::Store;
 pub struct Contest {
     pub sides: [u32; 2],
     pub winner: Option<Side>,
-    /// Its own, or else that on which its battle was started.
+    /// The day on which the duel was played, or else the day on which its battle was started.
     pub day: NaiveDate,
     pub battle: BattleId,
     pub step: u64,
 }
 
-/// Those who have fought a duel that counts.
+/// The records and the pools of all who have fought a duel that counts.
 #[derive(Default)]
 pub struct DuelHistory {
     pub records: IndexMap<CareerId, Tally, FxBuildHasher>,
-    /// In the same order: the number of the pool of each.
+    /// Each fighter's pool number, in the order of `records`.
     pub pools: Vec<usize>,
     pub battles: usize,
     pub duels: u64,
     pub simulations: Simulations,
-    /// Whether simulated duels were left out unasked, for the sake of real ones.
+    /// Whether simulated duels were left out by default, because there are real results.
     pub has_left_out: bool,
 }
 
 impl Contest {
-    /// What side a has from it.
+    /// Side a's points: 1 for a win, and a half for a tie.
     pub fn score(&self) -> f64 {
         match self.winner {
             Some(Side::A) => 1.0,
@@ -53,7 +53,7 @@ impl Contest {
 }
 
 impl DuelHistory {
-    /// Shows `each` the duels, by battle and then by step.
+    /// Calls `each` with the duels, by battle and then by step.
     pub fn read(store: &Store, scope: &RatingScope, mut each: impl FnMut(Contest)) -> Result<Self> {
         let (mut history, mut pools) = (Self::default(), Pools::default());
         let mut each = |contest: Contest| {
@@ -108,7 +108,7 @@ impl DuelHistory {
             }
         };
         let careers = store.seated_careers(battle.id)?;
-        // A seat joins the field with its first duel.
+        // A seat gets its position in the history with its first duel.
         let mut positions: Vec<Option<u32>> = vec![None; careers.len()];
         let (before, day, mut is_whole) = (self.duels, local_day(started), true);
         scan(store, battle.id, &mut |duel| {

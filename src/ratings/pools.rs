@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+/// A union-find of fighters, whose sets are the connected components of the graph of duels.
 #[derive(Default)]
 pub struct Pools {
-    /// Each fighter points to an earlier one of its pool, but the first, which points to itself.
+    /// Each fighter's parent, an earlier fighter of its pool. The first of a pool is its own parent.
     links: Vec<u32>,
 }
 

@@ -1,4 +1,4 @@
-//! Sets of strengths that could well be the true ones, given some duels.
+//! Draws sets of strengths from their posterior distribution, given some duels.
 //!
 //! Strengths are taken to be normal, with a spread that is not known either. Each of a dozen spreads is weighed by
 //! how well it explains the duels, and strengths are drawn around its fit, by Laplace's approximation.
@@ -17,7 +17,7 @@ const SPREADS: i32 = 12;
 /// In logits.
 const LEAST_SPREAD: f64 = 0.1;
 const MOST_SPREAD: f64 = 4.0;
-/// Of the logarithm of the spread, which is around 0 before any duel.
+/// The standard deviation of the prior on the logarithm of the spread, whose mean is 0.
 const DOUBT_OF_SPREAD: f64 = 0.7;
 
 /// One set of strengths for the fighters of a tournament.
@@ -29,12 +29,12 @@ pub struct Strengths {
 }
 
 impl Strengths {
-    /// That `a` wins a match which must have a winner.
+    /// The chance that `a` wins a match which must have a winner.
     pub fn chance(&self, a: Seat, b: Seat) -> f64 {
         chance(self.by_seat[a.index()] - self.by_seat[b.index()])
     }
 
-    /// That they tie, where they may. Each side's chance to win is then less by half of it.
+    /// The chance of a tie, where one is allowed. Each side's chance to win is then less by half of it.
     pub fn chance_of_a_tie(&self, a: Seat, b: Seat) -> f64 {
         self.tie_share * 2.0 * self.chance(a, b).min(self.chance(b, a))
     }
@@ -48,7 +48,7 @@ pub fn draw(
     seed: Seed,
 ) -> Result<Vec<Strengths>> {
     let spreads = weigh_spreads(evidence)?;
-    // They come in opposite pairs, which cancels much of the noise of their mean.
+    // The sets come in antithetic pairs, which cancels much of the noise of their mean.
     let pairs = count.div_ceil(2);
     let (mut sets, mut weight_so_far) = (Vec::new(), 0.0);
     for (spread, strengths, weight) in spreads {
@@ -81,7 +81,7 @@ pub fn draw(
     Ok(sets)
 }
 
-/// Each with the strengths that fit it, and its share of the belief.
+/// Each candidate spread, with the strengths fitted under it and its posterior weight.
 fn weigh_spreads(evidence: &Evidence) -> Result<Vec<(f64, Vec<f64>, f64)>> {
     let ratio = (MOST_SPREAD / LEAST_SPREAD).powf(1.0 / f64::from(SPREADS - 1));
     let (mut spreads, mut start) = (Vec::new(), vec![0.0; evidence.size()]);
@@ -105,7 +105,7 @@ fn weigh_spreads(evidence: &Evidence) -> Result<Vec<(f64, Vec<f64>, f64)>> {
     Ok(spreads)
 }
 
-/// Normal, with the inverse of the Hessian H for their covariance. That is H⁻¹ times a noise whose covariance
+/// A normal vector whose covariance is the inverse of the Hessian H. That is H⁻¹ times a noise whose covariance
 /// is H, and such a noise is a sum over the prior and the pairs, as H itself is. So no matrix is factored.
 fn deviations(Fit { hessian, .. }: &Fit, spread: f64, key: Key) -> Vec<f64> {
     let of_prior = |member: usize| normal(key.with(0).with(member as u64)) / spread;
@@ -119,7 +119,7 @@ fn deviations(Fit { hessian, .. }: &Fit, spread: f64, key: Key) -> Vec<f64> {
     deviations
 }
 
-/// A standard normal number, by Box and Muller.
+/// A standard normal number, by the Box-Muller transform.
 pub fn normal(key: Key) -> f64 {
     const STEPS: u64 = 1 << 32;
     let [radius, turn] =

@@ -9,15 +9,16 @@ use super::{AVERAGE, POINTS_A_LOGIT};
 use crate::error::Result;
 use crate::model::statistics::{Estimate, Z, mean};
 
-/// All errors of a pool at once take the cube of its size, and its square in memory.
+/// The largest pool whose standard errors are all found at once, which takes cubic time and quadratic memory.
 pub const MOST_FOR_ALL_ERRORS: usize = 4000;
-/// Up to here that is no slower than finding one.
+/// Up to this size, finding all of a pool's errors is no slower than finding one.
 const SMALL_POOL: usize = 300;
 
+/// The Bradley-Terry ratings of all the fighters of a history.
 pub struct Ratings {
-    /// By position in the field.
+    /// By position in the history.
     pub values: Vec<f64>,
-    /// Likewise: each fighter's pool, and its number in that.
+    /// By position too: each fighter's pool, and its number within the pool.
     places: Vec<(usize, usize)>,
     fits: Vec<Fit>,
 }
@@ -58,7 +59,7 @@ impl Ratings {
 
     /// The standard errors of these fighters, who come pool by pool.
     ///
-    /// In a pool that is too large for all, only the first `most_solved` of them have one.
+    /// In a pool too large to invert, only the first `most_solved` of these fighters get one.
     pub fn errors(&self, positions: &[usize], most_solved: usize) -> Vec<Option<f64>> {
         let of_pool = |wanted: &[usize]| {
             let hessian = &self.fits[self.places[wanted[0]].0].hessian;

@@ -1,4 +1,4 @@
-//! Which duels count.
+//! Which duels count towards ratings.
 
 use chrono::{DateTime, Utc};
 use itertools::Itertools;
@@ -8,9 +8,10 @@ use crate::kinds::{Battle, Kind};
 use crate::message::Setting;
 use crate::store::Store;
 
+/// The choice of battles and results that ratings are computed from.
 #[derive(Default)]
 pub struct RatingScope {
-    /// With none, all that are no fork and no part of a sweep.
+    /// If empty, every battle that is neither a fork nor part of a sweep.
     pub battles: Vec<Battle>,
     pub roster: Option<String>,
     pub kind: Option<&'static Kind>,
@@ -18,10 +19,10 @@ pub struct RatingScope {
     pub origins: Origins,
 }
 
-/// Which results the user has asked for. With neither, a roster's real ones count alone, if it has any.
+/// The sorts of result that the user has asked for. With neither, only a roster's real ones count, if it has any.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Origins {
-    /// Or imported.
+    /// Results that were entered or imported.
     pub entered: bool,
     pub simulated: bool,
 }
@@ -48,7 +49,7 @@ impl RatingScope {
         }
     }
 
-    /// The oldest first, each with the results of it that count.
+    /// The battles in scope, the oldest first, each with the sorts of its results that count.
     pub(super) fn battles(&self, store: &Store) -> Result<Vec<(Battle, Origins)>> {
         let with_real_results = store.rosters_with_real_results()?;
         let with_origins = |battle: Battle| {

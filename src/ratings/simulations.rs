@@ -11,13 +11,14 @@ use crate::model::{CareerId, Inputs, Packed, Seed, Segments};
 use crate::rules::Rules;
 use crate::store::Store;
 
+/// A count of simulated duels by their rules, which leaves out repeats.
 #[derive(Default)]
 pub struct Simulations {
-    /// By their definitions.
+    /// Keyed by the text of the rules.
     rules: IndexMap<String, RulesUsed>,
     /// A number for each fighter with each set of values that it has had.
     versions: FxHashMap<(CareerId, Packed), u32>,
-    /// How far each ring or royale has been counted, by all that fixes its duels.
+    /// The last step counted of each ring or royale, keyed by all that fixes its duels: kind, rules, seed and cast.
     steps: FxHashMap<(&'static str, usize, Seed, Option<u32>), u64>,
     pub repeats: u64,
 }
@@ -27,17 +28,17 @@ struct RulesUsed {
     name: String,
     has_chance: bool,
     duels: u64,
-    /// Without chance: the versions of fighters that have met, as a bit for each of 64 neighbouring foes.
+    /// For rules without chance: the versions of fighters that have met, as bit sets of 64 neighbouring foes.
     met: FxHashMap<[u32; 2], u64>,
 }
 
-/// What it takes to tell the repeats of one battle.
+/// The state needed to recognise the repeats among one battle's duels.
 pub struct Simulation {
-    /// By step, the position of its rules.
+    /// By step, the position of the battle's rules in `Simulations::rules`.
     rules: Segments<usize>,
-    /// By seat. Empty if no pair can be a repeat.
+    /// Each seat's version number. Empty if no pair can be a repeat.
     versions: Vec<u32>,
-    /// So many were those of an earlier battle, dice and all.
+    /// How many steps repeat those of an earlier battle, dice and all.
     repeated_steps: u64,
 }
 
@@ -113,13 +114,13 @@ impl Simulations {
         self.rules.values().map(|rules| rules.duels).sum()
     }
 
-    /// Those under rules by which a pair always ends alike.
+    /// The number of duels under rules without chance, by which a pair always ends alike.
     pub fn luckless_duels(&self) -> u64 {
         let luckless = self.rules.values().filter(|rules| !rules.has_chance);
         luckless.map(|rules| rules.duels).sum()
     }
 
-    /// Each as `heroes`, or `heroes (2 versions)`.
+    /// The names of the rules that were used, each as `heroes` or `heroes (2 versions)`.
     pub fn rules(&self) -> Vec<String> {
         let used = self.rules.values().filter(|rules| rules.duels > 0);
         let names = used.map(|rules| &rules.name);

@@ -1,4 +1,4 @@
-//! Ratings held against figures worked out elsewhere, and against players whose strengths are known.
+//! Ratings checked against figures worked out elsewhere, and against players whose strengths are known.
 
 use itertools::Itertools;
 
@@ -66,7 +66,7 @@ impl Players {
         self.duels.push(if has_won { [a, b] } else { [b, a] });
     }
 
-    /// In each, they are paired by lot.
+    /// In each round, the players are paired at random.
     pub fn play_rounds(&mut self, players: std::ops::Range<usize>, rounds: usize) {
         for _ in 0..rounds {
             let order = self.dice.sample(players.len(), players.len());

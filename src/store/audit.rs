@@ -10,7 +10,7 @@ use crate::message::Message;
 use crate::model::words::excerpt;
 use crate::model::{BattleId, Cell};
 
-/// The first place at which a record is not what its battle gives.
+/// The first difference between a battle's stored rows and the recomputed ones.
 #[derive(Debug)]
 pub struct Discrepancy {
     /// `None` for a row that belongs to no step.
@@ -18,7 +18,7 @@ pub struct Discrepancy {
     pub what: Message,
 }
 
-/// Walks through all of a battle's tables side by side, as batches arrive.
+/// A comparison in progress, with a cursor in each of a battle's tables that advances as batches arrive.
 pub struct Audit<'a>(Vec<TableCursor<'a>>);
 
 impl Store {
@@ -135,7 +135,7 @@ impl<'a> TableCursor<'a> {
         Ok(has_more.then(|| self.describe(&[])))
     }
 
-    /// How the next stored row differs from this one. Either may be empty, for no row.
+    /// How the next stored row differs from `expected`. Either may be empty, for no row.
     fn describe(&self, expected: &[StoredValue]) -> Discrepancy {
         let (view, stored) = (self.layout.view, &self.stored().collect_vec()[..]);
         let (stored_key, expected_key) = (self.key(stored), self.key(expected));

@@ -7,13 +7,13 @@ use super::StoredValue;
 use super::layout::{Record, RowSet};
 use crate::model::Seat;
 
-/// A batch is committed whole or not at all.
+/// The rows of some steps of a battle, committed whole or not at all.
 pub struct Batch {
     /// From the number of steps played before it to the number after it.
     pub steps: Range<u64>,
     pub progress: BattleState,
     pub(super) tables: Vec<Box<dyn RowSet>>,
-    /// Rows of earlier batches, which go before the new ones come.
+    /// Rows of earlier batches, which are deleted before the new ones are inserted.
     pub(super) removed: Vec<Box<dyn RowSet>>,
 }
 
@@ -52,7 +52,7 @@ impl Batch {
         self
     }
 
-    /// Takes away rows of a table that goes by a key, given in the order of that.
+    /// Deletes rows of a table that has a key. They must be sorted by that key.
     pub fn without<R: Record>(mut self, records: Vec<R>) -> Self {
         self.removed.push(Box::new(records));
         self

@@ -9,17 +9,18 @@ use crate::model::time::now;
 use crate::model::words::same_name;
 use crate::model::{BattleId, BattleRow, ExperimentId, Fork, Inputs, Setup, Table};
 
-/// Whether the battle `b` is part of history: sweeps and forks only ask "what if".
+/// The SQL condition that battle `b` is part of history. Sweeps and forks are only hypothetical.
 pub(super) const IN_HISTORY: &str = "b.experiment_id ISNULL AND b.forked_from ISNULL";
 
+/// All that is stored when a battle starts.
 pub struct NewBattle<'a> {
     pub name: Option<&'a str>,
     pub setup: &'a Setup,
     pub opening: &'a Batch,
-    /// Its experiment, and the values that this battle has of those varied.
+    /// The battle's experiment, and this battle's values of the settings that are varied.
     pub experiment: Option<(ExperimentId, &'a [Override])>,
     pub fork: Option<&'a Fork>,
-    /// Those that it is made from, besides its roster's.
+    /// The files that the battle is made from, besides its roster's.
     pub files: &'a [InputFile],
 }
 
@@ -68,7 +69,7 @@ impl Store {
         self.all(sql, [], |row| row.try_into())
     }
 
-    /// SQLite folds only A to Z, so a file may hold both `Été` and `été`. Each then finds its own.
+    /// SQLite ignores case only for A to Z, so both `Été` and `été` may exist. Each then finds its own battle.
     pub fn battle_called(&self, name: &str) -> Result<Option<BattleId>> {
         let names = self.battle_names()?.into_iter();
         let namesakes = names.filter(|(_, own)| same_name(own, name));
@@ -105,7 +106,7 @@ impl Store {
         self.column("SELECT battle_id FROM _battles ORDER BY 1", [])
     }
 
-    /// The names of those whose history has a duel that was entered or imported, and still stands.
+    /// The names of the rosters whose history has a duel that was entered or imported, and still stands.
     pub fn rosters_with_real_results(&self) -> Result<Vec<String>> {
         let sql = format!(
             "SELECT DISTINCT r.name FROM _battles b JOIN _rosters r USING (roster_id)
@@ -196,7 +197,7 @@ impl Writer<'_> {
         Ok(id)
     }
 
-    /// Adds a batch to a battle, unless that has changed since the batch began. Returns whether it did.
+    /// Adds a batch to a battle, unless the battle has changed since the batch began. Returns whether it was added.
     pub fn append(&self, battle: &BattleRow, batch: &Batch) -> Result<bool> {
         let sql = "UPDATE _battles SET steps = ?, winner_seat = ?, finished_at = ?
                    WHERE battle_id = ? AND steps = ? AND planned_steps = ? AND finished_at ISNULL";
@@ -215,7 +216,7 @@ impl Writer<'_> {
         self.insert_rows(battle.id, batch).map(|()| true)
     }
 
-    /// Opens a battle for more steps, with this as the last that is planned.
+    /// Reopens a battle, with `steps` as its new planned total.
     pub fn replan(&self, battle: BattleId, steps: u64) -> Result<()> {
         let sql = "UPDATE _battles SET planned_steps = ?, finished_at = NULL WHERE battle_id = ?";
         self.connection.execute(sql, params![steps, battle])?;
@@ -223,7 +224,7 @@ impl Writer<'_> {
     }
 
     fn insert_rows(&self, battle: BattleId, batch: &Batch) -> Result<()> {
-        // So many rows that go all over their table would spill from the usual cache, and be written twice.
+        // So many scattered rows would spill from the usual page cache, and be written twice.
         let tables = || batch.tables.iter();
         let mut lookups = tables().filter(|rows| rows.layout().role == TableRole::Lookup);
         if lookups.any(|rows| rows.count() > 4 * Batch::FULL_AT_ROWS) {

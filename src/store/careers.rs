@@ -8,6 +8,7 @@ use super::{Store, values};
 use crate::error::Result;
 use crate::model::{BattleId, Blows, CareerId, Fighter, FighterId, FighterRef, Table, Tally};
 
+/// The conditions that select battles from history.
 #[derive(Clone, Debug, Default)]
 pub struct HistoryFilter {
     /// RFC 3339, in UTC.
@@ -28,7 +29,7 @@ pub struct Career {
     pub roster: String,
 }
 
-/// A career's part in one battle, which counts from its first duel, or with a title by forfeits.
+/// A career's part in one battle in which it fought a duel, or won the title by forfeits.
 pub struct Appearance {
     pub battle: BattleId,
     pub kind: String,
@@ -41,6 +42,7 @@ pub struct Appearance {
     pub is_title: bool,
 }
 
+/// A career's record against one foe.
 pub struct Rivalry {
     pub foe: CareerId,
     pub foe_id: FighterId,
@@ -56,7 +58,7 @@ pub struct Meeting {
     pub tally: Tally,
     pub decided_by: Option<String>,
     pub blows: Option<Blows>,
-    /// These two only a match may have.
+    /// Only a match can have a date and a score.
     pub played_on: Option<String>,
     pub score: [Option<u32>; 2],
 }

@@ -25,7 +25,7 @@ impl Store {
         })
     }
 
-    /// The `--by` that an experiment was started with.
+    /// The names that an experiment's results are grouped by, as given when it was started.
     pub fn grouping(&self, id: ExperimentId) -> Result<Vec<String>> {
         let sql = "SELECT grouped_by FROM _experiments WHERE experiment_id = ?";
         let names: String = self.value(sql, [id])?;

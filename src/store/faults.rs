@@ -46,7 +46,7 @@ pub fn locked() -> Error {
 }
 
 impl super::Store {
-    /// For rows that cannot have come from their battle.
+    /// The error for stored rows that their battle cannot have produced.
     pub fn damaged(battle: BattleId) -> Error {
         let cause = format!("the record of battle {battle} is damaged");
         Error::database(DatabaseFault::Damaged(Some(battle.0)), cause)

@@ -8,17 +8,17 @@ use super::{Store, Writer};
 use crate::error::Result;
 use crate::model::{BattleId, RosterId};
 
-/// A file as it was read.
+/// The path and the checksum of a file, as it was read.
 #[derive(Clone, Debug)]
 pub struct InputFile {
-    /// Absolute, and through no link.
+    /// Canonical: absolute, and with no symbolic link.
     pub path: PathBuf,
     pub checksum: u32,
 }
 
 /// A file that something in the database was made from.
 pub struct StoredFile {
-    /// The version and the name of the roster, if it made one.
+    /// The version and the name of the roster that was made from the file, if any.
     pub roster: Option<(RosterId, String)>,
     pub battle: Option<BattleId>,
     pub path: PathBuf,
@@ -32,7 +32,7 @@ impl Store {
         self.files("TRUE")
     }
 
-    /// The one that this version was last imported from.
+    /// The file that this version of a roster was last imported from.
     pub fn file_of_roster(&self, RosterId(id): RosterId) -> Result<Option<StoredFile>> {
         let condition = format!("battle_id ISNULL AND roster_id = {id}");
         Ok(self.files(&condition)?.pop())
@@ -76,7 +76,7 @@ impl Writer<'_> {
         battle: Option<BattleId>,
         file: &InputFile,
     ) -> Result<()> {
-        // So a folder can be moved or copied whole.
+        // Relative to the database, so that their folder can be moved or copied whole.
         let path = file.path.strip_prefix(self.folder()).unwrap_or(&file.path);
         let (path, connection) = (path.to_string_lossy(), &self.connection);
         let sql = "DELETE FROM _files WHERE roster_id IS ? AND battle_id IS ? AND path = ?";

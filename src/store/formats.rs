@@ -1,4 +1,4 @@
-//! The formats of a database, and the way from each to the next.
+//! The versions of the database format, and the migrations between them.
 
 use rusqlite::Connection;
 use rusqlite::backup::{Backup, StepResult};
@@ -10,7 +10,7 @@ use crate::error::{DatabaseFault, Error, Result};
 /// "TRNY".
 const APPLICATION_ID: i32 = 0x5452_4e59;
 
-/// A database's format is the number of these that it has had. Never edit a released one; add the next.
+/// A database's format is the number of these migrations that it has had. Never edit a released one; add the next.
 const MIGRATIONS: [&str; 3] = [
     include_str!("../../migrations/0001_record.sql"),
     include_str!("../../migrations/0002_lookups.sql"),
@@ -21,7 +21,7 @@ const MIGRATIONS: [&str; 3] = [
 pub const FORMAT: usize = MIGRATIONS.len();
 
 impl Store {
-    /// 0 for a database that nobody has put anything in.
+    /// The database's format, or 0 if it is empty.
     pub(super) fn format(&self) -> Result<usize> {
         let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                    FROM pragma_application_id, pragma_user_version";
@@ -44,9 +44,9 @@ impl Store {
         }
     }
 
-    /// In one transaction. Returns the format that it had, which another process may have raised by then.
+    /// Migrates in one transaction. Returns the format found there, which another process may have raised meanwhile.
     pub(super) fn migrate(&self) -> Result<usize> {
-        // In this order: auto-vacuum cannot be turned on later. The switch ignores the busy timeout, so it queues.
+        // Auto-vacuum cannot be turned on later, so it is first. Switching to WAL ignores the busy timeout, so it queues.
         let sql = "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL";
         let connection = &self.connection;
         self.retry_in_queue(|| connection.execute_batch(sql))?;
@@ -62,7 +62,7 @@ impl Store {
         })
     }
 
-    /// A stand-in of the present format, in a temporary file that goes with it.
+    /// A copy in the present format, in a temporary file that is deleted when the copy is dropped.
     pub(super) fn upgraded_copy(self) -> Result<Self> {
         let mut copy = Connection::open("")?;
         let copied = Backup::new(&self.connection, &mut copy)?.step(-1);

@@ -9,13 +9,14 @@ use crate::model::{
     AgentId, CareerId, Cell, ClassId, FighterId, MatchId, ObstacleId, Seat, SpeciesId,
 };
 
+/// The description of one of a battle's tables.
 pub struct TableLayout {
     pub table: &'static str,
     /// The public view in which its rows are seen.
     pub view: &'static str,
     /// All but `battle_id`.
     pub columns: &'static [&'static str],
-    /// The columns by which the engine's rows are in order.
+    /// The columns by which the engine's rows are sorted.
     pub order: &'static [&'static str],
     pub role: TableRole,
 }
@@ -25,11 +26,11 @@ pub struct TableLayout {
 pub enum TableRole {
     /// Once, before the first step.
     Opening,
-    /// Each by a step, whose number is its first column.
+    /// By each step. The first column is the step's number.
     Steps,
-    /// By steps, but in the order of another key, by which they are looked up. The key is its first columns.
+    /// By steps, but sorted and looked up by another key, which is the first columns.
     Lookup,
-    /// Again and again, each replacing the row with its key. The key is its first columns.
+    /// Repeatedly, each row replacing the one with its key, which is the first columns.
     Tally,
 }
 
@@ -64,10 +65,10 @@ pub trait RowSet: Any + Send {
     /// Adds the fields of one row to `fields`.
     fn push_fields<'a>(&'a self, index: usize, fields: &mut Vec<StoredValue<'a>>);
 
-    /// Takes in later rows of the same table, which replace those with their keys.
+    /// Merges in later rows of the same table, which replace earlier rows with the same key.
     fn absorb(&mut self, later: Box<dyn RowSet>);
 
-    /// Drops the rows that have the keys of these, which are of the same table.
+    /// Drops the rows whose keys are in `gone`, which is of the same table.
     fn discard(&mut self, gone: &dyn RowSet);
 }
 

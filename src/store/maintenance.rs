@@ -9,7 +9,7 @@ use crate::error::{DatabaseFault, Error, Reason, Result};
 use crate::message::Message;
 use crate::model::{BattleId, ExperimentId};
 
-/// The log cannot be emptied under a reader, and writers wait meanwhile.
+/// How long to wait for readers. The write-ahead log cannot be emptied under one, and writers wait meanwhile.
 const PATIENCE_WITH_READERS: Duration = Duration::from_secs(5);
 
 /// The tables that have rows of every battle, whatever its kind.
@@ -39,11 +39,11 @@ impl Store {
         if !problems.is_empty() {
             return Ok(problems);
         }
-        // A file of an older format has fewer.
+        // A file of an older format has fewer tables.
         let present: Vec<String> = self.column("SELECT name FROM sqlite_schema", [])?;
         let is_present = |table: &&str| present.iter().any(|name| name == table);
         for table in with_common_tables(tables).filter(is_present) {
-            // Hops from one battle to the next along the key, so that it reads no history.
+            // A skip scan along the key, from one battle to the next, so that it does not read every row.
             let sql = format!(
                 "WITH RECURSIVE used(id) AS (
                      SELECT min(battle_id) FROM {table}
@@ -59,7 +59,7 @@ impl Store {
         Ok(problems)
     }
 
-    /// Writes one moment of the database to an empty file, while others go on writing.
+    /// Writes a snapshot of the database to an empty file, while others go on writing.
     pub fn copy_to(
         &mut self,
         target: &Path,
@@ -77,7 +77,7 @@ impl Store {
         Ok(rusqlite::Connection::open(target)?.execute_batch("PRAGMA journal_mode = WAL")?)
     }
 
-    /// Returns a little of the space of deleted rows to the file system. That takes only as much room again.
+    /// An incremental vacuum: returns a little free space to the file system, and needs only as much room again.
     pub fn shrink_a_little(&self) -> Result<()> {
         // First, so that the log starts again from its beginning and does not grow.
         self.checkpoint()?;
@@ -90,7 +90,7 @@ impl Store {
         self.value("SELECT count(*) > 0 FROM _erasures", [])
     }
 
-    /// Writes the file anew and empties its log.
+    /// Vacuums the file and empties its write-ahead log.
     ///
     /// Zeroing a row as it is deleted would miss the copies that SQLite left behind whenever it moved that row.
     pub fn erase_deleted_rows(&self) -> Result<()> {
@@ -135,7 +135,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// So that a [`Store::erase_deleted_rows`] that is cut short is not forgotten.
+    /// Records that [`Store::erase_deleted_rows`] is due, so that it is not forgotten if it is cut short.
     pub fn schedule_erasure(&self) -> Result<()> {
         let sql = "REPLACE INTO _erasures VALUES (1)";
         Ok(self.connection.execute_batch(sql)?)

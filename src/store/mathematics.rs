@@ -1,4 +1,4 @@
-//! The mathematical functions of the `sqlite3` shell, with its values, and `median` and `stddev`.
+//! The SQL math functions of the `sqlite3` shell, with the same values, plus `median` and `stddev`.
 //!
 //! Bundled SQLite has them only with a build flag, which `cargo install` would not pass on.
 
@@ -13,7 +13,7 @@ use crate::model::statistics::{five_numbers, variance};
 type UnaryFunction = fn(f64) -> f64;
 type BinaryFunction = fn(f64, f64) -> f64;
 
-/// These leave an integer an integer.
+/// The rounding functions, which return an integer unchanged.
 const ROUNDING: [(&str, UnaryFunction); 4] = [
     ("ceil", f64::ceil),
     ("ceiling", f64::ceil),
@@ -52,7 +52,7 @@ const BINARY: [(&str, BinaryFunction); 5] = [
     ("power", f64::powf),
 ];
 
-/// SQLite makes NULL of a NaN.
+/// NaN for a number that is not positive, which SQLite turns into NULL.
 fn positive(number: f64) -> f64 {
     if number > 0.0 { number } else { f64::NAN }
 }

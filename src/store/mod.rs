@@ -45,12 +45,13 @@ use crate::model::Table;
 #[cfg(test)]
 pub use self::maintenance::COMMON_TABLES;
 
+/// An open connection to the user's database.
 pub struct Store {
     connection: Connection,
     /// `None` for the empty stand-in of a database that does not exist.
     path: Option<PathBuf>,
     listener: Listener,
-    /// How the file was when it was opened, if SQLite was told that it cannot change.
+    /// The file's stamp when it was opened, if SQLite opened it as immutable.
     frozen_as: Option<open::FileStamp>,
 }
 
@@ -59,15 +60,15 @@ impl Store {
         self.path.as_deref()
     }
 
-    /// All that `read` reads is of one moment, whatever other processes commit. Or else this fails.
+    /// Runs `read` on one snapshot of the database, whatever other processes commit, or else fails.
     ///
-    /// Never wait in it for an answer or a delay: the write-ahead log cannot shrink meanwhile.
+    /// Never sleep or wait for the user inside: the write-ahead log cannot shrink meanwhile.
     pub fn in_snapshot<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
         let is_outermost = self.connection.is_autocommit();
         let begin = || self.connection.unchecked_transaction();
         let _transaction = is_outermost.then(begin).transpose()?;
         let result = read();
-        // Before the result, which may be the nonsense of a file that changed.
+        // Checked first, since the result may be nonsense if the file changed.
         self.check_is_unchanged().and(result)
     }
 
@@ -94,7 +95,7 @@ impl Store {
         Ok(statement.query_row(params, |row| row.get(0))?)
     }
 
-    /// A result whose columns are shown as they are named in the query.
+    /// A query's result, with its column names.
     fn table(&self, sql: &str, params: impl Params) -> Result<Table> {
         let statement = self.connection.prepare_cached(sql)?;
         let columns = statement.column_names().map(str::to_owned).collect();

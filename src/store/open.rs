@@ -15,15 +15,16 @@ use crate::error::{DatabaseFault, Error, Result};
 /// For the rare moments in which a reader has to wait. Writers queue instead.
 pub const READER_TIMEOUT: Duration = Duration::from_secs(30);
 
+/// What the caller will do with a database, from the least demanding to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
-    /// In whatever format it has. A database that does not exist reads as an empty one.
+    /// Reads it in whatever format it has. A database that does not exist reads as an empty one.
     AsItIs,
-    /// Likewise, but an older format is read through an upgraded copy.
+    /// Like `AsItIs`, but an older format is read through an upgraded copy.
     Inspect,
-    /// Likewise, but an older format is upgraded in place, if the file can be written.
+    /// Like `Inspect`, but an older format is upgraded in place, if the file can be written.
     Read,
-    /// Likewise, but an existing one must be writable.
+    /// Like `Read`, but an existing database must be writable.
     Change,
     Create,
 }
@@ -100,7 +101,7 @@ impl Store {
         Ok(store)
     }
 
-    /// A reader that may not write takes no locks, so nothing keeps the file's owner from changing it.
+    /// Fails if a file opened as immutable has changed. Such a reader takes no locks, so nothing stops the file's owner.
     pub fn check_is_unchanged(&self) -> Result<()> {
         match (&self.path, self.frozen_as) {
             (Some(path), Some(then)) if FileStamp::of(path) != then => Err(Error::database(
@@ -129,7 +130,7 @@ impl FileStamp {
     }
 }
 
-/// With a stamp if the connection takes the file for one that cannot change.
+/// Returns a stamp too if the file had to be opened as immutable.
 fn connect(path: &Path, access: Access) -> Result<(Connection, Option<FileStamp>)> {
     let stamp = FileStamp::of(path);
     // Readers ask for write access too, since only such a connection clears the log files away when it closes.
@@ -142,7 +143,7 @@ fn connect(path: &Path, access: Access) -> Result<(Connection, Option<FileStamp>
         let code = probe.err().and_then(|cause| cause.sqlite_error_code());
         matches!(code, Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
     };
-    // With no log beside it, nobody has the file open and it is complete by itself.
+    // With no write-ahead log beside it, nobody has the file open and it is complete by itself.
     if beside(path, "-wal").exists() || !(connection.is_readonly(MAIN_DB)? || cannot_make_log()) {
         return Ok((connection, None));
     }
@@ -153,7 +154,7 @@ fn connect(path: &Path, access: Access) -> Result<(Connection, Option<FileStamp>
     Ok((frozen, Some(stamp)))
 }
 
-/// What the names of a database's files end in, after that of the database itself.
+/// The suffixes that give the names of all a database's files.
 pub const SUFFIXES: [&str; 5] = ["", "-wal", "-shm", "-journal", ".lock"];
 
 pub fn beside(database: &Path, suffix: &str) -> PathBuf {

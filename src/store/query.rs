@@ -8,12 +8,12 @@ use rusqlite::limits::Limit;
 use super::{Store, mathematics};
 use crate::error::Result;
 
-/// What a series of statements sees.
+/// The snapshot of the database that a series of statements sees.
 #[derive(Clone, Copy)]
 pub enum Isolation {
-    /// The same for all.
+    /// One snapshot for all statements.
     One,
-    /// The latest for each, so that a person may take their time.
+    /// The latest state for each statement, so that a person may take their time.
     Latest,
 }
 

@@ -44,7 +44,7 @@ impl TableLayout {
 }
 
 impl Store {
-    /// Shows `each` the rows whose first column, usually the step, is within the range.
+    /// Calls `each` with the rows whose first column, usually the step, is within the range.
     ///
     /// `fits` says whether a row points only at things that exist, so that a damaged one is an error and not a panic.
     pub fn scan<R: Readable>(
@@ -66,7 +66,7 @@ impl Store {
         Ok(())
     }
 
-    /// The rows that [`Self::scan`] shows.
+    /// The rows that [`Self::scan`] visits.
     pub fn collect<R: Readable>(
         &self,
         battle: BattleId,
@@ -122,7 +122,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Takes back what one step wrote to a table of steps.
+    /// Deletes what one step wrote to a table of steps.
     pub fn delete_step(&self, battle: BattleId, layout: &TableLayout, step: u64) -> Result<()> {
         let (table, column) = (layout.table, layout.columns[0]);
         let sql = format!("DELETE FROM {table} WHERE battle_id = ? AND {column} = ?");

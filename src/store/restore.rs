@@ -1,4 +1,4 @@
-//! Puts a copy back in the place of a database.
+//! Restores a database from a backup.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,11 +14,11 @@ use crate::error::{DatabaseFault, Error, Result};
 impl Store {
     /// Makes the database at `path` a copy of this one, whole or not at all.
     ///
-    /// It goes through SQLite and not by a rename, so that a log which a kill has left is not played onto the copy.
+    /// Uses SQLite's backup API, not a rename, so that a WAL left by a killed process is not replayed onto the copy.
     pub fn restore_to(&self, path: &Path) -> Result<()> {
         let mut target = Connection::open(std::path::absolute(path)?)?;
         target.busy_timeout(Duration::from_secs(1))?;
-        // A battle that is running would go on in a record that is no longer its own.
+        // Locks exclusively, or a running battle would go on in a record that is no longer its own.
         let locked = target.execute_batch(
             "PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK",
         );
@@ -27,7 +27,7 @@ impl Store {
             Some(ErrorCode::DatabaseBusy) => in_use(),
             _ => cause.into(),
         })?;
-        // Under a write-ahead log the size of a page is fixed, and the copy's may be another.
+        // In WAL mode the page size is fixed, and the backup's may differ.
         let page_size = |file: &Connection| {
             file.pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))
         };
@@ -35,7 +35,7 @@ impl Store {
             target.execute_batch("PRAGMA journal_mode = DELETE")?;
         }
         let copy = Backup::new(&self.connection, &mut target)?;
-        // The last page commits, and has to wait for a look at whether all before it are of one moment.
+        // Copying the last page commits, so first check that the source did not change while the others were copied.
         copy.step(0)?;
         copy.step(copy.progress().remaining - 1)?;
         self.check_is_unchanged()?;

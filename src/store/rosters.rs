@@ -87,7 +87,7 @@ impl Store {
         self.column(sql, [battle])
     }
 
-    /// Each career of a roster under each name that it has had, as it last was. In the order of their ids.
+    /// The latest fighter of each career under each name that it has had, in the order of their ids.
     pub fn names_in(&self, roster: &str) -> Result<Vec<Fighter>> {
         let sql = "SELECT max(fighter_id), career_id, name, cells FROM _roster_fighters
                    WHERE roster = ? GROUP BY career_id, name ORDER BY 1";
@@ -106,7 +106,7 @@ impl Store {
         self.value("SELECT source FROM _rosters WHERE roster_id = ?", [roster])
     }
 
-    /// The flags that it was last imported with, as a shell takes them.
+    /// The options that a roster was last imported with.
     pub fn import_options(&self, roster: RosterId) -> Result<ImportOptions> {
         let json: String =
             self.value("SELECT options FROM _rosters WHERE roster_id = ?", [roster])?;
@@ -127,8 +127,8 @@ impl Store {
     }
 }
 
-/// Names that go all over an index larger than the cache have its pages written again and again. Sorting them once
-/// is quicker, unless far more are stored already, since those are sorted too.
+/// Scattered inserts into an index larger than the cache write its pages again and again. Rebuilding the index
+/// is quicker, unless far more names are stored already, since those are sorted too.
 fn is_worth_indexing_afresh(added: usize, stored: usize) -> bool {
     added >= 50_000 && 4 * added >= stored
 }
@@ -172,7 +172,7 @@ impl Writer<'_> {
         Ok(roster)
     }
 
-    /// Readers never miss the indexes of fighters, which go and come back within one transaction.
+    /// Drops the fighters' indexes, inserts, and rebuilds them. In one transaction, so readers never miss them.
     fn indexing_afterwards(&self, insert: impl FnOnce() -> Result<()>) -> Result<()> {
         let sql = "SELECT name, sql, stat FROM sqlite_schema JOIN sqlite_stat1 ON idx = name
                    WHERE name IN ('_fighters_by_career', '_fighters_by_name')";

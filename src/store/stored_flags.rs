@@ -4,7 +4,7 @@ use rusqlite::Connection;
 use rusqlite::functions::FunctionFlags;
 use serde_json::{Map, Value, json};
 
-/// Gives the migration `options_of_flags(flags)`.
+/// Registers the SQL function `options_of_flags(flags)`, which the migration calls.
 pub fn register(connection: &Connection) -> rusqlite::Result<()> {
     connection.create_scalar_function("options_of_flags", 1, FunctionFlags::SQLITE_UTF8, |call| {
         let flags: String = call.get(0)?;

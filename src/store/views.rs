@@ -4,10 +4,11 @@ use super::Store;
 use crate::error::Result;
 use crate::model::definition::Source;
 
+/// A public SQL view, with its documentation.
 pub struct View {
     pub name: String,
     pub description: String,
-    /// Each name and meaning.
+    /// Each column's name and meaning.
     pub columns: Vec<(String, String)>,
 }
 

@@ -12,11 +12,12 @@ use super::Store;
 use super::open::{READER_TIMEOUT, beside};
 use crate::error::Result;
 
-/// Told what the user should know of. An error ends a wait.
+/// A callback for what the user should be told. Returning an error ends a wait.
 pub type Listener = fn(Notice) -> Result<()>;
 
+/// An event in the store that the user should be told of.
 pub enum Notice<'a> {
-    /// Again and again, with the time so far.
+    /// Sent repeatedly while a writer waits, with the time so far.
     Waiting(Duration),
     /// The lock file cannot be used. It only makes waiting fair, so writing goes on without it.
     NoQueue(&'a Path, io::Error),
@@ -59,7 +60,7 @@ impl Store {
         Ok(result)
     }
 
-    /// Waits for the lock file, which is held for as long as the result is.
+    /// Waits for the lock file, which stays locked until the returned file is dropped.
     fn queue_up(&self, wait: impl Fn() -> Result<()>) -> Result<Option<File>> {
         let Some(path) = self.path.as_ref().map(|path| beside(path, ".lock")) else {
             return Ok(None);

@@ -11,6 +11,7 @@ use crate::model::words::{excerpt, first_few, fold, same_name};
 use crate::model::{Named, SideOrder, named_enum};
 
 named_enum! {
+    /// A meaning that a column of a results file can have.
     ResultField {
         Match = "match",
         A = "a",
@@ -34,7 +35,7 @@ impl ResultField {
         maps.iter().position(|map| same_name(&map.key, self.name()))
     }
 
-    /// Squashed, the best first.
+    /// The normalised titles that mean this field, the best first.
     fn titles(self) -> &'static str {
         match self {
             Self::Match => "match matchno matchnumber",
@@ -73,17 +74,18 @@ impl ResultField {
     }
 }
 
+/// The header of a results file, and the column of each field.
 pub struct ResultColumns {
     pub titles: Vec<String>,
-    /// By field.
+    /// The column of each field, indexed by `ResultField`.
     positions: Vec<Option<usize>>,
-    /// Those for a third fighter or a partner, which a match cannot have.
+    /// The columns for a third fighter or a partner, which a match cannot have.
     pub extra_fighters: Vec<usize>,
     /// Whether a score such as `3-1` starts with the away side's.
     pub is_away_first: bool,
 }
 
-/// The first of these rows whose titles say who played and how it ended, with the row after it.
+/// The first candidate header that says who played and how it ended, and the index of the row after it.
 pub fn find(
     headers: Vec<(Vec<String>, usize)>,
     maps: &[Override],
@@ -166,7 +168,7 @@ impl ResultColumns {
         (0..self.titles.len()).filter(|at| !self.positions.contains(&Some(*at)))
     }
 
-    /// As `player3` is after `player2`, `team_c` after `team_b`, and `loser2` after `loser`.
+    /// Whether a column names an extra fighter: `player3` beside `player2`, `team_c` beside `team_b`, or `loser2`.
     fn is_of_another_fighter(&self, normalised: &[String], column: usize) -> bool {
         use ResultField::{A, B, Loser, Winner};
         let title = &normalised[column];
@@ -183,7 +185,7 @@ impl ResultColumns {
         title.ends_with("partner") || title.ends_with("teammate") || sides.any(follows)
     }
 
-    /// The titles or the user may have put the sides the other way round from the scores.
+    /// Swaps columns where the titles or the mappings put the sides the other way round from the scores.
     fn keep_scores_with_names(&mut self, normalised: &[String], mapped: &[usize]) {
         use ResultField::*;
         let (Some(a), Some(b)) = (self.position(A), self.position(B)) else {
@@ -195,7 +197,7 @@ impl ResultColumns {
         };
         let is_numbered = |column: usize| normalised[column].contains(['1', '2']);
         let (Some(of_a), Some(of_b)) = (self.position(AScore), self.position(BScore)) else {
-            // `107-119` is in the order of the names, though in chess it is White's first.
+            // A score such as `107-119` follows the order of the name columns, though in chess White's comes first.
             let is_of_venue =
                 normalised[a].starts_with("home") && !mapped.contains(&a) && !mapped.contains(&b);
             if is_of_venue && b < a {
@@ -215,7 +217,7 @@ impl ResultColumns {
         }
     }
 
-    /// Whether the user has placed every field, and by number. The row may then be no header at all.
+    /// Whether the user has mapped every field by column number. The file may then have no header at all.
     pub fn are_only_numbered(&self, maps: &[Override]) -> bool {
         let is_a_number =
             |map: &Override| !self.titles.iter().any(|title| is_called(title, &map.value));
@@ -244,7 +246,7 @@ impl ResultColumns {
         }
     }
 
-    /// Whether each row is told from the side of its first fighter.
+    /// Whether rows list a fighter and its opponent, with the result from the first one's side.
     pub fn has_opponents(&self) -> bool {
         let title = self.title(ResultField::B).map(normalise);
         let starts = ["opp", "vs", "versus", "against", "foe"];
@@ -263,7 +265,7 @@ impl ResultColumns {
         says_who && says_how || self.has(&[Winner, Loser])
     }
 
-    /// Of two columns with one title, nothing says which is meant.
+    /// Fails if a field's title appears twice, since nothing says which column is meant.
     fn check_titles(self, maps: &[Override]) -> Result<Self> {
         for &field in ResultField::ALL {
             let is_guessed = field.position_in(maps).is_none() && field != ResultField::Time;

@@ -1,4 +1,4 @@
-//! The days on which matches were played. A date that could be two is never guessed.
+//! Parses the dates and times of matches. An ambiguous date is never guessed.
 
 use std::str::FromStr;
 use std::sync::LazyLock;
@@ -13,28 +13,29 @@ use crate::model::words::excerpt;
 use crate::model::{Named, named_enum};
 
 named_enum! {
+    /// The order of day, month and year in a date.
     DateOrder { Dmy = "dmy", Mdy = "mdy", Ymd = "ymd" }
 }
 
-/// How the user says that dates are written.
+/// The date format that the user has chosen.
 #[derive(Clone, Debug)]
 pub enum DateFormat {
     Order(DateOrder),
     /// As for `strftime`.
     Pattern(String),
-    /// They are not to be read.
+    /// Dates are ignored.
     None,
 }
 
-/// Reads the dates of one column.
+/// The parser for the dates of one column.
 pub enum DateReader<'a> {
-    /// Those in which its dates may be written.
+    /// The orders in which the column's dates may be written.
     Orders(Vec<DateOrder>),
     Pattern(&'a str),
     None,
 }
 
-/// A day, a month and a year, in an order that is yet to be known.
+/// The day, month and year of a date, in an order that is not yet known.
 struct DateParts<'a>([&'a str; 3]);
 
 impl FromStr for DateFormat {
@@ -123,13 +124,13 @@ impl<'a> DateReader<'a> {
     }
 }
 
-/// A result is of the past.
+/// Expands a two-digit year. Results lie in the past, so the year is never a future one.
 fn latest_year_ending_in(digits: i32) -> i32 {
     static THIS_YEAR: LazyLock<i32> = LazyLock::new(|| today().year());
     *THIS_YEAR - (*THIS_YEAR - digits).rem_euclid(100)
 }
 
-/// The time of day in a cell, in seconds. With a time zone, it is that of UTC.
+/// The time of day in a cell, in seconds. With a time zone, it is converted to UTC.
 pub fn time_in(cell: &str) -> Option<i64> {
     let (to_the_hour, _) = cell.split_once(':')?;
     let before_hour = to_the_hour.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -142,11 +143,11 @@ pub fn time_in(cell: &str) -> Option<i64> {
     Some(i64::from(time.num_seconds_from_midnight()) - i64::from(offset))
 }
 
-/// Those of four digits, so that dates sort as text.
+/// Only four-digit years, so that dates sort as text.
 const YEARS: std::ops::RangeInclusive<i32> = 1000..=9999;
 
 impl<'a> DateParts<'a> {
-    /// Less a weekday before them, and a time after them.
+    /// Splits a date, ignoring a weekday before it and a time after it.
     fn of(cell: &'a str) -> Option<Self> {
         let date = match cell.split_once(':') {
             Some((to_the_hour, _)) => to_the_hour.rsplit_once([' ', 'T'])?.0,
@@ -160,7 +161,7 @@ impl<'a> DateParts<'a> {
         parts.collect_array().map(Self)
     }
 
-    /// As `2026-03-01` and `1 March 2026` do, which say nothing of how `01/03/2026` is meant.
+    /// True of `2026-03-01` and `1 March 2026`, which therefore say nothing of how `01/03/2026` is meant.
     fn is_unambiguous(&self) -> bool {
         self.starts_with_year() || self.0.iter().any(|part| part.parse::<Month>().is_ok())
     }

@@ -21,31 +21,32 @@ use crate::model::words::{count, excerpt, first_few, thousands};
 use crate::model::{ReportedResult, SideOrder, parse_score};
 
 pub const MAX_RESULTS_BYTES: u64 = 256 << 20;
-/// As many as the largest league has.
+/// As many as the largest league has matches.
 const MOST_ROWS: usize = 2_500_000;
-/// The header may have titles and notes above it, up to so many.
+/// How many rows are searched for the header, which may have titles and notes above it.
 const ROWS_SEARCHED: usize = 30;
 
-/// What results are read for. Only a tournament has numbers for its matches.
+/// Where the results that are read will go. Only a tournament has match numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Destination {
     Tournament,
     History,
 }
 
+/// The contents of a results file, with the faults of its bad rows.
 pub struct Results {
-    /// Each with its line.
+    /// Each result, with its line in the file.
     pub slips: Vec<(u32, ReportedResult)>,
     /// How many rows have no result yet.
     pub unplayed: usize,
-    /// Whether it has a column for the numbers of matches.
+    /// Whether the file has a column of match numbers.
     pub has_numbers: bool,
     pub side_order: SideOrder,
     pub faults: Vec<RowFault>,
     /// Whether a date is among the faults.
     has_faulty_date: bool,
     pub notes: Vec<Message>,
-    /// `comma-separated text, UTF-8`.
+    /// Such as `comma-separated text, UTF-8`.
     pub format: String,
 }
 
@@ -121,7 +122,7 @@ pub fn read_results(
     Ok(results)
 }
 
-/// Letters differ between languages: D is a draw in one, and a defeat in another. So one that is unknown puts all in doubt.
+/// Fails on an unknown result letter, which puts all in doubt: D is a draw in one language and a defeat in another.
 fn check_letters<'a>(rows: impl Iterator<Item = (u32, RowReader<'a>)>) -> Result<()> {
     let mut letters = rows.filter_map(|(line, reader)| Some((line, reader.letter()?)));
     match letters.find(|(_, (_, is_known))| !is_known) {
@@ -144,7 +145,7 @@ fn note_away_first(columns: &ResultColumns) -> Option<Message> {
     ))
 }
 
-/// For results without scores, beside columns that could hold them.
+/// For results without scores: a note on the unused columns that could hold them.
 fn note_unread_scores<'a>(
     columns: &ResultColumns,
     rows: impl Iterator<Item = Row<'a>> + Clone,
@@ -178,7 +179,7 @@ fn note_unread_scores<'a>(
     ))
 }
 
-/// With the index of the first row that is a match.
+/// The columns, and the index of the first row that is a match.
 fn find_columns(
     grid: &Grid,
     options: &ImportOptions,
@@ -226,7 +227,7 @@ fn headers(grid: &Grid) -> Vec<(Vec<String>, usize)> {
 }
 
 impl Results {
-    /// The refusal of a file that has faulty rows, after `cause`.
+    /// The error for a file with faulty rows: `cause`, the faults and a hint.
     pub fn refusal(&self, cause: String, faults: &[RowFault]) -> Error {
         let error = Error::failed(cause).details(RowFault::summary(faults));
         match (self.has_faulty_date, self.faults.is_empty()) {

@@ -1,4 +1,4 @@
-//! What one row of a results file says.
+//! Reads the result in one row of a results file.
 
 use itertools::Itertools;
 
@@ -32,7 +32,7 @@ const WALKOVER: [&str; 3] = ["walkover", "w/o", "awarded"];
 #[derive(PartialEq)]
 enum StatedResult {
     Won(Winner),
-    /// Of a forfeit, this says that neither came.
+    /// In a forfeit, this means that neither side came.
     Tie,
 }
 
@@ -44,10 +44,11 @@ struct RowFacts {
     is_forfeit: bool,
 }
 
+/// One row of a results file, with the meanings of its columns.
 pub struct RowReader<'a> {
     columns: &'a ResultColumns,
     row: Row<'a>,
-    /// Whether the winner stands for side a, and the loser for side b.
+    /// Whether the file has only a winner and a loser, who then stand for side a and side b.
     is_by_winner: bool,
 }
 
@@ -76,11 +77,11 @@ impl<'a> RowReader<'a> {
         if facts.is_forfeit || status == "forfeit" || WALKOVER.contains(&status) {
             facts.forfeit();
         }
-        // In our own list of matches, a tie without a score has nothing but this.
+        // In tourney's own list of matches, only this status marks a tie without a score.
         if status == "entered" && facts.is_empty() && self.columns.has(&[ResultField::Winner]) {
             facts.verdicts.push(StatedResult::Tie);
         }
-        // Our own list of matches has forfeits to nobody, which follow from the others.
+        // That list also has forfeits with one name, which follow from the other results.
         let takes_none = facts.is_forfeit && names.iter().flatten().count() == 1;
         if takes_none || facts.is_empty() {
             return Ok(None);
@@ -116,7 +117,7 @@ impl<'a> RowReader<'a> {
         }))
     }
 
-    /// Whether it cannot be a row of titles. Any two words may be a winner and a loser.
+    /// Whether the row cannot be a header. Two words alone prove nothing, though they may be a winner and a loser.
     pub fn is_surely_a_match(&self) -> bool {
         use ResultField::{Date, Score, WinnerScore};
         let mut cells = [Date, Score, WinnerScore]
@@ -130,13 +131,13 @@ impl<'a> RowReader<'a> {
         self.present(ResultField::Date)
     }
 
-    /// In seconds, from its date or from a column of its own.
+    /// The time of day in seconds, from the date's cell or from a column of its own.
     pub fn time(&self) -> Option<i64> {
         let own_column = || time_in(self.present(ResultField::Time)?);
         self.date().and_then(time_in).or_else(own_column)
     }
 
-    /// Its result, if that is a letter for one, and whether the letter is understood.
+    /// The result if it is a single letter, and whether that letter is understood.
     pub fn letter(&self) -> Option<(&'a str, bool)> {
         let is_a_letter = |cell: &&str| cell.chars().exactly_one().is_ok_and(char::is_alphabetic);
         let letter = self.present(ResultField::Result).filter(is_a_letter)?;
@@ -145,7 +146,7 @@ impl<'a> RowReader<'a> {
         Some((letter, is_known || names_a_side))
     }
 
-    /// Beside a winner and a loser, a score such as `6-4 6-3` is passed over.
+    /// Whether the row has a winner, a loser and a score such as `6-4 6-3`, which is ignored.
     pub fn has_unread_score(&self) -> bool {
         let is_unread = |cell| parse_score(cell).is_err() && !WALKOVER.contains(&&*fold(cell));
         self.is_by_winner && self.present(ResultField::Score).is_some_and(is_unread)
@@ -164,7 +165,7 @@ impl<'a> RowReader<'a> {
         Some(self.row.cell(self.columns.position(field)?)).filter(|cell| !cell.is_empty())
     }
 
-    /// Unless it is a mark for a missing value. A name may well be `Nan`.
+    /// The field's text, unless it marks a missing value. A fighter's name never does, even if it is `Nan`.
     fn present(&self, field: ResultField) -> Option<&'a str> {
         let is_said = |cell: &&str| {
             self.names().contains(&Some(cell)) || !cells::is_missing(cell) && *cell != "*"
@@ -220,7 +221,7 @@ impl<'a> RowReader<'a> {
         Ok(facts)
     }
 
-    /// Two numbers under one merged title, of which the second has none of its own.
+    /// A score in two columns under one merged title, so that the second column is untitled.
     fn merged_score(&self, field: ResultField) -> Option<[u32; 2]> {
         let first = self.columns.position(field)?;
         let later = self.columns.titles[first + 1..].iter();
@@ -296,7 +297,7 @@ impl<'a> RowReader<'a> {
         Ok(())
     }
 
-    /// A win of the side with this name, or else with this title, or `H` or `A` for home or away.
+    /// A win for the side that the cell names: by fighter, else by column title, else as `H` or `A` for home or away.
     fn side_called(&self, cell: &str) -> Option<StatedResult> {
         let title = |side| self.columns.title(side);
         let initial = |side| {
@@ -320,7 +321,7 @@ impl RowFacts {
         self.scores.is_empty() && self.verdicts.is_empty() && !self.is_forfeit
     }
 
-    /// The score that a forfeit is awarded also says who came. A level one says nothing.
+    /// Marks a forfeit. An awarded score also says who came, unless it is level.
     fn forfeit(&mut self) {
         self.is_forfeit = true;
         self.scores.retain(|[a, b]| a != b);
@@ -357,7 +358,7 @@ fn is_half(cell: &str) -> bool {
     cell == "½" || cells::any_number(cell, DecimalMark::Point) == Some(0.5)
 }
 
-/// Our own list of fixtures has kept a spreadsheet from running the name.
+/// Parses a name, less the `'` that tourney's own CSV puts before text that looks like a formula.
 fn fighter(cell: &str) -> Result<FighterRef, Message> {
     Ok(unguarded(cell).parse()?)
 }

@@ -1,4 +1,4 @@
-//! From the rows of a file to its matches: each once, and those of a day in the order of time.
+//! Drops matches that are listed twice, and sorts the matches of each day by time.
 
 use chrono::NaiveDate;
 use itertools::Itertools;
@@ -12,7 +12,7 @@ use crate::model::{Claim, ReportedResult, Side, Winner};
 /// A row that has a result.
 pub struct PlayedRow {
     pub line: u32,
-    /// In seconds.
+    /// The time of day, in seconds.
     pub time: Option<i64>,
     pub reported: ReportedResult,
 }
@@ -99,7 +99,7 @@ pub fn drop_second_listings(
     ));
 }
 
-/// Goes by their times, or else by the direction of the file. The rows of other days stay where they are.
+/// Sorts each day's matches by time, or else by the direction of the file. Each day keeps the places that it has.
 pub fn order_within_days(rows: Vec<PlayedRow>, notes: &mut Vec<Message>) -> Vec<PlayedRow> {
     let days = || rows.iter().map(|row| row.reported.played_on);
     let is_newest_first =

@@ -18,14 +18,14 @@ pub struct Succession {
     /// For each entrant, the career that it carries on.
     pub careers: Vec<Option<CareerId>>,
     pub added: usize,
-    /// Their names.
+    /// The names of the fighters who are gone.
     pub removed: Vec<String>,
     pub changed: usize,
-    /// The same fighters in the same order.
+    /// Whether both versions have the same fighters in the same order.
     pub is_identical: bool,
 }
 
-/// One side of the comparison.
+/// The old or the new version of a roster, reduced to what is compared.
 struct Version<'a> {
     attributes: &'a [Attribute],
     fighters: Vec<(&'a str, &'a Packed)>,
@@ -100,7 +100,7 @@ pub fn succession(
     })
 }
 
-/// Only as a last resort, since the ids may come from another database.
+/// Pairs those still unpaired by their exported career ids. A last resort: the ids may be from another database.
 fn follow_exported_ids(
     predecessors: &mut [Option<usize>],
     fighters: &[Fighter],
@@ -114,7 +114,7 @@ fn follow_exported_ids(
     }
 }
 
-/// The positions, among `size` old fighters, that nobody follows.
+/// The positions, among `size` old fighters, of those who have no successor.
 fn unpaired(predecessors: &[Option<usize>], size: usize) -> impl Iterator<Item = usize> + use<> {
     let mut is_paired = vec![false; size];
     for &before in predecessors.iter().flatten() {
@@ -162,7 +162,7 @@ impl<'a> Version<'a> {
         values.map(Cow::from).collect()
     }
 
-    /// Each fighter's values of these attributes, or its name, as one text.
+    /// Each fighter's values of these attributes, as one text. What is not an attribute gives the fighter's name.
     fn project(&self, names: &[&str]) -> Result<Vec<Cow<'a, str>>> {
         let position = |name: &&str| self.names().position(|own| own == *name);
         let positions = names.iter().map(position).collect_vec();

@@ -1,4 +1,4 @@
-//! Finds the one type of each column, and the mark that starts its fractions.
+//! Infers the type of each column (number, flag or text) and its decimal mark.
 
 use std::iter::zip;
 
@@ -20,27 +20,27 @@ const LISTED: usize = 3;
 /// A cell and its line.
 type Example<'a> = Option<(u32, &'a str)>;
 
-/// What one column holds.
+/// Counts and examples of the kinds of cell in one column.
 #[derive(Clone, Default)]
 pub struct ColumnSurvey<'a> {
     present: usize,
     flags: usize,
     numbers: usize,
-    /// Such as `1/8` and `80%`.
+    /// Fractions and percentages, such as `1/8` and `80%`.
     shares: usize,
     text: Example<'a>,
     code: Example<'a>,
     /// The first few words, such as `NA`, that were taken for missing.
     dropped: Vec<&'a str>,
-    /// Those of its words that may be missing or not, and how many cells have each.
+    /// The column's ambiguous words, and how many cells have each.
     ambiguous_counts: Vec<(AmbiguousWords, usize)>,
-    /// How many cells have any other word in a column that is said to hold numbers.
+    /// How many cells have any other word, in a column that is declared to hold numbers.
     words: usize,
     /// A number that only a decimal point explains, such as 80.5.
     with_point: Example<'a>,
-    /// One that only a decimal comma explains, such as 80,5.
+    /// A number that only a decimal comma explains, such as 80,5.
     with_comma: Example<'a>,
-    /// One that differs between the two, such as 1,200.
+    /// A number whose value depends on the decimal mark, such as 1,200.
     ambiguous: Example<'a>,
 }
 
@@ -112,7 +112,7 @@ impl<'a> ColumnSurvey<'a> {
         words.fold(AmbiguousWords::default(), AmbiguousWords::and)
     }
 
-    /// How many cells have a value, if these words are values too.
+    /// How many cells have a value, if the `kept` words count as values.
     pub fn present_with(&self, kept: AmbiguousWords) -> usize {
         let is_kept = |(word, _): &&(AmbiguousWords, usize)| word.without(kept) != *word;
         let kept_words = self.ambiguous_counts.iter().filter(is_kept);
@@ -139,7 +139,7 @@ impl<'a> ColumnSurvey<'a> {
         }
     }
 
-    /// For a column that is mostly numbers, with the flag that would make it all numbers.
+    /// The note for a column that is mostly numbers but kept as text, with the setting that would change that.
     fn why_text(&self, name: &str, (line, cell): (u32, &str)) -> Option<Message> {
         let numbers = self.numbers + self.shares;
         let share = cells::fraction_or_percent(cell, DecimalMark::Point);
@@ -188,6 +188,7 @@ pub fn survey_columns<'a>(rows: &[Row<'a>], fields: &'a RosterFields) -> Vec<Col
     chunks.map(survey_chunk).reduce(blank, merge)
 }
 
+/// A field of a roster, with the type and the decimal mark inferred for it.
 pub struct TypedColumn<'a> {
     pub field: &'a RosterField,
     pub holds: AttributeType,
@@ -234,6 +235,7 @@ pub fn note_dropped_words(columns: &[TypedColumn], surveys: &[ColumnSurvey]) -> 
         .then(|| message!("read {} as missing; {} keeps such words", words, settings))
 }
 
+/// The evidence from the whole file by which each column's type is decided.
 pub struct ColumnTypeInference<'a> {
     pub options: &'a ImportOptions,
     pub delimiter: Option<u8>,

@@ -1,4 +1,4 @@
-//! Checks each row, and packs the fighters.
+//! Checks each row, and packs the good ones as entrants.
 
 use std::fmt::Write;
 use std::iter::zip;
@@ -115,7 +115,7 @@ pub fn read(
     })
 }
 
-/// A stray quote that a later one closes swallows the rows between them.
+/// The fault for a stray quote that a later quote closes, which swallows the rows between them.
 fn runaway_quote(name: &str, delimiter: Option<u8>) -> Option<Message> {
     (name.contains('\n') && name.contains(char::from(delimiter?)))
         .then(|| "a quote in the name runs on into the next lines; close it".into())

@@ -15,6 +15,7 @@ use crate::model::words::count;
 /// How far down a header is looked for, and how many rows show the usual width.
 const FIRST_ROWS: usize = 100;
 
+/// The header of a roster's table, its first fighter's row, and the shape that rows should have.
 pub struct RosterLayout {
     pub header: Vec<String>,
     /// False where the file starts with a fighter.
@@ -96,7 +97,7 @@ pub fn find(
     })
 }
 
-/// The header is as high as a cell that is merged down through its row, where titles are grouped beside that.
+/// The rows of the header: several if a cell is merged down through row `at`, beside titles that are grouped.
 fn header_rows(top: &[Row], at: usize, merges: &[Merge]) -> Range<usize> {
     let highest = merges
         .iter()
@@ -114,7 +115,7 @@ fn header_rows(top: &[Row], at: usize, merges: &[Merge]) -> Range<usize> {
     if has_groups { first..end } else { at..at + 1 }
 }
 
-/// The lowest text of each column. Where that is repeated, the title of its group goes before it.
+/// Each column's title: its lowest text in the header, after its group's title if another column has the same.
 fn titles_of(rows: &[Row], least_width: usize, merges: &[Merge]) -> Vec<String> {
     let widths = rows.iter().map(|row| row.used_width());
     let width = widths.fold(least_width, usize::max);
@@ -137,7 +138,7 @@ fn titles_of(rows: &[Row], least_width: usize, merges: &[Merge]) -> Vec<String> 
 }
 
 impl RosterLayout {
-    /// Whether a list of names was split where some of them hold a separator. `has_classes` speaks against it.
+    /// Whether this may be a list of names, split because some hold a separator. `has_classes` speaks against that.
     pub fn may_be_of_names(&self, grid: &Grid, has_classes: bool) -> bool {
         let widths = || grid.rows_from(self.first_row).map(Row::width);
         let has_no_columns = self.header.len() == 1 || !self.has_header && !has_classes;

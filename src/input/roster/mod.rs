@@ -1,7 +1,8 @@
 //! From the bytes of a file to fighters.
 //!
-//! Each format is read into a [`Grid`] of text. The layout finds the header in it, the fields give
-//! each column a meaning, and the last pass types and packs the cells. Every guess leaves a note.
+//! `input::table` reads the file into a [`Grid`] of text. Then `layout` finds the header, `fields` gives each column
+//! a meaning, `column_types` infers its type, and `entrants` checks and packs the rows. Every guess leaves a note.
+//! `careers` matches the result to the roster's previous version.
 
 mod careers;
 mod column_types;
@@ -40,16 +41,16 @@ pub const SAMPLES: [(&str, RosterKind, &str); 2] = [
 pub struct RosterReading {
     pub draft: RosterDraft,
     pub faults: Vec<RowFault>,
-    /// `comma-separated text, UTF-8`.
+    /// Such as `comma-separated text, UTF-8`.
     pub format: String,
     pub notes: Vec<Message>,
-    /// Whether the default rules of its kind can play it.
+    /// Whether the default rules for this kind of roster can play it.
     pub suits_default_rules: bool,
     /// How many fighters lack each of the file's attributes, where any do.
     pub missing: Vec<(String, usize)>,
-    /// Whether it has the titles of results, and was not said to be a roster.
+    /// Whether the file has the titles of results, and the user did not call it a roster.
     pub looks_like_results: bool,
-    /// Whether its faults are those of a list of names, some of which hold a separator.
+    /// Whether the faults suggest a plain list of names, some of which hold a separator.
     pub looks_like_names: bool,
 }
 

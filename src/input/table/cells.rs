@@ -1,4 +1,4 @@
-//! What a single cell says: nothing, a number, a flag or a measure.
+//! Parses a single cell as a missing value, a number, a flag or a measure.
 
 use crate::model::named_enum;
 
@@ -12,25 +12,25 @@ named_enum! {
 }
 
 named_enum! {
-    /// What the user says that a column holds.
+    /// The type that the user declares for a column.
     DeclaredType { Text = "text", Number = "number" }
 }
 
-/// As Excel shows them in several languages, and LibreOffice.
+/// The error values of Excel in several languages, and of LibreOffice.
 const ERRORS: &str = "#REF! #N/A #DIV/0! #VALUE! #NAME? #NUM! #NULL! #SPILL! #CALC! #DATA! #ERROR! \
     #BEZUG! #NV #WERT! #ZAHL! #VALEUR! #NOM? #NOMBRE! #¡REF! #N/D #¡DIV/0! #¡VALOR! #¿NOMBRE?";
 
 /// Words that mean "missing" in some files, and a region, an item or a name in others.
 const AMBIGUOUS_WORDS: [&str; 3] = ["na", "none", "Nan"];
 
-/// A set of those words.
+/// A bit set of the words that may or may not mean "missing".
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct AmbiguousWords(u8);
 
 impl AmbiguousWords {
-    /// The one that a cell is, if any.
+    /// The set with just the cell's word, or the empty set.
     pub fn of(cell: &str) -> Self {
-        // `NaN` and `nan` are in no doubt.
+        // `Nan` may be a name, but `NaN` and `nan` always mean missing.
         let is_it =
             |word: &&str| cell == *word || *word != "Nan" && cell.eq_ignore_ascii_case(word);
         Self(
@@ -62,7 +62,7 @@ pub fn is_missing(cell: &str) -> bool {
         || is_error(cell)
 }
 
-/// What a spreadsheet shows for a formula that has failed.
+/// Whether a cell is what a spreadsheet shows for a formula that has failed.
 #[inline]
 pub fn is_error(cell: &str) -> bool {
     match cell.as_bytes() {
@@ -88,7 +88,7 @@ pub fn fraction_or_percent(cell: &str, decimal: DecimalMark) -> Option<f64> {
         return None;
     }
     if let Some(percent) = cell.strip_suffix('%') {
-        // By its digits, since 0.7 / 100 is not 0.007.
+        // Parsed with an exponent, since in floating point 0.7 / 100 is not 0.007.
         let percent = any_number(percent.trim_end(), decimal)?;
         return format!("{percent}e-2").parse().ok();
     }
@@ -101,7 +101,7 @@ pub fn fraction_or_percent(cell: &str, decimal: DecimalMark) -> Option<f64> {
     Some(if unsigned == cell { size } else { -size })
 }
 
-/// As `0042` and `+46701234567` are, which would lose a part as numbers.
+/// Whether a cell is like `0042` or `+46701234567`, which would lose its first characters as a number.
 pub fn is_a_code(cell: &str) -> bool {
     const SHORTEST_PHONE: usize = 8;
     let digits = cell.strip_prefix(['+', '-']).unwrap_or(cell);

@@ -37,7 +37,7 @@ pub(super) fn decode(
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
-    // The detector says the same of these, but far more slowly.
+    // The detector would say UTF-8 too, but far more slowly.
     if str::from_utf8(bytes).is_ok() {
         return UTF_8;
     }

@@ -13,7 +13,7 @@ use crate::input::ImportOptions;
 use crate::message::Setting;
 use crate::model::spreadsheet::unguarded;
 
-/// Text never holds this, so each line is one cell.
+/// NUL, which decoded text never holds, so each line is one cell.
 pub const NO_DELIMITER: u8 = 0;
 
 const DELIMITERS: [(u8, &str); 4] = [
@@ -112,7 +112,7 @@ fn sniff(text: &str) -> Result<u8> {
     }
 }
 
-/// Deals with what the csv crate reads wrongly in silence: padding before an opening quote is
+/// Handles what the csv crate silently misreads: padding before an opening quote is
 /// removed, `"Big" Joe` keeps its quotes, and a quote that is never closed is refused.
 fn mend_quotes(text: &str, delimiter: u8, first_line: usize) -> Result<Cow<'_, str>> {
     let bytes = text.as_bytes();

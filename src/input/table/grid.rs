@@ -14,13 +14,13 @@ pub(super) const MAX_COLUMNS: usize = 2_000;
 const MAX_CELL_BYTES: usize = 4 << 20;
 const MAX_CELLS: usize = 250_000_000;
 
-/// Cells are trimmed and in NFC, and share one buffer. Blank rows are not kept.
+/// A table of text cells, trimmed and in Unicode NFC, in one shared buffer. Blank rows are not kept.
 #[derive(Default)]
 pub struct Grid {
     text: String,
     cell_ends: Vec<u32>,
     rows: Vec<RowExtent>,
-    /// The cells, in order, that the file itself holds as numbers with a fraction.
+    /// The sorted indexes of the cells that the file itself stores as numbers with a fraction.
     fractions: Vec<u32>,
     /// Records that could not be split into cells.
     pub faults: Vec<RowFault>,
@@ -31,7 +31,7 @@ pub struct Grid {
     pub merges: Vec<Merge>,
 }
 
-/// Cells of a sheet that are merged into their first.
+/// A rectangle of merged cells in a sheet.
 #[derive(Clone)]
 pub struct Merge {
     pub lines: RangeInclusive<u32>,
@@ -45,6 +45,7 @@ struct RowExtent {
     width: u32,
 }
 
+/// A view of one row of a [`Grid`].
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     grid: &'a Grid,
@@ -56,7 +57,7 @@ pub struct Row<'a> {
 #[derive(Clone, Default)]
 pub(super) struct TypedCell {
     pub text: String,
-    /// If so, `1.125` is no matter for guessing.
+    /// Whether the file stores a number with a fraction, so that the point in `1.125` needs no guessing.
     pub is_fraction: bool,
 }
 
@@ -117,12 +118,12 @@ impl Grid {
         self.rows.len()
     }
 
-    /// Whether its cells, end to end, have this text.
+    /// Whether the cells, put end to end, contain this text.
     pub(super) fn mentions(&self, text: &str) -> bool {
         memchr::memmem::find(self.text.as_bytes(), text.as_bytes()).is_some()
     }
 
-    /// What its cells take, the empty ones too.
+    /// The memory that the cells take, the empty ones too.
     pub(super) fn bytes(&self) -> usize {
         self.text.len() + size_of_val(&self.cell_ends[..])
     }

@@ -1,4 +1,4 @@
-//! Tells a header from a title above it and from a fighter.
+//! Finds a table's header, telling it from a title above it and from a fighter.
 
 use itertools::Itertools;
 
@@ -56,7 +56,7 @@ fn titled_row(top: &[Row], width: usize, options: &ImportOptions) -> Option<usiz
         let (row, above) = (top[at], &top[..at]);
         let has_title = row.cells().any(is_wanted);
         let has_name = has_title || mapped_title.is_none() && names(row, NAME);
-        // A fighter may be a Hero whose best stat is Speed, so below full rows a header has to be beyond doubt.
+        // A fighter's cells may look like titles (`Hero`, `Speed`), so below full rows a header must be beyond doubt.
         let is_below_titles = above
             .iter()
             .all(|above| is_comment(*above) || above.filled() < row.filled());
@@ -73,7 +73,7 @@ fn titled_row(top: &[Row], width: usize, options: &ImportOptions) -> Option<usiz
         candidates.min_by_key(|&at| (top[at].used_width() < width, !names_class_or_stats(top[at])));
     best.or_else(|| {
         let first = first_plain_row(top, width)?;
-        // After a name, `Student` would be a class. After a rank it is not.
+        // `Student` after a name would be a class, but after a rank it heads the names.
         let is_ranked = top.get(first + 1).is_some_and(|row| is_number(row.cell(0)));
         let row = top[first];
         let heads_names =
@@ -97,7 +97,7 @@ fn is_by_number(columns: &str) -> bool {
         .all(|at| at.trim().parse::<usize>().is_ok())
 }
 
-/// Whether it has words above several numbers of the next row, though it leaves columns untitled.
+/// Whether `row` has words above several numbers of `next`, though it leaves some columns untitled.
 fn is_short_header(row: Row, next: Row) -> bool {
     let is_title = |(above, below): &(&str, &str)| {
         !cells::is_missing(above) && !is_number(above) && is_number(below)
@@ -105,7 +105,7 @@ fn is_short_header(row: Row, next: Row) -> bool {
     row.filled() * 2 > next.filled() && row.cells().zip(next.cells()).filter(is_title).count() > 1
 }
 
-/// With `--header` or `--no-header`, the first row that is no title or comment is what the user says.
+/// For when the user has said whether the first row that is no title or comment is a header.
 fn start_as_told(
     top: &[Row],
     width: usize,
@@ -132,6 +132,7 @@ fn mapped<'a>(options: &'a ImportOptions, field: &str) -> Option<&'a str> {
     Some(&map.value)
 }
 
+/// How a table starts: with a header, or with which sort of row.
 pub enum TableStart {
     /// JSON names its columns in every record.
     Keys(Vec<String>),
@@ -140,7 +141,7 @@ pub enum TableStart {
     Participants,
     /// No header: a name on each line, from this row on.
     Names(usize),
-    /// No header: fighters from this row on, whose columns `--map` gives by number.
+    /// No header: fighters from this row on, whose columns the user has mapped by number.
     Numbered(usize),
 }
 
@@ -212,7 +213,7 @@ pub fn find(top: &[Row], options: &ImportOptions, notes: &mut Vec<Message>) -> R
     })
 }
 
-/// As in `Merlin:Mage`, which is a participant behind an unusual separator, and no name.
+/// Whether most rows are like `Merlin:Mage`: a participant with an unusual separator, and not just a name.
 fn have_unsplit_classes(top: &[Row], options: &ImportOptions) -> bool {
     are_mostly(top, |row| {
         let mut words = row.cell(0).split(|c: char| !c.is_alphanumeric());
@@ -220,7 +221,7 @@ fn have_unsplit_classes(top: &[Row], options: &ImportOptions) -> bool {
     })
 }
 
-/// `Ada,Fighter` reads as well as a participant as `Team,Fighter` does as a header.
+/// Whether the first row is ambiguous: `Ada,Fighter` is a participant, but `Team,Fighter` is a header.
 fn may_be_header_or_fighter(top: &[Row], width: usize) -> bool {
     let title = top[0].cell(1).to_lowercase();
     width == 2
@@ -251,7 +252,7 @@ fn class_column(rows: &[Row], options: &ImportOptions) -> Option<usize> {
     [1, 0].into_iter().find(has_classes)
 }
 
-/// The header of a file that has none. Columns after the first two stay untitled.
+/// Makes up the header for participants that have none. Columns after the first two stay untitled.
 pub fn of_participants(
     rows: &[Row],
     options: &ImportOptions,

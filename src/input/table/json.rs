@@ -18,10 +18,10 @@ use crate::input::{ImportOptions, RowFault};
 use crate::message::{Message, Setting};
 use crate::model::words::{first_few, same_name};
 
-/// How far within an object its list of fighters is looked for.
+/// How many levels deep an object is searched for its list of fighters.
 const DEPTH: usize = 3;
 
-/// A name may start with a bracket too, so the second mark has to fit as well.
+/// A fighter's name may start with a bracket too, so the second character has to fit as well.
 pub(super) fn is_json(text: &str) -> bool {
     let mut marks = text.chars().filter(|c| !c.is_whitespace());
     matches!(
@@ -146,7 +146,7 @@ fn records<'a>(
     notes: &mut Vec<Message>,
 ) -> Result<(Vec<JsonRecord<'a>>, String)> {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
-    // Counted first, since that is far quicker than reading them.
+    // Counting lines is far quicker than parsing them.
     let mut objects = lines().filter(|line| line.starts_with('{'));
     if objects.nth(MAX_ROWS).is_some() {
         return Err(too_long(MAX_ROWS + 1));
@@ -215,7 +215,7 @@ fn is_name(key: &str) -> bool {
     match_rank(key, NAME).is_some()
 }
 
-/// One that holds lists has to show a name of its own.
+/// Whether an object is a single fighter. If it holds lists, it must have a name of its own.
 fn is_one_fighter(object: &RawValue, lists: usize) -> bool {
     let members: Map<String, Value> = serde_json::from_str(object.get()).unwrap_or_default();
     let holds_fighters = |inner: &Map<_, _>| inner.values().all(Value::is_object);
@@ -282,7 +282,7 @@ fn keyed_objects(object: &RawValue) -> Option<Vec<JsonRecord<'_>>> {
         serde_json::from_str::<BTreeMap<String, IgnoredAny>>(value.get()).unwrap_or_default()
     };
     let first = keys(members.first()?.1);
-    // Fighters have attributes in common. So do columns, but one of those is the name.
+    // Fighters have keys in common. So do the members of column-oriented JSON, but one of those is called `name`.
     let is_alike = |(key, value): &(String, &RawValue)| {
         !key.eq_ignore_ascii_case(NAME) && keys(value).keys().any(|own| first.contains_key(own))
     };

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::message::{Message, Setting};
 use crate::model::words::count;
 
-/// With the name of its format.
+/// Reads a file of any format. Returns its grid and the name of the format.
 pub fn read_grid(
     bytes: Vec<u8>,
     options: &ImportOptions,

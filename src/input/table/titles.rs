@@ -12,7 +12,7 @@ pub const CLASS: &str = "class";
 
 pub const NAME_PARTS: [&str; 2] = ["first_name", "last_name"];
 
-/// How the header from `tourney list fighters` starts.
+/// The first titles of a list of fighters that tourney wrote itself.
 pub const EXPORT_TITLES: [&str; 3] = ["fighter_id", "career_id", NAME];
 
 /// Other titles for a field, best first.
@@ -38,6 +38,7 @@ const RESERVED: &str = "add all alter and as autoincrement between case cast che
     incoming insert intersect into is isnull join like limit not nothing notnull null on or order primary references \
     returning select set super table then to transaction true union unique update using values when where with";
 
+/// A title's letters and digits in lower case, which is how titles are compared.
 pub fn normalise(title: &str) -> String {
     let letters: String = title.chars().filter(|c| c.is_alphanumeric()).collect();
     fold(&letters).replace("colour", "color")
@@ -85,12 +86,12 @@ pub fn match_rank(title: &str, field: &str) -> Option<usize> {
     rank(title).or_else(|| Some(words.len() + nested()?))
 }
 
-/// As `Unit Name` does. It counts only where no title is a better one.
+/// Whether a title is like `Unit Name`. That counts only where no title is a better match.
 pub fn ends_in_name(title: &str) -> bool {
     normalise(title).ends_with(NAME)
 }
 
-/// As `Team` is, which heads the names only where no title is a better one: beside `Player`, it is an attribute.
+/// Whether a title is like `Team`, which heads the names only for want of a better: beside `Player` it is an attribute.
 pub fn is_entrant_title(title: &str) -> bool {
     const TITLES: &str = "team tag gamertag nickname handle user username entrant member club squad \
         side pair competitor contestant person student athlete driver captain bot engine country";
@@ -99,7 +100,7 @@ pub fn is_entrant_title(title: &str) -> bool {
         .contains(normalise(title).as_str())
 }
 
-/// `Players` or `Teams:`, above a list of names.
+/// Whether a title is like `Players` or `Teams:`, above a list of names.
 pub fn is_list_title(title: &str) -> bool {
     let is_entrant = |word: &str| match_rank(word, NAME).is_some() || is_entrant_title(word);
     normalise(title).strip_suffix('s').is_some_and(is_entrant)

@@ -1,4 +1,4 @@
-//! The columns of a file, as the fields claim them one by one.
+//! Matches the columns of a file to the fields of a roster.
 
 use std::cmp::Reverse;
 
@@ -19,12 +19,13 @@ use crate::message::{Message, Setting};
 use crate::model::words::excerpt;
 use crate::model::{HERO_FIELDS, HERO_STATS};
 
+/// The columns of a roster's file, and which of them a field has claimed so far.
 pub struct RosterColumns<'a> {
     grid: &'a Grid,
     layout: &'a RosterLayout,
-    /// Each `--map`, as an attribute name and a column.
+    /// The user's mappings, each as an attribute name and a column.
     pub maps: Vec<(String, usize)>,
-    /// Those that join several columns, which stay attributes too.
+    /// The mappings that join several columns. Those columns stay attributes too.
     pub joins: IndexMap<String, Vec<usize>>,
     pub claimed: Vec<bool>,
 }
@@ -101,7 +102,7 @@ impl<'a> RosterColumns<'a> {
             let mut likely = titled(is_entrant_title).chain(titled(is_list_title));
             column = column.or_else(|| likely.find(|at| self.cells(*at).take(100).all_unique()));
         }
-        // Where the user has said how to take the first row, the names are where they usually are.
+        // If the user has said whether there is a header, guess the column of names from the cells.
         if options.has_header.is_some() && (header.len() <= 2 || !self.layout.has_header) {
             column = column.or_else(|| self.likeliest_name());
         }
@@ -110,7 +111,7 @@ impl<'a> RosterColumns<'a> {
         Ok(FieldSource::Column(column))
     }
 
-    /// The first of the columns that have the most different words in their first rows.
+    /// The column with the most distinct words in its first rows. A title that ends in `name` goes first.
     fn likeliest_name(&self) -> Option<usize> {
         let words = |column: usize| {
             let is_word = |cell: &&str| cell.contains(char::is_alphabetic);
@@ -121,7 +122,7 @@ impl<'a> RosterColumns<'a> {
         free.min_by_key(|&at| (!ends_in_name(&self.layout.header[at]), Reverse(words(at))))
     }
 
-    /// `wanted` is the name of an attribute, or the title or the number of its column.
+    /// Declares a field's type. `wanted` is the name of an attribute, or the title or the number of its column.
     pub fn declare(
         &self,
         fields: &mut [RosterField],
@@ -196,7 +197,7 @@ impl<'a> RosterColumns<'a> {
         }
     }
 
-    /// The two ids of an export are no attributes. Gives the career's column.
+    /// Claims the two id columns of tourney's own export, which are not attributes. Returns the career id's column.
     pub fn claim_exported_ids(&mut self, notes: &mut Vec<Message>) -> Option<usize> {
         let is_export = self.layout.header.iter().take(3).eq(EXPORT_TITLES);
         (is_export && !self.is_mapped(0) && !self.is_mapped(1)).then(|| {

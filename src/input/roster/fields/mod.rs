@@ -15,28 +15,30 @@ use crate::message::{Message, Setting};
 use crate::model::{HERO_FIELDS, HERO_STATS, RosterKind};
 use columns::RosterColumns;
 
+/// The kind of a roster, and where its file has the name and each attribute.
 pub struct RosterFields {
     pub kind: RosterKind,
     pub name: FieldSource,
-    /// In a list of fighters that tourney wrote itself.
+    /// The column of career ids, in a list of fighters that tourney wrote itself.
     pub career_column: Option<usize>,
     pub attributes: Vec<RosterField>,
 }
 
+/// One attribute of a roster, and where the file has it.
 pub struct RosterField {
     pub name: String,
     pub source: FieldSource,
     pub role: FieldRole,
-    /// By `--type`.
+    /// The type that the user has declared, if any.
     pub declared: Option<DeclaredType>,
 }
 
-/// Where a field's text is.
+/// The place in the file that a field's text comes from.
 pub enum FieldSource {
     /// For an optional field that the file lacks.
     Absent,
     Column(usize),
-    /// Several columns with spaces between them, for each row of the grid.
+    /// Several columns joined by spaces: one text for each row of the grid.
     Joined(Vec<String>),
 }
 
@@ -78,6 +80,7 @@ impl RosterField {
     }
 }
 
+/// What a field means to the roster, which restricts its type.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FieldRole {
     /// Must be a number.
@@ -85,7 +88,7 @@ pub enum FieldRole {
     /// A height or a weight in these units.
     Measure(&'static [(&'static str, f64)]),
     Class,
-    /// Typed by what it holds.
+    /// Its type is inferred from its cells.
     Other,
 }
 

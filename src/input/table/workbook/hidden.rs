@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::input::table::grid::{Grid, MAX_COLUMNS};
 use crate::model::words::count;
 
-/// Each from 0, and in order.
+/// The hidden rows and columns of a sheet, as sorted ranges that count from 0.
 #[derive(Default)]
 pub struct HiddenRanges {
     pub rows: Vec<Range<u64>>,
@@ -15,7 +15,7 @@ pub struct HiddenRanges {
 }
 
 impl HiddenRanges {
-    /// Counts those that hold something.
+    /// A note that counts the hidden rows and columns that are not empty.
     pub fn note(&self, grid: &Grid) -> Option<String> {
         let hides = |ranges: &[Range<u64>], at: u64| {
             let first = ranges.partition_point(|range| range.end <= at);

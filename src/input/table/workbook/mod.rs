@@ -22,19 +22,19 @@ use crate::model::words::same_name;
 
 const ZIP: &[u8] = b"PK\x03\x04";
 
-/// Of an `.xls` or an `.ods`, calamine holds every cell up to the farthest used one. This is with one copy.
+/// Memory per cell, one copy included. Of an `.xls` or `.ods`, calamine holds every cell up to the farthest used one.
 const BYTES_A_CELL: u64 = 64;
 
 struct Workbook<'a> {
     sheets: Sheets<Cursor<&'a [u8]>>,
-    /// The most that it, or the cells of a sheet, may unpack to.
+    /// The most bytes that the workbook, or the cells of a sheet, may unpack to.
     allowance: u64,
-    /// Unless it is an `.xls`.
+    /// `None` for an `.xls`, which is not a zip archive.
     archive: Option<Archive<'a>>,
-    /// If not, an `.xlsx` need not be read a second time for them.
+    /// Whether the XML mentions merged or hidden cells. If not, an `.xlsx` need not be read a second time for them.
     mentions_merges: bool,
     mentions_hidden: bool,
-    /// By sheet.
+    /// By the name of the sheet.
     ods_outlines: FxHashMap<String, ods::SheetOutline>,
 }
 
@@ -94,7 +94,7 @@ impl<'a> Workbook<'a> {
         let sheets = if let Some(archive) = &mut archive {
             let words = ["mergeCell", "hidden=\"1", "hidden=\"true"];
             mentions = scan_members(archive, words, allowance)?;
-            // calamine finds a member in any case.
+            // calamine ignores the case of a member's name.
             let is_content = |name: &str| name.eq_ignore_ascii_case("content.xml");
             for index in 0..archive.len() {
                 let member = archive.by_index(index).map_err(unreadable)?;
@@ -126,7 +126,7 @@ impl<'a> Workbook<'a> {
         for sheet in all.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
             match self.sheet(sheet, skip_rows) {
                 Ok(table) if table.grid.len() > 0 => tables.push(table),
-                // It may be the one that is meant, so no other is taken in its place.
+                // This sheet may be the one that is meant, so no other is taken in its place.
                 Err(error) if sheet.visible == SheetVisible::Visible => {
                     let error = error.at(format!("sheet `{}`", sheet.name));
                     return Err(error.hint(message!(
@@ -157,7 +157,7 @@ impl<'a> Workbook<'a> {
     }
 }
 
-/// Unpacks for real, because the sizes that an archive declares may be false. Returns which of these words come up.
+/// Unpacks every member to enforce `allowance`, since declared sizes may be false. Returns which `words` occur.
 fn scan_members<const N: usize>(
     archive: &mut Archive,
     words: [&str; N],

@@ -1,4 +1,4 @@
-//! A look through an OpenDocument spreadsheet before calamine unfolds its repeated rows and columns.
+//! Scans an OpenDocument spreadsheet before calamine expands its repeated rows and columns.
 
 use std::io::{BufReader, Read};
 
@@ -10,14 +10,14 @@ use super::{BYTES_A_CELL, attribute, too_sparse, unreadable};
 use crate::error::Result;
 use crate::input::table::grid::Merge;
 
-/// What calamine does not tell of a sheet.
+/// The merged and hidden cells of a sheet, which calamine does not report.
 #[derive(Default)]
 pub struct SheetOutline {
     pub merges: Vec<Merge>,
     pub hidden: HiddenRanges,
 }
 
-/// By the name of the sheet. Fails if the cells would take more than `allowance` bytes.
+/// Each sheet's outline, by its name. Fails if the cells would take more than `allowance` bytes.
 pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, SheetOutline>> {
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
     reader.config_mut().check_end_names = false;
@@ -29,7 +29,7 @@ pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Sh
             Event::Start(tag) | Event::Empty(tag) => survey.enter(&tag),
             _ => {}
         }
-        // What stands in a repeated cell is copied as often.
+        // The content of a repeated cell is copied for each repeat.
         survey.spend((buffer.len() as u64).saturating_mul(survey.copies));
         if survey.bytes.saturating_add(survey.area() * BYTES_A_CELL) > allowance {
             return Err(too_sparse());
@@ -41,18 +41,18 @@ pub fn survey(content: impl Read, allowance: u64) -> Result<FxHashMap<String, Sh
 struct OdsSurvey {
     outlines: FxHashMap<String, SheetOutline>,
     sheet: String,
-    /// How many columns have had their looks described.
+    /// How many columns the `table-column` elements have covered so far.
     described: u64,
-    /// The rows that the present one stands for, from 0.
+    /// The rows that the current row element stands for, from 0.
     rows: std::ops::Range<u64>,
-    /// Where its present cell ends, and how many columns it stands for.
+    /// Where the current cell ends, and how many columns it stands for.
     column: u64,
     repeats: u64,
-    /// How many cells the present one stands for, or 0 if it is empty.
+    /// How many cells the current cell element stands for, or 0 if it is empty.
     copies: u64,
     /// The rows and columns that this sheet uses so far.
     used: [u64; 2],
-    /// Of all but that area.
+    /// The memory needed so far, apart from that of the `used` area.
     bytes: u64,
 }
 
@@ -100,7 +100,7 @@ impl OdsSurvey {
                 }
             }
             "table:table-cell" | "table:covered-table-cell" => {
-                // Even empty cells are unfolded once another follows them.
+                // Even empty cells are expanded once another follows them.
                 self.spend(self.repeats * BYTES_A_CELL);
                 let (first, line) = (self.column as usize, self.rows.start as u32 + 1);
                 self.repeats = number("table:number-columns-repeated");

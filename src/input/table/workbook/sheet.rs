@@ -73,7 +73,8 @@ impl Workbook<'_> {
         })
     }
 
-    /// A program that writes formulas cannot work them out. It saves a 0 for each, and asks for them to be calculated.
+    /// Whether every formula's saved value is a placeholder.
+    /// A program that cannot evaluate formulas saves 0 for each, and asks for a recalculation.
     fn has_only_placeholders(&mut self, name: &str) -> Result<bool> {
         let (Sheets::Xlsx(workbook), Some(archive)) = (&mut self.sheets, &mut self.archive) else {
             return Ok(false);
@@ -133,7 +134,7 @@ fn used_cells<T: calamine::CellType>(
     cells.map(move |(row, column, value)| ((top + row as u32, left + column as u32), value))
 }
 
-/// `XFD1`.
+/// An address as a spreadsheet shows it, such as `XFD1`.
 fn address((row, column): CellAddress) -> String {
     let places = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));
     let letters = Vec::from_iter(places.map(|place| char::from(b'A' + (place % 26) as u8)));
@@ -149,7 +150,7 @@ struct RowBuilder {
     allowance: u64,
     /// The last row of each cell that is merged downwards.
     merge_ends: FxHashMap<CellAddress, u32>,
-    /// Those that may reach this row, by column, each with its first and its last row.
+    /// The merged cells that may reach down to this row, by column, each with its first and its last row.
     hanging: FxHashMap<u32, ([u32; 2], TypedCell)>,
     first_filled: Option<CellAddress>,
 }
@@ -244,7 +245,7 @@ fn clock(seconds: f64) -> String {
     format!("{sign}{hours}:{minutes:02}:{seconds:02}")
 }
 
-/// Of OpenDocument's `-PT36H05M00S`. calamine reads only those that are a time of day.
+/// Parses an ISO 8601 duration such as `-PT36H05M00S`. calamine reads only those that are a time of day.
 fn seconds_of(duration: &str) -> Option<f64> {
     let (sign, rest) = duration.split_once('P')?;
     let seconds = |part: &str| {

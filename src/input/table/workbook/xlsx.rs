@@ -9,11 +9,12 @@ use super::hidden::HiddenRanges;
 use super::{attribute, unreadable};
 use crate::error::Result;
 
+/// A workbook's zip archive, in memory.
 pub type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
 
 const WORKBOOK: &str = "xl/workbook.xml";
 
-/// Whether it asks for all its formulas to be worked out when it is opened, as one that a program has written does.
+/// Whether the workbook asks to be recalculated when it is opened, as one that a program has written does.
 pub fn asks_to_be_calculated(archive: &mut Archive) -> Result<bool> {
     let mut asks = false;
     each_tag(archive, WORKBOOK, |name, tag| {
@@ -61,7 +62,7 @@ fn is_set(tag: &BytesStart, key: &str) -> bool {
     matches!(attribute(tag, key).as_deref(), Some("1" | "true"))
 }
 
-/// A member that is not there has no tags.
+/// Calls `each` with every opening tag of an XML file in the archive. A missing file has no tags.
 fn each_tag(
     archive: &mut Archive,
     member: &str,

@@ -145,29 +145,23 @@ fn checked(source: &Source, table: &str, lists: BTreeMap<Feat, Vec<String>>) -> 
         let place = |at: usize| source.place(&format!("{table}{}.{at}", feat.key()));
         if lines.len() > MOST_LINES {
             let cause = format!("a list has at most {} lines", thousands(MOST_LINES));
-            return Err(Error::failed(cause)
-                .at(place(MOST_LINES))
-                .hint("leave some out"));
+            let error = Error::failed(cause).at(place(MOST_LINES));
+            return Err(error.hint("leave some out"));
         }
         let parse = |(at, line): (usize, &String)| {
             Template::parse(line, feat).map_err(|error| error.at(place(at)))
         };
         Ok((feat, lines.iter().enumerate().map(parse).try_collect()?))
     };
-    lists
-        .into_iter()
-        .filter(|(_, lines)| !lines.is_empty())
-        .map(check)
-        .collect()
+    let filled = lists.into_iter().filter(|(_, lines)| !lines.is_empty());
+    filled.map(check).collect()
 }
 
 impl Template {
     fn parse(line: &str, feat: Feat) -> Result<Self> {
         if line.chars().count() > MOST_CHARACTERS {
-            let cause = format!(
-                "a line has at most {} characters",
-                thousands(MOST_CHARACTERS)
-            );
+            let most = thousands(MOST_CHARACTERS);
+            let cause = format!("a line has at most {most} characters");
             return Err(Error::failed(cause).hint("shorten it"));
         }
         let (mut pieces, mut rest) = (Vec::new(), line);
@@ -179,9 +173,8 @@ impl Template {
                 ('{', Some((opened, _))) => (Self::blank(&opened[1..], feat)?, opened.len() + 1),
                 ('{' | '}', _) => {
                     let cause = format!("the {first} in {} has no partner", excerpt(line));
-                    return Err(
-                        Error::failed(cause).hint(format!("write {first}{first} for a brace"))
-                    );
+                    let hint = format!("write {first}{first} for a brace");
+                    return Err(Error::failed(cause).hint(hint));
                 }
                 _ => (TemplatePiece::Text(first), first.len_utf8()),
             };
@@ -194,17 +187,11 @@ impl Template {
     fn blank(name: &str, feat: Feat) -> Result<TemplatePiece> {
         let position = feat.blanks().iter().position(|own| *own == name);
         position.map(TemplatePiece::Blank).ok_or_else(|| {
-            let known = feat
-                .blanks()
-                .iter()
-                .map(|own| format!("{{{own}}}"))
-                .join(", ");
-            Error::failed(format!(
-                "a line of `{}` cannot have {}",
-                feat.key(),
-                excerpt(&format!("{{{name}}}"))
-            ))
-            .hint(format!("choose from {known}"))
+            let braced = |name: &str| format!("{{{name}}}");
+            let known = feat.blanks().iter().map(|own| braced(own)).join(", ");
+            let unknown = excerpt(&braced(name));
+            Error::failed(format!("a line of `{}` cannot have {unknown}", feat.key()))
+                .hint(format!("choose from {known}"))
         })
     }
 
@@ -251,17 +238,14 @@ mod tests {
     #[test]
     fn every_line_comes_once_before_any_comes_again() {
         let narration = load("win = ['a', 'b', 'c', 'd', 'e']").unwrap();
-        let deal = |first: u64| {
-            (first..first + 5)
-                .map(|at| win(&narration, &[], at))
-                .collect_vec()
-        };
+        let deal = |first: u64| [0, 1, 2, 3, 4].map(|at| win(&narration, &[], first + at));
         assert!(deal(0).iter().all_unique() && deal(5).iter().all_unique());
         assert_ne!(deal(0), deal(5));
     }
 
     #[test]
     fn a_faulty_file_is_refused_at_its_line() {
+        let too_many = format!("win = [{}]", "'',".repeat(1001));
         for (text, phrase) in [
             (
                 "tie = [\n'fine',\n'{winner}']",
@@ -274,10 +258,7 @@ mod tests {
             ("win = ['a } b']", "write }} for a brace"),
             ("wins = []", "did you mean `win`"),
             ("class.Mage.upsets = []", "did you mean `upset`"),
-            (
-                &format!("win = [{}]", "'',".repeat(1001)),
-                "at most 1,000 lines",
-            ),
+            (&too_many, "at most 1,000 lines"),
         ] {
             let error = load(text).err().unwrap().to_string();
             assert!(error.contains(phrase), "{error}");

@@ -44,10 +44,8 @@ impl Dice {
     /// A stream for one of several agents or species within a step.
     pub fn for_subject(seed: Seed, purpose: Purpose, step: u64, subject: u64) -> Self {
         let mut key = [0; 32];
-        for (bytes, word) in
-            key.chunks_exact_mut(8)
-                .zip([seed.0 as u64, purpose as u64, step, subject])
-        {
+        let words = [seed.0 as u64, purpose as u64, step, subject];
+        for (bytes, word) in key.chunks_exact_mut(8).zip(words) {
             bytes.copy_from_slice(&word.to_le_bytes());
         }
         Self(ChaCha8Rng::from_seed(key))
@@ -118,9 +116,8 @@ impl Key {
 
     #[inline(always)]
     pub fn with(self, part: u64) -> Self {
-        let state = self
-            .0
-            .wrapping_add(part.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let increment = part.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let state = self.0.wrapping_add(increment);
         let state = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let state = (state ^ state >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         Self(state ^ state >> 31)
@@ -154,9 +151,7 @@ mod tests {
         let draw = |step| Dice::new(Seed(1), Purpose::Cast, step).sample(4, 3);
         let counts = (0..24_000).map(draw).counts();
         assert_eq!(counts.len(), 24);
-        assert!(
-            counts.values().all(|count| (880..1120).contains(count)),
-            "{counts:?}"
-        );
+        let is_even = counts.values().all(|count| (880..1120).contains(count));
+        assert!(is_even, "{counts:?}");
     }
 }

@@ -69,10 +69,9 @@ impl FighterColumns {
         attributes: &[Attribute],
         fighters: &[Fighter],
     ) -> Result<Self> {
-        let position = |name: &String| {
-            (name != "name")
-                .then(|| find_attribute(attributes, name))
-                .transpose()
+        let position = |name: &String| match name.as_str() {
+            "name" => Ok(None),
+            _ => find_attribute(attributes, name).map(Some),
         };
         let positions: Vec<Option<usize>> = names.iter().map(position).try_collect()?;
         let mut coders = names.iter().map(|_| Coder::default()).collect_vec();
@@ -87,9 +86,8 @@ impl FighterColumns {
                 });
             }
         }
-        let columns = coders
-            .into_iter()
-            .map(|coder| Arc::new(AttributeColumn::new(coder.codes, coder.distinct)));
+        let column = |coder: Coder| Arc::new(AttributeColumn::new(coder.codes, coder.distinct));
+        let columns = coders.into_iter().map(column);
         Ok(Self {
             size: fighters.len(),
             attributes: names.into_iter().zip(columns).collect(),
@@ -107,11 +105,10 @@ impl FighterColumns {
     pub fn select(&self, fighters: &[usize]) -> Self {
         let select = |column: &Arc<AttributeColumn>| Arc::new(column.select(fighters));
         let attributes = self.attributes.iter();
+        let attributes = attributes.map(|(name, column)| (name.clone(), select(column)));
         Self {
             size: fighters.len(),
-            attributes: attributes
-                .map(|(name, column)| (name.clone(), select(column)))
-                .collect(),
+            attributes: attributes.collect(),
             classes: self.classes.as_ref().map(select),
         }
     }

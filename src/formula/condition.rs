@@ -18,23 +18,13 @@ impl Formula {
         vocabulary: &Arc<Vocabulary>,
         sheet: &FighterColumns,
     ) -> Result<Vec<Option<f64>>> {
-        let program = Program::new(
-            self,
-            vocabulary,
-            sheet,
-            &mut Budget::for_uses(sheet.size() as u64),
-        );
-        let number = |fighter| {
-            match program.walk(&Perspective::between(fighter, fighter))? {
-            FormulaValue::Text(text) => Err(Error::failed(format!(
-                "it gives the text {}, not a number",
-                excerpt(&text)
-            ))
-            .hint(message!("name a column of numbers; an import with {} COLUMN=number makes one, and takes its words for missing", Setting::Type))),
+        let size = sheet.size();
+        let program = Program::new(self, vocabulary, sheet, &mut Budget::for_uses(size as u64));
+        let number = |fighter| match program.walk(&Perspective::between(fighter, fighter))? {
+            FormulaValue::Text(text) => Err(not_a_number(&text)),
             value => Ok(value.number()),
-        }
         };
-        (0..sheet.size()).map(number).collect()
+        (0..size).map(number).collect()
     }
 
     /// Whether this condition holds for each fighter of the sheet. NULL does not.
@@ -63,4 +53,12 @@ impl Formula {
         }
         Ok(holds)
     }
+}
+
+fn not_a_number(text: &str) -> Error {
+    let cause = format!("it gives the text {}, not a number", excerpt(text));
+    Error::failed(cause).hint(message!(
+        "name a column of numbers; an import with {} COLUMN=number makes one, and takes its words for missing",
+        Setting::Type
+    ))
 }

@@ -31,7 +31,7 @@ pub enum Sort {
 }
 
 /// Dice as they are written: `2d6 + 1d4 - 1`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Handful {
     /// Each with its sign.
     dice: Vec<(i64, DiceRoll)>,
@@ -49,30 +49,20 @@ impl Throw {
     pub fn dice(self, first_argument: &Op) -> u64 {
         match (self.sort, first_argument) {
             (Sort::Chance, _) => 1,
-            (_, Op::Constant(FormulaValue::Text(text))) => {
-                text.parse().map_or(1, |handful: Handful| {
-                    handful
-                        .dice
-                        .iter()
-                        .map(|(_, dice)| u64::from(dice.count))
-                        .sum()
-                })
-            }
-            (_, Op::Constant(count)) => count
-                .number()
-                .map_or(1, |count| count.min(MOST_DICE.into()) as u64),
+            (_, Op::Constant(FormulaValue::Text(text))) => text.parse().map_or(1, Handful::count),
+            (_, Op::Constant(count)) => count.number().unwrap_or(1.0).min(MOST_DICE.into()) as u64,
             _ => u64::from(MOST_DICE) / 10,
         }
     }
+
     /// `key` is that of the formula's evaluation. NULL gives NULL.
     pub fn value(self, key: Key, args: &[FormulaValue]) -> Result<FormulaValue> {
         let key = key.and(self.site);
         let number = |at: usize| match &args[at] {
-            FormulaValue::Text(text) => Err(Error::failed(format!(
-                "the text {} stands where dice need a number",
-                excerpt(text)
-            ))
-            .hint(HOW_TO_THROW)),
+            FormulaValue::Text(text) => {
+                let cause = format!("the text {} stands where dice need a number", excerpt(text));
+                Err(Error::failed(cause).hint(HOW_TO_THROW))
+            }
             other => Ok(other.number().unwrap_or(f64::NAN)),
         };
         Ok(match (self.sort, &args[0]) {
@@ -126,12 +116,16 @@ impl DiceRoll {
 }
 
 impl Handful {
-    pub fn roll(&self, key: Key) -> f64 {
-        let terms = self
-            .dice
+    fn count(self) -> u64 {
+        self.dice
             .iter()
-            .zip(0..)
-            .map(|(&(sign, dice), term)| sign * dice.roll(key.with(term)));
+            .map(|(_, dice)| u64::from(dice.count))
+            .sum()
+    }
+
+    pub fn roll(&self, key: Key) -> f64 {
+        let numbered = self.dice.iter().zip(0..);
+        let terms = numbered.map(|(&(sign, dice), term)| sign * dice.roll(key.with(term)));
         (terms.sum::<i64>() + self.bonus) as f64
     }
 }
@@ -146,39 +140,22 @@ impl FromStr for Handful {
         };
         let number = |digits: &str| {
             let is_digits = digits.bytes().all(|byte| byte.is_ascii_digit());
-            digits
-                .parse::<f64>()
-                .ok()
-                .filter(|_| is_digits)
-                .ok_or_else(malformed)
+            let number = digits.parse::<f64>().ok();
+            number.filter(|_| is_digits).ok_or_else(malformed)
         };
         let signed = text.replace(['-', '−', '–'], "+-");
-        let terms = signed
-            .trim()
-            .strip_prefix('+')
-            .unwrap_or(&signed)
-            .split('+');
-        let (mut handful, mut all_dice) = (
-            Self {
-                dice: Vec::new(),
-                bonus: 0,
-            },
-            0,
-        );
-        for term in terms.map(str::trim) {
-            let (sign, term) = term
-                .strip_prefix('-')
-                .map_or((1, term), |rest| (-1, rest.trim_start()));
+        let sum = signed.trim().strip_prefix('+').unwrap_or(&signed);
+        let mut handful = Self::default();
+        let mut all_dice = 0;
+        for term in sum.split('+').map(str::trim) {
+            let negated = term.strip_prefix('-');
+            let (sign, term) = negated.map_or((1, term), |rest| (-1, rest.trim_start()));
             let Some((count, sides)) = term.split_once('d') else {
                 // Anything larger is refused as a result.
                 handful.bonus += sign * number(term)?.min(u32::MAX.into()) as i64;
                 continue;
             };
-            let count = if count.is_empty() {
-                1.0
-            } else {
-                number(count)?
-            };
+            let count = number(if count.is_empty() { "1" } else { count })?;
             let dice = DiceRoll::new(count, number(sides)?)
                 .filter(|dice| all_dice + dice.count.max(1) <= MOST_DICE);
             let dice = dice.ok_or_else(|| beyond(&excerpt(text)))?;

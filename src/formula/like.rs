@@ -30,9 +30,8 @@ pub fn matches(pattern: &str, text: &str, escape: Option<char>) -> bool {
     // The earliest place for each part leaves the most room for the next.
     let mut find = |part: &[PatternPiece]| {
         let found = middle.windows(part.len()).position(|here| fits(part, here));
-        found
-            .map(|at| middle = &middle[at + part.len()..])
-            .is_some()
+        let skipped = found.map(|at| middle = &middle[at + part.len()..]);
+        skipped.is_some()
     };
     fits(first, &text) && fits(last, end) && parts.all(|part| part.is_empty() || find(part))
 }

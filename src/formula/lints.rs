@@ -67,9 +67,8 @@ impl<'a> Inspector<'a> {
         self.check_joined_numbers()?;
         self.check_cut_fractions()?;
         let warnings = self.unknown_classes();
-        Ok(warnings
-            .unique_by(|warning| warning.cause.clone())
-            .collect())
+        let distinct = warnings.unique_by(|warning| warning.cause.clone());
+        Ok(distinct.collect())
     }
 
     fn nodes(&self) -> impl Iterator<Item = &'a Node> + use<'a> {
@@ -100,10 +99,11 @@ impl<'a> Inspector<'a> {
     /// `||` binds tighter than any comparison, so where it was meant as OR, it takes their parts.
     fn check_join(&self, node: &'a Node) -> Result<()> {
         let is_never_text = |side: &'a Node| {
+            let sources = self.sources(side);
             is_truth(side)
                 || matches!(side.op, Op::Constant(FormulaValue::Real(_)))
                 || matches!(
-                    self.sources(side)[..],
+                    sources[..],
                     [ValueOrigin::Attribute(_, AttributeType::Flag)]
                 )
         };
@@ -124,10 +124,8 @@ impl<'a> Inspector<'a> {
     /// Each pair of values that some part of the formula compares.
     fn rivals(&self) -> impl Iterator<Item = (&'a Node, &'a Node, &'a Node)> + use<'a> {
         self.nodes().flat_map(|node| {
-            let is_choice = matches!(
-                node.op,
-                Op::Call(Function::Max | Function::Min | Function::NullIf)
-            );
+            use Function::{Max, Min, NullIf};
+            let is_choice = matches!(node.op, Op::Call(Max | Min | NullIf));
             let compared = (1..node.args.len()).filter(move |&at| is_choice || node.compares(at));
             let pairs =
                 compared.flat_map(|at| node.args[0].members().iter().zip(node.args[at].members()));
@@ -141,9 +139,7 @@ impl<'a> Inspector<'a> {
         let mut told_apart = Vec::new();
         for (comparison, own, rival) in self.rivals() {
             let (sources, rivals) = (self.sources(own), self.sources(rival));
-            let has_cast = [own, rival]
-                .iter()
-                .any(|side| matches!(side.op, Op::Cast(_)));
+            let has_cast = matches!(own.op, Op::Cast(_)) || matches!(rival.op, Op::Cast(_));
             if has_cast && comparison.compares(0) {
                 continue;
             }
@@ -162,11 +158,9 @@ impl<'a> Inspector<'a> {
                 let is_dealt_with = |source: &ValueOrigin| {
                     is_choice && used == Use::Counted && told_apart.contains(source)
                 };
-                let sources = self
-                    .sources(arg)
-                    .into_iter()
-                    .filter(|source| !is_dealt_with(source));
-                uses.extend(sources.map(|source| (source, used)));
+                let mut sources = self.sources(arg);
+                sources.retain(|source| !is_dealt_with(source));
+                uses.extend(sources.into_iter().map(|source| (source, used)));
             }
         }
         let results = self.sources(&self.formula.tree).into_iter();
@@ -213,10 +207,9 @@ impl<'a> Inspector<'a> {
     }
 
     fn check_column(&self, column: usize, used: Use) -> Result<()> {
-        let (numerals, words): (Vec<_>, Vec<_>) = self
-            .texts(column)?
-            .into_iter()
-            .partition(|(_, text)| numerals::whole_text_as_number(text).is_some());
+        let texts = self.texts(column)?.into_iter();
+        let (numerals, words): (Vec<_>, Vec<_>) =
+            texts.partition(|(_, text)| numerals::whole_text_as_number(text).is_some());
         let witness = match used {
             Use::Counted => words.first(),
             Use::Measured => words.first().or(numerals.first()),
@@ -231,10 +224,8 @@ impl<'a> Inspector<'a> {
             fighter.name,
             excerpt(text)
         ));
-        if words
-            .iter()
-            .all(|(_, text)| is_fraction(text) || text.ends_with('%'))
-        {
+        let is_importable = |text: &str| is_fraction(text) || text.ends_with('%');
+        if words.iter().all(|(_, text)| is_importable(text)) {
             return Err(error.hint(import_as_numbers(name)));
         }
         Err(error
@@ -249,27 +240,18 @@ impl<'a> Inspector<'a> {
             return Ok(());
         }
         let is_to_number = |node: &&Node| matches!(node.op, Op::Cast(to) if to != Affinity::Text);
-        let cast = self
-            .nodes()
-            .filter(is_to_number)
-            .flat_map(|node| &node.args);
-        let columns = cast
-            .flat_map(|arg| self.sources(arg))
-            .filter_map(|source| match source {
-                ValueOrigin::Attribute(at, AttributeType::Text) => Some(at),
-                _ => None,
-            });
+        let casts = self.nodes().filter(is_to_number);
+        let sources = casts.flat_map(|cast| self.sources(&cast.args[0]));
+        let columns = sources.filter_map(|source| match source {
+            ValueOrigin::Attribute(at, AttributeType::Text) => Some(at),
+            _ => None,
+        });
         for column in columns.unique() {
             let name = &self.attributes[column].name;
-            let fraction = self
-                .texts(column)?
-                .into_iter()
-                .find(|(_, text)| is_fraction(text));
-            if let Some((_, text)) = fraction {
-                let cause = format!(
-                    "CAST reads {} in `{name}` only up to its slash",
-                    excerpt(&text)
-                );
+            let texts = self.texts(column)?;
+            if let Some((_, text)) = texts.iter().find(|(_, text)| is_fraction(text)) {
+                let text = excerpt(text);
+                let cause = format!("CAST reads {text} in `{name}` only up to its slash");
                 return Err(Error::failed(cause).hint(import_as_numbers(name)));
             }
         }
@@ -278,27 +260,22 @@ impl<'a> Inspector<'a> {
 
     /// In a condition, a bare word may be a parameter, a `let` or an attribute.
     fn check_params(&self) -> Result<()> {
-        let is_condition = self.formula.purpose == FormulaKind::Condition;
+        if self.formula.purpose != FormulaKind::Condition {
+            return Ok(());
+        }
         let params = self.formula.tree.inputs().filter_map(|input| match input {
-            Input::Param(slot) if is_condition => Some(&self.vocabulary.params[slot].0),
+            Input::Param(slot) => Some((&self.vocabulary.params[slot].0, "parameter")),
             _ => None,
         });
-        let lets = self
-            .formula
-            .lets
-            .iter()
-            .filter(|_| is_condition)
-            .map(|at| (&self.vocabulary.lets[*at].0, "`let`"));
-        let mut words = params.map(|name| (name, "parameter")).chain(lets);
-        match words.find(|(name, _)| find_attribute(self.attributes, name).is_ok()) {
-            Some((name, what)) => Err(Error::failed(format!(
-                "`{name}` is both a {what} and an attribute"
-            ))
-            .hint(format!(
-                "write me.{name} for the attribute, or rename the {what}"
-            ))),
-            None => Ok(()),
+        let lets = self.formula.lets.iter();
+        for (name, what) in params.chain(lets.map(|at| (&self.vocabulary.lets[*at].0, "`let`"))) {
+            if find_attribute(self.attributes, name).is_ok() {
+                let cause = format!("`{name}` is both a {what} and an attribute");
+                let hint = format!("write me.{name} for the attribute, or rename the {what}");
+                return Err(Error::failed(cause).hint(hint));
+            }
         }
+        Ok(())
     }
 
     fn unknown_classes(&self) -> impl Iterator<Item = Error> {
@@ -314,23 +291,21 @@ impl<'a> Inspector<'a> {
 
     fn check_joined_numbers(&self) -> Result<()> {
         let joins = self.nodes().filter(|node| node.op == Op::Join);
-        let mut parts = joins
-            .flat_map(|join| &join.args)
-            .flat_map(|side| self.sources(side));
-        let number = parts.find_map(|source| match source {
-            ValueOrigin::Attribute(at, AttributeType::Number) => {
-                Some(format!("me.{}", self.attributes[at].name))
-            }
-            ValueOrigin::Real => Some("...".to_owned()),
-            _ => None,
-        });
-        let refusal = |number| {
-            Error::failed("`||` writes a number with its decimals, so 'tier' || 3 is `tier3.0`")
-                .hint(format!(
-                    "for `tier3`, join CAST({number} AS INTEGER); AS TEXT keeps the decimals"
-                ))
-        };
-        number.map(refusal).map_or(Ok(()), Err)
+        let sides = joins.flat_map(|join| &join.args);
+        for source in sides.flat_map(|side| self.sources(side)) {
+            let number = match source {
+                ValueOrigin::Attribute(at, AttributeType::Number) => {
+                    format!("me.{}", self.attributes[at].name)
+                }
+                ValueOrigin::Real => "...".to_owned(),
+                _ => continue,
+            };
+            let cause = "`||` writes a number with its decimals, so 'tier' || 3 is `tier3.0`";
+            let hint =
+                format!("for `tier3`, join CAST({number} AS INTEGER); AS TEXT keeps the decimals");
+            return Err(Error::failed(cause).hint(hint));
+        }
+        Ok(())
     }
 }
 
@@ -347,20 +322,23 @@ fn import_as_numbers(attribute: &str) -> Message {
 }
 
 fn is_truth(node: &Node) -> bool {
-    is_comparison(node)
-        || matches!(
-            node.op,
-            Op::And | Op::Or | Op::Not | Op::Is(_) | Op::Call(Function::IsA)
-        )
-        || matches!(node.op, Op::Constant(FormulaValue::Integer(_)))
+    match node.op {
+        Op::And | Op::Or | Op::Not | Op::Is(_) | Op::Call(Function::IsA) => true,
+        Op::Constant(FormulaValue::Integer(_)) => true,
+        _ => is_comparison(node),
+    }
 }
 
 fn is_comparison(node: &Node) -> bool {
     match node.op {
         Op::Compare(_) | Op::Between | Op::In | Op::Call(Function::Like) => true,
-        Op::Not => !node.args[0].is_bracketed && is_comparison(&node.args[0]),
+        Op::Not => is_bare_comparison(&node.args[0]),
         _ => false,
     }
+}
+
+fn is_bare_comparison(node: &Node) -> bool {
+    !node.is_bracketed && is_comparison(node)
 }
 
 fn is_ordering(node: &Node) -> bool {
@@ -379,10 +357,7 @@ fn check_chain(node: &Node) -> Result<()> {
         Op::In => &node.args[..1],
         _ => &[],
     };
-    if sides
-        .iter()
-        .any(|side| !side.is_bracketed && is_comparison(side))
-    {
+    if sides.iter().any(is_bare_comparison) {
         return Err(Error::failed("comparisons cannot be chained")
             .hint("join them with AND, as in 80 < me.speed AND me.speed < 90"));
     }
@@ -407,21 +382,16 @@ fn numeric_arguments(node: &Node) -> impl Iterator<Item = (&Node, Use)> {
 
 /// Text that is not a column of the roster's.
 fn check_other_text(source: ValueOrigin, used: Use) -> Result<()> {
+    let is_numeral = |text| numerals::whole_text_as_number(text).is_some();
     let what = match (source, used) {
         (_, Use::Sorted) => return Ok(()),
-        (ValueOrigin::Quoted(text), Use::Counted)
-            if numerals::whole_text_as_number(text).is_some() =>
-        {
-            return Ok(());
-        }
+        (ValueOrigin::Quoted(text), Use::Counted) if is_numeral(text) => return Ok(()),
         (ValueOrigin::Quoted(text), _) => format!("{}, in quotes,", excerpt(text)),
         (ValueOrigin::Name, _) => "`name`".to_owned(),
         (ValueOrigin::Class, _) => "`class`".to_owned(),
         (ValueOrigin::Joined, _) => "what `||` gives".to_owned(),
         _ => return Ok(()),
     };
-    Err(
-        Error::failed(format!("{what} is used as a number, but it is text"))
-            .hint("turn it into a number with a table or iif(...)"),
-    )
+    let cause = format!("{what} is used as a number, but it is text");
+    Err(Error::failed(cause).hint("turn it into a number with a table or iif(...)"))
 }

@@ -101,12 +101,8 @@ impl Formula {
     /// A `let` by itself, with all the words that any formula may have.
     pub fn of_let(position: usize, vocabulary: &Vocabulary) -> Result<Self> {
         let (_, text) = &vocabulary.lets[position];
-        Self::written_by(
-            FormulaOwner::Let(position),
-            text,
-            FormulaKind::Defend,
-            vocabulary,
-        )
+        let writer = FormulaOwner::Let(position);
+        Self::written_by(writer, text, FormulaKind::Defend, vocabulary)
     }
 
     fn written_by(
@@ -131,14 +127,12 @@ impl Formula {
 
     /// Roughly what one value of it takes: its terms, and the dice of each throw.
     pub fn work(&self) -> u64 {
-        let throws = self.tree.descendants().filter_map(|node| match node.op {
-            Op::Throw(throw) => Some((throw, node)),
-            _ => None,
-        });
         let mut sites = Vec::new();
         let mut work = self.terms() as u64;
-        for (throw, node) in throws {
-            if !sites.contains(&throw.site) {
+        for node in self.tree.descendants() {
+            if let Op::Throw(throw) = node.op
+                && !sites.contains(&throw.site)
+            {
                 sites.push(throw.site);
                 work += throw.dice(&node.args[0].op);
             }
@@ -147,20 +141,17 @@ impl Formula {
     }
 
     pub fn has_dice(&self) -> bool {
-        self.tree
-            .descendants()
-            .any(|node| matches!(node.op, Op::Throw(_)))
+        let mut nodes = self.tree.descendants();
+        nodes.any(|node| matches!(node.op, Op::Throw(_)))
     }
 
     /// Whether it reads the parameter or the table with this name.
     pub fn reads(&self, name: &str, vocabulary: &Vocabulary) -> bool {
-        let param = vocabulary
-            .param(name)
-            .map(|slot| Op::Input(Input::Param(slot)));
-        let ops = [param, vocabulary.table(name).map(Op::Table)];
-        self.tree
-            .descendants()
-            .any(|node| ops.iter().flatten().any(|op| *op == node.op))
+        self.tree.descendants().any(|node| match node.op {
+            Op::Input(Input::Param(slot)) => vocabulary.param(name) == Some(slot),
+            Op::Table(table) => vocabulary.table(name) == Some(table),
+            _ => false,
+        })
     }
 
     pub fn uses_super(&self) -> bool {

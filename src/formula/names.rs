@@ -39,10 +39,7 @@ pub const TABLE_PREFIX: &str = "table_";
 
 /// Whether a parameter, a table or a `let` can go by this word.
 pub fn can_be_a_name(word: &str) -> bool {
-    let mut taken = ["me", "foe", "super", "incoming"]
-        .into_iter()
-        .chain(KEYWORDS)
-        .chain(FUNCTIONS);
+    let mut taken = itertools::chain!(["me", "foe", "super", "incoming"], KEYWORDS, FUNCTIONS);
     let lower_case = word.to_lowercase();
     word.chars().all(is_word_char)
         && word.starts_with(char::is_alphabetic)
@@ -91,30 +88,22 @@ impl Resolved {
             sql: "SELECT ".to_owned(),
             ..Self::default()
         };
-        resolved.spell_out(
-            text,
-            NameContext {
-                writer,
-                purpose,
-                vocabulary,
-            },
-        )?;
+        let context = NameContext {
+            writer,
+            purpose,
+            vocabulary,
+        };
+        resolved.spell_out(text, context)?;
         Ok(resolved)
     }
 
     /// In brackets. A `let` is spelt out wherever it is named: its throws keep their keys, and so their values.
     fn spell_out(&mut self, text: &str, context: NameContext) -> Result<()> {
         if text.chars().count() > MAX_CHARS {
-            return Err(
-                Error::failed("a formula may have at most 10,000 characters")
-                    .hint("move a chart into a [table]"),
-            );
+            let cause = "a formula may have at most 10,000 characters";
+            return Err(Error::failed(cause).hint("move a chart into a [table]"));
         }
-        let NameContext {
-            purpose,
-            vocabulary,
-            ..
-        } = context;
+        let vocabulary = context.vocabulary;
         let text: String = text.to_lowercase().nfc().collect();
         let tokens = tokenize(&text)?;
         check_calls(&tokens, vocabulary)?;
@@ -123,7 +112,7 @@ impl Resolved {
         while let [token, after @ ..] = rest {
             let (piece, length) = match (*token, after) {
                 (Token::Word(owner), [Token::Symbol("."), Token::Word(name), ..]) => {
-                    let input = self.owned_word(owner, name, purpose)?;
+                    let input = self.owned_word(owner, name, context.purpose)?;
                     (self.variable(input), 3)
                 }
                 (Token::Word("as"), [Token::Word(to), ..]) if CAST_TYPES.contains(to) => {
@@ -163,31 +152,21 @@ impl Resolved {
 
     fn spell_let(&mut self, position: usize, context: NameContext) -> Result<()> {
         let (name, text) = &context.vocabulary.lets[position];
-        let refusal = match context.writer {
-            FormulaOwner::Let(own) if own == position => Some((
-                "it uses itself".to_owned(),
-                "a `let` may use only those above it",
-            )),
-            FormulaOwner::Let(own) if own < position => Some((
-                format!("it uses `{name}`, which comes later"),
-                "a `let` may use only those above it",
-            )),
-            _ if self.sql.len() > MAX_SPELT_OUT => Some((
-                "with its `let`s written out, the formula is too long".to_owned(),
-                "name each fewer times",
-            )),
-            FormulaOwner::Let(_) | FormulaOwner::Class(_) => None,
-        };
-        if let Some((cause, hint)) = refusal {
-            return Err(Error::failed(cause).hint(hint));
+        if let FormulaOwner::Let(own) = context.writer
+            && own <= position
+        {
+            let cause = match own == position {
+                true => "it uses itself".to_owned(),
+                false => format!("it uses `{name}`, which comes later"),
+            };
+            return Err(Error::failed(cause).hint("a `let` may use only those above it"));
         }
-        let spelt = self.spell_out(
-            text,
-            NameContext {
-                writer: FormulaOwner::Let(position),
-                ..context
-            },
-        );
+        if self.sql.len() > MAX_SPELT_OUT {
+            let cause = "with its `let`s written out, the formula is too long";
+            return Err(Error::failed(cause).hint("name each fewer times"));
+        }
+        let writer = FormulaOwner::Let(position);
+        let spelt = self.spell_out(text, NameContext { writer, ..context });
         match context.writer {
             FormulaOwner::Let(_) => spelt,
             FormulaOwner::Class(_) => {
@@ -200,10 +179,9 @@ impl Resolved {
     /// `place` counts the throws that its writer has before it.
     fn throw(&mut self, name: &str, place: u64, context: NameContext) -> Result<String> {
         if context.purpose == FormulaKind::Condition {
-            return Err(Error::failed(format!(
-                "`{name}` throws dice, and a condition is settled before any duel"
-            ))
-            .hint("use dice in `attack`, `defend`, `health` or `initiative`"));
+            let cause = format!("`{name}` throws dice, and a condition is settled before any duel");
+            let hint = "use dice in `attack`, `defend`, `health` or `initiative`";
+            return Err(Error::failed(cause).hint(hint));
         }
         let writer = match context.writer {
             FormulaOwner::Class(class) => format!("class {}", fold(class)),
@@ -248,16 +226,9 @@ impl Resolved {
     }
 
     fn bare_word(&mut self, word: &str, context: NameContext) -> Result<Input> {
-        let NameContext {
-            writer,
-            purpose,
-            vocabulary,
-        } = context;
-        let is_in_let = matches!(writer, FormulaOwner::Let(_));
-        let of_fight = OF_A_FIGHT
-            .iter()
-            .find(|(own, _)| *own == word)
-            .map(|(_, input)| *input);
+        let (purpose, vocabulary) = (context.purpose, context.vocabulary);
+        let is_in_let = matches!(context.writer, FormulaOwner::Let(_));
+        let of_fight = OF_A_FIGHT.iter().find(|(own, _)| *own == word);
         match (word, purpose) {
             ("select" | "values" | "with", _) => Err(no_subquery()),
             ("super", _) if is_in_let => Err(Error::failed(
@@ -288,7 +259,7 @@ impl Resolved {
                     let cause = format!("`{word}` is not known before the fight starts");
                     Err(Error::failed(cause).hint("use it in `attack`, `defend` or `initiative`"))
                 }
-                (None, Some(input)) => Ok(input),
+                (None, Some((_, input))) => Ok(*input),
                 (None, None) => Err(unknown_word(word, vocabulary)),
             },
         }
@@ -298,10 +269,8 @@ impl Resolved {
 fn unknown_word(word: &str, vocabulary: &Vocabulary) -> Error {
     let params = vocabulary.params.iter().map(|(name, _)| name.as_str());
     let lets = vocabulary.lets.iter().map(|(name, _)| name.as_str());
-    let of_fight = OF_A_FIGHT
-        .iter()
-        .filter(|_| vocabulary.has_turns)
-        .map(|(word, _)| *word);
+    let of_fight = OF_A_FIGHT.iter().map(|(word, _)| *word);
+    let of_fight = of_fight.filter(|_| vocabulary.has_turns);
     let known = itertools::chain!(params, lets, ["super", "incoming"], of_fight);
     let hint = format!("an attribute is written `me.{word}` or `foe.{word}`, and text '{word}'");
     Error::failed(format!("`{word}` is not a parameter"))
@@ -315,12 +284,11 @@ pub fn no_subquery() -> Error {
 
 /// Adds the item to the list if it is new.
 fn position_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
-    list.iter()
-        .position(|known| *known == item)
-        .unwrap_or_else(|| {
-            list.push(item);
-            list.len() - 1
-        })
+    let position = list.iter().position(|known| *known == item);
+    position.unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
 }
 
 fn function(name: &str, vocabulary: &Vocabulary) -> Result<String> {
@@ -331,12 +299,8 @@ fn function(name: &str, vocabulary: &Vocabulary) -> Result<String> {
         return Ok(name.to_owned());
     }
     let tables = vocabulary.tables.iter().map(|table| table.name.as_str());
-    Err(
-        Error::failed(format!("formulas have no function or table `{name}`")).suggest(
-            name,
-            itertools::chain!(FUNCTIONS, MATHEMATICS, THROWS, tables),
-        ),
-    )
+    let known = itertools::chain!(FUNCTIONS, MATHEMATICS, THROWS, tables);
+    Err(Error::failed(format!("formulas have no function or table `{name}`")).suggest(name, known))
 }
 
 /// Checks that brackets balance, and the mistakes in calls that deserve a message of their own.
@@ -369,9 +333,5 @@ fn check_calls(tokens: &[Token], vocabulary: &Vocabulary) -> Result<()> {
             _ => {}
         }
     }
-    if open_calls.is_empty() {
-        Ok(())
-    } else {
-        Err(unbalanced())
-    }
+    open_calls.is_empty().then_some(()).ok_or_else(unbalanced)
 }

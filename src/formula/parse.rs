@@ -23,9 +23,8 @@ const MAX_DEPTH: usize = 1000;
 
 pub fn tree(resolved: &Resolved, vocabulary: &Vocabulary) -> Result<Node> {
     let arena = Bump::new();
-    let command = Parser::new(&arena, resolved.sql.as_bytes())
-        .next()
-        .map_err(explain)?;
+    let mut parser = Parser::new(&arena, resolved.sql.as_bytes());
+    let command = parser.next().map_err(explain)?;
     let Some(Cmd::Stmt(Stmt::Select(select))) = &command else {
         return Err(no_subquery());
     };
@@ -87,10 +86,8 @@ impl Builder<'_> {
             depth: self.depth + 1,
             ..self
         };
-        let args = arguments(inside)
-            .into_iter()
-            .map(|argument| below.node(argument))
-            .try_collect()?;
+        let args = arguments(inside).into_iter();
+        let args = args.map(|argument| below.node(argument)).try_collect()?;
         let mut node = self.combine(inside, args)?;
         node.is_bracketed |= !std::ptr::eq(inside, expression);
         Ok(node)
@@ -134,11 +131,9 @@ impl Builder<'_> {
             Expr::Case {
                 base, else_expr, ..
             } => {
-                args.extend(
-                    else_expr
-                        .is_none()
-                        .then(|| Node::constant(FormulaValue::Null)),
-                );
+                if else_expr.is_none() {
+                    args.push(Node::constant(FormulaValue::Null));
+                }
                 Node::new(base.map_or(Op::Case, |_| Op::Switch), args)
             }
             Expr::Cast { type_name, .. } => {
@@ -160,14 +155,11 @@ impl Builder<'_> {
     }
 
     fn call(self, name: &str, mut args: Vec<Node>) -> Result<Node> {
-        let table = name
-            .strip_prefix(TABLE_PREFIX)
-            .and_then(|name| self.vocabulary.table(name));
-        if let Some((name, site)) = name.rsplit_once('_').filter(|_| table.is_none())
-            && let Some(&site) = site
-                .parse()
-                .ok()
-                .and_then(|site: usize| self.resolved.sites.get(site))
+        let table_name = name.strip_prefix(TABLE_PREFIX);
+        let table = table_name.and_then(|name| self.vocabulary.table(name));
+        if let Some((name, number)) = name.rsplit_once('_').filter(|_| table.is_none())
+            && let Ok(number) = number.parse::<usize>()
+            && let Some(&site) = self.resolved.sites.get(number)
         {
             return throw(name, site, args);
         }
@@ -183,28 +175,30 @@ impl Builder<'_> {
             let cause = format!("wrong number of arguments to function {name}()");
             return Err(malformed(cause));
         }
-        args.iter_mut().for_each(|arg| arg.is_bracketed = true);
         if op == Op::Case && args.len().is_multiple_of(2) {
             args.push(Node::constant(FormulaValue::Null));
         }
-        Ok(Node {
-            op,
-            args,
-            is_bracketed: true,
-        })
+        Ok(call_node(op, args))
     }
 }
 
-fn throw(name: &str, site: Key, mut args: Vec<Node>) -> Result<Node> {
+/// The brackets of a call count as grouping both the call and each argument.
+fn call_node(op: Op, args: Vec<Node>) -> Node {
+    let mut node = Node::new(op, args);
+    node.is_bracketed = true;
+    node.args.iter_mut().for_each(|arg| arg.is_bracketed = true);
+    node
+}
+
+fn throw(name: &str, site: Key, args: Vec<Node>) -> Result<Node> {
     let misused = |cause: &str| Error::failed(cause).hint(HOW_TO_THROW);
     let sort = match (name, args.len()) {
         ("roll", 1) => Sort::Written,
         ("roll", 2) => Sort::Roll,
         ("chance", 1) => Sort::Chance,
         _ => {
-            return Err(misused(&format!(
-                "wrong number of arguments to function {name}()"
-            )));
+            let cause = format!("wrong number of arguments to function {name}()");
+            return Err(misused(&cause));
         }
     };
     let throw = Throw { sort, site };
@@ -216,19 +210,11 @@ fn throw(name: &str, site: Key, mut args: Vec<Node>) -> Result<Node> {
     };
     let values = args.iter().map(written).collect_vec();
     throw.value(Key::default(), &values)?;
-    if sort == Sort::Chance
-        && values[0]
-            .number()
-            .is_some_and(|chance| !(0.0..=1.0).contains(&chance))
-    {
+    let is_out_of_range = |chance| !(0.0..=1.0).contains(&chance);
+    if sort == Sort::Chance && values[0].number().is_some_and(is_out_of_range) {
         return Err(misused("a chance runs from 0 to 1"));
     }
-    args.iter_mut().for_each(|arg| arg.is_bracketed = true);
-    Ok(Node {
-        op: Op::Throw(throw),
-        args,
-        is_bracketed: true,
-    })
+    Ok(call_node(Op::Throw(throw), args))
 }
 
 fn unbracketed<'a, 'b>(mut expression: &'a Expr<'b>) -> &'a Expr<'b> {

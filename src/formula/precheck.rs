@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::dice::{Sort, Throw};
+use super::dice::Sort;
 use super::tree::{Function, Input, Node, Op, Whose};
 use super::walk::Bindings;
 use super::{FighterColumns, Formula, FormulaValue, Perspective, Vocabulary};
@@ -18,28 +18,19 @@ impl Formula {
         vocabulary: &Arc<Vocabulary>,
         sheet: &FighterColumns,
     ) -> Vec<String> {
-        let (scope, table) = (
-            Bindings::new(self, vocabulary, sheet),
-            vocabulary.table(table).map(Op::Table),
-        );
-        let calls = self
-            .tree
-            .descendants()
-            .filter(|node| Some(&node.op) == table.as_ref());
-        let keys = calls
+        let scope = Bindings::new(self, vocabulary, sheet);
+        let table = vocabulary.table(table).map(Op::Table);
+        let nodes = self.tree.descendants();
+        let keys = nodes
+            .filter(|node| Some(&node.op) == table.as_ref())
             .filter_map(|call| call.args.iter().exactly_one().ok())
             .filter(|key| is_known(key, Whose::Me) || is_known(key, Whose::Foe));
-        let values = keys
-            .cartesian_product(0..sheet.size())
-            .filter_map(|(key, fighter)| {
-                scope
-                    .walk(key, &Perspective::between(fighter, fighter))
-                    .ok()
-            });
-        values
-            .filter_map(|value| Some(value.as_key()?.to_string()))
-            .unique()
-            .collect()
+        let text_of = |(key, fighter)| {
+            let value = scope.walk(key, &Perspective::between(fighter, fighter));
+            Some(value.ok()?.as_key()?.to_string())
+        };
+        let lookups = keys.cartesian_product(0..sheet.size());
+        lookups.filter_map(text_of).unique().collect()
     }
 
     /// Fails with the first fighter for whom dice that may be thrown cannot be. `users` are those who may be `me`.
@@ -58,10 +49,8 @@ impl Formula {
             for (fighter, (throw, guards)) in fighters.iter().copied().cartesian_product(&throws) {
                 let bout = Perspective::between(fighter, fighter);
                 let lets_through = |guard: &Guard| {
-                    let holds = scope
-                        .walk(guard.condition, &bout)
-                        .map(|value| value.as_truth() == Some(true));
-                    holds.is_ok_and(|holds| holds == guard.must_hold)
+                    let value = scope.walk(guard.condition, &bout);
+                    value.is_ok_and(|value| (value.as_truth() == Some(true)) == guard.must_hold)
                 };
                 if guards.iter().all(lets_through) {
                     let is_vital = vital.iter().any(|part| std::ptr::eq(*part, *throw));
@@ -81,37 +70,22 @@ fn try_throw(scope: &Bindings, throw: &Node, bout: &Perspective, is_vital: bool)
         ));
     }
     // A chance that is worked out may well be meant to saturate, but not one that is written in the roster.
-    if let (
-        Op::Throw(Throw {
-            sort: Sort::Chance, ..
-        }),
-        [
-            own @ Node {
-                op: Op::Input(Input::Field(..)),
-                ..
-            },
-        ],
-    ) = (&throw.op, &throw.args[..])
-        && let Some(chance) = scope
-            .walk(own, bout)?
-            .number()
-            .filter(|chance| !(0.0..=1.0).contains(chance))
+    if matches!(throw.op, Op::Throw(throw) if throw.sort == Sort::Chance)
+        && matches!(throw.args[0].op, Op::Input(Input::Field(..)))
+        && let Some(chance) = scope.walk(&throw.args[0], bout)?.number()
+        && !(0.0..=1.0).contains(&chance)
     {
-        return Err(
-            Error::failed(format!("a chance is from 0 to 1, and this is {chance}"))
-                .hint("if it is in percent, divide it by 100"),
-        );
+        let cause = format!("a chance is from 0 to 1, and this is {chance}");
+        return Err(Error::failed(cause).hint("if it is in percent, divide it by 100"));
     }
     Ok(())
 }
 
 /// The throws whose NULL would be the formula's result.
 fn vital_parts(node: &Node) -> Vec<&Node> {
+    use Function::{Abs, Ceil, Floor, Max, Min};
     let passes_null = |position: &usize| match node.op {
-        Op::Arithmetic(_)
-        | Op::Call(
-            Function::Abs | Function::Ceil | Function::Floor | Function::Max | Function::Min,
-        ) => true,
+        Op::Arithmetic(_) | Op::Call(Abs | Ceil | Floor | Max | Min) => true,
         Op::Case => node.hands_on(*position),
         _ => false,
     };
@@ -161,10 +135,9 @@ fn collect<'a>(
             for [when, then] in pairs {
                 collect(when, whose, guards, throws);
                 let passed = guards.len();
-                let parts = if when.op == Op::And {
-                    &when.args[..]
-                } else {
-                    std::slice::from_ref(when)
+                let parts = match when.op {
+                    Op::And => &when.args[..],
+                    _ => std::slice::from_ref(when),
                 };
                 guards.extend(parts.iter().filter_map(|part| guard(part, true)));
                 collect(then, whose, guards, throws);

@@ -136,9 +136,10 @@ impl Compiler<'_> {
 
     /// A throw that a `let` has made already, or one of dice whose every text can be read now.
     fn known_throw(&mut self, throw: Throw, node: &Node) -> Option<usize> {
-        let earlier = self.steps.iter().position(
-            |step| matches!(step, Instruction::Throw { site, .. } if *site == throw.site),
-        );
+        let site = throw.site;
+        let is_same =
+            |step: &_| matches!(step, Instruction::Throw { site: own, .. } if *own == site);
+        let earlier = self.steps.iter().position(is_same);
         if earlier.is_some() || throw.sort != Sort::Written {
             return earlier;
         }
@@ -150,18 +151,12 @@ impl Compiler<'_> {
             Op::Constant(ref text) => Thrown::Handful(read(text)?),
             Op::Input(Input::Field(whose, field)) => {
                 let column = &self.scope.columns[field];
-                Thrown::OwnHandful(
-                    whose,
-                    column.codes.clone(),
-                    column.distinct.iter().map(read).collect(),
-                )
+                let handfuls = column.distinct.iter().map(read).collect();
+                Thrown::OwnHandful(whose, column.codes.clone(), handfuls)
             }
             _ => return None,
         };
-        Some(self.push(Instruction::Throw {
-            site: throw.site,
-            thrown,
-        }))
+        Some(self.push(Instruction::Throw { site, thrown }))
     }
 
     /// `None` if an integer in it may grow too large for a lane.
@@ -228,25 +223,22 @@ impl Compiler<'_> {
             return None;
         }
         let [mes, foes] = [&me, &foe].map(|axis| axis.examples(self.fighters));
-        let Cells {
-            values: cells,
-            integer_up_to,
-        } = match has_own_steps && size > 1 {
+        let computed = match has_own_steps && size > 1 {
             true => self.run_for_all(node, &mes, &foes)?,
             false => self.walk_for_all(node, &mes, &foes)?,
         };
-        let step = match cells[..] {
+        let step = match computed.values[..] {
             [only] => Instruction::Constant(only),
             _ => Instruction::Grid(LookupGrid {
                 me,
                 foe,
                 columns,
-                cells,
+                cells: computed.values,
             }),
         };
         Some(Operand {
             register: self.push(step),
-            integer_up_to,
+            integer_up_to: computed.integer_up_to,
         })
     }
 
@@ -273,16 +265,11 @@ impl Compiler<'_> {
     /// Likewise, from walks.
     fn walk_for_all(&self, node: &Node, mes: &[u32], foes: &[u32]) -> Option<Cells> {
         let cell = |(&me, &foe)| {
-            as_lane(
-                self.scope
-                    .walk(node, &Perspective::between(me as usize, foe as usize)),
-            )
+            let bout = Perspective::between(me as usize, foe as usize);
+            as_lane(self.scope.walk(node, &bout))
         };
-        let cells: Vec<f64> = mes
-            .iter()
-            .cartesian_product(foes)
-            .map(cell)
-            .collect::<Option<_>>()?;
+        let pairs = mes.iter().cartesian_product(foes);
+        let cells: Vec<f64> = pairs.map(cell).collect::<Option<_>>()?;
         let largest = cells.iter().fold(0.0, |most, cell| cell.abs().max(most));
         Some(Cells {
             values: cells,

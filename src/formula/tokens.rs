@@ -23,17 +23,13 @@ pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
-        let starts_number = rest
-            .strip_prefix('.')
-            .unwrap_or(rest)
-            .starts_with(|c: char| c.is_ascii_digit());
+        let after_point = rest.strip_prefix('.').unwrap_or(rest);
+        let starts_number = after_point.starts_with(|c: char| c.is_ascii_digit());
         let (token, length): (fn(_) -> _, _) = if starts_number {
             (Token::Number, number_length(rest))
         } else if is_word_char(first) {
-            (
-                Token::Word,
-                rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()),
-            )
+            let end = rest.find(|c| !is_word_char(c));
+            (Token::Word, end.unwrap_or(rest.len()))
         } else if first == '\'' {
             (Token::Text, text_length(rest)?)
         } else if rest.starts_with("--") || rest.starts_with("/*") {
@@ -48,9 +44,8 @@ pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>> {
         rest = rest[length..].trim_start();
     }
     if tokens.is_empty() {
-        return Err(
-            Error::failed("the formula is empty").hint("write an expression, or leave the key out")
-        );
+        let hint = "write an expression, or leave the key out";
+        return Err(Error::failed("the formula is empty").hint(hint));
     }
     Ok(tokens)
 }

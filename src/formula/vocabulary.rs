@@ -1,5 +1,7 @@
 //! The words that a rules file adds to the language.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
@@ -48,9 +50,8 @@ impl Vocabulary {
     }
 
     pub(super) fn table(&self, name: &str) -> Option<usize> {
-        self.tables
-            .iter()
-            .position(|table| same_name(&table.name, name))
+        let mut tables = self.tables.iter();
+        tables.position(|table| same_name(&table.name, name))
     }
 
     pub(super) fn check_class(&self, name: &str) -> Result<()> {
@@ -86,16 +87,12 @@ impl LookupTable {
         }
     }
 
-    pub fn of_one_key<'a>(
-        name: &str,
-        default: f64,
-        values: impl Iterator<Item = (&'a String, &'a f64)>,
-    ) -> Self {
-        let mut table = Self {
-            keys: 1,
-            ..Self::new(name, default)
-        };
-        values.for_each(|(key, value)| table.set(key, "", *value));
+    pub fn of_one_key(name: &str, default: f64, values: &BTreeMap<String, f64>) -> Self {
+        let mut table = Self::new(name, default);
+        table.keys = 1;
+        for (key, value) in values {
+            table.set(key, "", *value);
+        }
         table
     }
 

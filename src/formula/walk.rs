@@ -70,13 +70,10 @@ type Compared = SmallVec<[(FormulaValue, Option<Affinity>); 1]>;
 
 impl Bindings {
     pub fn new(formula: &Formula, vocabulary: &Arc<Vocabulary>, sheet: &FighterColumns) -> Self {
+        let columns = formula.fields.iter().map(|field| sheet.column(field));
         Self {
             vocabulary: vocabulary.clone(),
-            columns: formula
-                .fields
-                .iter()
-                .map(|field| sheet.column(field))
-                .collect(),
+            columns: columns.collect(),
         }
     }
 
@@ -123,9 +120,8 @@ impl Bindings {
 
     /// `AND` or `OR`: the first side that is `decisive` settles it.
     fn connect(&self, decisive: bool, sides: &[Node], bout: &Perspective) -> Result<FormulaValue> {
-        let truths = sides
-            .iter()
-            .map(|side| self.walk(side, bout).map(|value| value.as_truth()));
+        let truth = |side| self.walk(side, bout).map(|value| value.as_truth());
+        let truths = sides.iter().map(truth);
         truths.process_results(|truths| settle(decisive, truths).into())
     }
 
@@ -182,9 +178,8 @@ impl Bindings {
 
     fn look_up(&self, table: usize, keys: &[FormulaValue]) -> FormulaValue {
         let table = &self.vocabulary.tables[table];
-        let keys = keys[0]
-            .as_key()
-            .zip(keys.get(1).map_or(Some("".into()), FormulaValue::as_key));
+        let column = keys.get(1).map_or(Some("".into()), FormulaValue::as_key);
+        let keys = keys[0].as_key().zip(column);
         let cell = keys.and_then(|(row, column)| table.cell(&row, &column));
         FormulaValue::Real(cell.unwrap_or(table.default))
     }
@@ -307,11 +302,8 @@ fn position(text: &str, part: &str) -> f64 {
 }
 
 fn is_like(values: &[FormulaValue]) -> Result<Option<bool>> {
-    let Some(texts) = values
-        .iter()
-        .map(FormulaValue::as_text)
-        .collect::<Option<Vec<_>>>()
-    else {
+    let texts: Option<Vec<_>> = values.iter().map(FormulaValue::as_text).collect();
+    let Some(texts) = texts else {
         return Ok(None);
     };
     if texts[0].len() > MAX_PATTERN_BYTES {

@@ -26,16 +26,10 @@ impl Formulas {
     ) -> Result<()> {
         let seats = pairs.as_flattened();
         let (mut attacks, mut guards) = (vec![0.0; seats.len()], vec![0.0; seats.len()]);
-        self.exchange(
-            seats,
-            keys,
-            &self.by_class(seats),
-            &mut attacks,
-            &mut guards,
-        );
-        for (at, (&pair, attacks, guards)) in
-            izip!(pairs, attacks.as_chunks().0, guards.as_chunks().0).enumerate()
-        {
+        let bouts = self.by_class(seats);
+        self.exchange(seats, keys, &bouts, &mut attacks, &mut guards);
+        let results = izip!(pairs, attacks.as_chunks().0, guards.as_chunks().0);
+        for (at, (&pair, attacks, guards)) in results.enumerate() {
             let blows = match known(attacks, guards) {
                 Some(blows) => blows,
                 None => self.walk_blows(pair, keys.get(at).copied().unwrap_or_default())?,
@@ -53,20 +47,11 @@ impl Formulas {
         attacks: &mut [f64],
         guards: &mut [f64],
     ) {
-        self.run(
-            FormulaKind::Attack,
-            bouts,
-            |bout| ask(seats, keys, bout, FormulaKind::Attack, 0),
-            attacks,
-        );
+        let attack = |bout| ask(seats, keys, bout, FormulaKind::Attack, 0);
+        self.run(FormulaKind::Attack, bouts, attack, attacks);
         let defence = |bout: usize| {
-            ask(
-                seats,
-                keys,
-                bout,
-                FormulaKind::Defend,
-                rounded(attacks[bout ^ 1]),
-            )
+            let incoming = rounded(attacks[bout ^ 1]);
+            ask(seats, keys, bout, FormulaKind::Defend, incoming)
         };
         self.run(FormulaKind::Defend, bouts, defence, guards);
     }
@@ -77,10 +62,8 @@ impl Formulas {
             self.walk(purpose, ask(&pair, &[key], side, purpose, incoming))
                 .map(rounded)
         };
-        let (a_attack, b_attack) = (
-            walk(0, FormulaKind::Attack, 0)?,
-            walk(1, FormulaKind::Attack, 0)?,
-        );
+        let a_attack = walk(0, FormulaKind::Attack, 0)?;
+        let b_attack = walk(1, FormulaKind::Attack, 0)?;
         Ok(Blows {
             a_attack: a_attack.into(),
             b_attack: b_attack.into(),
@@ -93,9 +76,8 @@ impl Formulas {
 /// Bouts 2n and 2n + 1 are the two sides of pair n, so `bout ^ 1` is the foe's.
 #[inline(always)]
 fn ask(seats: &[Seat], keys: &[Key], bout: usize, purpose: FormulaKind, incoming: u32) -> Ask {
-    let key = keys
-        .get(bout / 2)
-        .map(|duel| key_of(*duel, 0, bout % 2, purpose));
+    let duel = keys.get(bout / 2);
+    let key = duel.map(|duel| key_of(*duel, 0, bout % 2, purpose));
     let moment = FightState {
         key: key.unwrap_or_default(),
         ..FightState::default()

@@ -48,23 +48,15 @@ impl Cast {
     ) -> Result<Self> {
         rules.fit(attributes)?;
         let condition = rules.condition(condition)?;
-        let in_condition = condition
-            .iter()
-            .flat_map(Formula::attributes)
-            .map(str::to_owned);
-        let column_names = rules
-            .attributes()
-            .chain(in_condition)
-            .unique()
-            .collect_vec();
+        let in_condition = condition.iter().flat_map(Formula::attributes);
+        let names = rules.attributes().chain(in_condition.map(str::to_owned));
         // The rules fit, so an unknown attribute can only be the condition's.
-        let sheet = FighterColumns::read(column_names, attributes, &fighters).map_err(|error| {
-            if condition.is_some() {
-                in_where(error).hint("write text in 'single quotes'")
-            } else {
-                error
-            }
-        })?;
+        let blame = |error| match condition {
+            Some(_) => in_where(error).hint("write text in 'single quotes'"),
+            None => error,
+        };
+        let sheet =
+            FighterColumns::read(names.unique().collect(), attributes, &fighters).map_err(blame)?;
 
         let mut cast = Self {
             rules,
@@ -77,31 +69,19 @@ impl Cast {
         };
 
         if let Some(condition) = condition {
-            let holds = condition
-                .test(&cast.rules.vocabulary, &cast.sheet)
-                .map_err(in_where)?;
-            cast.filtered_out =
-                cast.keep(&holds.into_iter().positions(|holds| holds).collect_vec());
+            let holds = condition.test(&cast.rules.vocabulary, &cast.sheet);
+            let meeting = holds.map_err(in_where)?.into_iter().positions(|met| met);
+            cast.filtered_out = cast.keep(&meeting.collect_vec());
         }
-        let needed = cast
-            .rules
-            .needs()
-            .iter()
-            .map(|need| cast.sheet.attribute(need))
-            .collect_vec();
+        let needs = cast.rules.needs().iter();
+        let needed = needs.map(|need| cast.sheet.attribute(need)).collect_vec();
         let is_complete = |&fighter: &usize| {
-            needed
-                .iter()
-                .all(|column| *column.value(fighter) != FormulaValue::Null)
+            let mut values = needed.iter().map(|column| column.value(fighter));
+            values.all(|value| *value != FormulaValue::Null)
         };
         cast.sitting_out = cast.keep(&(0..cast.size()).filter(is_complete).collect_vec());
         cast.classes = cast.classify()?;
-        let names = cast
-            .rules
-            .file
-            .class
-            .iter()
-            .map(|class| class.name.as_str());
+        let names = cast.rules.file.class.iter().map(|class| &*class.name);
         let classes = cast.classes.iter().map(|class| class.0.into());
         cast.sheet.set_classes(names, classes.collect());
         Ok(cast)
@@ -151,13 +131,8 @@ impl Cast {
     /// The rows and columns of tables that no fighter and no class goes by.
     pub fn unused_table_keys(&self) -> Vec<&str> {
         let used: FxHashSet<&str> = self.sheet.texts().collect();
-        let keys = self
-            .rules
-            .file
-            .table
-            .values()
-            .flat_map(TableFile::keys)
-            .map(String::as_str);
+        let tables = self.rules.file.table.values();
+        let keys = tables.flat_map(TableFile::keys).map(String::as_str);
         keys.filter(|key| key.parse::<f64>().is_err() && !used.contains(&*key.to_lowercase()))
             .unique()
             .collect()
@@ -167,31 +142,23 @@ impl Cast {
     pub fn check_size(&self, size: usize) -> Result<()> {
         let available = count(self.size(), "fighter");
         if self.size() < 2 {
+            let unmet = message!("not meeting {}", Setting::Where);
             let reasons = [
-                (
-                    self.filtered_out.len(),
-                    message!("not meeting {}", Setting::Where),
-                ),
+                (self.filtered_out.len(), unmet),
                 (self.sitting_out.len(), "lacking what the rules need".into()),
             ];
             let reasons = reasons.into_iter().filter(|(left_out, _)| *left_out > 0);
-            return Err(Error::failed(format!(
-                "a battle needs two fighters, and this one has {available}"
-            ))
-            .details(reasons.map(|(left_out, reason)| {
+            let details = reasons.map(|(left_out, reason)| {
                 message!("{} left out for {}", count(left_out, "fighter"), reason)
-            }))
-            .hint(message!(
-                "widen the cast; `{}` shows the roster",
-                Action::List("fighters")
-            )));
+            });
+            let cause = format!("a battle needs two fighters, and this one has {available}");
+            let list = Action::List("fighters");
+            let hint = message!("widen the cast; `{}` shows the roster", list);
+            return Err(Error::failed(cause).details(details).hint(hint));
         }
         if !(2..=self.size()).contains(&size) {
-            return Err(Error::usage(format!(
-                "cannot draw {} from {available}",
-                count(size, "challenger")
-            ))
-            .hint(message!(
+            let cause = format!("cannot draw {} from {available}", count(size, "challenger"));
+            return Err(Error::usage(cause).hint(message!(
                 "give {} a number from 2 to {}, or another {}",
                 Setting::Challengers,
                 self.size(),
@@ -211,11 +178,8 @@ impl Cast {
             Selection::Picked(picks) => {
                 let order = self.find_all(picks)?;
                 if let Some(&twice) = order.iter().duplicates().next() {
-                    return Err(Error::usage(format!(
-                        "{} is picked twice",
-                        self.fighters[twice].name
-                    ))
-                    .hint("pick each fighter once"));
+                    let cause = format!("{} is picked twice", self.fighters[twice].name);
+                    return Err(Error::usage(cause).hint("pick each fighter once"));
                 }
                 self.keep(&order);
                 // Nobody else was to fight anyway.
@@ -230,35 +194,22 @@ impl Cast {
     /// For a new battle: fails if a fighter's own values spoil dice that it may have to throw, or face.
     pub fn try_dice(&self) -> Result<()> {
         let rules = &self.rules;
-        for (writer, purpose, formula) in rules
-            .formulas()
-            .filter(|(.., formula)| rules.has_dice && formula.has_dice())
-        {
+        let formulas = rules.formulas().filter(|_| rules.has_dice);
+        for (writer, purpose, formula) in formulas.filter(|(.., formula)| formula.has_dice()) {
             let is_in_chain = |class| {
-                rules
-                    .chain(class, purpose)
-                    .iter()
-                    .any(|(own, _)| *own == writer)
+                let chain = rules.chain(class, purpose);
+                chain.iter().any(|(own, _)| *own == writer)
             };
             let uses_it = rules.class_ids().map(is_in_chain).collect_vec();
-            let users = self
-                .classes
-                .iter()
-                .positions(|class| uses_it[class.index()])
-                .collect_vec();
-            if users.is_empty() {
-                continue;
+            let classes = self.classes.iter();
+            let users = Vec::from_iter(classes.positions(|class| uses_it[class.index()]));
+            if !users.is_empty()
+                && let Err((at, error)) = formula.try_dice(&rules.vocabulary, &self.sheet, &users)
+            {
+                let Fighter { name, id, .. } = &self.fighters[at];
+                let error = error.at(format!("for {name} (id:{id})"));
+                return Err(rules.blame(error, writer, purpose.key()));
             }
-            formula
-                .try_dice(&rules.vocabulary, &self.sheet, &users)
-                .map_err(|(at, error)| {
-                    let Fighter { name, id, .. } = &self.fighters[at];
-                    rules.blame(
-                        error.at(format!("for {name} (id:{id})")),
-                        writer,
-                        purpose.key(),
-                    )
-                })?;
         }
         Ok(())
     }
@@ -293,28 +244,23 @@ impl Cast {
         const WORTH_AN_INDEX: usize = 32;
         let index = (picks.len() > WORTH_AN_INDEX).then(|| FighterIndex::new(&self.fighters));
         let indexed = |pick| index.as_ref()?.find(pick).ok();
-        picks
-            .iter()
-            .map(|pick| indexed(pick).map_or_else(|| self.find(pick), Ok))
-            .collect()
+        let find = |pick| indexed(pick).map_or_else(|| self.find(pick), Ok);
+        picks.iter().map(find).collect()
     }
 
     fn find(&self, pick: &FighterRef) -> Result<usize> {
         pick.find(&self.fighters, Fighter::sketch).map_err(|error| {
             let among = |others: &[Fighter]| {
-                pick.find(others, Fighter::sketch)
-                    .ok()
-                    .map(|at| others[at].name.clone())
+                let at = pick.find(others, Fighter::sketch).ok()?;
+                Some(others[at].name.clone())
             };
             match (among(&self.sitting_out), among(&self.filtered_out)) {
                 _ if !error.details.is_empty() => error,
-                (Some(name), _) => Error::failed(format!(
-                    "{name} lacks a value that the rules need"
-                ))
-                .hint(format!(
-                    "fill in {} and import the roster again",
-                    self.rules.needs().join(", ")
-                )),
+                (Some(name), _) => {
+                    let needs = self.rules.needs().join(", ");
+                    Error::failed(format!("{name} lacks a value that the rules need"))
+                        .hint(format!("fill in {needs} and import the roster again"))
+                }
                 (_, Some(name)) => {
                     Error::failed(message!("{name} does not meet {}", Setting::Where))
                         .hint("drop one of the two")
@@ -335,14 +281,9 @@ impl Cast {
             return Vec::new();
         }
         let mut all = self.fighters.drain(..).map(Some).collect_vec();
-        self.fighters = kept
-            .iter()
-            .filter_map(|&fighter| all[fighter].take())
-            .collect();
-        self.classes = kept
-            .iter()
-            .filter_map(|&fighter| self.classes.get(fighter).copied())
-            .collect();
+        self.fighters = kept.iter().filter_map(|&at| all[at].take()).collect();
+        let classes = kept.iter().filter_map(|&at| self.classes.get(at));
+        self.classes = classes.copied().collect();
         self.sheet = self.sheet.select(kept);
         all.into_iter().flatten().collect()
     }
@@ -350,29 +291,19 @@ impl Cast {
     fn classify(&self) -> Result<Vec<ClassId>> {
         let rules = &self.rules;
         let test = |id: ClassId| {
-            let holds = rules
-                .formula(id, FormulaKind::Condition)
-                .map(|when| when.test(&rules.vocabulary, &self.sheet));
-            holds
-                .transpose()
-                .map_err(|error| rules.blame(error, id, "when"))
+            let when = rules.formula(id, FormulaKind::Condition);
+            let holds = when.map(|when| when.test(&rules.vocabulary, &self.sheet));
+            let blame = |error| rules.blame(error, id, "when");
+            holds.transpose().map_err(blame)
         };
         let holds: Vec<Option<Vec<bool>>> = rules.class_ids().map(test).try_collect()?;
-        let deepest_first = rules
-            .class_ids()
-            .sorted_by_key(|&class| Reverse(rules.lineage(class).count()))
-            .collect_vec();
+        let mut deepest_first = rules.class_ids().collect_vec();
+        deepest_first.sort_by_key(|&class| Reverse(rules.lineage(class).count()));
         let class_of = |fighter: usize| {
-            let admits = |class: ClassId| {
-                holds[class.index()]
-                    .as_ref()
-                    .is_none_or(|holds| holds[fighter])
-            };
-            deepest_first
-                .iter()
-                .copied()
-                .find(|&class| rules.lineage(class).all(admits))
-                .ok_or(&self.fighters[fighter])
+            let admits = |id: ClassId| holds[id.index()].as_ref().is_none_or(|met| met[fighter]);
+            let mut classes = deepest_first.iter().copied();
+            let class = classes.find(|&class| rules.lineage(class).all(admits));
+            class.ok_or(&self.fighters[fighter])
         };
         let (classes, classless): (Vec<_>, Vec<_>) =
             (0..self.size()).map(class_of).partition_result();
@@ -385,11 +316,8 @@ impl Cast {
 
 fn no_class_for(fighters: &[&Fighter], rules: &Rules) -> Error {
     const LISTED: usize = 10;
-    let cause = format!(
-        "the rules `{}` have no class for {}",
-        rules.name(),
-        count(fighters.len(), "fighter")
-    );
+    let classless = count(fighters.len(), "fighter");
+    let cause = format!("the rules `{}` have no class for {classless}", rules.name());
     let sketch = |fighter: &&Fighter| format!("{} ({})", fighter.name, fighter.sketch());
     let classes = rules.file.class.iter().map(|class| &class.name).join(", ");
     Error::failed(cause)

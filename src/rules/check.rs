@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::file::{ClassFile, RulesFile};
+use super::file::ClassFile;
 use super::{Class, MAX_DEPTH, Rules};
 use crate::error::{Error, Result};
 use crate::formula::{self, Formula, FormulaKind};
@@ -41,110 +41,71 @@ impl Allowance {
 
 impl Rules {
     pub(super) fn check_settings(&self) -> Result<()> {
-        let RulesFile {
-            luck,
-            max_turns,
-            params,
-            table,
-            lets,
-            class,
-            ..
-        } = &self.file;
+        let file = &self.file;
         let refuse = |key: &str, cause: String, hint: &str| {
             Err(Error::failed(cause).at(self.source.place(key)).hint(hint))
         };
-        if !(1..=MAX_CLASSES).contains(&class.len()) {
-            return refuse(
-                "class",
-                format!("there are {} classes", class.len()),
-                "rules have 1 to 256 classes",
-            );
+        if !(1..=MAX_CLASSES).contains(&file.class.len()) {
+            let cause = format!("there are {} classes", file.class.len());
+            return refuse("class", cause, "rules have 1 to 256 classes");
         }
-        if !(0..=MAX_LUCK).contains(luck) {
-            return refuse(
-                "luck",
-                format!("`luck` is {luck}"),
-                "give a whole number from 0 to 1,000,000",
-            );
+        if !(0..=MAX_LUCK).contains(&file.luck) {
+            let cause = format!("`luck` is {}", file.luck);
+            return refuse("luck", cause, "give a whole number from 0 to 1,000,000");
         }
-        if let Some(turns) = max_turns.filter(|turns| !(1..=MAX_TURNS).contains(turns)) {
-            return refuse(
-                "max_turns",
-                format!("`max_turns` is {turns}"),
-                "give a whole number from 1 to 10,000",
-            );
-        }
-        if lets.len() > MAX_LETS {
-            return refuse(
-                "let",
-                format!("there are {} `let`s", lets.len()),
-                "rules have at most 256",
-            );
-        }
-        if let Some((name, _)) = table
-            .iter()
-            .find(|(_, table)| table.values.is_some() && !table.rows.is_empty())
+        if let Some(turns) = file.max_turns
+            && !(1..=MAX_TURNS).contains(&turns)
         {
-            return refuse(
-                &format!("table.{name}"),
-                format!("`{name}` has both `rows` and `values`"),
-                "keep `values` for one key, or `rows` for two",
-            );
+            let cause = format!("`max_turns` is {turns}");
+            return refuse("max_turns", cause, "give a whole number from 1 to 10,000");
         }
-        let names = params
-            .keys()
-            .map(|name| ("params", name))
-            .chain(table.keys().map(|name| ("table", name)))
-            .chain(lets.keys().map(|name| ("let", name)));
+        if file.lets.len() > MAX_LETS {
+            let cause = format!("there are {} `let`s", file.lets.len());
+            return refuse("let", cause, "rules have at most 256");
+        }
+        for (name, table) in &file.table {
+            if table.values.is_some() && !table.rows.is_empty() {
+                let cause = format!("`{name}` has both `rows` and `values`");
+                let hint = "keep `values` for one key, or `rows` for two";
+                return refuse(&format!("table.{name}"), cause, hint);
+            }
+        }
+        let params = file.params.keys().map(|name| ("params", name));
+        let tables = file.table.keys().map(|name| ("table", name));
+        let lets = file.lets.keys().map(|name| ("let", name));
         let mut taken = ["luck", "verdict"].map(String::from).to_vec();
-        for (section, name) in names {
+        for (section, name) in params.chain(tables).chain(lets) {
             if !formula::can_be_a_name(name) || taken.contains(&fold(name)) {
+                let cause = format!("`{name}` cannot be a name here");
                 let hint =
                     "use letters, digits and _, and a word that formulas do not have already";
-                return refuse(
-                    &format!("{section}.{name}"),
-                    format!("`{name}` cannot be a name here"),
-                    hint,
-                );
+                return refuse(&format!("{section}.{name}"), cause, hint);
             }
             taken.push(fold(name));
         }
-        let cells = table.iter().flat_map(|(name, table)| {
-            let values = table
-                .rows
-                .values()
-                .chain(&table.values)
-                .flat_map(|row| row.values())
-                .chain([&table.default]);
-            values.map(move |value| ("table", name, value))
+        let cells = file.table.iter().flat_map(|(name, table)| {
+            let rows = table.rows.values().chain(&table.values);
+            let values = rows.flat_map(|row| row.values()).chain([&table.default]);
+            values.map(move |value| ("table", (name, value)))
         });
-        match params
-            .iter()
-            .map(|(name, value)| ("params", name, value))
-            .chain(cells)
-            .find(|(.., value)| !value.is_finite())
-        {
-            Some((section, name, value)) => refuse(
-                &format!("{section}.{name}"),
-                format!("`{name}` holds {value}"),
-                "give a finite number",
-            ),
-            None => Ok(()),
+        let params = file.params.iter().map(|param| ("params", param));
+        for (section, (name, value)) in params.chain(cells) {
+            if !value.is_finite() {
+                let cause = format!("`{name}` holds {value}");
+                return refuse(&format!("{section}.{name}"), cause, "give a finite number");
+            }
         }
+        Ok(())
     }
 
     pub(super) fn check_lets(&self, allowance: &mut Allowance) -> Result<()> {
         for (position, name) in self.file.lets.keys().enumerate() {
             let blame = |error: Error| {
-                error.at(format!(
-                    "{}: `{name}`",
-                    self.source.place(&format!("let.{name}"))
-                ))
+                let place = self.source.place(&format!("let.{name}"));
+                error.at(format!("{place}: `{name}`"))
             };
-            let formula = Formula::of_let(position, &self.vocabulary);
-            formula
-                .and_then(|formula| allowance.spend(formula))
-                .map_err(blame)?;
+            let formula = Formula::of_let(position, &self.vocabulary).map_err(blame)?;
+            allowance.spend(formula).map_err(blame)?;
         }
         Ok(())
     }
@@ -155,96 +116,58 @@ impl Rules {
             find_class(&self.file.class, name).map_err(|error| self.blame(error, id, key))
         };
         if written.name.trim().is_empty() || find(&written.name, "name")? != id {
-            return Err(self.blame(
-                Error::failed("the name is blank or taken").hint("give each class its own"),
-                id,
-                "name",
-            ));
+            let error = Error::failed("the name is blank or taken").hint("give each class its own");
+            return Err(self.blame(error, id, "name"));
         }
         let formula = |purpose: FormulaKind| {
-            let compiled = written.formula(purpose).map(|text| {
-                allowance.spend(Formula::of_class(
-                    &written.name,
-                    text,
-                    purpose,
-                    &self.vocabulary,
-                )?)
-            });
-            compiled
-                .transpose()
-                .map_err(|error| self.blame(error, id, purpose.key()))
+            let parse = |text| Formula::of_class(&written.name, text, purpose, &self.vocabulary);
+            let compile = |text| allowance.spend(parse(text)?);
+            let compiled = written.formula(purpose).map(compile).transpose();
+            compiled.map_err(|error| self.blame(error, id, purpose.key()))
         };
+        let parent = written.extends.as_ref().map(|name| find(name, "extends"));
+        let beats = written.beats.iter().map(|name| find(name, "beats"));
         Ok(Class {
-            parent: written
-                .extends
-                .as_ref()
-                .map(|name| find(name, "extends"))
-                .transpose()?,
-            beats: written
-                .beats
-                .iter()
-                .map(|name| find(name, "beats"))
-                .try_collect()?,
+            parent: parent.transpose()?,
+            beats: beats.try_collect()?,
             formulas: FormulaKind::ALL.into_iter().map(formula).try_collect()?,
         })
     }
 
     pub(super) fn check_inheritance(&self, class: ClassId) -> Result<()> {
+        use FormulaKind::{Attack, Defend, Health};
         if self.lineage(class).nth(MAX_DEPTH).is_some() {
-            let error = Error::failed("its ancestors form a circle, or are more than 32 deep");
-            return Err(self.blame(
-                error.hint("end the line at a class with no `extends`"),
-                class,
-                "extends",
-            ));
+            let error = Error::failed("its ancestors form a circle, or are more than 32 deep")
+                .hint("end the line at a class with no `extends`");
+            return Err(self.blame(error, class, "extends"));
         }
         // `initiative` is 0 unless it is written, so its `super` always has a value.
-        let chains = [
-            FormulaKind::Attack,
-            FormulaKind::Defend,
-            FormulaKind::Health,
-        ]
-        .map(|purpose| (purpose, self.chain(class, purpose)));
+        let chains = [Attack, Defend, Health].map(|purpose| (purpose, self.chain(class, purpose)));
         for (purpose, chain) in &chains {
             if let Some((root, _)) = chain.first().filter(|(_, formula)| formula.uses_super()) {
-                let error = Error::failed("there is no parent's formula for `super` to stand for");
-                return Err(self.blame(
-                    error.hint("write the formula out, or extend a class that has one"),
-                    *root,
-                    purpose.key(),
-                ));
+                let error = Error::failed("there is no parent's formula for `super` to stand for")
+                    .hint("write the formula out, or extend a class that has one");
+                return Err(self.blame(error, *root, purpose.key()));
             }
         }
-        let (missing, hint) = match chains.map(|(_, chain)| !chain.is_empty()) {
-            [false, true, _] => (
-                FormulaKind::Attack,
-                "a class has both `attack` and `defend`, or neither",
-            ),
-            [true, false, _] => (
-                FormulaKind::Defend,
-                "a class has both `attack` and `defend`, or neither",
-            ),
-            [true, true, false] if self.has_fights() => (
-                FormulaKind::Health,
-                "in a fight, a class with `attack` needs one, such as health = \"me.hp\"",
-            ),
+        let missing = match chains.map(|(_, chain)| !chain.is_empty()) {
+            [false, true, _] => Attack,
+            [true, false, _] => Defend,
+            [true, true, false] if self.has_fights() => Health,
             _ => return Ok(()),
         };
-        Err(self.blame(
-            Error::failed("it is missing, and no ancestor has one").hint(hint),
-            class,
-            missing.key(),
-        ))
+        let error = Error::failed("it is missing, and no ancestor has one").hint(match missing {
+            Health => "in a fight, a class with `attack` needs one, such as health = \"me.hp\"",
+            _ => "a class has both `attack` and `defend`, or neither",
+        });
+        Err(self.blame(error, class, missing.key()))
     }
 }
 
 fn find_class(classes: &[ClassFile], name: &str) -> Result<ClassId> {
-    match classes
-        .iter()
-        .position(|class| same_name(&class.name, name))
-    {
+    let names = || classes.iter().map(|class| &class.name);
+    match names().position(|own| same_name(own, name)) {
         Some(index) => Ok(ClassId(index as u16)),
-        None => Err(Error::failed(format!("there is no class `{name}`"))
-            .suggest(name, classes.iter().map(|class| &class.name))),
+        None => Err(Error::failed(format!("there is no class `{name}`")).suggest(name, names())),
     }
 }

@@ -88,10 +88,8 @@ impl Melee<'_> {
 
     /// All numbers are worked out before any health changes, so two who strike at once see the same.
     fn strike(&mut self, strikers: &[u32], struck: &[u32]) {
-        let (mut attacks, mut guards) = (
-            std::mem::take(&mut self.attacks),
-            std::mem::take(&mut self.guards),
-        );
+        let mut attacks = std::mem::take(&mut self.attacks);
+        let mut guards = std::mem::take(&mut self.guards);
         self.evaluate(FormulaKind::Attack, strikers, &mut attacks);
         self.attacks = attacks;
         self.evaluate(FormulaKind::Defend, struck, &mut guards);

@@ -81,14 +81,9 @@ impl ClassFile {
 impl RulesFile {
     pub fn set(&mut self, setting: &Override) -> Result<()> {
         const SETTINGS: [&str; 3] = ["luck", "verdict", "max_turns"];
-        let is_a_param = self
-            .params
-            .keys()
-            .any(|param| same_name(param, &setting.key));
-        if let Some(key) = SETTINGS
-            .iter()
-            .find(|key| same_name(key, &setting.key) && !is_a_param)
-        {
+        let is_meant = |name: &str| same_name(name, &setting.key);
+        let is_a_param = self.params.keys().any(|param| is_meant(param));
+        if let Some(key) = SETTINGS.iter().find(|key| is_meant(key) && !is_a_param) {
             *self = setting.apply(self, key)?;
             return Ok(());
         }
@@ -99,11 +94,9 @@ impl RulesFile {
         }
         let key = setting.key.strip_prefix("params.").unwrap_or(&setting.key);
         let Some(param) = self.params.keys().find(|param| same_name(param, key)) else {
-            return Err(Error::failed(format!(
-                "the rules `{}` have no parameter `{key}`",
-                self.name
-            ))
-            .suggest(key, self.params.keys().map(String::as_str).chain(SETTINGS)));
+            let cause = format!("the rules `{}` have no parameter `{key}`", self.name);
+            let known = self.params.keys().map(String::as_str).chain(SETTINGS);
+            return Err(Error::failed(cause).suggest(key, known));
         };
         self.params = setting.apply(&self.params, param)?;
         Ok(())
@@ -128,9 +121,8 @@ impl TableFile {
             return vec!["values", key];
         }
         let cell = path.strip_prefix("rows.").unwrap_or(path);
-        let mut halves = cell
-            .match_indices('.')
-            .map(|(at, _)| [&cell[..at], &cell[at + 1..]]);
+        let dots = cell.match_indices('.');
+        let mut halves = dots.map(|(at, _)| [&cell[..at], &cell[at + 1..]]);
         match halves.find(|halves| self.values.is_none() && halves.iter().all(|half| is_key(half)))
         {
             Some(halves) => halves.to_vec(),
@@ -147,38 +139,26 @@ impl TableFile {
                     .suggest(typed, self.keys())
                     .hint("a new key has to be written in the file first")
             };
-            self.keys()
-                .find(|key| same_name(key, typed))
-                .cloned()
-                .ok_or_else(unknown)
+            let key = self.keys().find(|key| same_name(key, typed));
+            key.cloned().ok_or_else(unknown)
         };
+        let refuse = |cause: &str, hint: &str| Err(Error::failed(cause).at(setting).hint(hint));
         match path {
             ["default"] => *self = setting.apply(self, "default")?,
             [key] | ["values", key] if self.values.is_some() => {
                 self.values = setting.apply(&self.values, &known(key)?)?
             }
             _ if self.values.is_some() => {
-                return Err(Error::failed("the table has one key")
-                    .at(setting)
-                    .hint("name a value: TABLE.KEY"));
+                return refuse("the table has one key", "name a value: TABLE.KEY");
             }
             [row, column] => {
                 let (row, column) = (known(row)?, known(column)?);
-                let row = self
-                    .rows
-                    .keys()
-                    .find(|own| same_name(own, &row))
-                    .cloned()
-                    .unwrap_or(row);
-                let cells = self.rows.entry(row).or_default();
+                let spelt = self.rows.keys().find(|own| same_name(own, &row)).cloned();
+                let cells = self.rows.entry(spelt.unwrap_or(row)).or_default();
                 cells.retain(|own, _| !same_name(own, &column));
                 *cells = setting.apply(cells, &column)?;
             }
-            _ => {
-                return Err(Error::failed("that is a whole table")
-                    .at(setting)
-                    .hint("name a cell: TABLE.ROW.COLUMN"));
-            }
+            _ => return refuse("that is a whole table", "name a cell: TABLE.ROW.COLUMN"),
         }
         Ok(())
     }

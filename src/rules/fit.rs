@@ -12,12 +12,9 @@ use crate::model::{Attribute, Fighter, find_attribute};
 impl Rules {
     /// Fails with the first attribute that the rules use and a roster lacks.
     pub fn fit(&self, attributes: &[Attribute]) -> Result<()> {
-        let find = |name: &str| {
-            if name == "name" {
-                Ok(0)
-            } else {
-                find_attribute(attributes, name)
-            }
+        let find = |name: &str| match name {
+            "name" => Ok(0),
+            _ => find_attribute(attributes, name),
         };
         for need in self.needs() {
             find(need).map_err(|error| error.at(self.source.place("needs")))?;
@@ -45,10 +42,8 @@ impl Rules {
                 attributes,
                 fighters,
             };
-            inspector
-                .inspect()
-                .map(|found| warnings.extend(found.into_iter().map(place)))
-                .map_err(place)
+            let found = inspector.inspect().map_err(place);
+            found.map(|found| warnings.extend(found.into_iter().map(place)))
         };
         for (class, purpose, formula) in self.formulas() {
             inspect(formula, &|error| self.blame(error, class, purpose.key()))?;
@@ -60,37 +55,27 @@ impl Rules {
         if self.has_fights() && words.any(|word| same_name(word, "max_turns")) {
             let cause =
                 "`max_turns` under [params] or [let] is a word of your own, and limits no fight";
-            warnings.push(
-                Error::failed(cause)
-                    .hint("write the limit above the first table, or rename the word"),
-            );
+            let hint = "write the limit above the first table, or rename the word";
+            warnings.push(Error::failed(cause).hint(hint));
         }
-        if !self.has_fights()
-            && (self.file.max_turns.is_some()
-                || self
-                    .formulas()
-                    .any(|(_, purpose, _)| purpose.is_only_for_fights()))
-        {
-            let unused = format!(
+        let mut kinds = self.formulas().map(|(_, kind, _)| kind);
+        let has_fight_keys =
+            self.file.max_turns.is_some() || kinds.any(FormulaKind::is_only_for_fights);
+        if has_fight_keys && !self.has_fights() {
+            let cause = format!(
                 "the verdict is {}, so `health`, `initiative` and `max_turns` play no part",
                 self.verdict()
             );
-            warnings.push(
-                Error::failed(unused).hint("for fights, add the line verdict = \"attrition\""),
-            );
+            let hint = "for fights, add the line verdict = \"attrition\"";
+            warnings.push(Error::failed(cause).hint(hint));
         }
         Ok(warnings)
     }
 
     /// How many of the attributes that the rules use a roster lacks.
     pub fn lacking_in(&self, attributes: &[Attribute]) -> usize {
-        self.attributes()
-            .filter(|name| {
-                !attributes
-                    .iter()
-                    .any(|attribute| same_name(&attribute.name, name))
-            })
-            .count()
+        let is_present = |name: &str| attributes.iter().any(|own| same_name(&own.name, name));
+        self.attributes().filter(|name| !is_present(name)).count()
     }
 
     /// Whether a roster lacks a few of the attributes that the rules use, as it does after a reported in its header.
@@ -101,22 +86,16 @@ impl Rules {
     /// The positions of those of a roster's attributes that a formula reads.
     pub fn reads(&self, attributes: &[Attribute]) -> Vec<usize> {
         let names = self.formulas_in_use().flat_map(Formula::attributes);
-        names
-            .filter_map(|name| find_attribute(attributes, name).ok())
-            .sorted()
-            .dedup()
-            .collect()
+        let positions = names.filter_map(|name| find_attribute(attributes, name).ok());
+        positions.sorted().dedup().collect()
     }
 
     /// Each attribute that the rules use, once, in lower case.
     pub(super) fn attributes(&self) -> impl Iterator<Item = String> {
-        let in_formulas = self
-            .formulas()
-            .flat_map(|(.., formula)| formula.attributes());
-        in_formulas
-            .chain(self.needs().iter().map(String::as_str))
-            .map(str::to_lowercase)
-            .unique()
+        let formulas = self.formulas().map(|(.., formula)| formula);
+        let needs = self.needs().iter().map(String::as_str);
+        let names = formulas.flat_map(Formula::attributes).chain(needs);
+        names.map(str::to_lowercase).unique()
     }
 
     /// The `--where`, if there is one.

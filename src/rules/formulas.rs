@@ -49,7 +49,15 @@ impl Formulas {
     /// `uses` is about how often each will be asked, which settles what is worth working out beforehand.
     pub fn new(cast: Arc<Cast>, uses: u64) -> Self {
         let (rules, census) = (&cast.rules, cast.census());
-        let mut budget = Budget::for_uses(uses);
+        let budget = &mut Budget::for_uses(uses);
+        let mut compile = |formula| {
+            Arc::new(Program::new(
+                formula,
+                &rules.vocabulary,
+                &cast.sheet,
+                budget,
+            ))
+        };
         let recipes = FormulaKind::ALL.map(|purpose| {
             let mut programs = BTreeMap::new();
             let recipe = |class: ClassId| {
@@ -57,18 +65,9 @@ impl Formulas {
                 let used = chain
                     .filter(|_| census[class.index()] > 0 && purpose != FormulaKind::Condition);
                 let compiled = used.map(|(written_in, formula)| {
-                    let compile = || {
-                        Arc::new(Program::new(
-                            formula,
-                            &rules.vocabulary,
-                            &cast.sheet,
-                            &mut budget,
-                        ))
-                    };
-                    (
-                        written_in,
-                        programs.entry(written_in).or_insert_with(compile).clone(),
-                    )
+                    let entry = programs.entry(written_in);
+                    let program = entry.or_insert_with(|| compile(formula));
+                    (written_in, program.clone())
                 });
                 FormulaChain(compiled.collect())
             };
@@ -132,37 +131,23 @@ impl Formulas {
 
     /// The slow way, which can deal with text and say what is wrong.
     #[cold]
-    pub fn walk(
-        &self,
-        purpose: FormulaKind,
-        Ask {
-            me,
-            foe,
-            incoming,
-            moment,
-        }: Ask,
-    ) -> Result<f64> {
-        let class = self.cast.class(me);
+    pub fn walk(&self, purpose: FormulaKind, ask: Ask) -> Result<f64> {
+        let class = self.cast.class(ask.me);
         let bout = Perspective {
-            incoming: incoming.into(),
-            moment,
-            ..Perspective::between(me.index(), foe.index())
+            incoming: ask.incoming.into(),
+            moment: ask.moment,
+            ..Perspective::between(ask.me.index(), ask.foe.index())
         };
-        self.recipes[purpose as usize][class.index()]
-            .walk(bout, class)
-            .map_err(|(error, culprit)| {
-                let [me, foe] = [me, foe].map(|seat| self.cast.fighter(seat));
-                let mut place = format!(
-                    "for {} (id:{}) against {} (id:{})",
-                    me.name, me.id, foe.name, foe.id
-                );
-                if moment.turn > 0 {
-                    place += &format!(" in turn {}", moment.turn);
-                }
-                self.cast
-                    .rules
-                    .blame(error.at(place), culprit, purpose.key())
-            })
+        let recipe = &self.recipes[purpose as usize][class.index()];
+        recipe.walk(bout, class).map_err(|(error, culprit)| {
+            let fighters = [ask.me, ask.foe].map(|seat| self.cast.fighter(seat));
+            let [me, foe] = fighters.map(|fighter| format!("{} (id:{})", fighter.name, fighter.id));
+            let error = error.at(match ask.moment.turn {
+                0 => format!("for {me} against {foe}"),
+                turn => format!("for {me} against {foe} in turn {turn}"),
+            });
+            self.cast.rules.blame(error, culprit, purpose.key())
+        })
     }
 }
 

@@ -21,11 +21,8 @@ impl FormulaChain {
             program.run(bouts, registers);
         }
         for number in &mut bouts.values {
-            *number = if number.abs() <= MAX_RESULT {
-                *number
-            } else {
-                f64::NAN
-            };
+            let is_in_range = number.abs() <= MAX_RESULT;
+            *number = if is_in_range { *number } else { f64::NAN };
         }
         if bouts.has_doubts() {
             for lane in 0..N {
@@ -90,21 +87,14 @@ mod tests {
 
     #[test]
     fn results_are_rounded_as_the_library_rounds() {
-        let edges = [
-            -7.5,
-            0.0,
-            0.5,
-            1.5,
-            2.5,
-            1e6 + 0.5,
-            MAX_RESULT - 0.5,
-            MAX_RESULT,
-        ];
-        for number in edges
+        let small = [-7.5, 0.0, 0.5, 1.5, 2.5];
+        for edge in small
             .into_iter()
-            .flat_map(|edge: f64| [edge.next_down(), edge, edge.next_up()])
+            .chain([1e6 + 0.5, MAX_RESULT - 0.5, MAX_RESULT])
         {
-            assert_eq!(rounded(number), number.round() as u32, "{number}");
+            for number in [edge.next_down(), edge, edge.next_up()] {
+                assert_eq!(rounded(number), number.round() as u32, "{number}");
+            }
         }
     }
 }

@@ -27,7 +27,7 @@ pub use self::trial::Trial;
 pub use self::tunable::Tunable;
 pub use self::verdict::Verdict;
 use crate::error::{Error, Result};
-use crate::formula::{self, Formula, FormulaKind, Vocabulary};
+use crate::formula::{Formula, FormulaKind, LookupTable, Vocabulary};
 use crate::model::definition::{Override, Source, to_toml};
 use crate::model::words::{fold, same_name};
 use crate::model::{ClassEntry, ClassId};
@@ -92,13 +92,11 @@ impl Rules {
         rules.vocabulary = rules.vocabulary().into();
         let allowance = &mut check::Allowance::of(&rules.source);
         rules.check_lets(allowance)?;
-        rules.classes = rules
-            .class_ids()
-            .map(|class| rules.compile_class(class, allowance))
-            .try_collect()?;
-        rules
-            .class_ids()
-            .try_for_each(|class| rules.check_inheritance(class))?;
+        let compile = |class| rules.compile_class(class, allowance);
+        rules.classes = rules.class_ids().map(compile).try_collect()?;
+        for class in rules.class_ids() {
+            rules.check_inheritance(class)?;
+        }
         let has_dice = rules.formulas_in_use().any(Formula::has_dice);
         Ok(Self { has_dice, ..rules })
     }
@@ -140,17 +138,18 @@ impl Rules {
     /// Roughly the most terms and dice that one duel may take.
     pub fn most_work_of_a_duel(&self) -> u64 {
         let of_class = |class| {
-            let formulas = FormulaKind::ALL[1..]
-                .iter()
-                .flat_map(|purpose| self.chain(class, *purpose));
+            let kinds = FormulaKind::ALL[1..].iter();
+            let formulas = kinds.flat_map(|purpose| self.chain(class, *purpose));
             formulas.map(|(_, formula)| formula.work()).sum::<u64>()
         };
-        let turns = if self.has_fights() {
-            self.max_turns()
-        } else {
-            1
-        };
-        2 * u64::from(turns) * self.class_ids().map(of_class).max().unwrap_or(0).max(1)
+        2 * self.most_turns_of_a_duel() * self.class_ids().map(of_class).max().unwrap_or(0).max(1)
+    }
+
+    fn most_turns_of_a_duel(&self) -> u64 {
+        match self.has_fights() {
+            true => self.max_turns().into(),
+            false => 1,
+        }
     }
 
     /// Whether duels go on for turns.
@@ -193,12 +192,11 @@ impl Rules {
     }
 
     pub fn class_entries(&self) -> Vec<ClassEntry> {
-        self.class_ids()
-            .map(|id| ClassEntry {
-                name: self.class(id).name.clone(),
-                parent: self.parent(id),
-            })
-            .collect()
+        let entry = |id| ClassEntry {
+            name: self.class(id).name.clone(),
+            parent: self.parent(id),
+        };
+        self.class_ids().map(entry).collect()
     }
 
     fn formulas_in_use(&self) -> impl Iterator<Item = &Formula> {
@@ -219,10 +217,8 @@ impl Rules {
         }
         for (name, written) in &self.file.table {
             let mut table = match &written.values {
-                Some(values) => {
-                    formula::LookupTable::of_one_key(name, written.default, values.iter())
-                }
-                None => formula::LookupTable::new(name, written.default),
+                Some(values) => LookupTable::of_one_key(name, written.default, values),
+                None => LookupTable::new(name, written.default),
             };
             for (row, cells) in &written.rows {
                 cells
@@ -255,28 +251,23 @@ impl Rules {
 
     /// The formulas that give a class one of its values, each the `super` of the next.
     fn chain(&self, class: ClassId, purpose: FormulaKind) -> Vec<(ClassId, &Formula)> {
-        let written = self
-            .lineage(class)
-            .filter_map(|id| Some((id, self.formula(id, purpose)?)));
-        let mut chain = written
-            .take_while_inclusive(|(_, formula)| formula.uses_super())
-            .collect_vec();
+        let own = |id| Some((id, self.formula(id, purpose)?));
+        let written = self.lineage(class).filter_map(own);
+        let used = written.take_while_inclusive(|(_, formula)| formula.uses_super());
+        let mut chain = used.collect_vec();
         chain.reverse();
         chain
     }
 
     fn beats(&self, class: ClassId, foe: ClassId) -> bool {
-        let mut beaten = self
-            .lineage(class)
-            .flat_map(|ancestor| &self.classes[ancestor.index()].beats);
+        let ancestors = self.lineage(class);
+        let mut beaten = ancestors.flat_map(|ancestor| &self.classes[ancestor.index()].beats);
         beaten.any(|beaten| self.lineage(foe).contains(beaten))
     }
 
     fn blame(&self, error: Error, class: ClassId, key: &str) -> Error {
         let place = self.source.place(&format!("class.{class}.{key}"));
-        error.at(format!(
-            "{place}: `{key}` of class {}",
-            self.class(class).name
-        ))
+        let name = &self.class(class).name;
+        error.at(format!("{place}: `{key}` of class {name}"))
     }
 }

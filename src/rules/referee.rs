@@ -36,10 +36,8 @@ impl Referee {
     /// `duels` is about how many it will decide. That changes its speed, and no result.
     pub fn new(cast: Arc<Cast>, duels: u64) -> Self {
         let rules = &cast.rules;
-        let has_formulas = rules
-            .class_ids()
-            .map(|class| !rules.chain(class, FormulaKind::Attack).is_empty())
-            .collect_vec();
+        let has_attack = |class| !rules.chain(class, FormulaKind::Attack).is_empty();
+        let has_formulas = rules.class_ids().map(has_attack).collect_vec();
         let ruling = |a: ClassId, b: ClassId| match (rules.beats(a, b), rules.beats(b, a)) {
             (true, false) => Ruling::Beats(Side::A),
             (false, true) => Ruling::Beats(Side::B),
@@ -49,22 +47,18 @@ impl Referee {
         let against_all = |a| rules.class_ids().map(|b| ruling(a, b)).collect();
         let rulings: Vec<Vec<Ruling>> = rules.class_ids().map(against_all).collect();
         let uses = duels.saturating_mul(2 * rules.cost_of_a_duel());
+        let is_by_formulas = |ruling: &Ruling| *ruling == Ruling::Formulas;
         Self {
-            is_all_formulas: rulings
-                .iter()
-                .flatten()
-                .all(|ruling| *ruling == Ruling::Formulas),
+            is_all_formulas: rulings.iter().flatten().all(is_by_formulas),
             rulings,
             formulas: Formulas::new(cast, uses),
             keeps_strikes: false,
         }
     }
 
-    pub fn keeping_strikes(self, keeps_strikes: bool) -> Self {
-        Self {
-            keeps_strikes,
-            ..self
-        }
+    pub fn keeping_strikes(mut self, keeps_strikes: bool) -> Self {
+        self.keeps_strikes = keeps_strikes;
+        self
     }
 
     pub fn cast(&self) -> &Arc<Cast> {
@@ -104,16 +98,9 @@ impl Referee {
             return fault.map_or(Ok((after_fight(pair, ruling, fight.as_ref()), fight)), Err);
         }
         let blows = (ruling == Ruling::Formulas).then(|| self.formulas.blows(pair, key));
-        Ok((
-            decide(
-                &self.cast().rules,
-                pair,
-                ruling,
-                blows.transpose()?,
-                roll_luck,
-            ),
-            None,
-        ))
+        let blows = blows.transpose()?;
+        let duel = decide(&self.cast().rules, pair, ruling, blows, roll_luck);
+        Ok((duel, None))
     }
 
     /// Like [`Self::duel`] for each pair in turn, and several times as fast. `key` and `roll_luck` are
@@ -136,13 +123,8 @@ impl Referee {
             });
         }
 
-        let rulings = pairs
-            .iter()
-            .map(|pair| self.ruling_between(*pair))
-            .collect_vec();
-        let contested = rulings
-            .iter()
-            .positions(|ruling| *ruling == Ruling::Formulas);
+        let rulings = Vec::from_iter(pairs.iter().map(|pair| self.ruling_between(*pair)));
+        let contested = rulings.iter().positions(|&own| own == Ruling::Formulas);
         let (contested, keys): (Vec<_>, Vec<_>) = contested.map(|at| (pairs[at], key(at))).unzip();
         if rules.has_fights() {
             let (fights, fault) = self.formulas.fights(&contested, &keys, self.keeps_strikes);
@@ -159,9 +141,8 @@ impl Referee {
             return fault.map_or(Ok(()), Err);
         }
         let mut all_blows = Vec::with_capacity(contested.len());
-        let fault = self
-            .formulas
-            .many_blows(&contested, &keys, |_, blows| all_blows.push(blows));
+        let keep = |_, blows| all_blows.push(blows);
+        let fault = self.formulas.many_blows(&contested, &keys, keep);
         let mut all_blows = all_blows.into_iter();
         for (at, ruling) in rulings.into_iter().enumerate() {
             match (ruling == Ruling::Formulas).then(|| all_blows.next()) {

@@ -29,28 +29,18 @@ struct Values {
 /// Fails if most duels would end otherwise with their fractions kept. A formula that rounds for itself leaves none.
 pub fn check(cast: &Arc<Cast>) -> Result<()> {
     let key = |number| Key::of_duel(Seed(0), number, 0);
-    let pairs = match cast.pairs() {
-        ..=MOST_PAIRS => Seat::all(cast.size())
-            .collect_vec()
-            .into_iter()
-            .array_combinations()
-            .collect_vec(),
-        _ => (0..MOST_PAIRS)
-            .map(|number| Trial::any_pair(cast, key(number)))
-            .collect(),
+    let seats = (0..cast.size()).map(Seat::from_index);
+    let random_pair = |number| Trial::any_pair(cast, key(number));
+    let mut contested: Vec<[Seat; 2]> = match cast.pairs() {
+        ..=MOST_PAIRS => seats.array_combinations().collect(),
+        _ => (0..MOST_PAIRS).map(random_pair).collect(),
     };
-    let (referee, formulas) = (
-        Referee::new(cast.clone(), 0),
-        Formulas::new(cast.clone(), 0),
-    );
-    let contested = pairs
-        .into_iter()
-        .filter(|&[a, b]| referee.ruling(cast.class(a), cast.class(b)) == Ruling::Formulas);
+    let referee = Referee::new(cast.clone(), 0);
+    let formulas = Formulas::new(cast.clone(), 0);
+    contested.retain(|&[a, b]| referee.ruling(cast.class(a), cast.class(b)) == Ruling::Formulas);
     // A formula that fails is told of when its duel comes.
-    let tried = contested
-        .zip(0..)
-        .filter_map(|(pair, number)| Some((pair, values(&formulas, pair, key(number)).ok()?)));
-    let tried = tried.collect_vec();
+    let evaluate = |(pair, number)| Some((pair, values(&formulas, pair, key(number)).ok()?));
+    let tried = Vec::from_iter(contested.into_iter().zip(0..).filter_map(evaluate));
     let is_turned = |(_, sides): &&(_, [Values; 2])| {
         ahead(cast, *sides) != ahead(cast, sides.map(Values::rounded))
     };
@@ -63,10 +53,8 @@ pub fn check(cast: &Arc<Cast>) -> Result<()> {
     }
     let examples = pair.iter().zip(sides).map(|(seat, side)| {
         let name = &cast.fighter(*seat).name;
-        format!(
-            "{name} has an attack of {:.2} and a guard of {:.2}",
-            side.attack, side.guard
-        )
+        let Values { attack, guard, .. } = side;
+        format!("{name} has an attack of {attack:.2} and a guard of {guard:.2}")
     });
     Err(Error::failed(format!(
         "under `{}`, rounding to whole numbers would decide {} of the {} duels tried",
@@ -113,12 +101,10 @@ fn values(formulas: &Formulas, pair: [Seat; 2], duel: Key) -> Result<[Values; 2]
 
 impl Values {
     fn rounded(self) -> Self {
-        let [attack, guard, health] =
-            [self.attack, self.guard, self.health].map(|value| rounded(value).into());
         Self {
-            attack,
-            guard,
-            health,
+            attack: rounded(self.attack).into(),
+            guard: rounded(self.guard).into(),
+            health: rounded(self.health).into(),
         }
     }
 }

@@ -34,15 +34,15 @@ fn hurts_neither(fight: &Fight) -> bool {
     fight.healths == fight.full_healths
 }
 
+fn no_luck(_pair: usize, _most: i64) -> [i64; 2] {
+    [0, 0]
+}
+
 impl Trial {
     /// Fails with the first pair for which a formula has no result. `progress` is told of each fighter.
     pub fn of(cast: &Arc<Cast>, progress: impl Fn()) -> Result<Self> {
         let (size, rules) = (cast.size(), &cast.rules);
-        let turns = if rules.has_fights() {
-            rules.max_turns().into()
-        } else {
-            1
-        };
+        let turns = rules.most_turns_of_a_duel();
         let most_pairs = (MOST_EXCHANGES / turns).min(MOST_WORK / rules.most_work_of_a_duel());
         let foes_each = (cast.pairs() > most_pairs).then(|| (most_pairs as usize / size).max(1));
         let mut trial = Self {
@@ -56,16 +56,11 @@ impl Trial {
             block.extend(foes.map(|b| [a, Seat::from_index(b)]));
             if block.len() >= referee.block() || a.index() + 1 == size {
                 let key = |at: usize| Key::of_duel(SEED, (tried + at + 1) as u64, 1);
-                referee.duels(
-                    &block,
-                    key,
-                    |_, _| [0, 0],
-                    |duel, fight| {
-                        fight
-                            .into_iter()
-                            .for_each(|fight| trial.note([duel.a, duel.b], &fight));
-                    },
-                )?;
+                referee.duels(&block, key, no_luck, |duel, fight| {
+                    if let Some(fight) = fight {
+                        trial.note([duel.a, duel.b], &fight);
+                    }
+                })?;
                 tried += block.len();
                 block.clear();
             }
@@ -83,23 +78,17 @@ impl Trial {
 
     /// The pairs who never hurt each other, and whether there may be more.
     pub fn harmless(&self, cast: &Arc<Cast>) -> Result<(Vec<[Seat; 2]>, bool)> {
-        let again = if cast.rules.has_chance() {
-            TURNS_OF_PROOF / cast.rules.max_turns()
-        } else {
-            0
+        let again = match cast.rules.has_chance() {
+            true => TURNS_OF_PROOF / cast.rules.max_turns(),
+            false => 0,
         };
         let mut pairs = self.suspects.clone();
         let mut referee = Referee::new(cast.clone(), pairs.len() as u64 * u64::from(again));
         for game in 0..u64::from(again) {
             let key = |at: usize| Key::of_duel(SEED, at as u64, game + 2);
-            referee.duels(
-                &std::mem::take(&mut pairs),
-                key,
-                |_, _| [0, 0],
-                |duel, fight| {
-                    pairs.extend(fight.filter(hurts_neither).map(|_| [duel.a, duel.b]));
-                },
-            )?;
+            referee.duels(&std::mem::take(&mut pairs), key, no_luck, |duel, fight| {
+                pairs.extend(fight.filter(hurts_neither).map(|_| [duel.a, duel.b]));
+            })?;
         }
         Ok((pairs, self.suspects.len() == MOST_SUSPECTS))
     }
@@ -108,8 +97,8 @@ impl Trial {
     pub fn any_pair(cast: &Cast, key: Key) -> [Seat; 2] {
         let size = cast.size() as u64;
         let a = key.with(0).below(size);
-        [a, (a + 1 + key.with(1).below(size - 1)) % size]
-            .map(|index| Seat::from_index(index as usize))
+        let b = (a + 1 + key.with(1).below(size - 1)) % size;
+        [a, b].map(|index| Seat::from_index(index as usize))
     }
 
     /// About how many strikes a duel has, from a few of them. One that fails counts for nothing.
@@ -120,12 +109,9 @@ impl Trial {
         let mut turns = 0;
         let pairs = (0..sample).map(pair).collect_vec();
         let key = |at: usize| Key::of_duel(SEED, at as u64, 1);
-        _ = Referee::new(cast.clone(), sample).duels(
-            &pairs,
-            key,
-            |_, _| [0, 0],
-            |_, fight| turns += fight.map_or(0, |fight| u64::from(fight.turns)),
-        );
+        _ = Referee::new(cast.clone(), sample).duels(&pairs, key, no_luck, |_, fight| {
+            turns += fight.map_or(0, |fight| u64::from(fight.turns));
+        });
         (2 * turns).div_ceil(sample)
     }
 
@@ -142,11 +128,9 @@ impl Trial {
             // A whole block is quicker a duel, but may itself take long.
             let block = (4 * played as usize).clamp(1, referee.block());
             let key = |at: usize| Key::of_duel(Seed(0), played + at as u64, 0);
-            let pairs = (0..block)
-                .map(|at| Self::any_pair(cast, key(at)))
-                .collect_vec();
+            let pairs = Vec::from_iter((0..block).map(|at| Self::any_pair(cast, key(at))));
             // A fault is told when the job meets it.
-            _ = referee.duels(&pairs, key, |_, _| [0, 0], |_, _| ());
+            _ = referee.duels(&pairs, key, no_luck, |_, _| ());
             played += block as u64;
         }
         let seconds = started.elapsed().as_secs_f64() * duels as f64 / played.max(1) as f64;

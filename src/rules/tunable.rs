@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rustc_hash::{FxHashMap, FxHashSet};
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
 
@@ -45,11 +45,7 @@ impl Display for Tunable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Default(table) => write!(f, "{table}.default"),
-            _ => [self.word()]
-                .into_iter()
-                .chain(self.keys())
-                .format(".")
-                .fmt(f),
+            _ => chain([self.word()], self.keys()).format(".").fmt(f),
         }
     }
 }
@@ -60,17 +56,13 @@ impl Cast {
         let places: FxHashMap<String, usize> =
             names.iter().map(|name| fold(name)).zip(0..).collect();
         self.rules.tunables(key, |table| {
-            let keys = self
-                .rules
-                .formulas_in_use()
-                .flat_map(|formula| formula.keys_of(table, &self.rules.vocabulary, &self.sheet));
-            let placed = keys
-                .unique()
-                .map(|key| (places.get(&fold(&key)).copied(), key))
-                .sorted();
-            placed
-                .map(|(place, key)| place.map_or(key, |place| names[place].clone()))
-                .collect()
+            let vocabulary = &self.rules.vocabulary;
+            let formulas = self.rules.formulas_in_use();
+            let keys = formulas.flat_map(|formula| formula.keys_of(table, vocabulary, &self.sheet));
+            let place = |key: String| (places.get(&fold(&key)), key);
+            let spell =
+                |(place, key): (Option<&usize>, _)| place.map_or(key, |&at| names[at].clone());
+            keys.unique().map(place).sorted().map(spell).collect()
         })
     }
 }
@@ -94,22 +86,16 @@ impl Rules {
         let Some((first, _)) = meant.first() else {
             let whole_tables = self.file.table.keys().map(|name| format!("{name}.*"));
             let known = whole_tables.chain(all.iter().map(|(tunable, _)| tunable.to_string()));
-            let cause = format!(
-                "the rules `{}` have no parameter or cell `{key}`",
-                self.name()
-            );
+            let name = self.name();
+            let cause = format!("the rules `{name}` have no parameter or cell `{key}`");
             return Err(Error::failed(cause)
                 .suggest(key, known)
                 .hint("a number to be tuned stands under [params], or in a table"));
         };
-        if !self
-            .formulas_in_use()
-            .any(|formula| formula.reads(first.word(), &self.vocabulary))
-        {
-            let cause = format!(
-                "no formula reads `{}`, so it can change nothing",
-                first.word()
-            );
+        let word = first.word();
+        let mut formulas = self.formulas_in_use();
+        if !formulas.any(|formula| formula.reads(word, &self.vocabulary)) {
+            let cause = format!("no formula reads `{word}`, so it can change nothing");
             return Err(Error::failed(cause).hint("use it in a formula, or leave it out"));
         }
         Ok(meant)
@@ -117,9 +103,8 @@ impl Rules {
 
     fn all_tunables(&self, looked_up: impl Fn(&str) -> Vec<String>) -> Vec<(Tunable, f64)> {
         let params = self.file.params.iter();
-        let mut all = params
-            .map(|(name, value)| (Tunable::Param(name.clone()), *value))
-            .collect_vec();
+        let mut all =
+            Vec::from_iter(params.map(|(name, value)| (Tunable::Param(name.clone()), *value)));
         for (name, table) in &self.file.table {
             all.push((Tunable::Default(name.clone()), table.default));
             let of_key = |key: &String, value| (Tunable::Value(name.clone(), key.clone()), value);
@@ -132,12 +117,9 @@ impl Rules {
                 all.extend(unwritten.map(|key| of_key(&key, table.default)));
             }
             for (row, cells) in &table.rows {
-                all.extend(cells.iter().map(|(column, value)| {
-                    (
-                        Tunable::Cell(name.clone(), row.clone(), column.clone()),
-                        *value,
-                    )
-                }));
+                let cell =
+                    |column: &String| Tunable::Cell(name.clone(), row.clone(), column.clone());
+                all.extend(cells.iter().map(|(column, value)| (cell(column), *value)));
             }
         }
         all
@@ -166,9 +148,8 @@ impl Rules {
     /// Their file, with its comments and its layout, and with all that has been set or turned since it was read.
     pub fn text(&self) -> Result<String> {
         let written = Self::load(self.source.clone(), &[])?;
-        let [before, after] =
-            [&written, self].map(|rules| toml::Table::try_from(&rules.file).map_err(Error::failed));
-        let (before, after) = (before?, after?);
+        let before = toml::Table::try_from(&written.file).map_err(Error::failed)?;
+        let after = toml::Table::try_from(&self.file).map_err(Error::failed)?;
         if before == after {
             return Ok(written.source.text);
         }
@@ -187,13 +168,10 @@ fn patch(target: &mut dyn TableLike, before: &toml::Table, after: &toml::Table) 
     for gone in before.keys().filter(|key| !after.contains_key(*key)) {
         target.remove(gone);
     }
-    for (key, new) in after
-        .iter()
-        .filter(|(key, new)| before.get(*key) != Some(new))
-    {
-        let item = target
-            .entry(key)
-            .or_insert(Item::Value(InlineTable::new().into()));
+    let is_changed = |(key, new): &(&String, &toml::Value)| before.get(*key) != Some(new);
+    for (key, new) in after.iter().filter(is_changed) {
+        let empty = Item::Value(InlineTable::new().into());
+        let item = target.entry(key).or_insert(empty);
         if let (Some(inner), Some(new)) = (item.as_table_like_mut(), new.as_table()) {
             let old = before.get(key).and_then(toml::Value::as_table);
             patch(inner, old.unwrap_or(&toml::Table::new()), new)?;

@@ -10,10 +10,9 @@ named_enum! {
 
 impl Verdict {
     pub fn winner(self, blows: Blows) -> Option<Side> {
-        match self
-            .score(blows.a_attack - blows.b_guard)
-            .cmp(&self.score(blows.b_attack - blows.a_guard))
-        {
+        let of_a = self.score(blows.a_attack - blows.b_guard);
+        let of_b = self.score(blows.b_attack - blows.a_guard);
+        match of_a.cmp(&of_b) {
             Ordering::Greater => Some(Side::A),
             Ordering::Less => Some(Side::B),
             Ordering::Equal => None,

@@ -46,10 +46,8 @@ impl Intervention {
         let mut file: ScenarioFile = source.parse()?;
         let named = self.cull.iter().map(|(name, _)| (Setting::Cull, name));
         let named = named.chain(self.add.iter().map(|(name, _)| (Setting::Add, name)));
-        if let Some((flag, name)) = named
-            .duplicates_by(|(flag, name)| (*flag, fold(name)))
-            .next()
-        {
+        let mut repeated = named.duplicates_by(|(flag, name)| (*flag, fold(name)));
+        if let Some((flag, name)) = repeated.next() {
             return Err(Error::usage(message!("{} names {name} twice", flag)).hint("give it once"));
         }
         let set = self.set.iter().map(|one| (one.key.clone(), one.toml()));
@@ -85,11 +83,8 @@ pub(super) fn check(
 ) -> Result<Vec<Event>> {
     world.at_most("event", file.event.len(), MAX_EVENTS)?;
     let mut species = file.species.clone();
-    let in_order = file
-        .event
-        .iter()
-        .enumerate()
-        .sorted_by_key(|(_, event)| event.tick);
+    let events = file.event.iter().enumerate();
+    let in_order = events.sorted_by_key(|(_, event)| event.tick);
     let check = |(index, event): (usize, &EventFile)| {
         let keys = Keys {
             are_flags: event.is_from_flags,
@@ -131,17 +126,13 @@ fn check_event(
         deeds.push(format!("cull of {name}"));
     }
     for (name, &count) in file.add.iter().flatten() {
-        adds.push((
-            find("add", name)?,
-            keys.whole("add", count, 0..=MAX_AGENTS)?,
-        ));
+        let species = find("add", name)?;
+        adds.push((species, keys.whole("add", count, 0..=MAX_AGENTS)?));
         deeds.push(format!("{name} +{count}"));
     }
     if deeds.is_empty() {
-        return Err(keys.blame(
-            "tick",
-            Error::failed("nothing happens then").hint("add a line `set`, `cull` or `add`"),
-        ));
+        let hint = "add a line `set`, `cull` or `add`";
+        return Err(keys.refuse("tick", "nothing happens then", hint));
     }
     Ok(Event {
         tick: keys.whole("tick", file.tick, 1..=MAX_TICKS as i64)? as u64,
@@ -158,33 +149,28 @@ fn settings_of(file: &EventFile) -> Vec<Override> {
         key,
         value: value.to_string(),
     };
-    let flattened = file
-        .set
-        .iter()
-        .flatten()
-        .flat_map(|(key, value)| match value.as_table() {
-            Some(inner) => inner
-                .iter()
-                .map(|(field, value)| setting(format!("{key}.{field}"), value))
-                .collect(),
-            None => vec![setting(key.clone(), value)],
-        });
-    flattened.collect()
+    let mut settings = Vec::new();
+    for (key, value) in file.set.iter().flatten() {
+        match value.as_table() {
+            Some(inner) => {
+                for (field, value) in inner {
+                    settings.push(setting(format!("{key}.{field}"), value));
+                }
+            }
+            None => settings.push(setting(key.clone(), value)),
+        }
+    }
+    settings
 }
 
 fn set(species: &SpeciesFile, field: &str, setting: &Override) -> Result<SpeciesFile> {
+    let key = &setting.key;
     if setting.value.parse::<f64>().is_err() || ["count", "energy"].contains(&field) {
-        return Err(fixed(&setting.key));
+        return Err(fixed(key));
     }
-    if species
-        .traits
-        .as_ref()
-        .is_some_and(|traits| traits.contains_key(field))
-    {
-        let cause = format!(
-            "`{}` is a trait, of which each agent has its own",
-            setting.key
-        );
+    let traits = species.traits.as_ref();
+    if traits.is_some_and(|traits| traits.contains_key(field)) {
+        let cause = format!("`{key}` is a trait, of which each agent has its own");
         return Err(Error::failed(cause).hint("change its surroundings instead"));
     }
     setting.apply(species, field)

@@ -120,16 +120,10 @@ impl ScenarioFile {
     pub fn set(&mut self, setting: &Override) -> Result<()> {
         if let Some((owner, path)) = setting.key.rsplit_once(".traits.")
             && let Some((name, field)) = path.split_once('.')
-            && let Some(species) = self
-                .species
-                .iter_mut()
-                .find(|species| same_name(&species.name, owner))
+            && let Some(species) = self.species_called(owner)
         {
-            let own = species
-                .traits
-                .get_or_insert_default()
-                .entry(name.to_owned())
-                .or_default();
+            let traits = species.traits.get_or_insert_default();
+            let own = traits.entry(name.to_owned()).or_default();
             *own = setting.apply(own, field)?;
             return Ok(());
         }
@@ -139,39 +133,28 @@ impl ScenarioFile {
                 .map_err(|error| error.hint("a species' key is written as in fiend.speed"))?;
             return Ok(());
         };
-        if let Some(species) = self
-            .species
-            .iter_mut()
-            .find(|species| same_name(&species.name, owner))
-        {
+        let is_owner = |name: &String| same_name(name, owner);
+        let is_owning_event = |event: &&mut EventFile| event.name.as_ref().is_some_and(is_owner);
+        if let Some(species) = self.species_called(owner) {
             *species = setting.apply(species, field)?;
-        } else if let Some(obstacle) = self
-            .obstacle
-            .iter_mut()
-            .find(|obstacle| same_name(&obstacle.name, owner))
-        {
+        } else if let Some(obstacle) = self.obstacle.iter_mut().find(|own| is_owner(&own.name)) {
             *obstacle = setting.apply(obstacle, field)?;
-        } else if let Some(event) = self.event.iter_mut().find(|event| {
-            event
-                .name
-                .as_ref()
-                .is_some_and(|name| same_name(name, owner))
-        }) {
+        } else if let Some(event) = self.event.iter_mut().find(is_owning_event) {
             *event = setting.apply(event, field)?;
         } else {
-            return Err(
-                Error::failed(format!("there is no species or obstacle `{owner}`"))
-                    .at(setting)
-                    .suggest(owner, self.names()),
-            );
+            let error = Error::failed(format!("there is no species or obstacle `{owner}`"));
+            return Err(error.at(setting).suggest(owner, self.names()));
         }
         Ok(())
     }
 
+    fn species_called(&mut self, name: &str) -> Option<&mut SpeciesFile> {
+        let mut all = self.species.iter_mut();
+        all.find(|species| same_name(&species.name, name))
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.species
-            .iter()
-            .map(|species| &species.name)
-            .chain(self.obstacle.iter().map(|obstacle| &obstacle.name))
+        let species = self.species.iter().map(|species| &species.name);
+        species.chain(self.obstacle.iter().map(|obstacle| &obstacle.name))
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Color, Milli, UNIT};
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source};
 use crate::model::words::{fold, same_name};
@@ -58,37 +59,39 @@ impl<'a> Keys<'a> {
 
     /// The `--set` that gave this key its value.
     pub fn setting(&self, key: &str) -> Option<&Override> {
-        self.settings
-            .iter()
-            .rfind(|setting| same_name(&setting.key, &format!("{}{key}", self.owner)))
+        let full_key = format!("{}{key}", self.owner);
+        let mut settings = self.settings.iter();
+        settings.rfind(|setting| same_name(&setting.key, &full_key))
     }
 
     pub fn blame(&self, key: &str, error: Error) -> Error {
-        let full_key = format!("{}{key}", self.owner);
+        let place = || self.source.place(&format!("{}{key}", self.table));
         match self.setting(key) {
             Some(setting) => error.at(setting),
-            None if self.are_flags => error.at(format!("--{key}")),
-            None => error.at(format!(
-                "{}: `{full_key}`",
-                self.source.place(&format!("{}{key}", self.table))
-            )),
+            None if self.are_flags => error.at(match key {
+                "set" => Setting::Set,
+                "cull" => Setting::Cull,
+                "add" => Setting::Add,
+                _ => Setting::At,
+            }),
+            None => error.at(format!("{}: `{}{key}`", place(), self.owner)),
         }
     }
 
+    pub fn refuse(&self, key: &str, cause: &str, hint: &str) -> Error {
+        self.blame(key, Error::failed(cause).hint(hint))
+    }
+
     pub fn missing(&self, key: &str) -> Error {
-        self.blame(
-            key,
-            Error::failed("it is missing").hint(format!("add a line `{key} = ...`")),
-        )
+        self.refuse(key, "it is missing", &format!("add a line `{key} = ...`"))
     }
 
     /// Fails with the first of these keys that is written.
     pub fn forbid(&self, keys: &[(&str, bool)], what: &str) -> Result<()> {
         match keys.iter().find(|(_, is_written)| *is_written) {
-            Some((key, _)) => Err(self.blame(
-                key,
-                Error::failed(format!("{what} has no such key")).hint("remove it"),
-            )),
+            Some((key, _)) => {
+                Err(self.refuse(key, &format!("{what} has no such key"), "remove it"))
+            }
             None => Ok(()),
         }
     }
@@ -107,10 +110,7 @@ impl<'a> Keys<'a> {
             return Ok(value);
         }
         let hint = format!("give a number from {} to {}", range.start(), range.end());
-        Err(self.blame(
-            key,
-            Error::failed(format!("{value} is out of range")).hint(hint),
-        ))
+        Err(self.refuse(key, &format!("{value} is out of range"), &hint))
     }
 
     pub fn amount(&self, key: &str, value: f64, range: RangeInclusive<f64>) -> Result<Milli> {
@@ -128,11 +128,13 @@ impl<'a> Keys<'a> {
     }
 
     pub fn whole(&self, key: &str, value: i64, range: RangeInclusive<i64>) -> Result<usize> {
-        Ok(self.within_range(
-            key,
-            value as f64,
-            *range.start() as f64..=*range.end() as f64,
-        )? as usize)
+        let range = *range.start() as f64..=*range.end() as f64;
+        Ok(self.within_range(key, value as f64, range)? as usize)
+    }
+
+    /// A probability, whose default is written in if the file has none.
+    pub fn chance(&self, key: &str, value: &mut Option<f64>, default: f64) -> Result<f64> {
+        self.within_range(key, *value.get_or_insert(default), SHARE)
     }
 
     pub fn color(&self, text: &str) -> Result<Color> {

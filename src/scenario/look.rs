@@ -36,9 +36,8 @@ impl Color {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let named = NAMED_COLORS
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(&text.replace("gray", "grey")));
+        let spelt = text.replace("gray", "grey").to_ascii_lowercase();
+        let named = NAMED_COLORS.iter().find(|(name, _)| *name == spelt);
         let digits = text.strip_prefix('#').filter(|digits| {
             digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
         });
@@ -105,10 +104,8 @@ struct BuiltIn {
 
 impl Sprite {
     pub(super) fn new(look: &LookFile, color: Color, species: &str) -> Result<Self> {
-        let initial = species
-            .chars()
-            .find(char::is_ascii_alphanumeric)
-            .unwrap_or('?');
+        let initial = species.chars().find(char::is_ascii_alphanumeric);
+        let initial = initial.unwrap_or('?');
         let name = match look {
             LookFile::Rows(rows) => return Self::paint(initial, &rows.join("\n"), color),
             LookFile::Text(art) if art.contains('\n') => return Self::paint(initial, art, color),
@@ -125,10 +122,8 @@ impl Sprite {
     }
 
     fn paint(glyph: char, art: &str, color: Color) -> Result<Self> {
-        let pixels: Vec<Vec<_>> = art
-            .lines()
-            .map(|row| row.chars().map(|mark| pixel(mark, color)).try_collect())
-            .try_collect()?;
+        let paint_row = |row: &str| row.chars().map(|mark| pixel(mark, color)).try_collect();
+        let pixels: Vec<Vec<_>> = art.lines().map(paint_row).try_collect()?;
         let sprite = Self { glyph, pixels };
         if sprite.side() > MAX_SIDE || sprite.pixels.iter().flatten().all(Option::is_none) {
             return Err(Error::failed("the pixel art is blank or too large")

@@ -146,14 +146,12 @@ impl Scenario {
             let Some((owner, field)) = setting.key.rsplit_once('.') else {
                 return setting.clone();
             };
-            let owner = settings[position..]
-                .iter()
-                .fold(owner.to_owned(), |owner, later| {
-                    match same_name(&later.key, &format!("{owner}.name")) {
-                        true => later.text(),
-                        false => owner,
-                    }
-                });
+            let mut owner = owner.to_owned();
+            for later in &settings[position..] {
+                if same_name(&later.key, &format!("{owner}.name")) {
+                    owner = later.text();
+                }
+            }
             Override {
                 key: format!("{owner}.{field}"),
                 value: setting.value.clone(),
@@ -168,23 +166,16 @@ impl Scenario {
 
     /// Whether agents need an age or traits of their own, at any time.
     pub fn has_individuals(&self) -> bool {
-        let later = self
-            .events
-            .iter()
-            .flat_map(|event| &event.changes)
-            .map(|(_, species)| species);
-        self.species
-            .iter()
-            .chain(later)
-            .any(|species| species.max_age.is_some() || !species.heredity.is_empty())
+        let changes = self.events.iter().flat_map(|event| &event.changes);
+        let later = changes.map(|(_, species)| species);
+        let mut all = self.species.iter().chain(later);
+        all.any(|species| species.max_age.is_some() || !species.heredity.is_empty())
     }
 
     /// The last tick at which an event brings agents.
     pub fn last_arrival(&self) -> u64 {
-        let arrivals = self
-            .events
-            .iter()
-            .filter(|event| event.adds.iter().any(|(_, count)| *count > 0));
+        let adds_agents = |event: &&Event| event.adds.iter().any(|(_, count)| *count > 0);
+        let arrivals = self.events.iter().filter(adds_agents);
         arrivals.map(|event| event.tick).max().unwrap_or(0)
     }
 
@@ -195,63 +186,41 @@ impl Scenario {
     /// A rough guess at the population of a run. Given time, producers spread until they are crowded.
     pub fn likely_agents(&self, ticks: u64) -> usize {
         let likely = |species: &Species| {
-            let Breeding {
-                chance,
-                crowd_radius,
-                crowd_limit,
-                ..
-            } = species.breeding;
-            let patches = (self.width * self.height) as f64
-                / (std::f64::consts::PI * crowd_radius.max(1).pow(2) as f64);
-            let generations = if species.is_producer() {
-                (chance * ticks as f64).min(40.0)
-            } else {
-                0.0
+            let breeding = species.breeding;
+            let patch = std::f64::consts::PI * breeding.crowd_radius.max(1).pow(2) as f64;
+            let patches = (self.width * self.height) as f64 / patch;
+            let generations = match species.is_producer() {
+                true => (breeding.chance * ticks as f64).min(40.0),
+                false => 0.0,
             };
             let unchecked = (species.count as u64).saturating_mul(1 << generations as u32);
-            (unchecked as usize)
-                .min((patches * crowd_limit as f64) as usize)
-                .max(species.count)
+            let crowded = (patches * breeding.crowd_limit as f64) as usize;
+            (unchecked as usize).min(crowded).max(species.count)
         };
-        self.species
-            .iter()
-            .map(likely)
-            .fold(0, usize::saturating_add)
-            .min(self.max_agents)
+        let counts = self.species.iter().map(likely);
+        counts.fold(0, usize::saturating_add).min(self.max_agents)
     }
 
     /// The names of the species that an obstacle stops.
     pub fn blocked_by(&self, obstacle: &Obstacle) -> Vec<String> {
-        self.species
-            .iter()
-            .zip(&obstacle.blocks)
-            .filter(|(_, blocked)| **blocked)
-            .map(|(species, _)| species.name.clone())
-            .collect()
+        let species = self.species.iter().zip(&obstacle.blocks);
+        let blocked = species.filter(|(_, is_blocked)| **is_blocked);
+        blocked.map(|(species, _)| species.name.clone()).collect()
     }
 
     pub fn no_room_for(&self, species: SpeciesId) -> Error {
         let Species { name, region, .. } = &self.species[species.index()];
-        let is_everywhere = *region
-            == [
-                Point::default(),
-                Point {
-                    x: self.width,
-                    y: self.height,
-                },
-            ];
+        let (x, y) = (self.width, self.height);
+        let is_everywhere = *region == [Point::default(), Point { x, y }];
         let (key, other_way) = if is_everywhere {
             ("count", "enlarge the world")
         } else {
             ("region", "move the region")
         };
-        Error::failed(format!(
-            "`{name}.{key}`: obstacles leave no free room for this species"
-        ))
-        .at(self.source.place(&format!("species.{species}.{key}")))
-        .hint(format!(
-            "shrink the obstacles that block it, or {other_way}"
-        ))
+        let cause = format!("`{name}.{key}`: obstacles leave no free room for this species");
+        let place = self.source.place(&format!("species.{species}.{key}"));
+        let hint = format!("shrink the obstacles that block it, or {other_way}");
+        Error::failed(cause).at(place).hint(hint)
     }
 }
 

@@ -15,40 +15,23 @@ pub fn check_obstacle(
         |key, value: Option<f64>| keys.amount(key, value.ok_or_else(|| keys.missing(key))?, SIZE);
     let (shape, usual_texture) = match file.shape {
         ShapeName::Circle => {
-            keys.forbid(
-                &[
-                    ("width", file.width.is_some()),
-                    ("height", file.height.is_some()),
-                ],
-                "a circle",
-            )?;
-            (
-                Shape::Circle {
-                    radius: size("radius", file.radius)?,
-                },
-                Texture::Rock,
-            )
+            let sides = [("width", file.width), ("height", file.height)];
+            keys.forbid(&sides.map(|(key, side)| (key, side.is_some())), "a circle")?;
+            let radius = size("radius", file.radius)?;
+            (Shape::Circle { radius }, Texture::Rock)
         }
         ShapeName::Rect => {
             keys.forbid(&[("radius", file.radius.is_some())], "a rect")?;
-            (
-                Shape::Rect {
-                    width: size("width", file.width)?,
-                    height: size("height", file.height)?,
-                },
-                Texture::Fence,
-            )
+            let width = size("width", file.width)?;
+            let height = size("height", file.height)?;
+            (Shape::Rect { width, height }, Texture::Fence)
         }
     };
-    let blocked = keys.species(
-        "blocks",
-        file.blocks.get_or_insert_with(|| names.listed.clone()),
-        names,
-    )?;
+    let blocked = file.blocks.get_or_insert_with(|| names.listed.clone());
     let mut blocks = vec![false; names.listed.len()];
-    blocked
-        .iter()
-        .for_each(|species| blocks[species.index()] = true);
+    for species in keys.species("blocks", blocked, names)? {
+        blocks[species.index()] = true;
+    }
     let speed = |along: f64| keys.amount("velocity", along, -MAX_LENGTH..=MAX_LENGTH);
     let velocity = Point {
         x: speed(file.velocity[0])?,
@@ -61,6 +44,7 @@ pub fn check_obstacle(
         (width, height)
     };
     let texture = *file.look.get_or_insert(usual_texture);
+    let color = file.color.get_or_insert(texture.default_color().into());
     Ok(Obstacle {
         name: file.name.clone(),
         shape,
@@ -70,10 +54,7 @@ pub fn check_obstacle(
         },
         velocity,
         blocks,
-        color: keys.color(
-            file.color
-                .get_or_insert_with(|| texture.default_color().into()),
-        )?,
+        color: keys.color(color)?,
         texture,
     })
 }

@@ -28,18 +28,14 @@ pub fn check_species(
         ),
     };
     let color = keys.color(file.color.get_or_insert_with(|| colors[index % 4].into()))?;
-    let look = file
-        .look
-        .get_or_insert_with(|| LookFile::Text(looks[index % 4].into()));
+    let usual_look = LookFile::Text(looks[index % 4].into());
+    let look = file.look.get_or_insert(usual_look);
     let sprite = Sprite::new(look, color, &file.name).map_err(|error| keys.blame("look", error))?;
     let most = *file.max_energy.get_or_insert(by_role(20.0, 40.0));
     let max_energy = keys.amount("max_energy", most, SOME_ENERGY)?;
     let share_of_most = |share: f64| (most * share).max(0.002).min(most);
-    if let Some(energy) = file
-        .energy
-        .as_mut()
-        .filter(|energy| **energy > most && energy.is_finite())
-    {
+    let is_above_most = |energy: &&mut f64| **energy > most && energy.is_finite();
+    if let Some(energy) = file.energy.as_mut().filter(is_above_most) {
         // Lowering only the ceiling, as a sweep may, takes the start down with it.
         if keys.setting("max_energy").is_none() || keys.setting("energy").is_some() {
             let error = Error::failed(format!("{energy} is above its `max_energy` of {most}"));
@@ -47,6 +43,11 @@ pub fn check_species(
         }
         *energy = most;
     }
+    let breed_at = share_of_most(0.75);
+    let birth_range = by_role(10.0, 2.0);
+    let radius = by_role(4.0, 6.0);
+    let crowd_limit = *file.crowd_limit.get_or_insert(3);
+    let check_age = |age| keys.whole("max_age", age, 1..=MAX_TICKS as i64);
     Ok(Species {
         name: file.name.clone(),
         count: keys.whole("count", file.count, 0..=MAX_AGENTS)?,
@@ -55,45 +56,18 @@ pub fn check_species(
         energy: keys.optional("energy", &mut file.energy, share_of_most(0.5), SOME_ENERGY)?,
         max_energy,
         breeding: Breeding {
-            from_energy: keys.optional(
-                "breed_at",
-                &mut file.breed_at,
-                share_of_most(0.75),
-                SOME_ENERGY,
-            )?,
-            chance: keys.within_range(
-                "breed_chance",
-                *file.breed_chance.get_or_insert(by_role(0.1, 0.05)),
-                SHARE,
-            )?,
-            range: keys.optional(
-                "birth_range",
-                &mut file.birth_range,
-                by_role(10.0, 2.0),
-                LENGTH,
-            )?,
-            crowd_radius: keys.optional(
-                "crowd_radius",
-                &mut file.crowd_radius,
-                by_role(4.0, 6.0),
-                LENGTH,
-            )?,
-            crowd_limit: keys.whole(
-                "crowd_limit",
-                *file.crowd_limit.get_or_insert(3),
-                1..=MAX_AGENTS,
-            )?,
+            from_energy: keys.optional("breed_at", &mut file.breed_at, breed_at, SOME_ENERGY)?,
+            chance: keys.chance("breed_chance", &mut file.breed_chance, by_role(0.1, 0.05))?,
+            range: keys.optional("birth_range", &mut file.birth_range, birth_range, LENGTH)?,
+            crowd_radius: keys.optional("crowd_radius", &mut file.crowd_radius, radius, LENGTH)?,
+            crowd_limit: keys.whole("crowd_limit", crowd_limit, 1..=MAX_AGENTS)?,
         },
         living: if is_producer {
             check_producer(keys, file, most)?
         } else {
             check_consumer(keys, file, most, names)?
         },
-        max_age: file
-            .max_age
-            .map(|age| keys.whole("max_age", age, 1..=MAX_TICKS as i64))
-            .transpose()?
-            .map(|age| age as u64),
+        max_age: file.max_age.map(check_age).transpose()?.map(|n| n as u64),
         region: check_region(keys, file.region, world)?,
         heredity: check_traits(keys, file)?,
     })
@@ -115,11 +89,8 @@ fn check_region(keys: &Keys, region: Option<[f64; 4]>, world: Point) -> Result<[
         y: (y + down).min(world.y),
     };
     if first.x > last.x || first.y > last.y {
-        let outside = Error::failed("it lies outside the world");
-        return Err(keys.blame(
-            "region",
-            outside.hint("give its centre and its size: [x, y, width, height]"),
-        ));
+        let hint = "give its centre and its size: [x, y, width, height]";
+        return Err(keys.refuse("region", "it lies outside the world", hint));
     }
     Ok([first, last])
 }
@@ -131,22 +102,17 @@ fn check_traits(keys: &Keys, file: &SpeciesFile) -> Result<Vec<Heredity>> {
         let of = Trait::from_name(name);
         let usual = of.and_then(|of| [file.speed, file.sight, file.bite][of as usize]);
         let Some((of, usual)) = of.zip(usual) else {
-            let error = Error::failed(format!("`{name}` cannot be inherited by a {}", file.role));
-            return Err(keys.blame(
-                &key(""),
-                error.hint("the traits are a consumer's speed, sight and bite"),
-            ));
+            let cause = format!("`{name}` cannot be inherited by a {}", file.role);
+            let hint = "the traits are a consumer's speed, sight and bite";
+            return Err(keys.refuse(&key(""), &cause, hint));
         };
         let usual = keys.amount(name, usual, LENGTH)?;
-        let share = |field, share| {
-            keys.amount(&key(field), share, SHARE)
-                .map(|share| usual * share / UNIT)
-        };
+        let share = |field, share| keys.amount(&key(field), share, SHARE);
         Ok(Heredity {
             of,
             usual,
-            spread: share(".spread", written.spread)?,
-            mutation: share(".mutation", written.mutation)?,
+            spread: usual * share(".spread", written.spread)? / UNIT,
+            mutation: usual * share(".mutation", written.mutation)? / UNIT,
             cost: keys.amount(&key(".cost"), written.cost, ENERGY)?,
         })
     };
@@ -172,14 +138,10 @@ fn check_producer(keys: &Keys, file: &mut SpeciesFile, max_energy: f64) -> Resul
         ("converts", file.converts.is_some()),
     ];
     keys.forbid(&consumers_keys, "a producer")?;
+    let tenth = (max_energy / 10.0).max(0.001);
     Ok(Living::Producer {
         growth: keys.optional("growth", &mut file.growth, 1.0, ENERGY)?,
-        seed_energy: keys.optional(
-            "seed_energy",
-            &mut file.seed_energy,
-            (max_energy / 10.0).max(0.001),
-            SOME_ENERGY,
-        )?,
+        seed_energy: keys.optional("seed_energy", &mut file.seed_energy, tenth, SOME_ENERGY)?,
     })
 }
 
@@ -189,13 +151,12 @@ fn check_consumer(
     max_energy: f64,
     names: &Names,
 ) -> Result<Living> {
-    keys.forbid(
-        &[
-            ("growth", file.growth.is_some()),
-            ("seed_energy", file.seed_energy.is_some()),
-        ],
-        "a consumer",
-    )?;
+    let producers_keys = [
+        ("growth", file.growth.is_some()),
+        ("seed_energy", file.seed_energy.is_some()),
+    ];
+    keys.forbid(&producers_keys, "a consumer")?;
+    let nearly_full = max_energy * 0.9;
     let diet = file.diet.as_ref().ok_or_else(|| keys.missing("diet"))?;
     Ok(Living::Consumer(Consumer {
         diet: keys.species("diet", diet, names)?,
@@ -203,22 +164,13 @@ fn check_consumer(
         catch_chance: keys.within_range("catch_chance", file.catch_chance.unwrap_or(1.0), SHARE)?,
         converts: file.converts.unwrap_or(false),
         upkeep: keys.optional("upkeep", &mut file.upkeep, 1.0, ENERGY)?,
-        hungry_below: keys.optional(
-            "hungry_below",
-            &mut file.hungry_below,
-            max_energy * 0.9,
-            ENERGY,
-        )?,
+        hungry_below: keys.optional("hungry_below", &mut file.hungry_below, nearly_full, ENERGY)?,
         speed: keys.optional("speed", &mut file.speed, 1.5, LENGTH)?,
         sight: keys.optional("sight", &mut file.sight, 4.0, LENGTH)?,
         reach: keys.optional("reach", &mut file.reach, 1.0, LENGTH)?,
         bite: keys.optional("bite", &mut file.bite, 3.0, ENERGY)?,
         keeps: keys.optional("keeps", &mut file.keeps, 0.7, SHARE)?,
         kill_gain: keys.optional("kill_gain", &mut file.kill_gain, 15.0, ENERGY)?,
-        wander_chance: keys.within_range(
-            "wander_chance",
-            *file.wander_chance.get_or_insert(0.2),
-            SHARE,
-        )?,
+        wander_chance: keys.chance("wander_chance", &mut file.wander_chance, 0.2)?,
     }))
 }

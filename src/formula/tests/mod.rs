@@ -29,20 +29,8 @@ const FIGHTERS: [(&str, &str); 8] = [
     ("Ed", r#"[2, -0.0, "ab"]"#),
 ];
 const WEIGHT: f64 = 0.3;
-const NAMES: [&str; 12] = [
-    "me.whole",
-    "me.part",
-    "me.word",
-    "foe.whole",
-    "foe.part",
-    "foe.word",
-    "me.name",
-    "me.class",
-    "foe.class",
-    "weight",
-    "super",
-    "incoming",
-];
+const NAMES: &str = "me.whole me.part me.word foe.whole foe.part foe.word \
+                     me.name me.class foe.class weight super incoming";
 
 struct World {
     vocabulary: Arc<Vocabulary>,
@@ -63,10 +51,9 @@ impl World {
 
         let attributes = ["whole", "part", "word"].map(|name| Attribute {
             name: name.into(),
-            holds: if name == "word" {
-                AttributeType::Text
-            } else {
-                AttributeType::Number
+            holds: match name {
+                "word" => AttributeType::Text,
+                _ => AttributeType::Number,
             },
         });
         let fighters = FIGHTERS.map(|(name, values)| Fighter {
@@ -77,10 +64,8 @@ impl World {
         });
         let names = ["whole", "part", "word", "name"].map(String::from).to_vec();
         let mut sheet = FighterColumns::read(names, &attributes, &fighters).unwrap();
-        sheet.set_classes(
-            ["Any", "Mage"].into_iter(),
-            (0..8).map(|at| at % 2).collect(),
-        );
+        let classes = (0..8).map(|at| at % 2).collect();
+        sheet.set_classes(["Any", "Mage"].into_iter(), classes);
         Self {
             vocabulary: vocabulary.into(),
             sheet,
@@ -89,19 +74,14 @@ impl World {
 
     fn program(&self, text: &str, uses: u64) -> Result<Program> {
         let formula = Formula::new(text, FormulaKind::Defend, &self.vocabulary)?;
-        Ok(Program::new(
-            &formula,
-            &self.vocabulary,
-            &self.sheet,
-            &mut Budget::for_uses(uses),
-        ))
+        let budget = &mut Budget::for_uses(uses);
+        let program = Program::new(&formula, &self.vocabulary, &self.sheet, budget);
+        Ok(program)
     }
 
     fn value(&self, text: &str) -> FormulaValue {
-        self.program(text, 0)
-            .unwrap()
-            .walk(&Perspective::between(0, 1))
-            .unwrap()
+        let program = self.program(text, 0).unwrap();
+        program.walk(&Perspective::between(0, 1)).unwrap()
     }
 
     /// What each of `NAMES` stands for.
@@ -151,18 +131,17 @@ fn drawn_formulas_have_the_values_that_sqlite_gives() {
     let (world, oracle) = (World::new(), Oracle::new(&CHART, 1.0));
     let (bouts, mut compared) = (every_bout(), 0);
     for tokens in drawn_formulas(12_000) {
-        let (formula, sql) = (tokens.join(" "), Oracle::translate(&tokens, &NAMES));
+        let (formula, sql) = (tokens.join(" "), Oracle::translate(&tokens, NAMES));
         let program = world.program(&formula, 0);
         // What stands before an empty list is never looked at, and need not be sound.
         let may_be_lenient = program.is_ok() && formula.contains("in ( )");
-        assert!(
-            program.is_ok() == oracle.accepts(&sql) || may_be_lenient,
-            "{formula}"
-        );
+        let agrees = program.is_ok() == oracle.accepts(&sql);
+        assert!(agrees || may_be_lenient, "{formula}");
         let Ok(program) = program else { continue };
         for bout in bouts.iter().step_by(3) {
+            let inputs = world.inputs(bout);
             // SQLite also fails for some branches that it does not take.
-            let Ok(expected) = oracle.evaluate(&sql, &world.inputs(bout)) else {
+            let Ok(expected) = oracle.evaluate(&sql, &inputs) else {
                 continue;
             };
             let found = program.walk(bout).map_err(|error| error.cause);
@@ -170,12 +149,7 @@ fn drawn_formulas_have_the_values_that_sqlite_gives() {
             if found.as_ref().is_err_and(|cause| cause.contains("ESCAPE")) {
                 continue;
             }
-            assert_eq!(
-                found,
-                Ok(expected),
-                "{formula} with {:?}",
-                world.inputs(bout)
-            );
+            assert_eq!(found, Ok(expected), "{formula} with {inputs:?}");
             compared += 1;
         }
     }
@@ -196,22 +170,14 @@ fn lanes_give_what_a_walk_gives_with_grids_and_without() {
             bouts.each_ref().map(|bout| bout.foe as u32),
             bouts.each_ref().map(|bout| bout.incoming),
         );
-        lanes.values = bouts
-            .each_ref()
-            .map(|bout| bout.inherited.number().unwrap_or(f64::NAN));
+        let inherited = |bout: &Perspective| bout.inherited.number().unwrap_or(f64::NAN);
+        lanes.values = bouts.each_ref().map(inherited);
         program.run(&mut lanes, &mut registers);
-        for (lane, bout) in bouts
-            .iter()
-            .enumerate()
-            .filter(|(lane, _)| !lanes.is_doubtful(*lane))
-        {
-            let walked = program.walk(bout).unwrap();
+        for lane in (0..WIDE).filter(|lane| !lanes.is_doubtful(*lane)) {
+            let walked = program.walk(&bouts[lane]).unwrap();
             let walked = walked.number().map_or(walked, FormulaValue::Real);
-            assert_eq!(
-                FormulaValue::from(lanes.values[lane]),
-                walked,
-                "{formula} in lane {lane}"
-            );
+            let in_lane = FormulaValue::from(lanes.values[lane]);
+            assert_eq!(in_lane, walked, "{formula} in lane {lane}");
             trusted += 1;
         }
     }
@@ -223,7 +189,7 @@ fn numbers_are_spelt_and_rounded_as_sqlite_does_it() {
     let (world, oracle) = (World::new(), Oracle::new(&CHART, 1.0));
     let mut dice = Dice::new(Seed(2026), rng::Purpose::Trial, 0);
     for formula in ["super || ''", "round ( super , incoming )"] {
-        let sql = Oracle::translate(&formula.split(' ').collect_vec(), &NAMES);
+        let sql = Oracle::translate(&formula.split(' ').collect_vec(), NAMES);
         let program = world.program(formula, 0).unwrap();
         for _ in 0..20_000 {
             let length = dice.between(1, 17) as u32;
@@ -234,13 +200,9 @@ fn numbers_are_spelt_and_rounded_as_sqlite_does_it() {
                 incoming: dice.between(-1, 20) as f64,
                 ..Perspective::between(0, 0)
             };
-            let expected = oracle.evaluate(&sql, &world.inputs(&bout)).unwrap();
-            assert_eq!(
-                program.walk(&bout).unwrap(),
-                expected,
-                "{:?}",
-                world.inputs(&bout)
-            );
+            let inputs = world.inputs(&bout);
+            let expected = oracle.evaluate(&sql, &inputs).unwrap();
+            assert_eq!(program.walk(&bout).unwrap(), expected, "{inputs:?}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Formulas as release 1 evaluated them: by SQLite, with a few functions added.
 
+use itertools::Itertools;
 use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::{Value as SqlValue, ValueRef};
@@ -35,11 +36,9 @@ impl Oracle {
         });
         oracle.add("chart", 2, move |call| {
             let keys = key(call, 0).zip(key(call, 1));
-            let cell = keys.and_then(|keys| {
-                chart
-                    .iter()
-                    .find(|(row, column, _)| keys.0 == *row && keys.1 == *column)
-            });
+            let mut cells = chart.iter();
+            let cell =
+                keys.and_then(|(row, column)| cells.find(|own| row == own.0 && column == own.1));
             cell.map_or(default, |(.., value)| *value)
         });
         oracle
@@ -58,17 +57,14 @@ impl Oracle {
     }
 
     /// The statement for a formula, in which a word that is one of `names` is a variable.
-    pub fn translate(tokens: &[&str], names: &[&str]) -> String {
-        let translated =
-            tokens.iter().map(
-                |&token| match names.iter().position(|name| *name == token) {
-                    Some(at) => format!("?{}", at + 1),
-                    None if token == "/" => "* 1.0 /".to_owned(),
-                    None if token.bytes().all(|byte| byte.is_ascii_digit()) => format!("{token}.0"),
-                    None => token.to_owned(),
-                },
-            );
-        format!("SELECT ({})", translated.collect::<Vec<_>>().join(" "))
+    pub fn translate(tokens: &[&str], names: &str) -> String {
+        let translate = |&token: &&str| match names.split(' ').position(|name| name == token) {
+            Some(at) => format!("?{}", at + 1),
+            None if token == "/" => "* 1.0 /".to_owned(),
+            None if token.bytes().all(|byte| byte.is_ascii_digit()) => format!("{token}.0"),
+            None => token.to_owned(),
+        };
+        format!("SELECT ({})", tokens.iter().map(translate).join(" "))
     }
 
     pub fn accepts(&self, sql: &str) -> bool {

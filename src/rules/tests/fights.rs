@@ -23,47 +23,31 @@ fn key(at: usize) -> Key {
 }
 
 fn play(cast: &Arc<Cast>, pairs: &[[Seat; 2]]) -> Result<Vec<(Duel, Option<Fight>)>> {
-    let (mut referee, mut played) = (
-        Referee::new(cast.clone(), pairs.len() as u64).keeping_strikes(true),
-        Vec::new(),
-    );
-    referee.duels(
-        pairs,
-        key,
-        |_, _| [0, 0],
-        |duel, fight| played.push((duel, fight)),
-    )?;
+    let mut referee = Referee::new(cast.clone(), pairs.len() as u64).keeping_strikes(true);
+    let mut played = Vec::new();
+    let keep = |duel, fight| played.push((duel, fight));
+    referee.duels(pairs, key, |_, _| [0, 0], keep)?;
     Ok(played)
 }
 
-fn all_pairs(cast: &Cast) -> Vec<[Seat; 2]> {
-    Seat::all(cast.size())
-        .collect_vec()
-        .into_iter()
-        .array_combinations()
-        .collect()
+/// The blows of `count` exchanges between the first two fighters.
+fn exchanges(text: &str, assignments: &[&str], csv: &str, count: usize) -> Vec<Blows> {
+    let cast = cast_of(text, assignments, csv).unwrap();
+    let played = play(&cast, &vec![[Seat(1), Seat(2)]; count]).unwrap();
+    played.iter().map(|(duel, _)| duel.blows.unwrap()).collect()
 }
 
 /// Ada's attack and guard in each of many exchanges with Bo.
 fn throws(head: &str, attack: &str, assignments: &[&str], count: usize) -> Vec<[i64; 2]> {
     let text =
         format!("{head}\n[[class]]\nname = 'Any'\nattack = \"{attack}\"\ndefend = \"{attack}\"");
-    let played = play(
-        &cast_of(&text, assignments, PAIR).unwrap(),
-        &vec![[Seat(1), Seat(2)]; count],
-    );
-    let blows = played
-        .unwrap()
-        .into_iter()
-        .map(|(duel, _)| duel.blows.unwrap());
+    let blows = exchanges(&text, assignments, PAIR, count).into_iter();
     blows.map(|blows| [blows.a_attack, blows.a_guard]).collect()
 }
 
 fn attacks(head: &str, attack: &str, assignments: &[&str], count: usize) -> Vec<i64> {
-    throws(head, attack, assignments, count)
-        .into_iter()
-        .map(|[attack, _]| attack)
-        .collect()
+    let thrown = throws(head, attack, assignments, count);
+    thrown.into_iter().map(|[attack, _]| attack).collect()
 }
 
 /// How likely counts as uneven as these are, if all `values` are equally likely.
@@ -71,10 +55,8 @@ fn evenness(drawn: impl Iterator<Item = i64>, values: usize) -> f64 {
     let counts = drawn.counts();
     assert_eq!(counts.len(), values);
     let expected = counts.values().sum::<usize>() as f64 / values as f64;
-    let statistic = counts
-        .values()
-        .map(|count| (*count as f64 - expected).powi(2) / expected)
-        .sum();
+    let deviation = |count: &usize| (*count as f64 - expected).powi(2) / expected;
+    let statistic = counts.values().map(deviation).sum();
     ChiSquared::new(values as f64 - 1.0).unwrap().sf(statistic)
 }
 
@@ -93,14 +75,8 @@ fn faces_are_even_and_throws_independent() {
     }
     let both = throws("", "roll(1, 6)", &[], 30_000);
     assert!(evenness(both.iter().map(|[attack, guard]| 10 * attack + guard), 36) > 0.001);
-    assert!(
-        evenness(
-            both.iter()
-                .tuples()
-                .map(|(first, next)| 10 * first[0] + next[0]),
-            36
-        ) > 0.001
-    );
+    let successive = both.iter().tuples();
+    assert!(evenness(successive.map(|(first, next)| 10 * first[0] + next[0]), 36) > 0.001);
     let sums = attacks("", "roll('2d6 - 1d4 + 5')", &[], 30_000);
     assert_eq!(sums.iter().minmax().into_option(), Some((&3, &16)));
     assert!((sums.iter().sum::<i64>() as f64 / 30_000.0 - 9.5).abs() < 0.05);
@@ -112,28 +88,12 @@ fn a_let_is_thrown_once_in_a_formula_and_its_supers() {
                 [[class]]\nname = 'Base'\nattack = '100 * d6'\ndefend = 'd6'";
     let text =
         format!("{head}\n[[class]]\nname = 'Any'\nextends = 'Base'\nattack = 'super + tens + d6'");
-    let played = play(
-        &cast_of(&text, &[], PAIR).unwrap(),
-        &[[Seat(1), Seat(2)]; 3000],
-    )
-    .unwrap();
-    let blows = played.iter().map(|(duel, _)| duel.blows.unwrap());
-    assert_eq!(
-        blows
-            .clone()
-            .map(|blows| blows.a_attack)
-            .sorted()
-            .dedup()
-            .collect_vec(),
-        [111, 222, 333, 444, 555, 666]
-    );
+    let blows = exchanges(&text, &[], PAIR, 3000);
+    let attacks = blows.iter().map(|blows| blows.a_attack).sorted().dedup();
+    assert_eq!(attacks.collect_vec(), [111, 222, 333, 444, 555, 666]);
     // The guard is another evaluation, and so is the foe's attack.
-    assert!(
-        evenness(
-            blows.map(|blows| blows.a_attack * 10_000 + blows.b_attack * 10 + blows.a_guard),
-            216
-        ) > 0.001
-    );
+    let outcome = |blows: &Blows| blows.a_attack * 10_000 + blows.b_attack * 10 + blows.a_guard;
+    assert!(evenness(blows.iter().map(outcome), 216) > 0.001);
 }
 
 #[test]
@@ -144,10 +104,8 @@ fn a_changed_number_moves_no_other_throw() {
         [&[][..], &["count=2"], &["odds=0.6"]].map(|set| attacks(head, attack, set, 500));
     assert!(before != more_dice && before != likelier);
     for (before, more_dice, likelier) in itertools::izip!(before, more_dice, likelier) {
-        assert!(
-            (1..=6).contains(&((more_dice - before) / 1000))
-                && (0..=4).contains(&((likelier - before) / 1000))
-        );
+        assert!((1..=6).contains(&((more_dice - before) / 1000)));
+        assert!((0..=4).contains(&((likelier - before) / 1000)));
         assert!((more_dice - before) % 1000 == 0 && (likelier - before) % 1000 == 0);
     }
 }
@@ -155,12 +113,8 @@ fn a_changed_number_moves_no_other_throw() {
 /// Stored battles rest on these very numbers.
 #[test]
 fn throws_are_as_they_were() {
-    let thrown = attacks(
-        "[let]\nd20 = 'roll(1, 20)'",
-        "1000 * d20 + 10 * roll('3d6') + chance(0.5)",
-        &[],
-        4,
-    );
+    let attack = "1000 * d20 + 10 * roll('3d6') + chance(0.5)";
+    let thrown = attacks("[let]\nd20 = 'roll(1, 20)'", attack, &[], 4);
     assert_eq!(thrown, [2081, 16081, 5091, 1131]);
 }
 
@@ -177,11 +131,8 @@ fn the_new_functions_and_tables_of_one_key_have_their_values() {
         ),
         ("buff(me.name)", &["buff.ADA=9"], 9),
     ] {
-        assert_eq!(
-            attacks(head, attack, assignments, 70),
-            [value; 70],
-            "{attack}"
-        );
+        let found = attacks(head, attack, assignments, 70);
+        assert_eq!(found, [value; 70], "{attack}");
     }
 }
 
@@ -189,15 +140,8 @@ fn the_new_functions_and_tables_of_one_key_have_their_values() {
 fn users_names_shadow_the_new_words() {
     let head =
         "[params]\nturn = 2\nmax_turns = 1\n[table.roll]\ndefault = 30\n[table.pow]\ndefault = 400";
-    assert_eq!(
-        attacks(
-            head,
-            "turn + max_turns + roll(1, 6) + pow(2, 2)",
-            &["max_turns=5"],
-            1
-        ),
-        [437]
-    );
+    let attack = "turn + max_turns + roll(1, 6) + pow(2, 2)";
+    assert_eq!(attacks(head, attack, &["max_turns=5"], 1), [437]);
 }
 
 #[test]
@@ -209,13 +153,9 @@ fn a_royale_without_dice_equals_a_plain_loop() {
         defend = 'iif(foe_health > my_health, me.armour, incoming / 4)'
         [[class]]\nname = 'Scout'\nextends = 'Unit'\nwhen = 'speed > 0'
         health = 'super - 2.5'\ninitiative = 'super + me.speed / 2 - turn / 2'";
-    let units = (0..60)
-        .map(|n: u32| [n * 7 % 23, n % 6, n * 5 % 4, n % 4])
-        .collect_vec();
-    let rows = units
-        .iter()
-        .map(|unit| format!("U,{}", unit.iter().join(",")))
-        .join("\n");
+    let units = Vec::from_iter((0..60u32).map(|n| [n * 7 % 23, n % 6, n * 5 % 4, n % 4]));
+    let row = |unit: &[u32; 4]| format!("U,{}", unit.iter().join(","));
+    let rows = units.iter().map(row).join("\n");
     let cast = cast_of(text, &[], &format!("name,hp,might,armour,speed\n{rows}")).unwrap();
 
     let fight = |pair: [[u32; 4]; 2]| {
@@ -229,17 +169,12 @@ fn a_royale_without_dice_equals_a_plain_loop() {
         while fight.turns < MAX_TURNS && !fight.healths.contains(&0) {
             fight.turns += 1;
             let turn = fight.turns;
-            let [of_a, of_b] = pair.map(|[.., speed]| {
-                if speed > 0 {
-                    speed as i32 - turn as i32
-                } else {
-                    0
-                }
+            let [of_a, of_b] = pair.map(|[.., speed]| match speed {
+                0 => 0,
+                _ => speed as i32 - turn as i32,
             });
-            let (first, at_once) = (
-                usize::from(of_b > of_a),
-                (of_a == of_b).then_some(fight.healths),
-            );
+            let first = usize::from(of_b > of_a);
+            let at_once = (of_a == of_b).then_some(fight.healths);
             for (me, foe) in [(first, 1 - first), (1 - first, first)] {
                 let seen = at_once.unwrap_or(fight.healths);
                 if seen[me] > 0 {
@@ -269,18 +204,14 @@ fn a_royale_without_dice_equals_a_plain_loop() {
         let expected = fight([duel.a, duel.b].map(|seat| units[seat.index()]));
         let [a, b] = [0, 1]
             .map(|side| f64::from(expected.healths[side]) / f64::from(expected.full_healths[side]));
-        assert_eq!(
-            duel.decision.map(|(side, _)| side),
-            (a != b).then_some(if a > b { Side::A } else { Side::B })
-        );
+        let winner = (a != b).then_some(if a > b { Side::A } else { Side::B });
+        assert_eq!(duel.decision.map(|(side, _)| side), winner);
         *endings.entry((a.min(b) == 0.0, a == b)).or_insert(0) += 1;
         assert_eq!(found, Some(expected));
     }
     // Knockouts and turn limits, each with and without a winner.
-    assert!(
-        endings.len() == 4 && endings.values().all(|count| *count > 5),
-        "{endings:?}"
-    );
+    assert_eq!(endings.len(), 4, "{endings:?}");
+    assert!(endings.values().all(|count| *count > 5), "{endings:?}");
 }
 
 #[test]
@@ -293,14 +224,11 @@ fn fights_with_dice_agree_with_a_markov_chain() {
     let [of_a, of_b] =
         [(3, vec![2, 3, 4, 5]), (0, vec![2, 3, 3, 4, 4, 4, 5, 5, 6])].map(|(aim, rolls)| {
             let ways = itertools::iproduct!(1..=20, rolls, [1, 0, 0, 0]);
-            ways.map(|(d20, roll, guard)| {
-                if d20 + aim > 10 {
-                    roll * (1 + d20 / 20) - guard
-                } else {
-                    0
-                }
-            })
-            .counts()
+            let damages = ways.map(|(d20, roll, guard)| match d20 + aim {
+                11.. => roll * (1 + d20 / 20) - guard,
+                _ => 0,
+            });
+            damages.counts()
         });
     let ways = (of_a.values().sum::<usize>() * of_b.values().sum::<usize>() * 4) as f64;
     let mut states = BTreeMap::from([((7, 9), 1.0)]);
@@ -329,12 +257,8 @@ fn fights_with_dice_agree_with_a_markov_chain() {
         candidates: vec![Seat(1), Seat(2)],
         drawn: 2,
     };
-    let simulated = question
-        .answer(sampling, &|_, _| Ok(()))
-        .unwrap()
-        .duel
-        .unwrap()
-        .chances();
+    let answer = question.answer(sampling, &|_, _| Ok(())).unwrap();
+    let simulated = answer.duel.unwrap().chances();
     for (estimate, sign) in simulated.into_iter().zip([1, 0, -1]) {
         let ending_so = states
             .iter()
@@ -357,50 +281,59 @@ fn a_fight_is_the_same_alone_in_a_block_and_walked() {
     assert_ne!(arena, walked);
     let [arena, walked] = [&arena, &walked].map(|text| {
         let rules = Rules::load(Source::new("arena", text), &settings(&["luck=3"])).unwrap();
-        Arc::new(
-            cast(rules, SAMPLES[1].2, None)
-                .unwrap()
-                .select(&Selection::Drawn(40), Seed(1))
-                .unwrap(),
-        )
+        let everyone = cast(rules, SAMPLES[1].2, None).unwrap();
+        Arc::new(everyone.select(&Selection::Drawn(40), Seed(1)).unwrap())
     });
     let pairs = all_pairs(&arena);
     let in_a_block = play(&arena, &pairs).unwrap();
     assert_eq!(play(&walked, &pairs).unwrap(), in_a_block);
     let mut referee = Referee::new(arena, 0).keeping_strikes(true);
     for (at, expected) in in_a_block.into_iter().enumerate() {
-        assert_eq!(
-            referee
-                .duel(pairs[at], key(at), |_| unreachable!())
-                .unwrap(),
-            expected
-        );
+        let alone = referee.duel(pairs[at], key(at), |_| unreachable!());
+        assert_eq!(alone.unwrap(), expected);
     }
 }
 
 #[test]
 fn luck_is_added_to_every_attack_but_a_miss() {
     let text = "verdict = 'attrition'\nluck = 2\n[[class]]\nname = 'Any'\nhealth = '1000'\nattack = '10 * (turn % 2)'\ndefend = 'incoming'";
-    let (_, fight) = play(&cast_of(text, &[], PAIR).unwrap(), &[[Seat(1), Seat(2)]])
-        .unwrap()
-        .remove(0);
-    let seen = fight
-        .unwrap()
-        .strikes
-        .into_iter()
-        .map(|strike| (strike.attack, strike.guard));
-    assert_eq!(
-        seen.sorted().dedup().collect_vec(),
-        [(0, 0), (10, 10), (11, 10), (12, 10)]
-    );
+    let cast = cast_of(text, &[], PAIR).unwrap();
+    let (_, fight) = play(&cast, &[[Seat(1), Seat(2)]]).unwrap().remove(0);
+    let strikes = fight.unwrap().strikes.into_iter();
+    let seen = strikes.map(|strike| (strike.attack, strike.guard));
+    let distinct = seen.sorted().dedup().collect_vec();
+    assert_eq!(distinct, [(0, 0), (10, 10), (11, 10), (12, 10)]);
 }
 
 #[test]
 fn what_cannot_work_is_refused_before_any_fight() {
-    let doubling = (1..30)
-        .map(|n| format!("x{n} = 'x{0} + x{0}'", n - 1))
-        .join("\n");
-    let doubling = format!("[let]\nx0 = '1'\n{doubling}");
+    let refused = |head: &str, class: &str, phrase: &str| {
+        let text = format!(
+            "verdict = 'attrition'\n{head}\n[[class]]\nname = 'Any'\nhealth = '9'\nattack = '1'\ndefend = '0'\n\
+             [[class]]\nname = 'Other'\nextends = 'Any'\n{class}"
+        );
+        assert_says(cast_of(&text, &[], PAIR), &[phrase]);
+    };
+    let lets = (1..30).map(|n| format!("x{n} = 'x{0} + x{0}'", n - 1));
+    let doubling = format!("[let]\nx0 = '1'\n{}", lets.format("\n"));
+    for (head, phrase) in [
+        ("[let]\na = 'a + 1'", "line 4: `a`: it uses itself"),
+        ("[let]\na = 'b'\nb = '1'", "it uses `b`, which comes later"),
+        ("[let]\na = 'super'", "it has no `super`"),
+        ("[params]\na = 1\n[let]\nA = '1'", "`A` cannot be a name"),
+        (&doubling, "too long"),
+        ("max_turns = 10001", "`max_turns` is 10001"),
+        (
+            "[table.t]\ndefault = 1\nvalues = {}\nrows.a = { b = 1 }",
+            "both `rows` and `values`",
+        ),
+        (
+            "[[class]]\nname = 'Bare'\nattack = '1'\ndefend = '1'",
+            "`health` of class Bare: it is missing",
+        ),
+    ] {
+        refused(head, "", phrase);
+    }
     for (head, class, phrase) in [
         (
             "",
@@ -412,29 +345,10 @@ fn what_cannot_work_is_refused_before_any_fight() {
             "when = 'd6 > 3'",
             "`when` of class Other: in `d6`: `roll` throws dice",
         ),
-        ("[let]\na = 'a + 1'", "", "line 4: `a`: it uses itself"),
-        (
-            "[let]\na = 'b'\nb = '1'",
-            "",
-            "it uses `b`, which comes later",
-        ),
-        ("[let]\na = 'super'", "", "it has no `super`"),
         (
             "[let]\nhp = 'me.hp * 2'",
             "when = 'hp > 3'",
             "both a `let` and an attribute",
-        ),
-        (
-            "[params]\na = 1\n[let]\nA = '1'",
-            "",
-            "`A` cannot be a name",
-        ),
-        (&doubling, "", "too long"),
-        ("max_turns = 10001", "", "`max_turns` is 10001"),
-        (
-            "[table.t]\ndefault = 1\nvalues = {}\nrows.a = { b = 1 }",
-            "",
-            "both `rows` and `values`",
         ),
         (
             "[table.t]\ndefault = 1\nvalues = {}",
@@ -442,69 +356,42 @@ fn what_cannot_work_is_refused_before_any_fight() {
             "wrong number of arguments",
         ),
         (
-            "[[class]]\nname = 'Bare'\nattack = '1'\ndefend = '1'",
-            "",
-            "`health` of class Bare: it is missing",
-        ),
-        (
             "",
             "health = 'my_health'",
             "not known before the fight starts",
         ),
+    ] {
+        refused(head, class, phrase);
+    }
+    for (attack, phrase) in [
+        ("roll(1001, me.hp)", "roll(1001, 1) cannot be thrown"),
+        ("roll('600d6 + 600d4')", "cannot be thrown"),
+        ("roll(20)", "one number, and no dice"),
+        ("roll(1d20)", "write roll('1d20')"),
         (
-            "",
-            "attack = 'roll(1001, me.hp)'",
-            "roll(1001, 1) cannot be thrown",
-        ),
-        ("", "attack = \"roll('600d6 + 600d4')\"", "cannot be thrown"),
-        ("", "attack = 'roll(20)'", "one number, and no dice"),
-        ("", "attack = 'roll(1d20)'", "write roll('1d20')"),
-        (
-            "",
-            "attack = 'chance(me.aim)'",
+            "chance(me.aim)",
             "for Ada (id:1): a chance is from 0 to 1, and this is 3",
         ),
         (
-            "",
-            "attack = '1 + roll(1, nullif(me.aim, 0))'",
+            "1 + roll(1, nullif(me.aim, 0))",
             "for Bo (id:2): its dice are missing",
         ),
-        ("", "attack = 'chance(30)'", "from 0 to 1"),
+        ("chance(30)", "from 0 to 1"),
+        ("roll(me.damage, 6)", "`damage` is used as a number"),
         (
-            "",
-            "attack = 'roll(me.damage, 6)'",
-            "`damage` is used as a number",
-        ),
-        (
-            "",
-            "attack = 'roll(120 * me.hp, 6)'",
+            "roll(120 * me.hp, 6)",
             "for Bo (id:2): roll(1080, 6) cannot be thrown",
         ),
         (
-            "",
-            "attack = 'iif(chance(0.1), roll(foe.name), 0)'",
+            "iif(chance(0.1), roll(foe.name), 0)",
             "for Ada (id:1): `ada` is not a throw of dice",
         ),
     ] {
-        let text = format!(
-            "verdict = 'attrition'\n{head}\n[[class]]\nname = 'Any'\nhealth = '9'\nattack = '1'\ndefend = '0'\n\
-             [[class]]\nname = 'Other'\nextends = 'Any'\n{class}"
-        );
-        let refusal = cast_of(&text, &[], PAIR).err().expect(phrase).to_string();
-        assert!(refusal.contains(phrase), "{refusal}");
+        refused("", &format!("attack = \"{attack}\""), phrase);
     }
-    let one_exchange = cast_of(
-        "[[class]]\nname = 'Any'\nattack = 'turn'\ndefend = '0'",
-        &[],
-        PAIR,
-    );
-    assert!(
-        one_exchange
-            .err()
-            .unwrap()
-            .to_string()
-            .contains("verdict = \"attrition\"")
-    );
+    let one_exchange = "[[class]]\nname = 'Any'\nattack = 'turn'\ndefend = '0'";
+    let result = cast_of(one_exchange, &[], PAIR);
+    assert_says(result, &["verdict = \"attrition\""]);
 }
 
 #[test]
@@ -515,15 +402,7 @@ fn dice_that_a_fighter_never_throws_may_be_anything() {
         "iif(me.name = 'ada' AND chance(0.5), roll(me.spell), 1)",
     ] {
         let text = format!("[[class]]\nname = 'Any'\nattack = \"{attack}\"\ndefend = '0'");
-        let played = play(
-            &cast_of(&text, &[], csv).unwrap(),
-            &[[Seat(1), Seat(2)]; 50],
-        )
-        .unwrap();
-        assert!(
-            played
-                .iter()
-                .all(|(duel, _)| duel.blows.unwrap().b_attack == 1)
-        );
+        let blows = exchanges(&text, &[], csv, 50);
+        assert!(blows.iter().all(|blows| blows.b_attack == 1));
     }
 }

@@ -10,6 +10,9 @@ use crate::testing::{cast, rules, seeded};
 
 const PAIR: &str = "name,might,side,luckless\nAda,85,Good,\nBo,40,BAD,3\n";
 
+/// How an error names the formula of `one_class`.
+const ATTACK: &str = "`attack` of class Any";
+
 fn duel(text: &str, assignments: &[&str], csv: &str) -> Result<Duel> {
     Referee::new(cast(rules(text, assignments)?, csv, None)?.into(), 1)
         .duel([Seat(1), Seat(2)], Key::default(), |most| [most, 0])
@@ -23,23 +26,24 @@ fn one_class(attack: &str) -> String {
     )
 }
 
-fn class_names(cast: &Cast) -> Vec<&str> {
-    cast.classes
-        .iter()
-        .map(|class| cast.rules.class(*class).name.as_str())
-        .collect()
+/// A duel of `PAIR` under one class with this attack.
+fn attacking(attack: &str) -> Result<Duel> {
+    duel(&one_class(attack), &[], PAIR)
+}
+
+fn all_pairs(cast: &Cast) -> Vec<[Seat; 2]> {
+    let seats = Seat::all(cast.size()).collect_vec();
+    seats.into_iter().array_combinations().collect()
 }
 
 #[track_caller]
 fn assert_says<T>(result: Result<T>, phrases: &[&str]) {
-    let message = result
-        .err()
-        .unwrap_or_else(|| panic!("no error with {phrases:?}"))
-        .to_string();
-    assert!(
-        phrases.iter().all(|phrase| message.contains(phrase)),
-        "expected {phrases:?} in: {message}"
-    );
+    let Err(error) = result else {
+        panic!("no error with {phrases:?}");
+    };
+    let message = error.to_string();
+    let says_all = phrases.iter().all(|phrase| message.contains(phrase));
+    assert!(says_all, "expected {phrases:?} in: {message}");
 }
 
 #[test]
@@ -62,15 +66,8 @@ fn formulas_give_the_documented_numbers() {
         ("CASE WHEN me.might BETWEEN 80 AND 90 THEN 6 ELSE 0 END", 6),
         ("length('it''s; -- (')", 10),
     ] {
-        assert_eq!(
-            duel(&one_class(attack), &[], PAIR)
-                .unwrap()
-                .blows
-                .unwrap()
-                .a_attack,
-            expected,
-            "{attack}"
-        );
+        let blows = attacking(attack).unwrap().blows.unwrap();
+        assert_eq!(blows.a_attack, expected, "{attack}");
     }
 }
 
@@ -90,10 +87,7 @@ fn a_formula_cannot_leave_its_expression() {
         ("max(me.might)", "two or more"),
         ("?1", "character ?"),
     ] {
-        assert_says(
-            rules(&one_class(attack), &[]),
-            &["my.toml", "`attack` of class Any", cause],
-        );
+        assert_says(rules(&one_class(attack), &[]), &["my.toml", ATTACK, cause]);
     }
 }
 
@@ -104,15 +98,9 @@ fn a_result_that_is_no_usable_number_names_the_pair_and_the_fix() {
         ("1 / 0", "NULL", "needs"),
         ("1e10", "2^31", "min("),
     ] {
-        assert_says(
-            duel(&one_class(attack), &[], PAIR),
-            &["`attack` of class Any", "Ada", "Bo", cause, fix],
-        );
+        assert_says(attacking(attack), &[ATTACK, "Ada", "Bo", cause, fix]);
     }
-    assert_says(
-        duel(&one_class("me.side"), &[], PAIR),
-        &["`attack` of class Any", "Ada has `Good`", "iif"],
-    );
+    assert_says(attacking("me.side"), &[ATTACK, "Ada has `Good`", "iif"]);
 }
 
 #[test]
@@ -144,10 +132,8 @@ fn what_sqlite_would_get_wrong_in_silence_is_refused() {
     ] {
         assert_says(narrowed(condition), &["--where", phrase]);
     }
-    assert_says(
-        duel(&one_class("me.hp > foe.hp"), &[], ROSTER),
-        &["`attack` of class Any", "Bo has `TBD`"],
-    );
+    let compared = duel(&one_class("me.hp > foe.hp"), &[], ROSTER);
+    assert_says(compared, &[ATTACK, "Bo has `TBD`"]);
     for (condition, meeting) in [
         ("CAST(hp AS REAL) > 8", 1),
         ("hp <> 'tbd' AND hp IS NOT NULL AND length(hp) * 2 = 2", 2),
@@ -169,35 +155,22 @@ fn what_sqlite_would_get_wrong_in_silence_is_refused() {
         ("CASE side WHEN 'bad' THEN 1 END", 2),
         ("1 + CASE WHEN side = 'bad' THEN 1 ELSE 0 END > 1", 2),
     ] {
-        assert_eq!(
-            narrowed(condition)
-                .unwrap_or_else(|error| panic!("{condition}: {error}"))
-                .size(),
-            meeting,
-            "{condition}"
-        );
+        let cast = narrowed(condition).unwrap_or_else(|error| panic!("{condition}: {error}"));
+        assert_eq!(cast.size(), meeting, "{condition}");
     }
 }
 
 #[test]
 fn a_cell_of_a_table_can_be_set() {
-    let attack = |setting| {
-        duel(
-            &one_class("grudge(me.side, foe.side) + grudge(foe.side, me.side)"),
-            &[setting],
-            PAIR,
-        )
-    };
+    let text = one_class("grudge(me.side, foe.side) + grudge(foe.side, me.side)");
+    let attack = |setting| duel(&text, &[setting], PAIR);
     for (setting, expected) in [
         ("grudge.good.bad=3", 4),
         ("table.grudge.rows.bad.good=2", 9),
         ("grudge.default=0", 7),
     ] {
-        assert_eq!(
-            attack(setting).unwrap().blows.unwrap().a_attack,
-            expected,
-            "{setting}"
-        );
+        let blows = attack(setting).unwrap().blows.unwrap();
+        assert_eq!(blows.a_attack, expected, "{setting}");
     }
     assert_says(attack("grudge.god.bad=3"), &["did you mean `good`"]);
 }
@@ -216,25 +189,20 @@ fn a_misspelling_suggests_the_real_word() {
             "might",
         ),
     ] {
-        assert_says(
-            duel(&text, &[], PAIR),
-            &["my.toml", &format!("did you mean `{suggestion}`")],
-        );
+        let hint = format!("did you mean `{suggestion}`");
+        assert_says(duel(&text, &[], PAIR), &["my.toml", &hint]);
     }
-    assert_says(
-        rules(&one_class("1"), &["brwan=2"]),
-        &["did you mean `brawn`"],
-    );
+    let misspelt = rules(&one_class("1"), &["brwan=2"]);
+    assert_says(misspelt, &["did you mean `brawn`"]);
 }
 
 #[test]
 fn unsound_files_are_refused() {
     let line_of = |length: usize| {
-        (1..length)
-            .map(|n| format!("[[class]]\nname = 'C{n}'\nextends = 'C{}'\n", n - 1))
-            .join("")
-            + "[[class]]\nname = 'C0'"
+        let child = |n| format!("[[class]]\nname = 'C{n}'\nextends = 'C{}'\n", n - 1);
+        (1..length).map(child).join("") + "[[class]]\nname = 'C0'"
     };
+    let class_a = |rest: &str| format!("[[class]]\nname = 'A'\n{rest}");
     assert!(rules(&line_of(32), &[]).is_ok());
     for (text, cause) in [
         (line_of(33), "32 deep"),
@@ -242,19 +210,10 @@ fn unsound_files_are_refused() {
         (one_class("super + 1"), "no parent's formula"),
         (one_class("incoming"), "use it in `defend`"),
         (one_class(&"1+".repeat(6000)), "10,000 characters"),
-        ("[[class]]\nname = 'A'\nextends = 'A'".into(), "circle"),
-        (
-            "[[class]]\nname = 'A'\n[[class]]\nname = 'a'".into(),
-            "taken",
-        ),
-        (
-            "[[class]]\nname = 'A'\nattack = '1'".into(),
-            "both `attack` and `defend`",
-        ),
-        (
-            "[[class]]\nname = 'A'\nwhen = 'foe.might > 1'".into(),
-            "no `foe`",
-        ),
+        (class_a("extends = 'A'"), "circle"),
+        (class_a("[[class]]\nname = 'a'"), "taken"),
+        (class_a("attack = '1'"), "both `attack` and `defend`"),
+        (class_a("when = 'foe.might > 1'"), "no `foe`"),
         ("luck = -1\n[[class]]\nname = 'A'".into(), "`luck` is -1"),
         ("[params]\nx = nan\n[[class]]\nname = 'A'".into(), "finite"),
     ] {
@@ -272,31 +231,21 @@ fn a_fighter_gets_the_deepest_class_and_of_equals_the_first() {
     ]";
     let csv = "name,might,side\nA,60,good\nB,95,good\nC,95,bad\nD,,good\nE,,\n";
     let cast = cast(rules(text, &[]).unwrap(), csv, None).unwrap();
-    assert_eq!(
-        class_names(&cast),
-        ["Strong", "Saint", "Strong", "Kind", "Any"]
-    );
+    let name = |class: &ClassId| cast.rules.class(*class).name.as_str();
+    let names = cast.classes.iter().map(name).collect_vec();
+    assert_eq!(names, ["Strong", "Saint", "Strong", "Kind", "Any"]);
 }
 
 #[test]
 fn needs_and_where_narrow_the_cast_and_nobody_is_left_without_a_class() {
-    let picky = || {
-        rules(
-            "needs = ['luckless']\n[[class]]\nname = 'Bad'\nwhen = \"side = 'bad'\"",
-            &[],
-        )
-        .unwrap()
-    };
+    let text = "needs = ['luckless']\n[[class]]\nname = 'Bad'\nwhen = \"side = 'bad'\"";
+    let picky = || rules(text, &[]).unwrap();
     let narrowed = cast(picky(), PAIR, None).unwrap();
-    assert_eq!(
-        (&*narrowed.fighters[0].name, &*narrowed.sitting_out[0].name),
-        ("Bo", "Ada")
-    );
+    assert_eq!(narrowed.fighters[0].name, "Bo");
+    assert_eq!(narrowed.sitting_out[0].name, "Ada");
     assert_eq!(cast(picky(), PAIR, Some("might > 50")).unwrap().size(), 0);
-    assert_says(
-        cast(picky(), &format!("{PAIR}Cy,1,good,1"), None),
-        &["no class for 1 fighter", "Cy"],
-    );
+    let with_cy = cast(picky(), &format!("{PAIR}Cy,1,good,1"), None);
+    assert_says(with_cy, &["no class for 1 fighter", "Cy"]);
 }
 
 #[test]
@@ -309,18 +258,15 @@ fn beats_is_inherited_reaches_descendants_and_cancels_out() {
         { name = 'Jerry', extends = 'Mouse', when = \"kind = 'jerry'\", beats = ['Cat'] },
         { name = 'Stone' },
     ]";
-    let decision = |a, b| {
-        duel(text, &[], &format!("name,kind\nA,{a}\nB,{b}"))
-            .unwrap()
-            .decision
-    };
-    assert_eq!(decision("lion", "rat"), Some((Side::A, DecidedBy::Beats)));
-    assert_eq!(decision("mouse", "cat"), Some((Side::B, DecidedBy::Beats)));
-    assert_eq!(
-        decision("cat", "jerry"),
-        Some((Side::B, DecidedBy::Formula))
-    );
-    assert_eq!(decision("rat", "stone"), None);
+    for (a, b, decision) in [
+        ("lion", "rat", Some((Side::A, DecidedBy::Beats))),
+        ("mouse", "cat", Some((Side::B, DecidedBy::Beats))),
+        ("cat", "jerry", Some((Side::B, DecidedBy::Formula))),
+        ("rat", "stone", None),
+    ] {
+        let duel = duel(text, &[], &format!("name,kind\nA,{a}\nB,{b}")).unwrap();
+        assert_eq!(duel.decision, decision, "{a} against {b}");
+    }
 }
 
 #[test]
@@ -330,28 +276,17 @@ fn super_is_unrounded_and_incoming_is_before_luck() {
         { name = 'Middle', extends = 'Base' },
         { name = 'Top', extends = 'Middle', attack = 'super * 100', defend = \"super + is_a(foe.class, 'Middle')\" },
     ]";
-    assert_eq!(
-        duel(text, &[], PAIR).unwrap().blows,
-        Some(Blows {
-            a_attack: 90,
-            a_guard: 41,
-            b_attack: 40,
-            b_guard: 86
-        })
-    );
+    let blows = duel(text, &[], PAIR).unwrap().blows.unwrap();
+    assert_eq!((blows.a_attack, blows.a_guard), (90, 41));
+    assert_eq!((blows.b_attack, blows.b_guard), (40, 86));
 }
 
 #[test]
 fn when_no_damage_gets_through_only_the_margin_finds_a_winner() {
     let text = "[[class]]\nname = 'Any'\nattack = '1'\ndefend = 'me.might'";
-    assert_eq!(
-        duel(text, &[], PAIR).unwrap().decision,
-        Some((Side::A, DecidedBy::Formula))
-    );
-    assert_eq!(
-        duel(text, &["verdict=damage"], PAIR).unwrap().decision,
-        None
-    );
+    let decision = |assignments: &[&str]| duel(text, assignments, PAIR).unwrap().decision;
+    assert_eq!(decision(&[]), Some((Side::A, DecidedBy::Formula)));
+    assert_eq!(decision(&["verdict=damage"]), None);
 }
 
 #[test]
@@ -366,33 +301,18 @@ fn a_stored_definition_loads_as_the_same_rules() {
 #[test]
 fn duels_in_blocks_and_one_by_one_have_the_blows_of_a_plain_walk() {
     let heroes = Arc::new(cast(rules("heroes", &[]).unwrap(), SAMPLES[1].2, None).unwrap());
-    let pairs = Seat::all(heroes.size())
-        .collect_vec()
-        .into_iter()
-        .array_combinations()
-        .collect_vec();
+    let pairs = all_pairs(&heroes);
+    let key = Key::default();
     let walker = formulas::Formulas::new(heroes.clone(), 0);
     for expected_duels in [0, 1_000_000] {
         let mut referee = Referee::new(heroes.clone(), expected_duels);
         let mut in_a_block = Vec::new();
-        referee
-            .duels(
-                &pairs,
-                |_| Key::default(),
-                |_, _| [0; 2],
-                |duel, _| in_a_block.push(duel),
-            )
-            .unwrap();
+        let keep = |duel, _| in_a_block.push(duel);
+        referee.duels(&pairs, |_| key, |_, _| [0; 2], keep).unwrap();
         assert_eq!(in_a_block.len(), pairs.len());
         for (&[a, b], duel) in pairs.iter().zip(in_a_block) {
-            assert_eq!(
-                duel.blows,
-                Some(walker.walk_blows([a, b], Key::default()).unwrap())
-            );
-            assert_eq!(
-                duel,
-                referee.duel([a, b], Key::default(), |_| [0; 2]).unwrap().0
-            );
+            assert_eq!(duel.blows, Some(walker.walk_blows([a, b], key).unwrap()));
+            assert_eq!(duel, referee.duel([a, b], key, |_| [0; 2]).unwrap().0);
         }
     }
 }
@@ -411,10 +331,7 @@ fn text_used_as_a_number_is_refused_wherever_it_comes_from() {
         ("max(me.side, 0)", "Ada has `Good`"),
         ("me.might + 1 > '80'", "compared with the text `80`"),
     ] {
-        assert_says(
-            duel(&one_class(attack), &[], PAIR),
-            &["`attack` of class Any", phrase],
-        );
+        assert_says(attacking(attack), &[ATTACK, phrase]);
     }
 }
 
@@ -435,11 +352,8 @@ fn a_class_that_nobody_has_and_a_joined_real_are_warned_of() {
             "there is no class",
         ),
     ] {
-        assert!(
-            warnings(attack).contains(phrase),
-            "{attack}: {}",
-            warnings(attack)
-        );
+        let warnings = warnings(attack);
+        assert!(warnings.contains(phrase), "{attack}: {warnings}");
     }
     for attack in [
         "foe.class = 'ANY'",

@@ -1,4 +1,4 @@
-//! Lines that give the telling of a battle its flavour. They change no row.
+//! Narration: templates of flavour text for a battle's commentary. They change no stored row.
 
 use std::collections::BTreeMap;
 
@@ -19,12 +19,12 @@ pub const BUILT_IN: [(&str, &str); 2] = [
     ),
 ];
 
-/// In one list.
+/// The most lines in one list.
 const MOST_LINES: usize = 1000;
-/// Of one line, so that long names cannot swell it without bound.
+/// The most characters in one line, so that long names cannot swell it without bound.
 const MOST_CHARACTERS: usize = 1000;
 
-/// What a line can be about.
+/// The kind of happening that a line of narration describes.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "lowercase")]
 pub enum Feat {
@@ -37,6 +37,7 @@ pub enum Feat {
 
 type Lines = BTreeMap<Feat, Vec<Template>>;
 
+/// A checked narration file: lines for each feat, in general and by class.
 #[derive(Default)]
 pub struct Narration {
     pub description: String,
@@ -58,12 +59,12 @@ struct NarrationFile {
     class: BTreeMap<String, BTreeMap<Feat, Vec<String>>>,
 }
 
-/// A line, cut up once, so that a name is never searched for braces.
+/// A line with placeholders, parsed once so that braces in a fighter's name are never expanded.
 pub struct Template(Vec<TemplatePiece>);
 
 enum TemplatePiece {
     Text(char),
-    /// A position among the blanks of its feat.
+    /// A placeholder, by its position among its feat's placeholders.
     Blank(usize),
 }
 
@@ -72,7 +73,7 @@ impl Feat {
         format!("{self:?}").to_lowercase()
     }
 
-    /// Each fighter with its class, and then any figure.
+    /// The placeholders that a line may use: each fighter with its class, and then any number.
     fn blanks(self) -> &'static [&'static str] {
         match self {
             Self::Win | Self::Upset => &["winner", "winner_class", "loser", "loser_class"],
@@ -114,7 +115,7 @@ impl Narration {
         self.general.is_empty() && self.by_class.is_empty()
     }
 
-    /// Those that have lines of their own.
+    /// The classes that have lines of their own.
     pub fn classes(&self) -> impl Iterator<Item = &String> {
         self.by_class.keys()
     }
@@ -132,14 +133,14 @@ impl Narration {
         let lines = nearest_first
             .chain([&self.general])
             .find_map(|lines| lines.get(&feat))?;
-        // Dealt like cards, so that a line seldom comes twice in a row.
+        // Drawn without replacement, like cards, so that a line seldom comes twice in a row.
         let (deal, card) = (number / lines.len() as u64, number as usize % lines.len());
         let mut dice = Dice::for_subject(seed, Purpose::Narration, deal, feat as u64);
         lines.get(dice.sample(lines.len(), card + 1)[card])
     }
 }
 
-/// `table` is where the lists stand in the file. An empty one is as good as none.
+/// Parses lists of lines. `table` is their path in the file. An empty list counts as absent.
 fn checked(source: &Source, table: &str, lists: BTreeMap<Feat, Vec<String>>) -> Result<Lines> {
     let check = |(feat, lines): (Feat, Vec<String>)| {
         let place = |at: usize| source.place(&format!("{table}{}.{at}", feat.key()));
@@ -195,7 +196,7 @@ impl Template {
         })
     }
 
-    /// `values` are in the order of its feat's blanks.
+    /// Fills in the placeholders. `values` are in the order of [`Feat::placeholders`].
     pub fn fill(&self, values: &[&str]) -> String {
         let mut line = String::new();
         for piece in &self.0 {

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::model::Seed;
 
-/// Each purpose has a stream of its own, so a changed rule shifts no other draw.
-/// The numbers are part of every stored battle.
+/// What a random draw is for. Each purpose has its own stream, so a changed rule shifts no other draw.
+/// Stored battles depend on these numbers.
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Cast = 1,
@@ -34,6 +34,7 @@ impl Seed {
     }
 }
 
+/// A ChaCha8 random stream, keyed by seed, purpose and step.
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {
@@ -78,7 +79,7 @@ impl Dice {
 
     /// `count` different numbers from `0..len`, in the order drawn.
     pub fn sample(&mut self, len: usize, count: usize) -> Vec<usize> {
-        // A shuffle that notes only what it has moved, so that a small draw from a large roster is cheap.
+        // A sparse Fisher-Yates shuffle: it stores only what it has moved, so a small draw from a large roster is cheap.
         let mut moved = FxHashMap::default();
         let draw = |drawn: usize| {
             let chosen = drawn + self.index(len - drawn);
@@ -93,8 +94,8 @@ impl Dice {
     }
 }
 
-/// Randomness that is named instead of drawn in turn, for the many throws of a fight: what is thrown
-/// under one name depends on no other throw. Each part of a name is a step of SplitMix64.
+/// Counter-based randomness for the many throws of a fight: a SplitMix64 hash of where the throw happens.
+/// No throw depends on any other, as it would in a stream.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Key(u64);
 

@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 
 pub use ranks::Ranks;
 
-/// Names a node for as long as it is in the circle. Its slot is reused afterwards.
+/// A handle to a node, valid while the node is in the circle. Its slot is reused afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeId(u32);
 
@@ -16,7 +16,7 @@ struct NodeSlot<T> {
     previous: NodeId,
 }
 
-/// Nodes live in an arena and link by index. The tail is the node before the head.
+/// A circular doubly linked list whose nodes live in an arena. The tail is the node before the head.
 pub struct Circle<T> {
     slots: Vec<NodeSlot<T>>,
     free: Vec<NodeId>,
@@ -103,7 +103,7 @@ impl<T: Copy> Circle<T> {
         self.nodes().map(|node| self[node])
     }
 
-    /// Lays the slots out from head to tail, and returns the way from each node's old name to its new one.
+    /// Lays the slots out from head to tail, and returns a map from each node's old id to its new one.
     pub fn compact(&mut self) -> impl Fn(NodeId) -> NodeId + use<T> {
         let mut moved = vec![NodeId(0); self.slots.len()];
         let mut compacted = Self {

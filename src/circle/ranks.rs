@@ -1,4 +1,4 @@
-//! An index beside a circle: which of its first members is now n steps from the head.
+//! An order-statistic index for a circle: which of its original members is now n steps from the head.
 
 /// A Fenwick tree over `0..size` that counts the members still present.
 pub struct Ranks {

@@ -1,4 +1,4 @@
-//! What formulas read of many fighters, a column at a time.
+//! The fighters' values that formulas read, stored as dictionary-encoded columns.
 
 use std::sync::Arc;
 
@@ -14,9 +14,9 @@ use crate::model::{self, Attribute, Fighter, find_attribute};
 #[derive(Default)]
 pub struct AttributeColumn {
     pub(super) codes: Arc<[u32]>,
-    /// By code. Text is in lower case.
+    /// The distinct values, indexed by code. Text is in lower case.
     pub(super) distinct: Arc<[FormulaValue]>,
-    /// By code, with NaN for NULL. `None` if any value is text.
+    /// The same values as numbers, with NaN for NULL. `None` if any value is text.
     pub(super) numbers: Option<Arc<[f64]>>,
 }
 
@@ -46,15 +46,16 @@ impl AttributeColumn {
     }
 }
 
-/// The columns of some fighters.
+/// The attributes and classes of a list of fighters, stored by column.
 #[derive(Clone)]
 pub struct FighterColumns {
     size: usize,
-    /// By their names in lower case.
+    /// Keyed by the attribute's name in lower case.
     attributes: FxHashMap<String, Arc<AttributeColumn>>,
     classes: Option<Arc<AttributeColumn>>,
 }
 
+/// A hashable form of a cell's value. A number is held as its bits.
 #[derive(PartialEq, Eq, Hash)]
 enum ValueKey {
     Null,
@@ -63,7 +64,7 @@ enum ValueKey {
 }
 
 impl FighterColumns {
-    /// One column for each name, which is an attribute or `name` itself.
+    /// Reads a column for each of `names`: an attribute, or `name` for the fighter's own name.
     pub fn read(
         names: Vec<String>,
         attributes: &[Attribute],
@@ -101,7 +102,7 @@ impl FighterColumns {
         self.classes = Some(Arc::new(AttributeColumn::new(classes, names.collect())));
     }
 
-    /// The sheet of only these fighters, in their order.
+    /// The columns of only these fighters, in the order given.
     pub fn select(&self, fighters: &[usize]) -> Self {
         let select = |column: &Arc<AttributeColumn>| Arc::new(column.select(fighters));
         let attributes = self.attributes.iter();
@@ -117,7 +118,7 @@ impl FighterColumns {
         self.size
     }
 
-    /// An attribute that was read.
+    /// The column of an attribute. Panics unless [`Self::read`] was given its name.
     pub fn attribute(&self, name: &str) -> &Arc<AttributeColumn> {
         &self.attributes[&name.to_lowercase()]
     }
@@ -140,7 +141,7 @@ impl FighterColumns {
     }
 }
 
-/// Numbers the distinct values of a column in the order in which they come.
+/// Dictionary-encodes a column, numbering its distinct values in order of first appearance.
 #[derive(Default)]
 struct Coder {
     known: FxHashMap<ValueKey, u32>,

@@ -1,4 +1,4 @@
-//! Works out a formula over one fighter, for many fighters.
+//! Evaluates a formula about a single fighter, for each fighter of a list.
 
 use std::array;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::message::Setting;
 use crate::model::words::excerpt;
 
 impl Formula {
-    /// Its value for each fighter of the sheet, which has to be a number or NULL.
+    /// The formula's value for each fighter. Fails on text, and gives `None` for NULL.
     pub fn numbers(
         &self,
         vocabulary: &Arc<Vocabulary>,
@@ -27,7 +27,7 @@ impl Formula {
         (0..size).map(number).collect()
     }
 
-    /// Whether this condition holds for each fighter of the sheet. NULL does not.
+    /// Whether this condition holds for each fighter. NULL counts as false.
     pub fn test(&self, vocabulary: &Arc<Vocabulary>, sheet: &FighterColumns) -> Result<Vec<bool>> {
         let size = sheet.size();
         let program = Program::new(self, vocabulary, sheet, &mut Budget::for_uses(size as u64));

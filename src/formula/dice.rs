@@ -1,4 +1,4 @@
-//! `roll` and `chance`.
+//! The random functions of formulas: `roll` and `chance`.
 
 use std::str::FromStr;
 
@@ -17,27 +17,29 @@ pub const HOW_TO_THROW: &str = "write roll(2, 6), roll('2d6 + 3') or chance(0.25
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Throw {
     pub sort: Sort,
-    /// Of the class or the `let` that wrote it, and its place there.
+    /// Identifies the call site: a hash of its class or `let`, and of its position there.
     pub site: Key,
 }
 
+/// Which random function a throw calls, and in which form.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sort {
-    /// The count, then the sides.
+    /// `roll(count, sides)`.
     Roll,
-    /// Of a text such as `2d6 + 3`.
+    /// `roll(text)`, with dice notation such as `2d6 + 3`.
     Written,
     Chance,
 }
 
-/// Dice as they are written: `2d6 + 1d4 - 1`.
+/// Parsed dice notation, such as `2d6 + 1d4 - 1`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Handful {
-    /// Each with its sign.
+    /// Each term of dice, with its sign: 1 or -1.
     dice: Vec<(i64, DiceRoll)>,
     bonus: i64,
 }
 
+/// A number of identical dice, such as `2d6`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DiceRoll {
     count: u32,
@@ -45,7 +47,7 @@ pub struct DiceRoll {
 }
 
 impl Throw {
-    /// How many dice it takes, or a guess if that depends on more than its first argument.
+    /// How many dice the throw rolls, or a guess if its first argument is not a constant.
     pub fn dice(self, first_argument: &Op) -> u64 {
         match (self.sort, first_argument) {
             (Sort::Chance, _) => 1,
@@ -55,7 +57,7 @@ impl Throw {
         }
     }
 
-    /// `key` is that of the formula's evaluation. NULL gives NULL.
+    /// Makes the throw. `key` identifies this evaluation of the formula. A NULL argument gives NULL.
     pub fn value(self, key: Key, args: &[FormulaValue]) -> Result<FormulaValue> {
         let key = key.and(self.site);
         let number = |at: usize| match &args[at] {
@@ -93,7 +95,7 @@ fn beyond(dice: &str) -> Error {
 }
 
 impl DiceRoll {
-    /// Both are rounded, as results are.
+    /// Rounds `count` and `sides` half up. `None` if either is out of range.
     #[inline(always)]
     pub fn new(count: f64, sides: f64) -> Option<Self> {
         let whole = |number: f64, least: u32, most: u32| {
@@ -107,7 +109,7 @@ impl DiceRoll {
         })
     }
 
-    /// One die more leaves the others as they fell.
+    /// Each die has its own key, so adding a die does not change the others.
     #[inline(always)]
     pub fn roll(self, key: Key) -> i64 {
         let face = |die: u32| 1 + key.with(die.into()).below(self.sides.into()) as i64;
@@ -151,7 +153,7 @@ impl FromStr for Handful {
             let negated = term.strip_prefix('-');
             let (sign, term) = negated.map_or((1, term), |rest| (-1, rest.trim_start()));
             let Some((count, sides)) = term.split_once('d') else {
-                // Anything larger is refused as a result.
+                // Capping is safe, since a larger result is refused anyway.
                 handful.bonus += sign * number(term)?.min(u32::MAX.into()) as i64;
                 continue;
             };

@@ -1,7 +1,7 @@
-//! Runs a program for many bouts at once, each in a lane of its own.
+//! The vectorised evaluator: runs a program on a batch of inputs at once, one in each SIMD-style lane.
 //!
-//! A lane holds a real, with NaN for NULL. Every branch is computed and none can fail: where a
-//! part gives text or an error, the lane is marked as doubtful, and its bout has to be walked.
+//! A lane holds an `f64`, with NaN for NULL. Every branch is computed and none can fail: where a subexpression
+//! gives text or an error, the lane is marked as doubtful, and the caller falls back on the tree walk.
 
 use std::array;
 use std::sync::Arc;
@@ -17,12 +17,13 @@ use super::{AttributeColumn, FightState, FormulaValue, Perspective, Program, num
 use crate::error::Result;
 use crate::rng::Key;
 
-/// The most lanes of one run.
+/// The largest number of lanes in a batch.
 pub const WIDE: usize = 64;
 
+/// One step of a compiled program. Its `usize` operands are the registers of earlier steps.
 pub enum Instruction {
     Constant(f64),
-    /// A column of numbers.
+    /// Reads a numeric column for `me` or `foe`.
     Read(Whose, Arc<AttributeColumn>),
     Grid(LookupGrid),
     Super,
@@ -46,19 +47,21 @@ pub enum Instruction {
     },
 }
 
+/// What a throw instruction rolls, with whatever is constant parsed at compile time.
 pub enum Thrown {
     Chance(usize),
     Known(DiceRoll),
-    /// By their registers.
+    /// Dice whose count and sides are read from these registers.
     Dice {
         count: usize,
         sides: usize,
     },
     Handful(Handful),
-    /// The code of each fighter, and what each code reads as.
+    /// Dice notation in a column: each fighter's code, and the parsed dice for each code.
     OwnHandful(Whose, Arc<[u32]>, Vec<Option<Handful>>),
 }
 
+/// An operation on one register.
 #[derive(Clone, Copy)]
 pub enum UnaryOp {
     Not,
@@ -71,6 +74,7 @@ pub enum UnaryOp {
     Ln,
 }
 
+/// An operation on two registers.
 #[derive(Clone, Copy)]
 pub enum BinaryOp {
     Arithmetic(Arithmetic),
@@ -84,7 +88,7 @@ pub enum BinaryOp {
     Pow,
 }
 
-/// Every value of a part of a formula, with a row for each `me` and a column for each `foe`.
+/// The precomputed values of a subexpression, with a row for each `me` and a column for each `foe`.
 pub struct LookupGrid {
     pub me: LookupAxis,
     pub foe: LookupAxis,
@@ -117,16 +121,16 @@ impl LookupGrid {
     }
 }
 
-/// The kinds of fighter that a part of a formula can tell apart, on one side.
+/// How one side's fighters map to the rows, or the columns, of a [`LookupGrid`].
 pub enum LookupAxis {
     Nothing,
-    /// The kind of each fighter, and how many there are.
+    /// The group of each fighter, and the number of groups.
     Code(Arc<[u32]>, usize),
     Fighter,
 }
 
 impl LookupAxis {
-    /// Fighters are of one kind if they agree in all these columns.
+    /// Groups the fighters that agree in all these columns.
     pub fn of_combinations(columns: &[&Arc<AttributeColumn>], fighters: usize) -> Self {
         let mut codes = vec![0; fighters];
         let mut kinds = FxHashMap::default();
@@ -148,7 +152,7 @@ impl LookupAxis {
         }
     }
 
-    /// A fighter for each position. One that nobody has gets the first, and is never looked up.
+    /// A representative fighter for each position. An unused position gets fighter 0, and is never looked up.
     pub fn examples(&self, fighters: usize) -> Vec<u32> {
         let mut examples = vec![0; self.length(fighters)];
         for fighter in 0..fighters as u32 {
@@ -168,7 +172,7 @@ impl LookupAxis {
     }
 }
 
-/// Bouts side by side. Fighters are known by their positions in the columns.
+/// The inputs and results of `N` evaluations, one in each lane. A fighter is an index into the columns.
 pub struct Bouts<'a, const N: usize> {
     pub me: [u32; N],
     pub foe: [u32; N],
@@ -234,18 +238,18 @@ impl<const N: usize> Bouts<'_, N> {
                 handful.map_or(f64::NAN, |handful| handful.roll(key(lane)))
             }),
         }
-        // Dice that cannot be thrown are left to a walk, which knows whether they have to be.
+        // Invalid dice are left to the tree walk, which knows whether their branch is taken.
         out.iter()
             .positions(|value| value.is_nan())
             .for_each(|lane| self.doubts |= 1 << lane);
     }
 }
 
-/// Room for the results of steps, which is kept from run to run.
+/// Scratch memory for the results of a program's steps, reused from run to run.
 #[derive(Clone, Default)]
 pub struct Registers(Vec<f64>);
 
-/// What a lane holds for a value, if it can hold it.
+/// A value as a lane holds it. `None` for an error, a text or too large an integer.
 pub fn as_lane(value: Result<FormulaValue>) -> Option<f64> {
     match value.ok()? {
         FormulaValue::Null => Some(f64::NAN),
@@ -298,7 +302,7 @@ impl Program {
         bouts.values = registers[self.result];
     }
 
-    /// The value for each of these `me` against each `foe`, unless one is doubtful.
+    /// The value for every pair of a `me` and a `foe`, row by row. `None` if any is doubtful.
     pub(super) fn run_for_all(&self, mes: &[u32], foes: &[u32]) -> Option<Vec<f64>> {
         let (size, mut registers) = (mes.len() * foes.len(), Registers::default());
         let mut pairs = mes.iter().cartesian_product(foes).cycle();
@@ -327,7 +331,7 @@ impl Program {
         out: &mut [f64; N],
     ) {
         for (lane, out) in out.iter_mut().enumerate() {
-            // Lanes are careless of the sign of a zero, which shows when it is made a text.
+            // Lanes do not preserve the sign of a zero, which matters if `super` is turned into text.
             let is_exact = !(reads_super && bouts.values[lane] == 0.0);
             let value = as_lane(self.scope.walk(node, &bouts.bout(lane))).filter(|_| is_exact);
             bouts.doubts |= u64::from(value.is_none()) << lane;
@@ -351,7 +355,7 @@ fn read<const N: usize>(column: &AttributeColumn, fighters: &[u32; N], out: &mut
     });
 }
 
-/// Both values are at hand, so the compiler needs no jump.
+/// A branchless select: both values are already computed.
 #[inline(always)]
 fn pick(condition: bool, then: f64, otherwise: f64) -> f64 {
     if condition { then } else { otherwise }

@@ -27,7 +27,7 @@ pub fn matches(pattern: &str, text: &str, escape: Option<char>) -> bool {
         return false;
     }
     let (mut middle, end) = text[first.len()..].split_at(text.len() - first.len() - last.len());
-    // The earliest place for each part leaves the most room for the next.
+    // Greedy matching suffices: the earliest place for each part leaves the most room for the next.
     let mut find = |part: &[PatternPiece]| {
         let found = middle.windows(part.len()).position(|here| fits(part, here));
         let skipped = found.map(|at| middle = &middle[at + part.len()..]);

@@ -1,4 +1,4 @@
-//! Formulas that have a value, and that cannot be what was meant.
+//! Lints: finds formulas that are valid but almost surely mistaken, such as text used as a number.
 //!
 //! These checks guard new battles only, so a stricter one never stops a stored battle from resuming.
 
@@ -12,7 +12,7 @@ use crate::message::{Message, Setting};
 use crate::model::words::excerpt;
 use crate::model::{self, Attribute, AttributeType, Fighter, find_attribute};
 
-/// Judges a formula by the types of its parts. It passes over attributes that the roster lacks.
+/// Lints a formula by the types of its subexpressions. Attributes that the roster lacks are skipped.
 pub struct Inspector<'a> {
     pub formula: &'a Formula,
     pub vocabulary: &'a Vocabulary,
@@ -23,14 +23,14 @@ pub struct Inspector<'a> {
 /// Where a value comes from.
 #[derive(Clone, Copy, PartialEq)]
 enum ValueOrigin<'a> {
-    /// By its position in the roster.
+    /// An attribute, by its position in the roster.
     Attribute(usize, AttributeType),
     Name,
     Class,
     Quoted(&'a str),
     Joined,
     Real,
-    /// A truth, or the result of a `CAST` to an integer.
+    /// A boolean, or the result of a `CAST` to an integer.
     Integer,
     /// NULL, or what cannot be known.
     Any,
@@ -46,19 +46,19 @@ impl ValueOrigin<'_> {
     }
 }
 
-/// What is done with a value, where that is wrong for text.
+/// A way of using a value as a number, which decides what text is a mistake there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Use {
-    /// Text counts as the number that it starts with, so digits do no harm.
+    /// In arithmetic or logic. Text counts as the number that it starts with, so numerals do no harm.
     Counted,
-    /// Text is greater than any number, whatever its digits.
+    /// Where only a true number will do. Text compares greater than any number, whatever its digits.
     Measured,
-    /// Sound for words, but not for numbers that a stray word has made text.
+    /// In an ordering. That is sound for words, but not for a numeric column that one stray word has made text.
     Sorted,
 }
 
 impl<'a> Inspector<'a> {
-    /// Fails with what cannot be meant, and returns warnings of what hardly is.
+    /// Fails on a certain mistake, and returns warnings for likely ones.
     pub fn inspect(&self) -> Result<Vec<Error>> {
         self.nodes().try_for_each(|node| self.check_join(node))?;
         self.nodes().try_for_each(check_chain)?;
@@ -96,7 +96,7 @@ impl<'a> Inspector<'a> {
         node.sources().into_iter().map(source).collect()
     }
 
-    /// `||` binds tighter than any comparison, so where it was meant as OR, it takes their parts.
+    /// Catches `||` meant as OR. It binds tighter than any comparison, and so captures their operands.
     fn check_join(&self, node: &'a Node) -> Result<()> {
         let is_never_text = |side: &'a Node| {
             let sources = self.sources(side);
@@ -121,7 +121,7 @@ impl<'a> Inspector<'a> {
         Ok(())
     }
 
-    /// Each pair of values that some part of the formula compares.
+    /// Each comparison in the formula, with each pair of its operands, in both orders.
     fn rivals(&self) -> impl Iterator<Item = (&'a Node, &'a Node, &'a Node)> + use<'a> {
         self.nodes().flat_map(|node| {
             use Function::{Max, Min, NullIf};
@@ -135,7 +135,7 @@ impl<'a> Inspector<'a> {
 
     fn check_uses(&self) -> Result<()> {
         let mut uses = Vec::new();
-        // As in iif(me.rank = 'boss', 10, me.rank), where the formula deals with the text itself.
+        // Values that the formula itself tests against text, as in iif(me.rank = 'boss', 10, me.rank).
         let mut told_apart = Vec::new();
         for (comparison, own, rival) in self.rivals() {
             let (sources, rivals) = (self.sources(own), self.sources(rival));
@@ -170,7 +170,7 @@ impl<'a> Inspector<'a> {
             _ => Use::Measured,
         };
         uses.extend(results.map(|source| (source, used)));
-        // A column is read through once for each use, however often it is named.
+        // Each column is scanned once for each kind of use, however often it is named.
         let mut read = Vec::new();
         uses.into_iter()
             .try_for_each(|(source, used)| match source {
@@ -194,7 +194,7 @@ impl<'a> Inspector<'a> {
         Err(Error::failed(cause).hint("write a number, TRUE or FALSE without quotes"))
     }
 
-    /// Each fighter who has a text in this column, with it.
+    /// Each text in this column, with its fighter.
     fn texts(&self, column: usize) -> Result<Vec<(&'a Fighter, String)>> {
         let mut texts = Vec::new();
         for fighter in self.fighters {
@@ -233,7 +233,7 @@ impl<'a> Inspector<'a> {
             .hint("or turn it into a number with a table or iif(...)"))
     }
 
-    /// `CAST` stops at the slash of a fraction. A formula that quotes one deals with fractions itself.
+    /// `CAST` stops at the slash of a fraction. A formula that quotes a slash is taken to handle fractions itself.
     fn check_cut_fractions(&self) -> Result<()> {
         let has_slash = |node: &Node| matches!(&node.op, Op::Constant(FormulaValue::Text(text)) if text.contains('/'));
         if self.nodes().any(has_slash) {
@@ -258,7 +258,7 @@ impl<'a> Inspector<'a> {
         Ok(())
     }
 
-    /// In a condition, a bare word may be a parameter, a `let` or an attribute.
+    /// Refuses an ambiguous bare word: in a condition it may be a parameter, a `let` or an attribute.
     fn check_params(&self) -> Result<()> {
         if self.formula.purpose != FormulaKind::Condition {
             return Ok(());
@@ -349,7 +349,7 @@ fn is_ordering(node: &Node) -> bool {
     }
 }
 
-/// `80 < speed < 90` always holds.
+/// Refuses chained comparisons, since `80 < speed < 90` always holds.
 fn check_chain(node: &Node) -> Result<()> {
     let sides = match node.op {
         Op::Compare(_) if node.args[1].op == Op::Constant(FormulaValue::Null) => &[],
@@ -364,7 +364,7 @@ fn check_chain(node: &Node) -> Result<()> {
     Ok(())
 }
 
-/// The arguments that a node takes for numbers or truths.
+/// The arguments that a node uses as numbers or booleans.
 fn numeric_arguments(node: &Node) -> impl Iterator<Item = (&Node, Use)> {
     node.args.iter().enumerate().filter_map(|(at, arg)| {
         let used = match node.op {
@@ -380,7 +380,7 @@ fn numeric_arguments(node: &Node) -> impl Iterator<Item = (&Node, Use)> {
     })
 }
 
-/// Text that is not a column of the roster's.
+/// Refuses text used as a number, where the text does not come from an attribute.
 fn check_other_text(source: ValueOrigin, used: Use) -> Result<()> {
     let is_numeral = |text| numerals::whole_text_as_number(text).is_some();
     let what = match (source, used) {

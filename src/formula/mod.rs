@@ -1,8 +1,8 @@
 //! Formulas: from text to a checked tree, and from the tree to values.
 //!
 //! The language is SQLite's for expressions, and so are its values, down to the odd cases: stored
-//! battles were played by them. `walk` is the definition, and `program` a quicker way to the same
-//! numbers.
+//! battles were played by them. The tree interpreter in `walk` defines the values; `program` and `lanes`
+//! compile and vectorise a formula to get the same numbers faster.
 
 mod columns;
 mod condition;
@@ -35,10 +35,10 @@ pub use self::vocabulary::{LookupTable, Vocabulary};
 pub use self::walk::{FightState, Perspective};
 use crate::error::Result;
 
-/// Their numbers key the throws of stored battles.
+/// Which of a class's formulas this is. The discriminants key the dice of stored battles, so keep their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FormulaKind {
-    /// A class's `when`, or `--where`.
+    /// A class's `when`, or the user's filter on the fighters.
     Condition,
     Attack,
     Defend,
@@ -55,12 +55,12 @@ impl FormulaKind {
         Self::Initiative,
     ];
 
-    /// Whether it plays no part in a duel of one exchange.
+    /// Whether this kind is unused in a duel of one exchange.
     pub fn is_only_for_fights(self) -> bool {
         matches!(self, Self::Health | Self::Initiative)
     }
 
-    /// Its key in a class.
+    /// The key under which a class writes this formula.
     pub fn key(self) -> &'static str {
         match self {
             Self::Condition => "when",
@@ -72,14 +72,14 @@ impl FormulaKind {
     }
 }
 
-/// A formula whose every word has a meaning, but for the attributes, which a roster has to supply.
+/// A parsed formula with every name resolved, except the attributes, which a roster has to supply.
 #[derive(Clone, Debug)]
 pub struct Formula {
     purpose: FormulaKind,
     tree: Node,
-    /// What it reads of fighters. The tree refers to these by position.
+    /// The properties of fighters that the formula reads. The tree refers to them by position.
     fields: Vec<FighterProperty>,
-    /// The `let`s that it names, by their positions in the vocabulary.
+    /// The `let`s that the formula names, by their positions in the vocabulary.
     lets: Vec<usize>,
 }
 
@@ -88,7 +88,7 @@ impl Formula {
         Self::of_class("", text, purpose, vocabulary)
     }
 
-    /// The name of the class keys its throws.
+    /// Parses a class's formula. The class's name is part of the key of each throw.
     pub fn of_class(
         class: &str,
         text: &str,
@@ -98,7 +98,7 @@ impl Formula {
         Self::written_by(FormulaOwner::Class(class), text, purpose, vocabulary)
     }
 
-    /// A `let` by itself, with all the words that any formula may have.
+    /// Parses a `let` on its own, as a `defend`, the kind that allows every word.
     pub fn of_let(position: usize, vocabulary: &Vocabulary) -> Result<Self> {
         let (_, text) = &vocabulary.lets[position];
         let writer = FormulaOwner::Let(position);
@@ -120,12 +120,12 @@ impl Formula {
         })
     }
 
-    /// How many numbers, names and operations it has, with its `let`s written out.
+    /// The number of nodes in the tree, with `let`s expanded.
     pub fn terms(&self) -> usize {
         self.tree.descendants().count()
     }
 
-    /// Roughly what one value of it takes: its terms, and the dice of each throw.
+    /// The rough cost of one evaluation: the nodes, plus the dice of each distinct throw.
     pub fn work(&self) -> u64 {
         let mut sites = Vec::new();
         let mut work = self.terms() as u64;
@@ -145,7 +145,7 @@ impl Formula {
         nodes.any(|node| matches!(node.op, Op::Throw(_)))
     }
 
-    /// Whether it reads the parameter or the table with this name.
+    /// Whether the formula reads the parameter or the table with this name.
     pub fn reads(&self, name: &str, vocabulary: &Vocabulary) -> bool {
         self.tree.descendants().any(|node| match node.op {
             Op::Input(Input::Param(slot)) => vocabulary.param(name) == Some(slot),

@@ -1,4 +1,4 @@
-//! Gives each word of a formula its meaning, and spells the formula out for the parser.
+//! Name resolution: rewrites a formula as SQL for the parser, with its `let`s expanded.
 //!
 //! Each name becomes a numbered variable, so an attribute may be called `order` or `index`.
 //! Whatever is not on a short list is refused, so there is no way to reach a subquery.
@@ -16,7 +16,7 @@ const FUNCTIONS: [&str; 15] = [
     "abs", "ceil", "coalesce", "floor", "ifnull", "iif", "instr", "is_a", "length", "like", "max",
     "min", "nullif", "round", "sqrt",
 ];
-/// A parameter or a table may have one of these names, and then keeps it.
+/// Unlike `FUNCTIONS`, these are not reserved: a parameter or a table may shadow them.
 const MATHEMATICS: [&str; 3] = ["exp", "ln", "pow"];
 const THROWS: [&str; 2] = ["chance", "roll"];
 const OF_A_FIGHT: [(&str, Input); 3] = [
@@ -26,7 +26,7 @@ const OF_A_FIGHT: [(&str, Input); 3] = [
 ];
 
 const MAX_CHARS: usize = 10_000;
-/// In bytes. Each `let` that names another twice doubles a formula.
+/// The most bytes of expanded SQL. Each `let` that names another twice doubles a formula.
 const MAX_SPELT_OUT: usize = 100_000;
 
 const KEYWORDS: [&str; 22] = [
@@ -37,7 +37,7 @@ const CAST_TYPES: [&str; 4] = ["integer", "int", "real", "text"];
 /// Keeps a table's name apart from the words of SQL.
 pub const TABLE_PREFIX: &str = "table_";
 
-/// Whether a parameter, a table or a `let` can go by this word.
+/// Whether a parameter, a table or a `let` may have this name.
 pub fn can_be_a_name(word: &str) -> bool {
     let mut taken = itertools::chain!(["me", "foe", "super", "incoming"], KEYWORDS, FUNCTIONS);
     let lower_case = word.to_lowercase();
@@ -46,26 +46,27 @@ pub fn can_be_a_name(word: &str) -> bool {
         && !taken.any(|taken| taken == lower_case)
 }
 
-/// Who wrote a formula.
+/// The class or the `let` in which a formula is written.
 #[derive(Clone, Copy)]
 pub enum FormulaOwner<'a> {
     Class(&'a str),
-    /// By its position in the vocabulary.
+    /// A `let`, by its position in the vocabulary.
     Let(usize),
 }
 
+/// A formula rewritten as SQL, with what its variables and throws stand for.
 #[derive(Default)]
 pub struct Resolved {
     /// One `SELECT` of one expression, in which `?1` stands for the first input.
     pub sql: String,
     pub inputs: Vec<Input>,
     pub fields: Vec<FighterProperty>,
-    /// Of each throw. `roll_0` is a `roll` at the first.
+    /// The call site of each throw. In the SQL, `roll_0` is a `roll` at `sites[0]`.
     pub sites: Vec<Key>,
     pub lets: Vec<usize>,
 }
 
-/// What the words of one text may mean.
+/// What the names in one formula's text are resolved against.
 #[derive(Clone, Copy)]
 struct NameContext<'a> {
     writer: FormulaOwner<'a>,
@@ -97,7 +98,7 @@ impl Resolved {
         Ok(resolved)
     }
 
-    /// In brackets. A `let` is spelt out wherever it is named: its throws keep their keys, and so their values.
+    /// Appends the text as bracketed SQL. A `let` is inlined at each use: its throws keep their keys, and so their values.
     fn spell_out(&mut self, text: &str, context: NameContext) -> Result<()> {
         if text.chars().count() > MAX_CHARS {
             let cause = "a formula may have at most 10,000 characters";
@@ -176,7 +177,7 @@ impl Resolved {
         }
     }
 
-    /// `place` counts the throws that its writer has before it.
+    /// Records a throw, and returns its name in the SQL. `place` counts the earlier throws of the same owner.
     fn throw(&mut self, name: &str, place: u64, context: NameContext) -> Result<String> {
         if context.purpose == FormulaKind::Condition {
             let cause = format!("`{name}` throws dice, and a condition is settled before any duel");
@@ -282,7 +283,7 @@ pub fn no_subquery() -> Error {
     Error::failed("a formula cannot hold a subquery").hint("use attributes, parameters and tables")
 }
 
-/// Adds the item to the list if it is new.
+/// The position of the item in the list, to which it is added if it is new.
 fn position_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
     let position = list.iter().position(|known| *known == item);
     position.unwrap_or_else(|| {

@@ -1,4 +1,4 @@
-//! Numbers as text and text as numbers, as SQLite 3.55 has them.
+//! Converts between numbers and text exactly as SQLite 3.55 does.
 //!
 //! Outside 1e-10 to 1e18, SQLite estimates a number's digits, and its 17th can be one off from these.
 
@@ -47,7 +47,7 @@ pub fn leading_real(text: &str) -> f64 {
     }
 }
 
-/// Reads no further than a point or an exponent.
+/// The integer that a text starts with, up to any point or exponent.
 pub fn leading_integer(text: &str) -> i64 {
     let (number, _) = split_number(text);
     let whole = number.split(['.', 'e', 'E']).next().unwrap_or_default();
@@ -116,7 +116,7 @@ pub fn round(number: f64, places: i64) -> f64 {
     size.copysign(number) + 0.0
 }
 
-/// With 17 digits, or with far fewer where those say the same, and always with a point.
+/// Formats a real with 17 digits, or with far fewer where those give the same number, and always with a point.
 pub fn spell(number: f64) -> String {
     let sign = if number < 0.0 { "-" } else { "" };
     if number.is_infinite() {

@@ -1,4 +1,4 @@
-//! From SQLite's grammar to the tree, keeping only what a formula may say.
+//! Parses resolved SQL with SQLite's grammar and builds the tree, refusing what formulas do not allow.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -18,7 +18,7 @@ use super::{FormulaValue, Vocabulary};
 use crate::error::{Error, Result};
 use crate::rng::Key;
 
-/// Keeps every walk of the tree within a thread's stack.
+/// Keeps every recursion over the tree within a thread's stack.
 const MAX_DEPTH: usize = 1000;
 
 pub fn tree(resolved: &Resolved, vocabulary: &Vocabulary) -> Result<Node> {
@@ -49,7 +49,7 @@ fn malformed(cause: impl Display) -> Error {
     Error::failed(cause).hint(WHAT_A_FORMULA_IS)
 }
 
-/// The parser quotes the formula as it was spelt out, with variables and a bracket of its own.
+/// Rewords a parser's error, which quotes the rewritten SQL with its variables and extra brackets.
 fn explain(cause: sql::Error) -> Error {
     malformed(match cause {
         sql::Error::ParserError(ParserError::SyntaxError(near), _) => match &*near {
@@ -93,7 +93,7 @@ impl Builder<'_> {
         Ok(node)
     }
 
-    /// The node for an expression whose arguments have theirs.
+    /// The node for an expression, given the nodes of its arguments.
     #[inline(never)]
     fn combine(self, expression: &Expr, mut args: Vec<Node>) -> Result<Node> {
         let negated_if = |not: bool, node| match not {
@@ -202,7 +202,7 @@ fn throw(name: &str, site: Key, args: Vec<Node>) -> Result<Node> {
         }
     };
     let throw = Throw { sort, site };
-    // What is not written out may be anything, so it is tried as the least that will do.
+    // Tries the throw now to catch bad constants. Any other argument is replaced by a harmless value.
     let written = |arg: &Node| match &arg.op {
         Op::Constant(value) => value.clone(),
         _ if sort == Sort::Written => FormulaValue::Null,
@@ -226,7 +226,7 @@ fn unbracketed<'a, 'b>(mut expression: &'a Expr<'b>) -> &'a Expr<'b> {
     expression
 }
 
-/// In the order in which the node takes them.
+/// The operands of an expression, in the order in which its node takes them.
 fn arguments<'a, 'b>(expression: &'a Expr<'b>) -> Vec<&'a Expr<'b>> {
     match expression {
         Expr::Unary(_, only)
@@ -274,7 +274,7 @@ fn constant(literal: &Literal) -> Result<FormulaValue> {
     }
 }
 
-/// The sign of a number as written is part of it. Anything else is taken from 0.
+/// Unary minus: folded into a numeric literal, and otherwise `0 - operand`.
 fn negative(operand: &Expr, mut args: Vec<Node>) -> Node {
     let mut written = unbracketed(operand);
     while let Expr::Unary(UnaryOperator::Positive, inner) = written {
@@ -289,7 +289,7 @@ fn negative(operand: &Expr, mut args: Vec<Node>) -> Node {
     Node::new(Op::Arithmetic(Arithmetic::Subtract), args)
 }
 
-/// The operation, and whether its result is turned round.
+/// The operation, and whether its result is negated.
 fn binary(operator: Operator) -> Result<(Op, bool)> {
     let op = match operator {
         Operator::Add => Op::Arithmetic(Arithmetic::Add),
@@ -339,7 +339,7 @@ fn built_in(name: &str) -> Option<(Op, RangeInclusive<usize>)> {
     Some((Op::Call(function), takes))
 }
 
-/// A type may be any text in quotes, which SQLite knows by its parts.
+/// The affinity of a type's name, which may be any quoted text. SQLite goes by substrings.
 fn affinity(type_name: &str) -> Result<Affinity> {
     let has = |parts: &[&str]| parts.iter().any(|part| type_name.contains(part));
     Ok(match () {
@@ -353,7 +353,7 @@ fn affinity(type_name: &str) -> Result<Affinity> {
     })
 }
 
-/// A row stands only where it is compared with rows of its own length.
+/// A row value, such as `(1, 2)`, is allowed only in a comparison with rows of the same length.
 fn check_rows(tree: &Node) -> Result<()> {
     let is_sound = |node: &Node| {
         let (compared, others): (Vec<_>, Vec<_>) =

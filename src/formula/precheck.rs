@@ -1,4 +1,4 @@
-//! What a fighter's own values settle before a battle: the keys that it looks up, and the dice that it spoils.
+//! What can be known before a battle from one fighter's values: the table keys looked up, and invalid dice.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use super::{FighterColumns, Formula, FormulaValue, Perspective, Vocabulary};
 use crate::error::{Error, Result};
 
 impl Formula {
-    /// What it looks up in a table of one key, as far as one fighter's values settle that. They are in lower case.
+    /// The lower-case keys that the formula looks up in a one-key table, where they depend on one fighter only.
     pub fn keys_of(
         &self,
         table: &str,
@@ -33,7 +33,7 @@ impl Formula {
         lookups.filter_map(text_of).unique().collect()
     }
 
-    /// Fails with the first fighter for whom dice that may be thrown cannot be. `users` are those who may be `me`.
+    /// Fails with the first fighter whose values make a reachable throw invalid. `users` are those who may be `me`.
     pub fn try_dice(
         &self,
         vocabulary: &Arc<Vocabulary>,
@@ -69,7 +69,7 @@ fn try_throw(scope: &Bindings, throw: &Node, bout: &Perspective, is_vital: bool)
              the attribute under `needs`",
         ));
     }
-    // A chance that is worked out may well be meant to saturate, but not one that is written in the roster.
+    // A computed chance may be meant to saturate, but a chance read straight from the roster is not.
     if matches!(throw.op, Op::Throw(throw) if throw.sort == Sort::Chance)
         && matches!(throw.args[0].op, Op::Input(Input::Field(..)))
         && let Some(chance) = scope.walk(&throw.args[0], bout)?.number()
@@ -98,20 +98,20 @@ fn vital_parts(node: &Node) -> Vec<&Node> {
     }
 }
 
-/// A condition on the way to a throw.
+/// A condition that must be true, or false, for a throw to be reached.
 #[derive(Clone, Copy)]
 struct Guard<'a> {
     condition: &'a Node,
     must_hold: bool,
 }
 
-/// Whether one fighter's values settle it.
+/// Whether the node's value depends on nothing but this one fighter.
 fn is_known(node: &Node, whose: Whose) -> bool {
     let is_of_it = |input| !matches!(input, Input::Field(other, _) if other != whose);
     node.is_fixed() && node.inputs().all(is_of_it)
 }
 
-/// The throws whose dice one fighter's values settle, each with those of its guards that they settle too.
+/// Collects the throws whose dice depend on one fighter only, each with the guards that do too.
 fn collect<'a>(
     node: &'a Node,
     whose: Whose,
@@ -146,7 +146,7 @@ fn collect<'a>(
             }
             collect(&otherwise[0], whose, guards, throws);
         }
-        // The other arguments may never be reached.
+        // These short-circuit, so only the first argument is sure to be reached.
         Op::Switch | Op::And | Op::Or | Op::Call(Function::Coalesce) => {
             collect(&node.args[0], whose, guards, throws)
         }

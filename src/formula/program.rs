@@ -1,8 +1,8 @@
-//! Compiles a formula, for one sheet of fighters, into steps on plain numbers.
+//! Compiles a formula, for one list of fighters, into instructions on plain numbers.
 //!
-//! A part that can take few enough values is worked out beforehand for each of them. That is how
-//! text gets in: `chart(me.type, foe.type)` becomes a grid of numbers. A part that is neither plain
-//! numbers nor worth a grid is left to `walk`.
+//! A subexpression with few enough distinct inputs is precomputed into a lookup grid. That is how text is
+//! handled: `chart(me.type, foe.type)` becomes a grid of numbers. A subexpression that is neither
+//! numeric nor worth a grid falls back on the tree interpreter in `walk`.
 
 use std::sync::Arc;
 
@@ -17,10 +17,10 @@ use crate::error::Result;
 
 /// The largest integer that a grid or a walk may put in a lane.
 pub const MAX_LANE_INTEGER: i64 = 1 << 24;
-/// Up to here, reals add and multiply as integers do.
+/// Up to this size, `f64` adds and multiplies integers exactly.
 const MAX_EXACT_INTEGER: f64 = (1u64 << 52) as f64;
 
-/// What all the programs of one job may spend on grids.
+/// The time and memory that all the programs of one job may spend on lookup grids.
 pub struct Budget {
     uses: u64,
     cells_left: u64,
@@ -29,12 +29,12 @@ pub struct Budget {
 impl Budget {
     /// 32 MB.
     const MAX_CELLS: u64 = 1 << 22;
-    /// A cell that lanes could work out instead must be used this often to pay.
+    /// A cell that instructions could compute instead must be read this often to be worth precomputing.
     const USES_A_CELL: u64 = 8;
-    /// Sorting a fighter into its kind costs about as much as this many uses.
+    /// Grouping one fighter by several columns costs about as much as this many evaluations.
     const USES_A_SORTING: u64 = 64;
 
-    /// For formulas that will be asked for about this many values.
+    /// A budget for formulas that will be evaluated about this many times.
     pub fn for_uses(uses: u64) -> Self {
         Self {
             uses,
@@ -42,7 +42,7 @@ impl Budget {
         }
     }
 
-    /// Whether a grid saves more than it costs, and there is room for it.
+    /// Reserves room for a grid if it fits and saves more than it costs, and says whether it did.
     fn spend(&mut self, cells: u64, has_own_steps: bool) -> bool {
         let cost = cells.saturating_mul(if has_own_steps { Self::USES_A_CELL } else { 1 });
         let is_worth_it = cost <= self.uses && cells <= self.cells_left;
@@ -51,10 +51,11 @@ impl Budget {
     }
 }
 
+/// A formula compiled for one list of fighters, with its tree as a fallback.
 pub struct Program {
     tree: Node,
     pub(super) scope: Bindings,
-    /// Each step puts its result in the register of its own number.
+    /// Step n writes its result to register n.
     pub(super) steps: Vec<Instruction>,
     pub(super) result: usize,
 }
@@ -82,24 +83,24 @@ impl Program {
         }
     }
 
-    /// The value for one bout, or why there is none.
+    /// Evaluates the formula once, with the tree interpreter.
     pub fn walk(&self, bout: &Perspective) -> Result<FormulaValue> {
         self.scope.walk(&self.tree, bout)
     }
 }
 
-/// Where a part's value is.
+/// The register that holds a compiled subexpression.
 #[derive(Clone, Copy)]
 struct Operand {
     register: usize,
-    /// If the value may be an integer, the largest size that it can have.
+    /// If the value may be an integer, an upper bound on its magnitude.
     integer_up_to: Option<f64>,
 }
 
-/// A part's value for each `me` against each `foe`.
+/// A subexpression's value for each `me` against each `foe`.
 struct Cells {
     values: Vec<f64>,
-    /// As an operand's.
+    /// See [`Operand::integer_up_to`].
     integer_up_to: Option<f64>,
 }
 
@@ -134,7 +135,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// A throw that a `let` has made already, or one of dice whose every text can be read now.
+    /// The register of a throw that a `let` has already compiled, or of dice notation that can be parsed now.
     fn known_throw(&mut self, throw: Throw, node: &Node) -> Option<usize> {
         let site = throw.site;
         let is_same =
@@ -159,7 +160,7 @@ impl Compiler<'_> {
         Some(self.push(Instruction::Throw { site, thrown }))
     }
 
-    /// `None` if an integer in it may grow too large for a lane.
+    /// Compiles the node to its own instructions. `None` if an integer in it may grow too large for a lane.
     fn own_steps(&mut self, node: &Node) -> Option<Operand> {
         let start = self.steps.len();
         let args = node.args.iter().map(|arg| self.compile(arg)).collect_vec();
@@ -198,7 +199,7 @@ impl Compiler<'_> {
         is_on_numbers && node.args.iter().all(|arg| self.is_number(arg))
     }
 
-    /// Whether a part is always one number, or NULL.
+    /// Whether a subexpression always gives a single number or NULL.
     fn is_number(&self, node: &Node) -> bool {
         node.sources().into_iter().all(|source| match source.op {
             Op::Constant(FormulaValue::Text(_)) | Op::Cast(Affinity::Text) | Op::Join | Op::Row => {
@@ -209,7 +210,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// A constant or a grid with every value of this part, if that pays and all are numbers.
+    /// Folds a subexpression into a constant or a lookup grid, if that pays and all its values are numbers.
     #[inline(never)]
     fn work_out(&mut self, node: &Node, has_own_steps: bool) -> Option<Operand> {
         if !node.is_fixed() {
@@ -242,7 +243,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// A grid's cells, from a program of its own.
+    /// Computes a grid's cells by compiling and running the subexpression.
     fn run_for_all(&self, node: &Node, mes: &[u32], foes: &[u32]) -> Option<Cells> {
         let mut part = Compiler {
             budget: &mut Budget::for_uses((mes.len() * foes.len()) as u64),
@@ -262,7 +263,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// Likewise, from walks.
+    /// Computes a grid's cells with the tree interpreter.
     fn walk_for_all(&self, node: &Node, mes: &[u32], foes: &[u32]) -> Option<Cells> {
         let cell = |(&me, &foe)| {
             let bout = Perspective::between(me as usize, foe as usize);
@@ -277,7 +278,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// The fewest kinds of fighter that these inputs can tell apart on one side.
+    /// The smallest axis that separates the fighters whom these inputs tell apart on one side.
     fn axis(&self, side: Whose, inputs: &[Input]) -> LookupAxis {
         let columns = inputs.iter().filter_map(|input| match *input {
             Input::Field(whose, field) if whose == side => Some(&self.scope.columns[field]),
@@ -298,7 +299,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// The steps of one node, whose arguments are in these registers.
+    /// Emits the instructions of one node, whose arguments are in these registers.
     #[inline(never)]
     fn emit(&mut self, node: &Node, args: &[usize]) -> usize {
         let equal = BinaryOp::Compare(Comparison::Equal);
@@ -327,7 +328,7 @@ impl Compiler<'_> {
             Op::Input(Input::Field(whose, field)) => {
                 self.push(Instruction::Read(whose, self.scope.columns[field].clone()))
             }
-            // Every division is spelt with one of these.
+            // Drops the `* 1.0` that name resolution puts before every division.
             Op::Arithmetic(Arithmetic::Multiply)
                 if node.args[1].op == Op::Constant(FormulaValue::Real(1.0)) =>
             {
@@ -397,7 +398,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// Pairs of a condition and its result, then the result otherwise.
+    /// Emits a `CASE`. `args` are pairs of a condition and its result, then the `ELSE` result.
     fn choose(&mut self, args: &[usize]) -> usize {
         let (pairs, last) = args.as_chunks();
         pairs.iter().rfold(last[0], |otherwise, &[when, then]| {

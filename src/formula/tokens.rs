@@ -6,11 +6,12 @@ use crate::model::words::excerpt;
 pub const WHAT_A_FORMULA_IS: &str =
     "a formula is one SQLite expression, such as max(0, me.combat - foe.combat)";
 
+/// One lexical unit of a formula, as a slice of its text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
     Word(&'a str),
     Number(&'a str),
-    /// With its quotes.
+    /// A string literal, with its quotes.
     Text(&'a str),
     Symbol(&'a str),
 }

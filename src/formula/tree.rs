@@ -1,16 +1,18 @@
-//! A formula as a tree.
+//! The syntax tree of a formula.
 
 use super::FormulaValue;
 use super::dice::Throw;
 
+/// An operation with its arguments: one node of a formula's syntax tree.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub op: Op,
     pub args: Vec<Node>,
-    /// Changes no value, but shows that a grouping was meant.
+    /// Whether the source had brackets here. Only the lints care.
     pub is_bracketed: bool,
 }
 
+/// The operation of a node.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op {
     Constant(FormulaValue),
@@ -25,42 +27,45 @@ pub enum Op {
     /// A leading `+`, which only hides a `CAST` from a comparison.
     Plus,
     Join,
-    /// The value, the least and the most.
+    /// Arguments: the value, the lower bound and the upper bound.
     Between,
-    /// The value, then the list.
+    /// Arguments: the value, then the list.
     In,
     /// Several values in brackets, to be compared with as many others.
     Row,
-    /// Pairs of a condition and its result, then the result otherwise. `iif` is this too.
+    /// `CASE WHEN` or `iif`. Arguments: pairs of a condition and its result, then the `ELSE` result.
     Case,
-    /// A value, pairs of a candidate and its result, then the result otherwise.
+    /// `CASE x WHEN`. Arguments: `x`, pairs of a candidate and its result, then the `ELSE` result.
     Switch,
     Cast(Affinity),
     Call(Function),
-    /// By its position in the vocabulary.
+    /// A lookup in the table at this position in the vocabulary.
     Table(usize),
     Throw(Throw),
 }
 
+/// A variable that a formula reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
-    /// By its position among the formula's fields.
+    /// A fighter's property, by its position among the formula's fields.
     Field(Whose, usize),
-    /// By its position in the vocabulary, so that a new value needs no new tree.
+    /// A parameter, by its position in the vocabulary, so that a new value needs no new tree.
     Param(usize),
     Super,
     Incoming,
     Turn,
-    /// What is left of it.
+    /// The health that a fighter has left.
     Health(Whose),
 }
 
+/// Which of the two fighters a formula refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Whose {
     Me,
     Foe,
 }
 
+/// What a formula can read of a fighter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FighterProperty {
     Attribute(String),
@@ -68,6 +73,7 @@ pub enum FighterProperty {
     Class,
 }
 
+/// An arithmetic operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
     Add,
@@ -77,6 +83,7 @@ pub enum Arithmetic {
     Remainder,
 }
 
+/// A comparison operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Less,
@@ -88,7 +95,7 @@ pub enum Comparison {
     Same,
 }
 
-/// What a `CAST` turns a value into, and the other side of a comparison with it.
+/// SQLite's type affinity: the target of a `CAST`, which also coerces what the `CAST` is compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Affinity {
     Integer,
@@ -97,6 +104,7 @@ pub enum Affinity {
     Text,
 }
 
+/// A built-in function of formulas, other than `iif` and the throws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
     Abs,
@@ -107,7 +115,7 @@ pub enum Function {
     Instr,
     IsA,
     Length,
-    /// The pattern, the text and perhaps an escape.
+    /// Arguments: the pattern, the text and an optional escape character.
     Like,
     Ln,
     Max,
@@ -148,7 +156,7 @@ impl Node {
         })
     }
 
-    /// Whether the two fighters settle its value, whatever happens in their duel.
+    /// Whether the value depends only on the two fighters and the parameters, not on the course of the duel.
     pub fn is_fixed(&self) -> bool {
         self.descendants().all(|node| match node.op {
             Op::Input(input) => matches!(input, Input::Field(..) | Input::Param(_)),
@@ -165,7 +173,7 @@ impl Node {
         }
     }
 
-    /// Whether the argument at this position may be handed on, as it is, as the result.
+    /// Whether the argument at this position may become the result unchanged.
     pub fn hands_on(&self, position: usize) -> bool {
         let is_last = position + 1 == self.args.len();
         match self.op {
@@ -186,7 +194,7 @@ impl Node {
         }
     }
 
-    /// The nodes that this one's value can come from unchanged: itself, unless it is a choice.
+    /// The nodes whose value may become this node's unchanged: the branches of a choice, or else the node itself.
     pub fn sources(&self) -> Vec<&Node> {
         let (mut pending, mut sources) = (vec![self], Vec::new());
         while let Some(node) = pending.pop() {

@@ -1,4 +1,4 @@
-//! What a formula computes with, and how one type of value passes for another.
+//! The values of formulas, and SQLite's coercions between their types.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::numerals;
 use super::tree::{Affinity, Arithmetic};
 
+/// A dynamically typed value, as in SQLite but without blobs.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FormulaValue {
     Null,
@@ -40,7 +41,7 @@ impl<T: Into<FormulaValue>> From<Option<T>> for FormulaValue {
 }
 
 impl FormulaValue {
-    /// The number that it is. Text is none.
+    /// The value if it is a number, without coercing text.
     pub(super) fn number(&self) -> Option<f64> {
         match *self {
             Self::Integer(number) => Some(number as f64),
@@ -49,7 +50,7 @@ impl FormulaValue {
         }
     }
 
-    /// The number that it counts as. Text counts as the number that it starts with.
+    /// The value coerced to a real. Text counts as the number that it starts with.
     pub(super) fn as_real(&self) -> Option<f64> {
         match self {
             Self::Text(text) => Some(numerals::leading_real(text)),
@@ -183,7 +184,7 @@ pub fn ln(number: f64) -> f64 {
     }
 }
 
-/// Likewise. A zero has no sign here, since lanes do not keep it.
+/// From `libm`, like [`ln`]. A base of -0 counts as 0, since lanes do not preserve its sign.
 pub fn pow(base: f64, exponent: f64) -> f64 {
     if base.is_nan() || exponent.is_nan() {
         f64::NAN

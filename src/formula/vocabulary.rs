@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, Result};
 use crate::model::words::{fold, same_name};
 
+/// The parameters, tables, `let`s and classes that a formula may name.
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
     /// Names in lower case, with their values.
@@ -16,9 +17,9 @@ pub struct Vocabulary {
     pub(super) lets: Vec<(String, String)>,
     /// Whether duels are fights, which have a turn and healths.
     pub has_turns: bool,
-    /// As they are written in the file.
+    /// The names of the classes, as the file spells them.
     classes: Vec<String>,
-    /// For each class, itself and its ancestors. All are folded.
+    /// For each class, itself and its ancestors. All names are case-folded.
     lineages: FxHashMap<String, Vec<String>>,
 }
 
@@ -72,7 +73,7 @@ impl Vocabulary {
 pub struct LookupTable {
     pub(super) name: String,
     pub(super) default: f64,
-    /// With one, each row has a single column, whose name is empty.
+    /// 1 or 2. With one key, each row has a single column, whose name is empty.
     pub(super) keys: usize,
     rows: FxHashMap<String, FxHashMap<String, f64>>,
 }

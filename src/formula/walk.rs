@@ -1,4 +1,4 @@
-//! The value of a formula for one bout, step by step. This is what the language means.
+//! The tree-walking interpreter. It defines the language, and the compiled path has to agree with it.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use crate::rng::Key;
 const MAX_PATTERN_BYTES: usize = 50_000;
 const MAX_TEXT_BYTES: usize = 100_000_000;
 
-/// One side's view of a duel. Fighters are known by their positions in the columns.
+/// The inputs of one evaluation: a duel as one side sees it. A fighter is an index into the columns.
 #[derive(Clone)]
 pub struct Perspective {
     pub me: usize,
@@ -26,13 +26,13 @@ pub struct Perspective {
     pub moment: FightState,
 }
 
-/// Where a duel stands when a formula is worked out.
+/// Where a duel stands when a formula is evaluated.
 #[derive(Clone, Copy, Default)]
 pub struct FightState {
-    /// Of the duel, the turn, the side and the formula.
+    /// The key for dice: a hash of the duel, the turn, the side and the formula's kind.
     pub key: Key,
     pub turn: u32,
-    /// What is left to `me`, and to the foe.
+    /// The remaining health of `me`, then of the foe.
     pub healths: [u32; 2],
 }
 
@@ -118,7 +118,7 @@ impl Bindings {
         }
     }
 
-    /// `AND` or `OR`: the first side that is `decisive` settles it.
+    /// Short-circuit `AND` or `OR`: the first operand that equals `decisive` is the result.
     fn connect(&self, decisive: bool, sides: &[Node], bout: &Perspective) -> Result<FormulaValue> {
         let truth = |side| self.walk(side, bout).map(|value| value.as_truth());
         let truths = sides.iter().map(truth);
@@ -233,7 +233,7 @@ fn cast_of(node: &Node) -> Option<Affinity> {
     }
 }
 
-/// Logic of three values: `decisive` if any is, or else unknown if any is.
+/// Three-valued logic: `decisive` if any operand is, else unknown if any is, else the opposite.
 fn settle(decisive: bool, truths: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     let mut result = Some(!decisive);
     for truth in truths {
@@ -264,7 +264,7 @@ fn compare(comparison: Comparison, left: &Compared, right: &Compared) -> Option<
     first_difference.unwrap_or(Some(Ordering::Equal)).map(holds)
 }
 
-/// A `CAST` on one side draws the other side to its own type.
+/// Orders two values. A `CAST` on one side coerces the other side to its type.
 fn order(
     (left, left_cast): &(FormulaValue, Option<Affinity>),
     (right, right_cast): &(FormulaValue, Option<Affinity>),
@@ -295,7 +295,7 @@ fn join(left: &FormulaValue, right: &FormulaValue) -> Result<FormulaValue> {
     Ok(FormulaValue::Text([left, right].concat().into()))
 }
 
-/// Counts characters from 1, and gives 0 for a part that is not there.
+/// `instr`: counts characters from 1, and gives 0 if `part` is not found.
 fn position(text: &str, part: &str) -> f64 {
     text.find(part)
         .map_or(0, |at| text[..at].chars().count() + 1) as f64

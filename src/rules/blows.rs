@@ -16,7 +16,7 @@ impl Formulas {
         known(&attacks, &guards).map_or_else(|| self.walk_blows(pair, key), Ok)
     }
 
-    /// Like [`Self::blows`] for each pair until one fails, and several times as fast.
+    /// Like [`Self::blows`] for each pair until one fails, but batched, and so several times as fast.
     /// Rules without dice need no keys.
     pub fn many_blows(
         &mut self,
@@ -73,7 +73,7 @@ impl Formulas {
     }
 }
 
-/// Bouts 2n and 2n + 1 are the two sides of pair n, so `bout ^ 1` is the foe's.
+/// Slots 2n and 2n + 1 are the two sides of pair n, so `slot ^ 1` is the foe's.
 #[inline(always)]
 fn ask(seats: &[Seat], keys: &[Key], bout: usize, purpose: FormulaKind, incoming: u32) -> Ask {
     let duel = keys.get(bout / 2);

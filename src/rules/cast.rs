@@ -16,7 +16,7 @@ use crate::model::words::count;
 use crate::model::{Attribute, ClassId, Fighter, FighterIndex, FighterRef, Seat, Seed};
 use crate::rng::{self, Dice};
 
-/// How the cast is chosen from those who may fight.
+/// How the cast is chosen from the eligible fighters.
 #[derive(Clone, Debug)]
 pub enum Selection {
     Everyone,
@@ -29,11 +29,11 @@ pub struct Cast {
     pub rules: Rules,
     pub fighters: Vec<Fighter>,
     pub classes: Vec<ClassId>,
-    /// Those who lack something that the rules need.
+    /// Fighters who lack an attribute that the rules need.
     pub sitting_out: Vec<Fighter>,
-    /// Those whom the condition left out.
+    /// Fighters who do not meet the user's condition.
     filtered_out: Vec<Fighter>,
-    /// Of what in the formulas is hardly what was meant.
+    /// Likely mistakes that the lints found in the formulas.
     pub warnings: Vec<Error>,
     pub(super) sheet: FighterColumns,
 }
@@ -87,7 +87,7 @@ impl Cast {
         Ok(cast)
     }
 
-    /// Like [`Self::new`], for a new battle, whose formulas are held to more than having a value.
+    /// Like [`Self::new`], plus the lints and the rounding check, which only a new battle has to pass.
     pub fn inspected(
         rules: Rules,
         attributes: &[Attribute],
@@ -119,7 +119,7 @@ impl Cast {
         self.classes[seat.index()]
     }
 
-    /// How many fighters each class has as its own.
+    /// How many fighters each class has, not counting those of its subclasses.
     pub fn census(&self) -> Vec<usize> {
         let mut members = vec![0; self.rules.classes.len()];
         self.classes
@@ -128,7 +128,7 @@ impl Cast {
         members
     }
 
-    /// The rows and columns of tables that no fighter and no class goes by.
+    /// The row and column keys of tables that match no fighter's value and no class.
     pub fn unused_table_keys(&self) -> Vec<&str> {
         let used: FxHashSet<&str> = self.sheet.texts().collect();
         let tables = self.rules.file.table.values();
@@ -191,7 +191,7 @@ impl Cast {
         Ok(self)
     }
 
-    /// For a new battle: fails if a fighter's own values spoil dice that it may have to throw, or face.
+    /// For a new battle: fails if a fighter's values make invalid any dice that it, or its foe, may throw.
     pub fn try_dice(&self) -> Result<()> {
         let rules = &self.rules;
         let formulas = rules.formulas().filter(|_| rules.has_dice);
@@ -240,7 +240,7 @@ impl Cast {
     }
 
     fn find_all(&self, picks: &[FighterRef]) -> Result<Vec<usize>> {
-        // An index costs as much as going through the roster this often.
+        // Building an index costs about as much as this many linear searches.
         const WORTH_AN_INDEX: usize = 32;
         let index = (picks.len() > WORTH_AN_INDEX).then(|| FighterIndex::new(&self.fighters));
         let indexed = |pick| index.as_ref()?.find(pick).ok();

@@ -1,4 +1,4 @@
-//! What a rules file has to pass before it meets a roster.
+//! The checks of a rules file that need no roster.
 
 use itertools::Itertools;
 
@@ -15,11 +15,11 @@ const MAX_LETS: usize = 256;
 const MAX_TURNS: i64 = 10_000;
 const MAX_LUCK: i64 = 1_000_000;
 
-/// How many more terms the formulas of a file may have. With `let`s, a short one can come to millions.
+/// How many more nodes a file's formulas may have. Nested `let`s can expand a short formula to millions.
 pub(super) struct Allowance(usize);
 
 impl Allowance {
-    /// Beyond one for each byte of the file, which formulas without `let`s never reach.
+    /// Allowed on top of one node for each byte of the file, which formulas without `let`s never exceed.
     const FOR_LETS: usize = 100_000;
 
     pub fn of(source: &Source) -> Self {

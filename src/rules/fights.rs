@@ -1,4 +1,4 @@
-//! Duels of attrition. Many are fought side by side, turn by turn, so that formulas run in full lanes.
+//! Duels of attrition. A batch of fights advances turn by turn in lockstep, so that formulas run in full lanes.
 
 use std::borrow::Cow;
 
@@ -11,23 +11,23 @@ use crate::formula::{FightState, FormulaKind};
 use crate::model::{Fight, Seat, Side, Strike};
 use crate::rng::Key;
 
-/// Bouts 2n and 2n + 1 are the two sides of fight n, so `bout ^ 1` is the foe's.
+/// Fights in progress. Slots 2n and 2n + 1 are the two sides of fight n, so `slot ^ 1` is the foe's.
 struct Melee<'a> {
     formulas: &'a mut Formulas,
     seats: &'a [Seat],
     keys: &'a [Key],
     keeps_strikes: bool,
-    /// Those from a faulty one on are dropped.
+    /// Truncated at the first fight in which a formula fails.
     fights: Vec<Fight>,
     fault: Option<Error>,
     turn: u32,
-    /// By bout.
+    /// Indexed by slot, like `guards`.
     attacks: Vec<f64>,
     guards: Vec<f64>,
 }
 
 impl Formulas {
-    /// A fight for each pair, or for those before the first in which a formula fails, and its fault.
+    /// Plays a fight for each pair. If a formula fails, returns only the fights before that one, and the error.
     pub fn fights(
         &mut self,
         pairs: &[[Seat; 2]],
@@ -86,7 +86,7 @@ impl Melee<'_> {
             .is_some_and(|fight| !fight.has_knockout())
     }
 
-    /// All numbers are worked out before any health changes, so two who strike at once see the same.
+    /// All numbers are computed before any health changes, so simultaneous strikers see the same state.
     fn strike(&mut self, strikers: &[u32], struck: &[u32]) {
         let mut attacks = std::mem::take(&mut self.attacks);
         let mut guards = std::mem::take(&mut self.guards);
@@ -97,7 +97,7 @@ impl Melee<'_> {
         let luck = self.formulas.cast.rules.luck() as u64;
         let mut in_order = Cow::from(strikers);
         if self.keeps_strikes {
-            // Of two who strike at once, side a is told first.
+            // Of two simultaneous strikes, side a's is recorded first.
             in_order.to_mut().sort_unstable();
         }
         for bout in in_order.iter().map(|&bout| bout as usize) {
@@ -152,7 +152,7 @@ impl Melee<'_> {
             .iter()
             .map(|&bout| bout as usize)
             .filter(|&bout| results[bout].is_nan());
-        // In order, so that the fault that is told does not depend on which other fights there are.
+        // Sorted, so that the error reported does not depend on which other fights share the batch.
         for bout in unknown.sorted_unstable() {
             if bout / 2 < self.fights.len() {
                 match self.formulas.walk(purpose, ask(&self.fights, bout)) {
@@ -167,7 +167,7 @@ impl Melee<'_> {
     }
 }
 
-/// Without a jump for each, since which are kept is a matter of dice and cannot be foreseen.
+/// A branchless filter: which slots are kept depends on dice, so a branch would be mispredicted.
 #[inline(always)]
 fn select(bouts: &[u32], kept: &mut Vec<u32>, keeps: impl Fn(usize) -> bool) {
     kept.resize(bouts.len(), 0);

@@ -12,6 +12,7 @@ use crate::formula::FormulaKind;
 use crate::model::definition::Override;
 use crate::model::words::same_name;
 
+/// The TOML of a rules file, deserialised but not yet checked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RulesFile {
@@ -24,7 +25,7 @@ pub struct RulesFile {
     pub verdict: Verdict,
     #[serde(default)]
     pub luck: i64,
-    /// Only a fight has it written, as with all that stored rules may lack.
+    /// Filled in only for fights, so that other rules keep the text under which they are stored.
     pub max_turns: Option<i64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub params: BTreeMap<String, f64>,
@@ -49,6 +50,7 @@ pub struct TableFile {
     pub values: Option<BTreeMap<String, f64>>,
 }
 
+/// One `[[class]]` of a rules file, with its formulas still as text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ClassFile {
@@ -104,7 +106,7 @@ impl RulesFile {
 }
 
 impl TableFile {
-    /// The names of its rows and columns.
+    /// The names of the table's rows and columns.
     pub fn keys(&self) -> impl Iterator<Item = &String> {
         self.rows
             .iter()

@@ -1,4 +1,4 @@
-//! Holds rules, and a `--where`, against the attributes of a roster.
+//! Checks rules, and the user's condition on fighters, against the attributes of a roster.
 
 use itertools::Itertools;
 
@@ -27,7 +27,7 @@ impl Rules {
         Ok(())
     }
 
-    /// Checks every formula, and a `--where`, for what cannot be meant. Returns warnings.
+    /// Lints every formula and the condition. Fails on a certain mistake, and returns warnings for likely ones.
     pub fn inspect(
         &self,
         attributes: &[Attribute],
@@ -78,12 +78,12 @@ impl Rules {
         self.attributes().filter(|name| !is_present(name)).count()
     }
 
-    /// Whether a roster lacks a few of the attributes that the rules use, as it does after a reported in its header.
+    /// Whether a roster lacks some but under half of the attributes used, as after a typo in its header.
     pub fn nearly_fit(&self, attributes: &[Attribute]) -> bool {
         self.fit(attributes).is_err() && 2 * self.lacking_in(attributes) < self.lacking_in(&[])
     }
 
-    /// The positions of those of a roster's attributes that a formula reads.
+    /// The positions of the roster's attributes that some formula reads.
     pub fn reads(&self, attributes: &[Attribute]) -> Vec<usize> {
         let names = self.formulas_in_use().flat_map(Formula::attributes);
         let positions = names.filter_map(|name| find_attribute(attributes, name).ok());
@@ -98,7 +98,7 @@ impl Rules {
         names.map(str::to_lowercase).unique()
     }
 
-    /// The `--where`, if there is one.
+    /// Parses the user's condition on fighters, if there is one.
     pub(super) fn condition(&self, text: Option<&str>) -> Result<Option<Formula>> {
         let parse = |text| Formula::new(text, FormulaKind::Condition, &self.vocabulary);
         text.map(parse).transpose().map_err(in_where)

@@ -12,19 +12,20 @@ use crate::formula::{
 use crate::model::{ClassId, Seat};
 use crate::rng::Key;
 
-/// Below this many bouts, filling lanes costs more than taking them one by one.
+/// Below this many slots, filling lanes costs more than evaluating one by one.
 const FEW: usize = 4;
 const NARROW: usize = 16;
 
+/// Every class's formulas, compiled for one cast. It evaluates slots: a slot is one side of one duel in a batch.
 #[derive(Clone)]
 pub struct Formulas {
     pub cast: Arc<Cast>,
-    /// By purpose, then by class. A class without members has empty ones.
+    /// Indexed by formula kind, then by class. A class without members has empty chains.
     recipes: [Vec<FormulaChain>; FormulaKind::ALL.len()],
     registers: Registers,
 }
 
-/// What is asked of a formula, for one side of a duel.
+/// The inputs of a formula for one side of a duel.
 #[derive(Clone, Copy)]
 pub struct Ask {
     pub me: Seat,
@@ -33,20 +34,20 @@ pub struct Ask {
     pub moment: FightState,
 }
 
-/// The key of one formula for one side of a duel. Turn 0 is before the first, or the one exchange.
+/// The dice key of one formula for one side of a duel. Turn 0 is the start of a fight, or a single exchange.
 #[inline(always)]
 pub fn key_of(duel: Key, turn: u32, side: usize, purpose: FormulaKind) -> Key {
     duel.with(u64::from(turn) << 8 | (side as u64) << 4 | purpose as u64)
 }
 
-/// What luck adds to one side's attack, from 0 to `most`. No condition throws dice, so its key is free.
+/// What luck adds to one side's attack, from 0 to `most`. It borrows the key of conditions, which throw no dice.
 #[inline(always)]
 pub fn luck_of(duel: Key, turn: u32, side: usize, most: u64) -> u64 {
     key_of(duel, turn, side, FormulaKind::Condition).below(most + 1)
 }
 
 impl Formulas {
-    /// `uses` is about how often each will be asked, which settles what is worth working out beforehand.
+    /// `uses` estimates the number of evaluations, which decides what is worth precomputing.
     pub fn new(cast: Arc<Cast>, uses: u64) -> Self {
         let (rules, census) = (&cast.rules, cast.census());
         let budget = &mut Budget::for_uses(uses);
@@ -80,7 +81,7 @@ impl Formulas {
         }
     }
 
-    /// The numbers of these bouts, with those of a class together, as [`Self::run`] needs them.
+    /// The slots of these seats, grouped by class with a counting sort, as [`Self::run`] needs them.
     pub fn by_class(&self, seats: &[Seat]) -> Vec<u32> {
         let class = |bout: &u32| self.cast.class(seats[*bout as usize]).index();
         let mut bouts = Vec::from_iter(0..seats.len() as u32);
@@ -97,7 +98,7 @@ impl Formulas {
         bouts
     }
 
-    /// Puts the value for each of these bouts in its place among `results`, or NaN where only a walk can tell.
+    /// Writes each slot's value to `results[slot]`, or NaN where the caller must fall back on [`Self::walk`].
     pub fn run(
         &mut self,
         purpose: FormulaKind,
@@ -129,7 +130,7 @@ impl Formulas {
         }
     }
 
-    /// The slow way, which can deal with text and say what is wrong.
+    /// Evaluates one slot with the tree interpreter, which is slow but handles text and reports errors.
     #[cold]
     pub fn walk(&self, purpose: FormulaKind, ask: Ask) -> Result<f64> {
         let class = self.cast.class(ask.me);
@@ -151,7 +152,7 @@ impl Formulas {
     }
 }
 
-/// Gathers some of many bouts into lanes, and puts their results in their places.
+/// Gathers the inputs of some slots into lanes, runs one class's chain, and scatters the results.
 struct Lanes<'a, F> {
     recipe: &'a FormulaChain,
     ask: &'a F,

@@ -1,4 +1,4 @@
-//! One value of a class, such as its attack: its own formula after those that it inherits.
+//! Evaluates an inherited formula, such as a class's attack: its ancestors' formulas first, then its own.
 
 use std::sync::Arc;
 
@@ -9,12 +9,12 @@ use crate::model::words::excerpt;
 
 const MAX_RESULT: f64 = (1u64 << 31) as f64;
 
-/// Each formula is the `super` of the next, and comes with the class that wrote it.
+/// Compiled formulas from ancestor to descendant, each with its class. Each result is the next one's `super`.
 #[derive(Clone, Default)]
 pub struct FormulaChain(pub Vec<(ClassId, Arc<Program>)>);
 
 impl FormulaChain {
-    /// Leaves the results as the `values` of the bouts, with NaN for one that has to be walked to learn more.
+    /// Leaves the results in `batch.values`, with NaN in each lane that needs [`Self::walk`].
     pub fn run<const N: usize>(&self, bouts: &mut Bouts<N>, registers: &mut Registers) {
         bouts.values = [0.0; N];
         for (_, program) in &self.0 {
@@ -33,7 +33,7 @@ impl FormulaChain {
         }
     }
 
-    /// The result for one bout, or why there is none and which class's formula is to blame.
+    /// One result by the tree interpreter, or the error and the class whose formula is to blame.
     pub fn walk(&self, mut bout: Perspective, own: ClassId) -> Result<f64, (Error, ClassId)> {
         // The class whose formula first gave a NULL that lasted, or else the last one.
         let mut culprit = None;
@@ -52,9 +52,9 @@ impl FormulaChain {
     }
 }
 
-/// Half away from zero, and no less than 0. `f64::round` is a call, and costs more than a formula.
+/// Rounds half up and clamps at 0. `f64::round` is a library call that costs more than a formula.
 pub fn rounded(number: f64) -> u32 {
-    // A real this large has no fraction, so adding it rounds, halves to even, into the low bits.
+    // An `f64` this large has no fraction, so adding it rounds half to even and leaves the integer in the low bits.
     const WHOLE: f64 = (1u64 << 52) as f64;
     let number = if number > 0.0 { number } else { 0.0 };
     let shifted = number + WHOLE;

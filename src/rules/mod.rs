@@ -57,7 +57,7 @@ pub struct Rules {
 struct Class {
     parent: Option<ClassId>,
     beats: Vec<ClassId>,
-    /// By purpose.
+    /// Indexed by formula kind.
     formulas: Vec<Option<Formula>>,
 }
 
@@ -66,7 +66,7 @@ impl Rules {
         Source::built_in("rules", name, &BUILT_IN)
     }
 
-    /// For matches that people play: they take any fighter, and decide nothing.
+    /// Rules for matches that people play: they accept any fighter, and decide nothing.
     pub fn names_only() -> Source {
         Source::new("manual", "name = 'manual'\nclass = [{ name = 'Player' }]")
     }
@@ -113,7 +113,7 @@ impl Rules {
         self.file.verdict
     }
 
-    /// The shortest of the ways to write a key for `--set`.
+    /// The canonical, shortest spelling of an override's key.
     pub fn plain_key(key: &str) -> String {
         let key = fold(key);
         match key.strip_prefix("params.") {
@@ -130,12 +130,12 @@ impl Rules {
         self.luck() > 0 || self.has_dice
     }
 
-    /// Whether the chance of each outcome of a duel can be worked out, and need not be simulated.
+    /// Whether the chance of each outcome of a duel can be computed exactly, and need not be simulated.
     pub fn has_exact_chances(&self) -> bool {
         !(self.has_dice || self.has_fights() && self.luck() > 0)
     }
 
-    /// Roughly the most terms and dice that one duel may take.
+    /// A rough upper bound on the formula nodes and dice that one duel evaluates.
     pub fn most_work_of_a_duel(&self) -> u64 {
         let of_class = |class| {
             let kinds = FormulaKind::ALL[1..].iter();
@@ -205,7 +205,7 @@ impl Rules {
             .map(|(.., formula)| formula)
     }
 
-    /// Is made before the classes are checked, so it passes over what is wrong with them.
+    /// Built before the classes are checked, so it tolerates unknown parents and cycles.
     fn vocabulary(&self) -> Vocabulary {
         let mut vocabulary = Vocabulary::default();
         vocabulary.has_turns = self.has_fights();
@@ -239,7 +239,7 @@ impl Rules {
         vocabulary
     }
 
-    /// The one that the class itself has written.
+    /// The class's own formula, not an inherited one.
     fn formula(&self, class: ClassId, purpose: FormulaKind) -> Option<&Formula> {
         self.classes[class.index()].formulas[purpose as usize].as_ref()
     }

@@ -22,18 +22,19 @@ pub enum Ruling {
     Tie,
 }
 
+/// Decides duels between the fighters of a cast, one at a time or in batches.
 #[derive(Clone)]
 pub struct Referee {
     formulas: Formulas,
-    /// By the class of `a`, then the class of `b`.
+    /// Indexed by the class of `a`, then the class of `b`.
     rulings: Vec<Vec<Ruling>>,
-    /// As most rules have it. Then no ruling has to be looked up.
+    /// Whether formulas decide every pairing, as in most rules. Then no ruling has to be looked up.
     is_all_formulas: bool,
     keeps_strikes: bool,
 }
 
 impl Referee {
-    /// `duels` is about how many it will decide. That changes its speed, and no result.
+    /// `duels` estimates how many duels will be decided. It affects speed, never a result.
     pub fn new(cast: Arc<Cast>, duels: u64) -> Self {
         let rules = &cast.rules;
         let has_attack = |class| !rules.chain(class, FormulaKind::Attack).is_empty();
@@ -67,7 +68,7 @@ impl Referee {
 
     /// How many pairs are best handed to [`Self::duels`] at a time.
     pub fn block(&self) -> usize {
-        /// Of all fights of a block together, which bounds its time and its strikes' memory.
+        /// The most turns of all fights of a block together, which bounds its time and its strikes' memory.
         const MOST_TURNS: usize = 250_000;
         match &self.cast().rules {
             rules if rules.has_fights() => (MOST_TURNS / rules.max_turns() as usize).min(2048),
@@ -104,7 +105,7 @@ impl Referee {
     }
 
     /// Like [`Self::duel`] for each pair in turn, and several times as fast. `key` and `roll_luck` are
-    /// told which pair it is. Those before a faulty one are handed to `decided` all the same.
+    /// given the pair's index. If a duel fails, the earlier ones still reach `decided`.
     pub fn duels(
         &mut self,
         pairs: &[[Seat; 2]],
@@ -158,12 +159,12 @@ impl Referee {
         [dice.between(0, most), dice.between(0, most)]
     }
 
-    /// Likewise, from the key of their duel.
+    /// Like [`Self::roll`], but derived from the duel's key.
     pub fn roll_by(key: Key, most: i64) -> [i64; 2] {
         [0, 1].map(|side| luck_of(key, 0, side, most as u64) as i64)
     }
 
-    /// What side a has from all the equally likely ways that a duel can go. The rules must have exact chances.
+    /// Side a's tally over all the equally likely rolls of luck. The rules must have exact chances.
     pub fn outcomes(&mut self, pair: [Seat; 2]) -> Result<Tally> {
         let (duel, _) = self.duel(pair, Key::default(), |_| [0, 0])?;
         let rules = &self.cast().rules;
@@ -179,7 +180,7 @@ impl Referee {
 }
 
 impl Rules {
-    /// Roughly, in exchanges.
+    /// The rough cost of one duel, in exchanges.
     pub fn cost_of_a_duel(&self) -> u64 {
         if self.has_fights() {
             EXCHANGES_A_FIGHT
@@ -188,7 +189,7 @@ impl Rules {
         }
     }
 
-    /// Likewise. Every roll of luck is gone through.
+    /// The rough cost of one exact chance, in exchanges. It enumerates every roll of luck.
     pub fn cost_of_a_chance(&self) -> u64 {
         2 * self.cost_of_a_duel() + self.luck() as u64 / 32
     }
@@ -202,7 +203,7 @@ fn by_ruling(ruling: Ruling, by_formulas: Option<Side>) -> Option<(Side, Decided
     }
 }
 
-/// There is a `fight` when the formulas decide.
+/// `fight` is `Some` when the formulas decide.
 fn after_fight([a, b]: [Seat; 2], ruling: Ruling, fight: Option<&Fight>) -> Duel {
     Duel {
         a,
@@ -212,7 +213,7 @@ fn after_fight([a, b]: [Seat; 2], ruling: Ruling, fight: Option<&Fight>) -> Duel
     }
 }
 
-/// `blows` are there when the formulas decide.
+/// `blows` is `Some` when the formulas decide.
 #[inline]
 fn decide(
     rules: &Rules,

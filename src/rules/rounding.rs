@@ -14,11 +14,11 @@ use crate::model::{Seat, Seed};
 use crate::rng::Key;
 
 const MOST_PAIRS: u64 = 60;
-/// In the odd pair, any rules may come down to a fraction. So fewer prove nothing, unless the numbers are small.
+/// Rounding may decide the odd duel under any rules, so fewer than this prove nothing unless attacks are `SMALL`.
 const TELLING_PAIRS: usize = 3;
 const SMALL: f64 = 10.0;
 
-/// What one side has in an exchange, or in the first turn of a fight, before it is rounded.
+/// One side's unrounded numbers in an exchange, or in the first turn of a fight.
 #[derive(Clone, Copy, Default)]
 struct Values {
     attack: f64,
@@ -26,7 +26,7 @@ struct Values {
     health: f64,
 }
 
-/// Fails if most duels would end otherwise with their fractions kept. A formula that rounds for itself leaves none.
+/// Fails if most sampled duels would end differently without rounding. A formula that calls `round` passes.
 pub fn check(cast: &Arc<Cast>) -> Result<()> {
     let key = |number| Key::of_duel(Seed(0), number, 0);
     let seats = (0..cast.size()).map(Seat::from_index);
@@ -38,7 +38,7 @@ pub fn check(cast: &Arc<Cast>) -> Result<()> {
     let referee = Referee::new(cast.clone(), 0);
     let formulas = Formulas::new(cast.clone(), 0);
     contested.retain(|&[a, b]| referee.ruling(cast.class(a), cast.class(b)) == Ruling::Formulas);
-    // A formula that fails is told of when its duel comes.
+    // A failing formula is skipped here, and reported when its duel is played.
     let evaluate = |(pair, number)| Some((pair, values(&formulas, pair, key(number)).ok()?));
     let tried = Vec::from_iter(contested.into_iter().zip(0..).filter_map(evaluate));
     let is_turned = |(_, sides): &&(_, [Values; 2])| {
@@ -109,14 +109,14 @@ impl Values {
     }
 }
 
-/// How side a does against side b. A fight is taken to go on as it begins.
+/// How side a compares with side b. A fight is extrapolated from its first turn.
 fn ahead(cast: &Cast, [a, b]: [Values; 2]) -> Option<Ordering> {
     let score = |me: Values, foe: Values| match (cast.rules.verdict(), me.attack - foe.guard) {
         (Verdict::Margin, excess) => excess,
         (Verdict::Damage, excess) => excess.max(0.0),
         (Verdict::Attrition, excess) => -(foe.health.max(1.0) / excess.max(0.0)).ceil(),
     };
-    // So that the last digit of a sum breaks no tie.
+    // Rounded, so that floating-point error breaks no tie.
     let [of_a, of_b] = [score(a, b), score(b, a)].map(|score| (score * 1e9).round());
     of_a.partial_cmp(&of_b)
 }

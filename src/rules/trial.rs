@@ -1,4 +1,4 @@
-//! Tries rules on the pairs of a cast, and records nothing.
+//! Dry runs: tries rules on the pairs of a cast, and records nothing.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,9 +11,9 @@ use crate::model::{Fight, Lengths, Seat, Seed};
 use crate::rng::Key;
 
 const MOST_EXCHANGES: u64 = 50_000_000;
-/// In terms and dice, if every fight ran out of turns.
+/// In formula nodes and dice, if every fight ran to its turn limit.
 const MOST_WORK: u64 = 10_000_000_000;
-/// Looking closer at a pair is slow, so only so many are.
+/// Replaying a pair that seems harmless is slow, so at most this many are kept.
 const MOST_SUSPECTS: usize = 1000;
 /// With dice, a pair is harmless if so many turns hurt neither.
 const TURNS_OF_PROOF: u32 = 1000;
@@ -21,12 +21,13 @@ const TURNS_OF_PROOF: u32 = 1000;
 /// The throws are those of a royale with this seed.
 const SEED: Seed = Seed(1);
 
+/// What a dry run of the rules over the pairs of a cast found.
 #[derive(Default)]
 pub struct Trial {
     /// How many foes each fighter was tried against, if there are too many pairs to try all.
     pub foes_each: Option<usize>,
     pub lengths: Lengths,
-    /// The first of the pairs whose fight hurt neither.
+    /// The first pairs whose fight hurt neither fighter.
     suspects: Vec<[Seat; 2]>,
 }
 
@@ -39,7 +40,7 @@ fn no_luck(_pair: usize, _most: i64) -> [i64; 2] {
 }
 
 impl Trial {
-    /// Fails with the first pair for which a formula has no result. `progress` is told of each fighter.
+    /// Fails with the first pair for which a formula has no result. `progress` is called once for each fighter.
     pub fn of(cast: &Arc<Cast>, progress: impl Fn()) -> Result<Self> {
         let (size, rules) = (cast.size(), &cast.rules);
         let turns = rules.most_turns_of_a_duel();
@@ -101,7 +102,7 @@ impl Trial {
         [a, b].map(|index| Seat::from_index(index as usize))
     }
 
-    /// About how many strikes a duel has, from a few of them. One that fails counts for nothing.
+    /// Estimates the strikes of a duel from a sample. A duel that fails counts as none.
     pub fn strikes_a_duel(cast: &Arc<Cast>) -> u64 {
         const SAMPLE_WORK: u64 = 40_000_000;
         let sample = (SAMPLE_WORK / cast.rules.most_work_of_a_duel()).clamp(1, 200);
@@ -115,7 +116,7 @@ impl Trial {
         (2 * turns).div_ceil(sample)
     }
 
-    /// About how long so many duels take on one core, from timing a few. Zero where it is sure to be seconds at most.
+    /// Estimates the time of so many duels on one core from a sample. Zero if it is sure to be seconds at most.
     pub fn duration(cast: &Arc<Cast>, duels: u64) -> Duration {
         const SAMPLE: Duration = Duration::from_millis(20);
         const SURELY_SHORT: u64 = 1_000_000_000;
@@ -125,11 +126,11 @@ impl Trial {
         let mut referee = Referee::new(cast.clone(), duels);
         let (started, mut played) = (Instant::now(), 0);
         while started.elapsed() < SAMPLE {
-            // A whole block is quicker a duel, but may itself take long.
+            // Blocks grow gradually: a full one is faster for each duel, but may itself take long.
             let block = (4 * played as usize).clamp(1, referee.block());
             let key = |at: usize| Key::of_duel(Seed(0), played + at as u64, 0);
             let pairs = Vec::from_iter((0..block).map(|at| Self::any_pair(cast, key(at))));
-            // A fault is told when the job meets it.
+            // An error is reported when the real job meets it.
             _ = referee.duels(&pairs, key, no_luck, |_, _| ());
             played += block as u64;
         }

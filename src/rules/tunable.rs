@@ -1,4 +1,4 @@
-//! The numbers of rules that can be turned, and their file with the new ones written in.
+//! The numbers of rules that can be tuned, and how new values are written back into their file.
 
 use std::fmt::{self, Display};
 
@@ -10,7 +10,7 @@ use super::{Cast, Rules};
 use crate::error::{Error, Result};
 use crate::model::words::fold;
 
-/// The place of one number. All but a parameter start with the name of their table.
+/// The address of one tunable number: a parameter, or a table's default, one-key value or cell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Tunable {
     Param(String),
@@ -20,7 +20,7 @@ pub enum Tunable {
 }
 
 impl Tunable {
-    /// The word by which formulas know it.
+    /// The name of the parameter or table, as formulas use it.
     fn word(&self) -> &str {
         match self {
             Self::Param(name)
@@ -30,7 +30,7 @@ impl Tunable {
         }
     }
 
-    /// What it is looked up by in its table.
+    /// The keys of this entry in its table.
     pub fn keys(&self) -> Vec<&str> {
         match self {
             Self::Param(_) | Self::Default(_) => Vec::new(),
@@ -40,7 +40,7 @@ impl Tunable {
     }
 }
 
-/// As `--set` takes it.
+/// Writes the key of the override that sets this number.
 impl Display for Tunable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -51,7 +51,7 @@ impl Display for Tunable {
 }
 
 impl Cast {
-    /// As [`Rules::tunables`], with a cell for all that these fighters look up. It is spelt as in `names` if it is there.
+    /// Like [`Rules::tunables`], with an entry for each key that these fighters look up, spelt as in `names` if there.
     pub fn tunables(&self, key: &str, names: &[String]) -> Result<Vec<(Tunable, f64)>> {
         let places: FxHashMap<String, usize> =
             names.iter().map(|name| fold(name)).zip(0..).collect();
@@ -68,8 +68,8 @@ impl Cast {
 }
 
 impl Rules {
-    /// Those that a key means, with their values. `buff.*` is all the cells of a table, and `chart.fire.*` those
-    /// of a row. `looked_up` gives the keys by which a table of one key is asked, which need no cell yet.
+    /// The tunables that a key matches, with their values. `buff.*` is a whole table, and `chart.fire.*` a row.
+    /// `looked_up` gives the keys that formulas look up in a one-key table, which need not be written in it yet.
     pub(super) fn tunables(
         &self,
         key: &str,
@@ -145,7 +145,7 @@ impl Rules {
         Self::compile(self.source.clone(), file)
     }
 
-    /// Their file, with its comments and its layout, and with all that has been set or turned since it was read.
+    /// The rules file with its comments and layout intact, and every value changed since it was read written in.
     pub fn text(&self) -> Result<String> {
         let written = Self::load(self.source.clone(), &[])?;
         let before = toml::Table::try_from(&written.file).map_err(Error::failed)?;
@@ -156,7 +156,7 @@ impl Rules {
         let mut document: DocumentMut = self.source.text.parse().map_err(Error::failed)?;
         patch(document.as_table_mut(), &before, &after)?;
         let text = document.to_string();
-        // The editor ends every line with a line feed alone.
+        // `toml_edit` writes LF line endings, so CRLF has to be restored.
         Ok(match self.source.text.contains("\r\n") {
             true => text.lines().flat_map(|line| [line, "\r\n"]).collect(),
             false => text,

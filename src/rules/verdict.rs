@@ -1,10 +1,11 @@
-//! From four numbers to a winner.
+//! Picks the winner of an exchange from its two attacks and two guards.
 
 use std::cmp::Ordering;
 
 use crate::model::{Blows, Side, Tally, named_enum};
 
 named_enum! {
+    /// How attacks and guards decide a duel: by margin, by damage dealt, or by a fight of several turns.
     Verdict { Margin = "margin", Damage = "damage", Attrition = "attrition" }
 }
 
@@ -19,7 +20,7 @@ impl Verdict {
         }
     }
 
-    /// What `a` has from every way that one exchange can go, when each attack gains `0..=luck`.
+    /// Side a's tally over every roll of luck in one exchange, when each attack gains `0..=luck`.
     pub fn outcomes(self, blows: Blows, luck: i64) -> Tally {
         let faces = luck + 1;
         let b_excess = blows.b_attack - blows.a_guard;

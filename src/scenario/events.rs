@@ -1,4 +1,4 @@
-//! What is done to a world from outside, at a set tick.
+//! Scheduled events, which change species, cull them or add agents at a set tick.
 
 use itertools::Itertools;
 
@@ -13,14 +13,14 @@ use crate::model::definition::{Override, Source};
 use crate::model::words::fold;
 
 const MAX_EVENTS: usize = 1000;
-/// A cull is kept in so many parts, so that 0.29 of 100 is 29.
+/// A cull's share is kept in millionths, so that 0.29 of 100 is exactly 29.
 const PARTS: u64 = 1_000_000;
 
-/// It happens before its tick: the changes, then the culls, then the arrivals.
+/// A checked event. It applies before its tick: first the changes, then the culls, then the arrivals.
 #[derive(Clone, Debug)]
 pub struct Event {
     pub tick: u64,
-    /// Its name, or else what it does.
+    /// The event's name, or else a summary of what it does.
     pub label: String,
     /// Each species as it is from then on.
     pub changes: Vec<(SpeciesId, Species)>,
@@ -28,7 +28,7 @@ pub struct Event {
     pub adds: Vec<(SpeciesId, usize)>,
 }
 
-/// An event that is given with flags, and not in the file.
+/// Changes that the user asks for when forking a battle. A landscape takes them as one more event.
 #[derive(Clone, Debug, Default)]
 pub struct Intervention {
     pub set: Vec<Override>,
@@ -64,7 +64,7 @@ impl Intervention {
 }
 
 impl Event {
-    /// Each species that is culled, with how many of a population that takes.
+    /// Each culled species, with a function from its population to the number removed.
     pub fn culls(&self) -> impl Iterator<Item = (SpeciesId, impl Fn(usize) -> usize)> {
         self.culls.iter().map(|&(species, share)| {
             (species, move |alive| {
@@ -74,7 +74,7 @@ impl Event {
     }
 }
 
-/// The species of `file` have their defaults by now.
+/// Checks the events in order of tick. The species of `file` must already have their defaults.
 pub(super) fn check(
     world: &Keys,
     file: &ScenarioFile,

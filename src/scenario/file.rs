@@ -11,13 +11,16 @@ use crate::model::named_enum;
 use crate::model::words::same_name;
 
 named_enum! {
+    /// Whether a species grows its own energy or eats others.
     SpeciesRole { Producer = "producer", Consumer = "consumer" }
 }
 
 named_enum! {
+    /// An obstacle's shape, as the file names it.
     ShapeName { Circle = "circle", Rect = "rect" }
 }
 
+/// The TOML of a scenario file, deserialised but not yet checked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ScenarioFile {
@@ -35,7 +38,7 @@ pub struct ScenarioFile {
     pub event: Vec<EventFile>,
 }
 
-/// Defaults depend on the role, so they are filled in when the file is checked.
+/// One `[[species]]` as written. Defaults depend on the role, so they are filled in when it is checked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SpeciesFile {
@@ -63,7 +66,7 @@ pub struct SpeciesFile {
     pub keeps: Option<f64>,
     pub kill_gain: Option<f64>,
     pub wander_chance: Option<f64>,
-    // From here on no default is written in, so a scenario without these keeps the text that it is known by.
+    // The fields below get no default written in, so a scenario without them keeps its stored text.
     pub flees: Option<Vec<String>>,
     pub catch_chance: Option<f64>,
     pub converts: Option<bool>,
@@ -72,6 +75,7 @@ pub struct SpeciesFile {
     pub traits: Option<BTreeMap<String, TraitFile>>,
 }
 
+/// One entry of a species' `traits`, as written.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TraitFile {
@@ -80,6 +84,7 @@ pub struct TraitFile {
     pub cost: f64,
 }
 
+/// One `[[event]]` as written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct EventFile {
@@ -92,6 +97,7 @@ pub struct EventFile {
     pub is_from_flags: bool,
 }
 
+/// A species' `look` as written: the name of a sprite, or pixel art.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a sprite's name, or rows of pixel art")]
 pub enum LookFile {
@@ -99,6 +105,7 @@ pub enum LookFile {
     Rows(Vec<String>),
 }
 
+/// One `[[obstacle]]` as written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ObstacleFile {

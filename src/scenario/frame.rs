@@ -1,8 +1,9 @@
-//! What a world looks like at one tick, and at which ticks that is kept.
+//! Frames, which are snapshots of a world, and the ticks at which they are stored.
 
 use super::space::{Milli, Point};
 use crate::model::{AgentId, Setup, SpeciesId};
 
+/// One living member of a species, as a frame records it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Agent {
     pub id: AgentId,
@@ -22,6 +23,7 @@ pub struct Frame {
 
 pub const MAX_TICKS: u64 = 1_000_000_000;
 
+/// How many ticks a landscape runs, and how often it stores a frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
     pub ticks: u64,

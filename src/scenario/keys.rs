@@ -20,7 +20,7 @@ pub const ENERGY: RangeInclusive<f64> = 0.0..=1e6;
 pub const SOME_ENERGY: RangeInclusive<f64> = 0.001..=1e6;
 pub const SHARE: RangeInclusive<f64> = 0.0..=1.0;
 
-/// The keys of one table, for messages that name the key and its line.
+/// Validates the values of one TOML table, with errors that name the key and its line.
 pub struct Keys<'a> {
     pub source: &'a Source,
     pub settings: &'a [Override],
@@ -28,12 +28,12 @@ pub struct Keys<'a> {
     pub table: String,
     /// `fiend.`, or empty at the top of the file.
     pub owner: String,
-    /// Whether each was given as the flag of its name.
+    /// Whether the values came from an intervention, so that an error names its setting and not a line.
     pub are_flags: bool,
 }
 
 impl<'a> Keys<'a> {
-    /// Those at the top of the file.
+    /// A checker for the top-level keys of the file.
     pub fn top(source: &'a Source, settings: &'a [Override]) -> Self {
         Self {
             source,
@@ -57,7 +57,7 @@ impl<'a> Keys<'a> {
         }
     }
 
-    /// The `--set` that gave this key its value.
+    /// The override that gave this key its value, if any.
     pub fn setting(&self, key: &str) -> Option<&Override> {
         let full_key = format!("{}{key}", self.owner);
         let mut settings = self.settings.iter();
@@ -96,7 +96,7 @@ impl<'a> Keys<'a> {
         }
     }
 
-    /// For a list of tables, such as the `[[species]]`.
+    /// Limits the length of an array of tables, such as `[[species]]`.
     pub fn at_most(&self, key: &str, entries: usize, most: usize) -> Result<()> {
         if entries <= most {
             return Ok(());
@@ -154,10 +154,10 @@ impl<'a> Keys<'a> {
     }
 }
 
-/// The species of a scenario, which each of a thousand obstacles may list.
+/// The names of a scenario's species, indexed because each of a thousand obstacles may list them all.
 pub struct Names {
     pub listed: Vec<String>,
-    /// By folded name.
+    /// Keyed by case-folded name.
     ids: FxHashMap<String, SpeciesId>,
 }
 

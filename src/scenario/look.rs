@@ -26,6 +26,7 @@ const NAMED_COLORS: [(&str, u32); 12] = [
     ("white", 0xf5f5f0),
 ];
 
+/// An RGB colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Color(pub [u8; 3]);
 
@@ -74,6 +75,7 @@ impl std::fmt::Display for Color {
 }
 
 named_enum! {
+    /// The pattern with which an obstacle is drawn.
     Texture { Fence = "fence", Water = "water", Rock = "rock", Hedge = "hedge" }
 }
 
@@ -88,9 +90,10 @@ impl Texture {
     }
 }
 
+/// The picture of a species: pixel art, and a character for terminals.
 #[derive(Clone, Debug)]
 pub struct Sprite {
-    /// Stands for it in a terminal.
+    /// Stands for the species in a terminal.
     pub glyph: char,
     /// Rows of pixels. `None` is see-through.
     pub pixels: Vec<Vec<Option<Color>>>,

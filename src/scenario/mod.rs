@@ -30,6 +30,7 @@ pub const BUILT_IN: [(&str, &str); 5] = [
     ("zombies", include_str!("../../data/scenarios/zombies.toml")),
 ];
 
+/// A checked scenario: the world, species, obstacles and events of a landscape.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub name: String,
@@ -46,6 +47,7 @@ pub struct Scenario {
     source: Source,
 }
 
+/// A checked species, with its defaults filled in.
 #[derive(Clone, Debug)]
 pub struct Species {
     pub name: String,
@@ -57,26 +59,30 @@ pub struct Species {
     pub breeding: Breeding,
     pub living: Living,
     pub max_age: Option<u64>,
-    /// The top left and the bottom right corner of where it starts.
+    /// The top left and bottom right corners of the area in which its agents start.
     pub region: [Point; 2],
     pub heredity: Vec<Heredity>,
 }
 
-named_enum! { Trait { Speed = "speed", Sight = "sight", Bite = "bite" } }
+named_enum! {
+    /// A number of a consumer that each agent has for itself and passes on.
+    Trait { Speed = "speed", Sight = "sight", Bite = "bite" }
+}
 
-/// How one trait differs within a species.
+/// How one trait varies within a species and is inherited.
 #[derive(Clone, Copy, Debug)]
 pub struct Heredity {
     pub of: Trait,
-    /// The species' own value, around which founders lie.
+    /// The species' own value, around which the first agents' values are drawn.
     pub usual: Milli,
-    /// The most by which a founder differs from that, and a child from its parent.
+    /// The most by which a first agent differs from `usual`. `mutation` is the same for a child and its parent.
     pub spread: Milli,
     pub mutation: Milli,
     /// The upkeep of each unit above the usual value.
     pub cost: Milli,
 }
 
+/// When and where the agents of a species breed.
 #[derive(Clone, Copy, Debug)]
 pub struct Breeding {
     pub from_energy: Milli,
@@ -87,12 +93,14 @@ pub struct Breeding {
     pub crowd_limit: usize,
 }
 
+/// How a species gets its energy, with the numbers of that role.
 #[derive(Clone, Debug)]
 pub enum Living {
     Producer { growth: Milli, seed_energy: Milli },
     Consumer(Consumer),
 }
 
+/// How a species that eats others moves, hunts and feeds.
 #[derive(Clone, Debug)]
 pub struct Consumer {
     pub diet: Vec<SpeciesId>,
@@ -111,13 +119,14 @@ pub struct Consumer {
     pub converts: bool,
 }
 
+/// A checked obstacle: a shape, still or moving, that some species cannot enter.
 #[derive(Clone, Debug)]
 pub struct Obstacle {
     pub name: String,
     pub shape: Shape,
     pub start: Point,
     pub velocity: Point,
-    /// By species.
+    /// Whether it blocks each species, indexed by species id.
     pub blocks: Vec<bool>,
     pub color: Color,
     pub texture: Texture,
@@ -140,7 +149,7 @@ impl Scenario {
         Ok(scenario)
     }
 
-    /// The same settings for the scenario that they have made, in which a `name` among them has taken effect.
+    /// Rewrites overrides for the scenario that they produced, where an override of a `name` has renamed their owner.
     pub fn after_renaming(settings: &[Override]) -> Vec<Override> {
         let renamed = |(position, setting): (usize, &Override)| {
             let Some((owner, field)) = setting.key.rsplit_once('.') else {

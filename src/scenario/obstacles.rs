@@ -37,7 +37,7 @@ pub fn check_obstacle(
         x: speed(file.velocity[0])?,
         y: speed(file.velocity[1])?,
     };
-    // A still obstacle may lie outside the world, so that --set can shrink the world around it.
+    // A still obstacle may lie outside the world, so that an override can shrink the world around it.
     let (width, height) = if velocity == Point::default() {
         (MAX_LENGTH, MAX_LENGTH)
     } else {

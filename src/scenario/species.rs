@@ -36,7 +36,7 @@ pub fn check_species(
     let share_of_most = |share: f64| (most * share).max(0.002).min(most);
     let is_above_most = |energy: &&mut f64| **energy > most && energy.is_finite();
     if let Some(energy) = file.energy.as_mut().filter(is_above_most) {
-        // Lowering only the ceiling, as a sweep may, takes the start down with it.
+        // If only `max_energy` was overridden, as in a sweep, the starting energy is lowered to match.
         if keys.setting("max_energy").is_none() || keys.setting("energy").is_some() {
             let error = Error::failed(format!("{energy} is above its `max_energy` of {most}"));
             return Err(keys.blame("energy", error.hint("lower it, or raise that")));
@@ -73,7 +73,7 @@ pub fn check_species(
     })
 }
 
-/// The part of it that is in the world.
+/// The corners of a species' starting region, clipped to the world.
 fn check_region(keys: &Keys, region: Option<[f64; 4]>, world: Point) -> Result<[Point; 2]> {
     let Some(region) = region else {
         return Ok([Point::default(), world]);
@@ -95,7 +95,7 @@ fn check_region(keys: &Keys, region: Option<[f64; 4]>, world: Point) -> Result<[
     Ok([first, last])
 }
 
-/// A consumer's defaults are written in by now.
+/// Checks the inherited traits. A consumer's defaults must already be written into `file`.
 fn check_traits(keys: &Keys, file: &SpeciesFile) -> Result<Vec<Heredity>> {
     let heredity = |(name, written): (&String, &TraitFile)| {
         let key = |field: &str| format!("traits.{name}{field}");

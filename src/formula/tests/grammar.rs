@@ -1,8 +1,8 @@
-//! Draws formulas from all that the language accepts. Brackets are often left out, to test precedence.
+//! Generates random formulas over the whole language. Brackets are often left out, to test precedence.
 
 use crate::rng::Dice;
 
-/// A capital stands for a part that is drawn in its turn.
+/// A capital letter is a nonterminal, which is expanded in its turn.
 const FORMS: &str = "
     X + X; X - X; X * X; X / X; X % X; X + X; X * X; X / X; X || X; - X; + X; ( X ); ( X ); ( X );
     X C X; X C X; X C X; X and X; X or X; not X; X is true; X is not false; X is not true; X is false;
@@ -31,6 +31,7 @@ const TEXTS: &str = "
     ''; 'a'; 'ab'; '3'; '3.0'; '-2.5x'; '1e3'; '12abc'; '.5'; '1e'; 'it''s'; 'éa'; '9223372036854775807'; 'inf';
     '-9223372036854775808'; '99999999999999999999'; me.word; foe.word; me.word; foe.word; me.name; me.class; foe.class";
 
+/// A generator of random formulas.
 pub struct Grammar {
     pub dice: Dice,
     /// Of ten values, how many are text.

@@ -145,7 +145,7 @@ fn drawn_formulas_have_the_values_that_sqlite_gives() {
                 continue;
             };
             let found = program.walk(bout).map_err(|error| error.cause);
-            // And it skips some that are taken here, such as the rest of a row that differs already.
+            // SQLite skips some operands that the walk evaluates, such as the rest of a row that differs already.
             if found.as_ref().is_err_and(|cause| cause.contains("ESCAPE")) {
                 continue;
             }
@@ -207,7 +207,7 @@ fn numbers_are_spelt_and_rounded_as_sqlite_does_it() {
     }
 }
 
-/// These do not hang on the version of SQLite that the other tests are built with.
+/// Unlike the tests above, these values do not depend on the version of SQLite.
 #[test]
 fn remainders_rounding_and_numbers_as_text_are_pinned() {
     use FormulaValue::{Integer, Null, Real};

@@ -1,4 +1,4 @@
-//! Formulas as release 1 evaluated them: by SQLite, with a few functions added.
+//! The reference for the values of formulas: SQLite itself, with a few functions added.
 
 use itertools::Itertools;
 use rusqlite::Connection;
@@ -7,10 +7,11 @@ use rusqlite::types::{Value as SqlValue, ValueRef};
 
 use crate::formula::FormulaValue;
 
+/// An in-memory SQLite database that evaluates formulas.
 pub struct Oracle(Connection);
 
 impl Oracle {
-    /// It knows the table `chart`, and the classes `any` and its child `mage`.
+    /// Defines the table `chart`, and the classes `any` and its child `mage`.
     pub fn new(chart: &'static [(&str, &str, f64)], default: f64) -> Self {
         let oracle = Self(Connection::open_in_memory().unwrap());
         for (name, function) in [

@@ -65,7 +65,7 @@ pub struct Template(Vec<TemplatePiece>);
 enum TemplatePiece {
     Text(char),
     /// A placeholder, by its position among its feat's placeholders.
-    Blank(usize),
+    Placeholder(usize),
 }
 
 impl Feat {
@@ -74,7 +74,7 @@ impl Feat {
     }
 
     /// The placeholders that a line may use: each fighter with its class, and then any number.
-    fn blanks(self) -> &'static [&'static str] {
+    fn placeholders(self) -> &'static [&'static str] {
         match self {
             Self::Win | Self::Upset => &["winner", "winner_class", "loser", "loser_class"],
             Self::Tie => &["a", "a_class", "b", "b_class"],
@@ -171,7 +171,9 @@ impl Template {
                 _ if rest.starts_with("{{") || rest.starts_with("}}") => {
                     (TemplatePiece::Text(first), 2)
                 }
-                ('{', Some((opened, _))) => (Self::blank(&opened[1..], feat)?, opened.len() + 1),
+                ('{', Some((opened, _))) => {
+                    (Self::placeholder(&opened[1..], feat)?, opened.len() + 1)
+                }
                 ('{' | '}', _) => {
                     let cause = format!("the {first} in {} has no partner", excerpt(line));
                     let hint = format!("write {first}{first} for a brace");
@@ -185,11 +187,11 @@ impl Template {
         Ok(Self(pieces))
     }
 
-    fn blank(name: &str, feat: Feat) -> Result<TemplatePiece> {
-        let position = feat.blanks().iter().position(|own| *own == name);
-        position.map(TemplatePiece::Blank).ok_or_else(|| {
+    fn placeholder(name: &str, feat: Feat) -> Result<TemplatePiece> {
+        let position = feat.placeholders().iter().position(|own| *own == name);
+        position.map(TemplatePiece::Placeholder).ok_or_else(|| {
             let braced = |name: &str| format!("{{{name}}}");
-            let known = feat.blanks().iter().map(|own| braced(own)).join(", ");
+            let known = feat.placeholders().iter().map(|own| braced(own)).join(", ");
             let unknown = excerpt(&braced(name));
             Error::failed(format!("a line of `{}` cannot have {unknown}", feat.key()))
                 .hint(format!("choose from {known}"))
@@ -202,7 +204,7 @@ impl Template {
         for piece in &self.0 {
             match piece {
                 TemplatePiece::Text(letter) => line.push(*letter),
-                TemplatePiece::Blank(at) => line.push_str(values[*at]),
+                TemplatePiece::Placeholder(at) => line.push_str(values[*at]),
             }
         }
         line

@@ -75,11 +75,11 @@ impl FighterColumns {
             _ => find_attribute(attributes, name).map(Some),
         };
         let positions: Vec<Option<usize>> = names.iter().map(position).try_collect()?;
-        let mut coders = names.iter().map(|_| Coder::default()).collect_vec();
+        let mut encoders = names.iter().map(|_| ColumnEncoder::default()).collect_vec();
         for fighter in fighters {
             let values = fighter.values.unpack()?;
-            for (position, coder) in positions.iter().zip(&mut coders) {
-                coder.push(match position.map(|position| values.get(position)) {
+            for (position, encoder) in positions.iter().zip(&mut encoders) {
+                encoder.push(match position.map(|position| values.get(position)) {
                     None => ValueKey::Text(fighter.name.to_lowercase()),
                     Some(Some(model::Value::Text(text))) => ValueKey::Text(text.to_lowercase()),
                     Some(Some(model::Value::Number(number))) => ValueKey::Number(number.to_bits()),
@@ -87,8 +87,10 @@ impl FighterColumns {
                 });
             }
         }
-        let column = |coder: Coder| Arc::new(AttributeColumn::new(coder.codes, coder.distinct));
-        let columns = coders.into_iter().map(column);
+        let column = |encoder: ColumnEncoder| {
+            Arc::new(AttributeColumn::new(encoder.codes, encoder.distinct))
+        };
+        let columns = encoders.into_iter().map(column);
         Ok(Self {
             size: fighters.len(),
             attributes: names.into_iter().zip(columns).collect(),
@@ -143,16 +145,16 @@ impl FighterColumns {
 
 /// Dictionary-encodes a column, numbering its distinct values in order of first appearance.
 #[derive(Default)]
-struct Coder {
+struct ColumnEncoder {
     known: FxHashMap<ValueKey, u32>,
     codes: Vec<u32>,
     distinct: Vec<FormulaValue>,
 }
 
-impl Coder {
-    fn push(&mut self, identity: ValueKey) {
-        let code = self.known.entry(identity).or_insert_with_key(|identity| {
-            self.distinct.push(match identity {
+impl ColumnEncoder {
+    fn push(&mut self, key: ValueKey) {
+        let code = self.known.entry(key).or_insert_with_key(|key| {
+            self.distinct.push(match key {
                 ValueKey::Null => FormulaValue::Null,
                 ValueKey::Number(bits) => FormulaValue::Real(f64::from_bits(*bits)),
                 ValueKey::Text(text) => FormulaValue::Text(text.as_str().into()),

@@ -4,8 +4,8 @@ use std::array;
 use std::sync::Arc;
 
 use super::{
-    Bouts, Budget, FighterColumns, Formula, FormulaValue, Perspective, Program, Registers,
-    Vocabulary, WIDE,
+    Budget, FighterColumns, Formula, FormulaValue, LaneBatch, MAX_LANES, Perspective, Program,
+    Registers, Vocabulary,
 };
 use crate::error::{Error, Result};
 use crate::message::Setting;
@@ -16,10 +16,15 @@ impl Formula {
     pub fn numbers(
         &self,
         vocabulary: &Arc<Vocabulary>,
-        sheet: &FighterColumns,
+        columns: &FighterColumns,
     ) -> Result<Vec<Option<f64>>> {
-        let size = sheet.size();
-        let program = Program::new(self, vocabulary, sheet, &mut Budget::for_uses(size as u64));
+        let size = columns.size();
+        let program = Program::new(
+            self,
+            vocabulary,
+            columns,
+            &mut Budget::for_uses(size as u64),
+        );
         let number = |fighter| match program.walk(&Perspective::between(fighter, fighter))? {
             FormulaValue::Text(text) => Err(not_a_number(&text)),
             value => Ok(value.number()),
@@ -28,9 +33,18 @@ impl Formula {
     }
 
     /// Whether this condition holds for each fighter. NULL counts as false.
-    pub fn test(&self, vocabulary: &Arc<Vocabulary>, sheet: &FighterColumns) -> Result<Vec<bool>> {
-        let size = sheet.size();
-        let program = Program::new(self, vocabulary, sheet, &mut Budget::for_uses(size as u64));
+    pub fn test(
+        &self,
+        vocabulary: &Arc<Vocabulary>,
+        columns: &FighterColumns,
+    ) -> Result<Vec<bool>> {
+        let size = columns.size();
+        let program = Program::new(
+            self,
+            vocabulary,
+            columns,
+            &mut Budget::for_uses(size as u64),
+        );
         let walk = |fighter| match program.walk(&Perspective::between(fighter, fighter))? {
             FormulaValue::Text(_) => {
                 Err(Error::failed("the condition gives text, not true or false")
@@ -40,14 +54,14 @@ impl Formula {
         };
         let mut registers = Registers::default();
         let mut holds = Vec::with_capacity(size);
-        for first in (0..size).step_by(WIDE) {
+        for first in (0..size).step_by(MAX_LANES) {
             let fighters = array::from_fn(|lane| (first + lane).min(size - 1) as u32);
-            let mut bouts = Bouts::<WIDE>::new(fighters, fighters, [0.0; WIDE]);
-            program.run(&mut bouts, &mut registers);
-            for (lane, fighter) in (first..size).take(WIDE).enumerate() {
-                holds.push(match bouts.is_doubtful(lane) {
+            let mut batch = LaneBatch::<MAX_LANES>::new(fighters, fighters, [0.0; MAX_LANES]);
+            program.run(&mut batch, &mut registers);
+            for (lane, fighter) in (first..size).take(MAX_LANES).enumerate() {
+                holds.push(match batch.is_doubtful(lane) {
                     true => walk(fighter)?,
-                    false => bouts.values[lane].abs() > 0.0,
+                    false => batch.values[lane].abs() > 0.0,
                 });
             }
         }

@@ -16,14 +16,14 @@ pub const HOW_TO_THROW: &str = "write roll(2, 6), roll('2d6 + 3') or chance(0.25
 /// One `roll` or `chance` in a formula.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Throw {
-    pub sort: Sort,
+    pub kind: ThrowKind,
     /// Identifies the call site: a hash of its class or `let`, and of its position there.
     pub site: Key,
 }
 
 /// Which random function a throw calls, and in which form.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sort {
+pub enum ThrowKind {
     /// `roll(count, sides)`.
     Roll,
     /// `roll(text)`, with dice notation such as `2d6 + 3`.
@@ -33,7 +33,7 @@ pub enum Sort {
 
 /// Parsed dice notation, such as `2d6 + 1d4 - 1`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Handful {
+pub struct DiceNotation {
     /// Each term of dice, with its sign: 1 or -1.
     dice: Vec<(i64, DiceRoll)>,
     bonus: i64,
@@ -49,9 +49,11 @@ pub struct DiceRoll {
 impl Throw {
     /// How many dice the throw rolls, or a guess if its first argument is not a constant.
     pub fn dice(self, first_argument: &Op) -> u64 {
-        match (self.sort, first_argument) {
-            (Sort::Chance, _) => 1,
-            (_, Op::Constant(FormulaValue::Text(text))) => text.parse().map_or(1, Handful::count),
+        match (self.kind, first_argument) {
+            (ThrowKind::Chance, _) => 1,
+            (_, Op::Constant(FormulaValue::Text(text))) => {
+                text.parse().map_or(1, DiceNotation::count)
+            }
             (_, Op::Constant(count)) => count.number().unwrap_or(1.0).min(MOST_DICE.into()) as u64,
             _ => u64::from(MOST_DICE) / 10,
         }
@@ -67,27 +69,27 @@ impl Throw {
             }
             other => Ok(other.number().unwrap_or(f64::NAN)),
         };
-        Ok(match (self.sort, &args[0]) {
+        Ok(match (self.kind, &args[0]) {
             _ if args.contains(&FormulaValue::Null) => FormulaValue::Null,
-            (Sort::Chance, _) => FormulaValue::Real(key.chance(number(0)?).into()),
-            (Sort::Written, FormulaValue::Text(text)) => {
-                FormulaValue::Real(text.parse::<Handful>()?.roll(key))
+            (ThrowKind::Chance, _) => FormulaValue::Real(key.chance(number(0)?).into()),
+            (ThrowKind::Written, FormulaValue::Text(text)) => {
+                FormulaValue::Real(text.parse::<DiceNotation>()?.roll(key))
             }
-            (Sort::Written, _) => {
+            (ThrowKind::Written, _) => {
                 return Err(Error::failed("roll is given one number, and no dice")
                     .hint("write the count and the sides, as in roll(1, 20), or a text, as in roll('1d20')"));
             }
-            (Sort::Roll, _) => {
+            (ThrowKind::Roll, _) => {
                 let (count, sides) = (number(0)?, number(1)?);
                 let dice = DiceRoll::new(count, sides)
-                    .ok_or_else(|| beyond(&format!("roll({count}, {sides})")))?;
+                    .ok_or_else(|| out_of_range(&format!("roll({count}, {sides})")))?;
                 FormulaValue::Real(dice.roll(key) as f64)
             }
         })
     }
 }
 
-fn beyond(dice: &str) -> Error {
+fn out_of_range(dice: &str) -> Error {
     let (most_dice, most_sides) = (thousands(MOST_DICE), thousands(MOST_SIDES));
     Error::failed(format!("{dice} cannot be thrown")).hint(format!(
         "a roll has 0 to {most_dice} dice, each of 1 to {most_sides} sides"
@@ -117,7 +119,7 @@ impl DiceRoll {
     }
 }
 
-impl Handful {
+impl DiceNotation {
     fn count(self) -> u64 {
         self.dice
             .iter()
@@ -127,12 +129,12 @@ impl Handful {
 
     pub fn roll(&self, key: Key) -> f64 {
         let numbered = self.dice.iter().zip(0..);
-        let terms = numbered.map(|(&(sign, dice), term)| sign * dice.roll(key.with(term)));
-        (terms.sum::<i64>() + self.bonus) as f64
+        let rolls = numbered.map(|(&(sign, dice), term)| sign * dice.roll(key.with(term)));
+        (rolls.sum::<i64>() + self.bonus) as f64
     }
 }
 
-impl FromStr for Handful {
+impl FromStr for DiceNotation {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -147,23 +149,23 @@ impl FromStr for Handful {
         };
         let signed = text.replace(['-', '−', '–'], "+-");
         let sum = signed.trim().strip_prefix('+').unwrap_or(&signed);
-        let mut handful = Self::default();
+        let mut notation = Self::default();
         let mut all_dice = 0;
         for term in sum.split('+').map(str::trim) {
             let negated = term.strip_prefix('-');
             let (sign, term) = negated.map_or((1, term), |rest| (-1, rest.trim_start()));
             let Some((count, sides)) = term.split_once('d') else {
                 // Capping is safe, since a larger result is refused anyway.
-                handful.bonus += sign * number(term)?.min(u32::MAX.into()) as i64;
+                notation.bonus += sign * number(term)?.min(u32::MAX.into()) as i64;
                 continue;
             };
             let count = number(if count.is_empty() { "1" } else { count })?;
             let dice = DiceRoll::new(count, number(sides)?)
                 .filter(|dice| all_dice + dice.count.max(1) <= MOST_DICE);
-            let dice = dice.ok_or_else(|| beyond(&excerpt(text)))?;
+            let dice = dice.ok_or_else(|| out_of_range(&excerpt(text)))?;
             all_dice += dice.count.max(1);
-            handful.dice.push((sign, dice));
+            notation.dice.push((sign, dice));
         }
-        Ok(handful)
+        Ok(notation)
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::dice::{DiceRoll, Handful};
+use super::dice::{DiceNotation, DiceRoll};
 use super::program::MAX_LANE_INTEGER;
 use super::tree::{Arithmetic, Comparison, Node, Whose};
 use super::value::{ln, pow};
@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::rng::Key;
 
 /// The largest number of lanes in a batch.
-pub const WIDE: usize = 64;
+pub const MAX_LANES: usize = 64;
 
 /// One step of a compiled program. Its `usize` operands are the registers of earlier steps.
 pub enum Instruction {
@@ -32,7 +32,7 @@ pub enum Instruction {
     Health(Whose),
     Throw {
         site: Key,
-        thrown: Thrown,
+        operands: ThrowOperands,
     },
     Unary(UnaryOp, usize),
     Binary(BinaryOp, usize, usize),
@@ -48,7 +48,7 @@ pub enum Instruction {
 }
 
 /// What a throw instruction rolls, with whatever is constant parsed at compile time.
-pub enum Thrown {
+pub enum ThrowOperands {
     Chance(usize),
     Known(DiceRoll),
     /// Dice whose count and sides are read from these registers.
@@ -56,9 +56,9 @@ pub enum Thrown {
         count: usize,
         sides: usize,
     },
-    Handful(Handful),
+    DiceNotation(DiceNotation),
     /// Dice notation in a column: each fighter's code, and the parsed dice for each code.
-    OwnHandful(Whose, Arc<[u32]>, Vec<Option<Handful>>),
+    NotationColumn(Whose, Arc<[u32]>, Vec<Option<DiceNotation>>),
 }
 
 /// An operation on one register.
@@ -133,21 +133,21 @@ impl LookupAxis {
     /// Groups the fighters that agree in all these columns.
     pub fn of_combinations(columns: &[&Arc<AttributeColumn>], fighters: usize) -> Self {
         let mut codes = vec![0; fighters];
-        let mut kinds = FxHashMap::default();
+        let mut groups = FxHashMap::default();
         for column in columns {
-            kinds.clear();
+            groups.clear();
             for (code, own) in codes.iter_mut().zip(&*column.codes) {
-                let next = kinds.len() as u32;
-                *code = *kinds.entry((*code, *own)).or_insert(next);
+                let next = groups.len() as u32;
+                *code = *groups.entry((*code, *own)).or_insert(next);
             }
         }
-        Self::Code(codes.into(), kinds.len())
+        Self::Code(codes.into(), groups.len())
     }
 
     pub fn length(&self, fighters: usize) -> usize {
         match self {
             Self::Nothing => 1,
-            Self::Code(_, kinds) => *kinds,
+            Self::Code(_, groups) => *groups,
             Self::Fighter => fighters,
         }
     }
@@ -173,26 +173,26 @@ impl LookupAxis {
 }
 
 /// The inputs and results of `N` evaluations, one in each lane. A fighter is an index into the columns.
-pub struct Bouts<'a, const N: usize> {
+pub struct LaneBatch<'a, const N: usize> {
     pub me: [u32; N],
     pub foe: [u32; N],
     pub incoming: [f64; N],
-    pub moments: &'a [FightState; N],
+    pub states: &'a [FightState; N],
     /// The results of the last program that ran, which are the next one's `super`.
     pub values: [f64; N],
     /// A bit for each lane whose value cannot be trusted.
     doubts: u64,
 }
 
-impl<const N: usize> Bouts<'_, N> {
+impl<const N: usize> LaneBatch<'_, N> {
     #[inline(always)]
     pub fn new(me: [u32; N], foe: [u32; N], incoming: [f64; N]) -> Self {
-        const { assert!(N <= WIDE) };
+        const { assert!(N <= MAX_LANES) };
         Self {
             me,
             foe,
             incoming,
-            moments: const { &[FightState::NONE; N] },
+            states: const { &[FightState::NONE; N] },
             values: [f64::NAN; N],
             doubts: 0,
         }
@@ -206,36 +206,44 @@ impl<const N: usize> Bouts<'_, N> {
         self.doubts != 0
     }
 
-    fn bout(&self, lane: usize) -> Perspective {
+    fn view(&self, lane: usize) -> Perspective {
         Perspective {
             me: self.me[lane] as usize,
             foe: self.foe[lane] as usize,
             incoming: self.incoming[lane],
             inherited: self.values[lane].into(),
-            moment: self.moments[lane],
+            state: self.states[lane],
         }
     }
 
     #[inline(never)]
-    fn throw(&mut self, site: Key, thrown: &Thrown, earlier: &[[f64; N]], out: &mut [f64; N]) {
-        let key = |lane: usize| self.moments[lane].key.and(site);
-        match *thrown {
-            Thrown::Chance(of) => {
+    fn throw(
+        &mut self,
+        site: Key,
+        operands: &ThrowOperands,
+        earlier: &[[f64; N]],
+        out: &mut [f64; N],
+    ) {
+        let key = |lane: usize| self.states[lane].key.and(site);
+        match *operands {
+            ThrowOperands::Chance(of) => {
                 let chances = &earlier[of];
                 return fill(out, |lane| {
                     if_known(chances[lane], 0.0, key(lane).chance(chances[lane]))
                 });
             }
-            Thrown::Known(dice) => return fill(out, |lane| dice.roll(key(lane)) as f64),
-            Thrown::Handful(ref handful) => return fill(out, |lane| handful.roll(key(lane))),
-            Thrown::Dice { count, sides } => fill(out, |lane| {
+            ThrowOperands::Known(dice) => return fill(out, |lane| dice.roll(key(lane)) as f64),
+            ThrowOperands::DiceNotation(ref notation) => {
+                return fill(out, |lane| notation.roll(key(lane)));
+            }
+            ThrowOperands::Dice { count, sides } => fill(out, |lane| {
                 let dice = DiceRoll::new(earlier[count][lane], earlier[sides][lane]);
                 dice.map_or(f64::NAN, |dice| dice.roll(key(lane)) as f64)
             }),
-            Thrown::OwnHandful(whose, ref codes, ref handfuls) => fill(out, |lane| {
+            ThrowOperands::NotationColumn(whose, ref codes, ref notations) => fill(out, |lane| {
                 let fighter = [&self.me, &self.foe][whose as usize][lane];
-                let handful = handfuls[codes[fighter as usize] as usize].as_ref();
-                handful.map_or(f64::NAN, |handful| handful.roll(key(lane)))
+                let notation = notations[codes[fighter as usize] as usize].as_ref();
+                notation.map_or(f64::NAN, |notation| notation.roll(key(lane)))
             }),
         }
         // Invalid dice are left to the tree walk, which knows whether their branch is taken.
@@ -259,7 +267,7 @@ pub fn as_lane(value: Result<FormulaValue>) -> Option<f64> {
 }
 
 impl Program {
-    pub fn run<const N: usize>(&self, bouts: &mut Bouts<N>, registers: &mut Registers) {
+    pub fn run<const N: usize>(&self, batch: &mut LaneBatch<N>, registers: &mut Registers) {
         if registers.0.len() < N * self.steps.len() {
             registers.0.resize(N * self.steps.len(), 0.0);
         }
@@ -269,16 +277,18 @@ impl Program {
             let out = &mut later[0];
             match *step {
                 Instruction::Constant(number) => out.fill(number),
-                Instruction::Read(Whose::Me, ref column) => read(column, &bouts.me, out),
-                Instruction::Read(Whose::Foe, ref column) => read(column, &bouts.foe, out),
-                Instruction::Grid(ref grid) => grid.read(&bouts.me, &bouts.foe, out),
-                Instruction::Super => *out = bouts.values,
-                Instruction::Incoming => *out = bouts.incoming,
-                Instruction::Turn => fill(out, |lane| bouts.moments[lane].turn.into()),
+                Instruction::Read(Whose::Me, ref column) => read(column, &batch.me, out),
+                Instruction::Read(Whose::Foe, ref column) => read(column, &batch.foe, out),
+                Instruction::Grid(ref grid) => grid.read(&batch.me, &batch.foe, out),
+                Instruction::Super => *out = batch.values,
+                Instruction::Incoming => *out = batch.incoming,
+                Instruction::Turn => fill(out, |lane| batch.states[lane].turn.into()),
                 Instruction::Health(whose) => fill(out, |lane| {
-                    bouts.moments[lane].healths[whose as usize].into()
+                    batch.states[lane].healths[whose as usize].into()
                 }),
-                Instruction::Throw { site, ref thrown } => bouts.throw(site, thrown, earlier, out),
+                Instruction::Throw { site, ref operands } => {
+                    batch.throw(site, operands, earlier, out)
+                }
                 Instruction::Unary(operation, only) => operation.apply(&earlier[only], out),
                 Instruction::Binary(operation, left, right) => {
                     operation.apply(&earlier[left], &earlier[right], out);
@@ -296,27 +306,27 @@ impl Program {
                 Instruction::Walk {
                     ref node,
                     reads_super,
-                } => self.walk_lanes(node, reads_super, bouts, out),
+                } => self.walk_lanes(node, reads_super, batch, out),
             }
         }
-        bouts.values = registers[self.result];
+        batch.values = registers[self.result];
     }
 
     /// The value for every pair of a `me` and a `foe`, row by row. `None` if any is doubtful.
     pub(super) fn run_for_all(&self, mes: &[u32], foes: &[u32]) -> Option<Vec<f64>> {
         let (size, mut registers) = (mes.len() * foes.len(), Registers::default());
         let mut pairs = mes.iter().cartesian_product(foes).cycle();
-        let mut values = Vec::with_capacity(size + WIDE);
+        let mut values = Vec::with_capacity(size + MAX_LANES);
         while values.len() < size {
-            let mut bouts = Bouts::new([0; WIDE], [0; WIDE], [0.0; WIDE]);
-            for (lane, (me, foe)) in (0..WIDE).zip(&mut pairs) {
-                (bouts.me[lane], bouts.foe[lane]) = (*me, *foe);
+            let mut batch = LaneBatch::new([0; MAX_LANES], [0; MAX_LANES], [0.0; MAX_LANES]);
+            for (lane, (me, foe)) in (0..MAX_LANES).zip(&mut pairs) {
+                (batch.me[lane], batch.foe[lane]) = (*me, *foe);
             }
-            self.run(&mut bouts, &mut registers);
-            if bouts.has_doubts() {
+            self.run(&mut batch, &mut registers);
+            if batch.has_doubts() {
                 return None;
             }
-            values.extend(bouts.values);
+            values.extend(batch.values);
         }
         values.truncate(size);
         Some(values)
@@ -327,14 +337,14 @@ impl Program {
         &self,
         node: &Node,
         reads_super: bool,
-        bouts: &mut Bouts<N>,
+        batch: &mut LaneBatch<N>,
         out: &mut [f64; N],
     ) {
         for (lane, out) in out.iter_mut().enumerate() {
             // Lanes do not preserve the sign of a zero, which matters if `super` is turned into text.
-            let is_exact = !(reads_super && bouts.values[lane] == 0.0);
-            let value = as_lane(self.scope.walk(node, &bouts.bout(lane))).filter(|_| is_exact);
-            bouts.doubts |= u64::from(value.is_none()) << lane;
+            let is_exact = !(reads_super && batch.values[lane] == 0.0);
+            let value = as_lane(self.bindings.walk(node, &batch.view(lane))).filter(|_| is_exact);
+            batch.doubts |= u64::from(value.is_none()) << lane;
             *out = value.unwrap_or(f64::NAN);
         }
     }

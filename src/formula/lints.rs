@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use super::dice::Sort;
+use super::dice::ThrowKind;
 use super::tree::{Affinity, Comparison, FighterProperty, Function, Input, Node, Op};
 use super::{Formula, FormulaKind, FormulaValue, Vocabulary, numerals};
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::model::words::excerpt;
 use crate::model::{self, Attribute, AttributeType, Fighter, find_attribute};
 
 /// Lints a formula by the types of its subexpressions. Attributes that the roster lacks are skipped.
-pub struct Inspector<'a> {
+pub struct Linter<'a> {
     pub formula: &'a Formula,
     pub vocabulary: &'a Vocabulary,
     pub attributes: &'a [Attribute],
@@ -48,16 +48,16 @@ impl ValueOrigin<'_> {
 
 /// A way of using a value as a number, which decides what text is a mistake there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Use {
+enum NumericUse {
     /// In arithmetic or logic. Text counts as the number that it starts with, so numerals do no harm.
-    Counted,
+    Coerced,
     /// Where only a true number will do. Text compares greater than any number, whatever its digits.
-    Measured,
+    Strict,
     /// In an ordering. That is sound for words, but not for a numeric column that one stray word has made text.
-    Sorted,
+    Ordered,
 }
 
-impl<'a> Inspector<'a> {
+impl<'a> Linter<'a> {
     /// Fails on a certain mistake, and returns warnings for likely ones.
     pub fn inspect(&self) -> Result<Vec<Error>> {
         self.nodes().try_for_each(|node| self.check_join(node))?;
@@ -99,13 +99,10 @@ impl<'a> Inspector<'a> {
     /// Catches `||` meant as OR. It binds tighter than any comparison, and so captures their operands.
     fn check_join(&self, node: &'a Node) -> Result<()> {
         let is_never_text = |side: &'a Node| {
-            let sources = self.sources(side);
+            use ValueOrigin::Attribute;
             is_truth(side)
                 || matches!(side.op, Op::Constant(FormulaValue::Real(_)))
-                || matches!(
-                    sources[..],
-                    [ValueOrigin::Attribute(_, AttributeType::Flag)]
-                )
+                || matches!(self.sources(side)[..], [Attribute(_, AttributeType::Flag)])
         };
         let is_bare_join = |side: &Node| side.op == Op::Join && !side.is_bracketed;
         let is_meant_as_or = match node.op {
@@ -122,7 +119,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// Each comparison in the formula, with each pair of its operands, in both orders.
-    fn rivals(&self) -> impl Iterator<Item = (&'a Node, &'a Node, &'a Node)> + use<'a> {
+    fn comparisons(&self) -> impl Iterator<Item = (&'a Node, &'a Node, &'a Node)> + use<'a> {
         self.nodes().flat_map(|node| {
             use Function::{Max, Min, NullIf};
             let is_choice = matches!(node.op, Op::Call(Max | Min | NullIf));
@@ -136,27 +133,27 @@ impl<'a> Inspector<'a> {
     fn check_uses(&self) -> Result<()> {
         let mut uses = Vec::new();
         // Values that the formula itself tests against text, as in iif(me.rank = 'boss', 10, me.rank).
-        let mut told_apart = Vec::new();
-        for (comparison, own, rival) in self.rivals() {
-            let (sources, rivals) = (self.sources(own), self.sources(rival));
-            let has_cast = matches!(own.op, Op::Cast(_)) || matches!(rival.op, Op::Cast(_));
+        let mut tested_as_text = Vec::new();
+        for (comparison, own, other) in self.comparisons() {
+            let (sources, others) = (self.sources(own), self.sources(other));
+            let has_cast = matches!(own.op, Op::Cast(_)) || matches!(other.op, Op::Cast(_));
             if has_cast && comparison.compares(0) {
                 continue;
             }
-            if let [ValueOrigin::Quoted(text)] = rivals[..] {
+            if let [ValueOrigin::Quoted(text)] = others[..] {
                 self.check_against_text(&sources, text)?;
-                told_apart.extend(sources);
-            } else if rivals.iter().all(|rival| rival.is_number()) {
-                uses.extend(sources.into_iter().map(|source| (source, Use::Measured)));
+                tested_as_text.extend(sources);
+            } else if others.iter().all(|other| other.is_number()) {
+                uses.extend(sources.iter().map(|&source| (source, NumericUse::Strict)));
             } else if is_ordering(comparison) {
-                uses.extend(sources.into_iter().map(|source| (source, Use::Sorted)));
+                uses.extend(sources.iter().map(|&source| (source, NumericUse::Ordered)));
             }
         }
         for node in self.nodes() {
             for (arg, used) in numeric_arguments(node) {
                 let is_choice = !arg.args.is_empty();
                 let is_dealt_with = |source: &ValueOrigin| {
-                    is_choice && used == Use::Counted && told_apart.contains(source)
+                    is_choice && used == NumericUse::Coerced && tested_as_text.contains(source)
                 };
                 let mut sources = self.sources(arg);
                 sources.retain(|source| !is_dealt_with(source));
@@ -164,10 +161,10 @@ impl<'a> Inspector<'a> {
             }
         }
         let results = self.sources(&self.formula.tree).into_iter();
-        let results = results.filter(|source| !told_apart.contains(source));
-        let used = match self.formula.purpose {
-            FormulaKind::Condition => Use::Sorted,
-            _ => Use::Measured,
+        let results = results.filter(|source| !tested_as_text.contains(source));
+        let used = match self.formula.kind {
+            FormulaKind::Condition => NumericUse::Ordered,
+            _ => NumericUse::Strict,
         };
         uses.extend(results.map(|source| (source, used)));
         // Each column is scanned once for each kind of use, however often it is named.
@@ -206,14 +203,14 @@ impl<'a> Inspector<'a> {
         Ok(texts)
     }
 
-    fn check_column(&self, column: usize, used: Use) -> Result<()> {
+    fn check_column(&self, column: usize, used: NumericUse) -> Result<()> {
         let texts = self.texts(column)?.into_iter();
         let (numerals, words): (Vec<_>, Vec<_>) =
             texts.partition(|(_, text)| numerals::whole_text_as_number(text).is_some());
         let witness = match used {
-            Use::Counted => words.first(),
-            Use::Measured => words.first().or(numerals.first()),
-            Use::Sorted => words.first().filter(|_| numerals.len() > words.len()),
+            NumericUse::Coerced => words.first(),
+            NumericUse::Strict => words.first().or(numerals.first()),
+            NumericUse::Ordered => words.first().filter(|_| numerals.len() > words.len()),
         };
         let Some((fighter, text)) = witness else {
             return Ok(());
@@ -260,7 +257,7 @@ impl<'a> Inspector<'a> {
 
     /// Refuses an ambiguous bare word: in a condition it may be a parameter, a `let` or an attribute.
     fn check_params(&self) -> Result<()> {
-        if self.formula.purpose != FormulaKind::Condition {
+        if self.formula.kind != FormulaKind::Condition {
             return Ok(());
         }
         let params = self.formula.tree.inputs().filter_map(|input| match input {
@@ -279,8 +276,8 @@ impl<'a> Inspector<'a> {
     }
 
     fn unknown_classes(&self) -> impl Iterator<Item = Error> {
-        self.rivals().filter_map(|(comparison, own, rival)| {
-            match (&self.sources(own)[..], &self.sources(rival)[..]) {
+        self.comparisons().filter_map(|(comparison, own, other)| {
+            match (&self.sources(own)[..], &self.sources(other)[..]) {
                 ([ValueOrigin::Class], [ValueOrigin::Quoted(name)]) if !is_ordering(comparison) => {
                     self.vocabulary.check_class(name).err()
                 }
@@ -365,15 +362,15 @@ fn check_chain(node: &Node) -> Result<()> {
 }
 
 /// The arguments that a node uses as numbers or booleans.
-fn numeric_arguments(node: &Node) -> impl Iterator<Item = (&Node, Use)> {
+fn numeric_arguments(node: &Node) -> impl Iterator<Item = (&Node, NumericUse)> {
     node.args.iter().enumerate().filter_map(|(at, arg)| {
         let used = match node.op {
-            Op::Arithmetic(_) | Op::And | Op::Or | Op::Not | Op::Is(_) => Use::Counted,
-            Op::Case if !node.hands_on(at) => Use::Counted,
-            Op::Call(Function::Abs | Function::Round) => Use::Counted,
-            Op::Call(Function::Ceil | Function::Floor | Function::Sqrt) => Use::Measured,
-            Op::Call(Function::Exp | Function::Ln | Function::Pow) => Use::Measured,
-            Op::Throw(throw) if throw.sort != Sort::Written => Use::Measured,
+            Op::Arithmetic(_) | Op::And | Op::Or | Op::Not | Op::Is(_) => NumericUse::Coerced,
+            Op::Case if !node.may_return(at) => NumericUse::Coerced,
+            Op::Call(Function::Abs | Function::Round) => NumericUse::Coerced,
+            Op::Call(Function::Ceil | Function::Floor | Function::Sqrt) => NumericUse::Strict,
+            Op::Call(Function::Exp | Function::Ln | Function::Pow) => NumericUse::Strict,
+            Op::Throw(throw) if throw.kind != ThrowKind::Written => NumericUse::Strict,
             _ => return None,
         };
         Some((arg, used))
@@ -381,11 +378,11 @@ fn numeric_arguments(node: &Node) -> impl Iterator<Item = (&Node, Use)> {
 }
 
 /// Refuses text used as a number, where the text does not come from an attribute.
-fn check_other_text(source: ValueOrigin, used: Use) -> Result<()> {
+fn check_other_text(source: ValueOrigin, used: NumericUse) -> Result<()> {
     let is_numeral = |text| numerals::whole_text_as_number(text).is_some();
     let what = match (source, used) {
-        (_, Use::Sorted) => return Ok(()),
-        (ValueOrigin::Quoted(text), Use::Counted) if is_numeral(text) => return Ok(()),
+        (_, NumericUse::Ordered) => return Ok(()),
+        (ValueOrigin::Quoted(text), NumericUse::Coerced) if is_numeral(text) => return Ok(()),
         (ValueOrigin::Quoted(text), _) => format!("{}, in quotes,", excerpt(text)),
         (ValueOrigin::Name, _) => "`name`".to_owned(),
         (ValueOrigin::Class, _) => "`class`".to_owned(),

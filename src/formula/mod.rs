@@ -24,8 +24,8 @@ mod vocabulary;
 mod walk;
 
 pub use self::columns::{AttributeColumn, FighterColumns};
-pub use self::lanes::{Bouts, Registers, WIDE};
-pub use self::lints::Inspector;
+pub use self::lanes::{LaneBatch, MAX_LANES, Registers};
+pub use self::lints::Linter;
 pub use self::names::can_be_a_name;
 use self::names::{FormulaOwner, Resolved};
 pub use self::program::{Budget, Program};
@@ -75,7 +75,7 @@ impl FormulaKind {
 /// A parsed formula with every name resolved, except the attributes, which a roster has to supply.
 #[derive(Clone, Debug)]
 pub struct Formula {
-    purpose: FormulaKind,
+    kind: FormulaKind,
     tree: Node,
     /// The properties of fighters that the formula reads. The tree refers to them by position.
     fields: Vec<FighterProperty>,
@@ -84,36 +84,36 @@ pub struct Formula {
 }
 
 impl Formula {
-    pub fn new(text: &str, purpose: FormulaKind, vocabulary: &Vocabulary) -> Result<Self> {
-        Self::of_class("", text, purpose, vocabulary)
+    pub fn new(text: &str, kind: FormulaKind, vocabulary: &Vocabulary) -> Result<Self> {
+        Self::of_class("", text, kind, vocabulary)
     }
 
     /// Parses a class's formula. The class's name is part of the key of each throw.
     pub fn of_class(
         class: &str,
         text: &str,
-        purpose: FormulaKind,
+        kind: FormulaKind,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
-        Self::written_by(FormulaOwner::Class(class), text, purpose, vocabulary)
+        Self::parse(FormulaOwner::Class(class), text, kind, vocabulary)
     }
 
     /// Parses a `let` on its own, as a `defend`, the kind that allows every word.
     pub fn of_let(position: usize, vocabulary: &Vocabulary) -> Result<Self> {
         let (_, text) = &vocabulary.lets[position];
-        let writer = FormulaOwner::Let(position);
-        Self::written_by(writer, text, FormulaKind::Defend, vocabulary)
+        let owner = FormulaOwner::Let(position);
+        Self::parse(owner, text, FormulaKind::Defend, vocabulary)
     }
 
-    fn written_by(
-        writer: FormulaOwner,
+    fn parse(
+        owner: FormulaOwner,
         text: &str,
-        purpose: FormulaKind,
+        kind: FormulaKind,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
-        let resolved = Resolved::new(writer, text, purpose, vocabulary)?;
+        let resolved = Resolved::new(owner, text, kind, vocabulary)?;
         Ok(Self {
-            purpose,
+            kind,
             tree: parse::tree(&resolved, vocabulary)?,
             fields: resolved.fields,
             lets: resolved.lets,
@@ -121,14 +121,14 @@ impl Formula {
     }
 
     /// The number of nodes in the tree, with `let`s expanded.
-    pub fn terms(&self) -> usize {
+    pub fn node_count(&self) -> usize {
         self.tree.descendants().count()
     }
 
     /// The rough cost of one evaluation: the nodes, plus the dice of each distinct throw.
     pub fn work(&self) -> u64 {
         let mut sites = Vec::new();
-        let mut work = self.terms() as u64;
+        let mut work = self.node_count() as u64;
         for node in self.tree.descendants() {
             if let Op::Throw(throw) = node.op
                 && !sites.contains(&throw.site)

@@ -19,7 +19,7 @@ const FUNCTIONS: [&str; 15] = [
 /// Unlike `FUNCTIONS`, these are not reserved: a parameter or a table may shadow them.
 const MATHEMATICS: [&str; 3] = ["exp", "ln", "pow"];
 const THROWS: [&str; 2] = ["chance", "roll"];
-const OF_A_FIGHT: [(&str, Input); 3] = [
+const FIGHT_WORDS: [(&str, Input); 3] = [
     ("turn", Input::Turn),
     ("my_health", Input::Health(Whose::Me)),
     ("foe_health", Input::Health(Whose::Foe)),
@@ -27,7 +27,7 @@ const OF_A_FIGHT: [(&str, Input); 3] = [
 
 const MAX_CHARS: usize = 10_000;
 /// The most bytes of expanded SQL. Each `let` that names another twice doubles a formula.
-const MAX_SPELT_OUT: usize = 100_000;
+const MAX_EXPANDED_BYTES: usize = 100_000;
 
 const KEYWORDS: [&str; 22] = [
     "and", "or", "not", "in", "is", "null", "isnull", "notnull", "between", "like", "escape",
@@ -69,16 +69,16 @@ pub struct Resolved {
 /// What the names in one formula's text are resolved against.
 #[derive(Clone, Copy)]
 struct NameContext<'a> {
-    writer: FormulaOwner<'a>,
-    purpose: FormulaKind,
+    owner: FormulaOwner<'a>,
+    kind: FormulaKind,
     vocabulary: &'a Vocabulary,
 }
 
 impl Resolved {
     pub fn new(
-        writer: FormulaOwner,
+        owner: FormulaOwner,
         text: &str,
-        purpose: FormulaKind,
+        kind: FormulaKind,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
         if let Some(dice) = super::tokens::bare_dice(text) {
@@ -90,16 +90,16 @@ impl Resolved {
             ..Self::default()
         };
         let context = NameContext {
-            writer,
-            purpose,
+            owner,
+            kind,
             vocabulary,
         };
-        resolved.spell_out(text, context)?;
+        resolved.expand(text, context)?;
         Ok(resolved)
     }
 
     /// Appends the text as bracketed SQL. A `let` is inlined at each use: its throws keep their keys, and so their values.
-    fn spell_out(&mut self, text: &str, context: NameContext) -> Result<()> {
+    fn expand(&mut self, text: &str, context: NameContext) -> Result<()> {
         if text.chars().count() > MAX_CHARS {
             let cause = "a formula may have at most 10,000 characters";
             return Err(Error::failed(cause).hint("move a chart into a [table]"));
@@ -113,7 +113,7 @@ impl Resolved {
         while let [token, after @ ..] = rest {
             let (piece, length) = match (*token, after) {
                 (Token::Word(owner), [Token::Symbol("."), Token::Word(name), ..]) => {
-                    let input = self.owned_word(owner, name, context.purpose)?;
+                    let input = self.owned_word(owner, name, context.kind)?;
                     (self.variable(input), 3)
                 }
                 (Token::Word("as"), [Token::Word(to), ..]) if CAST_TYPES.contains(to) => {
@@ -128,7 +128,7 @@ impl Resolved {
                 (Token::Word(name), [Token::Symbol("("), ..]) => (function(name, vocabulary)?, 1),
                 (Token::Word(word), _) => match vocabulary.let_called(word) {
                     Some(position) => self
-                        .spell_let(position, context)
+                        .expand_let(position, context)
                         .map(|()| (String::new(), 1))?,
                     None => {
                         let input = self.bare_word(word, context)?;
@@ -151,9 +151,9 @@ impl Resolved {
         Ok(())
     }
 
-    fn spell_let(&mut self, position: usize, context: NameContext) -> Result<()> {
+    fn expand_let(&mut self, position: usize, context: NameContext) -> Result<()> {
         let (name, text) = &context.vocabulary.lets[position];
-        if let FormulaOwner::Let(own) = context.writer
+        if let FormulaOwner::Let(own) = context.owner
             && own <= position
         {
             let cause = match own == position {
@@ -162,13 +162,13 @@ impl Resolved {
             };
             return Err(Error::failed(cause).hint("a `let` may use only those above it"));
         }
-        if self.sql.len() > MAX_SPELT_OUT {
+        if self.sql.len() > MAX_EXPANDED_BYTES {
             let cause = "with its `let`s written out, the formula is too long";
             return Err(Error::failed(cause).hint("name each fewer times"));
         }
-        let writer = FormulaOwner::Let(position);
-        let spelt = self.spell_out(text, NameContext { writer, ..context });
-        match context.writer {
+        let owner = FormulaOwner::Let(position);
+        let spelt = self.expand(text, NameContext { owner, ..context });
+        match context.owner {
             FormulaOwner::Let(_) => spelt,
             FormulaOwner::Class(_) => {
                 position_in(&mut self.lets, position);
@@ -179,18 +179,18 @@ impl Resolved {
 
     /// Records a throw, and returns its name in the SQL. `place` counts the earlier throws of the same owner.
     fn throw(&mut self, name: &str, place: u64, context: NameContext) -> Result<String> {
-        if context.purpose == FormulaKind::Condition {
+        if context.kind == FormulaKind::Condition {
             let cause = format!("`{name}` throws dice, and a condition is settled before any duel");
             let hint = "use dice in `attack`, `defend`, `health` or `initiative`";
             return Err(Error::failed(cause).hint(hint));
         }
-        let writer = match context.writer {
+        let owner = match context.owner {
             FormulaOwner::Class(class) => format!("class {}", fold(class)),
             FormulaOwner::Let(position) => {
                 format!("let {}", fold(&context.vocabulary.lets[position].0))
             }
         };
-        self.sites.push(Key::of_text(&writer).with(place));
+        self.sites.push(Key::of_text(&owner).with(place));
         Ok(format!("{name}_{}", self.sites.len() - 1))
     }
 
@@ -202,10 +202,10 @@ impl Resolved {
         Input::Field(whose, position_in(&mut self.fields, field))
     }
 
-    fn owned_word(&mut self, owner: &str, name: &str, purpose: FormulaKind) -> Result<Input> {
+    fn owned_word(&mut self, owner: &str, name: &str, kind: FormulaKind) -> Result<Input> {
         let whose = match owner {
             "me" => Whose::Me,
-            "foe" if purpose != FormulaKind::Condition => Whose::Foe,
+            "foe" if kind != FormulaKind::Condition => Whose::Foe,
             "foe" => {
                 let cause = "a condition is about one fighter, so it has no `foe`";
                 return Err(Error::failed(cause).hint("use `me`"));
@@ -220,17 +220,17 @@ impl Resolved {
             }
         };
         let field = match name {
-            "class" if purpose != FormulaKind::Condition => FighterProperty::Class,
+            "class" if kind != FormulaKind::Condition => FighterProperty::Class,
             _ => FighterProperty::Attribute(name.to_owned()),
         };
         Ok(self.field(whose, field))
     }
 
     fn bare_word(&mut self, word: &str, context: NameContext) -> Result<Input> {
-        let (purpose, vocabulary) = (context.purpose, context.vocabulary);
-        let is_in_let = matches!(context.writer, FormulaOwner::Let(_));
-        let of_fight = OF_A_FIGHT.iter().find(|(own, _)| *own == word);
-        match (word, purpose) {
+        let (kind, vocabulary) = (context.kind, context.vocabulary);
+        let is_in_let = matches!(context.owner, FormulaOwner::Let(_));
+        let of_fight = FIGHT_WORDS.iter().find(|(own, _)| *own == word);
+        match (word, kind) {
             ("select" | "values" | "with", _) => Err(no_subquery()),
             ("super", _) if is_in_let => Err(Error::failed(
                 "a `let` has one value for a whole line of classes, so it has no `super`",
@@ -242,21 +242,19 @@ impl Resolved {
             }
             ("super", _) => Ok(Input::Super),
             ("incoming", FormulaKind::Defend) => Ok(Input::Incoming),
-            ("incoming", _) if purpose != FormulaKind::Condition || is_in_let => {
+            ("incoming", _) if kind != FormulaKind::Condition || is_in_let => {
                 Err(Error::failed("`incoming` is the foe's attack").hint("use it in `defend`"))
             }
             _ => match (vocabulary.param(word), of_fight) {
                 (Some(slot), _) => Ok(Input::Param(slot)),
-                _ if purpose == FormulaKind::Condition && !is_in_let => {
+                _ if kind == FormulaKind::Condition && !is_in_let => {
                     Ok(self.field(Whose::Me, FighterProperty::Attribute(word.to_owned())))
                 }
                 (None, Some(_)) if !vocabulary.has_turns => {
                     let cause = format!("only a fight of several turns has `{word}`");
                     Err(Error::failed(cause).hint("add the line verdict = \"attrition\""))
                 }
-                (None, Some(_))
-                    if matches!(purpose, FormulaKind::Health | FormulaKind::Condition) =>
-                {
+                (None, Some(_)) if matches!(kind, FormulaKind::Health | FormulaKind::Condition) => {
                     let cause = format!("`{word}` is not known before the fight starts");
                     Err(Error::failed(cause).hint("use it in `attack`, `defend` or `initiative`"))
                 }
@@ -270,7 +268,7 @@ impl Resolved {
 fn unknown_word(word: &str, vocabulary: &Vocabulary) -> Error {
     let params = vocabulary.params.iter().map(|(name, _)| name.as_str());
     let lets = vocabulary.lets.iter().map(|(name, _)| name.as_str());
-    let of_fight = OF_A_FIGHT.iter().map(|(word, _)| *word);
+    let of_fight = FIGHT_WORDS.iter().map(|(word, _)| *word);
     let of_fight = of_fight.filter(|_| vocabulary.has_turns);
     let known = itertools::chain!(params, lets, ["super", "incoming"], of_fight);
     let hint = format!("an attribute is written `me.{word}` or `foe.{word}`, and text '{word}'");

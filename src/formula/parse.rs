@@ -10,7 +10,7 @@ use sqlite3_parser::ast::{
 use sqlite3_parser::lexer::sql::{self, Parser, ParserError};
 use sqlite3_parser::{Bump, FallibleIterator};
 
-use super::dice::{HOW_TO_THROW, Sort, Throw};
+use super::dice::{HOW_TO_THROW, Throw, ThrowKind};
 use super::names::{Resolved, TABLE_PREFIX, no_subquery};
 use super::tokens::{WHAT_A_FORMULA_IS, unquote};
 use super::tree::{Affinity, Arithmetic, Comparison, Function, Input, Node, Op};
@@ -192,26 +192,26 @@ fn call_node(op: Op, args: Vec<Node>) -> Node {
 
 fn throw(name: &str, site: Key, args: Vec<Node>) -> Result<Node> {
     let misused = |cause: &str| Error::failed(cause).hint(HOW_TO_THROW);
-    let sort = match (name, args.len()) {
-        ("roll", 1) => Sort::Written,
-        ("roll", 2) => Sort::Roll,
-        ("chance", 1) => Sort::Chance,
+    let kind = match (name, args.len()) {
+        ("roll", 1) => ThrowKind::Written,
+        ("roll", 2) => ThrowKind::Roll,
+        ("chance", 1) => ThrowKind::Chance,
         _ => {
             let cause = format!("wrong number of arguments to function {name}()");
             return Err(misused(&cause));
         }
     };
-    let throw = Throw { sort, site };
+    let throw = Throw { kind, site };
     // Tries the throw now to catch bad constants. Any other argument is replaced by a harmless value.
     let written = |arg: &Node| match &arg.op {
         Op::Constant(value) => value.clone(),
-        _ if sort == Sort::Written => FormulaValue::Null,
+        _ if kind == ThrowKind::Written => FormulaValue::Null,
         _ => FormulaValue::Real(1.0),
     };
     let values = args.iter().map(written).collect_vec();
     throw.value(Key::default(), &values)?;
     let is_out_of_range = |chance| !(0.0..=1.0).contains(&chance);
-    if sort == Sort::Chance && values[0].number().is_some_and(is_out_of_range) {
+    if kind == ThrowKind::Chance && values[0].number().is_some_and(is_out_of_range) {
         return Err(misused("a chance runs from 0 to 1"));
     }
     Ok(call_node(Op::Throw(throw), args))

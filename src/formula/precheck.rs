@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::dice::Sort;
+use super::dice::ThrowKind;
 use super::tree::{Function, Input, Node, Op, Whose};
 use super::walk::Bindings;
 use super::{FighterColumns, Formula, FormulaValue, Perspective, Vocabulary};
@@ -16,9 +16,9 @@ impl Formula {
         &self,
         table: &str,
         vocabulary: &Arc<Vocabulary>,
-        sheet: &FighterColumns,
+        columns: &FighterColumns,
     ) -> Vec<String> {
-        let scope = Bindings::new(self, vocabulary, sheet);
+        let bindings = Bindings::new(self, vocabulary, columns);
         let table = vocabulary.table(table).map(Op::Table);
         let nodes = self.tree.descendants();
         let keys = nodes
@@ -26,10 +26,10 @@ impl Formula {
             .filter_map(|call| call.args.iter().exactly_one().ok())
             .filter(|key| is_known(key, Whose::Me) || is_known(key, Whose::Foe));
         let text_of = |(key, fighter)| {
-            let value = scope.walk(key, &Perspective::between(fighter, fighter));
+            let value = bindings.walk(key, &Perspective::between(fighter, fighter));
             Some(value.ok()?.as_key()?.to_string())
         };
-        let lookups = keys.cartesian_product(0..sheet.size());
+        let lookups = keys.cartesian_product(0..columns.size());
         lookups.filter_map(text_of).unique().collect()
     }
 
@@ -37,24 +37,25 @@ impl Formula {
     pub fn try_dice(
         &self,
         vocabulary: &Arc<Vocabulary>,
-        sheet: &FighterColumns,
+        columns: &FighterColumns,
         users: &[usize],
     ) -> Result<(), (usize, Error)> {
-        let scope = Bindings::new(self, vocabulary, sheet);
-        let everyone = (0..sheet.size()).collect_vec();
+        let bindings = Bindings::new(self, vocabulary, columns);
+        let everyone = (0..columns.size()).collect_vec();
         for (whose, fighters) in [(Whose::Me, users), (Whose::Foe, &everyone)] {
             let mut throws = Vec::new();
             collect(&self.tree, whose, &mut Vec::new(), &mut throws);
-            let vital = vital_parts(&self.tree);
+            let vital = vital_throws(&self.tree);
             for (fighter, (throw, guards)) in fighters.iter().copied().cartesian_product(&throws) {
-                let bout = Perspective::between(fighter, fighter);
+                let view = Perspective::between(fighter, fighter);
                 let lets_through = |guard: &Guard| {
-                    let value = scope.walk(guard.condition, &bout);
+                    let value = bindings.walk(guard.condition, &view);
                     value.is_ok_and(|value| (value.as_truth() == Some(true)) == guard.must_hold)
                 };
                 if guards.iter().all(lets_through) {
                     let is_vital = vital.iter().any(|part| std::ptr::eq(*part, *throw));
-                    try_throw(&scope, throw, &bout, is_vital).map_err(|error| (fighter, error))?;
+                    try_throw(&bindings, throw, &view, is_vital)
+                        .map_err(|error| (fighter, error))?;
                 }
             }
         }
@@ -62,17 +63,17 @@ impl Formula {
     }
 }
 
-fn try_throw(scope: &Bindings, throw: &Node, bout: &Perspective, is_vital: bool) -> Result<()> {
-    if scope.walk(throw, bout)? == FormulaValue::Null && is_vital {
+fn try_throw(bindings: &Bindings, throw: &Node, view: &Perspective, is_vital: bool) -> Result<()> {
+    if bindings.walk(throw, view)? == FormulaValue::Null && is_vital {
         return Err(Error::failed("its dice are missing").hint(
             "fill them in, give a stand-in with coalesce(..., 0), or list \
              the attribute under `needs`",
         ));
     }
     // A computed chance may be meant to saturate, but a chance read straight from the roster is not.
-    if matches!(throw.op, Op::Throw(throw) if throw.sort == Sort::Chance)
+    if matches!(throw.op, Op::Throw(throw) if throw.kind == ThrowKind::Chance)
         && matches!(throw.args[0].op, Op::Input(Input::Field(..)))
-        && let Some(chance) = scope.walk(&throw.args[0], bout)?.number()
+        && let Some(chance) = bindings.walk(&throw.args[0], view)?.number()
         && !(0.0..=1.0).contains(&chance)
     {
         let cause = format!("a chance is from 0 to 1, and this is {chance}");
@@ -82,18 +83,18 @@ fn try_throw(scope: &Bindings, throw: &Node, bout: &Perspective, is_vital: bool)
 }
 
 /// The throws whose NULL would be the formula's result.
-fn vital_parts(node: &Node) -> Vec<&Node> {
+fn vital_throws(node: &Node) -> Vec<&Node> {
     use Function::{Abs, Ceil, Floor, Max, Min};
     let passes_null = |position: &usize| match node.op {
         Op::Arithmetic(_) | Op::Call(Abs | Ceil | Floor | Max | Min) => true,
-        Op::Case => node.hands_on(*position),
+        Op::Case => node.may_return(*position),
         _ => false,
     };
     match node.op {
         Op::Throw(_) => vec![node],
         _ => (0..node.args.len())
             .filter(passes_null)
-            .flat_map(|position| vital_parts(&node.args[position]))
+            .flat_map(|position| vital_throws(&node.args[position]))
             .collect(),
     }
 }

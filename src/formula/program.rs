@@ -8,8 +8,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::dice::{DiceRoll, Sort, Throw};
-use super::lanes::{BinaryOp, Instruction, LookupAxis, LookupGrid, Thrown, UnaryOp, as_lane};
+use super::dice::{DiceRoll, Throw, ThrowKind};
+use super::lanes::{
+    BinaryOp, Instruction, LookupAxis, LookupGrid, ThrowOperands, UnaryOp, as_lane,
+};
 use super::tree::{Affinity, Arithmetic, Comparison, Function, Input, Node, Op, Whose};
 use super::walk::Bindings;
 use super::{FighterColumns, Formula, FormulaValue, Perspective, Vocabulary};
@@ -30,9 +32,9 @@ impl Budget {
     /// 32 MB.
     const MAX_CELLS: u64 = 1 << 22;
     /// A cell that instructions could compute instead must be read this often to be worth precomputing.
-    const USES_A_CELL: u64 = 8;
+    const USES_PER_CELL: u64 = 8;
     /// Grouping one fighter by several columns costs about as much as this many evaluations.
-    const USES_A_SORTING: u64 = 64;
+    const USES_PER_GROUPING: u64 = 64;
 
     /// A budget for formulas that will be evaluated about this many times.
     pub fn for_uses(uses: u64) -> Self {
@@ -44,7 +46,11 @@ impl Budget {
 
     /// Reserves room for a grid if it fits and saves more than it costs, and says whether it did.
     fn spend(&mut self, cells: u64, has_own_steps: bool) -> bool {
-        let cost = cells.saturating_mul(if has_own_steps { Self::USES_A_CELL } else { 1 });
+        let cost = cells.saturating_mul(if has_own_steps {
+            Self::USES_PER_CELL
+        } else {
+            1
+        });
         let is_worth_it = cost <= self.uses && cells <= self.cells_left;
         self.cells_left -= if is_worth_it { cells } else { 0 };
         is_worth_it
@@ -54,7 +60,7 @@ impl Budget {
 /// A formula compiled for one list of fighters, with its tree as a fallback.
 pub struct Program {
     tree: Node,
-    pub(super) scope: Bindings,
+    pub(super) bindings: Bindings,
     /// Step n writes its result to register n.
     pub(super) steps: Vec<Instruction>,
     pub(super) result: usize,
@@ -64,13 +70,13 @@ impl Program {
     pub fn new(
         formula: &Formula,
         vocabulary: &Arc<Vocabulary>,
-        sheet: &FighterColumns,
+        columns: &FighterColumns,
         budget: &mut Budget,
     ) -> Self {
-        let scope = Bindings::new(formula, vocabulary, sheet);
+        let bindings = Bindings::new(formula, vocabulary, columns);
         let mut compiler = Compiler {
-            scope: &scope,
-            fighters: sheet.size(),
+            bindings: &bindings,
+            fighters: columns.size(),
             budget,
             steps: Vec::new(),
         };
@@ -78,14 +84,14 @@ impl Program {
         Self {
             tree: formula.tree.clone(),
             steps: compiler.steps,
-            scope,
+            bindings,
             result,
         }
     }
 
     /// Evaluates the formula once, with the tree interpreter.
-    pub fn walk(&self, bout: &Perspective) -> Result<FormulaValue> {
-        self.scope.walk(&self.tree, bout)
+    pub fn walk(&self, view: &Perspective) -> Result<FormulaValue> {
+        self.bindings.walk(&self.tree, view)
     }
 }
 
@@ -105,7 +111,7 @@ struct Cells {
 }
 
 struct Compiler<'a> {
-    scope: &'a Bindings,
+    bindings: &'a Bindings,
     fighters: usize,
     budget: &'a mut Budget,
     steps: Vec<Instruction>,
@@ -123,7 +129,7 @@ impl Compiler<'_> {
         }
         let has_own_steps = self.has_own_steps(node);
         let is_simplest = has_own_steps && node.args.is_empty();
-        if !is_simplest && let Some(operand) = self.work_out(node, has_own_steps) {
+        if !is_simplest && let Some(operand) = self.precompute(node, has_own_steps) {
             return operand;
         }
         if has_own_steps && let Some(operand) = self.own_steps(node) {
@@ -141,23 +147,23 @@ impl Compiler<'_> {
         let is_same =
             |step: &_| matches!(step, Instruction::Throw { site: own, .. } if *own == site);
         let earlier = self.steps.iter().position(is_same);
-        if earlier.is_some() || throw.sort != Sort::Written {
+        if earlier.is_some() || throw.kind != ThrowKind::Written {
             return earlier;
         }
         let read = |value: &FormulaValue| match value {
             FormulaValue::Text(text) => text.parse().ok(),
             _ => None,
         };
-        let thrown = match node.args[0].op {
-            Op::Constant(ref text) => Thrown::Handful(read(text)?),
+        let operands = match node.args[0].op {
+            Op::Constant(ref text) => ThrowOperands::DiceNotation(read(text)?),
             Op::Input(Input::Field(whose, field)) => {
-                let column = &self.scope.columns[field];
-                let handfuls = column.distinct.iter().map(read).collect();
-                Thrown::OwnHandful(whose, column.codes.clone(), handfuls)
+                let column = &self.bindings.columns[field];
+                let notations = column.distinct.iter().map(read).collect();
+                ThrowOperands::NotationColumn(whose, column.codes.clone(), notations)
             }
             _ => return None,
         };
-        Some(self.push(Instruction::Throw { site, thrown }))
+        Some(self.push(Instruction::Throw { site, operands }))
     }
 
     /// Compiles the node to its own instructions. `None` if an integer in it may grow too large for a lane.
@@ -192,7 +198,7 @@ impl Compiler<'_> {
         let is_on_numbers = match node.op {
             Op::Call(Function::Instr | Function::IsA | Function::Length | Function::Like) => false,
             Op::Join | Op::Row | Op::Cast(_) | Op::Table(_) => false,
-            Op::Throw(throw) => throw.sort != Sort::Written,
+            Op::Throw(throw) => throw.kind != ThrowKind::Written,
             Op::Constant(_) | Op::Input(_) => self.is_number(node),
             _ => true,
         };
@@ -205,14 +211,14 @@ impl Compiler<'_> {
             Op::Constant(FormulaValue::Text(_)) | Op::Cast(Affinity::Text) | Op::Join | Op::Row => {
                 false
             }
-            Op::Input(Input::Field(_, field)) => self.scope.columns[field].numbers.is_some(),
+            Op::Input(Input::Field(_, field)) => self.bindings.columns[field].numbers.is_some(),
             _ => true,
         })
     }
 
     /// Folds a subexpression into a constant or a lookup grid, if that pays and all its values are numbers.
     #[inline(never)]
-    fn work_out(&mut self, node: &Node, has_own_steps: bool) -> Option<Operand> {
+    fn precompute(&mut self, node: &Node, has_own_steps: bool) -> Option<Operand> {
         if !node.is_fixed() {
             return None;
         }
@@ -253,7 +259,7 @@ impl Compiler<'_> {
         let result = part.own_steps(node)?;
         let program = Program {
             tree: node.clone(),
-            scope: self.scope.clone(),
+            bindings: self.bindings.clone(),
             steps: part.steps,
             result: result.register,
         };
@@ -266,8 +272,8 @@ impl Compiler<'_> {
     /// Computes a grid's cells with the tree interpreter.
     fn walk_for_all(&self, node: &Node, mes: &[u32], foes: &[u32]) -> Option<Cells> {
         let cell = |(&me, &foe)| {
-            let bout = Perspective::between(me as usize, foe as usize);
-            as_lane(self.scope.walk(node, &bout))
+            let view = Perspective::between(me as usize, foe as usize);
+            as_lane(self.bindings.walk(node, &view))
         };
         let pairs = mes.iter().cartesian_product(foes);
         let cells: Vec<f64> = pairs.map(cell).collect::<Option<_>>()?;
@@ -281,20 +287,20 @@ impl Compiler<'_> {
     /// The smallest axis that separates the fighters whom these inputs tell apart on one side.
     fn axis(&self, side: Whose, inputs: &[Input]) -> LookupAxis {
         let columns = inputs.iter().filter_map(|input| match *input {
-            Input::Field(whose, field) if whose == side => Some(&self.scope.columns[field]),
+            Input::Field(whose, field) if whose == side => Some(&self.bindings.columns[field]),
             _ => None,
         });
         let has_two_sides = inputs
             .iter()
             .any(|input| matches!(input, Input::Field(whose, _) if *whose != side));
-        let is_worth_sorting =
-            has_two_sides && self.fighters as u64 * Budget::USES_A_SORTING <= self.budget.uses;
+        let is_worth_grouping =
+            has_two_sides && self.fighters as u64 * Budget::USES_PER_GROUPING <= self.budget.uses;
         match columns.collect_vec()[..] {
             [] => LookupAxis::Nothing,
             [only] if only.distinct.len() < self.fighters => {
                 LookupAxis::Code(only.codes.clone(), only.distinct.len())
             }
-            ref several if is_worth_sorting => LookupAxis::of_combinations(several, self.fighters),
+            ref several if is_worth_grouping => LookupAxis::of_combinations(several, self.fighters),
             _ => LookupAxis::Fighter,
         }
     }
@@ -305,13 +311,13 @@ impl Compiler<'_> {
         let equal = BinaryOp::Compare(Comparison::Equal);
         match node.op {
             Op::Constant(ref value) => self.constant(value.number().unwrap_or(f64::NAN)),
-            Op::Input(Input::Param(slot)) => self.constant(self.scope.vocabulary.params[slot].1),
+            Op::Input(Input::Param(slot)) => self.constant(self.bindings.vocabulary.params[slot].1),
             Op::Input(Input::Super) => self.push(Instruction::Super),
             Op::Input(Input::Incoming) => self.push(Instruction::Incoming),
             Op::Input(Input::Turn) => self.push(Instruction::Turn),
             Op::Input(Input::Health(whose)) => self.push(Instruction::Health(whose)),
             Op::Throw(Throw { site, .. }) => {
-                let thrown = match *args {
+                let operands = match *args {
                     [count, sides] => {
                         let known = match (&self.steps[count], &self.steps[sides]) {
                             (&Instruction::Constant(count), &Instruction::Constant(sides)) => {
@@ -319,15 +325,16 @@ impl Compiler<'_> {
                             }
                             _ => None,
                         };
-                        known.map_or(Thrown::Dice { count, sides }, Thrown::Known)
+                        known.map_or(ThrowOperands::Dice { count, sides }, ThrowOperands::Known)
                     }
-                    _ => Thrown::Chance(args[0]),
+                    _ => ThrowOperands::Chance(args[0]),
                 };
-                self.push(Instruction::Throw { site, thrown })
+                self.push(Instruction::Throw { site, operands })
             }
-            Op::Input(Input::Field(whose, field)) => {
-                self.push(Instruction::Read(whose, self.scope.columns[field].clone()))
-            }
+            Op::Input(Input::Field(whose, field)) => self.push(Instruction::Read(
+                whose,
+                self.bindings.columns[field].clone(),
+            )),
             // Drops the `* 1.0` that name resolution puts before every division.
             Op::Arithmetic(Arithmetic::Multiply)
                 if node.args[1].op == Op::Constant(FormulaValue::Real(1.0)) =>

@@ -174,7 +174,7 @@ impl Node {
     }
 
     /// Whether the argument at this position may become the result unchanged.
-    pub fn hands_on(&self, position: usize) -> bool {
+    pub fn may_return(&self, position: usize) -> bool {
         let is_last = position + 1 == self.args.len();
         match self.op {
             Op::Plus | Op::Call(Function::Coalesce | Function::Max | Function::Min) => true,
@@ -189,7 +189,7 @@ impl Node {
     pub fn compares(&self, position: usize) -> bool {
         match self.op {
             Op::Compare(_) | Op::Between | Op::In => true,
-            Op::Switch => !self.hands_on(position),
+            Op::Switch => !self.may_return(position),
             _ => false,
         }
     }
@@ -199,8 +199,8 @@ impl Node {
         let (mut pending, mut sources) = (vec![self], Vec::new());
         while let Some(node) = pending.pop() {
             let before = pending.len();
-            let handed_on = (0..node.args.len()).rev().filter(|&at| node.hands_on(at));
-            pending.extend(handed_on.map(|at| &node.args[at]));
+            let returned = (0..node.args.len()).rev().filter(|&at| node.may_return(at));
+            pending.extend(returned.map(|at| &node.args[at]));
             if pending.len() == before {
                 sources.push(node);
             }

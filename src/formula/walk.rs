@@ -23,7 +23,7 @@ pub struct Perspective {
     pub incoming: f64,
     /// What `super` stands for.
     pub inherited: FormulaValue,
-    pub moment: FightState,
+    pub state: FightState,
 }
 
 /// Where a duel stands when a formula is evaluated.
@@ -52,7 +52,7 @@ impl Perspective {
             foe,
             incoming: 0.0,
             inherited: FormulaValue::Null,
-            moment: FightState::default(),
+            state: FightState::default(),
         }
     }
 }
@@ -69,72 +69,72 @@ pub struct Bindings {
 type Compared = SmallVec<[(FormulaValue, Option<Affinity>); 1]>;
 
 impl Bindings {
-    pub fn new(formula: &Formula, vocabulary: &Arc<Vocabulary>, sheet: &FighterColumns) -> Self {
-        let columns = formula.fields.iter().map(|field| sheet.column(field));
+    pub fn new(formula: &Formula, vocabulary: &Arc<Vocabulary>, columns: &FighterColumns) -> Self {
+        let columns = formula.fields.iter().map(|field| columns.column(field));
         Self {
             vocabulary: vocabulary.clone(),
             columns: columns.collect(),
         }
     }
 
-    pub fn walk(&self, node: &Node, bout: &Perspective) -> Result<FormulaValue> {
-        let value = |position: usize| self.walk(&node.args[position], bout);
+    pub fn walk(&self, node: &Node, view: &Perspective) -> Result<FormulaValue> {
+        let value = |position: usize| self.walk(&node.args[position], view);
         match node.op {
             Op::Constant(ref constant) => Ok(constant.clone()),
-            Op::Input(input) => Ok(self.input(input, bout)),
+            Op::Input(input) => Ok(self.input(input, view)),
             Op::Arithmetic(operation) => Ok(value(0)?.calculate(operation, &value(1)?)),
-            Op::And => self.connect(false, &node.args, bout),
-            Op::Or => self.connect(true, &node.args, bout),
+            Op::And => self.connect(false, &node.args, view),
+            Op::Or => self.connect(true, &node.args, view),
             Op::Not => Ok(value(0)?.as_truth().map(|truth| !truth).into()),
             Op::Is(truth) => Ok((value(0)?.as_truth() == Some(truth)).into()),
             Op::Plus | Op::Row => value(0),
             Op::Join => join(&value(0)?, &value(1)?),
-            Op::Compare(_) | Op::Between | Op::In => self.test(node, bout).map(FormulaValue::from),
-            Op::Case | Op::Switch => value(self.choose(node, bout)?),
+            Op::Compare(_) | Op::Between | Op::In => self.test(node, view).map(FormulaValue::from),
+            Op::Case | Op::Switch => value(self.choose(node, view)?),
             Op::Cast(to) => Ok(value(0)?.cast(to)),
             Op::Call(Function::Coalesce) => (0..node.args.len())
                 .map(value)
                 .find(|value| !matches!(value, Ok(FormulaValue::Null)))
                 .unwrap_or(Ok(FormulaValue::Null)),
-            Op::Call(function) => self.call(function, &self.values(&node.args, bout)?),
-            Op::Table(table) => Ok(self.look_up(table, &self.values(&node.args, bout)?)),
-            Op::Throw(throw) => throw.value(bout.moment.key, &self.values(&node.args, bout)?),
+            Op::Call(function) => self.call(function, &self.values(&node.args, view)?),
+            Op::Table(table) => Ok(self.look_up(table, &self.values(&node.args, view)?)),
+            Op::Throw(throw) => throw.value(view.state.key, &self.values(&node.args, view)?),
         }
     }
 
-    fn values(&self, nodes: &[Node], bout: &Perspective) -> Result<SmallVec<[FormulaValue; 3]>> {
-        nodes.iter().map(|node| self.walk(node, bout)).collect()
+    fn values(&self, nodes: &[Node], view: &Perspective) -> Result<SmallVec<[FormulaValue; 3]>> {
+        nodes.iter().map(|node| self.walk(node, view)).collect()
     }
 
-    fn input(&self, input: Input, bout: &Perspective) -> FormulaValue {
+    fn input(&self, input: Input, view: &Perspective) -> FormulaValue {
         match input {
-            Input::Field(Whose::Me, field) => self.columns[field].value(bout.me).clone(),
-            Input::Field(Whose::Foe, field) => self.columns[field].value(bout.foe).clone(),
+            Input::Field(Whose::Me, field) => self.columns[field].value(view.me).clone(),
+            Input::Field(Whose::Foe, field) => self.columns[field].value(view.foe).clone(),
             Input::Param(slot) => FormulaValue::Real(self.vocabulary.params[slot].1),
-            Input::Super => bout.inherited.clone(),
-            Input::Incoming => FormulaValue::Real(bout.incoming),
-            Input::Turn => FormulaValue::Real(bout.moment.turn.into()),
-            Input::Health(whose) => FormulaValue::Real(bout.moment.healths[whose as usize].into()),
+            Input::Super => view.inherited.clone(),
+            Input::Incoming => FormulaValue::Real(view.incoming),
+            Input::Turn => FormulaValue::Real(view.state.turn.into()),
+            Input::Health(whose) => FormulaValue::Real(view.state.healths[whose as usize].into()),
         }
     }
 
     /// Short-circuit `AND` or `OR`: the first operand that equals `decisive` is the result.
-    fn connect(&self, decisive: bool, sides: &[Node], bout: &Perspective) -> Result<FormulaValue> {
-        let truth = |side| self.walk(side, bout).map(|value| value.as_truth());
+    fn connect(&self, decisive: bool, sides: &[Node], view: &Perspective) -> Result<FormulaValue> {
+        let truth = |side| self.walk(side, view).map(|value| value.as_truth());
         let truths = sides.iter().map(truth);
         truths.process_results(|truths| settle(decisive, truths).into())
     }
 
-    fn compared(&self, node: &Node, bout: &Perspective) -> Result<Compared> {
-        let with_affinity = |member| Ok((self.walk(member, bout)?, cast_of(member)));
+    fn compared(&self, node: &Node, view: &Perspective) -> Result<Compared> {
+        let with_affinity = |member| Ok((self.walk(member, view)?, cast_of(member)));
         node.members().iter().map(with_affinity).collect()
     }
 
     /// A comparison, `BETWEEN` or `IN`.
-    fn test(&self, node: &Node, bout: &Perspective) -> Result<Option<bool>> {
-        let left = self.compared(&node.args[0], bout)?;
+    fn test(&self, node: &Node, view: &Perspective) -> Result<Option<bool>> {
+        let left = self.compared(&node.args[0], view)?;
         let against = |comparison, position: usize| {
-            let mut right = self.compared(&node.args[position], bout)?;
+            let mut right = self.compared(&node.args[position], view)?;
             // Of the `CAST`s in a list, only those in the last of several rows count.
             if let (Op::In, Some(last)) = (&node.op, node.args.last()) {
                 for ((_, affinity), member) in right.iter_mut().zip(last.members()) {
@@ -156,18 +156,18 @@ impl Bindings {
     }
 
     /// The position of the result that a `CASE` gives.
-    fn choose(&self, node: &Node, bout: &Perspective) -> Result<usize> {
+    fn choose(&self, node: &Node, view: &Perspective) -> Result<usize> {
         let subject = (node.op == Op::Switch)
-            .then(|| self.compared(&node.args[0], bout))
+            .then(|| self.compared(&node.args[0], view))
             .transpose()?;
         let otherwise = node.args.len() - 1;
         for when in (usize::from(subject.is_some())..otherwise).step_by(2) {
             let holds = match &subject {
                 Some(subject) => {
-                    let candidate = self.compared(&node.args[when], bout)?;
+                    let candidate = self.compared(&node.args[when], view)?;
                     compare(Comparison::Equal, subject, &candidate)
                 }
-                None => self.walk(&node.args[when], bout)?.as_truth(),
+                None => self.walk(&node.args[when], view)?.as_truth(),
             };
             if holds == Some(true) {
                 return Ok(when + 1);

@@ -2,7 +2,7 @@
 
 use itertools::izip;
 
-use super::formulas::{Ask, Formulas, key_of};
+use super::formulas::{Formulas, SlotInput, key_of};
 use super::inheritance::rounded;
 use crate::error::Result;
 use crate::formula::{FightState, FormulaKind};
@@ -26,8 +26,8 @@ impl Formulas {
     ) -> Result<()> {
         let seats = pairs.as_flattened();
         let (mut attacks, mut guards) = (vec![0.0; seats.len()], vec![0.0; seats.len()]);
-        let bouts = self.by_class(seats);
-        self.exchange(seats, keys, &bouts, &mut attacks, &mut guards);
+        let slots = self.by_class(seats);
+        self.exchange(seats, keys, &slots, &mut attacks, &mut guards);
         let results = izip!(pairs, attacks.as_chunks().0, guards.as_chunks().0);
         for (at, (&pair, attacks, guards)) in results.enumerate() {
             let blows = match known(attacks, guards) {
@@ -43,23 +43,23 @@ impl Formulas {
         &mut self,
         seats: &[Seat],
         keys: &[Key],
-        bouts: &[u32],
+        slots: &[u32],
         attacks: &mut [f64],
         guards: &mut [f64],
     ) {
-        let attack = |bout| ask(seats, keys, bout, FormulaKind::Attack, 0);
-        self.run(FormulaKind::Attack, bouts, attack, attacks);
-        let defence = |bout: usize| {
-            let incoming = rounded(attacks[bout ^ 1]);
-            ask(seats, keys, bout, FormulaKind::Defend, incoming)
+        let attack = |slot| input(seats, keys, slot, FormulaKind::Attack, 0);
+        self.run(FormulaKind::Attack, slots, attack, attacks);
+        let defence = |slot: usize| {
+            let incoming = rounded(attacks[slot ^ 1]);
+            input(seats, keys, slot, FormulaKind::Defend, incoming)
         };
-        self.run(FormulaKind::Defend, bouts, defence, guards);
+        self.run(FormulaKind::Defend, slots, defence, guards);
     }
 
     #[cold]
     pub fn walk_blows(&self, pair: [Seat; 2], key: Key) -> Result<Blows> {
-        let walk = |side, purpose, incoming| {
-            self.walk(purpose, ask(&pair, &[key], side, purpose, incoming))
+        let walk = |side, kind, incoming| {
+            self.walk(kind, input(&pair, &[key], side, kind, incoming))
                 .map(rounded)
         };
         let a_attack = walk(0, FormulaKind::Attack, 0)?;
@@ -75,18 +75,18 @@ impl Formulas {
 
 /// Slots 2n and 2n + 1 are the two sides of pair n, so `slot ^ 1` is the foe's.
 #[inline(always)]
-fn ask(seats: &[Seat], keys: &[Key], bout: usize, purpose: FormulaKind, incoming: u32) -> Ask {
-    let duel = keys.get(bout / 2);
-    let key = duel.map(|duel| key_of(*duel, 0, bout % 2, purpose));
-    let moment = FightState {
+fn input(seats: &[Seat], keys: &[Key], slot: usize, kind: FormulaKind, incoming: u32) -> SlotInput {
+    let duel = keys.get(slot / 2);
+    let key = duel.map(|duel| key_of(*duel, 0, slot % 2, kind));
+    let state = FightState {
         key: key.unwrap_or_default(),
         ..FightState::default()
     };
-    Ask {
-        me: seats[bout],
-        foe: seats[bout ^ 1],
+    SlotInput {
+        me: seats[slot],
+        foe: seats[slot ^ 1],
         incoming,
-        moment,
+        state,
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Cast {
     filtered_out: Vec<Fighter>,
     /// Likely mistakes that the lints found in the formulas.
     pub warnings: Vec<Error>,
-    pub(super) sheet: FighterColumns,
+    pub(super) columns: FighterColumns,
 }
 
 impl Cast {
@@ -55,7 +55,7 @@ impl Cast {
             Some(_) => in_where(error).hint("write text in 'single quotes'"),
             None => error,
         };
-        let sheet =
+        let columns =
             FighterColumns::read(names.unique().collect(), attributes, &fighters).map_err(blame)?;
 
         let mut cast = Self {
@@ -65,16 +65,16 @@ impl Cast {
             sitting_out: Vec::new(),
             filtered_out: Vec::new(),
             warnings: Vec::new(),
-            sheet,
+            columns,
         };
 
         if let Some(condition) = condition {
-            let holds = condition.test(&cast.rules.vocabulary, &cast.sheet);
+            let holds = condition.test(&cast.rules.vocabulary, &cast.columns);
             let meeting = holds.map_err(in_where)?.into_iter().positions(|met| met);
             cast.filtered_out = cast.keep(&meeting.collect_vec());
         }
         let needs = cast.rules.needs().iter();
-        let needed = needs.map(|need| cast.sheet.attribute(need)).collect_vec();
+        let needed = needs.map(|need| cast.columns.attribute(need)).collect_vec();
         let is_complete = |&fighter: &usize| {
             let mut values = needed.iter().map(|column| column.value(fighter));
             values.all(|value| *value != FormulaValue::Null)
@@ -83,7 +83,7 @@ impl Cast {
         cast.classes = cast.classify()?;
         let names = cast.rules.file.class.iter().map(|class| &*class.name);
         let classes = cast.classes.iter().map(|class| class.0.into());
-        cast.sheet.set_classes(names, classes.collect());
+        cast.columns.set_classes(names, classes.collect());
         Ok(cast)
     }
 
@@ -130,7 +130,7 @@ impl Cast {
 
     /// The row and column keys of tables that match no fighter's value and no class.
     pub fn unused_table_keys(&self) -> Vec<&str> {
-        let used: FxHashSet<&str> = self.sheet.texts().collect();
+        let used: FxHashSet<&str> = self.columns.texts().collect();
         let tables = self.rules.file.table.values();
         let keys = tables.flat_map(TableFile::keys).map(String::as_str);
         keys.filter(|key| key.parse::<f64>().is_err() && !used.contains(&*key.to_lowercase()))
@@ -195,20 +195,20 @@ impl Cast {
     pub fn try_dice(&self) -> Result<()> {
         let rules = &self.rules;
         let formulas = rules.formulas().filter(|_| rules.has_dice);
-        for (writer, purpose, formula) in formulas.filter(|(.., formula)| formula.has_dice()) {
+        for (owner, kind, formula) in formulas.filter(|(.., formula)| formula.has_dice()) {
             let is_in_chain = |class| {
-                let chain = rules.chain(class, purpose);
-                chain.iter().any(|(own, _)| *own == writer)
+                let chain = rules.chain(class, kind);
+                chain.iter().any(|(own, _)| *own == owner)
             };
             let uses_it = rules.class_ids().map(is_in_chain).collect_vec();
             let classes = self.classes.iter();
             let users = Vec::from_iter(classes.positions(|class| uses_it[class.index()]));
             if !users.is_empty()
-                && let Err((at, error)) = formula.try_dice(&rules.vocabulary, &self.sheet, &users)
+                && let Err((at, error)) = formula.try_dice(&rules.vocabulary, &self.columns, &users)
             {
                 let Fighter { name, id, .. } = &self.fighters[at];
                 let error = error.at(format!("for {name} (id:{id})"));
-                return Err(rules.blame(error, writer, purpose.key()));
+                return Err(rules.blame(error, owner, kind.key()));
             }
         }
         Ok(())
@@ -235,8 +235,8 @@ impl Cast {
         let vocabulary = &self.rules.vocabulary;
         let formula = &Formula::new(text, FormulaKind::Condition, vocabulary)?;
         let names = formula.attributes().map(str::to_owned).collect();
-        let sheet = FighterColumns::read(names, attributes, &self.fighters)?;
-        formula.numbers(vocabulary, &sheet)
+        let columns = FighterColumns::read(names, attributes, &self.fighters)?;
+        formula.numbers(vocabulary, &columns)
     }
 
     fn find_all(&self, picks: &[FighterRef]) -> Result<Vec<usize>> {
@@ -284,7 +284,7 @@ impl Cast {
         self.fighters = kept.iter().filter_map(|&at| all[at].take()).collect();
         let classes = kept.iter().filter_map(|&at| self.classes.get(at));
         self.classes = classes.copied().collect();
-        self.sheet = self.sheet.select(kept);
+        self.columns = self.columns.select(kept);
         all.into_iter().flatten().collect()
     }
 
@@ -292,7 +292,7 @@ impl Cast {
         let rules = &self.rules;
         let test = |id: ClassId| {
             let when = rules.formula(id, FormulaKind::Condition);
-            let holds = when.map(|when| when.test(&rules.vocabulary, &self.sheet));
+            let holds = when.map(|when| when.test(&rules.vocabulary, &self.columns));
             let blame = |error| rules.blame(error, id, "when");
             holds.transpose().map_err(blame)
         };

@@ -16,9 +16,9 @@ const MAX_TURNS: i64 = 10_000;
 const MAX_LUCK: i64 = 1_000_000;
 
 /// How many more nodes a file's formulas may have. Nested `let`s can expand a short formula to millions.
-pub(super) struct Allowance(usize);
+pub(super) struct NodeBudget(usize);
 
-impl Allowance {
+impl NodeBudget {
     /// Allowed on top of one node for each byte of the file, which formulas without `let`s never exceed.
     const FOR_LETS: usize = 100_000;
 
@@ -31,7 +31,7 @@ impl Allowance {
     }
 
     fn spend(&mut self, formula: Formula) -> Result<Formula> {
-        self.0 = self.0.checked_sub(formula.terms()).ok_or_else(|| {
+        self.0 = self.0.checked_sub(formula.node_count()).ok_or_else(|| {
             Error::failed("with their `let`s written out, the formulas of this file are too long")
                 .hint("name each fewer times, or write a formula once, in a class that the others extend")
         })?;
@@ -98,19 +98,19 @@ impl Rules {
         Ok(())
     }
 
-    pub(super) fn check_lets(&self, allowance: &mut Allowance) -> Result<()> {
+    pub(super) fn check_lets(&self, budget: &mut NodeBudget) -> Result<()> {
         for (position, name) in self.file.lets.keys().enumerate() {
             let blame = |error: Error| {
                 let place = self.source.place(&format!("let.{name}"));
                 error.at(format!("{place}: `{name}`"))
             };
             let formula = Formula::of_let(position, &self.vocabulary).map_err(blame)?;
-            allowance.spend(formula).map_err(blame)?;
+            budget.spend(formula).map_err(blame)?;
         }
         Ok(())
     }
 
-    pub(super) fn compile_class(&self, id: ClassId, allowance: &mut Allowance) -> Result<Class> {
+    pub(super) fn compile_class(&self, id: ClassId, budget: &mut NodeBudget) -> Result<Class> {
         let written = self.class(id);
         let find = |name: &String, key| {
             find_class(&self.file.class, name).map_err(|error| self.blame(error, id, key))
@@ -119,11 +119,11 @@ impl Rules {
             let error = Error::failed("the name is blank or taken").hint("give each class its own");
             return Err(self.blame(error, id, "name"));
         }
-        let formula = |purpose: FormulaKind| {
-            let parse = |text| Formula::of_class(&written.name, text, purpose, &self.vocabulary);
-            let compile = |text| allowance.spend(parse(text)?);
-            let compiled = written.formula(purpose).map(compile).transpose();
-            compiled.map_err(|error| self.blame(error, id, purpose.key()))
+        let formula = |kind: FormulaKind| {
+            let parse = |text| Formula::of_class(&written.name, text, kind, &self.vocabulary);
+            let compile = |text| budget.spend(parse(text)?);
+            let compiled = written.formula(kind).map(compile).transpose();
+            compiled.map_err(|error| self.blame(error, id, kind.key()))
         };
         let parent = written.extends.as_ref().map(|name| find(name, "extends"));
         let beats = written.beats.iter().map(|name| find(name, "beats"));
@@ -142,12 +142,12 @@ impl Rules {
             return Err(self.blame(error, class, "extends"));
         }
         // `initiative` is 0 unless it is written, so its `super` always has a value.
-        let chains = [Attack, Defend, Health].map(|purpose| (purpose, self.chain(class, purpose)));
-        for (purpose, chain) in &chains {
+        let chains = [Attack, Defend, Health].map(|kind| (kind, self.chain(class, kind)));
+        for (kind, chain) in &chains {
             if let Some((root, _)) = chain.first().filter(|(_, formula)| formula.uses_super()) {
                 let error = Error::failed("there is no parent's formula for `super` to stand for")
                     .hint("write the formula out, or extend a class that has one");
-                return Err(self.blame(error, *root, purpose.key()));
+                return Err(self.blame(error, *root, kind.key()));
             }
         }
         let missing = match chains.map(|(_, chain)| !chain.is_empty()) {

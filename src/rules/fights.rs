@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::formulas::{Ask, Formulas, key_of, luck_of};
+use super::formulas::{Formulas, SlotInput, key_of, luck_of};
 use super::inheritance::rounded;
 use crate::error::Error;
 use crate::formula::{FightState, FormulaKind};
@@ -12,7 +12,7 @@ use crate::model::{Fight, Seat, Side, Strike};
 use crate::rng::Key;
 
 /// Fights in progress. Slots 2n and 2n + 1 are the two sides of fight n, so `slot ^ 1` is the foe's.
-struct Melee<'a> {
+struct FightBatch<'a> {
     formulas: &'a mut Formulas,
     seats: &'a [Seat],
     keys: &'a [Key],
@@ -35,8 +35,8 @@ impl Formulas {
         keeps_strikes: bool,
     ) -> (Vec<Fight>, Option<Error>) {
         let seats = pairs.as_flattened();
-        let bouts = self.by_class(seats);
-        let mut melee = Melee {
+        let slots = self.by_class(seats);
+        let mut batch = FightBatch {
             formulas: self,
             seats,
             keys,
@@ -47,15 +47,15 @@ impl Formulas {
             attacks: vec![0.0; seats.len()],
             guards: vec![0.0; seats.len()],
         };
-        melee.fight(bouts);
-        (melee.fights, melee.fault)
+        batch.fight(slots);
+        (batch.fights, batch.fault)
     }
 }
 
-impl Melee<'_> {
-    fn fight(&mut self, mut bouts: Vec<u32>) {
+impl FightBatch<'_> {
+    fn fight(&mut self, mut slots: Vec<u32>) {
         let mut values = vec![0.0; self.seats.len()];
-        self.evaluate(FormulaKind::Health, &bouts, &mut values);
+        self.evaluate(FormulaKind::Health, &slots, &mut values);
         for (fight, healths) in self.fights.iter_mut().zip(values.as_chunks().0) {
             fight.full_healths = healths.map(|health| rounded(health).max(1));
             fight.healths = fight.full_healths;
@@ -64,25 +64,25 @@ impl Melee<'_> {
         let (mut strikers, mut struck) = (Vec::new(), Vec::new());
         for turn in 1..=self.formulas.cast.rules.max_turns() {
             self.turn = turn;
-            self.evaluate(FormulaKind::Initiative, &bouts, &mut values);
+            self.evaluate(FormulaKind::Initiative, &slots, &mut values);
             for is_first in [true, false] {
-                let strikes_now = |bout: usize| is_first == (values[bout] >= values[bout ^ 1]);
-                select(&bouts, &mut strikers, strikes_now);
-                select(&bouts, &mut struck, |bout| strikes_now(bout ^ 1));
+                let strikes_now = |slot: usize| is_first == (values[slot] >= values[slot ^ 1]);
+                select(&slots, &mut strikers, strikes_now);
+                select(&slots, &mut struck, |slot| strikes_now(slot ^ 1));
                 self.strike(&strikers, &struck);
 
-                select(&bouts, &mut struck, |bout| self.goes_on(bout));
-                std::mem::swap(&mut bouts, &mut struck);
-                if bouts.is_empty() {
+                select(&slots, &mut struck, |slot| self.goes_on(slot));
+                std::mem::swap(&mut slots, &mut struck);
+                if slots.is_empty() {
                     return;
                 }
             }
         }
     }
 
-    fn goes_on(&self, bout: usize) -> bool {
+    fn goes_on(&self, slot: usize) -> bool {
         self.fights
-            .get(bout / 2)
+            .get(slot / 2)
             .is_some_and(|fight| !fight.has_knockout())
     }
 
@@ -100,14 +100,14 @@ impl Melee<'_> {
             // Of two simultaneous strikes, side a's is recorded first.
             in_order.to_mut().sort_unstable();
         }
-        for bout in in_order.iter().map(|&bout| bout as usize) {
-            let (side, turn) = (bout % 2, self.turn);
-            let Some(fight) = self.fights.get_mut(bout / 2) else {
+        for slot in in_order.iter().map(|&slot| slot as usize) {
+            let (side, turn) = (slot % 2, self.turn);
+            let Some(fight) = self.fights.get_mut(slot / 2) else {
                 continue;
             };
-            let (mut attack, guard) = (rounded(self.attacks[bout]), rounded(guards[bout ^ 1]));
+            let (mut attack, guard) = (rounded(self.attacks[slot]), rounded(guards[slot ^ 1]));
             if luck > 0 && attack > 0 {
-                attack += luck_of(self.keys[bout / 2], turn, side, luck) as u32;
+                attack += luck_of(self.keys[slot / 2], turn, side, luck) as u32;
             }
             let foe_health = fight.healths[side ^ 1].saturating_sub(attack.saturating_sub(guard));
             (fight.turns, fight.healths[side ^ 1]) = (turn, foe_health);
@@ -124,41 +124,41 @@ impl Melee<'_> {
         self.guards = guards;
     }
 
-    fn evaluate(&mut self, purpose: FormulaKind, bouts: &[u32], results: &mut [f64]) {
-        let ask = |fights: &[Fight], bout: usize| {
-            let side = bout % 2;
-            let healths = fights.get(bout / 2).map_or([0; 2], |fight| {
+    fn evaluate(&mut self, kind: FormulaKind, slots: &[u32], results: &mut [f64]) {
+        let input = |fights: &[Fight], slot: usize| {
+            let side = slot % 2;
+            let healths = fights.get(slot / 2).map_or([0; 2], |fight| {
                 [fight.healths[side], fight.healths[side ^ 1]]
             });
-            Ask {
-                me: self.seats[bout],
-                foe: self.seats[bout ^ 1],
-                incoming: if purpose == FormulaKind::Defend {
-                    rounded(self.attacks[bout ^ 1])
+            SlotInput {
+                me: self.seats[slot],
+                foe: self.seats[slot ^ 1],
+                incoming: if kind == FormulaKind::Defend {
+                    rounded(self.attacks[slot ^ 1])
                 } else {
                     0
                 },
-                moment: FightState {
-                    key: key_of(self.keys[bout / 2], self.turn, side, purpose),
+                state: FightState {
+                    key: key_of(self.keys[slot / 2], self.turn, side, kind),
                     turn: self.turn,
                     healths,
                 },
             }
         };
         self.formulas
-            .run(purpose, bouts, |bout| ask(&self.fights, bout), results);
+            .run(kind, slots, |slot| input(&self.fights, slot), results);
 
-        let unknown = bouts
+        let unknown = slots
             .iter()
-            .map(|&bout| bout as usize)
-            .filter(|&bout| results[bout].is_nan());
+            .map(|&slot| slot as usize)
+            .filter(|&slot| results[slot].is_nan());
         // Sorted, so that the error reported does not depend on which other fights share the batch.
-        for bout in unknown.sorted_unstable() {
-            if bout / 2 < self.fights.len() {
-                match self.formulas.walk(purpose, ask(&self.fights, bout)) {
-                    Ok(value) => results[bout] = value,
+        for slot in unknown.sorted_unstable() {
+            if slot / 2 < self.fights.len() {
+                match self.formulas.walk(kind, input(&self.fights, slot)) {
+                    Ok(value) => results[slot] = value,
                     Err(error) => {
-                        self.fights.truncate(bout / 2);
+                        self.fights.truncate(slot / 2);
                         self.fault = Some(error);
                     }
                 }
@@ -169,12 +169,12 @@ impl Melee<'_> {
 
 /// A branchless filter: which slots are kept depends on dice, so a branch would be mispredicted.
 #[inline(always)]
-fn select(bouts: &[u32], kept: &mut Vec<u32>, keeps: impl Fn(usize) -> bool) {
-    kept.resize(bouts.len(), 0);
+fn select(slots: &[u32], kept: &mut Vec<u32>, keeps: impl Fn(usize) -> bool) {
+    kept.resize(slots.len(), 0);
     let mut count = 0;
-    for &bout in bouts {
-        kept[count] = bout;
-        count += usize::from(keeps(bout as usize));
+    for &slot in slots {
+        kept[count] = slot;
+        count += usize::from(keeps(slot as usize));
     }
     kept.truncate(count);
 }

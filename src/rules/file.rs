@@ -68,8 +68,8 @@ pub struct ClassFile {
 }
 
 impl ClassFile {
-    pub fn formula(&self, purpose: FormulaKind) -> Option<&str> {
-        match purpose {
+    pub fn formula(&self, kind: FormulaKind) -> Option<&str> {
+        match kind {
             FormulaKind::Condition => &self.when,
             FormulaKind::Attack => &self.attack,
             FormulaKind::Defend => &self.defend,

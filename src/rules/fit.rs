@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Rules;
 use crate::error::{Error, Result};
-use crate::formula::{Formula, FormulaKind, Inspector};
+use crate::formula::{Formula, FormulaKind, Linter};
 use crate::message::Setting;
 use crate::model::words::same_name;
 use crate::model::{Attribute, Fighter, find_attribute};
@@ -19,9 +19,9 @@ impl Rules {
         for need in self.needs() {
             find(need).map_err(|error| error.at(self.source.place("needs")))?;
         }
-        for (class, purpose, formula) in self.formulas() {
+        for (class, kind, formula) in self.formulas() {
             for name in formula.attributes() {
-                find(name).map_err(|error| self.blame(error, class, purpose.key()))?;
+                find(name).map_err(|error| self.blame(error, class, kind.key()))?;
             }
         }
         Ok(())
@@ -36,17 +36,17 @@ impl Rules {
     ) -> Result<Vec<Error>> {
         let mut warnings = Vec::new();
         let mut inspect = |formula: &Formula, place: &dyn Fn(Error) -> Error| {
-            let inspector = Inspector {
+            let linter = Linter {
                 formula,
                 vocabulary: &self.vocabulary,
                 attributes,
                 fighters,
             };
-            let found = inspector.inspect().map_err(place);
+            let found = linter.inspect().map_err(place);
             found.map(|found| warnings.extend(found.into_iter().map(place)))
         };
-        for (class, purpose, formula) in self.formulas() {
-            inspect(formula, &|error| self.blame(error, class, purpose.key()))?;
+        for (class, kind, formula) in self.formulas() {
+            inspect(formula, &|error| self.blame(error, class, kind.key()))?;
         }
         if let Some(condition) = self.condition(condition)? {
             inspect(&condition, &in_where)?;

@@ -7,7 +7,7 @@ use super::Cast;
 use super::inheritance::FormulaChain;
 use crate::error::Result;
 use crate::formula::{
-    Bouts, Budget, FightState, FormulaKind, Perspective, Program, Registers, WIDE,
+    Budget, FightState, FormulaKind, LaneBatch, MAX_LANES, Perspective, Program, Registers,
 };
 use crate::model::{ClassId, Seat};
 use crate::rng::Key;
@@ -21,23 +21,23 @@ const NARROW: usize = 16;
 pub struct Formulas {
     pub cast: Arc<Cast>,
     /// Indexed by formula kind, then by class. A class without members has empty chains.
-    recipes: [Vec<FormulaChain>; FormulaKind::ALL.len()],
+    chains: [Vec<FormulaChain>; FormulaKind::ALL.len()],
     registers: Registers,
 }
 
 /// The inputs of a formula for one side of a duel.
 #[derive(Clone, Copy)]
-pub struct Ask {
+pub struct SlotInput {
     pub me: Seat,
     pub foe: Seat,
     pub incoming: u32,
-    pub moment: FightState,
+    pub state: FightState,
 }
 
 /// The dice key of one formula for one side of a duel. Turn 0 is the start of a fight, or a single exchange.
 #[inline(always)]
-pub fn key_of(duel: Key, turn: u32, side: usize, purpose: FormulaKind) -> Key {
-    duel.with(u64::from(turn) << 8 | (side as u64) << 4 | purpose as u64)
+pub fn key_of(duel: Key, turn: u32, side: usize, kind: FormulaKind) -> Key {
+    duel.with(u64::from(turn) << 8 | (side as u64) << 4 | kind as u64)
 }
 
 /// What luck adds to one side's attack, from 0 to `most`. It borrows the key of conditions, which throw no dice.
@@ -51,80 +51,73 @@ impl Formulas {
     pub fn new(cast: Arc<Cast>, uses: u64) -> Self {
         let (rules, census) = (&cast.rules, cast.census());
         let budget = &mut Budget::for_uses(uses);
-        let mut compile = |formula| {
-            Arc::new(Program::new(
-                formula,
-                &rules.vocabulary,
-                &cast.sheet,
-                budget,
-            ))
-        };
-        let recipes = FormulaKind::ALL.map(|purpose| {
+        let mut compile = |formula| Program::new(formula, &rules.vocabulary, &cast.columns, budget);
+        let chains = FormulaKind::ALL.map(|kind| {
             let mut programs = BTreeMap::new();
-            let recipe = |class: ClassId| {
-                let chain = rules.chain(class, purpose).into_iter();
-                let used = chain
-                    .filter(|_| census[class.index()] > 0 && purpose != FormulaKind::Condition);
+            let chain_of = |class: ClassId| {
+                let chain = rules.chain(class, kind).into_iter();
+                let used =
+                    chain.filter(|_| census[class.index()] > 0 && kind != FormulaKind::Condition);
                 let compiled = used.map(|(written_in, formula)| {
                     let entry = programs.entry(written_in);
-                    let program = entry.or_insert_with(|| compile(formula));
+                    let program = entry.or_insert_with(|| Arc::new(compile(formula)));
                     (written_in, program.clone())
                 });
                 FormulaChain(compiled.collect())
             };
-            rules.class_ids().map(recipe).collect()
+            rules.class_ids().map(chain_of).collect()
         });
         Self {
             cast,
-            recipes,
+            chains,
             registers: Registers::default(),
         }
     }
 
     /// The slots of these seats, grouped by class with a counting sort, as [`Self::run`] needs them.
     pub fn by_class(&self, seats: &[Seat]) -> Vec<u32> {
-        let class = |bout: &u32| self.cast.class(seats[*bout as usize]).index();
-        let mut bouts = Vec::from_iter(0..seats.len() as u32);
-        let classes = self.recipes[0].len();
+        let class = |slot: &u32| self.cast.class(seats[*slot as usize]).index();
+        let mut slots = Vec::from_iter(0..seats.len() as u32);
+        let classes = self.chains[0].len();
         if classes > 1 && seats.len() > 2 {
             let mut starts = vec![0; classes + 1];
-            bouts.iter().for_each(|bout| starts[class(bout) + 1] += 1);
+            slots.iter().for_each(|slot| starts[class(slot) + 1] += 1);
             (1..classes).for_each(|at| starts[at] += starts[at - 1]);
-            for bout in 0..seats.len() as u32 {
-                bouts[starts[class(&bout)]] = bout;
-                starts[class(&bout)] += 1;
+            for slot in 0..seats.len() as u32 {
+                slots[starts[class(&slot)]] = slot;
+                starts[class(&slot)] += 1;
             }
         }
-        bouts
+        slots
     }
 
     /// Writes each slot's value to `results[slot]`, or NaN where the caller must fall back on [`Self::walk`].
     pub fn run(
         &mut self,
-        purpose: FormulaKind,
-        mut bouts: &[u32],
-        ask: impl Fn(usize) -> Ask,
+        kind: FormulaKind,
+        mut slots: &[u32],
+        input: impl Fn(usize) -> SlotInput,
         results: &mut [f64],
     ) {
-        let class_of = |bout: &u32| self.cast.class(ask(*bout as usize).me);
-        while let Some(class) = bouts.first().map(class_of) {
+        let class_of = |slot: &u32| self.cast.class(input(*slot as usize).me);
+        while let Some(class) = slots.first().map(class_of) {
             let of_class;
-            (of_class, bouts) =
-                bouts.split_at(bouts.partition_point(|bout| class_of(bout) == class));
-            let mut lanes = Lanes {
-                recipe: &self.recipes[purpose as usize][class.index()],
-                ask: &ask,
-                has_moments: self.cast.rules.has_dice || self.cast.rules.has_fights(),
+            (of_class, slots) =
+                slots.split_at(slots.partition_point(|slot| class_of(slot) == class));
+            let mut lanes = LaneRunner {
+                chain: &self.chains[kind as usize][class.index()],
+                input: &input,
+                has_states: self.cast.rules.has_dice || self.cast.rules.has_fights(),
                 results,
                 registers: &mut self.registers,
             };
-            for chunk in of_class.chunks(WIDE) {
+            for chunk in of_class.chunks(MAX_LANES) {
                 match chunk.len() {
                     ..FEW => chunk.chunks(1).for_each(|one| lanes.run::<1>(one)),
                     length if length <= 2 * NARROW => chunk
                         .chunks(NARROW)
                         .for_each(|some| lanes.run::<NARROW>(some)),
-                    _ => lanes.run::<WIDE>(chunk),
+                    _ => lanes.run::<MAX_LANES>(chunk),
                 }
             }
         }
@@ -132,57 +125,57 @@ impl Formulas {
 
     /// Evaluates one slot with the tree interpreter, which is slow but handles text and reports errors.
     #[cold]
-    pub fn walk(&self, purpose: FormulaKind, ask: Ask) -> Result<f64> {
-        let class = self.cast.class(ask.me);
-        let bout = Perspective {
-            incoming: ask.incoming.into(),
-            moment: ask.moment,
-            ..Perspective::between(ask.me.index(), ask.foe.index())
+    pub fn walk(&self, kind: FormulaKind, input: SlotInput) -> Result<f64> {
+        let class = self.cast.class(input.me);
+        let view = Perspective {
+            incoming: input.incoming.into(),
+            state: input.state,
+            ..Perspective::between(input.me.index(), input.foe.index())
         };
-        let recipe = &self.recipes[purpose as usize][class.index()];
-        recipe.walk(bout, class).map_err(|(error, culprit)| {
-            let fighters = [ask.me, ask.foe].map(|seat| self.cast.fighter(seat));
+        let chain = &self.chains[kind as usize][class.index()];
+        chain.walk(view, class).map_err(|(error, culprit)| {
+            let fighters = [input.me, input.foe].map(|seat| self.cast.fighter(seat));
             let [me, foe] = fighters.map(|fighter| format!("{} (id:{})", fighter.name, fighter.id));
-            let error = error.at(match ask.moment.turn {
+            let error = error.at(match input.state.turn {
                 0 => format!("for {me} against {foe}"),
                 turn => format!("for {me} against {foe} in turn {turn}"),
             });
-            self.cast.rules.blame(error, culprit, purpose.key())
+            self.cast.rules.blame(error, culprit, kind.key())
         })
     }
 }
 
 /// Gathers the inputs of some slots into lanes, runs one class's chain, and scatters the results.
-struct Lanes<'a, F> {
-    recipe: &'a FormulaChain,
-    ask: &'a F,
-    has_moments: bool,
+struct LaneRunner<'a, F> {
+    chain: &'a FormulaChain,
+    input: &'a F,
+    has_states: bool,
     results: &'a mut [f64],
     registers: &'a mut Registers,
 }
 
-impl<F: Fn(usize) -> Ask> Lanes<'_, F> {
+impl<F: Fn(usize) -> SlotInput> LaneRunner<'_, F> {
     fn run<const N: usize>(&mut self, chunk: &[u32]) {
         // Spare lanes have the first fighter against itself.
-        let mut lanes = Bouts::new([0; N], [0; N], [0.0; N]);
-        for (lane, &bout) in (0..N).zip(chunk) {
-            let Ask {
+        let mut lanes = LaneBatch::new([0; N], [0; N], [0.0; N]);
+        for (lane, &slot) in (0..N).zip(chunk) {
+            let SlotInput {
                 me, foe, incoming, ..
-            } = (self.ask)(bout as usize);
+            } = (self.input)(slot as usize);
             (lanes.me[lane], lanes.foe[lane]) = (me.index() as u32, foe.index() as u32);
             lanes.incoming[lane] = incoming.into();
         }
-        let mut moments;
-        if self.has_moments {
-            moments = [FightState::NONE; N];
-            for (moment, &bout) in moments.iter_mut().zip(chunk) {
-                *moment = (self.ask)(bout as usize).moment;
+        let mut states;
+        if self.has_states {
+            states = [FightState::NONE; N];
+            for (state, &slot) in states.iter_mut().zip(chunk) {
+                *state = (self.input)(slot as usize).state;
             }
-            lanes.moments = &moments;
+            lanes.states = &states;
         }
-        self.recipe.run(&mut lanes, self.registers);
-        for (&bout, result) in chunk.iter().zip(&lanes.values) {
-            self.results[bout as usize] = *result;
+        self.chain.run(&mut lanes, self.registers);
+        for (&slot, result) in chunk.iter().zip(&lanes.values) {
+            self.results[slot as usize] = *result;
         }
     }
 }

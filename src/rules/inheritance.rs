@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::formula::{Bouts, FormulaValue, Perspective, Program, Registers};
+use crate::formula::{FormulaValue, LaneBatch, Perspective, Program, Registers};
 use crate::model::ClassId;
 use crate::model::words::excerpt;
 
@@ -15,40 +15,40 @@ pub struct FormulaChain(pub Vec<(ClassId, Arc<Program>)>);
 
 impl FormulaChain {
     /// Leaves the results in `batch.values`, with NaN in each lane that needs [`Self::walk`].
-    pub fn run<const N: usize>(&self, bouts: &mut Bouts<N>, registers: &mut Registers) {
-        bouts.values = [0.0; N];
+    pub fn run<const N: usize>(&self, batch: &mut LaneBatch<N>, registers: &mut Registers) {
+        batch.values = [0.0; N];
         for (_, program) in &self.0 {
-            program.run(bouts, registers);
+            program.run(batch, registers);
         }
-        for number in &mut bouts.values {
+        for number in &mut batch.values {
             let is_in_range = number.abs() <= MAX_RESULT;
             *number = if is_in_range { *number } else { f64::NAN };
         }
-        if bouts.has_doubts() {
+        if batch.has_doubts() {
             for lane in 0..N {
-                if bouts.is_doubtful(lane) {
-                    bouts.values[lane] = f64::NAN;
+                if batch.is_doubtful(lane) {
+                    batch.values[lane] = f64::NAN;
                 }
             }
         }
     }
 
     /// One result by the tree interpreter, or the error and the class whose formula is to blame.
-    pub fn walk(&self, mut bout: Perspective, own: ClassId) -> Result<f64, (Error, ClassId)> {
+    pub fn walk(&self, mut view: Perspective, own: ClassId) -> Result<f64, (Error, ClassId)> {
         // The class whose formula first gave a NULL that lasted, or else the last one.
         let mut culprit = None;
-        bout.inherited = FormulaValue::Real(0.0);
+        view.inherited = FormulaValue::Real(0.0);
         for (written_in, program) in &self.0 {
-            let result = program.walk(&bout).map_err(|error| (error, *written_in))?;
-            if result != FormulaValue::Null || bout.inherited != FormulaValue::Null {
+            let result = program.walk(&view).map_err(|error| (error, *written_in))?;
+            if result != FormulaValue::Null || view.inherited != FormulaValue::Null {
                 culprit = Some(*written_in);
             }
-            bout.inherited = match result {
+            view.inherited = match result {
                 FormulaValue::Integer(number) => FormulaValue::Real(number as f64),
                 other => other,
             };
         }
-        number(bout.inherited).map_err(|error| (error, culprit.unwrap_or(own)))
+        number(view.inherited).map_err(|error| (error, culprit.unwrap_or(own)))
     }
 }
 

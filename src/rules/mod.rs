@@ -90,9 +90,9 @@ impl Rules {
         };
         rules.check_settings()?;
         rules.vocabulary = rules.vocabulary().into();
-        let allowance = &mut check::Allowance::of(&rules.source);
-        rules.check_lets(allowance)?;
-        let compile = |class| rules.compile_class(class, allowance);
+        let budget = &mut check::NodeBudget::of(&rules.source);
+        rules.check_lets(budget)?;
+        let compile = |class| rules.compile_class(class, budget);
         rules.classes = rules.class_ids().map(compile).try_collect()?;
         for class in rules.class_ids() {
             rules.check_inheritance(class)?;
@@ -136,16 +136,16 @@ impl Rules {
     }
 
     /// A rough upper bound on the formula nodes and dice that one duel evaluates.
-    pub fn most_work_of_a_duel(&self) -> u64 {
+    pub fn max_duel_work(&self) -> u64 {
         let of_class = |class| {
             let kinds = FormulaKind::ALL[1..].iter();
-            let formulas = kinds.flat_map(|purpose| self.chain(class, *purpose));
+            let formulas = kinds.flat_map(|kind| self.chain(class, *kind));
             formulas.map(|(_, formula)| formula.work()).sum::<u64>()
         };
-        2 * self.most_turns_of_a_duel() * self.class_ids().map(of_class).max().unwrap_or(0).max(1)
+        2 * self.max_duel_turns() * self.class_ids().map(of_class).max().unwrap_or(0).max(1)
     }
 
-    fn most_turns_of_a_duel(&self) -> u64 {
+    fn max_duel_turns(&self) -> u64 {
         match self.has_fights() {
             true => self.max_turns().into(),
             false => 1,
@@ -201,7 +201,7 @@ impl Rules {
 
     fn formulas_in_use(&self) -> impl Iterator<Item = &Formula> {
         self.formulas()
-            .filter(|(_, purpose, _)| self.has_fights() || !purpose.is_only_for_fights())
+            .filter(|(_, kind, _)| self.has_fights() || !kind.is_only_for_fights())
             .map(|(.., formula)| formula)
     }
 
@@ -240,18 +240,18 @@ impl Rules {
     }
 
     /// The class's own formula, not an inherited one.
-    fn formula(&self, class: ClassId, purpose: FormulaKind) -> Option<&Formula> {
-        self.classes[class.index()].formulas[purpose as usize].as_ref()
+    fn formula(&self, class: ClassId, kind: FormulaKind) -> Option<&Formula> {
+        self.classes[class.index()].formulas[kind as usize].as_ref()
     }
 
     fn formulas(&self) -> impl Iterator<Item = (ClassId, FormulaKind, &Formula)> {
         let places = self.class_ids().cartesian_product(FormulaKind::ALL);
-        places.filter_map(|(class, purpose)| Some((class, purpose, self.formula(class, purpose)?)))
+        places.filter_map(|(class, kind)| Some((class, kind, self.formula(class, kind)?)))
     }
 
     /// The formulas that give a class one of its values, each the `super` of the next.
-    fn chain(&self, class: ClassId, purpose: FormulaKind) -> Vec<(ClassId, &Formula)> {
-        let own = |id| Some((id, self.formula(id, purpose)?));
+    fn chain(&self, class: ClassId, kind: FormulaKind) -> Vec<(ClassId, &Formula)> {
+        let own = |id| Some((id, self.formula(id, kind)?));
         let written = self.lineage(class).filter_map(own);
         let used = written.take_while_inclusive(|(_, formula)| formula.uses_super());
         let mut chain = used.collect_vec();

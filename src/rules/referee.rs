@@ -12,7 +12,7 @@ use crate::model::{Blows, ClassId, DecidedBy, Duel, Fight, Seat, Side, Tally};
 use crate::rng::{Dice, Key};
 
 /// A fight costs about as much as this many exchanges.
-const EXCHANGES_A_FIGHT: u64 = 16;
+const EXCHANGES_PER_FIGHT: u64 = 16;
 
 /// How a duel between two classes is decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -183,7 +183,7 @@ impl Rules {
     /// The rough cost of one duel, in exchanges.
     pub fn cost_of_a_duel(&self) -> u64 {
         if self.has_fights() {
-            EXCHANGES_A_FIGHT
+            EXCHANGES_PER_FIGHT
         } else {
             1
         }

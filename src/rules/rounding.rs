@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::formulas::{Ask, Formulas, key_of, luck_of};
+use super::formulas::{Formulas, SlotInput, key_of, luck_of};
 use super::inheritance::rounded;
 use super::{Cast, Referee, Ruling, Trial, Verdict};
 use crate::error::{Error, Result};
@@ -15,12 +15,12 @@ use crate::rng::Key;
 
 const MOST_PAIRS: u64 = 60;
 /// Rounding may decide the odd duel under any rules, so fewer than this prove nothing unless attacks are `SMALL`.
-const TELLING_PAIRS: usize = 3;
+const MIN_FLIPPED_PAIRS: usize = 3;
 const SMALL: f64 = 10.0;
 
 /// One side's unrounded numbers in an exchange, or in the first turn of a fight.
 #[derive(Clone, Copy, Default)]
-struct Values {
+struct UnroundedSide {
     attack: f64,
     guard: f64,
     health: f64,
@@ -41,48 +41,48 @@ pub fn check(cast: &Arc<Cast>) -> Result<()> {
     // A failing formula is skipped here, and reported when its duel is played.
     let evaluate = |(pair, number)| Some((pair, values(&formulas, pair, key(number)).ok()?));
     let tried = Vec::from_iter(contested.into_iter().zip(0..).filter_map(evaluate));
-    let is_turned = |(_, sides): &&(_, [Values; 2])| {
-        ahead(cast, *sides) != ahead(cast, sides.map(Values::rounded))
+    let is_flipped = |(_, sides): &&(_, [UnroundedSide; 2])| {
+        ahead(cast, *sides) != ahead(cast, sides.map(UnroundedSide::rounded))
     };
-    let turned = tried.iter().filter(is_turned).collect_vec();
-    let Some((pair, sides)) = turned.first().filter(|_| 2 * turned.len() > tried.len()) else {
+    let flipped = tried.iter().filter(is_flipped).collect_vec();
+    let Some((pair, sides)) = flipped.first().filter(|_| 2 * flipped.len() > tried.len()) else {
         return Ok(());
     };
-    if turned.len() < TELLING_PAIRS && sides.iter().any(|side| side.attack >= SMALL) {
+    if flipped.len() < MIN_FLIPPED_PAIRS && sides.iter().any(|side| side.attack >= SMALL) {
         return Ok(());
     }
     let examples = pair.iter().zip(sides).map(|(seat, side)| {
         let name = &cast.fighter(*seat).name;
-        let Values { attack, guard, .. } = side;
+        let UnroundedSide { attack, guard, .. } = side;
         format!("{name} has an attack of {attack:.2} and a guard of {guard:.2}")
     });
     Err(Error::failed(format!(
         "under `{}`, rounding to whole numbers would decide {} of the {} duels tried",
         cast.rules.name(),
-        turned.len(),
+        flipped.len(),
         tried.len()
     ))
     .details(examples)
     .hint("scale the formulas up, as in 100 * (...); if that rounding is meant, write round(...)"))
 }
 
-fn values(formulas: &Formulas, pair: [Seat; 2], duel: Key) -> Result<[Values; 2]> {
+fn values(formulas: &Formulas, pair: [Seat; 2], duel: Key) -> Result<[UnroundedSide; 2]> {
     let rules = &formulas.cast.rules;
-    let mut sides = [Values::default(); 2];
-    let walk = |sides: [Values; 2], side: usize, purpose| {
-        let turn = u32::from(rules.has_fights() && purpose != FormulaKind::Health);
+    let mut sides = [UnroundedSide::default(); 2];
+    let walk = |sides: [UnroundedSide; 2], side: usize, kind| {
+        let turn = u32::from(rules.has_fights() && kind != FormulaKind::Health);
         let healths = [side, side ^ 1].map(|side| rounded(sides[side].health));
-        let ask = Ask {
+        let input = SlotInput {
             me: pair[side],
             foe: pair[side ^ 1],
             incoming: rounded(sides[side ^ 1].attack),
-            moment: FightState {
-                key: key_of(duel, turn, side, purpose),
+            state: FightState {
+                key: key_of(duel, turn, side, kind),
                 turn,
                 healths,
             },
         };
-        formulas.walk(purpose, ask).map(|value| value.max(0.0))
+        formulas.walk(kind, input).map(|value| value.max(0.0))
     };
     for side in (0..2).filter(|_| rules.has_fights()) {
         sides[side].health = walk(sides, side, FormulaKind::Health)?;
@@ -99,7 +99,7 @@ fn values(formulas: &Formulas, pair: [Seat; 2], duel: Key) -> Result<[Values; 2]
     Ok(sides)
 }
 
-impl Values {
+impl UnroundedSide {
     fn rounded(self) -> Self {
         Self {
             attack: rounded(self.attack).into(),
@@ -110,12 +110,14 @@ impl Values {
 }
 
 /// How side a compares with side b. A fight is extrapolated from its first turn.
-fn ahead(cast: &Cast, [a, b]: [Values; 2]) -> Option<Ordering> {
-    let score = |me: Values, foe: Values| match (cast.rules.verdict(), me.attack - foe.guard) {
-        (Verdict::Margin, excess) => excess,
-        (Verdict::Damage, excess) => excess.max(0.0),
-        (Verdict::Attrition, excess) => -(foe.health.max(1.0) / excess.max(0.0)).ceil(),
-    };
+fn ahead(cast: &Cast, [a, b]: [UnroundedSide; 2]) -> Option<Ordering> {
+    let score =
+        |me: UnroundedSide, foe: UnroundedSide| match (cast.rules.verdict(), me.attack - foe.guard)
+        {
+            (Verdict::Margin, excess) => excess,
+            (Verdict::Damage, excess) => excess.max(0.0),
+            (Verdict::Attrition, excess) => -(foe.health.max(1.0) / excess.max(0.0)).ceil(),
+        };
     // Rounded, so that floating-point error breaks no tie.
     let [of_a, of_b] = [score(a, b), score(b, a)].map(|score| (score * 1e9).round());
     of_a.partial_cmp(&of_b)

@@ -43,8 +43,8 @@ impl Trial {
     /// Fails with the first pair for which a formula has no result. `progress` is called once for each fighter.
     pub fn of(cast: &Arc<Cast>, progress: impl Fn()) -> Result<Self> {
         let (size, rules) = (cast.size(), &cast.rules);
-        let turns = rules.most_turns_of_a_duel();
-        let most_pairs = (MOST_EXCHANGES / turns).min(MOST_WORK / rules.most_work_of_a_duel());
+        let turns = rules.max_duel_turns();
+        let most_pairs = (MOST_EXCHANGES / turns).min(MOST_WORK / rules.max_duel_work());
         let foes_each = (cast.pairs() > most_pairs).then(|| (most_pairs as usize / size).max(1));
         let mut trial = Self {
             foes_each,
@@ -105,7 +105,7 @@ impl Trial {
     /// Estimates the strikes of a duel from a sample. A duel that fails counts as none.
     pub fn strikes_a_duel(cast: &Arc<Cast>) -> u64 {
         const SAMPLE_WORK: u64 = 40_000_000;
-        let sample = (SAMPLE_WORK / cast.rules.most_work_of_a_duel()).clamp(1, 200);
+        let sample = (SAMPLE_WORK / cast.rules.max_duel_work()).clamp(1, 200);
         let pair = |number| Self::any_pair(cast, Key::of_duel(SEED, number, 0));
         let mut turns = 0;
         let pairs = (0..sample).map(pair).collect_vec();
@@ -120,7 +120,7 @@ impl Trial {
     pub fn duration(cast: &Arc<Cast>, duels: u64) -> Duration {
         const SAMPLE: Duration = Duration::from_millis(20);
         const SURELY_SHORT: u64 = 1_000_000_000;
-        if duels.saturating_mul(cast.rules.most_work_of_a_duel()) <= SURELY_SHORT {
+        if duels.saturating_mul(cast.rules.max_duel_work()) <= SURELY_SHORT {
             return Duration::ZERO;
         }
         let mut referee = Referee::new(cast.clone(), duels);

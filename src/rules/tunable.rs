@@ -58,7 +58,8 @@ impl Cast {
         self.rules.tunables(key, |table| {
             let vocabulary = &self.rules.vocabulary;
             let formulas = self.rules.formulas_in_use();
-            let keys = formulas.flat_map(|formula| formula.keys_of(table, vocabulary, &self.sheet));
+            let keys =
+                formulas.flat_map(|formula| formula.keys_of(table, vocabulary, &self.columns));
             let place = |key: String| (places.get(&fold(&key)), key);
             let spell =
                 |(place, key): (Option<&usize>, _)| place.map_or(key, |&at| names[at].clone());

@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::file::ScenarioFile;
-use super::keys::{Keys, MAX_AGENTS, MAX_LENGTH, Names};
+use super::keys::{KeyChecker, MAX_AGENTS, MAX_LENGTH, SpeciesNames};
 use super::obstacles::check_obstacle;
 use super::species::check_species;
 use super::{Point, Scenario, Species, events};
@@ -17,7 +17,7 @@ const MAX_SPECIES: usize = 256;
 const MAX_OBSTACLES: usize = 1000;
 
 pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> Result<Scenario> {
-    let world = Keys::top(&source, settings);
+    let world = KeyChecker::top(&source, settings);
     let size = Point {
         x: world.amount("width", file.width, 1.0..=MAX_LENGTH)?,
         y: world.amount("height", file.height, 1.0..=MAX_LENGTH)?,
@@ -35,7 +35,7 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
             .at(&source.origin)
             .hint("give each species and obstacle its own"));
     }
-    let names = Names::new(file.species.iter().map(|own| own.name.clone()).collect());
+    let names = SpeciesNames::new(file.species.iter().map(|own| own.name.clone()).collect());
     let species = file.species.iter_mut().enumerate().map(|(index, species)| {
         let keys = world.within("species", index, &species.name)?;
         check_species(&keys, species, index, &names, size)

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::file::{EventFile, ScenarioFile, SpeciesFile};
-use super::keys::{Keys, MAX_AGENTS, Names};
+use super::keys::{KeyChecker, MAX_AGENTS, SpeciesNames};
 use super::species::check_species;
 use super::{MAX_TICKS, Point, Scenario, Species};
 use crate::error::{Error, Result};
@@ -46,9 +46,11 @@ impl Intervention {
         let mut file: ScenarioFile = source.parse()?;
         let named = self.cull.iter().map(|(name, _)| (Setting::Cull, name));
         let named = named.chain(self.add.iter().map(|(name, _)| (Setting::Add, name)));
-        let mut repeated = named.duplicates_by(|(flag, name)| (*flag, fold(name)));
-        if let Some((flag, name)) = repeated.next() {
-            return Err(Error::usage(message!("{} names {name} twice", flag)).hint("give it once"));
+        let mut repeated = named.duplicates_by(|(option, name)| (*option, fold(name)));
+        if let Some((option, name)) = repeated.next() {
+            return Err(
+                Error::usage(message!("{} names {name} twice", option)).hint("give it once")
+            );
         }
         let set = self.set.iter().map(|one| (one.key.clone(), one.toml()));
         file.event.push(EventFile {
@@ -57,7 +59,7 @@ impl Intervention {
             set: (!self.set.is_empty()).then(|| set.collect()),
             cull: (!self.cull.is_empty()).then(|| self.cull.iter().cloned().collect()),
             add: (!self.add.is_empty()).then(|| self.add.iter().cloned().collect()),
-            is_from_flags: true,
+            is_intervention: true,
         });
         Scenario::of(file, source, &[])
     }
@@ -76,9 +78,9 @@ impl Event {
 
 /// Checks the events in order of tick. The species of `file` must already have their defaults.
 pub(super) fn check(
-    world: &Keys,
+    world: &KeyChecker,
     file: &ScenarioFile,
-    names: &Names,
+    names: &SpeciesNames,
     size: Point,
 ) -> Result<Vec<Event>> {
     world.at_most("event", file.event.len(), MAX_EVENTS)?;
@@ -86,8 +88,8 @@ pub(super) fn check(
     let events = file.event.iter().enumerate();
     let in_order = events.sorted_by_key(|(_, event)| event.tick);
     let check = |(index, event): (usize, &EventFile)| {
-        let keys = Keys {
-            are_flags: event.is_from_flags,
+        let keys = KeyChecker {
+            is_intervention: event.is_intervention,
             ..world.within("event", index, event.name.as_deref().unwrap_or("event"))?
         };
         check_event(&keys, event, &mut species, names, size)
@@ -96,47 +98,47 @@ pub(super) fn check(
 }
 
 fn check_event(
-    keys: &Keys,
+    keys: &KeyChecker,
     file: &EventFile,
     all: &mut [SpeciesFile],
-    names: &Names,
+    names: &SpeciesNames,
     size: Point,
 ) -> Result<Event> {
     let find = |key, name: &str| keys.one_species(key, name, names);
-    let (mut changes, mut culls, mut adds, mut deeds) =
+    let (mut changes, mut culls, mut adds, mut summary) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let settings = settings_of(file);
     for setting in &settings {
         let (owner, field) = setting.key.rsplit_once('.').unwrap_or_default();
         let id = match owner {
-            "" => Err(keys.blame("set", fixed(&setting.key))),
+            "" => Err(keys.blame("set", unchangeable(&setting.key))),
             _ => find("set", owner),
         }?;
         let own = &mut all[id.index()];
         *own = set(own, field, setting).map_err(|error| keys.blame("set", error))?;
         let own_keys =
-            Keys::top(keys.source, &settings).within("species", id.index(), &own.name)?;
+            KeyChecker::top(keys.source, &settings).within("species", id.index(), &own.name)?;
         let changed = check_species(&own_keys, own, id.index(), names, size);
         changes.push((id, changed.map_err(|error| keys.blame("set", error))?));
-        deeds.push(setting.to_string());
+        summary.push(setting.to_string());
     }
     for (name, &share) in file.cull.iter().flatten() {
         let parts = keys.within_range("cull", share, 0.0..=1.0)? * PARTS as f64;
         culls.push((find("cull", name)?, parts.round() as u64));
-        deeds.push(format!("cull of {name}"));
+        summary.push(format!("cull of {name}"));
     }
     for (name, &count) in file.add.iter().flatten() {
         let species = find("add", name)?;
         adds.push((species, keys.whole("add", count, 0..=MAX_AGENTS)?));
-        deeds.push(format!("{name} +{count}"));
+        summary.push(format!("{name} +{count}"));
     }
-    if deeds.is_empty() {
+    if summary.is_empty() {
         let hint = "add a line `set`, `cull` or `add`";
         return Err(keys.refuse("tick", "nothing happens then", hint));
     }
     Ok(Event {
         tick: keys.whole("tick", file.tick, 1..=MAX_TICKS as i64)? as u64,
-        label: file.name.clone().unwrap_or_else(|| deeds.join(", ")),
+        label: file.name.clone().unwrap_or_else(|| summary.join(", ")),
         changes,
         culls,
         adds,
@@ -166,7 +168,7 @@ fn settings_of(file: &EventFile) -> Vec<Override> {
 fn set(species: &SpeciesFile, field: &str, setting: &Override) -> Result<SpeciesFile> {
     let key = &setting.key;
     if setting.value.parse::<f64>().is_err() || ["count", "energy"].contains(&field) {
-        return Err(fixed(key));
+        return Err(unchangeable(key));
     }
     let traits = species.traits.as_ref();
     if traits.is_some_and(|traits| traits.contains_key(field)) {
@@ -176,7 +178,7 @@ fn set(species: &SpeciesFile, field: &str, setting: &Override) -> Result<Species
     setting.apply(species, field)
 }
 
-fn fixed(key: &str) -> Error {
+fn unchangeable(key: &str) -> Error {
     Error::failed(format!("`{key}` may not change during a run"))
         .hint("a species' numbers may, as in \"oak.growth\" = 0.2, but for its count and energy")
 }

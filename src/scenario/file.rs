@@ -94,7 +94,7 @@ pub struct EventFile {
     pub cull: Option<IndexMap<String, f64>>,
     pub add: Option<IndexMap<String, i64>>,
     #[serde(skip)]
-    pub is_from_flags: bool,
+    pub is_intervention: bool,
 }
 
 /// A species' `look` as written: the name of a sprite, or pixel art.

@@ -21,7 +21,7 @@ pub const SOME_ENERGY: RangeInclusive<f64> = 0.001..=1e6;
 pub const SHARE: RangeInclusive<f64> = 0.0..=1.0;
 
 /// Validates the values of one TOML table, with errors that name the key and its line.
-pub struct Keys<'a> {
+pub struct KeyChecker<'a> {
     pub source: &'a Source,
     pub settings: &'a [Override],
     /// `species.0.`, or empty at the top of the file.
@@ -29,10 +29,10 @@ pub struct Keys<'a> {
     /// `fiend.`, or empty at the top of the file.
     pub owner: String,
     /// Whether the values came from an intervention, so that an error names its setting and not a line.
-    pub are_flags: bool,
+    pub is_intervention: bool,
 }
 
-impl<'a> Keys<'a> {
+impl<'a> KeyChecker<'a> {
     /// A checker for the top-level keys of the file.
     pub fn top(source: &'a Source, settings: &'a [Override]) -> Self {
         Self {
@@ -40,7 +40,7 @@ impl<'a> Keys<'a> {
             settings,
             table: String::new(),
             owner: String::new(),
-            are_flags: false,
+            is_intervention: false,
         }
     }
 
@@ -68,7 +68,7 @@ impl<'a> Keys<'a> {
         let place = || self.source.place(&format!("{}{key}", self.table));
         match self.setting(key) {
             Some(setting) => error.at(setting),
-            None if self.are_flags => error.at(match key {
+            None if self.is_intervention => error.at(match key {
                 "set" => Setting::Set,
                 "cull" => Setting::Cull,
                 "add" => Setting::Add,
@@ -141,27 +141,32 @@ impl<'a> Keys<'a> {
         Color::parse(text).map_err(|error| self.blame("color", error))
     }
 
-    pub fn one_species(&self, key: &str, name: &str, names: &Names) -> Result<SpeciesId> {
+    pub fn one_species(&self, key: &str, name: &str, names: &SpeciesNames) -> Result<SpeciesId> {
         names.ids.get(&fold(name)).copied().ok_or_else(|| {
             let error = Error::failed(format!("there is no species `{name}`"));
             self.blame(key, error.suggest(name, &names.listed))
         })
     }
 
-    pub fn species(&self, key: &str, listed: &[String], names: &Names) -> Result<Vec<SpeciesId>> {
+    pub fn species(
+        &self,
+        key: &str,
+        listed: &[String],
+        names: &SpeciesNames,
+    ) -> Result<Vec<SpeciesId>> {
         let find = |name: &String| self.one_species(key, name, names);
         listed.iter().map(find).collect()
     }
 }
 
 /// The names of a scenario's species, indexed because each of a thousand obstacles may list them all.
-pub struct Names {
+pub struct SpeciesNames {
     pub listed: Vec<String>,
     /// Keyed by case-folded name.
     ids: FxHashMap<String, SpeciesId>,
 }
 
-impl Names {
+impl SpeciesNames {
     pub fn new(listed: Vec<String>) -> Self {
         let folded = listed.iter().map(|name| fold(name));
         Self {

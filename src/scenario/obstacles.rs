@@ -1,15 +1,15 @@
 //! Checks an `[[obstacle]]`, and writes its defaults into it.
 
 use super::file::{ObstacleFile, ShapeName};
-use super::keys::{Keys, MAX_LENGTH, Names, SIZE};
+use super::keys::{KeyChecker, MAX_LENGTH, SIZE, SpeciesNames};
 use super::{Obstacle, Point, Shape, Texture};
 use crate::error::Result;
 
 pub fn check_obstacle(
-    keys: &Keys,
+    keys: &KeyChecker,
     file: &mut ObstacleFile,
     (width, height): (f64, f64),
-    names: &Names,
+    names: &SpeciesNames,
 ) -> Result<Obstacle> {
     let size =
         |key, value: Option<f64>| keys.amount(key, value.ok_or_else(|| keys.missing(key))?, SIZE);

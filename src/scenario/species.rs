@@ -3,16 +3,16 @@
 use itertools::Itertools;
 
 use super::file::{LookFile, SpeciesFile, SpeciesRole, TraitFile};
-use super::keys::{ENERGY, Keys, LENGTH, MAX_AGENTS, Names, SHARE, SOME_ENERGY};
+use super::keys::{ENERGY, KeyChecker, LENGTH, MAX_AGENTS, SHARE, SOME_ENERGY, SpeciesNames};
 use super::{Breeding, Consumer, Heredity, Living, MAX_TICKS, Point, Species, Sprite, Trait, UNIT};
 use crate::error::{Error, Result};
 use crate::model::Named;
 
 pub fn check_species(
-    keys: &Keys,
+    keys: &KeyChecker,
     file: &mut SpeciesFile,
     index: usize,
-    names: &Names,
+    names: &SpeciesNames,
     world: Point,
 ) -> Result<Species> {
     let is_producer = file.role == SpeciesRole::Producer;
@@ -74,7 +74,7 @@ pub fn check_species(
 }
 
 /// The corners of a species' starting region, clipped to the world.
-fn check_region(keys: &Keys, region: Option<[f64; 4]>, world: Point) -> Result<[Point; 2]> {
+fn check_region(keys: &KeyChecker, region: Option<[f64; 4]>, world: Point) -> Result<[Point; 2]> {
     let Some(region) = region else {
         return Ok([Point::default(), world]);
     };
@@ -96,7 +96,7 @@ fn check_region(keys: &Keys, region: Option<[f64; 4]>, world: Point) -> Result<[
 }
 
 /// Checks the inherited traits. A consumer's defaults must already be written into `file`.
-fn check_traits(keys: &Keys, file: &SpeciesFile) -> Result<Vec<Heredity>> {
+fn check_traits(keys: &KeyChecker, file: &SpeciesFile) -> Result<Vec<Heredity>> {
     let heredity = |(name, written): (&String, &TraitFile)| {
         let key = |field: &str| format!("traits.{name}{field}");
         let of = Trait::from_name(name);
@@ -121,7 +121,7 @@ fn check_traits(keys: &Keys, file: &SpeciesFile) -> Result<Vec<Heredity>> {
     Ok(all)
 }
 
-fn check_producer(keys: &Keys, file: &mut SpeciesFile, max_energy: f64) -> Result<Living> {
+fn check_producer(keys: &KeyChecker, file: &mut SpeciesFile, max_energy: f64) -> Result<Living> {
     let consumers_keys = [
         ("diet", file.diet.is_some()),
         ("upkeep", file.upkeep.is_some()),
@@ -146,10 +146,10 @@ fn check_producer(keys: &Keys, file: &mut SpeciesFile, max_energy: f64) -> Resul
 }
 
 fn check_consumer(
-    keys: &Keys,
+    keys: &KeyChecker,
     file: &mut SpeciesFile,
     max_energy: f64,
-    names: &Names,
+    names: &SpeciesNames,
 ) -> Result<Living> {
     let producers_keys = [
         ("growth", file.growth.is_some()),

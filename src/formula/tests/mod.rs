@@ -34,7 +34,7 @@ const NAMES: &str = "me.whole me.part me.word foe.whole foe.part foe.word \
 
 struct World {
     vocabulary: Arc<Vocabulary>,
-    sheet: FighterColumns,
+    columns: FighterColumns,
 }
 
 impl World {
@@ -63,19 +63,19 @@ impl World {
             values: Packed(values.into()),
         });
         let names = ["whole", "part", "word", "name"].map(String::from).to_vec();
-        let mut sheet = FighterColumns::read(names, &attributes, &fighters).unwrap();
+        let mut columns = FighterColumns::read(names, &attributes, &fighters).unwrap();
         let classes = (0..8).map(|at| at % 2).collect();
-        sheet.set_classes(["Any", "Mage"].into_iter(), classes);
+        columns.set_classes(["Any", "Mage"].into_iter(), classes);
         Self {
             vocabulary: vocabulary.into(),
-            sheet,
+            columns,
         }
     }
 
     fn program(&self, text: &str, uses: u64) -> Result<Program> {
         let formula = Formula::new(text, FormulaKind::Defend, &self.vocabulary)?;
         let budget = &mut Budget::for_uses(uses);
-        let program = Program::new(&formula, &self.vocabulary, &self.sheet, budget);
+        let program = Program::new(&formula, &self.vocabulary, &self.columns, budget);
         Ok(program)
     }
 
@@ -85,19 +85,19 @@ impl World {
     }
 
     /// What each of `NAMES` stands for.
-    fn inputs(&self, bout: &Perspective) -> Vec<FormulaValue> {
-        let read = |name: &str, fighter| self.sheet.attribute(name).value(fighter).clone();
-        let attributes = [bout.me, bout.foe]
+    fn inputs(&self, view: &Perspective) -> Vec<FormulaValue> {
+        let read = |name: &str, fighter| self.columns.attribute(name).value(fighter).clone();
+        let attributes = [view.me, view.foe]
             .into_iter()
             .flat_map(|fighter| ["whole", "part", "word"].map(|name| read(name, fighter)));
         let class = |fighter: usize| text(["any", "mage"][fighter % 2]);
         let others = [
-            read("name", bout.me),
-            class(bout.me),
-            class(bout.foe),
+            read("name", view.me),
+            class(view.me),
+            class(view.foe),
             WEIGHT.into(),
-            bout.inherited.clone(),
-            bout.incoming.into(),
+            view.inherited.clone(),
+            view.incoming.into(),
         ];
         attributes.chain(others).collect()
     }
@@ -108,7 +108,7 @@ fn text(text: &str) -> FormulaValue {
 }
 
 /// Every pair of fighters, each with some `super` and `incoming`.
-fn every_bout() -> [Perspective; WIDE] {
+fn every_view() -> [Perspective; MAX_LANES] {
     array::from_fn(|lane| Perspective {
         incoming: (lane % 5) as f64,
         inherited: [2.5, 0.0, f64::NAN, -1.0, 3.0, 40.0, -0.0][lane % 7].into(),
@@ -129,7 +129,7 @@ fn drawn_formulas(count: u64) -> impl Iterator<Item = Vec<&'static str>> {
 #[test]
 fn drawn_formulas_have_the_values_that_sqlite_gives() {
     let (world, oracle) = (World::new(), Oracle::new(&CHART, 1.0));
-    let (bouts, mut compared) = (every_bout(), 0);
+    let (views, mut compared) = (every_view(), 0);
     for tokens in drawn_formulas(12_000) {
         let (formula, sql) = (tokens.join(" "), Oracle::translate(&tokens, NAMES));
         let program = world.program(&formula, 0);
@@ -138,13 +138,13 @@ fn drawn_formulas_have_the_values_that_sqlite_gives() {
         let agrees = program.is_ok() == oracle.accepts(&sql);
         assert!(agrees || may_be_lenient, "{formula}");
         let Ok(program) = program else { continue };
-        for bout in bouts.iter().step_by(3) {
-            let inputs = world.inputs(bout);
+        for view in views.iter().step_by(3) {
+            let inputs = world.inputs(view);
             // SQLite also fails for some branches that it does not take.
             let Ok(expected) = oracle.evaluate(&sql, &inputs) else {
                 continue;
             };
-            let found = program.walk(bout).map_err(|error| error.cause);
+            let found = program.walk(view).map_err(|error| error.cause);
             // SQLite skips some operands that the walk evaluates, such as the rest of a row that differs already.
             if found.as_ref().is_err_and(|cause| cause.contains("ESCAPE")) {
                 continue;
@@ -158,23 +158,23 @@ fn drawn_formulas_have_the_values_that_sqlite_gives() {
 
 #[test]
 fn lanes_give_what_a_walk_gives_with_grids_and_without() {
-    let (world, bouts) = (World::new(), every_bout());
+    let (world, views) = (World::new(), every_view());
     let (mut registers, mut trusted) = (Registers::default(), 0);
     for (tokens, uses) in drawn_formulas(6_000).cartesian_product([0, 100, 1_000_000]) {
         let formula = tokens.join(" ");
         let Ok(program) = world.program(&formula, uses) else {
             continue;
         };
-        let mut lanes = Bouts::new(
-            bouts.each_ref().map(|bout| bout.me as u32),
-            bouts.each_ref().map(|bout| bout.foe as u32),
-            bouts.each_ref().map(|bout| bout.incoming),
+        let mut lanes = LaneBatch::new(
+            views.each_ref().map(|view| view.me as u32),
+            views.each_ref().map(|view| view.foe as u32),
+            views.each_ref().map(|view| view.incoming),
         );
-        let inherited = |bout: &Perspective| bout.inherited.number().unwrap_or(f64::NAN);
-        lanes.values = bouts.each_ref().map(inherited);
+        let inherited = |view: &Perspective| view.inherited.number().unwrap_or(f64::NAN);
+        lanes.values = views.each_ref().map(inherited);
         program.run(&mut lanes, &mut registers);
-        for lane in (0..WIDE).filter(|lane| !lanes.is_doubtful(*lane)) {
-            let walked = program.walk(&bouts[lane]).unwrap();
+        for lane in (0..MAX_LANES).filter(|lane| !lanes.is_doubtful(*lane)) {
+            let walked = program.walk(&views[lane]).unwrap();
             let walked = walked.number().map_or(walked, FormulaValue::Real);
             let in_lane = FormulaValue::from(lanes.values[lane]);
             assert_eq!(in_lane, walked, "{formula} in lane {lane}");
@@ -195,14 +195,14 @@ fn numbers_are_spelt_and_rounded_as_sqlite_does_it() {
             let length = dice.between(1, 17) as u32;
             let digits = dice.between(10i64.pow(length - 1), 10i64.pow(length) - 1);
             let exponent = dice.between(-9, 18) - i64::from(length);
-            let bout = Perspective {
+            let view = Perspective {
                 inherited: FormulaValue::Real(format!("-{digits}e{exponent}").parse().unwrap()),
                 incoming: dice.between(-1, 20) as f64,
                 ..Perspective::between(0, 0)
             };
-            let inputs = world.inputs(&bout);
+            let inputs = world.inputs(&view);
             let expected = oracle.evaluate(&sql, &inputs).unwrap();
-            assert_eq!(program.walk(&bout).unwrap(), expected, "{inputs:?}");
+            assert_eq!(program.walk(&view).unwrap(), expected, "{inputs:?}");
         }
     }
 }
@@ -257,13 +257,13 @@ fn remainders_rounding_and_numbers_as_text_are_pinned() {
 #[test]
 fn the_deepest_formulas_fit_a_thread_and_deeper_ones_are_refused() {
     let world = World::new();
-    let sum = |terms: usize| vec!["super"; terms].join("+");
+    let sum = |length: usize| vec!["super"; length].join("+");
     let program = world.program(&sum(1000), 0).unwrap();
-    let bout = Perspective {
+    let view = Perspective {
         inherited: FormulaValue::Real(2.0),
         ..Perspective::between(0, 0)
     };
-    assert_eq!(program.walk(&bout).unwrap(), FormulaValue::Real(2000.0));
+    assert_eq!(program.walk(&view).unwrap(), FormulaValue::Real(2000.0));
     let bracketed = format!("{}1{}", "(".repeat(4999), ")".repeat(4999));
     assert_eq!(world.value(&bracketed), FormulaValue::Real(1.0));
     let nested = format!("{}'a'{}", "abs(".repeat(999), ")".repeat(999));

@@ -96,7 +96,7 @@ pub fn kind_with_section(store: &Store, section: &str) -> Result<Option<&'static
 /// Those that are no part of a sweep, of this kind if one is given.
 pub fn unfinished(store: &Store, kind: Option<&Kind>) -> Result<Vec<Battle>> {
     let rows = store.unfinished_battles()?.into_iter();
-    rows.filter(|row| kind.is_none_or(|kind| kind.name == row.setup.kind))
+    rows.filter(|row| kind.is_none_or(|kind| kinds::called(&row.setup.kind) == Some(kind)))
         .map(|row| Battle::read(store, row))
         .collect()
 }

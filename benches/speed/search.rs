@@ -6,7 +6,7 @@ mod grid;
 use std::hint::black_box;
 use std::time::Instant;
 
-use self::grid::{Grid, Spot};
+use self::grid::{SpatialGrid, Spot};
 use crate::inputs::dice;
 use crate::measure::{Cost, in_turns};
 
@@ -20,7 +20,7 @@ pub fn compare() {
         let mut spot = || [0, 1].map(|_| below(side as u64) as i32);
         let spots: Vec<Spot> = (0..agents).map(|_| spot()).collect();
         let centres: Vec<Spot> = (0..QUERIES).map(|_| spot()).collect();
-        let mut grid = Grid::new([side, side]);
+        let mut grid = SpatialGrid::new([side, side]);
         spots
             .iter()
             .enumerate()

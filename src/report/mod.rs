@@ -2,13 +2,13 @@
 
 mod axis;
 mod chart;
-mod plot;
+mod lines;
 mod section;
 mod tree;
 
 pub use self::axis::Axis;
 pub use self::chart::{Boxes, Chart, CrossCell, CrossTable, Curve, RingSeat};
-pub use self::plot::{Plot, Series};
+pub use self::lines::{Plot, Series};
 pub use self::section::{Audience, Order, Section};
 pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{balance, plot, tournament};
+use super::{balance, lines, tournament};
 use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
 use crate::output::svg;
@@ -26,7 +26,7 @@ pub fn draw(chart: &Chart) -> Markup {
         Chart::Ring { classes, seats } => {
             html! { figure.round { (svg::ring(classes, seats).shrinking_to(0.0)) } }
         }
-        Chart::Plot(lines) => plot::draw(lines),
+        Chart::Plot(chart) => lines::draw(chart),
         Chart::Tree(tree) => html! { figure.pan { (svg::bracket(tree).shrinking_to(0.7)) } },
         Chart::Cross(table) => tournament::cross_table(table),
         Chart::Animation(layers) => player(layers),

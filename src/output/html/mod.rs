@@ -2,7 +2,7 @@
 
 mod balance;
 mod charts;
-mod plot;
+mod lines;
 mod tournament;
 
 use std::io::Write;

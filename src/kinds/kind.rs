@@ -156,7 +156,6 @@ pub struct Request<'a> {
     /// Keep only this many of the best places.
     pub top: Option<usize>,
     pub fairness: Option<Fairness<'a>>,
-    pub medium: Medium,
 }
 
 /// The options for comparing how groups of fighters did against each other.
@@ -167,14 +166,6 @@ pub struct Fairness<'a> {
     /// Smaller groups are neither shown nor judged.
     pub min_size: usize,
     pub band: Option<Band>,
-}
-
-/// Whether a report is made for a terminal or for a web page.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Medium {
-    #[default]
-    Text,
-    Page,
 }
 
 impl Kind {

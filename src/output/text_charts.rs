@@ -4,28 +4,22 @@ use console::{Alignment, pad_str};
 
 use super::text_tournament;
 use crate::model::words::printable;
-use crate::report::{Axis, Boxes, Chart, Curve};
+use crate::report::{Axis, Boxes, Chart, LineChart, Series, TextLayout};
 
 /// `room` is the width that it has to fit, if there is one, and `rows` how many of a table it shows.
 pub fn draw(chart: &Chart, room: Option<usize>, rows: usize) -> Vec<String> {
     let width = room.unwrap_or(80).clamp(40, 100);
     match chart {
-        Chart::Curves(curves) => curves
-            .iter()
-            .map(|curve| population(curve, width))
-            .collect::<Vec<_>>()
-            .join(&String::new()),
+        Chart::Lines(chart) => line_chart(chart, width - 10),
         Chart::Boxes(boxes) => box_plots(boxes, width),
         Chart::Tree(tree) => text_tournament::tree(tree, room.unwrap_or(usize::MAX)),
         Chart::Cross(table) => {
             text_tournament::cross_table(table, room.unwrap_or(usize::MAX), rows)
         }
-        Chart::Course { values, ends } => course(values, ends, width),
         Chart::Bars(_)
         | Chart::Rates(_)
         | Chart::Intervals(_)
         | Chart::Tiers(_)
-        | Chart::Plot(_)
         | Chart::Scatter { .. }
         | Chart::Heat { .. }
         | Chart::Ring { .. }
@@ -33,42 +27,69 @@ pub fn draw(chart: &Chart, room: Option<usize>, rows: usize) -> Vec<String> {
     }
 }
 
-fn population(curve: &Curve, width: usize) -> Vec<String> {
-    let columns = width - 10;
-    let mut lines = vec![printable(&curve.name).into_owned()];
-    lines.extend(skyline(&curve.top.to_string(), columns, |column| {
-        curve.height(column, columns)
-    }));
-    let end = format!(" tick {}", curve.last_tick);
+/// A panel for each series, `columns` wide without its labels.
+fn line_chart(chart: &LineChart, columns: usize) -> Vec<String> {
+    let peak = |series: &Series| series.points.iter().fold(0.0, |top, [_, y]| y.max(top));
+    let panel = |series: &Series| match chart.text_layout.as_ref()? {
+        TextLayout::Trend(ends) => trend(series, ends, columns),
+        TextLayout::Counts => {
+            let ends = (series.points.len() - 1, peak(series));
+            Some(counts(&series.name, series, &chart.x_title, ends, columns))
+        }
+        &TextLayout::ComparedCounts { last_x } => {
+            let heading = format!("{} in {}", chart.y_title, series.name);
+            let top = chart.series.iter().map(peak).fold(0.0, f64::max);
+            let mut lines = counts(&heading, series, &chart.x_title, (last_x, top), columns);
+            for (x, label) in &chart.marks {
+                let column = *x as usize * columns / (last_x + 1);
+                lines.push(match column > columns / 2 {
+                    true => format!("{label:>0$} ▲", column + 8),
+                    false => format!("{:1$}▲ {label}", "", column + 9),
+                });
+            }
+            Some(lines)
+        }
+    };
+    let panels: Vec<_> = chart.series.iter().filter_map(panel).collect();
+    panels.join(&String::new())
+}
+
+/// Each column shows the mean of its stretch of the x axis.
+fn counts(
+    heading: &str,
+    series: &Series,
+    x_title: &str,
+    (last_x, top): (usize, f64),
+    columns: usize,
+) -> Vec<String> {
+    let start = |column: usize| column * (last_x + 1) / columns;
+    let share = |column: usize| {
+        let end = start(column + 1).max(start(column) + 1);
+        let points = series.points.iter().take(end).skip(start(column));
+        let count = points.len().max(1) as f64;
+        points.map(|[_, y]| y).sum::<f64>() / count / top.max(1.0)
+    };
+    let mut lines = vec![printable(heading).into_owned()];
+    lines.extend(skyline(&top.to_string(), columns, &share));
+    let end = format!(" {x_title} {last_x}");
     lines.push(format!("{:>7} └{end:─>columns$}", 0));
-    if let Some(tick) = curve.parting {
-        let column = tick as usize * columns / (curve.last_tick as usize + 1);
-        let label = format!("they part at {tick}");
-        lines.push(match column > columns / 2 {
-            true => format!("{label:>0$} ▲", column + 8),
-            false => format!("{:1$}▲ {label}", "", column + 9),
-        });
-    }
     lines
 }
 
-fn course(values: &[f64], [first, last]: &[String; 2], width: usize) -> Vec<String> {
-    if values.len() < 3 {
-        return Vec::new();
-    }
-    let (axis, columns) = (Axis::spanning(values.iter().copied()), width - 10);
-    let [least, most] = [axis.labels().next(), axis.labels().last()].map(Option::unwrap_or_default);
-    let share = |column: usize| axis.share(values[((column + 1) * values.len() - 1) / columns]);
-    let (mut lines, rest) = (skyline(&most, columns, share), columns - first.len() - 2);
-    lines.push(format!(
-        "{least:>7} └ {first} {:─>rest$}",
-        format!(" {last}")
-    ));
-    lines
+/// Each column shows the last value of its stretch. `None` for too few points to show a trend.
+fn trend(series: &Series, [first, last]: &[String; 2], columns: usize) -> Option<Vec<String>> {
+    let points = Some(&series.points).filter(|points| points.len() >= 3)?;
+    let axis = Axis::spanning(points.iter().map(|[_, y]| *y));
+    let (least, most) = (axis.labels().next()?, axis.labels().last()?);
+    let share = |column: usize| axis.share(points[((column + 1) * points.len() - 1) / columns][1]);
+    let mut lines = skyline(&most, columns, &share);
+    let (end, rest) = (format!(" {last}"), columns - first.len() - 2);
+    lines.push(format!("{least:>7} └ {first} {end:─>rest$}"));
+    Some(lines)
 }
 
 /// Columns that each fill a share of the height, whose top is labelled.
-fn skyline(top: &str, columns: usize, share: impl Fn(usize) -> f64) -> Vec<String> {
+fn skyline(top: &str, columns: usize, share: &dyn Fn(usize) -> f64) -> Vec<String> {
     const ROWS: usize = 5;
     const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let height = |column: usize| (share(column) * (8 * ROWS) as f64).ceil() as usize;

@@ -1,12 +1,10 @@
 //! The figures of each chart. Every output draws those that it can.
 
-use super::{Axis, Plot, Tree};
+use super::{Axis, LineChart, Tree};
 use crate::model::Tally;
 use crate::model::statistics::Estimate;
 
 pub enum Chart {
-    /// Populations by tick, for a text.
-    Curves(Vec<Curve>),
     Boxes(Boxes),
     /// Shares with their intervals.
     Bars(Vec<(String, Estimate)>),
@@ -14,11 +12,6 @@ pub enum Chart {
     Rates(Vec<(String, Estimate)>),
     /// Figures on one scale, each with its interval.
     Intervals(Vec<(String, Estimate)>),
-    /// A figure from step to step, with what the first and the last step are called.
-    Course {
-        values: Vec<f64>,
-        ends: [String; 2],
-    },
     /// Names by tier, the best first.
     Tiers(Vec<(&'static str, Vec<String>)>),
     /// Each point has a name, a figure of what is named `across`, and a win rate.
@@ -35,7 +28,7 @@ pub enum Chart {
         classes: Vec<String>,
         seats: Vec<RingSeat>,
     },
-    Plot(Plot),
+    Lines(LineChart),
     Tree(Tree),
     Cross(CrossTable),
     /// Ticks, each with a PNG to lay over those before. A report leaves it empty, for the caller to draw.
@@ -47,16 +40,6 @@ pub struct Boxes {
     pub plots: Vec<(String, [f64; 5])>,
     /// Without one, each plot runs from its own least value to its own greatest.
     pub axis: Option<Axis>,
-}
-
-pub struct Curve {
-    pub name: String,
-    pub values: Vec<u64>,
-    /// Where its two axes end.
-    pub top: u64,
-    pub last_tick: u64,
-    /// The tick after which it parts from another.
-    pub parting: Option<u64>,
 }
 
 /// How each fighter did against each other, or in each round.
@@ -90,16 +73,5 @@ impl Boxes {
             None if max > min => (number - min) / (max - min),
             None => 0.5,
         })
-    }
-}
-
-impl Curve {
-    /// The mean of one of so many equal stretches of its axis, as a share of the top.
-    pub fn height(&self, stretch: usize, stretches: usize) -> f64 {
-        let start = |stretch: usize| stretch * (self.last_tick as usize + 1) / stretches;
-        let ticks = start(stretch)..start(stretch + 1).max(start(stretch) + 1);
-        let values = self.values.iter().take(ticks.end).skip(ticks.start);
-        let count = values.len().max(1) as f64;
-        values.sum::<u64>() as f64 / count / self.top.max(1) as f64
     }
 }

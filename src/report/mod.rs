@@ -7,8 +7,8 @@ mod section;
 mod tree;
 
 pub use self::axis::Axis;
-pub use self::chart::{Boxes, Chart, CrossCell, CrossTable, Curve, RingSeat};
-pub use self::lines::{Plot, Series};
+pub use self::chart::{Boxes, Chart, CrossCell, CrossTable, RingSeat};
+pub use self::lines::{LineChart, Series, TextLayout};
 pub use self::section::{Audience, Order, Section};
 pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};

@@ -10,9 +10,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
+use crate::kinds::Battle;
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::royale::report::class_tallies;
-use crate::kinds::{Battle, Medium};
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
 use crate::model::{CareerId, Cell, Table, row};
@@ -28,15 +28,11 @@ pub fn report(
     battles: [&Battle; 2],
     top: Option<usize>,
     section: Option<&str>,
-    medium: Medium,
 ) -> Result<Report> {
     let [a, b] = battles;
     let parting = parting::last_shared_step(store, battles)?;
     let (main, changes) = match battles.map(|battle| battle.kind.has_fighters()) {
-        [false, false] => (
-            "species",
-            vec![species::section(store, battles, parting, medium)?],
-        ),
+        [false, false] => ("species", vec![species::section(store, battles, parting)?]),
         [true, true] => {
             let mut sections = classes_and_fighters(store, battles, top)?;
             // It reads every duel of both, so it is made only if it may be the one that is meant.

@@ -12,7 +12,8 @@ use crate::ratings::bradley_terry::Meetings;
 use crate::ratings::history::{Contest, DuelHistory};
 use crate::ratings::scale::{Ratings, interval};
 use crate::ratings::{AVERAGE, Origins, RatingScope, elo};
-use crate::report::{Audience, Chart, Report, Section};
+use crate::report::{Audience, Chart, LineChart, Report, Section, Series, TextLayout};
+use crate::scenario::Color;
 use crate::store::{Career, Store};
 
 /// A rating rests on every duel of the roster, so beyond this it would slow the whole report.
@@ -186,19 +187,18 @@ impl Course {
 
     fn section(self) -> Section {
         let columns = "date battle_id step foe_name foe_career_id result change elo";
-        let ends = [self.elos.first(), self.elos.last()]
-            .map(|end| end.map(|(day, _)| day.to_string()).unwrap_or_default());
-        let values = std::iter::once(AVERAGE).chain(self.elos.iter().map(|(_, elo)| *elo));
-        Section::new(
-            "course",
-            "Elo, duel by duel, the latest first",
-            Table::new(columns, self.rows),
-        )
-        .hiding("foe_career_id")
-        .previewing(5)
-        .charting(Chart::Course {
-            values: values.collect(),
-            ends,
-        })
+        let table = Table::new(columns, self.rows);
+        let section = Section::new("course", "Elo, duel by duel, the latest first", table)
+            .hiding("foe_career_id")
+            .previewing(5);
+        let [(first, _), .., (last, _)] = self.elos[..] else {
+            return section;
+        };
+        let elos = std::iter::once(AVERAGE).chain(self.elos.iter().map(|(_, elo)| *elo));
+        let points = elos.enumerate().map(|(duels, elo)| [duels as f64, elo]);
+        let line = Series::line("", Color::hex(0x3d_7fd6), points.collect());
+        let chart = LineChart::new(&format!("duels, from {first} to {last}"), "Elo", [line]);
+        let layout = TextLayout::Trend([first, last].map(|day| day.to_string()));
+        section.charting(Chart::Lines(chart.in_text(layout)))
     }
 }

@@ -12,7 +12,7 @@ use crate::cli::command_line::flag;
 use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::{drawing, terminal};
 use crate::error::{Error, Result};
-use crate::kinds::{self, Fairness, Kind, Medium, Request};
+use crate::kinds::{self, Fairness, Kind, Request};
 use crate::message::Setting;
 use crate::model::time::timestamp;
 use crate::model::{Band, ExperimentId, FighterRef};
@@ -186,19 +186,13 @@ fn report_battle(
             min_size: args.min_size.unwrap_or(1),
             band: args.fail_outside,
         }),
-        medium: medium(output),
     };
     let mut report =
         terminal::spinning(READING, || (battle.kind.report)(store, &battle, &request))?;
-    drawing::animate(&mut report, store, &battle, context)?;
-    Ok(report)
-}
-
-fn medium(output: &Output) -> Medium {
-    match output.format {
-        Format::Html => Medium::Page,
-        _ => Medium::Text,
+    if output.format == Format::Html {
+        drawing::animate(&mut report, store, &battle, context)?;
     }
+    Ok(report)
 }
 
 fn other_report(
@@ -276,7 +270,6 @@ fn other_report(
             [&find::battle(store, a)?, &find::battle(store, b)?],
             top,
             section,
-            medium(output),
         ),
         Other::Experiment {
             id,

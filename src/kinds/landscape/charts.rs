@@ -5,21 +5,19 @@ use itertools::Itertools;
 use super::past;
 use super::report::Lifeline;
 use crate::error::Result;
-use crate::kinds::{Battle, Medium};
-use crate::message::Message;
+use crate::kinds::Battle;
 use crate::model::{Cell, Named, Table, row};
-use crate::report::{Chart, Plot, Section, Series};
+use crate::report::{Chart, LineChart, Section, Series, TextLayout};
 use crate::scenario::{Living, Scenario};
 use crate::store::Store;
 
-/// An empty plot over the ticks up to `last`, with their events.
-pub fn over_time(scenario: &Scenario, last: u64, up: &str) -> Plot {
+/// A chart over the ticks up to `last`, with their events marked.
+pub fn over_time(scenario: &Scenario, last: u64, y_title: &str, series: Vec<Series>) -> LineChart {
     let events = scenario.events.iter().filter(|event| event.tick <= last);
-    Plot {
-        marks: events
-            .map(|event| (event.tick as f64, event.label.clone()))
-            .collect(),
-        ..Plot::new("tick", up)
+    let marks = events.map(|event| (event.tick as f64, event.label.clone()));
+    LineChart {
+        marks: marks.collect(),
+        ..LineChart::new("tick", y_title, series)
     }
 }
 
@@ -29,17 +27,15 @@ pub fn population(life: &Lifeline) -> Series {
     Series::line(&life.species.name, life.species.color, points.collect())
 }
 
-pub fn populations(scenario: &Scenario, lifelines: &[Lifeline]) -> Plot {
-    let last = lifelines
-        .first()
-        .map_or(0, |life| life.populations().count() - 1);
-    over_time(scenario, last as u64, "population")
-        .with(lifelines.iter().map(population))
-        .scaled_for_all()
+pub fn populations(scenario: &Scenario, lifelines: &[Lifeline]) -> LineChart {
+    let series = lifelines.iter().map(population).collect_vec();
+    let last = series.first().map_or(0, |line| line.points.len() - 1);
+    let chart = over_time(scenario, last as u64, "population", series);
+    chart.scaled_for_all().in_text(TextLayout::Counts)
 }
 
 /// The last eater of the file against its first food, which is the top of a usual food chain.
-pub fn phases(lifelines: &[Lifeline]) -> Option<Plot> {
+pub fn phases(lifelines: &[Lifeline]) -> Option<LineChart> {
     let (eater, food) = lifelines
         .iter()
         .rev()
@@ -49,32 +45,18 @@ pub fn phases(lifelines: &[Lifeline]) -> Option<Plot> {
             }
             _ => None,
         })?;
-    let points = food
-        .populations()
-        .zip(eater.populations())
-        .map(|(food, eaters)| [food as f64, eaters as f64]);
-    let path = Series {
-        ends_in_a_dot: true,
-        ..Series::line("", eater.species.color, points.collect())
-    };
+    let points = food.populations().zip(eater.populations());
+    let points = points.map(|(food, eaters)| [food as f64, eaters as f64]);
+    let mut path = Series::line("", eater.species.color, points.collect());
+    path.ends_in_a_dot = true;
     let caption = "Each tick is a point, and the dot is the last. A cycle shows as a loop.";
-    Some(
-        Plot {
-            caption,
-            ..Plot::new(&food.species.name, &eater.species.name)
-        }
-        .with([path]),
-    )
+    Some(LineChart::new(&food.species.name, &eater.species.name, [path]).captioned(caption))
 }
 
 /// Programs get every tick, and people a chart of each trait.
-pub fn traits(
-    store: &Store,
-    battle: &Battle,
-    scenario: &Scenario,
-    medium: Medium,
-) -> Result<Section> {
-    let (mut rows, mut charts, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+pub fn traits(store: &Store, battle: &Battle, scenario: &Scenario) -> Result<Section> {
+    let table = Table::new("tick species trait mean spread", []);
+    let mut section = Section::new("traits", "Traits", table).only_drawn();
     for (id, species) in scenario.species_ids().zip(&scenario.species) {
         for of in species.heredity.iter().map(|heredity| heredity.of) {
             let course = past::course_of(store, battle, id, of)?
@@ -89,54 +71,23 @@ pub fn traits(
                 continue;
             };
             let title = format!("{} of {}", of.name(), species.name);
-            notes.push(format!(
-                "The mean {title} went from {before:.2} to {after:.2}, with a \
-                 spread of {spread:.2}."
-            ));
-            let cells = |&(tick, figures): &(usize, [f64; 2])| {
-                [
-                    row![tick, &species.name, of.name()],
-                    figures.map(|figure| Cell::Rounded(figure, 3)).to_vec(),
-                ]
-                .concat()
-            };
-            rows.extend(course.iter().map(cells));
-            let means = course.iter().map(|&(tick, [mean, _])| [tick as f64, mean]);
-            charts.push(match medium {
-                Medium::Text => Chart::Course {
-                    values: means.map(|[_, mean]| mean).collect(),
-                    ends: [first, last].map(|tick| format!("tick {tick}")),
-                },
-                Medium::Page => {
-                    let band = course
-                        .iter()
-                        .map(|(_, [mean, spread])| [mean - spread, mean + spread])
-                        .collect();
-                    let caption = "The line is the mean of the living, and the band a standard \
-                         deviation to either side.";
-                    let series = Series {
-                        band,
-                        ..Series::line("", species.color, means.collect())
-                    };
-                    Chart::Plot(
-                        Plot {
-                            caption,
-                            ..over_time(scenario, battle.steps, &title)
-                        }
-                        .with([series]),
-                    )
-                }
-            });
+            section.notes.push(message!(
+    "The mean {title} went from {before:.2} to {after:.2}, with a spread of {spread:.2}."
+));
+            let mut series = Series::line("", species.color, Vec::new());
+            for (tick, [mean, spread]) in course.iter().copied() {
+                let mut cells = row![tick, &species.name, of.name()];
+                cells.extend([mean, spread].map(|figure| Cell::Rounded(figure, 3)));
+                section.table.rows.push(cells);
+                series.points.push([tick as f64, mean]);
+                series.band.push([mean - spread, mean + spread]);
+            }
+            let caption = "The line is the mean of the living, and the band a standard \
+                           deviation to either side.";
+            let layout = TextLayout::Trend([first, last].map(|tick| format!("tick {tick}")));
+            let chart = over_time(scenario, battle.steps, &title, vec![series]).captioned(caption);
+            section.charts.push(Chart::Lines(chart.in_text(layout)));
         }
     }
-    let section = Section::new(
-        "traits",
-        "Traits",
-        Table::new("tick species trait mean spread", rows),
-    );
-    Ok(Section {
-        charts,
-        notes: Vec::from_iter(notes.iter().map(Message::from)),
-        ..section.only_drawn()
-    })
+    Ok(section)
 }

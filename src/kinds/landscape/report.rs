@@ -6,11 +6,11 @@ use super::charts;
 use super::past::{self, Fates};
 use super::rows::{Cause, Census};
 use crate::error::Result;
-use crate::kinds::{Battle, Medium, Request};
+use crate::kinds::{Battle, Request};
 use crate::model::statistics::mean;
 use crate::model::words::count;
 use crate::model::{Cell, Table, row};
-use crate::report::{Audience, Chart, Curve, Report, Section};
+use crate::report::{Audience, Chart, Report, Section};
 use crate::scenario::{Species, in_units};
 use crate::store::Store;
 
@@ -68,16 +68,6 @@ impl Lifeline {
             .sum()
     }
 
-    pub fn curve(&self) -> Curve {
-        Curve {
-            name: self.species.name.clone(),
-            top: self.populations().max().unwrap_or(0),
-            last_tick: self.censuses.len() as u64 - 1,
-            parting: None,
-            values: self.populations().collect(),
-        }
-    }
-
     fn died_out(&self) -> Option<u64> {
         self.censuses
             .iter()
@@ -117,21 +107,15 @@ pub fn outcome(battle: &Battle, lifelines: &[Lifeline]) -> Vec<String> {
         .collect()
 }
 
-pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
+pub fn report(store: &Store, battle: &Battle, _: &Request) -> Result<Report> {
     let (scenario, lifelines) = (past::scenario(battle)?, Lifeline::all(store, battle)?);
     let fates = past::fates(store, battle.id, lifelines.len())?;
-    let charts = match request.medium {
-        Medium::Text => vec![Chart::Curves(
-            lifelines.iter().map(Lifeline::curve).collect(),
-        )],
-        Medium::Page => {
-            let populations = charts::populations(&scenario, &lifelines);
-            let plots = std::iter::once(populations).chain(charts::phases(&lifelines));
-            std::iter::once(Chart::Animation(Vec::new()))
-                .chain(plots.map(Chart::Plot))
-                .collect()
-        }
-    };
+    let mut species = species(&lifelines, &fates)
+        .charting(Chart::Animation(Vec::new()))
+        .charting(Chart::Lines(charts::populations(&scenario, &lifelines)));
+    species
+        .charts
+        .extend(charts::phases(&lifelines).map(Chart::Lines));
     let events = scenario
         .events
         .iter()
@@ -142,14 +126,11 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     );
     let lead = outcome(battle, &lifelines);
     let sections = vec![
-        Section {
-            charts,
-            ..species(&lifelines, &fates)
-        },
+        species,
         deaths(&lifelines, &fates),
         ticks(lifelines, battle.steps),
         Section::new("events", "Events", events),
-        charts::traits(store, battle, &scenario, request.medium)?,
+        charts::traits(store, battle, &scenario)?,
     ];
     Ok(battle.report("species", sections).leading(lead))
 }

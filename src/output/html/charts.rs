@@ -2,7 +2,6 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{balance, lines, tournament};
@@ -14,21 +13,20 @@ use crate::report::{Axis, Boxes, Chart};
 
 pub fn draw(chart: &Chart) -> Markup {
     match chart {
-        Chart::Curves(_) => html! {},
         Chart::Boxes(boxes) => box_plots(boxes),
         Chart::Bars(bars) => shares(bars),
         Chart::Rates(bars) => rates(bars),
         Chart::Intervals(estimates) => intervals(estimates),
-        Chart::Course { values, ends } => course(values, ends),
         Chart::Tiers(tiers) => balance::tier_list(tiers),
         Chart::Scatter { across, points } => balance::scatter(across, points),
         Chart::Heat { labels, rates } => heat_map(labels, rates),
         Chart::Ring { classes, seats } => {
             html! { figure.round { (svg::ring(classes, seats).shrinking_to(0.0)) } }
         }
-        Chart::Plot(chart) => lines::draw(chart),
+        Chart::Lines(chart) => lines::draw(chart),
         Chart::Tree(tree) => html! { figure.pan { (svg::bracket(tree).shrinking_to(0.7)) } },
         Chart::Cross(table) => tournament::cross_table(table),
+        Chart::Animation(layers) if layers.is_empty() => html! {},
         Chart::Animation(layers) => player(layers),
     }
 }
@@ -133,32 +131,6 @@ fn intervals(estimates: &[(String, Estimate)]) -> Markup {
                 }
                 @if has_intervals {
                     figcaption { "A line is a 95% interval. Where two overlap much, their order is in doubt." }
-                }
-            }
-        }
-    }
-}
-
-fn course(values: &[f64], [first, last]: &[String; 2]) -> Markup {
-    let axis = Axis::spanning(values.iter().copied());
-    let steps = values.len().saturating_sub(1).max(1);
-    let point = |(at, value): (usize, &f64)| {
-        let (x, y) = (
-            600.0 * at as f64 / steps as f64,
-            200.0 * (1.0 - axis.share(*value)),
-        );
-        format!("{x:.1},{y:.1}")
-    };
-    let points = values.iter().enumerate().map(point).join(" ");
-    html! {
-        @if steps > 1 {
-            figure {
-                div.course style={ "--spaces:" (axis.ticks.len() - 1) } {
-                    div.scale { @for label in axis.labels().rev() { span { (label) } } }
-                    svg viewBox="0 0 600 200" preserveAspectRatio="none" role="img" aria-label="The course" {
-                        polyline points=(points) {}
-                    }
-                    div.ticks { span { (printable(first)) } span { (printable(last)) } }
                 }
             }
         }

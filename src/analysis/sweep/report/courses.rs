@@ -7,7 +7,7 @@ use crate::kinds::Battle;
 use crate::kinds::landscape::charts::over_time;
 use crate::kinds::landscape::report::Lifeline;
 use crate::model::statistics::{Estimate, mean};
-use crate::report::{Plot, Series};
+use crate::report::{LineChart, Series};
 use crate::scenario::{Color, Scenario, Species};
 
 const POINTS: u64 = 200;
@@ -38,7 +38,7 @@ impl Courses {
         }
     }
 
-    pub fn plot(mut self, scenario: &Scenario, label: &str) -> Plot {
+    pub fn plot(mut self, scenario: &Scenario, label: &str) -> LineChart {
         self.populations
             .iter_mut()
             .flatten()
@@ -64,16 +64,14 @@ impl Courses {
                     ..Series::line(&species.name, species.color, points.collect())
                 }
             });
-        let plot = over_time(
+        let last = self.ticks.last().copied().unwrap_or(0);
+        over_time(
             scenario,
-            self.ticks.last().copied().unwrap_or(0),
+            last,
             &format!("{label}: population"),
-        );
-        Plot {
-            caption: "A line is the mean of the runs, and its band holds eight in ten of them.",
-            ..plot
-        }
-        .with(series)
+            series.collect(),
+        )
+        .captioned("A line is the mean of the runs, and its band holds eight in ten of them.")
         .scaled_for_all()
     }
 }
@@ -110,7 +108,7 @@ impl Response {
         })
     }
 
-    pub fn plot(responses: Vec<Option<Self>>) -> Option<Plot> {
+    pub fn plot(responses: Vec<Option<Self>>) -> Option<LineChart> {
         let mut responses: Vec<Self> = responses.into_iter().collect::<Option<_>>()?;
         responses.sort_by(|a, b| a.value.total_cmp(&b.value));
         let (first, last) = (responses.first()?, responses.last()?);
@@ -126,10 +124,7 @@ impl Response {
                 }
             },
         );
-        let plot = Plot {
-            caption: "A band is a 95% interval.",
-            ..Plot::new(&first.key, "mean population")
-        };
-        (first.value < last.value).then(|| plot.with(series).scaled_for_all())
+        let chart = LineChart::new(&first.key, "mean population", series).scaled_for_all();
+        (first.value < last.value).then(|| chart.captioned("A band is a 95% interval."))
     }
 }

@@ -46,7 +46,7 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
         let runs: Vec<Vec<Fate>> = battles.iter().map(fates).try_collect()?;
         let scenario = past::scenario(battles[0])?;
         plots.extend(
-            (plots.len() < MOST_PLOTS).then(|| Chart::Plot(courses.plot(&scenario, label))),
+            (plots.len() < MOST_PLOTS).then(|| Chart::Lines(courses.plot(&scenario, label))),
         );
         for (battle, fates) in battles.iter().zip(&runs) {
             let extinct = fates
@@ -121,7 +121,7 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
         .charting(Chart::Bars(bars)),
         Section {
             charts: Response::plot(responses)
-                .map(Chart::Plot)
+                .map(Chart::Lines)
                 .into_iter()
                 .chain(plots)
                 .collect(),

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::labels;
 use super::scores::{Scores, WinRecord};
 use crate::error::{Error, Result};
+use crate::kinds::duels::groups::attributes::Grouping;
 use crate::kinds::royale::balance::{self, Group};
-use crate::kinds::royale::grouping::Grouping;
 use crate::model::{Band, Roster};
 use crate::rules::Cast;
 

@@ -6,6 +6,7 @@ pub mod definition;
 mod duel_result;
 pub mod fights;
 mod flavour;
+pub mod groups;
 pub mod lengths;
 mod lineup;
 pub mod report;

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::grouping::Grouping;
 use super::rows::{Combat, Matchup};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::Battle;
+use crate::kinds::duels::groups::attributes::Grouping;
 use crate::kinds::duels::{self, Lineup};
 use crate::message::{Action, Message, Setting};
 use crate::model::statistics::Estimate;

@@ -3,7 +3,6 @@
 pub mod balance;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 mod engine;
-pub mod grouping;
 mod narration;
 pub mod report;
 pub mod rows;

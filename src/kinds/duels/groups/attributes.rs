@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Setting;
 use crate::error::{Error, Result};
+use crate::message::Setting;
 use crate::model::words::{count, fold, same_name};
 use crate::model::{Attribute, AttributeType, Fighter, Roster, Value, find_attribute};
 

@@ -1,0 +1,3 @@
+//! Groups of fighters, their win rates, and whether those are fair.
+
+pub mod attributes;

@@ -79,6 +79,11 @@ impl Section {
         }
     }
 
+    /// Adds a row that is made of several runs of cells.
+    pub fn push_row<const N: usize>(&mut self, parts: [Vec<Cell>; N]) {
+        self.table.rows.push(parts.into_iter().flatten().collect());
+    }
+
     pub fn row_count(&self) -> usize {
         self.stream
             .as_ref()

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::equilibrium::{self, Equilibrium};
-use super::groups::strongest_first;
 use super::labels;
-use super::scores::{Play, Scores, WinRecord};
+use super::scores::{Play, Scores};
 use super::{BalanceSubject, rivals};
 use crate::error::{Error, Reason, Result};
+use crate::kinds::duels::groups::{WinRecord, strongest_first};
 
 const MOST_CYCLES: usize = 10;
 
@@ -55,7 +55,7 @@ impl<'a> Findings<'a> {
         let scores = Scores::of(&subject.cast, play)?;
         let has_chance = subject.cast.rules.has_chance();
         let fighters = Picks::of_fighters(subject, &scores);
-        let matchups = subject.groups.matchups(&scores);
+        let matchups = scores.matchups(&subject.groups);
         let groups = Picks::of_groups(subject, &scores, &matchups);
 
         let (mut stats, mut warnings) = (Vec::new(), Vec::new());
@@ -145,7 +145,7 @@ impl Picks {
 
     fn of_groups(subject: &BalanceSubject, scores: &Scores, matchups: &[Vec<WinRecord>]) -> Self {
         let BalanceSubject { cast, groups, .. } = subject;
-        let records = groups.records(scores);
+        let records = scores.of_groups(groups);
         let ranked = strongest_first(&records);
         let compared = matchups.len();
         let has_a_game = compared > 1 && groups.overlap().is_none();

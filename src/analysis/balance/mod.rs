@@ -2,7 +2,6 @@
 
 mod equilibrium;
 pub mod findings;
-pub mod groups;
 pub mod report;
 mod rivals;
 pub mod scores;
@@ -14,9 +13,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use self::groups::{By, Groups};
 use self::scores::{Play, Scores};
 use crate::error::{Error, Result};
+use crate::kinds::duels::groups::{By, Groups};
 use crate::message::Setting;
 use crate::model::words::{count, thousands};
 use crate::model::{AttributeType, Fighter, Roster, find_attribute};
@@ -49,10 +48,11 @@ impl BalanceSubject {
                 Setting::Where
             )));
         }
+        let groups = group(&cast, &roster, by)?.without_small(min_size);
         Ok(Self {
-            groups: Groups::new(&cast, &roster, by, min_size)?,
             cast,
             roster,
+            groups,
         })
     }
 
@@ -140,6 +140,20 @@ impl BalanceSubject {
         let lead: i64 = (0..size).map(|own| scores.total_lead(own)).sum();
         Ok(lead as f64 / (4 * self.cast.pairs() * u64::from(play.trials)) as f64)
     }
+}
+
+fn group(cast: &Cast, roster: &Roster, by: By) -> Result<Groups> {
+    Ok(match by {
+        By::Each => Groups::disjoint(by, labels(&cast.fighters), 0..cast.size()),
+        By::Attributes(names) if By::attributes(&names, roster) != By::Class => {
+            Groups::by_attributes(&cast.fighters, roster, &names)?
+        }
+        _ => {
+            let names = cast.rules.class_entries().into_iter().map(|one| one.name);
+            let classes = cast.classes.iter().map(|class| class.index());
+            Groups::disjoint(By::Class, names.collect(), classes)
+        }
+    })
 }
 
 /// Names, with the id where two fighters share one.

@@ -3,12 +3,9 @@
 use itertools::Itertools;
 
 use super::findings::{Findings, Picks};
-use super::groups::By;
 use super::rivals::best_counter;
-use super::scores::WinRecord;
 use crate::error::{Error, Result};
-use crate::kinds::royale::balance::{MOST_CHARTED, one_group_note};
-use crate::model::statistics::Estimate;
+use crate::kinds::duels::groups::{By, MOST_CHARTED, WinRecord, heat_map, one_group_note};
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Table, Tally, Value, row};
 use crate::report::{Audience, Chart, Report, Section};
@@ -39,42 +36,6 @@ fn tier(tally: Tally) -> &'static str {
         .into_iter()
         .find(reaches)
         .map_or("D", |(name, _)| name)
-}
-
-/// `win_rate low high`. Without chance there is no interval.
-pub fn rate_cells(record: WinRecord, has_chance: bool) -> Vec<Cell> {
-    let (rate, Estimate { low, high, .. }) = (record.tally.win_rate(), record.estimate());
-    let ends = [low, high].map(|end| rate.filter(|_| has_chance).map(|_| Cell::Share(end)));
-    [row![rate.map(Cell::Share)], ends.map(Cell::from).to_vec()].concat()
-}
-
-pub fn bar(record: WinRecord, has_chance: bool) -> Estimate {
-    if has_chance {
-        record.estimate()
-    } else {
-        Estimate::exact(record.rate())
-    }
-}
-
-fn heat(picks: &Picks, rate: impl Fn(usize, usize) -> Option<f64>) -> Vec<Chart> {
-    let row = |&own: &usize| {
-        picks
-            .ranked
-            .iter()
-            .map(|&foe| rate(own, foe).filter(|_| own != foe))
-            .collect()
-    };
-    let chart = (2..=MOST_CHARTED)
-        .contains(&picks.ranked.len())
-        .then(|| Chart::Heat {
-            labels: picks
-                .ranked
-                .iter()
-                .map(|&pick| picks.names[pick].clone())
-                .collect(),
-            rates: picks.ranked.iter().map(row).collect(),
-        });
-    Vec::from_iter(chart)
 }
 
 impl Findings<'_> {
@@ -122,12 +83,8 @@ impl Findings<'_> {
 
     /// `wins losses ties win_rate low high`.
     fn figures(&self, record: WinRecord) -> Vec<Cell> {
-        let Tally { wins, losses, ties } = record.tally;
-        [
-            row![wins, losses, ties],
-            rate_cells(record, self.has_chance()),
-        ]
-        .concat()
+        let rate = record.interval_cells(self.has_chance());
+        [record.tally_cells(), rate].concat()
     }
 
     fn fighters(&self, top: Option<usize>) -> Section {
@@ -147,7 +104,7 @@ impl Findings<'_> {
                 .map(|rival| rival.map(|rival| &cast.fighters[rival]));
             [
                 row![&fighter.name, fighter.id],
-                rate_cells(records[own], self.has_chance()),
+                records[own].interval_cells(self.has_chance()),
                 row![tier(records[own].tally)],
                 [counter, self.dominators[own]]
                     .map(|rival| rival.map(|rival| &names[rival]).into())
@@ -228,7 +185,7 @@ impl Findings<'_> {
         let bars = ranked
             .iter()
             .take(MOST_CHARTED)
-            .map(|&own| (names[own].clone(), bar(records[own], self.has_chance())));
+            .map(|&own| (names[own].clone(), records[own].bar(self.has_chance())));
         let note = match (groups.count(), equilibrium) {
             (1, _) if records[0].tally.duels() == 0 => one_group_note(),
             (_, Some(mix)) if mix.may_have_others => {
@@ -272,10 +229,8 @@ impl Findings<'_> {
         let section = Section::new("matchups", title, table)
             .hiding_if_empty("low high")
             .only_for(Audience::Pages);
-        Section {
-            charts: heat(&self.groups, rate),
-            ..section
-        }
+        let charts = Vec::from_iter(heat_map(names, &self.groups.ranked, &rate));
+        Section { charts, ..section }
     }
 
     fn pairs(&self, is_filled: bool) -> Section {
@@ -298,7 +253,8 @@ impl Findings<'_> {
             "name fighter_id foe_name foe_id wins losses ties win_rate low high",
             rows,
         );
-        let charts = heat(&self.fighters, |own, foe| Some(self.scores.rate(own, foe)));
+        let rate = |own, foe| Some(self.scores.rate(own, foe));
+        let charts = Vec::from_iter(heat_map(&self.fighters.names, &self.fighters.ranked, &rate));
         let section = Section::new("pairs", "Fighter against fighter", table)
             .hiding("fighter_id foe_id")
             .hiding_if_empty("low high")

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::error::Result;
+use crate::kinds::duels::groups::{By, Groups, WinRecord};
 use crate::kinds::royale::rows::combat_offset;
-use crate::model::statistics::Estimate;
 use crate::model::{Seat, Seed, Side, Tally};
 use crate::rng::Key;
 use crate::rules::{Cast, Referee};
@@ -30,14 +30,6 @@ pub struct Scores {
     pub trials: u32,
     /// The wins and the losses, by fighter and then by foe.
     cells: Vec<[u32; 2]>,
-}
-
-/// Some duels of a fighter or a group, and how much chance has to do with their sum.
-#[derive(Clone, Copy, Default)]
-pub struct WinRecord {
-    pub tally: Tally,
-    /// Of its points, as the trials of each pair show it.
-    variance: f64,
 }
 
 impl Scores {
@@ -139,11 +131,34 @@ impl Scores {
 
     /// Against all the others.
     pub fn overall(&self, own: usize) -> WinRecord {
-        let mut record = WinRecord::default();
-        (0..self.size)
-            .filter(|foe| *foe != own)
-            .for_each(|foe| record.add(self.record(own, foe)));
-        record
+        let foes = (0..self.size).filter(|foe| *foe != own);
+        foes.map(|foe| self.record(own, foe)).sum()
+    }
+
+    /// Each group against everyone outside it.
+    pub fn of_groups(&self, groups: &Groups) -> Vec<WinRecord> {
+        let record = |members: &Vec<usize>| {
+            let mut is_foe = vec![true; self.size];
+            members.iter().for_each(|&member| is_foe[member] = false);
+            self.between(
+                members,
+                &(0..self.size).filter(|&foe| is_foe[foe]).collect_vec(),
+            )
+        };
+        groups.members.iter().map(record).collect()
+    }
+
+    /// By group, then by the foes' group. Empty if every fighter is a group.
+    pub fn matchups(&self, groups: &Groups) -> Vec<Vec<WinRecord>> {
+        let all = || groups.members.iter().filter(|_| groups.by != By::Each);
+        let row = |own: &Vec<usize>| all().map(|foes| self.between(own, foes)).collect();
+        all().map(row).collect()
+    }
+
+    fn between(&self, members: &[usize], foes: &[usize]) -> WinRecord {
+        let pairs = members.iter().cartesian_product(foes);
+        let pairs = pairs.filter(|(own, foe)| own != foe);
+        pairs.map(|(&own, &foe)| self.record(own, foe)).sum()
     }
 }
 
@@ -188,34 +203,5 @@ fn play_row(
                 }
             },
         )?;
-    }
-}
-
-impl WinRecord {
-    pub fn add(&mut self, other: Self) {
-        self.tally += other.tally;
-        self.variance += other.variance;
-    }
-
-    pub fn rate(self) -> f64 {
-        self.tally.win_rate().unwrap_or(0.5)
-    }
-
-    /// The standard error of the rate.
-    pub fn error(self) -> f64 {
-        self.variance.sqrt() / self.tally.duels().max(1) as f64
-    }
-
-    /// Wilson's interval, for as many coin flips as would leave the same doubt.
-    pub fn estimate(self) -> Estimate {
-        let (rate, duels) = (self.rate(), self.tally.duels().max(1));
-        let flips = match self.variance > 0.0 && rate > 0.0 && rate < 1.0 {
-            true => ((rate * (1.0 - rate) / self.error().powi(2)) as u64).max(1),
-            false => duels,
-        };
-        Estimate {
-            value: rate,
-            ..Estimate::wilson(rate * flips as f64, flips)
-        }
     }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::equilibrium::{Equilibrium, MOST_IN_PLAY};
 use super::findings::{Findings, Picks};
-use super::groups::By;
+use crate::kinds::duels::groups::By;
 use crate::model::words::{count, percent};
 
 impl Findings<'_> {

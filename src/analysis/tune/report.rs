@@ -3,11 +3,8 @@
 use itertools::Itertools;
 
 use super::{SearchResult, StopReason, Tuning};
-use crate::analysis::balance::groups::strongest_first;
-use crate::analysis::balance::report::{bar, rate_cells};
-use crate::analysis::balance::scores::WinRecord;
 use crate::error::{Error, Result};
-use crate::kinds::royale::balance::MOST_CHARTED;
+use crate::kinds::duels::groups::{MOST_CHARTED, WinRecord, strongest_first};
 use crate::message::{Message, Setting};
 use crate::model::words::{count, first_few, percent};
 use crate::model::{Cell, Table, Value, row};
@@ -215,15 +212,15 @@ impl Tuning<'_> {
             let facts = row![
                 &groups.names[group],
                 groups.members[group].len(),
-                before[group].tally.win_rate().map(Cell::Share)
+                before[group].rate_cell()
             ];
-            [facts, rate_cells(after[group], has_chance)].concat()
+            [facts, after[group].interval_cells(has_chance)].concat()
         });
         let bars = ranked.iter().take(MOST_CHARTED / 2).flat_map(|&group| {
             [("before", before), ("after", after)].map(|(when, records)| {
                 (
                     format!("{}, {when}", groups.names[group]),
-                    bar(records[group], has_chance),
+                    records[group].bar(has_chance),
                 )
             })
         });

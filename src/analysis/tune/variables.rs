@@ -5,8 +5,8 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use crate::analysis::balance::BalanceSubject;
-use crate::analysis::balance::groups::By;
 use crate::error::{Error, Result};
+use crate::kinds::duels::groups::By;
 use crate::message::Setting;
 use crate::model::definition::Override;
 use crate::model::words::same_name;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::actions::cast::{Pool, SampleUse};
-use crate::analysis::balance::scores::{Play, WinRecord};
+use crate::analysis::balance::scores::Play;
 use crate::analysis::listing;
 use crate::analysis::tune::report::span;
 use crate::analysis::tune::{SearchResult, Span, StopReason, Tuning};
@@ -17,6 +17,7 @@ use crate::cli::args::target::OutputFile;
 use crate::cli::context::Context;
 use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Result};
+use crate::kinds::duels::groups::WinRecord;
 use crate::kinds::duels::sitting_out;
 use crate::message::Message;
 use crate::model::Band;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::balance::Balance;
+use super::balance;
 use super::engine::ranking;
 use crate::error::Result;
 use crate::kinds::duels::report::{best_places, completed, record, standing_row};
@@ -16,7 +16,9 @@ use crate::store::Store;
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
     let by_class = Fairness::default();
     let Fairness { by, min_size, band } = *request.fairness.as_ref().unwrap_or(&by_class);
-    let balance = Balance::measure(store, battle, by, min_size)?;
+    let mut grouping = balance::groups(store, battle, by)?;
+    grouping.min_size = min_size.max(1);
+    let (records, pairs) = balance::records(store, battle, &grouping)?;
     let (lineup, standings) = (
         Lineup::read(store, battle)?,
         Standing::all(store, battle.id)?,
@@ -32,7 +34,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         classes(&lineup, &standings),
         standings_section(&lineup, &standings, request.top, battle.is_finished()),
     ];
-    let [groups, matchups] = balance.sections();
+    let [groups, matchups] = balance::sections(&grouping, &records, &pairs);
     // Unless they are asked for, the groups stay out of a text.
     let (main, sections) = if request.fairness.is_some() {
         let results = results.map(|section| section.only_for(Audience::Programs));
@@ -59,8 +61,8 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let champion = names_champion.then(|| first_place(&lineup, &standings));
     let report = completed(battle.report(main, sections).leading([lead]), store, battle)?;
     Ok(Report {
-        check: band.map(|band| balance.judge(battle, band)),
-        warnings: Vec::from_iter(balance.warning),
+        check: band.map(|band| balance::judge(battle, &grouping, &records, band)),
+        warnings: Vec::from_iter(grouping.warning),
         ..report.crowning(champion)
     })
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::actions::find;
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::sitting_out;
-use crate::kinds::royale::balance::Balance;
+use crate::kinds::royale::balance;
 use crate::kinds::{Battle, Fairness};
 use crate::message::{Action, Setting};
 use crate::model::definition::Override;
@@ -66,9 +66,8 @@ pub fn report(store: &Store, id: ExperimentId, asked: &Fairness) -> Result<Repor
             let roster = first.roster_name.as_deref().unwrap_or_default();
             let mut report = Report::new(title, "groups", Vec::new())
                 .leading([format!("{seeds}, with the roster {roster}.")]);
-            report
-                .warnings
-                .extend(Balance::doubt_about(store, first, by)?);
+            let warning = balance::groups(store, first, by)?.warning;
+            report.warnings.extend(warning);
             royales::add_to(&mut report, store, &settings, &Fairness { by, ..*asked })?;
             sitting_out::add_to_battle(report, store, first)?
         }

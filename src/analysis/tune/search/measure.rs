@@ -4,10 +4,11 @@ use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
 use super::{Halt, Measurement, Search, SearchPoint, StopReason};
-use crate::analysis::balance::scores::{Scores, WinRecord};
+use crate::analysis::balance::scores::Scores;
 use crate::analysis::tune::step::{Aim, logit};
 use crate::analysis::tune::variables::Variable;
 use crate::error::{Reason, Result};
+use crate::kinds::duels::groups::WinRecord;
 
 impl Search<'_> {
     /// A share of the band, after taking off what fresh dice may move each group by.
@@ -43,7 +44,7 @@ impl Search<'_> {
         let Some(scores) = workable(cast.and_then(|cast| Scores::of(&cast, self.play)))? else {
             return Ok(None);
         };
-        let records = self.tuning.subject.groups.records(&scores);
+        let records = scores.of_groups(&self.tuning.subject.groups);
         let logits = DVector::from_iterator(
             records.len(),
             records.iter().map(|record| logit(record.rate())),

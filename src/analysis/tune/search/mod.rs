@@ -9,8 +9,9 @@ mod strategies;
 use nalgebra::DVector;
 
 use super::Tuning;
-use crate::analysis::balance::scores::{Play, Scores, WinRecord};
+use crate::analysis::balance::scores::{Play, Scores};
 use crate::error::{Error, Reason, Result};
+use crate::kinds::duels::groups::WinRecord;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StopReason {
@@ -84,9 +85,8 @@ impl Tuning<'_> {
         improved: &dyn Fn(u64, &[WinRecord]),
     ) -> Result<SearchResult> {
         let groups = &self.subject.groups;
-        let measure = |values: &[f64]| {
-            Ok::<_, Error>(groups.records(&Scores::of(&self.cast(values)?, play)?))
-        };
+        let measure =
+            |values: &[f64]| Scores::of(&self.cast(values)?, play).map(|all| all.of_groups(groups));
         let (values, before) = (self.starts(), measure(&self.starts())?);
         let unchanged = SearchResult {
             values,

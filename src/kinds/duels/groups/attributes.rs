@@ -1,34 +1,20 @@
-//! Sorts fighters into groups by their attributes. Each value is a group, whichever of them has it.
+//! Sorts fighters into groups by their attributes. Each value is a group, whichever attribute has it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::{By, Groups};
 use crate::error::{Error, Result};
 use crate::message::Setting;
-use crate::model::words::{count, fold, same_name};
+use crate::model::words::{count, fold};
 use crate::model::{Attribute, AttributeType, Fighter, Roster, Value, find_attribute};
 
 const MAX_GROUPS: usize = 500;
 
-pub struct Grouping {
-    pub names: Vec<String>,
-    /// For each seat, the groups that it is in.
-    pub memberships: Vec<Vec<usize>>,
-    /// If the attributes hardly mean the same thing.
-    pub warning: Option<Error>,
-}
-
-impl Grouping {
-    /// Whether `by` means the classes that the rules gave. A roster's own `class` column goes before those.
-    pub fn is_by_class(by: &[String], roster: &Roster) -> bool {
-        by.iter().all(|name| {
-            same_name(name, "class") && find_attribute(&roster.attributes, name).is_err()
-        })
-    }
-
-    pub fn new(fighters: &[Fighter], roster: &Roster, by: &[String]) -> Result<Self> {
+impl Groups {
+    pub fn by_attributes(fighters: &[Fighter], roster: &Roster, by: &[String]) -> Result<Self> {
         let position = |name: &String| {
             find_attribute(&roster.attributes, name).map_err(|error| error.at(Setting::By))
         };
@@ -69,16 +55,15 @@ impl Grouping {
             .map(|&position| &roster.attributes[position]);
         let mut pairs = attributes.zip(&keys_by_attribute).array_combinations();
         let unlike = pairs.find(|&[a, b]| !are_alike(a, b));
-        let warning = unlike.map(|[(a, _), (b, _)]| pooling(a, b));
-        Ok(Self {
-            memberships: keys_by_seat.iter().map(groups_of).collect(),
-            names: spellings.into_values().collect(),
-            warning,
-        })
+        let warning = unlike.map(|[(a, _), (b, _)]| pooling_warning(a, b));
+        let memberships = keys_by_seat.iter().map(groups_of).collect();
+        let names = spellings.into_values().collect();
+        let groups = Self::new(By::Attributes(by.to_vec()), names, memberships);
+        Ok(Self { warning, ..groups })
     }
 }
 
-fn pooling(a: &Attribute, b: &Attribute) -> Error {
+fn pooling_warning(a: &Attribute, b: &Attribute) -> Error {
     let names = format!("`{}` and `{}`", a.name, b.name);
     Error::usage(message!(
         "{} pools the values of {names}, which are not of one set as type_1 and type_2 are",

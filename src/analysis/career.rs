@@ -119,6 +119,7 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
         });
     let sections = vec![
         Section::new("career", "Career", Table::new(columns, [summary.concat()]))
+            .sparing("fighter_id roster ties battles losses wins")
             .only_for(Audience::Programs),
         Section::new(
             "battles",
@@ -129,6 +130,7 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
             ),
         )
         .hiding("roster_version is_title")
+        .sparing("class ties kind battle_id losses wins")
         .previewing(20)
         .charting(Chart::Rates(rates.collect())),
         Section::new(
@@ -137,6 +139,7 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
             Table::new("foe_name foe_id foe_career_id wins losses ties", foes),
         )
         .hiding("foe_career_id")
+        .sparing("ties losses wins")
         .previewing(top.unwrap_or(10)),
     ];
     Ok(Report::new(
@@ -191,6 +194,7 @@ pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Repo
                 [summary],
             ),
         )
+        .sparing("ties losses wins")
         .only_for(Audience::Programs),
         Section::new(
             "duels",
@@ -198,6 +202,7 @@ pub fn head_to_head(store: &Store, career: &Career, foe: &Career) -> Result<Repo
             duels,
         )
         .hiding("kind")
+        .sparing("decided_by played_on step battle_id")
         .hiding_if_empty("attack guard foe_attack foe_guard played_on score foe_score"),
     ];
     Ok(Report::new(

@@ -39,7 +39,8 @@ pub fn rules(rules: &Rules, census: Option<&[usize]>) -> Report {
     );
     let classes = Section::new("classes", "Classes", table)
         .hiding("class extends attack defend description health initiative")
-        .hiding_if_empty("members beats");
+        .hiding_if_empty("members beats")
+        .sparing("members");
     let turns = rules
         .has_fights()
         .then(|| format!(", in at most {}", count(rules.max_turns(), "turn")));

@@ -25,6 +25,7 @@ pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Resu
         Section::new("battles", "Battles, the latest first", battles)
             .hiding("roster rules scenario steps seed started_at finished_at")
             .hiding_if_empty("name")
+            .sparing("status kind battle_id")
             .previewing(20),
         Section::new(
             "hall_of_fame",
@@ -32,6 +33,7 @@ pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Resu
             store.hall_of_fame(filter, top.unwrap_or(usize::MAX))?,
         )
         .hiding("career_id roster")
+        .sparing("fighter_id ties battles losses wins")
         .previewing(top.unwrap_or(10)),
     ];
     let report = Report::new("History", "battles", sections);

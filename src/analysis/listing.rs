@@ -18,14 +18,12 @@ fn list(key: &'static str, if_empty: impl Into<Message>, table: Table) -> Sectio
 }
 
 pub fn battles(store: &Store) -> Result<Section> {
-    Ok(list(
-        "battles",
-        message!(
-            "There are no battles yet. Run one with `{}`.",
-            Action::Start
-        ),
-        store.list_battles()?,
-    ))
+    let if_empty = message!(
+        "There are no battles yet. Run one with `{}`.",
+        Action::Start
+    );
+    let section = list("battles", if_empty, store.list_battles()?);
+    Ok(section.sparing("started_at roster rules seed status kind steps winner_name battle_id"))
 }
 
 /// For people: one line stands for all the battles of a sweep.
@@ -72,26 +70,21 @@ fn summary(experiment: i64, column: &str, cells: &[&Cell]) -> Cell {
 }
 
 pub fn rosters(store: &Store) -> Result<Section> {
-    let section = list(
-        "rosters",
-        message!(
-            "There are no rosters yet. Add one with `{}`.",
-            Action::ImportRoster
-        ),
-        store.list_rosters()?,
+    let if_empty = message!(
+        "There are no rosters yet. Add one with `{}`.",
+        Action::ImportRoster
     );
-    Ok(section.hiding("source imported_at"))
+    let section = list("rosters", if_empty, store.list_rosters()?);
+    Ok(section.hiding("source imported_at").sparing("kind"))
 }
 
 pub fn experiments(store: &Store) -> Result<Section> {
-    Ok(list(
-        "experiments",
-        message!(
-            "There are no experiments yet. Run one with `{}`.",
-            Action::Sweep
-        ),
-        store.list_experiments()?,
-    ))
+    let if_empty = message!(
+        "There are no experiments yet. Run one with `{}`.",
+        Action::Sweep
+    );
+    let section = list("experiments", if_empty, store.list_experiments()?);
+    Ok(section.sparing("started_at battles kind"))
 }
 
 /// The fighters of several rosters, with a few values to know them by.
@@ -117,6 +110,7 @@ pub fn fighters(pools: &[Pool]) -> Section {
         Table::new("fighter_id career_id roster name sketch", rows),
     )
     .hiding("career_id")
+    .sparing("fighter_id roster")
 }
 
 /// The fighters of one roster, with all their attributes.
@@ -140,7 +134,7 @@ pub fn roster_fighters(
         .iter_mut()
         .zip(fighters)
         .for_each(|(cells, fighter)| _ = cells.splice(0..0, row![fighter.id, fighter.career]));
-    Ok(section.hiding("career_id"))
+    Ok(section.hiding("career_id").sparing("fighter_id class"))
 }
 
 pub fn entrants_table(attributes: &[Attribute], entrants: &[Entrant]) -> Result<Section> {

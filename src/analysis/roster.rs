@@ -72,6 +72,7 @@ pub fn report(
                 "Numbers",
                 Table::new("attribute missing min q1 median q3 max mean", stats),
             )
+            .sparing("q1 q3 missing")
         },
         Section::new(
             "values",
@@ -92,7 +93,8 @@ pub fn report(
             "classes",
             format!("Classes under the rules {}", cast.rules.name()),
             Table::new("class members share", rows),
-        );
+        )
+        .sparing("members class");
         match cast.sitting_out.len() {
             0 => section,
             out => section.noting(format!(

@@ -121,7 +121,8 @@ impl Battle {
         ];
         let columns = "battle_id name kind status seed roster rules scenario steps planned_steps \
                        winner_seat winner_name forked_from forked_at";
-        let facts = Section::new("battle", "Battle", Table::new(columns, [facts]));
+        let facts = Section::new("battle", "Battle", Table::new(columns, [facts]))
+            .sparing("winner_seat roster rules seed status kind steps winner_name battle_id");
         sections.insert(0, facts.only_for(Audience::Programs));
         Report {
             name: Some(self.name.clone().unwrap_or_else(|| self.description())),

@@ -57,8 +57,8 @@ pub struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    /// A bare table.
-    pub fn rows(&mut self, columns: &[String], rows: RowStream) -> Result<()> {
+    /// A bare table. `spare` ranks the columns that a narrow page may drop.
+    fn rows(&mut self, columns: &[String], spare: &[Option<usize>], rows: RowStream) -> Result<()> {
         match self.format {
             Format::Table => text::table(self.out, columns, rows, self.width),
             Format::Markdown => markdown::table(self.out, columns, rows),
@@ -66,7 +66,7 @@ impl Printer<'_> {
             Format::Json => {
                 json::table(self.out, columns, rows, "").and_then(|()| Ok(writeln!(self.out)?))
             }
-            Format::Html => html::table_page(self.out, columns, rows),
+            Format::Html => html::table_page(self.out, columns, spare, rows),
         }
     }
 
@@ -93,10 +93,8 @@ impl Printer<'_> {
                     .filter(|cell| is_spelt_out && **cell == Cell::Null);
                 missing.for_each(|cell| *cell = "NULL".into());
             };
-            self.rows(
-                columns,
-                &mut rows.update(|row| row.iter_mut().for_each(spell_out)),
-            )?;
+            let mut rows = rows.update(|row| row.iter_mut().for_each(spell_out));
+            self.rows(columns, &[], &mut rows)?;
             // The next statement may take its time.
             Ok(self.out.flush()?)
         }
@@ -105,7 +103,7 @@ impl Printer<'_> {
     /// The table of a section, without its title.
     pub fn section(&mut self, section: &Section) -> Result<()> {
         let (columns, mut rows) = contents(section, self.format.is_for_people());
-        self.rows(&columns, &mut rows)
+        self.rows(&columns, &section.spare_ranks(), &mut rows)
     }
 
     /// Hides the last columns of a list, if a terminal has no room for them. Returns their titles.
@@ -183,7 +181,7 @@ fn some_contents(
 /// The sections that people are shown. One without rows is left out, unless it is all there is.
 fn shown(report: &Report, audience: Audience) -> impl Iterator<Item = &Section> {
     let is_telling = |section: &Section| {
-        section.row_count() > 0 || report.sections.len() == 1 || section.key == "definitions"
+        section.row_count() > 0 || report.sections.len() == 1 || section.is_shown_empty
     };
     report
         .sections

@@ -9,7 +9,7 @@ mod tree;
 pub use self::axis::Axis;
 pub use self::chart::{Boxes, Chart, CrossCell, CrossTable, RingSeat};
 pub use self::lines::{LineChart, Series, TextLayout};
-pub use self::section::{Audience, Order, Section};
+pub use self::section::{Audience, Order, PosterColumns, Section};
 pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};
 use crate::message::Message;

@@ -6,6 +6,8 @@ use super::Chart;
 use crate::message::Message;
 use crate::model::{Cell, Table};
 
+/// One titled table of a report, with its charts and notes.
+#[derive(Default)]
 pub struct Section {
     pub key: &'static str,
     pub title: String,
@@ -17,6 +19,12 @@ pub struct Section {
     pub hidden: Vec<String>,
     /// Columns, each with the shorter title that people see.
     pub titles: &'static [(&'static str, &'static str)],
+    /// The columns that matter least, in the order in which a narrow page drops them. Spaces stand between them.
+    pub spare: &'static str,
+    /// Given if a poster can draw the section as standings.
+    pub poster: Option<PosterColumns>,
+    /// Whether its title says something even if it has no rows.
+    pub is_shown_empty: bool,
     /// People get only its charts, and programs its table.
     pub is_only_drawn: bool,
     pub order: Order,
@@ -27,6 +35,14 @@ pub struct Section {
     pub notes: Vec<Message>,
 }
 
+/// The columns of standings that a poster treats specially.
+#[derive(Clone, Copy)]
+pub struct PosterColumns {
+    /// Decides the medals.
+    pub place: &'static str,
+    pub left_out: &'static str,
+}
+
 /// Rows that are made one at a time, as they are printed.
 pub struct Stream {
     count: usize,
@@ -34,8 +50,9 @@ pub struct Stream {
 }
 
 /// Where the rows that matter most stand.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Order {
+    #[default]
     BestFirst,
     /// By this figure, so that the best come last. A page and a picture turn it round.
     Ascending(&'static str),
@@ -43,31 +60,31 @@ pub enum Order {
 }
 
 /// Who gets a section without asking for it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {
     Programs,
     /// And programs.
     Pages,
+    #[default]
     Everyone,
 }
 
 impl Section {
     pub fn new(key: &'static str, title: impl Into<String>, table: Table) -> Self {
-        let (hidden, charts, notes) = Default::default();
         Self {
             key,
             title: title.into(),
             table,
-            stream: None,
-            audience: Audience::Everyone,
-            hidden,
-            titles: &[],
-            is_only_drawn: false,
-            order: Order::BestFirst,
-            preview: None,
-            charts,
-            notes,
+            ..Self::default()
         }
+    }
+
+    /// The standings of a battle, which a poster can draw.
+    pub fn standings(title: &str, table: Table) -> Self {
+        let (place, left_out) = ("place", "seat");
+        let mut section = Self::new("standings", title, table);
+        section.poster = Some(PosterColumns { place, left_out });
+        section.sparing("seat class ties losses wins")
     }
 
     /// For a table that grows with the battle. `row` is given a position below `count`.
@@ -124,6 +141,10 @@ impl Section {
         self
     }
 
+    pub fn sparing(self, spare: &'static str) -> Self {
+        Self { spare, ..self }
+    }
+
     pub fn titling(self, titles: &'static [(&'static str, &'static str)]) -> Self {
         Self { titles, ..self }
     }
@@ -174,6 +195,13 @@ impl Section {
     pub fn best_first(&self) -> impl Iterator<Item = usize> + use<> {
         let (count, is_turned) = (self.row_count(), matches!(self.order, Order::Ascending(_)));
         (0..count).map(move |at| if is_turned { count - 1 - at } else { at })
+    }
+
+    /// For each visible column, its turn to be dropped from a narrow page, if it is spare.
+    pub fn spare_ranks(&self) -> Vec<Option<usize>> {
+        let spare = || self.spare.split_whitespace();
+        let rank = |at: usize| spare().position(|name| name == self.table.columns[at]);
+        self.visible_columns().into_iter().map(rank).collect()
     }
 
     /// The positions of the columns that people are shown.

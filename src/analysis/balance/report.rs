@@ -134,6 +134,7 @@ impl Findings<'_> {
             Table::new(columns, rows),
         )
         .hiding("class best_counter_id dominated_by_id")
+        .sparing("fighter_id best_counter dominated_by equilibrium win_rate")
         .hiding_if(!self.subject.has_namesakes(), "fighter_id")
         .hiding_if_empty("low high best_counter dominated_by equilibrium cost")
         .titling(&[
@@ -197,6 +198,7 @@ impl Findings<'_> {
             groups.by != By::Each && records.iter().any(|record| record.tally.duels() > 0);
         Section::new("groups", format!("Win rates by {}", groups.basis()), table)
             .hiding("wins losses ties")
+            .sparing("members equilibrium")
             .hiding_if_empty("low high equilibrium")
             .titling(&[("equilibrium", "mix")])
             .only_for(if says_more {
@@ -228,6 +230,7 @@ impl Findings<'_> {
         let title = format!("Matchups by {}", self.subject.groups.basis());
         let section = Section::new("matchups", title, table)
             .hiding_if_empty("low high")
+            .sparing("ties losses wins")
             .only_for(Audience::Pages);
         let charts = Vec::from_iter(heat_map(names, &self.groups.ranked, &rate));
         Section { charts, ..section }
@@ -258,6 +261,7 @@ impl Findings<'_> {
         let section = Section::new("pairs", "Fighter against fighter", table)
             .hiding("fighter_id foe_id")
             .hiding_if_empty("low high")
+            .sparing("ties losses wins")
             .only_for(if charts.is_empty() {
                 Audience::Programs
             } else {

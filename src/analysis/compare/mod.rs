@@ -153,6 +153,7 @@ fn classes_and_fighters(
     Ok(vec![
         classes
             .charting(chart)
+            .sparing("class change")
             .noting("A win rate here covers all of a class's duels; a tie is half a win."),
         fighters(&sides, top),
     ])
@@ -206,6 +207,7 @@ fn fighters(
     );
     let section = Section::new("fighters", "Fighters, by how far they rose or fell", table)
         .hiding("career_id class")
+        .sparing("a_place b_place change")
         .charting(chart)
         .previewing(20)
         .topped(top);

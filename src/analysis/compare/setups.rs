@@ -71,7 +71,9 @@ pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
         true => "Nothing differs in how they were set up",
         false => "What differs",
     };
-    Ok(Section::new("definitions", title, Table::new("key a b", rows)).previewing(30))
+    let mut section = Section::new("definitions", title, Table::new("key a b", rows));
+    section.is_shown_empty = true;
+    Ok(section.previewing(30))
 }
 
 fn differing<K: Ord>(

@@ -15,7 +15,7 @@ use crate::store::Store;
 pub fn section(store: &Store, [a, b]: [&Battle; 2], parting: Option<u64>) -> Result<Section> {
     let sides = [Lifeline::all(store, a)?, Lifeline::all(store, b)?];
     let table = Table::new("species a_last b_last a_mean b_mean change", []);
-    let mut section = Section::new("species", "Populations", table);
+    let mut section = Section::new("species", "Populations", table).sparing("change");
     let names = sides.iter().flatten().map(|life| &life.species.name);
     for name in names.unique() {
         let is_it = |life: &&Lifeline| life.species.name == *name;

@@ -70,6 +70,7 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
             Table::new("class members probability low high method", class_rows),
         )
         .hiding(hidden)
+        .sparing("fighter_id members class")
         .charting(Chart::Bars(
             classes
                 .iter()
@@ -85,6 +86,7 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
             ),
         )
         .hiding(hidden)
+        .sparing("fighter_id members class")
         .previewing(top.unwrap_or(FAVOURITES))
         .charting(Chart::Bars(favourites.collect())),
     ];
@@ -199,8 +201,10 @@ pub fn of_tournament(
     let long = Table::new("seat name fighter_id round probability low high", long);
     report.sections.extend([
         Section::new("reach", "The chance to reach each round", wide)
+            .sparing("seat")
             .previewing(top.unwrap_or(FAVOURITES)),
         Section::new("rounds", "The chance to reach each round", long)
+            .sparing("seat round")
             .hiding("fighter_id")
             .only_for(Audience::Programs),
     ]);

@@ -190,6 +190,7 @@ impl Course {
         let table = Table::new(columns, self.rows);
         let section = Section::new("course", "Elo, duel by duel, the latest first", table)
             .hiding("foe_career_id")
+            .sparing("step change battle_id")
             .previewing(5);
         let [(first, _), .., (last, _)] = self.elos[..] else {
             return section;

@@ -100,6 +100,7 @@ pub fn report(store: &Store, scope: &RatingScope, options: &RatingsOptions) -> R
             "roster"
         })
         .hiding_if_empty("low high")
+        .sparing("roster ties duels pool losses wins")
         .previewing(PREVIEWED)
         .topped(options.top)
         .charting(Chart::Intervals(chart));
@@ -239,6 +240,7 @@ fn summary(field: &DuelHistory, options: &RatingsOptions, has_all_errors: Option
     ];
     let columns = "method k battles duels simulated fighters pools has_exact_errors rules repeats";
     Section::new("basis", "What they rest on", Table::new(columns, [facts]))
+        .sparing("rules k duels battles")
         .only_for(Audience::Programs)
 }
 

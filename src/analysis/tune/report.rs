@@ -197,6 +197,7 @@ impl Tuning<'_> {
             Table::new("name fighter_id attribute before after", rows),
         )
         .hiding_if(!self.subject.has_namesakes(), "fighter_id")
+        .sparing("fighter_id")
         .previewing(20)
         .only_for(if self.has_only_own_factors() {
             Audience::Everyone
@@ -234,6 +235,7 @@ impl Tuning<'_> {
             "members",
         )
         .hiding_if_empty("low high")
+        .sparing("members")
         .previewing(MOST_CHARTED)
         .charting(Chart::Rates(bars.collect()))
     }

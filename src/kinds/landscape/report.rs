@@ -184,6 +184,7 @@ fn species(lifelines: &[Lifeline], fates: &[Fates]) -> Section {
     Section::new("species", "Populations", table)
         .hiding("refused_births")
         .hiding(CAUSES)
+        .sparing("lowest births deaths")
         .hiding_if_empty("died_out_tick")
 }
 
@@ -198,6 +199,7 @@ fn deaths(lifelines: &[Lifeline], fates: &[Fates]) -> Section {
     let rare = [Cause::Converted, Cause::OldAge, Cause::Culled];
     let table = Table::new(&format!("species deaths {CAUSES}"), rows);
     Section::new("deaths", "Deaths", table)
+        .sparing("deaths")
         .hiding(&rare.into_iter().filter(is_unseen).join(" "))
         .noting("The mean lifespan is in ticks, of those that have died.")
 }
@@ -220,5 +222,6 @@ fn ticks(lifelines: Vec<Lifeline>, last: u64) -> Section {
     let columns = "tick species population births deaths refused_births energy";
     Section::new("ticks", "Ticks", Table::new(columns, []))
         .streaming(count, row)
+        .sparing("births deaths")
         .only_for(Audience::Programs)
 }

@@ -77,8 +77,9 @@ impl StoredResults {
         let decisions = &self.imported.decisions;
         let has_scores = decisions.iter().any(|one| one.outcome.score.is_some());
         let table = Table::new(columns, rows);
-        Section::new("standings", "Records, the most wins first", table)
+        Section::standings("Records, the most wins first", table)
             .hiding("seat fighter_id career_id")
+            .sparing("score_for score_against ties losses wins")
             .hiding_if(!has_scores, "score_for score_against")
             .titling(&[("score_for", "for"), ("score_against", "against")])
             .topped(top)
@@ -108,6 +109,7 @@ impl StoredResults {
         Section::new("matches", "Matches", Table::new(columns, []))
             .streaming(decisions.len(), row)
             .hiding("a_seat b_seat winner_seat")
+            .sparing("status played_on winner_name")
             .hiding_if(!has_forfeit, "status")
             .hiding_if_empty("played_on a_score b_score")
             .titling(&[("a_score", "a"), ("b_score", "b")])

@@ -93,6 +93,7 @@ fn rounds_section(
         .ordered(Order::LatestLast)
         .topped(top)
         .hiding("a_health b_health")
+        .sparing("decided_by j k winner_name round")
         .hiding(
             "ring_size a_seat a_name b_seat b_name winner_seat loser_seat \
              a_attack a_guard b_attack b_guard",
@@ -112,7 +113,7 @@ fn finishing_order(
         standing_row(standing.place, standing, &lineup, round)
     };
     let columns = "place seat fighter_id career_id name class wins losses ties eliminated_round";
-    Section::new("standings", "Finishing order", Table::new(columns, []))
+    Section::standings("Finishing order", Table::new(columns, []))
         .streaming(count, row)
         .topped(top)
         .hiding("fighter_id career_id losses ties")

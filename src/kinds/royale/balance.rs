@@ -92,7 +92,7 @@ pub fn sections(groups: &Groups, records: &[WinRecord], pairs: &[Vec<WinRecord>]
         true => one_group_note(),
         false => "A tie is half a win. Combats within a group are left out.".into(),
     };
-    [overall, matchups].map(|section| section.noting(&note))
+    [overall, matchups].map(|section| section.sparing("members ties losses wins").noting(&note))
 }
 
 /// Fails unless the battle is finished and every group that is large enough is within the band.

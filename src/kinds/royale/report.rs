@@ -143,6 +143,7 @@ fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
     let table = Table::new("class extends members wins losses ties is_top_child", rows);
     Section::new("classes", "Classes", table)
         .hiding("is_top_child")
+        .sparing("extends members class ties losses wins")
         .hiding_if_empty("extends")
         .noting(note)
 }
@@ -176,7 +177,7 @@ fn standings_section(
         "place seat fighter_id career_id name class wins losses ties ratio",
         rows,
     );
-    let section = Section::new("standings", title, table)
+    let section = Section::standings(title, table)
         .hiding("fighter_id career_id")
         .ordered(Order::Ascending("win/loss ratio"))
         .topped(top);

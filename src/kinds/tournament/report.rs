@@ -172,7 +172,7 @@ impl StoredTournament {
         let withdrawn =
             Seat::all(self.labels.len()).filter(|seat| self.account(*seat).has_withdrawn);
         let withdrawn = first_few(withdrawn.map(|seat| self.wording().label(seat)), 12);
-        let section = Section::new("standings", title, table)
+        let section = Section::standings(title, table)
             .hiding("fighter_id career_id has_withdrawn")
             .hiding_if(classes.all_equal(), "class");
         let withdrawn = (!withdrawn.is_empty()).then(|| format!("Withdrawn: {withdrawn}."));
@@ -236,6 +236,7 @@ impl StoredTournament {
         let ranks_by_score = settings.tiebreaks.contains(&Tiebreak::ScoreFor);
         self.standings("Standings", table, note)
             .hiding("class score_against")
+            .sparing("seat sonneborn_berger head_to_head score_for ties losses wins")
             .hiding(self.seats("seat"))
             .hiding_if(!ranks_by_score, "score_for")
             .titling(&[
@@ -276,6 +277,7 @@ impl StoredTournament {
         self.stages(Section::new("fixtures", "To be played", table))
             .streaming(count, row)
             .hiding("a_score b_score")
+            .sparing("a_seat b_seat stage round")
             .hiding(self.seats("a_seat b_seat"))
             .previewing(in_round.clamp(PREVIEWED_MATCHES / 4, PREVIEWED_MATCHES))
     }
@@ -327,6 +329,7 @@ impl StoredTournament {
             .hiding("a_score b_score status played_on is_upset")
             .hiding(self.seats("a_seat b_seat winner_seat"))
             .hiding_if_empty("score remark")
+            .sparing("a_seat b_seat winner_seat stage remark winner_name round")
             .only_for(audience)
             .noting("In an upset, the worse seed has won.")
     }
@@ -351,6 +354,7 @@ impl StoredTournament {
         Section::new("entries", "What was entered", Table::new(columns, rows))
             .hiding("step a_seat b_seat winner_seat is_correction entered_at")
             .hiding_if_empty("undoes a_score b_score")
+            .sparing("winner_name")
             .only_for(Audience::Programs)
     }
 }

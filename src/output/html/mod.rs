@@ -24,11 +24,6 @@ const POLICY: &str =
 const SEARCHABLE_FROM: usize = 4;
 /// Longer text may wrap. A date does not.
 const UNBROKEN_UP_TO: usize = 10;
-/// Columns that give way, in this order, while a table is wider than the screen. Those of zeros go first.
-const SPARE: &str = "fighter_id seat a_seat b_seat winner_seat started_at roster rules seed extends members \
-                     counter dominated_by class stage decided_by j k remark status q1 q3 missing sonneborn h2h \
-                     for against ties tied duels pool battles played_on kind steps lowest births deaths mix \
-                     a_place b_place winner_name step change battle_id losses lost wins won round";
 /// A column is one of numbers if it has any among so many rows.
 const ROWS_SAMPLED: usize = 1000;
 
@@ -57,10 +52,16 @@ pub fn report(out: &mut dyn Write, report: &Report, adviser: &dyn Adviser) -> Re
     })
 }
 
-pub fn table_page(out: &mut dyn Write, columns: &[String], rows: RowStream) -> Result<()> {
+/// A page of one table. `spare` is as for [`table`].
+pub fn table_page(
+    out: &mut dyn Write,
+    columns: &[String],
+    spare: &[Option<usize>],
+    rows: RowStream,
+) -> Result<()> {
     page(out, "tourney", |out| {
         write!(out, "<section>")?;
-        table(out, columns, rows)?;
+        table(out, columns, spare, rows)?;
         Ok(write!(out, "</section>")?)
     })
 }
@@ -121,7 +122,7 @@ fn section(out: &mut dyn Write, section: &Section, adviser: &dyn Adviser) -> Res
     put(out, html! { h2 { (printable(&section.title)) } (charts) })?;
     if has_table {
         let (columns, mut rows) = some_contents(section, true, section.best_first());
-        table(out, &columns, &mut rows)?;
+        table(out, &columns, &section.spare_ranks(), &mut rows)?;
     }
     put(
         out,
@@ -130,14 +131,20 @@ fn section(out: &mut dyn Write, section: &Section, adviser: &dyn Adviser) -> Res
     Ok(write!(out, "</section>")?)
 }
 
-fn table(out: &mut dyn Write, columns: &[String], rows: RowStream) -> Result<()> {
+/// While the table is wider than the screen, columns of zeros give way, and then those with a rank in `spare`.
+fn table(
+    out: &mut dyn Write,
+    columns: &[String],
+    spare: &[Option<usize>],
+    rows: RowStream,
+) -> Result<()> {
     let first: Vec<Vec<Cell>> = rows.take(ROWS_SAMPLED).try_collect()?;
     let is_numeric = (0..columns.len())
         .map(|at| first.iter().any(|row| row[at].is_number()))
         .collect_vec();
     let spare = |at: usize| match first.iter().all(|row| row[at] == Cell::Integer(0)) {
         true => Some(0),
-        false => SPARE.split_whitespace().position(|own| own == columns[at]),
+        false => spare.get(at)?.map(|rank| rank + 1),
     };
     let head = html! {
         @if first.len() >= SEARCHABLE_FROM { input type="search" placeholder="Search" aria-label="Search this table"; }

@@ -55,16 +55,14 @@ impl Poster {
             Some((*subjects.first()?, section, drawings))
         });
         let own = drawn.as_ref().map(|(subject, ..)| *subject);
-        let table = report
-            .sections
-            .iter()
-            .find(|section| section.key == "standings");
+        let mut sections = report.sections.iter();
+        let table = sections.find_map(|section| Some((section, section.poster?)));
         let subject = wanted.or(own).unwrap_or(PosterKind::Standings);
         let (section, drawings) = match (subject, table, drawn) {
-            (PosterKind::Standings, Some(table), _) => (
-                table,
-                vec![standings(table, rows, report.champion.is_some())?],
-            ),
+            (PosterKind::Standings, Some((table, roles)), _) => {
+                let is_final = report.champion.is_some();
+                (table, vec![standings(table, roles, rows, is_final)?])
+            }
             (.., Some((own, section, drawings))) if own == subject => (section, drawings),
             _ => {
                 let own = own

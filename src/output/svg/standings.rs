@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::Cell;
 use crate::model::words::thousands;
 use crate::output::some_contents;
-use crate::report::Section;
+use crate::report::{PosterColumns, Section};
 
 const TEXT: f64 = 14.0;
 const HEADING: f64 = 11.5;
@@ -28,7 +28,12 @@ struct DrawnColumn {
 }
 
 /// Only places that are final get medals.
-pub fn standings(section: &Section, most: usize, is_final: bool) -> Result<Drawing> {
+pub fn standings(
+    section: &Section,
+    roles: PosterColumns,
+    most: usize,
+    is_final: bool,
+) -> Result<Drawing> {
     let (titles, rows) = some_contents(section, true, section.best_first().take(most));
     let rows: Vec<Vec<Cell>> = rows.try_collect()?;
     let text = |cell: &Cell| match cell.real() {
@@ -37,7 +42,7 @@ pub fn standings(section: &Section, most: usize, is_final: bool) -> Result<Drawi
     };
     let (mut columns, mut width) = (Vec::new(), GAP / 2.0);
     for (at, title) in titles.iter().enumerate() {
-        if title == "seat" || rows.iter().all(|row| row[at] == Cell::Null) {
+        if title == roles.left_out || rows.iter().all(|row| row[at] == Cell::Null) {
             continue;
         }
         let title = title.replace('_', " ");
@@ -54,7 +59,7 @@ pub fn standings(section: &Section, most: usize, is_final: bool) -> Result<Drawi
         width += own + GAP;
     }
     let width = width - GAP / 2.0;
-    let place = titles.iter().position(|title| title == "place");
+    let place = titles.iter().position(|title| title == roles.place);
     let medal = |row: &[Cell]| match row[place?] {
         Cell::Integer(place @ 1..=3) if is_final => Some(MEDALS[place as usize - 1]),
         _ => None,

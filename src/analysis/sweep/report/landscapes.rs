@@ -118,6 +118,7 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
             Table::new(&format!("setting {survival} refused_births"), overall),
         )
         .hiding("survival_low survival_high")
+        .sparing("battles")
         .charting(Chart::Bars(bars)),
         Section {
             charts: Response::plot(responses)

@@ -166,6 +166,8 @@ impl<'a> Runs<'a> {
             &format!("battle_id setting seed steps {more_columns}"),
             rows,
         );
-        Section::new("runs", "Each run", table).only_for(Audience::Programs)
+        Section::new("runs", "Each run", table)
+            .sparing("seed steps winner_name battle_id")
+            .only_for(Audience::Programs)
     }
 }

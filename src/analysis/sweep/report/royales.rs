@@ -182,7 +182,8 @@ fn groups(results: &[SettingResult]) -> Section {
     let columns = "group setting members wins losses ties win_rate low high";
     let table = Table::new(columns, []);
     let mut section = Section::new("groups", "Win rates against other groups", table)
-        .hiding("wins losses ties low high");
+        .hiding("wins losses ties low high")
+        .sparing("members");
     let mut bars = Vec::new();
     let all = results
         .iter()

@@ -3,8 +3,6 @@
 mod attributes;
 mod record;
 
-use itertools::Itertools;
-
 pub use self::record::{WinRecord, strongest_first};
 use crate::error::{Error, Reason, Result};
 use crate::message::{Message, Setting};

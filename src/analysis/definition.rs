@@ -12,32 +12,22 @@ use crate::scenario::{Living, Point, Scenario, Shape, in_units};
 pub fn rules(rules: &Rules, census: Option<&[usize]>) -> Report {
     let mut tree = Vec::new();
     branch(rules, None, "", &mut tree);
-    let rows = tree.into_iter().map(|(id, twig)| {
+    let columns =
+        "tree class extends members when beats attack defend description health initiative";
+    let mut classes = Section::empty("classes", "Classes", columns);
+    for (id, twig) in tree {
         let class = rules.class(id);
+        let (name, members) = (&class.name, census.map(|census| census[id.index()]));
         let beats = (!class.beats.is_empty()).then(|| class.beats.join(", "));
-        let (when, members) = (
-            class.when.as_deref().unwrap_or("always"),
-            census.map(|census| census[id.index()]),
-        );
-        row![
-            format!("{twig}{}", class.name),
-            &class.name,
-            class.extends.as_ref(),
-            members,
-            when,
-            beats,
-            class.attack.as_ref(),
-            class.defend.as_ref(),
-            &class.description,
-            class.health.as_ref(),
-            class.initiative.as_ref()
-        ]
-    });
-    let table = Table::new(
-        "tree class extends members when beats attack defend description health initiative",
-        rows,
-    );
-    let classes = Section::new("classes", "Classes", table)
+        classes.push_row([
+            row![format!("{twig}{name}"), name, class.extends.as_ref()],
+            row![members, class.when.as_deref().unwrap_or("always"), beats],
+            row![class.attack.as_ref(), class.defend.as_ref()],
+            row![&class.description, class.health.as_ref()],
+            row![class.initiative.as_ref()],
+        ]);
+    }
+    let classes = classes
         .hiding("class extends attack defend description health initiative")
         .hiding_if_empty("members beats")
         .sparing("members");
@@ -51,12 +41,8 @@ pub fn rules(rules: &Rules, census: Option<&[usize]>) -> Report {
         turns.unwrap_or_default(),
         rules.luck()
     );
-    Report::new(
-        format!("The rules {} are sound", rules.name()),
-        "classes",
-        vec![classes],
-    )
-    .leading([facts])
+    let title = format!("The rules {} are sound", rules.name());
+    Report::new(title, "classes", vec![classes]).leading([facts])
 }
 
 /// Adds the children of a class, each with the lines that join it to the tree.
@@ -77,26 +63,18 @@ fn branch(rules: &Rules, parent: Option<ClassId>, stem: &str, tree: &mut Vec<(Cl
 }
 
 pub fn scenario(scenario: &Scenario) -> Report {
-    let species = scenario
-        .species
-        .iter()
-        .map(|species| match &species.living {
-            Living::Producer { .. } => {
-                row![&species.name, "producer", species.count, None::<String>]
-            }
+    let mut species = Section::empty("species", "Species", "species role count diet");
+    for one in &scenario.species {
+        let (role, diet) = match &one.living {
+            Living::Producer { .. } => ("producer", None),
             Living::Consumer(consumer) => {
-                row![
-                    &species.name,
-                    "consumer",
-                    species.count,
-                    consumer
-                        .diet
-                        .iter()
-                        .map(|food| &scenario.species[food.index()].name)
-                        .join(", ")
-                ]
+                let foods = consumer.diet.iter();
+                let mut names = foods.map(|food| &scenario.species[food.index()].name);
+                ("consumer", Some(names.join(", ")))
             }
-        });
+        };
+        species.push_row([row![&one.name, role, one.count, diet]]);
+    }
     let pair = |point: Point| format!("{}, {}", in_units(point.x), in_units(point.y));
     let obstacles = scenario.obstacles.iter().map(|obstacle| {
         let shape = match obstacle.shape {
@@ -106,37 +84,17 @@ pub fn scenario(scenario: &Scenario) -> Report {
             }
         };
         let velocity = (obstacle.velocity != Point::default()).then(|| pair(obstacle.velocity));
-        row![
-            &obstacle.name,
-            shape,
-            pair(obstacle.start),
-            velocity,
-            scenario.blocked_by(obstacle).join(", ")
-        ]
+        let (centre, blocked) = (pair(obstacle.start), scenario.blocked_by(obstacle));
+        row![&obstacle.name, shape, centre, velocity, blocked.join(", ")]
     });
-    let sections = vec![
-        Section::new(
-            "species",
-            "Species",
-            Table::new("species role count diet", species),
-        ),
-        Section::new(
-            "obstacles",
-            "Obstacles",
-            Table::new("obstacle shape centre velocity blocks", obstacles),
-        )
-        .hiding_if_empty("velocity"),
-    ];
+    let table = Table::new("obstacle shape centre velocity blocks", obstacles);
+    let obstacles = Section::new("obstacles", "Obstacles", table).hiding_if_empty("velocity");
     let facts = format!(
         "{} by {}, with room for {}.",
         in_units(scenario.width),
         in_units(scenario.height),
         count(scenario.max_agents, "agent")
     );
-    Report::new(
-        format!("The scenario {} is sound", scenario.name),
-        "species",
-        sections,
-    )
-    .leading([facts])
+    let title = format!("The scenario {} is sound", scenario.name);
+    Report::new(title, "species", vec![species, obstacles]).leading([facts])
 }

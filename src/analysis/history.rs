@@ -17,10 +17,9 @@ pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Resu
         filter.since.as_ref().map(|since| format!(" since {since}")),
     ];
     let limits: String = limits.into_iter().flatten().collect();
-    let (found, is_empty) = (
-        format!("{}{limits}.", count(battles.rows.len(), "battle")),
-        battles.rows.is_empty(),
-    );
+    let found = format!("{}{limits}.", count(battles.rows.len(), "battle"));
+    let is_empty = battles.rows.is_empty();
+    let famous = store.hall_of_fame(filter, top.unwrap_or(usize::MAX))?;
     let sections = vec![
         Section::new("battles", "Battles, the latest first", battles)
             .hiding("roster rules scenario steps seed started_at finished_at")
@@ -30,19 +29,16 @@ pub fn report(store: &Store, filter: &HistoryFilter, top: Option<usize>) -> Resu
         Section::new(
             "hall_of_fame",
             "Hall of fame, by titles and then wins",
-            store.hall_of_fame(filter, top.unwrap_or(usize::MAX))?,
+            famous,
         )
         .hiding("career_id roster")
         .sparing("fighter_id ties battles losses wins")
         .previewing(top.unwrap_or(10)),
     ];
-    let report = Report::new("History", "battles", sections);
-    Ok(if is_empty {
-        Report {
-            caveat: Some(message!("{found} Run one with `{}`.", Action::Start)),
-            ..report
-        }
-    } else {
-        report.leading([found])
-    })
+    let mut report = Report::new("History", "battles", sections);
+    match is_empty {
+        true => report.caveat = Some(message!("{found} Run one with `{}`.", Action::Start)),
+        false => report.lead.push(found.into()),
+    }
+    Ok(report)
 }

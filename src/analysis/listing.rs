@@ -89,71 +89,40 @@ pub fn experiments(store: &Store) -> Result<Section> {
 
 /// The fighters of several rosters, with a few values to know them by.
 pub fn fighters(pools: &[Pool]) -> Section {
-    let rows = pools.iter().flat_map(
-        |Pool {
-             roster, fighters, ..
-         }| {
-            fighters.iter().map(|fighter| {
-                row![
-                    fighter.id,
-                    fighter.career,
-                    &roster.name,
-                    &fighter.name,
-                    fighter.sketch()
-                ]
-            })
-        },
-    );
-    list(
-        "fighters",
-        "There are no fighters.",
-        Table::new("fighter_id career_id roster name sketch", rows),
-    )
-    .hiding("career_id")
-    .sparing("fighter_id roster")
+    let rows = pools.iter().flat_map(|pool| {
+        let (fighters, roster) = (pool.fighters.iter(), &pool.roster.name);
+        fighters.map(move |one| row![one.id, one.career, roster, &one.name, one.sketch()])
+    });
+    let table = Table::new("fighter_id career_id roster name sketch", rows);
+    list("fighters", "There are no fighters.", table)
+        .hiding("career_id")
+        .sparing("fighter_id roster")
 }
 
 /// The fighters of one roster, with all their attributes.
-pub fn roster_fighters(
-    Pool {
-        roster, fighters, ..
-    }: &Pool,
-) -> Result<Section> {
-    let entrants = fighters.iter().map(|fighter| Entrant {
+pub fn roster_fighters(pool: &Pool) -> Result<Section> {
+    let entrants = pool.fighters.iter().map(|fighter| Entrant {
         name: fighter.name.clone(),
         values: fighter.values.clone(),
     });
-    let mut section = entrants_table(&roster.attributes, &entrants.collect_vec())?;
-    section
-        .table
-        .columns
-        .splice(0..0, ["fighter_id", "career_id"].map(String::from));
-    section
-        .table
-        .rows
-        .iter_mut()
-        .zip(fighters)
-        .for_each(|(cells, fighter)| _ = cells.splice(0..0, row![fighter.id, fighter.career]));
+    let mut section = entrants_table(&pool.roster.attributes, &entrants.collect_vec())?;
+    let Table { columns, rows } = &mut section.table;
+    columns.splice(0..0, ["fighter_id", "career_id"].map(String::from));
+    for (cells, fighter) in rows.iter_mut().zip(&pool.fighters) {
+        cells.splice(0..0, row![fighter.id, fighter.career]);
+    }
     Ok(section.hiding("career_id").sparing("fighter_id class"))
 }
 
 pub fn entrants_table(attributes: &[Attribute], entrants: &[Entrant]) -> Result<Section> {
-    let cells = |Entrant { name, values }: &Entrant| {
-        Ok(std::iter::once(name.into())
-            .chain(values.unpack()?.into_iter().map(Cell::from))
-            .collect())
-    };
-    let columns = std::iter::once("name".to_owned())
-        .chain(attributes.iter().map(|attribute| attribute.name.clone()))
-        .collect();
-    Ok(list(
-        "fighters",
-        "There are no fighters.",
-        Table {
-            columns,
-            rows: entrants.iter().map(cells).collect::<Result<_>>()?,
-        },
-    ))
+    let mut section = list("fighters", "There are no fighters.", Table::new("name", []));
+    let names = attributes.iter().map(|attribute| attribute.name.clone());
+    section.table.columns.extend(names);
+    for Entrant { name, values } in entrants {
+        let values = values.unpack()?.into_iter().map(Cell::from);
+        section.push_row([row![name], values.collect()]);
+    }
+    Ok(section)
 }
 
 pub fn rules() -> Result<Section> {
@@ -177,17 +146,13 @@ pub fn narrations() -> Result<Section> {
 fn built_in(
     key: &'static str,
     all: &[(&str, &str)],
-    describe: impl Fn(Source) -> Result<String>,
+    describe: fn(Source) -> Result<String>,
 ) -> Result<Section> {
-    let rows: Result<Vec<_>> = all
-        .iter()
-        .map(|(name, text)| Ok(row![*name, describe(Source::new(name, *text))?]))
-        .collect();
-    Ok(list(
-        key,
-        "There are none.",
-        Table::new("name description", rows?),
-    ))
+    let mut section = list(key, "There are none.", Table::new("name description", []));
+    for (name, text) in all {
+        section.push_row([row![*name, describe(Source::new(name, *text))?]]);
+    }
+    Ok(section)
 }
 
 /// A section for each of these views, or for all if none is named.
@@ -212,17 +177,11 @@ pub fn described_views(names: &[&str]) -> Result<Report> {
             .columns
             .iter()
             .map(|(name, meaning)| row![name, meaning]);
-        Section::new(
-            "view",
-            format!("{}: {}", view.name, view.description),
-            Table::new("column description", rows),
-        )
+        let title = format!("{}: {}", view.name, view.description);
+        Section::new("view", title, Table::new("column description", rows))
     };
-    Ok(Report::new(
-        "Views",
-        "view",
-        chosen.into_iter().map(describe).collect(),
-    ))
+    let sections = chosen.into_iter().map(describe).collect();
+    Ok(Report::new("Views", "view", sections))
 }
 
 /// The columns of all views in one table, for programs.
@@ -233,9 +192,6 @@ pub fn columns() -> Result<Section> {
             .iter()
             .map(|(name, meaning)| row![&view.name, name, meaning])
     });
-    Ok(list(
-        "view",
-        "There are no views.",
-        Table::new("view column description", rows),
-    ))
+    let table = Table::new("view column description", rows);
+    Ok(list("view", "There are no views.", table))
 }

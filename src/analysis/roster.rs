@@ -8,23 +8,19 @@ use crate::actions::cast::Pool;
 use crate::error::Result;
 use crate::model::statistics::{five_numbers, mean};
 use crate::model::words::count;
-use crate::model::{AttributeType, Cell, HERO_STATS, Table, Value, row};
+use crate::model::{AttributeType, Cell, HERO_STATS, Value, row};
 use crate::report::{Axis, Boxes, Chart, Report, Section};
 use crate::rules::Cast;
 
 /// `cast` is the roster under some rules. `top` is how many values of each text attribute are listed.
-pub fn report(
-    Pool {
-        roster, fighters, ..
-    }: &Pool,
-    cast: Option<&Cast>,
-    top: Option<usize>,
-) -> Result<Report> {
-    let values: Vec<Vec<Value>> = fighters
-        .iter()
-        .map(|fighter| fighter.values.unpack())
-        .try_collect()?;
-    let (mut stats, mut boxes, mut common) = (Vec::new(), Vec::new(), Vec::new());
+pub fn report(pool: &Pool, cast: Option<&Cast>, top: Option<usize>) -> Result<Report> {
+    let (roster, fighters) = (&pool.roster, &pool.fighters);
+    let values = fighters.iter().map(|fighter| fighter.values.unpack());
+    let values: Vec<Vec<Value>> = values.try_collect()?;
+    let columns = "attribute missing min q1 median q3 max mean";
+    let mut stats = Section::empty("stats", "Numbers", columns).sparing("q1 q3 missing");
+    let mut common = Section::empty("values", "Common values", "attribute value fighters share");
+    let mut boxes = Vec::new();
     for (position, attribute) in roster.attributes.iter().enumerate() {
         let present = values
             .iter()
@@ -37,14 +33,9 @@ pub fn report(
             };
             let figures =
                 summary.map(|number| Cell::from(Value::Number((number * 1e6).round() / 1e6)));
-            stats.push(
-                [
-                    row![&attribute.name, fighters.len() - numbers.len()],
-                    figures.to_vec(),
-                    row![Cell::Rounded(mean(&numbers), 1)],
-                ]
-                .concat(),
-            );
+            let first = row![&attribute.name, fighters.len() - numbers.len()];
+            let mean = Cell::Rounded(mean(&numbers), 1);
+            stats.push_row([first, figures.to_vec(), vec![mean]]);
             boxes.push((attribute.name.clone(), summary));
         } else {
             let counts = present
@@ -57,58 +48,39 @@ pub fn report(
             let listed = counts
                 .filter(|(_, bearers)| *bearers > 1)
                 .take(top.unwrap_or(3));
-            common.extend(
-                listed
-                    .map(|(value, bearers)| row![&attribute.name, value, bearers, share(bearers)]),
-            );
+            for (value, bearers) in listed {
+                common.push_row([row![&attribute.name, value, bearers, share(bearers)]]);
+            }
         }
     }
-    let main = if stats.is_empty() { "values" } else { "stats" };
-    let mut sections = vec![
-        Section {
-            charts: box_plots(boxes),
-            ..Section::new(
-                "stats",
-                "Numbers",
-                Table::new("attribute missing min q1 median q3 max mean", stats),
-            )
-            .sparing("q1 q3 missing")
-        },
-        Section::new(
-            "values",
-            "Common values",
-            Table::new("attribute value fighters share", common),
-        ),
-    ];
-    sections.extend(cast.map(|cast| {
-        let census = cast.rules.class_ids().zip(cast.census());
-        let rows = census.map(|(class, members)| {
-            row![
-                &cast.rules.class(class).name,
-                members,
-                Cell::Share(members as f64 / cast.size().max(1) as f64)
-            ]
-        });
-        let section = Section::new(
-            "classes",
-            format!("Classes under the rules {}", cast.rules.name()),
-            Table::new("class members share", rows),
-        )
-        .sparing("members class");
-        match cast.sitting_out.len() {
-            0 => section,
-            out => section.noting(format!(
-                "{} would sit out, for lack of a value that the rules need.",
-                count(out, "fighter")
-            )),
-        }
-    }));
+    let main = match stats.row_count() {
+        0 => common.key,
+        _ => stats.key,
+    };
+    stats.charts = box_plots(boxes);
+    let mut sections = vec![stats, common];
+    sections.extend(cast.map(classes));
     let lead = format!(
         "Version {}: {}.",
         roster.version,
         roster.kind.count(roster.size)
     );
     Ok(Report::new(format!("Roster {}", roster.name), main, sections).leading([lead]))
+}
+
+fn classes(cast: &Cast) -> Section {
+    let title = format!("Classes under the rules {}", cast.rules.name());
+    let mut section = Section::empty("classes", title, "class members share");
+    for (class, members) in cast.rules.class_ids().zip(cast.census()) {
+        let share = Cell::Share(members as f64 / cast.size().max(1) as f64);
+        section.push_row([row![&cast.rules.class(class).name, members, share]]);
+    }
+    if !cast.sitting_out.is_empty() {
+        let many = count(cast.sitting_out.len(), "fighter");
+        let note = format!("{many} would sit out, for lack of a value that the rules need.");
+        section.notes.push(note.into());
+    }
+    section.sparing("members class")
 }
 
 /// A hero's six stats are of one scale. Other numbers may be in any unit.
@@ -120,16 +92,9 @@ fn box_plots(plots: Vec<(String, [f64; 5])>) -> Vec<Chart> {
         .partition(|(name, _)| has_six && is_stat(name));
     let ends = stats.iter().flat_map(|(_, [min, .., max])| [*min, *max]);
     let axis = Some(Axis::spanning(ends.chain([0.0])));
-    let charts = [
-        Boxes { plots: stats, axis },
-        Boxes {
-            plots: others,
-            axis: None,
-        },
-    ];
-    charts
+    [(stats, axis), (others, None)]
         .into_iter()
-        .filter(|boxes| !boxes.plots.is_empty())
-        .map(Chart::Boxes)
+        .filter(|(plots, _)| !plots.is_empty())
+        .map(|(plots, axis)| Chart::Boxes(Boxes { plots, axis }))
         .collect()
 }

@@ -13,12 +13,8 @@ use crate::report::Report;
 
 pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
     for (index, section) in report.sections.iter().enumerate() {
-        write!(
-            out,
-            "{}\n  {}: ",
-            if index == 0 { '{' } else { ',' },
-            string(section.key)
-        )?;
+        let before = if index == 0 { '{' } else { ',' };
+        write!(out, "{before}\n  {}: ", string(section.key))?;
         let (columns, mut rows) = contents(section, false);
         table(out, &columns, &mut rows, "  ")?;
     }
@@ -27,11 +23,13 @@ pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
 
 pub fn table(out: &mut dyn Write, columns: &[String], rows: RowStream, indent: &str) -> Result<()> {
     // A join may give two columns one name, and an object keeps only one value for a key.
-    let key = |(at, name): (usize, &String)| match columns[..at]
-        .iter()
-        .filter(|earlier| *earlier == name)
-        .count()
-    {
+    let namesakes = |at: usize| {
+        columns[..at]
+            .iter()
+            .filter(|one| **one == columns[at])
+            .count()
+    };
+    let key = |(at, name): (usize, &String)| match namesakes(at) {
         0 => string(name),
         earlier => string(&format!("{name}:{earlier}")),
     };
@@ -45,11 +43,8 @@ pub fn table(out: &mut dyn Write, columns: &[String], rows: RowStream, indent: &
             .format_with(", ", |(key, cell), write| {
                 write(&format_args!("{key}: {}", value(cell)))
             });
-        write!(
-            out,
-            "{}\n{indent}  {{{members}}}",
-            if is_empty { '[' } else { ',' }
-        )?;
+        let before = if is_empty { '[' } else { ',' };
+        write!(out, "{before}\n{indent}  {{{members}}}")?;
         is_empty = false;
     }
     Ok(if is_empty {
@@ -75,14 +70,9 @@ fn string(text: &str) -> String {
     if !quoted.contains(is_unprintable) {
         return quoted;
     }
-    quoted
-        .chars()
-        .map(|c| {
-            if is_unprintable(c) {
-                format!("\\u{:04x}", c as u32)
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
+    let escape = |c: char| match is_unprintable(c) {
+        true => format!("\\u{:04x}", c as u32),
+        false => c.to_string(),
+    };
+    quoted.chars().map(escape).collect()
 }

@@ -29,20 +29,12 @@ pub fn report(
             let (columns, mut rows) = some_contents(section, true, kept.clone());
             table(out, &columns, &mut rows)?;
         }
-        for lines in section
-            .charts
-            .iter()
-            .map(|chart| text_charts::draw(chart, Some(80), kept.len()))
-            .filter(|lines| !lines.is_empty())
-        {
-            writeln!(
-                out,
-                "\n```text\n{}\n```",
-                lines
-                    .iter()
-                    .map(|line| printable(line).replace('`', "'"))
-                    .join("\n")
-            )?;
+        for chart in &section.charts {
+            let lines = text_charts::draw(chart, Some(80), kept.len());
+            if !lines.is_empty() {
+                let mut lines = lines.iter().map(|line| printable(line).replace('`', "'"));
+                writeln!(out, "\n```text\n{}\n```", lines.join("\n"))?;
+            }
         }
         notes
             .iter()
@@ -54,25 +46,16 @@ pub fn report(
 pub fn table(out: &mut dyn Write, columns: &[String], rows: RowStream) -> Result<()> {
     let mut rows = rows.peekable();
     let first = rows.peek().and_then(|row| row.as_ref().ok());
-    let rule = |at: usize| {
-        if first.is_some_and(|row| row[at].is_number()) {
-            "--:"
-        } else {
-            "---"
-        }
+    let rule = |at: usize| match first.is_some_and(|row| row[at].is_number()) {
+        true => "--:",
+        false => "---",
     };
-    writeln!(
-        out,
-        "| {} |",
-        columns.iter().map(|name| escape(name)).join(" | ")
-    )?;
+    let titles = columns.iter().map(|name| escape(name)).join(" | ");
+    writeln!(out, "| {titles} |")?;
     writeln!(out, "|{}|", (0..columns.len()).map(rule).join("|"))?;
     rows.try_for_each(|row| {
-        Ok(writeln!(
-            out,
-            "| {} |",
-            row?.iter().map(|cell| escape(&cell.display())).join(" | ")
-        )?)
+        let cells = row?.iter().map(|cell| escape(&cell.display())).join(" | ");
+        Ok(writeln!(out, "| {cells} |")?)
     })
 }
 

@@ -110,10 +110,8 @@ impl Printer<'_> {
     pub fn trim(&self, section: &mut Section) -> Vec<String> {
         /// Less than this says too little of a row.
         const FEWEST: usize = 4;
-        let Some(width) = self
-            .width
-            .filter(|_| self.is_terminal && self.format == Format::Table)
-        else {
+        let is_on_screen = self.is_terminal && self.format == Format::Table;
+        let Some(width) = self.width.filter(|_| is_on_screen) else {
             return Vec::new();
         };
         let (mut columns, rows) = contents(section, true);
@@ -125,10 +123,9 @@ impl Printer<'_> {
     }
 
     pub fn report(&mut self, report: &Report) -> Result<()> {
-        let extent = if self.is_terminal {
-            Extent::Screenful
-        } else {
-            Extent::Whole
+        let extent = match self.is_terminal {
+            true => Extent::Screenful,
+            false => Extent::Whole,
         };
         match self.format {
             Format::Table => text::report(self.out, report, self.width, extent, self.adviser),
@@ -201,11 +198,8 @@ impl Cell {
             Self::Share(share) => percent(*share),
             Self::Ranged(cells) => {
                 let [value, low, high] = cells.each_ref().map(Self::display);
-                format!(
-                    "{value} ({}–{})",
-                    low.trim_end_matches('%'),
-                    high.trim_end_matches('%')
-                )
+                let [low, high] = [&low, &high].map(|end| end.trim_end_matches('%'));
+                format!("{value} ({low}–{high})")
             }
             Self::Text(text) => printable(text).into_owned(),
         }

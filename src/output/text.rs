@@ -45,12 +45,8 @@ pub fn report(
             let (columns, mut rows) = some_contents(section, true, kept.clone());
             table(out, &columns, &mut rows, width)?;
         }
-        for lines in section
-            .charts
-            .iter()
-            .map(|chart| text_charts::draw(chart, width, kept.len()))
-            .chain([notes])
-        {
+        let draw = |chart| text_charts::draw(chart, width, kept.len());
+        for lines in section.charts.iter().map(draw).chain([notes]) {
             if !lines.is_empty() {
                 writeln!(out)?;
             }
@@ -114,12 +110,10 @@ fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> Stri
         .collect_vec();
     let is_numeric = |at: usize| rows.iter().any(|row| row[at].is_number());
     let widest = |at: usize| {
-        texts
-            .iter()
-            .chain([&header])
-            .map(|row| measure_text_width(&row[at]))
-            .max()
-            .unwrap_or(0)
+        let column = texts.iter().chain([&header]).map(|row| &row[at]);
+        column
+            .map(|text| measure_text_width(text))
+            .fold(0, usize::max)
     };
     let widths = (0..header.len()).map(widest).collect_vec();
     let least = |at: usize| {
@@ -149,14 +143,8 @@ fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> Stri
     }
     table.add_rows(&texts);
     for (at, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((
-            0,
-            if at + 1 == header.len() {
-                0
-            } else {
-                GAP as u16
-            },
-        ));
+        let is_last = at + 1 == header.len();
+        column.set_padding((0, if is_last { 0 } else { GAP as u16 }));
         if is_numeric(at) {
             column.set_cell_alignment(CellAlignment::Right);
         }

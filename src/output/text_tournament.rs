@@ -46,12 +46,9 @@ pub fn tree(tree: &Tree, width: usize) -> Vec<String> {
         Some(seed) => format!("{seed} {}", name(&slot.label, width)),
         None => slot.label.clone(),
     };
-    let score = |slot: &Slot| {
-        if slot.score.is_empty() {
-            String::new()
-        } else {
-            format!(" {} ", slot.score)
-        }
+    let score = |slot: &Slot| match slot.score.as_str() {
+        "" => String::new(),
+        score => format!(" {score} "),
     };
     let width_of = |(column, heading): (usize, &String)| {
         let slots = tree
@@ -87,13 +84,10 @@ pub fn tree(tree: &Tree, width: usize) -> Vec<String> {
             (top..bottom).for_each(|row| cells[row][column] = "│".to_owned());
             for (slot, (row, corner)) in one.branch.slots.iter().zip([(top, '┐'), (bottom, '┘')])
             {
-                let (left, right) = (
-                    format!(" {} ", entrant(slot)),
-                    format!("{}{corner}", score(slot)),
-                );
-                let line = "─".repeat(
-                    widths[column] - measure_text_width(&left) - measure_text_width(&right),
-                );
+                let left = format!(" {} ", entrant(slot));
+                let right = format!("{}{corner}", score(slot));
+                let used = measure_text_width(&left) + measure_text_width(&right);
+                let line = "─".repeat(widths[column] - used);
                 cells[row][column] = format!("{left}{line}{right}");
             }
             let upset = if one.branch.is_upset { "! " } else { "" };
@@ -102,16 +96,11 @@ pub fn tree(tree: &Tree, width: usize) -> Vec<String> {
                 cells[one.middle()][column + 1] = winner.clone();
             }
         }
-        let headings = band
-            .clone()
-            .map(|column| {
-                padded(
-                    &format!(" {}", tree.rounds[column]),
-                    widths[column],
-                    Alignment::Left,
-                )
-            })
-            .join("");
+        let heading = |column: usize| {
+            let text = format!(" {}", tree.rounds[column]);
+            padded(&text, widths[column], Alignment::Left)
+        };
+        let headings = band.clone().map(heading).join("");
         let line = |row: &Vec<String>| {
             (band.start..band.end)
                 .chain([tree.rounds.len()])
@@ -166,13 +155,8 @@ pub fn cross_table(table: &CrossTable, width: usize, rows: usize) -> Vec<String>
                 .trim_end()
                 .to_owned()
         };
-        let heading = line(
-            "",
-            table.headings[band.clone()]
-                .iter()
-                .map(String::as_str)
-                .collect(),
-        );
+        let headings = table.headings[band.clone()].iter();
+        let heading = line("", headings.map(String::as_str).collect());
         let rule = "─".repeat(measure_text_width(&heading));
         let rows = names
             .iter()

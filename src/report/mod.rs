@@ -13,9 +13,10 @@ pub use self::section::{Audience, Order, PosterColumns, Section};
 pub use self::tree::{Branch, Placed, Slot, Tree};
 use crate::error::{Error, Result};
 use crate::message::Message;
-use crate::model::Cell;
 use crate::model::statistics::Estimate;
+use crate::model::{Cell, Tally, row};
 
+#[derive(Default)]
 pub struct Report {
     pub title: String,
     /// What a page or a picture of a battle is headed with. The title then comes below.
@@ -41,15 +42,9 @@ impl Report {
     pub fn new(title: impl Into<String>, main: &'static str, sections: Vec<Section>) -> Self {
         Self {
             title: title.into(),
-            name: None,
-            champion: None,
-            basis: None,
-            lead: Vec::new(),
             sections,
             main,
-            caveat: None,
-            warnings: Vec::new(),
-            check: None,
+            ..Self::default()
         }
     }
 
@@ -60,12 +55,8 @@ impl Report {
     /// All that stands between the title and the sections of a text.
     pub fn sentences(&self) -> impl Iterator<Item = Message> {
         let champion = self.champion.iter().map(Message::from);
-        itertools::chain!(
-            self.caveat.clone(),
-            champion,
-            self.basis.clone(),
-            self.lead.clone()
-        )
+        let first = self.caveat.clone().into_iter().chain(champion);
+        first.chain(self.basis.clone()).chain(self.lead.clone())
     }
 
     pub fn leading(mut self, sentences: impl IntoIterator<Item = impl Into<Message>>) -> Self {
@@ -75,30 +66,26 @@ impl Report {
 
     /// Keeps one section, in full.
     pub fn narrow_to(&mut self, key: &str) -> Result<()> {
-        let Some(position) = self
-            .sections
-            .iter()
-            .position(|section| section.key.eq_ignore_ascii_case(key))
-        else {
-            return Err(Error::usage(format!("this report has no section `{key}`"))
-                .suggest(key, self.sections.iter().map(|section| section.key)));
+        let keys = self.sections.iter().map(|section| section.key);
+        let Some(position) = keys.clone().position(|own| own.eq_ignore_ascii_case(key)) else {
+            let cause = format!("this report has no section `{key}`");
+            return Err(Error::usage(cause).suggest(key, keys));
         };
-        let section = Section {
-            audience: Audience::Everyone,
-            preview: Some(usize::MAX),
-            ..self.sections.swap_remove(position)
-        };
-        (self.main, self.sections) = (section.key, vec![section]);
+        let section = self.sections.swap_remove(position);
+        self.main = section.key;
+        self.sections = vec![section.only_for(Audience::Everyone).previewing(usize::MAX)];
         Ok(())
     }
+}
+
+/// `wins losses ties`.
+pub fn tally_cells(tally: Tally) -> Vec<Cell> {
+    row![tally.wins, tally.losses, tally.ties]
 }
 
 /// A figure with its interval for people, then the two ends for programs.
 pub fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell> {
     let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(cell);
-    vec![
-        Cell::Ranged(Box::new([value, low.clone(), high.clone()])),
-        low,
-        high,
-    ]
+    let ranged = Cell::Ranged(Box::new([value, low.clone(), high.clone()]));
+    vec![ranged, low, high]
 }

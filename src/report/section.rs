@@ -79,6 +79,11 @@ impl Section {
         }
     }
 
+    /// A section without rows yet. `columns` are names with spaces between them.
+    pub fn empty(key: &'static str, title: impl Into<String>, columns: &str) -> Self {
+        Self::new(key, title, Table::new(columns, []))
+    }
+
     /// The standings of a battle, which a poster can draw.
     pub fn standings(title: &str, table: Table) -> Self {
         let (place, left_out) = ("place", "seat");
@@ -88,12 +93,10 @@ impl Section {
     }
 
     /// For a table that grows with the battle. `row` is given a position below `count`.
-    pub fn streaming(self, count: usize, row: impl Fn(usize) -> Vec<Cell> + 'static) -> Self {
+    pub fn streaming(mut self, count: usize, row: impl Fn(usize) -> Vec<Cell> + 'static) -> Self {
         let row = Box::new(row);
-        Self {
-            stream: Some(Stream { count, row }),
-            ..self
-        }
+        self.stream = Some(Stream { count, row });
+        self
     }
 
     /// Adds a row that is made of several runs of cells.
@@ -102,9 +105,8 @@ impl Section {
     }
 
     pub fn row_count(&self) -> usize {
-        self.stream
-            .as_ref()
-            .map_or(self.table.rows.len(), |stream| stream.count)
+        let streamed = self.stream.as_ref().map(|stream| stream.count);
+        streamed.unwrap_or(self.table.rows.len())
     }
 
     pub fn row(&self, at: usize) -> Cow<'_, [Cell]> {
@@ -149,11 +151,9 @@ impl Section {
         Self { titles, ..self }
     }
 
-    pub fn only_drawn(self) -> Self {
-        Self {
-            is_only_drawn: true,
-            ..self
-        }
+    pub fn only_drawn(mut self) -> Self {
+        self.is_only_drawn = true;
+        self
     }
 
     pub fn ordered(self, order: Order) -> Self {
@@ -166,11 +166,9 @@ impl Section {
         Self { preview, ..self }
     }
 
-    pub fn previewing(self, rows: usize) -> Self {
-        Self {
-            preview: Some(rows),
-            ..self
-        }
+    pub fn previewing(mut self, rows: usize) -> Self {
+        self.preview = Some(rows);
+        self
     }
 
     pub fn charting(mut self, chart: Chart) -> Self {

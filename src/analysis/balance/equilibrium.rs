@@ -22,17 +22,12 @@ pub struct Equilibrium {
 pub fn solve(size: usize, first: usize, gain: impl Fn(usize, usize) -> f64) -> Option<Equilibrium> {
     let mut in_play = vec![first];
     loop {
-        let mix = best_mix(&DMatrix::from_fn(
-            in_play.len(),
-            in_play.len(),
-            |own, foe| gain(in_play[own], in_play[foe]),
-        ))?;
+        let count = in_play.len();
+        let payoff = |own: usize, foe: usize| gain(in_play[own], in_play[foe]);
+        let mix = best_mix(&DMatrix::from_fn(count, count, payoff))?;
         let against_mix = |pick: usize| {
-            in_play
-                .iter()
-                .zip(&mix)
-                .map(|(&foe, share)| share * gain(pick, foe))
-                .sum()
+            let foes = in_play.iter().zip(&mix);
+            foes.map(|(&foe, share)| share * gain(pick, foe)).sum()
         };
         let gains: Vec<f64> = (0..size).map(against_mix).collect();
         let beating = (0..size).filter(|pick| gains[*pick] > NOTHING && !in_play.contains(pick));
@@ -41,10 +36,9 @@ pub fn solve(size: usize, first: usize, gain: impl Fn(usize, usize) -> f64) -> O
             .collect_vec();
         if beating.is_empty() {
             let mut shares = vec![0.0; size];
-            in_play
-                .iter()
-                .zip(mix)
-                .for_each(|(&pick, share)| shares[pick] = share);
+            for (&pick, share) in in_play.iter().zip(mix) {
+                shares[pick] = share;
+            }
             // The simplex method ends at a corner of all such mixes. There is another only if an unused pick breaks even.
             let may_have_others =
                 (0..size).any(|pick| shares[pick] == 0.0 && gains[pick] > -NOTHING);
@@ -66,17 +60,11 @@ fn best_mix(gains: &DMatrix<f64>) -> Option<Vec<f64>> {
         .map(|_| problem.add_var(0.0, (0.0, f64::INFINITY)))
         .collect_vec();
     let most = problem.add_var(1.0, (0.0, f64::INFINITY));
-    problem.add_constraint(
-        shares.iter().map(|share| (*share, 1.0)),
-        ComparisonOp::Eq,
-        1.0,
-    );
+    let total = shares.iter().map(|share| (*share, 1.0));
+    problem.add_constraint(total, ComparisonOp::Eq, 1.0);
     for row in gains.row_iter() {
-        let terms = shares
-            .iter()
-            .copied()
-            .zip(row.iter().copied())
-            .filter(|(_, gain)| *gain != 0.0);
+        let terms = shares.iter().copied().zip(row.iter().copied());
+        let terms = terms.filter(|(_, gain)| *gain != 0.0);
         problem.add_constraint(terms.chain([(most, -1.0)]), ComparisonOp::Le, 0.0);
     }
     let SolveOutcome::Solution(solution) = problem.solve().ok()? else {

@@ -66,41 +66,28 @@ impl BalanceSubject {
     }
 
     pub fn has_namesakes(&self) -> bool {
-        !self
-            .cast
-            .fighters
-            .iter()
-            .map(|fighter| &fighter.name)
-            .all_unique()
+        let mut names = self.cast.fighters.iter().map(|fighter| &fighter.name);
+        !names.all_unique()
     }
 
     /// The position of an attribute that holds numbers.
     pub fn number_called(&self, name: &str) -> Result<usize> {
         let position = find_attribute(&self.roster.attributes, name)?;
-        match self.roster.attributes[position].holds {
-            AttributeType::Number => Ok(position),
-            holds => {
-                let numbers = self
-                    .roster
-                    .attributes
-                    .iter()
-                    .filter(|attribute| attribute.holds == AttributeType::Number);
-                Err(
-                    Error::failed(format!("`{name}` holds {holds}, and not numbers"))
-                        .suggest("", numbers.map(|attribute| &attribute.name)),
-                )
-            }
+        let holds = self.roster.attributes[position].holds;
+        if holds == AttributeType::Number {
+            return Ok(position);
         }
+        let attributes = self.roster.attributes.iter();
+        let numbers = attributes.filter(|attribute| attribute.holds == AttributeType::Number);
+        let error = Error::failed(format!("`{name}` holds {holds}, and not numbers"));
+        Err(error.suggest("", numbers.map(|attribute| &attribute.name)))
     }
 
     /// Each fighter's value of an attribute that holds numbers.
     pub fn numbers(&self, attribute: usize) -> Result<Vec<Option<f64>>> {
         let number = |fighter: &Fighter| {
-            Ok(fighter
-                .values
-                .unpack()?
-                .get(attribute)
-                .and_then(|value| value.number()))
+            let values = fighter.values.unpack()?;
+            Ok(values.get(attribute).and_then(|value| value.number()))
         };
         self.cast.fighters.iter().map(number).collect()
     }
@@ -119,22 +106,13 @@ impl BalanceSubject {
 
     /// What a fighter's win rate gains, on average, if it alone has a tenth more of an attribute.
     fn worth(&self, attribute: usize, play: Play) -> Result<f64> {
-        let raised = |fighter: &Fighter| {
-            let values = fighter
-                .values
-                .changing(attribute, |value| value + value.abs() / 10.0)?;
-            Ok(Fighter {
-                values,
-                ..fighter.clone()
-            })
-        };
-        let (originals, size) = (&self.cast.fighters, self.cast.size());
-        let fighters = originals
-            .iter()
-            .cloned()
-            .map(Ok)
-            .chain(originals.iter().map(raised));
-        let cast = self.recast(self.cast.rules.clone(), fighters.collect::<Result<_>>()?)?;
+        let (mut fighters, size) = (self.cast.fighters.clone(), self.cast.size());
+        for mut copy in self.cast.fighters.clone() {
+            let raise = |value: f64| value + value.abs() / 10.0;
+            copy.values = copy.values.changing(attribute, raise)?;
+            fighters.push(copy);
+        }
+        let cast = self.recast(self.cast.rules.clone(), fighters)?;
         let scores = Scores::of_copies(&cast.into(), play)?;
         // Unchanged, they would win exactly half between them.
         let lead: i64 = (0..size).map(|own| scores.total_lead(own)).sum();

@@ -1,14 +1,12 @@
 //! The findings as tables and charts.
 
-use itertools::Itertools;
-
 use super::findings::{Findings, Picks};
 use super::rivals::best_counter;
 use crate::error::{Error, Result};
 use crate::kinds::duels::groups::{By, MOST_CHARTED, WinRecord, heat_map, one_group_note};
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Table, Tally, Value, row};
-use crate::report::{Audience, Chart, Report, Section};
+use crate::report::{Audience, Chart, Report, Section, tally_cells};
 
 /// Each from its least win rate, in percent.
 const TIERS: [(&str, u64); 5] = [("S", 80), ("A", 60), ("B", 40), ("C", 20), ("D", 0)];
@@ -38,6 +36,11 @@ fn tier(tally: Tally) -> &'static str {
         .map_or("D", |(name, _)| name)
 }
 
+/// Each of these against each other, both ways round.
+fn ordered_pairs(picks: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+    itertools::iproduct!(picks.iter().copied(), picks.iter().copied()).filter(|(a, b)| a != b)
+}
+
 impl Findings<'_> {
     pub fn report(&self, top: Option<usize>, has_pairs: bool) -> Report {
         let (cast, trials) = (&self.subject.cast, self.scores.trials);
@@ -55,26 +58,14 @@ impl Findings<'_> {
             self.cycles(),
             self.stats(),
         ];
-        let basis = self.has_chance().then(|| {
-            format!(
-                "Each pair fought {}; low and high are a 95% interval.",
-                count(trials, "time")
-            )
-        });
-        let warnings = self
-            .subject
-            .groups
-            .warning
-            .iter()
-            .chain(&self.warnings)
-            .cloned()
-            .collect();
-        Report {
-            warnings,
-            ..Report::new(title, "fighters", sections)
-                .leading(self.sentences())
-                .leading(basis)
-        }
+        let times = count(trials, "time");
+        let basis = format!("Each pair fought {times}; low and high are a 95% interval.");
+        let mut report = Report::new(title, "fighters", sections)
+            .leading(self.sentences())
+            .leading(self.has_chance().then_some(basis));
+        report.warnings.extend(self.subject.groups.warning.clone());
+        report.warnings.extend(self.warnings.iter().cloned());
+        report
     }
 
     fn has_chance(&self) -> bool {
@@ -84,128 +75,92 @@ impl Findings<'_> {
     /// `wins losses ties win_rate low high`.
     fn figures(&self, record: WinRecord) -> Vec<Cell> {
         let rate = record.interval_cells(self.has_chance());
-        [record.tally_cells(), rate].concat()
+        [tally_cells(record.tally), rate].concat()
     }
 
     fn fighters(&self, top: Option<usize>) -> Section {
-        let (
-            Picks {
-                names,
-                records,
-                ranked,
-                ..
-            },
-            cast,
-        ) = (&self.fighters, &self.subject.cast);
-        let cost = |own: usize| self.costs.as_ref().and_then(|(_, costs)| costs[own]);
-        let rows = ranked.iter().take(top.unwrap_or(usize::MAX)).map(|&own| {
-            let (fighter, counter) = (&cast.fighters[own], best_counter(&self.scores, ranked, own));
-            let rivals = [counter, self.dominators[own]]
-                .map(|rival| rival.map(|rival| &cast.fighters[rival]));
-            [
-                row![&fighter.name, fighter.id],
-                records[own].interval_cells(self.has_chance()),
-                row![tier(records[own].tally)],
-                [counter, self.dominators[own]]
-                    .map(|rival| rival.map(|rival| &names[rival]).into())
-                    .to_vec(),
-                row![
-                    self.fighters.share(own).map(Cell::Share),
-                    cost(own).map(Value::Number),
-                    &cast.rules.class(cast.classes[own]).name
-                ],
-                rivals
-                    .map(|rival| rival.map(|rival| rival.id).into())
-                    .to_vec(),
-            ]
-            .concat()
-        });
-        let columns = "name fighter_id win_rate low high tier best_counter dominated_by \
-                       equilibrium cost class best_counter_id dominated_by_id";
+        let (picks, cast) = (&self.fighters, &self.subject.cast);
+        let (names, records, ranked) = (&picks.names, &picks.records, &picks.ranked);
         let tiers = TIERS.map(|(name, _)| {
             let members = ranked
                 .iter()
                 .filter(|&&own| tier(records[own].tally) == name);
             (name, members.map(|&own| names[own].clone()).collect())
         });
-        let mut section = Section::new(
-            "fighters",
-            "Fighters, the strongest first",
-            Table::new(columns, rows),
-        )
-        .hiding("class best_counter_id dominated_by_id")
-        .sparing("fighter_id best_counter dominated_by equilibrium win_rate")
-        .hiding_if(!self.subject.has_namesakes(), "fighter_id")
-        .hiding_if_empty("low high best_counter dominated_by equilibrium cost")
-        .titling(&[
-            ("win_rate", "wins"),
-            ("best_counter", "counter"),
-            ("equilibrium", "mix"),
-        ])
-        .previewing(top.unwrap_or(PREVIEWED))
-        .charting(Chart::Tiers(tiers.into()))
-        .noting("A counter beats it most often. The mix is the way to pick that no pick beats.");
+        let columns = "name fighter_id win_rate low high tier best_counter dominated_by \
+                       equilibrium cost class best_counter_id dominated_by_id";
+        let mut section = Section::empty("fighters", "Fighters, the strongest first", columns);
+        section.charts.push(Chart::Tiers(tiers.into()));
+        let cost = |own: usize| self.costs.as_ref().and_then(|(_, costs)| costs[own]);
+        for &own in ranked.iter().take(top.unwrap_or(usize::MAX)) {
+            let rivals = [
+                best_counter(&self.scores, ranked, own),
+                self.dominators[own],
+            ];
+            let [counter, dominator] = rivals.map(|rival| rival.map(|at| &names[at]));
+            let [counter_id, dominator_id] = rivals.map(|at| at.map(|at| cast.fighters[at].id));
+            let (share, price) = (picks.share(own), cost(own).map(Value::Number));
+            let class = &cast.rules.class(cast.classes[own]).name;
+            section.push_row([
+                row![&cast.fighters[own].name, cast.fighters[own].id],
+                records[own].interval_cells(self.has_chance()),
+                row![tier(records[own].tally), counter, dominator],
+                row![share.map(Cell::Share), price, class],
+                row![counter_id, dominator_id],
+            ]);
+        }
         if let Some((attribute, _)) = self.costs {
             let point = |own: usize| Some((names[own].clone(), cost(own)?, records[own].rate()));
             let points = (0..names.len()).filter_map(point).collect();
-            section = section.charting(Chart::Scatter {
-                across: attribute.to_owned(),
-                points,
-            });
+            let across = attribute.to_owned();
+            section.charts.push(Chart::Scatter { across, points });
         }
         section
+            .hiding("class best_counter_id dominated_by_id")
+            .sparing("fighter_id best_counter dominated_by equilibrium win_rate")
+            .hiding_if(!self.subject.has_namesakes(), "fighter_id")
+            .hiding_if_empty("low high best_counter dominated_by equilibrium cost")
+            .titling(&[
+                ("win_rate", "wins"),
+                ("best_counter", "counter"),
+                ("equilibrium", "mix"),
+            ])
+            .previewing(top.unwrap_or(PREVIEWED))
+            .noting("A counter beats it most often. The mix is the way to pick that no pick beats.")
     }
 
     fn groups(&self) -> Section {
-        let (
-            Picks {
-                names,
-                records,
-                ranked,
-                equilibrium,
-                ..
-            },
-            groups,
-        ) = (&self.groups, &self.subject.groups);
-        let share = |own: usize| match groups.by {
-            By::Each => self.fighters.share(groups.members[own][0]),
-            By::Class | By::Attributes(_) => self.groups.share(own),
-        };
-        let rows = ranked.iter().map(|&own| {
-            [
-                row![&names[own], groups.members[own].len()],
-                self.figures(records[own]),
-                row![share(own).map(Cell::Share)],
-            ]
-            .concat()
-        });
-        let table = Table::new(
-            "group members wins losses ties win_rate low high equilibrium",
-            rows,
-        );
-        let bars = ranked
-            .iter()
-            .take(MOST_CHARTED)
-            .map(|&own| (names[own].clone(), records[own].bar(self.has_chance())));
-        let note = match (groups.count(), equilibrium) {
+        let (picks, groups) = (&self.groups, &self.subject.groups);
+        let (names, records) = (&picks.names, &picks.records);
+        let columns = "group members wins losses ties win_rate low high equilibrium";
+        let title = format!("Win rates by {}", groups.basis());
+        let mut section = Section::empty("groups", title, columns);
+        for &own in &picks.ranked {
+            let share = match groups.by {
+                By::Each => self.fighters.share(groups.members[own][0]),
+                By::Class | By::Attributes(_) => picks.share(own),
+            };
+            let who = row![&names[own], groups.members[own].len()];
+            let figures = self.figures(records[own]);
+            section.push_row([who, figures, row![share.map(Cell::Share)]]);
+        }
+        let bar = |&own: &usize| (names[own].clone(), records[own].bar(self.has_chance()));
+        let bars = picks.ranked.iter().take(MOST_CHARTED).map(bar);
+        let note = match (groups.count(), &picks.equilibrium) {
             (1, _) if records[0].tally.duels() == 0 => one_group_note(),
             (_, Some(mix)) if mix.may_have_others => {
                 "Duels within a group are left out. The mix may not be the only one.".into()
             }
             _ => "Duels within a group are left out.".into(),
         };
-        let says_more =
-            groups.by != By::Each && records.iter().any(|record| record.tally.duels() > 0);
-        Section::new("groups", format!("Win rates by {}", groups.basis()), table)
+        if groups.by == By::Each || records.iter().all(|record| record.tally.duels() == 0) {
+            section.audience = Audience::Programs;
+        }
+        section
             .hiding("wins losses ties")
             .sparing("members equilibrium")
             .hiding_if_empty("low high equilibrium")
             .titling(&[("equilibrium", "mix")])
-            .only_for(if says_more {
-                Audience::Everyone
-            } else {
-                Audience::Programs
-            })
             .previewing(MOST_CHARTED)
             .charting(Chart::Rates(bars.collect()))
             .noting(note)
@@ -213,109 +168,68 @@ impl Findings<'_> {
 
     fn matchups(&self) -> Section {
         let Picks { names, ranked, .. } = &self.groups;
-        let ranked = &ranked[..self.matchups.len()];
-        let pairs = ranked
-            .iter()
-            .cartesian_product(ranked)
-            .filter(|(own, foes)| own != foes);
-        let rows = pairs.map(|(&own, &foes)| {
-            [
-                row![&names[own], &names[foes]],
-                self.figures(self.matchups[own][foes]),
-            ]
-            .concat()
-        });
-        let table = Table::new("group foe wins losses ties win_rate low high", rows);
-        let rate = |own: usize, foes: usize| self.matchups.get(own)?[foes].tally.win_rate();
         let title = format!("Matchups by {}", self.subject.groups.basis());
-        let section = Section::new("matchups", title, table)
+        let columns = "group foe wins losses ties win_rate low high";
+        let mut section = Section::empty("matchups", title, columns).only_for(Audience::Pages);
+        for (own, foes) in ordered_pairs(&ranked[..self.matchups.len()]) {
+            let who = row![&names[own], &names[foes]];
+            section.push_row([who, self.figures(self.matchups[own][foes])]);
+        }
+        let rate = |own: usize, foes: usize| self.matchups.get(own)?[foes].tally.win_rate();
+        section.charts.extend(heat_map(names, ranked, &rate));
+        section
             .hiding_if_empty("low high")
             .sparing("ties losses wins")
-            .only_for(Audience::Pages);
-        let charts = Vec::from_iter(heat_map(names, &self.groups.ranked, &rate));
-        Section { charts, ..section }
     }
 
     fn pairs(&self, is_filled: bool) -> Section {
-        let (fighters, ranked) = (&self.subject.cast.fighters, &self.fighters.ranked);
-        let ranked = if is_filled { &ranked[..] } else { &[] };
-        let pairs = ranked
-            .iter()
-            .cartesian_product(ranked)
-            .filter(|(own, foe)| own != foe);
-        let rows = pairs.map(|(&own, &foe)| {
-            let who = row![
-                &fighters[own].name,
-                fighters[own].id,
-                &fighters[foe].name,
-                fighters[foe].id
-            ];
-            [who, self.figures(self.scores.record(own, foe))].concat()
-        });
-        let table = Table::new(
-            "name fighter_id foe_name foe_id wins losses ties win_rate low high",
-            rows,
-        );
-        let rate = |own, foe| Some(self.scores.rate(own, foe));
-        let charts = Vec::from_iter(heat_map(&self.fighters.names, &self.fighters.ranked, &rate));
-        let section = Section::new("pairs", "Fighter against fighter", table)
+        let Picks { names, ranked, .. } = &self.fighters;
+        let columns = "name fighter_id foe_name foe_id wins losses ties win_rate low high";
+        let mut section = Section::empty("pairs", "Fighter against fighter", columns);
+        for (own, foe) in ordered_pairs(if is_filled { ranked } else { &[] }) {
+            let [a, b] = [own, foe].map(|at| &self.subject.cast.fighters[at]);
+            let who = row![&a.name, a.id, &b.name, b.id];
+            section.push_row([who, self.figures(self.scores.record(own, foe))]);
+        }
+        let chart = heat_map(names, ranked, &|own, foe| Some(self.scores.rate(own, foe)));
+        section.audience = match chart {
+            Some(_) => Audience::Pages,
+            None => Audience::Programs,
+        };
+        section.charts.extend(chart);
+        section
             .hiding("fighter_id foe_id")
             .hiding_if_empty("low high")
             .sparing("ties losses wins")
-            .only_for(if charts.is_empty() {
-                Audience::Programs
-            } else {
-                Audience::Pages
-            });
-        Section { charts, ..section }
     }
 
     fn cycles(&self) -> Section {
-        let cells = |among: &str,
-                     picks: &Picks,
-                     cycle @ [a, b, c]: [usize; 3],
-                     rate: &dyn Fn(usize, usize) -> f64| {
-            let names = cycle.map(|pick| Cell::from(&picks.names[pick]));
-            let rates = [(a, b), (b, c), (c, a)].map(|(own, foe)| Cell::Share(rate(own, foe)));
-            [row![among], names.to_vec(), rates.to_vec()].concat()
+        let title = "Circles: a beats b, who beats c, who beats a";
+        let columns = "among a b c a_beats_b b_beats_c c_beats_a";
+        let mut section = Section::empty("cycles", title, columns);
+        let mut add = |among: &str, picks: &Picks, rate: &dyn Fn(usize, usize) -> f64| {
+            for &cycle @ [a, b, c] in &picks.cycles {
+                let names = cycle.map(|pick| Cell::from(&picks.names[pick]));
+                let rates = [(a, b), (b, c), (c, a)].map(|(own, foe)| Cell::Share(rate(own, foe)));
+                section.push_row([row![among], names.to_vec(), rates.to_vec()]);
+            }
         };
-        let of_groups = self.groups.cycles.iter().map(|&cycle| {
-            cells("groups", &self.groups, cycle, &|own, foes| {
-                self.matchups[own][foes].rate()
-            })
-        });
-        let of_fighters = self.fighters.cycles.iter().map(|&cycle| {
-            cells("fighters", &self.fighters, cycle, &|own, foe| {
-                self.scores.rate(own, foe)
-            })
-        });
-        let table = Table::new(
-            "among a b c a_beats_b b_beats_c c_beats_a",
-            of_groups.chain(of_fighters),
-        );
-        Section::new(
-            "cycles",
-            "Circles: a beats b, who beats c, who beats a",
-            table,
-        )
-        .hiding_if(self.groups.cycles.is_empty(), "among")
-        .titling(&[
-            ("a_beats_b", "a v b"),
-            ("b_beats_c", "b v c"),
-            ("c_beats_a", "c v a"),
-        ])
-        .previewing(3)
+        add("groups", &self.groups, &|a, b| self.matchups[a][b].rate());
+        add("fighters", &self.fighters, &|a, b| self.scores.rate(a, b));
+        section
+            .hiding_if(self.groups.cycles.is_empty(), "among")
+            .titling(&[
+                ("a_beats_b", "a v b"),
+                ("b_beats_c", "b v c"),
+                ("c_beats_a", "c v a"),
+            ])
+            .previewing(3)
     }
 
     fn stats(&self) -> Section {
-        let rows = self
-            .stats
-            .iter()
-            .map(|(name, worth)| row![*name, worth.map(Cell::Share)]);
-        Section::new(
-            "stats",
-            "The win rate that a tenth more of a stat gains",
-            Table::new("attribute gain", rows),
-        )
+        let row = |(name, worth): &(&str, Option<f64>)| row![*name, worth.map(Cell::Share)];
+        let table = Table::new("attribute gain", self.stats.iter().map(row));
+        let title = "The win rate that a tenth more of a stat gains";
+        Section::new("stats", title, table)
     }
 }

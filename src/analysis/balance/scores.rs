@@ -68,14 +68,8 @@ impl Scores {
             || referee.clone(),
             |referee, (own, cells)| {
                 let (seat, foes) = row(own);
-                play_row(
-                    referee,
-                    own,
-                    seat,
-                    foes.filter(|foe| *foe != own),
-                    play,
-                    cells,
-                )
+                let foes = foes.filter(|foe| *foe != own);
+                play_row(referee, own, seat, foes, play, cells)
             },
         );
         // In order, so that the fault that is told is always the same.
@@ -188,20 +182,16 @@ fn play_row(
         }
         (play.progress)(block.len() as u64)?;
         let luck = |at: usize, most| Referee::roll_by(key(block[at]), most);
-        referee.duels(
-            &block.iter().map(pair).collect_vec(),
-            |at| key(block[at]),
-            luck,
-            |duel, _| {
-                let (foe, side) = if duel.a == seat {
-                    (duel.b, Side::A)
-                } else {
-                    (duel.a, Side::B)
-                };
-                if let Some((winner, _)) = duel.decision {
-                    cells[foe.index()][usize::from(winner != side)] += 1;
-                }
-            },
-        )?;
+        let pairs = block.iter().map(pair).collect_vec();
+        let key_at = |at: usize| key(block[at]);
+        referee.duels(&pairs, key_at, luck, |duel, _| {
+            let (foe, side) = match duel.a == seat {
+                true => (duel.b, Side::A),
+                false => (duel.a, Side::B),
+            };
+            if let Some((winner, _)) = duel.decision {
+                cells[foe.index()][usize::from(winner != side)] += 1;
+            }
+        })?;
     }
 }

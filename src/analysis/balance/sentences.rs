@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::equilibrium::{Equilibrium, MOST_IN_PLAY};
+use super::equilibrium::MOST_IN_PLAY;
 use super::findings::{Findings, Picks};
 use crate::kinds::duels::groups::By;
 use crate::model::words::{count, percent};
@@ -13,64 +13,49 @@ impl Findings<'_> {
             Some(self.fighters.extremes()),
             Some(self.of_mix()),
             self.of_groups(),
-            Some(self.of_the_needless()),
+            Some(self.of_the_dominated()),
             self.of_stats(),
         ];
         all.into_iter().flatten().collect()
     }
 
     fn of_mix(&self) -> String {
-        let Some(Equilibrium {
-            shares,
-            may_have_others,
-        }) = &self.fighters.equilibrium
-        else {
+        let Some(mix) = &self.fighters.equilibrium else {
             return format!(
                 "No best mix was found: over {MOST_IN_PLAY} fighters may be worth a share."
             );
         };
-        let picked = self
-            .fighters
-            .ranked
-            .iter()
-            .filter(|&&pick| shares[pick] > 0.0);
-        let picked = picked
-            .sorted_by(|&&a, &&b| shares[b].total_cmp(&shares[a]))
-            .collect_vec();
+        let (names, shares) = (&self.fighters.names, &mix.shares);
+        let mut picked = self.fighters.ranked.clone();
+        picked.retain(|&pick| shares[pick] > 0.0);
+        picked.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
         let is_close = |own: usize, foe: usize| {
             let rate = self.scores.record(own, foe).estimate();
             own != foe && (rate.low..=rate.high).contains(&0.5)
         };
         if self.subject.cast.rules.has_chance()
-            && let Some(&&first) = picked.first()
+            && let Some(&first) = picked.first()
             && let Some(foe) = (0..shares.len())
                 .find(|&foe| (picked.len() == 1 || shares[foe] > 0.0) && is_close(first, foe))
         {
-            let [first, foe] = [first, foe].map(|pick| &self.fighters.names[pick]);
+            let [first, foe] = [first, foe].map(|pick| &names[pick]);
             return format!(
                 "{first} leads the best mix, but is too close to {foe} for these trials to tell."
             );
         }
-        let listed = picked
-            .iter()
-            .map(|&&pick| format!("{} {}", self.fighters.names[pick], percent(shares[pick])));
-        let sentence = match picked[..] {
-            [&only] => format!(
-                "{} dominates: no other pick beats it.",
-                self.fighters.names[only]
-            ),
+        let listed = |&pick: &usize| format!("{} {}", names[pick], percent(shares[pick]));
+        let mut sentence = match picked[..] {
+            [only] => format!("{} dominates: no other pick beats it.", names[only]),
             _ => format!(
                 "Nobody dominates. The mix that no pick beats has {}, led by {}.",
                 count(picked.len(), "fighter"),
-                listed.take(4).join(", ")
+                picked.iter().take(4).map(listed).join(", ")
             ),
         };
+        if mix.may_have_others {
+            sentence += " It may not be the only one.";
+        }
         sentence
-            + if *may_have_others {
-                " It may not be the only one."
-            } else {
-                ""
-            }
     }
 
     fn of_groups(&self) -> Option<String> {
@@ -79,13 +64,10 @@ impl Findings<'_> {
             .then(|| format!("By {}: {}", groups.basis(), self.groups.extremes()))
     }
 
-    fn of_the_needless(&self) -> String {
-        let needless = self
-            .fighters
-            .ranked
-            .iter()
-            .filter_map(|&own| Some((own, self.dominators[own]?)))
-            .collect_vec();
+    fn of_the_dominated(&self) -> String {
+        let dominated = |&own: &usize| Some((own, self.dominators[own]?));
+        let ranked = self.fighters.ranked.iter();
+        let needless = ranked.filter_map(dominated).collect_vec();
         let nor_dearer = if self.costs.is_some() {
             ", nor dearer"
         } else {
@@ -96,10 +78,8 @@ impl Findings<'_> {
                 "Each has its use: for none is there another who is no worse against anyone{nor_dearer}."
             );
         };
-        let ([own, better], size) = (
-            [own, better].map(|fighter| &self.fighters.names[fighter]),
-            self.scores.size,
-        );
+        let [own, better] = [own, better].map(|fighter| &self.fighters.names[fighter]);
+        let size = self.scores.size;
         format!(
             "Never worth picking: {} of {size}. The best of them is {own}, since {better} is no worse against anyone{nor_dearer}.",
             needless.len()

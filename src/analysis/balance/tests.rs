@@ -21,13 +21,8 @@ fn subject(text: &str, csv: &str, by: By) -> BalanceSubject {
         is_sample: false,
         attributes: draft.attributes,
     };
-    BalanceSubject::new(
-        cast(rules(text, &[]).unwrap(), csv, None).unwrap(),
-        roster,
-        by,
-        1,
-    )
-    .unwrap()
+    let cast = cast(rules(text, &[]).unwrap(), csv, None).unwrap();
+    BalanceSubject::new(cast, roster, by, 1).unwrap()
 }
 
 fn play(trials: u32, seed: i64) -> Play<'static> {
@@ -40,7 +35,7 @@ fn play(trials: u32, seed: i64) -> Play<'static> {
 
 /// `results` says for each pair whether the earlier wins, ties or loses.
 fn game(size: usize, results: &[i8], costs: &[u8]) -> BalanceSubject {
-    let cells = (0..size)
+    let mut cells = (0..size)
         .array_combinations()
         .zip(results)
         .map(|([a, b], result)| format!("rows.f{a}.f{b} = {}", 1 + result));
@@ -48,14 +43,8 @@ fn game(size: usize, results: &[i8], costs: &[u8]) -> BalanceSubject {
     let rows = (0..size)
         .map(|at| format!("f{at},{}", costs[at]))
         .join("\n");
-    subject(
-        &format!(
-            "[table.chart]\ndefault = 1\n{}\n{class}",
-            { cells }.join("\n")
-        ),
-        &format!("name,price\n{rows}"),
-        By::Each,
-    )
+    let text = format!("[table.chart]\ndefault = 1\n{}\n{class}", cells.join("\n"));
+    subject(&text, &format!("name,price\n{rows}"), By::Each)
 }
 
 #[test]
@@ -63,16 +52,10 @@ fn rock_paper_scissors_is_a_third_each_and_none_is_needless() {
     let subject = game(3, &[1, -1, 1], &[0; 3]);
     let findings = Findings::of(&subject, None, play(1, 1)).unwrap();
     let mix = findings.fighters.equilibrium.unwrap();
-    assert!(
-        mix.shares
-            .iter()
-            .all(|share| (share - 1.0 / 3.0).abs() < 1e-9)
-            && !mix.may_have_others
-    );
-    assert_eq!(
-        (findings.fighters.cycles, findings.dominators),
-        (vec![[0, 1, 2]], vec![None; 3])
-    );
+    let is_a_third = |share: &f64| (share - 1.0 / 3.0).abs() < 1e-9;
+    assert!(mix.shares.iter().all(is_a_third) && !mix.may_have_others);
+    assert_eq!(findings.fighters.cycles, [[0, 1, 2]]);
+    assert_eq!(findings.dominators, [None; 3]);
 
     let twins = game(3, &[0, 1, 1], &[0; 3]);
     let findings = Findings::of(&twins, None, play(1, 1)).unwrap();
@@ -152,11 +135,8 @@ fn intervals_cover_the_exact_rates_of_a_game_of_dice() {
 #[test]
 fn a_stat_is_worth_what_a_tenth_more_of_it_wins() {
     let text = "[[class]]\nname = 'Any'\nattack = 'me.might + 0 * me.age'\ndefend = '0'";
-    let subject = subject(
-        text,
-        "name,age,might,unread\nA,1,100,1\nB,1,105,1\nC,1,200,1",
-        By::Each,
-    );
+    let csv = "name,age,might,unread\nA,1,100,1\nB,1,105,1\nC,1,200,1";
+    let subject = subject(text, csv, By::Each);
     // Only A overtakes anyone, and so gains one of its two duels.
     let stats = Findings::of(&subject, None, play(1, 1)).unwrap().stats;
     let shown = stats

@@ -65,16 +65,11 @@ pub fn report(
         .into_iter()
         .filter_map(Battle::caveat)
         .reduce(|first, second| message!("{} {}", first, second));
-    Ok(Report {
-        caveat,
-        ..Report::new(
-            format!("Battle {} and battle {} compared", a.id, b.id),
-            main,
-            sections,
-        )
+    let title = format!("Battle {} and battle {} compared", a.id, b.id);
+    let report = Report::new(title, main, sections)
         .leading(lead)
-        .leading(parting)
-    })
+        .leading(parting);
+    Ok(Report { caveat, ..report })
 }
 
 fn flipped(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
@@ -115,10 +110,8 @@ fn classes_and_fighters(
     top: Option<usize>,
 ) -> Result<Vec<Section>> {
     let read = |battle: &Battle| {
-        Ok::<_, Error>((
-            Lineup::read(store, battle)?,
-            Standing::all(store, battle.id)?,
-        ))
+        let lineup = Lineup::read(store, battle)?;
+        Ok::<_, Error>((lineup, Standing::all(store, battle.id)?))
     };
     let sides = [read(a)?, read(b)?];
     let [in_a, in_b] = sides.each_ref().map(|(lineup, standings)| {
@@ -127,29 +120,18 @@ fn classes_and_fighters(
             .map(|(class, (_, tally))| (&class.name, tally.win_rate()))
             .collect_vec()
     });
-    let rate = |rates: &[(&String, Option<f64>)], name| {
-        rates
-            .iter()
-            .find(|(class, _)| *class == name)
-            .and_then(|(_, rate)| *rate)
-    };
+    let rate =
+        |rates: &[(&String, Option<f64>)], name| rates.iter().find(|(class, _)| *class == name)?.1;
     let names = in_a.iter().chain(&in_b).map(|(name, _)| *name).unique();
     let rates = names
         .clone()
         .map(|name| (name, [rate(&in_a, name), rate(&in_b, name)]));
     let chart = side_by_side(rates);
-    let rows = names.map(|name| {
-        [
-            row![name],
-            rates_and_change(rate(&in_a, name), rate(&in_b, name)),
-        ]
-        .concat()
-    });
-    let classes = Section::new(
-        "classes",
-        "Classes",
-        Table::new("class a_win_rate b_win_rate change", rows),
-    );
+    let mut classes = Section::empty("classes", "Classes", "class a_win_rate b_win_rate change");
+    for name in names {
+        let rates = rates_and_change(rate(&in_a, name), rate(&in_b, name));
+        classes.push_row([row![name], rates]);
+    }
     Ok(vec![
         classes
             .charting(chart)
@@ -173,39 +155,27 @@ fn fighters(
         .collect_vec();
     let in_both = pairs.len();
     pairs.sort_by_key(|(before, after)| {
-        Reverse(
-            change(before.tally.win_rate(), after.tally.win_rate())
-                .map(|change| change.abs().to_bits()),
-        )
+        let change = change(before.tally.win_rate(), after.tally.win_rate());
+        Reverse(change.map(|change| change.abs().to_bits()))
     });
     let movers = pairs.iter().take(MOST_DRAWN).map(|(before, after)| {
         let rates = [before, after].map(|standing| standing.tally.win_rate());
         (&b_lineup.at(after.seat).name, rates)
     });
     let chart = side_by_side(movers);
-    let rows = pairs
-        .into_iter()
-        .take(top.unwrap_or(usize::MAX))
-        .map(|(before, after)| {
-            let contender = b_lineup.at(after.seat);
-            let facts = row![
-                &contender.name,
-                contender.career,
-                b_lineup.class_name(after.seat),
-                before.place,
-                after.place
-            ];
-            [
-                facts,
-                rates_and_change(before.tally.win_rate(), after.tally.win_rate()),
-            ]
-            .concat()
-        });
-    let table = Table::new(
-        "name career_id class a_place b_place a_win_rate b_win_rate change",
-        rows,
+    let columns = "name career_id class a_place b_place a_win_rate b_win_rate change";
+    let mut section = Section::empty(
+        "fighters",
+        "Fighters, by how far they rose or fell",
+        columns,
     );
-    let section = Section::new("fighters", "Fighters, by how far they rose or fell", table)
+    for (before, after) in pairs.into_iter().take(top.unwrap_or(usize::MAX)) {
+        let (who, class) = (b_lineup.at(after.seat), b_lineup.class_name(after.seat));
+        let facts = row![&who.name, who.career, class, before.place, after.place];
+        let rates = rates_and_change(before.tally.win_rate(), after.tally.win_rate());
+        section.push_row([facts, rates]);
+    }
+    let section = section
         .hiding("career_id class")
         .sparing("a_place b_place change")
         .charting(chart)

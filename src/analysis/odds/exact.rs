@@ -25,12 +25,8 @@ pub fn solve(referee: &mut Referee, groups: &[Vec<Seat>], drawn: usize) -> Resul
         .map(|group| group.len().min(drawn))
         .collect_vec();
     // A state's number has the counts as its digits, so an elimination always leads to a lower one.
-    let strides = most
-        .iter()
-        .scan(1, |stride, most| {
-            Some(std::mem::replace(stride, *stride * (most + 1)))
-        })
-        .collect_vec();
+    let next = |stride: &mut usize, most| Some(std::mem::replace(stride, *stride * (most + 1)));
+    let strides = most.iter().copied().scan(1, next).collect_vec();
     let states = most.iter().map(|most| most + 1).product();
     let draws = Draws::new(groups, drawn);
 
@@ -44,21 +40,13 @@ pub fn solve(referee: &mut Referee, groups: &[Vec<Seat>], drawn: usize) -> Resul
         }
         if size > 1 && mass[state] > 0.0 {
             present.clear();
-            present.extend(
-                counts
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, count)| **count > 0)
-                    .map(|(group, count)| (group, *count as f64)),
-            );
+            let left = counts.iter().enumerate().filter(|(_, count)| **count > 0);
+            present.extend(left.map(|(group, count)| (group, *count as f64)));
             let for_each_pair = mass[state] / (size * (size - 1) / 2) as f64;
             for &(group, count) in &present {
                 // The sum counts a fighter as its own foe, at even chances.
-                let threat = present
-                    .iter()
-                    .map(|&(foe, foes)| foes * losing[group][foe])
-                    .sum::<f64>()
-                    - 0.5;
+                let threats = present.iter().map(|&(foe, many)| many * losing[group][foe]);
+                let threat = threats.sum::<f64>() - 0.5;
                 mass[state - strides[group]] += for_each_pair * count * threat;
             }
         }
@@ -107,14 +95,11 @@ struct Draws {
 impl Draws {
     fn new(groups: &[Vec<Seat>], drawn: usize) -> Self {
         let log_ways = |size: usize| {
-            let factors = (0..size.min(drawn))
-                .map(move |taken| ((size - taken) as f64 / (taken + 1) as f64).ln());
-            std::iter::once(0.0)
-                .chain(factors)
-                .scan(0.0, |sum, factor| {
-                    Some(*sum + factor).inspect(|next| *sum = *next)
-                })
-                .collect_vec()
+            let mut ways = vec![0.0];
+            for taken in 0..size.min(drawn) {
+                ways.push(ways[taken] + ((size - taken) as f64 / (taken + 1) as f64).ln());
+            }
+            ways
         };
         let candidates = groups.iter().map(Vec::len).sum();
         Self {
@@ -128,13 +113,7 @@ impl Draws {
         if self.takes_everyone {
             return 1.0;
         }
-        (self
-            .ways
-            .iter()
-            .zip(counts)
-            .map(|(ways, count)| ways[*count])
-            .sum::<f64>()
-            - self.all_ways)
-            .exp()
+        let ways = self.ways.iter().zip(counts);
+        (ways.map(|(ways, count)| ways[*count]).sum::<f64>() - self.all_ways).exp()
     }
 }

@@ -9,7 +9,7 @@ use crate::kinds::duels;
 use crate::message::Message;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, first_few, percent};
-use crate::model::{Cell, Seat, Table, row};
+use crate::model::{Cell, row};
 use crate::ratings::Form;
 use crate::report::{Audience, Chart, Report, Section, with_interval};
 use crate::rules::Cast;
@@ -17,79 +17,43 @@ use crate::rules::Cast;
 const FAVOURITES: usize = 20;
 
 pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Report {
-    let figures = |Estimate { value, low, high }: Estimate| {
-        row![
-            Cell::Share(value),
-            Cell::Share(low),
-            Cell::Share(high),
-            odds.method.to_string()
-        ]
+    let (hidden, lead) = match odds.method {
+        OddsMethod::Exact => ("low high method", "These odds are exact.".to_owned()),
+        OddsMethod::MonteCarlo => {
+            let battles = count(odds.trials, "simulated battle");
+            let lead = format!("Estimated from {battles}; low and high are a 95% interval.");
+            ("method", lead)
+        }
     };
-    let classes = odds
+    let section = |key, title: &str, columns: &str| {
+        let columns = format!("{columns} probability low high method");
+        let section = Section::empty(key, title, &columns).hiding(hidden);
+        section.sparing("fighter_id members class")
+    };
+    let method = || row![odds.method.to_string()];
+
+    let (mut classes, mut bars) = (section("classes", "Classes", "class members"), Vec::new());
+    let by_chance = odds
         .classes
         .iter()
         .sorted_by(|a, b| b.2.value.total_cmp(&a.2.value));
-    let classes = classes
-        .map(|(class, members, chance)| (&cast.rules.class(*class).name, *members, *chance))
-        .collect_vec();
-    let fighters = odds.favourites(top);
+    for &(class, members, chance) in by_chance {
+        let name = &cast.rules.class(class).name;
+        classes.push_row([row![name, members], chance_cells(chance), method()]);
+        bars.push((name.clone(), chance));
+    }
+    classes.charts.push(Chart::Bars(bars));
 
-    let class_rows = classes
-        .iter()
-        .map(|(name, members, chance)| [row![*name, *members], figures(*chance)].concat());
-    let fighter_rows = fighters.iter().map(|(seat, chance)| {
-        let fighter = cast.fighter(*seat);
-        [
-            row![
-                &fighter.name,
-                fighter.id,
-                &cast.rules.class(cast.class(*seat)).name
-            ],
-            figures(*chance),
-        ]
-        .concat()
-    });
-    let (hidden, lead) = match odds.method {
-        OddsMethod::Exact => ("low high method", "These odds are exact.".to_owned()),
-        OddsMethod::MonteCarlo => (
-            "method",
-            format!(
-                "Estimated from {}; low and high are a 95% interval.",
-                count(odds.trials, "simulated battle")
-            ),
-        ),
-    };
-    let favourites = fighters
-        .iter()
-        .take(FAVOURITES)
-        .map(|(seat, chance)| (cast.fighter(*seat).name.clone(), *chance));
-    let sections = vec![
-        Section::new(
-            "classes",
-            "Classes",
-            Table::new("class members probability low high method", class_rows),
-        )
-        .hiding(hidden)
-        .sparing("fighter_id members class")
-        .charting(Chart::Bars(
-            classes
-                .iter()
-                .map(|(name, _, chance)| ((*name).clone(), *chance))
-                .collect(),
-        )),
-        Section::new(
-            "fighters",
-            "Fighters",
-            Table::new(
-                "name fighter_id class probability low high method",
-                fighter_rows,
-            ),
-        )
-        .hiding(hidden)
-        .sparing("fighter_id members class")
-        .previewing(top.unwrap_or(FAVOURITES))
-        .charting(Chart::Bars(favourites.collect())),
-    ];
+    let mut fighters = section("fighters", "Fighters", "name fighter_id class");
+    let mut bars = Vec::new();
+    for &(seat, chance) in odds.favourites(top) {
+        let (fighter, class) = (cast.fighter(seat), cast.rules.class(cast.class(seat)));
+        let who = row![&fighter.name, fighter.id, &class.name];
+        fighters.push_row([who, chance_cells(chance), method()]);
+        bars.extend((bars.len() < FAVOURITES).then(|| (fighter.name.clone(), chance)));
+    }
+    fighters.charts.push(Chart::Bars(bars));
+    let sections = vec![classes, fighters.previewing(top.unwrap_or(FAVOURITES))];
     let mut report = Report::new(title, "fighters", sections).leading([lead]);
     if let Some(duel) = &odds.duel {
         report.sections.push(of_duel(cast, duel));
@@ -100,31 +64,23 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
     report
 }
 
+/// `probability low high`.
+fn chance_cells(Estimate { value, low, high }: Estimate) -> Vec<Cell> {
+    [value, low, high].map(Cell::Share).to_vec()
+}
+
 fn of_duel(cast: &Cast, duel: &DuelOdds) -> Section {
-    let [win, tie, loss] = duel.chances();
-    let rows = duel
-        .pair
-        .into_iter()
-        .zip([[win, tie, loss], [loss, tie, win]])
-        .map(|(seat, chances)| {
-            let fighter = cast.fighter(seat);
-            let cells = chances.into_iter().flat_map(|chance| match duel.method {
-                OddsMethod::Exact => vec![Cell::Share(chance.value); 3],
-                OddsMethod::MonteCarlo => with_interval(chance, Cell::Share),
-            });
-            row![&fighter.name, fighter.id]
-                .into_iter()
-                .chain(cells)
-                .collect()
-        });
     let columns =
         "name fighter_id win win_low win_high tie tie_low tie_high loss loss_low loss_high";
-    Section::new(
-        "duel",
-        "One duel, before a coin settles a tie",
-        Table::new(columns, rows),
-    )
-    .hiding("fighter_id win_low win_high tie_low tie_high loss_low loss_high")
+    let mut section = Section::empty("duel", "One duel, before a coin settles a tie", columns);
+    let [win, tie, loss] = duel.chances().map(|chance| match duel.method {
+        OddsMethod::Exact => vec![Cell::Share(chance.value); 3],
+        OddsMethod::MonteCarlo => with_interval(chance, Cell::Share),
+    });
+    let [a, b] = duel.pair.map(|seat| cast.fighter(seat));
+    section.push_row([row![&a.name, a.id], win.clone(), tie.clone(), loss.clone()]);
+    section.push_row([row![&b.name, b.id], loss, tie, win]);
+    section.hiding("fighter_id win_low win_high tie_low tie_high loss_low loss_high")
 }
 
 pub fn of_tournament(
@@ -134,12 +90,8 @@ pub fn of_tournament(
     top: Option<usize>,
 ) -> Report {
     let mut report = report(title, cast, titles, top);
-    let unclaimed = 1.0
-        - titles
-            .fighters
-            .iter()
-            .map(|(_, chance)| chance.value)
-            .sum::<f64>();
+    let claimed = titles.fighters.iter().map(|(_, chance)| chance.value);
+    let unclaimed = 1.0 - claimed.sum::<f64>();
     if unclaimed > 1e-9 {
         report.lead.push(message!(
             "With a chance of {}, nobody has first place alone.",
@@ -149,65 +101,34 @@ pub fn of_tournament(
     if rounds.is_empty() {
         return report;
     }
-    let ranked = titles.favourites(top);
-    let names = || {
-        rounds
-            .iter()
-            .map(|(name, _)| name.as_str())
-            .chain(["title"])
-    };
-    let chances = |&(seat, title): &(Seat, Estimate)| {
-        rounds
-            .iter()
-            .map(move |(_, by_seat)| by_seat[seat.index()])
-            .chain([title])
-    };
-
-    // No more fit a terminal.
+    let names = rounds.iter().map(|(name, _)| name.as_str());
+    let names = names.chain(["title"]).collect_vec();
+    // No more rounds fit a terminal.
     let early = rounds.len().saturating_sub(4);
-    let wide = ranked.iter().map(|entry @ (seat, _)| {
-        let shares = chances(entry)
-            .skip(early)
-            .map(|chance| Cell::Share(chance.value));
-        row![*seat, &cast.fighter(*seat).name]
-            .into_iter()
-            .chain(shares)
-            .collect()
-    });
-    let columns = ["seat", "name"]
-        .into_iter()
-        .chain(names().skip(early))
+    let late = names[early..]
+        .iter()
         .map(|name| name.replace([' ', '-'], "_"));
-    let wide = Table {
-        columns: columns.collect(),
-        rows: wide.collect(),
-    };
-    let long = ranked.iter().flat_map(|entry @ (seat, _)| {
-        let fighter = cast.fighter(*seat);
-        names()
-            .zip(chances(entry))
-            .map(move |(round, Estimate { value, low, high })| {
-                row![
-                    *seat,
-                    &fighter.name,
-                    fighter.id,
-                    round,
-                    Cell::Share(value),
-                    Cell::Share(low),
-                    Cell::Share(high)
-                ]
-            })
-    });
-    let long = Table::new("seat name fighter_id round probability low high", long);
-    report.sections.extend([
-        Section::new("reach", "The chance to reach each round", wide)
-            .sparing("seat")
-            .previewing(top.unwrap_or(FAVOURITES)),
-        Section::new("rounds", "The chance to reach each round", long)
-            .sparing("seat round")
-            .hiding("fighter_id")
-            .only_for(Audience::Programs),
-    ]);
+    let title = "The chance to reach each round";
+    let mut wide = Section::empty("reach", title, "seat name").sparing("seat");
+    wide.table.columns.extend(late);
+    let columns = "seat name fighter_id round probability low high";
+    let mut long = Section::empty("rounds", title, columns)
+        .sparing("seat round")
+        .hiding("fighter_id")
+        .only_for(Audience::Programs);
+    for &(seat, of_title) in titles.favourites(top) {
+        let fighter = cast.fighter(seat);
+        let chances = rounds.iter().map(|(_, by_seat)| by_seat[seat.index()]);
+        let chances = chances.chain([of_title]).collect_vec();
+        let shares = chances[early..].iter().map(|one| Cell::Share(one.value));
+        wide.push_row([row![seat, &fighter.name], shares.collect()]);
+        for (round, chance) in names.iter().zip(chances) {
+            let who = row![seat, &fighter.name, fighter.id, *round];
+            long.push_row([who, chance_cells(chance)]);
+        }
+    }
+    let wide = wide.previewing(top.unwrap_or(FAVOURITES));
+    report.sections.extend([wide, long]);
     report
 }
 
@@ -222,10 +143,9 @@ pub fn resting_on(form: Form, mut report: Report) -> Report {
             .into();
     report.warnings.extend(form.warnings);
     report.sections.retain(|section| section.key != "classes");
-    report
-        .sections
-        .iter_mut()
-        .for_each(|section| section.hidden.push("class".into()));
+    for section in &mut report.sections {
+        section.hidden.push("class".into());
+    }
     report
 }
 
@@ -239,10 +159,9 @@ pub fn summary(cast: &Cast, odds: &Odds) -> [String; 2] {
             .map(|(name, chance)| format!("{name} {}", percent(*chance)));
         first_few(best, 4)
     };
-    let about = if odds.method == OddsMethod::Exact {
-        ""
-    } else {
-        " (estimated)"
+    let about = match odds.method {
+        OddsMethod::Exact => "",
+        OddsMethod::MonteCarlo => " (estimated)",
     };
     let fighters = odds
         .fighters

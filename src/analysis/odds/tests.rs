@@ -6,6 +6,7 @@ use crate::kinds::tournament::engine::TournamentEngine;
 use crate::kinds::tournament::engine::log::EntryAction;
 use crate::kinds::tournament::settings::{TournamentFormat, TournamentSettings};
 use crate::kinds::{Engine, TournamentOptions};
+use crate::model::time::EntryTime;
 use crate::rules::Selection;
 use crate::testing::{cast, rules};
 
@@ -14,12 +15,8 @@ fn participants(counts: [usize; 3]) -> Cast {
     let lines = classes
         .flat_map(|(class, count)| (0..count).map(move |n| format!("{class} {n},{class}")))
         .join("\n");
-    cast(
-        rules("classic", &[]).unwrap(),
-        &format!("name,class\n{lines}"),
-        None,
-    )
-    .unwrap()
+    let csv = format!("name,class\n{lines}");
+    cast(rules("classic", &[]).unwrap(), &csv, None).unwrap()
 }
 
 fn lucky_heroes(size: usize) -> Cast {
@@ -49,13 +46,8 @@ fn sampled(question: &RingQuestion, trials: u64) -> Vec<Estimate> {
         is_forced: true,
         ..Sampling::default()
     };
-    question
-        .answer(sampling, &|_, _| Ok(()))
-        .unwrap()
-        .fighters
-        .into_iter()
-        .map(|(_, estimate)| estimate)
-        .collect()
+    let odds = question.answer(sampling, &|_, _| Ok(())).unwrap();
+    odds.fighters.into_iter().map(|(_, odds)| odds).collect()
 }
 
 fn chances(odds: &Odds) -> Vec<f64> {
@@ -67,13 +59,9 @@ fn chances(odds: &Odds) -> Vec<f64> {
 
 #[track_caller]
 fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
-    assert!(
-        found
-            .iter()
-            .zip_eq(expected)
-            .all(|(a, b)| (a - b).abs() < tolerance),
-        "{found:?} is not {expected:?}"
-    );
+    let mut gaps = found.iter().zip_eq(expected).map(|(a, b)| (a - b).abs());
+    let is_close = gaps.all(|gap| gap < tolerance);
+    assert!(is_close, "{found:?} is not {expected:?}");
 }
 
 #[test]
@@ -83,15 +71,8 @@ fn class_odds_are_the_known_ones() {
         ([10, 5, 2], [0.346294, 0.074524, 0.579181]),
     ] {
         let odds = exact(&question(participants(counts), counts.iter().sum()));
-        assert_close(
-            &odds
-                .classes
-                .iter()
-                .map(|(.., estimate)| estimate.value)
-                .collect_vec(),
-            &expected,
-            5e-7,
-        );
+        let found = odds.classes.iter().map(|(.., estimate)| estimate.value);
+        assert_close(&found.collect_vec(), &expected, 5e-7);
     }
 }
 
@@ -104,11 +85,7 @@ fn class_counts_and_subsets_agree() {
         ([3, 3, 0], 2),
     ] {
         let question = question(participants(counts), drawn);
-        let singly = question
-            .candidates
-            .iter()
-            .map(|seat| vec![*seat])
-            .collect_vec();
+        let singly = question.candidates.chunks(1).map(Vec::from).collect_vec();
         let by_subsets =
             exact::solve(&mut Referee::new(question.cast.clone(), 0), &singly, drawn).unwrap();
         assert_close(&by_subsets, &chances(&exact(&question)), 1e-10);
@@ -130,14 +107,9 @@ fn exact_odds_match_the_champions_of_the_real_engine() {
         let question = question(cast, size);
         let mut shares = vec![0.0; size];
         for seed in 0..BATTLES {
-            let mut ring = Elimination::start(panel(&question.cast, seed as _));
-            shares[ring
-                .advance(u64::MAX)
-                .unwrap()
-                .progress
-                .champion()
-                .unwrap()
-                .index()] += 1.0 / BATTLES as f64;
+            let mut ring = Elimination::start(referees(&question.cast, seed as _));
+            let champion = ring.advance(u64::MAX).unwrap().progress.champion();
+            shares[champion.unwrap().index()] += 1.0 / BATTLES as f64;
         }
         assert_close(&shares, &chances(&exact(&question)), TOLERANCE);
     }
@@ -162,11 +134,8 @@ fn sampling_matches_exact_odds_also_for_a_draw() {
 fn sampling_gives_the_same_answer_on_any_number_of_threads() {
     let question = question(lucky_heroes(30), 12);
     let on = |threads| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap()
-            .install(|| sampled(&question, 5000))
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.unwrap().install(|| sampled(&question, 5000))
     };
     assert_eq!(on(1), on(7));
 }
@@ -180,18 +149,18 @@ fn knockout_under_way(cast: &Arc<Cast>, best_of: u32) -> TournamentEngine {
     };
     let settings =
         TournamentSettings::new(TournamentFormat::Knockout, &options, cast.size()).unwrap();
-    let (mut engine, _) = TournamentEngine::start(settings, panel(cast, 1), None).unwrap();
+    let (mut engine, _) = TournamentEngine::start(settings, referees(cast, 1), None).unwrap();
     engine.advance(2).unwrap();
-    engine
-        .enter(
-            EntryAction::Withdraw(Seat(3)),
-            crate::model::time::EntryTime::now(),
-        )
-        .unwrap();
+    let withdrawal = EntryAction::Withdraw(Seat(3));
+    engine.enter(withdrawal, EntryTime::now()).unwrap();
     engine
 }
 
-fn panel(cast: &Arc<Cast>, seed: i64) -> Referees {
+fn forecast(engine: &TournamentEngine, sampling: Sampling) -> tournament::Forecast {
+    tournament::forecast(&engine.tournament, engine.cast(), sampling, &|_, _| Ok(())).unwrap()
+}
+
+fn referees(cast: &Arc<Cast>, seed: i64) -> Referees {
     Referees::single((Referee::new(cast.clone(), cast.size() as u64), Seed(seed)))
 }
 
@@ -211,7 +180,7 @@ fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
         let settings =
             TournamentSettings::new(TournamentFormat::Knockout, &options, cast.size()).unwrap();
         let start = |seed| {
-            TournamentEngine::start(settings.clone(), panel(&cast, seed), None)
+            TournamentEngine::start(settings.clone(), referees(&cast, seed), None)
                 .unwrap()
                 .0
         };
@@ -219,14 +188,7 @@ fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
             (0..PLAYED).map(|seed| start(seed).advance(u64::MAX).unwrap().progress.champion());
         let titles = champions.flatten().counts();
 
-        let odds = tournament::forecast(
-            &start(0).tournament,
-            start(0).cast(),
-            Sampling::default(),
-            &|_, _| Ok(()),
-        )
-        .unwrap()
-        .titles;
+        let odds = forecast(&start(0), Sampling::default()).titles;
         assert!(odds.method == OddsMethod::Exact && titles.len() > 2);
         for (seat, Estimate { value, .. }) in odds.fighters {
             let share = titles
@@ -250,29 +212,17 @@ fn simulated_and_exact_chances_to_reach_each_round_agree() {
             trials: Some(20_000),
             ..Sampling::default()
         };
-        tournament::forecast(&engine.tournament, engine.cast(), sampling, &|_, _| Ok(())).unwrap()
+        forecast(&engine, sampling)
     });
-    assert_eq!(
-        (exact.titles.method, simulated.titles.method),
-        (OddsMethod::Exact, OddsMethod::MonteCarlo)
-    );
+    assert_eq!(exact.titles.method, OddsMethod::Exact);
+    assert_eq!(simulated.titles.method, OddsMethod::MonteCarlo);
     assert_eq!(exact.titles.fighters[2].1.value, 0.0);
-    for (((name, exact), (_, simulated)), places) in exact
-        .rounds
-        .iter()
-        .zip(&simulated.rounds)
-        .zip_eq([8.0, 4.0, 2.0])
-    {
-        assert!(
-            (exact.iter().map(|chance| chance.value).sum::<f64>() - places).abs() < 1e-9,
-            "{name}"
-        );
-        assert!(
-            exact
-                .iter()
-                .zip(simulated)
-                .all(|(a, b)| (a.value - b.value).abs() < 0.015),
-            "{name}"
-        );
+    let rounds = exact.rounds.iter().zip(&simulated.rounds);
+    for (((name, exact), (_, simulated)), places) in rounds.zip_eq([8.0, 4.0, 2.0]) {
+        let total: f64 = exact.iter().map(|chance| chance.value).sum();
+        assert!((total - places).abs() < 1e-9, "{name}");
+        for (a, b) in exact.iter().zip(simulated) {
+            assert!((a.value - b.value).abs() < 0.015, "{name}");
+        }
     }
 }

@@ -19,7 +19,7 @@ use crate::rng::Key;
 use crate::rules::{Cast, Referee, Trial};
 
 /// About how many duels can be worked out in a few seconds.
-const PATIENCE: u64 = 40_000_000;
+const WORK_LIMIT: u64 = 40_000_000;
 
 /// Who may come out of a match, each with its chance. `None` is nobody.
 type Chances = Vec<(Option<Seat>, f64)>;
@@ -63,7 +63,7 @@ pub fn forecast(
         .single_elimination()
         .filter(|_| !sampling.is_forced && cast.rules.has_exact_chances());
     let exact =
-        bracket.map(|bracket| solve(tournament, bracket, oracle(cast.pairs().min(PATIENCE))));
+        bracket.map(|bracket| solve(tournament, bracket, oracle(cast.pairs().min(WORK_LIMIT))));
     let (method, trials, mut reach) = match exact.transpose()?.flatten() {
         Some(reach) => (OddsMethod::Exact, 0, reach),
         None => {
@@ -71,26 +71,15 @@ pub fn forecast(
             let trials = sampling.trials.unwrap_or_else(usual);
             let oracle =
                 oracle(trials.saturating_mul(tournament.settings.planned_matches(cast.size())));
-            (
-                OddsMethod::MonteCarlo,
-                trials,
-                sample(tournament, &oracle, trials, sampling.seed, progress)?,
-            )
+            let reach = sample(tournament, &oracle, trials, sampling.seed, progress)?;
+            (OddsMethod::MonteCarlo, trials, reach)
         }
     };
     let everyone = RingQuestion::among(cast, Seat::all(cast.size()).collect());
     let titles = everyone.summarise(method, trials, &reach.pop().unwrap_or_default());
-    let estimates = |figures: Vec<f64>| {
-        figures
-            .into_iter()
-            .map(|figure| method.estimate(figure, trials))
-            .collect()
-    };
-    Ok(Forecast::new(
-        tournament,
-        titles,
-        reach.into_iter().map(estimates).collect(),
-    ))
+    let estimate = |figure: &f64| method.estimate(*figure, trials);
+    let rounds = reach.iter().map(|all| all.iter().map(estimate).collect());
+    Ok(Forecast::new(tournament, titles, rounds.collect()))
 }
 
 fn no_reach(tournament: &Tournament) -> Reach {
@@ -107,9 +96,9 @@ pub(super) fn solve(
     bracket: &Bracket,
     mut oracle: Oracle,
 ) -> Result<Option<Reach>> {
-    let mut patience = match &oracle {
-        Oracle::Rules(referee) => PATIENCE / referee.cast().rules.cost_of_a_chance(),
-        Oracle::Ratings(_) => PATIENCE,
+    let mut work_left = match &oracle {
+        Oracle::Rules(referee) => WORK_LIMIT / referee.cast().rules.cost_of_a_chance(),
+        Oracle::Ratings(_) => WORK_LIMIT,
     };
     let (mut winners, mut reach) = (Vec::<Chances>::new(), no_reach(tournament));
     for (one, fixture) in tournament.board.matches().iter().zip(&bracket.fixtures) {
@@ -125,10 +114,10 @@ pub(super) fn solve(
         if round > 1 {
             credit(&mut reach[round - 2], a.iter().chain(&b));
         }
-        let Some(left) = patience.checked_sub((a.len() * b.len()) as u64) else {
+        let Some(left) = work_left.checked_sub((a.len() * b.len()) as u64) else {
             return Ok(None);
         };
-        patience = left;
+        work_left = left;
         winners.push(match one.is_decided() {
             true => vec![(one.outcome.winner, 1.0)],
             false => meet(tournament, &mut oracle, &a, &b)?,
@@ -231,7 +220,7 @@ pub fn duration(tournament: &Tournament, cast: &Arc<Cast>, sampling: Sampling) -
     } else {
         0
     };
-    let pairing = trials as f64 * work_of_pairing(tournament) as f64 / PATIENCE as f64;
+    let pairing = trials as f64 * work_of_pairing(tournament) as f64 / WORK_LIMIT as f64;
     Trial::duration(cast, duels).saturating_add(Duration::from_secs_f64(pairing))
 }
 
@@ -248,7 +237,7 @@ fn work_of_pairing(tournament: &Tournament) -> u64 {
 
 pub(super) fn usual_trials(tournament: &Tournament, cost_of_a_duel: u64) -> u64 {
     let work = (3 + cost_of_a_duel) * games(tournament) + work_of_pairing(tournament);
-    (PATIENCE / work).clamp(20, 100_000)
+    (WORK_LIMIT / work).clamp(20, 100_000)
 }
 
 /// How often each seat gets how far. Each trial has its own dice, so threads cannot change the answer.
@@ -275,11 +264,8 @@ pub(super) fn sample(
         .collect::<Result<_>>()?;
     let mut total = no_reach(start);
     for share in shares {
-        total
-            .iter_mut()
-            .flatten()
-            .zip(share.into_iter().flatten())
-            .for_each(|(sum, count)| *sum += count);
+        let pairs = total.iter_mut().flatten().zip(share.into_iter().flatten());
+        pairs.for_each(|(sum, count)| *sum += count);
     }
     Ok(total)
 }
@@ -299,20 +285,13 @@ fn count_in(reach: &mut Reach, played: &Tournament) {
     let Some((titles, rounds)) = reach.split_last_mut() else {
         return;
     };
-    played
-        .champion()
-        .into_iter()
-        .for_each(|seat| titles[seat.index()] += 1.0);
-    for one in played
-        .board
-        .matches()
-        .iter()
-        .filter(|one| one.round.stage == Stage::Main)
-    {
-        if let Some(counts) = (one.round.number as usize)
-            .checked_sub(2)
-            .and_then(|at| rounds.get_mut(at))
-        {
+    if let Some(seat) = played.champion() {
+        titles[seat.index()] += 1.0;
+    }
+    for one in played.board.matches() {
+        let after_first = (one.round.number as usize).checked_sub(2);
+        let at = after_first.filter(|_| one.round.stage == Stage::Main);
+        if let Some(counts) = at.and_then(|at| rounds.get_mut(at)) {
             one.seats().for_each(|seat| counts[seat.index()] += 1.0);
         }
     }

@@ -20,7 +20,7 @@ use crate::store::{Career, Store};
 const MOST_DUELS_UNASKED: u64 = 500_000;
 
 /// What one of the fighter's duels did to its Elo.
-struct Swing {
+struct EloChange {
     contest: Contest,
     foe: usize,
     score: f64,
@@ -63,7 +63,7 @@ pub fn add_to(
 
 /// The latest duel first.
 #[derive(Default)]
-struct Course {
+struct EloHistory {
     rows: Vec<Vec<Cell>>,
     /// The oldest first.
     elos: Vec<(NaiveDate, f64)>,
@@ -74,7 +74,7 @@ fn rate(
     career: &Career,
     scope: &RatingScope,
     report: &mut Report,
-) -> Result<Option<(Option<Vec<Cell>>, Course)>> {
+) -> Result<Option<(Option<Vec<Cell>>, EloHistory)>> {
     let (mut meetings, mut contests) = (Meetings::default(), Vec::new());
     let field = DuelHistory::read(store, scope, |contest| {
         meetings.add(contest.sides);
@@ -88,7 +88,7 @@ fn rate(
         report.basis = field.has_left_out.then(|| unrated.to_owned());
         return Ok(None);
     };
-    let swings = swings_of(own, contests, field.records.len());
+    let swings = elo_changes(own, contests, field.records.len());
     let peak = swings.iter().rev().max_by(|a, b| a.elo.total_cmp(&b.elo));
     let Some((last, peak)) = swings.last().zip(peak) else {
         return Ok(None);
@@ -118,10 +118,7 @@ fn rate(
         "Its ratings rest on the roster's {}",
         field.basis()
     ));
-    let [low, high] = [
-        interval.map(|ends| ends.low),
-        interval.map(|ends| ends.high),
-    ];
+    let (low, high) = interval.map(|ends| (ends.low, ends.high)).unzip();
     let facts = row![
         points(rating),
         low.map(points),
@@ -131,10 +128,10 @@ fn rate(
         pool.len(),
         points(last.elo)
     ];
-    Ok(Some((Some(facts), Course::of(store, &field, &swings)?)))
+    Ok(Some((Some(facts), EloHistory::of(store, &field, &swings)?)))
 }
 
-fn swings_of(own: usize, contests: Vec<Contest>, size: usize) -> Vec<Swing> {
+fn elo_changes(own: usize, contests: Vec<Contest>, size: usize) -> Vec<EloChange> {
     let mut swings = Vec::new();
     elo::run(contests, size, elo::USUAL_K, |&contest, gain, ratings| {
         let (foe, score, gain) = match contest.sides.map(|side| side as usize) {
@@ -142,7 +139,7 @@ fn swings_of(own: usize, contests: Vec<Contest>, size: usize) -> Vec<Swing> {
             [a, b] if b == own => (a, 1.0 - contest.score(), -gain),
             _ => return,
         };
-        swings.push(Swing {
+        swings.push(EloChange {
             contest,
             foe,
             score,
@@ -153,28 +150,19 @@ fn swings_of(own: usize, contests: Vec<Contest>, size: usize) -> Vec<Swing> {
     swings
 }
 
-impl Course {
-    fn of(store: &Store, field: &DuelHistory, swings: &[Swing]) -> Result<Self> {
-        let cells = |swing: &Swing| {
-            let Contest {
-                day, battle, step, ..
-            } = swing.contest;
+impl EloHistory {
+    fn of(store: &Store, field: &DuelHistory, swings: &[EloChange]) -> Result<Self> {
+        let cells = |swing: &EloChange| {
+            let contest = swing.contest;
             let foe = store.career_with_id(field.career(swing.foe))?;
             let result = match swing.score {
                 1.0 => "win",
                 0.0 => "loss",
                 _ => "tie",
             };
-            Ok(row![
-                day.to_string(),
-                battle,
-                step,
-                foe.name,
-                foe.id,
-                result,
-                Cell::Rounded(swing.gain, 1),
-                points(swing.elo)
-            ])
+            let when = row![contest.day.to_string(), contest.battle, contest.step];
+            let change = row![Cell::Rounded(swing.gain, 1), points(swing.elo)];
+            Ok([when, row![foe.name, foe.id, result], change].concat())
         };
         Ok(Self {
             rows: swings.iter().rev().map(cells).collect::<Result<_>>()?,

@@ -12,7 +12,7 @@ use crate::ratings::bradley_terry::Meetings;
 use crate::ratings::history::DuelHistory;
 use crate::ratings::scale::{MOST_FOR_ALL_ERRORS, Ratings, interval};
 use crate::ratings::{RatingMethod, RatingScope, elo};
-use crate::report::{Audience, Chart, Report, Section};
+use crate::report::{Audience, Chart, Report, Section, tally_cells};
 use crate::store::{Career, Store};
 
 const PREVIEWED: usize = 30;
@@ -59,11 +59,9 @@ pub fn report(store: &Store, scope: &RatingScope, options: &RatingsOptions) -> R
     let solved = options
         .top
         .map_or(CHARTED, |top| top.clamp(CHARTED, MOST_SOLVED));
+    let positions = shown.iter().map(|line| line.position).collect_vec();
     let errors = match &fit {
-        Some(fit) => fit.errors(
-            &shown.iter().map(|line| line.position).collect_vec(),
-            solved,
-        ),
+        Some(fit) => fit.errors(&positions, solved),
         None => vec![None; shown.len()],
     };
     let has_all_errors = fit.as_ref().map(|_| !errors.contains(&None));
@@ -74,15 +72,9 @@ pub fn report(store: &Store, scope: &RatingScope, options: &RatingsOptions) -> R
         let career = store.career_with_id(field.career(line.position))?;
         let estimate = error.map(|error| (interval(line.rating, error), error));
         if line.pool == 1 && chart.len() < CHARTED {
-            let point = Estimate {
-                value: line.rating,
-                low: line.rating,
-                high: line.rating,
-            };
-            chart.push((
-                career.name.clone(),
-                estimate.map_or(point, |(estimate, _)| estimate),
-            ));
+            let [value, low, high] = [line.rating; 3];
+            let bar = estimate.map_or(Estimate { value, low, high }, |(estimate, _)| estimate);
+            chart.push((career.name.clone(), bar));
         }
         rows.push(cells(line, &career, field.records[line.position], estimate));
         if !rosters.contains(&career.roster) {
@@ -94,11 +86,8 @@ pub fn report(store: &Store, scope: &RatingScope, options: &RatingsOptions) -> R
     let mut section = Section::new("ratings", "The strongest first", Table::new(columns, rows))
         .hiding("career_id error fighter_id")
         .hiding_if(field.pools.iter().all_equal(), "pool")
-        .hiding(if rosters.len() > 1 {
-            "wins losses ties"
-        } else {
-            "roster"
-        })
+        .hiding_if(rosters.len() > 1, "wins losses ties")
+        .hiding_if(rosters.len() <= 1, "roster")
         .hiding_if_empty("low high")
         .sparing("roster ties duels pool losses wins")
         .previewing(PREVIEWED)
@@ -155,13 +144,8 @@ fn rank(field: &DuelHistory, ratings: &[f64]) -> Vec<RatingLine> {
         place: 1,
         rating,
     };
-    let mut lines = field
-        .pools
-        .iter()
-        .zip(ratings)
-        .enumerate()
-        .map(line)
-        .collect_vec();
+    let rated = field.pools.iter().zip(ratings).enumerate();
+    let mut lines = rated.map(line).collect_vec();
     lines.sort_by(|a, b| a.pool.cmp(&b.pool).then(b.rating.total_cmp(&a.rating)));
     for pool in lines.chunk_by_mut(|a, b| a.pool == b.pool) {
         let mut place = 1;
@@ -206,22 +190,14 @@ fn cells(
     estimate: Option<(Estimate, f64)>,
 ) -> Vec<Cell> {
     let (interval, error) = estimate.unzip();
-    row![
-        line.place,
-        &career.name,
-        career.id,
-        points(line.rating),
-        interval.map(|interval| points(interval.low)),
-        interval.map(|interval| points(interval.high)),
-        tally.duels(),
-        tally.wins,
-        tally.losses,
-        tally.ties,
-        line.pool,
-        error.map(points),
-        career.fighter,
-        &career.roster
+    let (low, high) = interval.map(|ends| (ends.low, ends.high)).unzip();
+    [
+        row![line.place, &career.name, career.id, points(line.rating)],
+        row![low.map(points), high.map(points), tally.duels()],
+        tally_cells(tally),
+        row![line.pool, error.map(points), career.fighter, &career.roster],
     ]
+    .concat()
 }
 
 fn summary(field: &DuelHistory, options: &RatingsOptions, has_all_errors: Option<bool>) -> Section {
@@ -251,12 +227,8 @@ fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) ->
         vec!["The mean is 1500, and a lead of 200 points wins three times in four.".into()];
     if options.method == RatingMethod::BradleyTerry {
         notes[0] += " Low and high are a 95% interval.";
-        let spread = lines
-            .iter()
-            .map(|line| line.rating)
-            .minmax()
-            .into_option()
-            .map_or(0.0, |(least, most)| most - least);
+        let range = lines.iter().map(|line| line.rating).minmax().into_option();
+        let spread = range.map_or(0.0, |(least, most)| most - least);
         let luckless = field.simulations.luckless_duels();
         if spread > WIDE && luckless > 0 {
             notes.push(message!(
@@ -279,11 +251,8 @@ fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) ->
             count(pools[0], "fighter")
         ));
     }
-    let hidden = field
-        .records
-        .values()
-        .filter(|tally| tally.duels() < options.min_duels)
-        .count();
+    let duels = field.records.values().map(|tally| tally.duels());
+    let hidden = duels.filter(|duels| *duels < options.min_duels).count();
     if hidden > 0 {
         notes.push(message!(
             "Not shown: {} with fewer than {}.",

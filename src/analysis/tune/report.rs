@@ -65,12 +65,8 @@ impl Tuning<'_> {
         let judged = self.subject.groups.judge(&outcome.after, self.band);
         let how = match (outcome.ending, &judged) {
             (StopReason::AlreadyFair, _) => {
-                return (
-                    format!(
-                        "Nothing is changed: the win rates are within the band, from {before}."
-                    ),
-                    None,
-                );
+                let reason = format!("the win rates are within the band, from {before}");
+                return (format!("Nothing is changed: {reason}."), None);
             }
             (StopReason::Interrupted, _) => "Stopped",
             (_, Ok(_)) => "Reached",
@@ -80,10 +76,8 @@ impl Tuning<'_> {
             true => format!("were {before}, and are {after}"),
             false => format!("stay {before}, since nothing better was found"),
         };
-        let sentence = format!(
-            "{how} after {}: the win rates {now}.",
-            count(outcome.royales, "royale")
-        );
+        let royales = count(outcome.royales, "royale");
+        let sentence = format!("{how} after {royales}: the win rates {now}.");
         let failure = match outcome.ending {
             StopReason::Interrupted => Some(Error::interrupted()),
             _ => judged.err().map(|error| error.hint(self.advice(outcome))),
@@ -92,17 +86,10 @@ impl Tuning<'_> {
     }
 
     fn advice(&self, outcome: &SearchResult) -> Message {
-        let at_an_end = self
-            .variables
-            .iter()
-            .zip(&outcome.values)
-            .filter(|(variable, value)| [variable.value(0.0), variable.value(1.0)].contains(value));
-        let keys = first_few(
-            at_an_end
-                .map(|(variable, _)| variable.key(self.subject))
-                .unique(),
-            6,
-        );
+        let values = self.variables.iter().zip(&outcome.values);
+        let at_an_end = values.filter(|(one, at)| [one.value(0.0), one.value(1.0)].contains(at));
+        let keys = at_an_end.map(|(variable, _)| variable.key(self.subject));
+        let keys = first_few(keys.unique(), 6);
         match outcome.ending {
             StopReason::OutOfBudget => message!(
                 "that is the best found; a larger {} may find better",
@@ -128,31 +115,24 @@ impl Tuning<'_> {
             .iter()
             .zip(&outcome.values)
             .filter(|(variable, value)| **value != variable.start);
-        let rows = changed.map(|(variable, &value)| match variable.group() {
-            None => row![
-                variable.key(self.subject),
-                Cell::Null,
-                Value::Number(variable.start),
-                Value::Number(value)
-            ],
-            Some(group) => row![
-                variable.key(self.subject),
-                &self.subject.groups.names[group],
-                Value::Number(1.0),
-                Cell::Rounded(value, 3)
-            ],
+        let rows = changed.map(|(variable, &value)| {
+            let (group, after) = match variable.group() {
+                None => (None, Value::Number(value).into()),
+                Some(at) => (
+                    Some(&self.subject.groups.names[at]),
+                    Cell::Rounded(value, 3),
+                ),
+            };
+            let before = Value::Number(variable.start);
+            row![variable.key(self.subject), group, before, after]
         });
-        let section = Section::new(
-            "changes",
-            if self.has_changes(outcome) {
-                "Changes"
-            } else {
-                "No changes"
-            },
-            Table::new("key group before after", rows),
-        )
-        .hiding_if_empty("group")
-        .previewing(MOST_CHARTED);
+        let title = match self.has_changes(outcome) {
+            true => "Changes",
+            false => "No changes",
+        };
+        let section = Section::new("changes", title, Table::new("key group before after", rows))
+            .hiding_if_empty("group")
+            .previewing(MOST_CHARTED);
         match (self.attributes().is_empty(), self.has_only_own_factors()) {
             (true, _) => section,
             (false, true) => section.only_for(Audience::Programs),
@@ -173,70 +153,48 @@ impl Tuning<'_> {
     }
 
     fn new_values(&self, outcome: &SearchResult) -> Result<Section> {
-        let mut rows = Vec::new();
-        for (old, new) in self
-            .subject
-            .cast
-            .fighters
-            .iter()
-            .zip(self.fighters(&outcome.values)?)
-        {
-            let values = itertools::izip!(
-                &self.subject.roster.attributes,
-                old.values.unpack()?,
-                new.values.unpack()?
-            );
-            let changed = values.filter(|(_, before, after)| before != after);
-            rows.extend(changed.map(|(attribute, before, after)| {
-                row![&old.name, old.id, &attribute.name, before, after]
-            }));
+        let columns = "name fighter_id attribute before after";
+        let mut section = Section::empty("fighters", "New values", columns)
+            .hiding_if(!self.subject.has_namesakes(), "fighter_id")
+            .sparing("fighter_id")
+            .previewing(20);
+        let changed = self.fighters(&outcome.values)?;
+        for (old, new) in self.subject.cast.fighters.iter().zip(changed) {
+            let values = old.values.unpack()?.into_iter().zip(new.values.unpack()?);
+            for (attribute, (before, after)) in self.subject.roster.attributes.iter().zip(values) {
+                if before != after {
+                    section.push_row([row![&old.name, old.id, &attribute.name, before, after]]);
+                }
+            }
         }
-        Ok(Section::new(
-            "fighters",
-            "New values",
-            Table::new("name fighter_id attribute before after", rows),
-        )
-        .hiding_if(!self.subject.has_namesakes(), "fighter_id")
-        .sparing("fighter_id")
-        .previewing(20)
-        .only_for(if self.has_only_own_factors() {
-            Audience::Everyone
-        } else {
-            Audience::Pages
-        }))
+        if !self.has_only_own_factors() {
+            section.audience = Audience::Pages;
+        }
+        Ok(section)
     }
 
     fn groups(&self, SearchResult { before, after, .. }: &SearchResult) -> Section {
         let (groups, has_chance) = (&self.subject.groups, self.subject.cast.rules.has_chance());
         let ranked = strongest_first(before);
-        let rows = ranked.iter().map(|&group| {
-            let facts = row![
-                &groups.names[group],
-                groups.members[group].len(),
-                before[group].rate_cell()
-            ];
-            [facts, after[group].interval_cells(has_chance)].concat()
-        });
+        let title = format!("Win rates by {}", groups.basis());
+        let mut section = Section::empty("groups", title, "group members before after low high");
+        for &group in &ranked {
+            let (name, members) = (&groups.names[group], groups.members[group].len());
+            let facts = row![name, members, before[group].rate_cell()];
+            section.push_row([facts, after[group].interval_cells(has_chance)]);
+        }
         let bars = ranked.iter().take(MOST_CHARTED / 2).flat_map(|&group| {
             [("before", before), ("after", after)].map(|(when, records)| {
-                (
-                    format!("{}, {when}", groups.names[group]),
-                    records[group].bar(has_chance),
-                )
+                let label = format!("{}, {when}", groups.names[group]);
+                (label, records[group].bar(has_chance))
             })
         });
-        Section::new(
-            "groups",
-            format!("Win rates by {}", groups.basis()),
-            Table::new("group members before after low high", rows),
-        )
-        .hiding_if(
-            groups.members.iter().all(|members| members.len() == 1),
-            "members",
-        )
-        .hiding_if_empty("low high")
-        .sparing("members")
-        .previewing(MOST_CHARTED)
-        .charting(Chart::Rates(bars.collect()))
+        let are_single = groups.members.iter().all(|members| members.len() == 1);
+        section
+            .hiding_if(are_single, "members")
+            .hiding_if_empty("low high")
+            .sparing("members")
+            .previewing(MOST_CHARTED)
+            .charting(Chart::Rates(bars.collect()))
     }
 }

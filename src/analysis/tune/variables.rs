@@ -45,12 +45,8 @@ impl FromStr for Span {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let Override { key, value } = text.parse()?;
-        let end = |text: &str| {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|end: &f64| end.abs() <= 1e9)
-        };
+        let is_modest = |end: &f64| end.abs() <= 1e9;
+        let end = |text: &str| text.trim().parse().ok().filter(is_modest);
         match value
             .split_once("..")
             .and_then(|(low, high)| end(low).zip(end(high)))
@@ -97,10 +93,8 @@ impl Variable {
         subject: &BalanceSubject,
         &Span { ref key, low, high }: &Span,
     ) -> Result<Vec<Self>> {
-        let (mut tunables, unused) = (
-            subject.cast.tunables(key, &subject.groups.names)?,
-            subject.cast.unused_table_keys(),
-        );
+        let mut tunables = subject.cast.tunables(key, &subject.groups.names)?;
+        let unused = subject.cast.unused_table_keys();
         // A formula may also look a cell up by a word of its own.
         let definition = subject.cast.rules.definition()?.to_lowercase();
         let is_used = |key: &&str| {
@@ -148,10 +142,8 @@ impl Variable {
             .hint("adjust another attribute"));
         }
         if let Some(fighter) = groups.overlap() {
-            let (name, theirs) = (
-                &subject.cast.fighters[fighter].name,
-                groups.memberships[fighter].iter(),
-            );
+            let name = &subject.cast.fighters[fighter].name;
+            let theirs = groups.memberships[fighter].iter();
             let theirs = theirs.map(|&group| &groups.names[group]).join(" and ");
             return Err(Error::usage(format!(
                 "each group gets one factor, and {name} is in {theirs}"
@@ -223,22 +215,16 @@ impl Variable {
             VariableKind::Factor { group, .. } => Some(*group),
             VariableKind::Tunable(tunable) => {
                 let key = *tunable.keys().first()?;
-                subject
-                    .groups
-                    .names
-                    .iter()
-                    .position(|name| same_name(name, key))
+                let mut names = subject.groups.names.iter();
+                names.position(|name| same_name(name, key))
             }
         }
     }
 
     /// Its parameter, its table or its attribute.
     pub fn family(&self, subject: &BalanceSubject) -> String {
-        self.key(subject)
-            .split('.')
-            .next()
-            .unwrap_or_default()
-            .to_owned()
+        let key = self.key(subject);
+        key.split('.').next().unwrap_or_default().to_owned()
     }
 
     /// The least change that it can make, as a share of itself. It is 0 for one that turns smoothly.
@@ -311,10 +297,8 @@ impl Variable {
 
     /// The nearest whole product, and one within the range if there is any.
     fn whole(&self, number: f64, factor: f64) -> f64 {
-        let (least, most) = (
-            (number * self.low - 1e-9).ceil(),
-            (number * self.high + 1e-9).floor(),
-        );
+        let least = (number * self.low - 1e-9).ceil();
+        let most = (number * self.high + 1e-9).floor();
         let nearest = (number * factor).round().max(1.0);
         if least <= most {
             nearest.clamp(least.max(1.0), most.max(1.0))

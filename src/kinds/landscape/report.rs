@@ -25,11 +25,8 @@ impl Lifeline {
     pub fn all(store: &Store, battle: &Battle) -> Result<Vec<Self>> {
         let species = past::scenario(battle)?.species;
         let censuses = past::censuses(store, battle, species.len())?;
-        Ok(species
-            .into_iter()
-            .zip(censuses)
-            .map(|(species, censuses)| Self { species, censuses })
-            .collect())
+        let lifeline = |(species, censuses)| Self { species, censuses };
+        Ok(species.into_iter().zip(censuses).map(lifeline).collect())
     }
 
     pub fn have_all_died(lifelines: &[Self]) -> bool {
@@ -52,13 +49,8 @@ impl Lifeline {
         } else {
             battle.steps
         };
-        mean(
-            &self
-                .populations()
-                .map(|population| population as f64)
-                .collect_vec(),
-        ) * (battle.steps + 1) as f64
-            / (ticks + 1) as f64
+        let populations = self.populations().map(|population| population as f64);
+        mean(&populations.collect_vec()) * (battle.steps + 1) as f64 / (ticks + 1) as f64
     }
 
     pub fn refused_births(&self) -> u64 {
@@ -92,11 +84,8 @@ pub fn outcome(battle: &Battle, lifelines: &[Lifeline]) -> Vec<String> {
         tick => format!("Alive at tick {tick}: {alive}."),
     };
     let extinctions = lifelines.iter().filter_map(|life| {
-        Some(format!(
-            "{} died out at tick {}.",
-            life.species.name,
-            life.died_out()?
-        ))
+        let (name, tick) = (&life.species.name, life.died_out()?);
+        Some(format!("{name} died out at tick {tick}."))
     });
     let refused: u64 = lifelines.iter().map(Lifeline::refused_births).sum();
     let refusals =
@@ -140,28 +129,12 @@ const CAUSES: &str = "starved overharvested eaten crushed mean_lifespan converte
 
 /// For `deaths` and [`CAUSES`].
 fn of_deaths(fates: &Fates) -> Vec<Cell> {
-    let [
-        starved,
-        overharvested,
-        eaten,
-        crushed,
-        converted,
-        old_age,
-        culled,
-    ] = fates.by_cause;
+    // The rare causes come after the lifespan, in the order of `Cause`.
+    let (usual, rare) = fates.by_cause.split_at(Cause::Converted as usize);
     let deaths: u64 = fates.by_cause.iter().sum();
     let lifespan = (deaths > 0).then(|| Cell::Rounded(fates.ticks_lived as f64 / deaths as f64, 1));
-    row![
-        deaths,
-        starved,
-        overharvested,
-        eaten,
-        crushed,
-        lifespan,
-        converted,
-        old_age,
-        culled
-    ]
+    let cells = |counts: &[u64]| counts.iter().copied().map(Cell::from).collect();
+    [row![deaths], cells(usual), row![lifespan], cells(rare)].concat()
 }
 
 fn species(lifelines: &[Lifeline], fates: &[Fates]) -> Section {

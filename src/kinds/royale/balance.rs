@@ -11,7 +11,7 @@ use crate::kinds::duels::groups::{By, Groups, WinRecord, heat_map, one_group_not
 use crate::kinds::duels::{self, Lineup};
 use crate::message::Action;
 use crate::model::{Band, Table, Tally, row};
-use crate::report::{Chart, Section};
+use crate::report::{Chart, Section, tally_cells};
 use crate::store::{EVERY, Store};
 
 /// The fighters of a battle, grouped by these attributes or else by class.
@@ -70,7 +70,7 @@ fn ranked(groups: &Groups, records: &[WinRecord]) -> Vec<usize> {
 /// `groups` and `matchups`.
 pub fn sections(groups: &Groups, records: &[WinRecord], pairs: &[Vec<WinRecord>]) -> [Section; 2] {
     let (ranked, names, basis) = (ranked(groups, records), &groups.names, groups.basis());
-    let figures = |record: WinRecord| [record.tally_cells(), row![record.rate_cell()]].concat();
+    let figures = |one: WinRecord| [tally_cells(one.tally), row![one.rate_cell()]].concat();
     let table = Table::new("group members wins losses ties win_rate", []);
     let mut overall = Section::new("groups", format!("Win rates by {basis}"), table);
     let table = Table::new("group foe wins losses ties win_rate", []);

@@ -10,7 +10,7 @@ use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Fairness, Request};
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Cell, Table, Tally, row};
-use crate::report::{Audience, Order, Report, Section};
+use crate::report::{Audience, Order, Report, Section, tally_cells};
 use crate::store::Store;
 
 pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Report> {
@@ -19,10 +19,8 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let mut grouping = balance::groups(store, battle, by)?;
     grouping.min_size = min_size.max(1);
     let (records, pairs) = balance::records(store, battle, &grouping)?;
-    let (lineup, standings) = (
-        Lineup::read(store, battle)?,
-        Standing::all(store, battle.id)?,
-    );
+    let lineup = Lineup::read(store, battle)?;
+    let standings = Standing::all(store, battle.id)?;
     let ties: u64 = standings.iter().map(|standing| standing.tally.ties).sum();
     let lead = format!(
         "{}, {}, {} of them tied.",
@@ -30,32 +28,17 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         count(battle.steps, "combat"),
         thousands(ties / 2)
     );
-    let results = [
-        classes(&lineup, &standings),
-        standings_section(&lineup, &standings, request.top, battle.is_finished()),
-    ];
+    let classes = classes(&lineup, &standings);
+    let table = standings_section(&lineup, &standings, request.top, battle.is_finished());
     let [groups, matchups] = balance::sections(&grouping, &records, &pairs);
+    let matchups = matchups.only_for(Audience::Pages);
     // Unless they are asked for, the groups stay out of a text.
     let (main, sections) = if request.fairness.is_some() {
-        let results = results.map(|section| section.only_for(Audience::Programs));
-        (
-            "groups",
-            [groups, matchups.only_for(Audience::Pages)]
-                .into_iter()
-                .chain(results)
-                .collect(),
-        )
+        let [classes, table] = [classes, table].map(|one| one.only_for(Audience::Programs));
+        ("groups", vec![groups, matchups, classes, table])
     } else {
-        let [classes, standings] = results;
-        (
-            "standings",
-            vec![
-                classes,
-                groups.only_for(Audience::Programs),
-                matchups.only_for(Audience::Pages),
-                standings,
-            ],
-        )
+        let groups = groups.only_for(Audience::Programs);
+        ("standings", vec![classes, groups, matchups, table])
     };
     let names_champion = request.fairness.is_none() && battle.is_finished();
     let champion = names_champion.then(|| first_place(&lineup, &standings));
@@ -69,10 +52,8 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
     let standings = Standing::all(store, battle.id)?;
-    let (fighters, combats) = (
-        count(standings.len(), "fighter"),
-        count(battle.steps, "combat"),
-    );
+    let fighters = count(standings.len(), "fighter");
+    let combats = count(battle.steps, "combat");
     Ok(vec![
         format!("{fighters} fought {combats}."),
         first_place(&Lineup::read(store, battle)?, &standings),
@@ -118,15 +99,11 @@ fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
         let parent = class
             .parent
             .map(|parent| &lineup.classes[parent.index()].name);
-        row![
-            &class.name,
-            parent,
-            *members,
-            tally.wins,
-            tally.losses,
-            tally.ties,
-            leaders.contains(&entry)
-        ]
+        let (who, is_top) = (
+            row![&class.name, parent, *members],
+            leaders.contains(&entry),
+        );
+        [who, tally_cells(*tally), row![is_top]].concat()
     });
     let names = leaders.iter().map(|(class, _)| &class.name).join(", ");
     let note = match leaders[..] {
@@ -161,23 +138,16 @@ fn standings_section(
         .iter()
         .map(|&(seat, place)| {
             let standing = &standings[seat.index()];
-            standing_row(
-                Some(place),
-                standing,
-                lineup,
-                Cell::Rounded(standing.tally.ratio(), 4),
-            )
+            let ratio = Cell::Rounded(standing.tally.ratio(), 4);
+            standing_row(Some(place), standing, lineup, ratio)
         });
     let title = if is_final {
         "Standings"
     } else {
         "Standings so far"
     };
-    let table = Table::new(
-        "place seat fighter_id career_id name class wins losses ties ratio",
-        rows,
-    );
-    let section = Section::standings(title, table)
+    let columns = "place seat fighter_id career_id name class wins losses ties ratio";
+    let section = Section::standings(title, Table::new(columns, rows))
         .hiding("fighter_id career_id")
         .ordered(Order::Ascending("win/loss ratio"))
         .topped(top);

@@ -113,10 +113,8 @@ fn section(out: &mut dyn Write, section: &Section, adviser: &dyn Adviser) -> Res
         let sentences = notes
             .iter()
             .chain(notes.is_empty().then_some(&section.title));
-        return put(
-            out,
-            html! { @for sentence in sentences { p.aside { (printable(sentence)) } } },
-        );
+        let asides = html! { @for sentence in sentences { p.aside { (printable(sentence)) } } };
+        return put(out, asides);
     }
     write!(out, r#"<section id="{}">"#, section.key)?;
     put(out, html! { h2 { (printable(&section.title)) } (charts) })?;
@@ -124,10 +122,8 @@ fn section(out: &mut dyn Write, section: &Section, adviser: &dyn Adviser) -> Res
         let (columns, mut rows) = some_contents(section, true, section.best_first());
         table(out, &columns, &section.spare_ranks(), &mut rows)?;
     }
-    put(
-        out,
-        html! { @for note in &notes { p.note { (printable(note)) } } },
-    )?;
+    let notes = html! { @for note in &notes { p.note { (printable(note)) } } };
+    put(out, notes)?;
     Ok(write!(out, "</section>")?)
 }
 
@@ -159,10 +155,8 @@ fn table(
         put(out, table_row(&row?, &is_numeric))?;
     }
     write!(out, "</tbody></table></div>")?;
-    put(
-        out,
-        html! { button.offer type="button" hidden { "Show all columns" } },
-    )
+    let offer = html! { button.offer type="button" hidden { "Show all columns" } };
+    put(out, offer)
 }
 
 fn table_row(cells: &[Cell], is_numeric: &[bool]) -> Markup {

@@ -62,30 +62,20 @@ impl Canvas {
             .filter(|c| !c.is_control())
             .take((room / font.character_size.width) as usize)
             .collect();
-        let Ok(_) = Text::with_baseline(
-            &fitting,
-            top_left,
-            MonoTextStyle::new(font, rgb(color)),
-            Baseline::Top,
-        )
-        .draw(self);
+        let style = MonoTextStyle::new(font, rgb(color));
+        let Ok(_) = Text::with_baseline(&fitting, top_left, style, Baseline::Top).draw(self);
     }
 
     /// Draws a sprite so that its longer side is `side` pixels, within `clip`.
     pub fn sprite(&mut self, sprite: &Sprite, centre: Point, side: u32, clip: Rectangle) {
         let scaled = |length: usize| (length as u32 * side).div_ceil(sprite.side() as u32);
-        let area = Rectangle::with_center(
-            centre,
-            Size::new(scaled(sprite.width()), scaled(sprite.pixels.len())),
-        );
+        let size = Size::new(scaled(sprite.width()), scaled(sprite.pixels.len()));
+        let area = Rectangle::with_center(centre, size);
         let source = |offset: i32| (2 * offset as usize + 1) * sprite.side() / (2 * side as usize);
         for at in area.intersection(&clip).points() {
             let offset = at - area.top_left;
-            if let Some(Some(color)) = sprite
-                .pixels
-                .get(source(offset.y))
-                .and_then(|row| row.get(source(offset.x)))
-            {
+            let row = sprite.pixels.get(source(offset.y));
+            if let Some(Some(color)) = row.and_then(|row| row.get(source(offset.x))) {
                 self.set(at, *color);
             }
         }

@@ -17,7 +17,7 @@ pub struct Map<'a> {
     pub scenario: &'a Scenario,
     pub area: Rectangle,
     /// The pixels of the picture that are one agent's share when the world is fullest.
-    pub elbow_room: f64,
+    pub area_per_agent: f64,
 }
 
 impl Map<'_> {
@@ -27,20 +27,13 @@ impl Map<'_> {
             .area
             .offset(-3)
             .points()
-            .filter(|at| scatter(*at).is_multiple_of(700))
+            .filter(|at| noise(*at).is_multiple_of(700))
         {
-            [
-                (-2, -2),
-                (-1, -1),
-                (0, 0),
-                (0, -1),
-                (0, -3),
-                (0, -2),
-                (1, -1),
-                (2, -2),
-            ]
-            .into_iter()
-            .for_each(|(x, y)| canvas.set(at + Point::new(x, y), TUFT));
+            // A stem, and a blade to either side.
+            (0..4).for_each(|up| canvas.set(at - Point::new(0, up), TUFT));
+            for x in [-2i32, -1, 1, 2] {
+                canvas.set(at + Point::new(x, -x.abs()), TUFT);
+            }
         }
     }
 
@@ -64,13 +57,8 @@ impl Map<'_> {
         for (obstacles, agents) in [(ground, below), (fences, above)] {
             for (obstacle, centre) in obstacles {
                 let half = self.pixels(obstacle.shape.half_size());
-                draw_obstacle(
-                    canvas,
-                    obstacle,
-                    self.area.top_left + self.pixels(*centre),
-                    half,
-                    self.area,
-                );
+                let centre = self.area.top_left + self.pixels(*centre);
+                draw_obstacle(canvas, obstacle, centre, half, self.area);
             }
             for agent in agents {
                 let (kind, centre) = (species(agent), self.area.top_left + self.pixels(agent.at));
@@ -91,7 +79,7 @@ impl Map<'_> {
     fn side(&self, species: &Species) -> u32 {
         let own = species.sprite.side() as u32;
         let is_a_small_plant = species.is_producer() && own < TREE_SIDE;
-        let wanted = (self.elbow_room.sqrt() * if is_a_small_plant { 0.9 } else { 1.3 })
+        let wanted = (self.area_per_agent.sqrt() * if is_a_small_plant { 0.9 } else { 1.3 })
             .clamp(3.0, 40.0) as u32;
         // Sprites of about one size get one multiple, or a hawk could come out smaller than its prey.
         let nominal = if own <= TREE_SIDE {
@@ -122,21 +110,13 @@ pub fn draw_agent(
     }
     canvas.sprite(&species.sprite, centre, side, clip);
     if side >= 8 {
-        let bar = Rectangle::with_center(
-            centre + Point::new(0, side as i32 / 2 + 3),
-            Size::new(side, 4),
-        );
-        let health = bar.offset(-1);
-        let filled = Size::new(
-            (f64::from(health.size.width) * fullness.min(1.0)).ceil() as u32,
-            health.size.height,
-        );
+        let below = centre + Point::new(0, side as i32 / 2 + 3);
+        let bar = Rectangle::with_center(below, Size::new(side, 4));
+        let mut health = bar.offset(-1);
+        health.size.width = (f64::from(health.size.width) * fullness.min(1.0)).ceil() as u32;
         let color = [0xff_6b57, 0xff_d23f, 0x7b_e070][((fullness * 3.0) as usize).min(2)];
         canvas.fill(bar.intersection(&clip), Color::hex(0x3a_3640));
-        canvas.fill(
-            Rectangle::new(health.top_left, filled).intersection(&clip),
-            Color::hex(color),
-        );
+        canvas.fill(health.intersection(&clip), Color::hex(color));
     }
 }
 
@@ -185,7 +165,7 @@ pub fn draw_obstacle(
             {
                 color.lighter()
             }
-            Texture::Rock if scatter(Point::new(x / 3, y / 2)).is_multiple_of(17) => color.darker(),
+            Texture::Rock if noise(Point::new(x / 3, y / 2)).is_multiple_of(17) => color.darker(),
             Texture::Rock if depth < 4 => {
                 if i64::from(offset.x) * i64::from(half.y)
                     < -i64::from(offset.y) * i64::from(half.x)
@@ -196,7 +176,7 @@ pub fn draw_obstacle(
                 }
             }
             Texture::Hedge => [color, color, color.darker(), color.lighter()]
-                [scatter(Point::new(x / 2, y / 2)) as usize % 4],
+                [noise(Point::new(x / 2, y / 2)) as usize % 4],
             _ => color,
         };
         canvas.set(at, pixel);
@@ -204,7 +184,7 @@ pub fn draw_obstacle(
 }
 
 /// A fixed jumble of a pixel's place, for textures that look irregular and stay still.
-fn scatter(at: Point) -> u32 {
+fn noise(at: Point) -> u32 {
     crc32fast::hash(&(at.x.wrapping_mul(7919) ^ at.y.wrapping_mul(104_729)).to_le_bytes())
 }
 
@@ -215,14 +195,14 @@ mod tests {
     #[test]
     fn an_oak_is_larger_than_a_squirrel_in_any_crowd() {
         let scenario = crate::testing::scenario("hawks", &[]).unwrap();
-        for elbow_room in 1..2000 {
+        for area_per_agent in 1..2000 {
             let map = Map {
                 scenario: &scenario,
                 area: Rectangle::zero(),
-                elbow_room: f64::from(elbow_room),
+                area_per_agent: f64::from(area_per_agent),
             };
             let [oak, squirrel] = [0, 1].map(|at| map.side(&scenario.species[at]));
-            assert!(oak > squirrel, "{oak} and {squirrel} at {elbow_room}");
+            assert!(oak > squirrel, "{oak} and {squirrel} at {area_per_agent}");
         }
     }
 }

@@ -46,7 +46,7 @@ impl<'a> Painter<'a> {
                 corner + (Size::new(room as u32, height) - map_size) / 2,
                 map_size,
             ),
-            elbow_room: f64::from(map_size.width * map_size.height) / crowd.max(1) as f64,
+            area_per_agent: f64::from(map_size.width * map_size.height) / crowd.max(1) as f64,
         };
         let area = Rectangle::new(
             corner + Size::new(room as u32 + MARGIN, 0),

@@ -36,22 +36,9 @@ impl SidePanel<'_> {
 
     pub fn draw(&self, canvas: &mut Canvas, tick: u64) {
         let last_tick = self.populations.first().map_or(0, |ticks| ticks.len() - 1);
-        let Rectangle { top_left, size } = self.area;
-        self.lettering.write(
-            canvas,
-            &self.scenario.name,
-            top_left,
-            size.width,
-            &FONT_9X18_BOLD,
-            INK,
-        );
-        self.write(
-            canvas,
-            &format!("tick {tick} of {last_tick}"),
-            (0, 21),
-            &FONT_7X13,
-            SOFT,
-        );
+        self.write_name(canvas, &self.scenario.name, 0, &FONT_9X18_BOLD, INK);
+        let progress = format!("tick {tick} of {last_tick}");
+        self.write(canvas, &progress, (0, 21), &FONT_7X13, SOFT);
         let legend_end = self.legend(canvas, 46, tick as usize);
         let room = self.area.size.height as i32 - legend_end - 10;
         let curves = self.populations.len().min((room / 44).max(1) as usize);
@@ -64,9 +51,7 @@ impl SidePanel<'_> {
 
     /// Returns where it ends. It takes at most six tenths of the height.
     fn legend(&self, canvas: &mut Canvas, top: i32, tick: usize) -> i32 {
-        let Scenario {
-            species, obstacles, ..
-        } = self.scenario;
+        let (species, obstacles) = (&self.scenario.species, &self.scenario.obstacles);
         let fitting = ((self.area.size.height as i32 * 6 / 10 - top) / ROW).max(2) as usize;
         let entries = species.len() + obstacles.len();
         let listed = if entries > fitting {
@@ -79,12 +64,8 @@ impl SidePanel<'_> {
             let centre = self.area.top_left + Point::new(9, y + 7);
             let (name, count) = match species.get(entry) {
                 Some(kind) => {
-                    canvas.sprite(
-                        &kind.sprite,
-                        centre,
-                        (kind.sprite.side() as u32).clamp(12, 18),
-                        self.area,
-                    );
+                    let side = (kind.sprite.side() as u32).clamp(12, 18);
+                    canvas.sprite(&kind.sprite, centre, side, self.area);
                     (&kind.name, self.populations[entry][tick].to_string())
                 }
                 None => {
@@ -99,25 +80,16 @@ impl SidePanel<'_> {
                 }
             };
             let count_at = self.area.size.width as i32 - 7 * count.len() as i32;
-            self.lettering.write(
-                canvas,
-                name,
-                self.area.top_left + Point::new(27, y + 1),
-                (count_at - 29).max(0) as u32,
-                &FONT_7X13,
-                INK,
-            );
+            let at = self.area.top_left + Point::new(27, y + 1);
+            let room = (count_at - 29).max(0) as u32;
+            self.lettering
+                .write(canvas, name, at, room, &FONT_7X13, INK);
             self.write(canvas, &count, (count_at, y + 1), &FONT_7X13, INK);
             y += ROW;
         }
         if listed < entries {
-            self.write(
-                canvas,
-                &format!("and {} more", entries - listed),
-                (27, y),
-                &FONT_7X13,
-                SOFT,
-            );
+            let rest = format!("and {} more", entries - listed);
+            self.write(canvas, &rest, (27, y), &FONT_7X13, SOFT);
             y += ROW;
         }
         self.energy_key(canvas, y + 4)
@@ -143,32 +115,18 @@ impl SidePanel<'_> {
     fn curve(&self, canvas: &mut Canvas, species: usize, top: i32, height: i32, tick: usize) {
         let (kind, values) = (&self.scenario.species[species], &self.populations[species]);
         let peak = values.iter().copied().max().unwrap_or(0);
-        self.lettering.write(
-            canvas,
-            &format!("{}, peak {peak}", kind.name),
-            self.area.top_left + Point::new(0, top + 6),
-            self.area.size.width,
-            &FONT_6X10,
-            SOFT,
-        );
-        let (width, rise, last) = (
-            self.area.size.width as usize - 1,
-            height - 22,
-            (values.len() - 1).max(1),
-        );
+        let heading = format!("{}, peak {peak}", kind.name);
+        self.write_name(canvas, &heading, top + 6, &FONT_6X10, SOFT);
+        let (width, rise) = (self.area.size.width as usize - 1, height - 22);
+        let last = (values.len() - 1).max(1);
         let origin = self.area.top_left + Point::new(0, top + height - 1);
         let point = |column: usize| {
-            let (at, part) = (
-                column * last / width,
-                (column * last % width) as f64 / width as f64,
-            );
+            let at = column * last / width;
+            let part = (column * last % width) as f64 / width as f64;
             let value = values[at] as f64 * (1.0 - part)
                 + values.get(at + 1).map_or(0.0, |next| *next as f64 * part);
-            origin
-                + Point::new(
-                    column as i32,
-                    -(value / peak.max(1) as f64 * f64::from(rise)).round() as i32,
-                )
+            let up = (value / peak.max(1) as f64 * f64::from(rise)).round() as i32;
+            origin + Point::new(column as i32, -up)
         };
         let points = (0..=tick * width / last).map(point).collect_vec();
         let wash = kind.color.towards(super::PAPER, 78);
@@ -182,20 +140,14 @@ impl SidePanel<'_> {
             .for_each(|(from, to)| canvas.line(*from, *to, 2, kind.color));
     }
 
-    fn write(
-        &self,
-        canvas: &mut Canvas,
-        text: &str,
-        (x, y): (i32, i32),
-        font: &MonoFont,
-        color: Color,
-    ) {
-        canvas.text(
-            text,
-            self.area.top_left + Point::new(x, y),
-            self.area.size.width.saturating_sub(x.max(0) as u32),
-            font,
-            color,
-        );
+    /// Writes a whole line that may hold any script.
+    fn write_name(&self, canvas: &mut Canvas, text: &str, y: i32, font: &MonoFont, ink: Color) {
+        let (at, room) = (self.area.top_left + Point::new(0, y), self.area.size.width);
+        self.lettering.write(canvas, text, at, room, font, ink);
+    }
+
+    fn write(&self, canvas: &mut Canvas, text: &str, at: (i32, i32), font: &MonoFont, ink: Color) {
+        let room = self.area.size.width.saturating_sub(at.0.max(0) as u32);
+        canvas.text(text, self.area.top_left + Point::from(at), room, font, ink);
     }
 }

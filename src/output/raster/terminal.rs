@@ -43,10 +43,9 @@ pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<
         (columns * height / width / 2).clamp(1, rows),
     );
     let cell = |at: Point| {
-        (
-            (at.y * rows / height).clamp(0, rows - 1) as usize,
-            (at.x * columns / width).clamp(0, columns - 1) as usize,
-        )
+        let row = (at.y * rows / height).clamp(0, rows - 1);
+        let column = (at.x * columns / width).clamp(0, columns - 1);
+        (row as usize, column as usize)
     };
     let mut marks = vec![vec![None; columns as usize]; rows as usize];
     for (obstacle, &centre) in scenario.obstacles.iter().zip(&frame.obstacle_centres) {
@@ -77,14 +76,8 @@ pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<
     {
         let ((row, column), kind) = (cell(agent.at), species(agent));
         let is_seedling = kind.is_producer() && 2 * agent.energy < kind.max_energy;
-        marks[row][column] = Some((
-            if is_seedling {
-                SEEDLING
-            } else {
-                glyphs[agent.species.index()]
-            },
-            kind.color,
-        ));
+        let own = glyphs[agent.species.index()];
+        marks[row][column] = Some((if is_seedling { SEEDLING } else { own }, kind.color));
     }
     marks
 }

@@ -48,16 +48,10 @@ pub fn bracket(tree: &Tree) -> Drawing {
 impl Measures {
     fn of(tree: &Tree) -> Self {
         let slots = || tree.branches.iter().flat_map(|branch| &branch.slots);
-        let seed = widest(
-            slots()
-                .filter_map(|slot| slot.seed)
-                .map(|seed| seed.to_string()),
-            SMALL,
-        );
-        let name = widest(
-            slots().map(|slot| fitted(&slot.label, TEXT, WIDEST_NAME)),
-            TEXT,
-        );
+        let seeds = slots().filter_map(|slot| slot.seed);
+        let seed = widest(seeds.map(|seed| seed.to_string()), SMALL);
+        let names = slots().map(|slot| fitted(&slot.label, TEXT, WIDEST_NAME));
+        let name = widest(names, TEXT);
         let score = widest(slots().map(|slot| &slot.score), TEXT);
         Self {
             seed,
@@ -77,11 +71,8 @@ impl Measures {
     }
 
     fn branch(&self, one: &Placed) -> Markup {
-        let (branch, x, y) = (
-            one.branch,
-            self.left(one.branch.column),
-            self.level(one.middle()),
-        );
+        let branch = one.branch;
+        let (x, y) = (self.left(branch.column), self.level(one.middle()));
         let (top, number) = (y - SLOT_HEIGHT, format!("#{}", branch.number));
         html! {
             g font-size=(SMALL) {

@@ -29,13 +29,8 @@ impl Fonts {
             (Weight::NORMAL, dejavu::sans::regular()),
             (Weight::BOLD, dejavu::sans::bold()),
         ] {
-            fonts.push((
-                weight,
-                FontData {
-                    data: Arc::new(built_in),
-                    index: 0,
-                },
-            ));
+            let data = Arc::new(built_in);
+            fonts.push((weight, FontData { data, index: 0 }));
             missing.clone_from(&lacking);
             for face in installed
                 .faces()
@@ -92,9 +87,6 @@ fn unlikeness(face: &FaceInfo, weight: Weight) -> (bool, bool, u16) {
         .families
         .iter()
         .any(|(name, _)| name.contains("Sans") && !name.contains("Mono"));
-    (
-        !is_sans,
-        face.style != Style::Normal,
-        face.weight.0.abs_diff(weight.0),
-    )
+    let is_slanted = face.style != Style::Normal;
+    (!is_sans, is_slanted, face.weight.0.abs_diff(weight.0))
 }

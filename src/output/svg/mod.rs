@@ -29,15 +29,10 @@ pub struct Drawing {
 impl Drawing {
     /// For a page. It shrinks to fit, down to this share of its size.
     pub fn shrinking_to(&self, share: f64) -> Markup {
-        let Self {
-            width,
-            height,
-            label,
-            body,
-        } = self;
+        let (width, height) = (self.width, self.height);
         let style = format!("max-width:{width:.0}px;min-width:{:.0}px", width * share);
         html! {
-            svg.drawing style=(style) viewBox=(format!("0 0 {width:.0} {height:.0}")) role="img" aria-label=(label) { (body) }
+            svg.drawing style=(style) viewBox=(format!("0 0 {width:.0} {height:.0}")) role="img" aria-label=(self.label) { (self.body) }
         }
     }
 }

@@ -51,10 +51,8 @@ impl Typesetter {
                 }
             }
         };
-        let (tree, mut pixmap) = (
-            parse(&svg.0, &self.fonts).ok()?,
-            Pixmap::new(width, height)?,
-        );
+        let tree = parse(&svg.0, &self.fonts).ok()?;
+        let mut pixmap = Pixmap::new(width, height)?;
         resvg::render(&tree, Transform::default(), &mut pixmap.as_mut());
         let pixels = pixmap.pixels().iter().map(|pixel| pixel.alpha()).collect();
         Some(Coverage { width, pixels })
@@ -85,19 +83,12 @@ impl Poster {
         let pixmap =
             (width * height <= MOST_PIXELS).then(|| Pixmap::new(width as u32, height as u32));
         let mut pixmap = pixmap.flatten().ok_or_else(|| {
-            Error::usage(format!(
-                "a picture of {width} by {height} pixels is too large"
-            ))
-            .hint(message!("give a smaller {}", Setting::Size))
+            let cause = format!("a picture of {width} by {height} pixels is too large");
+            Error::usage(cause).hint(message!("give a smaller {}", Setting::Size))
         })?;
-        resvg::render(
-            &tree,
-            Transform::from_scale(scale, scale),
-            &mut pixmap.as_mut(),
-        );
-        Ok(Png {
-            bytes: pixmap.encode_png().map_err(|cause| failed(&cause))?,
-            missing,
-        })
+        let transform = Transform::from_scale(scale, scale);
+        resvg::render(&tree, transform, &mut pixmap.as_mut());
+        let bytes = pixmap.encode_png().map_err(|cause| failed(&cause))?;
+        Ok(Png { bytes, missing })
     }
 }

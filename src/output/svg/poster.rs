@@ -92,10 +92,7 @@ fn framed(
     adviser: &dyn Adviser,
 ) -> String {
     let word = |message: &Message| message.worded(adviser);
-    let (caveat, notes) = (
-        report.caveat.as_ref().map(word),
-        Vec::from_iter(notes.iter().map(word)),
-    );
+    let notes = Vec::from_iter(notes.iter().map(word));
     let room = drawings
         .iter()
         .map(|drawing| drawing.width)
@@ -109,17 +106,12 @@ fn framed(
     };
     let heading = report.name.as_ref().unwrap_or(&report.title);
     let mut parts = vec![paragraph(&mut y, heading, 26.0, "strong")];
-    parts.extend(
-        report
-            .champion
-            .iter()
-            .map(|text| paragraph(&mut y, text, 15.0, "won")),
-    );
-    parts.extend(
-        caveat
-            .iter()
-            .map(|text| paragraph(&mut y, text, 13.0, "soft")),
-    );
+    if let Some(champion) = &report.champion {
+        parts.push(paragraph(&mut y, champion, 15.0, "won"));
+    }
+    if let Some(caveat) = &report.caveat {
+        parts.push(paragraph(&mut y, &word(caveat), 13.0, "soft"));
+    }
     for drawing in drawings {
         // Brackets line up on the left, and a lone drawing stands in the middle.
         let indent = if drawings.len() == 1 {

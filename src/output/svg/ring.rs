@@ -21,27 +21,20 @@ pub fn ring(classes: &[String], seats: &[RingSeat]) -> Drawing {
     let radius = (seats.len() as f64 * 2.2 * DOT / TAU).max(140.0).round();
     let turn = |seat: usize| seat as f64 / seats.len() as f64;
     let point = |seat: usize, radius: f64| {
-        (
-            radius * (turn(seat) * TAU).sin(),
-            -radius * (turn(seat) * TAU).cos(),
-        )
+        let angle = turn(seat) * TAU;
+        (radius * angle.sin(), -radius * angle.cos())
     };
     let arrow = |from: usize, to: usize| {
         let ((x1, y1), (x2, y2)) = (point(from, radius - DOT), point(to, radius - DOT - 3.0));
-        format!(
-            "M{x1:.1} {y1:.1}Q{:.1} {:.1} {x2:.1} {y2:.1}",
-            (x1 + x2) * 0.22,
-            (y1 + y2) * 0.22
-        )
+        let (x, y) = ((x1 + x2) * 0.22, (y1 + y2) * 0.22);
+        format!("M{x1:.1} {y1:.1}Q{x:.1} {y:.1} {x2:.1} {y2:.1}")
     };
     let start = radius + DOT + 6.0;
     // Names point away from the centre, and on the left they are turned so as not to stand on their heads.
     let label_at = |seat: usize| {
-        let upright = if turn(seat) > 0.5 { " rotate(180)" } else { "" };
-        format!(
-            "rotate({:.1}) translate({start}){upright}",
-            turn(seat) * 360.0 - 90.0
-        )
+        let (angle, is_left) = (turn(seat) * 360.0 - 90.0, turn(seat) > 0.5);
+        let upright = if is_left { " rotate(180)" } else { "" };
+        format!("rotate({angle:.1}) translate({start}){upright}")
     };
     let names = seats
         .iter()
@@ -54,11 +47,8 @@ pub fn ring(classes: &[String], seats: &[RingSeat]) -> Drawing {
     let reach = |along: fn((f64, f64)) -> f64| {
         (tips.clone().map(along).fold(start, f64::max) + TEXT / 2.0).ceil()
     };
-    let (side, above, below) = (
-        reach(|(x, _)| x.abs()),
-        reach(|(_, y)| -y),
-        reach(|(_, y)| y),
-    );
+    let side = reach(|(x, _)| x.abs());
+    let (above, below) = (reach(|(_, y)| -y), reach(|(_, y)| y));
     let (key, key_height) = key(classes, seats, 2.0 * side);
     Drawing {
         width: 2.0 * side,

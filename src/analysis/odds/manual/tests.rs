@@ -19,10 +19,8 @@ fn titles(
     const TRIALS: u64 = 10_000;
     let mut players = Players::new(size, spread, club);
     players.play_rounds(0..size, games);
-    let mut tournament = Tournament::new(
-        TournamentSettings::new(format, &TournamentOptions::default(), size).unwrap(),
-        size,
-    );
+    let settings = TournamentSettings::new(format, &TournamentOptions::default(), size);
+    let mut tournament = Tournament::new(settings.unwrap(), size);
     if let Some(draw) = tournament.due_draw() {
         tournament.add_round(draw.round, &draw.best());
     }
@@ -43,18 +41,10 @@ fn titles(
             TRIALS,
         ),
     };
-    let chances = reach
-        .pop()
-        .unwrap()
-        .into_iter()
-        .map(|figure| figure / of as f64);
-    stated
-        .titles
-        .fighters
-        .into_iter()
-        .map(|(_, stated)| stated)
-        .zip(chances)
-        .collect()
+    let true_titles = reach.pop().unwrap();
+    let pairs = stated.titles.fighters.into_iter().zip(true_titles);
+    let pair = |((_, stated), figure): (_, f64)| (stated, figure / of as f64);
+    pairs.map(pair).collect()
 }
 
 /// In points: by how much the favourite's stated chance is above its true one.
@@ -100,14 +90,8 @@ fn a_favourite_after_four_games_is_not_flattered() {
 #[test]
 #[ignore = "takes a minute"]
 fn the_other_formats_are_as_true() {
-    for (format, games) in [
-        TournamentFormat::Double,
-        TournamentFormat::Swiss,
-        TournamentFormat::League,
-    ]
-    .into_iter()
-    .cartesian_product([4, 20])
-    {
+    use TournamentFormat::{Double, League, Swiss};
+    for (format, games) in itertools::iproduct!([Double, Swiss, League], [4, 20]) {
         let clubs = clubs(format, 8, games, 20);
         let (excess, coverage) = (mean_excess(&clubs), coverage(&clubs));
         println!("{format}, {games} games: {excess:+.1}, covered {coverage:.3}");
@@ -137,10 +121,8 @@ fn the_manual_has_the_table_of_stated_and_true_chances() {
         }
         table += "\n";
     }
-    let (page, covered) = (
-        include_str!("../../../../docs/ratings.md"),
-        format!("{:.0}%", 100.0 * coverage(&all)),
-    );
+    let page = include_str!("../../../../docs/ratings.md");
+    let covered = format!("{:.0}%", 100.0 * coverage(&all));
     assert!(
         page.contains(&table) && page.contains(&format!("true chance {covered} of the time")),
         "{table}{covered}"

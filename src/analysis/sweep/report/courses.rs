@@ -54,10 +54,8 @@ impl Courses {
                     .zip(by_tick)
                     .map(|(tick, runs)| [*tick as f64, mean(runs)]);
                 let middle = |runs: &Vec<f64>| {
-                    [
-                        runs[runs.len() / 10],
-                        runs[runs.len() - 1 - runs.len() / 10],
-                    ]
+                    let tenth = runs.len() / 10;
+                    [runs[tenth], runs[runs.len() - 1 - tenth]]
                 };
                 Series {
                     band: by_tick.iter().map(middle).collect(),
@@ -90,7 +88,7 @@ impl Response {
         let [varied] = setting.varied else {
             return None;
         };
-        let value = mean(means);
+        let [value, low, high] = [mean(means); 3];
         Some(Self {
             key: varied.key.clone(),
             value: varied
@@ -100,11 +98,7 @@ impl Response {
                 .filter(|value: &f64| value.is_finite())?,
             species: species.name.clone(),
             color: species.color,
-            population: Estimate::of_mean(means).unwrap_or(Estimate {
-                value,
-                low: value,
-                high: value,
-            }),
+            population: Estimate::of_mean(means).unwrap_or(Estimate { value, low, high }),
         })
     }
 
@@ -112,18 +106,16 @@ impl Response {
         let mut responses: Vec<Self> = responses.into_iter().collect::<Option<_>>()?;
         responses.sort_by(|a, b| a.value.total_cmp(&b.value));
         let (first, last) = (responses.first()?, responses.last()?);
-        let series = responses.iter().unique_by(|one| &one.species).map(
-            |Self { species, color, .. }| {
-                let own = responses.iter().filter(|one| one.species == *species);
-                let points = own.clone().map(|one| [one.value, one.population.value]);
-                Series {
-                    band: own
-                        .map(|one| [one.population.low.max(0.0), one.population.high])
-                        .collect(),
-                    ..Series::line(species, *color, points.collect())
-                }
-            },
-        );
+        let species = responses.iter().unique_by(|one| &one.species);
+        let series = species.map(|Self { species, color, .. }| {
+            let mut series = Series::line(species, *color, Vec::new());
+            for one in responses.iter().filter(|one| one.species == *species) {
+                let Estimate { value, low, high } = one.population;
+                series.points.push([one.value, value]);
+                series.band.push([low.max(0.0), high]);
+            }
+            series
+        });
         let chart = LineChart::new(&first.key, "mean population", series).scaled_for_all();
         (first.value < last.value).then(|| chart.captioned("A band is a 95% interval."))
     }

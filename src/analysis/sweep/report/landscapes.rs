@@ -9,7 +9,7 @@ use crate::kinds::Battle;
 use crate::kinds::landscape::past;
 use crate::kinds::landscape::report::Lifeline;
 use crate::model::statistics::{Estimate, mean};
-use crate::model::{Cell, Table, row};
+use crate::model::{Cell, row};
 use crate::report::{Chart, Section, with_interval};
 use crate::store::Store;
 
@@ -27,8 +27,17 @@ struct Fate {
 }
 
 pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>> {
-    let (mut overall, mut by_species, mut bars) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut each_run, mut plots, mut responses) = (Vec::new(), Vec::new(), Vec::new());
+    let survival = "battles survived survival survival_low survival_high";
+    let columns = format!("setting {survival} refused_births");
+    let mut overall = Section::empty("settings", "Runs in which every species survived", &columns)
+        .hiding("survival_low survival_high")
+        .sparing("battles");
+    let columns =
+        format!("setting species {survival} mean_population population_low population_high");
+    let mut by_species = Section::empty("species", "Species", &columns)
+        .hiding("battles survived survival_low survival_high population_low population_high");
+    let mut each_run = Runs::section("survived population extinct");
+    let (mut bars, mut plots, mut responses) = (Vec::new(), Vec::new(), Vec::new());
     for setting @ Runs { label, battles, .. } in settings {
         let mut courses = Courses::default();
         let fates = |battle: &&Battle| {
@@ -49,23 +58,12 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
             (plots.len() < MOST_PLOTS).then(|| Chart::Lines(courses.plot(&scenario, label))),
         );
         for (battle, fates) in battles.iter().zip(&runs) {
-            let extinct = fates
-                .iter()
-                .filter(|fate| fate.survived == Some(false))
-                .map(|fate| &fate.species)
-                .join(", ");
+            let extinct = fates.iter().filter(|fate| fate.survived == Some(false));
+            let extinct = extinct.map(|fate| &fate.species).join(", ");
             let population: u64 = fates.iter().map(|fate| fate.last).sum();
-            each_run.push(
-                [
-                    setting.facts_of(battle),
-                    row![
-                        extinct.is_empty(),
-                        population,
-                        Some(extinct).filter(|names| !names.is_empty())
-                    ],
-                ]
-                .concat(),
-            );
+            let extinct = Some(extinct).filter(|names| !names.is_empty());
+            let ending = row![extinct.is_none(), population, extinct];
+            each_run.push_row([setting.facts_of(battle), ending]);
         }
         let survival = |survived: usize| Estimate::wilson(survived as f64, runs.len() as u64);
 
@@ -74,14 +72,8 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
             .filter(|fates| fates.iter().all(|fate| fate.survived != Some(false)))
             .count();
         let refused: u64 = runs.iter().flatten().map(|fate| fate.refused_births).sum();
-        overall.push(
-            [
-                row![label, runs.len(), intact],
-                with_interval(survival(intact), Cell::Share),
-                row![refused],
-            ]
-            .concat(),
-        );
+        let share = with_interval(survival(intact), Cell::Share);
+        overall.push_row([row![label, runs.len(), intact], share, row![refused]]);
         bars.push((label.clone(), survival(intact)));
 
         for (index, Fate { species, .. }) in runs[0].iter().enumerate() {
@@ -96,39 +88,13 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
                 Some(estimate) => with_interval(estimate, |mean| Cell::Rounded(mean.max(0.0), 1)),
                 None => vec![Cell::Rounded(mean(&means), 1), Cell::Null, Cell::Null],
             };
-            by_species.push(
-                [
-                    row![label, species, runs.len(), survived],
-                    with_interval(survival(survived), Cell::Share),
-                    population,
-                ]
-                .concat(),
-            );
+            let facts = row![label, species, runs.len(), survived];
+            let share = with_interval(survival(survived), Cell::Share);
+            by_species.push_row([facts, share, population]);
         }
     }
-    let survival = "battles survived survival survival_low survival_high";
-    let by_species = Table::new(
-        &format!("setting species {survival} mean_population population_low population_high"),
-        by_species,
-    );
-    Ok(vec![
-        Section::new(
-            "settings",
-            "Runs in which every species survived",
-            Table::new(&format!("setting {survival} refused_births"), overall),
-        )
-        .hiding("survival_low survival_high")
-        .sparing("battles")
-        .charting(Chart::Bars(bars)),
-        Section {
-            charts: Response::plot(responses)
-                .map(Chart::Lines)
-                .into_iter()
-                .chain(plots)
-                .collect(),
-            ..Section::new("species", "Species", by_species)
-        }
-        .hiding("battles survived survival_low survival_high population_low population_high"),
-        Runs::section("survived population extinct", each_run),
-    ])
+    let response = Response::plot(responses).map(Chart::Lines);
+    by_species.charts = response.into_iter().chain(plots).collect();
+    overall.charts.push(Chart::Bars(bars));
+    Ok(vec![overall, by_species, each_run])
 }

@@ -106,11 +106,8 @@ pub fn report(store: &Store, id: ExperimentId, asked: &Fairness) -> Result<Repor
 /// Gives programs a column for each varied key, after the others.
 fn add_keys(section: &mut Section, settings: &[Runs]) {
     let Table { columns, rows } = &mut section.table;
-    let Some((at, first)) = columns
-        .iter()
-        .position(|column| column == "setting")
-        .zip(settings.first())
-    else {
+    let at = columns.iter().position(|column| column == "setting");
+    let Some((at, first)) = at.zip(settings.first()) else {
         return;
     };
     for Override { key, .. } in first.varied {
@@ -141,18 +138,16 @@ fn add_keys(section: &mut Section, settings: &[Runs]) {
 impl<'a> Runs<'a> {
     fn of(battles: &'a [(Battle, Vec<Override>)]) -> Self {
         let varied = &battles[0].1;
+        let label = match varied.is_empty() {
+            true => "as written".into(),
+            false => varied.iter().join(" "),
+        };
+        let battles = battles.iter().map(|(battle, _)| battle);
+        let battles = battles.filter(|battle| battle.is_finished()).collect();
         Self {
-            label: if varied.is_empty() {
-                "as written".into()
-            } else {
-                varied.iter().join(" ")
-            },
+            label,
             varied,
-            battles: battles
-                .iter()
-                .map(|(battle, _)| battle)
-                .filter(|battle| battle.is_finished())
-                .collect(),
+            battles,
         }
     }
 
@@ -161,12 +156,9 @@ impl<'a> Runs<'a> {
         row![battle.id, &self.label, battle.setup.seed, battle.steps]
     }
 
-    fn section(more_columns: &str, rows: Vec<Vec<Cell>>) -> Section {
-        let table = Table::new(
-            &format!("battle_id setting seed steps {more_columns}"),
-            rows,
-        );
-        Section::new("runs", "Each run", table)
+    fn section(more_columns: &str) -> Section {
+        let columns = format!("battle_id setting seed steps {more_columns}");
+        Section::empty("runs", "Each run", &columns)
             .sparing("seed steps winner_name battle_id")
             .only_for(Audience::Programs)
     }

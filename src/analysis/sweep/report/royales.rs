@@ -11,7 +11,7 @@ use crate::kinds::royale::balance;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, percent};
 use crate::model::{Band, Cell, Lengths, Table, row};
-use crate::report::{Audience, Chart, Report, Section, with_interval};
+use crate::report::{Audience, Chart, Report, Section, tally_cells, with_interval};
 use crate::rules::Rules;
 use crate::store::Store;
 
@@ -83,20 +83,18 @@ impl<'a> SettingResult<'a> {
 
 /// `None` if there were no fights.
 fn lengths_of_fights(store: &Store, settings: &[Runs]) -> Result<Option<Section>> {
-    let mut rows = Vec::new();
+    let table = Table::new(&format!("setting {}", lengths::COLUMNS), []);
+    let mut section = Section::new("fights", "The length of fights", table);
     for Runs { label, battles, .. } in settings {
         let mut lengths = Lengths::default();
-        battles
-            .iter()
-            .try_for_each(|battle| lengths::measure(store, battle.id, &mut lengths))?;
-        rows.extend(
-            (lengths.fights() > 0).then(|| [row![label], lengths::figures(&lengths)].concat()),
-        );
+        for battle in battles {
+            lengths::measure(store, battle.id, &mut lengths)?;
+        }
+        if lengths.fights() > 0 {
+            section.push_row([row![label], lengths::figures(&lengths)]);
+        }
     }
-    let table = Table::new(&format!("setting {}", lengths::COLUMNS), rows);
-    Ok((!table.rows.is_empty()).then(|| {
-        Section::new("fights", "The length of fights", table).hiding("fights fewest_turns")
-    }))
+    Ok((section.row_count() > 0).then(|| section.hiding("fights fewest_turns")))
 }
 
 /// Adds its sections, the fairest setting, and the verdict if there is a band.
@@ -106,7 +104,7 @@ pub(super) fn add_to(
     settings: &[Runs],
     fairness: &Fairness,
 ) -> Result<()> {
-    let mut each_run = Runs::section(&format!("winner_name {EXTREMES}"), Vec::new());
+    let mut each_run = Runs::section(&format!("winner_name {EXTREMES}"));
     let result = |runs| SettingResult::of(store, runs, fairness, &mut each_run);
     let results: Vec<_> = settings.iter().map(result).try_collect()?;
     let ends = results.iter().map(|of| extremes(&of.groups, &of.records));
@@ -193,7 +191,7 @@ fn groups(results: &[SettingResult]) -> Section {
         let (bar, rate) = result.rate(group).unzip();
         let facts = row![name, label, result.groups.members[group].len()];
         let rate = rate.unwrap_or(vec![Cell::Null; 3]);
-        section.push_row([facts, result.records[group].tally_cells(), rate]);
+        section.push_row([facts, tally_cells(result.records[group].tally), rate]);
         bars.extend(bar.map(|bar| (format!("{name}, {label}"), bar)));
     }
     section.notes.extend(bars.is_empty().then(one_group_note));

@@ -45,10 +45,8 @@ impl Search<'_> {
             return Ok(None);
         };
         let records = scores.of_groups(&self.tuning.subject.groups);
-        let logits = DVector::from_iterator(
-            records.len(),
-            records.iter().map(|record| logit(record.rate())),
-        );
+        let logits = records.iter().map(|record| logit(record.rate()));
+        let logits = DVector::from_iterator(records.len(), logits);
         let setting = Measurement {
             miss: self.aim(&records, 1.0).miss(&logits),
             values,
@@ -74,11 +72,8 @@ impl Search<'_> {
             let from = variable.position(value);
             let lengths = [length, 2.0 * length, 4.0 * length, -length, 1.0, -1.0];
             let probes = lengths.map(|length| {
-                variable.value(if from <= 0.5 {
-                    from + length
-                } else {
-                    from - length
-                })
+                let inwards = if from <= 0.5 { length } else { -length };
+                variable.value(from + inwards)
             });
             probes
                 .into_iter()
@@ -137,10 +132,8 @@ impl Search<'_> {
     fn logits_with(&self, here: &SearchPoint, copies: &Scores, group: usize) -> DVector<f64> {
         let groups = &self.tuning.subject.groups;
         let mut gains = vec![0.0; groups.count()];
-        for (&member, (foe, theirs)) in groups.members[group]
-            .iter()
-            .cartesian_product(groups.memberships.iter().enumerate())
-        {
+        let foes = groups.memberships.iter().enumerate();
+        for (&member, (foe, theirs)) in groups.members[group].iter().cartesian_product(foes) {
             if !theirs.contains(&group) {
                 let gain =
                     f64::from(copies.lead(member, foe) - here.scores.lead(member, foe)) / 2.0;

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{Halt, Search, StopReason};
-use crate::analysis::tune::Tuning;
 use crate::analysis::tune::step::Ground;
 use crate::analysis::tune::variables::Variable;
 use crate::error::Result;
@@ -21,12 +20,8 @@ type Strategy<'a> = fn(&mut Search<'a>, Vec<f64>) -> Result<(), Halt>;
 impl Search<'_> {
     /// Following the slopes mostly does it. The other ways get off the flat, where a group wins all or nothing.
     pub(super) fn run(&mut self) -> Result<StopReason, Halt> {
-        let start = self
-            .tuning
-            .variables
-            .iter()
-            .map(Variable::first_value)
-            .collect_vec();
+        let variables = self.tuning.variables.iter();
+        let start = variables.map(Variable::first_value).collect_vec();
         self.descend(start.clone(), 0.5)?;
         let ways: [Strategy; 6] = [
             Self::chase,
@@ -65,22 +60,16 @@ impl Search<'_> {
     fn shake(&mut self, from: Vec<f64>, tenths: i64) -> Result<(), Halt> {
         let mut dice = Dice::new(self.play.seed, Purpose::Scatter, tenths as u64);
         let shaken = |(variable, value): (&Variable, f64)| {
-            variable.value(
-                variable.position(value)
-                    + dice.between(-100 * tenths, 100 * tenths) as f64 / 1000.0,
-            )
+            let offset = dice.between(-100 * tenths, 100 * tenths) as f64 / 1000.0;
+            variable.value(variable.position(value) + offset)
         };
-        self.descend(
-            self.tuning.variables.iter().zip(from).map(shaken).collect(),
-            0.7,
-        )
+        let start = self.tuning.variables.iter().zip(from).map(shaken).collect();
+        self.descend(start, 0.7)
     }
 
     /// Tries each variable that is no one group's own along its whole range.
     fn scan(&mut self, mut from: Vec<f64>) -> Result<(), Halt> {
-        let Tuning {
-            variables, subject, ..
-        } = self.tuning;
+        let (variables, subject) = (&self.tuning.variables, self.tuning.subject);
         for at in variables
             .iter()
             .positions(|variable| variable.owner(subject).is_none())
@@ -99,9 +88,7 @@ impl Search<'_> {
 
     /// Turns each group's own variables against its excess, whether or not that shows yet. A stride is halved when it overshoots.
     fn chase(&mut self, from: Vec<f64>) -> Result<(), Halt> {
-        let Tuning {
-            variables, subject, ..
-        } = self.tuning;
+        let (variables, subject) = (&self.tuning.variables, self.tuning.subject);
         let owned = variables
             .iter()
             .enumerate()

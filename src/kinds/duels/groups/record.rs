@@ -55,11 +55,6 @@ impl WinRecord {
         }
     }
 
-    /// `wins losses ties`.
-    pub fn tally_cells(self) -> Vec<Cell> {
-        row![self.tally.wins, self.tally.losses, self.tally.ties]
-    }
-
     pub fn rate_cell(self) -> Cell {
         self.tally.win_rate().map(Cell::Share).into()
     }

@@ -70,7 +70,7 @@ fn counts(
         points.map(|[_, y]| y).sum::<f64>() / count / top.max(1.0)
     };
     let mut lines = vec![printable(heading).into_owned()];
-    lines.extend(skyline(&top.to_string(), columns, &share));
+    lines.extend(column_chart(&top.to_string(), columns, &share));
     let end = format!(" {x_title} {last_x}");
     lines.push(format!("{:>7} └{end:─>columns$}", 0));
     lines
@@ -82,14 +82,14 @@ fn trend(series: &Series, [first, last]: &[String; 2], columns: usize) -> Option
     let axis = Axis::spanning(points.iter().map(|[_, y]| *y));
     let (least, most) = (axis.labels().next()?, axis.labels().last()?);
     let share = |column: usize| axis.share(points[((column + 1) * points.len() - 1) / columns][1]);
-    let mut lines = skyline(&most, columns, &share);
+    let mut lines = column_chart(&most, columns, &share);
     let (end, rest) = (format!(" {last}"), columns - first.len() - 2);
     lines.push(format!("{least:>7} └ {first} {end:─>rest$}"));
     Some(lines)
 }
 
 /// Columns that each fill a share of the height, whose top is labelled.
-fn skyline(top: &str, columns: usize, share: &dyn Fn(usize) -> f64) -> Vec<String> {
+fn column_chart(top: &str, columns: usize, share: &dyn Fn(usize) -> f64) -> Vec<String> {
     const ROWS: usize = 5;
     const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let height = |column: usize| (share(column) * (8 * ROWS) as f64).ceil() as usize;

@@ -13,7 +13,7 @@ use crate::kinds::duels::groups::{WinRecord, strongest_first};
 const MOST_CYCLES: usize = 10;
 
 /// Some picks, which are fighters or groups, and how they do against each other.
-pub struct Picks {
+pub struct PickResults {
     pub names: Vec<String>,
     pub records: Vec<WinRecord>,
     /// The strongest first.
@@ -25,8 +25,8 @@ pub struct Picks {
 pub struct Findings<'a> {
     pub subject: &'a BalanceSubject,
     pub scores: Scores,
-    pub fighters: Picks,
-    pub groups: Picks,
+    pub fighters: PickResults,
+    pub groups: PickResults,
     /// By group, then by the foes' group. Empty if every fighter is a group.
     pub matchups: Vec<Vec<WinRecord>>,
     /// The name of the attribute, and each fighter's value.
@@ -54,9 +54,9 @@ impl<'a> Findings<'a> {
         let name_of = |attribute: usize| &*subject.roster.attributes[attribute].name;
         let scores = Scores::of(&subject.cast, play)?;
         let has_chance = subject.cast.rules.has_chance();
-        let fighters = Picks::of_fighters(subject, &scores);
+        let fighters = PickResults::of_fighters(subject, &scores);
         let matchups = scores.matchups(&subject.groups);
-        let groups = Picks::of_groups(subject, &scores, &matchups);
+        let groups = PickResults::of_groups(subject, &scores, &matchups);
 
         let (mut stats, mut warnings) = (Vec::new(), Vec::new());
         let trials = trials_of_stats(subject, play.trials);
@@ -125,7 +125,7 @@ fn clear_win(picks: usize, has_chance: bool) -> impl Fn(WinRecord) -> Option<f64
     }
 }
 
-impl Picks {
+impl PickResults {
     fn of_fighters(BalanceSubject { cast, .. }: &BalanceSubject, scores: &Scores) -> Self {
         let records = (0..cast.size())
             .map(|own| scores.overall(own))

@@ -1,6 +1,6 @@
 //! The findings as tables and charts.
 
-use super::findings::{Findings, Picks};
+use super::findings::{Findings, PickResults};
 use super::rivals::best_counter;
 use crate::error::{Error, Result};
 use crate::kinds::duels::groups::{By, MOST_CHARTED, WinRecord, heat_map, one_group_note};
@@ -167,7 +167,7 @@ impl Findings<'_> {
     }
 
     fn matchups(&self) -> Section {
-        let Picks { names, ranked, .. } = &self.groups;
+        let PickResults { names, ranked, .. } = &self.groups;
         let title = format!("Matchups by {}", self.subject.groups.basis());
         let columns = "group foe wins losses ties win_rate low high";
         let mut section = Section::empty("matchups", title, columns).only_for(Audience::Pages);
@@ -183,7 +183,7 @@ impl Findings<'_> {
     }
 
     fn pairs(&self, is_filled: bool) -> Section {
-        let Picks { names, ranked, .. } = &self.fighters;
+        let PickResults { names, ranked, .. } = &self.fighters;
         let columns = "name fighter_id foe_name foe_id wins losses ties win_rate low high";
         let mut section = Section::empty("pairs", "Fighter against fighter", columns);
         for (own, foe) in ordered_pairs(if is_filled { ranked } else { &[] }) {
@@ -207,7 +207,7 @@ impl Findings<'_> {
         let title = "Circles: a beats b, who beats c, who beats a";
         let columns = "among a b c a_beats_b b_beats_c c_beats_a";
         let mut section = Section::empty("cycles", title, columns);
-        let mut add = |among: &str, picks: &Picks, rate: &dyn Fn(usize, usize) -> f64| {
+        let mut add = |among: &str, picks: &PickResults, rate: &dyn Fn(usize, usize) -> f64| {
             for &cycle @ [a, b, c] in &picks.cycles {
                 let names = cycle.map(|pick| Cell::from(&picks.names[pick]));
                 let rates = [(a, b), (b, c), (c, a)].map(|(own, foe)| Cell::Share(rate(own, foe)));

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::equilibrium::MOST_IN_PLAY;
-use super::findings::{Findings, Picks};
+use super::findings::{Findings, PickResults};
 use crate::kinds::duels::groups::By;
 use crate::model::words::{count, percent};
 
@@ -97,7 +97,7 @@ impl Findings<'_> {
     }
 }
 
-impl Picks {
+impl PickResults {
     fn extremes(&self) -> String {
         let [best, worst] = [0, self.ranked.len() - 1].map(|rank| self.ranked[rank]);
         let [most, least] = [best, worst].map(|pick| percent(self.records[pick].rate()));

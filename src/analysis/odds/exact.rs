@@ -28,7 +28,7 @@ pub fn solve(referee: &mut Referee, groups: &[Vec<Seat>], drawn: usize) -> Resul
     let next = |stride: &mut usize, most| Some(std::mem::replace(stride, *stride * (most + 1)));
     let strides = most.iter().copied().scan(1, next).collect_vec();
     let states = most.iter().map(|most| most + 1).product();
-    let draws = Draws::new(groups, drawn);
+    let draws = DrawOdds::new(groups, drawn);
 
     let mut mass = vec![0.0; states];
     let mut counts = most.clone();
@@ -85,14 +85,14 @@ fn count_down(counts: &mut [usize], most: &[usize]) {
 }
 
 /// How likely a draw is to give certain counts. In logarithms, since the numbers of ways overflow.
-struct Draws {
+struct DrawOdds {
     /// By group, then by how many are taken from it.
     ways: Vec<Vec<f64>>,
     all_ways: f64,
     takes_everyone: bool,
 }
 
-impl Draws {
+impl DrawOdds {
     fn new(groups: &[Vec<Seat>], drawn: usize) -> Self {
         let log_ways = |size: usize| {
             let mut ways = vec![0.0];

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::tournament::{Forecast, Oracle, Reach, sample, solve, usual_trials};
+use super::tournament::{Forecast, MatchModel, Reach, sample, solve, usual_trials};
 use super::{Odds, OddsMethod, Sampling, TrialProgress};
 use crate::error::Result;
 use crate::kinds::tournament::engine::Tournament;
@@ -40,16 +40,16 @@ pub fn forecast(
         trials_a_set * sets.len() as u64 + if form.basis.is_none() { trials } else { 0 };
 
     let chances = |number: usize, strengths: &Strengths, trials: u64| -> Result<Reach> {
-        let oracle = Oracle::Ratings(strengths);
+        let model = MatchModel::Ratings(strengths);
         if let Some(reach) = bracket
-            .map(|bracket| solve(tournament, bracket, oracle.clone()))
+            .map(|bracket| solve(tournament, bracket, model.clone()))
             .transpose()?
             .flatten()
         {
             return Ok(reach);
         }
         let seed = sampling.seed.of_trial(number as u64);
-        let mut reach = sample(tournament, &oracle, trials, seed, &|done, _| {
+        let mut reach = sample(tournament, &model, trials, seed, &|done, _| {
             progress(done, all_trials)
         })?;
         reach

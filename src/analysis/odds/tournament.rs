@@ -35,7 +35,7 @@ pub struct Forecast {
 
 /// What decides the matches that are yet to be played.
 #[derive(Clone)]
-pub(super) enum Oracle<'a> {
+pub(super) enum MatchModel<'a> {
     Rules(Box<Referee>),
     Ratings(&'a Strengths),
 }
@@ -58,20 +58,20 @@ pub fn forecast(
     sampling: Sampling,
     progress: TrialProgress,
 ) -> Result<Forecast> {
-    let oracle = |duels| Oracle::Rules(Referee::new(cast.clone(), duels).into());
+    let model = |duels| MatchModel::Rules(Referee::new(cast.clone(), duels).into());
     let bracket = tournament
         .single_elimination()
         .filter(|_| !sampling.is_forced && cast.rules.has_exact_chances());
     let exact =
-        bracket.map(|bracket| solve(tournament, bracket, oracle(cast.pairs().min(WORK_LIMIT))));
+        bracket.map(|bracket| solve(tournament, bracket, model(cast.pairs().min(WORK_LIMIT))));
     let (method, trials, mut reach) = match exact.transpose()?.flatten() {
         Some(reach) => (OddsMethod::Exact, 0, reach),
         None => {
             let usual = || usual_trials(tournament, cast.rules.cost_of_a_duel());
             let trials = sampling.trials.unwrap_or_else(usual);
-            let oracle =
-                oracle(trials.saturating_mul(tournament.settings.planned_matches(cast.size())));
-            let reach = sample(tournament, &oracle, trials, sampling.seed, progress)?;
+            let model =
+                model(trials.saturating_mul(tournament.settings.planned_matches(cast.size())));
+            let reach = sample(tournament, &model, trials, sampling.seed, progress)?;
             (OddsMethod::MonteCarlo, trials, reach)
         }
     };
@@ -94,11 +94,11 @@ fn no_reach(tournament: &Tournament) -> Reach {
 pub(super) fn solve(
     tournament: &Tournament,
     bracket: &Bracket,
-    mut oracle: Oracle,
+    mut model: MatchModel,
 ) -> Result<Option<Reach>> {
-    let mut work_left = match &oracle {
-        Oracle::Rules(referee) => WORK_LIMIT / referee.cast().rules.cost_of_a_chance(),
-        Oracle::Ratings(_) => WORK_LIMIT,
+    let mut work_left = match &model {
+        MatchModel::Rules(referee) => WORK_LIMIT / referee.cast().rules.cost_of_a_chance(),
+        MatchModel::Ratings(_) => WORK_LIMIT,
     };
     let (mut winners, mut reach) = (Vec::<Chances>::new(), no_reach(tournament));
     for (one, fixture) in tournament.board.matches().iter().zip(&bracket.fixtures) {
@@ -120,7 +120,7 @@ pub(super) fn solve(
         work_left = left;
         winners.push(match one.is_decided() {
             true => vec![(one.outcome.winner, 1.0)],
-            false => meet(tournament, &mut oracle, &a, &b)?,
+            false => meet(tournament, &mut model, &a, &b)?,
         });
     }
     if let Some((titles, champions)) = reach.last_mut().zip(winners.last()) {
@@ -137,7 +137,7 @@ fn credit<'a>(figures: &mut [f64], chances: impl Iterator<Item = &'a (Option<Sea
 
 fn meet(
     tournament: &Tournament,
-    oracle: &mut Oracle,
+    model: &mut MatchModel,
     of_a: &Chances,
     of_b: &Chances,
 ) -> Result<Chances> {
@@ -147,7 +147,7 @@ fn meet(
     for (&(a, chance_of_a), &(b, chance_of_b)) in of_a.iter().cartesian_product(of_b) {
         let (a, b) = (staying(a), staying(b));
         let a_wins = match (a, b) {
-            (Some(a), Some(b)) => oracle.chance(tournament, [a, b])?,
+            (Some(a), Some(b)) => model.chance(tournament, [a, b])?,
             (a, _) => f64::from(a.is_some()),
         };
         for (winner, chance) in [(a, a_wins), (b, 1.0 - a_wins)] {
@@ -160,7 +160,7 @@ fn meet(
         .collect())
 }
 
-impl Oracle<'_> {
+impl MatchModel<'_> {
     /// That the first of a pair wins a match of a knockout.
     fn chance(&mut self, tournament: &Tournament, [a, b]: [Seat; 2]) -> Result<f64> {
         match self {
@@ -243,17 +243,17 @@ pub(super) fn usual_trials(tournament: &Tournament, cost_of_a_duel: u64) -> u64 
 /// How often each seat gets how far. Each trial has its own dice, so threads cannot change the answer.
 pub(super) fn sample(
     start: &Tournament,
-    oracle: &Oracle,
+    model: &MatchModel,
     trials: u64,
     seed: Seed,
     progress: TrialProgress,
 ) -> Result<Reach> {
     let threads = rayon::current_num_threads();
     let share = |first: usize| {
-        let (mut oracle, mut reach) = (oracle.clone(), no_reach(start));
+        let (mut model, mut reach) = (model.clone(), no_reach(start));
         for trial in (first as u64..trials).step_by(threads) {
             let seed = seed.of_trial(trial);
-            count_in(&mut reach, &play_out(start.clone(), &mut oracle, seed)?);
+            count_in(&mut reach, &play_out(start.clone(), &mut model, seed)?);
             progress(1, trials)?;
         }
         Ok(reach)
@@ -270,9 +270,9 @@ pub(super) fn sample(
     Ok(total)
 }
 
-fn play_out(mut tournament: Tournament, oracle: &mut Oracle, seed: Seed) -> Result<Tournament> {
+fn play_out(mut tournament: Tournament, model: &mut MatchModel, seed: Seed) -> Result<Tournament> {
     while let Some((id, pair)) = tournament.next_to_play() {
-        let outcome = oracle.play(&tournament, id, pair, seed)?;
+        let outcome = model.play(&tournament, id, pair, seed)?;
         tournament.decide(id, Status::Played, outcome);
         if let Some(draw) = tournament.due_draw() {
             tournament.add_round(draw.round, &draw.best());

@@ -12,9 +12,9 @@ pub fn logit(rate: f64) -> f64 {
 }
 
 /// Where each group's logit should be.
-pub struct Aim(pub Vec<[f64; 2]>);
+pub struct LogitTargets(pub Vec<[f64; 2]>);
 
-impl Aim {
+impl LogitTargets {
     /// How far each is outside.
     pub fn excess(&self, logits: &DVector<f64>) -> DVector<f64> {
         logits.map_with_location(|group, _, logit| {
@@ -28,7 +28,7 @@ impl Aim {
 }
 
 /// What is known around one setting.
-pub struct Ground<'a> {
+pub struct LinearModel<'a> {
     pub variables: &'a [Variable],
     pub values: &'a [f64],
     pub logits: &'a DVector<f64>,
@@ -36,9 +36,9 @@ pub struct Ground<'a> {
     pub slopes: &'a DMatrix<f64>,
 }
 
-impl Ground<'_> {
+impl LinearModel<'_> {
     /// New values, none further than `reach` of its range, and the miss that they promise.
-    pub fn step(&self, aim: &Aim, reach: f64) -> (Vec<f64>, f64) {
+    pub fn step(&self, aim: &LogitTargets, reach: f64) -> (Vec<f64>, f64) {
         let from = self
             .variables
             .iter()
@@ -76,7 +76,7 @@ impl Ground<'_> {
 
     /// The least miss within the bounds, by projected gradients with momentum. A slight pull
     /// towards the moves that lead `back` to the start keeps the whole change small.
-    fn solve(&self, aim: &Aim, bounds: &[[f64; 2]], back: &DVector<f64>) -> DVector<f64> {
+    fn solve(&self, aim: &LogitTargets, bounds: &[[f64; 2]], back: &DVector<f64>) -> DVector<f64> {
         let sizes = self.slopes.abs();
         // No direction bends more than this, so it is a safe inverse of the step.
         let steepest = (sizes.row_sum().max() * sizes.column_sum().max()).max(1e-12);

@@ -233,7 +233,7 @@ impl Variable {
     }
 
     /// A value on the scale of the search, which goes by ratios. In a range with 0, it goes by differences near that.
-    fn warp(&self, value: f64) -> f64 {
+    fn to_scale(&self, value: f64) -> f64 {
         if self.low > 0.0 {
             libm::log(value)
         } else {
@@ -251,19 +251,20 @@ impl Variable {
 
     /// Where a value lies, from 0 at the low end to 1 at the high one.
     pub fn position(&self, value: f64) -> f64 {
-        (self.warp(value) - self.warp(self.low)) / (self.warp(self.high) - self.warp(self.low))
+        (self.to_scale(value) - self.to_scale(self.low))
+            / (self.to_scale(self.high) - self.to_scale(self.low))
     }
 
     /// The value near a position that a person would write.
     pub fn value(&self, position: f64) -> f64 {
-        let length = self.warp(self.high) - self.warp(self.low);
-        let warped = self.warp(self.low) + position.clamp(0.0, 1.0) * length;
+        let length = self.to_scale(self.high) - self.to_scale(self.low);
+        let scaled = self.to_scale(self.low) + position.clamp(0.0, 1.0) * length;
         // With what the whole range would come to, at the pace here.
         let (exact, reach) = match self.low > 0.0 {
-            true => (libm::exp(warped), libm::exp(warped) * length),
+            true => (libm::exp(scaled), libm::exp(scaled) * length),
             false => (
-                self.unit() * libm::sinh(warped),
-                self.unit() * libm::cosh(warped) * length,
+                self.unit() * libm::sinh(scaled),
+                self.unit() * libm::cosh(scaled) * length,
             ),
         };
         match self.base {

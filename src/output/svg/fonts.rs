@@ -34,7 +34,7 @@ impl Fonts {
             missing.clone_from(&lacking);
             for face in installed
                 .faces()
-                .sorted_by_key(|face| unlikeness(face, weight))
+                .sorted_by_key(|face| mismatch(face, weight))
             {
                 installed.with_face_data(face.id, |data, index| {
                     let before = missing.len();
@@ -82,7 +82,7 @@ fn has_letter(data: &[u8], index: u32, letter: char) -> bool {
 }
 
 /// To an upright sans-serif of this weight.
-fn unlikeness(face: &FaceInfo, weight: Weight) -> (bool, bool, u16) {
+fn mismatch(face: &FaceInfo, weight: Weight) -> (bool, bool, u16) {
     let is_sans = face
         .families
         .iter()

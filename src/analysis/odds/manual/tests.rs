@@ -30,7 +30,7 @@ fn titles(
     };
     let stated = forecast(&tournament, &players.form(), sampling, &|_, _| Ok(())).unwrap();
 
-    let truth = Oracle::Ratings(&Strengths {
+    let truth = MatchModel::Ratings(&Strengths {
         by_seat: players.strengths,
         tie_share: 0.0,
     });

@@ -14,13 +14,13 @@ const POINTS: u64 = 200;
 
 /// The populations of one setting's runs, at evenly spaced ticks.
 #[derive(Default)]
-pub struct Courses {
+pub struct PopulationSamples {
     ticks: Vec<u64>,
     /// By species, then by tick: one for each run.
     populations: Vec<Vec<Vec<f64>>>,
 }
 
-impl Courses {
+impl PopulationSamples {
     /// A run that has died out counts as empty from then on.
     pub fn add(&mut self, battle: &Battle, lifelines: &[Lifeline]) {
         if self.ticks.is_empty() {

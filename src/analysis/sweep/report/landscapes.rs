@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Runs;
-use super::courses::{Courses, Response};
+use super::courses::{PopulationSamples, Response};
 use crate::error::{Error, Result};
 use crate::kinds::Battle;
 use crate::kinds::landscape::past;
@@ -17,7 +17,7 @@ use crate::store::Store;
 const MOST_PLOTS: usize = 12;
 
 /// What a sweep keeps of one species in one run.
-struct Fate {
+struct SpeciesRun {
     species: String,
     /// `None` if the run started without it.
     survived: Option<bool>,
@@ -39,9 +39,9 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
     let mut each_run = Runs::section("survived population extinct");
     let (mut bars, mut plots, mut responses) = (Vec::new(), Vec::new(), Vec::new());
     for setting @ Runs { label, battles, .. } in settings {
-        let mut courses = Courses::default();
+        let mut samples = PopulationSamples::default();
         let fates = |battle: &&Battle| {
-            let fate = |life: &Lifeline| Fate {
+            let fate = |life: &Lifeline| SpeciesRun {
                 species: life.species.name.clone(),
                 survived: (life.species.count > 0).then(|| life.last() > 0),
                 mean: life.mean(battle),
@@ -49,13 +49,13 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
                 refused_births: life.refused_births(),
             };
             let lifelines = Lifeline::all(store, battle)?;
-            courses.add(battle, &lifelines);
+            samples.add(battle, &lifelines);
             Ok::<_, Error>(lifelines.iter().map(fate).collect_vec())
         };
-        let runs: Vec<Vec<Fate>> = battles.iter().map(fates).try_collect()?;
+        let runs: Vec<Vec<SpeciesRun>> = battles.iter().map(fates).try_collect()?;
         let scenario = past::scenario(battles[0])?;
         plots.extend(
-            (plots.len() < MOST_PLOTS).then(|| Chart::Lines(courses.plot(&scenario, label))),
+            (plots.len() < MOST_PLOTS).then(|| Chart::Lines(samples.plot(&scenario, label))),
         );
         for (battle, fates) in battles.iter().zip(&runs) {
             let extinct = fates.iter().filter(|fate| fate.survived == Some(false));
@@ -76,7 +76,7 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
         overall.push_row([row![label, runs.len(), intact], share, row![refused]]);
         bars.push((label.clone(), survival(intact)));
 
-        for (index, Fate { species, .. }) in runs[0].iter().enumerate() {
+        for (index, SpeciesRun { species, .. }) in runs[0].iter().enumerate() {
             let fates = runs.iter().filter_map(|fates| fates.get(index));
             let survived = fates
                 .clone()

@@ -3,16 +3,16 @@
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
-use super::{Halt, Measurement, Search, SearchPoint, StopReason};
+use super::{Measurement, Search, SearchEnd, SearchPoint, StopReason};
 use crate::analysis::balance::scores::Scores;
-use crate::analysis::tune::step::{Aim, logit};
+use crate::analysis::tune::step::{LogitTargets, logit};
 use crate::analysis::tune::variables::Variable;
 use crate::error::{Reason, Result};
 use crate::kinds::duels::groups::WinRecord;
 
 impl Search<'_> {
     /// A share of the band, after taking off what fresh dice may move each group by.
-    pub(super) fn aim(&self, records: &[WinRecord], share: f64) -> Aim {
+    pub(super) fn aim(&self, records: &[WinRecord], share: f64) -> LogitTargets {
         let band = self.tuning.band;
         let has_chance = self.tuning.subject.cast.rules.has_chance();
         let bounds = |record: &WinRecord| {
@@ -26,19 +26,19 @@ impl Search<'_> {
                 logit(0.5 + share * (room - for_chance.copysign(room)))
             })
         };
-        Aim(records.iter().map(bounds).collect())
+        LogitTargets(records.iter().map(bounds).collect())
     }
 
-    fn spend(&mut self, royales: u64) -> Result<(), Halt> {
+    fn spend(&mut self, royales: u64) -> Result<(), SearchEnd> {
         if self.royales + royales > self.budget {
-            return Err(Halt::Ended(StopReason::OutOfBudget));
+            return Err(SearchEnd::Ended(StopReason::OutOfBudget));
         }
         self.royales += royales;
         Ok(())
     }
 
     /// `None` for values under which the rules do not work. The best setting is remembered.
-    pub(super) fn measure(&mut self, values: Vec<f64>) -> Result<Option<SearchPoint>, Halt> {
+    pub(super) fn measure(&mut self, values: Vec<f64>) -> Result<Option<SearchPoint>, SearchEnd> {
         self.spend(1)?;
         let cast = self.tuning.cast(&values);
         let Some(scores) = workable(cast.and_then(|cast| Scores::of(&cast, self.play)))? else {
@@ -66,7 +66,11 @@ impl Search<'_> {
     }
 
     /// Each from a probe of about this share of its variable's range, towards the middle.
-    pub(super) fn slopes(&mut self, here: &SearchPoint, length: f64) -> Result<DMatrix<f64>, Halt> {
+    pub(super) fn slopes(
+        &mut self,
+        here: &SearchPoint,
+        length: f64,
+    ) -> Result<DMatrix<f64>, SearchEnd> {
         let (variables, values) = (&self.tuning.variables, &here.setting.values);
         let probe = |(variable, &value): (&Variable, &f64)| {
             let from = variable.position(value);

@@ -61,12 +61,12 @@ struct Search<'a> {
     best: Measurement,
 }
 
-enum Halt {
+enum SearchEnd {
     Ended(StopReason),
     Failed(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for SearchEnd {
     fn from(error: Error) -> Self {
         match error.reason {
             Reason::Interrupted => Self::Ended(StopReason::Interrupted),
@@ -114,8 +114,8 @@ impl Tuning<'_> {
             best,
         };
         let mut ending = match search.run() {
-            Ok(ending) | Err(Halt::Ended(ending)) => ending,
-            Err(Halt::Failed(error)) => return Err(error),
+            Ok(ending) | Err(SearchEnd::Ended(ending)) => ending,
+            Err(SearchEnd::Failed(error)) => return Err(error),
         };
         let Measurement {
             values, records, ..

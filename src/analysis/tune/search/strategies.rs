@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Halt, Search, StopReason};
-use crate::analysis::tune::step::Ground;
+use super::{Search, SearchEnd, StopReason};
+use crate::analysis::tune::step::LinearModel;
 use crate::analysis::tune::variables::Variable;
 use crate::error::Result;
 use crate::rng::{Dice, Purpose};
@@ -15,11 +15,11 @@ const FIRST_REACH: f64 = 0.3;
 const LEAST_REACH: f64 = 0.01;
 const MOST_CHASES: usize = 40;
 
-type Strategy<'a> = fn(&mut Search<'a>, Vec<f64>) -> Result<(), Halt>;
+type Strategy<'a> = fn(&mut Search<'a>, Vec<f64>) -> Result<(), SearchEnd>;
 
 impl Search<'_> {
     /// Following the slopes mostly does it. The other ways get off the flat, where a group wins all or nothing.
-    pub(super) fn run(&mut self) -> Result<StopReason, Halt> {
+    pub(super) fn run(&mut self) -> Result<StopReason, SearchEnd> {
         let variables = self.tuning.variables.iter();
         let start = variables.map(Variable::first_value).collect_vec();
         self.descend(start.clone(), 0.5)?;
@@ -28,8 +28,8 @@ impl Search<'_> {
             Self::settle,
             Self::scan,
             Self::settle,
-            |search, from| search.shake(from, 2),
-            |search, from| search.shake(from, 4),
+            |search, from| search.restart_nearby(from, 2),
+            |search, from| search.restart_nearby(from, 4),
         ];
         for way in ways {
             if self.best.miss > 0.0 {
@@ -46,29 +46,35 @@ impl Search<'_> {
             StopReason::Stuck
         };
         match self.take_back_small_changes() {
-            Err(Halt::Ended(StopReason::OutOfBudget)) => Ok(ending),
+            Err(SearchEnd::Ended(StopReason::OutOfBudget)) => Ok(ending),
             done => done.map(|()| ending),
         }
     }
 
     /// Aims for nearly all of the band, in case only its edge can be reached.
-    fn settle(&mut self, from: Vec<f64>) -> Result<(), Halt> {
+    fn settle(&mut self, from: Vec<f64>) -> Result<(), SearchEnd> {
         self.descend(from, 0.85)
     }
 
     /// Starts again from up to so many tenths of each range away.
-    fn shake(&mut self, from: Vec<f64>, tenths: i64) -> Result<(), Halt> {
+    fn restart_nearby(&mut self, from: Vec<f64>, tenths: i64) -> Result<(), SearchEnd> {
         let mut dice = Dice::new(self.play.seed, Purpose::Scatter, tenths as u64);
-        let shaken = |(variable, value): (&Variable, f64)| {
+        let perturbed = |(variable, value): (&Variable, f64)| {
             let offset = dice.between(-100 * tenths, 100 * tenths) as f64 / 1000.0;
             variable.value(variable.position(value) + offset)
         };
-        let start = self.tuning.variables.iter().zip(from).map(shaken).collect();
+        let start = self
+            .tuning
+            .variables
+            .iter()
+            .zip(from)
+            .map(perturbed)
+            .collect();
         self.descend(start, 0.7)
     }
 
     /// Tries each variable that is no one group's own along its whole range.
-    fn scan(&mut self, mut from: Vec<f64>) -> Result<(), Halt> {
+    fn scan(&mut self, mut from: Vec<f64>) -> Result<(), SearchEnd> {
         let (variables, subject) = (&self.tuning.variables, self.tuning.subject);
         for at in variables
             .iter()
@@ -87,7 +93,7 @@ impl Search<'_> {
     }
 
     /// Turns each group's own variables against its excess, whether or not that shows yet. A stride is halved when it overshoots.
-    fn chase(&mut self, from: Vec<f64>) -> Result<(), Halt> {
+    fn chase(&mut self, from: Vec<f64>) -> Result<(), SearchEnd> {
         let (variables, subject) = (&self.tuning.variables, self.tuning.subject);
         let owned = variables
             .iter()
@@ -138,7 +144,7 @@ impl Search<'_> {
     }
 
     /// Until the band is reached, or steps no longer help.
-    fn descend(&mut self, from: Vec<f64>, share: f64) -> Result<(), Halt> {
+    fn descend(&mut self, from: Vec<f64>, share: f64) -> Result<(), SearchEnd> {
         let Some(mut here) = self.measure(from)? else {
             return Ok(());
         };
@@ -153,13 +159,13 @@ impl Search<'_> {
                     self.slopes(&here, (reach / 2.0).max(0.05))?
                 }
             };
-            let ground = Ground {
+            let model = LinearModel {
                 variables: &self.tuning.variables,
                 values: &here.setting.values,
                 logits: &here.logits,
                 slopes: &slopes,
             };
-            let (values, promised) = ground.step(&aim, reach);
+            let (values, promised) = model.step(&aim, reach);
             let (miss, is_new) = (aim.miss(&here.logits), values != here.setting.values);
             let next = if is_new { self.measure(values)? } else { None };
             match next.filter(|next| aim.miss(&next.logits) < miss) {
@@ -178,7 +184,7 @@ impl Search<'_> {
     }
 
     /// Puts back as many of the smallest changes as make no difference, by halving.
-    fn take_back_small_changes(&mut self) -> Result<(), Halt> {
+    fn take_back_small_changes(&mut self) -> Result<(), SearchEnd> {
         let (variables, found) = (&self.tuning.variables, self.best.values.clone());
         let change = |at: usize| {
             (variables[at].position(found[at])

@@ -1,4 +1,4 @@
-//! CSV that a spreadsheet will not run.
+//! CSV, guarded against formula injection in spreadsheets.
 
 use std::borrow::Cow;
 use std::fmt::Write as _;
@@ -56,7 +56,7 @@ fn text(content: &str, is_raw: bool, is_terminal: bool) -> Cow<'_, str> {
     text
 }
 
-/// Keeps the kind of an I/O error, so that a closed pipe is known for one.
+/// Keeps the kind of an I/O error, so that a closed pipe is still recognised.
 fn failure(cause: csv::Error) -> Error {
     match cause.into_kind() {
         csv::ErrorKind::Io(cause) => cause.into(),

@@ -6,9 +6,10 @@ use crate::message::{Adviser, Setting};
 use crate::model::words::thousands;
 use crate::report::{Chart, Order, Section};
 
-/// A terminal gets so many rows of a table that has more than twice as many.
+/// A terminal shows this many rows of a table that has more than twice as many.
 const PREVIEWED: usize = 20;
 
+/// How much of a long table is printed.
 #[derive(Clone, Copy)]
 pub enum Extent {
     /// For a terminal, where a long table would scroll the head of its report away.
@@ -16,9 +17,10 @@ pub enum Extent {
     Whole,
 }
 
+/// The part of a section that is printed.
 pub struct Excerpt {
     pub rows: Range<usize>,
-    /// The sentences that go below them.
+    /// The sentences that go below the rows.
     pub notes: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! One file a format. Each takes its rows from an iterator, so that a query's result streams.
+//! The output formats, one in each file. Each takes its rows from an iterator, so that a query's result streams.
 
 mod csv;
 mod excerpt;
@@ -24,6 +24,7 @@ use crate::model::{Cell, named_enum};
 use crate::report::{Audience, Report, Section};
 
 named_enum! {
+    /// A format in which reports and tables are printed.
     Format { Table = "table", Markdown = "markdown", Csv = "csv", Json = "json", Html = "html" }
 }
 
@@ -43,12 +44,14 @@ impl Format {
     }
 }
 
+/// Rows that are read one at a time.
 pub type RowStream<'a> = &'a mut dyn Iterator<Item = Result<Vec<Cell>>>;
 
+/// A writer of reports and tables in one format.
 pub struct Printer<'a> {
     pub out: &'a mut dyn Write,
     pub format: Format,
-    /// The columns that text has to fit in, if it has to.
+    /// The width in characters that text must fit, if any.
     pub width: Option<usize>,
     /// Leaves text in CSV exactly as it is.
     pub is_raw: bool,
@@ -95,7 +98,7 @@ impl Printer<'_> {
             };
             let mut rows = rows.update(|row| row.iter_mut().for_each(spell_out));
             self.rows(columns, &[], &mut rows)?;
-            // The next statement may take its time.
+            // Flushed now, since the next statement may be slow.
             Ok(self.out.flush()?)
         }
     }
@@ -108,7 +111,7 @@ impl Printer<'_> {
 
     /// Hides the last columns of a list, if a terminal has no room for them. Returns their titles.
     pub fn trim(&self, section: &mut Section) -> Vec<String> {
-        /// Less than this says too little of a row.
+        /// Fewer columns say too little about a row.
         const FEWEST: usize = 4;
         let is_on_screen = self.is_terminal && self.format == Format::Table;
         let Some(width) = self.width.filter(|_| is_on_screen) else {
@@ -175,7 +178,7 @@ fn some_contents(
     (columns, positions.map(cells))
 }
 
-/// The sections that people are shown. One without rows is left out, unless it is all there is.
+/// The sections that people are shown. An empty one is left out, unless it is the only one or asks to be shown.
 fn shown(report: &Report, audience: Audience) -> impl Iterator<Item = &Section> {
     let is_telling = |section: &Section| {
         section.row_count() > 0 || report.sections.len() == 1 || section.is_shown_empty
@@ -187,7 +190,7 @@ fn shown(report: &Report, audience: Audience) -> impl Iterator<Item = &Section> 
 }
 
 impl Cell {
-    /// As people read it, and safe for a terminal.
+    /// The cell as people read it, safe for a terminal.
     fn display(&self) -> String {
         match self {
             Self::Null => String::new(),
@@ -205,7 +208,7 @@ impl Cell {
         }
     }
 
-    /// The figure that programs are given, if it is not a whole number.
+    /// The unrounded value of a cell that holds a real number.
     fn real(&self) -> Option<f64> {
         match self {
             Self::Real(number) | Self::Rounded(number, _) | Self::Share(number) => Some(*number),

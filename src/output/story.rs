@@ -1,4 +1,4 @@
-//! The telling of a battle, as a text or as Markdown to post.
+//! A battle's narration, as plain text or as Markdown.
 
 use std::io::Write;
 
@@ -9,9 +9,11 @@ use crate::model::named_enum;
 use crate::model::words::printable;
 
 named_enum! {
+    /// A format in which a narration is written.
     Prose { Text = "text", Markdown = "markdown" }
 }
 
+/// A writer of a battle's narration.
 pub struct Story<'a> {
     pub out: &'a mut dyn Write,
     pub prose: Prose,

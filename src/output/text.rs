@@ -20,7 +20,7 @@ const GAP: usize = 2;
 /// Text that is no wider is never wrapped.
 const NARROW: usize = 12;
 
-/// Text that is wider would pad every other row as wide, and takes the square of its length to wrap.
+/// Wider text would pad every other row to its width, and takes quadratic time to wrap.
 const ENDLESS: usize = 5000;
 
 pub fn report(

@@ -1,4 +1,4 @@
-//! Charts in characters. Those that only repeat their table are left to the page.
+//! Charts in characters. Charts that only repeat their table are drawn on pages only.
 
 use console::{Alignment, pad_str};
 
@@ -6,7 +6,7 @@ use super::text_tournament;
 use crate::model::words::printable;
 use crate::report::{Axis, Boxes, Chart, LineChart, Series, TextLayout};
 
-/// `room` is the width that it has to fit, if there is one, and `rows` how many of a table it shows.
+/// `room` is the width to fit, if any, and `rows` is how many rows of a cross-table to show.
 pub fn draw(chart: &Chart, room: Option<usize>, rows: usize) -> Vec<String> {
     let width = room.unwrap_or(80).clamp(40, 100);
     match chart {
@@ -88,7 +88,7 @@ fn trend(series: &Series, [first, last]: &[String; 2], columns: usize) -> Option
     Some(lines)
 }
 
-/// Columns that each fill a share of the height, whose top is labelled.
+/// Bars of block characters. `share` gives each column's height from 0 to 1, and `top` labels the full height.
 fn column_chart(top: &str, columns: usize, share: &dyn Fn(usize) -> f64) -> Vec<String> {
     const ROWS: usize = 5;
     const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];

@@ -26,7 +26,7 @@ fn padded(text: &str, width: usize, alignment: Alignment) -> String {
     pad_str(text, width, alignment, None).into_owned()
 }
 
-/// Runs of columns, each as long as fits, but of one at least.
+/// Splits columns into runs that fit `room`, each of at least one column.
 fn bands(widths: &[usize], room: usize) -> Vec<Range<usize>> {
     let mut bands: Vec<Range<usize>> = Vec::new();
     for column in 0..widths.len() {

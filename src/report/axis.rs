@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+/// A chart's scale, which starts and ends at round numbers.
 pub struct Axis {
     /// Evenly spaced, the least first. There are at least two.
     pub ticks: Vec<f64>,
@@ -13,7 +14,7 @@ impl Axis {
         Self { ticks, decimals: 0 }
     }
 
-    /// With at most five spaces between its ticks.
+    /// An axis that covers the values, with at most five intervals between its ticks.
     pub fn spanning(values: impl IntoIterator<Item = f64>) -> Self {
         let finite = values.into_iter().filter(|value| value.is_finite());
         let (least, most) = match finite.minmax().into_option() {
@@ -47,7 +48,7 @@ impl Axis {
     }
 
     pub fn labels(&self) -> impl DoubleEndedIterator<Item = String> {
-        // Adding 0 takes the sign from -0.
+        // Adding 0 turns -0 into 0.
         self.ticks
             .iter()
             .map(|tick| format!("{:.*}", self.decimals, tick + 0.0))

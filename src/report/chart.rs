@@ -4,6 +4,7 @@ use super::{Axis, LineChart, Tree};
 use crate::model::Tally;
 use crate::model::statistics::Estimate;
 
+/// The data of one chart, with no layout.
 pub enum Chart {
     Boxes(Boxes),
     /// Shares with their intervals.
@@ -14,7 +15,7 @@ pub enum Chart {
     Intervals(Vec<(String, Estimate)>),
     /// Names by tier, the best first.
     Tiers(Vec<(&'static str, Vec<String>)>),
-    /// Each point has a name, a figure of what is named `across`, and a win rate.
+    /// Points, each with a name, a value of the attribute `across`, and a win rate.
     Scatter {
         across: String,
         points: Vec<(String, f64, f64)>,
@@ -31,18 +32,19 @@ pub enum Chart {
     Lines(LineChart),
     Tree(Tree),
     Cross(CrossTable),
-    /// Ticks, each with a PNG to lay over those before. A report leaves it empty, for the caller to draw.
+    /// Ticks, each with a PNG to lay over the earlier ones. A report leaves this empty, and the caller fills it for a page.
     Animation(Vec<(u64, Vec<u8>)>),
 }
 
+/// A set of box plots.
 pub struct Boxes {
     /// Each with its least value, quartiles and greatest.
     pub plots: Vec<(String, [f64; 5])>,
-    /// Without one, each plot runs from its own least value to its own greatest.
+    /// The shared axis. Without one, each plot runs from its own least value to its own greatest.
     pub axis: Option<Axis>,
 }
 
-/// How each fighter did against each other, or in each round.
+/// A table of how each fighter did against each other, or in each round.
 pub struct CrossTable {
     pub labels: Vec<String>,
     pub headings: Vec<String>,
@@ -52,12 +54,14 @@ pub struct CrossTable {
     pub has_diagonal: bool,
 }
 
+/// One cell of a cross-table.
 #[derive(Clone, Default)]
 pub struct CrossCell {
     pub text: String,
     pub tally: Tally,
 }
 
+/// One fighter in the drawing of a ring.
 pub struct RingSeat {
     pub label: String,
     pub class: usize,

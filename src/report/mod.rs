@@ -16,6 +16,7 @@ use crate::message::Message;
 use crate::model::statistics::Estimate;
 use crate::model::{Cell, Tally, row};
 
+/// What every output draws: a title, sentences and sections.
 #[derive(Default)]
 pub struct Report {
     pub title: String,
@@ -23,7 +24,7 @@ pub struct Report {
     pub name: Option<String>,
     /// Who has won, in a sentence.
     pub champion: Option<String>,
-    /// What figures from ratings rest on. It is told even in a format that has no room for sentences.
+    /// The data that ratings rest on. It is shown even with a format that has no room for sentences.
     pub basis: Option<Message>,
     /// Sentences that stand below the title.
     pub lead: Vec<Message>,
@@ -32,9 +33,9 @@ pub struct Report {
     pub main: &'static str,
     /// What a reader must know even in a format that has no room for sentences.
     pub caveat: Option<Message>,
-    /// Of what was asked for, but hardly meant. They are no part of the report itself.
+    /// Warnings about likely mistakes in the request. They are no part of the report itself.
     pub warnings: Vec<Error>,
-    /// How a check that was asked for came out. It is told after the report.
+    /// The result of a check that was asked for, which is shown after the report.
     pub check: Option<Result<String>>,
 }
 

@@ -49,21 +49,21 @@ pub struct Stream {
     row: Box<dyn Fn(usize) -> Vec<Cell>>,
 }
 
-/// Where the rows that matter most stand.
+/// The order of a section's rows, which says where the most important are.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Order {
     #[default]
     BestFirst,
-    /// By this figure, so that the best come last. A page and a picture turn it round.
+    /// Ascending by this figure, so that the best come last. A page and a picture reverse it.
     Ascending(&'static str),
     LatestLast,
 }
 
-/// Who gets a section without asking for it.
+/// Which outputs include a section that was not asked for by name.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {
     Programs,
-    /// And programs.
+    /// Pages and programs, but not text.
     Pages,
     #[default]
     Everyone,
@@ -160,7 +160,7 @@ impl Section {
         Self { order, ..self }
     }
 
-    /// Its rows are those that `--top` has asked for, if that was given, and a terminal shows them all.
+    /// If the user has asked for the `top` rows, a terminal shows them all.
     pub fn topped(self, top: Option<usize>) -> Self {
         let preview = top.map(|_| usize::MAX).or(self.preview);
         Self { preview, ..self }
@@ -181,7 +181,7 @@ impl Section {
         self
     }
 
-    /// Its title in a text, which keeps the order of its rows.
+    /// The title for text output, which names the order if the best come last.
     pub fn title_with_order(&self) -> String {
         match self.order {
             Order::Ascending(figure) => format!("{}, in ascending order of {figure}", self.title),
@@ -189,7 +189,7 @@ impl Section {
         }
     }
 
-    /// The positions of its rows, for a page or a picture.
+    /// The positions of the rows, the best first, for a page or a picture.
     pub fn best_first(&self) -> impl Iterator<Item = usize> + use<> {
         let (count, is_turned) = (self.row_count(), matches!(self.order, Order::Ascending(_)));
         (0..count).map(move |at| if is_turned { count - 1 - at } else { at })

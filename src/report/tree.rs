@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// Matches that lead, round by round, to the last of them.
+/// A bracket: matches that lead, round by round, to a final.
 pub struct Tree {
     pub title: String,
     /// The heading of each column.
@@ -10,6 +10,7 @@ pub struct Tree {
     pub branches: Vec<Branch>,
 }
 
+/// One match in the drawing of a bracket.
 pub struct Branch {
     pub number: u32,
     pub column: usize,
@@ -17,24 +18,25 @@ pub struct Branch {
     pub is_upset: bool,
 }
 
+/// One side of a match in the drawing of a bracket.
 pub struct Slot {
     /// `None` while the fighter is not known.
     pub seed: Option<u32>,
     pub label: String,
     pub score: String,
     pub is_winner: bool,
-    /// The branch whose winner it is.
+    /// The branch whose winner fills this slot.
     pub from: Option<usize>,
 }
 
-/// A branch with the rows of its two slots. Slots that nothing leads to are two rows apart.
+/// A branch with the rows of its two slots. Slots that no match leads to are two rows apart.
 pub struct Placed<'a> {
     pub branch: &'a Branch,
     pub rows: [usize; 2],
 }
 
 impl Placed<'_> {
-    /// Where its winner comes out.
+    /// The row at which the winner's line leaves.
     pub fn middle(&self) -> usize {
         self.rows[0].midpoint(self.rows[1])
     }
@@ -54,7 +56,7 @@ impl Tree {
         placed
     }
 
-    /// Returns its middle.
+    /// Places a branch after the branches that feed it, and returns its middle row.
     fn place<'a>(
         &'a self,
         branch: &'a Branch,

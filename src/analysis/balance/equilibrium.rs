@@ -1,14 +1,15 @@
-//! The mix of picks that no pick beats, in a game where both choose at once.
+//! The Nash equilibrium of the symmetric zero-sum game in which both players pick at once.
 
 use itertools::Itertools;
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOutcome};
 use nalgebra::DMatrix;
 
-/// The programme is dense, and its time grows faster than the cube of this.
+/// The linear programme is dense, and its time grows faster than the cube of this.
 pub const MOST_IN_PLAY: usize = 300;
 /// A smaller gain or share is only rounding.
 const NOTHING: f64 = 1e-8;
 
+/// A Nash equilibrium: the mixed strategy that no single pick beats.
 pub struct Equilibrium {
     /// By pick. They add up to 1.
     pub shares: Vec<f64>,
@@ -17,8 +18,8 @@ pub struct Equilibrium {
 
 /// `gain` is twice a pick's win rate against another, less 1. `None` if too many picks are in play.
 ///
-/// Few of a roster are usually worth a share. So this starts from the `first`, and takes in those who
-/// beat the mix so far, until nobody does.
+/// Few picks usually get a share, so this is the double oracle method: start from `first`, and add the picks
+/// that beat the mix so far, until none does.
 pub fn solve(size: usize, first: usize, gain: impl Fn(usize, usize) -> f64) -> Option<Equilibrium> {
     let mut in_play = vec![first];
     loop {
@@ -39,7 +40,7 @@ pub fn solve(size: usize, first: usize, gain: impl Fn(usize, usize) -> f64) -> O
             for (&pick, share) in in_play.iter().zip(mix) {
                 shares[pick] = share;
             }
-            // The simplex method ends at a corner of all such mixes. There is another only if an unused pick breaks even.
+            // The simplex method ends at a vertex of the set of equilibria. There is another only if an unused pick breaks even.
             let may_have_others =
                 (0..size).any(|pick| shares[pick] == 0.0 && gains[pick] > -NOTHING);
             let is_sound = gains.iter().all(|gain| *gain < 100.0 * NOTHING);
@@ -53,7 +54,7 @@ pub fn solve(size: usize, first: usize, gain: impl Fn(usize, usize) -> f64) -> O
     }
 }
 
-/// Makes the most that any pick gains against it as small as can be, which is 0.
+/// The minimax mix: it minimises the best gain of any pick against it, which comes to 0.
 fn best_mix(gains: &DMatrix<f64>) -> Option<Vec<f64>> {
     let mut problem = Problem::new(OptimizationDirection::Minimize);
     let shares = (0..gains.nrows())

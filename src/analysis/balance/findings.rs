@@ -12,7 +12,7 @@ use crate::kinds::duels::groups::{WinRecord, strongest_first};
 
 const MOST_CYCLES: usize = 10;
 
-/// Some picks, which are fighters or groups, and how they do against each other.
+/// How a set of picks, which are fighters or groups, do against each other.
 pub struct PickResults {
     pub names: Vec<String>,
     pub records: Vec<WinRecord>,
@@ -22,6 +22,7 @@ pub struct PickResults {
     pub cycles: Vec<[usize; 3]>,
 }
 
+/// Everything that playing every pair of a cast shows about its balance.
 pub struct Findings<'a> {
     pub subject: &'a BalanceSubject,
     pub scores: Scores,
@@ -32,7 +33,7 @@ pub struct Findings<'a> {
     /// The name of the attribute, and each fighter's value.
     pub costs: Option<(&'a str, Vec<Option<f64>>)>,
     pub dominators: Vec<Option<usize>>,
-    /// Each with what a tenth more of it gains, the most telling first.
+    /// Each stat with the win rate that a tenth more of it gains, the largest effect first.
     pub stats: Vec<(&'a str, Option<f64>)>,
     pub warnings: Vec<Error>,
 }
@@ -109,9 +110,9 @@ impl<'a> Findings<'a> {
     }
 }
 
-/// Gives the win rate of a record between two of so many picks, if it is a clear win.
+/// Returns a function that gives a record's win rate, if the win is statistically significant.
 ///
-/// Among thousands of pairs, chance alone would make circles. So a sign test has to hold for all at once.
+/// Among thousands of pairs, chance alone would make cycles, so this is a sign test with Bonferroni's correction.
 fn clear_win(picks: usize, has_chance: bool) -> impl Fn(WinRecord) -> Option<f64> {
     let pairs = (picks * picks.saturating_sub(1) / 2).max(1) as f64;
     let errors = if has_chance {

@@ -25,7 +25,7 @@ use crate::rules::{Cast, Rules, Trial};
 const MOST_FIGHTERS: usize = 4000;
 pub const MOST_TRIALS: u32 = 1_000_000;
 
-/// The fighters in question.
+/// The cast whose balance is measured, with its roster and its groups.
 pub struct BalanceSubject {
     pub cast: Arc<Cast>,
     pub roster: Roster,
@@ -56,7 +56,7 @@ impl BalanceSubject {
         })
     }
 
-    /// As many as `wanted`, if that is no more than so many strikes or exchanges. Without chance, one tells all.
+    /// `wanted` trials, or fewer to stay within `most_work` strikes. Rules without chance need only one.
     pub fn trials(&self, wanted: u32, most_work: u64) -> u32 {
         if !self.cast.rules.has_chance() {
             return 1;
@@ -114,7 +114,7 @@ impl BalanceSubject {
         }
         let cast = self.recast(self.cast.rules.clone(), fighters)?;
         let scores = Scores::of_copies(&cast.into(), play)?;
-        // Unchanged, they would win exactly half between them.
+        // Unchanged copies would have a total lead of exactly 0.
         let lead: i64 = (0..size).map(|own| scores.total_lead(own)).sum();
         Ok(lead as f64 / (4 * self.cast.pairs() * u64::from(play.trials)) as f64)
     }

@@ -8,9 +8,9 @@ use crate::model::words::{count, thousands};
 use crate::model::{Cell, Table, Tally, Value, row};
 use crate::report::{Audience, Chart, Report, Section, tally_cells};
 
-/// Each from its least win rate, in percent.
+/// Each tier with its least win rate, in percent.
 const TIERS: [(&str, u64); 5] = [("S", 80), ("A", 60), ("B", 40), ("C", 20), ("D", 0)];
-/// The section `pairs` has a row for each side of each, so a larger cast has it only if it is asked for.
+/// The section `pairs` has two rows for each pair, so a larger cast has it only if it is asked for.
 const MOST_PAIRED_UNASKED: usize = 100;
 const MOST_PAIRED: usize = 1000;
 const PREVIEWED: usize = 15;

@@ -1,4 +1,4 @@
-//! Who outclasses whom, and who go round in a circle.
+//! Dominated fighters, counters, and cycles such as rock-paper-scissors.
 
 use std::cmp::Reverse;
 
@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::scores::Scores;
 
-/// For each fighter, the strongest who makes it needless: one who is no worse against anyone, the two
-/// themselves included, nor dearer, and is better in one of those. `ranked` has the strongest first.
+/// For each fighter, the strongest that Pareto-dominates it: no worse against any foe, the two themselves included,
+/// no more costly, and better in one of these. `ranked` has the strongest first.
 pub fn dominators(
     scores: &Scores,
     ranked: &[usize],
@@ -25,7 +25,7 @@ pub fn dominators(
             Some((Some(own), Some(other))) if own <= other => own < other,
             Some(_) => return false,
         };
-        // If it is no worse anywhere, being ahead says that it is better somewhere.
+        // For a fighter that is no worse anywhere, being ahead overall means being better somewhere.
         (is_cheaper || is_ahead(better, worse))
             && (0..scores.size).all(|foe| scores.lead(better, foe) >= scores.lead(worse, foe))
     };
@@ -39,7 +39,7 @@ pub fn dominators(
     (0..scores.size).into_par_iter().map(dominator).collect()
 }
 
-/// The foe that it does worst against, if any beats it. Of several, the strongest.
+/// The foe that `own` does worst against, if any beats it. Of several, the strongest.
 pub fn best_counter(scores: &Scores, ranked: &[usize], own: usize) -> Option<usize> {
     let worst = ranked
         .iter()
@@ -63,7 +63,7 @@ pub fn cycles(
         .filter_map(|(a, b)| Some((beats(ranked[a as usize], ranked[b as usize])? as f32, a, b)));
     let mut wins = wins.collect_vec();
     wins.par_sort_unstable_by_key(|&(rate, a, b)| (Reverse(rate.to_bits()), a.max(b), a, b));
-    // Wins are added from the widest down, so a circle closes with its narrowest.
+    // Wins are added from the widest down, so a cycle is closed by its narrowest win.
     let (mut beaten, mut beaters) = (
         vec![FixedBitSet::with_capacity(size); size],
         vec![FixedBitSet::with_capacity(size); size],

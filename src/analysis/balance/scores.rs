@@ -13,10 +13,10 @@ use crate::model::{Seat, Seed, Side, Tally};
 use crate::rng::Key;
 use crate::rules::{Cast, Referee};
 
-/// Is told of duels as they are played. Its error stops them.
+/// A callback that is told how many duels were just played. Its error stops the play.
 pub type DuelProgress<'a> = &'a (dyn Fn(u64) -> Result<()> + Sync);
 
-/// How the pairs are played. Each duel has dice of its own, so threads cannot change a result.
+/// The settings for playing every pair. Each duel has its own dice, so threads cannot change a result.
 #[derive(Clone, Copy)]
 pub struct Play<'a> {
     pub trials: u32,
@@ -24,7 +24,7 @@ pub struct Play<'a> {
     pub progress: DuelProgress<'a>,
 }
 
-/// How each fighter did against each other.
+/// The matrix of each fighter's wins and losses against each other.
 pub struct Scores {
     pub size: usize,
     pub trials: u32,
@@ -72,7 +72,7 @@ impl Scores {
                 play_row(referee, own, seat, foes, play, cells)
             },
         );
-        // In order, so that the fault that is told is always the same.
+        // Collected in order, so that the same error is always reported.
         played
             .collect::<Vec<_>>()
             .into_iter()
@@ -93,7 +93,7 @@ impl Scores {
         }
     }
 
-    /// Its wins less its losses. That is 0 against itself.
+    /// Wins less losses, which is 0 for a fighter against itself.
     pub fn lead(&self, own: usize, foe: usize) -> i32 {
         let [wins, losses] = self.cells[own * self.size + foe];
         wins as i32 - losses as i32
@@ -112,7 +112,7 @@ impl Scores {
     pub fn record(&self, own: usize, foe: usize) -> WinRecord {
         let (tally, trials) = (self.tally(own, foe), f64::from(self.trials));
         let variance = match self.trials {
-            // One duel shows no spread, so this is the most that it can have.
+            // One duel gives no estimate of variance, so take the largest possible.
             1 => 0.25,
             _ => {
                 let spread = (tally.wins + tally.losses) as f64

@@ -19,7 +19,7 @@ use crate::model::{CareerId, Cell, Table, row};
 use crate::report::{Audience, Chart, Report, Section};
 use crate::store::Store;
 
-/// Of the fighters who rose or fell most.
+/// How many of the fighters who rose or fell most are charted.
 const MOST_DRAWN: usize = 5;
 
 /// `section` is the one that was asked for, if any.
@@ -35,7 +35,7 @@ pub fn report(
         [false, false] => ("species", vec![species::section(store, battles, parting)?]),
         [true, true] => {
             let mut sections = classes_and_fighters(store, battles, top)?;
-            // It reads every duel of both, so it is made only if it may be the one that is meant.
+            // `flipped` reads every duel of both battles, so it is made only if no other section is the one asked for.
             let is_usual = |key: &str| {
                 ["definitions", "classes", "fighters", "fork"].contains(&&*key.to_lowercase())
             };

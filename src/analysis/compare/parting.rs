@@ -1,4 +1,4 @@
-//! Up to which step two battles are one, by their forks.
+//! The step at which two battles diverge, according to their forks.
 
 use crate::error::Result;
 use crate::kinds::Battle;
@@ -15,7 +15,7 @@ pub fn last_shared_step(store: &Store, [a, b]: [&Battle; 2]) -> Result<Option<u6
     Ok(shared.filter(|_| a.id != b.id))
 }
 
-/// The battle and those that it comes from, as far as they are stored, each with the steps that it has of them.
+/// The battle and its stored ancestors, each with the number of steps that the battle shares with it.
 fn ancestry(store: &Store, battle: &Battle) -> Result<Vec<(BattleId, u64)>> {
     let (mut child, mut shared, mut fork) = (battle.id, u64::MAX, battle.fork.clone());
     let mut ancestry = vec![(child, shared)];

@@ -12,7 +12,7 @@ use crate::model::{Attribute, CareerId, Cell, Fighter, MatchId, Seat, Table, Val
 use crate::report::Section;
 use crate::store::Store;
 
-/// What the keys of a setup are called, so a parameter with such a name has to go by `params.seed`.
+/// The setup's own keys. A parameter with such a name is listed with a prefix, as in `params.seed`.
 const TAKEN: [&str; 11] = [
     "kind",
     "seed",
@@ -36,7 +36,7 @@ struct ComparedSetup {
     attributes: Vec<Attribute>,
     /// In seat order.
     fighters: Vec<Fighter>,
-    /// Then its fighters may be of any version of their roster, and their values played no part.
+    /// An imported battle's fighters may be of any version of their roster, and their values played no part.
     is_imported: bool,
     entered: BTreeMap<MatchId, String>,
 }
@@ -45,7 +45,7 @@ struct ComparedSetup {
 #[derive(PartialEq, Eq, Hash)]
 enum FighterKey {
     Career(CareerId),
-    /// Two rosters share no careers. With the number of namesakes seated before it.
+    /// For two rosters, which share no careers: the name, and the number of namesakes seated earlier.
     Name(String, usize),
 }
 
@@ -87,7 +87,7 @@ fn differing<K: Ord>(
         .collect()
 }
 
-/// Of those that are in both.
+/// Whether the items that are in both lists are in the same order.
 fn are_in_one_order<T: Eq + std::hash::Hash>(a: &[T], b: &[T]) -> bool {
     let [in_a, in_b]: [FxHashSet<&T>; 2] = [a, b].map(|items| items.iter().collect());
     itertools::equal(
@@ -211,7 +211,7 @@ impl ComparedSetup {
         }
     }
 
-    /// An event alone may lack a name. It then goes by its tick.
+    /// Only an event may lack a name. It is then named after its tick.
     fn name_for_event(&self, tick: Option<toml::Value>) -> String {
         let tick = tick.and_then(|tick| tick.as_integer()).unwrap_or_default();
         let taken = self.orders.get("event").map_or(&[][..], Vec::as_slice);
@@ -222,7 +222,7 @@ impl ComparedSetup {
         name
     }
 
-    /// A fighter's values under keys such as `Thor.strength`, which have the name of `known_as`.
+    /// A fighter's values under keys such as `Thor.strength`, with the name taken from `known_as`.
     fn sheet_of(&self, fighter: &Fighter, known_as: &Fighter) -> Result<BTreeMap<String, String>> {
         let attributes = self
             .attributes

@@ -11,12 +11,13 @@ use crate::rules::{Cast, Referee, Ruling};
 
 const USUAL_TRIALS: u64 = 100_000;
 
+/// The chances of a win, a tie and a loss in one duel.
 pub struct DuelOdds {
     pub pair: [Seat; 2],
     pub method: OddsMethod,
-    /// What side a has from all the ways that it can go, or from the trials.
+    /// Side a's results over all possible outcomes, or over the trials.
     pub tally: Tally,
-    /// Of the trials.
+    /// The lengths of the trials' fights.
     pub lengths: Lengths,
 }
 
@@ -62,7 +63,7 @@ impl DuelOdds {
         Ok(odds)
     }
 
-    /// Of a win for side a, a tie and a loss.
+    /// The chances of a win for side a, a tie and a loss.
     pub fn chances(&self) -> [Estimate; 3] {
         let Tally { wins, losses, ties } = self.tally;
         [wins, ties, losses].map(|count| match self.method {

@@ -1,4 +1,4 @@
-//! Exact odds, by following all the probability through every state that the ring can be in.
+//! Exact odds, by dynamic programming over every state that the ring can be in.
 //!
 //! Every pair is equally likely to meet, so a state is only how many of each group are left.
 //! With a group for each class, states are class counts; with one for each fighter, they are subsets.
@@ -24,7 +24,7 @@ pub fn solve(referee: &mut Referee, groups: &[Vec<Seat>], drawn: usize) -> Resul
         .iter()
         .map(|group| group.len().min(drawn))
         .collect_vec();
-    // A state's number has the counts as its digits, so an elimination always leads to a lower one.
+    // A state's index is its counts in mixed radix, so an elimination always leads to a lower index.
     let next = |stride: &mut usize, most| Some(std::mem::replace(stride, *stride * (most + 1)));
     let strides = most.iter().copied().scan(1, next).collect_vec();
     let states = most.iter().map(|most| most + 1).product();
@@ -84,7 +84,7 @@ fn count_down(counts: &mut [usize], most: &[usize]) {
     }
 }
 
-/// How likely a draw is to give certain counts. In logarithms, since the numbers of ways overflow.
+/// The multivariate hypergeometric distribution of a draw. In logarithms, since binomial coefficients overflow.
 struct DrawOdds {
     /// By group, then by how many are taken from it.
     ways: Vec<Vec<f64>>,

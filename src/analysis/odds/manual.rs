@@ -1,4 +1,4 @@
-//! The odds of a tournament that people play. Nobody knows their strengths, so the odds are averaged over many that could be.
+//! The odds of a tournament that people play. Strengths are unknown, so odds are averaged over posterior samples.
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -11,10 +11,10 @@ use crate::model::Seat;
 use crate::model::statistics::{Estimate, mean, quantile};
 use crate::ratings::{Form, Strengths};
 
-/// Following a knockout through its bracket takes the square of its size, for each set of strengths.
+/// Exact odds of a knockout take quadratic time for each set of strengths, so larger ones are simulated.
 const MOST_FOLLOWED: usize = 512;
 const SETS_FOLLOWED: usize = 1000;
-/// With fewer, the luck of the trials would widen low and high much.
+/// With fewer trials for each set of strengths, sampling noise would widen the interval a lot.
 const TRIALS_A_SET: u64 = 250;
 
 pub fn forecast(

@@ -24,6 +24,7 @@ use crate::rules::{Cast, Referee, Ruling, Trial};
 const MOST_FOR_SUBSETS: usize = 20;
 
 named_enum! {
+    /// How odds were computed.
     OddsMethod { Exact = "exact", MonteCarlo = "monte_carlo" }
 }
 
@@ -37,16 +38,17 @@ impl OddsMethod {
     }
 }
 
-/// Is told of trials as they are done, and of how many there are. Its error stops them.
+/// A callback that is told the trials just done and the total. Its error stops the trials.
 pub type TrialProgress<'a> = &'a (dyn Fn(u64, u64) -> Result<()> + Sync);
 
-/// `drawn` of the candidates fight, each as likely to be drawn as the next.
+/// A ring battle to find the odds of: `drawn` of the candidates fight, drawn uniformly.
 pub struct RingQuestion {
     pub cast: Arc<Cast>,
     pub candidates: Vec<Seat>,
     pub drawn: usize,
 }
 
+/// The settings of a Monte Carlo estimate.
 #[derive(Clone, Copy)]
 pub struct Sampling {
     /// `None` picks a number that takes a few seconds at most.
@@ -56,6 +58,7 @@ pub struct Sampling {
     pub is_forced: bool,
 }
 
+/// Each fighter's and each class's chance to win a battle.
 pub struct Odds {
     pub method: OddsMethod,
     /// How many battles were sampled, if any.

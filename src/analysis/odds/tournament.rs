@@ -24,16 +24,17 @@ const WORK_LIMIT: u64 = 40_000_000;
 /// Who may come out of a match, each with its chance. `None` is nobody.
 type Chances = Vec<(Option<Seat>, f64)>;
 
-/// For each round of a knockout after the first, and last for the title: a figure for each seat.
+/// A figure for each seat, for each round of a knockout after the first and lastly for the title.
 pub(super) type Reach = Vec<Vec<f64>>;
 
+/// The odds of a tournament: for the title, and for reaching each round.
 pub struct Forecast {
     pub titles: Odds,
     /// The name of each round after the first, with each seat's chance to reach it.
     pub rounds: Vec<(String, Vec<Estimate>)>,
 }
 
-/// What decides the matches that are yet to be played.
+/// What decides the matches that are yet to be played: the rules, or ratings.
 #[derive(Clone)]
 pub(super) enum MatchModel<'a> {
     Rules(Box<Referee>),
@@ -51,7 +52,7 @@ impl Forecast {
     }
 }
 
-/// Of a tournament that its rules decide.
+/// The odds of a tournament that its rules decide.
 pub fn forecast(
     tournament: &Tournament,
     cast: &Arc<Cast>,
@@ -90,7 +91,7 @@ fn no_reach(tournament: &Tournament) -> Reach {
     vec![vec![0.0; size]; rounds as usize]
 }
 
-/// Follows the chances through the bracket. `None` if that would take too long.
+/// Propagates exact chances through the bracket. `None` if that would take too long.
 pub(super) fn solve(
     tournament: &Tournament,
     bracket: &Bracket,
@@ -161,7 +162,7 @@ fn meet(
 }
 
 impl MatchModel<'_> {
-    /// That the first of a pair wins a match of a knockout.
+    /// The chance that the first of a pair wins a match of a knockout.
     fn chance(&mut self, tournament: &Tournament, [a, b]: [Seat; 2]) -> Result<f64> {
         match self {
             Self::Rules(referee) => to_win_most(referee.chance(a, b)?, tournament.settings.best_of),
@@ -199,7 +200,7 @@ impl MatchModel<'_> {
     }
 }
 
-/// Playing on after a match is won would change no winner, so all its games may be counted.
+/// The chance to win a best-of series: a binomial tail, since playing on after it is won changes no winner.
 fn to_win_most(chance: f64, games: u32) -> Result<f64> {
     if games == 1 || chance == 0.0 || chance == 1.0 {
         return Ok(chance);
@@ -229,7 +230,7 @@ fn games(tournament: &Tournament) -> u64 {
         * u64::from(tournament.settings.best_of)
 }
 
-/// Of the rounds of a Swiss that are left, as if it were duels.
+/// The work of pairing the remaining rounds of a Swiss, in units of one duel.
 fn work_of_pairing(tournament: &Tournament) -> u64 {
     let size = tournament.board.size() as u64;
     u64::from(tournament.rounds_to_pair()) * (size * size + size.pow(3) / 100)

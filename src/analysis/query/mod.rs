@@ -13,7 +13,7 @@ use crate::model::Cell;
 use crate::model::definition::Override;
 use crate::store::{Store, read_cells, views};
 
-/// Is handed the column names and the rows of one result.
+/// A callback that prints the column names and the rows of one result.
 pub type ShowRows<'a> =
     &'a mut dyn FnMut(&[String], &mut dyn Iterator<Item = Result<Vec<Cell>>>) -> Result<()>;
 
@@ -75,7 +75,7 @@ fn run_one(store: &Store, sql: &str, params: &[Override], show: ShowRows) -> Res
         .raw_query()
         .mapped(read_cells)
         .map(|row| row.map_err(explain));
-    // Whether the rows were of one moment is known only after the last.
+    // Whether the rows came from one snapshot is known only after the last row.
     let last_word = std::iter::once_with(|| store.check_is_unchanged().err().map(Err));
     show(&columns, &mut rows.chain(last_word.flatten()))
 }
@@ -119,7 +119,7 @@ fn only_reads() -> Error {
 }
 
 fn explain(cause: rusqlite::Error) -> Error {
-    /// How SQLite words the writes that it refuses before asking.
+    /// SQLite's messages for writes that it refuses before it asks the authorizer.
     const REFUSALS: [&str; 4] = [
         "because it is a view",
         "cannot VACUUM",

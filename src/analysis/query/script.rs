@@ -4,6 +4,7 @@ use sqlite3_parser::dialect::TokenType;
 use sqlite3_parser::lexer::Scanner;
 use sqlite3_parser::lexer::sql::Tokenizer;
 
+/// The user's SQL, split into statements.
 pub struct SqlScript<'a> {
     /// None of them is empty.
     pub statements: Vec<&'a str>,

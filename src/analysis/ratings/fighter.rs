@@ -16,7 +16,7 @@ use crate::report::{Audience, Chart, LineChart, Report, Section, Series, TextLay
 use crate::scenario::Color;
 use crate::store::{Career, Store};
 
-/// A rating rests on every duel of the roster, so beyond this it would slow the whole report.
+/// A rating needs every duel of the roster, so with more duels than this it is computed only if asked for.
 const MOST_DUELS_UNASKED: u64 = 500_000;
 
 /// What one of the fighter's duels did to its Elo.

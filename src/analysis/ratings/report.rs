@@ -17,9 +17,10 @@ use crate::store::{Career, Store};
 
 const PREVIEWED: usize = 30;
 const CHARTED: usize = 40;
-/// In a pool too large for all its intervals, each takes a solving of its own.
+/// In a pool too large to invert the Hessian, each interval takes a linear solve of its own.
 const MOST_SOLVED: usize = 1000;
 
+/// How ratings are computed, and which of them are listed.
 pub struct RatingsOptions {
     pub method: RatingMethod,
     /// For Elo.
@@ -30,7 +31,7 @@ pub struct RatingsOptions {
 }
 
 struct RatingLine {
-    /// In the field.
+    /// The fighter's position in the duel history.
     position: usize,
     pool: usize,
     /// Within its pool.
@@ -221,7 +222,7 @@ fn summary(field: &DuelHistory, options: &RatingsOptions, has_all_errors: Option
 }
 
 fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) -> Vec<Message> {
-    /// With any luck in the duels, few fields are wider.
+    /// A spread of ratings that is rarely exceeded if the duels have any luck.
     const WIDE: f64 = 2000.0;
     let mut notes =
         vec!["The mean is 1500, and a lead of 200 points wins three times in four.".into()];

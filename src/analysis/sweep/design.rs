@@ -15,7 +15,7 @@ use crate::model::words::thousands;
 
 const MAX_BATTLES: usize = 100_000;
 
-/// One `--vary KEY=A,B,C`.
+/// The values that a sweep gives one key, such as `speed=1,2,3`.
 #[derive(Clone, Debug)]
 pub struct Variation(Vec<Override>);
 
@@ -57,7 +57,7 @@ impl FromStr for Variation {
     }
 }
 
-/// `1..5`, or `0..1:0.25`. It counts in its last decimal place, so that no 0.30000000000000004 comes of it.
+/// Expands `1..5` or `0..1:0.25`. It counts in integers of the last decimal place, to avoid 0.30000000000000004.
 fn stepped(text: &str) -> Result<Vec<String>, String> {
     let (range, step) = text.split_once(':').unwrap_or((text, "1"));
     let (first, last) = range.split_once("..").unwrap_or_default();
@@ -117,7 +117,7 @@ fn parse_range(text: &str) -> Result<Vec<i64>, String> {
     }
 }
 
-/// `1..20`, or a list such as `3,7,10..12`.
+/// The seeds of a sweep, written `1..20` or `3,7,10..12`.
 #[derive(Clone, Debug)]
 pub struct Seeds(pub Vec<Seed>);
 
@@ -140,7 +140,7 @@ pub struct Combination {
     pub plan: Box<dyn Plan>,
 }
 
-/// What the user has asked for.
+/// A sweep as the user has asked for it, before its checks.
 pub struct Design<'a> {
     pub fixed: &'a [Override],
     pub variations: &'a [Variation],
@@ -149,7 +149,7 @@ pub struct Design<'a> {
     pub plain_key: fn(&str) -> String,
 }
 
-/// Each setting is played on each seed.
+/// A checked sweep, in which each setting is played on each seed.
 pub struct Sweep {
     pub settings: Vec<Combination>,
     pub seeds: Seeds,

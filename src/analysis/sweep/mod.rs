@@ -65,7 +65,7 @@ pub fn create(
                     opening: &opening,
                     experiment: Some((id, varied)),
                     fork: None,
-                    // They are deleted together, so the first stands for all.
+                    // A sweep's battles are deleted together, so only the first records the files.
                     files: std::mem::take(&mut files),
                 },
             )?;

@@ -25,6 +25,7 @@ const MOST_EFFECTS: usize = 2_000_000;
 /// In strikes, for one royale: about half a second's.
 const USUAL_WORK: u64 = 8_000_000;
 
+/// A tuning problem: the fighters, the band to reach, and the variables that may change.
 pub struct Tuning<'a> {
     pub subject: &'a BalanceSubject,
     pub band: Band,
@@ -87,7 +88,7 @@ impl<'a> Tuning<'a> {
         tuning.check_ends().map(|()| tuning)
     }
 
-    /// Enough that chance takes up little of the band, for the group with the fewest duels.
+    /// Enough trials that sampling error is small beside the band, even for the group with the fewest duels.
     pub fn usual_trials(&self) -> u32 {
         let size = self.subject.cast.size();
         let pairs = self
@@ -113,7 +114,7 @@ impl<'a> Tuning<'a> {
         (10 * (tunables + 2 * self.attributes().len()) as u64).max(200)
     }
 
-    /// Those that are adjusted.
+    /// The attributes that are adjusted.
     fn attributes(&self) -> Vec<usize> {
         self.variables
             .iter()
@@ -129,7 +130,7 @@ impl<'a> Tuning<'a> {
             .collect()
     }
 
-    /// With a value for each variable.
+    /// The rules, given a value for each variable.
     pub fn rules(&self, values: &[f64]) -> Result<Rules> {
         let settings = self
             .variables
@@ -142,7 +143,7 @@ impl<'a> Tuning<'a> {
         self.subject.cast.rules.turned(settings)
     }
 
-    /// Those of the cast, with a value for each variable.
+    /// The cast's fighters, given a value for each variable.
     pub fn fighters(&self, values: &[f64]) -> Result<Vec<Fighter>> {
         let mut fighters = self.subject.cast.fighters.clone();
         for (variable, &factor) in self

@@ -59,7 +59,7 @@ impl Tuning<'_> {
         })
     }
 
-    /// In a sentence, and as an error if it is no success.
+    /// The outcome in a sentence, and as an error if it is no success.
     fn verdict(&self, outcome: &SearchResult) -> (String, Option<Result<String>>) {
         let (before, after) = (span(&outcome.before), span(&outcome.after));
         let judged = self.subject.groups.judge(&outcome.after, self.band);
@@ -142,7 +142,7 @@ impl Tuning<'_> {
         }
     }
 
-    /// Then the new values say it better than the factors do.
+    /// Whether each factor is for one fighter, in which case the new values are clearer than the factors.
     fn has_only_own_factors(&self) -> bool {
         let members = &self.subject.groups.members;
         self.variables.iter().all(|variable| {

@@ -1,21 +1,21 @@
-//! Plans one step of the search, as if each variable's effect were a straight line.
+//! Plans one step of the search, as if each variable's effect were linear.
 
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
 use super::variables::Variable;
 
-/// Win rates are handled as logits, in which effects are nearly straight even close to 0 and 100%.
+/// Win rates are handled as logits, in which effects are nearly linear even close to 0 and 100%.
 pub fn logit(rate: f64) -> f64 {
     const FLOOR: f64 = 0.005;
     libm::log((rate + FLOOR) / (1.0 - rate + FLOOR))
 }
 
-/// Where each group's logit should be.
+/// For each group, the interval in which the logit of its win rate should lie.
 pub struct LogitTargets(pub Vec<[f64; 2]>);
 
 impl LogitTargets {
-    /// How far each is outside.
+    /// How far each group's logit is outside its interval.
     pub fn excess(&self, logits: &DVector<f64>) -> DVector<f64> {
         logits.map_with_location(|group, _, logit| {
             logit - logit.clamp(self.0[group][0], self.0[group][1])
@@ -27,7 +27,7 @@ impl LogitTargets {
     }
 }
 
-/// What is known around one setting.
+/// A linear approximation of the groups' logits around one setting.
 pub struct LinearModel<'a> {
     pub variables: &'a [Variable],
     pub values: &'a [f64],
@@ -78,7 +78,7 @@ impl LinearModel<'_> {
     /// towards the moves that lead `back` to the start keeps the whole change small.
     fn solve(&self, aim: &LogitTargets, bounds: &[[f64; 2]], back: &DVector<f64>) -> DVector<f64> {
         let sizes = self.slopes.abs();
-        // No direction bends more than this, so it is a safe inverse of the step.
+        // An upper bound on the Lipschitz constant of the gradient, so its inverse is a safe step size.
         let steepest = (sizes.row_sum().max() * sizes.column_sum().max()).max(1e-12);
         let within = |moves: DVector<f64>| {
             moves.map_with_location(|at, _, by| by.clamp(bounds[at][0], bounds[at][1]))
@@ -97,7 +97,7 @@ impl LinearModel<'_> {
     }
 }
 
-/// The positions of variables, in a few batches.
+/// The positions of the variables, in batches from the coarsest to the finest.
 fn coarsest_first(variables: &[Variable]) -> Vec<Vec<usize>> {
     let grade = |at: &usize| {
         [0.1, 0.03, 0.0]

@@ -12,7 +12,7 @@ use crate::model::definition::Override;
 use crate::model::words::same_name;
 use crate::rules::Tunable;
 
-/// One `--range` or `--adjust`.
+/// A key with the range that tuning may move it in, such as `brawn=0.5..2`.
 #[derive(Clone, Debug)]
 pub struct Span {
     key: String,
@@ -20,6 +20,7 @@ pub struct Span {
     high: f64,
 }
 
+/// What a variable of the search changes: a number in the rules, or an attribute of a group.
 pub enum VariableKind {
     Tunable(Tunable),
     /// What one group's values of an attribute are multiplied by.
@@ -30,13 +31,14 @@ pub enum VariableKind {
     },
 }
 
+/// A number that tuning may change, with its range.
 pub struct Variable {
     pub target: VariableKind,
-    /// As it is now, which may be outside its range.
+    /// The current value, which may be outside the range.
     pub start: f64,
     pub low: f64,
     pub high: f64,
-    /// The one whole number that it multiplies, if its group shares one. Only some factors then differ.
+    /// The whole number that this factor multiplies, if its whole group shares one. Only some factors then make a difference.
     base: Option<f64>,
 }
 
@@ -185,7 +187,7 @@ impl Variable {
             .collect())
     }
 
-    /// Of its parameter, its cell or its attribute.
+    /// The name of the variable's parameter, table cell or attribute.
     pub fn key(&self, subject: &BalanceSubject) -> String {
         match &self.target {
             VariableKind::Tunable(tunable) => tunable.to_string(),
@@ -209,7 +211,7 @@ impl Variable {
         }
     }
 
-    /// The group that it is meant for: a factor's, or the one that a cell is called after.
+    /// The group that the variable is meant for: a factor's group, or the one that a table cell is named after.
     pub fn owner(&self, subject: &BalanceSubject) -> Option<usize> {
         match &self.target {
             VariableKind::Factor { group, .. } => Some(*group),
@@ -221,18 +223,18 @@ impl Variable {
         }
     }
 
-    /// Its parameter, its table or its attribute.
+    /// The name of the variable's parameter, table or attribute.
     pub fn family(&self, subject: &BalanceSubject) -> String {
         let key = self.key(subject);
         key.split('.').next().unwrap_or_default().to_owned()
     }
 
-    /// The least change that it can make, as a share of itself. It is 0 for one that turns smoothly.
+    /// The variable's least relative change, or 0 if it is continuous.
     pub fn coarseness(&self) -> f64 {
         self.base.map_or(0.0, f64::recip)
     }
 
-    /// A value on the scale of the search, which goes by ratios. In a range with 0, it goes by differences near that.
+    /// A value on the search's scale: logarithmic, or asinh for a range that includes 0.
     fn to_scale(&self, value: f64) -> f64 {
         if self.low > 0.0 {
             libm::log(value)
@@ -259,7 +261,7 @@ impl Variable {
     pub fn value(&self, position: f64) -> f64 {
         let length = self.to_scale(self.high) - self.to_scale(self.low);
         let scaled = self.to_scale(self.low) + position.clamp(0.0, 1.0) * length;
-        // With what the whole range would come to, at the pace here.
+        // `reach` is the derivative of the value by the position.
         let (exact, reach) = match self.low > 0.0 {
             true => (libm::exp(scaled), libm::exp(scaled) * length),
             false => (

@@ -34,7 +34,7 @@ pub fn populations(scenario: &Scenario, lifelines: &[Lifeline]) -> LineChart {
     chart.scaled_for_all().in_text(TextLayout::Counts)
 }
 
-/// The last eater of the file against its first food, which is the top of a usual food chain.
+/// A phase plot of the last consumer in the file against its first food, which is the top of a usual food chain.
 pub fn phases(lifelines: &[Lifeline]) -> Option<LineChart> {
     let (eater, food) = lifelines
         .iter()

@@ -14,7 +14,7 @@ use crate::report::{Audience, Chart, Report, Section};
 use crate::scenario::{Species, in_units};
 use crate::store::Store;
 
-/// One species through a whole run.
+/// One species' censuses through a whole run.
 pub struct Lifeline {
     pub species: Species,
     /// One for each tick, and so never empty.

@@ -6,9 +6,9 @@ use maud::{Markup, html};
 use crate::model::words::{percent, printable, thousands};
 use crate::report::Axis;
 
-/// Of each tier. The table below has them all.
+/// The most names listed in a tier. The table below has them all.
 const MOST_LISTED: usize = 36;
-/// So many points furthest above the trend are named, and as many below it.
+/// This many points furthest above the trend are named, and as many below it.
 const NAMED: usize = 3;
 
 pub fn tier_list(tiers: &[(&str, Vec<String>)]) -> Markup {
@@ -59,7 +59,7 @@ pub fn scatter(across: &str, points: &[(String, f64, f64)]) -> Markup {
     }
 }
 
-/// The positions of the points furthest from the least-squares line, but for those whose names would collide.
+/// The points furthest from the least-squares line, except those whose labels would overlap.
 fn outliers(places: &[[f64; 2]]) -> Vec<usize> {
     let centre = places.iter().map(|[x, _]| x).sum::<f64>() / places.len() as f64;
     let moment =

@@ -49,7 +49,7 @@ fn player(layers: &[(u64, Vec<u8>)]) -> Markup {
     }
 }
 
-/// The style of something that spans two shares of its track.
+/// The CSS that places an element between two fractions of its track.
 fn span(from: f64, to: f64) -> String {
     format!(
         "left:{:.2}%;width:{:.2}%",

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use crate::model::words::{printable, thousands};
 use crate::report::{Axis, LineChart, Series};
 
-/// The others are drawn without their names.
+/// Further marks are drawn without their labels.
 const MOST_NAMED_MARKS: usize = 4;
 
 pub fn draw(chart: &LineChart) -> Markup {

@@ -17,14 +17,14 @@ use crate::model::Cell;
 use crate::model::words::printable;
 use crate::report::{Audience, Chart, Report, Section};
 
-/// The page can load nothing, whatever is in it.
+/// The content security policy: the page can load nothing, whatever is in it.
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 /// A shorter table needs no search box.
 const SEARCHABLE_FROM: usize = 4;
 /// Longer text may wrap. A date does not.
 const UNBROKEN_UP_TO: usize = 10;
-/// A column is one of numbers if it has any among so many rows.
+/// A column counts as numeric if it has a number in this many first rows.
 const ROWS_SAMPLED: usize = 1000;
 
 pub fn report(out: &mut dyn Write, report: &Report, adviser: &dyn Adviser) -> Result<()> {
@@ -109,7 +109,7 @@ fn section(out: &mut dyn Write, section: &Section, adviser: &dyn Adviser) -> Res
     let charts = html! { @for chart in &section.charts { (charts::draw(chart)) } };
     let has_table = section.row_count() > 0 && !section.is_only_drawn;
     if !has_table && charts.0.is_empty() {
-        // No card is wasted on a title, but that may still say something.
+        // An empty section gets no card, only its notes or else its title.
         let sentences = notes
             .iter()
             .chain(notes.is_empty().then_some(&section.title));

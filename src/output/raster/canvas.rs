@@ -12,9 +12,10 @@ use rustc_hash::FxHashMap;
 
 use crate::scenario::{Color, Sprite};
 
-/// Never drawn. In a GIF it lets the frame before show through.
+/// The transparent index, which is never drawn. In a GIF it lets the previous frame show through.
 pub const SEE_THROUGH: u8 = 0;
 
+/// An image whose pixels are indexes into a palette.
 pub struct Canvas {
     pub width: u32,
     pub height: u32,

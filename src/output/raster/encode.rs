@@ -5,9 +5,10 @@ use std::io::Write;
 use super::canvas::{Canvas, SEE_THROUGH};
 use crate::error::{Error, Result};
 
-/// What an animation shows so far. Only the pixels that change are stored, which keeps it small.
+/// The pixels that an animation shows so far, so that only the changes need storing.
 pub struct PreviousFrame(Vec<u8>);
 
+/// An encoder of an animated GIF.
 pub struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
     hundredths_a_frame: u16,

@@ -1,4 +1,4 @@
-//! The names in a picture. The pixel fonts have only Western letters, so a scenario with others is lettered as posters are.
+//! Names in a picture. The pixel fonts have only Latin-1, so a scenario with other letters uses the posters' fonts.
 
 use std::cell::RefCell;
 
@@ -12,7 +12,7 @@ use super::canvas::Canvas;
 use crate::output::svg::{Coverage, Typesetter};
 use crate::scenario::{Color, Scenario};
 
-/// Of a letter's edge, between paper and ink. The palette has little room.
+/// The levels of anti-aliasing. The palette has room for few.
 const SHADES: u32 = 5;
 /// Accents and other scripts need more room than a pixel font's line has.
 const EXTRA_HEIGHT: u32 = 3;
@@ -20,9 +20,10 @@ const EXTRA_HEIGHT: u32 = 3;
 /// A text, and the size of its box.
 type SizedText = (String, [u32; 2]);
 
+/// A writer of names onto a canvas, in a pixel font or a vector font.
 pub struct Lettering {
     typesetter: Option<Typesetter>,
-    /// Every frame has the same names.
+    /// Memoised, since every frame has the same names.
     lines: RefCell<FxHashMap<SizedText, Option<Coverage>>>,
 }
 

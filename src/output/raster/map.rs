@@ -13,10 +13,11 @@ const USUAL_SPRITE_SIDE: u32 = 13;
 /// The largest of the built-in sprites.
 const TREE_SIDE: u32 = 19;
 
+/// The part of a picture that shows the world.
 pub struct Map<'a> {
     pub scenario: &'a Scenario,
     pub area: Rectangle,
-    /// The pixels of the picture that are one agent's share when the world is fullest.
+    /// The map's pixels divided by the peak number of agents.
     pub area_per_agent: f64,
 }
 
@@ -39,7 +40,7 @@ impl Map<'_> {
 
     pub fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         let obstacles = self.scenario.obstacles.iter().zip(&frame.obstacle_centres);
-        // A fence is thinner than a sprite, so it goes over those whom it stops.
+        // A fence is thinner than a sprite, so it is drawn over the species that it blocks.
         let (fences, ground): (Vec<_>, Vec<_>) = obstacles.partition(|(obstacle, _)| {
             matches!(obstacle.shape, Shape::Rect { .. }) && obstacle.texture != Texture::Water
         });
@@ -183,7 +184,7 @@ pub fn draw_obstacle(
     }
 }
 
-/// A fixed jumble of a pixel's place, for textures that look irregular and stay still.
+/// A hash of a pixel's position, for textures that look irregular and stay still.
 fn noise(at: Point) -> u32 {
     crc32fast::hash(&(at.x.wrapping_mul(7919) ^ at.y.wrapping_mul(104_729)).to_le_bytes())
 }

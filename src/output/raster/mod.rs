@@ -19,6 +19,7 @@ use crate::scenario::{Color, Frame, Scenario};
 const PAPER: Color = Color::hex(0xfb_faf5);
 const MARGIN: u32 = 14;
 
+/// A renderer of a landscape's frames, each as a map with a side panel.
 pub struct Painter<'a> {
     map: Map<'a>,
     panel: SidePanel<'a>,

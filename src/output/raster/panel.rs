@@ -16,6 +16,7 @@ const SOFT: Color = Color::hex(0x77_7480);
 const RULE: Color = Color::hex(0xd9_d5c8);
 const ROW: i32 = 22;
 
+/// The part of a picture beside the map, with the legend and the population curves.
 pub struct SidePanel<'a> {
     pub scenario: &'a Scenario,
     /// By species, then by tick.
@@ -49,7 +50,7 @@ impl SidePanel<'_> {
         }
     }
 
-    /// Returns where it ends. It takes at most six tenths of the height.
+    /// Returns the y at which the legend ends. It takes at most six tenths of the height.
     fn legend(&self, canvas: &mut Canvas, top: i32, tick: usize) -> i32 {
         let (species, obstacles) = (&self.scenario.species, &self.scenario.obstacles);
         let fitting = ((self.area.size.height as i32 * 6 / 10 - top) / ROW).max(2) as usize;

@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use crate::scenario::{Agent, Color, Frame, Point, Scenario, Texture};
 
+/// One character of a map in the terminal, or `None` for bare ground.
 pub type Glyph = Option<(char, Color)>;
 
 /// A producer with less than half of its energy.
 pub const SEEDLING: char = '.';
 
-/// One for each species: its sprite's, or if that is taken, a letter of its name.
+/// A character for each species: its sprite's, or if that is taken, a letter of its name.
 pub fn species_glyphs(scenario: &Scenario) -> Vec<char> {
     let mut glyphs = Vec::new();
     for species in &scenario.species {
@@ -52,7 +53,7 @@ pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<
         let half = obstacle.shape.half_size();
         let ((top, left), (bottom, right)) = (cell(centre - half), cell(centre + half));
         for (row, column) in (top..=bottom).cartesian_product(left..=right) {
-            // Crossing the cell both ways catches a fence that is thinner than it.
+            // Testing a horizontal and a vertical line through the cell catches a fence thinner than the cell.
             let at = |x: usize, y: usize| {
                 Point {
                     x: x as i64 * width / (2 * columns),

@@ -12,7 +12,7 @@ const WIDEST_NAME: f64 = 190.0;
 const SLOT_HEIGHT: f64 = 23.0;
 const PADDING: f64 = 7.0;
 const GAP: f64 = 28.0;
-/// Two boxes of a column are at least four of these apart.
+/// Two boxes of a column are at least four rows apart.
 const ROW_HEIGHT: f64 = 17.0;
 const HEADING_HEIGHT: f64 = 24.0;
 

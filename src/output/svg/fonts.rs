@@ -9,18 +9,18 @@ use skrifa::{FontRef, MetadataProvider};
 
 use super::lettering::is_built_in;
 
-/// Each with the weight that it is used for, the built-in ones first.
+/// The fonts of a picture, each with the weight that it is used for, the built-in ones first.
 pub struct Fonts(Vec<(Weight, FontData)>);
 
 impl Fonts {
-    /// With those of the system that have the letters which the built-in ones lack, and the letters that are left.
+    /// The built-in fonts, plus system fonts for the letters that those lack. Also returns the letters that no font has.
     pub fn for_text(text: &str) -> (Self, Vec<char>) {
         let lacking = text
             .chars()
             .filter(|letter| !letter.is_ascii() && !is_built_in(*letter));
         let lacking = lacking.unique().collect_vec();
         let mut installed = Database::new();
-        // Only then, so that most pictures are the same on every machine.
+        // System fonts are loaded only if needed, so that most pictures are the same on every machine.
         if !lacking.is_empty() {
             installed.load_system_fonts();
         }
@@ -81,7 +81,7 @@ fn has_letter(data: &[u8], index: u32, letter: char) -> bool {
     FontRef::from_index(data, index).is_ok_and(|font| font.charmap().map(letter).is_some())
 }
 
-/// To an upright sans-serif of this weight.
+/// How far a face is from an upright sans-serif of this weight, as a sort key.
 fn mismatch(face: &FaceInfo, weight: Weight) -> (bool, bool, u16) {
     let is_sans = face
         .families

@@ -1,4 +1,4 @@
-//! The font of the drawings, and how wide a text is in it. It is a wide one, so that a browser's own fits too.
+//! The font of the drawings, and text widths in it. The font is wide, so that a browser's substitute fits too.
 
 use std::sync::LazyLock;
 
@@ -12,7 +12,7 @@ pub const FAMILIES: &str = "'DejaVu Sans', Verdana, sans-serif";
 
 static BOLD: LazyLock<Option<FontRef>> = LazyLock::new(|| FontRef::new(dejavu::sans::bold()).ok());
 
-/// In bold, as a share of the font's size. `None` for a letter that the font lacks.
+/// A letter's advance width in bold, in ems. `None` if the font lacks the letter.
 fn advance(letter: char) -> Option<f64> {
     let font = BOLD.as_ref()?;
     let metrics = font.glyph_metrics(Size::new(1000.0), LocationRef::default());
@@ -39,7 +39,7 @@ pub fn widest<S: AsRef<str>>(texts: impl IntoIterator<Item = S>, size: f64) -> f
 
 /// A user's text as XML can hold it, cut short to fit.
 pub fn fitted(text: &str, size: f64, room: f64) -> String {
-    /// Of letters that take no room, too.
+    /// Also bounds a run of zero-width letters.
     const MOST_LETTERS: usize = 400;
     let (text, room) = (printable(text), room / size);
     let (mut line, mut used, mut before_dots) = (String::new(), 0.0, 0);

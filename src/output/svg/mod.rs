@@ -15,19 +15,20 @@ pub use self::png::{Coverage, Typesetter};
 pub use self::poster::{Poster, PosterKind};
 pub use self::ring::ring;
 
-/// It takes its colours from variables, which a page sets and a poster fills in.
+/// The drawings' CSS. Its colours are variables, which a page sets and a poster substitutes.
 pub const STYLE: &str = include_str!("drawing.css");
 
+/// An SVG fragment with its size.
 pub struct Drawing {
     pub width: f64,
     pub height: f64,
-    /// For one who cannot see it.
+    /// The description for screen readers.
     label: &'static str,
     body: Markup,
 }
 
 impl Drawing {
-    /// For a page. It shrinks to fit, down to this share of its size.
+    /// The `<svg>` for a page. It shrinks to fit, down to this share of its size.
     pub fn shrinking_to(&self, share: f64) -> Markup {
         let (width, height) = (self.width, self.height);
         let style = format!("max-width:{width:.0}px;min-width:{:.0}px", width * share);

@@ -14,20 +14,21 @@ use crate::message::Setting;
 const USUAL_SCALE: f32 = 2.0;
 const MOST_PIXELS: f32 = 100e6;
 
+/// A poster encoded as PNG.
 pub struct Png {
     pub bytes: Vec<u8>,
     /// The letters that no font has.
     pub missing: Vec<char>,
 }
 
-/// Letters lines of text for a picture that is drawn in pixels.
+/// A rasteriser of lines of text in vector fonts.
 pub struct Typesetter {
     fonts: Fonts,
     /// The letters that no font has.
     pub missing: Vec<char>,
 }
 
-/// How much of each pixel a line of text covers, from 0 to 255.
+/// An alpha mask: how much of each pixel a line of text covers, from 0 to 255.
 pub struct Coverage {
     pub width: u32,
     /// Row by row.

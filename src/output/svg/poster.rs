@@ -23,9 +23,11 @@ const PALETTE: [(&str, &str); 6] = [
 ];
 
 named_enum! {
+    /// What a poster shows.
     PosterKind { Bracket = "bracket", Ring = "ring", Standings = "standings" }
 }
 
+/// A picture of a battle to share, as an SVG document.
 pub struct Poster {
     pub svg: String,
     pub subject: PosterKind,
@@ -42,7 +44,7 @@ impl PosterKind {
 }
 
 impl Poster {
-    /// Of the battle's own drawing unless another is `wanted`, and else of so many `rows` of its standings.
+    /// Draws what is `wanted`, or else the battle's bracket or ring, or else `rows` of its standings.
     pub fn new(
         report: &Report,
         wanted: Option<PosterKind>,

@@ -1,4 +1,4 @@
-//! Plots of a sweep of landscapes: how its runs go on average, and how that answers to the varied value.
+//! Charts of a sweep of landscapes: mean populations over time, and against the varied value.
 
 use itertools::Itertools;
 
@@ -74,7 +74,7 @@ impl PopulationSamples {
     }
 }
 
-/// One species' mean population under one value of the only key that is varied.
+/// One species' mean population under one value of the only varied key.
 pub struct Response {
     key: String,
     value: f64,

@@ -13,7 +13,7 @@ use crate::model::{Cell, row};
 use crate::report::{Chart, Section, with_interval};
 use crate::store::Store;
 
-/// Of the first settings.
+/// Only this many of the first settings get a chart.
 const MOST_PLOTS: usize = 12;
 
 /// What a sweep keeps of one species in one run.

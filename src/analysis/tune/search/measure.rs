@@ -11,7 +11,7 @@ use crate::error::{Reason, Result};
 use crate::kinds::duels::groups::WinRecord;
 
 impl Search<'_> {
-    /// A share of the band, after taking off what fresh dice may move each group by.
+    /// Targets that are a share of the band, less a margin for each group's sampling error.
     pub(super) fn aim(&self, records: &[WinRecord], share: f64) -> LogitTargets {
         let band = self.tuning.band;
         let has_chance = self.tuning.subject.cast.rules.has_chance();
@@ -65,7 +65,7 @@ impl Search<'_> {
         }))
     }
 
-    /// Each from a probe of about this share of its variable's range, towards the middle.
+    /// The Jacobian by finite differences. Each probe moves about `length` of its variable's range, towards the middle.
     pub(super) fn slopes(
         &mut self,
         here: &SearchPoint,
@@ -108,7 +108,7 @@ impl Search<'_> {
                 return Ok(slopes);
             }
         }
-        // Changed copies of everyone against the others as they are show all of an attribute's factors at once.
+        // Playing changed copies of everyone against the originals measures all of an attribute's factors at once.
         for attribute in self.tuning.attributes() {
             self.spend(2)?;
             let is_moved = |at: usize| variables[at].attribute() == Some(attribute);
@@ -132,7 +132,7 @@ impl Search<'_> {
         Scores::of_copies(&cast.into(), self.play)
     }
 
-    /// What they would be if the members of one group were their copies.
+    /// The logits if the members of one group were replaced by their copies.
     fn logits_with(&self, here: &SearchPoint, copies: &Scores, group: usize) -> DVector<f64> {
         let groups = &self.tuning.subject.groups;
         let mut gains = vec![0.0; groups.count()];
@@ -155,7 +155,7 @@ impl Search<'_> {
     }
 }
 
-/// A setting under which a formula fails is one to stay away from, and no end of the search.
+/// A setting under which a formula fails is skipped, and does not end the search.
 fn workable<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if error.reason == Reason::Failed => Ok(None),

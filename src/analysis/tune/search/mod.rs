@@ -1,7 +1,7 @@
 //! Measures each variable's effect, steps towards the band, and keeps a step that helps.
 //!
-//! Every royale of the search has the same dice, so a difference is the variables' doing. What it finds is
-//! then measured on other dice, since it has been fitted to these.
+//! Every royale of the search has the same dice (common random numbers), so only the variables make a difference.
+//! The result is then measured on fresh dice, since it may be overfitted to those of the search.
 
 mod measure;
 mod strategies;
@@ -13,6 +13,7 @@ use crate::analysis::balance::scores::{Play, Scores};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::groups::WinRecord;
 
+/// Why a search ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StopReason {
     /// Nothing needed to change.
@@ -22,10 +23,11 @@ pub enum StopReason {
     OutOfBudget,
     /// Nothing that was found is better than the start, so nothing is changed.
     NoBetter,
-    /// Then the figures are those of the search's own dice.
+    /// The figures are then from the search's own dice.
     Interrupted,
 }
 
+/// The values that a search found, with the win rates before and after.
 pub struct SearchResult {
     /// One for each variable.
     pub values: Vec<f64>,
@@ -41,7 +43,7 @@ pub struct SearchResult {
 struct Measurement {
     values: Vec<f64>,
     records: Vec<WinRecord>,
-    /// How far it is from the band, with room for chance. 0 is inside.
+    /// The squared distance from the band, with a margin for chance. 0 is inside.
     miss: f64,
 }
 

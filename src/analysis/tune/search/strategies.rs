@@ -10,7 +10,7 @@ use crate::analysis::tune::variables::Variable;
 use crate::error::Result;
 use crate::rng::{Dice, Purpose};
 
-/// Of a variable's range.
+/// The first trust radius, as a share of a variable's range.
 const FIRST_REACH: f64 = 0.3;
 const LEAST_REACH: f64 = 0.01;
 const MOST_CHASES: usize = 40;
@@ -18,7 +18,7 @@ const MOST_CHASES: usize = 40;
 type Strategy<'a> = fn(&mut Search<'a>, Vec<f64>) -> Result<(), SearchEnd>;
 
 impl Search<'_> {
-    /// Following the slopes mostly does it. The other ways get off the flat, where a group wins all or nothing.
+    /// Gradient descent usually suffices. The other strategies escape plateaus, where a group wins all or nothing.
     pub(super) fn run(&mut self) -> Result<StopReason, SearchEnd> {
         let variables = self.tuning.variables.iter();
         let start = variables.map(Variable::first_value).collect_vec();
@@ -56,7 +56,7 @@ impl Search<'_> {
         self.descend(from, 0.85)
     }
 
-    /// Starts again from up to so many tenths of each range away.
+    /// Descends again from a random point up to `tenths` of each range away.
     fn restart_nearby(&mut self, from: Vec<f64>, tenths: i64) -> Result<(), SearchEnd> {
         let mut dice = Dice::new(self.play.seed, Purpose::Scatter, tenths as u64);
         let perturbed = |(variable, value): (&Variable, f64)| {
@@ -73,7 +73,7 @@ impl Search<'_> {
         self.descend(start, 0.7)
     }
 
-    /// Tries each variable that is no one group's own along its whole range.
+    /// A grid search along each variable that belongs to no single group.
     fn scan(&mut self, mut from: Vec<f64>) -> Result<(), SearchEnd> {
         let (variables, subject) = (&self.tuning.variables, self.tuning.subject);
         for at in variables
@@ -92,7 +92,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Turns each group's own variables against its excess, whether or not that shows yet. A stride is halved when it overshoots.
+    /// Moves each group's own variables against its excess, even with no effect yet. A stride is halved when it overshoots.
     fn chase(&mut self, from: Vec<f64>) -> Result<(), SearchEnd> {
         let (variables, subject) = (&self.tuning.variables, self.tuning.subject);
         let owned = variables
@@ -106,7 +106,7 @@ impl Search<'_> {
         let Some(mut here) = self.measure(from)? else {
             return Ok(());
         };
-        // Whether more is better is asked of a whole family, since some of it may show no effect even from end to end.
+        // The sign of the effect is taken from a whole family, since some members may show none even from end to end.
         let slopes = self.slopes(&here, 1.0)?;
         let mut gains = BTreeMap::new();
         for &(at, group) in &owned {
@@ -143,7 +143,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Until the band is reached, or steps no longer help.
+    /// Trust-region descent, until the band is reached or steps no longer help.
     fn descend(&mut self, from: Vec<f64>, share: f64) -> Result<(), SearchEnd> {
         let Some(mut here) = self.measure(from)? else {
             return Ok(());
@@ -172,7 +172,7 @@ impl Search<'_> {
                 Some(next) => {
                     let gain = miss - aim.miss(&next.logits);
                     slow_steps += usize::from(gain < miss / 50.0);
-                    // Slopes serve for as long as they keep half their promise.
+                    // Slopes are reused while a step gains at least half of what they predict.
                     known = (gain >= (miss - promised) / 2.0).then_some(slopes);
                     (here, is_fresh) = (next, false);
                 }
@@ -183,7 +183,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Puts back as many of the smallest changes as make no difference, by halving.
+    /// Reverts as many of the smallest changes as make no difference, by bisection.
     fn take_back_small_changes(&mut self) -> Result<(), SearchEnd> {
         let (variables, found) = (&self.tuning.variables, self.best.values.clone());
         let change = |at: usize| {

@@ -17,12 +17,12 @@ use crate::store::Store;
 pub struct Battle {
     row: BattleRow,
     pub kind: &'static Kind,
-    pub headway: Headway,
+    pub progress: BattleProgress,
 }
 
 /// How far a battle has got.
 #[derive(Clone, Copy)]
-pub struct Headway {
+pub struct BattleProgress {
     pub done: u64,
     pub planned: u64,
     pub noun: &'static str,
@@ -34,15 +34,19 @@ impl Battle {
             let cause = format!("battle {row} is of the unknown kind `{}`", row.setup.kind);
             return Err(Error::failed(cause).hint("upgrade tourney"));
         };
-        let headway = match kind.headway {
+        let progress = match kind.progress {
             Some(count) => count(store, &row)?,
-            None => Headway {
+            None => BattleProgress {
                 done: row.steps,
                 planned: row.setup.planned_steps,
                 noun: kind.step_noun,
             },
         };
-        Ok(Self { row, kind, headway })
+        Ok(Self {
+            row,
+            kind,
+            progress,
+        })
     }
 
     pub fn definition(&self) -> Source {
@@ -86,8 +90,8 @@ impl Battle {
 
     /// `3 of 11 rounds`.
     pub fn progress(&self) -> String {
-        let planned = count(self.headway.planned, self.headway.noun);
-        format!("{} of {planned}", thousands(self.headway.done))
+        let planned = count(self.progress.planned, self.progress.noun);
+        format!("{} of {planned}", thousands(self.progress.done))
     }
 
     /// The warning that a report of an unfinished battle carries.

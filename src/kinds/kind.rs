@@ -10,12 +10,14 @@ use std::time::Duration;
 
 use super::duels::ScanDuels;
 use super::tournament::engine::Tournament;
-use super::{Battle, BattleOptions, CheckedEntries, EntryRequest, Headway, Narrator, Preparation};
+use super::{
+    Battle, BattleOptions, BattleProgress, CheckedEntries, EntryRequest, Narrator, Preparation,
+};
 use crate::error::{Error, Result};
 use crate::message::Setting;
 use crate::model::definition::{Override, Source};
 use crate::model::words::count;
-use crate::model::{Band, BattleRow, MatchId, Seat, Seed, Setup};
+use crate::model::{BattleRow, MatchId, Seat, Seed, Setup, WinRateBand};
 use crate::narration::Narration;
 use crate::report::Report;
 use crate::rules::Cast;
@@ -38,7 +40,7 @@ pub struct Kind {
     /// The sections of its report, after `battle`.
     pub sections: &'static [&'static str],
     /// The delay between two steps when a person watches.
-    pub easy_pace: Duration,
+    pub watching_pace: Duration,
     /// Starts to plan a new battle, which may follow earlier ones. `None` for a kind that is only imported.
     pub prepare: Option<Prepare>,
     /// For a fork with changes: the definition that holds from a step on, and warnings about it.
@@ -58,7 +60,7 @@ pub struct Kind {
     /// Extends a battle to a later last step. `None` for a kind that cannot be extended.
     pub lengthen: Option<Lengthen>,
     /// Counts a battle's progress, for a kind that does not measure it in steps.
-    pub headway: Option<CountHeadway>,
+    pub progress: Option<CountProgress>,
     /// `None` for a kind without duels.
     pub duels: Option<ScanDuels>,
     pub report: fn(&Store, &Battle, &Request) -> Result<Report>,
@@ -73,7 +75,7 @@ type Redefine = fn(&Store, &Battle, Source, &Intervention, u64) -> Result<(Strin
 type CheckEntries = fn(&Store, &Battle, &EntryRequest, bool) -> Result<CheckedEntries>;
 type Lengthen = fn(&Writer, &Battle, u64) -> Result<()>;
 
-type CountHeadway = fn(&Store, &BattleRow) -> Result<Headway>;
+type CountProgress = fn(&Store, &BattleRow) -> Result<BattleProgress>;
 
 /// Makes a narrator that starts after the given number of steps.
 type NewNarrator = fn(&Store, &Battle, u64, &Rc<Narration>) -> Result<Box<dyn Narrator>>;
@@ -165,7 +167,7 @@ pub struct Fairness<'a> {
     pub by: &'a [String],
     /// Smaller groups are neither shown nor judged.
     pub min_size: usize,
-    pub band: Option<Band>,
+    pub band: Option<WinRateBand>,
 }
 
 impl Kind {

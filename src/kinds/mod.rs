@@ -15,7 +15,7 @@ pub mod tournament;
 
 use itertools::Itertools;
 
-pub use self::battle::{Battle, Headway};
+pub use self::battle::{Battle, BattleProgress};
 pub use self::kind::{Engine, Fairness, Kind, Plan, Remainder, Request, SetupFacts};
 pub use self::narrator::{Line, Narrator, Scene, Show, round_not_played};
 pub use self::planning::{BattleOptions, ChosenField, FieldDefaults, Preparation, Turnout};

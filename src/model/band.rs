@@ -8,12 +8,12 @@ use super::words::percent;
 
 /// A range of win rates in percent, both ends included.
 #[derive(Clone, Copy, Debug)]
-pub struct Band {
+pub struct WinRateBand {
     pub low: f64,
     pub high: f64,
 }
 
-impl Band {
+impl WinRateBand {
     /// Whether the tally's win rate is in the band. It avoids a division, so that a rate exactly on the edge is inside.
     pub fn holds(self, tally: Tally) -> bool {
         let points = 50.0 * (2 * tally.wins + tally.ties) as f64;
@@ -45,13 +45,13 @@ impl Band {
     }
 }
 
-impl Display for Band {
+impl Display for WinRateBand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}..{}", self.low, self.high)
     }
 }
 
-impl FromStr for Band {
+impl FromStr for WinRateBand {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn a_rate_just_outside_is_not_rounded_onto_the_edge() {
-        let band: Band = "49..51".parse().unwrap();
+        let band: WinRateBand = "49..51".parse().unwrap();
         let shown = [0.4897, 0.510_004, 0.3261].map(|share| band.percent_outside(share));
         assert_eq!(shown, ["48.97%", "51.0004%", "32.6%"]);
     }

@@ -100,9 +100,9 @@ impl Display for Value {
 /// A fighter's values as a JSON array, in the order of its roster's attributes.
 /// They stay packed until they are needed, which keeps large rosters small and quick to compare.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Packed(pub String);
+pub struct PackedValues(pub String);
 
-impl Packed {
+impl PackedValues {
     /// A copy with one number changed. A missing number stays missing.
     pub fn changing(&self, position: usize, change: impl FnOnce(f64) -> f64) -> Result<Self> {
         let mut values = self.unpack()?;
@@ -137,7 +137,7 @@ impl Packed {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entrant {
     pub name: String,
-    pub values: Packed,
+    pub values: PackedValues,
 }
 
 /// A roster as read from a file.
@@ -171,7 +171,7 @@ pub struct Fighter {
     pub id: FighterId,
     pub career: CareerId,
     pub name: String,
-    pub values: Packed,
+    pub values: PackedValues,
 }
 
 impl Fighter {

@@ -7,13 +7,13 @@ use super::words::{count, percent};
 
 /// A histogram of how many turns fights took.
 #[derive(Clone, Debug, Default)]
-pub struct Lengths {
+pub struct FightLengths {
     /// How many fights took each number of turns.
     pub by_turns: BTreeMap<u32, u64>,
     pub out_of_turns: u64,
 }
 
-impl Lengths {
+impl FightLengths {
     pub fn count(&mut self, fight: &Fight) {
         *self.by_turns.entry(fight.turns).or_default() += 1;
         self.out_of_turns += u64::from(!fight.has_knockout());

@@ -16,12 +16,12 @@ mod table;
 pub mod time;
 pub mod words;
 
-pub use band::Band;
+pub use band::WinRateBand;
 pub use battle::*;
 pub use duel::*;
 pub use fighter::*;
 pub use ids::*;
-pub use lengths::Lengths;
+pub use lengths::FightLengths;
 pub use lookup::{FighterIndex, FighterRef};
 pub use reported::*;
 pub use segments::Segments;

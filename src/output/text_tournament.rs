@@ -6,7 +6,7 @@ use console::{Alignment, measure_text_width, pad_str, truncate_str};
 use itertools::Itertools;
 
 use crate::model::words::printable;
-use crate::report::{CrossTable, Slot, Tree};
+use crate::report::{BracketTree, CrossTable, Slot};
 
 const LONGEST_NAME: usize = 20;
 
@@ -41,7 +41,7 @@ fn bands(widths: &[usize], room: usize) -> Vec<Range<usize>> {
     bands
 }
 
-pub fn tree(tree: &Tree, width: usize) -> Vec<String> {
+pub fn tree(tree: &BracketTree, width: usize) -> Vec<String> {
     let entrant = |slot: &Slot| match slot.seed {
         Some(seed) => format!("{seed} {}", name(&slot.label, width)),
         None => slot.label.clone(),

@@ -1,6 +1,6 @@
 //! Elo's running ratings: after each duel, points pass to whoever did better than expected.
 
-use super::history::Contest;
+use super::history::RatedDuel;
 use super::{AVERAGE, POINTS_A_LOGIT, chance};
 
 /// The most points that one duel can move.
@@ -8,10 +8,10 @@ pub const USUAL_K: f64 = 32.0;
 
 /// The final ratings of `size` fighters. `each` is called with a duel, side a's gain, and the ratings after it.
 pub fn run(
-    mut contests: Vec<Contest>,
+    mut contests: Vec<RatedDuel>,
     size: usize,
     k: f64,
-    mut each: impl FnMut(&Contest, f64, &[f64]),
+    mut each: impl FnMut(&RatedDuel, f64, &[f64]),
 ) -> Vec<f64> {
     contests.sort_unstable_by_key(|contest| (contest.day, contest.battle, contest.step));
     let mut ratings = vec![AVERAGE; size];

@@ -93,7 +93,7 @@ impl Seeding {
             });
         }
         let warnings = past.warnings(fighters, "seeded last");
-        let ratings = Ratings::of_field(past.meetings, &past.history)?;
+        let ratings = Ratings::of_history(past.meetings, &past.history)?;
         // Rounded, so that the last digits of the fit do not put equals in an order.
         let rating = |position: usize| (ratings.values[position] * 1e4).round() / 1e4;
         Ok(Self {

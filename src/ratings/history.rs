@@ -19,7 +19,7 @@ use crate::store::Store;
 
 /// A duel between two fighters of a [`DuelHistory`], by their positions in it.
 #[derive(Clone, Copy)]
-pub struct Contest {
+pub struct RatedDuel {
     pub sides: [u32; 2],
     pub winner: Option<Side>,
     /// The day on which the duel was played, or else the day on which its battle was started.
@@ -41,7 +41,7 @@ pub struct DuelHistory {
     pub has_left_out: bool,
 }
 
-impl Contest {
+impl RatedDuel {
     /// Side a's points: 1 for a win, and a half for a tie.
     pub fn score(&self) -> f64 {
         match self.winner {
@@ -54,9 +54,13 @@ impl Contest {
 
 impl DuelHistory {
     /// Calls `each` with the duels, by battle and then by step.
-    pub fn read(store: &Store, scope: &RatingScope, mut each: impl FnMut(Contest)) -> Result<Self> {
+    pub fn read(
+        store: &Store,
+        scope: &RatingScope,
+        mut each: impl FnMut(RatedDuel),
+    ) -> Result<Self> {
         let (mut history, mut pools) = (Self::default(), Pools::default());
-        let mut each = |contest: Contest| {
+        let mut each = |contest: RatedDuel| {
             pools.join(contest.sides);
             each(contest)
         };
@@ -79,7 +83,7 @@ impl DuelHistory {
         scope: &RatingScope,
         (battle, origins): (&Battle, Origins),
         is_alone: bool,
-        each: &mut impl FnMut(Contest),
+        each: &mut impl FnMut(RatedDuel),
     ) -> Result<()> {
         let damaged = || Store::damaged(battle.id);
         let started: DateTime<Utc> = battle.started_at.parse().map_err(|_| damaged())?;
@@ -119,7 +123,7 @@ impl DuelHistory {
                         .get_or_insert_with(|| self.position_of(careers[seat.index()]))
                 });
                 self.record(sides, duel.winner);
-                each(Contest {
+                each(RatedDuel {
                     sides,
                     winner: duel.winner,
                     day: duel.played_on.unwrap_or(day),

@@ -33,7 +33,7 @@ pub fn interval(value: f64, error: f64) -> Estimate {
 }
 
 impl Ratings {
-    pub fn of_field(meetings: Meetings, history: &DuelHistory) -> Result<Self> {
+    pub fn of_history(meetings: Meetings, history: &DuelHistory) -> Result<Self> {
         let pools = history.pools.iter().map(|pool| pool - 1);
         Self::of_pools(meetings.split(history.records.values().zip(pools)))
     }

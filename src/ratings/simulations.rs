@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::error::Result;
 use crate::kinds::Battle;
 use crate::kinds::duels::DuelResult;
-use crate::model::{CareerId, Inputs, Packed, Seed, Segments};
+use crate::model::{CareerId, Inputs, PackedValues, Seed, Segments};
 use crate::rules::Rules;
 use crate::store::Store;
 
@@ -17,7 +17,7 @@ pub struct Simulations {
     /// Keyed by the text of the rules.
     rules: IndexMap<String, RulesUsed>,
     /// A number for each fighter with each set of values that it has had.
-    versions: FxHashMap<(CareerId, Packed), u32>,
+    versions: FxHashMap<(CareerId, PackedValues), u32>,
     /// The last step counted of each ring or royale, keyed by all that fixes its duels: kind, rules, seed and cast.
     steps: FxHashMap<(&'static str, usize, Seed, Option<u32>), u64>,
     pub repeats: u64,

@@ -1,6 +1,6 @@
 //! The figures of each chart. Every output draws those that it can.
 
-use super::{Axis, LineChart, Tree};
+use super::{Axis, BracketTree, LineChart};
 use crate::model::Tally;
 use crate::model::statistics::Estimate;
 
@@ -30,7 +30,7 @@ pub enum Chart {
         seats: Vec<RingSeat>,
     },
     Lines(LineChart),
-    Tree(Tree),
+    Tree(BracketTree),
     Cross(CrossTable),
     /// Ticks, each with a PNG to lay over the earlier ones. A report leaves this empty, and the caller fills it for a page.
     Animation(Vec<(u64, Vec<u8>)>),

@@ -10,7 +10,7 @@ pub use self::axis::Axis;
 pub use self::chart::{Boxes, Chart, CrossCell, CrossTable, RingSeat};
 pub use self::lines::{LineChart, Series, TextLayout};
 pub use self::section::{Audience, Order, PosterColumns, Section};
-pub use self::tree::{Branch, Placed, Slot, Tree};
+pub use self::tree::{BracketTree, Branch, Placed, Slot};
 use crate::error::{Error, Result};
 use crate::message::Message;
 use crate::model::statistics::Estimate;

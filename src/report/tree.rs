@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// A bracket: matches that lead, round by round, to a final.
-pub struct Tree {
+pub struct BracketTree {
     pub title: String,
     /// The heading of each column.
     pub rounds: Vec<String>,
@@ -42,7 +42,7 @@ impl Placed<'_> {
     }
 }
 
-impl Tree {
+impl BracketTree {
     /// The branches of these columns, as if there were no others.
     pub fn lay_out(&self, columns: Range<usize>) -> Vec<Placed<'_>> {
         let (mut placed, mut next_row) = (Vec::new(), 0);

@@ -23,7 +23,7 @@ use itertools::Itertools;
 pub use self::cast::{Cast, Selection};
 use self::file::{ClassFile, RulesFile};
 pub use self::referee::{Referee, Ruling};
-pub use self::trial::Trial;
+pub use self::trial::DryRun;
 pub use self::tunable::Tunable;
 pub use self::verdict::Verdict;
 use crate::error::{Error, Result};

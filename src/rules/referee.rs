@@ -160,7 +160,7 @@ impl Referee {
     }
 
     /// Like [`Self::roll`], but derived from the duel's key.
-    pub fn roll_by(key: Key, most: i64) -> [i64; 2] {
+    pub fn luck_from_key(key: Key, most: i64) -> [i64; 2] {
         [0, 1].map(|side| luck_of(key, 0, side, most as u64) as i64)
     }
 

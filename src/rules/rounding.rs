@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::formulas::{Formulas, SlotInput, key_of, luck_of};
 use super::inheritance::rounded;
-use super::{Cast, Referee, Ruling, Trial, Verdict};
+use super::{Cast, DryRun, Referee, Ruling, Verdict};
 use crate::error::{Error, Result};
 use crate::formula::{FightState, FormulaKind};
 use crate::model::{Seat, Seed};
@@ -30,7 +30,7 @@ struct UnroundedSide {
 pub fn check(cast: &Arc<Cast>) -> Result<()> {
     let key = |number| Key::of_duel(Seed(0), number, 0);
     let seats = (0..cast.size()).map(Seat::from_index);
-    let random_pair = |number| Trial::any_pair(cast, key(number));
+    let random_pair = |number| DryRun::any_pair(cast, key(number));
     let mut contested: Vec<[Seat; 2]> = match cast.pairs() {
         ..=MOST_PAIRS => seats.array_combinations().collect(),
         _ => (0..MOST_PAIRS).map(random_pair).collect(),

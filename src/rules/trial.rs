@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Cast, Referee};
 use crate::error::Result;
-use crate::model::{Fight, Lengths, Seat, Seed};
+use crate::model::{Fight, FightLengths, Seat, Seed};
 use crate::rng::Key;
 
 const MOST_EXCHANGES: u64 = 50_000_000;
@@ -23,10 +23,10 @@ const SEED: Seed = Seed(1);
 
 /// What a dry run of the rules over the pairs of a cast found.
 #[derive(Default)]
-pub struct Trial {
+pub struct DryRun {
     /// How many foes each fighter was tried against, if there are too many pairs to try all.
     pub foes_each: Option<usize>,
-    pub lengths: Lengths,
+    pub lengths: FightLengths,
     /// The first pairs whose fight hurt neither fighter.
     suspects: Vec<[Seat; 2]>,
 }
@@ -39,7 +39,7 @@ fn no_luck(_pair: usize, _most: i64) -> [i64; 2] {
     [0, 0]
 }
 
-impl Trial {
+impl DryRun {
     /// Fails with the first pair for which a formula has no result. `progress` is called once for each fighter.
     pub fn of(cast: &Arc<Cast>, progress: impl Fn()) -> Result<Self> {
         let (size, rules) = (cast.size(), &cast.rules);
@@ -103,7 +103,7 @@ impl Trial {
     }
 
     /// Estimates the strikes of a duel from a sample. A duel that fails counts as none.
-    pub fn strikes_a_duel(cast: &Arc<Cast>) -> u64 {
+    pub fn strikes_per_duel(cast: &Arc<Cast>) -> u64 {
         const SAMPLE_WORK: u64 = 40_000_000;
         let sample = (SAMPLE_WORK / cast.rules.max_duel_work()).clamp(1, 200);
         let pair = |number| Self::any_pair(cast, Key::of_duel(SEED, number, 0));

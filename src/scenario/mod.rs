@@ -150,7 +150,7 @@ impl Scenario {
     }
 
     /// Rewrites overrides for the scenario that they produced, where an override of a `name` has renamed their owner.
-    pub fn after_renaming(settings: &[Override]) -> Vec<Override> {
+    pub fn overrides_after_renaming(settings: &[Override]) -> Vec<Override> {
         let renamed = |(position, setting): (usize, &Override)| {
             let Some((owner, field)) = setting.key.rsplit_once('.') else {
                 return setting.clone();

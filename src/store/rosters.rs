@@ -11,7 +11,8 @@ use crate::message::Setting;
 use crate::model::time::now;
 use crate::model::words::same_name;
 use crate::model::{
-    Attribute, BattleId, CareerId, Entrant, Fighter, Packed, Roster, RosterDraft, RosterId, Table,
+    Attribute, BattleId, CareerId, Entrant, Fighter, PackedValues, Roster, RosterDraft, RosterId,
+    Table,
 };
 
 pub(super) fn read_fighter(row: &Row) -> rusqlite::Result<Fighter> {
@@ -19,7 +20,7 @@ pub(super) fn read_fighter(row: &Row) -> rusqlite::Result<Fighter> {
         id: row.get(0)?,
         career: row.get(1)?,
         name: row.get(2)?,
-        values: Packed(row.get(3)?),
+        values: PackedValues(row.get(3)?),
     })
 }
 

@@ -166,13 +166,13 @@ fn a_group_that_wins_everything_is_brought_down() {
     sandbox.import("three.csv", "name,kind,hp\nA,a,100\nB,b,110\nC,c,200");
     let class = "[[class]]\nname = 'Any'\nhealth = 'me.hp * buff(me.kind)'\nattack = '10 + roll(1, 6)'\ndefend = '0'";
     sandbox.write("my.toml", format!("name = 'my'\nverdict = 'attrition'\ntable.buff = {{ default = 1, values.a = 1 }}\n{class}"));
-    for knobs in [
+    for ranges in [
         "--range buff.*=0.5..2",
         "--range buff.*=0..100",
         "--adjust hp=0.2..5",
     ] {
         sandbox.ok(&format!(
-            "tune --rules my.toml --by kind --target 45..55 {knobs}"
+            "tune --rules my.toml --by kind --target 45..55 {ranges}"
         ));
     }
 }

@@ -5,7 +5,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::equilibrium::{self, Equilibrium};
 use super::labels;
-use super::scores::{Play, Scores};
+use super::scores::{PlaySettings, Scores};
 use super::{BalanceSubject, rivals};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::groups::{WinRecord, strongest_first};
@@ -51,7 +51,11 @@ pub fn duels(subject: &BalanceSubject, trials: u32) -> u64 {
 
 impl<'a> Findings<'a> {
     /// `cost` is the position of an attribute.
-    pub fn of(subject: &'a BalanceSubject, cost: Option<usize>, play: Play) -> Result<Self> {
+    pub fn of(
+        subject: &'a BalanceSubject,
+        cost: Option<usize>,
+        play: PlaySettings,
+    ) -> Result<Self> {
         let name_of = |attribute: usize| &*subject.roster.attributes[attribute].name;
         let scores = Scores::of(&subject.cast, play)?;
         let has_chance = subject.cast.rules.has_chance();
@@ -62,7 +66,7 @@ impl<'a> Findings<'a> {
         let (mut stats, mut warnings) = (Vec::new(), Vec::new());
         let trials = trials_of_stats(subject, play.trials);
         for attribute in subject.stats() {
-            let worth = match subject.worth(attribute, Play { trials, ..play }) {
+            let worth = match subject.worth(attribute, PlaySettings { trials, ..play }) {
                 Ok(worth) => Some(worth),
                 Err(error) if error.reason == Reason::Failed => {
                     let cause = format!(

@@ -13,13 +13,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use self::scores::{Play, Scores};
+use self::scores::{PlaySettings, Scores};
 use crate::error::{Error, Result};
 use crate::kinds::duels::groups::{By, Groups};
 use crate::message::Setting;
 use crate::model::words::{count, thousands};
 use crate::model::{AttributeType, Fighter, Roster, find_attribute};
-use crate::rules::{Cast, Rules, Trial};
+use crate::rules::{Cast, DryRun, Rules};
 
 /// A result is kept for each pair.
 const MOST_FIGHTERS: usize = 4000;
@@ -61,7 +61,7 @@ impl BalanceSubject {
         if !self.cast.rules.has_chance() {
             return 1;
         }
-        let work = self.cast.pairs() * Trial::strikes_a_duel(&self.cast).max(2);
+        let work = self.cast.pairs() * DryRun::strikes_per_duel(&self.cast).max(2);
         (most_work / work).clamp(2, wanted.max(2).into()) as u32
     }
 
@@ -105,7 +105,7 @@ impl BalanceSubject {
     }
 
     /// What a fighter's win rate gains, on average, if it alone has a tenth more of an attribute.
-    fn worth(&self, attribute: usize, play: Play) -> Result<f64> {
+    fn worth(&self, attribute: usize, play: PlaySettings) -> Result<f64> {
         let (mut fighters, size) = (self.cast.fighters.clone(), self.cast.size());
         for mut copy in self.cast.fighters.clone() {
             let raise = |value: f64| value + value.abs() / 10.0;

@@ -18,7 +18,7 @@ pub type DuelProgress<'a> = &'a (dyn Fn(u64) -> Result<()> + Sync);
 
 /// The settings for playing every pair. Each duel has its own dice, so threads cannot change a result.
 #[derive(Clone, Copy)]
-pub struct Play<'a> {
+pub struct PlaySettings<'a> {
     pub trials: u32,
     pub seed: Seed,
     pub progress: DuelProgress<'a>,
@@ -33,7 +33,7 @@ pub struct Scores {
 }
 
 impl Scores {
-    pub fn of(cast: &Arc<Cast>, play: Play) -> Result<Self> {
+    pub fn of(cast: &Arc<Cast>, play: PlaySettings) -> Result<Self> {
         let size = cast.size();
         let mut scores = Self::fill(cast, size, play, |own| {
             (Seat::from_index(own), own + 1..size)
@@ -47,7 +47,7 @@ impl Scores {
 
     /// The second half of the cast are changed copies of the first. Each meets the others of the first
     /// half, on the dice that its original would have.
-    pub fn of_copies(cast: &Arc<Cast>, play: Play) -> Result<Self> {
+    pub fn of_copies(cast: &Arc<Cast>, play: PlaySettings) -> Result<Self> {
         let size = cast.size() / 2;
         Self::fill(cast, size, play, |own| {
             (Seat::from_index(size + own), 0..size)
@@ -58,7 +58,7 @@ impl Scores {
     fn fill(
         cast: &Arc<Cast>,
         size: usize,
-        play: Play,
+        play: PlaySettings,
         row: impl Fn(usize) -> (Seat, Range<usize>) + Sync,
     ) -> Result<Self> {
         let referee = Referee::new(cast.clone(), cast.pairs() * u64::from(play.trials));
@@ -162,7 +162,7 @@ fn play_row(
     own: usize,
     seat: Seat,
     foes: impl Iterator<Item = usize>,
-    play: Play,
+    play: PlaySettings,
     cells: &mut [[u32; 2]],
 ) -> Result<()> {
     let size = cells.len();
@@ -181,7 +181,7 @@ fn play_row(
             return Ok(());
         }
         (play.progress)(block.len() as u64)?;
-        let luck = |at: usize, most| Referee::roll_by(key(block[at]), most);
+        let luck = |at: usize, most| Referee::luck_from_key(key(block[at]), most);
         let pairs = block.iter().map(pair).collect_vec();
         let key_at = |at: usize| key(block[at]);
         referee.duels(&pairs, key_at, luck, |duel, _| {

@@ -25,8 +25,8 @@ fn subject(text: &str, csv: &str, by: By) -> BalanceSubject {
     BalanceSubject::new(cast, roster, by, 1).unwrap()
 }
 
-fn play(trials: u32, seed: i64) -> Play<'static> {
-    Play {
+fn play(trials: u32, seed: i64) -> PlaySettings<'static> {
+    PlaySettings {
         trials,
         seed: Seed(seed),
         progress: &|_| Ok(()),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{OddsMethod, Sampling, TrialProgress};
 use crate::error::Result;
 use crate::model::statistics::Estimate;
-use crate::model::{Lengths, Seat, Tally};
+use crate::model::{FightLengths, Seat, Tally};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::{Cast, Referee, Ruling};
 
@@ -18,7 +18,7 @@ pub struct DuelOdds {
     /// Side a's results over all possible outcomes, or over the trials.
     pub tally: Tally,
     /// The lengths of the trials' fights.
-    pub lengths: Lengths,
+    pub lengths: FightLengths,
 }
 
 impl DuelOdds {
@@ -34,7 +34,7 @@ impl DuelOdds {
             pair,
             method: OddsMethod::MonteCarlo,
             tally: Tally::default(),
-            lengths: Lengths::default(),
+            lengths: FightLengths::default(),
         };
         if is_exact(&referee, pair) && !sampling.is_forced {
             return Ok(Self {

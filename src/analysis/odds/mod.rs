@@ -18,7 +18,7 @@ use self::duel::DuelOdds;
 use crate::error::Result;
 use crate::model::statistics::Estimate;
 use crate::model::{ClassId, Seat, Seed, named_enum};
-use crate::rules::{Cast, Referee, Ruling, Trial};
+use crate::rules::{Cast, DryRun, Referee, Ruling};
 
 /// The subsets of a cast double with each fighter.
 const MOST_FOR_SUBSETS: usize = 20;
@@ -126,7 +126,7 @@ impl RingQuestion {
     pub fn duration(&self, sampling: Sampling) -> Duration {
         let may_be_exact = self.cast.rules.has_exact_chances() && sampling.trials.is_none();
         let duels = self.trials(sampling).saturating_mul(self.drawn as u64 - 1);
-        Trial::duration(&self.cast, if may_be_exact { 0 } else { duels })
+        DryRun::duration(&self.cast, if may_be_exact { 0 } else { duels })
     }
 
     fn trials(&self, sampling: Sampling) -> u64 {

@@ -1,7 +1,7 @@
 use super::*;
 use crate::input::roster::SAMPLES;
 use crate::kinds::duels::Referees;
-use crate::kinds::ring::engine::Elimination;
+use crate::kinds::ring::engine::RingEngine;
 use crate::kinds::tournament::engine::TournamentEngine;
 use crate::kinds::tournament::engine::log::EntryAction;
 use crate::kinds::tournament::settings::{TournamentFormat, TournamentSettings};
@@ -107,7 +107,7 @@ fn exact_odds_match_the_champions_of_the_real_engine() {
         let question = question(cast, size);
         let mut shares = vec![0.0; size];
         for seed in 0..BATTLES {
-            let mut ring = Elimination::start(referees(&question.cast, seed as _));
+            let mut ring = RingEngine::start(referees(&question.cast, seed as _));
             let champion = ring.advance(u64::MAX).unwrap().progress.champion();
             shares[champion.unwrap().index()] += 1.0 / BATTLES as f64;
         }

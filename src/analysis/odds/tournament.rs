@@ -16,7 +16,7 @@ use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
 use crate::ratings::Strengths;
 use crate::rng::Key;
-use crate::rules::{Cast, Referee, Trial};
+use crate::rules::{Cast, DryRun, Referee};
 
 /// About how many duels can be worked out in a few seconds.
 const WORK_LIMIT: u64 = 40_000_000;
@@ -222,7 +222,7 @@ pub fn duration(tournament: &Tournament, cast: &Arc<Cast>, sampling: Sampling) -
         0
     };
     let pairing = trials as f64 * work_of_pairing(tournament) as f64 / WORK_LIMIT as f64;
-    Trial::duration(cast, duels).saturating_add(Duration::from_secs_f64(pairing))
+    DryRun::duration(cast, duels).saturating_add(Duration::from_secs_f64(pairing))
 }
 
 fn games(tournament: &Tournament) -> u64 {
@@ -275,8 +275,8 @@ fn play_out(mut tournament: Tournament, model: &mut MatchModel, seed: Seed) -> R
     while let Some((id, pair)) = tournament.next_to_play() {
         let outcome = model.play(&tournament, id, pair, seed)?;
         tournament.decide(id, Status::Played, outcome);
-        if let Some(draw) = tournament.due_draw() {
-            tournament.add_round(draw.round, &draw.best());
+        if let Some(draw) = tournament.next_round_pairer() {
+            tournament.add_round(draw.round, &draw.best_pairs());
         }
     }
     Ok(tournament)

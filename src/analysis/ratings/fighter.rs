@@ -9,7 +9,7 @@ use crate::message::{Action, Setting};
 use crate::model::words::thousands;
 use crate::model::{Cell, Table, row};
 use crate::ratings::bradley_terry::Meetings;
-use crate::ratings::history::{Contest, DuelHistory};
+use crate::ratings::history::{DuelHistory, RatedDuel};
 use crate::ratings::scale::{Ratings, interval};
 use crate::ratings::{AVERAGE, Origins, RatingScope, elo};
 use crate::report::{Audience, Chart, LineChart, Report, Section, Series, TextLayout};
@@ -21,7 +21,7 @@ const MOST_DUELS_UNASKED: u64 = 500_000;
 
 /// What one of the fighter's duels did to its Elo.
 struct EloChange {
-    contest: Contest,
+    contest: RatedDuel,
     foe: usize,
     score: f64,
     gain: f64,
@@ -94,7 +94,7 @@ fn rate(
         return Ok(None);
     };
 
-    let fit = Ratings::of_field(meetings, &field)?;
+    let fit = Ratings::of_history(meetings, &field)?;
     let (rating, error) = (fit.values[own], fit.errors(&[own], 1)[0]);
     let interval = error.map(|error| interval(rating, error));
     let pool = field
@@ -131,7 +131,7 @@ fn rate(
     Ok(Some((Some(facts), EloHistory::of(store, &field, &swings)?)))
 }
 
-fn elo_changes(own: usize, contests: Vec<Contest>, size: usize) -> Vec<EloChange> {
+fn elo_changes(own: usize, contests: Vec<RatedDuel>, size: usize) -> Vec<EloChange> {
     let mut swings = Vec::new();
     elo::run(contests, size, elo::USUAL_K, |&contest, gain, ratings| {
         let (foe, score, gain) = match contest.sides.map(|side| side as usize) {

@@ -49,8 +49,8 @@ pub fn report(store: &Store, scope: &RatingScope, options: &RatingsOptions) -> R
     if size == 0 {
         return Err(no_duels(scope, &field));
     }
-    let fit =
-        (options.method == RatingMethod::BradleyTerry).then(|| Ratings::of_field(meetings, &field));
+    let fit = (options.method == RatingMethod::BradleyTerry)
+        .then(|| Ratings::of_history(meetings, &field));
     let fit = fit.transpose()?;
     let lines = match &fit {
         Some(fit) => rank(&field, &fit.values),

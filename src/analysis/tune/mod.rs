@@ -10,14 +10,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 pub use self::search::{SearchResult, StopReason};
-pub use self::variables::Span;
+pub use self::variables::TuningRange;
 use self::variables::{Variable, VariableKind};
 use super::balance::BalanceSubject;
 use crate::error::{Error, Result};
 use crate::kinds::duels::groups::By;
 use crate::message::Setting;
 use crate::model::words::{count, first_few, thousands};
-use crate::model::{Band, Fighter};
+use crate::model::{Fighter, WinRateBand};
 use crate::rules::{Cast, Rules};
 
 /// The effect of each variable on each group is kept.
@@ -28,7 +28,7 @@ const USUAL_WORK: u64 = 8_000_000;
 /// A tuning problem: the fighters, the band to reach, and the variables that may change.
 pub struct Tuning<'a> {
     pub subject: &'a BalanceSubject,
-    pub band: Band,
+    pub band: WinRateBand,
     variables: Vec<Variable>,
 }
 
@@ -36,9 +36,9 @@ impl<'a> Tuning<'a> {
     /// Refuses all that can be known to be wrong before any duel.
     pub fn new(
         subject: &'a BalanceSubject,
-        band: Band,
-        ranges: &[Span],
-        adjustments: &[Span],
+        band: WinRateBand,
+        ranges: &[TuningRange],
+        adjustments: &[TuningRange],
     ) -> Result<Self> {
         let groups = &subject.groups;
         if groups.count() == 0 {

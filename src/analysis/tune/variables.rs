@@ -14,7 +14,7 @@ use crate::rules::Tunable;
 
 /// A key with the range that tuning may move it in, such as `brawn=0.5..2`.
 #[derive(Clone, Debug)]
-pub struct Span {
+pub struct TuningRange {
     key: String,
     low: f64,
     high: f64,
@@ -42,7 +42,7 @@ pub struct Variable {
     base: Option<f64>,
 }
 
-impl FromStr for Span {
+impl FromStr for TuningRange {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -66,8 +66,8 @@ impl FromStr for Span {
 impl Variable {
     pub fn all(
         subject: &BalanceSubject,
-        ranges: &[Span],
-        adjustments: &[Span],
+        ranges: &[TuningRange],
+        adjustments: &[TuningRange],
     ) -> Result<Vec<Self>> {
         let mut variables = Vec::new();
         for span in ranges {
@@ -93,7 +93,7 @@ impl Variable {
 
     fn of_rules(
         subject: &BalanceSubject,
-        &Span { ref key, low, high }: &Span,
+        &TuningRange { ref key, low, high }: &TuningRange,
     ) -> Result<Vec<Self>> {
         let mut tunables = subject.cast.tunables(key, &subject.groups.names)?;
         let unused = subject.cast.unused_table_keys();
@@ -123,7 +123,7 @@ impl Variable {
 
     fn of_roster(
         subject: &BalanceSubject,
-        &Span { ref key, low, high }: &Span,
+        &TuningRange { ref key, low, high }: &TuningRange,
     ) -> Result<Vec<Self>> {
         let (attribute, groups) = (subject.number_called(key)?, &subject.groups);
         if !subject.stats().contains(&attribute) {

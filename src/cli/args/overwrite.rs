@@ -102,7 +102,7 @@ fn has_open_scores(
         return Ok(None);
     };
     let file = ResultsFile {
-        rows: results.slips,
+        rows: results.rows,
         side_order: results.side_order,
         input: None,
     };

@@ -12,7 +12,7 @@ use crate::kinds::duels::groups::By;
 use crate::model::definition::Override;
 use crate::model::words::count;
 use crate::model::{RosterKind, Seed};
-use crate::rules::{Selection, Trial};
+use crate::rules::{DryRun, Selection};
 
 #[derive(clap::Args)]
 pub struct SubjectArgs {
@@ -97,7 +97,7 @@ impl SubjectArgs {
         advice: &str,
         context: &Context,
     ) -> Result<()> {
-        let time = on_all_cores(Trial::duration(&subject.cast, duels));
+        let time = on_all_cores(DryRun::duration(&subject.cast, duels));
         let job = format!("plays up to {}", count(duels, "duel"));
         context.confirm_time(&job, time, LONG, advice)
     }

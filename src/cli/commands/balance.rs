@@ -3,7 +3,7 @@
 use crate::actions::cast::SampleUse;
 use crate::analysis::balance::findings::{self, Findings};
 use crate::analysis::balance::report::has_pairs;
-use crate::analysis::balance::scores::Play;
+use crate::analysis::balance::scores::PlaySettings;
 use crate::cli::args::flags;
 use crate::cli::args::printing::SectionArgs;
 use crate::cli::args::subject::SubjectArgs;
@@ -11,7 +11,7 @@ use crate::cli::context::Context;
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::kinds::duels::sitting_out;
-use crate::model::Band;
+use crate::model::WinRateBand;
 
 const USUAL_TRIALS: u32 = 1000;
 /// In strikes: about a second's.
@@ -30,8 +30,8 @@ pub struct BalanceArgs {
     #[arg(long, value_name = "ATTR")]
     cost: Option<String>,
     /// Exit with 3 if a group's win rate is outside this band
-    #[arg(long, value_name = "LOW..HIGH", value_parser = Band::around_even)]
-    fail_outside: Option<Band>,
+    #[arg(long, value_name = "LOW..HIGH", value_parser = WinRateBand::around_even)]
+    fail_outside: Option<WinRateBand>,
     /// Keep only the N strongest fighters
     #[arg(long, value_name = "N", value_parser = flags::positive())]
     top: Option<usize>,
@@ -65,7 +65,7 @@ pub fn run(args: &BalanceArgs, context: &Context) -> Result<()> {
     let findings = Findings::of(
         &subject,
         cost,
-        Play {
+        PlaySettings {
             trials,
             seed: args.subject.seed,
             progress,

@@ -17,7 +17,7 @@ use crate::model::definition::{Override, Source};
 use crate::model::words::{count, first_few};
 use crate::model::{ClassId, RosterKind};
 use crate::report::Report;
-use crate::rules::{self, Cast, Rules, Selection, Trial};
+use crate::rules::{self, Cast, DryRun, Rules, Selection};
 use crate::scenario::{self, Scenario, Schedule};
 
 /// Check rules or a scenario, and show what is in it
@@ -115,7 +115,7 @@ fn check_rules(args: &CheckArgs, source: Source, context: &Context) -> Result<Re
 fn describe_trial(cast: &Arc<Cast>, context: &Context) -> Result<Vec<String>> {
     cast.try_dice()?;
     let bar = terminal::progress("Trying pairs", cast.size() as u64);
-    let trial = Trial::of(cast, || bar.inc(1))?;
+    let trial = DryRun::of(cast, || bar.inc(1))?;
     let (harmless, may_be_more) = trial.harmless(cast)?;
     drop(bar);
     if !harmless.is_empty() {

@@ -138,7 +138,7 @@ impl ReplayArgs {
 
 impl Replay<'_> {
     fn perform(&self) -> Result<()> {
-        let pacer = Pacer::new(self.args.delay, self.battle.kind.easy_pace);
+        let pacer = Pacer::new(self.args.delay, self.battle.kind.watching_pace);
         stage::announce(&self.battle)?;
         pacer.tell_keys();
         let (mut screen, mut is_first) = (Screen::default(), true);

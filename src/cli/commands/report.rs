@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::kinds::{self, Fairness, Kind, Request};
 use crate::message::Setting;
 use crate::model::time::timestamp;
-use crate::model::{Band, ExperimentId, FighterRef};
+use crate::model::{ExperimentId, FighterRef, WinRateBand};
 use crate::output::Format;
 use crate::ratings::Origins;
 use crate::report::Report;
@@ -47,7 +47,7 @@ pub struct ReportArgs {
     by: Vec<String>,
     /// For a royale: exit with 3 if a group's win rate is outside this band
     #[arg(long, value_name = "LOW..HIGH")]
-    fail_outside: Option<Band>,
+    fail_outside: Option<WinRateBand>,
     /// For a royale: pass over groups with fewer members
     #[arg(long, value_name = "N")]
     min_size: Option<usize>,
@@ -118,8 +118,8 @@ enum Other {
         #[arg(long, value_name = "ATTR[,ATTR]", value_delimiter = ',')]
         by: Vec<String>,
         /// For royales: exit with 3 if a win rate over all seeds is outside this band
-        #[arg(long, value_name = "LOW..HIGH", value_parser = Band::around_even)]
-        fail_outside: Option<Band>,
+        #[arg(long, value_name = "LOW..HIGH", value_parser = WinRateBand::around_even)]
+        fail_outside: Option<WinRateBand>,
         /// For royales: pass over groups with fewer members
         #[arg(long, value_name = "N")]
         min_size: Option<usize>,

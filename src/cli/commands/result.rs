@@ -157,7 +157,7 @@ fn read_file(
         return Err(results.refusal(cause, &results.faults));
     }
     let file = ResultsFile {
-        rows: results.slips,
+        rows: results.rows,
         side_order: results.side_order,
         input: files::input(path),
     };

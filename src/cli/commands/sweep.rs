@@ -18,7 +18,7 @@ use crate::kinds::duels::Contestants;
 use crate::kinds::{Fairness, Plan, landscape, royale};
 use crate::model::definition::Override;
 use crate::model::words::{count, fold, same_name};
-use crate::model::{Band, ExperimentId, RosterKind, Seed, find_attribute};
+use crate::model::{ExperimentId, RosterKind, Seed, WinRateBand, find_attribute};
 use crate::rules::{Rules, Selection};
 use crate::scenario::{Scenario, Schedule};
 use crate::store::{Access, Store};
@@ -57,8 +57,8 @@ pub struct SweepArgs {
     by: Vec<String>,
 
     /// Exit with 3 if, under any setting, a group's win rate over all seeds is outside this band
-    #[arg(long, value_name = "LOW..HIGH", value_parser = Band::around_even)]
-    fail_outside: Option<Band>,
+    #[arg(long, value_name = "LOW..HIGH", value_parser = WinRateBand::around_even)]
+    fail_outside: Option<WinRateBand>,
     /// Pass over groups with fewer members
     #[arg(long, value_name = "N")]
     min_size: Option<usize>,

@@ -6,10 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::actions::cast::{Pool, SampleUse};
-use crate::analysis::balance::scores::Play;
+use crate::analysis::balance::scores::PlaySettings;
 use crate::analysis::listing;
 use crate::analysis::tune::report::span;
-use crate::analysis::tune::{SearchResult, Span, StopReason, Tuning};
+use crate::analysis::tune::{SearchResult, StopReason, Tuning, TuningRange};
 use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::printing::{Output, OutputArgs, SectionArgs};
 use crate::cli::args::subject::SubjectArgs;
@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::kinds::duels::groups::WinRecord;
 use crate::kinds::duels::sitting_out;
 use crate::message::Message;
-use crate::model::Band;
+use crate::model::WinRateBand;
 use crate::model::words::count;
 
 /// Look for a small change that brings every group's win rate into a band
@@ -35,14 +35,14 @@ use crate::model::words::count;
   tourney tune --rules my.toml --each --target 45..55 --adjust hp=0.7..1.3 --roster-out new.csv")]
 pub struct TuneArgs {
     /// The band, in percent
-    #[arg(long, value_name = "LOW..HIGH", value_parser = Band::around_even)]
-    target: Band,
+    #[arg(long, value_name = "LOW..HIGH", value_parser = WinRateBand::around_even)]
+    target: WinRateBand,
     /// A parameter or a cell that may change; TABLE.* is all the cells of a table
     #[arg(long, value_name = "KEY=LOW..HIGH", group = "what")]
-    range: Vec<Span>,
+    range: Vec<TuningRange>,
     /// An attribute that may be multiplied, by a factor for each group
     #[arg(long, value_name = "ATTR=LOW..HIGH", group = "what")]
-    adjust: Vec<Span>,
+    adjust: Vec<TuningRange>,
     /// Write the tuned rules here, with their comments
     #[arg(long, value_name = "FILE")]
     rules_out: Option<PathBuf>,
@@ -121,7 +121,7 @@ pub fn run(args: &TuneArgs, context: &Context) -> Result<()> {
         }
     };
     let outcome = tuning.search(
-        Play {
+        PlaySettings {
             trials,
             seed: args.subject.seed,
             progress,

@@ -78,7 +78,7 @@ fn play_and_tell(
     context: &Context,
 ) -> Result<()> {
     let wants_flavour = !options.narration.is_plain();
-    let is_flavoured = wants_flavour && ready.battle.headway.planned <= MOST_FLAVOURED;
+    let is_flavoured = wants_flavour && ready.battle.progress.planned <= MOST_FLAVOURED;
     let is_narrated = !options.is_quiet && (ready.plan.is_narrated() || is_flavoured);
     let is_shown = is_narrated || options.asks || options.is_watched || options.shows_odds;
     let round = ready
@@ -144,8 +144,8 @@ fn play_flat_out(
     Ready { battle, engine, .. }: &mut Ready,
     max_steps: u64,
 ) -> Result<()> {
-    let (headway, noun) = (battle.headway, battle.headway.noun);
-    let length = max_steps.min(headway.planned.saturating_sub(headway.done));
+    let (progress, noun) = (battle.progress, battle.progress.noun);
+    let length = max_steps.min(progress.planned.saturating_sub(progress.done));
     let bar = (!options.is_quiet).then(|| terminal::progress(&count(length, noun), length));
     run::record(&mut **engine, max_steps, store, battle, until_a_signal(bar))
 }
@@ -176,7 +176,7 @@ fn play_stepwise(
     if let Some(narrator) = &view.narrator {
         stage::narrate(narrator.opening())?;
     }
-    let pacer = Pacer::new(options.delay, battle.kind.easy_pace);
+    let pacer = Pacer::new(options.delay, battle.kind.watching_pace);
     if options.is_watched && !is_asking {
         pacer.tell_keys();
     }
@@ -186,7 +186,7 @@ fn play_stepwise(
         view.show(&batch, engine)?;
         let has_more = !batch.is_last() && batch.steps.end - battle.steps < max_steps;
         if is_asking && has_more {
-            match ask_to_go_on(battle.headway.noun)? {
+            match ask_to_go_on(battle.progress.noun)? {
                 GoOn::Next => {}
                 GoOn::All => is_asking = false,
                 GoOn::Stop => return Ok(STOP),

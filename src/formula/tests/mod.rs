@@ -9,7 +9,7 @@ use itertools::Itertools;
 use self::grammar::Grammar;
 use self::oracle::Oracle;
 use super::*;
-use crate::model::{Attribute, AttributeType, CareerId, Fighter, FighterId, Packed, Seed};
+use crate::model::{Attribute, AttributeType, CareerId, Fighter, FighterId, PackedValues, Seed};
 use crate::rng::{self, Dice};
 
 const CHART: [(&str, &str, f64); 4] = [
@@ -60,7 +60,7 @@ impl World {
             id: FighterId(1),
             career: CareerId(1),
             name: name.into(),
-            values: Packed(values.into()),
+            values: PackedValues(values.into()),
         });
         let names = ["whole", "part", "word", "name"].map(String::from).to_vec();
         let mut columns = FighterColumns::read(names, &attributes, &fighters).unwrap();

@@ -36,7 +36,7 @@ pub enum Destination {
 /// The contents of a results file, with the faults of its bad rows.
 pub struct Results {
     /// Each result, with its line in the file.
-    pub slips: Vec<(u32, ReportedResult)>,
+    pub rows: Vec<(u32, ReportedResult)>,
     /// How many rows have no result yet.
     pub unplayed: usize,
     /// Whether the file has a column of match numbers.
@@ -74,7 +74,7 @@ pub fn read_results(
     let dates = || rows().filter_map(|(_, reader)| reader.date());
     let date_reader = DateReader::new(options.date_format.as_ref(), dates(), &mut notes);
     let mut results = Results {
-        slips: Vec::new(),
+        rows: Vec::new(),
         unplayed: 0,
         side_order: columns.side_order(),
         has_numbers: columns.has(&[ResultField::Match]),
@@ -114,7 +114,7 @@ pub fn read_results(
     }
     let played = sequence::order_within_days(played, &mut results.notes);
     let has_scores = played.iter().any(|row| row.reported.claim.has_score());
-    results.slips = Vec::from_iter(played.into_iter().map(|row| (row.line, row.reported)));
+    results.rows = Vec::from_iter(played.into_iter().map(|row| (row.line, row.reported)));
     results.notes.extend(match has_scores {
         true => note_away_first(&columns),
         false => note_unread_scores(&columns, grid.rows_from(first_row)),
@@ -261,7 +261,7 @@ mod tests {
             ..ImportOptions::default()
         };
         let results = read_results(text.into(), &options, Destination::Tournament).unwrap();
-        let rows = results.slips.iter().map(|(_, reported)| {
+        let rows = results.rows.iter().map(|(_, reported)| {
             let claim = &reported.claim;
             let Claim::Sides { score, winner } = claim else {
                 return format!("{} away", claim.fighters().iter().join(" ")).replace('`', "");

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::input::table::titles::{NAME, is_called};
 use crate::message::Setting;
 use crate::model::words::trimmed;
-use crate::model::{Attribute, CareerId, Fighter, Packed, Roster, RosterDraft, Value};
+use crate::model::{Attribute, CareerId, Fighter, PackedValues, Roster, RosterDraft, Value};
 
 /// How a draft relates to the current version of its roster.
 #[derive(Debug, PartialEq)]
@@ -28,7 +28,7 @@ pub struct Succession {
 /// The old or the new version of a roster, reduced to what is compared.
 struct Version<'a> {
     attributes: &'a [Attribute],
-    fighters: Vec<(&'a str, &'a Packed)>,
+    fighters: Vec<(&'a str, &'a PackedValues)>,
 }
 
 pub fn succession(
@@ -166,7 +166,7 @@ impl<'a> Version<'a> {
     fn project(&self, names: &[&str]) -> Result<Vec<Cow<'a, str>>> {
         let position = |name: &&str| self.names().position(|own| own == *name);
         let positions = names.iter().map(position).collect_vec();
-        let project = |(name, values): &(&str, &Packed)| {
+        let project = |(name, values): &(&str, &PackedValues)| {
             let values = values.unpack()?;
             let text = |position: &Option<usize>| match *position {
                 Some(at) => values.get(at).unwrap_or(&Value::Null).to_string(),

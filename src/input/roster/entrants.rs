@@ -20,7 +20,9 @@ use crate::input::table::grid::{Grid, Row};
 use crate::input::{ImportOptions, RowFault};
 use crate::message::{Message, Setting};
 use crate::model::words::{count, excerpt, fold};
-use crate::model::{Attribute, AttributeType, CareerId, Entrant, Packed, RosterDraft, RosterKind};
+use crate::model::{
+    Attribute, AttributeType, CareerId, Entrant, PackedValues, RosterDraft, RosterKind,
+};
 
 /// How many rows of sums and averages a spreadsheet may end with.
 const SUMMARY_ROWS: usize = 3;
@@ -201,7 +203,7 @@ fn class_spellings<'a>(
     spellings
 }
 
-fn pack(row: Row, columns: &[TypedColumn], spellings: &FxHashMap<&str, &str>) -> Packed {
+fn pack(row: Row, columns: &[TypedColumn], spellings: &FxHashMap<&str, &str>) -> PackedValues {
     let mut json = String::with_capacity(8 * columns.len() + 8);
     json.push('[');
     for (position, column) in columns.iter().enumerate() {
@@ -244,7 +246,7 @@ fn pack(row: Row, columns: &[TypedColumn], spellings: &FxHashMap<&str, &str>) ->
         }
     }
     json.push(']');
-    Packed(json)
+    PackedValues(json)
 }
 
 fn push_text(json: &mut String, text: &str) {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::error::Result;
 use crate::kinds::{Battle, Kind};
 use crate::model::{Roster, RosterId, Seed, Segments, Setup};
-use crate::rules::{Cast, Referee, Rules, Trial};
+use crate::rules::{Cast, DryRun, Referee, Rules};
 use crate::store::{Batch, Store};
 
 /// The fighters of a battle, with the rules that they fight under.
@@ -67,7 +67,7 @@ impl Contestants {
     /// About how many rows the fights of these duels add.
     pub fn rows_of_fights(&self, duels: u64) -> u64 {
         let strikes = if self.keeps_strikes {
-            Trial::strikes_a_duel(&self.cast)
+            DryRun::strikes_per_duel(&self.cast)
         } else {
             0
         };
@@ -109,7 +109,7 @@ impl Contestants {
     }
 
     pub fn try_out(&self) -> Result<()> {
-        Trial::of(&self.cast, || ()).map(drop)
+        DryRun::of(&self.cast, || ()).map(drop)
     }
 
     pub fn setup(&self, kind: &Kind, seed: Seed, planned_steps: u64) -> Result<Setup> {

@@ -5,12 +5,12 @@ use rusqlite::Row;
 
 use crate::error::Result;
 use crate::model::statistics::Estimate;
-use crate::model::{BattleId, Cell, Fight, Lengths, Table, row};
+use crate::model::{BattleId, Cell, Fight, FightLengths, Table, row};
 use crate::report::{Audience, Chart, Report, Section};
 use crate::store::Store;
 
 /// Counts a battle's fights into `lengths`, except those of a match that was taken back.
-pub fn measure(store: &Store, battle: BattleId, lengths: &mut Lengths) -> Result<()> {
+pub fn measure(store: &Store, battle: BattleId, lengths: &mut FightLengths) -> Result<()> {
     let sql = "SELECT turns, a_health, b_health FROM _fights WHERE battle_id = ?1 AND (
                    ?1 NOT IN (SELECT battle_id FROM _tournaments) OR step IN (SELECT step FROM _matches WHERE battle_id = ?1))";
     let count_in = |row: &Row| {
@@ -28,7 +28,7 @@ pub fn measure(store: &Store, battle: BattleId, lengths: &mut Lengths) -> Result
 pub const COLUMNS: &str = "fights mean_turns fewest_turns median_turns most_turns out_of_turns";
 
 /// The cells under [`COLUMNS`].
-pub fn figures(lengths: &Lengths) -> Vec<Cell> {
+pub fn figures(lengths: &FightLengths) -> Vec<Cell> {
     let [fewest, median, most] = [0.0, 0.5, 1.0].map(|share| lengths.quantile(share));
     row![
         lengths.fights(),
@@ -43,7 +43,7 @@ pub fn figures(lengths: &Lengths) -> Vec<Cell> {
 /// Adds a sentence and a histogram of fight lengths to a report, if the battle had fights.
 pub fn add_to(mut report: Report, store: &Store, battle: BattleId) -> Result<Report> {
     const MOST_BARS: u32 = 16;
-    let mut lengths = Lengths::default();
+    let mut lengths = FightLengths::default();
     measure(store, battle, &mut lengths)?;
     let (Some(sentence), Some(longest)) = (lengths.sentence(), lengths.quantile(1.0)) else {
         return Ok(report);

@@ -58,6 +58,6 @@ pub fn best_places(places: &[Option<u32>], top: Option<usize>) -> (usize, Option
 }
 
 /// Adds the sections that only some battles have: how long their fights were, and who sat out.
-pub fn completed(report: Report, store: &Store, battle: &Battle) -> Result<Report> {
+pub fn with_shared_sections(report: Report, store: &Store, battle: &Battle) -> Result<Report> {
     sitting_out::add_to_battle(lengths::add_to(report, store, battle.id)?, store, battle)
 }

@@ -59,7 +59,7 @@ pub fn traits(store: &Store, battle: &Battle, scenario: &Scenario) -> Result<Sec
     let mut section = Section::new("traits", "Traits", table).only_drawn();
     for (id, species) in scenario.species_ids().zip(&scenario.species) {
         for of in species.heredity.iter().map(|heredity| heredity.of) {
-            let course = past::course_of(store, battle, id, of)?
+            let course = past::trait_over_time(store, battle, id, of)?
                 .into_iter()
                 .enumerate();
             let course = course

@@ -39,17 +39,17 @@ pub(super) static KIND: Kind = Kind {
         false => Ok((changes.upon(source, step)?.definition, Vec::new())),
     },
     definition_with: |source, values| {
-        Ok(Scenario::load(source, &Scenario::after_renaming(values))?.definition)
+        Ok(Scenario::load(source, &Scenario::overrides_after_renaming(values))?.definition)
     },
     setup_facts,
     check_entries: None,
     has_odds: false,
     eliminates: false,
     sections: &["species", "deaths", "ticks", "events", "traits"],
-    easy_pace: Duration::from_millis(80),
+    watching_pace: Duration::from_millis(80),
     recall,
     lengthen: Some(lengthen),
-    headway: None,
+    progress: None,
     duels: None,
     report: report::report,
     outcome: |store, battle| Ok(report::outcome(battle, &Lifeline::all(store, battle)?)),

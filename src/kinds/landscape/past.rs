@@ -13,7 +13,7 @@ use crate::store::{Record, Store};
 
 /// How the dead of one species died.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Fates {
+pub struct DeathCounts {
     /// In the order of [`Cause`].
     pub by_cause: [u64; Cause::ALL.len()],
     pub ticks_lived: u64,
@@ -38,11 +38,11 @@ pub fn censuses(store: &Store, battle: &Battle, species: usize) -> Result<Vec<Ve
 }
 
 /// By species.
-pub fn fates(store: &Store, battle: BattleId, species: usize) -> Result<Vec<Fates>> {
+pub fn fates(store: &Store, battle: BattleId, species: usize) -> Result<Vec<DeathCounts>> {
     let sql = "SELECT b.species_id, d.cause, count(*), sum(d.tick - b.tick)
                FROM _deaths d CROSS JOIN _births b USING (battle_id, agent_id) WHERE battle_id = ? GROUP BY 1, 2";
     let groups: Vec<(usize, usize, u64, u64)> = store.all(sql, [battle], |row| row.try_into())?;
-    let mut all = vec![Fates::default(); species];
+    let mut all = vec![DeathCounts::default(); species];
     for (species, cause, deaths, ticks_lived) in groups {
         let damaged = || Store::damaged(battle);
         let fates = all.get_mut(species).ok_or_else(damaged)?;
@@ -113,7 +113,7 @@ fn individuals(
 }
 
 /// By tick, the mean and the standard deviation of a trait among the living, if there are any.
-pub fn course_of(
+pub fn trait_over_time(
     store: &Store,
     battle: &Battle,
     species: SpeciesId,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::charts;
-use super::past::{self, Fates};
+use super::past::{self, DeathCounts};
 use super::rows::{Cause, Census};
 use crate::error::Result;
 use crate::kinds::{Battle, Request};
@@ -128,7 +128,7 @@ pub fn report(store: &Store, battle: &Battle, _: &Request) -> Result<Report> {
 const CAUSES: &str = "starved overharvested eaten crushed mean_lifespan converted old_age culled";
 
 /// For `deaths` and [`CAUSES`].
-fn of_deaths(fates: &Fates) -> Vec<Cell> {
+fn of_deaths(fates: &DeathCounts) -> Vec<Cell> {
     // The rare causes come after the lifespan, in the order of `Cause`.
     let (usual, rare) = fates.by_cause.split_at(Cause::Converted as usize);
     let deaths: u64 = fates.by_cause.iter().sum();
@@ -137,7 +137,7 @@ fn of_deaths(fates: &Fates) -> Vec<Cell> {
     [row![deaths], cells(usual), row![lifespan], cells(rare)].concat()
 }
 
-fn species(lifelines: &[Lifeline], fates: &[Fates]) -> Section {
+fn species(lifelines: &[Lifeline], fates: &[DeathCounts]) -> Section {
     let rows = lifelines.iter().zip(fates).map(|(life, fates)| {
         let births: u64 = life.censuses.iter().map(|census| census.births).sum();
         let of_life = row![
@@ -161,7 +161,7 @@ fn species(lifelines: &[Lifeline], fates: &[Fates]) -> Section {
         .hiding_if_empty("died_out_tick")
 }
 
-fn deaths(lifelines: &[Lifeline], fates: &[Fates]) -> Section {
+fn deaths(lifelines: &[Lifeline], fates: &[DeathCounts]) -> Section {
     let rows = lifelines.iter().zip(fates);
     let rows = rows.map(|(life, fates)| [row![&life.species.name], of_deaths(fates)].concat());
     let is_unseen = |cause: &Cause| {

@@ -47,7 +47,7 @@ pub(super) static KIND: Kind = Kind {
     has_odds: false,
     eliminates: false,
     sections: &["standings", "matches"],
-    easy_pace: Duration::from_millis(300),
+    watching_pace: Duration::from_millis(300),
     recall: |store, battle| {
         Ok(Box::new(ResultsPlan {
             contestants: Contestants::recall(store, battle)?,
@@ -55,7 +55,7 @@ pub(super) static KIND: Kind = Kind {
         }))
     },
     lengthen: None,
-    headway: None,
+    progress: None,
     duels: Some(super::tournament::past::duels),
     report: report::report,
     outcome: report::outcome,

@@ -115,7 +115,7 @@ impl<'a> NameResolver<'a> {
         let mut seated = SeatedResults::default();
         // Claim the stored matches first, so that the second loop sees which of a day's matches are unclaimed.
         let mut new = Vec::new();
-        for &(line, ref reported) in &results.slips {
+        for &(line, ref reported) in &results.rows {
             let dated = (!known.is_empty())
                 .then(|| self.dated(line, reported))
                 .flatten();

@@ -28,7 +28,7 @@ enum NodeSearch {
 }
 
 /// The engine that plays the rounds of a ring battle.
-pub struct Elimination {
+pub struct RingEngine {
     referees: Referees,
     ring: Circle<Seat>,
     /// By seat. Seats stay in order from the head, so a seat's rank is its distance from the head.
@@ -38,7 +38,7 @@ pub struct Elimination {
     rounds: u64,
 }
 
-impl Engine for Elimination {
+impl Engine for RingEngine {
     fn remainder(&self) -> Option<Remainder<'_>> {
         Some(Remainder::Survivors(self.cast(), self.survivors()))
     }
@@ -80,7 +80,7 @@ impl Engine for Elimination {
     }
 }
 
-impl Elimination {
+impl RingEngine {
     pub fn start(referees: Referees) -> Self {
         let size = referees.cast().size();
         let mut ring = Circle::new();
@@ -205,7 +205,7 @@ mod tests {
         let csv = (0..size).map(|at| format!("F{at},Mage\n")).join("");
         let cast = cast(rules("classic", &[]).unwrap(), &csv, None).unwrap();
         let referees = Referees::single((Referee::new(cast.into(), 1), Seed(5)));
-        let mut engine = Elimination::start(referees);
+        let mut engine = RingEngine::start(referees);
         let mut rounds = Vec::new();
         while engine.ring.len() > 1 {
             engine.ranks = Ranks::full(size);

@@ -9,7 +9,7 @@ mod rows;
 use std::ops::Range;
 use std::time::Duration;
 
-use self::engine::Elimination;
+use self::engine::RingEngine;
 use self::narration::RingNarrator;
 use self::rows::RingRound;
 use super::duels::{self, Contestants, definition};
@@ -17,7 +17,7 @@ use super::{Battle, Engine, Kind, Plan, Turnout};
 use crate::error::Result;
 use crate::message::Setting;
 use crate::model::{RosterKind, Seed, Setup};
-use crate::rules::Trial;
+use crate::rules::DryRun;
 use crate::store::{Batch, EVERY, Store};
 
 /// Above this many fighters, a ring is too long to print.
@@ -41,10 +41,10 @@ pub(super) static KIND: Kind = Kind {
     has_odds: true,
     eliminates: true,
     sections: &["rounds", "standings", "fights"],
-    easy_pace: Duration::from_millis(1200),
+    watching_pace: Duration::from_millis(1200),
     recall: |store, battle| Contestants::recall(store, battle).map(plan),
     lengthen: None,
-    headway: None,
+    progress: None,
     duels: Some(rows::duels),
     report: report::report,
     outcome: report::outcome,
@@ -58,8 +58,8 @@ pub fn plan(contestants: Contestants) -> Box<dyn Plan> {
 }
 
 impl RingPlan {
-    fn engine(&self, seed: Seed) -> Elimination {
-        Elimination::start(self.0.referees(seed, self.0.cast.size() as u64))
+    fn engine(&self, seed: Seed) -> RingEngine {
+        RingEngine::start(self.0.referees(seed, self.0.cast.size() as u64))
     }
 }
 
@@ -77,7 +77,7 @@ impl Plan for RingPlan {
     }
 
     fn time_of_duels(&self) -> Duration {
-        Trial::duration(&self.0.cast, self.0.cast.size() as u64 - 1)
+        DryRun::duration(&self.0.cast, self.0.cast.size() as u64 - 1)
     }
 
     fn estimated_rows(&self, rounds: Range<u64>) -> u64 {

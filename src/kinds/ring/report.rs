@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::rows::RingRound;
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, StepAndGame};
-use crate::kinds::duels::report::{completed, standing_row};
+use crate::kinds::duels::report::{standing_row, with_shared_sections};
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
 use crate::model::words::count;
@@ -42,7 +42,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     order.charts.extend(drawn);
     let sections = vec![rounds_section(lineup, rounds, fights, top), order];
     let report = battle.report("standings", sections).crowning(champion);
-    completed(report.leading(lead), store, battle)
+    with_shared_sections(report.leading(lead), store, battle)
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {

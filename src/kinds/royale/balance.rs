@@ -10,7 +10,7 @@ use crate::kinds::Battle;
 use crate::kinds::duels::groups::{By, Groups, WinRecord, heat_map, one_group_note};
 use crate::kinds::duels::{self, Lineup};
 use crate::message::Action;
-use crate::model::{Band, Table, Tally, row};
+use crate::model::{Table, Tally, WinRateBand, row};
 use crate::report::{Chart, Section, tally_cells};
 use crate::store::{EVERY, Store};
 
@@ -100,7 +100,7 @@ pub fn judge(
     battle: &Battle,
     groups: &Groups,
     records: &[WinRecord],
-    band: Band,
+    band: WinRateBand,
 ) -> Result<String> {
     if !battle.is_finished() {
         let cause = format!("battle {battle} is unfinished, so it cannot pass");

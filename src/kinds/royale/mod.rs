@@ -19,7 +19,7 @@ use super::{Battle, Engine, Kind, Plan, Turnout};
 use crate::error::Result;
 use crate::message::Setting;
 use crate::model::{RosterKind, Seed, Setup};
-use crate::rules::Trial;
+use crate::rules::DryRun;
 use crate::store::{Batch, Store};
 
 pub(super) static KIND: Kind = Kind {
@@ -43,10 +43,10 @@ pub(super) static KIND: Kind = Kind {
     has_odds: false,
     eliminates: false,
     sections: &["classes", "groups", "matchups", "standings", "fights"],
-    easy_pace: Duration::from_millis(400),
+    watching_pace: Duration::from_millis(400),
     recall: |store, battle| Contestants::recall(store, battle).map(plan),
     lengthen: None,
-    headway: None,
+    progress: None,
     duels: Some(rows::duels),
     report: report::report,
     outcome: report::outcome,
@@ -73,7 +73,7 @@ impl Plan for RoyalePlan {
     }
 
     fn time_of_duels(&self) -> Duration {
-        Trial::duration(&self.0.cast, self.0.cast.pairs())
+        DryRun::duration(&self.0.cast, self.0.cast.pairs())
     }
 
     fn estimated_rows(&self, combats: Range<u64>) -> u64 {

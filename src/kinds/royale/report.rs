@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::balance;
 use super::engine::ranking;
 use crate::error::Result;
-use crate::kinds::duels::report::{best_places, completed, record, standing_row};
+use crate::kinds::duels::report::{best_places, record, standing_row, with_shared_sections};
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Fairness, Request};
 use crate::model::words::{count, first_few, thousands};
@@ -42,7 +42,8 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     };
     let names_champion = request.fairness.is_none() && battle.is_finished();
     let champion = names_champion.then(|| first_place(&lineup, &standings));
-    let report = completed(battle.report(main, sections).leading([lead]), store, battle)?;
+    let report =
+        with_shared_sections(battle.report(main, sections).leading([lead]), store, battle)?;
     Ok(Report {
         check: band.map(|band| balance::judge(battle, &grouping, &records, band)),
         warnings: Vec::from_iter(grouping.warning),

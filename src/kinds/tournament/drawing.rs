@@ -9,7 +9,7 @@ use super::settings::TournamentFormat;
 use super::wording::Wording;
 use crate::model::words::capitalised;
 use crate::model::{Cell, MatchId, Named, Seat, Table, Tally, row};
-use crate::report::{Branch, Chart, CrossCell, CrossTable, Section, Slot, Tree};
+use crate::report::{BracketTree, Branch, Chart, CrossCell, CrossTable, Section, Slot};
 
 /// A round with more matches is left out of a bracket, and so are those before it.
 const MOST_IN_A_ROUND: usize = 32;
@@ -56,7 +56,12 @@ pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
     }
 }
 
-fn tree(wording: Wording, bracket: &Bracket, title: &str, rounds: &[&[(MatchId, &Match)]]) -> Tree {
+fn tree(
+    wording: Wording,
+    bracket: &Bracket,
+    title: &str,
+    rounds: &[&[(MatchId, &Match)]],
+) -> BracketTree {
     let columns = rounds.iter().enumerate();
     let drawn =
         columns.flat_map(|(column, round)| round.iter().map(move |&(id, one)| (column, id, one)));
@@ -91,7 +96,7 @@ fn tree(wording: Wording, bracket: &Bracket, title: &str, rounds: &[&[(MatchId, 
     let heading = |round: &&[(MatchId, &Match)]| {
         capitalised(&wording.tournament.round_name(round[0].1.round))
     };
-    Tree {
+    BracketTree {
         title: title.to_owned(),
         rounds: rounds.iter().map(heading).collect(),
         branches: drawn.clone().map(branch).collect(),

@@ -35,7 +35,7 @@ use crate::error::{Error, Result};
 use crate::message::Setting;
 use crate::model::definition::Source;
 use crate::model::{FighterRef, RosterKind, Seed, Setup};
-use crate::rules::{Rules, Trial};
+use crate::rules::{DryRun, Rules};
 use crate::scenario::Intervention;
 use crate::store::{Batch, Store};
 
@@ -133,10 +133,10 @@ const TOURNAMENT: Kind = Kind {
         "entries",
         "fights",
     ],
-    easy_pace: Duration::from_millis(1200),
+    watching_pace: Duration::from_millis(1200),
     recall: |store, battle| Ok(Box::new(TournamentPlan::recall(store, battle)?)),
     lengthen: None,
-    headway: Some(past::headway),
+    progress: Some(past::progress),
     duels: Some(past::duels),
     report: report::report,
     outcome: report::outcome,
@@ -283,7 +283,7 @@ impl Plan for TournamentPlan {
     fn time_of_duels(&self) -> Duration {
         let games = self.matches() * u64::from(self.settings.best_of);
         let simulated = if self.settings.is_manual { 0 } else { games };
-        Trial::duration(&self.contestants.cast, simulated)
+        DryRun::duration(&self.contestants.cast, simulated)
     }
 
     fn try_out(&self) -> Result<()> {

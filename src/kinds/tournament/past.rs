@@ -11,7 +11,7 @@ use super::settings::{Points, Tiebreak, TournamentFormat, TournamentOptions, Tou
 use crate::error::Result;
 use crate::kinds::duels::DuelResult;
 use crate::kinds::duels::rows::Seats;
-use crate::kinds::{Battle, Headway};
+use crate::kinds::{Battle, BattleProgress};
 use crate::model::{BattleId, BattleRow, MatchId, Named, Seat, Side};
 use crate::store::{EVERY, Store};
 
@@ -120,7 +120,7 @@ impl Tournament {
 }
 
 /// Counts progress in matches, since a correction or an undo is a step too.
-pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
+pub fn progress(store: &Store, battle: &BattleRow) -> Result<BattleProgress> {
     let sql = "SELECT count(step), count(*) FROM _matches WHERE battle_id = ? AND status != 'bye'";
     let counts = store.all(sql, [battle.id], |row| row.try_into())?;
     let (done, known): (u64, u64) = counts.into_iter().next().unwrap_or_default();
@@ -130,7 +130,7 @@ pub fn headway(store: &Store, battle: &BattleRow) -> Result<Headway> {
     } else {
         known.max(battle.setup.planned_steps)
     };
-    Ok(Headway {
+    Ok(BattleProgress {
         done,
         planned,
         noun: "match",

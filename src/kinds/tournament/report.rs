@@ -13,7 +13,7 @@ use super::engine::ranking::{PARTS_OF_ONE, TableLine};
 use super::settings::{Tiebreak, in_points};
 use super::wording::Wording;
 use crate::error::Result;
-use crate::kinds::duels::report::{best_places, completed, record, standing_row};
+use crate::kinds::duels::report::{best_places, record, standing_row, with_shared_sections};
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
 use crate::message::Message;
@@ -60,7 +60,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let mut outcome = outcome.into_iter().flatten();
     let report = battle.report("standings", sections);
     let report = report.crowning(outcome.next()).leading(outcome);
-    completed(report.leading([settings]), store, battle)
+    with_shared_sections(report.leading([settings]), store, battle)
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {

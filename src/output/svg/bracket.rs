@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::Drawing;
 use super::lettering::{fitted, widest, width};
-use crate::report::{Placed, Slot, Tree};
+use crate::report::{BracketTree, Placed, Slot};
 
 const TEXT: f64 = 13.0;
 const SMALL: f64 = 10.5;
@@ -23,7 +23,7 @@ struct Measures {
     top: f64,
 }
 
-pub fn bracket(tree: &Tree) -> Drawing {
+pub fn bracket(tree: &BracketTree) -> Drawing {
     let (placed, measures) = (tree.lay_out(0..tree.rounds.len()), Measures::of(tree));
     let lowest = placed
         .iter()
@@ -46,7 +46,7 @@ pub fn bracket(tree: &Tree) -> Drawing {
 }
 
 impl Measures {
-    fn of(tree: &Tree) -> Self {
+    fn of(tree: &BracketTree) -> Self {
         let slots = || tree.branches.iter().flat_map(|branch| &branch.slots);
         let seeds = slots().filter_map(|slot| slot.seed);
         let seed = widest(seeds.map(|seed| seed.to_string()), SMALL);

@@ -21,8 +21,8 @@ fn titles(
     players.play_rounds(0..size, games);
     let settings = TournamentSettings::new(format, &TournamentOptions::default(), size);
     let mut tournament = Tournament::new(settings.unwrap(), size);
-    if let Some(draw) = tournament.due_draw() {
-        tournament.add_round(draw.round, &draw.best());
+    if let Some(draw) = tournament.next_round_pairer() {
+        tournament.add_round(draw.round, &draw.best_pairs());
     }
     let sampling = Sampling {
         trials: Some(TRIALS),

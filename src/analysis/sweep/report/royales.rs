@@ -10,7 +10,7 @@ use crate::kinds::duels::lengths;
 use crate::kinds::royale::balance;
 use crate::model::statistics::Estimate;
 use crate::model::words::{count, percent};
-use crate::model::{Band, Cell, Lengths, Table, row};
+use crate::model::{Cell, FightLengths, Table, WinRateBand, row};
 use crate::report::{Audience, Chart, Report, Section, tally_cells, with_interval};
 use crate::rules::Rules;
 use crate::store::Store;
@@ -75,7 +75,7 @@ impl<'a> SettingResult<'a> {
         )
     }
 
-    fn judge(&self, band: Band) -> Result<String> {
+    fn judge(&self, band: WinRateBand) -> Result<String> {
         let order = self.groups.large().collect();
         self.groups.judge_in_order(&self.records, order, band)
     }
@@ -86,7 +86,7 @@ fn lengths_of_fights(store: &Store, settings: &[Runs]) -> Result<Option<Section>
     let table = Table::new(&format!("setting {}", lengths::COLUMNS), []);
     let mut section = Section::new("fights", "The length of fights", table);
     for Runs { label, battles, .. } in settings {
-        let mut lengths = Lengths::default();
+        let mut lengths = FightLengths::default();
         for battle in battles {
             lengths::measure(store, battle.id, &mut lengths)?;
         }
@@ -153,7 +153,7 @@ fn cells_of(ends: Option<Extremes>) -> Vec<Cell> {
 }
 
 /// Every setting has to pass, on the duels of all its seeds together.
-fn judge(results: &[SettingResult], band: Band) -> Result<String> {
+fn judge(results: &[SettingResult], band: WinRateBand) -> Result<String> {
     if let [only] = results {
         return only.judge(band);
     }

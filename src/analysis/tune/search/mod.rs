@@ -9,7 +9,7 @@ mod strategies;
 use nalgebra::DVector;
 
 use super::Tuning;
-use crate::analysis::balance::scores::{Play, Scores};
+use crate::analysis::balance::scores::{PlaySettings, Scores};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::groups::WinRecord;
 
@@ -56,7 +56,7 @@ struct SearchPoint {
 
 struct Search<'a> {
     tuning: &'a Tuning<'a>,
-    play: Play<'a>,
+    play: PlaySettings<'a>,
     improved: &'a dyn Fn(u64, &[WinRecord]),
     budget: u64,
     royales: u64,
@@ -82,7 +82,7 @@ impl Tuning<'_> {
     /// `improved` is told the royales so far and the groups' records, whenever a changed setting is the best yet.
     pub fn search(
         &self,
-        play: Play,
+        play: PlaySettings,
         budget: u64,
         improved: &dyn Fn(u64, &[WinRecord]),
     ) -> Result<SearchResult> {
@@ -109,7 +109,7 @@ impl Tuning<'_> {
         };
         let mut search = Search {
             tuning: self,
-            play: Play { seed, ..play },
+            play: PlaySettings { seed, ..play },
             improved,
             budget,
             royales: 0,

@@ -7,7 +7,7 @@ pub use self::record::{WinRecord, strongest_first};
 use crate::error::{Error, Reason, Result};
 use crate::message::{Message, Setting};
 use crate::model::words::{count, same_name};
-use crate::model::{Band, Roster, find_attribute};
+use crate::model::{Roster, WinRateBand, find_attribute};
 use crate::report::Chart;
 
 /// More rows than this make a chart unreadable.
@@ -100,7 +100,7 @@ impl Groups {
     }
 
     /// Fails unless each group that has fought another is within the band. Failures are listed the strongest first.
-    pub fn judge(&self, records: &[WinRecord], band: Band) -> Result<String> {
+    pub fn judge(&self, records: &[WinRecord], band: WinRateBand) -> Result<String> {
         self.judge_in_order(records, strongest_first(records), band)
     }
 
@@ -109,7 +109,7 @@ impl Groups {
         &self,
         records: &[WinRecord],
         mut order: Vec<usize>,
-        band: Band,
+        band: WinRateBand,
     ) -> Result<String> {
         let failed = |cause: String| Error::new(Reason::CheckFailed, cause);
         order.retain(|&group| records[group].tally.duels() > 0);

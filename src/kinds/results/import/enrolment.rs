@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ResultsChange, ResultsImport, is_open};
 use crate::error::{Error, Result};
-use crate::model::{CareerId, Entrant, Fighter, Packed, Roster, RosterDraft, RosterKind};
+use crate::model::{CareerId, Entrant, Fighter, PackedValues, Roster, RosterDraft, RosterKind};
 use crate::store::Writer;
 
 impl ResultsImport<'_> {
@@ -58,7 +58,7 @@ impl ResultsImport<'_> {
         entrants.extend(joining.iter().map(newcomer));
         let entrant = |(_, name): &(_, &String)| Entrant {
             name: (*name).clone(),
-            values: Packed("[]".to_owned()),
+            values: PackedValues("[]".to_owned()),
         };
         let draft = RosterDraft {
             kind: RosterKind::Results,

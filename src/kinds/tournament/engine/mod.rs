@@ -192,7 +192,7 @@ impl TournamentEngine {
     }
 
     fn pair_if_due(&mut self) -> Result<Vec<Pair>> {
-        let Some(pairer) = self.tournament.due_draw() else {
+        let Some(pairer) = self.tournament.next_round_pairer() else {
             return Ok(Vec::new());
         };
         let step = self.tournament.step;
@@ -201,7 +201,7 @@ impl TournamentEngine {
             .as_mut()
             .map(|stored| stored.pairs(step, &pairer));
         let recorded = recorded.transpose()?.flatten();
-        let pairs = recorded.unwrap_or_else(|| pairer.best());
+        let pairs = recorded.unwrap_or_else(|| pairer.best_pairs());
         self.tournament.add_round(pairer.round, &pairs);
         Ok(pairs)
     }

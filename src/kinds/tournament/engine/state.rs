@@ -140,7 +140,7 @@ impl Tournament {
     }
 
     /// The pairer of the next round, if this is a Swiss that has to be paired before play goes on.
-    pub fn due_draw(&self) -> Option<SwissPairer> {
+    pub fn next_round_pairer(&self) -> Option<SwissPairer> {
         let is_due = self.is_over() && self.rounds_to_pair() > 0;
         let pairer = is_due.then(|| SwissPairer::new(&self.board, self.rounds_paired() + 1));
         pairer.filter(|pairer| pairer.size() >= 2)

@@ -84,11 +84,11 @@ impl SwissPairer {
     }
 
     /// An optimal pairing of the round, from the top rank down, with the bye last.
-    pub fn best(&self) -> Vec<Pair> {
+    pub fn best_pairs(&self) -> Vec<Pair> {
         self.assign_sides(&self.solve())
     }
 
-    /// These pairs, ordered as [`Self::best`] would order them, or `None` unless they hold everyone once.
+    /// These pairs, ordered as [`Self::best_pairs`] would order them, or `None` unless they hold everyone once.
     pub fn normalise(&self, pairs: &[Pair]) -> Option<Vec<Pair>> {
         Some(self.assign_sides(&self.matching_of(pairs)?))
     }

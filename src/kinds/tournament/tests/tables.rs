@@ -63,7 +63,7 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
             ..TournamentOptions::default()
         };
         let mut swiss = tournament(TournamentFormat::Swiss, &options, size);
-        while let Some(pairer) = swiss.due_draw() {
+        while let Some(pairer) = swiss.next_round_pairer() {
             let staying = Seat::all(size).filter(|seat| !swiss.board.account(*seat).has_withdrawn);
             let mut field = staying.map(Some).collect_vec();
             field.resize(field.len().next_multiple_of(2), None);
@@ -72,7 +72,7 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
                 .map(|pairs| (cost(&swiss, &pairs), pairs));
             let ((least, _), (most, worst)) = costs.minmax().into_option().unwrap();
 
-            let pairs = pairer.best();
+            let pairs = pairer.best_pairs();
             let round = pairer.round;
             assert_eq!(cost(&swiss, &pairs), least, "round {round} of {size}");
             assert!(pairer.is_best(&pairs) && pairer.is_best(&worst) == (most == least));
@@ -95,12 +95,12 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
 #[test]
 fn side_a_goes_to_whoever_has_had_it_less() {
     let mut swiss = tournament(TournamentFormat::Swiss, &TournamentOptions::default(), 4);
-    let first = swiss.due_draw().unwrap().best();
+    let first = swiss.next_round_pairer().unwrap().best_pairs();
     assert_eq!(first, [(Seat(1), Some(Seat(3))), (Seat(2), Some(Seat(4)))]);
     swiss.add_round(1, &first);
     win(&mut swiss, MatchId(1), Some(Seat(1)));
     win(&mut swiss, MatchId(2), Some(Seat(4)));
-    let second = swiss.due_draw().unwrap().best();
+    let second = swiss.next_round_pairer().unwrap().best_pairs();
     assert_eq!(second, [(Seat(4), Some(Seat(1))), (Seat(3), Some(Seat(2)))]);
 }
 

@@ -1,11 +1,13 @@
 //! The one error type: a typed reason, the cause in words, and advice.
 
 use std::io;
+use std::ops::{Deref, DerefMut};
 use std::path::Path;
 
 use itertools::Itertools;
 
 use crate::message::Message;
+use crate::sorting::Ordered;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -45,8 +47,28 @@ pub enum DatabaseFault {
 }
 
 /// An error, or a warning, as the user is told it.
+///
+/// It is boxed, and its methods are never inlined, since the code of every `?` and every refusal grows with it.
 #[derive(Clone, Debug)]
-pub struct Error {
+pub struct Error(Box<ErrorParts>);
+
+impl Deref for Error {
+    type Target = ErrorParts;
+
+    fn deref(&self) -> &ErrorParts {
+        &self.0
+    }
+}
+
+impl DerefMut for Error {
+    fn deref_mut(&mut self) -> &mut ErrorParts {
+        &mut self.0
+    }
+}
+
+/// The fields of an [`Error`].
+#[derive(Clone, Debug)]
+pub struct ErrorParts {
     pub reason: Reason,
     pub cause: Message,
     /// One line each, such as the faulty rows of a file.
@@ -55,13 +77,19 @@ pub struct Error {
 }
 
 impl Error {
+    #[inline(never)]
     pub fn new(reason: Reason, cause: impl Into<Message>) -> Self {
-        Self {
+        Self(Box::new(ErrorParts {
             reason,
             cause: cause.into(),
             details: Vec::new(),
             hints: Vec::new(),
-        }
+        }))
+    }
+
+    pub fn because(mut self, reason: Reason) -> Self {
+        self.reason = reason;
+        self
     }
 
     pub fn failed(cause: impl Into<Message>) -> Self {
@@ -95,6 +123,7 @@ impl Error {
         Self::failed(format!("cannot {action} {}: {cause}", path.display())).hint(hint)
     }
 
+    #[inline(never)]
     pub fn hint(mut self, hint: impl Into<Message>) -> Self {
         self.hints.push(hint.into());
         self
@@ -106,6 +135,7 @@ impl Error {
     }
 
     /// Puts the place of the fault in front of its cause.
+    #[inline(never)]
     pub fn at(mut self, place: impl Into<Message>) -> Self {
         self.cause = message!("{}: {}", place.into(), self.cause);
         self
@@ -113,9 +143,13 @@ impl Error {
 
     /// Hints at the real names nearest to a misspelt one, or lists them when none is near.
     pub fn suggest<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
-        const LISTED: usize = 30;
         let known = known.into_iter().collect_vec();
-        let names = || known.iter().map(AsRef::as_ref);
+        self.suggest_among(typed, &known.iter().map(AsRef::as_ref).collect_vec())
+    }
+
+    fn suggest_among(self, typed: &str, known: &[&str]) -> Self {
+        const LISTED: usize = 30;
+        let names = || known.iter().copied();
         let near = nearest(typed, names());
         if !near.is_empty() {
             return self.hint(format!("did you mean {}?", quoted(near, " or ")));
@@ -146,7 +180,7 @@ pub fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Vec<&'a
     let scored = names
         .map(|name| (likeness(name), name))
         .filter(|(score, _)| *score >= 0.6);
-    let ranked = scored.sorted_by(|a, b| b.0.total_cmp(&a.0)).collect_vec();
+    let ranked = scored.ordered_by(|a, b| b.0.total_cmp(&a.0)).collect_vec();
     let best = ranked.first().map_or(0.0, |(score, _)| *score);
     let close = ranked.into_iter().filter(|(score, _)| *score >= best - 0.1);
     close.map(|(_, name)| name).unique().take(3).collect()

@@ -21,6 +21,7 @@ mod report;
 mod rng;
 mod rules;
 mod scenario;
+mod sorting;
 mod store;
 #[cfg(test)]
 mod testing;

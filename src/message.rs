@@ -147,6 +147,11 @@ impl Setting {
 }
 
 impl Message {
+    #[inline(never)]
+    fn of_text(text: &dyn Display) -> Self {
+        Self(vec![Part::Text(text.to_string())])
+    }
+
     pub fn joined(messages: impl IntoIterator<Item = impl Into<Self>>, separator: &str) -> Self {
         let join = |all: Self, next: Self| message!("{}{separator}{}", all, next);
         messages
@@ -168,7 +173,7 @@ impl Message {
 
 impl<T: Display> From<T> for Message {
     fn from(text: T) -> Self {
-        Self(vec![Part::Text(text.to_string())])
+        Self::of_text(&text)
     }
 }
 

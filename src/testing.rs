@@ -1,6 +1,6 @@
 //! What the unit tests share.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -156,7 +156,7 @@ pub struct Agreeable {
     folder: tempfile::TempDir,
     pub told: RefCell<Vec<String>>,
     /// Done while a question is open, once.
-    pub meanwhile: RefCell<Option<Box<dyn FnOnce(&Self)>>>,
+    pub meanwhile: Cell<Option<fn(&Self)>>,
 }
 
 impl Agreeable {

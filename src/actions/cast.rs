@@ -12,6 +12,7 @@ use crate::model::definition::{Override, Source};
 use crate::model::words::{count, first_few, same_name};
 use crate::model::{Fighter, FighterRef, Roster, RosterKind, Seed};
 use crate::rules::{Cast, Rules, Selection};
+use crate::sorting::Ordered;
 use crate::store::Store;
 
 /// A roster with its fighters.
@@ -137,7 +138,7 @@ impl<'a> CastOptions<'a> {
         let candidates = imports
             .iter()
             .filter(|roster| !is_of_results(roster) || roster.kind == self.usual)
-            .sorted_by_key(|roster| {
+            .ordered_by_key(|roster| {
                 (
                     is_of_results(roster),
                     rules.is_none() && roster.kind != self.usual,
@@ -186,7 +187,7 @@ impl<'a> CastOptions<'a> {
         }
         let samples = SAMPLES
             .iter()
-            .sorted_by_key(|(_, kind, _)| *kind != self.usual);
+            .ordered_by_key(|(_, kind, _)| *kind != self.usual);
         let samples: Vec<Pool> = samples
             .map(|(name, ..)| Pool::called(store, name))
             .try_collect()?;

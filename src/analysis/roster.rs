@@ -11,6 +11,7 @@ use crate::model::words::count;
 use crate::model::{AttributeType, Cell, HERO_STATS, Value, row};
 use crate::report::{Axis, Boxes, Chart, Report, Section};
 use crate::rules::Cast;
+use crate::sorting::Ordered;
 
 /// `cast` is the roster under some rules. `top` is how many values of each text attribute are listed.
 pub fn report(pool: &Pool, cast: Option<&Cast>, top: Option<usize>) -> Result<Report> {
@@ -42,7 +43,7 @@ pub fn report(pool: &Pool, cast: Option<&Cast>, top: Option<usize>) -> Result<Re
                 .map(Value::to_string)
                 .counts()
                 .into_iter()
-                .sorted_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
+                .ordered_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
             let share = |bearers: usize| Cell::Share(bearers as f64 / fighters.len() as f64);
             // A value that one fighter has alone is not common.
             let listed = counts

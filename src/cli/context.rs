@@ -12,7 +12,7 @@ use super::command_line::{Command, flag, flag_of};
 use super::ui::{prompt, signals, terminal};
 use crate::actions::FrontEnd;
 use crate::actions::find::{self, BattleRef};
-use crate::error::{DatabaseFault, Error, Reason, Result};
+use crate::error::{DatabaseFault, Error, ErrorParts, Reason, Result};
 use crate::kinds::{self, Battle, Kind};
 use crate::message::{Action, Adviser, Message, Setting};
 use crate::store::{Access, Notice, Store};
@@ -127,7 +127,7 @@ impl Context {
         self.explain(&error);
     }
 
-    fn explain(&self, Error { details, hints, .. }: &Error) {
+    fn explain(&self, ErrorParts { details, hints, .. }: &ErrorParts) {
         details
             .iter()
             .for_each(|line| terminal::detail(&line.worded(self)));

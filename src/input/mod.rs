@@ -6,11 +6,11 @@ pub mod roster;
 pub mod table;
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 
 pub use self::options::ImportOptions;
 use crate::message::Message;
 use crate::model::words::{first_few, thousands};
+use crate::sorting::Ordered;
 
 /// A problem with one row of a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +24,7 @@ impl RowFault {
     pub fn summary(faults: &[Self]) -> Vec<Message> {
         const LISTED: usize = 30;
         let mut lines = IndexMap::<&Message, Vec<u32>>::new();
-        for Self { line, problem } in faults.iter().sorted_by_key(|fault| fault.line) {
+        for Self { line, problem } in faults.iter().ordered_by_key(|fault| fault.line) {
             lines.entry(problem).or_default().push(*line);
         }
         let listed = lines

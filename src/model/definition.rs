@@ -181,9 +181,9 @@ impl Override {
     pub fn apply<T: Serialize + DeserializeOwned>(&self, target: &T, field: &str) -> Result<T> {
         let mut table = toml::Table::try_from(target).map_err(Error::failed)?;
         table.insert(field.to_owned(), self.toml());
-        table.try_into().map_err(|fault: toml::de::Error| {
-            explain(fault.message(), "give a value of that kind").at(self)
-        })
+        // By way of text, since reading from a table would compile a second deserialiser of every type.
+        toml::from_str(&table.to_string())
+            .map_err(|fault| explain(fault.message(), "give a value of that kind").at(self))
     }
 }
 

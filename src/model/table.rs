@@ -30,10 +30,15 @@ impl Table {
     /// `columns` are names with spaces between them.
     pub fn new(columns: &str, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         Self {
-            columns: columns.split_whitespace().map(str::to_owned).collect(),
+            columns: words_of(columns),
             rows: rows.into_iter().collect(),
         }
     }
+}
+
+#[inline(never)]
+fn words_of(text: &str) -> Vec<String> {
+    text.split_whitespace().map(str::to_owned).collect()
 }
 
 macro_rules! row {

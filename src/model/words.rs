@@ -7,11 +7,13 @@ use indicatif::HumanCount;
 use itertools::Itertools;
 
 /// `220780` as `220,780`.
+#[inline(never)]
 pub fn thousands(number: impl TryInto<u64>) -> String {
     HumanCount(number.try_into().unwrap_or(0)).to_string()
 }
 
 /// A number with its noun: `1 round`, `665 heroes`.
+#[inline(never)]
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(0);
     let ending = match noun {
@@ -84,6 +86,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// A case-folded name, which is how names are compared everywhere.
+#[inline(never)]
 pub fn fold(name: &str) -> String {
     folded(name).collect()
 }

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::message::{Action, Message, Setting};
 use crate::model::words::{count, first_few};
 use crate::model::{Fighter, Seed};
+use crate::sorting::Ordered;
 use crate::store::Store;
 
 /// The evidence on how strong a tournament's fighters are, from which strengths are drawn for its odds.
@@ -57,7 +58,7 @@ impl RosterPast {
     fn pools(&self) -> Vec<usize> {
         let positions = self.positions.iter().flatten();
         let pools = positions.map(|&position| self.history.pools[position]);
-        pools.sorted_unstable().dedup().collect()
+        pools.ordered().dedup().collect()
     }
 
     /// `unrated` says what becomes of those who have no rating.

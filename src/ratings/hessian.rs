@@ -1,8 +1,10 @@
 //! The curvature of a fit, which says how closely the duels pin the strengths down.
 
 use itertools::izip;
-use nalgebra::{Cholesky, DMatrix, DMatrixView, DMatrixViewMut};
-use rayon::prelude::*;
+use linfa_linalg::cholesky::CholeskyInplace;
+use linfa_linalg::triangular::{SolveTriangularInplace, UPLO};
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
 
 const MOST_GRADIENT_STEPS: usize = 5000;
 
@@ -71,24 +73,27 @@ impl Hessian {
     pub fn variances(&self) -> Option<Vec<f64>> {
         // With H = LLᵀ, the variance of c·θ is |L⁻¹c|².
         let mut inverse = self.lower_half();
-        invert_cholesky_factor(inverse.as_view_mut())?;
-        let mean = inverse.column_mean();
-        let distances = inverse.column_iter().map(|own| own.metric_distance(&mean));
-        Some(distances.map(|distance| distance.powi(2)).collect())
+        invert_cholesky_factor(inverse.view_mut())?;
+        let mut variances = vec![0.0; self.size()];
+        for row in inverse.rows() {
+            let mean = row.mean()?;
+            izip!(&mut variances, row).for_each(|(sum, cell)| *sum += (cell - mean).powi(2));
+        }
+        Some(variances)
     }
 
     /// The log determinant. Beyond some hundreds of fighters it uses only the diagonal, a slight overestimate.
     pub fn ln_determinant(&self) -> f64 {
         const MOST_FACTORED: usize = 500;
-        let root = (self.size() <= MOST_FACTORED).then(|| Cholesky::new(self.lower_half()));
+        let root =
+            (self.size() <= MOST_FACTORED).then(|| self.lower_half().cholesky_into_dirty().ok());
         let of_diagonal = || self.diagonal.iter().map(|own| own.ln()).sum();
         root.flatten()
-            .map_or_else(of_diagonal, |root| root.ln_determinant())
+            .map_or_else(of_diagonal, |root| 2.0 * root.diag().mapv(f64::ln).sum())
     }
 
-    fn lower_half(&self) -> DMatrix<f64> {
-        let mut matrix = DMatrix::zeros(self.size(), self.size());
-        matrix.set_partial_diagonal(self.diagonal.iter().copied());
+    fn lower_half(&self) -> Array2<f64> {
+        let mut matrix = Array2::from_diag(&ndarray::aview1(&self.diagonal));
         for &([a, b], weight) in &self.links {
             matrix[(b as usize, a as usize)] -= f64::from(weight);
         }
@@ -100,71 +105,48 @@ impl Hessian {
 ///
 /// It recurses on blocks, so that nearly all the work is matrix products. Those are twenty times as quick
 /// as the library's own factoring, which goes column by column.
-fn invert_cholesky_factor(mut matrix: DMatrixViewMut<f64>) -> Option<()> {
+fn invert_cholesky_factor(mut matrix: ArrayViewMut2<f64>) -> Option<()> {
     const SMALL: usize = 64;
     let size = matrix.nrows();
     if size <= SMALL {
-        let root = Cholesky::new(matrix.clone_owned())?;
-        matrix.fill_with_identity();
-        let is_solved = root.l_dirty().solve_lower_triangular_mut(&mut matrix);
-        return is_solved.then_some(());
+        let root = matrix.to_owned().cholesky_into_dirty().ok()?;
+        matrix.assign(&Array2::eye(size));
+        return root
+            .solve_triangular_inplace(&mut matrix, UPLO::Lower)
+            .ok()
+            .map(drop);
     }
     let half = size / 2;
-    let (mut left, mut right) = matrix.columns_range_pair_mut(..half, half..);
-    let (mut first, mut below) = left.rows_range_pair_mut(..half, half..);
-    let (mut above, mut second) = right.rows_range_pair_mut(..half, half..);
+    let (left, right) = matrix.split_at(Axis(1), half);
+    let (mut first, mut below) = left.split_at(Axis(0), half);
+    let (mut above, mut second) = right.split_at(Axis(0), half);
+    invert_cholesky_factor(first.view_mut())?;
 
-    invert_cholesky_factor(first.as_view_mut())?;
-    // The unused upper block is scratch space.
-    above.tr_copy_from(&below);
-    let mut root_above = DMatrix::zeros(half, size - half);
-    add_product(
-        root_above.as_view_mut(),
-        1.0,
-        first.as_view(),
-        above.as_view(),
-    );
-    below.tr_copy_from(&root_above);
-    add_product(
-        second.as_view_mut(),
-        -1.0,
-        below.as_view(),
-        root_above.as_view(),
-    );
-    drop(root_above);
-    invert_cholesky_factor(second.as_view_mut())?;
+    // The unused upper block is scratch space, for the transpose of L's lower left block.
+    above.fill(0.0);
+    add_product(above.view_mut(), 1.0, first.view(), below.t());
+    add_product(second.view_mut(), -1.0, above.t(), above.view());
+    invert_cholesky_factor(second.view_mut())?;
 
-    let mut between = DMatrix::zeros(size - half, half);
-    add_product(between.as_view_mut(), 1.0, below.as_view(), first.as_view());
+    let mut between = Array2::zeros((size - half, half));
+    add_product(between.view_mut(), 1.0, above.t(), first.view());
     below.fill(0.0);
-    add_product(
-        below.as_view_mut(),
-        -1.0,
-        second.as_view(),
-        between.as_view(),
-    );
+    add_product(below, -1.0, second.view(), between.view());
     above.fill(0.0);
     Some(())
 }
 
 /// `sum += factor * a * b`, in parallel strips of a fixed width, so that the number of cores changes no digit.
-fn add_product(
-    mut sum: DMatrixViewMut<f64>,
-    factor: f64,
-    a: DMatrixView<f64>,
-    b: DMatrixView<f64>,
-) {
+fn add_product(mut sum: ArrayViewMut2<f64>, factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>) {
     const STRIP: usize = 256;
-    let width = sum.ncols();
-    if width <= STRIP {
-        return sum.gemm(factor, &a, &b, 1.0);
+    let half = sum.nrows() / 2;
+    if sum.nrows() <= STRIP {
+        return general_mat_mul(factor, &a, &b, 1.0, &mut sum);
     }
-    let (left, right) = sum.columns_range_pair_mut(..width / 2, width / 2..);
-    let halves = [
-        (left, b.columns_range(..width / 2)),
-        (right, b.columns_range(width / 2..)),
-    ];
-    halves
-        .into_par_iter()
-        .for_each(|(sum, b)| add_product(sum, factor, a, b));
+    let ((upper, lower), (of_upper, of_lower)) =
+        (sum.split_at(Axis(0), half), a.split_at(Axis(0), half));
+    rayon::join(
+        || add_product(upper, factor, of_upper, b),
+        || add_product(lower, factor, of_lower, b),
+    );
 }

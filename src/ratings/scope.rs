@@ -6,6 +6,7 @@ use itertools::Itertools;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Kind};
 use crate::message::Setting;
+use crate::sorting::Ordered;
 use crate::store::Store;
 
 /// The choice of battles and results that ratings are computed from.
@@ -91,6 +92,6 @@ impl RatingScope {
                 && (self.roster.is_none() || self.roster == battle.roster_name)
         };
         let named = self.battles.iter().filter(suits).unique_by(|it| it.id);
-        Ok(named.sorted_by_key(|battle| battle.id).cloned().collect())
+        Ok(named.ordered_by_key(|battle| battle.id).cloned().collect())
     }
 }

@@ -8,6 +8,7 @@ use crate::formula::{Formula, FormulaKind, Linter};
 use crate::message::Setting;
 use crate::model::words::same_name;
 use crate::model::{Attribute, Fighter, find_attribute};
+use crate::sorting::Ordered;
 
 impl Rules {
     /// Fails with the first attribute that the rules use and a roster lacks.
@@ -87,7 +88,7 @@ impl Rules {
     pub fn reads(&self, attributes: &[Attribute]) -> Vec<usize> {
         let names = self.formulas_in_use().flat_map(Formula::attributes);
         let positions = names.filter_map(|name| find_attribute(attributes, name).ok());
-        positions.sorted().dedup().collect()
+        positions.ordered().dedup().collect()
     }
 
     /// Each attribute that the rules use, once, in lower case.

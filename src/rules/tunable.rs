@@ -9,6 +9,7 @@ use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
 use super::{Cast, Rules};
 use crate::error::{Error, Result};
 use crate::model::words::fold;
+use crate::sorting::Ordered;
 
 /// The address of one tunable number: a parameter, or a table's default, one-key value or cell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -63,7 +64,7 @@ impl Cast {
             let place = |key: String| (places.get(&fold(&key)), key);
             let spell =
                 |(place, key): (Option<&usize>, _)| place.map_or(key, |&at| names[at].clone());
-            keys.unique().map(place).sorted().map(spell).collect()
+            keys.unique().map(place).ordered().map(spell).collect()
         })
     }
 }

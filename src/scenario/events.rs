@@ -11,6 +11,7 @@ use crate::message::Setting;
 use crate::model::SpeciesId;
 use crate::model::definition::{Override, Source};
 use crate::model::words::fold;
+use crate::sorting::Ordered;
 
 const MAX_EVENTS: usize = 1000;
 /// A cull's share is kept in millionths, so that 0.29 of 100 is exactly 29.
@@ -86,7 +87,7 @@ pub(super) fn check(
     world.at_most("event", file.event.len(), MAX_EVENTS)?;
     let mut species = file.species.clone();
     let events = file.event.iter().enumerate();
-    let in_order = events.sorted_by_key(|(_, event)| event.tick);
+    let in_order = events.ordered_by_key(|(_, event)| event.tick);
     let check = |(index, event): (usize, &EventFile)| {
         let keys = KeyChecker {
             is_intervention: event.is_intervention,

@@ -30,7 +30,7 @@ impl Store {
     pub fn integrity_problems(&self, tables: &[&TableLayout]) -> Result<Vec<Message>> {
         let lines: Vec<String> = match self.column("PRAGMA integrity_check(20)", []) {
             Err(error) if error.reason == Reason::Database(DatabaseFault::Damaged(None)) => {
-                return Ok(vec![error.cause]);
+                return Ok(vec![error.cause.clone()]);
             }
             lines => lines?,
         };

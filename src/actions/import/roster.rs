@@ -123,7 +123,7 @@ fn read(
         read_with(&to_remember, bytes.clone()).or_else(|misfit: Error| {
             let unaided = read_with(given, bytes).map_err(|_| misfit.clone())?;
             front.warn(
-                &Error::failed(misfit.cause).at("those options do not fit, and are left out"),
+                &Error::failed(&misfit.cause).at("those options do not fit, and are left out"),
             );
             Ok::<_, Error>(unaided)
         })?

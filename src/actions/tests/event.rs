@@ -54,10 +54,10 @@ fn a_manual_tournament_runs_from_its_import_to_its_final() {
 fn another_may_enter_while_a_question_is_open_and_is_asked_about_in_turn() {
     let front = Agreeable::new();
     let store = finished_cup(&front);
-    front.meanwhile.replace(Some(Box::new(|front| {
+    front.meanwhile.replace(Some(|front| {
         let other = front.open(Access::Change).unwrap();
         enter(front, &other, CUP, &score(3, [0, 5]), true).unwrap();
-    })));
+    }));
     enter(&front, &store, CUP, &score(1, [0, 1]), true).unwrap();
 
     let questions = front.told.take();

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOutcome};
-use nalgebra::DMatrix;
+use ndarray::Array2;
+
+use crate::sorting::Ordered;
 
 /// The linear programme is dense, and its time grows faster than the cube of this.
 pub const MOST_IN_PLAY: usize = 300;
@@ -24,8 +26,8 @@ pub fn solve(size: usize, first: usize, gain: impl Fn(usize, usize) -> f64) -> O
     let mut in_play = vec![first];
     loop {
         let count = in_play.len();
-        let payoff = |own: usize, foe: usize| gain(in_play[own], in_play[foe]);
-        let mix = best_mix(&DMatrix::from_fn(count, count, payoff))?;
+        let payoff = |(own, foe): (usize, usize)| gain(in_play[own], in_play[foe]);
+        let mix = best_mix(&Array2::from_shape_fn((count, count), payoff))?;
         let against_mix = |pick: usize| {
             let foes = in_play.iter().zip(&mix);
             foes.map(|(&foe, share)| share * gain(pick, foe)).sum()
@@ -33,7 +35,7 @@ pub fn solve(size: usize, first: usize, gain: impl Fn(usize, usize) -> f64) -> O
         let gains: Vec<f64> = (0..size).map(against_mix).collect();
         let beating = (0..size).filter(|pick| gains[*pick] > NOTHING && !in_play.contains(pick));
         let beating = beating
-            .sorted_by(|&a, &b| gains[b].total_cmp(&gains[a]))
+            .ordered_by(|&a, &b| gains[b].total_cmp(&gains[a]))
             .collect_vec();
         if beating.is_empty() {
             let mut shares = vec![0.0; size];
@@ -55,7 +57,7 @@ pub fn solve(size: usize, first: usize, gain: impl Fn(usize, usize) -> f64) -> O
 }
 
 /// The minimax mix: it minimises the best gain of any pick against it, which comes to 0.
-fn best_mix(gains: &DMatrix<f64>) -> Option<Vec<f64>> {
+fn best_mix(gains: &Array2<f64>) -> Option<Vec<f64>> {
     let mut problem = Problem::new(OptimizationDirection::Minimize);
     let shares = (0..gains.nrows())
         .map(|_| problem.add_var(0.0, (0.0, f64::INFINITY)))
@@ -63,7 +65,7 @@ fn best_mix(gains: &DMatrix<f64>) -> Option<Vec<f64>> {
     let most = problem.add_var(1.0, (0.0, f64::INFINITY));
     let total = shares.iter().map(|share| (*share, 1.0));
     problem.add_constraint(total, ComparisonOp::Eq, 1.0);
-    for row in gains.row_iter() {
+    for row in gains.rows() {
         let terms = shares.iter().copied().zip(row.iter().copied());
         let terms = terms.filter(|(_, gain)| *gain != 0.0);
         problem.add_constraint(terms.chain([(most, -1.0)]), ComparisonOp::Le, 0.0);

@@ -73,7 +73,7 @@ impl<'a> Findings<'a> {
                         "the rules do not work with a tenth more of `{}`",
                         name_of(attribute)
                     );
-                    warnings.push(Error::failed(cause).details([error.cause]));
+                    warnings.push(Error::failed(cause).details([&error.cause]));
                     None
                 }
                 Err(error) => return Err(error),

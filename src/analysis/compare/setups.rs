@@ -10,6 +10,7 @@ use crate::kinds::{Battle, SetupFacts, duels};
 use crate::model::words::{first_few, fold};
 use crate::model::{Attribute, CareerId, Cell, Fighter, MatchId, Seat, Table, Value, row};
 use crate::report::Section;
+use crate::sorting::Ordered;
 use crate::store::Store;
 
 /// The setup's own keys. A parameter with such a name is listed with a prefix, as in `params.seed`.
@@ -123,7 +124,7 @@ fn fighters(a: &ComparedSetup, b: &ComparedSetup, is_one_roster: bool) -> Result
             None => in_only_one.push(row![&before.name, seat(index), Cell::Null]),
         }
     }
-    let only_in_b = seats_in_b.into_values().sorted();
+    let only_in_b = seats_in_b.into_values().ordered();
     in_only_one
         .extend(only_in_b.map(|index| row![&b.fighters[index].name, Cell::Null, seat(index)]));
     rows.extend(in_only_one);

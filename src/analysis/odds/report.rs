@@ -13,6 +13,7 @@ use crate::model::{Cell, row};
 use crate::ratings::Form;
 use crate::report::{Audience, Chart, Report, Section, with_interval};
 use crate::rules::Cast;
+use crate::sorting::Ordered;
 
 const FAVOURITES: usize = 20;
 
@@ -36,7 +37,7 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
     let by_chance = odds
         .classes
         .iter()
-        .sorted_by(|a, b| b.2.value.total_cmp(&a.2.value));
+        .ordered_by(|a, b| b.2.value.total_cmp(&a.2.value));
     for &(class, members, chance) in by_chance {
         let name = &cast.rules.class(class).name;
         classes.push_row([row![name, members], chance_cells(chance), method()]);
@@ -155,7 +156,7 @@ pub fn summary(cast: &Cast, odds: &Odds) -> [String; 2] {
     let list = |chances: Vec<(&String, f64)>| {
         let best = chances
             .iter()
-            .sorted_by(|a, b| b.1.total_cmp(&a.1))
+            .ordered_by(|a, b| b.1.total_cmp(&a.1))
             .map(|(name, chance)| format!("{name} {}", percent(*chance)));
         first_few(best, 4)
     };

@@ -1,9 +1,10 @@
 //! Plans one step of the search, as if each variable's effect were linear.
 
 use itertools::Itertools;
-use nalgebra::{DMatrix, DVector};
+use ndarray::{Array1, Array2, Axis};
 
 use super::variables::Variable;
+use crate::sorting::Ordered;
 
 /// Win rates are handled as logits, in which effects are nearly linear even close to 0 and 100%.
 pub fn logit(rate: f64) -> f64 {
@@ -16,14 +17,12 @@ pub struct LogitTargets(pub Vec<[f64; 2]>);
 
 impl LogitTargets {
     /// How far each group's logit is outside its interval.
-    pub fn excess(&self, logits: &DVector<f64>) -> DVector<f64> {
-        logits.map_with_location(|group, _, logit| {
-            logit - logit.clamp(self.0[group][0], self.0[group][1])
-        })
+    pub fn excess(&self, logits: &Array1<f64>) -> Array1<f64> {
+        logits - clamped(logits, &self.0)
     }
 
-    pub fn miss(&self, logits: &DVector<f64>) -> f64 {
-        self.excess(logits).norm_squared()
+    pub fn miss(&self, logits: &Array1<f64>) -> f64 {
+        self.excess(logits).pow2().sum()
     }
 }
 
@@ -31,9 +30,9 @@ impl LogitTargets {
 pub struct LinearModel<'a> {
     pub variables: &'a [Variable],
     pub values: &'a [f64],
-    pub logits: &'a DVector<f64>,
+    pub logits: &'a Array1<f64>,
     /// By group, then by variable: what the whole length of its range would change.
-    pub slopes: &'a DMatrix<f64>,
+    pub slopes: &'a Array2<f64>,
 }
 
 impl LinearModel<'_> {
@@ -54,9 +53,9 @@ impl LinearModel<'_> {
             .iter()
             .zip(&from)
             .map(|(variable, from)| variable.position(variable.first_value()) - from);
-        let back = DVector::from_iterator(from.len(), back);
+        let back = Array1::from_iter(back);
         let mut values = self.values.to_vec();
-        let mut moves = DVector::zeros(from.len());
+        let mut moves = Array1::zeros(from.len());
         // Whole numbers are rounded first, so that the finer variables can make up for that.
         for batch in coarsest_first(self.variables) {
             moves = self.solve(aim, &bounds, &back);
@@ -71,25 +70,33 @@ impl LinearModel<'_> {
                 bounds[at] = [moves[at]; 2];
             }
         }
-        (values, aim.miss(&(self.logits + self.slopes * moves)))
+        (values, aim.miss(&(self.logits + self.slopes.dot(&moves))))
     }
 
     /// The least miss within the bounds, by projected gradients with momentum. A slight pull
     /// towards the moves that lead `back` to the start keeps the whole change small.
-    fn solve(&self, aim: &LogitTargets, bounds: &[[f64; 2]], back: &DVector<f64>) -> DVector<f64> {
+    fn solve(&self, aim: &LogitTargets, bounds: &[[f64; 2]], back: &Array1<f64>) -> Array1<f64> {
         let sizes = self.slopes.abs();
         // An upper bound on the Lipschitz constant of the gradient, so its inverse is a safe step size.
-        let steepest = (sizes.row_sum().max() * sizes.column_sum().max()).max(1e-12);
-        let within = |moves: DVector<f64>| {
-            moves.map_with_location(|at, _, by| by.clamp(bounds[at][0], bounds[at][1]))
+        let largest_sum = |axis| {
+            sizes
+                .sum_axis(Axis(axis))
+                .fold(0.0, |most, sum| sum.max(most))
         };
-        let mut moves = within(DVector::zeros(bounds.len()));
+        let steepest = (largest_sum(0) * largest_sum(1)).max(1e-12);
+        let mut moves = clamped(&Array1::zeros(bounds.len()), bounds);
         let mut ahead = moves.clone();
         for round in 0..(50_000_000 / self.slopes.len().max(1)).clamp(50, 2000) {
-            let gradient = self
-                .slopes
-                .tr_mul(&aim.excess(&(self.logits + self.slopes * &ahead)));
-            let next = within(ahead.lerp(back, 1e-4) - gradient / steepest);
+            let excess = aim.excess(&(self.logits + self.slopes.dot(&ahead)));
+            // Row by row, which is the order of the slopes in memory.
+            let mut gradient = Array1::zeros(bounds.len());
+            for (row, excess) in self.slopes.rows().into_iter().zip(excess) {
+                gradient.scaled_add(excess, &row);
+            }
+            let next = clamped(
+                &(ahead * (1.0 - 1e-4) + back * 1e-4 - gradient / steepest),
+                bounds,
+            );
             ahead = &next + (&next - &moves) * (round as f64 / (round as f64 + 3.0));
             moves = next;
         }
@@ -105,9 +112,14 @@ fn coarsest_first(variables: &[Variable]) -> Vec<Vec<usize>> {
             .filter(|least| variables[*at].coarseness() <= **least)
             .count()
     };
-    let graded = (0..variables.len()).sorted_by_key(grade).chunk_by(grade);
+    let graded = (0..variables.len()).ordered_by_key(grade).chunk_by(grade);
     graded
         .into_iter()
         .map(|(_, batch)| batch.collect())
         .collect()
+}
+
+fn clamped(values: &Array1<f64>, bounds: &[[f64; 2]]) -> Array1<f64> {
+    let within = |(value, [low, high]): (&f64, &[f64; 2])| value.clamp(*low, *high);
+    values.iter().zip(bounds).map(within).collect()
 }

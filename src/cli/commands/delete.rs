@@ -132,7 +132,8 @@ fn clean_up(args: &DeleteArgs, store: &Store, context: &Context) -> Result<Decim
         "{} is still to be given back, which needs about 5 MB free",
         DecimalBytes(left)
     );
-    Err(Error { reason, ..error }
+    Err(error
+        .because(reason)
         .details([rest])
         .hint(format!("`{again}`, or any other deletion, finishes that")))
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::actions::FrontEnd;
 use crate::cli::context::Context;
 use crate::cli::ui::terminal;
-use crate::error::{DatabaseFault, Error, Reason, Result};
+use crate::error::DatabaseFault::{Damaged, NotADatabase};
+use crate::error::{Error, Reason, Result};
 use crate::kinds;
 use crate::model::words::count;
 use crate::store::{Access, Store};
@@ -25,11 +26,10 @@ pub struct RestoreArgs {
 pub fn run(args: &RestoreArgs, context: &Context) -> Result<()> {
     let (path, from) = (context.path(), args.file.display());
     let backup = open_backup(&args.file).map_err(|error| match error.reason {
-        Reason::Database(_) => Error {
-            reason: Reason::Failed,
-            ..error.at(&from)
-        }
-        .hint("name a sound backup; nothing was changed"),
+        Reason::Database(_) => error
+            .at(&from)
+            .because(Reason::Failed)
+            .hint("name a sound backup; nothing was changed"),
         _ => error,
     })?;
     if backup.path() == path.canonicalize().ok().as_deref() {
@@ -55,10 +55,7 @@ pub fn run(args: &RestoreArgs, context: &Context) -> Result<()> {
     match present {
         Ok(None) => {}
         Ok(Some(present)) => confirm(&present)?,
-        Err(Error {
-            reason: Reason::Database(DatabaseFault::NotADatabase | DatabaseFault::Damaged(_)),
-            ..
-        }) => {
+        Err(error) if matches!(error.reason, Reason::Database(NotADatabase | Damaged(_))) => {
             confirm("which cannot be read")?;
             model = Store::set_aside(&file)?;
             terminal::note(format!("The old file is kept as {}.", model.display()));
@@ -78,18 +75,14 @@ fn open_backup(file: &Path) -> Result<Store> {
         .map_err(|cause| Error::file("read", file, &cause))?;
     let backup = Store::open(file, Access::AsItIs, |_| Ok(()))?;
     if backup.path().is_none() {
-        return Err(Error::database(
-            DatabaseFault::NotADatabase,
-            "this file is empty",
-        ));
+        return Err(Error::database(NotADatabase, "this file is empty"));
     }
     let problems = terminal::spinning("Checking the backup", || {
         backup.integrity_problems(&kinds::all_tables())
     })?;
     if !problems.is_empty() {
         return Err(
-            Error::database(DatabaseFault::Damaged(None), "it fails its integrity check")
-                .details(problems),
+            Error::database(Damaged(None), "it fails its integrity check").details(problems),
         );
     }
     Ok(backup)

@@ -144,7 +144,7 @@ fn drawn_formulas_have_the_values_that_sqlite_gives() {
             let Ok(expected) = oracle.evaluate(&sql, &inputs) else {
                 continue;
             };
-            let found = program.walk(view).map_err(|error| error.cause);
+            let found = program.walk(view).map_err(|error| error.cause.clone());
             // SQLite skips some operands that the walk evaluates, such as the rest of a row that differs already.
             if found.as_ref().is_err_and(|cause| cause.contains("ESCAPE")) {
                 continue;

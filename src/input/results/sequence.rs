@@ -8,6 +8,7 @@ use crate::input::RowFault;
 use crate::message::Message;
 use crate::model::words::{count, typed};
 use crate::model::{Claim, ReportedResult, Side, Winner};
+use crate::sorting::Ordered;
 
 /// A row that has a result.
 pub struct PlayedRow {
@@ -87,7 +88,7 @@ pub fn drop_second_listings(
     let is_contradicted = |own: &Listing| meetings.contains(&(own.when, &own.mirrored().names));
     let contradicted = unanswered.iter().filter(|(own, _)| is_contradicted(own));
     let contradicted: FxHashSet<u32> = contradicted.flat_map(|(_, lines)| lines).copied().collect();
-    faults.extend(contradicted.iter().sorted().map(|&line| RowFault {
+    faults.extend(contradicted.iter().ordered().map(|&line| RowFault {
         line,
         problem: "the other side lists this match with another result".into(),
     }));

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::input::{ImportOptions, RowFault};
 use crate::message::{Message, Setting};
 use crate::model::words::{first_few, same_name};
+use crate::sorting::Ordered;
 
 /// How many levels deep an object is searched for its list of fighters.
 const DEPTH: usize = 3;
@@ -74,7 +75,7 @@ pub(super) fn read(
     if let Some(key) = flattener.first_list {
         notes.push(format!("a list, as in `{key}`, is kept as one text with commas").into());
     }
-    let columns = flattener.columns.into_iter().sorted_by_key(|(_, at)| *at);
+    let columns = flattener.columns.into_iter().ordered_by_key(|(_, at)| *at);
     grid.keys = Some(columns.map(|(key, _)| key).collect());
     Ok((grid, format))
 }

@@ -13,6 +13,7 @@ use crate::message::Action;
 use crate::model::words::count;
 use crate::model::{Cell, Named, Seat, Table, Tally, row};
 use crate::report::{Order, Report, Section};
+use crate::sorting::Ordered;
 use crate::store::Store;
 
 struct StoredResults {
@@ -54,7 +55,7 @@ impl StoredResults {
         let board = self.imported.board(self.lineup.contenders.len());
         let accounts = Seat::all(board.size()).map(|seat| (seat, board.account(seat)));
         let most_wins_first = accounts
-            .sorted_by_key(|(_, account)| (Reverse(account.tally.wins), account.tally.losses));
+            .ordered_by_key(|(_, account)| (Reverse(account.tally.wins), account.tally.losses));
         let kept = most_wins_first.take(top.unwrap_or(usize::MAX));
         let rows = kept.map(|(seat, account)| {
             let contender = self.lineup.at(seat);

@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
-
 use super::rows::{Combat, Matchup};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::Battle;
@@ -12,6 +10,7 @@ use crate::kinds::duels::{self, Lineup};
 use crate::message::Action;
 use crate::model::{Table, Tally, WinRateBand, row};
 use crate::report::{Chart, Section, tally_cells};
+use crate::sorting::Ordered;
 use crate::store::{EVERY, Store};
 
 /// The fighters of a battle, grouped by these attributes or else by class.
@@ -64,7 +63,7 @@ pub fn records(
 /// The groups that are large enough, the strongest first, and last those without a duel.
 fn ranked(groups: &Groups, records: &[WinRecord]) -> Vec<usize> {
     let rate = |&group: &usize| Reverse(records[group].tally.win_rate().map(f64::to_bits));
-    groups.large().sorted_by_key(rate).collect()
+    groups.large().ordered_by_key(rate).collect()
 }
 
 /// `groups` and `matchups`.

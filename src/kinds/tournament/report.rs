@@ -20,6 +20,7 @@ use crate::message::Message;
 use crate::model::words::{count, first_few};
 use crate::model::{Cell, MatchId, Named, Seat, Table, row};
 use crate::report::{Audience, Report, Section};
+use crate::sorting::Ordered;
 use crate::store::Store;
 
 const PREVIEWED_MATCHES: usize = 40;
@@ -184,7 +185,8 @@ impl StoredTournament {
     /// Those who are still in come first.
     fn finishing_order(&self, top: Option<usize>) -> Section {
         let finishes = Seat::all(self.labels.len()).zip(self.tournament.finishes());
-        let ordered = finishes.sorted_by_key(|(_, finish)| (finish.place, finish.out_in.is_some()));
+        let ordered =
+            finishes.ordered_by_key(|(_, finish)| (finish.place, finish.out_in.is_some()));
         let places = ordered.clone().map(|(_, finish)| finish.place);
         let (kept, note) = best_places(&places.collect_vec(), top);
         let rows = ordered.take(kept).map(|(seat, finish)| {

@@ -16,6 +16,7 @@ use crate::model::Attribute;
 use crate::model::words::{count, first_few};
 use crate::rng::{Dice, Purpose};
 use crate::rules::Cast;
+use crate::sorting::Ordered;
 
 /// How the fighters of a tournament are seeded.
 #[derive(Clone, Debug)]
@@ -172,5 +173,5 @@ fn by_formula(
 /// A stable argsort, descending, with missing values last.
 fn highest_first(values: &[Option<f64>]) -> Vec<usize> {
     let order = |&a: &usize, &b: &usize| values[b].partial_cmp(&values[a]).unwrap_or(Equal);
-    (0..values.len()).sorted_by(order).collect()
+    (0..values.len()).ordered_by(order).collect()
 }

@@ -12,6 +12,7 @@ use super::settings::TournamentFormat;
 use crate::kinds::Line;
 use crate::model::words::shortlist;
 use crate::model::{MatchId, Seat};
+use crate::sorting::Ordered;
 
 /// Puts a tournament's matches and entries into words.
 #[derive(Clone, Copy)]
@@ -82,7 +83,7 @@ impl Step {
             StepKind::Played(id, _) => Some(*id),
             StepKind::Entered(entry) => entry.action.decision().map(|decision| decision.id),
         };
-        let by_match = self.changes.iter().sorted_by_key(|(id, _)| id);
+        let by_match = self.changes.iter().ordered_by_key(|(id, _)| id);
         let earliest = by_match.dedup_by(|a, b| a.0 == b.0);
         let changes = earliest.map(|&(id, before)| (id, before, tournament.board.get(id).copied()));
         changes

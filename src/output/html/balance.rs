@@ -5,6 +5,7 @@ use maud::{Markup, html};
 
 use crate::model::words::{percent, printable, thousands};
 use crate::report::Axis;
+use crate::sorting::Ordered;
 
 /// The most names listed in a tier. The table below has them all.
 const MOST_LISTED: usize = 36;
@@ -67,7 +68,7 @@ fn outliers(places: &[[f64; 2]]) -> Vec<usize> {
     let slope = moment(|x, y| x * y) / moment(|x, _| x * x).max(1e-12);
     let excess = |at: usize| places[at][1] - slope * places[at][0];
     let ordered = (0..places.len())
-        .sorted_by(|&a, &b| excess(a).total_cmp(&excess(b)))
+        .ordered_by(|&a, &b| excess(a).total_cmp(&excess(b)))
         .collect_vec();
     let mut named: Vec<usize> = Vec::new();
     for &at in ordered

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::scenario::{Agent, Color, Frame, Point, Scenario, Texture};
+use crate::sorting::Ordered;
 
 /// One character of a map in the terminal, or `None` for bare ground.
 pub type Glyph = Option<(char, Color)>;
@@ -73,7 +74,7 @@ pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<
     for agent in frame
         .agents
         .iter()
-        .sorted_by_key(|agent| (!species(agent).is_producer(), agent.species))
+        .ordered_by_key(|agent| (!species(agent).is_producer(), agent.species))
     {
         let ((row, column), kind) = (cell(agent.at), species(agent));
         let is_seedling = kind.is_producer() && 2 * agent.energy < kind.max_energy;

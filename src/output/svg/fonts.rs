@@ -8,6 +8,7 @@ use resvg::usvg::{Font, FontData, FontKey, FontResolver};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::lettering::is_built_in;
+use crate::sorting::Ordered;
 
 /// The fonts of a picture, each with the weight that it is used for, the built-in ones first.
 pub struct Fonts(Vec<(Weight, FontData)>);
@@ -34,7 +35,7 @@ impl Fonts {
             missing.clone_from(&lacking);
             for face in installed
                 .faces()
-                .sorted_by_key(|face| mismatch(face, weight))
+                .ordered_by_key(|face| mismatch(face, weight))
             {
                 installed.with_face_data(face.id, |data, index| {
                     let before = missing.len();

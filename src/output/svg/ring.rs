@@ -8,6 +8,7 @@ use maud::{Markup, html};
 use super::Drawing;
 use super::lettering::{fitted, widest, width};
 use crate::report::RingSeat;
+use crate::sorting::Ordered;
 
 const COLORS: [&str; 8] = [
     "#3d7fd6", "#e0782c", "#2f9e6b", "#c8508f", "#8b63d1", "#a8901a", "#2499ad", "#d14b45",
@@ -87,7 +88,7 @@ fn key(classes: &[String], seats: &[RingSeat], room: f64) -> (Markup, f64) {
     let present = seats
         .iter()
         .map(|seat| seat.class)
-        .sorted()
+        .ordered()
         .dedup()
         .collect_vec();
     let name = |class: usize| fitted(&classes[class], 12.0, WIDEST_NAME);

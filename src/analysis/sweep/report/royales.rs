@@ -13,6 +13,7 @@ use crate::model::words::{count, percent};
 use crate::model::{Cell, FightLengths, Table, WinRateBand, row};
 use crate::report::{Audience, Chart, Report, Section, tally_cells, with_interval};
 use crate::rules::Rules;
+use crate::sorting::Ordered;
 use crate::store::Store;
 
 /// How the groups did under one setting, over all its seeds.
@@ -166,8 +167,8 @@ fn judge(results: &[SettingResult], band: WinRateBand) -> Result<String> {
     let cause = format!("win rate outside {band}% in {} of {all}", failures.len());
     let details = failures.into_iter().flat_map(|(label, error)| {
         let lines = match error.details.is_empty() {
-            true => vec![error.cause],
-            false => error.details,
+            true => vec![error.cause.clone()],
+            false => error.details.clone(),
         };
         lines
             .into_iter()
@@ -186,7 +187,7 @@ fn groups(results: &[SettingResult]) -> Section {
     let all = results
         .iter()
         .flat_map(|of| of.groups.large().map(move |group| (group, of)));
-    for (group, result) in all.sorted_by_key(|(group, _)| *group) {
+    for (group, result) in all.ordered_by_key(|(group, _)| *group) {
         let (name, label) = (&result.groups.names[group], &result.runs.label);
         let (bar, rate) = result.rate(group).unzip();
         let facts = row![name, label, result.groups.members[group].len()];

@@ -1,7 +1,7 @@
 //! Plays a setting, and probes around it for each variable's effect. Every royale comes out of the budget.
 
 use itertools::Itertools;
-use nalgebra::{DMatrix, DVector};
+use ndarray::{Array1, Array2};
 
 use super::{Measurement, Search, SearchEnd, SearchPoint, StopReason};
 use crate::analysis::balance::scores::Scores;
@@ -46,7 +46,7 @@ impl Search<'_> {
         };
         let records = scores.of_groups(&self.tuning.subject.groups);
         let logits = records.iter().map(|record| logit(record.rate()));
-        let logits = DVector::from_iterator(records.len(), logits);
+        let logits = Array1::from_iter(logits);
         let setting = Measurement {
             miss: self.aim(&records, 1.0).miss(&logits),
             values,
@@ -70,7 +70,7 @@ impl Search<'_> {
         &mut self,
         here: &SearchPoint,
         length: f64,
-    ) -> Result<DMatrix<f64>, SearchEnd> {
+    ) -> Result<Array2<f64>, SearchEnd> {
         let (variables, values) = (&self.tuning.variables, &here.setting.values);
         let probe = |(variable, &value): (&Variable, &f64)| {
             let from = variable.position(value);
@@ -90,11 +90,13 @@ impl Search<'_> {
                 .map(|at| if is_moved(at) { probes[at] } else { values[at] })
                 .collect_vec()
         };
-        let mut slopes = DMatrix::zeros(here.logits.len(), variables.len());
-        let mut note = |at: usize, logits: DVector<f64>| {
+        let mut slopes = Array2::zeros((here.logits.len(), variables.len()));
+        let mut note = |at: usize, logits: Array1<f64>| {
             let length = variables[at].position(probes[at]) - variables[at].position(values[at]);
             if length != 0.0 {
-                slopes.set_column(at, &((logits - &here.logits) / length));
+                slopes
+                    .column_mut(at)
+                    .assign(&((logits - &here.logits) / length));
             }
         };
         for at in variables
@@ -133,7 +135,7 @@ impl Search<'_> {
     }
 
     /// The logits if the members of one group were replaced by their copies.
-    fn logits_with(&self, here: &SearchPoint, copies: &Scores, group: usize) -> DVector<f64> {
+    fn logits_with(&self, here: &SearchPoint, copies: &Scores, group: usize) -> Array1<f64> {
         let groups = &self.tuning.subject.groups;
         let mut gains = vec![0.0; groups.count()];
         let foes = groups.memberships.iter().enumerate();
@@ -151,7 +153,7 @@ impl Search<'_> {
             .iter()
             .zip(gains)
             .map(|(record, gain)| logit(record.rate() + gain / record.tally.duels().max(1) as f64));
-        DVector::from_iterator(groups.count(), logits)
+        Array1::from_iter(logits)
     }
 }
 

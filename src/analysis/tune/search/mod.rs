@@ -6,7 +6,7 @@
 mod measure;
 mod strategies;
 
-use nalgebra::DVector;
+use ndarray::Array1;
 
 use super::Tuning;
 use crate::analysis::balance::scores::{PlaySettings, Scores};
@@ -50,7 +50,7 @@ struct Measurement {
 /// A setting with what is needed to measure slopes around it.
 struct SearchPoint {
     setting: Measurement,
-    logits: DVector<f64>,
+    logits: Array1<f64>,
     scores: Scores,
 }
 

@@ -9,6 +9,7 @@ use crate::analysis::tune::step::LinearModel;
 use crate::analysis::tune::variables::Variable;
 use crate::error::Result;
 use crate::rng::{Dice, Purpose};
+use crate::sorting::Ordered;
 
 /// The first trust radius, as a share of a variable's range.
 const FIRST_REACH: f64 = 0.3;
@@ -193,7 +194,7 @@ impl Search<'_> {
         };
         let changed = (0..variables.len()).filter(|at| change(*at) > 0.0);
         let smallest_first = changed
-            .sorted_by(|&a, &b| change(a).total_cmp(&change(b)))
+            .ordered_by(|&a, &b| change(a).total_cmp(&change(b)))
             .collect_vec();
         let bearable = 1.02 * self.best.miss;
         let (mut fair, mut unfair) = (0, smallest_first.len() + usize::from(bearable > 0.0));

@@ -18,6 +18,7 @@ use crate::cli::args::printing::Output;
 use crate::cli::context::Context;
 use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Reason, Result};
+use crate::sorting::Ordered;
 use crate::store::{Access, Isolation, Store, View, views};
 
 const GREETING: &str = "End a statement with a semicolon. Tab completes the names of \
@@ -121,7 +122,7 @@ impl Completer for SqlCompleter {
         let columns = in_play.flat_map(|view| &view.columns).map(|(name, _)| name);
         let names = self.0.iter().map(|view| &view.name).chain(columns);
         let fitting = names.filter(|name| name.starts_with(&typed.to_lowercase()));
-        Ok((start, fitting.sorted().dedup().cloned().collect()))
+        Ok((start, fitting.ordered().dedup().cloned().collect()))
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::iter::Sum;
 
-use itertools::Itertools;
-
 use crate::model::statistics::Estimate;
 use crate::model::{Cell, Tally, row};
+use crate::sorting::Ordered;
 
 /// The duels of a fighter or a group, with the variance that chance gives their result.
 #[derive(Clone, Copy, Default)]
@@ -71,6 +70,6 @@ impl WinRecord {
 /// The positions of the records, by win rate. Equals stay in their order.
 pub fn strongest_first(records: &[WinRecord]) -> Vec<usize> {
     (0..records.len())
-        .sorted_by(|&a, &b| records[b].rate().total_cmp(&records[a].rate()))
+        .ordered_by(|&a, &b| records[b].rate().total_cmp(&records[a].rate()))
         .collect()
 }

@@ -22,7 +22,7 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 14] = [
+const PARTS: [(&str, Part); 15] = [
     ("royale", royale),
     ("formulas", formulas::compare),
     ("fights", fights::compare),
@@ -37,6 +37,7 @@ const PARTS: [(&str, Part); 14] = [
     ("history", history::compare),
     ("limits", limits::compare),
     ("release", release::compare),
+    ("build", release::compare_builds),
 ];
 
 fn main() {

@@ -53,6 +53,38 @@ pub fn compare(lab: &Lab) {
         .for_each(|question| judge("royale.db", &history::asking(question)));
 }
 
+/// A clean install against that of the checkout which `TOURNEY_BASELINE_SOURCE` names. Each is run once.
+pub fn compare_builds(lab: &Lab) {
+    let Ok(earlier) = std::env::var("TOURNEY_BASELINE_SOURCE") else {
+        return println!("  passed over, since TOURNEY_BASELINE_SOURCE names no checkout");
+    };
+    let install = |source: &str, into: &str| {
+        // Cargo has set this for the benchmark, and each checkout has to bring its own.
+        let cargo = [
+            "env",
+            "-u",
+            "LIBSQLITE3_FLAGS",
+            "cargo",
+            "install",
+            "--locked",
+        ];
+        let places = ["--path", source, "--root", into, "--target-dir", into];
+        lab.run(&[cargo, places].concat())
+    };
+    let ours = install(env!("CARGO_MANIFEST_DIR"), "ours");
+    let theirs = install(&earlier, "theirs");
+    verdict(
+        "a clean install, in CPU time",
+        ours.of_cpu(),
+        theirs.of_cpu(),
+        2.0 / 3.0,
+    );
+    println!(
+        "  by the clock: {:.0} s / {:.0} s",
+        ours.seconds, theirs.seconds
+    );
+}
+
 fn prepare(lab: &Lab) {
     formulas::import_pokemon(lab, "pokemon", 800);
     lab.write("few.csv", &inputs::heroes(1500));

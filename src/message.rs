@@ -14,7 +14,7 @@ macro_rules! message {
     }};
 }
 
-/// Text for the user. It has no `Display`, so that nothing can print it without an [`Adviser`].
+/// Text for the user. It has no `Display`, so that nothing can print it without a [`MessageRenderer`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Message(Vec<Part>);
 
@@ -26,7 +26,7 @@ enum Part {
 }
 
 /// How a front end words settings and actions.
-pub trait Adviser {
+pub trait MessageRenderer {
     fn setting(&self, setting: Setting, value: Option<&str>) -> String;
     fn action(&self, action: &Action) -> String;
 }
@@ -161,11 +161,11 @@ impl Message {
             .unwrap_or_default()
     }
 
-    pub fn worded(&self, adviser: &dyn Adviser) -> String {
+    pub fn render(&self, renderer: &dyn MessageRenderer) -> String {
         let word = |part: &Part| match part {
             Part::Text(text) => text.clone(),
-            Part::Setting(setting, value) => adviser.setting(*setting, value.as_deref()),
-            Part::Action(action) => adviser.action(action),
+            Part::Setting(setting, value) => renderer.setting(*setting, value.as_deref()),
+            Part::Action(action) => renderer.action(action),
         };
         self.0.iter().map(word).collect()
     }

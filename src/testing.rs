@@ -136,7 +136,7 @@ pub fn real_data(path: &str) -> PathBuf {
 impl Message {
     /// As the command line words it.
     pub fn shown(&self) -> String {
-        self.worded(&Context::default())
+        self.render(&Context::default())
     }
 
     pub fn contains(&self, words: &str) -> bool {

@@ -33,12 +33,12 @@ pub enum SampleUse {
     Always,
     /// If the user has named rules, and it fits those.
     UnderRules,
-    /// For a check, which would pass on the wrong fighters. Nor does an earlier import stand in for one that nearly fits.
+    /// For a check, which could pass on the wrong roster. Nor is an older import used when a newer one nearly fits.
     Never,
 }
 
 impl SampleUse {
-    /// Picked names are those of the user's own roster, whatever else is wrong with it.
+    /// Picked names refer to the user's own roster, so a sample is then used only if rules were named.
     pub fn for_selection(selection: Option<&Selection>) -> Self {
         match selection {
             Some(Selection::Picked(_)) => Self::UnderRules,

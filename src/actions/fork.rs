@@ -31,7 +31,7 @@ impl Changes {
 /// A fork that has passed its checks.
 pub struct PlannedFork {
     plan: Box<dyn Plan>,
-    /// Of what in the changed rules is hardly what was meant.
+    /// About likely mistakes in the changed rules.
     warnings: Vec<Error>,
     fork: Fork,
     seed: Seed,
@@ -146,7 +146,7 @@ impl PlannedFork {
         progress: impl Fn(u64) -> ControlFlow<()>,
     ) -> Result<Battle> {
         let (mut engine, opening) = self.plan.start(self.seed)?;
-        // Entries are in the parent alone, so they come with the opening, or a kill would lose them.
+        // Entered results cannot be recomputed, so they are stored in the first transaction.
         let (at_once, later) = match self.takes_entries {
             true => (self.fork.step, 0),
             false => (0, self.fork.step),

@@ -1,6 +1,6 @@
 //! From a stored battle back to its plan, and to its engine as it stood.
 
-use super::start::{Ready, bytes_of_steps};
+use super::start::{LoadedBattle, bytes_of_steps};
 use super::{FrontEnd, find};
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Plan};
@@ -31,7 +31,7 @@ pub fn resume(
     battle: &Battle,
     last_step: Option<u64>,
     is_quiet: bool,
-) -> Result<Option<Ready>> {
+) -> Result<Option<LoadedBattle>> {
     /// Fewer steps than this are recomputed in no time.
     const WORTH_TELLING: u64 = 1000;
     find::check_stands_alone(battle, Action::ResumeSweep)?;
@@ -47,7 +47,7 @@ pub fn resume(
 }
 
 /// The battle as it stands now, or `None` if it is finished.
-pub fn restore(store: &Store, id: BattleId) -> Result<Option<Ready>> {
+pub fn restore(store: &Store, id: BattleId) -> Result<Option<LoadedBattle>> {
     store.in_snapshot(|| {
         let battle = find::by_id(store, id)?;
         if battle.is_finished() {
@@ -55,7 +55,7 @@ pub fn restore(store: &Store, id: BattleId) -> Result<Option<Ready>> {
         }
         let plan = plan(store, &battle)?;
         let engine = plan.restore(store, &battle)?;
-        Ok(Some(Ready {
+        Ok(Some(LoadedBattle {
             battle,
             plan,
             engine,
@@ -63,7 +63,7 @@ pub fn restore(store: &Store, id: BattleId) -> Result<Option<Ready>> {
     })
 }
 
-/// For a reader that holds no snapshot. Steps that are added meanwhile change none that it has read.
+/// Fails if the battle was deleted or lengthened since it was read. New steps are harmless.
 pub fn check_is_unchanged(store: &Store, battle: &Battle) -> Result<()> {
     let what = match store.battle(battle.id)? {
         None => "deleted",

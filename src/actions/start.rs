@@ -18,7 +18,7 @@ use crate::store::{Access, Batch, InputFile, NewBattle, Store, Writer};
 /// All that the user has said of a new battle.
 #[derive(Default)]
 pub struct StartRequest<'a> {
-    /// By default the usual one, or with a scenario the one that takes that.
+    /// By default a ring, or a landscape if a scenario is given.
     pub kind: Option<&'static Kind>,
     pub seed: Option<Seed>,
     pub name: Option<&'a str>,
@@ -36,14 +36,14 @@ pub struct StartRequest<'a> {
     pub ask_size: Option<fn(&Cast) -> Result<usize>>,
 }
 
-/// A battle with its engine as it stands.
-pub struct Ready {
+/// A battle with its plan and its engine, ready for the next step.
+pub struct LoadedBattle {
     pub battle: Battle,
     pub plan: Box<dyn Plan>,
     pub engine: Box<dyn Engine>,
 }
 
-pub fn start(front: &dyn FrontEnd, request: &StartRequest) -> Result<(Store, Ready)> {
+pub fn start(front: &dyn FrontEnd, request: &StartRequest) -> Result<(Store, LoadedBattle)> {
     let seed = request
         .seed
         .unwrap_or_else(|| Seed(rand::random::<u32>().into()));
@@ -189,7 +189,7 @@ pub fn store_plan(
     name: Option<&str>,
     files: &[InputFile],
     open: impl FnOnce() -> Result<Store>,
-) -> Result<(Store, Ready)> {
+) -> Result<(Store, LoadedBattle)> {
     let (engine, opening) = plan.start(seed)?;
     let new = NewBattle {
         name,
@@ -203,7 +203,7 @@ pub fn store_plan(
     let battle = store.write(|writer| find::by_id(writer, add(writer, new)?))?;
     Ok((
         store,
-        Ready {
+        LoadedBattle {
             battle,
             plan,
             engine,

@@ -14,7 +14,7 @@ use crate::actions::FrontEnd;
 use crate::actions::find::{self, BattleRef};
 use crate::error::{DatabaseFault, Error, ErrorParts, Reason, Result};
 use crate::kinds::{self, Battle, Kind};
-use crate::message::{Action, Adviser, Message, Setting};
+use crate::message::{Action, Message, MessageRenderer, Setting};
 use crate::store::{Access, Notice, Store};
 
 const DEFAULT_PATH: &str = "tourney.db";
@@ -123,21 +123,21 @@ impl Context {
             error.hints.insert(0, remedy(fault, self).into());
             error = error.at(self.path().display());
         }
-        terminal::error(&error.cause.worded(self));
+        terminal::error(&error.cause.render(self));
         self.explain(&error);
     }
 
     fn explain(&self, ErrorParts { details, hints, .. }: &ErrorParts) {
         details
             .iter()
-            .for_each(|line| terminal::detail(&line.worded(self)));
+            .for_each(|line| terminal::detail(&line.render(self)));
         hints
             .iter()
-            .for_each(|hint| terminal::hint(&hint.worded(self)));
+            .for_each(|hint| terminal::hint(&hint.render(self)));
     }
 }
 
-impl Adviser for Context {
+impl MessageRenderer for Context {
     fn setting(&self, setting: Setting, value: Option<&str>) -> String {
         let name = flag_of(setting);
         value.map(|value| flag(&name, value)).unwrap_or(name)
@@ -154,11 +154,11 @@ impl FrontEnd for Context {
     }
 
     fn note(&self, note: Message) {
-        terminal::note(note.worded(self));
+        terminal::note(note.render(self));
     }
 
     fn warn(&self, warning: &Error) {
-        terminal::warn(warning.cause.worded(self));
+        terminal::warn(warning.cause.render(self));
         self.explain(warning);
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::message::{Adviser, Setting};
+use crate::message::{MessageRenderer, Setting};
 use crate::model::words::thousands;
 use crate::report::{Chart, Order, Section};
 
@@ -25,7 +25,7 @@ pub struct Excerpt {
 }
 
 impl Extent {
-    pub fn of(self, section: &Section, adviser: &dyn Adviser) -> Excerpt {
+    pub fn of(self, section: &Section, renderer: &dyn MessageRenderer) -> Excerpt {
         let is_drawn_by_row = section
             .charts
             .iter()
@@ -58,7 +58,7 @@ impl Extent {
             notes: rest
                 .into_iter()
                 .chain(section.notes.iter().cloned())
-                .map(|note| note.worded(adviser))
+                .map(|note| note.render(renderer))
                 .collect(),
         }
     }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::excerpt::{Excerpt, Extent};
 use super::{RowStream, shown, some_contents, text_charts};
 use crate::error::Result;
-use crate::message::Adviser;
+use crate::message::MessageRenderer;
 use crate::model::words::printable;
 use crate::report::{Audience, Report};
 
@@ -15,15 +15,15 @@ pub fn report(
     out: &mut dyn Write,
     report: &Report,
     extent: Extent,
-    adviser: &dyn Adviser,
+    renderer: &dyn MessageRenderer,
 ) -> Result<()> {
     writeln!(out, "# {}", escape(&report.title))?;
     report
         .sentences()
-        .try_for_each(|text| writeln!(out, "\n{}", paragraph(&text.worded(adviser))))?;
+        .try_for_each(|text| writeln!(out, "\n{}", paragraph(&text.render(renderer))))?;
     for section in shown(report, Audience::Everyone) {
         writeln!(out, "\n## {}", escape(&section.title_with_order()))?;
-        let Excerpt { rows: kept, notes } = extent.of(section, adviser);
+        let Excerpt { rows: kept, notes } = extent.of(section, renderer);
         if !section.is_only_drawn {
             writeln!(out)?;
             let (columns, mut rows) = some_contents(section, true, kept.clone());

@@ -18,7 +18,7 @@ use itertools::Itertools;
 
 use self::excerpt::Extent;
 use crate::error::{Error, Result};
-use crate::message::{Adviser, Setting};
+use crate::message::{MessageRenderer, Setting};
 use crate::model::words::{percent, printable};
 use crate::model::{Cell, named_enum};
 use crate::report::{Audience, Report, Section};
@@ -56,7 +56,7 @@ pub struct Printer<'a> {
     /// Leaves text in CSV exactly as it is.
     pub is_raw: bool,
     pub is_terminal: bool,
-    pub adviser: &'a dyn Adviser,
+    pub renderer: &'a dyn MessageRenderer,
 }
 
 impl Printer<'_> {
@@ -131,15 +131,15 @@ impl Printer<'_> {
             false => Extent::Whole,
         };
         match self.format {
-            Format::Table => text::report(self.out, report, self.width, extent, self.adviser),
-            Format::Markdown => markdown::report(self.out, report, extent, self.adviser),
+            Format::Table => text::report(self.out, report, self.width, extent, self.renderer),
+            Format::Markdown => markdown::report(self.out, report, extent, self.renderer),
             Format::Csv => report
                 .sections
                 .iter()
                 .filter(|section| section.key == report.main)
                 .try_for_each(|section| self.section(section)),
             Format::Json => json::report(self.out, report),
-            Format::Html => html::report(self.out, report, self.adviser),
+            Format::Html => html::report(self.out, report, self.renderer),
         }
     }
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::excerpt::{Excerpt, Extent};
 use super::{RowStream, shown, some_contents, text_charts};
 use crate::error::Result;
-use crate::message::Adviser;
+use crate::message::MessageRenderer;
 use crate::model::Cell;
 use crate::model::words::printable;
 use crate::report::{Audience, Report};
@@ -28,18 +28,18 @@ pub fn report(
     report: &Report,
     width: Option<usize>,
     extent: Extent,
-    adviser: &dyn Adviser,
+    renderer: &dyn MessageRenderer,
 ) -> Result<()> {
     let paragraph = |out: &mut dyn Write, text: &String| {
         writeln!(out, "{}", textwrap::fill(&printable(text), wrapping(width)))
     };
     std::iter::once(report.title.clone())
-        .chain(report.sentences().map(|text| text.worded(adviser)))
+        .chain(report.sentences().map(|text| text.render(renderer)))
         .try_for_each(|text| paragraph(out, &text))?;
     for section in shown(report, Audience::Everyone) {
         writeln!(out)?;
         paragraph(out, &section.title_with_order())?;
-        let Excerpt { rows: kept, notes } = extent.of(section, adviser);
+        let Excerpt { rows: kept, notes } = extent.of(section, renderer);
         if !kept.is_empty() && !section.is_only_drawn {
             writeln!(out)?;
             let (columns, mut rows) = some_contents(section, true, kept.clone());

@@ -48,7 +48,7 @@ impl ImportRequest<'_> {
     }
 
     /// An import is also tried first where there is no database yet, so that a refused one creates none.
-    fn is_tried_first(&self, existing: &Store) -> bool {
+    fn needs_trial_run(&self, existing: &Store) -> bool {
         self.is_dry_run || existing.path().is_none()
     }
 }

@@ -58,7 +58,7 @@ pub fn import(
         },
     );
     let (existing, mut changes) = (request.existing(front)?, Vec::new());
-    if request.is_tried_first(&existing) {
+    if request.needs_trial_run(&existing) {
         let compare = |import: ResultsImport| Ok((import.compare(&existing)?, None));
         changes = existing
             .in_snapshot(|| imports.clone().map(compare).collect())

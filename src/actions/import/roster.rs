@@ -52,7 +52,7 @@ pub fn import(
         )));
     }
     let mut versions = Vec::new();
-    if request.is_tried_first(&existing) {
+    if request.needs_trial_run(&existing) {
         let compare = |one: &ReadRoster| {
             let (current, succession) = one.import().compare(&existing)?;
             let version = current.map_or(0, |current| current.version);

@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::cast::Pool;
-use super::start::{self, Ready};
+use super::start::{self, LoadedBattle};
 use super::{find, resume, run};
 use crate::error::Result;
 use crate::kinds::duels::Contestants;
@@ -16,11 +16,11 @@ use crate::scenario::Schedule;
 use crate::store::Store;
 use crate::testing::{rules, scenarios, seeded};
 
-fn begin(store: Store, plan: Box<dyn Plan>, seed: Seed) -> Result<(Store, Ready)> {
+fn begin(store: Store, plan: Box<dyn Plan>, seed: Seed) -> Result<(Store, LoadedBattle)> {
     start::store_plan(plan, seed, None, &[], || Ok(store))
 }
 
-fn play(store: &Store, mut ready: Ready, steps: u64) {
+fn play(store: &Store, mut ready: LoadedBattle, steps: u64) {
     run::commit(store, &ready.battle, &ready.engine.advance(steps).unwrap()).unwrap();
 }
 

@@ -22,7 +22,7 @@ pub fn kind() -> impl TypedValueParser<Value = &'static Kind> {
     kind_hiding(|_| false)
 }
 
-/// One that is not played is understood, so that its refusal can say what to do.
+/// Accepts `results` but hides it from the help, so that the refusal can advise `import`.
 pub fn kind_to_play() -> impl TypedValueParser<Value = &'static Kind> {
     kind_hiding(Kind::is_imported)
 }

@@ -152,7 +152,7 @@ impl Output {
                 width: terminal::width(),
                 is_raw,
                 is_terminal: io::stdout().is_terminal(),
-                adviser: &context,
+                renderer: &context,
             })?;
             return Ok(out.flush()?);
         };
@@ -163,7 +163,7 @@ impl Output {
                 width: None,
                 is_raw,
                 is_terminal: false,
-                adviser: &context,
+                renderer: &context,
             })
         };
         match format {

@@ -49,7 +49,7 @@ pub fn run(args: &DeleteArgs, context: &Context) -> Result<()> {
         Err(error) if was_cut_short && error.reason == Reason::Missing => {
             return terminal::say(format!(
                 "Nothing more to do: {}.",
-                error.cause.worded(context)
+                error.cause.render(context)
             ));
         }
         found => found?,

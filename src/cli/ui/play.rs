@@ -9,7 +9,7 @@ use super::pace::Pacer;
 use super::screen::Screen;
 use super::{manual, prompt, signals, stage, terminal};
 use crate::actions::run::{self, GO_ON, Pace, STOP};
-use crate::actions::start::Ready;
+use crate::actions::start::LoadedBattle;
 use crate::actions::{find, resume};
 use crate::analysis::odds::{self, RingQuestion, Sampling};
 use crate::cli::Context;
@@ -49,7 +49,7 @@ impl PlayOptions {
 pub fn play(
     options: &PlayOptions,
     mut store: Store,
-    ready: Ready,
+    ready: LoadedBattle,
     context: &Context,
 ) -> Result<()> {
     let id = ready.battle.id;
@@ -74,7 +74,7 @@ pub fn play(
 fn play_and_tell(
     options: &PlayOptions,
     store: &mut Store,
-    mut ready: Ready,
+    mut ready: LoadedBattle,
     context: &Context,
 ) -> Result<()> {
     let wants_flavour = !options.narration.is_plain();
@@ -141,7 +141,7 @@ fn play_and_tell(
 fn play_flat_out(
     options: &PlayOptions,
     store: &mut Store,
-    Ready { battle, engine, .. }: &mut Ready,
+    LoadedBattle { battle, engine, .. }: &mut LoadedBattle,
     max_steps: u64,
 ) -> Result<()> {
     let (progress, noun) = (battle.progress, battle.progress.noun);
@@ -162,7 +162,7 @@ pub fn until_a_signal(bar: Option<ProgressBar>) -> impl Fn(u64) -> ControlFlow<(
 fn play_stepwise(
     options: &PlayOptions,
     store: &Store,
-    Ready { battle, engine, .. }: &mut Ready,
+    LoadedBattle { battle, engine, .. }: &mut LoadedBattle,
     max_steps: u64,
     mut is_asking: bool,
 ) -> Result<()> {

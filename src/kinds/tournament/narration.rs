@@ -60,7 +60,7 @@ impl TournamentNarrator {
             return vec![Line::Heading(heading), Line::Result(wording.entry(entry))];
         };
         let one = &wording.tournament.board.matches()[id.index()];
-        let result = Line::Result(entry.worded(wording.result(one)));
+        let result = Line::Result(entry.render(wording.result(one)));
         let heading = Line::Heading(wording.fixture(id, one));
         itertools::chain!([heading], self.flavour(one), [result]).collect()
     }

@@ -65,7 +65,7 @@ impl Feed {
 
 impl Entry {
     /// Its result as a sentence.
-    pub fn worded(&self, result: String) -> String {
+    pub fn render(&self, result: String) -> String {
         match self.is_correction {
             true => format!("{result}, as corrected."),
             false => format!("{result}."),
@@ -161,7 +161,7 @@ impl<'a> Wording<'a> {
         match entry.action {
             EntryAction::Decide(decision) => {
                 let one = &self.tournament.board.matches()[decision.id.index()];
-                entry.worded(self.decided(decision.id, one))
+                entry.render(self.decided(decision.id, one))
             }
             EntryAction::Withdraw(seat) => format!("{} withdraws.", self.label(seat)),
             EntryAction::Pair => format!(

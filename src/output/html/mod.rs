@@ -12,7 +12,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{RowStream, shown, some_contents, svg};
 use crate::error::Result;
-use crate::message::Adviser;
+use crate::message::MessageRenderer;
 use crate::model::Cell;
 use crate::model::words::printable;
 use crate::report::{Audience, Chart, Report, Section};
@@ -27,7 +27,7 @@ const UNBROKEN_UP_TO: usize = 10;
 /// A column counts as numeric if it has a number in this many first rows.
 const ROWS_SAMPLED: usize = 1000;
 
-pub fn report(out: &mut dyn Write, report: &Report, adviser: &dyn Adviser) -> Result<()> {
+pub fn report(out: &mut dyn Write, report: &Report, renderer: &dyn MessageRenderer) -> Result<()> {
     let heading = report.name.as_ref().unwrap_or(&report.title);
     let mut sections = shown(report, Audience::Pages).collect_vec();
     if report.name.is_some() {
@@ -39,16 +39,16 @@ pub fn report(out: &mut dyn Write, report: &Report, adviser: &dyn Adviser) -> Re
         let header = html! {
             header {
                 h1 { (printable(heading)) }
-                @if let Some(caveat) = &report.caveat { p.caveat { (printable(&caveat.worded(adviser))) } }
+                @if let Some(caveat) = &report.caveat { p.caveat { (printable(&caveat.render(renderer))) } }
                 @if let Some(champion) = &report.champion { p.champion { (printable(champion)) } }
-                @for sentence in report.basis.iter().chain(&report.lead) { p { (printable(&sentence.worded(adviser))) } }
+                @for sentence in report.basis.iter().chain(&report.lead) { p { (printable(&sentence.render(renderer))) } }
                 @if report.name.is_some() { p.note { (printable(&report.title)) } }
             }
         };
         put(out, header)?;
         sections
             .into_iter()
-            .try_for_each(|one| section(out, one, adviser))
+            .try_for_each(|one| section(out, one, renderer))
     })
 }
 
@@ -100,11 +100,11 @@ fn page(
     put(out, closing)
 }
 
-fn section(out: &mut dyn Write, section: &Section, adviser: &dyn Adviser) -> Result<()> {
+fn section(out: &mut dyn Write, section: &Section, renderer: &dyn MessageRenderer) -> Result<()> {
     let notes = section
         .notes
         .iter()
-        .map(|note| note.worded(adviser))
+        .map(|note| note.render(renderer))
         .collect_vec();
     let charts = html! { @for chart in &section.charts { (charts::draw(chart)) } };
     let has_table = section.row_count() > 0 && !section.is_only_drawn;

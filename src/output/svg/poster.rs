@@ -6,7 +6,7 @@ use super::lettering::{FAMILIES, wrapped};
 use super::standings::standings;
 use super::{Drawing, STYLE, bracket, ring};
 use crate::error::{Error, Result};
-use crate::message::{Adviser, Message, Setting};
+use crate::message::{Message, MessageRenderer, Setting};
 use crate::model::{Named, named_enum};
 use crate::report::{Chart, Report};
 
@@ -49,7 +49,7 @@ impl Poster {
         report: &Report,
         wanted: Option<PosterKind>,
         rows: usize,
-        adviser: &dyn Adviser,
+        renderer: &dyn MessageRenderer,
     ) -> Result<Self> {
         let drawn = report.sections.iter().find_map(|section| {
             let (subjects, drawings): (Vec<PosterKind>, Vec<Drawing>) =
@@ -81,7 +81,7 @@ impl Poster {
             }
         };
         Ok(Self {
-            svg: framed(report, &drawings, &section.notes, adviser),
+            svg: framed(report, &drawings, &section.notes, renderer),
             subject,
         })
     }
@@ -91,9 +91,9 @@ fn framed(
     report: &Report,
     drawings: &[Drawing],
     notes: &[Message],
-    adviser: &dyn Adviser,
+    renderer: &dyn MessageRenderer,
 ) -> String {
-    let word = |message: &Message| message.worded(adviser);
+    let word = |message: &Message| message.render(renderer);
     let notes = Vec::from_iter(notes.iter().map(word));
     let room = drawings
         .iter()

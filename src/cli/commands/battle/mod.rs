@@ -4,7 +4,7 @@ mod resume;
 mod start;
 
 use crate::actions::find::{self, BattleRef};
-use crate::actions::start::{Ready, battle_name};
+use crate::actions::start::{LoadedBattle, battle_name};
 use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::flags;
 use crate::cli::args::printing::OutputArgs;
@@ -117,7 +117,7 @@ enum OutputKind {
 
 /// What there is to do with the battle that was asked for.
 enum Started {
-    Play(Box<(Store, Ready)>),
+    Play(Box<(Store, LoadedBattle)>),
     Finished(BattleId),
 }
 

@@ -2,7 +2,7 @@
 
 use super::BattleArgs;
 use crate::actions::cast::usual_challengers;
-use crate::actions::start::{self, Ready, StartRequest};
+use crate::actions::start::{self, LoadedBattle, StartRequest};
 use crate::cli::args::files;
 use crate::cli::context::Context;
 use crate::cli::ui::prompt;
@@ -16,7 +16,7 @@ use crate::store::Store;
 const FEWEST_OFFERED: usize = 4;
 const MOST_OFFERED: usize = 19;
 
-pub fn start(args: &BattleArgs, context: &Context) -> Result<(Store, Ready)> {
+pub fn start(args: &BattleArgs, context: &Context) -> Result<(Store, LoadedBattle)> {
     let kind = args
         .kind
         .unwrap_or(start::usual_kind(args.scenario.is_some()));

@@ -110,7 +110,7 @@ fn preview(draft: &RosterDraft, context: &Context) -> Result<()> {
         width: terminal::width(),
         is_raw: false,
         is_terminal: true,
-        adviser: context,
+        renderer: context,
     }
     .section(&first_rows)?;
     say("")

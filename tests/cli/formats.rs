@@ -83,6 +83,25 @@ fn the_second_fixture_has_rows_of_every_kind_and_in_every_view() {
 }
 
 #[test]
+fn the_flags_that_a_roster_of_format_2_remembers_still_read_its_file() {
+    let sandbox = fixture(2);
+    let flags = "--as custom --type hp=text --map 'name=Die Einheit' --delimiter ';' --skip-rows 1";
+    let sql = "UPDATE _rosters SET flags = ? WHERE roster_id = 1";
+    sandbox.database().execute(sql, [flags]).unwrap();
+    let roster = sandbox
+        .query("SELECT name FROM _rosters WHERE roster_id = 1")
+        .remove(0);
+    sandbox.write("new.csv", "a;b\nDie Einheit;hp\nReiter;3\n");
+    sandbox.fails(
+        &format!("import new.csv --roster {roster}"),
+        0,
+        &["--skip-rows 1"],
+    );
+    let listed = sandbox.json(&format!("list fighters --roster {roster}"));
+    assert_eq!([&listed[0]["name"], &listed[0]["hp"]], ["Reiter", "3"]);
+}
+
+#[test]
 fn every_view_has_the_same_rows_and_columns_after_the_upgrade() {
     keeps_its_views(&fixture(1), 1, 15);
     keeps_its_views(&fixture(2), 2, 23);

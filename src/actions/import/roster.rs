@@ -87,10 +87,11 @@ fn read(
     store: &Store,
 ) -> Result<ReadRoster> {
     let (given, bytes) = (&request.options, std::mem::take(&mut file.bytes));
-    let name = request.roster.unwrap_or(&file.stem).to_owned();
-    let mut earlier = store.in_snapshot(|| match store.roster_called(&name)? {
-        Some(current) if !request.forgets_options => store.import_options(current.id),
-        _ => Ok(ImportOptions::default()),
+    let name = request.roster.unwrap_or(&file.stem);
+    let (name, mut earlier) = store.in_snapshot(|| match store.roster_called(name)? {
+        Some(current) if request.forgets_options => Ok((current.name, ImportOptions::default())),
+        Some(current) => Ok((current.name, store.import_options(current.id)?)),
+        None => Ok((name.to_owned(), ImportOptions::default())),
     })?;
     // A legacy encoding takes any bytes, and would garble a file that has since been saved as UTF-8.
     earlier

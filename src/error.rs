@@ -9,6 +9,7 @@ use itertools::Itertools;
 use crate::message::Message;
 use crate::sorting::Ordered;
 
+/// A result that fails with an [`Error`], unless it says otherwise.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something failed. A front end picks its exit code or status by this.

@@ -124,7 +124,7 @@ fn only_the_kinds_tell_one_kind_from_another() {
     // The store downcasts rows, which are no engines.
     let store = code_of(&project("src/store"));
     for line in lines_outside("kinds") {
-        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let mut words = line.split(|c: char| !c.is_alphanumeric() && !"_\"".contains(c));
         let is_of_rows = line.contains("downcast") && store.contains(&line);
         assert!(
             is_of_rows || !words.any(|word| named.contains(&word)),

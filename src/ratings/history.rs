@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
+use super::imported::ImportedDuels;
 use super::pools::Pools;
 use super::scope::{Origins, RatingScope};
 use super::simulations::Simulations;
@@ -67,9 +68,18 @@ impl DuelHistory {
         let battles = scope.battles(store)?;
         let sharers = battles.iter().counts_by(|(it, _)| &it.setup.definition);
         let has_forks = battles.iter().any(|(battle, _)| battle.fork.is_some());
+        let mut imported =
+            ImportedDuels::read(store, &battles.iter().map(|(it, _)| it).collect_vec())?;
         for (battle, origins) in &battles {
             let is_alone = sharers[&battle.setup.definition] == 1 && !has_forks;
-            history.add_battle(store, scope, (battle, *origins), is_alone, &mut each)?;
+            history.add_battle(
+                store,
+                scope,
+                (battle, *origins),
+                is_alone,
+                &mut imported,
+                &mut each,
+            )?;
         }
         Ok(Self {
             pools: pools.numbers(),
@@ -83,6 +93,7 @@ impl DuelHistory {
         scope: &RatingScope,
         (battle, origins): (&Battle, Origins),
         is_alone: bool,
+        imported: &mut ImportedDuels,
         each: &mut impl FnMut(RatedDuel),
     ) -> Result<()> {
         let damaged = || Store::damaged(battle.id);
@@ -117,7 +128,7 @@ impl DuelHistory {
         let (before, day, mut is_whole) = (self.duels, local_day(started), true);
         scan(store, battle.id, &mut |duel| {
             is_whole &= duel.sides.iter().all(|seat| seat.index() < careers.len());
-            if is_whole && counts(self, &duel) {
+            if is_whole && counts(self, &duel) && !imported.claim(battle, &duel, &careers) {
                 let sides = duel.sides.map(|seat| {
                     *positions[seat.index()]
                         .get_or_insert_with(|| self.position_of(careers[seat.index()]))

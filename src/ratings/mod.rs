@@ -5,6 +5,7 @@ pub mod elo;
 mod form;
 mod hessian;
 pub mod history;
+mod imported;
 mod pools;
 mod posterior;
 pub mod scale;

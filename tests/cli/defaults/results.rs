@@ -440,3 +440,22 @@ fn a_file_that_has_grown_does_not_store_a_corrected_match_beside_the_old() {
     .exits(0);
     assert_eq!(sandbox.query(MATCHES).len(), 3);
 }
+
+#[test]
+fn a_match_that_is_imported_and_then_entered_is_rated_once() {
+    let sandbox = manual(3, "league");
+    let week = "date,a,b,score\n2026-02-07,Ann,Bob,2-1\n2026-02-07,Cy,Bob,0-1\n";
+    import(&sandbox, "week.csv", week, "").exits(0);
+    enter_file(&sandbox, week, "").exits(0);
+    assert_says(&sandbox.ok("ratings"), &["2 duels"]);
+    assert_says(&sandbox.ok("ratings --battle 1"), &["2 duels"]);
+    enter_file(&sandbox, "date,a,b,score\n2026-02-07,Ann,Cy,1-0\n", "").exits(0);
+    sandbox
+        .database()
+        .execute(
+            "UPDATE _battles SET started_at = '2026-01-01T00:00:00Z'",
+            [],
+        )
+        .unwrap();
+    assert_says(&sandbox.ok("ratings"), &["3 duels"]);
+}

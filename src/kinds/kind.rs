@@ -180,6 +180,10 @@ impl Kind {
         self.settings.iter().copied().flatten().copied()
     }
 
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.aliases.contains(&name)
+    }
+
     pub fn has_fighters(&self) -> bool {
         self.duels.is_some()
     }

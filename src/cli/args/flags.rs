@@ -35,7 +35,7 @@ fn kind_hiding(is_hidden: fn(&Kind) -> bool) -> impl TypedValueParser<Value = &'
     };
     let names = PossibleValuesParser::new(kinds::ALL.map(value));
     names.try_map(|name| {
-        let is_meant = |kind: &&Kind| kind.name == name || kind.aliases.contains(&&*name);
+        let is_meant = |kind: &&Kind| kind.is_called(&name);
         kinds::ALL.into_iter().find(is_meant).ok_or("unknown kind")
     })
 }

@@ -245,7 +245,9 @@ impl Write for &MessageDraft {
 }
 
 impl Display for Argument<'_> {
-    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A positional argument is text already, so only a named one can be rounded or padded.
+        debug_assert!(f.precision().or(f.width()).is_none());
         *self.0.0.borrow_mut() += &self.1;
         Ok(())
     }

@@ -105,14 +105,12 @@ fn rate(
     let is_ahead = |other: &&f64| **other > rating && !is_level(**other, rating);
     let place = 1 + pool.iter().filter(is_ahead).count();
     let between = interval.map(|ends| format!(", between {:.0} and {:.0}", ends.low, ends.high));
+    let (now, best, day) = (last.elo, peak.elo, peak.contest.day);
     report.lead.push(message!(
-        "Rated {rating:.0}{}: place {} of {}. Its Elo is {:.0}, and was at best {:.0}, on {}.",
+        "Rated {rating:.0}{}: place {} of {}. Its Elo is {now:.0}, and was at best {best:.0}, on {day}.",
         between.unwrap_or_default(),
         thousands(place),
-        thousands(pool.len()),
-        last.elo,
-        peak.elo,
-        peak.contest.day
+        thousands(pool.len())
     ));
     report.basis = Some(message!(
         "Its ratings rest on the roster's {}",

@@ -449,6 +449,7 @@ fn a_match_that_is_imported_and_then_entered_is_rated_once() {
     enter_file(&sandbox, week, "").exits(0);
     assert_says(&sandbox.ok("ratings"), &["2 duels"]);
     assert_says(&sandbox.ok("ratings --battle 1"), &["2 duels"]);
+    assert_says(&sandbox.ok("report fighter Bob"), &["Its Elo is 1501,"]);
     enter_file(&sandbox, "date,a,b,score\n2026-02-07,Ann,Cy,1-0\n", "").exits(0);
     sandbox
         .database()

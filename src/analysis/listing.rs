@@ -6,7 +6,7 @@ use crate::actions::cast::Pool;
 use crate::error::{Error, Result};
 use crate::message::{Action, Message};
 use crate::model::definition::Source;
-use crate::model::{Attribute, Cell, Entrant, Table, row};
+use crate::model::{Attribute, Cell, DraftFighter, Table, row};
 use crate::narration::{self, Narration};
 use crate::report::{Report, Section};
 use crate::rules::{self, Rules};
@@ -101,7 +101,7 @@ pub fn fighters(pools: &[Pool]) -> Section {
 
 /// The fighters of one roster, with all their attributes.
 pub fn roster_fighters(pool: &Pool) -> Result<Section> {
-    let entrants = pool.fighters.iter().map(|fighter| Entrant {
+    let entrants = pool.fighters.iter().map(|fighter| DraftFighter {
         name: fighter.name.clone(),
         values: fighter.values.clone(),
     });
@@ -114,11 +114,11 @@ pub fn roster_fighters(pool: &Pool) -> Result<Section> {
     Ok(section.hiding("career_id").sparing("fighter_id class"))
 }
 
-pub fn entrants_table(attributes: &[Attribute], entrants: &[Entrant]) -> Result<Section> {
+pub fn entrants_table(attributes: &[Attribute], entrants: &[DraftFighter]) -> Result<Section> {
     let mut section = list("fighters", "There are no fighters.", Table::new("name", []));
     let names = attributes.iter().map(|attribute| attribute.name.clone());
     section.table.columns.extend(names);
-    for Entrant { name, values } in entrants {
+    for DraftFighter { name, values } in entrants {
         let values = values.unpack()?.into_iter().map(Cell::from);
         section.push_row([row![name], values.collect()]);
     }

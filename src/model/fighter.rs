@@ -135,7 +135,7 @@ impl PackedValues {
 
 /// A fighter as read from a file, before it has an id.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entrant {
+pub struct DraftFighter {
     pub name: String,
     pub values: PackedValues,
 }
@@ -145,7 +145,7 @@ pub struct Entrant {
 pub struct RosterDraft {
     pub kind: RosterKind,
     pub attributes: Vec<Attribute>,
-    pub entrants: Vec<Entrant>,
+    pub entrants: Vec<DraftFighter>,
     /// Each entrant's career id, if the file is a list of fighters that tourney wrote. Otherwise empty.
     pub exported_careers: Vec<Option<CareerId>>,
 }

@@ -11,8 +11,8 @@ use crate::message::Setting;
 use crate::model::time::now;
 use crate::model::words::same_name;
 use crate::model::{
-    Attribute, BattleId, CareerId, Entrant, Fighter, PackedValues, Roster, RosterDraft, RosterId,
-    Table,
+    Attribute, BattleId, CareerId, DraftFighter, Fighter, PackedValues, Roster, RosterDraft,
+    RosterId, Table,
 };
 
 pub(super) fn read_fighter(row: &Row) -> rusqlite::Result<Fighter> {
@@ -195,7 +195,7 @@ impl Writer<'_> {
         &self,
         roster: RosterId,
         first_id: i64,
-        entrants: &[Entrant],
+        entrants: &[DraftFighter],
         careers: &[Option<CareerId>],
         progress: &dyn Fn(usize),
     ) -> Result<()> {

@@ -23,7 +23,7 @@ pub fn forecast(
     sampling: Sampling,
     progress: TrialProgress,
 ) -> Result<Forecast> {
-    let size = tournament.board.size();
+    let size = tournament.scoreboard.size();
     let bracket = tournament
         .single_elimination()
         .filter(|_| !sampling.is_forced && size <= MOST_FOLLOWED);

@@ -10,8 +10,8 @@ use statrs::distribution::{Binomial, DiscreteCDF};
 use super::{Arc, Odds, OddsMethod, RingQuestion, Sampling, TrialProgress};
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::Tournament;
-use crate::kinds::tournament::engine::board::{Outcome, Round, Stage, Status};
 use crate::kinds::tournament::engine::bracket::{Bracket, Feed};
+use crate::kinds::tournament::engine::scoreboard::{Outcome, Round, Stage, Status};
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
 use crate::ratings::Strengths;
@@ -84,7 +84,7 @@ pub fn forecast(
 }
 
 fn no_reach(tournament: &Tournament) -> Reach {
-    let size = tournament.board.size();
+    let size = tournament.scoreboard.size();
     let rounds = tournament
         .single_elimination()
         .map_or(1, |_| size.next_power_of_two().ilog2());
@@ -102,7 +102,12 @@ pub(super) fn solve(
         MatchModel::Ratings(_) => WORK_LIMIT,
     };
     let (mut winners, mut reach) = (Vec::<Chances>::new(), no_reach(tournament));
-    for (one, fixture) in tournament.board.matches().iter().zip(&bracket.fixtures) {
+    for (one, fixture) in tournament
+        .scoreboard
+        .matches()
+        .iter()
+        .zip(&bracket.fixtures)
+    {
         if one.round.stage == Stage::ThirdPlace {
             winners.push(Chances::new());
             continue;
@@ -142,8 +147,9 @@ fn meet(
     of_a: &Chances,
     of_b: &Chances,
 ) -> Result<Chances> {
-    let staying =
-        |seat: Option<Seat>| seat.filter(|seat| !tournament.board.account(*seat).has_withdrawn);
+    let staying = |seat: Option<Seat>| {
+        seat.filter(|seat| !tournament.scoreboard.account(*seat).has_withdrawn)
+    };
     let mut winners = BTreeMap::new();
     for (&(a, chance_of_a), &(b, chance_of_b)) in of_a.iter().cartesian_product(of_b) {
         let (a, b) = (staying(a), staying(b));
@@ -226,13 +232,15 @@ pub fn duration(tournament: &Tournament, cast: &Arc<Cast>, sampling: Sampling) -
 }
 
 fn games(tournament: &Tournament) -> u64 {
-    tournament.settings.planned_matches(tournament.board.size())
+    tournament
+        .settings
+        .planned_matches(tournament.scoreboard.size())
         * u64::from(tournament.settings.best_of)
 }
 
 /// The work of pairing the remaining rounds of a Swiss, in units of one duel.
 fn work_of_pairing(tournament: &Tournament) -> u64 {
-    let size = tournament.board.size() as u64;
+    let size = tournament.scoreboard.size() as u64;
     u64::from(tournament.rounds_to_pair()) * (size * size + size.pow(3) / 100)
 }
 
@@ -289,7 +297,7 @@ fn count_in(reach: &mut Reach, played: &Tournament) {
     if let Some(seat) = played.champion() {
         titles[seat.index()] += 1.0;
     }
-    for one in played.board.matches() {
+    for one in played.scoreboard.matches() {
         let after_first = (one.round.number as usize).checked_sub(2);
         let at = after_first.filter(|_| one.round.stage == Stage::Main);
         if let Some(counts) = at.and_then(|at| rounds.get_mut(at)) {

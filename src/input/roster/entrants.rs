@@ -21,7 +21,7 @@ use crate::input::{ImportOptions, RowFault};
 use crate::message::{Message, Setting};
 use crate::model::words::{count, excerpt, fold};
 use crate::model::{
-    Attribute, AttributeType, CareerId, Entrant, PackedValues, RosterDraft, RosterKind,
+    Attribute, AttributeType, CareerId, DraftFighter, PackedValues, RosterDraft, RosterKind,
 };
 
 /// How many rows of sums and averages a spreadsheet may end with.
@@ -87,7 +87,7 @@ pub fn read(
     notes.extend(class_notes);
     let career = |row: &Row, column| row.cell(column).parse().ok().map(CareerId);
     let careers = |column| rows.iter().map(|row| career(row, column)).collect();
-    let entrant = |row: &Row| Entrant {
+    let entrant = |row: &Row| DraftFighter {
         name: fields.name.text(*row).to_owned(),
         values: pack(*row, &columns, &spellings),
     };

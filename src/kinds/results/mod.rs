@@ -14,8 +14,8 @@ use itertools::Itertools;
 
 use super::duels::rows::{ClassRow, Foes, SeatRow};
 use super::duels::{self, Contestants, Standing, definition};
-use super::tournament::engine::board::{Board, Match, Round};
 use super::tournament::engine::log::{Decision, Entry, EntryAction};
+use super::tournament::engine::scoreboard::{Match, Round, Scoreboard};
 use super::tournament::rows::MatchRow;
 use super::tournament::settings::Points;
 use super::{Battle, Engine, Kind, Plan};
@@ -99,9 +99,9 @@ impl ImportedMatches {
     }
 
     /// What its matches add up to, for each of `size` seats.
-    fn board(&self, size: usize) -> Board {
+    fn scoreboard(&self, size: usize) -> Scoreboard {
         let matches = self.decisions.iter().map(played).collect();
-        Board::new(size, Points::default(), matches)
+        Scoreboard::new(size, Points::default(), matches)
     }
 }
 
@@ -179,7 +179,7 @@ impl Engine for ResultsEngine {
         let (progress, standings) = match self.done == decisions.len() {
             true => (
                 BattleState::Finished(None),
-                standings(&self.imported.board(self.size)),
+                standings(&self.imported.scoreboard(self.size)),
             ),
             false => (BattleState::Playing, Vec::new()),
         };
@@ -191,10 +191,10 @@ impl Engine for ResultsEngine {
     }
 }
 
-fn standings(board: &Board) -> Vec<Standing> {
+fn standings(scoreboard: &Scoreboard) -> Vec<Standing> {
     let standing = |seat| Standing {
-        tally: board.account(seat).tally,
+        tally: scoreboard.account(seat).tally,
         ..Standing::fresh(seat)
     };
-    Seat::all(board.size()).map(standing).collect()
+    Seat::all(scoreboard.size()).map(standing).collect()
 }

@@ -8,8 +8,8 @@ use super::import::{DatedMatch, KnownMatches};
 use crate::error::{Error, nearest};
 use crate::input::RowFault;
 use crate::input::results::Results;
-use crate::kinds::tournament::engine::board::{Outcome, leader};
 use crate::kinds::tournament::engine::log::Decision;
+use crate::kinds::tournament::engine::scoreboard::{Outcome, leader};
 use crate::message::{Message, Setting};
 use crate::model::words::{excerpt, first_few, fold, shortlist, typed};
 use crate::model::{

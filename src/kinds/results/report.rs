@@ -52,8 +52,8 @@ impl StoredResults {
     }
 
     fn standings(&self, top: Option<usize>) -> Section {
-        let board = self.imported.board(self.lineup.contenders.len());
-        let accounts = Seat::all(board.size()).map(|seat| (seat, board.account(seat)));
+        let scoreboard = self.imported.scoreboard(self.lineup.contenders.len());
+        let accounts = Seat::all(scoreboard.size()).map(|seat| (seat, scoreboard.account(seat)));
         let most_wins_first = accounts
             .ordered_by_key(|(_, account)| (Reverse(account.tally.wins), account.tally.losses));
         let kept = most_wins_first.take(top.unwrap_or(usize::MAX));

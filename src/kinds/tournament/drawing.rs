@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::engine::board::{Match, Stage, Status};
 use super::engine::bracket::{Bracket, Feed};
 use super::engine::ranking::TableLine;
+use super::engine::scoreboard::{Match, Stage, Status};
 use super::settings::TournamentFormat;
 use super::wording::Wording;
 use crate::model::words::capitalised;
@@ -23,8 +23,8 @@ const TREES: [(&str, &[Stage]); 3] = [
 
 /// The drawn bracket. Its table, for programs, says where each match takes its fighters from.
 pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
-    let board = &wording.tournament.board;
-    let rows = board.numbered().map(|(id, one)| {
+    let scoreboard = &wording.tournament.scoreboard;
+    let rows = scoreboard.numbered().map(|(id, one)| {
         let [a, b] = bracket.fixture(id).feeds.map(Feed::describe);
         row![id, one.round.stage.name(), one.round.number, a, b]
     });
@@ -33,7 +33,7 @@ pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
     let mut is_whole = true;
     for (title, stages) in TREES {
         let is_own = |(_, one): &(MatchId, &Match)| stages.contains(&one.round.stage);
-        let own = board.numbered().filter(is_own).collect_vec();
+        let own = scoreboard.numbered().filter(is_own).collect_vec();
         let rounds = own.chunk_by(|a, b| a.1.round == b.1.round).collect_vec();
         let too_large = rounds
             .iter()
@@ -124,7 +124,7 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
         tournament.rounds_paired() as usize
     };
     let mut marks = vec![vec![CrossCell::default(); columns]; table.len()];
-    for one in tournament.board.matches() {
+    for one in tournament.scoreboard.matches() {
         for seat in one.seats() {
             let foe = one.foe_of(seat).map(row_of);
             let (column, text) = if is_league {

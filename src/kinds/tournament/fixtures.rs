@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::engine::board::Match;
+use super::engine::scoreboard::Match;
 use super::report::StoredTournament;
 use crate::error::Result;
 use crate::kinds::Battle;
@@ -30,8 +30,8 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
     let stored = StoredTournament::new(store, battle)?;
     let (wording, tournament) = (stored.wording(), &stored.tournament);
     let due = match tournament.bracket {
-        Some(_) => tournament.board.ready().collect_vec(),
-        None => tournament.board.ready_in_round().collect(),
+        Some(_) => tournament.scoreboard.ready().collect_vec(),
+        None => tournament.scoreboard.ready_in_round().collect(),
     };
     let fixture = |(id, one): (MatchId, &Match)| {
         let pair = one.pair()?;
@@ -40,7 +40,7 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
             sides: pair.map(|seat| FighterRef::Id(stored.lineup.at(seat).fighter)),
             names: pair.map(|seat| wording.label(seat).to_owned()),
             title: wording.fixture(id, one),
-            is_in_earliest_round: tournament.board.next()?.1.round == one.round,
+            is_in_earliest_round: tournament.scoreboard.next()?.1.round == one.round,
         })
     };
     Ok(Fixtures {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::engine::board::{Match, Round, Stage, Status};
 use super::engine::log::{Decision, Entry};
+use super::engine::scoreboard::{Match, Round, Stage, Status};
 use super::engine::{Games, Step, StepKind, Tournament, TournamentEngine};
 use super::settings::TournamentFormat;
 use super::wording::Wording;
@@ -59,7 +59,7 @@ impl TournamentNarrator {
             let heading = format!("Entry {}", entry.number);
             return vec![Line::Heading(heading), Line::Result(wording.entry(entry))];
         };
-        let one = &wording.tournament.board.matches()[id.index()];
+        let one = &wording.tournament.scoreboard.matches()[id.index()];
         let result = Line::Result(entry.render(wording.result(one)));
         let heading = Line::Heading(wording.fixture(id, one));
         itertools::chain!([heading], self.flavour(one), [result]).collect()
@@ -96,7 +96,7 @@ impl TournamentNarrator {
     }
 
     fn played(&self, wording: Wording, id: MatchId, games: &Games) -> Vec<Line> {
-        let one = &wording.tournament.board.matches()[id.index()];
+        let one = &wording.tournament.scoreboard.matches()[id.index()];
         let mut lines = vec![Line::Heading(wording.fixture(id, one))];
         let step = wording.tournament.step;
         match &games[..] {
@@ -130,7 +130,7 @@ impl TournamentNarrator {
 impl Narrator for TournamentNarrator {
     fn opening(&self) -> Vec<Line> {
         let tournament = &self.engine.tournament;
-        let size = tournament.board.size();
+        let size = tournament.scoreboard.size();
         let mut lines = vec![Line::Detail(tournament.settings.summary(size) + ".")];
         if tournament.step == 0 && size <= MOST_NARRATED_FIGHTERS {
             let mut seeds =
@@ -156,7 +156,7 @@ impl Narrator for TournamentNarrator {
     /// A result that was taken back later is told without flavour.
     fn replay(&mut self, store: &Store, battle: &Battle, _: u64, show: Show) -> Result<()> {
         let now = store.in_snapshot(|| Tournament::read(store, battle))?;
-        let matches = now.board.matches().iter();
+        let matches = now.scoreboard.matches().iter();
         let standing: BTreeSet<u64> = matches.filter_map(|one| one.step).collect();
         let lines = |narrator: &Self, step: &Step| {
             let stands = standing.contains(&narrator.engine.tournament.step);
@@ -176,10 +176,10 @@ impl Narrator for TournamentNarrator {
         show: Show,
     ) -> Result<()> {
         let now = store.in_snapshot(|| Tournament::read(store, battle))?;
-        let matches = now.board.matches().iter();
+        let matches = now.scoreboard.matches().iter();
         let decided = matches.filter(|one| one.status != Status::Bye);
-        let rounds =
-            decided.filter_map(|one| Some((main_round_of(one.round, now.board.size()), one.step?)));
+        let rounds = decided
+            .filter_map(|one| Some((main_round_of(one.round, now.scoreboard.size()), one.step?)));
         let of_round = rounds.clone().filter(|(own, _)| *own == round);
         let steps: BTreeSet<u64> = of_round.map(|(_, step)| step).collect();
         if steps.is_empty() {

@@ -3,8 +3,8 @@
 use itertools::{Itertools, chain};
 use rusqlite::Row;
 
-use super::engine::board::Status;
 use super::engine::log::Entry;
+use super::engine::scoreboard::Status;
 use super::engine::{StoredInputs, Tournament};
 use super::rows::{MatchRow, Pairing, ScoreRow};
 use super::settings::{Points, Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings};
@@ -100,12 +100,12 @@ impl Tournament {
         let matches = stored.into_iter().map(|MatchRow(_, one)| one).collect();
         let settings = TournamentSettings::read(store, battle)?;
         let mut tournament = Self::of(settings, seats.count(), matches);
-        let board = &mut tournament.board;
+        let scoreboard = &mut tournament.scoreboard;
         for score in store.collect(battle.id, EVERY, |score: &ScoreRow| seats.has(score.seat))? {
-            board.set_withdrawn(score.seat, score.has_withdrawn);
+            scoreboard.set_withdrawn(score.seat, score.has_withdrawn);
         }
 
-        let rounds = tournament.board.matches().iter().map(|one| one.round);
+        let rounds = tournament.scoreboard.matches().iter().map(|one| one.round);
         let follows_bracket = tournament.bracket.as_ref().is_none_or(|bracket| {
             let fixtures = bracket.fixtures.iter();
             let needed = fixtures

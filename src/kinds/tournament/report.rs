@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::drawing;
 use super::engine::Tournament;
-use super::engine::board::{Match, SeatTotals, Status};
 use super::engine::log::Entry;
 use super::engine::ranking::{PARTS_OF_ONE, TableLine};
+use super::engine::scoreboard::{Match, SeatTotals, Status};
 use super::settings::{Tiebreak, in_points};
 use super::wording::Wording;
 use crate::error::Result;
@@ -56,7 +56,10 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         stored.matches(entries.clone()),
         stored.entries(&entries),
     ];
-    let settings = format!("{}.", tournament.settings.summary(tournament.board.size()));
+    let settings = format!(
+        "{}.",
+        tournament.settings.summary(tournament.scoreboard.size())
+    );
     let outcome = battle.is_finished().then(|| stored.outcome());
     let mut outcome = outcome.into_iter().flatten();
     let report = battle.report("standings", sections);
@@ -71,7 +74,7 @@ pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
 /// In words, the results that stand and that no duel decided.
 pub fn entered(store: &Store, battle: &Battle) -> Result<BTreeMap<MatchId, String>> {
     let stored = StoredTournament::new(store, battle)?;
-    let matches = stored.tournament.board.numbered();
+    let matches = stored.tournament.scoreboard.numbered();
     Ok(matches
         .filter(|(_, one)| matches!(one.status, Status::Entered | Status::Forfeit))
         .map(|(id, one)| (id, stored.wording().result(one)))
@@ -105,7 +108,7 @@ impl StoredTournament {
     }
 
     fn account(&self, seat: Seat) -> &SeatTotals {
-        self.tournament.board.account(seat)
+        self.tournament.scoreboard.account(seat)
     }
 
     /// A seat and its name.
@@ -256,26 +259,29 @@ impl StoredTournament {
 
     /// `match stage round a_seat a_name b_seat b_name`.
     fn pairing(&self, id: MatchId) -> Vec<Cell> {
-        let one = &self.tournament.board.matches()[id.index()];
+        let one = &self.tournament.scoreboard.matches()[id.index()];
         let [a, b] = one.sides.map(|side| self.fighter(side));
         [row![id, one.round.stage.name(), one.round.number], a, b].concat()
     }
 
     fn stages(&self, section: Section) -> Section {
-        let matches = self.tournament.board.matches();
+        let matches = self.tournament.scoreboard.matches();
         let stages = matches.iter().map(|one| one.round.stage);
         section.hiding_if(stages.dedup().count() <= 1, "stage")
     }
 
     /// Exported and with its scores filled in, this section is a results file.
     fn fixtures(self: &Rc<Self>) -> Section {
-        let board = &self.tournament.board;
-        let (stored, ready) = (self.clone(), board.ready().map(|(id, _)| id).collect_vec());
+        let scoreboard = &self.tournament.scoreboard;
+        let (stored, ready) = (
+            self.clone(),
+            scoreboard.ready().map(|(id, _)| id).collect_vec(),
+        );
         let count = ready.len();
         let row = move |at: usize| [stored.pairing(ready[at]), vec![Cell::Null; 2]].concat();
         let columns = "match stage round a_seat a_name b_seat b_name a_score b_score";
         let table = Table::new(columns, []);
-        let in_round = board.ready_in_round().count();
+        let in_round = scoreboard.ready_in_round().count();
         self.stages(Section::new("fixtures", "To be played", table))
             .streaming(count, row)
             .hiding("a_score b_score")
@@ -288,7 +294,7 @@ impl StoredTournament {
         let (stored, rematches) = (self.clone(), self.tournament.rematches());
         let row = move |at: usize| {
             let id = MatchId::from_index(at);
-            let one = &stored.tournament.board.matches()[at];
+            let one = &stored.tournament.scoreboard.matches()[at];
             let entry_at = |step| entries.binary_search_by_key(&step, |entry| entry.step).ok();
             let entry = one.step.and_then(entry_at).map(|at| &entries[at]);
             let entry = entry.filter(|_| one.status != Status::Bye);
@@ -320,7 +326,7 @@ impl StoredTournament {
         };
         let columns = "match stage round a_seat a_name b_seat b_name a_score b_score winner_seat \
                        winner_name status played_on is_upset score remark";
-        let matches = self.tournament.board.matches();
+        let matches = self.tournament.scoreboard.matches();
         // Text output leaves this out, since the bracket or cross-table shows the same.
         let audience = match matches.iter().any(Match::has_result) {
             true => Audience::Pages,

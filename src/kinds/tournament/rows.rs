@@ -3,8 +3,8 @@
 use itertools::{Itertools, chain};
 use rusqlite::Row;
 
-use super::engine::board::{Match, Outcome, Round};
 use super::engine::log::{Decision, Entry, EntryAction};
+use super::engine::scoreboard::{Match, Outcome, Round};
 use super::engine::swiss_pairing::Pair;
 use super::settings::{FormatSettings, TournamentSettings};
 use crate::kinds::duels::Standing;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::engine::board::{Match, Round, Stage, Status};
 use super::engine::bracket::Feed;
 use super::engine::log::{Entry, EntryAction};
+use super::engine::scoreboard::{Match, Round, Stage, Status};
 use super::engine::{Step, StepKind, Tournament};
 use super::settings::TournamentFormat;
 use crate::kinds::Line;
@@ -25,7 +25,7 @@ pub struct Wording<'a> {
 impl Tournament {
     /// The name of a round in lower case, for use within a sentence.
     pub fn round_name(&self, Round { stage, number }: Round) -> String {
-        let main_rounds = self.board.size().next_power_of_two().ilog2();
+        let main_rounds = self.scoreboard.size().next_power_of_two().ilog2();
         let rounds_after = main_rounds.wrapping_sub(number);
         let name = match (self.settings.format(), stage, rounds_after) {
             (TournamentFormat::Knockout, Stage::Main, 0) => "final",
@@ -46,7 +46,7 @@ impl Tournament {
     pub fn rematches(&self) -> Vec<MatchId> {
         let mut met = BTreeSet::new();
         let is_swiss = self.settings.format() == TournamentFormat::Swiss;
-        let matches = self.board.numbered().take_while(|_| is_swiss);
+        let matches = self.scoreboard.numbered().take_while(|_| is_swiss);
         let pairs = matches.filter_map(|(id, one)| Some((id, one.pair()?)));
         let again = pairs.filter(|&(_, [a, b])| !met.insert((a.min(b), a.max(b))));
         again.map(|(id, _)| id).collect()
@@ -85,7 +85,8 @@ impl Step {
         };
         let by_match = self.changes.iter().ordered_by_key(|(id, _)| id);
         let earliest = by_match.dedup_by(|a, b| a.0 == b.0);
-        let changes = earliest.map(|&(id, before)| (id, before, tournament.board.get(id).copied()));
+        let changes =
+            earliest.map(|&(id, before)| (id, before, tournament.scoreboard.get(id).copied()));
         changes
             .filter(|(id, before, after)| Some(*id) != own && before != after)
             .collect()
@@ -102,7 +103,9 @@ impl<'a> Wording<'a> {
         let feed = || Some(self.tournament.bracket.as_ref()?.fixture(id).feeds[side]);
         match (one.sides[side], feed()) {
             (Some(seat), _) => self.label(seat).to_owned(),
-            (None, Some(feed)) if feed.awaited(&self.tournament.board).is_some() => feed.describe(),
+            (None, Some(feed)) if feed.awaited(&self.tournament.scoreboard).is_some() => {
+                feed.describe()
+            }
             (None, _) => "nobody".to_owned(),
         }
     }
@@ -147,7 +150,7 @@ impl<'a> Wording<'a> {
 
     /// Lists the matches that can be played, for the error about one that cannot.
     pub fn playable(self) -> Vec<String> {
-        let ready = self.tournament.board.ready();
+        let ready = self.tournament.scoreboard.ready();
         let lines = ready.clone().map(|(id, one)| self.fixture(id, one));
         let (heading, listed) = match ready.count() {
             0 => ("No match is left to play.", Vec::new()),
@@ -160,7 +163,7 @@ impl<'a> Wording<'a> {
     pub fn entry(self, entry: &Entry) -> String {
         match entry.action {
             EntryAction::Decide(decision) => {
-                let one = &self.tournament.board.matches()[decision.id.index()];
+                let one = &self.tournament.scoreboard.matches()[decision.id.index()];
                 entry.render(self.decided(decision.id, one))
             }
             EntryAction::Withdraw(seat) => format!("{} withdraws.", self.label(seat)),
@@ -224,7 +227,7 @@ impl<'a> Wording<'a> {
     /// Announces the Swiss round that was paired last, with its bye and its rematches.
     pub fn announce_pairing(self, is_redrawn: bool) -> Vec<Line> {
         let round = self.tournament.rounds_paired();
-        let matches = self.tournament.board.numbered();
+        let matches = self.tournament.scoreboard.numbered();
         let drawn = matches.filter(|(_, one)| one.round.number == round);
         let rematches = self.tournament.rematches();
         let news = drawn.filter_map(|(id, one)| match one.status {
@@ -244,12 +247,12 @@ impl<'a> Wording<'a> {
 
     /// Where the loser of a match in a bracket goes.
     pub fn loser_destination(self, id: MatchId) -> Option<String> {
-        let board = &self.tournament.board;
+        let scoreboard = &self.tournament.scoreboard;
         let bracket = self.tournament.bracket.as_ref()?;
-        let one = board.get(id)?;
+        let one = scoreboard.get(id)?;
         let loser = self.label(one.loser()?);
         let fixture = bracket.fixture(id);
-        let next = fixture.loser_goes_to.and_then(|next| board.get(next));
+        let next = fixture.loser_goes_to.and_then(|next| scoreboard.get(next));
         let is_last = fixture.winner_goes_to.is_none() || one.round.stage == Stage::GrandFinal;
         match next.map(|next| next.round.stage) {
             _ if is_last => None,

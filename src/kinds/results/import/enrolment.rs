@@ -5,7 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ResultsChange, ResultsImport, is_open};
 use crate::error::{Error, Result};
-use crate::model::{CareerId, Entrant, Fighter, PackedValues, Roster, RosterDraft, RosterKind};
+use crate::model::{
+    CareerId, DraftFighter, Fighter, PackedValues, Roster, RosterDraft, RosterKind,
+};
 use crate::store::Writer;
 
 impl ResultsImport<'_> {
@@ -56,7 +58,7 @@ impl ResultsImport<'_> {
         }
         let newcomer = |&index: &usize| (careers[index], &change.seated.players[index]);
         entrants.extend(joining.iter().map(newcomer));
-        let entrant = |(_, name): &(_, &String)| Entrant {
+        let entrant = |(_, name): &(_, &String)| DraftFighter {
             name: (*name).clone(),
             values: PackedValues("[]".to_owned()),
         };

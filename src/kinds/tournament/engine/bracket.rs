@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::board::{Board, Match, Round, Stage};
+use super::scoreboard::{Match, Round, Scoreboard, Stage};
 use crate::model::{MatchId, Seat};
 
 /// Where a match gets one of its fighters from.
@@ -145,19 +145,19 @@ impl BracketMatch {
 
 impl Feed {
     /// The match that it comes from, if that is still to be decided.
-    pub fn awaited(self, board: &Board) -> Option<MatchId> {
+    pub fn awaited(self, scoreboard: &Scoreboard) -> Option<MatchId> {
         let (Self::Winner(id) | Self::Loser(id)) = self else {
             return None;
         };
-        (!board.get(id).is_some_and(Match::is_decided)).then_some(id)
+        (!scoreboard.get(id).is_some_and(Match::is_decided)).then_some(id)
     }
 
     /// The fighter from this feed. `None` while its match is undecided, or if that match yields nobody.
-    pub fn seat(self, board: &Board) -> Option<Seat> {
+    pub fn seat(self, scoreboard: &Scoreboard) -> Option<Seat> {
         match self {
             Self::Seed(seat) => Some(seat),
-            Self::Winner(id) => board.get(id)?.outcome.winner,
-            Self::Loser(id) => board.get(id)?.loser(),
+            Self::Winner(id) => scoreboard.get(id)?.outcome.winner,
+            Self::Loser(id) => scoreboard.get(id)?.loser(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Who meets whom in a league.
 
-use super::board::{Match, Round, Status};
+use super::scoreboard::{Match, Round, Status};
 use crate::circle::Circle;
 use crate::kinds::duels::swapped_if;
 use crate::model::Seat;

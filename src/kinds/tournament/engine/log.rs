@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::board::{Match, MatchBefore, Outcome, Status};
+use super::scoreboard::{Match, MatchBefore, Outcome, Status};
 use super::state::Tournament;
 use crate::kinds::duels::swapped_if;
 use crate::model::time::EntryTime;
@@ -51,7 +51,7 @@ pub struct EntryLog {
     pub entries: Vec<Entry>,
     /// The index of each entry that is not undone, with the length of the journal before it.
     standing: Vec<(usize, usize)>,
-    /// Every change to the board since the first entry in `standing`.
+    /// Every change to the scoreboard since the first entry in `standing`.
     journal: Vec<MatchBefore>,
 }
 
@@ -143,7 +143,7 @@ impl Decision {
     }
 
     fn fits(&self, tournament: &Tournament) -> bool {
-        let one = tournament.board.get(self.id);
+        let one = tournament.scoreboard.get(self.id);
         let is_decisive_enough =
             self.outcome.winner.is_some() || self.is_forfeit || tournament.bracket.is_none();
         one.is_some_and(|one| one.is_between(self.sides)) && self.is_sound() && is_decisive_enough
@@ -170,7 +170,7 @@ impl EntryLog {
         };
         match action {
             EntryAction::Decide(decision) => {
-                let one = tournament.board.get(decision.id);
+                let one = tournament.scoreboard.get(decision.id);
                 let one = one.filter(|_| decision.fits(tournament))?;
                 entry.is_correction = one.is_decided();
                 tournament.decide(decision.id, decision.status(), decision.outcome_in(one));
@@ -181,7 +181,7 @@ impl EntryLog {
             }
             EntryAction::Pair if !tournament.can_pair_anew() => return None,
             EntryAction::Pair => tournament.unpair_last_round(),
-            EntryAction::Withdraw(seat) if tournament.board.account(seat).has_withdrawn => {
+            EntryAction::Withdraw(seat) if tournament.scoreboard.account(seat).has_withdrawn => {
                 return None;
             }
             EntryAction::Withdraw(seat) => tournament.withdraw(seat),
@@ -205,11 +205,11 @@ impl EntryLog {
     fn undo(&mut self, tournament: &mut Tournament) -> Option<u32> {
         let (index, mark) = self.standing.pop()?;
         for (id, before) in self.journal.drain(mark..).rev() {
-            tournament.board.set(id, before);
+            tournament.scoreboard.set(id, before);
         }
         let undone = &self.entries[index];
         if let EntryAction::Withdraw(seat) = undone.action {
-            tournament.board.set_withdrawn(seat, false);
+            tournament.scoreboard.set_withdrawn(seat, false);
         }
         Some(undone.number)
     }

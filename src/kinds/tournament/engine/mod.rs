@@ -1,20 +1,20 @@
 //! Takes a tournament's steps: each plays the next match, or applies an entry.
 
-pub mod board;
 pub mod bracket;
 mod league;
 pub mod log;
 mod pending_rows;
 pub mod ranking;
+pub mod scoreboard;
 mod state;
 pub mod swiss_pairing;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use self::board::{MatchBefore, Status};
 use self::log::{Entry, EntryAction, EntryLog};
 use self::pending_rows::PendingRows;
+use self::scoreboard::{MatchBefore, Status};
 pub use self::state::{Games, Tournament};
 use self::swiss_pairing::{Pair, SwissPairer};
 use super::rows::Pairing;
@@ -64,7 +64,7 @@ pub struct TournamentEngine {
 
 impl Engine for TournamentEngine {
     fn steps_left_in_round(&self) -> Option<u64> {
-        Some(self.tournament.board.ready_in_round().count() as u64)
+        Some(self.tournament.scoreboard.ready_in_round().count() as u64)
     }
 
     fn remainder(&self) -> Option<Remainder<'_>> {
@@ -107,7 +107,7 @@ impl TournamentEngine {
             pending: PendingRows::default(),
         };
         let pairs = engine.pair_if_due()?;
-        engine.tournament.board.take_changes();
+        engine.tournament.scoreboard.take_changes();
         Ok((engine, pairs))
     }
 
@@ -180,7 +180,7 @@ impl TournamentEngine {
 
     fn finish_step(&mut self, kind: StepKind) -> Result<Step> {
         let pairs = self.pair_if_due()?;
-        let changes = self.tournament.board.take_changes();
+        let changes = self.tournament.scoreboard.take_changes();
         if !matches!(&kind, StepKind::Entered(entry) if entry.action == EntryAction::Undo) {
             self.log.remember(&changes);
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::board::Match;
 use super::log::Entry;
+use super::scoreboard::Match;
 use super::swiss_pairing::Pair;
 use super::{Step, StepKind, Tournament};
 use crate::kinds::duels::Standing;
@@ -42,8 +42,8 @@ impl PendingRows {
 
     pub fn open(&mut self, batch: Batch, tournament: &Tournament, pairs: &[Pair]) -> Batch {
         *self = Self::after(tournament);
-        let board = &tournament.board;
-        let matches = board.numbered().map(|(id, one)| MatchRow(id, *one));
+        let scoreboard = &tournament.scoreboard;
+        let matches = scoreboard.numbered().map(|(id, one)| MatchRow(id, *one));
         let (standings, scores): (Vec<_>, Vec<_>) = self.standings.iter().copied().unzip();
         let batch = batch.with(matches.collect()).with(standings).with(scores);
         batch.with(Pairing::all_of(0, pairs).collect())
@@ -78,7 +78,7 @@ impl PendingRows {
         let (mut written, mut gone) = (Vec::new(), Vec::new());
         let (mut new_duels, mut old_duels) = (Vec::new(), Vec::new());
         for (id, before) in past.matches {
-            let after = tournament.board.get(id).copied();
+            let after = tournament.scoreboard.get(id).copied();
             match (before, after) {
                 _ if before == after => {}
                 (_, Some(after)) => written.push(MatchRow(id, after)),
@@ -108,10 +108,10 @@ impl PendingRows {
 }
 
 fn standings(tournament: &Tournament) -> Vec<(Standing, ScoreRow)> {
-    let finishes = Seat::all(tournament.board.size()).zip(tournament.finishes());
+    let finishes = Seat::all(tournament.scoreboard.size()).zip(tournament.finishes());
     let counted = tournament.as_counted();
     let rows = finishes.map(|(seat, finish)| {
-        let account = counted.board.account(seat);
+        let account = counted.scoreboard.account(seat);
         let standing = Standing {
             seat,
             tally: account.tally,

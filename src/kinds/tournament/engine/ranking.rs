@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::board::{Match, Round, SeatTotals, Stage, Status};
 use super::bracket::Bracket;
+use super::scoreboard::{Match, Round, SeatTotals, Stage, Status};
 use super::state::Tournament;
 use crate::circle::Circle;
 use crate::kinds::tournament::settings::{Tiebreak, TournamentFormat};
@@ -36,7 +36,7 @@ pub struct Finish {
 impl Tournament {
     /// By seat. A Swiss or a league has no places before its end.
     pub fn finishes(&self) -> Vec<Finish> {
-        let mut finishes = vec![Finish::default(); self.board.size()];
+        let mut finishes = vec![Finish::default(); self.scoreboard.size()];
         match &self.bracket {
             Some(bracket) => self.eliminate(bracket, &mut finishes),
             None if self.is_over() => {
@@ -52,7 +52,7 @@ impl Tournament {
     /// The sole holder of first place, once the tournament is over.
     pub fn champion(&self) -> Option<Seat> {
         if self.bracket.is_some() {
-            let last = self.board.matches().last()?;
+            let last = self.scoreboard.matches().last()?;
             return last.outcome.winner.filter(|_| self.is_over());
         }
         let finishes = self.finishes();
@@ -65,16 +65,16 @@ impl Tournament {
         let is_knockout = self.settings.format() == TournamentFormat::Knockout;
         let round = finish.out_in.filter(|_| is_knockout)?;
         Some(u64::from(match round.stage {
-            Stage::ThirdPlace => self.board.size().next_power_of_two().ilog2() - 1,
+            Stage::ThirdPlace => self.scoreboard.size().next_power_of_two().ilog2() - 1,
             Stage::Main | Stage::Losers | Stage::GrandFinal => round.number,
         }))
     }
 
     /// The fighters whom a decided match of a bracket eliminates.
     fn put_out_by(&self, bracket: &Bracket, id: MatchId) -> impl Iterator<Item = Seat> {
-        let one = &self.board.matches()[id.index()];
+        let one = &self.scoreboard.matches()[id.index()];
         let next = bracket.fixture(id).loser_goes_to;
-        let loser_goes_on = next.is_some_and(|next| self.board.get(next).is_some());
+        let loser_goes_on = next.is_some_and(|next| self.scoreboard.get(next).is_some());
         let stay = [one.outcome.winner, one.loser().filter(|_| loser_goes_on)];
         one.seats()
             .filter(move |seat| one.is_decided() && !stay.contains(&Some(*seat)))
@@ -87,7 +87,7 @@ impl Tournament {
             .map(|seat| Some(field.push_back(seat)))
             .collect_vec();
         let mut is_settled = true;
-        for (round, matches) in &self.board.numbered().chunk_by(|(_, one)| one.round) {
+        for (round, matches) in &self.scoreboard.numbered().chunk_by(|(_, one)| one.round) {
             let (mut beaten, mut third) = (Vec::new(), None);
             for (id, one) in matches {
                 is_settled &= one.is_decided();
@@ -121,8 +121,8 @@ impl Tournament {
     pub fn table(&self) -> Vec<TableLine> {
         let counted = self.as_counted();
         // By seat: the points, and each tie-break so far.
-        let mut keys = Seat::all(self.board.size())
-            .map(|seat| vec![counted.board.account(seat).points])
+        let mut keys = Seat::all(self.scoreboard.size())
+            .map(|seat| vec![counted.scoreboard.account(seat).points])
             .collect_vec();
         for tiebreak in &self.settings.tiebreaks {
             let values = counted.values_of(*tiebreak, &keys);
@@ -151,7 +151,7 @@ impl Tournament {
     fn values_of(&self, tiebreak: Tiebreak, keys: &[Vec<i64>]) -> Vec<i64> {
         let of_accounts = |value: fn(&SeatTotals) -> i64| {
             Seat::all(keys.len())
-                .map(|seat| PARTS_OF_ONE * value(self.board.account(seat)))
+                .map(|seat| PARTS_OF_ONE * value(self.scoreboard.account(seat)))
                 .collect()
         };
         let of_foes = |halves: fn(Tally) -> u64| {
@@ -180,23 +180,30 @@ impl Tournament {
     /// The points of a fighter's foe in a match. A round that the foe missed counts as a tie, and a bye gets a virtual foe.
     fn strength_of_foes(&self) -> impl Fn(&Match, Seat) -> i64 {
         let (rounds, tie) = (i64::from(self.rounds_paired()), self.settings.points.tie);
-        let mut missed = vec![0; self.board.size()];
+        let mut missed = vec![0; self.scoreboard.size()];
         if self.settings.format() == TournamentFormat::Swiss {
             missed.fill(rounds);
-            let paired = self.board.matches().iter().flat_map(Match::seats);
+            let paired = self.scoreboard.matches().iter().flat_map(Match::seats);
             paired.for_each(|seat| missed[seat.index()] -= 1);
         }
         move |one, seat| match one.foe_of(seat) {
-            Some(foe) => self.board.account(foe).points + tie * missed[foe.index()],
-            None if one.status == Status::Bye => self.board.account(seat).points.min(tie * rounds),
+            Some(foe) => self.scoreboard.account(foe).points + tie * missed[foe.index()],
+            None if one.status == Status::Bye => {
+                self.scoreboard.account(seat).points.min(tie * rounds)
+            }
             None => 0,
         }
     }
 
     /// For each seat, the sum of `value` over its decided matches.
     fn sum_over_matches(&self, value: impl Fn(&Match, Seat) -> i64) -> Vec<i64> {
-        let mut sums = vec![0; self.board.size()];
-        for one in self.board.matches().iter().filter(|one| one.is_decided()) {
+        let mut sums = vec![0; self.scoreboard.size()];
+        for one in self
+            .scoreboard
+            .matches()
+            .iter()
+            .filter(|one| one.is_decided())
+        {
             one.seats()
                 .for_each(|seat| sums[seat.index()] += value(one, seat));
         }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::board::{Board, Match, Outcome, Round, Status, leader};
 use super::bracket::{Bracket, Feed};
 use super::league;
+use super::scoreboard::{Match, Outcome, Round, Scoreboard, Status, leader};
 use super::swiss_pairing::{Pair, SwissPairer};
 use crate::error::Result;
 use crate::kinds::tournament::TournamentFormat;
@@ -26,7 +26,7 @@ pub struct Tournament {
     pub settings: Arc<TournamentSettings>,
     /// `None` in a Swiss or a league.
     pub bracket: Option<Arc<Bracket>>,
-    pub board: Board,
+    pub scoreboard: Scoreboard,
     /// The step that is being taken, or was taken last.
     pub step: u64,
 }
@@ -62,7 +62,7 @@ impl Tournament {
             FormatSettings::Swiss { .. } | FormatSettings::League { .. } => None,
         };
         Self {
-            board: Board::new(size, settings.points, matches),
+            scoreboard: Scoreboard::new(size, settings.points, matches),
             bracket: bracket.map(Arc::new),
             settings: settings.into(),
             step: 0,
@@ -70,11 +70,11 @@ impl Tournament {
     }
 
     pub fn is_over(&self) -> bool {
-        self.board.next().is_none()
+        self.scoreboard.next().is_none()
     }
 
     pub fn next_to_play(&self) -> Option<(MatchId, [Seat; 2])> {
-        let (id, next) = self.board.next()?;
+        let (id, next) = self.scoreboard.next()?;
         Some((id, next.pair()?))
     }
 
@@ -114,14 +114,14 @@ impl Tournament {
 
     /// Sets or corrects the result of a match, and reseats the matches that depend on it.
     pub fn decide(&mut self, id: MatchId, status: Status, outcome: Outcome) {
-        let before = self.board.matches()[id.index()];
+        let before = self.scoreboard.matches()[id.index()];
         let after = Match {
             status,
             outcome,
             step: Some(self.step),
             ..before
         };
-        self.board.set(id, Some(after));
+        self.scoreboard.set(id, Some(after));
 
         if let Some(bracket) = self.bracket.clone() {
             self.fill(&bracket, bracket.fixture(id).onward());
@@ -130,8 +130,8 @@ impl Tournament {
 
     /// Forfeits the fighter's matches, now and as they come.
     pub fn withdraw(&mut self, seat: Seat) {
-        self.board.set_withdrawn(seat, true);
-        let ready = self.board.ready();
+        self.scoreboard.set_withdrawn(seat, true);
+        let ready = self.scoreboard.ready();
         let own = ready.filter(|(_, ready)| ready.seats().contains(&seat));
         for (id, ready) in own.map(|(id, ready)| (id, *ready)).collect_vec() {
             let forfeited = self.seated_match(ready.round, ready.sides);
@@ -142,19 +142,19 @@ impl Tournament {
     /// The pairer of the next round, if this is a Swiss that has to be paired before play goes on.
     pub fn next_round_pairer(&self) -> Option<SwissPairer> {
         let is_due = self.is_over() && self.rounds_to_pair() > 0;
-        let pairer = is_due.then(|| SwissPairer::new(&self.board, self.rounds_paired() + 1));
+        let pairer = is_due.then(|| SwissPairer::new(&self.scoreboard, self.rounds_paired() + 1));
         pairer.filter(|pairer| pairer.size() >= 2)
     }
 
     pub fn add_round(&mut self, number: u32, pairs: &[Pair]) {
         for &(a, b) in pairs {
-            self.board
+            self.scoreboard
                 .push(self.seated_match(Round::main(number), [Some(a), b]));
         }
     }
 
     pub fn rounds_paired(&self) -> u32 {
-        let last = self.board.matches().last();
+        let last = self.scoreboard.matches().last();
         last.map_or(0, |last| last.round.number)
     }
 
@@ -168,7 +168,7 @@ impl Tournament {
     /// A match whose sides are known. Unless both can play, it is decided at once as a bye or a forfeit.
     fn seated_match(&self, round: Round, sides: [Option<Seat>; 2]) -> Match {
         let ready = Match::undecided(round, sides, Status::Ready);
-        let is_staying = |seat: &Seat| !self.board.account(*seat).has_withdrawn;
+        let is_staying = |seat: &Seat| !self.scoreboard.account(*seat).has_withdrawn;
         let status = match (ready.seats().all(|seat| is_staying(&seat)), ready.pair()) {
             (true, Some(_)) => return ready,
             (true, None) => Status::Bye,
@@ -191,16 +191,16 @@ impl Tournament {
         let mut pending: BTreeSet<MatchId> = matches.collect();
         while let Some(id) = pending.pop_first() {
             let fixture = bracket.fixture(id);
-            let sides = fixture.feeds.map(|feed| feed.seat(&self.board));
-            let is_awaited = |feed: &Feed| feed.awaited(&self.board).is_some();
+            let sides = fixture.feeds.map(|feed| feed.seat(&self.scoreboard));
+            let is_awaited = |feed: &Feed| feed.awaited(&self.scoreboard).is_some();
             let new = match fixture.feeds.iter().any(is_awaited) {
                 true => Match::undecided(fixture.round, sides, Status::Waiting),
                 false => self.seated_match(fixture.round, sides),
             };
             let new = Some(new).filter(|_| !fixture.is_reset() || self.needs_reset(id));
             let seating = |one: &Match| (one.sides, one.status == Status::Waiting);
-            if self.board.get(id).map(seating) != new.as_ref().map(seating) {
-                self.board.set(id, new);
+            if self.scoreboard.get(id).map(seating) != new.as_ref().map(seating) {
+                self.scoreboard.set(id, new);
                 pending.extend(fixture.onward());
             }
         }
@@ -208,14 +208,14 @@ impl Tournament {
 
     /// Whether the grand final was the first loss of the fighter who came through the main bracket.
     fn needs_reset(&self, reset: MatchId) -> bool {
-        let grand_final = &self.board.matches()[reset.index() - 1];
+        let grand_final = &self.scoreboard.matches()[reset.index() - 1];
         let loser = grand_final.loser();
         loser.is_some() && loser == grand_final.sides[0]
     }
 
     /// The matches of the round of a Swiss that was paired last.
     fn last_round(&self) -> &[Match] {
-        let (matches, last) = (self.board.matches(), self.rounds_paired());
+        let (matches, last) = (self.scoreboard.matches(), self.rounds_paired());
         match self.settings.shape {
             FormatSettings::Swiss { .. } => {
                 &matches[matches.partition_point(|one| one.round.number < last)..]
@@ -226,18 +226,18 @@ impl Tournament {
 
     /// Whether this is a Swiss whose last round has no result, but for the forfeits of those who have withdrawn.
     pub fn can_pair_anew(&self) -> bool {
-        let has_withdrawn = |seat| self.board.account(seat).has_withdrawn;
+        let has_withdrawn = |seat| self.scoreboard.account(seat).has_withdrawn;
         let is_open = |one: &Match| {
             !one.has_result() || one.status == Status::Forfeit && one.seats().any(has_withdrawn)
         };
-        let staying = Seat::all(self.board.size()).filter(|seat| !has_withdrawn(*seat));
+        let staying = Seat::all(self.scoreboard.size()).filter(|seat| !has_withdrawn(*seat));
         !self.last_round().is_empty()
             && self.last_round().iter().all(is_open)
             && staying.count() >= 2
     }
 
     pub fn unpair_last_round(&mut self) {
-        (0..self.last_round().len()).for_each(|_| self.board.pop());
+        (0..self.last_round().len()).for_each(|_| self.scoreboard.pop());
     }
 
     /// The tournament as points and tie-breaks see it: a Swiss round, with its bye, counts only once it has a result.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use integer_blossom::min_weight_perfect_matching;
 use itertools::Itertools;
 
-use super::board::Board;
+use super::scoreboard::Scoreboard;
 use crate::model::Seat;
 
 /// Two seats that are paired, or one seat and `None` for the bye.
@@ -40,16 +40,17 @@ struct SwissPlayer {
 struct Matching(Vec<usize>);
 
 impl SwissPairer {
-    pub fn new(board: &Board, round: u32) -> Self {
-        let points = |seat: &Seat| board.account(*seat).points;
-        let staying = Seat::all(board.size()).filter(|seat| !board.account(*seat).has_withdrawn);
+    pub fn new(scoreboard: &Scoreboard, round: u32) -> Self {
+        let points = |seat: &Seat| scoreboard.account(*seat).points;
+        let staying =
+            Seat::all(scoreboard.size()).filter(|seat| !scoreboard.account(*seat).has_withdrawn);
         let seats = Vec::from_iter(staying.sorted_by_key(|seat| Reverse(points(seat))));
         let unit = seats.iter().map(points).fold(0, gcd).max(1);
 
         let mut pairer = Self {
             round,
             ranked: Vec::new(),
-            ranks: vec![None; board.size()],
+            ranks: vec![None; scoreboard.size()],
             meetings: vec![vec![0; seats.len()]; seats.len()],
         };
         for group in seats.chunk_by(|a, b| points(a) == points(b)) {
@@ -65,7 +66,7 @@ impl SwissPairer {
                 });
             }
         }
-        for earlier in board.matches() {
+        for earlier in scoreboard.matches() {
             let [a, b] = earlier.sides.map(|side| pairer.ranks[side?.index()]);
             let Some(a) = a else { continue };
             match earlier.pair() {

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::{EntryChecker, ResultsFile};
 use crate::error::{Error, Reason, Result};
-use crate::kinds::tournament::engine::board::{Match, Status};
 use crate::kinds::tournament::engine::log::Entry;
+use crate::kinds::tournament::engine::scoreboard::{Match, Status};
 use crate::kinds::tournament::settings::TournamentFormat;
 use crate::model::words::{count, shortlist};
 use crate::model::{MatchId, ReportedResult, Seat, SideOrder};
@@ -42,7 +42,7 @@ struct FileContext {
 impl EntryChecker<'_> {
     /// A row whose match is not ready is tried again once others are in.
     pub(super) fn enter_file(&mut self, file: &ResultsFile) -> Result<()> {
-        let matches = self.engine.tournament.board.matches().len();
+        let matches = self.engine.tournament.scoreboard.matches().len();
         (0..matches).for_each(|index| self.index_pair(MatchId::from_index(index)));
         // Only in a league do a pair's matches differ by their sides.
         let side_order = if self.is_a_league() {
@@ -249,7 +249,7 @@ impl EntryChecker<'_> {
         };
         let ambiguous_repeats = repeats.iter().filter_map(doubt).collect_vec();
         // A file with every earlier result, and more rows than the ambiguous ones, has simply grown.
-        let mut matches = self.engine.tournament.board.numbered();
+        let mut matches = self.engine.tournament.scoreboard.numbered();
         let has_grown = self.summary.entered + self.summary.repeated > ambiguous_repeats.len()
             && matches.all(|(id, one)| one.status != Status::Entered || self.claimed.contains(&id));
         if has_grown {

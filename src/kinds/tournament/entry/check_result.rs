@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::EntryChecker;
 use crate::error::{Error, Result};
-use crate::kinds::tournament::engine::board::{Match, Outcome, Status, leader};
 use crate::kinds::tournament::engine::log::Decision;
+use crate::kinds::tournament::engine::scoreboard::{Match, Outcome, Status, leader};
 use crate::message::Setting;
 use crate::model::words::{count, first_few, is_typed_alike};
 use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Seat, Side, Winner};
@@ -68,7 +68,7 @@ impl EntryChecker<'_> {
 
     pub(super) fn only_match_of(&self, fighters: &[FighterRef]) -> Result<MatchId> {
         let seats: Vec<Seat> = fighters.iter().map(|one| self.seat(one)).try_collect()?;
-        let ready = self.engine.tournament.board.ready();
+        let ready = self.engine.tournament.scoreboard.ready();
         let theirs = ready.filter(|(_, one)| seats.iter().all(|seat| one.seats().contains(seat)));
         let ids = theirs.map(|(id, _)| id).collect_vec();
         let mut labels = seats.iter().map(|seat| self.wording().label(*seat));
@@ -96,7 +96,7 @@ impl EntryChecker<'_> {
     fn playable_match(&self, id: MatchId) -> Result<(Match, [Seat; 2])> {
         let tournament = &self.engine.tournament;
         let Some(one) = self.match_by_id(id) else {
-            let last = tournament.board.matches().len();
+            let last = tournament.scoreboard.matches().len();
             let later = match tournament.rounds_to_pair() {
                 0 => "",
                 _ => " until the next round is paired",

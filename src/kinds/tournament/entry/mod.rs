@@ -9,8 +9,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::TournamentPlan;
-use super::engine::board::{Match, MatchBefore};
 use super::engine::log::{Entry, EntryAction};
+use super::engine::scoreboard::{Match, MatchBefore};
 use super::engine::{Step, StepKind, TournamentEngine};
 use super::settings::TournamentFormat;
 use super::wording::Wording;
@@ -159,7 +159,7 @@ impl<'a> EntryChecker<'a> {
     }
 
     fn match_by_id(&self, id: MatchId) -> Option<&Match> {
-        self.engine.tournament.board.get(id)
+        self.engine.tournament.scoreboard.get(id)
     }
 
     fn enter(&mut self, action: EntryAction) -> Result<()> {
@@ -237,12 +237,12 @@ impl<'a> EntryChecker<'a> {
     fn withdraw(&mut self, fighter: &FighterRef) -> Result<()> {
         let (seat, tournament) = (self.seat(fighter)?, &self.engine.tournament);
         let name = self.wording().label(seat);
-        if tournament.board.account(seat).has_withdrawn {
+        if tournament.scoreboard.account(seat).has_withdrawn {
             return Err(Error::failed(format!("{name} has withdrawn already")));
         }
         let is_to_play = |one: &Match| !one.is_decided() && one.seats().contains(&seat);
         let has_rounds_left = tournament.rounds_to_pair() > 0 && !tournament.is_over();
-        if !has_rounds_left && !tournament.board.matches().iter().any(is_to_play) {
+        if !has_rounds_left && !tournament.scoreboard.matches().iter().any(is_to_play) {
             let cause = format!("{name} has no match left to withdraw from");
             return Err(Error::failed(cause));
         }

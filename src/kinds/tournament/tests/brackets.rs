@@ -2,8 +2,8 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
-use crate::kinds::tournament::engine::board::Stage;
 use crate::kinds::tournament::engine::bracket::seed_order;
+use crate::kinds::tournament::engine::scoreboard::Stage;
 use crate::kinds::tournament::qualifying::Qualifier;
 use crate::kinds::tournament::seeding::{NewTournament, first_foes};
 use crate::model::{FighterId, Named, Seed};
@@ -44,7 +44,12 @@ fn seeds_and_places_are_the_usual_ones() {
 #[test]
 fn losers_rounds_follow_the_main_round_that_feeds_them() {
     let double = won_by_better_seeds(TournamentFormat::Double, 8);
-    let rounds = double.board.matches().iter().map(|one| one.round).dedup();
+    let rounds = double
+        .scoreboard
+        .matches()
+        .iter()
+        .map(|one| one.round)
+        .dedup();
     let mut names = rounds.map(|round| format!("{} {}", round.stage, round.number));
     assert_eq!(
         names.join(", "),
@@ -66,7 +71,7 @@ fn brackets_are_the_expected_ones() {
             (stage.as_str(), *round, *a.min(b), *a.max(b), *winner)
         });
         let played = won_by_better_seeds(TournamentFormat::from_name(kind).unwrap(), *size);
-        let found = played.board.matches().iter().map(|one| {
+        let found = played.scoreboard.matches().iter().map(|one| {
             let [a, b] = one.pair().unwrap().map(|seat| seat.0);
             let (round, winner) = (one.round, one.outcome.winner.unwrap().0);
             (round.stage.name(), round.number, a.min(b), a.max(b), winner)
@@ -81,7 +86,7 @@ fn after_a_double_forfeit_the_next_opponent_walks_through() {
     let mut knockout = tournament(TournamentFormat::Knockout, &TournamentOptions::default(), 4);
     knockout.decide(MatchId(1), Status::Forfeit, Outcome::default());
     win(&mut knockout, MatchId(2), Some(Seat(3)));
-    assert_eq!(knockout.board.matches()[2].status, Status::Bye);
+    assert_eq!(knockout.scoreboard.matches()[2].status, Status::Bye);
     assert_eq!(knockout.champion(), Some(Seat(3)));
     assert_eq!(places(&knockout), [2, 2, 1, 2]);
 }
@@ -126,13 +131,13 @@ proptest! {
             let mut dice = Dice::new(Seed(seed), Purpose::Trial, size as u64);
             let mut played = tournament(format, &TournamentOptions::default(), size);
             while !played.is_over() {
-                let ready = played.board.ready().collect_vec();
+                let ready = played.scoreboard.ready().collect_vec();
                 let (id, one) = ready[dice.index(ready.len())];
                 let winner = one.sides[dice.index(2)];
                 win(&mut played, id, winner);
             }
-            let (matches, champion) = (played.board.matches(), played.champion().unwrap());
-            let losses = |seat| played.board.account(seat).tally.losses as usize;
+            let (matches, champion) = (played.scoreboard.matches(), played.champion().unwrap());
+            let losses = |seat| played.scoreboard.account(seat).tally.losses as usize;
             prop_assert!(losses(champion) < lives);
             prop_assert_eq!(matches.len(), lives * (size - 1) + losses(champion));
             prop_assert!(Seat::all(size).all(|seat| seat == champion || losses(seat) == lives));

@@ -3,7 +3,7 @@ mod record;
 mod tables;
 
 use super::engine::Tournament;
-use super::engine::board::{Outcome, Status};
+use super::engine::scoreboard::{Outcome, Status};
 use super::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::model::{MatchId, Seat};
 

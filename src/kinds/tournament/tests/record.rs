@@ -69,10 +69,13 @@ fn simulate(store: &Store, steps: u64) {
 /// Whether it was entered.
 fn enter(store: &Store, action: Move) -> bool {
     let battle = find::by_id(store, BATTLE).unwrap();
-    let board = Tournament::read(store, &battle).unwrap().board;
+    let scoreboard = Tournament::read(store, &battle).unwrap().scoreboard;
     let fighters = store.seated_fighters(BATTLE).unwrap();
     let named = |seat: Seat| FighterRef::Id(fighters[seat.index()].id);
-    let (all, ready) = (board.numbered().collect_vec(), board.ready().collect_vec());
+    let (all, ready) = (
+        scoreboard.numbered().collect_vec(),
+        scoreboard.ready().collect_vec(),
+    );
     let reported = |id, claim| {
         EntryRequest::Result(ReportedResult {
             number: Some(id),
@@ -100,7 +103,7 @@ fn enter(store: &Store, action: Move) -> bool {
             reported(id, Claim::Forfeit { absent, score })
         }
         Move::Withdraw(at) => {
-            EntryRequest::Withdraw(named(Seat::from_index(at.index(board.size()))))
+            EntryRequest::Withdraw(named(Seat::from_index(at.index(scoreboard.size()))))
         }
         Move::PairAnew => EntryRequest::PairAnew,
         Move::Undo | Move::Simulate(_) => EntryRequest::Undo,

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::*;
-use crate::kinds::tournament::engine::board::Match;
 use crate::kinds::tournament::engine::ranking::PARTS_OF_ONE;
+use crate::kinds::tournament::engine::scoreboard::Match;
 use crate::kinds::tournament::engine::swiss_pairing::Pair;
 use crate::kinds::tournament::settings::{Tiebreak, in_points};
 use crate::model::Seed;
@@ -14,13 +14,13 @@ use crate::rng::{Dice, Purpose};
 
 /// Earlier meetings, the byes and the rank of who has the bye, points squared, and errors squared.
 fn cost(swiss: &Tournament, pairs: &[Pair]) -> [i64; 5] {
-    let points = |seat: Seat| swiss.board.account(seat).points;
+    let points = |seat: Seat| swiss.scoreboard.account(seat).points;
     let everyone = pairs.iter().flat_map(|&(a, b)| [Some(a), b]).flatten();
     let ranked = Vec::from_iter(everyone.sorted_by_key(|&seat| (Reverse(points(seat)), seat)));
     let rank = |seat| ranked.iter().position(|other| *other == seat).unwrap() as i64;
     let times = |a, b| {
         let is_theirs = |one: &&Match| one.sides == [Some(a), b] || one.sides == [b, Some(a)];
-        swiss.board.matches().iter().filter(is_theirs).count() as i64
+        swiss.scoreboard.matches().iter().filter(is_theirs).count() as i64
     };
     let mut cost = [0; 5];
     for &(a, b) in pairs {
@@ -64,7 +64,8 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
         };
         let mut swiss = tournament(TournamentFormat::Swiss, &options, size);
         while let Some(pairer) = swiss.next_round_pairer() {
-            let staying = Seat::all(size).filter(|seat| !swiss.board.account(*seat).has_withdrawn);
+            let staying =
+                Seat::all(size).filter(|seat| !swiss.scoreboard.account(*seat).has_withdrawn);
             let mut field = staying.map(Some).collect_vec();
             field.resize(field.len().next_multiple_of(2), None);
             let costs = all_pairings(&field)
@@ -107,7 +108,7 @@ fn side_a_goes_to_whoever_has_had_it_less() {
 /// Each line as `place. seat: points tie-breaks`.
 fn table(tournament: &Tournament) -> Vec<String> {
     let lines = tournament.table().into_iter().map(|line| {
-        let points = in_points(tournament.board.account(line.seat).points);
+        let points = in_points(tournament.scoreboard.account(line.seat).points);
         let value = |parts: &i64| *parts as f64 / PARTS_OF_ONE as f64;
         let tiebreaks = line.tiebreaks.iter().map(value).join(" ");
         format!("{}. {}: {points} {tiebreaks}", line.place, line.seat)
@@ -201,7 +202,7 @@ fn in_a_league_all_meet_once_a_leg_and_take_turns_as_side_a() {
             ..TournamentOptions::default()
         };
         let league = tournament(TournamentFormat::League, &options, size);
-        let all = league.board.matches();
+        let all = league.scoreboard.matches();
         let (first, second) = all.split_at(size * (size - 1) / 2);
         let mut pairs = first.iter().map(|one| one.seats().sorted().collect_vec());
         assert!(pairs.all_unique());

@@ -66,7 +66,7 @@ pub struct SeatTotals {
 
 /// All the matches of a tournament, with each fighter's totals kept up to date.
 #[derive(Clone)]
-pub struct Board {
+pub struct Scoreboard {
     matches: Vec<Match>,
     /// By seat.
     accounts: Vec<SeatTotals>,
@@ -164,17 +164,22 @@ impl Match {
     }
 }
 
-impl Board {
+impl Scoreboard {
     pub fn new(size: usize, points: Points, matches: Vec<Match>) -> Self {
-        let mut board = Self {
+        let mut scoreboard = Self {
             matches: Vec::new(),
             accounts: vec![SeatTotals::default(); size],
             points,
             settled: matches.iter().take_while(|one| one.is_decided()).count(),
             changes: Vec::new(),
         };
-        matches.iter().for_each(|one| board.add_to_totals(one, 1));
-        Self { matches, ..board }
+        matches
+            .iter()
+            .for_each(|one| scoreboard.add_to_totals(one, 1));
+        Self {
+            matches,
+            ..scoreboard
+        }
     }
 
     pub fn size(&self) -> usize {

@@ -1,4 +1,4 @@
--- Adds the pairing of a round anew as an entry, and the local day of an entry.
+-- Adds what a real event needs: amendments, halves and sets, boards and stations, events, and the local day of an entry.
 
 -- In minutes east of UTC, where it was entered. An older entry goes by the reader's time zone.
 ALTER TABLE _entries ADD COLUMN utc_offset INTEGER;
@@ -8,15 +8,61 @@ ALTER TABLE _entries ADD COLUMN pairs_anew INTEGER NOT NULL DEFAULT 0;
 UPDATE _entries AS e SET pairs_anew = 1
 WHERE is_correction AND EXISTS (SELECT 1 FROM _pairings p WHERE p.battle_id = e.battle_id AND p.step = e.step);
 
+-- Bit 0 adds a half to a_score, and bit 1 to b_score.
+ALTER TABLE _entries ADD COLUMN halves INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE _matches ADD COLUMN halves INTEGER NOT NULL DEFAULT 0;
+
+-- The sets of an entry's score, in the order of the entry's sides. Set 0 is a shoot-out.
+CREATE TABLE _sets (
+    battle_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    set_number INTEGER NOT NULL,
+    a_points INTEGER NOT NULL,
+    b_points INTEGER NOT NULL,
+    PRIMARY KEY (battle_id, step, set_number)
+) STRICT, WITHOUT ROWID;
+
+CREATE VIEW _match_sets AS
+SELECT m.battle_id, m.match, s.set_number,
+       iif(e.a_seat = m.a_seat, s.a_points, s.b_points) AS a_points, iif(e.a_seat = m.a_seat, s.b_points, s.a_points) AS b_points
+FROM _matches m
+JOIN _entries e ON e.battle_id = m.battle_id AND e.step = m.step
+JOIN _sets s ON s.battle_id = m.battle_id AND s.step = m.step
+WHERE m.a_score NOTNULL;
+
+CREATE VIEW sets AS
+SELECT * FROM _match_sets WHERE set_number > 0;
+
+ALTER TABLE _tournaments ADD COLUMN finals_best_of INTEGER;
+
+DROP VIEW tournaments;
+CREATE VIEW tournaments AS
+SELECT battle_id, best_of, is_manual, has_third_place, has_reset, rounds, legs,
+       win_points / 100.0 AS win_points, tie_points / 100.0 AS tie_points, loss_points / 100.0 AS loss_points, tiebreaks,
+       finals_best_of
+FROM _tournaments;
+
+DROP VIEW entries;
+CREATE VIEW entries AS
+SELECT e.battle_id, e.entry, e.step, e.match, e.action, e.a_seat, a.name AS a_name, e.b_seat, b.name AS b_name,
+       e.a_score + iif(e.halves & 1, 0.5, 0) AS a_score, e.b_score + iif(e.halves & 2, 0.5, 0) AS b_score, e.winner_seat,
+       CASE e.winner_seat WHEN e.a_seat THEN a.name WHEN e.b_seat THEN b.name END AS winner_name,
+       e.is_correction, e.undoes, e.entered_at
+FROM _entries e
+LEFT JOIN _cast a ON a.battle_id = e.battle_id AND a.seat = e.a_seat
+LEFT JOIN _cast b ON b.battle_id = e.battle_id AND b.seat = e.b_seat;
+
 DROP VIEW matches;
 CREATE VIEW matches AS
 SELECT m.battle_id, m.match, m.stage, nullif(m.round, 0) AS round, m.a_seat, a.name AS a_name, m.b_seat, b.name AS b_name,
-       m.a_score, m.b_score, m.winner_seat,
+       m.a_score + iif(m.halves & 1, 0.5, 0) AS a_score, m.b_score + iif(m.halves & 2, 0.5, 0) AS b_score, m.winner_seat,
        CASE m.winner_seat WHEN m.a_seat THEN a.name WHEN m.b_seat THEN b.name END AS winner_name, m.status,
        (SELECT ifnull(date(86400 * e.played_on, 'unixepoch'),
                       iif(m.round, date(e.entered_at, ifnull(e.utc_offset || ' minutes', 'localtime')), NULL))
         FROM _entries e
-        WHERE e.battle_id = m.battle_id AND e.step = m.step AND m.status != 'bye') AS played_on
+        WHERE e.battle_id = m.battle_id AND e.step = m.step AND m.status != 'bye') AS played_on,
+       (SELECT a_points FROM _match_sets s WHERE s.battle_id = m.battle_id AND s.match = m.match AND set_number = 0) AS a_shootout,
+       (SELECT b_points FROM _match_sets s WHERE s.battle_id = m.battle_id AND s.match = m.match AND set_number = 0) AS b_shootout
 FROM _matches m
 LEFT JOIN _cast a ON a.battle_id = m.battle_id AND a.seat = m.a_seat
 LEFT JOIN _cast b ON b.battle_id = m.battle_id AND b.seat = m.b_seat;

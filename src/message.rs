@@ -89,6 +89,7 @@ pub enum Setting {
     Each,
     Encoding,
     FailOutside,
+    FinalsBestOf,
     ForgetFlags,
     Format,
     FramesEvery,

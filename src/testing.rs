@@ -196,7 +196,7 @@ pub fn score(number: u32, score: [u32; 2]) -> EntryRequest {
         number: Some(MatchId(number)),
         sides: None,
         claim: Claim::Sides {
-            score: Some(score),
+            score: Some(score.into()),
             winner: None,
         },
         played_on: None,

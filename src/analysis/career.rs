@@ -8,7 +8,7 @@ use crate::kinds::duels::report::record;
 use crate::message::Setting;
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
-use crate::model::{Blows, Cell, Table, Tally, row};
+use crate::model::{Blows, Cell, Score, Table, Tally, row};
 use crate::report::{Audience, Chart, Report, Section, tally_cells};
 use crate::store::{Career, Meeting, Rivalry, Store};
 
@@ -143,6 +143,6 @@ fn duel_row(duel: &Meeting) -> Vec<Cell> {
     cells.push(duel.decided_by.as_ref().into());
     cells.extend(Blows::spread(duel.blows).map(Cell::from));
     cells.push(duel.played_on.as_ref().into());
-    cells.extend(duel.score.map(Cell::from));
+    cells.extend(Score::cells(duel.score));
     cells
 }

@@ -12,6 +12,16 @@ pub enum Side {
     B,
 }
 
+impl Side {
+    /// This side's one of a pair.
+    pub fn of<T>(self, [a, b]: [T; 2]) -> T {
+        match self {
+            Self::A => a,
+            Self::B => b,
+        }
+    }
+}
+
 named_enum! {
     /// The part of the rules that decided a duel.
     DecidedBy { Beats = "beats", Formula = "formula", Coin = "coin" }

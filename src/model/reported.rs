@@ -1,9 +1,8 @@
 //! The result of a match as a person gives it, before it is checked against a tournament.
 
 use chrono::NaiveDate;
-use itertools::Itertools;
 
-use super::{FighterRef, MatchId, Side};
+use super::{FighterRef, FullScore, MatchId, Side};
 
 /// An unchecked result, with what identifies its match.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,17 +20,17 @@ pub enum Claim {
     /// The winner has the higher score, whichever way round it is written.
     Win {
         winner: FighterRef,
-        score: Option<[u32; 2]>,
+        score: Option<FullScore>,
     },
     /// Side a's score comes first. With no winner and no higher score, it is a tie.
     Sides {
-        score: Option<[u32; 2]>,
+        score: Option<FullScore>,
         winner: Option<Winner>,
     },
     /// If a score was awarded, the side that came has the higher number.
     Forfeit {
         absent: Vec<FighterRef>,
-        score: Option<[u32; 2]>,
+        score: Option<FullScore>,
     },
 }
 
@@ -76,14 +75,5 @@ impl Claim {
             Self::Sides { .. } => &[],
             Self::Forfeit { absent, .. } => absent,
         }
-    }
-}
-
-/// `2-1`, `2:1` or `2–1`.
-pub fn parse_score(text: &str) -> Result<[u32; 2], &'static str> {
-    let numbers = text.split(['-', '–', ':']);
-    match numbers.map(|it| it.trim().parse().ok()).collect_array() {
-        Some([Some(a), Some(b)]) => Ok([a, b]),
-        _ => Err("a score is two whole numbers from 0, as in 2-1"),
     }
 }

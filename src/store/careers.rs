@@ -6,7 +6,9 @@ use super::battles::IN_HISTORY;
 use super::rosters::read_fighter;
 use super::{Store, values};
 use crate::error::Result;
-use crate::model::{BattleId, Blows, CareerId, Fighter, FighterId, FighterRef, Table, Tally};
+use crate::model::{
+    BattleId, Blows, CareerId, Fighter, FighterId, FighterRef, Score, Table, Tally,
+};
 
 /// The conditions that select battles from history.
 #[derive(Clone, Debug, Default)]
@@ -60,7 +62,7 @@ pub struct Meeting {
     pub blows: Option<Blows>,
     /// Only a match can have a date and a score.
     pub played_on: Option<String>,
-    pub score: [Option<u32>; 2],
+    pub score: Option<Score>,
 }
 
 impl Store {
@@ -174,13 +176,14 @@ impl Store {
             "SELECT result = 'win', result = 'loss', result = 'tie',
                  attack, guard, foe_attack, foe_guard, d.battle_id, d.kind, d.step, decided_by,
                  (SELECT played_on FROM matches WHERE battle_id = m.battle_id AND match = m.match),
-                 iif(m.a_seat = d.seat, m.a_score, m.b_score), iif(m.a_seat = d.seat, m.b_score, m.a_score)
+                 m.a_seat IS NOT d.seat, m.a_score, m.b_score, m.halves
              FROM duels d JOIN _battles b USING (battle_id)
              LEFT JOIN _matches m ON m.battle_id = d.battle_id AND m.match = d.step
              WHERE career_id = ? AND foe_career_id = ? AND {IN_HISTORY}
              ORDER BY d.battle_id, d.step"
         );
         self.all(&sql, [career, foe], |row| {
+            let is_side_b = row.get(12)?;
             Ok(Meeting {
                 tally: values::read_tally(row, 0)?,
                 blows: values::read_blows(row, 3)?,
@@ -189,7 +192,8 @@ impl Store {
                 step: row.get("step")?,
                 decided_by: row.get("decided_by")?,
                 played_on: row.get(11)?,
-                score: [row.get(12)?, row.get(13)?],
+                score: values::read_score(row, [13, 14, 15])?
+                    .map(|score| score.swapped_if(is_side_b)),
             })
         })
     }

@@ -36,7 +36,7 @@ pub use self::layout::{Record, StoredValue, TableLayout, TableRole};
 pub use self::open::{Access, SUFFIXES, beside};
 pub use self::query::Isolation;
 pub use self::records::{EVERY, Readable};
-pub use self::values::{read_blows, read_cells, read_day, read_tally};
+pub use self::values::{read_blows, read_cells, read_day, read_score, read_tally, score_fields};
 pub use self::views::{View, views};
 pub use self::writer::{Listener, Notice, Writer};
 use crate::error::Result;

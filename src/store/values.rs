@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rusqlite::Row;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, Null, ToSql, ValueRef};
 
-use super::StoredValue;
+use super::{StoredValue, fields};
 use crate::model::*;
 
 macro_rules! ids {
@@ -99,4 +99,23 @@ pub fn read_day(row: &Row, column: usize) -> rusqlite::Result<Option<NaiveDate>>
         NaiveDate::from_epoch_days(days).ok_or(out_of_range)
     };
     row.get::<_, Option<i32>>(column)?.map(day).transpose()
+}
+
+/// The columns `a_score`, `b_score` and `halves`, whose bits 0 and 1 add a half to the first and the second.
+pub fn score_fields(score: Option<Score>) -> [StoredValue<'static>; 3] {
+    let whole = |side: usize| score.map(|score| score.wholes[side]);
+    let [a, b] = score.unwrap_or_default().has_halves.map(u32::from);
+    fields![whole(0), whole(1), a + 2 * b]
+}
+
+/// From the columns of [`score_fields`], at these positions.
+pub fn read_score(row: &Row, [a, b, halves]: [usize; 3]) -> rusqlite::Result<Option<Score>> {
+    let (Some(a), Some(b)) = (row.get(a)?, row.get(b)?) else {
+        return Ok(None);
+    };
+    let halves: u8 = row.get(halves)?;
+    Ok(Some(Score {
+        wholes: [a, b],
+        has_halves: [halves & 1 != 0, halves & 2 != 0],
+    }))
 }

@@ -126,7 +126,7 @@ pub(super) fn solve(
         work_left = left;
         winners.push(match one.is_decided() {
             true => vec![(one.outcome.winner, 1.0)],
-            false => meet(tournament, &mut model, &a, &b)?,
+            false => meet(tournament, one.round, &mut model, &a, &b)?,
         });
     }
     if let Some((titles, champions)) = reach.last_mut().zip(winners.last()) {
@@ -143,6 +143,7 @@ fn credit<'a>(figures: &mut [f64], chances: impl Iterator<Item = &'a (Option<Sea
 
 fn meet(
     tournament: &Tournament,
+    round: Round,
     model: &mut MatchModel,
     of_a: &Chances,
     of_b: &Chances,
@@ -151,10 +152,11 @@ fn meet(
         seat.filter(|seat| !tournament.scoreboard.account(*seat).has_withdrawn)
     };
     let mut winners = BTreeMap::new();
+    let games = tournament.best_of(round);
     for (&(a, chance_of_a), &(b, chance_of_b)) in of_a.iter().cartesian_product(of_b) {
         let (a, b) = (staying(a), staying(b));
         let a_wins = match (a, b) {
-            (Some(a), Some(b)) => model.chance(tournament, [a, b])?,
+            (Some(a), Some(b)) => model.chance([a, b], games)?,
             (a, _) => f64::from(a.is_some()),
         };
         for (winner, chance) in [(a, a_wins), (b, 1.0 - a_wins)] {
@@ -169,9 +171,9 @@ fn meet(
 
 impl MatchModel<'_> {
     /// The chance that the first of a pair wins a match of a knockout.
-    fn chance(&mut self, tournament: &Tournament, [a, b]: [Seat; 2]) -> Result<f64> {
+    fn chance(&mut self, [a, b]: [Seat; 2], games: u32) -> Result<f64> {
         match self {
-            Self::Rules(referee) => to_win_most(referee.chance(a, b)?, tournament.settings.best_of),
+            Self::Rules(referee) => to_win_most(referee.chance(a, b)?, games),
             // A rating counts matches, however many games they have.
             Self::Ratings(strengths) => Ok(strengths.chance(a, b)),
         }
@@ -200,7 +202,7 @@ impl MatchModel<'_> {
                 _ => ([0, 1], Some(b)),
             };
         Ok(Outcome {
-            score: Some(score),
+            score: Some(score.into()),
             winner,
         })
     }

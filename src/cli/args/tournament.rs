@@ -30,6 +30,9 @@ pub struct TournamentArgs {
     #[arg(long, value_name = "N")]
     best_of: Option<u32>,
 
+    /// The same for the final of a knockout, or the grand final of a double [default: as --best-of]
+    #[arg(long, value_name = "N")]
+    finals_best_of: Option<u32>,
     /// In a knockout, the beaten semi-finalists play for third place
     #[arg(long)]
     third_place: bool,
@@ -59,6 +62,7 @@ impl TournamentArgs {
     pub fn options(&self) -> TournamentOptions {
         TournamentOptions {
             best_of: self.best_of,
+            finals_best_of: self.finals_best_of,
             is_manual: self.manual,
             has_third_place: self.third_place,
             has_no_reset: self.no_reset,

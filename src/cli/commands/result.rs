@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
 use crate::kinds::{EntryRequest, EntrySummary, ResultsFile};
 use crate::model::words::{count, thousands};
-use crate::model::{Claim, FighterRef, MatchId, ReportedResult, parse_score};
+use crate::model::{Claim, FighterRef, FullScore, MatchId, ReportedResult};
 use crate::store::Access;
 use std::path::{Path, PathBuf};
 
@@ -44,9 +44,9 @@ pub struct ResultArgs {
     #[arg(long, value_name = "FIGHTER", group = "what")]
     winner: Option<FighterRef>,
 
-    /// The score, side a first; with --winner, the winner has the higher
-    #[arg(long, value_name = "A-B", value_parser = parse_score, allow_hyphen_values = true, group = "what")]
-    score: Option<[u32; 2]>,
+    /// The score, side a first: 2-1, ½-½, sets as 11-9,11-5, or 2-2 (4-3); with --winner, the winner has the higher
+    #[arg(long, value_name = "A-B", allow_hyphen_values = true, group = "what")]
+    score: Option<FullScore>,
 
     /// Nobody won, and there is no score
     #[arg(long, group = "what", conflicts_with_all = ["winner", "score"])]
@@ -119,14 +119,14 @@ fn request(args: &ResultArgs, context: &Context) -> Result<EntryRequest> {
     let claim = match args.winner.clone() {
         _ if !args.forfeit.is_empty() => Claim::Forfeit {
             absent: args.forfeit.clone(),
-            score: args.score,
+            score: args.score.clone(),
         },
         Some(winner) => Claim::Win {
             winner,
-            score: args.score,
+            score: args.score.clone(),
         },
         None => Claim::Sides {
-            score: args.score,
+            score: args.score.clone(),
             winner: None,
         },
     };

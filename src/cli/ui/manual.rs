@@ -9,10 +9,10 @@ use crate::error::{Reason, Result};
 use crate::kinds::tournament::{self, Fixture};
 use crate::kinds::{Battle, EntryRequest};
 use crate::model::words::is_typed_alike;
-use crate::model::{Claim, MatchId, ReportedResult, Side, Winner, parse_score};
+use crate::model::{Claim, MatchId, ReportedResult, Side, Winner};
 use crate::store::Store;
 
-const HELP: &str = "Give a score such as 2-1, the winner's name, or tie. Enter passes over this match, and q stops.";
+const HELP: &str = "Give a score such as 2-1 or 11-9,11-5, the winner's name, or tie. Enter passes over this match, and q stops.";
 
 enum Reply {
     Result(Claim),
@@ -115,13 +115,14 @@ fn understand(answer: &str, fixture: &Fixture) -> Option<Reply> {
         winner: Some(Winner::Side([Side::A, Side::B][at])),
     };
     let with_score = || {
-        let (name, score) = answer.rsplit_once(' ')?;
-        Some(Claim::Win {
-            winner: fixture.sides[winner(name)?].clone(),
-            score: Some(parse_score(score).ok()?),
+        answer.match_indices(' ').find_map(|(at, _)| {
+            Some(Claim::Win {
+                winner: fixture.sides[winner(&answer[..at])?].clone(),
+                score: Some(answer[at..].parse().ok()?),
+            })
         })
     };
-    let score = parse_score(answer).ok().map(|score| Claim::Sides {
+    let score = answer.parse().ok().map(|score| Claim::Sides {
         score: Some(score),
         winner: None,
     });

@@ -18,7 +18,7 @@ use super::{ImportOptions, RowFault};
 use crate::error::{Error, Result};
 use crate::message::{Message, Setting};
 use crate::model::words::{count, excerpt, first_few, thousands};
-use crate::model::{ReportedResult, SideOrder, parse_score};
+use crate::model::{FullScore, ReportedResult, SideOrder};
 
 pub const MAX_RESULTS_BYTES: u64 = 256 << 20;
 /// As many as the largest league has matches.
@@ -105,7 +105,7 @@ pub fn read_results(
     }
     if unread_scores > 0 {
         results.notes.push(message!(
-            "{} without a score, since it is not two numbers as in 2-1",
+            "{} without a score, since it is neither two numbers as in 2-1, nor finished sets",
             count(unread_scores, "win")
         ));
     }
@@ -161,7 +161,7 @@ fn note_unread_scores<'a>(
         };
         columns.unused().filter(holds).collect_vec()
     };
-    let whole = unused_holding(|cell| parse_score(cell).is_ok());
+    let whole = unused_holding(|cell| cell.parse::<FullScore>().is_ok());
     let halves = unused_holding(cells::is_plain_integer);
     let map = |field| Setting::Map.with(format!("{field}=COLUMN"));
     let (unread, maps) = match (whole.len(), halves.len()) {
@@ -273,7 +273,7 @@ mod tests {
             let parts = [
                 reported.number.map(|id| id.to_string()),
                 reported.sides.as_ref().map(|sides| sides.iter().join(" ")),
-                score.map(|score| score.iter().join("-")),
+                score.as_ref().map(|score| score.total.to_string()),
                 winner,
             ];
             parts.into_iter().flatten().join(" ").replace('`', "")
@@ -312,7 +312,7 @@ mod tests {
             ),
             (
                 "Home,Score,Score,Away\nAnn,1,3,Bob\nCy,0.5,½,Di",
-                &["Ann Bob 1-3", "Cy Di"],
+                &["Ann Bob 1-3", "Cy Di ½-½"],
             ),
             ("winner,loser,score\nAnn,Bob,2-9", &["Ann Bob 9-2 A"]),
             (
@@ -334,15 +334,15 @@ mod tests {
             ),
             (
                 "Club night\n\nWhite;Black;Result\nAnn;Bob;1-0\nCy;Di;½-½\nEd;Flo;*\nGus;Hal;0,5",
-                &["Ann Bob 1-0", "Cy Di", "Gus Hal"],
+                &["Ann Bob 1-0", "Cy Di ½-½", "Gus Hal"],
             ),
             (
                 "player1,player2,result\nAnn,Bob,0\nCy,Di,cy\nEd,Flo,Player2\nGus,Hal,Draw",
                 &["Ann Bob B", "Cy Di A", "Ed Flo B", "Gus Hal"],
             ),
             (
-                "winner_name,loser_name,score\nAnn,Bob,6-4 6-3",
-                &["Ann Bob A"],
+                "winner_name,loser_name,score\nAnn,Bob,6-4 6-3\nCy,Di,6-4 2-1 RET",
+                &["Ann Bob 2-0 A", "Cy Di A"],
             ),
             ("match,winner\n3,Ann\n4,", &["3 Ann"]),
             (

@@ -9,7 +9,9 @@ use crate::input::table::grid::Row;
 use crate::message::{Message, Setting};
 use crate::model::spreadsheet::unguarded;
 use crate::model::words::{excerpt, fold, is_typed_alike};
-use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Side, Winner, parse_score};
+use crate::model::{
+    Claim, FighterRef, FullScore, MatchId, ReportedResult, Side, Winner, read_halves,
+};
 
 const A_WON: StatedResult = StatedResult::Won(Winner::Side(Side::A));
 const B_WON: StatedResult = StatedResult::Won(Winner::Side(Side::B));
@@ -39,7 +41,7 @@ enum StatedResult {
 /// What the cells of a row have said so far. They all have to agree.
 #[derive(Default)]
 struct RowFacts {
-    scores: Vec<[u32; 2]>,
+    scores: Vec<FullScore>,
     verdicts: Vec<StatedResult>,
     is_forfeit: bool,
 }
@@ -146,9 +148,10 @@ impl<'a> RowReader<'a> {
         Some((letter, is_known || names_a_side))
     }
 
-    /// Whether the row has a winner, a loser and a score such as `6-4 6-3`, which is ignored.
+    /// Whether the row has a winner, a loser and a score such as `6-4 2-1 RET`, which is ignored.
     pub fn has_unread_score(&self) -> bool {
-        let is_unread = |cell| parse_score(cell).is_err() && !WALKOVER.contains(&&*fold(cell));
+        let is_unread =
+            |cell: &str| cell.parse::<FullScore>().is_err() && !WALKOVER.contains(&&*fold(cell));
         self.is_by_winner && self.present(ResultField::Score).is_some_and(is_unread)
     }
 
@@ -189,9 +192,17 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    fn score(&self, [a, b]: [ResultField; 2]) -> Result<Option<[u32; 2]>, Message> {
-        match [self.number(a)?, self.number(b)?] {
-            [Some(a), Some(b)] => Ok(Some([a, b])),
+    /// One side's score, in halves.
+    fn halves(&self, field: ResultField) -> Result<Option<u64>, Message> {
+        match self.present(field).and_then(read_halves) {
+            Some(halves) => Ok(Some(halves)),
+            None => Ok(self.number(field)?.map(|whole| 2 * u64::from(whole))),
+        }
+    }
+
+    fn score(&self, [a, b]: [ResultField; 2]) -> Result<Option<FullScore>, Message> {
+        match [self.halves(a)?, self.halves(b)?] {
+            [Some(a), Some(b)] => Ok(crate::model::Score::from_halves([a, b]).map(Into::into)),
             [None, None] => Ok(None),
             _ => Err("it has only one of its two scores".into()),
         }
@@ -200,11 +211,7 @@ impl<'a> RowReader<'a> {
     fn facts(&self) -> Result<RowFacts, Message> {
         use ResultField::*;
         let mut facts = RowFacts::default();
-        let has_half = |field| self.present(field).is_some_and(is_half);
-        match has_half(AScore) && has_half(BScore) {
-            true => facts.verdicts.push(StatedResult::Tie),
-            false => facts.scores.extend(self.score([AScore, BScore])?),
-        }
+        facts.scores.extend(self.score([AScore, BScore])?);
         for field in [Winner, Loser, Score, Result] {
             if let Some(cell) = self.present(field)
                 && (field != Score || !self.has_unread_score())
@@ -212,11 +219,9 @@ impl<'a> RowReader<'a> {
                 self.read_outcome(field, cell, &mut facts)?;
             }
         }
-        if let Some([high, low]) = self.score([WinnerScore, LoserScore])? {
+        if let Some(score) = self.score([WinnerScore, LoserScore])? {
             let b_has_won = facts.verdicts.contains(&B_WON);
-            facts
-                .scores
-                .push(if b_has_won { [low, high] } else { [high, low] });
+            facts.scores.push(score.swapped_if(b_has_won));
         }
         Ok(facts)
     }
@@ -238,17 +243,27 @@ impl<'a> RowReader<'a> {
     ) -> Result<(), Message> {
         use ResultField::{Loser, Result, Score};
         if let (Score | Result, Some(score)) = (field, self.merged_score(field)) {
-            facts.scores.push(score);
+            facts.scores.push(score.into());
             return Ok(());
         }
         let has_said_more = !facts.is_empty();
         let mut verdict = |verdict| facts.verdicts.push(verdict);
         let word = fold(cell).replace('–', "-").replace(' ', "");
-        match (field, self.side_called(cell), &*word, parse_score(cell)) {
+        match (
+            field,
+            self.side_called(cell),
+            &*word,
+            cell.parse::<FullScore>(),
+        ) {
             (ResultField::Winner | Loser, ..) if self.is_by_winner => verdict(A_WON),
             (Loser, Some(side), ..) => verdict(if side == A_WON { B_WON } else { A_WON }),
             (_, Some(side), ..) => verdict(side),
-            (_, _, "tie" | "draw" | "½-½" | "1/2-1/2" | "0.5-0.5", _) => {
+            (_, _, "tie" | "draw", _) => verdict(StatedResult::Tie),
+            // Beside a score, 1-0 and ½-½ say only who won.
+            (.., Ok(score)) if is_one_game(&score) && !facts.scores.is_empty() => {
+                verdict(stated_by(&score))
+            }
+            (ResultField::Winner | Loser, _, "½-½" | "1/2-1/2" | "0.5-0.5", _) => {
                 verdict(StatedResult::Tie)
             }
             (ResultField::Winner, ..) if self.names() == [None, None] => {
@@ -274,13 +289,11 @@ impl<'a> RowReader<'a> {
                 });
                 facts.is_forfeit = true;
             }
-            // Beside a score, 1-0 says only who won.
-            (.., Ok([1, 0])) if !facts.scores.is_empty() => verdict(A_WON),
-            (.., Ok([0, 1])) if !facts.scores.is_empty() => verdict(B_WON),
-            (.., Ok([x, y])) if self.is_by_winner => facts.scores.push([x.max(y), x.min(y)]),
+            (.., Ok(score)) if self.is_by_winner => facts.scores.push(score.won_by(Side::A)),
             (.., Ok(score)) => facts.scores.push(score),
             _ => verdict(match cells::any_number(cell, DecimalMark::Point) {
-                _ if is_half(cell) => StatedResult::Tie,
+                _ if read_halves(cell) == Some(1) => StatedResult::Tie,
+                Some(0.5) => StatedResult::Tie,
                 Some(1.0) => A_WON,
                 Some(0.0) => B_WON,
                 None if self.names() == [None, None] => {
@@ -324,25 +337,25 @@ impl RowFacts {
     /// Marks a forfeit. An awarded score also says who came, unless it is level.
     fn forfeit(&mut self) {
         self.is_forfeit = true;
-        self.scores.retain(|[a, b]| a != b);
-        let winners = self
-            .scores
-            .iter()
-            .map(|[a, b]| if a > b { A_WON } else { B_WON });
-        self.verdicts.extend(winners);
+        self.scores.retain(|score| !score.total.is_level());
+        self.verdicts.extend(self.scores.iter().map(stated_by));
     }
 
     fn claim(mut self, sides: Option<&[FighterRef; 2]>) -> Result<Claim, Message> {
-        let is_level = self.scores.iter().all(|[a, b]| a == b);
+        let is_level = self.scores.iter().all(|score| score.winner().is_none());
         let is_at_odds = self.verdicts.contains(&StatedResult::Tie) && !is_level;
-        if is_at_odds || !self.scores.iter().all_equal() || !self.verdicts.iter().all_equal() {
+        let mut totals = self.scores.iter().map(|score| score.total);
+        if is_at_odds || !totals.all_equal() || !self.verdicts.iter().all_equal() {
             return Err("its cells disagree about the result".into());
         }
         let winner = match self.verdicts.pop() {
             Some(StatedResult::Won(winner)) => Some(winner),
             Some(StatedResult::Tie) | None => None,
         };
-        let score = self.scores.pop();
+        let score = self
+            .scores
+            .into_iter()
+            .max_by_key(|score| score.detail().is_some());
         let absent = match (self.is_forfeit, sides, winner) {
             (false, _, winner) => return Ok(Claim::Sides { score, winner }),
             (true, Some(both), Some(Winner::Side(Side::A))) => both[1..].to_vec(),
@@ -354,8 +367,13 @@ impl RowFacts {
     }
 }
 
-fn is_half(cell: &str) -> bool {
-    cell == "½" || cells::any_number(cell, DecimalMark::Point) == Some(0.5)
+fn is_one_game(score: &FullScore) -> bool {
+    score.total.in_halves().iter().sum::<u64>() == 2
+}
+
+fn stated_by(score: &FullScore) -> StatedResult {
+    let won = |side| StatedResult::Won(Winner::Side(side));
+    score.winner().map_or(StatedResult::Tie, won)
 }
 
 /// Parses a name, less the `'` that tourney's own CSV puts before text that looks like a formula.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::input::RowFault;
 use crate::message::Message;
 use crate::model::words::{count, typed};
-use crate::model::{Claim, ReportedResult, Side, Winner};
+use crate::model::{Claim, FullScore, ReportedResult, Side, Winner};
 use crate::sorting::Ordered;
 
 /// A row that has a result.
@@ -23,7 +23,8 @@ pub struct PlayedRow {
 struct Listing {
     when: (Option<NaiveDate>, Option<i64>),
     names: [String; 2],
-    score: Option<[u32; 2]>,
+    /// In halves.
+    score: Option<[u64; 2]>,
     has_won: [bool; 2],
 }
 
@@ -32,19 +33,22 @@ impl Listing {
         let sides = reported.sides.as_ref()?;
         let (score, has_won) = match &reported.claim {
             Claim::Forfeit { absent, score } => {
-                (*score, sides.each_ref().map(|side| !absent.contains(side)))
+                (score, sides.each_ref().map(|side| !absent.contains(side)))
             }
             Claim::Sides { score, winner } => match winner {
-                Some(Winner::Side(side)) => (*score, [*side == Side::A, *side == Side::B]),
+                Some(Winner::Side(side)) => (score, [*side == Side::A, *side == Side::B]),
                 Some(Winner::Named(_)) => return None,
-                None => (*score, score.map_or([false; 2], |[a, b]| [a > b, b > a])),
+                None => {
+                    let winner = score.as_ref().and_then(FullScore::winner);
+                    (score, [Side::A, Side::B].map(|side| winner == Some(side)))
+                }
             },
             Claim::Win { .. } => return None,
         };
         Some(Self {
             when: (reported.played_on, *time),
             names: sides.each_ref().map(|side| typed(&side.written())),
-            score,
+            score: score.as_ref().map(|score| score.total.in_halves()),
             has_won,
         })
     }

@@ -16,6 +16,7 @@ use super::duels::rows::{ClassRow, Foes, SeatRow};
 use super::duels::{self, Contestants, Standing, definition};
 use super::tournament::engine::log::{Decision, Entry, EntryAction};
 use super::tournament::engine::scoreboard::{Match, Round, Scoreboard};
+use super::tournament::entry_rows::SetRow;
 use super::tournament::rows::MatchRow;
 use super::tournament::settings::Points;
 use super::{Battle, Engine, Kind, Plan};
@@ -37,6 +38,7 @@ pub(super) static KIND: Kind = Kind {
         Standing::LAYOUT,
         MatchRow::LAYOUT,
         Entry::LAYOUT,
+        SetRow::LAYOUT,
     ],
     settings: &[&[Setting::Top, Setting::Narration]],
     prepare: None,
@@ -85,7 +87,7 @@ impl ImportedMatches {
     fn read(store: &Store, battle: BattleId) -> Result<Self> {
         let entries = Entry::all(store, battle)?;
         let decision = |(index, entry): (usize, &Entry)| {
-            let decision = entry.action.decision()?;
+            let decision = entry.action.decision()?.clone();
             (decision.id == MatchId::from_index(index) && decision.is_sound()).then_some(decision)
         };
         let decisions: Option<_> = entries.iter().enumerate().map(decision).collect();
@@ -111,7 +113,7 @@ fn played(decision: &Decision) -> Match {
         round: Round::main(0),
         sides: decision.sides.map(Some),
         status: decision.status(),
-        outcome: decision.outcome,
+        outcome: decision.outcome(),
         step: Some(decision.id.0.into()),
     }
 }
@@ -169,7 +171,7 @@ impl Engine for ResultsEngine {
         let entry = |decision: &Decision| Entry {
             step: decision.id.0.into(),
             number: decision.id.0,
-            ..Entry::new(EntryAction::Decide(*decision), entered_at.clone())
+            ..Entry::new(EntryAction::Decide(decision.clone()), entered_at.clone())
         };
         let row = |decision: &Decision| MatchRow(decision.id, played(decision));
         let matches = copied.iter().map(row).collect_vec();
@@ -183,11 +185,11 @@ impl Engine for ResultsEngine {
             ),
             false => (BattleState::Playing, Vec::new()),
         };
-        Ok(Batch::new(first as u64..self.done as u64, progress)
+        let batch = Batch::new(first as u64..self.done as u64, progress)
             .with(Foes::of_duels(duels))
             .with(matches)
-            .with(copied.iter().map(entry).collect())
-            .with(standings))
+            .with(standings);
+        Ok(Entry::add_to(batch, copied.iter().map(entry).collect()))
     }
 }
 

@@ -9,11 +9,11 @@ use crate::error::{Error, nearest};
 use crate::input::RowFault;
 use crate::input::results::Results;
 use crate::kinds::tournament::engine::log::Decision;
-use crate::kinds::tournament::engine::scoreboard::{Outcome, leader};
 use crate::message::{Message, Setting};
 use crate::model::words::{excerpt, first_few, fold, shortlist, typed};
 use crate::model::{
-    CareerId, Claim, Fighter, FighterId, FighterRef, MatchId, ReportedResult, Seat, Side, Winner,
+    CareerId, Claim, Fighter, FighterId, FighterRef, FullScore, MatchId, ReportedResult, Seat,
+    Side, Winner,
 };
 
 /// Suggesting a name for a misspelt one is slow, so it is done at most this many times.
@@ -156,7 +156,7 @@ impl<'a> NameResolver<'a> {
             day,
             careers: [career(&sides[0])?, career(&sides[1])?],
             winner,
-            score,
+            score: score.map(|score| score.total),
         })
     }
 
@@ -182,14 +182,12 @@ impl<'a> NameResolver<'a> {
         }
         let (score, winner) = outcome(&reported.claim, sides)?;
 
-        let seats @ [a, b] = [0, 1].map(|side| seated.seat_of(&players[side], &names[side]));
+        let seats = [0, 1].map(|side| seated.seat_of(&players[side], &names[side]));
         seated.decisions.push(Decision {
             id: MatchId::from_index(seated.decisions.len()),
             sides: seats,
-            outcome: Outcome {
-                score,
-                winner: winner.map(|side| if side == Side::A { a } else { b }),
-            },
+            score: score.cloned(),
+            winner: winner.map(|side| side.of(seats)),
             is_forfeit: matches!(reported.claim, Claim::Forfeit { .. }),
             played_on: reported.played_on,
         });
@@ -296,10 +294,10 @@ impl<'a> NameResolver<'a> {
 }
 
 /// The score and the winning side.
-fn outcome(
-    claim: &Claim,
+fn outcome<'a>(
+    claim: &'a Claim,
     sides: &[FighterRef; 2],
-) -> Result<(Option<[u32; 2]>, Option<Side>), Message> {
+) -> Result<(Option<&'a FullScore>, Option<Side>), Message> {
     let side_of = |is_it: &dyn Fn(&FighterRef) -> bool| {
         sides
             .iter()
@@ -307,15 +305,18 @@ fn outcome(
             .map(|at| [Side::A, Side::B][at])
     };
     let (score, named) = match claim {
-        Claim::Forfeit { absent, score } => (*score, side_of(&|fighter| !absent.contains(fighter))),
-        Claim::Win { winner, score } => (*score, side_of(&|fighter| fighter == winner)),
+        Claim::Forfeit { absent, score } => (
+            score.as_ref(),
+            side_of(&|fighter| !absent.contains(fighter)),
+        ),
+        Claim::Win { winner, score } => (score.as_ref(), side_of(&|fighter| fighter == winner)),
         Claim::Sides { score, winner } => match winner {
-            None => (*score, None),
-            Some(Winner::Side(side)) => (*score, Some(*side)),
-            Some(Winner::Named(winner)) => (*score, side_of(&|fighter| fighter == winner)),
+            None => (score.as_ref(), None),
+            Some(Winner::Side(side)) => (score.as_ref(), Some(*side)),
+            Some(Winner::Named(winner)) => (score.as_ref(), side_of(&|fighter| fighter == winner)),
         },
     };
-    let ahead = score.and_then(|score| leader([Side::A, Side::B], score));
+    let ahead = score.and_then(FullScore::winner);
     match (named, ahead) {
         (Some(named), Some(ahead)) if named != ahead => {
             Err("its winner has the lower score".into())

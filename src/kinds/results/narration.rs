@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::kinds::duels::{DuelEnding, Flavour, Lineup, swapped_if};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show};
+use crate::model::Score;
 use crate::narration::Narration;
 use crate::store::{Batch, Store};
 
@@ -31,21 +32,22 @@ impl ResultsNarrator {
 
     /// `Match 3, 2026-03-01: Ann beats Bob 2-1.`
     fn tell(&self, one: &Decision) -> String {
-        let winner_first = swapped_if(one.outcome.winner == Some(one.sides[1]), one.sides);
+        let winner_first = swapped_if(one.winner == Some(one.sides[1]), one.sides);
         let [first, second] = winner_first.map(|seat| &self.flavour.labels[seat.index()]);
-        let is_level = one.outcome.score.is_some_and(|[a, b]| a == b);
-        let result = match (one.outcome.winner, one.is_forfeit) {
+        let total = one.outcome().score;
+        let is_level = total.is_some_and(Score::is_level);
+        let result = match (one.winner, one.is_forfeit) {
             (Some(_), false) if is_level => format!("{first} beats {second} in a shoot-out, after"),
             (Some(_), false) => format!("{first} beats {second}"),
             (None, false) => format!("{first} ties with {second}"),
-            (Some(_), true) if one.outcome.score.is_some() => {
+            (Some(_), true) if total.is_some() => {
                 format!("{second} forfeits to {first}, who is awarded")
             }
             (Some(_), true) => format!("{second} forfeits to {first}"),
             (None, true) => format!("{first} and {second} both forfeit"),
         };
-        let higher_first = |[a, b]: [u32; 2]| format!(" {}-{}", a.max(b), a.min(b));
-        let score = one.outcome.score.map(higher_first).unwrap_or_default();
+        let score = total.map(|total| format!(" {}{}", total.higher_first(), one.detail()));
+        let score = score.unwrap_or_default();
         let day = one.played_on.map(|day| format!(", {day}"));
         let day = day.unwrap_or_default();
         format!("Match {}{day}: {result}{score}.", one.id)
@@ -62,7 +64,7 @@ impl Narrator for ResultsNarrator {
         let decisions = self.imported.decisions.iter();
         for one in decisions.filter(|one| u64::from(one.id.0) >= from) {
             let mut lines = vec![Line::Detail(self.tell(one))];
-            let ending = DuelEnding::new(one.sides, one.outcome.winner, false);
+            let ending = DuelEnding::new(one.sides, one.winner, false);
             let flavour = self.flavour.ending(one.id.0.into(), ending);
             lines.extend(flavour.filter(|_| !one.is_forfeit).map(Line::Flavour));
             show(Scene::Lines(lines))?;

@@ -11,7 +11,7 @@ use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::{Battle, Request};
 use crate::message::Action;
 use crate::model::words::count;
-use crate::model::{Cell, Named, Seat, Table, Tally, row};
+use crate::model::{Cell, FullScore, Named, Score, Seat, Table, Tally, halves_cell, row};
 use crate::report::{Order, Report, Section};
 use crate::sorting::Ordered;
 use crate::store::Store;
@@ -69,14 +69,14 @@ impl StoredResults {
                 losses,
                 ties,
                 tally.win_rate().map(Cell::Share),
-                account.score_for,
-                account.score_against
+                halves_cell(account.score_for),
+                halves_cell(account.score_against)
             ]
         });
         let columns =
             "seat fighter_id career_id name wins losses ties win_rate score_for score_against";
         let decisions = &self.imported.decisions;
-        let has_scores = decisions.iter().any(|one| one.outcome.score.is_some());
+        let has_scores = decisions.iter().any(|one| one.score.is_some());
         let table = Table::new(columns, rows);
         Section::standings("Records, the most wins first", table)
             .hiding("seat fighter_id career_id")
@@ -93,26 +93,29 @@ impl StoredResults {
             let one = &self.imported.decisions[at];
             let fighter =
                 |seat: Option<Seat>| row![seat, seat.map(|seat| &self.lineup.at(seat).name)];
-            let ([a, b], score) = (one.sides, one.outcome.score);
+            let [a, b] = one.sides;
             [
                 row![one.id, one.played_on.map(|day| day.to_string())],
                 fighter(Some(a)),
                 fighter(Some(b)),
-                row![score.map(|[a, _]| a), score.map(|[_, b]| b)],
-                fighter(one.outcome.winner),
-                row![one.status().name()],
+                Score::cells(one.outcome().score),
+                fighter(one.winner),
+                row![
+                    one.status().name(),
+                    one.score.as_ref().and_then(FullScore::detail)
+                ],
             ]
             .concat()
         };
         let columns = "match played_on a_seat a_name b_seat b_name a_score b_score winner_seat \
-                       winner_name status";
+                       winner_name status in_detail";
         let has_forfeit = decisions.iter().any(|one| one.is_forfeit);
         Section::new("matches", "Matches", Table::new(columns, []))
             .streaming(decisions.len(), row)
             .hiding("a_seat b_seat winner_seat")
-            .sparing("status played_on winner_name")
+            .sparing("in_detail status played_on winner_name")
             .hiding_if(!has_forfeit, "status")
-            .hiding_if_empty("played_on a_score b_score")
+            .hiding_if_empty("played_on a_score b_score in_detail")
             .titling(&[("a_score", "a"), ("b_score", "b")])
             .ordered(Order::LatestLast)
             .previewing(10)

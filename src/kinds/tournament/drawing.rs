@@ -75,7 +75,7 @@ fn tree(
             let is_winner = seat.is_some() && seat == one.outcome.winner;
             let score = match (one.outcome.score, one.status) {
                 (_, Status::Forfeit) if seat.is_some() && !is_winner => "ff".to_owned(),
-                (Some(score), _) => score[side].to_string(),
+                (Some(score), _) => score.of_side(side),
                 (None, _) => String::new(),
             };
             Slot {
@@ -132,7 +132,7 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
                     continue;
                 }
                 match one.score_for(seat) {
-                    Some([own, foes]) => (foe, format!("{own}-{foes}")),
+                    Some(score) => (foe, score.to_string()),
                     None => (foe, letter(one, seat).to_owned()),
                 }
             } else {

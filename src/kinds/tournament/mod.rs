@@ -5,6 +5,7 @@ mod drawing;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod engine;
 pub mod entry;
+pub mod entry_rows;
 mod fixtures;
 mod narration;
 pub mod past;
@@ -46,7 +47,11 @@ const MOST_NARRATED_MATCHES: u64 = 500;
 pub(super) static KNOCKOUT: Kind = Kind {
     name: "knockout",
     aliases: &["bracket", "single-elimination"],
-    settings: &[definition::SETTINGS, SETTINGS, &[Setting::ThirdPlace]],
+    settings: &[
+        definition::SETTINGS,
+        SETTINGS,
+        &[Setting::ThirdPlace, Setting::FinalsBestOf],
+    ],
     prepare: Some(|store, options, earlier| {
         prepare(TournamentFormat::Knockout, store, options, earlier)
     }),
@@ -56,7 +61,11 @@ pub(super) static KNOCKOUT: Kind = Kind {
 pub(super) static DOUBLE: Kind = Kind {
     name: "double",
     aliases: &["double-elimination"],
-    settings: &[definition::SETTINGS, SETTINGS, &[Setting::NoReset]],
+    settings: &[
+        definition::SETTINGS,
+        SETTINGS,
+        &[Setting::NoReset, Setting::FinalsBestOf],
+    ],
     prepare: Some(|store, options, earlier| {
         prepare(TournamentFormat::Double, store, options, earlier)
     }),

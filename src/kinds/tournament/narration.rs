@@ -55,7 +55,7 @@ impl TournamentNarrator {
     }
 
     fn entered(&self, wording: Wording, entry: &Entry) -> Vec<Line> {
-        let Some(Decision { id, .. }) = entry.action.decision() else {
+        let Some(&Decision { id, .. }) = entry.action.decision() else {
             let heading = format!("Entry {}", entry.number);
             return vec![Line::Heading(heading), Line::Result(wording.entry(entry))];
         };

@@ -1,6 +1,6 @@
 //! Reads a stored tournament back, and refuses rows that cannot be one.
 
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 use rusqlite::Row;
 
 use super::engine::log::Entry;
@@ -29,6 +29,7 @@ fn read_options(row: &Row) -> rusqlite::Result<Option<TournamentOptions>> {
     };
     let options = TournamentOptions {
         best_of: row.get("best_of")?,
+        finals_best_of: row.get("finals_best_of")?,
         is_manual: row.get("is_manual")?,
         has_third_place: row.get::<_, Option<bool>>("has_third_place")? == Some(true),
         has_no_reset: row.get::<_, Option<bool>>("has_reset")? == Some(false),
@@ -51,17 +52,6 @@ impl TournamentSettings {
         Ok(Self {
             engine_version: battle.setup.engine_version,
             ..settings.ok_or_else(|| Store::damaged(battle.id))?
-        })
-    }
-}
-
-impl Entry {
-    pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
-        let seats = Seats::read(store, battle)?;
-        store.collect(battle, EVERY, |entry: &Self| {
-            let winner = entry.action.decision().and_then(|one| one.outcome.winner);
-            let named = chain(entry.action.sides(), [winner]);
-            named.flatten().all(|seat| seats.has(seat))
         })
     }
 }

@@ -18,7 +18,7 @@ use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Request};
 use crate::message::Message;
 use crate::model::words::{count, first_few};
-use crate::model::{Cell, MatchId, Named, Seat, Table, row};
+use crate::model::{Cell, MatchId, Named, Score, Seat, Table, halves_cell, row};
 use crate::report::{Audience, Report, Section};
 use crate::sorting::Ordered;
 use crate::store::Store;
@@ -215,8 +215,8 @@ impl StoredTournament {
             let account = self.account(line.seat);
             let mut cells = self.standing(line.seat, Some(line.place), points);
             cells.extend(row![
-                account.score_for,
-                account.score_against,
+                halves_cell(account.score_for),
+                halves_cell(account.score_against),
                 account.has_withdrawn
             ]);
             cells
@@ -298,7 +298,6 @@ impl StoredTournament {
             let entry_at = |step| entries.binary_search_by_key(&step, |entry| entry.step).ok();
             let entry = one.step.and_then(entry_at).map(|at| &entries[at]);
             let entry = entry.filter(|_| one.status != Status::Bye);
-            let [a_score, b_score] = one.outcome.score.map_or([None; 2], |score| score.map(Some));
             let is_rematch = rematches.binary_search(&id).is_ok();
             let remark = match one.status {
                 Status::Played | Status::Entered if one.is_upset() => Some("upset"),
@@ -312,20 +311,21 @@ impl StoredTournament {
             let played_on = entry.and_then(Entry::day).map(|day| day.to_string());
             [
                 stored.pairing(id),
-                row![a_score, b_score],
+                Score::cells(one.outcome.score),
                 stored.fighter(one.outcome.winner),
                 row![
                     one.status.name(),
                     played_on,
                     one.is_upset(),
-                    one.outcome.score.map(|[a, b]| format!("{a}-{b}")),
-                    Some(remarks).filter(|text| !text.is_empty())
+                    one.outcome.score.map(|score| score.to_string()),
+                    Some(remarks).filter(|text| !text.is_empty()),
+                    entry.and_then(|entry| entry.action.decision()?.score_in(one)?.detail())
                 ],
             ]
             .concat()
         };
         let columns = "match stage round a_seat a_name b_seat b_name a_score b_score winner_seat \
-                       winner_name status played_on is_upset score remark";
+                       winner_name status played_on is_upset score remark in_detail";
         let matches = self.tournament.scoreboard.matches();
         // Text output leaves this out, since the bracket or cross-table shows the same.
         let audience = match matches.iter().any(Match::has_result) {
@@ -336,7 +336,7 @@ impl StoredTournament {
             .streaming(matches.len(), row)
             .hiding("a_score b_score status played_on is_upset")
             .hiding(self.seats("a_seat b_seat winner_seat"))
-            .hiding_if_empty("score remark")
+            .hiding_if_empty("score remark in_detail")
             .sparing("a_seat b_seat winner_seat stage remark winner_name round")
             .only_for(audience)
             .noting("In an upset, the worse seed has won.")
@@ -345,14 +345,13 @@ impl StoredTournament {
     fn entries(&self, entries: &[Entry]) -> Section {
         let rows = entries.iter().map(|entry| {
             let decision = entry.action.decision();
-            let (id, outcome) = decision.map(|one| (one.id, one.outcome)).unzip();
+            let (id, outcome) = decision.map(|one| (one.id, one.outcome())).unzip();
             let (outcome, [a, b]) = (outcome.unwrap_or_default(), entry.action.sides());
-            let [a_score, b_score] = outcome.score.map_or([None; 2], |score| score.map(Some));
             [
                 row![entry.number, entry.step, id, entry.action.name()],
                 self.fighter(a),
                 self.fighter(b),
-                row![a_score, b_score],
+                Score::cells(outcome.score),
                 self.fighter(outcome.winner),
                 row![entry.is_correction, entry.undoes, &entry.entered_at.utc],
             ]

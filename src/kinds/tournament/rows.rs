@@ -3,19 +3,21 @@
 use itertools::{Itertools, chain};
 use rusqlite::Row;
 
-use super::engine::log::{Decision, Entry, EntryAction};
+use super::engine::log::Entry;
 use super::engine::scoreboard::{Match, Outcome, Round};
 use super::engine::swiss_pairing::Pair;
+use super::entry_rows::SetRow;
 use super::settings::{FormatSettings, TournamentSettings};
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{ClassRow, Foes, SeatRow, duel_fields};
-use crate::model::time::EntryTime;
 use crate::model::{Duel, MatchId, Named, Seat};
-use crate::store::{Readable, Record, StoredValue, TableLayout, TableRole, fields, read_day};
+use crate::store::{
+    Readable, Record, StoredValue, TableLayout, TableRole, fields, read_score, score_fields,
+};
 
 /// Only a Swiss writes to the last table.
-pub const TABLES: [&TableLayout; 12] = [
+pub const TABLES: [&TableLayout; 13] = [
     ClassRow::LAYOUT,
     SeatRow::LAYOUT,
     Foes::LAYOUT,
@@ -27,6 +29,7 @@ pub const TABLES: [&TableLayout; 12] = [
     FightRow::LAYOUT,
     StrikeRow::LAYOUT,
     Entry::LAYOUT,
+    SetRow::LAYOUT,
     Pairing::LAYOUT,
 ];
 
@@ -62,6 +65,7 @@ impl Record for SettingsRow {
             "tie_points",
             "loss_points",
             "tiebreaks",
+            "finals_best_of",
         ],
         order: &["best_of"],
         role: TableRole::Opening,
@@ -84,7 +88,7 @@ impl Record for SettingsRow {
             fields![settings.best_of, settings.is_manual],
             of_shape,
             points,
-            fields![self.tiebreaks.as_ref()]
+            fields![self.tiebreaks.as_ref(), settings.finals_best_of]
         )
     }
 }
@@ -105,6 +109,7 @@ impl Record for MatchRow {
             "b_seat",
             "a_score",
             "b_score",
+            "halves",
             "winner_seat",
             "status",
             "step",
@@ -118,8 +123,8 @@ impl Record for MatchRow {
         let [a, b] = one.sides;
         chain!(
             fields![id, one.round.stage.name(), one.round.number, a, b],
-            outcome_fields(one.outcome),
-            fields![one.status.name(), one.step]
+            score_fields(one.outcome.score),
+            fields![one.outcome.winner, one.status.name(), one.step]
         )
     }
 }
@@ -132,24 +137,15 @@ impl Readable for MatchRow {
                 number: row.get(2)?,
             },
             sides: [row.get(3)?, row.get(4)?],
-            outcome: read_outcome(row, 5)?,
-            status: read_named(row, 8)?,
-            step: row.get(9)?,
+            outcome: Outcome {
+                score: read_score(row, [5, 6, 7])?,
+                winner: row.get(8)?,
+            },
+            status: read_named(row, 9)?,
+            step: row.get(10)?,
         };
         Ok(Self(row.get(0)?, one))
     }
-}
-
-fn outcome_fields(Outcome { score, winner }: Outcome) -> [StoredValue<'static>; 3] {
-    fields![score.map(|[a, _]| a), score.map(|[_, b]| b), winner]
-}
-
-fn read_outcome(row: &Row, first: usize) -> rusqlite::Result<Outcome> {
-    let (a, b): (Option<u32>, Option<u32>) = (row.get(first)?, row.get(first + 1)?);
-    Ok(Outcome {
-        score: a.zip(b).map(Into::into),
-        winner: row.get(first + 2)?,
-    })
 }
 
 fn read_named<T: Named>(row: &Row, column: usize) -> rusqlite::Result<T> {
@@ -212,79 +208,6 @@ impl Record for Game {
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         chain(fields![self.step, self.game], duel_fields(&self.duel))
-    }
-}
-
-impl Record for Entry {
-    const LAYOUT: &TableLayout = &TableLayout {
-        table: "_entries",
-        view: "entries",
-        columns: &[
-            "step",
-            "entry",
-            "action",
-            "match",
-            "a_seat",
-            "b_seat",
-            "a_score",
-            "b_score",
-            "winner_seat",
-            "is_correction",
-            "undoes",
-            "entered_at",
-            "played_on",
-            "utc_offset",
-            "pairs_anew",
-        ],
-        order: &["step"],
-        role: TableRole::Steps,
-    };
-
-    fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
-        let (decision, [a, b]) = (self.action.decision(), self.action.sides());
-        let (id, outcome) = decision.map(|one| (one.id, one.outcome)).unzip();
-        chain!(
-            fields![self.step, self.number, self.action.name(), id, a, b],
-            outcome_fields(outcome.unwrap_or_default()),
-            fields![
-                self.is_correction,
-                self.undoes,
-                &self.entered_at.utc,
-                self.given_day(),
-                self.entered_at.utc_offset,
-                self.pairs_anew
-            ]
-        )
-    }
-}
-
-impl Readable for Entry {
-    fn read(row: &Row) -> rusqlite::Result<Self> {
-        let action = match row.get_ref(2)?.as_str()? {
-            "undo" => EntryAction::Undo,
-            "withdraw" => EntryAction::Withdraw(row.get(4)?),
-            "pair" => EntryAction::Pair,
-            name @ ("result" | "forfeit") => EntryAction::Decide(Decision {
-                id: row.get(3)?,
-                sides: [row.get(4)?, row.get(5)?],
-                outcome: read_outcome(row, 6)?,
-                is_forfeit: name == "forfeit",
-                played_on: read_day(row, 12)?,
-            }),
-            _ => return Err(rusqlite::Error::InvalidColumnIndex(2)),
-        };
-        Ok(Self {
-            step: row.get(0)?,
-            number: row.get(1)?,
-            action,
-            is_correction: row.get(9)?,
-            undoes: row.get(10)?,
-            pairs_anew: row.get(14)?,
-            entered_at: EntryTime {
-                utc: row.get(11)?,
-                utc_offset: row.get(13)?,
-            },
-        })
     }
 }
 

@@ -38,6 +38,8 @@ named_enum! {
 pub struct TournamentSettings {
     pub shape: FormatSettings,
     pub best_of: u32,
+    /// For the final of a bracket, if that has a length of its own.
+    pub finals_best_of: Option<u32>,
     /// Nothing is simulated.
     pub is_manual: bool,
     /// A bracket has neither points nor tie-breaks.
@@ -68,6 +70,7 @@ pub struct Points {
 #[derive(Clone, Debug, Default)]
 pub struct TournamentOptions {
     pub best_of: Option<u32>,
+    pub finals_best_of: Option<u32>,
     pub is_manual: bool,
     pub has_third_place: bool,
     pub has_no_reset: bool,
@@ -143,6 +146,7 @@ impl TournamentSettings {
         let settings = Self {
             shape,
             best_of: options.best_of.unwrap_or(1),
+            finals_best_of: options.finals_best_of,
             is_manual: options.is_manual,
             points: options.points.unwrap_or(Points { win, tie, loss: 0 }),
             tiebreaks: match &options.tiebreaks[..] {
@@ -192,8 +196,14 @@ impl TournamentSettings {
             FormatSettings::League { legs } => (legs > 1).then(|| format!("in {legs} legs")),
         };
         let games = (self.best_of > 1).then(|| format!("best of {}", self.best_of));
+        let finals = self
+            .finals_best_of
+            .map(|games| format!("the final best of {games}"));
         let field = format!("A {} of {}", self.format().title(), thousands(size));
-        [Some(field), shape, games].into_iter().flatten().join(", ")
+        [Some(field), shape, games, finals]
+            .into_iter()
+            .flatten()
+            .join(", ")
     }
 
     /// Each setting with its name, for comparing two tournaments.
@@ -211,6 +221,10 @@ impl TournamentSettings {
             ("manual", self.is_manual.to_string()),
             of_format,
         ];
+        values.extend(
+            self.finals_best_of
+                .map(|games| ("finals_best_of", games.to_string())),
+        );
         if !self.format().is_bracket() {
             values.push(("points", self.points.to_string()));
             values.push(("tiebreak", self.tiebreaks.iter().join(",")));
@@ -220,12 +234,16 @@ impl TournamentSettings {
 
     fn check(&self, size: usize) -> Result<()> {
         self.format().check_size(size)?;
-        if self.best_of.is_multiple_of(2) || self.best_of > MOST_GAMES {
-            let cause = format!("a match cannot be the best of {}", self.best_of);
-            return Err(Error::usage(cause).hint(message!(
-                "give {} an odd number from 1 to {MOST_GAMES}",
-                Setting::BestOf
-            )));
+        let of_finals = self
+            .finals_best_of
+            .map(|games| (Setting::FinalsBestOf, games));
+        for (setting, games) in itertools::chain([(Setting::BestOf, self.best_of)], of_finals) {
+            if games.is_multiple_of(2) || games > MOST_GAMES {
+                let hint = message!("give {} an odd number from 1 to {MOST_GAMES}", setting);
+                return Err(
+                    Error::usage(format!("a match cannot be the best of {games}")).hint(hint),
+                );
+            }
         }
         let mut repeated = self.tiebreaks.iter().duplicates_by(|one| one.to_string());
         if let Some(twice) = repeated.next() {

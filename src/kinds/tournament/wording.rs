@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::engine::bracket::Feed;
-use super::engine::log::{Entry, EntryAction};
+use super::engine::log::{Decision, Entry, EntryAction};
 use super::engine::scoreboard::{Match, Round, Stage, Status};
 use super::engine::{Step, StepKind, Tournament};
 use super::settings::TournamentFormat;
 use crate::kinds::Line;
 use crate::model::words::shortlist;
-use crate::model::{MatchId, Seat};
+use crate::model::{MatchId, Score, Seat};
 use crate::sorting::Ordered;
 
 /// Puts a tournament's matches and entries into words.
@@ -66,9 +66,14 @@ impl Feed {
 impl Entry {
     /// Its result as a sentence.
     pub fn render(&self, result: String) -> String {
+        let detail = self
+            .action
+            .decision()
+            .map(Decision::detail)
+            .unwrap_or_default();
         match self.is_correction {
-            true => format!("{result}, as corrected."),
-            false => format!("{result}."),
+            true => format!("{result}{detail}, as corrected."),
+            false => format!("{result}{detail}."),
         }
     }
 }
@@ -128,7 +133,7 @@ impl<'a> Wording<'a> {
         let everyone = one.seats().map(|seat| self.label(seat)).join(" and ");
         let first = one.outcome.winner.or(one.sides[0]);
         let score = first.and_then(|seat| one.score_for(seat));
-        let written = score.map_or(String::new(), |[own, foes]| format!(" {own}-{foes}"));
+        let written = score.map_or(String::new(), |score| format!(" {score}"));
         let [winner, loser] =
             [one.outcome.winner, one.loser()].map(|seat| seat.map(|seat| self.label(seat)));
         match (one.status, winner, loser) {
@@ -140,7 +145,7 @@ impl<'a> Wording<'a> {
             (Status::Forfeit, Some(winner), Some(loser)) => format!("{loser} forfeits to {winner}"),
             (Status::Forfeit, ..) if one.pair().is_some() => format!("{everyone} both forfeit"),
             (Status::Forfeit, ..) => format!("{everyone} forfeits"),
-            (_, Some(winner), Some(loser)) if score.is_some_and(|[own, foes]| own == foes) => {
+            (_, Some(winner), Some(loser)) if score.is_some_and(Score::is_level) => {
                 format!("{winner} beats {loser} in a shoot-out, after{written}")
             }
             (_, Some(winner), Some(loser)) => format!("{winner} beats {loser}{written}"),
@@ -162,7 +167,7 @@ impl<'a> Wording<'a> {
     /// What an entry did by itself.
     pub fn entry(self, entry: &Entry) -> String {
         match entry.action {
-            EntryAction::Decide(decision) => {
+            EntryAction::Decide(ref decision) => {
                 let one = &self.tournament.scoreboard.matches()[decision.id.index()];
                 entry.render(self.decided(decision.id, one))
             }

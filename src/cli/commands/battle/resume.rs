@@ -19,7 +19,7 @@ pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -
         "--seed --strikes --name --set --scenario --frames-every",
         FIELD_FLAGS,
         SELECTION_FLAGS,
-        "--simulated --manual --seed-by --from-battle --advance --best-of",
+        "--simulated --manual --seed-by --from-battle --advance --best-of --finals-best-of",
         "--third-place --no-reset --rounds --legs --points --tiebreak",
     ];
     context.refuse(&settled, "a resumed battle, which keeps its set-up")?;

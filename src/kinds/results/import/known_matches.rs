@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::kinds::results::KIND;
-use crate::model::{BattleId, CareerId, Side, SideOrder};
+use crate::model::{BattleId, CareerId, Score, Side, SideOrder};
 use crate::store::Store;
 
 /// A match on a known day.
@@ -14,7 +14,7 @@ pub struct DatedMatch {
     pub day: NaiveDate,
     pub careers: [CareerId; 2],
     pub winner: Option<Side>,
-    pub score: Option<[u32; 2]>,
+    pub score: Option<Score>,
 }
 
 /// A day and two careers, the lower first.
@@ -35,8 +35,8 @@ impl DatedMatch {
     }
 
     /// The higher number first.
-    fn score(&self) -> Option<[u32; 2]> {
-        self.score.map(|[a, b]| [a.max(b), a.min(b)])
+    fn score(&self) -> Option<Score> {
+        self.score.map(Score::higher_first)
     }
 }
 
@@ -44,7 +44,7 @@ impl KnownMatches {
     /// The entered and imported matches of a roster, except those of the battle that is being imported again.
     pub fn of_roster(store: &Store, roster: &str, except: Option<BattleId>) -> Result<Self> {
         let mut known = Self::default();
-        let sql = "SELECT m.played_on, a.career_id, b.career_id, m.winner_seat = m.a_seat, m.a_score, m.b_score
+        let sql = "SELECT m.played_on, a.career_id, b.career_id, m.winner_seat = m.a_seat, CAST(2 * m.a_score AS INTEGER), CAST(2 * m.b_score AS INTEGER)
                    FROM matches m
                    JOIN _seats a ON a.battle_id = m.battle_id AND a.seat = m.a_seat
                    JOIN _seats b ON b.battle_id = m.battle_id AND b.seat = m.b_seat
@@ -54,8 +54,8 @@ impl KnownMatches {
             CareerId,
             CareerId,
             Option<bool>,
-            Option<u32>,
-            Option<u32>,
+            Option<u64>,
+            Option<u64>,
         );
         let battles = store.history(None, Some(roster))?;
         for battle in battles.iter().filter(|battle| Some(battle.id) != except) {
@@ -67,7 +67,9 @@ impl KnownMatches {
                     day,
                     careers: [a, b],
                     winner,
-                    score: of_a.zip(of_b).map(Into::into),
+                    score: of_a
+                        .zip(of_b)
+                        .and_then(|halves| Score::from_halves(halves.into())),
                 };
                 // A tournament gives a match the sides of its fixture.
                 let has_true_sides = battle.setup.kind == KIND.name;
@@ -89,7 +91,7 @@ impl KnownMatches {
         };
         let may_be = |(own, has_true_sides): &(DatedMatch, bool)| {
             // With the sides swapped it is the return game, unless a distinctive score is the same.
-            let is_distinctive = row.score().is_some_and(|[high, _]| high > 1);
+            let is_distinctive = row.score().is_some_and(|score| score.wholes[0] > 1);
             let is_return = side_order == SideOrder::Fixed
                 && *has_true_sides
                 && own.careers != row.careers

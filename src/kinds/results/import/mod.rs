@@ -112,7 +112,11 @@ impl ResultsImport<'_> {
             let imported = ImportedMatches::read(store, earlier.id)?;
             let seats = careers.len();
             change.is_identical = careers.into_iter().map(Some).eq(change.careers())
-                && *imported.decisions == change.seated.decisions;
+                && imported.decisions.iter().map(Decision::gist).eq(change
+                    .seated
+                    .decisions
+                    .iter()
+                    .map(Decision::gist));
             if !change.is_identical && !self.may_replace && !change.seated.decisions.is_empty() {
                 return Err(self.differs(earlier, &imported, seats, &change));
             }

@@ -85,8 +85,8 @@ impl ResultsImport<'_> {
 fn by_career(decisions: &[Decision], careers: &[Option<CareerId>]) -> Vec<impl PartialEq + use<>> {
     let career = |seat: Seat| careers.get(seat.index()).copied().flatten();
     let result = |one: &Decision| {
-        let (sides, winner) = (one.sides.map(career), one.outcome.winner.map(career));
-        (one.played_on, sides, one.outcome.score, winner)
+        let (sides, winner) = (one.sides.map(career), one.winner.map(career));
+        (one.played_on, sides, one.outcome().telling_score(), winner)
     };
     decisions.iter().map(result).collect()
 }

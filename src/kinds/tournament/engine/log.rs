@@ -4,12 +4,11 @@ use chrono::NaiveDate;
 
 use super::scoreboard::{Match, MatchBefore, Outcome, Status};
 use super::state::Tournament;
-use crate::kinds::duels::swapped_if;
 use crate::model::time::EntryTime;
-use crate::model::{MatchId, Seat};
+use crate::model::{FullScore, MatchId, Score, Seat, Side};
 
 /// What an entry does to a tournament.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EntryAction {
     Decide(Decision),
     Withdraw(Seat),
@@ -19,11 +18,12 @@ pub enum EntryAction {
 }
 
 /// The result of a match, with its fighters and its score in the order in which they were entered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decision {
     pub id: MatchId,
     pub sides: [Seat; 2],
-    pub outcome: Outcome,
+    pub score: Option<FullScore>,
+    pub winner: Option<Seat>,
     pub is_forfeit: bool,
     /// If a day was given with it.
     pub played_on: Option<NaiveDate>,
@@ -56,7 +56,7 @@ pub struct EntryLog {
 }
 
 impl EntryAction {
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         match self {
             Self::Decide(decision) if decision.is_forfeit => "forfeit",
             Self::Decide(_) => "result",
@@ -67,15 +67,15 @@ impl EntryAction {
     }
 
     /// The fighters whom it names.
-    pub fn sides(self) -> [Option<Seat>; 2] {
+    pub fn sides(&self) -> [Option<Seat>; 2] {
         match self {
             Self::Decide(decision) => decision.sides.map(Some),
-            Self::Withdraw(seat) => [Some(seat), None],
+            Self::Withdraw(seat) => [Some(*seat), None],
             Self::Pair | Self::Undo => [None, None],
         }
     }
 
-    pub fn decision(self) -> Option<Decision> {
+    pub fn decision(&self) -> Option<&Decision> {
         match self {
             Self::Decide(decision) => Some(decision),
             Self::Withdraw(_) | Self::Pair | Self::Undo => None,
@@ -116,36 +116,64 @@ impl Decision {
         }
     }
 
-    /// With the score in the order of the match's own sides.
-    fn outcome_in(&self, one: &Match) -> Outcome {
-        let is_turned = one.sides[0] != Some(self.sides[0]);
-        let Outcome { score, winner } = self.outcome;
-        let score = score.map(|score| swapped_if(is_turned, score));
-        Outcome { score, winner }
+    pub fn outcome(&self) -> Outcome {
+        Outcome {
+            score: self.score.as_ref().map(|score| score.total),
+            winner: self.winner,
+        }
     }
 
-    /// Whether the match has this very result already.
+    /// Its score in the order of the match's own sides.
+    pub fn score_in(&self, one: &Match) -> Option<FullScore> {
+        let is_turned = one.sides[0] != Some(self.sides[0]);
+        Some(self.score.clone()?.swapped_if(is_turned))
+    }
+
+    pub(super) fn outcome_in(&self, one: &Match) -> Outcome {
+        Outcome {
+            score: self.score_in(one).map(|score| score.total),
+            winner: self.winner,
+        }
+    }
+
+    /// ` (11-9, 11-5)`, with the winner's points first. Empty if it has neither sets nor a shoot-out.
+    pub fn detail(&self) -> String {
+        let detail = self
+            .score
+            .clone()
+            .and_then(|score| score.won_by(Side::A).detail());
+        detail.map_or(String::new(), |detail| format!(" ({detail})"))
+    }
+
+    /// All of it, in a form in which ½-½ equals a tie without a score.
+    pub fn gist(&self) -> Self {
+        let score = self.outcome().telling_score().and(self.score.clone());
+        Self { score, ..*self }
+    }
+
+    /// Whether the match has this result already, perhaps with other sets.
     pub fn repeats(&self, one: &Match) -> bool {
         one.has_result()
             && (one.status == Status::Forfeit) == self.is_forfeit
-            && one.outcome == self.outcome_in(one)
+            && one.outcome.winner == self.winner
+            && one.outcome.telling_score() == self.outcome_in(one).telling_score()
     }
 
     /// Whether its two fighters, its score and its winner go together.
     pub fn is_sound(&self) -> bool {
-        let ([a, b], [of_a, of_b]) = (self.sides, self.outcome.score.unwrap_or_default());
-        let agrees = match self.outcome.winner {
-            Some(winner) => winner == a && of_a >= of_b || winner == b && of_b >= of_a,
-            None => of_a == of_b,
+        let ahead = self.score.as_ref().and_then(FullScore::winner);
+        let agrees = match ahead {
+            Some(side) => self.winner == Some(side.of(self.sides)),
+            None => self.winner.is_none_or(|seat| self.sides.contains(&seat)),
         };
-        let is_level_award = self.is_forfeit && self.outcome.score.is_some() && of_a == of_b;
-        a != b && agrees && !is_level_award
+        let is_level_award = self.is_forfeit && self.outcome().score.is_some_and(Score::is_level);
+        self.sides[0] != self.sides[1] && agrees && !is_level_award
     }
 
     fn fits(&self, tournament: &Tournament) -> bool {
         let one = tournament.scoreboard.get(self.id);
         let is_decisive_enough =
-            self.outcome.winner.is_some() || self.is_forfeit || tournament.bracket.is_none();
+            self.winner.is_some() || self.is_forfeit || tournament.bracket.is_none();
         one.is_some_and(|one| one.is_between(self.sides)) && self.is_sound() && is_decisive_enough
     }
 }
@@ -166,10 +194,10 @@ impl EntryLog {
         let mut entry = Entry {
             step: tournament.step,
             number: self.entries.len() as u32 + 1,
-            ..Entry::new(action, given.entered_at)
+            ..Entry::new(action.clone(), given.entered_at)
         };
         match action {
-            EntryAction::Decide(decision) => {
+            EntryAction::Decide(ref decision) => {
                 let one = tournament.scoreboard.get(decision.id);
                 let one = one.filter(|_| decision.fits(tournament))?;
                 entry.is_correction = one.is_decided();

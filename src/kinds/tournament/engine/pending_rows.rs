@@ -93,7 +93,8 @@ impl PendingRows {
         let now_and_then = self.standings.iter().zip(&past.standings);
         let changed = now_and_then.filter(|(now, then)| now != then);
         let (standings, scores): (Vec<_>, Vec<_>) = changed.map(|(now, _)| *now).unzip();
-        past.fights
+        let batch = past
+            .fights
             .add_to(Batch::new(past.steps..tournament.step, progress))
             .without(gone)
             .without(Foes::of_duels(old_duels))
@@ -102,8 +103,8 @@ impl PendingRows {
             .with(standings)
             .with(scores)
             .with(past.games)
-            .with(past.entries)
-            .with(past.pairings)
+            .with(past.pairings);
+        Entry::add_to(batch, past.entries)
     }
 }
 

@@ -149,9 +149,10 @@ impl Tournament {
 
     /// One tie-break's value for each seat. Seats with equal `keys` are level so far.
     fn values_of(&self, tiebreak: Tiebreak, keys: &[Vec<i64>]) -> Vec<i64> {
+        // `value` is in halves.
         let of_accounts = |value: fn(&SeatTotals) -> i64| {
             Seat::all(keys.len())
-                .map(|seat| PARTS_OF_ONE * value(self.scoreboard.account(seat)))
+                .map(|seat| PARTS_OF_ONE / 2 * value(self.scoreboard.account(seat)))
                 .collect()
         };
         let of_foes = |halves: fn(Tally) -> u64| {
@@ -161,7 +162,7 @@ impl Tournament {
             })
         };
         match tiebreak {
-            Tiebreak::Wins => of_accounts(|account| account.tally.wins as i64),
+            Tiebreak::Wins => of_accounts(|account| 2 * account.tally.wins as i64),
             Tiebreak::ScoreFor => of_accounts(|account| account.score_for),
             Tiebreak::ScoreDifference => {
                 of_accounts(|account| account.score_for - account.score_against)

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::kinds::duels::swapped_if;
 use crate::kinds::tournament::settings::Points;
-use crate::model::{MatchId, Seat, Tally, named_enum};
+use crate::model::{MatchId, Score, Seat, Tally, named_enum};
 
 named_enum! {
     /// The part of a tournament that a round belongs to.
@@ -46,7 +45,7 @@ pub struct Match {
 /// The score and the winner of a match, as far as it has them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
-    pub score: Option<[u32; 2]>,
+    pub score: Option<Score>,
     pub winner: Option<Seat>,
 }
 
@@ -59,6 +58,7 @@ pub struct SeatTotals {
     pub tally: Tally,
     /// In hundredths.
     pub points: i64,
+    /// In halves, as is the next.
     pub score_for: i64,
     pub score_against: i64,
     pub has_withdrawn: bool,
@@ -76,9 +76,11 @@ pub struct Scoreboard {
     changes: Vec<MatchBefore>,
 }
 
-/// The side with the higher score, unless they are level.
-pub fn leader<T>([a, b]: [T; 2], [of_a, of_b]: [u32; 2]) -> Option<T> {
-    (of_a != of_b).then_some(if of_a > of_b { a } else { b })
+impl Outcome {
+    /// Its score, unless that is ½-½, which says no more than a tie does. Release 2 stored none for it.
+    pub fn telling_score(self) -> Option<Score> {
+        self.score.filter(|score| *score != Score::HALF_EACH)
+    }
 }
 
 impl Round {
@@ -158,9 +160,9 @@ impl Match {
     }
 
     /// The score, with this fighter's number first.
-    pub fn score_for(&self, seat: Seat) -> Option<[u32; 2]> {
+    pub fn score_for(&self, seat: Seat) -> Option<Score> {
         let is_side_b = self.sides[0] != Some(seat);
-        Some(swapped_if(is_side_b, self.outcome.score?))
+        Some(self.outcome.score?.swapped_if(is_side_b))
     }
 }
 
@@ -262,10 +264,10 @@ impl Scoreboard {
     fn add_to_totals(&mut self, one: &Match, sign: i64) {
         for seat in one.seats() {
             let account = &mut self.accounts[seat.index()];
-            let [own, foes] = one.score_for(seat).unwrap_or_default();
+            let [own, foes] = one.score_for(seat).unwrap_or_default().in_halves();
             account.points += sign * one.points_for(seat, self.points);
-            account.score_for += sign * i64::from(own);
-            account.score_against += sign * i64::from(foes);
+            account.score_for += sign * own as i64;
+            account.score_against += sign * foes as i64;
             match (one.duellists(), sign) {
                 (None, _) => {}
                 (Some(_), 1) => account.tally += one.result_for(seat),

@@ -8,12 +8,12 @@ use itertools::Itertools;
 
 use super::bracket::{Bracket, Feed};
 use super::league;
-use super::scoreboard::{Match, Outcome, Round, Scoreboard, Status, leader};
+use super::scoreboard::{Match, Outcome, Round, Scoreboard, Stage, Status};
 use super::swiss_pairing::{Pair, SwissPairer};
 use crate::error::Result;
 use crate::kinds::tournament::TournamentFormat;
 use crate::kinds::tournament::settings::{FormatSettings, TournamentSettings};
-use crate::model::{DecidedBy, Duel, Fight, MatchId, Seat, Seed, Side};
+use crate::model::{DecidedBy, Duel, Fight, MatchId, Score, Seat, Seed, Side};
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::Referee;
 
@@ -78,6 +78,17 @@ impl Tournament {
         Some((id, next.pair()?))
     }
 
+    /// The most games that a match of this round has.
+    pub fn best_of(&self, round: Round) -> u32 {
+        let last = self
+            .single_elimination()
+            .and_then(|bracket| bracket.fixtures.last());
+        let is_final =
+            round.stage == Stage::GrandFinal || last.is_some_and(|last| last.round == round);
+        let of_finals = self.settings.finals_best_of.filter(|_| is_final);
+        of_finals.unwrap_or(self.settings.best_of)
+    }
+
     /// Simulates the games of a match, and returns them with its outcome. Changes nothing.
     pub fn fight(
         &self,
@@ -87,7 +98,8 @@ impl Tournament {
         seed: Seed,
     ) -> Result<(Games, Outcome)> {
         let (mut games, mut score) = (Vec::new(), [0u32; 2]);
-        for game in 1..=self.settings.best_of {
+        let best_of = self.best_of(self.scoreboard.matches()[id.index()].round);
+        for game in 1..=best_of {
             let dice = |purpose| Dice::for_subject(seed, purpose, id.0.into(), game.into());
             let key = Key::of_duel(seed, id.0.into(), game.into());
             let (mut duel, fight) = referee.duel([a, b], key, |most| {
@@ -101,13 +113,14 @@ impl Tournament {
                 score[usize::from(side == Side::B)] += 1;
             }
             games.push((duel, fight));
-            if score[0].abs_diff(score[1]) > self.settings.best_of - game {
+            if score[0].abs_diff(score[1]) > best_of - game {
                 break;
             }
         }
+        let score = Score::from(score);
         let outcome = Outcome {
             score: Some(score),
-            winner: leader([a, b], score),
+            winner: score.leader().map(|side| side.of([a, b])),
         };
         Ok((games, outcome))
     }

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::EntryChecker;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::log::Decision;
-use crate::kinds::tournament::engine::scoreboard::{Match, Outcome, Status, leader};
+use crate::kinds::tournament::engine::scoreboard::{Match, Status};
 use crate::message::Setting;
 use crate::model::words::{count, first_few, is_typed_alike};
-use crate::model::{Claim, FighterRef, MatchId, ReportedResult, Seat, Side, Winner};
+use crate::model::{Claim, FighterRef, FullScore, MatchId, ReportedResult, Seat, Side, Winner};
 
 impl EntryChecker<'_> {
     /// The seats that match a name, an id, or the label that tells namesakes apart.
@@ -134,17 +134,18 @@ impl EntryChecker<'_> {
             let name = self.wording().label(sides[0]);
             return Err(Error::failed(format!("{name} cannot meet itself")));
         }
-        let won_by = |winner: Seat, score: Option<[u32; 2]>| Outcome {
-            score: score
-                .map(|[x, y]| sides.map(|side| if side == winner { x.max(y) } else { x.min(y) })),
-            winner: Some(winner),
+        let won_by = |winner: Seat, score: &Option<FullScore>| {
+            let side = if winner == sides[0] { Side::A } else { Side::B };
+            (score.clone().map(|score| score.won_by(side)), Some(winner))
         };
-        let outcome = match &reported.claim {
+        let (score, winner) = match &reported.claim {
             Claim::Forfeit { absent, score } => {
                 let absent: Vec<Seat> = absent.iter().map(seat).try_collect()?;
-                match (pair.into_iter().find(|seat| !absent.contains(seat)), *score) {
-                    (None, None) => Outcome::default(),
-                    (Some(winner), score) if score.is_none_or(|[x, y]| x != y) => {
+                match (pair.into_iter().find(|seat| !absent.contains(seat)), score) {
+                    (None, None) => (None, None),
+                    (Some(winner), score)
+                        if score.as_ref().is_none_or(|score| !score.total.is_level()) =>
+                    {
                         won_by(winner, score)
                     }
                     _ => {
@@ -153,33 +154,58 @@ impl EntryChecker<'_> {
                     }
                 }
             }
-            Claim::Win { winner, score } => won_by(seat(winner)?, *score),
+            Claim::Win { winner, score } => won_by(seat(winner)?, score),
             Claim::Sides { score, winner } => {
                 let winner = winner.as_ref().map(|winner| match winner {
-                    Winner::Side(side) => Ok(sides[usize::from(*side == Side::B)]),
+                    Winner::Side(side) => Ok(side.of(sides)),
                     Winner::Named(fighter) => seat(fighter),
                 });
-                self.check_outcome(id, sides, *score, winner.transpose()?)?
+                let winner = self.check_winner(id, sides, score.as_ref(), winner.transpose()?)?;
+                (score.clone(), winner)
             }
         };
         let decision = Decision {
             id,
             sides,
-            outcome,
+            score,
+            winner,
             is_forfeit: matches!(reported.claim, Claim::Forfeit { .. }),
             played_on: reported.played_on,
         };
         Ok((one, decision))
     }
 
-    fn check_outcome(
+    /// Refuses a score at which a match of several games cannot end.
+    pub(super) fn check_length(&self, one: &Match, decision: &Decision) -> Result<()> {
+        let games = self.engine.tournament.best_of(one.round);
+        let Some(score) = decision
+            .score
+            .as_ref()
+            .filter(|score| games > 1 && !score.ends_best_of(games))
+        else {
+            return Ok(());
+        };
+        let (id, total, needed) = (decision.id, score.total, games / 2 + 1);
+        let cause = format!(
+            "match {id} is the best of {games}, and cannot end {total}{}",
+            decision.detail()
+        );
+        let sets = vec!["11-7"; needed.min(4) as usize].join(",");
+        let hint = format!(
+            "it ends when one side has won {needed}: give the games won, as in {needed}-1, or the sets, as in {sets}"
+        );
+        Err(Error::failed(cause).hint(hint))
+    }
+
+    /// The winner, who may be named, or follow from the score, or both.
+    fn check_winner(
         &self,
         id: MatchId,
         sides: [Seat; 2],
-        score: Option<[u32; 2]>,
+        score: Option<&FullScore>,
         named: Option<Seat>,
-    ) -> Result<Outcome> {
-        let ahead = score.and_then(|score| leader(sides, score));
+    ) -> Result<Option<Seat>> {
+        let ahead = score.and_then(FullScore::winner).map(|side| side.of(sides));
         if let Some((named, ahead)) = named.zip(ahead).filter(|(named, ahead)| named != ahead) {
             let [named, ahead] = [named, ahead].map(|seat| self.wording().label(seat));
             return Err(Error::failed(format!(
@@ -190,9 +216,9 @@ impl EntryChecker<'_> {
         if winner.is_none() && format.is_bracket() {
             let title = format.title();
             let cause = format!("match {id} cannot be a tie: in a {title} somebody goes on");
-            let hint = "name the winner; with a level score, that is a shoot-out";
+            let hint = "name the winner, or give the shoot-out too, as in 2-2 (4-3)";
             return Err(Error::failed(cause).hint(hint));
         }
-        Ok(Outcome { score, winner })
+        Ok(winner)
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::TournamentPlan;
-use super::engine::log::{Entry, EntryAction};
+use super::engine::log::{Decision, EntryAction};
 use super::engine::scoreboard::{Match, MatchBefore};
 use super::engine::{Step, StepKind, TournamentEngine};
 use super::settings::TournamentFormat;
@@ -163,8 +163,8 @@ impl<'a> EntryChecker<'a> {
     }
 
     fn enter(&mut self, action: EntryAction) -> Result<()> {
-        let step = self.engine.enter(action, EntryTime::now())?;
-        self.note_outdated_round(action, &step);
+        let step = self.engine.enter(action.clone(), EntryTime::now())?;
+        self.note_outdated_round(&action, &step);
         let wording = Wording {
             tournament: &self.engine.tournament,
             labels: &self.labels,
@@ -182,7 +182,7 @@ impl<'a> EntryChecker<'a> {
         Ok(())
     }
 
-    fn note_outdated_round(&mut self, action: EntryAction, step: &Step) {
+    fn note_outdated_round(&mut self, action: &EntryAction, step: &Step) {
         let tournament = &self.engine.tournament;
         let changes_points = |(id, before): &MatchBefore| {
             let points = |one: &Match, seat| one.points_for(seat, tournament.settings.points);
@@ -257,23 +257,38 @@ impl<'a> EntryChecker<'a> {
 
     fn enter_result_of(&mut self, id: MatchId, reported: &ReportedResult) -> Result<()> {
         let (one, decision) = self.check_result(id, reported)?;
-        let day = self.entry_of(&one).and_then(Entry::given_day);
-        let is_redated = (self.may_replace || day.is_some())
-            && decision.played_on.is_some_and(|new| Some(new) != day);
-        if decision.repeats(&one) && !is_redated {
+        let earlier = self
+            .entry_of(&one)
+            .and_then(|entry| entry.action.decision());
+        let day = earlier.and_then(|earlier| earlier.played_on);
+        let detail = |decision: &Decision| decision.score_in(&one)?.detail();
+        let is_changed = changes(day, decision.played_on, self.may_replace)
+            || changes(
+                earlier.and_then(detail),
+                detail(&decision),
+                self.may_replace,
+            );
+        if decision.repeats(&one) && !is_changed {
             self.summary.repeated += 1;
         } else if self.claimed.contains(&id) {
             let cause = format!("another row has given match {id} another result");
             return Err(Error::failed(cause).hint("keep one row for each match"));
         } else if one.is_decided() && !self.may_replace {
             let on = day.map(|day| format!(" on {day}")).unwrap_or_default();
-            let result = self.wording().result(&one);
+            let result =
+                self.wording().result(&one) + &earlier.map(Decision::detail).unwrap_or_default();
             let error = Error::failed(format!("match {id} is decided already: {result}{on}"));
             return Err(error.hint(message!("give {} to change its result", Setting::Replace)));
         } else {
+            self.check_length(&one, &decision)?;
             self.enter(EntryAction::Decide(decision))?;
         }
         self.claimed.insert(id);
         Ok(())
     }
+}
+
+/// Whether a repeated result changes its day or its sets. It fills in missing ones only if it may replace the result.
+fn changes<T: PartialEq>(old: Option<T>, new: Option<T>, may_replace: bool) -> bool {
+    (may_replace || old.is_some()) && new.is_some() && new != old
 }

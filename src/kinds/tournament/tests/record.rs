@@ -84,8 +84,8 @@ fn enter(store: &Store, action: Move) -> bool {
             played_on: None,
         })
     };
-    let scored = |score| Claim::Sides {
-        score: Some(score),
+    let scored = |score: [u32; 2]| Claim::Sides {
+        score: Some(score.into()),
         winner: None,
     };
     let request = match action {
@@ -99,7 +99,7 @@ fn enter(store: &Store, action: Move) -> bool {
             let (id, one) = *at.get(&all);
             let absent = one.seats().zip(is_absent).filter(|side| side.1);
             let absent = absent.map(|(seat, _)| named(seat)).collect();
-            let score = (id.0 % 2 == 0).then_some([3, 0]);
+            let score = (id.0 % 2 == 0).then_some([2, 0].into());
             reported(id, Claim::Forfeit { absent, score })
         }
         Move::Withdraw(at) => {

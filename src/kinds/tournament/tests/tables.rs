@@ -173,6 +173,7 @@ fn a_league_is_ranked_by_scores_and_then_head_to_head() {
                 Some([of_a, of_b]) => (Status::Entered, Some(if of_a > of_b { a } else { b })),
                 None => (Status::Forfeit, Some(Seat(3))),
             };
+            let score = score.map(Into::into);
             league.decide(id, status, Outcome { score, winner });
         }
         table(&league)

@@ -33,13 +33,66 @@ WHERE m.a_score NOTNULL;
 CREATE VIEW sets AS
 SELECT * FROM _match_sets WHERE set_number > 0;
 
+-- What only an amendment has, beside its row of _entries. Points are in hundredths.
+CREATE TABLE _amendments (
+    battle_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    fighter_id INTEGER,
+    career_id INTEGER,
+    former_fighter_id INTEGER,
+    revises_roster INTEGER NOT NULL,
+    seed INTEGER,
+    round INTEGER,
+    points INTEGER,
+    name TEXT,
+    note TEXT,
+    PRIMARY KEY (battle_id, step)
+) STRICT, WITHOUT ROWID;
+
+-- A row of _scores is an entrant. A late entry that was undone has none, and its row of _seats has career 0.
+ALTER TABLE _scores ADD COLUMN is_void INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE _scores ADD COLUMN seed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE _scores ADD COLUMN joined_round INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE _scores ADD COLUMN adjustment INTEGER NOT NULL DEFAULT 0;
+UPDATE _scores SET seed = seat;
+
+CREATE VIEW entrants AS
+SELECT s.battle_id, s.seat, s.fighter_id, s.career_id, s.name, p.seed,
+       CASE WHEN p.is_void THEN 'void' WHEN p.has_withdrawn THEN 'withdrawn' ELSE 'playing' END AS status,
+       p.joined_round, p.adjustment / 100.0 AS adjustment
+FROM _scores p
+JOIN _seated s ON s.battle_id = p.battle_id AND s.seat = p.seat;
+
+ALTER TABLE _matches ADD COLUMN board INTEGER;
+ALTER TABLE _matches ADD COLUMN station INTEGER;
+-- In days since 1970.
+ALTER TABLE _matches ADD COLUMN scheduled_on INTEGER;
+ALTER TABLE _matches ADD COLUMN absence_points INTEGER NOT NULL DEFAULT 0;
+
+-- The matches of a round have consecutive numbers, with the bye of a Swiss last.
+UPDATE _matches AS m SET board = m.match - r.first + 1
+FROM (
+    SELECT battle_id, stage, round, min(match) AS first, rounds NOTNULL AS is_swiss
+    FROM _tournaments JOIN _matches USING (battle_id) GROUP BY battle_id, stage, round
+) r
+WHERE m.battle_id = r.battle_id AND m.stage = r.stage AND m.round = r.round AND NOT (r.is_swiss AND m.b_seat ISNULL);
+
 ALTER TABLE _tournaments ADD COLUMN finals_best_of INTEGER;
+ALTER TABLE _tournaments ADD COLUMN bye_points INTEGER;
+ALTER TABLE _tournaments ADD COLUMN is_held INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE _tournaments ADD COLUMN stations INTEGER;
+ALTER TABLE _tournaments ADD COLUMN first_station INTEGER;
+ALTER TABLE _tournaments ADD COLUMN seed_by TEXT;
+ALTER TABLE _tournaments ADD COLUMN has_ranked_seeds INTEGER NOT NULL DEFAULT 0;
+-- `rounds` stays as it began, for a replay.
+ALTER TABLE _tournaments ADD COLUMN amended_rounds INTEGER;
+UPDATE _tournaments SET bye_points = win_points WHERE rounds NOTNULL;
 
 DROP VIEW tournaments;
 CREATE VIEW tournaments AS
-SELECT battle_id, best_of, is_manual, has_third_place, has_reset, rounds, legs,
+SELECT battle_id, best_of, is_manual, has_third_place, has_reset, ifnull(amended_rounds, rounds) AS rounds, legs,
        win_points / 100.0 AS win_points, tie_points / 100.0 AS tie_points, loss_points / 100.0 AS loss_points, tiebreaks,
-       finals_best_of
+       finals_best_of, bye_points / 100.0 AS bye_points, is_held, stations, seed_by
 FROM _tournaments;
 
 DROP VIEW entries;
@@ -47,8 +100,9 @@ CREATE VIEW entries AS
 SELECT e.battle_id, e.entry, e.step, e.match, e.action, e.a_seat, a.name AS a_name, e.b_seat, b.name AS b_name,
        e.a_score + iif(e.halves & 1, 0.5, 0) AS a_score, e.b_score + iif(e.halves & 2, 0.5, 0) AS b_score, e.winner_seat,
        CASE e.winner_seat WHEN e.a_seat THEN a.name WHEN e.b_seat THEN b.name END AS winner_name,
-       e.is_correction, e.undoes, e.entered_at
+       e.is_correction, e.undoes, e.entered_at, x.round AS for_round, x.points / 100.0 AS worth, x.note
 FROM _entries e
+LEFT JOIN _amendments x ON x.battle_id = e.battle_id AND x.step = e.step
 LEFT JOIN _cast a ON a.battle_id = e.battle_id AND a.seat = e.a_seat
 LEFT JOIN _cast b ON b.battle_id = e.battle_id AND b.seat = e.b_seat;
 
@@ -60,9 +114,11 @@ SELECT m.battle_id, m.match, m.stage, nullif(m.round, 0) AS round, m.a_seat, a.n
        (SELECT ifnull(date(86400 * e.played_on, 'unixepoch'),
                       iif(m.round, date(e.entered_at, ifnull(e.utc_offset || ' minutes', 'localtime')), NULL))
         FROM _entries e
-        WHERE e.battle_id = m.battle_id AND e.step = m.step AND m.status != 'bye') AS played_on,
+        WHERE e.battle_id = m.battle_id AND e.step = m.step AND m.status NOT IN ('bye', 'absent')) AS played_on,
        (SELECT a_points FROM _match_sets s WHERE s.battle_id = m.battle_id AND s.match = m.match AND set_number = 0) AS a_shootout,
-       (SELECT b_points FROM _match_sets s WHERE s.battle_id = m.battle_id AND s.match = m.match AND set_number = 0) AS b_shootout
+       (SELECT b_points FROM _match_sets s WHERE s.battle_id = m.battle_id AND s.match = m.match AND set_number = 0) AS b_shootout,
+       m.board, m.station, date(86400 * m.scheduled_on, 'unixepoch') AS scheduled_on,
+       iif(m.status = 'absent', m.absence_points / 100.0, NULL) AS absence_points
 FROM _matches m
 LEFT JOIN _cast a ON a.battle_id = m.battle_id AND a.seat = m.a_seat
 LEFT JOIN _cast b ON b.battle_id = m.battle_id AND b.seat = m.b_seat;

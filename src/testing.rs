@@ -17,7 +17,7 @@ use crate::input::{ImportOptions, roster};
 use crate::kinds::EntryRequest;
 use crate::message::Message;
 use crate::model::definition::{Override, Source};
-use crate::model::{CareerId, Claim, Fighter, FighterId, MatchId, ReportedResult};
+use crate::model::{CareerId, Claim, Fighter, FighterId, MatchId, MatchRef, ReportedResult};
 use crate::rules::{Cast, Rules};
 use crate::scenario::Scenario;
 use crate::store::{Access, Notice, Store};
@@ -193,7 +193,7 @@ impl FrontEnd for Agreeable {
 /// A match's result, with side a's score first.
 pub fn score(number: u32, score: [u32; 2]) -> EntryRequest {
     EntryRequest::Result(ReportedResult {
-        number: Some(MatchId(number)),
+        number: Some(MatchRef::Number(MatchId(number))),
         sides: None,
         claim: Claim::Sides {
             score: Some(score.into()),

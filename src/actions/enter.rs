@@ -1,12 +1,13 @@
-//! Enters results, withdrawals and undos in a tournament.
+//! Enters results, withdrawals, amendments and undos in a tournament.
 
 use super::find::{self, BattleRef};
 use super::{FrontEnd, resume};
 use crate::error::{Error, Result};
-use crate::kinds::{Battle, EntryRequest, EntrySummary};
+use crate::kinds::{Battle, EntryJob, EntryRequest, EntrySummary};
 use crate::message::Action;
-use crate::model::BattleId;
 use crate::model::words::{count, shortlist};
+use crate::model::{BattleId, Fighter};
+use crate::ratings::{Origins, Seeding};
 use crate::store::Store;
 
 /// The battle named, if it takes entries.
@@ -49,7 +50,23 @@ pub fn enter(
                 .kind
                 .check_entries
                 .ok_or_else(|| takes_no_entries(&battle))?;
-            check(store, &battle, request, may_replace).map(|checked| (battle, checked))
+            let rate = &|fighters: &[Fighter]| {
+                let roster = battle.roster_name.as_deref().unwrap_or_default();
+                Ok(
+                    Seeding::of(store, roster, fighters, Origins::only_simulated_if(false))?
+                        .ratings,
+                )
+            };
+            let checked = check(
+                store,
+                &battle,
+                &EntryJob {
+                    request,
+                    may_replace,
+                    rate,
+                },
+            )?;
+            Ok((battle, checked))
         })?;
         if !checked.reopened.is_empty() && checked.reopened != agreed {
             agreed = checked.reopened;
@@ -61,6 +78,11 @@ pub fn enter(
             if writer
                 .battle(id)?
                 .is_none_or(|now| now.steps != battle.steps)
+            {
+                return Ok(false);
+            }
+            if let Some(revision) = &checked.roster
+                && !writer.add_revision(revision)?
             {
                 return Ok(false);
             }

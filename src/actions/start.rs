@@ -121,7 +121,7 @@ fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Box<
         )
     };
     let seat = |cast: Cast, roster: &Roster| {
-        let mut seeding = match request.options.seed_by {
+        let mut seeding = match request.options.tournament.seed_by {
             Some(SeedBy::History) => {
                 let origins = Origins::only_simulated_if(request.by_simulated);
                 let seeding =

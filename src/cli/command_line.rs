@@ -36,6 +36,10 @@ impl Command {
             Action::StartWithLuck => command("battle royale --rules arena"),
             Action::Resume(id) => command("battle --resume").operand(id),
             Action::Report(id) => command("report").operand(id),
+            Action::Undo(id) => command("result").operand(id).switch("--undo"),
+            Action::Withdraw(id, name) => command("result").operand(id).flag("--withdraw", name),
+            Action::Forfeit(id, name) => command("result").operand(id).flag("--forfeit", name),
+            Action::Amend(id) => command("amend").operand(id),
             Action::Rate(id) => command("ratings").flag("--battle", id),
             Action::RateFighter {
                 fighter,

@@ -72,7 +72,7 @@ impl Battle {
     pub fn ingredients(&self) -> String {
         let (kind, title, seed) = (&self.setup.kind, &self.setup.title, self.setup.seed);
         let roster = self.roster_name.as_deref().unwrap_or_default();
-        let ingredients = if self.kind.is_imported() {
+        let ingredients = if self.kind.is_imported() || self.is_manual {
             format!("{kind}, roster {roster}")
         } else if self.kind.has_fighters() {
             format!("{kind}, roster {roster}, rules {title}, seed {seed}")

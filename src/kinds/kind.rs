@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::duels::ScanDuels;
 use super::tournament::engine::Tournament;
 use super::{
-    Battle, BattleOptions, BattleProgress, CheckedEntries, EntryRequest, Narrator, Preparation,
+    Battle, BattleOptions, BattleProgress, CheckedEntries, EntryJob, Narrator, Preparation,
 };
 use crate::error::{Error, Result};
 use crate::message::Setting;
@@ -71,8 +71,7 @@ pub struct Kind {
 
 type Prepare = for<'a> fn(&Store, &'a BattleOptions, &[Battle]) -> Result<Preparation<'a>>;
 type Redefine = fn(&Store, &Battle, Source, &Intervention, u64) -> Result<(String, Vec<Error>)>;
-/// The `bool` says whether a result may replace another.
-type CheckEntries = fn(&Store, &Battle, &EntryRequest, bool) -> Result<CheckedEntries>;
+type CheckEntries = fn(&Store, &Battle, &EntryJob) -> Result<CheckedEntries>;
 type Lengthen = fn(&Writer, &Battle, u64) -> Result<()>;
 
 type CountProgress = fn(&Store, &BattleRow) -> Result<BattleProgress>;
@@ -158,6 +157,8 @@ pub struct Request<'a> {
     /// Keep only this many of the best places.
     pub top: Option<usize>,
     pub fairness: Option<Fairness<'a>>,
+    /// For a tournament: only this round's pairing sheet, and the standings after it.
+    pub round: Option<u32>,
 }
 
 /// The options for comparing how groups of fighters did against each other.

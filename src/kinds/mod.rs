@@ -20,9 +20,11 @@ pub use self::kind::{Engine, Fairness, Kind, Plan, Remainder, Request, SetupFact
 pub use self::narrator::{Line, Narrator, Scene, Show, round_not_played};
 pub use self::planning::{BattleOptions, ChosenField, FieldDefaults, Preparation, Turnout};
 pub use self::results::import::{ResultsChange, ResultsImport};
-pub use self::tournament::entry::{CheckedEntries, EntryRequest, EntrySummary, ResultsFile};
+pub use self::tournament::entry::{
+    AmendmentRequest, CheckedEntries, EntryJob, EntryRequest, EntrySummary, ResultsFile,
+};
 pub use self::tournament::seeding::SeedBy;
-pub use self::tournament::settings::{Points, Tiebreak, TournamentOptions};
+pub use self::tournament::settings::{Points, Stations, Tiebreak, TournamentOptions, read_points};
 use crate::message::Setting;
 use crate::store::TableLayout;
 

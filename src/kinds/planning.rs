@@ -1,7 +1,6 @@
 //! What a kind is given to plan a new battle, and what it may ask for in return.
 
 use super::Plan;
-use super::tournament::seeding::SeedBy;
 use super::tournament::settings::TournamentOptions;
 use crate::error::{Error, Result};
 use crate::model::definition::{Override, Source};
@@ -19,7 +18,6 @@ pub struct BattleOptions {
     pub ticks: Option<u64>,
     pub frames_every: Option<u64>,
     pub tournament: TournamentOptions,
-    pub seed_by: Option<SeedBy>,
     /// How many fighters advance from each earlier battle.
     pub advance: Option<usize>,
 }

@@ -47,6 +47,8 @@ pub struct BattleRow {
     pub name: Option<String>,
     pub setup: Setup,
     pub roster_name: Option<String>,
+    /// Whether it is a tournament that people play, so that its rules and its seed decide nothing.
+    pub is_manual: bool,
     pub steps: u64,
     pub winner: Option<Seat>,
     pub winner_name: Option<String>,

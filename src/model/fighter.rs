@@ -109,13 +109,17 @@ impl PackedValues {
         if let Some(Value::Number(number)) = values.get_mut(position) {
             *number = change(*number);
         }
+        Ok(Self::pack(values))
+    }
+
+    pub fn pack(values: impl IntoIterator<Item = Value>) -> Self {
         let json = |value| match value {
             Value::Null => serde_json::Value::Null,
             Value::Number(number) => number.into(),
             Value::Text(text) => text.into(),
         };
         let array = serde_json::Value::from_iter(values.into_iter().map(json));
-        Ok(Self(array.to_string()))
+        Self(array.to_string())
     }
 
     pub fn unpack(&self) -> Result<Vec<Value>> {
@@ -175,6 +179,17 @@ pub struct Fighter {
 }
 
 impl Fighter {
+    /// Changes if any position holds another fighter, or a fighter another name or value.
+    pub fn checksum(fighters: &[Self]) -> u32 {
+        let mut checksum = crc32fast::Hasher::new();
+        for fighter in fighters {
+            checksum.update(&fighter.id.0.to_le_bytes());
+            checksum.update(fighter.name.as_bytes());
+            checksum.update(fighter.values.0.as_bytes());
+        }
+        checksum.finalize()
+    }
+
     /// Its first few values, to tell it from a namesake.
     pub fn sketch(&self) -> String {
         let values = self.values.unpack().unwrap_or_default();

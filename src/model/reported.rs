@@ -7,11 +7,30 @@ use super::{FighterRef, FullScore, MatchId, Side};
 /// An unchecked result, with what identifies its match.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReportedResult {
-    pub number: Option<MatchId>,
+    pub number: Option<MatchRef>,
     /// If `None`, the sides are those of the match.
     pub sides: Option<[FighterRef; 2]>,
     pub claim: Claim,
     pub played_on: Option<NaiveDate>,
+}
+
+/// A match as a user names one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MatchRef {
+    Number(MatchId),
+    /// Of this round, or else of the round in play.
+    Board {
+        board: u32,
+        round: Option<u32>,
+    },
+}
+
+/// The day on which a match is to be played, with what identifies that match.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScheduledMatch {
+    pub number: Option<MatchRef>,
+    pub sides: Option<[FighterRef; 2]>,
+    pub day: NaiveDate,
 }
 
 /// What a reported result says of how its match ended.

@@ -34,6 +34,15 @@ impl Table {
             rows: rows.into_iter().collect(),
         }
     }
+
+    /// Adds a last column, with a cell for each row.
+    pub fn add_column(&mut self, name: &str, cells: Vec<Cell>) {
+        self.columns.push(name.to_owned());
+        self.rows
+            .iter_mut()
+            .zip(cells)
+            .for_each(|(row, cell)| row.push(cell));
+    }
 }
 
 #[inline(never)]

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::Chart;
 use crate::message::Message;
 use crate::model::{Cell, Table};
+use crate::sorting::Ordered;
 
 /// One titled table of a report, with its charts and notes.
 #[derive(Default)]
@@ -17,6 +18,10 @@ pub struct Section {
     pub audience: Audience,
     /// Columns that only programs are given, so that the rest fit a terminal.
     pub hidden: Vec<String>,
+    /// The columns that people see first, in this order. Programs keep the table's order, in which new ones go last.
+    pub leading: Vec<String>,
+    /// A column whose empty cells are drawn as boxes to write in.
+    pub by_hand: Option<&'static str>,
     /// Columns, each with the shorter title that people see.
     pub titles: &'static [(&'static str, &'static str)],
     /// The columns that matter least, in the order in which a narrow page drops them. Spaces stand between them.
@@ -132,14 +137,35 @@ impl Section {
     }
 
     /// Hides those of these columns that no row has a value in.
-    pub fn hiding_if_empty(mut self, columns: &'static str) -> Self {
-        let is_empty = |name: &&str| {
+    pub fn hiding_if_empty(self, columns: &str) -> Self {
+        self.hiding_if_all(columns, |cell| *cell == Cell::Null)
+    }
+
+    pub fn hiding_if_zero(self, columns: &str) -> Self {
+        self.hiding_if_all(columns, |cell| {
+            matches!(cell, Cell::Integer(0) | Cell::Rounded(0.0, _))
+        })
+    }
+
+    fn hiding_if_all(mut self, columns: &str, says_nothing: fn(&Cell) -> bool) -> Self {
+        let is_idle = |name: &&str| {
             let column = self.table.columns.iter().position(|own| own == name);
             column
-                .is_some_and(|at| (0..self.row_count()).all(|row| self.row(row)[at] == Cell::Null))
+                .is_some_and(|at| (0..self.row_count()).all(|row| says_nothing(&self.row(row)[at])))
         };
-        let empty: Vec<&str> = columns.split_whitespace().filter(is_empty).collect();
-        self.hidden.extend(empty.into_iter().map(str::to_owned));
+        let idle: Vec<&str> = columns.split_whitespace().filter(is_idle).collect();
+        self.hidden.extend(idle.into_iter().map(str::to_owned));
+        self
+    }
+
+    /// `columns` are names with spaces between them.
+    pub fn leading_with(mut self, columns: &str) -> Self {
+        self.leading = columns.split_whitespace().map(str::to_owned).collect();
+        self
+    }
+
+    pub fn filled_in_by_hand(mut self, column: &'static str) -> Self {
+        self.by_hand = Some(column);
         self
     }
 
@@ -204,8 +230,11 @@ impl Section {
 
     /// The positions of the columns that people are shown.
     pub fn visible_columns(&self) -> Vec<usize> {
-        (0..self.table.columns.len())
-            .filter(|&at| !self.hidden.contains(&self.table.columns[at]))
+        let columns = &self.table.columns;
+        let turn = |at: &usize| self.leading.iter().position(|name| *name == columns[*at]);
+        let visible = (0..columns.len()).filter(|at| !self.hidden.contains(&columns[*at]));
+        visible
+            .ordered_by_key(|at| turn(at).unwrap_or(usize::MAX))
             .collect()
     }
 }

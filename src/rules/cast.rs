@@ -214,17 +214,6 @@ impl Cast {
         Ok(())
     }
 
-    /// Changes if any seat holds another fighter, or a fighter another name or value.
-    pub fn checksum(&self) -> u32 {
-        let mut checksum = crc32fast::Hasher::new();
-        for fighter in &self.fighters {
-            checksum.update(&fighter.id.0.to_le_bytes());
-            checksum.update(fighter.name.as_bytes());
-            checksum.update(fighter.values.0.as_bytes());
-        }
-        checksum.finalize()
-    }
-
     /// Seats the same fighters in another order.
     pub fn reseat(&mut self, order: &[usize]) {
         self.keep(order);

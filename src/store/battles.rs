@@ -49,6 +49,7 @@ fn read_battle(row: &Row) -> rusqlite::Result<BattleRow> {
             keeps_strikes: row.get("keeps_strikes")?,
         },
         roster_name: row.get("roster")?,
+        is_manual: row.get("is_manual")?,
         steps: row.get("steps")?,
         winner: row.get("winner_seat")?,
         winner_name: row.get("winner_name")?,
@@ -131,7 +132,8 @@ impl Store {
 
     pub(super) fn battles(&self, condition: &str, params: impl Params) -> Result<Vec<BattleRow>> {
         let sql = format!(
-            "SELECT b.*, ifnull(v.definition, '') AS definition, v.roster, v.winner_name
+            "SELECT b.*, ifnull(v.definition, '') AS definition, v.roster, v.winner_name,
+                    EXISTS (SELECT 1 FROM _tournaments t WHERE t.battle_id = b.battle_id AND is_manual) AS is_manual
              FROM _battles b CROSS JOIN battles v USING (battle_id) WHERE {condition}"
         );
         let mut battles = self.all(&sql, params, read_battle)?;

@@ -24,7 +24,7 @@ pub struct TableLayout {
 /// When a table's rows are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableRole {
-    /// Once, before the first step.
+    /// Before the first step. Only the amendment of a tournament adds or replaces one later.
     Opening,
     /// By each step. The first column is the step's number.
     Steps,

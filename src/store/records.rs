@@ -24,7 +24,7 @@ pub trait Readable: Record {
 
 impl TableLayout {
     /// The rows of one battle that meet a further condition.
-    pub(super) fn select(&self, condition: &str) -> String {
+    pub fn select(&self, condition: &str) -> String {
         let (columns, order) = (self.columns.join(", "), self.order.join(", "));
         let table = self.table;
         format!("SELECT {columns} FROM {table} WHERE battle_id = ? {condition} ORDER BY {order}")

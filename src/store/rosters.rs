@@ -11,8 +11,8 @@ use crate::message::Setting;
 use crate::model::time::now;
 use crate::model::words::same_name;
 use crate::model::{
-    Attribute, BattleId, CareerId, DraftFighter, Fighter, PackedValues, Roster, RosterDraft,
-    RosterId, Table,
+    Attribute, BattleId, CareerId, DraftFighter, Fighter, FighterId, PackedValues, Roster,
+    RosterDraft, RosterId, Table, Value,
 };
 
 pub(super) fn read_fighter(row: &Row) -> rusqlite::Result<Fighter> {
@@ -80,6 +80,60 @@ impl Store {
         let sql = "SELECT fighter_id, f.career_id, name, cells FROM _seats CROSS JOIN _fighters f USING (fighter_id)
                    WHERE battle_id = ? ORDER BY seat";
         self.all(sql, [battle], read_fighter)
+    }
+
+    pub fn fighter(&self, id: FighterId) -> Result<Fighter> {
+        let sql = "SELECT fighter_id, career_id, name, cells FROM _fighters WHERE fighter_id = ?";
+        Ok(self.connection.query_row(sql, [id], read_fighter)?)
+    }
+
+    pub(super) fn next_fighter_id(&self) -> Result<FighterId> {
+        self.value(
+            "SELECT ifnull(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = '_fighters'",
+            [],
+        )
+    }
+
+    /// Gives the fighters of other versions the attributes of this one. What a version lacks is NULL.
+    pub fn conform(&self, fighters: &mut [Fighter], roster: &Roster) -> Result<()> {
+        let first: i64 = self.value(
+            "SELECT first_fighter_id FROM _rosters WHERE roster_id = ?",
+            [roster.id],
+        )?;
+        let own = first..first + roster.size as i64;
+        for fighter in fighters
+            .iter_mut()
+            .filter(|fighter| !own.contains(&fighter.id.0))
+        {
+            let version = self.value(
+                "SELECT roster_id FROM _fighters WHERE fighter_id = ?",
+                [fighter.id],
+            )?;
+            let (theirs, values) = (self.roster(version)?.attributes, fighter.values.unpack()?);
+            let value = |wanted| {
+                values
+                    .get(theirs.iter().position(|attribute| attribute == wanted)?)
+                    .cloned()
+            };
+            let conformed = roster
+                .attributes
+                .iter()
+                .map(|wanted| value(wanted).unwrap_or(Value::Null));
+            fighter.values = PackedValues::pack(conformed);
+        }
+        Ok(())
+    }
+
+    /// Whether a career has a seat in any battle but this one.
+    pub fn is_seated_elsewhere(
+        &self,
+        CareerId(career): CareerId,
+        BattleId(battle): BattleId,
+    ) -> Result<bool> {
+        self.value(
+            "SELECT EXISTS (SELECT 1 FROM _seats WHERE career_id = ? AND battle_id != ?)",
+            [career, battle],
+        )
     }
 
     /// In seat order.
@@ -150,8 +204,7 @@ impl Writer<'_> {
             Some(current) => (current.name, current.version + 1),
             None => (name.to_owned(), 1),
         };
-        let sql = "SELECT ifnull(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = '_fighters'";
-        let first_id: i64 = self.value(sql, [])?;
+        let FighterId(first_id) = self.next_fighter_id()?;
         connection.execute("UPDATE _rosters SET is_current = 0 WHERE name = ?", [&name])?;
         connection.execute(
             "INSERT INTO _rosters (name, version, kind, is_current, is_sample, first_fighter_id, size, source, imported_at)

@@ -60,6 +60,9 @@ fn rows(store: &Store, battle: &Battle, up_to: Option<u64>) -> Vec<String> {
         let TableLayout { table, columns, .. } = layout;
         let step = match layout.role {
             TableRole::Steps => columns[0],
+            TableRole::Opening if *table == "_seats" && battle.kind.check_entries.is_some() => {
+                "NULL"
+            }
             TableRole::Opening => "0",
             _ if columns.contains(&"tick") => "tick",
             TableRole::Lookup | TableRole::Tally => "NULL",

@@ -111,7 +111,7 @@ fn classes_and_fighters(
 ) -> Result<Vec<Section>> {
     let read = |battle: &Battle| {
         let lineup = Lineup::read(store, battle)?;
-        Ok::<_, Error>((lineup, Standing::all(store, battle.id)?))
+        Ok::<_, Error>((lineup, Standing::of_entrants(store, battle.id)?))
     };
     let sides = [read(a)?, read(b)?];
     let [in_a, in_b] = sides.each_ref().map(|(lineup, standings)| {

@@ -148,8 +148,9 @@ impl ComparedSetup {
                 "roster",
                 format!("{} version {}", roster.name, roster.version),
             );
-            setup.attributes = roster.attributes;
             setup.fighters = store.seated_fighters(battle.id)?;
+            store.conform(&mut setup.fighters, &roster)?;
+            setup.attributes = roster.attributes;
             setup.set("fighters", setup.fighters.len());
         }
         setup.add("", battle.definition().parse()?);

@@ -149,7 +149,13 @@ fn knockout_under_way(cast: &Arc<Cast>, best_of: u32) -> TournamentEngine {
     };
     let settings =
         TournamentSettings::new(TournamentFormat::Knockout, &options, cast.size()).unwrap();
-    let (mut engine, _) = TournamentEngine::start(settings, referees(cast, 1), None).unwrap();
+    let (mut engine, _) = TournamentEngine::start(
+        settings,
+        referees(cast, 1),
+        cast.fighters.iter().map(Into::into).collect(),
+        None,
+    )
+    .unwrap();
     engine.advance(2).unwrap();
     let withdrawal = EntryAction::Withdraw(Seat(3));
     engine.enter(withdrawal, EntryTime::now()).unwrap();
@@ -180,9 +186,14 @@ fn exact_knockout_odds_agree_with_the_champions_of_played_tournaments() {
         let settings =
             TournamentSettings::new(TournamentFormat::Knockout, &options, cast.size()).unwrap();
         let start = |seed| {
-            TournamentEngine::start(settings.clone(), referees(&cast, seed), None)
-                .unwrap()
-                .0
+            TournamentEngine::start(
+                settings.clone(),
+                referees(&cast, seed),
+                cast.fighters.iter().map(Into::into).collect(),
+                None,
+            )
+            .unwrap()
+            .0
         };
         let champions =
             (0..PLAYED).map(|seed| start(seed).advance(u64::MAX).unwrap().progress.champion());

@@ -43,7 +43,14 @@ pub(super) enum MatchModel<'a> {
 
 impl Forecast {
     /// `rounds` are those after the first.
-    pub(super) fn new(tournament: &Tournament, titles: Odds, rounds: Vec<Vec<Estimate>>) -> Self {
+    pub(super) fn new(
+        tournament: &Tournament,
+        mut titles: Odds,
+        rounds: Vec<Vec<Estimate>>,
+    ) -> Self {
+        titles
+            .fighters
+            .retain(|(seat, _)| tournament.has_entrant(*seat));
         let names = (2..).map(|number| tournament.round_name(Round::main(number)));
         Self {
             titles,
@@ -85,9 +92,7 @@ pub fn forecast(
 
 fn no_reach(tournament: &Tournament) -> Reach {
     let size = tournament.scoreboard.size();
-    let rounds = tournament
-        .single_elimination()
-        .map_or(1, |_| size.next_power_of_two().ilog2());
+    let rounds = tournament.single_elimination().map_or(1, Bracket::rounds);
     vec![vec![0.0; size]; rounds as usize]
 }
 
@@ -148,9 +153,7 @@ fn meet(
     of_a: &Chances,
     of_b: &Chances,
 ) -> Result<Chances> {
-    let staying = |seat: Option<Seat>| {
-        seat.filter(|seat| !tournament.scoreboard.account(*seat).has_withdrawn)
-    };
+    let staying = |seat: Option<Seat>| seat.filter(|seat| tournament.is_playing(*seat));
     let mut winners = BTreeMap::new();
     let games = tournament.best_of(round);
     for (&(a, chance_of_a), &(b, chance_of_b)) in of_a.iter().cartesian_product(of_b) {
@@ -282,14 +285,16 @@ pub(super) fn sample(
 }
 
 fn play_out(mut tournament: Tournament, model: &mut MatchModel, seed: Seed) -> Result<Tournament> {
-    while let Some((id, pair)) = tournament.next_to_play() {
+    loop {
+        if let Some(pairer) = tournament.next_round_pairer() {
+            tournament.add_round(pairer.round, &pairer.best_pairs());
+        }
+        let Some((id, pair)) = tournament.next_to_play() else {
+            return Ok(tournament);
+        };
         let outcome = model.play(&tournament, id, pair, seed)?;
         tournament.decide(id, Status::Played, outcome);
-        if let Some(draw) = tournament.next_round_pairer() {
-            tournament.add_round(draw.round, &draw.best_pairs());
-        }
     }
-    Ok(tournament)
 }
 
 fn count_in(reach: &mut Reach, played: &Tournament) {

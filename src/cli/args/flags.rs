@@ -52,6 +52,16 @@ pub fn positive() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
 }
 
+pub fn day(text: &str) -> Result<NaiveDate, &'static str> {
+    let day = match text {
+        "today" => Some(today()),
+        "yesterday" => today().pred_opt(),
+        "tomorrow" => today().succ_opt(),
+        _ => text.parse().ok().filter(|_| text.find('-') == Some(4)),
+    };
+    day.ok_or("write a day as 2026-03-01, or as yesterday, today or tomorrow")
+}
+
 /// A day or a time without a zone is local, as the history shows it.
 pub fn since(text: &str) -> Result<DateTime<Utc>, &'static str> {
     // Where the clocks go forward, a local time may not exist. The hour after it does.

@@ -103,6 +103,7 @@ fn has_open_scores(
     };
     let file = ResultsFile {
         rows: results.rows,
+        scheduled: results.scheduled,
         side_order: results.side_order,
         input: None,
     };
@@ -111,7 +112,8 @@ fn has_open_scores(
         readings.any(|file| file.battle == Some(battle) && file.checksum == checksum)
     };
     let is_entered = results.faults.is_empty()
-        && (file.rows.is_empty() || entry::has_entered(store, &file, has_read)?);
+        && (file.rows.is_empty() && file.scheduled.is_empty()
+            || entry::has_entered(store, &file, has_read)?);
     Ok(Some(!is_entered))
 }
 

@@ -2,7 +2,7 @@
 
 use super::flags;
 use crate::actions::find::BattleRef;
-use crate::kinds::{Points, SeedBy, Tiebreak, TournamentOptions};
+use crate::kinds::{Points, SeedBy, Stations, Tiebreak, TournamentOptions, read_points};
 
 #[derive(clap::Args)]
 pub struct TournamentArgs {
@@ -53,9 +53,18 @@ pub struct TournamentArgs {
     #[arg(long, value_name = "WIN,TIE,LOSS")]
     points: Option<Points>,
 
+    /// What a bye of a Swiss is worth [default: a win]
+    #[arg(long, value_name = "P", value_parser = read_points)]
+    bye_points: Option<i64>,
     /// What ranks those who are level on points, in order
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = flags::named::<Tiebreak>())]
     tiebreak: Vec<Tiebreak>,
+    /// Each round of a Swiss waits for `tourney amend --pair`, the first too
+    #[arg(long)]
+    hold: bool,
+    /// Give each match one of so many tables, courts or consoles, as they come free
+    #[arg(long, value_name = "N")]
+    stations: Option<u32>,
 }
 
 impl TournamentArgs {
@@ -69,6 +78,10 @@ impl TournamentArgs {
             rounds: self.rounds,
             legs: self.legs,
             points: self.points,
+            bye_points: self.bye_points,
+            is_held: self.hold,
+            stations: self.stations.map(|count| Stations { first: 1, count }),
+            seed_by: self.seed_by.clone(),
             tiebreaks: self.tiebreak.clone(),
         }
     }

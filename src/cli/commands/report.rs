@@ -34,6 +34,7 @@ const READING: &str = "Reading the record";
 #[command(after_help = "Examples:
   tourney report -o results.txt
   tourney report --by alignment --fail-outside 35..65
+  tourney report friday --round 3 -o sheet.html
   tourney report history -o history.html")]
 pub struct ReportArgs {
     /// The battle, by id or name [default: the latest]
@@ -51,6 +52,12 @@ pub struct ReportArgs {
     /// For a royale: pass over groups with fewer members
     #[arg(long, value_name = "N")]
     min_size: Option<usize>,
+    /// For a tournament: this round's pairing sheet, and the standings after it
+    #[arg(long, value_name = "N")]
+    round: Option<u32>,
+    /// The heading [default: the battle's name]
+    #[arg(long, global = true, value_name = "TEXT", display_order = 702)]
+    title: Option<String>,
     /// Keep only the N best places
     #[arg(long, global = true, value_name = "N", value_parser = flags::positive(), display_order = 701)]
     top: Option<usize>,
@@ -130,12 +137,13 @@ pub fn run(args: &ReportArgs, context: &Context) -> Result<()> {
     let output = args.output.prepare(context)?;
     let Some(other) = &args.other else {
         let report = context.read_existing(|store| report_battle(args, store, &output, context))?;
-        return output.report(report);
+        return args.print(report, output);
     };
     // These are asked of `args`, since a report may have flags of its own with the same names.
     for (flag, is_given) in [
         ("BATTLE", args.battle.is_some()),
         ("--kind before the report's name", args.kind.is_some()),
+        ("--round", args.round.is_some()),
         ("--by", !args.by.is_empty()),
         ("--fail-outside", args.fail_outside.is_some()),
         ("--min-size", args.min_size.is_some()),
@@ -151,7 +159,19 @@ pub fn run(args: &ReportArgs, context: &Context) -> Result<()> {
             context.read_existing(read)?
         }
     };
-    output.report(report)
+    args.print(report, output)
+}
+
+impl ReportArgs {
+    fn print(&self, mut report: Report, output: Output) -> Result<()> {
+        match (self.title.clone(), output.format) {
+            // A page keeps the usual title below its heading.
+            (Some(title), Format::Html) => report.name = Some(title),
+            (Some(title), _) => report.title = title,
+            (None, _) => {}
+        }
+        output.report(report)
+    }
 }
 
 fn report_battle(
@@ -179,8 +199,12 @@ fn report_battle(
         choose_battle(store, args.battle.as_ref(), args.kind.or(suited)).map_err(perhaps_a_file)?;
     context.refuse_foreign(battle.kind)?;
 
+    if battle.kind.check_entries.is_none() {
+        context.refuse(&["--round"], "a battle that is no tournament")?;
+    }
     let request = Request {
         top: args.top,
+        round: args.round,
         fairness: wants_balance.then(|| Fairness {
             by: &args.by,
             min_size: args.min_size.unwrap_or(1),

@@ -1,17 +1,19 @@
 //! `tourney result`.
 
+use chrono::NaiveDate;
+
 use crate::actions::FrontEnd;
 use crate::actions::enter::{enter, find_tournament};
 use crate::actions::find::BattleRef;
-use crate::cli::args::files;
 use crate::cli::args::reading::ReadingArgs;
+use crate::cli::args::{files, flags};
 use crate::cli::context::Context;
 use crate::cli::ui::{results, terminal};
 use crate::error::{Error, Result};
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
 use crate::kinds::{EntryRequest, EntrySummary, ResultsFile};
 use crate::model::words::{count, thousands};
-use crate::model::{Claim, FighterRef, FullScore, MatchId, ReportedResult};
+use crate::model::{Claim, FighterRef, FullScore, MatchId, MatchRef, ReportedResult};
 use crate::store::Access;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +25,7 @@ use std::path::{Path, PathBuf};
        tourney result [OPTIONS] <BATTLE> [MATCH] --score <A-B>
        tourney result [OPTIONS] <BATTLE> [MATCH] --tie
        tourney result [OPTIONS] <BATTLE> [MATCH] --forfeit <FIGHTER>...
+       tourney result [OPTIONS] <BATTLE> <MATCH> --date <DAY>
        tourney result [OPTIONS] <BATTLE> --withdraw <FIGHTER>
        tourney result [OPTIONS] <BATTLE> --undo
        tourney result [OPTIONS] <BATTLE> --file <FILE>"
@@ -30,6 +33,7 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "Examples:
   tourney result cup 3 --score 2-1
   tourney result cup --winner Ann
+  tourney result friday --board 2 --score ½-½
   tourney result cup 3 --score 1-2 --replace
   tourney result cup --file week.csv")]
 pub struct ResultArgs {
@@ -40,6 +44,12 @@ pub struct ResultArgs {
     #[arg(value_name = "MATCH", conflicts_with_all = ["withdraw", "file", "undo"])]
     number: Option<u32>,
 
+    /// The match on this board of the pairing sheet
+    #[arg(long, value_name = "N", conflicts_with_all = ["number", "withdraw", "file", "undo"])]
+    board: Option<u32>,
+    /// The round of that board [default: the one in play]
+    #[arg(long, value_name = "N", requires = "board")]
+    round: Option<u32>,
     /// Who won, by name or as id:123
     #[arg(long, value_name = "FIGHTER", group = "what")]
     winner: Option<FighterRef>,
@@ -56,6 +66,9 @@ pub struct ResultArgs {
     #[arg(long, value_name = "FIGHTER", num_args = 1..=2, group = "what", conflicts_with_all = ["winner", "tie"])]
     forfeit: Vec<FighterRef>,
 
+    /// The day on which it was played [default: today], or without a result is to be
+    #[arg(long, value_name = "DAY", value_parser = flags::day, group = "what", conflicts_with_all = ["withdraw", "file", "undo"])]
+    date: Option<NaiveDate>,
     /// Who leaves the tournament, and forfeits all that is left
     #[arg(long, value_name = "FIGHTER", group = "what", conflicts_with_all = ["winner", "score", "tie", "forfeit", "replace"])]
     withdraw: Option<FighterRef>,
@@ -109,7 +122,24 @@ fn request(args: &ResultArgs, context: &Context) -> Result<EntryRequest> {
     if let Some(fighter) = &args.withdraw {
         return Ok(EntryRequest::Withdraw(fighter.clone()));
     }
-    if args.replace && args.number.is_none() {
+    let on_board = args.board.map(|board| MatchRef::Board {
+        board,
+        round: args.round,
+    });
+    let number = args.number.map(MatchId).map(MatchRef::Number).or(on_board);
+    let has_result =
+        args.winner.is_some() || args.score.is_some() || args.tie || !args.forfeit.is_empty();
+    if let Some(day) = args.date.filter(|_| !has_result) {
+        let unnamed = Error::usage("--date without a result needs its match")
+            .hint("give the number of the match after the battle");
+        return Ok(EntryRequest::Schedule(number.ok_or(unnamed)?, day));
+    }
+    if args.replace && args.board.is_some() && args.round.is_none() {
+        let error =
+            Error::usage("--replace needs the round of that board, since the next may have begun");
+        return Err(error.hint("give --round N too"));
+    }
+    if args.replace && number.is_none() {
         let list = context
             .command("report --section matches")
             .operand(&args.battle);
@@ -131,10 +161,10 @@ fn request(args: &ResultArgs, context: &Context) -> Result<EntryRequest> {
         },
     };
     Ok(EntryRequest::Result(ReportedResult {
-        number: args.number.map(MatchId),
+        number,
         sides: None,
         claim,
-        played_on: None,
+        played_on: args.date,
     }))
 }
 
@@ -158,6 +188,7 @@ fn read_file(
     }
     let file = ResultsFile {
         rows: results.rows,
+        scheduled: results.scheduled,
         side_order: results.side_order,
         input: files::input(path),
     };
@@ -165,10 +196,14 @@ fn read_file(
 }
 
 fn summarise_file(summary: &EntrySummary, unplayed: usize) -> Result<()> {
-    let mut sentence = format!("Entered {}", count(summary.entered, "result"));
+    let mut sentence = format!(
+        "Entered {}",
+        count(summary.entered - summary.scheduled, "result")
+    );
     for (rows, why) in [
         (summary.repeated, "there already"),
         (unplayed, "not played yet"),
+        (summary.scheduled, "of those given a day"),
     ] {
         if rows > 0 {
             sentence += &format!("; {} {why}", thousands(rows));

@@ -9,7 +9,7 @@ use crate::error::{Reason, Result};
 use crate::kinds::tournament::{self, Fixture};
 use crate::kinds::{Battle, EntryRequest};
 use crate::model::words::is_typed_alike;
-use crate::model::{Claim, MatchId, ReportedResult, Side, Winner};
+use crate::model::{Claim, MatchId, MatchRef, ReportedResult, Side, Winner};
 use crate::store::Store;
 
 const HELP: &str = "Give a score such as 2-1 or 11-9,11-5, the winner's name, or tie. Enter passes over this match, and q stops.";
@@ -30,7 +30,11 @@ pub fn run(options: &PlayOptions, store: &Store, battle: &Battle, context: &Cont
         stage::narrate(narrator.opening())?;
     }
     if options.may_ask() {
-        results::show_fixtures(store, battle)?;
+        results::show_fixtures(
+            &store
+                .in_snapshot(|| tournament::fixtures(store, battle))?
+                .due,
+        )?;
         ask_for_results(options, store, battle, context)?;
     }
     results::show_state(
@@ -75,7 +79,7 @@ fn ask_for_results(
             Some(Reply::Pass) => passed.push(fixture.id),
             Some(Reply::Result(claim)) => {
                 let reported = ReportedResult {
-                    number: Some(fixture.id),
+                    number: Some(MatchRef::Number(fixture.id)),
                     sides: Some(fixture.sides),
                     claim,
                     played_on: None,

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 
 use super::pace::Pacer;
 use super::screen::Screen;
-use super::{manual, prompt, signals, stage, terminal};
+use super::{manual, prompt, results, signals, stage, terminal};
 use crate::actions::run::{self, GO_ON, Pace, STOP};
 use crate::actions::start::LoadedBattle;
 use crate::actions::{find, resume};
@@ -111,6 +111,10 @@ fn play_and_tell(
         }
         _ if is_shown && !options.is_quiet => terminal::say("")?,
         _ => {}
+    }
+    if !battle.is_finished() && ready.engine.steps_left_in_round() == Some(0) {
+        // A round waits to be paired.
+        return results::show_state(store, battle.id, false, &options.narration, context);
     }
     if !battle.is_finished() {
         return terminal::say_command(

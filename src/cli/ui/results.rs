@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::{stage, terminal};
 use crate::actions::find;
 use crate::cli::Context;
+use crate::cli::command_line::Command;
 use crate::error::Result;
-use crate::kinds::tournament;
+use crate::kinds::tournament::{self, Fixture};
 use crate::kinds::{Battle, EntrySummary, Line};
 use crate::model::BattleId;
 use crate::narration::Narration;
@@ -22,34 +23,49 @@ pub fn tell(
     summary: EntrySummary,
     context: &Context,
 ) -> Result<()> {
-    let is_heading = |line: &Line| matches!(line, Line::Heading(_));
-    let is_paired = summary.lines.iter().any(is_heading);
     if summary.entered <= MOST_TOLD {
         stage::narrate(summary.lines)?;
     }
+    let notes = summary
+        .notes
+        .iter()
+        .map(|note| Line::Detail(note.render(context)));
+    stage::narrate(notes.collect())?;
     if let Some(round) = summary.outdated_round {
         terminal::say("")?;
         terminal::say_command(
             &format!("Round {round} keeps its pairs. To pair it anew:"),
-            context
-                .command("amend")
-                .operand(name_or_id(battle))
-                .switch("--pair"),
+            pairing(battle, context),
         )?;
     }
-    show_state(store, battle.id, is_paired, &Rc::default(), context)
+    show_state(
+        store,
+        battle.id,
+        summary.has_new_fixtures,
+        &Rc::default(),
+        context,
+    )
 }
 
 /// A name comes first, since two numbers side by side are hard to tell apart.
-fn name_or_id(battle: &Battle) -> String {
+pub fn name_or_id(battle: &Battle) -> String {
     battle.name.clone().unwrap_or(battle.id.to_string())
 }
 
-pub fn show_fixtures(store: &Store, battle: &Battle) -> Result<()> {
-    let due = store
-        .in_snapshot(|| tournament::fixtures(store, battle))?
-        .due;
-    let lines = due.into_iter().map(|fixture| Line::Detail(fixture.title));
+fn pairing(battle: &Battle, context: &Context) -> Command {
+    context
+        .command("amend")
+        .operand(name_or_id(battle))
+        .switch("--pair")
+}
+
+pub fn show_fixtures(due: &[Fixture]) -> Result<()> {
+    if due.is_empty() {
+        return Ok(());
+    }
+    let lines = due
+        .iter()
+        .map(|fixture| Line::Detail(fixture.title.clone()));
     stage::narrate(
         std::iter::once(Line::Heading("To be played".to_owned()))
             .chain(lines)
@@ -65,29 +81,39 @@ pub fn show_state(
     narration: &Rc<Narration>,
     context: &Context,
 ) -> Result<()> {
-    let battle = find::by_id(store, id)?;
-    if with_fixtures && !battle.is_finished() {
-        show_fixtures(store, &battle)?;
-    }
-    terminal::say("")?;
-    if battle.is_finished() {
+    let (battle, fixtures) = store.in_snapshot(|| {
+        let battle = find::by_id(store, id)?;
+        let fixtures = (!battle.is_finished()).then(|| tournament::fixtures(store, &battle));
+        Ok((battle, fixtures.transpose()?))
+    })?;
+    let Some(fixtures) = fixtures else {
+        terminal::say("")?;
         store.in_snapshot(|| stage::conclude(store, &battle, narration))?;
         return terminal::say_command("See more with:", context.command("report").operand(id));
+    };
+    if with_fixtures {
+        show_fixtures(&fixtures.due)?;
     }
-    let decided = format!("{} decided.", battle.progress());
-    let fixtures = store.in_snapshot(|| tournament::fixtures(store, &battle))?;
-    match fixtures.due.first().filter(|_| fixtures.is_manual) {
-        Some(next) => {
-            let example = context
-                .command("result")
-                .operand(name_or_id(&battle))
-                .operand(next.id)
-                .flag("--score", "A-B");
-            terminal::say_command(&format!("{decided} Go on with:"), example)
+    let (advice, command) = match (
+        fixtures.waiting_round,
+        fixtures.due.first().filter(|_| battle.is_manual),
+    ) {
+        (Some(round), _) => (
+            format!("Pair round {round} with:"),
+            pairing(&battle, context),
+        ),
+        (None, Some(next)) => {
+            let result = context.command("result").operand(name_or_id(&battle));
+            (
+                "Go on with:".to_owned(),
+                result.operand(next.id).flag("--score", "A-B"),
+            )
         }
-        None => terminal::say_command(
-            &format!("{decided} Resume with:"),
+        (None, None) => (
+            "Resume with:".to_owned(),
             context.command("battle --resume").operand(id),
         ),
-    }
+    };
+    terminal::say("")?;
+    terminal::say_command(&format!("{} decided. {advice}", battle.progress()), command)
 }

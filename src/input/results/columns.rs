@@ -25,7 +25,7 @@ named_enum! {
         WinnerScore = "winner_score",
         LoserScore = "loser_score",
         Status = "status",
-        Date = "date", Time = "time",
+        Date = "date", Time = "time", ScheduledOn = "scheduled_on",
     }
 }
 
@@ -70,6 +70,7 @@ impl ResultField {
                 "date playedon playedat matchdate gamedate tourneydate utcdate datetime timestamp"
             }
             Self::Time => "time kickoff starttime",
+            Self::ScheduledOn => "scheduledon",
         }
     }
 }

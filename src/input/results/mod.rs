@@ -18,7 +18,7 @@ use super::{ImportOptions, RowFault};
 use crate::error::{Error, Result};
 use crate::message::{Message, Setting};
 use crate::model::words::{count, excerpt, first_few, thousands};
-use crate::model::{FullScore, ReportedResult, SideOrder};
+use crate::model::{FullScore, ReportedResult, ScheduledMatch, SideOrder};
 
 pub const MAX_RESULTS_BYTES: u64 = 256 << 20;
 /// As many as the largest league has matches.
@@ -39,6 +39,8 @@ pub struct Results {
     pub rows: Vec<(u32, ReportedResult)>,
     /// How many rows have no result yet.
     pub unplayed: usize,
+    /// Those of them that have a day, if they are for a tournament.
+    pub scheduled: Vec<ScheduledMatch>,
     /// Whether the file has a column of match numbers.
     pub has_numbers: bool,
     pub side_order: SideOrder,
@@ -71,11 +73,12 @@ pub fn read_results(
         rows.map(|row| (row.line(), RowReader::new(&columns, row)))
     };
     check_letters(rows())?;
-    let dates = || rows().filter_map(|(_, reader)| reader.date());
+    let dates = || rows().filter_map(|(_, reader)| reader.date().or(reader.scheduled_date()));
     let date_reader = DateReader::new(options.date_format.as_ref(), dates(), &mut notes);
     let mut results = Results {
         rows: Vec::new(),
         unplayed: 0,
+        scheduled: Vec::new(),
         side_order: columns.side_order(),
         has_numbers: columns.has(&[ResultField::Match]),
         faults: grid.faults.clone(),
@@ -92,7 +95,12 @@ pub fn read_results(
                 time: reader.time(),
                 reported,
             }),
-            Ok(None) => results.unplayed += 1,
+            Ok(None) => {
+                results.unplayed += 1;
+                if destination == Destination::Tournament {
+                    results.scheduled.extend(reader.scheduled(&date_reader));
+                }
+            }
             Err(problem) => {
                 results.has_faulty_date |= reader.date().is_some_and(|cell| {
                     date_reader
@@ -271,7 +279,9 @@ mod tests {
                 Winner::Named(name) => name.to_string(),
             });
             let parts = [
-                reported.number.map(|id| id.to_string()),
+                reported
+                    .number
+                    .map(|number| format!("{number:?}").replace(|c: char| !c.is_numeric(), "")),
                 reported.sides.as_ref().map(|sides| sides.iter().join(" ")),
                 score.as_ref().map(|score| score.total.to_string()),
                 winner,

@@ -10,15 +10,17 @@ use crate::message::{Message, Setting};
 use crate::model::spreadsheet::unguarded;
 use crate::model::words::{excerpt, fold, is_typed_alike};
 use crate::model::{
-    Claim, FighterRef, FullScore, MatchId, ReportedResult, Side, Winner, read_halves,
+    Claim, FighterRef, FullScore, MatchId, MatchRef, ReportedResult, ScheduledMatch, Side, Winner,
+    read_halves,
 };
 
 const A_WON: StatedResult = StatedResult::Won(Winner::Side(Side::A));
 const B_WON: StatedResult = StatedResult::Won(Winner::Side(Side::B));
 
 /// A match with such a status has no result, even if its scores are 0.
-const UNPLAYED: [&str; 9] = [
+const UNPLAYED: [&str; 10] = [
     "bye",
+    "absent",
     "scheduled",
     "timed",
     "postponed",
@@ -103,7 +105,7 @@ impl<'a> RowReader<'a> {
                 Setting::Map.with("b=COLUMN")
             ));
         }
-        let number = self.number(ResultField::Match)?.map(MatchId);
+        let number = self.match_number()?;
         let sides = match (names, number) {
             ([Some(a), Some(b)], _) => Some([fighter(a)?, fighter(b)?]),
             ([None, None], Some(_)) => None,
@@ -117,6 +119,32 @@ impl<'a> RowReader<'a> {
                 .date()
                 .map_or(Ok(None), |cell| date_reader.read(cell))?,
         }))
+    }
+
+    /// For a row without a result: the day on which it is to be played, if it has one that can be read and still holds.
+    pub fn scheduled(&self, date_reader: &DateReader) -> Option<ScheduledMatch> {
+        let status = self.text(ResultField::Status).map(fold);
+        let is_off =
+            |status: &str| UNPLAYED.contains(&status) && !["scheduled", "timed"].contains(&status);
+        let day = self.scheduled_date().or(self.date());
+        let day = day.filter(|_| !status.as_deref().is_some_and(is_off))?;
+        let [a, b] = self.names().map(|name| fighter(name?).ok());
+        Some(ScheduledMatch {
+            number: self.match_number().ok()?,
+            sides: a.zip(b).map(Into::into),
+            day: date_reader.read(day).ok()??,
+        })
+    }
+
+    pub fn scheduled_date(&self) -> Option<&'a str> {
+        self.present(ResultField::ScheduledOn)
+    }
+
+    fn match_number(&self) -> Result<Option<MatchRef>, Message> {
+        Ok(self
+            .number(ResultField::Match)?
+            .map(MatchId)
+            .map(MatchRef::Number))
     }
 
     /// Whether the row cannot be a header. Two words alone prove nothing, though they may be a winner and a loser.

@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use crate::error::Result;
 use crate::kinds::{Battle, Kind};
-use crate::model::{Roster, RosterId, Seed, Segments, Setup};
+use crate::model::{Fighter, Roster, RosterId, Seed, Segments, Setup};
 use crate::rules::{Cast, DryRun, Referee, Rules};
 use crate::store::{Batch, Store};
 
 /// The fighters of a battle, with the rules that they fight under.
+#[derive(Clone)]
 pub struct Contestants {
     pub cast: Arc<Cast>,
     pub roster: RosterId,
@@ -76,17 +77,26 @@ impl Contestants {
 
     /// Rebuilds the contestants of a stored battle, and checks them against its checksum.
     pub fn recall(store: &Store, battle: &Battle) -> Result<Self> {
+        Self::recall_from(store, battle, &|rules, roster| {
+            let cast = Cast::new(
+                rules,
+                &roster.attributes,
+                store.seated_fighters(battle.id)?,
+                None,
+            )?;
+            check_opening(battle, &cast.fighters).map(|()| cast)
+        })
+    }
+
+    /// Like [`Self::recall`], with `cast_of` to seat and check the fighters under each of the battle's rules.
+    pub fn recall_from(
+        store: &Store,
+        battle: &Battle,
+        cast_of: &dyn Fn(Rules, &Roster) -> Result<Cast>,
+    ) -> Result<Self> {
         let roster = roster(store, battle)?;
-        let cast_under = |definition: &str| {
-            let rules = Rules::load(battle.source(definition), &[])?;
-            let fighters = store.seated_fighters(battle.id)?;
-            let cast = Cast::new(rules, &roster.attributes, fighters, None)?;
-            if cast.size() < 2 || Some(cast.checksum()) != battle.setup.cast_checksum {
-                return Err(Store::damaged(battle.id)
-                    .details(["its fighters are not those that it started with"]));
-            }
-            Ok(cast)
-        };
+        let cast_under =
+            |definition: &str| cast_of(Rules::load(battle.source(definition), &[])?, &roster);
         let earlier = battle.earlier_inputs().iter().map(|(last_step, inputs)| {
             cast_under(&inputs.definition).map(|cast| (*last_step, cast.into(), inputs.seed))
         });
@@ -120,12 +130,22 @@ impl Contestants {
             title: self.cast.rules.name().to_owned(),
             definition: self.cast.rules.definition()?,
             roster: Some(self.roster),
-            cast_checksum: Some(self.cast.checksum()),
+            cast_checksum: Some(Fighter::checksum(&self.cast.fighters)),
             planned_steps,
             frames_every: None,
             keeps_strikes: self.keeps_strikes,
         })
     }
+}
+
+/// Fails unless these are the fighters that a battle opened with.
+pub fn check_opening(battle: &Battle, fighters: &[Fighter]) -> Result<()> {
+    if fighters.len() < 2 || Some(Fighter::checksum(fighters)) != battle.setup.cast_checksum {
+        return Err(
+            Store::damaged(battle.id).details(["its fighters are not those that it started with"])
+        );
+    }
+    Ok(())
 }
 
 /// The version of the roster that a battle's fighters are from.

@@ -76,11 +76,13 @@ pub fn redefine(
     if set.is_empty() {
         return Ok((source.text, Vec::new()));
     }
-    let attributes = roster(store, parent)?.attributes;
+    let roster = roster(store, parent)?;
+    let attributes = &roster.attributes;
     let rules = |set| Rules::load(source.clone(), set);
-    let fighters = store.seated_fighters(parent.id)?;
-    let before = Cast::new(rules(&[])?, &attributes, fighters.clone(), None)?;
-    let after = Cast::inspected(rules(set)?, &attributes, fighters, None)?;
+    let mut fighters = store.seated_fighters(parent.id)?;
+    store.conform(&mut fighters, &roster)?;
+    let before = Cast::new(rules(&[])?, attributes, fighters.clone(), None)?;
+    let after = Cast::inspected(rules(set)?, attributes, fighters, None)?;
     let refusal = |what: String| {
         Error::usage(format!("{} would {what}", set.iter().join(" ")))
             .hint("a fork keeps its fighters and their classes; start a new battle for that")

@@ -14,7 +14,7 @@ pub mod rows;
 pub mod sitting_out;
 
 pub use self::commentary::Commentary;
-pub use self::contestants::{Contestants, Referees, roster};
+pub use self::contestants::{Contestants, Referees, check_opening, roster};
 pub use self::duel_result::{DuelResult, ScanDuels};
 pub use self::flavour::{DuelEnding, Flavour};
 pub use self::lineup::{Lineup, labels};

@@ -33,13 +33,28 @@ impl Record for ClassRow {
 }
 
 /// A row of `_seats`: the fighter in one seat, and its class.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct SeatRow {
     seat: Seat,
     fighter: FighterId,
     class: ClassId,
     career: CareerId,
     combat_offset: Option<i64>,
+}
+
+impl SeatRow {
+    /// For the seat of a late entry that was undone. The views of standings and duels join on the career, and so leave it out.
+    pub const NO_CAREER: CareerId = CareerId(0);
+
+    pub fn new(seat: Seat, fighter: FighterId, career: CareerId, class: ClassId) -> Self {
+        Self {
+            seat,
+            fighter,
+            class,
+            career,
+            combat_offset: None,
+        }
+    }
 }
 
 impl Record for SeatRow {
@@ -70,7 +85,6 @@ impl Record for SeatRow {
 
 /// The rows of a cast's classes and seats. In a royale, a seat's offset plus a later seat is the step of their duel.
 pub fn opening(cast: &Cast, combat_offset: impl Fn(Seat) -> Option<i64>) -> Batch {
-    let classes = cast.rules.class_ids().zip(cast.rules.class_entries());
     let seating = |seat| SeatRow {
         seat,
         fighter: cast.fighter(seat).id,
@@ -78,9 +92,13 @@ pub fn opening(cast: &Cast, combat_offset: impl Fn(Seat) -> Option<i64>) -> Batc
         career: cast.fighter(seat).career,
         combat_offset: combat_offset(seat),
     };
-    Batch::opening()
-        .with(classes.map(|(id, class)| ClassRow(id, class)).collect())
-        .with(Seat::all(cast.size()).map(seating).collect())
+    classes(cast).with(Seat::all(cast.size()).map(seating).collect())
+}
+
+/// An opening with only the rows of a cast's classes.
+pub fn classes(cast: &Cast) -> Batch {
+    let classes = cast.rules.class_ids().zip(cast.rules.class_entries());
+    Batch::opening().with(classes.map(|(id, class)| ClassRow(id, class)).collect())
 }
 
 /// A row of `_foes`: the range of seats that a seat meets at a step, as an index into the duels.
@@ -168,14 +186,22 @@ pub struct Standing {
 impl Standing {
     /// In seat order, one for each seat.
     pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
-        let columns = Self::LAYOUT.columns.join(", ");
+        let standings = Self::of_entrants(store, battle)?;
+        match standings.len() == Seats::read(store, battle)?.count() {
+            true => Ok(standings),
+            false => Err(Store::damaged(battle)),
+        }
+    }
+
+    /// In seat order. A tournament has none for a late entry that was undone.
+    pub fn of_entrants(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
+        let (columns, seats) = (Self::LAYOUT.columns.join(", "), Seats::read(store, battle)?);
         let sql = format!("SELECT {columns} FROM standings WHERE battle_id = ? ORDER BY seat");
         let standings = store.all(&sql, [battle], Self::read)?;
-        let seats = Seat::all(Seats::read(store, battle)?.count());
-        if !standings.iter().map(|standing| standing.seat).eq(seats) {
-            return Err(Store::damaged(battle));
+        match standings.iter().all(|standing| seats.has(standing.seat)) {
+            true => Ok(standings),
+            false => Err(Store::damaged(battle)),
         }
-        Ok(standings)
     }
 
     pub fn fresh(seat: Seat) -> Self {

@@ -14,6 +14,7 @@ use itertools::Itertools;
 
 use super::duels::rows::{ClassRow, Foes, SeatRow};
 use super::duels::{self, Contestants, Standing, definition};
+use super::tournament::amendment_rows::AmendmentRow;
 use super::tournament::engine::log::{Decision, Entry, EntryAction};
 use super::tournament::engine::scoreboard::{Match, Round, Scoreboard};
 use super::tournament::entry_rows::SetRow;
@@ -39,6 +40,7 @@ pub(super) static KIND: Kind = Kind {
         MatchRow::LAYOUT,
         Entry::LAYOUT,
         SetRow::LAYOUT,
+        AmendmentRow::LAYOUT,
     ],
     settings: &[&[Setting::Top, Setting::Narration]],
     prepare: None,
@@ -110,11 +112,11 @@ impl ImportedMatches {
 /// The views recognise an imported match by its round number 0.
 fn played(decision: &Decision) -> Match {
     Match {
-        round: Round::main(0),
         sides: decision.sides.map(Some),
         status: decision.status(),
         outcome: decision.outcome(),
         step: Some(decision.id.0.into()),
+        ..Match::unseated(Round::main(0), None)
     }
 }
 

@@ -25,7 +25,10 @@ const TREES: [(&str, &[Stage]); 3] = [
 pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
     let scoreboard = &wording.tournament.scoreboard;
     let rows = scoreboard.numbered().map(|(id, one)| {
-        let [a, b] = bracket.fixture(id).feeds.map(Feed::describe);
+        let [a, b] = bracket
+            .fixture(id)
+            .feeds
+            .map(|feed| feed.describe(wording.tournament));
         row![id, one.round.stage.name(), one.round.number, a, b]
     });
     let table = Table::new("match stage round a_from b_from", rows);
@@ -45,10 +48,10 @@ pub fn bracket(wording: Wording, bracket: &Bracket) -> Section {
             section = section.charting(Chart::Tree(tree));
         }
     }
-    let section = section.noting(
-        "A number before a name is its seed, #1 is match 1, and ! marks \
-         an upset: a win of the worse seed.",
-    );
+    let section = section.noting(match wording.tournament.settings.has_ranked_seeds {
+    true => "A number before a name is its seed, #1 is match 1, and ! marks an upset: a win of the worse seed.",
+    false => "A number before a name is its seed, and #1 is match 1.",
+});
     if is_whole {
         section
     } else {
@@ -79,7 +82,7 @@ fn tree(
                 (None, _) => String::new(),
             };
             Slot {
-                seed: seat.map(|seat| seat.0),
+                seed: seat.map(|seat| wording.tournament.entrant(seat).seed),
                 label: wording.side(id, one, side),
                 score,
                 is_winner,
@@ -90,7 +93,7 @@ fn tree(
             number: id.0,
             column,
             slots: [0, 1].map(slot),
-            is_upset: one.is_upset(),
+            is_upset: wording.tournament.is_notable_upset(one),
         }
     };
     let heading = |round: &&[(MatchId, &Match)]| {
@@ -112,9 +115,9 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
         let too_many = format!("A league of more than {MOST_IN_A_CROSS_TABLE} has no cross-table.");
         return section(Table::new("row seat name", [])).noting(too_many);
     }
-    let mut rows_by_seat = vec![0; table.len()];
+    let mut rows_by_seat = vec![None; tournament.entrants.len()];
     for (row, line) in table.iter().enumerate() {
-        rows_by_seat[line.seat.index()] = row;
+        rows_by_seat[line.seat.index()] = Some(row);
     }
     let row_of = |seat: Seat| rows_by_seat[seat.index()];
 
@@ -124,9 +127,11 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
         tournament.rounds_paired() as usize
     };
     let mut marks = vec![vec![CrossCell::default(); columns]; table.len()];
-    for one in tournament.scoreboard.matches() {
+    // A void entrant has no row, and its matches are left out.
+    let matches = tournament.scoreboard.matches().iter();
+    for one in matches.filter(|one| one.seats().all(|seat| row_of(seat).is_some())) {
         for seat in one.seats() {
-            let foe = one.foe_of(seat).map(row_of);
+            let foe = one.foe_of(seat).and_then(row_of);
             let (column, text) = if is_league {
                 if !one.is_decided() {
                     continue;
@@ -139,10 +144,11 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
                 let column = (one.round.number as usize).checked_sub(1);
                 match foe {
                     Some(foe) => (column, format!("{}{}", letter(one, seat), foe + 1)),
-                    None => (column, "bye".to_owned()),
+                    None if one.status == Status::Bye => (column, "bye".to_owned()),
+                    None => (column, "abs".to_owned()),
                 }
             };
-            if let Some(mark) = column.and_then(|column| marks[row_of(seat)].get_mut(column)) {
+            if let Some(mark) = column.and_then(|column| marks[row_of(seat)?].get_mut(column)) {
                 mark.text = format!("{} {text}", mark.text).trim_start().to_owned();
                 mark.tally += one.result_for(seat);
             }
@@ -173,7 +179,7 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
             }
             false => {
                 "W3 is a win against row 3, L3 a loss and T3 a tie; +3 and -3 \
-             are forfeits, and v3 is to be played."
+             are forfeits, abs is an absence, and v3 is to be played."
             }
         })
 }
@@ -182,7 +188,7 @@ fn letter(one: &Match, seat: Seat) -> &'static str {
     match (one.status, one.result_for(seat)) {
         (Status::Waiting | Status::Ready, _) => "v",
         (Status::Forfeit | Status::Bye, Tally { wins: 1, .. }) => "+",
-        (Status::Forfeit | Status::Bye, _) => "-",
+        (Status::Forfeit | Status::Bye | Status::Absent, _) => "-",
         (_, Tally { wins: 1, .. }) => "W",
         (_, Tally { losses: 1, .. }) => "L",
         _ => "T",

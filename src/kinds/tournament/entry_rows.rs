@@ -1,10 +1,12 @@
-//! How entries are stored: a row each, and more for the sets of a score.
+//! How entries are stored: a row each, and more for an amendment or the sets of a score.
 
 use std::collections::BTreeMap;
 
 use itertools::{Itertools, chain};
 use rusqlite::Row;
 
+use super::amendment_rows::AmendmentRow;
+use super::engine::amendment::Amendment;
 use super::engine::log::{Decision, Entry, EntryAction};
 use crate::error::Result;
 use crate::kinds::duels::rows::Seats;
@@ -19,7 +21,10 @@ impl Entry {
     /// Adds the rows of these entries.
     pub fn add_to(batch: Batch, entries: Vec<Self>) -> Batch {
         let sets = entries.iter().flat_map(SetRow::all_of).collect();
-        batch.with::<SetRow>(sets).with(entries)
+        let amendment =
+            |entry: &Self| Some(AmendmentRow::new(entry.step, entry.action.amendment()?));
+        let amendments = entries.iter().filter_map(amendment).collect();
+        batch.with::<SetRow>(sets).with(amendments).with(entries)
     }
 
     pub fn all(store: &Store, battle: BattleId) -> Result<Vec<Self>> {
@@ -27,19 +32,31 @@ impl Entry {
         let mut sets = BTreeMap::<u64, Vec<SetRow>>::new();
         let keep = |set: SetRow| sets.entry(set.step).or_default().push(set);
         store.scan(battle, EVERY, |_| true, keep)?;
-        let mut entries = store.collect(battle, EVERY, |entry: &Self| {
-            let winner = entry.action.decision().and_then(|one| one.winner);
-            let named = chain(entry.action.sides(), [winner]);
-            named.flatten().all(|seat| seats.has(seat))
-        })?;
-        for entry in &mut entries {
+        let amendments = store.collect(battle, EVERY, |_: &AmendmentRow| true)?;
+        let mut amendments = amendments.into_iter().peekable();
+        let mut read = |row: &Row| {
+            let step: u64 = row.get(0).ok()?;
+            let mut entry = Self::read(row, amendments.next_if(|one| one.step == step)).ok()?;
             if let EntryAction::Decide(decision) = &mut entry.action
-                && let Some((score, rows)) = decision.score.as_mut().zip(sets.get(&entry.step))
+                && let Some((score, rows)) = decision.score.as_mut().zip(sets.get(&step))
             {
-                SetRow::fill(score, rows).ok_or_else(|| Store::damaged(battle))?;
+                SetRow::fill(score, rows)?;
             }
-        }
-        Ok(entries)
+            entry.names_only(seats).then_some(entry)
+        };
+        let entries = store.all(&Self::LAYOUT.select(""), [battle], |row| Ok(read(row)))?;
+        entries
+            .into_iter()
+            .collect::<Option<_>>()
+            .ok_or_else(|| Store::damaged(battle))
+    }
+
+    /// Whether all whom it names have one of these seats.
+    fn names_only(&self, seats: Seats) -> bool {
+        let winner = self.action.decision().and_then(|one| one.winner);
+        let amended = self.action.amendment().map_or(&[][..], Amendment::seats);
+        let named = chain(self.action.sides(), [winner]).flatten();
+        chain(named, amended.iter().copied()).all(|seat| seats.has(seat))
     }
 }
 
@@ -71,8 +88,10 @@ impl Record for Entry {
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
         let (decision, [a, b]) = (self.action.decision(), self.action.sides());
-        let (id, outcome) = decision.map(|one| (one.id, one.outcome())).unzip();
-        let outcome = outcome.unwrap_or_default();
+        let (id, outcome) = (
+            self.action.match_id(),
+            decision.map(Decision::outcome).unwrap_or_default(),
+        );
         chain!(
             fields![self.step, self.number, self.action.name(), id, a, b],
             score_fields(outcome.score),
@@ -89,8 +108,9 @@ impl Record for Entry {
     }
 }
 
-impl Readable for Entry {
-    fn read(row: &Row) -> rusqlite::Result<Self> {
+impl Entry {
+    /// From the columns of its layout. An action that is not known is an error.
+    fn read(row: &Row, amendment: Option<AmendmentRow>) -> rusqlite::Result<Self> {
         let action = match row.get_ref(2)?.as_str()? {
             "undo" => EntryAction::Undo,
             "withdraw" => EntryAction::Withdraw(row.get(4)?),
@@ -103,7 +123,16 @@ impl Readable for Entry {
                 is_forfeit: name == "forfeit",
                 played_on: read_day(row, 13)?,
             }),
-            _ => return Err(rusqlite::Error::InvalidColumnIndex(2)),
+            name => {
+                let (sides, id, day) =
+                    ([row.get(4)?, row.get(5)?], row.get(3)?, read_day(row, 13)?);
+                let amendment = amendment.and_then(|rest| rest.amendment(name, sides, id, day));
+                EntryAction::Amend(
+                    amendment
+                        .ok_or(rusqlite::Error::InvalidColumnIndex(2))?
+                        .into(),
+                )
+            }
         };
         Ok(Self {
             step: row.get(0)?,

@@ -7,6 +7,7 @@ use super::report::StoredTournament;
 use crate::error::Result;
 use crate::kinds::Battle;
 use crate::model::{FighterRef, MatchId};
+use crate::sorting::Ordered;
 use crate::store::Store;
 
 /// A match that can be played now.
@@ -21,18 +22,28 @@ pub struct Fixture {
 
 /// What is to be played next.
 pub struct Fixtures {
-    pub is_manual: bool,
-    /// In a league, those of the earliest round that has any. Otherwise all that are ready.
+    /// The round of a Swiss that waits to be paired.
+    pub waiting_round: Option<u32>,
+    /// In a league, those at stations and those of the earliest round that has any. Otherwise all that are ready.
     pub due: Vec<Fixture>,
 }
 
 pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
     let stored = StoredTournament::new(store, battle)?;
     let (wording, tournament) = (stored.wording(), &stored.tournament);
-    let due = match tournament.bracket {
-        Some(_) => tournament.scoreboard.ready().collect_vec(),
-        None => tournament.scoreboard.ready_in_round().collect(),
+    let scoreboard = &tournament.scoreboard;
+    let mut due = match tournament.bracket {
+        Some(_) => scoreboard.ready().collect_vec(),
+        None => scoreboard.ready_in_round().collect(),
     };
+    due.retain(|(_, one)| one.station.is_none());
+    due.splice(
+        0..0,
+        scoreboard
+            .at_stations()
+            .ordered_by_key(|(_, one)| one.station),
+    );
+    let earliest_round = tournament.current_round();
     let fixture = |(id, one): (MatchId, &Match)| {
         let pair = one.pair()?;
         Some(Fixture {
@@ -40,11 +51,11 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
             sides: pair.map(|seat| FighterRef::Id(stored.lineup.at(seat).fighter)),
             names: pair.map(|seat| wording.label(seat).to_owned()),
             title: wording.fixture(id, one),
-            is_in_earliest_round: tournament.scoreboard.next()?.1.round == one.round,
+            is_in_earliest_round: earliest_round == Some(one.round),
         })
     };
     Ok(Fixtures {
-        is_manual: tournament.settings.is_manual,
+        waiting_round: tournament.waiting_round(),
         due: due.into_iter().filter_map(fixture).collect(),
     })
 }

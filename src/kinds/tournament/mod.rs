@@ -1,12 +1,16 @@
 //! Tournaments: knockouts, double knockouts, Swiss and leagues. They are one engine with one set of
 //! tables, in which a format only pairs and ranks.
 
+pub mod amendment_rows;
+mod amendment_wording;
 mod drawing;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod engine;
 pub mod entry;
 pub mod entry_rows;
+mod field;
 mod fixtures;
+mod match_lists;
 mod narration;
 pub mod past;
 pub mod qualifying;
@@ -14,6 +18,7 @@ mod report;
 pub mod rows;
 pub mod seeding;
 pub mod settings;
+mod standings;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -21,10 +26,13 @@ mod wording;
 use std::ops::Range;
 use std::time::Duration;
 
+use self::engine::entrants::Identity;
+use self::engine::log::Entry;
+use self::engine::swiss_pairing::Pair;
 use self::engine::{StoredInputs, TournamentEngine};
 pub use self::fixtures::{Fixture, fixtures};
 use self::narration::TournamentNarrator;
-use self::rows::{SettingsRow, TABLES};
+use self::rows::TABLES;
 use self::seeding::NewTournament;
 use self::settings::{TournamentFormat, TournamentSettings};
 use super::duels::{self, Contestants, definition};
@@ -35,7 +43,7 @@ use super::{
 use crate::error::{Error, Result};
 use crate::message::Setting;
 use crate::model::definition::Source;
-use crate::model::{FighterRef, RosterKind, Seed, Setup};
+use crate::model::{Fighter, FighterRef, RosterKind, Seed, Setup};
 use crate::rules::{DryRun, Rules};
 use crate::scenario::Intervention;
 use crate::store::{Batch, Store};
@@ -78,7 +86,13 @@ pub(super) static SWISS: Kind = Kind {
     settings: &[
         definition::SETTINGS,
         SETTINGS,
-        &[Setting::Rounds, Setting::Points, Setting::Tiebreak],
+        &[
+            Setting::Rounds,
+            Setting::Hold,
+            Setting::ByePoints,
+            Setting::Points,
+            Setting::Tiebreak,
+        ],
     ],
     sections: TABLE_SECTIONS,
     prepare: Some(|store, options, earlier| {
@@ -107,6 +121,7 @@ const TABLE_SECTIONS: &[&str] = &[
     "standings",
     "cross_table",
     "fixtures",
+    "pairings",
     "matches",
     "entries",
     "fights",
@@ -115,7 +130,7 @@ const TABLE_SECTIONS: &[&str] = &[
 const SETTINGS: &[Setting] = {
     use Setting::*;
     &[
-        FromBattle, Advance, SeedBy, Simulated, BestOf, Manual, NextRound,
+        FromBattle, Advance, SeedBy, Simulated, BestOf, Manual, NextRound, Stations,
     ]
 };
 
@@ -138,6 +153,7 @@ const TOURNAMENT: Kind = Kind {
         "standings",
         "bracket",
         "fixtures",
+        "pairings",
         "matches",
         "entries",
         "fights",
@@ -184,7 +200,6 @@ fn prepare<'a>(
         let new = NewTournament {
             format,
             options: tournament.clone(),
-            seed_by: options.seed_by.as_ref(),
             qualifiers: &qualifiers,
         };
         let settings = new.seed_field(&mut field)?;
@@ -227,15 +242,19 @@ impl TournamentFormat {
     }
 }
 
+#[derive(Clone)]
 struct TournamentPlan {
     contestants: Contestants,
     settings: TournamentSettings,
+    /// The fighters that it opens with. The contestants are those of today, with latecomers and new names.
+    opening: Vec<Fighter>,
     /// `None` for a new tournament.
     stored: Option<StoredInputs>,
 }
 
 pub fn plan(contestants: Contestants, settings: TournamentSettings) -> Box<dyn Plan> {
     Box::new(TournamentPlan {
+        opening: contestants.cast.fighters.clone(),
         contestants: contestants.keeping_strikes(),
         settings,
         stored: None,
@@ -244,22 +263,34 @@ pub fn plan(contestants: Contestants, settings: TournamentSettings) -> Box<dyn P
 
 impl TournamentPlan {
     fn recall(store: &Store, battle: &Battle) -> Result<Self> {
+        let entries = Entry::all(store, battle.id)?;
+        let (contestants, opening) = field::recall(store, battle, &entries)?;
         Ok(Self {
-            contestants: Contestants::recall(store, battle)?.keeping_strikes(),
+            contestants: contestants.keeping_strikes(),
+            opening,
             settings: TournamentSettings::read(store, battle)?,
-            stored: Some(StoredInputs::read(store, battle)?),
+            stored: Some(StoredInputs::read(store, battle, entries)?),
         })
     }
 
+    fn engine(
+        &self,
+        seed: Seed,
+        stored: Option<StoredInputs>,
+    ) -> Result<(TournamentEngine, Vec<Pair>)> {
+        let referees = self.contestants.referees(seed, self.matches());
+        let opening = self.opening.iter().map(Identity::from).collect();
+        TournamentEngine::start(self.settings.clone(), referees, opening, stored)
+    }
+
     fn matches(&self) -> u64 {
-        self.settings.planned_matches(self.contestants.cast.size())
+        self.settings.planned_matches(self.opening.len())
     }
 
     /// The engine after `steps` steps. They are replayed, since that is what rebuilds the undo journal.
-    fn after(&self, battle: &Battle, steps: u64) -> Result<TournamentEngine> {
-        let referees = self.contestants.referees(battle.setup.seed, self.matches());
-        let (mut engine, _) =
-            TournamentEngine::start(self.settings.clone(), referees, self.stored.clone())?;
+    fn after(mut self, battle: &Battle, steps: u64) -> Result<TournamentEngine> {
+        let stored = self.stored.take();
+        let (mut engine, _) = self.engine(battle.setup.seed, stored)?;
         match engine.catch_up(steps)? {
             true => Ok(engine),
             false => Err(Store::damaged(battle.id)),
@@ -272,6 +303,7 @@ impl Plan for TournamentPlan {
         let kind = self.settings.format().kind();
         Ok(Setup {
             engine_version: self.settings.engine_version,
+            cast_checksum: Some(Fighter::checksum(&self.opening)),
             ..self.contestants.setup(kind, seed, self.matches())?
         })
     }
@@ -305,17 +337,13 @@ impl Plan for TournamentPlan {
             verifies_pairings: true,
             ..stored
         });
-        let cast = &self.contestants.cast;
-        let referees = self.contestants.referees(seed, self.matches());
-        let (mut engine, pairs) = TournamentEngine::start(self.settings.clone(), referees, stored)?;
-        let opening = duels::rows::opening(cast, |_| None)
-            .with(vec![SettingsRow::new(self.settings.clone())]);
-        let opening = engine.open(opening, &pairs);
+        let (mut engine, pairs) = self.engine(seed, stored)?;
+        let opening = engine.open(duels::rows::classes(&self.contestants.cast), &pairs);
         Ok((Box::new(engine), opening))
     }
 
     fn restore(&self, _: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(self.after(battle, battle.steps)?))
+        Ok(Box::new(self.clone().after(battle, battle.steps)?))
     }
 
     fn has_chance(&self) -> bool {

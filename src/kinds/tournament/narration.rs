@@ -6,9 +6,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::engine::log::{Decision, Entry};
-use super::engine::scoreboard::{Match, Round, Stage, Status};
+use super::engine::scoreboard::Match;
 use super::engine::{Games, Step, StepKind, Tournament, TournamentEngine};
-use super::settings::TournamentFormat;
 use super::wording::Wording;
 use super::{MOST_NARRATED_FIGHTERS, TournamentPlan};
 use crate::error::Result;
@@ -50,24 +49,31 @@ impl TournamentNarrator {
         let wording = self.wording(engine);
         match &step.kind {
             StepKind::Played(id, games) => self.played(wording, *id, games),
-            StepKind::Entered(entry) => self.entered(wording, entry),
+            StepKind::Entered(entry) => self.entered(wording, entry, step),
         }
     }
 
-    fn entered(&self, wording: Wording, entry: &Entry) -> Vec<Line> {
+    fn entered(&self, wording: Wording, entry: &Entry, step: &Step) -> Vec<Line> {
         let Some(&Decision { id, .. }) = entry.action.decision() else {
             let heading = format!("Entry {}", entry.number);
-            return vec![Line::Heading(heading), Line::Result(wording.entry(entry))];
+            let told = wording
+                .entry(step)
+                .map(|text| [Line::Heading(heading), Line::Result(text)]);
+            return told.into_iter().flatten().collect();
         };
         let one = &wording.tournament.scoreboard.matches()[id.index()];
         let result = Line::Result(entry.render(wording.result(one)));
         let heading = Line::Heading(wording.fixture(id, one));
-        itertools::chain!([heading], self.flavour(one), [result]).collect()
+        itertools::chain!([heading], self.flavour(wording, one), [result]).collect()
     }
 
     /// The flavour text for a whole match. A forfeit has none.
-    fn flavour(&self, one: &Match) -> Option<Line> {
-        let ending = DuelEnding::new(one.duellists()?, one.outcome.winner, one.is_upset());
+    fn flavour(&self, wording: Wording, one: &Match) -> Option<Line> {
+        let ending = DuelEnding::new(
+            one.duellists()?,
+            one.outcome.winner,
+            wording.tournament.is_notable_upset(one),
+        );
         let line = self.commentary.flavour.ending(one.step?, ending)?;
         Some(Line::Flavour(line))
     }
@@ -101,7 +107,7 @@ impl TournamentNarrator {
         let step = wording.tournament.step;
         match &games[..] {
             [(only, fight)] => {
-                let is_upset = one.is_upset();
+                let is_upset = wording.tournament.is_notable_upset(one);
                 lines.extend(self.commentary.duel(step, only, fight.as_ref(), is_upset));
             }
             several => {
@@ -110,14 +116,16 @@ impl TournamentNarrator {
                     let outcome = self.commentary.outcome(duel, fight.as_ref());
                     lines.push(Line::Detail(format!("Game {game}: {outcome}")));
                 }
-                lines.extend(self.flavour(one));
+                lines.extend(self.flavour(wording, one));
                 lines.push(Line::Result(format!("{}.", wording.result(one))));
             }
         }
         let winner_and_loser = one.outcome.winner.zip(one.loser());
-        let upset = winner_and_loser.filter(|_| one.is_upset());
-        let upset =
-            upset.map(|(winner, loser)| format!("An upset: seed {winner} beats seed {loser}."));
+        let upset = winner_and_loser.filter(|_| wording.tournament.is_notable_upset(one));
+        let upset = upset.map(|(winner, loser)| {
+            let [winner, loser] = [winner, loser].map(|seat| wording.tournament.entrant(seat).seed);
+            format!("An upset: seed {winner} beats seed {loser}.")
+        });
         let remarks = upset
             .into_iter()
             .chain(wording.loser_destination(id))
@@ -130,14 +138,16 @@ impl TournamentNarrator {
 impl Narrator for TournamentNarrator {
     fn opening(&self) -> Vec<Line> {
         let tournament = &self.engine.tournament;
-        let size = tournament.scoreboard.size();
-        let mut lines = vec![Line::Detail(tournament.settings.summary(size) + ".")];
+        let size = tournament.seats().count();
+        let mut lines = vec![Line::Detail(
+            tournament.settings.summary(size, tournament.swiss_rounds()) + ".",
+        )];
         if tournament.step == 0 && size <= MOST_NARRATED_FIGHTERS {
             let mut seeds =
                 Seat::all(size).map(|seat| format!("{} ({seat})", self.commentary.label(seat)));
             lines.push(Line::Detail(format!("Seeds: {}", seeds.join(", "))));
         }
-        if tournament.step == 0 && tournament.settings.format() == TournamentFormat::Swiss {
+        if tournament.step == 0 && tournament.last_round().next().is_some() {
             lines.extend(self.wording(&self.engine).announce_pairing(false));
         }
         lines
@@ -177,9 +187,9 @@ impl Narrator for TournamentNarrator {
     ) -> Result<()> {
         let now = store.in_snapshot(|| Tournament::read(store, battle))?;
         let matches = now.scoreboard.matches().iter();
-        let decided = matches.filter(|one| one.status != Status::Bye);
-        let rounds = decided
-            .filter_map(|one| Some((main_round_of(one.round, now.scoreboard.size()), one.step?)));
+        let decided = matches.filter(|one| one.has_result());
+        let rounds =
+            decided.filter_map(|one| Some((u64::from(now.main_round_of(one.round)), one.step?)));
         let of_round = rounds.clone().filter(|(own, _)| *own == round);
         let steps: BTreeSet<u64> = of_round.map(|(_, step)| step).collect();
         if steps.is_empty() {
@@ -192,15 +202,4 @@ impl Narrator for TournamentNarrator {
         };
         self.retell(battle, &lines, show)
     }
-}
-
-/// The main round that a round goes with. The grand final comes after the last.
-fn main_round_of(Round { stage, number }: Round, size: usize) -> u64 {
-    let last = size.next_power_of_two().ilog2();
-    u64::from(match stage {
-        Stage::Main => number,
-        Stage::Losers => number.div_ceil(2) + 1,
-        Stage::ThirdPlace => last,
-        Stage::GrandFinal => last + 1,
-    })
 }

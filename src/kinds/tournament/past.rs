@@ -3,23 +3,26 @@
 use itertools::Itertools;
 use rusqlite::Row;
 
+use super::amendment_rows::AmendmentRow;
+use super::engine::entrants::EntrantStatus;
 use super::engine::log::Entry;
 use super::engine::scoreboard::Status;
 use super::engine::{StoredInputs, Tournament};
-use super::rows::{MatchRow, Pairing, ScoreRow};
+use super::rows::{EntrantRow, MatchRow, Pairing};
 use super::settings::{Points, Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings};
+use super::{TournamentPlan, field};
 use crate::error::Result;
 use crate::kinds::duels::DuelResult;
 use crate::kinds::duels::rows::Seats;
-use crate::kinds::{Battle, BattleProgress};
+use crate::kinds::{Battle, BattleProgress, Stations};
 use crate::model::{BattleId, BattleRow, MatchId, Named, Seat, Side};
-use crate::store::{EVERY, Store};
+use crate::store::{EVERY, Record, Store};
 
 /// Reads stored settings as options, so that they go through the same checks as new ones.
 fn read_options(row: &Row) -> rusqlite::Result<Option<TournamentOptions>> {
     let win: Option<i64> = row.get("win_points")?;
     let points = match (win, row.get("tie_points")?, row.get("loss_points")?) {
-        (Some(win), Some(tie), Some(loss)) => Some(Points { win, tie, loss }),
+        (Some(win), Some(tie), Some(loss)) => Some(Points::new([win, tie, loss])),
         _ => None,
     };
     let tiebreaks: Option<String> = row.get("tiebreaks")?;
@@ -27,7 +30,13 @@ fn read_options(row: &Row) -> rusqlite::Result<Option<TournamentOptions>> {
     let Some(tiebreaks) = tiebreaks.map(Tiebreak::from_name).collect() else {
         return Ok(None);
     };
+    let stations = Option::zip(row.get("first_station")?, row.get("stations")?);
+    let seed_by: Option<String> = row.get("seed_by")?;
     let options = TournamentOptions {
+        bye_points: row.get("bye_points")?,
+        is_held: row.get("is_held")?,
+        stations: stations.map(|(first, count)| Stations { first, count }),
+        seed_by: seed_by.and_then(|text| text.parse().ok()),
         best_of: row.get("best_of")?,
         finals_best_of: row.get("finals_best_of")?,
         is_manual: row.get("is_manual")?,
@@ -43,27 +52,31 @@ fn read_options(row: &Row) -> rusqlite::Result<Option<TournamentOptions>> {
 
 impl TournamentSettings {
     pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
-        let size = Seats::read(store, battle.id)?.count();
+        let size = field::opening_size(store, battle.id)?;
         let sql = "SELECT * FROM _tournaments WHERE battle_id = ?";
         let mut rows = store.all(sql, [battle.id], |row| Ok(read_options(row).ok().flatten()))?;
         let options = rows.pop().flatten().filter(|_| size >= 2);
         let stored = TournamentFormat::from_name(battle.kind.name).zip(options);
         let settings = stored.and_then(|(format, options)| Self::new(format, &options, size).ok());
+        let settings = settings.ok_or_else(|| Store::damaged(battle.id))?;
         Ok(Self {
             engine_version: battle.setup.engine_version,
-            ..settings.ok_or_else(|| Store::damaged(battle.id))?
+            has_ranked_seeds: store.value(
+                "SELECT has_ranked_seeds FROM _tournaments WHERE battle_id = ?",
+                [battle.id],
+            )?,
+            ..settings
         })
     }
 }
 
 impl StoredInputs {
     /// Up to the battle's last step.
-    pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
+    pub fn read(store: &Store, battle: &Battle, mut entries: Vec<Entry>) -> Result<Self> {
         let seats = Seats::read(store, battle.id)?;
         let fits = |&Pairing { pair: (a, b), .. }: &Pairing| {
             seats.has(a) && b.is_none_or(|b| seats.has(b))
         };
-        let mut entries = Entry::all(store, battle.id)?;
         entries.retain(|entry| entry.step <= battle.steps);
         Ok(Self {
             battle: battle.id,
@@ -75,8 +88,13 @@ impl StoredInputs {
 }
 
 impl Tournament {
-    /// Reads the stored matches, without a replay.
+    /// As it stands. Only one that was amended has to be replayed, since its matches do not say all.
     pub fn read(store: &Store, battle: &Battle) -> Result<Self> {
+        if store.count_rows(battle.id, AmendmentRow::LAYOUT)? > 0 {
+            return Ok(TournamentPlan::recall(store, battle)?
+                .after(battle, battle.steps)?
+                .tournament);
+        }
         let seats = Seats::read(store, battle.id)?;
         let fits = |MatchRow(_, one): &MatchRow| {
             let is_open = matches!(one.status, Status::Waiting | Status::Ready);
@@ -90,9 +108,11 @@ impl Tournament {
         let matches = stored.into_iter().map(|MatchRow(_, one)| one).collect();
         let settings = TournamentSettings::read(store, battle)?;
         let mut tournament = Self::of(settings, seats.count(), matches);
-        let scoreboard = &mut tournament.scoreboard;
-        for score in store.collect(battle.id, EVERY, |score: &ScoreRow| seats.has(score.seat))? {
-            scoreboard.set_withdrawn(score.seat, score.has_withdrawn);
+        for seat in EntrantRow::withdrawn(store, battle.id)? {
+            if !seats.has(seat) {
+                return Err(Store::damaged(battle.id));
+            }
+            tournament.entrants[seat.index()].status = EntrantStatus::Withdrawn;
         }
 
         let rounds = tournament.scoreboard.matches().iter().map(|one| one.round);
@@ -111,15 +131,15 @@ impl Tournament {
 
 /// Counts progress in matches, since a correction or an undo is a step too.
 pub fn progress(store: &Store, battle: &BattleRow) -> Result<BattleProgress> {
-    let sql = "SELECT count(step), count(*) FROM _matches WHERE battle_id = ? AND status != 'bye'";
+    let sql = "SELECT count(step), count(*) FROM _matches WHERE battle_id = ? AND status NOT IN ('bye', 'absent')";
     let counts = store.all(sql, [battle.id], |row| row.try_into())?;
     let (done, known): (u64, u64) = counts.into_iter().next().unwrap_or_default();
-    let is_all_known = battle.is_finished() || battle.setup.kind != TournamentFormat::Swiss.name();
-    let planned = if is_all_known {
-        known
-    } else {
-        known.max(battle.setup.planned_steps)
-    };
+    let sql = "SELECT ifnull(max(
+               max(ifnull(amended_rounds, rounds) - ifnull((SELECT round FROM _matches WHERE battle_id = ?1 ORDER BY match DESC), 0), 0)
+               * (SELECT count(*) / 2 FROM _scores WHERE battle_id = ?1 AND NOT has_withdrawn)
+           ), 0) FROM _tournaments WHERE battle_id = ?1";
+    let to_be_paired: u64 = store.value(sql, [battle.id])?;
+    let planned = known.saturating_add(to_be_paired);
     Ok(BattleProgress {
         done,
         planned,
@@ -134,7 +154,9 @@ pub fn duels(store: &Store, battle: BattleId, each: &mut dyn FnMut(DuelResult)) 
         let is_entered = match Status::from_name(row.get_ref(0).ok()?.as_str().ok()?)? {
             Status::Entered => true,
             Status::Played => false,
-            Status::Waiting | Status::Ready | Status::Forfeit | Status::Bye => return Some(None),
+            Status::Waiting | Status::Ready | Status::Forfeit | Status::Bye | Status::Absent => {
+                return Some(None);
+            }
         };
         let (_, step, a, b, winner, day): (String, _, _, _, Option<Seat>, Option<String>) =
             row.try_into().ok()?;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::rows::ScoreRow;
+use super::rows::EntrantRow;
 use super::settings::TournamentSettings;
 use crate::error::{Error, Result};
 use crate::kinds::Battle;
@@ -12,7 +12,7 @@ use crate::message::{Action, Setting};
 use crate::model::FighterId;
 use crate::model::definition::Source;
 use crate::model::words::{count, first_few};
-use crate::store::{EVERY, Store};
+use crate::store::Store;
 
 /// A fighter who comes from an earlier battle.
 #[derive(Clone, Copy, Debug)]
@@ -104,10 +104,9 @@ fn finishing_order(
         return Err(Error::failed(cause).hint(hint));
     }
     let lineup = Lineup::read(store, battle)?;
-    let mut standings = Standing::all(store, battle.id)?;
-    let scores = store.collect(battle.id, EVERY, |_: &ScoreRow| true)?;
-    let score = |standing: &Standing| scores.get(standing.seat.index());
-    standings.retain(|standing| score(standing).is_none_or(|score| !score.has_withdrawn));
+    let mut standings = Standing::of_entrants(store, battle.id)?;
+    let withdrawn = EntrantRow::withdrawn(store, battle.id)?;
+    standings.retain(|standing| !withdrawn.contains(&standing.seat));
     standings.sort_by_key(|standing| standing.place);
     let cut = advance.unwrap_or(standings.len());
     if cut > standings.len() {

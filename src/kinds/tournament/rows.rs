@@ -1,50 +1,65 @@
 //! What a tournament stores.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use itertools::{Itertools, chain};
 use rusqlite::Row;
 
+use super::TournamentFormat;
+use super::amendment_rows::AmendmentRow;
+use super::engine::Tournament;
+use super::engine::entrants::{Entrant, EntrantStatus};
 use super::engine::log::Entry;
 use super::engine::scoreboard::{Match, Outcome, Round};
 use super::engine::swiss_pairing::Pair;
 use super::entry_rows::SetRow;
 use super::settings::{FormatSettings, TournamentSettings};
+use crate::error::Result;
+use crate::kinds::SeedBy;
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::{FightRow, StrikeRow};
 use crate::kinds::duels::rows::{ClassRow, Foes, SeatRow, duel_fields};
-use crate::model::{Duel, MatchId, Named, Seat};
+use crate::model::{BattleId, Duel, MatchId, Named, Seat};
 use crate::store::{
-    Readable, Record, StoredValue, TableLayout, TableRole, fields, read_score, score_fields,
+    Readable, Record, Store, StoredValue, TableLayout, TableRole, fields, read_day, read_score,
+    score_fields,
 };
 
 /// Only a Swiss writes to the last table.
-pub const TABLES: [&TableLayout; 13] = [
+pub const TABLES: [&TableLayout; 14] = [
     ClassRow::LAYOUT,
     SeatRow::LAYOUT,
     Foes::LAYOUT,
     Standing::LAYOUT,
     SettingsRow::LAYOUT,
     MatchRow::LAYOUT,
-    ScoreRow::LAYOUT,
+    EntrantRow::LAYOUT,
     Game::LAYOUT,
     FightRow::LAYOUT,
     StrikeRow::LAYOUT,
     Entry::LAYOUT,
     SetRow::LAYOUT,
+    AmendmentRow::LAYOUT,
     Pairing::LAYOUT,
 ];
 
 /// A row of `_tournaments`: the settings, with NULL for those that the format does not have.
 #[derive(Clone)]
 pub struct SettingsRow {
-    settings: TournamentSettings,
+    settings: Arc<TournamentSettings>,
     tiebreaks: Option<String>,
+    amended_rounds: Option<u32>,
 }
 
 impl SettingsRow {
-    pub fn new(settings: TournamentSettings) -> Self {
+    pub fn new(tournament: &Tournament) -> Self {
+        let settings = tournament.settings.clone();
         let has_table = !settings.format().is_bracket();
+        let is_amended = |&rounds: &u32| settings.shape != FormatSettings::Swiss { rounds };
         Self {
             tiebreaks: has_table.then(|| settings.tiebreaks.iter().join(",")),
+            amended_rounds: tournament.swiss_rounds().filter(is_amended),
             settings,
         }
     }
@@ -66,9 +81,16 @@ impl Record for SettingsRow {
             "loss_points",
             "tiebreaks",
             "finals_best_of",
+            "bye_points",
+            "is_held",
+            "stations",
+            "first_station",
+            "seed_by",
+            "has_ranked_seeds",
+            "amended_rounds",
         ],
         order: &["best_of"],
-        role: TableRole::Opening,
+        role: TableRole::Tally,
     };
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
@@ -88,7 +110,17 @@ impl Record for SettingsRow {
             fields![settings.best_of, settings.is_manual],
             of_shape,
             points,
-            fields![self.tiebreaks.as_ref(), settings.finals_best_of]
+            fields![
+                self.tiebreaks.as_ref(),
+                settings.finals_best_of,
+                (settings.format() == TournamentFormat::Swiss).then_some(settings.points.bye),
+                settings.is_held,
+                settings.stations.map(|stations| stations.count),
+                settings.stations.map(|stations| stations.first),
+                settings.seed_by.as_ref().map(SeedBy::as_text),
+                settings.has_ranked_seeds,
+                self.amended_rounds
+            ]
         )
     }
 }
@@ -113,6 +145,10 @@ impl Record for MatchRow {
             "winner_seat",
             "status",
             "step",
+            "board",
+            "station",
+            "scheduled_on",
+            "absence_points",
         ],
         order: &["match"],
         role: TableRole::Tally,
@@ -124,7 +160,15 @@ impl Record for MatchRow {
         chain!(
             fields![id, one.round.stage.name(), one.round.number, a, b],
             score_fields(one.outcome.score),
-            fields![one.outcome.winner, one.status.name(), one.step]
+            fields![
+                one.outcome.winner,
+                one.status.name(),
+                one.step,
+                one.board,
+                one.station,
+                one.scheduled_on,
+                one.absence_points
+            ]
         )
     }
 }
@@ -143,6 +187,11 @@ impl Readable for MatchRow {
             },
             status: read_named(row, 9)?,
             step: row.get(10)?,
+            board: row.get(11)?,
+            station: row.get(12)?,
+            scheduled_on: read_day(row, 13)?,
+            absence_points: row.get(14)?,
+            is_by_withdrawal: false,
         };
         Ok(Self(row.get(0)?, one))
     }
@@ -152,37 +201,53 @@ fn read_named<T: Named>(row: &Row, column: usize) -> rusqlite::Result<T> {
     T::from_name(row.get_ref(column)?.as_str()?).ok_or(rusqlite::Error::InvalidColumnIndex(column))
 }
 
-/// A row of `_scores`: what a tournament adds to a fighter's standing.
+/// A row of `_scores`: an entrant, with its points.
 #[derive(Clone, Copy, PartialEq)]
-pub struct ScoreRow {
+pub struct EntrantRow {
     pub seat: Seat,
     /// In hundredths. A bracket has none.
     pub points: Option<i64>,
-    pub has_withdrawn: bool,
+    pub entrant: Entrant,
 }
 
-impl Record for ScoreRow {
+impl EntrantRow {
+    /// The seats of those who have withdrawn from a battle of any kind.
+    pub fn withdrawn(store: &Store, battle: BattleId) -> Result<BTreeSet<Seat>> {
+        let sql = "SELECT seat FROM _scores WHERE battle_id = ? AND has_withdrawn";
+        Ok(BTreeSet::from_iter(
+            store.all(sql, [battle], |row| row.get::<_, Seat>(0))?,
+        ))
+    }
+}
+
+impl Record for EntrantRow {
     const LAYOUT: &TableLayout = &TableLayout {
         table: "_scores",
         view: "standings",
-        columns: &["seat", "match_points", "has_withdrawn"],
+        columns: &[
+            "seat",
+            "match_points",
+            "has_withdrawn",
+            "is_void",
+            "seed",
+            "joined_round",
+            "adjustment",
+        ],
         order: &["seat"],
         role: TableRole::Tally,
     };
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
-        fields![self.seat, self.points, self.has_withdrawn]
-    }
-}
-
-impl Readable for ScoreRow {
-    fn read(row: &Row) -> rusqlite::Result<Self> {
-        let (seat, points, has_withdrawn) = row.try_into()?;
-        Ok(Self {
-            seat,
-            points,
-            has_withdrawn,
-        })
+        let entrant = self.entrant;
+        fields![
+            self.seat,
+            self.points,
+            entrant.has_withdrawn(),
+            entrant.status == EntrantStatus::Void,
+            entrant.seed,
+            entrant.joined_round,
+            entrant.adjustment
+        ]
     }
 }
 

@@ -19,13 +19,23 @@ use crate::rules::Cast;
 use crate::sorting::Ordered;
 
 /// How the fighters of a tournament are seeded.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum SeedBy {
     Random,
     /// By their ratings.
     History,
     /// The highest first.
     Formula(String),
+}
+
+impl SeedBy {
+    pub fn as_text(&self) -> &str {
+        match self {
+            Self::Random => "random",
+            Self::History => "history",
+            Self::Formula(formula) => formula,
+        }
+    }
 }
 
 impl FromStr for SeedBy {
@@ -44,7 +54,6 @@ impl FromStr for SeedBy {
 pub struct NewTournament<'a> {
     pub format: TournamentFormat,
     pub options: TournamentOptions,
-    pub seed_by: Option<&'a SeedBy>,
     /// Empty, or one for each of the cast in its order.
     pub qualifiers: &'a [Qualifier],
 }
@@ -53,7 +62,8 @@ impl NewTournament<'_> {
     /// Puts the cast in the order of its seeds, and returns the checked settings.
     pub fn seed_field(&self, field: &mut ChosenField) -> Result<TournamentSettings> {
         let (cast, warnings) = (&mut field.cast, &mut *field.warnings);
-        let settings = TournamentSettings::new(self.format, &self.options, cast.size())?;
+        let mut settings = TournamentSettings::new(self.format, &self.options, cast.size())?;
+        settings.has_ranked_seeds |= !self.qualifiers.is_empty() && settings.seed_by.is_none();
         if settings.best_of > 1 && !settings.is_manual && !cast.rules.has_chance() {
             let (games, rules) = (settings.best_of, cast.rules.name());
             let pointless = format!(
@@ -72,7 +82,7 @@ impl NewTournament<'_> {
             )));
         }
 
-        let mut order = match self.seed_by {
+        let mut order = match &settings.seed_by {
             None => (0..cast.size()).collect(),
             Some(SeedBy::Random) => {
                 Dice::new(field.seed, Purpose::Seeding, 0).sample(cast.size(), cast.size())
@@ -103,7 +113,7 @@ impl NewTournament<'_> {
             foes[seed].is_some_and(|foe| group(foe) == group(seed))
         };
         // Tiers stay in their order, unless the chosen seeding has mixed them anyway.
-        let keeps_tiers = self.seed_by.is_none();
+        let keeps_tiers = self.options.seed_by.is_none();
         let tier = |fighter: usize| keeps_tiers.then_some(self.qualifiers[fighter].tier);
         for seed in (0..order.len()).rev() {
             let nearest = (0..seed).rev().interleave(seed + 1..order.len());
@@ -134,9 +144,7 @@ pub(super) fn first_foes(format: TournamentFormat, size: usize) -> Vec<Option<us
     let pairs = match format {
         TournamentFormat::Knockout | TournamentFormat::Double => {
             let slots = seed_order(size).into_iter().tuples();
-            slots
-                .filter_map(|(a, b)| Some((a?.index(), b?.index())))
-                .collect()
+            slots.filter_map(|(a, b)| a.zip(b)).collect()
         }
         TournamentFormat::Swiss => (0..size / 2)
             .map(|upper| (upper, upper + size / 2))

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
+use crate::kinds::SeedBy;
 use crate::message::Setting;
 use crate::model::named_enum;
 use crate::model::words::{count, thousands};
@@ -15,6 +16,7 @@ const MOST_ROUNDS: u32 = 99;
 const MOST_LEGS: u32 = 100;
 const MOST_MATCHES: u64 = 2_500_000;
 const MOST_POINTS: f64 = 100.0;
+const MOST_STATIONS: u32 = 1000;
 
 named_enum! {
     /// The four ways in which a tournament pairs and ranks its fighters.
@@ -42,11 +44,25 @@ pub struct TournamentSettings {
     pub finals_best_of: Option<u32>,
     /// Nothing is simulated.
     pub is_manual: bool,
+    /// Each round of a Swiss waits until somebody asks for its pairs.
+    pub is_held: bool,
+    pub stations: Option<Stations>,
+    /// How the opening field was seeded, and so how a latecomer is.
+    pub seed_by: Option<SeedBy>,
+    /// Whether the seeds are a ranking, so that an upset means something.
+    pub has_ranked_seeds: bool,
     /// A bracket has neither points nor tie-breaks.
     pub points: Points,
     pub tiebreaks: Vec<Tiebreak>,
     /// The engine version that the battle began with, and is played to its end with.
     pub engine_version: u32,
+}
+
+/// The tables, courts or consoles that matches are played at. The groups of an event each have their own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stations {
+    pub first: u32,
+    pub count: u32,
 }
 
 /// A format, with the settings that only it has.
@@ -58,12 +74,13 @@ pub enum FormatSettings {
     League { legs: u32 },
 }
 
-/// The points for a win, a tie and a loss, in hundredths so that sums compare exactly.
+/// The points for a win, a tie, a loss and a bye, in hundredths so that sums compare exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Points {
     pub win: i64,
     pub tie: i64,
     pub loss: i64,
+    pub bye: i64,
 }
 
 /// The settings as the user gave them. Those of other formats are ignored.
@@ -77,6 +94,11 @@ pub struct TournamentOptions {
     pub rounds: Option<u32>,
     pub legs: Option<u32>,
     pub points: Option<Points>,
+    /// In hundredths.
+    pub bye_points: Option<i64>,
+    pub is_held: bool,
+    pub stations: Option<Stations>,
+    pub seed_by: Option<SeedBy>,
     pub tiebreaks: Vec<Tiebreak>,
 }
 
@@ -98,12 +120,16 @@ impl TournamentFormat {
         }
     }
 
-    pub fn check_size(self, size: usize) -> Result<()> {
-        let most = match self {
+    pub fn most_fighters(self) -> usize {
+        match self {
             Self::Knockout | Self::Double => 65_536,
             Self::Swiss => 2048,
             Self::League => 1024,
-        };
+        }
+    }
+
+    pub fn check_size(self, size: usize) -> Result<()> {
+        let most = self.most_fighters();
         if size <= most {
             return Ok(());
         }
@@ -143,12 +169,20 @@ impl TournamentSettings {
             TournamentFormat::Swiss => (100, 50, &[Buchholz, SonnebornBerger, Wins]),
             TournamentFormat::League => (300, 100, &[ScoreDifference, ScoreFor, HeadToHead]),
         };
+        let points = options.points.unwrap_or(Points::new([win, tie, 0]));
         let settings = Self {
             shape,
+            is_held: options.is_held,
+            stations: options.stations,
+            seed_by: options.seed_by.clone(),
+            has_ranked_seeds: matches!(options.seed_by, Some(SeedBy::History | SeedBy::Formula(_))),
             best_of: options.best_of.unwrap_or(1),
             finals_best_of: options.finals_best_of,
             is_manual: options.is_manual,
-            points: options.points.unwrap_or(Points { win, tie, loss: 0 }),
+            points: Points {
+                bye: options.bye_points.unwrap_or(points.win),
+                ..points
+            },
             tiebreaks: match &options.tiebreaks[..] {
                 [] => tiebreaks.to_vec(),
                 given => given.to_vec(),
@@ -183,8 +217,8 @@ impl TournamentSettings {
         }
     }
 
-    /// `A Swiss of 12, in 4 rounds, best of 3`.
-    pub fn summary(&self, size: usize) -> String {
+    /// `A Swiss of 12, in 4 rounds, best of 3`. The size and the rounds may have been amended.
+    pub fn summary(&self, size: usize, swiss_rounds: Option<u32>) -> String {
         let shape = match self.shape {
             FormatSettings::Knockout { has_third_place } => {
                 has_third_place.then(|| "with a match for third place".into())
@@ -192,7 +226,9 @@ impl TournamentSettings {
             FormatSettings::Double { has_reset } => {
                 (!has_reset).then(|| "with one grand final".into())
             }
-            FormatSettings::Swiss { rounds } => Some(format!("in {}", count(rounds, "round"))),
+            FormatSettings::Swiss { .. } => {
+                swiss_rounds.map(|rounds| format!("in {}", count(rounds, "round")))
+            }
             FormatSettings::League { legs } => (legs > 1).then(|| format!("in {legs} legs")),
         };
         let games = (self.best_of > 1).then(|| format!("best of {}", self.best_of));
@@ -227,6 +263,10 @@ impl TournamentSettings {
         );
         if !self.format().is_bracket() {
             values.push(("points", self.points.to_string()));
+            values.extend(
+                (self.points.bye != self.points.win)
+                    .then(|| ("bye_points", in_points(self.points.bye).to_string())),
+            );
             values.push(("tiebreak", self.tiebreaks.iter().join(",")));
         }
         values
@@ -245,6 +285,23 @@ impl TournamentSettings {
                 );
             }
         }
+        if !(0..=self.points.win).contains(&self.points.bye) {
+            let (bye, win) = (in_points(self.points.bye), in_points(self.points.win));
+            let hint = message!(
+                "give {} a number from 0 to {win}, which a win is worth",
+                Setting::ByePoints
+            );
+            return Err(Error::usage(format!("a bye cannot be worth {bye}")).hint(hint));
+        }
+        if let Some(Stations { first, count }) = self.stations
+            && (count == 0 || first.saturating_add(count - 1) > MOST_STATIONS)
+        {
+            let hint = message!(
+                "give {} a number from 1 to {MOST_STATIONS}",
+                Setting::Stations
+            );
+            return Err(Error::usage(format!("there cannot be {count} stations")).hint(hint));
+        }
         let mut repeated = self.tiebreaks.iter().duplicates_by(|one| one.to_string());
         if let Some(twice) = repeated.next() {
             let cause = message!("{} names {twice} twice", Setting::Tiebreak);
@@ -252,15 +309,10 @@ impl TournamentSettings {
         }
         let (setting, noun, number, most) = match self.shape {
             FormatSettings::Knockout { .. } | FormatSettings::Double { .. } => return Ok(()),
-            // By then everyone has met everyone.
             FormatSettings::Swiss { rounds } => {
-                let most = MOST_ROUNDS.min((size as u32 - 1) | 1);
-                (Setting::Rounds, "round", rounds, most)
+                (Setting::Rounds, "round", rounds, most_swiss_rounds(size))
             }
-            FormatSettings::League { legs } => {
-                let fitting = MOST_MATCHES / (size * (size - 1) / 2) as u64;
-                (Setting::Legs, "leg", legs, MOST_LEGS.min(fitting as u32))
-            }
+            FormatSettings::League { legs } => (Setting::Legs, "leg", legs, most_legs(size)),
         };
         if (1..=most).contains(&number) {
             return Ok(());
@@ -272,7 +324,26 @@ impl TournamentSettings {
     }
 }
 
+/// By then everyone has met everyone.
+pub fn most_swiss_rounds(size: usize) -> u32 {
+    MOST_ROUNDS.min((size as u32 - 1) | 1)
+}
+
+pub fn most_legs(size: usize) -> u32 {
+    MOST_LEGS.min((MOST_MATCHES / (size * (size - 1) / 2) as u64) as u32)
+}
+
 impl Points {
+    /// A bye is worth a win.
+    pub fn new([win, tie, loss]: [i64; 3]) -> Self {
+        Self {
+            win,
+            tie,
+            loss,
+            bye: win,
+        }
+    }
+
     pub fn as_array(self) -> [i64; 3] {
         [self.win, self.tie, self.loss]
     }
@@ -288,22 +359,38 @@ pub fn in_points(hundredths: i64) -> f64 {
     hundredths as f64 / 100.0
 }
 
+/// `1 point`, `0.5 points`.
+pub fn count_points(hundredths: i64) -> String {
+    let ending = if hundredths.abs() == 100 { "" } else { "s" };
+    format!("{} point{ending}", in_points(hundredths))
+}
+
+/// Reads a number of points as hundredths: `1`, `-0.25` or `1½`.
+pub fn read_points(text: &str) -> Result<i64, &'static str> {
+    let fault = "give a number of points, with at most two decimals";
+    let number: f64 = text
+        .trim()
+        .replace('½', ".5")
+        .replace('−', "-")
+        .parse()
+        .map_err(|_| fault)?;
+    let hundredths = (number * 100.0).round() as i64;
+    (in_points(hundredths) == number && number.abs() < 1e9)
+        .then_some(hundredths)
+        .ok_or(fault)
+}
+
 impl FromStr for Points {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let hundredths = |number: &str| {
-            let number: f64 = number.trim().parse().ok()?;
-            let hundredths = (number * 100.0).round() as i64;
-            (in_points(hundredths) == number).then_some(hundredths)
-        };
-        let numbers: Option<Vec<i64>> = text.split(',').map(hundredths).collect();
+        let numbers: Option<Vec<i64>> = text.split(',').map(|one| read_points(one).ok()).collect();
         let Some(&[win, tie, loss]) = numbers.as_deref() else {
             return Err(
                 "give the points for a win, a tie and a loss, with at most two decimals, as in 1,0.5,0",
             );
         };
-        Some(Self { win, tie, loss })
+        Some(Self::new([win, tie, loss]))
             .filter(|points| points.are_in_order())
             .ok_or("points run from 0 to 100; a win is worth more than a loss, and a tie lies between them")
     }

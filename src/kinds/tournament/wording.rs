@@ -8,7 +8,7 @@ use super::engine::bracket::Feed;
 use super::engine::log::{Decision, Entry, EntryAction};
 use super::engine::scoreboard::{Match, Round, Stage, Status};
 use super::engine::{Step, StepKind, Tournament};
-use super::settings::TournamentFormat;
+use super::settings::{TournamentFormat, count_points};
 use crate::kinds::Line;
 use crate::model::words::shortlist;
 use crate::model::{MatchId, Score, Seat};
@@ -25,7 +25,7 @@ pub struct Wording<'a> {
 impl Tournament {
     /// The name of a round in lower case, for use within a sentence.
     pub fn round_name(&self, Round { stage, number }: Round) -> String {
-        let main_rounds = self.scoreboard.size().next_power_of_two().ilog2();
+        let main_rounds = self.main_rounds();
         let rounds_after = main_rounds.wrapping_sub(number);
         let name = match (self.settings.format(), stage, rounds_after) {
             (TournamentFormat::Knockout, Stage::Main, 0) => "final",
@@ -54,9 +54,9 @@ impl Tournament {
 }
 
 impl Feed {
-    pub fn describe(self) -> String {
+    pub fn describe(self, tournament: &Tournament) -> String {
         match self {
-            Self::Seed(seat) => format!("seed {seat}"),
+            Self::Seed(seat) => format!("seed {}", tournament.entrant(seat).seed),
             Self::Winner(id) => format!("winner of {id}"),
             Self::Loser(id) => format!("loser of {id}"),
         }
@@ -78,12 +78,17 @@ impl Entry {
     }
 }
 
+/// A match that a step has changed, as it was before and as it is after.
+type ChangedMatch = (MatchId, Option<Match>, Option<Match>);
+
+/// What stays of a match when it gets another number, board, station or day.
+fn essence(one: &Match) -> impl Ord + use<> {
+    (one.round, one.sides, one.status, one.step)
+}
+
 impl Step {
-    /// The other matches that this step changed, each as it was before and as it is after.
-    pub fn side_effects(
-        &self,
-        tournament: &Tournament,
-    ) -> Vec<(MatchId, Option<Match>, Option<Match>)> {
+    /// The matches that this step changed, but for the one that it decided.
+    fn side_effects(&self, tournament: &Tournament) -> Vec<ChangedMatch> {
         let own = match &self.kind {
             StepKind::Played(id, _) => Some(*id),
             StepKind::Entered(entry) => entry.action.decision().map(|decision| decision.id),
@@ -95,6 +100,52 @@ impl Step {
         changes
             .filter(|(id, before, after)| Some(*id) != own && before != after)
             .collect()
+    }
+
+    /// The other matches that it took away, and those that it brought. One that has only moved is in neither.
+    fn gone_and_new(&self, tournament: &Tournament) -> [Vec<(MatchId, Match)>; 2] {
+        let changes = self.side_effects(tournament);
+        let before = changes
+            .iter()
+            .filter_map(|&(id, before, _)| Some((id, before?)))
+            .collect_vec();
+        let after = changes
+            .iter()
+            .filter_map(|&(id, _, after)| Some((id, after?)))
+            .collect_vec();
+        [(&before, &after), (&after, &before)].map(|(own, others)| {
+            let others = BTreeSet::from_iter(others.iter().map(|(_, one)| essence(one)));
+            own.iter()
+                .copied()
+                .filter(|(_, one)| !others.contains(&essence(one)))
+                .collect()
+        })
+    }
+
+    /// The results that it has taken away.
+    pub fn lost_results(&self, tournament: &Tournament) -> Vec<(MatchId, Match)> {
+        let [mut gone, _] = self.gone_and_new(tournament);
+        gone.retain(|(_, one)| one.has_result());
+        gone
+    }
+
+    /// Whether it paired a round, or made other matches ready in a way that a result does not.
+    pub fn changes_fixtures(&self, tournament: &Tournament) -> bool {
+        let action = self
+            .undone
+            .as_ref()
+            .or(self.kind.entry().map(|entry| &entry.action));
+        let [_, new] = self.gone_and_new(tournament);
+        let is_amendment = matches!(action, Some(EntryAction::Amend(_) | EntryAction::Pair));
+        !self.pairs.is_empty()
+            || is_amendment && new.iter().any(|(_, one)| one.status == Status::Ready)
+    }
+
+    /// Whether the round that it paired had pairs before.
+    fn pairs_anew(&self, tournament: &Tournament) -> bool {
+        let by_match = self.changes.iter().unique_by(|(id, _)| *id);
+        let mut before = by_match.filter_map(|(_, before)| *before);
+        !self.pairs.is_empty() && before.any(|one| one.round.number == tournament.rounds_paired())
     }
 }
 
@@ -109,7 +160,7 @@ impl<'a> Wording<'a> {
         match (one.sides[side], feed()) {
             (Some(seat), _) => self.label(seat).to_owned(),
             (None, Some(feed)) if feed.awaited(&self.tournament.scoreboard).is_some() => {
-                feed.describe()
+                feed.describe(self.tournament)
             }
             (None, _) => "nobody".to_owned(),
         }
@@ -119,7 +170,14 @@ impl<'a> Wording<'a> {
     pub fn fixture(self, id: MatchId, one: &Match) -> String {
         let [a, b] = [0, 1].map(|side| self.side(id, one, side));
         let round = self.tournament.round_name(one.round);
-        format!("Match {id}, {round}: {a} v {b}")
+        let station = one
+            .station
+            .map_or(String::new(), |station| format!(", at station {station}"));
+        let day = one
+            .scheduled_on
+            .filter(|_| !one.is_decided())
+            .map_or(String::new(), |day| format!(", on {day}"));
+        format!("Match {id}, {round}: {a} v {b}{station}{day}")
     }
 
     /// `Match 3, semi-final: Ann beats Bob 2-1`.
@@ -138,6 +196,7 @@ impl<'a> Wording<'a> {
             [one.outcome.winner, one.loser()].map(|seat| seat.map(|seat| self.label(seat)));
         match (one.status, winner, loser) {
             (Status::Bye, Some(winner), _) => format!("{winner} has a bye"),
+            (Status::Absent, ..) => format!("{everyone} is absent"),
             (Status::Bye, None, _) => "nobody is left to play it".to_owned(),
             (Status::Forfeit, Some(winner), Some(loser)) if score.is_some() => {
                 format!("{loser} forfeits to {winner}, who is awarded{written}")
@@ -164,86 +223,129 @@ impl<'a> Wording<'a> {
         [vec![heading.to_owned()], listed].concat()
     }
 
-    /// What an entry did by itself.
-    pub fn entry(self, entry: &Entry) -> String {
-        match entry.action {
-            EntryAction::Decide(ref decision) => {
-                let one = &self.tournament.scoreboard.matches()[decision.id.index()];
+    /// What a step's entry did by itself. The pairing of a round that waited is all in its consequences.
+    pub fn entry(self, step: &Step) -> Option<String> {
+        let (entry, tournament) = (step.kind.entry()?, self.tournament);
+        Some(match &entry.action {
+            EntryAction::Decide(decision) => {
+                let one = &tournament.scoreboard.matches()[decision.id.index()];
                 entry.render(self.decided(decision.id, one))
             }
-            EntryAction::Withdraw(seat) => format!("{} withdraws.", self.label(seat)),
+            EntryAction::Withdraw(seat) => format!("{} withdraws.", self.label(*seat)),
+            EntryAction::Amend(amendment) => self.amended(amendment),
+            EntryAction::Pair if !step.pairs_anew(tournament) => return None,
             EntryAction::Pair => format!(
                 "The pairs of round {} are taken back.",
-                self.tournament.rounds_paired()
+                tournament.rounds_paired()
             ),
             EntryAction::Undo => format!("Entry {} is undone.", entry.undoes.unwrap_or_default()),
-        }
-    }
-
-    /// The results that a step has taken away.
-    pub fn reopened(self, step: &Step) -> Vec<String> {
-        let changes = step.side_effects(self.tournament).into_iter();
-        let lost =
-            changes.filter_map(|(id, before, _)| Some((id, before.filter(Match::has_result)?)));
-        lost.map(|(id, before)| self.decided(id, &before)).collect()
+        })
     }
 
     /// All that a step has led to, beyond its own match.
     pub fn consequences(self, step: &Step) -> Vec<Line> {
-        let reopened = self.reopened(step);
-        let taken_back = reopened.iter().map(|one| format!("Taken back: {one}."));
-        let mut told = shortlist(taken_back, reopened.len());
-
-        let changes = step.side_effects(self.tournament);
-        let is_drawn = |one: &Match| {
-            !step.pairs.is_empty() && one.round.number == self.tournament.rounds_paired()
-        };
-        let after = changes
+        let (tournament, round) = (self.tournament, self.tournament.rounds_paired());
+        let [gone, new] = step.gone_and_new(tournament);
+        let undone = step
+            .undone
             .iter()
-            .filter_map(|(id, _, after)| Some((*id, after.as_ref()?)));
-        let settled = after.filter(|(_, one)| one.is_decided() && !is_drawn(one));
-        let results = settled.clone().map(|(id, one)| self.decided(id, one) + ".");
+            .filter_map(|action| self.entry_as_noun(action));
+        let lost = gone.iter().filter(|(_, one)| one.has_result());
+        let lost = undone
+            .chain(lost.map(|(id, one)| self.decided(*id, one)))
+            .collect_vec();
+        let mut told = shortlist(
+            lost.iter().map(|one| format!("Taken back: {one}.")),
+            lost.len(),
+        );
+
+        let is_swiss = tournament.swiss_rounds().is_some();
+        if let Some((_, unpaired)) = gone
+            .iter()
+            .find(|(_, one)| is_swiss && one.round.number > round)
+        {
+            told.push(format!(
+                "Round {} is no longer paired.",
+                unpaired.round.number
+            ));
+        }
+        let is_drawn = |one: &Match| !step.pairs.is_empty() && one.round.number == round;
+        let settled = new
+            .iter()
+            .filter(|(_, one)| one.is_decided() && one.status != Status::Absent && !is_drawn(one));
+        let results = settled
+            .clone()
+            .map(|(id, one)| self.decided(*id, one) + ".");
         told.extend(shortlist(results, settled.count()));
 
+        let changes = step.side_effects(tournament);
         let is_reset =
             |one: Match| one.round.stage == Stage::GrandFinal && one.status == Status::Ready;
-        let mut added = changes.iter().filter(|(_, before, _)| before.is_none());
-        if added.any(|(_, _, after)| after.is_some_and(is_reset)) {
+        if changes
+            .iter()
+            .any(|(_, before, after)| before.is_none() && after.is_some_and(is_reset))
+        {
             told.push("Each has now lost once, so the grand final is played again.".into());
         }
+        if !step.changes_fixtures(tournament) {
+            let calls = changes.iter().filter_map(|(id, before, after)| {
+                let one = after.filter(|one| {
+                    one.station.is_some() && one.station != before.and_then(|one| one.station)
+                })?;
+                Some(format!("Now on: {}.", self.fixture(*id, &one)))
+            });
+            told.extend(shortlist(calls.clone(), calls.count()));
+        }
+
         let mut lines = told.into_iter().map(Line::Detail).collect_vec();
-        let was_there =
-            |(_, before, _): &(_, Option<Match>, _)| before.is_some_and(|one| is_drawn(&one));
-        let is_paired_anew =
-            matches!(&step.kind, StepKind::Entered(entry) if entry.action == EntryAction::Pair);
-        let is_reseated = |(_, before, after): &(_, Option<Match>, Option<Match>)| matches!((before, after), (Some(before), Some(after)) if before.sides != after.sides);
+        let is_reseated = |(_, before, after): &ChangedMatch| {
+            before
+                .zip(*after)
+                .is_some_and(|(before, after)| before.sides != after.sides)
+        };
         if !step.pairs.is_empty() {
-            lines.extend(self.announce_pairing(is_paired_anew || changes.iter().any(was_there)));
-        } else if self.tournament.settings.format() == TournamentFormat::Swiss
-            && changes.iter().any(is_reseated)
-        {
-            let round = self.tournament.rounds_paired();
-            let heading = format!("Round {round} has its earlier pairs again");
-            lines.push(Line::Heading(heading));
+            lines.extend(self.announce_pairing(step.pairs_anew(tournament)));
+        } else if is_swiss && step.undone.is_some() && changes.iter().any(is_reseated) {
+            lines.push(Line::Heading(format!(
+                "Round {round} has its earlier pairs again"
+            )));
         }
         lines
     }
 
-    /// Announces the Swiss round that was paired last, with its bye and its rematches.
+    /// Announces the Swiss round that was paired last, with its bye, its absences, and the meetings that it could not avoid.
     pub fn announce_pairing(self, is_redrawn: bool) -> Vec<Line> {
         let round = self.tournament.rounds_paired();
         let matches = self.tournament.scoreboard.numbered();
         let drawn = matches.filter(|(_, one)| one.round.number == round);
         let rematches = self.tournament.rematches();
-        let news = drawn.filter_map(|(id, one)| match one.status {
-            Status::Bye => Some(format!("{}, which is worth a win.", self.result(one))),
-            _ if rematches.binary_search(&id).is_ok() => {
-                let both = one.seats().map(|seat| self.label(seat)).join(" and ");
-                Some(format!(
-                    "{both} meet again in match {id}, since there is no way round a rematch."
-                ))
-            }
-            _ => None,
+        let worth = self.tournament.settings.points;
+        let news = drawn.filter_map(|(id, one)| {
+            let both = || one.seats().map(|seat| self.label(seat)).join(" and ");
+            Some(match one.status {
+                Status::Bye if worth.bye == worth.win => {
+                    format!("{}, which is worth a win.", self.result(one))
+                }
+                Status::Bye => format!(
+                    "{}, which is worth {}.",
+                    self.result(one),
+                    count_points(worth.bye)
+                ),
+                Status::Absent => format!(
+                    "{}, for {}.",
+                    self.result(one),
+                    count_points(one.absence_points)
+                ),
+                _ if self.tournament.is_avoided(one.pair()?) => format!(
+                    "{} meet in match {id}, since there is no way to keep them apart.",
+                    both()
+                ),
+                _ if rematches.binary_search(&id).is_ok() => format!(
+                    "{} meet again in match {id}, since there is no way round a rematch.",
+                    both()
+                ),
+                _ => return None,
+            })
         });
         let anew = if is_redrawn { " anew" } else { "" };
         let heading = Line::Heading(format!("Round {round} is paired{anew}"));

@@ -34,7 +34,6 @@ pub fn start(args: &BattleArgs, context: &Context) -> Result<(Store, LoadedBattl
         ticks: args.ticks,
         frames_every: args.frames_every,
         tournament: tournament.options(),
-        seed_by: tournament.seed_by.clone(),
         advance: tournament.advance,
     };
     let request = StartRequest {

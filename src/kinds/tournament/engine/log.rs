@@ -1,18 +1,23 @@
 //! The entries that people have made, and the journal that undoes them.
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 
+use super::amendment::Amendment;
+use super::amendment_check::AmendmentCheck;
+use super::journal::Change;
 use super::scoreboard::{Match, MatchBefore, Outcome, Status};
 use super::state::Tournament;
 use crate::model::time::EntryTime;
-use crate::model::{FullScore, MatchId, Score, Seat, Side};
+use crate::model::{BattleId, FullScore, MatchId, Score, Seat, Side};
 
 /// What an entry does to a tournament.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EntryAction {
     Decide(Decision),
     Withdraw(Seat),
-    /// Pairs the last round of a Swiss anew.
+    Amend(Box<Amendment>),
+    /// Pairs the round of a Swiss that waits, or else the last one anew.
     Pair,
     Undo,
 }
@@ -29,7 +34,7 @@ pub struct Decision {
     pub played_on: Option<NaiveDate>,
 }
 
-/// A checked result, withdrawal, new pairing or undo, as it is stored.
+/// A checked result, withdrawal, amendment, pairing or undo, as it is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub step: u64,
@@ -51,8 +56,8 @@ pub struct EntryLog {
     pub entries: Vec<Entry>,
     /// The index of each entry that is not undone, with the length of the journal before it.
     standing: Vec<(usize, usize)>,
-    /// Every change to the scoreboard since the first entry in `standing`.
-    journal: Vec<MatchBefore>,
+    /// Every change since the first entry in `standing`.
+    journal: Vec<Change>,
 }
 
 impl EntryAction {
@@ -61,6 +66,7 @@ impl EntryAction {
             Self::Decide(decision) if decision.is_forfeit => "forfeit",
             Self::Decide(_) => "result",
             Self::Withdraw(_) => "withdraw",
+            Self::Amend(amendment) => amendment.name(),
             Self::Pair => "pair",
             Self::Undo => "undo",
         }
@@ -71,6 +77,7 @@ impl EntryAction {
         match self {
             Self::Decide(decision) => decision.sides.map(Some),
             Self::Withdraw(seat) => [Some(*seat), None],
+            Self::Amend(amendment) => [0, 1].map(|at| amendment.seats().get(at).copied()),
             Self::Pair | Self::Undo => [None, None],
         }
     }
@@ -78,7 +85,22 @@ impl EntryAction {
     pub fn decision(&self) -> Option<&Decision> {
         match self {
             Self::Decide(decision) => Some(decision),
-            Self::Withdraw(_) | Self::Pair | Self::Undo => None,
+            _ => None,
+        }
+    }
+
+    pub fn amendment(&self) -> Option<&Amendment> {
+        match self {
+            Self::Amend(amendment) => Some(amendment),
+            _ => None,
+        }
+    }
+
+    /// The match that it is about.
+    pub fn match_id(&self) -> Option<MatchId> {
+        match self.amendment() {
+            Some(Amendment::Schedule(id, _)) => Some(*id),
+            _ => Some(self.decision()?.id),
         }
     }
 }
@@ -103,7 +125,10 @@ impl Entry {
     }
 
     pub fn given_day(&self) -> Option<NaiveDate> {
-        self.action.decision()?.played_on
+        match self.action.amendment() {
+            Some(Amendment::Schedule(_, day)) => Some(*day),
+            _ => self.action.decision()?.played_on,
+        }
     }
 }
 
@@ -183,6 +208,11 @@ impl EntryLog {
         self.standing.last().map(|(index, _)| &self.entries[*index])
     }
 
+    /// The entry that an undo took back.
+    pub fn undone_by(&self, undo: &Entry) -> Option<&Entry> {
+        self.entries.get(undo.undoes? as usize - 1)
+    }
+
     pub fn at_step(&self, step: u64) -> Option<&Entry> {
         let found = self.entries.binary_search_by_key(&step, |entry| entry.step);
         found.ok().map(|index| &self.entries[index])
@@ -196,6 +226,11 @@ impl EntryLog {
             number: self.entries.len() as u32 + 1,
             ..Entry::new(action.clone(), given.entered_at)
         };
+        let check = AmendmentCheck {
+            tournament,
+            battle: BattleId(0),
+            labels: &[],
+        };
         match action {
             EntryAction::Decide(ref decision) => {
                 let one = tournament.scoreboard.get(decision.id);
@@ -207,12 +242,20 @@ impl EntryLog {
                     tournament.unpair_last_round();
                 }
             }
-            EntryAction::Pair if !tournament.can_pair_anew() => return None,
-            EntryAction::Pair => tournament.unpair_last_round(),
-            EntryAction::Withdraw(seat) if tournament.scoreboard.account(seat).has_withdrawn => {
-                return None;
+            EntryAction::Amend(ref amendment) => {
+                check.check(amendment).ok()?;
+                tournament.amend(amendment);
             }
-            EntryAction::Withdraw(seat) => tournament.withdraw(seat),
+            EntryAction::Pair => {
+                check.pairing().ok()?;
+                if tournament.waiting_round().is_none() {
+                    tournament.unpair_last_round();
+                }
+            }
+            EntryAction::Withdraw(seat) if tournament.playing().contains(&seat) => {
+                tournament.withdraw(seat)
+            }
+            EntryAction::Withdraw(_) => return None,
             EntryAction::Undo => entry.undoes = Some(self.undo(tournament)?),
         }
         if action != EntryAction::Undo {
@@ -223,22 +266,18 @@ impl EntryLog {
     }
 
     /// Journals the changes of a step. Call this for every step except an undo.
-    pub fn remember(&mut self, changes: &[MatchBefore]) {
+    pub fn remember(&mut self, matches: &[MatchBefore], others: Vec<Change>) {
         if !self.standing.is_empty() {
-            self.journal.extend(changes);
+            self.journal
+                .extend(matches.iter().copied().map(Change::Match).chain(others));
         }
     }
 
     /// Takes back the last entry that stands, and returns its number.
     fn undo(&mut self, tournament: &mut Tournament) -> Option<u32> {
         let (index, mark) = self.standing.pop()?;
-        for (id, before) in self.journal.drain(mark..).rev() {
-            tournament.scoreboard.set(id, before);
-        }
-        let undone = &self.entries[index];
-        if let EntryAction::Withdraw(seat) = undone.action {
-            tournament.scoreboard.set_withdrawn(seat, false);
-        }
-        Some(undone.number)
+        let changes = self.journal.drain(mark..).rev();
+        changes.for_each(|change| tournament.restore(change));
+        Some(self.entries[index].number)
     }
 }

@@ -1,19 +1,28 @@
 //! Takes a tournament's steps: each plays the next match, or applies an entry.
 
+pub mod amendment;
+pub mod amendment_check;
 pub mod bracket;
+pub mod entrants;
+mod journal;
 mod league;
 pub mod log;
 mod pending_rows;
 pub mod ranking;
+mod redraw;
 pub mod scoreboard;
 mod state;
+mod stations;
 pub mod swiss_pairing;
+mod swiss_rounds;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use self::entrants::Identity;
 use self::log::{Entry, EntryAction, EntryLog};
 use self::pending_rows::PendingRows;
+pub use self::pending_rows::Seating;
 use self::scoreboard::{MatchBefore, Status};
 pub use self::state::{Games, Tournament};
 use self::swiss_pairing::{Pair, SwissPairer};
@@ -43,6 +52,8 @@ pub struct Step {
     pub changes: Vec<MatchBefore>,
     /// The pairs of the Swiss round that this step led to, if any.
     pub pairs: Vec<Pair>,
+    /// What the entry did that this step took back, if it is an undo.
+    pub undone: Option<EntryAction>,
 }
 
 /// Whether a step simulated a match or applied an entry.
@@ -57,9 +68,19 @@ pub struct TournamentEngine {
     pub log: EntryLog,
     /// The last step that [`Engine::advance`] took.
     pub latest: Option<Step>,
+    pub seating: Seating,
     referees: Referees,
     stored: Option<StoredInputs>,
     pending: PendingRows,
+}
+
+impl StepKind {
+    pub fn entry(&self) -> Option<&Entry> {
+        match self {
+            Self::Played(..) => None,
+            Self::Entered(entry) => Some(entry),
+        }
+    }
 }
 
 impl Engine for TournamentEngine {
@@ -96,30 +117,37 @@ impl TournamentEngine {
     pub fn start(
         settings: TournamentSettings,
         referees: Referees,
+        opening: Vec<Identity>,
         stored: Option<StoredInputs>,
     ) -> Result<(Self, Vec<Pair>)> {
         let mut engine = Self {
-            tournament: Tournament::new(settings, referees.cast().size()),
+            tournament: Tournament::new(settings, opening.len()),
+            seating: Seating {
+                opening,
+                classes: referees.cast().classes.clone(),
+            },
             log: EntryLog::default(),
             latest: None,
             referees,
             stored,
             pending: PendingRows::default(),
         };
-        let pairs = engine.pair_if_due()?;
+        let pairs = engine.pair_if_due(false)?;
+        engine.tournament.assign_stations();
         engine.tournament.scoreboard.take_changes();
         Ok((engine, pairs))
     }
 
     /// Adds the rows that the tournament has before its first step.
     pub fn open(&mut self, batch: Batch, pairs: &[Pair]) -> Batch {
-        self.pending.open(batch, &self.tournament, pairs)
+        self.pending
+            .open(batch, &self.tournament, &self.seating, pairs)
     }
 
     /// Replays the stored steps up to `step`, and makes no rows. Returns whether it got that far.
     pub fn catch_up(&mut self, step: u64) -> Result<bool> {
         while self.tournament.step < step && self.take_step()?.is_some() {}
-        self.pending = PendingRows::after(&self.tournament);
+        self.pending = PendingRows::after(&self.tournament, &self.seating);
         Ok(self.tournament.step == step)
     }
 
@@ -134,9 +162,12 @@ impl TournamentEngine {
             && stored.entries.front().map(|entry| entry.step) == Some(number)
             && let Some(entry) = stored.entries.pop_front()
         {
-            let fault = format!("the entry of step {number} cannot have been made");
-            let impossible = Store::damaged(stored.battle).details([fault]);
-            return self.apply(entry)?.ok_or(impossible).map(Some);
+            let battle = stored.battle;
+            let impossible = || {
+                Store::damaged(battle)
+                    .details([format!("the entry of step {number} cannot have been made")])
+            };
+            return self.apply(entry)?.ok_or_else(impossible).map(Some);
         }
         let is_simulated = !self.tournament.settings.is_manual;
         let Some((id, pair)) = self.tournament.next_to_play().filter(|_| is_simulated) else {
@@ -166,7 +197,8 @@ impl TournamentEngine {
             true => BattleState::Finished(self.tournament.champion()),
             false => BattleState::Playing,
         };
-        self.pending.close(&self.tournament, progress)
+        self.pending
+            .close(&self.tournament, &self.seating, progress)
     }
 
     fn apply(&mut self, entry: Entry) -> Result<Option<Step>> {
@@ -179,19 +211,28 @@ impl TournamentEngine {
     }
 
     fn finish_step(&mut self, kind: StepKind) -> Result<Step> {
-        let pairs = self.pair_if_due()?;
+        let entry = kind.entry();
+        let pairs =
+            self.pair_if_due(entry.is_some_and(|entry| entry.action == EntryAction::Pair))?;
+        self.tournament.assign_stations();
         let changes = self.tournament.scoreboard.take_changes();
-        if !matches!(&kind, StepKind::Entered(entry) if entry.action == EntryAction::Undo) {
-            self.log.remember(&changes);
+        let others = std::mem::take(&mut self.tournament.changes);
+        let undone = entry.and_then(|entry| Some(self.log.undone_by(entry)?.action.clone()));
+        if undone.is_none() {
+            self.log.remember(&changes, others);
         }
         Ok(Step {
             kind,
             changes,
             pairs,
+            undone,
         })
     }
 
-    fn pair_if_due(&mut self) -> Result<Vec<Pair>> {
+    fn pair_if_due(&mut self, is_asked_for: bool) -> Result<Vec<Pair>> {
+        if self.tournament.settings.is_held && !is_asked_for {
+            return Ok(Vec::new());
+        }
         let Some(pairer) = self.tournament.next_round_pairer() else {
             return Ok(Vec::new());
         };

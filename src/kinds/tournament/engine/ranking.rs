@@ -1,15 +1,18 @@
 //! From matches to places.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use super::amendment::Amendment;
 use super::bracket::Bracket;
-use super::scoreboard::{Match, Round, SeatTotals, Stage, Status};
+use super::entrants::EntrantStatus;
+use super::scoreboard::{Match, Round, Scoreboard, SeatTotals, Stage, Status};
 use super::state::Tournament;
 use crate::circle::Circle;
 use crate::kinds::tournament::settings::{Tiebreak, TournamentFormat};
-use crate::model::{MatchId, Seat, Tally};
+use crate::model::{MatchId, Seat};
 
 /// Tie-breaks are in two-hundredths, since half of a hundredth of a point has to be exact.
 pub const PARTS_OF_ONE: i64 = 200;
@@ -38,7 +41,15 @@ impl Tournament {
     pub fn finishes(&self) -> Vec<Finish> {
         let mut finishes = vec![Finish::default(); self.scoreboard.size()];
         match &self.bracket {
-            Some(bracket) => self.eliminate(bracket, &mut finishes),
+            Some(bracket) => {
+                self.eliminate(bracket, &mut finishes);
+                self.settle_by_hand(
+                    finishes
+                        .iter_mut()
+                        .map(|finish| &mut finish.place)
+                        .collect(),
+                );
+            }
             None if self.is_over() => {
                 for TableLine { seat, place, .. } in self.table() {
                     finishes[seat.index()].place = Some(place);
@@ -47,6 +58,92 @@ impl Tournament {
             None => {}
         }
         finishes
+    }
+
+    /// All who have this entrant's place, itself included.
+    pub fn sharing_with(&self, seat: Seat) -> Vec<Seat> {
+        let finishes = self.finishes();
+        let place = finishes[seat.index()].place;
+        let sharing = finishes
+            .iter()
+            .positions(|finish| place.is_some() && finish.place == place);
+        sharing.map(Seat::from_index).collect()
+    }
+
+    /// Splits the shared places that were put in order by hand. `places` are by seat.
+    fn settle_by_hand(&self, mut places: Vec<&mut Option<u32>>) {
+        for standing in &self.amendments {
+            let Amendment::Order(first) = &standing.amendment else {
+                continue;
+            };
+            let Some(shared) = *places[first[0].index()] else {
+                continue;
+            };
+            let sharing = places.iter().positions(|place| **place == Some(shared));
+            let sharing = sharing.map(Seat::from_index).collect_vec();
+            if sharing.len() == standing.sharers && first.iter().all(|seat| sharing.contains(seat))
+            {
+                for seat in sharing {
+                    let ahead = first.iter().take_while(|other| **other != seat).count();
+                    *places[seat.index()] = Some(shared + ahead as u32);
+                }
+            }
+        }
+    }
+
+    /// The tournament as points and tie-breaks see it: without the matches of a void entrant, and without a
+    /// round of a Swiss, with its bye and its absences, until that has a result.
+    pub fn as_counted(&self) -> Cow<'_, Self> {
+        let is_void = |seat| self.entrant(seat).status == EntrantStatus::Void;
+        let mut last_round = self.last_round().map(|(_, one)| one).peekable();
+        let unbegun = last_round.peek().map(|one| one.round);
+        let unbegun = unbegun
+            .filter(|_| !self.settings.is_of_release_2() && !last_round.any(Match::has_result));
+        if unbegun.is_none() && !self.seats().any(is_void) {
+            return Cow::Borrowed(self);
+        }
+        let matches = self.scoreboard.matches().iter().copied();
+        let counted = matches.filter(|one| Some(one.round) != unbegun && !one.seats().any(is_void));
+        Cow::Owned(self.with_matches(counted.collect()))
+    }
+
+    /// The tournament without the results and the adjustments of later rounds.
+    pub fn after_round(&self, round: u32) -> Self {
+        let is_later = |one: &Match| self.main_round_of(one.round) > round;
+        let matches = self.scoreboard.matches().iter();
+        let is_whole = !matches.clone().any(is_later);
+        // A bracket's places are worked out from all its matches.
+        let so_far = matches.filter_map(|one| match is_later(one) {
+            true => self
+                .bracket
+                .as_ref()
+                .map(|_| one.undecided(one.sides, Status::Waiting)),
+            false => Some(*one),
+        });
+        let mut earlier = self.with_matches(so_far.collect());
+        earlier
+            .amendments
+            .retain(|standing| match standing.amendment {
+                Amendment::Adjust { seat, points, .. } if standing.round > round => {
+                    earlier.entrants[seat.index()].adjustment -= points;
+                    false
+                }
+                Amendment::Order(_) => is_whole,
+                _ => true,
+            });
+        earlier
+    }
+
+    fn with_matches(&self, matches: Vec<Match>) -> Self {
+        Self {
+            settings: self.settings.clone(),
+            entrants: self.entrants.clone(),
+            bracket: self.bracket.clone(),
+            scoreboard: Scoreboard::new(self.entrants.len(), self.settings.points, matches),
+            step: self.step,
+            amendments: self.amendments.clone(),
+            changes: Vec::new(),
+        }
     }
 
     /// The sole holder of first place, once the tournament is over.
@@ -65,7 +162,7 @@ impl Tournament {
         let is_knockout = self.settings.format() == TournamentFormat::Knockout;
         let round = finish.out_in.filter(|_| is_knockout)?;
         Some(u64::from(match round.stage {
-            Stage::ThirdPlace => self.scoreboard.size().next_power_of_two().ilog2() - 1,
+            Stage::ThirdPlace => self.main_rounds() - 1,
             Stage::Main | Stage::Losers | Stage::GrandFinal => round.number,
         }))
     }
@@ -84,7 +181,7 @@ impl Tournament {
     fn eliminate(&self, bracket: &Bracket, finishes: &mut [Finish]) {
         let mut field = Circle::new();
         let mut nodes = Seat::all(finishes.len())
-            .map(|seat| Some(field.push_back(seat)))
+            .map(|seat| self.has_entrant(seat).then(|| field.push_back(seat)))
             .collect_vec();
         let mut is_settled = true;
         for (round, matches) in &self.scoreboard.numbered().chunk_by(|(_, one)| one.round) {
@@ -122,7 +219,7 @@ impl Tournament {
         let counted = self.as_counted();
         // By seat: the points, and each tie-break so far.
         let mut keys = Seat::all(self.scoreboard.size())
-            .map(|seat| vec![counted.scoreboard.account(seat).points])
+            .map(|seat| vec![counted.points(seat)])
             .collect_vec();
         for tiebreak in &self.settings.tiebreaks {
             let values = counted.values_of(*tiebreak, &keys);
@@ -131,20 +228,29 @@ impl Tournament {
                 .for_each(|(key, value)| key.push(value));
         }
         let key = |seat: &Seat| &keys[seat.index()];
-        let order = Seat::all(keys.len())
-            .sorted_by_key(|seat| Reverse(key(seat)))
-            .collect_vec();
-        let mut lines = Vec::new();
+        let mut order = self.by_seed();
+        order.retain(|seat| self.entrant(*seat).status != EntrantStatus::Void);
+        order.sort_by_key(|seat| Reverse(key(seat)));
+        let (mut places, mut ahead) = (vec![None; keys.len()], 0);
         for level in order.chunk_by(|a, b| key(a) == key(b)) {
-            let place = lines.len() as u32 + 1;
-            lines.extend(level.iter().map(|&seat| TableLine {
+            level
+                .iter()
+                .for_each(|seat| places[seat.index()] = Some(ahead + 1));
+            ahead += level.len() as u32;
+        }
+        if self.is_over() {
+            self.settle_by_hand(places.iter_mut().collect());
+        }
+        let line = |seat: Seat| {
+            Some(TableLine {
                 seat,
-                place,
+                place: places[seat.index()]?,
                 points: key(&seat)[0],
                 tiebreaks: key(&seat)[1..].to_vec(),
-            }));
-        }
-        lines
+            })
+        };
+        order.sort_by_key(|seat| places[seat.index()]);
+        order.into_iter().filter_map(line).collect()
     }
 
     /// One tie-break's value for each seat. Seats with equal `keys` are level so far.
@@ -155,11 +261,9 @@ impl Tournament {
                 .map(|seat| PARTS_OF_ONE / 2 * value(self.scoreboard.account(seat)))
                 .collect()
         };
-        let of_foes = |halves: fn(Tally) -> u64| {
+        let of_foes = |halves: &dyn Fn(&Match, Seat) -> i64| {
             let strength = self.strength_of_foes();
-            self.sum_over_matches(|one, seat| {
-                halves(one.result_for(seat)) as i64 * strength(one, seat)
-            })
+            self.sum_over_matches(|one, seat| halves(one, seat) * strength(one, seat))
         };
         match tiebreak {
             Tiebreak::Wins => of_accounts(|account| 2 * account.tally.wins as i64),
@@ -167,8 +271,8 @@ impl Tournament {
             Tiebreak::ScoreDifference => {
                 of_accounts(|account| account.score_for - account.score_against)
             }
-            Tiebreak::Buchholz => of_foes(|_| 2),
-            Tiebreak::SonnebornBerger => of_foes(|result| 2 * result.wins + result.ties),
+            Tiebreak::Buchholz => of_foes(&|_, _| 2),
+            Tiebreak::SonnebornBerger => of_foes(&|one, seat| self.halves_of_a_win(one, seat)),
             Tiebreak::HeadToHead => self.sum_over_matches(|one, seat| {
                 let is_level = |foe: Seat| keys[foe.index()] == keys[seat.index()];
                 let points = one.points_for(seat, self.settings.points);
@@ -178,7 +282,17 @@ impl Tournament {
         }
     }
 
-    /// The points of a fighter's foe in a match. A round that the foe missed counts as a tie, and a bye gets a virtual foe.
+    /// 2 for a win, 1 for a tie and 0 for a loss. A bye or an absence is the best of those that its points reach.
+    fn halves_of_a_win(&self, one: &Match, seat: Seat) -> i64 {
+        let (result, worth) = (one.result_for(seat), self.settings.points);
+        match (one.status, one.points_for(seat, worth)) {
+            (Status::Bye | Status::Absent, points) if points >= worth.win => 2,
+            (Status::Bye | Status::Absent, points) => i64::from(points > 0 && points >= worth.tie),
+            _ => (2 * result.wins + result.ties) as i64,
+        }
+    }
+
+    /// The points of a fighter's foe in a match. A round after the foe withdrew counts as a tie, and a bye or an absence gets a virtual foe.
     fn strength_of_foes(&self) -> impl Fn(&Match, Seat) -> i64 {
         let (rounds, tie) = (i64::from(self.rounds_paired()), self.settings.points.tie);
         let mut missed = vec![0; self.scoreboard.size()];
@@ -188,10 +302,8 @@ impl Tournament {
             paired.for_each(|seat| missed[seat.index()] -= 1);
         }
         move |one, seat| match one.foe_of(seat) {
-            Some(foe) => self.scoreboard.account(foe).points + tie * missed[foe.index()],
-            None if one.status == Status::Bye => {
-                self.scoreboard.account(seat).points.min(tie * rounds)
-            }
+            Some(foe) => self.points(foe) + tie * missed[foe.index()],
+            None if !one.has_result() => self.points(seat).min(tie * rounds),
             None => 0,
         }
     }

@@ -1,5 +1,8 @@
 //! The matches of a tournament, and what they add up to for each fighter.
 
+use std::collections::BTreeSet;
+
+use chrono::NaiveDate;
 use itertools::Itertools;
 
 use crate::kinds::tournament::settings::Points;
@@ -18,12 +21,12 @@ named_enum! {
         Played = "played",
         Entered = "entered",
         Forfeit = "forfeit",
-        Bye = "bye",
+        Bye = "bye", Absent = "absent",
     }
 }
 
 /// A round of a tournament: a stage and a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Round {
     pub stage: Stage,
     /// From 1, within its stage.
@@ -34,12 +37,21 @@ pub struct Round {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Match {
     pub round: Round,
+    /// Its position in its round, from 1. A bye of a Swiss and an absence have none.
+    pub board: Option<u32>,
     /// `None` for a fighter who is not known yet, or who will never come.
     pub sides: [Option<Seat>; 2],
     pub status: Status,
     pub outcome: Outcome,
     /// The step that decided it.
     pub step: Option<u64>,
+    /// Where it is being played.
+    pub station: Option<u32>,
+    pub scheduled_on: Option<NaiveDate>,
+    /// What an absence is worth, in hundredths.
+    pub absence_points: i64,
+    /// Whether it is a forfeit that nobody entered. This is not stored, so only a replay knows.
+    pub is_by_withdrawal: bool,
 }
 
 /// The score and the winner of a match, as far as it has them.
@@ -52,7 +64,7 @@ pub struct Outcome {
 /// A match as it was before it was changed, or `None` if it was not there.
 pub type MatchBefore = (MatchId, Option<Match>);
 
-/// What one fighter's matches add up to, and whether it has withdrawn.
+/// What one fighter's matches add up to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SeatTotals {
     pub tally: Tally,
@@ -61,7 +73,12 @@ pub struct SeatTotals {
     /// In halves, as is the next.
     pub score_for: i64,
     pub score_against: i64,
-    pub has_withdrawn: bool,
+    pub byes: i64,
+    pub forfeit_wins: i64,
+    pub forfeit_losses: i64,
+    pub absences: i64,
+    /// In hundredths.
+    pub absence_points: i64,
 }
 
 /// All the matches of a tournament, with each fighter's totals kept up to date.
@@ -73,6 +90,10 @@ pub struct Scoreboard {
     points: Points,
     /// The index of the first undecided match.
     settled: usize,
+    /// The index of the first match that is out of the order of rounds, as a latecomer's in a league are.
+    first_late: Option<usize>,
+    ready_count: usize,
+    at_stations: BTreeSet<MatchId>,
     changes: Vec<MatchBefore>,
 }
 
@@ -93,13 +114,29 @@ impl Round {
 }
 
 impl Match {
-    pub fn undecided(round: Round, sides: [Option<Seat>; 2], status: Status) -> Self {
+    /// A match whose fighters are not known yet.
+    pub fn unseated(round: Round, board: Option<u32>) -> Self {
         Self {
             round,
-            sides,
-            status,
+            board,
+            sides: [None; 2],
+            status: Status::Waiting,
             outcome: Outcome::default(),
             step: None,
+            station: None,
+            scheduled_on: None,
+            absence_points: 0,
+            is_by_withdrawal: false,
+        }
+    }
+
+    /// This match with these sides, and with no result or station.
+    pub fn undecided(self, sides: [Option<Seat>; 2], status: Status) -> Self {
+        Self {
+            sides,
+            status,
+            scheduled_on: self.scheduled_on,
+            ..Self::unseated(self.round, self.board)
         }
     }
 
@@ -108,7 +145,7 @@ impl Match {
     }
 
     pub fn has_result(&self) -> bool {
-        self.is_decided() && self.status != Status::Bye
+        self.is_decided() && !matches!(self.status, Status::Bye | Status::Absent)
     }
 
     pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
@@ -138,11 +175,6 @@ impl Match {
         self.foe_of(self.outcome.winner?)
     }
 
-    /// Whether the worse seed won the duel.
-    pub fn is_upset(&self) -> bool {
-        self.duellists().is_some() && self.outcome.winner > self.loser()
-    }
-
     /// The win, loss or tie that a fighter has from this match. A forfeit is a win for one side, but no loss.
     pub fn result_for(&self, seat: Seat) -> Tally {
         let is_duel = self.duellists().is_some();
@@ -156,7 +188,11 @@ impl Match {
 
     pub fn points_for(&self, seat: Seat, points: Points) -> i64 {
         let Tally { wins, losses, ties } = self.result_for(seat);
-        wins as i64 * points.win + ties as i64 * points.tie + losses as i64 * points.loss
+        match self.status {
+            Status::Bye => points.bye,
+            Status::Absent => self.absence_points,
+            _ => wins as i64 * points.win + ties as i64 * points.tie + losses as i64 * points.loss,
+        }
     }
 
     /// The score, with this fighter's number first.
@@ -173,11 +209,18 @@ impl Scoreboard {
             accounts: vec![SeatTotals::default(); size],
             points,
             settled: matches.iter().take_while(|one| one.is_decided()).count(),
+            first_late: matches
+                .iter()
+                .tuple_windows()
+                .position(|(a, b)| is_late(a, b))
+                .map(|at| at + 1),
+            ready_count: 0,
+            at_stations: BTreeSet::new(),
             changes: Vec::new(),
         };
-        matches
-            .iter()
-            .for_each(|one| scoreboard.add_to_totals(one, 1));
+        for (index, one) in matches.iter().enumerate() {
+            scoreboard.add_to_totals(MatchId::from_index(index), one, 1);
+        }
         Self {
             matches,
             ..scoreboard
@@ -186,6 +229,10 @@ impl Scoreboard {
 
     pub fn size(&self) -> usize {
         self.accounts.len()
+    }
+
+    pub fn add_seat(&mut self) {
+        self.accounts.push(SeatTotals::default());
     }
 
     pub fn matches(&self) -> &[Match] {
@@ -205,16 +252,42 @@ impl Scoreboard {
         &self.accounts[seat.index()]
     }
 
-    /// The first match that is undecided. All that it depends on come before it, so it is ready.
-    pub fn next(&self) -> Option<(MatchId, &Match)> {
-        let next = self.matches.get(self.settled)?;
-        Some((MatchId::from_index(self.settled), next))
+    /// Whether every match is decided.
+    pub fn is_settled(&self) -> bool {
+        self.settled == self.matches.len()
     }
 
+    /// The first match in the order of play that is undecided. All that it depends on come before it, so it is ready.
+    pub fn next(&self) -> Option<(MatchId, &Match)> {
+        match self.first_late {
+            None => Some((
+                MatchId::from_index(self.settled),
+                self.matches.get(self.settled)?,
+            )),
+            Some(_) => self.ready().next(),
+        }
+    }
+
+    /// In the order of play: by round, and then by number.
     pub fn ready(&self) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
-        let unsettled = self.matches.iter().enumerate().skip(self.settled);
-        let ready = unsettled.filter(|(_, one)| one.status == Status::Ready);
-        ready.map(|(index, one)| (MatchId::from_index(index), one))
+        let ready_among = |indices: std::ops::Range<usize>| {
+            let matches = indices.map(|index| (MatchId::from_index(index), &self.matches[index]));
+            matches.filter(|(_, one)| one.status == Status::Ready)
+        };
+        let first_late = self.first_late.unwrap_or(self.matches.len());
+        let mut late = ready_among(first_late..self.matches.len()).collect_vec();
+        late.sort_by_key(|(_, one)| one.round);
+        ready_among(self.settled..first_late).merge_by(late, |a, b| a.1.round <= b.1.round)
+    }
+
+    pub fn ready_count(&self) -> usize {
+        self.ready_count
+    }
+
+    pub fn at_stations(&self) -> impl ExactSizeIterator<Item = (MatchId, &Match)> + Clone {
+        self.at_stations
+            .iter()
+            .map(|&id| (id, &self.matches[id.index()]))
     }
 
     /// The ready matches of the earliest round that has any.
@@ -222,10 +295,6 @@ impl Scoreboard {
         let round = self.next().map(|(_, next)| next.round);
         self.ready()
             .take_while(move |(_, one)| Some(one.round) == round)
-    }
-
-    pub fn set_withdrawn(&mut self, seat: Seat, has_withdrawn: bool) {
-        self.accounts[seat.index()].has_withdrawn = has_withdrawn;
     }
 
     pub fn push(&mut self, new: Match) {
@@ -241,11 +310,19 @@ impl Scoreboard {
         let old = self.get(id).copied();
         match (old, new) {
             (Some(_), Some(new)) => self.matches[id.index()] = new,
-            (None, Some(new)) => self.matches.push(new),
-            (_, None) => self.matches.truncate(id.index()),
+            (None, Some(new)) => {
+                if self.matches.last().is_some_and(|last| is_late(last, &new)) {
+                    self.first_late.get_or_insert(id.index());
+                }
+                self.matches.push(new);
+            }
+            (_, None) => {
+                self.first_late.take_if(|first| *first >= id.index());
+                self.matches.truncate(id.index());
+            }
         }
-        old.iter().for_each(|old| self.add_to_totals(old, -1));
-        new.iter().for_each(|new| self.add_to_totals(new, 1));
+        old.iter().for_each(|old| self.add_to_totals(id, old, -1));
+        new.iter().for_each(|new| self.add_to_totals(id, new, 1));
         self.changes.push((id, old));
 
         if !new.is_some_and(|new| new.is_decided()) {
@@ -261,18 +338,45 @@ impl Scoreboard {
     }
 
     /// Adds a match to its fighters' totals, or with a `sign` of -1 subtracts it.
-    fn add_to_totals(&mut self, one: &Match, sign: i64) {
+    fn add_to_totals(&mut self, id: MatchId, one: &Match, sign: i64) {
+        if one.station.is_some() {
+            match sign {
+                1 => self.at_stations.insert(id),
+                _ => self.at_stations.remove(&id),
+            };
+        }
+        if one.status == Status::Ready {
+            self.ready_count = self.ready_count.saturating_add_signed(sign as isize);
+            return;
+        }
         for seat in one.seats() {
             let account = &mut self.accounts[seat.index()];
             let [own, foes] = one.score_for(seat).unwrap_or_default().in_halves();
             account.points += sign * one.points_for(seat, self.points);
             account.score_for += sign * own as i64;
             account.score_against += sign * foes as i64;
-            match (one.duellists(), sign) {
-                (None, _) => {}
-                (Some(_), 1) => account.tally += one.result_for(seat),
-                (Some(_), _) => account.tally -= one.result_for(seat),
+            match one.status {
+                Status::Waiting | Status::Ready => {}
+                Status::Played | Status::Entered if one.pair().is_none() => {}
+                Status::Played | Status::Entered if sign == 1 => {
+                    account.tally += one.result_for(seat)
+                }
+                Status::Played | Status::Entered => account.tally -= one.result_for(seat),
+                Status::Forfeit if one.outcome.winner == Some(seat) => account.forfeit_wins += sign,
+                Status::Forfeit => account.forfeit_losses += sign,
+                Status::Bye => account.byes += sign,
+                Status::Absent => {
+                    account.absences += sign;
+                    account.absence_points += sign * one.absence_points;
+                }
             }
         }
     }
+}
+
+/// Whether a match to be played is of an earlier round than the one that it follows.
+fn is_late(before: &Match, one: &Match) -> bool {
+    before.round.stage == one.round.stage
+        && before.round > one.round
+        && one.status != Status::Absent
 }

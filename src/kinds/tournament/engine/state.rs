@@ -1,15 +1,16 @@
 //! A tournament as it stands, and what follows from each result.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::bracket::{Bracket, Feed};
+use super::amendment::StandingAmendment;
+use super::bracket::{Bracket, BracketDraw, Feed};
+use super::entrants::{Entrant, EntrantStatus};
+use super::journal::Change;
 use super::league;
 use super::scoreboard::{Match, Outcome, Round, Scoreboard, Stage, Status};
-use super::swiss_pairing::{Pair, SwissPairer};
 use crate::error::Result;
 use crate::kinds::tournament::TournamentFormat;
 use crate::kinds::tournament::settings::{FormatSettings, TournamentSettings};
@@ -20,15 +21,20 @@ use crate::rules::Referee;
 /// The duels of one match, each with its fight if it had one.
 pub type Games = Vec<(Duel, Option<Fight>)>;
 
-/// The state of a tournament: its settings, its bracket and its matches.
+/// The state of a tournament: its settings, its entrants, its bracket and its matches.
 #[derive(Clone)]
 pub struct Tournament {
     pub settings: Arc<TournamentSettings>,
+    /// By seat.
+    pub entrants: Vec<Entrant>,
     /// `None` in a Swiss or a league.
     pub bracket: Option<Arc<Bracket>>,
     pub scoreboard: Scoreboard,
     /// The step that is being taken, or was taken last.
     pub step: u64,
+    pub amendments: Vec<StandingAmendment>,
+    /// What the step in hand has changed, besides matches.
+    pub(super) changes: Vec<Change>,
 }
 
 impl Tournament {
@@ -49,19 +55,18 @@ impl Tournament {
             let all = (0..bracket.fixtures.len()).map(MatchId::from_index);
             tournament.fill(&bracket, all);
         }
+        tournament.scoreboard.take_changes();
         tournament
     }
 
-    /// A tournament with exactly these matches.
+    /// A tournament with its opening field and exactly these matches.
     pub fn of(settings: TournamentSettings, size: usize, matches: Vec<Match>) -> Self {
-        let bracket = match settings.shape {
-            FormatSettings::Knockout { has_third_place } => {
-                Some(Bracket::single(size, has_third_place))
-            }
-            FormatSettings::Double { has_reset } => Some(Bracket::double(size, has_reset)),
-            FormatSettings::Swiss { .. } | FormatSettings::League { .. } => None,
-        };
+        let draw = BracketDraw::of_seeds(&Seat::all(size).collect_vec());
+        let bracket = Bracket::new(settings.shape, draw);
         Self {
+            entrants: Seat::all(size).map(Entrant::opening).collect(),
+            amendments: Vec::new(),
+            changes: Vec::new(),
             scoreboard: Scoreboard::new(size, settings.points, matches),
             bracket: bracket.map(Arc::new),
             settings: settings.into(),
@@ -70,7 +75,51 @@ impl Tournament {
     }
 
     pub fn is_over(&self) -> bool {
-        self.scoreboard.next().is_none()
+        self.scoreboard.is_settled() && self.waiting_round().is_none()
+    }
+
+    /// The round of the next match, or else the one that waits to be paired, or else the last.
+    pub fn current_round(&self) -> Option<Round> {
+        let next = self.scoreboard.next().map(|(_, next)| next.round);
+        let last = || Some(self.scoreboard.matches().last()?.round);
+        next.or_else(|| self.waiting_round().map(Round::main))
+            .or_else(last)
+    }
+
+    /// The latest round that has a result, or 0.
+    pub fn last_round_begun(&self) -> u32 {
+        let matches = self.scoreboard.matches().iter();
+        let begun = matches.filter(|one| one.has_result() && !one.is_by_withdrawal);
+        begun
+            .map(|one| self.main_round_of(one.round))
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// The rounds of the main bracket, or 0 if there is none.
+    pub fn main_rounds(&self) -> u32 {
+        self.bracket.as_ref().map_or(0, |bracket| bracket.rounds())
+    }
+
+    /// The main round that a round goes with. The grand final comes after the last.
+    pub fn main_round_of(&self, Round { stage, number }: Round) -> u32 {
+        match stage {
+            Stage::Main => number,
+            Stage::Losers => number.div_ceil(2) + 1,
+            Stage::ThirdPlace => self.main_rounds(),
+            Stage::GrandFinal => self.main_rounds() + 1,
+        }
+    }
+
+    /// Whether the worse seed won the duel.
+    pub fn is_upset(&self, one: &Match) -> bool {
+        let seed = |seat: Option<Seat>| seat.map(|seat| self.entrant(seat).seed);
+        one.duellists().is_some() && seed(one.outcome.winner) > seed(one.loser())
+    }
+
+    /// Whether it is an upset that people are told of, since the seeds are a ranking.
+    pub fn is_notable_upset(&self, one: &Match) -> bool {
+        self.settings.has_ranked_seeds && self.is_upset(one)
     }
 
     pub fn next_to_play(&self) -> Option<(MatchId, [Seat; 2])> {
@@ -132,9 +181,13 @@ impl Tournament {
             status,
             outcome,
             step: Some(self.step),
-            ..before
+            ..before.undecided(before.sides, status)
         };
-        self.scoreboard.set(id, Some(after));
+        self.set_match(id, after);
+    }
+
+    pub(super) fn set_match(&mut self, id: MatchId, new: Match) {
+        self.scoreboard.set(id, Some(new));
 
         if let Some(bracket) = self.bracket.clone() {
             self.fill(&bracket, bracket.fixture(id).onward());
@@ -143,45 +196,18 @@ impl Tournament {
 
     /// Forfeits the fighter's matches, now and as they come.
     pub fn withdraw(&mut self, seat: Seat) {
-        self.scoreboard.set_withdrawn(seat, true);
+        self.change_entrant(seat, |entrant| entrant.status = EntrantStatus::Withdrawn);
         let ready = self.scoreboard.ready();
         let own = ready.filter(|(_, ready)| ready.seats().contains(&seat));
         for (id, ready) in own.map(|(id, ready)| (id, *ready)).collect_vec() {
-            let forfeited = self.seated_match(ready.round, ready.sides);
-            self.decide(id, forfeited.status, forfeited.outcome);
+            self.set_match(id, self.seated(ready, ready.sides));
         }
     }
 
-    /// The pairer of the next round, if this is a Swiss that has to be paired before play goes on.
-    pub fn next_round_pairer(&self) -> Option<SwissPairer> {
-        let is_due = self.is_over() && self.rounds_to_pair() > 0;
-        let pairer = is_due.then(|| SwissPairer::new(&self.scoreboard, self.rounds_paired() + 1));
-        pairer.filter(|pairer| pairer.size() >= 2)
-    }
-
-    pub fn add_round(&mut self, number: u32, pairs: &[Pair]) {
-        for &(a, b) in pairs {
-            self.scoreboard
-                .push(self.seated_match(Round::main(number), [Some(a), b]));
-        }
-    }
-
-    pub fn rounds_paired(&self) -> u32 {
-        let last = self.scoreboard.matches().last();
-        last.map_or(0, |last| last.round.number)
-    }
-
-    pub fn rounds_to_pair(&self) -> u32 {
-        match self.settings.shape {
-            FormatSettings::Swiss { rounds } => rounds.saturating_sub(self.rounds_paired()),
-            _ => 0,
-        }
-    }
-
-    /// A match whose sides are known. Unless both can play, it is decided at once as a bye or a forfeit.
-    fn seated_match(&self, round: Round, sides: [Option<Seat>; 2]) -> Match {
-        let ready = Match::undecided(round, sides, Status::Ready);
-        let is_staying = |seat: &Seat| !self.scoreboard.account(*seat).has_withdrawn;
+    /// A match with its sides known. Unless both can play, it is decided at once as a bye or a forfeit.
+    pub(super) fn seated(&self, one: Match, sides: [Option<Seat>; 2]) -> Match {
+        let ready = one.undecided(sides, Status::Ready);
+        let is_staying = |seat: &Seat| self.is_playing(*seat);
         let status = match (ready.seats().all(|seat| is_staying(&seat)), ready.pair()) {
             (true, Some(_)) => return ready,
             (true, None) => Status::Bye,
@@ -195,20 +221,23 @@ impl Tournament {
             status,
             outcome,
             step: Some(self.step),
+            is_by_withdrawal: status == Status::Forfeit,
             ..ready
         }
     }
 
     /// Reseats these matches and, transitively, those that they feed. A match whose fighters stay keeps its result.
-    fn fill(&mut self, bracket: &Bracket, matches: impl Iterator<Item = MatchId>) {
+    pub(super) fn fill(&mut self, bracket: &Bracket, matches: impl Iterator<Item = MatchId>) {
         let mut pending: BTreeSet<MatchId> = matches.collect();
         while let Some(id) = pending.pop_first() {
             let fixture = bracket.fixture(id);
             let sides = fixture.feeds.map(|feed| feed.seat(&self.scoreboard));
             let is_awaited = |feed: &Feed| feed.awaited(&self.scoreboard).is_some();
+            let unseated = Match::unseated(fixture.round, Some(fixture.board));
+            let old = self.scoreboard.get(id).copied().unwrap_or(unseated);
             let new = match fixture.feeds.iter().any(is_awaited) {
-                true => Match::undecided(fixture.round, sides, Status::Waiting),
-                false => self.seated_match(fixture.round, sides),
+                true => old.undecided(sides, Status::Waiting),
+                false => self.seated(old, sides),
             };
             let new = Some(new).filter(|_| !fixture.is_reset() || self.needs_reset(id));
             let seating = |one: &Match| (one.sides, one.status == Status::Waiting);
@@ -224,44 +253,5 @@ impl Tournament {
         let grand_final = &self.scoreboard.matches()[reset.index() - 1];
         let loser = grand_final.loser();
         loser.is_some() && loser == grand_final.sides[0]
-    }
-
-    /// The matches of the round of a Swiss that was paired last.
-    fn last_round(&self) -> &[Match] {
-        let (matches, last) = (self.scoreboard.matches(), self.rounds_paired());
-        match self.settings.shape {
-            FormatSettings::Swiss { .. } => {
-                &matches[matches.partition_point(|one| one.round.number < last)..]
-            }
-            _ => &[],
-        }
-    }
-
-    /// Whether this is a Swiss whose last round has no result, but for the forfeits of those who have withdrawn.
-    pub fn can_pair_anew(&self) -> bool {
-        let has_withdrawn = |seat| self.scoreboard.account(seat).has_withdrawn;
-        let is_open = |one: &Match| {
-            !one.has_result() || one.status == Status::Forfeit && one.seats().any(has_withdrawn)
-        };
-        let staying = Seat::all(self.scoreboard.size()).filter(|seat| !has_withdrawn(*seat));
-        !self.last_round().is_empty()
-            && self.last_round().iter().all(is_open)
-            && staying.count() >= 2
-    }
-
-    pub fn unpair_last_round(&mut self) {
-        (0..self.last_round().len()).for_each(|_| self.scoreboard.pop());
-    }
-
-    /// The tournament as points and tie-breaks see it: a Swiss round, with its bye, counts only once it has a result.
-    pub fn as_counted(&self) -> Cow<'_, Self> {
-        let last = self.last_round();
-        if last.is_empty() || last.iter().any(Match::has_result) || self.settings.is_of_release_2()
-        {
-            return Cow::Borrowed(self);
-        }
-        let mut counted = self.clone();
-        counted.unpair_last_round();
-        Cow::Owned(counted)
     }
 }

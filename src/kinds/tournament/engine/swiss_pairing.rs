@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use integer_blossom::min_weight_perfect_matching;
 use itertools::Itertools;
 
-use super::scoreboard::Scoreboard;
+use super::scoreboard::Status;
+use super::state::Tournament;
 use crate::model::Seat;
 
 /// Two seats that are paired, or one seat and `None` for the bye.
@@ -15,12 +16,15 @@ pub type Pair = (Seat, Option<Seat>);
 /// distance from the ideal gap in rank.
 type Cost = [i64; 4];
 
+/// A meeting of two who are to be kept apart weighs as much as this many rematches.
+const AVOIDED: u8 = 100;
+
 /// Pairs one round of a Swiss, from the fighters' points and earlier meetings.
 pub struct SwissPairer {
     pub round: u32,
-    /// Sorted by points, the most first, then by seat.
+    /// Sorted by points, the most first, then by seed.
     ranked: Vec<SwissPlayer>,
-    /// Each seat's index in `ranked`, or `None` if it has withdrawn.
+    /// Each seat's index in `ranked`, or `None` if it is not in this round.
     ranks: Vec<Option<usize>>,
     /// How often two have met, by the upper rank and then the lower.
     meetings: Vec<Vec<u8>>,
@@ -40,12 +44,11 @@ struct SwissPlayer {
 struct Matching(Vec<usize>);
 
 impl SwissPairer {
-    pub fn new(scoreboard: &Scoreboard, round: u32) -> Self {
-        let points = |seat: &Seat| scoreboard.account(*seat).points;
-        let staying =
-            Seat::all(scoreboard.size()).filter(|seat| !scoreboard.account(*seat).has_withdrawn);
-        let seats = Vec::from_iter(staying.sorted_by_key(|seat| Reverse(points(seat))));
-        let unit = seats.iter().map(points).fold(0, gcd).max(1);
+    pub fn new(tournament: &Tournament, round: u32, mut seats: Vec<Seat>) -> Self {
+        let scoreboard = &tournament.scoreboard;
+        let points = |seat: &Seat| tournament.points(*seat);
+        seats.sort_by_key(|seat| (Reverse(points(seat)), tournament.entrant(*seat).seed));
+        let unit = seats.iter().map(points).fold(0, gcd).abs().max(1);
 
         let mut pairer = Self {
             round,
@@ -71,10 +74,15 @@ impl SwissPairer {
             let Some(a) = a else { continue };
             match earlier.pair() {
                 Some(_) => pairer.ranked[a].times_as_a += 1,
-                None => pairer.ranked[a].byes += 1,
+                None => pairer.ranked[a].byes += usize::from(earlier.status == Status::Bye),
             }
             if let Some(b) = b {
                 pairer.meetings[a.min(b)][a.max(b)] += 1;
+            }
+        }
+        for pair in tournament.avoided() {
+            if let [Some(a), Some(b)] = pair.map(|seat| pairer.ranks[seat.index()]) {
+                pairer.meetings[a.min(b)][a.max(b)] += AVOIDED;
             }
         }
         pairer

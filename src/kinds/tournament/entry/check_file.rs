@@ -8,7 +8,7 @@ use crate::kinds::tournament::engine::log::Entry;
 use crate::kinds::tournament::engine::scoreboard::{Match, Status};
 use crate::kinds::tournament::settings::TournamentFormat;
 use crate::model::words::{count, shortlist};
-use crate::model::{MatchId, ReportedResult, Seat, SideOrder};
+use crate::model::{MatchId, MatchRef, ReportedResult, Seat, SideOrder};
 
 /// Suggesting a name for a misspelt one is slow, so a file is given up after this many unknown names.
 const MOST_UNKNOWN: usize = 20;
@@ -88,7 +88,7 @@ impl EntryChecker<'_> {
             left = refused.into_iter().map(|(row, _)| row).collect();
         };
         if refused.is_empty() {
-            return Ok(());
+            return self.schedule_all(file, side_order);
         }
         let lines = refused
             .iter()
@@ -99,6 +99,35 @@ impl EntryChecker<'_> {
             .details(shortlist(lines, refused.len()))
             .details(playable);
         Err(hints.unique().take(5).fold(error, Error::hint))
+    }
+
+    /// Keeps the days of the rows that have no result yet. A row that fits no open match is passed over, as it was not played.
+    fn schedule_all(&mut self, file: &ResultsFile, side_order: SideOrder) -> Result<()> {
+        for row in &file.scheduled {
+            let seats = |[a, b]: &[_; 2]| Some([self.only_seat(a)?, self.only_seat(b)?]);
+            let is_open =
+                |(id, one): &(MatchId, &Match)| !one.is_decided() && !self.claimed.contains(id);
+            let found = match (row.number, row.sides.as_ref().map(seats)) {
+                (Some(MatchRef::Number(id)), sides) => {
+                    let is_theirs =
+                        |one: &&Match| sides.flatten().is_none_or(|sides| one.is_between(sides));
+                    self.match_by_id(id)
+                        .filter(is_theirs)
+                        .map(|one| (id, one))
+                        .filter(is_open)
+                }
+                (_, Some(Some(sides))) => {
+                    let open = self.matches_of(sides).filter(is_open);
+                    open.min_by_key(|(_, one)| !self.has_sides(one, sides, side_order))
+                }
+                _ => None,
+            };
+            if let Some((id, known)) = found.map(|(id, one)| (id, one.scheduled_on)) {
+                self.claimed.insert(id);
+                self.schedule(id, row.day, known)?;
+            }
+        }
+        Ok(())
     }
 
     fn is_a_league(&self) -> bool {

@@ -5,14 +5,16 @@ use itertools::Itertools;
 use super::EntryChecker;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::log::Decision;
-use crate::kinds::tournament::engine::scoreboard::{Match, Status};
-use crate::message::Setting;
+use crate::kinds::tournament::engine::scoreboard::{Match, Round, Status};
+use crate::message::{Action, Setting};
 use crate::model::words::{count, first_few, is_typed_alike};
-use crate::model::{Claim, FighterRef, FullScore, MatchId, ReportedResult, Seat, Side, Winner};
+use crate::model::{
+    Claim, FighterRef, FullScore, MatchId, MatchRef, ReportedResult, Seat, Side, Winner,
+};
 
 impl EntryChecker<'_> {
     /// The seats that match a name, an id, or the label that tells namesakes apart.
-    fn meant_by(&self, fighter: &FighterRef) -> Vec<Seat> {
+    pub(super) fn meant_by(&self, fighter: &FighterRef) -> Vec<Seat> {
         let mut found = self.index.candidates(fighter);
         match fighter {
             FighterRef::Name(name) if found.is_empty() => {
@@ -29,7 +31,10 @@ impl EntryChecker<'_> {
                 }
             }
         }
-        found.into_iter().map(Seat::from_index).collect()
+        let seats = found.into_iter().map(Seat::from_index);
+        seats
+            .filter(|seat| self.engine.tournament.has_entrant(*seat))
+            .collect()
     }
 
     /// Unlike [`Self::seat`], this does not look for what a misspelt name may mean.
@@ -46,7 +51,8 @@ impl EntryChecker<'_> {
         let unknown = Error::missing(format!("{fighter} is not in this tournament"));
         Err(match fighter {
             FighterRef::Name(name) => {
-                unknown.suggest(name, self.fighters.iter().map(|fighter| &fighter.name))
+                let seats = self.engine.tournament.seats();
+                unknown.suggest(name, seats.map(|seat| &self.cast.fighter(seat).name))
             }
             FighterRef::Id(_) => {
                 unknown.hint("the tournament's standings have the ids, in CSV or JSON")
@@ -60,10 +66,34 @@ impl EntryChecker<'_> {
         if let Ok(seat) = meant.filter(|seat| pair.contains(seat)).exactly_one() {
             return Ok(seat);
         }
-        let name = &self.fighters[self.seat(fighter)?.index()].name;
+        let name = &self.cast.fighter(self.seat(fighter)?).name;
         let [a, b] = pair.map(|seat| self.wording().label(seat));
         let cause = format!("{name} is not in match {id}, which is {a} v {b}");
         Err(Error::failed(cause))
+    }
+
+    pub(super) fn find_match(&self, wanted: MatchRef) -> Result<MatchId> {
+        let (board, round) = match wanted {
+            MatchRef::Number(id) => return Ok(id),
+            MatchRef::Board { board, round } => (board, round),
+        };
+        let tournament = &self.engine.tournament;
+        let in_play = tournament.current_round().filter(|_| round.is_none());
+        let round = in_play.unwrap_or(Round::main(round.unwrap_or(1)));
+        let of_round = tournament
+            .scoreboard
+            .numbered()
+            .filter(|(_, one)| one.round == round);
+        if let Some((id, _)) = of_round.clone().find(|(_, one)| one.board == Some(board)) {
+            return Ok(id);
+        }
+        let name = tournament.round_name(round);
+        Err(Error::failed(
+            match of_round.filter_map(|(_, one)| one.board).max() {
+                Some(last) => format!("{name} has no board {board}: they run from 1 to {last}"),
+                None => format!("{name} has no matches yet"),
+            },
+        ))
     }
 
     pub(super) fn only_match_of(&self, fighters: &[FighterRef]) -> Result<MatchId> {
@@ -97,6 +127,15 @@ impl EntryChecker<'_> {
         let tournament = &self.engine.tournament;
         let Some(one) = self.match_by_id(id) else {
             let last = tournament.scoreboard.matches().len();
+            if let Some(round) = tournament.waiting_round() {
+                let cause =
+                    format!("there is no match {id}, since round {round} is not paired yet");
+                return Err(Error::failed(cause).hint(message!(
+                    "pair it with `{} {}`",
+                    Action::Amend(self.battle.0),
+                    Setting::Pair
+                )));
+            }
             let later = match tournament.rounds_to_pair() {
                 0 => "",
                 _ => " until the next round is paired",

@@ -1,33 +1,40 @@
-//! Checks the results, withdrawals and undos that people give, and turns them into entries.
+//! Checks the results, withdrawals, amendments and undos that people give, and turns them into entries.
 
+mod amend;
 mod check_file;
 mod check_result;
+mod roster;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
+use chrono::NaiveDate;
 use itertools::Itertools;
 
+pub use self::amend::AmendmentRequest;
+use self::roster::RosterAmender;
 use super::TournamentPlan;
+use super::engine::amendment::Amendment;
 use super::engine::log::{Decision, EntryAction};
 use super::engine::scoreboard::{Match, MatchBefore};
-use super::engine::{Step, StepKind, TournamentEngine};
-use super::settings::TournamentFormat;
+use super::engine::{Step, TournamentEngine};
 use super::wording::Wording;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Line, duels};
-use crate::message::Setting;
-use crate::model::time::EntryTime;
+use crate::message::{Action, Message, Setting};
+use crate::model::time::{EntryTime, today};
 use crate::model::{
-    BattleId, Fighter, FighterIndex, FighterRef, MatchId, ReportedResult, Seat, SideOrder,
+    BattleId, Fighter, FighterIndex, FighterRef, MatchId, MatchRef, ReportedResult, ScheduledMatch,
+    Seat, SideOrder,
 };
 use crate::rules::Cast;
-use crate::store::{Batch, InputFile, Store};
+use crate::store::{Batch, InputFile, RosterRevision, Store};
 
 /// The reported results of one file.
 pub struct ResultsFile {
     /// Each result with its line number.
     pub rows: Vec<(u32, ReportedResult)>,
+    /// The rows that have a day and no result yet.
+    pub scheduled: Vec<ScheduledMatch>,
     pub side_order: SideOrder,
     pub input: Option<InputFile>,
 }
@@ -38,14 +45,32 @@ pub enum EntryRequest {
     /// All its rows are entered, or none.
     File(ResultsFile),
     Withdraw(FighterRef),
-    PairAnew,
+    Schedule(MatchRef, NaiveDate),
+    Amend {
+        amendment: Option<AmendmentRequest>,
+        /// Whether the round that waits is then paired, or the latest anew.
+        then_pairs: bool,
+    },
     Undo,
+}
+
+/// Gives each fighter's rating from its roster's past, for seeding a latecomer.
+pub type RateFighters<'a> = &'a dyn Fn(&[Fighter]) -> Result<Vec<Option<f64>>>;
+
+/// A request, with what else its check needs.
+pub struct EntryJob<'a> {
+    pub request: &'a EntryRequest,
+    /// Whether a result may replace another.
+    pub may_replace: bool,
+    pub rate: RateFighters<'a>,
 }
 
 /// Entries that have passed their checks, valid until the battle takes another step.
 pub struct CheckedEntries {
     /// The rows to commit, or `None` if every result was there already.
     pub batch: Option<Batch>,
+    /// The roster's next version, if they change it.
+    pub roster: Option<RosterRevision>,
     /// The other results that they take back.
     pub reopened: Vec<String>,
     pub summary: EntrySummary,
@@ -55,7 +80,12 @@ pub struct CheckedEntries {
 #[derive(Default)]
 pub struct EntrySummary {
     pub lines: Vec<Line>,
+    pub notes: Vec<Message>,
     pub entered: usize,
+    /// How many of those gave a match its day.
+    pub scheduled: usize,
+    /// Whether there are other matches to play than before.
+    pub has_new_fixtures: bool,
     /// Results that were there already.
     pub repeated: usize,
     /// A Swiss round whose pairing rests on points that have now changed, and that can still be paired anew.
@@ -63,18 +93,15 @@ pub struct EntrySummary {
 }
 
 /// Checks a request, and writes nothing. Call this within the snapshot in which `battle` was read.
-pub fn check(
-    store: &Store,
-    battle: &Battle,
-    request: &EntryRequest,
-    may_replace: bool,
-) -> Result<CheckedEntries> {
+pub fn check(store: &Store, battle: &Battle, job: &EntryJob) -> Result<CheckedEntries> {
     let engine = TournamentPlan::recall(store, battle)?.after(battle, battle.steps)?;
     let cast = engine.cast().clone();
-    let mut checker = EntryChecker::new(engine, &cast, may_replace);
-    checker.run(request)?;
+    let mut checker = EntryChecker::new(battle.id, engine, &cast, job.may_replace);
+    let mut roster = RosterAmender::new(store, battle, job.rate);
+    checker.run(job.request, &mut roster)?;
     Ok(CheckedEntries {
         batch: (checker.summary.entered > 0).then(|| checker.engine.batch()),
+        roster: roster.into_revision(),
         reopened: checker.reopened,
         summary: checker.summary,
     })
@@ -97,7 +124,7 @@ pub fn has_entered(
         let battle = Battle::read(store, store.battle(id)?.ok_or_else(|| Store::damaged(id))?)?;
         let engine = TournamentPlan::recall(store, &battle)?.after(&battle, battle.steps)?;
         let cast = engine.cast().clone();
-        let mut checker = EntryChecker::new(engine, &cast, false);
+        let mut checker = EntryChecker::new(id, engine, &cast, false);
         if checker.enter_file(file).is_ok() {
             return Ok(checker.summary.entered == 0);
         }
@@ -107,8 +134,9 @@ pub fn has_entered(
 
 /// Checks requests by applying them to a replayed copy of the tournament.
 struct EntryChecker<'a> {
+    battle: BattleId,
     engine: TournamentEngine,
-    fighters: &'a [Fighter],
+    cast: &'a Cast,
     index: FighterIndex<'a>,
     labels: Vec<String>,
     may_replace: bool,
@@ -121,11 +149,12 @@ struct EntryChecker<'a> {
 }
 
 impl<'a> EntryChecker<'a> {
-    fn new(engine: TournamentEngine, cast: &'a Arc<Cast>, may_replace: bool) -> Self {
+    fn new(battle: BattleId, engine: TournamentEngine, cast: &'a Cast, may_replace: bool) -> Self {
         let fighters = &cast.fighters;
         Self {
+            battle,
             engine,
-            fighters,
+            cast,
             index: FighterIndex::new(fighters),
             labels: duels::labels(fighters.iter().map(|fighter| &*fighter.name)),
             may_replace,
@@ -136,19 +165,69 @@ impl<'a> EntryChecker<'a> {
         }
     }
 
-    fn run(&mut self, request: &EntryRequest) -> Result<()> {
+    fn run(&mut self, request: &EntryRequest, roster: &mut RosterAmender) -> Result<()> {
         match request {
             EntryRequest::File(file) => self.enter_file(file),
+            EntryRequest::Result(ReportedResult {
+                played_on: Some(day),
+                ..
+            }) if Some(*day) > today().succ_opt() => {
+                let hint = message!(
+                    "check the day; to plan a match, give {} without a result",
+                    Setting::Date
+                );
+                Err(
+                    Error::failed(format!("{day} is yet to come, so nothing was played then"))
+                        .hint(hint),
+                )
+            }
             EntryRequest::Result(reported) => self
                 .enter_result(reported)
                 .map_err(|error| error.details(self.wording().playable())),
             EntryRequest::Withdraw(fighter) => self.withdraw(fighter),
-            EntryRequest::PairAnew => self.pair_anew(),
-            EntryRequest::Undo if self.engine.log.last_standing().is_none() => Err(Error::failed(
-                "no entry stands, so there is nothing to undo",
-            )),
-            EntryRequest::Undo => self.enter(EntryAction::Undo),
+            EntryRequest::Schedule(wanted, day) => {
+                let id = self.find_match(*wanted)?;
+                self.schedule(
+                    id,
+                    *day,
+                    self.match_by_id(id).and_then(|one| one.scheduled_on),
+                )
+            }
+            EntryRequest::Amend {
+                amendment,
+                then_pairs,
+            } => {
+                amendment
+                    .iter()
+                    .try_for_each(|one| self.amend(one, roster))?;
+                if *then_pairs {
+                    self.amendment_check().pairing()?;
+                    self.enter(EntryAction::Pair)?;
+                }
+                Ok(())
+            }
+            EntryRequest::Undo => self.undo(roster),
         }
+    }
+
+    fn undo(&mut self, roster: &mut RosterAmender) -> Result<()> {
+        let nothing = || Error::failed("no entry stands, so there is nothing to undo");
+        let last = self.engine.log.last_standing().ok_or_else(nothing)?.clone();
+        if let Some(amendment) = last.action.amendment() {
+            self.summary
+                .notes
+                .extend(roster.undo(amendment, last.step)?.map(Message::from));
+        }
+        self.enter(EntryAction::Undo)
+    }
+
+    /// `known` is the day that the match has now.
+    fn schedule(&mut self, id: MatchId, day: NaiveDate, known: Option<NaiveDate>) -> Result<()> {
+        if known != Some(day) {
+            self.enter_amendment(Amendment::Schedule(id, day))?;
+            self.summary.scheduled += 1;
+        }
+        Ok(())
     }
 
     fn wording(&self) -> Wording<'_> {
@@ -169,14 +248,19 @@ impl<'a> EntryChecker<'a> {
             tournament: &self.engine.tournament,
             labels: &self.labels,
         };
-        if let StepKind::Entered(entry) = &step.kind {
-            self.summary.lines.push(Line::Result(wording.entry(entry)));
-        }
+        self.summary
+            .lines
+            .extend(wording.entry(&step).map(Line::Result));
+        self.summary.has_new_fixtures |= step.changes_fixtures(&self.engine.tournament);
         self.summary.lines.extend(wording.consequences(&step));
         self.summary.entered += 1;
-        // Pairing anew takes back only the forfeits of those who have withdrawn.
-        if !matches!(action, EntryAction::Undo | EntryAction::Pair) {
-            self.reopened.extend(wording.reopened(&step));
+        if action != EntryAction::Undo {
+            let lost = step.lost_results(&self.engine.tournament).into_iter();
+            // Nobody entered a withdrawal's forfeits, and they come again where they are due.
+            let entered =
+                lost.filter(|(_, one)| !one.is_by_withdrawal || action.decision().is_some());
+            self.reopened
+                .extend(entered.map(|(id, one)| wording.decided(id, &one)));
         }
         step.changes.iter().for_each(|(id, _)| self.index_pair(*id));
         Ok(())
@@ -198,25 +282,18 @@ impl<'a> EntryChecker<'a> {
                 self.summary.outdated_round.is_some() || step.changes.iter().any(changes_points)
             }
             EntryAction::Withdraw(_) => true,
+            EntryAction::Amend(amendment) => match **amendment {
+                Amendment::Add(_) | Amendment::Rejoin(_) | Amendment::Adjust { .. } => true,
+                Amendment::Absent { round, .. } => round == tournament.rounds_paired(),
+                Amendment::Avoid(pair) => {
+                    tournament.last_round().any(|(_, one)| one.is_between(pair))
+                }
+                _ => false,
+            },
             EntryAction::Pair | EntryAction::Undo => false,
         };
         self.summary.outdated_round =
             (is_outdated && tournament.can_pair_anew()).then(|| tournament.rounds_paired());
-    }
-
-    fn pair_anew(&mut self) -> Result<()> {
-        let tournament = &self.engine.tournament;
-        let (format, round) = (tournament.settings.format(), tournament.rounds_paired());
-        if format != TournamentFormat::Swiss {
-            let title = format.title();
-            let cause = format!("only a Swiss is paired round by round, and this is a {title}");
-            return Err(Error::usage(cause));
-        }
-        if !tournament.can_pair_anew() {
-            let error = Error::failed(format!("round {round} has begun, so its pairs stand"));
-            return Err(error.hint("undo its results first, if nobody has really played"));
-        }
-        self.enter(EntryAction::Pair)
     }
 
     fn index_pair(&mut self, id: MatchId) {
@@ -237,8 +314,13 @@ impl<'a> EntryChecker<'a> {
     fn withdraw(&mut self, fighter: &FighterRef) -> Result<()> {
         let (seat, tournament) = (self.seat(fighter)?, &self.engine.tournament);
         let name = self.wording().label(seat);
-        if tournament.scoreboard.account(seat).has_withdrawn {
-            return Err(Error::failed(format!("{name} has withdrawn already")));
+        if !tournament.is_playing(seat) {
+            let hint = message!(
+                "`{} {}` ends that",
+                Action::Amend(self.battle.0),
+                Setting::Rejoin.with(name)
+            );
+            return Err(Error::failed(format!("{name} has withdrawn already")).hint(hint));
         }
         let is_to_play = |one: &Match| !one.is_decided() && one.seats().contains(&seat);
         let has_rounds_left = tournament.rounds_to_pair() > 0 && !tournament.is_over();
@@ -251,8 +333,11 @@ impl<'a> EntryChecker<'a> {
 
     /// Enters a result that has a match number, or names fighters who have only one match to play.
     fn enter_result(&mut self, reported: &ReportedResult) -> Result<()> {
-        let only = || self.only_match_of(reported.claim.fighters());
-        self.enter_result_of(reported.number.map_or_else(only, Ok)?, reported)
+        let id = match reported.number {
+            Some(wanted) => self.find_match(wanted)?,
+            None => self.only_match_of(reported.claim.fighters())?,
+        };
+        self.enter_result_of(id, reported)
     }
 
     fn enter_result_of(&mut self, id: MatchId, reported: &ReportedResult) -> Result<()> {

@@ -29,7 +29,14 @@ fn places(tournament: &Tournament) -> Vec<u32> {
 
 #[test]
 fn seeds_and_places_are_the_usual_ones() {
-    assert_eq!(seed_order(8).iter().flatten().join(" "), "1 8 4 5 2 7 3 6");
+    assert_eq!(
+        seed_order(8)
+            .iter()
+            .flatten()
+            .map(|seed| seed + 1)
+            .join(" "),
+        "1 8 4 5 2 7 3 6"
+    );
     for (format, expected) in [
         (TournamentFormat::Knockout, &[1, 2, 3, 4, 5, 5, 5, 5, 9][..]),
         (TournamentFormat::Knockout, &[1, 2, 3]),
@@ -105,7 +112,6 @@ fn group_mates_do_not_meet_in_round_one() {
         let setup = NewTournament {
             format,
             options: TournamentOptions::default(),
-            seed_by: None,
             qualifiers,
         };
         let mut order = (0..qualifiers.len()).collect_vec();

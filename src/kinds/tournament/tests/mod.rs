@@ -1,4 +1,5 @@
 mod brackets;
+mod moves;
 mod record;
 mod tables;
 

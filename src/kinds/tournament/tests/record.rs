@@ -1,132 +1,46 @@
 //! Property tests: whatever is done to a stored tournament, its rows stay consistent.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::Index;
+use proptest::test_runner::TestRunner;
 
+use super::moves::{BATTLE, Move, begin, make, moves, options, read, simulate};
 use super::*;
-use crate::actions::cast::Pool;
-use crate::actions::enter::enter as enter_request;
+use crate::actions::find;
 use crate::actions::tests::forks::{check_forks, setting, twigs};
 use crate::actions::verify::verify;
-use crate::actions::{find, resume, run, start};
-use crate::kinds::EntryRequest;
-use crate::kinds::duels::Contestants;
-use crate::kinds::tournament::plan;
-use crate::model::{BattleId, Claim, FighterRef, Named, ReportedResult, Seed};
-use crate::rules::{Cast, Selection};
+use crate::kinds::Request;
+use crate::kinds::tournament::settings::in_points;
+use crate::model::{Cell, Named};
 use crate::store::Store;
-use crate::testing::{Agreeable, rules, seeded};
+use crate::testing::seeded;
 
-const BATTLE: BattleId = BattleId(1);
-
-#[derive(Clone, Debug)]
-enum Move {
-    /// Resumes, and simulates this many steps.
-    Simulate(u64),
-    /// A score for any match, so it may be a correction, or be refused.
-    Score(Index, [u32; 2]),
-    ScoreReady(Index, [u32; 2]),
-    Forfeit(Index, [bool; 2]),
-    Withdraw(Index),
-    PairAnew,
-    Undo,
-}
-
-fn moves() -> impl Strategy<Value = Move> {
-    let (index, score) = (any::<Index>, || [0..3u32, 0..3u32]);
-    prop_oneof![
-        3 => (1..7u64).prop_map(Move::Simulate),
-        3 => (index(), score()).prop_map(|(at, score)| Move::Score(at, score)),
-        6 => (index(), score()).prop_map(|(at, score)| Move::ScoreReady(at, score)),
-        1 => (index(), prop::sample::select(&[[true, false], [false, true], [true, true]]))
-            .prop_map(|(at, absent)| Move::Forfeit(at, absent)),
-        1 => index().prop_map(Move::Withdraw),
-        1 => Just(Move::PairAnew),
-        3 => Just(Move::Undo),
-    ]
-}
-
-fn begin(format: TournamentFormat, options: &TournamentOptions, size: usize) -> Store {
-    let (store, seed) = (Store::in_memory().unwrap(), Seed(size as i64));
-    let pool = Pool::store(&store, "sample-heroes").unwrap();
-    let arena = rules("arena", &["max_turns=6"]).unwrap();
-    let everyone = Cast::new(arena, &pool.roster.attributes, pool.fighters, None).unwrap();
-    let cast = everyone.select(&Selection::Drawn(size), seed).unwrap();
-    let settings = TournamentSettings::new(format, options, size).unwrap();
-    let plan = plan(Contestants::new(cast, &pool.roster), settings);
-    let (store, _) = start::store_plan(plan, seed, None, &[], || Ok(store)).unwrap();
-    store
-}
-
-fn simulate(store: &Store, steps: u64) {
-    if let Some(mut ready) = resume::restore(store, BATTLE).unwrap() {
-        run::commit(store, &ready.battle, &ready.engine.advance(steps).unwrap()).unwrap();
-    }
-}
-
-/// Whether it was entered.
-fn enter(store: &Store, action: Move) -> bool {
-    let battle = find::by_id(store, BATTLE).unwrap();
-    let scoreboard = Tournament::read(store, &battle).unwrap().scoreboard;
-    let fighters = store.seated_fighters(BATTLE).unwrap();
-    let named = |seat: Seat| FighterRef::Id(fighters[seat.index()].id);
-    let (all, ready) = (
-        scoreboard.numbered().collect_vec(),
-        scoreboard.ready().collect_vec(),
-    );
-    let reported = |id, claim| {
-        EntryRequest::Result(ReportedResult {
-            number: Some(id),
-            sides: None,
-            claim,
-            played_on: None,
-        })
-    };
-    let scored = |score: [u32; 2]| Claim::Sides {
-        score: Some(score.into()),
-        winner: None,
-    };
-    let request = match action {
-        Move::ScoreReady(at, score) if !ready.is_empty() => {
-            reported(at.get(&ready).0, scored(score))
-        }
-        Move::Score(at, score) | Move::ScoreReady(at, score) => {
-            reported(at.get(&all).0, scored(score))
-        }
-        Move::Forfeit(at, is_absent) => {
-            let (id, one) = *at.get(&all);
-            let absent = one.seats().zip(is_absent).filter(|side| side.1);
-            let absent = absent.map(|(seat, _)| named(seat)).collect();
-            let score = (id.0 % 2 == 0).then_some([2, 0].into());
-            reported(id, Claim::Forfeit { absent, score })
-        }
-        Move::Withdraw(at) => {
-            EntryRequest::Withdraw(named(Seat::from_index(at.index(scoreboard.size()))))
-        }
-        Move::PairAnew => EntryRequest::PairAnew,
-        Move::Undo | Move::Simulate(_) => EntryRequest::Undo,
-    };
-    enter_request(&Agreeable::new(), store, BATTLE, &request, true)
-        .is_ok_and(|summary| summary.entered > 0)
-}
-
-/// All that the views show of where the tournament stands.
+/// All that the views show of where the tournament and its roster stand.
 fn state(store: &Store) -> Vec<String> {
     let views = [
         (
             "matches",
-            "match, stage, round, a_seat, b_seat, a_score, b_score, winner_seat, status",
+            "match, stage, round, board, a_seat, a_name, b_seat, b_name, a_score, b_score, a_shootout, winner_seat, status, station, scheduled_on, absence_points",
         ),
+        ("sets", "match, set_number, a_points, b_points"),
         ("games", "match, game, winner_seat, turns"),
         ("strikes", "step, game, strike, seat, foe_health"),
         (
             "standings",
-            "seat, wins, losses, ties, place, eliminated_round, match_points",
+            "seat, name, fighter_id, career_id, wins, losses, ties, place, eliminated_round, match_points",
         ),
+        ("entrants", "seat, seed, status, joined_round, adjustment"),
         ("duels", "step, seat, foe_seat, result, decided_by"),
         ("battles", "status, winner_seat"),
+        ("tournaments", "rounds"),
+        (
+            "(SELECT group_concat(name) AS names FROM fighters WHERE is_current)",
+            "names",
+        ),
     ];
     let rows = |(view, columns)| {
         let sql = format!("SELECT '{view}' || json_array({columns}) FROM {view} ORDER BY 1");
@@ -135,65 +49,180 @@ fn state(store: &Store) -> Vec<String> {
     views.into_iter().flat_map(rows).collect()
 }
 
-fn options() -> impl Strategy<Value = TournamentOptions> {
-    (any::<[bool; 3]>(), prop::sample::select(&[1, 3]), 1..=2u32).prop_map(
-        |([has_third_place, has_no_reset, is_manual], best_of, legs)| TournamentOptions {
-            best_of: Some(best_of),
-            legs: Some(legs),
-            has_third_place,
-            has_no_reset,
-            is_manual,
-            ..TournamentOptions::default()
-        },
-    )
+/// Each is a query for rows that must not be there.
+const FAULTS: [(&str, &str); 7] = [
+    ("standings that are not the sum of the duels", "SELECT 1 FROM standings s WHERE (wins, losses, ties) != (
+        SELECT total(result = 'win'), total(result = 'loss'), total(result = 'tie') FROM duels WHERE seat = s.seat)"),
+    ("somebody twice in a round", "SELECT 1 FROM matches JOIN entrants ON seat IN (a_seat, b_seat) GROUP BY stage, round, seat HAVING count(*) > 1"),
+    ("somebody at two stations", "SELECT 1 FROM matches JOIN entrants ON seat IN (a_seat, b_seat) GROUP BY seat HAVING count(station) > 1"),
+    ("a station with two matches, or with one that is not ready", "SELECT 1 FROM matches WHERE station NOTNULL GROUP BY station HAVING count(*) > 1 OR status != 'ready'"),
+    ("a match that could start at a free station", "SELECT 1 FROM matches m WHERE status = 'ready'
+        AND (SELECT count(station) FROM matches) < (SELECT stations FROM tournaments)
+        AND NOT EXISTS (SELECT 1 FROM matches WHERE station NOTNULL AND (a_seat IN (m.a_seat, m.b_seat) OR b_seat IN (m.a_seat, m.b_seat)))"),
+    ("boards that do not run from 1", "SELECT 1 FROM matches GROUP BY stage, round HAVING max(board) != count(DISTINCT board) OR max(board) != count(board)"),
+    ("seeds that do not run from 1", "SELECT 1 FROM (SELECT max(seed) AS most, count(DISTINCT seed) AS seeds, count(*) AS n FROM entrants) WHERE most != n OR seeds != n"),
+];
+
+fn announced(store: &Store) -> BTreeSet<String> {
+    let sql = "SELECT json_array(match, stage, round, board, a_seat, b_seat) FROM matches WHERE a_seat NOTNULL AND b_seat NOTNULL";
+    BTreeSet::from_iter(store.all(sql, [], |row| row.get(0)).unwrap())
+}
+
+fn asks_for_other_pairs(action: &Move, format: TournamentFormat) -> bool {
+    match action {
+        Move::Swap(_) | Move::Pair | Move::Rounds(_) | Move::Undo => true,
+        // These change who is in a bracket, or who went on in it.
+        Move::Add(..) | Move::Score(..) | Move::Forfeit(..) | Move::Rejoin(_) => {
+            format.is_bracket()
+        }
+        _ => false,
+    }
+}
+
+/// The points of each row of the table, now and after each round, against the sum of the columns that people see.
+fn check_sums(store: &Store) -> Result<(), TestCaseError> {
+    let (battle, tournament) = (find::by_id(store, BATTLE).unwrap(), read(store));
+    let worth = tournament.settings.points;
+    let weights = [
+        ("wins", worth.win),
+        ("ties", worth.tie),
+        ("losses", worth.loss),
+        ("byes", worth.bye),
+        ("forfeit_wins", worth.win),
+        ("absence_points", 100),
+        ("adjustment", 100),
+        ("match_points", -100),
+    ];
+    let begun = tournament.last_round_begun();
+    for round in [None, (begun > 0).then_some(begun.div_ceil(2))] {
+        let report = (battle.kind.report)(
+            store,
+            &battle,
+            &Request {
+                round,
+                ..Request::default()
+            },
+        )
+        .unwrap();
+        let standings = report
+            .sections
+            .iter()
+            .find(|one| one.key == "standings")
+            .unwrap();
+        for row in standings
+            .table
+            .rows
+            .iter()
+            .filter(|_| tournament.bracket.is_none())
+        {
+            let term = |at: usize| {
+                let (_, weight) = weights
+                    .iter()
+                    .find(|(name, _)| *name == standings.table.columns[at])?;
+                Some(
+                    in_points(*weight)
+                        * match row[at] {
+                            Cell::Integer(number) => number as f64,
+                            Cell::Rounded(number, _) => number,
+                            _ => f64::NAN,
+                        },
+                )
+            };
+            let rest: f64 = standings
+                .visible_columns()
+                .into_iter()
+                .filter_map(term)
+                .sum();
+            prop_assert!(rest.abs() < 1e-9, "{row:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn it_always_verifies_and_an_undo_restores_it() {
+    let entered = RefCell::new(BTreeSet::new());
+    let cases = (
+        prop::sample::select(TournamentFormat::ALL),
+        options(),
+        2..10usize,
+        moves(30),
+    );
+    let outcome = TestRunner::new(seeded(160)).run(&cases, |(format, options, size, moves)| {
+        let store = begin(format, &options, size);
+        let (mut before_entries, mut now) = (Vec::new(), state(&store));
+        for action in moves {
+            let (pairs, is_entered) = (announced(&store), make(&store, &action));
+            let before = std::mem::replace(&mut now, state(&store));
+            match action {
+                Move::Simulate(_) => {}
+                Move::Undo => {
+                    prop_assert_eq!(is_entered, !before_entries.is_empty());
+                    prop_assert_eq!(&now, &before_entries.pop().unwrap_or(before));
+                }
+                _ if is_entered => before_entries.push(before),
+                _ => {
+                    prop_assert_eq!(&now, &before);
+                    continue;
+                }
+            }
+            let (_, discrepancy) = verify(&store, BATTLE, |_, _| ()).unwrap();
+            prop_assert!(discrepancy.is_none(), "{discrepancy:?}");
+            for (fault, sql) in FAULTS {
+                prop_assert!(
+                    store.all(sql, [], |_| Ok(())).unwrap().is_empty(),
+                    "{fault}"
+                );
+            }
+            prop_assert!(
+                asks_for_other_pairs(&action, format) || pairs.is_subset(&announced(&store))
+            );
+            check_sums(&store)?;
+        }
+        let actions = store
+            .all("SELECT action FROM entries", [], |row| row.get(0))
+            .unwrap();
+        entered
+            .borrow_mut()
+            .extend(actions.into_iter().map(|action: String| (format, action)));
+        Ok(())
+    });
+    outcome.unwrap();
+
+    let of = |format| {
+        entered
+            .borrow()
+            .iter()
+            .filter(|one| one.0 == format)
+            .map(|one| &one.1)
+            .join(" ")
+    };
+    let of_a_bracket = "add forfeit order rejoin rename result schedule swap undo withdraw";
+    assert_eq!(of(TournamentFormat::Knockout), of_a_bracket);
+    assert_eq!(of(TournamentFormat::Double), of_a_bracket);
+    assert_eq!(
+        of(TournamentFormat::Swiss),
+        "absent add adjust avoid forfeit order pair rejoin rename result rounds schedule swap undo withdraw"
+    );
+    assert_eq!(
+        of(TournamentFormat::League),
+        "add adjust forfeit order rejoin rename result schedule undo void withdraw"
+    );
 }
 
 proptest! {
     #![proptest_config(seeded(96))]
 
     #[test]
-    fn it_always_verifies_and_an_undo_restores_it(
-        format in prop::sample::select(TournamentFormat::ALL),
-        options in options(),
-        size in 2..10usize,
-        moves in vec(moves(), 1..30),
-    ) {
-        let store = begin(format, &options, size);
-        let mut before_entries = Vec::new();
-        for action in moves {
-            let before = state(&store);
-            match action {
-                Move::Simulate(steps) => simulate(&store, steps),
-                Move::Undo => {
-                    prop_assert_eq!(enter(&store, action), !before_entries.is_empty());
-                    prop_assert_eq!(state(&store), before_entries.pop().unwrap_or(before));
-                }
-                _ if enter(&store, action) => before_entries.push(before),
-                _ => prop_assert_eq!(state(&store), before),
-            }
-            let (_, discrepancy) = verify(&store, BATTLE, |_, _| ()).unwrap();
-            prop_assert!(discrepancy.is_none(), "{discrepancy:?}");
-            let disagreeing = "SELECT count(*) FROM standings s WHERE (wins, losses, ties) != (
-                SELECT total(result = 'win'), total(result = 'loss'), total(result = 'tie') FROM duels WHERE seat = s.seat)";
-            prop_assert_eq!(store.value::<u32>(disagreeing, []).unwrap(), 0);
-        }
-    }
-
-    #[test]
     fn its_forks_hold(
         format in prop::sample::select(TournamentFormat::ALL),
         options in options(),
         size in 2..10usize,
-        moves in vec(moves(), 1..20),
+        moves in moves(20),
         twigs in twigs(["luck=40", "max_turns=2"].map(setting).into()),
     ) {
         let store = begin(format, &options, size);
-        for action in moves {
-            match action {
-                Move::Simulate(steps) => simulate(&store, steps),
-                _ => _ = enter(&store, action),
-            }
-        }
+        moves.iter().for_each(|action| _ = make(&store, action));
         check_forks(store, twigs)?;
     }
 
@@ -204,7 +233,7 @@ proptest! {
         size in 2..14usize,
         pauses in vec(1..9u64, 0..12),
     ) {
-        let options = TournamentOptions { is_manual: false, ..options };
+        let options = TournamentOptions { is_manual: false, is_held: false, ..options };
         let [unbroken, paused] = [(); 2].map(|()| begin(format, &options, size));
         simulate(&unbroken, u64::MAX);
         pauses.into_iter().chain([u64::MAX]).for_each(|steps| simulate(&paused, steps));

@@ -64,9 +64,7 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
         };
         let mut swiss = tournament(TournamentFormat::Swiss, &options, size);
         while let Some(pairer) = swiss.next_round_pairer() {
-            let staying =
-                Seat::all(size).filter(|seat| !swiss.scoreboard.account(*seat).has_withdrawn);
-            let mut field = staying.map(Some).collect_vec();
+            let mut field = swiss.playing().map(Some).collect_vec();
             field.resize(field.len().next_multiple_of(2), None);
             let costs = all_pairings(&field)
                 .into_iter()

@@ -144,3 +144,17 @@ SELECT roster_id, source FROM _rosters WHERE NOT is_sample AND source != 'stdin'
 ALTER TABLE _rosters ADD COLUMN options TEXT NOT NULL DEFAULT '{}';
 UPDATE _rosters SET options = options_of_flags(flags) WHERE flags != '';
 ALTER TABLE _rosters DROP COLUMN flags;
+
+ALTER TABLE _battles ADD COLUMN event TEXT;
+
+DROP VIEW battles;
+CREATE VIEW battles AS
+SELECT b.battle_id, b.name, b.kind, iif(b.finished_at IS NULL, 'unfinished', 'finished') AS status, b.seed,
+    b.roster_id, r.name AS roster,
+    iif(b.kind = 'landscape', NULL, b.title) AS rules, iif(b.kind = 'landscape', b.title, NULL) AS scenario,
+    d.definition, b.engine_version, b.steps, b.planned_steps, b.frames_every, b.winner_seat, w.name AS winner_name,
+    b.experiment_id, b.started_at, b.finished_at, b.forked_from, b.forked_at, b.event
+FROM _battles b
+LEFT JOIN _definitions d ON d.battle_id = b.battle_id
+LEFT JOIN _rosters r ON r.roster_id = b.roster_id
+LEFT JOIN _cast w ON w.battle_id = b.battle_id AND w.seat = b.winner_seat;

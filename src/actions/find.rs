@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::kinds::{self, Battle, Kind};
-use crate::message::{Action, Message};
+use crate::message::{Action, Message, Setting};
 use crate::model::definition::Override;
 use crate::model::{BattleId, BattleRow, ExperimentId, Roster};
 use crate::store::Store;
@@ -99,6 +99,20 @@ pub fn unfinished(store: &Store, kind: Option<&Kind>) -> Result<Vec<Battle>> {
     rows.filter(|row| kind.is_none_or(|kind| kinds::called(&row.setup.kind) == Some(kind)))
         .map(|row| Battle::read(store, row))
         .collect()
+}
+
+/// The battles of an event, the oldest first. There is at least one.
+pub fn event(store: &Store, name: &str) -> Result<Vec<Battle>> {
+    let Some(event) = store.event_called(name)? else {
+        let error =
+            Error::missing(format!("there is no event `{name}`")).suggest(name, store.events()?);
+        return Err(error.hint(message!(
+            "a battle joins one if it is started with {}",
+            Setting::Event.with(name)
+        )));
+    };
+    let rows = store.battles_of_event(&event)?.into_iter();
+    rows.map(|row| Battle::read(store, row)).collect()
 }
 
 /// The battles of an experiment in order, each with its varied values. There is at least one.

@@ -159,6 +159,7 @@ impl PlannedFork {
         })?;
         let new = NewBattle {
             name,
+            event: None,
             setup: &self.plan.setup(self.seed)?,
             opening: &opening,
             experiment: None,

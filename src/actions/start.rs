@@ -1,6 +1,9 @@
 //! Sets up a new battle and stores it. Nothing is written until all of it has been checked.
 
 use std::ops::Range;
+use std::time::Duration;
+
+use itertools::Itertools;
 
 use super::FrontEnd;
 use super::cast::{self, CastOptions, SampleUse};
@@ -22,12 +25,15 @@ pub struct StartRequest<'a> {
     pub kind: Option<&'static Kind>,
     pub seed: Option<Seed>,
     pub name: Option<&'a str>,
+    pub event: Option<&'a str>,
     pub options: BattleOptions,
     pub roster: Option<&'a str>,
     pub condition: Option<&'a str>,
     pub selection: Option<Selection>,
     /// The battles whose best fighters go on to this one.
     pub from_battles: &'a [BattleRef],
+    /// An event, all of whose battles are among those.
+    pub from_event: Option<&'a str>,
     /// Whether seeding by history goes by simulated duels, even if the roster has real results.
     pub by_simulated: bool,
     /// The files that it is made from.
@@ -43,18 +49,55 @@ pub struct LoadedBattle {
     pub engine: Box<dyn Engine>,
 }
 
-pub fn start(front: &dyn FrontEnd, request: &StartRequest) -> Result<(Store, LoadedBattle)> {
+/// Starts one battle, or one for each group. All are stored or none.
+pub fn start(front: &dyn FrontEnd, request: &StartRequest) -> Result<(Store, Vec<LoadedBattle>)> {
     let seed = request
         .seed
         .unwrap_or_else(|| Seed(rand::random::<u32>().into()));
-    let plan = plan(front, request, seed)?;
-    confirm_plan(front, &*plan)?;
+    let plans = plan(front, request, seed)?;
+    let bytes = plans
+        .iter()
+        .map(|plan| estimated_bytes(&**plan))
+        .fold_ok(0, u64::saturating_add)?;
+    front.confirm_size(bytes)?;
+    front.confirm_duels(
+        plans
+            .iter()
+            .map(|plan| plan.time_of_duels())
+            .fold(Duration::ZERO, Duration::saturating_add),
+    )?;
     let open = || {
         front
             .open(Access::Create)
             .inspect(|_| front.battle_begins())
     };
-    store_plan(plan, seed, request.name, request.files, open)
+    store_plans(plans, seed, request, open)
+}
+
+impl StartRequest<'_> {
+    /// Groups are an event, which has their name unless it has its own.
+    fn event(&self) -> Option<&str> {
+        self.event
+            .or(self.name.filter(|_| self.options.groups.is_some()))
+    }
+
+    /// The name of the battle with this index: `cup`, or of groups `cup-A` to `cup-Z`, `cup-AA` and so on.
+    fn name_of(&self, index: usize) -> Option<String> {
+        if self.options.groups.is_none() {
+            return self.name.map(str::to_owned);
+        }
+        let letter = |number: usize| char::from(b'A' + (number % 26) as u8);
+        let letters = (index / 26)
+            .checked_sub(1)
+            .map(letter)
+            .into_iter()
+            .chain([letter(index)]);
+        Some(format!(
+            "{}-{}",
+            self.name.or(self.event)?,
+            String::from_iter(letters)
+        ))
+    }
 }
 
 /// The kind that is meant where none is named.
@@ -63,7 +106,14 @@ pub fn usual_kind(has_scenario: bool) -> &'static Kind {
     of_scenarios.unwrap_or(kinds::ALL[0])
 }
 
-fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Box<dyn Plan>> {
+fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Vec<Box<dyn Plan>>> {
+    if request.options.groups.is_some() && request.event().is_none() {
+        let hint = message!(
+            "give {}, and they are called cup-A, cup-B and so on",
+            Setting::Event.with("cup")
+        );
+        return Err(Error::usage("groups need a name").hint(hint));
+    }
     let kind = request
         .kind
         .unwrap_or(usual_kind(request.options.scenario.is_some()));
@@ -73,19 +123,19 @@ fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Box<
     };
     let store = &front.open(Access::Change)?;
     let preparation = store.in_snapshot(|| {
-        check_name_is_free(store, request.name)?;
-        let earlier = request
+        check_name_is_free(store, request.name_of(0).as_deref())?;
+        let named = request
             .from_battles
             .iter()
             .map(|named| find::battle(store, named));
-        prepare(
-            store,
-            &request.options,
-            &earlier.collect::<Result<Vec<_>>>()?,
-        )
+        let mut earlier: Vec<Battle> = named.try_collect()?;
+        if let Some(event) = request.from_event {
+            earlier.extend(find::event(store, event)?);
+        }
+        prepare(store, &request.options, &earlier)
     })?;
     let (defaults, plan) = match preparation {
-        Preparation::Planned(plan) => return Ok(plan),
+        Preparation::Planned(plan) => return Ok(vec![plan]),
         Preparation::NeedsField(defaults, plan) => (defaults, plan),
     };
     let cast_options = CastOptions {
@@ -138,19 +188,18 @@ fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Box<
             ratings,
             warnings,
         })
-        .map(|plan| (plan, seeding))
+        .map(|plans| (plans, seeding))
     };
     let pool = cast::choose_pool(store, &cast_options, front)?;
-    let (plan, seeding) =
+    let (plans, seeding) =
         cast_options.plan(pool, seed, || front.open(Access::Create), choose, seat)?;
     if !seeding.ratings.is_empty() {
         front.note(message!("Seeded by the ratings from {}", seeding.basis));
     }
-    seeding
-        .warnings
-        .iter()
-        .for_each(|warning| front.warn(warning));
-    Ok(plan)
+    // Each group may have given the same warning.
+    let warnings = seeding.warnings.iter().unique_by(|warning| &warning.cause);
+    warnings.for_each(|warning| front.warn(warning));
+    Ok(plans)
 }
 
 /// Asks before a battle that is very large or very slow.
@@ -182,33 +231,52 @@ pub fn check_name_is_free(store: &Store, name: Option<&str>) -> Result<()> {
     }
 }
 
-/// `open` is called only once the battle is known to start, so that a refused one leaves no file behind.
-pub fn store_plan(
-    plan: Box<dyn Plan>,
+/// `open` is called only once the battles are known to start, so that a refused one leaves no file behind.
+pub fn store_plans(
+    plans: Vec<Box<dyn Plan>>,
     seed: Seed,
-    name: Option<&str>,
-    files: &[InputFile],
+    request: &StartRequest,
     open: impl FnOnce() -> Result<Store>,
-) -> Result<(Store, LoadedBattle)> {
-    let (engine, opening) = plan.start(seed)?;
-    let new = NewBattle {
-        name,
-        setup: &plan.setup(seed)?,
-        opening: &opening,
-        experiment: None,
-        fork: None,
-        files,
-    };
-    let store = open()?;
-    let battle = store.write(|writer| find::by_id(writer, add(writer, new)?))?;
-    Ok((
-        store,
-        LoadedBattle {
-            battle,
+) -> Result<(Store, Vec<LoadedBattle>)> {
+    let mut started = Vec::new();
+    for (index, plan) in plans.into_iter().enumerate() {
+        // With one seed, all groups would have the same luck.
+        let seed = Seed(seed.0.wrapping_add(index as i64) & i64::MAX);
+        started.push((
+            request.name_of(index),
+            plan.setup(seed)?,
+            plan.start(seed)?,
             plan,
-            engine,
-        },
-    ))
+        ));
+    }
+    let store = open()?;
+    let loaded = store.write(|writer| {
+        let known = request
+            .event()
+            .map(|name| writer.event_called(name))
+            .transpose()?
+            .flatten();
+        let mut loaded = Vec::new();
+        for (name, setup, (engine, opening), plan) in started {
+            let new = NewBattle {
+                name: name.as_deref(),
+                event: known.as_deref().or(request.event()),
+                setup: &setup,
+                opening: &opening,
+                experiment: None,
+                fork: None,
+                files: request.files,
+            };
+            let battle = find::by_id(writer, add(writer, new)?)?;
+            loaded.push(LoadedBattle {
+                battle,
+                plan,
+                engine,
+            });
+        }
+        Ok(loaded)
+    })?;
+    Ok((store, loaded))
 }
 
 /// Checks again what another process may have changed since the battle was planned.

@@ -46,7 +46,7 @@ pub fn battles_with_sweeps_folded(store: &Store) -> Result<Section> {
     *rows = rows.chunk_by(is_one_sweep).map(fold).collect();
     Ok(section
         .hiding("seed roster rules scenario experiment_id started_at finished_at forked_at")
-        .hiding_if_empty("name winner_name forked_from")
+        .hiding_if_empty("name winner_name forked_from event")
         .titling(&[("forked_from", "fork_of")]))
 }
 

@@ -4,6 +4,7 @@ pub mod balance;
 pub mod career;
 pub mod compare;
 pub mod definition;
+pub mod event;
 pub mod history;
 pub mod listing;
 pub mod odds;

@@ -20,6 +20,10 @@ pub struct BattleOptions {
     pub tournament: TournamentOptions,
     /// How many fighters advance from each earlier battle.
     pub advance: Option<usize>,
+    /// How many more advance, of those just below that cut.
+    pub best: Option<usize>,
+    /// Into how many battles the fighters are dealt.
+    pub groups: Option<usize>,
 }
 
 /// A kind's answer to its options: a plan, or a request for fighters to plan with.
@@ -28,7 +32,8 @@ pub enum Preparation<'a> {
     NeedsField(FieldDefaults, PlanWithField<'a>),
 }
 
-type PlanWithField<'a> = Box<dyn Fn(ChosenField) -> Result<Box<dyn Plan>> + 'a>;
+/// Gives one plan, or one for each group.
+type PlanWithField<'a> = Box<dyn Fn(ChosenField) -> Result<Vec<Box<dyn Plan>>> + 'a>;
 
 /// The roster, rules and selection of fighters to use where the user has chosen none.
 pub struct FieldDefaults {

@@ -34,7 +34,8 @@ fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {
         import::results::import(&front, &Default::default(), &mut past).unwrap();
         front.open(Access::Change).unwrap()
     } else {
-        let (mut store, mut ready) = start::start(&front, &request).unwrap();
+        let (mut store, mut loaded) = start::start(&front, &request).unwrap();
+        let mut ready = loaded.remove(0);
         let battle = &ready.battle;
         run::record(&mut *ready.engine, u64::MAX, &mut store, battle, |_| GO_ON).unwrap();
         if kind.check_entries.is_some() {

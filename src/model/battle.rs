@@ -45,6 +45,8 @@ pub struct Fork {
 pub struct BattleRow {
     pub id: BattleId,
     pub name: Option<String>,
+    /// The name that it shares with other battles.
+    pub event: Option<String>,
     pub setup: Setup,
     pub roster_name: Option<String>,
     /// Whether it is a tournament that people play, so that its rules and its seed decide nothing.

@@ -12,7 +12,11 @@ use crate::model::words::is_unprintable;
 use crate::report::Report;
 
 pub fn report(out: &mut dyn Write, report: &Report) -> Result<()> {
-    for (index, section) in report.sections.iter().enumerate() {
+    let keyed = report
+        .sections
+        .iter()
+        .filter(|section| !section.key.is_empty());
+    for (index, section) in keyed.enumerate() {
         let before = if index == 0 { '{' } else { ',' };
         write!(out, "{before}\n  {}: ", string(section.key))?;
         let (columns, mut rows) = contents(section, false);

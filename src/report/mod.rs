@@ -67,6 +67,7 @@ impl Report {
 
     /// Keeps one section, in full.
     pub fn narrow_to(&mut self, key: &str) -> Result<()> {
+        self.sections.retain(|section| !section.key.is_empty());
         let keys = self.sections.iter().map(|section| section.key);
         let Some(position) = keys.clone().position(|own| own.eq_ignore_ascii_case(key)) else {
             let cause = format!("this report has no section `{key}`");
@@ -89,4 +90,13 @@ pub fn with_interval(estimate: Estimate, cell: impl Fn(f64) -> Cell) -> Vec<Cell
     let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(cell);
     let ranged = Cell::Ranged(Box::new([value, low.clone(), high.clone()]));
     vec![ranged, low, high]
+}
+
+/// Cells with as many decimals as any of the numbers needs, up to three, so that they line up.
+pub fn column_of(numbers: impl Iterator<Item = f64>) -> Vec<Cell> {
+    let numbers = Vec::from_iter(numbers);
+    let decimals = |number: &f64| Some(number.to_string().split_once('.')?.1.len());
+    let most = numbers.iter().filter_map(decimals).max().unwrap_or(0);
+    let cell = |number| Cell::Rounded(number, most.min(3));
+    numbers.into_iter().map(cell).collect()
 }

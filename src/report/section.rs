@@ -10,6 +10,7 @@ use crate::sorting::Ordered;
 /// One titled table of a report, with its charts and notes.
 #[derive(Default)]
 pub struct Section {
+    /// Empty for a section that is only for people, since programs get its rows in another.
     pub key: &'static str,
     pub title: String,
     pub table: Table,
@@ -118,6 +119,16 @@ impl Section {
         match &self.stream {
             Some(stream) => (stream.row)(at).into(),
             None => Cow::from(&self.table.rows[at]),
+        }
+    }
+
+    /// For a report that shows people this section of each of several battles.
+    pub fn part_of(self, battle: &str) -> Self {
+        let title = format!("{battle}: {}", self.title);
+        Self {
+            key: "",
+            title,
+            ..self
         }
     }
 

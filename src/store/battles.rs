@@ -15,6 +15,7 @@ pub(super) const IN_HISTORY: &str = "b.experiment_id ISNULL AND b.forked_from IS
 /// All that is stored when a battle starts.
 pub struct NewBattle<'a> {
     pub name: Option<&'a str>,
+    pub event: Option<&'a str>,
     pub setup: &'a Setup,
     pub opening: &'a Batch,
     /// The battle's experiment, and this battle's values of the settings that are varied.
@@ -36,6 +37,7 @@ fn read_battle(row: &Row) -> rusqlite::Result<BattleRow> {
     Ok(BattleRow {
         id: row.get("battle_id")?,
         name: row.get("name")?,
+        event: row.get("event")?,
         setup: Setup {
             kind: row.get("kind")?,
             engine_version: row.get("engine_version")?,
@@ -103,6 +105,23 @@ impl Store {
         self.column("SELECT battle_id FROM battles WHERE roster = ?", [name])
     }
 
+    /// The names of all events, the oldest first.
+    pub fn events(&self) -> Result<Vec<String>> {
+        self.column(
+            "SELECT event FROM _battles WHERE event NOTNULL GROUP BY 1 ORDER BY min(battle_id)",
+            [],
+        )
+    }
+
+    /// The name of an event as it was first written, if there is such an event.
+    pub fn event_called(&self, name: &str) -> Result<Option<String>> {
+        Ok(self.events()?.into_iter().find(|own| same_name(own, name)))
+    }
+
+    pub fn battles_of_event(&self, event: &str) -> Result<Vec<BattleRow>> {
+        self.battles("b.event = ? ORDER BY b.battle_id", [event])
+    }
+
     pub fn battle_ids(&self) -> Result<Vec<BattleId>> {
         self.column("SELECT battle_id FROM _battles ORDER BY 1", [])
     }
@@ -126,7 +145,8 @@ impl Store {
     pub fn list_battles(&self) -> Result<Table> {
         let sql =
             "SELECT battle_id, name, kind, status, seed, roster, rules, scenario, steps, winner_name, experiment_id,
-                          started_at, finished_at, forked_from, forked_at FROM battles ORDER BY battle_id";
+                          started_at, finished_at, forked_from, forked_at, event
+                   FROM battles ORDER BY battle_id";
         self.table(sql, [])
     }
 
@@ -164,8 +184,8 @@ impl Writer<'_> {
         execute(
             "INSERT INTO _battles (
                  name, kind, engine_version, seed, title, roster_id, cast_checksum, planned_steps,
-                 frames_every, keeps_strikes, experiment_id, forked_from, forked_at, started_at, steps
-             ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+                 frames_every, keeps_strikes, experiment_id, forked_from, forked_at, started_at, event, steps
+             ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
             params![
                 new.name,
                 setup.kind,
@@ -180,9 +200,7 @@ impl Writer<'_> {
                 experiment,
                 new.fork.map(|fork| fork.parent),
                 new.fork.map(|fork| fork.step),
-                now()
-            ],
-        )?;
+                now(), new.event ], )?;
         let id = BattleId(self.connection.last_insert_rowid());
         let sql = "INSERT INTO _definitions VALUES (?, ?)";
         execute(sql, params![id, setup.definition])?;

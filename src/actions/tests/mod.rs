@@ -17,7 +17,9 @@ use crate::store::Store;
 use crate::testing::{rules, scenarios, seeded};
 
 fn begin(store: Store, plan: Box<dyn Plan>, seed: Seed) -> Result<(Store, LoadedBattle)> {
-    start::store_plan(plan, seed, None, &[], || Ok(store))
+    let (store, mut loaded) =
+        start::store_plans(vec![plan], seed, &Default::default(), || Ok(store))?;
+    Ok((store, loaded.remove(0)))
 }
 
 fn play(store: &Store, mut ready: LoadedBattle, steps: u64) {

@@ -60,6 +60,7 @@ pub fn create(
             start::add(
                 writer,
                 NewBattle {
+                    event: None,
                     name: None,
                     setup: &setup,
                     opening: &opening,

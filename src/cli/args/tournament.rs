@@ -5,6 +5,8 @@ use crate::actions::find::BattleRef;
 use crate::kinds::{Points, SeedBy, Stations, Tiebreak, TournamentOptions, read_points};
 
 #[derive(clap::Args)]
+#[group(skip)]
+#[command(group = clap::ArgGroup::new("earlier").multiple(true).conflicts_with_all(["challengers", "all", "pick", "pick_file", "roster"]))]
 pub struct TournamentArgs {
     /// People play the matches, and `tourney result` takes their results
     #[arg(long)]
@@ -18,15 +20,23 @@ pub struct TournamentArgs {
     #[arg(long)]
     pub simulated: bool,
 
+    /// Deal the seeds into N battles, NAME-A and so on, of the event NAME
+    #[arg(long, value_name = "N")]
+    pub groups: Option<usize>,
     /// Take the fighters of finished battles, in their finishing order
-    #[arg(long, value_name = "BATTLE", num_args = 1.., conflicts_with_all = ["challengers", "all", "pick", "pick_file", "roster"])]
+    #[arg(long, value_name = "BATTLE", num_args = 1.., group = "earlier")]
     pub from_battle: Vec<BattleRef>,
-
+    /// The same, with all battles of an event
+    #[arg(long, value_name = "NAME", group = "earlier")]
+    pub from_event: Option<String>,
     /// Take only the best N of each of those
-    #[arg(long, value_name = "N", requires = "from_battle", value_parser = flags::positive())]
+    #[arg(long, value_name = "N", requires = "earlier", value_parser = flags::positive())]
     pub advance: Option<usize>,
+    /// And the best N of those just below that cut, such as the best thirds
+    #[arg(long, value_name = "N", requires = "advance", value_parser = flags::positive())]
+    pub best: Option<usize>,
 
-    /// A match is up to this many games, an odd number [default: 1]
+    /// A match is up to this many games, an odd number [default: as in the stage before, else 1]
     #[arg(long, value_name = "N")]
     best_of: Option<u32>,
 

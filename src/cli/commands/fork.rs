@@ -91,7 +91,7 @@ pub fn run(args: &ForkArgs, context: &Context) -> Result<()> {
     let bar = (!args.quiet).then(|| terminal::progress("Copying", args.at));
     let battle = planned.store(&mut store, name, play::until_a_signal(bar))?;
     match resume::restore(&store, battle.id)? {
-        Some(ready) => play::play(&args.play_options(), store, ready, context)?,
+        Some(ready) => play::play(&args.play_options(), &mut store, ready, context)?,
         None => {
             stage::announce(&battle)?;
             store.in_snapshot(|| stage::conclude(&store, &battle, &Rc::default()))?;

@@ -5,14 +5,14 @@ use chrono::{DateTime, Utc};
 use crate::actions::cast::{CastOptions, Pool, SampleUse};
 use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::fighter;
-use crate::analysis::{career, compare, history, roster, sweep};
+use crate::analysis::{career, compare, event, history, roster, sweep};
 use crate::cli::args::printing::{Output, SectionArgs};
 use crate::cli::args::{files, flags};
 use crate::cli::command_line::flag;
 use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::{drawing, terminal};
 use crate::error::{Error, Result};
-use crate::kinds::{self, Fairness, Kind, Request};
+use crate::kinds::{self, Fairness, Kind, Request, read_points};
 use crate::message::Setting;
 use crate::model::time::timestamp;
 use crate::model::{ExperimentId, FighterRef, WinRateBand};
@@ -35,6 +35,7 @@ const READING: &str = "Reading the record";
   tourney report -o results.txt
   tourney report --by alignment --fail-outside 35..65
   tourney report friday --round 3 -o sheet.html
+  tourney report --event winter --place-points 10,6,4,3
   tourney report history -o history.html")]
 pub struct ReportArgs {
     /// The battle, by id or name [default: the latest]
@@ -52,6 +53,12 @@ pub struct ReportArgs {
     /// For a royale: pass over groups with fewer members
     #[arg(long, value_name = "N")]
     min_size: Option<usize>,
+    /// Show all battles of this event together
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["battle", "kind", "round", "by", "fail_outside", "min_size"])]
+    event: Option<String>,
+    /// Lead with the table of a season, in which the places of each battle are worth these
+    #[arg(long, value_name = "10,6,4", value_delimiter = ',', value_parser = read_points, requires = "event")]
+    place_points: Vec<i64>,
     /// For a tournament: this round's pairing sheet, and the standings after it
     #[arg(long, value_name = "N")]
     round: Option<u32>,
@@ -143,6 +150,7 @@ pub fn run(args: &ReportArgs, context: &Context) -> Result<()> {
     for (flag, is_given) in [
         ("BATTLE", args.battle.is_some()),
         ("--kind before the report's name", args.kind.is_some()),
+        ("--event", args.event.is_some()),
         ("--round", args.round.is_some()),
         ("--by", !args.by.is_empty()),
         ("--fail-outside", args.fail_outside.is_some()),
@@ -180,6 +188,12 @@ fn report_battle(
     output: &Output,
     context: &Context,
 ) -> Result<Report> {
+    if let Some(name) = &args.event {
+        let battles = find::event(store, name)?;
+        return terminal::spinning(READING, || {
+            event::report(store, &battles, &args.place_points, args.top)
+        });
+    }
     let wants_balance = context
         .first_given("--by --fail-outside --min-size")
         .is_some();
@@ -192,6 +206,14 @@ fn report_battle(
     let perhaps_a_file = |error: Error| match &args.battle {
         Some(BattleRef::Name(name)) if name.contains('.') => {
             error.hint(format!("{} writes to that file", flag("-o", name)))
+        }
+        Some(BattleRef::Name(name))
+            if store.event_called(name).is_ok_and(|event| event.is_some()) =>
+        {
+            error.hint(format!(
+                "that is an event; {} shows its battles",
+                flag("--event", name)
+            ))
         }
         _ => error,
     };

@@ -48,18 +48,18 @@ impl PlayOptions {
 
 pub fn play(
     options: &PlayOptions,
-    mut store: Store,
+    store: &mut Store,
     ready: LoadedBattle,
     context: &Context,
 ) -> Result<()> {
     let id = ready.battle.id;
     let resume = || context.command("battle --resume").operand(id);
     signals::catch_to_pause(resume());
-    let played = play_and_tell(options, &mut store, ready, context);
+    let played = play_and_tell(options, store, ready, context);
     if played
         .as_ref()
         .is_err_and(|error| error.reason == Reason::ClosedPipe)
-        && let Ok(battle) = find::by_id(&store, id)
+        && let Ok(battle) = find::by_id(store, id)
         && !battle.is_finished()
     {
         terminal::note(format!(

@@ -26,6 +26,7 @@ pub const SETTINGS: &[Setting] = {
         PickFile,
         Top,
         Narration,
+        Event,
     ]
 };
 
@@ -44,9 +45,9 @@ pub fn prepare(
         takes_a_sample: true,
     };
     let plan = move |ChosenField { cast, roster, .. }: ChosenField| match options.keeps_strikes {
-        false => Ok(plan(Contestants::new(cast, roster))),
+        false => Ok(vec![plan(Contestants::new(cast, roster))]),
         true if cast.rules.has_fights() => {
-            Ok(plan(Contestants::new(cast, roster).keeping_strikes()))
+            Ok(vec![plan(Contestants::new(cast, roster).keeping_strikes())])
         }
         true => {
             let rules = cast.rules.name();

@@ -9,10 +9,9 @@ use super::engine::log::{Decision, Entry};
 use super::engine::scoreboard::{Match, Status};
 use super::report::StoredTournament;
 use super::settings::in_points;
-use super::standings::column_of;
 use crate::model::words::first_few;
 use crate::model::{Cell, MatchId, Named, Score, Seat, Table, row};
-use crate::report::{Audience, Section};
+use crate::report::{Audience, Section, column_of};
 
 const PREVIEWED_MATCHES: usize = 40;
 

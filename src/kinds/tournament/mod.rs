@@ -3,6 +3,7 @@
 
 pub mod amendment_rows;
 mod amendment_wording;
+mod best_of_the_rest;
 mod drawing;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod engine;
@@ -10,6 +11,7 @@ pub mod entry;
 pub mod entry_rows;
 mod field;
 mod fixtures;
+mod groups;
 mod match_lists;
 mod narration;
 pub mod past;
@@ -18,6 +20,7 @@ mod report;
 pub mod rows;
 pub mod seeding;
 pub mod settings;
+mod spread;
 mod standings;
 #[cfg(test)]
 mod tests;
@@ -25,6 +28,8 @@ mod wording;
 
 use std::ops::Range;
 use std::time::Duration;
+
+use itertools::Itertools;
 
 use self::engine::entrants::Identity;
 use self::engine::log::Entry;
@@ -38,13 +43,13 @@ use self::settings::{TournamentFormat, TournamentSettings};
 use super::duels::{self, Contestants, definition};
 use super::{
     Battle, BattleOptions, ChosenField, Engine, FieldDefaults, Kind, Plan, Preparation, SetupFacts,
-    Turnout,
+    TournamentOptions, Turnout,
 };
 use crate::error::{Error, Result};
 use crate::message::Setting;
 use crate::model::definition::Source;
 use crate::model::{Fighter, FighterRef, RosterKind, Seed, Setup};
-use crate::rules::{DryRun, Rules};
+use crate::rules::{Cast, DryRun, Rules};
 use crate::scenario::Intervention;
 use crate::store::{Batch, Store};
 
@@ -130,7 +135,8 @@ const TABLE_SECTIONS: &[&str] = &[
 const SETTINGS: &[Setting] = {
     use Setting::*;
     &[
-        FromBattle, Advance, SeedBy, Simulated, BestOf, Manual, NextRound, Stations,
+        Groups, FromBattle, FromEvent, Advance, Best, SeedBy, Simulated, BestOf, Manual, NextRound,
+        Stations,
     ]
 };
 
@@ -174,10 +180,13 @@ fn prepare<'a>(
     options: &'a BattleOptions,
     earlier: &[Battle],
 ) -> Result<Preparation<'a>> {
-    let qualifiers = qualifying::qualifiers(store, earlier, options.advance)?;
+    let qualifiers = qualifying::qualifiers(store, earlier, options.advance, options.best)?;
+    let settings = qualifying::settings_of(store, earlier)?;
     let (mut tournament, mut rules) = (options.tournament.clone(), options.rules.clone());
+    let best_of = settings.iter().map(|one| one.best_of).all_equal_value();
+    tournament.best_of = tournament.best_of.or(best_of.ok());
     if rules.is_none() {
-        tournament.is_manual |= qualifying::are_manual(store, earlier)?;
+        tournament.is_manual |= !settings.is_empty() && settings.iter().all(|one| one.is_manual);
         rules = match tournament.is_manual {
             true => Some(Rules::names_only()),
             false => qualifying::shared_rules(earlier)?,
@@ -202,8 +211,16 @@ fn prepare<'a>(
             options: tournament.clone(),
             qualifiers: &qualifiers,
         };
-        let settings = new.seed_field(&mut field)?;
-        Ok(plan(Contestants::new(field.cast, field.roster), settings))
+        new.seed_field(&mut field, options.groups.is_some())?;
+        let casts = match options.groups {
+            Some(count) => groups::deal(&field.cast, &field.roster.attributes, &tournament, count)?,
+            None => vec![(field.cast, tournament.clone())],
+        };
+        let planned = |(cast, options): (Cast, TournamentOptions)| {
+            let settings = new.settings(&options, &cast, field.warnings)?;
+            Ok(plan(Contestants::new(cast, field.roster), settings))
+        };
+        casts.into_iter().map(planned).collect()
     };
     Ok(Preparation::NeedsField(defaults, Box::new(plan)))
 }

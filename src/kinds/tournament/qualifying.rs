@@ -1,8 +1,8 @@
 //! What a stage takes over from earlier battles: their best fighters, their rules, and who plays.
 
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::best_of_the_rest;
 use super::rows::EntrantRow;
 use super::settings::TournamentSettings;
 use crate::error::{Error, Result};
@@ -25,11 +25,13 @@ pub struct Qualifier {
     pub tier: usize,
 }
 
-/// The best `advance` of each battle, or all, with every first before any second. A fighter in several keeps its best tier.
+/// The best `advance` of each battle, or all, with every first before any second, and then the `best` of the next.
+/// A fighter in several keeps its best tier.
 pub fn qualifiers(
     store: &Store,
     battles: &[Battle],
     advance: Option<usize>,
+    best: Option<usize>,
 ) -> Result<Vec<Qualifier>> {
     let mut all = Vec::new();
     for (group, battle) in battles.iter().enumerate() {
@@ -43,6 +45,16 @@ pub fn qualifiers(
         for (tier, fighter) in order.into_iter().enumerate() {
             all.push(Qualifier {
                 fighter: store.latest_in_career(fighter)?,
+                group,
+                tier,
+            });
+        }
+    }
+    if let Some((tier, best)) = advance.zip(best) {
+        for (group, fighter) in best_of_the_rest::choose(store, battles, tier, best)? {
+            let fighter = store.latest_in_career(fighter)?;
+            all.push(Qualifier {
+                fighter,
                 group,
                 tier,
             });
@@ -68,14 +80,15 @@ pub fn shared_rules(battles: &[Battle]) -> Result<Option<Source>> {
     Ok(battles.first().map(Battle::definition))
 }
 
-/// Whether the earlier battles were all played by people, so that the next stage will be too.
-pub fn are_manual(store: &Store, battles: &[Battle]) -> Result<bool> {
-    let is_manual = |battle: &Battle| match battle.kind.check_entries {
-        Some(_) => TournamentSettings::read(store, battle).map(|settings| settings.is_manual),
-        None => Ok(false),
-    };
-    let mut each = battles.iter().map(is_manual);
-    each.fold_ok(!battles.is_empty(), |all, one| all && one)
+/// The settings of the earlier battles, or none unless all are tournaments.
+pub fn settings_of(store: &Store, battles: &[Battle]) -> Result<Vec<TournamentSettings>> {
+    let are_tournaments = battles
+        .iter()
+        .all(|battle| battle.kind.check_entries.is_some());
+    let tournaments = battles.iter().filter(|_| are_tournaments);
+    tournaments
+        .map(|battle| TournamentSettings::read(store, battle))
+        .collect()
 }
 
 /// The fighters who advance from one battle, the best first, without those who have withdrawn.
@@ -122,15 +135,27 @@ fn finishing_order(
         let sharing = standings.iter().filter(|one| one.place == Some(place));
         let names = sharing.map(|standing| &lineup.at(standing.seat).name);
         let all = standings.partition_point(|standing| standing.place <= Some(place));
-        return Err(Error::failed(format!(
+        let cause = format!(
             "place {place} of battle {battle} is shared by {}, and not all of them can advance",
             first_few(names, 12)
-        ))
-        .hint(message!(
+        );
+        let settle = message!(
+            "settle it with `{} {} NAME...`, the best first",
+            Action::Amend(battle.id.0),
+            Setting::Order
+        );
+        let widen = message!(
             "give {} {all} to take them all, or name the fighters with {}",
             Setting::Advance,
             Setting::Pick
-        )));
+        );
+        let hints = battle
+            .kind
+            .check_entries
+            .map(|_| settle)
+            .into_iter()
+            .chain([widen]);
+        return Err(hints.fold(Error::failed(cause), Error::hint));
     }
     let fighter = |standing: &Standing| lineup.at(standing.seat).fighter;
     Ok(standings[..cut].iter().map(fighter).collect())

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::engine::bracket::seed_order;
 use super::qualifying::Qualifier;
 use super::settings::{TournamentFormat, TournamentOptions, TournamentSettings};
+use super::spread::spread;
 use crate::error::{Error, Result};
 use crate::kinds::ChosenField;
 use crate::message::Setting;
@@ -59,10 +60,14 @@ pub struct NewTournament<'a> {
 }
 
 impl NewTournament<'_> {
-    /// Puts the cast in the order of its seeds, and returns the checked settings.
-    pub fn seed_field(&self, field: &mut ChosenField) -> Result<TournamentSettings> {
-        let (cast, warnings) = (&mut field.cast, &mut *field.warnings);
-        let mut settings = TournamentSettings::new(self.format, &self.options, cast.size())?;
+    /// The checked settings of the tournament, or of one of its groups.
+    pub fn settings(
+        &self,
+        options: &TournamentOptions,
+        cast: &Cast,
+        warnings: &mut Vec<Error>,
+    ) -> Result<TournamentSettings> {
+        let mut settings = TournamentSettings::new(self.format, options, cast.size())?;
         settings.has_ranked_seeds |= !self.qualifiers.is_empty() && settings.seed_by.is_none();
         if settings.best_of > 1 && !settings.is_manual && !cast.rules.has_chance() {
             let (games, rules) = (settings.best_of, cast.rules.name());
@@ -82,7 +87,16 @@ impl NewTournament<'_> {
             )));
         }
 
-        let mut order = match &settings.seed_by {
+        Ok(settings)
+    }
+
+    /// Puts the cast in the order of its seeds. Earlier group-mates are kept apart, unless it is to be dealt into groups.
+    pub fn seed_field(&self, field: &mut ChosenField, is_dealt: bool) -> Result<()> {
+        let (cast, warnings) = (&mut field.cast, &mut *field.warnings);
+        if !is_dealt {
+            self.format.check_size(cast.size())?;
+        }
+        let mut order = match &self.options.seed_by {
             None => (0..cast.size()).collect(),
             Some(SeedBy::Random) => {
                 Dice::new(field.seed, Purpose::Seeding, 0).sample(cast.size(), cast.size())
@@ -92,7 +106,7 @@ impl NewTournament<'_> {
                 by_formula(cast, formula, &field.roster.attributes, warnings)?
             }
         };
-        if !self.qualifiers.iter().map(|one| one.group).all_equal() {
+        if !is_dealt && !self.qualifiers.iter().map(|one| one.group).all_equal() {
             let clashes = self.keep_groups_apart(&mut order);
             let names = clashes.iter().map(|&fighter| &cast.fighters[fighter].name);
             let unavoidable = format!(
@@ -102,10 +116,11 @@ impl NewTournament<'_> {
             warnings.extend((!clashes.is_empty()).then(|| Error::failed(unavoidable)));
         }
         cast.reseat(&order);
-        Ok(settings)
+        Ok(())
     }
 
-    /// Swaps seeds with their nearest neighbours so that no group-mates meet in round 1. Returns those who still do.
+    /// Spreads the groups over a bracket, or else swaps seeds with their nearest neighbours so that no group-mates meet in round 1.
+    /// Returns those who still do.
     pub(super) fn keep_groups_apart(&self, order: &mut [usize]) -> Vec<usize> {
         let foes = first_foes(self.format, order.len());
         let clashes = |order: &[usize], seed: usize| {
@@ -115,7 +130,11 @@ impl NewTournament<'_> {
         // Tiers stay in their order, unless the chosen seeding has mixed them anyway.
         let keeps_tiers = self.options.seed_by.is_none();
         let tier = |fighter: usize| keeps_tiers.then_some(self.qualifiers[fighter].tier);
-        for seed in (0..order.len()).rev() {
+        let is_spread = keeps_tiers && self.format.is_bracket();
+        if is_spread {
+            order.copy_from_slice(&spread(self.qualifiers));
+        }
+        for seed in (0..order.len()).rev().filter(|_| !is_spread) {
             let nearest = (0..seed).rev().interleave(seed + 1..order.len());
             for other in nearest.take(MOST_SWAPS_TRIED) {
                 if !clashes(order, seed) {

@@ -13,20 +13,11 @@ use crate::kinds::duels::report::{best_places, standing_row};
 use crate::message::Message;
 use crate::model::words::first_few;
 use crate::model::{Cell, Named, Seat, Table, halves_cell, row};
-use crate::report::Section;
+use crate::report::{Section, column_of};
 use crate::sorting::Ordered;
 
 /// The columns that a table shows only if they are not all 0.
 const OCCASIONAL: &str = "byes forfeit_wins forfeit_losses absences absence_points adjustment";
-
-/// Cells with as many decimals as any of the numbers needs, so that they line up.
-pub fn column_of(numbers: impl Iterator<Item = f64>) -> Vec<Cell> {
-    let numbers = numbers.collect_vec();
-    let decimals = |number: &f64| Some(number.to_string().split_once('.')?.1.len());
-    let most = numbers.iter().filter_map(decimals).max().unwrap_or(0);
-    let cell = |number| Cell::Rounded(number, most.min(3));
-    numbers.into_iter().map(cell).collect()
-}
 
 fn column_name(tiebreak: Tiebreak) -> String {
     tiebreak.name().replace('-', "_")

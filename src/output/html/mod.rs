@@ -116,7 +116,10 @@ fn section(out: &mut dyn Write, section: &Section, renderer: &dyn MessageRendere
         let asides = html! { @for sentence in sentences { p.aside { (printable(sentence)) } } };
         return put(out, asides);
     }
-    write!(out, r#"<section id="{}">"#, section.key)?;
+    match section.key {
+        "" => write!(out, "<section>")?,
+        key => write!(out, r#"<section id="{key}">"#)?,
+    }
     put(out, html! { h2 { (printable(&section.title)) } (charts) })?;
     if has_table {
         let (columns, mut rows) = some_contents(section, true, section.best_first());

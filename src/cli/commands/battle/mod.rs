@@ -5,6 +5,7 @@ mod start;
 
 use crate::actions::find::{self, BattleRef};
 use crate::actions::start::{LoadedBattle, battle_name};
+use crate::analysis::event;
 use crate::cli::args::cast::{FieldArgs, SelectionArgs};
 use crate::cli::args::flags;
 use crate::cli::args::printing::OutputArgs;
@@ -43,6 +44,9 @@ pub struct BattleArgs {
     /// A name to find the battle by
     #[arg(long, value_name = "TEXT", value_parser = battle_name)]
     name: Option<String>,
+    /// A name that it shares with other battles, such as the nights of a season
+    #[arg(long, value_name = "NAME", value_parser = event_name)]
+    event: Option<String>,
     /// Change one value of the rules or the scenario
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
@@ -117,7 +121,8 @@ enum OutputKind {
 
 /// What there is to do with the battle that was asked for.
 enum Started {
-    Play(Box<(Store, LoadedBattle)>),
+    /// Several are the groups of an event.
+    Play(Box<(Store, Vec<LoadedBattle>)>),
     Finished(BattleId),
 }
 
@@ -131,31 +136,68 @@ pub fn run(args: &BattleArgs, context: &Context) -> Result<()> {
         Some(named) => self::resume::resume(args, named.as_ref(), context)?,
         None => Started::Play(start::start(args, context)?.into()),
     };
-    let id = match outset {
-        Started::Finished(id) => id,
+    let ids = match outset {
+        Started::Finished(id) => vec![id],
         Started::Play(both) => {
-            let (store, ready) = *both;
-            let id = ready.battle.id;
-            args.narration
-                .warn_of_stray_classes(&narration, &store, &ready.battle, context)?;
+            let (mut store, all) = *both;
+            let ids = Vec::from_iter(all.iter().map(|ready| ready.battle.id));
             let options = PlayOptions {
                 narration,
                 ..args.play_options()
             };
-            play::play(&options, store, ready, context).map(|()| id)?
+            play_all(args, &options, &mut store, all, context).map(|()| ids)?
         }
     };
     match args.format {
         OutputKind::Text => Ok(()),
         // After a signal there may be no time for it.
-        OutputKind::Json => signals::check().and_then(|()| print_report(id, context)),
+        OutputKind::Json => signals::check().and_then(|()| print_report(&ids, context)),
     }
 }
 
-fn print_report(id: BattleId, context: &Context) -> Result<()> {
+fn event_name(text: &str) -> Result<String, &'static str> {
+    let name = Some(text.trim()).filter(|name| !name.is_empty());
+    name.map(str::to_owned).ok_or("a name cannot be blank")
+}
+
+fn play_all(
+    args: &BattleArgs,
+    options: &PlayOptions,
+    store: &mut Store,
+    all: Vec<LoadedBattle>,
+    context: &Context,
+) -> Result<()> {
+    let event = all.get(1).and_then(|second| second.battle.event.clone());
+    for (index, ready) in all.into_iter().enumerate() {
+        match index {
+            0 => args.narration.warn_of_stray_classes(
+                &options.narration,
+                store,
+                &ready.battle,
+                context,
+            )?,
+            _ if options.is_quiet => signals::check()?,
+            _ => signals::check().and_then(|()| terminal::say(""))?,
+        }
+        play::play(options, store, ready, context)?;
+    }
+    let Some(event) = event.filter(|_| !options.is_quiet) else {
+        return Ok(());
+    };
+    terminal::say("")?;
+    terminal::say_command(
+        "See all groups with:",
+        context.command("report").flag("--event", event),
+    )
+}
+
+fn print_report(ids: &[BattleId], context: &Context) -> Result<()> {
     let report = context.read_existing(|store| {
-        let battle = find::by_id(store, id)?;
-        (battle.kind.report)(store, &battle, &Request::default())
+        let battles: Result<Vec<_>> = ids.iter().map(|id| find::by_id(store, *id)).collect();
+        match &battles?[..] {
+            [battle] => (battle.kind.report)(store, battle, &Request::default()),
+            groups => event::report(store, groups, &[], None),
+        }
     })?;
     OutputArgs::in_format(Format::Json)
         .prepare(context)?
@@ -168,7 +210,8 @@ impl BattleArgs {
             steps: self.steps,
             ends_with_round: self.next_round,
             asks: self.ask,
-            asks_nothing: self.auto,
+            // Groups play side by side, so one is not asked about to its end before the next is shown.
+            asks_nothing: self.auto || self.tournament.groups.is_some(),
             is_quiet: self.quiet || self.format == OutputKind::Json,
             shows_odds: self.odds,
             is_watched: self.watch,

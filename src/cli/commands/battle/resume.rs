@@ -16,7 +16,7 @@ use crate::store::{Access, Store};
 
 pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -> Result<Started> {
     let settled = [
-        "--seed --strikes --name --set --scenario --frames-every",
+        "--seed --strikes --name --event --groups --from-event --best --set --scenario --frames-every",
         FIELD_FLAGS,
         SELECTION_FLAGS,
         "--simulated --manual --seed-by --from-battle --advance --best-of --finals-best-of",
@@ -39,7 +39,7 @@ pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -
         terminal::say(format!("Battle {battle} is finished already{longer}."))?;
         return Ok(Started::Finished(battle.id));
     };
-    Ok(Started::Play((store, ready).into()))
+    Ok(Started::Play((store, vec![ready]).into()))
 }
 
 fn choose_unfinished(args: &BattleArgs, store: &Store, context: &Context) -> Result<Battle> {

@@ -16,7 +16,7 @@ use crate::store::Store;
 const FEWEST_OFFERED: usize = 4;
 const MOST_OFFERED: usize = 19;
 
-pub fn start(args: &BattleArgs, context: &Context) -> Result<(Store, LoadedBattle)> {
+pub fn start(args: &BattleArgs, context: &Context) -> Result<(Store, Vec<LoadedBattle>)> {
     let kind = args
         .kind
         .unwrap_or(start::usual_kind(args.scenario.is_some()));
@@ -35,16 +35,20 @@ pub fn start(args: &BattleArgs, context: &Context) -> Result<(Store, LoadedBattl
         frames_every: args.frames_every,
         tournament: tournament.options(),
         advance: tournament.advance,
+        best: tournament.best,
+        groups: tournament.groups,
     };
     let request = StartRequest {
         kind: Some(kind),
         seed: args.seed,
         name: args.name.as_deref(),
+        event: args.event.as_deref(),
         options,
         roster: args.field.roster.as_deref(),
         condition: args.field.condition.as_deref(),
         selection: args.selection.selection()?,
         from_battles: &tournament.from_battle,
+        from_event: tournament.from_event.as_deref(),
         by_simulated: tournament.simulated,
         files: &files::inputs(),
         ask_size: args.play_options().may_ask().then_some(ask_for_size),

@@ -166,6 +166,7 @@ impl ResultsImport<'_> {
         let setup = &plan.setup(Seed(0))?;
         let id = writer.add_battle(NewBattle {
             name: Some(self.name),
+            event: None,
             setup,
             opening: &opening,
             experiment: None,

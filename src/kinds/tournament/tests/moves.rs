@@ -129,7 +129,8 @@ pub fn begin(format: TournamentFormat, options: &TournamentOptions, size: usize)
     };
     let settings = TournamentSettings::new(format, &options, size).unwrap();
     let plan = plan(Contestants::new(cast, &pool.roster), settings);
-    let (store, _) = start::store_plan(plan, seed, None, &[], || Ok(store)).unwrap();
+    let (store, _) =
+        start::store_plans(vec![plan], seed, &Default::default(), || Ok(store)).unwrap();
     store
 }
 

@@ -239,6 +239,12 @@ impl Section {
         self.visible_columns().into_iter().map(rank).collect()
     }
 
+    /// Among the visible columns.
+    pub fn by_hand_position(&self) -> Option<usize> {
+        let mut visible = self.visible_columns().into_iter();
+        visible.position(|at| Some(&*self.table.columns[at]) == self.by_hand)
+    }
+
     /// The positions of the columns that people are shown.
     pub fn visible_columns(&self) -> Vec<usize> {
         let columns = &self.table.columns;

@@ -27,7 +27,7 @@ addEventListener("load", () => {
     expect("scrubbed", button.textContent === "Pause");
   }
 
-  for (const heading of document.querySelectorAll("th")) {
+  for (const heading of document.querySelectorAll("table:not(.cross) th")) {
     const figure = (text) => parseFloat(text.replace("inf", "Infinity").replace("<0.1", "0.01"));
     const compare = heading.classList.contains("n") ? (a, b) => figure(a) - figure(b) || 0 : words.compare;
     for (const direction of [1, -1]) {

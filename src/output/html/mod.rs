@@ -33,7 +33,13 @@ pub fn report(out: &mut dyn Write, report: &Report, renderer: &dyn MessageRender
     if report.name.is_some() {
         let has_bracket =
             |section: &Section| matches!(section.charts.first(), Some(Chart::Tree(_)));
-        sections.sort_by_key(|section| (!has_bracket(section), section.key != report.main));
+        sections.sort_by_key(|section| {
+            (
+                !has_bracket(section),
+                section.by_hand.is_none(),
+                section.key != report.main,
+            )
+        });
     }
     page(out, heading, |out| {
         let header = html! {
@@ -61,7 +67,7 @@ pub fn table_page(
 ) -> Result<()> {
     page(out, "tourney", |out| {
         write!(out, "<section>")?;
-        table(out, columns, spare, rows)?;
+        table(out, columns, spare, None, rows)?;
         Ok(write!(out, "</section>")?)
     })
 }
@@ -123,7 +129,13 @@ fn section(out: &mut dyn Write, section: &Section, renderer: &dyn MessageRendere
     put(out, html! { h2 { (printable(&section.title)) } (charts) })?;
     if has_table {
         let (columns, mut rows) = some_contents(section, true, section.best_first());
-        table(out, &columns, &section.spare_ranks(), &mut rows)?;
+        table(
+            out,
+            &columns,
+            &section.spare_ranks(),
+            section.by_hand_position(),
+            &mut rows,
+        )?;
     }
     let notes = html! { @for note in &notes { p.note { (printable(note)) } } };
     put(out, notes)?;
@@ -131,10 +143,12 @@ fn section(out: &mut dyn Write, section: &Section, renderer: &dyn MessageRendere
 }
 
 /// While the table is wider than the screen, columns of zeros give way, and then those with a rank in `spare`.
+/// The empty cells of the column `by_hand` are boxes to write in.
 fn table(
     out: &mut dyn Write,
     columns: &[String],
     spare: &[Option<usize>],
+    by_hand: Option<usize>,
     rows: RowStream,
 ) -> Result<()> {
     let first: Vec<Vec<Cell>> = rows.take(ROWS_SAMPLED).try_collect()?;
@@ -155,22 +169,22 @@ fn table(
     };
     put(out, head)?;
     for row in first.into_iter().map(Ok).chain(rows) {
-        put(out, table_row(&row?, &is_numeric))?;
+        put(out, table_row(&row?, &is_numeric, by_hand))?;
     }
     write!(out, "</tbody></table></div>")?;
     let offer = html! { button.offer type="button" hidden { "Show all columns" } };
     put(out, offer)
 }
 
-fn table_row(cells: &[Cell], is_numeric: &[bool]) -> Markup {
+fn table_row(cells: &[Cell], is_numeric: &[bool], by_hand: Option<usize>) -> Markup {
     let sort_key = |cell: &Cell| {
         let number = cell.real()?.clamp(f64::MIN, f64::MAX);
         Some(format!("{number:?}"))
     };
     html! {
-        tr { @for (cell, is_numeric) in cells.iter().zip(is_numeric) {
+        tr { @for (at, (cell, is_numeric)) in cells.iter().zip(is_numeric).enumerate() {
             @let text = cell.display();
-            td.n[*is_numeric].long[!cell.is_number() && text.len() > UNBROKEN_UP_TO].ranged[matches!(cell, Cell::Ranged(_))] data-sort=[sort_key(cell)] { (text) }
+            td.blank[by_hand == Some(at) && *cell == Cell::Null].n[*is_numeric].long[!cell.is_number() && text.len() > UNBROKEN_UP_TO].ranged[matches!(cell, Cell::Ranged(_))] data-sort=[sort_key(cell)] { (text) }
         } }
     }
 }

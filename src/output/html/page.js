@@ -77,7 +77,7 @@ function animate(player) {
 let fittedWidth;
 function fitAll() {
   // A phone also resizes as it scrolls, but only in height.
-  if (fittedWidth !== document.body.clientWidth) document.querySelectorAll("table").forEach(fit);
+  if (fittedWidth !== document.body.clientWidth) document.querySelectorAll("table:not(.cross)").forEach(fit);
   fittedWidth = document.body.clientWidth;
 }
 
@@ -86,5 +86,5 @@ fitAll();
 if (document.querySelector(".champion")) for (const figure of document.querySelectorAll("figure.pan")) figure.scrollLeft = figure.scrollWidth;
 addEventListener("resize", fitAll);
 addEventListener("load", () => document.querySelectorAll(".player").forEach(animate));
-for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
+for (const heading of document.querySelectorAll("table:not(.cross) th")) heading.addEventListener("click", () => sortBy(heading));
 for (const input of document.querySelectorAll("[type=search]")) input.addEventListener("input", () => search(input));

@@ -14,14 +14,18 @@ pub fn cross_table(table: &CrossTable) -> Markup {
     html! {
         figure {
             div.scroll {
-                div.cross style={ "--columns:" (table.headings.len()) } {
-                    span.label {}
-                    @for heading in &table.headings { span.over { (heading) } }
+                table.cross style={ "--columns:" (table.headings.len()) } {
+                    thead { tr {
+                        th.label {}
+                        @for heading in &table.headings { th scope="col" { (heading) } }
+                    } }
                     @for (row, (label, marks)) in table.labels.iter().zip(&table.marks).enumerate() {
-                        span.label { small { (row + 1) } (printable(label)) }
-                        @for (column, mark) in marks.iter().enumerate() {
-                            @let is_own = table.has_diagonal && row == column;
-                            span class=[is_own.then_some("own").or(tint(mark))] { (mark.text) }
+                        tr {
+                            th.label scope="row" { small { (row + 1) } (printable(label)) }
+                            @for (column, mark) in marks.iter().enumerate() {
+                                @let is_own = table.has_diagonal && row == column;
+                                td class=[is_own.then_some("own").or(tint(mark))] { (mark.text) }
+                            }
                         }
                     }
                 }

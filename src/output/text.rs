@@ -1,6 +1,7 @@
 //! Plain text, for a terminal or a `.txt` file.
 
 use std::io::Write;
+use std::ops::Range;
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle};
 use console::{Alignment, measure_text_width, pad_str};
@@ -12,7 +13,7 @@ use crate::error::Result;
 use crate::message::MessageRenderer;
 use crate::model::Cell;
 use crate::model::words::printable;
-use crate::report::{Audience, Report};
+use crate::report::{Audience, Report, Section};
 
 /// comfy-table holds its rows in memory, so a long result comes as several tables.
 const ROWS_A_TABLE: usize = 10_000;
@@ -39,10 +40,22 @@ pub fn report(
     for section in shown(report, Audience::Everyone) {
         writeln!(out)?;
         paragraph(out, &section.title_with_order())?;
-        let Excerpt { rows: kept, notes } = extent.of(section, renderer);
+        let Excerpt {
+            rows: kept,
+            mut notes,
+        } = extent.of(section, renderer);
         if !kept.is_empty() && !section.is_only_drawn {
             writeln!(out)?;
-            let (columns, mut rows) = some_contents(section, true, kept.clone());
+            let (mut columns, rows) = some_contents(section, true, kept.clone());
+            let dropped = width.map_or(Ok(Vec::new()), |width| {
+                to_drop(section, kept.clone(), width)
+            })?;
+            if !dropped.is_empty() {
+                let titles = dropped.iter().sorted().map(|at| &columns[*at]).join(", ");
+                notes.push(format!("Left out for lack of room: {titles}."));
+            }
+            remove(&mut columns, &dropped);
+            let mut rows = rows.update(|row| row.iter_mut().for_each(|row| remove(row, &dropped)));
             table(out, &columns, &mut rows, width)?;
         }
         let draw = |chart| text_charts::draw(chart, width, kept.len());
@@ -54,6 +67,33 @@ pub fn report(
         }
     }
     Ok(())
+}
+
+/// The fewest spare columns without which standings or a pairing sheet fit. None if they would still not.
+fn to_drop(section: &Section, rows: Range<usize>, width: usize) -> Result<Vec<usize>> {
+    if section.poster.is_none() && section.by_hand.is_none() {
+        return Ok(Vec::new());
+    }
+    let (columns, rows) = some_contents(section, true, rows.take(ROWS_A_TABLE));
+    let rows: Vec<Vec<Cell>> = rows.try_collect()?;
+    let widths = ColumnWidth::of_all(&columns, &rows, &texts_of(&rows));
+    let mut needed: usize = widths.iter().map(|column| column.least + GAP).sum();
+    let ranks = section.spare_ranks().into_iter().enumerate();
+    let mut spare = ranks.filter_map(|(at, rank)| Some((rank?, at))).sorted();
+    let mut dropped = Vec::new();
+    while needed > width + GAP {
+        let Some((_, at)) = spare.next() else {
+            return Ok(Vec::new());
+        };
+        needed -= widths[at].least + GAP;
+        dropped.push(at);
+    }
+    Ok(dropped)
+}
+
+fn remove<T>(row: &mut Vec<T>, positions: &[usize]) {
+    let mut at = 0..;
+    row.retain(|_| at.next().is_some_and(|at| !positions.contains(&at)));
 }
 
 /// Names and flags have hyphens, and stay whole.
@@ -99,33 +139,53 @@ pub fn columns_that_fit(columns: &[String], rows: &[Vec<Cell>], width: usize) ->
     ends.take_while(|end| *end <= width + GAP).count()
 }
 
+/// How wide a column is in full, and how narrow it can be with its text wrapped.
+struct ColumnWidth {
+    full: usize,
+    least: usize,
+    is_numeric: bool,
+}
+
+impl ColumnWidth {
+    fn of_all(titles: &[String], rows: &[Vec<Cell>], texts: &[Vec<String>]) -> Vec<Self> {
+        let column = |(at, title): (usize, &String)| {
+            let of_title = measure_text_width(&printable(title));
+            let full = texts
+                .iter()
+                .map(|row| measure_text_width(&row[at]))
+                .fold(of_title, usize::max);
+            let is_numeric = rows.iter().any(|row| row[at].is_number());
+            let least = if is_numeric {
+                full
+            } else {
+                full.min(NARROW.max(of_title))
+            };
+            Self {
+                full,
+                least,
+                is_numeric,
+            }
+        };
+        titles.iter().enumerate().map(column).collect()
+    }
+}
+
+fn texts_of(rows: &[Vec<Cell>]) -> Vec<Vec<String>> {
+    rows.iter()
+        .map(|row| row.iter().map(Cell::display).collect())
+        .collect()
+}
+
 fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> String {
     let header = columns
         .iter()
         .map(|name| printable(name).into_owned())
         .collect_vec();
-    let texts = rows
-        .iter()
-        .map(|row| row.iter().map(Cell::display).collect_vec())
-        .collect_vec();
-    let is_numeric = |at: usize| rows.iter().any(|row| row[at].is_number());
-    let widest = |at: usize| {
-        let column = texts.iter().chain([&header]).map(|row| &row[at]);
-        column
-            .map(|text| measure_text_width(text))
-            .fold(0, usize::max)
-    };
-    let widths = (0..header.len()).map(widest).collect_vec();
-    let least = |at: usize| {
-        if is_numeric(at) {
-            widths[at]
-        } else {
-            widths[at].min(NARROW.max(measure_text_width(&header[at])))
-        }
-    };
-    let least_width = (0..header.len()).map(|at| least(at) + GAP).sum::<usize>();
+    let texts = texts_of(rows);
+    let widths = ColumnWidth::of_all(columns, rows, &texts);
+    let least_width: usize = widths.iter().map(|column| column.least + GAP).sum();
     let is_too_wide = width.is_some_and(|width| least_width > width + GAP)
-        || widths.iter().any(|width| *width > ENDLESS);
+        || widths.iter().any(|column| column.full > ENDLESS);
     if is_too_wide && rows.is_empty() {
         return textwrap::fill(&header.join("  "), wrapping(width));
     } else if is_too_wide {
@@ -145,10 +205,10 @@ fn page_of(columns: &[String], rows: &[Vec<Cell>], width: Option<usize>) -> Stri
     for (at, column) in table.column_iter_mut().enumerate() {
         let is_last = at + 1 == header.len();
         column.set_padding((0, if is_last { 0 } else { GAP as u16 }));
-        if is_numeric(at) {
+        if widths[at].is_numeric {
             column.set_cell_alignment(CellAlignment::Right);
         }
-        if least(at) == widths[at] {
+        if widths[at].least == widths[at].full {
             column.set_constraint(ColumnConstraint::ContentWidth);
         }
     }

@@ -30,7 +30,7 @@ fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {
         request.options.overrides = settings(&["hawk.traits.speed.spread=0.1"]);
     }
     let store = if kind.is_imported() {
-        let mut past = file("past", "winner,loser\nAnn,Bob");
+        let mut past = file("past", "winner,loser,score\nAnn,Bob,6-4 6-3");
         import::results::import(&front, &Default::default(), &mut past).unwrap();
         front.open(Access::Change).unwrap()
     } else {
@@ -39,8 +39,28 @@ fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {
         let battle = &ready.battle;
         run::record(&mut *ready.engine, u64::MAX, &mut store, battle, |_| GO_ON).unwrap();
         if kind.check_entries.is_some() {
-            let last = score(battle.setup.planned_steps as u32, [9, 0]);
-            enter(&front, &store, battle.id, &last, true).unwrap();
+            let last = MatchRef::Number(MatchId(battle.setup.planned_steps as u32));
+            let result = EntryRequest::Result(ReportedResult {
+                number: Some(last),
+                sides: None,
+                claim: Claim::Sides {
+                    score: "6-4 6-3".parse().ok(),
+                    winner: None,
+                },
+                played_on: None,
+            });
+            let fighter = FighterRef::Id(store.seated_fighters(battle.id).unwrap()[0].id);
+            let name = FighterRef::Name("Ann".into());
+            let amendment = Some(AmendmentRequest::Rename { fighter, name });
+            for request in [
+                result,
+                EntryRequest::Amend {
+                    amendment,
+                    then_pairs: false,
+                },
+            ] {
+                enter(&front, &store, battle.id, &request, true).unwrap();
+            }
         }
         store
     };

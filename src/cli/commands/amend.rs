@@ -9,7 +9,7 @@ use crate::kinds::{AmendmentRequest, EntryRequest, read_points};
 use crate::model::FighterRef;
 use crate::store::Access;
 
-/// Change a tournament that is under way: who plays, who meets whom, or the table
+/// Change a tournament under way: who plays, who meets whom, or the table; `result --undo` takes it back
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what"))]
 #[command(group = clap::ArgGroup::new("missed").args(["add", "absent"]))]
@@ -18,9 +18,7 @@ use crate::store::Access;
   tourney amend friday --add Fay --points 0.5
   tourney amend friday --absent Bob --round 3
   tourney amend friday --rename Clio Cleo
-  tourney amend spring --adjust Otters=-3 --why 'unregistered player'
-
-Each is an entry, which `tourney result BATTLE --undo` takes back.")]
+  tourney amend spring --adjust Otters=-3 --why 'unregistered player'")]
 pub struct AmendArgs {
     /// The tournament, by id or name
     battle: BattleRef,

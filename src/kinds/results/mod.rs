@@ -14,7 +14,6 @@ use itertools::Itertools;
 
 use super::duels::rows::{ClassRow, Foes, SeatRow};
 use super::duels::{self, Contestants, Standing, definition};
-use super::tournament::amendment_rows::AmendmentRow;
 use super::tournament::engine::log::{Decision, Entry, EntryAction};
 use super::tournament::engine::scoreboard::{Match, Round, Scoreboard};
 use super::tournament::entry_rows::SetRow;
@@ -40,7 +39,6 @@ pub(super) static KIND: Kind = Kind {
         MatchRow::LAYOUT,
         Entry::LAYOUT,
         SetRow::LAYOUT,
-        AmendmentRow::LAYOUT,
     ],
     settings: &[&[Setting::Top, Setting::Narration]],
     prepare: None,

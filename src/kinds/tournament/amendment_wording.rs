@@ -24,10 +24,17 @@ impl Wording<'_> {
             Amendment::Rename(ref renaming) => {
                 format!("{} is now called {}.", renaming.former_name, renaming.name)
             }
-            Amendment::Absent { round, points, .. } => format!(
-                "{names} is left out of round {round}, for {}.",
-                count_points(points)
-            ),
+            Amendment::Absent { round, points, .. } => {
+                let when = if round <= tournament.rounds_paired() {
+                    " once that is paired anew"
+                } else {
+                    ""
+                };
+                format!(
+                    "{names} is left out of round {round}{when}, for {}.",
+                    count_points(points)
+                )
+            }
             Amendment::Rejoin(_) if tournament.swiss_rounds().is_some() => {
                 format!("{names} is back, and is in every round that is paired from now on.")
             }

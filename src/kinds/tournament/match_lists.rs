@@ -47,7 +47,7 @@ impl StoredTournament {
         section.hiding_if(stages.dedup().count() <= 1, "stage")
     }
 
-    /// Exported and with its scores filled in, this section is a results file.
+    /// Exported and with its scores filled in, this section is a results file. Those come last, unless it has stations or days.
     pub(super) fn fixtures(self: &Rc<Self>) -> Section {
         let scoreboard = &self.tournament.scoreboard;
         let (stored, ready) = (
@@ -55,27 +55,33 @@ impl StoredTournament {
             scoreboard.ready().map(|(id, _)| id).collect_vec(),
         );
         let count = ready.len();
+        let has_days = scoreboard
+            .ready()
+            .any(|(_, one)| one.scheduled_on.is_some());
+        let is_placed = has_days || self.tournament.settings.stations.is_some();
         let row = move |at: usize| {
-            let id = ready[at];
-            [
-                stored.pairing(id),
-                Score::cells(None),
-                whereabouts(stored.match_at(id)),
-            ]
-            .concat()
+            let mut cells = [stored.pairing(ready[at]), Score::cells(None)].concat();
+            cells.extend(
+                is_placed
+                    .then(|| whereabouts(stored.match_at(ready[at])))
+                    .into_iter()
+                    .flatten(),
+            );
+            cells
         };
-        let columns = "match stage round a_seat a_name b_seat b_name a_score b_score board station scheduled_on";
+        let places = if is_placed {
+            "board station scheduled_on"
+        } else {
+            ""
+        };
+        let columns =
+            &format!("match stage round a_seat a_name b_seat b_name a_score b_score {places}");
         let in_round = scoreboard.ready_in_round().count();
         self.stages(Section::empty("fixtures", "To be played", columns))
             .streaming(count, row)
             .hiding("a_score b_score board")
             .hiding_if(self.tournament.settings.stations.is_none(), "station")
-            .hiding_if(
-                scoreboard
-                    .ready()
-                    .all(|(_, one)| one.scheduled_on.is_none()),
-                "scheduled_on",
-            )
+            .hiding_if(!has_days, "scheduled_on")
             .sparing("a_seat b_seat stage round")
             .hiding(self.seats("a_seat b_seat"))
             .previewing(in_round.clamp(PREVIEWED_MATCHES / 4, PREVIEWED_MATCHES))

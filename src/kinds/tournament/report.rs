@@ -184,7 +184,15 @@ impl StoredTournament {
         let rematches = tournament.rematches();
         if !rematches.is_empty() {
             let (many, which) = (count(rematches.len(), "rematch"), first_few(&rematches, 12));
-            sentences.push(format!("{many}: match {which}."));
+            let has_swaps = tournament
+                .amendments()
+                .any(|one| matches!(one, Amendment::Swap(_)));
+            let why = if has_swaps {
+                ""
+            } else {
+                " could not be avoided"
+            };
+            sentences.push(format!("{many}{why}: match {which}."));
         }
         sentences
     }

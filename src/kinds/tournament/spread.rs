@@ -14,10 +14,10 @@ const MOST_TRIES: usize = 3_000_000;
 const MOST_SEARCHED: usize = 32;
 
 /// For each round, the pairs of group-mates who could meet in it or before. Compared lexicographically.
-type Meetings = [i64; 16];
+type MateMeetings = [i64; 16];
 
-/// A bracket that is partly filled.
-struct Placement<'a> {
+/// Fills a bracket, and counts the meetings of group-mates as it does.
+struct Spreader<'a> {
     /// In the order of their tiers.
     qualifiers: &'a [Qualifier],
     /// By seed.
@@ -26,7 +26,7 @@ struct Placement<'a> {
     rounds: usize,
     /// By round, part of the bracket and group: how many stand there.
     members: FxHashMap<(usize, usize, usize), i64>,
-    meetings: Meetings,
+    meetings: MateMeetings,
     tries: usize,
 }
 
@@ -37,24 +37,24 @@ pub fn spread(qualifiers: &[Qualifier]) -> Vec<usize> {
     for (slot, seed) in bracket.iter().enumerate() {
         seed.iter().for_each(|seed| slots[*seed] = slot);
     }
-    let mut placement = Placement {
+    let mut spreader = Spreader {
         qualifiers,
         slots,
         rounds: bracket.len().ilog2().saturating_sub(1) as usize,
         members: FxHashMap::default(),
-        meetings: Meetings::default(),
+        meetings: MateMeetings::default(),
         tries: 0,
     };
-    let mut best = placement.improve_by_swaps();
+    let mut best = spreader.improve_by_swaps();
     if qualifiers.len() <= MOST_SEARCHED {
-        placement.members.clear();
-        (placement.meetings, placement.tries) = Default::default();
-        placement.search(&mut Vec::new(), &mut best, &placement.twins());
+        spreader.members.clear();
+        (spreader.meetings, spreader.tries) = Default::default();
+        spreader.search(&mut Vec::new(), &mut best, &spreader.twins());
     }
     best.1
 }
 
-impl Placement<'_> {
+impl Spreader<'_> {
     /// Puts a qualifier at a seed, or with a `sign` of -1 takes it away.
     fn place(&mut self, qualifier: usize, seed: usize, sign: i64) {
         let (group, slot) = (self.qualifiers[qualifier].group, self.slots[seed]);
@@ -78,7 +78,7 @@ impl Placement<'_> {
             .for_each(|seed| self.place(order[seed], seed, 1));
     }
 
-    fn improve_by_swaps(&mut self) -> (Meetings, Vec<usize>) {
+    fn improve_by_swaps(&mut self) -> (MateMeetings, Vec<usize>) {
         let qualifiers = self.qualifiers;
         let mut order = (0..qualifiers.len()).collect_vec();
         order.iter().for_each(|&seed| self.place(seed, seed, 1));
@@ -133,7 +133,7 @@ impl Placement<'_> {
     fn search(
         &mut self,
         order: &mut Vec<usize>,
-        best: &mut (Meetings, Vec<usize>),
+        best: &mut (MateMeetings, Vec<usize>),
         twins: &[Option<usize>],
     ) {
         self.tries += 1;

@@ -184,6 +184,7 @@ impl StoredTournament {
             .join(" ");
         let order =
             format!("place seat name played wins losses ties {OCCASIONAL} match_points {ranking}");
+        let order = order.replace("score_for", "score_for score_against");
         let has_scores = lines
             .iter()
             .any(|line| account(line).score_for + account(line).score_against > 0);

@@ -88,7 +88,8 @@ impl AmendmentCheck<'_> {
         self.tournament.settings.format()
     }
 
-    fn misplaced(&self, seat: Seat) -> Error {
+    /// For one who is named as an entrant and is none, or as a latecomer and is there already.
+    pub fn misplaced(&self, seat: Seat) -> Error {
         let name = self.name(seat);
         if !self.tournament.has_entrant(seat) {
             return Error::missing(format!("{name} is not in this tournament"));

@@ -100,7 +100,9 @@ impl EntryChecker<'_> {
         let seats: Vec<Seat> = fighters.iter().map(|one| self.seat(one)).try_collect()?;
         let ready = self.engine.tournament.scoreboard.ready();
         let theirs = ready.filter(|(_, one)| seats.iter().all(|seat| one.seats().contains(seat)));
-        let ids = theirs.map(|(id, _)| id).collect_vec();
+        // Of several, the one at a station is being played.
+        let theirs = theirs.max_set_by_key(|(_, one)| one.station.is_some());
+        let ids = theirs.iter().map(|(id, _)| *id).collect_vec();
         let mut labels = seats.iter().map(|seat| self.wording().label(*seat));
         let who = match labels.join(" v ") {
             nobody if nobody.is_empty() => "the tournament".to_owned(),

@@ -142,10 +142,11 @@ impl EntryChecker<'_> {
         points: i64,
         roster: &mut RosterAmender,
     ) -> Result<()> {
-        let (mut fighter, is_new) = match self.meant_by(wanted).first() {
-            Some(seat) => (self.cast.fighter(*seat).clone(), false),
-            None => roster.enrol(wanted, self.engine.tournament.settings.is_manual)?,
-        };
+        if let Some(&seat) = self.meant_by(wanted).first() {
+            return Err(self.amendment_check().misplaced(seat));
+        }
+        let (mut fighter, is_new) =
+            roster.enrol(wanted, self.engine.tournament.settings.is_manual)?;
         let mut seated = self.cast.fighters.iter().chain(&roster.latecomers);
         let seat = seated
             .position(|one| one.career == fighter.career)

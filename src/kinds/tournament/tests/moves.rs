@@ -79,10 +79,10 @@ pub fn moves(most: usize) -> impl Strategy<Value = Vec<Move>> {
         3 => Just(Move::Pair),
         6 => Just(Move::Undo),
     ];
-    let run = (index(), score()).prop_map(|(at, score)| {
-        [vec![Move::ScoreReady(at, score); 10], vec![Move::Order(at)]].concat()
+    let run = (index(), prop::sample::select(&["2-0", "1.5-1.5"])).prop_map(|(at, score)| {
+        [vec![Move::ScoreReady(at, score); 15], vec![Move::Order(at)]].concat()
     });
-    let runs = prop_oneof![30 => one.prop_map(|one| vec![one]), 1 => run];
+    let runs = prop_oneof![20 => one.prop_map(|one| vec![one]), 1 => run];
     prop::collection::vec(runs, 1..most).prop_map(|runs| runs.concat())
 }
 

@@ -47,6 +47,8 @@ pub fn compare(lab: &Lab) {
     let [Cost { seconds, .. }] = in_turns([&enter]);
     println!("  a result after 1,000 matches of a knockout of 1,024: {seconds:.3} s (under 0.1)");
 
+    long_swiss(lab);
+
     let [large, small] = in_turns([&|| play("league"), &|| play("league --challengers 256")]);
     verdict(
         "league of 1,024 / of 256, a sixteenth of its matches",
@@ -55,4 +57,47 @@ pub fn compare(lab: &Lab) {
         24.0,
     );
     println!("  peak memory {:.0} MB", large.megabytes);
+}
+
+/// Entries in a Swiss of 1,024 that has 5,000 already, none of which leads to a pairing.
+fn long_swiss(lab: &Lab) {
+    const ENTRIES: u32 = 5000;
+    let names = (1..=1024).map(|number| format!("Player {number}\n"));
+    lab.write("open.txt", &names.collect::<String>());
+    let run = |command: &str| lab.tourney(&format!("{command} --db swiss.db"));
+    run("import open.txt");
+    run("battle swiss --manual --rounds 12 --stations 200 -q");
+    // An amended tournament is replayed once more, to show how it stands.
+    run("amend 1 --avoid 'Player 1' 'Player 2'");
+    let rows = (1..=ENTRIES).map(|number| {
+        format!(
+            "{number},{}\n",
+            ["1-0", "0-1", "0.5-0.5"][number as usize % 3]
+        )
+    });
+    lab.write(
+        "rounds.csv",
+        &format!("match,score\n{}", rows.collect::<String>()),
+    );
+    run("result 1 --file rounds.csv");
+
+    let number = Cell::new(ENTRIES);
+    for (what, command) in [
+        ("a result", "result 1 N --score 1-0"),
+        ("an absence", "amend 1 --absent 'Player M'"),
+        ("an adjustment", "amend 1 --adjust 'Player M=-1'"),
+        ("a late entry", "amend 1 --add 'Latecomer N'"),
+        ("a new name", "amend 1 --rename 'Player M' 'Renamed N'"),
+    ] {
+        let enter = || {
+            number.set(number.get() + 1);
+            let command = command.replace(" N", &format!(" {}", number.get()));
+            run(&command.replace(" M", &format!(" {}", number.get() - ENTRIES)))
+        };
+        let [Cost { seconds, .. }] = in_turns([&enter]);
+        let verdict = if seconds < 0.05 { "met" } else { "MISSED" };
+        println!(
+            "  {what} after 5,000 entries in a Swiss of 1,024: {seconds:.3} s (under 0.05: {verdict})"
+        );
+    }
 }

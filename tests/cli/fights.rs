@@ -29,8 +29,8 @@ fn of_every_kind() -> Sandbox {
 #[test]
 fn every_strikes_health_follows_from_the_one_before() {
     let sandbox = of_every_kind();
-    sandbox.ok("result 3 1 --score 0-9 --replace --yes");
-    sandbox.ok("result 3 2 --score 9-0 --replace --yes");
+    sandbox.ok("result 3 1 --score 0-2 --replace --yes");
+    sandbox.ok("result 3 2 --score 2-0 --replace --yes");
     sandbox.ok("battle --resume 3");
     sandbox.ok("verify --all");
     let followed = "SELECT battle_id, count(*) > 50, sum(foe_health != max(0, before - damage) OR before = 0) FROM (

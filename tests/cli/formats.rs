@@ -194,25 +194,32 @@ fn a_read_only_file_of_an_older_format_still_reports() {
 
 #[test]
 fn a_kill_during_the_upgrade_leaves_either_format_whole() {
-    let start = fixture(1);
-    // Copies of the first ring battle, so that the upgrade takes a while.
-    for table in [
-        "_battles",
-        "_definitions",
-        "_classes",
-        "_seats",
-        "_rounds",
-        "_standings",
-    ] {
+    let of_a_ring = ["_rounds", "_standings"];
+    survives_kills_in_upgrade(fixture(1), &of_a_ring, 10_000);
+    let of_a_swiss = ["_tournaments", "_matches", "_scores", "_pairings"];
+    survives_kills_in_upgrade(
+        Sandbox::with_fixture("format-2-tournaments.db"),
+        &of_a_swiss,
+        3000,
+    );
+}
+
+/// With so many copies of the first battle's rows, so that the upgrade takes a while.
+fn survives_kills_in_upgrade(start: Sandbox, own_tables: &[&str], copies: u32) {
+    let old_format = format_of(&start);
+    for &table in ["_battles", "_definitions", "_classes", "_seats"]
+        .iter()
+        .chain(own_tables)
+    {
         let unnamed = if table == "_battles" {
             ", name = NULL"
         } else {
             ""
         };
         let copy = format!(
-            "CREATE TEMP TABLE copies AS WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n LIMIT 10000)
+            "CREATE TEMP TABLE copies AS WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n LIMIT {copies})
              SELECT {table}.* FROM n, {table} WHERE battle_id = 1 ORDER BY i;
-             UPDATE copies SET battle_id = 100 + (rowid - 1) / (SELECT count(*) / 10000 FROM copies){unnamed};
+             UPDATE copies SET battle_id = 100 + (rowid - 1) / (SELECT count(*) / {copies} FROM copies){unnamed};
              INSERT INTO {table} SELECT * FROM copies"
         );
         start.database().execute_batch(&copy).unwrap();
@@ -235,9 +242,9 @@ fn a_kill_during_the_upgrade_leaves_either_format_whole() {
             .metadata()
             .is_ok_and(|log| log.len() > 0);
         let format = format_of(&sandbox);
-        assert_eq!(sandbox.digest(), either[usize::from(format > 1)]);
+        assert_eq!(sandbox.digest(), either[usize::from(format > old_format)]);
         assert_eq!(sandbox.query("PRAGMA integrity_check"), ["ok"]);
-        midway += u32::from(has_written && format == 1);
+        midway += u32::from(has_written && format == old_format);
         if attempt >= 3 && midway > 0 {
             break;
         }

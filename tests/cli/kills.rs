@@ -27,7 +27,7 @@ fn survives_kills(start: &Sandbox, command: &str, recovery: impl Fn(&Sandbox) ->
     let all_steps = unbroken.steps();
     let (mut kills, mut midway, mut runs) = (0, 0, 0);
     // A kill before the first commit or after the last proves little, so those are not enough.
-    let is_one_commit = all_steps == 0 || command.contains("result");
+    let is_one_commit = all_steps == 0 || command.contains("result") || command.contains("amend");
     let is_enough =
         |kills, midway| kills >= wanted && (is_one_commit || midway >= wanted.div_ceil(4));
     while !is_enough(kills, midway) {
@@ -167,6 +167,50 @@ fn results_are_entered_whole_or_not_at_all() {
         assert!([0, 5000].contains(&entered) && left.steps() == entered);
         Recovery::StartAgain
     });
+}
+
+#[test]
+fn an_amendment_and_its_version_of_the_roster_are_stored_whole_or_not_at_all() {
+    let start = Sandbox::new();
+    start.import("crowd.txt", participants(5000));
+    start.ok("battle league --manual --challengers 150 --seed 1 -q");
+    for (amendment, entries) in [("--add Ann Bob Cleo", 3), ("--rename id:5001 Dev", 1)] {
+        let amendment = amendment.replace(
+            "5001",
+            &start.query("SELECT min(fighter_id) FROM entrants")[0],
+        );
+        survives_kills(&start, &format!("amend 1 {amendment}"), |left| {
+            left.ok("verify 1");
+            match left.query("SELECT (SELECT count(*) FROM entries), count(*) FROM rosters")[0]
+                .as_str()
+            {
+                "0|1" => Recovery::StartAgain,
+                whole => {
+                    assert_eq!(whole, format!("{entries}|2"));
+                    Recovery::Needless
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn groups_are_started_all_or_none() {
+    let start = Sandbox::new();
+    start.import("crowd.txt", participants(800));
+    survives_kills(
+        &start,
+        "battle league --manual --groups 8 --event cup --seed 1 -q",
+        |left| {
+            let battles = left.number("SELECT count(*) FROM battles");
+            assert!([0, 8].contains(&battles));
+            if battles == 0 {
+                Recovery::StartAgain
+            } else {
+                Recovery::Needless
+            }
+        },
+    );
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Drives the binary as a user does. Each test has a folder of its own.
 
+mod amendments;
 mod backups;
 mod balance;
 mod defaults;
 mod docs;
+mod events;
 mod faults;
 mod fights;
 mod forks;

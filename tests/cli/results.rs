@@ -46,7 +46,7 @@ fn what_cannot_be_entered_is_refused_by_name_with_what_can_be_played() {
         );
     }
     for (flags, code, phrase) in [
-        ("1 --score -1-2", 2, "two whole numbers from 0"),
+        ("1 --score -1-2", 2, "write a score as 2-1"),
         ("1", 2, "--winner"),
         ("--winner Bob --replace", 2, "needs the number of the match"),
         ("--withdraw Cy", 1, "Cy has no match left"),

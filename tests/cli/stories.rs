@@ -88,7 +88,7 @@ fn names_stay_text_in_a_story() {
         "odd.txt",
         "{winner},Rogue\n<script>*x*,Mage\n1. FC Köln,Rogue\n",
     );
-    sandbox.ok("battle league --seed 1 -q");
+    sandbox.ok("battle league --seed-by 1 --seed 1 -q");
     let told = sandbox.ok("replay --narration marked.toml");
     assert_says(
         &told,
@@ -162,7 +162,7 @@ fn a_round_tells_only_the_results_that_stand() {
 #[test]
 fn an_entered_result_is_told_as_its_match_and_has_flavour_only_while_it_stands() {
     let sandbox = with_marked_narration();
-    sandbox.ok("battle knockout --manual --pick Loki Merlin Circe");
+    sandbox.ok("battle knockout --manual --pick Loki Merlin Circe --seed-by 1");
     sandbox.ok("result 1 1 --winner Merlin");
     sandbox.ok("result 1 2 --winner Loki");
     sandbox.ok("result 1 1 --winner Circe --replace --yes");

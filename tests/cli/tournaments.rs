@@ -8,7 +8,7 @@ const KINDS: [&str; 4] = ["knockout", "double", "swiss", "league"];
 fn each_kind_runs_in_an_empty_folder_pauses_replays_and_is_one_title() {
     for kind in KINDS {
         let sandbox = Sandbox::new();
-        let told = sandbox.ok(&format!("battle {kind} --seed 3"));
+        let told = sandbox.ok(&format!("battle {kind} --seed-by 1 --seed 3"));
         assert_says(&told, &["Match 1, round 1: ", "An upset: seed", "hampion"]);
         assert_eq!(
             sandbox.ok("replay"),
@@ -17,7 +17,7 @@ fn each_kind_runs_in_an_empty_folder_pauses_replays_and_is_one_title() {
         sandbox.ok("verify");
 
         let paused = Sandbox::after(&[
-            &format!("battle {kind} --seed 3 --steps 9"),
+            &format!("battle {kind} --seed-by 1 --seed 3 --steps 9"),
             "battle --resume --next-round",
         ]);
         let in_round_one =
@@ -163,8 +163,8 @@ fn groups_lead_to_a_knockout_under_their_rules() {
         sandbox.ok(&format!("battle league --rules skill.toml --pick {group}"));
     }
     sandbox.ok("battle knockout --from-battle 1 --from-battle 2 3 --advance 2");
-    // Seed 3 meets seed 6, who would have been its group-mate P6.
-    assert_eq!(seeds(&sandbox, 4), "P1 P2 P3 P4 P6 P5");
+    // No group has both of its fighters in one half.
+    assert_eq!(seeds(&sandbox, 4), "P1 P2 P3 P5 P6 P4");
     assert_eq!(
         sandbox.query("SELECT rules, winner_name FROM battles WHERE battle_id = 4"),
         ["skill|P1"]
@@ -191,7 +191,7 @@ fn groups_lead_to_a_knockout_under_their_rules() {
 
 #[test]
 fn a_bracket_is_drawn_whole_or_by_rounds() {
-    let sandbox = Sandbox::after(&["battle knockout --seed 1 -q"]);
+    let sandbox = Sandbox::after(&["battle knockout --seed-by 1 --seed 1 -q"]);
     let bracket = |columns: usize| {
         sandbox
             .shell(&format!(

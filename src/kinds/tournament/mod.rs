@@ -32,8 +32,8 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use self::engine::entrants::Identity;
+use self::engine::least_cost::Pair;
 use self::engine::log::Entry;
-use self::engine::swiss_pairing::Pair;
 use self::engine::{StoredInputs, TournamentEngine};
 pub use self::fixtures::{Fixture, fixtures};
 use self::narration::TournamentNarrator;

@@ -6,6 +6,7 @@ pub mod bracket;
 pub mod entrants;
 mod journal;
 mod league;
+pub mod least_cost;
 pub mod log;
 mod pending_rows;
 pub mod ranking;
@@ -13,19 +14,18 @@ mod redraw;
 pub mod scoreboard;
 mod state;
 mod stations;
-pub mod swiss_pairing;
 mod swiss_rounds;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use self::entrants::Identity;
+use self::least_cost::{LeastCostPairer, Pair};
 use self::log::{Entry, EntryAction, EntryLog};
 use self::pending_rows::PendingRows;
 pub use self::pending_rows::Seating;
 use self::scoreboard::{MatchBefore, Status};
 pub use self::state::{Games, Tournament};
-use self::swiss_pairing::{Pair, SwissPairer};
 use super::rows::Pairing;
 use super::settings::TournamentSettings;
 use crate::error::{Error, Reason, Result};
@@ -250,7 +250,7 @@ impl TournamentEngine {
 
 impl StoredInputs {
     /// The stored pairs of this step, after checking them. `None` if it has none.
-    fn pairs(&mut self, step: u64, pairer: &SwissPairer) -> Result<Option<Vec<Pair>>> {
+    fn pairs(&mut self, step: u64, pairer: &LeastCostPairer) -> Result<Option<Vec<Pair>>> {
         let is_of_step = |pairing: &&Pairing| pairing.step == step;
         let count = self.pairings.iter().take_while(is_of_step).count();
         let pairs = Vec::from_iter(self.pairings.drain(..count).map(|pairing| pairing.pair));

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::entrants::Identity;
+use super::least_cost::Pair;
 use super::log::Entry;
 use super::scoreboard::Match;
-use super::swiss_pairing::Pair;
 use super::{Step, StepKind, Tournament};
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::FightRows;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::amendment::Amendment;
+use super::least_cost::{LeastCostPairer, Pair};
 use super::scoreboard::{Match, Round, Status};
 use super::state::Tournament;
-use super::swiss_pairing::{Pair, SwissPairer};
 use crate::kinds::tournament::settings::FormatSettings;
 use crate::model::{MatchId, Seat};
 
@@ -42,11 +42,11 @@ impl Tournament {
         is_due.then(|| self.rounds_paired() + 1)
     }
 
-    pub fn next_round_pairer(&self) -> Option<SwissPairer> {
+    pub fn next_round_pairer(&self) -> Option<LeastCostPairer> {
         let round = self.waiting_round()?;
         let absent = self.absences(round);
         let present = self.playing().filter(|seat| !absent.contains_key(seat));
-        Some(SwissPairer::new(self, round, present.collect()))
+        Some(LeastCostPairer::new(self, round, present.collect()))
     }
 
     /// Adds the matches of a round, and a row for each of those who play on and are not in it.

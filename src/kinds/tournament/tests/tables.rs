@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::*;
+use crate::kinds::tournament::engine::least_cost::Pair;
 use crate::kinds::tournament::engine::ranking::PARTS_OF_ONE;
 use crate::kinds::tournament::engine::scoreboard::Match;
-use crate::kinds::tournament::engine::swiss_pairing::Pair;
 use crate::kinds::tournament::settings::{Tiebreak, in_points};
 use crate::model::Seed;
 use crate::rng::{Dice, Purpose};

@@ -20,17 +20,17 @@ type Cost = [i64; 4];
 const AVOIDED: u8 = 100;
 
 /// Pairs one round of a Swiss, from the fighters' points and earlier meetings.
-pub struct SwissPairer {
+pub struct LeastCostPairer {
     pub round: u32,
     /// Sorted by points, the most first, then by seed.
-    ranked: Vec<SwissPlayer>,
+    ranked: Vec<RankedPlayer>,
     /// Each seat's index in `ranked`, or `None` if it is not in this round.
     ranks: Vec<Option<usize>>,
     /// How often two have met, by the upper rank and then the lower.
     meetings: Vec<Vec<u8>>,
 }
 
-struct SwissPlayer {
+struct RankedPlayer {
     seat: Seat,
     /// Divided by the greatest common divisor of everyone's points, which keeps the costs small.
     points: i64,
@@ -43,7 +43,7 @@ struct SwissPlayer {
 /// For each rank, that of its foe. The rank after the last stands for the bye.
 struct Matching(Vec<usize>);
 
-impl SwissPairer {
+impl LeastCostPairer {
     pub fn new(tournament: &Tournament, round: u32, mut seats: Vec<Seat>) -> Self {
         let scoreboard = &tournament.scoreboard;
         let points = |seat: &Seat| tournament.points(*seat);
@@ -60,7 +60,7 @@ impl SwissPairer {
             for &seat in group {
                 pairer.ranks[seat.index()] = Some(pairer.ranked.len());
                 let (points, group) = (points(&seat) / unit, group.len());
-                pairer.ranked.push(SwissPlayer {
+                pairer.ranked.push(RankedPlayer {
                     seat,
                     points,
                     group,

@@ -69,6 +69,11 @@ ALTER TABLE _matches ADD COLUMN station INTEGER;
 ALTER TABLE _matches ADD COLUMN scheduled_on INTEGER;
 ALTER TABLE _matches ADD COLUMN absence_points INTEGER NOT NULL DEFAULT 0;
 
+-- Release 2 paired every Swiss by least cost.
+ALTER TABLE _pairings ADD COLUMN paired_by TEXT NOT NULL DEFAULT 'least-cost';
+ALTER TABLE _matches ADD COLUMN paired_by TEXT;
+UPDATE _matches SET paired_by = 'least-cost' WHERE battle_id IN (SELECT battle_id FROM _tournaments WHERE rounds NOTNULL);
+
 -- The matches of a round have consecutive numbers, with the bye of a Swiss last.
 UPDATE _matches AS m SET board = m.match - r.first + 1
 FROM (
@@ -86,13 +91,18 @@ ALTER TABLE _tournaments ADD COLUMN seed_by TEXT;
 ALTER TABLE _tournaments ADD COLUMN has_ranked_seeds INTEGER NOT NULL DEFAULT 0;
 -- `rounds` stays as it began, for a replay.
 ALTER TABLE _tournaments ADD COLUMN amended_rounds INTEGER;
+-- The rounds that wait for their pairs because the Swiss came from a file.
+ALTER TABLE _tournaments ADD COLUMN given_rounds INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE _tournaments ADD COLUMN first_side TEXT NOT NULL DEFAULT 'a';
+ALTER TABLE _tournaments ADD COLUMN a_side TEXT;
+ALTER TABLE _tournaments ADD COLUMN b_side TEXT;
 UPDATE _tournaments SET bye_points = win_points WHERE rounds NOTNULL;
 
 DROP VIEW tournaments;
 CREATE VIEW tournaments AS
 SELECT battle_id, best_of, is_manual, has_third_place, has_reset, ifnull(amended_rounds, rounds) AS rounds, legs,
        win_points / 100.0 AS win_points, tie_points / 100.0 AS tie_points, loss_points / 100.0 AS loss_points, tiebreaks,
-       finals_best_of, bye_points / 100.0 AS bye_points, is_held, stations, seed_by
+       finals_best_of, bye_points / 100.0 AS bye_points, is_held, stations, seed_by, iif(rounds, first_side, NULL) AS first_side, a_side, b_side
 FROM _tournaments;
 
 DROP VIEW entries;
@@ -118,7 +128,7 @@ SELECT m.battle_id, m.match, m.stage, nullif(m.round, 0) AS round, m.a_seat, a.n
        (SELECT a_points FROM _match_sets s WHERE s.battle_id = m.battle_id AND s.match = m.match AND set_number = 0) AS a_shootout,
        (SELECT b_points FROM _match_sets s WHERE s.battle_id = m.battle_id AND s.match = m.match AND set_number = 0) AS b_shootout,
        m.board, m.station, date(86400 * m.scheduled_on, 'unixepoch') AS scheduled_on,
-       iif(m.status = 'absent', m.absence_points / 100.0, NULL) AS absence_points
+       iif(m.status = 'absent', m.absence_points / 100.0, NULL) AS absence_points, m.paired_by
 FROM _matches m
 LEFT JOIN _cast a ON a.battle_id = m.battle_id AND a.seat = m.a_seat
 LEFT JOIN _cast b ON b.battle_id = m.battle_id AND b.seat = m.b_seat;

@@ -1,5 +1,8 @@
 //! Enters results, withdrawals, amendments and undos in a tournament.
 
+use std::cell::OnceCell;
+use std::time::{Duration, Instant};
+
 use super::find::{self, BattleRef};
 use super::{FrontEnd, resume};
 use crate::error::{Error, Result};
@@ -57,6 +60,13 @@ pub fn enter(
                         .ratings,
                 )
             };
+            // Only a pairing that is slow enough to tell of its progress gets a bar.
+            let (bar, started) = (OnceCell::new(), Instant::now());
+            let progress = &|paired: usize, all: usize| {
+                if started.elapsed() > Duration::from_millis(200) {
+                    bar.get_or_init(|| front.progress("Pairing", all as u64))(paired as u64);
+                }
+            };
             let checked = check(
                 store,
                 &battle,
@@ -64,6 +74,7 @@ pub fn enter(
                     request,
                     may_replace,
                     rate,
+                    progress,
                 },
             )?;
             Ok((battle, checked))

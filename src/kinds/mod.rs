@@ -24,7 +24,7 @@ pub use self::tournament::entry::{
     AmendmentRequest, CheckedEntries, EntryJob, EntryRequest, EntrySummary, ResultsFile,
 };
 pub use self::tournament::seeding::SeedBy;
-pub use self::tournament::settings::{Points, Stations, Tiebreak, TournamentOptions, read_points};
+pub use self::tournament::settings::{Points, Stations, Tiebreak, TournamentOptions};
 use crate::message::Setting;
 use crate::store::TableLayout;
 

@@ -7,11 +7,11 @@ use super::*;
 use crate::actions::enter::enter;
 use crate::actions::run::{self, GO_ON};
 use crate::actions::{FrontEnd, find, import, start};
-use crate::model::{BattleId, Seed};
+use crate::model::{BattleId, Claim, FighterRef, MatchId, MatchRef, ReportedResult, Seed};
 use crate::rules::{Rules, Selection};
 use crate::scenario::Scenario;
 use crate::store::{Access, COMMON_TABLES, Store};
-use crate::testing::{Agreeable, file, score, settings};
+use crate::testing::{Agreeable, file, settings};
 
 /// A store with one finished battle of this kind.
 fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {

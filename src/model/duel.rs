@@ -5,14 +5,16 @@ use std::ops::{AddAssign, SubAssign};
 
 use super::{Seat, named_enum};
 
-/// One of the two sides of a duel or a match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    A,
-    B,
+named_enum! {
+    /// One of the two sides of a duel or a match.
+    Side { A = "a", B = "b" }
 }
 
 impl Side {
+    pub fn other(self) -> Self {
+        self.of([Self::B, Self::A])
+    }
+
     /// This side's one of a pair.
     pub fn of<T>(self, [a, b]: [T; 2]) -> T {
         match self {

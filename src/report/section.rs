@@ -24,7 +24,7 @@ pub struct Section {
     /// A column whose empty cells are drawn as boxes to write in.
     pub by_hand: Option<&'static str>,
     /// Columns, each with the shorter title that people see.
-    pub titles: &'static [(&'static str, &'static str)],
+    pub titles: Vec<(&'static str, String)>,
     /// The columns that matter least, in the order in which a narrow page drops them. Spaces stand between them.
     pub spare: &'static str,
     /// Given if a poster can draw the section as standings.
@@ -184,8 +184,14 @@ impl Section {
         Self { spare, ..self }
     }
 
-    pub fn titling(self, titles: &'static [(&'static str, &'static str)]) -> Self {
-        Self { titles, ..self }
+    /// A later title of a column takes the place of an earlier one.
+    pub fn titling(mut self, titles: &[(&'static str, &str)]) -> Self {
+        self.titles.extend(
+            titles
+                .iter()
+                .map(|&(column, title)| (column, title.to_owned())),
+        );
+        self
     }
 
     pub fn only_drawn(mut self) -> Self {

@@ -158,7 +158,7 @@ fn knockout_under_way(cast: &Arc<Cast>, best_of: u32) -> TournamentEngine {
     .unwrap();
     engine.advance(2).unwrap();
     let withdrawal = EntryAction::Withdraw(Seat(3));
-    engine.enter(withdrawal, EntryTime::now()).unwrap();
+    engine.enter(withdrawal, EntryTime::now(), &drop).unwrap();
     engine
 }
 
@@ -234,6 +234,47 @@ fn simulated_and_exact_chances_to_reach_each_round_agree() {
         assert!((total - places).abs() < 1e-9, "{name}");
         for (a, b) in exact.iter().zip(simulated) {
             assert!((a.value - b.value).abs() < 0.015, "{name}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_odds_of_a_swiss_by_its_cheaper_pairing_are_those_of_the_dutch_one() {
+    const PLAYED: i64 = 20_000;
+    for (size, rounds) in [(8, 3), (11, 5), (24, 5)] {
+        let cast = Arc::new(lucky_heroes(size));
+        let options = TournamentOptions {
+            rounds: Some(rounds),
+            ..TournamentOptions::default()
+        };
+        let settings = TournamentSettings::new(TournamentFormat::Swiss, &options, size).unwrap();
+        let start = |seed| {
+            let entrants = cast.fighters.iter().map(Into::into).collect();
+            TournamentEngine::start(settings.clone(), referees(&cast, seed), entrants, None)
+                .unwrap()
+                .0
+        };
+        let champions =
+            (0..PLAYED).map(|seed| start(seed).advance(u64::MAX).unwrap().progress.champion());
+        let titles = champions.flatten().counts();
+
+        let sampling = Sampling {
+            trials: Some(PLAYED as u64),
+            ..Sampling::default()
+        };
+        for (seat, Estimate { value, .. }) in forecast(&start(0), sampling).titles.fighters {
+            let share = titles
+                .get(&seat)
+                .map_or(0.0, |titles| *titles as f64 / PLAYED as f64);
+            let error = (2.0 * value * (1.0 - value) / PLAYED as f64).sqrt();
+            println!(
+                "{size} fighters, seat {seat}: {share:.4} by the Dutch system, and {value:.4}"
+            );
+            assert!(
+                (share - value).abs() <= 4.0 * error + 3e-4,
+                "{size} fighters, seat {seat}: {share}, not {value}"
+            );
         }
     }
 }

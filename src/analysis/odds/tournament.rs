@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::Tournament;
 use crate::kinds::tournament::engine::bracket::{Bracket, Feed};
 use crate::kinds::tournament::engine::scoreboard::{Outcome, Round, Stage, Status};
+use crate::kinds::tournament::engine::swiss_pairing::{PairedBy, RoundPairs};
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
 use crate::ratings::Strengths;
@@ -286,8 +287,13 @@ pub(super) fn sample(
 
 fn play_out(mut tournament: Tournament, model: &mut MatchModel, seed: Seed) -> Result<Tournament> {
     loop {
-        if let Some(pairer) = tournament.next_round_pairer() {
-            tournament.add_round(pairer.round, &pairer.best_pairs());
+        // The Dutch system would take ten times as long, and hardly moves the odds.
+        if let Some(round) = tournament.waiting_round() {
+            let (pairs, paired_by) = (
+                tournament.least_cost_pairer(round).best_pairs(),
+                PairedBy::LeastCost,
+            );
+            tournament.add_round(round, &RoundPairs { pairs, paired_by });
         }
         let Some((id, pair)) = tournament.next_to_play() else {
             return Ok(tournament);

@@ -1,8 +1,11 @@
 //! The flags that set a tournament up.
 
+use itertools::Itertools;
+
 use super::flags;
 use crate::actions::find::BattleRef;
-use crate::kinds::{Points, SeedBy, Stations, Tiebreak, TournamentOptions, read_points};
+use crate::kinds::{Points, SeedBy, Stations, Tiebreak, TournamentOptions};
+use crate::model::{Side, read_points};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -72,9 +75,26 @@ pub struct TournamentArgs {
     /// Each round of a Swiss waits for `tourney amend --pair`, the first too
     #[arg(long)]
     hold: bool,
+    /// The top seed's side in round 1 of a Swiss [default: a]
+    #[arg(long, value_name = "SIDE", value_parser = flags::named::<Side>())]
+    first_side: Option<Side>,
+    /// What side a and side b are called on sheets and pages, such as White,Black
+    #[arg(long, value_name = "A,B", value_parser = read_sides)]
+    sides: Option<[String; 2]>,
     /// Give each match one of so many tables, courts or consoles, as they come free
     #[arg(long, value_name = "N")]
     stations: Option<u32>,
+}
+
+fn read_sides(text: &str) -> Result<[String; 2], &'static str> {
+    let names = text
+        .split(',')
+        .map(|name| name.trim().to_owned())
+        .collect_array();
+    let are_two = |[a, b]: &[String; 2]| a != b && !a.is_empty() && !b.is_empty();
+    names
+        .filter(are_two)
+        .ok_or("give two different names with a comma between them, as in White,Black")
 }
 
 impl TournamentArgs {
@@ -90,6 +110,8 @@ impl TournamentArgs {
             points: self.points,
             bye_points: self.bye_points,
             is_held: self.hold,
+            first_side: self.first_side,
+            sides: self.sides.clone(),
             stations: self.stations.map(|count| Stations { first: 1, count }),
             seed_by: self.seed_by.clone(),
             tiebreaks: self.tiebreak.clone(),

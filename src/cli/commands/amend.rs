@@ -5,8 +5,8 @@ use crate::actions::find::BattleRef;
 use crate::cli::context::Context;
 use crate::cli::ui::results;
 use crate::error::Result;
-use crate::kinds::{AmendmentRequest, EntryRequest, read_points};
-use crate::model::FighterRef;
+use crate::kinds::{AmendmentRequest, EntryRequest};
+use crate::model::{FighterRef, read_points};
 use crate::store::Access;
 
 /// Change a tournament under way: who plays, who meets whom, or the table; `result --undo` takes it back

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::engine::amendment::{Amendment, LateEntry};
 use super::engine::log::EntryAction;
 use super::engine::scoreboard::{Match, Status};
-use super::settings::{TournamentFormat, count_points};
+use super::settings::TournamentFormat;
 use super::wording::Wording;
 use crate::model::words::{count, first_few};
-use crate::model::{MatchId, Seat};
+use crate::model::{MatchId, Seat, count_points};
 
 impl Wording<'_> {
     /// What an amendment has just done.

@@ -22,6 +22,8 @@ pub struct Fixture {
 
 /// What is to be played next.
 pub struct Fixtures {
+    /// `a Swiss of 12, in 4 rounds`.
+    pub summary: String,
     /// The round of a Swiss that waits to be paired.
     pub waiting_round: Option<u32>,
     /// In a league, those at stations and those of the earliest round that has any. Otherwise all that are ready.
@@ -55,6 +57,7 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
         })
     };
     Ok(Fixtures {
+        summary: tournament.summary().replacen('A', "a", 1),
         waiting_round: tournament.waiting_round(),
         due: due.into_iter().filter_map(fixture).collect(),
     })

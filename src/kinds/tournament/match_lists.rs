@@ -8,9 +8,8 @@ use super::amendment_rows::AmendmentRow;
 use super::engine::log::{Decision, Entry};
 use super::engine::scoreboard::{Match, Status};
 use super::report::StoredTournament;
-use super::settings::in_points;
 use crate::model::words::first_few;
-use crate::model::{Cell, MatchId, Named, Score, Seat, Table, row};
+use crate::model::{Cell, MatchId, Named, Score, Seat, Table, in_points, row};
 use crate::report::{Audience, Section, column_of};
 
 const PREVIEWED_MATCHES: usize = 40;
@@ -44,7 +43,15 @@ impl StoredTournament {
     fn stages(&self, section: Section) -> Section {
         let matches = self.tournament.scoreboard.matches();
         let stages = matches.iter().map(|one| one.round.stage);
-        section.hiding_if(stages.dedup().count() <= 1, "stage")
+        self.with_side_names(section)
+            .hiding_if(stages.dedup().count() <= 1, "stage")
+    }
+
+    fn with_side_names(&self, section: Section) -> Section {
+        match &self.tournament.settings.sides {
+            Some([a, b]) => section.titling(&[("a_name", a), ("b_name", b)]),
+            None => section,
+        }
     }
 
     /// Exported and with its scores filled in, this section is a results file. Those come last, unless it has stations or days.
@@ -164,7 +171,8 @@ impl StoredTournament {
             .sparing("match a_total b_total")
             .filled_in_by_hand("result")
             .previewing(usize::MAX);
-        note.into_iter().fold(section, Section::noting)
+        let notes = self.how_paired(round).into_iter().chain(note);
+        notes.fold(self.with_side_names(section), Section::noting)
     }
 
     /// A decided match's result as a results file would have it.

@@ -9,6 +9,7 @@ mod drawing;
 pub mod engine;
 pub mod entry;
 pub mod entry_rows;
+mod explanation;
 mod field;
 mod fixtures;
 mod groups;
@@ -32,8 +33,8 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use self::engine::entrants::Identity;
-use self::engine::least_cost::Pair;
 use self::engine::log::Entry;
+use self::engine::swiss_pairing::RoundPairs;
 use self::engine::{StoredInputs, TournamentEngine};
 pub use self::fixtures::{Fixture, fixtures};
 use self::narration::TournamentNarrator;
@@ -94,12 +95,22 @@ pub(super) static SWISS: Kind = Kind {
         &[
             Setting::Rounds,
             Setting::Hold,
+            Setting::FirstSide,
             Setting::ByePoints,
             Setting::Points,
             Setting::Tiebreak,
         ],
     ],
-    sections: TABLE_SECTIONS,
+    sections: &[
+        "standings",
+        "cross_table",
+        "fixtures",
+        "pairings",
+        "explanation",
+        "matches",
+        "entries",
+        "fights",
+    ],
     prepare: Some(|store, options, earlier| {
         prepare(TournamentFormat::Swiss, store, options, earlier)
     }),
@@ -115,28 +126,26 @@ pub(super) static LEAGUE: Kind = Kind {
         SETTINGS,
         &[Setting::Legs, Setting::Points, Setting::Tiebreak],
     ],
-    sections: TABLE_SECTIONS,
+    sections: &[
+        "standings",
+        "cross_table",
+        "fixtures",
+        "pairings",
+        "matches",
+        "entries",
+        "fights",
+    ],
     prepare: Some(|store, options, earlier| {
         prepare(TournamentFormat::League, store, options, earlier)
     }),
     ..TOURNAMENT
 };
 
-const TABLE_SECTIONS: &[&str] = &[
-    "standings",
-    "cross_table",
-    "fixtures",
-    "pairings",
-    "matches",
-    "entries",
-    "fights",
-];
-
 const SETTINGS: &[Setting] = {
     use Setting::*;
     &[
         Groups, FromBattle, FromEvent, Advance, Best, SeedBy, Simulated, BestOf, Manual, NextRound,
-        Stations,
+        Stations, Sides,
     ]
 };
 
@@ -270,15 +279,19 @@ struct TournamentPlan {
 }
 
 pub fn plan(contestants: Contestants, settings: TournamentSettings) -> Box<dyn Plan> {
-    Box::new(TournamentPlan {
-        opening: contestants.cast.fighters.clone(),
-        contestants: contestants.keeping_strikes(),
-        settings,
-        stored: None,
-    })
+    Box::new(TournamentPlan::new(contestants, settings))
 }
 
 impl TournamentPlan {
+    fn new(contestants: Contestants, settings: TournamentSettings) -> Self {
+        Self {
+            opening: contestants.cast.fighters.clone(),
+            contestants: contestants.keeping_strikes(),
+            settings,
+            stored: None,
+        }
+    }
+
     fn recall(store: &Store, battle: &Battle) -> Result<Self> {
         let entries = Entry::all(store, battle.id)?;
         let (contestants, opening) = field::recall(store, battle, &entries)?;
@@ -294,7 +307,7 @@ impl TournamentPlan {
         &self,
         seed: Seed,
         stored: Option<StoredInputs>,
-    ) -> Result<(TournamentEngine, Vec<Pair>)> {
+    ) -> Result<(TournamentEngine, Option<RoundPairs>)> {
         let referees = self.contestants.referees(seed, self.matches());
         let opening = self.opening.iter().map(Identity::from).collect();
         TournamentEngine::start(self.settings.clone(), referees, opening, stored)
@@ -355,7 +368,7 @@ impl Plan for TournamentPlan {
             ..stored
         });
         let (mut engine, pairs) = self.engine(seed, stored)?;
-        let opening = engine.open(duels::rows::classes(&self.contestants.cast), &pairs);
+        let opening = engine.open(duels::rows::classes(&self.contestants.cast), pairs.as_ref());
         Ok((Box::new(engine), opening))
     }
 

@@ -139,9 +139,7 @@ impl Narrator for TournamentNarrator {
     fn opening(&self) -> Vec<Line> {
         let tournament = &self.engine.tournament;
         let size = tournament.seats().count();
-        let mut lines = vec![Line::Detail(
-            tournament.settings.summary(size, tournament.swiss_rounds()) + ".",
-        )];
+        let mut lines = vec![Line::Detail(tournament.summary() + ".")];
         if tournament.step == 0 && size <= MOST_NARRATED_FIGHTERS {
             let mut seeds =
                 Seat::all(size).map(|seat| format!("{} ({seat})", self.commentary.label(seat)));

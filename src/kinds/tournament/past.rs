@@ -32,7 +32,10 @@ fn read_options(row: &Row) -> rusqlite::Result<Option<TournamentOptions>> {
     };
     let stations = Option::zip(row.get("first_station")?, row.get("stations")?);
     let seed_by: Option<String> = row.get("seed_by")?;
+    let first_side: String = row.get("first_side")?;
     let options = TournamentOptions {
+        first_side: Side::from_name(&first_side),
+        sides: Option::zip(row.get("a_side")?, row.get("b_side")?).map(Into::into),
         bye_points: row.get("bye_points")?,
         is_held: row.get("is_held")?,
         stations: stations.map(|(first, count)| Stations { first, count }),
@@ -59,12 +62,13 @@ impl TournamentSettings {
         let stored = TournamentFormat::from_name(battle.kind.name).zip(options);
         let settings = stored.and_then(|(format, options)| Self::new(format, &options, size).ok());
         let settings = settings.ok_or_else(|| Store::damaged(battle.id))?;
+        let sql = "SELECT has_ranked_seeds, given_rounds FROM _tournaments WHERE battle_id = ?";
+        let derived = store.all(sql, [battle.id], |row| row.try_into())?.pop();
+        let (has_ranked_seeds, given_rounds) = derived.unwrap_or_default();
         Ok(Self {
             engine_version: battle.setup.engine_version,
-            has_ranked_seeds: store.value(
-                "SELECT has_ranked_seeds FROM _tournaments WHERE battle_id = ?",
-                [battle.id],
-            )?,
+            has_ranked_seeds,
+            given_rounds,
             ..settings
         })
     }

@@ -6,17 +6,17 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::engine::Tournament;
+use super::engine::amendment::Amendment;
 use super::engine::log::Entry;
 use super::engine::scoreboard::{Match, Status};
-use super::settings::count_points;
 use super::wording::Wording;
 use super::{Error, drawing};
 use crate::error::Result;
 use crate::kinds::duels::Lineup;
 use crate::kinds::duels::report::{record, with_shared_sections};
 use crate::kinds::{Battle, Request, Setting};
-use crate::model::MatchId;
 use crate::model::words::{count, first_few};
+use crate::model::{MatchId, count_points};
 use crate::report::{Audience, Report, Section};
 use crate::store::Store;
 
@@ -41,24 +41,20 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
             let round = tournament
                 .current_round()
                 .map_or(1, |round| tournament.main_round_of(round));
-            vec![
+            let round = round.min(stored.last_round().max(1));
+            let sheet = stored.pairing_sheet(round).only_for(Audience::Programs);
+            let mut sections = vec![
                 stored.standings(tournament, request.top),
                 drawing,
                 stored.fixtures(),
-                stored
-                    .pairing_sheet(round.min(stored.last_round().max(1)))
-                    .only_for(Audience::Programs),
-                stored.matches(entries.clone()),
-                stored.entries(&entries),
-            ]
+                sheet,
+            ];
+            sections.extend(tournament.swiss_rounds().map(|_| stored.explanation(round)));
+            sections.extend([stored.matches(entries.clone()), stored.entries(&entries)]);
+            sections
         }
     };
-    let settings = format!(
-        "{}.",
-        tournament
-            .settings
-            .summary(tournament.seats().count(), tournament.swiss_rounds())
-    );
+    let settings = tournament.summary() + ".";
     if request.round.is_some() {
         let report = battle.report("standings", sections).leading([settings]);
         return Ok(Report {
@@ -138,7 +134,8 @@ impl StoredTournament {
         };
         let mut standings = self.standings(&tournament.after_round(round), top);
         standings.title += &format!(" {when} round {round}");
-        Ok(vec![self.pairing_sheet(round), standings])
+        let explanation = tournament.swiss_rounds().map(|_| self.explanation(round));
+        Ok(itertools::chain([self.pairing_sheet(round), standings], explanation).collect())
     }
 
     /// The seat columns to hide: these, or none if they are needed to tell namesakes apart.

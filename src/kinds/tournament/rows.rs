@@ -10,9 +10,9 @@ use super::TournamentFormat;
 use super::amendment_rows::AmendmentRow;
 use super::engine::Tournament;
 use super::engine::entrants::{Entrant, EntrantStatus};
-use super::engine::least_cost::Pair;
 use super::engine::log::Entry;
 use super::engine::scoreboard::{Match, Outcome, Round};
+use super::engine::swiss_pairing::{Pair, PairedBy, RoundPairs};
 use super::entry_rows::SetRow;
 use super::settings::{FormatSettings, TournamentSettings};
 use crate::error::Result;
@@ -88,6 +88,10 @@ impl Record for SettingsRow {
             "seed_by",
             "has_ranked_seeds",
             "amended_rounds",
+            "given_rounds",
+            "first_side",
+            "a_side",
+            "b_side",
         ],
         order: &["best_of"],
         role: TableRole::Tally,
@@ -119,7 +123,11 @@ impl Record for SettingsRow {
                 settings.stations.map(|stations| stations.first),
                 settings.seed_by.as_ref().map(SeedBy::as_text),
                 settings.has_ranked_seeds,
-                self.amended_rounds
+                self.amended_rounds,
+                settings.given_rounds,
+                settings.first_side.name(),
+                settings.sides.as_ref().map(|[a, _]| a),
+                settings.sides.as_ref().map(|[_, b]| b)
             ]
         )
     }
@@ -149,6 +157,7 @@ impl Record for MatchRow {
             "station",
             "scheduled_on",
             "absence_points",
+            "paired_by",
         ],
         order: &["match"],
         role: TableRole::Tally,
@@ -167,7 +176,8 @@ impl Record for MatchRow {
                 one.board,
                 one.station,
                 one.scheduled_on,
-                one.absence_points
+                one.absence_points,
+                one.paired_by.map(Named::name)
             ]
         )
     }
@@ -191,6 +201,10 @@ impl Readable for MatchRow {
             station: row.get(12)?,
             scheduled_on: read_day(row, 13)?,
             absence_points: row.get(14)?,
+            paired_by: row
+                .get::<_, Option<String>>(15)?
+                .map(|_| read_named(row, 15))
+                .transpose()?,
             is_by_withdrawal: false,
         };
         Ok(Self(row.get(0)?, one))
@@ -276,21 +290,27 @@ impl Record for Game {
     }
 }
 
-/// A row of `_pairings`: one pair of a Swiss round, stored because another solver may find a different optimum.
+/// A row of `_pairings`: one pair of a Swiss round, stored so that a replay need not pair it again.
 #[derive(Clone)]
 pub struct Pairing {
     pub step: u64,
     position: u32,
     pub pair: Pair,
+    pub paired_by: PairedBy,
 }
 
 impl Pairing {
-    pub fn all_of(step: u64, pairs: &[Pair]) -> impl Iterator<Item = Self> {
-        pairs.iter().zip(1..).map(move |(&pair, position)| Self {
-            step,
-            position,
-            pair,
-        })
+    pub fn all_of(step: u64, round: Option<&RoundPairs>) -> impl Iterator<Item = Self> {
+        round
+            .into_iter()
+            .flat_map(move |RoundPairs { pairs, paired_by }| {
+                pairs.iter().zip(1..).map(move |(&pair, position)| Self {
+                    step,
+                    position,
+                    pair,
+                    paired_by: *paired_by,
+                })
+            })
     }
 }
 
@@ -298,13 +318,19 @@ impl Record for Pairing {
     const LAYOUT: &TableLayout = &TableLayout {
         table: "_pairings",
         view: "matches",
-        columns: &["step", "position", "a_seat", "b_seat"],
+        columns: &["step", "position", "a_seat", "b_seat", "paired_by"],
         order: &["step", "position"],
         role: TableRole::Steps,
     };
 
     fn fields(&self) -> impl IntoIterator<Item = StoredValue<'_>> {
-        fields![self.step, self.position, self.pair.0, self.pair.1]
+        fields![
+            self.step,
+            self.position,
+            self.pair.0,
+            self.pair.1,
+            self.paired_by.name()
+        ]
     }
 }
 
@@ -315,6 +341,7 @@ impl Readable for Pairing {
             step,
             position,
             pair: (a, b),
+            paired_by: read_named(row, 4)?,
         })
     }
 }

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use crate::error::{Error, Result};
 use crate::kinds::SeedBy;
 use crate::message::Setting;
-use crate::model::named_enum;
 use crate::model::words::{count, thousands};
+use crate::model::{Side, in_points, named_enum, read_points};
 
 const MOST_GAMES: u32 = 999;
 const MOST_ROUNDS: u32 = 99;
@@ -26,7 +26,7 @@ named_enum! {
 named_enum! {
     /// A way to rank fighters who are level on points.
     Tiebreak {
-        Buchholz = "buchholz",
+        Buchholz = "buchholz", BuchholzCut1 = "buchholz-cut-1",
         SonnebornBerger = "sonneborn-berger",
         Wins = "wins",
         ScoreDifference = "score-difference",
@@ -47,6 +47,12 @@ pub struct TournamentSettings {
     /// Each round of a Swiss waits until somebody asks for its pairs.
     pub is_held: bool,
     pub stations: Option<Stations>,
+    /// The first rounds of a Swiss from a file, which wait for their pairs as if it were held.
+    pub given_rounds: u32,
+    /// The top seed's side in round 1 of a Swiss.
+    pub first_side: Side,
+    /// What people call side a and side b.
+    pub sides: Option<[String; 2]>,
     /// How the opening field was seeded, and so how a latecomer is.
     pub seed_by: Option<SeedBy>,
     /// Whether the seeds are a ranking, so that an upset means something.
@@ -96,6 +102,8 @@ pub struct TournamentOptions {
     pub points: Option<Points>,
     /// In hundredths.
     pub bye_points: Option<i64>,
+    pub first_side: Option<Side>,
+    pub sides: Option<[String; 2]>,
     pub is_held: bool,
     pub stations: Option<Stations>,
     pub seed_by: Option<SeedBy>,
@@ -173,6 +181,9 @@ impl TournamentSettings {
         let settings = Self {
             shape,
             is_held: options.is_held,
+            given_rounds: 0,
+            first_side: options.first_side.unwrap_or(Side::A),
+            sides: options.sides.clone(),
             stations: options.stations,
             seed_by: options.seed_by.clone(),
             has_ranked_seeds: matches!(options.seed_by, Some(SeedBy::History | SeedBy::Formula(_))),
@@ -201,7 +212,12 @@ impl TournamentSettings {
         }
     }
 
-    /// In release 2, a bye counts as soon as it is given, and a place that all forfeit is shared.
+    pub fn side_names(&self) -> [&str; 2] {
+        self.sides.as_ref().map_or(["a", "b"], |[a, b]| [a, b])
+    }
+
+    /// In release 2, a Swiss is paired by least cost and has tie-breaks of its own, a bye counts as soon as it is given,
+    /// and a place that all forfeit is shared.
     pub fn is_of_release_2(&self) -> bool {
         self.engine_version == 1
     }
@@ -352,32 +368,6 @@ impl Points {
         let most = MOST_POINTS as i64 * 100;
         [0, self.loss, self.tie, self.win, most].is_sorted() && self.loss < self.win
     }
-}
-
-/// Hundredths as the number that they stand for.
-pub fn in_points(hundredths: i64) -> f64 {
-    hundredths as f64 / 100.0
-}
-
-/// `1 point`, `0.5 points`.
-pub fn count_points(hundredths: i64) -> String {
-    let ending = if hundredths.abs() == 100 { "" } else { "s" };
-    format!("{} point{ending}", in_points(hundredths))
-}
-
-/// Reads a number of points as hundredths: `1`, `-0.25` or `1½`.
-pub fn read_points(text: &str) -> Result<i64, &'static str> {
-    let fault = "give a number of points, with at most two decimals";
-    let number: f64 = text
-        .trim()
-        .replace('½', ".5")
-        .replace('−', "-")
-        .parse()
-        .map_err(|_| fault)?;
-    let hundredths = (number * 100.0).round() as i64;
-    (in_points(hundredths) == number && number.abs() < 1e9)
-        .then_some(hundredths)
-        .ok_or(fault)
 }
 
 impl FromStr for Points {

@@ -7,12 +7,12 @@ use super::engine::amendment::Amendment;
 use super::engine::entrants::EntrantStatus;
 use super::engine::ranking::{PARTS_OF_ONE, TableLine};
 use super::report::StoredTournament;
-use super::settings::{Tiebreak, count_points, in_points};
+use super::settings::Tiebreak;
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::report::{best_places, standing_row};
 use crate::message::Message;
 use crate::model::words::first_few;
-use crate::model::{Cell, Named, Seat, Table, halves_cell, row};
+use crate::model::{Cell, Named, Seat, Table, count_points, halves_cell, in_points, row};
 use crate::report::{Section, column_of};
 use crate::sorting::Ordered;
 
@@ -209,7 +209,7 @@ impl StoredTournament {
                 ("score_for", "for"),
                 ("score_against", "against"),
                 ("score_difference", "diff"),
-                ("sonneborn_berger", "sb"),
+                ("buchholz_cut_1", "cut-1"), ("sonneborn_berger", "sb"),
                 ("head_to_head", "h2h"),
             ]);
         (section, note)

@@ -7,12 +7,16 @@ use itertools::Itertools;
 use super::engine::bracket::Feed;
 use super::engine::log::{Decision, Entry, EntryAction};
 use super::engine::scoreboard::{Match, Round, Stage, Status};
+use super::engine::swiss_pairing::PairedBy;
 use super::engine::{Step, StepKind, Tournament};
-use super::settings::{TournamentFormat, count_points};
+use super::settings::TournamentFormat;
 use crate::kinds::Line;
 use crate::model::words::shortlist;
-use crate::model::{MatchId, Score, Seat};
+use crate::model::{MatchId, Score, Seat, count_points};
 use crate::sorting::Ordered;
+
+pub const NO_DUTCH_PAIRING: &str =
+    "The Dutch system allows no pairing of this round, so it has the one that costs the least.";
 
 /// Puts a tournament's matches and entries into words.
 #[derive(Clone, Copy)]
@@ -42,12 +46,20 @@ impl Tournament {
         name.to_owned()
     }
 
-    /// The matches of a Swiss whose fighters have met before.
+    /// `A Swiss of 12, in 4 rounds, best of 3`.
+    pub fn summary(&self) -> String {
+        self.settings
+            .summary(self.seats().count(), self.swiss_rounds())
+    }
+
+    /// The matches of a Swiss whose fighters have met before. To the Dutch system a forfeit is no meeting.
     pub fn rematches(&self) -> Vec<MatchId> {
         let mut met = BTreeSet::new();
         let is_swiss = self.settings.format() == TournamentFormat::Swiss;
         let matches = self.scoreboard.numbered().take_while(|_| is_swiss);
-        let pairs = matches.filter_map(|(id, one)| Some((id, one.pair()?)));
+        let meetings = matches
+            .filter(|(_, one)| one.status != Status::Forfeit || self.settings.is_of_release_2());
+        let pairs = meetings.filter_map(|(id, one)| Some((id, one.pair()?)));
         let again = pairs.filter(|&(_, [a, b])| !met.insert((a.min(b), a.max(b))));
         again.map(|(id, _)| id).collect()
     }
@@ -137,7 +149,7 @@ impl Step {
             .or(self.kind.entry().map(|entry| &entry.action));
         let [_, new] = self.gone_and_new(tournament);
         let is_amendment = matches!(action, Some(EntryAction::Amend(_) | EntryAction::Pair));
-        !self.pairs.is_empty()
+        self.pairs.is_some()
             || is_amendment && new.iter().any(|(_, one)| one.status == Status::Ready)
     }
 
@@ -145,7 +157,7 @@ impl Step {
     fn pairs_anew(&self, tournament: &Tournament) -> bool {
         let by_match = self.changes.iter().unique_by(|(id, _)| *id);
         let mut before = by_match.filter_map(|(_, before)| *before);
-        !self.pairs.is_empty() && before.any(|one| one.round.number == tournament.rounds_paired())
+        self.pairs.is_some() && before.any(|one| one.round.number == tournament.rounds_paired())
     }
 }
 
@@ -269,7 +281,7 @@ impl<'a> Wording<'a> {
                 unpaired.round.number
             ));
         }
-        let is_drawn = |one: &Match| !step.pairs.is_empty() && one.round.number == round;
+        let is_drawn = |one: &Match| step.pairs.is_some() && one.round.number == round;
         let settled = new
             .iter()
             .filter(|(_, one)| one.is_decided() && one.status != Status::Absent && !is_drawn(one));
@@ -303,7 +315,7 @@ impl<'a> Wording<'a> {
                 .zip(*after)
                 .is_some_and(|(before, after)| before.sides != after.sides)
         };
-        if !step.pairs.is_empty() {
+        if step.pairs.is_some() {
             lines.extend(self.announce_pairing(step.pairs_anew(tournament)));
         } else if is_swiss && step.undone.is_some() && changes.iter().any(is_reseated) {
             lines.push(Line::Heading(format!(
@@ -349,6 +361,16 @@ impl<'a> Wording<'a> {
         });
         let anew = if is_redrawn { " anew" } else { "" };
         let heading = Line::Heading(format!("Round {round} is paired{anew}"));
+        let mut ways = self
+            .tournament
+            .last_round()
+            .filter_map(|(_, one)| one.paired_by);
+        let is_fallback =
+            ways.contains(&PairedBy::LeastCost) && !self.tournament.settings.is_of_release_2();
+        let news = is_fallback
+            .then(|| NO_DUTCH_PAIRING.to_owned())
+            .into_iter()
+            .chain(news);
         itertools::chain([heading], news.map(Line::Detail)).collect()
     }
 

@@ -21,8 +21,8 @@ fn titles(
     players.play_rounds(0..size, games);
     let settings = TournamentSettings::new(format, &TournamentOptions::default(), size);
     let mut tournament = Tournament::new(settings.unwrap(), size);
-    if let Some(draw) = tournament.next_round_pairer() {
-        tournament.add_round(draw.round, &draw.best_pairs());
+    if let Some(round) = tournament.waiting_round() {
+        tournament.add_round(round, &tournament.pair_round(round, &drop));
     }
     let sampling = Sampling {
         trials: Some(TRIALS),

@@ -20,7 +20,7 @@ pub fn resume(args: &BattleArgs, named: Option<&BattleRef>, context: &Context) -
         FIELD_FLAGS,
         SELECTION_FLAGS,
         "--simulated --manual --seed-by --from-battle --advance --best-of --finals-best-of",
-        "--third-place --no-reset --rounds --legs --points --bye-points --tiebreak --hold --stations",
+        "--third-place --no-reset --rounds --legs --points --bye-points --tiebreak --hold --stations --first-side --sides",
     ];
     context.refuse(&settled, "a resumed battle, which keeps its set-up")?;
     let store = context.open_existing(Access::Change)?;

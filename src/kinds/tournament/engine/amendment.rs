@@ -9,6 +9,7 @@ use super::journal::Change;
 use super::league;
 use super::scoreboard::{Match, Status};
 use super::state::Tournament;
+use super::swiss_pairing::PairedBy;
 use crate::kinds::tournament::settings::FormatSettings;
 use crate::model::{FighterId, MatchId, Seat};
 
@@ -251,7 +252,14 @@ impl Tournament {
         {
             let new = self.seated(one, one.sides.map(|side| side.map(swapped)));
             let station = one.station.filter(|_| !new.is_decided());
-            self.scoreboard.set(id, Some(Match { station, ..new }));
+            self.scoreboard.set(
+                id,
+                Some(Match {
+                    station,
+                    paired_by: Some(PairedBy::Hand),
+                    ..new
+                }),
+            );
         }
     }
 }

@@ -8,11 +8,11 @@ use super::scoreboard::{Match, Status};
 use super::state::Tournament;
 use crate::error::{Error, Result};
 use crate::kinds::tournament::settings::{
-    FormatSettings, TournamentFormat, in_points, most_legs, most_swiss_rounds,
+    FormatSettings, TournamentFormat, most_legs, most_swiss_rounds,
 };
 use crate::message::{Action, Setting};
 use crate::model::words::{count, first_few};
-use crate::model::{BattleId, MatchId, Seat};
+use crate::model::{BattleId, MatchId, Seat, in_points};
 
 /// In hundredths. It keeps the costs of a pairing far from overflow.
 const MOST_ADJUSTMENT: i64 = 100_000;

@@ -1,4 +1,5 @@
-//! Pairs a round of a Swiss exactly, as a minimum-weight perfect matching (the blossom algorithm).
+//! Pairs a round of a Swiss as a minimum-weight perfect matching. It stands in where the Dutch system allows no pairing,
+//! pairs the Swiss of release 2, and is quick enough for the trials of odds.
 
 use std::cmp::Reverse;
 
@@ -7,10 +8,8 @@ use itertools::Itertools;
 
 use super::scoreboard::Status;
 use super::state::Tournament;
+use super::swiss_pairing::Pair;
 use crate::model::Seat;
-
-/// Two seats that are paired, or one seat and `None` for the bye.
-pub type Pair = (Seat, Option<Seat>);
 
 /// Compared lexicographically: earlier meetings, the bye, the squared difference in points, and the squared
 /// distance from the ideal gap in rank.
@@ -21,7 +20,6 @@ const AVOIDED: u8 = 100;
 
 /// Pairs one round of a Swiss, from the fighters' points and earlier meetings.
 pub struct LeastCostPairer {
-    pub round: u32,
     /// Sorted by points, the most first, then by seed.
     ranked: Vec<RankedPlayer>,
     /// Each seat's index in `ranked`, or `None` if it is not in this round.
@@ -44,14 +42,13 @@ struct RankedPlayer {
 struct Matching(Vec<usize>);
 
 impl LeastCostPairer {
-    pub fn new(tournament: &Tournament, round: u32, mut seats: Vec<Seat>) -> Self {
+    pub fn new(tournament: &Tournament, mut seats: Vec<Seat>) -> Self {
         let scoreboard = &tournament.scoreboard;
         let points = |seat: &Seat| tournament.points(*seat);
         seats.sort_by_key(|seat| (Reverse(points(seat)), tournament.entrant(*seat).seed));
         let unit = seats.iter().map(points).fold(0, gcd).abs().max(1);
 
         let mut pairer = Self {
-            round,
             ranked: Vec::new(),
             ranks: vec![None; scoreboard.size()],
             meetings: vec![vec![0; seats.len()]; seats.len()],

@@ -3,7 +3,9 @@
 pub mod amendment;
 pub mod amendment_check;
 pub mod bracket;
+pub mod dutch;
 pub mod entrants;
+mod foe_tiebreaks;
 mod journal;
 mod league;
 pub mod least_cost;
@@ -14,18 +16,19 @@ mod redraw;
 pub mod scoreboard;
 mod state;
 mod stations;
+pub mod swiss_pairing;
 mod swiss_rounds;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use self::entrants::Identity;
-use self::least_cost::{LeastCostPairer, Pair};
 use self::log::{Entry, EntryAction, EntryLog};
 use self::pending_rows::PendingRows;
 pub use self::pending_rows::Seating;
 use self::scoreboard::{MatchBefore, Status};
 pub use self::state::{Games, Tournament};
+use self::swiss_pairing::{Pair, PairedBy, RoundPairs};
 use super::rows::Pairing;
 use super::settings::TournamentSettings;
 use crate::error::{Error, Reason, Result};
@@ -42,7 +45,7 @@ pub struct StoredInputs {
     pub battle: BattleId,
     pub entries: VecDeque<Entry>,
     pub pairings: VecDeque<Pairing>,
-    /// Whether each stored pairing is checked to be optimal, which takes as long as pairing anew.
+    /// Whether each stored pairing is checked against its method, which takes as long as pairing anew.
     pub verifies_pairings: bool,
 }
 
@@ -51,7 +54,7 @@ pub struct Step {
     pub kind: StepKind,
     pub changes: Vec<MatchBefore>,
     /// The pairs of the Swiss round that this step led to, if any.
-    pub pairs: Vec<Pair>,
+    pub pairs: Option<RoundPairs>,
     /// What the entry did that this step took back, if it is an undo.
     pub undone: Option<EntryAction>,
 }
@@ -71,6 +74,8 @@ pub struct TournamentEngine {
     pub seating: Seating,
     referees: Referees,
     stored: Option<StoredInputs>,
+    /// The pairs of the next round, if a file has given them.
+    given: Option<Vec<Pair>>,
     pending: PendingRows,
 }
 
@@ -119,7 +124,7 @@ impl TournamentEngine {
         referees: Referees,
         opening: Vec<Identity>,
         stored: Option<StoredInputs>,
-    ) -> Result<(Self, Vec<Pair>)> {
+    ) -> Result<(Self, Option<RoundPairs>)> {
         let mut engine = Self {
             tournament: Tournament::new(settings, opening.len()),
             seating: Seating {
@@ -130,16 +135,17 @@ impl TournamentEngine {
             latest: None,
             referees,
             stored,
+            given: None,
             pending: PendingRows::default(),
         };
-        let pairs = engine.pair_if_due(false)?;
+        let pairs = engine.pair_if_due(false, &drop)?;
         engine.tournament.assign_stations();
         engine.tournament.scoreboard.take_changes();
         Ok((engine, pairs))
     }
 
     /// Adds the rows that the tournament has before its first step.
-    pub fn open(&mut self, batch: Batch, pairs: &[Pair]) -> Batch {
+    pub fn open(&mut self, batch: Batch, pairs: Option<&RoundPairs>) -> Batch {
         self.pending
             .open(batch, &self.tournament, &self.seating, pairs)
     }
@@ -167,7 +173,7 @@ impl TournamentEngine {
                 Store::damaged(battle)
                     .details([format!("the entry of step {number} cannot have been made")])
             };
-            return self.apply(entry)?.ok_or_else(impossible).map(Some);
+            return self.apply(entry, &drop)?.ok_or_else(impossible).map(Some);
         }
         let is_simulated = !self.tournament.settings.is_manual;
         let Some((id, pair)) = self.tournament.next_to_play().filter(|_| is_simulated) else {
@@ -177,16 +183,36 @@ impl TournamentEngine {
         let (games, outcome) = self.tournament.fight(id, pair, referee, *seed)?;
         self.tournament.step = number;
         self.tournament.decide(id, Status::Played, outcome);
-        self.finish_step(StepKind::Played(id, games)).map(Some)
+        self.finish_step(StepKind::Played(id, games), &drop)
+            .map(Some)
     }
 
     /// Takes a new entry as the next step, whose rows come with the next [`Self::batch`].
-    pub fn enter(&mut self, action: EntryAction, entered_at: EntryTime) -> Result<Step> {
-        let step = self.apply(Entry::new(action, entered_at))?;
+    /// `progress` is told how many are paired, if it leads to a round of a Swiss.
+    pub fn enter(
+        &mut self,
+        action: EntryAction,
+        entered_at: EntryTime,
+        progress: &dyn Fn(usize),
+    ) -> Result<Step> {
+        let step = self.apply(Entry::new(action, entered_at), progress)?;
         let step =
             step.ok_or_else(|| Error::failed("that cannot be entered as the tournament stands"))?;
         self.pending.note(self.tournament.step, &step);
         Ok(step)
+    }
+
+    /// Enters the pairing of the round that waits, with these pairs.
+    pub fn enter_given_pairs(&mut self, pairs: Vec<Pair>, entered_at: EntryTime) -> Result<()> {
+        let round = self.tournament.waiting_round();
+        if !round.is_some_and(|round| self.tournament.pairs_everyone_once(round, &pairs)) {
+            let round = self.tournament.rounds_paired() + 1;
+            return Err(Error::failed(format!(
+                "round {round} cannot have those pairs"
+            )));
+        }
+        self.given = Some(pairs);
+        self.enter(EntryAction::Pair, entered_at, &drop).map(drop)
     }
 
     /// The rows of the steps since the last batch.
@@ -201,19 +227,20 @@ impl TournamentEngine {
             .close(&self.tournament, &self.seating, progress)
     }
 
-    fn apply(&mut self, entry: Entry) -> Result<Option<Step>> {
+    fn apply(&mut self, entry: Entry, progress: &dyn Fn(usize)) -> Result<Option<Step>> {
         self.tournament.step += 1;
         let Some(entry) = self.log.apply(&mut self.tournament, entry) else {
             self.tournament.step -= 1;
             return Ok(None);
         };
-        self.finish_step(StepKind::Entered(entry)).map(Some)
+        self.finish_step(StepKind::Entered(entry), progress)
+            .map(Some)
     }
 
-    fn finish_step(&mut self, kind: StepKind) -> Result<Step> {
+    fn finish_step(&mut self, kind: StepKind, progress: &dyn Fn(usize)) -> Result<Step> {
         let entry = kind.entry();
-        let pairs =
-            self.pair_if_due(entry.is_some_and(|entry| entry.action == EntryAction::Pair))?;
+        let is_asked_for = entry.is_some_and(|entry| entry.action == EntryAction::Pair);
+        let pairs = self.pair_if_due(is_asked_for, progress)?;
         self.tournament.assign_stations();
         let changes = self.tournament.scoreboard.take_changes();
         let others = std::mem::take(&mut self.tournament.changes);
@@ -229,41 +256,58 @@ impl TournamentEngine {
         })
     }
 
-    fn pair_if_due(&mut self, is_asked_for: bool) -> Result<Vec<Pair>> {
-        if self.tournament.settings.is_held && !is_asked_for {
-            return Ok(Vec::new());
-        }
-        let Some(pairer) = self.tournament.next_round_pairer() else {
-            return Ok(Vec::new());
+    fn pair_if_due(
+        &mut self,
+        is_asked_for: bool,
+        progress: &dyn Fn(usize),
+    ) -> Result<Option<RoundPairs>> {
+        let (tournament, settings) = (&self.tournament, &self.tournament.settings);
+        let is_due =
+            |round: &u32| is_asked_for || !settings.is_held && *round > settings.given_rounds;
+        let Some(round) = tournament.waiting_round().filter(is_due) else {
+            return Ok(None);
         };
-        let step = self.tournament.step;
         let recorded = self
             .stored
             .as_mut()
-            .map(|stored| stored.pairs(step, &pairer));
-        let recorded = recorded.transpose()?.flatten();
-        let pairs = recorded.unwrap_or_else(|| pairer.best_pairs());
-        self.tournament.add_round(pairer.round, &pairs);
-        Ok(pairs)
+            .map(|stored| stored.pairs(tournament, round));
+        let given = self.given.take().map(|pairs| RoundPairs {
+            pairs,
+            paired_by: PairedBy::Given,
+        });
+        let known = recorded.transpose()?.flatten().or(given);
+        let pairs = known.unwrap_or_else(|| tournament.pair_round(round, progress));
+        self.tournament.add_round(round, &pairs);
+        Ok(Some(pairs))
     }
 }
 
 impl StoredInputs {
-    /// The stored pairs of this step, after checking them. `None` if it has none.
-    fn pairs(&mut self, step: u64, pairer: &LeastCostPairer) -> Result<Option<Vec<Pair>>> {
-        let is_of_step = |pairing: &&Pairing| pairing.step == step;
-        let count = self.pairings.iter().take_while(is_of_step).count();
-        let pairs = Vec::from_iter(self.pairings.drain(..count).map(|pairing| pairing.pair));
-        if pairs.is_empty() {
+    /// The stored pairs of the tournament's present step, after checking them. `None` if it has none.
+    fn pairs(&mut self, tournament: &Tournament, round: u32) -> Result<Option<RoundPairs>> {
+        let is_of_step = |pairing: &&Pairing| pairing.step == tournament.step;
+        let Some(paired_by) = self
+            .pairings
+            .front()
+            .filter(is_of_step)
+            .map(|first| first.paired_by)
+        else {
             return Ok(None);
-        }
-        let fault = match pairer.normalise(&pairs) {
-            None => "does not pair everyone once",
-            Some(pairs) if self.verifies_pairings && !pairer.is_best(&pairs) => {
-                "is not paired as well as it could be"
-            }
-            pairs => return Ok(pairs),
         };
-        Err(Store::damaged(self.battle).details([format!("round {} {fault}", pairer.round)]))
+        let count = self.pairings.iter().take_while(is_of_step).count();
+        let pairs = self
+            .pairings
+            .drain(..count)
+            .map(|pairing| pairing.pair)
+            .collect();
+        let stored = RoundPairs { pairs, paired_by };
+        let fault = if !tournament.pairs_everyone_once(round, &stored.pairs) {
+            "does not pair everyone once"
+        } else if self.verifies_pairings && !tournament.is_rightly_paired(round, &stored) {
+            "is not paired as its rules have it"
+        } else {
+            return Ok(Some(stored));
+        };
+        Err(Store::damaged(self.battle).details([format!("round {round} {fault}")]))
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::entrants::Identity;
-use super::least_cost::Pair;
 use super::log::Entry;
 use super::scoreboard::Match;
+use super::swiss_pairing::RoundPairs;
 use super::{Step, StepKind, Tournament};
 use crate::kinds::duels::Standing;
 use crate::kinds::duels::fights::FightRows;
@@ -62,7 +62,7 @@ impl PendingRows {
         batch: Batch,
         tournament: &Tournament,
         seating: &Seating,
-        pairs: &[Pair],
+        pairs: Option<&RoundPairs>,
     ) -> Batch {
         *self = Self::after(tournament, seating);
         let matches = tournament
@@ -105,7 +105,8 @@ impl PendingRows {
         for &(id, before) in &step.changes {
             self.matches.entry(id).or_insert(before);
         }
-        self.pairings.extend(Pairing::all_of(number, &step.pairs));
+        self.pairings
+            .extend(Pairing::all_of(number, step.pairs.as_ref()));
         match &step.kind {
             StepKind::Entered(entry) => self.entries.push(entry.clone()),
             StepKind::Played(_, duels) => {

@@ -8,14 +8,15 @@ use itertools::Itertools;
 use super::amendment::Amendment;
 use super::bracket::Bracket;
 use super::entrants::EntrantStatus;
+use super::foe_tiebreaks::FoeSums;
 use super::scoreboard::{Match, Round, Scoreboard, SeatTotals, Stage, Status};
 use super::state::Tournament;
 use crate::circle::Circle;
 use crate::kinds::tournament::settings::{Tiebreak, TournamentFormat};
 use crate::model::{MatchId, Seat};
 
-/// Tie-breaks are in two-hundredths, since half of a hundredth of a point has to be exact.
-pub const PARTS_OF_ONE: i64 = 200;
+/// Tie-breaks are in ten-thousandths, since a product of two numbers of points has to be exact.
+pub const PARTS_OF_ONE: i64 = 10_000;
 
 /// A fighter's line in the table of a Swiss or a league.
 pub struct TableLine {
@@ -261,50 +262,26 @@ impl Tournament {
                 .map(|seat| PARTS_OF_ONE / 2 * value(self.scoreboard.account(seat)))
                 .collect()
         };
-        let of_foes = |halves: &dyn Fn(&Match, Seat) -> i64| {
-            let strength = self.strength_of_foes();
-            self.sum_over_matches(|one, seat| halves(one, seat) * strength(one, seat))
-        };
+        let of_foes = |value: fn(&FoeSums) -> i64| self.foe_sums().iter().map(value).collect();
         match tiebreak {
             Tiebreak::Wins => of_accounts(|account| 2 * account.tally.wins as i64),
             Tiebreak::ScoreFor => of_accounts(|account| account.score_for),
             Tiebreak::ScoreDifference => {
                 of_accounts(|account| account.score_for - account.score_against)
             }
-            Tiebreak::Buchholz => of_foes(&|_, _| 2),
-            Tiebreak::SonnebornBerger => of_foes(&|one, seat| self.halves_of_a_win(one, seat)),
+            Tiebreak::Buchholz => of_foes(|sums| sums.buchholz),
+            Tiebreak::BuchholzCut1 => of_foes(FoeSums::buchholz_cut_1),
+            Tiebreak::SonnebornBerger => of_foes(|sums| sums.sonneborn_berger),
             Tiebreak::HeadToHead => self.sum_over_matches(|one, seat| {
                 let is_level = |foe: Seat| keys[foe.index()] == keys[seat.index()];
                 let points = one.points_for(seat, self.settings.points);
                 let is_counted = one.foe_of(seat).is_some_and(is_level);
-                if is_counted { 2 * points } else { 0 }
+                if is_counted {
+                    PARTS_OF_ONE / 100 * points
+                } else {
+                    0
+                }
             }),
-        }
-    }
-
-    /// 2 for a win, 1 for a tie and 0 for a loss. A bye or an absence is the best of those that its points reach.
-    fn halves_of_a_win(&self, one: &Match, seat: Seat) -> i64 {
-        let (result, worth) = (one.result_for(seat), self.settings.points);
-        match (one.status, one.points_for(seat, worth)) {
-            (Status::Bye | Status::Absent, points) if points >= worth.win => 2,
-            (Status::Bye | Status::Absent, points) => i64::from(points > 0 && points >= worth.tie),
-            _ => (2 * result.wins + result.ties) as i64,
-        }
-    }
-
-    /// The points of a fighter's foe in a match. A round after the foe withdrew counts as a tie, and a bye or an absence gets a virtual foe.
-    fn strength_of_foes(&self) -> impl Fn(&Match, Seat) -> i64 {
-        let (rounds, tie) = (i64::from(self.rounds_paired()), self.settings.points.tie);
-        let mut missed = vec![0; self.scoreboard.size()];
-        if self.settings.format() == TournamentFormat::Swiss {
-            missed.fill(rounds);
-            let paired = self.scoreboard.matches().iter().flat_map(Match::seats);
-            paired.for_each(|seat| missed[seat.index()] -= 1);
-        }
-        move |one, seat| match one.foe_of(seat) {
-            Some(foe) => self.points(foe) + tie * missed[foe.index()],
-            None if !one.has_result() => self.points(seat).min(tie * rounds),
-            None => 0,
         }
     }
 

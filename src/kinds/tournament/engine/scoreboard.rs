@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use chrono::NaiveDate;
 use itertools::Itertools;
 
+use super::swiss_pairing::PairedBy;
 use crate::kinds::tournament::settings::Points;
 use crate::model::{MatchId, Score, Seat, Tally, named_enum};
 
@@ -45,6 +46,8 @@ pub struct Match {
     pub outcome: Outcome,
     /// The step that decided it.
     pub step: Option<u64>,
+    /// Only a match of a Swiss has this.
+    pub paired_by: Option<PairedBy>,
     /// Where it is being played.
     pub station: Option<u32>,
     pub scheduled_on: Option<NaiveDate>,
@@ -123,6 +126,7 @@ impl Match {
             status: Status::Waiting,
             outcome: Outcome::default(),
             step: None,
+            paired_by: None,
             station: None,
             scheduled_on: None,
             absence_points: 0,
@@ -135,6 +139,7 @@ impl Match {
         Self {
             sides,
             status,
+            paired_by: self.paired_by,
             scheduled_on: self.scheduled_on,
             ..Self::unseated(self.round, self.board)
         }

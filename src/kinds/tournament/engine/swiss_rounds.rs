@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::amendment::Amendment;
-use super::least_cost::{LeastCostPairer, Pair};
 use super::scoreboard::{Match, Round, Status};
 use super::state::Tournament;
+use super::swiss_pairing::RoundPairs;
 use crate::kinds::tournament::settings::FormatSettings;
 use crate::model::{MatchId, Seat};
 
@@ -42,18 +42,14 @@ impl Tournament {
         is_due.then(|| self.rounds_paired() + 1)
     }
 
-    pub fn next_round_pairer(&self) -> Option<LeastCostPairer> {
-        let round = self.waiting_round()?;
-        let absent = self.absences(round);
-        let present = self.playing().filter(|seat| !absent.contains_key(seat));
-        Some(LeastCostPairer::new(self, round, present.collect()))
-    }
-
     /// Adds the matches of a round, and a row for each of those who play on and are not in it.
-    pub fn add_round(&mut self, number: u32, pairs: &[Pair]) {
+    pub fn add_round(&mut self, number: u32, RoundPairs { pairs, paired_by }: &RoundPairs) {
         let absences = self.absences(number);
         for (&(a, b), board) in pairs.iter().zip(1..) {
-            let unseated = Match::unseated(Round::main(number), b.and(Some(board)));
+            let unseated = Match {
+                paired_by: Some(*paired_by),
+                ..Match::unseated(Round::main(number), b.and(Some(board)))
+            };
             self.scoreboard.push(self.seated(unseated, [Some(a), b]));
         }
         for (seat, points) in absences {

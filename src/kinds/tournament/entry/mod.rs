@@ -57,12 +57,16 @@ pub enum EntryRequest {
 /// Gives each fighter's rating from its roster's past, for seeding a latecomer.
 pub type RateFighters<'a> = &'a dyn Fn(&[Fighter]) -> Result<Vec<Option<f64>>>;
 
+type PairingProgress<'a> = &'a dyn Fn(usize, usize);
+
 /// A request, with what else its check needs.
 pub struct EntryJob<'a> {
     pub request: &'a EntryRequest,
     /// Whether a result may replace another.
     pub may_replace: bool,
     pub rate: RateFighters<'a>,
+    /// Told how many of how many are paired, if a round of a Swiss is.
+    pub progress: PairingProgress<'a>,
 }
 
 /// Entries that have passed their checks, valid until the battle takes another step.
@@ -97,6 +101,7 @@ pub fn check(store: &Store, battle: &Battle, job: &EntryJob) -> Result<CheckedEn
     let engine = TournamentPlan::recall(store, battle)?.after(battle, battle.steps)?;
     let cast = engine.cast().clone();
     let mut checker = EntryChecker::new(battle.id, engine, &cast, job.may_replace);
+    checker.progress = job.progress;
     let mut roster = RosterAmender::new(store, battle, job.rate);
     checker.run(job.request, &mut roster)?;
     Ok(CheckedEntries {
@@ -139,6 +144,7 @@ struct EntryChecker<'a> {
     cast: &'a Cast,
     index: FighterIndex<'a>,
     labels: Vec<String>,
+    progress: PairingProgress<'a>,
     may_replace: bool,
     /// The matches that each pair has, or had before a correction.
     by_pair: BTreeMap<[Seat; 2], BTreeSet<MatchId>>,
@@ -158,6 +164,7 @@ impl<'a> EntryChecker<'a> {
             index: FighterIndex::new(fighters),
             labels: duels::labels(fighters.iter().map(|fighter| &*fighter.name)),
             may_replace,
+            progress: &|_, _| (),
             by_pair: BTreeMap::new(),
             claimed: BTreeSet::new(),
             reopened: Vec::new(),
@@ -242,7 +249,10 @@ impl<'a> EntryChecker<'a> {
     }
 
     fn enter(&mut self, action: EntryAction) -> Result<()> {
-        let step = self.engine.enter(action.clone(), EntryTime::now())?;
+        let progress = |paired| (self.progress)(paired, self.labels.len());
+        let step = self
+            .engine
+            .enter(action.clone(), EntryTime::now(), &progress)?;
         self.note_outdated_round(&action, &step);
         let wording = Wording {
             tournament: &self.engine.tournament,
@@ -277,7 +287,7 @@ impl<'a> EntryChecker<'a> {
                 .any(|seat| points(&old, seat) != points(new, seat))
         };
         let is_outdated = match action {
-            _ if !step.pairs.is_empty() => false,
+            _ if step.pairs.is_some() => false,
             EntryAction::Decide(_) => {
                 self.summary.outdated_round.is_some() || step.changes.iter().any(changes_points)
             }

@@ -14,8 +14,7 @@ use crate::actions::find;
 use crate::actions::tests::forks::{check_forks, setting, twigs};
 use crate::actions::verify::verify;
 use crate::kinds::Request;
-use crate::kinds::tournament::settings::in_points;
-use crate::model::{Cell, Named};
+use crate::model::{Cell, Named, in_points};
 use crate::store::Store;
 use crate::testing::seeded;
 

@@ -5,12 +5,17 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::*;
-use crate::kinds::tournament::engine::least_cost::Pair;
 use crate::kinds::tournament::engine::ranking::PARTS_OF_ONE;
 use crate::kinds::tournament::engine::scoreboard::Match;
-use crate::kinds::tournament::settings::{Tiebreak, in_points};
-use crate::model::Seed;
+use crate::kinds::tournament::engine::swiss_pairing::{Pair, PairedBy, RoundPairs};
+use crate::kinds::tournament::settings::Tiebreak;
+use crate::model::{Seed, in_points};
 use crate::rng::{Dice, Purpose};
+
+fn add_round(swiss: &mut Tournament, round: u32, pairs: &[Pair]) {
+    let (pairs, paired_by) = (pairs.to_vec(), PairedBy::Given);
+    swiss.add_round(round, &RoundPairs { pairs, paired_by });
+}
 
 /// Earlier meetings, the byes and the rank of who has the bye, points squared, and errors squared.
 fn cost(swiss: &Tournament, pairs: &[Pair]) -> [i64; 5] {
@@ -63,7 +68,8 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
             ..TournamentOptions::default()
         };
         let mut swiss = tournament(TournamentFormat::Swiss, &options, size);
-        while let Some(pairer) = swiss.next_round_pairer() {
+        while let Some(round) = swiss.waiting_round() {
+            let pairer = swiss.least_cost_pairer(round);
             let mut field = swiss.playing().map(Some).collect_vec();
             field.resize(field.len().next_multiple_of(2), None);
             let costs = all_pairings(&field)
@@ -72,13 +78,12 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
             let ((least, _), (most, worst)) = costs.minmax().into_option().unwrap();
 
             let pairs = pairer.best_pairs();
-            let round = pairer.round;
             assert_eq!(cost(&swiss, &pairs), least, "round {round} of {size}");
             assert!(pairer.is_best(&pairs) && pairer.is_best(&worst) == (most == least));
             rounds += 1;
             dead_ends += usize::from(least[0] > 0 && pairer.size() == size);
 
-            swiss.add_round(pairer.round, &pairs);
+            add_round(&mut swiss, round, &pairs);
             if seed % 4 == 0 && dice.below(4) == 0 {
                 swiss.withdraw(Seat::from_index(dice.index(size)));
             }
@@ -92,14 +97,63 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
 }
 
 #[test]
+fn pairing_by_least_cost_gives_the_odds_that_the_dutch_system_does() {
+    const TRIALS: u64 = 4000;
+    for size in [9, 16] {
+        let titles = |is_dutch: bool| {
+            let mut titles = vec![0.0; size];
+            for trial in 0..TRIALS {
+                let mut dice = Dice::new(
+                    Seed(size as i64),
+                    Purpose::Trial,
+                    2 * trial + u64::from(is_dutch),
+                );
+                let mut swiss =
+                    tournament(TournamentFormat::Swiss, &TournamentOptions::default(), size);
+                while let Some(round) = swiss.waiting_round() {
+                    let pairs = if is_dutch {
+                        swiss.pair_round(round, &drop).pairs
+                    } else {
+                        swiss.least_cost_pairer(round).best_pairs()
+                    };
+                    add_round(&mut swiss, round, &pairs);
+                    while let Some((id, [a, b])) = swiss.next_to_play() {
+                        // One game in six is tied, and in the others a seed's strength is its inverse.
+                        let winner = if dice.index((a.0 + b.0) as usize) < b.0 as usize {
+                            a
+                        } else {
+                            b
+                        };
+                        win(&mut swiss, id, Some(winner).filter(|_| dice.index(6) > 0));
+                    }
+                }
+                swiss
+                    .champion()
+                    .iter()
+                    .for_each(|seat| titles[seat.index()] += 1.0 / TRIALS as f64);
+            }
+            titles
+        };
+        for (dutch, cheap) in titles(true).into_iter().zip(titles(false)) {
+            let error = ((dutch * (1.0 - dutch) + cheap * (1.0 - cheap)) / TRIALS as f64).sqrt();
+            println!("{size}: {dutch:.4} {cheap:.4}");
+            assert!(
+                (dutch - cheap).abs() <= 3.5 * error + 0.001,
+                "{dutch} and {cheap} among {size}"
+            );
+        }
+    }
+}
+
+#[test]
 fn side_a_goes_to_whoever_has_had_it_less() {
     let mut swiss = tournament(TournamentFormat::Swiss, &TournamentOptions::default(), 4);
-    let first = swiss.next_round_pairer().unwrap().best_pairs();
+    let first = swiss.least_cost_pairer(1).best_pairs();
     assert_eq!(first, [(Seat(1), Some(Seat(3))), (Seat(2), Some(Seat(4)))]);
-    swiss.add_round(1, &first);
+    add_round(&mut swiss, 1, &first);
     win(&mut swiss, MatchId(1), Some(Seat(1)));
     win(&mut swiss, MatchId(2), Some(Seat(4)));
-    let second = swiss.next_round_pairer().unwrap().best_pairs();
+    let second = swiss.least_cost_pairer(2).best_pairs();
     assert_eq!(second, [(Seat(4), Some(Seat(1))), (Seat(3), Some(Seat(2)))]);
 }
 
@@ -121,14 +175,14 @@ fn a_swiss_is_ranked_with_a_bye_a_forfeit_and_a_withdrawal() {
         let pair = |&(a, b): &(u32, u32)| (Seat(a), (b > 0).then_some(Seat(b)));
         pairs.iter().map(pair).collect_vec()
     };
-    swiss.add_round(1, &pairs(&[(1, 3), (2, 4), (5, 0)]));
+    add_round(&mut swiss, 1, &pairs(&[(1, 3), (2, 4), (5, 0)]));
     win(&mut swiss, MatchId(1), Some(Seat(1)));
     win(&mut swiss, MatchId(2), None);
-    swiss.add_round(2, &pairs(&[(5, 1), (4, 3), (2, 0)]));
+    add_round(&mut swiss, 2, &pairs(&[(5, 1), (4, 3), (2, 0)]));
     win(&mut swiss, MatchId(4), Some(Seat(1)));
     // Seat 3 forfeits to 4, and is not paired in round 3.
     swiss.withdraw(Seat(3));
-    swiss.add_round(3, &pairs(&[(1, 2), (4, 5)]));
+    add_round(&mut swiss, 3, &pairs(&[(1, 2), (4, 5)]));
     win(&mut swiss, MatchId(7), None);
     win(&mut swiss, MatchId(8), Some(Seat(5)));
 
@@ -144,7 +198,12 @@ fn a_swiss_is_ranked_with_a_bye_a_forfeit_and_a_withdrawal() {
         "4. 4: 1.5 4.5 1.5 0",
         "5. 3: 0 4 0 0",
     ];
-    assert_eq!(table(&swiss), expected);
+    let mut of_release_2 = swiss.clone();
+    std::sync::Arc::make_mut(&mut of_release_2.settings).engine_version = 1;
+    assert_eq!(table(&of_release_2), expected);
+    // By FIDE's rules, the forfeit counts for 3 as no more than its own points, and the round that it missed as those too.
+    assert_eq!(table(&swiss)[..4], expected[..4]);
+    assert_eq!(table(&swiss)[4], "5. 3: 0 2.5 0 0");
 }
 
 #[test]

@@ -1,9 +1,10 @@
-//! Reads users' files: bytes to a table, and a table to a roster or to results.
+//! Reads users' files: bytes to a table, and a table to a roster or to results; or a TRF to a Swiss.
 
 mod options;
 pub mod results;
 pub mod roster;
 pub mod table;
+pub mod trf;
 
 use indexmap::IndexMap;
 

@@ -16,6 +16,7 @@ pub mod spreadsheet;
 pub mod statistics;
 mod table;
 pub mod time;
+mod trf;
 pub mod words;
 
 pub use band::WinRateBand;
@@ -31,6 +32,7 @@ pub use score::{FullScore, Score, halves_cell, read_halves};
 pub use segments::Segments;
 pub(crate) use table::row;
 pub use table::{Cell, Table};
+pub use trf::*;
 
 /// Declares an enum whose variants each have one public name, in SQL, JSON and on the command line.
 macro_rules! named_enum {

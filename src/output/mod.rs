@@ -11,6 +11,7 @@ pub mod svg;
 mod text;
 mod text_charts;
 mod text_tournament;
+pub mod trf;
 
 use std::io::Write;
 
@@ -164,10 +165,8 @@ fn some_contents(
     };
     let title = |&at: &usize| {
         let name = section.table.columns[at].as_str();
-        let short = section
-            .titles
-            .iter()
-            .find(|(own, _)| for_people && *own == name);
+        let mut titles = section.titles.iter().rev();
+        let short = titles.find(|(own, _)| for_people && *own == name);
         short.map_or(name, |(_, title)| title).to_owned()
     };
     let columns = kept.iter().map(title).collect();

@@ -1,8 +1,9 @@
-//! Imports rosters and past results. Several files are stored all or not at all.
+//! Imports rosters, past results, and a Swiss from another program. Several files are stored all or not at all.
 
 pub mod results;
 pub mod roster;
 pub mod roster_file;
+pub mod trf;
 
 use super::FrontEnd;
 use crate::error::{Error, Result};

@@ -148,3 +148,10 @@ pub fn read_source(name_or_file: &str, built_in: fn(&str) -> Result<Source>) -> 
         })
     }
 }
+
+/// The first few thousand bytes, by which the kind of a file is told. One that cannot be read has none.
+pub fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+    start
+}

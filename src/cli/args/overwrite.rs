@@ -1,7 +1,5 @@
 //! Which files are too precious to be replaced without `--force`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -56,19 +54,12 @@ pub fn check(path: &Path, content: Content, context: &Context) -> Result<()> {
     })
 }
 
-fn start_of(path: &Path) -> Vec<u8> {
-    let mut start = Vec::new();
-    // A file that cannot be read has no start.
-    _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
-    start
-}
-
 fn is_part_of_a_database(path: &Path) -> bool {
     let path = path.to_string_lossy();
     let mut files = SUFFIXES
         .iter()
         .filter_map(|suffix| path.strip_suffix(suffix));
-    files.any(|file| start_of(Path::new(file)).starts_with(b"SQLite format 3\0"))
+    files.any(|file| files::start_of(Path::new(file)).starts_with(b"SQLite format 3\0"))
 }
 
 /// Whether a file of fixtures has scores that are not entered. `None` for any other file.
@@ -79,7 +70,7 @@ fn has_open_scores(
     readings: &[StoredFile],
 ) -> Result<Option<bool>> {
     const QUICKLY_READ: u64 = 1 << 20;
-    let start = start_of(path);
+    let start = files::start_of(path);
     let mentions = |title: &str| memmem::find(&start, title.as_bytes()).is_some();
     // Our own lists of matches, rounds and entries have this column, and fixtures do not.
     if mentions("winner_seat") {

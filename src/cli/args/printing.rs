@@ -118,6 +118,15 @@ impl SectionArgs {
         })
     }
 
+    /// The file, if it is to be a TRF, which is no table.
+    pub fn trf(&self) -> Option<&Path> {
+        let is_trf = |path: &&Path| {
+            path.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("trf"))
+        };
+        self.output.output.as_deref().filter(is_trf)
+    }
+
     pub fn overwrite(&self) -> Overwrite {
         self.output.overwrite
     }

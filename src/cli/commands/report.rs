@@ -1,5 +1,7 @@
 //! `tourney report`.
 
+use std::path::Path;
+
 use chrono::{DateTime, Utc};
 
 use crate::actions::cast::{CastOptions, Pool, SampleUse};
@@ -7,15 +9,18 @@ use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::fighter;
 use crate::analysis::{career, compare, event, history, roster, sweep};
 use crate::cli::args::printing::{Output, SectionArgs};
+use crate::cli::args::target::OutputFile;
 use crate::cli::args::{files, flags};
 use crate::cli::command_line::flag;
 use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::{drawing, terminal};
 use crate::error::{Error, Result};
-use crate::kinds::{self, Fairness, Kind, Request, read_points};
+use crate::kinds::tournament::trf;
+use crate::kinds::{self, Fairness, Kind, Request};
 use crate::message::Setting;
 use crate::model::time::timestamp;
-use crate::model::{ExperimentId, FighterRef, WinRateBand};
+use crate::model::words::count;
+use crate::model::{ExperimentId, FighterRef, WinRateBand, read_points};
 use crate::output::Format;
 use crate::ratings::Origins;
 use crate::report::Report;
@@ -35,6 +40,7 @@ const READING: &str = "Reading the record";
   tourney report -o results.txt
   tourney report --by alignment --fail-outside 35..65
   tourney report friday --round 3 -o sheet.html
+  tourney report friday -o friday.trf
   tourney report --event winter --place-points 10,6,4,3
   tourney report history -o history.html")]
 pub struct ReportArgs {
@@ -141,6 +147,9 @@ enum Other {
 }
 
 pub fn run(args: &ReportArgs, context: &Context) -> Result<()> {
+    if let Some(path) = args.output.trf().filter(|_| args.other.is_none()) {
+        return write_trf(args, path, context);
+    }
     let output = args.output.prepare(context)?;
     let Some(other) = &args.other else {
         let report = context.read_existing(|store| report_battle(args, store, &output, context))?;
@@ -180,6 +189,23 @@ impl ReportArgs {
         }
         output.report(report)
     }
+}
+
+fn write_trf(args: &ReportArgs, path: &Path, context: &Context) -> Result<()> {
+    context.refuse(
+        &["--format --section --top --event --raw --by --fail-outside --min-size"],
+        "a TRF",
+    )?;
+    let target = OutputFile::new(path, args.output.overwrite(), context)?;
+    let mut event = context.read_existing(|store| {
+        let battle = choose_battle(store, args.battle.as_ref(), args.kind)?;
+        trf::export(store, &battle, args.round)
+    })?;
+    event.title = args.title.clone().unwrap_or(event.title);
+    target.write(|out| crate::output::trf::write(out, &event))?;
+    let rounds = count(event.rounds_paired(), "round");
+    terminal::note(format!("Wrote {}, with {rounds}.", path.display()));
+    Ok(())
 }
 
 fn report_battle(

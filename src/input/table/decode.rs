@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::message::{Message, Setting};
 use crate::model::words::excerpt;
 
-pub(super) fn decode(
+pub fn decode(
     bytes: Vec<u8>,
     chosen: Option<&'static Encoding>,
     notes: &mut Vec<Message>,

@@ -9,6 +9,7 @@ mod json;
 pub mod titles;
 mod workbook;
 
+pub use self::decode::decode;
 pub use self::delimited::NO_DELIMITER;
 use self::grid::Grid;
 use super::ImportOptions;

@@ -25,6 +25,7 @@ mod spread;
 mod standings;
 #[cfg(test)]
 mod tests;
+pub mod trf;
 mod wording;
 
 use std::ops::Range;

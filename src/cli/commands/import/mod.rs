@@ -2,26 +2,30 @@
 
 mod results;
 mod rosters;
+mod trf;
 
 use std::path::{Path, PathBuf};
 
 use crate::actions::import::{ImportRequest, UserFile};
 use crate::actions::start::battle_name;
-use crate::cli::args::files;
 use crate::cli::args::table_flags::TableArgs;
+use crate::cli::args::{files, flags};
 use crate::cli::context::Context;
 use crate::cli::ui::terminal::{say, say_styled};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::results::MAX_RESULTS_BYTES;
 use crate::input::roster::MAX_FILE_BYTES;
+use crate::input::trf::{MAX_TRF_BYTES, looks_like_trf};
+use crate::kinds::Tiebreak;
 use crate::model::RosterKind;
 
-/// Read rosters or past results from text, workbook or JSON files into the database
+/// Read rosters or past results from text, workbook or JSON files, or a Swiss from a TRF
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tourney import participants.txt heroes.csv
   tourney import monsters.xlsx --map name=Monster --dry-run
-  tourney import season.csv --as results --roster club")]
+  tourney import season.csv --as results --roster club
+  tourney import open.trf --tiebreak buchholz-cut-1,buchholz")]
 pub struct ImportArgs {
     /// The files, or - for standard input
     #[arg(required = true, value_name = "FILE")]
@@ -29,13 +33,16 @@ pub struct ImportArgs {
     /// The roster's name [default: the file's, without its extension]
     #[arg(long, value_name = "NAME", value_parser = parse_name)]
     roster: Option<String>,
-    /// For results: the name of their battle [default: the file's]
+    /// For results or a TRF: the name of their battle [default: the file's]
     #[arg(long, value_name = "TEXT", value_parser = battle_name)]
     name: Option<String>,
     /// For results: take the place of those imported under that name
     #[arg(long)]
     replace: bool,
 
+    /// For a TRF: what ranks those who are level on points, in order
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = flags::named::<Tiebreak>())]
+    tiebreak: Vec<Tiebreak>,
     #[command(flatten)]
     table: TableArgs,
     /// Use none of the flags that the roster was last imported with
@@ -61,7 +68,23 @@ pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
         may_replace: args.replace,
     };
     let files = |limit| args.files.iter().map(move |path| read(path, limit));
-    if args.table.kind == Some(RosterKind::Results) {
+    let is_trf = args.files.iter().any(|path| is_trf(path));
+    if !is_trf {
+        context.refuse(&["--tiebreak"], "a file that is no TRF")?;
+    }
+    if is_trf {
+        let of_tables = "--as --key --decimal --type --map --delimiter --sheet --header --no-header --skip-rows --date-format";
+        context.refuse(&[of_tables, "--replace --forget-flags --skip-bad"], "a TRF")?;
+        let [path] = &args.files[..] else {
+            return Err(Error::usage("a TRF is a whole tournament").hint("import one at a time"));
+        };
+        trf::run(
+            &request,
+            read(path, MAX_TRF_BYTES)?,
+            &args.tiebreak,
+            context,
+        )?;
+    } else if args.table.kind == Some(RosterKind::Results) {
         context.refuse(&["--key --decimal --type --forget-flags"], "results")?;
         results::run(&request, &mut files(MAX_RESULTS_BYTES), context)?;
     } else {
@@ -73,6 +96,13 @@ pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
         say("This was a dry run: nothing was written.")?;
     }
     Ok(())
+}
+
+/// By its extension, or by its first lines, since programs also call it `.txt`.
+fn is_trf(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ["trf", "trfx"].iter().any(|own| extension == *own)
+        || extension == "txt" && path.is_file() && looks_like_trf(&files::start_of(path))
 }
 
 fn read(path: &Path, limit: u64) -> Result<UserFile> {

@@ -1,0 +1,135 @@
+//! A Swiss as FIDE's Tournament Report File (TRF) has it.
+
+use chrono::NaiveDate;
+
+use super::Side;
+
+/// What a player's line says besides its name and its rounds: the attribute that holds it, and its first and last columns.
+pub const TRF_FACTS: [(&str, [usize; 2]); 6] = [
+    ("sex", [10, 10]),
+    ("title", [11, 13]),
+    ("rating", [49, 52]),
+    ("federation", [54, 56]),
+    ("fide_id", [58, 68]),
+    ("birth_date", [70, 79]),
+];
+
+/// A tournament in a TRF. Players are named by their index, and points are in hundredths.
+#[derive(Clone, Debug, Default)]
+pub struct TrfEvent {
+    pub title: String,
+    /// In the order of their start numbers.
+    pub players: Vec<TrfPlayer>,
+    pub rounds: Option<u32>,
+    /// By round.
+    pub days: Vec<Option<NaiveDate>>,
+    pub first_side: Option<Side>,
+    pub points: TrfPoints,
+    pub avoided: Vec<[usize; 2]>,
+}
+
+/// What each outcome of a round is worth in a TRF.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TrfPoints {
+    pub win: i64,
+    pub tie: i64,
+    pub loss: i64,
+    pub bye: i64,
+}
+
+/// One line `001` of a TRF.
+#[derive(Clone, Debug, Default)]
+pub struct TrfPlayer {
+    pub line: u32,
+    pub name: String,
+    /// In the order of [`TRF_FACTS`].
+    pub facts: [String; 6],
+    /// As the line states them.
+    pub points: Option<i64>,
+    pub place: Option<u32>,
+    /// It may have fewer than others, and more if it is to be absent.
+    pub rounds: Vec<TrfRound>,
+}
+
+/// What a player did in one round of a TRF.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TrfRound {
+    /// It has no result while it is being played.
+    Game {
+        foe: usize,
+        side: Side,
+        result: Option<TrfResult>,
+    },
+    /// The one that the pairing gave.
+    Bye,
+    /// For the points of a win, a tie or nothing.
+    Absent(TrfResult),
+    Blank,
+}
+
+/// How a game went for one player.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TrfResult {
+    Win,
+    Tie,
+    Loss,
+    ForfeitWin,
+    ForfeitLoss,
+}
+
+impl Default for TrfPoints {
+    fn default() -> Self {
+        Self {
+            win: 100,
+            tie: 50,
+            loss: 0,
+            bye: 100,
+        }
+    }
+}
+
+impl TrfPoints {
+    pub fn of(self, round: TrfRound) -> i64 {
+        match round {
+            TrfRound::Bye => self.bye,
+            TrfRound::Blank
+            | TrfRound::Game { result: None, .. }
+            | TrfRound::Absent(TrfResult::Loss) => 0,
+            TrfRound::Absent(result)
+            | TrfRound::Game {
+                result: Some(result),
+                ..
+            } => match result {
+                TrfResult::Win | TrfResult::ForfeitWin => self.win,
+                TrfResult::Tie => self.tie,
+                TrfResult::Loss => self.loss,
+                TrfResult::ForfeitLoss => 0,
+            },
+        }
+    }
+}
+
+impl TrfPlayer {
+    /// From 0.
+    pub fn round(&self, index: usize) -> TrfRound {
+        self.rounds.get(index).copied().unwrap_or(TrfRound::Blank)
+    }
+}
+
+impl TrfRound {
+    pub fn is_paired(self) -> bool {
+        matches!(self, Self::Game { .. } | Self::Bye)
+    }
+}
+
+impl TrfEvent {
+    /// The last round in which anyone is paired.
+    pub fn rounds_paired(&self) -> usize {
+        let last = |player: &TrfPlayer| player.rounds.iter().rposition(|round| round.is_paired());
+        self.players
+            .iter()
+            .filter_map(last)
+            .max()
+            .map_or(0, |last| last + 1)
+    }
+}

@@ -14,6 +14,7 @@ mod measure;
 mod ratings;
 mod release;
 mod search;
+mod swiss;
 mod tournaments;
 
 use std::path::Path;
@@ -22,13 +23,14 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 15] = [
+const PARTS: [(&str, Part); 16] = [
     ("royale", royale),
     ("formulas", formulas::compare),
     ("fights", fights::compare),
     ("ring", ring),
     ("landscape", landscape),
     ("tournaments", tournaments::compare),
+    ("swiss", swiss::compare),
     ("ratings", ratings::compare),
     ("balance", balance::compare),
     ("scaling", scaling),

@@ -78,22 +78,63 @@ impl EntryChecker<'_> {
             MatchRef::Board { board, round } => (board, round),
         };
         let tournament = &self.engine.tournament;
-        let in_play = tournament.current_round().filter(|_| round.is_none());
-        let round = in_play.unwrap_or(Round::main(round.unwrap_or(1)));
+        let main_round = |one: &Match| tournament.main_round_of(one.round);
+        let round = round.map_or_else(|| self.only_round_in_play(), Ok)?;
         let of_round = tournament
             .scoreboard
             .numbered()
-            .filter(|(_, one)| one.round == round);
-        if let Some((id, _)) = of_round.clone().find(|(_, one)| one.board == Some(board)) {
-            return Ok(id);
+            .filter(|(_, one)| main_round(one) == round);
+        // In a double, the losers' matches go with a main round, and have boards of their own.
+        let on_board = of_round.clone().filter(|(_, one)| one.board == Some(board));
+        let on_board = on_board.max_set_by_key(|(_, one)| one.status == Status::Ready);
+        match on_board[..] {
+            [] => {}
+            [(id, _)] => return Ok(id),
+            _ => {
+                let numbers = first_few(on_board.iter().map(|(id, _)| id), 12);
+                let cause =
+                    format!("round {round} has several matches on board {board}: {numbers}");
+                return Err(
+                    Error::usage(cause).hint("give the number of the match after the battle")
+                );
+            }
         }
-        let name = tournament.round_name(round);
+        let name = tournament.round_name(Round::main(round));
         Err(Error::failed(
             match of_round.filter_map(|(_, one)| one.board).max() {
                 Some(last) => format!("{name} has no board {board}: they run from 1 to {last}"),
                 None => format!("{name} has no matches yet"),
             },
         ))
+    }
+
+    /// The earliest main round with a match that is ready, unless a later one has begun too.
+    fn only_round_in_play(&self) -> Result<u32> {
+        let tournament = &self.engine.tournament;
+        let played = tournament
+            .scoreboard
+            .matches()
+            .iter()
+            .filter(|one| one.has_result() && !one.is_by_withdrawal);
+        let latest = played
+            .map(|one| tournament.main_round_of(one.round))
+            .max()
+            .unwrap_or(1);
+        match tournament
+            .current_round()
+            .map(|round| tournament.main_round_of(round))
+        {
+            Some(earliest) if earliest < latest => {
+                let cause = format!(
+                    "round {earliest} is not over and round {latest} has begun, so a board is not enough"
+                );
+                Err(Error::usage(cause).hint(message!(
+                    "give {} too, or the number of the match",
+                    Setting::Round
+                )))
+            }
+            in_play => Ok(in_play.unwrap_or(latest)),
+        }
     }
 
     pub(super) fn only_match_of(&self, fighters: &[FighterRef]) -> Result<MatchId> {

@@ -95,6 +95,8 @@ pub struct Scoreboard {
     settled: usize,
     /// The index of the first match that is out of the order of rounds, as a latecomer's in a league are.
     first_late: Option<usize>,
+    /// Those from there on that are ready.
+    late_and_ready: BTreeSet<(Round, MatchId)>,
     ready_count: usize,
     at_stations: BTreeSet<MatchId>,
     changes: Vec<MatchBefore>,
@@ -219,6 +221,7 @@ impl Scoreboard {
                 .tuple_windows()
                 .position(|(a, b)| is_late(a, b))
                 .map(|at| at + 1),
+            late_and_ready: BTreeSet::new(),
             ready_count: 0,
             at_stations: BTreeSet::new(),
             changes: Vec::new(),
@@ -275,14 +278,13 @@ impl Scoreboard {
 
     /// In the order of play: by round, and then by number.
     pub fn ready(&self) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
-        let ready_among = |indices: std::ops::Range<usize>| {
-            let matches = indices.map(|index| (MatchId::from_index(index), &self.matches[index]));
-            matches.filter(|(_, one)| one.status == Status::Ready)
-        };
-        let first_late = self.first_late.unwrap_or(self.matches.len());
-        let mut late = ready_among(first_late..self.matches.len()).collect_vec();
-        late.sort_by_key(|(_, one)| one.round);
-        ready_among(self.settled..first_late).merge_by(late, |a, b| a.1.round <= b.1.round)
+        let numbered = |id: MatchId| (id, &self.matches[id.index()]);
+        let in_order = self.settled..self.first_late.unwrap_or(self.matches.len());
+        let in_order = in_order.map(MatchId::from_index).map(numbered);
+        let late = self.late_and_ready.iter().map(move |(_, id)| numbered(*id));
+        in_order
+            .filter(|(_, one)| one.status == Status::Ready)
+            .merge_by(late, |a, b| a.1.round <= b.1.round)
     }
 
     pub fn ready_count(&self) -> usize {
@@ -352,6 +354,10 @@ impl Scoreboard {
         }
         if one.status == Status::Ready {
             self.ready_count = self.ready_count.saturating_add_signed(sign as isize);
+            match sign == 1 && self.first_late.is_some_and(|first| first <= id.index()) {
+                true => self.late_and_ready.insert((one.round, id)),
+                false => self.late_and_ready.remove(&(one.round, id)),
+            };
             return;
         }
         for seat in one.seats() {

@@ -193,10 +193,14 @@ impl FromStr for FullScore {
             });
         }
         let sets = read_sets(text).ok_or(HOW_TO_WRITE)?;
-        match sets.iter().any(|[a, b]| a == b) {
-            true => Err("a set cannot be level; give only the sets that were finished"),
-            false => Ok(Self::of_sets(sets)),
+        if sets.iter().any(|[a, b]| a == b) {
+            return Err("a set cannot be level; give only the sets that were finished");
         }
+        // `3-1 0-1` is more likely a score with that at half time.
+        let is_sure = |score: &Self| !score.total.is_level() || text.contains([',', ';']);
+        Some(Self::of_sets(sets))
+            .filter(is_sure)
+            .ok_or("give one score; or for a tie in sets, put commas between them")
     }
 }
 
@@ -268,6 +272,7 @@ mod tests {
             "2",
             "-1-2",
             "2-1-0",
+            "3-1 0-1",
             "2.25-1",
             "3-1 (1-0)",
             "2-2 (4-4)",

@@ -178,8 +178,11 @@ impl<'a> RowReader<'a> {
 
     /// Whether the row has a winner, a loser and a score such as `6-4 2-1 RET`, which is ignored.
     pub fn has_unread_score(&self) -> bool {
-        let is_unread =
-            |cell: &str| cell.parse::<FullScore>().is_err() && !WALKOVER.contains(&&*fold(cell));
+        let is_unread = |cell: &str| match cell.parse::<FullScore>() {
+            // Sets that the winner has not won are those of a match that was given up.
+            Ok(score) => !score.sets.is_empty() && score.winner() != Some(Side::A),
+            Err(_) => !WALKOVER.contains(&&*fold(cell)),
+        };
         self.is_by_winner && self.present(ResultField::Score).is_some_and(is_unread)
     }
 
@@ -276,7 +279,7 @@ impl<'a> RowReader<'a> {
         }
         let has_said_more = !facts.is_empty();
         let mut verdict = |verdict| facts.verdicts.push(verdict);
-        let word = fold(cell).replace('–', "-").replace(' ', "");
+        let word = fold(&unguarded(cell)).replace('–', "-").replace(' ', "");
         match (
             field,
             self.side_called(cell),
@@ -316,6 +319,11 @@ impl<'a> RowReader<'a> {
                     _ => StatedResult::Tie,
                 });
                 facts.is_forfeit = true;
+            }
+            // That is a tie, and no level score for a shoot-out to follow.
+            (.., Ok(score)) if score == crate::model::Score::HALF_EACH.into() => {
+                verdict(StatedResult::Tie);
+                facts.scores.push(score);
             }
             (.., Ok(score)) if self.is_by_winner => facts.scores.push(score.won_by(Side::A)),
             (.., Ok(score)) => facts.scores.push(score),

@@ -111,12 +111,13 @@ impl ResultsImport<'_> {
             let careers = store.seated_careers(earlier.id)?;
             let imported = ImportedMatches::read(store, earlier.id)?;
             let seats = careers.len();
+            let (old, new) = (&imported.decisions, &change.seated.decisions);
+            let is_same = |(old, new): (&Decision, &Decision)| {
+                old.gist() == new.gist() || !self.may_replace && new.adds_sets_to(old)
+            };
             change.is_identical = careers.into_iter().map(Some).eq(change.careers())
-                && imported.decisions.iter().map(Decision::gist).eq(change
-                    .seated
-                    .decisions
-                    .iter()
-                    .map(Decision::gist));
+                && old.len() == new.len()
+                && old.iter().zip(new).all(is_same);
             if !change.is_identical && !self.may_replace && !change.seated.decisions.is_empty() {
                 return Err(self.differs(earlier, &imported, seats, &change));
             }

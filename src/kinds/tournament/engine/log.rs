@@ -176,12 +176,34 @@ impl Decision {
         Self { score, ..*self }
     }
 
+    /// Whether it only adds sets to a result without a score, which is how release 2 stored one in sets.
+    pub fn adds_sets_to(&self, earlier: &Self) -> bool {
+        self.has_sets()
+            && *earlier
+                == Self {
+                    score: None,
+                    ..*self
+                }
+    }
+
+    fn has_sets(&self) -> bool {
+        self.score
+            .as_ref()
+            .is_some_and(|score| !score.sets.is_empty())
+    }
+
     /// Whether the match has this result already, perhaps with other sets.
     pub fn repeats(&self, one: &Match) -> bool {
+        let is_same_score = match [one.outcome, self.outcome_in(one)].map(Outcome::telling_score) {
+            [None, Some(_)] => self.has_sets(),
+            // A pairing sheet has no score for a forfeit, and only the winner of a shoot-out.
+            [Some(score), None] => self.is_forfeit || score.is_level() && self.winner.is_some(),
+            [stored, own] => stored == own,
+        };
         one.has_result()
             && (one.status == Status::Forfeit) == self.is_forfeit
             && one.outcome.winner == self.winner
-            && one.outcome.telling_score() == self.outcome_in(one).telling_score()
+            && is_same_score
     }
 
     /// Whether its two fighters, its score and its winner go together.

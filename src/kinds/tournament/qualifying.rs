@@ -63,7 +63,33 @@ pub fn qualifiers(
     all.sort_by_key(|qualifier| qualifier.tier);
     let mut seen = FxHashSet::default();
     all.retain(|qualifier| seen.insert(qualifier.fighter));
+    if let Some(roster) = battles
+        .first()
+        .and_then(|first| first.roster_name.as_deref())
+    {
+        check_all_are_in(store, roster, seen)?;
+    }
     Ok(all)
+}
+
+/// An import may have taken out one who joined late.
+fn check_all_are_in(store: &Store, roster: &str, mut fighters: FxHashSet<FighterId>) -> Result<()> {
+    if let Some(current) = store.roster_called(roster)? {
+        store
+            .fighters(current.id)?
+            .iter()
+            .for_each(|fighter| _ = fighters.remove(&fighter.id));
+    }
+    if fighters.is_empty() {
+        return Ok(());
+    }
+    let gone = store
+        .names_in(roster)?
+        .into_iter()
+        .filter(|fighter| fighters.contains(&fighter.id));
+    let names = first_few(gone.map(|fighter| fighter.name), 8);
+    let cause = format!("the roster `{roster}` no longer has {names}, who would go on");
+    Err(Error::failed(cause).hint("put that in its file, and import the file again"))
 }
 
 /// A stage goes on under the rules of those before it, which have to be the same.

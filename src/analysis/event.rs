@@ -46,9 +46,13 @@ pub fn report(
     }
     // The battles of an event are mostly scored alike, and saying so once is enough.
     let mut said = Vec::new();
-    for section in for_people.iter_mut().rev() {
-        section.notes.retain(|note| !said.contains(note));
-        said.extend(section.notes.clone());
+    for section in for_people
+        .iter_mut()
+        .rev()
+        .filter(|section| section.has_legend)
+    {
+        section.notes.pop_if(|legend| said.contains(legend));
+        said.extend(section.notes.last().cloned());
     }
 
     let season = (!place_points.is_empty())

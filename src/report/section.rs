@@ -39,6 +39,8 @@ pub struct Section {
     pub charts: Vec<Chart>,
     /// Sentences that stand below the table.
     pub notes: Vec<Message>,
+    /// Whether the last note only tells how to read the table, so that among like tables it is needed once.
+    pub has_legend: bool,
 }
 
 /// The columns of standings that a poster treats specially.
@@ -222,6 +224,13 @@ impl Section {
     pub fn noting(mut self, note: impl Into<Message>) -> Self {
         self.notes.push(note.into());
         self
+    }
+
+    pub fn ending_in_legend(self, legend: Message) -> Self {
+        Self {
+            has_legend: true,
+            ..self.noting(legend)
+        }
     }
 
     /// The title for text output, which names the order if the best come last.

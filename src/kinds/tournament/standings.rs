@@ -44,9 +44,15 @@ impl StoredTournament {
         };
         let withdrawn = with_status(EntrantStatus::Withdrawn, "Withdrawn");
         let void = with_status(EntrantStatus::Void, "Withdrawn, and their matches left out");
-        let by_hand = state.amendments().filter_map(|one| self.note_on(one));
-        let notes = itertools::chain!(note, withdrawn, void, by_hand, scoring(state));
-        notes.fold(section, Section::noting)
+        let by_hand = state
+            .amendments_in_force()
+            .into_iter()
+            .filter_map(|one| self.note_on(one));
+        let section =
+            itertools::chain!(note, withdrawn, void, by_hand).fold(section, Section::noting);
+        scoring(state)
+            .into_iter()
+            .fold(section, Section::ending_in_legend)
     }
 
     fn note_on(&self, amendment: &Amendment) -> Option<Message> {

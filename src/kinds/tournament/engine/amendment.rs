@@ -69,8 +69,8 @@ pub struct StandingAmendment {
     pub amendment: Amendment,
     /// For an adjustment: the latest round that had a result.
     pub round: u32,
-    /// For an order: how many shared the place. It lapses if a correction changes that.
-    pub sharers: usize,
+    /// For an order: who shared the place. It lapses if a correction changes that.
+    pub sharers: Vec<Seat>,
 }
 
 impl Amendment {
@@ -114,7 +114,7 @@ impl Tournament {
 
     /// Carries out an amendment that has passed its check.
     pub(super) fn amend(&mut self, amendment: &Amendment) {
-        let (mut round, mut sharers) = (0, 0);
+        let (mut round, mut sharers) = (0, Vec::new());
         match *amendment {
             Amendment::Add(ref late) => self.add_entrant(late),
             Amendment::Rename(Renaming { seat, identity, .. }) => {
@@ -128,7 +128,7 @@ impl Tournament {
                 round = self.last_round_begun();
                 self.change_entrant(seat, |entrant| entrant.adjustment += points);
             }
-            Amendment::Order(ref seats) => sharers = self.sharing_with(seats[0]).len(),
+            Amendment::Order(ref seats) => sharers = self.sharing_with(seats[0]),
             Amendment::Void(seat) => {
                 self.change_entrant(seat, |entrant| entrant.status = EntrantStatus::Void);
             }
@@ -200,10 +200,12 @@ impl Tournament {
         }
     }
 
-    /// Opens the matches that the withdrawal forfeited: in a Swiss, only that of the latest round.
+    /// Opens the matches that the withdrawal forfeited: in a Swiss, only that of a round which is still in play.
     fn rejoin(&mut self, seat: Seat) {
         self.change_entrant(seat, |entrant| entrant.status = EntrantStatus::Playing);
-        let first_round = self.swiss_rounds().map_or(0, |_| self.rounds_paired());
+        let first_round = self.swiss_rounds().map_or(0, |_| {
+            self.rounds_paired() + u32::from(self.scoreboard.is_settled())
+        });
         for id in (0..self.scoreboard.matches().len()).map(MatchId::from_index) {
             if let Some(&one) = self.scoreboard.get(id)
                 && one.is_by_withdrawal

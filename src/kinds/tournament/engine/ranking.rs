@@ -71,8 +71,29 @@ impl Tournament {
         sharing.map(Seat::from_index).collect()
     }
 
-    /// Splits the shared places that were put in order by hand. `places` are by seat.
-    fn settle_by_hand(&self, mut places: Vec<&mut Option<u32>>) {
+    /// The amendments, less the orders that have lapsed.
+    pub fn amendments_in_force(&self) -> Vec<&Amendment> {
+        let is_order = |one: &Amendment| matches!(one, Amendment::Order(_));
+        let mut in_force = self.amendments().filter(|one| !is_order(one)).collect_vec();
+        if in_force.len() < self.amendments.len() {
+            let mut unordered = self.clone();
+            unordered.amendments.retain(|one| !is_order(&one.amendment));
+            let mut finishes = unordered.finishes();
+            in_force.extend(
+                self.settle_by_hand(
+                    finishes
+                        .iter_mut()
+                        .map(|finish| &mut finish.place)
+                        .collect(),
+                ),
+            );
+        }
+        in_force
+    }
+
+    /// Splits the shared places that were put in order by hand, and returns those orders. `places` are by seat.
+    fn settle_by_hand(&self, mut places: Vec<&mut Option<u32>>) -> Vec<&Amendment> {
+        let mut followed = Vec::new();
         for standing in &self.amendments {
             let Amendment::Order(first) = &standing.amendment else {
                 continue;
@@ -82,14 +103,15 @@ impl Tournament {
             };
             let sharing = places.iter().positions(|place| **place == Some(shared));
             let sharing = sharing.map(Seat::from_index).collect_vec();
-            if sharing.len() == standing.sharers && first.iter().all(|seat| sharing.contains(seat))
-            {
+            if sharing == standing.sharers {
+                followed.push(&standing.amendment);
                 for seat in sharing {
                     let ahead = first.iter().take_while(|other| **other != seat).count();
                     *places[seat.index()] = Some(shared + ahead as u32);
                 }
             }
         }
+        followed
     }
 
     /// The tournament as points and tie-breaks see it: without the matches of a void entrant, and without a

@@ -24,6 +24,7 @@ impl Tournament {
         Some(amended.unwrap_or(rounds))
     }
 
+    /// Of a Swiss, whose last match is always of its latest round: a latecomer's absences are added in order.
     pub fn rounds_paired(&self) -> u32 {
         let last = self.scoreboard.matches().last();
         last.map_or(0, |last| last.round.number)

@@ -587,3 +587,197 @@ fn tournaments_of_release_2_take_amendments_and_finish() {
         ["Ann", "Bob", "Dev", "Cleo"]
     );
 }
+
+#[test]
+fn a_board_is_refused_where_it_could_mean_several_matches() {
+    let sandbox = club(3, "league");
+    run_all(
+        &sandbox,
+        &[
+            "result cup 1 --score 1-0",
+            "result cup 2 --score 1-0",
+            "amend cup --add Dev",
+        ],
+    );
+    sandbox.fails(
+        "result cup --board 1 --score 1-0",
+        2,
+        &["round 2 has begun", "--round"],
+    );
+    assert_says(
+        &sandbox.ok("result cup --round 3 --board 1 --score 1-0"),
+        &["Match 3"],
+    );
+    assert_says(
+        &sandbox.ok("result cup --round 1 --board 1 --score 1-0"),
+        &["there already", "Match 1"],
+    );
+
+    let sandbox = club(8, "double");
+    (1..=4).for_each(|board| _ = sandbox.ok(&format!("result cup --board {board} --score 1-0")));
+    sandbox.fails(
+        "result cup --round 2 --board 1 --score 1-0",
+        2,
+        &["several matches on board 1"],
+    );
+}
+
+#[test]
+fn one_who_rejoins_between_rounds_leaves_the_finished_one_alone() {
+    let sandbox = club(4, "swiss --hold --rounds 3");
+    run_all(
+        &sandbox,
+        &[
+            "amend cup --pair",
+            "result cup --withdraw Bob",
+            "result cup 1 --score 1-0",
+            "amend cup --rejoin Bob --pair",
+        ],
+    );
+    assert_eq!(
+        sandbox.query("SELECT status FROM matches"),
+        ["entered", "forfeit", "ready", "ready"]
+    );
+}
+
+#[test]
+fn a_correction_keeps_the_day_and_the_sets_that_it_does_not_change() {
+    let sandbox = club(3, "league");
+    let stored = || {
+        sandbox.query("SELECT played_on, (SELECT count(*) FROM sets) FROM matches WHERE match = 1")
+    };
+    sandbox.ok("result cup 1 --score 11-9,11-5 --date 2024-12-01");
+    sandbox.ok("result cup 1 --score 2-0 --date 2024-12-02 --replace");
+    assert_eq!(stored(), ["2024-12-02|2"]);
+    sandbox.ok("result cup 1 --score 2-1 --replace");
+    assert_eq!(stored(), ["2024-12-02|0"]);
+}
+
+#[test]
+fn an_order_by_hand_lapses_when_others_share_the_place() {
+    let sandbox = club(3, "league --tiebreak wins");
+    run_all(
+        &sandbox,
+        &[
+            "result cup 1 --winner Bob",
+            "result cup 2 --winner Ann",
+            "result cup 3 --tie",
+            "amend cup --order Bob",
+        ],
+    );
+    assert_says(
+        &sandbox.ok("report cup"),
+        &["Champion: Bob", "Put in order by hand: Bob."],
+    );
+    run_all(
+        &sandbox,
+        &[
+            "result cup 1 --tie --replace",
+            "result cup 2 --winner Cleo --replace",
+            "result cup 3 --winner Bob --replace",
+        ],
+    );
+    assert_eq!(
+        sandbox.query("SELECT name FROM standings WHERE place = 1 ORDER BY name"),
+        ["Bob", "Cleo"]
+    );
+    assert!(!sandbox.ok("report cup").contains("by hand"));
+}
+
+#[test]
+fn rows_that_are_at_odds_or_unfinished_are_not_taken_for_results() {
+    let sandbox = club(4, "league");
+    for (file, phrase) in [
+        ("white,black,result,winner\nAnn,Bob,½-½,Ann", "disagree"),
+        ("white,black,score,result\nAnn,Bob,½-½,0-1", "disagree"),
+        ("home,away,score\nAnn,Bob,3-1 0-1", "no score"),
+    ] {
+        sandbox.write("week.csv", file);
+        sandbox.fails("result cup --file week.csv", 1, &[phrase]);
+    }
+    sandbox.write(
+        "week.csv",
+        "winner,loser,score\nBob,Dev,3-6 1-2\nCleo,Dev,6-4 3-6",
+    );
+    sandbox.ok("result cup --file week.csv");
+    let decided = "SELECT winner_name, a_score FROM matches WHERE status = 'entered' ORDER BY 1";
+    assert_eq!(sandbox.query(decided), ["Bob|", "Cleo|"]);
+
+    // As release 2 stored a result in sets.
+    sandbox.write("week.csv", "winner,loser,score\nBob,Dev,6-3 6-2");
+    assert_says(
+        &sandbox.ok("result cup --file week.csv"),
+        &["1 there already"],
+    );
+}
+
+#[test]
+fn a_pairing_sheet_with_every_sort_of_result_is_read_back() {
+    let sandbox = club(8, "knockout");
+    run_all(
+        &sandbox,
+        &[
+            "result cup 1 --forfeit Ann",
+            "result cup 2 --forfeit Eli --score 3-0",
+            "result cup 3 --score '2-2 (4-3)'",
+        ],
+    );
+    sandbox.ok("report cup --round 1 --section pairings -o sheet.csv");
+    assert_says(
+        &sandbox.ok("result cup --file sheet.csv"),
+        &["Entered 0 results; 3 there already"],
+    );
+}
+
+#[test]
+fn a_latecomer_leaves_no_trace_when_undone_and_is_told_of_points_that_go() {
+    let sandbox = club(3, "swiss");
+    run_all(
+        &sandbox,
+        &[
+            "amend cup --add Clio",
+            "result cup --undo",
+            "amend cup --rename Cleo Clio",
+        ],
+    );
+    assert!(!sandbox.ok("report cup --round 1").contains('#'));
+    let said = sandbox.ok("amend cup --add Dev --points 1 --pair");
+    assert_says(&said, &["Dev no longer has 1 point for missing round 1."]);
+}
+
+#[test]
+fn a_sample_keeps_its_names_and_a_qualifier_who_left_the_roster_is_named() {
+    let sandbox =
+        Sandbox::after(&["battle knockout --manual --roster sample-heroes --pick Thor Loki"]);
+    sandbox.fails("amend 1 --rename Thor Tor", 1, &["is a sample"]);
+
+    let sandbox = club(2, "league");
+    sandbox.ok("amend cup --add Gus");
+    play_out(&sandbox, "cup");
+    sandbox.import("club.txt", "Ann\nBob");
+    sandbox.fails(
+        "battle knockout --from-battle cup",
+        1,
+        &["no longer has Gus"],
+    );
+    sandbox.import("club.txt", "Ann\nBob\nGus");
+    sandbox.ok("battle knockout --from-battle cup");
+}
+
+#[test]
+fn each_battle_of_an_event_keeps_its_own_notes_and_the_scoring_is_told_once() {
+    let sandbox = club(3, "league --event club");
+    run_all(
+        &sandbox,
+        &[
+            "battle league --manual --event club",
+            "result 1 --withdraw Bob",
+            "result 2 --withdraw Bob",
+        ],
+    );
+    let report = sandbox.ok("report --event club");
+    assert_eq!(
+        ["Withdrawn: Bob.", "A win is worth"].map(|note| report.matches(note).count()),
+        [2, 1]
+    );
+}

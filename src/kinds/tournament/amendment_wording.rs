@@ -108,7 +108,7 @@ impl Wording<'_> {
         })
     }
 
-    fn names(self, seats: &[Seat]) -> String {
+    pub(super) fn names(self, seats: &[Seat]) -> String {
         let mut labels = seats.iter().map(|seat| self.label(*seat));
         match seats.len() {
             2 => labels.join(" and "),

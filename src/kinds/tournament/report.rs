@@ -85,10 +85,13 @@ pub fn entered(store: &Store, battle: &Battle) -> Result<BTreeMap<MatchId, Strin
 
 impl StoredTournament {
     pub fn new(store: &Store, battle: &Battle) -> Result<Self> {
-        let lineup = Lineup::read(store, battle)?;
+        let (lineup, tournament) = (
+            Lineup::read(store, battle)?,
+            Tournament::read(store, battle)?,
+        );
         Ok(Self {
-            tournament: Tournament::read(store, battle)?,
-            labels: lineup.labels(),
+            labels: tournament.labels(lineup.contenders.iter().map(|one| &*one.name)),
+            tournament,
             lineup,
         })
     }
@@ -140,7 +143,10 @@ impl StoredTournament {
 
     /// The seat columns to hide: these, or none if they are needed to tell namesakes apart.
     pub fn seats(&self, columns: &'static str) -> &'static str {
-        let mut names = self.lineup.contenders.iter().map(|one| &one.name);
+        let mut names = self
+            .tournament
+            .seats()
+            .map(|seat| &self.lineup.at(seat).name);
         if names.all_unique() { columns } else { "" }
     }
 

@@ -10,7 +10,7 @@ use super::engine::scoreboard::{Match, Round, Stage, Status};
 use super::engine::swiss_pairing::PairedBy;
 use super::engine::{Step, StepKind, Tournament};
 use super::settings::TournamentFormat;
-use crate::kinds::Line;
+use crate::kinds::{Line, duels};
 use crate::model::words::shortlist;
 use crate::model::{MatchId, Score, Seat, count_points};
 use crate::sorting::Ordered;
@@ -44,6 +44,22 @@ impl Tournament {
             (_, Stage::ThirdPlace, _) => "third place",
         };
         name.to_owned()
+    }
+
+    /// By seat, from the names by seat. A latecomer whose entry was undone is nobody's namesake.
+    pub fn labels<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+        let seated = names
+            .zip(1..)
+            .map(|(name, seat)| (name, self.has_entrant(Seat(seat))));
+        let labels = duels::labels(
+            seated
+                .clone()
+                .map(|(name, is_in)| if is_in { name } else { "" }),
+        );
+        let label = |((name, is_in), label): ((&str, bool), String)| {
+            if is_in { label } else { name.to_owned() }
+        };
+        seated.zip(labels).map(label).collect()
     }
 
     /// `A Swiss of 12, in 4 rounds, best of 3`.
@@ -282,6 +298,18 @@ impl<'a> Wording<'a> {
             ));
         }
         let is_drawn = |one: &Match| step.pairs.is_some() && one.round.number == round;
+        for (_, absence) in gone
+            .iter()
+            .filter(|(_, one)| is_drawn(one) && one.absence_points > 0)
+        {
+            let (name, points) = (
+                self.names(&Vec::from_iter(absence.seats())),
+                count_points(absence.absence_points),
+            );
+            told.push(format!(
+                "{name} no longer has {points} for missing round {round}."
+            ));
+        }
         let settled = new
             .iter()
             .filter(|(_, one)| one.is_decided() && one.status != Status::Absent && !is_drawn(one));

@@ -106,7 +106,7 @@ pub fn check(store: &Store, battle: &Battle, job: &EntryJob) -> Result<CheckedEn
     checker.run(job.request, &mut roster)?;
     Ok(CheckedEntries {
         batch: (checker.summary.entered > 0).then(|| checker.engine.batch()),
-        roster: roster.into_revision(),
+        roster: roster.into_revision()?,
         reopened: checker.reopened,
         summary: checker.summary,
     })
@@ -157,12 +157,15 @@ struct EntryChecker<'a> {
 impl<'a> EntryChecker<'a> {
     fn new(battle: BattleId, engine: TournamentEngine, cast: &'a Cast, may_replace: bool) -> Self {
         let fighters = &cast.fighters;
+        let labels = engine
+            .tournament
+            .labels(fighters.iter().map(|fighter| &*fighter.name));
         Self {
             battle,
             engine,
             cast,
             index: FighterIndex::new(fighters),
-            labels: duels::labels(fighters.iter().map(|fighter| &*fighter.name)),
+            labels,
             may_replace,
             progress: &|_, _| (),
             by_pair: BTreeMap::new(),
@@ -347,7 +350,33 @@ impl<'a> EntryChecker<'a> {
             Some(wanted) => self.find_match(wanted)?,
             None => self.only_match_of(reported.claim.fighters())?,
         };
-        self.enter_result_of(id, reported)
+        self.enter_result_of(id, reported)?;
+        if let Some(one) = self.match_by_id(id).filter(|_| self.summary.entered == 0) {
+            let stands = self.wording().decided(id, one) + ".";
+            self.summary.lines.push(Line::Detail(stands));
+        }
+        Ok(())
+    }
+
+    /// A correction keeps the day of the result that it replaces, and the sets of the same score, unless it has its own.
+    fn with_what_stands(&self, one: &Match, mut decision: Decision) -> Decision {
+        let entry = self.entry_of(one).filter(|_| one.duellists().is_some());
+        let Some((entry, earlier)) =
+            entry.and_then(|entry| Some((entry, entry.action.decision()?)))
+        else {
+            return decision;
+        };
+        let day = earlier
+            .played_on
+            .or(entry.day().filter(|day| *day != today()));
+        decision.played_on = decision.played_on.or(day);
+        if decision.detail().is_empty() && decision.score.is_some() && decision.repeats(one) {
+            decision.score = earlier
+                .score
+                .clone()
+                .map(|score| score.swapped_if(earlier.sides != decision.sides));
+        }
+        decision
     }
 
     fn enter_result_of(&mut self, id: MatchId, reported: &ReportedResult) -> Result<()> {
@@ -375,6 +404,7 @@ impl<'a> EntryChecker<'a> {
             let error = Error::failed(format!("match {id} is decided already: {result}{on}"));
             return Err(error.hint(message!("give {} to change its result", Setting::Replace)));
         } else {
+            let decision = self.with_what_stands(&one, decision);
             self.check_length(&one, &decision)?;
             self.enter(EntryAction::Decide(decision))?;
         }

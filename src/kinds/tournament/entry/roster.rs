@@ -34,8 +34,18 @@ impl<'a> RosterAmender<'a> {
     }
 
     /// The roster's next version, if it needs one.
-    pub fn into_revision(self) -> Option<RosterRevision> {
-        self.revision.filter(|revision| revision.is_changed)
+    pub fn into_revision(self) -> Result<Option<RosterRevision>> {
+        match self.revision.filter(|revision| revision.is_changed) {
+            Some(revision) if revision.roster.is_sample => {
+                let cause = format!(
+                    "`{}` is a sample, which takes no new names",
+                    revision.roster.name
+                );
+                Err(Error::failed(cause)
+                    .hint("import a list of your own players, and start the tournament with that"))
+            }
+            revision => Ok(revision),
+        }
     }
 
     /// Takes back what an amendment did to the roster, unless something else has come to rest on it.

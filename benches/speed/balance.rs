@@ -10,14 +10,7 @@ pub fn compare(lab: &Lab) {
     let roster = std::fs::read_to_string(format!("{folder}/rosters/pokemon_tab.txt"));
     lab.write("real.txt", &roster.unwrap());
     lab.tourney("import real.txt --db real.db");
-    lab.write(
-        "buffed.toml",
-        &[
-            inputs::pokemon_rules(),
-            inputs::from_the_manual("buff.toml"),
-        ]
-        .concat(),
-    );
+    lab.write("buffed.toml", &inputs::buffed_rules());
     for (command, most) in [
         ("balance", 3),
         ("tune --target 47..53 --range buff.*=0.25..2", 10),

@@ -67,7 +67,12 @@ pub fn pokemon_rules() -> &'static str {
     from_the_manual("pokemon.toml")
 }
 
-pub fn from_the_manual(file: &str) -> &'static str {
+/// The same, with a factor for each type to tune.
+pub fn buffed_rules() -> String {
+    [pokemon_rules(), from_the_manual("buff.toml")].concat()
+}
+
+fn from_the_manual(file: &str) -> &'static str {
     let manual = include_str!("../../docs/balancing.md");
     let (_, from_the_rules) = manual.split_once(&format!("file={file}\n")).unwrap();
     from_the_rules.split_once("```").unwrap().0

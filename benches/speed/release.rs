@@ -7,7 +7,7 @@ use crate::{formulas, history, inputs};
 const AT_MOST: f64 = 1.1;
 
 /// Each runs on a fresh copy of its database.
-const JOBS: [(&str, &str); 11] = [
+const JOBS: [(&str, &str); 17] = [
     ("heroes.db", "battle royale --rules plain -q"),
     ("heroes.db", "battle royale --rules heroes -q"),
     ("heroes.db", "battle --all --rules heroes --seed 1 -q"),
@@ -20,6 +20,24 @@ const JOBS: [(&str, &str); 11] = [
         "heroes.db",
         "sweep --scenario hawks --seeds 1..8 --ticks 300",
     ),
+    (
+        "heroes.db",
+        "battle royale --rules arena --challengers 1000 --seed 1 -q",
+    ),
+    (
+        "heroes.db",
+        "battle league --set luck=50 --challengers 600 --seed 1 -q",
+    ),
+    (
+        "heroes.db",
+        "battle swiss --set luck=50 --challengers 1024 --seed 1 -q",
+    ),
+    ("heroes.db", "balance --set luck=50 --trials 4"),
+    (
+        "pokemon.db",
+        "tune --rules buffed.toml --by type_1,type_2 --target 47..53 --range buff.*=0.25..2",
+    ),
+    ("lucky.db", "ratings"),
     ("played.db", "verify --all"),
     ("played.db", "report 1 --by alignment"),
     ("played.db", "replay 2"),
@@ -87,6 +105,7 @@ pub fn compare_builds(lab: &Lab) {
 
 fn prepare(lab: &Lab) {
     formulas::import_pokemon(lab, "pokemon", 800);
+    lab.write("buffed.toml", &inputs::buffed_rules());
     lab.write("few.csv", &inputs::heroes(1500));
     lab.write("heroes.csv", &inputs::heroes(1_000_000));
     lab.write("ring.txt", &inputs::participants(1_000_000));
@@ -96,6 +115,8 @@ fn prepare(lab: &Lab) {
         "import fewer.csv --db royale.db",
         "battle royale -q --db royale.db",
         "import few.csv --db heroes.db",
+        "import few.csv --db lucky.db",
+        "battle royale --set luck=50 --seed 1 -q --db lucky.db",
         "import ring.txt --db ring.db",
         "import few.csv --db played.db",
         "battle royale -q --db played.db",

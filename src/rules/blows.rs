@@ -92,12 +92,11 @@ fn input(seats: &[Seat], keys: &[Key], slot: usize, kind: FormulaKind, incoming:
 
 #[inline(always)]
 fn known(attacks: &[f64; 2], guards: &[f64; 2]) -> Option<Blows> {
-    let numbers = [attacks[0], guards[0], attacks[1], guards[1]];
-    let [a_attack, a_guard, b_attack, b_guard] = numbers.map(|number| rounded(number).into());
-    (!numbers.iter().sum::<f64>().is_nan()).then_some(Blows {
-        a_attack,
-        a_guard,
-        b_attack,
-        b_guard,
+    let sum = attacks[0] + guards[0] + attacks[1] + guards[1];
+    (!sum.is_nan()).then_some(Blows {
+        a_attack: rounded(attacks[0]).into(),
+        a_guard: rounded(guards[0]).into(),
+        b_attack: rounded(attacks[1]).into(),
+        b_guard: rounded(guards[1]).into(),
     })
 }

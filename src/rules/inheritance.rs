@@ -53,6 +53,7 @@ impl FormulaChain {
 }
 
 /// Rounds half up and clamps at 0. `f64::round` is a library call that costs more than a formula.
+#[inline]
 pub fn rounded(number: f64) -> u32 {
     // An `f64` this large has no fraction, so adding it rounds half to even and leaves the integer in the low bits.
     const WHOLE: f64 = (1u64 << 52) as f64;

@@ -214,7 +214,7 @@ fn after_fight([a, b]: [Seat; 2], ruling: Ruling, fight: Option<&Fight>) -> Duel
 }
 
 /// `blows` is `Some` when the formulas decide.
-#[inline]
+#[inline(always)]
 fn decide(
     rules: &Rules,
     [a, b]: [Seat; 2],

@@ -44,6 +44,7 @@ macro_rules! names {
 names!(RosterKind, AttributeType);
 
 impl ToSql for StoredValue<'_> {
+    #[inline]
     fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {
         match self {
             Self::Null => Null.to_sql(parameter),
@@ -53,6 +54,7 @@ impl ToSql for StoredValue<'_> {
     }
 }
 
+#[inline]
 pub fn cell(value: ValueRef) -> Cell {
     match value {
         ValueRef::Null => Cell::Null,

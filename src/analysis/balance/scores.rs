@@ -109,6 +109,7 @@ impl Scores {
         0.5 + f64::from(self.lead(own, foe)) / f64::from(2 * self.trials)
     }
 
+    #[inline]
     pub fn record(&self, own: usize, foe: usize) -> WinRecord {
         let (tally, trials) = (self.tally(own, foe), f64::from(self.trials));
         let variance = match self.trials {

@@ -27,10 +27,18 @@ impl Hessian {
 
     fn times(&self, vector: &[f64]) -> Vec<f64> {
         let mut product = Vec::from_iter(izip!(&self.diagonal, vector).map(|(own, x)| own * x));
+        // A row's sum is kept in a register, or each link would wait for the store of the one before.
+        let (mut row, mut sum) = (0, product[0]);
         for &([a, b], weight) in &self.links {
-            product[a as usize] -= f64::from(weight) * vector[b as usize];
-            product[b as usize] -= f64::from(weight) * vector[a as usize];
+            let (a, b, weight) = (a as usize, b as usize, f64::from(weight));
+            if a != row {
+                product[row] = sum;
+                (row, sum) = (a, product[a]);
+            }
+            sum -= weight * vector[b];
+            product[b] -= weight * vector[a];
         }
+        product[row] = sum;
         product
     }
 

@@ -12,8 +12,7 @@ pub trait Ordered: Iterator + Sized {
         compare: impl Fn(&Self::Item, &Self::Item) -> Ordering,
     ) -> IntoIter<Self::Item> {
         let mut items = Vec::from_iter(self);
-        let order = order(items.len(), &|a, b| compare(&items[a], &items[b]));
-        swaps_into(order, &mut |a, b| items.swap(a, b));
+        items.order_by(compare);
         items.into_iter()
     }
 
@@ -30,6 +29,22 @@ pub trait Ordered: Iterator + Sized {
 }
 
 impl<I: Iterator> Ordered for I {}
+
+/// The same in place, like `sort_by` and `sort_by_key`.
+pub trait OrderInPlace<T> {
+    fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
+
+    fn order_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        self.order_by(|a, b| key(a).cmp(&key(b)));
+    }
+}
+
+impl<T> OrderInPlace<T> for [T] {
+    fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
+        let order = order(self.len(), &|a, b| compare(&self[a], &self[b]));
+        swaps_into(order, &mut |a, b| self.swap(a, b));
+    }
+}
 
 #[inline(never)]
 fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {

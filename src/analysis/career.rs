@@ -10,6 +10,7 @@ use crate::model::statistics::Estimate;
 use crate::model::words::count;
 use crate::model::{Blows, Cell, Score, Table, Tally, row};
 use crate::report::{Audience, Chart, Report, Section, tally_cells};
+use crate::sorting::OrderInPlace;
 use crate::store::{Career, Meeting, Rivalry, Store};
 
 pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Report> {
@@ -24,7 +25,7 @@ pub fn report(store: &Store, career: &Career, top: Option<usize>) -> Result<Repo
     // The most troublesome first.
     let mut foes = store.rivalries(career.id)?;
     let trouble = |rivalry: &Rivalry| (Reverse(rivalry.tally.losses), rivalry.tally.wins);
-    foes.sort_by_key(|rivalry| (trouble(rivalry), rivalry.foe));
+    foes.order_by_key(|rivalry| (trouble(rivalry), rivalry.foe));
     let worst = foes.first().filter(|rivalry| rivalry.tally.losses > 0);
     let is_as_bad = |rivalry: &&Rivalry| worst.map(trouble) == Some(trouble(rivalry));
     let equals = foes.iter().take_while(is_as_bad).count();

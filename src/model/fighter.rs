@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::words::{count, same_name};
 use super::{CareerId, FighterId, RosterId, named_enum};
 use crate::error::{Error, Result};
+use crate::sorting::Ordered;
 
 /// The first attributes of every heroes roster. The `heroes` view finds them by position.
 pub const HERO_STATS: [&str; 6] = [
@@ -164,7 +165,7 @@ impl RosterDraft {
         bearers
             .into_iter()
             .filter(|(_, count)| *count > 1)
-            .sorted_by_key(|&(name, count)| (Reverse(count), name))
+            .ordered_by_key(|&(name, count)| (Reverse(count), name))
             .collect()
     }
 }

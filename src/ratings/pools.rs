@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::sorting::Ordered;
+
 /// A union-find of fighters, whose sets are the connected components of the graph of duels.
 #[derive(Default)]
 pub struct Pools {
@@ -33,7 +35,7 @@ impl Pools {
     pub fn numbers(mut self) -> Vec<usize> {
         let firsts = Vec::from_iter((0..self.links.len() as u32).map(|at| self.first_of(at)));
         let sizes = firsts.iter().copied().counts().into_iter();
-        let largest_first = sizes.sorted_by_key(|&(first, size)| (Reverse(size), first));
+        let largest_first = sizes.ordered_by_key(|&(first, size)| (Reverse(size), first));
         let numbers: FxHashMap<u32, usize> =
             largest_first.map(|(first, _)| first).zip(1..).collect();
         firsts.iter().map(|first| numbers[first]).collect()

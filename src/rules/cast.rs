@@ -15,6 +15,7 @@ use crate::message::{Action, Setting};
 use crate::model::words::count;
 use crate::model::{Attribute, ClassId, Fighter, FighterIndex, FighterRef, Seat, Seed};
 use crate::rng::{self, Dice};
+use crate::sorting::OrderInPlace;
 
 /// How the cast is chosen from the eligible fighters.
 #[derive(Clone, Debug)]
@@ -287,7 +288,7 @@ impl Cast {
         };
         let holds: Vec<Option<Vec<bool>>> = rules.class_ids().map(test).try_collect()?;
         let mut deepest_first = rules.class_ids().collect_vec();
-        deepest_first.sort_by_key(|&class| Reverse(rules.lineage(class).count()));
+        deepest_first.order_by_key(|&class| Reverse(rules.lineage(class).count()));
         let class_of = |fighter: usize| {
             let admits = |id: ClassId| holds[id.index()].as_ref().is_none_or(|met| met[fighter]);
             let mut classes = deepest_first.iter().copied();

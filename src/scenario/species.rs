@@ -7,6 +7,7 @@ use super::keys::{ENERGY, KeyChecker, LENGTH, MAX_AGENTS, SHARE, SOME_ENERGY, Sp
 use super::{Breeding, Consumer, Heredity, Living, MAX_TICKS, Point, Species, Sprite, Trait, UNIT};
 use crate::error::{Error, Result};
 use crate::model::Named;
+use crate::sorting::OrderInPlace;
 
 pub fn check_species(
     keys: &KeyChecker,
@@ -117,7 +118,7 @@ fn check_traits(keys: &KeyChecker, file: &SpeciesFile) -> Result<Vec<Heredity>> 
         })
     };
     let mut all: Vec<Heredity> = file.traits.iter().flatten().map(heredity).try_collect()?;
-    all.sort_by_key(|heredity| heredity.of as u8);
+    all.order_by_key(|heredity| heredity.of as u8);
     Ok(all)
 }
 

@@ -9,6 +9,7 @@ use super::scores::{PlaySettings, Scores};
 use super::{BalanceSubject, rivals};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::groups::{WinRecord, strongest_first};
+use crate::sorting::OrderInPlace;
 
 const MOST_CYCLES: usize = 10;
 
@@ -81,7 +82,7 @@ impl<'a> Findings<'a> {
             stats.push((name_of(attribute), worth));
         }
         let size_of = |(_, worth): &(_, Option<f64>)| worth.map_or(-1.0, f64::abs);
-        stats.sort_by(|a, b| size_of(b).total_cmp(&size_of(a)));
+        stats.order_by(|a, b| size_of(b).total_cmp(&size_of(a)));
 
         let is_ahead = |own: usize, other: usize| {
             let [own, other] = [own, other].map(|fighter| fighters.records[fighter]);

@@ -6,6 +6,7 @@ use super::equilibrium::MOST_IN_PLAY;
 use super::findings::{Findings, PickResults};
 use crate::kinds::duels::groups::By;
 use crate::model::words::{count, percent};
+use crate::sorting::OrderInPlace;
 
 impl Findings<'_> {
     pub fn sentences(&self) -> Vec<String> {
@@ -28,7 +29,7 @@ impl Findings<'_> {
         let (names, shares) = (&self.fighters.names, &mix.shares);
         let mut picked = self.fighters.ranked.clone();
         picked.retain(|&pick| shares[pick] > 0.0);
-        picked.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+        picked.order_by(|&a, &b| shares[b].total_cmp(&shares[a]));
         let is_close = |own: usize, foe: usize| {
             let rate = self.scores.record(own, foe).estimate();
             own != foe && (rate.low..=rate.high).contains(&0.5)

@@ -17,6 +17,7 @@ use crate::model::statistics::Estimate;
 use crate::model::words::count;
 use crate::model::{CareerId, Cell, Table, row};
 use crate::report::{Audience, Chart, Report, Section};
+use crate::sorting::OrderInPlace;
 use crate::store::Store;
 
 /// How many of the fighters who rose or fell most are charted.
@@ -154,7 +155,7 @@ fn fighters(
         .filter_map(|after| Some((*in_a.get(&b_lineup.at(after.seat).career)?, after)))
         .collect_vec();
     let in_both = pairs.len();
-    pairs.sort_by_key(|(before, after)| {
+    pairs.order_by_key(|(before, after)| {
         let change = change(before.tally.win_rate(), after.tally.win_rate());
         Reverse(change.map(|change| change.abs().to_bits()))
     });

@@ -19,6 +19,7 @@ use crate::error::Result;
 use crate::model::statistics::Estimate;
 use crate::model::{ClassId, Seat, Seed, named_enum};
 use crate::rules::{Cast, DryRun, Referee, Ruling};
+use crate::sorting::Ordered;
 
 /// The subsets of a cast double with each fighter.
 const MOST_FOR_SUBSETS: usize = 20;
@@ -76,7 +77,7 @@ impl Odds {
     fn favourites(&self, top: Option<usize>) -> Vec<&(Seat, Estimate)> {
         self.fighters
             .iter()
-            .sorted_by(|a, b| b.1.value.total_cmp(&a.1.value))
+            .ordered_by(|a, b| b.1.value.total_cmp(&a.1.value))
             .take(top.unwrap_or(usize::MAX))
             .collect()
     }
@@ -173,7 +174,7 @@ impl RingQuestion {
             .copied()
             .into_group_map_by(|seat| self.cast.class(*seat))
             .into_iter()
-            .sorted()
+            .ordered()
             .collect()
     }
 

@@ -13,6 +13,7 @@ use crate::ratings::history::DuelHistory;
 use crate::ratings::scale::{MOST_FOR_ALL_ERRORS, Ratings, interval};
 use crate::ratings::{RatingMethod, RatingScope, elo};
 use crate::report::{Audience, Chart, Report, Section, tally_cells};
+use crate::sorting::OrderInPlace;
 use crate::store::{Career, Store};
 
 const PREVIEWED: usize = 30;
@@ -147,11 +148,11 @@ fn rank(field: &DuelHistory, ratings: &[f64]) -> Vec<RatingLine> {
     };
     let rated = field.pools.iter().zip(ratings).enumerate();
     let mut lines = rated.map(line).collect_vec();
-    lines.sort_by(|a, b| a.pool.cmp(&b.pool).then(b.rating.total_cmp(&a.rating)));
+    lines.order_by(|a, b| a.pool.cmp(&b.pool).then(b.rating.total_cmp(&a.rating)));
     for pool in lines.chunk_by_mut(|a, b| a.pool == b.pool) {
         let mut place = 1;
         for equals in pool.chunk_by_mut(|a, b| is_level(a.rating, b.rating)) {
-            equals.sort_by_key(|line| line.position);
+            equals.order_by_key(|line| line.position);
             equals.iter_mut().for_each(|line| line.place = place);
             place += equals.len();
         }

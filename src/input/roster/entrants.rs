@@ -23,6 +23,7 @@ use crate::model::words::{count, excerpt, fold};
 use crate::model::{
     Attribute, AttributeType, CareerId, DraftFighter, PackedValues, RosterDraft, RosterKind,
 };
+use crate::sorting::OrderInPlace;
 
 /// How many rows of sums and averages a spreadsheet may end with.
 const SUMMARY_ROWS: usize = 3;
@@ -52,7 +53,7 @@ pub fn read(
     let indexes = (layout.first_row..grid.len()).into_par_iter();
     let (rows, mut faults): (Vec<Row>, Vec<RowFault>) = indexes.partition_map(check);
     faults.extend(grid.faults.iter().cloned());
-    faults.sort_by_key(|fault| fault.line);
+    faults.order_by_key(|fault| fault.line);
     let is_lone_name =
         |row: &&Row| grid.delimiter.is_none() && layout.header.len() > 1 && row.filled() == 1;
     if let Some(row) = rows.iter().find(is_lone_name) {

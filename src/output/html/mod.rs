@@ -16,6 +16,7 @@ use crate::message::MessageRenderer;
 use crate::model::Cell;
 use crate::model::words::printable;
 use crate::report::{Audience, Chart, Report, Section};
+use crate::sorting::OrderInPlace;
 
 /// The content security policy: the page can load nothing, whatever is in it.
 const POLICY: &str =
@@ -33,7 +34,7 @@ pub fn report(out: &mut dyn Write, report: &Report, renderer: &dyn MessageRender
     if report.name.is_some() {
         let has_bracket =
             |section: &Section| matches!(section.charts.first(), Some(Chart::Tree(_)));
-        sections.sort_by_key(|section| {
+        sections.order_by_key(|section| {
             (
                 !has_bracket(section),
                 section.by_hand.is_none(),

@@ -9,6 +9,7 @@ use crate::kinds::landscape::report::Lifeline;
 use crate::model::statistics::{Estimate, mean};
 use crate::report::{LineChart, Series};
 use crate::scenario::{Color, Scenario, Species};
+use crate::sorting::OrderInPlace;
 
 const POINTS: u64 = 200;
 
@@ -104,7 +105,7 @@ impl Response {
 
     pub fn plot(responses: Vec<Option<Self>>) -> Option<LineChart> {
         let mut responses: Vec<Self> = responses.into_iter().collect::<Option<_>>()?;
-        responses.sort_by(|a, b| a.value.total_cmp(&b.value));
+        responses.order_by(|a, b| a.value.total_cmp(&b.value));
         let (first, last) = (responses.first()?, responses.last()?);
         let species = responses.iter().unique_by(|one| &one.species);
         let series = species.map(|Self { species, color, .. }| {

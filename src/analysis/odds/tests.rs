@@ -239,10 +239,9 @@ fn simulated_and_exact_chances_to_reach_each_round_agree() {
 }
 
 #[test]
-#[ignore = "slow"]
-fn the_odds_of_a_swiss_by_its_cheaper_pairing_are_those_of_the_dutch_one() {
-    const PLAYED: i64 = 20_000;
-    for (size, rounds) in [(8, 3), (11, 5), (24, 5)] {
+fn the_odds_of_a_swiss_agree_with_the_champions_of_played_ones() {
+    const PLAYED: i64 = 2000;
+    for (size, rounds) in [(5, 3), (9, 4)] {
         let cast = Arc::new(lucky_heroes(size));
         let options = TournamentOptions {
             rounds: Some(rounds),
@@ -268,9 +267,6 @@ fn the_odds_of_a_swiss_by_its_cheaper_pairing_are_those_of_the_dutch_one() {
                 .get(&seat)
                 .map_or(0.0, |titles| *titles as f64 / PLAYED as f64);
             let error = (2.0 * value * (1.0 - value) / PLAYED as f64).sqrt();
-            println!(
-                "{size} fighters, seat {seat}: {share:.4} by the Dutch system, and {value:.4}"
-            );
             assert!(
                 (share - value).abs() <= 4.0 * error + 3e-4,
                 "{size} fighters, seat {seat}: {share}, not {value}"

@@ -12,7 +12,6 @@ use crate::error::{Error, Result};
 use crate::kinds::tournament::engine::Tournament;
 use crate::kinds::tournament::engine::bracket::{Bracket, Feed};
 use crate::kinds::tournament::engine::scoreboard::{Outcome, Round, Stage, Status};
-use crate::kinds::tournament::engine::swiss_pairing::{PairedBy, RoundPairs};
 use crate::model::statistics::Estimate;
 use crate::model::{MatchId, Seat, Seed};
 use crate::ratings::Strengths;
@@ -247,7 +246,7 @@ fn games(tournament: &Tournament) -> u64 {
 /// The work of pairing the remaining rounds of a Swiss, in units of one duel.
 fn work_of_pairing(tournament: &Tournament) -> u64 {
     let size = tournament.scoreboard.size() as u64;
-    u64::from(tournament.rounds_to_pair()) * (size * size + size.pow(3) / 100)
+    u64::from(tournament.rounds_to_pair()) * (6 * size * size + size.pow(3) / 100)
 }
 
 pub(super) fn usual_trials(tournament: &Tournament, cost_of_a_duel: u64) -> u64 {
@@ -287,13 +286,8 @@ pub(super) fn sample(
 
 fn play_out(mut tournament: Tournament, model: &mut MatchModel, seed: Seed) -> Result<Tournament> {
     loop {
-        // The Dutch system would take ten times as long, and hardly moves the odds.
         if let Some(round) = tournament.waiting_round() {
-            let (pairs, paired_by) = (
-                tournament.least_cost_pairer(round).best_pairs(),
-                PairedBy::LeastCost,
-            );
-            tournament.add_round(round, &RoundPairs { pairs, paired_by });
+            tournament.add_round(round, &tournament.pair_round(round, &drop));
         }
         let Some((id, pair)) = tournament.next_to_play() else {
             return Ok(tournament);

@@ -97,55 +97,6 @@ fn each_round_of_a_swiss_costs_what_the_best_of_all_pairings_does() {
 }
 
 #[test]
-fn pairing_by_least_cost_gives_the_odds_that_the_dutch_system_does() {
-    const TRIALS: u64 = 4000;
-    for size in [9, 16] {
-        let titles = |is_dutch: bool| {
-            let mut titles = vec![0.0; size];
-            for trial in 0..TRIALS {
-                let mut dice = Dice::new(
-                    Seed(size as i64),
-                    Purpose::Trial,
-                    2 * trial + u64::from(is_dutch),
-                );
-                let mut swiss =
-                    tournament(TournamentFormat::Swiss, &TournamentOptions::default(), size);
-                while let Some(round) = swiss.waiting_round() {
-                    let pairs = if is_dutch {
-                        swiss.pair_round(round, &drop).pairs
-                    } else {
-                        swiss.least_cost_pairer(round).best_pairs()
-                    };
-                    add_round(&mut swiss, round, &pairs);
-                    while let Some((id, [a, b])) = swiss.next_to_play() {
-                        // One game in six is tied, and in the others a seed's strength is its inverse.
-                        let winner = if dice.index((a.0 + b.0) as usize) < b.0 as usize {
-                            a
-                        } else {
-                            b
-                        };
-                        win(&mut swiss, id, Some(winner).filter(|_| dice.index(6) > 0));
-                    }
-                }
-                swiss
-                    .champion()
-                    .iter()
-                    .for_each(|seat| titles[seat.index()] += 1.0 / TRIALS as f64);
-            }
-            titles
-        };
-        for (dutch, cheap) in titles(true).into_iter().zip(titles(false)) {
-            let error = ((dutch * (1.0 - dutch) + cheap * (1.0 - cheap)) / TRIALS as f64).sqrt();
-            println!("{size}: {dutch:.4} {cheap:.4}");
-            assert!(
-                (dutch - cheap).abs() <= 3.5 * error + 0.001,
-                "{dutch} and {cheap} among {size}"
-            );
-        }
-    }
-}
-
-#[test]
 fn side_a_goes_to_whoever_has_had_it_less() {
     let mut swiss = tournament(TournamentFormat::Swiss, &TournamentOptions::default(), 4);
     let first = swiss.least_cost_pairer(1).best_pairs();

@@ -3,6 +3,7 @@
 use super::ranking::PARTS_OF_ONE;
 use super::scoreboard::{Match, Status};
 use super::state::Tournament;
+use crate::kinds::Points;
 use crate::model::Seat;
 
 /// What one entrant's rounds add up to, each in [`PARTS_OF_ONE`].
@@ -74,7 +75,7 @@ impl Tournament {
                 } else {
                     50 * self.halves_of_a_win(one, seat)
                 };
-                sums[seat.index()].add(strength, weight, is_missed_by(one, seat));
+                sums[seat.index()].add(strength, weight, is_missed_by(one, seat, worth));
             }
         }
         // The rounds after a withdrawal are absences too.
@@ -90,7 +91,7 @@ impl Tournament {
         let (worth, matches) = (self.settings.points, self.scoreboard.matches());
         let mut last_there = vec![0; self.entrants.len()];
         for one in matches {
-            for seat in one.seats().filter(|seat| !is_missed_by(one, *seat)) {
+            for seat in one.seats().filter(|seat| !is_missed_by(one, *seat, worth)) {
                 last_there[seat.index()] = last_there[seat.index()].max(one.round.number);
             }
         }
@@ -131,7 +132,11 @@ impl Tournament {
     }
 }
 
-fn is_missed_by(one: &Match, seat: Seat) -> bool {
-    one.status == Status::Absent
-        || one.status == Status::Forfeit && one.outcome.winner != Some(seat)
+/// FIDE's "voluntary unplayed round", which an absence for a win's points is not.
+fn is_missed_by(one: &Match, seat: Seat, worth: Points) -> bool {
+    match one.status {
+        Status::Absent => one.absence_points < worth.win,
+        Status::Forfeit => one.outcome.winner != Some(seat),
+        _ => false,
+    }
 }

@@ -173,7 +173,9 @@ fn season(
             .iter()
             .filter_map(|standing| Some((standing.seat, standing.place?)))
         {
-            let (career, name) = (lineup.at(seat).career, typed(&lineup.at(seat).name));
+            let career = lineup.at(seat).career;
+            // As it is called now, so that a new name in one battle holds for all of that roster.
+            let name = typed(&store.career_with_id(career)?.name);
             let earlier = *namesakes
                 .entry(name.clone())
                 .and_modify(|seen| *seen += 1)

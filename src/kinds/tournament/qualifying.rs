@@ -1,5 +1,6 @@
 //! What a stage takes over from earlier battles: their best fighters, their rules, and who plays.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::best_of_the_rest;
@@ -67,29 +68,40 @@ pub fn qualifiers(
         .first()
         .and_then(|first| first.roster_name.as_deref())
     {
-        check_all_are_in(store, roster, seen)?;
+        find_in_roster(store, roster, &mut all)?;
     }
     Ok(all)
 }
 
-/// An import may have taken out one who joined late.
-fn check_all_are_in(store: &Store, roster: &str, mut fighters: FxHashSet<FighterId>) -> Result<()> {
-    if let Some(current) = store.roster_called(roster)? {
-        store
-            .fighters(current.id)?
-            .iter()
-            .for_each(|fighter| _ = fighters.remove(&fighter.id));
-    }
-    if fighters.is_empty() {
+/// An import may have taken out one who joined late, and another have brought its name back.
+fn find_in_roster(store: &Store, roster: &str, qualifiers: &mut [Qualifier]) -> Result<()> {
+    let Some(current) = store.roster_called(roster)? else {
         return Ok(());
+    };
+    let fighters = store.fighters(current.id)?;
+    let is_gone = |one: &&mut Qualifier| {
+        fighters
+            .binary_search_by_key(&one.fighter, |fighter| fighter.id)
+            .is_err()
+    };
+    for qualifier in qualifiers.iter_mut().filter(is_gone) {
+        let name: String = store.value(
+            "SELECT name FROM _fighters WHERE fighter_id = ?",
+            [qualifier.fighter],
+        )?;
+        let Ok(namesake) = fighters
+            .iter()
+            .filter(|fighter| fighter.name == name)
+            .exactly_one()
+        else {
+            let cause = format!("the roster `{roster}` no longer has {name}, who would go on");
+            return Err(
+                Error::failed(cause).hint("put that name in its file, and import the file again")
+            );
+        };
+        qualifier.fighter = namesake.id;
     }
-    let gone = store
-        .names_in(roster)?
-        .into_iter()
-        .filter(|fighter| fighters.contains(&fighter.id));
-    let names = first_few(gone.map(|fighter| fighter.name), 8);
-    let cause = format!("the roster `{roster}` no longer has {names}, who would go on");
-    Err(Error::failed(cause).hint("put that in its file, and import the file again"))
+    Ok(())
 }
 
 /// A stage goes on under the rules of those before it, which have to be the same.

@@ -71,7 +71,7 @@ pub fn report(
 
 /// The fewest spare columns without which standings or a pairing sheet fit. None if they would still not.
 fn to_drop(section: &Section, rows: Range<usize>, width: usize) -> Result<Vec<usize>> {
-    if section.poster.is_none() && section.by_hand.is_none() {
+    if section.poster.is_none() && section.by_hand.is_none() && !section.stays_a_table {
         return Ok(Vec::new());
     }
     let (columns, rows) = some_contents(section, true, rows.take(ROWS_A_TABLE));

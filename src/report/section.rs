@@ -23,6 +23,8 @@ pub struct Section {
     pub leading: Vec<String>,
     /// A column whose empty cells are drawn as boxes to write in.
     pub by_hand: Option<&'static str>,
+    /// Whether narrow text rather loses spare columns than turns the rows into lists, as standings and a sheet always do.
+    pub stays_a_table: bool,
     /// Columns, each with the shorter title that people see.
     pub titles: Vec<(&'static str, String)>,
     /// The columns that matter least, in the order in which a narrow page drops them. Spaces stand between them.
@@ -224,6 +226,13 @@ impl Section {
     pub fn noting(mut self, note: impl Into<Message>) -> Self {
         self.notes.push(note.into());
         self
+    }
+
+    pub fn staying_a_table(self) -> Self {
+        Self {
+            stays_a_table: true,
+            ..self
+        }
     }
 
     pub fn ending_in_legend(self, legend: Message) -> Self {

@@ -94,10 +94,14 @@ impl StoredTournament {
             .iter()
             .find(|one| one.status == Status::Bye && one.paired_by == Some(PairedBy::Dutch));
         let bye = bye.and_then(|one| self.reason_for_bye(one.sides[0]?, &players));
-        let section = Section::new("explanation", format!("How round {round} was paired"), Table::new(columns, rows))
+        let title = match matches.is_empty() {
+            true => format!("Round {round} is not paired yet"),
+            false => format!("How round {round} was paired"),
+        };
+        let section = Section::new("explanation", title, Table::new(columns, rows))
             .hiding("seat may_have_bye unplayed_rounds")
             .titling(&[("score_group", "group"), ("preference", "due"), ("float_before_last", "-2"), ("last_float", "-1"), ("side", "has")])
-            .sparing("seed float_before_last")
+            .sparing("seed float float_before_last strength foe").staying_a_table()
             .noting("A score group is paired among itself, its top half against its bottom half, as far as earlier meetings and sides allow. \
                      Who meets fewer points floats down, and who meets more floats up; -1 and -2 are the floats of the last two rounds.")
             .only_for(Audience::Programs);

@@ -44,6 +44,11 @@ pub fn run(request: &ImportRequest, files: UserFiles, context: &Context) -> Resu
                     let show = context.command("show rules plain").without_database();
                     terminal::say_command("  Start from:", format!("{show} > my.toml"))?;
                 }
+                let is_rating = |name: &&String| ["rating", "elo"].contains(&name.as_str());
+                if let Some(rating) = draft.attributes.iter().map(|one| &one.name).find(is_rating) {
+                    let swiss = with_roster("battle swiss --manual").flag("--seed-by", rating);
+                    terminal::say_command("  If people play:", swiss)?;
+                }
                 with_roster("battle royale").flag("--rules", "my.toml")
             }
             RosterKind::Participants => with_roster("battle"),

@@ -189,6 +189,11 @@ impl EntryChecker<'_> {
             self.summary.notes.push(message!(
                 "{name} is new, and joins the roster `{roster}`{also}."
             ));
+            if let Some(SeedBy::Formula(formula)) = &self.engine.tournament.settings.seed_by {
+                self.summary.notes.push(message!(
+                    "A new name has no `{formula}`, and is seeded last. For its own seed, undo this, put it in the roster's file, import that, and add it again."
+                ));
+            }
         }
         Ok(())
     }

@@ -25,6 +25,7 @@ pub use self::tournament::entry::{
 };
 pub use self::tournament::seeding::SeedBy;
 pub use self::tournament::settings::{Points, Stations, Tiebreak, TournamentOptions};
+pub use self::tournament::trf::{export as export_trf, import as import_trf};
 use crate::message::Setting;
 use crate::store::TableLayout;
 

@@ -14,6 +14,8 @@ pub const TRF_FACTS: [(&str, [usize; 2]); 6] = [
     ("birth_date", [70, 79]),
 ];
 
+pub const TRF_NAME_LENGTH: usize = 33;
+
 /// A tournament in a TRF. Players are named by their index, and points are in hundredths.
 #[derive(Clone, Debug, Default)]
 pub struct TrfEvent {
@@ -25,6 +27,8 @@ pub struct TrfEvent {
     pub days: Vec<Option<NaiveDate>>,
     pub first_side: Option<Side>,
     pub points: TrfPoints,
+    /// Whether the file says what they are.
+    pub states_points: bool,
     pub avoided: Vec<[usize; 2]>,
 }
 
@@ -123,9 +127,10 @@ impl TrfRound {
 }
 
 impl TrfEvent {
-    /// The last round in which anyone is paired.
+    /// The last round that has a game.
     pub fn rounds_paired(&self) -> usize {
-        let last = |player: &TrfPlayer| player.rounds.iter().rposition(|round| round.is_paired());
+        let is_a_game = |round: &TrfRound| matches!(round, TrfRound::Game { .. });
+        let last = |player: &TrfPlayer| player.rounds.iter().rposition(is_a_game);
         self.players
             .iter()
             .filter_map(last)

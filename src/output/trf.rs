@@ -49,7 +49,7 @@ pub fn write(out: &mut dyn Write, event: &TrfEvent) -> Result<()> {
         loss,
         bye,
     } = event.points;
-    if event.points != TrfPoints::default() {
+    if event.states_points {
         let worths = [('W', win), ('D', tie), ('L', loss), ('A', 0), ('P', bye)];
         let mut worths = worths
             .iter()

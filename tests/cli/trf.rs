@@ -42,7 +42,7 @@ fn an_import_keeps_the_rounds_and_pairs_the_next_without_the_absent() {
     let sandbox = Sandbox::new();
     assert_says(
         &sandbox.import("open.trf", OPEN),
-        &["A Swiss of 7, in 5 rounds", "Round 3"],
+        &["a Swiss of 7, in 5 rounds", "round 3"],
     );
     let rounds = "SELECT round, paired_by, group_concat(a_seat || '-' || ifnull(b_seat, status), ' ') FROM matches WHERE status <> 'absent' GROUP BY 1, 2";
     assert_eq!(
@@ -50,7 +50,7 @@ fn an_import_keeps_the_rounds_and_pairs_the_next_without_the_absent() {
         [
             "1|given|1-4 5-2 3-6 7-bye",
             "2|given|2-1 7-3 4-bye",
-            "3|dutch|1-3 5-2 6-7"
+            "3|dutch|3-2 1-7 5-6"
         ]
     );
     assert_eq!(
@@ -98,7 +98,7 @@ fn a_file_without_a_number_of_rounds_is_over_until_it_is_made_longer() {
         OPEN.replace("XXR 5\n", "").replace("U  0000 - H", "U"),
     );
     assert_eq!(sandbox.query("SELECT status FROM battles"), ["finished"]);
-    assert_says(&sandbox.ok("amend open --rounds 4"), &["Round 3"]);
+    assert_says(&sandbox.ok("amend open --rounds 4 --pair"), &["Round 3"]);
     sandbox.ok("verify");
 }
 
@@ -123,6 +123,70 @@ fn an_event_moves_between_any_two_rounds_and_goes_on_alike() {
             sandbox.ok(&format!("result cup {number} --score {score}"));
         }
     }
+}
+
+#[test]
+fn what_other_programs_write_is_read_for_what_it_means() {
+    let day = "SELECT DISTINCT played_on FROM matches WHERE status = 'entered'";
+    let days = |cells: &str| format!("042 05.03.2024\n052 2024/03/09\n{:91}{cells}", "132");
+    for (lines, sql, expected) in [
+        (
+            "082 000\nXXC rank white1\nXXR 9",
+            "SELECT rounds FROM tournaments",
+            "7",
+        ),
+        (&days("24/03/05  24/03/06"), day, "2024-03-05 2024-03-06"),
+        (&days("05.03.24  06.03.24"), day, "2024-03-05 2024-03-06"),
+        (&days("2024/03/06"), day, "2024-03-06"),
+        ("042 Mar 05, 2024", day, "2024-03-05"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.import("open.trf", format!("{OPEN}{lines}"));
+        assert_eq!(sandbox.query(sql).join(" "), expected, "{lines}");
+    }
+}
+
+#[test]
+fn withdrawals_and_adjustments_come_back_and_a_list_of_members_is_left_alone() {
+    let sandbox = crate::amendments::club(7, "swiss --rounds 3");
+    sandbox.ok("result cup --withdraw Gus");
+    ["Ann=1", "Bob=-1", "Cleo=2"]
+        .iter()
+        .for_each(|change| _ = sandbox.ok(&format!("amend cup --adjust {change}")));
+    sandbox.ok("report cup -o club.trf");
+    assert_says(&sandbox.ok("import club.trf"), &["Roster: club-trf"]);
+    crate::amendments::play_out(&sandbox, "club");
+    assert_eq!(sandbox.query("SELECT count(*) FROM matches WHERE battle_id = 2 AND a_name = 'Gus' AND status = 'absent'"), ["3"]);
+    assert_eq!(
+        sandbox
+            .section("report club", "standings", "adjustment")
+            .iter()
+            .filter(|it| *it != "0.0")
+            .count(),
+        3
+    );
+}
+
+#[test]
+fn careers_go_by_fide_ids_where_all_have_one() {
+    let sandbox = Sandbox::new();
+    for (file, players) in [
+        ("a", [("Wang, Li", 111), ("Mueller", 222)]),
+        ("b", [("Wang, Li", 333), ("Müller", 222)]),
+    ] {
+        let line = |((name, id), number): (&(&str, u32), u32)| {
+            format!("001 {number:4}      {name:43}{id:11}\n")
+        };
+        sandbox.write(
+            &format!("{file}.trf"),
+            players.iter().zip(1..).map(line).join(""),
+        );
+        sandbox.ok(&format!("import {file}.trf --roster rated"));
+    }
+    assert_eq!(
+        sandbox.query("SELECT career_id FROM standings ORDER BY battle_id, seat"),
+        ["1", "2", "3", "2"]
+    );
 }
 
 #[test]
@@ -241,4 +305,35 @@ fn the_reference_events_are_written_again_as_they_were() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_roster_gives_its_facts_under_usual_titles_even_after_the_event() {
+    let (sandbox, list) = (
+        Sandbox::new(),
+        "Name,Elo,Fed,Born,Gender\nAnn,1900,NOR,1990-05-17,Female\nBob,1800,,,M\n",
+    );
+    assert_says(
+        &sandbox.import("club.csv", list),
+        &["If people play:", "--seed-by elo"],
+    );
+    sandbox.ok("battle swiss --manual --seed-by elo");
+    assert_says(
+        &sandbox.ok("amend 1 --add Cleo"),
+        &["has no `elo`, and is seeded last"],
+    );
+    sandbox.import("club.csv", list.replace("1900", "2000") + "Cleo,1700,,,");
+    assert_says(
+        &sandbox.run("report -o club.trf").stderr,
+        &["title, fide_id."],
+    );
+    let facts = |line: &&str| line[9..79].split_whitespace().join(" ");
+    let written = players(&sandbox.text("club.trf"))
+        .iter()
+        .map(facts)
+        .collect_vec();
+    assert_eq!(
+        written,
+        ["w Ann 1900 NOR 1990/05/17", "m Bob 1800", "Cleo 1700"]
+    );
 }

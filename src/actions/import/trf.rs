@@ -6,9 +6,9 @@ use crate::actions::{FrontEnd, find, start};
 use crate::error::{Error, Result};
 use crate::input::trf::read_trf;
 use crate::kinds::duels::Contestants;
-use crate::kinds::tournament::trf;
-use crate::kinds::{Battle, Tiebreak};
+use crate::kinds::{Battle, Tiebreak, import_trf};
 use crate::message::Action;
+use crate::model::words::first_few;
 use crate::model::{
     Attribute, AttributeType, DraftFighter, PackedValues, RosterDraft, RosterKind, TRF_FACTS,
     TrfEvent, Value,
@@ -38,24 +38,48 @@ pub fn import(
         start::check_name_is_free(&existing, Some(&name)).map_err(|error| error.hint(delete))?;
     }
     let draft = draft_of(&event);
-    let roster = RosterImport {
-        name: request.roster.unwrap_or(&file.stem),
+    // The file's name may be that of a list of members, which this is no new version of.
+    let is_taken = existing
+        .roster_called(&file.stem)?
+        .is_some_and(|roster| roster.attributes != draft.attributes);
+    let own_roster = file.stem.clone() + if is_taken { "-trf" } else { "" };
+    let by_id = RosterImport {
+        name: request.roster.unwrap_or(&own_roster),
         source: &file.source,
         draft: &draft,
-        key: &[],
+        key: &["fide_id".to_owned()],
     };
+    // Careers go by FIDE's ids where all have one.
+    let has_ids = draft.entrants.iter().all(|one| {
+        one.values
+            .unpack()
+            .is_ok_and(|values| values[FIDE_ID] != Value::Null)
+    });
+    let key = if has_ids && by_id.compare(&existing).is_ok() {
+        by_id.key
+    } else {
+        &[]
+    };
+    let roster = RosterImport { key, ..by_id };
     let add = |writer: &Writer| {
-        let (roster, _) = roster.store(writer, &drop)?;
+        let (roster, succession) = roster.store(writer, &drop)?;
         let rules = Rules::load(Rules::names_only(), &[])?;
         let cast = Cast::new(rules, &roster.attributes, writer.fighters(roster.id)?, None)?;
         let progress = front.progress("Pairing", cast.size() as u64);
-        let swiss = trf::import(
+        let mut swiss = import_trf(
             &event,
             Contestants::new(cast, &roster),
             tiebreaks,
             &|paired| progress(paired as u64),
         )
         .map_err(in_file)?;
+        if !succession.removed.is_empty() {
+            let names = first_few(&succession.removed, 8);
+            swiss.warnings.push(Error::failed(format!(
+                "the roster `{}` now has only its players, and no longer {names}",
+                roster.name
+            )));
+        }
         let new = NewBattle {
             name: Some(&name),
             event: None,
@@ -87,6 +111,9 @@ pub fn import(
 
 /// A refused file creates no database, unless it is so large that pairing it twice would be felt.
 const MOST_TRIED_FIRST: usize = 200;
+
+/// Its position in [`TRF_FACTS`].
+const FIDE_ID: usize = 4;
 
 fn draft_of(event: &TrfEvent) -> RosterDraft {
     let is_a_number = |name: &str| name == "rating";

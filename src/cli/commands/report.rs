@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use chrono::{DateTime, Utc};
+use itertools::Itertools;
 
 use crate::actions::cast::{CastOptions, Pool, SampleUse};
 use crate::actions::find::{self, BattleRef};
@@ -15,12 +16,13 @@ use crate::cli::command_line::flag;
 use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::{drawing, terminal};
 use crate::error::{Error, Result};
-use crate::kinds::tournament::trf;
 use crate::kinds::{self, Fairness, Kind, Request};
 use crate::message::Setting;
 use crate::model::time::timestamp;
-use crate::model::words::count;
-use crate::model::{ExperimentId, FighterRef, WinRateBand, read_points};
+use crate::model::words::{count, first_few};
+use crate::model::{
+    ExperimentId, FighterRef, TRF_FACTS, TRF_NAME_LENGTH, WinRateBand, read_points,
+};
 use crate::output::Format;
 use crate::ratings::Origins;
 use crate::report::Report;
@@ -199,12 +201,38 @@ fn write_trf(args: &ReportArgs, path: &Path, context: &Context) -> Result<()> {
     let target = OutputFile::new(path, args.output.overwrite(), context)?;
     let mut event = context.read_existing(|store| {
         let battle = choose_battle(store, args.battle.as_ref(), args.kind)?;
-        trf::export(store, &battle, args.round)
+        kinds::export_trf(store, &battle, args.round)
     })?;
     event.title = args.title.clone().unwrap_or(event.title);
     target.write(|out| crate::output::trf::write(out, &event))?;
     let rounds = count(event.rounds_paired(), "round");
     terminal::note(format!("Wrote {}, with {rounds}.", path.display()));
+    let is_blank = |at: &usize| {
+        event
+            .players
+            .iter()
+            .all(|player| player.facts[*at].is_empty())
+    };
+    let blank = (0..TRF_FACTS.len())
+        .filter(is_blank)
+        .map(|at| TRF_FACTS[at].0)
+        .join(", ");
+    let long = event
+        .players
+        .iter()
+        .map(|player| &player.name)
+        .filter(|name| name.chars().count() > TRF_NAME_LENGTH);
+    if let long @ [_, ..] = &long.collect_vec()[..] {
+        terminal::note(format!(
+            "These names are cut to {TRF_NAME_LENGTH} letters: {}.",
+            first_few(long, 8)
+        ));
+    }
+    if !blank.is_empty() {
+        terminal::note(format!(
+            "The roster has nothing for these of its columns: {blank}."
+        ));
+    }
     Ok(())
 }
 

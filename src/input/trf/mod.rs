@@ -1,5 +1,6 @@
 //! Reads FIDE's Tournament Report File: TRF16, the extensions of pairing programs, and what TRF26 adds to a Swiss.
 
+mod days;
 mod player;
 mod settings;
 
@@ -21,20 +22,12 @@ const MOST_ROUNDS: usize = 99;
 
 /// Whether a file has a player's line of a TRF, whatever it is called.
 pub fn looks_like_trf(bytes: &[u8]) -> bool {
-    let is_player = |line: &[u8]| match line {
-        [
-            b'0',
-            b'0',
-            b'1',
-            b' ',
-            b' ' | b'0'..=b'9',
-            _,
-            _,
-            b'0'..=b'9',
-            b' ',
-            ..,
-        ] => line.len() > 47,
-        _ => false,
+    let is_player = |line: &[u8]| {
+        line.len() > 47
+            && line.starts_with(b"001 ")
+            && line[7].is_ascii_digit()
+            && line[8] == b' '
+            && (line[4] == b' ' || line[4].is_ascii_digit())
     };
     bytes.split(|byte| b"\r\n".contains(byte)).any(is_player)
 }
@@ -100,7 +93,7 @@ pub fn read_trf(
     }
     refuse(&faults)?;
     let event = settings
-        .into_event(players, &index_of)
+        .into_event(players, &index_of, &mut notes)
         .map_err(|fault| refusal(&[fault]))?;
     refuse(&disagreements(&event))?;
     notes.dedup();

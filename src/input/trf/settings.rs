@@ -1,20 +1,25 @@
 //! Reads the lines of a TRF that are no player's. One that bears on the pairing or the points is understood or refused.
 
-use chrono::NaiveDate;
 use itertools::Itertools;
 
 use super::MOST_ROUNDS;
-use crate::input::RowFault;
+use super::days::{TrfDays, readings};
+use crate::input::{Message, RowFault};
+use crate::message::Setting;
 use crate::model::words::excerpt;
 use crate::model::{Side, TrfEvent, TrfPlayer, TrfPoints, TrfResult, TrfRound, read_points};
 
-/// The most that may be kept apart by one line, since each two of them are an entry.
-const MOST_AVOIDING: usize = 30;
+/// The most pairs that may be kept apart, since each is an entry.
+const MOST_AVOIDED: usize = 2000;
 
 /// What those lines say, each with its line where it names players by start number.
 #[derive(Default)]
 pub struct TrfSettings {
     event: TrfEvent,
+    days: TrfDays,
+    /// The line that has the players paired in the order of their lines, and not of their numbers.
+    by_rank: Option<u32>,
+    has_tiebreaks: bool,
     /// With the first and the last round that it holds for.
     avoiding: Vec<(u32, [usize; 2], Vec<usize>)>,
     /// With its round, or `None` for the next.
@@ -51,7 +56,23 @@ pub fn read_setting(
         Ok::<_, String>(())
     };
     match (code, &words[..]) {
-        (_, []) | ("082", ["0"]) => {}
+        (_, []) => {}
+        ("082", [teams]) if teams.parse() == Ok(0) => {}
+        ("092", _)
+            if ["ROBIN", "BAKU", "ACCEL", "TEAM"]
+                .iter()
+                .any(|word| upper_case.contains(word)) =>
+        {
+            return Err(not_understood());
+        }
+        ("042", _) => settings.days.first = readings(rest).next(),
+        ("052", _) => settings.days.last = readings(rest).next(),
+        ("202" | "212", _) => settings.has_tiebreaks = true,
+        ("XXC", _) if words.contains(&"RANK") => {
+            settings.by_rank = Some(line);
+            let others = words.iter().filter(|word| **word != "RANK").join(" ");
+            return read_setting(code, &others, line, settings);
+        }
         ("012", _) => event.title = rest.trim().to_owned(),
         ("013" | "082" | "300" | "310" | "320" | "330" | "352" | "362" | "801" | "802", _) => {
             return Err(format!(
@@ -71,10 +92,11 @@ pub fn read_setting(
         }
         ("132", _) => {
             let cells = rest.chars().skip(88).chunks(10);
-            let day = |cell: String| {
-                NaiveDate::parse_from_str(&cell.trim().replace(['.', '-'], "/"), "%y/%m/%d").ok()
-            };
-            event.days = cells.into_iter().map(|cell| day(cell.collect())).collect();
+            settings.days.cells = cells
+                .into_iter()
+                .take(MOST_ROUNDS)
+                .map(String::from_iter)
+                .collect();
         }
         ("XXR" | "142", [rounds]) => {
             event.rounds = Some(rounds.parse().map_err(|_| not_understood())?)
@@ -147,6 +169,7 @@ impl TrfSettings {
         self,
         players: Vec<TrfPlayer>,
         index_of: &dyn Fn(usize) -> Result<usize, String>,
+        notes: &mut Vec<Message>,
     ) -> Result<TrfEvent, RowFault> {
         let fault = |line: u32, problem: &str| RowFault {
             line,
@@ -155,24 +178,42 @@ impl TrfSettings {
         let mut event = TrfEvent {
             players,
             points: self.point_system()?,
+            states_points: !self.points.is_empty(),
             ..self.event
         };
         let (paired, indices) = (event.rounds_paired(), |line, numbers: Vec<usize>| {
             let indices: Result<Vec<_>, _> = numbers.into_iter().unique().map(index_of).collect();
             indices.map_err(|problem| fault(line, &problem))
         });
+        if let Some(line) = self
+            .by_rank
+            .filter(|_| !event.players.is_sorted_by_key(|player| player.line))
+        {
+            return Err(fault(
+                line,
+                "with `rank`, the players' lines have to be in the order of their start numbers",
+            ));
+        }
+        if self.has_tiebreaks {
+            notes.push(message!(
+                "its tie-breaks are not read; {} gives them",
+                Setting::Tiebreak
+            ));
+        }
+        event.days = self.days.of_rounds(paired, notes);
         for (line, [first, last], numbers) in self.avoiding {
             let (players, all_rounds) = (
                 indices(line, numbers)?,
                 event.rounds.map_or(paired, |rounds| rounds as usize),
             );
             if last > paired && (first > paired + 1 || last < all_rounds)
-                || players.len() > MOST_AVOIDING
+                || event.avoided.len() + players.len().pow(2).saturating_sub(players.len()) / 2
+                    > MOST_AVOIDED
             {
                 return Err(fault(
                     line,
                     &format!(
-                        "up to {MOST_AVOIDING} players can be kept apart, and only for all rounds that are left"
+                        "up to {MOST_AVOIDED} pairs can be kept apart, and only for all rounds that are left"
                     ),
                 ));
             }

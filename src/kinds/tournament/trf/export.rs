@@ -1,15 +1,17 @@
 //! Describes a stored Swiss as a TRF, with its seeds for start numbers.
 
-use super::super::engine::Tournament;
-use super::super::engine::log::Entry;
-use super::super::engine::scoreboard::{Match, Status};
-use super::super::engine::swiss_pairing::PairedBy;
+use rustc_hash::FxHashMap;
+
 use crate::error::{Error, Result};
-use crate::kinds::{Battle, duels};
+use crate::kinds::tournament::engine::Tournament;
+use crate::kinds::tournament::engine::log::Entry;
+use crate::kinds::tournament::engine::scoreboard::{Match, Status};
+use crate::kinds::tournament::engine::swiss_pairing::PairedBy;
+use crate::kinds::{Battle, Points, duels};
 use crate::message::Setting;
 use crate::model::{
-    Seat, Side, TRF_FACTS, TrfEvent, TrfPlayer, TrfPoints, TrfResult, TrfRound, Value,
-    find_attribute,
+    Fighter, Roster, Seat, Side, TRF_FACTS, TrfEvent, TrfPlayer, TrfPoints, TrfResult, TrfRound,
+    Value,
 };
 use crate::store::Store;
 
@@ -35,10 +37,10 @@ pub fn export(store: &Store, battle: &Battle, last_round: Option<u32>) -> Result
     let is_untouched = |(_, one): (_, &Match)| {
         one.status == Status::Absent || !one.has_result() && one.paired_by == Some(PairedBy::Dutch)
     };
-    let usual = whole
+    let begun = whole
         .rounds_paired()
         .saturating_sub(whole.last_round().all(is_untouched).into());
-    let written = last_round.unwrap_or(usual);
+    let written = last_round.unwrap_or(begun);
     if written > whole.rounds_paired() {
         let hint = message!(
             "give {} a number up to {}",
@@ -67,17 +69,20 @@ pub fn export(store: &Store, battle: &Battle, last_round: Option<u32>) -> Result
             *day = day.or(entries[entry].day());
         }
     }
+    let mut last_rounds = vec![0; whole.entrants.len()];
+    for one in whole
+        .scoreboard
+        .matches()
+        .iter()
+        .filter(|one| one.round.number <= begun)
+    {
+        one.seats()
+            .for_each(|seat| last_rounds[seat.index()] = one.round.number);
+    }
     for round in written + 1..=rounds {
-        let gone = tournament
+        let gone = whole
             .seats()
-            .filter(|seat| !tournament.is_playing(*seat) && round <= written + 1);
-        let gone = gone.filter(|seat| {
-            !whole
-                .scoreboard
-                .matches()
-                .iter()
-                .any(|one| one.round.number == round && one.seats().any(|own| own == *seat))
-        });
+            .filter(|seat| !whole.is_playing(*seat) && last_rounds[seat.index()] < round);
         let known = whole
             .scoreboard
             .matches()
@@ -94,7 +99,22 @@ pub fn export(store: &Store, battle: &Battle, last_round: Option<u32>) -> Result
             own[round as usize - 1] = absence(&tournament, points);
         }
     }
-    let worth = tournament.settings.points;
+    let Points {
+        win,
+        tie,
+        loss,
+        bye,
+    } = tournament.settings.points;
+    let points = TrfPoints {
+        win,
+        tie,
+        loss,
+        bye,
+    };
+    // Totals that are not the usual sums could be taken for a sign of other points.
+    let is_adjusted = tournament
+        .seats()
+        .any(|seat| tournament.entrant(seat).adjustment != 0);
     Ok(TrfEvent {
         title: battle
             .name
@@ -104,12 +124,8 @@ pub fn export(store: &Store, battle: &Battle, last_round: Option<u32>) -> Result
         rounds: Some(rounds),
         days,
         first_side: Some(tournament.settings.first_side),
-        points: TrfPoints {
-            win: worth.win,
-            tie: worth.tie,
-            loss: worth.loss,
-            bye: worth.bye,
-        },
+        points,
+        states_points: is_adjusted || points != TrfPoints::default(),
         avoided: tournament
             .avoided()
             .map(|pair| pair.map(index_of))
@@ -134,31 +150,67 @@ fn players(
         .table()
         .iter()
         .for_each(|line| places[line.seat.index()] = Some(line.place));
-    let column = |name: &str| find_attribute(&roster.attributes, name).ok();
-    let columns = TRF_FACTS
-        .map(|(name, _)| column(name).or_else(|| column("elo").filter(|_| name == "rating")));
+    // What was missing at the time, as a latecomer's rating is, may have been imported since.
+    let today = store
+        .roster_called(&roster.name)?
+        .filter(|today| today.id != roster.id);
+    let mut later = FxHashMap::default();
+    if let Some(today) = &today {
+        later.extend(
+            store
+                .fighters(today.id)?
+                .into_iter()
+                .map(|fighter| (fighter.career, (fighter, today))),
+        );
+    }
     let player = |seat: Seat| {
         let fighter = &fighters[seat.index()];
-        let values = fighter.values.unpack()?;
-        let fact = |(column, (_, [first, last])): (Option<usize>, (_, [usize; 2]))| {
-            let text = match values.get(column?)? {
-                Value::Null => return None,
-                Value::Number(number) => format!("{number:.0}"),
-                Value::Text(text) => text.clone(),
-            };
-            // A part of a value would be another value.
-            Some(text).filter(|text| text.chars().count() <= last + 1 - first)
-        };
+        let mut facts = facts_of(fighter, &roster)?;
+        if let Some((fighter, today)) = later.get(&fighter.career) {
+            let gaps = facts
+                .iter_mut()
+                .zip(facts_of(fighter, today)?)
+                .filter(|(fact, _)| fact.is_empty());
+            gaps.for_each(|(fact, known)| *fact = known);
+        }
         Ok(TrfPlayer {
             line: 0,
             name: fighter.name.clone(),
-            facts: std::array::from_fn(|at| fact((columns[at], TRF_FACTS[at])).unwrap_or_default()),
+            facts,
             points: Some(tournament.points(seat)),
             place: places[seat.index()],
             rounds: vec![TrfRound::Absent(TrfResult::Loss); rounds as usize],
         })
     };
     tournament.by_seed().into_iter().map(player).collect()
+}
+
+/// In the order of [`TRF_FACTS`], each from the attribute of its name or of a usual other one.
+fn facts_of(fighter: &Fighter, roster: &Roster) -> Result<[String; 6]> {
+    let values = fighter.values.unpack()?;
+    let fact = |name: &str, width: usize| {
+        let others = match name {
+            "sex" => "gender",
+            "rating" => "elo rtg",
+            "federation" => "fed",
+            "fide_id" => "fide fideid",
+            "birth_date" => "born birthday date_of_birth dob",
+            _ => "",
+        };
+        let mut names = std::iter::once(name).chain(others.split_whitespace());
+        let column =
+            names.find_map(|name| roster.attributes.iter().position(|own| own.name == name))?;
+        let text = match (name, values.get(column)?) {
+            (_, Value::Null) => return None,
+            (_, Value::Number(number)) => format!("{number:.0}"),
+            ("sex", Value::Text(text)) => text.get(..1)?.to_lowercase().replace('f', "w"),
+            ("birth_date", Value::Text(text)) => text.replace('-', "/"),
+            (_, Value::Text(text)) => text.clone(),
+        };
+        // A part of a value would be another value.
+        Some(text).filter(|text| text.chars().count() <= width)
+    };
+    Ok(TRF_FACTS.map(|(name, [first, last])| fact(name, last + 1 - first).unwrap_or_default()))
 }
 
 fn round_of(tournament: &Tournament, one: &Match, seat: Seat) -> TrfRound {

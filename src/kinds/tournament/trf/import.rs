@@ -61,9 +61,32 @@ pub fn import(
         );
         return Err(Error::failed(cause).hint("mend its line XXR or 142"));
     }
+    let (size, mut warnings) = (event.players.len(), Vec::new());
+    let most_rounds = (size.next_multiple_of(2) as u32 - 1).max(marked.unwrap_or(0));
+    if let Some(rounds) = event.rounds.filter(|rounds| *rounds > most_rounds) {
+        warnings.push(format!(
+            "{size} players have foes for only {most_rounds} of its {rounds} rounds"
+        ));
+    }
+    let byes_in = |index| {
+        event
+            .players
+            .iter()
+            .filter(|player| player.round(index) == TrfRound::Bye)
+            .count()
+    };
+    if let Some(index) = (0..paired).find(|index| byes_in(*index) > 1) {
+        warnings.push(format!(
+            "round {} has several byes; all but one are kept as absences, for as many points",
+            index + 1
+        ));
+    }
     let options = TournamentOptions {
         is_manual: true,
-        rounds: event.rounds.or(marked),
+        rounds: event
+            .rounds
+            .map(|rounds| rounds.min(most_rounds))
+            .or(marked),
         points: Some(Points::new([worth.win, worth.tie, worth.loss])),
         bye_points: Some(worth.bye),
         tiebreaks: tiebreaks.to_vec(),
@@ -71,11 +94,8 @@ pub fn import(
         sides: Some(["White", "Black"].map(str::to_owned)),
         ..TournamentOptions::default()
     };
-    let settings = TournamentSettings::new(TournamentFormat::Swiss, &options, event.players.len());
-    let mut settings = settings.map_err(|error| {
-        Error::failed(&error.cause)
-            .hint("only a Swiss in which nobody has to meet twice can be imported")
-    })?;
+    let settings = TournamentSettings::new(TournamentFormat::Swiss, &options, size);
+    let mut settings = settings.map_err(|error| Error::failed(&error.cause))?;
     let is_in_play = |round: TrfRound| matches!(round, TrfRound::Game { result: None, .. });
     let is_in_play = event
         .players
@@ -100,7 +120,11 @@ pub fn import(
         progress,
     };
     (0..paired).try_for_each(|index| enterer.round(index))?;
-    let warnings = Vec::from_iter(enterer.adjustments()?);
+    let warnings = warnings
+        .iter()
+        .map(Error::failed)
+        .chain(enterer.adjustments()?)
+        .collect();
     enterer.what_is_to_come()?;
     Ok(ImportedSwiss {
         setup: plan.setup(Seed(0))?,
@@ -233,9 +257,8 @@ impl TrfEnterer<'_> {
                     .map(|round| event.points.of(*round))
                     .sum::<i64>()
             };
-            // A program may count an absence that is still to come, or not yet the bye of a round in play.
-            let is_in_play = !self.engine.tournament.scoreboard.is_settled()
-                && !matches!(player.round(paired - 1), TrfRound::Game { .. });
+            // A program may count an absence that is still to come, or not yet the round in play.
+            let is_in_play = !self.engine.tournament.scoreboard.is_settled();
             let sums = [
                 sum(paired),
                 sum(paired + 1),
@@ -255,7 +278,10 @@ impl TrfEnterer<'_> {
         else {
             return Ok(None);
         };
-        if differences.len() > 2 && 3 * differences.len() > event.players.len() {
+        if !event.states_points
+            && differences.len() > 2
+            && 3 * differences.len() > event.players.len()
+        {
             let player = &event.players[first.index()];
             let (line, stated) = (player.line, player.points.unwrap_or(0));
             let cause = format!(

@@ -212,3 +212,11 @@ pub fn file(stem: &str, text: &str) -> impl ExactSizeIterator<Item = Result<User
         input: None,
     }))
 }
+
+/// Makes the samples rosters like any other, which take new names.
+pub fn adopt_samples(store: &Store) {
+    let sql = "UPDATE _rosters SET is_sample = 0 RETURNING 1";
+    store
+        .write(|writer| writer.all(sql, [], |_| Ok(())))
+        .unwrap();
+}

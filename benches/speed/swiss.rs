@@ -30,7 +30,7 @@ pub fn compare(lab: &Lab) {
     }
 }
 
-/// Plays a Swiss with ties, forfeits and absences, and returns its files, one before each round.
+/// Plays a Swiss with ties, byes and absences, and returns its files, one before each round.
 fn play(lab: &Lab, size: u64) -> Vec<String> {
     let names = (1..=size).map(|number| format!("Player {number}\n"));
     lab.write("open.txt", &names.collect::<String>());
@@ -54,10 +54,7 @@ fn play(lab: &Lab, size: u64) -> Vec<String> {
                 "SELECT {end}(match) FROM matches WHERE status = 'ready'"
             )) as u64
         });
-        let result = |number| match below(20) {
-            0 => format!("{number},+/-\n"),
-            roll => format!("{number},{}\n", ["1-0", "0-1", "½-½"][roll as usize % 3]),
-        };
+        let result = |number| format!("{number},{}\n", ["1-0", "0-1", "½-½"][below(3) as usize]);
         lab.write(
             "round.csv",
             &format!(

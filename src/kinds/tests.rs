@@ -11,7 +11,7 @@ use crate::model::{BattleId, Claim, FighterRef, MatchId, MatchRef, ReportedResul
 use crate::rules::{Rules, Selection};
 use crate::scenario::Scenario;
 use crate::store::{Access, COMMON_TABLES, Store};
-use crate::testing::{Agreeable, file, settings};
+use crate::testing::{Agreeable, adopt_samples, file, settings};
 
 /// A store with one finished battle of this kind.
 fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {
@@ -39,6 +39,7 @@ fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {
         let battle = &ready.battle;
         run::record(&mut *ready.engine, u64::MAX, &mut store, battle, |_| GO_ON).unwrap();
         if kind.check_entries.is_some() {
+            adopt_samples(&store);
             let last = MatchRef::Number(MatchId(battle.setup.planned_steps as u32));
             let result = EntryRequest::Result(ReportedResult {
                 number: Some(last),

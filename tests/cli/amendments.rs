@@ -56,7 +56,7 @@ fn a_latecomer_misses_rounds_for_its_points_and_announced_pairs_stand() {
 
     sandbox.ok("amend cup --pair");
     assert_eq!(pairs(&sandbox, "status = 'absent'"), "Zoe-absent");
-    assert_eq!(pairs(&sandbox, "round = 2"), "Ann-Bob Zoe-Dev Cleo-bye");
+    assert_eq!(pairs(&sandbox, "round = 2"), "Bob-Ann Zoe-Dev Cleo-bye");
     // The bye counts once its round has a result.
     let table = || {
         sandbox.section(
@@ -259,7 +259,7 @@ fn a_held_swiss_waits_and_pairs_around_absences_and_siblings() {
     );
     assert_eq!(
         pairs(&sandbox, "true"),
-        "Ann-Dev Bob-Cleo Eli-bye Fay-absent"
+        "Ann-Dev Cleo-Bob Eli-bye Fay-absent"
     );
     assert_says(
         &sandbox.ok("amend cup --swap Dev Cleo"),
@@ -268,7 +268,7 @@ fn a_held_swiss_waits_and_pairs_around_absences_and_siblings() {
     sandbox.ok("amend cup --swap Eli Cleo");
     assert_eq!(
         pairs(&sandbox, "true"),
-        "Ann-Eli Bob-Dev Cleo-bye Fay-absent"
+        "Ann-Eli Dev-Bob Cleo-bye Fay-absent"
     );
     sandbox.ok("result cup --board 1 --tie");
     assert_says(
@@ -428,7 +428,7 @@ fn a_pairing_sheet_has_the_points_before_its_round_and_can_be_filled_in() {
         sheet(1),
         [
             "1|Ann|0.0|1-0|Cleo|0.0",
-            "2|Bob|0.0|½-½|Dev|0.0",
+            "2|Dev|0.0|½-½|Bob|0.0",
             "|Eli|0.0|bye||"
         ]
     );
@@ -780,4 +780,26 @@ fn each_battle_of_an_event_keeps_its_own_notes_and_the_scoring_is_told_once() {
         ["Withdrawn: Bob.", "A win is worth"].map(|note| report.matches(note).count()),
         [2, 1]
     );
+}
+
+#[test]
+fn a_new_name_in_one_night_holds_for_a_season_of_several_rosters() {
+    let sandbox = club(2, "league --event club");
+    sandbox.import("guests.txt", "Ann\nZoe");
+    for (night, roster) in [("two", "guests"), ("three", "club")] {
+        sandbox.ok(&format!(
+            "battle league --manual --event club --name {night} --roster {roster}"
+        ));
+    }
+    sandbox.ok("amend three --rename Bob Rob");
+    ["cup", "two", "three"]
+        .iter()
+        .for_each(|night| play_out(&sandbox, night));
+    let mut season = sandbox.section(
+        "report --event club --place-points 2,1",
+        "season",
+        "name battles",
+    );
+    season.sort();
+    assert_eq!(season, ["Ann|3", "Rob|2", "Zoe|1"]);
 }

@@ -94,6 +94,7 @@ pages! {
     experiments: "docs/experiments.md",
     forks: "docs/forks.md",
     tournaments: "docs/tournaments.md",
+        swiss: "docs/swiss.md",
     tournament_reference: "docs/tournament-reference.md",
     ratings: "docs/ratings.md",
     reports: "docs/reports.md",

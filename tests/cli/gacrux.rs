@@ -94,10 +94,14 @@ impl Event {
                     event.any(&["1-0", "0-1", "1-0", "0-1", "½-½"])
                 ),
             };
-            let ready = sandbox.query("SELECT match FROM matches WHERE status = 'ready'");
+            let ready =
+                sandbox.query("SELECT a_name || ',' || b_name FROM matches WHERE status = 'ready'");
             sandbox.write(
                 "round.csv",
-                format!("match,result\n{}", ready.iter().map(result).format("")),
+                format!(
+                    "white,black,result\n{}",
+                    ready.iter().map(result).format("")
+                ),
             );
             sandbox.ok("result 1 --file round.csv");
         }

@@ -113,7 +113,7 @@ fn in_a_swiss_only_a_round_without_a_result_is_paired_anew() {
     let round_two = || sandbox.query("SELECT a_name || ' ' || b_name FROM matches WHERE round = 2");
     sandbox.ok("result 1 --winner Ann");
     sandbox.ok("result 1 --winner Bob");
-    assert_eq!(round_two(), ["Ann Bob", "Cy Dee"]);
+    assert_eq!(round_two(), ["Bob Ann", "Cy Dee"]);
     sandbox.ok("result 1 2 --winner Dee --replace");
     assert_says(&sandbox.ok("amend 1 --pair"), &["Round 2 is paired anew"]);
     assert_eq!(round_two(), ["Dee Ann", "Cy Bob"]);

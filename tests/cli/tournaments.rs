@@ -173,7 +173,7 @@ fn groups_lead_to_a_knockout_under_their_rules() {
     sandbox.fails(
         "battle league --from-battle 4 --advance 3",
         1,
-        &["place 3 of battle 4 is shared by P3, P4", "--advance 4"],
+        &["place 3 of battle 4 is shared by P3, P5", "--advance 4"],
     );
     sandbox.fails(
         "battle league --from-battle 1 --advance 4",
@@ -277,7 +277,11 @@ fn a_tampered_tournament_fails_verification_and_never_panics() {
         ),
         (
             "UPDATE _pairings SET b_seat = 9 - b_seat WHERE step = 0 AND position < 3",
-            "round 1 is not paired as well as it could be",
+            "round 1 does not pair everyone once",
+        ),
+        (
+            "UPDATE _pairings SET a_seat = b_seat, b_seat = a_seat WHERE step = 0 AND position = 1",
+            "round 1 is not paired as its rules have it",
         ),
         (
             "UPDATE _pairings SET b_seat = a_seat WHERE step = 0 AND position = 1",

@@ -9,7 +9,7 @@ use crate::kinds::{AmendmentRequest, EntryRequest};
 use crate::model::{FighterRef, read_points};
 use crate::store::Access;
 
-/// Change a tournament under way: who plays, who meets whom, or the table; `result --undo` takes it back
+/// Change a tournament under way: who plays, who meets whom, or the table
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what"))]
 #[command(group = clap::ArgGroup::new("missed").args(["add", "absent"]))]

@@ -29,7 +29,7 @@ use crate::error::Result;
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
     Import(import::ImportArgs),
-    Battle(battle::BattleArgs),
+    Battle(Box<battle::BattleArgs>),
     Result(result::ResultArgs),
     Amend(amend::AmendArgs),
     Fork(fork::ForkArgs),

@@ -19,7 +19,7 @@ use super::engine::scoreboard::{Match, MatchBefore};
 use super::engine::{Step, TournamentEngine};
 use super::wording::Wording;
 use crate::error::{Error, Result};
-use crate::kinds::{Battle, Line, duels};
+use crate::kinds::{Battle, Line};
 use crate::message::{Action, Message, Setting};
 use crate::model::time::{EntryTime, today};
 use crate::model::{

@@ -15,7 +15,7 @@ use crate::kinds::{AmendmentRequest, EntryRequest, SeedBy, Stations};
 use crate::model::{BattleId, Claim, FighterRef, MatchRef, ReportedResult, Seed};
 use crate::rules::{Cast, Rules, Selection};
 use crate::store::Store;
-use crate::testing::{Agreeable, rules};
+use crate::testing::{Agreeable, adopt_samples, rules};
 
 pub const BATTLE: BattleId = BattleId(1);
 
@@ -131,6 +131,7 @@ pub fn begin(format: TournamentFormat, options: &TournamentOptions, size: usize)
     let plan = plan(Contestants::new(cast, &pool.roster), settings);
     let (store, _) =
         start::store_plans(vec![plan], seed, &Default::default(), || Ok(store)).unwrap();
+    adopt_samples(&store);
     store
 }
 

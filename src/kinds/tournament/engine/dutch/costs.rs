@@ -61,7 +61,7 @@ impl EdgeCosts {
 
     /// Whether a criterion whose sum is at most this would need no new digit.
     pub fn has_room_for(&self, most: usize) -> bool {
-        self.bounds[self.bounds.len() - 1] * (most as i128 + 1) <= MOST_IN_A_DIGIT
+        self.bounds[self.bounds.len() - 1].saturating_mul(most as i128 + 1) <= MOST_IN_A_DIGIT
     }
 
     /// Adds a criterion below all earlier ones. Only edges whose upper vertex is among the first `uppers` have a cost in it.

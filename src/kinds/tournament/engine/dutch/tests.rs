@@ -62,7 +62,8 @@ impl Enumeration<'_> {
                     self.completion(without(&left, &[one]))
                         .map(|_| self.points(one)),
                 );
-            } else if left.len() % 2 == 0 && one != left[0] && self.may_meet(left[0], one) {
+            } else if left.len().is_multiple_of(2) && one != left[0] && self.may_meet(left[0], one)
+            {
                 ways.push(self.completion(without(&left, &[left[0], one])));
             }
         }

@@ -432,7 +432,7 @@ fn a_pairing_sheet_has_the_points_before_its_round_and_can_be_filled_in() {
             "|Eli|0.0|bye||"
         ]
     );
-    assert_eq!(sheet(2)[0], "1|Ann|1.0||Bob|0.5");
+    assert_eq!(sheet(2)[0], "1|Bob|0.5||Ann|1.0");
     assert_says(
         &sandbox.ok("report cup --round 2 --title Friday --format html"),
         &["<h1>Friday", "blank", "Standings before round 2"],

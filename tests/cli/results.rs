@@ -116,10 +116,10 @@ fn in_a_swiss_only_a_round_without_a_result_is_paired_anew() {
     assert_eq!(round_two(), ["Bob Ann", "Cy Dee"]);
     sandbox.ok("result 1 2 --winner Dee --replace");
     assert_says(&sandbox.ok("amend 1 --pair"), &["Round 2 is paired anew"]);
-    assert_eq!(round_two(), ["Dee Ann", "Cy Bob"]);
+    assert_eq!(round_two(), ["Dee Ann", "Bob Cy"]);
     sandbox.ok("result 1 3 --tie");
     sandbox.ok("result 1 2 --winner Bob --replace");
-    assert_eq!(round_two(), ["Dee Ann", "Cy Bob"]);
+    assert_eq!(round_two(), ["Dee Ann", "Bob Cy"]);
     sandbox.ok("verify");
 }
 

@@ -50,7 +50,7 @@ fn an_import_keeps_the_rounds_and_pairs_the_next_without_the_absent() {
         [
             "1|given|1-4 5-2 3-6 7-bye",
             "2|given|2-1 7-3 4-bye",
-            "3|dutch|3-2 1-7 5-6"
+            "3|dutch|3-2 1-7 6-5"
         ]
     );
     assert_eq!(

@@ -84,22 +84,22 @@ impl Event {
                 4 => _ = sandbox.ok(&format!("result 1 --withdraw {}", playing.remove(one))),
                 _ => {}
             }
-            let result = |number: &String| match event.roll(14) {
+            let result = |fixture: &String| match event.roll(14) {
                 0 => format!(
-                    "{number},{}\n",
+                    "{fixture},{}\n",
                     event.any(&["+/-", "+/-", "-/+", "-/+", "-/-"])
                 ),
                 _ => format!(
-                    "{number},{}\n",
+                    "{fixture},{}\n",
                     event.any(&["1-0", "0-1", "1-0", "0-1", "½-½"])
                 ),
             };
             let ready =
-                sandbox.query("SELECT a_name || ',' || b_name FROM matches WHERE status = 'ready'");
+                sandbox.query("SELECT match || ',' || a_name || ',' || b_name FROM matches WHERE status = 'ready'");
             sandbox.write(
                 "round.csv",
                 format!(
-                    "white,black,result\n{}",
+                    "match,white,black,result\n{}",
                     ready.iter().map(result).format("")
                 ),
             );

@@ -18,7 +18,8 @@ use crate::store::Access;
   tourney amend friday --add Fay --points 0.5
   tourney amend friday --absent Bob --round 3
   tourney amend friday --rename Clio Cleo
-  tourney amend spring --adjust Otters=-3 --why 'unregistered player'")]
+  tourney amend spring --adjust Otters=-3 --why 'unregistered player'
+  tourney result spring --undo")]
 pub struct AmendArgs {
     /// The tournament, by id or name
     battle: BattleRef,

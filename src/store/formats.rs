@@ -17,6 +17,9 @@ const MIGRATIONS: [&str; 3] = [
     include_str!("../../migrations/0003_events.sql"),
 ];
 
+/// What the migrations make of an empty database. Each column that they add has SQLite read the whole schema again, so this is ten times as quick.
+const SCHEMA: &str = include_str!("../../migrations/schema.sql");
+
 /// The format that this release writes.
 pub const FORMAT: usize = MIGRATIONS.len();
 
@@ -53,7 +56,11 @@ impl Store {
         stored_flags::register(connection)?;
         self.write(|_| {
             let format = self.format()?;
-            for migration in &MIGRATIONS[format..] {
+            for migration in if format == 0 {
+                &[SCHEMA]
+            } else {
+                &MIGRATIONS[format..]
+            } {
                 connection.execute_batch(migration)?;
             }
             connection.pragma_update(None, "user_version", FORMAT)?;
@@ -75,5 +82,50 @@ impl Store {
             path: self.path,
             ..copy
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The statements that make a database like the one that these make.
+    fn dump(scripts: &[&str]) -> String {
+        let connection = Connection::open_in_memory().unwrap();
+        stored_flags::register(&connection).unwrap();
+        scripts
+            .iter()
+            .for_each(|script| connection.execute_batch(script).unwrap());
+        let lines = |sql: &str| -> String {
+            let mut statement = connection.prepare(sql).unwrap();
+            statement
+                .query_map([], |row| row.get::<_, String>(0))
+                .unwrap()
+                .map(|line| line.unwrap() + ";\n")
+                .collect()
+        };
+        let objects = lines(
+            "SELECT char(10) || sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%' ORDER BY type = 'view', type = 'index', name",
+        );
+        let statistics = lines(
+            "SELECT format('INSERT INTO sqlite_stat1 VALUES (%Q, %Q, %Q)', tbl, idx, stat) FROM sqlite_stat1",
+        );
+        let heading = "-- What the migrations lead to, for a new database. `SNAPSHOTS=overwrite cargo test` writes it.";
+        format!(
+            "{heading}\n{objects}\nANALYZE sqlite_schema;\n{statistics}ANALYZE sqlite_schema;\n"
+        )
+    }
+
+    #[test]
+    fn a_new_database_is_what_the_migrations_make() {
+        let file = std::path::Path::new(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/migrations/schema.sql"
+        ));
+        snapbox::assert_data_eq!(
+            dump(&MIGRATIONS),
+            snapbox::Data::read_from(file, None).raw()
+        );
+        assert_eq!(dump(&[SCHEMA]), dump(&MIGRATIONS));
     }
 }

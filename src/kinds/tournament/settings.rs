@@ -16,7 +16,7 @@ const MOST_ROUNDS: u32 = 99;
 const MOST_LEGS: u32 = 100;
 const MOST_MATCHES: u64 = 2_500_000;
 const MOST_POINTS: f64 = 100.0;
-const MOST_STATIONS: u32 = 1000;
+pub const MOST_STATIONS: u32 = 1000;
 
 named_enum! {
     /// The four ways in which a tournament pairs and ranks its fighters.

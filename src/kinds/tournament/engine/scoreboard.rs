@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::kinds::tournament::settings::MOST_STATIONS;
 use chrono::NaiveDate;
 use itertools::Itertools;
 
@@ -70,6 +71,8 @@ pub type MatchBefore = (MatchId, Option<Match>);
 /// What one fighter's matches add up to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SeatTotals {
+    /// Its matches that have a station.
+    pub at_stations: i64,
     pub tally: Tally,
     /// In hundredths.
     pub points: i64,
@@ -99,6 +102,8 @@ pub struct Scoreboard {
     late_and_ready: BTreeSet<(Round, MatchId)>,
     ready_count: usize,
     at_stations: BTreeSet<MatchId>,
+    /// By station, how many matches have it. While an undo moves them, that may be two.
+    occupants: [i8; MOST_STATIONS as usize + 1],
     changes: Vec<MatchBefore>,
 }
 
@@ -224,6 +229,7 @@ impl Scoreboard {
             late_and_ready: BTreeSet::new(),
             ready_count: 0,
             at_stations: BTreeSet::new(),
+            occupants: [0; _],
             changes: Vec::new(),
         };
         for (index, one) in matches.iter().enumerate() {
@@ -297,6 +303,10 @@ impl Scoreboard {
             .map(|&id| (id, &self.matches[id.index()]))
     }
 
+    pub fn is_free(&self, station: u32) -> bool {
+        self.occupants.get(station as usize) == Some(&0)
+    }
+
     /// The ready matches of the earliest round that has any.
     pub fn ready_in_round(&self) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
         let round = self.next().map(|(_, next)| next.round);
@@ -346,7 +356,12 @@ impl Scoreboard {
 
     /// Adds a match to its fighters' totals, or with a `sign` of -1 subtracts it.
     fn add_to_totals(&mut self, id: MatchId, one: &Match, sign: i64) {
-        if one.station.is_some() {
+        if let Some(station) = one.station {
+            if let Some(occupants) = self.occupants.get_mut(station as usize) {
+                *occupants = occupants.wrapping_add(sign as i8);
+            }
+            one.seats()
+                .for_each(|seat| self.accounts[seat.index()].at_stations += sign);
             match sign {
                 1 => self.at_stations.insert(id),
                 _ => self.at_stations.remove(&id),

@@ -7,7 +7,7 @@ use crate::actions::find;
 use crate::cli::Context;
 use crate::cli::command_line::Command;
 use crate::error::Result;
-use crate::kinds::tournament::{self, Fixture};
+use crate::kinds::tournament::{self, Fixture, Fixtures};
 use crate::kinds::{Battle, EntrySummary, Line};
 use crate::model::BattleId;
 use crate::narration::Narration;
@@ -38,13 +38,17 @@ pub fn tell(
             pairing(battle, context),
         )?;
     }
-    show_state(
-        store,
-        battle.id,
-        summary.has_new_fixtures,
-        &Rc::default(),
-        context,
-    )
+    let battle = store.in_snapshot(|| find::by_id(store, battle.id))?;
+    match summary.fixtures.filter(|_| !battle.is_finished()) {
+        Some(fixtures) => show_way_on(&battle, &fixtures, summary.has_new_fixtures, context),
+        None => show_state(
+            store,
+            battle.id,
+            summary.has_new_fixtures,
+            &Rc::default(),
+            context,
+        ),
+    }
 }
 
 /// A name comes first, since two numbers side by side are hard to tell apart.
@@ -91,6 +95,15 @@ pub fn show_state(
         store.in_snapshot(|| stage::conclude(store, &battle, narration))?;
         return terminal::say_command("See more with:", context.command("report").operand(id));
     };
+    show_way_on(&battle, &fixtures, with_fixtures, context)
+}
+
+fn show_way_on(
+    battle: &Battle,
+    fixtures: &Fixtures,
+    with_fixtures: bool,
+    context: &Context,
+) -> Result<()> {
     if with_fixtures {
         show_fixtures(&fixtures.due)?;
     }
@@ -100,10 +113,10 @@ pub fn show_state(
     ) {
         (Some(round), _) => (
             format!("Pair round {round} with:"),
-            pairing(&battle, context),
+            pairing(battle, context),
         ),
         (None, Some(next)) => {
-            let result = context.command("result").operand(name_or_id(&battle));
+            let result = context.command("result").operand(name_or_id(battle));
             (
                 "Go on with:".to_owned(),
                 result.operand(next.id).flag("--score", "A-B"),
@@ -111,7 +124,7 @@ pub fn show_state(
         }
         (None, None) => (
             "Resume with:".to_owned(),
-            context.command("battle --resume").operand(id),
+            context.command("battle --resume").operand(battle.id),
         ),
     };
     terminal::say("")?;

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::engine::scoreboard::Match;
 use super::report::StoredTournament;
+use super::wording::Wording;
 use crate::error::Result;
 use crate::kinds::Battle;
-use crate::model::{FighterRef, MatchId};
+use crate::model::{FighterId, FighterRef, MatchId, Seat};
 use crate::sorting::Ordered;
 use crate::store::Store;
 
@@ -32,7 +33,13 @@ pub struct Fixtures {
 
 pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
     let stored = StoredTournament::new(store, battle)?;
-    let (wording, tournament) = (stored.wording(), &stored.tournament);
+    Ok(fixtures_of(stored.wording(), &|seat| {
+        stored.lineup.at(seat).fighter
+    }))
+}
+
+pub(super) fn fixtures_of(wording: Wording, fighter_at: &dyn Fn(Seat) -> FighterId) -> Fixtures {
+    let tournament = wording.tournament;
     let scoreboard = &tournament.scoreboard;
     let mut due = match tournament.bracket {
         Some(_) => scoreboard.ready().collect_vec(),
@@ -50,15 +57,15 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
         let pair = one.pair()?;
         Some(Fixture {
             id,
-            sides: pair.map(|seat| FighterRef::Id(stored.lineup.at(seat).fighter)),
+            sides: pair.map(|seat| FighterRef::Id(fighter_at(seat))),
             names: pair.map(|seat| wording.label(seat).to_owned()),
             title: wording.fixture(id, one),
             is_in_earliest_round: earliest_round == Some(one.round),
         })
     };
-    Ok(Fixtures {
+    Fixtures {
         summary: tournament.summary().replacen('A', "a", 1),
         waiting_round: tournament.waiting_round(),
         due: due.into_iter().filter_map(fixture).collect(),
-    })
+    }
 }

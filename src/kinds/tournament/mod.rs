@@ -37,7 +37,7 @@ use self::engine::entrants::Identity;
 use self::engine::log::Entry;
 use self::engine::swiss_pairing::RoundPairs;
 use self::engine::{StoredInputs, TournamentEngine};
-pub use self::fixtures::{Fixture, fixtures};
+pub use self::fixtures::{Fixture, Fixtures, fixtures};
 use self::narration::TournamentNarrator;
 use self::rows::TABLES;
 use self::seeding::NewTournament;

@@ -17,6 +17,7 @@ use super::engine::amendment::Amendment;
 use super::engine::log::{Decision, EntryAction};
 use super::engine::scoreboard::{Match, MatchBefore};
 use super::engine::{Step, TournamentEngine};
+use super::fixtures::{Fixtures, fixtures_of};
 use super::wording::Wording;
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Line};
@@ -94,6 +95,8 @@ pub struct EntrySummary {
     pub repeated: usize,
     /// A Swiss round whose pairing rests on points that have now changed, and that can still be paired anew.
     pub outdated_round: Option<u32>,
+    /// What is to be played afterwards, which saves replaying the tournament to tell it.
+    pub fixtures: Option<Fixtures>,
 }
 
 /// Checks a request, and writes nothing. Call this within the snapshot in which `battle` was read.
@@ -104,6 +107,11 @@ pub fn check(store: &Store, battle: &Battle, job: &EntryJob) -> Result<CheckedEn
     checker.progress = job.progress;
     let mut roster = RosterAmender::new(store, battle, job.rate);
     checker.run(job.request, &mut roster)?;
+    let fighter_at = |seat: Seat| match checker.engine.tournament.entrant(seat).identity {
+        Some(identity) => identity.fighter,
+        None => cast.fighter(seat).id,
+    };
+    checker.summary.fixtures = Some(fixtures_of(checker.wording(), &fighter_at));
     Ok(CheckedEntries {
         batch: (checker.summary.entered > 0).then(|| checker.engine.batch()),
         roster: roster.into_revision()?,

@@ -1,6 +1,6 @@
 //! Has FIDE's checker, `gacrux`, judge events that were run here.
 //!
-//! `TOURNEY_PYTHON` names a Python that has it, and `TOURNEY_SWISS_SEEDS`, as in `0..700`, which events to run.
+//! `TOURNEY_PYTHON` names a Python that has it, and `TOURNEY_SWISS_SEEDS`, as in `0..760`, which events to run.
 
 use std::cell::Cell;
 

@@ -10,8 +10,8 @@ use crate::kinds::{Battle, Tiebreak, import_trf};
 use crate::message::Action;
 use crate::model::words::first_few;
 use crate::model::{
-    Attribute, AttributeType, DraftFighter, PackedValues, RosterDraft, RosterKind, TRF_FACTS,
-    TrfEvent, Value,
+    Attribute, AttributeType, CareerId, DraftFighter, Fighter, FighterId, PackedValues, Roster,
+    RosterDraft, RosterId, RosterKind, TRF_FACTS, TrfEvent, Value,
 };
 use crate::rules::{Cast, Rules};
 use crate::store::{Access, NewBattle, Store, Writer};
@@ -63,16 +63,15 @@ pub fn import(
     let roster = RosterImport { key, ..by_id };
     let add = |writer: &Writer| {
         let (roster, succession) = roster.store(writer, &drop)?;
-        let rules = Rules::load(Rules::names_only(), &[])?;
-        let cast = Cast::new(rules, &roster.attributes, writer.fighters(roster.id)?, None)?;
-        let progress = front.progress("Pairing", cast.size() as u64);
-        let mut swiss = import_trf(
+        let contestants = contestants(&roster, writer.fighters(roster.id)?)?;
+        let progress = front.progress("Pairing", event.players.len() as u64);
+        let swiss = import_trf(
             &event,
-            Contestants::new(cast, &roster),
+            contestants,
             tiebreaks,
-            &|paired| progress(paired as u64),
-        )
-        .map_err(in_file)?;
+            Some(&|paired| progress(paired as u64)),
+        );
+        let mut swiss = swiss.map_err(in_file)?;
         if !succession.removed.is_empty() {
             let names = first_few(&succession.removed, 8);
             swiss.warnings.push(Error::failed(format!(
@@ -93,15 +92,13 @@ pub fn import(
         writer.append(&battle, &swiss.entries)?;
         Ok((find::by_id(writer, battle.id)?, swiss.warnings))
     };
+    if request.needs_trial_run(&existing) {
+        import_trf(&event, unstored(&draft)?, tiebreaks, None).map_err(in_file)?;
+    }
+    drop(existing);
     let store = match request.is_dry_run {
         true => Store::in_memory()?,
-        false => {
-            if existing.path().is_none() && event.players.len() <= MOST_TRIED_FIRST {
-                Store::in_memory()?.write(add)?;
-            }
-            drop(existing);
-            front.open(Access::Create)?
-        }
+        false => front.open(Access::Create)?,
     };
     let (battle, warnings) = store.write(add)?;
     let warnings = notes.iter().map(Error::failed).chain(warnings);
@@ -109,8 +106,33 @@ pub fn import(
     Ok((store, battle))
 }
 
-/// A refused file creates no database, unless it is so large that pairing it twice would be felt.
-const MOST_TRIED_FIRST: usize = 200;
+fn contestants(roster: &Roster, fighters: Vec<Fighter>) -> Result<Contestants> {
+    let rules = Rules::load(Rules::names_only(), &[])?;
+    Ok(Contestants::new(
+        Cast::new(rules, &roster.attributes, fighters, None)?,
+        roster,
+    ))
+}
+
+/// With ids that no database has given.
+fn unstored(draft: &RosterDraft) -> Result<Contestants> {
+    let fighters = draft.entrants.iter().zip(1..).map(|(one, id)| Fighter {
+        id: FighterId(id),
+        career: CareerId(id),
+        name: one.name.clone(),
+        values: one.values.clone(),
+    });
+    let roster = Roster {
+        id: RosterId(0),
+        name: String::new(),
+        kind: draft.kind,
+        version: 1,
+        size: draft.entrants.len(),
+        is_sample: false,
+        attributes: draft.attributes.clone(),
+    };
+    contestants(&roster, fighters.collect())
+}
 
 /// Its position in [`TRF_FACTS`].
 const FIDE_ID: usize = 4;

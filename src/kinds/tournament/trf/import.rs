@@ -36,11 +36,12 @@ struct TrfEnterer<'a> {
 }
 
 /// The contestants are its players in order. `progress` is told how many are paired, of the round that comes next.
+/// Without it that round is left unpaired, which is enough to see whether the file is refused.
 pub fn import(
     event: &TrfEvent,
     contestants: Contestants,
     tiebreaks: &[Tiebreak],
-    progress: &dyn Fn(usize),
+    progress: Option<&dyn Fn(usize)>,
 ) -> Result<ImportedSwiss> {
     let (paired, worth) = (event.rounds_paired(), event.points);
     let marked = event.players.iter().map(|player| {
@@ -117,7 +118,7 @@ pub fn import(
         engine,
         labels,
         now: EntryTime::now(),
-        progress,
+        progress: progress.unwrap_or(&drop),
     };
     (0..paired).try_for_each(|index| enterer.round(index))?;
     let warnings = warnings
@@ -126,6 +127,9 @@ pub fn import(
         .chain(enterer.adjustments()?)
         .collect();
     enterer.what_is_to_come()?;
+    if progress.is_some() && enterer.engine.tournament.waiting_round().is_some() {
+        enterer.enter(EntryAction::Pair)?;
+    }
     Ok(ImportedSwiss {
         setup: plan.setup(Seed(0))?,
         opening,
@@ -310,7 +314,7 @@ impl TrfEnterer<'_> {
         ))))
     }
 
-    /// The pairs to be kept apart, the absences from later rounds, and the next round if it is due.
+    /// The pairs to be kept apart, and the absences from later rounds.
     fn what_is_to_come(&mut self) -> Result<()> {
         let (event, paired) = (self.event, self.event.rounds_paired());
         if self.engine.tournament.rounds_to_pair() == 0 {
@@ -325,9 +329,6 @@ impl TrfEnterer<'_> {
                 self.absent(seat, index, round)?;
             }
         }
-        match self.engine.tournament.waiting_round() {
-            Some(_) => self.enter(EntryAction::Pair),
-            None => Ok(()),
-        }
+        Ok(())
     }
 }

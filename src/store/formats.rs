@@ -17,7 +17,7 @@ const MIGRATIONS: [&str; 3] = [
     include_str!("../../migrations/0003_events.sql"),
 ];
 
-/// What the migrations make of an empty database. Each column that they add has SQLite read the whole schema again, so this is ten times as quick.
+/// What the migrations make of an empty database. Each column that they add has SQLite read the whole schema again, which this saves.
 const SCHEMA: &str = include_str!("../../migrations/schema.sql");
 
 /// The format that this release writes.

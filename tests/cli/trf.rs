@@ -56,7 +56,7 @@ fn an_import_keeps_the_rounds_and_pairs_the_next_without_the_absent() {
     assert_eq!(
         sandbox.section("report open", "standings", "seat match_points"),
         [
-            "1|1.5", "2|1.5", "3|1.5", "4|1.0", "7|1.0", "6|0.5", "5|0.5"
+            "1|1.5", "3|1.5", "2|1.5", "4|1.0", "7|1.0", "6|0.5", "5|0.5"
         ]
     );
     assert_says(&sandbox.ok("report open --round 3"), &["White", "Black"]);

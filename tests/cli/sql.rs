@@ -22,9 +22,10 @@ pub fn one_of_everything() -> Sandbox {
 #[ignore = "needs the sqlite3 shell on PATH"]
 fn the_sqlite3_shell_reads_every_view() {
     let sandbox = one_of_everything();
+    sandbox.ok("result cup 2 --score 11-9,9-11,11-5 --replace");
     let views =
         sandbox.query("SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'");
-    assert_eq!(views.len(), 23);
+    assert_eq!(views.len(), 25);
     for view in views {
         let sql = format!("SELECT * FROM {view}");
         let shown = Outcome::of(piped(sandbox.program("sqlite3").args([

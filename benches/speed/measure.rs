@@ -42,6 +42,17 @@ pub fn in_turns<const N: usize>(jobs: [&dyn Fn() -> Cost; N]) -> [Cost; N] {
     })
 }
 
+/// The least time of each job in more turns. Other work on the machine can only add time, so this tells a tenth from noise.
+pub fn fastest_in_turns<const N: usize>(jobs: [&dyn Fn() -> Cost; N]) -> [Cost; N] {
+    let turns: [[Cost; N]; 2 * TURNS] = std::array::from_fn(|_| jobs.map(|job| job()));
+    std::array::from_fn(|job| {
+        let costs = turns.map(|turn| turn[job]).into_iter();
+        costs
+            .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+            .unwrap()
+    })
+}
+
 pub fn verdict(what: &str, ours: Cost, baseline: Cost, at_most: f64) {
     let ratio = ours.seconds / baseline.seconds;
     let word = if ratio <= at_most { "met" } else { "MISSED" };

@@ -1,6 +1,6 @@
 //! This build against the binary of an earlier release, which `TOURNEY_BASELINE` names.
 
-use crate::measure::{Lab, in_turns, verdict};
+use crate::measure::{Lab, fastest_in_turns, verdict};
 use crate::{formulas, history, inputs};
 
 /// How many times as slow as the last release a job may be.
@@ -53,7 +53,7 @@ pub fn compare(lab: &Lab) {
     [lab, earlier].into_iter().for_each(prepare);
 
     let all_pairs = |lab: &Lab| lab.tourney(formulas::ALL_PAIRS).of_cpu();
-    let [ours, theirs] = in_turns([&|| all_pairs(lab), &|| all_pairs(earlier)]);
+    let [ours, theirs] = fastest_in_turns([&|| all_pairs(lab), &|| all_pairs(earlier)]);
     verdict(
         "all pairs of 800 Pokémon, in CPU time",
         ours,
@@ -62,7 +62,7 @@ pub fn compare(lab: &Lab) {
     );
     let judge = |database, command: &str| {
         let run = |lab: &Lab| lab.tourney_on_copy(database, command);
-        let [ours, theirs] = in_turns([&|| run(lab), &|| run(earlier)]);
+        let [ours, theirs] = fastest_in_turns([&|| run(lab), &|| run(earlier)]);
         verdict(&format!("`{command}`"), ours, theirs, AT_MOST);
     };
     JOBS.into_iter()

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::kinds::tournament::settings::MOST_STATIONS;
 use chrono::NaiveDate;
 use itertools::Itertools;
 
 use super::swiss_pairing::PairedBy;
-use crate::kinds::tournament::settings::Points;
+use crate::kinds::tournament::settings::{MOST_STATIONS, Points, Stations};
 use crate::model::{MatchId, Score, Seat, Tally, named_enum};
 
 named_enum! {
@@ -284,13 +283,24 @@ impl Scoreboard {
 
     /// In the order of play: by round, and then by number.
     pub fn ready(&self) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
-        let numbered = |id: MatchId| (id, &self.matches[id.index()]);
-        let in_order = self.settled..self.first_late.unwrap_or(self.matches.len());
-        let in_order = in_order.map(MatchId::from_index).map(numbered);
-        let late = self.late_and_ready.iter().map(move |(_, id)| numbered(*id));
+        self.ready_where(|_| true)
+    }
+
+    /// Quicker than a filter on [`Self::ready`], since those that are passed over are not merged.
+    pub fn ready_where(
+        &self,
+        is_wanted: impl Fn(&Match) -> bool + Copy,
+    ) -> impl Iterator<Item = (MatchId, &Match)> + Clone {
+        let in_order = &self.matches[..self.first_late.unwrap_or(self.matches.len())];
+        let in_order = in_order.iter().enumerate().skip(self.settled);
+        let late = self.late_and_ready.iter();
+        let late = late.map(|(_, id)| (*id, &self.matches[id.index()]));
         in_order
-            .filter(|(_, one)| one.status == Status::Ready)
-            .merge_by(late, |a, b| a.1.round <= b.1.round)
+            .filter(move |(_, one)| is_wanted(one) && one.status == Status::Ready)
+            .map(|(index, one)| (MatchId::from_index(index), one))
+            .merge_by(late.filter(move |(_, one)| is_wanted(one)), |a, b| {
+                a.1.round <= b.1.round
+            })
     }
 
     pub fn ready_count(&self) -> usize {
@@ -303,8 +313,15 @@ impl Scoreboard {
             .map(|&id| (id, &self.matches[id.index()]))
     }
 
-    pub fn is_free(&self, station: u32) -> bool {
-        self.occupants.get(station as usize) == Some(&0)
+    /// The lowest first.
+    pub fn free_stations(&self, Stations { first, count }: Stations) -> impl Iterator<Item = u32> {
+        let own = self
+            .occupants
+            .iter()
+            .take((first + count) as usize)
+            .skip(first as usize);
+        own.positions(|occupants| *occupants == 0)
+            .map(move |at| first + at as u32)
     }
 
     /// The ready matches of the earliest round that has any.

@@ -20,13 +20,13 @@ impl Tournament {
         let scoreboard = &self.scoreboard;
         let wanted = scoreboard.ready_count().min(stations.count as usize);
         let missing = wanted.saturating_sub(scoreboard.at_stations().len());
-        let free = (stations.first..stations.first + stations.count)
-            .filter(|station| scoreboard.is_free(*station));
+        let free = scoreboard.free_stations(stations);
         let mut called = BTreeSet::new();
-        let can_start = scoreboard.ready().take(MOST_LOOKED_AT).filter(|(_, one)| {
+        let waiting = scoreboard.ready_where(|one| one.station.is_none());
+        let can_start = waiting.take(MOST_LOOKED_AT).filter(|(_, one)| {
             let is_idle =
                 |seat: Seat| scoreboard.account(seat).at_stations == 0 && !called.contains(&seat);
-            let can_start = one.station.is_none() && one.seats().all(is_idle);
+            let can_start = one.seats().all(is_idle);
             if can_start {
                 called.extend(one.seats());
             }

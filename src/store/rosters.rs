@@ -149,6 +149,14 @@ impl Store {
         self.all(sql, [roster], read_fighter)
     }
 
+    /// Those of [`Self::names_in`] whose careers this version of the roster lacks.
+    pub fn former_fighters(&self, roster: &Roster) -> Result<Vec<Fighter>> {
+        let sql = "SELECT max(fighter_id), career_id, name, cells FROM _roster_fighters
+                   WHERE roster = ?1 AND roster_id != ?2 AND career_id NOT IN (SELECT career_id FROM _roster_fighters WHERE roster_id = ?2)
+                   GROUP BY career_id, name ORDER BY 1";
+        self.all(sql, params![roster.name, roster.id], read_fighter)
+    }
+
     /// The user's rosters that have a fighter with this name now.
     pub fn rosters_with(&self, name: &str) -> Result<Vec<String>> {
         let sql = "SELECT DISTINCT r.name FROM _fighters f JOIN _rosters r USING (roster_id)

@@ -127,7 +127,7 @@ impl<'a> RosterAmender<'a> {
         }
         let name = checked_name(wanted)?;
         // One who was in an earlier version carries its career on.
-        let former = store.names_in(&revision.roster.name)?.into_iter().rev();
+        let former = store.former_fighters(&revision.roster)?.into_iter().rev();
         let mut namesakes = former.filter(|fighter| is_typed_alike(&fighter.name, name));
         let career = namesakes.find(|fighter| revision.position(fighter.career).is_none());
         Ok((

@@ -7,6 +7,7 @@ mod message;
 
 mod actions;
 mod analysis;
+mod animation;
 mod circle;
 pub mod cli;
 mod error;

@@ -29,6 +29,11 @@ pub trait FrontEnd {
         Box::new(drop)
     }
 
+    /// Fails if a long job is to stop here.
+    fn check_is_wanted(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// Called just before a new battle is written.
     fn battle_begins(&self) {}
 

@@ -181,6 +181,10 @@ impl FrontEnd for Context {
         Box::new(move |done| bar.set_position(done))
     }
 
+    fn check_is_wanted(&self) -> Result<()> {
+        signals::check()
+    }
+
     fn battle_begins(&self) {
         signals::catch();
     }

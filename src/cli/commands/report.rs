@@ -9,12 +9,13 @@ use crate::actions::cast::{CastOptions, Pool, SampleUse};
 use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::fighter;
 use crate::analysis::{career, compare, event, history, roster, sweep};
+use crate::animation::{FRAMES_OF_A_PAGE, animate};
 use crate::cli::args::printing::{Output, SectionArgs};
 use crate::cli::args::target::OutputFile;
 use crate::cli::args::{files, flags};
 use crate::cli::command_line::flag;
 use crate::cli::context::{Context, choose_battle};
-use crate::cli::ui::{drawing, terminal};
+use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
 use crate::kinds::{self, Fairness, Kind, Request};
 use crate::message::Setting;
@@ -290,7 +291,7 @@ fn report_battle(
     let mut report =
         terminal::spinning(READING, || (battle.kind.report)(store, &battle, &request))?;
     if output.format == Format::Html {
-        drawing::animate(&mut report, store, &battle, context)?;
+        animate(&mut report, FRAMES_OF_A_PAGE, store, &battle, context)?;
     }
     Ok(report)
 }

@@ -1,6 +1,5 @@
 //! What a person sees and answers: lines, bars, questions, animations and Ctrl-C.
 
-pub mod drawing;
 mod manual;
 pub mod pace;
 pub mod play;

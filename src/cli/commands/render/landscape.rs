@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Picture, RenderArgs};
+use crate::animation::{Style, each_frame, painter, ticks_to_draw, write_gif};
 use crate::cli::args::target::OutputFile;
 use crate::cli::context::Context;
-use crate::cli::ui::drawing::{Style, each_frame, painter, ticks_to_draw, write_gif};
 use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
 use crate::kinds::Battle;
@@ -31,15 +31,15 @@ pub fn render(
     let ticks = ticks_to_draw(store, battle, &style)?;
     let scenario = past::scenario(battle)?;
     let frames = count(ticks.len(), "frame");
+    let mut painter = painter(store, battle, &scenario, &style, context)?;
     match output {
         Some((path, Picture::Gif)) => {
             OutputFile::new(path, args.overwrite, context)?
-                .write(|out| write_gif(out, store, battle, &style, context))?;
+                .write(|out| write_gif(out, store, battle, &mut painter, &style, context))?;
             terminal::say(format!("Wrote {frames} to {}.", path.display()))?;
         }
         Some((path, Picture::Png)) => {
             let frame = past::frame(store, battle.id, ticks.last().copied().unwrap_or(0))?;
-            let mut painter = painter(store, battle, &scenario, &style, context)?;
             OutputFile::new(path, args.overwrite, context)?
                 .write(|out| encode::png(out, painter.paint(&frame)))?;
             terminal::say(format!("Wrote tick {} to {}.", frame.tick, path.display()))?;
@@ -55,8 +55,7 @@ pub fn render(
     if let Some(folder) = &args.frames {
         std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
         let digits = battle.steps.to_string().len().max(4);
-        let mut painter = painter(store, battle, &scenario, &style, context)?;
-        each_frame(store, battle, &style, |frame| {
+        each_frame(store, battle, &style, context, |frame| {
             let path = folder.join(format!("tick-{:0digits$}.png", frame.tick));
             OutputFile::new(&path, args.overwrite, context)?
                 .write(|out| encode::png(out, painter.paint(&frame)))

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Picture, RenderArgs};
+use crate::animation::warn_of_missing_letters;
 use crate::cli::args::target::OutputFile;
 use crate::cli::context::Context;
-use crate::cli::ui::drawing::warn_of_missing_letters;
 use crate::cli::ui::terminal;
 use crate::error::Result;
 use crate::kinds::{Battle, Request};

@@ -1,14 +1,10 @@
-//! Draws a landscape's stored frames, behind a progress bar.
+//! Draws a landscape's stored frames, for a file or a page.
 
 use std::io::Write;
-use std::sync::Once;
 
-use indicatif::ProgressIterator;
 use itertools::Itertools;
 
-use super::{signals, terminal};
 use crate::actions::FrontEnd;
-use crate::cli::Context;
 use crate::error::{Error, Result};
 use crate::kinds::Battle;
 use crate::kinds::landscape::past;
@@ -42,34 +38,35 @@ pub fn write_gif(
     out: &mut dyn Write,
     store: &Store,
     battle: &Battle,
+    painter: &mut Painter,
     style: &Style,
-    context: &Context,
+    front: &dyn FrontEnd,
 ) -> Result<()> {
-    let scenario = past::scenario(battle)?;
-    let mut painter = painter(store, battle, &scenario, style, context)?;
     let mut gif = Gif::new(out, painter.canvas(), style.fps)?;
-    each_frame(store, battle, style, |frame| gif.add(painter.paint(&frame)))?;
+    each_frame(store, battle, style, front, |frame| {
+        gif.add(painter.paint(&frame))
+    })?;
     gif.finish()
 }
 
-/// Draws the animation that a report has left room for, if it has.
+/// Keeps a page small enough to send.
+pub const FRAMES_OF_A_PAGE: usize = 150;
+
+/// Draws the animation that a report has left room for, if it has, in about so many frames.
 pub fn animate(
     report: &mut Report,
+    frames: usize,
     store: &Store,
     battle: &Battle,
-    context: &Context,
+    front: &dyn FrontEnd,
 ) -> Result<()> {
-    /// Keeps a page small enough to send.
-    const MOST_FRAMES: usize = 150;
     for chart in report
         .sections
         .iter_mut()
         .flat_map(|section| &mut section.charts)
     {
         if let Chart::Animation(layers) = chart {
-            let every = past::frame_ticks(store, battle)?
-                .len()
-                .div_ceil(MOST_FRAMES);
+            let every = past::frame_ticks(store, battle)?.len().div_ceil(frames);
             let (scenario, style) = (
                 past::scenario(battle)?,
                 Style {
@@ -77,9 +74,9 @@ pub fn animate(
                     ..Style::default()
                 },
             );
-            let mut painter = painter(store, battle, &scenario, &style, context)?;
+            let mut painter = painter(store, battle, &scenario, &style, front)?;
             let mut shown = PreviousFrame::nothing_of(painter.canvas());
-            each_frame(store, battle, &style, |frame| {
+            each_frame(store, battle, &style, front, |frame| {
                 layers.push((frame.tick, shown.layer(painter.paint(&frame))?));
                 Ok(())
             })?;
@@ -99,7 +96,7 @@ pub fn painter<'a>(
     battle: &Battle,
     scenario: &'a Scenario,
     style: &Style,
-    context: &Context,
+    front: &dyn FrontEnd,
 ) -> Result<Painter<'a>> {
     let censuses = past::censuses(store, battle, scenario.species.len())?;
     let populations = censuses
@@ -107,7 +104,7 @@ pub fn painter<'a>(
         .map(|ticks| ticks.iter().map(|census| census.population).collect())
         .collect();
     let painter = Painter::new(scenario, populations, style.size);
-    warn_of_missing_letters(painter.missing_letters(), context);
+    warn_of_missing_letters(painter.missing_letters(), front);
     Ok(painter)
 }
 
@@ -115,19 +112,20 @@ pub fn each_frame(
     store: &Store,
     battle: &Battle,
     style: &Style,
+    front: &dyn FrontEnd,
     mut each: impl FnMut(Frame) -> Result<()>,
 ) -> Result<()> {
     let ticks = ticks_to_draw(store, battle, style)?;
-    let bar = terminal::progress("Drawing", ticks.len() as u64);
-    for tick in ticks.into_iter().progress_with(bar) {
-        signals::check()?;
+    let progress = front.progress("Drawing", ticks.len() as u64);
+    for (tick, drawn) in ticks.into_iter().zip(0..) {
+        progress(drawn);
+        front.check_is_wanted()?;
         each(store.in_snapshot(|| past::frame(store, battle.id, tick))?)?;
     }
     Ok(())
 }
 
-pub fn warn_of_missing_letters(letters: &[char], context: &Context) {
-    static WARNED: Once = Once::new();
+pub fn warn_of_missing_letters(letters: &[char], front: &dyn FrontEnd) {
     if !letters.is_empty() {
         let cause = format!(
             "no installed font has {}, so the picture shows boxes",
@@ -135,6 +133,6 @@ pub fn warn_of_missing_letters(letters: &[char], context: &Context) {
         );
         let warning =
             Error::failed(cause).hint("install a font for that script, such as Noto Sans; a bracket or a table can also be an .svg");
-        WARNED.call_once(|| context.warn(&warning));
+        front.warn(&warning);
     }
 }

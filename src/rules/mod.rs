@@ -32,11 +32,12 @@ use crate::model::definition::{Override, Source, to_toml};
 use crate::model::words::{fold, same_name};
 use crate::model::{ClassEntry, ClassId};
 
-pub const BUILT_IN: [(&str, &str); 4] = [
+pub const BUILT_IN: [(&str, &str); 5] = [
     ("classic", include_str!("../../data/rules/classic.toml")),
     ("plain", include_str!("../../data/rules/plain.toml")),
     ("heroes", include_str!("../../data/rules/heroes.toml")),
     ("arena", include_str!("../../data/rules/arena.toml")),
+    ("luck", include_str!("../../data/rules/luck.toml")),
 ];
 
 const MAX_DEPTH: usize = 32;

@@ -8,7 +8,7 @@ pub mod trf;
 
 use indexmap::IndexMap;
 
-pub use self::options::ImportOptions;
+pub use self::options::{ImportOptions, parse_delimiter, parse_encoding};
 use crate::message::Message;
 use crate::model::words::{first_few, thousands};
 use crate::sorting::Ordered;

@@ -97,3 +97,21 @@ impl ImportOptions {
         self.skip_rows.unwrap_or(0)
     }
 }
+
+pub fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
+    match (text, text.as_bytes()) {
+        ("tab" | "\\t", _) => Ok(b'\t'),
+        ("none", _) => Ok(NO_DELIMITER),
+        ("comma", _) => Ok(b','),
+        ("semicolon", _) => Ok(b';'),
+        ("pipe", _) => Ok(b'|'),
+        (_, [byte]) if !b"\"\n\r".contains(byte) => Ok(*byte),
+        _ => Err("give one ASCII character other than a quote, or the word tab or none"),
+    }
+}
+
+pub fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or(
+        "that encoding is unknown; try utf-8, utf-16le, windows-1252, macintosh or shift_jis",
+    )
+}

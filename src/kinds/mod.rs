@@ -24,7 +24,7 @@ pub use self::tournament::entry::{
     AmendmentRequest, CheckedEntries, EntryJob, EntryRequest, EntrySummary, ResultsFile,
 };
 pub use self::tournament::seeding::SeedBy;
-pub use self::tournament::settings::{Points, Stations, Tiebreak, TournamentOptions};
+pub use self::tournament::settings::{Points, Stations, Tiebreak, TournamentOptions, read_sides};
 pub use self::tournament::trf::{export as export_trf, import as import_trf};
 use crate::message::Setting;
 use crate::store::TableLayout;

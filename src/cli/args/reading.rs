@@ -2,9 +2,8 @@
 
 use encoding_rs::Encoding;
 
-use crate::input::ImportOptions;
 use crate::input::results::DateFormat;
-use crate::input::table::NO_DELIMITER;
+use crate::input::{ImportOptions, parse_delimiter, parse_encoding};
 use crate::model::definition::Override;
 
 #[derive(clap::Args, Clone)]
@@ -53,22 +52,4 @@ impl ReadingArgs {
             ..ImportOptions::default()
         }
     }
-}
-
-fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
-    match (text, text.as_bytes()) {
-        ("tab" | "\\t", _) => Ok(b'\t'),
-        ("none", _) => Ok(NO_DELIMITER),
-        ("comma", _) => Ok(b','),
-        ("semicolon", _) => Ok(b';'),
-        ("pipe", _) => Ok(b'|'),
-        (_, [byte]) if !b"\"\n\r".contains(byte) => Ok(*byte),
-        _ => Err("give one ASCII character other than a quote, or the word tab or none"),
-    }
-}
-
-fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or(
-        "that encoding is unknown; try utf-8, utf-16le, windows-1252, macintosh or shift_jis",
-    )
 }

@@ -1,10 +1,8 @@
 //! The flags that set a tournament up.
 
-use itertools::Itertools;
-
 use super::flags;
 use crate::actions::find::BattleRef;
-use crate::kinds::{Points, SeedBy, Stations, Tiebreak, TournamentOptions};
+use crate::kinds::{Points, SeedBy, Stations, Tiebreak, TournamentOptions, read_sides};
 use crate::model::{Side, read_points};
 
 #[derive(clap::Args)]
@@ -84,17 +82,6 @@ pub struct TournamentArgs {
     /// Give each match one of so many tables, courts or consoles, as they come free
     #[arg(long, value_name = "N")]
     stations: Option<u32>,
-}
-
-fn read_sides(text: &str) -> Result<[String; 2], &'static str> {
-    let names = text
-        .split(',')
-        .map(|name| name.trim().to_owned())
-        .collect_array();
-    let are_two = |[a, b]: &[String; 2]| a != b && !a.is_empty() && !b.is_empty();
-    names
-        .filter(are_two)
-        .ok_or("give two different names with a comma between them, as in White,Black")
 }
 
 impl TournamentArgs {

@@ -110,6 +110,17 @@ pub struct TournamentOptions {
     pub tiebreaks: Vec<Tiebreak>,
 }
 
+pub fn read_sides(text: &str) -> Result<[String; 2], &'static str> {
+    let names = text
+        .split(',')
+        .map(|name| name.trim().to_owned())
+        .collect_array();
+    let are_two = |[a, b]: &[String; 2]| a != b && !a.is_empty() && !b.is_empty();
+    names
+        .filter(are_two)
+        .ok_or("give two different names with a comma between them, as in White,Black")
+}
+
 impl TournamentFormat {
     /// Whether losing puts a fighter out, so that every match needs a winner.
     pub fn is_bracket(self) -> bool {

@@ -20,6 +20,8 @@ pub enum Reason {
     Database(DatabaseFault),
     /// What was named is not there.
     Missing,
+    /// The record has moved on since the request was made, or the request needs a yes.
+    Conflict,
     Usage,
     CheckFailed,
     Interrupted,
@@ -107,6 +109,10 @@ impl Error {
 
     pub fn missing(cause: impl Into<Message>) -> Self {
         Self::new(Reason::Missing, cause)
+    }
+
+    pub fn conflict(cause: impl Into<Message>) -> Self {
+        Self::new(Reason::Conflict, cause)
     }
 
     pub fn interrupted() -> Self {

@@ -51,9 +51,6 @@ pub fn main() -> ExitCode {
         (None, None | Some(Reason::ClosedPipe)) => 0,
         (None, Some(Reason::Usage)) => 2,
         (None, Some(Reason::CheckFailed)) => 3,
-        (
-            None,
-            Some(Reason::Failed | Reason::Missing | Reason::Database(_) | Reason::Interrupted),
-        ) => 1,
+        (None, Some(_)) => 1,
     })
 }

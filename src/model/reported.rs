@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::{FighterRef, FullScore, MatchId, Side};
+use super::{FighterRef, FullScore, MatchId, Seat, Side, named_enum};
 
 /// An unchecked result, with what identifies its match.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,27 @@ pub struct ReportedResult {
     pub sides: Option<[FighterRef; 2]>,
     pub claim: Claim,
     pub played_on: Option<NaiveDate>,
+}
+
+/// An unchecked result from a form, which knows the seats that its match had when the form was drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeatedResult {
+    pub id: MatchId,
+    /// Sides a and b, as the score and the ending mean them.
+    pub seats: [Seat; 2],
+    pub score: Option<FullScore>,
+    /// By default as the score has it.
+    pub ending: Option<MatchEnding>,
+    /// The step of the result that it corrects. It takes the place of no other.
+    pub replaces: Option<u64>,
+}
+
+named_enum! {
+    /// How a match ended, in terms of its sides.
+    MatchEnding {
+        AWins = "a-wins", BWins = "b-wins", Tie = "tie",
+        AForfeits = "a-forfeits", BForfeits = "b-forfeits", BothForfeit = "both-forfeit",
+    }
 }
 
 /// A match as a user names one.

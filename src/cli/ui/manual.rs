@@ -92,7 +92,7 @@ fn ask_for_results(
                     false,
                 ) {
                     Ok(summary) => stage::narrate(summary.lines)?,
-                    Err(mut error) if error.reason == Reason::Failed => {
+                    Err(mut error) if matches!(error.reason, Reason::Failed | Reason::Conflict) => {
                         error.details.clear();
                         context.show_error(error);
                         continue;

@@ -3,14 +3,39 @@
 use itertools::Itertools;
 
 use super::EntryChecker;
-use crate::error::{Error, Result};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::tournament::engine::scoreboard::{Match, Round, Status};
 use crate::message::{Action, Setting};
 use crate::model::words::{count, first_few, is_typed_alike};
 use crate::model::{
-    Claim, FighterRef, FullScore, MatchId, MatchRef, ReportedResult, Seat, Side, Winner,
+    Claim, FighterRef, FullScore, MatchEnding, MatchId, MatchRef, ReportedResult, Seat,
+    SeatedResult, Side, Winner,
 };
+
+/// A score in the order of the sides, and the winner.
+type ScoreAndWinner = (Option<FullScore>, Option<Seat>);
+
+/// The winner has the higher number, whichever way round the score is given.
+fn won_by(sides: [Seat; 2], winner: Seat, score: &Option<FullScore>) -> ScoreAndWinner {
+    let side = if winner == sides[0] { Side::A } else { Side::B };
+    (score.clone().map(|score| score.won_by(side)), Some(winner))
+}
+
+fn forfeited(
+    sides: [Seat; 2],
+    absent: &[Seat],
+    score: &Option<FullScore>,
+) -> Result<ScoreAndWinner> {
+    match (sides.into_iter().find(|seat| !absent.contains(seat)), score) {
+        (None, None) => Ok((None, None)),
+        (Some(winner), score) if score.as_ref().is_none_or(|score| !score.total.is_level()) => {
+            Ok(won_by(sides, winner, score))
+        }
+        _ => Err(Error::usage("a score is awarded to one fighter who came")
+            .hint("give one that is not level, or none")),
+    }
+}
 
 impl EntryChecker<'_> {
     /// The seats that match a name, an id, or the label that tells namesakes apart.
@@ -216,27 +241,12 @@ impl EntryChecker<'_> {
             let name = self.wording().label(sides[0]);
             return Err(Error::failed(format!("{name} cannot meet itself")));
         }
-        let won_by = |winner: Seat, score: &Option<FullScore>| {
-            let side = if winner == sides[0] { Side::A } else { Side::B };
-            (score.clone().map(|score| score.won_by(side)), Some(winner))
-        };
         let (score, winner) = match &reported.claim {
             Claim::Forfeit { absent, score } => {
                 let absent: Vec<Seat> = absent.iter().map(seat).try_collect()?;
-                match (pair.into_iter().find(|seat| !absent.contains(seat)), score) {
-                    (None, None) => (None, None),
-                    (Some(winner), score)
-                        if score.as_ref().is_none_or(|score| !score.total.is_level()) =>
-                    {
-                        won_by(winner, score)
-                    }
-                    _ => {
-                        return Err(Error::usage("a score is awarded to one fighter who came")
-                            .hint("give one that is not level, or none"));
-                    }
-                }
+                forfeited(sides, &absent, score)?
             }
-            Claim::Win { winner, score } => won_by(seat(winner)?, score),
+            Claim::Win { winner, score } => won_by(sides, seat(winner)?, score),
             Claim::Sides { score, winner } => {
                 let winner = winner.as_ref().map(|winner| match winner {
                     Winner::Side(side) => Ok(side.of(sides)),
@@ -253,6 +263,49 @@ impl EntryChecker<'_> {
             winner,
             is_forfeit: matches!(reported.claim, Claim::Forfeit { .. }),
             played_on: reported.played_on,
+        };
+        Ok((one, decision))
+    }
+
+    /// As [`Self::check_result`], for a match that may have changed since its form was drawn.
+    pub(super) fn check_seated(&self, given: &SeatedResult) -> Result<(Match, Decision)> {
+        let (id, sides @ [a, b], score) = (given.id, given.seats, &given.score);
+        let (one, pair) = self
+            .playable_match(id)
+            .map_err(|error| error.because(Reason::Conflict))?;
+        if !one.is_between(sides) {
+            let [a, b] = pair.map(|seat| self.wording().label(seat));
+            return Err(Error::conflict(format!("match {id} is {a} v {b} by now")));
+        }
+        let played = |named| {
+            let winner = self.check_winner(id, sides, score.as_ref(), named)?;
+            Ok::<_, Error>((score.clone(), winner))
+        };
+        let (score, winner) = match given.ending {
+            None => played(None)?,
+            Some(MatchEnding::AWins) => played(Some(a))?,
+            Some(MatchEnding::BWins) => played(Some(b))?,
+            Some(MatchEnding::Tie) if score.as_ref().is_some_and(|it| it.winner().is_some()) => {
+                return Err(Error::usage(format!(
+                    "match {id} is given as a tie, but its score has a winner"
+                )));
+            }
+            Some(MatchEnding::Tie) => played(None)?,
+            Some(MatchEnding::AForfeits) => forfeited(sides, &[a], score)?,
+            Some(MatchEnding::BForfeits) => forfeited(sides, &[b], score)?,
+            Some(MatchEnding::BothForfeit) => forfeited(sides, &sides, score)?,
+        };
+        let is_forfeit = matches!(
+            given.ending,
+            Some(MatchEnding::AForfeits | MatchEnding::BForfeits | MatchEnding::BothForfeit)
+        );
+        let decision = Decision {
+            id,
+            sides,
+            score,
+            winner,
+            is_forfeit,
+            played_on: None,
         };
         Ok((one, decision))
     }

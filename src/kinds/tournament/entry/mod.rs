@@ -25,7 +25,7 @@ use crate::message::{Action, Message, Setting};
 use crate::model::time::{EntryTime, today};
 use crate::model::{
     BattleId, Fighter, FighterIndex, FighterRef, MatchId, MatchRef, ReportedResult, ScheduledMatch,
-    Seat, SideOrder,
+    Seat, SeatedResult, SideOrder,
 };
 use crate::rules::Cast;
 use crate::store::{Batch, InputFile, RosterRevision, Store};
@@ -43,6 +43,7 @@ pub struct ResultsFile {
 /// What the user asks to enter in a tournament.
 pub enum EntryRequest {
     Result(ReportedResult),
+    Seated(SeatedResult),
     /// All its rows are entered, or none.
     File(ResultsFile),
     Withdraw(FighterRef),
@@ -53,6 +54,8 @@ pub enum EntryRequest {
         then_pairs: bool,
     },
     Undo,
+    /// A request that was made after this step, and is refused if later entries have changed what it would do.
+    AsOf(u64, Box<EntryRequest>),
 }
 
 /// Gives each fighter's rating from its roster's past, for seeding a latecomer.
@@ -202,6 +205,17 @@ impl<'a> EntryChecker<'a> {
             EntryRequest::Result(reported) => self
                 .enter_result(reported)
                 .map_err(|error| error.details(self.wording().playable())),
+            EntryRequest::Seated(seated) => {
+                let (one, decision) = self.check_seated(seated)?;
+                self.may_replace = one.step == seated.replaces;
+                self.enter_decision(one, decision)?;
+                self.tell_what_stands(seated.id);
+                Ok(())
+            }
+            EntryRequest::AsOf(step, request) => {
+                self.check_is_fresh(*step, request)?;
+                self.run(request, roster)
+            }
             EntryRequest::Withdraw(fighter) => self.withdraw(fighter),
             EntryRequest::Schedule(wanted, day) => {
                 let id = self.find_match(*wanted)?;
@@ -226,6 +240,31 @@ impl<'a> EntryChecker<'a> {
             }
             EntryRequest::Undo => self.undo(roster),
         }
+    }
+
+    /// Results come in all the time, and matter only to an undo or a pairing. Any other entry may be this same request, sent twice.
+    fn check_is_fresh(&self, step: u64, request: &EntryRequest) -> Result<()> {
+        let minds_results = matches!(
+            request,
+            EntryRequest::Undo
+                | EntryRequest::Amend {
+                    then_pairs: true,
+                    ..
+                }
+        );
+        let mut later = self
+            .engine
+            .log
+            .entries
+            .iter()
+            .filter(|entry| entry.step > step);
+        if later.any(|entry| minds_results || entry.action.decision().is_none()) {
+            let error = Error::conflict("something else has been entered meanwhile");
+            return Err(
+                error.hint("see how things stand now, and ask again if this is still wanted")
+            );
+        }
+        Ok(())
     }
 
     fn undo(&mut self, roster: &mut RosterAmender) -> Result<()> {
@@ -359,11 +398,16 @@ impl<'a> EntryChecker<'a> {
             None => self.only_match_of(reported.claim.fighters())?,
         };
         self.enter_result_of(id, reported)?;
+        self.tell_what_stands(id);
+        Ok(())
+    }
+
+    /// For a result that was there already.
+    fn tell_what_stands(&mut self, id: MatchId) {
         if let Some(one) = self.match_by_id(id).filter(|_| self.summary.entered == 0) {
             let stands = self.wording().decided(id, one) + ".";
             self.summary.lines.push(Line::Detail(stands));
         }
-        Ok(())
     }
 
     /// A correction keeps the day of the result that it replaces, and the sets of the same score, unless it has its own.
@@ -389,6 +433,12 @@ impl<'a> EntryChecker<'a> {
 
     fn enter_result_of(&mut self, id: MatchId, reported: &ReportedResult) -> Result<()> {
         let (one, decision) = self.check_result(id, reported)?;
+        self.enter_decision(one, decision)
+    }
+
+    /// `one` is its match as it is now.
+    fn enter_decision(&mut self, one: Match, decision: Decision) -> Result<()> {
+        let id = decision.id;
         let earlier = self
             .entry_of(&one)
             .and_then(|entry| entry.action.decision());
@@ -409,7 +459,7 @@ impl<'a> EntryChecker<'a> {
             let on = day.map(|day| format!(" on {day}")).unwrap_or_default();
             let result =
                 self.wording().result(&one) + &earlier.map(Decision::detail).unwrap_or_default();
-            let error = Error::failed(format!("match {id} is decided already: {result}{on}"));
+            let error = Error::conflict(format!("match {id} is decided already: {result}{on}"));
             return Err(error.hint(message!("give {} to change its result", Setting::Replace)));
         } else {
             let decision = self.with_what_stands(&one, decision);

@@ -159,7 +159,7 @@ pub fn make(store: &Store, action: &Move) -> bool {
         Err(error) => {
             let is_refusal = matches!(
                 error.reason,
-                Reason::Failed | Reason::Usage | Reason::Missing
+                Reason::Failed | Reason::Usage | Reason::Missing | Reason::Conflict
             );
             assert!(
                 is_refusal && !error.cause.contains("cannot be entered"),

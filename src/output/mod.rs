@@ -2,7 +2,7 @@
 
 mod csv;
 mod excerpt;
-mod html;
+pub mod html;
 mod json;
 mod markdown;
 pub mod raster;

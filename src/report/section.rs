@@ -126,6 +126,23 @@ impl Section {
         }
     }
 
+    /// Keeps only some columns, for programs too.
+    pub fn retaining(mut self, is_kept: impl Fn(&str) -> bool) -> Self {
+        let kept = Vec::from_iter(self.table.columns.iter().map(|name| is_kept(name)));
+        self.table.columns.retain(|name| is_kept(name));
+        let narrow = move |cells: Vec<Cell>| {
+            let cells = cells.into_iter().zip(&kept);
+            cells
+                .filter_map(|(cell, is_kept)| is_kept.then_some(cell))
+                .collect()
+        };
+        self.table.rows = self.table.rows.into_iter().map(&narrow).collect();
+        match self.stream.take() {
+            Some(Stream { count, row }) => self.streaming(count, move |at| narrow(row(at))),
+            None => self,
+        }
+    }
+
     /// For a report that shows people this section of each of several battles.
     pub fn part_of(self, battle: &str) -> Self {
         let title = format!("{battle}: {}", self.title);
@@ -251,9 +268,16 @@ impl Section {
     }
 
     /// The positions of the rows, the best first, for a page or a picture.
-    pub fn best_first(&self) -> impl Iterator<Item = usize> + use<> {
-        let (count, is_turned) = (self.row_count(), matches!(self.order, Order::Ascending(_)));
-        (0..count).map(move |at| if is_turned { count - 1 - at } else { at })
+    pub fn best_first(&self) -> impl Iterator<Item = usize> {
+        (0..self.row_count()).map(|rank| self.position_of(rank))
+    }
+
+    /// The position of the row that has so many before it in [`Self::best_first`].
+    pub fn position_of(&self, rank: usize) -> usize {
+        match self.order {
+            Order::Ascending(_) => self.row_count() - 1 - rank,
+            Order::BestFirst | Order::LatestLast => rank,
+        }
     }
 
     /// For each visible column, its turn to be dropped from a narrow page, if it is spare.

@@ -1,4 +1,4 @@
-//! One self-contained page. `maud` escapes every value that goes into it.
+//! One self-contained page, or its parts for another. `maud` escapes every value that goes into it.
 
 mod balance;
 mod charts;
@@ -14,8 +14,8 @@ use super::{RowStream, shown, some_contents, svg};
 use crate::error::Result;
 use crate::message::MessageRenderer;
 use crate::model::Cell;
-use crate::model::words::printable;
-use crate::report::{Audience, Chart, Report, Section};
+use crate::model::words::{printable, thousands};
+use crate::report::{Audience, Chart, Order, Report, Section};
 use crate::sorting::OrderInPlace;
 
 /// The content security policy: the page can load nothing, whatever is in it.
@@ -28,8 +28,53 @@ const UNBROKEN_UP_TO: usize = 10;
 /// A column counts as numeric if it has a number in this many first rows.
 const ROWS_SAMPLED: usize = 1000;
 
+pub const STYLES: [&str; 2] = [include_str!("page.css"), svg::STYLE];
+pub const SCRIPT: &str = include_str!("page.js");
+
+/// How the sections of a page are drawn.
+pub struct SectionStyle<'a> {
+    pub renderer: &'a dyn MessageRenderer,
+    /// A longer table is cut, and says so.
+    pub most_rows: usize,
+    pub link: Option<CellLink<'a>>,
+}
+
+/// Where a cell leads, given its section, its whole row and its column's name.
+pub type CellLink<'a> = &'a dyn Fn(&Section, &[Cell], &str) -> Option<String>;
+
+/// For each visible column of the row with this rank, where its cell leads. Empty if none does.
+type RowLinks<'a> = &'a dyn Fn(usize) -> Vec<Option<String>>;
+
 pub fn report(out: &mut dyn Write, report: &Report, renderer: &dyn MessageRenderer) -> Result<()> {
     let heading = report.name.as_ref().unwrap_or(&report.title);
+    let style = SectionStyle {
+        renderer,
+        most_rows: usize::MAX,
+        link: None,
+    };
+    page(out, heading, |out| {
+        put(
+            out,
+            html! { header { h1 { (printable(heading)) } (sentences(report, renderer)) } },
+        )?;
+        sections(report)
+            .into_iter()
+            .try_for_each(|one| section(out, one, &style))
+    })
+}
+
+/// What stands below a report's heading.
+pub fn sentences(report: &Report, renderer: &dyn MessageRenderer) -> Markup {
+    html! {
+        @if let Some(caveat) = &report.caveat { p.caveat { (printable(&caveat.render(renderer))) } }
+        @if let Some(champion) = &report.champion { p.champion { (printable(champion)) } }
+        @for sentence in report.basis.iter().chain(&report.lead) { p { (printable(&sentence.render(renderer))) } }
+        @if report.name.as_ref().is_some_and(|name| *name != report.title) { p.note { (printable(&report.title)) } }
+    }
+}
+
+/// The sections that a page shows, in its order.
+pub fn sections(report: &Report) -> Vec<&Section> {
     let mut sections = shown(report, Audience::Pages).collect_vec();
     if report.name.is_some() {
         let has_bracket =
@@ -42,21 +87,7 @@ pub fn report(out: &mut dyn Write, report: &Report, renderer: &dyn MessageRender
             )
         });
     }
-    page(out, heading, |out| {
-        let header = html! {
-            header {
-                h1 { (printable(heading)) }
-                @if let Some(caveat) = &report.caveat { p.caveat { (printable(&caveat.render(renderer))) } }
-                @if let Some(champion) = &report.champion { p.champion { (printable(champion)) } }
-                @for sentence in report.basis.iter().chain(&report.lead) { p { (printable(&sentence.render(renderer))) } }
-                @if report.name.is_some() { p.note { (printable(&report.title)) } }
-            }
-        };
-        put(out, header)?;
-        sections
-            .into_iter()
-            .try_for_each(|one| section(out, one, renderer))
-    })
+    sections
 }
 
 /// A page of one table. `spare` is as for [`table`].
@@ -67,10 +98,20 @@ pub fn table_page(
     rows: RowStream,
 ) -> Result<()> {
     page(out, "tourney", |out| {
-        write!(out, "<section>")?;
-        table(out, columns, spare, None, rows)?;
-        Ok(write!(out, "</section>")?)
+        table_section(out, columns, spare, rows)
     })
+}
+
+/// A section of one table, without a title.
+pub fn table_section(
+    out: &mut dyn Write,
+    columns: &[String],
+    spare: &[Option<usize>],
+    rows: RowStream,
+) -> Result<()> {
+    write!(out, "<section>")?;
+    table(out, columns, spare, None, rows, &|_| Vec::new())?;
+    Ok(write!(out, "</section>")?)
 }
 
 /// A page is written piece by piece, since its tables may have millions of rows.
@@ -92,7 +133,7 @@ fn page(
             meta http-equiv="Content-Security-Policy" content=(POLICY);
             link rel="icon" href="data:,";
             title { (printable(title)) }
-            style { (PreEscaped(include_str!("page.css"))) (PreEscaped(svg::STYLE)) }
+            style { (PreEscaped(STYLES.concat())) }
         }
         (PreEscaped("<body><main>"))
     };
@@ -101,17 +142,17 @@ fn page(
     let closing = html! {
         footer { "Recorded with tourney" }
         (PreEscaped("</main>"))
-        script { (PreEscaped(include_str!("page.js"))) }
+        script { (PreEscaped(SCRIPT)) }
         (PreEscaped("</body></html>\n"))
     };
     put(out, closing)
 }
 
-fn section(out: &mut dyn Write, section: &Section, renderer: &dyn MessageRenderer) -> Result<()> {
-    let notes = section
+pub fn section(out: &mut dyn Write, section: &Section, style: &SectionStyle) -> Result<()> {
+    let mut notes = section
         .notes
         .iter()
-        .map(|note| note.render(renderer))
+        .map(|note| note.render(style.renderer))
         .collect_vec();
     let charts = html! { @for chart in &section.charts { (charts::draw(chart)) } };
     let has_table = section.row_count() > 0 && !section.is_only_drawn;
@@ -129,13 +170,36 @@ fn section(out: &mut dyn Write, section: &Section, renderer: &dyn MessageRendere
     }
     put(out, html! { h2 { (printable(&section.title)) } (charts) })?;
     if has_table {
-        let (columns, mut rows) = some_contents(section, true, section.best_first());
+        let all = section.row_count();
+        let kept = all.min(style.most_rows);
+        let (first, which) = match section.order {
+            Order::LatestLast => (all - kept, "last"),
+            Order::BestFirst | Order::Ascending(_) => (0, "first"),
+        };
+        if kept < all {
+            let [kept, all] = [kept, all].map(thousands);
+            notes.insert(0, format!("These are the {which} {kept} of {all}."));
+        }
+        let position = |rank: usize| section.position_of(first + rank);
+        let visible = section.visible_columns();
+        let links = |rank: usize| {
+            let Some(link) = style.link else {
+                return Vec::new();
+            };
+            let (row, names) = (section.row(position(rank)), &section.table.columns);
+            visible
+                .iter()
+                .map(|at| link(section, &row, &names[*at]))
+                .collect()
+        };
+        let (columns, mut rows) = some_contents(section, true, (0..kept).map(position));
         table(
             out,
             &columns,
             &section.spare_ranks(),
             section.by_hand_position(),
             &mut rows,
+            &links,
         )?;
     }
     let notes = html! { @for note in &notes { p.note { (printable(note)) } } };
@@ -151,6 +215,7 @@ fn table(
     spare: &[Option<usize>],
     by_hand: Option<usize>,
     rows: RowStream,
+    links: RowLinks,
 ) -> Result<()> {
     let first: Vec<Vec<Cell>> = rows.take(ROWS_SAMPLED).try_collect()?;
     let is_numeric = (0..columns.len())
@@ -169,15 +234,20 @@ fn table(
         (PreEscaped("<tbody>"))
     };
     put(out, head)?;
-    for row in first.into_iter().map(Ok).chain(rows) {
-        put(out, table_row(&row?, &is_numeric, by_hand))?;
+    for (rank, row) in first.into_iter().map(Ok).chain(rows).enumerate() {
+        put(out, table_row(&row?, &is_numeric, by_hand, &links(rank)))?;
     }
     write!(out, "</tbody></table></div>")?;
     let offer = html! { button.offer type="button" hidden { "Show all columns" } };
     put(out, offer)
 }
 
-fn table_row(cells: &[Cell], is_numeric: &[bool], by_hand: Option<usize>) -> Markup {
+fn table_row(
+    cells: &[Cell],
+    is_numeric: &[bool],
+    by_hand: Option<usize>,
+    links: &[Option<String>],
+) -> Markup {
     let sort_key = |cell: &Cell| {
         let number = cell.real()?.clamp(f64::MIN, f64::MAX);
         Some(format!("{number:?}"))
@@ -185,7 +255,9 @@ fn table_row(cells: &[Cell], is_numeric: &[bool], by_hand: Option<usize>) -> Mar
     html! {
         tr { @for (at, (cell, is_numeric)) in cells.iter().zip(is_numeric).enumerate() {
             @let text = cell.display();
-            td.blank[by_hand == Some(at) && *cell == Cell::Null].n[*is_numeric].long[!cell.is_number() && text.len() > UNBROKEN_UP_TO].ranged[matches!(cell, Cell::Ranged(_))] data-sort=[sort_key(cell)] { (text) }
+            td.blank[by_hand == Some(at) && *cell == Cell::Null].n[*is_numeric].long[!cell.is_number() && text.len() > UNBROKEN_UP_TO].ranged[matches!(cell, Cell::Ranged(_))] data-sort=[sort_key(cell)] {
+                @match links.get(at) { Some(Some(link)) if !text.is_empty() => a href=(link) { (text) }, _ => (text) }
+            }
         } }
     }
 }

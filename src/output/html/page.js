@@ -1,10 +1,9 @@
 "use strict";
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-function sortBy(heading) {
+function sortBy(heading, direction = heading.ariaSort === "ascending" ? -1 : 1) {
   const body = heading.closest("table").tBodies[0];
   const isNumeric = heading.classList.contains("n");
-  const direction = heading.ariaSort === "ascending" ? -1 : 1;
   for (const other of heading.parentElement.cells) other.ariaSort = null;
   heading.ariaSort = direction > 0 ? "ascending" : "descending";
 
@@ -20,9 +19,11 @@ function sortBy(heading) {
 }
 
 function search(input) {
-  const words = input.value.toLowerCase().split(/\s+/);
-  for (const row of input.nextElementSibling.querySelector("tbody").rows) {
-    const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
+    // Without case or accents, which a phone makes hard to type.
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const words = plain(input.value).split(/\s+/);
+  for (const row of input.nextElementSibling.querySelectorAll("tbody tr, [data-words]")) {
+    const text = plain(row.dataset.words ?? [...row.cells].map((cell) => cell.textContent).join(" "));
     row.hidden = !words.every((word) => text.includes(word));
   }
 }
@@ -34,7 +35,8 @@ function fit(table) {
     if (heading.hidden === isShown) for (const row of table.rows) row.cells[heading.cellIndex].hidden = !isShown;
   };
   const spare = [...table.querySelectorAll("th[data-spare]")].sort((a, b) => a.dataset.spare - b.dataset.spare);
-  const offer = frame.nextElementSibling;
+    const offer = frame.nextElementSibling;
+  if (!spare.length) return;
   offer.onclick = () => {
     spare.forEach((heading) => show(heading, true));
     offer.hidden = true;
@@ -58,9 +60,9 @@ function animate(player) {
     slider.value = wanted;
     label.value = slider.ariaValueText = `tick ${layers[wanted].dataset.tick}`;
   };
-  const play = (isPlaying) => {
+    const play = (isPlaying) => {
     clearInterval(timer);
-    timer = isPlaying ? setInterval(() => show((drawn + 1) % layers.length), 100) : null;
+    timer = isPlaying ? setInterval(() => (player.isConnected ? show((drawn + 1) % layers.length) : play(false)), 100) : null;
     button.textContent = isPlaying ? "Pause" : "Play";
   };
   button.onclick = () => play(timer === null);
@@ -74,17 +76,27 @@ function animate(player) {
   play(layers.length > 1 && !matchMedia("(prefers-reduced-motion)").matches);
 }
 
-let fittedWidth;
+let fittedWidth = document.body.clientWidth;
 function fitAll() {
   // A phone also resizes as it scrolls, but only in height.
   if (fittedWidth !== document.body.clientWidth) document.querySelectorAll("table:not(.cross)").forEach(fit);
   fittedWidth = document.body.clientWidth;
 }
 
-fitAll();
-// Of a bracket that is decided and too wide, the final is shown.
-if (document.querySelector(".champion")) for (const figure of document.querySelectorAll("figure.pan")) figure.scrollLeft = figure.scrollWidth;
+// Brings a part of the page to life, when it loads or is put in later.
+function enliven(part) {
+  part.querySelectorAll("table:not(.cross)").forEach(fit);
+  // Of a bracket that is decided and too wide, the final is shown.
+  if (document.querySelector(".champion")) for (const figure of part.querySelectorAll("figure.pan")) figure.scrollLeft = figure.scrollWidth;
+  for (const player of part.querySelectorAll(".player")) {
+    const loading = [...player.querySelectorAll("img")].filter((layer) => !layer.complete);
+    let missing = loading.length;
+    for (const layer of loading) layer.onload = () => --missing || animate(player);
+    if (!missing) animate(player);
+  }
+  for (const heading of part.querySelectorAll("table:not(.cross) th")) heading.onclick = () => sortBy(heading);
+  for (const input of part.querySelectorAll("[type=search]")) input.oninput = () => search(input);
+}
+
+enliven(document);
 addEventListener("resize", fitAll);
-addEventListener("load", () => document.querySelectorAll(".player").forEach(animate));
-for (const heading of document.querySelectorAll("table:not(.cross) th")) heading.addEventListener("click", () => sortBy(heading));
-for (const input of document.querySelectorAll("[type=search]")) input.addEventListener("input", () => search(input));

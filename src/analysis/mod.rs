@@ -8,6 +8,7 @@ pub mod event;
 pub mod history;
 pub mod listing;
 pub mod odds;
+pub mod public;
 pub mod query;
 pub mod ratings;
 pub mod roster;

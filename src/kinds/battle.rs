@@ -62,6 +62,12 @@ impl Battle {
         format!("Battle {self}: {}", self.ingredients())
     }
 
+    /// Its name, or else `Royale 3`.
+    pub fn label(&self) -> String {
+        let unnamed = || format!("{} {}", capitalised(self.kind.name), self.id);
+        self.name.clone().unwrap_or_else(unnamed)
+    }
+
     /// `Royale: pokemon`.
     fn description(&self) -> String {
         let subject = self.roster_name.as_ref().unwrap_or(&self.setup.title);

@@ -28,6 +28,8 @@ use crate::store::{Batch, Store, TableLayout, Writer};
 pub struct Kind {
     /// On the command line, and in SQL.
     pub name: &'static str,
+    /// A few words for somebody who chooses a kind.
+    pub about: &'static str,
     /// Other names that the command line understands.
     pub aliases: &'static [&'static str],
     pub step_noun: &'static str,
@@ -159,6 +161,8 @@ pub struct Request<'a> {
     pub fairness: Option<Fairness<'a>>,
     /// For a tournament: only this round's pairing sheet, and the standings after it.
     pub round: Option<u32>,
+    /// Whether its sentences and charts are for anyone to see, and so tell only names and results.
+    pub is_public: bool,
 }
 
 /// The options for comparing how groups of fighters did against each other.

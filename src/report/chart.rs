@@ -25,6 +25,7 @@ pub enum Chart {
         labels: Vec<String>,
         rates: Vec<Vec<Option<f64>>>,
     },
+    /// Without classes, it has no key.
     Ring {
         classes: Vec<String>,
         seats: Vec<RingSeat>,

@@ -43,6 +43,24 @@ impl Placed<'_> {
 }
 
 impl BracketTree {
+    /// Leaves out the early rounds, until none has more than so many matches.
+    pub fn crop(&mut self, most: usize) {
+        let rounds = self.branches.chunk_by(|a, b| a.column == b.column);
+        let too_large = rounds.filter(|round| round.len() > most).next_back();
+        let columns = too_large.map_or(0, |round| round[0].column + 1);
+        let dropped = self
+            .branches
+            .partition_point(|branch| branch.column < columns);
+        self.rounds.drain(..columns);
+        self.branches.drain(..dropped);
+        for branch in &mut self.branches {
+            branch.column -= columns;
+            for slot in &mut branch.slots {
+                slot.from = slot.from.and_then(|from| from.checked_sub(dropped));
+            }
+        }
+    }
+
     /// The branches of these columns, as if there were no others.
     pub fn lay_out(&self, columns: Range<usize>) -> Vec<Placed<'_>> {
         let (mut placed, mut next_row) = (Vec::new(), 0);

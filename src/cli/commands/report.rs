@@ -282,6 +282,7 @@ fn report_battle(
     let request = Request {
         top: args.top,
         round: args.round,
+        is_public: false,
         fairness: wants_balance.then(|| Fairness {
             by: &args.by,
             min_size: args.min_size.unwrap_or(1),

@@ -2,7 +2,7 @@
 
 use super::{Lineup, Standing, lengths, sitting_out};
 use crate::error::Result;
-use crate::kinds::Battle;
+use crate::kinds::{Battle, Request};
 use crate::message::{Message, Setting};
 use crate::model::words::{count, thousands};
 use crate::model::{Cell, Tally, row};
@@ -58,6 +58,14 @@ pub fn best_places(places: &[Option<u32>], top: Option<usize>) -> (usize, Option
 }
 
 /// Adds the sections that only some battles have: how long their fights were, and who sat out.
-pub fn with_shared_sections(report: Report, store: &Store, battle: &Battle) -> Result<Report> {
+pub fn with_shared_sections(
+    report: Report,
+    store: &Store,
+    battle: &Battle,
+    request: &Request,
+) -> Result<Report> {
+    if request.is_public {
+        return Ok(report);
+    }
     sitting_out::add_to_battle(lengths::add_to(report, store, battle.id)?, store, battle)
 }

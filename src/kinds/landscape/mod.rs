@@ -25,6 +25,7 @@ use crate::store::{Batch, Record, Store, Writer};
 
 pub(super) static KIND: Kind = Kind {
     name: "landscape",
+    about: "Simulated: species that eat, breed and die",
     aliases: &[],
     step_noun: "tick",
     engine_version: 1,

@@ -28,6 +28,7 @@ use crate::store::{Batch, BattleState, Record, Store};
 
 pub(super) static KIND: Kind = Kind {
     name: "results",
+    about: "Matches from a file",
     aliases: &[],
     step_noun: "match",
     engine_version: 1,

@@ -25,6 +25,7 @@ const MOST_NARRATED: usize = 64;
 
 pub(super) static KIND: Kind = Kind {
     name: "ring",
+    about: "Simulated: a duel each round, until one is left",
     aliases: &[],
     step_noun: "round",
     engine_version: 1,

@@ -30,19 +30,23 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         let (name, class) = (&lineup.at(seat).name, lineup.class_name(seat));
         let wins = count(standings[seat.index()].tally.wins, "win");
         let rounds = battle.kind.count_steps(battle.steps);
-        format!("Champion: {name} ({class}), with {wins} in {rounds}.")
+        match request.is_public {
+            true => format!("Champion: {name}, with {wins} in {rounds}."),
+            false => format!("Champion: {name} ({class}), with {wins} in {rounds}."),
+        }
     });
     let challengers = count(standings.len(), "challenger");
     let lead = champion
         .is_none()
         .then(|| format!("{left} of {challengers} are still in the ring."));
-    let drawn = (standings.len() <= MOST_DRAWN).then(|| chart(&lineup, &rounds));
+    let drawn =
+        (standings.len() <= MOST_DRAWN).then(|| chart(&lineup, &rounds, !request.is_public));
     let fights = fights::outcomes(store, battle.id, EVERY)?;
     let mut order = finishing_order(lineup.clone(), standings, top);
     order.charts.extend(drawn);
     let sections = vec![rounds_section(lineup, rounds, fights, top), order];
     let report = battle.report("standings", sections).crowning(champion);
-    with_shared_sections(report.leading(lead), store, battle)
+    with_shared_sections(report.leading(lead), store, battle, request)
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
@@ -119,12 +123,16 @@ fn finishing_order(
         .hiding("fighter_id career_id losses ties")
 }
 
-fn chart(lineup: &Lineup, rounds: &[RingRound]) -> Chart {
+fn chart(lineup: &Lineup, rounds: &[RingRound], has_classes: bool) -> Chart {
     let labelled = lineup.labels().into_iter().zip(&lineup.contenders);
     let mut seats = labelled
         .map(|(label, contender)| RingSeat {
             label,
-            class: contender.class.index(),
+            class: if has_classes {
+                contender.class.index()
+            } else {
+                0
+            },
             eliminated: None,
         })
         .collect_vec();
@@ -134,6 +142,6 @@ fn chart(lineup: &Lineup, rounds: &[RingRound]) -> Chart {
         }
     }
     let classes = lineup.classes.iter().map(|class| class.name.clone());
-    let classes = classes.collect();
+    let classes = classes.filter(|_| has_classes).collect();
     Chart::Ring { classes, seats }
 }

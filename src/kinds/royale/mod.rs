@@ -24,6 +24,7 @@ use crate::store::{Batch, Store};
 
 pub(super) static KIND: Kind = Kind {
     name: "royale",
+    about: "Simulated: every pair fights once",
     aliases: &[],
     step_noun: "combat",
     engine_version: 1,

@@ -42,8 +42,12 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     };
     let names_champion = request.fairness.is_none() && battle.is_finished();
     let champion = names_champion.then(|| first_place(&lineup, &standings));
-    let report =
-        with_shared_sections(battle.report(main, sections).leading([lead]), store, battle)?;
+    let report = with_shared_sections(
+        battle.report(main, sections).leading([lead]),
+        store,
+        battle,
+        request,
+    )?;
     Ok(Report {
         check: band.map(|band| balance::judge(battle, &grouping, &records, band)),
         warnings: Vec::from_iter(grouping.warning),

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::engine::Tournament;
 use super::engine::scoreboard::Match;
 use super::report::StoredTournament;
 use super::wording::Wording;
@@ -27,7 +28,6 @@ pub struct Fixtures {
     pub summary: String,
     /// The round of a Swiss that waits to be paired.
     pub waiting_round: Option<u32>,
-    /// In a league, those at stations and those of the earliest round that has any. Otherwise all that are ready.
     pub due: Vec<Fixture>,
 }
 
@@ -38,8 +38,8 @@ pub fn fixtures(store: &Store, battle: &Battle) -> Result<Fixtures> {
     }))
 }
 
-pub(super) fn fixtures_of(wording: Wording, fighter_at: &dyn Fn(Seat) -> FighterId) -> Fixtures {
-    let tournament = wording.tournament;
+/// In a league, the matches at stations and those of the earliest round that has any. Otherwise all that are ready.
+pub(super) fn due(tournament: &Tournament) -> Vec<(MatchId, &Match)> {
     let scoreboard = &tournament.scoreboard;
     let mut due = match tournament.bracket {
         Some(_) => scoreboard.ready().collect_vec(),
@@ -52,6 +52,11 @@ pub(super) fn fixtures_of(wording: Wording, fighter_at: &dyn Fn(Seat) -> Fighter
             .at_stations()
             .ordered_by_key(|(_, one)| one.station),
     );
+    due
+}
+
+pub(super) fn fixtures_of(wording: Wording, fighter_at: &dyn Fn(Seat) -> FighterId) -> Fixtures {
+    let tournament = wording.tournament;
     let earliest_round = tournament.current_round();
     let fixture = |(id, one): (MatchId, &Match)| {
         let pair = one.pair()?;
@@ -66,6 +71,6 @@ pub(super) fn fixtures_of(wording: Wording, fighter_at: &dyn Fn(Seat) -> Fighter
     Fixtures {
         summary: tournament.summary().replacen('A', "a", 1),
         waiting_round: tournament.waiting_round(),
-        due: due.into_iter().filter_map(fixture).collect(),
+        due: due(tournament).into_iter().filter_map(fixture).collect(),
     }
 }

@@ -15,6 +15,7 @@ mod fixtures;
 mod groups;
 mod match_lists;
 mod narration;
+mod overview;
 pub mod past;
 pub mod qualifying;
 mod report;
@@ -61,6 +62,7 @@ const MOST_NARRATED_MATCHES: u64 = 500;
 
 pub(super) static KNOCKOUT: Kind = Kind {
     name: "knockout",
+    about: "Lose once and you are out",
     aliases: &["bracket", "single-elimination"],
     settings: &[
         definition::SETTINGS,
@@ -75,6 +77,7 @@ pub(super) static KNOCKOUT: Kind = Kind {
 
 pub(super) static DOUBLE: Kind = Kind {
     name: "double",
+    about: "A knockout with a second chance",
     aliases: &["double-elimination"],
     settings: &[
         definition::SETTINGS,
@@ -89,6 +92,7 @@ pub(super) static DOUBLE: Kind = Kind {
 
 pub(super) static SWISS: Kind = Kind {
     name: "swiss",
+    about: "A few rounds, each against your equals",
     tables: &TABLES,
     settings: &[
         definition::SETTINGS,
@@ -120,6 +124,7 @@ pub(super) static SWISS: Kind = Kind {
 
 pub(super) static LEAGUE: Kind = Kind {
     name: "league",
+    about: "Everyone meets everyone, for points",
     aliases: &["round-robin"],
     engine_version: 1,
     settings: &[
@@ -153,6 +158,7 @@ const SETTINGS: &[Setting] = {
 /// What the four formats share.
 const TOURNAMENT: Kind = Kind {
     name: "",
+    about: "",
     aliases: &[],
     step_noun: "step",
     engine_version: 2,

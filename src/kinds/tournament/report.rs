@@ -38,10 +38,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
                 None => drawing::cross_table(wording, &tournament.table()),
             };
             let entries: Rc<[Entry]> = Entry::all(store, battle.id)?.into();
-            let round = tournament
-                .current_round()
-                .map_or(1, |round| tournament.main_round_of(round));
-            let round = round.min(stored.last_round().max(1));
+            let round = stored.round_in_play();
             let sheet = stored.pairing_sheet(round).only_for(Audience::Programs);
             let mut sections = vec![
                 stored.standings(tournament, request.top),
@@ -66,7 +63,7 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let mut outcome = outcome.into_iter().flatten();
     let report = battle.report("standings", sections);
     let report = report.crowning(outcome.next()).leading(outcome);
-    with_shared_sections(report.leading([settings]), store, battle)
+    with_shared_sections(report.leading([settings]), store, battle, request)
 }
 
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
@@ -103,8 +100,15 @@ impl StoredTournament {
         }
     }
 
+    /// Or the last, if none is.
+    pub fn round_in_play(&self) -> u32 {
+        let current = self.tournament.current_round();
+        let round = current.map_or(1, |round| self.tournament.main_round_of(round));
+        round.min(self.last_round().max(1))
+    }
+
     /// The latest round that has matches.
-    fn last_round(&self) -> u32 {
+    pub fn last_round(&self) -> u32 {
         let matches = self.tournament.scoreboard.matches().iter();
         matches
             .map(|one| self.tournament.main_round_of(one.round))

@@ -19,7 +19,7 @@ const PALETTE: [(&str, &str); 6] = [
     ("soft", "#686672"),
     ("line", "#e2dfd6"),
     ("accent", "#2767bd"),
-    ("warm", "#c55a0b"),
+    ("warm", "#ad4d05"),
 ];
 
 named_enum! {

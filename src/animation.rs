@@ -50,12 +50,12 @@ pub fn write_gif(
 }
 
 /// Keeps a page small enough to send.
-pub const FRAMES_OF_A_PAGE: usize = 150;
+const FRAMES_OF_A_PAGE: usize = 150;
 
-/// Draws the animation that a report has left room for, if it has, in about so many frames.
+/// Draws the animation that a report has left room for, if it has: its whole course, or only its latest frame.
 pub fn animate(
     report: &mut Report,
-    frames: usize,
+    is_whole: bool,
     store: &Store,
     battle: &Battle,
     front: &dyn FrontEnd,
@@ -66,20 +66,21 @@ pub fn animate(
         .flat_map(|section| &mut section.charts)
     {
         if let Chart::Animation(layers) = chart {
-            let every = past::frame_ticks(store, battle)?.len().div_ceil(frames);
-            let (scenario, style) = (
-                past::scenario(battle)?,
-                Style {
-                    every,
-                    ..Style::default()
-                },
-            );
+            let (scenario, ticks) = (past::scenario(battle)?, past::frame_ticks(store, battle)?);
+            let style = Style {
+                every: ticks.len().div_ceil(FRAMES_OF_A_PAGE),
+                ..Style::default()
+            };
             let mut painter = painter(store, battle, &scenario, &style, front)?;
             let mut shown = PreviousFrame::nothing_of(painter.canvas());
-            each_frame(store, battle, &style, front, |frame| {
+            let mut add = |frame: Frame| {
                 layers.push((frame.tick, shown.layer(painter.paint(&frame))?));
                 Ok(())
-            })?;
+            };
+            match ticks.last() {
+                Some(&last) if !is_whole => add(past::frame(store, battle.id, last)?)?,
+                _ => each_frame(store, battle, &style, front, add)?,
+            }
         }
     }
     Ok(())

@@ -26,3 +26,4 @@ mod sorting;
 mod store;
 #[cfg(test)]
 mod testing;
+mod web;

@@ -78,12 +78,14 @@ pub enum Action {
 /// An option that the user can give to an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Setting {
+    Absent,
     Add,
     Adjust,
     Advance,
     All,
     As,
     At,
+    Avoid,
     Battle,
     Best,
     BestOf,
@@ -119,6 +121,7 @@ pub enum Setting {
     MinSize,
     Name,
     Narration,
+    NewLinks,
     NextRound,
     NoHeader,
     NoReset,
@@ -129,9 +132,12 @@ pub enum Setting {
     Param,
     Pick,
     PickFile,
+    PlacePoints,
     Points,
+    Port,
     Range,
     Rejoin,
+    Rename,
     Replace,
     Roster,
     Round,
@@ -139,6 +145,7 @@ pub enum Setting {
     Rules,
     Scenario,
     Section,
+    Seed,
     SeedBy,
     Set,
     Sheet,
@@ -158,8 +165,10 @@ pub enum Setting {
     Type,
     Vary,
     Versus,
+    Void,
     Watch,
     Where,
+    Withdraw,
 }
 
 impl Setting {
@@ -181,6 +190,19 @@ impl Message {
             .map(Into::into)
             .reduce(join)
             .unwrap_or_default()
+    }
+
+    /// Whether a front end has all the settings and actions that it names.
+    pub fn names_only(
+        &self,
+        has_setting: fn(Setting) -> bool,
+        has_action: fn(&Action) -> bool,
+    ) -> bool {
+        self.0.iter().all(|part| match part {
+            Part::Text(_) => true,
+            Part::Setting(setting, _) => has_setting(*setting),
+            Part::Action(action) => has_action(action),
+        })
     }
 
     pub fn render(&self, renderer: &dyn MessageRenderer) -> String {

@@ -35,6 +35,21 @@ fn takes_no_entries(battle: &Battle) -> Error {
     .hint(message!("start one with `{}`", Action::StartManual))
 }
 
+/// What an undo would do. Nothing is written.
+pub fn preview_undo(store: &Store, battle: &Battle) -> Result<EntrySummary> {
+    let check = battle
+        .kind
+        .check_entries
+        .ok_or_else(|| takes_no_entries(battle))?;
+    let job = EntryJob {
+        request: &EntryRequest::Undo,
+        may_replace: false,
+        rate: &|_| Ok(Vec::new()),
+        progress: &|_, _| (),
+    };
+    Ok(check(store, battle, &job)?.summary)
+}
+
 /// Checks the request, and asks before other results are lost, with no lock held. The write lock is taken only to commit.
 ///
 /// If somebody else has entered something meanwhile, the request is checked again, so that no entry is lost.

@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 use crate::kinds::{self, Battle, Kind};
 use crate::message::{Action, Message, Setting};
 use crate::model::definition::Override;
-use crate::model::{BattleId, BattleRow, ExperimentId, Roster};
-use crate::store::Store;
+use crate::model::{BattleId, BattleRow, CareerId, ExperimentId, Roster};
+use crate::store::{Career, Store};
 
 /// A battle as a user names one.
 #[derive(Clone, Debug)]
@@ -126,6 +126,14 @@ pub fn experiment(store: &Store, id: ExperimentId) -> Result<Vec<(Battle, Vec<Ov
         Ok((Battle::read(store, row)?, varied))
     };
     rows.into_iter().map(with_values).collect()
+}
+
+/// A career goes by the id of its first fighter.
+pub fn career(store: &Store, id: CareerId) -> Result<Career> {
+    match store.has_career(id)? {
+        true => store.career_with_id(id),
+        false => Err(Error::missing(format!("there is no career {id}"))),
+    }
 }
 
 pub fn roster(store: &Store, name: &str) -> Result<Roster> {

@@ -26,6 +26,7 @@ pub use self::tournament::entry::{
 pub use self::tournament::seeding::SeedBy;
 pub use self::tournament::settings::{Points, Stations, Tiebreak, TournamentOptions, read_sides};
 pub use self::tournament::trf::{export as export_trf, import as import_trf};
+pub use self::tournament::{MatchView, Overview};
 use crate::message::Setting;
 use crate::store::TableLayout;
 

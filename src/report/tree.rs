@@ -43,11 +43,27 @@ impl Placed<'_> {
 }
 
 impl BracketTree {
-    /// Leaves out the early rounds, until none has more than so many matches.
-    pub fn crop(&mut self, most: usize) {
+    /// Keeps so many rounds from the one in play on, but none with more than so many matches.
+    pub fn crop(&mut self, most_matches: usize, most_rounds: usize) {
         let rounds = self.branches.chunk_by(|a, b| a.column == b.column);
-        let too_large = rounds.filter(|round| round.len() > most).next_back();
-        let columns = too_large.map_or(0, |round| round[0].column + 1);
+        let too_large = rounds
+            .filter(|round| round.len() > most_matches)
+            .next_back();
+        let is_open = |branch: &&Branch| {
+            let is_blank = |slot: &Slot| !slot.is_winner && slot.score.is_empty();
+            branch.slots.iter().all(is_blank)
+        };
+        let in_play = self
+            .branches
+            .iter()
+            .find(is_open)
+            .map_or(usize::MAX, |branch| branch.column);
+        let columns = in_play
+            .min(self.rounds.len().saturating_sub(most_rounds))
+            .max(too_large.map_or(0, |round| round[0].column + 1));
+        self.rounds.truncate(columns + most_rounds);
+        self.branches
+            .retain(|branch| branch.column < columns + most_rounds);
         let dropped = self
             .branches
             .partition_point(|branch| branch.column < columns);

@@ -67,6 +67,27 @@ impl Store {
         Ok(self.battles("b.battle_id = ?", [id])?.pop())
     }
 
+    /// Two short texts, read without the battle's rows: one that no other battle has, even in another database, and one that changes with it.
+    pub fn battle_stamp(&self, id: BattleId) -> Result<Option<[String; 2]>> {
+        let sql = "SELECT battle_id || ' ' || started_at || ' ' || seed, steps || ' of ' || planned_steps FROM _battles WHERE battle_id = ?";
+        Ok(self
+            .all(sql, [id], |row| Ok([row.get(0)?, row.get(1)?]))?
+            .pop())
+    }
+
+    /// A short text that changes with any battle.
+    pub fn history_stamp(&self) -> Result<String> {
+        self.value("SELECT json_array(count(*), max(battle_id), total(steps), total(planned_steps)) FROM _battles", [])
+    }
+
+    /// The latest first, but none of a sweep.
+    pub fn latest_battles(&self, most: usize) -> Result<Vec<BattleRow>> {
+        self.battles(
+            "b.experiment_id ISNULL ORDER BY b.battle_id DESC LIMIT ?",
+            [most],
+        )
+    }
+
     pub fn battle_names(&self) -> Result<Vec<(BattleId, String)>> {
         let sql = "SELECT battle_id, name FROM _battles WHERE name NOTNULL";
         self.all(sql, [], |row| row.try_into())

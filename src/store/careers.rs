@@ -113,6 +113,13 @@ impl Store {
         self.career_with_id(candidates[wanted.find(&candidates, describe)?].career)
     }
 
+    pub fn has_career(&self, id: CareerId) -> Result<bool> {
+        self.value(
+            "SELECT EXISTS (SELECT 1 FROM _fighters WHERE career_id = ?)",
+            [id],
+        )
+    }
+
     pub fn career_with_id(&self, id: CareerId) -> Result<Career> {
         let sql =
             "SELECT fighter_id, f.name, r.name FROM _fighters f JOIN _rosters r USING (roster_id)

@@ -155,7 +155,7 @@ fn connect(path: &Path, access: Access) -> Result<(Connection, Option<FileStamp>
 }
 
 /// The suffixes that give the names of all a database's files.
-pub const SUFFIXES: [&str; 5] = ["", "-wal", "-shm", "-journal", ".lock"];
+pub const SUFFIXES: [&str; 6] = ["", "-wal", "-shm", "-journal", ".lock", ".links"];
 
 pub fn beside(database: &Path, suffix: &str) -> PathBuf {
     let mut name = OsString::from(database);

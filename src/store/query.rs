@@ -41,6 +41,15 @@ impl Store {
         Ok(connection.progress_handler(10_000, Some(should_stop))?)
     }
 
+    /// Bounds the memory that the user's SQL takes for one row.
+    pub fn limit_rows_to(&self, bytes: i32, columns: i32) -> Result<()> {
+        self.connection
+            .set_limit(Limit::SQLITE_LIMIT_LENGTH, bytes)?;
+        self.connection
+            .set_limit(Limit::SQLITE_LIMIT_COLUMN, columns)?;
+        Ok(())
+    }
+
     pub fn prepare(&self, sql: &str) -> rusqlite::Result<Statement<'_>> {
         self.connection.prepare(sql)
     }

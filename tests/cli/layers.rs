@@ -23,7 +23,8 @@ fn mapped_modules() -> Vec<String> {
 
 /// The code of a module's files, less their tests.
 fn code_of(path: &Path) -> String {
-    if path.file_stem().unwrap() == "tests" {
+    if path.file_stem().unwrap() == "tests" || path.extension().is_some_and(|ending| ending != "rs")
+    {
         return String::new();
     }
     if let Ok(files) = path.read_dir() {

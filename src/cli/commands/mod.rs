@@ -17,6 +17,7 @@ mod replay;
 mod report;
 mod restore;
 mod result;
+mod serve;
 mod show;
 mod sql;
 mod sweep;
@@ -32,6 +33,7 @@ pub enum Subcommand {
     Battle(Box<battle::BattleArgs>),
     Result(result::ResultArgs),
     Amend(amend::AmendArgs),
+    Serve(serve::ServeArgs),
     Fork(fork::ForkArgs),
     Report(report::ReportArgs),
     Ratings(ratings::RatingsArgs),
@@ -59,6 +61,7 @@ impl Subcommand {
             Self::Battle(args) => battle::run(&args, context),
             Self::Result(args) => result::run(&args, context),
             Self::Amend(args) => amend::run(&args, context),
+            Self::Serve(args) => serve::run(&args, context),
             Self::Fork(args) => fork::run(&args, context),
             Self::Report(args) => report::run(&args, context),
             Self::Ratings(args) => ratings::run(&args, context),

@@ -9,7 +9,7 @@ use crate::actions::cast::{CastOptions, Pool, SampleUse};
 use crate::actions::find::{self, BattleRef};
 use crate::analysis::ratings::fighter;
 use crate::analysis::{career, compare, event, history, roster, sweep};
-use crate::animation::{FRAMES_OF_A_PAGE, animate};
+use crate::animation::animate;
 use crate::cli::args::printing::{Output, SectionArgs};
 use crate::cli::args::target::OutputFile;
 use crate::cli::args::{files, flags};
@@ -292,7 +292,7 @@ fn report_battle(
     let mut report =
         terminal::spinning(READING, || (battle.kind.report)(store, &battle, &request))?;
     if output.format == Format::Html {
-        animate(&mut report, FRAMES_OF_A_PAGE, store, &battle, context)?;
+        animate(&mut report, true, store, &battle, context)?;
     }
     Ok(report)
 }

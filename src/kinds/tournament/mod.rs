@@ -40,6 +40,7 @@ use self::engine::swiss_pairing::RoundPairs;
 use self::engine::{StoredInputs, TournamentEngine};
 pub use self::fixtures::{Fixture, Fixtures, fixtures};
 use self::narration::TournamentNarrator;
+pub use self::overview::{MatchView, Overview};
 use self::rows::TABLES;
 use self::seeding::NewTournament;
 use self::settings::{TournamentFormat, TournamentSettings};

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::kinds::Battle;
 use crate::message::Setting;
 use crate::model::words::capitalised;
-use crate::model::{FighterId, MatchId, Seat, count_points};
+use crate::model::{CareerId, MatchId, Seat, count_points};
 use crate::sorting::Ordered;
 use crate::store::Store;
 
@@ -24,7 +24,7 @@ pub struct Overview {
 /// An entrant, in words.
 pub struct EntrantView {
     pub seat: Seat,
-    pub fighter: FighterId,
+    pub career: CareerId,
     pub name: String,
     pub has_withdrawn: bool,
     /// `Place 3 of 12, with 2 points.`
@@ -61,7 +61,7 @@ impl Overview {
         let (tournament, standings) = (&stored.tournament, stored.standings_in_words());
         let entrants = tournament.seats().map(|seat| EntrantView {
             seat,
-            fighter: stored.lineup.at(seat).fighter,
+            career: stored.lineup.at(seat).career,
             name: stored.wording().label(seat).to_owned(),
             has_withdrawn: !tournament.is_playing(seat),
             standing: standings[seat.index()].clone(),

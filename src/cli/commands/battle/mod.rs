@@ -112,8 +112,9 @@ pub struct BattleArgs {
     delay: Option<u64>,
 }
 
+/// Whether a command talks to a person or to a program.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum OutputKind {
+pub(super) enum OutputKind {
     #[value(alias = "table")]
     Text,
     Json,

@@ -1,0 +1,104 @@
+//! Keeps what was made for one visitor, so that a room of them costs no more.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+
+use crate::error::Result;
+
+/// After so many bytes have been made, all is dropped. What is still wanted is back within a second.
+const MOST_BYTES: usize = 24 << 20;
+const BYTES_A_SLOT: usize = 1000;
+
+/// A value with the stamp of the state that it was made from.
+type CacheSlot<V> = Arc<RwLock<Option<(String, Arc<V>)>>>;
+
+/// Values by key, each good for as long as its stamp stays the same.
+pub struct Cache<V>(Mutex<(FxHashMap<String, CacheSlot<V>>, usize)>);
+
+/// Nothing that is kept under these locks can be left half changed.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<V> Default for Cache<V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<V> Cache<V> {
+    /// Only one caller at a time runs `make`, which also says about how many bytes its value takes.
+    pub fn get(
+        &self,
+        key: &str,
+        stamp: &str,
+        make: impl FnOnce() -> Result<(V, usize)>,
+    ) -> Result<Arc<V>> {
+        let slot = lock(&self.0).0.entry(key.to_owned()).or_default().clone();
+        let fresh = |kept: &Option<(String, Arc<V>)>| {
+            kept.as_ref()
+                .filter(|(own, _)| own == stamp)
+                .map(|(_, value)| value.clone())
+        };
+        if let Some(value) = fresh(&slot.read().unwrap_or_else(PoisonError::into_inner)) {
+            return Ok(value);
+        }
+        let mut kept = slot.write().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) = fresh(&kept) {
+            return Ok(value);
+        }
+        let made = make();
+        self.count(
+            BYTES_A_SLOT + made.as_ref().map_or(0, |(_, bytes)| *bytes),
+            key,
+        );
+        let (_, value) = kept.insert((stamp.to_owned(), Arc::new(made?.0)));
+        Ok(value.clone())
+    }
+
+    /// Whether [`Self::get`] would have to wait for another caller.
+    pub fn is_being_made(&self, key: &str) -> bool {
+        lock(&self.0)
+            .0
+            .get(key)
+            .is_some_and(|slot| slot.try_read().is_err())
+    }
+
+    fn count(&self, more: usize, latest: &str) {
+        let (slots, bytes) = &mut *lock(&self.0);
+        *bytes += more;
+        if *bytes > MOST_BYTES {
+            slots.retain(|key, _| key == latest);
+            *bytes = 0;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_made_again_only_for_another_stamp_or_when_too_much_is_kept() {
+        let cache = Cache::default();
+        let get =
+            |key, stamp, value: u8, bytes| *cache.get(key, stamp, || Ok((value, bytes))).unwrap();
+        assert_eq!(
+            [
+                get("a", "1", 1, 9),
+                get("a", "1", 2, 9),
+                get("a", "2", 3, 9)
+            ],
+            [1, 1, 3]
+        );
+        assert_eq!(
+            [
+                get("b", "1", 4, MOST_BYTES),
+                get("b", "1", 5, 9),
+                get("a", "2", 6, 9)
+            ],
+            [4, 4, 6]
+        );
+    }
+}

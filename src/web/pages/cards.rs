@@ -1,0 +1,127 @@
+//! A match as a card: to read, or with the form for its result.
+
+use itertools::{Itertools, chain};
+use maud::{Markup, html};
+
+use crate::kinds::{Battle, MatchView, Overview};
+use crate::model::words::{printable, thousands};
+use crate::model::{MatchEnding, Named, Seat};
+use crate::web::form::WebForm;
+use crate::web::visit::Visit;
+
+/// Half of the largest Swiss.
+const MOST_CARDS: usize = 1024;
+/// So many entrants can have two matches at once.
+const SEARCHABLE_FROM: usize = 4;
+
+/// The matches that wait for a result.
+pub fn due(visit: &Visit, battle: &Battle, overview: &Overview) -> Markup {
+    let (due, blank) = (overview.due(), WebForm::default());
+    let count = due.len();
+    let has_forms = visit.may_score() && battle.is_manual;
+    html! {
+        @if let Some(round) = overview.waiting_round() { p.aside #waiting { "Round " (round) " is not paired yet." } }
+        @if count > 0 {
+            section #fixtures {
+                h2 { "To be played" }
+                @if has_forms { p.hint { "Choose the winner, or give the score." } }
+                @if overview.entrants.len() >= SEARCHABLE_FROM { input type="search" placeholder="Find a name" aria-label="Find a match by a name"; }
+                div.matches.scroll[!has_forms] data-parts {
+                    @for one in due.take(MOST_CARDS) {
+                        @if has_forms { (result_form(battle, overview, &one, &blank)) } @else { (card(battle, overview, &one)) }
+                    }
+                }
+                @if count > MOST_CARDS { p.note { "These are the first " (thousands(MOST_CARDS)) " of " (thousands(count)) ". A name leads to its own." } }
+            }
+        }
+    }
+}
+
+fn heading(one: &MatchView) -> Markup {
+    let length = (one.best_of > 1).then(|| format!("best of {}", one.best_of));
+    let mut facts = chain!(
+        [one.round.clone(), format!("match {}", one.id)],
+        length,
+        one.day.clone()
+    );
+    html! { h3 { @if let Some(place) = &one.place { b { (place) } " " } (facts.join(" · ")) } }
+}
+
+/// What the search box looks in.
+fn words(one: &MatchView) -> String {
+    chain(&one.names, &one.place).join(" ")
+}
+
+fn side_name(overview: &Overview, side: usize) -> Markup {
+    html! { @if let Some(sides) = overview.sides() { " " small { (printable(&sides[side])) } } }
+}
+
+pub fn card(battle: &Battle, overview: &Overview, one: &MatchView) -> Markup {
+    html! {
+        div.match id={ "match-" (one.id) } data-words=(words(one)) {
+            (heading(one))
+            @for (side, (seat, name)) in one.seats.iter().zip(&one.names).enumerate() {
+                @match seat {
+                    Some(seat) => p.side { a href={ "/battles/" (battle.id) "/seats/" (seat) } { (printable(name)) } (side_name(overview, side)) },
+                    None if one.result.is_none() => p.side.unknown { (name) },
+                    None => {}
+                }
+            }
+            @if let Some((_, result)) = &one.result { p.result { (printable(result)) "." } }
+        }
+    }
+}
+
+/// `sent` fills it in again, if it was sent for these same two. For a match that is decided, it is a correction.
+pub fn result_form(
+    battle: &Battle,
+    overview: &Overview,
+    one: &MatchView,
+    sent: &WebForm,
+) -> Markup {
+    let [Some(a), Some(b)] = one.seats else {
+        return card(battle, overview, one);
+    };
+    let is_own = ["a_seat", "b_seat"].map(|name| sent.id(name).ok().map(Seat)) == one.seats;
+    let typed = |name| sent.text(name).filter(|_| is_own);
+    let is_chosen = |ending: MatchEnding| typed("ending") == Some(ending.name());
+    let pick = |ending: MatchEnding, words: Markup| {
+        html! { label.pick { input type="radio" name="ending" value=(ending) checked[is_chosen(ending)]; span { (words) } } }
+    };
+    let names = one.names.each_ref().map(|name| printable(name));
+    let forfeits = [
+        (MatchEnding::AForfeits, format!("{} forfeits", names[0])),
+        (MatchEnding::BForfeits, format!("{} forfeits", names[1])),
+        (MatchEnding::BothForfeit, "Both forfeit".to_owned()),
+    ];
+    let is_unfolded =
+        typed("score").is_some() || forfeits.iter().any(|(ending, _)| is_chosen(*ending));
+    let replaces = one.result.as_ref().map(|(step, _)| step);
+    html! {
+        form.match id={ "result-" (battle.id) "-" (one.id) "-" (a) "-" (b) } data-words=(words(one)) data-stays autocomplete="off"
+            method="post" action={ "/battles/" (battle.id) "/matches/" (one.id) } aria-label={ (names[0]) " against " (names[1]) } {
+            input type="hidden" name="a_seat" value=(a);
+            input type="hidden" name="b_seat" value=(b);
+            @if let Some(step) = replaces { input type="hidden" name="replaces" value=(step) data-follows; }
+            (heading(one))
+            @for (side, (ending, score)) in [(MatchEnding::AWins, "a_score"), (MatchEnding::BWins, "b_score")].into_iter().enumerate() {
+                div.side {
+                    (pick(ending, html! { (names[side]) (side_name(overview, side)) em { " wins" } }))
+                    input name=(score) value=[typed(score)] inputmode="decimal" placeholder="score" aria-label={ "Score of " (names[side]) };
+                }
+            }
+            div.side {
+                @if one.may_tie { (pick(MatchEnding::Tie, html! { "Tie" })) }
+                button.plain type="reset" { "Clear" }
+                button { @if replaces.is_some() { "Correct" } @else { "Save" } }
+            }
+            details open[is_unfolded] {
+                summary { "Sets, shoot-out or forfeit" }
+                label.entry { span { "Sets or shoot-out, " (names[0]) " first" }
+                    input name="score" value=[typed("score")] placeholder="11-9, 9-11, 11-5 or 2-2 (4-3)";
+                }
+                @for (ending, words) in forfeits { (pick(ending, html! { (words) })) }
+            }
+        }
+    }
+}

@@ -32,6 +32,7 @@ mod results;
 mod ring;
 mod royale;
 mod sandbox;
+mod serve;
 mod sharing;
 mod signals;
 mod sql;

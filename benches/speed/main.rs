@@ -14,6 +14,7 @@ mod measure;
 mod ratings;
 mod release;
 mod search;
+mod serve;
 mod swiss;
 mod tournaments;
 
@@ -23,7 +24,7 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 16] = [
+const PARTS: [(&str, Part); 17] = [
     ("royale", royale),
     ("formulas", formulas::compare),
     ("fights", fights::compare),
@@ -31,6 +32,7 @@ const PARTS: [(&str, Part); 16] = [
     ("landscape", landscape),
     ("tournaments", tournaments::compare),
     ("swiss", swiss::compare),
+    ("serve", serve::compare),
     ("ratings", ratings::compare),
     ("balance", balance::compare),
     ("scaling", scaling),

@@ -5,6 +5,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use ureq::Agent;
 
 use crate::inputs;
@@ -119,6 +121,8 @@ pub fn compare(lab: &Lab) {
 }
 
 fn room(lab: &Lab, is_busy: bool) {
+    let entries = || lab.number("SELECT count(*) FROM _entries") as u32;
+    assert_eq!(entries(), PLAYED);
     let mut command = Command::new(&lab.binary);
     command
         .args(["serve", "1", "--port", "0", "--format", "json", "--db"])
@@ -193,8 +197,9 @@ fn room(lab: &Lab, is_busy: bool) {
             .parse::<f64>()
             .ok()
     });
-    server.kill().unwrap();
+    kill(Pid::from_raw(server.id() as i32), Signal::SIGTERM).unwrap();
     server.wait().unwrap();
+    assert_eq!(entries(), PLAYED + SECONDS);
 
     let times = replies
         .iter()

@@ -9,7 +9,8 @@ use super::settings::TournamentFormat;
 use crate::error::Result;
 use crate::kinds::Battle;
 use crate::message::Setting;
-use crate::model::words::capitalised;
+use crate::model::Score;
+use crate::model::words::{capitalised, first_few};
 use crate::model::{CareerId, MatchId, Seat, count_points};
 use crate::sorting::Ordered;
 use crate::store::Store;
@@ -46,7 +47,9 @@ pub struct MatchView {
     pub names: [String; 2],
     pub is_ready: bool,
     pub best_of: u32,
+    /// Without a score, that is. A match of several games is tied only by one.
     pub may_tie: bool,
+    pub score: Option<Score>,
     /// The step that decided it, and `Ann beats Bob 2-1`.
     pub result: Option<(u64, String)>,
 }
@@ -89,6 +92,23 @@ impl Overview {
 
     pub fn has_stations(&self) -> bool {
         self.stored.tournament.settings.stations.is_some()
+    }
+
+    pub fn last_station(&self) -> Option<u32> {
+        let stations = self.stored.tournament.settings.stations?;
+        Some(stations.first + stations.count - 1)
+    }
+
+    /// Who has a bye in the latest round of a Swiss, or is absent, in a sentence.
+    pub fn not_playing(&self) -> Option<String> {
+        let tournament = &self.stored.tournament;
+        let latest = tournament
+            .swiss_rounds()
+            .into_iter()
+            .flat_map(|_| tournament.last_round());
+        let idle = latest.filter(|(_, one)| matches!(one.status, Status::Bye | Status::Absent));
+        let told = first_few(idle.map(|(_, one)| self.stored.wording().result(one)), 12);
+        (!told.is_empty()).then(|| told + ".")
     }
 
     /// The round in play, and the last that has matches. `None` before any is paired.
@@ -189,7 +209,8 @@ impl Overview {
             names: [0, 1].map(|side| wording.side(id, one, side)),
             is_ready: one.status == Status::Ready,
             best_of: tournament.best_of(one.round),
-            may_tie: tournament.bracket.is_none(),
+            may_tie: tournament.bracket.is_none() && tournament.best_of(one.round) == 1,
+            score: one.outcome.score,
             result: one.step.map(|step| (step, wording.result(one))),
         }
     }

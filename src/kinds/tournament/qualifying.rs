@@ -9,7 +9,7 @@ use super::settings::TournamentSettings;
 use crate::error::{Error, Result};
 use crate::kinds::Battle;
 use crate::kinds::duels::{Lineup, Standing};
-use crate::message::{Action, Setting};
+use crate::message::{Action, Message, Setting};
 use crate::model::FighterId;
 use crate::model::definition::Source;
 use crate::model::words::{count, first_few};
@@ -71,6 +71,19 @@ pub fn qualifiers(
         find_in_roster(store, roster, &mut all)?;
     }
     Ok(all)
+}
+
+/// For a change to a finished battle. Which battles a stage came from is not stored, so this names the first that may have.
+pub fn note_on_later_stage(store: &Store, battle: &Battle) -> Result<Option<Message>> {
+    let sql = "SELECT min(battle_id) FROM _tournaments JOIN battles USING (battle_id)
+               WHERE battle_id > ? AND roster = ? AND has_ranked_seeds AND seed_by ISNULL AND forked_from ISNULL";
+    let later = store.value::<Option<_>>(sql, (battle.id, &battle.roster_name))?;
+    let later = later.map(|id| store.battle(id)).transpose()?.flatten();
+    Ok(later.map(|stage| {
+        message!(
+            "Battle {stage} keeps its fighters and its seeds, even if they came from this one."
+        )
+    }))
 }
 
 /// An import may have taken out one who joined late, and another have brought its name back.

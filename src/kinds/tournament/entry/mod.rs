@@ -12,17 +12,18 @@ use itertools::Itertools;
 
 pub use self::amend::AmendmentRequest;
 use self::roster::RosterAmender;
-use super::TournamentPlan;
 use super::engine::amendment::Amendment;
 use super::engine::log::{Decision, EntryAction};
 use super::engine::scoreboard::{Match, MatchBefore};
 use super::engine::{Step, TournamentEngine};
 use super::fixtures::{Fixtures, fixtures_of};
 use super::wording::Wording;
+use super::{TournamentPlan, qualifying};
 use crate::error::{Error, Result};
 use crate::kinds::{Battle, Line};
 use crate::message::{Action, Message, Setting};
 use crate::model::time::{EntryTime, today};
+use crate::model::words::shortlist;
 use crate::model::{
     BattleId, Fighter, FighterIndex, FighterRef, MatchId, MatchRef, ReportedResult, ScheduledMatch,
     Seat, SeatedResult, SideOrder,
@@ -114,6 +115,12 @@ pub fn check(store: &Store, battle: &Battle, job: &EntryJob) -> Result<CheckedEn
         Some(identity) => identity.fighter,
         None => cast.fighter(seat).id,
     };
+    if battle.is_finished() && checker.summary.entered > 0 {
+        checker
+            .summary
+            .notes
+            .extend(qualifying::note_on_later_stage(store, battle)?);
+    }
     checker.summary.fixtures = Some(fixtures_of(checker.wording(), &fighter_at));
     Ok(CheckedEntries {
         batch: (checker.summary.entered > 0).then(|| checker.engine.batch()),
@@ -252,19 +259,28 @@ impl<'a> EntryChecker<'a> {
                     ..
                 }
         );
-        let mut later = self
+        let later = self
             .engine
             .log
             .entries
             .iter()
             .filter(|entry| entry.step > step);
-        if later.any(|entry| minds_results || entry.action.decision().is_none()) {
-            let error = Error::conflict("something else has been entered meanwhile");
-            return Err(
-                error.hint("see how things stand now, and ask again if this is still wanted")
-            );
+        let later = later
+            .filter(|entry| minds_results || entry.action.decision().is_none())
+            .collect_vec();
+        if later.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let told = later.iter().map(|entry| match entry.action.decision() {
+            Some(decision) => format!("the result of match {}", decision.id),
+            None => self
+                .wording()
+                .entry_as_noun(&entry.action)
+                .unwrap_or("an undo".to_owned()),
+        });
+        let error = Error::conflict("this was not done, since these were entered meanwhile:")
+            .details(shortlist(told, later.len()));
+        Err(error.hint("if one of them is yours, all is well; otherwise ask again"))
     }
 
     fn undo(&mut self, roster: &mut RosterAmender) -> Result<()> {

@@ -16,6 +16,9 @@ use crate::kinds::{Battle, Overview};
 use crate::model::BattleId;
 use crate::store::{Access, Notice, Store};
 
+/// By [`Lane`]. Each thread that has drawn a large page keeps its memory, so there are few.
+pub const THREADS: [usize; 3] = [4, 2, 2];
+
 /// The server's state. All of it but the simulations in hand can be made again from the files.
 pub struct App {
     database: PathBuf,
@@ -62,7 +65,7 @@ impl App {
             documents: Cache::default(),
             battles: Cache::default(),
             runs: RunTable::default(),
-            lanes: [16, 4, 2].map(|threads| Semaphore::new(threads).into()),
+            lanes: THREADS.map(|threads| Semaphore::new(threads).into()),
             watch: Mutex::default(),
         })
     }

@@ -1,6 +1,6 @@
 //! Keeps what was made for one visitor, so that a room of them costs no more.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -10,11 +10,14 @@ use crate::error::Result;
 const MOST_BYTES: usize = 24 << 20;
 const BYTES_A_SLOT: usize = 1000;
 
-/// A value with the stamp of the state that it was made from.
-type CacheSlot<V> = Arc<RwLock<Option<(String, Arc<V>)>>>;
+struct CacheSlot<V> {
+    /// With the stamp of the state that it was made from.
+    kept: Mutex<Option<(String, Arc<V>)>>,
+    making: Mutex<()>,
+}
 
 /// Values by key, each good for as long as its stamp stays the same.
-pub struct Cache<V>(Mutex<(FxHashMap<String, CacheSlot<V>>, usize)>);
+pub struct Cache<V>(Mutex<(FxHashMap<String, Arc<CacheSlot<V>>>, usize)>);
 
 /// Nothing that is kept under these locks can be left half changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -29,23 +32,38 @@ impl<V> Default for Cache<V> {
 
 impl<V> Cache<V> {
     /// Only one caller at a time runs `make`, which also says about how many bytes its value takes.
+    /// Meanwhile the others wait, unless they are content with the value before.
     pub fn get(
         &self,
         key: &str,
         stamp: &str,
+        takes_older: bool,
         make: impl FnOnce() -> Result<(V, usize)>,
     ) -> Result<Arc<V>> {
-        let slot = lock(&self.0).0.entry(key.to_owned()).or_default().clone();
-        let fresh = |kept: &Option<(String, Arc<V>)>| {
+        let empty = || {
+            Arc::new(CacheSlot {
+                kept: Mutex::default(),
+                making: Mutex::default(),
+            })
+        };
+        let slot = lock(&self.0)
+            .0
+            .entry(key.to_owned())
+            .or_insert_with(empty)
+            .clone();
+        let kept = |may_be_older: bool| {
+            let kept = lock(&slot.kept);
             kept.as_ref()
-                .filter(|(own, _)| own == stamp)
+                .filter(|(own, _)| may_be_older || own == stamp)
                 .map(|(_, value)| value.clone())
         };
-        if let Some(value) = fresh(&slot.read().unwrap_or_else(PoisonError::into_inner)) {
+        if let Some(value) =
+            kept(false).or_else(|| kept(takes_older && slot.making.try_lock().is_err()))
+        {
             return Ok(value);
         }
-        let mut kept = slot.write().unwrap_or_else(PoisonError::into_inner);
-        if let Some(value) = fresh(&kept) {
+        let _turn = lock(&slot.making);
+        if let Some(value) = kept(false) {
             return Ok(value);
         }
         let made = make();
@@ -53,16 +71,9 @@ impl<V> Cache<V> {
             BYTES_A_SLOT + made.as_ref().map_or(0, |(_, bytes)| *bytes),
             key,
         );
-        let (_, value) = kept.insert((stamp.to_owned(), Arc::new(made?.0)));
-        Ok(value.clone())
-    }
-
-    /// Whether [`Self::get`] would have to wait for another caller.
-    pub fn is_being_made(&self, key: &str) -> bool {
-        lock(&self.0)
-            .0
-            .get(key)
-            .is_some_and(|slot| slot.try_read().is_err())
+        let value = Arc::new(made?.0);
+        *lock(&slot.kept) = Some((stamp.to_owned(), value.clone()));
+        Ok(value)
     }
 
     fn count(&self, more: usize, latest: &str) {
@@ -82,8 +93,9 @@ mod tests {
     #[test]
     fn a_value_is_made_again_only_for_another_stamp_or_when_too_much_is_kept() {
         let cache = Cache::default();
-        let get =
-            |key, stamp, value: u8, bytes| *cache.get(key, stamp, || Ok((value, bytes))).unwrap();
+        let get = |key, stamp, value: u8, bytes| {
+            *cache.get(key, stamp, false, || Ok((value, bytes))).unwrap()
+        };
         assert_eq!(
             [
                 get("a", "1", 1, 9),
@@ -100,5 +112,7 @@ mod tests {
             ],
             [4, 4, 6]
         );
+        let meanwhile = || Ok((*cache.get("a", "3", true, || unreachable!())? + 1, 9));
+        assert_eq!(*cache.get("a", "3", false, meanwhile).unwrap(), 7);
     }
 }

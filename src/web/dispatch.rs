@@ -200,17 +200,20 @@ fn handle(route: &Route, mut visit: Visit) -> Response {
 }
 
 fn live(route: &Route, visit: &Visit, draw: Draw) -> Result<Response> {
-    let documents = &visit.app.documents;
-    let key = format!("{:?} {} {}", visit.role, route.path, visit.live_address());
-    // A page that asks again has something to show, and need not wait while another's is drawn.
-    if visit.is_asking_again() && documents.is_being_made(&key) {
-        return Ok(reply::unchanged());
-    }
-    let document = documents.get(&key, &visit.stamp()?, || {
-        // What is kept is for everyone, so it has nothing of this visitor's query but the round.
-        let document = ReadyDocument::from(draw(&visit.for_everyone())?);
-        let bytes = document.bytes();
-        Ok((document, bytes))
-    })?;
+    let common = visit.for_everyone(route.path.ends_with("/print"))?;
+    let key = format!(
+        "{:?} {} {:?} {:?}",
+        visit.role, route.path, common.params.fields, common.form.fields
+    );
+    // A page that asks again need not wait while a newer one is drawn for another.
+    let document =
+        visit
+            .app
+            .documents
+            .get(&key, &visit.stamp()?, visit.is_asking_again(), || {
+                let document = ReadyDocument::from(draw(&common)?);
+                let bytes = document.bytes();
+                Ok((document, bytes))
+            })?;
     Ok(reply::send(visit, &document))
 }

@@ -48,7 +48,10 @@ async function send(form) {
     page = new DOMParser().parseFromString(await reply.text(), "text/html");
   } catch {
     origin.classList.add("unanswered");
-    return refuse("The server did not answer, so this may not be saved. What you typed is still here: send it again.");
+        const advice = form.matches("[data-stays]") ? "What you typed is still here: send it again." : "Look at the first page before you send it again.";
+    return refuse(`The server did not answer, so this may not be saved. ${advice}`);
+  } finally {
+    form.ariaBusy = null;
   }
   origin.classList.remove("unanswered");
   const told = page.querySelector("#notice > *, #refusal .refused");
@@ -63,9 +66,11 @@ async function send(form) {
     told ? tell(told) : tell();
   } else {
     if (told) sessionStorage.setItem("notice", told.outerHTML);
+        form.ariaBusy = "true";
     return location.assign(reply.url);
   }
-  await refresh();
+    await refresh();
+  origin.classList.toggle("was-refused", reply.status === 409 && !notice.querySelector("form"));
   if (latest) show(latest);
 }
 
@@ -77,7 +82,7 @@ document.addEventListener("submit", async (event) => {
   if (file?.files[0]?.size > file?.dataset.most) return refuse(`That file is larger than the ${file.dataset.most / 1e6} MB that a page takes.`);
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
-  await send(form).finally(() => (form.ariaBusy = null));
+    await send(form);
 });
 document.addEventListener("input", ({ target: { form } }) => {
   if (form?.method !== "post") return;
@@ -93,6 +98,8 @@ for (const leaving of ["reset", "focusout"]) {
   document.addEventListener(leaving, ({ target }) => target.closest("main form") && setTimeout(() => latest && show(latest), 300));
 }
 document.addEventListener("click", ({ target }) => target.matches("[data-prints]") && print());
+
+addEventListener("pageshow", () => document.querySelectorAll("[aria-busy]").forEach((form) => (form.ariaBusy = null)));
 
 main.querySelectorAll("form.match").forEach(restoreDraft);
 if (sessionStorage.getItem("notice")) notice.innerHTML = sessionStorage.getItem("notice");

@@ -3,6 +3,8 @@
 
 const main = document.querySelector("main");
 const CONTAINERS = "section, [data-parts]";
+// Forms of which it is not known whether they were saved.
+const UNSURE = ".unanswered, [aria-busy]";
 // Each part as the server drew it, before any script or hand touched it.
 const drawn = new WeakMap();
 let [etag, latest] = ['"none"', null];
@@ -22,7 +24,8 @@ function remember(parent) {
 function isInUse(part) {
   const active = document.activeElement;
   const isBeingFilled = active?.matches("input:not([type=search]), select, textarea") && part.contains(active);
-  return isBeingFilled || part.matches(".typed") || part.querySelector(".typed") !== null;
+    const unfinished = `.typed, ${UNSURE}`;
+  return isBeingFilled || part.matches(unfinished) || part.querySelector(unfinished) !== null;
 }
 
 // Adds to `changed` the containers that got a new part.
@@ -36,9 +39,13 @@ function merge(old, fresh, changed) {
       known.className = part.className;
       merge(known, part, changed);
     } else if (known && isInUse(known)) {
-      // A form that got no answer keeps its step, so that sending it again cannot enter it twice.
+            // A form that may have been saved keeps its step, so that sending it again cannot enter it twice.
+      // A correction keeps the result that it replaces, until it has been told of another.
       for (const field of known.querySelectorAll("[data-follows]")) {
-        if (!field.form.matches(".unanswered")) field.value = part.querySelector(`[name=${field.name}]`)?.value ?? field.value;
+        const follows = !field.form.matches(UNSURE) && (field.dataset.follows !== "refusal" || field.form.matches(".was-refused"));
+        if (follows) field.value = part.querySelector(`[name=${field.name}]`)?.value ?? field.value;
+      }
+      known.classList.remove("was-refused", "overtaken");]`)?.value ?? field.value;
       }
     } else if (!known || drawn.get(known) !== part.outerHTML) {
       part.matches(CONTAINERS) ? remember(part) : drawn.set(part, part.outerHTML);
@@ -51,7 +58,9 @@ function merge(old, fresh, changed) {
   }
   for (const gone of before.values()) {
     if (!isInUse(gone)) gone.remove();
-    else if (gone.matches(CONTAINERS)) for (const inner of gone.querySelectorAll(".match")) if (!isInUse(inner)) inner.remove();
+        else for (const card of [gone, ...gone.querySelectorAll(".match")].filter((one) => one.matches(".match"))) {
+      isInUse(card) ? card.classList.toggle("overtaken", !card.ariaBusy) : card.remove();
+    }
   }
 }
 

@@ -54,7 +54,7 @@ impl From<Document> for ReadyDocument {
                 crc32fast::hash(text.as_bytes()),
                 text.len()
             ),
-            plain: text.into(),
+            plain: text.into_bytes().into_boxed_slice().into(),
         }
     }
 }
@@ -95,10 +95,6 @@ pub fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 /// `Lax`, since a link is followed from a chat or a camera, and a `Strict` cookie would not come along.
 pub fn set_cookie(name: &str, value: &str, seconds: u32) -> String {
     format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax")
-}
-
-pub fn unchanged() -> Response {
-    response(StatusCode::NOT_MODIFIED, &[], ())
 }
 
 pub fn send(visit: &Visit, document: &ReadyDocument) -> Response {

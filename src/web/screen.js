@@ -4,8 +4,13 @@
 const SECONDS_A_PAGE = 8;
 
 function turnPages() {
-  const turn = Math.floor(Date.now() / 1000 / SECONDS_A_PAGE);
-  for (const panel of main.querySelectorAll("section")) {
+    const now = Math.floor(Date.now() / 1000 / SECONDS_A_PAGE);
+  // The tables of several groups take turns in one place.
+  const groups = [...main.querySelectorAll("#panels > section:not([id])")];
+  groups.forEach((panel, at) => (panel.hidden = at !== now % groups.length));
+  for (const panel of main.querySelectorAll("section:not([hidden])")) {
+    const turn = groups.includes(panel) ? Math.floor(now / groups.length) : now;
+    if (groups.includes(panel)) panel.querySelectorAll("table").forEach(fit);
     const items = [...panel.querySelectorAll("li, tbody tr, figure")].filter((item) => !item.closest("section:has(figure) table"));
     for (const item of items) item.hidden = false;
     const boxes = items.map((item) => item.getBoundingClientRect());

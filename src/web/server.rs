@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 use super::address::Addresses;
-use super::app::App;
+use super::app::{App, THREADS};
 use super::{Role, dispatch};
 use crate::error::{Error, Result};
 use crate::message::Setting;
@@ -91,6 +91,7 @@ impl Server {
         let mut builder = tokio::runtime::Builder::new_current_thread();
         let runtime = builder
             .enable_all()
+            .max_blocking_threads(THREADS.iter().sum())
             .thread_stack_size(8 << 20)
             .build()
             .map_err(cannot_serve)?;

@@ -12,7 +12,7 @@ use super::links::{Links, Role};
 use super::wording;
 use crate::actions::{FrontEnd, find};
 use crate::error::{Error, Reason, Result};
-use crate::kinds::Overview;
+use crate::kinds::{Battle, Overview};
 use crate::message::Message;
 use crate::model::BattleId;
 use crate::store::{Access, Store};
@@ -60,25 +60,43 @@ impl Visit {
         }
     }
 
-    /// The same path and role, with nothing else of this visitor's but the round that it asks for.
-    pub fn for_everyone(&self) -> Self {
+    /// The same page and role, with nothing else of this visitor's. Its numbers have one spelling, so that a page is kept only once.
+    pub fn for_everyone(&self, has_rounds: bool) -> Result<Self> {
+        let number = |(name, _): &(String, String)| {
+            self.params
+                .id(name)
+                .map(|id: u64| (name.clone(), id.to_string()))
+        };
+        let round = match self.round().filter(|_| has_rounds) {
+            Some(round) => self
+                .followed()?
+                .overview
+                .as_ref()
+                .and_then(Overview::rounds)
+                .map(|(_, last)| round.clamp(1, last)),
+            None => None,
+        };
         let (told, questions) = Default::default();
-        Self {
+        Ok(Self {
             app: self.app.clone(),
             links: self.links.clone(),
             role: self.role,
             uri: self.uri.clone(),
             headers: HeaderMap::new(),
-            params: self.params.clone(),
-            form: self
-                .round()
+            params: self
+                .params
+                .fields
+                .iter()
+                .map(number)
+                .collect::<Result<_>>()?,
+            form: round
                 .map(|round| ("round", round.to_string()))
                 .into_iter()
                 .collect(),
             battle: self.battle.clone(),
             told,
             questions,
-        }
+        })
     }
 
     /// Whether the battle that the path names, if any, is there for this visitor.
@@ -98,8 +116,9 @@ impl Visit {
         self.role == Some(Role::Host)
     }
 
-    pub fn may_score(&self) -> bool {
-        self.role >= Some(Role::Scorer)
+    /// Only the host may overrule a simulation.
+    pub fn may_enter(&self, battle: &Battle) -> bool {
+        self.is_host() || self.role == Some(Role::Scorer) && battle.is_manual
     }
 
     pub fn is_shared(&self) -> bool {
@@ -114,12 +133,6 @@ impl Visit {
 
     pub fn round(&self) -> Option<u32> {
         self.form.id("round").ok()
-    }
-
-    /// The path, with the part of the query that a live page heeds.
-    pub fn live_address(&self) -> String {
-        let round = self.round().map(|round| format!("?round={round}"));
-        format!("{}{}", self.uri.path(), round.unwrap_or_default())
     }
 
     /// Changes whenever a live page at this path might.
@@ -145,21 +158,53 @@ impl Visit {
         self.params.id("battle").map(BattleId)
     }
 
-    /// The battle that the path names. It is read once for all who ask while it stays the same.
+    /// Runs `read` on the battle that the path names, as that same snapshot has it. One that was read before may have fewer fighters.
+    pub fn read_battle<T>(&self, read: impl FnOnce(&Store, &Battle) -> Result<T>) -> Result<T> {
+        self.read(|store| read(store, &find::by_id(store, self.battle_id()?)?))
+    }
+
+    /// The battle that the path names.
     pub fn followed(&self) -> Result<Arc<FollowedBattle>> {
-        const BYTES_A_MATCH: usize = 200;
         let (id, stamp) = self
             .battle
             .as_ref()
             .ok_or_else(|| Error::missing("there is no such battle"))?;
-        self.app.battles.get(&id.to_string(), &stamp.concat(), || {
-            self.read(|store| {
-                let battle = find::by_id(store, *id)?;
-                let overview = Overview::read(store, &battle)?;
-                let bytes = overview.as_ref().map_or(0, Overview::match_count) * BYTES_A_MATCH;
-                Ok((FollowedBattle { battle, overview }, bytes))
+        self.follow(*id, stamp)
+    }
+
+    /// The tournaments that are shared and under way, the oldest first.
+    pub fn on_now(&self) -> Result<Vec<Arc<FollowedBattle>>> {
+        const MOST: usize = 32;
+        let mut all = Vec::new();
+        let unfinished = self.read(|store| find::unfinished(store, None))?;
+        for battle in unfinished
+            .iter()
+            .rev()
+            .filter(|battle| battle.kind.check_entries.is_some())
+        {
+            let stamp = self.app.glance(|store| store.battle_stamp(battle.id))?;
+            if let Some(stamp) = stamp
+                .filter(|[identity, _]| all.len() < MOST && self.links.shared.contains(identity))
+            {
+                all.insert(0, self.follow(battle.id, &stamp)?);
+            }
+        }
+        Ok(all)
+    }
+
+    /// It is read once for all who ask while it stays the same.
+    fn follow(&self, id: BattleId, stamp: &[String; 2]) -> Result<Arc<FollowedBattle>> {
+        const BYTES_A_MATCH: usize = 200;
+        self.app
+            .battles
+            .get(&id.to_string(), &stamp.concat(), false, || {
+                self.read(|store| {
+                    let battle = find::by_id(store, id)?;
+                    let overview = Overview::read(store, &battle)?;
+                    let bytes = overview.as_ref().map_or(0, Overview::match_count) * BYTES_A_MATCH;
+                    Ok((FollowedBattle { battle, overview }, bytes))
+                })
             })
-        })
     }
 
     pub fn tell(&self, sentence: String) {

@@ -19,8 +19,8 @@ function sortBy(heading, direction = heading.ariaSort === "ascending" ? -1 : 1) 
 }
 
 function search(input) {
-    // Without case or accents, which a phone makes hard to type.
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+      // Without case, accents or apostrophes, which a phone makes hard to type.
+  const plain = (text) => text.normalize("NFD").replace(/[\p{M}'’]/gu, "").toLowerCase();
   const words = plain(input.value).split(/\s+/);
   for (const row of input.nextElementSibling.querySelectorAll("tbody tr, [data-words]")) {
     const text = plain(row.dataset.words ?? [...row.cells].map((cell) => cell.textContent).join(" "));

@@ -3,6 +3,7 @@
 use axum::response::Response;
 use maud::{Markup, html};
 
+use crate::actions::find::BattleRef;
 use crate::actions::{FrontEnd, enter};
 use crate::error::{Error, Result};
 use crate::kinds::{AmendmentRequest, Battle, EntryRequest, Line, Overview};
@@ -183,11 +184,16 @@ fn request(form: &WebForm) -> Result<EntryRequest> {
 /// Returns once the entry is on the disk, and tells the visitor what it did.
 pub fn submit(visit: &Visit, request: &EntryRequest) -> Result<()> {
     let store = visit.open(Access::Change)?;
-    let battle = enter::find_tournament(
-        &store,
-        &crate::actions::find::BattleRef::Id(visit.battle_id()?),
-    )?;
+    let battle = enter::find_tournament(&store, &BattleRef::Id(visit.battle_id()?))?;
     let summary = enter::enter(visit, &store, battle.id, request, false)?;
+    visit.tell(
+        if summary.entered > 0 {
+            "Saved."
+        } else {
+            "That was saved already:"
+        }
+        .to_owned(),
+    );
     for line in summary.lines {
         visit.tell(match line {
             Line::Heading(text) => text + ".",

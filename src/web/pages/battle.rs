@@ -36,7 +36,7 @@ pub fn linking(visit: &Visit, followed: &FollowedBattle) -> Linking {
 pub fn page(visit: &Visit) -> Result<Document> {
     let followed = visit.followed()?;
     let (battle, overview) = (&followed.battle, followed.overview.as_ref());
-    let (mut report, story) = visit.read(|store| {
+    let (mut report, story) = visit.read_battle(|store, battle| {
         let mut report = for_a_page(report_for(visit, store, battle)?);
         animate(&mut report, battle.is_finished(), store, battle, visit)?;
         Ok((report, play::last_step(visit, store, battle)?))
@@ -56,8 +56,8 @@ pub fn page(visit: &Visit) -> Result<Document> {
             @if visit.is_host() { (for_the_host(visit, &followed)) }
             (story)
             @if let Some(overview) = overview {
-                @if !visit.may_score() || battle.is_finished() { (seat_finder(battle, overview)) }
-                (cards::due(visit, battle, overview))
+                                @if !visit.may_enter(battle) || !battle.is_manual { (seat_finder(battle, overview)) }
+                (cards::due(visit, &[&followed]))
             }
             (sections)
         },
@@ -147,9 +147,8 @@ fn seat_finder(battle: &Battle, overview: &Overview) -> Markup {
 
 pub fn json(visit: &Visit) -> Result<Document> {
     /// A watcher may ask for this, so it has a bound.
-    const MOST_ROWS: usize = 200_000;
-    let followed = visit.followed()?;
-    let report = visit.read(|store| report_for(visit, store, &followed.battle))?;
+    const MOST_ROWS: usize = 50_000;
+    let report = visit.read_battle(|store, battle| report_for(visit, store, battle))?;
     let bytes = super::download::printed(&report, Format::Json, MOST_ROWS)?;
     Ok(Document {
         media_type: "application/json",
@@ -160,10 +159,9 @@ pub fn json(visit: &Visit) -> Result<Document> {
 /// To pin up: a round's pairing sheet, and the standings.
 pub fn sheet(visit: &Visit) -> Result<Document> {
     let followed = visit.followed()?;
-    let battle = &followed.battle;
     let rounds = followed.overview.as_ref().and_then(Overview::rounds);
-    let round = rounds.map(|(in_play, last)| visit.round().unwrap_or(in_play).clamp(1, last));
-    let mut report = visit.read(|store| {
+    let round = rounds.map(|(in_play, _)| visit.round().unwrap_or(in_play));
+    let mut report = visit.read_battle(|store, battle| {
         let mut report = for_a_page(public::report(store, battle, round)?);
         animate(&mut report, false, store, battle, visit)?;
         Ok(report)

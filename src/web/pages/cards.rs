@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use crate::kinds::{Battle, MatchView, Overview};
 use crate::model::words::{printable, thousands};
 use crate::model::{MatchEnding, Named, Seat};
+use crate::web::app::FollowedBattle;
 use crate::web::form::WebForm;
 use crate::web::visit::Visit;
 
@@ -14,23 +15,47 @@ const MOST_CARDS: usize = 1024;
 /// So many entrants can have two matches at once.
 const SEARCHABLE_FROM: usize = 4;
 
-/// The matches that wait for a result.
-pub fn due(visit: &Visit, battle: &Battle, overview: &Overview) -> Markup {
-    let (due, blank) = (overview.due(), WebForm::default());
-    let count = due.len();
-    let has_forms = visit.may_score() && battle.is_manual;
+/// The matches of some tournaments that wait for a result, in one list.
+pub fn due(visit: &Visit, all: &[&FollowedBattle]) -> Markup {
+    let tournaments = all
+        .iter()
+        .filter_map(|one| Some((&one.battle, one.overview.as_ref()?)));
+    let due = tournaments
+        .clone()
+        .flat_map(|(battle, overview)| overview.due().map(move |one| (battle, overview, one)));
+    let count: usize = tournaments
+        .clone()
+        .map(|(_, overview)| overview.due().len())
+        .sum();
+    let entrants: usize = tournaments
+        .clone()
+        .map(|(_, overview)| overview.entrants.len())
+        .sum();
+    let has_form = |battle: &Battle| visit.may_enter(battle) && battle.is_manual;
+    let has_forms = tournaments.clone().any(|(battle, _)| has_form(battle));
+    let own = |battle: &Battle, text: String| {
+        if all.len() > 1 {
+            format!("{}, {text}", battle.label())
+        } else {
+            text
+        }
+    };
     html! {
-        @if let Some(round) = overview.waiting_round() { p.aside #waiting { "Round " (round) " is not paired yet." } }
+        @for (battle, overview) in tournaments.clone() {
+            @if let Some(round) = overview.waiting_round() { p.aside { (printable(&own(battle, format!("Round {round} is not paired yet.")))) } }
+        }
         @if count > 0 {
             section #fixtures {
                 h2 { "To be played" }
                 @if has_forms { p.hint { "Choose the winner, or give the score." } }
-                @if overview.entrants.len() >= SEARCHABLE_FROM { input type="search" placeholder="Find a name" aria-label="Find a match by a name"; }
+                @if entrants >= SEARCHABLE_FROM { input type="search" placeholder="Find a name" aria-label="Find a match by a name"; }
                 div.matches.scroll[!has_forms] data-parts {
-                    @for one in due.take(MOST_CARDS) {
-                        @if has_forms { (result_form(battle, overview, &one, &blank)) } @else { (card(battle, overview, &one)) }
+                    @for (battle, overview, one) in due.take(MOST_CARDS) {
+                        @let one = MatchView { round: own(battle, one.round), ..one };
+                        @if has_form(battle) { (result_form(battle, overview, &one, &WebForm::default())) } @else { (card(battle, overview, &one)) }
                     }
                 }
+                @for (_, overview) in tournaments { @if let Some(idle) = overview.not_playing() { p.note { (printable(&idle)) } } }
                 @if count > MOST_CARDS { p.note { "These are the first " (thousands(MOST_CARDS)) " of " (thousands(count)) ". A name leads to its own." } }
             }
         }
@@ -44,7 +69,7 @@ fn heading(one: &MatchView) -> Markup {
         length,
         one.day.clone()
     );
-    html! { h3 { @if let Some(place) = &one.place { b { (place) } " " } (facts.join(" · ")) } }
+    html! { h3 { @if let Some(place) = &one.place { b { (place) } " " } (printable(&facts.join(" · "))) } }
 }
 
 /// What the search box looks in.
@@ -58,7 +83,7 @@ fn side_name(overview: &Overview, side: usize) -> Markup {
 
 pub fn card(battle: &Battle, overview: &Overview, one: &MatchView) -> Markup {
     html! {
-        div.match id={ "match-" (one.id) } data-words=(words(one)) {
+        div.match id={ "match-" (battle.id) "-" (one.id) } data-words=(words(one)) {
             (heading(one))
             @for (side, (seat, name)) in one.seats.iter().zip(&one.names).enumerate() {
                 @match seat {
@@ -84,6 +109,12 @@ pub fn result_form(
     };
     let is_own = ["a_seat", "b_seat"].map(|name| sent.id(name).ok().map(Seat)) == one.seats;
     let typed = |name| sent.text(name).filter(|_| is_own);
+    // A correction starts from the score that stands, which would otherwise be lost unnoticed.
+    let standing = |side| {
+        one.score
+            .filter(|_| !is_own)
+            .map(|score| score.of_side(side))
+    };
     let is_chosen = |ending: MatchEnding| typed("ending") == Some(ending.name());
     let pick = |ending: MatchEnding, words: Markup| {
         html! { label.pick { input type="radio" name="ending" value=(ending) checked[is_chosen(ending)]; span { (words) } } }
@@ -98,16 +129,16 @@ pub fn result_form(
         typed("score").is_some() || forfeits.iter().any(|(ending, _)| is_chosen(*ending));
     let replaces = one.result.as_ref().map(|(step, _)| step);
     html! {
-        form.match id={ "result-" (battle.id) "-" (one.id) "-" (a) "-" (b) } data-words=(words(one)) data-stays autocomplete="off"
+        form.match id={ (if replaces.is_some() { "correction-" } else { "result-" }) (battle.id) "-" (one.id) "-" (a) "-" (b) } data-words=(words(one)) data-stays autocomplete="off"
             method="post" action={ "/battles/" (battle.id) "/matches/" (one.id) } aria-label={ (names[0]) " against " (names[1]) } {
             input type="hidden" name="a_seat" value=(a);
             input type="hidden" name="b_seat" value=(b);
-            @if let Some(step) = replaces { input type="hidden" name="replaces" value=(step) data-follows; }
+            @if let Some(step) = replaces { input type="hidden" name="replaces" value=(step) data-follows="refusal"; }
             (heading(one))
             @for (side, (ending, score)) in [(MatchEnding::AWins, "a_score"), (MatchEnding::BWins, "b_score")].into_iter().enumerate() {
                 div.side {
                     (pick(ending, html! { (names[side]) (side_name(overview, side)) em { " wins" } }))
-                    input name=(score) value=[typed(score)] inputmode="decimal" placeholder="score" aria-label={ "Score of " (names[side]) };
+                    input name=(score) value=[typed(score).map(str::to_owned).or(standing(side))] inputmode="decimal" placeholder="score" aria-label={ "Score of " (names[side]) };
                 }
             }
             div.side {

@@ -4,7 +4,6 @@ use axum::http::{StatusCode, header};
 use axum::response::Response;
 use maud::{Markup, html};
 
-use crate::actions::find;
 use crate::animation::animate;
 use crate::animation::{self, Style};
 use crate::error::{Error, Result};
@@ -52,9 +51,8 @@ pub fn file(visit: &Visit) -> Result<Response> {
         .text("file")
         .and_then(|file| file.rsplit_once('.'))
         .ok_or_else(no_such)?;
-    let (battle, bytes) = visit.read(|store| {
-        let battle = find::by_id(store, visit.battle_id()?)?;
-        let mut report = for_a_page((battle.kind.report)(store, &battle, &Request::default())?);
+    let (battle, bytes) = visit.read_battle(|store, battle| {
+        let mut report = for_a_page((battle.kind.report)(store, battle, &Request::default())?);
         if stem != "report" {
             report.narrow_to(stem)?;
         }
@@ -66,19 +64,19 @@ pub fn file(visit: &Visit) -> Result<Response> {
         ) {
             (_, Some(&(_, format))) => {
                 if format == Format::Html {
-                    animate(&mut report, true, store, &battle, visit)?;
+                    animate(&mut report, true, store, battle, visit)?;
                 }
                 bytes = printed(&report, format, MOST_ROWS)?;
             }
-            ("trf", _) => trf::write(&mut bytes, &kinds::export_trf(store, &battle, None)?)?,
+            ("trf", _) => trf::write(&mut bytes, &kinds::export_trf(store, battle, None)?)?,
             ("png" | "gif", _) if !battle.kind.has_fighters() => {
-                bytes = landscape(ending == "gif", visit, store, &battle)?
+                bytes = landscape(ending == "gif", visit, store, battle)?
             }
             ("png", _) => bytes = poster(&report)?.png(None)?.bytes,
             ("svg", _) => bytes = poster(&report)?.svg.into_bytes(),
             _ => return Err(no_such()),
         }
-        Ok((battle, bytes))
+        Ok((battle.clone(), bytes))
     })?;
     // Only these letters are safe in the header, and on every system.
     let name =

@@ -9,13 +9,14 @@ use crate::analysis::ratings::fighter;
 use crate::analysis::ratings::report::{self as rated, RatingsOptions};
 use crate::analysis::{career as careers, event as events, history};
 use crate::error::{Error, Result};
+use crate::kinds::{Battle, Overview};
 use crate::message::Setting;
 use crate::model::words::printable;
 use crate::model::{CareerId, FighterRef, read_points};
 use crate::output::html;
 use crate::ratings::{Origins, RatingMethod, RatingScope, elo};
 use crate::report::Report;
-use crate::store::{Career, HistoryFilter};
+use crate::store::{Career, HistoryFilter, Store};
 use crate::web::layout::{PageFrame, address};
 use crate::web::reply::{self, Document};
 use crate::web::sections::Linking;
@@ -80,11 +81,11 @@ pub fn event(visit: &Visit) -> Result<Document> {
         text.split(',').map(read_points).try_collect()
     })?;
     let worths: Vec<i64> = worths.unwrap_or_default();
-    let (report, is_over) = visit.read(|store| {
+    let (report, next_stage) = visit.read(|store| {
         let battles = find::event(store, name)?;
         Ok((
             events::report(store, &battles, &worths, None)?,
-            battles.iter().all(|battle| battle.is_finished()),
+            next_stage(store, name, &battles)?,
         ))
     })?;
     framed(
@@ -93,8 +94,7 @@ pub fn event(visit: &Visit) -> Result<Document> {
         report,
         None,
         html! {
-            @if is_over { a.button href=(address("/start", &[("from_event", name)])) { "Go on to a knockout" } }
-            @else { p.note { "When all are finished, the best can go on to a knockout from here." } }
+            (next_stage)
             details open[!worths.is_empty()] {
                 summary { "The table of a season" }
                 form.finder action="/event" {
@@ -104,6 +104,34 @@ pub fn event(visit: &Visit) -> Result<Document> {
             }
         },
     )
+}
+
+/// The way from groups to their knockout, which keeps their event and their stations. An event of several kinds has had it.
+fn next_stage(store: &Store, event: &str, groups: &[Battle]) -> Result<Markup> {
+    if groups.iter().any(|battle| !battle.is_finished()) {
+        return Ok(
+            html! { a.button href="/" { "Enter results" } a.button.plain href="/screen" { "Screen" } },
+        );
+    }
+    let mut last_station = None;
+    for battle in groups {
+        last_station = last_station
+            .max(Overview::read(store, battle)?.and_then(|overview| overview.last_station()));
+    }
+    let (name, stations) = (format!("{event} knockout"), last_station.iter().join(""));
+    let query = [
+        ("from_event", event),
+        ("event", event),
+        ("name", &name),
+        ("stations", &stations),
+    ];
+    Ok(
+        html! { @if groups.iter().map(|battle| battle.kind).all_equal() { a.button href=(address("/start", &query)) { "Go on to a knockout" } } },
+    )
+}
+
+fn origins(visit: &Visit) -> Origins {
+    Origins::only_simulated_if(visit.form.given(Setting::Simulated).is_some())
 }
 
 pub fn find_career(visit: &Visit) -> Result<Response> {
@@ -125,17 +153,12 @@ pub fn career(visit: &Visit) -> Result<Document> {
     let (career, mut report) = visit.read(|store| {
         let career = find::career(store, CareerId(visit.params.id("career")?))?;
         let mut report = careers::report(store, &career, None)?;
-        fighter::add_to(&mut report, store, &career, Origins::default(), None)?;
+        fighter::add_to(&mut report, store, &career, origins(visit), None)?;
         Ok((career, report))
     })?;
     report.title = career.name.clone();
-    framed(
-        visit,
-        "History",
-        report,
-        Some(career.id),
-        ratings_link(&career),
-    )
+    let actions = html! { (ratings_link(&career)) form.finder { (visit.form.check_box(Setting::Simulated)) button { "Show" } } };
+    framed(visit, "History", report, Some(career.id), actions)
 }
 
 pub fn versus(visit: &Visit) -> Result<Document> {
@@ -173,6 +196,7 @@ pub fn ratings(visit: &Visit) -> Result<Document> {
             .transpose()?;
         let scope = RatingScope {
             roster: roster.map(|roster| roster.name),
+            origins: origins(visit),
             ..RatingScope::default()
         };
         // With no duels yet, the page says so and still offers the other rosters.
@@ -190,7 +214,7 @@ pub fn ratings(visit: &Visit) -> Result<Document> {
         report,
         None,
         html! {
-            @if rosters.len() > 1 { form.finder action="/ratings" { (visit.form.choice(Setting::Roster, &choices)) button { "Show" } } }
+            form.finder action="/ratings" { (visit.form.choice(Setting::Roster, &choices)) (visit.form.check_box(Setting::Simulated)) button { "Show" } }
         },
     )
 }

@@ -4,6 +4,7 @@ use axum::http::{StatusCode, header};
 use axum::response::Response;
 use maud::{Markup, html};
 
+use super::cards;
 use crate::error::Result;
 use crate::kinds::Battle;
 use crate::model::words::{capitalised, printable};
@@ -45,6 +46,8 @@ pub fn page(visit: &Visit) -> Result<Document> {
     if visit.is_host() {
         finished.truncate(MOST_FINISHED);
     }
+    let tournaments = visit.on_now()?;
+    let due = cards::due(visit, &Vec::from_iter(tournaments.iter().map(|one| &**one)));
     let list = |battles: &[(Battle, bool)]| html! { ul.battles { @for (battle, is_shared) in battles { (entry(battle, *is_shared)) } } };
     let frame = PageFrame {
         title: "tourney",
@@ -58,10 +61,14 @@ pub fn page(visit: &Visit) -> Result<Document> {
         }
         section #now {
             h2 { "On now" }
-            @if !on_now.is_empty() { (list(&on_now)) }
+                        @if !on_now.is_empty() {
+                (list(&on_now))
+                @if tournaments.len() > 1 { p { a href="/screen" { "One screen for all shared tournaments" } } }
+            }
             @else if visit.is_host() { p.empty { "Nothing is being played. Paste some names, and a tournament is ready in a minute." } }
             @else { p.empty { "Nothing is being played. This page will show it when something is." } }
         }
+                @if !visit.is_host() || tournaments.len() > 1 { (due) }
         @if !finished.is_empty() {
             section #finished {
                 h2 { "Finished" }

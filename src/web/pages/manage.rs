@@ -16,7 +16,7 @@ use crate::web::wording::for_a_page;
 pub fn page(visit: &Visit) -> Result<Document> {
     let followed = visit.followed()?;
     let battle = &followed.battle;
-    let (mut report, undo) = visit.read(|store| {
+    let (mut report, undo) = visit.read_battle(|store, battle| {
         Ok((
             for_a_page(battle::report_for(visit, store, battle)?),
             preview_undo(store, battle).ok(),
@@ -26,10 +26,11 @@ pub fn page(visit: &Visit) -> Result<Document> {
     report
         .sections
         .retain(|section| section.key == "entries" && section.row_count() > 0);
-    let log = report
-        .sections
-        .pop()
-        .map(|section| section.ordered(Order::LatestLast));
+    let log = report.sections.pop().map(|section| {
+        section
+            .ordered(Order::LatestLast)
+            .sparing("note worth for_round undoes match")
+    });
     let log = battle::linking(visit, &followed).draw(&log)?;
     Ok(battle::framed(
         visit,
@@ -40,7 +41,7 @@ pub fn page(visit: &Visit) -> Result<Document> {
                 section #undo {
                     h2 { "Undo the last entry" }
                     p.hint { "If you do:" }
-                ul.effects { @for line in undo.lines { li { (printable(&line.into_text())) } } }
+                                    ul.effects { @for line in undo.lines { li { (printable(&line.into_text())) } } }
                     (amend::button(battle, "undo", "Undo"))
                 }
             }

@@ -1,10 +1,11 @@
 //! All matches of a tournament, one of them, and the entering of its result.
 
+use axum::http::StatusCode;
 use axum::response::Response;
 use maud::html;
 
 use super::{amend, battle, cards};
-use crate::error::{Error, Result};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::EntryRequest;
 use crate::model::words::excerpt;
 use crate::model::{
@@ -19,12 +20,16 @@ pub fn list(visit: &Visit) -> Result<Document> {
     let followed = visit.followed()?;
     followed.tournament()?;
     let report =
-        for_a_page(visit.read(|store| battle::report_for(visit, store, &followed.battle))?);
+        for_a_page(visit.read_battle(|store, battle| battle::report_for(visit, store, battle))?);
     let matches = report
         .sections
-        .iter()
-        .filter(|section| section.key == "matches");
-    let sections = battle::linking(visit, &followed).draw(matches)?;
+        .into_iter()
+        .find(|section| section.key == "matches");
+    // A result may have no score, so a phone keeps the winner.
+    let matches = matches.map(|section| {
+        section.sparing("a_seat b_seat winner_seat stage round in_detail remark status")
+    });
+    let sections = battle::linking(visit, &followed).draw(&matches)?;
     Ok(battle::framed(
         visit,
         &followed,
@@ -56,8 +61,8 @@ pub fn page(visit: &Visit) -> Result<Document> {
         html! {
             section #match.narrow {
                 h2 { "Match " (id) }
-                @if one.is_ready && visit.may_score() { (form) } @else { (cards::card(battle, overview, &one)) }
-                @if one.result.is_some() && visit.may_score() && !visit.is_host() { p.note { "If this is wrong, the host can correct it." } }
+                @if one.is_ready && visit.may_enter(battle) { (form) } @else { (cards::card(battle, overview, &one)) }
+                @if one.result.is_some() && visit.may_enter(battle) && !visit.is_host() { p.note { "If this is wrong, the host can correct it." } }
             }
             @if may_correct { section #correction.narrow { h2 { "Correct it" } (form) } }
         },
@@ -65,6 +70,13 @@ pub fn page(visit: &Visit) -> Result<Document> {
 }
 
 pub fn enter(visit: &Visit) -> Result<Response> {
+    if !visit.may_enter(&visit.followed()?.battle) {
+        return Ok(reply::refuse(
+            StatusCode::FORBIDDEN,
+            visit.role,
+            "The rules play this battle, so only the host can enter a result.",
+        ));
+    }
     let form = &visit.form;
     let ending = form.text("ending").map(|word| {
         MatchEnding::from_name(word)
@@ -85,10 +97,8 @@ pub fn enter(visit: &Visit) -> Result<Response> {
         result.replaces.is_some(),
         result.score.as_ref().map(|score| score.total),
     );
-    visit.tell("Saved.".to_owned());
     amend::submit(visit, &EntryRequest::Seated(result)).map_err(|mut error| {
-        visit.told.take();
-        if error.reason == crate::error::Reason::Conflict && visit.questions.borrow().is_empty() {
+        if error.reason == Reason::Conflict && visit.questions.borrow().is_empty() {
             let typed = typed.map_or("result".to_owned(), |score| score.to_string());
             let way = match (visit.is_host(), is_correction) {
                 (true, true) => "send it again if it is still right",

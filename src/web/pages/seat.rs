@@ -65,7 +65,7 @@ pub fn page(visit: &Visit) -> Result<Document> {
                 section #fixtures {
                     h2 { "To be played" }
                     div.matches data-parts { @for one in to_play.iter().take(MOST_CARDS) {
-                        @if one.is_ready && visit.may_score() && battle.is_manual { (cards::result_form(battle, overview, one, &visit.form)) }
+                        @if one.is_ready && visit.may_enter(battle) && battle.is_manual { (cards::result_form(battle, overview, one, &visit.form)) }
                         @else { (cards::card(battle, overview, one)) }
                     } }
                 }

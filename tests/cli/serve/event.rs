@@ -103,6 +103,7 @@ fn run_a_cup(name: &str) {
     host.click(".tabs a[href$='/matches']");
     host.click("a[href='/battles/1/matches/1']");
     host.click("#correction [value=b-wins]");
+    assert_holds(&host, &field(1, "a_score"), "");
     host.click(&save(1));
     host.shows("takes back 1 result");
     host.click("#notice .danger");
@@ -143,6 +144,69 @@ fn a_cup_is_run_from_pasted_names_to_its_champion() {
         .unwrap()
         .to_lowercase();
     run_a_cup(&format!("{}.local", machine.split('.').next().unwrap()));
+}
+
+#[test]
+#[ignore = "needs chromium and chromedriver on PATH"]
+fn a_form_whose_answer_was_lost_counts_once_and_an_overtaken_correction_is_refused() {
+    let sandbox = Sandbox::after(&[
+        "battle league --manual --challengers 4",
+        "result 1 1 --score 2-1",
+        "result 1 2 --score 2-1",
+    ]);
+    let (served, driver) = (Served::start(&sandbox, ""), Driver::start(&sandbox));
+    let host = driver.window([1280, 900], "localhost");
+    let go = |path: &str| {
+        host.go(&format!(
+            "http://127.0.0.1:{}/battles/1{path}",
+            served.port()
+        ))
+    };
+    let after_two_polls = || {
+        host.value("(window.until = asked + 2)");
+        host.wait_for("asked > until");
+    };
+    host.go(served.link("host"));
+    go("/manage");
+    host.click("#folded-adjust summary");
+    host.fill(
+        "#amend-adjust [name=fighter]",
+        &sandbox.query("SELECT name FROM standings")[0],
+    );
+    host.fill("#amend-adjust [name=points]", "1");
+    for form in ["#amend-adjust", "#amend-undo"] {
+        // The next post arrives, and its answer is lost after the page has seen what it did.
+        host.value(
+            "(window.real ??= fetch, fetch = async (address, options) => {
+                const reply = await real(address, options);
+                if (options.method !== 'POST') return reply;
+                await refresh();
+                fetch = real;
+                throw new Error('lost');
+            })",
+        );
+        host.click(&format!("{form} button"));
+        host.shows("may not be saved");
+        after_two_polls();
+        host.click(&format!("{form} button"));
+        host.shows("entered meanwhile");
+        host.click("#notice .close");
+        after_two_polls();
+    }
+    go("/matches/1");
+    assert_holds(&host, &field(1, "a_score"), "2");
+    host.fill(&field(1, "a_score"), "5");
+    sandbox.ok("result 1 1 --score 0-7 --replace");
+    host.shows("7-0");
+    host.click(&save(1));
+    host.shows("5-1 was not saved");
+    after_two_polls();
+    host.click(&save(1));
+    host.shows("as corrected");
+    assert_eq!(
+        sandbox.query("SELECT action FROM entries").join(" "),
+        "result result adjust undo result result"
+    );
 }
 
 #[test]

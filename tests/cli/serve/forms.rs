@@ -1,5 +1,7 @@
 //! What the forms do, with no script.
 
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
 use itertools::Itertools;
 
 use super::Served;
@@ -228,6 +230,59 @@ fn every_amendment_has_a_form_and_one_that_is_sent_twice_counts_once() {
 }
 
 #[test]
+fn pages_are_drawn_while_latecomers_join() {
+    let (_sandbox, served, host) = hosted(&format!("kind=league&{FOUR}"));
+    let is_over = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        for page in ["", "/screen", "/print", "/matches"] {
+            let (watcher, is_over) = (served.client("watcher"), &is_over);
+            scope.spawn(move || {
+                while !is_over.load(SeqCst) {
+                    watcher.get(&format!("/battles/1{page}")).is(200);
+                }
+            });
+        }
+        let add = |seen| {
+            host.post(
+                "/battles/1/amend",
+                &format!("seen={seen}&what=add&fighter=Late {seen}"),
+            )
+            .status
+        };
+        let statuses = (0..40).map(add).dedup().collect_vec();
+        is_over.store(true, SeqCst);
+        assert_eq!(statuses, [303]);
+    });
+}
+
+#[test]
+fn only_the_host_overrules_a_simulation() {
+    let (_sandbox, served, host) = hosted(&format!("kind=knockout&manual=no&{FOUR}"));
+    let (scorer, result) = (served.client("scorer"), "a_seat=1&b_seat=4&score=2-1");
+    assert!(!scorer.get("/battles/1/matches/1").text.contains("<form"));
+    scorer.post("/battles/1/matches/1", result).is(403);
+    host.submit("/battles/1/matches/1", result);
+}
+
+#[test]
+fn pasted_lists_are_read_as_they_come() {
+    for (pasted, names) in [
+        ("1. Ann\n2) Bob\n\n3. J. Cy", "Ann|Bob|J. Cy"),
+        ("J. Ann\n2. Bob", "J. Ann|2. Bob"),
+        ("Ann\t1500\nBob\t1400", "Ann|Bob"),
+        ("1\tAnn\t1500\n2\tBob\t1400", "Ann|Bob"),
+    ] {
+        let (sandbox, ..) = hosted(&format!("kind=swiss&names={pasted}"));
+        assert_eq!(sandbox.query("SELECT name FROM fighters").join("|"), names);
+    }
+    let (_sandbox, _served, host) = hosted("kind=swiss&names=Ann\nBob");
+    host.submit("/start", "kind=swiss&names=Ann\nBob\nAnn")
+        .says(&["More than one fighter is called Ann"]);
+    host.submit("/start", "kind=double&manual=no")
+        .says(&["sample-participants"]);
+}
+
+#[test]
 fn groups_go_on_to_a_knockout() {
     let names = (1..=8).map(|number| format!("Player {number}")).join("\n");
     let (sandbox, served, host) = hosted(&format!(
@@ -238,11 +293,22 @@ fn groups_go_on_to_a_knockout() {
         422,
         &["cup-A"],
     );
+    let scorer = served.client("scorer");
+    scorer.get("/").says(&[
+        "/battles/1/matches/1",
+        "/battles/2/matches/1",
+        "cup-B, Round 1",
+    ]);
+    scorer
+        .get("/screen")
+        .says(&["cup-A: Standings", "cup-B: Standings"]);
     for (battle, id) in itertools::iproduct!(1..=2, 1..=6) {
         sandbox.ok(&format!("result {battle} {id} --score {id}-0"));
     }
-    host.get("/event?event=cup")
-        .says(&["/start?from_event=cup", "cup-B"]);
+    host.get("/event?event=cup").says(&[
+        "/start?from_event=cup&amp;event=cup&amp;name=cup+knockout",
+        "cup-B",
+    ]);
     host.get("/start?from_event=cup")
         .says(&["Who goes on from cup"]);
     host.submit(
@@ -254,6 +320,11 @@ fn groups_go_on_to_a_knockout() {
         .client("scorer")
         .get("/battles/3")
         .says(&[r#"action="/battles/3/matches/1""#]);
+    assert!(
+        sandbox
+            .ok("result 1 6 --score 0-9 --replace")
+            .contains("Battle 3 (finals) keeps its fighters")
+    );
 }
 
 #[test]
@@ -364,7 +435,10 @@ fn a_start_that_is_refused_says_why_and_keeps_the_names() {
         422,
         &["photo.png"],
     );
-    assert_eq!(sandbox.number("SELECT count(*) FROM battles"), 1);
+    assert_eq!(
+        sandbox.query("SELECT count(*) FROM battles UNION ALL SELECT count(*) FROM rosters"),
+        ["1", "1"]
+    );
 
     host.upload(
         "/start",

@@ -7,11 +7,12 @@ use crate::sandbox::{Sandbox, project};
 
 /// The method, the path, the least role, the fields, and the status for those who may, of the shared knockout.
 #[rustfmt::skip]
-const TABLE: [(&str, &str, &str, &str, u16); 28] = [
+const TABLE: [(&str, &str, &str, &str, u16); 29] = [
     ("GET", "/app.css", "none", "", 200),
     ("GET", "/app.js", "none", "", 200),
     ("GET", "/join/{secret}", "none", "", 403),
     ("GET", "/", "watcher", "", 200),
+        ("GET", "/screen", "watcher", "", 200),
     ("GET", "/battles/{battle}", "watcher", "", 200),
     ("GET", "/battles/{battle}/json", "watcher", "", 200),
     ("GET", "/battles/{battle}/print", "watcher", "round=1", 200),

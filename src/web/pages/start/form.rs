@@ -89,7 +89,7 @@ pub fn page(visit: &Visit) -> Result<Document> {
                     input type="checkbox" name="shared" checked[form.text("kind").is_none() || form.text("shared").is_some()];
                     "Share it: scorers and watchers see its names and results"
                 }
-                (folded(form))
+                (folded(form, earlier.is_none()))
             }
             button.large { "Start" }
         }
@@ -108,6 +108,7 @@ fn who(form: &WebForm, rosters: Vec<&str>) -> Markup {
         h2 { "Who takes part" }
         div data-kinds=[kinds_taking(Roster)] {
             (form.text_area("names", "Paste the names, one a line and the best first, or cells from a spreadsheet", 7, "Ann\nBob\nCleo\nDev"))
+                        p.hint { "A name that was pasted before carries on its career." }
             div.fields {
                 label.entry { span { "Or a file: text, CSV, a workbook or JSON" } input type="file" name="file" data-most=(MOST_HOST_BYTES); }
                 (form.choice(Roster, &choices("Or one that is stored, or a sample", rosters)))
@@ -117,20 +118,20 @@ fn who(form: &WebForm, rosters: Vec<&str>) -> Markup {
     }
 }
 
-fn folded(form: &WebForm) -> Markup {
+fn folded(form: &WebForm, takes_a_file: bool) -> Markup {
     html! {
         details data-kinds=[kinds_taking(BestOf)] {
             summary { "Groups, tables, seeds and scoring" }
             div.fields {
                 (form.number_field(Groups, "none"))
                 (form.number_field(Stations, "not given out"))
-                (form.text_field(SeedBy, "as listed; or random, history, a column"))
+                (form.text_field(SeedBy, "random, history or a column"))
                 (form.number_field(BestOf, "1, or as in the stage before"))
                 (form.number_field(FinalsBestOf, "as the others"))
                 (form.number_field(Legs, "1"))
-                (form.text_field(Points, "win, tie, loss; such as 3,1,0"))
+                (form.text_field(Points, "win,tie,loss as in 3,1,0"))
                 (form.text_field(ByePoints, "a win"))
-                (form.text_field(Tiebreak, "the usual; or such as wins,head-to-head"))
+                (form.text_field(Tiebreak, "such as wins,head-to-head"))
                 (form.text_field(Sides, "such as White,Black"))
                 (form.text_field(Event, "such as a season's name"))
             }
@@ -148,7 +149,7 @@ fn folded(form: &WebForm) -> Markup {
             (form.text_area("set", "Changed values, one a line", 2, "luck=20"))
             (form.text_area("definition", "Rules or a scenario of your own, as TOML", 4, ""))
         }
-        details data-kinds=[kinds_taking(Roster)] {
+                details hidden[!takes_a_file] data-kinds=[kinds_taking(Roster)] {
             summary { "How the file is read" }
             div.fields {
                 (form.choice(Header, &[("", "Find out"), ("yes", "Has the titles"), ("no", "Is a fighter")]))

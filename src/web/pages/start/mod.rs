@@ -1,6 +1,7 @@
 //! Turns the form for a new battle into one.
 
 pub mod form;
+mod rehearsal;
 mod roster;
 
 use std::str::FromStr;
@@ -8,17 +9,22 @@ use std::str::FromStr;
 use axum::response::Response;
 use itertools::Itertools;
 
+use self::rehearsal::Rehearsal;
+use self::roster::NewRoster;
+use crate::actions::FrontEnd;
 use crate::actions::cast::Pool;
 use crate::actions::find::BattleRef;
 use crate::actions::start::{self as starting, StartRequest, battle_name};
 use crate::error::{Error, Result};
 use crate::input::roster::SAMPLES;
+use crate::kinds::SeedBy;
 use crate::kinds::{BattleOptions, Kind, Stations, Tiebreak, TournamentOptions, read_sides};
 use crate::message::Setting;
 use crate::model::definition::{MAX_BYTES, Source};
 use crate::model::{BattleId, Named, Seed, read_points};
 use crate::rules::{Rules, Selection};
 use crate::scenario::{MAX_TICKS, Scenario};
+use crate::store::Access;
 use crate::web::form::{WebForm, field_of, misread};
 use crate::web::layout::address;
 use crate::web::reply;
@@ -61,47 +67,56 @@ pub fn start(visit: &Visit) -> Result<Response> {
     // Before the names are stored.
     visit.read(|store| starting::check_name_is_free(store, name.as_deref()))?;
 
-    let roster = (kind.has_fighters() && !has_earlier)
-        .then(|| roster::chosen(visit))
-        .transpose()?
-        .flatten();
-    let roster = match roster {
-        None if options.tournament.is_manual => {
-            return Err(Error::usage("there are no names yet")
-                .hint("paste them, or choose a file or a roster"));
+    let start_on = |front: &dyn FrontEnd, roster: Option<&str>, mut options: BattleOptions| {
+        if let Some(name) =
+            roster.filter(|_| !options.tournament.is_manual && options.rules.is_none())
+        {
+            let is_only_names = Pool::called(&front.open(Access::Read)?, name)?
+                .roster
+                .attributes
+                .is_empty();
+            options.rules = is_only_names.then(|| Rules::built_in("luck")).transpose()?;
         }
-        roster => roster,
+        let is_own = roster.is_some_and(|name| SAMPLES.iter().all(|(sample, ..)| *sample != name));
+        let request = StartRequest {
+            kind: Some(kind),
+            seed: seed.map(Seed),
+            name: name.as_deref(),
+            event: form.given(Setting::Event),
+            options,
+            roster,
+            condition: form.given(Setting::Where),
+            selection: challengers
+                .map(Selection::Drawn)
+                .or(is_own.then_some(Selection::Everyone)),
+            from_battles: &from_battles,
+            from_event,
+            ..StartRequest::default()
+        };
+        starting::start(front, &request).map(|(_, started)| started)
     };
-    if let Some(name) = roster
-        .as_ref()
-        .filter(|_| !options.tournament.is_manual && options.rules.is_none())
+    let needs_roster = kind.has_fighters() && !has_earlier;
+    let roster = match needs_roster
+        .then(|| NewRoster::of(&visit.form))
+        .transpose()?
+        .flatten()
     {
-        let is_only_names = visit
-            .read(|store| Pool::called(store, name))?
-            .roster
-            .attributes
-            .is_empty();
-        options.rules = is_only_names.then(|| Rules::built_in("luck")).transpose()?;
-    }
-    let is_own = roster
-        .as_ref()
-        .is_some_and(|name| SAMPLES.iter().all(|(sample, ..)| sample != name));
-    let request = StartRequest {
-        kind: Some(kind),
-        seed: seed.map(Seed),
-        name: name.as_deref(),
-        event: form.given(Setting::Event),
-        options,
-        roster: roster.as_deref(),
-        condition: form.given(Setting::Where),
-        selection: challengers
-            .map(Selection::Drawn)
-            .or(is_own.then_some(Selection::Everyone)),
-        from_battles: &from_battles,
-        from_event,
-        ..StartRequest::default()
+        Some(new) => {
+            let (rehearsal, mut without_history) = (Rehearsal::of(visit)?, options.clone());
+            without_history
+                .tournament
+                .seed_by
+                .take_if(|by| *by == SeedBy::History);
+            // Its faults are for the real import to tell, which may remember options that mend them.
+            if let Ok(roster) = new.store(&rehearsal) {
+                start_on(&rehearsal, Some(&roster), without_history)?;
+            }
+            Some(new.store(visit)?)
+        }
+        None if !needs_roster => None,
+        None => Some(stored_roster(form, kind, &options)?.to_owned()),
     };
-    let (_, started) = starting::start(visit, &request)?;
+    let started = start_on(visit, roster.as_deref(), options)?;
     let ids = started.iter().map(|one| one.battle.id).collect_vec();
     visit.app.set_shared(&ids, form.text("shared").is_some())?;
     Ok(reply::done(
@@ -114,6 +129,23 @@ pub fn start(visit: &Visit) -> Result<Response> {
             _ => format!("/battles/{}", ids.iter().format("")),
         },
     ))
+}
+
+/// The one that is chosen, or else a sample. An earlier evening's names would be a surprise.
+fn stored_roster<'a>(form: &'a WebForm, kind: &Kind, options: &BattleOptions) -> Result<&'a str> {
+    let [(participants, ..), (heroes, ..)] = SAMPLES;
+    let is_of_heroes = match form.given(Setting::Rules) {
+        Some(rules) => rules != "classic",
+        None => !kind.eliminates && kind.check_entries.is_none(),
+    };
+    match form.given(Setting::Roster) {
+        Some(name) => Ok(name),
+        None if options.tournament.is_manual => {
+            Err(Error::usage("there are no names yet")
+                .hint("paste them, or choose a file or a roster"))
+        }
+        None => Ok(if is_of_heroes { heroes } else { participants }),
+    }
 }
 
 /// Without the fields that the page hides for this kind, which a browser sends all the same.

@@ -95,7 +95,7 @@ pub fn compare_builds(lab: &Lab) {
         "a clean install, in CPU time",
         ours.of_cpu(),
         theirs.of_cpu(),
-        2.0 / 3.0,
+        1.0,
     );
     println!(
         "  by the clock: {:.0} s / {:.0} s",

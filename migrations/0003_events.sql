@@ -22,6 +22,15 @@ CREATE TABLE _sets (
     PRIMARY KEY (battle_id, step, set_number)
 ) STRICT, WITHOUT ROWID;
 
+-- What the table of imported results goes by, where the user has chosen. Points are in hundredths.
+CREATE TABLE _result_tables (
+    battle_id INTEGER PRIMARY KEY,
+    win_points INTEGER,
+    tie_points INTEGER,
+    loss_points INTEGER,
+    tiebreaks TEXT
+) STRICT;
+
 CREATE VIEW _match_sets AS
 SELECT m.battle_id, m.match, s.set_number,
        iif(e.a_seat = m.a_seat, s.a_points, s.b_points) AS a_points, iif(e.a_seat = m.a_seat, s.b_points, s.a_points) AS b_points

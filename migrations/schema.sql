@@ -229,6 +229,14 @@ CREATE TABLE _positions (
     PRIMARY KEY (battle_id, tick, agent_id)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE _result_tables (
+    battle_id INTEGER PRIMARY KEY,
+    win_points INTEGER,
+    tie_points INTEGER,
+    loss_points INTEGER,
+    tiebreaks TEXT
+) STRICT;
+
 CREATE TABLE _rosters (
     roster_id        INTEGER PRIMARY KEY AUTOINCREMENT,
     name             TEXT NOT NULL COLLATE NOCASE,

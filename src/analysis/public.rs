@@ -11,7 +11,7 @@ const SECTIONS: &str = "battle standings bracket cross_table fixtures pairings m
 /// So is a column, unless it is one of a cross-table or of a landscape, which has no roster.
 const COLUMNS: &str = "battle_id name kind status steps planned_steps \
     place seat seed wins losses ties ratio win_rate played eliminated_round last_match has_withdrawn \
-    match_points score_for score_against score_difference buchholz buchholz_cut_1 sonneborn_berger head_to_head \
+    match_points score_for score_against score_difference score_ratio buchholz buchholz_cut_1 sonneborn_berger head_to_head \
     byes forfeit_wins forfeit_losses absences absence_points adjustment \
     match stage round board station scheduled_on played_on a_from b_from a_seat a_name b_seat b_name a_total b_total \
     a_score b_score score result in_detail remark is_upset winner_seat winner_name loser_seat loser_name ring_size j k";

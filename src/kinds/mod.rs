@@ -19,6 +19,7 @@ pub use self::battle::{Battle, BattleProgress};
 pub use self::kind::{Engine, Fairness, Kind, Plan, Remainder, Request, SetupFacts};
 pub use self::narrator::{Line, Narrator, Scene, Show, round_not_played};
 pub use self::planning::{BattleOptions, ChosenField, FieldDefaults, Preparation, Turnout};
+pub use self::results::Scoring;
 pub use self::results::import::{ResultsChange, ResultsImport};
 pub use self::tournament::entry::{
     AmendmentRequest, CheckedEntries, EntryJob, EntryRequest, EntrySummary, ResultsFile,

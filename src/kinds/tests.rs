@@ -31,7 +31,11 @@ fn played(kind: &'static Kind) -> (Store, Battle, Agreeable) {
     }
     let store = if kind.is_imported() {
         let mut past = file("past", "winner,loser,score\nAnn,Bob,6-4 6-3");
-        import::results::import(&front, &Default::default(), &mut past).unwrap();
+        let scored = import::ImportRequest {
+            scoring: Scoring::new(None, &[Tiebreak::Wins]).unwrap(),
+            ..Default::default()
+        };
+        import::results::import(&front, &scored, &mut past).unwrap();
         front.open(Access::Change).unwrap()
     } else {
         let (mut store, mut loaded) = start::start(&front, &request).unwrap();

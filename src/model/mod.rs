@@ -18,6 +18,7 @@ mod table;
 pub mod time;
 mod trf;
 pub mod words;
+mod written_score;
 
 pub use band::WinRateBand;
 pub use battle::*;
@@ -28,11 +29,12 @@ pub use lengths::FightLengths;
 pub use lookup::{FighterIndex, FighterRef};
 pub use points::{count_points, in_points, read_points};
 pub use reported::*;
-pub use score::{FullScore, Score, halves_cell, read_halves};
+pub use score::{FullScore, Score, halves_cell};
 pub use segments::Segments;
 pub(crate) use table::row;
 pub use table::{Cell, Table};
 pub use trf::*;
+pub use written_score::{Bracketed, ScoreRemark, WrittenScore, read_halves, read_side};
 
 /// Declares an enum whose variants each have one public name, in SQL, JSON and on the command line.
 macro_rules! named_enum {

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::{FighterRef, FullScore, MatchId, Seat, Side, named_enum};
+use super::{FighterRef, FullScore, MatchId, ScoreRemark, Seat, Side, WrittenScore, named_enum};
 
 /// An unchecked result, with what identifies its match.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +67,11 @@ pub enum Claim {
         score: Option<FullScore>,
         winner: Option<Winner>,
     },
+    /// A forfeit that is told by who came.
+    Walkover {
+        winner: Winner,
+        score: Option<FullScore>,
+    },
     /// If a score was awarded, the side that came has the higher number.
     Forfeit {
         absent: Vec<FighterRef>,
@@ -98,10 +103,39 @@ impl Claim {
         winner: None,
     };
 
-    pub fn has_score(&self) -> bool {
-        let (Self::Win { score, .. } | Self::Sides { score, .. } | Self::Forfeit { score, .. }) =
-            self;
-        score.is_some()
+    /// What a score says by itself, or with the winner who is named beside it.
+    pub fn of_score(
+        WrittenScore { score, remark }: WrittenScore,
+        named: Option<FighterRef>,
+    ) -> Result<Self, &'static str> {
+        let ahead = score.as_ref().and_then(FullScore::winner).map(Winner::Side);
+        match (remark, named) {
+            (Some(ScoreRemark::Walkover), named) => {
+                let winner = named.map(Winner::Named).or(ahead);
+                Ok(Self::Walkover {
+                    winner: winner.ok_or("a walkover needs its winner")?,
+                    score,
+                })
+            }
+            (_, Some(winner)) => Ok(Self::Win { winner, score }),
+            (None, None) => Ok(Self::Sides {
+                score,
+                winner: None,
+            }),
+            (Some(_), None) => Err("that score does not say who won"),
+        }
+    }
+
+    pub fn score(&self) -> Option<&FullScore> {
+        let (Self::Win { score, .. }
+        | Self::Sides { score, .. }
+        | Self::Walkover { score, .. }
+        | Self::Forfeit { score, .. }) = self;
+        score.as_ref()
+    }
+
+    pub fn is_forfeit(&self) -> bool {
+        matches!(self, Self::Walkover { .. } | Self::Forfeit { .. })
     }
 
     /// The fighters whom the claim names.
@@ -111,8 +145,12 @@ impl Claim {
             | Self::Sides {
                 winner: Some(Winner::Named(winner)),
                 ..
+            }
+            | Self::Walkover {
+                winner: Winner::Named(winner),
+                ..
             } => std::slice::from_ref(winner),
-            Self::Sides { .. } => &[],
+            Self::Sides { .. } | Self::Walkover { .. } => &[],
             Self::Forfeit { absent, .. } => absent,
         }
     }

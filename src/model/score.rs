@@ -1,17 +1,11 @@
-//! The score of a match, and the one reader of scores as people write them.
+//! The score of a match.
 
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
-use std::str::FromStr;
 
 use itertools::Itertools;
 
 use super::{Cell, Side};
-
-const DASHES: [char; 7] = ['-', '‐', '‑', '–', '—', '−', ':'];
-const MOST_SETS: usize = 999;
-const HOW_TO_WRITE: &str =
-    "write a score as 2-1 or 2.5-1.5, sets as 11-9,9-11,11-5, and a shoot-out as 2-2 (4-3)";
 
 /// What two sides scored, in whole and half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +48,11 @@ impl Score {
             Ordering::Less => Some(Side::B),
             Ordering::Equal => None,
         }
+    }
+
+    /// Whether it is 1-0, 0-1 or ½-½, which say no more than who won.
+    pub fn is_of_one_game(self) -> bool {
+        self.in_halves().iter().sum::<u64>() == 2
     }
 
     pub fn is_level(self) -> bool {
@@ -172,117 +171,9 @@ impl<T: Into<Score>> From<T> for FullScore {
     }
 }
 
-impl FromStr for FullScore {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        if let Some(total) = read_score(text) {
-            return Ok(total.into());
-        }
-        let bracketed = text.trim().strip_suffix(')');
-        if let Some((before, inside)) = bracketed.and_then(|rest| rest.split_once('('))
-            && let Some((total, shootout)) = read_score(before).zip(read_wholes(inside))
-        {
-            if !total.is_level() || shootout[0] == shootout[1] {
-                return Err("a shoot-out follows a level score and has a winner, as in 2-2 (4-3)");
-            }
-            let shootout = Some(shootout);
-            return Ok(Self {
-                shootout,
-                ..total.into()
-            });
-        }
-        let sets = read_sets(text).ok_or(HOW_TO_WRITE)?;
-        if sets.iter().any(|[a, b]| a == b) {
-            return Err("a set cannot be level; give only the sets that were finished");
-        }
-        // `3-1 0-1` is more likely a score with that at half time.
-        let is_sure = |score: &Self| !score.total.is_level() || text.contains([',', ';']);
-        Some(Self::of_sets(sets))
-            .filter(is_sure)
-            .ok_or("give one score; or for a tie in sets, put commas between them")
-    }
-}
-
-/// One side's number, in halves: `2`, `2.5`, `2,5`, `2½`, `½` or `1/2`.
-pub fn read_halves(text: &str) -> Option<u64> {
-    let text = text.trim();
-    let without = |ends: &[&str]| ends.iter().find_map(|end| text.strip_suffix(end));
-    let (whole, half) = match without(&["½", ".5", ",5"]) {
-        _ if text == "1/2" => ("0", 1),
-        Some("") => ("0", 1),
-        Some(whole) => (whole, 1),
-        None => (without(&[".0", ",0"]).unwrap_or(text), 0),
-    };
-    Some(2 * u64::from(whole.trim_end().parse::<u32>().ok()?) + half)
-}
-
-fn read_score(text: &str) -> Option<Score> {
-    let [a, b] = text.split(DASHES).collect_array()?;
-    Score::from_halves([read_halves(a)?, read_halves(b)?])
-}
-
-fn read_wholes(text: &str) -> Option<[u32; 2]> {
-    let [a, b] = text.split(DASHES).collect_array()?;
-    Some([a.trim().parse().ok()?, b.trim().parse().ok()?])
-}
-
-/// Two sets or more, with commas or spaces between them. The points of a tie-break, as in `7-6(5)`, are passed over.
-fn read_sets(text: &str) -> Option<Vec<[u32; 2]>> {
-    let closed_up = text.split(DASHES).map(str::trim).join("-");
-    let parts = closed_up.split([',', ';', ' ']);
-    let set = |part: &str| match part.strip_suffix(')').and_then(|rest| rest.split_once('(')) {
-        Some((set, tiebreak)) => read_halves(tiebreak).and(read_wholes(set)),
-        None => read_wholes(part),
-    };
-    let sets: Option<Vec<_>> = parts.filter(|part| !part.is_empty()).map(set).collect();
-    sets.filter(|sets| (2..=MOST_SETS).contains(&sets.len()))
-}
-
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::testing::seeded;
-
-    #[test]
-    fn scores_are_read_as_people_write_them() {
-        for (text, total, detail, winner) in [
-            ("2-1", "2-1", "", Some(Side::A)),
-            (" 0 : 3", "0-3", "", Some(Side::B)),
-            ("½-½", "½-½", "", None),
-            ("1/2–1/2", "½-½", "", None),
-            ("2.5-1.5", "2½-1½", "", Some(Side::A)),
-            ("1,5 - 2½", "1½-2½", "", Some(Side::B)),
-            ("11-9,9-11,11-5", "2-1", "11-9, 9-11, 11-5", Some(Side::A)),
-            ("5-11, 5 - 11", "0-2", "5-11, 5-11", Some(Side::B)),
-            ("7-6(5) 3-6 6-2", "2-1", "7-6, 3-6, 6-2", Some(Side::A)),
-            ("2-2 (3-4)", "2-2", "3-4", Some(Side::B)),
-        ] {
-            let score: FullScore = text.parse().unwrap();
-            let read = (score.total.to_string(), score.detail().unwrap_or_default());
-            assert_eq!(
-                (&*read.0, &*read.1, score.winner()),
-                (total, detail, winner)
-            );
-        }
-        for text in [
-            "",
-            "2",
-            "-1-2",
-            "2-1-0",
-            "3-1 0-1",
-            "2.25-1",
-            "3-1 (1-0)",
-            "2-2 (4-4)",
-            "11-9,5-5",
-            "11-9,x",
-            "4294967296-0",
-        ] {
-            assert!(text.parse::<FullScore>().is_err(), "{text}");
-        }
-    }
 
     #[test]
     fn a_score_ends_a_match_only_if_some_games_lead_to_it() {
@@ -303,17 +194,5 @@ mod tests {
         }
         let ends = |text: &str| text.parse::<FullScore>().unwrap().ends_best_of(3);
         assert!(ends("11-9,9-11,11-5") && !ends("11-9,11-9,9-11") && !ends("11-9,9-11"));
-    }
-
-    proptest! {
-        #![proptest_config(seeded(2000))]
-
-        #[test]
-        fn what_is_read_is_written_so_that_it_reads_the_same(text in "[0-9½]{1,2}[-:–][0-9.,½ ()/-]{1,9}") {
-            if let Ok(score) = text.parse::<FullScore>() {
-                let again: FullScore = score.total.to_string().parse().unwrap();
-                prop_assert_eq!(again.total, score.total);
-            }
-        }
     }
 }

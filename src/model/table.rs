@@ -35,6 +35,18 @@ impl Table {
         }
     }
 
+    /// Moves these columns to the front, in this order.
+    pub fn lead_with(&mut self, columns: &str) {
+        for name in columns.split_whitespace().rev() {
+            if let Some(at) = self.columns.iter().position(|own| own == name) {
+                self.columns[..=at].rotate_right(1);
+                self.rows
+                    .iter_mut()
+                    .for_each(|row| row[..=at].rotate_right(1));
+            }
+        }
+    }
+
     /// Adds a last column, with a cell for each row.
     pub fn add_column(&mut self, name: &str, cells: Vec<Cell>) {
         self.columns.push(name.to_owned());

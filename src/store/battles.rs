@@ -264,7 +264,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn insert_rows(&self, battle: BattleId, batch: &Batch) -> Result<()> {
+    pub fn insert_rows(&self, battle: BattleId, batch: &Batch) -> Result<()> {
         // So many scattered rows would spill from the usual page cache, and be written twice.
         let tables = || batch.tables.iter();
         let mut lookups = tables().filter(|rows| rows.layout().role == TableRole::Lookup);

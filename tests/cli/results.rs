@@ -215,7 +215,7 @@ fn a_file_is_entered_in_any_order_and_whole_or_not_at_all() {
     sandbox.fails(
         "result 1 --file odd.csv",
         1,
-        &["its columns are `red`, `blue`", "--map"],
+        &["it has: `red` as a, `blue` as b", "--map"],
     );
     assert_eq!(sandbox.digest(), rows);
 

@@ -8,6 +8,7 @@ pub mod trf;
 use super::FrontEnd;
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
+use crate::kinds::Scoring;
 use crate::store::{Access, InputFile, Store};
 
 /// A file that the user has given.
@@ -36,6 +37,7 @@ pub struct ImportRequest<'a> {
     /// For results: the name of their battle, and whether they may take the place of those that have it.
     pub name: Option<&'a str>,
     pub may_replace: bool,
+    pub scoring: Scoring,
 }
 
 impl ImportRequest<'_> {

@@ -55,6 +55,7 @@ pub fn import(
             is_named: request.name.is_some(),
             may_replace: request.may_replace,
             skips_bad: request.skips_bad,
+            scoring: &request.scoring,
         },
     );
     let (existing, mut changes) = (request.existing(front)?, Vec::new());

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::input::results::{Destination, MAX_RESULTS_BYTES, read_results};
 use crate::kinds::{EntryRequest, EntrySummary, ResultsFile};
 use crate::model::words::{count, thousands};
-use crate::model::{Claim, FighterRef, FullScore, MatchId, MatchRef, ReportedResult};
+use crate::model::{Claim, FighterRef, MatchId, MatchRef, ReportedResult, WrittenScore};
 use crate::store::Access;
 use std::path::{Path, PathBuf};
 
@@ -56,7 +56,7 @@ pub struct ResultArgs {
 
     /// The score, side a first: 2-1, ½-½, sets as 11-9,11-5, or 2-2 (4-3); with --winner, the winner has the higher
     #[arg(long, value_name = "A-B", allow_hyphen_values = true, group = "what")]
-    score: Option<FullScore>,
+    score: Option<WrittenScore>,
 
     /// Nobody won, and there is no score
     #[arg(long, group = "what", conflicts_with_all = ["winner", "score"])]
@@ -146,19 +146,18 @@ fn request(args: &ResultArgs, context: &Context) -> Result<EntryRequest> {
         return Err(Error::usage("--replace needs the number of the match")
             .hint(format!("`{list}` shows the numbers")));
     }
-    let claim = match args.winner.clone() {
-        _ if !args.forfeit.is_empty() => Claim::Forfeit {
+    let claim = match (args.score.clone(), args.winner.clone()) {
+        (written, _) if !args.forfeit.is_empty() => Claim::Forfeit {
             absent: args.forfeit.clone(),
-            score: args.score.clone(),
+            score: written.and_then(|written| written.score),
         },
-        Some(winner) => Claim::Win {
+        (Some(written), winner) => Claim::of_score(written, winner)
+            .map_err(|fault| Error::usage(fault).hint("give --winner too"))?,
+        (None, Some(winner)) => Claim::Win {
             winner,
-            score: args.score.clone(),
+            score: None,
         },
-        None => Claim::Sides {
-            score: args.score.clone(),
-            winner: None,
-        },
+        (None, None) => Claim::TIE,
     };
     Ok(EntryRequest::Result(ReportedResult {
         number,

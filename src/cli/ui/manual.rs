@@ -120,16 +120,14 @@ fn understand(answer: &str, fixture: &Fixture) -> Option<Reply> {
     };
     let with_score = || {
         answer.match_indices(' ').find_map(|(at, _)| {
-            Some(Claim::Win {
-                winner: fixture.sides[winner(&answer[..at])?].clone(),
-                score: Some(answer[at..].parse().ok()?),
-            })
+            let winner = fixture.sides[winner(&answer[..at])?].clone();
+            Claim::of_score(answer[at..].parse().ok()?, Some(winner)).ok()
         })
     };
-    let score = answer.parse().ok().map(|score| Claim::Sides {
-        score: Some(score),
-        winner: None,
-    });
+    let score = answer
+        .parse()
+        .ok()
+        .and_then(|written| Claim::of_score(written, None).ok());
     match (
         winner(answer).map(won).or(score).or_else(with_score),
         answer,

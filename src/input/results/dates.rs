@@ -4,7 +4,9 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use chrono::format::StrftimeItems;
-use chrono::{Datelike, FixedOffset, Month, NaiveDate, NaiveTime, Timelike, Weekday};
+use chrono::{
+    DateTime, Datelike, FixedOffset, Month, NaiveDate, NaiveDateTime, NaiveTime, Timelike, Weekday,
+};
 use itertools::Itertools;
 
 use crate::message::{Message, Setting};
@@ -16,6 +18,9 @@ named_enum! {
     /// The order of day, month and year in a date.
     DateOrder { Dmy = "dmy", Mdy = "mdy", Ymd = "ymd" }
 }
+
+/// A year of two digits comes first only if the user says so.
+const UNASKED: [DateOrder; 2] = [DateOrder::Dmy, DateOrder::Mdy];
 
 /// The date format that the user has chosen.
 #[derive(Clone, Debug)]
@@ -69,10 +74,14 @@ impl<'a> DateReader<'a> {
             Some(DateFormat::None) => return Self::None,
             None => {}
         }
-        let (mut orders, mut witness, mut has_doubts) = (DateOrder::ALL.to_vec(), "", false);
+        let (mut orders, mut witness, mut has_doubts) = (UNASKED.to_vec(), "", false);
         for (cell, parts) in cells.filter_map(|cell| Some((cell, DateParts::of(cell)?))) {
-            let readings = parts.readings(DateOrder::ALL).len();
-            if readings > 0 && !parts.is_unambiguous() {
+            let readings = if parts.is_unambiguous() {
+                0
+            } else {
+                parts.readings(&UNASKED).len()
+            };
+            if readings > 0 {
                 has_doubts |= readings > 1;
                 let before = orders.len();
                 orders.retain(|order| parts.read(*order).is_some());
@@ -80,7 +89,7 @@ impl<'a> DateReader<'a> {
             }
         }
         match orders[..] {
-            [] => orders = DateOrder::ALL.to_vec(),
+            [] => orders = UNASKED.to_vec(),
             [order] if has_doubts => notes.push(message!(
                 "dates are read as {order}, because of {}; {} chooses otherwise",
                 excerpt(witness),
@@ -98,11 +107,13 @@ impl<'a> DateReader<'a> {
             (Self::Orders(_), Some(parts)) if parts.starts_with_year() => {
                 parts.readings(&[DateOrder::Ymd])
             }
-            (Self::Orders(_), Some(parts)) if parts.is_unambiguous() => {
+            (Self::Orders(orders), Some(parts))
+                if parts.is_unambiguous() && orders != &[DateOrder::Ymd] =>
+            {
                 parts.readings(&[DateOrder::Dmy, DateOrder::Mdy])
             }
             (Self::Orders(orders), Some(parts)) => parts.readings(orders),
-            (Self::Orders(_), None) => Vec::new(),
+            (Self::Orders(_), None) => Vec::from_iter(counted(cell).map(|moment| moment.date())),
             (Self::Pattern(pattern), _) => {
                 let mut date = NaiveDate::parse_from_str(cell, pattern).ok();
                 let two_digit_years = ["%y", "%D", "%x"];
@@ -124,6 +135,36 @@ impl<'a> DateReader<'a> {
     }
 }
 
+pub fn looks_like_a_date(cell: &str) -> bool {
+    // Eight digits alone may be any id.
+    DateParts::of(cell).is_some_and(|parts| !parts.readings(DateOrder::ALL).is_empty())
+        && cell.parse::<u32>().is_err()
+}
+
+/// Whether a number is a date, under a title that says so.
+pub fn is_a_count_of_days(cell: &str) -> bool {
+    counted(cell).is_some()
+        || DateParts::of(cell).is_some_and(|parts| parts.read(DateOrder::Ymd).is_some())
+}
+
+/// A spreadsheet's count of days from 1927 to 2119, or the seconds or milliseconds since 1970 in UTC. Smaller numbers are years or rounds.
+fn counted(cell: &str) -> Option<NaiveDateTime> {
+    let number: f64 = cell.replace(',', ".").parse().ok()?;
+    let seconds = match number {
+        1e4..8e4 => (number - 25_569.0) * 86_400.0,
+        1e8..5e9 => number,
+        1e11..5e12 => number / 1000.0,
+        _ => return None,
+    };
+    Some(DateTime::from_timestamp(seconds.round() as i64, 0)?.naive_utc())
+}
+
+/// A day that is yet to come has lost a century, if its year had two digits.
+pub fn in_the_future(day: NaiveDate, cell: &str) -> Option<NaiveDate> {
+    let is_short = !cell.contains(&day.year().to_string()) && day.year() + 90 < today().year();
+    day.with_year(day.year() + if is_short { 100 } else { 0 })
+}
+
 /// Expands a two-digit year. Results lie in the past, so the year is never a future one.
 fn latest_year_ending_in(digits: i32) -> i32 {
     static THIS_YEAR: LazyLock<i32> = LazyLock::new(|| today().year());
@@ -132,11 +173,17 @@ fn latest_year_ending_in(digits: i32) -> i32 {
 
 /// The time of day in a cell, in seconds. With a time zone, it is converted to UTC.
 pub fn time_in(cell: &str) -> Option<i64> {
-    let (to_the_hour, _) = cell.split_once(':')?;
+    let Some((to_the_hour, _)) = cell.split_once(':') else {
+        return counted(cell)
+            .map(|moment| moment.num_seconds_from_midnight().into())
+            .filter(|seconds| *seconds > 0);
+    };
     let before_hour = to_the_hour.trim_end_matches(|c: char| c.is_ascii_digit());
-    let clock = &cell[before_hour.len()..];
+    let mut clock = cell[before_hour.len()..].replace(".m.", "m");
+    // As in `7:30p`.
+    clock.extend(clock.ends_with(['a', 'p']).then_some('m'));
     let layouts = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
-    let read = |layout| NaiveTime::parse_and_remainder(clock, layout).ok();
+    let read = |layout| NaiveTime::parse_and_remainder(&clock, layout).ok();
     let (time, zone) = layouts.into_iter().find_map(read)?;
     let zone = zone.trim().parse::<FixedOffset>();
     let offset = zone.map_or(0, |zone| zone.local_minus_utc());
@@ -147,23 +194,33 @@ pub fn time_in(cell: &str) -> Option<i64> {
 const YEARS: std::ops::RangeInclusive<i32> = 1000..=9999;
 
 impl<'a> DateParts<'a> {
-    /// Splits a date, ignoring a weekday before it and a time after it.
+    /// Splits a date, ignoring a weekday, a time, and what follows its three parts after a space.
     fn of(cell: &'a str) -> Option<Self> {
-        let date = match cell.split_once(':') {
-            Some((to_the_hour, _)) => to_the_hour.rsplit_once([' ', 'T'])?.0,
-            None => cell,
+        let (date, after) = match cell.split_once(':') {
+            Some((to_the_hour, after)) => (to_the_hour.rsplit_once([' ', 'T'])?.0, after),
+            None => (cell, ""),
         };
         if date.len() == 8 && date.bytes().all(|byte| byte.is_ascii_digit()) {
             return Some(Self([&date[..4], &date[4..6], &date[6..]]));
         }
         let words = date.split(|c: char| !c.is_alphanumeric());
-        let parts = words.filter(|word| !word.is_empty() && word.parse::<Weekday>().is_err());
-        parts.collect_array().map(Self)
+        let is_a_weekday =
+            |word: &str| word.starts_with(char::is_alphabetic) && word.parse::<Weekday>().is_ok();
+        let parts = words.filter(|word| !word.is_empty() && !is_a_weekday(word) && *word != "of");
+        // As in `Mon Mar 4 19:30:00 UTC 2024`.
+        let late_year = after
+            .rsplit_once(' ')
+            .map(|(_, last)| last)
+            .filter(|last| last.len() == 4);
+        let parts: [&str; 3] = parts.chain(late_year).next_array()?;
+        let end = parts[2].as_ptr().addr() - cell.as_ptr().addr() + parts[2].len();
+        (cell[end..].is_empty() || cell[end..].starts_with([' ', ',', 'T']) || &cell[end..] == ".")
+            .then_some(Self(parts))
     }
 
     /// True of `2026-03-01` and `1 March 2026`, which therefore say nothing of how `01/03/2026` is meant.
     fn is_unambiguous(&self) -> bool {
-        self.starts_with_year() || self.0.iter().any(|part| part.parse::<Month>().is_ok())
+        self.starts_with_year() || self.0.iter().any(|part| month_called(part).is_some())
     }
 
     fn starts_with_year(&self) -> bool {
@@ -186,14 +243,28 @@ impl<'a> DateParts<'a> {
             (2, short) => latest_year_ending_in(short),
             (_, year) => Some(year).filter(|year| YEARS.contains(year))?,
         };
-        let named = month.parse().map(|month: Month| month.number_from_month());
         let bare_day = |ending| day.strip_suffix(ending);
         let day = ["st", "nd", "rd", "th"]
             .into_iter()
             .find_map(bare_day)
             .unwrap_or(day);
-        NaiveDate::from_ymd_opt(year, named.or(month.parse()).ok()?, day.parse().ok()?)
+        NaiveDate::from_ymd_opt(
+            year,
+            month.parse().ok().or_else(|| month_called(month))?,
+            day.parse().ok()?,
+        )
     }
+}
+
+fn month_called(word: &str) -> Option<u32> {
+    let word = if word.eq_ignore_ascii_case("sept") {
+        "sep"
+    } else {
+        word
+    };
+    word.parse()
+        .ok()
+        .map(|month: Month| month.number_from_month())
 }
 
 #[cfg(test)]
@@ -221,6 +292,14 @@ mod tests {
             "Mar 4, 2024",
             "Mon 4th Mar 2024 7:30 PM",
             "04-MAR-24",
+            "4th of March 2024",
+            "(Mon) 4 Mar 2024 (10)",
+            "Mon Mar 4 19:30:00 UTC 2024",
+            "2024-03-04 19h30",
+            "45355",
+            "45355.8125",
+            "1709580600",
+            "1709580600000",
         ] {
             assert_eq!(read(&[cell], None), ["2024-03-04"], "{cell}");
             assert_eq!(read(&[cell], Some("mdy")), ["2024-03-04"], "{cell}");
@@ -237,7 +316,16 @@ mod tests {
         assert_eq!(beside(&["4/13/2024"]), "2024-03-04");
         assert_eq!(beside(&["4/13/2024", "13/4/2024"]), doubt);
         assert_eq!(beside(&["18-Mar-24"]), doubt);
-        assert!(read(&["17/08/19"], None)[0].contains("19 August 2017 or 17 August 2019"));
+        assert_eq!(
+            read(&["17/08/19", "01/09/19 20:45"], None),
+            ["2019-08-17", "2019-09-01"]
+        );
+        assert_eq!(read(&["17/08/19"], Some("ymd")), ["2017-08-19"]);
+        assert!(read(&["07/08/19"], None)[0].contains("8 July 2019 or 7 August 2019"));
+        assert_eq!(
+            ["7:30p", "7:30 p.m.", "19:30", "45355.8125"].map(time_in),
+            [Some(70_200); 4]
+        );
         for (format, expected) in [
             ("DD/MM/YYYY", "1999-04-03"),
             ("mdy", "1999-03-04"),
@@ -254,7 +342,8 @@ mod tests {
             ("2023-02-29", None),
             ("2024", None),
             ("Jan 5 10:00", None),
-            ("45000", None),
+            ("4500", None),
+            ("2024-03-04-05", None),
             ("éé:é", None),
             ("13/04/2024", Some("mdy")),
             ("03/04/24", Some("%d/%m/%Y")),

@@ -1,30 +1,36 @@
 //! From the bytes of a file to the results of matches.
 
+mod choice;
 mod columns;
+mod conventions;
 mod dates;
+mod header;
+mod outcome;
+mod reshape;
 mod row;
+mod sample;
 mod sequence;
+mod titles;
 
 use itertools::Itertools;
 
 use self::columns::{ResultColumns, ResultField};
 pub use self::dates::DateFormat;
 use self::dates::DateReader;
+pub use self::header::looks_like_results;
 use self::row::RowReader;
+use self::sample::{Sample, is_number, is_surely_a_score, match_rows};
 use self::sequence::PlayedRow;
-use super::table::grid::{Grid, Row};
-use super::table::{cells, header, read_grid};
+use super::table::read_grid;
 use super::{ImportOptions, RowFault};
 use crate::error::{Error, Result};
 use crate::message::{Message, Setting};
 use crate::model::words::{count, excerpt, first_few, thousands};
-use crate::model::{FullScore, ReportedResult, ScheduledMatch, SideOrder};
+use crate::model::{ReportedResult, RosterKind, ScheduledMatch, SideOrder};
 
 pub const MAX_RESULTS_BYTES: u64 = 256 << 20;
 /// As many as the largest league has matches.
 const MOST_ROWS: usize = 2_500_000;
-/// How many rows are searched for the header, which may have titles and notes above it.
-const ROWS_SEARCHED: usize = 30;
 
 /// Where the results that are read will go. Only a tournament has match numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,6 +56,10 @@ pub struct Results {
     pub notes: Vec<Message>,
     /// Such as `comma-separated text, UTF-8`.
     pub format: String,
+    /// Which column was read as what.
+    pub reading: String,
+    /// The other columns that have cells.
+    pub left_out: Vec<String>,
 }
 
 pub fn read_results(
@@ -62,16 +72,28 @@ pub fn read_results(
             .hint("it needs a row of titles, such as home,away,result, and a row for each match"));
     }
     let mut notes = Vec::new();
-    let (grid, format) = read_grid(bytes, options, &mut notes, &|_| ())?;
-    let (columns, first_row) = find_columns(&grid, options, destination, &mut notes)?;
+    let options = &ImportOptions {
+        kind: Some(RosterKind::Results),
+        ..options.clone()
+    };
+    let (mut grid, format) = read_grid(bytes, options, &mut notes, &|_| ())?;
+    let (mut columns, first_row) = header::find(&mut grid, options, destination, &mut notes)?;
     if grid.len() - first_row > MOST_ROWS {
         let cause = format!("it has more than {} rows", thousands(MOST_ROWS));
         return Err(Error::failed(cause).hint("split it into several files"));
     }
+    let titles = columns.titles.clone();
+    conventions::settle(
+        &mut columns,
+        match_rows(&grid, first_row, &titles),
+        &mut notes,
+    );
     let rows = || {
-        let rows = grid.rows_from(first_row).filter(|row| !is_remark(*row));
-        rows.map(|row| (row.line(), RowReader::new(&columns, row)))
+        match_rows(&grid, first_row, &titles).map(|row| (row.line(), RowReader::new(&columns, row)))
     };
+    let sample = Sample::below(&grid, first_row, &titles);
+    let is_worth_telling =
+        |at: &usize| !titles[*at].is_empty() || sample.cells(*at).next().is_some();
     check_letters(rows())?;
     let dates = || rows().filter_map(|(_, reader)| reader.date().or(reader.scheduled_date()));
     let date_reader = DateReader::new(options.date_format.as_ref(), dates(), &mut notes);
@@ -85,16 +107,28 @@ pub fn read_results(
         has_faulty_date: false,
         notes,
         format,
+        reading: columns.reading(),
+        left_out: columns
+            .unused()
+            .filter(is_worth_telling)
+            .map(|at| columns.quoted(at))
+            .collect(),
     };
     let (mut played, mut unread_scores) = (Vec::new(), 0);
     for (line, reader) in rows() {
-        unread_scores += usize::from(reader.has_unread_score());
         match reader.reported(&date_reader) {
-            Ok(Some(reported)) => played.push(PlayedRow {
-                line,
-                time: reader.time(),
-                reported,
-            }),
+            Ok(Some(reported)) => {
+                unread_scores += usize::from(
+                    reported.claim.score().is_none()
+                        && !reported.claim.is_forfeit()
+                        && reader.has_text_for_a_score(),
+                );
+                played.push(PlayedRow {
+                    line,
+                    time: reader.time(),
+                    reported,
+                });
+            }
             Ok(None) => {
                 results.unplayed += 1;
                 if destination == Destination::Tournament {
@@ -113,7 +147,7 @@ pub fn read_results(
     }
     if unread_scores > 0 {
         results.notes.push(message!(
-            "{} without a score, since it is neither two numbers as in 2-1, nor finished sets",
+            "{} without a score, since it is of a match that was given up, or cannot be read",
             count(unread_scores, "win")
         ));
     }
@@ -121,11 +155,13 @@ pub fn read_results(
         sequence::drop_second_listings(&mut played, &mut results.faults, &mut results.notes);
     }
     let played = sequence::order_within_days(played, &mut results.notes);
-    let has_scores = played.iter().any(|row| row.reported.claim.has_score());
+    let has_scores = played
+        .iter()
+        .any(|row| row.reported.claim.score().is_some());
     results.rows = Vec::from_iter(played.into_iter().map(|row| (row.line, row.reported)));
     results.notes.extend(match has_scores {
         true => note_away_first(&columns),
-        false => note_unread_scores(&columns, grid.rows_from(first_row)),
+        false => note_unread_scores(&columns, &sample),
     });
     Ok(results)
 }
@@ -144,6 +180,7 @@ fn check_letters<'a>(rows: impl Iterator<Item = (u32, RowReader<'a>)>) -> Result
 
 fn note_away_first(columns: &ResultColumns) -> Option<Message> {
     let away = columns
+        .conventions
         .is_away_first
         .then(|| columns.title(ResultField::A))??;
     Some(message!(
@@ -154,23 +191,17 @@ fn note_away_first(columns: &ResultColumns) -> Option<Message> {
 }
 
 /// For results without scores: a note on the unused columns that could hold them.
-fn note_unread_scores<'a>(
-    columns: &ResultColumns,
-    rows: impl Iterator<Item = Row<'a>> + Clone,
-) -> Option<Message> {
-    if columns.has(&[ResultField::AScore, ResultField::BScore]) {
+fn note_unread_scores(columns: &ResultColumns, sample: &Sample) -> Option<Message> {
+    if columns.has_scores() {
         return None;
     }
-    let unused_holding = |is_such: fn(&str) -> bool| {
-        let holds = |&at: &usize| {
-            let cells = rows.clone().take(ROWS_SEARCHED).map(|row| row.cell(at));
-            let mut present = cells.filter(|cell| !cells::is_missing(cell)).peekable();
-            present.peek().is_some() && present.all(is_such)
-        };
-        columns.unused().filter(holds).collect_vec()
+    let unused_holding = |is_such| {
+        columns
+            .unused()
+            .filter(|at| sample.holds(*at, is_such) == Some(true))
+            .collect_vec()
     };
-    let whole = unused_holding(|cell| cell.parse::<FullScore>().is_ok());
-    let halves = unused_holding(cells::is_plain_integer);
+    let (whole, halves) = (unused_holding(is_surely_a_score), unused_holding(is_number));
     let map = |field| Setting::Map.with(format!("{field}=COLUMN"));
     let (unread, maps) = match (whole.len(), halves.len()) {
         (1.., _) => (whole, message!("{} reads it", map("score"))),
@@ -185,53 +216,6 @@ fn note_unread_scores<'a>(
         "found no scores, and left out {titles}; if the score is there, {}",
         maps
     ))
-}
-
-/// The columns, and the index of the first row that is a match.
-fn find_columns(
-    grid: &Grid,
-    options: &ImportOptions,
-    destination: Destination,
-    notes: &mut Vec<Message>,
-) -> Result<(ResultColumns, usize)> {
-    let (mut columns, mut first_row) = columns::find(headers(grid), &options.maps, destination)?;
-    if let Some(row) = grid.rows_from(first_row.saturating_sub(1)).next()
-        && first_row > 0
-        && columns.are_only_numbered(&options.maps)
-    {
-        let numbers = 1..=columns.titles.len();
-        columns.titles = numbers.map(|number| format!("column {number}")).collect();
-        let is_a_match = RowReader::new(&columns, row).is_surely_a_match();
-        match (options.has_header, is_a_match) {
-            (Some(true), _) => {}
-            (Some(false), _) | (None, true) => first_row -= 1,
-            (None, false) => notes.push(message!(
-                "line {} is taken for titles; if it is a match, give {}",
-                row.line(),
-                Setting::NoHeader
-            )),
-        }
-    } else if options.has_header == Some(false) {
-        let [a, b, result] = ["a=1", "b=2", "result=3"].map(|map| Setting::Map.with(map));
-        let error = Error::usage("without a header, every column goes by its number");
-        return Err(error.hint(message!("give them as in {} {} {}", a, b, result)));
-    }
-    Ok((columns, first_row))
-}
-
-/// Whether a table has the titles of results.
-pub fn looks_like_results(grid: &Grid) -> bool {
-    columns::find(headers(grid), &[], Destination::History).is_ok()
-}
-
-/// The rows that may be the header, each with the index of the row after it.
-fn headers(grid: &Grid) -> Vec<(Vec<String>, usize)> {
-    let titles = |row: Row| row.cells().map(str::to_owned).collect_vec();
-    let top = grid.rows_from(0).take(ROWS_SEARCHED);
-    match &grid.keys {
-        Some(keys) => vec![(keys.clone(), 0)],
-        None => top.map(titles).zip(1..).collect(),
-    }
 }
 
 impl Results {
@@ -251,10 +235,6 @@ impl Results {
             (false, true) => error,
         }
     }
-}
-
-fn is_remark(row: Row) -> bool {
-    header::is_comment(row) && row.filled() == 1
 }
 
 #[cfg(test)]
@@ -375,6 +355,62 @@ mod tests {
         let untitled = read("Ann,Bob,1-0\nCy,Di,0", &by_number);
         assert_eq!(untitled, ["Ann Bob 1-0", "Cy Di B"]);
         assert_eq!(read("Red,Blue,End\nCy,Di,0", &by_number), ["Cy Di B"]);
+    }
+
+    #[test]
+    fn sides_that_share_a_cell_or_have_a_column_each_are_told_apart() {
+        for text in [
+            "Fixture,Score\nAnn v Bob,3-1\nCy vs. Di,0-2",
+            "Game,home_score,away_score\nBob @ Ann,3,1\nDi at Cy,0,2",
+            "Ann 3-1 Bob\nCy 0 - 2 aet Di",
+            "score,points\nAnn (3) - Bob (1),2\nCy (0) - Di (2) OT,0",
+            "Team A,Team B,Home Score,Away Score\nAnn,Bob,3,1\nCy,Di,0,2",
+            "a,b,score\nMarch,March,March\nAnn,Bob,3-1\nCy,Di,0-2",
+        ] {
+            assert_eq!(read(text, &[]), ["Ann Bob 3-1", "Cy Di 0-2"], "{text}");
+        }
+        let wide = read("Ann,Bob,Cy\n3,1,\n,0,2\n1,,1\n1,2,3", &[]);
+        assert_eq!(wide[..3], ["Ann Bob 3-1", "Bob Cy 0-2", "Ann Cy 1-1"]);
+        assert!(wide[3].contains("a match has two sides"));
+        let headless = read("Ann,Bob,Hall,3-1\nBob,Ann,Barn,0-2", &[]);
+        assert_eq!(headless, ["Ann Bob 3-1", "Bob Ann 0-2"]);
+    }
+
+    #[test]
+    fn a_rank_or_a_count_is_no_part_of_a_name_but_a_namesakes_number_is() {
+        let counted = "a,b,winner\nAnn (1),Bob (1),Ann (1)\nCy (1),Di (1),Di\n(9) Ann,Cy (2),Cy (2)\nBob,Di (2),Bob";
+        assert_eq!(
+            read(counted, &[]),
+            ["Ann Bob A", "Cy Di B", "Ann Cy B", "Bob Di A"]
+        );
+        let namesakes = read("a,b,score\nAnn (1),Bob,1-0\nAnn (2),Bob,0-1", &[]);
+        assert_eq!(namesakes, ["Ann (1) Bob 1-0", "Ann (2) Bob 0-1"]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(600))]
+
+        #[test]
+        fn damaged_scores_dates_and_tags_give_sound_results_or_faults(
+            file in 0..4usize,
+            damage in proptest::collection::vec((0..300usize, 0..4usize, r#"[-0-9½é:/ ,.()\[\]{}"\n?T]{0,3}"#), 1..6),
+        ) {
+            let mut text = [
+                "Date,Home,Away,Score\n14/08/21 7:30 pm,Ann,Bob,2-2 (3-4 pens)\nMon 4th Mar 2024,Cy,Di,7-6(5) 3-6 6-2\n45355.8,Ann,Di,½-½\n",
+                "[Date \"2026.02.07\"]\n[White \"Ann\"]\n[Black \"Bob\"]\n[Result \"1-0\"]\n\n1. e4 {a} 1-0\n\n[White \"Cy\"]\n[Black \"Di\"]\n[Result \"1/2-1/2\"]\n",
+                r#"[{"date": "2026-02-07T19:30:00+01:00", "team1": "Ann", "team2": "Bob", "score": {"ft": [1, 1], "et": [1, 1], "p": [3, 4]}}]"#,
+                "date,match\n2026-02-07,Ann 3-1 Bob\n2026-02-08,Cy (0) - Di (2) OT\n",
+            ][file].chars().collect_vec();
+            for (at, lost, gained) in damage {
+                let at = at % text.len();
+                text.splice(at..(at + lost).min(text.len()), gained.chars());
+            }
+            let read = read_results(String::from_iter(text).into(), &ImportOptions::default(), Destination::History);
+            for (_, one) in read.iter().flat_map(|results| &results.rows) {
+                assert!(one.sides.is_some());
+                assert!(one.claim.score().is_none_or(|score| score.shootout.is_none() || score.total.is_level()));
+            }
+        }
     }
 
     #[test]

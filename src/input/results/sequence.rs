@@ -43,7 +43,7 @@ impl Listing {
                     (score, [Side::A, Side::B].map(|side| winner == Some(side)))
                 }
             },
-            Claim::Win { .. } => return None,
+            Claim::Win { .. } | Claim::Walkover { .. } => return None,
         };
         Some(Self {
             when: (reported.played_on, *time),

@@ -70,7 +70,7 @@ impl Grid {
         self.push(line, cells.iter().map(|cell| &cell.text))
     }
 
-    pub(super) fn push<S: AsRef<str>>(
+    pub fn push<S: AsRef<str>>(
         &mut self,
         line: usize,
         cells: impl IntoIterator<Item = S>,

@@ -16,6 +16,7 @@ use super::titles::{NAME, match_rank};
 use crate::error::{Error, Result};
 use crate::input::{ImportOptions, RowFault};
 use crate::message::{Message, Setting};
+use crate::model::RosterKind;
 use crate::model::words::{first_few, same_name};
 use crate::sorting::Ordered;
 
@@ -57,7 +58,14 @@ pub(super) fn read(
     notes: &mut Vec<Message>,
 ) -> Result<(Grid, String)> {
     let first_line = options.skipped_rows() + 1;
-    let (records, format) = records(text, options.sheet.as_deref(), notes)?;
+    let is_of_results = options.kind == Some(RosterKind::Results);
+    let of_matches = (is_of_results && options.sheet.is_none())
+        .then(|| serde_json::from_str(text).ok())
+        .flatten();
+    let (records, format) = match of_matches.map(|whole| matches_within(whole, DEPTH + 1)) {
+        Some(matches) if !matches.is_empty() => (unkeyed(matches), "JSON".to_owned()),
+        _ => records(text, options.sheet.as_deref(), notes)?,
+    };
     if records.len() > MAX_ROWS {
         return Err(too_long(first_line));
     }
@@ -72,7 +80,7 @@ pub(super) fn read(
         return Err(Error::failed(message!("line {line}: {}", problem))
             .hint("a roster has an object for each fighter"));
     }
-    if let Some(key) = flattener.first_list {
+    if let Some(key) = flattener.first_list.filter(|_| !is_of_results) {
         notes.push(format!("a list, as in `{key}`, is kept as one text with commas").into());
     }
     let columns = flattener.columns.into_iter().ordered_by_key(|(_, at)| *at);
@@ -209,6 +217,42 @@ fn records<'a>(
         (_, None) => Err(Error::failed("the JSON holds no list of fighters").hint(
             r#"save it as in [{"name": "Merlin", "class": "Mage"}, ...]; in pandas, that is orient="records""#,
         )),
+    }
+}
+
+/// The objects of all lists that are called `matches` or the like, as when each round has its own.
+fn matches_within(value: &RawValue, depth: usize) -> Vec<&RawValue> {
+    let objects = |list: &'_ RawValue| {
+        serde_json::from_str::<Vec<IgnoredAny>>(list.get()).is_ok()
+            && list.get()[1..].trim_start().starts_with('{')
+    };
+    let mentions = |key: &&str| value.get().contains(&format!("\"{key}\""));
+    let Some(key) = ["matches", "fixtures", "games"]
+        .into_iter()
+        .find(mentions)
+        .filter(|_| depth > 0)
+    else {
+        return Vec::new();
+    };
+    let members: IndexMap<String, &RawValue> =
+        serde_json::from_str(value.get()).unwrap_or_default();
+    let items =
+        |list| serde_json::from_str::<Vec<&RawValue>>(RawValue::get(list)).unwrap_or_default();
+    // An object with many values of its own is a match, whose games are its sets.
+    let is_a_match = members
+        .values()
+        .filter(|member| !member.get().starts_with(['{', '[']))
+        .count()
+        > 3
+        && depth <= DEPTH;
+    match members.get(key) {
+        _ if is_a_match => Vec::new(),
+        Some(list) if objects(list) => items(list),
+        _ => members
+            .into_values()
+            .chain(items(value))
+            .flat_map(|inner| matches_within(inner, depth - 1))
+            .collect(),
     }
 }
 

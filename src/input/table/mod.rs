@@ -6,6 +6,7 @@ mod delimited;
 pub mod grid;
 pub mod header;
 mod json;
+mod pgn;
 pub mod titles;
 mod workbook;
 
@@ -59,6 +60,8 @@ fn read_format(
     let rest = after_lines(&text, options.skipped_rows());
     let (grid, format) = if options.delimiter.is_none() && json::is_json(rest) {
         json::read(rest, options, notes)?
+    } else if options.delimiter.is_none() && pgn::is_pgn(rest) {
+        pgn::read(rest, options.skipped_rows() + 1)?
     } else {
         if options.delimiter.is_none() {
             json::check_for_comments(rest, options.skipped_rows() + 1)?;

@@ -1,10 +1,11 @@
 //! Matches that were played elsewhere, imported as one finished battle. Its rows are those of a
-//! tournament's entries, but it has no format, no places and no champion.
+//! tournament's entries, but it has no format and no champion. Its report ranks them as a league's.
 
 pub mod import;
 mod names;
 mod narration;
 mod report;
+mod scoring;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+pub use self::scoring::Scoring;
 use super::duels::rows::{ClassRow, Foes, SeatRow};
 use super::duels::{self, Contestants, Standing, definition};
 use super::tournament::engine::log::{Decision, Entry, EntryAction};
@@ -40,6 +42,7 @@ pub(super) static KIND: Kind = Kind {
         MatchRow::LAYOUT,
         Entry::LAYOUT,
         SetRow::LAYOUT,
+        Scoring::LAYOUT,
     ],
     settings: &[&[Setting::Top, Setting::Narration]],
     prepare: None,
@@ -49,12 +52,13 @@ pub(super) static KIND: Kind = Kind {
     check_entries: None,
     has_odds: false,
     eliminates: false,
-    sections: &["standings", "matches"],
+    sections: &["standings", "cross_table", "matches"],
     watching_pace: Duration::from_millis(300),
     recall: |store, battle| {
         Ok(Box::new(ResultsPlan {
             contestants: Contestants::recall(store, battle)?,
             imported: ImportedMatches::read(store, battle.id)?,
+            scoring: Scoring::read(store, battle.id)?,
         }))
     },
     lengthen: None,
@@ -75,6 +79,7 @@ struct ImportedMatches {
 struct ResultsPlan {
     contestants: Contestants,
     imported: ImportedMatches,
+    scoring: Scoring,
 }
 
 /// The engine that writes imported matches out as rows, one match a step.
@@ -145,7 +150,10 @@ impl Plan for ResultsPlan {
             size: cast.size(),
             done: 0,
         };
-        Ok((Box::new(engine), duels::rows::opening(cast, |_| None)))
+        Ok((
+            Box::new(engine),
+            duels::rows::opening(cast, |_| None).with(self.scoring.rows()),
+        ))
     }
 
     fn restore(&self, _: &Store, battle: &Battle) -> Result<Box<dyn Engine>> {

@@ -188,7 +188,7 @@ impl<'a> NameResolver<'a> {
             sides: seats,
             score: score.cloned(),
             winner: winner.map(|side| side.of(seats)),
-            is_forfeit: matches!(reported.claim, Claim::Forfeit { .. }),
+            is_forfeit: reported.claim.is_forfeit(),
             played_on: reported.played_on,
         });
         Ok(())
@@ -304,17 +304,16 @@ fn outcome<'a>(
             .position(is_it)
             .map(|at| [Side::A, Side::B][at])
     };
-    let (score, named) = match claim {
-        Claim::Forfeit { absent, score } => (
-            score.as_ref(),
-            side_of(&|fighter| !absent.contains(fighter)),
-        ),
-        Claim::Win { winner, score } => (score.as_ref(), side_of(&|fighter| fighter == winner)),
-        Claim::Sides { score, winner } => match winner {
-            None => (score.as_ref(), None),
-            Some(Winner::Side(side)) => (score.as_ref(), Some(*side)),
-            Some(Winner::Named(winner)) => (score.as_ref(), side_of(&|fighter| fighter == winner)),
-        },
+    let side_for = |winner: &Winner| match winner {
+        Winner::Side(side) => Some(*side),
+        Winner::Named(winner) => side_of(&|fighter| fighter == winner),
+    };
+    let score = claim.score();
+    let named = match claim {
+        Claim::Forfeit { absent, .. } => side_of(&|fighter| !absent.contains(fighter)),
+        Claim::Win { winner, .. } => side_of(&|fighter| fighter == winner),
+        Claim::Walkover { winner, .. } => side_for(winner),
+        Claim::Sides { winner, .. } => winner.as_ref().and_then(side_for),
     };
     let ahead = score.and_then(FullScore::winner);
     match (named, ahead) {

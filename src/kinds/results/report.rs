@@ -1,19 +1,17 @@
 //! The report of imported results.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 
-use super::ImportedMatches;
+use super::{ImportedMatches, Scoring, played};
 use crate::error::Result;
 use crate::kinds::duels::Lineup;
 use crate::kinds::tournament::engine::log::Decision;
+use crate::kinds::tournament::{self, engine::Tournament};
 use crate::kinds::{Battle, Request};
 use crate::message::Action;
 use crate::model::words::count;
-use crate::model::{Cell, FullScore, Named, Score, Seat, Table, Tally, halves_cell, row};
+use crate::model::{Cell, FullScore, Named, Score, Seat, Table, Tally, row};
 use crate::report::{Order, Report, Section};
-use crate::sorting::Ordered;
 use crate::store::Store;
 
 struct StoredResults {
@@ -29,7 +27,8 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         "`{}` weighs each result by the strength of the foe.",
         ratings
     );
-    let sections = vec![stored.standings(request.top), stored.matches()];
+    let [standings, cross_table] = stored.table(&Scoring::read(store, battle.id)?, request.top)?;
+    let sections = vec![standings, cross_table, stored.matches()];
     Ok(battle
         .report("standings", sections)
         .leading([summary.into(), advice]))
@@ -51,39 +50,48 @@ impl StoredResults {
         summary(&self.imported.decisions, self.lineup.contenders.len()) + "."
     }
 
-    fn standings(&self, top: Option<usize>) -> Section {
-        let scoreboard = self.imported.scoreboard(self.lineup.contenders.len());
-        let accounts = Seat::all(scoreboard.size()).map(|seat| (seat, scoreboard.account(seat)));
-        let most_wins_first = accounts
-            .ordered_by_key(|(_, account)| (Reverse(account.tally.wins), account.tally.losses));
-        let kept = most_wins_first.take(top.unwrap_or(usize::MAX));
-        let rows = kept.map(|(seat, account)| {
-            let contender = self.lineup.at(seat);
-            let tally @ Tally { wins, losses, ties } = account.tally;
-            row![
-                seat,
-                contender.fighter,
-                contender.career,
-                &contender.name,
-                wins,
-                losses,
-                ties,
-                tally.win_rate().map(Cell::Share),
-                halves_cell(account.score_for),
-                halves_cell(account.score_against)
-            ]
-        });
-        let columns =
-            "seat fighter_id career_id name wins losses ties win_rate score_for score_against";
+    /// The standings and the cross-table that a league of these matches would have.
+    fn table(&self, scoring: &Scoring, top: Option<usize>) -> Result<[Section; 2]> {
         let decisions = &self.imported.decisions;
-        let has_scores = decisions.iter().any(|one| one.score.is_some());
-        let table = Table::new(columns, rows);
-        Section::standings("Records, the most wins first", table)
-            .hiding("seat fighter_id career_id")
-            .sparing("score_for score_against ties losses wins")
-            .hiding_if(!has_scores, "score_for score_against")
-            .titling(&[("score_for", "for"), ("score_against", "against")])
-            .topped(top)
+        let matches = decisions.iter().map(played).collect();
+        let league = Tournament::of(
+            scoring.settings(decisions)?,
+            self.lineup.contenders.len(),
+            matches,
+        );
+        let [mut standings, cross_table] =
+            tournament::table_sections(league, self.lineup.clone(), top);
+        let table = &mut standings.table;
+        let tally = |row: &Vec<Cell>| {
+            let [wins, losses, ties] = ["wins", "losses", "ties"].map(|name| {
+                match table
+                    .columns
+                    .iter()
+                    .position(|own| own == name)
+                    .map(|at| &row[at])
+                {
+                    Some(Cell::Integer(number)) => *number as u64,
+                    _ => 0,
+                }
+            });
+            Tally { wins, losses, ties }
+        };
+        let rates = table
+            .rows
+            .iter()
+            .map(|row| tally(row).win_rate().map(Cell::Share).into())
+            .collect();
+        table.add_column("win_rate", rates);
+        // Programs find these where they have always been.
+        table.lead_with(
+            "seat fighter_id career_id name wins losses ties win_rate score_for score_against",
+        );
+        Ok([
+            standings
+                .retaining(|column| !["class", "seed", "has_withdrawn"].contains(&column))
+                .hiding("win_rate"),
+            cross_table,
+        ])
     }
 
     /// Exported as a file, this section can be imported again.

@@ -14,6 +14,8 @@ use crate::report::{BracketTree, Branch, Chart, CrossCell, CrossTable, Section, 
 /// A round with more matches is left out of a bracket, and so are those before it.
 const MOST_IN_A_ROUND: usize = 32;
 const MOST_IN_A_CROSS_TABLE: usize = 64;
+/// A pair that has met more often has only its record there.
+const MOST_SCORES_IN_A_CELL: u64 = 4;
 
 const TREES: [(&str, &[Stage]); 3] = [
     ("", &[Stage::Main, Stage::GrandFinal]),
@@ -149,8 +151,13 @@ pub fn cross_table(wording: Wording, table: &[TableLine]) -> Section {
                 }
             };
             if let Some(mark) = column.and_then(|column| marks[row_of(seat)?].get_mut(column)) {
-                mark.text = format!("{} {text}", mark.text).trim_start().to_owned();
                 mark.tally += one.result_for(seat);
+                mark.text = match mark.tally {
+                    Tally { wins, losses, ties } if mark.tally.duels() > MOST_SCORES_IN_A_CELL => {
+                        format!("{wins}W {losses}L {ties}T")
+                    }
+                    _ => format!("{} {text}", mark.text).trim_start().to_owned(),
+                };
             }
         }
     }

@@ -41,6 +41,7 @@ use self::engine::{StoredInputs, TournamentEngine};
 pub use self::fixtures::{Fixture, Fixtures, fixtures};
 use self::narration::TournamentNarrator;
 pub use self::overview::{MatchView, Overview};
+pub use self::report::table_sections;
 use self::rows::TABLES;
 use self::seeding::NewTournament;
 use self::settings::{TournamentFormat, TournamentSettings};

@@ -66,6 +66,16 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     with_shared_sections(report.leading([settings]), store, battle, request)
 }
 
+/// The standings and the cross-table of matches that are no stored tournament.
+pub fn table_sections(tournament: Tournament, lineup: Lineup, top: Option<usize>) -> [Section; 2] {
+    let stored = StoredTournament::of(tournament, lineup);
+    let table = stored.tournament.table();
+    [
+        stored.standings(&stored.tournament, top),
+        drawing::cross_table(stored.wording(), &table),
+    ]
+}
+
 pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
     StoredTournament::new(store, battle).map(|stored| stored.outcome())
 }
@@ -82,15 +92,16 @@ pub fn entered(store: &Store, battle: &Battle) -> Result<BTreeMap<MatchId, Strin
 
 impl StoredTournament {
     pub fn new(store: &Store, battle: &Battle) -> Result<Self> {
-        let (lineup, tournament) = (
-            Lineup::read(store, battle)?,
-            Tournament::read(store, battle)?,
-        );
-        Ok(Self {
+        let lineup = Lineup::read(store, battle)?;
+        Ok(Self::of(Tournament::read(store, battle)?, lineup))
+    }
+
+    fn of(tournament: Tournament, lineup: Lineup) -> Self {
+        Self {
             labels: tournament.labels(lineup.contenders.iter().map(|one| &*one.name)),
             tournament,
             lineup,
-        })
+        }
     }
 
     pub fn wording(&self) -> Wording<'_> {

@@ -30,7 +30,8 @@ named_enum! {
         SonnebornBerger = "sonneborn-berger",
         Wins = "wins",
         ScoreDifference = "score-difference",
-        ScoreFor = "score-for",
+                ScoreFor = "score-for",
+        ScoreRatio = "score-ratio",
         HeadToHead = "head-to-head",
     }
 }

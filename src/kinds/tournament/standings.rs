@@ -12,7 +12,7 @@ use crate::kinds::duels::Standing;
 use crate::kinds::duels::report::{best_places, standing_row};
 use crate::message::Message;
 use crate::model::words::first_few;
-use crate::model::{Cell, Named, Score, Seat, Table, count_points, halves_cell, in_points, row};
+use crate::model::{Cell, Named, Seat, Table, count_points, halves_cell, in_points, row};
 use crate::report::{Section, column_of};
 use crate::sorting::Ordered;
 
@@ -191,14 +191,12 @@ impl StoredTournament {
         let order =
             format!("place seat name played wins losses ties {OCCASIONAL} match_points {ranking}");
         let order = order.replace("score_for", "score_for score_against");
-        // 1-0 and ½-½ say no more than who won.
-        let is_telling = |score: Score| score.in_halves().iter().sum::<u64>() != 2;
         let has_scores = counted
             .scoreboard
             .matches()
             .iter()
             .filter_map(|one| one.outcome.score)
-            .any(is_telling);
+            .any(|score| !score.is_of_one_game());
         let section = Section::standings("Standings", table)
             .leading_with(&order)
             .hiding("class seed")
@@ -219,7 +217,8 @@ impl StoredTournament {
                 ("match_points", "points"),
                 ("score_for", "for"),
                 ("score_against", "against"),
-                ("score_difference", "diff"),
+                                ("score_difference", "diff"),
+                ("score_ratio", "ratio"),
                 ("buchholz_cut_1", "cut-1"), ("sonneborn_berger", "sb"),
                 ("head_to_head", "h2h"),
             ]);

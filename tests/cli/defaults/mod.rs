@@ -4,6 +4,7 @@ mod database;
 mod fighters;
 mod files;
 mod results;
+mod results_files;
 mod rosters;
 mod rules;
 mod tournaments;

@@ -10,13 +10,13 @@ const MATCHES: &str =
     "SELECT concat_ws(' ', played_on, a_name, b_name, a_score || '-' || b_score, winner_name)
                        FROM matches WHERE status != 'ready' ORDER BY battle_id, match";
 
-fn import(sandbox: &Sandbox, name: &str, content: impl AsRef<[u8]>, flags: &str) -> Outcome {
+pub fn import(sandbox: &Sandbox, name: &str, content: impl AsRef<[u8]>, flags: &str) -> Outcome {
     sandbox.write(name, content);
     sandbox.run(&format!("import {name} --as results --roster club {flags}"))
 }
 
 #[track_caller]
-fn check(content: impl AsRef<[u8]>, flags: &str, notes: &[&str], matches: &[&str]) {
+pub fn check(content: impl AsRef<[u8]>, flags: &str, notes: &[&str], matches: &[&str]) {
     let sandbox = Sandbox::new();
     assert_says(
         &import(&sandbox, "past.csv", content, flags).exits(0).stderr,
@@ -26,7 +26,7 @@ fn check(content: impl AsRef<[u8]>, flags: &str, notes: &[&str], matches: &[&str
 }
 
 #[track_caller]
-fn is_refused(content: impl AsRef<[u8]>, flags: &str, phrases: &[&str]) {
+pub fn is_refused(content: impl AsRef<[u8]>, flags: &str, phrases: &[&str]) {
     let sandbox = Sandbox::new();
     assert_says(
         &import(&sandbox, "past.csv", content, flags).exits(1).stderr,

@@ -16,10 +16,10 @@ use crate::error::{Error, Result};
 use crate::input::results::MAX_RESULTS_BYTES;
 use crate::input::roster::MAX_FILE_BYTES;
 use crate::input::trf::{MAX_TRF_BYTES, looks_like_trf};
-use crate::kinds::Tiebreak;
+use crate::kinds::{Points, Scoring, Tiebreak};
 use crate::model::RosterKind;
 
-/// Read rosters or past results from text, workbook or JSON files, or a Swiss from a TRF
+/// Read rosters, past results or a Swiss from text, workbook, JSON, PGN or TRF files
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tourney import participants.txt heroes.csv
@@ -40,7 +40,10 @@ pub struct ImportArgs {
     #[arg(long)]
     replace: bool,
 
-    /// For a TRF: what ranks those who are level on points, in order
+    /// For results: what a result is worth in their table [default: 3,1,0; for chess 1,0.5,0]
+    #[arg(long, value_name = "WIN,TIE,LOSS")]
+    points: Option<Points>,
+    /// For results or a TRF: what ranks those who are level on points, in order
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = flags::named::<Tiebreak>())]
     tiebreak: Vec<Tiebreak>,
     #[command(flatten)]
@@ -66,15 +69,16 @@ pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
         forgets_options: args.forget_flags,
         name: args.name.as_deref(),
         may_replace: args.replace,
+        scoring: Scoring::new(args.points, &args.tiebreak)?,
     };
     let files = |limit| args.files.iter().map(move |path| read(path, limit));
     let is_trf = args.files.iter().any(|path| is_trf(path));
-    if !is_trf {
-        context.refuse(&["--tiebreak"], "a file that is no TRF")?;
-    }
     if is_trf {
         let of_tables = "--as --key --decimal --type --map --delimiter --sheet --header --no-header --skip-rows --date-format";
-        context.refuse(&[of_tables, "--replace --forget-flags --skip-bad"], "a TRF")?;
+        context.refuse(
+            &[of_tables, "--replace --points --forget-flags --skip-bad"],
+            "a TRF",
+        )?;
         let [path] = &args.files[..] else {
             return Err(Error::usage("a TRF is a whole tournament").hint("import one at a time"));
         };
@@ -88,7 +92,7 @@ pub fn run(args: &ImportArgs, context: &Context) -> Result<()> {
         context.refuse(&["--key --decimal --type --forget-flags"], "results")?;
         results::run(&request, &mut files(MAX_RESULTS_BYTES), context)?;
     } else {
-        let for_results = "--name --replace --date-format";
+        let for_results = "--name --replace --date-format --points --tiebreak";
         context.refuse(&[for_results], "a roster, only to --as results")?;
         rosters::run(&request, &mut files(MAX_FILE_BYTES), context)?;
     }

@@ -15,9 +15,12 @@ pub fn run(request: &ImportRequest, files: UserFiles, context: &Context) -> Resu
     for (read, change, battle) in &imported {
         summarise(read, change, *battle)?;
     }
-    let Some((_, first, _)) = imported.first().filter(|_| !request.is_dry_run) else {
+    let Some((_, first, battle)) = imported.first().filter(|_| !request.is_dry_run) else {
         return Ok(());
     };
+    if let Some(id) = battle {
+        terminal::say_command("  The table:", context.command("report").operand(id))?;
+    }
     let ratings = context.command("ratings").flag("--roster", &first.roster);
     terminal::say_command("  Next:", ratings)
 }
@@ -37,6 +40,9 @@ fn summarise(read: &ReadResults, change: &ResultsChange, battle: Option<BattleId
         |id| format!("battle {id} ({name})"),
     );
     let fate = match &change.earlier {
+        Some(earlier) if change.is_identical && change.is_rescored => {
+            format!("unchanged from battle {earlier}, whose table is scored anew")
+        }
         Some(earlier) if change.is_identical => format!("unchanged from battle {earlier}"),
         Some(earlier) => format!("as {own}, in the place of battle {}", earlier.id),
         None => format!("as {own}"),
@@ -53,6 +59,13 @@ fn summarise(read: &ReadResults, change: &ResultsChange, battle: Option<BattleId
         ),
     })?;
     detail(&format!("Format: {}", results.format))?;
+    detail(&format!("Read: {}", results.reading))?;
+    if !results.left_out.is_empty() {
+        detail(&format!("Left out: {}", first_few(&results.left_out, 12)))?;
+    }
+    if let Some(first) = change.first_match() {
+        detail(&format!("First: {first}"))?;
+    }
     let undated = change
         .seated
         .decisions

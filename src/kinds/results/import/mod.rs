@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 pub use self::known_matches::{DatedMatch, KnownMatches};
 use super::names::{NameResolver, Player, SeatedResults};
 use super::report::summary;
-use super::{ImportedMatches, KIND, ResultsPlan};
+use super::{ImportedMatches, KIND, ResultsPlan, Scoring, narration};
 use crate::error::{Error, Result};
 use crate::input::RowFault;
 use crate::input::results::Results;
@@ -22,7 +22,7 @@ use crate::model::time::EntryTime;
 use crate::model::words::{count, same_name};
 use crate::model::{BattleId, BattleRow, CareerId, Roster, RosterKind, Seed};
 use crate::rules::{Cast, Rules};
-use crate::store::{InputFile, NewBattle, Store, Writer};
+use crate::store::{Batch, InputFile, NewBattle, Store, Writer};
 
 /// A request to import one file of results as a battle.
 pub struct ResultsImport<'a> {
@@ -40,6 +40,7 @@ pub struct ResultsImport<'a> {
     pub is_named: bool,
     pub may_replace: bool,
     pub skips_bad: bool,
+    pub scoring: &'a Scoring,
 }
 
 /// What an import does, or would do.
@@ -49,6 +50,9 @@ pub struct ResultsChange {
     pub earlier: Option<BattleRow>,
     /// Whether `earlier` has exactly these results.
     pub is_identical: bool,
+    /// Whether its table gets other points or tie-breaks.
+    pub is_rescored: bool,
+    scoring: Scoring,
     pub seated: SeatedResults,
     /// The roster, if it is there already.
     current: Option<Roster>,
@@ -64,6 +68,16 @@ impl ResultsChange {
 
     pub fn summary(&self) -> String {
         summary(&self.seated.decisions, self.seated.players.len())
+    }
+
+    /// The first match as a sentence, in which a misreading shows at once.
+    pub fn first_match(&self) -> Option<String> {
+        let one = self.seated.decisions.first()?;
+        let told = narration::sentence(one, &|seat| &self.seated.players[seat.index()], true);
+        Some(match one.played_on {
+            Some(day) => format!("{told} on {}", day.format("%-d %B %Y")),
+            None => told,
+        })
     }
 
     pub fn is_of_a_new_roster(&self) -> bool {
@@ -100,7 +114,15 @@ impl ResultsImport<'_> {
             return Err(Error::usage(format!("`{roster}` is the name of a sample"))
                 .hint(message!("give {} another", Setting::Roster)));
         }
+        let earlier_scoring = earlier
+            .as_ref()
+            .map(|earlier| Scoring::read(store, earlier.id))
+            .transpose()?
+            .unwrap_or_default();
+        let scoring = self.scoring.or(earlier_scoring.clone());
         let mut change = ResultsChange {
+            is_rescored: scoring != earlier_scoring,
+            scoring,
             seated: self.seat(store, current.as_ref(), earlier.as_ref())?,
             roster: current.as_ref().map_or(roster, |known| known.name.clone()),
             is_identical: false,
@@ -146,6 +168,7 @@ impl ResultsImport<'_> {
             Some(earlier) if change.is_identical => {
                 let id = earlier.id;
                 writer.add_battle_files(id, files)?;
+                writer.insert_rows(id, &Batch::opening().with(change.scoring.rows()))?;
                 return Ok((change, Some(id)));
             }
             Some(earlier) if self.may_replace => remove(writer, earlier, &change.roster)?,
@@ -162,6 +185,7 @@ impl ResultsImport<'_> {
                 decisions: change.seated.decisions[..].into(),
                 entered_at: EntryTime::now(),
             },
+            scoring: change.scoring.clone(),
         };
         let (mut engine, opening) = plan.start(Seed(0))?;
         let setup = &plan.setup(Seed(0))?;

@@ -291,6 +291,9 @@ impl Tournament {
             Tiebreak::ScoreDifference => {
                 of_accounts(|account| account.score_for - account.score_against)
             }
+            Tiebreak::ScoreRatio => Seat::all(keys.len())
+                .map(|seat| score_ratio(self.scoreboard.account(seat)))
+                .collect(),
             Tiebreak::Buchholz => of_foes(|sums| sums.buchholz),
             Tiebreak::BuchholzCut1 => of_foes(FoeSums::buchholz_cut_1),
             Tiebreak::SonnebornBerger => of_foes(|sums| sums.sonneborn_berger),
@@ -320,5 +323,16 @@ impl Tournament {
                 .for_each(|seat| sums[seat.index()] += value(one, seat));
         }
         sums
+    }
+}
+
+/// Rounded, in [`PARTS_OF_ONE`]. It is the highest for one who has scored and let nothing in.
+fn score_ratio(account: &SeatTotals) -> i64 {
+    const HIGHEST: f64 = 9999.0;
+    match account.score_for {
+        0 => 0,
+        scored => ((scored as f64 / account.score_against as f64).min(HIGHEST)
+            * PARTS_OF_ONE as f64)
+            .round() as i64,
     }
 }

@@ -241,17 +241,29 @@ impl EntryChecker<'_> {
             let name = self.wording().label(sides[0]);
             return Err(Error::failed(format!("{name} cannot meet itself")));
         }
+        let seat_of = |winner| match winner {
+            &Winner::Side(side) => Ok(side.of(sides)),
+            Winner::Named(fighter) => seat(fighter),
+        };
         let (score, winner) = match &reported.claim {
+            Claim::Walkover { winner, score } => {
+                let winner = seat_of(winner)?;
+                forfeited(
+                    sides,
+                    &sides
+                        .into_iter()
+                        .filter(|seat| *seat != winner)
+                        .collect_vec(),
+                    score,
+                )?
+            }
             Claim::Forfeit { absent, score } => {
                 let absent: Vec<Seat> = absent.iter().map(seat).try_collect()?;
                 forfeited(sides, &absent, score)?
             }
             Claim::Win { winner, score } => won_by(sides, seat(winner)?, score),
             Claim::Sides { score, winner } => {
-                let winner = winner.as_ref().map(|winner| match winner {
-                    Winner::Side(side) => Ok(side.of(sides)),
-                    Winner::Named(fighter) => seat(fighter),
-                });
+                let winner = winner.as_ref().map(seat_of);
                 let winner = self.check_winner(id, sides, score.as_ref(), winner.transpose()?)?;
                 (score.clone(), winner)
             }
@@ -261,7 +273,7 @@ impl EntryChecker<'_> {
             sides,
             score,
             winner,
-            is_forfeit: matches!(reported.claim, Claim::Forfeit { .. }),
+            is_forfeit: reported.claim.is_forfeit(),
             played_on: reported.played_on,
         };
         Ok((one, decision))

@@ -13,6 +13,7 @@ mod limits;
 mod measure;
 mod ratings;
 mod release;
+mod results;
 mod search;
 mod serve;
 mod swiss;
@@ -24,7 +25,7 @@ use measure::{Cost, Lab, in_turns, verdict};
 
 type Part = fn(&Lab);
 
-const PARTS: [(&str, Part); 17] = [
+const PARTS: [(&str, Part); 18] = [
     ("royale", royale),
     ("formulas", formulas::compare),
     ("fights", fights::compare),
@@ -38,6 +39,7 @@ const PARTS: [(&str, Part); 17] = [
     ("scaling", scaling),
     ("search", |_| search::compare()),
     ("import", import),
+    ("results", results::compare),
     ("history", history::compare),
     ("limits", limits::compare),
     ("release", release::compare),

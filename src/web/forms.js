@@ -48,7 +48,7 @@ async function send(form) {
     page = new DOMParser().parseFromString(await reply.text(), "text/html");
   } catch {
     origin.classList.add("unanswered");
-        const advice = form.matches("[data-stays]") ? "What you typed is still here: send it again." : "Look at the first page before you send it again.";
+    const advice = form.matches("[data-stays]") ? "What you typed is still here: send it again." : "Look at the first page before you send it again.";
     return refuse(`The server did not answer, so this may not be saved. ${advice}`);
   } finally {
     form.ariaBusy = null;
@@ -66,10 +66,10 @@ async function send(form) {
     told ? tell(told) : tell();
   } else {
     if (told) sessionStorage.setItem("notice", told.outerHTML);
-        form.ariaBusy = "true";
+    form.ariaBusy = "true";
     return location.assign(reply.url);
   }
-    await refresh();
+  await refresh();
   origin.classList.toggle("was-refused", reply.status === 409 && !notice.querySelector("form"));
   if (latest) show(latest);
 }
@@ -82,7 +82,7 @@ document.addEventListener("submit", async (event) => {
   if (file?.files[0]?.size > file?.dataset.most) return refuse(`That file is larger than the ${file.dataset.most / 1e6} MB that a page takes.`);
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
-    await send(form);
+  await send(form);
 });
 document.addEventListener("input", ({ target: { form } }) => {
   if (form?.method !== "post") return;

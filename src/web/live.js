@@ -24,7 +24,7 @@ function remember(parent) {
 function isInUse(part) {
   const active = document.activeElement;
   const isBeingFilled = active?.matches("input:not([type=search]), select, textarea") && part.contains(active);
-    const unfinished = `.typed, ${UNSURE}`;
+  const unfinished = `.typed, ${UNSURE}`;
   return isBeingFilled || part.matches(unfinished) || part.querySelector(unfinished) !== null;
 }
 
@@ -39,14 +39,13 @@ function merge(old, fresh, changed) {
       known.className = part.className;
       merge(known, part, changed);
     } else if (known && isInUse(known)) {
-            // A form that may have been saved keeps its step, so that sending it again cannot enter it twice.
+      // A form that may have been saved keeps its step, so that sending it again cannot enter it twice.
       // A correction keeps the result that it replaces, until it has been told of another.
       for (const field of known.querySelectorAll("[data-follows]")) {
         const follows = !field.form.matches(UNSURE) && (field.dataset.follows !== "refusal" || field.form.matches(".was-refused"));
         if (follows) field.value = part.querySelector(`[name=${field.name}]`)?.value ?? field.value;
       }
-      known.classList.remove("was-refused", "overtaken");]`)?.value ?? field.value;
-      }
+      known.classList.remove("was-refused", "overtaken");
     } else if (!known || drawn.get(known) !== part.outerHTML) {
       part.matches(CONTAINERS) ? remember(part) : drawn.set(part, part.outerHTML);
       if (known) replace(known, part);
@@ -58,7 +57,7 @@ function merge(old, fresh, changed) {
   }
   for (const gone of before.values()) {
     if (!isInUse(gone)) gone.remove();
-        else for (const card of [gone, ...gone.querySelectorAll(".match")].filter((one) => one.matches(".match"))) {
+    else for (const card of [gone, ...gone.querySelectorAll(".match")].filter((one) => one.matches(".match"))) {
       isInUse(card) ? card.classList.toggle("overtaken", !card.ariaBusy) : card.remove();
     }
   }

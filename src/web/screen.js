@@ -4,7 +4,7 @@
 const SECONDS_A_PAGE = 8;
 
 function turnPages() {
-    const now = Math.floor(Date.now() / 1000 / SECONDS_A_PAGE);
+  const now = Math.floor(Date.now() / 1000 / SECONDS_A_PAGE);
   // The tables of several groups take turns in one place.
   const groups = [...main.querySelectorAll("#panels > section:not([id])")];
   groups.forEach((panel, at) => (panel.hidden = at !== now % groups.length));

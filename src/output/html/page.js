@@ -19,7 +19,7 @@ function sortBy(heading, direction = heading.ariaSort === "ascending" ? -1 : 1) 
 }
 
 function search(input) {
-      // Without case, accents or apostrophes, which a phone makes hard to type.
+  // Without case, accents or apostrophes, which a phone makes hard to type.
   const plain = (text) => text.normalize("NFD").replace(/[\p{M}'’]/gu, "").toLowerCase();
   const words = plain(input.value).split(/\s+/);
   for (const row of input.nextElementSibling.querySelectorAll("tbody tr, [data-words]")) {
@@ -35,7 +35,7 @@ function fit(table) {
     if (heading.hidden === isShown) for (const row of table.rows) row.cells[heading.cellIndex].hidden = !isShown;
   };
   const spare = [...table.querySelectorAll("th[data-spare]")].sort((a, b) => a.dataset.spare - b.dataset.spare);
-    const offer = frame.nextElementSibling;
+  const offer = frame.nextElementSibling;
   if (!spare.length) return;
   offer.onclick = () => {
     spare.forEach((heading) => show(heading, true));
@@ -60,7 +60,7 @@ function animate(player) {
     slider.value = wanted;
     label.value = slider.ariaValueText = `tick ${layers[wanted].dataset.tick}`;
   };
-    const play = (isPlaying) => {
+  const play = (isPlaying) => {
     clearInterval(timer);
     timer = isPlaying ? setInterval(() => (player.isConnected ? show((drawn + 1) % layers.length) : play(false)), 100) : null;
     button.textContent = isPlaying ? "Pause" : "Play";

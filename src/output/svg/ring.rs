@@ -67,7 +67,7 @@ pub fn ring(classes: &[String], seats: &[RingSeat]) -> Drawing {
                 @for (index, (seat, name)) in seats.iter().zip(&names).enumerate() {
                     @let ((x, y), is_in) = (point(index, radius), seat.eliminated.is_none());
                     g transform=(format!("translate({x:.1} {y:.1})")) {
-                                                @let class = classes.get(seat.class).map(|name| format!(" ({name})"));
+                        @let class = classes.get(seat.class).map(|name| format!(" ({name})"));
                         title { (fitted(&(seat.label.clone() + &class.unwrap_or_default()), TEXT, f64::MAX)) }
                         circle.survivor[is_in] r=(DOT) fill=(color(seat.class)) {}
                         text.round font-size="11.5" text-anchor="middle" { @match seat.eliminated { Some((round, _)) => (round), None => "★" } }

@@ -56,7 +56,7 @@ pub fn page(visit: &Visit) -> Result<Document> {
             @if visit.is_host() { (for_the_host(visit, &followed)) }
             (story)
             @if let Some(overview) = overview {
-                                @if !visit.may_enter(battle) || !battle.is_manual { (seat_finder(battle, overview)) }
+                @if !visit.may_enter(battle) || !battle.is_manual { (seat_finder(battle, overview)) }
                 (cards::due(visit, &[&followed]))
             }
             (sections)

@@ -61,14 +61,14 @@ pub fn page(visit: &Visit) -> Result<Document> {
         }
         section #now {
             h2 { "On now" }
-                        @if !on_now.is_empty() {
+            @if !on_now.is_empty() {
                 (list(&on_now))
                 @if tournaments.len() > 1 { p { a href="/screen" { "One screen for all shared tournaments" } } }
             }
             @else if visit.is_host() { p.empty { "Nothing is being played. Paste some names, and a tournament is ready in a minute." } }
             @else { p.empty { "Nothing is being played. This page will show it when something is." } }
         }
-                @if !visit.is_host() || tournaments.len() > 1 { (due) }
+        @if !visit.is_host() || tournaments.len() > 1 { (due) }
         @if !finished.is_empty() {
             section #finished {
                 h2 { "Finished" }

@@ -41,7 +41,7 @@ pub fn page(visit: &Visit) -> Result<Document> {
                 section #undo {
                     h2 { "Undo the last entry" }
                     p.hint { "If you do:" }
-                                    ul.effects { @for line in undo.lines { li { (printable(&line.into_text())) } } }
+                    ul.effects { @for line in undo.lines { li { (printable(&line.into_text())) } } }
                     (amend::button(battle, "undo", "Undo"))
                 }
             }

@@ -149,7 +149,7 @@ fn folded(form: &WebForm, takes_a_file: bool) -> Markup {
             (form.text_area("set", "Changed values, one a line", 2, "luck=20"))
             (form.text_area("definition", "Rules or a scenario of your own, as TOML", 4, ""))
         }
-                details hidden[!takes_a_file] data-kinds=[kinds_taking(Roster)] {
+        details hidden[!takes_a_file] data-kinds=[kinds_taking(Roster)] {
             summary { "How the file is read" }
             div.fields {
                 (form.choice(Header, &[("", "Find out"), ("yes", "Has the titles"), ("no", "Is a fighter")]))

@@ -158,7 +158,8 @@ fn a_season_makes_the_table_of_a_league() {
     let sandbox = Sandbox::new();
     let table = |flags: &str| {
         import(&sandbox, "season.csv", season, flags).exits(0);
-        sandbox.section("report season", "standings", "name match_points")
+        let rows = sandbox.section("report season", "standings", "name match_points");
+        Vec::from_iter(rows.iter().map(|row| row.trim_end_matches(".0").to_owned()))
     };
     assert_eq!(
         table("--tiebreak score-difference"),

@@ -122,6 +122,9 @@ impl WrittenScore {
         if text.len() > LONGEST {
             return Err(HOW_TO_WRITE);
         }
+        if Self::has_slashes(text) {
+            return Self::read(&text.replace('/', "-"), bracketed);
+        }
         if let Some(score) = read_list(text).or_else(|| read_with_a_shootout_on_each_side(text)) {
             return score.map(Into::into);
         }
@@ -159,6 +162,21 @@ impl WrittenScore {
                 },
             )
             .map(Into::into)
+    }
+
+    /// Whether this is like `3/1` or `6/4 6/3`. `1/2` is a half, and `150/7` is one side's runs in cricket.
+    pub fn has_slashes(text: &str) -> bool {
+        const LARGEST: u8 = 50;
+        let is_a_pair = |word: &str| {
+            let sides = word.trim_end_matches([',', ';']).split_once('/');
+            sides.is_some_and(|(a, b)| {
+                [a, b]
+                    .iter()
+                    .all(|side| side.parse().is_ok_and(|side: u8| side <= LARGEST))
+            })
+        };
+        let mut words = text.split_whitespace();
+        words.clone().all(is_a_pair) && words.any(|word| word != "1/2")
     }
 
     /// Whether this is like `3-1 (1-0)`, where the brackets can hold no shoot-out.

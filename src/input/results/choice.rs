@@ -5,7 +5,7 @@ use itertools::{Itertools, chain};
 use super::Destination;
 use super::columns::ResultField::{self, *};
 use super::columns::{EXTRA_TIME, FULL_TIME, ResultColumns, SHOOTOUT, ScoreCells};
-use super::dates::{is_a_count_of_days, looks_like_a_date, time_in};
+use super::dates::{is_a_count_of_days, is_part_of_a_date, looks_like_a_date, time_in};
 use super::sample::{Sample, is_name, is_number, is_score, is_surely_a_score, most};
 use super::titles::{
     self, Period, ScoreTitle, SideWords, TitlePair, is_in, rank_by, score_title, side_in,
@@ -157,7 +157,9 @@ impl<'a> ColumnChooser<'a> {
                 || hold(pair, is_name)
                     .iter()
                     .all(|holds| *holds != Some(false));
-            is_sound.then_some((
+            // A bare 1 and 2 above numbers are a match's score, in a row that is no header.
+            let is_bare = |at: &usize| is_number(&self.columns.titles[*at]);
+            (is_sound && !(are_ids && pair.columns.iter().any(is_bare))).then_some((
                 are_ids,
                 pair.side_words == SideWords::Outcome,
                 poorer,
@@ -258,9 +260,7 @@ impl<'a> ColumnChooser<'a> {
         // Dates that cannot be read are faults, and are not left out unsaid.
         .or_else(|| {
             titled.iter().copied().find(|at| {
-                self.words[*at]
-                    .iter()
-                    .any(|word| is_in("date datum fecha", word))
+                self.is_called_a_date(*at) && sample.holds(*at, is_part_of_a_date) != Some(true)
             })
         });
         drop(untitled);
@@ -271,6 +271,12 @@ impl<'a> ColumnChooser<'a> {
             |words| rank_by(words, "time kickoff start uhrzeit heure hora", BESIDE),
             |cell| time_in(cell).is_some(),
         );
+    }
+
+    fn is_called_a_date(&self, column: usize) -> bool {
+        self.words[column]
+            .iter()
+            .any(|word| is_in("date datum fecha", word))
     }
 
     /// Whether most cells of a field mean something, or `None` if it has none.
@@ -558,6 +564,7 @@ impl<'a> ColumnChooser<'a> {
             .dedup_by(|a, b| a.0 == b.0)
             .collect_vec();
         let mut with = self.columns.clone();
+        with.conventions.has_decider = sets.last().is_some_and(|(number, ..)| *number == u32::MAX);
         with.sets = sets.iter().map(|(.., cells)| *cells).collect();
         let is_sound = match self.columns.has_scores() {
             true => {
@@ -579,15 +586,22 @@ impl<'a> ColumnChooser<'a> {
         let is_no_result = |at: &usize| {
             let says_otherwise = |word: &String| {
                 is_in(
-                    "season year record ht half halftime agg aggregate odds prediction predicted",
+                    "season year day round stage phase record ht half halftime agg aggregate odds prediction predicted",
                     word,
                 )
             };
-            score_title(&self.words[*at]).is_some() || self.words[*at].iter().any(says_otherwise)
+            score_title(&self.words[*at]).is_some()
+                || self.is_called_a_date(*at)
+                || self.words[*at].iter().any(says_otherwise)
         };
         let with = |at: usize| {
             let mut columns = self.columns.clone();
             columns.set(Score, Some(at));
+            columns
+        };
+        let with_both = |one: usize, other: usize| {
+            let mut columns = with(one);
+            columns.set(Result, columns.position(Result).or(Some(other)));
             columns
         };
         let of_scores = self.columns.unused().filter(|at| {
@@ -600,6 +614,12 @@ impl<'a> ColumnChooser<'a> {
         {
             [] => {}
             [only] => self.columns = with(only),
+            // A score and its sets.
+            [one, other]
+                if !self.columns.says_how() && !self.is_contradicted(&with_both(one, other)) =>
+            {
+                self.columns = with_both(one, other)
+            }
             ref several => {
                 _ = self
                     .doubt

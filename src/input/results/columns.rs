@@ -71,6 +71,10 @@ pub struct Conventions {
     pub is_level_a_tie: bool,
     /// Whether the 3 of `Ann (3)` is a rank or a count, and no part of the name.
     pub has_ranks: bool,
+    /// Whether scores are written `3/1`, so that `1/2` is no half.
+    pub has_slashes: bool,
+    /// Whether the last set is a tie-break, which counts only after level sets.
+    pub has_decider: bool,
 }
 
 impl ScoreCells {
@@ -99,6 +103,8 @@ impl ResultColumns {
                 adds_extra_time: false,
                 is_level_a_tie: false,
                 has_ranks: false,
+                has_slashes: false,
+                has_decider: false,
             },
         }
     }

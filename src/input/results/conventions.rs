@@ -29,6 +29,9 @@ pub fn settle<'a>(
         {
             columns.conventions.bracketed = Bracketed::HalfTime;
         }
+        let mut cells = rows.clone().map(|row| row.cell(column));
+        columns.conventions.has_slashes |=
+            cells.any(|cell| cell.contains('/') && WrittenScore::has_slashes(cell));
     }
     if columns.score_cells(EXTRA_TIME).is_some() {
         settle_extra_time(columns, rows.clone());

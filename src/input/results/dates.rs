@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use chrono::format::StrftimeItems;
 use chrono::{
-    DateTime, Datelike, FixedOffset, Month, NaiveDate, NaiveDateTime, NaiveTime, Timelike, Weekday,
+    DateTime, Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, Timelike, Weekday,
 };
 use itertools::Itertools;
 
@@ -141,6 +141,40 @@ pub fn looks_like_a_date(cell: &str) -> bool {
         && cell.parse::<u32>().is_err()
 }
 
+/// Whether it lacks its year, as `Saturday 5 April` and `10-11` do, or its day. No format could make a date of it.
+pub fn is_part_of_a_date(cell: &str) -> bool {
+    let is_a_part = |word: &str| word.len() <= 4 || month_called(word).is_some();
+    split_off_time(cell).is_some_and(|(date, _)| {
+        let parts = parts_of(date).collect_vec();
+        (1..=2).contains(&parts.len()) && parts.into_iter().all(is_a_part)
+    })
+}
+
+/// What comes before the time, and what follows its first colon.
+fn split_off_time(cell: &str) -> Option<(&str, &str)> {
+    Some(match cell.split_once(':') {
+        Some((to_the_hour, after)) => (to_the_hour.rsplit_once([' ', 'T'])?.0, after),
+        None => (cell, ""),
+    })
+}
+
+/// The numbers and the month. Any other word before them is a weekday, in whatever language.
+fn parts_of(date: &str) -> impl Iterator<Item = &str> {
+    let is_a_word = |word: &str| word.starts_with(char::is_alphabetic);
+    let words = date
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let is_filler = move |&(at, word): &(usize, &str)| {
+        at == 0 && is_a_word(word) && month_called(word).is_none()
+            || is_a_word(word) && word.parse::<Weekday>().is_ok()
+            || ["of", "de"].contains(&word)
+    };
+    words
+        .enumerate()
+        .filter(move |word| !is_filler(word))
+        .map(|(_, word)| word)
+}
+
 /// Whether a number is a date, under a title that says so.
 pub fn is_a_count_of_days(cell: &str) -> bool {
     counted(cell).is_some()
@@ -196,23 +230,16 @@ const YEARS: std::ops::RangeInclusive<i32> = 1000..=9999;
 impl<'a> DateParts<'a> {
     /// Splits a date, ignoring a weekday, a time, and what follows its three parts after a space.
     fn of(cell: &'a str) -> Option<Self> {
-        let (date, after) = match cell.split_once(':') {
-            Some((to_the_hour, after)) => (to_the_hour.rsplit_once([' ', 'T'])?.0, after),
-            None => (cell, ""),
-        };
+        let (date, after) = split_off_time(cell)?;
         if date.len() == 8 && date.bytes().all(|byte| byte.is_ascii_digit()) {
             return Some(Self([&date[..4], &date[4..6], &date[6..]]));
         }
-        let words = date.split(|c: char| !c.is_alphanumeric());
-        let is_a_weekday =
-            |word: &str| word.starts_with(char::is_alphabetic) && word.parse::<Weekday>().is_ok();
-        let parts = words.filter(|word| !word.is_empty() && !is_a_weekday(word) && *word != "of");
         // As in `Mon Mar 4 19:30:00 UTC 2024`.
         let late_year = after
             .rsplit_once(' ')
             .map(|(_, last)| last)
             .filter(|last| last.len() == 4);
-        let parts: [&str; 3] = parts.chain(late_year).next_array()?;
+        let parts: [&str; 3] = parts_of(date).chain(late_year).next_array()?;
         let end = parts[2].as_ptr().addr() - cell.as_ptr().addr() + parts[2].len();
         (cell[end..].is_empty() || cell[end..].starts_with([' ', ',', 'T']) || &cell[end..] == ".")
             .then_some(Self(parts))
@@ -256,15 +283,27 @@ impl<'a> DateParts<'a> {
     }
 }
 
+/// In English, German, French, Spanish, Portuguese, Italian or Dutch, whole or cut to three letters or more.
 fn month_called(word: &str) -> Option<u32> {
-    let word = if word.eq_ignore_ascii_case("sept") {
-        "sep"
-    } else {
-        word
-    };
-    word.parse()
-        .ok()
-        .map(|month: Month| month.number_from_month())
+    const MONTHS: [&str; 12] = [
+        "january januar janvier enero janeiro gennaio januari",
+        "february februar février febrero fevereiro febbraio februari",
+        "march märz mars marzo março maart mrt",
+        "april avril abril aprile",
+        "may mai mayo maio maggio mei",
+        "june juni juin junio junho giugno",
+        "july juli juillet julio julho luglio",
+        "august août agosto augustus",
+        "september septembre septiembre setembro settembre",
+        "october oktober octobre octubre outubro ottobre",
+        "november novembre noviembre novembro",
+        "december dezember décembre diciembre dezembro dicembre",
+    ];
+    let word =
+        (word.len() >= 3 && word.starts_with(char::is_alphabetic)).then(|| word.to_lowercase())?;
+    let is_meant = |names: &&str| names.split(' ').any(|name| name.starts_with(&word));
+    let month = MONTHS.iter().positions(is_meant).exactly_one().ok()?;
+    Some(month as u32 + 1)
 }
 
 #[cfg(test)]
@@ -292,6 +331,8 @@ mod tests {
             "Mar 4, 2024",
             "Mon 4th Mar 2024 7:30 PM",
             "04-MAR-24",
+            "Montag, 4. März 2024",
+            "4 de marzo de 2024",
             "4th of March 2024",
             "(Mon) 4 Mar 2024 (10)",
             "Mon Mar 4 19:30:00 UTC 2024",

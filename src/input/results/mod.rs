@@ -377,6 +377,38 @@ mod tests {
     }
 
     #[test]
+    fn slashes_deciders_and_dates_without_a_year_need_no_flag() {
+        for (text, expected) in [
+            (
+                "22/11/16,Ann,Bob,2/0,25/22 25/17\n15/11/16,Bob,Ann,1/2,14/25 25/23 13/25",
+                ["Ann Bob 2-0", "Bob Ann 1-2"],
+            ),
+            (
+                "a,b,result\nAnn,Bob,1-0\nCy,Di,1/2",
+                ["Ann Bob 1-0", "Cy Di"],
+            ),
+            (
+                "spieler1,spieler2,satz1,satz2,tiebreak\nAnn,Bob,7:6,6:3,7:5\nCy,Di,6:0,3:6,8:10",
+                ["Ann Bob 2-0", "Cy Di 1-2"],
+            ),
+            (
+                "t1,t2,winner,date\nAnn,Bob,1,11-10\nCy,Di,2,10-12",
+                ["Ann Bob A", "Cy Di B"],
+            ),
+            (
+                "Date,Home,Score,Away\nSaturday 5 April,Ann,3–1,Bob\nSun 6 Apr,Cy,0–2,Di",
+                ["Ann Bob 3-1", "Cy Di 0-2"],
+            ),
+            (
+                "Event,Bout,Outcome\nNight: A vs. B,Ann vs. Bob,W/L\nNight: A vs. B,Cy vs. Di,L/W",
+                ["Ann Bob A", "Cy Di B"],
+            ),
+        ] {
+            assert_eq!(read(text, &[]), expected, "{text}");
+        }
+    }
+
+    #[test]
     fn a_rank_or_a_count_is_no_part_of_a_name_but_a_namesakes_number_is() {
         let counted = "a,b,winner\nAnn (1),Bob (1),Ann (1)\nCy (1),Di (1),Di\n(9) Ann,Cy (2),Cy (2)\nBob,Di (2),Bob";
         assert_eq!(

@@ -129,7 +129,14 @@ impl RowReader<'_> {
     /// Those of 0-0 were not played.
     fn sets(&self) -> Result<Option<FullScore>, Message> {
         let mut sets = Vec::new();
-        for cells in &self.columns.sets {
+        for (cells, number) in self.columns.sets.iter().zip(1..) {
+            let is_decider =
+                self.columns.conventions.has_decider && number == self.columns.sets.len();
+            if is_decider
+                && 2 * sets.iter().filter(|[a, b]: &&[u32; 2]| a > b).count() != sets.len()
+            {
+                break;
+            }
             let set = self
                 .score_in(*cells, [&"a set"; 2])?
                 .map(|set| set.total.wholes);
@@ -268,7 +275,11 @@ impl RowReader<'_> {
             });
             return Ok(());
         }
-        let cell = &*unguarded(cell);
+        let cell = match &*unguarded(cell) {
+            "1/2" if self.columns.conventions.has_slashes => "1-2".to_owned(),
+            cell => cell.to_owned(),
+        };
+        let cell = &*cell;
         if let Ok(written) = WrittenScore::read(cell, self.columns.conventions.bracketed)
             && (!is_of_a_name || written.score == Some(crate::model::Score::HALF_EACH.into()))
         {
@@ -292,6 +303,9 @@ impl RowReader<'_> {
             (.., "tie" | "tied" | "draw" | "drawn", _) | (.., "matchtied" | "matchdrawn") => {
                 StatedResult::Tie
             }
+            // A letter for each side. `W/O` has been read as a walkover.
+            (.., "w/l" | "w-l") => A_WON,
+            (.., "l/w" | "l-w") => B_WON,
             _ if says_unplayed(cell) => {
                 facts.is_called_off = true;
                 return Ok(());

@@ -42,7 +42,8 @@ pub fn reshaped(
         Ok(table)
     };
     let of_matches = (0..titles.len()).filter(|at| sample.holds(*at, is_a_match) == Some(true));
-    if let Ok(at) = of_matches.exactly_one() {
+    // An event that is called after its main match has the same cell in many rows.
+    if let [at] = of_matches.max_set_by_key(|at| sample.cells(*at).unique().count())[..] {
         let mut names = Vec::from(["side 1", "side 2", "score"]);
         if sample.holds(at, |cell| between(cell, &AT).is_some()) == Some(true) {
             names.splice(..2, ["away", "home"]);

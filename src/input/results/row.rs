@@ -13,7 +13,7 @@ use crate::model::words::{excerpt, fold};
 use crate::model::{Claim, MatchId, MatchRef, ReportedResult, ScheduledMatch};
 
 /// A match with such a status has no result, even if its scores are 0.
-const CALLED_OFF: &str = "bye absent postponed ppd pst pp cancelled canceled canc suspended abandoned abd void noresult nr notplayed unplayed";
+const CALLED_OFF: &str = "bye absent postponed ppd pst pp cancelled canceled canc suspended abandoned abd void noresult nr nc ncnc nocontest notplayed unplayed";
 const TO_COME: &str =
     "scheduled timed notstarted ns upcoming pending fixture tbd tba live inplay inprogress paused";
 const WALKOVER: &str = "walkover wo awarded awd";

@@ -83,8 +83,10 @@ const PERIODS: [(Period, &str); 5] = [
     (Period::FullTime, "regular regulation ft full fulltime"),
     (Period::Whole, "final"),
 ];
+/// In place of a last set.
+const DECIDERS: &str = "tiebreak matchtiebreak supertiebreak tb mtb decider";
 /// A number after one of these counts them, and is no side.
-const COUNTED: &str = "set s game g q quarter period inning half leg round";
+const COUNTED: &str = "set satz manche s game g q quarter period inning half leg round";
 
 /// The part of a match that a score is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,7 +96,7 @@ pub enum Period {
     FullTime,
     ExtraTime,
     Shootout,
-    /// With its number, and whether the title calls it a set or a game.
+    /// With its number, and whether the title calls it a set or a game. A tie-break has the last number.
     Set(u32, bool),
     /// Half time, a quarter or the like, which decides nothing.
     Part,
@@ -303,6 +305,14 @@ impl TitlePair {
 /// `None` unless all its words are those of a score.
 pub fn score_title<S: AsRef<str>>(words: &[S]) -> Option<ScoreTitle> {
     let words = words.iter().map(AsRef::as_ref).collect_vec();
+    if is_in(DECIDERS, &words.concat()) {
+        let period = Period::Set(u32::MAX, true);
+        return Some(ScoreTitle {
+            period,
+            rank: 1,
+            is_plain: true,
+        });
+    }
     let rank = words
         .iter()
         .filter_map(|word| position_in(SCORES, word))
@@ -312,7 +322,9 @@ pub fn score_title<S: AsRef<str>>(words: &[S]) -> Option<ScoreTitle> {
         .filter(|(_, own)| words.iter().any(|word| is_in(own, word)));
     let period = periods.map(|(period, _)| *period).next();
     let number = words.iter().find_map(|word| word.parse().ok());
-    let is_set = words.iter().any(|word| is_in("set s game g", word));
+    let is_set = words
+        .iter()
+        .any(|word| is_in("set satz manche s game g", word));
     let is_known = |word: &&str| {
         let lists = chain([SCORES, ENTRANTS, FILLERS], PERIODS.map(|(_, own)| own));
         lists.into_iter().any(|list| is_in(list, word))

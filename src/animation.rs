@@ -1,6 +1,7 @@
-//! Draws a landscape's stored frames, for a file or a page.
+//! Draws a landscape's stored frames or a ring's steps, for a file or a page.
 
 use std::io::Write;
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -9,9 +10,10 @@ use crate::error::{Error, Result};
 use crate::kinds::Battle;
 use crate::kinds::landscape::past;
 use crate::model::words::first_few;
-use crate::output::raster::Painter;
 use crate::output::raster::encode::{Gif, PreviousFrame};
-use crate::report::{Chart, Report};
+use crate::output::raster::{Canvas, Painter};
+use crate::output::svg::ListPainter;
+use crate::report::{Chart, Report, RingSteps};
 use crate::scenario::{Frame, Scenario};
 use crate::store::Store;
 
@@ -42,11 +44,52 @@ pub fn write_gif(
     style: &Style,
     front: &dyn FrontEnd,
 ) -> Result<()> {
-    let mut gif = Gif::new(out, painter.canvas(), style.fps)?;
+    let mut gif = Gif::new(out, painter.canvas())?;
+    let duration = Duration::from_secs(1) / style.fps.into();
     each_frame(store, battle, style, front, |frame| {
-        gif.add(painter.paint(&frame))
+        gif.add(painter.paint(&frame), duration)
     })?;
     gif.finish()
+}
+
+/// The steps in a ring's report, or why it has none.
+pub fn steps_of(report: &Report) -> Result<&RingSteps> {
+    report.ring_steps().ok_or_else(|| {
+        Error::failed("this ring is still too large to draw step by step")
+            .hint("play on: its last rounds are drawn")
+    })
+}
+
+/// `beat` is how long a walker takes for a link.
+pub fn write_ring_gif(
+    out: &mut dyn Write,
+    ring: &RingSteps,
+    width: u32,
+    beat: Duration,
+    front: &dyn FrontEnd,
+) -> Result<()> {
+    let mut painter = ListPainter::new(ring, width)?;
+    let mut gif = Gif::new(out, painter.canvas())?;
+    each_step(ring, &mut painter, front, &mut |at, canvas| {
+        gif.add(canvas, beat * ring.steps[at].beats().into())
+    })?;
+    gif.finish()
+}
+
+pub fn each_step(
+    ring: &RingSteps,
+    painter: &mut ListPainter,
+    front: &dyn FrontEnd,
+    each: &mut dyn FnMut(usize, &Canvas) -> Result<()>,
+) -> Result<()> {
+    warn_of_missing_letters(&painter.missing, front);
+    let progress = front.progress("Drawing", ring.steps.len() as u64);
+    for (at, step) in ring.steps.iter().enumerate() {
+        progress(at as u64);
+        front.check_is_wanted()?;
+        each(at, painter.paint(step)?)?;
+    }
+    Ok(())
 }
 
 /// Keeps a page small enough to send.

@@ -79,13 +79,14 @@ pub fn latest(store: &Store, kind: Option<&Kind>) -> Result<Battle> {
 
 /// Of the kinds whose reports have this section, the one with the latest battle.
 pub fn kind_with_section(store: &Store, section: &str) -> Result<Option<&'static Kind>> {
-    let has_it = |kind: &&Kind| {
-        kind.sections
-            .iter()
-            .any(|key| key.eq_ignore_ascii_case(section))
-    };
+    let is_it = |key: &&str| key.eq_ignore_ascii_case(section);
+    latest_kind(store, &|kind| kind.sections.iter().any(is_it))
+}
+
+/// Of the kinds that suit, the one with the latest battle, or the only one.
+pub fn latest_kind(store: &Store, suits: &dyn Fn(&Kind) -> bool) -> Result<Option<&'static Kind>> {
     let mut candidates = Vec::new();
-    for kind in kinds::ALL.into_iter().filter(has_it) {
+    for kind in kinds::ALL.into_iter().filter(|kind| suits(kind)) {
         let latest = store.latest_battle(Some(kind.name))?;
         candidates.push((latest.map(|battle| battle.id), kind));
     }

@@ -3,6 +3,7 @@
 use super::{Battle, Engine};
 use crate::error::{Error, Result};
 use crate::message::Setting;
+use crate::report::{RingPlace, RingStep};
 use crate::scenario::{Frame, Scenario};
 use crate::store::{Batch, Store};
 
@@ -32,6 +33,8 @@ impl Line {
 pub enum Scene<'a> {
     Lines(Vec<Line>),
     Frame(&'a Scenario, Frame),
+    /// A moment within a round, for those who watch. The round's lines come too.
+    Ring(&'a [RingPlace], RingStep),
 }
 
 /// The callback that displays each scene. An error stops the narration.

@@ -10,6 +10,7 @@ pub mod story;
 pub mod svg;
 mod text;
 mod text_charts;
+pub mod text_ring;
 mod text_tournament;
 pub mod trf;
 

@@ -23,6 +23,7 @@ pub fn draw(chart: &Chart, room: Option<usize>, rows: usize) -> Vec<String> {
         | Chart::Scatter { .. }
         | Chart::Heat { .. }
         | Chart::Ring { .. }
+        | Chart::RingSteps(_)
         | Chart::Animation(_) => Vec::new(),
     }
 }

@@ -1,6 +1,6 @@
 //! The figures of each chart. Every output draws those that it can.
 
-use super::{Axis, BracketTree, LineChart};
+use super::{Axis, BracketTree, LineChart, RingSteps};
 use crate::model::Tally;
 use crate::model::statistics::Estimate;
 
@@ -30,6 +30,7 @@ pub enum Chart {
         classes: Vec<String>,
         seats: Vec<RingSeat>,
     },
+    RingSteps(RingSteps),
     Lines(LineChart),
     Tree(BracketTree),
     Cross(CrossTable),

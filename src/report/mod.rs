@@ -3,12 +3,16 @@
 mod axis;
 mod chart;
 mod lines;
+mod ring_step;
 mod section;
 mod tree;
 
 pub use self::axis::Axis;
 pub use self::chart::{Boxes, Chart, CrossCell, CrossTable, RingSeat};
 pub use self::lines::{LineChart, Series, TextLayout};
+pub use self::ring_step::{
+    LinkKind, LinkState, RingLink, RingNode, RingPhase, RingPlace, RingStep, RingSteps, Walker,
+};
 pub use self::section::{Audience, Order, PosterColumns, Section};
 pub use self::tree::{BracketTree, Branch, Placed, Slot};
 use crate::error::{Error, Result};
@@ -63,6 +67,14 @@ impl Report {
     pub fn leading(mut self, sentences: impl IntoIterator<Item = impl Into<Message>>) -> Self {
         self.lead.extend(sentences.into_iter().map(Into::into));
         self
+    }
+
+    pub fn ring_steps(&self) -> Option<&RingSteps> {
+        let mut charts = self.sections.iter().flat_map(|section| &section.charts);
+        charts.find_map(|chart| match chart {
+            Chart::RingSteps(steps) => Some(steps),
+            _ => None,
+        })
     }
 
     /// Keeps one section, in full.

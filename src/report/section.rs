@@ -114,6 +114,14 @@ impl Section {
         self.table.rows.push(parts.into_iter().flatten().collect());
     }
 
+    /// Whether it draws the battle itself, and so comes first on a page.
+    pub fn is_centrepiece(&self) -> bool {
+        matches!(
+            self.charts.first(),
+            Some(Chart::Tree(_) | Chart::RingSteps(_))
+        )
+    }
+
     pub fn row_count(&self) -> usize {
         let streamed = self.stream.as_ref().map(|stream| stream.count);
         streamed.unwrap_or(self.table.rows.len())

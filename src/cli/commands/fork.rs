@@ -41,6 +41,12 @@ pub struct ForkArgs {
     /// Pause after this many more steps
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
+    /// Show a ring's linked list or a landscape as an animation; Space holds it, and q stops
+    #[arg(long)]
+    watch: bool,
+    /// Milliseconds for a link or a tick of --watch [default: an easy pace at a terminal, else 0]
+    #[arg(long, value_name = "MS", requires = "watch")]
+    delay: Option<u64>,
     /// Ask nothing
     #[arg(long)]
     auto: bool,
@@ -60,17 +66,6 @@ pub struct ForkArgs {
     /// The last tick [default: as it was]
     #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscape")]
     ticks: Option<u64>,
-    /// Show it as an animation; Space holds it, and q stops
-    #[arg(long, help_heading = "Landscape")]
-    watch: bool,
-    /// Milliseconds between the ticks of --watch [default: an easy pace at a terminal, else 0]
-    #[arg(
-        long,
-        value_name = "MS",
-        requires = "watch",
-        help_heading = "Landscape"
-    )]
-    delay: Option<u64>,
 }
 
 fn of_species<T: FromStr>(text: &str) -> Result<(String, T), &'static str> {

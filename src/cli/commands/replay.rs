@@ -12,7 +12,7 @@ use crate::cli::args::target::OutputFile;
 use crate::cli::args::telling::NarrationArgs;
 use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::pace::Pacer;
-use crate::cli::ui::screen::Screen;
+use crate::cli::ui::stage::Player;
 use crate::cli::ui::{signals, stage, terminal};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::{Battle, Scene, Show};
@@ -23,6 +23,7 @@ use crate::store::{Access, Store};
 /// Tell a stored battle again, in the terminal or into a file
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  tourney replay --watch
   tourney replay 1 --from 5 --delay 200
   tourney replay cup --round 2 --narration fairground -o round-2.md")]
 pub struct ReplayArgs {
@@ -39,6 +40,9 @@ pub struct ReplayArgs {
     /// Tell only this round of a ring or a tournament
     #[arg(long, value_name = "N", conflicts_with = "from")]
     round: Option<u64>,
+    /// Draw a ring's linked list, step by step; Space holds it, and q stops
+    #[arg(long, conflicts_with_all = ["output", "format"])]
+    watch: bool,
     /// Milliseconds between steps [default: an easy pace at a terminal, else 0]
     #[arg(long, value_name = "MS", conflicts_with_all = ["output", "format"])]
     delay: Option<u64>,
@@ -138,16 +142,11 @@ impl ReplayArgs {
 
 impl Replay<'_> {
     fn perform(&self) -> Result<()> {
-        let pacer = Pacer::new(self.args.delay, self.battle.kind.watching_pace);
+        let pacer = Pacer::new(self.args.delay, self.battle.kind, self.args.watch);
         stage::announce(&self.battle)?;
         pacer.tell_keys();
-        let (mut screen, mut is_first) = (Screen::default(), true);
-        let told = self.tell(&mut |scene| {
-            if !std::mem::take(&mut is_first) && pacer.wait()?.is_break() {
-                return Err(Error::interrupted());
-            }
-            stage::show(scene, &mut screen)
-        });
+        let mut player = Player::new(Some(pacer), self.args.watch);
+        let told = self.tell(&mut |scene| player.show(scene));
         let closing = match told {
             Err(error) if error.reason == Reason::Interrupted => return signals::check(),
             told => told?,
@@ -162,7 +161,7 @@ impl Replay<'_> {
         story.title(&self.battle.title())?;
         let closing = self.tell(&mut |scene| match scene {
             Scene::Lines(lines) => signals::check().and_then(|()| story.tell(lines)),
-            Scene::Frame(..) => Ok(()),
+            Scene::Frame(..) | Scene::Ring(..) => Ok(()),
         })?;
         story.close(&closing)
     }

@@ -13,6 +13,8 @@ use signal_hook::low_level::raise;
 use super::{signals, terminal};
 use crate::actions::run::{GO_ON, STOP};
 use crate::error::Result;
+use crate::kinds::Kind;
+use crate::report::RingStep;
 
 /// Waits between two steps that a person watches.
 pub struct Pacer {
@@ -28,7 +30,11 @@ struct Hold;
 
 impl Pacer {
     /// `asked` is in milliseconds. Without it, only a terminal waits.
-    pub fn new(asked: Option<u64>, usual: Duration) -> Self {
+    pub fn new(asked: Option<u64>, kind: &Kind, is_watched: bool) -> Self {
+        let usual = match is_watched && kind.has_fighters() {
+            true => RingStep::USUAL_BEAT,
+            false => kind.watching_pace,
+        };
         let usual = if io::stdout().is_terminal() {
             usual
         } else {
@@ -47,9 +53,10 @@ impl Pacer {
     }
 
     /// Breaks if the watcher has had enough.
-    pub fn wait(&self) -> Result<ControlFlow<()>> {
+    pub fn wait(&self, beats: u16) -> Result<ControlFlow<()>> {
+        let delay = self.delay.saturating_mul(beats.into());
         let Some(_raw) = self.has_keys.then(RawMode::enter).flatten() else {
-            return signals::sleep(self.delay).map(|()| GO_ON);
+            return signals::sleep(delay).map(|()| GO_ON);
         };
         let (started, mut hold) = (Instant::now(), None);
         loop {
@@ -57,7 +64,7 @@ impl Pacer {
             let left = if hold.is_some() {
                 signals::POLL_INTERVAL
             } else {
-                self.delay.saturating_sub(started.elapsed())
+                delay.saturating_sub(started.elapsed())
             };
             if !event::poll(left.min(signals::POLL_INTERVAL))? {
                 if left.is_zero() {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indicatif::ProgressBar;
 
 use super::pace::Pacer;
-use super::screen::Screen;
+use super::stage::Player;
 use super::{manual, prompt, results, signals, stage, terminal};
 use crate::actions::run::{self, GO_ON, Pace, STOP};
 use crate::actions::start::LoadedBattle;
@@ -14,7 +14,7 @@ use crate::actions::{find, resume};
 use crate::analysis::odds::{self, RingQuestion, Sampling};
 use crate::cli::Context;
 use crate::error::{Reason, Result};
-use crate::kinds::{Engine, Line, Narrator, Remainder};
+use crate::kinds::{Engine, Line, Narrator, Remainder, Scene};
 use crate::model::words::count;
 use crate::narration::Narration;
 use crate::store::{Batch, Store};
@@ -94,7 +94,7 @@ fn play_and_tell(
         return manual::run(options, store, &ready.battle, context);
     }
     let played = if is_shown {
-        let is_asking = options.asks || is_narrated && options.may_ask();
+        let is_asking = options.asks || is_narrated && options.may_ask() && !options.is_watched;
         play_stepwise(options, store, &mut ready, max_steps, is_asking)
     } else {
         play_flat_out(options, store, &mut ready, max_steps)
@@ -172,17 +172,20 @@ fn play_stepwise(
 ) -> Result<()> {
     let narrator = (!options.is_quiet)
         .then(|| (battle.kind.narrator)(store, battle, battle.steps, &options.narration));
+    let pacer = options
+        .is_watched
+        .then(|| Pacer::new(options.delay, battle.kind, true));
+    pacer
+        .iter()
+        .filter(|_| !is_asking)
+        .for_each(Pacer::tell_keys);
     let mut view = LiveView {
         narrator: narrator.transpose()?,
-        screen: Screen::default(),
+        player: Player::new(pacer, options.is_watched),
         has_odds: options.shows_odds,
     };
     if let Some(narrator) = &view.narrator {
         stage::narrate(narrator.opening())?;
-    }
-    let pacer = Pacer::new(options.delay, battle.kind.watching_pace);
-    if options.is_watched && !is_asking {
-        pacer.tell_keys();
     }
     view.show(&Batch::opening(), &**engine)?;
     run::run(&mut **engine, max_steps, Pace::Stepwise, |batch, engine| {
@@ -195,9 +198,10 @@ fn play_stepwise(
                 GoOn::All => is_asking = false,
                 GoOn::Stop => return Ok(STOP),
             }
-            view.screen.start_afresh();
-        } else if options.is_watched && has_more {
-            return pacer.wait();
+            view.player.start_afresh();
+        } else if has_more {
+            // Before the next step is played, so that stopping leaves none unseen.
+            view.player.wait()?;
         }
         signals::check().map(|()| GO_ON)
     })
@@ -206,16 +210,14 @@ fn play_stepwise(
 struct LiveView {
     /// `None` if nothing is shown.
     narrator: Option<Box<dyn Narrator>>,
-    screen: Screen,
+    player: Player,
     has_odds: bool,
 }
 
 impl LiveView {
     fn show(&mut self, batch: &Batch, engine: &dyn Engine) -> Result<()> {
         if let Some(narrator) = &mut self.narrator {
-            narrator.follow(batch, engine, &mut |scene| {
-                stage::show(scene, &mut self.screen)
-            })?;
+            narrator.follow(batch, engine, &mut |scene| self.player.show(scene))?;
         }
         if self.has_odds
             && !batch.is_last()
@@ -228,7 +230,8 @@ impl LiveView {
             };
             let odds = question.answer(sampling, &|_, _| signals::check())?;
             let summary = odds::report::summary(&question.cast, &odds);
-            stage::narrate(summary.map(Line::Detail).into())?;
+            self.player
+                .show(Scene::Lines(summary.map(Line::Detail).into()))?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! A landscape as an animation in the terminal.
+//! A landscape or a ring as an animation in the terminal.
 
 use console::{Style, Term, truncate_str};
 use itertools::Itertools;
@@ -6,6 +6,8 @@ use itertools::Itertools;
 use crate::error::Result;
 use crate::model::words::printable;
 use crate::output::raster::terminal::{SEEDLING, draw, glyph, species_glyphs};
+use crate::output::text_ring;
+use crate::report::{RingPlace, RingStep};
 use crate::scenario::{Color, Frame, Scenario};
 
 /// Draws each frame over the one before at a terminal, and elsewhere below it.
@@ -20,8 +22,26 @@ impl Screen {
         self.lines_drawn = 0;
     }
 
+    /// Makes room for lines that are to stay, above the next frame.
+    pub fn erase(&mut self) -> Result<()> {
+        let (screen, lines) = (Term::stdout(), std::mem::take(&mut self.lines_drawn));
+        if screen.is_term() && lines > 0 {
+            screen.clear_last_lines(lines)?;
+        }
+        Ok(())
+    }
+
+    pub fn show_ring(&mut self, places: &[RingPlace], step: &RingStep) -> Result<()> {
+        let (rows, columns) = size();
+        self.put(&text_ring::draw(
+            places,
+            step,
+            [columns.into(), rows.into()],
+        ))
+    }
+
     pub fn show(&mut self, scenario: &Scenario, frame: &Frame) -> Result<()> {
-        let (rows, columns) = Term::stdout().size_checked().unwrap_or((30, 80));
+        let (rows, columns) = size();
         let marks = draw(
             scenario,
             frame,
@@ -41,13 +61,17 @@ impl Screen {
             )
         }));
         lines.extend([format!("└{rule}┘"), key]);
+        self.put(&lines)
+    }
+
+    fn put(&mut self, lines: &[String]) -> Result<()> {
         // Buffered, so that the terminal gets a frame in one piece and does not flicker.
         let screen = Term::buffered_stdout();
         let is_redrawn = screen.is_term() && self.lines_drawn > 0;
         if is_redrawn {
             screen.move_cursor_up(self.lines_drawn)?;
         }
-        for line in &lines {
+        for line in lines {
             if is_redrawn {
                 screen.clear_line()?;
             }
@@ -56,6 +80,11 @@ impl Screen {
         self.lines_drawn = lines.len();
         Ok(screen.flush()?)
     }
+}
+
+/// Rows and columns.
+fn size() -> (u16, u16) {
+    Term::stdout().size_checked().unwrap_or((30, 80))
 }
 
 /// The line above the map, and the one below it.

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use textwrap::core::Word;
 use textwrap::wrap_algorithms::wrap_first_fit;
 
+use super::pace::Pacer;
 use super::screen::Screen;
 use super::terminal::{self, say, say_styled};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kinds::duels::{Flavour, Lineup};
 use crate::kinds::{Battle, Line, Scene};
 use crate::model::words::printable;
@@ -21,10 +22,61 @@ pub fn announce(battle: &Battle) -> Result<()> {
     say_styled(&battle.title(), "", &Style::new().bold())
 }
 
-pub fn show(scene: Scene, screen: &mut Screen) -> Result<()> {
-    match scene {
-        Scene::Lines(lines) => narrate(lines),
-        Scene::Frame(scenario, frame) => screen.show(scenario, &frame),
+/// Shows a battle's scenes in turn, each for its time.
+pub struct Player {
+    screen: Screen,
+    pacer: Option<Pacer>,
+    /// Whether a ring's rounds are drawn, and not only told.
+    is_watched: bool,
+    /// For how many beats the last scene is to stay.
+    owed: u16,
+    has_ring: bool,
+}
+
+impl Player {
+    /// Without a pacer, nothing waits.
+    pub fn new(pacer: Option<Pacer>, is_watched: bool) -> Self {
+        Self {
+            screen: Screen::default(),
+            pacer,
+            is_watched,
+            owed: 0,
+            has_ring: false,
+        }
+    }
+
+    /// For when the user has asked for the next step, and so has seen enough of the last.
+    pub fn start_afresh(&mut self) {
+        self.owed = 0;
+        self.screen.start_afresh();
+    }
+
+    /// Lets the last scene have its time. Fails as interrupted if the watcher has had enough.
+    pub fn wait(&mut self) -> Result<()> {
+        let owed = std::mem::take(&mut self.owed);
+        match &self.pacer {
+            Some(pacer) if owed > 0 && pacer.wait(owed)?.is_break() => Err(Error::interrupted()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn show(&mut self, scene: Scene) -> Result<()> {
+        if matches!(scene, Scene::Ring(..)) && !self.is_watched {
+            return Ok(());
+        }
+        self.wait()?;
+        self.owed = 1;
+        match scene {
+            Scene::Lines(lines) => {
+                self.owed = (!self.has_ring).into();
+                self.screen.erase().and_then(|()| narrate(lines))
+            }
+            Scene::Frame(scenario, frame) => self.screen.show(scenario, &frame),
+            Scene::Ring(places, step) => {
+                (self.owed, self.has_ring) = (step.beats(), true);
+                self.screen.show_ring(places, &step)
+            }
+        }
     }
 }
 

@@ -5,6 +5,7 @@ pub mod engine;
 mod narration;
 mod report;
 mod rows;
+mod steps;
 
 use std::ops::Range;
 use std::time::Duration;
@@ -30,7 +31,7 @@ pub(super) static KIND: Kind = Kind {
     step_noun: "round",
     engine_version: 1,
     tables: rows::TABLES,
-    settings: &[definition::SETTINGS, &[Setting::Odds]],
+    settings: &[definition::SETTINGS, &[Setting::Odds, Setting::Watch]],
     prepare: Some(|_, options, _| {
         let (roster_kind, turnout) = (RosterKind::Participants, Turnout::SomeDrawn);
         Ok(definition::prepare(options, roster_kind, turnout, plan))

@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use super::MOST_NARRATED;
 use super::rows::RingRound;
+use super::steps::{MOST_DRAWN_NODES, RingStepper};
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, StepAndGame};
 use crate::kinds::duels::{Commentary, Flavour, Lineup};
 use crate::kinds::{Battle, Engine, Line, Narrator, Scene, Show, round_not_played};
 use crate::model::{Duel, Fight, Seat};
 use crate::narration::Narration;
+use crate::report::RingStep;
 use crate::store::{Batch, Store};
 
 /// It is an upset to beat a fighter who has won at least this many more rounds.
@@ -22,8 +24,11 @@ pub struct RingNarrator {
     commentary: Commentary,
     /// From head to tail. Empty if the ring is too long to print.
     ring: Vec<Seat>,
-    /// By seat.
+    /// By seat, as is the next.
     wins: Vec<u32>,
+    is_in: Vec<bool>,
+    /// From when the ring is small enough to draw.
+    stepper: Option<RingStepper>,
 }
 
 impl RingNarrator {
@@ -40,6 +45,8 @@ impl RingNarrator {
                 flavour: Flavour::new(lineup, battle, narration),
             },
             wins: vec![0; size],
+            is_in: vec![true; size],
+            stepper: None,
             ring: Seat::all(size).filter(|_| size <= MOST_NARRATED).collect(),
         };
         narrator.pass_over(store, battle, rounds)?;
@@ -48,6 +55,7 @@ impl RingNarrator {
 
     fn pass_over(&mut self, store: &Store, battle: &Battle, rounds: u64) -> Result<()> {
         for round in RingRound::all(store, battle.id, 0..=rounds)? {
+            self.steps(&round);
             self.eliminate(&round.duel);
         }
         Ok(())
@@ -79,9 +87,30 @@ impl RingNarrator {
         show: Show,
     ) -> Result<()> {
         rounds.iter().try_for_each(|round| {
-            let fight = fights.get(&(round.round, 1));
-            show(Scene::Lines(self.round(round, fight)))
+            let mut steps = self.steps(round);
+            let at_rest = steps.pop();
+            let lines = self.round(round, fights.get(&(round.round, 1)));
+            let places = self.stepper.as_ref().map_or(&[][..], |one| &one.places);
+            let scene = |step| Scene::Ring(places, step);
+            // The words come once the picture has shown what they tell.
+            let moves = steps.into_iter().map(scene);
+            itertools::chain!(moves, [Scene::Lines(lines)], at_rest.map(scene))
+                .try_for_each(&mut *show)
         })
+    }
+
+    /// None while the ring is too large to draw. Call this before the loser is eliminated.
+    fn steps(&mut self, round: &RingRound) -> Vec<RingStep> {
+        let (size, before) = (self.is_in.len(), round.round.saturating_sub(1));
+        if size > before as usize + MOST_DRAWN_NODES {
+            return Vec::new();
+        }
+        let stepper = self.stepper.get_or_insert_with(|| {
+            let seats = Seat::all(size).filter(|seat| self.is_in[seat.index()]);
+            let seats = Vec::from_iter(seats.take(MOST_DRAWN_NODES));
+            RingStepper::new(&self.commentary.flavour.lineup, &seats, before, true)
+        });
+        stepper.play(round).unwrap_or_default()
     }
 
     fn round(&mut self, played: &RingRound, fight: Option<&Fight>) -> Vec<Line> {
@@ -110,6 +139,7 @@ impl RingNarrator {
     fn eliminate(&mut self, duel: &Duel) -> Option<Seat> {
         let (winner, loser) = duel.winner_and_loser()?;
         self.wins[winner.index()] += 1;
+        self.is_in[loser.index()] = false;
         self.ring.retain(|seat| *seat != loser);
         Some(loser)
     }

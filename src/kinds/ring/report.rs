@@ -6,6 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::rows::RingRound;
+use super::steps::RingStepper;
 use crate::error::Result;
 use crate::kinds::duels::fights::{self, StepAndGame};
 use crate::kinds::duels::report::{standing_row, with_shared_sections};
@@ -42,9 +43,12 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
     let drawn =
         (standings.len() <= MOST_DRAWN).then(|| chart(&lineup, &rounds, !request.is_public));
     let fights = fights::outcomes(store, battle.id, EVERY)?;
+    let steps = RingStepper::all(&lineup, &rounds, !request.is_public);
     let mut order = finishing_order(lineup.clone(), standings, top);
     order.charts.extend(drawn);
-    let sections = vec![rounds_section(lineup, rounds, fights, top), order];
+    let mut rounds = rounds_section(lineup, rounds, fights, top);
+    rounds.charts.extend(steps.map(Chart::RingSteps));
+    let sections = vec![rounds, order];
     let report = battle.report("standings", sections).crowning(champion);
     with_shared_sections(report.leading(lead), store, battle, request)
 }

@@ -9,7 +9,7 @@ use crate::model::statistics::Estimate;
 use crate::model::words::{percent, printable};
 use crate::output::svg;
 use crate::output::text_charts::short;
-use crate::report::{Axis, Boxes, Chart};
+use crate::report::{Axis, Boxes, Chart, RingStep, RingSteps};
 
 pub fn draw(chart: &Chart) -> Markup {
     match chart {
@@ -23,11 +23,34 @@ pub fn draw(chart: &Chart) -> Markup {
         Chart::Ring { classes, seats } => {
             html! { figure.round { (svg::ring(classes, seats).shrinking_to(0.0)) } }
         }
+        Chart::RingSteps(ring) => stepper(ring),
         Chart::Lines(chart) => lines::draw(chart),
         Chart::Tree(tree) => html! { figure.pan { (svg::bracket(tree).shrinking_to(0.7)) } },
         Chart::Cross(table) => tournament::cross_table(table),
         Chart::Animation(layers) if layers.is_empty() => html! {},
         Chart::Animation(layers) => player(layers),
+    }
+}
+
+/// Without scripts, the first step stands as a picture.
+fn stepper(ring: &RingSteps) -> Markup {
+    let button = |name: &str, sign: &str, label: &str| html! { button type="button" name=(name) title=(label) aria-label=(label) { (sign) } };
+    html! {
+        figure.stepper.round {
+            (svg::all_steps(ring).shrinking_to(0.0))
+            figcaption {
+                @for (at, step) in ring.steps.iter().enumerate() {
+                    @let time = RingStep::USUAL_BEAT * step.beats().into();
+                    p data-round=(step.round) data-ms=(time.as_millis()) hidden[at > 0] { b { (step.heading()) ". " } (printable(&step.caption)) }
+                }
+            }
+            div.controls hidden {
+                (button("earlier", "«", "Back a round")) (button("back", "‹", "Back a step"))
+                button type="button" name="play" { "Play" }
+                (button("on", "›", "On a step")) (button("later", "»", "On a round"))
+                input type="range" min="0" max=(ring.steps.len() - 1) value="0" aria-label="Step";
+            }
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::message::MessageRenderer;
 use crate::model::Cell;
 use crate::model::words::{printable, thousands};
-use crate::report::{Audience, Chart, Order, Report, Section};
+use crate::report::{Audience, Order, Report, Section};
 use crate::sorting::OrderInPlace;
 
 /// The content security policy: the page can load nothing, whatever is in it.
@@ -77,11 +77,9 @@ pub fn sentences(report: &Report, renderer: &dyn MessageRenderer) -> Markup {
 pub fn sections(report: &Report) -> Vec<&Section> {
     let mut sections = shown(report, Audience::Pages).collect_vec();
     if report.name.is_some() {
-        let has_bracket =
-            |section: &Section| matches!(section.charts.first(), Some(Chart::Tree(_)));
         sections.order_by_key(|section| {
             (
-                !has_bracket(section),
+                !section.is_centrepiece(),
                 section.by_hand.is_none(),
                 section.key != report.main,
             )

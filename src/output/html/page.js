@@ -76,6 +76,41 @@ function animate(player) {
   play(layers.length > 1 && !matchMedia("(prefers-reduced-motion)").matches);
 }
 
+// Where the ring's steps stand, which outlasts their figure on a page that is kept up to date.
+let stepping = null;
+
+// Each part of the drawing lists the runs of steps that show it.
+function stepThrough(figure) {
+  const captions = [...figure.querySelectorAll("figcaption p")];
+  const parts = [...figure.querySelectorAll("[data-steps]")].map((part) => [part, part.dataset.steps.split(" ").map((run) => run.split("-").map(Number))]);
+  const [slider, last] = [figure.querySelector("input"), captions.length - 1];
+  const button = (name) => figure.querySelector(`[name=${name}]`);
+  const isEndOfRound = (at) => captions[at].dataset.round !== captions[at + 1]?.dataset.round;
+  const ends = [...captions.keys()].filter(isEndOfRound);
+  const show = (wanted, isPlaying) => {
+    const at = Math.max(0, Math.min(wanted, last));
+    clearTimeout(stepping?.timer);
+    isPlaying &&= at < last;
+    stepping = { at, last, timer: isPlaying ? setTimeout(() => show(at + 1, true), captions[at].dataset.ms) : null };
+    for (const [part, runs] of parts) part.toggleAttribute("hidden", !runs.some(([from, to]) => from <= at && at <= to));
+    captions.forEach((caption, own) => (caption.hidden = own !== at));
+    [slider.value, slider.ariaValueText] = [at, captions[at].textContent];
+    figure.querySelector("figcaption").ariaLive = isPlaying ? "off" : "polite";
+    button("play").textContent = isPlaying ? "Pause" : "Play";
+  };
+  button("earlier").onclick = () => show(ends.findLast((end) => end < stepping.at) ?? 0);
+  button("back").onclick = () => show(stepping.at - 1);
+  button("play").onclick = () => (stepping.timer ? show(stepping.at) : show(stepping.at === last ? 0 : stepping.at + 1, true));
+  button("on").onclick = () => show(stepping.at + 1);
+  button("later").onclick = () => show(ends.find((end) => end > stepping.at) ?? last);
+  slider.oninput = () => show(slider.valueAsNumber);
+  figure.querySelector(".controls").hidden = false;
+  // New rounds are played to a reader who had reached the end. A battle that is live opens where it stands.
+  if (!stepping) show(figure.closest(".screen, [data-live]:has(progress)") ? last : 0);
+  else if (stepping.at === stepping.last) show(stepping.at + 1, true);
+  else show(stepping.at, stepping.timer !== null);
+}
+
 let fittedWidth = document.body.clientWidth;
 function fitAll() {
   // A phone also resizes as it scrolls, but only in height.
@@ -94,6 +129,7 @@ function enliven(part) {
     for (const layer of loading) layer.onload = () => --missing || animate(player);
     if (!missing) animate(player);
   }
+  part.querySelectorAll(".stepper").forEach(stepThrough);
   for (const heading of part.querySelectorAll("table:not(.cross) th")) heading.onclick = () => sortBy(heading);
   for (const input of part.querySelectorAll("[type=search]")) input.oninput = () => search(input);
 }

@@ -36,6 +36,23 @@ impl Canvas {
         }
     }
 
+    /// For a picture of more colours than a palette has, which are then matched to these.
+    pub fn with_palette(mut self, colors: impl Iterator<Item = Color>) -> Self {
+        colors.for_each(|color| _ = self.index(color));
+        self
+    }
+
+    /// Row by row.
+    pub fn set_all(&mut self, colors: impl Iterator<Item = Color>) {
+        let mut last = (Color::hex(0), self.index(Color::hex(0)));
+        for (at, color) in colors.enumerate().take(self.pixels.len()) {
+            if color != last.0 {
+                last = (color, self.index(color));
+            }
+            self.pixels[at] = last.1;
+        }
+    }
+
     pub fn palette_bytes(&self) -> Vec<u8> {
         self.palette.iter().flat_map(|color| color.0).collect()
     }

@@ -1,6 +1,7 @@
 //! Canvases as GIF and PNG.
 
 use std::io::Write;
+use std::time::Duration;
 
 use super::canvas::{Canvas, SEE_THROUGH};
 use crate::error::{Error, Result};
@@ -11,7 +12,6 @@ pub struct PreviousFrame(Vec<u8>);
 /// An encoder of an animated GIF.
 pub struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
-    hundredths_a_frame: u16,
     shown: PreviousFrame,
 }
 
@@ -39,7 +39,7 @@ impl PreviousFrame {
 
 impl<W: Write> Gif<W> {
     /// For frames of the size of this canvas.
-    pub fn new(out: W, canvas: &Canvas, fps: u16) -> Result<Self> {
+    pub fn new(out: W, canvas: &Canvas) -> Result<Self> {
         let mut encoder = gif::Encoder::new(out, canvas.width as u16, canvas.height as u16, &[])
             .map_err(gif_failure)?;
         encoder
@@ -47,12 +47,11 @@ impl<W: Write> Gif<W> {
             .map_err(gif_failure)?;
         Ok(Self {
             encoder,
-            hundredths_a_frame: (100 + fps / 2) / fps,
             shown: PreviousFrame::nothing_of(canvas),
         })
     }
 
-    pub fn add(&mut self, canvas: &Canvas) -> Result<()> {
+    pub fn add(&mut self, canvas: &Canvas, duration: Duration) -> Result<()> {
         let mut frame = gif::Frame::from_palette_pixels(
             canvas.width as u16,
             canvas.height as u16,
@@ -60,7 +59,8 @@ impl<W: Write> Gif<W> {
             canvas.palette_bytes(),
             Some(SEE_THROUGH),
         );
-        (frame.delay, frame.dispose) = (self.hundredths_a_frame, gif::DisposalMethod::Keep);
+        let hundredths = (duration.as_secs_f64() * 100.0).round() as u16;
+        (frame.delay, frame.dispose) = (hundredths, gif::DisposalMethod::Keep);
         self.encoder.write_frame(&frame).map_err(gif_failure)
     }
 

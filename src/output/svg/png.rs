@@ -60,7 +60,7 @@ impl Typesetter {
     }
 }
 
-fn parse(svg: &str, fonts: &Fonts) -> Result<Tree> {
+pub(super) fn parse(svg: &str, fonts: &Fonts) -> Result<Tree> {
     let resolvers = Resolvers {
         font: fonts,
         ..Resolvers::default()

@@ -1,10 +1,10 @@
 //! A picture to post: a battle's drawings, under its name and its champion.
 
-use maud::{PreEscaped, html};
+use maud::html;
 
-use super::lettering::{FAMILIES, wrapped};
+use super::lettering::wrapped;
 use super::standings::standings;
-use super::{Drawing, STYLE, bracket, ring};
+use super::{Drawing, bracket, document, ring};
 use crate::error::{Error, Result};
 use crate::message::{Message, MessageRenderer, Setting};
 use crate::model::{Named, named_enum};
@@ -12,15 +12,6 @@ use crate::report::{Chart, Report};
 
 const MARGIN: f64 = 28.0;
 const NARROWEST: f64 = 480.0;
-/// The light colours of a page.
-const PALETTE: [(&str, &str); 6] = [
-    ("page", "#f6f4ef"),
-    ("ink", "#23222a"),
-    ("soft", "#686672"),
-    ("line", "#e2dfd6"),
-    ("accent", "#2767bd"),
-    ("warm", "#ad4d05"),
-];
 
 named_enum! {
     /// What a poster shows.
@@ -131,17 +122,7 @@ fn framed(
     let small_print = notes.iter().chain([&report.title]);
     parts.extend(small_print.map(|text| paragraph(&mut y, text, 10.0, "soft")));
     let (width, height) = ((room + 2.0 * MARGIN).ceil(), (y + MARGIN / 2.0).ceil());
-    let style = PALETTE
-        .iter()
-        .fold(STYLE.to_owned(), |style, (name, color)| {
-            style.replace(&format!("var(--{name})"), color)
-        });
-    let svg = html! {
-        svg.drawing xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } font-family=(FAMILIES) {
-            style { (PreEscaped(style)) }
-            rect width=(width) height=(height) fill="#fff" {}
-            @for part in parts { (part) }
-        }
-    };
-    svg.into_string() + "\n"
+    let body =
+        html! { rect width=(width) height=(height) fill="#fff" {} @for part in parts { (part) } };
+    document([width, height], body)
 }

@@ -13,7 +13,7 @@ use crate::message::Setting;
 use crate::model::words::thousands;
 use crate::output::svg::Poster;
 use crate::output::{Format, Printer, trf};
-use crate::report::{Report, Section};
+use crate::report::{Report, RingStep, Section};
 use crate::store::Store;
 use crate::web::reply::response;
 use crate::web::visit::Visit;
@@ -37,6 +37,7 @@ pub fn links(battle: &Battle, overview: Option<&Overview>, report: &Report) -> M
             @if overview.is_some_and(|overview| overview.offers(Setting::Rounds)) { (link("report.trf", "FIDE TRF")) }
         }
         p.files { b { "A picture" }
+            @if report.ring_steps().is_some() { (link("report.gif", "Animated GIF")) }
             @if battle.kind.has_fighters() { (link("report.png", "PNG")) (link("report.svg", "SVG")) }
             @else { (link("report.gif", "Animated GIF")) (link("report.png", "PNG")) }
         }
@@ -71,6 +72,13 @@ pub fn file(visit: &Visit) -> Result<Response> {
             ("trf", _) => trf::write(&mut bytes, &kinds::export_trf(store, battle, None)?)?,
             ("png" | "gif", _) if !battle.kind.has_fighters() => {
                 bytes = landscape(ending == "gif", visit, store, battle)?
+            }
+            ("gif", _) => {
+                let (ring, width) = (
+                    report.ring_steps().ok_or_else(no_such)?,
+                    Style::default().size,
+                );
+                animation::write_ring_gif(&mut bytes, ring, width, RingStep::USUAL_BEAT, visit)?
             }
             ("png", _) => bytes = poster(&report)?.png(None)?.bytes,
             ("svg", _) => bytes = poster(&report)?.svg.into_bytes(),

@@ -128,17 +128,16 @@ fn screen(visit: &Visit, all: &[Arc<FollowedBattle>], live: String) -> Result<Do
     Ok(frame.around(None, content))
 }
 
-/// The rounds of the bracket that are in play, or the first that fit once anyone has reached them; or else the report's main section with its first chart.
+/// The rounds of the bracket that are in play, or the first that fit once anyone has reached them; a ring's steps; or else the report's main section with its first chart.
 fn centrepieces(
     Report {
         mut sections, main, ..
     }: Report,
 ) -> Vec<Section> {
-    let has_tree = |section: &Section| matches!(section.charts.first(), Some(Chart::Tree(_)));
-    let has_bracket = sections.iter().any(has_tree);
+    let is_drawn = sections.iter().any(Section::is_centrepiece);
     sections.retain(|section| {
-        if has_bracket {
-            has_tree(section)
+        if is_drawn {
+            section.is_centrepiece()
         } else {
             section.key == main
         }
@@ -157,7 +156,7 @@ fn centrepieces(
                     .flat_map(|branch| &branch.slots)
                     .any(|slot| slot.seed.is_some())
             }
-            Chart::Ring { .. } | Chart::Animation(_) => true,
+            Chart::Ring { .. } | Chart::RingSteps(_) | Chart::Animation(_) => true,
             _ => false,
         });
     }

@@ -24,7 +24,7 @@ use crate::store::Store;
 /// Run a ring battle, a royale, a landscape or a tournament, or resume one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  tourney battle
+  tourney battle --watch
   tourney battle royale --rules plain --name first-try
   tourney battle landscape --set fiend.speed=2 --watch
   tourney battle knockout --challengers 8 --third-place
@@ -50,6 +50,12 @@ pub struct BattleArgs {
     /// Change one value of the rules or the scenario
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
+    /// Show a ring's linked list or a landscape as an animation; Space holds it, and q stops
+    #[arg(long)]
+    watch: bool,
+    /// Milliseconds for a link or a tick of --watch [default: an easy pace at a terminal, else 0]
+    #[arg(long, value_name = "MS", requires = "watch")]
+    delay: Option<u64>,
     /// Pause after this many more rounds, combats, matches or ticks
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
@@ -99,17 +105,6 @@ pub struct BattleArgs {
     /// Store everyone's position only every N ticks [default: 1]
     #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscape")]
     frames_every: Option<u64>,
-    /// Show it as an animation; Space holds it, and q stops
-    #[arg(long, help_heading = "Landscape")]
-    watch: bool,
-    /// Milliseconds between the ticks of --watch [default: an easy pace at a terminal, else 0]
-    #[arg(
-        long,
-        value_name = "MS",
-        requires = "watch",
-        help_heading = "Landscape"
-    )]
-    delay: Option<u64>,
 }
 
 /// Whether a command talks to a person or to a program.

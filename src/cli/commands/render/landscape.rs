@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Picture, RenderArgs};
+use super::{Picture, RenderArgs, warn_of_older_frames};
 use crate::animation::{Style, each_frame, painter, ticks_to_draw, write_gif};
 use crate::cli::args::target::OutputFile;
 use crate::cli::context::Context;
@@ -61,20 +61,7 @@ pub fn render(
                 .write(|out| encode::png(out, painter.paint(&frame)))
         })?;
         terminal::say(format!("Wrote {frames} into {}.", folder.display()))?;
-        warn_of_older_frames(folder, ticks.len());
+        warn_of_older_frames(folder, "tick-", ticks.len());
     }
     Ok(())
-}
-
-fn warn_of_older_frames(folder: &Path, drawn: usize) {
-    let files = folder.read_dir().into_iter().flatten().flatten();
-    let present = files
-        .filter(|file| file.file_name().to_string_lossy().starts_with("tick-"))
-        .count();
-    if present > drawn {
-        terminal::warn(format!(
-            "that folder also holds {} from before",
-            count(present - drawn, "frame")
-        ));
-    }
 }

@@ -2,20 +2,22 @@
 
 mod landscape;
 mod poster;
+mod ring;
 
 use std::path::{Path, PathBuf};
 
-use crate::actions::find::BattleRef;
+use crate::actions::find::{self, BattleRef};
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Overwrite;
-use crate::cli::context::{Context, choose_battle};
-use crate::cli::ui::signals;
+use crate::cli::context::{Context, choose_battle, wrong_kind};
+use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Result};
-use crate::kinds;
+use crate::kinds::{self, Kind};
 use crate::message::Setting;
+use crate::model::words::count;
 use crate::output::svg::PosterKind;
 
-/// Draw a bracket, a ring or standings as a picture, or a landscape as a GIF
+/// Draw a bracket or standings as a picture, or a ring or a landscape as a GIF
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tourney render cup -o bracket.png --title 'Spring cup'
@@ -25,12 +27,12 @@ use crate::output::svg::PosterKind;
 #[group(skip)]
 #[command(group(clap::ArgGroup::new("target").required(true).multiple(true)))]
 pub struct RenderArgs {
-    /// The battle, by id or name [default: the latest; for an animation, the latest landscape]
+    /// The battle, by id or name [default: the latest; for an animation, the latest ring or landscape]
     battle: Option<BattleRef>,
-    /// Write to this file: .png, .svg, or for a landscape .gif
+    /// Write to this file: .png, .svg, or for a ring or a landscape .gif
     #[arg(short, long, value_name = "FILE", group = "target")]
     output: Option<PathBuf>,
-    /// The picture's width in pixels [default: 800 for a landscape, else to suit]
+    /// The picture's width in pixels [default: 800 for an animation or a landscape, else to suit]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(200..=4000))]
     size: Option<u32>,
     #[command(flatten)]
@@ -47,13 +49,18 @@ pub struct RenderArgs {
     top: Option<u16>,
 
     /// Write a PNG for each frame into this folder
-    #[arg(long, value_name = "DIR", group = "target", help_heading = "Landscape")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        group = "target",
+        help_heading = "Animations"
+    )]
     frames: Option<PathBuf>,
-    /// Frames a second [default: 10]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=50), help_heading = "Landscape")]
+    /// Ticks a second, or in a ring links a second [default: 10 ticks, or 2.5 links]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=50), help_heading = "Animations")]
     fps: Option<u16>,
-    /// Draw only every Nth stored frame, and the last [default: 1]
-    #[arg(long, value_name = "N", value_parser = flags::positive(), help_heading = "Landscape")]
+    /// Draw only every Nth stored frame of a landscape, and the last [default: 1]
+    #[arg(long, value_name = "N", value_parser = flags::positive(), help_heading = "Animations")]
     every: Option<usize>,
 }
 
@@ -72,18 +79,40 @@ pub fn run(args: &RenderArgs, context: &Context) -> Result<()> {
         .transpose()?;
     let still = output.filter(|(_, picture)| *picture != Picture::Gif && args.frames.is_none());
     context.read_existing(|store| {
-        let suited = kinds::taking(Setting::Watch).filter(|_| still.is_none());
+        let moves = |kind: &Kind| kind.settings().any(|own| own == Setting::Watch);
+        let suited = match (still, &args.battle) {
+            (None, None) => find::latest_kind(store, &moves)?.or(kinds::taking(Setting::Watch)),
+            _ => None,
+        };
+        let others = "other battles are drawn with -o FILE.png";
         let battle =
             choose_battle(store, args.battle.as_ref(), suited).map_err(|error| match suited {
-                Some(_) => error.hint("other battles are drawn with -o FILE.png"),
+                Some(_) => error.hint(others),
                 None => error,
             })?;
         signals::catch();
-        match still.filter(|_| battle.kind.has_fighters()) {
-            Some(output) => poster::render(args, output, store, &battle, context),
-            None => landscape::render(args, output, store, &battle, context),
+        match (battle.kind.has_fighters(), still) {
+            (false, _) => landscape::render(args, output, store, &battle, context),
+            (true, Some(output)) => poster::render(args, output, store, &battle, context),
+            (true, None) if moves(battle.kind) => {
+                ring::render(args, output, store, &battle, context)
+            }
+            (true, None) => Err(wrong_kind(&battle, "ring or a landscape").hint(others)),
         }
     })
+}
+
+fn warn_of_older_frames(folder: &Path, prefix: &str, drawn: usize) {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    let present = files
+        .filter(|file| file.file_name().to_string_lossy().starts_with(prefix))
+        .count();
+    if present > drawn {
+        terminal::warn(format!(
+            "that folder also holds {} from before",
+            count(present - drawn, "frame")
+        ));
+    }
 }
 
 impl Picture {

@@ -1,0 +1,67 @@
+//! A ring's linked list as an animation, or as a picture of each step.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Picture, RenderArgs, warn_of_older_frames};
+use crate::animation::{Style, each_step, steps_of, write_ring_gif};
+use crate::cli::args::target::OutputFile;
+use crate::cli::context::Context;
+use crate::cli::ui::terminal;
+use crate::error::{Error, Result};
+use crate::kinds::{Battle, Request};
+use crate::model::words::count;
+use crate::output::raster::encode;
+use crate::output::svg::ListPainter;
+use crate::report::RingStep;
+use crate::store::Store;
+
+pub fn render(
+    args: &RenderArgs,
+    output: Option<(&Path, Picture)>,
+    store: &Store,
+    battle: &Battle,
+    context: &Context,
+) -> Result<()> {
+    context.refuse(&["--section --title --top --every"], "a ring's steps")?;
+    let report = (battle.kind.report)(store, battle, &Request::default())?;
+    let ring = steps_of(&report)?;
+    let width = args.size.unwrap_or(Style::default().size);
+    let frames = count(ring.steps.len(), "frame");
+    match output {
+        Some((path, Picture::Gif)) => {
+            let per_link = |fps: u16| Duration::from_secs(1) / fps.into();
+            let beat = args.fps.map_or(RingStep::USUAL_BEAT, per_link);
+            OutputFile::new(path, args.overwrite, context)?
+                .write(|out| write_ring_gif(out, ring, width, beat, context))?;
+            terminal::say(format!("Wrote {frames} to {}.", path.display()))?;
+        }
+        Some(_) => context.refuse(&["--frames"], "a still picture of a ring")?,
+        None => {}
+    }
+    if let Some(folder) = &args.frames {
+        std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
+        each_step(
+            ring,
+            &mut ListPainter::new(ring, width)?,
+            context,
+            &mut |at, canvas| {
+                OutputFile::new(
+                    &folder.join(format!("step-{at:04}.png")),
+                    args.overwrite,
+                    context,
+                )?
+                .write(|out| encode::png(out, canvas))
+            },
+        )?;
+        terminal::say(format!("Wrote {frames} into {}.", folder.display()))?;
+        warn_of_older_frames(folder, "step-", ring.steps.len());
+    }
+    if let round @ 1.. = ring.steps[0].round {
+        let size = ring.places.len();
+        terminal::note(format!(
+            "They start after round {round}, when {size} were left."
+        ));
+    }
+    Ok(())
+}

@@ -22,6 +22,9 @@ use crate::model::{RosterKind, Seed, Setup};
 use crate::rules::DryRun;
 use crate::store::{Batch, Store};
 
+/// So many fighters have 28 combats.
+const MOST_NARRATED: usize = 8;
+
 pub(super) static KIND: Kind = Kind {
     name: "royale",
     about: "Simulated: every pair fights once",
@@ -105,6 +108,6 @@ impl Plan for RoyalePlan {
     }
 
     fn is_narrated(&self) -> bool {
-        false
+        self.0.cast.size() <= MOST_NARRATED
     }
 }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::kinds::duels::report::{best_places, record, standing_row, with_shared_sections};
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::{Battle, Fairness, Request};
-use crate::model::words::{count, first_few, thousands};
+use crate::model::words::{count, first_few, percent, thousands};
 use crate::model::{Cell, Table, Tally, row};
 use crate::report::{Audience, Order, Report, Section, tally_cells};
 use crate::store::Store;
@@ -99,6 +99,13 @@ fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
     let children = classes
         .iter()
         .filter(|(class, (members, _))| class.parent.is_some() && *members > 0);
+    let rate = |tally: &Tally| tally.win_rate().map(f64::to_bits);
+    let best = children.clone().max_set_by_key(|(_, (_, tally))| rate(tally));
+    let best_rate = best.first().and_then(|(_, (_, tally))| tally.win_rate());
+    let best = best_rate.map(|rate| {
+        let names = best.iter().map(|(class, _)| &class.name).join(", ");
+        format!("Child class with the best win rate: {names} ({}).", percent(rate))
+    });
     let leaders = children.max_set_by_key(|(_, (_, tally))| tally.wins);
     let rows = classes.iter().map(|entry @ (class, (members, tally))| {
         let parent = class
@@ -108,7 +115,8 @@ fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
             row![&class.name, parent, *members],
             leaders.contains(&entry),
         );
-        [who, tally_cells(*tally), row![is_top]].concat()
+        let rate = tally.win_rate().map(Cell::Share);
+        [who, tally_cells(*tally), row![is_top, rate]].concat()
     });
     let names = leaders.iter().map(|(class, _)| &class.name).join(", ");
     let note = match leaders[..] {
@@ -122,12 +130,13 @@ fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
             thousands(tally.wins)
         ),
     };
-    let table = Table::new("class extends members wins losses ties is_top_child", rows);
-    Section::new("classes", "Classes", table)
+    let table = Table::new("class extends members wins losses ties is_top_child win_rate", rows);
+    let section = Section::new("classes", "Classes", table)
         .hiding("is_top_child")
         .sparing("extends members class ties losses wins")
         .hiding_if_empty("extends")
-        .noting(note)
+        .noting(note);
+    best.into_iter().fold(section, Section::noting)
 }
 
 fn standings_section(

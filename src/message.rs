@@ -71,6 +71,8 @@ pub enum Action {
     List(&'static str),
     /// The kind of file, and its name.
     ShowBuiltIn(&'static str, &'static str),
+    /// For the roster with this name.
+    WriteRules(String),
     TryQuery,
     DescribeViews,
 }

@@ -111,6 +111,8 @@ pub struct CastOptions<'a> {
     pub condition: Option<&'a str>,
     pub usual: RosterKind,
     pub sample_use: SampleUse,
+    /// Whether a plain list of names needs no rules. In a tournament it does, or a forgotten flag would decide a club's evening.
+    pub allows_luck: bool,
 }
 
 impl<'a> CastOptions<'a> {
@@ -155,7 +157,7 @@ impl<'a> CastOptions<'a> {
                     if self.sample_use == SampleUse::Never {
                         let rules = rules
                             .clone()
-                            .or_else(|| load(default_rules(roster).ok()?).ok());
+                            .or_else(|| load(self.default_rules(roster).ok()?).ok());
                         let is_meant = |other: &&&Roster| {
                             rules
                                 .as_ref()
@@ -170,7 +172,7 @@ impl<'a> CastOptions<'a> {
                         .filter(is_later)
                         .filter(|_| rules.is_none());
                     let unruled = later.filter_map(|other| {
-                        Some((other.name.clone(), default_rules(other).err()?))
+                        Some((other.name.clone(), self.default_rules(other).err()?))
                     });
                     let passed_over = passed_over.into_iter().chain(unruled);
                     return Ok(Pool {
@@ -258,13 +260,47 @@ impl<'a> CastOptions<'a> {
         })
     }
 
+    fn default_rules(&self, roster: &Roster) -> Result<Source> {
+        let name = &roster.name;
+        let by_people = message!(
+            "for a tournament that people play, give {}",
+            Setting::Manual
+        );
+        let by_luck = message!(
+            "to leave it to chance, give {}",
+            Setting::Rules.with("luck")
+        );
+        let refusal = |why: &str| Error::usage(format!("the roster `{name}` {why}"));
+        match (roster.kind.default_rules(), roster.kind) {
+            (Some(rules), _) => Rules::built_in(rules),
+            (None, RosterKind::Results) => {
+                Err(refusal("has only the names from imported results").hint(by_people))
+            }
+            _ if roster.attributes.is_empty() && self.allows_luck => Rules::built_in("luck"),
+            _ if roster.attributes.is_empty() => {
+                Err(refusal("has only names, and so no rules of its own")
+                    .hint(by_people)
+                    .hint(by_luck))
+            }
+            _ => Err(
+                refusal("holds custom fighters, who need rules of their own")
+                    .hint(message!(
+                        "start from `{} > my.toml`, then give {}",
+                        Action::WriteRules(name.clone()),
+                        Setting::Rules.with("my.toml")
+                    ))
+                    .hint(message!("{} instead", by_people)),
+            ),
+        }
+    }
+
     /// Everyone in the pool who may fight.
     pub fn cast(&self, pool: Pool) -> Result<Cast> {
         let (roster, fighters) = (pool.roster, pool.fighters);
         let source = self
             .rules
             .clone()
-            .map_or_else(|| default_rules(&roster), Ok)?;
+            .map_or_else(|| self.default_rules(&roster), Ok)?;
         let rules = Rules::load(source, self.settings)?;
         rules.fit(&roster.attributes).map_err(|error| {
             error.hint(message!(
@@ -286,31 +322,6 @@ pub fn select(eligible: Cast, selection: &Selection, seed: Seed, roster: &Roster
         }
         error
     })
-}
-
-fn default_rules(Roster { name, kind, .. }: &Roster) -> Result<Source> {
-    match kind.default_rules() {
-        Some(rules) => Rules::built_in(rules),
-        None if *kind == RosterKind::Results => Err(Error::usage(format!(
-            "the roster `{name}` has only the names from imported results"
-        ))
-        .hint(message!(
-            "for a tournament that people play, give {}",
-            Setting::Manual
-        ))),
-        None => Err(Error::usage(format!(
-            "the roster `{name}` holds custom fighters, who need rules of their own"
-        ))
-        .hint(message!(
-            "start from `{} > my.toml`, then give {}",
-            Action::ShowBuiltIn("rules", "plain"),
-            Setting::Rules.with("my.toml")
-        ))
-        .hint(message!(
-            "for a tournament that people play, give {} instead",
-            Setting::Manual
-        ))),
-    }
 }
 
 /// An id from an earlier version of a roster stands for the same fighter today.

@@ -144,7 +144,8 @@ fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Vec<
         settings: &request.options.overrides,
         condition: request.condition,
         usual: defaults.roster_kind,
-        sample_use: match defaults.takes_a_sample {
+        allows_luck: defaults.needs_no_set_up,
+        sample_use: match defaults.needs_no_set_up {
             true => SampleUse::for_selection(request.selection.as_ref()),
             false => SampleUse::UnderRules,
         },

@@ -69,6 +69,7 @@ impl Command {
             Action::DeleteExperiment(id) => command("delete experiment").operand(id),
             Action::List(what) => command("list").operand(what),
             Action::ShowBuiltIn(what, name) => Self::new("show", None).operand(what).operand(name),
+            Action::WriteRules(roster) => command("show rules").flag("--for", roster),
             Action::TryQuery => command("sql 'SELECT * FROM battles'"),
             Action::DescribeViews => command("sql --schema"),
         }

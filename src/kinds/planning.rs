@@ -41,8 +41,8 @@ pub struct FieldDefaults {
     pub roster: Option<String>,
     pub rules: Option<Source>,
     pub turnout: Turnout,
-    /// Whether a sample may stand in for an import that does not suit the default rules.
-    pub takes_a_sample: bool,
+    /// Whether plain names fight by luck, and a sample stands in for an import that does not suit the default rules.
+    pub needs_no_set_up: bool,
 }
 
 /// Which of a roster's fighters take part by default.

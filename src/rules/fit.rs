@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::formula::{Formula, FormulaKind, Linter};
 use crate::message::Setting;
 use crate::model::words::same_name;
-use crate::model::{Attribute, Fighter, find_attribute};
+use crate::model::{Attribute, AttributeType, Fighter, Value, find_attribute};
 use crate::sorting::Ordered;
 
 impl Rules {
@@ -89,6 +89,29 @@ impl Rules {
         let names = self.formulas_in_use().flat_map(Formula::attributes);
         let positions = names.filter_map(|name| find_attribute(attributes, name).ok());
         positions.ordered().dedup().collect()
+    }
+
+    /// The attributes with numbers that no formula reads.
+    pub fn unused_numbers(
+        &self,
+        attributes: &[Attribute],
+        fighters: &[Fighter],
+    ) -> Result<Vec<String>> {
+        let read = self.reads(attributes);
+        let is_a_number = |at: &usize| attributes[*at].holds == AttributeType::Number;
+        let mut empty = Vec::from_iter(
+            (0..attributes.len()).filter(|at| is_a_number(at) && !read.contains(at)),
+        );
+        let unread = empty.clone();
+        for fighter in fighters {
+            if empty.is_empty() {
+                break;
+            }
+            let values = fighter.values.unpack()?;
+            empty.retain(|at| values.get(*at).and_then(Value::number).is_none());
+        }
+        let filled = unread.into_iter().filter(|at| !empty.contains(at));
+        Ok(filled.map(|at| attributes[at].name.clone()).collect())
     }
 
     /// Each attribute that the rules use, once, in lower case.

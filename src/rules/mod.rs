@@ -10,6 +10,7 @@ mod formulas;
 mod inheritance;
 mod referee;
 mod rounding;
+mod starter;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -23,6 +24,7 @@ use itertools::Itertools;
 pub use self::cast::{Cast, Selection};
 use self::file::{ClassFile, RulesFile};
 pub use self::referee::{Referee, Ruling};
+pub use self::starter::StarterRules;
 pub use self::trial::DryRun;
 pub use self::tunable::Tunable;
 pub use self::verdict::Verdict;

@@ -57,6 +57,7 @@ impl FieldArgs {
             condition: self.condition.as_deref(),
             usual,
             sample_use,
+            allows_luck: false,
         })
     }
 

@@ -33,18 +33,33 @@ fn of_kind(kind: &Kind, battle: &Command) -> String {
     let own = kind.settings().map(flag_of).collect_vec();
     let row = |arg: &Arg| {
         let flag = Some(format!("--{}", arg.get_long()?)).filter(|flag| own.contains(flag))?;
-        let values = arg.get_value_names().filter(|_| arg.get_action().takes_values());
+        let values = arg
+            .get_value_names()
+            .filter(|_| arg.get_action().takes_values());
         let values = values.into_iter().flatten().map(ToString::to_string);
         let help = arg.get_help()?.to_string();
-        Some((itertools::chain([flag], values).join(" "), help.split(" [default").next()?.to_owned()))
+        Some((
+            itertools::chain([flag], values).join(" "),
+            help.split(" [default").next()?.to_owned(),
+        ))
     };
     let rows = battle.get_arguments().filter_map(row).collect_vec();
     let column = rows.iter().map(|(flag, _)| flag.len()).max().unwrap_or(0) + 2;
-    let (width, indent) = (terminal::width().unwrap_or(100).min(100), " ".repeat(column + 2));
+    let (width, indent) = (
+        terminal::width().unwrap_or(100).min(100),
+        " ".repeat(column + 2),
+    );
     let lines = rows.iter().map(|(flag, help)| {
         let first = format!("  {flag:column$}");
-        let options = textwrap::Options::new(width).initial_indent(&first).subsequent_indent(&indent);
-        textwrap::fill(help, options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation))
+        let options = textwrap::Options::new(width)
+            .initial_indent(&first)
+            .subsequent_indent(&indent);
+        textwrap::fill(
+            help,
+            options
+                .break_words(false)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation),
+        )
     });
     let general = super::command_line::Command::new("battle -h", None);
     format!(

@@ -76,6 +76,7 @@ fn check_rules(args: &CheckArgs, source: Source, context: &Context) -> Result<Re
         condition: None,
         usual: RosterKind::Heroes,
         sample_use: SampleUse::Never,
+        allows_luck: false,
     };
     let rules = Rules::load(source, &args.set)?;
     let pool = context.read(|store| choose_pool(store, &cast_options, context))?;
@@ -84,6 +85,9 @@ fn check_rules(args: &CheckArgs, source: Source, context: &Context) -> Result<Re
     let is_theirs =
         !pool.roster.is_sample && (rules.fit(attributes).is_ok() || rules.nearly_fit(attributes));
     let roster = pool.roster.name.clone();
+    let unused = rules.unused_numbers(attributes, &pool.fighters)?;
+    let unused = (!unused.is_empty() && !pool.roster.is_sample)
+        .then(|| format!("No formula uses {}.", first_few(unused, 12)));
     let cast = match cast_options.cast(pool) {
         Ok(cast) => Arc::new(cast),
         Err(error) if args.roster.is_some() || is_theirs => return Err(error),
@@ -109,6 +113,7 @@ fn check_rules(args: &CheckArgs, source: Source, context: &Context) -> Result<Re
     };
     Ok(definition::rules(&cast.rules, Some(&cast.census()))
         .leading([format!("Members are counted in the roster {roster}.")])
+        .leading(unused)
         .leading(pairs))
 }
 

@@ -67,7 +67,7 @@ impl Subcommand {
             Self::Ratings(args) => ratings::run(&args, context),
             Self::Sql(args) => sql::run(&args, context),
             Self::List(args) => list::run(&args, context),
-            Self::Show(args) => show::run(&args),
+            Self::Show(args) => show::run(&args, context),
             Self::Check(args) => check::run(&args, context),
             Self::Replay(args) => replay::run(&args, context),
             Self::Render(args) => render::run(&args, context),

@@ -127,9 +127,10 @@ pub fn run(args: &OddsArgs, context: &Context) -> Result<()> {
 fn of_cast(args: &OddsArgs, store: &Store, context: &Context) -> Result<(String, OddsSubject)> {
     let chosen = cast::up_to_date(store, args.selection.selection()?)?;
     let sample_use = SampleUse::for_selection(chosen.as_ref());
-    let cast_options = args
-        .field
-        .cast_options(&args.set, RosterKind::Participants, sample_use)?;
+    let mut cast_options =
+        args.field
+            .cast_options(&args.set, RosterKind::Participants, sample_use)?;
+    cast_options.allows_luck = true;
     let pool = choose_pool(store, &cast_options, context)?;
     let roster = pool.roster.clone();
     let eligible = cast_options.cast(pool)?;

@@ -357,6 +357,7 @@ fn other_report(
                 condition: None,
                 usual: pool.roster.kind,
                 sample_use: SampleUse::Never,
+                allows_luck: false,
             }
             .cast(pool.clone());
             // Rules that were not asked for need not suit.

@@ -42,7 +42,7 @@ pub fn prepare(
         roster: None,
         rules: options.rules.clone(),
         turnout,
-        takes_a_sample: true,
+        needs_no_set_up: true,
     };
     let plan = move |ChosenField { cast, roster, .. }: ChosenField| match options.keeps_strikes {
         false => Ok(vec![plan(Contestants::new(cast, roster))]),

@@ -100,11 +100,16 @@ fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
         .iter()
         .filter(|(class, (members, _))| class.parent.is_some() && *members > 0);
     let rate = |tally: &Tally| tally.win_rate().map(f64::to_bits);
-    let best = children.clone().max_set_by_key(|(_, (_, tally))| rate(tally));
+    let best = children
+        .clone()
+        .max_set_by_key(|(_, (_, tally))| rate(tally));
     let best_rate = best.first().and_then(|(_, (_, tally))| tally.win_rate());
     let best = best_rate.map(|rate| {
         let names = best.iter().map(|(class, _)| &class.name).join(", ");
-        format!("Child class with the best win rate: {names} ({}).", percent(rate))
+        format!(
+            "Child class with the best win rate: {names} ({}).",
+            percent(rate)
+        )
     });
     let leaders = children.max_set_by_key(|(_, (_, tally))| tally.wins);
     let rows = classes.iter().map(|entry @ (class, (members, tally))| {
@@ -130,7 +135,10 @@ fn classes(lineup: &Lineup, standings: &[Standing]) -> Section {
             thousands(tally.wins)
         ),
     };
-    let table = Table::new("class extends members wins losses ties is_top_child win_rate", rows);
+    let table = Table::new(
+        "class extends members wins losses ties is_top_child win_rate",
+        rows,
+    );
     let section = Section::new("classes", "Classes", table)
         .hiding("is_top_child")
         .sparing("extends members class ties losses wins")

@@ -221,7 +221,7 @@ fn prepare<'a>(
             [] => Turnout::Everyone,
             some => Turnout::Only(some.iter().map(|one| FighterRef::Id(one.fighter)).collect()),
         },
-        takes_a_sample: false,
+        needs_no_set_up: false,
     };
     let plan = move |mut field: ChosenField| {
         let new = NewTournament {

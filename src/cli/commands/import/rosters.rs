@@ -36,12 +36,15 @@ pub fn run(request: &ImportRequest, files: UserFiles, context: &Context) -> Resu
                     .command("import --as results")
                     .operand(&roster.file.source)
             }
-            _ if draft.attributes.is_empty() => with_roster("battle swiss --manual"),
+            _ if draft.attributes.is_empty() => {
+                terminal::say_command("  By luck:", with_roster("battle"))?;
+                with_roster("battle swiss --manual")
+            }
             _ if !reading.suits_default_rules => {
                 // By a later version there may be a my.toml, which this would overwrite.
                 if version == 1 {
                     detail("These fighters need rules of their own, written for their columns.")?;
-                    let show = context.command("show rules plain").without_database();
+                    let show = context.command("show rules").flag("--for", &roster.name);
                     terminal::say_command("  Start from:", format!("{show} > my.toml"))?;
                 }
                 let is_rating = |name: &&String| ["rating", "elo"].contains(&name.as_str());

@@ -181,6 +181,9 @@ fn plan(front: &dyn FrontEnd, request: &StartRequest, seed: Seed) -> Result<Vec<
             }
             _ => Seeding::default(),
         };
+        seeding
+            .warnings
+            .extend(cast.rules.idle_changes(&cast.fighters));
         let (ratings, warnings) = (&seeding.ratings, &mut seeding.warnings);
         plan(ChosenField {
             cast,

@@ -56,8 +56,9 @@ impl Cast {
             Some(_) => in_where(error).hint("write text in 'single quotes'"),
             None => error,
         };
+        let changed = rules.changed(attributes, &fighters)?;
         let columns =
-            FighterColumns::read(names.unique().collect(), attributes, &fighters).map_err(blame)?;
+            FighterColumns::read(names.unique().collect(), attributes, &changed).map_err(blame)?;
 
         let mut cast = Self {
             rules,
@@ -90,12 +91,17 @@ impl Cast {
 
     /// Like [`Self::new`], plus the lints and the rounding check, which only a new battle has to pass.
     pub fn inspected(
-        rules: Rules,
+        mut rules: Rules,
         attributes: &[Attribute],
         fighters: Vec<Fighter>,
         condition: Option<&str>,
     ) -> Result<Self> {
-        let warnings = rules.inspect(attributes, &fighters, condition)?;
+        let mut warnings = rules.check_changes(attributes, &fighters)?;
+        warnings.extend(rules.inspect(
+            attributes,
+            &rules.changed(attributes, &fighters)?,
+            condition,
+        )?);
         let cast = Arc::new(Self {
             warnings,
             ..Self::new(rules, attributes, fighters, condition)?
@@ -225,7 +231,11 @@ impl Cast {
         let vocabulary = &self.rules.vocabulary;
         let formula = &Formula::new(text, FormulaKind::Condition, vocabulary)?;
         let names = formula.attributes().map(str::to_owned).collect();
-        let columns = FighterColumns::read(names, attributes, &self.fighters)?;
+        let columns = FighterColumns::read(
+            names,
+            attributes,
+            &self.rules.changed(attributes, &self.fighters)?,
+        )?;
         formula.numbers(vocabulary, &columns)
     }
 

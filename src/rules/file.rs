@@ -10,7 +10,7 @@ use super::Verdict;
 use crate::error::{Error, Result};
 use crate::formula::FormulaKind;
 use crate::model::definition::Override;
-use crate::model::words::same_name;
+use crate::model::words::{fold, is_typed_alike, same_name};
 
 /// The TOML of a rules file, deserialised but not yet checked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,6 +33,9 @@ pub struct RulesFile {
     pub table: BTreeMap<String, TableFile>,
     #[serde(rename = "let", default, skip_serializing_if = "IndexMap::is_empty")]
     pub lets: IndexMap<String, String>,
+    /// By a fighter's name or `id:123`, the values that stand in for its own.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fighter: BTreeMap<String, BTreeMap<String, toml::Value>>,
     pub class: Vec<ClassFile>,
 }
 
@@ -95,6 +98,16 @@ impl RulesFile {
             return table.set(&table.split(cell), setting);
         }
         let key = setting.key.strip_prefix("params.").unwrap_or(&setting.key);
+        if let Some((fighter, attribute)) =
+            setting.key.rsplit_once('.').filter(|_| key == setting.key)
+        {
+            let known = self.fighter.keys().find(|own| is_typed_alike(own, fighter));
+            let changes = self
+                .fighter
+                .entry(known.map_or(fighter, |own| own).to_owned());
+            changes.or_default().insert(fold(attribute), setting.toml());
+            return Ok(());
+        }
         let Some(param) = self.params.keys().find(|param| same_name(param, key)) else {
             let cause = format!("the rules `{}` have no parameter `{key}`", self.name);
             let known = self.params.keys().map(String::as_str).chain(SETTINGS);

@@ -16,6 +16,7 @@ mod tests;
 mod trial;
 mod tunable;
 mod verdict;
+mod what_if;
 
 use std::sync::Arc;
 
@@ -54,6 +55,8 @@ pub struct Rules {
     vocabulary: Arc<Vocabulary>,
     classes: Vec<Class>,
     has_dice: bool,
+    /// The fighters whose changes no battle has checked yet.
+    new_changes: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -76,8 +79,19 @@ impl Rules {
 
     pub fn load(source: Source, settings: &[Override]) -> Result<Self> {
         let mut file: RulesFile = source.parse()?;
+        let checked = source
+            .is_stored
+            .then(|| file.fighter.clone())
+            .unwrap_or_default();
         settings.iter().try_for_each(|setting| file.set(setting))?;
-        Self::compile(source, file)
+        let changed = file
+            .fighter
+            .iter()
+            .filter(|(key, own)| checked.get(*key) != Some(own));
+        Ok(Self {
+            new_changes: changed.map(|(key, _)| key.clone()).collect(),
+            ..Self::compile(source, file)?
+        })
     }
 
     fn compile(source: Source, mut file: RulesFile) -> Result<Self> {
@@ -86,6 +100,7 @@ impl Rules {
         }
         let mut rules = Self {
             has_dice: false,
+            new_changes: Vec::new(),
             source,
             vocabulary: Arc::default(),
             file,

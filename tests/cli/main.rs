@@ -8,6 +8,7 @@ mod docs;
 mod events;
 mod faults;
 mod fights;
+mod first_steps;
 mod forks;
 mod formats;
 mod gacrux;

@@ -33,7 +33,13 @@ pub struct BalanceSubject {
 }
 
 impl BalanceSubject {
-    pub fn new(cast: Cast, roster: Roster, by: By, min_size: usize) -> Result<Self> {
+    pub fn new(mut cast: Cast, roster: Roster, by: By, min_size: usize) -> Result<Self> {
+        // Groups, costs and the worth of a stat go by the fighters' own values.
+        cast.fighters = cast
+            .rules
+            .changed(&roster.attributes, &cast.fighters)?
+            .into_owned();
+        cast.rules = cast.rules.without_changes();
         let cast = Arc::new(cast);
         if cast.size() > MOST_FIGHTERS {
             let (fighters, pairs) = (count(cast.size(), "fighter"), count(cast.pairs(), "pair"));
@@ -48,6 +54,14 @@ impl BalanceSubject {
                 Setting::Where
             )));
         }
+        let by = match by {
+            By::Attributes(names)
+                if names.is_empty() && min_size <= 1 && cast.classes.iter().all_equal() =>
+            {
+                By::Each
+            }
+            by => by,
+        };
         let groups = group(&cast, &roster, by)?.without_small(min_size);
         Ok(Self {
             cast,

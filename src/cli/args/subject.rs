@@ -7,7 +7,7 @@ use crate::actions::{FrontEnd, LONG, on_all_cores};
 use crate::analysis::balance::{BalanceSubject, MOST_TRIALS};
 use crate::cli::context::Context;
 use crate::cli::ui::terminal;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kinds::duels::groups::By;
 use crate::model::definition::Override;
 use crate::model::words::count;
@@ -20,7 +20,7 @@ pub struct SubjectArgs {
     field: FieldArgs,
     #[command(flatten)]
     selection: SelectionArgs,
-    /// Change one value of the rules
+    /// Change one value of the rules, or of a fighter, as in Ogre.hp=40
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
     /// Group fighters by these attributes, not by class
@@ -48,6 +48,7 @@ impl SubjectArgs {
     pub fn subject(
         &self,
         sample_use: SampleUse,
+        takes_what_ifs: bool,
         context: &Context,
     ) -> Result<(BalanceSubject, Pool)> {
         let cast_options = self
@@ -60,6 +61,10 @@ impl SubjectArgs {
             ))
         })?;
         let eligible = cast_options.cast(pool.clone())?;
+        if eligible.rules.changes_fighters() && !takes_what_ifs {
+            let cause = "a what-if on a fighter would not be in the files that are written";
+            return Err(Error::usage(cause).hint("change it in the roster's file, and import that"));
+        }
         let selection = chosen.unwrap_or(Selection::Everyone);
         warn_about(&eligible, &selection, context);
         let cast = select(eligible, &selection, self.seed, &pool.roster)?;

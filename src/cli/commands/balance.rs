@@ -42,7 +42,7 @@ pub struct BalanceArgs {
 pub fn run(args: &BalanceArgs, context: &Context) -> Result<()> {
     let output = args.output.prepare(context)?;
     let sample_use = SampleUse::for_check(args.fail_outside.is_some());
-    let (subject, _) = args.subject.subject(sample_use, context)?;
+    let (subject, _) = args.subject.subject(sample_use, true, context)?;
     let cost = args.cost.as_ref().map(|name| subject.number_called(name));
     let cost = cost.transpose().map_err(|error| error.at("--cost"))?;
     let has_pairs = has_pairs(subject.cast.size(), output.section())?;

@@ -29,7 +29,7 @@ pub struct ForkArgs {
     /// The last round, combat, step or tick that stays as it was
     #[arg(long, value_name = "STEP")]
     at: u64,
-    /// Change one value of the rules, or one of a species' numbers
+    /// Change one value of the rules, of a fighter or of a species
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
     /// The seed of the later steps [default: as it was]

@@ -40,7 +40,7 @@ pub struct OddsArgs {
     field: FieldArgs,
     #[command(flatten)]
     selection: SelectionArgs,
-    /// Change one value of the rules
+    /// Change one value of the rules, or of a fighter, as in Ogre.hp=40
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
     /// How many battles to simulate, where the odds cannot be exact [default: up to 100000]

@@ -90,7 +90,7 @@ pub fn run(args: &TuneArgs, context: &Context) -> Result<()> {
         .as_ref()
         .map(|path| roster_file(path, overwrite, context))
         .transpose()?;
-    let (subject, pool) = args.subject.subject(SampleUse::Never, context)?;
+    let (subject, pool) = args.subject.subject(SampleUse::Never, false, context)?;
     let tuning = Tuning::new(&subject, args.target, &args.range, &args.adjust)?;
     let trials = args.subject.trials(&subject, || tuning.usual_trials());
     let budget = args.budget.unwrap_or_else(|| tuning.usual_budget());

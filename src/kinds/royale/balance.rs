@@ -6,10 +6,11 @@ use super::rows::{Combat, Matchup};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::Battle;
 use crate::kinds::duels::groups::{By, Groups, WinRecord, heat_map, one_group_note};
-use crate::kinds::duels::{self, Lineup};
+use crate::kinds::duels::{self, Lineup, Standing};
 use crate::message::Action;
 use crate::model::{Table, Tally, WinRateBand, row};
 use crate::report::{Chart, Section, tally_cells};
+use crate::rules::Rules;
 use crate::sorting::Ordered;
 use crate::store::{EVERY, Store};
 
@@ -17,12 +18,28 @@ use crate::store::{EVERY, Store};
 pub fn groups(store: &Store, battle: &Battle, by: &[String]) -> Result<Groups> {
     let roster = duels::roster(store, battle)?;
     if By::attributes(by, &roster) != By::Class {
-        return Groups::by_attributes(&store.seated_fighters(battle.id)?, &roster, by);
+        let (rules, seated) = (
+            Rules::load(battle.definition(), &[])?,
+            store.seated_fighters(battle.id)?,
+        );
+        return Groups::by_attributes(&rules.changed(&roster.attributes, &seated)?, &roster, by);
     }
     let lineup = Lineup::read(store, battle)?;
     let names = lineup.classes.into_iter().map(|class| class.name).collect();
     let classes = lineup.contenders.iter().map(|one| one.class.index());
     Ok(Groups::disjoint(By::Class, names, classes))
+}
+
+/// Each fighter as a group of its own, with its record.
+pub fn of_fighters(store: &Store, battle: &Battle) -> Result<(Groups, Vec<WinRecord>)> {
+    let names = Lineup::read(store, battle)?.labels();
+    let standings = Standing::all(store, battle.id)?;
+    let record = |standing: &Standing| WinRecord {
+        tally: standing.tally,
+        variance: 0.0,
+    };
+    let groups = Groups::disjoint(By::Each, names, 0..standings.len());
+    Ok((groups, standings.iter().map(record).collect()))
 }
 
 /// Each group's record against everyone outside it, and against each other group.

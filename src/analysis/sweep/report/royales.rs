@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Runs;
 use crate::error::{Error, Reason, Result};
 use crate::kinds::Fairness;
-use crate::kinds::duels::groups::{Groups, WinRecord, one_group_note};
+use crate::kinds::duels::groups::{By, Groups, MOST_CHARTED, WinRecord, one_group_note};
 use crate::kinds::duels::lengths;
 use crate::kinds::royale::balance;
 use crate::model::statistics::Estimate;
@@ -35,7 +35,10 @@ impl<'a> SettingResult<'a> {
         for battle in &runs.battles {
             let mut groups = balance::groups(store, battle, asked.by)?;
             groups.min_size = asked.min_size;
-            let (records, _) = balance::records(store, battle, &groups)?;
+            let (mut records, _) = balance::records(store, battle, &groups)?;
+            if asked.by.is_empty() && asked.min_size <= 1 && groups.large().count() == 1 {
+                (groups, records) = balance::of_fighters(store, battle)?;
+            }
             let ends = cells_of(extremes(&groups, &records));
             let winner = row![battle.winner_name.as_ref()];
             each_run.push_row([runs.facts_of(battle), winner, ends]);
@@ -180,7 +183,14 @@ fn judge(results: &[SettingResult], band: WinRateBand) -> Result<String> {
 fn groups(results: &[SettingResult]) -> Section {
     let columns = "group setting members wins losses ties win_rate low high";
     let table = Table::new(columns, []);
-    let mut section = Section::new("groups", "Win rates against other groups", table)
+    let are_fighters = results.iter().all(|of| of.groups.by == By::Each);
+    let title = if are_fighters {
+        "Win rates by fighter"
+    } else {
+        "Win rates against other groups"
+    };
+    let mut section = Section::new("groups", title, table)
+        .hiding_if(are_fighters, "members")
         .hiding("wins losses ties low high")
         .sparing("members");
     let mut bars = Vec::new();
@@ -196,5 +206,9 @@ fn groups(results: &[SettingResult]) -> Section {
         bars.extend(bar.map(|bar| (format!("{name}, {label}"), bar)));
     }
     section.notes.extend(bars.is_empty().then(one_group_note));
-    section.charting(Chart::Rates(bars))
+    // A whole roster under each setting is too long for a chart.
+    section
+        .charts
+        .extend((bars.len() <= 4 * MOST_CHARTED).then_some(Chart::Rates(bars)));
+    section
 }

@@ -47,7 +47,7 @@ pub struct BattleArgs {
     /// A name that it shares with other battles, such as the nights of a season
     #[arg(long, value_name = "NAME", value_parser = event_name)]
     event: Option<String>,
-    /// Change one value of the rules or the scenario
+    /// Change one value of the rules or the scenario, or of a fighter, as in Ogre.hp=40
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
     /// Show a ring's linked list or a landscape as an animation; Space holds it, and q stops

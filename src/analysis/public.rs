@@ -6,7 +6,7 @@ use crate::report::{Report, Section};
 use crate::store::Store;
 
 /// A section that is not named here is private.
-const SECTIONS: &str = "battle standings bracket cross_table fixtures pairings matches rounds species deaths ticks events traits";
+const SECTIONS: &str = "battle standings bracket cross_table fixtures pairings matches rounds species deaths ticks events effects traits";
 
 /// So is a column, unless it is one of a cross-table or of a landscape, which has no roster.
 const COLUMNS: &str = "battle_id name kind status steps planned_steps \

@@ -1,6 +1,6 @@
 //! Charts in characters. Charts that only repeat their table are drawn on pages only.
 
-use console::{Alignment, pad_str};
+use console::{Alignment, pad_str, truncate_str};
 
 use super::text_tournament;
 use crate::model::words::printable;
@@ -32,27 +32,43 @@ pub fn draw(chart: &Chart, room: Option<usize>, rows: usize) -> Vec<String> {
 fn line_chart(chart: &LineChart, columns: usize) -> Vec<String> {
     let peak = |series: &Series| series.points.iter().fold(0.0, |top, [_, y]| y.max(top));
     let panel = |series: &Series| match chart.text_layout.as_ref()? {
-        TextLayout::Trend(ends) => trend(series, ends, columns),
+        TextLayout::Trend(ends) => {
+            let across = [series.points.first()?[0], series.points.last()?[0]];
+            Some([trend(series, ends, columns)?, marks(chart, across, columns)].concat())
+        }
         TextLayout::Counts => {
             let ends = (series.points.len() - 1, peak(series));
-            Some(counts(&series.name, series, &chart.x_title, ends, columns))
+            let lines = counts(&series.name, series, &chart.x_title, ends, columns);
+            Some([lines, marks(chart, [0.0, ends.0 as f64], columns)].concat())
         }
         &TextLayout::ComparedCounts { last_x } => {
             let heading = format!("{} in {}", chart.y_title, series.name);
             let top = chart.series.iter().map(peak).fold(0.0, f64::max);
-            let mut lines = counts(&heading, series, &chart.x_title, (last_x, top), columns);
-            for (x, label) in &chart.marks {
-                let column = *x as usize * columns / (last_x + 1);
-                lines.push(match column > columns / 2 {
-                    true => format!("{label:>0$} ▲", column + 8),
-                    false => format!("{:1$}▲ {label}", "", column + 9),
-                });
-            }
-            Some(lines)
+            let lines = counts(&heading, series, &chart.x_title, (last_x, top), columns);
+            Some([lines, marks(chart, [0.0, last_x as f64], columns)].concat())
         }
     };
     let panels: Vec<_> = chart.series.iter().filter_map(panel).collect();
     panels.join(&String::new())
+}
+
+/// A line for each of the first few marks, below a panel from `first` to `last`.
+fn marks(chart: &LineChart, [first, last]: [f64; 2], columns: usize) -> Vec<String> {
+    const MOST: usize = 4;
+    let line = |(x, label): &(f64, String)| {
+        let column = ((x - first) * columns as f64 / (last - first + 1.0)) as usize;
+        let label = printable(label);
+        let label = truncate_str(&label, columns / 2 - 3, "…");
+        match column > columns / 2 {
+            true => format!("{} ▲", pad_str(&label, column + 8, Alignment::Right, None)),
+            false => format!("{:1$}▲ {label}", "", column + 9),
+        }
+    };
+    let within = chart
+        .marks
+        .iter()
+        .filter(|(x, _)| (first..=last).contains(x));
+    within.take(MOST).map(line).collect()
 }
 
 /// Each column shows the mean of its stretch of the x axis.

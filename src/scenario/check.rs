@@ -8,11 +8,12 @@ use super::file::ScenarioFile;
 use super::keys::{KeyChecker, MAX_AGENTS, MAX_LENGTH, SpeciesNames};
 use super::obstacles::check_obstacle;
 use super::species::check_species;
-use super::{Point, Scenario, Species, events};
+use super::{MAX_TICKS, Point, Scenario, Species, events};
 use crate::error::{Error, Result};
 use crate::model::definition::{Override, Source};
 use crate::model::words::{count, fold, thousands};
 
+const USUAL_TICKS: u64 = 100;
 const MAX_SPECIES: usize = 256;
 const MAX_OBSTACLES: usize = 1000;
 
@@ -48,6 +49,12 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
     });
     let obstacles = obstacles.try_collect()?;
     let events = events::check(&world, file, &names, size)?;
+    let ticks = match (file.ticks, events.last()) {
+        (Some(ticks), _) => world.whole("ticks", ticks, 1..=MAX_TICKS as i64)? as u64,
+        // An event shows only in what follows it.
+        (None, Some(last)) if last.tick >= USUAL_TICKS => (2 * last.tick).min(MAX_TICKS),
+        (None, _) => USUAL_TICKS,
+    };
     let agents: usize = species.iter().map(|species| species.count).sum();
     if agents > max_agents {
         let starting = count(agents, "agent");
@@ -63,6 +70,7 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
         width: size.x,
         height: size.y,
         max_agents,
+        ticks,
         species,
         obstacles,
         events,

@@ -30,6 +30,8 @@ pub struct ScenarioFile {
     pub width: f64,
     pub height: f64,
     pub max_agents: Option<i64>,
+    /// No default is written in, so that a scenario without it keeps its stored text.
+    pub ticks: Option<i64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub species: Vec<SpeciesFile>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

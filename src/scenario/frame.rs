@@ -31,8 +31,6 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub const USUAL_TICKS: u64 = 100;
-
     pub fn of(setup: &Setup) -> Self {
         Self {
             ticks: setup.planned_steps,

@@ -40,6 +40,8 @@ pub struct Scenario {
     pub width: Milli,
     pub height: Milli,
     pub max_agents: usize,
+    /// The last tick of a run, unless the user gives another.
+    pub ticks: u64,
     pub species: Vec<Species>,
     pub obstacles: Vec<Obstacle>,
     /// By tick, and then in the order of the file.

@@ -33,7 +33,7 @@ pub fn report(
     let [a, b] = battles;
     let parting = parting::last_shared_step(store, battles)?;
     let (main, changes) = match battles.map(|battle| battle.kind.has_fighters()) {
-        [false, false] => ("species", vec![species::section(store, battles, parting)?]),
+        [false, false] => ("species", species::sections(store, battles, parting)?),
         [true, true] => {
             let mut sections = classes_and_fighters(store, battles, top)?;
             // `flipped` reads every duel of both battles, so it is made only if no other section is the one asked for.

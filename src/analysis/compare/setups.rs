@@ -135,7 +135,6 @@ impl ComparedSetup {
     fn of(store: &Store, battle: &Battle) -> Result<Self> {
         let SetupFacts { values, entered } = (battle.kind.setup_facts)(store, battle)?;
         let mut setup = Self {
-            values: values.into_iter().collect(),
             is_imported: battle.kind.is_imported(),
             entered,
             ..Self::default()
@@ -154,6 +153,8 @@ impl ComparedSetup {
             setup.set("fighters", setup.fighters.len());
         }
         setup.add("", battle.definition().parse()?);
+        // The length that a landscape was run for counts, and not that of its scenario.
+        setup.values.extend(values);
         Ok(setup)
     }
 
@@ -190,6 +191,8 @@ impl ComparedSetup {
                     self.add("params.", shadowing);
                     self.add("", plain);
                 }
+                // A what-if goes by the key that made it, such as `Ogre.hp`.
+                Toml::Table(changed) if full_key == "fighter" => self.add("", changed),
                 Toml::Table(inner) => self.add(&format!("{full_key}."), inner),
                 // Classes, species and obstacles go by their names.
                 Toml::Array(entries) if entries.first().is_some_and(Toml::is_table) => {

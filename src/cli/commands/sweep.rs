@@ -65,7 +65,7 @@ pub struct SweepArgs {
     /// The scenario
     #[arg(long, value_name = "NAME|FILE", help_heading = "Landscapes")]
     scenario: Option<String>,
-    /// The last tick [default: 100]
+    /// The last tick [default: the scenario's]
     #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscapes")]
     ticks: Option<u64>,
     /// Store positions every N ticks [default: only at the start and the end]
@@ -185,12 +185,22 @@ fn landscapes(args: &SweepArgs, scenario: &str, context: &Context) -> Result<Swe
     let of_royales = [FIELD_FLAGS, "--by --fail-outside --min-size"];
     context.refuse(&of_royales, "a sweep of landscapes")?;
     let source = files::read_source(scenario, Scenario::built_in)?;
-    let ticks = args.ticks.unwrap_or(Schedule::USUAL_TICKS);
+    // All settings run equally long, or their figures could not be compared.
+    let own_length = || Scenario::load(source.clone(), &args.set).map(|scenario| scenario.ticks);
+    let ticks = args.ticks.map_or_else(own_length, Ok)?;
     let schedule = Schedule {
         ticks,
         frames_every: args.frames_every.unwrap_or(ticks),
     };
     let plan = |values: &[Override]| {
+        if values[args.set.len()..]
+            .iter()
+            .any(|varied| varied.key == "ticks")
+        {
+            return Err(
+                Error::usage("the runs of a sweep have one length").hint("give it with --ticks")
+            );
+        }
         let scenario = Scenario::load(source.clone(), values)?;
         Ok(landscape::plan(scenario.into(), schedule))
     };

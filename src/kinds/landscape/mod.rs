@@ -1,6 +1,7 @@
 //! The landscape: producers, consumers and obstacles on a bounded plane.
 
 pub mod charts;
+mod effects;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 mod engine;
 mod narration;
@@ -46,7 +47,7 @@ pub(super) static KIND: Kind = Kind {
     check_entries: None,
     has_odds: false,
     eliminates: false,
-    sections: &["species", "deaths", "ticks", "events", "traits"],
+    sections: &["species", "deaths", "ticks", "events", "effects", "traits"],
     watching_pace: Duration::from_millis(80),
     recall,
     lengthen: Some(lengthen),
@@ -84,11 +85,11 @@ impl LandscapePlan {
 fn prepare<'a>(_: &Store, options: &'a BattleOptions, _: &[Battle]) -> Result<Preparation<'a>> {
     let chosen = options.scenario.clone();
     let source = chosen.map_or_else(|| Scenario::built_in("broccoli"), Ok)?;
+    let scenario = Scenario::load(source, &options.overrides)?;
     let schedule = Schedule {
-        ticks: options.ticks.unwrap_or(Schedule::USUAL_TICKS),
+        ticks: options.ticks.unwrap_or(scenario.ticks),
         frames_every: options.frames_every.unwrap_or(1),
     };
-    let scenario = Scenario::load(source, &options.overrides)?;
     Ok(Preparation::Planned(plan(scenario.into(), schedule)))
 }
 

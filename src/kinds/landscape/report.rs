@@ -1,13 +1,15 @@
 //! The report of a landscape: how each species fared, and why the run ended.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
-use super::charts;
+use super::charts::{self, TraitCourse};
+use super::effects::{self, Aftermath};
 use super::past::{self, DeathCounts};
 use super::rows::{Cause, Census};
 use crate::error::Result;
 use crate::kinds::{Battle, Request};
-use crate::model::statistics::mean;
 use crate::model::words::count;
 use crate::model::{Cell, Table, row};
 use crate::report::{Audience, Chart, Report, Section};
@@ -42,15 +44,42 @@ impl Lifeline {
         self.populations().next_back().unwrap_or(0)
     }
 
-    /// Over the ticks that were planned: a run that died out early counts as empty from then on.
-    pub fn mean(&self, battle: &Battle) -> f64 {
-        let ticks = if battle.is_finished() {
-            battle.setup.planned_steps
-        } else {
-            battle.steps
-        };
-        let populations = self.populations().map(|population| population as f64);
-        mean(&populations.collect_vec()) * (battle.steps + 1) as f64 / (ticks + 1) as f64
+    /// Nobody is alive after a run that ended early.
+    pub fn population_at(&self, tick: u64) -> u64 {
+        self.censuses
+            .get(tick as usize)
+            .map_or(0, |census| census.population)
+    }
+
+    /// The last tick whose population is known. A run that died out early counts as empty up to its planned end.
+    pub fn known_until(battle: &Battle) -> u64 {
+        match battle.is_finished() {
+            true => battle.setup.planned_steps,
+            false => battle.steps,
+        }
+    }
+
+    /// The mean population over these ticks, if there are any.
+    pub fn mean(&self, ticks: RangeInclusive<u64>) -> Option<f64> {
+        let length = ticks.end().checked_sub(*ticks.start())? + 1;
+        let within = self
+            .populations()
+            .skip(*ticks.start() as usize)
+            .take(length as usize);
+        Some(within.sum::<u64>() as f64 / length as f64)
+    }
+
+    /// The tick at which it died out, if it has not come back.
+    pub fn extinction(&self) -> Option<u64> {
+        let empty = self
+            .censuses
+            .iter()
+            .rev()
+            .take_while(|census| census.population == 0);
+        empty
+            .filter(|census| census.deaths > 0)
+            .map(|census| census.tick)
+            .next()
     }
 
     pub fn refused_births(&self) -> u64 {
@@ -114,12 +143,19 @@ pub fn report(store: &Store, battle: &Battle, _: &Request) -> Result<Report> {
         events.map(|event| row![event.tick, &event.label]),
     );
     let lead = outcome(battle, &lifelines);
+    let traits = TraitCourse::all(store, battle, &scenario)?;
+    let effects = effects::section(
+        &Aftermath::all(&scenario, battle.steps),
+        &lifelines,
+        &traits,
+    );
     let sections = vec![
         species,
         deaths(&lifelines, &fates),
         ticks(lifelines, battle.steps),
-        Section::new("events", "Events", events),
-        charts::traits(store, battle, &scenario)?,
+        Section::new("events", "Events", events).only_for(Audience::Programs),
+        effects,
+        charts::traits(&traits, &scenario, battle.steps),
     ];
     Ok(battle.report("species", sections).leading(lead))
 }

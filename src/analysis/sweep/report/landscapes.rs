@@ -10,7 +10,7 @@ use crate::kinds::landscape::past;
 use crate::kinds::landscape::report::Lifeline;
 use crate::model::statistics::{Estimate, mean};
 use crate::model::{Cell, row};
-use crate::report::{Chart, Section, with_interval};
+use crate::report::{Audience, Chart, Section, with_interval};
 use crate::store::Store;
 
 /// Only this many of the first settings get a chart.
@@ -23,6 +23,7 @@ struct SpeciesRun {
     survived: Option<bool>,
     mean: f64,
     last: u64,
+    extinction: Option<u64>,
     refused_births: u64,
 }
 
@@ -36,6 +37,11 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
         format!("setting species {survival} mean_population population_low population_high");
     let mut by_species = Section::empty("species", "Species", &columns)
         .hiding("battles survived survival_low survival_high population_low population_high");
+    let columns = "setting species battles extinct mean_tick tick_low tick_high earliest latest";
+    let mut extinctions = Section::empty("extinctions", "When species died out", columns)
+        .hiding("battles tick_low tick_high")
+        .sparing("earliest latest")
+        .titling(&[("extinct", "runs")]);
     let mut each_run = Runs::section("survived population extinct");
     let (mut bars, mut plots, mut responses) = (Vec::new(), Vec::new(), Vec::new());
     for setting @ Runs { label, battles, .. } in settings {
@@ -44,7 +50,10 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
             let fate = |life: &Lifeline| SpeciesRun {
                 species: life.species.name.clone(),
                 survived: (life.species.count > 0).then(|| life.last() > 0),
-                mean: life.mean(battle),
+                mean: life
+                    .mean(0..=Lifeline::known_until(battle))
+                    .unwrap_or_default(),
+                extinction: life.extinction(),
                 last: life.last(),
                 refused_births: life.refused_births(),
             };
@@ -82,19 +91,37 @@ pub(super) fn sections(store: &Store, settings: &[Runs]) -> Result<Vec<Section>>
                 .clone()
                 .filter(|fate| fate.survived == Some(true))
                 .count();
+            let ticks = fates.clone().filter_map(|fate| fate.extinction);
+            if let Some((earliest, latest)) = ticks.clone().minmax().into_option() {
+                let ticks = ticks.map(|tick| tick as f64).collect_vec();
+                let facts = row![label, species, runs.len(), ticks.len()];
+                extinctions.push_row([facts, mean_cells(&ticks, 0), row![earliest, latest]]);
+            }
             let means = fates.map(|fate| fate.mean).collect_vec();
             responses.push(Response::new(setting, &scenario.species[index], &means));
-            let population = match Estimate::of_mean(&means) {
-                Some(estimate) => with_interval(estimate, |mean| Cell::Rounded(mean.max(0.0), 1)),
-                None => vec![Cell::Rounded(mean(&means), 1), Cell::Null, Cell::Null],
-            };
             let facts = row![label, species, runs.len(), survived];
             let share = with_interval(survival(survived), Cell::Share);
-            by_species.push_row([facts, share, population]);
+            by_species.push_row([facts, share, mean_cells(&means, 1)]);
         }
     }
     let response = Response::plot(responses).map(Chart::Lines);
     by_species.charts = response.into_iter().chain(plots).collect();
     overall.charts.push(Chart::Bars(bars));
-    Ok(vec![overall, by_species, each_run])
+    let extinctions = match extinctions.row_count() {
+        0 => extinctions.only_for(Audience::Programs),
+        _ => extinctions.noting("Only the runs in which it died out are counted."),
+    };
+    Ok(vec![overall, extinctions, by_species, each_run])
+}
+
+/// The mean with its interval, and the two ends.
+fn mean_cells(samples: &[f64], decimals: usize) -> Vec<Cell> {
+    match Estimate::of_mean(samples) {
+        Some(estimate) => with_interval(estimate, |mean| Cell::Rounded(mean.max(0.0), decimals)),
+        None => vec![
+            Cell::Rounded(mean(samples), decimals),
+            Cell::Null,
+            Cell::Null,
+        ],
+    }
 }

@@ -99,7 +99,7 @@ pub struct BattleArgs {
     /// The scenario [default: broccoli]
     #[arg(long, value_name = "NAME|FILE", help_heading = "Landscape")]
     scenario: Option<String>,
-    /// The last tick; with --resume, lengthen the run to it [default: 100]
+    /// The last tick; with --resume, lengthen the run to it [default: the scenario's]
     #[arg(long, value_name = "N", value_parser = flags::ticks(), help_heading = "Landscape")]
     ticks: Option<u64>,
     /// Store everyone's position only every N ticks [default: 1]

@@ -135,7 +135,7 @@ proptest! {
 #[test]
 fn the_default_run_has_births_starvation_and_overharvesting() {
     for seed in 1..=10 {
-        let rows = run_broccoli(&[], seed, Schedule::USUAL_TICKS);
+        let rows = run_broccoli(&[], seed, 100);
         for cause in [Cause::Starved, Cause::Overharvested] {
             assert!(causes(&rows).contains(&cause), "seed {seed}: {cause}");
         }

@@ -83,7 +83,7 @@ pub fn page(visit: &Visit) -> Result<Document> {
                     (form.text_field(Name, "none"))
                     @if earlier.is_none() { (form.choice(Manual, &[("yes", "People, who play and enter them"), ("no", "The rules, which simulate them")])) }
                     (form.number_field(Rounds, "as many as a knockout would take"))
-                    (form.number_field(Ticks, "100"))
+                    (form.number_field(Ticks, "the scenario's own"))
                 }
                 label.check {
                     input type="checkbox" name="shared" checked[form.text("kind").is_none() || form.text("shared").is_some()];

@@ -21,6 +21,11 @@ impl WinRateBand {
         (self.low * duels..=self.high * duels).contains(&points)
     }
 
+    /// By how many points a share is above the band, or with a minus below it. 0 is inside.
+    pub fn excess(self, share: f64) -> f64 {
+        100.0 * share - (100.0 * share).clamp(self.low, self.high)
+    }
+
     /// Formats a share that lies outside the band, with enough decimals not to round onto the edge.
     pub fn percent_outside(self, share: f64) -> String {
         let is_outside = |decimals: &usize| {

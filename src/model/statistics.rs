@@ -63,6 +63,36 @@ impl Estimate {
     }
 }
 
+/// The straight line that fits some points best, by least squares.
+#[derive(Clone, Copy)]
+pub struct Trend {
+    centre: [f64; 2],
+    slope: f64,
+}
+
+impl Trend {
+    /// `None` unless the points differ in x.
+    pub fn of(points: &[[f64; 2]]) -> Option<Self> {
+        let centre = [0, 1]
+            .map(|axis| points.iter().map(|point| point[axis]).sum::<f64>() / points.len() as f64);
+        let moment = |axis: usize| {
+            points
+                .iter()
+                .map(|point| (point[0] - centre[0]) * (point[axis] - centre[axis]))
+                .sum::<f64>()
+        };
+        let varies = points.iter().any(|[x, _]| *x != points[0][0]);
+        varies.then(|| Self {
+            centre,
+            slope: moment(1) / moment(0),
+        })
+    }
+
+    pub fn at(self, x: f64) -> f64 {
+        self.centre[1] + self.slope * (x - self.centre[0])
+    }
+}
+
 /// Student's t for a 95% interval around the mean of the samples.
 fn student(samples: &[f64]) -> Option<f64> {
     let freedom = samples.len().checked_sub(1)? as f64;

@@ -6,8 +6,9 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::equilibrium::{self, Equilibrium};
 use super::labels;
 use super::scores::{PlaySettings, Scores};
+use super::stats::StatWorth;
 use super::{BalanceSubject, rivals};
-use crate::error::{Error, Reason, Result};
+use crate::error::Result;
 use crate::kinds::duels::groups::{WinRecord, strongest_first};
 use crate::sorting::OrderInPlace;
 
@@ -34,9 +35,8 @@ pub struct Findings<'a> {
     /// The name of the attribute, and each fighter's value.
     pub costs: Option<(&'a str, Vec<Option<f64>>)>,
     pub dominators: Vec<Option<usize>>,
-    /// Each stat with the win rate that a tenth more of it gains, the largest effect first.
-    pub stats: Vec<(&'a str, Option<f64>)>,
-    pub warnings: Vec<Error>,
+    /// The largest effect first.
+    pub stats: Vec<StatWorth<'a>>,
 }
 
 /// The stats are averages over everyone, and need far fewer trials than a pair does.
@@ -64,24 +64,10 @@ impl<'a> Findings<'a> {
         let matchups = scores.matchups(&subject.groups);
         let groups = PickResults::of_groups(subject, &scores, &matchups);
 
-        let (mut stats, mut warnings) = (Vec::new(), Vec::new());
         let trials = trials_of_stats(subject, play.trials);
-        for attribute in subject.stats() {
-            let worth = match subject.worth(attribute, PlaySettings { trials, ..play }) {
-                Ok(worth) => Some(worth),
-                Err(error) if error.reason == Reason::Failed => {
-                    let cause = format!(
-                        "the rules do not work with a tenth more of `{}`",
-                        name_of(attribute)
-                    );
-                    warnings.push(Error::failed(cause).details([&error.cause]));
-                    None
-                }
-                Err(error) => return Err(error),
-            };
-            stats.push((name_of(attribute), worth));
-        }
-        let size_of = |(_, worth): &(_, Option<f64>)| worth.map_or(-1.0, f64::abs);
+        let worth = |attribute| StatWorth::of(subject, attribute, PlaySettings { trials, ..play });
+        let mut stats: Vec<_> = subject.stats().into_iter().map(worth).try_collect()?;
+        let size_of = |stat: &StatWorth| stat.known_gain().map_or(-1.0, f64::abs);
         stats.order_by(|a, b| size_of(b).total_cmp(&size_of(a)));
 
         let is_ahead = |own: usize, other: usize| {
@@ -110,7 +96,6 @@ impl<'a> Findings<'a> {
             matchups,
             costs,
             stats,
-            warnings,
         })
     }
 }

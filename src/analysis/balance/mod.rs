@@ -6,6 +6,7 @@ pub mod report;
 mod rivals;
 pub mod scores;
 mod sentences;
+mod stats;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +14,6 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use self::scores::{PlaySettings, Scores};
 use crate::error::{Error, Result};
 use crate::kinds::duels::groups::{By, Groups};
 use crate::message::Setting;
@@ -118,19 +118,50 @@ impl BalanceSubject {
         Cast::new(rules, &self.roster.attributes, fighters, None)
     }
 
-    /// What a fighter's win rate gains, on average, if it alone has a tenth more of an attribute.
-    fn worth(&self, attribute: usize, play: PlaySettings) -> Result<f64> {
-        let (mut fighters, size) = (self.cast.fighters.clone(), self.cast.size());
-        for mut copy in self.cast.fighters.clone() {
-            let raise = |value: f64| value + value.abs() / 10.0;
-            copy.values = copy.values.changing(attribute, raise)?;
-            fighters.push(copy);
-        }
-        let cast = self.recast(self.cast.rules.clone(), fighters)?;
-        let scores = Scores::of_copies(&cast.into(), play)?;
-        // Unchanged copies would have a total lead of exactly 0.
-        let lead: i64 = (0..size).map(|own| scores.total_lead(own)).sum();
-        Ok(lead as f64 / (4 * self.cast.pairs() * u64::from(play.trials)) as f64)
+    /// From now on a group is fair if it wins what its members' costs call for.
+    /// Against each other, two fighters are to win in the ratio of their costs.
+    pub fn price_by(&mut self, cost: usize) -> Result<()> {
+        let priced = |(cost, fighter): (Option<f64>, &Fighter)| {
+            cost.filter(|cost| *cost > 0.0).ok_or_else(|| {
+                let error = Error::failed(format!(
+                    "{} has no cost above 0, so no win rate is fair for it",
+                    fighter.name
+                ));
+                error.hint(message!(
+                    "give it one, or leave it out with {}",
+                    Setting::Where
+                ))
+            })
+        };
+        let costs: Vec<f64> = self
+            .numbers(cost)?
+            .into_iter()
+            .zip(&self.cast.fighters)
+            .map(priced)
+            .try_collect()?;
+        let fair_rate = |(group, members): (usize, &Vec<usize>)| {
+            let foes = (0..costs.len())
+                .filter(|foe| !self.groups.memberships[*foe].contains(&group))
+                .collect_vec();
+            let pairs = members.iter().cartesian_product(&foes);
+            let wins: f64 = pairs
+                .map(|(&own, &foe)| costs[own] / (costs[own] + costs[foe]))
+                .sum();
+            if foes.is_empty() {
+                0.5
+            } else {
+                wins / (members.len() * foes.len()) as f64
+            }
+        };
+        self.groups.fair_rates = Some(
+            self.groups
+                .members
+                .iter()
+                .enumerate()
+                .map(fair_rate)
+                .collect(),
+        );
+        Ok(())
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::findings::{Findings, PickResults};
 use super::rivals::best_counter;
+use super::stats::StatWorth;
 use crate::error::{Error, Result};
 use crate::kinds::duels::groups::{By, MOST_CHARTED, WinRecord, heat_map, one_group_note};
-use crate::model::words::{count, thousands};
+use crate::model::words::{count, first_few, thousands};
 use crate::model::{Cell, Table, Tally, Value, row};
 use crate::report::{Audience, Chart, Report, Section, tally_cells};
 
@@ -64,7 +65,13 @@ impl Findings<'_> {
             .leading(self.sentences())
             .leading(self.has_chance().then_some(basis));
         report.warnings.extend(self.subject.groups.warning.clone());
-        report.warnings.extend(self.warnings.iter().cloned());
+        report.warnings.extend(self.stats.iter().filter_map(|stat| {
+            let cause = format!(
+                "the rules do not work with {} of `{}`",
+                stat.step, stat.name
+            );
+            Some(Error::failed(cause).details([&stat.gain.as_ref().err()?.cause]))
+        }));
         report
     }
 
@@ -123,10 +130,10 @@ impl Findings<'_> {
             .titling(&[
                 ("win_rate", "wins"),
                 ("best_counter", "counter"),
-                ("equilibrium", "mix"),
+                ("equilibrium", "picked"),
             ])
             .previewing(top.unwrap_or(PREVIEWED))
-            .noting("A counter beats it most often. The mix is the way to pick that no pick beats.")
+            .noting("Its counter is the foe that beats it most often. Picked is its share of the Nash equilibrium: how often to choose it, at random, so that no choice of the other player's gains.")
     }
 
     fn groups(&self) -> Section {
@@ -149,7 +156,7 @@ impl Findings<'_> {
         let note = match (groups.count(), &picks.equilibrium) {
             (1, _) if records[0].tally.duels() == 0 => one_group_note(),
             (_, Some(mix)) if mix.may_have_others => {
-                "Duels within a group are left out. The mix may not be the only one.".into()
+                "Duels within a group are left out. There may be other equilibria.".into()
             }
             _ => "Duels within a group are left out.".into(),
         };
@@ -160,7 +167,7 @@ impl Findings<'_> {
             .hiding("wins losses ties")
             .sparing("members equilibrium")
             .hiding_if_empty("low high equilibrium")
-            .titling(&[("equilibrium", "mix")])
+            .titling(&[("equilibrium", "picked")])
             .previewing(MOST_CHARTED)
             .charting(Chart::Rates(bars.collect()))
             .noting(note)
@@ -204,7 +211,7 @@ impl Findings<'_> {
     }
 
     fn cycles(&self) -> Section {
-        let title = "Circles: a beats b, who beats c, who beats a";
+        let title = "Cycles: a beats b, who beats c, who beats a";
         let columns = "among a b c a_beats_b b_beats_c c_beats_a";
         let mut section = Section::empty("cycles", title, columns);
         let mut add = |among: &str, picks: &PickResults, rate: &dyn Fn(usize, usize) -> f64| {
@@ -227,9 +234,28 @@ impl Findings<'_> {
     }
 
     fn stats(&self) -> Section {
-        let row = |(name, worth): &(&str, Option<f64>)| row![*name, worth.map(Cell::Share)];
-        let table = Table::new("attribute gain", self.stats.iter().map(row));
-        let title = "The win rate that a tenth more of a stat gains";
-        Section::new("stats", title, table)
+        let row =
+            |stat: &StatWorth| row![stat.name, stat.known_gain().map(Cell::Share), &stat.step];
+        let table = Table::new("attribute gain step", self.stats.iter().map(row));
+        let section = Section::new(
+            "stats",
+            "The win rate that one step more of a stat gains",
+            table,
+        );
+        let (attributes, measured) = (&self.subject.roster.attributes, self.subject.stats());
+        let others = self
+            .subject
+            .cast
+            .rules
+            .reads(attributes)
+            .into_iter()
+            .filter(|at| !measured.contains(at));
+        match &*first_few(others.map(|at| &attributes[at].name), 12) {
+            "" => section,
+            names => section.noting(format!(
+                "The rules also read {names}. Only numbers are measured."
+            )),
+        }
+        .leading_with("attribute step")
     }
 }

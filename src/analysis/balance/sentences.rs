@@ -5,25 +5,29 @@ use itertools::Itertools;
 use super::equilibrium::MOST_IN_PLAY;
 use super::findings::{Findings, PickResults};
 use crate::kinds::duels::groups::By;
-use crate::model::words::{count, percent};
+use crate::model::statistics::Trend;
+use crate::model::words::{count, first_few, percent};
 use crate::sorting::OrderInPlace;
+
+const MOST_NAMED: usize = 4;
 
 impl Findings<'_> {
     pub fn sentences(&self) -> Vec<String> {
         let all = [
             Some(self.fighters.extremes()),
-            Some(self.of_mix()),
+            Some(self.of_best_picks()),
             self.of_groups(),
             Some(self.of_the_dominated()),
+            self.of_costs(),
             self.of_stats(),
         ];
         all.into_iter().flatten().collect()
     }
 
-    fn of_mix(&self) -> String {
+    fn of_best_picks(&self) -> String {
         let Some(mix) = &self.fighters.equilibrium else {
             return format!(
-                "No best mix was found: over {MOST_IN_PLAY} fighters may be worth a share."
+                "No equilibrium was found: over {MOST_IN_PLAY} fighters may be worth picking."
             );
         };
         let (names, shares) = (&self.fighters.names, &mix.shares);
@@ -41,22 +45,44 @@ impl Findings<'_> {
         {
             let [first, foe] = [first, foe].map(|pick| &names[pick]);
             return format!(
-                "{first} leads the best mix, but is too close to {foe} for these trials to tell."
+                "{first} may be the best pick, but is too close to {foe} for these trials to tell."
             );
         }
-        let listed = |&pick: &usize| format!("{} {}", names[pick], percent(shares[pick]));
-        let mut sentence = match picked[..] {
-            [only] => format!("{} dominates: no other pick beats it.", names[only]),
-            _ => format!(
-                "Nobody dominates. The mix that no pick beats has {}, led by {}.",
-                count(picked.len(), "fighter"),
-                picked.iter().take(4).map(listed).join(", ")
+        let listed =
+            |picks: &[usize]| first_few(picks.iter().map(|&pick| &names[pick]), MOST_NAMED);
+        let ranked = || self.fighters.ranked.iter().copied();
+        let unbeaten = ranked().filter(|&own| ranked().all(|foe| self.scores.lead(own, foe) >= 0));
+        match unbeaten.collect_vec()[..] {
+            [] => {
+                let share = |&pick: &usize| format!("{} {}", names[pick], percent(shares[pick]));
+                let others = if mix.may_have_others {
+                    " There may be others."
+                } else {
+                    ""
+                };
+                format!(
+                    "Every fighter has a counter. The equilibrium picks among {}: {}.{others}",
+                    count(picked.len(), "fighter"),
+                    first_few(picked.iter().map(share), MOST_NAMED)
+                )
+            }
+            [only] => match &ranked()
+                .filter(|&foe| foe != only && self.scores.lead(only, foe) == 0)
+                .collect_vec()[..]
+            {
+                [] => format!("{} dominates: it beats every other fighter.", names[only]),
+                level => format!(
+                    "Nobody beats {}, but it ties with {}.",
+                    names[only],
+                    listed(level)
+                ),
+            },
+            ref all => format!(
+                "Nobody beats these {}, who tie with each other: {}.",
+                all.len(),
+                listed(all)
             ),
-        };
-        if mix.may_have_others {
-            sentence += " It may not be the only one.";
         }
-        sentence
     }
 
     fn of_groups(&self) -> Option<String> {
@@ -67,47 +93,76 @@ impl Findings<'_> {
 
     fn of_the_dominated(&self) -> String {
         let dominated = |&own: &usize| Some((own, self.dominators[own]?));
-        let ranked = self.fighters.ranked.iter();
-        let needless = ranked.filter_map(dominated).collect_vec();
-        let nor_dearer = if self.costs.is_some() {
-            ", nor dearer"
+        let needless = self
+            .fighters
+            .ranked
+            .iter()
+            .filter_map(dominated)
+            .collect_vec();
+        let at_its_cost = if self.costs.is_some() {
+            ", and costs no more"
         } else {
             ""
         };
         let Some(&(own, better)) = needless.first() else {
             return format!(
-                "Each has its use: for none is there another who is no worse against anyone{nor_dearer}."
+                "Nobody is dominated, which would mean that another fighter does at least as well against every foe{at_its_cost}."
             );
         };
         let [own, better] = [own, better].map(|fighter| &self.fighters.names[fighter]);
-        let size = self.scores.size;
         format!(
-            "Never worth picking: {} of {size}. The best of them is {own}, since {better} is no worse against anyone{nor_dearer}.",
-            needless.len()
+            "Dominated, and so never worth picking: {} of {}. The best of them is {own}: {better} does at least as well against every foe{at_its_cost}.",
+            needless.len(),
+            self.scores.size
         )
     }
 
+    fn of_costs(&self) -> Option<String> {
+        let (_, costs) = self.costs.as_ref()?;
+        let point = |own: usize| Some([costs[own]?, self.fighters.records[own].rate()]);
+        let trend = Trend::of(&(0..costs.len()).filter_map(point).collect_vec())?;
+        let gaps = (0..costs.len()).filter_map(|own| {
+            point(own).map(|[cost, rate]| (100.0 * (rate - trend.at(cost)), own))
+        });
+        let ((below, worst), (above, best)) = gaps.minmax().into_option()?;
+        let [best, worst] = [best, worst].map(|own| &self.fighters.names[own]);
+        (above >= 0.05).then(|| format!("For its cost, {best} wins most, {above:.1} points above the trend, and {worst} least, {:.1} below.", -below))
+    }
+
     fn of_stats(&self) -> Option<String> {
-        let (name, worth) = self.stats.first()?;
-        let worth = worth.filter(|worth| worth.abs() >= 0.0005)?;
-        let verb = if worth > 0.0 { "gains" } else { "loses" };
+        let stat = self.stats.first()?;
+        let gain = stat.known_gain().filter(|gain| gain.abs() >= 0.0005)?;
+        let verb = if gain > 0.0 { "gains" } else { "loses" };
         Some(format!(
-            "The stat that matters most is {name}: a tenth more {verb} {:.1} points of win rate.",
-            100.0 * worth.abs()
+            "The stat that matters most is {}: a step of {} {verb} {:.1} points of win rate.",
+            stat.name,
+            stat.step,
+            100.0 * gain.abs()
         ))
     }
 }
 
 impl PickResults {
     fn extremes(&self) -> String {
-        let [best, worst] = [0, self.ranked.len() - 1].map(|rank| self.ranked[rank]);
-        let [most, least] = [best, worst].map(|pick| percent(self.records[pick].rate()));
-        match most == least {
-            true => format!("All win {most} of their duels."),
-            false => format!(
-                "{} wins most, with {most}, and {} least, with {least}.",
-                self.names[best], self.names[worst]
-            ),
+        let rate = |pick: usize| self.records[pick].rate();
+        let [most, least] = [0, self.ranked.len() - 1].map(|rank| rate(self.ranked[rank]));
+        let with = |wanted: f64| {
+            self.ranked
+                .iter()
+                .filter(move |&&pick| rate(pick) == wanted)
+        };
+        let [best, worst] = [most, least]
+            .map(|wanted| first_few(with(wanted).map(|&pick| &self.names[pick]), MOST_NAMED));
+        let verb = if with(most).count() == 1 {
+            "wins"
+        } else {
+            "win"
+        };
+        match [most, least].map(percent) {
+            [most, least] if most == least => format!("All win {most} of their duels."),
+            [most, least] => {
+                format!("{best} {verb} most, with {most}, and {worst} least, with {least}.")
+            }
         }
     }
 }

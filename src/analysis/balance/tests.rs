@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::findings::Findings;
+use super::scores::{PlaySettings, Scores};
 use super::*;
 use crate::input::{ImportOptions, roster};
 use crate::model::{RosterId, RosterKind, Seed};
@@ -139,8 +140,16 @@ fn a_stat_is_worth_what_a_tenth_more_of_it_wins() {
     let subject = subject(text, csv, By::Each);
     // Only A overtakes anyone, and so gains one of its two duels.
     let stats = Findings::of(&subject, None, play(1, 1)).unwrap().stats;
-    let shown = stats
-        .iter()
-        .map(|(name, gain)| format!("{name} {:.4}", gain.unwrap()));
-    assert_eq!(shown.collect_vec(), ["might 0.1667", "age 0.0000"]);
+    let shown = stats.iter().map(|stat| {
+        format!(
+            "{} {} {:.4}",
+            stat.name,
+            stat.step,
+            stat.known_gain().unwrap()
+        )
+    });
+    assert_eq!(
+        shown.collect_vec(),
+        ["might +10 to +20 0.1667", "age +1 0.0000"]
+    );
 }

@@ -14,7 +14,7 @@ pub use self::variables::TuningRange;
 use self::variables::{Variable, VariableKind};
 use super::balance::BalanceSubject;
 use crate::error::{Error, Result};
-use crate::kinds::duels::groups::By;
+use crate::kinds::duels::groups::{By, WinRecord};
 use crate::message::Setting;
 use crate::model::words::{count, first_few, thousands};
 use crate::model::{Fighter, WinRateBand};
@@ -115,12 +115,20 @@ impl<'a> Tuning<'a> {
     }
 
     /// The attributes that are adjusted.
-    fn attributes(&self) -> Vec<usize> {
+    pub fn attributes(&self) -> Vec<usize> {
         self.variables
             .iter()
             .filter_map(Variable::attribute)
             .unique()
             .collect()
+    }
+
+    /// By how many points a group's win rate is above its band, or with a minus below it.
+    fn excess(&self, group: usize, records: &[WinRecord]) -> f64 {
+        self.subject
+            .groups
+            .band_of(group, self.band)
+            .excess(records[group].rate())
     }
 
     fn starts(&self) -> Vec<f64> {

@@ -10,14 +10,60 @@ use crate::model::words::{count, first_few, percent};
 use crate::model::{Cell, Table, Value, row};
 use crate::report::{Audience, Chart, Report, Section};
 
-/// `36.7% to 71.6%`.
-pub fn span(records: &[WinRecord]) -> String {
-    let rates = records.iter().filter_map(|record| record.tally.win_rate());
-    let (least, most) = rates.minmax().into_option().unwrap_or_default();
-    format!("{} to {}", percent(least), percent(most))
-}
-
 impl Tuning<'_> {
+    /// `36.7% to 71.6%`, or with costs how far that is from fair.
+    pub fn span(&self, records: &[WinRecord]) -> String {
+        let groups = &self.subject.groups;
+        let rates = records
+            .iter()
+            .enumerate()
+            .filter_map(|(group, record)| Some((record.tally.win_rate()?, group)));
+        if groups.fair_rates.is_some() {
+            let gaps = rates.map(|(rate, group)| 100.0 * (rate - groups.fair_rate(group)));
+            let (least, most) = gaps.minmax().into_option().unwrap_or_default();
+            return format!("{least:+.1} to {most:+.1} points from fair");
+        }
+        let (least, most) = rates
+            .map(|(rate, _)| rate)
+            .minmax()
+            .into_option()
+            .unwrap_or_default();
+        format!("{} to {}", percent(least), percent(most))
+    }
+
+    /// Why a change goes against its own group, and who is worse off than before.
+    fn explanations(&self, outcome: &SearchResult) -> Vec<String> {
+        const MOST_TOLD: usize = 6;
+        let (names, mut sentences) = (&self.subject.groups.names, Vec::new());
+        if let Some(contrary) = &outcome.contrary {
+            let told = contrary.changes.iter().map(|&(at, group)| {
+                let (need, change) = match self.excess(group, &outcome.before) < 0.0 {
+                    true => ("little", "weaker"),
+                    false => ("much", "stronger"),
+                };
+                let (name, key, rate) = (&names[group], self.variables[at].key(self.subject), percent(contrary.without[group].rate()));
+                format!("{name} won too {need}, yet its {key} makes it {change}: after the other changes it would win {rate}.")
+            });
+            sentences.extend(told.take(MOST_TOLD));
+            let all = count(contrary.changes.len(), "such change");
+            sentences.push(format!(
+                "Without {all}, the win rates would be {}.",
+                self.span(&contrary.without)
+            ));
+        }
+        let is_worse_off = |&group: &usize| {
+            self.excess(group, &outcome.after).abs()
+                > self.excess(group, &outcome.before).abs() + 0.5
+        };
+        let worse_off = first_few(
+            (0..names.len())
+                .filter(is_worse_off)
+                .map(|group| &names[group]),
+            MOST_TOLD,
+        );
+        sentences.extend((!worse_off.is_empty()).then(|| format!("Further from the band than before, as the price of bringing the others nearer: {worse_off}.")));
+        sentences
+    }
     pub fn has_changes(&self, outcome: &SearchResult) -> bool {
         outcome.values != self.starts()
     }
@@ -25,8 +71,8 @@ impl Tuning<'_> {
     pub fn report(&self, outcome: &SearchResult) -> Result<Report> {
         let subject = self.subject;
         let title = format!(
-            "Tuning for {}%: roster {}, rules {}",
-            self.band,
+            "Tuning for {}: roster {}, rules {}",
+            subject.groups.band_in_words(self.band),
             subject.roster.name,
             subject.cast.rules.name()
         );
@@ -55,13 +101,14 @@ impl Tuning<'_> {
             warnings,
             ..Report::new(title, "groups", sections)
                 .leading([verdict])
+                .leading(self.explanations(outcome))
                 .leading(dice)
         })
     }
 
     /// The outcome in a sentence, and as an error if it is no success.
     fn verdict(&self, outcome: &SearchResult) -> (String, Option<Result<String>>) {
-        let (before, after) = (span(&outcome.before), span(&outcome.after));
+        let (before, after) = (self.span(&outcome.before), self.span(&outcome.after));
         let judged = self.subject.groups.judge(&outcome.after, self.band);
         let how = match (outcome.ending, &judged) {
             (StopReason::AlreadyFair, _) => {
@@ -177,11 +224,13 @@ impl Tuning<'_> {
         let (groups, has_chance) = (&self.subject.groups, self.subject.cast.rules.has_chance());
         let ranked = strongest_first(before);
         let title = format!("Win rates by {}", groups.basis());
-        let mut section = Section::empty("groups", title, "group members before after low high");
+        let mut section =
+            Section::empty("groups", title, "group members before after low high fair");
         for &group in &ranked {
             let (name, members) = (&groups.names[group], groups.members[group].len());
             let facts = row![name, members, before[group].rate_cell()];
-            section.push_row([facts, after[group].interval_cells(has_chance)]);
+            let fair = row![Cell::Share(groups.fair_rate(group))];
+            section.push_row([facts, after[group].interval_cells(has_chance), fair]);
         }
         let bars = ranked.iter().take(MOST_CHARTED / 2).flat_map(|&group| {
             [("before", before), ("after", after)].map(|(when, records)| {
@@ -190,7 +239,12 @@ impl Tuning<'_> {
             })
         });
         let are_single = groups.members.iter().all(|members| members.len() == 1);
+        let is_priced = groups.fair_rates.is_some();
+        let fairness =
+            "Fair is what it would win if every two fighters won in the ratio of their costs.";
+        section.notes.extend(is_priced.then(|| fairness.into()));
         section
+            .hiding_if(!is_priced, "fair")
             .hiding_if(are_single, "members")
             .hiding_if_empty("low high")
             .sparing("members")

@@ -32,6 +32,9 @@ pub struct SubjectArgs {
     /// Pass over groups with fewer members
     #[arg(long, value_name = "N")]
     min_size: Option<usize>,
+    /// The attribute that says what a fighter costs; a fair one then wins in proportion to that
+    #[arg(long, value_name = "ATTR")]
+    cost: Option<String>,
     /// With dice or luck, how often each pair fights [default: by the size of the job]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_TRIALS)))]
     trials: Option<u32>,
@@ -77,6 +80,12 @@ impl SubjectArgs {
             BalanceSubject::new(cast, pool.roster.clone(), by, self.min_size.unwrap_or(1))?,
             pool,
         ))
+    }
+
+    /// The position of the attribute that holds the costs.
+    pub fn cost(&self, subject: &BalanceSubject) -> Result<Option<usize>> {
+        let cost = self.cost.as_ref().map(|name| subject.number_called(name));
+        cost.transpose().map_err(|error| error.at("--cost"))
     }
 
     pub fn has_settings(&self) -> bool {

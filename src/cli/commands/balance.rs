@@ -26,9 +26,6 @@ const USUAL_WORK: u64 = 20_000_000;
 pub struct BalanceArgs {
     #[command(flatten)]
     subject: SubjectArgs,
-    /// The attribute that says what a fighter costs
-    #[arg(long, value_name = "ATTR")]
-    cost: Option<String>,
     /// Exit with 3 if a group's win rate is outside this band
     #[arg(long, value_name = "LOW..HIGH", value_parser = WinRateBand::around_even)]
     fail_outside: Option<WinRateBand>,
@@ -42,9 +39,11 @@ pub struct BalanceArgs {
 pub fn run(args: &BalanceArgs, context: &Context) -> Result<()> {
     let output = args.output.prepare(context)?;
     let sample_use = SampleUse::for_check(args.fail_outside.is_some());
-    let (subject, _) = args.subject.subject(sample_use, true, context)?;
-    let cost = args.cost.as_ref().map(|name| subject.number_called(name));
-    let cost = cost.transpose().map_err(|error| error.at("--cost"))?;
+    let (mut subject, _) = args.subject.subject(sample_use, true, context)?;
+    let cost = args.subject.cost(&subject)?;
+    if let Some(cost) = cost.filter(|_| args.fail_outside.is_some()) {
+        subject.price_by(cost)?;
+    }
     let has_pairs = has_pairs(subject.cast.size(), output.section())?;
     let trials = args
         .subject

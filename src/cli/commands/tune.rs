@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use crate::actions::cast::{Pool, SampleUse};
 use crate::analysis::balance::scores::PlaySettings;
 use crate::analysis::listing;
-use crate::analysis::tune::report::span;
 use crate::analysis::tune::{SearchResult, StopReason, Tuning, TuningRange};
 use crate::cli::args::overwrite::Overwrite;
 use crate::cli::args::printing::{Output, OutputArgs, SectionArgs};
@@ -32,9 +31,10 @@ use crate::model::words::count;
 )]
 #[command(after_help = "Examples:
   tourney tune --rules my.toml --by type --target 45..55 --range 'buff.*=0.5..2' --rules-out new.toml
-  tourney tune --rules my.toml --each --target 45..55 --adjust hp=0.7..1.3 --roster-out new.csv")]
+  tourney tune --rules my.toml --each --target 45..55 --adjust hp=0.7..1.3 --roster-out new.csv
+  tourney tune --rules my.toml --cost price --target 45..55 --adjust hp=0.5..2")]
 pub struct TuneArgs {
-    /// The band, in percent
+    /// The band, in percent; with --cost it is moved from 50 to each group's fair rate
     #[arg(long, value_name = "LOW..HIGH", value_parser = WinRateBand::around_even)]
     target: WinRateBand,
     /// A parameter or a cell that may change; TABLE.* is all the cells of a table
@@ -90,8 +90,25 @@ pub fn run(args: &TuneArgs, context: &Context) -> Result<()> {
         .as_ref()
         .map(|path| roster_file(path, overwrite, context))
         .transpose()?;
-    let (subject, pool) = args.subject.subject(SampleUse::Never, false, context)?;
+    let (mut subject, pool) = args.subject.subject(SampleUse::Never, false, context)?;
+    let cost = args.subject.cost(&subject)?;
+    let unused_cost = ["cost", "price"]
+        .into_iter()
+        .find(|name| subject.number_called(name).is_ok());
+    match (cost, unused_cost) {
+        (Some(cost), _) => subject.price_by(cost)?,
+        (None, Some(name)) => terminal::warn(format!(
+            "all are made equal, whatever their {name}; --cost {name} makes each worth it"
+        )),
+        (None, None) => {}
+    }
     let tuning = Tuning::new(&subject, args.target, &args.range, &args.adjust)?;
+    if cost.is_some_and(|cost| tuning.attributes().contains(&cost)) {
+        return Err(
+            Error::usage("the costs set the targets, and so cannot be adjusted")
+                .hint("adjust another attribute"),
+        );
+    }
     let trials = args.subject.trials(&subject, || tuning.usual_trials());
     let budget = args.budget.unwrap_or_else(|| tuning.usual_budget());
     let duels = (budget + 2).saturating_mul(subject.cast.pairs() * u64::from(trials));
@@ -109,7 +126,7 @@ pub fn run(args: &TuneArgs, context: &Context) -> Result<()> {
         signals::check()
     };
     let improved = |royales, records: &[WinRecord]| {
-        let rates = span(records);
+        let rates = tuning.span(records);
         bar.set_message(format!("Best so far: {rates}"));
         if args.verbose {
             bar.suspend(|| {

@@ -3,14 +3,15 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
+use crate::model::statistics::Trend;
 use crate::model::words::{percent, printable, thousands};
 use crate::report::Axis;
 use crate::sorting::Ordered;
 
 /// The most names listed in a tier. The table below has them all.
 const MOST_LISTED: usize = 36;
-/// This many points furthest above the trend are named, and as many below it.
-const NAMED: usize = 3;
+/// So many of the points furthest from the trend are named.
+const NAMED: usize = 8;
 
 pub fn tier_list(tiers: &[(&str, Vec<String>)]) -> Markup {
     html! {
@@ -37,12 +38,17 @@ pub fn scatter(across: &str, points: &[(String, f64, f64)]) -> Markup {
         .iter()
         .map(|(_, cost, rate)| [axis.share(*cost), *rate])
         .collect_vec();
-    let named = outliers(&places);
+    let trend = Trend::of(&places);
+    let named = outliers(&places, trend);
     html! {
         figure {
             div.scatter style={ "--spaces:" (axis.ticks.len() - 1) } {
                 div.scale { @for share in [100, 75, 50, 25, 0] { span { (share) "%" } } }
                 div.plot {
+                    @if let Some(trend) = trend {
+                        @let [left, right] = [0.0, 1.0].map(|x| format!("{:.2}", 100.0 * (1.0 - trend.at(x))));
+                        svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true" { line x1="0" y1=(left) x2="100" y2=(right) {} }
+                    }
                     @for (at, ((name, cost, rate), [x, y])) in points.iter().zip(&places).enumerate() {
                         @let place = format!("left:{:.2}%;bottom:{:.2}%", 100.0 * x, 100.0 * y);
                         i.named[named.contains(&at)] style=(place)
@@ -54,30 +60,22 @@ pub fn scatter(across: &str, points: &[(String, f64, f64)]) -> Markup {
                 div.scale.across { @for label in axis.labels() { span { (label) } } }
             }
             figcaption {
-                "Win rate against " (printable(across)) ". Those furthest above and below the trend are named."
+                "Win rate against " (printable(across)) ". "
+                @if trend.is_some() { "The line is the trend: those above it win more than is usual at their cost. The furthest from it are named." }
             }
         }
     }
 }
 
-/// The points furthest from the least-squares line, except those whose labels would overlap.
-fn outliers(places: &[[f64; 2]]) -> Vec<usize> {
-    let centre = places.iter().map(|[x, _]| x).sum::<f64>() / places.len() as f64;
-    let moment =
-        |of: fn(f64, f64) -> f64| places.iter().map(|[x, y]| of(x - centre, *y)).sum::<f64>();
-    let slope = moment(|x, y| x * y) / moment(|x, _| x * x).max(1e-12);
-    let excess = |at: usize| places[at][1] - slope * places[at][0];
-    let ordered = (0..places.len())
-        .ordered_by(|&a, &b| excess(a).total_cmp(&excess(b)))
-        .collect_vec();
+/// The points furthest from the trend, but for those whose labels would cover that of a further one.
+fn outliers(places: &[[f64; 2]], trend: Option<Trend>) -> Vec<usize> {
+    let distance =
+        |at: usize| (places[at][1] - trend.map_or(0.5, |trend| trend.at(places[at][0]))).abs();
+    let furthest_first = (0..places.len()).ordered_by(|&a, &b| distance(b).total_cmp(&distance(a)));
     let mut named: Vec<usize> = Vec::new();
-    for &at in ordered
-        .iter()
-        .rev()
-        .take(NAMED)
-        .chain(ordered.iter().take(NAMED))
-    {
-        let is_clear_of = |&other: &usize| (places[at][1] - places[other][1]).abs() > 0.05;
+    for at in furthest_first.take(NAMED) {
+        let apart = |other: usize, axis: usize| (places[at][axis] - places[other][axis]).abs();
+        let is_clear_of = |&other: &usize| apart(other, 1) > 0.055 || apart(other, 0) > 0.5;
         named.extend(named.iter().all(is_clear_of).then_some(at));
     }
     named

@@ -15,7 +15,8 @@ impl Search<'_> {
     pub(super) fn aim(&self, records: &[WinRecord], share: f64) -> LogitTargets {
         let band = self.tuning.band;
         let has_chance = self.tuning.subject.cast.rules.has_chance();
-        let bounds = |record: &WinRecord| {
+        let bounds = |(group, record): (usize, &WinRecord)| {
+            let fair = self.tuning.subject.groups.fair_rate(group);
             [band.low, band.high].map(|end| {
                 let room = end / 100.0 - 0.5;
                 let for_chance = if has_chance {
@@ -23,10 +24,10 @@ impl Search<'_> {
                 } else {
                     0.0
                 };
-                logit(0.5 + share * (room - for_chance.copysign(room)))
+                logit((fair + share * (room - for_chance.copysign(room))).clamp(0.0, 1.0))
             })
         };
-        LogitTargets(records.iter().map(bounds).collect())
+        LogitTargets(records.iter().enumerate().map(bounds).collect())
     }
 
     fn spend(&mut self, royales: u64) -> Result<(), SearchEnd> {
@@ -122,6 +123,14 @@ impl Search<'_> {
                 .filter_map(|at| Some((at, variables[at].group()?)))
             {
                 note(at, self.logits_with(here, &copies, group));
+            }
+        }
+        for (at, variable) in variables.iter().enumerate() {
+            if let Some(group) = variable.owner(self.tuning.subject) {
+                *self
+                    .gains
+                    .entry(variable.family(self.tuning.subject))
+                    .or_default() += slopes[(group, at)];
             }
         }
         Ok(slopes)

@@ -3,11 +3,15 @@
 //! Every royale of the search has the same dice (common random numbers), so only the variables make a difference.
 //! The result is then measured on fresh dice, since it may be overfitted to those of the search.
 
+mod contrary;
 mod measure;
 mod strategies;
 
+use std::collections::BTreeMap;
+
 use ndarray::Array1;
 
+use self::contrary::ContraryChanges;
 use super::Tuning;
 use crate::analysis::balance::scores::{PlaySettings, Scores};
 use crate::error::{Error, Reason, Result};
@@ -37,6 +41,7 @@ pub struct SearchResult {
     pub ending: StopReason,
     pub royales: u64,
     pub trials: u32,
+    pub contrary: Option<ContraryChanges>,
 }
 
 #[derive(Clone)]
@@ -61,6 +66,8 @@ struct Search<'a> {
     budget: u64,
     royales: u64,
     best: Measurement,
+    /// By family of variables: the sum of all that they were measured to do for their own groups.
+    gains: BTreeMap<String, f64>,
 }
 
 enum SearchEnd {
@@ -97,6 +104,7 @@ impl Tuning<'_> {
             ending: StopReason::AlreadyFair,
             royales: 0,
             trials: play.trials,
+            contrary: None,
         };
         if groups.judge(&unchanged.before, self.band).is_ok() {
             return Ok(unchanged);
@@ -114,21 +122,25 @@ impl Tuning<'_> {
             budget,
             royales: 0,
             best,
+            gains: BTreeMap::new(),
         };
         let mut ending = match search.run() {
             Ok(ending) | Err(SearchEnd::Ended(ending)) => ending,
             Err(SearchEnd::Failed(error)) => return Err(error),
         };
-        let Measurement {
-            values, records, ..
-        } = search.best;
-        let after = match measure(&values) {
-            Err(error) if error.reason == Reason::Interrupted => {
-                ending = StopReason::Interrupted;
-                records
-            }
-            fresh => fresh?,
-        };
+        let mut values = search.best.values.clone();
+        let on_its_dice =
+            |values: &[f64]| Ok(Scores::of(&self.cast(values)?, search.play)?.of_groups(groups));
+        let contrary =
+            self.take_back_contrary(&mut values, &unchanged.before, &search.gains, &on_its_dice);
+        let (contrary, after) =
+            match contrary.and_then(|contrary| Ok((contrary, measure(&values)?))) {
+                Err(error) if error.reason == Reason::Interrupted => {
+                    (ending, values) = (StopReason::Interrupted, search.best.values);
+                    (None, search.best.records)
+                }
+                fresh => fresh?,
+            };
         let royales = search.royales;
         if !self.is_better(&after, &unchanged.before) {
             let ending = match ending {
@@ -144,6 +156,7 @@ impl Tuning<'_> {
         Ok(SearchResult {
             values,
             after,
+            contrary,
             ending,
             royales,
             ..unchanged
@@ -153,9 +166,7 @@ impl Tuning<'_> {
     /// Whether the groups are nearer to the band in sum, and the farthest is no farther.
     fn is_better(&self, after: &[WinRecord], before: &[WinRecord]) -> bool {
         let distances = |records: &[WinRecord]| {
-            let rates = records.iter().map(|record| 100.0 * record.rate());
-            let outside =
-                rates.map(|rate| (self.band.low - rate).max(rate - self.band.high).max(0.0));
+            let outside = (0..records.len()).map(|group| self.excess(group, records).abs());
             outside.fold((0.0, 0.0), |(sum, most), one| (sum + one, one.max(most)))
         };
         let [(sum, most), (sum_before, most_before)] = [after, before].map(distances);

@@ -6,7 +6,7 @@ mod record;
 pub use self::record::{WinRecord, strongest_first};
 use crate::error::{Error, Reason, Result};
 use crate::message::{Message, Setting};
-use crate::model::words::{count, same_name};
+use crate::model::words::{count, percent, same_name};
 use crate::model::{Roster, WinRateBand, find_attribute};
 use crate::report::Chart;
 
@@ -34,6 +34,8 @@ pub struct Groups {
     pub warning: Option<Error>,
     /// Smaller groups are neither shown nor judged.
     pub min_size: usize,
+    /// By group, the win rate that its cost calls for. Without costs, that is a half.
+    pub fair_rates: Option<Vec<f64>>,
 }
 
 impl By {
@@ -59,6 +61,7 @@ impl Groups {
             memberships,
             warning: None,
             min_size: 1,
+            fair_rates: None,
         }
     }
 
@@ -94,6 +97,31 @@ impl Groups {
         }
     }
 
+    pub fn fair_rate(&self, group: usize) -> f64 {
+        self.fair_rates.as_ref().map_or(0.5, |rates| rates[group])
+    }
+
+    /// A band around a half, moved to lie around this group's fair rate.
+    pub fn band_of(&self, group: usize, band: WinRateBand) -> WinRateBand {
+        let shift = 100.0 * (self.fair_rate(group) - 0.5);
+        WinRateBand {
+            low: band.low + shift,
+            high: band.high + shift,
+        }
+    }
+
+    /// `45..55%`, or the same as it applies with costs.
+    pub fn band_in_words(&self, band: WinRateBand) -> String {
+        match self.fair_rates {
+            Some(_) => format!(
+                "{:+}..{:+} points of what is fair at its cost",
+                points(band.low),
+                points(band.high)
+            ),
+            None => format!("{band}%"),
+        }
+    }
+
     /// A fighter who is in several groups, if there is any.
     pub fn overlap(&self) -> Option<usize> {
         self.memberships.iter().position(|groups| groups.len() > 1)
@@ -124,18 +152,29 @@ impl Groups {
             }));
         }
         let groups = count(order.len(), "group");
-        order.retain(|&group| !band.holds(records[group].tally));
+        order.retain(|&group| !self.band_of(group, band).holds(records[group].tally));
+        let wanted = self.band_in_words(band);
         if order.is_empty() {
-            return Ok(format!("Balanced: {groups} within {band}%."));
+            return Ok(format!("Balanced: {groups} within {wanted}."));
         }
         let describe = |&group: &usize| {
-            let rate = band.percent_outside(records[group].rate());
+            let mut rate = self
+                .band_of(group, band)
+                .percent_outside(records[group].rate());
+            if self.fair_rates.is_some() {
+                rate += &format!(", where {} is fair", percent(self.fair_rate(group)));
+            }
             let members = count(self.members[group].len(), "member");
             format!("{}: {rate} ({members})", self.names[group])
         };
-        let cause = format!("win rate outside {band}% for {} of {groups}", order.len());
+        let cause = format!("win rate outside {wanted} for {} of {groups}", order.len());
         Err(failed(cause).details(order.iter().map(describe)))
     }
+}
+
+/// How far a percentage is from 50, without the error of the subtraction.
+fn points(percentage: f64) -> f64 {
+    ((percentage - 50.0) * 1e6).round() / 1e6
 }
 
 /// For each number below `size`, the positions of the lists that hold it.

@@ -38,6 +38,7 @@ mod sharing;
 mod signals;
 mod sql;
 mod stories;
+mod summaries;
 mod swiss;
 mod text;
 mod tournaments;

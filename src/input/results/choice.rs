@@ -512,6 +512,9 @@ impl<'a> ColumnChooser<'a> {
         if !self.columns.has_scores() && goes_by_cells {
             self.choose_score_by_cells();
         }
+        if !self.columns.says_how() && goes_by_cells {
+            self.choose_scores_by_elimination();
+        }
         if !self.columns.says_how() {
             // So that the rows can say what is wrong with them.
             let titled = self.free_pairs().find(|pair| {
@@ -531,6 +534,26 @@ impl<'a> ColumnChooser<'a> {
                 .for_each(|cells| self.columns.set_score_cells(FULL_TIME, cells));
         }
         self.put_away_first();
+    }
+
+    /// If all that is left is a small number for each side, the result can be nowhere else.
+    fn choose_scores_by_elimination(&mut self) {
+        let sample = self.sample;
+        let left = self.columns.unused().filter(|at| sample.cells(*at).next().is_some());
+        let (Some([first, second]), Some(a), Some(b)) = (left.collect_array(), self.columns.position(A), self.columns.position(B)) else {
+            return;
+        };
+        let is_small = |cell: &str| cell.parse::<u8>().is_ok();
+        let is_untitled = self.words[first].is_empty() && self.words[second].is_empty();
+        let cells = match self.free_pairs().find(|pair| pair.columns == [first, second] || pair.columns == [second, first]) {
+            // A whole word, such as `seed`, may say that they are something else.
+            Some(pair) if pair.rest.iter().all(|word| word.len() == 1) => self.in_order_of_sides(pair),
+            None if is_untitled && first > a.min(b) => Some(if a < b { [first, second] } else { [second, first] }),
+            _ => None,
+        };
+        if let Some(cells) = cells.filter(|cells| cells.iter().all(|at| sample.cells(*at).all(is_small))) {
+            self.columns.set_score_cells(FULL_TIME, ScoreCells::Two(cells));
+        }
     }
 
     /// Where the user has named one side's score, the other's has the title that goes with it.

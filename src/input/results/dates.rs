@@ -234,6 +234,17 @@ impl<'a> DateParts<'a> {
         if date.len() == 8 && date.bytes().all(|byte| byte.is_ascii_digit()) {
             return Some(Self([&date[..4], &date[4..6], &date[6..]]));
         }
+        let is_a_month = |part: &str| month_called(part).is_some();
+        // A match of several days has its first, unless that is in another year.
+        match parts_of(date).collect_vec()[..] {
+            [month, day, _, year] | [day, _, month, year] if is_a_month(month) && year.len() == 4 => {
+                return Some(Self([day, month, year]));
+            }
+            [month, day, last, _, year] | [day, month, _, last, year] if is_a_month(month) && is_a_month(last) && year.len() == 4 => {
+                return (month_called(month) <= month_called(last)).then_some(Self([day, month, year]));
+            }
+            _ => {}
+        }
         // As in `Mon Mar 4 19:30:00 UTC 2024`.
         let late_year = after
             .rsplit_once(' ')
@@ -331,6 +342,10 @@ mod tests {
             "Mar 4, 2024",
             "Mon 4th Mar 2024 7:30 PM",
             "04-MAR-24",
+            "04-MAR-24 1930",
+            "Mar 4-16, 2024",
+            "4–5 March 2024",
+            "4 Mar - 2 Apr 2024",
             "Montag, 4. März 2024",
             "4 de marzo de 2024",
             "4th of March 2024",
@@ -383,6 +398,7 @@ mod tests {
             ("2023-02-29", None),
             ("2024", None),
             ("Jan 5 10:00", None),
+            ("Dec 30-Jan 3, 2024", None),
             ("4500", None),
             ("2024-03-04-05", None),
             ("éé:é", None),

@@ -10,11 +10,15 @@ use super::sample::{Sample, is_name, is_number, is_score, is_surely_a_score, mos
 use super::titles::{
     self, Period, ScoreTitle, SideWords, TitlePair, is_in, rank_by, score_title, side_in,
 };
+use crate::input::table::grid::Row;
 use crate::input::table::titles::normalise;
 use crate::model::read_side;
 
 /// Only so many columns are compared with each other by their cells.
 const MOST_COMPARED: usize = 40;
+
+/// What is said of a side, and is not the side itself.
+const NO_FIGHTERS: &str = "rank seed rating class division conference coach manager";
 
 /// Fills in the fields that the user has not named.
 pub struct ColumnChooser<'a> {
@@ -161,6 +165,7 @@ impl<'a> ColumnChooser<'a> {
             let is_bare = |at: &usize| is_number(&self.columns.titles[*at]);
             (is_sound && !(are_ids && pair.columns.iter().any(is_bare))).then_some((
                 are_ids,
+                self.is_where_they_are_from(pair),
                 pair.side_words == SideWords::Outcome,
                 poorer,
                 pair.looseness,
@@ -180,6 +185,7 @@ impl<'a> ColumnChooser<'a> {
             let named = self
                 .columns
                 .unused()
+                .filter(|at| !self.words[*at].iter().any(|word| is_in(NO_FIGHTERS, word)))
                 .filter(|at| sample.holds(*at, is_name) == Some(true))
                 .take(MOST_COMPARED)
                 .collect_vec();
@@ -232,6 +238,22 @@ impl<'a> ColumnChooser<'a> {
             && self.words[columns[0]]
                 .iter()
                 .any(|word| is_in("tie draw", word));
+    }
+
+    /// Countries are the sides only if the winners are among them.
+    fn is_where_they_are_from(&self, pair: &TitlePair) -> bool {
+        let are_others = |outcome: &&TitlePair| {
+            let is_among = |row: Row| {
+                pair.columns
+                    .iter()
+                    .any(|at| row.cell(*at) == row.cell(outcome.columns[0]))
+            };
+            outcome.side_words == SideWords::Outcome
+                && outcome.rest.is_empty()
+                && most(self.sample.rows().map(is_among)) == Some(false)
+        };
+        pair.rest.iter().any(|word| is_in("country nation", word))
+            && self.pairs.iter().any(|one| are_others(&one))
     }
 
     fn choose_days(&mut self) {
@@ -539,20 +561,39 @@ impl<'a> ColumnChooser<'a> {
     /// If all that is left is a small number for each side, the result can be nowhere else.
     fn choose_scores_by_elimination(&mut self) {
         let sample = self.sample;
-        let left = self.columns.unused().filter(|at| sample.cells(*at).next().is_some());
-        let (Some([first, second]), Some(a), Some(b)) = (left.collect_array(), self.columns.position(A), self.columns.position(B)) else {
+        let left = self
+            .columns
+            .unused()
+            .filter(|at| sample.cells(*at).next().is_some());
+        let (Some([first, second]), Some(a), Some(b)) = (
+            left.collect_array(),
+            self.columns.position(A),
+            self.columns.position(B),
+        ) else {
             return;
         };
         let is_small = |cell: &str| cell.parse::<u8>().is_ok();
         let is_untitled = self.words[first].is_empty() && self.words[second].is_empty();
-        let cells = match self.free_pairs().find(|pair| pair.columns == [first, second] || pair.columns == [second, first]) {
+        let cells = match self
+            .free_pairs()
+            .find(|pair| pair.columns == [first, second] || pair.columns == [second, first])
+        {
             // A whole word, such as `seed`, may say that they are something else.
-            Some(pair) if pair.rest.iter().all(|word| word.len() == 1) => self.in_order_of_sides(pair),
-            None if is_untitled && first > a.min(b) => Some(if a < b { [first, second] } else { [second, first] }),
+            Some(pair) if pair.rest.iter().all(|word| word.len() == 1) => {
+                self.in_order_of_sides(pair)
+            }
+            None if is_untitled && first > a.min(b) => Some(if a < b {
+                [first, second]
+            } else {
+                [second, first]
+            }),
             _ => None,
         };
-        if let Some(cells) = cells.filter(|cells| cells.iter().all(|at| sample.cells(*at).all(is_small))) {
-            self.columns.set_score_cells(FULL_TIME, ScoreCells::Two(cells));
+        if let Some(cells) =
+            cells.filter(|cells| cells.iter().all(|at| sample.cells(*at).all(is_small)))
+        {
+            self.columns
+                .set_score_cells(FULL_TIME, ScoreCells::Two(cells));
         }
     }
 
@@ -589,6 +630,24 @@ impl<'a> ColumnChooser<'a> {
         let mut with = self.columns.clone();
         with.conventions.has_decider = sets.last().is_some_and(|(number, ..)| *number == u32::MAX);
         with.sets = sets.iter().map(|(.., cells)| *cells).collect();
+        let are_called_so = sets.len() > 1 && sets.iter().all(|(_, is_called_so, _)| *is_called_so);
+        // The points of all sets together decide nothing.
+        let is_a_sum = |at: usize| self.words[at].iter().any(|word| is_in("points pts", word));
+        if are_called_so
+            && FULL_TIME
+                .0
+                .iter()
+                .all(|field| with.position(*field).is_some_and(is_a_sum))
+        {
+            FULL_TIME
+                .0
+                .into_iter()
+                .for_each(|field| with.set(field, None));
+            if !self.is_contradicted(&with) {
+                self.columns = with;
+            }
+            return;
+        }
         let is_sound = match self.columns.has_scores() {
             true => {
                 most(
@@ -597,7 +656,7 @@ impl<'a> ColumnChooser<'a> {
                         .filter_map(|reader| reader.has_sets()),
                 ) == Some(true)
             }
-            false => sets.len() > 1 && sets.iter().all(|(_, is_called_so, _)| *is_called_so),
+            false => are_called_so,
         };
         if is_sound {
             self.columns = with;

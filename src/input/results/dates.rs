@@ -237,11 +237,16 @@ impl<'a> DateParts<'a> {
         let is_a_month = |part: &str| month_called(part).is_some();
         // A match of several days has its first, unless that is in another year.
         match parts_of(date).collect_vec()[..] {
-            [month, day, _, year] | [day, _, month, year] if is_a_month(month) && year.len() == 4 => {
+            [month, day, _, year] | [day, _, month, year]
+                if is_a_month(month) && year.len() == 4 =>
+            {
                 return Some(Self([day, month, year]));
             }
-            [month, day, last, _, year] | [day, month, _, last, year] if is_a_month(month) && is_a_month(last) && year.len() == 4 => {
-                return (month_called(month) <= month_called(last)).then_some(Self([day, month, year]));
+            [month, day, last, _, year] | [day, month, _, last, year]
+                if is_a_month(month) && is_a_month(last) && year.len() == 4 =>
+            {
+                return (month_called(month) <= month_called(last))
+                    .then_some(Self([day, month, year]));
             }
             _ => {}
         }

@@ -409,6 +409,24 @@ mod tests {
     }
 
     #[test]
+    fn other_columns_of_each_side_are_not_taken_for_the_sides_or_the_score() {
+        for text in [
+            "id1,id2,k1,k2\nAnn,Bob,2,0\nBob,Cy,2,1",
+            "2020-02-02,Ann,http://a.example/1,2,Bob,http://a.example/2,0,2-0\n2020-02-03,Bob,http://a.example/2,2,Cy,http://a.example/3,1,2-1",
+            "2020-02-02,Ann,2,Bob,0\n2020-02-03,Bob,2,Cy,1",
+            "winners,nation1,score,runnersUp,nation2\nAnn,Spain,2–0,Bob,Italy\nBob,Italy,2–1,Cy,Spain",
+            "rank1,shikona1,rank2,shikona2,score\nM1e,Ann,M1w,Bob,2-0\nM1w,Bob,M2e,Cy,2-1",
+            "a,b,a_points,b_points,game_1,game_2,game_3\nAnn,Bob,22,9,11-4,11-5,\nBob,Cy,23,29,11-9,1-11,11-9",
+            r#"{"7_16": [{"a": "Ann", "b": "Bob", "score": "2-0"}], "7_17": [{"a": "Bob", "b": "Cy", "score": "2-1"}]}"#,
+        ] {
+            let rows = read(text, &[])
+                .into_iter()
+                .map(|row| row.trim_end_matches(" A").to_owned());
+            assert_eq!(rows.collect_vec(), ["Ann Bob 2-0", "Bob Cy 2-1"], "{text}");
+        }
+    }
+
+    #[test]
     fn a_rank_or_a_count_is_no_part_of_a_name_but_a_namesakes_number_is() {
         let counted = "a,b,winner\nAnn (1),Bob (1),Ann (1)\nCy (1),Di (1),Di\n(9) Ann,Cy (2),Cy (2)\nBob,Di (2),Bob";
         assert_eq!(

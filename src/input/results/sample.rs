@@ -61,7 +61,10 @@ pub fn is_surely_a_score(cell: &str) -> bool {
 }
 
 pub fn is_name(cell: &str) -> bool {
-    cell.contains(char::is_alphabetic) && !is_surely_a_score(cell) && !looks_like_a_date(cell)
+    cell.contains(char::is_alphabetic)
+        && !cell.contains("://")
+        && !is_surely_a_score(cell)
+        && !looks_like_a_date(cell)
 }
 
 impl<'a> Sample<'a> {

@@ -54,8 +54,8 @@ const SIDES: [(SideWords, [&str; 2]); 9] = [
     (
         SideWords::Outcome,
         [
-            "winner winning win won w victor",
-            "loser losing lose lost loss l",
+            "winner winners winning win won w victor champion champions",
+            "loser losers losing lose lost loss l runnerup runnersup",
         ],
     ),
 ];
@@ -67,7 +67,7 @@ const ENTRANTS: &str = "name names player team fighter model engine bot club sid
 const POORER_NAMES: &str =
     "full display long neutral tie draw short abbr abbreviation abbrev code tla key slug id";
 const SCORES: &str = "score scores result results res ergebnis resultado resultat risultato uitslag placar marcador sets frames legs maps \
-    points point pts goals goal g tore buts goles gols runs run games wins total";
+    points point pts goals goal g tore buts goles gols runs run games wins win total";
 /// Words that add nothing.
 const FILLERS: &str = "teams players match game of the no num time won";
 const PERIODS: [(Period, &str); 5] = [
@@ -149,7 +149,12 @@ pub fn words_of(title: &str) -> Vec<String> {
         .take(LONGEST)
         .collect();
     let mut words: Vec<String> = Vec::new();
-    for part in plain.to_snake_case().split('_') {
+    for part in plain
+        .to_snake_case()
+        .replace("runners_up", "runnersup")
+        .replace("runner_up", "runnerup")
+        .split('_')
+    {
         for (_, run) in &part.chars().chunk_by(char::is_ascii_digit) {
             let run: String = run.collect();
             // `p1` is a player, where any other `p` is points or penalties.

@@ -64,7 +64,10 @@ pub(super) fn read(
         .flatten();
     let (records, format) = match of_matches.map(|whole| matches_within(whole, DEPTH + 1)) {
         Some(matches) if !matches.is_empty() => (unkeyed(matches), "JSON".to_owned()),
-        _ => records(text, options.sheet.as_deref(), notes)?,
+        _ => match of_matches.and_then(lists_alike) {
+            Some(all) => (all, "JSON, with a list for each key".to_owned()),
+            None => records(text, options.sheet.as_deref(), notes)?,
+        },
     };
     if records.len() > MAX_ROWS {
         return Err(too_long(first_line));
@@ -254,6 +257,19 @@ fn matches_within(value: &RawValue, depth: usize) -> Vec<&RawValue> {
             .flat_map(|inner| matches_within(inner, depth - 1))
             .collect(),
     }
+}
+
+/// The objects of several lists whose first have the same keys, as when each day has its own matches.
+fn lists_alike(value: &RawValue) -> Option<Vec<JsonRecord<'_>>> {
+    let lists = lists_within(value, DEPTH, false)
+        .into_iter()
+        .map(|(_, records)| records)
+        .collect_vec();
+    let keys = |records: &Vec<JsonRecord>| {
+        let first: BTreeMap<String, IgnoredAny> = serde_json::from_str(records.first()?.0).ok()?;
+        Some(first.into_keys().collect_vec())
+    };
+    (lists.len() > 1 && lists.iter().map(keys).all_equal()).then(|| lists.concat())
 }
 
 fn is_name(key: &str) -> bool {

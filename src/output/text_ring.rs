@@ -11,8 +11,8 @@ const INSIDE: usize = 12;
 /// A side's two tracks, with a seat's number between them.
 const SIDE: usize = 4;
 const CAPTION_LINES: usize = 2;
-/// The room for `head tail j k` and the like.
-const MARKS: usize = 12;
+/// The room for ` (j) loses HEAD` beside a name.
+const MARKS: usize = 15;
 
 struct TextRing<'a> {
     places: &'a [RingPlace],

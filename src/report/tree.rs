@@ -46,9 +46,7 @@ impl BracketTree {
     /// Keeps so many rounds from the one in play on, but none with more than so many matches.
     pub fn crop(&mut self, most_matches: usize, most_rounds: usize) {
         let rounds = self.branches.chunk_by(|a, b| a.column == b.column);
-        let too_large = rounds
-            .filter(|round| round.len() > most_matches)
-            .next_back();
+        let too_large = rounds.rev().find(|round| round.len() > most_matches);
         let is_open = |branch: &&Branch| {
             let is_blank = |slot: &Slot| !slot.is_winner && slot.score.is_empty();
             branch.slots.iter().all(is_blank)

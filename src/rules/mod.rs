@@ -79,10 +79,11 @@ impl Rules {
 
     pub fn load(source: Source, settings: &[Override]) -> Result<Self> {
         let mut file: RulesFile = source.parse()?;
-        let checked = source
-            .is_stored
-            .then(|| file.fighter.clone())
-            .unwrap_or_default();
+        let checked = if source.is_stored {
+            file.fighter.clone()
+        } else {
+            Default::default()
+        };
         settings.iter().try_for_each(|setting| file.set(setting))?;
         let changed = file
             .fighter

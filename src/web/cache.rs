@@ -17,7 +17,9 @@ struct CacheSlot<V> {
 }
 
 /// Values by key, each good for as long as its stamp stays the same.
-pub struct Cache<V>(Mutex<(FxHashMap<String, Arc<CacheSlot<V>>>, usize)>);
+pub struct Cache<V>(Mutex<(CacheSlots<V>, usize)>);
+
+type CacheSlots<V> = FxHashMap<String, Arc<CacheSlot<V>>>;
 
 /// Nothing that is kept under these locks can be left half changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -187,7 +187,7 @@ fn chance_makes_no_finding_among_equals() {
     );
     assert_says(
         &sandbox.ok("balance --rules my.toml"),
-        &["too close", "Each has its use"],
+        &["too close", "Nobody is dominated"],
     );
 }
 
@@ -243,7 +243,11 @@ fn what_cannot_work_is_named_before_any_duel() {
         ("--adjust hp=0..2", 2, "above 0"),
         ("--adjust hp=0.7..1.3 --by role,speed", 2, "Unit 0 is in"),
         ("--adjust speed=0.7..1.3 --by speed", 2, "makes the groups"),
-        ("--adjust speed=0.7..1.3 --set elite=99", 2, "give --each"),
+        (
+            "--adjust speed=0.7..1.3 --set elite=99 --by class",
+            2,
+            "give --each",
+        ),
         (
             "--adjust speed=0.7..1.3 --trials 1000000 --budget 5000",
             2,

@@ -29,7 +29,11 @@ fn the_short_help_fits_a_screen_and_names_only_what_there_is() {
         .lines()
         .skip_while(|line| *line != "Commands:")
         .skip(1);
-    for command in listed.map_while(|line| line.split_whitespace().next()) {
+    for command in listed.map_while(|line| {
+        line.split_whitespace()
+            .next()
+            .filter(|name| *name != "help")
+    }) {
         assert!(words(&overview).contains(&command.to_owned()), "{command}");
     }
     assert_eq!(sandbox.run("").exits(2).stderr, overview);

@@ -43,7 +43,7 @@ fn every_advised_command_names_the_database() {
         "report fighter Nobody",
         "report experiment 9",
         "report history --kind landscape",
-        "render 1 -o a.gif",
+        "render 2 -o a.gif",
         "odds --battle 1",
         "battle --roster none",
         "battle ring --resume",

@@ -101,7 +101,7 @@ fn a_page_holds_the_drawing_of_the_picture() {
         sandbox.ok(&format!("battle {kind}"));
         sandbox.ok("render -o picture.svg");
         let page = sandbox.ok("report --format html");
-        let (_, from_drawing) = page.split_once("<svg class=\"drawing\"").unwrap();
+        let (_, from_drawing) = page.rsplit_once("<svg class=\"drawing\"").unwrap();
         let (_, body) = from_drawing
             .split_once("</svg>")
             .unwrap()
@@ -141,7 +141,7 @@ fn what_a_battle_does_not_have_is_refused() {
         ("1 --section bracket -o a.png", "--section standings"),
         ("1 -o a.jpg", ".png, .svg or .gif"),
         ("1 -o a.png --fps 3", "--fps"),
-        ("1 -o a.gif", "FILE.png"),
+        ("1 -o a.gif --every 2", "--every"),
         ("2 -o a.svg", ".gif or a .png"),
         ("2 -o a.png --title x", "--title"),
     ] {

@@ -244,8 +244,15 @@ fn a_watcher_stops_with_q_or_ctrl_c_and_loses_nothing() {
     for (key, code) in [("q", 0), ("\x03", 130)] {
         let sandbox = Sandbox::new();
         let mut terminal = Terminal::open(&sandbox, "battle landscape --watch --delay 1000000");
-        terminal.press("Tick 1 ", key);
-        terminal.ends(code, "Paused after 1 of 100 ticks");
+        terminal.press("Tick 0 ", key);
+        terminal.ends(code, "Paused after 0 of 100 ticks");
+
+        let mut terminal = Terminal::open(
+            &sandbox,
+            "battle --challengers 4 --watch --delay 1000000 --db ring.db",
+        );
+        terminal.press("k follows", key);
+        terminal.ends(code, "Paused after 1 of 3 rounds");
 
         let mut terminal = Terminal::open(&sandbox, "replay --delay 1000000");
         terminal.press("Tick 0 ", key);

@@ -297,7 +297,7 @@ fn a_comparison_of_landscapes_says_what_its_change_is_of() {
     let sandbox = Sandbox::after(&["battle landscape --ticks 5"; 2]);
     assert_says(
         &sandbox.ok("report compare 1 2"),
-        &["The change is of the means"],
+        &["The means are over ticks 0 to 5, and the change is b_mean less a_mean"],
     );
 }
 

@@ -44,13 +44,18 @@ fn of_kind(kind: &Kind, battle: &Command) -> String {
         ))
     };
     let rows = battle.get_arguments().filter_map(row).collect_vec();
-    let column = rows.iter().map(|(flag, _)| flag.len()).max().unwrap_or(0) + 2;
+    let column = rows
+        .iter()
+        .map(|(flag, _)| flag.len())
+        .filter(|length| *length < 24)
+        .max()
+        .unwrap_or(0);
     let (width, indent) = (
         terminal::width().unwrap_or(100).min(100),
-        " ".repeat(column + 2),
+        " ".repeat(column + 4),
     );
     let lines = rows.iter().map(|(flag, help)| {
-        let first = format!("  {flag:column$}");
+        let first = format!("  {flag:column$}  ");
         let options = textwrap::Options::new(width)
             .initial_indent(&first)
             .subsequent_indent(&indent);

@@ -12,7 +12,7 @@ use crate::cli::args::target::OutputFile;
 use crate::cli::args::telling::NarrationArgs;
 use crate::cli::context::{Context, choose_battle};
 use crate::cli::ui::pace::Pacer;
-use crate::cli::ui::stage::Player;
+use crate::cli::ui::stage::ScenePlayer;
 use crate::cli::ui::{signals, stage, terminal};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::{Battle, Scene, Show};
@@ -145,7 +145,7 @@ impl Replay<'_> {
         let pacer = Pacer::new(self.args.delay, self.battle.kind, self.args.watch);
         stage::announce(&self.battle)?;
         pacer.tell_keys();
-        let mut player = Player::new(Some(pacer), self.args.watch);
+        let mut player = ScenePlayer::new(Some(pacer), self.args.watch);
         let told = self.tell(&mut |scene| player.show(scene));
         let closing = match told {
             Err(error) if error.reason == Reason::Interrupted => return signals::check(),

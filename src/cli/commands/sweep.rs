@@ -185,13 +185,8 @@ fn landscapes(args: &SweepArgs, scenario: &str, context: &Context) -> Result<Swe
     let of_royales = [FIELD_FLAGS, "--by --fail-outside --min-size"];
     context.refuse(&of_royales, "a sweep of landscapes")?;
     let source = files::read_source(scenario, Scenario::built_in)?;
-    // All settings run equally long, or their figures could not be compared.
-    let own_length = || Scenario::load(source.clone(), &args.set).map(|scenario| scenario.ticks);
-    let ticks = args.ticks.map_or_else(own_length, Ok)?;
-    let schedule = Schedule {
-        ticks,
-        frames_every: args.frames_every.unwrap_or(ticks),
-    };
+    // All settings run as long as the first, or their figures could not be compared.
+    let length = Cell::new(args.ticks);
     let plan = |values: &[Override]| {
         if values[args.set.len()..]
             .iter()
@@ -202,7 +197,16 @@ fn landscapes(args: &SweepArgs, scenario: &str, context: &Context) -> Result<Swe
             );
         }
         let scenario = Scenario::load(source.clone(), values)?;
-        Ok(landscape::plan(scenario.into(), schedule))
+        let ticks = length.get().unwrap_or(scenario.ticks);
+        length.set(Some(ticks));
+        let frames_every = args.frames_every.unwrap_or(ticks);
+        Ok(landscape::plan(
+            scenario.into(),
+            Schedule {
+                ticks,
+                frames_every,
+            },
+        ))
     };
     args.plan(fold, &Cell::new(args.yes), plan, context)
 }

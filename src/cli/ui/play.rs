@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indicatif::ProgressBar;
 
 use super::pace::Pacer;
-use super::stage::Player;
+use super::stage::ScenePlayer;
 use super::{manual, prompt, results, signals, stage, terminal};
 use crate::actions::run::{self, GO_ON, Pace, STOP};
 use crate::actions::start::LoadedBattle;
@@ -181,13 +181,14 @@ fn play_stepwise(
         .for_each(Pacer::tell_keys);
     let mut view = LiveView {
         narrator: narrator.transpose()?,
-        player: Player::new(pacer, options.is_watched),
+        player: ScenePlayer::new(pacer, options.is_watched),
         has_odds: options.shows_odds,
     };
     if let Some(narrator) = &view.narrator {
         stage::narrate(narrator.opening())?;
     }
     view.show(&Batch::opening(), &**engine)?;
+    view.player.wait()?;
     run::run(&mut **engine, max_steps, Pace::Stepwise, |batch, engine| {
         run::commit(store, battle, &batch)?;
         view.show(&batch, engine)?;
@@ -210,7 +211,7 @@ fn play_stepwise(
 struct LiveView {
     /// `None` if nothing is shown.
     narrator: Option<Box<dyn Narrator>>,
-    player: Player,
+    player: ScenePlayer,
     has_odds: bool,
 }
 

@@ -23,7 +23,7 @@ pub fn announce(battle: &Battle) -> Result<()> {
 }
 
 /// Shows a battle's scenes in turn, each for its time.
-pub struct Player {
+pub struct ScenePlayer {
     screen: Screen,
     pacer: Option<Pacer>,
     /// Whether a ring's rounds are drawn, and not only told.
@@ -33,7 +33,7 @@ pub struct Player {
     has_ring: bool,
 }
 
-impl Player {
+impl ScenePlayer {
     /// Without a pacer, nothing waits.
     pub fn new(pacer: Option<Pacer>, is_watched: bool) -> Self {
         Self {

@@ -92,7 +92,7 @@ impl RingStepper {
             at: head,
         });
         let caption = format!(
-            "j is {j} and k is {k}. Both start at the head, {}: j follows next, and k prev.",
+            "j is {j} and k is {k}. Both start at the head, {}. j follows next, and k follows prev.",
             self.name(head)
         );
         let mut steps = vec![self.step(RingPhase::Draw, &walkers, caption)?];

@@ -36,6 +36,15 @@ pub fn first_few(items: impl IntoIterator<Item = impl Display>, most: usize) -> 
     }
 }
 
+/// Ends a sentence, unless it ends in the dots of a list that goes on.
+pub fn full_stop(sentence: String) -> String {
+    if sentence.ends_with('…') {
+        sentence
+    } else {
+        sentence + "."
+    }
+}
+
 /// At most a screenful of these, and how many more there are.
 pub fn shortlist<T: From<String>>(lines: impl Iterator<Item = T>, all: usize) -> Vec<T> {
     const MOST_LISTED: usize = 16;

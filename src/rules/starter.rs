@@ -5,7 +5,7 @@ use itertools::{Itertools, chain};
 use crate::error::Result;
 use crate::formula::{Formula, FormulaKind, Vocabulary};
 use crate::model::statistics::five_numbers;
-use crate::model::words::{first_few, printable};
+use crate::model::words::{first_few, full_stop, printable};
 use crate::model::{Fighter, Roster, Value};
 
 /// In each, the likeliest title is first.
@@ -73,10 +73,10 @@ impl StarterRules {
             _ => format!("Columns used. For {}.", roles.replace("; ", "; for ")),
         };
         let unused = (!stats.is_empty()).then(|| {
-            format!(
-                "Not used: {}.",
+            full_stop(format!(
+                "Not used: {}",
                 first_few(stats.iter().map(|one| one.name), 12)
-            )
+            ))
         });
         let reading = chain([used], unused).collect_vec();
 
@@ -133,9 +133,16 @@ fn formulas(
         };
         formulas.push(("health", formula, "What it starts a fight with"));
     }
-    if let Some(stat) = speed {
-        formulas.push(("initiative", stat.or_zero(), "The higher strikes first"));
-    }
+    formulas.extend(match speed {
+        Some(stat) => Some(("initiative", stat.or_zero(), "The higher strikes first")),
+        None => health.map(|_| {
+            (
+                "initiative",
+                "roll(1, 100)".to_owned(),
+                "The higher throw strikes first",
+            )
+        }),
+    });
     let usual_blow: Option<f64> = attack.iter().map(Stat::median).sum();
     let strength = match attack {
         [] => health
@@ -151,8 +158,8 @@ fn formulas(
     formulas.push(match (strength, attack) {
         (Some(strength), _) => (
             "attack",
-            format!("round({strength} * roll(70, 130) / 100)"),
-            "A blow, by luck up to 30% weaker or stronger",
+            format!("round({strength} * (69 + roll(1, 61)) / 100)"),
+            "A blow has 70 to 130% of this, by one die of 61 sides",
         ),
         (None, [dice]) => (
             "attack",

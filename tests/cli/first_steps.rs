@@ -170,6 +170,20 @@ fn the_rules_for_a_roster_run_as_they_are_and_use_its_columns() {
 }
 
 #[test]
+fn under_those_rules_a_blow_is_about_the_attack_less_the_armour() {
+    let sandbox = Sandbox::new();
+    sandbox.import(
+        "units.csv",
+        "name,hp,attack,armour\nOgre,9000,100,0\nElf,9000,100,20\n",
+    );
+    sandbox.write("my.toml", sandbox.ok("show rules --for units"));
+    sandbox.ok("battle --all --rules my.toml --seed 1");
+    let sql = "SELECT min(attack) >= 70, max(attack) <= 130, round(avg(attack) / 10), min(guard), max(guard) FROM strikes";
+    assert_eq!(sandbox.query(sql), ["1|1|10.0|0|20"]);
+    assert_eq!(sandbox.query("SELECT winner_name FROM battles"), ["Elf"]);
+}
+
+#[test]
 fn check_names_the_numbers_that_no_formula_uses() {
     let sandbox = Sandbox::new();
     sandbox.import(

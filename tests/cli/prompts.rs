@@ -251,7 +251,7 @@ fn a_watcher_stops_with_q_or_ctrl_c_and_loses_nothing() {
             &sandbox,
             "battle --challengers 4 --watch --delay 1000000 --db ring.db",
         );
-        terminal.press("k follows", key);
+        terminal.press("Round 1", key);
         terminal.ends(code, "Paused after 1 of 3 rounds");
 
         let mut terminal = Terminal::open(&sandbox, "replay --delay 1000000");

@@ -133,7 +133,7 @@ impl Findings<'_> {
                 ("equilibrium", "picked"),
             ])
             .previewing(top.unwrap_or(PREVIEWED))
-            .noting("Its counter is the foe that beats it most often. Picked is its share of the Nash equilibrium: how often to choose it, at random, so that no choice of the other player's gains.")
+            .noting("Its counter is the foe that beats it most often. Picked is how often to choose it, at random, to win at least half whatever the other player chooses: the Nash equilibrium.")
     }
 
     fn groups(&self) -> Section {

@@ -6,7 +6,7 @@ use super::equilibrium::MOST_IN_PLAY;
 use super::findings::{Findings, PickResults};
 use crate::kinds::duels::groups::By;
 use crate::model::statistics::Trend;
-use crate::model::words::{count, first_few, percent};
+use crate::model::words::{count, first_few, full_stop, percent};
 use crate::sorting::OrderInPlace;
 
 const MOST_NAMED: usize = 4;
@@ -61,9 +61,9 @@ impl Findings<'_> {
                     ""
                 };
                 format!(
-                    "Every fighter has a counter. The equilibrium picks among {}: {}.{others}",
+                    "Every fighter has a counter. The Nash equilibrium picks among {}, led by {}.{others}",
                     count(picked.len(), "fighter"),
-                    first_few(picked.iter().map(share), MOST_NAMED)
+                    picked.iter().take(MOST_NAMED).map(share).join(", ")
                 )
             }
             [only] => match &ranked()
@@ -71,17 +71,17 @@ impl Findings<'_> {
                 .collect_vec()[..]
             {
                 [] => format!("{} dominates: it beats every other fighter.", names[only]),
-                level => format!(
-                    "Nobody beats {}, but it ties with {}.",
+                level => full_stop(format!(
+                    "Nobody beats {}, but it ties with {}",
                     names[only],
                     listed(level)
-                ),
+                )),
             },
-            ref all => format!(
-                "Nobody beats these {}, who tie with each other: {}.",
+            ref all => full_stop(format!(
+                "Nobody beats these {}, who tie with each other: {}",
                 all.len(),
                 listed(all)
-            ),
+            )),
         }
     }
 
@@ -134,7 +134,7 @@ impl Findings<'_> {
         let gain = stat.known_gain().filter(|gain| gain.abs() >= 0.0005)?;
         let verb = if gain > 0.0 { "gains" } else { "loses" };
         Some(format!(
-            "The stat that matters most is {}: a step of {} {verb} {:.1} points of win rate.",
+            "The stat that matters most is {}: one step more ({}) {verb} {:.1} points of win rate.",
             stat.name,
             stat.step,
             100.0 * gain.abs()

@@ -14,7 +14,7 @@ use crate::cli::ui::terminal;
 use crate::error::{Error, Result};
 use crate::kinds::landscape;
 use crate::model::definition::{Override, Source};
-use crate::model::words::{count, first_few};
+use crate::model::words::{count, first_few, full_stop};
 use crate::model::{ClassId, RosterKind};
 use crate::report::Report;
 use crate::rules::{self, Cast, DryRun, Rules, Selection};
@@ -87,7 +87,7 @@ fn check_rules(args: &CheckArgs, source: Source, context: &Context) -> Result<Re
     let roster = pool.roster.name.clone();
     let unused = rules.unused_numbers(attributes, &pool.fighters)?;
     let unused = (!unused.is_empty() && !pool.roster.is_sample)
-        .then(|| format!("No formula uses {}.", first_few(unused, 12)));
+        .then(|| full_stop(format!("No formula uses {}", first_few(unused, 6))));
     let cast = match cast_options.cast(pool) {
         Ok(cast) => Arc::new(cast),
         Err(error) if args.roster.is_some() || is_theirs => return Err(error),

@@ -47,7 +47,7 @@ const SIDES: [(SideWords, [&str; 2]); 9] = [
         SideWords::Own,
         [
             "for f scored own our _",
-            "opponent opponents opp oppo opposition vs versus against a foe conceded allowed their",
+            "opponent opponents op opp oppo opposition vs versus against a foe conceded allowed their",
         ],
     ),
     (SideWords::Twins, ["_", "_ 2 1"]),

@@ -75,7 +75,7 @@ fn outliers(places: &[[f64; 2]], trend: Option<Trend>) -> Vec<usize> {
     let mut named: Vec<usize> = Vec::new();
     for at in furthest_first.take(NAMED) {
         let apart = |other: usize, axis: usize| (places[at][axis] - places[other][axis]).abs();
-        let is_clear_of = |&other: &usize| apart(other, 1) > 0.055 || apart(other, 0) > 0.5;
+        let is_clear_of = |&other: &usize| apart(other, 1) > 0.055 || apart(other, 0) > 0.45;
         named.extend(named.iter().all(is_clear_of).then_some(at));
     }
     named

@@ -46,6 +46,7 @@ pub fn page(visit: &Visit) -> Result<Document> {
     report
         .sections
         .retain(|section| overview.is_none() || !["fixtures", "matches"].contains(&section.key));
+    let has_steps = report.ring_steps().is_some();
     let sections = linking(visit, &followed).draw(html::sections(&report))?;
     Ok(framed(
         visit,
@@ -54,12 +55,14 @@ pub fn page(visit: &Visit) -> Result<Document> {
         html! {
             div #about { (html::sentences(&report, &PageWords)) }
             @if visit.is_host() { (for_the_host(visit, &followed)) }
-            (story)
+            @if !has_steps { (story) }
             @if let Some(overview) = overview {
                 @if !visit.may_enter(battle) || !battle.is_manual { (seat_finder(battle, overview)) }
                 (cards::due(visit, &[&followed]))
             }
             (sections)
+            // Above a ring's steps, it would give away how they end.
+            @if has_steps { (story) }
         },
     ))
 }

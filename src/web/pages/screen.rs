@@ -63,6 +63,11 @@ fn screen(visit: &Visit, all: &[Arc<FollowedBattle>], live: String) -> Result<Do
         );
         if let Some(overview) = overview {
             let labelled = |one: MatchView| MatchView {
+                // Each battle has a board 1.
+                place: one.place.map(|place| match &label {
+                    Some(label) => format!("{label} · {place}"),
+                    None => place,
+                }),
                 round: label.clone().unwrap_or(one.round),
                 ..one
             };

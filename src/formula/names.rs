@@ -164,7 +164,7 @@ impl Resolved {
         }
         if self.sql.len() > MAX_EXPANDED_BYTES {
             let cause = "with its `let`s written out, the formula is too long";
-            return Err(Error::failed(cause).hint("name each fewer times"));
+            return Err(Error::failed(cause).hint("use each `let` fewer times"));
         }
         let owner = FormulaOwner::Let(position);
         let spelt = self.expand(text, NameContext { owner, ..context });
@@ -233,7 +233,7 @@ impl Resolved {
         match (word, kind) {
             ("select" | "values" | "with", _) => Err(no_subquery()),
             ("super", _) if is_in_let => Err(Error::failed(
-                "a `let` has one value for a whole line of classes, so it has no `super`",
+                "a `let` belongs to no class and has no parent formula, so it has no `super`",
             )
             .hint("write `super` in the class's own formula")),
             ("super", FormulaKind::Condition) => {

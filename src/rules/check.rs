@@ -33,7 +33,7 @@ impl NodeBudget {
     fn spend(&mut self, formula: Formula) -> Result<Formula> {
         self.0 = self.0.checked_sub(formula.node_count()).ok_or_else(|| {
             Error::failed("with their `let`s written out, the formulas of this file are too long")
-                .hint("name each fewer times, or write a formula once, in a class that the others extend")
+                .hint("use each `let` fewer times, or write a formula once, in a class that the others extend")
         })?;
         Ok(formula)
     }
@@ -138,7 +138,7 @@ impl Rules {
         use FormulaKind::{Attack, Defend, Health};
         if self.lineage(class).nth(MAX_DEPTH).is_some() {
             let error = Error::failed("its ancestors form a circle, or are more than 32 deep")
-                .hint("end the line at a class with no `extends`");
+                .hint("make the chain of parents end at a class with no `extends`");
             return Err(self.blame(error, class, "extends"));
         }
         // `initiative` is 0 unless it is written, so its `super` always has a value.

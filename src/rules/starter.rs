@@ -182,7 +182,7 @@ fn formulas(
             (
                 "defend",
                 format!("floor(incoming * {own} / (abs({own}) + {half}))"),
-                "A share is taken off the foe's blow: half, for a usual fighter",
+                "Blocks a share of the foe's blow: about half, for a typical fighter",
             )
         }
     });

@@ -181,5 +181,5 @@ fn set(species: &SpeciesFile, field: &str, setting: &Override) -> Result<Species
 
 fn unchangeable(key: &str) -> Error {
     Error::failed(format!("`{key}` may not change during a run"))
-        .hint("a species' numbers may, as in \"oak.growth\" = 0.2, but for its count and energy")
+        .hint("an event can set a species' numbers, as in \"oak.growth\" = 0.2, except its count and energy")
 }

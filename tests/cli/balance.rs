@@ -228,7 +228,7 @@ fn what_cannot_work_is_named_before_any_duel() {
         (
             "--range buff.ghost=1..5",
             1,
-            "no fighter goes by `buff.ghost`",
+            "`buff.ghost` matches no fighter's values",
         ),
         ("--range bufff.*=1..5", 1, "did you mean `buff.*`"),
         (

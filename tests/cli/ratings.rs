@@ -351,7 +351,7 @@ fn with_no_results_the_odds_are_those_of_the_draw() {
         let odds = format!("odds --battle {battle} --trials 20000");
         let told = sandbox.ok(&odds);
         assert!(
-            told.contains("even odds of the draw") && !told.contains("exact"),
+            told.contains("to be equally strong") && !told.contains("exact"),
             "{told}"
         );
         for row in rows(&sandbox, &odds, "fighters") {

@@ -250,7 +250,7 @@ fn odds_are_exact_for_a_knockout_and_simulated_for_the_rest() {
         ],
     );
     sandbox.ok("battle league --manual");
-    assert_says(&sandbox.ok("odds --battle 3"), &["even odds of the draw"]);
+    assert_says(&sandbox.ok("odds --battle 3"), &["to be equally strong"]);
 }
 
 #[test]

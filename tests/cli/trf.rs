@@ -223,7 +223,7 @@ fn what_cannot_be_kept_is_refused_with_its_line_and_nothing_is_stored() {
         (edited("XXR 5", "192 FIDE_DUBOV"), ["line 9", "FIDE_DUBOV"]),
         (
             edited("XXR 5", "XXS WW=1 BW=1.5"),
-            ["line 9", "one worth each"],
+            ["line 9", "one fixed value"],
         ),
     ] {
         let sandbox = Sandbox::new();

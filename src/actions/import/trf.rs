@@ -32,7 +32,7 @@ pub fn import(
     let existing = request.existing(front)?;
     if let Some(earlier) = existing.battle_called(&name)? {
         let delete = message!(
-            "if that is this event as it was, `{}` keeps its games from counting twice",
+            "if that battle is an earlier copy of this event, delete it with `{}`, so that its games do not count twice",
             Action::DeleteBattle(earlier.0)
         );
         start::check_name_is_free(&existing, Some(&name)).map_err(|error| error.hint(delete))?;

@@ -102,7 +102,7 @@ impl LandscapePair<'_> {
                 "The means are over ticks {from} to {until}, and the change is b_mean less a_mean."
             ),
             false => {
-                "There are no means, since only one of them goes on after they part.".to_owned()
+                "There are no means, since only one of the two battles runs past the tick at which they diverge.".to_owned()
             }
         })
     }

@@ -137,7 +137,7 @@ pub fn of_tournament(
 pub fn resting_on(form: Form, mut report: Report) -> Report {
     report.basis = Some(match form.basis {
         Some(basis) => message!("People play it, so its odds rest on {}", basis),
-        None => "People play it, and none of them has a result yet, so these are the even odds of the draw.".into(),
+        None => "No player has a result yet, so these odds take all players to be equally strong.".into(),
     });
     report.lead[0] =
         "Their strengths are not known: 95 times in 100, the true chance is between low and high."

@@ -235,7 +235,7 @@ fn notes(field: &DuelHistory, lines: &[RatingLine], options: &RatingsOptions) ->
         if spread > WIDE && luckless > 0 {
             notes.push(message!(
                 "The ratings spread over {} points, because {} had rules without luck. Where \
-                 there is no upset, nothing bounds a lead: read the order, and not the gaps.",
+                 the stronger fighter always wins, rating gaps grow without limit: read the order, and not the gaps.",
                 thousands(spread as u64),
                 count(luckless, "duel")
             ));

@@ -42,7 +42,7 @@ impl Tuning<'_> {
                     false => ("much", "stronger"),
                 };
                 let (name, key, rate) = (&names[group], self.variables[at].key(self.subject), percent(contrary.without[group].rate()));
-                format!("{name} won too {need}, yet its {key} makes it {change}: after the other changes it would win {rate}.")
+                format!("{name} won too {need}, yet its {key} makes it {change}: with only the other changes it would win {rate}.")
             });
             sentences.extend(told.take(MOST_TOLD));
             let all = count(contrary.changes.len(), "such change");
@@ -88,7 +88,7 @@ impl Tuning<'_> {
             .has_chance()
             .then(|| match outcome.ending {
                 StopReason::Interrupted => {
-                    "The rates after are on the dice of the search, and may flatter.".to_owned()
+                    "The tuned win rates come from the same dice rolls that the search used, so they may look better than they are.".to_owned()
                 }
                 _ => format!(
                     "Each pair fought {}, on dice that the search has not seen.",
@@ -144,7 +144,7 @@ impl Tuning<'_> {
             ),
             StopReason::NoBetter => "try other ranges, or let more numbers change".into(),
             StopReason::Reached => message!(
-                "it was within the band on the dice of the search; give more {}",
+                "the win rates were within the band during the search, but not with fresh dice rolls; give more {}",
                 Setting::Trials
             ),
             _ if keys.is_empty() => {
@@ -241,7 +241,7 @@ impl Tuning<'_> {
         let are_single = groups.members.iter().all(|members| members.len() == 1);
         let is_priced = groups.fair_rates.is_some();
         let fairness =
-            "Fair is what it would win if every two fighters won in the ratio of their costs.";
+            "Fair is a group's win rate if wins went by cost: a fighter of cost 3 would beat one of cost 1 three times in four.";
         section.notes.extend(is_priced.then(|| fairness.into()));
         section
             .hiding_if(!is_priced, "fair")

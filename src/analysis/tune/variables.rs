@@ -105,7 +105,7 @@ impl Variable {
         tunables.retain(|(tunable, _)| tunable.keys().iter().all(is_used));
         if tunables.is_empty() {
             return Err(Error::failed(format!(
-                "no fighter goes by `{key}`, so no formula reads it"
+                "`{key}` matches no fighter's values, so no formula reads it"
             ))
             .hint("check its spelling, or leave it out"));
         }

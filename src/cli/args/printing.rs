@@ -22,7 +22,7 @@ pub struct OutputArgs {
     /// Write to this file: .txt, .md, .csv, .json or .html
     #[arg(short, long, global = true, value_name = "FILE", display_order = 801)]
     output: Option<PathBuf>,
-    /// In CSV, leave text as it is, even where a spreadsheet would run it
+    /// In CSV, do not escape text that a spreadsheet would run as a formula
     #[arg(long, global = true, display_order = 802)]
     raw: bool,
     #[command(flatten)]

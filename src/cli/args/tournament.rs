@@ -30,10 +30,10 @@ pub struct TournamentArgs {
     /// The same, with all battles of an event
     #[arg(long, value_name = "NAME", group = "earlier")]
     pub from_event: Option<String>,
-    /// Take only the best N of each of those
+    /// Take only the best N from each of the earlier battles
     #[arg(long, value_name = "N", requires = "earlier", value_parser = flags::positive())]
     pub advance: Option<usize>,
-    /// And the best N of those just below that cut, such as the best thirds
+    /// Also take the best N of those who just missed --advance, such as the best third-placed
     #[arg(long, value_name = "N", requires = "advance", value_parser = flags::positive())]
     pub best: Option<usize>,
 

@@ -39,7 +39,7 @@ pub struct AmendArgs {
     /// The round of --absent [default: the next to be paired]
     #[arg(long, value_name = "N", help_heading = "Who plays")]
     round: Option<u32>,
-    /// What the absence is worth, or in all the rounds that a latecomer missed [default: 0]
+    /// The points for an absence, or a latecomer's total for the rounds missed [default: 0]
     #[arg(long, value_name = "P", value_parser = read_points, requires = "missed", help_heading = "Who plays")]
     points: Option<i64>,
     /// End a withdrawal, or call off an absence

@@ -31,7 +31,7 @@ pub fn run(args: &BackupArgs, context: &Context) -> Result<()> {
     for log in ["-wal", "-journal"].map(|suffix| beside(&args.file, suffix)) {
         if log.exists() {
             let cause = format!(
-                "{} is the log of another database, and SQLite would play it onto the copy",
+                "{} is the write-ahead log of another database, and SQLite would apply it to the copy and damage it",
                 log.display()
             );
             let restore = context

@@ -65,7 +65,7 @@ pub struct ReportArgs {
     /// Show all battles of this event together
     #[arg(long, value_name = "NAME", conflicts_with_all = ["battle", "kind", "round", "by", "fail_outside", "min_size"])]
     event: Option<String>,
-    /// Lead with the table of a season, in which the places of each battle are worth these
+    /// Start with a season table, with these points for 1st, 2nd, 3rd and so on in each battle
     #[arg(long, value_name = "10,6,4", value_delimiter = ',', value_parser = read_points, requires = "event")]
     place_points: Vec<i64>,
     /// For a tournament: this round's pairing sheet, and the standings after it

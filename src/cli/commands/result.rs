@@ -66,7 +66,7 @@ pub struct ResultArgs {
     #[arg(long, value_name = "FIGHTER", num_args = 1..=2, group = "what", conflicts_with_all = ["winner", "tie"])]
     forfeit: Vec<FighterRef>,
 
-    /// The day on which it was played [default: today], or without a result is to be
+    /// The day the match was played [default: today]; without a result, the day it is scheduled for
     #[arg(long, value_name = "DAY", value_parser = flags::day, group = "what", conflicts_with_all = ["withdraw", "file", "undo"])]
     date: Option<NaiveDate>,
     /// Who leaves the tournament, and forfeits all that is left

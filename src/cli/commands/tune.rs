@@ -98,7 +98,7 @@ pub fn run(args: &TuneArgs, context: &Context) -> Result<()> {
     match (cost, unused_cost) {
         (Some(cost), _) => subject.price_by(cost)?,
         (None, Some(name)) => terminal::warn(format!(
-            "all are made equal, whatever their {name}; --cost {name} makes each worth it"
+            "tuning aims at equal win rates and ignores {name}; with --cost {name}, those who cost more are meant to win more"
         )),
         (None, None) => {}
     }
@@ -166,7 +166,7 @@ pub fn run(args: &TuneArgs, context: &Context) -> Result<()> {
     let mut report = tuning.report(&outcome)?;
     let unwritten = [
         (args.subject.has_settings() && args.rules_out.is_none())
-            .then_some("The figures hold with the same --set, which --rules-out would write in."),
+            .then_some("These figures assume your --set changes; --rules-out would save those in the rules file."),
         (!args.range.is_empty() && args.rules_out.is_none())
             .then_some("--rules-out FILE writes the tuned rules."),
         (!args.adjust.is_empty() && args.roster_out.is_none())

@@ -48,7 +48,7 @@ impl Pacer {
 
     pub fn tell_keys(&self) {
         if self.has_keys {
-            terminal::note("Space holds it and lets it go on; q stops.");
+            terminal::note("Space pauses and resumes; q stops.");
         }
     }
 

@@ -132,7 +132,7 @@ fn play_and_tell(
                 .command("replay")
                 .operand(battle.id)
                 .flag("--narration", "NAME");
-            terminal::say_command("It was too long to tell. Hear it all with:", replay)?;
+            terminal::say_command("The battle was too long to narrate. Replay all of it with:", replay)?;
         }
         terminal::say_command(
             "See more with:",

@@ -162,7 +162,7 @@ fn untitled(
     }
     if numbered.is_ok() && !options.maps.is_empty() {
         notes.push(message!(
-            "line {} is taken for titles; if it is a match, give {}",
+            "line {} is read as the header; if it is a match, give {}",
             row.line(),
             Setting::NoHeader
         ));

@@ -411,7 +411,7 @@ mod tests {
     #[test]
     fn other_columns_of_each_side_are_not_taken_for_the_sides_or_the_score() {
         for text in [
-            "id1,id2,k1,k2\nAnn,Bob,2,0\nBob,Cy,2,1",
+            "id1,id2,k1,k2\nAnn,Bob,2,0\nBob,Cy,2,1\nTotal,,4,1",
             "2020-02-02,Ann,http://a.example/1,2,Bob,http://a.example/2,0,2-0\n2020-02-03,Bob,http://a.example/2,2,Cy,http://a.example/3,1,2-1",
             "2020-02-02,Ann,2,Bob,0\n2020-02-03,Bob,2,Cy,1",
             "winners,nation1,score,runnersUp,nation2\nAnn,Spain,2–0,Bob,Italy\nBob,Italy,2–1,Cy,Spain",

@@ -498,7 +498,7 @@ impl RowFacts {
             && winner.is_none()
             && score.as_ref().and_then(FullScore::winner).is_none()
         {
-            return Err("it ended in a retirement or a shoot-out, but does not say who won; a column `winner` can".into());
+            return Err("it ended in a retirement or a shoot-out, but does not say who won; add a column `winner`".into());
         }
         let absent = match (self.is_forfeit, sides, winner) {
             (false, _, winner) => return Ok(Claim::Sides { score, winner }),

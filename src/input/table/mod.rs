@@ -39,7 +39,7 @@ fn note_errors(grid: &Grid) -> Option<String> {
     let (line, first) = (grid.mentions("#") || grid.mentions("Err:")).then(|| errors.next())??;
     let cells = count(1 + errors.count(), "cell");
     Some(format!(
-        "took {cells} with a spreadsheet's error for missing, the first `{first}` on line {line}"
+        "read {cells} with a spreadsheet error as missing; the first is `{first}` on line {line}"
     ))
 }
 

@@ -275,7 +275,7 @@ impl TrfSettings {
             None => Ok(points),
             Some(&(line, ..)) => Err(RowFault {
                 line,
-                problem: "these points cannot be kept: a win, a tie, a loss and the bye have one worth each, a win's the most, and a missed game has none".into(),
+                problem: "this scoring system is not supported: a win, a tie, a loss and the bye must each have one fixed value, with a win the highest, and a missed game must score 0".into(),
             }),
         }
     }

@@ -280,11 +280,11 @@ impl<'a> NameResolver<'a> {
             (!names.is_empty()).then(|| Error::failed(cause).details(listed).hint(hint))
         };
         let rename = message!(
-            "if they are two, rename one and import it with {}",
+            "if they are different fighters, rename one and import the file again with {}",
             Setting::Replace
         );
         let unify = message!(
-            "if they are one, write them alike and import it with {}",
+            "if they are the same fighter, use one spelling and import the file again with {}",
             Setting::Replace
         );
         let merged = warning(merged, "one fighter", rename);

@@ -103,7 +103,7 @@ impl StoredTournament {
             .titling(&[("score_group", "group"), ("preference", "due"), ("float_before_last", "-2"), ("last_float", "-1"), ("side", "has")])
             .sparing("seed float float_before_last strength foe").staying_a_table()
             .noting("A score group is paired among itself, its top half against its bottom half, as far as earlier meetings and sides allow. \
-                     Who meets fewer points floats down, and who meets more floats up; -1 and -2 are the floats of the last two rounds.")
+                     A player floats down when paired with someone on fewer points, and up when paired with someone on more; -1 and -2 are the floats of the last two rounds.")
             .only_for(Audience::Programs);
         self.how_paired(round)
             .into_iter()
@@ -120,7 +120,7 @@ impl StoredTournament {
         let sentence = |paired_by| match paired_by {
             PairedBy::Dutch => None,
             PairedBy::LeastCost if self.tournament.settings.is_of_release_2() => {
-                Some("This Swiss is paired by least cost, as it was when it began.")
+                Some("This Swiss began in an earlier release, and keeps that release's pairing method instead of the Dutch system.")
             }
             PairedBy::LeastCost => Some(super::wording::NO_DUTCH_PAIRING),
             PairedBy::Given => Some("These pairs are those of the file that was imported."),
@@ -151,11 +151,11 @@ impl StoredTournament {
         )];
         let barred = names(&|other| other.points <= own.points && !other.may_have_bye);
         sentences.extend(barred.map(|names| {
-            format!("It cannot go to one who has had it, or a win without playing: {names} (C2).")
+            format!("The bye cannot go to anyone who has already had a bye or a win without playing: {names} (C2).")
         }));
         let needed = names(&|other| other.points < own.points && other.may_have_bye);
         sentences.extend(needed.map(|names| {
-            format!("Without any one of these, the rest could not all be paired: {names} (C4).")
+            format!("If any of these had the bye, the rest could not all be paired: {names} (C4).")
         }));
         if names(&|other| other.points == own.points && other.may_have_bye).is_some() {
             let unplayed = count(own.unplayed_rounds, "round");

@@ -81,7 +81,7 @@ pub fn note_on_later_stage(store: &Store, battle: &Battle) -> Result<Option<Mess
     let later = later.map(|id| store.battle(id)).transpose()?.flatten();
     Ok(later.map(|stage| {
         message!(
-            "Battle {stage} keeps its fighters and its seeds, even if they came from this one."
+            "Battle {stage} keeps its fighters and its seeds, even if they qualified from the battle that you have just changed."
         )
     }))
 }

@@ -75,7 +75,7 @@ impl NewTournament<'_> {
                 "best of {games} changes no fighter's chances, since the rules `{rules}` have no luck"
             );
             warnings.push(Error::failed(pointless).hint(message!(
-                "rules with formulas take some, as in {} {}",
+                "rules with formulas can be given luck, as in {} {}",
                 Setting::Rules.with("heroes"),
                 Setting::Set.with("luck=20")
             )));
@@ -110,7 +110,7 @@ impl NewTournament<'_> {
             let clashes = self.keep_groups_apart(&mut order);
             let names = clashes.iter().map(|&fighter| &cast.fighters[fighter].name);
             let unavoidable = format!(
-                "no order of the seeds was found that spares these a group-mate in round 1: {}",
+                "no seeding was found that keeps these from meeting someone of their own group in round 1: {}",
                 first_few(names, 8)
             );
             warnings.extend((!clashes.is_empty()).then(|| Error::failed(unavoidable)));

@@ -56,7 +56,7 @@ pub fn due(visit: &Visit, all: &[&FollowedBattle]) -> Markup {
                     }
                 }
                 @for (_, overview) in tournaments { @if let Some(idle) = overview.not_playing() { p.note { (printable(&idle)) } } }
-                @if count > MOST_CARDS { p.note { "These are the first " (thousands(MOST_CARDS)) " of " (thousands(count)) ". A name leads to its own." } }
+                @if count > MOST_CARDS { p.note { "These are the first " (thousands(MOST_CARDS)) " of " (thousands(count)) ". Search for a name to find that player's match." } }
             }
         }
     }

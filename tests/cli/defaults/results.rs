@@ -392,7 +392,7 @@ fn a_rematch_in_a_bracket_is_told_from_a_correction_and_a_repeat() {
         &enter_file(&sandbox, &format!("{titles}{again}"), "")
             .exits(1)
             .stderr,
-        &["could be that or match 5"],
+        &["new result for match 5"],
     );
     enter_file(&sandbox, &format!("{corrected}{again}"), "").exits(0);
     assert_eq!(of_bob_and_cy(), ["1", "1"]);
@@ -407,7 +407,7 @@ fn a_result_that_was_typed_does_not_swallow_a_dated_row() {
         "date,home,away,score\n2020-01-01,Ann,Bob,1-0\n",
         "",
     );
-    assert_says(&outcome.exits(1).stderr, &["could be that or match 3"]);
+    assert_says(&outcome.exits(1).stderr, &["new result for match 3"]);
 }
 
 #[test]

@@ -269,7 +269,7 @@ impl ResultsImport<'_> {
         let mut error = self.results.refusal(cause, &seated.faults);
         if let Some(roster) = roster.filter(|_| seated.has_unknown_name) {
             let ways = message!(
-                "write each name as it does, or as id:123, or give {} a new name",
+                "spell each name as the roster does, or as id:123, or give {} a new name",
                 Setting::Roster
             );
             error = error.hint(message!("the roster is `{}`; {}", roster.name, ways));

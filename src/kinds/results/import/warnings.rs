@@ -70,7 +70,7 @@ impl ResultsImport<'_> {
                 let cause =
                     format!("it has the {matches} of battle {other}, and so they count twice");
                 let hint = message!(
-                    "if it is that file, grown, give {} {}",
+                    "if this is the same file with more matches added, give {} {}",
                     name,
                     Setting::Replace
                 );

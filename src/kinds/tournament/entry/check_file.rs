@@ -273,7 +273,7 @@ impl EntryChecker<'_> {
             let mut next = ready.take(if repeat.is_dated { usize::MAX } else { 1 });
             let (next, _) = next.find(|(_, one)| self.has_sides(one, sides, side_order))?;
             let cause =
-                format!("it has the result of match {id}, and could be that or match {next}");
+                format!("this row could be a repeat of the result of match {id}, or a new result for match {next}");
             Some((repeat.line, Error::failed(cause).hint(BY_NUMBER)))
         };
         let ambiguous_repeats = repeats.iter().filter_map(doubt).collect_vec();

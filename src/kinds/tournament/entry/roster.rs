@@ -297,7 +297,7 @@ impl EntryChecker<'_> {
                 );
                 let withdraw = Action::Withdraw(self.battle.0, former.name.clone());
                 return Err(Error::failed(cause).hint(message!(
-                    "if that one plays instead, give {}, and then use `{}`",
+                    "if that fighter is to play as a substitute, give {}, and then use `{}`",
                     Setting::Add.with(name),
                     withdraw
                 )));

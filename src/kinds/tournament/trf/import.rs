@@ -289,7 +289,7 @@ impl TrfEnterer<'_> {
             let player = &event.players[first.index()];
             let (line, stated) = (player.line, player.points.unwrap_or(0));
             let cause = format!(
-                "line {line}: it has {} points, and its rounds make {}; {} differ like that",
+                "line {line}: the player's total is {} points, but the rounds add up to {}; {} have such a mismatch",
                 in_points(stated),
                 in_points(stated - difference),
                 count(differences.len(), "player")

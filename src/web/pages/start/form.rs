@@ -153,7 +153,7 @@ fn folded(form: &WebForm, takes_a_file: bool) -> Markup {
             summary { "How the file is read" }
             div.fields {
                 (form.choice(Header, &[("", "Find out"), ("yes", "Has the titles"), ("no", "Is a fighter")]))
-                (form.text_field(Delimiter, "find out; or ; or tab or none"))
+                (form.text_field(Delimiter, "automatic, or type ; or tab or none"))
                 (form.text_field(Encoding, "find out"))
                 (form.text_field(Sheet, "the first"))
                 (form.number_field(SkipRows, "0"))

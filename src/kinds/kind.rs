@@ -144,6 +144,11 @@ pub trait Engine: Any + Send {
         1
     }
 
+    /// How long the last step takes to show, if it is drawn in steps of its own.
+    fn time_to_draw(&self) -> Option<Duration> {
+        None
+    }
+
     fn steps_left_in_round(&self) -> Option<u64> {
         None
     }

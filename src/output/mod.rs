@@ -180,8 +180,11 @@ fn some_contents(
 
 /// The sections that people are shown. An empty one is left out, unless it is the only one or asks to be shown.
 fn shown(report: &Report, audience: Audience) -> impl Iterator<Item = &Section> {
-    let is_telling = |section: &Section| {
-        section.row_count() > 0 || report.sections.len() == 1 || section.is_shown_empty
+    let is_telling = move |section: &Section| {
+        audience == Audience::Pages && section.is_centrepiece()
+            || section.row_count() > 0
+            || report.sections.len() == 1
+            || section.is_shown_empty
     };
     report
         .sections

@@ -134,11 +134,14 @@ impl RingStep {
     /// How long a walker takes for a link, unless the user says otherwise.
     pub const USUAL_BEAT: Duration = Duration::from_millis(400);
 
+    /// Those of a round's draw, duel, unlinking and rest.
+    pub const BEATS_BESIDE_WALKS: u32 = 4 + 6 + 8 + 3;
+
     /// How long it is shown, in beats. A step with more to read stays longer.
     pub fn beats(&self) -> u16 {
         match self.phase {
             RingPhase::Walk => 1,
-            RingPhase::Rest if self.nodes.len() > 1 && self.round > 0 => 2,
+            RingPhase::Rest if self.nodes.len() > 1 && self.round > 0 => 3,
             RingPhase::Draw => 4,
             RingPhase::Duel { .. } => 6,
             RingPhase::Unlink(_) | RingPhase::Rest => 8,

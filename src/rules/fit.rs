@@ -54,8 +54,7 @@ impl Rules {
         }
         let mut words = self.file.params.keys().chain(self.file.lets.keys());
         if self.has_fights() && words.any(|word| same_name(word, "max_turns")) {
-            let cause =
-                "`max_turns` under [params] or [let] is an ordinary parameter or formula, and does not set the turn limit";
+            let cause = "`max_turns` under [params] or [let] is an ordinary parameter or formula, and does not set the turn limit";
             let hint = "write the limit above the first table, or rename the word";
             warnings.push(Error::failed(cause).hint(hint));
         }

@@ -72,12 +72,15 @@ impl StarterRules {
             "" => "No column says how well one fights, so luck decides.".to_owned(),
             _ => format!("Columns used. For {}.", roles.replace("; ", "; for ")),
         };
-        let unused = (!stats.is_empty()).then(|| {
-            full_stop(format!(
-                "Not used: {}",
-                first_few(stats.iter().map(|one| one.name), 12)
-            ))
-        });
+        let is_used =
+            |name: &str| chain!(&health, &attack, &defence, &speed).any(|stat| stat.name == name);
+        let unused = roster
+            .attributes
+            .iter()
+            .map(|one| &one.name)
+            .filter(|name| !is_used(name));
+        let unused = Some(first_few(unused, 12)).filter(|names| !names.is_empty());
+        let unused = unused.map(|names| full_stop(format!("Not used: {names}")));
         let reading = chain([used], unused).collect_vec();
 
         let needs = chain(&health, &attack)

@@ -58,7 +58,10 @@ pub fn check(file: &mut ScenarioFile, source: Source, settings: &[Override]) -> 
     let agents: usize = species.iter().map(|species| species.count).sum();
     if agents > max_agents {
         let starting = count(agents, "agent");
-        let cause = format!("the limit is {}, but the run starts with {starting}", thousands(max_agents));
+        let cause = format!(
+            "the limit is {}, but the run starts with {starting}",
+            thousands(max_agents)
+        );
         return Err(world.refuse("max_agents", &cause, "raise it, or lower a species' count"));
     }
     let stem = Path::new(&source.origin).file_stem().unwrap_or_default();

@@ -113,6 +113,9 @@ fn check_event(
         let (owner, field) = setting.key.rsplit_once('.').unwrap_or_default();
         let id = match owner {
             "" => Err(keys.blame("set", unchangeable(&setting.key))),
+            _ if owner.contains(".traits") || field == "tick" => {
+                Err(keys.blame("set", unchangeable(&setting.key)))
+            }
             _ => find("set", owner),
         }?;
         let own = &mut all[id.index()];

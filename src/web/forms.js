@@ -84,8 +84,11 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = "true";
   await send(form);
 });
-document.addEventListener("input", ({ target: { form } }) => {
+document.addEventListener("input", ({ target: { form, type } }) => {
   if (form?.method !== "post") return;
+  // In a correction, the score that stands goes with the winner that stands.
+  const scores = [...form.querySelectorAll(".match [name$=_score]")];
+  if (type === "radio" && scores.every((field) => field.value === field.defaultValue)) scores.forEach((field) => (field.value = ""));
   form.classList.add("typed");
   keepDraft(form);
 });

@@ -138,7 +138,11 @@ fn play(app: &App, id: BattleId, manner: RunManner) -> Result<()> {
         RunManner::ToTheEnd => (u64::MAX, Pace::Flat, Duration::ZERO),
     };
     let is_wanted = || matches!(app.runs.state(id), Some(RunState::Playing(_)));
-    run::run(&mut *engine, steps, pace, |batch, _| {
+    run::run(&mut *engine, steps, pace, |batch, engine| {
+        let pause = engine
+            .time_to_draw()
+            .filter(|_| manner == RunManner::Paced)
+            .unwrap_or(pause);
         run::commit(&store, &battle, &batch)?;
         let committed = Instant::now();
         while !batch.is_last() && committed.elapsed() < pause && is_wanted() {

@@ -252,6 +252,7 @@ fn a_watcher_stops_with_q_or_ctrl_c_and_loses_nothing() {
             "battle --challengers 4 --watch --delay 1000000 --db ring.db",
         );
         terminal.press("Round 1", key);
+        terminal.press("is eliminated.", "");
         terminal.ends(code, "Paused after 1 of 3 rounds");
 
         let mut terminal = Terminal::open(&sandbox, "replay --delay 1000000");

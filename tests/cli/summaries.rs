@@ -173,13 +173,19 @@ fn the_fighter_furthest_from_the_trend_is_named_beside_it() {
     let sum = |of: fn(&(f64, f64)) -> f64| points.iter().map(of).sum::<f64>();
     let slope = (8.0 * sum(|p| p.0 * p.1) - sum(|p| p.0) * sum(|p| p.1))
         / (8.0 * sum(|p| p.0 * p.0) - sum(|p| p.0).powi(2));
-    let below = points
+    let gap =
+        |(x, y): &(f64, f64)| ((sum(|p| p.1) - slope * sum(|p| p.0)) / 8.0 + slope * x - y).abs();
+    let furthest = points
         .iter()
-        .map(|(x, y)| (sum(|p| p.1) - slope * sum(|p| p.0)) / 8.0 + slope * x - y);
-    let told = format!("Mage least, {:.1} below", 100.0 * below.fold(0.0, f64::max));
+        .position_max_by(|a, b| gap(a).total_cmp(&gap(b)))
+        .unwrap();
+    assert_eq!(
+        sandbox.section(balance, "fighters", "name")[furthest],
+        "Mage"
+    );
     assert_says(
         &sandbox.ok(&format!("{balance} --format html")),
-        &[&told, "Mage</span></i>", "<line "],
+        &["Mage</span></i>", "<line "],
     );
 }
 
@@ -215,6 +221,14 @@ fn with_a_cost_a_fighter_is_tuned_to_be_worth_it() {
     );
     let guard = "balance --rules my.toml --cost cost --fail-outside 44..56";
     sandbox.fails(guard, 3, &["where 17.5% is fair"]);
+    assert_says(
+        &sandbox.run(guard).stdout,
+        &[
+            "The best buy is Goblin",
+            "The worst is Ogre",
+            "where 82.5% is fair",
+        ],
+    );
     sandbox.ok("import new.csv --roster army");
     sandbox.ok(guard);
 }

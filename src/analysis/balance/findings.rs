@@ -34,6 +34,8 @@ pub struct Findings<'a> {
     pub matchups: Vec<Vec<WinRecord>>,
     /// The name of the attribute, and each fighter's value.
     pub costs: Option<(&'a str, Vec<Option<f64>>)>,
+    /// By fighter, the win rate that its cost calls for, if all have a cost above 0.
+    pub fair_rates: Option<Vec<f64>>,
     pub dominators: Vec<Option<usize>>,
     /// The largest effect first.
     pub stats: Vec<StatWorth<'a>>,
@@ -82,7 +84,9 @@ impl<'a> Findings<'a> {
         let costs = cost
             .map(|cost| subject.numbers(cost).map(|values| (name_of(cost), values)))
             .transpose()?;
+        let alone = (0..subject.cast.size()).map(|own| vec![own]).collect_vec();
         Ok(Self {
+            fair_rates: cost.and_then(|cost| subject.fair_rates(cost, &alone).ok()),
             dominators: rivals::dominators(
                 &scores,
                 &fighters.ranked,

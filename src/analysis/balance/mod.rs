@@ -119,8 +119,13 @@ impl BalanceSubject {
     }
 
     /// From now on a group is fair if it wins what its members' costs call for.
-    /// Against each other, two fighters are to win in the ratio of their costs.
     pub fn price_by(&mut self, cost: usize) -> Result<()> {
+        self.groups.fair_rates = Some(self.fair_rates(cost, &self.groups.members)?);
+        Ok(())
+    }
+
+    /// What each of these groups would win, if every two fighters won in the ratio of their costs.
+    fn fair_rates(&self, cost: usize, groups: &[Vec<usize>]) -> Result<Vec<f64>> {
         let priced = |(cost, fighter): (Option<f64>, &Fighter)| {
             cost.filter(|cost| *cost > 0.0).ok_or_else(|| {
                 let error = Error::failed(format!(
@@ -139,10 +144,10 @@ impl BalanceSubject {
             .zip(&self.cast.fighters)
             .map(priced)
             .try_collect()?;
-        let fair_rate = |(group, members): (usize, &Vec<usize>)| {
-            let foes = (0..costs.len())
-                .filter(|foe| !self.groups.memberships[*foe].contains(&group))
-                .collect_vec();
+        let fair_rate = |members: &Vec<usize>| {
+            let mut is_foe = vec![true; costs.len()];
+            members.iter().for_each(|&member| is_foe[member] = false);
+            let foes = is_foe.iter().positions(|is_foe| *is_foe).collect_vec();
             let pairs = members.iter().cartesian_product(&foes);
             let wins: f64 = pairs
                 .map(|(&own, &foe)| costs[own] / (costs[own] + costs[foe]))
@@ -153,15 +158,7 @@ impl BalanceSubject {
                 wins / (members.len() * foes.len()) as f64
             }
         };
-        self.groups.fair_rates = Some(
-            self.groups
-                .members
-                .iter()
-                .enumerate()
-                .map(fair_rate)
-                .collect(),
-        );
-        Ok(())
+        Ok(groups.iter().map(fair_rate).collect())
     }
 }
 

@@ -9,6 +9,7 @@ use crate::model::words::{count, first_few, thousands};
 use crate::model::{Cell, Table, Tally, Value, row};
 use crate::report::{Audience, Chart, Report, Section, tally_cells};
 
+pub const FAIR_AT_A_COST: &str = "Fair is the win rate if wins went by cost: a fighter of cost 3 would beat one of cost 1 three times in four.";
 /// Each tier with its least win rate, in percent.
 const TIERS: [(&str, u64); 5] = [("S", 80), ("A", 60), ("B", 40), ("C", 20), ("D", 0)];
 /// The section `pairs` has two rows for each pair, so a larger cast has it only if it is asked for.
@@ -95,7 +96,7 @@ impl Findings<'_> {
             (name, members.map(|&own| names[own].clone()).collect())
         });
         let columns = "name fighter_id win_rate low high tier best_counter dominated_by \
-                       equilibrium cost class best_counter_id dominated_by_id";
+                       equilibrium cost class best_counter_id dominated_by_id fair";
         let mut section = Section::empty("fighters", "Fighters, the strongest first", columns);
         section.charts.push(Chart::Tiers(tiers.into()));
         let cost = |own: usize| self.costs.as_ref().and_then(|(_, costs)| costs[own]);
@@ -113,7 +114,11 @@ impl Findings<'_> {
                 records[own].interval_cells(self.has_chance()),
                 row![tier(records[own].tally), counter, dominator],
                 row![share.map(Cell::Share), price, class],
-                row![counter_id, dominator_id],
+                row![
+                    counter_id,
+                    dominator_id,
+                    self.fair_rates.as_ref().map(|fair| Cell::Share(fair[own]))
+                ],
             ]);
         }
         if let Some((attribute, _)) = self.costs {
@@ -121,12 +126,15 @@ impl Findings<'_> {
             let points = (0..names.len()).filter_map(point).collect();
             let across = attribute.to_owned();
             section.charts.push(Chart::Scatter { across, points });
+            section
+                .notes
+                .extend(self.fair_rates.is_some().then(|| FAIR_AT_A_COST.into()));
         }
         section
             .hiding("class best_counter_id dominated_by_id")
             .sparing("fighter_id best_counter dominated_by equilibrium win_rate")
             .hiding_if(!self.subject.has_namesakes(), "fighter_id")
-            .hiding_if_empty("low high best_counter dominated_by equilibrium cost")
+            .hiding_if_empty("low high best_counter dominated_by equilibrium cost fair")
             .titling(&[
                 ("win_rate", "wins"),
                 ("best_counter", "counter"),

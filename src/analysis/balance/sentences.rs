@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::equilibrium::MOST_IN_PLAY;
 use super::findings::{Findings, PickResults};
 use crate::kinds::duels::groups::By;
-use crate::model::statistics::Trend;
 use crate::model::words::{count, first_few, full_stop, percent};
 use crate::sorting::OrderInPlace;
 
@@ -118,15 +117,18 @@ impl Findings<'_> {
     }
 
     fn of_costs(&self) -> Option<String> {
-        let (_, costs) = self.costs.as_ref()?;
-        let point = |own: usize| Some([costs[own]?, self.fighters.records[own].rate()]);
-        let trend = Trend::of(&(0..costs.len()).filter_map(point).collect_vec())?;
-        let gaps = (0..costs.len()).filter_map(|own| {
-            point(own).map(|[cost, rate]| (100.0 * (rate - trend.at(cost)), own))
-        });
+        let fair = self.fair_rates.as_ref()?;
+        let gaps = (0..fair.len()).map(|own| (self.fighters.records[own].rate() - fair[own], own));
         let ((below, worst), (above, best)) = gaps.minmax().into_option()?;
-        let [best, worst] = [best, worst].map(|own| &self.fighters.names[own]);
-        (above >= 0.05).then(|| format!("For its cost, {best} wins most, {above:.1} points above the trend, and {worst} least, {:.1} below.", -below))
+        let [best, worst] = [best, worst].map(|own| {
+            let (name, rate) = (&self.fighters.names[own], self.fighters.records[own].rate());
+            format!(
+                "{name}, which wins {} where {} is fair",
+                percent(rate),
+                percent(fair[own])
+            )
+        });
+        (above - below >= 0.001).then(|| format!("The best buy is {best}. The worst is {worst}."))
     }
 
     fn of_stats(&self) -> Option<String> {

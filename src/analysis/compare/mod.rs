@@ -133,6 +133,9 @@ fn classes_and_fighters(
         let rates = rates_and_change(rate(&in_a, name), rate(&in_b, name));
         classes.push_row([row![name], rates]);
     }
+    if classes.row_count() == 1 {
+        classes.audience = Audience::Programs;
+    }
     Ok(vec![
         classes
             .charting(chart)

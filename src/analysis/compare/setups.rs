@@ -10,6 +10,7 @@ use crate::kinds::{Battle, SetupFacts, duels};
 use crate::model::words::{first_few, fold};
 use crate::model::{Attribute, CareerId, Cell, Fighter, MatchId, Seat, Table, Value, row};
 use crate::report::Section;
+use crate::rules::Rules;
 use crate::sorting::Ordered;
 use crate::store::Store;
 
@@ -115,7 +116,7 @@ fn fighters(a: &ComparedSetup, b: &ComparedSetup, is_one_roster: bool) -> Result
             .remove(&in_a[index])
             .map(|index| &b.fighters[index])
         {
-            Some(after) if after.id == before.id || a.is_imported || b.is_imported => {}
+            Some(after) if after == before || a.is_imported || b.is_imported => {}
             Some(after) => rows.extend(differing(
                 &a.sheet_of(before, after)?,
                 &b.sheet_of(after, after)?,
@@ -149,6 +150,12 @@ impl ComparedSetup {
             );
             setup.fighters = store.seated_fighters(battle.id)?;
             store.conform(&mut setup.fighters, &roster)?;
+            if !setup.is_imported {
+                let rules = Rules::load(battle.definition(), &[])?;
+                setup.fighters = rules
+                    .changed(&roster.attributes, &setup.fighters)?
+                    .into_owned();
+            }
             setup.attributes = roster.attributes;
             setup.set("fighters", setup.fighters.len());
         }
@@ -191,8 +198,8 @@ impl ComparedSetup {
                     self.add("params.", shadowing);
                     self.add("", plain);
                 }
-                // A what-if goes by the key that made it, such as `Ogre.hp`.
-                Toml::Table(changed) if full_key == "fighter" => self.add("", changed),
+                // What-ifs are told as the fighters' values.
+                Toml::Table(_) if full_key == "fighter" => {}
                 Toml::Table(inner) => self.add(&format!("{full_key}."), inner),
                 // Classes, species and obstacles go by their names.
                 Toml::Array(entries) if entries.first().is_some_and(Toml::is_table) => {

@@ -34,6 +34,9 @@ pub fn report(title: String, cast: &Cast, odds: &Odds, top: Option<usize>) -> Re
     let method = || row![odds.method.to_string()];
 
     let (mut classes, mut bars) = (section("classes", "Classes", "class members"), Vec::new());
+    if cast.rules.class_ids().count() == 1 {
+        classes.audience = Audience::Programs;
+    }
     let by_chance = odds
         .classes
         .iter()
@@ -137,7 +140,8 @@ pub fn of_tournament(
 pub fn resting_on(form: Form, mut report: Report) -> Report {
     report.basis = Some(match form.basis {
         Some(basis) => message!("People play it, so its odds rest on {}", basis),
-        None => "No player has a result yet, so these odds take all players to be equally strong.".into(),
+        None => "No player has a result yet, so these odds take all players to be equally strong."
+            .into(),
     });
     report.lead[0] =
         "Their strengths are not known: 95 times in 100, the true chance is between low and high."

@@ -115,7 +115,7 @@ impl<'a> Tuning<'a> {
     }
 
     /// The attributes that are adjusted.
-    pub fn attributes(&self) -> Vec<usize> {
+    fn attributes(&self) -> Vec<usize> {
         self.variables
             .iter()
             .filter_map(Variable::attribute)

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{SearchResult, StopReason, Tuning};
+use crate::analysis::balance::report::FAIR_AT_A_COST;
 use crate::error::{Error, Result};
 use crate::kinds::duels::groups::{MOST_CHARTED, WinRecord, strongest_first};
 use crate::message::{Message, Setting};
@@ -42,10 +43,14 @@ impl Tuning<'_> {
                     false => ("much", "stronger"),
                 };
                 let (name, key, rate) = (&names[group], self.variables[at].key(self.subject), percent(contrary.without[group].rate()));
-                format!("{name} won too {need}, yet its {key} makes it {change}: with only the other changes it would win {rate}.")
+                format!("{name} won too {need}, but is made {change} through its {key}. That offsets the changes to its foes, with which alone it would win {rate}.")
             });
             sentences.extend(told.take(MOST_TOLD));
-            let all = count(contrary.changes.len(), "such change");
+            let all = if contrary.changes.len() == 1 {
+                "that offset"
+            } else {
+                "those offsets"
+            };
             sentences.push(format!(
                 "Without {all}, the win rates would be {}.",
                 self.span(&contrary.without)
@@ -142,7 +147,23 @@ impl Tuning<'_> {
                 "that is the best found; a larger {} may find better",
                 Setting::Budget
             ),
-            StopReason::NoBetter => "try other ranges, or let more numbers change".into(),
+            StopReason::NoBetter => {
+                let fixed = self
+                    .subject
+                    .stats()
+                    .into_iter()
+                    .filter(|stat| !self.attributes().contains(stat));
+                match &*first_few(
+                    fixed.map(|stat| &self.subject.roster.attributes[stat].name),
+                    6,
+                ) {
+                    "" => "try wider ranges, or let more numbers change".into(),
+                    names => message!(
+                        "try wider ranges, or let more numbers change: {} also takes {names}",
+                        Setting::Adjust
+                    ),
+                }
+            }
             StopReason::Reached => message!(
                 "the win rates were within the band during the search, but not with fresh dice rolls; give more {}",
                 Setting::Trials
@@ -240,9 +261,9 @@ impl Tuning<'_> {
         });
         let are_single = groups.members.iter().all(|members| members.len() == 1);
         let is_priced = groups.fair_rates.is_some();
-        let fairness =
-            "Fair is a group's win rate if wins went by cost: a fighter of cost 3 would beat one of cost 1 three times in four.";
-        section.notes.extend(is_priced.then(|| fairness.into()));
+        section
+            .notes
+            .extend(is_priced.then(|| FAIR_AT_A_COST.into()));
         section
             .hiding_if(!is_priced, "fair")
             .hiding_if(are_single, "members")

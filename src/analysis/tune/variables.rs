@@ -15,7 +15,7 @@ use crate::rules::Tunable;
 /// A key with the range that tuning may move it in, such as `brawn=0.5..2`.
 #[derive(Clone, Debug)]
 pub struct TuningRange {
-    key: String,
+    pub key: String,
     low: f64,
     high: f64,
 }

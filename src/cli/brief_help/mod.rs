@@ -43,7 +43,17 @@ fn of_kind(kind: &Kind, battle: &Command) -> String {
             help.split(" [default").next()?.to_owned(),
         ))
     };
-    let rows = battle.get_arguments().filter_map(row).collect_vec();
+    // Those that every kind with fighters takes come last.
+    let is_general = |arg: &&Arg| {
+        arg.get_help_heading()
+            .is_none_or(|heading| heading == "Fighters")
+    };
+    let (general, special): (Vec<_>, Vec<_>) = battle.get_arguments().partition(is_general);
+    let rows = special
+        .into_iter()
+        .chain(general)
+        .filter_map(row)
+        .collect_vec();
     let column = rows
         .iter()
         .map(|(flag, _)| flag.len())

@@ -102,13 +102,20 @@ pub fn run(args: &TuneArgs, context: &Context) -> Result<()> {
         )),
         (None, None) => {}
     }
-    let tuning = Tuning::new(&subject, args.target, &args.range, &args.adjust)?;
-    if cost.is_some_and(|cost| tuning.attributes().contains(&cost)) {
+    if cost.is_some()
+        && args
+            .adjust
+            .iter()
+            .any(|range| subject.number_called(&range.key).ok() == cost)
+    {
+        let balance = context.command("balance --cost ATTR");
         return Err(
-            Error::usage("the costs set the targets, and so cannot be adjusted")
-                .hint("adjust another attribute"),
+            Error::usage("the costs set the targets, and so cannot be adjusted").hint(format!(
+                "adjust a stat; `{balance}` shows who is too cheap, for you to reprice"
+            )),
         );
     }
+    let tuning = Tuning::new(&subject, args.target, &args.range, &args.adjust)?;
     let trials = args.subject.trials(&subject, || tuning.usual_trials());
     let budget = args.budget.unwrap_or_else(|| tuning.usual_budget());
     let duels = (budget + 2).saturating_mul(subject.cast.pairs() * u64::from(trials));

@@ -101,7 +101,10 @@ fn play_and_tell(
     };
 
     let battle = find::by_id(store, ready.battle.id)?;
-    let resume = context.command("battle --resume").operand(battle.id);
+    let mut resume = context.command("battle --resume").operand(battle.id);
+    if options.is_watched {
+        resume = resume.switch("--watch");
+    }
     match played {
         Err(error) if matches!(error.reason, Reason::Database(_)) => {
             return Err(error.hint(format!("then resume with `{resume}`")));
@@ -132,7 +135,10 @@ fn play_and_tell(
                 .command("replay")
                 .operand(battle.id)
                 .flag("--narration", "NAME");
-            terminal::say_command("The battle was too long to narrate. Replay all of it with:", replay)?;
+            terminal::say_command(
+                "The battle was too long to narrate. Replay all of it with:",
+                replay,
+            )?;
         }
         terminal::say_command(
             "See more with:",

@@ -11,11 +11,12 @@ use textwrap::wrap_algorithms::wrap_first_fit;
 use super::pace::Pacer;
 use super::screen::Screen;
 use super::terminal::{self, say, say_styled};
-use crate::error::{Error, Result};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::{Flavour, Lineup};
 use crate::kinds::{Battle, Line, Scene};
 use crate::model::words::printable;
 use crate::narration::Narration;
+use crate::report::RingPhase;
 use crate::store::Store;
 
 pub fn announce(battle: &Battle) -> Result<()> {
@@ -30,7 +31,8 @@ pub struct ScenePlayer {
     is_watched: bool,
     /// For how many beats the last scene is to stay.
     owed: u16,
-    has_ring: bool,
+    /// Whether a ring's round has been drawn in part, and not told yet.
+    is_within_round: bool,
 }
 
 impl ScenePlayer {
@@ -41,7 +43,7 @@ impl ScenePlayer {
             pacer,
             is_watched,
             owed: 0,
-            has_ring: false,
+            is_within_round: false,
         }
     }
 
@@ -64,16 +66,31 @@ impl ScenePlayer {
         if matches!(scene, Scene::Ring(..)) && !self.is_watched {
             return Ok(());
         }
-        self.wait()?;
-        self.owed = 1;
+        match self.wait() {
+            // The round is on record, so its result is still told.
+            Err(error) if error.reason == Reason::Interrupted && self.is_within_round => {
+                self.is_watched = false
+            }
+            waited => waited?,
+        }
         match scene {
             Scene::Lines(lines) => {
-                self.owed = (!self.has_ring).into();
-                self.screen.erase().and_then(|()| narrate(lines))
+                let ends_round = std::mem::take(&mut self.is_within_round);
+                self.owed = (!ends_round).into();
+                self.screen.erase().and_then(|()| narrate(lines))?;
+                if ends_round && !self.is_watched {
+                    Err(Error::interrupted())
+                } else {
+                    Ok(())
+                }
             }
-            Scene::Frame(scenario, frame) => self.screen.show(scenario, &frame),
+            Scene::Frame(scenario, frame) => {
+                self.owed = 1;
+                self.screen.show(scenario, &frame)
+            }
+            Scene::Ring(..) if !self.is_watched => Ok(()),
             Scene::Ring(places, step) => {
-                (self.owed, self.has_ring) = (step.beats(), true);
+                (self.owed, self.is_within_round) = (step.beats(), step.phase != RingPhase::Rest);
                 self.screen.show_ring(places, &step)
             }
         }

@@ -125,6 +125,15 @@ impl<'a> DateReader<'a> {
         };
         match readings[..] {
             [only] => Ok(Some(only)),
+            [] if is_part_of_a_date(cell)
+                && !cell.contains(':')
+                && cell.parse::<u32>().is_err() =>
+            {
+                Err(format!(
+                    "{} is no whole date: it needs a day, a month and a year",
+                    excerpt(cell)
+                ))
+            }
             [] => Err(format!("{} cannot be read as a date", excerpt(cell))),
             _ => {
                 let mut spelt = readings.iter().map(|date| date.format("%-d %B %Y"));

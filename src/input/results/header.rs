@@ -8,7 +8,7 @@ use super::columns::{ResultColumns, ResultField};
 use super::dates::looks_like_a_date;
 use super::reshape::{reshaped, with_score};
 use super::row::RowReader;
-use super::sample::{Sample, is_name, is_number, is_surely_a_score};
+use super::sample::{Sample, is_name, is_number, is_surely_a_score, most};
 use super::titles::is_untitled;
 use crate::error::{Error, Result};
 use crate::input::ImportOptions;
@@ -279,6 +279,13 @@ impl Attempt {
             let found = if found.len() == 2 { found } else { &[] };
             message!("{} {}", map(a, found.first()), map(b, found.get(1)))
         };
+        let is_a_title = |cell: &str| columns.titles.iter().skip(1).any(|title| title == cell);
+        if !columns.says_who() && most(sample.cells(0).map(is_a_title)) == Some(true) {
+            return Error::failed(
+                "this is a cross-table, and results are read from a list of matches",
+            )
+            .hint("write one match in each row, under titles such as a,b,score");
+        }
         let error = match (&self.doubt, columns.says_who()) {
             (Some(ColumnDoubt::Sides(several)), false) => Error::failed(format!(
                 "{} all hold fighters, and a match has two sides",

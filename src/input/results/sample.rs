@@ -30,7 +30,11 @@ fn may_be_a_match(row: Row, titles: &[String]) -> bool {
     // A heading, such as a month, that was merged across the table.
     let is_heading = row.width() > 2 && row.cells().all_equal();
     let mut filled = row.cells().filter(|cell| !cell.is_empty());
-    let is_a_sum = |first: &str| ["total", "totals", "sum"].iter().any(|word| first.trim_end_matches(':').eq_ignore_ascii_case(word));
+    let is_a_sum = |first: &str| {
+        ["total", "totals", "sum"]
+            .iter()
+            .any(|word| first.trim_end_matches(':').eq_ignore_ascii_case(word))
+    };
     let is_totals = filled.next().is_some_and(is_a_sum) && filled.all(is_number);
     !is_remark
         && !is_totals

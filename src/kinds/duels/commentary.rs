@@ -26,9 +26,10 @@ impl Commentary {
         if let Some(blows) = duel.blows {
             let tell = |seat, attack, guard| {
                 let name = self.label(seat);
-                Line::Detail(format!(
-                    "{name} attacks with {attack} and guards with {guard}."
-                ))
+                Line::Detail(match [blows.a_guard, blows.b_guard] {
+                    [0, 0] => format!("{name} scores {attack}."),
+                    _ => format!("{name} attacks with {attack} and guards with {guard}."),
+                })
             };
             lines.push(tell(duel.a, blows.a_attack, blows.a_guard));
             lines.push(tell(duel.b, blows.b_attack, blows.b_guard));
@@ -129,7 +130,13 @@ impl Commentary {
                 let of_a = blows.a_guard.saturating_sub(blows.b_attack);
                 let of_b = blows.b_guard.saturating_sub(blows.a_attack);
                 let (low, high) = (of_a.min(of_b), of_a.max(of_b));
-                if low < 0 {
+                if [blows.a_guard, blows.b_guard] == [0, 0] {
+                    format!(
+                        "{name} wins, by {} to {}.",
+                        low.unsigned_abs(),
+                        high.unsigned_abs()
+                    )
+                } else if low < 0 {
                     let (dealt, taken) = (low.unsigned_abs(), high.min(0).unsigned_abs());
                     format!("{name} wins, with {dealt} damage through the guard to {taken}.")
                 } else {
@@ -155,6 +162,9 @@ impl Commentary {
 
     pub fn with_class(&self, seat: Seat) -> String {
         let class = self.flavour.lineup.class_name(seat);
-        format!("{} ({class})", self.label(seat))
+        match self.flavour.lineup.classes.len() {
+            1 => self.label(seat).to_owned(),
+            _ => format!("{} ({class})", self.label(seat)),
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! Plays the rounds of a ring battle.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::MOST_NARRATED;
 use super::rows::RingRound;
+use super::steps::MOST_DRAWN_NODES;
 use crate::circle::{Circle, NodeId, Ranks};
 use crate::error::Result;
 use crate::kinds::duels::fights::FightRows;
@@ -11,6 +13,7 @@ use crate::kinds::duels::rows::Foes;
 use crate::kinds::duels::{Referees, Standing};
 use crate::kinds::{Engine, Remainder};
 use crate::model::{DecidedBy, Fight, Seat, Side};
+use crate::report::RingStep;
 use crate::rng::{Dice, Key, Purpose};
 use crate::rules::{Cast, Referee};
 use crate::store::{Batch, BattleState};
@@ -67,6 +70,12 @@ impl Engine for RingEngine {
         let batch = batch(BattleState::Finished(Some(champion)));
         self.standings[champion.index()].place = Some(1);
         Ok(batch.with(rounds).with(foes).with(self.standings.clone()))
+    }
+
+    /// On average, j and k together follow about as many links as there were nodes.
+    fn time_to_draw(&self) -> Option<Duration> {
+        let beats = RingStep::BEATS_BESIDE_WALKS + self.ring.len() as u32 + 2;
+        (self.ring.len() < MOST_DRAWN_NODES).then(|| RingStep::USUAL_BEAT * beats)
     }
 
     /// A batch's rows of `Foes` are scattered over their table, so every commit rewrites most of its pages.

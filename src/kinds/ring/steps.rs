@@ -119,7 +119,11 @@ impl RingStepper {
                 "{} is the champion: the only node, and its own next and prev.",
                 self.name(winner)
             ),
-            left => format!("A ring of {left} is left."),
+            left => format!(
+                "{} has beaten {}, and a ring of {left} is left.",
+                self.name(winner),
+                self.name(loser)
+            ),
         };
         steps.push(self.step(RingPhase::Rest, &[], caption)?);
         Some(steps)

@@ -28,7 +28,10 @@ pub fn report(store: &Store, battle: &Battle, request: &Request) -> Result<Repor
         count(battle.steps, "combat"),
         thousands(ties / 2)
     );
-    let classes = classes(&lineup, &standings);
+    let mut classes = classes(&lineup, &standings);
+    if lineup.classes.len() == 1 {
+        classes.audience = Audience::Programs;
+    }
     let table = standings_section(&lineup, &standings, request.top, battle.is_finished());
     let [groups, matchups] = balance::sections(&grouping, &records, &pairs);
     let matchups = matchups.only_for(Audience::Pages);

@@ -119,9 +119,9 @@ impl StoredTournament {
             .filter_map(|one| one.paired_by);
         let sentence = |paired_by| match paired_by {
             PairedBy::Dutch => None,
-            PairedBy::LeastCost if self.tournament.settings.is_of_release_2() => {
-                Some("This Swiss began in an earlier release, and keeps that release's pairing method instead of the Dutch system.")
-            }
+            PairedBy::LeastCost if self.tournament.settings.is_of_release_2() => Some(
+                "This Swiss began in an earlier release, and keeps that release's pairing method instead of the Dutch system.",
+            ),
             PairedBy::LeastCost => Some(super::wording::NO_DUTCH_PAIRING),
             PairedBy::Given => Some("These pairs are those of the file that was imported."),
             PairedBy::Hand => Some("Some of these pairs were changed by hand."),

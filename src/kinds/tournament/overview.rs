@@ -107,7 +107,18 @@ impl Overview {
             .into_iter()
             .flat_map(|_| tournament.last_round());
         let idle = latest.filter(|(_, one)| matches!(one.status, Status::Bye | Status::Absent));
-        let told = first_few(idle.map(|(_, one)| self.stored.wording().result(one)), 12);
+        let tell = |(_, one): (_, &Match)| {
+            let is_late = |seat: &Seat| tournament.entrant(*seat).joined_round > one.round.number;
+            match one.seats().find(is_late) {
+                Some(seat) => format!(
+                    "{} joins in round {}",
+                    self.stored.wording().label(seat),
+                    tournament.entrant(seat).joined_round
+                ),
+                None => self.stored.wording().result(one),
+            }
+        };
+        let told = first_few(idle.map(tell), 12);
         (!told.is_empty()).then(|| told + ".")
     }
 

@@ -15,8 +15,7 @@ use crate::model::words::shortlist;
 use crate::model::{MatchId, Score, Seat, count_points};
 use crate::sorting::Ordered;
 
-pub const NO_DUTCH_PAIRING: &str =
-    "The Dutch system allows no pairing of this round, so the pairing with the fewest conflicts, such as rematches, is used.";
+pub const NO_DUTCH_PAIRING: &str = "The Dutch system allows no pairing of this round, so the pairing with the fewest conflicts, such as rematches, is used.";
 
 /// Puts a tournament's matches and entries into words.
 #[derive(Clone, Copy)]

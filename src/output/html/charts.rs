@@ -46,7 +46,7 @@ fn stepper(ring: &RingSteps) -> Markup {
             }
             div.controls hidden {
                 (button("earlier", "«", "Back a round")) (button("back", "‹", "Back a step"))
-                button type="button" name="play" { "Play" }
+                button type="button" name="play" title="Show the steps one after another" { "Show" }
                 (button("on", "›", "On a step")) (button("later", "»", "On a round"))
                 input type="range" min="0" max=(ring.steps.len() - 1) value="0" aria-label="Step";
             }

@@ -96,7 +96,7 @@ function stepThrough(figure) {
     captions.forEach((caption, own) => (caption.hidden = own !== at));
     [slider.value, slider.ariaValueText] = [at, captions[at].textContent];
     figure.querySelector("figcaption").ariaLive = isPlaying ? "off" : "polite";
-    button("play").textContent = isPlaying ? "Pause" : "Play";
+    button("play").textContent = isPlaying ? "Hold" : "Show";
   };
   button("earlier").onclick = () => show(ends.findLast((end) => end < stepping.at) ?? 0);
   button("back").onclick = () => show(stepping.at - 1);
@@ -105,10 +105,10 @@ function stepThrough(figure) {
   button("later").onclick = () => show(ends.find((end) => end > stepping.at) ?? last);
   slider.oninput = () => show(slider.valueAsNumber);
   figure.querySelector(".controls").hidden = false;
-  // New rounds are played to a reader who had reached the end. A battle that is live opens where it stands.
+  // A live battle opens where it stands. New rounds are played to a reader at the end, who is never left two behind.
   if (!stepping) show(figure.closest(".screen, [data-live]:has(progress)") ? last : 0);
   else if (stepping.at === stepping.last) show(stepping.at + 1, true);
-  else show(stepping.at, stepping.timer !== null);
+  else show(stepping.timer && stepping.at < ends.at(-3) ? ends.at(-2) + 1 : stepping.at, stepping.timer !== null);
 }
 
 let fittedWidth = document.body.clientWidth;

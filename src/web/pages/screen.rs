@@ -179,6 +179,7 @@ fn fixtures(id: &str, title: &str, matches: &[MatchView], overview: Option<&Over
                 @if has_one_round { small { " " (printable(&matches[0].round)) } }
                 @if let Some([a, b]) = sides { small { " · " (printable(a)) " v " (printable(b)) } }
             }
+            @if let Some(idle) = overview.and_then(Overview::not_playing).filter(|_| id == "now") { p.idle { (printable(&idle)) } }
             ul.turning { @for one in matches {
                 li {
                     @if let Some(place) = one.place.as_ref().or((!has_one_round).then_some(&one.round)) { b { (printable(place)) } }

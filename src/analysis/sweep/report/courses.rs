@@ -70,7 +70,9 @@ impl PopulationSamples {
             &format!("{label}: population"),
             series.collect(),
         )
-        .captioned("A line is the mean of the runs, and its band covers the middle 80% of the runs.")
+        .captioned(
+            "A line is the mean of the runs, and its band covers the middle 80% of the runs.",
+        )
         .scaled_for_all()
     }
 }

@@ -70,7 +70,9 @@ fn ask_for_size(eligible: &Cast) -> Result<usize> {
             .filter(|size| (FEWEST_OFFERED..=most).contains(size)),
     };
     let question = format!("How many challengers, {FEWEST_OFFERED} to {most}? [{usual}]");
-    let help = format!("Give a whole number from {FEWEST_OFFERED} to {most}.");
+    let help = format!(
+        "Give a whole number from {FEWEST_OFFERED} to {most}; for more, start again with --challengers N or --all."
+    );
     prompt::choose(&question, &help, understand)?.ok_or_else(|| {
         Error::usage("the input ended before the number of challengers; nothing was started")
             .hint("give it with --challengers N")

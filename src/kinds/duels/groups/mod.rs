@@ -114,7 +114,7 @@ impl Groups {
     pub fn band_in_words(&self, band: WinRateBand) -> String {
         match self.fair_rates {
             Some(_) => format!(
-                "{:+}..{:+} points of what is fair at its cost",
+                "{:+}..{:+} points from the fair rate for its cost",
                 points(band.low),
                 points(band.high)
             ),

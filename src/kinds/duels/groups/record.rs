@@ -38,9 +38,14 @@ impl WinRecord {
     /// Wilson's interval, for the effective sample size: as many coin flips as have the same standard error.
     pub fn estimate(self) -> Estimate {
         let (value, duels) = (self.rate(), self.tally.duels().max(1));
-        let flips = match self.variance > 0.0 && value > 0.0 && value < 1.0 {
+        // Where no pair's trials differed, about three duels might have gone otherwise: the rule of three.
+        const UNSEEN_VARIANCE: f64 = 2.25;
+        let flips_with =
+            |variance: f64| (value * (1.0 - value) * (duels as f64).powi(2) / variance) as u64;
+        let flips = match self.variance > 0.0 {
+            _ if value == 0.0 || value == 1.0 => duels,
             true => ((value * (1.0 - value) / self.error().powi(2)) as u64).max(1),
-            false => duels,
+            false => flips_with(UNSEEN_VARIANCE).max(duels),
         };
         let interval = Estimate::wilson(value * flips as f64, flips);
         Estimate { value, ..interval }

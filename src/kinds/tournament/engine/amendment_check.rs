@@ -314,6 +314,14 @@ impl AmendmentCheck<'_> {
                     undo
                 ))
             }
+            None if self.tournament.waiting_round().is_none()
+                && !self.tournament.can_pair_anew() =>
+            {
+                Error::failed(format!(
+                    "{name} is not paired in this round, which has begun"
+                ))
+                .hint("nobody can be put into it now; a later round pairs all who are there")
+            }
             None => Error::failed(format!("{name} is not paired in this round")).hint(message!(
                 "{} pairs a round anew that has no result",
                 Setting::Pair

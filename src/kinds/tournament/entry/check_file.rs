@@ -272,8 +272,9 @@ impl EntryChecker<'_> {
             // An undated row could be the next leg only. A dated row could be any later one.
             let mut next = ready.take(if repeat.is_dated { usize::MAX } else { 1 });
             let (next, _) = next.find(|(_, one)| self.has_sides(one, sides, side_order))?;
-            let cause =
-                format!("this row could be a repeat of the result of match {id}, or a new result for match {next}");
+            let cause = format!(
+                "this row could be a repeat of the result of match {id}, or a new result for match {next}"
+            );
             Some((repeat.line, Error::failed(cause).hint(BY_NUMBER)))
         };
         let ambiguous_repeats = repeats.iter().filter_map(doubt).collect_vec();

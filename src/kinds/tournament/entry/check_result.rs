@@ -32,8 +32,10 @@ fn forfeited(
         (Some(winner), score) if score.as_ref().is_none_or(|score| !score.total.is_level()) => {
             Ok(won_by(sides, winner, score))
         }
-        _ => Err(Error::usage("a forfeit's score needs a winner: the one fighter who turned up")
-            .hint("give a score that is not level, or no score")),
+        _ => Err(
+            Error::usage("a forfeit's score needs a winner: the one fighter who turned up")
+                .hint("give a score that is not level, or no score"),
+        ),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::golden::released_views;
 use crate::sandbox::{BINARY, Outcome, Sandbox, assert_says, piped};
 
 /// The latest that is released. The next may still change, and so has no fixture.
-const RELEASED: i64 = 2;
+const RELEASED: i64 = 3;
 
 fn fixture(format: i64) -> Sandbox {
     Sandbox::with_fixture(&format!("format-{format}.db"))
@@ -63,8 +63,8 @@ fn every_released_format_has_a_fixture_that_opens_whole() {
 }
 
 #[test]
-fn the_second_fixture_has_rows_of_every_kind_and_in_every_view() {
-    let sandbox = fixture(2);
+fn the_latest_fixture_has_rows_of_every_kind_and_in_every_view() {
+    let sandbox = fixture(RELEASED);
     assert_eq!(
         sandbox
             .query("SELECT kind, count(DISTINCT status) FROM battles GROUP BY kind")

@@ -246,6 +246,7 @@ fn a_watcher_stops_with_q_or_ctrl_c_and_loses_nothing() {
         let mut terminal = Terminal::open(&sandbox, "battle landscape --watch --delay 1000000");
         terminal.press("Tick 0 ", key);
         terminal.ends(code, "Paused after 0 of 100 ticks");
+        sandbox.ok("battle --resume --steps 1");
 
         let mut terminal = Terminal::open(
             &sandbox,

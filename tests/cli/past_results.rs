@@ -300,13 +300,15 @@ fn a_walkover_needs_a_winner() {
 }
 
 #[test]
-fn a_row_of_totals_gets_no_advice_on_dates() {
+fn a_row_of_totals_is_no_match() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "past.csv",
         "date,a,b,a_score,b_score\n2026-03-14,Ann,Bob,2,1\nTotal,,,2,1",
     );
-    let refusal = sandbox.run("import past.csv --as results").exits(1).stderr;
-    assert_says(&refusal, &["line 3", "--skip-bad"]);
-    assert!(!refusal.contains("--date-format"), "{refusal}");
+    sandbox.ok("import past.csv --as results");
+    assert_eq!(
+        sandbox.query("SELECT a_name, a_score, b_score, b_name FROM matches"),
+        ["Ann|2|1|Bob"]
+    );
 }

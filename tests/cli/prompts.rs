@@ -53,7 +53,7 @@ fn a_person_gives_bad_counts_stops_and_resumes() {
     for answer in ["20", "many", "4.5", "6"] {
         assert_says(
             &terminal.answer(HOW_MANY, answer),
-            &["Give a whole number from 4 to 19."],
+            &["Give a whole number from 4 to 19;", "--challengers N"],
         );
     }
     assert_says(

@@ -41,6 +41,7 @@ mod stories;
 mod summaries;
 mod swiss;
 mod text;
+mod tiebreaks;
 mod tournaments;
 mod trf;
 mod unfit_files;

@@ -64,8 +64,8 @@ fn the_plain_royale_equals_the_course_program_hero_by_hero() {
 
     sandbox.ok("report -o results.txt");
     let results = sandbox.text("results.txt");
-    let (classes, standings) = results.split_once("Standings").unwrap();
-    assert_says(classes, &["SuperHero", "212943"]);
+    let (headline, standings) = results.split_once("Standings").unwrap();
+    assert_says(headline, &["18 share first place", "7,837 of them tied"]);
     let last_word = |line: &str| {
         line.trim_end_matches(['|', '│', ' '])
             .rsplit(' ')

@@ -171,6 +171,8 @@ impl<'a> ListLayout<'a> {
             y - 8.0 * angle.cos().powi(9),
         );
         let ends = step.ends_at(place).collect_vec();
+        // Two tags have to fit between the lowest node and the caption.
+        let tall = if ends.len() == 2 { 14.0 } else { 19.0 };
         let name = fitted(&self.places[place].name, TEXT, WIDEST_NAME);
         let indent = if ends.is_empty() {
             0.0
@@ -179,8 +181,8 @@ impl<'a> ListLayout<'a> {
         };
         html! { g transform=(moved([x - way * 10.0 * angle.cos().powi(8), y])) {
             @for (at, end) in ends.iter().enumerate() {
-                g.tag transform=(moved([way * TAG / 2.0, 21.0 * (at as f64 - (ends.len() - 1) as f64 / 2.0)])) {
-                    rect x=(-TAG / 2.0) y="-9.5" width=(TAG) height="19" rx="5" {}
+                g.tag transform=(moved([way * TAG / 2.0, (tall + 1.0) * (at as f64 - (ends.len() - 1) as f64 / 2.0)])) {
+                    rect x=(-TAG / 2.0) y=(-tall / 2.0) width=(TAG) height=(tall) rx="5" {}
                     text font-size="12.5" text-anchor="middle" { (end) }
                 }
             }

@@ -12,7 +12,7 @@ use crate::model::words::excerpt;
 /// In `Ann at Bob` the visitor comes first.
 const AT: [&str; 2] = [" @ ", " at "];
 const AGAINST: [&str; 7] = [" v ", " v. ", " vs ", " vs. ", " versus ", " - ", " – "];
-/// No longer cell is a match.
+/// A cell longer than this is not read as a match.
 const LONGEST: usize = 300;
 
 /// The same matches in a table of the usual shape, and a note that says so. `None` if it has neither of these shapes.

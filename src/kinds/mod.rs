@@ -25,7 +25,7 @@ pub use self::tournament::entry::{
     AmendmentRequest, CheckedEntries, EntryJob, EntryRequest, EntrySummary, ResultsFile,
 };
 pub use self::tournament::seeding::SeedBy;
-pub use self::tournament::settings::{Points, Stations, Tiebreak, TournamentOptions, read_sides};
+pub use self::tournament::settings::{Stations, Tiebreak, TournamentOptions, read_sides};
 pub use self::tournament::trf::{export as export_trf, import as import_trf};
 pub use self::tournament::{MatchView, Overview};
 use crate::message::Setting;

@@ -27,7 +27,7 @@ pub use fighter::*;
 pub use ids::*;
 pub use lengths::FightLengths;
 pub use lookup::{FighterIndex, FighterRef};
-pub use points::{count_points, in_points, read_points};
+pub use points::{Points, count_points, in_points, read_points};
 pub use reported::*;
 pub use score::{FullScore, Score, halves_cell};
 pub use segments::Segments;

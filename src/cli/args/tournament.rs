@@ -2,8 +2,8 @@
 
 use super::flags;
 use crate::actions::find::BattleRef;
-use crate::kinds::{Points, SeedBy, Stations, Tiebreak, TournamentOptions, read_sides};
-use crate::model::{Side, read_points};
+use crate::kinds::{SeedBy, Stations, Tiebreak, TournamentOptions, read_sides};
+use crate::model::{Points, Side, read_points};
 
 #[derive(clap::Args)]
 #[group(skip)]

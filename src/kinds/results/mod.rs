@@ -20,12 +20,11 @@ use super::tournament::engine::log::{Decision, Entry, EntryAction};
 use super::tournament::engine::scoreboard::{Match, Round, Scoreboard};
 use super::tournament::entry_rows::SetRow;
 use super::tournament::rows::MatchRow;
-use super::tournament::settings::Points;
 use super::{Battle, Engine, Kind, Plan};
 use crate::error::Result;
 use crate::message::Setting;
 use crate::model::time::EntryTime;
-use crate::model::{BattleId, MatchId, Seat, Seed, Setup};
+use crate::model::{BattleId, MatchId, Points, Seat, Seed, Setup};
 use crate::store::{Batch, BattleState, Record, Store};
 
 pub(super) static KIND: Kind = Kind {

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use crate::error::Result;
 use crate::kinds::tournament::engine::log::Decision;
 use crate::kinds::tournament::settings::{
-    Points, Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings,
+    Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings,
 };
-use crate::model::{BattleId, Named};
+use crate::model::{BattleId, Named, Points};
 use crate::store::{Record, Store, StoredValue, TableLayout, TableRole, fields};
 
 /// What the user has chosen for the table, as a row of `_result_tables`.

@@ -9,13 +9,13 @@ use super::engine::log::Entry;
 use super::engine::scoreboard::Status;
 use super::engine::{StoredInputs, Tournament};
 use super::rows::{EntrantRow, MatchRow, Pairing};
-use super::settings::{Points, Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings};
+use super::settings::{Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings};
 use super::{TournamentPlan, field};
 use crate::error::Result;
 use crate::kinds::duels::DuelResult;
 use crate::kinds::duels::rows::Seats;
 use crate::kinds::{Battle, BattleProgress, Stations};
-use crate::model::{BattleId, BattleRow, MatchId, Named, Seat, Side};
+use crate::model::{BattleId, BattleRow, MatchId, Named, Points, Seat, Side};
 use crate::store::{EVERY, Record, Store};
 
 /// Reads stored settings as options, so that they go through the same checks as new ones.

@@ -1,21 +1,17 @@
 //! What a tournament is played under, besides its rules: the format, and what wins it.
 
-use std::fmt::{self, Display};
-use std::str::FromStr;
-
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::kinds::SeedBy;
 use crate::message::Setting;
 use crate::model::words::{count, thousands};
-use crate::model::{Side, in_points, named_enum, read_points};
+use crate::model::{Points, Side, in_points, named_enum};
 
 const MOST_GAMES: u32 = 999;
 const MOST_ROUNDS: u32 = 99;
 const MOST_LEGS: u32 = 100;
 const MOST_MATCHES: u64 = 2_500_000;
-const MOST_POINTS: f64 = 100.0;
 pub const MOST_STATIONS: u32 = 1000;
 
 named_enum! {
@@ -79,15 +75,6 @@ pub enum FormatSettings {
     Double { has_reset: bool },
     Swiss { rounds: u32 },
     League { legs: u32 },
-}
-
-/// The points for a win, a tie, a loss and a bye, in hundredths so that sums compare exactly.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Points {
-    pub win: i64,
-    pub tie: i64,
-    pub loss: i64,
-    pub bye: i64,
 }
 
 /// The settings as the user gave them. Those of other formats are ignored.
@@ -359,48 +346,4 @@ pub fn most_swiss_rounds(size: usize) -> u32 {
 
 pub fn most_legs(size: usize) -> u32 {
     MOST_LEGS.min((MOST_MATCHES / (size * (size - 1) / 2) as u64) as u32)
-}
-
-impl Points {
-    /// A bye is worth a win.
-    pub fn new([win, tie, loss]: [i64; 3]) -> Self {
-        Self {
-            win,
-            tie,
-            loss,
-            bye: win,
-        }
-    }
-
-    pub fn as_array(self) -> [i64; 3] {
-        [self.win, self.tie, self.loss]
-    }
-
-    pub fn are_in_order(self) -> bool {
-        let most = MOST_POINTS as i64 * 100;
-        [0, self.loss, self.tie, self.win, most].is_sorted() && self.loss < self.win
-    }
-}
-
-impl FromStr for Points {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers: Option<Vec<i64>> = text.split(',').map(|one| read_points(one).ok()).collect();
-        let Some(&[win, tie, loss]) = numbers.as_deref() else {
-            return Err(
-                "give the points for a win, a tie and a loss, with at most two decimals, as in 1,0.5,0",
-            );
-        };
-        Some(Self::new([win, tie, loss]))
-            .filter(|points| points.are_in_order())
-            .ok_or("points run from 0 to 100; a win is worth more than a loss, and a tie lies between them")
-    }
-}
-
-impl Display for Points {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [win, tie, loss] = self.as_array().map(in_points);
-        write!(f, "{win},{tie},{loss}")
-    }
 }

@@ -16,8 +16,8 @@ use crate::error::{Error, Result};
 use crate::input::results::MAX_RESULTS_BYTES;
 use crate::input::roster::MAX_FILE_BYTES;
 use crate::input::trf::{MAX_TRF_BYTES, looks_like_trf};
-use crate::kinds::{Points, Scoring, Tiebreak};
-use crate::model::RosterKind;
+use crate::kinds::{Scoring, Tiebreak};
+use crate::model::{Points, RosterKind};
 
 /// Read rosters, past results or a Swiss from text, workbook, JSON, PGN or TRF files
 #[derive(clap::Args)]

@@ -3,8 +3,7 @@
 use super::ranking::PARTS_OF_ONE;
 use super::scoreboard::{Match, Status};
 use super::state::Tournament;
-use crate::kinds::Points;
-use crate::model::Seat;
+use crate::model::{Points, Seat};
 
 /// What one entrant's rounds add up to, each in [`PARTS_OF_ONE`].
 #[derive(Clone, Copy, Default)]

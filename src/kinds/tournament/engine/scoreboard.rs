@@ -6,8 +6,8 @@ use chrono::NaiveDate;
 use itertools::Itertools;
 
 use super::swiss_pairing::PairedBy;
-use crate::kinds::tournament::settings::{MOST_STATIONS, Points, Stations};
-use crate::model::{MatchId, Score, Seat, Tally, named_enum};
+use crate::kinds::tournament::settings::{MOST_STATIONS, Stations};
+use crate::model::{MatchId, Points, Score, Seat, Tally, named_enum};
 
 named_enum! {
     /// The part of a tournament that a round belongs to.

@@ -7,11 +7,11 @@ use crate::kinds::tournament::engine::Tournament;
 use crate::kinds::tournament::engine::log::Entry;
 use crate::kinds::tournament::engine::scoreboard::{Match, Status};
 use crate::kinds::tournament::engine::swiss_pairing::PairedBy;
-use crate::kinds::{Battle, Points, duels};
+use crate::kinds::{Battle, duels};
 use crate::message::Setting;
 use crate::model::{
-    Fighter, Roster, Seat, Side, TRF_FACTS, TrfEvent, TrfPlayer, TrfPoints, TrfResult, TrfRound,
-    Value,
+    Fighter, Points, Roster, Seat, Side, TRF_FACTS, TrfEvent, TrfPlayer, TrfPoints, TrfResult,
+    TrfRound, Value,
 };
 use crate::store::Store;
 

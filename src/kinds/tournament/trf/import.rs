@@ -6,16 +6,15 @@ use super::super::engine::amendment::Amendment;
 use super::super::engine::amendment_check::AmendmentCheck;
 use super::super::engine::log::{Decision, EntryAction};
 use super::super::engine::swiss_pairing::Pair;
-use super::super::settings::{
-    Points, Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings,
-};
+use super::super::settings::{Tiebreak, TournamentFormat, TournamentOptions, TournamentSettings};
 use crate::error::{Error, Result};
 use crate::kinds::Plan;
 use crate::kinds::duels::{self, Contestants};
 use crate::model::time::EntryTime;
 use crate::model::words::{count, first_few};
 use crate::model::{
-    BattleId, MatchId, Score, Seat, Seed, Setup, Side, TrfEvent, TrfResult, TrfRound, in_points,
+    BattleId, MatchId, Points, Score, Seat, Seed, Setup, Side, TrfEvent, TrfResult, TrfRound,
+    in_points,
 };
 use crate::store::Batch;
 

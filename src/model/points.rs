@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 const MOST_POINTS: f64 = 100.0;
 
-/// The points for a win, a tie, a loss and a bye, in hundredths so that sums compare exactly.
+/// The points for a win, a tie, a loss and a bye, in hundredths.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Points {
     pub win: i64,
@@ -15,8 +15,10 @@ pub struct Points {
 }
 
 impl Points {
+    pub const CHESS: Self = Self::new([100, 50, 0]);
+
     /// A bye is worth a win.
-    pub fn new([win, tie, loss]: [i64; 3]) -> Self {
+    pub const fn new([win, tie, loss]: [i64; 3]) -> Self {
         Self {
             win,
             tie,

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::Side;
+use super::{Points, Side};
 
 /// What a player's line says besides its name and its rounds: the attribute that holds it, and its first and last columns.
 pub const TRF_FACTS: [(&str, [usize; 2]); 6] = [
@@ -26,19 +26,10 @@ pub struct TrfEvent {
     /// By round.
     pub days: Vec<Option<NaiveDate>>,
     pub first_side: Option<Side>,
-    pub points: TrfPoints,
+    pub points: Points,
     /// Whether the file says what they are.
     pub states_points: bool,
     pub avoided: Vec<[usize; 2]>,
-}
-
-/// What each outcome of a round is worth in a TRF.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TrfPoints {
-    pub win: i64,
-    pub tie: i64,
-    pub loss: i64,
-    pub bye: i64,
 }
 
 /// One line `001` of a TRF.
@@ -81,38 +72,6 @@ pub enum TrfResult {
     ForfeitLoss,
 }
 
-impl Default for TrfPoints {
-    fn default() -> Self {
-        Self {
-            win: 100,
-            tie: 50,
-            loss: 0,
-            bye: 100,
-        }
-    }
-}
-
-impl TrfPoints {
-    pub fn of(self, round: TrfRound) -> i64 {
-        match round {
-            TrfRound::Bye => self.bye,
-            TrfRound::Blank
-            | TrfRound::Game { result: None, .. }
-            | TrfRound::Absent(TrfResult::Loss) => 0,
-            TrfRound::Absent(result)
-            | TrfRound::Game {
-                result: Some(result),
-                ..
-            } => match result {
-                TrfResult::Win | TrfResult::ForfeitWin => self.win,
-                TrfResult::Tie => self.tie,
-                TrfResult::Loss => self.loss,
-                TrfResult::ForfeitLoss => 0,
-            },
-        }
-    }
-}
-
 impl TrfPlayer {
     /// From 0.
     pub fn round(&self, index: usize) -> TrfRound {
@@ -123,6 +82,23 @@ impl TrfPlayer {
 impl TrfRound {
     pub fn is_paired(self) -> bool {
         matches!(self, Self::Game { .. } | Self::Bye)
+    }
+
+    pub fn points(self, worth: Points) -> i64 {
+        match self {
+            Self::Bye => worth.bye,
+            Self::Blank | Self::Game { result: None, .. } | Self::Absent(TrfResult::Loss) => 0,
+            Self::Absent(result)
+            | Self::Game {
+                result: Some(result),
+                ..
+            } => match result {
+                TrfResult::Win | TrfResult::ForfeitWin => worth.win,
+                TrfResult::Tie => worth.tie,
+                TrfResult::Loss => worth.loss,
+                TrfResult::ForfeitLoss => 0,
+            },
+        }
     }
 }
 

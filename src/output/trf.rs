@@ -6,9 +6,7 @@ use itertools::Itertools;
 
 use crate::error::Result;
 use crate::model::words::printable;
-use crate::model::{
-    Side, TRF_FACTS, TrfEvent, TrfPlayer, TrfPoints, TrfResult, TrfRound, in_points,
-};
+use crate::model::{Points, Side, TRF_FACTS, TrfEvent, TrfPlayer, TrfResult, TrfRound, in_points};
 
 pub fn write(out: &mut dyn Write, event: &TrfEvent) -> Result<()> {
     let mut lines = vec![format!("012 {}", printable(&event.title))];
@@ -43,7 +41,7 @@ pub fn write(out: &mut dyn Write, event: &TrfEvent) -> Result<()> {
             .first_side
             .map(|side| format!("XXC {}", side.of(["white1", "black1"]))),
     );
-    let TrfPoints {
+    let Points {
         win,
         tie,
         loss,

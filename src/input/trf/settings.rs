@@ -7,7 +7,7 @@ use super::days::{TrfDays, readings};
 use crate::input::{Message, RowFault};
 use crate::message::Setting;
 use crate::model::words::excerpt;
-use crate::model::{Side, TrfEvent, TrfPlayer, TrfPoints, TrfResult, TrfRound, read_points};
+use crate::model::{Points, Side, TrfEvent, TrfPlayer, TrfResult, TrfRound, read_points};
 
 /// The most pairs that may be kept apart, since each is an entry.
 const MOST_AVOIDED: usize = 2000;
@@ -247,16 +247,16 @@ impl TrfSettings {
         Ok(event)
     }
 
-    fn point_system(&self) -> Result<TrfPoints, RowFault> {
+    fn point_system(&self) -> Result<Points, RowFault> {
         let given = |letter: char| {
             self.points
                 .iter()
                 .find(|one| one.1 == letter)
                 .map(|one| one.2)
         };
-        let usual = TrfPoints::default();
+        let usual = Points::CHESS;
         let win = given('W').unwrap_or(usual.win);
-        let points = TrfPoints {
+        let points = Points {
             win,
             tie: given('D').unwrap_or(usual.tie),
             loss: given('L').unwrap_or(usual.loss),
@@ -268,9 +268,7 @@ impl TrfSettings {
             'A' | 'Z' => worth != 0,
             _ => letter != 'X',
         };
-        let is_in_order = [0, points.loss, points.tie, win, 10_000].is_sorted()
-            && points.loss < win
-            && (0..=win).contains(&points.bye);
+        let is_in_order = points.are_in_order() && (0..=win).contains(&points.bye);
         match self.points.iter().find(is_odd).or(self.points.first().filter(|_| !is_in_order)) {
             None => Ok(points),
             Some(&(line, ..)) => Err(RowFault {

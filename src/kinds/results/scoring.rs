@@ -73,7 +73,7 @@ impl Scoring {
             .peekable();
         let is_chess = scores.peek().is_some() && scores.all(|score| score.is_of_one_game());
         let options = TournamentOptions {
-            points: self.points.or(is_chess.then(|| Points::new([100, 50, 0]))),
+            points: self.points.or(is_chess.then_some(Points::CHESS)),
             tiebreaks: self.tiebreaks().unwrap_or_default(),
             ..TournamentOptions::default()
         };

@@ -10,8 +10,7 @@ use crate::kinds::tournament::engine::swiss_pairing::PairedBy;
 use crate::kinds::{Battle, duels};
 use crate::message::Setting;
 use crate::model::{
-    Fighter, Points, Roster, Seat, Side, TRF_FACTS, TrfEvent, TrfPlayer, TrfPoints, TrfResult,
-    TrfRound, Value,
+    Fighter, Points, Roster, Seat, Side, TRF_FACTS, TrfEvent, TrfPlayer, TrfResult, TrfRound, Value,
 };
 use crate::store::Store;
 
@@ -99,18 +98,7 @@ pub fn export(store: &Store, battle: &Battle, last_round: Option<u32>) -> Result
             own[round as usize - 1] = absence(&tournament, points);
         }
     }
-    let Points {
-        win,
-        tie,
-        loss,
-        bye,
-    } = tournament.settings.points;
-    let points = TrfPoints {
-        win,
-        tie,
-        loss,
-        bye,
-    };
+    let points = tournament.settings.points;
     // Totals that are not the usual sums could be taken for a sign of other points.
     let is_adjusted = tournament
         .seats()
@@ -125,7 +113,7 @@ pub fn export(store: &Store, battle: &Battle, last_round: Option<u32>) -> Result
         days,
         first_side: Some(tournament.settings.first_side),
         points,
-        states_points: is_adjusted || points != TrfPoints::default(),
+        states_points: is_adjusted || points != Points::CHESS,
         avoided: tournament
             .avoided()
             .map(|pair| pair.map(index_of))

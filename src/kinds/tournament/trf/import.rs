@@ -87,7 +87,7 @@ pub fn import(
             .rounds
             .map(|rounds| rounds.min(most_rounds))
             .or(marked),
-        points: Some(Points::new([worth.win, worth.tie, worth.loss])),
+        points: Some(Points::new(worth.as_array())),
         bye_points: Some(worth.bye),
         tiebreaks: tiebreaks.to_vec(),
         first_side: event.first_side.or_else(|| first_side(event)),
@@ -174,7 +174,7 @@ impl TrfEnterer<'_> {
     }
 
     fn absent(&mut self, seat: Seat, index: usize, round: TrfRound) -> Result<()> {
-        let points = self.event.points.of(round);
+        let points = round.points(self.event.points);
         self.amend(Amendment::Absent {
             seat,
             round: index as u32 + 1,
@@ -257,7 +257,7 @@ impl TrfEnterer<'_> {
                     .rounds
                     .iter()
                     .take(rounds)
-                    .map(|round| event.points.of(*round))
+                    .map(|round| round.points(event.points))
                     .sum::<i64>()
             };
             // A program may count an absence that is still to come, or not yet the round in play.

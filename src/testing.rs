@@ -17,7 +17,7 @@ use crate::input::{ImportOptions, roster};
 use crate::kinds::EntryRequest;
 use crate::message::Message;
 use crate::model::definition::{Override, Source};
-use crate::model::{CareerId, Claim, Fighter, FighterId, MatchId, MatchRef, ReportedResult};
+use crate::model::{Claim, MatchId, MatchRef, ReportedResult};
 use crate::rules::{Cast, Rules};
 use crate::scenario::Scenario;
 use crate::store::{Access, Notice, Store};
@@ -48,18 +48,12 @@ pub fn rules(rules: &str, assignments: &[&str]) -> Result<Rules> {
 
 pub fn cast(rules: Rules, csv: &str, condition: Option<&str>) -> Result<Cast> {
     let draft = roster::read(csv.into(), &ImportOptions::default(), &|_| ())?.draft;
-    let fighters = draft
-        .entrants
-        .into_iter()
-        .zip(1..)
-        .map(|(entrant, id)| Fighter {
-            id: FighterId(id),
-            career: CareerId(id),
-            name: entrant.name,
-            values: entrant.values,
-        });
-    let fighters = fighters.collect_vec();
-    Cast::inspected(rules, &draft.attributes, fighters, condition)
+    Cast::inspected(
+        rules,
+        &draft.attributes,
+        draft.unstored_fighters(),
+        condition,
+    )
 }
 
 /// `scenario` is a built-in name, or a file's text.

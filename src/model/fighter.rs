@@ -156,6 +156,17 @@ pub struct RosterDraft {
 }
 
 impl RosterDraft {
+    /// Its entrants, with ids that no database has given.
+    pub fn unstored_fighters(&self) -> Vec<Fighter> {
+        let fighters = self.entrants.iter().zip(1..).map(|(one, id)| Fighter {
+            id: FighterId(id),
+            career: CareerId(id),
+            name: one.name.clone(),
+            values: one.values.clone(),
+        });
+        fighters.collect()
+    }
+
     /// Each name that several fighters share, with how many, the commonest first.
     pub fn repeated_names(&self) -> Vec<(&str, usize)> {
         let mut bearers = FxHashMap::with_capacity_and_hasher(self.entrants.len(), FxBuildHasher);

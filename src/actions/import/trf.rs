@@ -10,8 +10,8 @@ use crate::kinds::{Battle, Tiebreak, import_trf};
 use crate::message::Action;
 use crate::model::words::first_few;
 use crate::model::{
-    Attribute, AttributeType, CareerId, DraftFighter, Fighter, FighterId, PackedValues, Roster,
-    RosterDraft, RosterId, RosterKind, TRF_FACTS, TrfEvent, Value,
+    Attribute, AttributeType, DraftFighter, Fighter, PackedValues, Roster, RosterDraft, RosterId,
+    RosterKind, TRF_FACTS, TrfEvent, Value,
 };
 use crate::rules::{Cast, Rules};
 use crate::store::{Access, NewBattle, Store, Writer};
@@ -116,12 +116,6 @@ fn contestants(roster: &Roster, fighters: Vec<Fighter>) -> Result<Contestants> {
 
 /// With ids that no database has given.
 fn unstored(draft: &RosterDraft) -> Result<Contestants> {
-    let fighters = draft.entrants.iter().zip(1..).map(|(one, id)| Fighter {
-        id: FighterId(id),
-        career: CareerId(id),
-        name: one.name.clone(),
-        values: one.values.clone(),
-    });
     let roster = Roster {
         id: RosterId(0),
         name: String::new(),
@@ -131,7 +125,7 @@ fn unstored(draft: &RosterDraft) -> Result<Contestants> {
         is_sample: false,
         attributes: draft.attributes.clone(),
     };
-    contestants(&roster, fighters.collect())
+    contestants(&roster, draft.unstored_fighters())
 }
 
 /// Its position in [`TRF_FACTS`].

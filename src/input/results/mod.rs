@@ -4,6 +4,7 @@ mod choice;
 mod columns;
 mod conventions;
 mod dates;
+mod facts;
 mod header;
 mod outcome;
 mod reshape;

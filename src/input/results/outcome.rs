@@ -1,10 +1,11 @@
-//! What the cells of one row say of how its match ended. They all have to agree.
+//! Reads the cells of one row that say how its match ended.
 
 use std::fmt::Display;
 
 use itertools::Itertools;
 
 use super::columns::{EXTRA_TIME, FULL_TIME, ResultField, SHOOTOUT, ScoreCells, ScoreFields};
+use super::facts::{RowFacts, StatedResult, stated_by};
 use super::row::{RowReader, says_unplayed, whole_number};
 use super::titles::{SideWords, is_in, is_only_a_side, side_in, words_of};
 use crate::input::table::cells::{self, DecimalMark};
@@ -12,33 +13,11 @@ use crate::message::Message;
 use crate::model::spreadsheet::unguarded;
 use crate::model::words::{excerpt, fold, is_typed_alike};
 use crate::model::{
-    Claim, FighterRef, FullScore, Score, ScoreRemark, Side, Winner, WrittenScore, read_halves,
-    read_side,
+    FighterRef, FullScore, Score, ScoreRemark, Side, Winner, WrittenScore, read_halves, read_side,
 };
 
 const A_WON: StatedResult = StatedResult::Won(Winner::Side(Side::A));
 const B_WON: StatedResult = StatedResult::Won(Winner::Side(Side::B));
-
-/// What a cell says of who won.
-#[derive(PartialEq)]
-pub enum StatedResult {
-    Won(Winner),
-    /// In a forfeit, this means that neither side came.
-    Tie,
-}
-
-/// What the cells of a row have said so far.
-#[derive(Default)]
-pub struct RowFacts {
-    scores: Vec<FullScore>,
-    pub verdicts: Vec<StatedResult>,
-    pub is_forfeit: bool,
-    /// A forfeit that somebody has won.
-    pub is_walkover: bool,
-    pub is_called_off: bool,
-    /// A retirement or a shoot-out, whose score does not say who won.
-    needs_winner: bool,
-}
 
 impl RowReader<'_> {
     pub(super) fn facts(&self) -> Result<RowFacts, Message> {
@@ -460,61 +439,6 @@ fn senseless(field: ResultField, cell: &str) -> Message {
         "{field} is {}, which is no score, no tie and not one of its fighters",
         excerpt(cell)
     )
-}
-
-impl RowFacts {
-    pub fn is_empty(&self) -> bool {
-        self.scores.is_empty() && self.verdicts.is_empty() && !self.is_forfeit && !self.needs_winner
-    }
-
-    /// Marks a forfeit. An awarded score also says who came, unless it is level.
-    pub fn forfeit(&mut self) {
-        self.is_forfeit = true;
-        self.scores.retain(|score| !score.total.is_level());
-        self.verdicts.extend(self.scores.iter().map(stated_by));
-    }
-
-    fn disagree(&self) -> bool {
-        let is_level = self.scores.iter().all(|score| score.total.is_level());
-        let mut totals = self.scores.iter().map(|score| score.total);
-        self.verdicts.contains(&StatedResult::Tie) && !is_level
-            || !totals.all_equal()
-            || !self.verdicts.iter().all_equal()
-    }
-
-    pub fn claim(mut self, sides: Option<&[FighterRef; 2]>) -> Result<Claim, Message> {
-        if self.disagree() {
-            return Err("its cells disagree about the result".into());
-        }
-        let winner = match self.verdicts.pop() {
-            Some(StatedResult::Won(winner)) => Some(winner),
-            Some(StatedResult::Tie) | None => None,
-        };
-        let score = self
-            .scores
-            .into_iter()
-            .max_by_key(|score| score.detail().is_some());
-        if self.needs_winner
-            && winner.is_none()
-            && score.as_ref().and_then(FullScore::winner).is_none()
-        {
-            return Err("it ended in a retirement or a shoot-out, but does not say who won; add a column `winner`".into());
-        }
-        let absent = match (self.is_forfeit, sides, winner) {
-            (false, _, winner) => return Ok(Claim::Sides { score, winner }),
-            (true, Some(both), Some(Winner::Side(Side::A))) => both[1..].to_vec(),
-            (true, Some(both), Some(Winner::Side(Side::B))) => both[..1].to_vec(),
-            (true, Some(both), None) => both.to_vec(),
-            (true, None, Some(winner)) => return Ok(Claim::Walkover { winner, score }),
-            (true, ..) => return Err("a forfeit needs the names of both fighters".into()),
-        };
-        Ok(Claim::Forfeit { absent, score })
-    }
-}
-
-fn stated_by(score: &FullScore) -> StatedResult {
-    let won = |side| StatedResult::Won(Winner::Side(side));
-    score.winner().map_or(StatedResult::Tie, won)
 }
 
 /// Parses a name, less the `'` that tourney's own CSV puts before text that looks like a formula.

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::columns::{ResultColumns, ResultField};
 use super::dates::{DateReader, in_the_future, time_in};
-use super::outcome::{StatedResult, fighter};
+use super::facts::StatedResult;
+use super::outcome::fighter;
 use crate::input::table::cells::{self, DecimalMark};
 use crate::input::table::grid::Row;
 use crate::message::{Message, Setting};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Picture, RenderArgs, warn_of_older_frames};
+use super::{Picture, RenderArgs, write_frames};
 use crate::animation::{Style, each_frame, painter, ticks_to_draw, write_gif};
 use crate::cli::args::target::OutputFile;
 use crate::cli::context::Context;
@@ -52,16 +52,10 @@ pub fn render(
         }
         None => {}
     }
-    if let Some(folder) = &args.frames {
-        std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
-        let digits = battle.steps.to_string().len().max(4);
+    let digits = battle.steps.to_string().len().max(4);
+    write_frames(args, context, ("tick-", ticks.len()), |save| {
         each_frame(store, battle, &style, context, |frame| {
-            let path = folder.join(format!("tick-{:0digits$}.png", frame.tick));
-            OutputFile::new(&path, args.overwrite, context)?
-                .write(|out| encode::png(out, painter.paint(&frame)))
-        })?;
-        terminal::say(format!("Wrote {frames} into {}.", folder.display()))?;
-        warn_of_older_frames(folder, "tick-", ticks.len());
-    }
-    Ok(())
+            save(&format!("{:0digits$}", frame.tick), painter.paint(&frame))
+        })
+    })
 }

@@ -9,12 +9,14 @@ use std::path::{Path, PathBuf};
 use crate::actions::find::{self, BattleRef};
 use crate::cli::args::flags;
 use crate::cli::args::overwrite::Overwrite;
+use crate::cli::args::target::OutputFile;
 use crate::cli::context::{Context, choose_battle, wrong_kind};
 use crate::cli::ui::{signals, terminal};
 use crate::error::{Error, Result};
 use crate::kinds::{self, Kind};
 use crate::message::Setting;
 use crate::model::words::count;
+use crate::output::raster::{Canvas, encode};
 use crate::output::svg::PosterKind;
 
 /// Draw a bracket or standings as a picture, or a ring or a landscape as a GIF
@@ -102,17 +104,34 @@ pub fn run(args: &RenderArgs, context: &Context) -> Result<()> {
     })
 }
 
-fn warn_of_older_frames(folder: &Path, prefix: &str, drawn: usize) {
+/// Writes one frame as a PNG, under this number.
+type SaveFrame<'a> = &'a dyn Fn(&str, &Canvas) -> Result<()>;
+
+/// Does nothing unless a folder of frames is asked for. `draw` gives all `frames` to be saved.
+fn write_frames(
+    args: &RenderArgs,
+    context: &Context,
+    (prefix, frames): (&str, usize),
+    draw: impl FnOnce(SaveFrame) -> Result<()>,
+) -> Result<()> {
+    let Some(folder) = &args.frames else {
+        return Ok(());
+    };
+    std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
+    draw(&|number, canvas| {
+        let path = folder.join(format!("{prefix}{number}.png"));
+        OutputFile::new(&path, args.overwrite, context)?.write(|out| encode::png(out, canvas))
+    })?;
+    let (written, shown) = (count(frames, "frame"), folder.display());
+    terminal::say(format!("Wrote {written} into {shown}."))?;
+
     let files = folder.read_dir().into_iter().flatten().flatten();
-    let present = files
-        .filter(|file| file.file_name().to_string_lossy().starts_with(prefix))
-        .count();
-    if present > drawn {
-        terminal::warn(format!(
-            "that folder also holds {} from before",
-            count(present - drawn, "frame")
-        ));
+    let present = files.filter(|file| file.file_name().to_string_lossy().starts_with(prefix));
+    if let older @ 1.. = present.count().saturating_sub(frames) {
+        let older = count(older, "frame");
+        terminal::warn(format!("that folder also holds {older} from before"));
     }
+    Ok(())
 }
 
 impl Picture {

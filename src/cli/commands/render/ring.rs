@@ -3,15 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Picture, RenderArgs, warn_of_older_frames};
+use super::{Picture, RenderArgs, write_frames};
 use crate::animation::{Style, each_step, steps_of, write_ring_gif};
 use crate::cli::args::target::OutputFile;
 use crate::cli::context::Context;
 use crate::cli::ui::terminal;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::kinds::{Battle, Request};
 use crate::model::words::count;
-use crate::output::raster::encode;
 use crate::output::svg::ListPainter;
 use crate::report::RingStep;
 use crate::store::Store;
@@ -39,24 +38,15 @@ pub fn render(
         Some(_) => context.refuse(&["--frames"], "a still picture of a ring")?,
         None => {}
     }
-    if let Some(folder) = &args.frames {
-        std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
+    write_frames(args, context, ("step-", ring.steps.len()), |save| {
+        let mut save = |at, canvas: &_| save(&format!("{at:04}"), canvas);
         each_step(
             ring,
             &mut ListPainter::new(ring, width)?,
             context,
-            &mut |at, canvas| {
-                OutputFile::new(
-                    &folder.join(format!("step-{at:04}.png")),
-                    args.overwrite,
-                    context,
-                )?
-                .write(|out| encode::png(out, canvas))
-            },
-        )?;
-        terminal::say(format!("Wrote {frames} into {}.", folder.display()))?;
-        warn_of_older_frames(folder, "step-", ring.steps.len());
-    }
+            &mut save,
+        )
+    })?;
     if let round @ 1.. = ring.steps[0].round {
         let size = ring.places.len();
         terminal::note(format!(

@@ -13,7 +13,7 @@ pub fn run(
     k: f64,
     mut each: impl FnMut(&RatedDuel, f64, &[f64]),
 ) -> Vec<f64> {
-    contests.sort_unstable_by_key(|contest| (contest.day, contest.battle, contest.step));
+    contests.sort_unstable_by_key(|contest| (contest.day, contest.battle, contest.number));
     let mut ratings = vec![AVERAGE; size];
     for contest in &contests {
         let [a, b] = contest.sides.map(|side| side as usize);

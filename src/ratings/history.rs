@@ -26,7 +26,8 @@ pub struct RatedDuel {
     /// The day on which the duel was played, or else the day on which its battle was started.
     pub day: NaiveDate,
     pub battle: BattleId,
-    pub step: u64,
+    /// Of the round, the combat or the match.
+    pub number: u64,
 }
 
 /// The records and the pools of all who have fought a duel that counts.
@@ -54,7 +55,7 @@ impl RatedDuel {
 }
 
 impl DuelHistory {
-    /// Calls `each` with the duels, by battle and then by step.
+    /// Calls `each` with the duels, by battle and then by number.
     pub fn read(
         store: &Store,
         scope: &RatingScope,
@@ -139,7 +140,7 @@ impl DuelHistory {
                     winner: duel.winner,
                     day: duel.played_on.unwrap_or(day),
                     battle: battle.id,
-                    step: duel.step,
+                    number: duel.number,
                 });
             }
         })?;

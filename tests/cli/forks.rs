@@ -194,3 +194,16 @@ fn a_species_is_named_once_in_whatever_case() {
         &["twice"],
     );
 }
+
+#[test]
+fn a_forks_matches_are_rated_under_the_rules_of_their_steps() {
+    // Three of the first four matches are byes, so the one step before the fork is no match 1.
+    let sandbox = Sandbox::after(&[
+        "battle knockout --challengers 5 --seed 1 -q",
+        "fork 1 --at 1 --set luck=50 -q",
+    ]);
+    assert_says(
+        &sandbox.ok("ratings --battle 2"),
+        &["4 duels", "classic (2 versions)"],
+    );
+}

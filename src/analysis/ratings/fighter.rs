@@ -158,7 +158,7 @@ impl EloHistory {
                 0.0 => "loss",
                 _ => "tie",
             };
-            let when = row![contest.day.to_string(), contest.battle, contest.step];
+            let when = row![contest.day.to_string(), contest.battle, contest.number];
             let change = row![Cell::Rounded(swing.gain, 1), points(swing.elo)];
             Ok([when, row![foe.name, foe.id, result], change].concat())
         };

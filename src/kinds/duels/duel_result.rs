@@ -9,7 +9,9 @@ use crate::store::Store;
 /// Who met and who won in one duel, which is all that ratings need.
 #[derive(Clone, Copy)]
 pub struct DuelResult {
-    /// The number of the round, combat or match.
+    /// Of the round, the combat or the match.
+    pub number: u64,
+    /// The step that decided it. Matches are not decided in the order of their numbers, and not by every step.
     pub step: u64,
     pub sides: [Seat; 2],
     pub winner: Option<Side>,
@@ -18,12 +20,13 @@ pub struct DuelResult {
     pub played_on: Option<NaiveDate>,
 }
 
-/// A function that passes each duel of a battle to a callback, in step order.
+/// A function that passes each duel of a battle to a callback, in the order of their numbers.
 pub type ScanDuels = fn(&Store, BattleId, &mut dyn FnMut(DuelResult)) -> Result<()>;
 
 impl DuelResult {
     pub fn simulated(step: u64, duel: &Duel) -> Self {
         Self {
+            number: step,
             step,
             sides: [duel.a, duel.b],
             winner: duel.decision.map(|(side, _)| side),

@@ -162,9 +162,17 @@ pub fn duels(store: &Store, battle: BattleId, each: &mut dyn FnMut(DuelResult)) 
                 return Some(None);
             }
         };
-        let (_, step, a, b, winner, day): (String, _, _, _, Option<Seat>, Option<String>) =
-            row.try_into().ok()?;
+        let (_, number, step, a, b, winner, day): (
+            String,
+            _,
+            _,
+            _,
+            _,
+            Option<Seat>,
+            Option<String>,
+        ) = row.try_into().ok()?;
         let result = DuelResult {
+            number,
             step,
             sides: [a, b],
             winner: winner.map(|winner| if winner == a { Side::A } else { Side::B }),
@@ -173,8 +181,8 @@ pub fn duels(store: &Store, battle: BattleId, each: &mut dyn FnMut(DuelResult)) 
         };
         (seats.has(a) && seats.has(b)).then_some(Some(result))
     };
-    let sql = "SELECT status, match, a_seat, b_seat, winner_seat, played_on FROM matches
-               WHERE battle_id = ? ORDER BY match";
+    let sql = "SELECT v.status, match, m.step, v.a_seat, v.b_seat, v.winner_seat, v.played_on
+               FROM matches v JOIN _matches m USING (battle_id, match) WHERE battle_id = ? ORDER BY match";
     let are_sound = store.all(sql, [battle], |row| {
         Ok(result(row).map(|result| result.map(&mut *each)).is_some())
     })?;

@@ -113,13 +113,9 @@ impl Duel {
     }
 
     /// What the duel adds to the records of `a` and of `b`.
+    #[inline]
     pub fn tallies(&self) -> (Tally, Tally) {
-        let tally = |wins, losses, ties| Tally { wins, losses, ties };
-        match self.decision {
-            Some((Side::A, _)) => (tally(1, 0, 0), tally(0, 1, 0)),
-            Some((Side::B, _)) => (tally(0, 1, 0), tally(1, 0, 0)),
-            None => (tally(0, 0, 1), tally(0, 0, 1)),
-        }
+        Tally::of_both(self.decision.map(|(side, _)| side)).into()
     }
 }
 
@@ -132,6 +128,17 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// What one duel adds to the records of side a and of side b.
+    #[inline]
+    pub fn of_both(winner: Option<Side>) -> [Self; 2] {
+        let tally = |wins, losses, ties| Self { wins, losses, ties };
+        match winner {
+            Some(Side::A) => [tally(1, 0, 0), tally(0, 1, 0)],
+            Some(Side::B) => [tally(0, 1, 0), tally(1, 0, 0)],
+            None => [tally(0, 0, 1); 2],
+        }
+    }
+
     pub fn duels(self) -> u64 {
         self.wins + self.losses + self.ties
     }

@@ -155,20 +155,11 @@ impl DuelHistory {
         position as u32
     }
 
-    fn record(&mut self, [a, b]: [u32; 2], winner: Option<Side>) {
-        let (a, b) = (a as usize, b as usize);
+    fn record(&mut self, sides: [u32; 2], winner: Option<Side>) {
         self.duels += 1;
-        let (winner, loser) = match winner {
-            Some(Side::A) => (a, b),
-            Some(Side::B) => (b, a),
-            None => {
-                self.records[a].ties += 1;
-                self.records[b].ties += 1;
-                return;
-            }
-        };
-        self.records[winner].wins += 1;
-        self.records[loser].losses += 1;
+        for (position, tally) in sides.into_iter().zip(Tally::of_both(winner)) {
+            self.records[position as usize] += tally;
+        }
     }
 
     pub fn career(&self, position: usize) -> CareerId {

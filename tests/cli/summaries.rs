@@ -99,6 +99,35 @@ fn forks_are_compared_over_the_ticks_that_both_have_after_they_part() {
 }
 
 #[test]
+fn the_fighters_of_forks_are_compared_over_the_duels_after_they_part() {
+    for (start, step) in [
+        ("royale --rules heroes --challengers 12", "d.step"),
+        (
+            "swiss --rules heroes --challengers 11",
+            "(SELECT step FROM _matches m WHERE m.battle_id = d.battle_id AND match = d.step)",
+        ),
+    ] {
+        let sandbox = Sandbox::after(&[
+            &format!("battle {start} --seed 1 -q"),
+            "fork 1 --at 9 --set luck=90 -q",
+        ]);
+        let rates = format!(
+            "SELECT avg(CASE result WHEN 'win' THEN 1 WHEN 'tie' THEN 0.5 ELSE 0 END) FROM duels d
+             WHERE {step} > 9 GROUP BY name, battle_id ORDER BY name, battle_id"
+        );
+        let rows = sandbox.section(
+            "report compare 1 2",
+            "fighters",
+            "name a_win_rate b_win_rate",
+        );
+        let by_name = rows.iter().filter_map(|row| row.split_once('|')).sorted();
+        let shown = by_name.map(|(_, rates)| rates.to_owned()).collect_vec();
+        assert_near(&shown, &numbers(&sandbox.query(&rates)), 0.001);
+        assert_says(&sandbox.ok("report compare 1 2"), &["after they part"]);
+    }
+}
+
+#[test]
 fn a_fighter_dominates_only_if_it_beats_all_others() {
     for (mights, verdict) in [
         (

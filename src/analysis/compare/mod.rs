@@ -35,7 +35,7 @@ pub fn report(
     let (main, changes) = match battles.map(|battle| battle.kind.has_fighters()) {
         [false, false] => ("species", species::sections(store, battles, parting)?),
         [true, true] => {
-            let mut sections = classes_and_fighters(store, battles, top)?;
+            let mut sections = classes_and_fighters(store, battles, parting, top)?;
             // `flipped` reads every duel of both battles, so it is made only if no other section is the one asked for.
             let is_usual = |key: &str| {
                 ["definitions", "classes", "fighters", "fork"].contains(&&*key.to_lowercase())
@@ -108,11 +108,13 @@ fn side_by_side<'a>(rates: impl Iterator<Item = (&'a String, [Option<f64>; 2])>)
 fn classes_and_fighters(
     store: &Store,
     [a, b]: [&Battle; 2],
+    parting: Option<u64>,
     top: Option<usize>,
 ) -> Result<Vec<Section>> {
+    let parting = parting.filter(|step| *step > 0);
     let read = |battle: &Battle| {
         let lineup = Lineup::read(store, battle)?;
-        Ok::<_, Error>((lineup, Standing::of_entrants(store, battle.id)?))
+        Ok::<_, Error>((lineup, parting::standings_since(store, battle, parting)?))
     };
     let sides = [read(a)?, read(b)?];
     let [in_a, in_b] = sides.each_ref().map(|(lineup, standings)| {
@@ -136,13 +138,18 @@ fn classes_and_fighters(
     if classes.row_count() == 1 {
         classes.audience = Audience::Programs;
     }
-    Ok(vec![
-        classes
-            .charting(chart)
-            .sparing("class change")
-            .noting("A win rate here covers all of a class's duels; a tie is half a win."),
-        fighters(&sides, top),
-    ])
+    let classes = classes.charting(chart).sparing("class change");
+    let fighters = fighters(&sides, top);
+    Ok(match parting {
+        Some(_) => {
+            let note = "A win rate here covers the duels after they part; a tie is half a win.";
+            vec![classes.noting(note), fighters.noting(note)]
+        }
+        None => {
+            let note = "A win rate here covers all of a class's duels; a tie is half a win.";
+            vec![classes.noting(note), fighters]
+        }
+    })
 }
 
 fn fighters(

@@ -1,8 +1,9 @@
-//! The step at which two battles diverge, according to their forks.
+//! The step at which two battles diverge, according to their forks, and the records since then.
 
 use crate::error::Result;
 use crate::kinds::Battle;
-use crate::model::BattleId;
+use crate::kinds::duels::Standing;
+use crate::model::{BattleId, Tally};
 use crate::store::Store;
 
 /// The last step that they share, if one is a fork of the other, or both are of a third.
@@ -13,6 +14,30 @@ pub fn last_shared_step(store: &Store, [a, b]: [&Battle; 2]) -> Result<Option<u6
         Some(*with_a.min(with_b))
     });
     Ok(shared.filter(|_| a.id != b.id))
+}
+
+/// The final places, with records that leave out the shared steps: those would water down any change.
+pub fn standings_since(
+    store: &Store,
+    battle: &Battle,
+    parting: Option<u64>,
+) -> Result<Vec<Standing>> {
+    let mut standings = Standing::of_entrants(store, battle.id)?;
+    let Some((parting, scan)) = parting.zip(battle.kind.duels) else {
+        return Ok(standings);
+    };
+    standings
+        .iter_mut()
+        .for_each(|own| own.tally = Tally::default());
+    scan(store, battle.id, &mut |duel| {
+        let sides = duel.sides.into_iter().zip(Tally::of_both(duel.winner));
+        for (seat, tally) in sides.filter(|_| duel.step > parting) {
+            if let Ok(at) = standings.binary_search_by_key(&seat, |own| own.seat) {
+                standings[at].tally += tally;
+            }
+        }
+    })?;
+    Ok(standings)
 }
 
 /// The battle and its stored ancestors, each with the number of steps that the battle shares with it.

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::costs::EdgeCosts;
 use super::order::CandidateOrder;
+use super::thinning::thinned_then_whole;
 use super::{DutchField, DutchPlayer, criteria};
 
 /// A score group, with those who came down to it.
@@ -55,22 +56,38 @@ pub struct BracketGraph<'a> {
 
 /// C5: `Some(None)` if the field is even, and `None` if it cannot be paired at all (C4).
 pub fn least_points_for_the_bye(field: &DutchField) -> Option<Option<i64>> {
-    let (players, size) = (&field.players, field.players.len().next_multiple_of(2));
-    let mut costs = EdgeCosts::new(size, |upper, lower| match lower < players.len() {
-        true => field.may_meet(upper, lower),
-        false => players[upper].may_have_bye,
+    let lowest = field.players.iter().rfind(|player| player.may_have_bye);
+    let mut least = None;
+    for ranks in thinned_then_whole(field, 0, 0) {
+        least = least_points_among(field, &ranks);
+        if least.is_some_and(|least| least <= lowest.map(|player| player.points)) {
+            break;
+        }
+    }
+    least
+}
+
+/// The same for a part of the field.
+fn least_points_among(field: &DutchField, ranks: &[usize]) -> Option<Option<i64>> {
+    let (count, size) = (ranks.len(), ranks.len().next_multiple_of(2));
+    let player = |vertex: usize| &field.players[ranks[vertex]];
+    let mut costs = EdgeCosts::new(size, |upper, lower| match lower < count {
+        true => field.may_meet(ranks[upper], ranks[lower]),
+        false => player(upper).may_have_bye,
     });
-    let below = |rank: usize| {
-        players.len() - players.partition_point(|other| other.points >= players[rank].points)
+    let below = |own: usize| {
+        count - ranks.partition_point(|rank| field.players[*rank].points >= player(own).points)
     };
-    costs.then_prefer(
-        size.saturating_sub(1),
-        players.len() * (players.len() % 2),
-        |mate| players.get(mate).map_or(0, |_| below(mate)),
-    );
+    if size > count {
+        costs.then_prefer(
+            count,
+            count,
+            |mate| if mate < count { below(mate) } else { 0 },
+        );
+    }
     let edges = costs.cheapest(&Vec::from_iter(0..size))?;
-    let bye = edges.into_iter().find(|[_, lower]| *lower == players.len());
-    Some(bye.map(|[rank, _]| players[rank].points))
+    let bye = edges.into_iter().find(|[_, lower]| *lower == count);
+    Some(bye.map(|[vertex, _]| player(vertex).points))
 }
 
 impl<'a> ScoreBracket<'a> {
@@ -112,7 +129,8 @@ impl<'a> ScoreBracket<'a> {
         if is_near && has_the_bye || !is_near && horizon != Horizon::Field {
             return None;
         }
-        let (graph, mut costs) = self.graph(horizon);
+        let within = Vec::from_iter(self.residents.start..self.end_at(horizon));
+        let (graph, mut costs) = self.graph(horizon, &within);
         criteria::for_downfloaters(&graph, &mut costs);
         criteria::for_next_bracket(&graph, &mut costs);
         if has_the_bye
@@ -136,7 +154,7 @@ impl<'a> ScoreBracket<'a> {
             ),
             Horizon::NextGroup | Horizon::Field => graph.floaters(&edges, Tier::NextGroup),
         };
-        if is_near && self.points_of(self.floaters_of_next(&floaters)?) != self.points_of(hoped) {
+        if is_near && !self.can_next_send_down(&floaters, &hoped) {
             return None;
         }
         let pairs = edges
@@ -148,24 +166,22 @@ impl<'a> ScoreBracket<'a> {
         Some(BracketCandidate { pairs, floaters })
     }
 
-    /// Who goes down from the next bracket at best, given these from this one. `None` if the round cannot be completed.
-    fn floaters_of_next(&self, floaters: &[usize]) -> Option<Vec<usize>> {
-        let next = Self::new(
-            self.field,
-            floaters.to_vec(),
-            self.residents.end,
-            self.bye_points,
-        );
-        let (graph, mut costs) = next.graph(Horizon::Field);
-        criteria::for_downfloaters(&graph, &mut costs);
-        Some(graph.floaters(&costs.cheapest(&graph.vertices())?, Tier::Resident))
+    /// Whether, given these floaters, the round can be completed with only such as `hoped` going down from the next bracket.
+    fn can_next_send_down(&self, floaters: &[usize], hoped: &[usize]) -> bool {
+        let (field, first) = (self.field, self.residents.end);
+        let next = Self::new(field, floaters.to_vec(), first, self.bye_points);
+        thinned_then_whole(field, first, floaters.len()).any(|ranks| {
+            let (graph, mut costs) = next.graph(Horizon::Field, &ranks);
+            criteria::for_downfloaters(&graph, &mut costs);
+            costs.cheapest(&graph.vertices()).is_some_and(|edges| {
+                self.points_of(&graph.floaters(&edges, Tier::Resident)) == self.points_of(hoped)
+            })
+        })
     }
 
-    fn points_of(&self, ranks: Vec<usize>) -> Vec<i64> {
-        ranks
-            .into_iter()
-            .map(|rank| self.field.players[rank].points)
-            .collect()
+    fn points_of(&self, ranks: &[usize]) -> Vec<i64> {
+        let players = ranks.iter().map(|rank| &self.field.players[*rank]);
+        players.map(|player| player.points).collect()
     }
 
     fn end_at(&self, horizon: Horizon) -> usize {
@@ -176,14 +192,10 @@ impl<'a> ScoreBracket<'a> {
         }
     }
 
-    /// With the edges that C1 to C5 allow. A perfect matching of the whole field is a round that can be completed (C4).
-    fn graph(&self, horizon: Horizon) -> (BracketGraph<'a>, EdgeCosts) {
-        let field = self.field;
-        let ranks = [
-            self.movers.clone(),
-            (self.residents.start..self.end_at(horizon)).collect(),
-        ]
-        .concat();
+    /// Of the movers and these ranks, with the edges that C1 to C5 allow.
+    /// A perfect matching of the whole field is a round that can be completed (C4).
+    fn graph(&self, horizon: Horizon, within: &[usize]) -> (BracketGraph<'a>, EdgeCosts) {
+        let (field, ranks) = (self.field, [&self.movers, within].concat());
         let tier = |rank: &usize| match *rank {
             rank if rank < self.residents.start => Tier::Mover,
             rank if rank < self.residents.end => Tier::Resident,

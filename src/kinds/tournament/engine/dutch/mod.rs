@@ -7,6 +7,7 @@ mod criteria;
 mod order;
 #[cfg(test)]
 mod tests;
+mod thinning;
 mod transposition;
 mod wide;
 

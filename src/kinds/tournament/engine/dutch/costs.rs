@@ -1,5 +1,7 @@
 //! The costs of a complete graph's edges under criteria that each outrank all later ones, and its cheapest perfect matching.
 
+use std::collections::VecDeque;
+
 use integer_blossom::{Weight, min_weight_perfect_matching};
 
 use super::wide::WideWeight;
@@ -111,6 +113,9 @@ impl EdgeCosts {
 
     /// The cheapest perfect matching of these vertices, as its edges. `None` if each has a barred one.
     pub fn cheapest(&self, vertices: &[usize]) -> Option<Vec<[usize; 2]>> {
+        if let Some(edges) = self.costless(vertices) {
+            return Some(edges);
+        }
         // A barred edge costs more than any matching without one.
         let digit = |at: usize, edge: usize| match (self.is_barred[edge], self.digits.get(at)) {
             (true, _) if at == 0 => self.bounds[0],
@@ -135,6 +140,20 @@ impl EdgeCosts {
         edges
             .map(|[a, b]| self.is_allowed(a, b).then_some([a, b]))
             .collect()
+    }
+
+    /// Gives each vertex in turn the first mate that costs nothing. If all get one, as in round 1, no solver is needed.
+    fn costless(&self, vertices: &[usize]) -> Option<Vec<[usize; 2]>> {
+        let is_costless =
+            |edge: usize| !self.is_barred[edge] && self.digits.iter().all(|digit| digit[edge] == 0);
+        let (mut left, mut edges) = (VecDeque::from(vertices.to_vec()), Vec::new());
+        while let Some(upper) = left.pop_front() {
+            let mate = left
+                .iter()
+                .position(|&lower| is_costless(self.index(upper, lower)))?;
+            edges.push([upper, left.remove(mate)?]);
+        }
+        Some(edges)
     }
 
     fn solve<W: Weight>(&self, vertices: &[usize], weight: impl Fn(usize) -> W) -> Vec<usize> {

@@ -96,13 +96,18 @@ impl Writer<'_> {
             let sql = rows.layout().insert(at_once);
             let mut statement = self.connection.prepare_cached(&sql)?;
             statement.raw_bind_parameter(1, battle)?;
+            let mut bound = Vec::new();
             for first in range.step_by(at_once) {
                 fields.clear();
                 (first..first + at_once).for_each(|index| rows.push_fields(index, &mut fields));
-                for (field, parameter) in fields.iter().zip(2..) {
-                    statement.raw_bind_parameter(parameter, field)?;
+                for (at, field) in fields.iter().enumerate() {
+                    // A parameter keeps its value, and most columns change seldom.
+                    if bound.get(at) != Some(field) {
+                        statement.raw_bind_parameter(at + 2, field)?;
+                    }
                 }
                 statement.raw_execute()?;
+                std::mem::swap(&mut bound, &mut fields);
             }
         }
         Ok(())

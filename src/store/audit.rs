@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 use rusqlite::Statement;
+use rusqlite::fallible_streaming_iterator::FallibleStreamingIterator;
+use rusqlite::types::ValueRef;
 
 use super::layout::{RowSet, StoredValue, TableLayout, TableRole};
 use super::{Batch, Store, values};
@@ -73,9 +75,8 @@ impl Audit<'_> {
 
 struct TableCursor<'a> {
     layout: &'static TableLayout,
+    /// At the next stored row to be compared.
     rows: rusqlite::Rows<'a>,
-    /// The next stored row, or nothing after the last.
-    stored: Vec<Cell>,
     /// The recomputed rows that are yet to be compared.
     expected: Option<Box<dyn RowSet>>,
 }
@@ -86,28 +87,33 @@ impl<'a> TableCursor<'a> {
         layout: &'static TableLayout,
         battle: BattleId,
     ) -> Result<Self> {
-        let mut cursor = Self {
+        let mut rows = statement.query([battle])?;
+        rows.advance()?;
+        Ok(Self {
             layout,
-            rows: statement.query([battle])?,
-            stored: Vec::new(),
+            rows,
             expected: None,
+        })
+    }
+
+    /// A copy of the next stored row, or nothing after the last.
+    fn stored(&self) -> Result<Vec<Cell>> {
+        let cells = self.rows.get().map(values::read_cells).transpose()?;
+        Ok(cells.unwrap_or_default())
+    }
+
+    /// Whether the next stored row is this one. Copying each row would take a quarter of the time.
+    fn is_at(&self, expected: &[StoredValue]) -> bool {
+        let Some(row) = self.rows.get() else {
+            return false;
         };
-        cursor.step()?;
-        Ok(cursor)
-    }
-
-    fn step(&mut self) -> Result<()> {
-        self.stored.clear();
-        if let Some(row) = self.rows.next()? {
-            for column in 0..self.layout.columns.len() {
-                self.stored.push(values::cell(row.get_ref(column)?));
-            }
-        }
-        Ok(())
-    }
-
-    fn stored(&self) -> impl Iterator<Item = StoredValue<'_>> {
-        self.stored.iter().map(StoredValue::from)
+        let mut fields = expected.iter().enumerate();
+        fields.all(|(column, field)| match (row.get_ref(column), field) {
+            (Ok(ValueRef::Integer(stored)), StoredValue::Integer(number)) => stored == *number,
+            (Ok(ValueRef::Text(stored)), StoredValue::Text(text)) => stored == text.as_bytes(),
+            (Ok(ValueRef::Null), StoredValue::Null) => true,
+            _ => false,
+        })
     }
 
     fn expect(&mut self, rows: Box<dyn RowSet>) {
@@ -124,20 +130,22 @@ impl<'a> TableCursor<'a> {
             for index in 0..rows.count() {
                 expected.clear();
                 rows.push_fields(index, &mut expected);
-                if !self.stored().eq(expected.iter().copied()) {
-                    return Ok(Some(self.describe(&expected)));
+                if !self.is_at(&expected) {
+                    return Ok(Some(self.describe(&self.stored()?, &expected)));
                 }
-                self.step()?;
+                self.rows.advance()?;
             }
         }
-        let step = self.stored().next();
+        let stored = self.stored()?;
+        let step = stored.first().map(StoredValue::from);
         let has_more = step.is_some_and(|step| step <= StoredValue::Integer(last_step));
-        Ok(has_more.then(|| self.describe(&[])))
+        Ok(has_more.then(|| self.describe(&stored, &[])))
     }
 
-    /// How the next stored row differs from `expected`. Either may be empty, for no row.
-    fn describe(&self, expected: &[StoredValue]) -> Discrepancy {
-        let (view, stored) = (self.layout.view, &self.stored().collect_vec()[..]);
+    /// How a stored row differs from `expected`. Either may be empty, for no row.
+    fn describe(&self, stored: &[Cell], expected: &[StoredValue]) -> Discrepancy {
+        let stored = &stored.iter().map(StoredValue::from).collect_vec()[..];
+        let view = self.layout.view;
         let (stored_key, expected_key) = (self.key(stored), self.key(expected));
         let locate = |key: &[(&str, StoredValue)]| {
             key.iter()

@@ -55,11 +55,11 @@ pub struct FighterColumns {
     classes: Option<Arc<AttributeColumn>>,
 }
 
-/// A hashable form of a cell's value. A number is held as its bits.
+/// A hashable form of a cell's value. A number is held as bytes: as one word, small whole numbers would all hash alike.
 #[derive(PartialEq, Eq, Hash)]
 enum ValueKey {
     Null,
-    Number(u64),
+    Number([u8; 8]),
     Text(String),
 }
 
@@ -82,7 +82,9 @@ impl FighterColumns {
                 encoder.push(match position.map(|position| values.get(position)) {
                     None => ValueKey::Text(fighter.name.to_lowercase()),
                     Some(Some(model::Value::Text(text))) => ValueKey::Text(text.to_lowercase()),
-                    Some(Some(model::Value::Number(number))) => ValueKey::Number(number.to_bits()),
+                    Some(Some(model::Value::Number(number))) => {
+                        ValueKey::Number(number.to_be_bytes())
+                    }
                     Some(Some(model::Value::Null) | None) => ValueKey::Null,
                 });
             }
@@ -156,7 +158,7 @@ impl ColumnEncoder {
         let code = self.known.entry(key).or_insert_with_key(|key| {
             self.distinct.push(match key {
                 ValueKey::Null => FormulaValue::Null,
-                ValueKey::Number(bits) => FormulaValue::Real(f64::from_bits(*bits)),
+                ValueKey::Number(bytes) => FormulaValue::Real(f64::from_be_bytes(*bytes)),
                 ValueKey::Text(text) => FormulaValue::Text(text.as_str().into()),
             });
             self.distinct.len() as u32 - 1

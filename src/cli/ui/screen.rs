@@ -93,7 +93,10 @@ fn legend(scenario: &Scenario, frame: &Frame) -> [String; 2] {
         species, obstacles, ..
     } = scenario;
     let entry = |glyph, color, label: &str| format!("{} {}", paint(glyph, color), printable(label));
-    let populations = frame.agents.iter().counts_by(|agent| agent.species.index());
+    let mut populations = vec![0; species.len()];
+    for agent in &frame.agents {
+        populations[agent.species.index()] += 1;
+    }
     let mut counted = species
         .iter()
         .zip(species_glyphs(scenario))
@@ -102,7 +105,7 @@ fn legend(scenario: &Scenario, frame: &Frame) -> [String; 2] {
             entry(
                 glyph,
                 kind.color,
-                &format!("{} {}", kind.name, populations.get(&at).unwrap_or(&0)),
+                &format!("{} {}", kind.name, populations[at]),
             )
         });
     let seedling = species

@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::scenario::{Agent, Color, Frame, Point, Scenario, Texture};
-use crate::sorting::Ordered;
+use crate::scenario::{Color, Frame, Point, Scenario, Texture};
 
 /// One character of a map in the terminal, or `None` for bare ground.
 pub type Glyph = Option<(char, Color)>;
@@ -70,13 +69,16 @@ pub fn draw(scenario: &Scenario, frame: &Frame, columns: i64, rows: i64) -> Vec<
         }
     }
     let glyphs = species_glyphs(scenario);
-    let species = |agent: &Agent| &scenario.species[agent.species.index()];
-    for agent in frame
-        .agents
-        .iter()
-        .ordered_by_key(|agent| (!species(agent).is_producer(), agent.species))
-    {
-        let ((row, column), kind) = (cell(agent.at), species(agent));
+
+    // Where several share a cell, a consumer is shown before a producer, and a later species before an earlier.
+    let mut layers = vec![vec![None; columns as usize]; rows as usize];
+    for agent in &frame.agents {
+        let ((row, column), kind) = (cell(agent.at), &scenario.species[agent.species.index()]);
+        let layer = Some((!kind.is_producer(), agent.species));
+        if layer < layers[row][column] {
+            continue;
+        }
+        layers[row][column] = layer;
         let is_seedling = kind.is_producer() && 2 * agent.energy < kind.max_energy;
         let own = glyphs[agent.species.index()];
         marks[row][column] = Some((if is_seedling { SEEDLING } else { own }, kind.color));

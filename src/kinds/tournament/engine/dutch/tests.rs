@@ -363,25 +363,98 @@ fn play(
     }
 }
 
+/// The pairing of a field, which has to be the enumeration's.
+fn checked_pairing(field: &DutchField, seed: i64) -> Option<DutchPairing> {
+    let mut enumeration = Enumeration {
+        field,
+        completions: BTreeMap::new(),
+        outlooks: BTreeMap::new(),
+    };
+    let pairing = field.pair(&|_| ());
+    assert_eq!(
+        pairing,
+        enumeration.pair(),
+        "seed {seed}: {:?}",
+        field.players
+    );
+    pairing
+}
+
+/// A last round with more lopsided colours, floats and different scores than a played event has.
+fn awkward_field(size: usize, dice: &mut Dice) -> DutchField {
+    let (scores, barred_in_ten) = (1 + dice.index(5), dice.index(6));
+    let least_at_the_top = dice.index(scores + 1) as i64;
+    let player = |number| {
+        let points = dice.index(scores) as i64;
+        let mut colours = ColourHistory::default();
+        (0..dice.index(7)).for_each(|_| colours.push([Side::A, Side::B][dice.index(2)]));
+        DutchPlayer {
+            points,
+            number,
+            colours,
+            floats: [(); 2].map(|()| [None, Some(Float::Down), Some(Float::Up)][dice.index(3)]),
+            may_have_bye: dice.index(4) > 0,
+            unplayed_rounds: dice.index(3),
+            is_top_scorer: points >= least_at_the_top,
+        }
+    };
+    let mut players = (1..=size).map(player).collect_vec();
+    players.sort_by_key(|player| Reverse(player.points));
+    let row = |_| (0..size).map(|_| dice.index(10) < barred_in_ten).collect();
+    DutchField {
+        players,
+        is_barred: (0..size).map(row).collect(),
+        first_side: Side::A,
+    }
+}
+
+#[test]
+fn late_and_rare_criteria_decide_as_trying_every_candidate_has_them() {
+    let is_paired = |&(size, seed): &(usize, i64)| {
+        let mut dice = Dice::new(Seed(seed), Purpose::Trial, size as u64);
+        checked_pairing(&awkward_field(size, &mut dice), seed).is_some()
+    };
+    let paired = (4..=8).cartesian_product(0..2000).filter(is_paired).count();
+    assert!(paired > 7000, "{paired} fields could be paired");
+}
+
+/// Thinning pairs the first two off, who are the only foes of the last two.
+#[test]
+fn a_thinned_field_that_falls_short_is_matched_whole() {
+    let player = |number| DutchPlayer {
+        number,
+        may_have_bye: true,
+        ..DutchPlayer::default()
+    };
+    let row = |upper| {
+        (0..20)
+            .map(|lower| lower >= 18 && upper + 18 != lower)
+            .collect()
+    };
+    let mut field = DutchField {
+        players: (1..=20).map(player).collect(),
+        is_barred: (0..20).map(row).collect(),
+        first_side: Side::A,
+    };
+    let boards = field.pair(&|_| ()).unwrap().boards;
+    assert_eq!(boards[..2], [[0, 18], [19, 1]]);
+
+    // Nor may it pair off one who has no foe.
+    field.is_barred = (0..20).map(|upper| vec![upper == 0; 20]).collect();
+    assert_eq!(field.pair(&|_| ()), None);
+    assert_eq!(bracket::least_points_for_the_bye(&field), None);
+}
+
 #[test]
 fn it_pairs_as_trying_every_candidate_in_order_does() {
     let (mut fields, mut dead_ends) = (0, 0);
-    for (size, seed) in (2..=12).cartesian_product(0..120) {
+    // The largest fields have so many candidates that only a few are tried.
+    let small = (2..=10).cartesian_product(0..160);
+    for (size, seed) in small.chain((11..=12).cartesian_product(0..10)) {
         let mut dice = Dice::new(Seed(seed), Purpose::Trial, size as u64);
         let rounds = 1 + dice.index(size);
         play(size, rounds, &mut dice, |field| {
-            let mut enumeration = Enumeration {
-                field,
-                completions: BTreeMap::new(),
-                outlooks: BTreeMap::new(),
-            };
-            let pairing = field.pair(&|_| ());
-            assert_eq!(
-                pairing,
-                enumeration.pair(),
-                "seed {seed}: {:?}",
-                field.players
-            );
+            let pairing = checked_pairing(field, seed);
             fields += 1;
             dead_ends += usize::from(pairing.is_none());
             pairing

@@ -66,8 +66,7 @@ pub struct Kind {
     /// `None` for a kind without duels.
     pub duels: Option<ScanDuels>,
     pub report: fn(&Store, &Battle, &Request) -> Result<Report>,
-    /// How a finished battle came out, in a few sentences.
-    pub outcome: fn(&Store, &Battle) -> Result<Vec<String>>,
+    pub outcome: TellOutcome,
     pub narrator: NewNarrator,
 }
 
@@ -88,6 +87,9 @@ pub struct SetupFacts {
     /// The results that people entered.
     pub entered: BTreeMap<MatchId, String>,
 }
+
+/// How a finished battle came out, in a few sentences. The engine that has just played it may spare reading it back.
+type TellOutcome = fn(&Store, &Battle, Option<&dyn Engine>) -> Result<Vec<String>>;
 
 /// What is left to play of a battle, which its odds are worked out from.
 pub enum Remainder<'a> {

@@ -89,7 +89,7 @@ pub fn run(args: &ForkArgs, context: &Context) -> Result<()> {
         Some(ready) => play::play(&args.play_options(), &mut store, ready, context)?,
         None => {
             stage::announce(&battle)?;
-            store.in_snapshot(|| stage::conclude(&store, &battle, &Rc::default()))?;
+            store.in_snapshot(|| stage::conclude(&store, &battle, None, &Rc::default()))?;
         }
     }
     if args.quiet {

@@ -175,7 +175,9 @@ impl Replay<'_> {
             resume::check_is_unchanged(store, battle).and(told)?;
             match self.args.round {
                 Some(_) => Ok(Vec::new()),
-                None if battle.is_finished() => stage::conclusion(store, battle, &self.narration),
+                None if battle.is_finished() => {
+                    stage::conclusion(store, battle, None, &self.narration)
+                }
                 None => Ok(vec![format!(
                     "The battle is unfinished, after {}.",
                     battle.progress()

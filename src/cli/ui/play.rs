@@ -127,7 +127,7 @@ fn play_and_tell(
     }
     store.in_snapshot(|| {
         resume::check_is_unchanged(store, &battle)?;
-        stage::conclude(store, &battle, &options.narration)
+        stage::conclude(store, &battle, Some(&*ready.engine), &options.narration)
     })?;
     if !options.is_quiet {
         if wants_flavour && !is_shown {

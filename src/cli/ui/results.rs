@@ -92,7 +92,7 @@ pub fn show_state(
     })?;
     let Some(fixtures) = fixtures else {
         terminal::say("")?;
-        store.in_snapshot(|| stage::conclude(store, &battle, narration))?;
+        store.in_snapshot(|| stage::conclude(store, &battle, None, narration))?;
         return terminal::say_command("See more with:", context.command("report").operand(id));
     };
     show_way_on(&battle, &fixtures, with_fixtures, context)

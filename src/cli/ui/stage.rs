@@ -13,7 +13,7 @@ use super::screen::Screen;
 use super::terminal::{self, say, say_styled};
 use crate::error::{Error, Reason, Result};
 use crate::kinds::duels::{Flavour, Lineup};
-use crate::kinds::{Battle, Line, Scene};
+use crate::kinds::{Battle, Engine, Line, Scene};
 use crate::model::words::printable;
 use crate::narration::Narration;
 use crate::report::RingPhase;
@@ -131,9 +131,10 @@ fn show_ring(label: &str, names: &[String]) -> Result<()> {
 pub fn conclusion(
     store: &Store,
     battle: &Battle,
+    engine: Option<&dyn Engine>,
     narration: &Rc<Narration>,
 ) -> Result<Vec<String>> {
-    let mut sentences = (battle.kind.outcome)(store, battle)?;
+    let mut sentences = (battle.kind.outcome)(store, battle, engine)?;
     if let Some(champion) = battle.winner.filter(|_| !narration.is_plain()) {
         let flavour = Flavour::new(Lineup::read(store, battle)?, battle, narration);
         sentences.extend(flavour.champion(battle.steps, champion));
@@ -141,8 +142,13 @@ pub fn conclusion(
     Ok(sentences)
 }
 
-pub fn conclude(store: &Store, battle: &Battle, narration: &Rc<Narration>) -> Result<()> {
-    show_conclusion(&conclusion(store, battle, narration)?)
+pub fn conclude(
+    store: &Store,
+    battle: &Battle,
+    engine: Option<&dyn Engine>,
+    narration: &Rc<Narration>,
+) -> Result<()> {
+    show_conclusion(&conclusion(store, battle, engine, narration)?)
 }
 
 pub fn show_conclusion(sentences: &[String]) -> Result<()> {

@@ -54,7 +54,7 @@ pub(super) static KIND: Kind = Kind {
     progress: None,
     duels: None,
     report: report::report,
-    outcome: |store, battle| Ok(report::outcome(battle, &Lifeline::all(store, battle)?)),
+    outcome: |store, battle, _| Ok(report::outcome(battle, &Lifeline::all(store, battle)?)),
     narrator: LandscapeNarrator::after,
 };
 

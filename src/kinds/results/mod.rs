@@ -64,7 +64,7 @@ pub(super) static KIND: Kind = Kind {
     progress: None,
     duels: Some(super::tournament::past::duels),
     report: report::report,
-    outcome: report::outcome,
+    outcome: |store, battle, _| report::outcome(store, battle),
     narrator: narration::ResultsNarrator::after,
 };
 

@@ -49,7 +49,7 @@ pub(super) static KIND: Kind = Kind {
     progress: None,
     duels: Some(rows::duels),
     report: report::report,
-    outcome: report::outcome,
+    outcome: |store, battle, _| report::outcome(store, battle),
     narrator: RingNarrator::after,
 };
 

@@ -14,7 +14,7 @@ use super::{Error, drawing};
 use crate::error::Result;
 use crate::kinds::duels::Lineup;
 use crate::kinds::duels::report::{record, with_shared_sections};
-use crate::kinds::{Battle, Request, Setting};
+use crate::kinds::{Battle, Engine, Remainder, Request, Setting};
 use crate::model::words::{count, first_few};
 use crate::model::{MatchId, count_points};
 use crate::report::{Audience, Report, Section};
@@ -76,8 +76,12 @@ pub fn table_sections(tournament: Tournament, lineup: Lineup, top: Option<usize>
     ]
 }
 
-pub fn outcome(store: &Store, battle: &Battle) -> Result<Vec<String>> {
-    StoredTournament::new(store, battle).map(|stored| stored.outcome())
+pub fn outcome(store: &Store, battle: &Battle, engine: Option<&dyn Engine>) -> Result<Vec<String>> {
+    let tournament = match engine.and_then(Engine::remainder) {
+        Some(Remainder::Matches(_, played)) if played.step == battle.steps => played.clone(),
+        _ => Tournament::read(store, battle)?,
+    };
+    Ok(StoredTournament::of(tournament, Lineup::read(store, battle)?).outcome())
 }
 
 /// In words, the results that stand and that no duel decided.

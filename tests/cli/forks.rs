@@ -207,3 +207,29 @@ fn a_forks_matches_are_rated_under_the_rules_of_their_steps() {
         &["4 duels", "classic (2 versions)"],
     );
 }
+
+#[test]
+fn a_species_that_was_released_again_has_died_out_only_when_it_is_gone_for_good() {
+    let sandbox = Sandbox::after(&[
+        "battle landscape --scenario foxes --ticks 20 --seed 1 -q",
+        "fork 1 --at 5 --cull fox=1 -q",
+    ]);
+    assert!(
+        !sandbox
+            .ok("fork 2 --at 10 --add fox=20 -q")
+            .contains("died out")
+    );
+    assert_says(
+        &sandbox.ok("fork 3 --at 15 --cull fox=1 -q"),
+        &["fox died out at tick 16."],
+    );
+    let of_foxes = |battle: u32| {
+        let rows = sandbox.section(
+            &format!("report {battle}"),
+            "species",
+            "species died_out_tick",
+        );
+        rows.into_iter().find(|row| row.starts_with("fox")).unwrap()
+    };
+    assert_eq!([2, 4].map(of_foxes), ["fox|6", "fox|16"]);
+}

@@ -33,7 +33,7 @@ impl Lifeline {
 
     pub fn have_all_died(lifelines: &[Self]) -> bool {
         lifelines.iter().all(|life| life.last() == 0)
-            && lifelines.iter().any(|life| life.died_out().is_some())
+            && lifelines.iter().any(|life| life.extinction().is_some())
     }
 
     pub fn populations(&self) -> impl DoubleEndedIterator<Item = u64> {
@@ -88,13 +88,6 @@ impl Lifeline {
             .map(|census| census.refused_births)
             .sum()
     }
-
-    fn died_out(&self) -> Option<u64> {
-        self.censuses
-            .iter()
-            .find(|census| census.population == 0 && census.deaths > 0)
-            .map(|census| census.tick)
-    }
 }
 
 /// How the run stands or ended, and what befell whole species.
@@ -113,7 +106,7 @@ pub fn outcome(battle: &Battle, lifelines: &[Lifeline]) -> Vec<String> {
         tick => format!("Alive at tick {tick}: {alive}."),
     };
     let extinctions = lifelines.iter().filter_map(|life| {
-        let (name, tick) = (&life.species.name, life.died_out()?);
+        let (name, tick) = (&life.species.name, life.extinction()?);
         Some(format!("{name} died out at tick {tick}."))
     });
     let refused: u64 = lifelines.iter().map(Lifeline::refused_births).sum();
@@ -184,7 +177,7 @@ fn species(lifelines: &[Lifeline], fates: &[DeathCounts]) -> Section {
             life.populations().min(),
             births,
             life.refused_births(),
-            life.died_out()
+            life.extinction()
         ];
         [of_life, of_deaths(fates)].concat()
     });

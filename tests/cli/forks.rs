@@ -233,3 +233,21 @@ fn a_species_that_was_released_again_has_died_out_only_when_it_is_gone_for_good(
     };
     assert_eq!([2, 4].map(of_foxes), ["fox|6", "fox|16"]);
 }
+
+#[test]
+fn a_fork_leaves_the_roster_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.import("club.txt", "Ann\nBob\nCy\nDee\n");
+    sandbox.ok("battle league --manual --pick Ann Bob Cy -q");
+    sandbox.ok("fork 1 --at 0 -q");
+    let before = sandbox.digest();
+    for change in ["--add Gus", "--rename Ann Anna"] {
+        sandbox.fails(
+            &format!("amend 2 {change}"),
+            1,
+            &["a fork", "the roster `club`"],
+        );
+    }
+    assert_eq!(sandbox.digest(), before);
+    sandbox.ok("amend 2 --add Dee");
+}

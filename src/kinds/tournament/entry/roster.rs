@@ -44,6 +44,14 @@ impl<'a> RosterAmender<'a> {
                 Err(Error::failed(cause)
                     .hint("import a list of your own players, and start the tournament with that"))
             }
+            Some(revision) if self.battle.fork.is_some() => {
+                let (battle, roster) = (self.battle, &revision.roster.name);
+                let cause = format!(
+                    "battle {battle} is a fork, which may not change the roster `{roster}`"
+                );
+                Err(Error::failed(cause)
+                    .hint("put the name in the roster's file, and import that first"))
+            }
             revision => Ok(revision),
         }
     }

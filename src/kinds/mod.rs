@@ -4,6 +4,7 @@ mod battle;
 pub mod duels;
 mod kind;
 pub mod landscape;
+mod lineage;
 mod narrator;
 mod planning;
 pub mod results;
@@ -17,6 +18,7 @@ use itertools::Itertools;
 
 pub use self::battle::{Battle, BattleProgress};
 pub use self::kind::{Engine, Fairness, Kind, Plan, Remainder, Request, SetupFacts};
+pub use self::lineage::last_shared_step;
 pub use self::narrator::{Line, Narrator, Scene, Show, round_not_played};
 pub use self::planning::{BattleOptions, ChosenField, FieldDefaults, Preparation, Turnout};
 pub use self::results::Scoring;

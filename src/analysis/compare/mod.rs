@@ -10,9 +10,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::kinds::Battle;
 use crate::kinds::duels::{Lineup, Standing};
 use crate::kinds::royale::report::class_tallies;
+use crate::kinds::{Battle, last_shared_step};
 use crate::model::statistics::Estimate;
 use crate::model::words::count;
 use crate::model::{CareerId, Cell, Table, row};
@@ -31,7 +31,7 @@ pub fn report(
     section: Option<&str>,
 ) -> Result<Report> {
     let [a, b] = battles;
-    let parting = parting::last_shared_step(store, battles)?;
+    let parting = last_shared_step(store, battles)?;
     let (main, changes) = match battles.map(|battle| battle.kind.has_fighters()) {
         [false, false] => ("species", species::sections(store, battles, parting)?),
         [true, true] => {

@@ -1,18 +1,28 @@
 //! How far two battles are the same, because one is a fork of the other or both are of a third.
 
 use super::Battle;
+use super::tournament::engine::log::Entry;
 use crate::error::Result;
 use crate::model::BattleId;
 use crate::store::Store;
 
-/// The last step that they share, if one is a fork of the other, or both are of a third.
+/// The last step that they share, if they are related. A fork goes on repeating its parent until an input differs.
 pub fn last_shared_step(store: &Store, [a, b]: [&Battle; 2]) -> Result<Option<u64>> {
     let (of_a, of_b) = (ancestry(store, a)?, ancestry(store, b)?);
-    let shared = of_a.iter().find_map(|(ancestor, with_a)| {
+    let forked_at = of_a.iter().find_map(|(ancestor, with_a)| {
         let (_, with_b) = of_b.iter().find(|(other, _)| other == ancestor)?;
         Some(*with_a.min(with_b))
     });
-    Ok(shared.filter(|_| a.id != b.id))
+    let Some(forked_at) = forked_at.filter(|_| a.id != b.id) else {
+        return Ok(None);
+    };
+    let first_differences = [
+        a.inputs().first_difference(&b.inputs(), forked_at + 1),
+        Entry::first_step_after(store, a.id, forked_at)?,
+        Entry::first_step_after(store, b.id, forked_at)?,
+    ];
+    let alike = first_differences.into_iter().flatten().map(|step| step - 1);
+    Ok(alike.chain([a.steps, b.steps]).min())
 }
 
 /// The battle and its stored ancestors, each with the number of steps that the battle shares with it.

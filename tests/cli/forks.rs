@@ -251,3 +251,28 @@ fn a_fork_leaves_the_roster_alone() {
     assert_eq!(sandbox.digest(), before);
     sandbox.ok("amend 2 --add Dee");
 }
+
+#[test]
+fn two_battles_part_only_where_an_input_differs() {
+    let sandbox = Sandbox::after(&[
+        "battle royale --rules heroes --challengers 8 --seed 1 -q",
+        "fork 1 --at 5 -q",
+        "fork 1 --at 20 --set luck=200 -q",
+    ]);
+    let rates = |pair: &str| {
+        sandbox.section(
+            &format!("report compare {pair}"),
+            "fighters",
+            "name a_win_rate b_win_rate",
+        )
+    };
+    assert_says(
+        &sandbox.ok("report compare 2 3"),
+        &["They part after combat 20."],
+    );
+    assert_eq!(rates("2 3"), rates("1 3"));
+    assert_says(
+        &sandbox.ok("report compare 1 2"),
+        &["They are the same in every combat."],
+    );
+}

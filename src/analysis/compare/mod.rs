@@ -31,7 +31,8 @@ pub fn report(
     section: Option<&str>,
 ) -> Result<Report> {
     let [a, b] = battles;
-    let parting = last_shared_step(store, battles)?;
+    let shared = last_shared_step(store, battles)?;
+    let parting = shared.filter(|step| *step < a.steps.max(b.steps));
     let (main, changes) = match battles.map(|battle| battle.kind.has_fighters()) {
         [false, false] => ("species", species::sections(store, battles, parting)?),
         [true, true] => {
@@ -53,9 +54,13 @@ pub fn report(
             .hint("compare a landscape with another landscape"));
         }
     };
-    let fork = Table::new("last_shared_step", parting.map(|step| row![step]));
+    let fork = Table::new("last_shared_step", shared.map(|step| row![step]));
     let fork = Section::new("fork", "Where they part", fork);
-    let parting = parting.map(|step| format!("They part after {} {step}.", a.kind.step_noun));
+    let noun = a.kind.step_noun;
+    let kinship = shared.map(|step| match parting {
+        Some(_) => format!("They part after {noun} {step}."),
+        None => format!("They are the same in every {noun}."),
+    });
     let sections = std::iter::once(setups::differences(store, battles)?)
         .chain(changes)
         .chain([fork.only_for(Audience::Programs)])
@@ -69,7 +74,7 @@ pub fn report(
     let title = format!("Battle {} and battle {} compared", a.id, b.id);
     let report = Report::new(title, main, sections)
         .leading(lead)
-        .leading(parting);
+        .leading(kinship);
     Ok(Report { caveat, ..report })
 }
 

@@ -18,6 +18,12 @@ use crate::store::{
 };
 
 impl Entry {
+    /// The step of the first entry after this one, in a battle of any kind.
+    pub fn first_step_after(store: &Store, battle: BattleId, step: u64) -> Result<Option<u64>> {
+        let sql = "SELECT min(step) FROM _entries WHERE battle_id = ? AND step > ?";
+        store.value(sql, (battle, step))
+    }
+
     /// Adds the rows of these entries.
     pub fn add_to(batch: Batch, entries: Vec<Self>) -> Batch {
         let sets = entries.iter().flat_map(SetRow::all_of).collect();

@@ -276,3 +276,16 @@ fn two_battles_part_only_where_an_input_differs() {
         &["They are the same in every combat."],
     );
 }
+
+#[test]
+fn a_comparison_names_what_differed_only_for_a_while() {
+    let sandbox = Sandbox::after(&[
+        "battle royale --rules heroes --challengers 8 --seed 1 -q",
+        "fork 1 --at 14 --set luck=200 -q",
+        "fork 1 --at 20 --set luck=200 --seed 5 -q",
+    ]);
+    assert_eq!(
+        sandbox.section("report compare 2 3", "definitions", "key a b"),
+        ["seed|1|5", "luck, from combat 15 to 20|200|0"]
+    );
+}

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::error::Result;
 use crate::kinds::{Battle, SetupFacts, duels};
 use crate::model::words::{first_few, fold};
-use crate::model::{Attribute, CareerId, Cell, Fighter, MatchId, Seat, Table, Value, row};
+use crate::model::{Attribute, CareerId, Cell, Fighter, Inputs, MatchId, Seat, Table, Value, row};
 use crate::report::Section;
 use crate::rules::Rules;
 use crate::sorting::Ordered;
@@ -51,9 +51,46 @@ enum FighterKey {
     Name(String, usize),
 }
 
-pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
+pub fn differences(store: &Store, battles @ [a, b]: [&Battle; 2]) -> Result<Section> {
+    let (of_a, of_b) = (a.inputs(), b.inputs());
+    let mut rows = differing_under(store, battles, [&of_a.last, &of_b.last])?;
+    let lasting = rows.len();
+    // Forks may differ for a while and then no more, as two that make one change at different steps do.
+    for steps in of_a.stretches(&of_b, 1) {
+        let (first, last) = steps.into_inner();
+        let inputs = [of_a.at(first), of_b.at(first)];
+        if last == u64::MAX || inputs[0] == inputs[1] {
+            continue;
+        }
+        for mut row in differing_under(store, battles, inputs)? {
+            if !rows[..lasting].contains(&row)
+                && let Cell::Text(key) = &mut row[0]
+            {
+                *key += &format!(", from {} {first} to {last}", a.kind.step_noun);
+                rows.push(row);
+            }
+        }
+    }
+    let title = match rows.is_empty() {
+        true => "Nothing differs in how they were set up",
+        false => "What differs",
+    };
+    let mut section = Section::new("definitions", title, Table::new("key a b", rows));
+    section.is_shown_empty = true;
+    Ok(section.previewing(30))
+}
+
+/// A row for each key whose value differs while the battles have these inputs.
+fn differing_under(
+    store: &Store,
+    [a, b]: [&Battle; 2],
+    [of_a, of_b]: [&Inputs; 2],
+) -> Result<Vec<Vec<Cell>>> {
     let is_one_roster = a.roster_name == b.roster_name;
-    let (a, b) = (ComparedSetup::of(store, a)?, ComparedSetup::of(store, b)?);
+    let (a, b) = (
+        ComparedSetup::of(store, a, of_a)?,
+        ComparedSetup::of(store, b, of_b)?,
+    );
     let mut rows = differing(&a.values, &b.values, String::clone);
     for (key, in_a) in &a.orders {
         let in_b = b.orders.get(key).map_or(&[][..], Vec::as_slice);
@@ -69,13 +106,7 @@ pub fn differences(store: &Store, [a, b]: [&Battle; 2]) -> Result<Section> {
     rows.extend(differing(&a.entered, &b.entered, |id| {
         format!("entered for match {id}")
     }));
-    let title = match rows.is_empty() {
-        true => "Nothing differs in how they were set up",
-        false => "What differs",
-    };
-    let mut section = Section::new("definitions", title, Table::new("key a b", rows));
-    section.is_shown_empty = true;
-    Ok(section.previewing(30))
+    Ok(rows)
 }
 
 fn differing<K: Ord>(
@@ -133,7 +164,8 @@ fn fighters(a: &ComparedSetup, b: &ComparedSetup, is_one_roster: bool) -> Result
 }
 
 impl ComparedSetup {
-    fn of(store: &Store, battle: &Battle) -> Result<Self> {
+    fn of(store: &Store, battle: &Battle, inputs: &Inputs) -> Result<Self> {
+        let definition = battle.source(&inputs.definition);
         let SetupFacts { values, entered } = (battle.kind.setup_facts)(store, battle)?;
         let mut setup = Self {
             is_imported: battle.kind.is_imported(),
@@ -141,7 +173,7 @@ impl ComparedSetup {
             ..Self::default()
         };
         setup.set("kind", battle.kind);
-        setup.set("seed", battle.setup.seed);
+        setup.set("seed", inputs.seed);
         if battle.kind.has_fighters() {
             let roster = duels::roster(store, battle)?;
             setup.set(
@@ -151,7 +183,7 @@ impl ComparedSetup {
             setup.fighters = store.seated_fighters(battle.id)?;
             store.conform(&mut setup.fighters, &roster)?;
             if !setup.is_imported {
-                let rules = Rules::load(battle.definition(), &[])?;
+                let rules = Rules::load(definition.clone(), &[])?;
                 setup.fighters = rules
                     .changed(&roster.attributes, &setup.fighters)?
                     .into_owned();
@@ -159,7 +191,7 @@ impl ComparedSetup {
             setup.attributes = roster.attributes;
             setup.set("fighters", setup.fighters.len());
         }
-        setup.add("", battle.definition().parse()?);
+        setup.add("", definition.parse()?);
         // The length that a landscape was run for counts, and not that of its scenario.
         setup.values.extend(values);
         Ok(setup)

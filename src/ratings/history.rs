@@ -8,10 +8,10 @@ use rustc_hash::FxBuildHasher;
 use super::imported::ImportedDuels;
 use super::pools::Pools;
 use super::scope::{Origins, RatingScope};
-use super::simulations::Simulations;
+use super::simulations::{Overlap, Simulations};
 use crate::error::Result;
-use crate::kinds::Battle;
 use crate::kinds::duels::DuelResult;
+use crate::kinds::{Battle, last_shared_step};
 use crate::message::{Message, Setting};
 use crate::model::time::local_day;
 use crate::model::words::{count, first_few, thousands};
@@ -71,13 +71,20 @@ impl DuelHistory {
         let has_forks = battles.iter().any(|(battle, _)| battle.fork.is_some());
         let mut imported =
             ImportedDuels::read(store, &battles.iter().map(|(it, _)| it).collect_vec())?;
-        for (battle, origins) in &battles {
-            let is_alone = sharers[&battle.setup.definition] == 1 && !has_forks;
+        for (at, (battle, origins)) in battles.iter().enumerate() {
+            let mut overlap = Overlap {
+                has_rules_alone: sharers[&battle.setup.definition] == 1 && !has_forks,
+                shared_steps: 0,
+            };
+            for (earlier, _) in battles[..at].iter().take_while(|_| has_forks) {
+                let shared = last_shared_step(store, [earlier, battle])?;
+                overlap.shared_steps = overlap.shared_steps.max(shared.unwrap_or(0));
+            }
             history.add_battle(
                 store,
                 scope,
                 (battle, *origins),
-                is_alone,
+                overlap,
                 &mut imported,
                 &mut each,
             )?;
@@ -93,7 +100,7 @@ impl DuelHistory {
         store: &Store,
         scope: &RatingScope,
         (battle, origins): (&Battle, Origins),
-        is_alone: bool,
+        overlap: Overlap,
         imported: &mut ImportedDuels,
         each: &mut impl FnMut(RatedDuel),
     ) -> Result<()> {
@@ -112,10 +119,11 @@ impl DuelHistory {
         }
         let may_simulate = takes_simulated && !battle.kind.is_imported();
         let simulation = may_simulate
-            .then(|| self.simulations.begin(store, battle, is_alone))
+            .then(|| self.simulations.begin(store, battle, overlap))
             .transpose()?;
         let is_recent_day = |day| Some(day) >= first_day;
         let counts = |history: &mut Self, duel: &DuelResult| match (duel.is_entered, &simulation) {
+            (true, _) if duel.step <= overlap.shared_steps => false,
             (true, _) => origins.entered && duel.played_on.map_or(is_recent, is_recent_day),
             (false, Some(simulation)) => history.simulations.count(simulation, duel),
             (false, None) => {

@@ -42,9 +42,22 @@ pub struct Simulation {
     repeated_steps: u64,
 }
 
+/// What a battle has in common with the others that are rated.
+#[derive(Clone, Copy)]
+pub struct Overlap {
+    /// Whether no other has its rules.
+    pub has_rules_alone: bool,
+    /// How many of its first steps are those of an earlier one, as a fork's are its parent's.
+    pub shared_steps: u64,
+}
+
 impl Simulations {
-    /// `is_alone` if no other battle has its rules.
-    pub fn begin(&mut self, store: &Store, battle: &Battle, is_alone: bool) -> Result<Simulation> {
+    pub fn begin(
+        &mut self,
+        store: &Store,
+        battle: &Battle,
+        overlap: Overlap,
+    ) -> Result<Simulation> {
         let inputs = battle.inputs();
         let earlier = inputs.earlier.iter();
         let earlier =
@@ -55,15 +68,16 @@ impl Simulations {
         };
         // In a ring or a royale no pair meets twice, and nothing is entered.
         let is_plain = battle.kind.is_only_simulated() && battle.fork.is_none();
-        let mut repeated_steps = 0;
+        let mut repeated_steps = overlap.shared_steps;
         if is_plain {
             let (kind, setup) = (battle.kind.name, &battle.setup);
             let key = (kind, rules.last, setup.seed, setup.cast_checksum);
             let counted = self.steps.entry(key).or_default();
-            repeated_steps = std::mem::replace(counted, battle.steps.max(*counted));
+            repeated_steps =
+                repeated_steps.max(std::mem::replace(counted, battle.steps.max(*counted)));
         }
         let mut versions = Vec::new();
-        if !(is_plain && (is_alone || self.rules[rules.last].has_chance)) {
+        if !(is_plain && (overlap.has_rules_alone || self.rules[rules.last].has_chance)) {
             for fighter in store.seated_fighters(battle.id)? {
                 let next = self.versions.len() as u32;
                 let version = self.versions.entry((fighter.career, fighter.values));

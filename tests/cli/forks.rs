@@ -289,3 +289,24 @@ fn a_comparison_names_what_differed_only_for_a_while() {
         ["seed|1|5", "luck, from combat 15 to 20|200|0"]
     );
 }
+
+#[test]
+fn what_a_fork_shares_with_its_parent_is_rated_once() {
+    let sandbox = Sandbox::after(&[
+        "battle league --rules heroes --challengers 7 --set luck=50 --seed 1 -q",
+        "fork 1 --at 15 --seed 2 -q",
+        "battle league --manual --roster sample-heroes --challengers 3 --seed 1 -q",
+        "result 3 1 --score 1-0",
+        "result 3 2 --score 1-0",
+        "fork 3 --at 1 -q",
+        "result 4 2 --score 0-1",
+    ]);
+    assert_says(
+        &sandbox.ok("ratings --battle 1 2"),
+        &["27 duels in 2 battles", "15 repeats"],
+    );
+    assert_says(
+        &sandbox.ok("ratings --battle 3 4"),
+        &["3 duels in 2 battles"],
+    );
+}

@@ -42,12 +42,13 @@ impl Estimate {
     /// The mean of equally large samples of a share, which have `trials` between them. `None` for fewer than two.
     ///
     /// Student's interval would shrink to nothing where a few samples happen to agree. This is Wilson's,
-    /// for the effective sample size that gives the same variance, or for `trials` where the samples do not vary.
+    /// for the effective sample size that gives the same variance, and at least that of one trial that went otherwise.
     pub fn of_shares(shares: &[f64], trials: u64) -> Option<Self> {
-        let (value, doubt) = (mean(shares), variance(shares)? / shares.len() as f64);
-        Some(match doubt > 1e-20 {
-            true => Self::within_errors(value, value * (1.0 - value) / doubt, student(shares)?),
-            false => Self::within_errors(value, trials as f64, Z),
+        let (value, trials) = (mean(shares), trials as f64);
+        let doubt = (variance(shares)? / shares.len() as f64).max(trials.powi(-2));
+        Some(match value * (1.0 - value) / doubt {
+            0.0 => Self::within_errors(value, trials, Z),
+            size => Self::within_errors(value, size, student(shares)?),
         })
     }
 
@@ -182,6 +183,19 @@ mod tests {
             let covered = (0..1000).filter(is_covered).count();
             assert!(covered >= 920, "{truth} {duels} {seeds}: {covered}");
         }
+    }
+
+    #[test]
+    fn an_interval_over_seeds_is_no_wider_where_they_agree() {
+        let width = |first: f64| {
+            let mut shares = [2.0 / 7.0; 10];
+            shares[0] = first / 7.0;
+            let estimate = Estimate::of_shares(&shares, 70).unwrap();
+            estimate.high - estimate.low
+        };
+        // Student's t for ten is 2.262, and one duel in 70 is the least error.
+        assert!((width(2.0) - 2.0 * 2.262 / 70.0).abs() < 0.001);
+        assert!(width(2.0) < width(4.0));
     }
 
     #[test]

@@ -310,3 +310,13 @@ fn what_a_fork_shares_with_its_parent_is_rated_once() {
         &["3 duels in 2 battles"],
     );
 }
+
+#[test]
+fn a_change_to_one_who_is_not_in_the_battle_says_who_is() {
+    let sandbox = Sandbox::after(&["battle royale --rules heroes --pick Thor Loki Odin -q"]);
+    sandbox.fails(
+        "fork 1 --at 1 --set Zeus.combat=3",
+        1,
+        &["only the fighters of battle 1", "Loki"],
+    );
+}

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Contestants, roster};
-use crate::error::{Error, Result};
+use crate::error::{Error, Reason, Result};
 use crate::kinds::{Battle, BattleOptions, ChosenField, FieldDefaults, Plan, Preparation, Turnout};
 use crate::message::Setting;
 use crate::model::RosterKind;
@@ -83,7 +83,12 @@ pub fn redefine(
     let mut fighters = store.seated_fighters(parent.id)?;
     store.conform(&mut fighters, &roster)?;
     let before = Cast::new(rules(&[])?, attributes, fighters.clone(), None)?;
-    let after = Cast::inspected(rules(set)?, attributes, fighters, None)?;
+    let after = Cast::inspected(rules(set)?, attributes, fighters, None).map_err(|error| {
+        let names = first_few(before.fighters.iter().map(|fighter| &fighter.name), 12);
+        let own = format!("a fork has only the fighters of battle {parent}: {names}");
+        let is_missing = error.reason == Reason::Missing;
+        error.details(is_missing.then_some(own))
+    })?;
     let refusal = |what: String| {
         Error::usage(format!("{} would {what}", set.iter().join(" ")))
             .hint("a fork keeps its fighters and their classes; start a new battle for that")

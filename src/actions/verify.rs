@@ -62,20 +62,35 @@ fn compare(
             found => Ok(found),
         }
     })?;
-    if in_rows.is_some() || agrees(battle, &plan.setup(battle.setup.seed)?, end) {
+    if in_rows.is_some() {
         return Ok(in_rows);
     }
-    Ok(whole(
-        "its row of `battles` has the wrong title, steps, status or winner",
-    ))
+    let wrong = wrong_fact(battle, &plan.setup(battle.setup.seed)?, end);
+    Ok(wrong.and_then(|fact| whole(format!("its row of `battles` has the wrong {fact}"))))
 }
 
-/// Whether the battle's own row says what was recomputed.
-fn agrees(battle: &Battle, setup: &Setup, (steps, progress): (u64, BattleState)) -> bool {
-    let has_its_setup =
-        battle.setup.title == setup.title && battle.setup.planned_steps == setup.planned_steps;
-    let has_its_status = battle.is_finished() == (progress != BattleState::Playing);
-    has_its_setup && has_its_status && battle.steps == steps && battle.winner == progress.champion()
+/// The first thing in the battle's own row that is not as it was recomputed.
+fn wrong_fact(
+    battle: &Battle,
+    setup: &Setup,
+    (steps, progress): (u64, BattleState),
+) -> Option<&'static str> {
+    let facts = [
+        ("title", battle.setup.title == setup.title),
+        (
+            "number of planned steps",
+            battle.setup.planned_steps == setup.planned_steps,
+        ),
+        ("number of steps", battle.steps == steps),
+        (
+            "status",
+            battle.is_finished() == (progress != BattleState::Playing),
+        ),
+        ("winner", battle.winner == progress.champion()),
+    ];
+    facts
+        .into_iter()
+        .find_map(|(fact, is_right)| (!is_right).then_some(fact))
 }
 
 /// The battles of a sweep have consecutive ids and vary the same keys, so a lost row shows beside a neighbour's.

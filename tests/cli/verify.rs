@@ -81,7 +81,7 @@ fn the_first_step_that_differs_is_named() {
         ),
         (
             "UPDATE _battles SET winner_seat = 1 + winner_seat % 12 WHERE battle_id = 1",
-            "winner",
+            "has the wrong winner",
         ),
         (
             "UPDATE _definitions SET definition = replace(definition, 'luck = 0', 'luck = 50')",

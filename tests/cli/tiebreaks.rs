@@ -1,4 +1,4 @@
-//! The tie-breaks that go by foes, where FIDE's checker cannot judge them.
+//! Tie-breaks and places, where FIDE's checker cannot judge them.
 
 use crate::sandbox::Sandbox;
 use crate::swiss::FIDE_TIEBREAKS;
@@ -86,4 +86,41 @@ fn there_an_absence_weighs_as_the_best_result_that_its_points_reach() {
         ["0.25", "0.5", "1"].map(|points| of_gus(points) - for_nothing),
         [0.0, 0.75, 1.5]
     );
+}
+
+#[test]
+fn the_table_after_a_round_has_only_the_adjustments_and_the_order_of_its_time() {
+    let sandbox = Sandbox::new();
+    sandbox.import("club.txt", "Ann\nBob\nCy\nDee\n");
+    sandbox.ok("battle league --manual --name cup --tiebreak wins");
+    let tie = |numbers: &[u32]| {
+        for number in numbers {
+            sandbox.ok(&format!("result cup {number} --score 0-0"));
+        }
+    };
+    tie(&[1]);
+    sandbox.ok("amend cup --adjust Ann=1");
+    tie(&[2, 3]);
+    sandbox.ok("amend cup --adjust Bob=1");
+    tie(&[4, 5, 6]);
+    sandbox.ok("amend cup --order Bob");
+    let after = |round: u32| {
+        values(
+            &sandbox,
+            &format!("cup --round {round}"),
+            "place match_points",
+        )
+    };
+    assert_eq!(after(1), ["Ann 1 2", "Bob 2 1", "Cy 2 1", "Dee 2 1"]);
+    assert_eq!(after(2), ["Ann 1 3", "Bob 1 3", "Cy 3 2", "Dee 3 2"]);
+    assert_eq!(after(3), ["Bob 1 4", "Ann 2 4", "Cy 3 3", "Dee 3 3"]);
+}
+
+#[test]
+fn the_beaten_of_a_bracket_have_no_place_until_their_round_is_decided() {
+    let sandbox = Sandbox::after(&["battle knockout --challengers 4 --seed 1 --steps 1"]);
+    let places = || sandbox.query("SELECT place FROM standings WHERE place NOT NULL");
+    assert!(places().is_empty());
+    sandbox.ok("battle --resume 1 --steps 1");
+    assert_eq!(places(), ["3", "3"]);
 }

@@ -2,10 +2,8 @@
 
 use std::net::SocketAddrV4;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
-
-use tokio::sync::Semaphore;
 
 use super::cache::{Cache, lock};
 use super::links::{Links, LinksFile, Role};
@@ -15,9 +13,6 @@ use crate::error::{DatabaseFault, Error, Result};
 use crate::kinds::{Battle, Overview};
 use crate::model::BattleId;
 use crate::store::{Access, Notice, Store};
-
-/// By [`Lane`]. Each thread that has drawn a large page keeps its memory, so there are few.
-pub const THREADS: [usize; 3] = [4, 2, 2];
 
 /// The server's state. All of it but the simulations in hand can be made again from the files.
 pub struct App {
@@ -31,18 +26,8 @@ pub struct App {
     pub documents: Cache<ReadyDocument>,
     pub battles: Cache<FollowedBattle>,
     pub runs: RunTable,
-    /// By [`Lane`].
-    pub lanes: [Arc<Semaphore>; 3],
     /// The connection that stamps are read through, and when it was opened.
     watch: Mutex<Option<(Store, Instant)>>,
-}
-
-/// A sort of request. Each has its own threads, so that a slow one holds up only its like.
-#[derive(Clone, Copy)]
-pub enum Lane {
-    Watching,
-    Entering,
-    Slow,
 }
 
 /// A battle as the pages need it.
@@ -65,7 +50,6 @@ impl App {
             documents: Cache::default(),
             battles: Cache::default(),
             runs: RunTable::default(),
-            lanes: THREADS.map(|threads| Semaphore::new(threads).into()),
             watch: Mutex::default(),
         })
     }

@@ -14,6 +14,7 @@ use tower_http::csrf::CsrfLayer;
 use super::address::is_own_host;
 use super::app::App;
 use super::form::WebForm;
+use super::lanes::LaneQueue;
 use super::links::Role;
 use super::reply::{self, ReadyDocument, cookie, refuse};
 use super::routes::{Draw, Handler, ROUTES, Route};
@@ -38,16 +39,17 @@ const HEADERS: [(&str, &str); 4] = [
     ("cache-control", "no-store"),
 ];
 
-pub fn router(app: &Arc<App>) -> Router {
+/// `queues` are by lane.
+pub fn router(app: &Arc<App>, queues: &[LaneQueue]) -> Router {
     let add = |router: Router, route: &'static Route| {
         let method = match route.handler {
             Handler::Post(..) => MethodFilter::POST,
             Handler::Live(_) | Handler::Get(_) | Handler::Fetch(_) => MethodFilter::GET,
         };
-        let app = app.clone();
+        let (app, queue) = (app.clone(), queues[route.lane as usize].clone());
         router.route(
             route.path,
-            on(method, move |request| answer(app, route, request)),
+            on(method, move |request| answer(app, queue, route, request)),
         )
     };
     let not_here = || async { refuse(StatusCode::NOT_FOUND, None, "There is no such page.") };
@@ -102,7 +104,12 @@ async fn guard(State(app): State<Arc<App>>, mut request: Request, next: Next) ->
     response
 }
 
-async fn answer(app: Arc<App>, route: &'static Route, request: Request) -> Response {
+async fn answer(
+    app: Arc<App>,
+    queue: LaneQueue,
+    route: &'static Route,
+    request: Request,
+) -> Response {
     let (mut parts, body) = request.into_parts();
     let Ok(links) = app.links.read() else {
         return refuse(
@@ -159,19 +166,14 @@ async fn answer(app: Arc<App>, route: &'static Route, request: Request) -> Respo
         params.iter().collect(),
         form,
     );
-    // The turn goes with the work, which outlasts a visitor who leaves.
-    let turn = app.lanes[route.lane as usize].clone().acquire_owned().await;
-    let work = move || (handle(route, visit), turn).0;
-    let failed = |_| {
+    let answered = queue.run(move || handle(route, visit)).await;
+    answered.unwrap_or_else(|| {
         refuse(
             StatusCode::SERVICE_UNAVAILABLE,
             role,
             "The server is stopping.",
         )
-    };
-    tokio::task::spawn_blocking(work)
-        .await
-        .unwrap_or_else(failed)
+    })
 }
 
 fn handle(route: &Route, mut visit: Visit) -> Response {

@@ -6,6 +6,7 @@ mod cache;
 mod dispatch;
 mod fields;
 mod form;
+mod lanes;
 mod layout;
 mod links;
 mod pages;

@@ -2,7 +2,7 @@
 
 use axum::response::Response;
 
-use super::app::Lane::{self, Entering, Slow, Watching};
+use super::lanes::Lane::{self, Entering, Slow, Watching};
 use super::links::Role::{self, Host, Scorer, Watcher};
 use super::pages::{battle, download, history, home, manage, matches, screen, seat, sql, start};
 use super::reply::Document;

@@ -13,7 +13,8 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 use super::address::Addresses;
-use super::app::{App, THREADS};
+use super::app::App;
+use super::lanes::LanePools;
 use super::{Role, dispatch};
 use crate::error::{Error, Result};
 use crate::message::Setting;
@@ -87,17 +88,18 @@ impl Server {
     /// Answers until `should_stop` says so, which is asked often.
     pub fn run(self, should_stop: fn() -> bool) -> Result<()> {
         let cannot_serve = |cause| Error::failed(format!("cannot serve: {cause}"));
-        // One thread moves the bytes. The work is done on others, with as much stack as a command has.
+        // One thread moves the bytes. The work is done on those of the lanes.
         let mut builder = tokio::runtime::Builder::new_current_thread();
-        let runtime = builder
-            .enable_all()
-            .max_blocking_threads(THREADS.iter().sum())
-            .thread_stack_size(8 << 20)
-            .build()
-            .map_err(cannot_serve)?;
-        let accepting = accept(self.listener, dispatch::router(&self.app), should_stop);
+        let runtime = builder.enable_all().build().map_err(cannot_serve)?;
+        let (pools, queues) = LanePools::new().map_err(cannot_serve)?;
+        let accepting = accept(
+            self.listener,
+            dispatch::router(&self.app, &queues),
+            should_stop,
+        );
         let accepted = runtime.block_on(accepting);
-        runtime.shutdown_timeout(Duration::from_millis(200));
+        drop(runtime);
+        pools.stop(Duration::from_millis(200));
         self.app.close();
         accepted.map_err(cannot_serve)
     }

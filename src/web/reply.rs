@@ -1,14 +1,15 @@
 //! Documents, redirects and refusals as responses.
 
-use std::io::Write;
+use std::cell::RefCell;
+use std::io::{self, Write};
 
 use axum::body::{Body, Bytes};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::response::Response;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::write::ZlibEncoder;
+use flate2::{Compress, Compression};
 use itertools::chain;
 use maud::{Markup, html};
 
@@ -40,15 +41,25 @@ pub struct ReadyDocument {
     etag: String,
 }
 
+fn gzip(text: &str) -> io::Result<Vec<u8>> {
+    thread_local! {
+        /// A new one for each page would leave a hole of 300 kB in the heap, behind the page that is kept.
+        static ZIPPER: RefCell<ZlibEncoder<Vec<u8>>> = RefCell::new(ZlibEncoder::new_with_compress(
+            Vec::new(),
+            Compress::new_gzip(Compression::new(2), 15),
+        ));
+    }
+    ZIPPER.with_borrow_mut(|zipper| {
+        zipper.write_all(text.as_bytes())?;
+        zipper.reset(Vec::new())
+    })
+}
+
 impl From<Document> for ReadyDocument {
     fn from(Document { media_type, text }: Document) -> Self {
-        let mut zipper = GzEncoder::new(Vec::new(), Compression::new(2));
-        let zipped = zipper
-            .write_all(text.as_bytes())
-            .and_then(|()| zipper.finish());
         Self {
             media_type,
-            zipped: zipped.ok().map(Bytes::from),
+            zipped: gzip(&text).ok().map(Bytes::from),
             etag: format!(
                 "\"{:08x}-{:x}\"",
                 crc32fast::hash(text.as_bytes()),
@@ -212,6 +223,20 @@ fn agreement(visit: &Visit) -> Markup {
                 @for (name, value) in chain(fields, answers) { input type="hidden" name=(name) value=(value); }
                 button.danger { "Go ahead" }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_text_that_a_thread_zips_comes_back_alone() {
+        for text in ["<p>Ann</p>".repeat(9000), String::new(), "Bob".to_owned()] {
+            let zipped = gzip(&text).unwrap();
+            let unzipped = io::read_to_string(flate2::read::GzDecoder::new(&zipped[..]));
+            assert_eq!(unzipped.unwrap(), text);
         }
     }
 }
